@@ -1,0 +1,145 @@
+package dsl
+
+import (
+	"fmt"
+	"time"
+)
+
+// Tree is a checked tree with its subtrees in place.
+type Tree struct {
+	Name     string
+	Source   Source
+	Restarts bool
+	Root     *Node
+}
+
+// Source says where something was written.
+type Source struct {
+	File string // the base name, so that output never holds a machine's paths
+	Line int
+	Text string // that line, trimmed
+}
+
+// String returns file:line, or "" for a node that was built in Go.
+func (s Source) String() string {
+	if s.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", s.File, s.Line)
+}
+
+// Node is one node of a checked tree. Its Kind decides which fields are set.
+type Node struct {
+	Kind   Kind
+	Name   string // the name given with "as", or else the node as written, shortened
+	Named  bool   // Name was given with "as"
+	Source Source
+
+	// Implicit marks a Sequence that nobody wrote: the body of a tree, a subtree
+	// or a one-child node that has several children. Such bodies are thus always one node.
+	Implicit bool
+	Children []*Node
+
+	When  *When    // on a branch of Select or Fallback
+	Score *Operand // on a branch of Scored
+
+	Cond     *Condition // Cond, RepeatWhile
+	Arg      *Operand   // Task, Act, State, Custom, Random, Wait, Timeout, Repeat, Retry
+	Halt     *Operand   // Task
+	Graceful bool       // Task
+	Key      string     // Socket
+}
+
+// When guards a branch.
+type When struct {
+	Text     string     // as written, shortened: when(a, cooldown(3))
+	Cond     *Condition // all arguments, joined by And in written order
+	Cooldown *Cooldown  // set when Cond has a Cooled among its arguments
+}
+
+// Cooldown keeps a branch from running again too soon.
+type Cooldown struct {
+	Length *Operand
+	Key    string // "" unless it is shared
+}
+
+// Condition is a boolean formula over leaves.
+type Condition struct {
+	Op      Op
+	X, Y    *Condition // And, Or; Not has only X
+	Operand *Operand   // Ask, IsKind
+	Kind    *Operand   // IsKind: the constant that Operand's result must equal
+	Key     string     // Plugged
+}
+
+// Op is the operator of a Condition.
+type Op uint8
+
+// The operators.
+const (
+	Ask     Op = iota + 1 // a leaf or a Go expression
+	IsKind                // is_kind("prey")
+	Plugged               // plugged(Key)
+	Cooled                // the branch's cooldown has run out
+	Not
+	And
+	Or
+)
+
+// Operand is an argument as a Binder resolved it: a leaf, a Go expression or a struct value.
+type Operand struct {
+	// Name is the leaf's or the struct type's own name, without package or
+	// arguments. It is "" for other expressions.
+	Name   string
+	Result Result
+
+	// Const marks a constant. A constant length is in Length and a constant count
+	// in Count, whatever type they were written in.
+	Const  bool
+	Length time.Duration
+	Count  int64
+
+	Batch     bool // takes many agents in one call
+	Fallible  bool // has a final error result
+	TakesTask bool // takes a bt.Task; for a struct, its Tick does
+
+	Struct *Struct // set when Result is Value
+
+	// Ref is the binder's own record of what to run. Only the back end that
+	// belongs to the binder looks inside.
+	Ref Ref
+}
+
+// Ref is a binder's handle on an operand.
+type Ref interface {
+	fmt.Stringer
+}
+
+// Result is what evaluating an Operand gives.
+type Result uint8
+
+// The results.
+const (
+	Nothing  Result = iota // a hook, or an act that succeeds
+	Bool                   // a condition, or an act that may fail
+	Status                 // a task
+	Float                  // a score, a roll, or a length in seconds
+	Integer                // a count, a kind, or a length in seconds
+	Duration               // a length
+	Value                  // a struct that lives in the agent's state: a task, a State or a custom node
+	Behavior               // a bt.Behavior given to Custom
+)
+
+// Struct describes the type of a Value. Operand.Fallible and Operand.TakesTask speak of its Tick.
+type Struct struct {
+	// Type is the same for identical types only. Nodes that never run together
+	// share storage for values of one Type.
+	Type string
+
+	Start         bool // has Start, or is a State, whose Enter and Exit are required
+	StartFallible bool // Start or Enter returns an error, which fails the node
+	End           bool // has End, or is a State
+	Holds         bool // a custom node with Holds() bool
+	Job           bool // embeds bt.Job and has no Tick
+	Work          bool // embeds bt.Work
+}
