@@ -1,0 +1,120 @@
+package bt
+
+import (
+	"encoding/binary"
+
+	"github.com/btgen/btgen/runtime/internal/group"
+)
+
+// hand ticks one share of a population, on one goroutine.
+type hand[W, A, S any] struct {
+	program Program[W, A, S]
+	shape   *Shape
+	run     Run
+	crowd   Crowd[W, A, S]
+	share   share
+
+	sorter *group.Sorter
+	wakes  [2 * finished]byte // wake, as a table
+	awake  []int
+
+	start    func()
+	returned bool
+	panicked any
+}
+
+func newHand[W, A, S any](program Program[W, A, S]) *hand[W, A, S] {
+	shape := program.Shape()
+	h := &hand[W, A, S]{program: program, shape: shape, run: Run{shape: shape, room: new(room)}}
+	if l := shape.layout(); !shape.Wide {
+		h.sorter = group.NewSorter(l.group, l.groups)
+	}
+	for control := range h.wakes {
+		h.wakes[control] = wake(byte(control), shape.Restarts)
+	}
+	return h
+}
+
+func (h *hand[W, A, S]) prepare(crowd Crowd[W, A, S], part share, observing bool) {
+	h.crowd, h.share = crowd, part
+	h.crowd.Run, h.run.population = &h.run, len(crowd.States)
+	switch {
+	case !observing:
+		h.run.tally = nil
+	case h.run.tally == nil:
+		h.run.tally = newTally(h.shape, h.shape.Wide, false)
+	default:
+		h.run.tally.reset()
+	}
+}
+
+func (h *hand[W, A, S]) tick() {
+	lo, hi := h.share.lo, h.share.hi
+	switch {
+	case h.share.some:
+		h.awake = append(h.awake[:0], h.share.positions[lo:hi]...)
+		for _, i := range h.awake {
+			h.wakeRange(i, i+1)
+		}
+		h.tickAwake(h.awake, true)
+	case h.shape.Wide:
+		h.awake = sized(h.awake, hi-lo, 0)
+		for k := range h.awake {
+			h.awake[k] = lo + k
+		}
+		h.tickAwake(h.awake, h.wakeRange(lo, hi))
+	default:
+		for ; lo < hi; lo += h.sorter.Block() {
+			h.tickBlock(lo, min(hi, lo+h.sorter.Block()))
+		}
+	}
+}
+
+// tickBlock ticks agents that rest in the same place one after another. They mostly take the same
+// path through the tree, so the processor predicts its branches, which are most of a tick's cost.
+func (h *hand[W, A, S]) tickBlock(lo, hi int) {
+	asleep := h.wakeRange(lo, hi)
+	h.program.Places(h.crowd.States[lo:hi], h.sorter.Places(hi-lo))
+	for _, positions := range h.sorter.Sort(lo) {
+		h.tickAwake(positions, asleep)
+	}
+}
+
+// wakeRange begins the tick of positions lo to hi, and reports whether any of them sits it out.
+func (h *hand[W, A, S]) wakeRange(lo, hi int) bool {
+	controls := h.crowd.controls[:hi]
+	var asleep byte
+	for i := nextFlagged(controls, lo); i < hi; i++ {
+		control := h.wakes[controls[i]%(2*finished)]
+		controls[i] = control
+		asleep |= control
+	}
+	return asleep != 0
+}
+
+// tickAwake ticks those of positions that are neither paused nor finished. It may change the slice.
+func (h *hand[W, A, S]) tickAwake(positions []int, someAsleep bool) {
+	if someAsleep {
+		clock, controls, n := h.shape.layout().clock, h.crowd.controls, 0
+		for _, i := range positions {
+			positions[n] = i
+			n += Bit(controls[i] == 0)
+			if clock >= 0 && controls[i] != 0 {
+				h.program.Slot(&h.crowd.States[i], clock).(*Time).Set(h.crowd.Now)
+			}
+		}
+		positions = positions[:n]
+	}
+	if len(positions) > 0 {
+		h.program.TickAll(&h.crowd, positions)
+	}
+}
+
+// nextFlagged returns the first position from i whose control byte is not zero, or len(controls).
+func nextFlagged(controls []byte, i int) int {
+	for ; i+8 <= len(controls) && binary.LittleEndian.Uint64(controls[i:]) == 0; i += 8 {
+	}
+	for ; i < len(controls) && controls[i] == 0; i++ {
+	}
+	return i
+}

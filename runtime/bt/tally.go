@@ -1,0 +1,79 @@
+package bt
+
+// tally counts what each node of one shape returned in one tick, on one goroutine.
+type tally struct {
+	shape *Shape
+	cells []cell
+	// interleaved says that one agent's visits to a node need not follow one another.
+	interleaved bool
+	plugged     []pluggedTally
+}
+
+type cell struct {
+	counts [Running + 1]int32 // by status; the first takes what is taken back from nobody
+
+	// Only an agent's last result counts, so a second visit takes the first back.
+	position int32
+	last     Status
+	lasts    []Status // by position, if the node repeats and visits interleave
+	repeats  bool
+}
+
+// pluggedTally counts for one of the trees that agents have in one socket.
+type pluggedTally struct {
+	socket int
+	*tally
+}
+
+func newTally(shape *Shape, interleaved, repeats bool) *tally {
+	t := &tally{shape: shape, cells: make([]cell, len(shape.Nodes)), interleaved: interleaved}
+	for id, n := range shape.Nodes {
+		t.cells[id].repeats = repeats || n.Flags&Repeats != 0
+	}
+	return t
+}
+
+func (t *tally) add(node, position int, status Status) {
+	c := &t.cells[node]
+	c.counts[status&3]++
+	if c.repeats {
+		c.replace(position, status, t.interleaved)
+	}
+}
+
+func (c *cell) replace(position int, status Status, interleaved bool) {
+	last := &c.last
+	if interleaved {
+		if position >= len(c.lasts) {
+			c.lasts = append(c.lasts, make([]Status, position+1-len(c.lasts))...)
+		}
+		last = &c.lasts[position]
+	} else if c.position != int32(position) {
+		c.position, c.last = int32(position), 0
+	}
+	c.counts[*last&3]--
+	*last = status
+}
+
+// inside returns the tally of a tree that is plugged into a socket.
+func (t *tally) inside(socket int, shape *Shape) *tally {
+	for _, p := range t.plugged {
+		if p.socket == socket && p.shape == shape {
+			return p.tally
+		}
+	}
+	inner := newTally(shape, t.interleaved, t.cells[socket].repeats)
+	t.plugged = append(t.plugged, pluggedTally{socket, inner})
+	return inner
+}
+
+func (t *tally) reset() {
+	for id := range t.cells {
+		c := &t.cells[id]
+		clear(c.lasts)
+		*c = cell{lasts: c.lasts, repeats: c.repeats}
+	}
+	for _, p := range t.plugged {
+		p.reset()
+	}
+}
