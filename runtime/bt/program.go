@@ -14,8 +14,8 @@ type NoWorld = struct{}
 type Program[W, A, S any] interface {
 	Shape() *Shape
 
-	// Slot returns the address of one part of the state: an *uint8, *uint16, *uint32 or
-	// *int64 for a number, a *Time, an []uint8 for an order, a *Socket[W, A], a *Plugs,
+	// Slot returns the address of one part of the state: an *uint8, *uint16, *uint32, *int64 or
+	// *time.Duration for a number, a *Time, an []uint8 for an order, a *Socket[W, A], a *Plugs,
 	// or a pointer to the user's struct.
 	Slot(s *S, slot int) any
 

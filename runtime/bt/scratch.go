@@ -13,22 +13,30 @@ const (
 	gathered = iota
 	results
 	tasks
+	oneAgent // a socket or a custom node may call a batch leaf for one agent while the above are in use
+	oneResult
+	oneTask
 	columns
 )
 
 // buffer returns n elements that last until the next call with the same use and type.
 func buffer[T any](r *Run, use, n int) []T {
+	b := bufferOf[T](r, use)
+	*b = sized(*b, n, r.population)
+	return *b
+}
+
+func bufferOf[T any](r *Run, use int) *[]T {
 	for use >= len(r.buffers) {
 		r.buffers = append(r.buffers, nil)
 	}
 	for _, b := range r.buffers[use] {
 		if b, ok := b.(*[]T); ok {
-			*b = sized(*b, n, r.population)
-			return *b
+			return b
 		}
 	}
-	b := sized[T](nil, n, r.population)
-	r.buffers[use] = append(r.buffers[use], &b)
+	b := new([]T)
+	r.buffers[use] = append(r.buffers[use], b)
 	return b
 }
 
@@ -50,11 +58,20 @@ func Out[T any](r *Run, n int) []T {
 // Tasks returns room for the tasks of one call of a batch leaf. It is for generated code.
 func Tasks(r *Run, n int) []Task { return buffer[Task](r, tasks, n) }
 
-// OneTask returns the tasks of a batch leaf called for one agent. It is for generated code.
-func OneTask(r *Run, task Task) []Task { return append(Tasks(r, 1)[:0], task) }
-
 // One returns the agents of a batch leaf called for one agent. It is for generated code.
-func One[A any](r *Run, agent A) []A { return append(buffer[A](r, gathered, 1)[:0], agent) }
+func One[A any](r *Run, agent A) []A { return one(r, oneAgent, agent) }
+
+// OneTask returns the tasks of a batch leaf called for one agent. It is for generated code.
+func OneTask(r *Run, task Task) []Task { return one(r, oneTask, task) }
+
+// OneOut returns the out slice of a batch leaf called for one agent. It is for generated code.
+func OneOut[T any](r *Run) []T { return one(r, oneResult, *new(T)) }
+
+func one[T any](r *Run, use int, value T) []T {
+	b := bufferOf[T](r, use)
+	*b = append((*b)[:0], value)
+	return *b
+}
 
 // Column returns a value for each position, which holds a local variable while agents
 // are ticked node by node. It is for generated code.

@@ -8,10 +8,10 @@ import (
 // Package is one Go package's checked .bt files.
 type Package struct {
 	Name, Path string
-	// Declared holds every package-level name, and every import's name, in the
-	// user's own files, tests and other build tags included.
-	Declared map[string]bool
-	Files    []File
+	// Declared holds every package-level name in the user's own files, tests and
+	// other build tags included, and Imported the name of every import there.
+	Declared, Imported map[string]bool
+	Files              []File
 }
 
 // File is one .bt file.

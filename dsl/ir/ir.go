@@ -1,0 +1,192 @@
+// Package ir is the lowered form of a tree: a small structured program for one agent.
+//
+// It has no jumps, no early returns and no recursion, so it can be run for one agent as it
+// stands, or for many at once by splitting them at each Switch and rejoining them after it.
+// Nothing here is particular to a kind of node.
+package ir
+
+import (
+	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// Program is one tree, lowered.
+type Program struct {
+	Shape *bt.Shape
+	// Nodes has the checked node for each row of Shape, and nil for row 0 and for gaps.
+	Nodes []*dsl.Node
+	Slots []*Var // an agent's state
+	At    *Var   // the slot that says where the root rests
+
+	// Status is the one local that all procedures share. A node's tick leaves its result there.
+	Status *Var
+
+	Tick, WindDown, Cancel *Proc // the methods of bt.Program
+	Holds                  Expr
+
+	// Roomy says that the program has batch leaves or sockets, and so needs a borrowed bt.Run.
+	Roomy bool
+}
+
+// Proc is a named list of statements.
+type Proc struct {
+	Verb   string // tick, windDown, cancel and so on
+	Node   int
+	Doc    string // what it does, to follow its name in a comment
+	Body   []Stmt
+	Result bool   // it sets Status without reading it first; other procedures leave Status alone
+	Rare   bool   // it is better kept off the hot path
+	Params []*Var // locals that the caller sets
+}
+
+// Var is a slot of the agent's state, or a local. A local is set before it is read,
+// and its value does not outlast the tick. No procedure uses another's, Status aside.
+type Var struct {
+	Name  string
+	Type  Type
+	Len   int          // above zero for an array
+	Slot  int          // the index in Program.Slots, or Local
+	Value *dsl.Operand // for ValueType, an operand of that struct type
+}
+
+// Local is the Slot of a Var that is not part of the state.
+const Local = -1
+
+// Type is the type of a Var or an expression.
+type Type uint8
+
+// The types.
+const (
+	BoolType     Type = iota + 1
+	StatusType        // bt.Status
+	OutcomeType       // bt.Outcome
+	ChildOpType       // bt.ChildOp
+	PlaceType         // the number of a row of the Shape
+	ByteType          // uint8
+	IndexType         // int
+	CountType         // int64
+	FloatType         // float64
+	DurationType      // time.Duration
+	TimeType          // a time.Duration that is stored as a bt.Time
+	ValueType         // the user's struct
+	SocketType        // bt.Socket
+	PlugsType         // bt.Plugs
+	BehaviorType      // bt.Behavior; never stored
+)
+
+// Stmt is a statement: one of the types in this file.
+type Stmt interface{ stmt() }
+
+type (
+	// Set assigns to a *Var or an Index.
+	Set struct{ Dst, X Expr }
+
+	// Switch runs the first case whose condition passes, or else Default.
+	Switch struct {
+		Cases   []Case
+		Default []Stmt
+	}
+
+	// Steps runs the first step, and each later one as long as the status is While before it.
+	Steps struct {
+		While Const
+		Steps [][]Stmt
+	}
+
+	// Loop runs Body as long as While passes before it.
+	Loop struct {
+		While Expr
+		Body  []Stmt
+	}
+
+	// Do runs a procedure.
+	Do struct{ Proc *Proc }
+
+	// Run evaluates an Eval or an Apply for its effect.
+	Run struct{ X Expr }
+
+	// Call calls a leaf that an Eval cannot, because it is a batch leaf or may return an error.
+	// It sets Dst, if not nil, to the result; or it records the error against Node and runs OnError,
+	// which has only Set statements.
+	Call struct {
+		Eval
+		Node    int
+		Dst     *Var
+		OnError []Stmt
+	}
+
+	// Count notes that Node returned Status, for bt.Run.Count.
+	Count struct{ Node int }
+
+	// Comment is for the reader.
+	Comment string
+)
+
+// Case is one arm of a Switch.
+type Case struct {
+	If   Expr
+	Body []Stmt
+}
+
+func (Set) stmt()     {}
+func (Switch) stmt()  {}
+func (Steps) stmt()   {}
+func (Loop) stmt()    {}
+func (Do) stmt()      {}
+func (Run) stmt()     {}
+func (Call) stmt()    {}
+func (Count) stmt()   {}
+func (Comment) stmt() {}
+
+// Blocks returns the lists of statements directly inside s. It does not follow a Do.
+func Blocks(s Stmt) [][]Stmt {
+	switch s := s.(type) {
+	case Switch:
+		blocks := make([][]Stmt, 0, len(s.Cases)+1)
+		for _, c := range s.Cases {
+			blocks = append(blocks, c.Body)
+		}
+		return append(blocks, s.Default)
+	case Steps:
+		return s.Steps
+	case Loop:
+		return [][]Stmt{s.Body}
+	case Call:
+		return [][]Stmt{s.OnError}
+	}
+	return nil
+}
+
+// Reads returns the expressions that s itself evaluates, without those of its Blocks.
+func Reads(s Stmt) []Expr {
+	switch s := s.(type) {
+	case Set:
+		if element, ok := s.Dst.(Index); ok {
+			return []Expr{element, s.X}
+		}
+		return []Expr{s.X}
+	case Switch:
+		conditions := make([]Expr, len(s.Cases))
+		for k, c := range s.Cases {
+			conditions[k] = c.If
+		}
+		return conditions
+	case Loop:
+		return []Expr{s.While}
+	case Run:
+		return []Expr{s.X}
+	case Call:
+		return []Expr{s.Eval}
+	}
+	return nil
+}
+
+// Walk visits each statement of a block and of the blocks inside it. It does not follow a Do.
+func Walk(block []Stmt, visit func(Stmt)) {
+	for _, s := range block {
+		visit(s)
+		for _, inner := range Blocks(s) {
+			Walk(inner, visit)
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package lower
+
+import (
+	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+func act(n *node) {
+	fail := set(status, failure)
+	if n.Arg.Result == dsl.Nothing {
+		n.results = oneOf(bt.Success)
+		if n.Arg.Fallible {
+			n.results |= oneOf(bt.Failure)
+		}
+		n.tick = block(set(status, success), n.call(nil, ir.Eval{Operand: n.Arg}, fail))
+		return
+	}
+	n.test(&dsl.Condition{Op: dsl.Ask, Operand: n.Arg})
+}
+
+func cond(n *node) { n.test(n.Cond) }
+
+func (n *node) test(c *dsl.Condition) {
+	n.results = oneOf(bt.Success, bt.Failure)
+	before, passes := n.condition(c)
+	n.tick = block(before, set(status, apply(ir.StatusOf, passes)))
+}
+
+func wait(n *node) {
+	n.results = oneOf(bt.Success)
+	if n.Arg.Const && n.Arg.Length == 0 {
+		n.tick = set(status, success)
+		return
+	}
+	rest := n.restHere()
+	deadline, start := n.deadline()
+	n.windDown = ifElse(binary(ir.Now, ir.Less, deadline), block(rest, set(status, running)), set(status, success))
+	n.tick = n.begin(start, n.windDown)
+}
+
+func task(n *node) {
+	t := n.newTask(n.Arg.TakesTask || n.Arg.Struct != nil && n.Arg.Struct.Job)
+	if n.Graceful {
+		n.hold()
+	}
+	if n.Halt != nil {
+		n.cancel = n.call(nil, ir.Eval{Operand: n.Halt})
+	}
+	n.cancel = block(n.cancel, t.end(canceled))
+	n.tick = n.begin(t.start, t.tick(t.info(n.starting(), false), nil))
+	n.windDown = t.tick(t.info(no, n.Graceful), nil)
+}
+
+var canceled = ir.Const{Type: ir.OutcomeType, Value: int64(bt.Canceled)}
+
+// userTask is a node whose ticks are the user's function, or the Tick of the user's struct.
+type userTask struct {
+	structValue
+	rest    []ir.Stmt
+	started *ir.Var // nil if it takes no bt.Task
+}
+
+func (n *node) newTask(timed bool) *userTask {
+	n.results = anyResult
+	t := &userTask{structValue: structValue{node: n}, rest: n.restHere()}
+	if n.Arg.Struct != nil {
+		t.structValue = n.structValue(ir.Start)
+	}
+	if timed {
+		t.started = n.remember(bt.StartVar)
+		t.start.code = block(set(t.started, ir.Now), t.start.code)
+	}
+	return t
+}
+
+// info returns the bt.Task, or nil if the task takes none.
+func (t *userTask) info(first ir.Expr, interrupted bool) ir.Expr {
+	if t.started == nil {
+		return nil
+	}
+	return apply(ir.NewTask, ir.Now, t.started, first, boolean(interrupted))
+}
+
+// tick calls the task. If that ends it, beforeEnd runs, and then its End.
+func (t *userTask) tick(extra ir.Expr, beforeEnd []ir.Stmt) []ir.Stmt {
+	fail := set(status, failure)
+	leaf := ir.Eval{Operand: t.Arg, As: ir.StatusType, Extra: extra}
+	if t.value != nil {
+		leaf.Method, leaf.Value = ir.Tick, t.value
+	}
+	call, invalid := t.call(status, leaf, fail), and(not(is(bt.Success)), not(is(bt.Failure)))
+	if t.value != nil && t.Arg.Struct.Job {
+		call, invalid = set(status, apply(ir.PollJob, t.value, extra)), no
+	}
+	return block(call, ifElse(is(bt.Running), t.rest, block(
+		when(invalid, t.report(ir.BadStatus), fail),
+		beforeEnd,
+		t.end(apply(ir.OutcomeOf, status)),
+	)))
+}
+
+// structValue is the user's struct in a node's state. Without one, value is nil.
+type structValue struct {
+	*node
+	value *ir.Var
+	start start
+}
+
+// structValue makes the node's struct afresh at each start, and calls its hook if it has one.
+func (n *node) structValue(hook ir.Method) structValue {
+	v := structValue{node: n, value: n.remember(bt.ValueVar)}
+	v.start.code = set(v.value, ir.Eval{Operand: n.Arg, As: ir.ValueType})
+	switch call := v.method(hook, nil); {
+	case n.Arg.Struct.StartFallible:
+		v.start.mayFail = true
+		v.start.code = block(v.start.code,
+			[]ir.Stmt{ir.Call{Eval: call, Node: n.id, OnError: set(status, failure)}},
+			when(is(bt.Failure), v.release()),
+		)
+	case n.Arg.Struct.Start:
+		v.start.code = block(v.start.code, run(call))
+	}
+	return v
+}
+
+func (v structValue) method(name ir.Method, extra ir.Expr) ir.Eval {
+	return ir.Eval{Operand: v.Arg, Method: name, Value: v.value, Extra: extra}
+}
+
+func (v structValue) end(outcome ir.Expr) []ir.Stmt {
+	if v.value == nil {
+		return nil
+	}
+	return block(only(v.Arg.Struct.End, run(v.method(ir.End, outcome))), v.release())
+}
+
+// release ends what the struct embeds.
+func (v structValue) release() []ir.Stmt {
+	return block(only(v.Arg.Struct.Work, run(apply(ir.EndWork, v.value))), only(v.Arg.Struct.Job, run(apply(ir.EndJob, v.value))))
+}

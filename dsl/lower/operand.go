@@ -1,0 +1,91 @@
+package lower
+
+import (
+	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// direct reports whether an operand can be evaluated inside an expression.
+func direct(op *dsl.Operand) bool { return !op.Batch && !op.Fallible }
+
+// call sets dst, if not nil, to the result of a leaf, or runs onError.
+func (n *node) call(dst *ir.Var, leaf ir.Eval, onError ...[]ir.Stmt) []ir.Stmt {
+	switch op := leaf.Operand; {
+	case !direct(op):
+		if op.Batch {
+			n.Shape.Wide, n.Roomy = true, true
+		}
+		return []ir.Stmt{ir.Call{Eval: leaf, Node: n.id, Dst: dst, OnError: only(op.Fallible, onError...)}}
+	case dst == nil:
+		return run(leaf)
+	}
+	return set(dst, leaf)
+}
+
+// value returns an expression for a leaf's result, and the code that must run before it.
+// The result has no meaning if onError ran.
+func (n *node) value(op *dsl.Operand, t ir.Type, onError ...[]ir.Stmt) ([]ir.Stmt, ir.Expr) {
+	leaf := ir.Eval{Operand: op, As: t}
+	if direct(op) {
+		return nil, leaf
+	}
+	result := n.temporary(temporaryNames[t], t)
+	return n.call(result, leaf, onError...), result
+}
+
+var temporaryNames = map[ir.Type]string{
+	ir.BoolType: "ok", ir.FloatType: "number", ir.CountType: "count", ir.DurationType: "length", ir.ByteType: "kind",
+}
+
+// start is what a node does on its first tick, before anything else.
+type start struct {
+	code    []ir.Stmt
+	mayFail bool // and then code leaves status Failure, or else anything but that
+}
+
+// begin returns a tick that runs s if the node is starting, and then, unless that failed, rest.
+func (n *node) begin(s start, rest ...[]ir.Stmt) []ir.Stmt {
+	if !s.mayFail {
+		return block(when(n.starting(), s.code), block(rest...))
+	}
+	n.results |= oneOf(bt.Failure)
+	return block(set(status, running), when(n.starting(), s.code), when(is(bt.Running), rest...))
+}
+
+// amount reads a length or a count, and hands it to use unless it is negative.
+func (n *node) amount(op *dsl.Operand, t ir.Type, use func(ir.Expr) []ir.Stmt) start {
+	if op.Const {
+		value := op.Count
+		if t == ir.DurationType {
+			value = int64(op.Length)
+		}
+		return start{code: use(ir.Const{Type: t, Value: value})}
+	}
+	as, fail := t, set(status, failure)
+	if t == ir.DurationType && op.Result != dsl.Duration {
+		as = ir.FloatType
+	}
+	read, x := n.value(op, as, fail)
+	if as != t {
+		x = apply(ir.Seconds, x)
+	}
+	amount := n.temporary(temporaryNames[t], t)
+	check := block(
+		only(x != ir.Expr(amount), set(amount, x)),
+		ifElse(binary(amount, ir.Less, number(0)), block(n.report(ir.BadAmount), fail), use(amount)),
+	)
+	return start{code: block(read, when(or(boolean(!op.Fallible), is(bt.Running)), check)), mayFail: true}
+}
+
+// deadline returns a slot that the node's start sets to the end of its length.
+func (n *node) deadline() (*ir.Var, start) {
+	deadline := n.remember(bt.DeadlineVar)
+	return deadline, n.amount(n.Arg, ir.DurationType, func(length ir.Expr) []ir.Stmt {
+		return set(deadline, apply(ir.After, ir.Now, length))
+	})
+}
+
+func (n *node) report(f ir.Func) []ir.Stmt {
+	return run(apply(f, ir.TheRun, place(n.id), ir.TheAgent))
+}

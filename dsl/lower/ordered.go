@@ -1,0 +1,62 @@
+package lower
+
+import (
+	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// ordered lowers a Fallback whose order is fixed at its start, by the code that arrange returns.
+func ordered(arrange func(n *node, order *ir.Var) []ir.Stmt) func(*node) {
+	return func(n *node) {
+		n.inherit()
+		n.results |= oneOf(bt.Failure)
+		n.followChildren()
+		if len(n.children) == 0 {
+			n.tick = set(status, failure)
+			return
+		}
+		order, tried := n.remember(bt.OrderVar), n.remember(bt.NextVar)
+		more := binary(tried, ir.Less, number(len(n.children)))
+
+		n.windDownChild(func(*node) []ir.Stmt { return nil })
+		if n.runs() {
+			n.windDown = append(n.windDown, when(is(bt.Failure), add(tried, ir.Plus, 1), when(more, n.restHere(), set(status, running)))...)
+		}
+
+		cases := make([]ir.Case, len(n.children))
+		for k, child := range n.children {
+			cases[k] = ir.Case{If: binary(ir.Index{Array: order, At: tried}, ir.Equal, number(k)), Body: child.tick}
+		}
+		n.tick = block(
+			when(n.starting(), arrange(n, order), set(tried, number(0))),
+			set(status, failure),
+			loop(and(is(bt.Failure), more), choose(cases, nil), when(is(bt.Failure), add(tried, ir.Plus, 1))),
+		)
+	}
+}
+
+func byScore(n *node, order *ir.Var) (code []ir.Stmt) {
+	scores := n.localAt(localKey{name: "scores", length: len(n.children)}, ir.FloatType)
+	for k, child := range n.children {
+		var before []ir.Stmt
+		score := apply(ir.NoScore)
+		if child.Score != nil {
+			before, score = child.value(child.Score, ir.FloatType, set(n.float(), score))
+		}
+		code = append(code, block(before, set(ir.Index{Array: scores, At: number(k)}, score))...)
+	}
+	return block(code, run(apply(ir.Rank, order, scores)))
+}
+
+func shuffled(n *node, order *ir.Var) []ir.Stmt {
+	k := n.temporary("unshuffled", ir.ByteType)
+	before, roll := n.value(n.Arg, ir.FloatType, set(n.float(), number(0)))
+	return block(
+		run(apply(ir.AsWritten, order)),
+		set(k, number(len(n.children)-1)),
+		loop(binary(k, ir.Greater, number(0)), before, run(apply(ir.Shuffle, order, k, roll)), add(k, ir.Minus, 1)),
+	)
+}
+
+// float returns the temporary in which value leaves a number.
+func (n *node) float() *ir.Var { return n.temporary(temporaryNames[ir.FloatType], ir.FloatType) }

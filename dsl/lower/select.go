@@ -1,0 +1,162 @@
+package lower
+
+import (
+	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// selector is a Select being lowered.
+type selector struct {
+	*node
+	out  map[*node]bit
+	outs []*ir.Var
+	// stopRunning stops the running branch. Status is Failure before it, and Running after it if the branch holds.
+	stopRunning []ir.Stmt
+	held        *ir.Var
+}
+
+// bit is a branch's "out" flag. The zero value belongs to a branch that never fails.
+type bit struct {
+	slot *ir.Var
+	mask int
+}
+
+func (b bit) isSet() ir.Expr {
+	if b.slot == nil {
+		return no
+	}
+	return binary(binary(b.slot, ir.BitAnd, number(b.mask)), ir.NotEqual, number(0))
+}
+
+func (b bit) set() []ir.Stmt   { return b.change(ir.BitOr) }
+func (b bit) clear() []ir.Stmt { return b.change(ir.BitAndNot) }
+
+func (b bit) change(op ir.Op) []ir.Stmt {
+	if b.slot == nil {
+		return nil
+	}
+	return add(b.slot, op, b.mask)
+}
+
+func selectNode(n *node) {
+	n.inherit()
+	n.results |= oneOf(bt.Failure)
+	n.followChildren()
+	s := &selector{node: n, out: map[*node]bit{}}
+	s.assignOutBits()
+	n.windDownChild(func(branch *node) []ir.Stmt {
+		if !branch.may(bt.Failure) {
+			return nil
+		}
+		return when(is(bt.Failure), n.restHere(), s.putOut(branch), set(status, running))
+	})
+	s.planStop()
+
+	var reset []ir.Stmt
+	for _, out := range s.outs {
+		reset = append(reset, set(out, number(0))...)
+	}
+	var steps chain
+	steps.add(true, when(n.starting(), reset), set(status, failure))
+	if s.held != nil {
+		steps.add(true, set(s.held, no))
+	}
+	for k := range n.children {
+		steps.add(false, s.branch(k))
+	}
+	n.tick = block(steps.while(bt.Failure), s.recheckOut())
+}
+
+// assignOutBits gives a bit to each branch that can fail, if the Select can outlast that tick.
+func (s *selector) assignOutBits() {
+	for _, branch := range s.children {
+		if !s.runs() || !branch.may(bt.Failure) {
+			continue
+		}
+		if len(s.out)%8 == 0 {
+			s.outs = append(s.outs, s.slot(ir.Var{Name: "out", Type: ir.ByteType}))
+		}
+		b := bit{s.outs[len(s.outs)-1], 1 << (len(s.out) % 8)}
+		s.out[branch] = b
+		branch.describe(bt.Var{Role: bt.OutVar, Slot: b.slot.Slot, Mask: uint8(b.mask)})
+	}
+}
+
+// putOut puts a branch that has just failed out, if its when still passes.
+func (s *selector) putOut(branch *node) []ir.Stmt {
+	if s.out[branch].slot == nil {
+		return nil
+	}
+	return branch.askWhen(s.out[branch].set(), nil)
+}
+
+func (s *selector) planStop() {
+	leave := set(s.at, nowhere)
+	if never(s.holds) {
+		s.stopRunning = block(do(s.proc("cancel", false, s.cancel)), leave)
+		return
+	}
+	s.markRepeats() // a branch that ends as it winds down may start again at once
+	s.held = s.local("held", ir.BoolType)
+	windDown := s.forRunningChild(func(branch *node) []ir.Stmt { return only(!never(branch.holds), branch.windDown) })
+	s.stopRunning = block(
+		do(s.proc("stop", true, set(status, failure), stop(s.holds, windDown, s.cancel, bt.Failure))),
+		ifElse(is(bt.Running), set(s.held, yes), block(leave, set(status, failure))),
+	)
+}
+
+// stopping returns the span of those branches that take any code to stop, and whether one may hold.
+func stopping(branches []*node) (s span, mayHold bool) {
+	for _, branch := range branches {
+		if len(branch.cancel) > 0 || !never(branch.holds) {
+			s = s.join(branch.span)
+		}
+		mayHold = mayHold || !never(branch.holds)
+	}
+	return s, mayHold
+}
+
+// branch is the step for one branch. It leaves status Failure to go on down.
+func (s *selector) branch(k int) []ir.Stmt {
+	branch := s.children[k]
+	own, _ := stopping(s.children[k : k+1])
+	below, mayHold := stopping(s.children[k+1:])
+	wanted := block(
+		when(below.has(s.at), s.stopRunning),
+		when(or(boolean(!mayHold), is(bt.Failure)),
+			branch.tick,
+			when(branch.returned(bt.Failure), only(s.runs(), set(s.at, nowhere)), s.putOut(branch)),
+		),
+	)
+	code := when(not(s.out[branch].isSet()), wanted)
+	if branch.When == nil {
+		return code
+	}
+	unwanted := block(s.out[branch].clear(), when(own.has(s.at), s.stopRunning))
+	return block(branch.title(branch.When.Text), branch.askWhen(code, unwanted))
+}
+
+// recheckOut asks the when of each out branch below the one that runs on.
+func (s *selector) recheckOut() []ir.Stmt {
+	var code []ir.Stmt
+	var above span
+	for _, branch := range s.children {
+		if out := s.out[branch]; branch.When != nil {
+			code = append(code, when(and(out.isSet(), above.has(s.at)), branch.askWhen(nil, out.clear()))...)
+		}
+		above = above.join(branch.span)
+	}
+	if len(code) == 0 {
+		return nil
+	}
+	due := no
+	for _, out := range s.outs {
+		due = or(due, binary(out, ir.NotEqual, number(0)))
+	}
+	if due = and(due, is(bt.Running)); s.held != nil {
+		due = and(due, not(s.held))
+	}
+	recheck := s.proc("recheck", false, code)
+	recheck.Rare = true
+	return when(due, do(recheck))
+}

@@ -1,0 +1,109 @@
+package lower
+
+import (
+	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// sequence lowers Sequence and Fallback, which go on to the next child after goOn.
+func sequence(goOn bt.Status) func(*node) {
+	return func(n *node) {
+		n.inherit(goOn)
+		n.results |= oneOf(goOn)
+		n.followChildren()
+
+		later := make([]span, len(n.children)+1)
+		for k := len(n.children) - 1; k >= 0; k-- {
+			later[k] = later[k+1].join(n.children[k].reach())
+		}
+		var steps chain
+		steps.add(true, set(status, statusConst(goOn)))
+		for k, child := range n.children {
+			steps.add(child.results == oneOf(goOn), when(not(later[k+1].has(n.at)), child.tickIfWanted()))
+		}
+		n.tick = steps.while(goOn)
+
+		next := map[*node]*node{}
+		for k := 1; k < len(n.children); k++ {
+			next[n.children[k-1]] = n.children[k]
+		}
+		n.windDownChild(func(child *node) []ir.Stmt {
+			if next[child] == nil {
+				return nil
+			}
+			return when(child.returned(goOn), set(n.at, place(next[child].gap)), set(status, running))
+		})
+	}
+}
+
+// tickIfWanted ticks a child that runs already, or whose when passes.
+func (n *node) tickIfWanted() []ir.Stmt {
+	if n.When == nil {
+		return n.tick
+	}
+	wanted := n.temporary("wanted", ir.BoolType)
+	before, passes := n.condition(n.When.Cond)
+	if len(before) == 0 {
+		return block(n.title(n.When.Text), when(or(n.running(), passes), n.tick))
+	}
+	return block(n.title(n.When.Text), set(wanted, n.running()), when(not(wanted), before, set(wanted, passes)), when(wanted, n.tick))
+}
+
+// windDownChild winds the node down by winding down whichever child runs, and then running after.
+// With none running it is waiting to start one, and goes on waiting.
+func (n *node) windDownChild(after func(child *node) []ir.Stmt) {
+	n.windDown = block(set(status, running), n.forRunningChild(func(child *node) []ir.Stmt {
+		return block(child.windDown, after(child))
+	}))
+}
+
+// reactive lowers ReactiveSequence and ReactiveFallback, which go on to the next child after goOn.
+func reactive(goOn bt.Status) func(*node) {
+	return func(n *node) {
+		n.inherit(goOn)
+		n.results |= oneOf(goOn)
+		n.followChildren()
+		n.windDownChild(func(child *node) []ir.Stmt {
+			if child == n.children[len(n.children)-1] {
+				return nil
+			}
+			return when(child.returned(goOn), n.restHere(), set(status, running))
+		})
+
+		// An earlier child overwrites "at", so "was" keeps the place of the running one until its turn.
+		was, held := n.local("was", ir.PlaceType), n.local("held", ir.BoolType)
+		var overtaken, overwritten span // children that another may take over from, or run before
+		seenRunner := false
+		for k, child := range n.children {
+			if k > 0 && len(child.cancel) > 0 {
+				overtaken = overtaken.join(child.span)
+			}
+			if seenRunner {
+				overwritten = overwritten.join(child.span)
+			}
+			seenRunner = seenRunner || child.runs()
+		}
+		mayHold := !never(n.holds) && len(n.children) > 1
+		keep := mayHold || !overtaken.empty() || !overwritten.empty()
+
+		var steps chain
+		steps.add(true, only(keep, set(was, n.at)), only(mayHold, set(held, n.holds)), set(status, statusConst(goOn)))
+		for k, child := range n.children {
+			step := block(
+				only(child.runs() && !overwritten.empty() && child.span.lo >= overwritten.lo, set(n.at, was)),
+				only(mayHold || !overtaken.empty(), when(child.span.has(was), set(was, nowhere))),
+				child.tick,
+			)
+			var later span
+			for _, other := range n.children[k+1:] {
+				later = later.join(other.span)
+			}
+			steps.add(child.results == oneOf(goOn), when(not(and(and(boolean(mayHold), held), later.has(was))), step))
+		}
+		now := n.local("takenOver", ir.PlaceType)
+		n.tick = block(
+			steps.while(goOn),
+			when(overtaken.has(was), set(now, n.at), set(n.at, was), n.cancel, set(n.at, now)),
+		)
+	}
+}

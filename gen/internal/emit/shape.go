@@ -1,0 +1,125 @@
+package emit
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+func (t *tree) writeState() {
+	fields := make([]jen.Code, len(t.Slots))
+	for k, slot := range t.Slots {
+		fields[k] = jen.Id(t.fields[k]).Add(t.goType(slot))
+	}
+	t.declare(t.stateType+" is all that one agent remembers. Nodes that never run together share fields.",
+		jen.Type().Id(t.stateType).Struct(fields...))
+}
+
+func (t *tree) writePlaces() {
+	var constants []jen.Code
+	for id := 1; id < len(t.places); id++ {
+		constant := jen.Id(t.places[id])
+		if id == 1 {
+			constant.Op("=").Iota().Op("+").Lit(1)
+		}
+		constants = append(constants, constant.Add(comment(t.cite(id))))
+	}
+	t.declare("The tree's nodes, parents first. Between ticks an agent's \"at\" is the node where it rests, or 0.\n"+
+		"A node is running when \"at\" is that node or one below it. Otherwise a tick starts it.", jen.Const().Defs(constants...))
+}
+
+// writeAccessors writes the methods of bt.Program through which the runtime reads the state.
+func (t *tree) writeAccessors() {
+	s, states, places, k := t.local("s"), t.local("states"), t.local("places"), t.local("k")
+	at := jen.Id(states).Index(jen.Id(k)).Dot(t.fields[t.At.Slot])
+	t.declare("Places lets a batch tick the agents that rest at one node together.",
+		t.programReceiver().Id("Places").Params(jen.Id(states).Index().Id(t.stateType), jen.Id(places).Index().Uint16()).Block(
+			jen.For(jen.Id(k).Op(":=").Range().Id(places).Index(jen.Empty(), jen.Len(jen.Id(states)))).Block(
+				jen.Id(places).Index(jen.Id(k)).Op("=").Uint16().Call(at))))
+
+	cases := make([]jen.Code, len(t.Slots))
+	for number, slot := range t.Slots {
+		cases[number] = jen.Case(jen.Lit(number)).Block(jen.Return(t.slotAddress(slot)))
+	}
+	t.declare("Slot returns a field of the state, by the number that "+t.shapeVar+" gives it.",
+		t.programReceiver().Id("Slot").Params(jen.Id(s).Op("*").Id(t.stateType), jen.Id(k).Int()).Any().Block(
+			jen.Switch(jen.Id(k)).Block(cases...), jen.Return(jen.Nil())))
+}
+
+func (t *tree) slotAddress(slot *ir.Var) jen.Code {
+	field := t.id("s").Dot(t.fields[slot.Slot])
+	if slot.Len > 0 {
+		return field.Index(jen.Empty(), jen.Empty())
+	}
+	return jen.Op("&").Add(field)
+}
+
+func (t *tree) writeShape() {
+	t.declare("Shape describes the tree, for errors, traces, counts and saving.",
+		t.programReceiver().Id("Shape").Params().Op("*").Add(t.bt("Shape")).Block(jen.Return(jen.Op("&").Id(t.shapeVar))))
+
+	rows := make([]jen.Code, len(t.Shape.Nodes))
+	for id, n := range t.Shape.Nodes {
+		rows[id] = t.constant(place(id).(ir.Const)).Op(":").Values(t.row(n)...)
+	}
+	var shape literal
+	shape.text("Name", t.Shape.Name)
+	shape.add("Restarts", t.Shape.Restarts, jen.True())
+	shape.add("Wide", t.Shape.Wide, jen.True())
+	shape.add("Nodes", true, jen.Index().Add(t.bt("Node")).Custom(onePerLine, rows...))
+	t.declare("", jen.Var().Id(t.shapeVar).Op("=").Add(t.bt("Shape")).Values(shape...))
+}
+
+var onePerLine = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
+
+// literal is the fields of a struct literal, without those that are zero.
+type literal []jen.Code
+
+func (l *literal) add(name string, present bool, value jen.Code) {
+	if present {
+		*l = append(*l, jen.Id(name).Op(":").Add(value))
+	}
+}
+
+func (l *literal) text(name, value string)       { l.add(name, value != "", jen.Lit(value)) }
+func (l *literal) number(name string, value int) { l.add(name, value != 0, jen.Lit(value)) }
+
+var flagNames = []struct {
+	flag bt.Flags
+	name string
+}{{bt.Rests, "Rests"}, {bt.Gap, "Gap"}, {bt.Implicit, "Implicit"}, {bt.Named, "Named"}, {bt.Holding, "Holding"}, {bt.Repeats, "Repeats"}}
+
+var roleNames = map[bt.Role]string{
+	bt.DeadlineVar: "DeadlineVar", bt.StartVar: "StartVar", bt.LeftVar: "LeftVar", bt.OrderVar: "OrderVar",
+	bt.NextVar: "NextVar", bt.OutVar: "OutVar", bt.CooldownVar: "CooldownVar", bt.LengthVar: "LengthVar",
+	bt.ValueVar: "ValueVar", bt.SocketVar: "SocketVar", bt.ClockVar: "ClockVar", bt.PlugsVar: "PlugsVar",
+}
+
+func (t *tree) row(n bt.Node) (row literal) {
+	row.text("Kind", n.Kind)
+	row.text("Name", n.Name)
+	row.text("When", n.When)
+	row.text("Source", n.Source)
+	row.add("Parent", n.Parent != 0, jen.Id(t.places[n.Parent]))
+	row.number("At", n.At)
+	var flags []jen.Code
+	for _, f := range flagNames {
+		if n.Flags&f.flag != 0 {
+			flags = append(flags, t.bt(f.name))
+		}
+	}
+	row.add("Flags", len(flags) > 0, jen.Union(flags...))
+	vars := make([]jen.Code, len(n.Vars))
+	for k, v := range n.Vars {
+		var fields literal
+		fields.add("Role", true, t.bt(roleNames[v.Role]))
+		fields.number("Slot", v.Slot)
+		fields.number("Mask", int(v.Mask))
+		fields.text("Key", v.Key)
+		vars[k] = jen.Values(fields...)
+	}
+	row.add("Vars", len(vars) > 0, jen.Index().Add(t.bt("Var")).Values(vars...))
+	row.text("Text", n.Text)
+	return row
+}
