@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"runtime"
 	"runtime/debug"
 	"sync"
@@ -64,8 +65,8 @@ var errWorkExited = errors.New("bt: blocking work ended its goroutine without re
 // the task, the agent or the world: copy what it needs first.
 //
 // If the task no longer wants the result and work returns no error, discard, unless nil, gets
-// the result on some other goroutine, so that it can close a file or a response. If nobody is
-// left to poll it, a panic in work is like that of any goroutine.
+// the result on some other goroutine, so that it can close a file or a response. A panic in work
+// comes back through Tick; one that no task is left to poll goes to the standard logger.
 func (w *Work[T]) Go(work func(context.Context) (T, error), discard func(T)) {
 	w.endWork()
 	ctx, cancel := context.WithCancel(context.Background())
@@ -131,7 +132,7 @@ func (c *call[T]) abandon() {
 func (c *call[T]) dispose() {
 	switch {
 	case c.panicked != nil:
-		panic(c.panicked)
+		log.Print(c.panicked)
 	case c.err == nil && c.discard != nil:
 		c.discard(c.result)
 	}
