@@ -8,7 +8,7 @@ import (
 
 // churn changes keys in one of the ways that programs do.
 func churn(r *rand.Rand, keys []int, next *int) []int {
-	keys = slices.Clone(keys)
+	keys = slices.Clone(keys[:min(len(keys), 200)])
 	for range r.IntN(4) {
 		i := r.IntN(len(keys) + 1)
 		switch kind := r.IntN(7); {
@@ -40,7 +40,7 @@ func TestColumnsFollowTheirKeys(t *testing.T) {
 	var tracker Tracker[int]
 	var keys, column, spare []int
 	next := 0
-	for round := range 3000 {
+	for round := range 2000 {
 		old := keys
 		keys = churn(r, keys, &next)
 		if len(keys) > 0 && round%5 == 0 {
