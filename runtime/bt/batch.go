@@ -32,6 +32,7 @@ type Batch[W any, A comparable, S any, P Program[W, A, S]] struct {
 
 	crew      crew[W, A, S]
 	observing bool
+	watcher   Watcher
 	recent    recent
 	cursor    cursor[W, A, S, P]
 	statuses  []Status

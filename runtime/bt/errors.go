@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 )
 
 // The causes of errors that do not come from a leaf. Test for them with [errors.Is].
@@ -42,10 +43,17 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // describe names an agent without printing all that a pointer leads to.
 func describe(agent any) string {
-	if _, ok := agent.(fmt.Stringer); !ok && reflect.ValueOf(agent).Kind() == reflect.Pointer {
+	if reflect.ValueOf(agent).Kind() == reflect.Pointer && !namesItself(agent) {
 		return fmt.Sprintf("%T(%[1]p)", agent)
 	}
 	return fmt.Sprint(agent)
+}
+
+// namesItself reports whether an agent's String gives a name. One that embeds
+// its tree gets that tree's String, which gives whole lines.
+func namesItself(agent any) bool {
+	_, named := agent.(fmt.Stringer)
+	return named && !strings.HasSuffix(fmt.Sprint(agent), "\n")
 }
 
 const maxErrors = 100

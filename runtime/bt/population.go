@@ -134,6 +134,9 @@ func Remove[W, S any, P Program[W, int, S]](b *Batch[W, int, S, P], w W, i int) 
 	b.states[i], b.controls[i] = b.states[last], b.controls[last]
 	b.states, b.controls = slices.Delete(b.states, last, last+1), b.controls[:last]
 	b.recent.known = false
+	if b.watcher != nil {
+		b.watcher.Removed(i, last)
+	}
 }
 
 func (b *Batch[W, A, S, P]) needPositions(call string) {

@@ -46,7 +46,10 @@ type Socket[W, A any] struct {
 }
 
 // filled is a Socket of any types.
-type filled interface{ content() slots }
+type filled interface {
+	content() slots
+	preview(plugs *Plugs, key string) (fresh slots, swapped bool)
+}
 
 func (s *Socket[W, A]) content() slots { return s.instance }
 

@@ -1,5 +1,11 @@
 package bt
 
+import "slices"
+
+// linger is how many ticks a plugged tree stays among the counts after it last ran: long
+// enough that a panel does not flicker, and not for ever, since programs load new trees.
+const linger = 600
+
 // tally counts what each node of one shape returned in one tick, on one goroutine.
 type tally struct {
 	shape *Shape
@@ -7,6 +13,7 @@ type tally struct {
 	// interleaved says that one agent's visits to a node need not follow one another.
 	interleaved bool
 	plugged     []pluggedTally
+	idle        int // for a plugged tree, the ticks since it last ran
 }
 
 type cell struct {
@@ -59,6 +66,7 @@ func (c *cell) replace(position int, status Status, interleaved bool) {
 func (t *tally) inside(socket int, shape *Shape) *tally {
 	for _, p := range t.plugged {
 		if p.socket == socket && p.shape == shape {
+			p.idle = 0
 			return p.tally
 		}
 	}
@@ -73,7 +81,9 @@ func (t *tally) reset() {
 		clear(c.lasts)
 		*c = cell{lasts: c.lasts, repeats: c.repeats}
 	}
-	for _, p := range t.plugged {
+	t.idle++
+	t.plugged = slices.DeleteFunc(t.plugged, func(p pluggedTally) bool {
 		p.reset()
-	}
+		return p.idle > linger
+	})
 }

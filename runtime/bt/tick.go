@@ -114,9 +114,14 @@ func (b *Batch[W, A, S, P]) tick(w W, all share, now time.Duration) error {
 	b.phase, b.recent.known = ticking, all.some
 	defer b.phase.leave()
 	crowd := Crowd[W, A, S]{World: w, Agents: b.agents, States: b.states, Now: now, controls: b.controls}
-	errors := b.crew.tick(b.program, crowd, all, b.observing)
+	watched := b.watcher != nil && b.watcher.Watching()
+	errors := b.crew.tick(b.program, crowd, all, b.observing || watched)
 	b.serve(w, true)
-	return errors.join()
+	err := errors.join()
+	if watched {
+		b.watcher.Ticked(scene[W, A, S, P]{b}, now, err)
+	}
+	return err
 }
 
 // SetWorkers makes later ticks use up to n goroutines, each with its own part of the population.

@@ -13,6 +13,7 @@ type Tree[W, A, S any, P Program[W, A, S]] struct {
 type Single interface {
 	// active returns the state, unless the tree is paused or broken.
 	active() slots
+	scene() Scene
 }
 
 func (t *Tree[W, A, S, P]) active() slots {
