@@ -10,6 +10,8 @@ type selector struct {
 	*node
 	out  map[*node]bit
 	outs []*ir.Var
+	// copies has a local for each of outs. A tick works on those, which spares it a store at every branch.
+	copies map[*ir.Var]*ir.Var
 	// stopRunning stops the running branch. Status is Failure before it, and Running after it if the branch holds.
 	stopRunning []ir.Stmt
 	held        *ir.Var
@@ -42,29 +44,31 @@ func selectNode(n *node) {
 	n.inherit()
 	n.results |= oneOf(bt.Failure)
 	n.followChildren()
-	s := &selector{node: n, out: map[*node]bit{}}
+	s := &selector{node: n, out: map[*node]bit{}, copies: map[*ir.Var]*ir.Var{}}
 	s.assignOutBits()
 	n.windDownChild(func(branch *node) []ir.Stmt {
 		if !branch.may(bt.Failure) {
 			return nil
 		}
-		return when(is(bt.Failure), n.restHere(), s.putOut(branch), set(status, running))
+		return when(is(bt.Failure), n.restHere(), putOut(branch, s.out[branch]), set(status, running))
 	})
 	s.planStop()
 
-	var reset []ir.Stmt
-	for _, out := range s.outs {
-		reset = append(reset, set(out, number(0))...)
+	var load, store []ir.Stmt
+	for k, out := range s.outs {
+		s.copies[out] = n.localAt(localKey{name: "out", depth: n.depth, index: k}, ir.ByteType)
+		load = append(load, block(set(s.copies[out], out), when(n.starting(), set(s.copies[out], number(0))))...)
+		store = append(store, set(out, s.copies[out])...)
 	}
 	var steps chain
-	steps.add(true, when(n.starting(), reset), set(status, failure))
+	steps.add(true, set(status, failure))
 	if s.held != nil {
 		steps.add(true, set(s.held, no))
 	}
 	for k := range n.children {
 		steps.add(false, s.branch(k))
 	}
-	n.tick = block(steps.while(bt.Failure), s.recheckOut())
+	n.tick = block(load, steps.while(bt.Failure), store, s.recheckOut())
 }
 
 // assignOutBits gives a bit to each branch that can fail, if the Select can outlast that tick.
@@ -83,11 +87,11 @@ func (s *selector) assignOutBits() {
 }
 
 // putOut puts a branch that has just failed out, if its when still passes.
-func (s *selector) putOut(branch *node) []ir.Stmt {
-	if s.out[branch].slot == nil {
+func putOut(branch *node, out bit) []ir.Stmt {
+	if out.slot == nil {
 		return nil
 	}
-	return branch.askWhen(s.out[branch].set(), nil)
+	return branch.askWhen(out.set(), nil)
 }
 
 func (s *selector) planStop() {
@@ -119,20 +123,21 @@ func stopping(branches []*node) (s span, mayHold bool) {
 // branch is the step for one branch. It leaves status Failure to go on down.
 func (s *selector) branch(k int) []ir.Stmt {
 	branch := s.children[k]
+	out := bit{s.copies[s.out[branch].slot], s.out[branch].mask}
 	own, _ := stopping(s.children[k : k+1])
 	below, mayHold := stopping(s.children[k+1:])
 	wanted := block(
 		when(below.has(s.at), s.stopRunning),
 		when(or(boolean(!mayHold), is(bt.Failure)),
 			branch.tick,
-			when(branch.returned(bt.Failure), only(s.runs(), set(s.at, nowhere)), s.putOut(branch)),
+			when(branch.returned(bt.Failure), only(s.runs(), set(s.at, nowhere)), putOut(branch, out)),
 		),
 	)
-	code := when(not(s.out[branch].isSet()), wanted)
+	code := when(not(out.isSet()), wanted)
 	if branch.When == nil {
 		return code
 	}
-	unwanted := block(s.out[branch].clear(), when(own.has(s.at), s.stopRunning))
+	unwanted := block(out.clear(), when(own.has(s.at), s.stopRunning))
 	return block(branch.title(branch.When.Text), branch.askWhen(code, unwanted))
 }
 
@@ -151,7 +156,7 @@ func (s *selector) recheckOut() []ir.Stmt {
 	}
 	due := no
 	for _, out := range s.outs {
-		due = or(due, binary(out, ir.NotEqual, number(0)))
+		due = or(due, binary(s.copies[out], ir.NotEqual, number(0)))
 	}
 	if due = and(due, is(bt.Running)); s.held != nil {
 		due = and(due, not(s.held))

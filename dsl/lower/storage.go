@@ -21,8 +21,8 @@ type slotKind struct {
 }
 
 type localKey struct {
-	name          string
-	depth, length int
+	name                 string
+	depth, length, index int
 }
 
 func newStorage() storage {

@@ -1,10 +1,6 @@
 package bt
 
-import (
-	"encoding/binary"
-
-	"github.com/btgen/btgen/runtime/internal/group"
-)
+import "encoding/binary"
 
 // hand ticks one share of a population, on one goroutine.
 type hand[W, A, S any] struct {
@@ -14,7 +10,7 @@ type hand[W, A, S any] struct {
 	crowd   Crowd[W, A, S]
 	share   share
 
-	sorter *group.Sorter
+	groups Groups
 	wakes  [2 * finished]byte // wake, as a table
 	awake  []int
 
@@ -26,9 +22,6 @@ type hand[W, A, S any] struct {
 func newHand[W, A, S any](program Program[W, A, S]) *hand[W, A, S] {
 	shape := program.Shape()
 	h := &hand[W, A, S]{program: program, shape: shape, run: Run{shape: shape, room: new(room)}}
-	if l := shape.layout(); !shape.Wide {
-		h.sorter = group.NewSorter(l.group, l.groups)
-	}
 	for control := range h.wakes {
 		h.wakes[control] = wake(byte(control), shape.Restarts)
 	}
@@ -64,19 +57,26 @@ func (h *hand[W, A, S]) tick() {
 		}
 		h.tickAwake(h.awake, h.wakeRange(lo, hi))
 	default:
-		for ; lo < hi; lo += h.sorter.Block() {
-			h.tickBlock(lo, min(hi, lo+h.sorter.Block()))
+		h.groups.prepare(h.shape, hi-lo)
+		for ; lo < hi; lo += h.groups.block() {
+			h.tickGrouped(lo, min(hi, lo+h.groups.block()))
 		}
 	}
 }
 
-// tickBlock ticks agents that rest in the same place one after another. They mostly take the same
-// path through the tree, so the processor predicts its branches, which are most of a tick's cost.
-func (h *hand[W, A, S]) tickBlock(lo, hi int) {
-	asleep := h.wakeRange(lo, hi)
-	h.program.Places(h.crowd.States[lo:hi], h.sorter.Places(hi-lo))
-	for _, positions := range h.sorter.Sort(lo) {
-		h.tickAwake(positions, asleep)
+// tickGrouped ticks each group as it fills, and then what is left of all.
+func (h *hand[W, A, S]) tickGrouped(lo, hi int) {
+	g, asleep := &h.groups, h.wakeRange(lo, hi)
+	for lo < hi {
+		g.full = -1
+		if lo += h.program.Group(g, h.crowd.States[lo:hi], lo); g.full >= 0 {
+			h.tickAwake(g.take(g.full), asleep)
+		}
+	}
+	for _, place := range g.places {
+		if g.ends[place] != g.starts[place] {
+			h.tickAwake(g.take(place), asleep)
+		}
 	}
 }
 

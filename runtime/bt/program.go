@@ -25,8 +25,9 @@ type Program[W, A, S any] interface {
 	Cancel(r *Run, s *S, w W, agent A, now time.Duration)
 	Holds(s *S) bool
 
-	// Places writes where each agent rests. A batch ticks agents that rest in one place together.
-	Places(states []S, places []uint16)
+	// Group adds agents, from position first on, to g with the place where each rests. It stops
+	// after an Add that returns true, and returns how many it has added. Wide trees are not grouped.
+	Group(g *Groups, states []S, first int) int
 	// TickAll ticks the agents at these positions, and calls c.End for those whose root ends.
 	TickAll(c *Crowd[W, A, S], positions []int)
 }

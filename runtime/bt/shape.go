@@ -83,9 +83,6 @@ type layout struct {
 	last  []int // each node's last descendant, or the node itself
 	depth []int // counting written nodes only
 
-	group  []uint16 // for each place, the group that its agents are ticked in
-	groups int
-
 	clock, plugs    int   // slots, or -1
 	values, sockets []int // slots, each once
 }
@@ -97,8 +94,7 @@ func (s *Shape) layout() *layout {
 
 func newLayout(nodes []Node) layout {
 	l := layout{
-		last: make([]int, len(nodes)), depth: make([]int, len(nodes)), group: make([]uint16, len(nodes)),
-		groups: 1, clock: -1, plugs: -1,
+		last: make([]int, len(nodes)), depth: make([]int, len(nodes)), clock: -1, plugs: -1,
 	}
 	seen := map[int]bool{}
 	for id, n := range nodes {
@@ -108,10 +104,6 @@ func newLayout(nodes []Node) layout {
 			if nodes[n.Parent].Flags&Implicit == 0 {
 				l.depth[id]++
 			}
-		}
-		if n.Flags&(Rests|Gap) == Rests && n.At == nodes[0].At {
-			l.group[id] = uint16(l.groups)
-			l.groups++
 		}
 		for _, v := range n.Vars {
 			if !seen[v.Slot] {

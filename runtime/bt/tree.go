@@ -52,7 +52,7 @@ func (t *Tree[W, A, S, P]) Unplug(key string) { setPlug(&t.held, key, nil) }
 
 // Gate guards the ticks of a Tree. It is for generated code, whose Tick is
 //
-//	if !gate.Enter() && !bt.Wake(tree, now) { return gate.Refusal() }
+//	if !gate.Enter() { if !bt.Wake(tree, now) { return gate.Refusal() } }
 //	defer gate.Leave()
 //	status := ...
 //	if gate.Pass(run, status) { return status, nil }

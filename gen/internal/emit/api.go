@@ -26,30 +26,30 @@ func (t *tree) writeTreeType() {
 	method := func(method string) *jen.Statement { return jen.Func().Params(t.id("t").Op("*").Id(name)).Id(method) }
 	gate := func(method string) *jen.Statement { return t.id("gate").Dot(method) }
 
-	shape := jen.Op("&").Id(t.shapeVar)
-	run := []jen.Code{t.id("r").Op(":=").New(t.bt("NewRun").Call(shape))}
-	if t.Roomy {
-		run = []jen.Code{t.id("r").Op(":=").Add(t.bt("Borrow")).Call(shape)}
+	body := []jen.Code{
+		jen.List(t.id("gate"), t.id("s")).Op(":=").Add(t.bt("Parts")).Call(core()),
+		jen.If(jen.Op("!").Add(gate("Enter")).Call()).Block(
+			jen.If(jen.Op("!").Add(t.bt("Wake")).Call(core(), t.id("now"))).Block(jen.Return(gate("Refusal").Call()))),
+		jen.Defer().Add(gate("Leave")).Call(),
 	}
-	finish := []jen.Code{
+	if shape := jen.Op("&").Id(t.shapeVar); t.Roomy {
+		body = append(body,
+			t.id("r").Op(":=").Add(t.bt("Borrow")).Call(shape),
+			jen.Defer().Add(t.id("r")).Dot("Return").Call(),
+			t.id("status").Op(":=").Add(f.programTick()))
+	} else {
+		f.counts = false
+		tick := f.block(t.body(t.Tick))
+		f.value(t.Status)
+		body = slices.Concat(body, []jen.Code{t.id("r").Op(":=").New(t.bt("NewRun").Call(shape))},
+			f.declarations(), []jen.Code{jen.Line()}, tick, []jen.Code{jen.Line()})
+	}
+	body = append(body,
 		jen.If(gate("Pass").Call(t.id("r"), t.id("status"))).Block(jen.Return(t.id("status"), jen.Nil())),
-		jen.Return(t.bt("Settle").Call(core(), t.id("r"), f.world(), f.agent())),
-	}
-	if t.Roomy {
-		finish = slices.Insert(finish, 0, jen.Code(jen.Defer().Add(t.id("r")).Dot("Return").Call()))
-	}
+		jen.Return(t.bt("Settle").Call(core(), t.id("r"), f.world(), f.agent())))
 	t.declare("Tick ticks the tree at time now, and returns its status and any errors of its leaves.",
-		method("Tick").Params(append(t.headerParameters(), t.nowParameter())...).Params(t.bt("Status"), jen.Error()).Block(slices.Concat(
-			[]jen.Code{
-				jen.List(t.id("gate"), t.id("s")).Op(":=").Add(t.bt("Parts")).Call(core()),
-				jen.If(jen.Op("!").Add(gate("Enter")).Call().Op("&&").Op("!").Add(t.bt("Wake")).Call(core(), t.id("now"))).
-					Block(jen.Return(gate("Refusal").Call())),
-				jen.Defer().Add(gate("Leave")).Call(),
-			},
-			run,
-			[]jen.Code{t.id("status").Op(":=").Id(t.programType).Values().Dot("Tick").Call(t.id("r"), t.id("s"), f.world(), f.agent(), t.id("now"))},
-			finish,
-		)...))
+		method("Tick").Params(append(t.headerParameters(), t.nowParameter())...).Params(t.bt("Status"), jen.Error()).Block(body...))
+	t.drain()
 
 	for _, m := range [][2]string{
 		{"Cancel", "cancels what runs. Tick then returns bt.Failure until Restart."},

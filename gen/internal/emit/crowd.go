@@ -38,10 +38,8 @@ func (t *tree) writeTickAll() {
 	}}}
 	doc := "TickAll ticks the agents at these positions together, so that each batch leaf gets all that reach it."
 	if !t.Shape.Wide {
-		doc = "TickAll is Tick for the agents at these positions, with its code in the loop to save a call for each."
-		tick := c.alias(func() jen.Code {
-			return jen.Id(t.programType).Values().Dot("Tick").Call(c.use("r"), c.use("s"), c.world(), c.agent(), c.use("now"))
-		})
+		doc = "TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each."
+		tick := c.alias(c.programTick)
 		c.code = append(c.code, jen.If(c.use("r").Dot("Counting").Call()).Block(c.nested(c.list, func() {
 			c.pending = []ir.Stmt{ir.Set{Dst: t.Status, X: tick}, ended}
 			c.flush(nil, nil)
@@ -109,7 +107,11 @@ type tail struct {
 
 // flush writes the pending loop. live is the locals that later loops read.
 func (c *crowd) flush(live locals, last *tail) {
-	pending := c.pending
+	needed := live
+	if last != nil {
+		needed = union(live, last.reads)
+	}
+	pending := c.withoutDeadSets(c.pending, needed)
 	c.pending = nil
 	// Comments at the end belong to what follows the loop.
 	end := len(pending)

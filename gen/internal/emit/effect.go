@@ -2,6 +2,7 @@ package emit
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/btgen/btgen/dsl/ir"
 )
@@ -113,4 +114,19 @@ func (t *tree) stmtEffect(s ir.Stmt) effect {
 		e.sets = common.sets
 	}
 	return e
+}
+
+// withoutDeadSets drops the block's own statements that set a local to a constant that nothing reads.
+func (t *tree) withoutDeadSets(block []ir.Stmt, live locals) (kept []ir.Stmt) {
+	for _, s := range slices.Backward(block) {
+		if set, ok := s.(ir.Set); ok {
+			v, _ := set.Dst.(*ir.Var)
+			if _, constant := set.X.(ir.Const); constant && v != nil && v.Slot == ir.Local && !live[v] {
+				continue
+			}
+		}
+		kept, live = append(kept, s), t.effectOf(s).liveBefore(live)
+	}
+	slices.Reverse(kept)
+	return kept
 }

@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/dave/jennifer/jen"
+	"golang.org/x/tools/imports"
 
 	"github.com/btgen/btgen/dsl/lower"
 )
@@ -27,16 +28,16 @@ func Files(pkg *Package) ([][]byte, error) {
 	outputs := make([][]byte, len(pkg.Files))
 	for k := range pkg.Files {
 		f := newFile(pkg, &pkg.Files[k], names)
-		var out bytes.Buffer
-		if err := f.write(&out); err != nil {
+		var err error
+		if outputs[k], err = f.write(); err != nil {
 			return nil, fmt.Errorf("writing Go for %s: %w", f.Name, err)
 		}
-		outputs[k] = out.Bytes()
 	}
 	return outputs, nil
 }
 
-func (f *file) write(out *bytes.Buffer) error {
+func (f *file) write() ([]byte, error) {
+	var out bytes.Buffer
 	out.WriteString(Header + "\n// Source: " + oneLine(f.Name) + "\n\n")
 	if f.Constraint != "" {
 		out.WriteString(f.Constraint + "\n\n")
@@ -51,7 +52,11 @@ func (f *file) write(out *bytes.Buffer) error {
 		f.declare("This stops compiling if the runtime is not the one that this file was written for.",
 			jen.Const().Id("_").Op("=").Add(f.bt("RegenerateWithMatchingBtgen1")))
 	}
-	return f.jen.Render(out)
+	f.jen.NoFormat = true // goimports formats it, and puts the standard library's imports first
+	if err := f.jen.Render(&out); err != nil {
+		return nil, err
+	}
+	return imports.Process("", out.Bytes(), &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8})
 }
 
 func (f *file) kinds(k Kinds) {

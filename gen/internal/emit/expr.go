@@ -57,7 +57,10 @@ func (f *function) leveled(x ir.Expr) (*jen.Statement, int) {
 		}
 		return f.value(x), unaryLevel
 	case ir.Const:
-		return f.constant(x), multiplyLevel
+		if x.Type == ir.DurationType {
+			return f.constant(x), multiplyLevel
+		}
+		return f.constant(x), unaryLevel
 	case ir.Index:
 		return f.value(x.Array).Index(f.expr(x.At)), unaryLevel
 	case ir.Not:

@@ -143,6 +143,11 @@ func (f *function) call(proc *ir.Proc, extra ...jen.Code) *jen.Statement {
 	return f.use("s").Dot(name).Call(slices.Concat([]jen.Code{f.use("r")}, f.headerArguments(f.agent()), []jen.Code{f.use("now")}, extra)...)
 }
 
+// programTick calls the Tick of bt.Program.
+func (f *function) programTick() jen.Code {
+	return jen.Id(f.programType).Values().Dot("Tick").Call(f.use("r"), f.use("s"), f.world(), f.agent(), f.use("now"))
+}
+
 func (t *tree) stateReceiver() *jen.Statement {
 	return jen.Func().Params(t.id("s").Op("*").Id(t.stateType))
 }

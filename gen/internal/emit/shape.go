@@ -31,12 +31,13 @@ func (t *tree) writePlaces() {
 
 // writeAccessors writes the methods of bt.Program through which the runtime reads the state.
 func (t *tree) writeAccessors() {
-	s, states, places, k := t.local("s"), t.local("states"), t.local("places"), t.local("k")
-	at := jen.Id(states).Index(jen.Id(k)).Dot(t.fields[t.At.Slot])
-	t.declare("Places lets a batch tick the agents that rest at one node together.",
-		t.programReceiver().Id("Places").Params(jen.Id(states).Index().Id(t.stateType), jen.Id(places).Index().Uint16()).Block(
-			jen.For(jen.Id(k).Op(":=").Range().Id(places).Index(jen.Empty(), jen.Len(jen.Id(states)))).Block(
-				jen.Id(places).Index(jen.Id(k)).Op("=").Uint16().Call(at))))
+	s, states, k := t.local("s"), t.local("states"), t.local("k")
+	place := jen.Int().Call(jen.Id(states).Index(jen.Id(k)).Dot(t.fields[t.At.Slot]))
+	t.declare("Group lets a batch tick the agents that rest at one node together.",
+		t.programReceiver().Id("Group").Params(t.id("g").Op("*").Add(t.bt("Groups")), jen.Id(states).Index().Id(t.stateType), t.id("offset").Int()).Int().Block(
+			jen.For(jen.Id(k).Op(":=").Range().Id(states)).Block(
+				jen.If(t.id("g").Dot("Add").Call(place, t.id("offset").Op("+").Id(k))).Block(jen.Return(jen.Id(k).Op("+").Lit(1)))),
+			jen.Return(jen.Len(jen.Id(states)))))
 
 	cases := make([]jen.Code, len(t.Slots))
 	for number, slot := range t.Slots {

@@ -93,7 +93,10 @@ func (f *function) set(s ir.Set) jen.Code {
 func (f *function) choice(s ir.Switch, arm func([]ir.Stmt) []jen.Code) jen.Code {
 	if len(s.Cases) == 1 {
 		code := jen.If(f.condition(s.Cases[0].If)).Block(arm(s.Cases[0].Body)...)
-		if otherwise := arm(s.Default); len(otherwise) > 0 {
+		switch otherwise := arm(s.Default); {
+		case len(otherwise) == 1 && len(s.Default) == 1 && asIf(s.Default[0]) != nil:
+			code.Else().Add(otherwise[0])
+		case len(otherwise) > 0:
 			code.Else().Block(otherwise...)
 		}
 		return code
@@ -106,6 +109,14 @@ func (f *function) choice(s ir.Switch, arm func([]ir.Stmt) []jen.Code) jen.Code 
 		cases = append(cases, jen.Default().Block(arm(s.Default)...))
 	}
 	return jen.Switch().Block(cases...)
+}
+
+// asIf returns s if it is a Switch with one case, which is written as an if.
+func asIf(s ir.Stmt) *ir.Switch {
+	if s, ok := s.(ir.Switch); ok && len(s.Cases) == 1 {
+		return &s
+	}
+	return nil
 }
 
 // steps writes Steps as a block that is left by break.
@@ -134,12 +145,18 @@ func (f *function) step(block []ir.Stmt, goOn ir.Const, intact bool) []jen.Code 
 	if intact {
 		return f.block(block)
 	}
-	if last := len(block) - 1; last >= 0 {
-		if s, ok := block[last].(ir.Switch); ok && len(s.Cases) == 1 && before {
-			return append(f.block(block[:last]), f.choice(s, func(arm []ir.Stmt) []jen.Code { return f.step(arm, goOn, true) }))
-		}
+	goesOn := ir.Binary{X: f.Status, Op: ir.Equal, Y: goOn}
+	leave := func() jen.Code { return jen.If(f.value(f.Status).Op("!=").Add(f.constant(goOn))).Block(jen.Break()) }
+	if len(block) == 0 || asIf(block[len(block)-1]) == nil {
+		return append(f.block(block), leave())
 	}
-	return append(f.block(block), jen.If(f.value(f.Status).Op("!=").Add(f.constant(goOn))).Block(jen.Break()))
+	switch head, last := block[:len(block)-1], asIf(block[len(block)-1]); {
+	case before:
+		return append(f.block(head), f.choice(*last, func(arm []ir.Stmt) []jen.Code { return f.step(arm, goOn, true) }))
+	case len(last.Default) == 0 && last.Cases[0].If == ir.Expr(goesOn):
+		return slices.Concat(f.block(head), []jen.Code{leave()}, f.step(last.Cases[0].Body, goOn, true))
+	}
+	return append(f.block(block), leave())
 }
 
 // checkedCall writes a Call for one agent.

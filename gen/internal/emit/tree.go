@@ -85,17 +85,16 @@ func (t *tree) label(id int) string {
 }
 
 func (t *tree) write() {
+	t.writeState()
+	t.writePlaces()
 	t.writeTreeType()
 	t.writeBatchType()
 	t.writeBehavior()
-	t.writeState()
-	t.writePlaces()
-	t.declare(t.programType+" is the tree's code.", jen.Type().Id(t.programType).Struct())
-
-	t.writeRoot("Tick", "ticks one agent.", t.Tick)
+	t.declare(t.programType+" is the tree's code, as the runtime calls it.", jen.Type().Id(t.programType).Struct())
 	t.writeRoot("Cancel", "cancels what runs.", t.Cancel)
 	t.writeTickAll()
-	t.writeRoot("WindDown", "ticks the tree while it is plugged into a socket and asked to stop: nothing new starts.", t.WindDown)
+	t.writeRoot("Tick", "ticks one agent and counts what each node returns. Sockets and observed batches use it.", t.Tick)
+	t.writeRoot("WindDown", "is Tick for a tree in a socket that is asked to stop: nothing new starts.", t.WindDown)
 	t.writeHolds()
 	t.writeAccessors()
 	t.writeShape()
