@@ -12,13 +12,15 @@ func statusOf(control byte) Status {
 	return [...]Status{Running, Success, Failure, Failure}[control&outcomeBits]
 }
 
-// wake returns the control byte with which a tick begins: zero if the agent is to be ticked.
-func wake(control byte, restarts bool) byte {
-	control &^= finished
-	if restarts && control < byte(Canceled) {
-		return 0
+// wake returns the control bytes, up to eight, with which a tick begins: zero for each agent that is to be ticked.
+func wake(controls uint64, restarts bool) uint64 {
+	const lowBits = 0x0101010101010101
+	controls &^= finished * lowBits
+	if restarts {
+		pausedOrCanceled := (controls/paused | controls&(controls>>1)) & lowBits
+		controls &= pausedOrCanceled * 0xff
 	}
-	return control
+	return controls
 }
 
 // request is a set of calls that wait for the end of a tick.

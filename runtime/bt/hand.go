@@ -11,7 +11,6 @@ type hand[W, A, S any] struct {
 	share   share
 
 	groups Groups
-	wakes  [2 * finished]byte // wake, as a table
 	awake  []int
 
 	start    func()
@@ -21,11 +20,7 @@ type hand[W, A, S any] struct {
 
 func newHand[W, A, S any](program Program[W, A, S]) *hand[W, A, S] {
 	shape := program.Shape()
-	h := &hand[W, A, S]{program: program, shape: shape, run: Run{shape: shape, room: new(room)}}
-	for control := range h.wakes {
-		h.wakes[control] = wake(byte(control), shape.Restarts)
-	}
-	return h
+	return &hand[W, A, S]{program: program, shape: shape, run: Run{shape: shape, room: new(room)}}
 }
 
 func (h *hand[W, A, S]) prepare(crowd Crowd[W, A, S], part share, observing bool) {
@@ -46,10 +41,13 @@ func (h *hand[W, A, S]) tick() {
 	switch {
 	case h.share.some:
 		h.awake = append(h.awake[:0], h.share.positions[lo:hi]...)
+		asleep := false
 		for _, i := range h.awake {
-			h.wakeRange(i, i+1)
+			if h.crowd.controls[i] != 0 && h.wakeRange(i, i+1) {
+				asleep = true
+			}
 		}
-		h.tickAwake(h.awake, true)
+		h.tickAwake(h.awake, asleep)
 	case h.shape.Wide:
 		h.awake = sized(h.awake, hi-lo, 0)
 		for k := range h.awake {
@@ -82,12 +80,16 @@ func (h *hand[W, A, S]) tickGrouped(lo, hi int) {
 
 // wakeRange begins the tick of positions lo to hi, and reports whether any of them sits it out.
 func (h *hand[W, A, S]) wakeRange(lo, hi int) bool {
-	controls := h.crowd.controls[:hi]
-	var asleep byte
-	for i := nextFlagged(controls, lo); i < hi; i++ {
-		control := h.wakes[controls[i]%(2*finished)]
-		controls[i] = control
-		asleep |= control
+	controls, restarts := h.crowd.controls[lo:hi], h.shape.Restarts
+	var asleep uint64
+	for ; len(controls) >= 8; controls = controls[8:] {
+		eight := wake(binary.LittleEndian.Uint64(controls), restarts)
+		binary.LittleEndian.PutUint64(controls, eight)
+		asleep |= eight
+	}
+	for k, control := range controls {
+		controls[k] = byte(wake(uint64(control), restarts))
+		asleep |= uint64(controls[k])
 	}
 	return asleep != 0
 }

@@ -85,7 +85,7 @@ func Wake[W, A, S any, P Program[W, A, S]](t *Tree[W, A, S, P], now time.Duratio
 		return false
 	}
 	shape := t.held.shape()
-	t.gate.control = wake(t.gate.control, shape.Restarts)
+	t.gate.control = byte(wake(uint64(t.gate.control), shape.Restarts))
 	if t.gate.Enter() {
 		return true
 	}
