@@ -1,10 +1,33 @@
 package lower
 
 import (
+	"strings"
+
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/runtime/bt"
 )
+
+// leafName is what tells a leaf from others in a saved state. A struct is known by its type instead.
+func leafName(n *dsl.Node) string {
+	switch {
+	case n.Kind == dsl.Cond:
+		return strings.Join(askedNames(n.Cond), " ")
+	case (n.Kind == dsl.Task || n.Kind == dsl.Act) && n.Arg.Struct == nil:
+		return n.Arg.Name
+	}
+	return ""
+}
+
+func askedNames(c *dsl.Condition) []string {
+	switch {
+	case c == nil:
+		return nil
+	case c.Op == dsl.Ask && c.Operand.Name != "":
+		return []string{c.Operand.Name}
+	}
+	return append(askedNames(c.X), askedNames(c.Y)...)
+}
 
 func act(n *node) {
 	fail := set(status, failure)

@@ -116,7 +116,7 @@ func (l *lowering) node(source *dsl.Node, parent *node, at *ir.Var) *node {
 	}
 	n.id = l.addRow(source, bt.Node{
 		Kind: source.Kind.String(), Name: source.Name, Source: source.Source.String(), Text: source.Source.Text,
-		Parent: n.parent, At: at.Slot,
+		Leaf: leafName(source), Parent: n.parent, At: at.Slot,
 	})
 	n.lowerChildren(r.children)
 	r.lower(n)
@@ -139,6 +139,9 @@ func (n *node) lowerChildren(how arrangement) {
 		}
 		if how == inTurn && k > 0 && n.children[k-1].runs() {
 			gap = n.addRow(nil, bt.Node{Parent: n.id, At: at.Slot, Flags: bt.Gap | bt.Rests})
+		}
+		if how == apart || how == parallel {
+			n.row().Flags |= bt.SideBySide
 		}
 		child := n.node(source, n, at)
 		child.gap = gap

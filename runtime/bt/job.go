@@ -8,8 +8,9 @@ import (
 // Job makes the struct that embeds it a task that the program's own systems carry out.
 // The task runs until a system, ranging over [Jobs], calls Succeed or Fail.
 type Job struct {
-	task   Task
-	status Status // zero while no node runs it
+	// A job is saved beside its struct, which may save itself and cannot reach these.
+	task   Task   `bt:"-"`
+	status Status `bt:"-"` // zero while no node runs it
 }
 
 // Succeed reports success, which the tree reads on its next tick. The first report counts.

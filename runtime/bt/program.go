@@ -15,8 +15,8 @@ type Program[W, A, S any] interface {
 	Shape() *Shape
 
 	// Slot returns the address of one part of the state: an *uint8, *uint16, *uint32, *int64 or
-	// *time.Duration for a number, a *Time, an []uint8 for an order, a *Socket[W, A], a *Plugs,
-	// or a pointer to the user's struct.
+	// *time.Duration for a number, a *Time, a pointer to an array or a slice of uint8 for an order,
+	// a *Socket[W, A], a *Plugs, or a pointer to the user's struct.
 	Slot(s *S, slot int) any
 
 	Tick(r *Run, s *S, w W, agent A, now time.Duration) Status

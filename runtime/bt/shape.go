@@ -27,6 +27,7 @@ type Shape struct {
 type Node struct {
 	Kind   string // as the language spells it; "" for a Gap
 	Name   string
+	Leaf   string // what a task, act or cond calls, without arguments; "" for a struct
 	When   string
 	Source string // guard.bt:12
 	Text   string // the source line
@@ -42,12 +43,13 @@ type Flags uint8
 
 // The flags.
 const (
-	Rests    Flags = 1 << iota // an agent can rest here between ticks
-	Gap                        // no node: the place just before the next sibling, for a parent that may not start it
-	Implicit                   // a Sequence that nobody wrote
-	Named                      // the name was given with "as"
-	Holding                    // holds whenever it runs
-	Repeats                    // may be ticked more than once in a tick
+	Rests      Flags = 1 << iota // an agent can rest here between ticks
+	Gap                          // no node: the place just before the next sibling, for a parent that may not start it
+	Implicit                     // a Sequence that nobody wrote
+	Named                        // the name was given with "as"
+	Holding                      // holds whenever it runs
+	Repeats                      // may be ticked more than once in a tick
+	SideBySide                   // several of its children may run at once
 )
 
 // Var is one thing that a node remembers. Unless its Role says otherwise it has meaning

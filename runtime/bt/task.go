@@ -4,7 +4,7 @@ import "time"
 
 // Task tells a task about its run.
 type Task struct {
-	now, start         time.Duration
+	now, start         time.Duration `bt:"time"`
 	first, interrupted bool
 }
 

@@ -16,7 +16,7 @@ import (
 // The work belongs to one run of the task. When that run ends, or its agent is reset, removed or
 // dropped, or its tree is garbage collected, the context is canceled and the result goes nowhere else.
 type Work[T any] struct {
-	flight *flight[T]
+	flight *flight[T] `bt:"-"`
 }
 
 // flight is the task's hold on a call. The goroutine has no pointer to it,

@@ -41,19 +41,11 @@ func (t *tree) writeAccessors() {
 
 	cases := make([]jen.Code, len(t.Slots))
 	for number, slot := range t.Slots {
-		cases[number] = jen.Case(jen.Lit(number)).Block(jen.Return(t.slotAddress(slot)))
+		cases[number] = jen.Case(jen.Lit(number)).Block(jen.Return(jen.Op("&").Add(t.id("s")).Dot(t.fields[slot.Slot])))
 	}
 	t.declare("Slot returns a field of the state, by the number that "+t.shapeVar+" gives it.",
 		t.programReceiver().Id("Slot").Params(jen.Id(s).Op("*").Id(t.stateType), jen.Id(k).Int()).Any().Block(
 			jen.Switch(jen.Id(k)).Block(cases...), jen.Return(jen.Nil())))
-}
-
-func (t *tree) slotAddress(slot *ir.Var) jen.Code {
-	field := t.id("s").Dot(t.fields[slot.Slot])
-	if slot.Len > 0 {
-		return field.Index(jen.Empty(), jen.Empty())
-	}
-	return jen.Op("&").Add(field)
 }
 
 func (t *tree) writeShape() {
@@ -89,7 +81,10 @@ func (l *literal) number(name string, value int) { l.add(name, value != 0, jen.L
 var flagNames = []struct {
 	flag bt.Flags
 	name string
-}{{bt.Rests, "Rests"}, {bt.Gap, "Gap"}, {bt.Implicit, "Implicit"}, {bt.Named, "Named"}, {bt.Holding, "Holding"}, {bt.Repeats, "Repeats"}}
+}{
+	{bt.Rests, "Rests"}, {bt.Gap, "Gap"}, {bt.Implicit, "Implicit"}, {bt.Named, "Named"},
+	{bt.Holding, "Holding"}, {bt.Repeats, "Repeats"}, {bt.SideBySide, "SideBySide"},
+}
 
 var roleNames = map[bt.Role]string{
 	bt.DeadlineVar: "DeadlineVar", bt.StartVar: "StartVar", bt.LeftVar: "LeftVar", bt.OrderVar: "OrderVar",
@@ -100,6 +95,7 @@ var roleNames = map[bt.Role]string{
 func (t *tree) row(n bt.Node) (row literal) {
 	row.text("Kind", n.Kind)
 	row.text("Name", n.Name)
+	row.text("Leaf", n.Leaf)
 	row.text("When", n.When)
 	row.text("Source", n.Source)
 	row.add("Parent", n.Parent != 0, jen.Id(t.places[n.Parent]))
