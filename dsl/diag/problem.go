@@ -1,0 +1,124 @@
+package diag
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// Problem is a Diagnostic with its places resolved.
+type Problem struct {
+	Place
+	Warning bool         `json:"warning,omitempty"`
+	Message string       `json:"message"`
+	Source  string       `json:"source,omitempty"` // the line, shortened if long
+	Fix     string       `json:"fix,omitempty"`
+	Notes   []PlacedNote `json:"notes,omitempty"`
+
+	caret int // in characters of Source
+}
+
+// PlacedNote is a Note with its place resolved.
+type PlacedNote struct {
+	Place
+	Message string `json:"message"`
+}
+
+// Problems is all that one run found. As an error it is shown in full.
+type Problems []Problem
+
+// Failed reports whether any problem is more than a warning.
+func (ps Problems) Failed() bool {
+	return slices.ContainsFunc(ps, func(p Problem) bool { return !p.Warning })
+}
+
+func (ps Problems) Error() string { return strings.TrimSuffix(ps.Render(nil), "\n") }
+
+// Part is a piece of a rendered problem.
+type Part uint8
+
+// The parts that can be painted.
+const (
+	PlacePart Part = iota
+	ErrorPart      // an error's message and caret
+	WarningPart
+	FixPart
+)
+
+// Render returns each problem as file:line:col: message, then its line with a caret, its notes and its fix.
+// paint, unless nil, may colour each part.
+func (ps Problems) Render(paint func(part Part, text string) string) string {
+	if paint == nil {
+		paint = func(_ Part, text string) string { return text }
+	}
+	var b strings.Builder
+	for _, p := range ps {
+		tone, message := ErrorPart, p.Message
+		if p.Warning {
+			tone, message = WarningPart, "warning: "+message
+		}
+		if p.File != "" {
+			b.WriteString(paint(PlacePart, p.Place.String()+":") + " ")
+		}
+		b.WriteString(paint(tone, indented(shortened(message), "        ")) + "\n")
+		if p.Source != "" {
+			before := harmless(string([]rune(p.Source)[:p.caret]))
+			fmt.Fprintf(&b, "    %s\n    %s%s\n", harmless(p.Source), blank(before), paint(tone, "^"))
+		}
+		for _, n := range p.Notes {
+			if b.WriteString("    "); n.File != "" {
+				b.WriteString(paint(PlacePart, n.Place.String()+":") + " ")
+			}
+			b.WriteString(harmless(shortened(n.Message)) + "\n")
+		}
+		if p.Fix != "" {
+			b.WriteString("    " + paint(FixPart, "fix:") + " " + indented(shortened(p.Fix), "         ") + "\n")
+		}
+	}
+	return b.String()
+}
+
+// String returns file:line:col.
+func (p Place) String() string { return fmt.Sprintf("%s:%d:%d", harmless(p.File), p.Line, p.Column) }
+
+// shortened keeps a message that quotes huge input short.
+func shortened(text string) string {
+	const most = 2000
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}
+
+func indented(text, indent string) string {
+	lines := strings.Split(text, "\n")
+	for k, line := range lines {
+		lines[k] = harmless(line)
+	}
+	return strings.Join(lines, "\n"+indent)
+}
+
+// harmless replaces what a terminal would obey, or would not show.
+func harmless(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\t' || unicode.IsGraphic(r) {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, text)
+}
+
+// widths does not depend on the locale, so that output is the same everywhere.
+var widths = &runewidth.Condition{}
+
+// blank returns white space as wide as text, with its tabs.
+func blank(text string) string {
+	pieces := strings.Split(text, "\t")
+	for k, piece := range pieces {
+		pieces[k] = strings.Repeat(" ", widths.StringWidth(piece))
+	}
+	return strings.Join(pieces, "\t")
+}

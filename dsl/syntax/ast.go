@@ -1,0 +1,129 @@
+// Package syntax parses .bt files. It knows the grammar, and nothing of what nodes mean.
+//
+// Go expressions and types are go/ast values. Their positions, like all others here,
+// belong to the diag.Sources that Parse was given.
+package syntax
+
+import (
+	"go/ast"
+	"go/token"
+	"strings"
+	"time"
+)
+
+// The limits on a file.
+const (
+	MaxSize    = 4 << 20
+	MaxNesting = 200
+)
+
+// File is one .bt file.
+type File struct {
+	Name       string // as given to Parse
+	Source     string // without a byte order mark, and with LF line ends
+	Constraint string // the //go:build line, or ""
+
+	Imports  []*ast.ImportSpec
+	Kinds    []*Kinds
+	Trees    []*Tree
+	Subtrees []*Subtree
+
+	// Broken has the names of declarations that could not be parsed. They have been
+	// reported, so a use of one deserves no error of its own.
+	Broken []*ast.Ident
+
+	file *token.File
+}
+
+// Pos returns the start of the file.
+func (f *File) Pos() token.Pos { return token.Pos(f.file.Base()) }
+
+// Text returns a part of the file as written.
+func (f *File) Text(from, to token.Pos) string {
+	return f.Source[f.file.Offset(from):f.file.Offset(to)]
+}
+
+// Line returns the number of the line that pos is on, and its text, trimmed and shortened.
+func (f *File) Line(pos token.Pos) (number int, text string) {
+	const most = 200
+	number = f.file.PositionFor(pos, false).Line
+	text = f.Source[f.file.Offset(f.file.LineStart(number)):]
+	text = strings.TrimLeft(text[:min(len(text), 8*most)], " \t")
+	if text, _, _ = strings.Cut(text, "\n"); len(text) > most {
+		text = strings.ToValidUTF8(text[:most], "") + "…"
+	}
+	return number, strings.TrimSpace(text)
+}
+
+// Kinds is: kinds Name(Leaf) { Names }
+type Kinds struct {
+	Pos   token.Pos // of the keyword
+	Name  *ast.Ident
+	Leaf  ast.Expr
+	Names []*ast.Ident
+}
+
+// Tree is: tree Name(World, Agent) restarts Body
+type Tree struct {
+	Pos      token.Pos // of the keyword
+	Name     *ast.Ident
+	World    ast.Expr // nil without one
+	Agent    ast.Expr
+	Restarts bool
+	Body     *Block
+}
+
+// Subtree is: subtree Name(Params) Body
+type Subtree struct {
+	Pos    token.Pos // of the keyword
+	Name   *ast.Ident
+	Params *ast.FieldList // never nil; every parameter has a name, and none is variadic
+	Body   *Block
+}
+
+// Block is: { Children }
+type Block struct {
+	Open, Close token.Pos
+	Children    []*Node
+}
+
+// Node is: Guard => @ Name(Args) as "As" => Block
+type Node struct {
+	Guard *Call     // when(...) or score(...); nil without one
+	At    token.Pos // of the "@" of a subtree; token.NoPos for any other node
+	Call
+	As    *ast.BasicLit // a valid string literal, or nil
+	Block *Block        // nil without one
+}
+
+// Call is a name with its arguments, if it has any.
+type Call struct {
+	Name *ast.Ident
+	// Args has no parentheses around a list: task((Reload, Graceful)) has two.
+	Args []*Arg
+	End  token.Pos // just after the closing parenthesis, or after the name
+	Text string    // as written, on one line and without comments
+}
+
+// Arg is: Label: Value
+type Arg struct {
+	Label *ast.Ident // nil without one
+	// Value is a Go expression or a duration literal; see Duration. So is each argument
+	// of a call that is the whole Value, as in cooldown(3s) or within(800ms). In a call of
+	// cooldown, "shared: Key" is an *ast.KeyValueExpr.
+	Value ast.Expr
+	Text  string // of Value, on one line and without comments
+}
+
+// DurationLiteral is the Kind of the *ast.BasicLit for a literal such as 1m30s.
+const DurationLiteral = token.ILLEGAL
+
+// Duration returns the value of x if it is a duration literal. A minus sign is part of the literal.
+func Duration(x ast.Expr) (time.Duration, bool) {
+	literal, ok := x.(*ast.BasicLit)
+	if !ok || literal.Kind != DurationLiteral {
+		return 0, false
+	}
+	d, err := time.ParseDuration(literal.Value)
+	return d, err == nil
+}
