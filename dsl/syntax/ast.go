@@ -32,7 +32,15 @@ type File struct {
 	// reported, so a use of one deserves no error of its own.
 	Broken []*ast.Ident
 
+	Tokens, Comments []Token // in order
+
 	file *token.File
+}
+
+// Token is a token or a comment, as written.
+type Token struct {
+	Pos  token.Pos
+	Text string
 }
 
 // Pos returns the start of the file.
@@ -108,8 +116,8 @@ type Call struct {
 // Arg is: Label: Value
 type Arg struct {
 	Label *ast.Ident // nil without one
-	// Value is a Go expression or a duration literal; see Duration. So is each argument
-	// of a call that is the whole Value, as in cooldown(3s) or within(800ms). In a call of
+	// Value is a Go expression or a duration literal; see Duration. So is each argument of a
+	// call in it, as in within(800ms), and each element of a composite literal. In a call of
 	// cooldown, "shared: Key" is an *ast.KeyValueExpr.
 	Value ast.Expr
 	Text  string // of Value, on one line and without comments

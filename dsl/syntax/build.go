@@ -1,0 +1,200 @@
+package syntax
+
+import (
+	"go/ast"
+	"go/token"
+	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/btgen/btgen/dsl/diag"
+)
+
+// building turns one parsed declaration into the syntax tree.
+type building struct {
+	*parsing
+	broken bool // something in it is missing, so it must not be checked
+}
+
+// build adds a declaration to the file, unless it is broken.
+func (p *parsing) build(d *declarationRule) bool {
+	b := &building{parsing: p}
+	switch {
+	case d.Kinds != nil:
+		p.Kinds = appendWhole(b, p.Kinds, b.kinds(d.Kinds))
+	case d.Tree != nil:
+		p.Trees = appendWhole(b, p.Trees, b.tree(d.Tree))
+	case d.Subtree != nil:
+		s := d.Subtree
+		p.Subtrees = appendWhole(b, p.Subtrees, &Subtree{p.pos(s.Keyword), b.name(s.Name), b.params(s.Params), b.block(s.Body)})
+	}
+	for _, spec := range d.Imports {
+		b.importSpec(spec)
+	}
+	return !b.broken
+}
+
+func appendWhole[D any](b *building, list []D, declaration D) []D {
+	if b.broken {
+		return list
+	}
+	return append(list, declaration)
+}
+
+func (b *building) fail(d diag.Diagnostic) {
+	b.problems.Add(d)
+	b.broken = true
+}
+
+func (p *parsing) ident(t lexer.Token) *ast.Ident {
+	return &ast.Ident{NamePos: p.pos(t), Name: t.Value}
+}
+
+// name is ident for a name that is being declared.
+func (b *building) name(t lexer.Token) *ast.Ident {
+	if token.IsKeyword(t.Value) || t.Value == "_" {
+		b.fail(diag.Errorf(b.pos(t), "%s cannot be a name", quote(t)))
+	}
+	return b.ident(t)
+}
+
+func (b *building) literal(t lexer.Token) *ast.BasicLit {
+	if t.Value == "" {
+		return nil
+	}
+	return &ast.BasicLit{ValuePos: b.pos(t), Kind: token.STRING, Value: t.Value}
+}
+
+func (b *building) importSpec(rule *importRule) {
+	spec := &ast.ImportSpec{Path: b.literal(rule.Path)}
+	switch rule.Name.Value {
+	case ".":
+		b.fail(diag.Errorf(b.pos(rule.Name), "a .bt file cannot have a dot import").WithFix("drop the dot, and write the package's name at each use"))
+		return
+	case "":
+	case "_":
+		spec.Name = b.ident(rule.Name)
+	default:
+		spec.Name = b.name(rule.Name)
+	}
+	b.Imports = append(b.Imports, spec)
+}
+
+func (b *building) kinds(rule *kindsRule) *Kinds {
+	k := &Kinds{Pos: b.pos(rule.Keyword), Name: b.name(rule.Name), Leaf: b.expr(rule.Leaf.tokens)}
+	for index, kind := range rule.Names {
+		k.Names = append(k.Names, b.ident(kind.Name))
+		if !kind.Comma && index < len(rule.Names)-1 {
+			b.missingComma(b.end(kind.Name))
+		}
+	}
+	return k
+}
+
+func (b *building) missingComma(pos token.Pos) {
+	b.problems.Add(diag.Errorf(pos, "missing comma").WithFix("add a comma here: line breaks separate nothing"))
+}
+
+func (b *building) tree(rule *treeRule) *Tree {
+	t := &Tree{Pos: b.pos(rule.Keyword), Name: b.name(rule.Name), Restarts: rule.Restarts}
+	if n := len(rule.Types.Items); n != 1 && n != 2 {
+		b.fail(diag.Errorf(b.pos(rule.Types.Open), "a tree takes one or two types, not %d", n).WithFix("write %s", forms["tree"]))
+	}
+	for _, item := range rule.Types.Items {
+		if first := item.tokens[0]; len(item.tokens) > 1 && token.IsIdentifier(first.Value) && (item.tokens[1].Type == identToken || item.tokens[1].Value == "*") {
+			b.fail(diag.Errorf(b.pos(first), "a tree's parameters have no names").WithFix("drop %s", quote(first)))
+			continue
+		}
+		t.World, t.Agent = t.Agent, b.expr(item.tokens)
+	}
+	t.Body = b.block(rule.Body)
+	return t
+}
+
+func (b *building) block(rule *blockRule) *Block {
+	if rule == nil {
+		return nil
+	}
+	block := &Block{Open: b.pos(rule.Open), Close: b.pos(rule.Close)}
+	for k, child := range rule.Children {
+		n := &Node{As: b.literal(child.As)}
+		if child.GuardArgs != nil {
+			n.Guard = new(b.call(child.Guard, child.GuardArgs))
+		}
+		if child.At.Value != "" {
+			n.At = b.pos(child.At)
+		}
+		n.Call, n.Block = b.call(child.Name, child.Args), b.block(child.Block)
+		block.Children = append(block.Children, n)
+		if !child.Comma && n.Block == nil && k < len(rule.Children)-1 {
+			end := n.End
+			if n.As != nil {
+				end = b.end(child.As)
+			}
+			b.missingComma(end)
+		}
+	}
+	return block
+}
+
+func (b *building) call(name lexer.Token, list *listRule) Call {
+	c := Call{Name: b.ident(name), End: b.end(name), Text: name.Value}
+	if list == nil {
+		return c
+	}
+	c.End = b.end(list.Close)
+	var texts []string
+	for _, tokens := range arguments(name.Value, list) {
+		arg, text := &Arg{}, b.text(tokens)
+		if len(tokens) > 2 && tokens[0].Type == identToken && tokens[1].Value == ":" {
+			arg.Label, tokens = b.ident(tokens[0]), tokens[2:]
+		}
+		arg.Value, arg.Text = b.expr(tokens), b.text(tokens)
+		c.Args, texts = append(c.Args, arg), append(texts, text)
+	}
+	c.Text += "(" + strings.Join(texts, ", ") + ")"
+	return c
+}
+
+// arguments returns the tokens of each argument. It opens a task's tuple, as in task((Reload, Graceful)).
+func arguments(name string, list *listRule) (args [][]lexer.Token) {
+	for _, item := range list.Items {
+		args = append(args, item.tokens)
+	}
+	if name != "task" || len(args) != 1 || args[0][0].Value != "(" {
+		return args
+	}
+	var parts [][]lexer.Token
+	tokens, depth, from := args[0], 0, 1
+	for k, t := range tokens {
+		depth += depthChange(t)
+		switch {
+		case depth == 0 && k < len(tokens)-1:
+			return args
+		case k > from && (depth == 0 || depth == 1 && t.Value == ","):
+			parts, from = append(parts, tokens[from:k]), k+1
+		}
+	}
+	if len(parts) < 2 {
+		return args
+	}
+	return parts
+}
+
+// text puts tokens on one line. What lies between two becomes a space, except just inside brackets.
+func (p *parsing) text(tokens []lexer.Token) string {
+	var b strings.Builder
+	for k, t := range tokens {
+		if k > 0 {
+			before := tokens[k-1]
+			tight := depthChange(before) > 0 || depthChange(t) < 0 || t.Value == "," || t.Value == "{" || before.Value == "."
+			if before.Value == "," && !tight || p.end(before) < p.pos(t) && !tight {
+				b.WriteByte(' ')
+			}
+		}
+		if trailing := t.Value == "," && k+1 < len(tokens) && depthChange(tokens[k+1]) < 0; !trailing {
+			b.WriteString(strings.ReplaceAll(t.Value, "\n", " "))
+		}
+	}
+	return b.String()
+}

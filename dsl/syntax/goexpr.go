@@ -1,0 +1,118 @@
+package syntax
+
+import (
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/btgen/btgen/dsl/diag"
+)
+
+// expr parses a Go expression or type. It returns nil after reporting a mistake.
+func (b *building) expr(tokens []lexer.Token) ast.Expr {
+	return b.parseGo("", tokens[0], tokens[len(tokens)-1])
+}
+
+func (b *building) params(list *listRule) *ast.FieldList {
+	signature, _ := b.parseGo("func", list.Open, list.Close).(*ast.FuncType)
+	if signature == nil {
+		return nil
+	}
+	for _, field := range signature.Params.List {
+		if _, variadic := field.Type.(*ast.Ellipsis); variadic {
+			b.fail(diag.Errorf(field.Type.Pos(), "a subtree cannot be variadic").WithFix("take a slice"))
+		} else if len(field.Names) == 0 {
+			b.fail(diag.Errorf(field.Pos(), "a subtree's parameter needs a name and a type"))
+		}
+	}
+	return signature.Params
+}
+
+// parseGo parses the text from first to last with a prefix, at the positions that it has in the file.
+func (b *building) parseGo(prefix string, first, last lexer.Token) ast.Expr {
+	start := b.pos(first) - token.Pos(len(prefix))
+	files := token.NewFileSet()
+	files.AddFile("", 1, int(start)-2) // a keyword comes before any Go, and this pads the set up to it
+	text := prefix + string(b.flat[first.Pos.Offset:last.Pos.Offset+len(last.Value)])
+	x, err := parser.ParseExprFrom(files, "", text, parser.SkipObjectResolution)
+	if list := (scanner.ErrorList{}); errors.As(err, &list) {
+		b.fail(explainGo(list[0], start, text))
+		return nil
+	}
+	if !b.restore(&x) {
+		return nil
+	}
+	return x
+}
+
+func explainGo(err *scanner.Error, start token.Pos, text string) diag.Diagnostic {
+	at := start + token.Pos(err.Pos.Offset)
+	switch {
+	case strings.Contains(err.Msg, "nesting depth"):
+		return tooDeep(start)
+	case strings.HasPrefix(text[err.Pos.Offset:], ";"):
+		return semicolon(at)
+	case strings.HasPrefix(err.Msg, "expected 'EOF'"):
+		return diag.Errorf(at, "missing comma or operator before this")
+	}
+	return diag.Errorf(at, "%s", strings.ReplaceAll(err.Msg, "'EOF'", "the end of the argument"))
+}
+
+// restore puts duration literals and labels back in place of their stand-ins,
+// and reports whether the expression is one that the language allows.
+func (b *building) restore(root *ast.Expr) bool {
+	ok := true
+	reject := func(d diag.Diagnostic) { b.fail(d); ok = false }
+	b.restoreArgument(root)
+	ast.PreorderStack(*root, nil, func(n ast.Node, stack []ast.Node) bool {
+		if ok && len(stack) > MaxNesting {
+			reject(tooDeep((*root).Pos()))
+		}
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			reject(diag.Errorf(n.Pos(), "a tree cannot hold a function literal").WithFix("declare the function in Go, and name it here"))
+		case *ast.CallExpr:
+			for k := range n.Args {
+				b.restoreArgument(&n.Args[k])
+			}
+		case *ast.CompositeLit:
+			for k := range n.Elts {
+				b.restoreArgument(&n.Elts[k])
+			}
+		case *ast.KeyValueExpr:
+			b.restoreArgument(&n.Value)
+		case *ast.BinaryExpr:
+			if b.labels[n.OpPos] {
+				reject(diag.Errorf(n.OpPos, "a label is one name before a whole argument").WithFix("write cooldown(length, shared: Key)"))
+			}
+		case *ast.BasicLit:
+			if written := b.durations[n.Pos()]; written != "" && n.Kind != DurationLiteral {
+				reject(diag.Errorf(n.Pos(), "%s must be a whole argument", written).WithFix("in arithmetic write Go, such as 2 * time.Second"))
+			}
+		}
+		return ok
+	})
+	return ok
+}
+
+func (b *building) restoreArgument(x *ast.Expr) {
+	value, sign := *x, ""
+	switch n := value.(type) {
+	case *ast.BinaryExpr:
+		if _, isName := n.X.(*ast.Ident); isName && b.labels[n.OpPos] {
+			*x = &ast.KeyValueExpr{Key: n.X, Colon: n.OpPos, Value: n.Y}
+		}
+	case *ast.UnaryExpr:
+		if n.Op == token.SUB {
+			value, sign = n.X, "-"
+		}
+	}
+	if literal, ok := value.(*ast.BasicLit); ok && literal.Kind != DurationLiteral && b.durations[literal.Pos()] != "" {
+		*x = &ast.BasicLit{ValuePos: (*x).Pos(), ValueEnd: literal.End(), Kind: DurationLiteral, Value: sign + b.durations[literal.Pos()]}
+	}
+}

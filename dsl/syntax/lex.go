@@ -1,0 +1,203 @@
+package syntax
+
+import (
+	"go/build/constraint"
+	"go/scanner"
+	"go/token"
+	"regexp"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/btgen/btgen/dsl/diag"
+)
+
+const (
+	identToken lexer.TokenType = iota + 1 // Go's keywords too
+	stringToken
+	otherToken
+)
+
+// maxBrackets leaves room for an expression at its limit inside nodes at theirs.
+// participle has no limit of its own, and a stack overflow cannot be recovered from.
+const maxBrackets = 2*MaxNesting + 2
+
+// lexing turns go/scanner's tokens into the language's.
+type lexing struct {
+	*parsing
+	tokens []lexer.Token
+	skipTo int      // the end of what has been dealt with
+	calls  []string // for each open bracket, the token before it
+}
+
+// lex returns the file's tokens, or none if it is nested too deeply.
+func (p *parsing) lex() []lexer.Token {
+	l := &lexing{parsing: p}
+	var s scanner.Scanner
+	var complaint string
+	file := token.NewFileSet().AddFile("", -1, len(p.Source))
+	s.Init(file, []byte(p.Source), func(_ token.Position, message string) { complaint = message }, scanner.ScanComments)
+	for p.problems.Errors() <= 100*diag.Max {
+		complaint = ""
+		pos, tok, text := s.Scan()
+		at := file.Offset(pos)
+		if text == "" {
+			text = tok.String()
+		}
+		switch {
+		case tok == token.EOF:
+			l.blank(len(p.Source))
+			return l.tokens
+		case at < l.skipTo, tok == token.SEMICOLON && text != ";":
+		case tok == token.COMMENT:
+			l.comment(at, text)
+		default:
+			l.token(at, tok, text, complaint)
+		}
+		if len(l.calls) > maxBrackets {
+			p.problems.Add(tooDeep(p.file.Pos(at)))
+			break
+		}
+	}
+	return nil
+}
+
+func tooDeep(pos token.Pos) diag.Diagnostic {
+	return diag.Errorf(pos, "nesting is over %d deep", MaxNesting)
+}
+
+// blank clears flat from the last token up to an offset.
+func (l *lexing) blank(to int) {
+	from := 0
+	if n := len(l.tokens); n > 0 {
+		from = l.tokens[n-1].Pos.Offset + len(l.tokens[n-1].Value)
+	}
+	for k := from; k < to; k++ {
+		l.flat[k] = ' '
+	}
+}
+
+func (l *lexing) comment(at int, text string) {
+	l.Comments = append(l.Comments, Token{l.file.Pos(at), text})
+	switch {
+	case strings.HasPrefix(text, "/*") && (len(text) < len("/**/") || !strings.HasSuffix(text, "*/")):
+		l.spoil(at, diag.Errorf(0, "this comment is never closed"))
+	case !constraint.IsGoBuild(text):
+	case len(l.tokens) > 0 || l.Constraint != "":
+		l.report(at, diag.Errorf(0, "a file has one //go:build line, before its declarations"))
+	default:
+		if parsed, err := constraint.Parse(text); err != nil {
+			l.report(at, diag.Errorf(0, "bad //go:build line: %v", err))
+		} else {
+			l.Constraint = "//go:build " + parsed.String()
+		}
+	}
+}
+
+func (l *lexing) report(at int, d diag.Diagnostic) {
+	d.Pos = l.file.Pos(at)
+	l.problems.Add(d)
+}
+
+// spoil reports a mistake that leaves its declaration not worth parsing.
+func (l *lexing) spoil(at int, d diag.Diagnostic) {
+	l.report(at, d)
+	l.damage = append(l.damage, at)
+}
+
+var durationLiteral = regexp.MustCompile(`^(?:(?:\d+\.?\d*|\.\d+)(?:ns|us|µs|μs|ms|s|m|h))+`)
+
+func (l *lexing) token(at int, tok token.Token, text, complaint string) {
+	rest, kind := l.Source[at:], otherToken
+	switch {
+	case strings.HasPrefix(rest, "=>"):
+		text = "=>"
+	case strings.HasPrefix(rest, "->"):
+		text = "->"
+		l.spoil(at, diag.Errorf(0, `"->" is not the arrow`).WithFix("write =>"))
+	case rest[0] == '@':
+		text = "@"
+	case tok == token.ILLEGAL:
+		l.illegal(at)
+		return
+	case tok == token.INT || tok == token.FLOAT:
+		text = l.number(at, text, complaint)
+	case complaint != "":
+		l.spoil(at, diag.Errorf(0, "%s", complaint))
+	case tok == token.IDENT || tok.IsKeyword():
+		kind = identToken
+	case tok == token.STRING:
+		kind = stringToken
+	case tok == token.COLON && len(l.calls) > 0 && l.calls[len(l.calls)-1] == "cooldown(":
+		l.flat[at], l.labels[l.file.Pos(at)] = '<', true
+	}
+	t := lexer.Token{Type: kind, Value: text, Pos: lexer.Position{Offset: at}}
+	switch change := depthChange(t); {
+	case change > 0 && len(l.tokens) > 0:
+		l.calls = append(l.calls, l.tokens[len(l.tokens)-1].Value+text)
+	case change > 0:
+		l.calls = append(l.calls, text)
+	case change < 0 && len(l.calls) > 0:
+		l.calls = l.calls[:len(l.calls)-1]
+	}
+	l.blank(at)
+	l.tokens, l.skipTo = append(l.tokens, t), at+len(text)
+	l.Tokens = append(l.Tokens, Token{l.file.Pos(at), text})
+}
+
+// number returns the whole of a number or a duration literal.
+func (l *lexing) number(at int, text, complaint string) string {
+	rest := l.Source[at:]
+	duration := durationLiteral.FindString(rest)
+	whole := max(len(text), len(duration))
+	whole = len(rest) - len(strings.TrimLeftFunc(rest[whole:], func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }))
+	switch _, err := time.ParseDuration(duration); {
+	case whole == len(duration) && err == nil:
+		l.durations[l.file.Pos(at)] = duration
+		copy(l.flat[at:], strings.Repeat("1", whole))
+	case whole == len(duration):
+		l.spoil(at, diag.Errorf(0, "this duration is too large"))
+	case whole > len(text):
+		l.spoil(at, diag.Errorf(0, "%.40q is neither a number nor a duration", rest[:whole]).WithFix("the units are h, m, s, ms, us and ns, as in 1m30s"))
+	case complaint != "":
+		l.spoil(at, diag.Errorf(0, "%s", complaint))
+	}
+	return rest[:whole]
+}
+
+func (l *lexing) illegal(at int) {
+	rest := l.Source[at:]
+	r, size := utf8.DecodeRuneInString(rest)
+	line, _, _ := strings.Cut(rest[:min(len(rest), 1000)], "\n")
+	switch l.skipTo = at + size; {
+	case r == '#':
+		l.report(at, diag.Errorf(0, `"#" does not begin a comment`).WithFix("write //"))
+		l.skipTo = at + len(line)
+	case strings.ContainsRune(curlyQuotes, r):
+		l.spoil(at, diag.Errorf(0, "%q is a curly quote", r).WithFix(`write a straight one: "`))
+		if closing := strings.IndexAny(line[size:], curlyQuotes); closing >= 0 {
+			l.skipTo += closing + 1
+		}
+	case r == '\u00a0':
+		l.report(at, diag.Errorf(0, "this is a no-break space, %U", r).WithFix("write a plain space"))
+	case unicode.IsSpace(r) || unicode.Is(unicode.Cf, r):
+		l.report(at, diag.Errorf(0, "this is an invisible character, %U", r).WithFix("write a plain space, or nothing"))
+	default:
+		l.spoil(at, diag.Errorf(0, "unexpected character %#U", r))
+	}
+}
+
+const curlyQuotes = "“”‘’„"
+
+func depthChange(t lexer.Token) int {
+	switch t.Value {
+	case "(", "[", "{":
+		return 1
+	case ")", "]", "}":
+		return -1
+	}
+	return 0
+}

@@ -1,0 +1,191 @@
+package syntax
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"github.com/btgen/btgen/dsl/diag"
+)
+
+// parsing is the work on one file.
+type parsing struct {
+	*File
+	problems *diag.List
+
+	// flat is Source as go/parser can read it: without comments and line breaks,
+	// and with stand-ins of the same length for the language's additions to Go.
+	flat      []byte
+	durations map[token.Pos]string
+	labels    map[token.Pos]bool // the colons of labels in calls
+	damage    []int              // the offsets of mistakes that the lexer found, in order
+}
+
+// Parse parses a file, adds it to sources and adds its mistakes to problems.
+// It returns the declarations that it could parse.
+func Parse(sources *diag.Sources, name string, data []byte, problems *diag.List) *File {
+	text, refusal := decode(data)
+	p := &parsing{
+		File: &File{Name: name, Source: text, file: sources.Add(name, text)}, problems: problems,
+		flat: []byte(text), durations: map[token.Pos]string{}, labels: map[token.Pos]bool{},
+	}
+	if refusal.Message != "" {
+		refusal.Pos = p.Pos()
+		problems.Add(refusal)
+		return p.File
+	}
+	for tokens := p.lex(); len(tokens) > 0; {
+		n := declarationLength(tokens)
+		p.declaration(tokens[:n])
+		tokens = tokens[n:]
+	}
+	return p.File
+}
+
+// decode returns the text of a file, or why it has none.
+func decode(data []byte) (string, diag.Diagnostic) {
+	const asUTF8 = "save it as UTF-8"
+	switch head := data[:min(len(data), 4)]; {
+	case len(data) > MaxSize:
+		return "", diag.Errorf(0, "the file is over %d MiB", MaxSize>>20).WithFix("split it into several files")
+	case bytes.HasPrefix(head, []byte{0xff, 0xfe}), bytes.HasPrefix(head, []byte{0xfe, 0xff}),
+		len(head) == 4 && bytes.Count(head, []byte{0}) == 2 && (head[0]|head[2] == 0 || head[1]|head[3] == 0):
+		return "", diag.Errorf(0, "the file is in UTF-16").WithFix(asUTF8)
+	case bytes.IndexByte(data, 0) >= 0:
+		return "", diag.Errorf(0, "the file holds binary data, not text")
+	case !utf8.Valid(data):
+		valid := data
+		for r, size := utf8.DecodeRune(data); r != utf8.RuneError || size > 1; r, size = utf8.DecodeRune(data) {
+			data = data[size:]
+		}
+		line := 1 + bytes.Count(valid[:len(valid)-len(data)], []byte("\n"))
+		return "", diag.Errorf(0, "the file is not UTF-8 text: see line %d", line).WithFix(asUTF8)
+	}
+	return lineEnds.Replace(strings.TrimPrefix(string(data), "\ufeff")), diag.Diagnostic{}
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func (p *parsing) pos(t lexer.Token) token.Pos { return p.file.Pos(t.Pos.Offset) }
+func (p *parsing) end(t lexer.Token) token.Pos { return p.file.Pos(t.Pos.Offset + len(t.Value)) }
+
+// declarationLength finds where the first declaration ends, however wrong it is inside.
+// participle stops at its first error, so each declaration is parsed by itself.
+func declarationLength(tokens []lexer.Token) int {
+	depth := 0
+	for k, t := range tokens {
+		if k > 0 && (t.Value == "import" || declaredName(tokens[k:]) != nil) {
+			return k
+		}
+		if depth += depthChange(t); depth == 0 && t.Value == "}" && (k+1 == len(tokens) || tokens[k+1].Type == identToken) {
+			return k + 1
+		}
+	}
+	return len(tokens)
+}
+
+// declaredName returns the name of the declaration that tokens begin with, if they do.
+func declaredName(tokens []lexer.Token) *lexer.Token {
+	if len(tokens) > 2 && slices.Contains(keywords, tokens[0].Value) && token.IsIdentifier(tokens[1].Value) && tokens[2].Value == "(" {
+		return &tokens[1]
+	}
+	return nil
+}
+
+var keywords = []string{"tree", "subtree", "kinds"}
+
+func (p *parsing) declaration(tokens []lexer.Token) {
+	last := tokens[len(tokens)-1]
+	k, _ := slices.BinarySearch(p.damage, tokens[0].Pos.Offset)
+	if damaged := k < len(p.damage) && p.damage[k] <= last.Pos.Offset; !damaged {
+		parsed, err := parseDeclaration(tokens)
+		if err != nil {
+			p.problems.Add(p.explain(err, tokens))
+		} else if p.build(parsed) {
+			return
+		}
+	}
+	if len(tokens) > 1 && slices.Contains(keywords, tokens[0].Value) && tokens[1].Type == identToken {
+		p.Broken = append(p.Broken, p.ident(tokens[1]))
+	}
+}
+
+// explain words participle's error in the language's own terms.
+func (p *parsing) explain(err error, tokens []lexer.Token) diag.Diagnostic {
+	var failure participle.Error
+	if !errors.As(err, &failure) {
+		return diag.Errorf(p.pos(tokens[0]), "%v", err)
+	}
+	k := slices.IndexFunc(tokens, func(t lexer.Token) bool { return t.Pos.Offset >= failure.Position().Offset })
+	if k == 0 || k == 1 && !slices.Contains(keywords, tokens[0].Value) && tokens[0].Value != "import" {
+		first := tokens[0]
+		if !slices.Contains(keywords, first.Value) && first.Value != "import" {
+			return diag.Errorf(p.pos(first), "expected import, kinds, tree or subtree, found %s%s", quote(first), diag.Suggest(first.Value, keywords))
+		}
+		k = 1
+	}
+	if k < 0 || k == len(tokens) {
+		if open := unclosed(tokens); open != nil {
+			return diag.Errorf(p.pos(*open), "this %s is never closed", quote(*open))
+		}
+		return diag.Errorf(p.end(tokens[len(tokens)-1]), "the %s ends too soon", tokens[0].Value).WithFix("write %s", forms[tokens[0].Value])
+	}
+	found, before := tokens[k], tokens[k-1]
+	d := diag.Errorf(p.pos(found), "unexpected %s after %s", quote(found), quote(before))
+	switch open := unclosed(tokens[:k]); {
+	case found.Value == ";":
+		return semicolon(d.Pos)
+	case depthChange(found) < 0 && open != nil && closers[open.Value] != found.Value:
+		d.Message = fmt.Sprintf("expected %q before %s", closers[open.Value], quote(found))
+		d.Notes = []diag.Note{{Pos: p.pos(*open), Message: "to close this " + quote(*open)}}
+		return d
+	case depthChange(found) < 0 && open == nil:
+		return diag.Errorf(d.Pos, "this %s closes nothing", quote(found))
+	case open == nil || tokens[0].Value == "kinds" || !slices.ContainsFunc(tokens[:k], func(t lexer.Token) bool { return t.Value == "{" }):
+		return d.WithFix("write %s", forms[tokens[0].Value])
+	case found.Value == "{":
+		return d.WithFix("write => before the block")
+	case before.Value == "=>":
+		return d.WithFix("a node's children go in braces: Node => { child }")
+	case before.Value == "as" && found.Type != stringToken:
+		return d.WithFix(`write the name in quotes: as "name"`)
+	case before.Value == "as":
+		return d.WithFix(`the name goes before the block: Node as "name" => { child }`)
+	case before.Value == ")" && (found.Value == "," || found.Value == "}"):
+		return d.WithFix("write => and a node after a when or a score; a condition by itself is cond(...)")
+	}
+	return d
+}
+
+var forms = map[string]string{
+	"import":  `import "path"`,
+	"kinds":   "kinds Name(leaf) { a, b }",
+	"tree":    "tree Name(World, Agent) { ... } or tree Name(Agent) { ... }",
+	"subtree": "subtree name(parameters) { ... }",
+}
+
+var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
+
+func semicolon(pos token.Pos) diag.Diagnostic {
+	return diag.Errorf(pos, "a semicolon separates nothing here").WithFix("write a comma between children and between arguments")
+}
+
+// unclosed returns the innermost bracket that is open at the end of tokens.
+func unclosed(tokens []lexer.Token) *lexer.Token {
+	depth := 0
+	for k := len(tokens) - 1; k >= 0; k-- {
+		if depth += depthChange(tokens[k]); depth > 0 {
+			return &tokens[k]
+		}
+	}
+	return nil
+}
+
+func quote(t lexer.Token) string { return fmt.Sprintf("%.40q", t.Value) }
