@@ -40,8 +40,9 @@ type Node struct {
 	Implicit bool
 	Children []*Node
 
-	When  *When    // on a branch of Select or Fallback
-	Score *Operand // on a branch of Scored
+	When      *When    // on a branch of Select or Fallback
+	Score     *Operand // on a branch of Scored
+	ScoreText string   // as written, shortened: score(hunger)
 
 	Cond     *Condition // Cond, RepeatWhile
 	Arg      *Operand   // Task, Act, State, Custom, Random, Wait, Timeout, Repeat, Retry

@@ -1,0 +1,141 @@
+package dsl
+
+import (
+	"go/ast"
+	"go/token"
+	"path/filepath"
+
+	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/dsl/syntax"
+)
+
+// build is the state of building one tree.
+type build struct {
+	*checker
+	shallow    bool // subtrees are not put in place
+	failed     bool
+	incomplete bool // a node is missing, so the keys that the tree has are not known
+	sites      map[nodePart]site
+}
+
+type nodePart struct {
+	node *Node
+	part part
+}
+
+// site is where something was written, and by way of which subtrees it came into the tree.
+type site struct {
+	frame *frame
+	pos   token.Pos
+}
+
+// frame builds one body: a tree's, or a subtree's at one use.
+type frame struct {
+	*build
+	file  *syntax.File
+	scope Scope
+
+	caller *frame       // nil for the tree's own body
+	use    *syntax.Node // the "@" in caller
+}
+
+func newFrame(c *checker, file *syntax.File) *frame {
+	return &frame{build: &build{checker: c, sites: map[nodePart]site{}}, file: file, scope: unbound{}}
+}
+
+// bindWith sets the scope. If the binder gave none, the structure is still checked.
+func (f *frame) bindWith(scope Scope) {
+	if scope == nil {
+		f.failed = true
+		return
+	}
+	f.scope = scope
+}
+
+// report adds d, with the chain of "@" that led to this body.
+func (f *frame) report(d diag.Diagnostic) {
+	f.failed = f.failed || !d.Warning
+	var chain []*syntax.Node
+	for at := f; at.caller != nil; at = at.caller {
+		chain = append(chain, at.use)
+	}
+	d.Notes = append(d.Notes, abridge(chain, func(use *syntax.Node) diag.Note {
+		return diag.Note{Pos: use.At, Message: "reached through " + written(use)}
+	}, diag.Note{Message: "..."})...)
+	f.problems.Add(d)
+}
+
+// reportIn reports d at a place in this body.
+func (f *frame) reportIn(pos token.Pos, d diag.Diagnostic) {
+	d.Pos = pos
+	f.report(d)
+}
+
+// mark records where a part of a node was written, for reportAt.
+func (f *frame) mark(node *Node, at part, pos token.Pos) {
+	f.sites[nodePart{node, at}] = site{f, pos}
+}
+
+// reportAt reports d where a part of a finished node was written.
+func (b *build) reportAt(node *Node, at part, d diag.Diagnostic) {
+	site := b.sites[nodePart{node, at}]
+	site.frame.reportIn(site.pos, d)
+}
+
+func (f *frame) source(pos token.Pos) Source {
+	line, text := f.file.Line(pos)
+	return Source{File: filepath.Base(f.file.Name), Line: line, Text: text}
+}
+
+// bind never returns nil, so that building can go on after an error.
+func (f *frame) bind(node *Node, role Role, expr ast.Expr) *Operand {
+	var operand *Operand
+	if f.plainGo(expr) {
+		operand = f.scope.Bind(role, expr, f.report)
+	}
+	if operand == nil {
+		operand, f.failed = &Operand{}, true
+	}
+	f.mark(node, operand, expr.Pos())
+	return operand
+}
+
+// misplaced has the reserved words, and what to say when one turns up among Go.
+var misplaced = map[string]diag.Diagnostic{
+	wordCooldown: misplacedCooldown,
+	wordGraceful: {Message: "Graceful must be an argument of its own in a task", Fix: "write task(leaf, Graceful)"},
+	wordIsKind:   {Message: "is_kind is a condition or a node, and cannot stand here", Fix: `write when(is_kind("name"))`},
+	wordPlugged:  {Message: "plugged is a condition or a node, and cannot stand here", Fix: "write when(plugged(Key))"},
+}
+
+// plainGo reports whether expr is free of reserved words. A field may have any name.
+func (f *frame) plainGo(expr ast.Expr) bool {
+	plain := true
+	ast.PreorderStack(expr, nil, func(node ast.Node, stack []ast.Node) bool {
+		name, ok := node.(*ast.Ident)
+		if !ok {
+			return true
+		}
+		if d, reserved := misplaced[name.Name]; reserved && !namesField(name, stack) {
+			f.reportIn(name.Pos(), d)
+			plain = false
+		}
+		return true
+	})
+	return plain
+}
+
+func namesField(name *ast.Ident, stack []ast.Node) bool {
+	if len(stack) == 0 {
+		return false
+	}
+	switch parent := stack[len(stack)-1].(type) {
+	case *ast.SelectorExpr:
+		return parent.Sel == name
+	case *ast.KeyValueExpr:
+		return parent.Key == name
+	case *ast.Field:
+		return parent.Type != name
+	}
+	return false
+}

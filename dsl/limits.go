@@ -1,0 +1,130 @@
+package dsl
+
+import (
+	"go/ast"
+	"strings"
+
+	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/dsl/syntax"
+)
+
+// The limits on a tree with its subtrees in place. Each "@" is a node and a
+// level; a Sequence that nobody wrote is neither.
+const (
+	MaxChildren = 127
+	MaxNesting  = syntax.MaxNesting
+	MaxNodes    = 50_000
+
+	// maxText keeps few nodes with huge arguments from doing what MaxNodes prevents.
+	maxText = 4 * syntax.MaxSize
+)
+
+// size is how large a body is with its subtrees in place. Counts stop just past their limits.
+type size struct {
+	nodes, depth, text int
+	endless            bool // it reaches a loop of subtrees
+}
+
+// include adds other, as a sibling of what s has.
+func (s *size) include(other size) {
+	s.nodes = min(s.nodes+other.nodes, MaxNodes+1)
+	s.text = min(s.text+other.text, maxText+1)
+	s.depth = max(s.depth, other.depth)
+	s.endless = s.endless || other.endless
+}
+
+// addNodes measures finished nodes. It stops at the limits, since a node built in Go may be shared.
+func (s *size) addNodes(node *Node, depth int) {
+	if !node.Implicit {
+		s.include(size{nodes: 1, depth: depth})
+		depth++
+	}
+	for _, child := range node.Children {
+		if s.nodes > MaxNodes || s.depth > MaxNesting {
+			return
+		}
+		s.addNodes(child, depth)
+	}
+}
+
+func (s size) excess(title string) (d diag.Diagnostic, over bool) {
+	const inPlace = "with its subtrees in place"
+	switch {
+	case s.depth > MaxNesting:
+		return diag.Errorf(0, "%s is nested more than %d deep %s", title, MaxNesting, inPlace), true
+	case s.nodes > MaxNodes:
+		return diag.Errorf(0, "%s has more than %d nodes %s", title, MaxNodes, inPlace), true
+	case s.text > maxText:
+		return diag.Errorf(0, "%s is more than %d MiB of text %s", title, maxText>>20, inPlace), true
+	}
+	return d, false
+}
+
+// fits reports whether a body of this size may be built.
+func (c *checker) fits(title string, name *ast.Ident, s size) bool {
+	if s.endless {
+		return false
+	}
+	d, over := s.excess(title)
+	if over {
+		d.Pos = name.Pos()
+		c.problems.Add(d)
+	}
+	return !over
+}
+
+// measure reads each subtree once, however often it is used, and reports those that reach themselves.
+func (c *checker) measure(block *syntax.Block) (total size) {
+	if block == nil {
+		return total
+	}
+	for _, node := range block.Children {
+		s := c.measure(node.Block)
+		if sub := c.subtrees[node.Name.Name]; sub != nil && node.At.IsValid() {
+			sub.mentioned = true
+			if sub.pathIndex > 0 {
+				c.reportLoop(node, c.measuring[sub.pathIndex-1:])
+				s.endless = true
+			} else {
+				s.include(c.measureSubtree(sub))
+			}
+		}
+		s.include(size{nodes: 1, depth: s.depth + 1, text: len(node.Text)})
+		if node.Guard != nil {
+			s.include(size{text: len(node.Guard.Text)})
+		}
+		total.include(s)
+	}
+	return total
+}
+
+func (c *checker) measureSubtree(sub *subtree) size {
+	if !sub.measured {
+		c.measuring = append(c.measuring, sub)
+		sub.pathIndex = len(c.measuring)
+		sub.size = c.measure(sub.Body)
+		c.measuring = c.measuring[:sub.pathIndex-1]
+		sub.pathIndex, sub.measured = 0, true
+	}
+	return sub.size
+}
+
+func (c *checker) reportLoop(use *syntax.Node, loop []*subtree) {
+	steps := abridge(loop, func(sub *subtree) string { return sub.Name.Name }, "...")
+	steps = append(steps, use.Name.Name)
+	c.problems.Add(diag.Errorf(use.At, "subtree %s reaches itself: %s", use.Name, strings.Join(steps, " -> ")).
+		WithFix("a subtree is put in place, not called; to run something again, use Forever or Repeat"))
+}
+
+// abridge shows each step of a short path, and the two ends of a long one.
+func abridge[Step, Shown any](path []Step, show func(Step) Shown, gap Shown) []Shown {
+	const end = 4
+	var shown []Shown
+	for i := 0; i < len(path); i++ {
+		if i == end && len(path) > 2*end+1 {
+			shown, i = append(shown, gap), len(path)-end
+		}
+		shown = append(shown, show(path[i]))
+	}
+	return shown
+}

@@ -1,0 +1,144 @@
+package dsl
+
+import "fmt"
+
+// row says how one kind of node is written.
+type row struct {
+	name     string
+	arg      argument
+	children childRule
+	guard    string // the word that its children may be guarded with
+	reactive bool   // begins at its first child every tick
+	usage    string // an example, for a node that takes an argument
+}
+
+// argument is what stands in a node's parentheses.
+type argument struct {
+	role Role
+	key  bool // a bare name, which is not Go
+}
+
+func (a argument) wanted() bool { return a != argument{} }
+
+// childRule says how many children a node takes.
+type childRule uint8
+
+const (
+	noChildren   childRule = iota
+	body                   // one, or several that run as a Sequence
+	optionalBody           // a body, or nothing
+	anyChildren
+	someChildren // at least one
+)
+
+// The words that are not nodes, or are more than nodes.
+const (
+	wordWhen     = "when"
+	wordScore    = "score"
+	wordIsKind   = "is_kind"
+	wordPlugged  = "plugged"
+	wordCooldown = "cooldown"
+	wordGraceful = "Graceful"
+	labelHalt    = "halt"
+	labelShared  = "shared"
+)
+
+// table has a row for each Kind.
+var table = [...]row{
+	Sequence:         {name: "Sequence", children: anyChildren},
+	Fallback:         {name: "Fallback", children: anyChildren, guard: wordWhen},
+	Select:           {name: "Select", children: anyChildren, guard: wordWhen},
+	ReactiveSequence: {name: "ReactiveSequence", children: anyChildren, reactive: true},
+	ReactiveFallback: {name: "ReactiveFallback", children: anyChildren, reactive: true},
+	Scored:           {name: "Scored", children: anyChildren, guard: wordScore},
+	Random:           {name: "Random", children: anyChildren, arg: argument{role: ScoreRole}, usage: "Random(roll)"},
+	All:              {name: "All", children: anyChildren},
+	Any:              {name: "Any", children: anyChildren},
+	Race:             {name: "Race", children: someChildren},
+
+	Forever:            {name: "Forever", children: body},
+	RepeatWhile:        {name: "RepeatWhile", children: body, arg: argument{role: ConditionRole}, usage: "RepeatWhile(condition)"},
+	RepeatUntilFailure: {name: "RepeatUntilFailure", children: body},
+	Repeat:             {name: "Repeat", children: body, arg: argument{role: CountRole}, usage: "Repeat(3)"},
+	Retry:              {name: "Retry", children: body, arg: argument{role: CountRole}, usage: "Retry(3)"},
+	Invert:             {name: "Invert", children: body},
+	Succeed:            {name: "Succeed", children: optionalBody},
+	Fail:               {name: "Fail", children: optionalBody},
+	Timeout:            {name: "Timeout", children: body, arg: argument{role: LengthRole}, usage: "Timeout(5s)"},
+	Commit:             {name: "Commit", children: body},
+	State:              {name: "State", children: body, arg: argument{role: StateRole}, usage: "State(Alert{})"},
+	Subtree:            {name: "@", children: body},
+
+	Task:   {name: "task", arg: argument{role: TaskRole}, usage: "task(leaf), task(leaf, halt: hook) or task(leaf, Graceful)"},
+	Act:    {name: "act", arg: argument{role: ActRole}, usage: "act(leaf)"},
+	Cond:   {name: "cond", arg: argument{role: ConditionRole}, usage: "cond(a) or cond(a && b)"},
+	Wait:   {name: "Wait", arg: argument{role: LengthRole}, usage: "Wait(500ms)"},
+	Socket: {name: "Socket", arg: argument{key: true}, usage: "Socket(Weapon)"},
+	Custom: {name: "Custom", children: anyChildren, arg: argument{role: CustomRole}, usage: "Custom(Alternate{})"},
+}
+
+// kindsByName holds the names that a node may begin with.
+var kindsByName = func() map[string]Kind {
+	kinds := map[string]Kind{wordIsKind: Cond, wordPlugged: Cond}
+	for kind := Sequence; kind.valid(); kind++ {
+		if kind != Subtree {
+			kinds[kind.String()] = kind
+		}
+	}
+	return kinds
+}()
+
+// foreignNames says what to write for the nodes of other libraries.
+var foreignNames = map[string]string{
+	"Action":                  "task(leaf), or act(leaf) for what ends at once",
+	"AlwaysFailure":           "Fail",
+	"AlwaysSuccess":           "Succeed",
+	"Condition":               "cond(leaf)",
+	"Cooldown":                "when(cooldown(length)) on a branch of a Select",
+	"Delay":                   "Wait(length)",
+	"Failer":                  "Fail",
+	"ForceFailure":            "Fail",
+	"ForceSuccess":            "Succeed",
+	"Inverter":                "Invert",
+	"KeepRunningUntilFailure": "RepeatUntilFailure",
+	"LimitedRepeated":         "Repeat(n)",
+	"Loop":                    "Forever",
+	"Not":                     "Invert",
+	"Parallel":                "All, Any or Race",
+	"ParallelAll":             "All",
+	"ParallelSelector":        "Any",
+	"ParallelSequence":        "All",
+	"RandomSelector":          "Random(roll)",
+	"ReactiveSelector":        "ReactiveFallback",
+	"Repeated":                "Forever",
+	"RepeatedUntilFailure":    "RepeatUntilFailure",
+	"Repeater":                "Forever or Repeat(n)",
+	"RetryUntilSuccessful":    "Retry(n)",
+	"Selector":                "Fallback, or Select to ask each branch's when every tick",
+	"SequenceWithMemory":      "Sequence",
+	"Sleep":                   "Wait(length)",
+	"SubTree":                 "@ name()",
+	"Succeeder":               "Succeed",
+	"While":                   "RepeatWhile(condition)",
+}
+
+func (k Kind) valid() bool { return k >= Sequence && int(k) < len(table) }
+
+func (k Kind) row() row {
+	if !k.valid() {
+		return row{name: fmt.Sprintf("Kind(%d)", uint8(k)), children: anyChildren}
+	}
+	return table[k]
+}
+
+// String returns the word that the node is written with.
+func (k Kind) String() string { return k.row().name }
+
+// IsLeaf reports whether nodes of this kind take no children.
+func (k Kind) IsLeaf() bool { return k.row().children == noChildren }
+
+// IsModifier reports whether nodes of this kind run one child.
+func (k Kind) IsModifier() bool {
+	rule := k.row().children
+	return rule == body || rule == optionalBody
+}
