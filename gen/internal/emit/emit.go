@@ -64,7 +64,7 @@ func (f *file) kinds(k Kinds) {
 	var constants, cases []jen.Code
 	for index, name := range k.Names {
 		constant := jen.Id(KindConst(k.Name, name))
-		cases = append(cases, jen.Case(constant.Clone()).Block(jen.Return(jen.Lit(name))))
+		cases = append(cases, jen.Case(jen.Id(KindConst(k.Name, name))).Block(jen.Return(jen.Lit(name))))
 		if index == 0 {
 			constant.Id(k.Name).Op("=").Iota()
 		}

@@ -1,0 +1,100 @@
+package gen
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/btgen/btgen/gen/internal/load"
+)
+
+// Find lists the .bt files that patterns name, whatever their build constraints.
+// It reads dir and patterns as [Config] does, and returns paths relative to dir where it can.
+func Find(dir string, patterns []string) ([]string, error) {
+	base, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	paths, err := expand(base, patterns)
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !strings.HasSuffix(path, load.SourceSuffix) })
+	for k, path := range paths {
+		paths[k] = relative(base, path)
+	}
+	return paths, err
+}
+
+// expand returns the absolute paths, in order, of the .bt files that patterns
+// name and of the files beside them that may be outputs.
+func expand(base string, patterns []string) ([]string, error) {
+	if len(patterns) == 0 {
+		patterns = []string{"."}
+	}
+	var paths []string
+	for _, pattern := range patterns {
+		root, deep := filepath.Clean(pattern), false
+		if filepath.Base(root) == "..." {
+			root, deep = filepath.Dir(root), true
+		}
+		if !filepath.IsAbs(root) {
+			root = filepath.Join(base, root)
+		}
+		info, err := os.Stat(root)
+		switch {
+		case os.IsNotExist(err):
+			return nil, fmt.Errorf("%s: %w", pattern, fs.ErrNotExist)
+		case err != nil:
+			return nil, err
+		case info.IsDir():
+			if paths, err = walk(paths, root, deep); err != nil {
+				return nil, err
+			}
+		case deep || !strings.HasSuffix(root, load.SourceSuffix):
+			return nil, fmt.Errorf("%s is neither a .bt file nor a directory", pattern)
+		default:
+			paths = append(paths, root)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
+}
+
+func walk(paths []string, dir string, deep bool) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		name, path := entry.Name(), filepath.Join(dir, entry.Name())
+		switch {
+		case load.Ignored(name):
+		case !entry.IsDir():
+			if strings.HasSuffix(name, load.SourceSuffix) || strings.HasSuffix(name, load.OutputSuffix) {
+				paths = append(paths, path)
+			}
+		case deep && name != "testdata" && name != "vendor" && !nestedModule(path):
+			if paths, err = walk(paths, path, deep); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return paths, nil
+}
+
+// nestedModule reports whether dir begins a module inside another, where "..." stops.
+func nestedModule(dir string) bool {
+	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err != nil {
+		return false
+	}
+	_, err := load.ModuleOf(filepath.Dir(dir))
+	return err == nil
+}
+
+func relative(base, path string) string {
+	if short, err := filepath.Rel(base, path); err == nil {
+		return short
+	}
+	return path
+}

@@ -1,0 +1,152 @@
+// Package bind says what the Go in a tree means, with go/types, and hands it to the emitter as code.
+//
+// Each argument is type-checked where it is written, in a scope of its file's imports
+// and its subtree's parameters. A parameter with a constant argument is a constant
+// there, so that overflow and the like show up at the use that causes them.
+package bind
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+
+	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/dsl/syntax"
+	"github.com/btgen/btgen/gen/internal/emit"
+	"github.com/btgen/btgen/gen/internal/gocode"
+	"github.com/btgen/btgen/gen/internal/load"
+)
+
+// Binder is the dsl.Binder of one package.
+type Binder struct {
+	pkg      *load.Package
+	duration types.Type
+
+	public   map[string]bool // the generated names that trees may use
+	files    map[*syntax.File]*file
+	headers  map[*syntax.Tree]emit.Tree
+	takers   map[types.Type]string      // see assignTo
+	literals map[types.Object]*argument // see withLiterals
+}
+
+// New returns the binder of a package that has types, and reports what is wrong with its names and imports.
+func New(pkg *load.Package, report dsl.Report) *Binder {
+	b := &Binder{
+		pkg: pkg, duration: pkg.Time.Scope().Lookup("Duration").Type(),
+		public: map[string]bool{}, files: map[*syntax.File]*file{}, headers: map[*syntax.Tree]emit.Tree{},
+		takers: map[types.Type]string{}, literals: map[types.Object]*argument{},
+	}
+	b.checkNames(report)
+	for _, source := range pkg.Files {
+		b.files[source] = b.newFile(source, report)
+	}
+	return b
+}
+
+// Package returns the emitter's input. Every tree must have been checked without errors.
+func (b *Binder) Package(checked map[*syntax.Tree]*dsl.Tree) *emit.Package {
+	return b.pkg.Outline(func(_ *syntax.File, tree *syntax.Tree) emit.Tree {
+		out := b.headers[tree]
+		out.Tree = checked[tree]
+		return out
+	})
+}
+
+func (b *Binder) runtimeType(name string) types.Type {
+	return b.pkg.Runtime.Scope().Lookup(name).Type()
+}
+
+// header is what all the scopes of one tree share.
+type header struct {
+	*Binder
+	params []types.Type // the world, if there is one, and the agent
+	own    types.Object // the tree's generated type
+	pasted int          // bytes of subtree arguments so far
+}
+
+// Tree implements [dsl.Binder].
+func (b *Binder) Tree(source *syntax.File, tree *syntax.Tree, report dsl.Report) dsl.Scope {
+	h := &header{Binder: b, own: b.pkg.Types.Scope().Lookup(emit.TreeType(tree.Name.Name))}
+	s := h.top(source)
+	var out emit.Tree
+	var problems *problem
+	parameter := func(expr ast.Expr) gocode.Code {
+		t, code, p := s.typeOf(expr)
+		h.params, problems = append(h.params, t), problems.and(p)
+		return code
+	}
+	if tree.World != nil {
+		out.World = parameter(tree.World)
+	}
+	if out.Agent = parameter(tree.Agent); problems.report(report) {
+		return nil
+	}
+	agent := h.params[len(h.params)-1]
+	if !types.Comparable(agent) {
+		failf(tree.Agent, "the agent's type must be comparable, and %s is not", b.spell(agent)).
+			fixf("use a pointer, an index or a handle").report(report)
+		return nil
+	}
+	out.Indexed = types.Identical(agent, types.Typ[types.Int])
+	b.headers[tree] = out
+	return s
+}
+
+// typeOf resolves the type of a tree's or a subtree's parameter.
+func (s *scope) typeOf(expr ast.Expr) (types.Type, gocode.Code, *problem) {
+	x, p := s.check(expr)
+	if p != nil {
+		return nil, nil, p
+	}
+	if !x.IsType() {
+		return nil, nil, failf(expr, "%s is not a type", brief(expr))
+	}
+	if p := uninstantiated(x); p != nil {
+		return nil, nil, p
+	}
+	if constraint, ok := x.Type.Underlying().(*types.Interface); ok && !constraint.IsMethodSet() {
+		return nil, nil, failf(expr, "%s is a constraint, and no value has it as its type", brief(expr))
+	}
+	code, p := s.code(x)
+	return x.Type, code, p
+}
+
+func uninstantiated(x *checked) *problem {
+	generic, ok := x.Type.(interface {
+		TypeParams() *types.TypeParamList
+		TypeArgs() *types.TypeList
+	})
+	if ok && generic.TypeParams().Len() > generic.TypeArgs().Len() {
+		return failf(x.expr, "%s is generic, and needs its type arguments", brief(x.expr))
+	}
+	return nil
+}
+
+// withLiterals returns expr with a constant's name in place of each duration literal.
+func (b *Binder) withLiterals(expr ast.Expr) ast.Expr {
+	call, ok := expr.(*ast.CallExpr)
+	if !ok {
+		return b.literal(expr)
+	}
+	replaced := *call
+	replaced.Args = make([]ast.Expr, len(call.Args))
+	for k, arg := range call.Args {
+		replaced.Args[k] = b.literal(arg)
+	}
+	return &replaced
+}
+
+// literal names the constant as the literal is written, which reads well in messages and clashes with nothing.
+func (b *Binder) literal(expr ast.Expr) ast.Expr {
+	d, ok := syntax.Duration(expr)
+	if !ok {
+		return expr
+	}
+	name := &ast.Ident{NamePos: expr.Pos(), Name: expr.(*ast.BasicLit).Value}
+	object := types.NewConst(token.NoPos, b.pkg.Types, name.Name, b.duration, constant.MakeInt64(int64(d)))
+	if b.pkg.Types.Scope().Insert(object) == nil {
+		b.literals[object] = &argument{t: b.duration, value: object.Val(), code: gocode.Duration(d), exact: true}
+	}
+	return name
+}

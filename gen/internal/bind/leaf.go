@@ -1,0 +1,286 @@
+package bind
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/gen/internal/gocode"
+)
+
+// callee is what an argument names or calls, if that is a function or a method of the first parameter.
+type callee struct {
+	fn     *types.Func
+	method bool
+	name   ast.Expr
+	call   *ast.CallExpr // nil for a bare name
+
+	leaf  bool // its leading parameters are the tree's
+	batch bool
+	rest  parameters // those after the tree's
+}
+
+// callee returns nil for an expression that names no function.
+func (s *scope) callee(expr ast.Expr) (*callee, *problem) {
+	call, _ := expr.(*ast.CallExpr)
+	if call != nil {
+		expr = ast.Unparen(call.Fun)
+	}
+	var object types.Object
+	var function, method *callee
+	var unusable *problem
+	switch name := expr.(type) {
+	case *ast.Ident:
+		if object = s.lookup(name.Name); s.arguments[object] != nil {
+			return nil, nil
+		}
+		var fn *types.Func
+		if fn, unusable = s.method(name); fn != nil {
+			method = s.newCallee(fn, true, name, call)
+		}
+	default:
+		object = s.named(name)
+	}
+	if fn, ok := object.(*types.Func); ok {
+		function = s.newCallee(fn, false, expr, call)
+	}
+	switch {
+	case method != nil && method.leaf && function != nil && function.leaf:
+		return nil, failf(expr, "%s is both a function and a method of %s", method.fn.Name(), s.spell(s.params[0])).
+			fixf("rename one of them")
+	case method != nil && (method.leaf || object == nil):
+		return method, nil
+	case object == nil:
+		return nil, unusable
+	}
+	return function, nil
+}
+
+// named returns what a name, a name in an imported package or an instance of either stands for.
+func (s *scope) named(expr ast.Expr) types.Object {
+	switch expr := expr.(type) {
+	case *ast.Ident:
+		return s.lookup(expr.Name)
+	case *ast.IndexExpr:
+		return s.named(expr.X)
+	case *ast.IndexListExpr:
+		return s.named(expr.X)
+	case *ast.SelectorExpr:
+		if pkg, ok := s.named(expr.X).(*types.PkgName); ok && expr.Sel.IsExported() {
+			return pkg.Imported().Scope().Lookup(expr.Sel.Name)
+		}
+	}
+	return nil
+}
+
+// method finds a method of the first parameter, or says why a member with this name is none.
+func (h *header) method(name *ast.Ident) (*types.Func, *problem) {
+	first := h.params[0]
+	object, index, needsPointer := types.LookupFieldOrMethod(first, false, h.pkg.Types, name.Name)
+	switch object := object.(type) {
+	case *types.Func:
+		return object, nil
+	case *types.Var:
+		return nil, failf(name, "%s is a field of %s, and a leaf is a function or a method", name.Name, h.spell(first))
+	}
+	switch {
+	case index != nil:
+		return nil, failf(name, "%s is ambiguous: %s gets it from more than one embedded field", name.Name, h.spell(first))
+	case needsPointer:
+		return nil, failf(name, "%s is a method of *%s, but the tree takes a copy", name.Name, h.spell(first)).
+			fixf("write *%s in the tree's header", h.spell(first))
+	}
+	return nil, nil
+}
+
+func (h *header) newCallee(fn *types.Func, method bool, name ast.Expr, call *ast.CallExpr) *callee {
+	c := &callee{fn: fn, method: method, name: name, call: call}
+	want := h.params
+	if method {
+		want = want[1:]
+	}
+	c.rest = parametersOf(fn)
+	if c.leaf = c.rest.take(want...); !c.leaf && len(want) > 0 {
+		last := len(want) - 1
+		c.batch = c.rest.take(slices.Concat(want[:last], []types.Type{types.NewSlice(want[last])})...)
+		c.leaf = c.batch
+	}
+	return c
+}
+
+// parameters is the part of a parameter list that has not been matched yet.
+type parameters struct {
+	fixed    []*types.Var
+	variadic *types.Var
+}
+
+func parametersOf(fn *types.Func) parameters {
+	all := slices.Collect(fn.Signature().Params().Variables())
+	if fn.Signature().Variadic() {
+		return parameters{all[:len(all)-1], all[len(all)-1]}
+	}
+	return parameters{fixed: all}
+}
+
+// take drops the leading parameters if they have exactly these types.
+func (p *parameters) take(want ...types.Type) bool {
+	same := func(v *types.Var, t types.Type) bool { return types.Identical(v.Type(), t) }
+	if len(p.fixed) < len(want) || !slices.EqualFunc(p.fixed[:len(want)], want, same) {
+		return false
+	}
+	p.fixed = p.fixed[len(want):]
+	return true
+}
+
+// resultsOf returns a function's one result before any final error, or nil if it has none.
+func resultsOf(fn *types.Func) (value types.Type, fallible, ok bool) {
+	results := fn.Signature().Results()
+	count := results.Len()
+	if fallible = count > 0 && types.Identical(results.At(count-1).Type(), types.Universe.Lookup("error").Type()); fallible {
+		count--
+	}
+	if count == 1 {
+		value = results.At(0).Type()
+	}
+	return value, fallible, count <= 1
+}
+
+// bindLeaf binds a callee that takes the tree's parameters.
+func (s *scope) bindLeaf(f form, c *callee) (*dsl.Operand, *problem) {
+	value, fallible, ok := resultsOf(c.fn)
+	task := s.runtimeType("Task")
+	if c.batch {
+		task = types.NewSlice(task)
+	}
+	takesTask := c.rest.take(task)
+
+	var out types.Type
+	if c.batch && value == nil && len(c.rest.fixed) > 0 {
+		if slice, isSlice := types.Unalias(c.rest.fixed[0].Type()).(*types.Slice); isSlice {
+			if _, fits := s.read(f, slice.Elem()); fits {
+				out, value, c.rest.fixed = slice.Elem(), slice.Elem(), c.rest.fixed[1:]
+			}
+		}
+	}
+	r, fits := s.read(f, value)
+	if !ok || !fits || c.batch && !f.batch || takesTask && !f.task || fallible && f.infallible || c.generic() {
+		return nil, s.misfit(f, c)
+	}
+
+	bound := &gocode.Operand{Form: gocode.Function, Code: gocode.Raw(c.fn.Name()), Convert: r.convert, Unsigned: r.unsigned}
+	if c.method {
+		bound.Form = gocode.Method
+	} else if c.fn.Pkg() != s.pkg.Types {
+		bound.Code = gocode.Qualified(c.fn.Pkg(), c.fn.Name())
+	}
+	var p *problem
+	if out != nil {
+		if bound.Type, p = s.typeCode(c.name, out); p != nil {
+			return nil, p
+		}
+	}
+	if bound.Args, p = s.leafArguments(c); p != nil {
+		return nil, p
+	}
+	return &dsl.Operand{Name: c.fn.Name(), Result: r.kind, Batch: c.batch, Fallible: fallible, TakesTask: takesTask, Ref: bound}, nil
+}
+
+func (c *callee) generic() bool { return c.fn.Signature().TypeParams().Len() > 0 }
+
+// misfit shows the signature found and those that would fit.
+func (s *scope) misfit(f form, c *callee) *problem {
+	name := c.fn.Name()
+	p := failf(c.name, "%s does not fit as %s: found %s", name, f.noun, s.found(c.fn))
+	switch {
+	case invalid(c.fn.Signature()):
+		return s.broken(c.name, c.fn)
+	case c.call == nil && !c.method && c.fn.Signature().Params().Len() == 0 && !c.generic():
+		return p.fixf("it does not take the tree's parameters, so call it as plain Go: %s()", types.ExprString(c.name))
+	case f.results == nil:
+		return p.fixf("want %s", f.values)
+	case c.generic():
+		p.message = "a leaf cannot be generic: found " + s.found(c.fn)
+	}
+	return p.fixf("%s", s.fitting(f, name, c.method))
+}
+
+// meantAsLeaf reports whether a callee that is no leaf, and is wrong as plain Go too, is best explained as a wrong leaf.
+func (h *header) meantAsLeaf(c *callee) bool {
+	if c.method || c.call == nil {
+		return true
+	}
+	base := func(t types.Type) types.Type {
+		if pointer, ok := t.(*types.Pointer); ok {
+			return pointer.Elem()
+		}
+		return t
+	}
+	params := parametersOf(c.fn).fixed
+	return len(params) > len(c.call.Args) &&
+		slices.ContainsFunc(params, func(v *types.Var) bool { return types.Identical(base(v.Type()), base(h.params[0])) })
+}
+
+// leafArguments checks the arguments written after a leaf's name.
+func (s *scope) leafArguments(c *callee) ([]gocode.Code, *problem) {
+	var written []ast.Expr
+	spread := false
+	if c.call != nil {
+		written, spread = c.call.Args, c.call.Ellipsis.IsValid()
+	}
+	params, rest := slices.Clone(c.rest.fixed), c.rest.variadic
+	switch {
+	case spread && rest == nil:
+		return nil, failf(c.name, "%s is not variadic, so it takes no ...", c.fn.Name())
+	case spread:
+		params = append(params, rest)
+	case rest != nil:
+		element := types.NewParam(rest.Pos(), rest.Pkg(), rest.Name(), rest.Type().(*types.Slice).Elem())
+		for len(params) < len(written) {
+			params = append(params, element)
+		}
+	}
+	if len(written) != len(params) {
+		p := failf(c.name, "not enough arguments for %s: found %s", c.fn.Name(), s.found(c.fn))
+		if len(written) > len(params) {
+			p = failf(written[len(params)], "too many arguments for %s: found %s", c.fn.Name(), s.found(c.fn))
+		}
+		return nil, p.fixf("the tree passes its own parameters, so write %s", usage(c))
+	}
+
+	var codes []gocode.Code
+	var problems *problem
+	for k, expr := range written {
+		arg, p := s.assign(expr, params[k], c.fn.Name())
+		if p != nil {
+			problems = problems.and(p)
+		} else if spread && k == len(written)-1 {
+			codes = append(codes, gocode.Join(arg.code, gocode.Raw("...")))
+		} else {
+			codes = append(codes, arg.code)
+		}
+	}
+	return codes, problems
+}
+
+// usage writes a leaf's call with the names of the parameters that the tree must fill.
+func usage(c *callee) string {
+	call := &ast.CallExpr{Fun: c.name}
+	for _, v := range c.rest.fixed {
+		call.Args = append(call.Args, ast.NewIdent(nameOf(v)))
+	}
+	if v := c.rest.variadic; v != nil {
+		call.Args = append(call.Args, ast.NewIdent(nameOf(v)+"..."))
+	}
+	if call.Args == nil {
+		return types.ExprString(c.name)
+	}
+	return types.ExprString(call)
+}
+
+func nameOf(v *types.Var) string {
+	if v.Name() == "" {
+		return "_"
+	}
+	return v.Name()
+}

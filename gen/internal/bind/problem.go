@@ -1,0 +1,63 @@
+package bind
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/internal/units"
+)
+
+// problem is a list of errors that have not been reported yet, since a better explanation may replace them. nil is none.
+type problem struct {
+	pos          token.Pos
+	message, fix string // no message for what follows from an error that has been reported
+	next         *problem
+}
+
+func failf(at ast.Node, format string, args ...any) *problem {
+	return &problem{pos: at.Pos(), message: fmt.Sprintf(format, args...)}
+}
+
+func unitProblem(at ast.Node, p *units.Problem) *problem {
+	return &problem{pos: at.Pos(), message: p.Message, fix: p.Fix}
+}
+
+func (p *problem) fixf(format string, args ...any) *problem {
+	p.fix = fmt.Sprintf(format, args...)
+	return p
+}
+
+// and returns p followed by more. Its time is that of more's length, so the list is kept last first.
+func (p *problem) and(more *problem) *problem {
+	if more == nil {
+		return p
+	}
+	more.next = p.and(more.next)
+	return more
+}
+
+// report reports each problem, and returns whether there was any.
+func (p *problem) report(to dsl.Report, notes ...diag.Note) bool {
+	if p == nil {
+		return false
+	}
+	if p.next.report(to, notes...); p.message != "" {
+		to(diag.Diagnostic{Pos: p.pos, Message: p.message, Fix: p.fix, Notes: notes})
+	}
+	return true
+}
+
+// brief writes an expression for a message.
+func brief(expr ast.Expr) string {
+	const most = 60
+	text := types.ExprString(expr)
+	if len(text) > most {
+		return strings.ToValidUTF8(text[:most], "") + "…"
+	}
+	return text
+}

@@ -1,0 +1,220 @@
+package bind
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/gen/internal/gocode"
+)
+
+// bindStruct binds a struct value, or a struct type as its zero value.
+func (s *scope) bindStruct(role dsl.Role, x *checked) (*dsl.Operand, *problem) {
+	v := &structValue{header: s.header, at: x.expr, t: x.Type, noun: forms[role].noun}
+	if p := uninstantiated(x); p != nil {
+		return nil, p
+	}
+	operand := v.operand(role)
+	if v.problems != nil {
+		return nil, v.problems
+	}
+	bound := &gocode.Operand{}
+	var p *problem
+	if bound.Type, p = s.typeCode(x.expr, x.Type); p != nil {
+		return nil, p
+	}
+	if x.IsType() {
+		bound.Code = gocode.Join(bound.Type, gocode.Raw("{}"))
+	} else if bound.Code, p = s.code(x); p != nil {
+		return nil, p
+	}
+	operand.Ref = bound
+	return operand, nil
+}
+
+// structValue checks a struct's type against its role.
+type structValue struct {
+	*header
+	at       ast.Expr
+	t        types.Type
+	noun     string
+	problems *problem
+
+	jobs, works int
+	seen        map[fieldVisit]bool
+}
+
+func (v *structValue) failf(format string, args ...any) *problem {
+	p := failf(v.at, "%s does not fit as %s: "+format, append([]any{v.spell(v.t), v.noun}, args...)...)
+	v.problems = v.problems.and(p)
+	return p
+}
+
+func (v *structValue) operand(role dsl.Role) *dsl.Operand {
+	v.seen = map[fieldVisit]bool{}
+	if v.fields(v.t, embedded); v.problems != nil {
+		return nil
+	}
+	info := &dsl.Struct{Type: types.TypeString(types.Unalias(v.t), nil), Job: v.jobs > 0, Work: v.works > 0}
+	operand := &dsl.Operand{Result: dsl.Value, Struct: info}
+	if named, ok := v.t.(interface{ Obj() *types.TypeName }); ok {
+		operand.Name = named.Obj().Name()
+	}
+	with := func(name string) []types.Type { return slices.Concat(v.params, []types.Type{v.runtimeType(name)}) }
+	start := method{name: "Start", params: [][]types.Type{v.params}, mayFail: true}
+	end := method{name: "End", params: [][]types.Type{with("Outcome")}}
+	tick := method{name: "Tick", params: [][]types.Type{v.params, with("Task")}, result: v.runtimeType("Status"), mayFail: true, required: true}
+
+	switch {
+	case info.Job && role != dsl.TaskRole:
+		v.failf("only a task can embed bt.Job")
+	case role == dsl.StateRole:
+		if info.Work {
+			v.failf("only a task or a custom node can embed bt.Work")
+		}
+		start.name, start.required = "Enter", true
+		end = method{name: "Exit", params: start.params, required: true}
+	case role == dsl.CustomRole:
+		tick.params = [][]types.Type{with("Children")}
+		operand.Fallible = v.method(tick).fallible
+		info.Holds = v.method(method{name: "Holds", params: [][]types.Type{nil}, result: types.Typ[types.Bool]}).present
+	case !info.Job:
+		found := v.method(tick)
+		operand.Fallible, operand.TakesTask = found.fallible, found.form == 1
+	default:
+		if fn, _ := v.lookup("Tick"); fn != nil {
+			v.failf("it embeds bt.Job and has a Tick method").fixf("a job runs until a system reports it, so remove one of the two")
+		}
+	}
+	started := v.method(start)
+	info.Start, info.StartFallible, info.End = started.present, started.fallible, v.method(end).present
+	return operand
+}
+
+// method is what one of a struct's methods must be.
+type method struct {
+	name              string
+	params            [][]types.Type // the alternatives
+	result            types.Type
+	mayFail, required bool
+}
+
+type foundMethod struct {
+	present, fallible bool
+	form              int // which of the alternatives
+}
+
+func (v *structValue) lookup(name string) (fn *types.Func, ambiguous bool) {
+	object, index, _ := types.LookupFieldOrMethod(v.t, true, v.pkg.Types, name)
+	fn, _ = object.(*types.Func)
+	return fn, object == nil && index != nil
+}
+
+func (v *structValue) method(m method) foundMethod {
+	var p *problem
+	switch fn, ambiguous := v.lookup(m.name); {
+	case ambiguous:
+		p = v.failf("it gets %s from more than one embedded field", m.name)
+	case fn == nil && !m.required:
+		return foundMethod{}
+	case fn == nil:
+		p = v.failf("it has no %s method", m.name)
+	default:
+		result, fallible, ok := resultsOf(fn)
+		form := slices.IndexFunc(m.params, func(want []types.Type) bool {
+			params := parametersOf(fn)
+			return params.take(want...) && len(params.fixed) == 0 && params.variadic == nil
+		})
+		if ok && form >= 0 && (m.mayFail || !fallible) && (result == m.result || result != nil && m.result != nil && types.Identical(result, m.result)) {
+			return foundMethod{true, fallible, form}
+		}
+		p = v.failf("found %s", v.found(fn))
+	}
+	result, separator := "", "want "
+	if m.result != nil {
+		result = v.spell(m.result)
+	}
+	for _, params := range m.params {
+		p.fix += separator + signature("*"+v.spell(v.t), m.name, v.spellAll(params), result)
+		separator = ", or "
+	}
+	return foundMethod{}
+}
+
+// placement is how a struct holds something, from closest to farthest.
+type placement uint8
+
+const (
+	embedded   placement = iota // by value, all the way down
+	inside                      // in its own memory
+	promoted                    // behind an embedded pointer
+	referenced                  // behind any other pointer, or in a slice or a map
+)
+
+type fieldVisit struct {
+	t  types.Type
+	at placement
+}
+
+// fields counts the bt.Job and bt.Work that t embeds, and refuses those that the
+// runtime would not find, and so never report or cancel.
+func (v *structValue) fields(t types.Type, at placement) {
+	t = types.Unalias(t)
+	if named, ok := t.(*types.Named); ok && v.special(named.Obj(), at) {
+		return
+	}
+	before := v.jobs + v.works
+	if v.seen[fieldVisit{t, at}] || v.problems != nil {
+		return
+	}
+	v.seen[fieldVisit{t, at}] = true
+	switch u := t.Underlying().(type) {
+	case *types.Array:
+		v.fields(u.Elem(), max(at, inside))
+	case interface{ Elem() types.Type }:
+		v.fields(u.Elem(), referenced)
+	case *types.Struct:
+		if at == referenced { // somebody else's
+			return
+		}
+		for field := range u.Fields() {
+			pointer, isPointer := field.Type().(*types.Pointer)
+			switch {
+			case field.Embedded() && at == embedded && invalid(field.Type()):
+				v.problems = v.problems.and(v.broken(v.at, field))
+			case field.Embedded() && isPointer && (at == embedded || at == promoted):
+				v.fields(pointer.Elem(), promoted)
+			case field.Embedded() && !isPointer:
+				v.fields(field.Type(), at)
+			case at != promoted:
+				v.fields(field.Type(), max(at, inside))
+			}
+		}
+	}
+	if v.jobs+v.works > before { // so that a second way to the same one is counted too
+		delete(v.seen, fieldVisit{t, at})
+	}
+}
+
+// special handles the runtime's types and the tree's own, which are not looked into.
+func (v *structValue) special(name *types.TypeName, at placement) bool {
+	if name == v.own && at <= inside {
+		v.failf("it holds a %s, which would then hold itself", name.Name()).fixf("hold a pointer to it")
+	}
+	if name.Pkg() != v.pkg.Runtime {
+		return false
+	}
+	count := map[string]*int{"Job": &v.jobs, "Work": &v.works}[name.Name()]
+	switch {
+	case count == nil || v.problems != nil:
+	case at != embedded:
+		v.failf("it holds a bt.%s that is not embedded by value, where the tree cannot find it", name.Name()).
+			fixf("embed bt.%s in the struct, with no field name and no pointer", name.Name())
+	case *count > 0:
+		v.failf("it embeds more than one bt.%s", name.Name())
+	default:
+		*count++
+	}
+	return true
+}

@@ -1,0 +1,50 @@
+package load
+
+import (
+	"bytes"
+	"go/build"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/btgen/btgen/gen/internal/emit"
+)
+
+// The endings of a tree file and of its output.
+const (
+	SourceSuffix = ".bt"
+	OutputSuffix = "_bt.go"
+)
+
+// OutputName returns the name of the Go file that a .bt file becomes.
+func OutputName(source string) string { return strings.TrimSuffix(source, SourceSuffix) + OutputSuffix }
+
+// Ignored reports whether the go command passes over a file or directory of this name.
+func Ignored(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
+
+// Normalize undoes what a checkout or an editor may do to generated text.
+func Normalize(text []byte) []byte {
+	return bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+}
+
+// Generated reports whether a file's first line is our header.
+func Generated(text []byte) bool {
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	return string(bytes.TrimSuffix(Normalize(first), []byte("\r"))) == emit.Header
+}
+
+// Replaceable reports whether writing over a file loses nobody's work.
+func Replaceable(text []byte) bool { return Generated(text) || len(bytes.TrimSpace(text)) == 0 }
+
+// misread says what the go command would wrongly make of an output's name, or returns "".
+func misread(output string) string {
+	first, _ := utf8.DecodeRuneInString(output)
+	if first < utf8.RuneSelf && !unicode.IsLetter(first) && !unicode.IsDigit(first) {
+		return "the go command refuses"
+	}
+	// The go command looks for a system's name before the first dot: in guard_linux.v2_bt.go too.
+	if everywhere, _ := matches(build.Context{}, output, "package p"); !everywhere {
+		return "the go command builds for one system only"
+	}
+	return ""
+}
