@@ -1,0 +1,59 @@
+package graph
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+var mermaidShapes = map[shape][2]string{
+	square:  {"[", "]"},
+	rounded: {"(", ")"},
+	pill:    {"([", "])"},
+	pointed: {"{{", "}}"},
+	framed:  {"[[", "]]"},
+}
+
+func drawMermaid(out *bytes.Buffer, trees []*box) {
+	out.WriteString("flowchart LR\n")
+	for _, tree := range trees {
+		tree.walk(func(parent, b *box) {
+			brackets := mermaidShapes[b.style.shape]
+			fmt.Fprintf(out, "    %s%s\"%s\"%s:::bt_%s\n", b.id, brackets[0], mermaidText(b.label), brackets[1], b.style.name)
+			switch {
+			case b.guard != "":
+				fmt.Fprintf(out, "    %s ---|\"%s\"| %s\n", parent.id, mermaidText(b.guard), b.id)
+			case parent != nil:
+				fmt.Fprintf(out, "    %s --- %s\n", parent.id, b.id)
+			}
+		})
+	}
+	for _, s := range styles {
+		fmt.Fprintf(out, "    classDef bt_%s fill:%s,stroke:%s,color:%s\n", s.name, s.fill, s.stroke, s.ink)
+	}
+}
+
+// mermaidText writes punctuation as Mermaid's entity codes. A label is searched
+// for HTML, Markdown, icons, formulas and directives, so we list what is safe
+// rather than what is not. "_" and "." are safe inside a word, and a space after one.
+func mermaidText(text string) string {
+	runes := []rune(text)
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	var out strings.Builder
+	for i, r := range runes {
+		switch {
+		case inWord(i), unicode.IsMark(r),
+			strings.ContainsRune("(,!", r),
+			r == ')' && !unicode.IsDigit(runes[0]), // "1)" begins a list
+			r == ' ' && inWord(i+1) && i > 0,
+			strings.ContainsRune("_.", r) && inWord(i-1) && inWord(i+1):
+			out.WriteRune(r)
+		default:
+			fmt.Fprintf(&out, "#%d;", r)
+		}
+	}
+	return out.String()
+}
