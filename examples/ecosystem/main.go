@@ -1,0 +1,69 @@
+// Ecosystem simulates 100,000 predators and prey, and charts their numbers as
+// they rise and fall. It shows a tree that ticks a whole population kept in
+// columns, with kinds, batch leaves, a halt hook, births and deaths. The tree is
+// in animal.bt, and its leaves are in leaves.go.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"math"
+	"os"
+	"strings"
+)
+
+const (
+	stepsPerRow = 20
+	barWidth    = 28
+)
+
+type options struct {
+	animals, steps int
+	seed           uint64
+}
+
+func main() {
+	log.SetFlags(0)
+	var o options
+	flag.IntVar(&o.animals, "animals", 100_000, "the number of animals at the start")
+	flag.IntVar(&o.steps, "steps", 600, "the number of steps to simulate")
+	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the world")
+	flag.Parse()
+	if err := run(os.Stdout, o); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(out io.Writer, o options) error {
+	const most = 100_000_000
+	if o.animals < 1 || o.animals > most {
+		return fmt.Errorf("-animals must be from 1 to %d", most)
+	}
+	w := NewWorld(o.animals, o.seed)
+	var minds AnimalBatch
+
+	fmt.Fprintf(out, "step  %7s %*s\n", "prey", barWidth+9, "predators")
+	for w.Steps < o.steps {
+		if err := w.Step(&minds); err != nil {
+			return err
+		}
+		if w.Steps%stepsPerRow == 0 {
+			prey, predators := w.Count(SpeciesPrey), w.Count(SpeciesPredator)
+			fmt.Fprintf(out, "%4d  %7d %-*s  %7d %s\n", w.Steps,
+				prey, barWidth, bar(prey, 2*o.animals), predators, bar(2*predators, o.animals))
+		}
+	}
+	sum, err := w.Checksum()
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "\n%d births, %d deaths, %d nests abandoned\nchecksum %016x\n", w.Births, w.Deaths, w.Abandoned, sum)
+	return nil
+}
+
+// bar draws n on a scale where full fills the width.
+func bar(n, full int) string {
+	return strings.Repeat("█", min(barWidth, int(math.Ceil(float64(n)/float64(full)*barWidth))))
+}
