@@ -1,0 +1,131 @@
+// Package model is a naive second implementation of the nodes, and the oracle
+// for the real one. It follows docs/nodes.md sentence by sentence, shares no
+// code with the compiler, and prefers being obvious to being fast.
+package model
+
+import (
+	"time"
+
+	"github.com/btgen/btgen/internal/conformance/probe"
+	"github.com/btgen/btgen/internal/conformance/shape"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// Agent is one agent's tree.
+type Agent struct {
+	tree  *shape.Tree
+	world *probe.World
+	index int
+
+	root      *node
+	nodes     map[*shape.Node]*node
+	cooldowns map[cooldownKey]time.Duration
+	now       time.Duration
+
+	status   bt.Status
+	outcome  bt.Outcome
+	finished bool
+	paused   bool
+
+	visits    map[*shape.Node]Visit // of the last tick
+	erred     bool                  // during the last tick
+	windDowns int                   // under way in the current call stack
+}
+
+// Visit is what happened to a node in a tick.
+type Visit struct {
+	Status      bt.Status // what it last returned; zero if it was not ticked
+	Asked       bool      // it was ticked asked to stop
+	WindingDown bool      // it was ticked as part of a child that was being stopped
+}
+
+// New returns the tree of agent i of w.
+func New(tree *shape.Tree, w *probe.World, i int) *Agent {
+	a := &Agent{tree: tree, world: w, index: i}
+	a.Reset()
+	return a
+}
+
+// Tick returns the root's status, and whether there was an error.
+func (a *Agent) Tick(now time.Duration) (status bt.Status, erred bool) {
+	a.now, a.finished, a.erred = now, false, false
+	clear(a.visits)
+	over := a.outcome == bt.Canceled || a.outcome != 0 && !a.tree.Restarts
+	if a.paused || over {
+		return a.status, false
+	}
+	a.status = a.root.tick(false)
+	a.outcome = outcomeOf(a.status)
+	a.finished = a.status != bt.Running
+	return a.status, a.erred
+}
+
+// Cancel cancels what runs, and the tree fails until Restart.
+func (a *Agent) Cancel() {
+	a.root.cancel()
+	a.status, a.outcome = bt.Failure, bt.Canceled
+}
+
+// Restart cancels what runs, and the next tick starts at the top.
+func (a *Agent) Restart() {
+	a.root.cancel()
+	a.status, a.outcome = bt.Running, 0
+}
+
+// Reset forgets everything, without hooks.
+func (a *Agent) Reset() {
+	*a = Agent{
+		tree: a.tree, world: a.world, index: a.index,
+		nodes:     map[*shape.Node]*node{},
+		cooldowns: map[cooldownKey]time.Duration{},
+		visits:    map[*shape.Node]Visit{},
+		status:    bt.Running,
+	}
+	a.root = a.build(a.tree.Root)
+}
+
+func (a *Agent) build(written *shape.Node) *node {
+	n := &node{Node: written, agent: a}
+	for _, child := range written.Children {
+		n.children = append(n.children, a.build(child))
+	}
+	a.nodes[written] = n
+	return n
+}
+
+// Pause makes ticks do nothing.
+func (a *Agent) Pause() { a.paused = true }
+
+// Resume undoes Pause.
+func (a *Agent) Resume() { a.paused = false }
+
+// Outcome returns how the tree ended, or zero.
+func (a *Agent) Outcome() bt.Outcome { return a.outcome }
+
+// Finished reports whether the tree ended on the last tick.
+func (a *Agent) Finished() bool { return a.finished }
+
+// Visit returns what happened to n in the last tick.
+func (a *Agent) Visit(n *shape.Node) Visit { return a.visits[n] }
+
+// Running reports whether n has started and not ended.
+func (a *Agent) Running(n *shape.Node) bool { return a.nodes[n].running }
+
+// Holds reports whether n holds.
+func (a *Agent) Holds(n *shape.Node) bool { return a.nodes[n].holds() }
+
+// Out reports whether n is a branch that its Select has put out.
+func (a *Agent) Out(n *shape.Node) bool { return a.nodes[n].out }
+
+// Cooling reports whether n is a branch whose cooldown has not run out.
+func (a *Agent) Cooling(n *shape.Node) bool { return n.Cooldown() != nil && a.cooling(n.Cooldown()) }
+
+func outcomeOf(status bt.Status) bt.Outcome {
+	switch status {
+	case bt.Success:
+		return bt.Succeeded
+	case bt.Failure:
+		return bt.Failed
+	}
+	return 0
+}

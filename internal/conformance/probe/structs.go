@@ -1,0 +1,91 @@
+package probe
+
+import (
+	"fmt"
+
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// Stepper is a task that succeeds on its Left-th tick, unless it is scripted.
+type Stepper struct {
+	Name string
+	Left int
+}
+
+// Start logs the start.
+func (s *Stepper) Start(w *World, i int) { w.log(i, "start:"+s.Name, "") }
+
+// Tick takes a step.
+func (s *Stepper) Tick(w *World, i int) bt.Status {
+	status := w.Work(i, s.Name)
+	if s.Left--; s.Left <= 0 && status == bt.Running {
+		return bt.Success
+	}
+	return status
+}
+
+// End logs the end.
+func (s *Stepper) End(w *World, i int, outcome bt.Outcome) { w.end(i, s.Name, outcome, s.Left) }
+
+// Errand is a task like WatchErr, whose start can fail too.
+type Errand struct {
+	Name  string
+	ticks int
+}
+
+// Start fails if the input "start:" plus the name says so.
+func (e *Errand) Start(w *World, i int) error { return w.DoErr(i, "start:"+e.Name) }
+
+// Tick follows the script.
+func (e *Errand) Tick(w *World, i int, t bt.Task) (bt.Status, error) {
+	e.ticks++
+	return w.WatchErr(i, t, e.Name)
+}
+
+// End logs the end.
+func (e *Errand) End(w *World, i int, outcome bt.Outcome) { w.end(i, e.Name, outcome, e.ticks) }
+
+func (w *World) end(i int, name string, outcome bt.Outcome, value int) {
+	event := "end:"
+	if outcome == bt.Canceled {
+		event = "halt:"
+	}
+	w.log(i, event+name, fmt.Sprintf("(%v,%d)", outcome, value))
+}
+
+// Counter is a task like Work that has no hooks, and logs how often this run was ticked.
+type Counter struct {
+	Name  string
+	ticks int
+}
+
+// Tick follows the script.
+func (c *Counter) Tick(w *World, i int) bt.Status {
+	c.ticks++
+	w.log(i, c.Name, fmt.Sprintf("(%d)", c.ticks))
+	return w.status(i, c.Name)
+}
+
+// Mark is a state.
+type Mark struct{ Name string }
+
+// Enter logs the start.
+func (m Mark) Enter(w *World, i int) { w.log(i, "enter:"+m.Name, "") }
+
+// Exit logs the end.
+func (m Mark) Exit(w *World, i int) { w.log(i, "exit:"+m.Name, "") }
+
+// Gate is a state whose Enter can fail, and leaves a value for Exit.
+type Gate struct {
+	Name   string
+	events int
+}
+
+// Enter fails if the input "start:" plus the name says so.
+func (g *Gate) Enter(w *World, i int) error {
+	g.events += 1 + len(w.Logs[i])
+	return w.DoErr(i, "start:"+g.Name)
+}
+
+// Exit logs the end.
+func (g *Gate) Exit(w *World, i int) { w.log(i, "exit:"+g.Name, fmt.Sprintf("(%d)", g.events)) }

@@ -1,0 +1,243 @@
+package shape
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/btgen/btgen/internal/conformance/probe"
+)
+
+// Flags are the inputs that the conditions of random trees read. They are few,
+// so that one change moves several parts of a tree at once.
+var Flags = []string{"a", "b", "c", "d"}
+
+// Beat divides all lengths in random trees, so that scripts hit deadlines exactly.
+const Beat = 250 * time.Millisecond
+
+// Generate returns a valid random tree of about size nodes, with per-agent leaves.
+func Generate(r *rand.Rand, size int) *Tree {
+	g := generator{Rand: r, names: new(int), holding: pick(r, 0, 0.3, 0.6, 0.6)}
+	var root *Node
+	if g.chance(0.6) {
+		// A parent that stops its child is what brings out the rules of holding.
+		root = g.branching(pick(r, Select, Select, RepeatWhile), size)
+	} else {
+		root = g.body(size)
+	}
+	unshareLoneCooldowns(root)
+	if g.chance(0.2) {
+		return &Tree{Root: &Node{Kind: Forever, Children: []*Node{root}}}
+	}
+	return &Tree{Root: root, Restarts: g.chance(0.8)}
+}
+
+// generator is passed by value, so what a node sets holds only below it.
+type generator struct {
+	*rand.Rand
+	holding    float64 // the chance that a task holds
+	noGraceful bool    // a reactive node above could not ask a task to stop
+	prefix     string
+	names      *int
+}
+
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+func (g generator) chance(p float64) bool { return g.Float64() < p }
+
+func (g generator) name(stem string) string {
+	*g.names++
+	return g.prefix + stem + strconv.Itoa(*g.names)
+}
+
+func (g generator) leaf(stem string, f Func) *Leaf {
+	return &Leaf{Func: f, Name: g.name(stem), Fallible: g.chance(0.25)}
+}
+
+func (g generator) node(size int) *Node {
+	switch {
+	case size <= 1:
+		return g.terminal()
+	case g.chance(0.06):
+		return g.use(size, g.Uint64())
+	case g.chance(0.2):
+		return g.branching(pick(g.Rand, Select, Select, Select, All, RepeatWhile), size)
+	case size > 2 && g.chance(0.6):
+		return g.branching(pick(g.Rand, composites...), size)
+	}
+	return g.branching(pick(g.Rand, modifiers...), size)
+}
+
+// use returns a use of the subtree that seed stands for.
+func (g generator) use(size int, seed uint64) *Node {
+	g.prefix = g.name("u") + "."
+	g.Rand, g.names = rand.New(rand.NewPCG(seed, 0)), new(int)
+	return &Node{Kind: Use, Name: g.prefix, Children: []*Node{g.body(size - 1)}}
+}
+
+func (g generator) body(size int) *Node {
+	if size > 2 && g.chance(0.2) {
+		return body(g.children(Sequence, size))
+	}
+	return g.node(size)
+}
+
+func (g generator) branching(kind Kind, size int) *Node {
+	n := &Node{Kind: kind}
+	switch kind {
+	case Random:
+		n.Leaf = g.leaf("roll", Number)
+	case RepeatWhile:
+		n.Condition = g.condition(2, false)
+	case Repeat, Retry:
+		n.Amount.Count = pick(g.Rand, 0, 1, 2, 2, 3, 3)
+		if g.chance(0.3) {
+			n.Amount = Amount{Leaf: g.leaf("count", Count)}
+		}
+	case Timeout:
+		n.Amount = g.length(12)
+	case Commit:
+		g.noGraceful = false
+	case State:
+		n.Leaf = &Leaf{Func: Mark, Name: g.name("m")}
+		if g.chance(0.4) {
+			n.Leaf.Func, n.Leaf.Fallible = Gate, true
+		}
+	}
+	if kind.composite() {
+		n.Children = g.children(kind, size-1)
+	} else {
+		n.Children = []*Node{g.body(size - 1)}
+	}
+	return n
+}
+
+// children shares size out among the children of a composite.
+func (g generator) children(parent Kind, size int) []*Node {
+	sizes := make([]int, max(1, min(size, pick(g.Rand, 1, 2, 2, 2, 2, 3, 3, 3, 4, 5))))
+	favorite := g.IntN(len(sizes))
+	for range size - len(sizes) {
+		sizes[pick(g.Rand, favorite, g.IntN(len(sizes)))]++
+	}
+	twins, seed := g.chance(0.05), g.Uint64()
+	children := make([]*Node, len(sizes))
+	for k := range children {
+		if k > 0 && (parent == ReactiveSequence || parent == ReactiveFallback) {
+			g.noGraceful = true
+		}
+		if twins {
+			children[k] = g.use(1+size/len(sizes), seed)
+		} else {
+			children[k] = g.node(1 + sizes[k])
+		}
+		last := k == len(children)-1
+		switch {
+		case parent == Select && g.chance(0.9) && (!last || g.chance(0.5)), parent == Fallback && g.chance(0.5):
+			children[k].When = g.when()
+		case parent == Scored && g.chance(0.8):
+			children[k].Score = g.leaf("score", Number)
+		}
+	}
+	return children
+}
+
+func (g generator) terminal() *Node {
+	switch roll := g.IntN(100); {
+	case roll < 62:
+		return g.task()
+	case roll < 74:
+		leaf := g.leaf("p", pick(g.Rand, Do, Try))
+		leaf.Usual = g.chance(0.6)
+		return &Node{Kind: Act, Leaf: leaf}
+	case roll < 84:
+		return &Node{Kind: Cond, Condition: g.condition(2, true)}
+	case roll < 86:
+		return &Node{Kind: IsKind, Condition: g.ofKind()}
+	case roll < 96:
+		return &Node{Kind: Wait, Amount: g.length(6)}
+	case roll < 98:
+		return &Node{Kind: pick(g.Rand, Succeed, Fail)}
+	}
+	empty := &Node{Kind: pick(g.Rand, composites[:slices.Index(composites, Race)]...)}
+	if empty.Kind == Random {
+		empty.Leaf = g.leaf("roll", Number)
+	}
+	return empty
+}
+
+func (g generator) task() *Node {
+	n := &Node{Kind: Task, Leaf: g.leaf("x", pick(g.Rand, Work, Work, Watch, Watch, Watch, Stepper, Errand, Counter))}
+	switch n.Leaf.Func {
+	case Work, Watch:
+		if g.chance(0.7) {
+			n.Halt = &Leaf{Func: Halt, Name: n.Leaf.Name}
+		}
+	default:
+		n.Leaf.Fallible, n.Leaf.Steps = n.Leaf.Func == Errand, 1+g.IntN(4)
+	}
+	if !g.chance(g.holding) {
+		return n
+	}
+	if g.noGraceful || g.chance(0.3) {
+		n.Graceful = g.chance(0.3)
+		return &Node{Kind: Commit, Children: []*Node{n}}
+	}
+	n.Graceful = true
+	return n
+}
+
+func (g generator) length(maxBeats int) Amount {
+	if g.chance(0.3) {
+		return Amount{Leaf: g.leaf("length", pick(g.Rand, Length, Number))}
+	}
+	return Amount{Length: Beat * time.Duration(g.IntN(maxBeats+1))}
+}
+
+func (g generator) when() []*Condition {
+	var arguments []*Condition
+	for range pick(g.Rand, 0, 1, 1, 1, 1, 1, 1, 2) {
+		arguments = append(arguments, g.condition(2, false))
+	}
+	if len(arguments) == 0 || g.chance(0.25) {
+		cooldown := &Condition{Op: Cooldown, Amount: g.length(8), Name: pick(g.Rand, "", "Stamina", "Stamina", "Mana")}
+		arguments = slices.Insert(arguments, g.IntN(len(arguments)+1), cooldown)
+	}
+	return arguments
+}
+
+func (g generator) condition(depth int, logged bool) *Condition {
+	switch {
+	case depth > 0 && g.chance(0.15):
+		return &Condition{Op: Not, Operands: []*Condition{g.condition(depth-1, logged)}}
+	case depth > 0 && g.chance(0.25):
+		operands := []*Condition{g.condition(depth-1, logged), g.condition(depth-1, logged)}
+		return &Condition{Op: pick(g.Rand, And, Or), Operands: operands}
+	case g.chance(0.06):
+		return g.ofKind()
+	case g.chance(0.03):
+		return &Condition{Op: Always}
+	}
+	leaf := g.leaf("q", Test)
+	leaf.Input, leaf.Logged = pick(g.Rand, Flags...), logged
+	return &Condition{Op: Ask, Leaf: leaf}
+}
+
+func (g generator) ofKind() *Condition {
+	return &Condition{Op: OfKind, Name: pick(g.Rand, probe.Kinds...)}
+}
+
+// unshareLoneCooldowns drops the keys that the tree uses once, which is an error.
+func unshareLoneCooldowns(root *Node) {
+	users := map[string][]*Condition{}
+	for n := range root.Walk() {
+		if c := n.Cooldown(); c != nil {
+			users[c.Name] = append(users[c.Name], c)
+		}
+	}
+	for _, cooldowns := range users {
+		if len(cooldowns) == 1 {
+			cooldowns[0].Name = ""
+		}
+	}
+}

@@ -1,0 +1,205 @@
+// Package shape describes test trees as plain data. A tree can be made at
+// random, read from a conformance case, run by the model, and printed as .bt
+// text over the leaves of package probe.
+package shape
+
+import (
+	"iter"
+	"slices"
+	"time"
+)
+
+// Tree is one tree declaration, with its subtrees in place.
+type Tree struct {
+	Restarts bool
+	Root     *Node
+}
+
+// Kind is a node's name in the language.
+type Kind string
+
+// The kinds of node. Use, Socket and Custom have one child and only pass it
+// through: they say how the child is written, not what it does.
+const (
+	Sequence           Kind = "Sequence"
+	Fallback           Kind = "Fallback"
+	Select             Kind = "Select"
+	ReactiveSequence   Kind = "ReactiveSequence"
+	ReactiveFallback   Kind = "ReactiveFallback"
+	Scored             Kind = "Scored"
+	Random             Kind = "Random"
+	All                Kind = "All"
+	Any                Kind = "Any"
+	Race               Kind = "Race"
+	Forever            Kind = "Forever"
+	RepeatWhile        Kind = "RepeatWhile"
+	RepeatUntilFailure Kind = "RepeatUntilFailure"
+	Repeat             Kind = "Repeat"
+	Retry              Kind = "Retry"
+	Invert             Kind = "Invert"
+	Succeed            Kind = "Succeed"
+	Fail               Kind = "Fail"
+	Timeout            Kind = "Timeout"
+	Commit             Kind = "Commit"
+	State              Kind = "State"
+	Task               Kind = "task"
+	Act                Kind = "act"
+	Cond               Kind = "cond"
+	IsKind             Kind = "is_kind"
+	Wait               Kind = "Wait"
+	Use                Kind = "@"      // the child is a subtree
+	Socket             Kind = "Socket" // the child is a tree that is plugged in
+	Custom             Kind = "Custom" // the child is under a probe.Relay
+)
+
+// Node is a node of any kind. Fields that its kind has no use for are zero.
+type Node struct {
+	Kind     Kind
+	Children []*Node
+	Implicit bool // a Sequence that is written as a body of several children
+
+	When  []*Condition // the arguments of the when in front of it
+	Score *Leaf        // the score in front of it
+
+	Name      string     // a Socket's key, or the prefix of all names under a Use
+	Leaf      *Leaf      // of task, act, State and Random
+	Halt      *Leaf      // of task
+	Graceful  bool       // of task
+	Condition *Condition // of cond, is_kind and RepeatWhile
+	Amount    Amount     // of Wait, Timeout, Repeat and Retry
+}
+
+// Func names a method or a struct of package probe.
+type Func string
+
+// The leaves.
+const (
+	Test    Func = "Test"
+	Do      Func = "Do"
+	Try     Func = "Try"
+	Work    Func = "Work"
+	Watch   Func = "Watch"
+	Halt    Func = "Halt"
+	Number  Func = "Number"
+	Length  Func = "Length"
+	Count   Func = "Count"
+	Stepper Func = "Stepper"
+	Errand  Func = "Errand"
+	Counter Func = "Counter"
+	Mark    Func = "Mark"
+	Gate    Func = "Gate"
+)
+
+// Leaf is one use of a leaf.
+type Leaf struct {
+	Func     Func
+	Name     string // what it logs, and the input that scripts it
+	Fallible bool   // it has an error result
+	Batch    bool   // it takes many agents at once
+
+	Input  string // Test passes while this input is set
+	Logged bool   // Test logs its calls
+	Usual  bool   // what Try returns unless scripted
+	Steps  int    // how many ticks a Stepper takes
+}
+
+// Amount is a length or a count: what Leaf returns, or without one a constant.
+type Amount struct {
+	Leaf   *Leaf
+	Length time.Duration
+	Count  int
+}
+
+// Op is the operator of a Condition.
+type Op uint8
+
+// The operators. A Cooldown stands only as an argument of a when.
+const (
+	Ask Op = iota
+	Always
+	OfKind
+	Not
+	And
+	Or
+	Cooldown
+)
+
+// Condition is a boolean expression.
+type Condition struct {
+	Op       Op
+	Operands []*Condition // of Not, And and Or
+	Leaf     *Leaf        // of Ask
+	Name     string       // the kind of OfKind, or the key of a shared Cooldown
+	Amount   Amount       // of Cooldown
+}
+
+// Walk yields n and the nodes below it, parents first.
+func (n *Node) Walk() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.walk(yield) }
+}
+
+func (n *Node) walk(yield func(*Node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, child := range n.Children {
+		if !child.walk(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Cooldown returns the cooldown in the node's when, or nil.
+func (n *Node) Cooldown() *Condition {
+	for _, c := range n.When {
+		if c.Op == Cooldown {
+			return c
+		}
+	}
+	return nil
+}
+
+// Leaves returns the leaves of n and of all nodes below it.
+func (n *Node) Leaves() []*Leaf {
+	var leaves []*Leaf
+	for node := range n.Walk() {
+		for _, c := range node.When {
+			leaves = append(leaves, c.Leaves()...)
+		}
+		leaves = append(leaves, node.Condition.Leaves()...)
+		leaves = append(leaves, present(node.Score, node.Leaf, node.Halt, node.Amount.Leaf)...)
+	}
+	return leaves
+}
+
+// Leaves returns the leaves in c, which may be nil.
+func (c *Condition) Leaves() []*Leaf {
+	if c == nil {
+		return nil
+	}
+	leaves := present(c.Leaf, c.Amount.Leaf)
+	for _, operand := range c.Operands {
+		leaves = append(leaves, operand.Leaves()...)
+	}
+	return leaves
+}
+
+func present(leaves ...*Leaf) []*Leaf {
+	return slices.DeleteFunc(leaves, func(l *Leaf) bool { return l == nil })
+}
+
+// body returns the one node that several children of a body stand for.
+func body(children []*Node) *Node {
+	if len(children) == 1 {
+		return children[0]
+	}
+	return &Node{Kind: Sequence, Implicit: true, Children: children}
+}
+
+func (k Kind) composite() bool { return slices.Contains(composites, k) }
+
+var (
+	composites = []Kind{Sequence, Fallback, Select, ReactiveSequence, ReactiveFallback, Scored, Random, All, Any, Race}
+	modifiers  = []Kind{Forever, RepeatWhile, RepeatUntilFailure, Repeat, Retry, Invert, Succeed, Fail, Timeout, Commit, State}
+)
