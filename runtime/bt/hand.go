@@ -30,7 +30,7 @@ func (h *hand[W, A, S]) prepare(crowd Crowd[W, A, S], part share, observing bool
 	case !observing:
 		h.run.tally = nil
 	case h.run.tally == nil:
-		h.run.tally = newTally(h.shape, h.shape.Wide, false)
+		h.run.tally = newTally(h.shape, h.shape.Wide || h.shape.Interpreted, false)
 	default:
 		h.run.tally.reset()
 	}

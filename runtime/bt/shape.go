@@ -13,6 +13,8 @@ type Shape struct {
 	Restarts bool
 	// Wide trees have batch leaves, which need the whole population in one TickAll.
 	Wide bool
+	// Interpreted trees are ticked node by node, as wide ones are, but need not be wide.
+	Interpreted bool
 
 	// Nodes[0] is no node: it is where a tree rests that is not running.
 	// Its Vars belong to the tree as a whole.

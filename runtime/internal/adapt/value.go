@@ -1,0 +1,111 @@
+package adapt
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/interp"
+)
+
+// Value makes the struct of a task, a State or a custom node.
+type Value struct {
+	create func() any
+	renew  func(pointer any)
+	edit   func(change func(reflect.Value)) Value // nil unless the value is fixed
+}
+
+// Made returns a Value that calls construct at each start.
+func Made[T any](construct func() T) Value {
+	if construct == nil {
+		return Value{}
+	}
+	return Value{create: func() any { return new(T) }, renew: func(pointer any) { *pointer.(*T) = construct() }}
+}
+
+// Fixed returns a Value that starts each run as a copy of v.
+func Fixed[T any](v T) Value {
+	value := Made(func() T { return v })
+	value.edit = func(change func(reflect.Value)) Value {
+		changed := v
+		change(reflect.ValueOf(&changed).Elem())
+		return Fixed(changed)
+	}
+	return value
+}
+
+// Edit returns a fixed Value as change leaves a copy of its struct, or false if it is no fixed struct.
+func Edit(v Value, change func(reflect.Value)) (Value, bool) {
+	if v.edit == nil || reflect.TypeOf(v.create()).Elem().Kind() != reflect.Struct {
+		return v, false
+	}
+	return v.edit(change), true
+}
+
+func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
+	if role != dsl.TaskRole && role != dsl.StateRole && role != dsl.CustomRole {
+		return nil, ErrNoFit
+	}
+	if v.create == nil {
+		return nil, errors.New("it holds no struct")
+	}
+	sample := v.create()
+	t := reflect.TypeOf(sample).Elem()
+	if t.Kind() != reflect.Struct {
+		return nil, fmt.Errorf("%v is not a struct", t)
+	}
+	// Types in different packages or functions can print alike, but have addresses of their own.
+	op := &dsl.Operand{Name: t.Name(), Result: dsl.Value, Struct: &dsl.Struct{Type: fmt.Sprintf("%p", t)}}
+	if err := findEmbedded(t, op.Struct, true); err != nil {
+		return nil, err
+	}
+	s := &interp.Struct[W, A]{New: v.create, Renew: v.renew, Methods: map[ir.Method]interp.Method[W, A]{}}
+	op.Ref = &interp.Leaf[W, A]{Text: t.String(), Struct: s}
+	if err := (methods[W, A]{sample, op, s}).find(role); err != nil {
+		return nil, fmt.Errorf("%v %w", t, err)
+	}
+	return op, nil
+}
+
+var jobType = reflect.TypeFor[bt.Job]()
+
+// findEmbedded notes whether t embeds bt.Job or bt.Work, and refuses either where the runtime
+// would not find it. embedded says that only embedding by value has led to t.
+func findEmbedded(t reflect.Type, s *dsl.Struct, embedded bool) error {
+	found, behindPointer := &s.Job, t.Kind() == reflect.Pointer
+	if behindPointer {
+		t = t.Elem()
+	}
+	if t.PkgPath() == jobType.PkgPath() && strings.HasPrefix(t.Name(), "Work[") {
+		found = &s.Work
+	} else if t != jobType {
+		if behindPointer {
+			return nil
+		}
+		return findInParts(t, s, embedded)
+	}
+	if !embedded || behindPointer || *found {
+		return fmt.Errorf("%v must be embedded in the struct, by value and once", t)
+	}
+	*found = true
+	return nil
+}
+
+func findInParts(t reflect.Type, s *dsl.Struct, embedded bool) error {
+	if t.Kind() == reflect.Array {
+		return findEmbedded(t.Elem(), s, false)
+	}
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	for field := range t.Fields() {
+		if err := findEmbedded(field.Type, s, embedded && field.Anonymous); err != nil {
+			return err
+		}
+	}
+	return nil
+}

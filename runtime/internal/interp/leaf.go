@@ -1,0 +1,55 @@
+package interp
+
+import (
+	"math"
+
+	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// Word is any value that a program computes with: an integer as itself,
+// true as 1, and a floating-point number as FloatWord gives it.
+type Word = int64
+
+// FloatWord returns the Word for a floating-point number.
+func FloatWord(x float64) Word { return Word(math.Float64bits(x)) }
+
+func float(w Word) float64 { return math.Float64frombits(uint64(w)) }
+
+// BoolWord returns the Word for a condition.
+func BoolWord(b bool) Word { return Word(bt.Bit(b)) }
+
+// Leaf is what an operand refers to. One of Call, Batch, Behavior and Struct is set.
+type Leaf[W, A any] struct {
+	Text string
+
+	Call     func(W, A, bt.Task) (Word, error)
+	Batch    func(r *bt.Run, w W, agents []A, tasks []bt.Task, results []Word) error
+	Behavior func(W, A) bt.Behavior[W, A]
+	Struct   *Struct[W, A]
+
+	// Test and Tick, if set, do what Call does, with one call less.
+	Test func(W, A) bool
+	Tick func(W, A) bt.Status
+}
+
+func (l *Leaf[W, A]) String() string { return l.Text }
+
+func leafOf[W, A any](op *dsl.Operand) *Leaf[W, A] { return op.Ref.(*Leaf[W, A]) }
+
+// Struct is a value of the user's that lives in an agent's state, behind a pointer.
+type Struct[W, A any] struct {
+	New     func() any
+	Renew   func(pointer any) // gives it the value with which a run starts
+	Methods map[ir.Method]Method[W, A]
+}
+
+// Method calls a method of a Struct.
+type Method[W, A any] func(pointer any, w W, agent A, extra Extra) (Word, error)
+
+// Extra has whichever of these a leaf or a method takes after the tree's parameters.
+type Extra struct {
+	bt.Children // or only its Task
+	Outcome     bt.Outcome
+}

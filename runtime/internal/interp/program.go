@@ -1,0 +1,144 @@
+// Package interp runs the lowered form of a tree without generating code. It knows no kinds of node.
+//
+// A program is compiled once to closures, each of which does one statement for a whole list
+// of agents, so that the cost of interpreting is shared among them. A choice partitions its list
+// in place and hands each arm its part; afterwards the list holds the same agents, so nothing
+// needs rejoining. One agent is a list of one.
+package interp
+
+import (
+	"sync"
+	"time"
+
+	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// chunk is how many agents are ticked together when no batch leaf needs them all:
+// few enough that their states and locals stay in the first-level cache.
+const chunk = 256
+
+// Program is a [bt.Program]. Any number of trees and goroutines may use it at once.
+type Program[W, A any] struct {
+	shape  *bt.Shape
+	layout layout
+	root   int // the index of the number that says where the root rests
+
+	tick, windDown, cancel step[W, A]
+	holds                  scalar[W, A]
+
+	widths    []int // of each local, in words
+	callbacks []callback[W, A]
+	frames    sync.Pool
+}
+
+// New compiles a program whose operands all refer to a *Leaf[W, A].
+func New[W, A any](source *ir.Program) *Program[W, A] {
+	source.Shape.Interpreted = true
+	p := &Program[W, A]{shape: source.Shape, layout: newLayout[W, A](source.Slots)}
+	p.root = p.layout.homes[source.At.Slot].index
+	c := newCompiler(p, source.Status)
+	p.tick, p.windDown, p.cancel = c.proc(source.Tick), c.proc(source.WindDown), c.proc(source.Cancel)
+	p.holds = c.scalar(source.Holds)
+	return p
+}
+
+// Shape describes the tree.
+func (p *Program[W, A]) Shape() *bt.Shape { return p.shape }
+
+// Slot returns the address of one part of a state.
+func (p *Program[W, A]) Slot(s *State, slot int) any {
+	p.layout.furnish(s)
+	return p.layout.homes[slot].address(s)
+}
+
+// Tick ticks one agent.
+func (p *Program[W, A]) Tick(r *bt.Run, s *State, w W, agent A, now time.Duration) bt.Status {
+	return p.runOne(p.tick, r, s, w, agent, now)
+}
+
+// WindDown ticks one agent whose tree is asked to stop.
+func (p *Program[W, A]) WindDown(r *bt.Run, s *State, w W, agent A, now time.Duration) bt.Status {
+	return p.runOne(p.windDown, r, s, w, agent, now)
+}
+
+// Cancel cancels what runs for one agent.
+func (p *Program[W, A]) Cancel(r *bt.Run, s *State, w W, agent A, now time.Duration) {
+	p.runOne(p.cancel, r, s, w, agent, now)
+}
+
+func (p *Program[W, A]) runOne(code step[W, A], r *bt.Run, s *State, w W, agent A, now time.Duration) bt.Status {
+	f := p.borrow(1)
+	p.layout.furnish(s)
+	f.run, f.world, f.now = r, w, now
+	f.states[0], f.agents[0], f.positions[0] = s, agent, r.Position
+	code(f, f.alone(0))
+	status := bt.Status(f.status[0])
+	p.release(f, 1)
+	return status
+}
+
+// Holds reports whether what runs holds.
+func (p *Program[W, A]) Holds(s *State) bool {
+	f := p.borrow(1)
+	p.layout.furnish(s)
+	f.states[0] = s
+	holds := p.holds(f, 0) != 0
+	p.release(f, 1)
+	return holds
+}
+
+// Group adds agents to g by where they rest, until one of its lists is full.
+func (p *Program[W, A]) Group(g *bt.Groups, states []State, first int) int {
+	for k := range states {
+		if g.Add(int(*states[k].number(p.root)), first+k) {
+			return k + 1
+		}
+	}
+	return len(states)
+}
+
+// TickAll ticks the agents at these positions together.
+func (p *Program[W, A]) TickAll(c *bt.Crowd[W, A, State], positions []int) {
+	size := len(positions)
+	if !p.shape.Wide {
+		size = min(size, chunk)
+	}
+	f := p.borrow(size)
+	f.run, f.world, f.now = c.Run, c.World, c.Now
+	for len(positions) > 0 {
+		part := positions[:min(size, len(positions))]
+		positions = positions[len(part):]
+		p.tick(f, p.seat(f, c, part))
+		for lane, status := range f.status[:len(part)] {
+			if bt.Status(status) != bt.Running {
+				c.End(part[lane], bt.Status(status))
+			}
+		}
+	}
+	p.release(f, size)
+}
+
+// seat gives each of these agents a lane of the frame, and returns the lanes.
+func (p *Program[W, A]) seat(f *frame[W, A], c *bt.Crowd[W, A, State], positions []int) []lane {
+	states := f.states[:len(positions)]
+	for k, i := range positions {
+		states[k] = &c.States[i]
+	}
+	if p.layout.spills {
+		for _, s := range states {
+			p.layout.furnish(s)
+		}
+	}
+	if indexes, ok := any(&f.agents).(*[]int); ok {
+		copy(*indexes, positions)
+	} else {
+		for k, i := range positions {
+			f.agents[k] = c.Agents[i]
+		}
+	}
+	if f.run.Counting() {
+		copy(f.positions, positions)
+	}
+	return f.list[:copy(f.list, f.lanes[:len(positions)])]
+}

@@ -1,0 +1,164 @@
+package interp
+
+import (
+	"fmt"
+
+	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// step runs a statement for a list of agents, which is never empty. It may reorder the list.
+type step[W, A any] func(f *frame[W, A], list []lane)
+
+// callback serves the bt.Children of a custom node, for the frame's caller.
+type callback[W, A any] func(f *frame[W, A], op bt.ChildOp, child int) bt.Status
+
+// compiler turns one ir.Program into closures. What is used in many places is compiled once.
+type compiler[W, A any] struct {
+	*Program[W, A]
+	status     *ir.Var
+	columns    map[*ir.Var]int
+	procs      map[*ir.Proc]step[W, A]
+	predicates map[*ir.Predicate]scalar[W, A]
+}
+
+func newCompiler[W, A any](p *Program[W, A], status *ir.Var) *compiler[W, A] {
+	c := &compiler[W, A]{
+		Program: p, status: status,
+		columns: map[*ir.Var]int{}, procs: map[*ir.Proc]step[W, A]{}, predicates: map[*ir.Predicate]scalar[W, A]{},
+	}
+	c.column(status)
+	return c
+}
+
+// column returns the index of a local in a frame.
+func (c *compiler[W, A]) column(v *ir.Var) int {
+	if _, ok := c.columns[v]; !ok {
+		c.columns[v], c.widths = len(c.widths), append(c.widths, max(v.Len, 1))
+	}
+	return c.columns[v]
+}
+
+func (c *compiler[W, A]) proc(p *ir.Proc) step[W, A] {
+	if c.procs[p] == nil {
+		c.procs[p] = c.block(p.Body)
+	}
+	return c.procs[p]
+}
+
+func (c *compiler[W, A]) block(block []ir.Stmt) step[W, A] {
+	var steps []step[W, A]
+	for _, s := range block {
+		if _, ok := s.(ir.Comment); !ok {
+			steps = append(steps, c.stmt(s))
+		}
+	}
+	if len(steps) == 1 {
+		return steps[0]
+	}
+	return func(f *frame[W, A], list []lane) {
+		for _, step := range steps {
+			step(f, list)
+		}
+	}
+}
+
+func (c *compiler[W, A]) stmt(s ir.Stmt) step[W, A] {
+	switch s := s.(type) {
+	case ir.Set:
+		return c.set(s)
+	case ir.Switch:
+		return c.choice(s)
+	case ir.Steps:
+		return c.steps(s)
+	case ir.Loop:
+		return c.loop(s)
+	case ir.Do:
+		return c.proc(s.Proc)
+	case ir.Run:
+		return each(c.scalar(s.X))
+	case ir.Call:
+		return c.call(s)
+	case ir.Count:
+		return count[W, A](s.Node)
+	}
+	panic(fmt.Sprintf("interp: unknown statement %T", s))
+}
+
+// each evaluates x for its effect.
+func each[W, A any](x scalar[W, A]) step[W, A] {
+	return func(f *frame[W, A], list []lane) {
+		for _, l := range list {
+			x(f, l)
+		}
+	}
+}
+
+func count[W, A any](node int) step[W, A] {
+	return func(f *frame[W, A], list []lane) {
+		if !f.run.Counting() {
+			return
+		}
+		for _, l := range list {
+			f.run.Position = f.positions[l]
+			f.run.Count(node, bt.Status(f.status[l]))
+		}
+	}
+}
+
+func (c *compiler[W, A]) choice(s ir.Switch) step[W, A] {
+	type arm struct {
+		test filter[W, A]
+		body step[W, A]
+	}
+	arms := make([]arm, len(s.Cases))
+	for k, one := range s.Cases {
+		arms[k] = arm{c.filter(one.If, true), c.block(one.Body)}
+	}
+	var otherwise step[W, A]
+	if len(s.Default) > 0 {
+		otherwise = c.block(s.Default)
+	}
+	return func(f *frame[W, A], list []lane) {
+		for _, arm := range arms {
+			if n := arm.test(f, list); n > 0 {
+				arm.body(f, list[:n])
+				if list = list[n:]; len(list) == 0 {
+					return
+				}
+			}
+		}
+		if otherwise != nil {
+			otherwise(f, list)
+		}
+	}
+}
+
+func (c *compiler[W, A]) steps(s ir.Steps) step[W, A] {
+	goesOn := c.filter(ir.Binary{X: c.status, Op: ir.Equal, Y: s.While}, true)
+	steps := make([]step[W, A], len(s.Steps))
+	for k, block := range s.Steps {
+		steps[k] = c.block(block)
+	}
+	return func(f *frame[W, A], list []lane) {
+		steps[0](f, list)
+		for _, step := range steps[1:] {
+			if list = list[:goesOn(f, list)]; len(list) == 0 {
+				return
+			}
+			step(f, list)
+		}
+	}
+}
+
+func (c *compiler[W, A]) loop(s ir.Loop) step[W, A] {
+	goesOn, body := c.filter(s.While, true), c.block(s.Body)
+	return func(f *frame[W, A], list []lane) {
+		for {
+			if list = list[:goesOn(f, list)]; len(list) == 0 {
+				return
+			}
+			body(f, list)
+		}
+	}
+}
