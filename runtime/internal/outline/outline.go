@@ -1,0 +1,127 @@
+// Package outline describes a tree as a snapshot does: by its nodes and what each remembers, with
+// nothing of how they are stored. It also matches the nodes of a saved tree with an edited one's.
+package outline
+
+import "github.com/btgen/btgen/runtime/internal/wire"
+
+// maxDepth is well above what the language allows, and bounds the recursion that a snapshot can cause.
+const maxDepth = 1000
+
+// Outline lists nodes parents first. The first stands for the whole tree, and has one child.
+type Outline []Node
+
+// Node is one node.
+type Node struct {
+	Identity
+	Traits Traits
+	Shared string // the key of a shared cooldown
+	Type   string // how its struct is written
+
+	// Label and When tell like nodes apart in a match, and name them in messages. They may change freely.
+	Label, When string
+
+	Parent   int
+	Branch   int // its index among its parent's children
+	Children []int
+}
+
+// Identity is what two nodes must have in common to be the same node.
+type Identity struct {
+	Kind string
+	Leaf string // the function or the struct type
+	Key  string // of a socket
+}
+
+// Traits are facts about a node. Their values are part of the format.
+type Traits uint32
+
+// The traits up to Job are what a node remembers while it runs, in the order that they are written.
+const (
+	Length     Traits = 1 << iota // of the cooldown to come
+	Deadline                      // a time
+	Start                         // a time
+	Left                          // a count
+	Order                         // of its children, and how far along it is
+	Out                           // which children are out
+	Value                         // the user's struct
+	Job                           // what that struct's bt.Job holds
+	Cooldown                      // lasts between runs
+	Socket                        // lasts between runs
+	Clock                         // of the whole tree
+	Plugs                         // of the whole tree
+	Rests                         // an agent can rest at it
+	Awaited                       // an agent can rest just before it
+	SideBySide                    // its children can run together
+	Named                         // its label was given with "as"
+	Grouping                      // a subtree, or a Sequence that nobody wrote
+	traitsEnd
+
+	// Needs are the traits without which a node cannot be resumed.
+	Needs = Length | Deadline | Start | Left | Order | Value | Job | Socket | SideBySide
+	// Remembers are the traits that put something into the record of a running node.
+	Remembers = Job<<1 - 1
+)
+
+// Has reports whether the node has any of these traits.
+func (n *Node) Has(t Traits) bool { return n.Traits&t != 0 }
+
+// Add appends a node as the last child of its Parent, and returns its number.
+func (o *Outline) Add(n Node) int {
+	id := len(*o)
+	if id > 0 {
+		parent := &(*o)[n.Parent]
+		n.Branch, parent.Children = len(parent.Children), append(parent.Children, id)
+	}
+	*o = append(*o, n)
+	return id
+}
+
+// Last returns a node's last descendant, or the node itself.
+func (o Outline) Last(id int) int {
+	for len(o[id].Children) > 0 {
+		id = o[id].Children[len(o[id].Children)-1]
+	}
+	return id
+}
+
+func (n *Node) texts() [7]*string {
+	return [...]*string{&n.Kind, &n.Leaf, &n.Key, &n.Shared, &n.Type, &n.Label, &n.When}
+}
+
+// Append appends the outline's bytes.
+func (o Outline) Append(b []byte) []byte {
+	b = wire.AppendInt(b, len(o))
+	for id := range o {
+		b = wire.AppendInt(wire.AppendInt(b, o[id].Parent), int(o[id].Traits))
+		for _, text := range o[id].texts() {
+			b = wire.AppendBytes(b, *text)
+		}
+	}
+	return b
+}
+
+// Parse reads what Append wrote.
+func Parse(data []byte) (Outline, error) {
+	r := wire.NewReader(data)
+	var n Node
+	count := r.Count(2 + len(n.texts()))
+	o := make(Outline, 0, count)
+	var path []int // from the first node to the last one read
+	for id := 0; id < count && r.Err() == nil; id++ {
+		n = Node{Parent: r.Below(max(id, 1)), Traits: Traits(r.Below(int(traitsEnd)))}
+		for _, text := range n.texts() {
+			*text = r.Text()
+		}
+		for len(path) > 0 && path[len(path)-1] != n.Parent {
+			path = path[:len(path)-1]
+		}
+		if id > 0 && len(path) == 0 || len(path) > maxDepth {
+			r.Damaged("a tree's nodes are out of order or nest too deeply")
+		}
+		path = append(path, o.Add(n))
+	}
+	if len(o) == 0 || len(o[0].Children) != 1 || o[0].Has(^(Clock | Plugs)) || o[1].Has(Awaited) {
+		r.Damaged("a tree has no proper root")
+	}
+	return o, r.Close()
+}

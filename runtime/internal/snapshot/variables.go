@@ -1,0 +1,141 @@
+package snapshot
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/btgen/btgen/runtime/internal/outline"
+	"github.com/btgen/btgen/runtime/internal/wire"
+)
+
+// variables reads what a running node remembers. child is the one of its children that runs, or None.
+func (r *Reader) variables(t *target, id, child int) {
+	saved := t.saved[id].Traits
+	var kept outline.Traits
+	var at *Storage
+	if to := t.To[id]; t.runs != nil && to != outline.None {
+		kept, at = t.layout.Outline[to].Traits, &t.layout.Nodes[to]
+	}
+	if saved&outline.Length != 0 {
+		if length := r.amount(0); kept&outline.Length != 0 {
+			setNumber(t.runs.Slot(at.Length), length)
+		}
+	}
+	if saved&outline.Deadline != 0 {
+		if deadline := r.Time(); kept&outline.Deadline != 0 {
+			setTime(t.runs, at.Deadline, deadline)
+		}
+	}
+	if saved&outline.Start != 0 {
+		if start := r.Time(); kept&outline.Start != 0 {
+			setTime(t.runs, at.Start, start)
+		}
+	}
+	if saved&outline.Left != 0 {
+		if left := r.amount(1); kept&outline.Left != 0 {
+			setNumber(t.runs.Slot(at.Left), left)
+		}
+	}
+	if saved&outline.Order != 0 {
+		if tries, next := r.order(t, id, child); r.Err() == nil && kept&outline.Order != 0 {
+			if !t.setOrder(id, tries, next) {
+				r.lose(t, id)
+				kept = 0
+			}
+		}
+	}
+	if saved&outline.Out != 0 {
+		if bits := r.Take((len(t.saved[id].Children) + 7) / 8); kept&outline.Out != 0 {
+			t.setOuts(id, bits)
+		}
+	}
+	if saved&outline.Value != 0 {
+		if data := r.Bytes(); r.Err() == nil && kept&outline.Value != 0 {
+			r.structValue(at, t.runs.Slot(at.Value), data)
+		}
+	}
+	if saved&outline.Job != 0 {
+		if job := r.job(); kept&outline.Job != 0 {
+			r.options.Host.SetJob(t.runs.Slot(at.Value), job)
+		}
+	}
+}
+
+func (r *Reader) amount(least uint64) int64 {
+	n := r.Uint()
+	if n < least || n > math.MaxInt64 {
+		r.Damaged("a length or a count is out of range")
+	}
+	return int64(n)
+}
+
+func (r *Reader) order(t *target, id, child int) (tries []uint8, next int) {
+	count := len(t.saved[id].Children)
+	tries, next = r.Take(count), r.Below(count)
+	var seen [math.MaxUint8 + 1]bool
+	for _, k := range tries {
+		if int(k) >= count || seen[k] {
+			r.Damaged("an order is no permutation")
+		}
+		seen[k] = true
+	}
+	if r.Err() == nil && child != outline.None && int(tries[next]) != t.saved[child].Branch {
+		r.Damaged("a child runs out of turn")
+	}
+	return tries, next
+}
+
+// setOrder leaves out children that are gone, and puts new ones last.
+// It reports whether any child is left to try.
+func (t *target) setOrder(id int, tries []uint8, next int) bool {
+	at := &t.layout.Nodes[t.To[id]]
+	room := order(t.runs.Slot(at.Order))
+	kept, tried := room[:0], 0
+	for turn, k := range tries {
+		if to := t.To[t.saved[id].Children[k]]; to != outline.None {
+			if kept = append(kept, uint8(t.layout.Outline[to].Branch)); turn < next {
+				tried++
+			}
+		}
+	}
+	for k := uint8(0); len(kept) < len(room); k++ {
+		if !slices.Contains(kept, k) {
+			kept = append(kept, k)
+		}
+	}
+	setNumber(t.runs.Slot(at.Next), int64(tried))
+	return tried < len(room)
+}
+
+func (t *target) setOuts(id int, outs []byte) {
+	for index, bits := range outs {
+		for k := 8 * index; bits != 0 && k < len(t.saved[id].Children); k, bits = k+1, bits>>1 {
+			to := t.To[t.saved[id].Children[k]]
+			if bits&1 == 0 || to == outline.None || t.layout.Outline[to].Parent != t.To[id] {
+				continue
+			}
+			if at := &t.layout.Nodes[to]; at.Mask != 0 {
+				slot := t.runs.Slot(at.Out)
+				setNumber(slot, number(slot)|int64(at.Mask))
+			}
+		}
+	}
+}
+
+func (r *Reader) structValue(at *Storage, v any, data []byte) {
+	in := wire.NewReader(data)
+	in.Shift = r.Shift
+	at.Plan.Read(&in, v)
+	if err := in.Close(); err != nil {
+		r.Fail(fmt.Errorf("%s: %w", at.Name, err))
+	}
+}
+
+func (r *Reader) job() Job {
+	job := Job{Now: r.Time(), Start: r.Time(), First: r.Bool(), Interrupted: r.Bool(), Status: r.Below(4)}
+	if job.Status == 0 {
+		r.Damaged("a job has no status")
+	}
+	return job
+}

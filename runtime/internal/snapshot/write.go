@@ -1,0 +1,183 @@
+package snapshot
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/btgen/btgen/runtime/internal/outline"
+	"github.com/btgen/btgen/runtime/internal/wire"
+)
+
+// Writer builds a snapshot.
+type Writer struct {
+	// Bytes is the snapshot so far. The caller appends what lies between agents' states.
+	Bytes []byte
+
+	host        Host
+	root        *Layout
+	start, body int
+	behaviors   []Behavior
+	numbers     map[string]int // of behaviors, by name, from 1
+	value       []byte
+	err         error
+}
+
+// NewWriter begins a snapshot at the end of b.
+func NewWriter(b []byte, host Host, root *Layout) *Writer {
+	w := &Writer{Bytes: wire.Begin(b), host: host, root: root, start: len(b)}
+	w.body = len(w.Bytes)
+	return w
+}
+
+// Close returns the snapshot. Only now is it known which trees it must describe.
+func (w *Writer) Close() []byte {
+	trees := wire.AppendBytes(wire.AppendInt(nil, len(w.behaviors)), w.root.encoded)
+	for _, b := range w.behaviors {
+		trees = wire.AppendBytes(trees, w.host.Blank(b).Layout().encoded)
+	}
+	return wire.Seal(slices.Insert(w.Bytes, w.body, trees...), w.start)
+}
+
+// State appends one agent's state. After an error the Writer is of no use.
+func (w *Writer) State(s State) error {
+	w.tree(w.root, s)
+	return w.err
+}
+
+func (w *Writer) int(n int)     { w.Bytes = wire.AppendInt(w.Bytes, n) }
+func (w *Writer) time(slot any) { w.Bytes = wire.AppendTime(w.Bytes, slot.(moment).Get()) }
+
+func (w *Writer) fail(err error) {
+	if w.err == nil {
+		w.err = err
+	}
+}
+
+func (w *Writer) tree(l *Layout, s State) {
+	if l.Outline[0].Has(outline.Clock) {
+		w.time(s.Slot(l.Nodes[0].Clock))
+	}
+	if l.Outline[0].Has(outline.Plugs) {
+		plugs := s.Slot(l.Nodes[0].Plugs)
+		w.int(w.host.Plugs(plugs))
+		for k := range w.host.Plugs(plugs) {
+			key, b := w.host.Plug(plugs, k)
+			w.Bytes = wire.AppendBytes(w.Bytes, key)
+			w.behavior(b)
+		}
+	}
+	for _, id := range l.lasting {
+		if l.Outline[id].Has(outline.Cooldown) {
+			w.time(s.Slot(l.Nodes[id].Cooldown))
+		}
+		if l.Outline[id].Has(outline.Socket) {
+			b, inner := w.host.Content(s.Slot(l.Nodes[id].Socket))
+			if w.behavior(b); b != nil {
+				w.tree(inner.Layout(), inner)
+			}
+		}
+	}
+	w.run(l, s, 1)
+}
+
+func (w *Writer) behavior(b Behavior) {
+	if b == nil {
+		w.int(0)
+		return
+	}
+	switch n := w.numbers[b.Name()]; {
+	case n == 0:
+		if w.numbers == nil {
+			w.numbers = map[string]int{}
+		}
+		w.behaviors = append(w.behaviors, b)
+		w.numbers[b.Name()] = len(w.behaviors)
+	case w.behaviors[n-1] != b:
+		w.fail(fmt.Errorf("two different behaviors are named %q: build it once, or give each its own name", b.Name()))
+	}
+	w.int(w.numbers[b.Name()])
+}
+
+// run appends what runs within top: a position, then the nodes from there up to top.
+func (w *Writer) run(l *Layout, s State, top int) {
+	p := l.position(s, top)
+	w.int(int(p))
+	for id := p.node(l.Outline); id >= top; id = l.Outline[id].Parent {
+		n := &l.Outline[id]
+		if n.Has(outline.Remembers) {
+			w.variables(l, s, id)
+		}
+		if n.Has(outline.SideBySide) {
+			for _, child := range n.Children {
+				w.run(l, s, child)
+			}
+		}
+	}
+}
+
+func (w *Writer) variables(l *Layout, s State, id int) {
+	n, at := &l.Outline[id], &l.Nodes[id]
+	if n.Has(outline.Length) {
+		w.Bytes = binary.AppendUvarint(w.Bytes, uint64(number(s.Slot(at.Length))))
+	}
+	if n.Has(outline.Deadline) {
+		w.time(s.Slot(at.Deadline))
+	}
+	if n.Has(outline.Start) {
+		w.time(s.Slot(at.Start))
+	}
+	if n.Has(outline.Left) {
+		w.Bytes = binary.AppendUvarint(w.Bytes, uint64(number(s.Slot(at.Left))))
+	}
+	if n.Has(outline.Order) {
+		w.Bytes = append(w.Bytes, order(s.Slot(at.Order))...)
+		w.int(int(number(s.Slot(at.Next))))
+	}
+	if n.Has(outline.Out) {
+		w.outs(l, s, n.Children)
+	}
+	if n.Has(outline.Value) {
+		w.structValue(n, at, s.Slot(at.Value))
+	}
+}
+
+func (w *Writer) outs(l *Layout, s State, children []int) {
+	slot, bits := -1, uint8(0)
+	for k, child := range children {
+		if k%8 == 0 {
+			w.Bytes = append(w.Bytes, 0)
+		}
+		at := &l.Nodes[child]
+		if at.Mask != 0 && at.Out != slot {
+			slot, bits = at.Out, uint8(number(s.Slot(at.Out)))
+		}
+		if bits&at.Mask != 0 {
+			w.Bytes[len(w.Bytes)-1] |= 1 << (k % 8)
+		}
+	}
+}
+
+func (w *Writer) structValue(n *outline.Node, at *Storage, v any) {
+	err := checkWork(w.host, at, v)
+	if err == nil {
+		w.value, err = at.Plan.Append(w.value[:0], v)
+	}
+	if err != nil {
+		w.fail(fmt.Errorf("%s: %w", at.Name, err))
+	}
+	w.Bytes = wire.AppendBytes(w.Bytes, w.value)
+	if n.Has(outline.Job) {
+		job := w.host.Job(v)
+		w.Bytes = wire.AppendTime(wire.AppendTime(w.Bytes, job.Now), job.Start)
+		w.Bytes = wire.AppendBool(wire.AppendBool(w.Bytes, job.First), job.Interrupted)
+		w.int(job.Status)
+	}
+}
+
+func checkWork(host Host, at *Storage, v any) error {
+	if host.InFlight(v) && !at.Plan.SavesItself() {
+		return fmt.Errorf("field %s.Work has blocking work in flight", at.Plan.Name())
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+package value
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"reflect"
+
+	"github.com/btgen/btgen/runtime/internal/wire"
+)
+
+// Read fills the zero value that pointer points to. Errors are left in r.
+func (p *Plan) Read(r *wire.Reader, pointer any) { p.decode(r, reflect.ValueOf(pointer).Elem(), 0) }
+
+func (p *Plan) decode(r *wire.Reader, v reflect.Value, depth int) {
+	switch p.written() {
+	case opaque:
+		r.Below(1)
+	case self:
+		if data := r.Bytes(); r.Err() == nil {
+			if err := unmarshal(v, data); err != nil {
+				r.Fail(fmt.Errorf("%s %w", p.t, err))
+			}
+		}
+	case boolean:
+		v.SetBool(r.Bool())
+	case signed:
+		n := r.Int()
+		p.mustFit(r, v.OverflowInt(n))
+		v.SetInt(n)
+	case unsigned:
+		n := r.Uint()
+		p.mustFit(r, v.OverflowUint(n))
+		v.SetUint(n)
+	case float:
+		v.SetFloat(readFloat(r, p.t.Bits()))
+	case complexNumber:
+		v.SetComplex(complex(readFloat(r, p.t.Bits()/2), readFloat(r, p.t.Bits()/2)))
+	case text:
+		v.SetString(r.Text())
+	case moment:
+		v.SetInt(int64(r.Time()))
+	case slice, mapping:
+		p.decodeCollection(r, v, depth+1)
+	default:
+		p.decodeParts(r, v, depth)
+	}
+}
+
+func unmarshal(v reflect.Value, data []byte) error {
+	if err := v.Addr().Interface().(saver).UnmarshalBinary(data); err != nil {
+		return fmt.Errorf("failed in UnmarshalBinary: %w", err)
+	}
+	return nil
+}
+
+func (p *Plan) mustFit(r *wire.Reader, overflows bool) {
+	if overflows {
+		r.Damaged("a number does not fit in " + p.t.String())
+	}
+}
+
+func readFloat(r *wire.Reader, bits int) float64 {
+	switch data := r.Take(bits / 8); len(data) {
+	case 4:
+		return float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
+	case 8:
+		return math.Float64frombits(binary.LittleEndian.Uint64(data))
+	}
+	return 0
+}
+
+// decodeParts reads an array or a struct.
+func (p *Plan) decodeParts(r *wire.Reader, v reflect.Value, depth int) {
+	switch {
+	case p.empty():
+		r.Below(1)
+	case p.form == array:
+		p.decodeElements(r, v, depth)
+	default:
+		for k, f := range p.fields {
+			if !f.omitted {
+				f.decode(r, f.in(v, k), depth)
+			}
+		}
+	}
+}
+
+func (p *Plan) decodeElements(r *wire.Reader, v reflect.Value, depth int) {
+	for k := 0; k < v.Len() && r.Err() == nil; k++ {
+		p.elem.decode(r, v.Index(k), depth)
+	}
+}
+
+func (p *Plan) decodeCollection(r *wire.Reader, v reflect.Value, depth int) {
+	switch {
+	case !r.Bool():
+	case depth > maxDepth:
+		r.Damaged("a value nests too deeply")
+	case p.form == slice:
+		n := r.Count(p.elem.least())
+		v.Set(reflect.MakeSlice(p.t, n, n))
+		p.decodeElements(r, v, depth)
+	default:
+		v.Set(reflect.MakeMap(p.t))
+		key, elem := reflect.New(p.key.t).Elem(), reflect.New(p.elem.t).Elem()
+		for n := r.Count(p.key.least() + p.elem.least()); n > 0 && r.Err() == nil; n-- {
+			key.SetZero()
+			elem.SetZero()
+			p.key.decode(r, key, depth)
+			p.elem.decode(r, elem, depth)
+			v.SetMapIndex(key, elem)
+		}
+	}
+}

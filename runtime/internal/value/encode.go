@@ -1,0 +1,147 @@
+package value
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/btgen/btgen/runtime/internal/wire"
+)
+
+var errTooDeep = errors.New("nests too deeply, or holds itself")
+
+// fieldError says where in a value something went wrong.
+type fieldError struct {
+	path string
+	err  error
+}
+
+func (e *fieldError) Error() string { return "field " + e.path + " " + e.err.Error() }
+func (e *fieldError) Unwrap() error { return e.err }
+
+// under puts a step in front of an error's path.
+func under(step string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if inner, ok := err.(*fieldError); ok { //nolint:errorlint // one that a user's method wrapped has a path of its own
+		return &fieldError{fmt.Sprintf("%.200s", step+inner.path), inner.err}
+	}
+	return &fieldError{step, err}
+}
+
+func refuse(v reflect.Value) error {
+	if v.IsZero() {
+		return nil
+	}
+	return fmt.Errorf("holds a %s", v.Type())
+}
+
+func marshal(v reflect.Value) ([]byte, error) {
+	data, err := v.Addr().Interface().(saver).MarshalBinary()
+	if err != nil {
+		return nil, fmt.Errorf("failed in MarshalBinary: %w", err)
+	}
+	return data, nil
+}
+
+// Append appends the value that pointer points to.
+func (p *Plan) Append(b []byte, pointer any) ([]byte, error) {
+	b, err := p.encode(b, reflect.ValueOf(pointer).Elem(), 0)
+	return b, under(p.Name(), err)
+}
+
+func (p *Plan) encode(b []byte, v reflect.Value, depth int) ([]byte, error) {
+	switch p.written() {
+	case opaque:
+		return append(b, 0), refuse(v)
+	case self:
+		data, err := marshal(v)
+		return wire.AppendBytes(b, data), err
+	case boolean:
+		return wire.AppendBool(b, v.Bool()), nil
+	case signed:
+		return binary.AppendVarint(b, v.Int()), nil
+	case unsigned:
+		return binary.AppendUvarint(b, v.Uint()), nil
+	case float:
+		return appendFloat(b, v.Float(), p.t.Bits()), nil
+	case complexNumber:
+		bits := p.t.Bits() / 2
+		return appendFloat(appendFloat(b, real(v.Complex()), bits), imag(v.Complex()), bits), nil
+	case text:
+		return wire.AppendBytes(b, v.String()), nil
+	case moment:
+		return wire.AppendTime(b, time.Duration(v.Int())), nil
+	case slice, mapping:
+		return p.encodeCollection(b, v, depth+1)
+	}
+	switch {
+	case p.empty():
+		return append(b, 0), nil
+	case p.form == array:
+		return p.encodeElements(b, v, depth)
+	}
+	return p.encodeFields(b, v, depth)
+}
+
+func appendFloat(b []byte, x float64, bits int) []byte {
+	if bits == 32 {
+		return binary.LittleEndian.AppendUint32(b, math.Float32bits(float32(x)))
+	}
+	return binary.LittleEndian.AppendUint64(b, math.Float64bits(x))
+}
+
+func (p *Plan) encodeFields(b []byte, v reflect.Value, depth int) (_ []byte, err error) {
+	for k, f := range p.fields {
+		if f.omitted {
+			continue
+		}
+		if b, err = f.encode(b, f.in(v, k), depth); err != nil {
+			return b, under("."+f.name, err)
+		}
+	}
+	return b, nil
+}
+
+func (p *Plan) encodeElements(b []byte, v reflect.Value, depth int) (_ []byte, err error) {
+	for k := range v.Len() {
+		if b, err = p.elem.encode(b, v.Index(k), depth); err != nil {
+			return b, under(fmt.Sprintf("[%d]", k), err)
+		}
+	}
+	return b, nil
+}
+
+func (p *Plan) encodeCollection(b []byte, v reflect.Value, depth int) ([]byte, error) {
+	switch b = wire.AppendBool(b, !v.IsNil()); {
+	case v.IsNil():
+		return b, nil
+	case depth > maxDepth:
+		return b, errTooDeep
+	}
+	if b = wire.AppendInt(b, v.Len()); p.form == slice {
+		return p.encodeElements(b, v, depth)
+	}
+	entries := make([][]byte, 0, v.Len())
+	key, elem := reflect.New(p.key.t).Elem(), reflect.New(p.elem.t).Elem()
+	for it := v.MapRange(); it.Next(); {
+		key.SetIterKey(it)
+		elem.SetIterValue(it)
+		entry, err := p.key.encode(nil, key, depth)
+		if err == nil {
+			entry, err = p.elem.encode(entry, elem, depth)
+		}
+		if err != nil {
+			return b, under("[...]", err)
+		}
+		entries = append(entries, entry)
+	}
+	slices.SortFunc(entries, bytes.Compare) // so that equal states give equal bytes
+	return append(b, bytes.Join(entries, nil)...), nil
+}
