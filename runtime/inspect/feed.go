@@ -1,0 +1,53 @@
+package inspect
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// feed carries one tree from the goroutine that ticks it to the pages that show it.
+// The two sides share only atomic pointers to values that never change, so neither waits for the other.
+type feed struct {
+	name   string
+	single bool
+	audience
+	latest atomic.Pointer[snapshot]
+}
+
+// snapshot is the whole population after one tick.
+type snapshot struct {
+	Ticks  int     `json:"ticks"` // that have been watched
+	Now    float64 `json:"now"`
+	Agents int     `json:"agents"`
+	Faults []fault `json:"faults,omitempty"`
+	counts []bt.Count
+}
+
+// Watching is part of bt.Watcher.
+func (f *feed) Watching() bool { return f.viewers.Load() != nil }
+
+// Ticked is part of bt.Watcher.
+func (f *feed) Ticked(scene bt.Scene, now time.Duration, err error) {
+	t := tick{scene, now.Seconds(), leafErrors(err)}
+	for _, v := range f.present() {
+		v.ticked(t, f.single)
+	}
+	last := f.latest.Load()
+	f.latest.Store(&snapshot{last.Ticks + 1, t.now, scene.Len(), addFaults(last.Faults, t), scene.Counts()})
+}
+
+// Removed is part of bt.Watcher.
+func (f *feed) Removed(i, last int) {
+	for _, v := range f.present() {
+		v.removed(i, last)
+	}
+}
+
+// tick is a tick that has just ended.
+type tick struct {
+	bt.Scene
+	now    float64 // in seconds
+	errors []*bt.Error
+}

@@ -1,0 +1,87 @@
+// Package inspect serves a page that shows running trees live: each node's counts and source
+// line, the errors of leaves, and what one agent runs now and ran before.
+//
+// An [Inspector] is an [net/http.Handler] that you mount as you would pprof. It never listens by
+// itself and changes nothing in your program. It has no passwords: serve it on loopback, or
+// behind your own.
+//
+// Requests never touch a tree. While a page is open, the goroutine that ticks leaves
+// a snapshot at the end of each tick, and requests read that. While none is, a
+// tick pays one atomic load.
+package inspect
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// Inspector serves the page for the trees that it has been given. The zero value is ready to use.
+type Inspector struct {
+	mu    sync.Mutex
+	feeds []*feed
+}
+
+// Watch shows a batch under a name, in place of whatever had that name.
+// Call it between ticks, on the goroutine that ticks b. A batch has one watcher at a time.
+func (in *Inspector) Watch(name string, b bt.Watchable) {
+	f := &feed{name: name}
+	scene := bt.Watch(b, f)
+	f.latest.Store(&snapshot{Agents: scene.Len(), counts: scene.Counts()})
+	in.add(f)
+}
+
+// Probe shows one agent's tree under a name, in place of whatever had that name.
+// A tree is too small to carry a watcher, so hand it to the Probe after each tick.
+func (in *Inspector) Probe(name string) *Probe {
+	f := &feed{name: name, single: true}
+	f.latest.Store(new(snapshot))
+	in.add(f)
+	return &Probe{f}
+}
+
+// Probe takes one agent's tree to an [Inspector].
+type Probe struct{ feed *feed }
+
+// Record shows the tree after a tick at time now that returned err. Call it on the goroutine that ticks t.
+func (p *Probe) Record(t bt.Single, now time.Duration, err error) {
+	if p.feed.Watching() {
+		p.feed.Ticked(bt.SceneOf(t), now, err)
+	}
+}
+
+// Forget takes the tree with that name off the page.
+func (in *Inspector) Forget(name string) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.feeds = slices.DeleteFunc(in.feeds, func(f *feed) bool { return f.name == name })
+}
+
+func (in *Inspector) add(f *feed) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if k := in.index(f.name); k >= 0 {
+		in.feeds[k] = f
+	} else {
+		in.feeds = append(in.feeds, f)
+	}
+}
+
+func (in *Inspector) index(name string) int {
+	return slices.IndexFunc(in.feeds, func(f *feed) bool { return f.name == name })
+}
+
+// lookUp returns all names, and the feed with this name or else the first, if there is one.
+func (in *Inspector) lookUp(name string) (names []string, f *feed) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for _, f := range in.feeds {
+		names = append(names, f.name)
+	}
+	if len(names) == 0 {
+		return nil, nil
+	}
+	return names, in.feeds[max(0, in.index(name))]
+}
