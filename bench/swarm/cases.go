@@ -1,0 +1,37 @@
+package swarm
+
+import (
+	"time"
+
+	"github.com/btgen/btgen/bench/internal/measure"
+)
+
+//go:generate go tool btgen gen
+
+// Cases returns the hand-written machine, the tree and the batch for n drones.
+func Cases(n int) []measure.Case {
+	load := measure.Workload[*world]{Name: "swarm", Agents: n, New: newWorld}
+	return []measure.Case{
+		load.Case(measure.Hand, func(w *world) measure.Steps {
+			m := newByHand(n)
+			return measure.Steps{Timed: func(time.Duration) error { m.tick(w); return nil }}
+		}),
+		load.Case(measure.Tree, func(w *world) measure.Steps {
+			trees := make([]DroneTree, n)
+			return measure.Steps{Timed: func(now time.Duration) error { return tickEach(trees, w, now) }}
+		}),
+		load.Case(measure.Batch, func(w *world) measure.Steps {
+			var b DroneBatch
+			return measure.Steps{Timed: func(now time.Duration) error { return b.Tick(w, n, now) }}
+		}),
+	}
+}
+
+func tickEach(trees []DroneTree, w *world, now time.Duration) error {
+	for i := range trees {
+		if _, err := trees[i].Tick(w, i, now); err != nil {
+			return err
+		}
+	}
+	return nil
+}
