@@ -143,8 +143,7 @@ func (byIDProgram) TickAll(c *bt.Crowd[*world, int, byIDState], positions []int)
 		for _, i := range positions {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
-			status = byIDProgram{}.Tick(r, s, w, i, now)
+			status := byIDProgram{}.Tick(r, s, w, i, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -177,8 +176,6 @@ func (byIDProgram) TickAll(c *bt.Crowd[*world, int, byIDState], positions []int)
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -222,7 +219,6 @@ func (byIDProgram) WindDown(r *bt.Run, s *byIDState, w *world, i int, now time.D
 	if s.at == byIDWait {
 		// follow.bt:3 Wait(season)
 		if now < s.deadline.Get() {
-			s.at = byIDWait
 			status = bt.Running
 		} else {
 			status = bt.Success
@@ -403,8 +399,7 @@ func (byValueProgram) TickAll(c *bt.Crowd[*world, uint64, byValueState], positio
 			s := &states[i]
 			agent := agents[i]
 			r.Position = i
-			var status bt.Status
-			status = byValueProgram{}.Tick(r, s, w, agent, now)
+			status := byValueProgram{}.Tick(r, s, w, agent, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -438,8 +433,6 @@ func (byValueProgram) TickAll(c *bt.Crowd[*world, uint64, byValueState], positio
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -483,7 +476,6 @@ func (byValueProgram) WindDown(r *bt.Run, s *byValueState, w *world, agent uint6
 	if s.at == byValueWait {
 		// follow.bt:5 Wait(season)
 		if now < s.deadline.Get() {
-			s.at = byValueWait
 			status = bt.Running
 		} else {
 			status = bt.Success

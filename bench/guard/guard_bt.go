@@ -48,11 +48,10 @@ func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 	}
 	defer gate.Leave()
 	r := new(bt.NewRun(&guardShape))
-	var out uint8
 	var status bt.Status
 
 	// guard.bt:2 Select
-	out = s.out
+	out := s.out
 	if s.at < guardSelect || s.at > guardPatrol {
 		out = 0
 	}
@@ -99,7 +98,6 @@ func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 				if status == bt.Success {
 					if s.at != guardWait {
 						// guard.bt:4 act(Shoot)
-						status = bt.Success
 						w.Shoot(i)
 					}
 					// guard.bt:4 Wait(Recoil)
@@ -257,8 +255,7 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 		for _, i := range positions {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
-			status = guardProgram{}.Tick(r, s, w, i, now)
+			status := guardProgram{}.Tick(r, s, w, i, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -267,10 +264,9 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 	}
 	for _, i := range positions {
 		s := &states[i]
-		var out uint8
 		var status bt.Status
 		// guard.bt:2 Select
-		out = s.out
+		out := s.out
 		if s.at < guardSelect || s.at > guardPatrol {
 			out = 0
 		}
@@ -317,7 +313,6 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 					if status == bt.Success {
 						if s.at != guardWait {
 							// guard.bt:4 act(Shoot)
-							status = bt.Success
 							w.Shoot(i)
 						}
 						// guard.bt:4 Wait(Recoil)
@@ -385,8 +380,6 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -394,9 +387,8 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// guard.bt:2 Select
-	out = s.out
+	out := s.out
 	if s.at < guardSelect || s.at > guardPatrol {
 		out = 0
 	}
@@ -531,11 +523,11 @@ func (guardProgram) WindDown(r *bt.Run, s *guardState, w *World, i int, now time
 	case s.at == guardFlee:
 		// guard.bt:3 task(Flee)
 		status = w.Flee(i)
-		if status == bt.Running {
-			s.at = guardFlee
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, guardFlee, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, guardFlee, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(guardFlee, status)
 		if status == bt.Failure {
@@ -552,11 +544,11 @@ func (guardProgram) WindDown(r *bt.Run, s *guardState, w *World, i int, now time
 		case s.at == guardChase:
 			// guard.bt:4 task(Chase)
 			status = w.Chase(i)
-			if status == bt.Running {
-				s.at = guardChase
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardChase, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, guardChase, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(guardChase, status)
 			if status == bt.Success {
@@ -566,7 +558,6 @@ func (guardProgram) WindDown(r *bt.Run, s *guardState, w *World, i int, now time
 		case s.at == guardWait:
 			// guard.bt:4 Wait(Recoil)
 			if now < s.deadline.Get() {
-				s.at = guardWait
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -584,11 +575,11 @@ func (guardProgram) WindDown(r *bt.Run, s *guardState, w *World, i int, now time
 	case s.at == guardSearch:
 		// guard.bt:5 task(Search)
 		status = w.Search(i)
-		if status == bt.Running {
-			s.at = guardSearch
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, guardSearch, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, guardSearch, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(guardSearch, status)
 		if status == bt.Failure {
@@ -601,11 +592,11 @@ func (guardProgram) WindDown(r *bt.Run, s *guardState, w *World, i int, now time
 	case s.at == guardPatrol:
 		// guard.bt:6 task(Patrol)
 		status = w.Patrol(i)
-		if status == bt.Running {
-			s.at = guardPatrol
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, guardPatrol, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, guardPatrol, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(guardPatrol, status)
 		if status == bt.Failure {

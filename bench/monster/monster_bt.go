@@ -59,12 +59,11 @@ func (t *MonsterTree) Tick(agent *monster, now time.Duration) (bt.Status, error)
 	}
 	defer gate.Leave()
 	r := new(bt.NewRun(&monsterShape))
-	var out uint8
 	var status bt.Status
-	var held bool
 
+	var held bool
 	// monster.bt:2 Select
-	out = s.out
+	out := s.out
 	if s.at < monsterSelect || s.at > monsterGraze {
 		out = 0
 	}
@@ -341,12 +340,9 @@ func (s *monsterState) windDownScored(r *bt.Run, agent *monster, now time.Durati
 	switch {
 	case s.at == monsterSwing:
 		// monster.bt:5 Sequence
-		status = bt.Running
-		if s.at == monsterSwing {
-			// monster.bt:7 Commit
-			status = s.tickSwing(r, agent, now)
-			r.Count(monsterCommit, status)
-		}
+		// monster.bt:7 Commit
+		status = s.tickSwing(r, agent, now)
+		r.Count(monsterCommit, status)
 		r.Count(monsterSequence, status)
 	case monsterAll <= s.at && s.at <= monsterApproach:
 		// monster.bt:9 Timeout(patience)
@@ -356,11 +352,11 @@ func (s *monsterState) windDownScored(r *bt.Run, agent *monster, now time.Durati
 			if s.at == monsterApproach {
 				// monster.bt:10 task(approach, halt: brake)
 				status = agent.approach()
-				if status == bt.Running {
-					s.at = monsterApproach
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, monsterApproach, agent)
-					status = bt.Failure
+				if status != bt.Running {
+					if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, monsterApproach, agent)
+						status = bt.Failure
+					}
 				}
 				r.Count(monsterApproach, status)
 				if status != bt.Running {
@@ -374,9 +370,7 @@ func (s *monsterState) windDownScored(r *bt.Run, agent *monster, now time.Durati
 				if s.at2 == monsterRoar {
 					// monster.bt:10 task(roar{left: roarTicks})
 					status = s.roar.Tick(agent)
-					if status == bt.Running {
-						s.at2 = monsterRoar
-					} else {
+					if status != bt.Running {
 						if status != bt.Success && status != bt.Failure {
 							bt.BadStatus(r, monsterRoar, agent)
 							status = bt.Failure
@@ -532,8 +526,7 @@ func (monsterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *monster, monsterState], p
 			s := &states[i]
 			agent := agents[i]
 			r.Position = i
-			var status bt.Status
-			status = monsterProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
+			status := monsterProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -543,11 +536,10 @@ func (monsterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *monster, monsterState], p
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
-		var out uint8
 		var status bt.Status
 		var held bool
 		// monster.bt:2 Select
-		out = s.out
+		out := s.out
 		if s.at < monsterSelect || s.at > monsterGraze {
 			out = 0
 		}
@@ -653,8 +645,6 @@ func (monsterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *monster, monsterState], p
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -662,10 +652,9 @@ func (monsterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *monster, monsterState], p
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *monster, now time.Duration) (status bt.Status) {
-	var out uint8
 	var held bool
 	// monster.bt:2 Select
-	out = s.out
+	out := s.out
 	if s.at < monsterSelect || s.at > monsterGraze {
 		out = 0
 	}
@@ -786,11 +775,11 @@ func (monsterProgram) WindDown(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *
 	case s.at == monsterRetreat:
 		// monster.bt:3 task(retreat)
 		status = agent.retreat()
-		if status == bt.Running {
-			s.at = monsterRetreat
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, monsterRetreat, agent)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, monsterRetreat, agent)
+				status = bt.Failure
+			}
 		}
 		r.Count(monsterRetreat, status)
 		if status == bt.Failure {

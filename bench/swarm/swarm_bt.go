@@ -37,6 +37,7 @@ const (
 // It also has the methods of [bt.Tree].
 type DroneTree struct {
 	droneTreeCore
+	one droneOne
 }
 
 type droneTreeCore = bt.Tree[*world, int, droneState, droneProgram]
@@ -50,13 +51,169 @@ func (t *DroneTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) 
 		}
 	}
 	defer gate.Leave()
-	r := bt.Borrow(&droneShape)
-	defer r.Return()
-	status := droneProgram{}.Tick(r, s, w, i, now)
+	r := new(bt.NewRun(&droneShape))
+	one := &t.one
+	var status bt.Status
+
+	var was uint8
+	var reached uint8
+	var ok bool
+	var was2 uint8
+	var reached2 uint8
+	var takenOver uint8
+	var takenOver2 uint8
+	// swarm.bt:2 ReactiveFallback
+	switch {
+	default:
+		was = s.at
+		reached = droneEvade
+		// swarm.bt:3 ReactiveSequence
+		// swarm.bt:3 cond(threatened)
+		answers := one.out.Cleared()
+		w.threatened(one.agent.Of(i), answers)
+		ok = answers[0]
+		status = bt.StatusOf(ok)
+		if status == bt.Success {
+			// swarm.bt:3 task(evade)
+			shared := w.evade(one.agent.Of(i))
+			status = shared
+			if status == bt.Running {
+				s.at = droneEvade
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, droneEvade, i)
+				status = bt.Failure
+			}
+		}
+		if status != bt.Failure {
+			break
+		}
+		s.at = was
+		reached = droneCharge
+		// swarm.bt:4 ReactiveSequence
+		switch {
+		default:
+			was2 = s.at
+			reached2 = 0
+			// swarm.bt:5 cond(low(reserve))
+			answers2 := one.out.Cleared()
+			w.low(one.agent.Of(i), answers2, reserve)
+			ok = answers2[0]
+			status = bt.StatusOf(ok)
+			if status != bt.Success {
+				break
+			}
+			reached2 = droneFlyHome
+			// swarm.bt:6 ReactiveFallback
+			// swarm.bt:6 cond(home)
+			answers3 := one.out.Cleared()
+			w.home(one.agent.Of(i), answers3)
+			ok = answers3[0]
+			status = bt.StatusOf(ok)
+			if status == bt.Failure {
+				// swarm.bt:6 task(flyHome)
+				shared2 := w.flyHome(one.agent.Of(i))
+				status = shared2
+				if status == bt.Running {
+					s.at = droneFlyHome
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, droneFlyHome, i)
+					status = bt.Failure
+				}
+			}
+			if status != bt.Success {
+				break
+			}
+			s.at = was2
+			reached2 = droneCharge
+			// swarm.bt:7 task(charge, halt: unplug)
+			answers4 := one.out2.Cleared()
+			w.charge(one.agent.Of(i), answers4)
+			status = answers4[0]
+			if status == bt.Running {
+				s.at = droneCharge
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, droneCharge, i)
+				status = bt.Failure
+			}
+		}
+		if was2 > reached2 && was2 == droneCharge {
+			takenOver = s.at
+			s.at = was2
+			s.overtakeReactiveSequence2(r, one, w, i, now)
+			s.at = takenOver
+		}
+		if status != bt.Failure {
+			break
+		}
+		s.at = was
+		reached = droneDeliver
+		// swarm.bt:9 ReactiveSequence
+		// swarm.bt:9 cond(loaded)
+		answers5 := one.out.Cleared()
+		w.loaded(one.agent.Of(i), answers5)
+		ok = answers5[0]
+		status = bt.StatusOf(ok)
+		if status == bt.Success {
+			// swarm.bt:9 task(deliver)
+			answers6 := one.out2.Cleared()
+			w.deliver(one.agent.Of(i), answers6)
+			status = answers6[0]
+			if status == bt.Running {
+				s.at = droneDeliver
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, droneDeliver, i)
+				status = bt.Failure
+			}
+		}
+		if status != bt.Failure {
+			break
+		}
+		s.at = was
+		reached = droneGather
+		// swarm.bt:10 task(gather, halt: spill)
+		shared3 := w.gather(one.agent.Of(i))
+		status = shared3
+		if status == bt.Running {
+			s.at = droneGather
+		} else if status != bt.Success && status != bt.Failure {
+			bt.BadStatus(r, droneGather, i)
+			status = bt.Failure
+		}
+	}
+	if was > reached && droneReactiveSequence2 <= was && was <= droneGather {
+		takenOver2 = s.at
+		s.at = was
+		s.overtakeReactiveFallback(r, one, w, i, now)
+		s.at = takenOver2
+	}
+	if status != bt.Running {
+		s.at = 0
+	}
+	*one = droneOne{}
+
 	if gate.Pass(r, status) {
 		return status, nil
 	}
 	return bt.Settle(&t.droneTreeCore, r, w, i)
+}
+
+// overtakeReactiveSequence2 cancels the child that another has taken over from, in swarm.bt:4 ReactiveSequence.
+func (s *droneState) overtakeReactiveSequence2(r *bt.Run, one *droneOne, w *world, i int, now time.Duration) {
+	if s.at == droneCharge {
+		w.unplug(one.agent.Of(i))
+	}
+}
+
+// overtakeReactiveFallback cancels the child that another has taken over from, in swarm.bt:2 ReactiveFallback.
+func (s *droneState) overtakeReactiveFallback(r *bt.Run, one *droneOne, w *world, i int, now time.Duration) {
+	switch {
+	case droneReactiveSequence2 <= s.at && s.at <= droneCharge:
+		if s.at == droneCharge {
+			w.unplug(one.agent.Of(i))
+		}
+	case s.at == droneGather:
+		w.spill(one.agent.Of(i))
+	}
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -117,62 +274,58 @@ type droneProgram struct{}
 
 // Cancel cancels what runs.
 func (droneProgram) Cancel(r *bt.Run, s *droneState, w *world, i int, now time.Duration) {
+	one := bt.Scratch[droneOne](r)
 	if droneReactiveFallback <= s.at && s.at <= droneGather {
 		switch {
 		case droneReactiveSequence2 <= s.at && s.at <= droneCharge:
 			if s.at == droneCharge {
-				w.unplug(bt.One(r, i))
+				w.unplug(one.agent.Of(i))
 			}
 		case s.at == droneGather:
-			w.spill(bt.One(r, i))
+			w.spill(one.agent.Of(i))
 		}
 	}
 	s.at = 0
 }
 
-// TickAll ticks the agents at these positions together, so that each batch leaf gets all that reach it.
+// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
+// for it, and then each of them goes on until it must wait for another or its tick is over.
 func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []int) {
 	r, w, states := c.Run, c.World, c.States
-	wasOf := bt.Column[uint8](r, 0)
-	statusOf := bt.Column[bt.Status](r, 1)
-	wasOf2 := bt.Column[uint8](r, 2)
-	takenOverOf := bt.Column[uint8](r, 3)
-	takenOverOf2 := bt.Column[uint8](r, 4)
-	for _, i := range positions {
-		s := &states[i]
-		var was uint8
-		// swarm.bt:2 ReactiveFallback
-		was = s.at
-		if was == droneEvade {
-			was = 0
-		}
-		wasOf[i] = was
-	}
+	to := bt.Scratch[droneLists](r)
+	bt.Column(r, &to.statusOf)
+	bt.Column(r, &to.takenOverOf)
+	bt.Column(r, &to.wasOf)
+	bt.Column(r, &to.takenOverOf2)
+	// swarm.bt:2 ReactiveFallback
 	// swarm.bt:3 ReactiveSequence
 	// swarm.bt:3 cond(threatened)
-	out := bt.Out[bool](r, len(positions))
-	w.threatened(positions, out)
-	taken, nTaken := r.List(len(positions)), 0
-	for k, i := range positions {
-		r.Position = i
-		var ok bool
-		var status bt.Status
-		ok = out[k]
-		status = bt.StatusOf(ok)
-		r.Count(droneThreatened, status)
-		taken[nTaken] = i
-		nTaken += bt.Bit(status == bt.Success)
-		statusOf[i] = status
+	answers := bt.Out[bool](r, len(positions))
+	w.threatened(positions, answers)
+	if r.Counting() {
+		for k, i := range positions {
+			r.Position = i
+			ok := answers[k]
+			status := bt.StatusOf(ok)
+			r.Count(droneThreatened, status)
+			if answers[k] {
+				continue
+			}
+			r.Count(droneReactiveSequence, status)
+			// swarm.bt:4 ReactiveSequence
+		}
 	}
-	taken = taken[:nTaken]
-	if len(taken) > 0 {
-		// swarm.bt:3 task(evade)
-		shared := w.evade(taken)
-		for _, i := range taken {
+	bt.Split(positions, answers, &to.evade, &to.low)
+
+	// swarm.bt:3 task(evade)
+	if list := to.evade.Take(); len(list) > 0 {
+		shared := w.evade(list)
+		for _, i := range list {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
-			status = shared
+			var takenOver uint8
+			was := s.at
+			status := shared
 			if status == bt.Running {
 				s.at = droneEvade
 			} else if status != bt.Success && status != bt.Failure {
@@ -180,258 +333,276 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				status = bt.Failure
 			}
 			r.Count(droneEvade, status)
-			statusOf[i] = status
-		}
-	}
-	r.Free(1)
-	going, nGoing := r.List(len(positions)), 0
-	for _, i := range positions {
-		r.Position = i
-		status := statusOf[i]
-		r.Count(droneReactiveSequence, status)
-		going[nGoing] = i
-		nGoing += bt.Bit(status == bt.Failure)
-	}
-	going = going[:nGoing]
-	switch {
-	default:
-		if len(going) == 0 {
-			break
-		}
-		for _, i := range going {
-			s := &states[i]
-			was := wasOf[i]
-			var was2 uint8
-			s.at = was
-			if droneReactiveSequence2 <= was && was <= droneCharge {
-				was = 0
+			r.Count(droneReactiveSequence, status)
+			if status == bt.Failure {
+				s.at = was
+				// swarm.bt:4 ReactiveSequence
+				to.low.Add(i)
+				continue
 			}
-			// swarm.bt:4 ReactiveSequence
-			was2 = s.at
-			wasOf[i] = was
-			wasOf2[i] = was2
-		}
-		// swarm.bt:5 cond(low(reserve))
-		out2 := bt.Out[bool](r, len(going))
-		w.low(going, out2, reserve)
-		going2, nGoing2 := r.List(len(going)), 0
-		for k, i := range going {
-			r.Position = i
-			var ok bool
-			var status bt.Status
-			ok = out2[k]
-			status = bt.StatusOf(ok)
-			r.Count(droneLow, status)
-			going2[nGoing2] = i
-			nGoing2 += bt.Bit(status == bt.Success)
-			statusOf[i] = status
-		}
-		going2 = going2[:nGoing2]
-		switch {
-		default:
-			if len(going2) == 0 {
-				break
-			}
-			for _, i := range going2 {
-				was2 := wasOf2[i]
-				if was2 == droneFlyHome {
-					was2 = 0
-				}
-				wasOf2[i] = was2
-			}
-			// swarm.bt:6 ReactiveFallback
-			// swarm.bt:6 cond(home)
-			out3 := bt.Out[bool](r, len(going2))
-			w.home(going2, out3)
-			taken2, nTaken2 := r.List(len(going2)), 0
-			for k, i := range going2 {
-				r.Position = i
-				var ok bool
-				var status bt.Status
-				ok = out3[k]
-				status = bt.StatusOf(ok)
-				r.Count(droneHome, status)
-				taken2[nTaken2] = i
-				nTaken2 += bt.Bit(status == bt.Failure)
-				statusOf[i] = status
-			}
-			taken2 = taken2[:nTaken2]
-			if len(taken2) > 0 {
-				// swarm.bt:6 task(flyHome)
-				shared2 := w.flyHome(taken2)
-				for _, i := range taken2 {
-					s := &states[i]
-					r.Position = i
-					var status bt.Status
-					status = shared2
-					if status == bt.Running {
-						s.at = droneFlyHome
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, droneFlyHome, i)
-						status = bt.Failure
-					}
-					r.Count(droneFlyHome, status)
-					statusOf[i] = status
-				}
-			}
-			r.Free(1)
-			nGoing2 = 0
-			for _, i := range going2 {
-				r.Position = i
-				status := statusOf[i]
-				r.Count(droneReactiveFallback2, status)
-				going2[nGoing2] = i
-				nGoing2 += bt.Bit(status == bt.Success)
-			}
-			going2 = going2[:nGoing2]
-			if len(going2) == 0 {
-				break
-			}
-			for _, i := range going2 {
-				s := &states[i]
-				was2 := wasOf2[i]
-				s.at = was2
-				if was2 == droneCharge {
-					was2 = 0
-				}
-				wasOf2[i] = was2
-			}
-			// swarm.bt:7 task(charge, halt: unplug)
-			out4 := bt.Out[bt.Status](r, len(going2))
-			w.charge(going2, out4)
-			for k, i := range going2 {
-				s := &states[i]
-				r.Position = i
-				var status bt.Status
-				status = out4[k]
-				if status == bt.Running {
-					s.at = droneCharge
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, droneCharge, i)
-					status = bt.Failure
-				}
-				r.Count(droneCharge, status)
-				statusOf[i] = status
-			}
-		}
-		r.Free(1)
-		taken3, nTaken3 := r.List(len(going)), 0
-		for _, i := range going {
-			was2 := wasOf2[i]
-			taken3[nTaken3] = i
-			nTaken3 += bt.Bit(was2 == droneCharge)
-		}
-		taken3 = taken3[:nTaken3]
-		if len(taken3) > 0 {
-			taken4, nTaken4 := r.List(len(taken3)), 0
-			for _, i := range taken3 {
-				s := &states[i]
-				was2 := wasOf2[i]
-				var takenOver uint8
+			if droneReactiveSequence2 <= was && was <= droneGather {
 				takenOver = s.at
-				s.at = was2
-				taken4[nTaken4] = i
-				nTaken4 += bt.Bit(s.at == droneCharge)
-				takenOverOf[i] = takenOver
+				s.at = was
+				to.statusOf[i] = status
+				to.takenOverOf[i] = takenOver
+				to.overtakeReactiveFallback.Add(i)
+				continue
 			}
-			taken4 = taken4[:nTaken4]
-			if len(taken4) > 0 {
-				w.unplug(taken4)
-			}
-			r.Free(1)
-			for _, i := range taken3 {
-				s := &states[i]
-				takenOver := takenOverOf[i]
-				s.at = takenOver
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
 			}
 		}
-		r.Free(1)
-		nGoing = 0
-		for _, i := range going {
+	}
+
+	// swarm.bt:5 cond(low(reserve))
+	if list := to.low.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.low(list, answers, reserve)
+		for k, i := range list {
+			s := &states[i]
 			r.Position = i
-			status := statusOf[i]
+			var takenOver2 uint8
+			was := s.at
+			was2 := s.at
+			ok := answers[k]
+			status := bt.StatusOf(ok)
+			r.Count(droneLow, status)
+			if answers[k] {
+				// swarm.bt:6 ReactiveFallback
+				to.home.Add(i)
+				continue
+			}
+			if was2 == droneCharge {
+				takenOver2 = s.at
+				to.statusOf[i] = status
+				to.wasOf[i] = was
+				to.takenOverOf2[i] = takenOver2
+				to.overtakeReactiveSequence2.Add(i)
+				continue
+			}
 			r.Count(droneReactiveSequence2, status)
-			going[nGoing] = i
-			nGoing += bt.Bit(status == bt.Failure)
+			// swarm.bt:9 ReactiveSequence
+			to.loaded.Add(i)
 		}
-		going = going[:nGoing]
-		if len(going) == 0 {
-			break
-		}
-		for _, i := range going {
+	}
+
+	// swarm.bt:6 cond(home)
+	if list := to.home.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.home(list, answers)
+		for k, i := range list {
 			s := &states[i]
-			was := wasOf[i]
-			s.at = was
-			if was == droneDeliver {
-				was = 0
-			}
-			wasOf[i] = was
-		}
-		// swarm.bt:9 ReactiveSequence
-		// swarm.bt:9 cond(loaded)
-		out5 := bt.Out[bool](r, len(going))
-		w.loaded(going, out5)
-		taken5, nTaken5 := r.List(len(going)), 0
-		for k, i := range going {
 			r.Position = i
-			var ok bool
-			var status bt.Status
-			ok = out5[k]
-			status = bt.StatusOf(ok)
-			r.Count(droneLoaded, status)
-			taken5[nTaken5] = i
-			nTaken5 += bt.Bit(status == bt.Success)
-			statusOf[i] = status
+			was := s.at
+			ok := answers[k]
+			status := bt.StatusOf(ok)
+			r.Count(droneHome, status)
+			if !answers[k] {
+				to.flyHome.Add(i)
+				continue
+			}
+			r.Count(droneReactiveFallback2, status)
+			to.wasOf[i] = was
+			to.charge.Add(i)
 		}
-		taken5 = taken5[:nTaken5]
-		if len(taken5) > 0 {
-			// swarm.bt:9 task(deliver)
-			out6 := bt.Out[bt.Status](r, len(taken5))
-			w.deliver(taken5, out6)
-			for k, i := range taken5 {
-				s := &states[i]
+	}
+
+	// swarm.bt:6 task(flyHome)
+	if list := to.flyHome.Take(); len(list) > 0 {
+		shared := w.flyHome(list)
+		for _, i := range list {
+			s := &states[i]
+			r.Position = i
+			var takenOver2 uint8
+			var takenOver uint8
+			was := s.at
+			was2 := s.at
+			status := shared
+			if status == bt.Running {
+				s.at = droneFlyHome
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, droneFlyHome, i)
+				status = bt.Failure
+			}
+			r.Count(droneFlyHome, status)
+			r.Count(droneReactiveFallback2, status)
+			if status == bt.Success {
+				s.at = was2
+				to.wasOf[i] = was
+				to.charge.Add(i)
+				continue
+			}
+			if was2 == droneCharge {
+				takenOver2 = s.at
+				s.at = was2
+				to.statusOf[i] = status
+				to.wasOf[i] = was
+				to.takenOverOf2[i] = takenOver2
+				to.overtakeReactiveSequence2.Add(i)
+				continue
+			}
+			r.Count(droneReactiveSequence2, status)
+			if status == bt.Failure {
+				s.at = was
+				// swarm.bt:9 ReactiveSequence
+				to.loaded.Add(i)
+				continue
+			}
+			if droneReactiveSequence3 <= was && was <= droneGather {
+				takenOver = s.at
+				s.at = was
+				to.statusOf[i] = status
+				to.takenOverOf[i] = takenOver
+				to.overtakeReactiveFallback.Add(i)
+				continue
+			}
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	// swarm.bt:7 task(charge, halt: unplug)
+	if list := to.charge.Take(); len(list) > 0 {
+		answers := bt.Out[bt.Status](r, len(list))
+		w.charge(list, answers)
+		for k, i := range list {
+			s := &states[i]
+			r.Position = i
+			var takenOver uint8
+			was := to.wasOf[i]
+			status := answers[k]
+			if status == bt.Running {
+				s.at = droneCharge
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, droneCharge, i)
+				status = bt.Failure
+			}
+			r.Count(droneCharge, status)
+			r.Count(droneReactiveSequence2, status)
+			if status == bt.Failure {
+				s.at = was
+				// swarm.bt:9 ReactiveSequence
+				to.loaded.Add(i)
+				continue
+			}
+			if droneReactiveSequence3 <= was && was <= droneGather {
+				takenOver = s.at
+				s.at = was
+				to.statusOf[i] = status
+				to.takenOverOf[i] = takenOver
+				to.overtakeReactiveFallback.Add(i)
+				continue
+			}
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	if list := to.overtakeReactiveSequence2.Take(); len(list) > 0 {
+		droneProgram{}.overtakeAllReactiveSequence2(c, list)
+		for _, i := range list {
+			s := &states[i]
+			r.Position = i
+			var takenOver uint8
+			status := to.statusOf[i]
+			was := to.wasOf[i]
+			takenOver2 := to.takenOverOf2[i]
+			s.at = takenOver2
+			r.Count(droneReactiveSequence2, status)
+			if status == bt.Failure {
+				s.at = was
+				// swarm.bt:9 ReactiveSequence
+				to.loaded.Add(i)
+				continue
+			}
+			if droneReactiveSequence3 <= was && was <= droneGather {
+				takenOver = s.at
+				s.at = was
+				to.takenOverOf[i] = takenOver
+				to.overtakeReactiveFallback.Add(i)
+				continue
+			}
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	// swarm.bt:9 cond(loaded)
+	if list := to.loaded.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.loaded(list, answers)
+		if r.Counting() {
+			for k, i := range list {
 				r.Position = i
-				var status bt.Status
-				status = out6[k]
-				if status == bt.Running {
-					s.at = droneDeliver
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, droneDeliver, i)
-					status = bt.Failure
+				ok := answers[k]
+				status := bt.StatusOf(ok)
+				r.Count(droneLoaded, status)
+				if answers[k] {
+					continue
 				}
-				r.Count(droneDeliver, status)
-				statusOf[i] = status
+				r.Count(droneReactiveSequence3, status)
 			}
 		}
-		r.Free(1)
-		nGoing = 0
-		for _, i := range going {
+		bt.Split(list, answers, &to.deliver, &to.gather)
+	}
+
+	// swarm.bt:9 task(deliver)
+	if list := to.deliver.Take(); len(list) > 0 {
+		answers := bt.Out[bt.Status](r, len(list))
+		w.deliver(list, answers)
+		for k, i := range list {
+			s := &states[i]
 			r.Position = i
-			status := statusOf[i]
+			var takenOver uint8
+			was := s.at
+			status := answers[k]
+			if status == bt.Running {
+				s.at = droneDeliver
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, droneDeliver, i)
+				status = bt.Failure
+			}
+			r.Count(droneDeliver, status)
 			r.Count(droneReactiveSequence3, status)
-			going[nGoing] = i
-			nGoing += bt.Bit(status == bt.Failure)
-		}
-		going = going[:nGoing]
-		if len(going) == 0 {
-			break
-		}
-		for _, i := range going {
-			s := &states[i]
-			was := wasOf[i]
-			s.at = was
-			if was == droneGather {
-				was = 0
+			if status == bt.Failure {
+				s.at = was
+				to.gather.Add(i)
+				continue
 			}
-			wasOf[i] = was
+			if was == droneGather {
+				takenOver = s.at
+				s.at = was
+				to.statusOf[i] = status
+				to.takenOverOf[i] = takenOver
+				to.overtakeReactiveFallback.Add(i)
+				continue
+			}
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
 		}
-		// swarm.bt:10 task(gather, halt: spill)
-		shared3 := w.gather(going)
-		for _, i := range going {
+	}
+
+	// swarm.bt:10 task(gather, halt: spill)
+	if list := to.gather.Take(); len(list) > 0 {
+		shared := w.gather(list)
+		for _, i := range list {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
-			status = shared3
+			status := shared
 			if status == bt.Running {
 				s.at = droneGather
 			} else if status != bt.Success && status != bt.Failure {
@@ -439,107 +610,100 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				status = bt.Failure
 			}
 			r.Count(droneGather, status)
-			statusOf[i] = status
-		}
-	}
-	r.Free(1)
-	taken6, nTaken6 := r.List(len(positions)), 0
-	for _, i := range positions {
-		was := wasOf[i]
-		taken6[nTaken6] = i
-		nTaken6 += bt.Bit(droneReactiveSequence2 <= was && was <= droneGather)
-	}
-	taken6 = taken6[:nTaken6]
-	if len(taken6) > 0 {
-		taken7, nTaken7 := r.List(len(taken6)), 0
-		others, nOthers := r.List(len(taken6)), 0
-		for _, i := range taken6 {
-			s := &states[i]
-			was := wasOf[i]
-			var takenOver2 uint8
-			var passes bool
-			takenOver2 = s.at
-			s.at = was
-			passes = droneReactiveSequence2 <= s.at && s.at <= droneCharge
-			taken7[nTaken7] = i
-			nTaken7 += bt.Bit(passes)
-			others[nOthers] = i
-			nOthers += bt.Bit(!passes)
-			takenOverOf2[i] = takenOver2
-		}
-		taken7 = taken7[:nTaken7]
-		others = others[:nOthers]
-		if len(taken7) > 0 {
-			taken8, nTaken8 := r.List(len(taken7)), 0
-			for _, i := range taken7 {
-				s := &states[i]
-				taken8[nTaken8] = i
-				nTaken8 += bt.Bit(s.at == droneCharge)
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
 			}
-			taken8 = taken8[:nTaken8]
-			if len(taken8) > 0 {
-				w.unplug(taken8)
-			}
-			r.Free(1)
-		}
-		taken7, nTaken7 = taken7[:len(others)], 0
-		for _, i := range others {
-			s := &states[i]
-			taken7[nTaken7] = i
-			nTaken7 += bt.Bit(s.at == droneGather)
-		}
-		taken7 = taken7[:nTaken7]
-		if len(taken7) > 0 {
-			w.spill(taken7)
-		}
-		r.Free(2)
-		for _, i := range taken6 {
-			s := &states[i]
-			takenOver2 := takenOverOf2[i]
-			s.at = takenOver2
 		}
 	}
-	r.Free(1)
+
+	if list := to.overtakeReactiveFallback.Take(); len(list) > 0 {
+		droneProgram{}.overtakeAllReactiveFallback(c, list)
+		for _, i := range list {
+			s := &states[i]
+			r.Position = i
+			status := to.statusOf[i]
+			takenOver := to.takenOverOf[i]
+			s.at = takenOver
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+}
+
+// overtakeAllReactiveSequence2 cancels the child that another has taken over from, in swarm.bt:4 ReactiveSequence for the agents at these positions.
+func (droneProgram) overtakeAllReactiveSequence2(c *bt.Crowd[*world, int, droneState], positions []int) {
+	r, w, states := c.Run, c.World, c.States
+	to := bt.Scratch[droneLists](r)
 	for _, i := range positions {
 		s := &states[i]
-		r.Position = i
-		status := statusOf[i]
-		r.Count(droneReactiveFallback, status)
-		if status != bt.Running {
-			s.at = 0
+		if s.at == droneCharge {
+			to.unplug.Add(i)
+			continue
 		}
-		if status != bt.Running {
-			c.End(i, status)
+	}
+
+	if list := to.unplug.Take(); len(list) > 0 {
+		w.unplug(list)
+	}
+}
+
+// overtakeAllReactiveFallback cancels the child that another has taken over from, in swarm.bt:2 ReactiveFallback for the agents at these positions.
+func (droneProgram) overtakeAllReactiveFallback(c *bt.Crowd[*world, int, droneState], positions []int) {
+	r, w, states := c.Run, c.World, c.States
+	to := bt.Scratch[droneLists](r)
+	for _, i := range positions {
+		s := &states[i]
+		switch {
+		case droneReactiveSequence2 <= s.at && s.at <= droneCharge:
+			if s.at == droneCharge {
+				to.unplug2.Add(i)
+				continue
+			}
+		case s.at == droneGather:
+			to.spill.Add(i)
+			continue
 		}
+	}
+
+	if list := to.unplug2.Take(); len(list) > 0 {
+		w.unplug(list)
+	}
+
+	if list := to.spill.Take(); len(list) > 0 {
+		w.spill(list)
 	}
 }
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (droneProgram) Tick(r *bt.Run, s *droneState, w *world, i int, now time.Duration) (status bt.Status) {
+	one := bt.Scratch[droneOne](r)
 	var was uint8
+	var reached uint8
 	var ok bool
 	var was2 uint8
+	var reached2 uint8
 	var takenOver uint8
 	var takenOver2 uint8
 	// swarm.bt:2 ReactiveFallback
 	switch {
 	default:
 		was = s.at
-		status = bt.Failure
-		if was == droneEvade {
-			was = 0
-		}
+		reached = droneEvade
 		// swarm.bt:3 ReactiveSequence
-		status = bt.Success
 		// swarm.bt:3 cond(threatened)
-		out := bt.OneOut[bool](r)
-		w.threatened(bt.One(r, i), out)
-		ok = out[0]
+		answers := one.out.Cleared()
+		w.threatened(one.agent.Of(i), answers)
+		ok = answers[0]
 		status = bt.StatusOf(ok)
 		r.Count(droneThreatened, status)
 		if status == bt.Success {
 			// swarm.bt:3 task(evade)
-			shared := w.evade(bt.One(r, i))
+			shared := w.evade(one.agent.Of(i))
 			status = shared
 			if status == bt.Running {
 				s.at = droneEvade
@@ -554,37 +718,32 @@ func (droneProgram) Tick(r *bt.Run, s *droneState, w *world, i int, now time.Dur
 			break
 		}
 		s.at = was
-		if droneReactiveSequence2 <= was && was <= droneCharge {
-			was = 0
-		}
+		reached = droneCharge
 		// swarm.bt:4 ReactiveSequence
 		switch {
 		default:
 			was2 = s.at
-			status = bt.Success
+			reached2 = 0
 			// swarm.bt:5 cond(low(reserve))
-			out2 := bt.OneOut[bool](r)
-			w.low(bt.One(r, i), out2, reserve)
-			ok = out2[0]
+			answers2 := one.out.Cleared()
+			w.low(one.agent.Of(i), answers2, reserve)
+			ok = answers2[0]
 			status = bt.StatusOf(ok)
 			r.Count(droneLow, status)
 			if status != bt.Success {
 				break
 			}
-			if was2 == droneFlyHome {
-				was2 = 0
-			}
+			reached2 = droneFlyHome
 			// swarm.bt:6 ReactiveFallback
-			status = bt.Failure
 			// swarm.bt:6 cond(home)
-			out3 := bt.OneOut[bool](r)
-			w.home(bt.One(r, i), out3)
-			ok = out3[0]
+			answers3 := one.out.Cleared()
+			w.home(one.agent.Of(i), answers3)
+			ok = answers3[0]
 			status = bt.StatusOf(ok)
 			r.Count(droneHome, status)
 			if status == bt.Failure {
 				// swarm.bt:6 task(flyHome)
-				shared2 := w.flyHome(bt.One(r, i))
+				shared2 := w.flyHome(one.agent.Of(i))
 				status = shared2
 				if status == bt.Running {
 					s.at = droneFlyHome
@@ -599,13 +758,11 @@ func (droneProgram) Tick(r *bt.Run, s *droneState, w *world, i int, now time.Dur
 				break
 			}
 			s.at = was2
-			if was2 == droneCharge {
-				was2 = 0
-			}
+			reached2 = droneCharge
 			// swarm.bt:7 task(charge, halt: unplug)
-			out4 := bt.OneOut[bt.Status](r)
-			w.charge(bt.One(r, i), out4)
-			status = out4[0]
+			answers4 := one.out2.Cleared()
+			w.charge(one.agent.Of(i), answers4)
+			status = answers4[0]
 			if status == bt.Running {
 				s.at = droneCharge
 			} else if status != bt.Success && status != bt.Failure {
@@ -614,12 +771,10 @@ func (droneProgram) Tick(r *bt.Run, s *droneState, w *world, i int, now time.Dur
 			}
 			r.Count(droneCharge, status)
 		}
-		if was2 == droneCharge {
+		if was2 > reached2 && was2 == droneCharge {
 			takenOver = s.at
 			s.at = was2
-			if s.at == droneCharge {
-				w.unplug(bt.One(r, i))
-			}
+			s.overtakeReactiveSequence2(r, one, w, i, now)
 			s.at = takenOver
 		}
 		r.Count(droneReactiveSequence2, status)
@@ -627,22 +782,19 @@ func (droneProgram) Tick(r *bt.Run, s *droneState, w *world, i int, now time.Dur
 			break
 		}
 		s.at = was
-		if was == droneDeliver {
-			was = 0
-		}
+		reached = droneDeliver
 		// swarm.bt:9 ReactiveSequence
-		status = bt.Success
 		// swarm.bt:9 cond(loaded)
-		out5 := bt.OneOut[bool](r)
-		w.loaded(bt.One(r, i), out5)
-		ok = out5[0]
+		answers5 := one.out.Cleared()
+		w.loaded(one.agent.Of(i), answers5)
+		ok = answers5[0]
 		status = bt.StatusOf(ok)
 		r.Count(droneLoaded, status)
 		if status == bt.Success {
 			// swarm.bt:9 task(deliver)
-			out6 := bt.OneOut[bt.Status](r)
-			w.deliver(bt.One(r, i), out6)
-			status = out6[0]
+			answers6 := one.out2.Cleared()
+			w.deliver(one.agent.Of(i), answers6)
+			status = answers6[0]
 			if status == bt.Running {
 				s.at = droneDeliver
 			} else if status != bt.Success && status != bt.Failure {
@@ -656,11 +808,9 @@ func (droneProgram) Tick(r *bt.Run, s *droneState, w *world, i int, now time.Dur
 			break
 		}
 		s.at = was
-		if was == droneGather {
-			was = 0
-		}
+		reached = droneGather
 		// swarm.bt:10 task(gather, halt: spill)
-		shared3 := w.gather(bt.One(r, i))
+		shared3 := w.gather(one.agent.Of(i))
 		status = shared3
 		if status == bt.Running {
 			s.at = droneGather
@@ -670,17 +820,10 @@ func (droneProgram) Tick(r *bt.Run, s *droneState, w *world, i int, now time.Dur
 		}
 		r.Count(droneGather, status)
 	}
-	if droneReactiveSequence2 <= was && was <= droneGather {
+	if was > reached && droneReactiveSequence2 <= was && was <= droneGather {
 		takenOver2 = s.at
 		s.at = was
-		switch {
-		case droneReactiveSequence2 <= s.at && s.at <= droneCharge:
-			if s.at == droneCharge {
-				w.unplug(bt.One(r, i))
-			}
-		case s.at == droneGather:
-			w.spill(bt.One(r, i))
-		}
+		s.overtakeReactiveFallback(r, one, w, i, now)
 		s.at = takenOver2
 	}
 	r.Count(droneReactiveFallback, status)
@@ -692,24 +835,23 @@ func (droneProgram) Tick(r *bt.Run, s *droneState, w *world, i int, now time.Dur
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (droneProgram) WindDown(r *bt.Run, s *droneState, w *world, i int, now time.Duration) (status bt.Status) {
+	one := bt.Scratch[droneOne](r)
 	// swarm.bt:2 ReactiveFallback
 	status = bt.Running
 	switch {
 	case s.at == droneEvade:
 		// swarm.bt:3 ReactiveSequence
 		status = bt.Running
-		if s.at == droneEvade {
-			// swarm.bt:3 task(evade)
-			shared := w.evade(bt.One(r, i))
-			status = shared
-			if status == bt.Running {
-				s.at = droneEvade
-			} else if status != bt.Success && status != bt.Failure {
+		// swarm.bt:3 task(evade)
+		shared := w.evade(one.agent.Of(i))
+		status = shared
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
 				bt.BadStatus(r, droneEvade, i)
 				status = bt.Failure
 			}
-			r.Count(droneEvade, status)
 		}
+		r.Count(droneEvade, status)
 		r.Count(droneReactiveSequence, status)
 		if status == bt.Failure {
 			s.at = droneReactiveFallback
@@ -722,18 +864,16 @@ func (droneProgram) WindDown(r *bt.Run, s *droneState, w *world, i int, now time
 		case s.at == droneFlyHome:
 			// swarm.bt:6 ReactiveFallback
 			status = bt.Running
-			if s.at == droneFlyHome {
-				// swarm.bt:6 task(flyHome)
-				shared2 := w.flyHome(bt.One(r, i))
-				status = shared2
-				if status == bt.Running {
-					s.at = droneFlyHome
-				} else if status != bt.Success && status != bt.Failure {
+			// swarm.bt:6 task(flyHome)
+			shared2 := w.flyHome(one.agent.Of(i))
+			status = shared2
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
 					bt.BadStatus(r, droneFlyHome, i)
 					status = bt.Failure
 				}
-				r.Count(droneFlyHome, status)
 			}
+			r.Count(droneFlyHome, status)
 			r.Count(droneReactiveFallback2, status)
 			if status == bt.Success {
 				s.at = droneReactiveSequence2
@@ -741,14 +881,14 @@ func (droneProgram) WindDown(r *bt.Run, s *droneState, w *world, i int, now time
 			}
 		case s.at == droneCharge:
 			// swarm.bt:7 task(charge, halt: unplug)
-			out := bt.OneOut[bt.Status](r)
-			w.charge(bt.One(r, i), out)
-			status = out[0]
-			if status == bt.Running {
-				s.at = droneCharge
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneCharge, i)
-				status = bt.Failure
+			answers := one.out2.Cleared()
+			w.charge(one.agent.Of(i), answers)
+			status = answers[0]
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, droneCharge, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(droneCharge, status)
 		}
@@ -760,19 +900,17 @@ func (droneProgram) WindDown(r *bt.Run, s *droneState, w *world, i int, now time
 	case s.at == droneDeliver:
 		// swarm.bt:9 ReactiveSequence
 		status = bt.Running
-		if s.at == droneDeliver {
-			// swarm.bt:9 task(deliver)
-			out2 := bt.OneOut[bt.Status](r)
-			w.deliver(bt.One(r, i), out2)
-			status = out2[0]
-			if status == bt.Running {
-				s.at = droneDeliver
-			} else if status != bt.Success && status != bt.Failure {
+		// swarm.bt:9 task(deliver)
+		answers2 := one.out2.Cleared()
+		w.deliver(one.agent.Of(i), answers2)
+		status = answers2[0]
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
 				bt.BadStatus(r, droneDeliver, i)
 				status = bt.Failure
 			}
-			r.Count(droneDeliver, status)
 		}
+		r.Count(droneDeliver, status)
 		r.Count(droneReactiveSequence3, status)
 		if status == bt.Failure {
 			s.at = droneReactiveFallback
@@ -780,13 +918,13 @@ func (droneProgram) WindDown(r *bt.Run, s *droneState, w *world, i int, now time
 		}
 	case s.at == droneGather:
 		// swarm.bt:10 task(gather, halt: spill)
-		shared3 := w.gather(bt.One(r, i))
+		shared3 := w.gather(one.agent.Of(i))
 		status = shared3
-		if status == bt.Running {
-			s.at = droneGather
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, droneGather, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, droneGather, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(droneGather, status)
 	}
@@ -800,6 +938,35 @@ func (droneProgram) WindDown(r *bt.Run, s *droneState, w *world, i int, now time
 // Holds reports whether the tree must be wound down rather than canceled.
 func (droneProgram) Holds(s *droneState) bool {
 	return false
+}
+
+// droneOne holds the slices that a batch leaf is given when it is called for one agent.
+type droneOne struct {
+	agent bt.One[int]
+	out   bt.One[bool]
+	out2  bt.One[bt.Status]
+}
+
+// droneLists holds, during the tick of a batch, the positions of the agents that wait for each
+// batch leaf, and by position the variables that an agent needs after one.
+type droneLists struct {
+	evade                     bt.Queue
+	low                       bt.Queue
+	statusOf                  []bt.Status
+	takenOverOf               []uint8
+	overtakeReactiveFallback  bt.Queue
+	home                      bt.Queue
+	wasOf                     []uint8
+	takenOverOf2              []uint8
+	overtakeReactiveSequence2 bt.Queue
+	loaded                    bt.Queue
+	flyHome                   bt.Queue
+	charge                    bt.Queue
+	deliver                   bt.Queue
+	gather                    bt.Queue
+	unplug                    bt.Queue
+	unplug2                   bt.Queue
+	spill                     bt.Queue
 }
 
 // Group lets a batch tick the agents that rest at one node together.

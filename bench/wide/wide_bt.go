@@ -378,11 +378,10 @@ func (t *VillagerTree) Tick(w *world, i int, now time.Duration) (bt.Status, erro
 	}
 	defer gate.Leave()
 	r := new(bt.NewRun(&villagerShape))
-	var out uint8
 	var status bt.Status
 
 	// wide.bt:3 Select
-	out = s.out3
+	out := s.out3
 	if s.at < villagerSelect || s.at > villagerWork36 {
 		out = 0
 	}
@@ -488,11 +487,10 @@ func (t *VillagerTree) Tick(w *world, i int, now time.Duration) (bt.Status, erro
 
 // tickPursue ticks wide.bt:4 @ pursue(0).
 func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	var out2 uint8
 	// wide.bt:4 @ pursue(0)
 	// wide.bt:14 Select
-	out = s.out2
+	out := s.out2
 	if s.at < villagerSelect2 || s.at > villagerWork6 {
 		out = 0
 	}
@@ -697,11 +695,10 @@ func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration
 
 // tickPursue2 ticks wide.bt:5 @ pursue(1).
 func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	var out2 uint8
 	// wide.bt:5 @ pursue(1)
 	// wide.bt:14 Select
-	out = s.out2
+	out := s.out2
 	if s.at < villagerSelect9 || s.at > villagerWork12 {
 		out = 0
 	}
@@ -906,11 +903,10 @@ func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickPursue3 ticks wide.bt:6 @ pursue(2).
 func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	var out2 uint8
 	// wide.bt:6 @ pursue(2)
 	// wide.bt:14 Select
-	out = s.out2
+	out := s.out2
 	if s.at < villagerSelect16 || s.at > villagerWork18 {
 		out = 0
 	}
@@ -1115,11 +1111,10 @@ func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickPursue4 ticks wide.bt:7 @ pursue(3).
 func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	var out2 uint8
 	// wide.bt:7 @ pursue(3)
 	// wide.bt:14 Select
-	out = s.out2
+	out := s.out2
 	if s.at < villagerSelect23 || s.at > villagerWork24 {
 		out = 0
 	}
@@ -1324,11 +1319,10 @@ func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickPursue5 ticks wide.bt:8 @ pursue(4).
 func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	var out2 uint8
 	// wide.bt:8 @ pursue(4)
 	// wide.bt:14 Select
-	out = s.out2
+	out := s.out2
 	if s.at < villagerSelect30 || s.at > villagerWork30 {
 		out = 0
 	}
@@ -1533,11 +1527,10 @@ func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickPursue6 ticks wide.bt:9 @ pursue(5).
 func (s *villagerState) tickPursue6(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	var out2 uint8
 	// wide.bt:9 @ pursue(5)
 	// wide.bt:14 Select
-	out = s.out2
+	out := s.out2
 	if s.at < villagerSelect37 || s.at > villagerWork36 {
 		out = 0
 	}
@@ -1775,10 +1768,9 @@ func (s *villagerState) recheckSelect3(r *bt.Run, w *world, i int, now time.Dura
 
 // tickVisit2 ticks wide.bt:16 @ visit(goal*sites + 1).
 func (s *villagerState) tickVisit2(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect4 || s.at > villagerWork2 {
 		out = 0
 	}
@@ -1886,10 +1878,9 @@ func (s *villagerState) tickVisit2(r *bt.Run, w *world, i int, now time.Duration
 
 // tickVisit3 ticks wide.bt:17 @ visit(goal*sites + 2).
 func (s *villagerState) tickVisit3(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect5 || s.at > villagerWork3 {
 		out = 0
 	}
@@ -1997,10 +1988,9 @@ func (s *villagerState) tickVisit3(r *bt.Run, w *world, i int, now time.Duration
 
 // tickVisit4 ticks wide.bt:18 @ visit(goal*sites + 3).
 func (s *villagerState) tickVisit4(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect6 || s.at > villagerWork4 {
 		out = 0
 	}
@@ -2108,10 +2098,9 @@ func (s *villagerState) tickVisit4(r *bt.Run, w *world, i int, now time.Duration
 
 // tickVisit5 ticks wide.bt:19 @ visit(goal*sites + 4).
 func (s *villagerState) tickVisit5(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect7 || s.at > villagerWork5 {
 		out = 0
 	}
@@ -2219,10 +2208,9 @@ func (s *villagerState) tickVisit5(r *bt.Run, w *world, i int, now time.Duration
 
 // tickVisit6 ticks wide.bt:20 @ visit(goal*sites + 5).
 func (s *villagerState) tickVisit6(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect8 || s.at > villagerWork6 {
 		out = 0
 	}
@@ -2363,10 +2351,9 @@ func (s *villagerState) recheckSelect10(r *bt.Run, w *world, i int, now time.Dur
 
 // tickVisit8 ticks wide.bt:16 @ visit(goal*sites + 1).
 func (s *villagerState) tickVisit8(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect11 || s.at > villagerWork8 {
 		out = 0
 	}
@@ -2474,10 +2461,9 @@ func (s *villagerState) tickVisit8(r *bt.Run, w *world, i int, now time.Duration
 
 // tickVisit9 ticks wide.bt:17 @ visit(goal*sites + 2).
 func (s *villagerState) tickVisit9(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect12 || s.at > villagerWork9 {
 		out = 0
 	}
@@ -2585,10 +2571,9 @@ func (s *villagerState) tickVisit9(r *bt.Run, w *world, i int, now time.Duration
 
 // tickVisit10 ticks wide.bt:18 @ visit(goal*sites + 3).
 func (s *villagerState) tickVisit10(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect13 || s.at > villagerWork10 {
 		out = 0
 	}
@@ -2696,10 +2681,9 @@ func (s *villagerState) tickVisit10(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit11 ticks wide.bt:19 @ visit(goal*sites + 4).
 func (s *villagerState) tickVisit11(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect14 || s.at > villagerWork11 {
 		out = 0
 	}
@@ -2807,10 +2791,9 @@ func (s *villagerState) tickVisit11(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit12 ticks wide.bt:20 @ visit(goal*sites + 5).
 func (s *villagerState) tickVisit12(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect15 || s.at > villagerWork12 {
 		out = 0
 	}
@@ -2951,10 +2934,9 @@ func (s *villagerState) recheckSelect17(r *bt.Run, w *world, i int, now time.Dur
 
 // tickVisit14 ticks wide.bt:16 @ visit(goal*sites + 1).
 func (s *villagerState) tickVisit14(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect18 || s.at > villagerWork14 {
 		out = 0
 	}
@@ -3062,10 +3044,9 @@ func (s *villagerState) tickVisit14(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit15 ticks wide.bt:17 @ visit(goal*sites + 2).
 func (s *villagerState) tickVisit15(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect19 || s.at > villagerWork15 {
 		out = 0
 	}
@@ -3173,10 +3154,9 @@ func (s *villagerState) tickVisit15(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit16 ticks wide.bt:18 @ visit(goal*sites + 3).
 func (s *villagerState) tickVisit16(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect20 || s.at > villagerWork16 {
 		out = 0
 	}
@@ -3284,10 +3264,9 @@ func (s *villagerState) tickVisit16(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit17 ticks wide.bt:19 @ visit(goal*sites + 4).
 func (s *villagerState) tickVisit17(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect21 || s.at > villagerWork17 {
 		out = 0
 	}
@@ -3395,10 +3374,9 @@ func (s *villagerState) tickVisit17(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit18 ticks wide.bt:20 @ visit(goal*sites + 5).
 func (s *villagerState) tickVisit18(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect22 || s.at > villagerWork18 {
 		out = 0
 	}
@@ -3539,10 +3517,9 @@ func (s *villagerState) recheckSelect24(r *bt.Run, w *world, i int, now time.Dur
 
 // tickVisit20 ticks wide.bt:16 @ visit(goal*sites + 1).
 func (s *villagerState) tickVisit20(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect25 || s.at > villagerWork20 {
 		out = 0
 	}
@@ -3650,10 +3627,9 @@ func (s *villagerState) tickVisit20(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit21 ticks wide.bt:17 @ visit(goal*sites + 2).
 func (s *villagerState) tickVisit21(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect26 || s.at > villagerWork21 {
 		out = 0
 	}
@@ -3761,10 +3737,9 @@ func (s *villagerState) tickVisit21(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit22 ticks wide.bt:18 @ visit(goal*sites + 3).
 func (s *villagerState) tickVisit22(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect27 || s.at > villagerWork22 {
 		out = 0
 	}
@@ -3872,10 +3847,9 @@ func (s *villagerState) tickVisit22(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit23 ticks wide.bt:19 @ visit(goal*sites + 4).
 func (s *villagerState) tickVisit23(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect28 || s.at > villagerWork23 {
 		out = 0
 	}
@@ -3983,10 +3957,9 @@ func (s *villagerState) tickVisit23(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit24 ticks wide.bt:20 @ visit(goal*sites + 5).
 func (s *villagerState) tickVisit24(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect29 || s.at > villagerWork24 {
 		out = 0
 	}
@@ -4127,10 +4100,9 @@ func (s *villagerState) recheckSelect31(r *bt.Run, w *world, i int, now time.Dur
 
 // tickVisit26 ticks wide.bt:16 @ visit(goal*sites + 1).
 func (s *villagerState) tickVisit26(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect32 || s.at > villagerWork26 {
 		out = 0
 	}
@@ -4238,10 +4210,9 @@ func (s *villagerState) tickVisit26(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit27 ticks wide.bt:17 @ visit(goal*sites + 2).
 func (s *villagerState) tickVisit27(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect33 || s.at > villagerWork27 {
 		out = 0
 	}
@@ -4349,10 +4320,9 @@ func (s *villagerState) tickVisit27(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit28 ticks wide.bt:18 @ visit(goal*sites + 3).
 func (s *villagerState) tickVisit28(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect34 || s.at > villagerWork28 {
 		out = 0
 	}
@@ -4460,10 +4430,9 @@ func (s *villagerState) tickVisit28(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit29 ticks wide.bt:19 @ visit(goal*sites + 4).
 func (s *villagerState) tickVisit29(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect35 || s.at > villagerWork29 {
 		out = 0
 	}
@@ -4571,10 +4540,9 @@ func (s *villagerState) tickVisit29(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit30 ticks wide.bt:20 @ visit(goal*sites + 5).
 func (s *villagerState) tickVisit30(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect36 || s.at > villagerWork30 {
 		out = 0
 	}
@@ -4715,10 +4683,9 @@ func (s *villagerState) recheckSelect38(r *bt.Run, w *world, i int, now time.Dur
 
 // tickVisit32 ticks wide.bt:16 @ visit(goal*sites + 1).
 func (s *villagerState) tickVisit32(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect39 || s.at > villagerWork32 {
 		out = 0
 	}
@@ -4826,10 +4793,9 @@ func (s *villagerState) tickVisit32(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit33 ticks wide.bt:17 @ visit(goal*sites + 2).
 func (s *villagerState) tickVisit33(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect40 || s.at > villagerWork33 {
 		out = 0
 	}
@@ -4937,10 +4903,9 @@ func (s *villagerState) tickVisit33(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit34 ticks wide.bt:18 @ visit(goal*sites + 3).
 func (s *villagerState) tickVisit34(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect41 || s.at > villagerWork34 {
 		out = 0
 	}
@@ -5048,10 +5013,9 @@ func (s *villagerState) tickVisit34(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit35 ticks wide.bt:19 @ visit(goal*sites + 4).
 func (s *villagerState) tickVisit35(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect42 || s.at > villagerWork35 {
 		out = 0
 	}
@@ -5159,10 +5123,9 @@ func (s *villagerState) tickVisit35(r *bt.Run, w *world, i int, now time.Duratio
 
 // tickVisit36 ticks wide.bt:20 @ visit(goal*sites + 5).
 func (s *villagerState) tickVisit36(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
-	out = s.out
+	out := s.out
 	if s.at < villagerSelect43 || s.at > villagerWork36 {
 		out = 0
 	}
@@ -5630,8 +5593,7 @@ func (villagerProgram) TickAll(c *bt.Crowd[*world, int, villagerState], position
 		for _, i := range positions {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
-			status = villagerProgram{}.Tick(r, s, w, i, now)
+			status := villagerProgram{}.Tick(r, s, w, i, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -5640,10 +5602,9 @@ func (villagerProgram) TickAll(c *bt.Crowd[*world, int, villagerState], position
 	}
 	for _, i := range positions {
 		s := &states[i]
-		var out uint8
 		var status bt.Status
 		// wide.bt:3 Select
-		out = s.out3
+		out := s.out3
 		if s.at < villagerSelect || s.at > villagerWork36 {
 			out = 0
 		}
@@ -5739,8 +5700,6 @@ func (villagerProgram) TickAll(c *bt.Crowd[*world, int, villagerState], position
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -5748,9 +5707,8 @@ func (villagerProgram) TickAll(c *bt.Crowd[*world, int, villagerState], position
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now time.Duration) (status bt.Status) {
-	var out uint8
 	// wide.bt:3 Select
-	out = s.out3
+	out := s.out3
 	if s.at < villagerSelect || s.at > villagerWork36 {
 		out = 0
 	}
@@ -5869,11 +5827,11 @@ func (villagerProgram) WindDown(r *bt.Run, s *villagerState, w *world, i int, no
 			case s.at == villagerDetour:
 				// wide.bt:26 task(detour(site))
 				status = w.detour(i, int(0)*sites+0)
-				if status == bt.Running {
-					s.at = villagerDetour
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, villagerDetour, i)
-					status = bt.Failure
+				if status != bt.Running {
+					if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, villagerDetour, i)
+						status = bt.Failure
+					}
 				}
 				r.Count(villagerDetour, status)
 				if status == bt.Failure {
@@ -5886,11 +5844,11 @@ func (villagerProgram) WindDown(r *bt.Run, s *villagerState, w *world, i int, no
 			case s.at == villagerWalk:
 				// wide.bt:27 task(walk(site))
 				status = w.walk(i, int(0)*sites+0)
-				if status == bt.Running {
-					s.at = villagerWalk
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, villagerWalk, i)
-					status = bt.Failure
+				if status != bt.Running {
+					if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, villagerWalk, i)
+						status = bt.Failure
+					}
 				}
 				r.Count(villagerWalk, status)
 				if status == bt.Failure {
@@ -5906,7 +5864,6 @@ func (villagerProgram) WindDown(r *bt.Run, s *villagerState, w *world, i int, no
 				if s.at == villagerWait {
 					// wide.bt:28 Wait(nap)
 					if now < s.deadline.Get() {
-						s.at = villagerWait
 						status = bt.Running
 					} else {
 						status = bt.Success
@@ -5921,11 +5878,11 @@ func (villagerProgram) WindDown(r *bt.Run, s *villagerState, w *world, i int, no
 			case s.at == villagerWork:
 				// wide.bt:29 task(work(site))
 				status = w.work(i, int(0)*sites+0)
-				if status == bt.Running {
-					s.at = villagerWork
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, villagerWork, i)
-					status = bt.Failure
+				if status != bt.Running {
+					if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, villagerWork, i)
+						status = bt.Failure
+					}
 				}
 				r.Count(villagerWork, status)
 				if status == bt.Failure {
@@ -6056,11 +6013,11 @@ func (s *villagerState) windDownVisit2(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerDetour2:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(0)*sites+1)
-		if status == bt.Running {
-			s.at = villagerDetour2
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour2, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour2, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour2, status)
 		if status == bt.Failure {
@@ -6073,11 +6030,11 @@ func (s *villagerState) windDownVisit2(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWalk2:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(0)*sites+1)
-		if status == bt.Running {
-			s.at = villagerWalk2
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk2, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk2, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk2, status)
 		if status == bt.Failure {
@@ -6093,7 +6050,6 @@ func (s *villagerState) windDownVisit2(r *bt.Run, w *world, i int, now time.Dura
 		if s.at == villagerWait2 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait2
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -6108,11 +6064,11 @@ func (s *villagerState) windDownVisit2(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWork2:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(0)*sites+1)
-		if status == bt.Running {
-			s.at = villagerWork2
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork2, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork2, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork2, status)
 		if status == bt.Failure {
@@ -6135,11 +6091,11 @@ func (s *villagerState) windDownVisit3(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerDetour3:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(0)*sites+2)
-		if status == bt.Running {
-			s.at = villagerDetour3
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour3, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour3, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour3, status)
 		if status == bt.Failure {
@@ -6152,11 +6108,11 @@ func (s *villagerState) windDownVisit3(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWalk3:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(0)*sites+2)
-		if status == bt.Running {
-			s.at = villagerWalk3
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk3, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk3, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk3, status)
 		if status == bt.Failure {
@@ -6172,7 +6128,6 @@ func (s *villagerState) windDownVisit3(r *bt.Run, w *world, i int, now time.Dura
 		if s.at == villagerWait3 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait3
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -6187,11 +6142,11 @@ func (s *villagerState) windDownVisit3(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWork3:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(0)*sites+2)
-		if status == bt.Running {
-			s.at = villagerWork3
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork3, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork3, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork3, status)
 		if status == bt.Failure {
@@ -6214,11 +6169,11 @@ func (s *villagerState) windDownVisit4(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerDetour4:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(0)*sites+3)
-		if status == bt.Running {
-			s.at = villagerDetour4
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour4, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour4, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour4, status)
 		if status == bt.Failure {
@@ -6231,11 +6186,11 @@ func (s *villagerState) windDownVisit4(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWalk4:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(0)*sites+3)
-		if status == bt.Running {
-			s.at = villagerWalk4
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk4, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk4, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk4, status)
 		if status == bt.Failure {
@@ -6251,7 +6206,6 @@ func (s *villagerState) windDownVisit4(r *bt.Run, w *world, i int, now time.Dura
 		if s.at == villagerWait4 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait4
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -6266,11 +6220,11 @@ func (s *villagerState) windDownVisit4(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWork4:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(0)*sites+3)
-		if status == bt.Running {
-			s.at = villagerWork4
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork4, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork4, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork4, status)
 		if status == bt.Failure {
@@ -6293,11 +6247,11 @@ func (s *villagerState) windDownVisit5(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerDetour5:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(0)*sites+4)
-		if status == bt.Running {
-			s.at = villagerDetour5
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour5, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour5, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour5, status)
 		if status == bt.Failure {
@@ -6310,11 +6264,11 @@ func (s *villagerState) windDownVisit5(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWalk5:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(0)*sites+4)
-		if status == bt.Running {
-			s.at = villagerWalk5
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk5, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk5, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk5, status)
 		if status == bt.Failure {
@@ -6330,7 +6284,6 @@ func (s *villagerState) windDownVisit5(r *bt.Run, w *world, i int, now time.Dura
 		if s.at == villagerWait5 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait5
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -6345,11 +6298,11 @@ func (s *villagerState) windDownVisit5(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWork5:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(0)*sites+4)
-		if status == bt.Running {
-			s.at = villagerWork5
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork5, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork5, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork5, status)
 		if status == bt.Failure {
@@ -6372,11 +6325,11 @@ func (s *villagerState) windDownVisit6(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerDetour6:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(0)*sites+5)
-		if status == bt.Running {
-			s.at = villagerDetour6
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour6, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour6, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour6, status)
 		if status == bt.Failure {
@@ -6389,11 +6342,11 @@ func (s *villagerState) windDownVisit6(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWalk6:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(0)*sites+5)
-		if status == bt.Running {
-			s.at = villagerWalk6
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk6, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk6, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk6, status)
 		if status == bt.Failure {
@@ -6409,7 +6362,6 @@ func (s *villagerState) windDownVisit6(r *bt.Run, w *world, i int, now time.Dura
 		if s.at == villagerWait6 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait6
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -6424,11 +6376,11 @@ func (s *villagerState) windDownVisit6(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWork6:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(0)*sites+5)
-		if status == bt.Running {
-			s.at = villagerWork6
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork6, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork6, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork6, status)
 		if status == bt.Failure {
@@ -6456,11 +6408,11 @@ func (s *villagerState) windDownPursue2(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerDetour7:
 			// wide.bt:26 task(detour(site))
 			status = w.detour(i, int(1)*sites+0)
-			if status == bt.Running {
-				s.at = villagerDetour7
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerDetour7, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour7, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerDetour7, status)
 			if status == bt.Failure {
@@ -6473,11 +6425,11 @@ func (s *villagerState) windDownPursue2(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerWalk7:
 			// wide.bt:27 task(walk(site))
 			status = w.walk(i, int(1)*sites+0)
-			if status == bt.Running {
-				s.at = villagerWalk7
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerWalk7, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk7, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerWalk7, status)
 			if status == bt.Failure {
@@ -6493,7 +6445,6 @@ func (s *villagerState) windDownPursue2(r *bt.Run, w *world, i int, now time.Dur
 			if s.at == villagerWait7 {
 				// wide.bt:28 Wait(nap)
 				if now < s.deadline.Get() {
-					s.at = villagerWait7
 					status = bt.Running
 				} else {
 					status = bt.Success
@@ -6508,11 +6459,11 @@ func (s *villagerState) windDownPursue2(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerWork7:
 			// wide.bt:29 task(work(site))
 			status = w.work(i, int(1)*sites+0)
-			if status == bt.Running {
-				s.at = villagerWork7
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerWork7, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWork7, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerWork7, status)
 			if status == bt.Failure {
@@ -6593,11 +6544,11 @@ func (s *villagerState) windDownPursue3(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerDetour13:
 			// wide.bt:26 task(detour(site))
 			status = w.detour(i, int(2)*sites+0)
-			if status == bt.Running {
-				s.at = villagerDetour13
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerDetour13, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour13, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerDetour13, status)
 			if status == bt.Failure {
@@ -6610,11 +6561,11 @@ func (s *villagerState) windDownPursue3(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerWalk13:
 			// wide.bt:27 task(walk(site))
 			status = w.walk(i, int(2)*sites+0)
-			if status == bt.Running {
-				s.at = villagerWalk13
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerWalk13, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk13, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerWalk13, status)
 			if status == bt.Failure {
@@ -6630,7 +6581,6 @@ func (s *villagerState) windDownPursue3(r *bt.Run, w *world, i int, now time.Dur
 			if s.at == villagerWait13 {
 				// wide.bt:28 Wait(nap)
 				if now < s.deadline.Get() {
-					s.at = villagerWait13
 					status = bt.Running
 				} else {
 					status = bt.Success
@@ -6645,11 +6595,11 @@ func (s *villagerState) windDownPursue3(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerWork13:
 			// wide.bt:29 task(work(site))
 			status = w.work(i, int(2)*sites+0)
-			if status == bt.Running {
-				s.at = villagerWork13
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerWork13, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWork13, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerWork13, status)
 			if status == bt.Failure {
@@ -6730,11 +6680,11 @@ func (s *villagerState) windDownPursue4(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerDetour19:
 			// wide.bt:26 task(detour(site))
 			status = w.detour(i, int(3)*sites+0)
-			if status == bt.Running {
-				s.at = villagerDetour19
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerDetour19, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour19, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerDetour19, status)
 			if status == bt.Failure {
@@ -6747,11 +6697,11 @@ func (s *villagerState) windDownPursue4(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerWalk19:
 			// wide.bt:27 task(walk(site))
 			status = w.walk(i, int(3)*sites+0)
-			if status == bt.Running {
-				s.at = villagerWalk19
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerWalk19, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk19, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerWalk19, status)
 			if status == bt.Failure {
@@ -6767,7 +6717,6 @@ func (s *villagerState) windDownPursue4(r *bt.Run, w *world, i int, now time.Dur
 			if s.at == villagerWait19 {
 				// wide.bt:28 Wait(nap)
 				if now < s.deadline.Get() {
-					s.at = villagerWait19
 					status = bt.Running
 				} else {
 					status = bt.Success
@@ -6782,11 +6731,11 @@ func (s *villagerState) windDownPursue4(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerWork19:
 			// wide.bt:29 task(work(site))
 			status = w.work(i, int(3)*sites+0)
-			if status == bt.Running {
-				s.at = villagerWork19
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerWork19, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWork19, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerWork19, status)
 			if status == bt.Failure {
@@ -6867,11 +6816,11 @@ func (s *villagerState) windDownPursue5(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerDetour25:
 			// wide.bt:26 task(detour(site))
 			status = w.detour(i, int(4)*sites+0)
-			if status == bt.Running {
-				s.at = villagerDetour25
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerDetour25, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour25, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerDetour25, status)
 			if status == bt.Failure {
@@ -6884,11 +6833,11 @@ func (s *villagerState) windDownPursue5(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerWalk25:
 			// wide.bt:27 task(walk(site))
 			status = w.walk(i, int(4)*sites+0)
-			if status == bt.Running {
-				s.at = villagerWalk25
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerWalk25, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk25, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerWalk25, status)
 			if status == bt.Failure {
@@ -6904,7 +6853,6 @@ func (s *villagerState) windDownPursue5(r *bt.Run, w *world, i int, now time.Dur
 			if s.at == villagerWait25 {
 				// wide.bt:28 Wait(nap)
 				if now < s.deadline.Get() {
-					s.at = villagerWait25
 					status = bt.Running
 				} else {
 					status = bt.Success
@@ -6919,11 +6867,11 @@ func (s *villagerState) windDownPursue5(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerWork25:
 			// wide.bt:29 task(work(site))
 			status = w.work(i, int(4)*sites+0)
-			if status == bt.Running {
-				s.at = villagerWork25
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerWork25, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWork25, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerWork25, status)
 			if status == bt.Failure {
@@ -7004,11 +6952,11 @@ func (s *villagerState) windDownPursue6(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerDetour31:
 			// wide.bt:26 task(detour(site))
 			status = w.detour(i, int(5)*sites+0)
-			if status == bt.Running {
-				s.at = villagerDetour31
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerDetour31, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour31, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerDetour31, status)
 			if status == bt.Failure {
@@ -7021,11 +6969,11 @@ func (s *villagerState) windDownPursue6(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerWalk31:
 			// wide.bt:27 task(walk(site))
 			status = w.walk(i, int(5)*sites+0)
-			if status == bt.Running {
-				s.at = villagerWalk31
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerWalk31, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk31, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerWalk31, status)
 			if status == bt.Failure {
@@ -7041,7 +6989,6 @@ func (s *villagerState) windDownPursue6(r *bt.Run, w *world, i int, now time.Dur
 			if s.at == villagerWait31 {
 				// wide.bt:28 Wait(nap)
 				if now < s.deadline.Get() {
-					s.at = villagerWait31
 					status = bt.Running
 				} else {
 					status = bt.Success
@@ -7056,11 +7003,11 @@ func (s *villagerState) windDownPursue6(r *bt.Run, w *world, i int, now time.Dur
 		case s.at == villagerWork31:
 			// wide.bt:29 task(work(site))
 			status = w.work(i, int(5)*sites+0)
-			if status == bt.Running {
-				s.at = villagerWork31
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, villagerWork31, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWork31, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(villagerWork31, status)
 			if status == bt.Failure {
@@ -7136,11 +7083,11 @@ func (s *villagerState) windDownVisit8(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerDetour8:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(1)*sites+1)
-		if status == bt.Running {
-			s.at = villagerDetour8
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour8, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour8, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour8, status)
 		if status == bt.Failure {
@@ -7153,11 +7100,11 @@ func (s *villagerState) windDownVisit8(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWalk8:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(1)*sites+1)
-		if status == bt.Running {
-			s.at = villagerWalk8
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk8, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk8, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk8, status)
 		if status == bt.Failure {
@@ -7173,7 +7120,6 @@ func (s *villagerState) windDownVisit8(r *bt.Run, w *world, i int, now time.Dura
 		if s.at == villagerWait8 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait8
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -7188,11 +7134,11 @@ func (s *villagerState) windDownVisit8(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWork8:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(1)*sites+1)
-		if status == bt.Running {
-			s.at = villagerWork8
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork8, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork8, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork8, status)
 		if status == bt.Failure {
@@ -7215,11 +7161,11 @@ func (s *villagerState) windDownVisit9(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerDetour9:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(1)*sites+2)
-		if status == bt.Running {
-			s.at = villagerDetour9
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour9, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour9, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour9, status)
 		if status == bt.Failure {
@@ -7232,11 +7178,11 @@ func (s *villagerState) windDownVisit9(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWalk9:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(1)*sites+2)
-		if status == bt.Running {
-			s.at = villagerWalk9
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk9, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk9, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk9, status)
 		if status == bt.Failure {
@@ -7252,7 +7198,6 @@ func (s *villagerState) windDownVisit9(r *bt.Run, w *world, i int, now time.Dura
 		if s.at == villagerWait9 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait9
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -7267,11 +7212,11 @@ func (s *villagerState) windDownVisit9(r *bt.Run, w *world, i int, now time.Dura
 	case s.at == villagerWork9:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(1)*sites+2)
-		if status == bt.Running {
-			s.at = villagerWork9
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork9, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork9, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork9, status)
 		if status == bt.Failure {
@@ -7294,11 +7239,11 @@ func (s *villagerState) windDownVisit10(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour10:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(1)*sites+3)
-		if status == bt.Running {
-			s.at = villagerDetour10
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour10, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour10, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour10, status)
 		if status == bt.Failure {
@@ -7311,11 +7256,11 @@ func (s *villagerState) windDownVisit10(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk10:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(1)*sites+3)
-		if status == bt.Running {
-			s.at = villagerWalk10
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk10, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk10, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk10, status)
 		if status == bt.Failure {
@@ -7331,7 +7276,6 @@ func (s *villagerState) windDownVisit10(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait10 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait10
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -7346,11 +7290,11 @@ func (s *villagerState) windDownVisit10(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork10:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(1)*sites+3)
-		if status == bt.Running {
-			s.at = villagerWork10
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork10, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork10, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork10, status)
 		if status == bt.Failure {
@@ -7373,11 +7317,11 @@ func (s *villagerState) windDownVisit11(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour11:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(1)*sites+4)
-		if status == bt.Running {
-			s.at = villagerDetour11
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour11, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour11, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour11, status)
 		if status == bt.Failure {
@@ -7390,11 +7334,11 @@ func (s *villagerState) windDownVisit11(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk11:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(1)*sites+4)
-		if status == bt.Running {
-			s.at = villagerWalk11
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk11, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk11, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk11, status)
 		if status == bt.Failure {
@@ -7410,7 +7354,6 @@ func (s *villagerState) windDownVisit11(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait11 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait11
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -7425,11 +7368,11 @@ func (s *villagerState) windDownVisit11(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork11:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(1)*sites+4)
-		if status == bt.Running {
-			s.at = villagerWork11
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork11, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork11, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork11, status)
 		if status == bt.Failure {
@@ -7452,11 +7395,11 @@ func (s *villagerState) windDownVisit12(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour12:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(1)*sites+5)
-		if status == bt.Running {
-			s.at = villagerDetour12
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour12, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour12, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour12, status)
 		if status == bt.Failure {
@@ -7469,11 +7412,11 @@ func (s *villagerState) windDownVisit12(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk12:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(1)*sites+5)
-		if status == bt.Running {
-			s.at = villagerWalk12
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk12, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk12, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk12, status)
 		if status == bt.Failure {
@@ -7489,7 +7432,6 @@ func (s *villagerState) windDownVisit12(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait12 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait12
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -7504,11 +7446,11 @@ func (s *villagerState) windDownVisit12(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork12:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(1)*sites+5)
-		if status == bt.Running {
-			s.at = villagerWork12
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork12, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork12, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork12, status)
 		if status == bt.Failure {
@@ -7531,11 +7473,11 @@ func (s *villagerState) windDownVisit14(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour14:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(2)*sites+1)
-		if status == bt.Running {
-			s.at = villagerDetour14
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour14, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour14, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour14, status)
 		if status == bt.Failure {
@@ -7548,11 +7490,11 @@ func (s *villagerState) windDownVisit14(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk14:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(2)*sites+1)
-		if status == bt.Running {
-			s.at = villagerWalk14
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk14, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk14, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk14, status)
 		if status == bt.Failure {
@@ -7568,7 +7510,6 @@ func (s *villagerState) windDownVisit14(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait14 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait14
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -7583,11 +7524,11 @@ func (s *villagerState) windDownVisit14(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork14:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(2)*sites+1)
-		if status == bt.Running {
-			s.at = villagerWork14
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork14, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork14, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork14, status)
 		if status == bt.Failure {
@@ -7610,11 +7551,11 @@ func (s *villagerState) windDownVisit15(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour15:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(2)*sites+2)
-		if status == bt.Running {
-			s.at = villagerDetour15
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour15, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour15, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour15, status)
 		if status == bt.Failure {
@@ -7627,11 +7568,11 @@ func (s *villagerState) windDownVisit15(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk15:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(2)*sites+2)
-		if status == bt.Running {
-			s.at = villagerWalk15
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk15, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk15, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk15, status)
 		if status == bt.Failure {
@@ -7647,7 +7588,6 @@ func (s *villagerState) windDownVisit15(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait15 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait15
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -7662,11 +7602,11 @@ func (s *villagerState) windDownVisit15(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork15:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(2)*sites+2)
-		if status == bt.Running {
-			s.at = villagerWork15
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork15, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork15, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork15, status)
 		if status == bt.Failure {
@@ -7689,11 +7629,11 @@ func (s *villagerState) windDownVisit16(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour16:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(2)*sites+3)
-		if status == bt.Running {
-			s.at = villagerDetour16
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour16, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour16, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour16, status)
 		if status == bt.Failure {
@@ -7706,11 +7646,11 @@ func (s *villagerState) windDownVisit16(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk16:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(2)*sites+3)
-		if status == bt.Running {
-			s.at = villagerWalk16
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk16, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk16, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk16, status)
 		if status == bt.Failure {
@@ -7726,7 +7666,6 @@ func (s *villagerState) windDownVisit16(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait16 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait16
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -7741,11 +7680,11 @@ func (s *villagerState) windDownVisit16(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork16:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(2)*sites+3)
-		if status == bt.Running {
-			s.at = villagerWork16
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork16, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork16, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork16, status)
 		if status == bt.Failure {
@@ -7768,11 +7707,11 @@ func (s *villagerState) windDownVisit17(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour17:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(2)*sites+4)
-		if status == bt.Running {
-			s.at = villagerDetour17
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour17, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour17, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour17, status)
 		if status == bt.Failure {
@@ -7785,11 +7724,11 @@ func (s *villagerState) windDownVisit17(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk17:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(2)*sites+4)
-		if status == bt.Running {
-			s.at = villagerWalk17
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk17, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk17, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk17, status)
 		if status == bt.Failure {
@@ -7805,7 +7744,6 @@ func (s *villagerState) windDownVisit17(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait17 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait17
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -7820,11 +7758,11 @@ func (s *villagerState) windDownVisit17(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork17:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(2)*sites+4)
-		if status == bt.Running {
-			s.at = villagerWork17
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork17, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork17, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork17, status)
 		if status == bt.Failure {
@@ -7847,11 +7785,11 @@ func (s *villagerState) windDownVisit18(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour18:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(2)*sites+5)
-		if status == bt.Running {
-			s.at = villagerDetour18
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour18, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour18, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour18, status)
 		if status == bt.Failure {
@@ -7864,11 +7802,11 @@ func (s *villagerState) windDownVisit18(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk18:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(2)*sites+5)
-		if status == bt.Running {
-			s.at = villagerWalk18
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk18, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk18, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk18, status)
 		if status == bt.Failure {
@@ -7884,7 +7822,6 @@ func (s *villagerState) windDownVisit18(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait18 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait18
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -7899,11 +7836,11 @@ func (s *villagerState) windDownVisit18(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork18:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(2)*sites+5)
-		if status == bt.Running {
-			s.at = villagerWork18
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork18, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork18, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork18, status)
 		if status == bt.Failure {
@@ -7926,11 +7863,11 @@ func (s *villagerState) windDownVisit20(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour20:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(3)*sites+1)
-		if status == bt.Running {
-			s.at = villagerDetour20
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour20, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour20, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour20, status)
 		if status == bt.Failure {
@@ -7943,11 +7880,11 @@ func (s *villagerState) windDownVisit20(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk20:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(3)*sites+1)
-		if status == bt.Running {
-			s.at = villagerWalk20
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk20, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk20, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk20, status)
 		if status == bt.Failure {
@@ -7963,7 +7900,6 @@ func (s *villagerState) windDownVisit20(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait20 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait20
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -7978,11 +7914,11 @@ func (s *villagerState) windDownVisit20(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork20:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(3)*sites+1)
-		if status == bt.Running {
-			s.at = villagerWork20
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork20, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork20, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork20, status)
 		if status == bt.Failure {
@@ -8005,11 +7941,11 @@ func (s *villagerState) windDownVisit21(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour21:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(3)*sites+2)
-		if status == bt.Running {
-			s.at = villagerDetour21
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour21, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour21, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour21, status)
 		if status == bt.Failure {
@@ -8022,11 +7958,11 @@ func (s *villagerState) windDownVisit21(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk21:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(3)*sites+2)
-		if status == bt.Running {
-			s.at = villagerWalk21
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk21, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk21, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk21, status)
 		if status == bt.Failure {
@@ -8042,7 +7978,6 @@ func (s *villagerState) windDownVisit21(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait21 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait21
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -8057,11 +7992,11 @@ func (s *villagerState) windDownVisit21(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork21:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(3)*sites+2)
-		if status == bt.Running {
-			s.at = villagerWork21
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork21, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork21, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork21, status)
 		if status == bt.Failure {
@@ -8084,11 +8019,11 @@ func (s *villagerState) windDownVisit22(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour22:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(3)*sites+3)
-		if status == bt.Running {
-			s.at = villagerDetour22
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour22, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour22, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour22, status)
 		if status == bt.Failure {
@@ -8101,11 +8036,11 @@ func (s *villagerState) windDownVisit22(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk22:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(3)*sites+3)
-		if status == bt.Running {
-			s.at = villagerWalk22
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk22, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk22, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk22, status)
 		if status == bt.Failure {
@@ -8121,7 +8056,6 @@ func (s *villagerState) windDownVisit22(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait22 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait22
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -8136,11 +8070,11 @@ func (s *villagerState) windDownVisit22(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork22:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(3)*sites+3)
-		if status == bt.Running {
-			s.at = villagerWork22
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork22, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork22, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork22, status)
 		if status == bt.Failure {
@@ -8163,11 +8097,11 @@ func (s *villagerState) windDownVisit23(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour23:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(3)*sites+4)
-		if status == bt.Running {
-			s.at = villagerDetour23
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour23, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour23, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour23, status)
 		if status == bt.Failure {
@@ -8180,11 +8114,11 @@ func (s *villagerState) windDownVisit23(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk23:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(3)*sites+4)
-		if status == bt.Running {
-			s.at = villagerWalk23
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk23, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk23, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk23, status)
 		if status == bt.Failure {
@@ -8200,7 +8134,6 @@ func (s *villagerState) windDownVisit23(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait23 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait23
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -8215,11 +8148,11 @@ func (s *villagerState) windDownVisit23(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork23:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(3)*sites+4)
-		if status == bt.Running {
-			s.at = villagerWork23
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork23, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork23, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork23, status)
 		if status == bt.Failure {
@@ -8242,11 +8175,11 @@ func (s *villagerState) windDownVisit24(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour24:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(3)*sites+5)
-		if status == bt.Running {
-			s.at = villagerDetour24
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour24, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour24, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour24, status)
 		if status == bt.Failure {
@@ -8259,11 +8192,11 @@ func (s *villagerState) windDownVisit24(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk24:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(3)*sites+5)
-		if status == bt.Running {
-			s.at = villagerWalk24
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk24, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk24, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk24, status)
 		if status == bt.Failure {
@@ -8279,7 +8212,6 @@ func (s *villagerState) windDownVisit24(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait24 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait24
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -8294,11 +8226,11 @@ func (s *villagerState) windDownVisit24(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork24:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(3)*sites+5)
-		if status == bt.Running {
-			s.at = villagerWork24
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork24, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork24, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork24, status)
 		if status == bt.Failure {
@@ -8321,11 +8253,11 @@ func (s *villagerState) windDownVisit26(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour26:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(4)*sites+1)
-		if status == bt.Running {
-			s.at = villagerDetour26
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour26, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour26, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour26, status)
 		if status == bt.Failure {
@@ -8338,11 +8270,11 @@ func (s *villagerState) windDownVisit26(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk26:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(4)*sites+1)
-		if status == bt.Running {
-			s.at = villagerWalk26
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk26, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk26, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk26, status)
 		if status == bt.Failure {
@@ -8358,7 +8290,6 @@ func (s *villagerState) windDownVisit26(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait26 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait26
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -8373,11 +8304,11 @@ func (s *villagerState) windDownVisit26(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork26:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(4)*sites+1)
-		if status == bt.Running {
-			s.at = villagerWork26
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork26, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork26, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork26, status)
 		if status == bt.Failure {
@@ -8400,11 +8331,11 @@ func (s *villagerState) windDownVisit27(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour27:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(4)*sites+2)
-		if status == bt.Running {
-			s.at = villagerDetour27
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour27, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour27, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour27, status)
 		if status == bt.Failure {
@@ -8417,11 +8348,11 @@ func (s *villagerState) windDownVisit27(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk27:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(4)*sites+2)
-		if status == bt.Running {
-			s.at = villagerWalk27
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk27, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk27, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk27, status)
 		if status == bt.Failure {
@@ -8437,7 +8368,6 @@ func (s *villagerState) windDownVisit27(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait27 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait27
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -8452,11 +8382,11 @@ func (s *villagerState) windDownVisit27(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork27:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(4)*sites+2)
-		if status == bt.Running {
-			s.at = villagerWork27
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork27, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork27, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork27, status)
 		if status == bt.Failure {
@@ -8479,11 +8409,11 @@ func (s *villagerState) windDownVisit28(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour28:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(4)*sites+3)
-		if status == bt.Running {
-			s.at = villagerDetour28
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour28, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour28, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour28, status)
 		if status == bt.Failure {
@@ -8496,11 +8426,11 @@ func (s *villagerState) windDownVisit28(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk28:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(4)*sites+3)
-		if status == bt.Running {
-			s.at = villagerWalk28
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk28, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk28, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk28, status)
 		if status == bt.Failure {
@@ -8516,7 +8446,6 @@ func (s *villagerState) windDownVisit28(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait28 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait28
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -8531,11 +8460,11 @@ func (s *villagerState) windDownVisit28(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork28:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(4)*sites+3)
-		if status == bt.Running {
-			s.at = villagerWork28
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork28, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork28, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork28, status)
 		if status == bt.Failure {
@@ -8558,11 +8487,11 @@ func (s *villagerState) windDownVisit29(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour29:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(4)*sites+4)
-		if status == bt.Running {
-			s.at = villagerDetour29
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour29, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour29, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour29, status)
 		if status == bt.Failure {
@@ -8575,11 +8504,11 @@ func (s *villagerState) windDownVisit29(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk29:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(4)*sites+4)
-		if status == bt.Running {
-			s.at = villagerWalk29
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk29, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk29, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk29, status)
 		if status == bt.Failure {
@@ -8595,7 +8524,6 @@ func (s *villagerState) windDownVisit29(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait29 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait29
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -8610,11 +8538,11 @@ func (s *villagerState) windDownVisit29(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork29:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(4)*sites+4)
-		if status == bt.Running {
-			s.at = villagerWork29
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork29, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork29, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork29, status)
 		if status == bt.Failure {
@@ -8637,11 +8565,11 @@ func (s *villagerState) windDownVisit30(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour30:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(4)*sites+5)
-		if status == bt.Running {
-			s.at = villagerDetour30
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour30, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour30, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour30, status)
 		if status == bt.Failure {
@@ -8654,11 +8582,11 @@ func (s *villagerState) windDownVisit30(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk30:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(4)*sites+5)
-		if status == bt.Running {
-			s.at = villagerWalk30
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk30, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk30, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk30, status)
 		if status == bt.Failure {
@@ -8674,7 +8602,6 @@ func (s *villagerState) windDownVisit30(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait30 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait30
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -8689,11 +8616,11 @@ func (s *villagerState) windDownVisit30(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork30:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(4)*sites+5)
-		if status == bt.Running {
-			s.at = villagerWork30
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork30, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork30, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork30, status)
 		if status == bt.Failure {
@@ -8716,11 +8643,11 @@ func (s *villagerState) windDownVisit32(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour32:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(5)*sites+1)
-		if status == bt.Running {
-			s.at = villagerDetour32
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour32, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour32, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour32, status)
 		if status == bt.Failure {
@@ -8733,11 +8660,11 @@ func (s *villagerState) windDownVisit32(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk32:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(5)*sites+1)
-		if status == bt.Running {
-			s.at = villagerWalk32
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk32, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk32, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk32, status)
 		if status == bt.Failure {
@@ -8753,7 +8680,6 @@ func (s *villagerState) windDownVisit32(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait32 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait32
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -8768,11 +8694,11 @@ func (s *villagerState) windDownVisit32(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork32:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(5)*sites+1)
-		if status == bt.Running {
-			s.at = villagerWork32
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork32, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork32, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork32, status)
 		if status == bt.Failure {
@@ -8795,11 +8721,11 @@ func (s *villagerState) windDownVisit33(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour33:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(5)*sites+2)
-		if status == bt.Running {
-			s.at = villagerDetour33
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour33, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour33, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour33, status)
 		if status == bt.Failure {
@@ -8812,11 +8738,11 @@ func (s *villagerState) windDownVisit33(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk33:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(5)*sites+2)
-		if status == bt.Running {
-			s.at = villagerWalk33
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk33, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk33, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk33, status)
 		if status == bt.Failure {
@@ -8832,7 +8758,6 @@ func (s *villagerState) windDownVisit33(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait33 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait33
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -8847,11 +8772,11 @@ func (s *villagerState) windDownVisit33(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork33:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(5)*sites+2)
-		if status == bt.Running {
-			s.at = villagerWork33
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork33, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork33, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork33, status)
 		if status == bt.Failure {
@@ -8874,11 +8799,11 @@ func (s *villagerState) windDownVisit34(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour34:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(5)*sites+3)
-		if status == bt.Running {
-			s.at = villagerDetour34
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour34, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour34, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour34, status)
 		if status == bt.Failure {
@@ -8891,11 +8816,11 @@ func (s *villagerState) windDownVisit34(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk34:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(5)*sites+3)
-		if status == bt.Running {
-			s.at = villagerWalk34
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk34, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk34, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk34, status)
 		if status == bt.Failure {
@@ -8911,7 +8836,6 @@ func (s *villagerState) windDownVisit34(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait34 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait34
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -8926,11 +8850,11 @@ func (s *villagerState) windDownVisit34(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork34:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(5)*sites+3)
-		if status == bt.Running {
-			s.at = villagerWork34
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork34, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork34, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork34, status)
 		if status == bt.Failure {
@@ -8953,11 +8877,11 @@ func (s *villagerState) windDownVisit35(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour35:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(5)*sites+4)
-		if status == bt.Running {
-			s.at = villagerDetour35
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour35, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour35, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour35, status)
 		if status == bt.Failure {
@@ -8970,11 +8894,11 @@ func (s *villagerState) windDownVisit35(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk35:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(5)*sites+4)
-		if status == bt.Running {
-			s.at = villagerWalk35
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk35, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk35, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk35, status)
 		if status == bt.Failure {
@@ -8990,7 +8914,6 @@ func (s *villagerState) windDownVisit35(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait35 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait35
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -9005,11 +8928,11 @@ func (s *villagerState) windDownVisit35(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork35:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(5)*sites+4)
-		if status == bt.Running {
-			s.at = villagerWork35
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork35, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork35, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork35, status)
 		if status == bt.Failure {
@@ -9032,11 +8955,11 @@ func (s *villagerState) windDownVisit36(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerDetour36:
 		// wide.bt:26 task(detour(site))
 		status = w.detour(i, int(5)*sites+5)
-		if status == bt.Running {
-			s.at = villagerDetour36
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerDetour36, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerDetour36, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerDetour36, status)
 		if status == bt.Failure {
@@ -9049,11 +8972,11 @@ func (s *villagerState) windDownVisit36(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWalk36:
 		// wide.bt:27 task(walk(site))
 		status = w.walk(i, int(5)*sites+5)
-		if status == bt.Running {
-			s.at = villagerWalk36
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWalk36, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWalk36, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWalk36, status)
 		if status == bt.Failure {
@@ -9069,7 +8992,6 @@ func (s *villagerState) windDownVisit36(r *bt.Run, w *world, i int, now time.Dur
 		if s.at == villagerWait36 {
 			// wide.bt:28 Wait(nap)
 			if now < s.deadline.Get() {
-				s.at = villagerWait36
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -9084,11 +9006,11 @@ func (s *villagerState) windDownVisit36(r *bt.Run, w *world, i int, now time.Dur
 	case s.at == villagerWork36:
 		// wide.bt:29 task(work(site))
 		status = w.work(i, int(5)*sites+5)
-		if status == bt.Running {
-			s.at = villagerWork36
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, villagerWork36, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork36, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(villagerWork36, status)
 		if status == bt.Failure {

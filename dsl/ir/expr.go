@@ -46,7 +46,7 @@ type (
 		Method Method
 		Value  *Var
 		// Extra is the argument that follows the tree's parameters, if any:
-		// an Apply of NewTask or NewChildren, or an outcome.
+		// an Apply of NewTask or NewChildren, or an outcome. It reads no locals.
 		Extra Expr
 	}
 

@@ -24,7 +24,7 @@ type Program struct {
 	Tick, WindDown, Cancel *Proc // the methods of bt.Program
 	Holds                  Expr
 
-	// Roomy says that the program has batch leaves or sockets, and so needs a borrowed bt.Run.
+	// Roomy says that the program runs other trees, and so needs a borrowed bt.Run.
 	Roomy bool
 }
 

@@ -13,9 +13,8 @@ import (
 var (
 	status = &ir.Var{Name: "status", Type: ir.StatusType, Slot: ir.Local}
 
-	yes     ir.Expr = ir.Const{Type: ir.BoolType, Value: 1}
-	no      ir.Expr = ir.Const{Type: ir.BoolType}
-	nowhere         = place(0)
+	yes, no = ir.Bool(true), ir.Bool(false)
+	nowhere = place(0)
 
 	success = statusConst(bt.Success)
 	failure = statusConst(bt.Failure)
@@ -26,12 +25,7 @@ func statusConst(s bt.Status) ir.Const { return ir.Const{Type: ir.StatusType, Va
 func place(id int) ir.Expr             { return ir.Const{Type: ir.PlaceType, Value: int64(id)} }
 func number(n int) ir.Expr             { return ir.Const{Type: ir.IndexType, Value: int64(n)} }
 
-func boolean(b bool) ir.Expr {
-	if b {
-		return yes
-	}
-	return no
-}
+func boolean(b bool) ir.Expr { return ir.Bool(b) }
 
 // always reports whether x is the constant true.
 func always(x ir.Expr) bool { return x == yes }
@@ -43,25 +37,7 @@ func binary(x ir.Expr, op ir.Op, y ir.Expr) ir.Expr { return ir.Binary{X: x, Op:
 
 func is(s bt.Status) ir.Expr { return binary(status, ir.Equal, statusConst(s)) }
 
-var opposites = map[ir.Op]ir.Op{
-	ir.Equal: ir.NotEqual, ir.NotEqual: ir.Equal,
-	ir.Less: ir.NotLess, ir.NotLess: ir.Less,
-	ir.Greater: ir.NotMore, ir.NotMore: ir.Greater,
-}
-
-func not(x ir.Expr) ir.Expr {
-	switch x := x.(type) {
-	case ir.Const:
-		return boolean(x.Value == 0)
-	case ir.Not:
-		return x.X
-	case ir.Binary:
-		if op, ok := opposites[x.Op]; ok {
-			return binary(x.X, op, x.Y)
-		}
-	}
-	return ir.Not{X: x}
-}
+func not(x ir.Expr) ir.Expr { return ir.Negate(x) }
 
 // and may leave x out when y is false, so x must have no effect then.
 func and(x, y ir.Expr) ir.Expr {

@@ -180,6 +180,7 @@ var procDocs = map[string]string{
 	"tick":     "ticks",
 	"windDown": "ticks, while it is asked to stop,",
 	"cancel":   "cancels",
+	"overtake": "cancels the child that another has taken over from, in",
 	"stop":     "stops the running branch of",
 	"recheck":  "lets out branches back in whose when no longer passes, below the running branch of",
 	"children": "serves the bt.Children of",

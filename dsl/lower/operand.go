@@ -13,9 +13,7 @@ func direct(op *dsl.Operand) bool { return !op.Batch && !op.Fallible }
 func (n *node) call(dst *ir.Var, leaf ir.Eval, onError ...[]ir.Stmt) []ir.Stmt {
 	switch op := leaf.Operand; {
 	case !direct(op):
-		if op.Batch {
-			n.Shape.Wide, n.Roomy = true, true
-		}
+		n.Shape.Wide = n.Shape.Wide || op.Batch
 		return []ir.Stmt{ir.Call{Eval: leaf, Node: n.id, Dst: dst, OnError: only(op.Fallible, onError...)}}
 	case dst == nil:
 		return run(leaf)

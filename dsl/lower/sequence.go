@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/runtime/bt"
 )
@@ -71,39 +73,32 @@ func reactive(goOn bt.Status) func(*node) {
 		})
 
 		// An earlier child overwrites "at", so "was" keeps the place of the running one until its turn.
-		was, held := n.local("was", ir.PlaceType), n.local("held", ir.BoolType)
-		var overtaken, overwritten span // children that another may take over from, or run before
-		seenRunner := false
-		for k, child := range n.children {
-			if k > 0 && len(child.cancel) > 0 {
+		// If the tick does not reach that far, another child has taken over.
+		was, reached, held := n.local("was", ir.PlaceType), n.local("reached", ir.PlaceType), n.local("held", ir.BoolType)
+		var overtaken span // the children that take code to cancel, and that another may take over from
+		later := make([]span, len(n.children)+1)
+		for k, child := range slices.Backward(n.children) {
+			if later[k] = later[k+1].join(child.span); k > 0 && len(child.cancel) > 0 {
 				overtaken = overtaken.join(child.span)
 			}
-			if seenRunner {
-				overwritten = overwritten.join(child.span)
-			}
-			seenRunner = seenRunner || child.runs()
 		}
 		mayHold := !never(n.holds) && len(n.children) > 1
-		keep := mayHold || !overtaken.empty() || !overwritten.empty()
 
 		var steps chain
-		steps.add(true, only(keep, set(was, n.at)), only(mayHold, set(held, n.holds)), set(status, statusConst(goOn)))
+		steps.add(true, set(was, n.at), only(mayHold, set(held, n.holds)), only(!overtaken.empty(), set(reached, nowhere)), set(status, statusConst(goOn)))
 		for k, child := range n.children {
 			step := block(
-				only(child.runs() && !overwritten.empty() && child.span.lo >= overwritten.lo, set(n.at, was)),
-				only(mayHold || !overtaken.empty(), when(child.span.has(was), set(was, nowhere))),
+				only(child.runs() && child.span.lo > later[0].lo, set(n.at, was)),
+				only(child.runs() && !overtaken.empty(), set(reached, place(child.span.hi))),
 				child.tick,
 			)
-			var later span
-			for _, other := range n.children[k+1:] {
-				later = later.join(other.span)
-			}
-			steps.add(child.results == oneOf(goOn), when(not(and(and(boolean(mayHold), held), later.has(was))), step))
+			steps.add(child.results == oneOf(goOn), when(not(and(and(boolean(mayHold), held), later[k+1].has(was))), step))
 		}
-		now := n.local("takenOver", ir.PlaceType)
+		cancel, now := n.proc("overtake", false, n.cancel), n.local("takenOver", ir.PlaceType)
+		cancel.Rare = true
 		n.tick = block(
 			steps.while(goOn),
-			when(overtaken.has(was), set(now, n.at), set(n.at, was), n.cancel, set(n.at, now)),
+			when(and(binary(was, ir.Greater, reached), overtaken.has(was)), set(now, n.at), set(n.at, was), do(cancel), set(n.at, now)),
 		)
 	}
 }

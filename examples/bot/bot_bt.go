@@ -57,10 +57,10 @@ func (t *CourierTree) Tick(agent *courier, now time.Duration) (bt.Status, error)
 	defer gate.Leave()
 	r := new(bt.NewRun(&courierShape))
 	var status bt.Status
+
 	var again bool
 	var resumed bool
 	var length time.Duration
-
 	// bot.bt:2 RepeatWhile(hasOrders)
 	status = bt.Running
 	again = true
@@ -115,10 +115,8 @@ func (t *CourierTree) Tick(agent *courier, now time.Duration) (bt.Status, error)
 						if status == bt.Failure {
 							// bot.bt:8 pause, then try again
 							// bot.bt:8 Sequence
-							status = bt.Success
 							if s.at != courierBackoff {
 								// bot.bt:8 act(complain)
-								status = bt.Success
 								agent.complain()
 							}
 							// bot.bt:8 Wait(backoff)
@@ -262,8 +260,7 @@ func (courierProgram) TickAll(c *bt.Crowd[bt.NoWorld, *courier, courierState], p
 			s := &states[i]
 			agent := agents[i]
 			r.Position = i
-			var status bt.Status
-			status = courierProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
+			status := courierProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -331,10 +328,8 @@ func (courierProgram) TickAll(c *bt.Crowd[bt.NoWorld, *courier, courierState], p
 							if status == bt.Failure {
 								// bot.bt:8 pause, then try again
 								// bot.bt:8 Sequence
-								status = bt.Success
 								if s.at != courierBackoff {
 									// bot.bt:8 act(complain)
-									status = bt.Success
 									agent.complain()
 								}
 								// bot.bt:8 Wait(backoff)
@@ -392,8 +387,6 @@ func (courierProgram) TickAll(c *bt.Crowd[bt.NoWorld, *courier, courierState], p
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -460,7 +453,6 @@ func (courierProgram) Tick(r *bt.Run, s *courierState, _ bt.NoWorld, agent *cour
 						if status == bt.Failure {
 							// bot.bt:8 pause, then try again
 							// bot.bt:8 Sequence
-							status = bt.Success
 							if s.at != courierBackoff {
 								// bot.bt:8 act(complain)
 								status = bt.Success
@@ -557,9 +549,7 @@ func (courierProgram) WindDown(r *bt.Run, s *courierState, _ bt.NoWorld, agent *
 						if now < s.deadline.Get() {
 							// bot.bt:7 task(fetch)
 							status = s.fetch.Tick(agent)
-							if status == bt.Running {
-								s.at = courierFetch
-							} else {
+							if status != bt.Running {
 								if status != bt.Success && status != bt.Failure {
 									bt.BadStatus(r, courierFetch, agent)
 									status = bt.Failure
@@ -569,10 +559,8 @@ func (courierProgram) WindDown(r *bt.Run, s *courierState, _ bt.NoWorld, agent *
 							}
 							r.Count(courierFetch, status)
 						} else {
-							if s.at == courierFetch {
-								s.fetch.End(agent, bt.Canceled)
-								bt.EndWork(&s.fetch)
-							}
+							s.fetch.End(agent, bt.Canceled)
+							bt.EndWork(&s.fetch)
 							status = bt.Failure
 						}
 						r.Count(courierTimeout, status)
@@ -583,17 +571,13 @@ func (courierProgram) WindDown(r *bt.Run, s *courierState, _ bt.NoWorld, agent *
 					case s.at == courierBackoff:
 						// bot.bt:8 pause, then try again
 						// bot.bt:8 Sequence
-						status = bt.Running
-						if s.at == courierBackoff {
-							// bot.bt:8 Wait(backoff)
-							if now < s.deadline.Get() {
-								s.at = courierBackoff
-								status = bt.Running
-							} else {
-								status = bt.Success
-							}
-							r.Count(courierBackoff, status)
+						// bot.bt:8 Wait(backoff)
+						if now < s.deadline.Get() {
+							status = bt.Running
+						} else {
+							status = bt.Success
 						}
+						r.Count(courierBackoff, status)
 						if status == bt.Success {
 							status = bt.Failure
 						}

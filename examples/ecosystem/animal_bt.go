@@ -61,6 +61,7 @@ const (
 // It also has the methods of [bt.Tree].
 type AnimalTree struct {
 	animalTreeCore
+	one animalOne
 }
 
 type animalTreeCore = bt.Tree[*World, int, animalState, animalProgram]
@@ -74,13 +75,239 @@ func (t *AnimalTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 		}
 	}
 	defer gate.Leave()
-	r := bt.Borrow(&animalShape)
-	defer r.Return()
-	status := animalProgram{}.Tick(r, s, w, i, now)
+	r := new(bt.NewRun(&animalShape))
+	one := &t.one
+	var status bt.Status
+
+	var again bool
+	var ok bool
+	var resumed bool
+	var out uint8
+	s.lastTick.Set(now)
+	// animal.bt:5 RepeatWhile(alive)
+	status = bt.Running
+	again = true
+	for again {
+		again = false
+		answers := one.out.Cleared()
+		w.alive(one.agent.Of(i), answers)
+		ok = answers[0]
+		if ok {
+			resumed = animalSelect <= s.at && s.at <= animalGraze
+			// animal.bt:6 Select
+			out = s.out
+			if s.at < animalSelect || s.at > animalGraze {
+				out = 0
+			}
+			switch {
+			default:
+				status = bt.Failure
+				// animal.bt:7 when(is_kind("prey") && threatened)
+				ok = w.speciesOf(i) == SpeciesPrey
+				if ok {
+					answers2 := one.out.Cleared()
+					w.threatened(one.agent.Of(i), answers2)
+					ok = answers2[0]
+				}
+				if ok {
+					if out&1 == 0 {
+						if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+							s.cancelSelect(r, one, w, i, now)
+							s.at = 0
+						}
+						// animal.bt:7 task(flee)
+						shared := w.flee(one.agent.Of(i))
+						status = shared
+						if status == bt.Running {
+							s.at = animalFlee
+						} else if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, animalFlee, i)
+							status = bt.Failure
+						}
+						if status != bt.Failure {
+							break
+						}
+						s.at = 0
+						ok = w.speciesOf(i) == SpeciesPrey
+						if ok {
+							answers3 := one.out.Cleared()
+							w.threatened(one.agent.Of(i), answers3)
+							ok = answers3[0]
+						}
+						if ok {
+							out |= 1
+						}
+					}
+				} else {
+					out &^= 1
+				}
+				// animal.bt:8 when(wellFed, cooldown(2s))
+				answers4 := one.out.Cleared()
+				w.wellFed(one.agent.Of(i), answers4)
+				ok = answers4[0]
+				if ok && now >= s.readyAt.Get() {
+					if out&2 == 0 {
+						// animal.bt:8 @ breed()
+						// animal.bt:16 Sequence
+						status = bt.Success
+						if s.at != animalBeforeGiveBirth {
+							// animal.bt:16 task(nest, halt: abandonNest)
+							answers5 := one.out2.Cleared()
+							w.nest(one.agent.Of(i), answers5)
+							status = answers5[0]
+							if status == bt.Running {
+								s.at = animalNest
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, animalNest, i)
+								status = bt.Failure
+							}
+						}
+						if status == bt.Success {
+							// animal.bt:16 act(giveBirth)
+							status = bt.Success
+							w.giveBirth(one.agent.Of(i))
+						}
+						if status != bt.Running {
+							s.readyAt.Set(bt.After(now, 2*time.Second))
+						}
+						if status != bt.Failure {
+							break
+						}
+						s.at = 0
+						answers6 := one.out.Cleared()
+						w.wellFed(one.agent.Of(i), answers6)
+						ok = answers6[0]
+						if ok && now >= s.readyAt.Get() {
+							out |= 2
+						}
+					}
+				} else {
+					out &^= 2
+					if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+						s.cancelSelect(r, one, w, i, now)
+						s.at = 0
+					}
+				}
+				// animal.bt:9 when(is_kind("predator"))
+				if w.speciesOf(i) == SpeciesPredator {
+					if out&4 == 0 {
+						// animal.bt:9 Sequence
+						status = bt.Success
+						if s.at < animalBeforeDigest || s.at > animalDigest {
+							// animal.bt:9 task(hunt)
+							answers7 := one.out2.Cleared()
+							w.hunt(one.agent.Of(i), answers7)
+							status = answers7[0]
+							if status == bt.Running {
+								s.at = animalHunt
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, animalHunt, i)
+								status = bt.Failure
+							}
+						}
+						if status == bt.Success {
+							// animal.bt:9 digest
+							if s.at != animalDigest {
+								s.deadline.Set(bt.After(now, 300*time.Millisecond))
+							}
+							if now < s.deadline.Get() {
+								s.at = animalDigest
+								status = bt.Running
+							} else {
+								status = bt.Success
+							}
+						}
+						if status != bt.Failure {
+							break
+						}
+						s.at = 0
+						if w.speciesOf(i) == SpeciesPredator {
+							out |= 4
+						}
+					}
+				} else {
+					out &^= 4
+				}
+				if out&8 == 0 {
+					// animal.bt:10 task(graze)
+					shared2 := w.graze(one.agent.Of(i))
+					status = shared2
+					if status == bt.Running {
+						s.at = animalGraze
+					} else if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, animalGraze, i)
+						status = bt.Failure
+					}
+					if status == bt.Failure {
+						s.at = 0
+						out |= 8
+					}
+				}
+			}
+			s.out = out
+			if out != 0 && status == bt.Running {
+				s.recheckSelect(r, one, w, i, now)
+			}
+			if status == bt.Success {
+				s.at = animalRepeatWhile
+				status = bt.Running
+				again = resumed
+			}
+		} else {
+			status = bt.Success
+			if animalSelect <= s.at && s.at <= animalGraze {
+				s.cancelSelect2(r, one, w, i, now)
+				status = bt.Success
+			}
+		}
+	}
+	if status != bt.Running {
+		s.at = 0
+	}
+	*one = animalOne{}
+
 	if gate.Pass(r, status) {
 		return status, nil
 	}
 	return bt.Settle(&t.animalTreeCore, r, w, i)
+}
+
+// cancelSelect cancels animal.bt:6 Select.
+func (s *animalState) cancelSelect(r *bt.Run, one *animalOne, w *World, i int, now time.Duration) {
+	if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+		if s.at == animalNest {
+			w.abandonNest(one.agent.Of(i))
+		}
+		s.readyAt.Set(bt.After(now, 2*time.Second))
+	}
+}
+
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of animal.bt:6 Select.
+func (s *animalState) recheckSelect(r *bt.Run, one *animalOne, w *World, i int, now time.Duration) {
+	var ok bool
+	if s.out&2 != 0 && s.at == animalFlee {
+		answers := one.out.Cleared()
+		w.wellFed(one.agent.Of(i), answers)
+		ok = answers[0]
+		if !(ok && now >= s.readyAt.Get()) {
+			s.out &^= 2
+		}
+	}
+	if s.out&4 != 0 && animalFlee <= s.at && s.at <= animalBeforeGiveBirth {
+		if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+			s.out &^= 4
+		}
+	}
+}
+
+// cancelSelect2 cancels animal.bt:6 Select.
+func (s *animalState) cancelSelect2(r *bt.Run, one *animalOne, w *World, i int, now time.Duration) {
+	if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+		if s.at == animalNest {
+			w.abandonNest(one.agent.Of(i))
+		}
+		s.readyAt.Set(bt.After(now, 2*time.Second))
+	}
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -141,559 +368,466 @@ type animalProgram struct{}
 
 // Cancel cancels what runs.
 func (animalProgram) Cancel(r *bt.Run, s *animalState, w *World, i int, now time.Duration) {
+	one := bt.Scratch[animalOne](r)
 	if animalRepeatWhile <= s.at && s.at <= animalGraze {
 		if animalSelect <= s.at && s.at <= animalGraze {
-			s.cancelSelect(r, w, i, now)
+			s.cancelSelect2(r, one, w, i, now)
 		}
 	}
 	s.at = 0
 }
 
-// cancelSelect cancels animal.bt:6 Select.
-func (s *animalState) cancelSelect(r *bt.Run, w *World, i int, now time.Duration) {
-	if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-		if s.at == animalNest {
-			w.abandonNest(bt.One(r, i))
-		}
-		s.readyAt.Set(bt.After(now, 2*time.Second))
-	}
-}
-
-// TickAll ticks the agents at these positions together, so that each batch leaf gets all that reach it.
+// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
+// for it, and then each of them goes on until it must wait for another or its tick is over.
 func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
-	statusOf := bt.Column[bt.Status](r, 0)
-	againOf := bt.Column[bool](r, 1)
-	resumedOf := bt.Column[bool](r, 2)
-	outOf := bt.Column[uint8](r, 3)
-	okOf := bt.Column[bool](r, 4)
-	looping, nLooping := r.List(len(positions)), 0
+	to := bt.Scratch[animalLists](r)
+	bt.Column(r, &to.resumedOf)
+	bt.Column(r, &to.outOf)
+	bt.Column(r, &to.statusOf)
 	for _, i := range positions {
 		s := &states[i]
-		var status bt.Status
-		var again bool
 		s.lastTick.Set(now)
 		// animal.bt:5 RepeatWhile(alive)
-		status = bt.Running
-		again = true
-		looping[nLooping] = i
-		nLooping += bt.Bit(again)
-		statusOf[i] = status
-		againOf[i] = again
+		to.loop.Add(i)
 	}
-	looping = looping[:nLooping]
-	for len(looping) > 0 {
-		for _, i := range looping {
-			var again bool
-			again = false
-			againOf[i] = again
-		}
-		out := bt.Out[bool](r, len(looping))
-		w.alive(looping, out)
-		taken, nTaken := r.List(len(looping)), 0
-		others, nOthers := r.List(len(looping)), 0
-		for k, i := range looping {
-			var ok bool
-			var passes bool
-			ok = out[k]
-			passes = ok
-			taken[nTaken] = i
-			nTaken += bt.Bit(passes)
-			others[nOthers] = i
-			nOthers += bt.Bit(!passes)
-		}
-		taken = taken[:nTaken]
-		others = others[:nOthers]
-		if len(taken) > 0 {
-			taken2, nTaken2 := r.List(len(taken)), 0
-			for _, i := range taken {
-				s := &states[i]
-				var resumed bool
-				var out2 uint8
-				var status bt.Status
-				var ok bool
-				resumed = animalSelect <= s.at && s.at <= animalGraze
-				// animal.bt:6 Select
-				out2 = s.out
-				if s.at < animalSelect || s.at > animalGraze {
-					out2 = 0
-				}
-				status = bt.Failure
-				// animal.bt:7 when(is_kind("prey") && threatened)
-				ok = w.speciesOf(i) == SpeciesPrey
-				taken2[nTaken2] = i
-				nTaken2 += bt.Bit(ok)
-				resumedOf[i] = resumed
-				outOf[i] = out2
-				statusOf[i] = status
-				okOf[i] = ok
-			}
-			taken2 = taken2[:nTaken2]
-			if len(taken2) > 0 {
-				out3 := bt.Out[bool](r, len(taken2))
-				w.threatened(taken2, out3)
-				for k, i := range taken2 {
-					var ok bool
-					ok = out3[k]
-					okOf[i] = ok
-				}
-			}
-			r.Free(1)
-			taken3, nTaken3 := r.List(len(taken)), 0
-			for _, i := range taken {
-				ok := okOf[i]
-				out2 := outOf[i]
-				var passes bool
-				passes = ok
-				if !passes {
-					out2 &^= 1
-				}
-				taken3[nTaken3] = i
-				nTaken3 += bt.Bit(passes)
-				outOf[i] = out2
-			}
-			taken3 = taken3[:nTaken3]
-			if len(taken3) > 0 {
-				taken4, nTaken4 := r.List(len(taken3)), 0
-				for _, i := range taken3 {
-					out2 := outOf[i]
-					taken4[nTaken4] = i
-					nTaken4 += bt.Bit(out2&1 == 0)
-				}
-				taken4 = taken4[:nTaken4]
-				if len(taken4) > 0 {
-					taken5, nTaken5 := r.List(len(taken4)), 0
-					for _, i := range taken4 {
-						s := &states[i]
-						taken5[nTaken5] = i
-						nTaken5 += bt.Bit(animalNest <= s.at && s.at <= animalBeforeGiveBirth)
-					}
-					taken5 = taken5[:nTaken5]
-					if len(taken5) > 0 {
-						animalProgram{}.cancelAllSelect(c, taken5)
-						for _, i := range taken5 {
-							s := &states[i]
-							s.at = 0
-						}
-					}
-					r.Free(1)
-					// animal.bt:7 task(flee)
-					shared := w.flee(taken4)
-					taken6, nTaken6 := r.List(len(taken4)), 0
-					for _, i := range taken4 {
-						s := &states[i]
-						r.Position = i
-						var status bt.Status
-						status = shared
-						if status == bt.Running {
-							s.at = animalFlee
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, animalFlee, i)
-							status = bt.Failure
-						}
-						r.Count(animalFlee, status)
-						taken6[nTaken6] = i
-						nTaken6 += bt.Bit(status == bt.Failure)
-						statusOf[i] = status
-					}
-					taken6 = taken6[:nTaken6]
-					if len(taken6) > 0 {
-						taken7, nTaken7 := r.List(len(taken6)), 0
-						for _, i := range taken6 {
-							s := &states[i]
-							var ok bool
-							s.at = 0
-							ok = w.speciesOf(i) == SpeciesPrey
-							taken7[nTaken7] = i
-							nTaken7 += bt.Bit(ok)
-							okOf[i] = ok
-						}
-						taken7 = taken7[:nTaken7]
-						if len(taken7) > 0 {
-							out4 := bt.Out[bool](r, len(taken7))
-							w.threatened(taken7, out4)
-							for k, i := range taken7 {
-								var ok bool
-								ok = out4[k]
-								okOf[i] = ok
-							}
-						}
-						r.Free(1)
-						for _, i := range taken6 {
-							ok := okOf[i]
-							out2 := outOf[i]
-							if ok {
-								out2 |= 1
-							}
-							outOf[i] = out2
-						}
-					}
-					r.Free(1)
-				}
-				r.Free(1)
-			}
-			r.Free(1)
-			going, nGoing := r.List(len(taken)), 0
-			for _, i := range taken {
-				status := statusOf[i]
-				going[nGoing] = i
-				nGoing += bt.Bit(status == bt.Failure)
-			}
-			going = going[:nGoing]
-			switch {
-			default:
-				if len(going) == 0 {
-					break
-				}
-				// animal.bt:8 when(wellFed, cooldown(2s))
-				out5 := bt.Out[bool](r, len(going))
-				w.wellFed(going, out5)
-				taken8, nTaken8 := r.List(len(going)), 0
-				others2, nOthers2 := r.List(len(going)), 0
-				for k, i := range going {
-					s := &states[i]
-					var ok bool
-					var passes bool
-					ok = out5[k]
-					passes = ok && now >= s.readyAt.Get()
-					taken8[nTaken8] = i
-					nTaken8 += bt.Bit(passes)
-					others2[nOthers2] = i
-					nOthers2 += bt.Bit(!passes)
-				}
-				taken8 = taken8[:nTaken8]
-				others2 = others2[:nOthers2]
-				if len(taken8) > 0 {
-					taken9, nTaken9 := r.List(len(taken8)), 0
-					for _, i := range taken8 {
-						out2 := outOf[i]
-						taken9[nTaken9] = i
-						nTaken9 += bt.Bit(out2&2 == 0)
-					}
-					taken9 = taken9[:nTaken9]
-					if len(taken9) > 0 {
-						taken10, nTaken10 := r.List(len(taken9)), 0
-						for _, i := range taken9 {
-							s := &states[i]
-							var status bt.Status
-							// animal.bt:8 @ breed()
-							// animal.bt:16 Sequence
-							status = bt.Success
-							taken10[nTaken10] = i
-							nTaken10 += bt.Bit(s.at != animalBeforeGiveBirth)
-							statusOf[i] = status
-						}
-						taken10 = taken10[:nTaken10]
-						if len(taken10) > 0 {
-							// animal.bt:16 task(nest, halt: abandonNest)
-							out6 := bt.Out[bt.Status](r, len(taken10))
-							w.nest(taken10, out6)
-							for k, i := range taken10 {
-								s := &states[i]
-								r.Position = i
-								var status bt.Status
-								status = out6[k]
-								if status == bt.Running {
-									s.at = animalNest
-								} else if status != bt.Success && status != bt.Failure {
-									bt.BadStatus(r, animalNest, i)
-									status = bt.Failure
-								}
-								r.Count(animalNest, status)
-								statusOf[i] = status
-							}
-						}
-						r.Free(1)
-						taken11, nTaken11 := r.List(len(taken9)), 0
-						for _, i := range taken9 {
-							status := statusOf[i]
-							taken11[nTaken11] = i
-							nTaken11 += bt.Bit(status == bt.Success)
-						}
-						taken11 = taken11[:nTaken11]
-						if len(taken11) > 0 {
-							for _, i := range taken11 {
-								var status bt.Status
-								// animal.bt:16 act(giveBirth)
-								status = bt.Success
-								statusOf[i] = status
-							}
-							w.giveBirth(taken11)
-							for _, i := range taken11 {
-								r.Position = i
-								status := statusOf[i]
-								r.Count(animalGiveBirth, status)
-							}
-						}
-						r.Free(1)
-						taken12, nTaken12 := r.List(len(taken9)), 0
-						for _, i := range taken9 {
-							s := &states[i]
-							r.Position = i
-							status := statusOf[i]
-							r.Count(animalSequence, status)
-							r.Count(animalBreed, status)
-							if status != bt.Running {
-								s.readyAt.Set(bt.After(now, 2*time.Second))
-							}
-							taken12[nTaken12] = i
-							nTaken12 += bt.Bit(status == bt.Failure)
-						}
-						taken12 = taken12[:nTaken12]
-						if len(taken12) > 0 {
-							for _, i := range taken12 {
-								s := &states[i]
-								s.at = 0
-							}
-							out7 := bt.Out[bool](r, len(taken12))
-							w.wellFed(taken12, out7)
-							for k, i := range taken12 {
-								s := &states[i]
-								out2 := outOf[i]
-								var ok bool
-								ok = out7[k]
-								if ok && now >= s.readyAt.Get() {
-									out2 |= 2
-								}
-								outOf[i] = out2
-							}
-						}
-						r.Free(1)
-					}
-					r.Free(1)
-				}
-				if len(others2) > 0 {
-					taken13, nTaken13 := r.List(len(others2)), 0
-					for _, i := range others2 {
-						s := &states[i]
-						out2 := outOf[i]
-						out2 &^= 2
-						taken13[nTaken13] = i
-						nTaken13 += bt.Bit(animalNest <= s.at && s.at <= animalBeforeGiveBirth)
-						outOf[i] = out2
-					}
-					taken13 = taken13[:nTaken13]
-					if len(taken13) > 0 {
-						animalProgram{}.cancelAllSelect(c, taken13)
-						for _, i := range taken13 {
-							s := &states[i]
-							s.at = 0
-						}
-					}
-					r.Free(1)
-				}
-				r.Free(2)
-				nGoing = 0
-				for _, i := range going {
-					status := statusOf[i]
-					going[nGoing] = i
-					nGoing += bt.Bit(status == bt.Failure)
-				}
-				going = going[:nGoing]
-				if len(going) == 0 {
-					break
-				}
-				taken14, nTaken14 := r.List(len(going)), 0
-				for _, i := range going {
-					out2 := outOf[i]
-					var passes bool
-					// animal.bt:9 when(is_kind("predator"))
-					passes = w.speciesOf(i) == SpeciesPredator
-					if !passes {
-						out2 &^= 4
-					}
-					taken14[nTaken14] = i
-					nTaken14 += bt.Bit(passes)
-					outOf[i] = out2
-				}
-				taken14 = taken14[:nTaken14]
-				if len(taken14) > 0 {
-					taken15, nTaken15 := r.List(len(taken14)), 0
-					for _, i := range taken14 {
-						out2 := outOf[i]
-						taken15[nTaken15] = i
-						nTaken15 += bt.Bit(out2&4 == 0)
-					}
-					taken15 = taken15[:nTaken15]
-					if len(taken15) > 0 {
-						taken16, nTaken16 := r.List(len(taken15)), 0
-						for _, i := range taken15 {
-							s := &states[i]
-							var status bt.Status
-							// animal.bt:9 Sequence
-							status = bt.Success
-							taken16[nTaken16] = i
-							nTaken16 += bt.Bit(s.at < animalBeforeDigest || s.at > animalDigest)
-							statusOf[i] = status
-						}
-						taken16 = taken16[:nTaken16]
-						if len(taken16) > 0 {
-							// animal.bt:9 task(hunt)
-							out8 := bt.Out[bt.Status](r, len(taken16))
-							w.hunt(taken16, out8)
-							for k, i := range taken16 {
-								s := &states[i]
-								r.Position = i
-								var status bt.Status
-								status = out8[k]
-								if status == bt.Running {
-									s.at = animalHunt
-								} else if status != bt.Success && status != bt.Failure {
-									bt.BadStatus(r, animalHunt, i)
-									status = bt.Failure
-								}
-								r.Count(animalHunt, status)
-								statusOf[i] = status
-							}
-						}
-						r.Free(1)
-						for _, i := range taken15 {
-							s := &states[i]
-							r.Position = i
-							status := statusOf[i]
-							out2 := outOf[i]
-							if status == bt.Success {
-								// animal.bt:9 digest
-								if s.at != animalDigest {
-									s.deadline.Set(bt.After(now, 300*time.Millisecond))
-								}
-								if now < s.deadline.Get() {
-									s.at = animalDigest
-									status = bt.Running
-								} else {
-									status = bt.Success
-								}
-								r.Count(animalDigest, status)
-							}
-							r.Count(animalSequence2, status)
-							if status == bt.Failure {
-								s.at = 0
-								if w.speciesOf(i) == SpeciesPredator {
-									out2 |= 4
-								}
-							}
-							statusOf[i] = status
-							outOf[i] = out2
-						}
-					}
-					r.Free(1)
-				}
-				r.Free(1)
-				nGoing = 0
-				for _, i := range going {
-					status := statusOf[i]
-					going[nGoing] = i
-					nGoing += bt.Bit(status == bt.Failure)
-				}
-				going = going[:nGoing]
-				if len(going) == 0 {
-					break
-				}
-				taken17, nTaken17 := r.List(len(going)), 0
-				for _, i := range going {
-					out2 := outOf[i]
-					taken17[nTaken17] = i
-					nTaken17 += bt.Bit(out2&8 == 0)
-				}
-				taken17 = taken17[:nTaken17]
-				if len(taken17) > 0 {
-					// animal.bt:10 task(graze)
-					shared2 := w.graze(taken17)
-					for _, i := range taken17 {
-						s := &states[i]
-						r.Position = i
-						out2 := outOf[i]
-						var status bt.Status
-						status = shared2
-						if status == bt.Running {
-							s.at = animalGraze
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, animalGraze, i)
-							status = bt.Failure
-						}
-						r.Count(animalGraze, status)
-						if status == bt.Failure {
-							s.at = 0
-							out2 |= 8
-						}
-						statusOf[i] = status
-						outOf[i] = out2
-					}
-				}
-				r.Free(1)
-			}
-			r.Free(1)
-			taken18, nTaken18 := r.List(len(taken)), 0
-			for _, i := range taken {
-				s := &states[i]
-				out2 := outOf[i]
-				status := statusOf[i]
-				s.out = out2
-				taken18[nTaken18] = i
-				nTaken18 += bt.Bit(out2 != 0 && status == bt.Running)
-			}
-			taken18 = taken18[:nTaken18]
-			if len(taken18) > 0 {
-				animalProgram{}.recheckAllSelect(c, taken18)
-			}
-			r.Free(1)
-			for _, i := range taken {
+
+	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
+		to.alive.AddAll(list)
+
+		if list := to.alive.Take(); len(list) > 0 {
+			answers := bt.Out[bool](r, len(list))
+			w.alive(list, answers)
+			for k, i := range list {
 				s := &states[i]
 				r.Position = i
-				status := statusOf[i]
-				again := againOf[i]
-				resumed := resumedOf[i]
+				var resumed bool
+				var out uint8
+				var ok bool
+				var status bt.Status
+				if answers[k] {
+					resumed = animalSelect <= s.at && s.at <= animalGraze
+					// animal.bt:6 Select
+					out = s.out
+					if s.at < animalSelect || s.at > animalGraze {
+						out = 0
+					}
+					// animal.bt:7 when(is_kind("prey") && threatened)
+					ok = w.speciesOf(i) == SpeciesPrey
+					if ok {
+						to.resumedOf[i] = resumed
+						to.outOf[i] = out
+						to.threatened.Add(i)
+						continue
+					}
+					out &^= 1
+					to.resumedOf[i] = resumed
+					to.outOf[i] = out
+					to.wellFed.Add(i)
+					continue
+				}
+				status = bt.Success
+				if animalSelect <= s.at && s.at <= animalGraze {
+					to.cancelSelect.Add(i)
+					continue
+				}
+				r.Count(animalRepeatWhile, status)
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+
+		if list := to.threatened.Take(); len(list) > 0 {
+			answers := bt.Out[bool](r, len(list))
+			w.threatened(list, answers)
+			for k, i := range list {
+				s := &states[i]
+				out := to.outOf[i]
+				if answers[k] {
+					if out&1 == 0 {
+						if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+							to.cancelSelect2.Add(i)
+							continue
+						}
+						to.flee.Add(i)
+						continue
+					}
+				} else {
+					out &^= 1
+				}
+				to.outOf[i] = out
+				to.wellFed.Add(i)
+			}
+		}
+
+		if list := to.cancelSelect2.Take(); len(list) > 0 {
+			animalProgram{}.cancelAllSelect(c, list)
+			for _, i := range list {
+				s := &states[i]
+				s.at = 0
+				to.flee.Add(i)
+			}
+		}
+
+		// animal.bt:7 task(flee)
+		if list := to.flee.Take(); len(list) > 0 {
+			shared := w.flee(list)
+			for _, i := range list {
+				s := &states[i]
+				r.Position = i
+				var ok bool
+				out := to.outOf[i]
+				status := shared
+				if status == bt.Running {
+					s.at = animalFlee
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, animalFlee, i)
+					status = bt.Failure
+				}
+				r.Count(animalFlee, status)
+				if status == bt.Failure {
+					s.at = 0
+					ok = w.speciesOf(i) == SpeciesPrey
+					if ok {
+						to.threatened2.Add(i)
+						continue
+					}
+				}
+				if status == bt.Failure {
+					to.wellFed.Add(i)
+					continue
+				}
+				s.out = out
+				if out != 0 && status == bt.Running {
+					to.recheckSelect.Add(i)
+					continue
+				}
 				r.Count(animalSelect, status)
+				to.statusOf[i] = status
+				to.join.Add(i)
+			}
+		}
+
+		if list := to.threatened2.Take(); len(list) > 0 {
+			answers := bt.Out[bool](r, len(list))
+			w.threatened(list, answers)
+			for k, i := range list {
+				out := to.outOf[i]
+				if answers[k] {
+					out |= 1
+				}
+				to.outOf[i] = out
+				to.wellFed.Add(i)
+			}
+		}
+
+		// animal.bt:8 when(wellFed, cooldown(2s))
+		if list := to.wellFed.Take(); len(list) > 0 {
+			answers := bt.Out[bool](r, len(list))
+			w.wellFed(list, answers)
+			for k, i := range list {
+				s := &states[i]
+				out := to.outOf[i]
+				if answers[k] && now >= s.readyAt.Get() {
+					if out&2 == 0 {
+						// animal.bt:8 @ breed()
+						// animal.bt:16 Sequence
+						if s.at != animalBeforeGiveBirth {
+							to.nest.Add(i)
+							continue
+						}
+						// animal.bt:16 act(giveBirth)
+						to.giveBirth.Add(i)
+						continue
+					}
+				} else {
+					out &^= 2
+					if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+						to.outOf[i] = out
+						to.cancelSelect3.Add(i)
+						continue
+					}
+				}
+				to.outOf[i] = out
+				to.join2.Add(i)
+			}
+		}
+
+		// animal.bt:16 task(nest, halt: abandonNest)
+		if list := to.nest.Take(); len(list) > 0 {
+			answers := bt.Out[bt.Status](r, len(list))
+			w.nest(list, answers)
+			for k, i := range list {
+				s := &states[i]
+				r.Position = i
+				out := to.outOf[i]
+				status := answers[k]
+				if status == bt.Running {
+					s.at = animalNest
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, animalNest, i)
+					status = bt.Failure
+				}
+				r.Count(animalNest, status)
+				if status == bt.Success {
+					// animal.bt:16 act(giveBirth)
+					to.giveBirth.Add(i)
+					continue
+				}
+				r.Count(animalSequence, status)
+				r.Count(animalBreed, status)
+				if status != bt.Running {
+					s.readyAt.Set(bt.After(now, 2*time.Second))
+				}
+				if status == bt.Failure {
+					s.at = 0
+					to.wellFed2.Add(i)
+					continue
+				}
+				if status == bt.Failure {
+					to.join2.Add(i)
+					continue
+				}
+				s.out = out
+				if out != 0 && status == bt.Running {
+					to.recheckSelect.Add(i)
+					continue
+				}
+				r.Count(animalSelect, status)
+				to.statusOf[i] = status
+				to.join.Add(i)
+			}
+		}
+
+		if list := to.giveBirth.Take(); len(list) > 0 {
+			w.giveBirth(list)
+			for _, i := range list {
+				s := &states[i]
+				r.Position = i
+				var status bt.Status
+				status = bt.Success
+				out := to.outOf[i]
+				r.Count(animalGiveBirth, status)
+				r.Count(animalSequence, status)
+				r.Count(animalBreed, status)
+				s.readyAt.Set(bt.After(now, 2*time.Second))
+				s.out = out
+				r.Count(animalSelect, status)
+				to.statusOf[i] = status
+				to.join.Add(i)
+			}
+		}
+
+		if list := to.wellFed2.Take(); len(list) > 0 {
+			answers := bt.Out[bool](r, len(list))
+			w.wellFed(list, answers)
+			for k, i := range list {
+				s := &states[i]
+				out := to.outOf[i]
+				if answers[k] && now >= s.readyAt.Get() {
+					out |= 2
+				}
+				to.outOf[i] = out
+				to.join2.Add(i)
+			}
+		}
+
+		if list := to.cancelSelect3.Take(); len(list) > 0 {
+			animalProgram{}.cancelAllSelect(c, list)
+			for _, i := range list {
+				s := &states[i]
+				s.at = 0
+				to.join2.Add(i)
+			}
+		}
+
+		// animal.bt:9 when(is_kind("predator"))
+		if list := to.join2.Take(); len(list) > 0 {
+			for _, i := range list {
+				s := &states[i]
+				r.Position = i
+				var status bt.Status
+				status = bt.Failure
+				out := to.outOf[i]
+				if w.speciesOf(i) == SpeciesPredator {
+					if out&4 == 0 {
+						// animal.bt:9 Sequence
+						if s.at < animalBeforeDigest || s.at > animalDigest {
+							to.hunt.Add(i)
+							continue
+						}
+						// animal.bt:9 digest
+						if s.at != animalDigest {
+							s.deadline.Set(bt.After(now, 300*time.Millisecond))
+						}
+						if now < s.deadline.Get() {
+							s.at = animalDigest
+							status = bt.Running
+						} else {
+							status = bt.Success
+						}
+						r.Count(animalDigest, status)
+						r.Count(animalSequence2, status)
+						if status == bt.Failure {
+							s.at = 0
+							if w.speciesOf(i) == SpeciesPredator {
+								out |= 4
+							}
+						}
+					}
+				} else {
+					out &^= 4
+				}
+				if status == bt.Failure {
+					if out&8 == 0 {
+						to.outOf[i] = out
+						to.graze.Add(i)
+						continue
+					}
+				}
+				s.out = out
+				if out != 0 && status == bt.Running {
+					to.recheckSelect.Add(i)
+					continue
+				}
+				r.Count(animalSelect, status)
+				to.statusOf[i] = status
+				to.join.Add(i)
+			}
+		}
+
+		// animal.bt:9 task(hunt)
+		if list := to.hunt.Take(); len(list) > 0 {
+			answers := bt.Out[bt.Status](r, len(list))
+			w.hunt(list, answers)
+			for k, i := range list {
+				s := &states[i]
+				r.Position = i
+				out := to.outOf[i]
+				status := answers[k]
+				if status == bt.Running {
+					s.at = animalHunt
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, animalHunt, i)
+					status = bt.Failure
+				}
+				r.Count(animalHunt, status)
+				if status == bt.Success {
+					// animal.bt:9 digest
+					if s.at != animalDigest {
+						s.deadline.Set(bt.After(now, 300*time.Millisecond))
+					}
+					if now < s.deadline.Get() {
+						s.at = animalDigest
+						status = bt.Running
+					} else {
+						status = bt.Success
+					}
+					r.Count(animalDigest, status)
+				}
+				r.Count(animalSequence2, status)
+				if status == bt.Failure {
+					s.at = 0
+					if w.speciesOf(i) == SpeciesPredator {
+						out |= 4
+					}
+				}
+				if status == bt.Failure {
+					if out&8 == 0 {
+						to.outOf[i] = out
+						to.graze.Add(i)
+						continue
+					}
+				}
+				s.out = out
+				if out != 0 && status == bt.Running {
+					to.recheckSelect.Add(i)
+					continue
+				}
+				r.Count(animalSelect, status)
+				to.statusOf[i] = status
+				to.join.Add(i)
+			}
+		}
+
+		// animal.bt:10 task(graze)
+		if list := to.graze.Take(); len(list) > 0 {
+			shared := w.graze(list)
+			for _, i := range list {
+				s := &states[i]
+				r.Position = i
+				out := to.outOf[i]
+				status := shared
+				if status == bt.Running {
+					s.at = animalGraze
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, animalGraze, i)
+					status = bt.Failure
+				}
+				r.Count(animalGraze, status)
+				if status == bt.Failure {
+					s.at = 0
+					out |= 8
+				}
+				s.out = out
+				if out != 0 && status == bt.Running {
+					to.recheckSelect.Add(i)
+					continue
+				}
+				r.Count(animalSelect, status)
+				to.statusOf[i] = status
+				to.join.Add(i)
+			}
+		}
+
+		if list := to.recheckSelect.Take(); len(list) > 0 {
+			animalProgram{}.recheckAllSelect(c, list)
+			for _, i := range list {
+				r.Position = i
+				var status bt.Status
+				status = bt.Running
+				r.Count(animalSelect, status)
+				to.statusOf[i] = status
+				to.join.Add(i)
+			}
+		}
+
+		if list := to.join.Take(); len(list) > 0 {
+			for _, i := range list {
+				s := &states[i]
+				r.Position = i
+				var again bool
+				status := to.statusOf[i]
+				again = false
+				resumed := to.resumedOf[i]
 				if status == bt.Success {
 					s.at = animalRepeatWhile
 					status = bt.Running
 					again = resumed
 				}
-				statusOf[i] = status
-				againOf[i] = again
-			}
-		}
-		if len(others) > 0 {
-			taken19, nTaken19 := r.List(len(others)), 0
-			for _, i := range others {
-				s := &states[i]
-				var status bt.Status
-				status = bt.Success
-				taken19[nTaken19] = i
-				nTaken19 += bt.Bit(animalSelect <= s.at && s.at <= animalGraze)
-				statusOf[i] = status
-			}
-			taken19 = taken19[:nTaken19]
-			if len(taken19) > 0 {
-				animalProgram{}.cancelAllSelect2(c, taken19)
-				for _, i := range taken19 {
-					var status bt.Status
-					status = bt.Success
-					statusOf[i] = status
+				if again {
+					to.loop.Add(i)
+					continue
+				}
+				r.Count(animalRepeatWhile, status)
+				if status != bt.Running {
+					s.at = 0
+					c.End(i, status)
 				}
 			}
-			r.Free(1)
 		}
-		r.Free(2)
-		nLooping = 0
-		for _, i := range looping {
-			again := againOf[i]
-			looping[nLooping] = i
-			nLooping += bt.Bit(again)
-		}
-		looping = looping[:nLooping]
-	}
-	r.Free(1)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := statusOf[i]
-		r.Count(animalRepeatWhile, status)
-		if status != bt.Running {
-			s.at = 0
-		}
-		if status != bt.Running {
-			c.End(i, status)
+
+		if list := to.cancelSelect.Take(); len(list) > 0 {
+			animalProgram{}.cancelAllSelect2(c, list)
+			for _, i := range list {
+				s := &states[i]
+				r.Position = i
+				var status bt.Status
+				status = bt.Success
+				r.Count(animalRepeatWhile, status)
+				s.at = 0
+				c.End(i, status)
+			}
 		}
 	}
 }
@@ -701,61 +835,56 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 // cancelAllSelect cancels animal.bt:6 Select for the agents at these positions.
 func (animalProgram) cancelAllSelect(c *bt.Crowd[*World, int, animalState], positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
-	taken, nTaken := r.List(len(positions)), 0
+	to := bt.Scratch[animalLists](r)
 	for _, i := range positions {
 		s := &states[i]
-		taken[nTaken] = i
-		nTaken += bt.Bit(animalNest <= s.at && s.at <= animalBeforeGiveBirth)
+		if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+			if s.at == animalNest {
+				to.abandonNest.Add(i)
+				continue
+			}
+			s.readyAt.Set(bt.After(now, 2*time.Second))
+		}
 	}
-	taken = taken[:nTaken]
-	if len(taken) > 0 {
-		taken2, nTaken2 := r.List(len(taken)), 0
-		for _, i := range taken {
-			s := &states[i]
-			taken2[nTaken2] = i
-			nTaken2 += bt.Bit(s.at == animalNest)
-		}
-		taken2 = taken2[:nTaken2]
-		if len(taken2) > 0 {
-			w.abandonNest(taken2)
-		}
-		r.Free(1)
-		for _, i := range taken {
+
+	if list := to.abandonNest.Take(); len(list) > 0 {
+		w.abandonNest(list)
+		for _, i := range list {
 			s := &states[i]
 			s.readyAt.Set(bt.After(now, 2*time.Second))
 		}
 	}
-	r.Free(1)
 }
 
 // recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of animal.bt:6 Select for the agents at these positions.
 func (animalProgram) recheckAllSelect(c *bt.Crowd[*World, int, animalState], positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
-	taken, nTaken := r.List(len(positions)), 0
+	to := bt.Scratch[animalLists](r)
 	for _, i := range positions {
 		s := &states[i]
-		taken[nTaken] = i
-		nTaken += bt.Bit(s.out&2 != 0 && s.at == animalFlee)
-	}
-	taken = taken[:nTaken]
-	if len(taken) > 0 {
-		out := bt.Out[bool](r, len(taken))
-		w.wellFed(taken, out)
-		for k, i := range taken {
-			s := &states[i]
-			var ok bool
-			ok = out[k]
-			if !(ok && now >= s.readyAt.Get()) {
-				s.out &^= 2
-			}
+		if s.out&2 != 0 && s.at == animalFlee {
+			to.wellFed3.Add(i)
+			continue
 		}
-	}
-	r.Free(1)
-	for _, i := range positions {
-		s := &states[i]
 		if s.out&4 != 0 && animalFlee <= s.at && s.at <= animalBeforeGiveBirth {
 			if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
 				s.out &^= 4
+			}
+		}
+	}
+
+	if list := to.wellFed3.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.wellFed(list, answers)
+		for k, i := range list {
+			s := &states[i]
+			if !(answers[k] && now >= s.readyAt.Get()) {
+				s.out &^= 2
+			}
+			if s.out&4 != 0 {
+				if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+					s.out &^= 4
+				}
 			}
 		}
 	}
@@ -764,54 +893,49 @@ func (animalProgram) recheckAllSelect(c *bt.Crowd[*World, int, animalState], pos
 // cancelAllSelect2 cancels animal.bt:6 Select for the agents at these positions.
 func (animalProgram) cancelAllSelect2(c *bt.Crowd[*World, int, animalState], positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
-	taken, nTaken := r.List(len(positions)), 0
+	to := bt.Scratch[animalLists](r)
 	for _, i := range positions {
 		s := &states[i]
-		taken[nTaken] = i
-		nTaken += bt.Bit(animalNest <= s.at && s.at <= animalBeforeGiveBirth)
+		if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+			if s.at == animalNest {
+				to.abandonNest2.Add(i)
+				continue
+			}
+			s.readyAt.Set(bt.After(now, 2*time.Second))
+		}
 	}
-	taken = taken[:nTaken]
-	if len(taken) > 0 {
-		taken2, nTaken2 := r.List(len(taken)), 0
-		for _, i := range taken {
-			s := &states[i]
-			taken2[nTaken2] = i
-			nTaken2 += bt.Bit(s.at == animalNest)
-		}
-		taken2 = taken2[:nTaken2]
-		if len(taken2) > 0 {
-			w.abandonNest(taken2)
-		}
-		r.Free(1)
-		for _, i := range taken {
+
+	if list := to.abandonNest2.Take(); len(list) > 0 {
+		w.abandonNest(list)
+		for _, i := range list {
 			s := &states[i]
 			s.readyAt.Set(bt.After(now, 2*time.Second))
 		}
 	}
-	r.Free(1)
 }
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.Duration) (status bt.Status) {
+	one := bt.Scratch[animalOne](r)
 	var again bool
 	var ok bool
 	var resumed bool
-	var out2 uint8
+	var out uint8
 	s.lastTick.Set(now)
 	// animal.bt:5 RepeatWhile(alive)
 	status = bt.Running
 	again = true
 	for again {
 		again = false
-		out := bt.OneOut[bool](r)
-		w.alive(bt.One(r, i), out)
-		ok = out[0]
+		answers := one.out.Cleared()
+		w.alive(one.agent.Of(i), answers)
+		ok = answers[0]
 		if ok {
 			resumed = animalSelect <= s.at && s.at <= animalGraze
 			// animal.bt:6 Select
-			out2 = s.out
+			out = s.out
 			if s.at < animalSelect || s.at > animalGraze {
-				out2 = 0
+				out = 0
 			}
 			switch {
 			default:
@@ -819,18 +943,18 @@ func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.D
 				// animal.bt:7 when(is_kind("prey") && threatened)
 				ok = w.speciesOf(i) == SpeciesPrey
 				if ok {
-					out3 := bt.OneOut[bool](r)
-					w.threatened(bt.One(r, i), out3)
-					ok = out3[0]
+					answers2 := one.out.Cleared()
+					w.threatened(one.agent.Of(i), answers2)
+					ok = answers2[0]
 				}
 				if ok {
-					if out2&1 == 0 {
+					if out&1 == 0 {
 						if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-							s.cancelSelect2(r, w, i, now)
+							s.cancelSelect(r, one, w, i, now)
 							s.at = 0
 						}
 						// animal.bt:7 task(flee)
-						shared := w.flee(bt.One(r, i))
+						shared := w.flee(one.agent.Of(i))
 						status = shared
 						if status == bt.Running {
 							s.at = animalFlee
@@ -845,31 +969,31 @@ func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.D
 						s.at = 0
 						ok = w.speciesOf(i) == SpeciesPrey
 						if ok {
-							out4 := bt.OneOut[bool](r)
-							w.threatened(bt.One(r, i), out4)
-							ok = out4[0]
+							answers3 := one.out.Cleared()
+							w.threatened(one.agent.Of(i), answers3)
+							ok = answers3[0]
 						}
 						if ok {
-							out2 |= 1
+							out |= 1
 						}
 					}
 				} else {
-					out2 &^= 1
+					out &^= 1
 				}
 				// animal.bt:8 when(wellFed, cooldown(2s))
-				out5 := bt.OneOut[bool](r)
-				w.wellFed(bt.One(r, i), out5)
-				ok = out5[0]
+				answers4 := one.out.Cleared()
+				w.wellFed(one.agent.Of(i), answers4)
+				ok = answers4[0]
 				if ok && now >= s.readyAt.Get() {
-					if out2&2 == 0 {
+					if out&2 == 0 {
 						// animal.bt:8 @ breed()
 						// animal.bt:16 Sequence
 						status = bt.Success
 						if s.at != animalBeforeGiveBirth {
 							// animal.bt:16 task(nest, halt: abandonNest)
-							out6 := bt.OneOut[bt.Status](r)
-							w.nest(bt.One(r, i), out6)
-							status = out6[0]
+							answers5 := one.out2.Cleared()
+							w.nest(one.agent.Of(i), answers5)
+							status = answers5[0]
 							if status == bt.Running {
 								s.at = animalNest
 							} else if status != bt.Success && status != bt.Failure {
@@ -881,7 +1005,7 @@ func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.D
 						if status == bt.Success {
 							// animal.bt:16 act(giveBirth)
 							status = bt.Success
-							w.giveBirth(bt.One(r, i))
+							w.giveBirth(one.agent.Of(i))
 							r.Count(animalGiveBirth, status)
 						}
 						r.Count(animalSequence, status)
@@ -893,30 +1017,30 @@ func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.D
 							break
 						}
 						s.at = 0
-						out7 := bt.OneOut[bool](r)
-						w.wellFed(bt.One(r, i), out7)
-						ok = out7[0]
+						answers6 := one.out.Cleared()
+						w.wellFed(one.agent.Of(i), answers6)
+						ok = answers6[0]
 						if ok && now >= s.readyAt.Get() {
-							out2 |= 2
+							out |= 2
 						}
 					}
 				} else {
-					out2 &^= 2
+					out &^= 2
 					if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-						s.cancelSelect2(r, w, i, now)
+						s.cancelSelect(r, one, w, i, now)
 						s.at = 0
 					}
 				}
 				// animal.bt:9 when(is_kind("predator"))
 				if w.speciesOf(i) == SpeciesPredator {
-					if out2&4 == 0 {
+					if out&4 == 0 {
 						// animal.bt:9 Sequence
 						status = bt.Success
 						if s.at < animalBeforeDigest || s.at > animalDigest {
 							// animal.bt:9 task(hunt)
-							out8 := bt.OneOut[bt.Status](r)
-							w.hunt(bt.One(r, i), out8)
-							status = out8[0]
+							answers7 := one.out2.Cleared()
+							w.hunt(one.agent.Of(i), answers7)
+							status = answers7[0]
 							if status == bt.Running {
 								s.at = animalHunt
 							} else if status != bt.Success && status != bt.Failure {
@@ -944,15 +1068,15 @@ func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.D
 						}
 						s.at = 0
 						if w.speciesOf(i) == SpeciesPredator {
-							out2 |= 4
+							out |= 4
 						}
 					}
 				} else {
-					out2 &^= 4
+					out &^= 4
 				}
-				if out2&8 == 0 {
+				if out&8 == 0 {
 					// animal.bt:10 task(graze)
-					shared2 := w.graze(bt.One(r, i))
+					shared2 := w.graze(one.agent.Of(i))
 					status = shared2
 					if status == bt.Running {
 						s.at = animalGraze
@@ -963,13 +1087,13 @@ func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.D
 					r.Count(animalGraze, status)
 					if status == bt.Failure {
 						s.at = 0
-						out2 |= 8
+						out |= 8
 					}
 				}
 			}
-			s.out = out2
-			if out2 != 0 && status == bt.Running {
-				s.recheckSelect(r, w, i, now)
+			s.out = out
+			if out != 0 && status == bt.Running {
+				s.recheckSelect(r, one, w, i, now)
 			}
 			r.Count(animalSelect, status)
 			if status == bt.Success {
@@ -980,7 +1104,7 @@ func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.D
 		} else {
 			status = bt.Success
 			if animalSelect <= s.at && s.at <= animalGraze {
-				s.cancelSelect(r, w, i, now)
+				s.cancelSelect2(r, one, w, i, now)
 				status = bt.Success
 			}
 		}
@@ -992,36 +1116,9 @@ func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.D
 	return status
 }
 
-// cancelSelect2 cancels animal.bt:6 Select.
-func (s *animalState) cancelSelect2(r *bt.Run, w *World, i int, now time.Duration) {
-	if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-		if s.at == animalNest {
-			w.abandonNest(bt.One(r, i))
-		}
-		s.readyAt.Set(bt.After(now, 2*time.Second))
-	}
-}
-
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of animal.bt:6 Select.
-func (s *animalState) recheckSelect(r *bt.Run, w *World, i int, now time.Duration) {
-	var ok bool
-	if s.out&2 != 0 && s.at == animalFlee {
-		out := bt.OneOut[bool](r)
-		w.wellFed(bt.One(r, i), out)
-		ok = out[0]
-		if !(ok && now >= s.readyAt.Get()) {
-			s.out &^= 2
-		}
-	}
-	if s.out&4 != 0 && animalFlee <= s.at && s.at <= animalBeforeGiveBirth {
-		if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
-			s.out &^= 4
-		}
-	}
-}
-
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (animalProgram) WindDown(r *bt.Run, s *animalState, w *World, i int, now time.Duration) (status bt.Status) {
+	one := bt.Scratch[animalOne](r)
 	var ok bool
 	s.lastTick.Set(now)
 	// animal.bt:5 RepeatWhile(alive)
@@ -1032,22 +1129,22 @@ func (animalProgram) WindDown(r *bt.Run, s *animalState, w *World, i int, now ti
 		switch {
 		case s.at == animalFlee:
 			// animal.bt:7 task(flee)
-			shared := w.flee(bt.One(r, i))
+			shared := w.flee(one.agent.Of(i))
 			status = shared
-			if status == bt.Running {
-				s.at = animalFlee
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, animalFlee, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, animalFlee, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(animalFlee, status)
 			if status == bt.Failure {
 				s.at = animalSelect
 				ok = w.speciesOf(i) == SpeciesPrey
 				if ok {
-					out := bt.OneOut[bool](r)
-					w.threatened(bt.One(r, i), out)
-					ok = out[0]
+					answers := one.out.Cleared()
+					w.threatened(one.agent.Of(i), answers)
+					ok = answers[0]
 				}
 				if ok {
 					s.out |= 1
@@ -1060,14 +1157,14 @@ func (animalProgram) WindDown(r *bt.Run, s *animalState, w *World, i int, now ti
 			status = bt.Running
 			if s.at == animalNest {
 				// animal.bt:16 task(nest, halt: abandonNest)
-				out2 := bt.OneOut[bt.Status](r)
-				w.nest(bt.One(r, i), out2)
-				status = out2[0]
-				if status == bt.Running {
-					s.at = animalNest
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, animalNest, i)
-					status = bt.Failure
+				answers2 := one.out2.Cleared()
+				w.nest(one.agent.Of(i), answers2)
+				status = answers2[0]
+				if status != bt.Running {
+					if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, animalNest, i)
+						status = bt.Failure
+					}
 				}
 				r.Count(animalNest, status)
 				if status == bt.Success {
@@ -1082,9 +1179,9 @@ func (animalProgram) WindDown(r *bt.Run, s *animalState, w *World, i int, now ti
 			}
 			if status == bt.Failure {
 				s.at = animalSelect
-				out3 := bt.OneOut[bool](r)
-				w.wellFed(bt.One(r, i), out3)
-				ok = out3[0]
+				answers3 := one.out.Cleared()
+				w.wellFed(one.agent.Of(i), answers3)
+				ok = answers3[0]
 				if ok && now >= s.readyAt.Get() {
 					s.out |= 2
 				}
@@ -1096,14 +1193,14 @@ func (animalProgram) WindDown(r *bt.Run, s *animalState, w *World, i int, now ti
 			switch {
 			case s.at == animalHunt:
 				// animal.bt:9 task(hunt)
-				out4 := bt.OneOut[bt.Status](r)
-				w.hunt(bt.One(r, i), out4)
-				status = out4[0]
-				if status == bt.Running {
-					s.at = animalHunt
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, animalHunt, i)
-					status = bt.Failure
+				answers4 := one.out2.Cleared()
+				w.hunt(one.agent.Of(i), answers4)
+				status = answers4[0]
+				if status != bt.Running {
+					if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, animalHunt, i)
+						status = bt.Failure
+					}
 				}
 				r.Count(animalHunt, status)
 				if status == bt.Success {
@@ -1113,7 +1210,6 @@ func (animalProgram) WindDown(r *bt.Run, s *animalState, w *World, i int, now ti
 			case s.at == animalDigest:
 				// animal.bt:9 digest
 				if now < s.deadline.Get() {
-					s.at = animalDigest
 					status = bt.Running
 				} else {
 					status = bt.Success
@@ -1130,13 +1226,13 @@ func (animalProgram) WindDown(r *bt.Run, s *animalState, w *World, i int, now ti
 			}
 		case s.at == animalGraze:
 			// animal.bt:10 task(graze)
-			shared2 := w.graze(bt.One(r, i))
+			shared2 := w.graze(one.agent.Of(i))
 			status = shared2
-			if status == bt.Running {
-				s.at = animalGraze
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, animalGraze, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, animalGraze, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(animalGraze, status)
 			if status == bt.Failure {
@@ -1161,6 +1257,41 @@ func (animalProgram) WindDown(r *bt.Run, s *animalState, w *World, i int, now ti
 // Holds reports whether the tree must be wound down rather than canceled.
 func (animalProgram) Holds(s *animalState) bool {
 	return false
+}
+
+// animalOne holds the slices that a batch leaf is given when it is called for one agent.
+type animalOne struct {
+	agent bt.One[int]
+	out   bt.One[bool]
+	out2  bt.One[bt.Status]
+}
+
+// animalLists holds, during the tick of a batch, the positions of the agents that wait for each
+// batch leaf, and by position the variables that an agent needs after one.
+type animalLists struct {
+	loop          bt.Queue
+	alive         bt.Queue
+	resumedOf     []bool
+	outOf         []uint8
+	threatened    bt.Queue
+	wellFed       bt.Queue
+	cancelSelect  bt.Queue
+	cancelSelect2 bt.Queue
+	flee          bt.Queue
+	threatened2   bt.Queue
+	recheckSelect bt.Queue
+	statusOf      []bt.Status
+	join          bt.Queue
+	nest          bt.Queue
+	giveBirth     bt.Queue
+	cancelSelect3 bt.Queue
+	join2         bt.Queue
+	wellFed2      bt.Queue
+	hunt          bt.Queue
+	graze         bt.Queue
+	abandonNest   bt.Queue
+	wellFed3      bt.Queue
+	abandonNest2  bt.Queue
 }
 
 // Group lets a batch tick the agents that rest at one node together.

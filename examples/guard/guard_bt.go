@@ -60,12 +60,11 @@ func (t *GuardTree) Tick(agent *guard, now time.Duration) (bt.Status, error) {
 	}
 	defer gate.Leave()
 	r := new(bt.NewRun(&guardShape))
-	var out uint8
 	var status bt.Status
-	var held bool
 
+	var held bool
 	// guard.bt:2 Select
-	out = s.out
+	out := s.out
 	if s.at < guardSelect || s.at > guardPatrol {
 		out = 0
 	}
@@ -212,11 +211,11 @@ func (t *GuardTree) Tick(agent *guard, now time.Duration) (bt.Status, error) {
 						if now < s.deadline.Get() {
 							s.at = guardWait2
 							status = bt.Running
+							if status != bt.Success {
+								break
+							}
 						} else {
 							status = bt.Success
-						}
-						if status != bt.Success {
-							break
 						}
 					}
 					// guard.bt:9 act(giveUp)
@@ -331,11 +330,11 @@ func (s *guardState) windDownSequence(r *bt.Run, agent *guard, now time.Duration
 	case s.at == guardChase:
 		// guard.bt:4 task(chase)
 		status = agent.chase()
-		if status == bt.Running {
-			s.at = guardChase
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, guardChase, agent)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, guardChase, agent)
+				status = bt.Failure
+			}
 		}
 		r.Count(guardChase, status)
 		if status == bt.Success {
@@ -353,7 +352,6 @@ func (s *guardState) windDownSequence(r *bt.Run, agent *guard, now time.Duration
 	case s.at == guardWait:
 		// guard.bt:6 Wait(500ms)
 		if now < s.deadline.Get() {
-			s.at = guardWait
 			status = bt.Running
 		} else {
 			status = bt.Success
@@ -437,8 +435,7 @@ func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positio
 			s := &states[i]
 			agent := agents[i]
 			r.Position = i
-			var status bt.Status
-			status = guardProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
+			status := guardProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -448,11 +445,10 @@ func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positio
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
-		var out uint8
 		var status bt.Status
 		var held bool
 		// guard.bt:2 Select
-		out = s.out
+		out := s.out
 		if s.at < guardSelect || s.at > guardPatrol {
 			out = 0
 		}
@@ -599,11 +595,11 @@ func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positio
 							if now < s.deadline.Get() {
 								s.at = guardWait2
 								status = bt.Running
+								if status != bt.Success {
+									break
+								}
 							} else {
 								status = bt.Success
-							}
-							if status != bt.Success {
-								break
 							}
 						}
 						// guard.bt:9 act(giveUp)
@@ -642,8 +638,6 @@ func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positio
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -651,10 +645,9 @@ func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positio
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, now time.Duration) (status bt.Status) {
-	var out uint8
 	var held bool
 	// guard.bt:2 Select
-	out = s.out
+	out := s.out
 	if s.at < guardSelect || s.at > guardPatrol {
 		out = 0
 	}
@@ -889,11 +882,11 @@ func (guardProgram) WindDown(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guar
 		case s.at == guardSearch:
 			// guard.bt:9 task(search)
 			status = agent.search()
-			if status == bt.Running {
-				s.at = guardSearch
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardSearch, agent)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, guardSearch, agent)
+					status = bt.Failure
+				}
 			}
 			r.Count(guardSearch, status)
 			if status == bt.Success {
@@ -903,7 +896,6 @@ func (guardProgram) WindDown(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guar
 		case s.at == guardWait2:
 			// guard.bt:9 Wait(2s)
 			if now < s.deadline.Get() {
-				s.at = guardWait2
 				status = bt.Running
 			} else {
 				status = bt.Success
@@ -925,11 +917,11 @@ func (guardProgram) WindDown(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guar
 	case s.at == guardPatrol:
 		// guard.bt:10 task(patrol)
 		status = agent.patrol()
-		if status == bt.Running {
-			s.at = guardPatrol
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, guardPatrol, agent)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, guardPatrol, agent)
+				status = bt.Failure
+			}
 		}
 		r.Count(guardPatrol, status)
 		if status == bt.Failure {

@@ -47,34 +47,45 @@ func (h *hand[W, A, S]) tick() {
 				asleep = true
 			}
 		}
-		h.tickAwake(h.awake, asleep)
-	case h.shape.Wide:
-		h.awake = sized(h.awake, hi-lo, 0)
-		for k := range h.awake {
-			h.awake[k] = lo + k
-		}
-		h.tickAwake(h.awake, h.wakeRange(lo, hi))
+		h.tickAll(h.onlyAwake(h.awake, asleep))
 	default:
 		h.groups.prepare(h.shape, hi-lo)
+		h.awake = h.awake[:0]
 		for ; lo < hi; lo += h.groups.block() {
-			h.tickGrouped(lo, min(hi, lo+h.groups.block()))
+			h.deal(lo, min(hi, lo+h.groups.block()))
 		}
+		h.tickAll(h.awake)
 	}
 }
 
-// tickGrouped ticks each group as it fills, and then what is left of all.
-func (h *hand[W, A, S]) tickGrouped(lo, hi int) {
+// deal hands on each group as it fills, and then what is left of all.
+func (h *hand[W, A, S]) deal(lo, hi int) {
 	g, asleep := &h.groups, h.wakeRange(lo, hi)
 	for lo < hi {
 		g.full = -1
 		if lo += h.program.Group(g, h.crowd.States[lo:hi], lo); g.full >= 0 {
-			h.tickAwake(g.take(g.full), asleep)
+			h.tickGroup(g.take(g.full), asleep)
 		}
 	}
 	for _, place := range g.places {
 		if g.ends[place] != g.starts[place] {
-			h.tickAwake(g.take(place), asleep)
+			h.tickGroup(g.take(place), asleep)
 		}
+	}
+}
+
+// tickGroup ticks a group now or, since batch leaves need all agents at once, lines it up for later.
+func (h *hand[W, A, S]) tickGroup(positions []int, someAsleep bool) {
+	if positions = h.onlyAwake(positions, someAsleep); h.shape.Wide {
+		h.awake = append(h.awake, positions...)
+	} else {
+		h.tickAll(positions)
+	}
+}
+
+func (h *hand[W, A, S]) tickAll(positions []int) {
+	if len(positions) > 0 {
+		h.program.TickAll(&h.crowd, positions)
 	}
 }
 
@@ -94,22 +105,20 @@ func (h *hand[W, A, S]) wakeRange(lo, hi int) bool {
 	return asleep != 0
 }
 
-// tickAwake ticks those of positions that are neither paused nor finished. It may change the slice.
-func (h *hand[W, A, S]) tickAwake(positions []int, someAsleep bool) {
-	if someAsleep {
-		clock, controls, n := h.shape.layout().clock, h.crowd.controls, 0
-		for _, i := range positions {
-			positions[n] = i
-			n += Bit(controls[i] == 0)
-			if clock >= 0 && controls[i] != 0 {
-				h.program.Slot(&h.crowd.States[i], clock).(*Time).Set(h.crowd.Now)
-			}
+// onlyAwake removes the agents that are paused or finished, for whom time only passes.
+func (h *hand[W, A, S]) onlyAwake(positions []int, someAsleep bool) []int {
+	if !someAsleep {
+		return positions
+	}
+	clock, controls, n := h.shape.layout().clock, h.crowd.controls, 0
+	for _, i := range positions {
+		positions[n] = i
+		n += Bit(controls[i] == 0)
+		if clock >= 0 && controls[i] != 0 {
+			h.program.Slot(&h.crowd.States[i], clock).(*Time).Set(h.crowd.Now)
 		}
-		positions = positions[:n]
 	}
-	if len(positions) > 0 {
-		h.program.TickAll(&h.crowd, positions)
-	}
+	return positions[:n]
 }
 
 // nextFlagged returns the first position from i whose control byte is not zero, or len(controls).

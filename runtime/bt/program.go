@@ -26,7 +26,7 @@ type Program[W, A, S any] interface {
 	Holds(s *S) bool
 
 	// Group adds agents, from position first on, to g with the place where each rests. It stops
-	// after an Add that returns true, and returns how many it has added. Wide trees are not grouped.
+	// after an Add that returns true, and returns how many it has added.
 	Group(g *Groups, states []S, first int) int
 	// TickAll ticks the agents at these positions, and calls c.End for those whose root ends.
 	TickAll(c *Crowd[W, A, S], positions []int)
@@ -48,7 +48,7 @@ func (c *Crowd[W, A, S]) End(i int, status Status) { c.controls[i] = finished | 
 
 // Gather returns the agents at these positions, for one call of a batch leaf.
 func (c *Crowd[W, A, S]) Gather(positions []int) []A {
-	agents := buffer[A](c.Run, gathered, len(positions))
+	agents := resize(c.Run, &Scratch[gathered[A]](c.Run).buffer, len(positions))
 	for k, i := range positions {
 		agents[k] = c.Agents[i]
 	}

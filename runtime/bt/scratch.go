@@ -1,43 +1,34 @@
 package bt
 
-// scratch is the memory that batch leaves and node-by-node ticking need.
+// scratch is the memory that batch leaves need.
 type scratch struct {
 	population int
-	buffers    [][]any // by use, a *[]T for each type
-	lists      [][]int
-	listsInUse int
+	records    []any // a pointer for each type
 }
 
-// The uses of a buffer. Columns take the numbers after these.
-const (
-	gathered = iota
-	results
-	tasks
-	oneAgent // a socket or a custom node may call a batch leaf for one agent while the above are in use
-	oneResult
-	oneTask
-	columns
-)
-
-// buffer returns n elements that last until the next call with the same use and type.
-func buffer[T any](r *Run, use, n int) []T {
-	b := bufferOf[T](r, use)
-	*b = sized(*b, n, r.population)
-	return *b
-}
-
-func bufferOf[T any](r *Run, use int) *[]T {
-	for use >= len(r.buffers) {
-		r.buffers = append(r.buffers, nil)
-	}
-	for _, b := range r.buffers[use] {
-		if b, ok := b.(*[]T); ok {
-			return b
+// Scratch returns the Run's own value of a type, which lasts from tick to tick. It is for generated code.
+func Scratch[T any](r *Run) *T {
+	for _, record := range r.records {
+		if record, ok := record.(*T); ok {
+			return record
 		}
 	}
-	b := new([]T)
-	r.buffers[use] = append(r.buffers[use], b)
-	return b
+	record := new(T)
+	r.records = append(r.records, record)
+	return record
+}
+
+// The uses of a buffer, which must not share one.
+type (
+	gathered[T any] struct{ buffer []T }
+	results[T any]  struct{ buffer []T }
+	tasks           struct{ buffer []Task }
+)
+
+// resize gives a buffer n elements. Once it must grow, it makes room for the whole population.
+func resize[T any](r *Run, buffer *[]T, n int) []T {
+	*buffer = sized(*buffer, n, r.population)
+	return *buffer
 }
 
 // sized returns n elements of b, or of a new slice with room for most, and more to grow.
@@ -50,46 +41,32 @@ func sized[T any](b []T, n, most int) []T {
 
 // Out returns a cleared out slice for one call of a batch leaf. It is for generated code.
 func Out[T any](r *Run, n int) []T {
-	out := buffer[T](r, results, n)
+	out := resize(r, &Scratch[results[T]](r).buffer, n)
 	clear(out)
 	return out
 }
 
 // Tasks returns room for the tasks of one call of a batch leaf. It is for generated code.
-func Tasks(r *Run, n int) []Task { return buffer[Task](r, tasks, n) }
+func Tasks(r *Run, n int) []Task { return resize(r, &Scratch[tasks](r).buffer, n) }
 
-// One returns the agents of a batch leaf called for one agent. It is for generated code.
-func One[A any](r *Run, agent A) []A { return one(r, oneAgent, agent) }
+// Column gives a column an element for each position. It is for generated code.
+func Column[T any](r *Run, column *[]T) { resize(r, column, r.population) }
 
-// OneTask returns the tasks of a batch leaf called for one agent. It is for generated code.
-func OneTask(r *Run, task Task) []Task { return one(r, oneTask, task) }
+// One is an argument of a batch leaf that is called for one agent. It is for generated code,
+// which keeps it off the stack: from there a leaf that passes it on would make it an allocation.
+type One[T any] [1]T
 
-// OneOut returns the out slice of a batch leaf called for one agent. It is for generated code.
-func OneOut[T any](r *Run) []T { return one(r, oneResult, *new(T)) }
-
-func one[T any](r *Run, use int, value T) []T {
-	b := bufferOf[T](r, use)
-	*b = append((*b)[:0], value)
-	return *b
+// Of returns a slice of just value.
+func (o *One[T]) Of(value T) []T {
+	o[0] = value
+	return o[:]
 }
 
-// Column returns a value for each position, which holds a local variable while agents
-// are ticked node by node. It is for generated code.
-func Column[T any](r *Run, column int) []T { return buffer[T](r, columns+column, r.population) }
+// Cleared returns a slice of one zero value.
+func (o *One[T]) Cleared() []T { return o.Of(*new(T)) }
 
-// List returns room for n positions, until Free.
-func (r *Run) List(n int) []int {
-	if r.listsInUse == len(r.lists) {
-		r.lists = append(r.lists, nil)
-	}
-	list := &r.lists[r.listsInUse]
-	r.listsInUse++
-	*list = sized(*list, n, r.population)
-	return *list
-}
-
-// Free gives back the last n results of List.
-func (r *Run) Free(n int) { r.listsInUse -= n }
+// OneOut returns the out slice of a batch leaf called for one agent. It is for package dyn.
+func OneOut[T any](r *Run) []T { return Scratch[One[T]](r).Cleared() }
 
 // Bit returns 1 for true, without a branch to mispredict. It is for generated code.
 func Bit(b bool) int {

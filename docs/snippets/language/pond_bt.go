@@ -58,6 +58,7 @@ const (
 // It also has the methods of [bt.Tree].
 type LifeTree struct {
 	lifeTreeCore
+	one lifeOne
 }
 
 type lifeTreeCore = bt.Tree[*Pond, int, lifeState, lifeProgram]
@@ -71,13 +72,205 @@ func (t *LifeTree) Tick(w *Pond, i int, now time.Duration) (bt.Status, error) {
 		}
 	}
 	defer gate.Leave()
-	r := bt.Borrow(&lifeShape)
-	defer r.Return()
-	status := lifeProgram{}.Tick(r, s, w, i, now)
+	r := new(bt.NewRun(&lifeShape))
+	one := &t.one
+	var status bt.Status
+
+	var held bool
+	var ok bool
+	s.lastTick.Set(now)
+	// pond.bt:6 Select
+	out := s.out
+	if s.at < lifeSelect || s.at > lifeSitInTheSun {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		held = false
+		// pond.bt:7 when(is_kind("frog") && threatWithin(3.0))
+		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
+			if lifeHunt <= s.at && s.at <= lifeSitInTheSun {
+				status = s.stopSelect(r, w, i, now)
+				if status == bt.Running {
+					held = true
+				} else {
+					s.at = 0
+				}
+			}
+			// pond.bt:7 @ escape(1.5)
+			// pond.bt:14 Commit
+			status = s.tickSequence(r, w, i, now)
+			if status != bt.Failure {
+				break
+			}
+		} else if s.at == lifeWait {
+			status = s.stopSelect(r, w, i, now)
+			if status == bt.Running {
+				held = true
+			} else {
+				s.at = 0
+				status = bt.Failure
+			}
+			if status != bt.Failure {
+				break
+			}
+		}
+		// pond.bt:8 when(hungry(0.4), cooldown(10s))
+		answers := one.out.Cleared()
+		w.hungry(one.agent.Of(i), answers, 0.4)
+		ok = answers[0]
+		if ok && now >= s.readyAt.Get() {
+			if out&1 == 0 {
+				if s.at == lifeSitInTheSun {
+					status = s.stopSelect(r, w, i, now)
+					if status == bt.Running {
+						held = true
+					} else {
+						s.at = 0
+					}
+				}
+				// pond.bt:8 Timeout(time.Minute)
+				if s.at != lifeHunt {
+					s.deadline.Set(bt.After(now, 1*time.Minute))
+				}
+				if now < s.deadline.Get() {
+					// pond.bt:8 task(Hunt{tries: 2})
+					if s.at != lifeHunt {
+						s.hunt = Hunt{tries: 2}
+					}
+					status = s.hunt.Tick(w, i)
+					if status == bt.Running {
+						s.at = lifeHunt
+					} else if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, lifeHunt, i)
+						status = bt.Failure
+					}
+				} else {
+					status = bt.Failure
+				}
+				if status != bt.Running {
+					s.readyAt.Set(bt.After(now, 10*time.Second))
+				}
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				answers2 := one.out.Cleared()
+				w.hungry(one.agent.Of(i), answers2, 0.4)
+				ok = answers2[0]
+				if ok && now >= s.readyAt.Get() {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+			if s.at == lifeHunt {
+				status = s.stopSelect(r, w, i, now)
+				if status == bt.Running {
+					held = true
+				} else {
+					s.at = 0
+					status = bt.Failure
+				}
+				if status != bt.Failure {
+					break
+				}
+			}
+		}
+		if out&2 == 0 {
+			// pond.bt:9 sit in the sun
+			status = w.bask(i)
+			if status == bt.Running {
+				s.at = lifeSitInTheSun
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, lifeSitInTheSun, i)
+				status = bt.Failure
+			}
+			if status == bt.Failure {
+				s.at = 0
+				out |= 2
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running && !held {
+		s.recheckSelect(r, one, w, i, now)
+	}
+	if status != bt.Running {
+		s.at = 0
+	}
+	*one = lifeOne{}
+
 	if gate.Pass(r, status) {
 		return status, nil
 	}
 	return bt.Settle(&t.lifeTreeCore, r, w, i)
+}
+
+// stopSelect stops the running branch of pond.bt:6 Select.
+func (s *lifeState) stopSelect(r *bt.Run, w *Pond, i int, now time.Duration) (status bt.Status) {
+	if s.at == lifeWait {
+		// pond.bt:7 @ escape(1.5)
+		// pond.bt:14 Commit
+		status = s.tickSequence(r, w, i, now)
+		r.Count(lifeCommit, status)
+		r.Count(lifeEscape, status)
+		if status == bt.Running && s.at != lifeWait {
+			switch {
+			case s.at == lifeHunt:
+				s.readyAt.Set(bt.After(now, 10*time.Second))
+			case s.at == lifeSitInTheSun:
+				w.wake(i)
+			}
+			status = bt.Failure
+		}
+	} else {
+		switch {
+		case s.at == lifeHunt:
+			s.readyAt.Set(bt.After(now, 10*time.Second))
+		case s.at == lifeSitInTheSun:
+			w.wake(i)
+		}
+		status = bt.Failure
+	}
+	return status
+}
+
+// tickSequence ticks pond.bt:14 Sequence.
+func (s *lifeState) tickSequence(r *bt.Run, w *Pond, i int, now time.Duration) (status bt.Status) {
+	// pond.bt:14 Sequence
+	if s.at != lifeWait {
+		// pond.bt:14 act(dive)
+		status = bt.Success
+		w.dive(i)
+		r.Count(lifeDive, status)
+	}
+	// pond.bt:14 Wait(pause)
+	if s.at != lifeWait {
+		s.deadline.Set(bt.After(now, 1500*time.Millisecond))
+	}
+	if now < s.deadline.Get() {
+		s.at = lifeWait
+		status = bt.Running
+	} else {
+		status = bt.Success
+	}
+	r.Count(lifeWait, status)
+	return status
+}
+
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of pond.bt:6 Select.
+func (s *lifeState) recheckSelect(r *bt.Run, one *lifeOne, w *Pond, i int, now time.Duration) {
+	var ok bool
+	if s.out&1 != 0 && s.at == lifeWait {
+		answers := one.out.Cleared()
+		w.hungry(one.agent.Of(i), answers, 0.4)
+		ok = answers[0]
+		if !(ok && now >= s.readyAt.Get()) {
+			s.out &^= 1
+		}
+	}
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -149,22 +342,21 @@ func (lifeProgram) Cancel(r *bt.Run, s *lifeState, w *Pond, i int, now time.Dura
 	s.at = 0
 }
 
-// TickAll ticks the agents at these positions together, so that each batch leaf gets all that reach it.
+// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
+// for it, and then each of them goes on until it must wait for another or its tick is over.
 func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
-	outOf := bt.Column[uint8](r, 0)
-	statusOf := bt.Column[bt.Status](r, 1)
-	heldOf := bt.Column[bool](r, 2)
-	going, nGoing := r.List(len(positions)), 0
+	to := bt.Scratch[lifeLists](r)
+	bt.Column(r, &to.outOf)
+	bt.Column(r, &to.heldOf)
 	for _, i := range positions {
 		s := &states[i]
 		r.Position = i
-		var out uint8
 		var status bt.Status
 		var held bool
 		s.lastTick.Set(now)
 		// pond.bt:6 Select
-		out = s.out
+		out := s.out
 		if s.at < lifeSelect || s.at > lifeSitInTheSun {
 			out = 0
 		}
@@ -178,7 +370,6 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 					held = true
 				} else {
 					s.at = 0
-					status = bt.Failure
 				}
 			}
 			// pond.bt:7 @ escape(1.5)
@@ -195,73 +386,43 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 				status = bt.Failure
 			}
 		}
-		going[nGoing] = i
-		nGoing += bt.Bit(status == bt.Failure)
-		outOf[i] = out
-		statusOf[i] = status
-		heldOf[i] = held
-	}
-	going = going[:nGoing]
-	switch {
-	default:
-		if len(going) == 0 {
-			break
+		if status == bt.Failure {
+			to.outOf[i] = out
+			to.heldOf[i] = held
+			to.hungry.Add(i)
+			continue
 		}
-		// pond.bt:8 when(hungry(0.4), cooldown(10s))
-		out2 := bt.Out[bool](r, len(going))
-		w.hungry(going, out2, 0.4)
-		taken, nTaken := r.List(len(going)), 0
-		for k, i := range going {
+		s.out = out
+		if out != 0 && status == bt.Running && !held {
+			to.recheckSelect.Add(i)
+			continue
+		}
+		r.Count(lifeSelect, status)
+		if status != bt.Running {
+			s.at = 0
+			c.End(i, status)
+		}
+	}
+
+	// pond.bt:8 when(hungry(0.4), cooldown(10s))
+	if list := to.hungry.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.hungry(list, answers, 0.4)
+		for k, i := range list {
 			s := &states[i]
 			r.Position = i
-			out := outOf[i]
-			status := statusOf[i]
-			held := heldOf[i]
-			var ok bool
-			var passes bool
-			ok = out2[k]
-			passes = ok && now >= s.readyAt.Get()
-			if !passes {
-				out &^= 1
-				if s.at == lifeHunt {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-			}
-			taken[nTaken] = i
-			nTaken += bt.Bit(passes)
-			outOf[i] = out
-			statusOf[i] = status
-			heldOf[i] = held
-		}
-		taken = taken[:nTaken]
-		if len(taken) > 0 {
-			taken2, nTaken2 := r.List(len(taken)), 0
-			for _, i := range taken {
-				out := outOf[i]
-				taken2[nTaken2] = i
-				nTaken2 += bt.Bit(out&1 == 0)
-			}
-			taken2 = taken2[:nTaken2]
-			if len(taken2) > 0 {
-				taken3, nTaken3 := r.List(len(taken2)), 0
-				for _, i := range taken2 {
-					s := &states[i]
-					r.Position = i
-					held := heldOf[i]
-					var status bt.Status
+			var status bt.Status
+			status = bt.Failure
+			out := to.outOf[i]
+			held := to.heldOf[i]
+			if answers[k] && now >= s.readyAt.Get() {
+				if out&1 == 0 {
 					if s.at == lifeSitInTheSun {
 						status = s.stopSelect(r, w, i, now)
 						if status == bt.Running {
 							held = true
 						} else {
 							s.at = 0
-							status = bt.Failure
 						}
 					}
 					// pond.bt:8 Timeout(time.Minute)
@@ -288,50 +449,68 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 					if status != bt.Running {
 						s.readyAt.Set(bt.After(now, 10*time.Second))
 					}
-					taken3[nTaken3] = i
-					nTaken3 += bt.Bit(status == bt.Failure)
-					statusOf[i] = status
-					heldOf[i] = held
-				}
-				taken3 = taken3[:nTaken3]
-				if len(taken3) > 0 {
-					for _, i := range taken3 {
-						s := &states[i]
+					if status == bt.Failure {
 						s.at = 0
-					}
-					out3 := bt.Out[bool](r, len(taken3))
-					w.hungry(taken3, out3, 0.4)
-					for k, i := range taken3 {
-						s := &states[i]
-						out := outOf[i]
-						var ok bool
-						ok = out3[k]
-						if ok && now >= s.readyAt.Get() {
-							out |= 1
-						}
-						outOf[i] = out
+						to.heldOf[i] = held
+						to.hungry2.Add(i)
+						continue
 					}
 				}
-				r.Free(1)
+			} else {
+				out &^= 1
+				if s.at == lifeHunt {
+					status = s.stopSelect(r, w, i, now)
+					if status == bt.Running {
+						held = true
+					} else {
+						s.at = 0
+						status = bt.Failure
+					}
+				}
 			}
-			r.Free(1)
+			if status == bt.Failure {
+				if out&2 == 0 {
+					// pond.bt:9 sit in the sun
+					status = w.bask(i)
+					if status == bt.Running {
+						s.at = lifeSitInTheSun
+					} else if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, lifeSitInTheSun, i)
+						status = bt.Failure
+					}
+					r.Count(lifeSitInTheSun, status)
+					if status == bt.Failure {
+						s.at = 0
+						out |= 2
+					}
+				}
+			}
+			s.out = out
+			if out != 0 && status == bt.Running && !held {
+				to.recheckSelect.Add(i)
+				continue
+			}
+			r.Count(lifeSelect, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
 		}
-		r.Free(1)
-		nGoing = 0
-		for _, i := range going {
-			status := statusOf[i]
-			going[nGoing] = i
-			nGoing += bt.Bit(status == bt.Failure)
-		}
-		going = going[:nGoing]
-		if len(going) == 0 {
-			break
-		}
-		for _, i := range going {
+	}
+
+	if list := to.hungry2.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.hungry(list, answers, 0.4)
+		for k, i := range list {
 			s := &states[i]
 			r.Position = i
-			out := outOf[i]
-			status := statusOf[i]
+			var status bt.Status
+			status = bt.Failure
+			out := to.outOf[i]
+			held := to.heldOf[i]
+			if answers[k] && now >= s.readyAt.Get() {
+				out |= 1
+			}
 			if out&2 == 0 {
 				// pond.bt:9 sit in the sun
 				status = w.bask(i)
@@ -347,129 +526,62 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 					out |= 2
 				}
 			}
-			outOf[i] = out
-			statusOf[i] = status
-		}
-	}
-	r.Free(1)
-	taken4, nTaken4 := r.List(len(positions)), 0
-	for _, i := range positions {
-		s := &states[i]
-		out := outOf[i]
-		status := statusOf[i]
-		held := heldOf[i]
-		s.out = out
-		taken4[nTaken4] = i
-		nTaken4 += bt.Bit(out != 0 && status == bt.Running && !held)
-	}
-	taken4 = taken4[:nTaken4]
-	if len(taken4) > 0 {
-		lifeProgram{}.recheckAllSelect(c, taken4)
-	}
-	r.Free(1)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := statusOf[i]
-		r.Count(lifeSelect, status)
-		if status != bt.Running {
-			s.at = 0
-		}
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// stopSelect stops the running branch of pond.bt:6 Select.
-func (s *lifeState) stopSelect(r *bt.Run, w *Pond, i int, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if s.at == lifeWait {
-		if s.at == lifeWait {
-			// pond.bt:7 @ escape(1.5)
-			// pond.bt:14 Commit
-			status = s.tickSequence(r, w, i, now)
-			r.Count(lifeCommit, status)
-			r.Count(lifeEscape, status)
-		}
-		if status == bt.Running && s.at != lifeWait {
-			switch {
-			case s.at == lifeHunt:
-				s.readyAt.Set(bt.After(now, 10*time.Second))
-			case s.at == lifeSitInTheSun:
-				w.wake(i)
+			s.out = out
+			if out != 0 && status == bt.Running && !held {
+				to.recheckSelect.Add(i)
+				continue
 			}
-			status = bt.Failure
+			r.Count(lifeSelect, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
 		}
-	} else {
-		switch {
-		case s.at == lifeHunt:
-			s.readyAt.Set(bt.After(now, 10*time.Second))
-		case s.at == lifeSitInTheSun:
-			w.wake(i)
-		}
-		status = bt.Failure
 	}
-	return status
-}
 
-// tickSequence ticks pond.bt:14 Sequence.
-func (s *lifeState) tickSequence(r *bt.Run, w *Pond, i int, now time.Duration) (status bt.Status) {
-	// pond.bt:14 Sequence
-	status = bt.Success
-	if s.at != lifeWait {
-		// pond.bt:14 act(dive)
-		status = bt.Success
-		w.dive(i)
-		r.Count(lifeDive, status)
+	if list := to.recheckSelect.Take(); len(list) > 0 {
+		lifeProgram{}.recheckAllSelect(c, list)
+		for _, i := range list {
+			r.Position = i
+			var status bt.Status
+			status = bt.Running
+			r.Count(lifeSelect, status)
+		}
 	}
-	// pond.bt:14 Wait(pause)
-	if s.at != lifeWait {
-		s.deadline.Set(bt.After(now, 1500*time.Millisecond))
-	}
-	if now < s.deadline.Get() {
-		s.at = lifeWait
-		status = bt.Running
-	} else {
-		status = bt.Success
-	}
-	r.Count(lifeWait, status)
-	return status
 }
 
 // recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of pond.bt:6 Select for the agents at these positions.
 func (lifeProgram) recheckAllSelect(c *bt.Crowd[*Pond, int, lifeState], positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
-	taken, nTaken := r.List(len(positions)), 0
+	to := bt.Scratch[lifeLists](r)
 	for _, i := range positions {
 		s := &states[i]
-		taken[nTaken] = i
-		nTaken += bt.Bit(s.out&1 != 0 && s.at == lifeWait)
+		if s.out&1 != 0 && s.at == lifeWait {
+			to.hungry3.Add(i)
+			continue
+		}
 	}
-	taken = taken[:nTaken]
-	if len(taken) > 0 {
-		out := bt.Out[bool](r, len(taken))
-		w.hungry(taken, out, 0.4)
-		for k, i := range taken {
+
+	if list := to.hungry3.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.hungry(list, answers, 0.4)
+		for k, i := range list {
 			s := &states[i]
-			var ok bool
-			ok = out[k]
-			if !(ok && now >= s.readyAt.Get()) {
+			if !(answers[k] && now >= s.readyAt.Get()) {
 				s.out &^= 1
 			}
 		}
 	}
-	r.Free(1)
 }
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (lifeProgram) Tick(r *bt.Run, s *lifeState, w *Pond, i int, now time.Duration) (status bt.Status) {
-	var out uint8
+	one := bt.Scratch[lifeOne](r)
 	var held bool
 	var ok bool
 	s.lastTick.Set(now)
 	// pond.bt:6 Select
-	out = s.out
+	out := s.out
 	if s.at < lifeSelect || s.at > lifeSitInTheSun {
 		out = 0
 	}
@@ -485,7 +597,6 @@ func (lifeProgram) Tick(r *bt.Run, s *lifeState, w *Pond, i int, now time.Durati
 					held = true
 				} else {
 					s.at = 0
-					status = bt.Failure
 				}
 			}
 			// pond.bt:7 @ escape(1.5)
@@ -509,9 +620,9 @@ func (lifeProgram) Tick(r *bt.Run, s *lifeState, w *Pond, i int, now time.Durati
 			}
 		}
 		// pond.bt:8 when(hungry(0.4), cooldown(10s))
-		out2 := bt.OneOut[bool](r)
-		w.hungry(bt.One(r, i), out2, 0.4)
-		ok = out2[0]
+		answers := one.out.Cleared()
+		w.hungry(one.agent.Of(i), answers, 0.4)
+		ok = answers[0]
 		if ok && now >= s.readyAt.Get() {
 			if out&1 == 0 {
 				if s.at == lifeSitInTheSun {
@@ -520,7 +631,6 @@ func (lifeProgram) Tick(r *bt.Run, s *lifeState, w *Pond, i int, now time.Durati
 						held = true
 					} else {
 						s.at = 0
-						status = bt.Failure
 					}
 				}
 				// pond.bt:8 Timeout(time.Minute)
@@ -551,9 +661,9 @@ func (lifeProgram) Tick(r *bt.Run, s *lifeState, w *Pond, i int, now time.Durati
 					break
 				}
 				s.at = 0
-				out3 := bt.OneOut[bool](r)
-				w.hungry(bt.One(r, i), out3, 0.4)
-				ok = out3[0]
+				answers2 := one.out.Cleared()
+				w.hungry(one.agent.Of(i), answers2, 0.4)
+				ok = answers2[0]
 				if ok && now >= s.readyAt.Get() {
 					out |= 1
 				}
@@ -591,7 +701,7 @@ func (lifeProgram) Tick(r *bt.Run, s *lifeState, w *Pond, i int, now time.Durati
 	}
 	s.out = out
 	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, w, i, now)
+		s.recheckSelect(r, one, w, i, now)
 	}
 	r.Count(lifeSelect, status)
 	if status != bt.Running {
@@ -600,21 +710,9 @@ func (lifeProgram) Tick(r *bt.Run, s *lifeState, w *Pond, i int, now time.Durati
 	return status
 }
 
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of pond.bt:6 Select.
-func (s *lifeState) recheckSelect(r *bt.Run, w *Pond, i int, now time.Duration) {
-	var ok bool
-	if s.out&1 != 0 && s.at == lifeWait {
-		out := bt.OneOut[bool](r)
-		w.hungry(bt.One(r, i), out, 0.4)
-		ok = out[0]
-		if !(ok && now >= s.readyAt.Get()) {
-			s.out &^= 1
-		}
-	}
-}
-
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (lifeProgram) WindDown(r *bt.Run, s *lifeState, w *Pond, i int, now time.Duration) (status bt.Status) {
+	one := bt.Scratch[lifeOne](r)
 	var ok bool
 	s.lastTick.Set(now)
 	// pond.bt:6 Select
@@ -631,11 +729,11 @@ func (lifeProgram) WindDown(r *bt.Run, s *lifeState, w *Pond, i int, now time.Du
 		if now < s.deadline.Get() {
 			// pond.bt:8 task(Hunt{tries: 2})
 			status = s.hunt.Tick(w, i)
-			if status == bt.Running {
-				s.at = lifeHunt
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, lifeHunt, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, lifeHunt, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(lifeHunt, status)
 		} else {
@@ -647,9 +745,9 @@ func (lifeProgram) WindDown(r *bt.Run, s *lifeState, w *Pond, i int, now time.Du
 		}
 		if status == bt.Failure {
 			s.at = lifeSelect
-			out := bt.OneOut[bool](r)
-			w.hungry(bt.One(r, i), out, 0.4)
-			ok = out[0]
+			answers := one.out.Cleared()
+			w.hungry(one.agent.Of(i), answers, 0.4)
+			ok = answers[0]
 			if ok && now >= s.readyAt.Get() {
 				s.out |= 1
 			}
@@ -658,11 +756,11 @@ func (lifeProgram) WindDown(r *bt.Run, s *lifeState, w *Pond, i int, now time.Du
 	case s.at == lifeSitInTheSun:
 		// pond.bt:9 sit in the sun
 		status = w.bask(i)
-		if status == bt.Running {
-			s.at = lifeSitInTheSun
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, lifeSitInTheSun, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, lifeSitInTheSun, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(lifeSitInTheSun, status)
 		if status == bt.Failure {
@@ -681,6 +779,23 @@ func (lifeProgram) WindDown(r *bt.Run, s *lifeState, w *Pond, i int, now time.Du
 // Holds reports whether the tree must be wound down rather than canceled.
 func (lifeProgram) Holds(s *lifeState) bool {
 	return s.at == lifeWait
+}
+
+// lifeOne holds the slices that a batch leaf is given when it is called for one agent.
+type lifeOne struct {
+	agent bt.One[int]
+	out   bt.One[bool]
+}
+
+// lifeLists holds, during the tick of a batch, the positions of the agents that wait for each
+// batch leaf, and by position the variables that an agent needs after one.
+type lifeLists struct {
+	outOf         []uint8
+	heldOf        []bool
+	hungry        bt.Queue
+	recheckSelect bt.Queue
+	hungry2       bt.Queue
+	hungry3       bt.Queue
 }
 
 // Group lets a batch tick the agents that rest at one node together.

@@ -9,9 +9,9 @@ import (
 
 // core declares the alias by which a generated type embeds its part of the runtime
 // without exporting it, and returns the alias.
-func (t *tree) core(public, generic, doc string) string {
+func (t *tree) core(public, generic, doc string, fields ...jen.Code) string {
 	alias := t.global(lowerFirst(t.source.Name) + generic + "Core")
-	t.declare(doc, jen.Type().Id(public).Struct(jen.Id(alias)))
+	t.declare(doc, jen.Type().Id(public).Struct(append([]jen.Code{jen.Id(alias)}, fields...)...))
 	t.declare("", jen.Type().Id(alias).Op("=").Add(t.bt(generic)).
 		Types(t.worldType(), t.agentType(), jen.Id(t.stateType), jen.Id(t.programType)))
 	return alias
@@ -19,9 +19,13 @@ func (t *tree) core(public, generic, doc string) string {
 
 func (t *tree) writeTreeType() {
 	name, f := TreeType(t.source.Name), t.newFunction()
+	var one []jen.Code
+	if t.needsOne(t.Tick) && !t.Roomy {
+		one = append(one, jen.Id("one").Id(t.oneType))
+	}
 	alias := t.core(name, "Tree", fmt.Sprintf(
 		"%s runs the tree at %s for one agent. The zero value is ready to use.\nIt also has the methods of [bt.Tree].",
-		name, oneLine(t.source.Source.String())))
+		name, oneLine(t.source.Source.String())), one...)
 	core := func() jen.Code { return jen.Op("&").Add(t.id("t")).Dot(alias) }
 	method := func(method string) *jen.Statement { return jen.Func().Params(t.id("t").Op("*").Id(name)).Id(method) }
 	gate := func(method string) *jen.Statement { return t.id("gate").Dot(method) }
@@ -38,11 +42,13 @@ func (t *tree) writeTreeType() {
 			jen.Defer().Add(t.id("r")).Dot("Return").Call(),
 			t.id("status").Op(":=").Add(f.programTick()))
 	} else {
-		f.counts = false
-		tick := f.block(t.body(t.Tick))
-		f.value(t.Status)
-		body = slices.Concat(body, []jen.Code{t.id("r").Op(":=").New(t.bt("NewRun").Call(shape))},
-			f.declarations(), []jen.Code{jen.Line()}, tick, []jen.Code{jen.Line()})
+		tick := f.outermost(t.simplified(t.Tick, false), t.Status)
+		body = append(body, t.id("r").Op(":=").New(t.bt("NewRun").Call(shape)))
+		if f.fixed["one"] {
+			body = append(body, t.id("one").Op(":=").Op("&").Add(t.id("t")).Dot("one"))
+			tick = append(tick, jen.Op("*").Add(t.id("one")).Op("=").Id(t.oneType).Values())
+		}
+		body = slices.Concat(body, []jen.Code{jen.Var().Add(t.id("status")).Add(t.bt("Status")).Line()}, tick, []jen.Code{jen.Line()})
 	}
 	body = append(body,
 		jen.If(gate("Pass").Call(t.id("r"), t.id("status"))).Block(jen.Return(t.id("status"), jen.Nil())),

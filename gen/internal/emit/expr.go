@@ -177,6 +177,9 @@ func (f *function) apply(x ir.Apply) *jen.Statement {
 			args[k] = f.expr(arg)
 		}
 	}
+	if x.Func == endRoot {
+		return f.use("c").Dot("End").Call(f.use("i"), args[0])
+	}
 	return f.bt(string(x.Func)).Call(args...)
 }
 

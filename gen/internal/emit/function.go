@@ -6,17 +6,21 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/gen/internal/flow"
 )
 
 // function is a Go function being written. It notes what its code uses, since Go
 // refuses a variable that is declared and not used.
 type function struct {
 	*tree
-	counts bool // whether Count statements are written
+	// send writes a flow.Send, in a function that has stages.
+	send func(to *flow.Stage) []jen.Code
 
 	own      *names
 	varNames map[*ir.Var]string
 	aliases  map[*ir.Var]func() jen.Code // stand for expressions that the lowered form has no word for
+
+	columnsUsed []*ir.Var
 	usage
 }
 
@@ -31,11 +35,11 @@ func newUsage() usage { return usage{fixed: map[string]bool{}, read: map[*ir.Var
 
 func (t *tree) newFunction() *function {
 	// The fixed names come first, so that no function's own can take them.
-	for _, wish := range []string{"r", "s", "w", "i", "k", "c", "agent", "agents", "states", "positions", "now", "status"} {
+	for _, wish := range []string{"r", "s", "w", "i", "k", "c", "agent", "agents", "states", "positions", "now", "status", "one", "to"} {
 		t.local(wish)
 	}
 	return &function{
-		tree: t, counts: true, own: newNames(), usage: newUsage(),
+		tree: t, own: newNames(), usage: newUsage(),
 		varNames: map[*ir.Var]string{t.Status: t.local("status")}, aliases: map[*ir.Var]func() jen.Code{},
 	}
 }
@@ -62,7 +66,10 @@ func (f *function) fresh(wish string) string {
 
 // variable returns a slot or a local, as a place to assign to.
 func (f *function) variable(v *ir.Var) *jen.Statement {
-	if v.Slot != ir.Local {
+	switch {
+	case v.Slot == flow.Column:
+		return f.column(v)
+	case v.Slot != ir.Local:
 		return f.use("s").Dot(f.fields[v.Slot])
 	}
 	if f.varNames[v] == "" {
@@ -86,15 +93,6 @@ func (f *function) value(v *ir.Var) *jen.Statement {
 	return code
 }
 
-// alias returns a variable that stands for some code.
-func (f *function) alias(code func() jen.Code) *ir.Var {
-	v := &ir.Var{Slot: aliasSlot}
-	f.aliases[v] = code
-	return v
-}
-
-const aliasSlot = ir.Local - 1
-
 // declarations declares the locals that have been used, apart from those declared elsewhere.
 func (f *function) declarations(elsewhere ...*ir.Var) (code []jen.Code) {
 	for _, v := range f.vars {
@@ -109,11 +107,10 @@ func (f *function) declarations(elsewhere ...*ir.Var) (code []jen.Code) {
 	return code
 }
 
-// parameters are those of a method of the state type.
-func (f *function) parameters() []jen.Code {
-	return slices.Concat(
-		[]jen.Code{f.id("r").Op("*").Add(f.bt("Run"))}, f.headerParameters(), []jen.Code{f.nowParameter()})
-}
+// parameters are those that all code for one agent has, after the bt.Run.
+func (f *function) parameters() []jen.Code { return append(f.headerParameters(), f.nowParameter()) }
+
+func (t *tree) runParameter() jen.Code { return t.id("r").Op("*").Add(t.bt("Run")) }
 
 // headerParameters are those of the tree's header.
 func (t *tree) headerParameters() []jen.Code {
@@ -140,7 +137,11 @@ func (f *function) headerArguments(agent jen.Code) []jen.Code {
 // call calls a procedure that is a function.
 func (f *function) call(proc *ir.Proc, extra ...jen.Code) *jen.Statement {
 	name := f.function(functionKey{proc: proc}, proc.Verb, proc.Node, func(name string) { f.writeMethod(name, proc) })
-	return f.use("s").Dot(name).Call(slices.Concat([]jen.Code{f.use("r")}, f.headerArguments(f.agent()), []jen.Code{f.use("now")}, extra)...)
+	first := []jen.Code{f.use("r")}
+	if f.needsOne(proc) {
+		first = append(first, f.use("one"))
+	}
+	return f.use("s").Dot(name).Call(slices.Concat(first, f.headerArguments(f.agent()), []jen.Code{f.use("now")}, extra)...)
 }
 
 // programTick calls the Tick of bt.Program.
@@ -156,33 +157,44 @@ func (t *tree) programReceiver() *jen.Statement { return jen.Func().Params(jen.I
 
 func (t *tree) writeMethod(name string, proc *ir.Proc) {
 	f := t.newFunction()
-	params := f.parameters()
+	params := []jen.Code{t.runParameter()}
+	if t.needsOne(proc) {
+		params = append(params, t.id("one").Op("*").Id(t.oneType))
+	}
+	params = append(params, f.parameters()...)
 	for _, p := range proc.Params {
 		params = append(params, f.variable(p).Add(t.goType(p)))
 	}
-	t.declare(name+" "+proc.Doc+" "+t.cite(proc.Node)+".", f.finish(t.stateReceiver().Id(name).Params(params...), proc))
+	t.declare(name+" "+proc.Doc+" "+t.cite(proc.Node)+".", f.finish(t.stateReceiver().Id(name).Params(params...), proc, nil))
 }
 
 // writeRoot writes one of the methods of bt.Program that tick or cancel one agent.
 func (t *tree) writeRoot(name, doc string, proc *ir.Proc) {
 	f := t.newFunction()
-	params := f.parameters()
-	params = slices.Insert(params, 1, jen.Code(t.id("s").Op("*").Id(t.stateType)))
+	params := []jen.Code{t.runParameter(), t.id("s").Op("*").Id(t.stateType)}
 	if !t.hasWorld() {
-		params = slices.Insert(params, 2, jen.Code(jen.Id("_").Add(t.worldType())))
+		params = append(params, jen.Id("_").Add(t.worldType()))
 	}
-	t.declare(name+" "+doc, f.finish(t.programReceiver().Id(name).Params(params...), proc))
+	t.declare(name+" "+doc, f.finish(t.programReceiver().Id(name).Params(append(params, f.parameters()...)...), proc, f.borrowOne))
 	t.drain()
 }
 
-// finish adds the result and the body to a function's signature.
-func (f *function) finish(signature *jen.Statement, proc *ir.Proc) jen.Code {
-	body := f.block(f.body(proc))
+// simplified returns the body of a procedure, for one agent.
+func (t *tree) simplified(proc *ir.Proc, counts bool) []ir.Stmt {
+	return flow.Simplify(flow.Code{Body: t.body(proc), Status: t.Status, Result: proc.Result, Counts: counts})
+}
+
+// finish adds the result and the body to a function's signature. head, if not nil, declares what the body turns out to need.
+func (f *function) finish(signature *jen.Statement, proc *ir.Proc, head func() []jen.Code) jen.Code {
+	body := f.outermost(f.simplified(proc, true), append([]*ir.Var{f.Status}, proc.Params...)...)
 	if proc.Result {
 		signature.Params(f.id("status").Add(f.bt("Status")))
 		body = append(body, jen.Return(f.id("status")))
 	}
-	return signature.Block(append(f.declarations(append([]*ir.Var{f.Status}, proc.Params...)...), body...)...)
+	if head != nil {
+		body = append(head(), body...)
+	}
+	return signature.Block(body...)
 }
 
 func (t *tree) writeHolds() {

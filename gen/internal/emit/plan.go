@@ -17,17 +17,17 @@ const (
 
 // plan decides which procedures become functions. The others are written in place.
 type plan struct {
-	uses       map[*ir.Proc]int
-	sizes      map[*ir.Proc]int
-	isFunction map[*ir.Proc]bool
-	bodies     map[*ir.Proc][]ir.Stmt
-	wide       map[*ir.Proc]bool
+	uses              map[*ir.Proc]int
+	sizes             map[*ir.Proc]int
+	isFunction        map[*ir.Proc]bool
+	bodies            map[*ir.Proc][]ir.Stmt
+	wide, callsForOne map[*ir.Proc]bool
 }
 
 func newPlan(roots ...*ir.Proc) *plan {
 	p := &plan{
 		uses: map[*ir.Proc]int{}, sizes: map[*ir.Proc]int{}, isFunction: map[*ir.Proc]bool{},
-		bodies: map[*ir.Proc][]ir.Stmt{}, wide: map[*ir.Proc]bool{},
+		bodies: map[*ir.Proc][]ir.Stmt{}, wide: map[*ir.Proc]bool{}, callsForOne: map[*ir.Proc]bool{},
 	}
 	for _, root := range roots {
 		p.countUses(root)
@@ -146,4 +146,14 @@ func (p *plan) isWide(block ...ir.Stmt) (wide bool) {
 		}
 	})
 	return wide
+}
+
+// needsOne reports whether proc, written for one agent, calls a batch leaf. That includes
+// the children of a custom node, which are ticked one agent at a time in a batch too.
+func (p *plan) needsOne(proc *ir.Proc) bool {
+	if _, known := p.callsForOne[proc]; !known {
+		run, passed := callees(proc)
+		p.callsForOne[proc] = p.isWide(proc.Body...) || slices.ContainsFunc(slices.Concat(run, passed), p.needsOne)
+	}
+	return p.callsForOne[proc]
 }

@@ -7,29 +7,40 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/gen/internal/flow"
 )
 
 // block returns statements as code for one agent.
 func (f *function) block(block []ir.Stmt) (code []jen.Code) {
-	for k, s := range block {
-		if !f.overwritten(s, block[k+1:]) {
-			code = append(code, f.stmt(s)...)
-		}
+	for _, s := range block {
+		code = append(code, f.stmt(s)...)
 	}
 	return code
 }
 
-// overwritten reports whether s sets status to a constant that the next statement replaces unread.
-func (f *function) overwritten(s ir.Stmt, rest []ir.Stmt) bool {
-	if _, ok := f.constantStatus(s); !ok {
-		return false
+// outermost is block for the whole of a function or a loop. It declares the locals, other than those given.
+func (f *function) outermost(block []ir.Stmt, given ...*ir.Var) (code []jen.Code) {
+	for _, s := range block {
+		set, _ := s.(ir.Set)
+		dst, _ := set.Dst.(*ir.Var)
+		if dst == nil || dst.Slot != ir.Local || slices.Contains(f.vars, dst) || slices.Contains(given, dst) || !hasType(set.X, dst) {
+			code = append(code, f.stmt(s)...)
+			continue
+		}
+		code, given = append(code, f.variable(dst).Op(":=").Add(f.expr(set.X))), append(given, dst)
 	}
-	next := slices.IndexFunc(rest, func(s ir.Stmt) bool { _, ok := s.(ir.Comment); return !ok })
-	if next < 0 {
-		return false
+	return append(f.declarations(given...), code...)
+}
+
+// hasType reports whether x, as it is written, can give a new variable v its type.
+func hasType(x ir.Expr, v *ir.Var) bool {
+	switch x := x.(type) {
+	case *ir.Var:
+		return x.Type == v.Type
+	case ir.Apply:
+		return x.Func == ir.StatusOf
 	}
-	e := f.effectOf(rest[next])
-	return e.sets[f.Status] && !e.reads[f.Status]
+	return false
 }
 
 // constantStatus returns the constant that s sets status to, if that is what it does.
@@ -63,10 +74,9 @@ func (f *function) stmt(s ir.Stmt) []jen.Code {
 	case ir.Call:
 		return f.checkedCall(s)
 	case ir.Count:
-		if !f.counts {
-			return nil
-		}
 		code = f.use("r").Dot("Count").Call(f.expr(place(s.Node)), f.value(f.Status))
+	case flow.Send:
+		return f.send(s.To)
 	default:
 		panic(fmt.Sprintf("emit: unknown statement %T", s))
 	}
@@ -138,11 +148,11 @@ func (f *function) step(block []ir.Stmt, goOn ir.Const, intact bool) []jen.Code 
 		before = intact
 		if c, ok := f.constantStatus(s); ok {
 			intact = c == goOn
-		} else if f.effectOf(s).maySet[f.Status] {
+		} else if flow.MaySetStatus(s, f.Status) {
 			intact = false
 		}
 	}
-	if intact {
+	if intact || flow.Leaves(block) {
 		return f.block(block)
 	}
 	goesOn := ir.Binary{X: f.Status, Op: ir.Equal, Y: goOn}
@@ -157,83 +167,4 @@ func (f *function) step(block []ir.Stmt, goOn ir.Const, intact bool) []jen.Code 
 		return slices.Concat(f.block(head), []jen.Code{leave()}, f.step(last.Cases[0].Body, goOn, true))
 	}
 	return append(f.block(block), leave())
-}
-
-// checkedCall writes a Call for one agent.
-func (f *function) checkedCall(s ir.Call) []jen.Code {
-	if s.Method == "" && s.Operand.Batch {
-		var tasks jen.Code
-		if s.Extra != nil {
-			tasks = f.bt("OneTask").Call(f.use("r"), f.expr(s.Extra))
-		}
-		code, after := f.batchCall(s, batchArguments{
-			agents: f.bt("One").Call(f.use("r"), f.agent()), tasks: tasks,
-			out:   func(t jen.Code) jen.Code { return f.bt("OneOut").Types(t).Call(f.use("r")) },
-			index: func() jen.Code { return jen.Lit(0) },
-		})
-		return append(code, f.block(after)...)
-	}
-	raised := func(err jen.Code) *jen.Statement {
-		return f.bt("Raised").Call(f.use("r"), f.expr(place(s.Node)), f.agent(), err)
-	}
-	if s.Dst == nil {
-		return []jen.Code{jen.If(raised(f.leaf(s.Eval))).Block(f.block(s.OnError)...)}
-	}
-	return []jen.Code{
-		jen.If(jen.List(f.id("result"), f.id("err")).Op(":=").Add(f.leaf(s.Eval)), raised(f.id("err"))).
-			Block(f.block(s.OnError)...).
-			Else().Block(f.variable(s.Dst).Op("=").Add(f.convert(s.Eval, f.id("result")))),
-	}
-}
-
-// batchArguments is how the arguments of a batch leaf are made.
-type batchArguments struct {
-	agents, tasks jen.Code
-	out           func(element jen.Code) jen.Code
-	index         func() jen.Code // of the current agent in out
-}
-
-// batchCall calls a batch leaf, and returns the statements that take one agent's result from it.
-func (f *function) batchCall(s ir.Call, how batchArguments) (code []jen.Code, after []ir.Stmt) {
-	define := func(wish string, value jen.Code) string {
-		name := f.fresh(wish)
-		code = append(code, jen.Id(name).Op(":=").Add(value))
-		return name
-	}
-	agents := how.agents
-	if s.Operand.Fallible {
-		agents = jen.Id(define("called", agents))
-	}
-	args := f.headerArguments(agents)
-	if how.tasks != nil {
-		args = append(args, how.tasks)
-	}
-	var result func() *jen.Statement
-	if element := goOperand(s.Operand).Type; element != nil {
-		out := define("out", how.out(f.user(element)))
-		args, result = append(args, jen.Id(out)), func() *jen.Statement { return jen.Id(out).Index(how.index()) }
-	}
-	call := f.invoke(s.Operand, args)
-	switch {
-	case result == nil && s.Dst != nil: // one result for all
-		name := f.fresh("shared")
-		results := jen.Id(name)
-		if result = func() *jen.Statement { return jen.Id(name) }; s.Operand.Fallible {
-			err := f.fresh("sharedErr")
-			code, call = append(code, jen.List(results, jen.Id(err)).Op(":=").Add(call)), jen.Id(err)
-		} else {
-			code = append(code, results.Op(":=").Add(call))
-		}
-	case !s.Operand.Fallible:
-		code = append(code, call)
-	}
-	if s.Dst != nil {
-		after = []ir.Stmt{ir.Set{Dst: s.Dst, X: f.alias(func() jen.Code { return f.convert(s.Eval, result()) })}}
-	}
-	if s.Operand.Fallible {
-		raised := define("raised", f.bt("RaisedAll").Call(f.use("r"), f.expr(place(s.Node)), agents, call))
-		failed := ir.Case{If: f.alias(func() jen.Code { return jen.Id(raised) }), Body: s.OnError}
-		after = []ir.Stmt{ir.Switch{Cases: []ir.Case{failed}, Default: after}}
-	}
-	return code, after
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/gen/internal/flow"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -23,10 +24,14 @@ type tree struct {
 	places                           []string // by row: its constant
 	fields                           []string // by slot
 
-	members    *names // of the state type
-	functions  map[functionKey]string
-	columnVars []*ir.Var // the locals that have a column
-	queue      []func()  // functions that are called and not yet written
+	oneType, listsType string
+	one                record // what a batch leaf is given for one agent
+	lists              record // the queues and columns of a batch
+	columns            flow.Columns
+
+	members   *names // of the state type
+	functions map[functionKey]string
+	queue     []func() // functions that are called and not yet written
 }
 
 // functionKey is a procedure, for one agent or for many, or a predicate.
@@ -42,6 +47,10 @@ func newTree(f *file, source Tree, program *ir.Program) *tree {
 		file: f, source: source, Program: program, plan: newPlan(program.Tick, program.WindDown, program.Cancel),
 		stateType: f.global(prefix + "State"), programType: f.global(prefix + "Program"), shapeVar: f.global(prefix + "Shape"),
 		members: newNames(), functions: map[functionKey]string{},
+		one: newRecord(), lists: newRecord(), columns: flow.Columns{},
+	}
+	if t.Shape.Wide {
+		t.oneType, t.listsType = f.global(prefix+"One"), f.global(prefix+"Lists")
 	}
 	t.labels, t.places = make([]string, len(t.Nodes)), make([]string, len(t.Nodes))
 	labels := newNames()
@@ -96,6 +105,7 @@ func (t *tree) write() {
 	t.writeRoot("Tick", "ticks one agent and counts what each node returns. Sockets and observed batches use it.", t.Tick)
 	t.writeRoot("WindDown", "is Tick for a tree in a socket that is asked to stop: nothing new starts.", t.WindDown)
 	t.writeHolds()
+	t.writeRecords()
 	t.writeAccessors()
 	t.writeShape()
 }

@@ -1,0 +1,30 @@
+package ir
+
+// Bool returns a constant condition.
+func Bool(b bool) Expr {
+	if b {
+		return Const{Type: BoolType, Value: 1}
+	}
+	return Const{Type: BoolType}
+}
+
+var opposites = map[Op]Op{
+	Equal: NotEqual, NotEqual: Equal,
+	Less: NotLess, NotLess: Less,
+	Greater: NotMore, NotMore: Greater,
+}
+
+// Negate returns the opposite of a condition, without a Not where it can.
+func Negate(x Expr) Expr {
+	switch x := x.(type) {
+	case Const:
+		return Bool(x.Value == 0)
+	case Not:
+		return x.X
+	case Binary:
+		if op, ok := opposites[x.Op]; ok {
+			return Binary{X: x.X, Op: op, Y: x.Y}
+		}
+	}
+	return Not{X: x}
+}
