@@ -138,8 +138,7 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 		for _, i := range positions {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
-			status = guardProgram{}.Tick(r, s, w, i, now)
+			status := guardProgram{}.Tick(r, s, w, i, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -283,12 +282,9 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 						status = bt.Failure
 						if bt.Swapped(r, &s.plugs, &s.socket, "Weapon") {
 							if s.at == guardSocket {
-								if s.at == guardSocket && bt.SocketHolds(&s.socket) {
+								if bt.SocketHolds(&s.socket) {
 									status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, i, now, true)
-									if status == bt.Running {
-										s.at = guardSocket
-									}
-									if status == bt.Running && !(s.at == guardSocket && bt.SocketHolds(&s.socket)) {
+									if status == bt.Running && !bt.SocketHolds(&s.socket) {
 										bt.CancelSocket(r, &s.socket, w, i, now)
 										status = bt.Failure
 									}
@@ -371,9 +367,6 @@ func (s *guardState) stopSelect(r *bt.Run, w *World, i int, now time.Duration) (
 		case s.at == guardSocket:
 			// castle.bt:6 Socket(Weapon)
 			status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, i, now, true)
-			if status == bt.Running {
-				s.at = guardSocket
-			}
 			r.Count(guardSocket, status)
 		}
 		if status == bt.Running && !(s.at == guardShoot || s.holdsSocket()) {
@@ -442,11 +435,11 @@ func (s *guardState) windDownAttack(r *bt.Run, w *World, i int, now time.Duratio
 		} else {
 			status = result
 		}
-		if status == bt.Running {
-			s.at = guardAim
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, guardAim, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, guardAim, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(guardAim, status)
 		if status == bt.Success {
@@ -602,12 +595,9 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 					status = bt.Failure
 					if bt.Swapped(r, &s.plugs, &s.socket, "Weapon") {
 						if s.at == guardSocket {
-							if s.at == guardSocket && bt.SocketHolds(&s.socket) {
+							if bt.SocketHolds(&s.socket) {
 								status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, i, now, true)
-								if status == bt.Running {
-									s.at = guardSocket
-								}
-								if status == bt.Running && !(s.at == guardSocket && bt.SocketHolds(&s.socket)) {
+								if status == bt.Running && !bt.SocketHolds(&s.socket) {
 									bt.CancelSocket(r, &s.socket, w, i, now)
 									status = bt.Failure
 								}
@@ -693,11 +683,11 @@ func (guardProgram) WindDown(r *bt.Run, s *guardState, w *World, i int, now time
 		case s.at == guardFlee:
 			// castle.bt:4 task(flee)
 			status = w.flee(i)
-			if status == bt.Running {
-				s.at = guardFlee
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardFlee, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, guardFlee, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(guardFlee, status)
 			if status != bt.Running {
@@ -722,9 +712,6 @@ func (guardProgram) WindDown(r *bt.Run, s *guardState, w *World, i int, now time
 		case s.at == guardSocket:
 			// castle.bt:6 Socket(Weapon)
 			status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, i, now, true)
-			if status == bt.Running {
-				s.at = guardSocket
-			}
 			r.Count(guardSocket, status)
 			if status == bt.Failure {
 				s.at = guardSelect
@@ -736,11 +723,11 @@ func (guardProgram) WindDown(r *bt.Run, s *guardState, w *World, i int, now time
 		case s.at == guardPatrol:
 			// castle.bt:7 task(patrol)
 			status = w.patrol(i)
-			if status == bt.Running {
-				s.at = guardPatrol
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardPatrol, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, guardPatrol, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(guardPatrol, status)
 			if status == bt.Failure {
@@ -955,8 +942,7 @@ func (swordProgram) TickAll(c *bt.Crowd[*World, int, swordState], positions []in
 		for _, i := range positions {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
-			status = swordProgram{}.Tick(r, s, w, i, now)
+			status := swordProgram{}.Tick(r, s, w, i, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -994,8 +980,6 @@ func (swordProgram) TickAll(c *bt.Crowd[*World, int, swordState], positions []in
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -1050,11 +1034,11 @@ func (swordProgram) WindDown(r *bt.Run, s *swordState, w *World, i int, now time
 		} else {
 			status = result
 		}
-		if status == bt.Running {
-			s.at = swordAim
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, swordAim, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, swordAim, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(swordAim, status)
 		if status == bt.Success {
@@ -1064,11 +1048,11 @@ func (swordProgram) WindDown(r *bt.Run, s *swordState, w *World, i int, now time
 	case s.at == swordShoot:
 		// castle.bt:13 task(shoot, Graceful)
 		status = w.shoot(i)
-		if status == bt.Running {
-			s.at = swordShoot
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, swordShoot, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, swordShoot, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(swordShoot, status)
 	}
@@ -1236,8 +1220,7 @@ func (bowProgram) TickAll(c *bt.Crowd[*World, int, bowState], positions []int) {
 		for _, i := range positions {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
-			status = bowProgram{}.Tick(r, s, w, i, now)
+			status := bowProgram{}.Tick(r, s, w, i, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -1246,13 +1229,10 @@ func (bowProgram) TickAll(c *bt.Crowd[*World, int, bowState], positions []int) {
 	}
 	for _, i := range positions {
 		s := &states[i]
-		var out uint8
 		var status bt.Status
-		var held bool
-		_ = held
 		s.lastTick.Set(now)
 		// castle.bt:17 Select
-		out = s.out
+		out := s.out
 		if s.at < bowSelect || s.at > bowSocket {
 			out = 0
 		}
@@ -1262,9 +1242,7 @@ func (bowProgram) TickAll(c *bt.Crowd[*World, int, bowState], positions []int) {
 			if out&1 == 0 {
 				if s.at == bowSocket {
 					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
+					if status != bt.Running {
 						s.at = 0
 						status = bt.Failure
 					}
@@ -1297,9 +1275,7 @@ func (bowProgram) TickAll(c *bt.Crowd[*World, int, bowState], positions []int) {
 			out &^= 1
 			if s.at == bowAim {
 				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
+				if status != bt.Running {
 					s.at = 0
 					status = bt.Failure
 				}
@@ -1311,12 +1287,9 @@ func (bowProgram) TickAll(c *bt.Crowd[*World, int, bowState], positions []int) {
 				status = bt.Failure
 				if bt.Swapped(r, &s.plugs, &s.socket, "Arrow") {
 					if s.at == bowSocket {
-						if s.at == bowSocket && bt.SocketHolds(&s.socket) {
+						if bt.SocketHolds(&s.socket) {
 							status = bt.TickSocket(r, bowSocket, &s.plugs, &s.socket, w, i, now, true)
-							if status == bt.Running {
-								s.at = bowSocket
-							}
-							if status == bt.Running && !(s.at == bowSocket && bt.SocketHolds(&s.socket)) {
+							if status == bt.Running && !bt.SocketHolds(&s.socket) {
 								bt.CancelSocket(r, &s.socket, w, i, now)
 								status = bt.Failure
 							}
@@ -1344,8 +1317,6 @@ func (bowProgram) TickAll(c *bt.Crowd[*World, int, bowState], positions []int) {
 		s.out = out
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -1358,9 +1329,6 @@ func (s *bowState) stopSelect(r *bt.Run, w *World, i int, now time.Duration) (st
 		if s.at == bowSocket {
 			// castle.bt:19 Socket(Arrow)
 			status = bt.TickSocket(r, bowSocket, &s.plugs, &s.socket, w, i, now, true)
-			if status == bt.Running {
-				s.at = bowSocket
-			}
 			r.Count(bowSocket, status)
 		}
 		if status == bt.Running && !s.holdsSocket() {
@@ -1391,25 +1359,19 @@ func (s *bowState) holdsSocket() bool {
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (bowProgram) Tick(r *bt.Run, s *bowState, w *World, i int, now time.Duration) (status bt.Status) {
-	var out uint8
-	var held bool
-	_ = held
 	s.lastTick.Set(now)
 	// castle.bt:17 Select
-	out = s.out
+	out := s.out
 	if s.at < bowSelect || s.at > bowSocket {
 		out = 0
 	}
 	status = bt.Failure
-	held = false
 	// castle.bt:18 when(true, cooldown(2s))
 	if true && now >= s.readyAt.Get() {
 		if out&1 == 0 {
 			if s.at == bowSocket {
 				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
+				if status != bt.Running {
 					s.at = 0
 					status = bt.Failure
 				}
@@ -1443,9 +1405,7 @@ func (bowProgram) Tick(r *bt.Run, s *bowState, w *World, i int, now time.Duratio
 		out &^= 1
 		if s.at == bowAim {
 			status = s.stopSelect(r, w, i, now)
-			if status == bt.Running {
-				held = true
-			} else {
+			if status != bt.Running {
 				s.at = 0
 				status = bt.Failure
 			}
@@ -1457,12 +1417,9 @@ func (bowProgram) Tick(r *bt.Run, s *bowState, w *World, i int, now time.Duratio
 			status = bt.Failure
 			if bt.Swapped(r, &s.plugs, &s.socket, "Arrow") {
 				if s.at == bowSocket {
-					if s.at == bowSocket && bt.SocketHolds(&s.socket) {
+					if bt.SocketHolds(&s.socket) {
 						status = bt.TickSocket(r, bowSocket, &s.plugs, &s.socket, w, i, now, true)
-						if status == bt.Running {
-							s.at = bowSocket
-						}
-						if status == bt.Running && !(s.at == bowSocket && bt.SocketHolds(&s.socket)) {
+						if status == bt.Running && !bt.SocketHolds(&s.socket) {
 							bt.CancelSocket(r, &s.socket, w, i, now)
 							status = bt.Failure
 						}
@@ -1509,11 +1466,11 @@ func (bowProgram) WindDown(r *bt.Run, s *bowState, w *World, i int, now time.Dur
 		} else {
 			status = result
 		}
-		if status == bt.Running {
-			s.at = bowAim
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, bowAim, i)
-			status = bt.Failure
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, bowAim, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(bowAim, status)
 		if status != bt.Running {
@@ -1529,9 +1486,6 @@ func (bowProgram) WindDown(r *bt.Run, s *bowState, w *World, i int, now time.Dur
 	case s.at == bowSocket:
 		// castle.bt:19 Socket(Arrow)
 		status = bt.TickSocket(r, bowSocket, &s.plugs, &s.socket, w, i, now, true)
-		if status == bt.Running {
-			s.at = bowSocket
-		}
 		r.Count(bowSocket, status)
 		if status == bt.Failure {
 			s.at = bowSelect
@@ -1633,9 +1587,9 @@ func (t *WatchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 	}
 	defer gate.Leave()
 	r := new(bt.NewRun(&watchShape))
-	var first bool
 	var status bt.Status
 
+	var first bool
 	// castle.bt:25 All
 	first = s.at < watchAll || s.at > watchShoot
 	if first {
@@ -1746,9 +1700,7 @@ func (s *watchState) childrenCustom(r *bt.Run, w *World, i int, now time.Duratio
 		case op == bt.StopChild:
 			if s.at3 == watchPatrol {
 				status = bt.Failure
-				if status != bt.Running {
-					s.at3 = 0
-				}
+				s.at3 = 0
 			}
 		case op == bt.CancelChild:
 			if s.at3 == watchPatrol {
@@ -1831,8 +1783,7 @@ func (watchProgram) TickAll(c *bt.Crowd[*World, int, watchState], positions []in
 		for _, i := range positions {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
-			status = watchProgram{}.Tick(r, s, w, i, now)
+			status := watchProgram{}.Tick(r, s, w, i, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -1924,8 +1875,6 @@ func (watchProgram) TickAll(c *bt.Crowd[*World, int, watchState], positions []in
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -2041,11 +1990,11 @@ func (watchProgram) WindDown(r *bt.Run, s *watchState, w *World, i int, now time
 				} else {
 					status = result
 				}
-				if status == bt.Running {
-					s.at = watchAim
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, watchAim, i)
-					status = bt.Failure
+				if status != bt.Running {
+					if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, watchAim, i)
+						status = bt.Failure
+					}
 				}
 				r.Count(watchAim, status)
 				if status == bt.Success {
@@ -2055,11 +2004,11 @@ func (watchProgram) WindDown(r *bt.Run, s *watchState, w *World, i int, now time
 			case s.at == watchShoot:
 				// castle.bt:26 task(shoot)
 				status = w.shoot(i)
-				if status == bt.Running {
-					s.at = watchShoot
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, watchShoot, i)
-					status = bt.Failure
+				if status != bt.Running {
+					if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, watchShoot, i)
+						status = bt.Failure
+					}
 				}
 				r.Count(watchShoot, status)
 			}
@@ -2116,11 +2065,11 @@ func (s *watchState) childrenCustom2(r *bt.Run, w *World, i int, now time.Durati
 			if s.at3 == watchPatrol {
 				// castle.bt:27 task(patrol)
 				status = w.patrol(i)
-				if status == bt.Running {
-					s.at3 = watchPatrol
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, watchPatrol, i)
-					status = bt.Failure
+				if status != bt.Running {
+					if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, watchPatrol, i)
+						status = bt.Failure
+					}
 				}
 				r.Count(watchPatrol, status)
 				if status != bt.Running {
@@ -2132,9 +2081,7 @@ func (s *watchState) childrenCustom2(r *bt.Run, w *World, i int, now time.Durati
 		case op == bt.StopChild:
 			if s.at3 == watchPatrol {
 				status = bt.Failure
-				if status != bt.Running {
-					s.at3 = 0
-				}
+				s.at3 = 0
 			}
 		case op == bt.CancelChild:
 			if s.at3 == watchPatrol {
@@ -2254,9 +2201,9 @@ func (t *NamesTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 	}
 	defer gate.Leave()
 	r := new(bt.NewRun(&namesShape))
-	var first bool
 	var status bt.Status
 
+	var first bool
 	// castle.bt:32 All
 	first = s.at < namesAll || s.at > namesScript
 	if first {
@@ -2509,8 +2456,7 @@ func (namesProgram) TickAll(c *bt.Crowd[*World, int, namesState], positions []in
 		for _, i := range positions {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
-			status = namesProgram{}.Tick(r, s, w, i, now)
+			status := namesProgram{}.Tick(r, s, w, i, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -2697,8 +2643,6 @@ func (namesProgram) TickAll(c *bt.Crowd[*World, int, namesState], positions []in
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -2905,11 +2849,11 @@ func (namesProgram) WindDown(r *bt.Run, s *namesState, w *World, i int, now time
 		if s.at == namesScript {
 			// castle.bt:33 <script>"&\
 			status = w.patrol(i)
-			if status == bt.Running {
-				s.at = namesScript
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesScript, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, namesScript, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(namesScript, status)
 			if status != bt.Running {
@@ -2925,11 +2869,11 @@ func (namesProgram) WindDown(r *bt.Run, s *namesState, w *World, i int, now time
 		if s.at2 == namesImgSrcXOnerror {
 			// castle.bt:34 <img src=x onerror=alert(1)>
 			status = w.patrol(i)
-			if status == bt.Running {
-				s.at2 = namesImgSrcXOnerror
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesImgSrcXOnerror, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, namesImgSrcXOnerror, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(namesImgSrcXOnerror, status)
 			if status != bt.Running {
@@ -2945,11 +2889,11 @@ func (namesProgram) WindDown(r *bt.Run, s *namesState, w *World, i int, now time
 		if s.at3 == names見張りを続ける {
 			// castle.bt:35 見張りを続ける
 			status = w.patrol(i)
-			if status == bt.Running {
-				s.at3 = names見張りを続ける
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, names見張りを続ける, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, names見張りを続ける, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(names見張りを続ける, status)
 			if status != bt.Running {
@@ -2965,11 +2909,11 @@ func (namesProgram) WindDown(r *bt.Run, s *namesState, w *World, i int, now time
 		if s.at4 == namesحراسةالبوابة {
 			// castle.bt:36 حراسة البوابة
 			status = w.patrol(i)
-			if status == bt.Running {
-				s.at4 = namesحراسةالبوابة
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesحراسةالبوابة, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, namesحراسةالبوابة, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(namesحراسةالبوابة, status)
 			if status != bt.Running {
@@ -2985,11 +2929,11 @@ func (namesProgram) WindDown(r *bt.Run, s *namesState, w *World, i int, now time
 		if s.at5 == namesОхранятьВорота {
 			// castle.bt:37 охранять ворота
 			status = w.patrol(i)
-			if status == bt.Running {
-				s.at5 = namesОхранятьВорота
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesОхранятьВорота, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, namesОхранятьВорота, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(namesОхранятьВорота, status)
 			if status != bt.Running {
@@ -3005,11 +2949,11 @@ func (namesProgram) WindDown(r *bt.Run, s *namesState, w *World, i int, now time
 		if s.at6 == namesपहरदन {
 			// castle.bt:38 पहरा देना
 			status = w.patrol(i)
-			if status == bt.Running {
-				s.at6 = namesपहरदन
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesपहरदन, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, namesपहरदन, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(namesपहरदन, status)
 			if status != bt.Running {
@@ -3025,11 +2969,11 @@ func (namesProgram) WindDown(r *bt.Run, s *namesState, w *World, i int, now time
 		if s.at7 == namesTwoLines31mredReversed {
 			// castle.bt:39 two\nlines \x1b[31mred \u202ereversed
 			status = w.patrol(i)
-			if status == bt.Running {
-				s.at7 = namesTwoLines31mredReversed
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesTwoLines31mredReversed, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, namesTwoLines31mredReversed, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(namesTwoLines31mredReversed, status)
 			if status != bt.Running {
@@ -3049,11 +2993,11 @@ func (namesProgram) WindDown(r *bt.Run, s *namesState, w *World, i int, now time
 			} else {
 				status = result
 			}
-			if status == bt.Running {
-				s.at8 = namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i)
-				status = bt.Failure
+			if status != bt.Running {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i)
+					status = bt.Failure
+				}
 			}
 			r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, status)
 			if status != bt.Running {
@@ -3262,8 +3206,7 @@ func (petProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Dog, petState], positions []i
 			s := &states[i]
 			agent := agents[i]
 			r.Position = i
-			var status bt.Status
-			status = petProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
+			status := petProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -3303,8 +3246,6 @@ func (petProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Dog, petState], positions []i
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -3356,7 +3297,6 @@ func (petProgram) WindDown(r *bt.Run, s *petState, _ bt.NoWorld, agent *Dog, now
 	case s.at == petSleep:
 		// castle.bt:46 sleep
 		if now < s.deadline.Get() {
-			s.at = petSleep
 			status = bt.Running
 		} else {
 			status = bt.Success
@@ -3365,7 +3305,6 @@ func (petProgram) WindDown(r *bt.Run, s *petState, _ bt.NoWorld, agent *Dog, now
 	case s.at == petPlay:
 		// castle.bt:47 play
 		if now < s.deadline.Get() {
-			s.at = petPlay
 			status = bt.Running
 		} else {
 			status = bt.Success

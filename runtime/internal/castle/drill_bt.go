@@ -142,8 +142,7 @@ func (drillProgram) TickAll(c *bt.Crowd[*Dice, int, drillState], positions []int
 		for _, i := range positions {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
-			status = drillProgram{}.Tick(r, s, w, i, now)
+			status := drillProgram{}.Tick(r, s, w, i, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -229,12 +228,9 @@ func (drillProgram) TickAll(c *bt.Crowd[*Dice, int, drillState], positions []int
 					status = bt.Failure
 					if bt.Swapped(r, &s.plugs, &s.socket, "Extra") {
 						if s.at2 == drillSocket {
-							if s.at2 == drillSocket && bt.SocketHolds(&s.socket) {
+							if bt.SocketHolds(&s.socket) {
 								status = bt.TickSocket(r, drillSocket, &s.plugs, &s.socket, w, i, now, true)
-								if status == bt.Running {
-									s.at2 = drillSocket
-								}
-								if status == bt.Running && !(s.at2 == drillSocket && bt.SocketHolds(&s.socket)) {
+								if status == bt.Running && !bt.SocketHolds(&s.socket) {
 									bt.CancelSocket(r, &s.socket, w, i, now)
 									status = bt.Failure
 								}
@@ -310,8 +306,6 @@ func (drillProgram) TickAll(c *bt.Crowd[*Dice, int, drillState], positions []int
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -413,12 +407,9 @@ func (drillProgram) Tick(r *bt.Run, s *drillState, w *Dice, i int, now time.Dura
 				status = bt.Failure
 				if bt.Swapped(r, &s.plugs, &s.socket, "Extra") {
 					if s.at2 == drillSocket {
-						if s.at2 == drillSocket && bt.SocketHolds(&s.socket) {
+						if bt.SocketHolds(&s.socket) {
 							status = bt.TickSocket(r, drillSocket, &s.plugs, &s.socket, w, i, now, true)
-							if status == bt.Running {
-								s.at2 = drillSocket
-							}
-							if status == bt.Running && !(s.at2 == drillSocket && bt.SocketHolds(&s.socket)) {
+							if status == bt.Running && !bt.SocketHolds(&s.socket) {
 								bt.CancelSocket(r, &s.socket, w, i, now)
 								status = bt.Failure
 							}
@@ -522,11 +513,11 @@ func (drillProgram) WindDown(r *bt.Run, s *drillState, w *Dice, i int, now time.
 				case s.at == drill0:
 					// drill.bt:5 0
 					status = w.Roll(i, 0)
-					if status == bt.Running {
-						s.at = drill0
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, drill0, i)
-						status = bt.Failure
+					if status != bt.Running {
+						if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, drill0, i)
+							status = bt.Failure
+						}
 					}
 					r.Count(drill0, status)
 					if status == bt.Success {
@@ -537,11 +528,11 @@ func (drillProgram) WindDown(r *bt.Run, s *drillState, w *Dice, i int, now time.
 					// drill.bt:5 Invert
 					// drill.bt:5 1
 					status = w.Roll(i, 1)
-					if status == bt.Running {
-						s.at = drill1
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, drill1, i)
-						status = bt.Failure
+					if status != bt.Running {
+						if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, drill1, i)
+							status = bt.Failure
+						}
 					}
 					r.Count(drill1, status)
 					switch {
@@ -577,9 +568,6 @@ func (drillProgram) WindDown(r *bt.Run, s *drillState, w *Dice, i int, now time.
 			if s.at2 == drillSocket {
 				// drill.bt:6 Socket(Extra)
 				status = bt.TickSocket(r, drillSocket, &s.plugs, &s.socket, w, i, now, true)
-				if status == bt.Running {
-					s.at2 = drillSocket
-				}
 				r.Count(drillSocket, status)
 				if status == bt.Success {
 					s.left2--
@@ -610,11 +598,11 @@ func (drillProgram) WindDown(r *bt.Run, s *drillState, w *Dice, i int, now time.
 				case s.at3 == drill2:
 					// drill.bt:7 2
 					status = w.Roll(i, 2)
-					if status == bt.Running {
-						s.at3 = drill2
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, drill2, i)
-						status = bt.Failure
+					if status != bt.Running {
+						if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, drill2, i)
+							status = bt.Failure
+						}
 					}
 					r.Count(drill2, status)
 					if status == bt.Failure {
@@ -849,16 +837,17 @@ func (wideDrillProgram) Cancel(r *bt.Run, s *wideDrillState, w *Dice, i int, now
 	s.at = 0
 }
 
-// TickAll ticks the agents at these positions together, so that each batch leaf gets all that reach it.
+// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
+// for it, and then each of them goes on until it must wait for another or its tick is over.
 func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
-	firstOf := bt.Column[bool](r, 0)
-	statusOf := bt.Column[bt.Status](r, 1)
-	againOf := bt.Column[bool](r, 2)
-	resumedOf := bt.Column[bool](r, 3)
-	taken, nTaken := r.List(len(positions)), 0
+	to := bt.Scratch[wideDrillLists](r)
+	bt.Column(r, &to.firstOf)
+	bt.Column(r, &to.statusOf)
+	bt.Column(r, &to.resumedOf)
 	for _, i := range positions {
 		s := &states[i]
+		r.Position = i
 		var first bool
 		var status bt.Status
 		s.lastTick.Set(now)
@@ -869,65 +858,86 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 			s.at2 = 0
 			s.at3 = 0
 		}
-		status = bt.Running
-		taken[nTaken] = i
-		nTaken += bt.Bit(first || wideDrillRetry <= s.at && s.at <= wideDrill1)
-		firstOf[i] = first
-		statusOf[i] = status
-	}
-	taken = taken[:nTaken]
-	if len(taken) > 0 {
-		looping, nLooping := r.List(len(taken)), 0
-		for _, i := range taken {
-			s := &states[i]
-			var status bt.Status
+		if first || wideDrillRetry <= s.at && s.at <= wideDrill1 {
 			// drill.bt:14 retry
 			if s.at < wideDrillRetry || s.at > wideDrill1 {
 				s.left = 3
 			}
 			status = bt.Failure
-			looping[nLooping] = i
-			nLooping += bt.Bit(status == bt.Failure && s.left > 0)
-			statusOf[i] = status
+			if s.left > 0 {
+				to.firstOf[i] = first
+				to.loop.Add(i)
+				continue
+			}
+			r.Count(wideDrillRetry, status)
+			s.at = wideDrillAny
+			to.statusOf[i] = status
+			to.firstOf[i] = first
+			to.join.Add(i)
+			continue
 		}
-		looping = looping[:nLooping]
-		for len(looping) > 0 {
-			taken2, nTaken2 := r.List(len(looping)), 0
-			for _, i := range looping {
-				s := &states[i]
-				var status bt.Status
-				// drill.bt:14 Sequence
+		to.firstOf[i] = first
+		to.join2.Add(i)
+	}
+
+	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
+		for _, i := range list {
+			s := &states[i]
+			r.Position = i
+			var status bt.Status
+			// drill.bt:14 Sequence
+			if s.at < wideDrillBeforeInvert || s.at > wideDrill1 {
+				to.rollAll.Add(i)
+				continue
+			}
+			// drill.bt:14 Invert
+			// drill.bt:14 1
+			status = w.Roll(i, 1)
+			if status == bt.Running {
+				s.at = wideDrill1
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, wideDrill1, i)
+				status = bt.Failure
+			}
+			r.Count(wideDrill1, status)
+			switch {
+			case status == bt.Success:
+				status = bt.Failure
+			case status == bt.Failure:
 				status = bt.Success
-				taken2[nTaken2] = i
-				nTaken2 += bt.Bit(s.at < wideDrillBeforeInvert || s.at > wideDrill1)
-				statusOf[i] = status
 			}
-			taken2 = taken2[:nTaken2]
-			if len(taken2) > 0 {
-				// drill.bt:14 0
-				out := bt.Out[bt.Status](r, len(taken2))
-				w.RollAll(taken2, out, 0)
-				for k, i := range taken2 {
-					s := &states[i]
-					r.Position = i
-					var status bt.Status
-					status = out[k]
-					if status == bt.Running {
-						s.at = wideDrill0
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wideDrill0, i)
-						status = bt.Failure
-					}
-					r.Count(wideDrill0, status)
-					statusOf[i] = status
-				}
+			r.Count(wideDrillInvert, status)
+			if status == bt.Failure {
+				s.left--
+				s.at = wideDrillRetry
 			}
-			r.Free(1)
-			nLooping = 0
-			for _, i := range looping {
+			if status == bt.Failure && s.left > 0 {
+				to.loop.Add(i)
+				continue
+			}
+			r.Count(wideDrillRetry, status)
+			if status != bt.Running {
+				s.at = wideDrillAny
+			}
+			to.statusOf[i] = status
+			to.join.Add(i)
+		}
+
+		// drill.bt:14 0
+		if list := to.rollAll.Take(); len(list) > 0 {
+			answers := bt.Out[bt.Status](r, len(list))
+			w.RollAll(list, answers, 0)
+			for k, i := range list {
 				s := &states[i]
 				r.Position = i
-				status := statusOf[i]
+				status := answers[k]
+				if status == bt.Running {
+					s.at = wideDrill0
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, wideDrill0, i)
+					status = bt.Failure
+				}
+				r.Count(wideDrill0, status)
 				if status == bt.Success {
 					// drill.bt:14 Invert
 					// drill.bt:14 1
@@ -951,46 +961,56 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 					s.left--
 					s.at = wideDrillRetry
 				}
-				looping[nLooping] = i
-				nLooping += bt.Bit(status == bt.Failure && s.left > 0)
-				statusOf[i] = status
+				if status == bt.Failure && s.left > 0 {
+					to.loop.Add(i)
+					continue
+				}
+				r.Count(wideDrillRetry, status)
+				if status != bt.Running {
+					s.at = wideDrillAny
+				}
+				to.statusOf[i] = status
+				to.join.Add(i)
 			}
-			looping = looping[:nLooping]
 		}
-		r.Free(1)
-		for _, i := range taken {
+	}
+
+	if list := to.join.Take(); len(list) > 0 {
+		for _, i := range list {
 			s := &states[i]
 			r.Position = i
-			status := statusOf[i]
-			r.Count(wideDrillRetry, status)
-			if status != bt.Running {
-				s.at = wideDrillAny
-			}
+			status := to.statusOf[i]
 			if status == bt.Failure {
 				status = bt.Running
 			}
-			statusOf[i] = status
+			if status == bt.Running {
+				to.join2.Add(i)
+				continue
+			}
+			if status == bt.Running {
+				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
+					status = bt.Failure
+				}
+			} else if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
+				if s.at2 == wideDrillSocket {
+					bt.CancelSocket(r, &s.socket, w, i, now)
+				}
+			}
+			r.Count(wideDrillAny, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
 		}
 	}
-	r.Free(1)
-	going, nGoing := r.List(len(positions)), 0
-	for _, i := range positions {
-		status := statusOf[i]
-		going[nGoing] = i
-		nGoing += bt.Bit(status == bt.Running)
-	}
-	going = going[:nGoing]
-	switch {
-	default:
-		if len(going) == 0 {
-			break
-		}
-		nGoing = 0
-		for _, i := range going {
+
+	if list := to.join2.Take(); len(list) > 0 {
+		for _, i := range list {
 			s := &states[i]
 			r.Position = i
-			first := firstOf[i]
-			status := statusOf[i]
+			var status bt.Status
+			status = bt.Running
+			first := to.firstOf[i]
 			if first || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
 				// drill.bt:15 Repeat(2)
 				if s.at2 < wideDrillRepeat || s.at2 > wideDrillSocket {
@@ -1002,12 +1022,9 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 					status = bt.Failure
 					if bt.Swapped(r, &s.plugs, &s.socket, "Extra") {
 						if s.at2 == wideDrillSocket {
-							if s.at2 == wideDrillSocket && bt.SocketHolds(&s.socket) {
+							if bt.SocketHolds(&s.socket) {
 								status = bt.TickSocket(r, wideDrillSocket, &s.plugs, &s.socket, w, i, now, true)
-								if status == bt.Running {
-									s.at2 = wideDrillSocket
-								}
-								if status == bt.Running && !(s.at2 == wideDrillSocket && bt.SocketHolds(&s.socket)) {
+								if status == bt.Running && !bt.SocketHolds(&s.socket) {
 									bt.CancelSocket(r, &s.socket, w, i, now)
 									status = bt.Failure
 								}
@@ -1040,140 +1057,124 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 					status = bt.Running
 				}
 			}
-			going[nGoing] = i
-			nGoing += bt.Bit(status == bt.Running)
-			statusOf[i] = status
-		}
-		going = going[:nGoing]
-		if len(going) == 0 {
-			break
-		}
-		taken3, nTaken3 := r.List(len(going)), 0
-		for _, i := range going {
-			s := &states[i]
-			first := firstOf[i]
-			taken3[nTaken3] = i
-			nTaken3 += bt.Bit(first || wideDrillForever <= s.at3 && s.at3 <= wideDrill3)
-		}
-		taken3 = taken3[:nTaken3]
-		if len(taken3) > 0 {
-			looping2, nLooping2 := r.List(len(taken3)), 0
-			for _, i := range taken3 {
-				var status bt.Status
-				var again bool
-				// drill.bt:16 Forever
-				status = bt.Running
-				again = true
-				looping2[nLooping2] = i
-				nLooping2 += bt.Bit(again)
-				statusOf[i] = status
-				againOf[i] = again
+			if status == bt.Running {
+				if first || wideDrillForever <= s.at3 && s.at3 <= wideDrill3 {
+					// drill.bt:16 Forever
+					status = bt.Running
+					to.statusOf[i] = status
+					to.loop2.Add(i)
+					continue
+				}
 			}
-			looping2 = looping2[:nLooping2]
-			for len(looping2) > 0 {
-				taken4, nTaken4 := r.List(len(looping2)), 0
-				for _, i := range looping2 {
-					s := &states[i]
-					var again bool
-					var resumed bool
-					var status bt.Status
-					again = false
-					resumed = wideDrill2 <= s.at3 && s.at3 <= wideDrill3
-					// drill.bt:16 Fallback
+			if status == bt.Running {
+				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
 					status = bt.Failure
-					taken4[nTaken4] = i
-					nTaken4 += bt.Bit(s.at3 < wideDrillBeforeCommit || s.at3 > wideDrill3)
-					againOf[i] = again
-					resumedOf[i] = resumed
-					statusOf[i] = status
 				}
-				taken4 = taken4[:nTaken4]
-				if len(taken4) > 0 {
-					// drill.bt:16 2
-					out2 := bt.Out[bt.Status](r, len(taken4))
-					w.RollAll(taken4, out2, 2)
-					for k, i := range taken4 {
-						s := &states[i]
-						r.Position = i
-						var status bt.Status
-						status = out2[k]
-						if status == bt.Running {
-							s.at3 = wideDrill2
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, wideDrill2, i)
-							status = bt.Failure
-						}
-						r.Count(wideDrill2, status)
-						statusOf[i] = status
-					}
+			} else if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
+				if s.at2 == wideDrillSocket {
+					bt.CancelSocket(r, &s.socket, w, i, now)
 				}
-				r.Free(1)
-				taken5, nTaken5 := r.List(len(looping2)), 0
-				for _, i := range looping2 {
-					status := statusOf[i]
-					taken5[nTaken5] = i
-					nTaken5 += bt.Bit(status == bt.Failure)
-				}
-				taken5 = taken5[:nTaken5]
-				if len(taken5) > 0 {
-					// drill.bt:16 Commit
-					wideDrillProgram{}.tickAll3(c, taken5)
-					for _, i := range taken5 {
-						r.Position = i
-						status := statusOf[i]
-						r.Count(wideDrillCommit, status)
-					}
-				}
-				r.Free(1)
-				nLooping2 = 0
-				for _, i := range looping2 {
-					s := &states[i]
-					r.Position = i
-					status := statusOf[i]
-					again := againOf[i]
-					resumed := resumedOf[i]
-					r.Count(wideDrillFallback, status)
-					if status != bt.Running {
-						s.at3 = wideDrillForever
-						status = bt.Running
-						again = resumed
-					}
-					looping2[nLooping2] = i
-					nLooping2 += bt.Bit(again)
-					statusOf[i] = status
-					againOf[i] = again
-				}
-				looping2 = looping2[:nLooping2]
 			}
-			r.Free(1)
-			for _, i := range taken3 {
-				r.Position = i
-				status := statusOf[i]
-				r.Count(wideDrillForever, status)
+			r.Count(wideDrillAny, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
 			}
 		}
-		r.Free(1)
 	}
-	r.Free(1)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := statusOf[i]
-		if status == bt.Running {
-			if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
-				status = bt.Failure
+
+	for list := to.loop2.Take(); len(list) > 0; list = to.loop2.Take() {
+		for _, i := range list {
+			s := &states[i]
+			var resumed bool
+			resumed = wideDrill2 <= s.at3 && s.at3 <= wideDrill3
+			// drill.bt:16 Fallback
+			if s.at3 < wideDrillBeforeCommit || s.at3 > wideDrill3 {
+				to.resumedOf[i] = resumed
+				to.rollAll2.Add(i)
+				continue
 			}
-		} else if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
-			if s.at2 == wideDrillSocket {
-				bt.CancelSocket(r, &s.socket, w, i, now)
+			to.resumedOf[i] = resumed
+			to.tick3.Add(i)
+		}
+
+		// drill.bt:16 2
+		if list := to.rollAll2.Take(); len(list) > 0 {
+			answers := bt.Out[bt.Status](r, len(list))
+			w.RollAll(list, answers, 2)
+			for k, i := range list {
+				s := &states[i]
+				r.Position = i
+				var again bool
+				again = false
+				resumed := to.resumedOf[i]
+				status := answers[k]
+				if status == bt.Running {
+					s.at3 = wideDrill2
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, wideDrill2, i)
+					status = bt.Failure
+				}
+				r.Count(wideDrill2, status)
+				if status == bt.Failure {
+					to.tick3.Add(i)
+					continue
+				}
+				r.Count(wideDrillFallback, status)
+				if status != bt.Running {
+					s.at3 = wideDrillForever
+					status = bt.Running
+					again = resumed
+				}
+				if again {
+					to.statusOf[i] = status
+					to.loop2.Add(i)
+					continue
+				}
+				r.Count(wideDrillForever, status)
+				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
+					status = bt.Failure
+				}
+				r.Count(wideDrillAny, status)
+				if status != bt.Running {
+					s.at = 0
+					c.End(i, status)
+				}
 			}
 		}
-		r.Count(wideDrillAny, status)
-		if status != bt.Running {
-			s.at = 0
-		}
-		if status != bt.Running {
-			c.End(i, status)
+
+		// drill.bt:16 Commit
+		if list := to.tick3.Take(); len(list) > 0 {
+			wideDrillProgram{}.tickAll3(c, list)
+			for _, i := range list {
+				s := &states[i]
+				r.Position = i
+				var again bool
+				status := to.statusOf[i]
+				again = false
+				resumed := to.resumedOf[i]
+				r.Count(wideDrillCommit, status)
+				r.Count(wideDrillFallback, status)
+				if status != bt.Running {
+					s.at3 = wideDrillForever
+					status = bt.Running
+					again = resumed
+				}
+				if again {
+					to.statusOf[i] = status
+					to.loop2.Add(i)
+					continue
+				}
+				r.Count(wideDrillForever, status)
+				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
+					status = bt.Failure
+				}
+				r.Count(wideDrillAny, status)
+				if status != bt.Running {
+					s.at = 0
+					c.End(i, status)
+				}
+			}
 		}
 	}
 }
@@ -1181,15 +1182,15 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 // tickAll3 ticks drill.bt:16 3 for the agents at these positions.
 func (wideDrillProgram) tickAll3(c *bt.Crowd[*Dice, int, wideDrillState], positions []int) {
 	r, w, states := c.Run, c.World, c.States
-	statusOf := bt.Column[bt.Status](r, 1)
+	to := bt.Scratch[wideDrillLists](r)
+	bt.Column(r, &to.statusOf)
 	// drill.bt:16 3
-	out := bt.Out[bt.Status](r, len(positions))
-	w.RollAll(positions, out, 3)
+	answers := bt.Out[bt.Status](r, len(positions))
+	w.RollAll(positions, answers, 3)
 	for k, i := range positions {
 		s := &states[i]
 		r.Position = i
-		var status bt.Status
-		status = out[k]
+		status := answers[k]
 		if status == bt.Running {
 			s.at3 = wideDrill3
 		} else if status != bt.Success && status != bt.Failure {
@@ -1197,12 +1198,13 @@ func (wideDrillProgram) tickAll3(c *bt.Crowd[*Dice, int, wideDrillState], positi
 			status = bt.Failure
 		}
 		r.Count(wideDrill3, status)
-		statusOf[i] = status
+		to.statusOf[i] = status
 	}
 }
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (wideDrillProgram) Tick(r *bt.Run, s *wideDrillState, w *Dice, i int, now time.Duration) (status bt.Status) {
+	one := bt.Scratch[wideDrillOne](r)
 	var first bool
 	var again bool
 	var resumed bool
@@ -1228,9 +1230,9 @@ func (wideDrillProgram) Tick(r *bt.Run, s *wideDrillState, w *Dice, i int, now t
 				status = bt.Success
 				if s.at < wideDrillBeforeInvert || s.at > wideDrill1 {
 					// drill.bt:14 0
-					out := bt.OneOut[bt.Status](r)
-					w.RollAll(bt.One(r, i), out, 0)
-					status = out[0]
+					answers := one.out.Cleared()
+					w.RollAll(one.agent.Of(i), answers, 0)
+					status = answers[0]
 					if status == bt.Running {
 						s.at = wideDrill0
 					} else if status != bt.Success && status != bt.Failure {
@@ -1285,12 +1287,9 @@ func (wideDrillProgram) Tick(r *bt.Run, s *wideDrillState, w *Dice, i int, now t
 				status = bt.Failure
 				if bt.Swapped(r, &s.plugs, &s.socket, "Extra") {
 					if s.at2 == wideDrillSocket {
-						if s.at2 == wideDrillSocket && bt.SocketHolds(&s.socket) {
+						if bt.SocketHolds(&s.socket) {
 							status = bt.TickSocket(r, wideDrillSocket, &s.plugs, &s.socket, w, i, now, true)
-							if status == bt.Running {
-								s.at2 = wideDrillSocket
-							}
-							if status == bt.Running && !(s.at2 == wideDrillSocket && bt.SocketHolds(&s.socket)) {
+							if status == bt.Running && !bt.SocketHolds(&s.socket) {
 								bt.CancelSocket(r, &s.socket, w, i, now)
 								status = bt.Failure
 							}
@@ -1337,9 +1336,9 @@ func (wideDrillProgram) Tick(r *bt.Run, s *wideDrillState, w *Dice, i int, now t
 				status = bt.Failure
 				if s.at3 < wideDrillBeforeCommit || s.at3 > wideDrill3 {
 					// drill.bt:16 2
-					out2 := bt.OneOut[bt.Status](r)
-					w.RollAll(bt.One(r, i), out2, 2)
-					status = out2[0]
+					answers2 := one.out.Cleared()
+					w.RollAll(one.agent.Of(i), answers2, 2)
+					status = answers2[0]
 					if status == bt.Running {
 						s.at3 = wideDrill2
 					} else if status != bt.Success && status != bt.Failure {
@@ -1350,7 +1349,7 @@ func (wideDrillProgram) Tick(r *bt.Run, s *wideDrillState, w *Dice, i int, now t
 				}
 				if status == bt.Failure {
 					// drill.bt:16 Commit
-					status = s.tick3(r, w, i, now)
+					status = s.tick3(r, one, w, i, now)
 					r.Count(wideDrillCommit, status)
 				}
 				r.Count(wideDrillFallback, status)
@@ -1380,11 +1379,11 @@ func (wideDrillProgram) Tick(r *bt.Run, s *wideDrillState, w *Dice, i int, now t
 }
 
 // tick3 ticks drill.bt:16 3.
-func (s *wideDrillState) tick3(r *bt.Run, w *Dice, i int, now time.Duration) (status bt.Status) {
+func (s *wideDrillState) tick3(r *bt.Run, one *wideDrillOne, w *Dice, i int, now time.Duration) (status bt.Status) {
 	// drill.bt:16 3
-	out := bt.OneOut[bt.Status](r)
-	w.RollAll(bt.One(r, i), out, 3)
-	status = out[0]
+	answers := one.out.Cleared()
+	w.RollAll(one.agent.Of(i), answers, 3)
+	status = answers[0]
 	if status == bt.Running {
 		s.at3 = wideDrill3
 	} else if status != bt.Success && status != bt.Failure {
@@ -1397,6 +1396,7 @@ func (s *wideDrillState) tick3(r *bt.Run, w *Dice, i int, now time.Duration) (st
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (wideDrillProgram) WindDown(r *bt.Run, s *wideDrillState, w *Dice, i int, now time.Duration) (status bt.Status) {
+	one := bt.Scratch[wideDrillOne](r)
 	s.lastTick.Set(now)
 	// drill.bt:13 Any
 	switch {
@@ -1411,14 +1411,14 @@ func (wideDrillProgram) WindDown(r *bt.Run, s *wideDrillState, w *Dice, i int, n
 				switch {
 				case s.at == wideDrill0:
 					// drill.bt:14 0
-					out := bt.OneOut[bt.Status](r)
-					w.RollAll(bt.One(r, i), out, 0)
-					status = out[0]
-					if status == bt.Running {
-						s.at = wideDrill0
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wideDrill0, i)
-						status = bt.Failure
+					answers := one.out.Cleared()
+					w.RollAll(one.agent.Of(i), answers, 0)
+					status = answers[0]
+					if status != bt.Running {
+						if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, wideDrill0, i)
+							status = bt.Failure
+						}
 					}
 					r.Count(wideDrill0, status)
 					if status == bt.Success {
@@ -1429,11 +1429,11 @@ func (wideDrillProgram) WindDown(r *bt.Run, s *wideDrillState, w *Dice, i int, n
 					// drill.bt:14 Invert
 					// drill.bt:14 1
 					status = w.Roll(i, 1)
-					if status == bt.Running {
-						s.at = wideDrill1
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wideDrill1, i)
-						status = bt.Failure
+					if status != bt.Running {
+						if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, wideDrill1, i)
+							status = bt.Failure
+						}
 					}
 					r.Count(wideDrill1, status)
 					switch {
@@ -1469,9 +1469,6 @@ func (wideDrillProgram) WindDown(r *bt.Run, s *wideDrillState, w *Dice, i int, n
 			if s.at2 == wideDrillSocket {
 				// drill.bt:15 Socket(Extra)
 				status = bt.TickSocket(r, wideDrillSocket, &s.plugs, &s.socket, w, i, now, true)
-				if status == bt.Running {
-					s.at2 = wideDrillSocket
-				}
 				r.Count(wideDrillSocket, status)
 				if status == bt.Success {
 					s.left2--
@@ -1501,14 +1498,14 @@ func (wideDrillProgram) WindDown(r *bt.Run, s *wideDrillState, w *Dice, i int, n
 				switch {
 				case s.at3 == wideDrill2:
 					// drill.bt:16 2
-					out2 := bt.OneOut[bt.Status](r)
-					w.RollAll(bt.One(r, i), out2, 2)
-					status = out2[0]
-					if status == bt.Running {
-						s.at3 = wideDrill2
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wideDrill2, i)
-						status = bt.Failure
+					answers2 := one.out.Cleared()
+					w.RollAll(one.agent.Of(i), answers2, 2)
+					status = answers2[0]
+					if status != bt.Running {
+						if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, wideDrill2, i)
+							status = bt.Failure
+						}
 					}
 					r.Count(wideDrill2, status)
 					if status == bt.Failure {
@@ -1517,7 +1514,7 @@ func (wideDrillProgram) WindDown(r *bt.Run, s *wideDrillState, w *Dice, i int, n
 					}
 				case s.at3 == wideDrill3:
 					// drill.bt:16 Commit
-					status = s.tick3(r, w, i, now)
+					status = s.tick3(r, one, w, i, now)
 					r.Count(wideDrillCommit, status)
 				}
 				r.Count(wideDrillFallback, status)
@@ -1558,6 +1555,27 @@ func (s *wideDrillState) holdsAny() bool {
 // holdsSocket reports whether drill.bt:15 Socket(Extra) holds.
 func (s *wideDrillState) holdsSocket() bool {
 	return s.at2 == wideDrillSocket && bt.SocketHolds(&s.socket)
+}
+
+// wideDrillOne holds the slices that a batch leaf is given when it is called for one agent.
+type wideDrillOne struct {
+	agent bt.One[int]
+	out   bt.One[bt.Status]
+}
+
+// wideDrillLists holds, during the tick of a batch, the positions of the agents that wait for each
+// batch leaf, and by position the variables that an agent needs after one.
+type wideDrillLists struct {
+	firstOf   []bool
+	loop      bt.Queue
+	statusOf  []bt.Status
+	join      bt.Queue
+	join2     bt.Queue
+	rollAll   bt.Queue
+	loop2     bt.Queue
+	resumedOf []bool
+	rollAll2  bt.Queue
+	tick3     bt.Queue
 }
 
 // Group lets a batch tick the agents that rest at one node together.
@@ -1734,8 +1752,7 @@ func (shortProgram) TickAll(c *bt.Crowd[*Dice, int, shortState], positions []int
 		for _, i := range positions {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
-			status = shortProgram{}.Tick(r, s, w, i, now)
+			status := shortProgram{}.Tick(r, s, w, i, now)
 			if status != bt.Running {
 				c.End(i, status)
 			}
@@ -1755,8 +1772,6 @@ func (shortProgram) TickAll(c *bt.Crowd[*Dice, int, shortState], positions []int
 		}
 		if status != bt.Running {
 			s.at = 0
-		}
-		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -1847,6 +1862,7 @@ const (
 // It also has the methods of [bt.Tree].
 type LongTree struct {
 	longTreeCore
+	one longOne
 }
 
 type longTreeCore = bt.Tree[*Dice, int, longState, longProgram]
@@ -1860,9 +1876,36 @@ func (t *LongTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
 		}
 	}
 	defer gate.Leave()
-	r := bt.Borrow(&longShape)
-	defer r.Return()
-	status := longProgram{}.Tick(r, s, w, i, now)
+	r := new(bt.NewRun(&longShape))
+	one := &t.one
+	var status bt.Status
+
+	// drill.bt:25 Retry(2)
+	if s.at < longRetry || s.at > long5 {
+		s.left = 2
+	}
+	status = bt.Failure
+	for status == bt.Failure && s.left > 0 {
+		// drill.bt:25 5
+		answers := one.out.Cleared()
+		w.RollAll(one.agent.Of(i), answers, 5)
+		status = answers[0]
+		if status == bt.Running {
+			s.at = long5
+		} else if status != bt.Success && status != bt.Failure {
+			bt.BadStatus(r, long5, i)
+			status = bt.Failure
+		}
+		if status == bt.Failure {
+			s.left--
+			s.at = longRetry
+		}
+	}
+	if status != bt.Running {
+		s.at = 0
+	}
+	*one = longOne{}
+
 	if gate.Pass(r, status) {
 		return status, nil
 	}
@@ -1930,68 +1973,68 @@ func (longProgram) Cancel(r *bt.Run, s *longState, w *Dice, i int, now time.Dura
 	s.at = 0
 }
 
-// TickAll ticks the agents at these positions together, so that each batch leaf gets all that reach it.
+// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
+// for it, and then each of them goes on until it must wait for another or its tick is over.
 func (longProgram) TickAll(c *bt.Crowd[*Dice, int, longState], positions []int) {
 	r, w, states := c.Run, c.World, c.States
-	statusOf := bt.Column[bt.Status](r, 0)
-	looping, nLooping := r.List(len(positions)), 0
+	to := bt.Scratch[longLists](r)
 	for _, i := range positions {
 		s := &states[i]
+		r.Position = i
 		var status bt.Status
 		// drill.bt:25 Retry(2)
 		if s.at < longRetry || s.at > long5 {
 			s.left = 2
 		}
 		status = bt.Failure
-		looping[nLooping] = i
-		nLooping += bt.Bit(status == bt.Failure && s.left > 0)
-		statusOf[i] = status
-	}
-	looping = looping[:nLooping]
-	for len(looping) > 0 {
-		// drill.bt:25 5
-		out := bt.Out[bt.Status](r, len(looping))
-		w.RollAll(looping, out, 5)
-		nLooping = 0
-		for k, i := range looping {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			status = out[k]
-			if status == bt.Running {
-				s.at = long5
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, long5, i)
-				status = bt.Failure
-			}
-			r.Count(long5, status)
-			if status == bt.Failure {
-				s.left--
-				s.at = longRetry
-			}
-			looping[nLooping] = i
-			nLooping += bt.Bit(status == bt.Failure && s.left > 0)
-			statusOf[i] = status
+		if s.left > 0 {
+			to.loop.Add(i)
+			continue
 		}
-		looping = looping[:nLooping]
-	}
-	r.Free(1)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := statusOf[i]
 		r.Count(longRetry, status)
-		if status != bt.Running {
-			s.at = 0
-		}
-		if status != bt.Running {
-			c.End(i, status)
+		s.at = 0
+		c.End(i, status)
+	}
+
+	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
+		to.rollAll.AddAll(list)
+
+		// drill.bt:25 5
+		if list := to.rollAll.Take(); len(list) > 0 {
+			answers := bt.Out[bt.Status](r, len(list))
+			w.RollAll(list, answers, 5)
+			for k, i := range list {
+				s := &states[i]
+				r.Position = i
+				status := answers[k]
+				if status == bt.Running {
+					s.at = long5
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, long5, i)
+					status = bt.Failure
+				}
+				r.Count(long5, status)
+				if status == bt.Failure {
+					s.left--
+					s.at = longRetry
+				}
+				if status == bt.Failure && s.left > 0 {
+					to.loop.Add(i)
+					continue
+				}
+				r.Count(longRetry, status)
+				if status != bt.Running {
+					s.at = 0
+					c.End(i, status)
+				}
+			}
 		}
 	}
 }
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (longProgram) Tick(r *bt.Run, s *longState, w *Dice, i int, now time.Duration) (status bt.Status) {
+	one := bt.Scratch[longOne](r)
 	// drill.bt:25 Retry(2)
 	if s.at < longRetry || s.at > long5 {
 		s.left = 2
@@ -1999,9 +2042,9 @@ func (longProgram) Tick(r *bt.Run, s *longState, w *Dice, i int, now time.Durati
 	status = bt.Failure
 	for status == bt.Failure && s.left > 0 {
 		// drill.bt:25 5
-		out := bt.OneOut[bt.Status](r)
-		w.RollAll(bt.One(r, i), out, 5)
-		status = out[0]
+		answers := one.out.Cleared()
+		w.RollAll(one.agent.Of(i), answers, 5)
+		status = answers[0]
 		if status == bt.Running {
 			s.at = long5
 		} else if status != bt.Success && status != bt.Failure {
@@ -2023,18 +2066,19 @@ func (longProgram) Tick(r *bt.Run, s *longState, w *Dice, i int, now time.Durati
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (longProgram) WindDown(r *bt.Run, s *longState, w *Dice, i int, now time.Duration) (status bt.Status) {
+	one := bt.Scratch[longOne](r)
 	// drill.bt:25 Retry(2)
 	status = bt.Running
 	if s.at == long5 {
 		// drill.bt:25 5
-		out := bt.OneOut[bt.Status](r)
-		w.RollAll(bt.One(r, i), out, 5)
-		status = out[0]
-		if status == bt.Running {
-			s.at = long5
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, long5, i)
-			status = bt.Failure
+		answers := one.out.Cleared()
+		w.RollAll(one.agent.Of(i), answers, 5)
+		status = answers[0]
+		if status != bt.Running {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, long5, i)
+				status = bt.Failure
+			}
 		}
 		r.Count(long5, status)
 		if status == bt.Failure {
@@ -2055,6 +2099,19 @@ func (longProgram) WindDown(r *bt.Run, s *longState, w *Dice, i int, now time.Du
 // Holds reports whether the tree must be wound down rather than canceled.
 func (longProgram) Holds(s *longState) bool {
 	return false
+}
+
+// longOne holds the slices that a batch leaf is given when it is called for one agent.
+type longOne struct {
+	agent bt.One[int]
+	out   bt.One[bt.Status]
+}
+
+// longLists holds, during the tick of a batch, the positions of the agents that wait for each
+// batch leaf, and by position the variables that an agent needs after one.
+type longLists struct {
+	loop    bt.Queue
+	rollAll bt.Queue
 }
 
 // Group lets a batch tick the agents that rest at one node together.
