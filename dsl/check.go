@@ -2,6 +2,8 @@ package dsl
 
 import (
 	"fmt"
+	"go/ast"
+	"iter"
 
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
@@ -16,15 +18,46 @@ func Check(files []*syntax.File, binder Binder) (map[*syntax.Tree]*Tree, diag.Li
 	c := &checker{}
 	c.declare(files)
 
-	trees := map[*syntax.Tree]*Tree{}
+	var tops []top
 	for _, file := range files {
 		for _, decl := range file.Trees {
-			if tree := c.tree(file, decl, binder); tree != nil {
-				trees[decl] = tree
-			}
+			tops = append(tops, top{file, decl.Name, decl.Body, decl})
 		}
 	}
+	trees := map[*syntax.Tree]*Tree{}
+	for top, tree := range c.trees(tops, binder) {
+		trees[top.decl] = tree
+	}
 	c.unusedSubtrees()
+	return trees, c.problems
+}
+
+// Shapes checks some of one file's trees and subtrees with the [Unbound] binder, and
+// returns those that have no error. A subtree comes as a tree named "@ name". The
+// other files of the package lend their subtrees and kinds, and are checked only as far as they are used.
+func Shapes(file *syntax.File, others []*syntax.File, names []string) (trees []*Tree, problems diag.List) {
+	alone := &checker{}
+	alone.declare([]*syntax.File{file})
+	c := &checker{}
+	c.declare(append([]*syntax.File{file}, others...))
+	c.problems = alone.problems
+
+	declared := map[string]top{}
+	for _, decl := range file.Subtrees {
+		declared[decl.Name.Name] = top{file, decl.Name, decl.Body, nil}
+	}
+	for _, decl := range file.Trees {
+		declared[decl.Name.Name] = top{file, decl.Name, decl.Body, decl}
+	}
+	var tops []top
+	for _, name := range names {
+		if top, ok := declared[name]; ok {
+			tops = append(tops, top)
+		}
+	}
+	for _, tree := range c.trees(tops, Unbound()) {
+		trees = append(trees, tree)
+	}
 	return trees, c.problems
 }
 
@@ -35,20 +68,45 @@ type checker struct {
 	measuring []*subtree // the path that measure is on
 }
 
-func (c *checker) tree(file *syntax.File, decl *syntax.Tree, binder Binder) *Tree {
-	title := "tree " + decl.Name.Name
-	if !c.fits(title, decl.Name, c.measure(decl.Body)) {
-		c.checkStructure(file, title, decl.Body)
-		return nil
+// top is a body that is built as a whole tree.
+type top struct {
+	file *syntax.File
+	name *ast.Ident
+	body *syntax.Block
+	decl *syntax.Tree // nil for a subtree by itself
+}
+
+func (t top) title() string {
+	if t.decl == nil {
+		return "subtree " + t.name.Name
 	}
-	f := newFrame(c, file)
-	f.bindWith(binder.Tree(file, decl, f.report))
-	tree := &Tree{
-		Name:     decl.Name.Name,
-		Source:   f.source(decl.Pos),
-		Restarts: decl.Restarts,
-		Root:     f.root(title, decl.Body),
+	return "tree " + t.name.Name
+}
+
+// trees builds tops, and yields those that have no error.
+func (c *checker) trees(tops []top, binder Binder) iter.Seq2[top, *Tree] {
+	return func(yield func(top, *Tree) bool) {
+		for i, fits := range c.measureAll(tops) {
+			if t := tops[i]; !fits {
+				c.checkStructure(t.file, t.title(), t.body)
+			} else if tree := c.tree(t, binder); tree != nil && !yield(t, tree) {
+				return
+			}
+		}
 	}
+}
+
+func (c *checker) tree(t top, binder Binder) *Tree {
+	f := newFrame(c, t.file)
+	tree := &Tree{Name: t.name.Name, Source: f.source(t.name.Pos())}
+	if t.decl == nil {
+		tree.Name = "@ " + tree.Name
+		f.incomplete = true // its sockets and shared cooldowns may be in the tree that uses it
+	} else {
+		tree.Restarts = t.decl.Restarts
+		f.bindWith(binder.Tree(t.file, t.decl, f.report))
+	}
+	tree.Root = f.root(t.title(), t.body)
 	rules := rules{report: f.reportAt}
 	rules.checkNodes(tree.Root)
 	if !f.incomplete {

@@ -17,6 +17,10 @@ const (
 
 	// maxText keeps few nodes with huge arguments from doing what MaxNodes prevents.
 	maxText = 4 * syntax.MaxSize
+
+	// largestTrees is how many trees at these limits a package has room for. Without it,
+	// a small file of trees that all use one large subtree would stand for billions of nodes.
+	largestTrees = 10
 )
 
 // size is how large a body is with its subtrees in place. Counts stop just past their limits.
@@ -47,8 +51,9 @@ func (s *size) addNodes(node *Node, depth int) {
 	}
 }
 
+const inPlace = "with its subtrees in place"
+
 func (s size) excess(title string) (d diag.Diagnostic, over bool) {
-	const inPlace = "with its subtrees in place"
 	switch {
 	case s.depth > MaxNesting:
 		return diag.Errorf(0, "%s is nested more than %d deep %s", title, MaxNesting, inPlace), true
@@ -71,6 +76,25 @@ func (c *checker) fits(title string, name *ast.Ident, s size) bool {
 		c.problems.Add(d)
 	}
 	return !over
+}
+
+// measureAll reports whether each of tops may be built. If together they are too large, none may.
+func (c *checker) measureAll(tops []top) []bool {
+	fit := make([]bool, len(tops))
+	nodes, text := 0, 0
+	for i, t := range tops {
+		s := c.measure(t.body)
+		if fit[i] = c.fits(t.title(), t.name, s); !fit[i] {
+			continue
+		}
+		if nodes, text = nodes+s.nodes, text+s.text; nodes > largestTrees*MaxNodes || text > largestTrees*maxText {
+			c.problems.Add(diag.Errorf(t.name.Pos(), "%s takes the package over %d nodes or %d MiB of text %s",
+				t.title(), largestTrees*MaxNodes, largestTrees*maxText>>20, inPlace).WithFix("move some trees to another package"))
+			clear(fit)
+			break
+		}
+	}
+	return fit
 }
 
 // measure reads each subtree once, however often it is used, and reports those that reach themselves.

@@ -32,7 +32,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return exitOK
 	}
 	if failed, ok := errors.AsType[failure](err); ok {
-		printError(stderr, failed.error)
+		newPrinter(stderr).error(failed.error)
 		return exitInput
 	}
 	fmt.Fprintf(stderr, "btgen: %v\nRun \"%s --help\" for usage.\n", err, cmd.CommandPath())
@@ -55,7 +55,7 @@ The exit code is 0 on success, 1 for errors in the input and 2 for wrong usage.`
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(genCommand(), initCommand())
+	root.AddCommand(genCommand(), checkCommand(), graphCommand(), initCommand())
 	return root
 }
 
@@ -89,6 +89,9 @@ func run(command func(cmd *cobra.Command, args []string) error) func(*cobra.Comm
 		return nil
 	}
 }
+
+func stdout(cmd *cobra.Command) printer { return newPrinter(cmd.OutOrStdout()) }
+func stderr(cmd *cobra.Command) printer { return newPrinter(cmd.ErrOrStderr()) }
 
 // completePaths offers .bt files and directories.
 var completePaths = cobra.FixedCompletions([]string{"bt"}, cobra.ShellCompDirectiveFilterFileExt)

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,9 +35,9 @@ the output that it has, and a file that btgen did not write is never touched.
 			if err != nil {
 				return err
 			}
-			invalid := report(cmd.ErrOrStderr(), result.Diagnostics)
+			invalid := stderr(cmd).problems(result.Diagnostics)
 			if check {
-				return errors.Join(invalid, showChanges(cmd.OutOrStdout(), result.Changes))
+				return errors.Join(invalid, showChanges(stdout(cmd), result.Changes))
 			}
 			return errors.Join(invalid, result.Write())
 		}),
@@ -48,7 +47,7 @@ the output that it has, and a file that btgen did not write is never touched.
 	return cmd
 }
 
-func showChanges(w io.Writer, changes []gen.Change) error {
+func showChanges(out printer, changes []gen.Change) error {
 	var errs []error
 	for _, change := range changes {
 		state := "is stale"
@@ -58,7 +57,7 @@ func showChanges(w io.Writer, changes []gen.Change) error {
 		case change.New == nil:
 			state = "has no .bt file"
 		}
-		errs = append(errs, printDiff(w, change.Diff()), fmt.Errorf("%s %s: run btgen gen", change.Path, state))
+		errs = append(errs, out.diff(change.Diff()), fmt.Errorf("%s %s: run btgen gen", change.Path, state))
 	}
 	return errors.Join(errs...)
 }
@@ -71,7 +70,8 @@ func (f *loadFlags) register(cmd *cobra.Command) {
 	completeFlag(cmd, "tags", cobra.NoFileCompletions)
 }
 
+func (f *loadFlags) tagList() []string { return strings.Fields(strings.ReplaceAll(f.tags, ",", " ")) }
+
 func (f *loadFlags) generate(cmd *cobra.Command, paths []string) (*gen.Result, error) {
-	tags := strings.Fields(strings.ReplaceAll(f.tags, ",", " "))
-	return gen.Generate(cmd.Context(), gen.Config{Patterns: paths, Tags: tags})
+	return gen.Generate(cmd.Context(), gen.Config{Patterns: paths, Tags: f.tagList()})
 }
