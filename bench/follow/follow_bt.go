@@ -138,18 +138,11 @@ func (byIDProgram) Cancel(r *bt.Run, s *byIDState, w *world, i int, now time.Dur
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (byIDProgram) TickAll(c *bt.Crowd[*world, int, byIDState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			r.Position = i
-			status := byIDProgram{}.Tick(r, s, w, i, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		byIDProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
 		var status bt.Status
@@ -176,6 +169,19 @@ func (byIDProgram) TickAll(c *bt.Crowd[*world, int, byIDState], positions []int)
 		}
 		if status != bt.Running {
 			s.at = 0
+			c.End(i, status)
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (byIDProgram) tickAllCounting(c *bt.Crowd[*world, int, byIDState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := byIDProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -393,19 +399,11 @@ func (byValueProgram) Cancel(r *bt.Run, s *byValueState, w *world, agent uint64,
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (byValueProgram) TickAll(c *bt.Crowd[*world, uint64, byValueState], positions []int) {
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			agent := agents[i]
-			r.Position = i
-			status := byValueProgram{}.Tick(r, s, w, agent, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		byValueProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
@@ -433,6 +431,20 @@ func (byValueProgram) TickAll(c *bt.Crowd[*world, uint64, byValueState], positio
 		}
 		if status != bt.Running {
 			s.at = 0
+			c.End(i, status)
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (byValueProgram) tickAllCounting(c *bt.Crowd[*world, uint64, byValueState], positions []int) {
+	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		r.Position = i
+		status := byValueProgram{}.Tick(r, s, w, agent, now)
+		if status != bt.Running {
 			c.End(i, status)
 		}
 	}

@@ -250,18 +250,11 @@ func (guardProgram) Cancel(r *bt.Run, s *guardState, w *World, i int, now time.D
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			r.Position = i
-			status := guardProgram{}.Tick(r, s, w, i, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		guardProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
 		var status bt.Status
@@ -380,6 +373,19 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 		}
 		if status != bt.Running {
 			s.at = 0
+			c.End(i, status)
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (guardProgram) tickAllCounting(c *bt.Crowd[*World, int, guardState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := guardProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
 			c.End(i, status)
 		}
 	}

@@ -227,14 +227,11 @@ func (s *monsterState) tickScored(r *bt.Run, agent *monster, now time.Duration) 
 			if s.at != monsterSwing {
 				// monster.bt:6 cond(inReach)
 				status = bt.StatusOf(agent.inReach())
-				r.Count(monsterInReach, status)
 			}
 			if status == bt.Success {
 				// monster.bt:7 Commit
 				status = s.tickSwing(r, agent, now)
-				r.Count(monsterCommit, status)
 			}
-			r.Count(monsterSequence, status)
 		case s.order[s.tried] == 1:
 			// monster.bt:9 Timeout(patience)
 			if s.at < monsterAll || s.at > monsterApproach {
@@ -257,7 +254,6 @@ func (s *monsterState) tickScored(r *bt.Run, agent *monster, now time.Duration) 
 						bt.BadStatus(r, monsterApproach, agent)
 						status = bt.Failure
 					}
-					r.Count(monsterApproach, status)
 					if status != bt.Running {
 						s.at = monsterAll
 					}
@@ -281,7 +277,6 @@ func (s *monsterState) tickScored(r *bt.Run, agent *monster, now time.Duration) 
 							}
 							s.roar.End(agent, bt.Outcome(status))
 						}
-						r.Count(monsterRoar, status)
 						if status != bt.Running {
 							s.at2 = 0
 						}
@@ -302,25 +297,21 @@ func (s *monsterState) tickScored(r *bt.Run, agent *monster, now time.Duration) 
 						s.roar.End(agent, bt.Canceled)
 					}
 				}
-				r.Count(monsterAll, status)
 			} else {
 				if monsterAll <= s.at && s.at <= monsterApproach {
 					s.cancelAll(r, agent, now)
 				}
 				status = bt.Failure
 			}
-			r.Count(monsterTimeout, status)
 		case s.order[s.tried] == 2:
 			// monster.bt:12 act(giveUp)
 			status = bt.Success
 			agent.giveUp()
-			r.Count(monsterGiveUp, status)
 		}
 		if status == bt.Failure {
 			s.tried++
 		}
 	}
-	r.Count(monsterScored, status)
 	return status
 }
 
@@ -341,7 +332,7 @@ func (s *monsterState) windDownScored(r *bt.Run, agent *monster, now time.Durati
 	case s.at == monsterSwing:
 		// monster.bt:5 Sequence
 		// monster.bt:7 Commit
-		status = s.tickSwing(r, agent, now)
+		status = s.tickSwingCounting(r, agent, now)
 		r.Count(monsterCommit, status)
 		r.Count(monsterSequence, status)
 	case monsterAll <= s.at && s.at <= monsterApproach:
@@ -456,6 +447,23 @@ func (s *monsterState) tickSwing(r *bt.Run, agent *monster, now time.Duration) (
 		bt.BadStatus(r, monsterSwing, agent)
 		status = bt.Failure
 	}
+	return status
+}
+
+// tickSwingCounting ticks monster.bt:7 task(swing{left: swingTicks}).
+func (s *monsterState) tickSwingCounting(r *bt.Run, agent *monster, now time.Duration) (status bt.Status) {
+	// monster.bt:7 task(swing{left: swingTicks})
+	if s.at != monsterSwing {
+		s.swing = swing{left: swingTicks}
+		s.swing.Start(agent)
+	}
+	status = s.swing.Tick(agent)
+	if status == bt.Running {
+		s.at = monsterSwing
+	} else if status != bt.Success && status != bt.Failure {
+		bt.BadStatus(r, monsterSwing, agent)
+		status = bt.Failure
+	}
 	r.Count(monsterSwing, status)
 	return status
 }
@@ -520,19 +528,11 @@ func (monsterProgram) Cancel(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *mo
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (monsterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *monster, monsterState], positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			agent := agents[i]
-			r.Position = i
-			status := monsterProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		monsterProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
@@ -650,6 +650,20 @@ func (monsterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *monster, monsterState], p
 	}
 }
 
+// tickAllCounting is TickAll for a batch that is observed.
+func (monsterProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *monster, monsterState], positions []int) {
+	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		r.Position = i
+		status := monsterProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
+		if status != bt.Running {
+			c.End(i, status)
+		}
+	}
+}
+
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *monster, now time.Duration) (status bt.Status) {
 	var held bool
@@ -712,7 +726,7 @@ func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *mons
 				if status != bt.Failure {
 					break
 				}
-				status = s.tickScored(r, agent, now)
+				status = s.tickScoredCounting(r, agent, now)
 				if status != bt.Failure {
 					break
 				}
@@ -764,6 +778,124 @@ func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *mons
 	if status != bt.Running {
 		s.at = 0
 	}
+	return status
+}
+
+// tickScoredCounting ticks monster.bt:4 Scored.
+func (s *monsterState) tickScoredCounting(r *bt.Run, agent *monster, now time.Duration) (status bt.Status) {
+	var scores [3]float64
+	var first bool
+	// monster.bt:4 Scored
+	if s.at < monsterScored || s.at > monsterApproach {
+		scores[0] = float64(agent.ferocity())
+		scores[1] = float64(agent.remoteness())
+		scores[2] = bt.NoScore()
+		bt.Rank(s.order[:], scores[:])
+		s.tried = 0
+	}
+	status = bt.Failure
+	for status == bt.Failure && s.tried < 3 {
+		switch {
+		case s.order[s.tried] == 0:
+			// monster.bt:5 Sequence
+			status = bt.Success
+			if s.at != monsterSwing {
+				// monster.bt:6 cond(inReach)
+				status = bt.StatusOf(agent.inReach())
+				r.Count(monsterInReach, status)
+			}
+			if status == bt.Success {
+				// monster.bt:7 Commit
+				status = s.tickSwingCounting(r, agent, now)
+				r.Count(monsterCommit, status)
+			}
+			r.Count(monsterSequence, status)
+		case s.order[s.tried] == 1:
+			// monster.bt:9 Timeout(patience)
+			if s.at < monsterAll || s.at > monsterApproach {
+				s.deadline.Set(bt.After(now, 900*time.Millisecond))
+			}
+			if now < s.deadline.Get() {
+				// monster.bt:10 All
+				first = s.at < monsterAll || s.at > monsterApproach
+				if first {
+					s.at = monsterAll
+					s.at2 = 0
+				}
+				status = bt.Running
+				if first || s.at == monsterApproach {
+					// monster.bt:10 task(approach, halt: brake)
+					status = agent.approach()
+					if status == bt.Running {
+						s.at = monsterApproach
+					} else if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, monsterApproach, agent)
+						status = bt.Failure
+					}
+					r.Count(monsterApproach, status)
+					if status != bt.Running {
+						s.at = monsterAll
+					}
+					if status == bt.Success {
+						status = bt.Running
+					}
+				}
+				if status == bt.Running {
+					if first || s.at2 == monsterRoar {
+						// monster.bt:10 task(roar{left: roarTicks})
+						if s.at2 != monsterRoar {
+							s.roar = roar{left: roarTicks}
+						}
+						status = s.roar.Tick(agent)
+						if status == bt.Running {
+							s.at2 = monsterRoar
+						} else {
+							if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, monsterRoar, agent)
+								status = bt.Failure
+							}
+							s.roar.End(agent, bt.Outcome(status))
+						}
+						r.Count(monsterRoar, status)
+						if status != bt.Running {
+							s.at2 = 0
+						}
+						if status == bt.Success {
+							status = bt.Running
+						}
+					}
+				}
+				if status == bt.Running {
+					if !(s.at == monsterApproach || s.at2 == monsterRoar) {
+						status = bt.Success
+					}
+				} else {
+					if s.at == monsterApproach {
+						agent.brake()
+					}
+					if s.at2 == monsterRoar {
+						s.roar.End(agent, bt.Canceled)
+					}
+				}
+				r.Count(monsterAll, status)
+			} else {
+				if monsterAll <= s.at && s.at <= monsterApproach {
+					s.cancelAll(r, agent, now)
+				}
+				status = bt.Failure
+			}
+			r.Count(monsterTimeout, status)
+		case s.order[s.tried] == 2:
+			// monster.bt:12 act(giveUp)
+			status = bt.Success
+			agent.giveUp()
+			r.Count(monsterGiveUp, status)
+		}
+		if status == bt.Failure {
+			s.tried++
+		}
+	}
+	r.Count(monsterScored, status)
 	return status
 }
 

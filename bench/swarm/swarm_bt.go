@@ -291,6 +291,10 @@ func (droneProgram) Cancel(r *bt.Run, s *droneState, w *world, i int, now time.D
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
 func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []int) {
+	if c.Run.Counting() {
+		droneProgram{}.tickAllCounting(c, positions)
+		return
+	}
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[droneLists](r)
 	bt.Column(r, &to.statusOf)
@@ -302,19 +306,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 	// swarm.bt:3 cond(threatened)
 	answers := bt.Out[bool](r, len(positions))
 	w.threatened(positions, answers)
-	if r.Counting() {
-		for k, i := range positions {
-			r.Position = i
-			ok := answers[k]
-			status := bt.StatusOf(ok)
-			r.Count(droneThreatened, status)
-			if answers[k] {
-				continue
-			}
-			r.Count(droneReactiveSequence, status)
-			// swarm.bt:4 ReactiveSequence
-		}
-	}
 	bt.Split(positions, answers, &to.evade, &to.low)
 
 	// swarm.bt:3 task(evade)
@@ -322,7 +313,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 		shared := w.evade(list)
 		for _, i := range list {
 			s := &states[i]
-			r.Position = i
 			var takenOver uint8
 			was := s.at
 			status := shared
@@ -332,8 +322,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				bt.BadStatus(r, droneEvade, i)
 				status = bt.Failure
 			}
-			r.Count(droneEvade, status)
-			r.Count(droneReactiveSequence, status)
 			if status == bt.Failure {
 				s.at = was
 				// swarm.bt:4 ReactiveSequence
@@ -348,7 +336,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				to.overtakeReactiveFallback.Add(i)
 				continue
 			}
-			r.Count(droneReactiveFallback, status)
 			if status != bt.Running {
 				s.at = 0
 				c.End(i, status)
@@ -362,13 +349,11 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 		w.low(list, answers, reserve)
 		for k, i := range list {
 			s := &states[i]
-			r.Position = i
 			var takenOver2 uint8
 			was := s.at
 			was2 := s.at
 			ok := answers[k]
 			status := bt.StatusOf(ok)
-			r.Count(droneLow, status)
 			if answers[k] {
 				// swarm.bt:6 ReactiveFallback
 				to.home.Add(i)
@@ -382,7 +367,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				to.overtakeReactiveSequence2.Add(i)
 				continue
 			}
-			r.Count(droneReactiveSequence2, status)
 			// swarm.bt:9 ReactiveSequence
 			to.loaded.Add(i)
 		}
@@ -394,16 +378,11 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 		w.home(list, answers)
 		for k, i := range list {
 			s := &states[i]
-			r.Position = i
 			was := s.at
-			ok := answers[k]
-			status := bt.StatusOf(ok)
-			r.Count(droneHome, status)
 			if !answers[k] {
 				to.flyHome.Add(i)
 				continue
 			}
-			r.Count(droneReactiveFallback2, status)
 			to.wasOf[i] = was
 			to.charge.Add(i)
 		}
@@ -414,7 +393,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 		shared := w.flyHome(list)
 		for _, i := range list {
 			s := &states[i]
-			r.Position = i
 			var takenOver2 uint8
 			var takenOver uint8
 			was := s.at
@@ -426,8 +404,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				bt.BadStatus(r, droneFlyHome, i)
 				status = bt.Failure
 			}
-			r.Count(droneFlyHome, status)
-			r.Count(droneReactiveFallback2, status)
 			if status == bt.Success {
 				s.at = was2
 				to.wasOf[i] = was
@@ -443,7 +419,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				to.overtakeReactiveSequence2.Add(i)
 				continue
 			}
-			r.Count(droneReactiveSequence2, status)
 			if status == bt.Failure {
 				s.at = was
 				// swarm.bt:9 ReactiveSequence
@@ -458,7 +433,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				to.overtakeReactiveFallback.Add(i)
 				continue
 			}
-			r.Count(droneReactiveFallback, status)
 			if status != bt.Running {
 				s.at = 0
 				c.End(i, status)
@@ -472,7 +446,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 		w.charge(list, answers)
 		for k, i := range list {
 			s := &states[i]
-			r.Position = i
 			var takenOver uint8
 			was := to.wasOf[i]
 			status := answers[k]
@@ -482,8 +455,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				bt.BadStatus(r, droneCharge, i)
 				status = bt.Failure
 			}
-			r.Count(droneCharge, status)
-			r.Count(droneReactiveSequence2, status)
 			if status == bt.Failure {
 				s.at = was
 				// swarm.bt:9 ReactiveSequence
@@ -498,7 +469,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				to.overtakeReactiveFallback.Add(i)
 				continue
 			}
-			r.Count(droneReactiveFallback, status)
 			if status != bt.Running {
 				s.at = 0
 				c.End(i, status)
@@ -510,13 +480,11 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 		droneProgram{}.overtakeAllReactiveSequence2(c, list)
 		for _, i := range list {
 			s := &states[i]
-			r.Position = i
 			var takenOver uint8
 			status := to.statusOf[i]
 			was := to.wasOf[i]
 			takenOver2 := to.takenOverOf2[i]
 			s.at = takenOver2
-			r.Count(droneReactiveSequence2, status)
 			if status == bt.Failure {
 				s.at = was
 				// swarm.bt:9 ReactiveSequence
@@ -530,7 +498,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				to.overtakeReactiveFallback.Add(i)
 				continue
 			}
-			r.Count(droneReactiveFallback, status)
 			if status != bt.Running {
 				s.at = 0
 				c.End(i, status)
@@ -542,18 +509,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 	if list := to.loaded.Take(); len(list) > 0 {
 		answers := bt.Out[bool](r, len(list))
 		w.loaded(list, answers)
-		if r.Counting() {
-			for k, i := range list {
-				r.Position = i
-				ok := answers[k]
-				status := bt.StatusOf(ok)
-				r.Count(droneLoaded, status)
-				if answers[k] {
-					continue
-				}
-				r.Count(droneReactiveSequence3, status)
-			}
-		}
 		bt.Split(list, answers, &to.deliver, &to.gather)
 	}
 
@@ -563,7 +518,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 		w.deliver(list, answers)
 		for k, i := range list {
 			s := &states[i]
-			r.Position = i
 			var takenOver uint8
 			was := s.at
 			status := answers[k]
@@ -573,8 +527,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				bt.BadStatus(r, droneDeliver, i)
 				status = bt.Failure
 			}
-			r.Count(droneDeliver, status)
-			r.Count(droneReactiveSequence3, status)
 			if status == bt.Failure {
 				s.at = was
 				to.gather.Add(i)
@@ -588,7 +540,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				to.overtakeReactiveFallback.Add(i)
 				continue
 			}
-			r.Count(droneReactiveFallback, status)
 			if status != bt.Running {
 				s.at = 0
 				c.End(i, status)
@@ -601,7 +552,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 		shared := w.gather(list)
 		for _, i := range list {
 			s := &states[i]
-			r.Position = i
 			status := shared
 			if status == bt.Running {
 				s.at = droneGather
@@ -609,8 +559,6 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 				bt.BadStatus(r, droneGather, i)
 				status = bt.Failure
 			}
-			r.Count(droneGather, status)
-			r.Count(droneReactiveFallback, status)
 			if status != bt.Running {
 				s.at = 0
 				c.End(i, status)
@@ -622,11 +570,9 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 		droneProgram{}.overtakeAllReactiveFallback(c, list)
 		for _, i := range list {
 			s := &states[i]
-			r.Position = i
 			status := to.statusOf[i]
 			takenOver := to.takenOverOf[i]
 			s.at = takenOver
-			r.Count(droneReactiveFallback, status)
 			if status != bt.Running {
 				s.at = 0
 				c.End(i, status)
@@ -635,7 +581,7 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 	}
 }
 
-// overtakeAllReactiveSequence2 cancels the child that another has taken over from, in swarm.bt:4 ReactiveSequence for the agents at these positions.
+// overtakeAllReactiveSequence2 cancels the child that another has taken over from, in swarm.bt:4 ReactiveSequence, for the agents at these positions.
 func (droneProgram) overtakeAllReactiveSequence2(c *bt.Crowd[*world, int, droneState], positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[droneLists](r)
@@ -652,7 +598,7 @@ func (droneProgram) overtakeAllReactiveSequence2(c *bt.Crowd[*world, int, droneS
 	}
 }
 
-// overtakeAllReactiveFallback cancels the child that another has taken over from, in swarm.bt:2 ReactiveFallback for the agents at these positions.
+// overtakeAllReactiveFallback cancels the child that another has taken over from, in swarm.bt:2 ReactiveFallback, for the agents at these positions.
 func (droneProgram) overtakeAllReactiveFallback(c *bt.Crowd[*world, int, droneState], positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[droneLists](r)
@@ -676,6 +622,350 @@ func (droneProgram) overtakeAllReactiveFallback(c *bt.Crowd[*world, int, droneSt
 
 	if list := to.spill.Take(); len(list) > 0 {
 		w.spill(list)
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (droneProgram) tickAllCounting(c *bt.Crowd[*world, int, droneState], positions []int) {
+	r, w, states := c.Run, c.World, c.States
+	to := bt.Scratch[droneLists](r)
+	bt.Column(r, &to.statusOf)
+	bt.Column(r, &to.takenOverOf)
+	bt.Column(r, &to.wasOf)
+	bt.Column(r, &to.takenOverOf2)
+	// swarm.bt:2 ReactiveFallback
+	// swarm.bt:3 ReactiveSequence
+	// swarm.bt:3 cond(threatened)
+	answers := bt.Out[bool](r, len(positions))
+	w.threatened(positions, answers)
+	for k, i := range positions {
+		r.Position = i
+		ok := answers[k]
+		status := bt.StatusOf(ok)
+		r.Count(droneThreatened, status)
+		if answers[k] {
+			to.evade2.Add(i)
+			continue
+		}
+		r.Count(droneReactiveSequence, status)
+		// swarm.bt:4 ReactiveSequence
+		to.low2.Add(i)
+	}
+
+	// swarm.bt:3 task(evade)
+	if list := to.evade2.Take(); len(list) > 0 {
+		shared := w.evade(list)
+		for _, i := range list {
+			s := &states[i]
+			r.Position = i
+			var takenOver uint8
+			was := s.at
+			status := shared
+			if status == bt.Running {
+				s.at = droneEvade
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, droneEvade, i)
+				status = bt.Failure
+			}
+			r.Count(droneEvade, status)
+			r.Count(droneReactiveSequence, status)
+			if status == bt.Failure {
+				s.at = was
+				// swarm.bt:4 ReactiveSequence
+				to.low2.Add(i)
+				continue
+			}
+			if droneReactiveSequence2 <= was && was <= droneGather {
+				takenOver = s.at
+				s.at = was
+				to.statusOf[i] = status
+				to.takenOverOf[i] = takenOver
+				to.overtakeReactiveFallback2.Add(i)
+				continue
+			}
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	// swarm.bt:5 cond(low(reserve))
+	if list := to.low2.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.low(list, answers, reserve)
+		for k, i := range list {
+			s := &states[i]
+			r.Position = i
+			var takenOver2 uint8
+			was := s.at
+			was2 := s.at
+			ok := answers[k]
+			status := bt.StatusOf(ok)
+			r.Count(droneLow, status)
+			if answers[k] {
+				// swarm.bt:6 ReactiveFallback
+				to.home2.Add(i)
+				continue
+			}
+			if was2 == droneCharge {
+				takenOver2 = s.at
+				to.statusOf[i] = status
+				to.wasOf[i] = was
+				to.takenOverOf2[i] = takenOver2
+				to.overtakeReactiveSequence22.Add(i)
+				continue
+			}
+			r.Count(droneReactiveSequence2, status)
+			// swarm.bt:9 ReactiveSequence
+			to.loaded2.Add(i)
+		}
+	}
+
+	// swarm.bt:6 cond(home)
+	if list := to.home2.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.home(list, answers)
+		for k, i := range list {
+			s := &states[i]
+			r.Position = i
+			was := s.at
+			ok := answers[k]
+			status := bt.StatusOf(ok)
+			r.Count(droneHome, status)
+			if !answers[k] {
+				to.flyHome2.Add(i)
+				continue
+			}
+			r.Count(droneReactiveFallback2, status)
+			to.wasOf[i] = was
+			to.charge2.Add(i)
+		}
+	}
+
+	// swarm.bt:6 task(flyHome)
+	if list := to.flyHome2.Take(); len(list) > 0 {
+		shared := w.flyHome(list)
+		for _, i := range list {
+			s := &states[i]
+			r.Position = i
+			var takenOver2 uint8
+			var takenOver uint8
+			was := s.at
+			was2 := s.at
+			status := shared
+			if status == bt.Running {
+				s.at = droneFlyHome
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, droneFlyHome, i)
+				status = bt.Failure
+			}
+			r.Count(droneFlyHome, status)
+			r.Count(droneReactiveFallback2, status)
+			if status == bt.Success {
+				s.at = was2
+				to.wasOf[i] = was
+				to.charge2.Add(i)
+				continue
+			}
+			if was2 == droneCharge {
+				takenOver2 = s.at
+				s.at = was2
+				to.statusOf[i] = status
+				to.wasOf[i] = was
+				to.takenOverOf2[i] = takenOver2
+				to.overtakeReactiveSequence22.Add(i)
+				continue
+			}
+			r.Count(droneReactiveSequence2, status)
+			if status == bt.Failure {
+				s.at = was
+				// swarm.bt:9 ReactiveSequence
+				to.loaded2.Add(i)
+				continue
+			}
+			if droneReactiveSequence3 <= was && was <= droneGather {
+				takenOver = s.at
+				s.at = was
+				to.statusOf[i] = status
+				to.takenOverOf[i] = takenOver
+				to.overtakeReactiveFallback2.Add(i)
+				continue
+			}
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	// swarm.bt:7 task(charge, halt: unplug)
+	if list := to.charge2.Take(); len(list) > 0 {
+		answers := bt.Out[bt.Status](r, len(list))
+		w.charge(list, answers)
+		for k, i := range list {
+			s := &states[i]
+			r.Position = i
+			var takenOver uint8
+			was := to.wasOf[i]
+			status := answers[k]
+			if status == bt.Running {
+				s.at = droneCharge
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, droneCharge, i)
+				status = bt.Failure
+			}
+			r.Count(droneCharge, status)
+			r.Count(droneReactiveSequence2, status)
+			if status == bt.Failure {
+				s.at = was
+				// swarm.bt:9 ReactiveSequence
+				to.loaded2.Add(i)
+				continue
+			}
+			if droneReactiveSequence3 <= was && was <= droneGather {
+				takenOver = s.at
+				s.at = was
+				to.statusOf[i] = status
+				to.takenOverOf[i] = takenOver
+				to.overtakeReactiveFallback2.Add(i)
+				continue
+			}
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	if list := to.overtakeReactiveSequence22.Take(); len(list) > 0 {
+		droneProgram{}.overtakeAllReactiveSequence2(c, list)
+		for _, i := range list {
+			s := &states[i]
+			r.Position = i
+			var takenOver uint8
+			status := to.statusOf[i]
+			was := to.wasOf[i]
+			takenOver2 := to.takenOverOf2[i]
+			s.at = takenOver2
+			r.Count(droneReactiveSequence2, status)
+			if status == bt.Failure {
+				s.at = was
+				// swarm.bt:9 ReactiveSequence
+				to.loaded2.Add(i)
+				continue
+			}
+			if droneReactiveSequence3 <= was && was <= droneGather {
+				takenOver = s.at
+				s.at = was
+				to.takenOverOf[i] = takenOver
+				to.overtakeReactiveFallback2.Add(i)
+				continue
+			}
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	// swarm.bt:9 cond(loaded)
+	if list := to.loaded2.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.loaded(list, answers)
+		for k, i := range list {
+			r.Position = i
+			ok := answers[k]
+			status := bt.StatusOf(ok)
+			r.Count(droneLoaded, status)
+			if answers[k] {
+				to.deliver2.Add(i)
+				continue
+			}
+			r.Count(droneReactiveSequence3, status)
+			to.gather2.Add(i)
+		}
+	}
+
+	// swarm.bt:9 task(deliver)
+	if list := to.deliver2.Take(); len(list) > 0 {
+		answers := bt.Out[bt.Status](r, len(list))
+		w.deliver(list, answers)
+		for k, i := range list {
+			s := &states[i]
+			r.Position = i
+			var takenOver uint8
+			was := s.at
+			status := answers[k]
+			if status == bt.Running {
+				s.at = droneDeliver
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, droneDeliver, i)
+				status = bt.Failure
+			}
+			r.Count(droneDeliver, status)
+			r.Count(droneReactiveSequence3, status)
+			if status == bt.Failure {
+				s.at = was
+				to.gather2.Add(i)
+				continue
+			}
+			if was == droneGather {
+				takenOver = s.at
+				s.at = was
+				to.statusOf[i] = status
+				to.takenOverOf[i] = takenOver
+				to.overtakeReactiveFallback2.Add(i)
+				continue
+			}
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	// swarm.bt:10 task(gather, halt: spill)
+	if list := to.gather2.Take(); len(list) > 0 {
+		shared := w.gather(list)
+		for _, i := range list {
+			s := &states[i]
+			r.Position = i
+			status := shared
+			if status == bt.Running {
+				s.at = droneGather
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, droneGather, i)
+				status = bt.Failure
+			}
+			r.Count(droneGather, status)
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	if list := to.overtakeReactiveFallback2.Take(); len(list) > 0 {
+		droneProgram{}.overtakeAllReactiveFallback(c, list)
+		for _, i := range list {
+			s := &states[i]
+			r.Position = i
+			status := to.statusOf[i]
+			takenOver := to.takenOverOf[i]
+			s.at = takenOver
+			r.Count(droneReactiveFallback, status)
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
 	}
 }
 
@@ -950,23 +1240,33 @@ type droneOne struct {
 // droneLists holds, during the tick of a batch, the positions of the agents that wait for each
 // batch leaf, and by position the variables that an agent needs after one.
 type droneLists struct {
-	evade                     bt.Queue
-	low                       bt.Queue
-	statusOf                  []bt.Status
-	takenOverOf               []uint8
-	overtakeReactiveFallback  bt.Queue
-	home                      bt.Queue
-	wasOf                     []uint8
-	takenOverOf2              []uint8
-	overtakeReactiveSequence2 bt.Queue
-	loaded                    bt.Queue
-	flyHome                   bt.Queue
-	charge                    bt.Queue
-	deliver                   bt.Queue
-	gather                    bt.Queue
-	unplug                    bt.Queue
-	unplug2                   bt.Queue
-	spill                     bt.Queue
+	evade                      bt.Queue
+	low                        bt.Queue
+	statusOf                   []bt.Status
+	takenOverOf                []uint8
+	overtakeReactiveFallback   bt.Queue
+	home                       bt.Queue
+	wasOf                      []uint8
+	takenOverOf2               []uint8
+	overtakeReactiveSequence2  bt.Queue
+	loaded                     bt.Queue
+	flyHome                    bt.Queue
+	charge                     bt.Queue
+	deliver                    bt.Queue
+	gather                     bt.Queue
+	unplug                     bt.Queue
+	unplug2                    bt.Queue
+	spill                      bt.Queue
+	evade2                     bt.Queue
+	low2                       bt.Queue
+	overtakeReactiveFallback2  bt.Queue
+	home2                      bt.Queue
+	overtakeReactiveSequence22 bt.Queue
+	loaded2                    bt.Queue
+	flyHome2                   bt.Queue
+	charge2                    bt.Queue
+	deliver2                   bt.Queue
+	gather2                    bt.Queue
 }
 
 // Group lets a batch tick the agents that rest at one node together.

@@ -520,7 +520,6 @@ func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration
 								bt.BadStatus(r, villagerDetour, i)
 								status = bt.Failure
 							}
-							r.Count(villagerDetour, status)
 							if status != bt.Failure {
 								break
 							}
@@ -543,7 +542,6 @@ func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration
 								bt.BadStatus(r, villagerWalk, i)
 								status = bt.Failure
 							}
-							r.Count(villagerWalk, status)
 							if status != bt.Failure {
 								break
 							}
@@ -570,15 +568,12 @@ func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration
 							} else {
 								status = bt.Success
 							}
-							r.Count(villagerWait, status)
 						}
 						if status == bt.Success {
 							// wide.bt:28 act(wake(site))
 							status = bt.Success
 							w.wake(i, int(0)*sites+0)
-							r.Count(villagerWake, status)
 						}
-						r.Count(villagerSequence, status)
 						if status != bt.Failure {
 							break
 						}
@@ -592,7 +587,6 @@ func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration
 							bt.BadStatus(r, villagerWork, i)
 							status = bt.Failure
 						}
-						r.Count(villagerWork, status)
 						if status == bt.Failure {
 							s.at = 0
 							out2 |= 4
@@ -603,8 +597,6 @@ func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration
 				if out2 != 0 && status == bt.Running {
 					s.recheckSelect3(r, w, i, now)
 				}
-				r.Count(villagerSelect3, status)
-				r.Count(villagerVisit, status)
 				if status != bt.Failure {
 					break
 				}
@@ -688,8 +680,6 @@ func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration
 	if out != 0 && status == bt.Running {
 		s.recheckSelect2(r, w, i, now)
 	}
-	r.Count(villagerSelect2, status)
-	r.Count(villagerPursue, status)
 	return status
 }
 
@@ -728,7 +718,6 @@ func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duratio
 								bt.BadStatus(r, villagerDetour7, i)
 								status = bt.Failure
 							}
-							r.Count(villagerDetour7, status)
 							if status != bt.Failure {
 								break
 							}
@@ -751,7 +740,6 @@ func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duratio
 								bt.BadStatus(r, villagerWalk7, i)
 								status = bt.Failure
 							}
-							r.Count(villagerWalk7, status)
 							if status != bt.Failure {
 								break
 							}
@@ -778,15 +766,12 @@ func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duratio
 							} else {
 								status = bt.Success
 							}
-							r.Count(villagerWait7, status)
 						}
 						if status == bt.Success {
 							// wide.bt:28 act(wake(site))
 							status = bt.Success
 							w.wake(i, int(1)*sites+0)
-							r.Count(villagerWake7, status)
 						}
-						r.Count(villagerSequence7, status)
 						if status != bt.Failure {
 							break
 						}
@@ -800,7 +785,6 @@ func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duratio
 							bt.BadStatus(r, villagerWork7, i)
 							status = bt.Failure
 						}
-						r.Count(villagerWork7, status)
 						if status == bt.Failure {
 							s.at = 0
 							out2 |= 4
@@ -811,8 +795,6 @@ func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duratio
 				if out2 != 0 && status == bt.Running {
 					s.recheckSelect10(r, w, i, now)
 				}
-				r.Count(villagerSelect10, status)
-				r.Count(villagerVisit7, status)
 				if status != bt.Failure {
 					break
 				}
@@ -896,8 +878,6 @@ func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect9(r, w, i, now)
 	}
-	r.Count(villagerSelect9, status)
-	r.Count(villagerPursue2, status)
 	return status
 }
 
@@ -936,7 +916,6 @@ func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duratio
 								bt.BadStatus(r, villagerDetour13, i)
 								status = bt.Failure
 							}
-							r.Count(villagerDetour13, status)
 							if status != bt.Failure {
 								break
 							}
@@ -959,7 +938,6 @@ func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duratio
 								bt.BadStatus(r, villagerWalk13, i)
 								status = bt.Failure
 							}
-							r.Count(villagerWalk13, status)
 							if status != bt.Failure {
 								break
 							}
@@ -986,15 +964,12 @@ func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duratio
 							} else {
 								status = bt.Success
 							}
-							r.Count(villagerWait13, status)
 						}
 						if status == bt.Success {
 							// wide.bt:28 act(wake(site))
 							status = bt.Success
 							w.wake(i, int(2)*sites+0)
-							r.Count(villagerWake13, status)
 						}
-						r.Count(villagerSequence13, status)
 						if status != bt.Failure {
 							break
 						}
@@ -1008,7 +983,6 @@ func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duratio
 							bt.BadStatus(r, villagerWork13, i)
 							status = bt.Failure
 						}
-						r.Count(villagerWork13, status)
 						if status == bt.Failure {
 							s.at = 0
 							out2 |= 4
@@ -1019,8 +993,6 @@ func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duratio
 				if out2 != 0 && status == bt.Running {
 					s.recheckSelect17(r, w, i, now)
 				}
-				r.Count(villagerSelect17, status)
-				r.Count(villagerVisit13, status)
 				if status != bt.Failure {
 					break
 				}
@@ -1104,8 +1076,6 @@ func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect16(r, w, i, now)
 	}
-	r.Count(villagerSelect16, status)
-	r.Count(villagerPursue3, status)
 	return status
 }
 
@@ -1144,7 +1114,6 @@ func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duratio
 								bt.BadStatus(r, villagerDetour19, i)
 								status = bt.Failure
 							}
-							r.Count(villagerDetour19, status)
 							if status != bt.Failure {
 								break
 							}
@@ -1167,7 +1136,6 @@ func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duratio
 								bt.BadStatus(r, villagerWalk19, i)
 								status = bt.Failure
 							}
-							r.Count(villagerWalk19, status)
 							if status != bt.Failure {
 								break
 							}
@@ -1194,15 +1162,12 @@ func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duratio
 							} else {
 								status = bt.Success
 							}
-							r.Count(villagerWait19, status)
 						}
 						if status == bt.Success {
 							// wide.bt:28 act(wake(site))
 							status = bt.Success
 							w.wake(i, int(3)*sites+0)
-							r.Count(villagerWake19, status)
 						}
-						r.Count(villagerSequence19, status)
 						if status != bt.Failure {
 							break
 						}
@@ -1216,7 +1181,6 @@ func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duratio
 							bt.BadStatus(r, villagerWork19, i)
 							status = bt.Failure
 						}
-						r.Count(villagerWork19, status)
 						if status == bt.Failure {
 							s.at = 0
 							out2 |= 4
@@ -1227,8 +1191,6 @@ func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duratio
 				if out2 != 0 && status == bt.Running {
 					s.recheckSelect24(r, w, i, now)
 				}
-				r.Count(villagerSelect24, status)
-				r.Count(villagerVisit19, status)
 				if status != bt.Failure {
 					break
 				}
@@ -1312,8 +1274,6 @@ func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect23(r, w, i, now)
 	}
-	r.Count(villagerSelect23, status)
-	r.Count(villagerPursue4, status)
 	return status
 }
 
@@ -1352,7 +1312,6 @@ func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duratio
 								bt.BadStatus(r, villagerDetour25, i)
 								status = bt.Failure
 							}
-							r.Count(villagerDetour25, status)
 							if status != bt.Failure {
 								break
 							}
@@ -1375,7 +1334,6 @@ func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duratio
 								bt.BadStatus(r, villagerWalk25, i)
 								status = bt.Failure
 							}
-							r.Count(villagerWalk25, status)
 							if status != bt.Failure {
 								break
 							}
@@ -1402,15 +1360,12 @@ func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duratio
 							} else {
 								status = bt.Success
 							}
-							r.Count(villagerWait25, status)
 						}
 						if status == bt.Success {
 							// wide.bt:28 act(wake(site))
 							status = bt.Success
 							w.wake(i, int(4)*sites+0)
-							r.Count(villagerWake25, status)
 						}
-						r.Count(villagerSequence25, status)
 						if status != bt.Failure {
 							break
 						}
@@ -1424,7 +1379,6 @@ func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duratio
 							bt.BadStatus(r, villagerWork25, i)
 							status = bt.Failure
 						}
-						r.Count(villagerWork25, status)
 						if status == bt.Failure {
 							s.at = 0
 							out2 |= 4
@@ -1435,8 +1389,6 @@ func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duratio
 				if out2 != 0 && status == bt.Running {
 					s.recheckSelect31(r, w, i, now)
 				}
-				r.Count(villagerSelect31, status)
-				r.Count(villagerVisit25, status)
 				if status != bt.Failure {
 					break
 				}
@@ -1520,8 +1472,6 @@ func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect30(r, w, i, now)
 	}
-	r.Count(villagerSelect30, status)
-	r.Count(villagerPursue5, status)
 	return status
 }
 
@@ -1560,7 +1510,6 @@ func (s *villagerState) tickPursue6(r *bt.Run, w *world, i int, now time.Duratio
 								bt.BadStatus(r, villagerDetour31, i)
 								status = bt.Failure
 							}
-							r.Count(villagerDetour31, status)
 							if status != bt.Failure {
 								break
 							}
@@ -1583,7 +1532,6 @@ func (s *villagerState) tickPursue6(r *bt.Run, w *world, i int, now time.Duratio
 								bt.BadStatus(r, villagerWalk31, i)
 								status = bt.Failure
 							}
-							r.Count(villagerWalk31, status)
 							if status != bt.Failure {
 								break
 							}
@@ -1610,15 +1558,12 @@ func (s *villagerState) tickPursue6(r *bt.Run, w *world, i int, now time.Duratio
 							} else {
 								status = bt.Success
 							}
-							r.Count(villagerWait31, status)
 						}
 						if status == bt.Success {
 							// wide.bt:28 act(wake(site))
 							status = bt.Success
 							w.wake(i, int(5)*sites+0)
-							r.Count(villagerWake31, status)
 						}
-						r.Count(villagerSequence31, status)
 						if status != bt.Failure {
 							break
 						}
@@ -1632,7 +1577,6 @@ func (s *villagerState) tickPursue6(r *bt.Run, w *world, i int, now time.Duratio
 							bt.BadStatus(r, villagerWork31, i)
 							status = bt.Failure
 						}
-						r.Count(villagerWork31, status)
 						if status == bt.Failure {
 							s.at = 0
 							out2 |= 4
@@ -1643,8 +1587,6 @@ func (s *villagerState) tickPursue6(r *bt.Run, w *world, i int, now time.Duratio
 				if out2 != 0 && status == bt.Running {
 					s.recheckSelect38(r, w, i, now)
 				}
-				r.Count(villagerSelect38, status)
-				r.Count(villagerVisit31, status)
 				if status != bt.Failure {
 					break
 				}
@@ -1728,8 +1670,6 @@ func (s *villagerState) tickPursue6(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect37(r, w, i, now)
 	}
-	r.Count(villagerSelect37, status)
-	r.Count(villagerPursue6, status)
 	return status
 }
 
@@ -1788,7 +1728,6 @@ func (s *villagerState) tickVisit2(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerDetour2, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour2, status)
 				if status != bt.Failure {
 					break
 				}
@@ -1811,7 +1750,6 @@ func (s *villagerState) tickVisit2(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerWalk2, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk2, status)
 				if status != bt.Failure {
 					break
 				}
@@ -1838,15 +1776,12 @@ func (s *villagerState) tickVisit2(r *bt.Run, w *world, i int, now time.Duration
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait2, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(0)*sites+1)
-				r.Count(villagerWake2, status)
 			}
-			r.Count(villagerSequence2, status)
 			if status != bt.Failure {
 				break
 			}
@@ -1860,7 +1795,6 @@ func (s *villagerState) tickVisit2(r *bt.Run, w *world, i int, now time.Duration
 				bt.BadStatus(r, villagerWork2, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork2, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -1871,8 +1805,6 @@ func (s *villagerState) tickVisit2(r *bt.Run, w *world, i int, now time.Duration
 	if out != 0 && status == bt.Running {
 		s.recheckSelect4(r, w, i, now)
 	}
-	r.Count(villagerSelect4, status)
-	r.Count(villagerVisit2, status)
 	return status
 }
 
@@ -1898,7 +1830,6 @@ func (s *villagerState) tickVisit3(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerDetour3, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour3, status)
 				if status != bt.Failure {
 					break
 				}
@@ -1921,7 +1852,6 @@ func (s *villagerState) tickVisit3(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerWalk3, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk3, status)
 				if status != bt.Failure {
 					break
 				}
@@ -1948,15 +1878,12 @@ func (s *villagerState) tickVisit3(r *bt.Run, w *world, i int, now time.Duration
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait3, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(0)*sites+2)
-				r.Count(villagerWake3, status)
 			}
-			r.Count(villagerSequence3, status)
 			if status != bt.Failure {
 				break
 			}
@@ -1970,7 +1897,6 @@ func (s *villagerState) tickVisit3(r *bt.Run, w *world, i int, now time.Duration
 				bt.BadStatus(r, villagerWork3, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork3, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -1981,8 +1907,6 @@ func (s *villagerState) tickVisit3(r *bt.Run, w *world, i int, now time.Duration
 	if out != 0 && status == bt.Running {
 		s.recheckSelect5(r, w, i, now)
 	}
-	r.Count(villagerSelect5, status)
-	r.Count(villagerVisit3, status)
 	return status
 }
 
@@ -2008,7 +1932,6 @@ func (s *villagerState) tickVisit4(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerDetour4, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour4, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2031,7 +1954,6 @@ func (s *villagerState) tickVisit4(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerWalk4, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk4, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2058,15 +1980,12 @@ func (s *villagerState) tickVisit4(r *bt.Run, w *world, i int, now time.Duration
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait4, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(0)*sites+3)
-				r.Count(villagerWake4, status)
 			}
-			r.Count(villagerSequence4, status)
 			if status != bt.Failure {
 				break
 			}
@@ -2080,7 +1999,6 @@ func (s *villagerState) tickVisit4(r *bt.Run, w *world, i int, now time.Duration
 				bt.BadStatus(r, villagerWork4, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork4, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -2091,8 +2009,6 @@ func (s *villagerState) tickVisit4(r *bt.Run, w *world, i int, now time.Duration
 	if out != 0 && status == bt.Running {
 		s.recheckSelect6(r, w, i, now)
 	}
-	r.Count(villagerSelect6, status)
-	r.Count(villagerVisit4, status)
 	return status
 }
 
@@ -2118,7 +2034,6 @@ func (s *villagerState) tickVisit5(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerDetour5, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour5, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2141,7 +2056,6 @@ func (s *villagerState) tickVisit5(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerWalk5, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk5, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2168,15 +2082,12 @@ func (s *villagerState) tickVisit5(r *bt.Run, w *world, i int, now time.Duration
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait5, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(0)*sites+4)
-				r.Count(villagerWake5, status)
 			}
-			r.Count(villagerSequence5, status)
 			if status != bt.Failure {
 				break
 			}
@@ -2190,7 +2101,6 @@ func (s *villagerState) tickVisit5(r *bt.Run, w *world, i int, now time.Duration
 				bt.BadStatus(r, villagerWork5, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork5, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -2201,8 +2111,6 @@ func (s *villagerState) tickVisit5(r *bt.Run, w *world, i int, now time.Duration
 	if out != 0 && status == bt.Running {
 		s.recheckSelect7(r, w, i, now)
 	}
-	r.Count(villagerSelect7, status)
-	r.Count(villagerVisit5, status)
 	return status
 }
 
@@ -2228,7 +2136,6 @@ func (s *villagerState) tickVisit6(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerDetour6, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour6, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2251,7 +2158,6 @@ func (s *villagerState) tickVisit6(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerWalk6, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk6, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2278,15 +2184,12 @@ func (s *villagerState) tickVisit6(r *bt.Run, w *world, i int, now time.Duration
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait6, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(0)*sites+5)
-				r.Count(villagerWake6, status)
 			}
-			r.Count(villagerSequence6, status)
 			if status != bt.Failure {
 				break
 			}
@@ -2300,7 +2203,6 @@ func (s *villagerState) tickVisit6(r *bt.Run, w *world, i int, now time.Duration
 				bt.BadStatus(r, villagerWork6, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork6, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -2311,8 +2213,6 @@ func (s *villagerState) tickVisit6(r *bt.Run, w *world, i int, now time.Duration
 	if out != 0 && status == bt.Running {
 		s.recheckSelect8(r, w, i, now)
 	}
-	r.Count(villagerSelect8, status)
-	r.Count(villagerVisit6, status)
 	return status
 }
 
@@ -2371,7 +2271,6 @@ func (s *villagerState) tickVisit8(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerDetour8, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour8, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2394,7 +2293,6 @@ func (s *villagerState) tickVisit8(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerWalk8, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk8, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2421,15 +2319,12 @@ func (s *villagerState) tickVisit8(r *bt.Run, w *world, i int, now time.Duration
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait8, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(1)*sites+1)
-				r.Count(villagerWake8, status)
 			}
-			r.Count(villagerSequence8, status)
 			if status != bt.Failure {
 				break
 			}
@@ -2443,7 +2338,6 @@ func (s *villagerState) tickVisit8(r *bt.Run, w *world, i int, now time.Duration
 				bt.BadStatus(r, villagerWork8, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork8, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -2454,8 +2348,6 @@ func (s *villagerState) tickVisit8(r *bt.Run, w *world, i int, now time.Duration
 	if out != 0 && status == bt.Running {
 		s.recheckSelect11(r, w, i, now)
 	}
-	r.Count(villagerSelect11, status)
-	r.Count(villagerVisit8, status)
 	return status
 }
 
@@ -2481,7 +2373,6 @@ func (s *villagerState) tickVisit9(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerDetour9, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour9, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2504,7 +2395,6 @@ func (s *villagerState) tickVisit9(r *bt.Run, w *world, i int, now time.Duration
 					bt.BadStatus(r, villagerWalk9, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk9, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2531,15 +2421,12 @@ func (s *villagerState) tickVisit9(r *bt.Run, w *world, i int, now time.Duration
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait9, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(1)*sites+2)
-				r.Count(villagerWake9, status)
 			}
-			r.Count(villagerSequence9, status)
 			if status != bt.Failure {
 				break
 			}
@@ -2553,7 +2440,6 @@ func (s *villagerState) tickVisit9(r *bt.Run, w *world, i int, now time.Duration
 				bt.BadStatus(r, villagerWork9, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork9, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -2564,8 +2450,6 @@ func (s *villagerState) tickVisit9(r *bt.Run, w *world, i int, now time.Duration
 	if out != 0 && status == bt.Running {
 		s.recheckSelect12(r, w, i, now)
 	}
-	r.Count(villagerSelect12, status)
-	r.Count(villagerVisit9, status)
 	return status
 }
 
@@ -2591,7 +2475,6 @@ func (s *villagerState) tickVisit10(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour10, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour10, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2614,7 +2497,6 @@ func (s *villagerState) tickVisit10(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk10, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk10, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2641,15 +2523,12 @@ func (s *villagerState) tickVisit10(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait10, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(1)*sites+3)
-				r.Count(villagerWake10, status)
 			}
-			r.Count(villagerSequence10, status)
 			if status != bt.Failure {
 				break
 			}
@@ -2663,7 +2542,6 @@ func (s *villagerState) tickVisit10(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork10, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork10, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -2674,8 +2552,6 @@ func (s *villagerState) tickVisit10(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect13(r, w, i, now)
 	}
-	r.Count(villagerSelect13, status)
-	r.Count(villagerVisit10, status)
 	return status
 }
 
@@ -2701,7 +2577,6 @@ func (s *villagerState) tickVisit11(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour11, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour11, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2724,7 +2599,6 @@ func (s *villagerState) tickVisit11(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk11, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk11, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2751,15 +2625,12 @@ func (s *villagerState) tickVisit11(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait11, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(1)*sites+4)
-				r.Count(villagerWake11, status)
 			}
-			r.Count(villagerSequence11, status)
 			if status != bt.Failure {
 				break
 			}
@@ -2773,7 +2644,6 @@ func (s *villagerState) tickVisit11(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork11, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork11, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -2784,8 +2654,6 @@ func (s *villagerState) tickVisit11(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect14(r, w, i, now)
 	}
-	r.Count(villagerSelect14, status)
-	r.Count(villagerVisit11, status)
 	return status
 }
 
@@ -2811,7 +2679,6 @@ func (s *villagerState) tickVisit12(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour12, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour12, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2834,7 +2701,6 @@ func (s *villagerState) tickVisit12(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk12, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk12, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2861,15 +2727,12 @@ func (s *villagerState) tickVisit12(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait12, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(1)*sites+5)
-				r.Count(villagerWake12, status)
 			}
-			r.Count(villagerSequence12, status)
 			if status != bt.Failure {
 				break
 			}
@@ -2883,7 +2746,6 @@ func (s *villagerState) tickVisit12(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork12, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork12, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -2894,8 +2756,6 @@ func (s *villagerState) tickVisit12(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect15(r, w, i, now)
 	}
-	r.Count(villagerSelect15, status)
-	r.Count(villagerVisit12, status)
 	return status
 }
 
@@ -2954,7 +2814,6 @@ func (s *villagerState) tickVisit14(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour14, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour14, status)
 				if status != bt.Failure {
 					break
 				}
@@ -2977,7 +2836,6 @@ func (s *villagerState) tickVisit14(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk14, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk14, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3004,15 +2862,12 @@ func (s *villagerState) tickVisit14(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait14, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(2)*sites+1)
-				r.Count(villagerWake14, status)
 			}
-			r.Count(villagerSequence14, status)
 			if status != bt.Failure {
 				break
 			}
@@ -3026,7 +2881,6 @@ func (s *villagerState) tickVisit14(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork14, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork14, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -3037,8 +2891,6 @@ func (s *villagerState) tickVisit14(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect18(r, w, i, now)
 	}
-	r.Count(villagerSelect18, status)
-	r.Count(villagerVisit14, status)
 	return status
 }
 
@@ -3064,7 +2916,6 @@ func (s *villagerState) tickVisit15(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour15, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour15, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3087,7 +2938,6 @@ func (s *villagerState) tickVisit15(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk15, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk15, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3114,15 +2964,12 @@ func (s *villagerState) tickVisit15(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait15, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(2)*sites+2)
-				r.Count(villagerWake15, status)
 			}
-			r.Count(villagerSequence15, status)
 			if status != bt.Failure {
 				break
 			}
@@ -3136,7 +2983,6 @@ func (s *villagerState) tickVisit15(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork15, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork15, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -3147,8 +2993,6 @@ func (s *villagerState) tickVisit15(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect19(r, w, i, now)
 	}
-	r.Count(villagerSelect19, status)
-	r.Count(villagerVisit15, status)
 	return status
 }
 
@@ -3174,7 +3018,6 @@ func (s *villagerState) tickVisit16(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour16, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour16, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3197,7 +3040,6 @@ func (s *villagerState) tickVisit16(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk16, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk16, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3224,15 +3066,12 @@ func (s *villagerState) tickVisit16(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait16, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(2)*sites+3)
-				r.Count(villagerWake16, status)
 			}
-			r.Count(villagerSequence16, status)
 			if status != bt.Failure {
 				break
 			}
@@ -3246,7 +3085,6 @@ func (s *villagerState) tickVisit16(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork16, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork16, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -3257,8 +3095,6 @@ func (s *villagerState) tickVisit16(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect20(r, w, i, now)
 	}
-	r.Count(villagerSelect20, status)
-	r.Count(villagerVisit16, status)
 	return status
 }
 
@@ -3284,7 +3120,6 @@ func (s *villagerState) tickVisit17(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour17, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour17, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3307,7 +3142,6 @@ func (s *villagerState) tickVisit17(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk17, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk17, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3334,15 +3168,12 @@ func (s *villagerState) tickVisit17(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait17, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(2)*sites+4)
-				r.Count(villagerWake17, status)
 			}
-			r.Count(villagerSequence17, status)
 			if status != bt.Failure {
 				break
 			}
@@ -3356,7 +3187,6 @@ func (s *villagerState) tickVisit17(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork17, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork17, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -3367,8 +3197,6 @@ func (s *villagerState) tickVisit17(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect21(r, w, i, now)
 	}
-	r.Count(villagerSelect21, status)
-	r.Count(villagerVisit17, status)
 	return status
 }
 
@@ -3394,7 +3222,6 @@ func (s *villagerState) tickVisit18(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour18, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour18, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3417,7 +3244,6 @@ func (s *villagerState) tickVisit18(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk18, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk18, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3444,15 +3270,12 @@ func (s *villagerState) tickVisit18(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait18, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(2)*sites+5)
-				r.Count(villagerWake18, status)
 			}
-			r.Count(villagerSequence18, status)
 			if status != bt.Failure {
 				break
 			}
@@ -3466,7 +3289,6 @@ func (s *villagerState) tickVisit18(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork18, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork18, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -3477,8 +3299,6 @@ func (s *villagerState) tickVisit18(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect22(r, w, i, now)
 	}
-	r.Count(villagerSelect22, status)
-	r.Count(villagerVisit18, status)
 	return status
 }
 
@@ -3537,7 +3357,6 @@ func (s *villagerState) tickVisit20(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour20, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour20, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3560,7 +3379,6 @@ func (s *villagerState) tickVisit20(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk20, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk20, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3587,15 +3405,12 @@ func (s *villagerState) tickVisit20(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait20, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(3)*sites+1)
-				r.Count(villagerWake20, status)
 			}
-			r.Count(villagerSequence20, status)
 			if status != bt.Failure {
 				break
 			}
@@ -3609,7 +3424,6 @@ func (s *villagerState) tickVisit20(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork20, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork20, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -3620,8 +3434,6 @@ func (s *villagerState) tickVisit20(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect25(r, w, i, now)
 	}
-	r.Count(villagerSelect25, status)
-	r.Count(villagerVisit20, status)
 	return status
 }
 
@@ -3647,7 +3459,6 @@ func (s *villagerState) tickVisit21(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour21, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour21, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3670,7 +3481,6 @@ func (s *villagerState) tickVisit21(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk21, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk21, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3697,15 +3507,12 @@ func (s *villagerState) tickVisit21(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait21, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(3)*sites+2)
-				r.Count(villagerWake21, status)
 			}
-			r.Count(villagerSequence21, status)
 			if status != bt.Failure {
 				break
 			}
@@ -3719,7 +3526,6 @@ func (s *villagerState) tickVisit21(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork21, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork21, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -3730,8 +3536,6 @@ func (s *villagerState) tickVisit21(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect26(r, w, i, now)
 	}
-	r.Count(villagerSelect26, status)
-	r.Count(villagerVisit21, status)
 	return status
 }
 
@@ -3757,7 +3561,6 @@ func (s *villagerState) tickVisit22(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour22, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour22, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3780,7 +3583,6 @@ func (s *villagerState) tickVisit22(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk22, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk22, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3807,15 +3609,12 @@ func (s *villagerState) tickVisit22(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait22, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(3)*sites+3)
-				r.Count(villagerWake22, status)
 			}
-			r.Count(villagerSequence22, status)
 			if status != bt.Failure {
 				break
 			}
@@ -3829,7 +3628,6 @@ func (s *villagerState) tickVisit22(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork22, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork22, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -3840,8 +3638,6 @@ func (s *villagerState) tickVisit22(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect27(r, w, i, now)
 	}
-	r.Count(villagerSelect27, status)
-	r.Count(villagerVisit22, status)
 	return status
 }
 
@@ -3867,7 +3663,6 @@ func (s *villagerState) tickVisit23(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour23, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour23, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3890,7 +3685,6 @@ func (s *villagerState) tickVisit23(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk23, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk23, status)
 				if status != bt.Failure {
 					break
 				}
@@ -3917,15 +3711,12 @@ func (s *villagerState) tickVisit23(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait23, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(3)*sites+4)
-				r.Count(villagerWake23, status)
 			}
-			r.Count(villagerSequence23, status)
 			if status != bt.Failure {
 				break
 			}
@@ -3939,7 +3730,6 @@ func (s *villagerState) tickVisit23(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork23, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork23, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -3950,8 +3740,6 @@ func (s *villagerState) tickVisit23(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect28(r, w, i, now)
 	}
-	r.Count(villagerSelect28, status)
-	r.Count(villagerVisit23, status)
 	return status
 }
 
@@ -3977,7 +3765,6 @@ func (s *villagerState) tickVisit24(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour24, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour24, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4000,7 +3787,6 @@ func (s *villagerState) tickVisit24(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk24, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk24, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4027,15 +3813,12 @@ func (s *villagerState) tickVisit24(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait24, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(3)*sites+5)
-				r.Count(villagerWake24, status)
 			}
-			r.Count(villagerSequence24, status)
 			if status != bt.Failure {
 				break
 			}
@@ -4049,7 +3832,6 @@ func (s *villagerState) tickVisit24(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork24, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork24, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -4060,8 +3842,6 @@ func (s *villagerState) tickVisit24(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect29(r, w, i, now)
 	}
-	r.Count(villagerSelect29, status)
-	r.Count(villagerVisit24, status)
 	return status
 }
 
@@ -4120,7 +3900,6 @@ func (s *villagerState) tickVisit26(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour26, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour26, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4143,7 +3922,6 @@ func (s *villagerState) tickVisit26(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk26, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk26, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4170,15 +3948,12 @@ func (s *villagerState) tickVisit26(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait26, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(4)*sites+1)
-				r.Count(villagerWake26, status)
 			}
-			r.Count(villagerSequence26, status)
 			if status != bt.Failure {
 				break
 			}
@@ -4192,7 +3967,6 @@ func (s *villagerState) tickVisit26(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork26, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork26, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -4203,8 +3977,6 @@ func (s *villagerState) tickVisit26(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect32(r, w, i, now)
 	}
-	r.Count(villagerSelect32, status)
-	r.Count(villagerVisit26, status)
 	return status
 }
 
@@ -4230,7 +4002,6 @@ func (s *villagerState) tickVisit27(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour27, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour27, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4253,7 +4024,6 @@ func (s *villagerState) tickVisit27(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk27, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk27, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4280,15 +4050,12 @@ func (s *villagerState) tickVisit27(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait27, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(4)*sites+2)
-				r.Count(villagerWake27, status)
 			}
-			r.Count(villagerSequence27, status)
 			if status != bt.Failure {
 				break
 			}
@@ -4302,7 +4069,6 @@ func (s *villagerState) tickVisit27(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork27, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork27, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -4313,8 +4079,6 @@ func (s *villagerState) tickVisit27(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect33(r, w, i, now)
 	}
-	r.Count(villagerSelect33, status)
-	r.Count(villagerVisit27, status)
 	return status
 }
 
@@ -4340,7 +4104,6 @@ func (s *villagerState) tickVisit28(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour28, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour28, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4363,7 +4126,6 @@ func (s *villagerState) tickVisit28(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk28, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk28, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4390,15 +4152,12 @@ func (s *villagerState) tickVisit28(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait28, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(4)*sites+3)
-				r.Count(villagerWake28, status)
 			}
-			r.Count(villagerSequence28, status)
 			if status != bt.Failure {
 				break
 			}
@@ -4412,7 +4171,6 @@ func (s *villagerState) tickVisit28(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork28, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork28, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -4423,8 +4181,6 @@ func (s *villagerState) tickVisit28(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect34(r, w, i, now)
 	}
-	r.Count(villagerSelect34, status)
-	r.Count(villagerVisit28, status)
 	return status
 }
 
@@ -4450,7 +4206,6 @@ func (s *villagerState) tickVisit29(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour29, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour29, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4473,7 +4228,6 @@ func (s *villagerState) tickVisit29(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk29, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk29, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4500,15 +4254,12 @@ func (s *villagerState) tickVisit29(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait29, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(4)*sites+4)
-				r.Count(villagerWake29, status)
 			}
-			r.Count(villagerSequence29, status)
 			if status != bt.Failure {
 				break
 			}
@@ -4522,7 +4273,6 @@ func (s *villagerState) tickVisit29(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork29, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork29, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -4533,8 +4283,6 @@ func (s *villagerState) tickVisit29(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect35(r, w, i, now)
 	}
-	r.Count(villagerSelect35, status)
-	r.Count(villagerVisit29, status)
 	return status
 }
 
@@ -4560,7 +4308,6 @@ func (s *villagerState) tickVisit30(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour30, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour30, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4583,7 +4330,6 @@ func (s *villagerState) tickVisit30(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk30, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk30, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4610,15 +4356,12 @@ func (s *villagerState) tickVisit30(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait30, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(4)*sites+5)
-				r.Count(villagerWake30, status)
 			}
-			r.Count(villagerSequence30, status)
 			if status != bt.Failure {
 				break
 			}
@@ -4632,7 +4375,6 @@ func (s *villagerState) tickVisit30(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork30, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork30, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -4643,8 +4385,6 @@ func (s *villagerState) tickVisit30(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect36(r, w, i, now)
 	}
-	r.Count(villagerSelect36, status)
-	r.Count(villagerVisit30, status)
 	return status
 }
 
@@ -4703,7 +4443,6 @@ func (s *villagerState) tickVisit32(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour32, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour32, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4726,7 +4465,6 @@ func (s *villagerState) tickVisit32(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk32, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk32, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4753,15 +4491,12 @@ func (s *villagerState) tickVisit32(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait32, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(5)*sites+1)
-				r.Count(villagerWake32, status)
 			}
-			r.Count(villagerSequence32, status)
 			if status != bt.Failure {
 				break
 			}
@@ -4775,7 +4510,6 @@ func (s *villagerState) tickVisit32(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork32, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork32, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -4786,8 +4520,6 @@ func (s *villagerState) tickVisit32(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect39(r, w, i, now)
 	}
-	r.Count(villagerSelect39, status)
-	r.Count(villagerVisit32, status)
 	return status
 }
 
@@ -4813,7 +4545,6 @@ func (s *villagerState) tickVisit33(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour33, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour33, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4836,7 +4567,6 @@ func (s *villagerState) tickVisit33(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk33, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk33, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4863,15 +4593,12 @@ func (s *villagerState) tickVisit33(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait33, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(5)*sites+2)
-				r.Count(villagerWake33, status)
 			}
-			r.Count(villagerSequence33, status)
 			if status != bt.Failure {
 				break
 			}
@@ -4885,7 +4612,6 @@ func (s *villagerState) tickVisit33(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork33, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork33, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -4896,8 +4622,6 @@ func (s *villagerState) tickVisit33(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect40(r, w, i, now)
 	}
-	r.Count(villagerSelect40, status)
-	r.Count(villagerVisit33, status)
 	return status
 }
 
@@ -4923,7 +4647,6 @@ func (s *villagerState) tickVisit34(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour34, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour34, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4946,7 +4669,6 @@ func (s *villagerState) tickVisit34(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk34, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk34, status)
 				if status != bt.Failure {
 					break
 				}
@@ -4973,15 +4695,12 @@ func (s *villagerState) tickVisit34(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait34, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(5)*sites+3)
-				r.Count(villagerWake34, status)
 			}
-			r.Count(villagerSequence34, status)
 			if status != bt.Failure {
 				break
 			}
@@ -4995,7 +4714,6 @@ func (s *villagerState) tickVisit34(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork34, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork34, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -5006,8 +4724,6 @@ func (s *villagerState) tickVisit34(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect41(r, w, i, now)
 	}
-	r.Count(villagerSelect41, status)
-	r.Count(villagerVisit34, status)
 	return status
 }
 
@@ -5033,7 +4749,6 @@ func (s *villagerState) tickVisit35(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour35, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour35, status)
 				if status != bt.Failure {
 					break
 				}
@@ -5056,7 +4771,6 @@ func (s *villagerState) tickVisit35(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk35, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk35, status)
 				if status != bt.Failure {
 					break
 				}
@@ -5083,15 +4797,12 @@ func (s *villagerState) tickVisit35(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait35, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(5)*sites+4)
-				r.Count(villagerWake35, status)
 			}
-			r.Count(villagerSequence35, status)
 			if status != bt.Failure {
 				break
 			}
@@ -5105,7 +4816,6 @@ func (s *villagerState) tickVisit35(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork35, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork35, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -5116,8 +4826,6 @@ func (s *villagerState) tickVisit35(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect42(r, w, i, now)
 	}
-	r.Count(villagerSelect42, status)
-	r.Count(villagerVisit35, status)
 	return status
 }
 
@@ -5143,7 +4851,6 @@ func (s *villagerState) tickVisit36(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerDetour36, i)
 					status = bt.Failure
 				}
-				r.Count(villagerDetour36, status)
 				if status != bt.Failure {
 					break
 				}
@@ -5166,7 +4873,6 @@ func (s *villagerState) tickVisit36(r *bt.Run, w *world, i int, now time.Duratio
 					bt.BadStatus(r, villagerWalk36, i)
 					status = bt.Failure
 				}
-				r.Count(villagerWalk36, status)
 				if status != bt.Failure {
 					break
 				}
@@ -5193,15 +4899,12 @@ func (s *villagerState) tickVisit36(r *bt.Run, w *world, i int, now time.Duratio
 				} else {
 					status = bt.Success
 				}
-				r.Count(villagerWait36, status)
 			}
 			if status == bt.Success {
 				// wide.bt:28 act(wake(site))
 				status = bt.Success
 				w.wake(i, int(5)*sites+5)
-				r.Count(villagerWake36, status)
 			}
-			r.Count(villagerSequence36, status)
 			if status != bt.Failure {
 				break
 			}
@@ -5215,7 +4918,6 @@ func (s *villagerState) tickVisit36(r *bt.Run, w *world, i int, now time.Duratio
 				bt.BadStatus(r, villagerWork36, i)
 				status = bt.Failure
 			}
-			r.Count(villagerWork36, status)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 4
@@ -5226,8 +4928,6 @@ func (s *villagerState) tickVisit36(r *bt.Run, w *world, i int, now time.Duratio
 	if out != 0 && status == bt.Running {
 		s.recheckSelect43(r, w, i, now)
 	}
-	r.Count(villagerSelect43, status)
-	r.Count(villagerVisit36, status)
 	return status
 }
 
@@ -5588,18 +5288,11 @@ func (villagerProgram) Cancel(r *bt.Run, s *villagerState, w *world, i int, now 
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (villagerProgram) TickAll(c *bt.Crowd[*world, int, villagerState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			r.Position = i
-			status := villagerProgram{}.Tick(r, s, w, i, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		villagerProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
 		var status bt.Status
@@ -5705,6 +5398,19 @@ func (villagerProgram) TickAll(c *bt.Crowd[*world, int, villagerState], position
 	}
 }
 
+// tickAllCounting is TickAll for a batch that is observed.
+func (villagerProgram) tickAllCounting(c *bt.Crowd[*world, int, villagerState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := villagerProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
+			c.End(i, status)
+		}
+	}
+}
+
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now time.Duration) (status bt.Status) {
 	// wide.bt:3 Select
@@ -5718,7 +5424,7 @@ func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now ti
 		// wide.bt:4 when(wants(0))
 		if w.wants(i, 0) {
 			if out&1 == 0 {
-				status = s.tickPursue(r, w, i, now)
+				status = s.tickPursueCounting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
@@ -5733,7 +5439,7 @@ func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now ti
 		// wide.bt:5 when(wants(1))
 		if w.wants(i, 1) {
 			if out&2 == 0 {
-				status = s.tickPursue2(r, w, i, now)
+				status = s.tickPursue2Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
@@ -5748,7 +5454,7 @@ func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now ti
 		// wide.bt:6 when(wants(2))
 		if w.wants(i, 2) {
 			if out&4 == 0 {
-				status = s.tickPursue3(r, w, i, now)
+				status = s.tickPursue3Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
@@ -5763,7 +5469,7 @@ func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now ti
 		// wide.bt:7 when(wants(3))
 		if w.wants(i, 3) {
 			if out&8 == 0 {
-				status = s.tickPursue4(r, w, i, now)
+				status = s.tickPursue4Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
@@ -5778,7 +5484,7 @@ func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now ti
 		// wide.bt:8 when(wants(4))
 		if w.wants(i, 4) {
 			if out&16 == 0 {
-				status = s.tickPursue5(r, w, i, now)
+				status = s.tickPursue5Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
@@ -5791,7 +5497,7 @@ func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now ti
 			out &^= 16
 		}
 		if out&32 == 0 {
-			status = s.tickPursue6(r, w, i, now)
+			status = s.tickPursue6Counting(r, w, i, now)
 			if status == bt.Failure {
 				s.at = 0
 				out |= 32
@@ -5806,6 +5512,4554 @@ func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now ti
 	if status != bt.Running {
 		s.at = 0
 	}
+	return status
+}
+
+// tickPursueCounting ticks wide.bt:4 @ pursue(0).
+func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	var out2 uint8
+	// wide.bt:4 @ pursue(0)
+	// wide.bt:14 Select
+	out := s.out2
+	if s.at < villagerSelect2 || s.at > villagerWork6 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:15 when(knows(goal*sites + 0))
+		if w.knows(i, int(0)*sites+0) {
+			if out&1 == 0 {
+				// wide.bt:15 @ visit(goal*sites + 0)
+				// wide.bt:25 Select
+				out2 = s.out
+				if s.at < villagerSelect3 || s.at > villagerWork {
+					out2 = 0
+				}
+				switch {
+				default:
+					status = bt.Failure
+					// wide.bt:26 when(blocked)
+					if w.blocked(i) {
+						if out2&1 == 0 {
+							// wide.bt:26 task(detour(site))
+							status = w.detour(i, int(0)*sites+0)
+							if status == bt.Running {
+								s.at = villagerDetour
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, villagerDetour, i)
+								status = bt.Failure
+							}
+							r.Count(villagerDetour, status)
+							if status != bt.Failure {
+								break
+							}
+							s.at = 0
+							if w.blocked(i) {
+								out2 |= 1
+							}
+						}
+					} else {
+						out2 &^= 1
+					}
+					// wide.bt:27 when(far)
+					if w.far(i) {
+						if out2&2 == 0 {
+							// wide.bt:27 task(walk(site))
+							status = w.walk(i, int(0)*sites+0)
+							if status == bt.Running {
+								s.at = villagerWalk
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, villagerWalk, i)
+								status = bt.Failure
+							}
+							r.Count(villagerWalk, status)
+							if status != bt.Failure {
+								break
+							}
+							s.at = 0
+							if w.far(i) {
+								out2 |= 2
+							}
+						}
+					} else {
+						out2 &^= 2
+					}
+					// wide.bt:28 when(tired)
+					if w.tired(i) {
+						// wide.bt:28 Sequence
+						status = bt.Success
+						if s.at != villagerBeforeWake {
+							// wide.bt:28 Wait(nap)
+							if s.at != villagerWait {
+								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+							}
+							if now < s.deadline.Get() {
+								s.at = villagerWait
+								status = bt.Running
+							} else {
+								status = bt.Success
+							}
+							r.Count(villagerWait, status)
+						}
+						if status == bt.Success {
+							// wide.bt:28 act(wake(site))
+							status = bt.Success
+							w.wake(i, int(0)*sites+0)
+							r.Count(villagerWake, status)
+						}
+						r.Count(villagerSequence, status)
+						if status != bt.Failure {
+							break
+						}
+					}
+					if out2&4 == 0 {
+						// wide.bt:29 task(work(site))
+						status = w.work(i, int(0)*sites+0)
+						if status == bt.Running {
+							s.at = villagerWork
+						} else if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, villagerWork, i)
+							status = bt.Failure
+						}
+						r.Count(villagerWork, status)
+						if status == bt.Failure {
+							s.at = 0
+							out2 |= 4
+						}
+					}
+				}
+				s.out = out2
+				if out2 != 0 && status == bt.Running {
+					s.recheckSelect3(r, w, i, now)
+				}
+				r.Count(villagerSelect3, status)
+				r.Count(villagerVisit, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(0)*sites+0) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:16 when(knows(goal*sites + 1))
+		if w.knows(i, int(0)*sites+1) {
+			if out&2 == 0 {
+				status = s.tickVisit2Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(0)*sites+1) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:17 when(knows(goal*sites + 2))
+		if w.knows(i, int(0)*sites+2) {
+			if out&4 == 0 {
+				status = s.tickVisit3Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(0)*sites+2) {
+					out |= 4
+				}
+			}
+		} else {
+			out &^= 4
+		}
+		// wide.bt:18 when(knows(goal*sites + 3))
+		if w.knows(i, int(0)*sites+3) {
+			if out&8 == 0 {
+				status = s.tickVisit4Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(0)*sites+3) {
+					out |= 8
+				}
+			}
+		} else {
+			out &^= 8
+		}
+		// wide.bt:19 when(knows(goal*sites + 4))
+		if w.knows(i, int(0)*sites+4) {
+			if out&16 == 0 {
+				status = s.tickVisit5Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(0)*sites+4) {
+					out |= 16
+				}
+			}
+		} else {
+			out &^= 16
+		}
+		if out&32 == 0 {
+			status = s.tickVisit6Counting(r, w, i, now)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 32
+			}
+		}
+	}
+	s.out2 = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect2(r, w, i, now)
+	}
+	r.Count(villagerSelect2, status)
+	r.Count(villagerPursue, status)
+	return status
+}
+
+// tickPursue2Counting ticks wide.bt:5 @ pursue(1).
+func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	var out2 uint8
+	// wide.bt:5 @ pursue(1)
+	// wide.bt:14 Select
+	out := s.out2
+	if s.at < villagerSelect9 || s.at > villagerWork12 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:15 when(knows(goal*sites + 0))
+		if w.knows(i, int(1)*sites+0) {
+			if out&1 == 0 {
+				// wide.bt:15 @ visit(goal*sites + 0)
+				// wide.bt:25 Select
+				out2 = s.out
+				if s.at < villagerSelect10 || s.at > villagerWork7 {
+					out2 = 0
+				}
+				switch {
+				default:
+					status = bt.Failure
+					// wide.bt:26 when(blocked)
+					if w.blocked(i) {
+						if out2&1 == 0 {
+							// wide.bt:26 task(detour(site))
+							status = w.detour(i, int(1)*sites+0)
+							if status == bt.Running {
+								s.at = villagerDetour7
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, villagerDetour7, i)
+								status = bt.Failure
+							}
+							r.Count(villagerDetour7, status)
+							if status != bt.Failure {
+								break
+							}
+							s.at = 0
+							if w.blocked(i) {
+								out2 |= 1
+							}
+						}
+					} else {
+						out2 &^= 1
+					}
+					// wide.bt:27 when(far)
+					if w.far(i) {
+						if out2&2 == 0 {
+							// wide.bt:27 task(walk(site))
+							status = w.walk(i, int(1)*sites+0)
+							if status == bt.Running {
+								s.at = villagerWalk7
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, villagerWalk7, i)
+								status = bt.Failure
+							}
+							r.Count(villagerWalk7, status)
+							if status != bt.Failure {
+								break
+							}
+							s.at = 0
+							if w.far(i) {
+								out2 |= 2
+							}
+						}
+					} else {
+						out2 &^= 2
+					}
+					// wide.bt:28 when(tired)
+					if w.tired(i) {
+						// wide.bt:28 Sequence
+						status = bt.Success
+						if s.at != villagerBeforeWake7 {
+							// wide.bt:28 Wait(nap)
+							if s.at != villagerWait7 {
+								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+							}
+							if now < s.deadline.Get() {
+								s.at = villagerWait7
+								status = bt.Running
+							} else {
+								status = bt.Success
+							}
+							r.Count(villagerWait7, status)
+						}
+						if status == bt.Success {
+							// wide.bt:28 act(wake(site))
+							status = bt.Success
+							w.wake(i, int(1)*sites+0)
+							r.Count(villagerWake7, status)
+						}
+						r.Count(villagerSequence7, status)
+						if status != bt.Failure {
+							break
+						}
+					}
+					if out2&4 == 0 {
+						// wide.bt:29 task(work(site))
+						status = w.work(i, int(1)*sites+0)
+						if status == bt.Running {
+							s.at = villagerWork7
+						} else if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, villagerWork7, i)
+							status = bt.Failure
+						}
+						r.Count(villagerWork7, status)
+						if status == bt.Failure {
+							s.at = 0
+							out2 |= 4
+						}
+					}
+				}
+				s.out = out2
+				if out2 != 0 && status == bt.Running {
+					s.recheckSelect10(r, w, i, now)
+				}
+				r.Count(villagerSelect10, status)
+				r.Count(villagerVisit7, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(1)*sites+0) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:16 when(knows(goal*sites + 1))
+		if w.knows(i, int(1)*sites+1) {
+			if out&2 == 0 {
+				status = s.tickVisit8Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(1)*sites+1) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:17 when(knows(goal*sites + 2))
+		if w.knows(i, int(1)*sites+2) {
+			if out&4 == 0 {
+				status = s.tickVisit9Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(1)*sites+2) {
+					out |= 4
+				}
+			}
+		} else {
+			out &^= 4
+		}
+		// wide.bt:18 when(knows(goal*sites + 3))
+		if w.knows(i, int(1)*sites+3) {
+			if out&8 == 0 {
+				status = s.tickVisit10Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(1)*sites+3) {
+					out |= 8
+				}
+			}
+		} else {
+			out &^= 8
+		}
+		// wide.bt:19 when(knows(goal*sites + 4))
+		if w.knows(i, int(1)*sites+4) {
+			if out&16 == 0 {
+				status = s.tickVisit11Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(1)*sites+4) {
+					out |= 16
+				}
+			}
+		} else {
+			out &^= 16
+		}
+		if out&32 == 0 {
+			status = s.tickVisit12Counting(r, w, i, now)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 32
+			}
+		}
+	}
+	s.out2 = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect9(r, w, i, now)
+	}
+	r.Count(villagerSelect9, status)
+	r.Count(villagerPursue2, status)
+	return status
+}
+
+// tickPursue3Counting ticks wide.bt:6 @ pursue(2).
+func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	var out2 uint8
+	// wide.bt:6 @ pursue(2)
+	// wide.bt:14 Select
+	out := s.out2
+	if s.at < villagerSelect16 || s.at > villagerWork18 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:15 when(knows(goal*sites + 0))
+		if w.knows(i, int(2)*sites+0) {
+			if out&1 == 0 {
+				// wide.bt:15 @ visit(goal*sites + 0)
+				// wide.bt:25 Select
+				out2 = s.out
+				if s.at < villagerSelect17 || s.at > villagerWork13 {
+					out2 = 0
+				}
+				switch {
+				default:
+					status = bt.Failure
+					// wide.bt:26 when(blocked)
+					if w.blocked(i) {
+						if out2&1 == 0 {
+							// wide.bt:26 task(detour(site))
+							status = w.detour(i, int(2)*sites+0)
+							if status == bt.Running {
+								s.at = villagerDetour13
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, villagerDetour13, i)
+								status = bt.Failure
+							}
+							r.Count(villagerDetour13, status)
+							if status != bt.Failure {
+								break
+							}
+							s.at = 0
+							if w.blocked(i) {
+								out2 |= 1
+							}
+						}
+					} else {
+						out2 &^= 1
+					}
+					// wide.bt:27 when(far)
+					if w.far(i) {
+						if out2&2 == 0 {
+							// wide.bt:27 task(walk(site))
+							status = w.walk(i, int(2)*sites+0)
+							if status == bt.Running {
+								s.at = villagerWalk13
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, villagerWalk13, i)
+								status = bt.Failure
+							}
+							r.Count(villagerWalk13, status)
+							if status != bt.Failure {
+								break
+							}
+							s.at = 0
+							if w.far(i) {
+								out2 |= 2
+							}
+						}
+					} else {
+						out2 &^= 2
+					}
+					// wide.bt:28 when(tired)
+					if w.tired(i) {
+						// wide.bt:28 Sequence
+						status = bt.Success
+						if s.at != villagerBeforeWake13 {
+							// wide.bt:28 Wait(nap)
+							if s.at != villagerWait13 {
+								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+							}
+							if now < s.deadline.Get() {
+								s.at = villagerWait13
+								status = bt.Running
+							} else {
+								status = bt.Success
+							}
+							r.Count(villagerWait13, status)
+						}
+						if status == bt.Success {
+							// wide.bt:28 act(wake(site))
+							status = bt.Success
+							w.wake(i, int(2)*sites+0)
+							r.Count(villagerWake13, status)
+						}
+						r.Count(villagerSequence13, status)
+						if status != bt.Failure {
+							break
+						}
+					}
+					if out2&4 == 0 {
+						// wide.bt:29 task(work(site))
+						status = w.work(i, int(2)*sites+0)
+						if status == bt.Running {
+							s.at = villagerWork13
+						} else if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, villagerWork13, i)
+							status = bt.Failure
+						}
+						r.Count(villagerWork13, status)
+						if status == bt.Failure {
+							s.at = 0
+							out2 |= 4
+						}
+					}
+				}
+				s.out = out2
+				if out2 != 0 && status == bt.Running {
+					s.recheckSelect17(r, w, i, now)
+				}
+				r.Count(villagerSelect17, status)
+				r.Count(villagerVisit13, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(2)*sites+0) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:16 when(knows(goal*sites + 1))
+		if w.knows(i, int(2)*sites+1) {
+			if out&2 == 0 {
+				status = s.tickVisit14Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(2)*sites+1) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:17 when(knows(goal*sites + 2))
+		if w.knows(i, int(2)*sites+2) {
+			if out&4 == 0 {
+				status = s.tickVisit15Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(2)*sites+2) {
+					out |= 4
+				}
+			}
+		} else {
+			out &^= 4
+		}
+		// wide.bt:18 when(knows(goal*sites + 3))
+		if w.knows(i, int(2)*sites+3) {
+			if out&8 == 0 {
+				status = s.tickVisit16Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(2)*sites+3) {
+					out |= 8
+				}
+			}
+		} else {
+			out &^= 8
+		}
+		// wide.bt:19 when(knows(goal*sites + 4))
+		if w.knows(i, int(2)*sites+4) {
+			if out&16 == 0 {
+				status = s.tickVisit17Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(2)*sites+4) {
+					out |= 16
+				}
+			}
+		} else {
+			out &^= 16
+		}
+		if out&32 == 0 {
+			status = s.tickVisit18Counting(r, w, i, now)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 32
+			}
+		}
+	}
+	s.out2 = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect16(r, w, i, now)
+	}
+	r.Count(villagerSelect16, status)
+	r.Count(villagerPursue3, status)
+	return status
+}
+
+// tickPursue4Counting ticks wide.bt:7 @ pursue(3).
+func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	var out2 uint8
+	// wide.bt:7 @ pursue(3)
+	// wide.bt:14 Select
+	out := s.out2
+	if s.at < villagerSelect23 || s.at > villagerWork24 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:15 when(knows(goal*sites + 0))
+		if w.knows(i, int(3)*sites+0) {
+			if out&1 == 0 {
+				// wide.bt:15 @ visit(goal*sites + 0)
+				// wide.bt:25 Select
+				out2 = s.out
+				if s.at < villagerSelect24 || s.at > villagerWork19 {
+					out2 = 0
+				}
+				switch {
+				default:
+					status = bt.Failure
+					// wide.bt:26 when(blocked)
+					if w.blocked(i) {
+						if out2&1 == 0 {
+							// wide.bt:26 task(detour(site))
+							status = w.detour(i, int(3)*sites+0)
+							if status == bt.Running {
+								s.at = villagerDetour19
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, villagerDetour19, i)
+								status = bt.Failure
+							}
+							r.Count(villagerDetour19, status)
+							if status != bt.Failure {
+								break
+							}
+							s.at = 0
+							if w.blocked(i) {
+								out2 |= 1
+							}
+						}
+					} else {
+						out2 &^= 1
+					}
+					// wide.bt:27 when(far)
+					if w.far(i) {
+						if out2&2 == 0 {
+							// wide.bt:27 task(walk(site))
+							status = w.walk(i, int(3)*sites+0)
+							if status == bt.Running {
+								s.at = villagerWalk19
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, villagerWalk19, i)
+								status = bt.Failure
+							}
+							r.Count(villagerWalk19, status)
+							if status != bt.Failure {
+								break
+							}
+							s.at = 0
+							if w.far(i) {
+								out2 |= 2
+							}
+						}
+					} else {
+						out2 &^= 2
+					}
+					// wide.bt:28 when(tired)
+					if w.tired(i) {
+						// wide.bt:28 Sequence
+						status = bt.Success
+						if s.at != villagerBeforeWake19 {
+							// wide.bt:28 Wait(nap)
+							if s.at != villagerWait19 {
+								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+							}
+							if now < s.deadline.Get() {
+								s.at = villagerWait19
+								status = bt.Running
+							} else {
+								status = bt.Success
+							}
+							r.Count(villagerWait19, status)
+						}
+						if status == bt.Success {
+							// wide.bt:28 act(wake(site))
+							status = bt.Success
+							w.wake(i, int(3)*sites+0)
+							r.Count(villagerWake19, status)
+						}
+						r.Count(villagerSequence19, status)
+						if status != bt.Failure {
+							break
+						}
+					}
+					if out2&4 == 0 {
+						// wide.bt:29 task(work(site))
+						status = w.work(i, int(3)*sites+0)
+						if status == bt.Running {
+							s.at = villagerWork19
+						} else if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, villagerWork19, i)
+							status = bt.Failure
+						}
+						r.Count(villagerWork19, status)
+						if status == bt.Failure {
+							s.at = 0
+							out2 |= 4
+						}
+					}
+				}
+				s.out = out2
+				if out2 != 0 && status == bt.Running {
+					s.recheckSelect24(r, w, i, now)
+				}
+				r.Count(villagerSelect24, status)
+				r.Count(villagerVisit19, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(3)*sites+0) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:16 when(knows(goal*sites + 1))
+		if w.knows(i, int(3)*sites+1) {
+			if out&2 == 0 {
+				status = s.tickVisit20Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(3)*sites+1) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:17 when(knows(goal*sites + 2))
+		if w.knows(i, int(3)*sites+2) {
+			if out&4 == 0 {
+				status = s.tickVisit21Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(3)*sites+2) {
+					out |= 4
+				}
+			}
+		} else {
+			out &^= 4
+		}
+		// wide.bt:18 when(knows(goal*sites + 3))
+		if w.knows(i, int(3)*sites+3) {
+			if out&8 == 0 {
+				status = s.tickVisit22Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(3)*sites+3) {
+					out |= 8
+				}
+			}
+		} else {
+			out &^= 8
+		}
+		// wide.bt:19 when(knows(goal*sites + 4))
+		if w.knows(i, int(3)*sites+4) {
+			if out&16 == 0 {
+				status = s.tickVisit23Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(3)*sites+4) {
+					out |= 16
+				}
+			}
+		} else {
+			out &^= 16
+		}
+		if out&32 == 0 {
+			status = s.tickVisit24Counting(r, w, i, now)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 32
+			}
+		}
+	}
+	s.out2 = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect23(r, w, i, now)
+	}
+	r.Count(villagerSelect23, status)
+	r.Count(villagerPursue4, status)
+	return status
+}
+
+// tickPursue5Counting ticks wide.bt:8 @ pursue(4).
+func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	var out2 uint8
+	// wide.bt:8 @ pursue(4)
+	// wide.bt:14 Select
+	out := s.out2
+	if s.at < villagerSelect30 || s.at > villagerWork30 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:15 when(knows(goal*sites + 0))
+		if w.knows(i, int(4)*sites+0) {
+			if out&1 == 0 {
+				// wide.bt:15 @ visit(goal*sites + 0)
+				// wide.bt:25 Select
+				out2 = s.out
+				if s.at < villagerSelect31 || s.at > villagerWork25 {
+					out2 = 0
+				}
+				switch {
+				default:
+					status = bt.Failure
+					// wide.bt:26 when(blocked)
+					if w.blocked(i) {
+						if out2&1 == 0 {
+							// wide.bt:26 task(detour(site))
+							status = w.detour(i, int(4)*sites+0)
+							if status == bt.Running {
+								s.at = villagerDetour25
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, villagerDetour25, i)
+								status = bt.Failure
+							}
+							r.Count(villagerDetour25, status)
+							if status != bt.Failure {
+								break
+							}
+							s.at = 0
+							if w.blocked(i) {
+								out2 |= 1
+							}
+						}
+					} else {
+						out2 &^= 1
+					}
+					// wide.bt:27 when(far)
+					if w.far(i) {
+						if out2&2 == 0 {
+							// wide.bt:27 task(walk(site))
+							status = w.walk(i, int(4)*sites+0)
+							if status == bt.Running {
+								s.at = villagerWalk25
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, villagerWalk25, i)
+								status = bt.Failure
+							}
+							r.Count(villagerWalk25, status)
+							if status != bt.Failure {
+								break
+							}
+							s.at = 0
+							if w.far(i) {
+								out2 |= 2
+							}
+						}
+					} else {
+						out2 &^= 2
+					}
+					// wide.bt:28 when(tired)
+					if w.tired(i) {
+						// wide.bt:28 Sequence
+						status = bt.Success
+						if s.at != villagerBeforeWake25 {
+							// wide.bt:28 Wait(nap)
+							if s.at != villagerWait25 {
+								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+							}
+							if now < s.deadline.Get() {
+								s.at = villagerWait25
+								status = bt.Running
+							} else {
+								status = bt.Success
+							}
+							r.Count(villagerWait25, status)
+						}
+						if status == bt.Success {
+							// wide.bt:28 act(wake(site))
+							status = bt.Success
+							w.wake(i, int(4)*sites+0)
+							r.Count(villagerWake25, status)
+						}
+						r.Count(villagerSequence25, status)
+						if status != bt.Failure {
+							break
+						}
+					}
+					if out2&4 == 0 {
+						// wide.bt:29 task(work(site))
+						status = w.work(i, int(4)*sites+0)
+						if status == bt.Running {
+							s.at = villagerWork25
+						} else if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, villagerWork25, i)
+							status = bt.Failure
+						}
+						r.Count(villagerWork25, status)
+						if status == bt.Failure {
+							s.at = 0
+							out2 |= 4
+						}
+					}
+				}
+				s.out = out2
+				if out2 != 0 && status == bt.Running {
+					s.recheckSelect31(r, w, i, now)
+				}
+				r.Count(villagerSelect31, status)
+				r.Count(villagerVisit25, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(4)*sites+0) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:16 when(knows(goal*sites + 1))
+		if w.knows(i, int(4)*sites+1) {
+			if out&2 == 0 {
+				status = s.tickVisit26Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(4)*sites+1) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:17 when(knows(goal*sites + 2))
+		if w.knows(i, int(4)*sites+2) {
+			if out&4 == 0 {
+				status = s.tickVisit27Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(4)*sites+2) {
+					out |= 4
+				}
+			}
+		} else {
+			out &^= 4
+		}
+		// wide.bt:18 when(knows(goal*sites + 3))
+		if w.knows(i, int(4)*sites+3) {
+			if out&8 == 0 {
+				status = s.tickVisit28Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(4)*sites+3) {
+					out |= 8
+				}
+			}
+		} else {
+			out &^= 8
+		}
+		// wide.bt:19 when(knows(goal*sites + 4))
+		if w.knows(i, int(4)*sites+4) {
+			if out&16 == 0 {
+				status = s.tickVisit29Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(4)*sites+4) {
+					out |= 16
+				}
+			}
+		} else {
+			out &^= 16
+		}
+		if out&32 == 0 {
+			status = s.tickVisit30Counting(r, w, i, now)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 32
+			}
+		}
+	}
+	s.out2 = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect30(r, w, i, now)
+	}
+	r.Count(villagerSelect30, status)
+	r.Count(villagerPursue5, status)
+	return status
+}
+
+// tickPursue6Counting ticks wide.bt:9 @ pursue(5).
+func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	var out2 uint8
+	// wide.bt:9 @ pursue(5)
+	// wide.bt:14 Select
+	out := s.out2
+	if s.at < villagerSelect37 || s.at > villagerWork36 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:15 when(knows(goal*sites + 0))
+		if w.knows(i, int(5)*sites+0) {
+			if out&1 == 0 {
+				// wide.bt:15 @ visit(goal*sites + 0)
+				// wide.bt:25 Select
+				out2 = s.out
+				if s.at < villagerSelect38 || s.at > villagerWork31 {
+					out2 = 0
+				}
+				switch {
+				default:
+					status = bt.Failure
+					// wide.bt:26 when(blocked)
+					if w.blocked(i) {
+						if out2&1 == 0 {
+							// wide.bt:26 task(detour(site))
+							status = w.detour(i, int(5)*sites+0)
+							if status == bt.Running {
+								s.at = villagerDetour31
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, villagerDetour31, i)
+								status = bt.Failure
+							}
+							r.Count(villagerDetour31, status)
+							if status != bt.Failure {
+								break
+							}
+							s.at = 0
+							if w.blocked(i) {
+								out2 |= 1
+							}
+						}
+					} else {
+						out2 &^= 1
+					}
+					// wide.bt:27 when(far)
+					if w.far(i) {
+						if out2&2 == 0 {
+							// wide.bt:27 task(walk(site))
+							status = w.walk(i, int(5)*sites+0)
+							if status == bt.Running {
+								s.at = villagerWalk31
+							} else if status != bt.Success && status != bt.Failure {
+								bt.BadStatus(r, villagerWalk31, i)
+								status = bt.Failure
+							}
+							r.Count(villagerWalk31, status)
+							if status != bt.Failure {
+								break
+							}
+							s.at = 0
+							if w.far(i) {
+								out2 |= 2
+							}
+						}
+					} else {
+						out2 &^= 2
+					}
+					// wide.bt:28 when(tired)
+					if w.tired(i) {
+						// wide.bt:28 Sequence
+						status = bt.Success
+						if s.at != villagerBeforeWake31 {
+							// wide.bt:28 Wait(nap)
+							if s.at != villagerWait31 {
+								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+							}
+							if now < s.deadline.Get() {
+								s.at = villagerWait31
+								status = bt.Running
+							} else {
+								status = bt.Success
+							}
+							r.Count(villagerWait31, status)
+						}
+						if status == bt.Success {
+							// wide.bt:28 act(wake(site))
+							status = bt.Success
+							w.wake(i, int(5)*sites+0)
+							r.Count(villagerWake31, status)
+						}
+						r.Count(villagerSequence31, status)
+						if status != bt.Failure {
+							break
+						}
+					}
+					if out2&4 == 0 {
+						// wide.bt:29 task(work(site))
+						status = w.work(i, int(5)*sites+0)
+						if status == bt.Running {
+							s.at = villagerWork31
+						} else if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, villagerWork31, i)
+							status = bt.Failure
+						}
+						r.Count(villagerWork31, status)
+						if status == bt.Failure {
+							s.at = 0
+							out2 |= 4
+						}
+					}
+				}
+				s.out = out2
+				if out2 != 0 && status == bt.Running {
+					s.recheckSelect38(r, w, i, now)
+				}
+				r.Count(villagerSelect38, status)
+				r.Count(villagerVisit31, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(5)*sites+0) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:16 when(knows(goal*sites + 1))
+		if w.knows(i, int(5)*sites+1) {
+			if out&2 == 0 {
+				status = s.tickVisit32Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(5)*sites+1) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:17 when(knows(goal*sites + 2))
+		if w.knows(i, int(5)*sites+2) {
+			if out&4 == 0 {
+				status = s.tickVisit33Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(5)*sites+2) {
+					out |= 4
+				}
+			}
+		} else {
+			out &^= 4
+		}
+		// wide.bt:18 when(knows(goal*sites + 3))
+		if w.knows(i, int(5)*sites+3) {
+			if out&8 == 0 {
+				status = s.tickVisit34Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(5)*sites+3) {
+					out |= 8
+				}
+			}
+		} else {
+			out &^= 8
+		}
+		// wide.bt:19 when(knows(goal*sites + 4))
+		if w.knows(i, int(5)*sites+4) {
+			if out&16 == 0 {
+				status = s.tickVisit35Counting(r, w, i, now)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.knows(i, int(5)*sites+4) {
+					out |= 16
+				}
+			}
+		} else {
+			out &^= 16
+		}
+		if out&32 == 0 {
+			status = s.tickVisit36Counting(r, w, i, now)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 32
+			}
+		}
+	}
+	s.out2 = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect37(r, w, i, now)
+	}
+	r.Count(villagerSelect37, status)
+	r.Count(villagerPursue6, status)
+	return status
+}
+
+// tickVisit2Counting ticks wide.bt:16 @ visit(goal*sites + 1).
+func (s *villagerState) tickVisit2Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:16 @ visit(goal*sites + 1)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect4 || s.at > villagerWork2 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(0)*sites+1)
+				if status == bt.Running {
+					s.at = villagerDetour2
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour2, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour2, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(0)*sites+1)
+				if status == bt.Running {
+					s.at = villagerWalk2
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk2, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk2, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake2 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait2 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait2
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait2, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(0)*sites+1)
+				r.Count(villagerWake2, status)
+			}
+			r.Count(villagerSequence2, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(0)*sites+1)
+			if status == bt.Running {
+				s.at = villagerWork2
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork2, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork2, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect4(r, w, i, now)
+	}
+	r.Count(villagerSelect4, status)
+	r.Count(villagerVisit2, status)
+	return status
+}
+
+// tickVisit3Counting ticks wide.bt:17 @ visit(goal*sites + 2).
+func (s *villagerState) tickVisit3Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:17 @ visit(goal*sites + 2)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect5 || s.at > villagerWork3 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(0)*sites+2)
+				if status == bt.Running {
+					s.at = villagerDetour3
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour3, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour3, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(0)*sites+2)
+				if status == bt.Running {
+					s.at = villagerWalk3
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk3, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk3, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake3 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait3 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait3
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait3, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(0)*sites+2)
+				r.Count(villagerWake3, status)
+			}
+			r.Count(villagerSequence3, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(0)*sites+2)
+			if status == bt.Running {
+				s.at = villagerWork3
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork3, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork3, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect5(r, w, i, now)
+	}
+	r.Count(villagerSelect5, status)
+	r.Count(villagerVisit3, status)
+	return status
+}
+
+// tickVisit4Counting ticks wide.bt:18 @ visit(goal*sites + 3).
+func (s *villagerState) tickVisit4Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:18 @ visit(goal*sites + 3)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect6 || s.at > villagerWork4 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(0)*sites+3)
+				if status == bt.Running {
+					s.at = villagerDetour4
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour4, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour4, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(0)*sites+3)
+				if status == bt.Running {
+					s.at = villagerWalk4
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk4, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk4, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake4 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait4 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait4
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait4, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(0)*sites+3)
+				r.Count(villagerWake4, status)
+			}
+			r.Count(villagerSequence4, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(0)*sites+3)
+			if status == bt.Running {
+				s.at = villagerWork4
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork4, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork4, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect6(r, w, i, now)
+	}
+	r.Count(villagerSelect6, status)
+	r.Count(villagerVisit4, status)
+	return status
+}
+
+// tickVisit5Counting ticks wide.bt:19 @ visit(goal*sites + 4).
+func (s *villagerState) tickVisit5Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:19 @ visit(goal*sites + 4)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect7 || s.at > villagerWork5 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(0)*sites+4)
+				if status == bt.Running {
+					s.at = villagerDetour5
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour5, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour5, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(0)*sites+4)
+				if status == bt.Running {
+					s.at = villagerWalk5
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk5, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk5, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake5 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait5 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait5
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait5, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(0)*sites+4)
+				r.Count(villagerWake5, status)
+			}
+			r.Count(villagerSequence5, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(0)*sites+4)
+			if status == bt.Running {
+				s.at = villagerWork5
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork5, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork5, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect7(r, w, i, now)
+	}
+	r.Count(villagerSelect7, status)
+	r.Count(villagerVisit5, status)
+	return status
+}
+
+// tickVisit6Counting ticks wide.bt:20 @ visit(goal*sites + 5).
+func (s *villagerState) tickVisit6Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:20 @ visit(goal*sites + 5)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect8 || s.at > villagerWork6 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(0)*sites+5)
+				if status == bt.Running {
+					s.at = villagerDetour6
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour6, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour6, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(0)*sites+5)
+				if status == bt.Running {
+					s.at = villagerWalk6
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk6, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk6, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake6 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait6 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait6
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait6, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(0)*sites+5)
+				r.Count(villagerWake6, status)
+			}
+			r.Count(villagerSequence6, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(0)*sites+5)
+			if status == bt.Running {
+				s.at = villagerWork6
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork6, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork6, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect8(r, w, i, now)
+	}
+	r.Count(villagerSelect8, status)
+	r.Count(villagerVisit6, status)
+	return status
+}
+
+// tickVisit8Counting ticks wide.bt:16 @ visit(goal*sites + 1).
+func (s *villagerState) tickVisit8Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:16 @ visit(goal*sites + 1)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect11 || s.at > villagerWork8 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(1)*sites+1)
+				if status == bt.Running {
+					s.at = villagerDetour8
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour8, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour8, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(1)*sites+1)
+				if status == bt.Running {
+					s.at = villagerWalk8
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk8, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk8, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake8 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait8 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait8
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait8, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(1)*sites+1)
+				r.Count(villagerWake8, status)
+			}
+			r.Count(villagerSequence8, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(1)*sites+1)
+			if status == bt.Running {
+				s.at = villagerWork8
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork8, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork8, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect11(r, w, i, now)
+	}
+	r.Count(villagerSelect11, status)
+	r.Count(villagerVisit8, status)
+	return status
+}
+
+// tickVisit9Counting ticks wide.bt:17 @ visit(goal*sites + 2).
+func (s *villagerState) tickVisit9Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:17 @ visit(goal*sites + 2)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect12 || s.at > villagerWork9 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(1)*sites+2)
+				if status == bt.Running {
+					s.at = villagerDetour9
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour9, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour9, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(1)*sites+2)
+				if status == bt.Running {
+					s.at = villagerWalk9
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk9, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk9, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake9 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait9 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait9
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait9, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(1)*sites+2)
+				r.Count(villagerWake9, status)
+			}
+			r.Count(villagerSequence9, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(1)*sites+2)
+			if status == bt.Running {
+				s.at = villagerWork9
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork9, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork9, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect12(r, w, i, now)
+	}
+	r.Count(villagerSelect12, status)
+	r.Count(villagerVisit9, status)
+	return status
+}
+
+// tickVisit10Counting ticks wide.bt:18 @ visit(goal*sites + 3).
+func (s *villagerState) tickVisit10Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:18 @ visit(goal*sites + 3)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect13 || s.at > villagerWork10 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(1)*sites+3)
+				if status == bt.Running {
+					s.at = villagerDetour10
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour10, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour10, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(1)*sites+3)
+				if status == bt.Running {
+					s.at = villagerWalk10
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk10, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk10, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake10 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait10 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait10
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait10, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(1)*sites+3)
+				r.Count(villagerWake10, status)
+			}
+			r.Count(villagerSequence10, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(1)*sites+3)
+			if status == bt.Running {
+				s.at = villagerWork10
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork10, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork10, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect13(r, w, i, now)
+	}
+	r.Count(villagerSelect13, status)
+	r.Count(villagerVisit10, status)
+	return status
+}
+
+// tickVisit11Counting ticks wide.bt:19 @ visit(goal*sites + 4).
+func (s *villagerState) tickVisit11Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:19 @ visit(goal*sites + 4)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect14 || s.at > villagerWork11 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(1)*sites+4)
+				if status == bt.Running {
+					s.at = villagerDetour11
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour11, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour11, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(1)*sites+4)
+				if status == bt.Running {
+					s.at = villagerWalk11
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk11, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk11, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake11 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait11 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait11
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait11, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(1)*sites+4)
+				r.Count(villagerWake11, status)
+			}
+			r.Count(villagerSequence11, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(1)*sites+4)
+			if status == bt.Running {
+				s.at = villagerWork11
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork11, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork11, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect14(r, w, i, now)
+	}
+	r.Count(villagerSelect14, status)
+	r.Count(villagerVisit11, status)
+	return status
+}
+
+// tickVisit12Counting ticks wide.bt:20 @ visit(goal*sites + 5).
+func (s *villagerState) tickVisit12Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:20 @ visit(goal*sites + 5)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect15 || s.at > villagerWork12 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(1)*sites+5)
+				if status == bt.Running {
+					s.at = villagerDetour12
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour12, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour12, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(1)*sites+5)
+				if status == bt.Running {
+					s.at = villagerWalk12
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk12, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk12, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake12 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait12 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait12
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait12, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(1)*sites+5)
+				r.Count(villagerWake12, status)
+			}
+			r.Count(villagerSequence12, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(1)*sites+5)
+			if status == bt.Running {
+				s.at = villagerWork12
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork12, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork12, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect15(r, w, i, now)
+	}
+	r.Count(villagerSelect15, status)
+	r.Count(villagerVisit12, status)
+	return status
+}
+
+// tickVisit14Counting ticks wide.bt:16 @ visit(goal*sites + 1).
+func (s *villagerState) tickVisit14Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:16 @ visit(goal*sites + 1)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect18 || s.at > villagerWork14 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(2)*sites+1)
+				if status == bt.Running {
+					s.at = villagerDetour14
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour14, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour14, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(2)*sites+1)
+				if status == bt.Running {
+					s.at = villagerWalk14
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk14, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk14, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake14 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait14 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait14
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait14, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(2)*sites+1)
+				r.Count(villagerWake14, status)
+			}
+			r.Count(villagerSequence14, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(2)*sites+1)
+			if status == bt.Running {
+				s.at = villagerWork14
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork14, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork14, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect18(r, w, i, now)
+	}
+	r.Count(villagerSelect18, status)
+	r.Count(villagerVisit14, status)
+	return status
+}
+
+// tickVisit15Counting ticks wide.bt:17 @ visit(goal*sites + 2).
+func (s *villagerState) tickVisit15Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:17 @ visit(goal*sites + 2)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect19 || s.at > villagerWork15 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(2)*sites+2)
+				if status == bt.Running {
+					s.at = villagerDetour15
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour15, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour15, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(2)*sites+2)
+				if status == bt.Running {
+					s.at = villagerWalk15
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk15, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk15, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake15 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait15 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait15
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait15, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(2)*sites+2)
+				r.Count(villagerWake15, status)
+			}
+			r.Count(villagerSequence15, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(2)*sites+2)
+			if status == bt.Running {
+				s.at = villagerWork15
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork15, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork15, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect19(r, w, i, now)
+	}
+	r.Count(villagerSelect19, status)
+	r.Count(villagerVisit15, status)
+	return status
+}
+
+// tickVisit16Counting ticks wide.bt:18 @ visit(goal*sites + 3).
+func (s *villagerState) tickVisit16Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:18 @ visit(goal*sites + 3)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect20 || s.at > villagerWork16 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(2)*sites+3)
+				if status == bt.Running {
+					s.at = villagerDetour16
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour16, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour16, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(2)*sites+3)
+				if status == bt.Running {
+					s.at = villagerWalk16
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk16, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk16, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake16 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait16 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait16
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait16, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(2)*sites+3)
+				r.Count(villagerWake16, status)
+			}
+			r.Count(villagerSequence16, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(2)*sites+3)
+			if status == bt.Running {
+				s.at = villagerWork16
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork16, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork16, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect20(r, w, i, now)
+	}
+	r.Count(villagerSelect20, status)
+	r.Count(villagerVisit16, status)
+	return status
+}
+
+// tickVisit17Counting ticks wide.bt:19 @ visit(goal*sites + 4).
+func (s *villagerState) tickVisit17Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:19 @ visit(goal*sites + 4)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect21 || s.at > villagerWork17 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(2)*sites+4)
+				if status == bt.Running {
+					s.at = villagerDetour17
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour17, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour17, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(2)*sites+4)
+				if status == bt.Running {
+					s.at = villagerWalk17
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk17, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk17, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake17 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait17 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait17
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait17, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(2)*sites+4)
+				r.Count(villagerWake17, status)
+			}
+			r.Count(villagerSequence17, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(2)*sites+4)
+			if status == bt.Running {
+				s.at = villagerWork17
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork17, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork17, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect21(r, w, i, now)
+	}
+	r.Count(villagerSelect21, status)
+	r.Count(villagerVisit17, status)
+	return status
+}
+
+// tickVisit18Counting ticks wide.bt:20 @ visit(goal*sites + 5).
+func (s *villagerState) tickVisit18Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:20 @ visit(goal*sites + 5)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect22 || s.at > villagerWork18 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(2)*sites+5)
+				if status == bt.Running {
+					s.at = villagerDetour18
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour18, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour18, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(2)*sites+5)
+				if status == bt.Running {
+					s.at = villagerWalk18
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk18, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk18, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake18 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait18 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait18
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait18, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(2)*sites+5)
+				r.Count(villagerWake18, status)
+			}
+			r.Count(villagerSequence18, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(2)*sites+5)
+			if status == bt.Running {
+				s.at = villagerWork18
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork18, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork18, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect22(r, w, i, now)
+	}
+	r.Count(villagerSelect22, status)
+	r.Count(villagerVisit18, status)
+	return status
+}
+
+// tickVisit20Counting ticks wide.bt:16 @ visit(goal*sites + 1).
+func (s *villagerState) tickVisit20Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:16 @ visit(goal*sites + 1)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect25 || s.at > villagerWork20 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(3)*sites+1)
+				if status == bt.Running {
+					s.at = villagerDetour20
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour20, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour20, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(3)*sites+1)
+				if status == bt.Running {
+					s.at = villagerWalk20
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk20, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk20, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake20 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait20 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait20
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait20, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(3)*sites+1)
+				r.Count(villagerWake20, status)
+			}
+			r.Count(villagerSequence20, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(3)*sites+1)
+			if status == bt.Running {
+				s.at = villagerWork20
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork20, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork20, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect25(r, w, i, now)
+	}
+	r.Count(villagerSelect25, status)
+	r.Count(villagerVisit20, status)
+	return status
+}
+
+// tickVisit21Counting ticks wide.bt:17 @ visit(goal*sites + 2).
+func (s *villagerState) tickVisit21Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:17 @ visit(goal*sites + 2)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect26 || s.at > villagerWork21 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(3)*sites+2)
+				if status == bt.Running {
+					s.at = villagerDetour21
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour21, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour21, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(3)*sites+2)
+				if status == bt.Running {
+					s.at = villagerWalk21
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk21, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk21, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake21 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait21 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait21
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait21, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(3)*sites+2)
+				r.Count(villagerWake21, status)
+			}
+			r.Count(villagerSequence21, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(3)*sites+2)
+			if status == bt.Running {
+				s.at = villagerWork21
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork21, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork21, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect26(r, w, i, now)
+	}
+	r.Count(villagerSelect26, status)
+	r.Count(villagerVisit21, status)
+	return status
+}
+
+// tickVisit22Counting ticks wide.bt:18 @ visit(goal*sites + 3).
+func (s *villagerState) tickVisit22Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:18 @ visit(goal*sites + 3)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect27 || s.at > villagerWork22 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(3)*sites+3)
+				if status == bt.Running {
+					s.at = villagerDetour22
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour22, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour22, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(3)*sites+3)
+				if status == bt.Running {
+					s.at = villagerWalk22
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk22, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk22, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake22 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait22 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait22
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait22, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(3)*sites+3)
+				r.Count(villagerWake22, status)
+			}
+			r.Count(villagerSequence22, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(3)*sites+3)
+			if status == bt.Running {
+				s.at = villagerWork22
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork22, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork22, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect27(r, w, i, now)
+	}
+	r.Count(villagerSelect27, status)
+	r.Count(villagerVisit22, status)
+	return status
+}
+
+// tickVisit23Counting ticks wide.bt:19 @ visit(goal*sites + 4).
+func (s *villagerState) tickVisit23Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:19 @ visit(goal*sites + 4)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect28 || s.at > villagerWork23 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(3)*sites+4)
+				if status == bt.Running {
+					s.at = villagerDetour23
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour23, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour23, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(3)*sites+4)
+				if status == bt.Running {
+					s.at = villagerWalk23
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk23, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk23, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake23 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait23 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait23
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait23, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(3)*sites+4)
+				r.Count(villagerWake23, status)
+			}
+			r.Count(villagerSequence23, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(3)*sites+4)
+			if status == bt.Running {
+				s.at = villagerWork23
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork23, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork23, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect28(r, w, i, now)
+	}
+	r.Count(villagerSelect28, status)
+	r.Count(villagerVisit23, status)
+	return status
+}
+
+// tickVisit24Counting ticks wide.bt:20 @ visit(goal*sites + 5).
+func (s *villagerState) tickVisit24Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:20 @ visit(goal*sites + 5)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect29 || s.at > villagerWork24 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(3)*sites+5)
+				if status == bt.Running {
+					s.at = villagerDetour24
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour24, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour24, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(3)*sites+5)
+				if status == bt.Running {
+					s.at = villagerWalk24
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk24, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk24, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake24 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait24 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait24
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait24, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(3)*sites+5)
+				r.Count(villagerWake24, status)
+			}
+			r.Count(villagerSequence24, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(3)*sites+5)
+			if status == bt.Running {
+				s.at = villagerWork24
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork24, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork24, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect29(r, w, i, now)
+	}
+	r.Count(villagerSelect29, status)
+	r.Count(villagerVisit24, status)
+	return status
+}
+
+// tickVisit26Counting ticks wide.bt:16 @ visit(goal*sites + 1).
+func (s *villagerState) tickVisit26Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:16 @ visit(goal*sites + 1)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect32 || s.at > villagerWork26 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(4)*sites+1)
+				if status == bt.Running {
+					s.at = villagerDetour26
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour26, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour26, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(4)*sites+1)
+				if status == bt.Running {
+					s.at = villagerWalk26
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk26, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk26, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake26 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait26 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait26
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait26, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(4)*sites+1)
+				r.Count(villagerWake26, status)
+			}
+			r.Count(villagerSequence26, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(4)*sites+1)
+			if status == bt.Running {
+				s.at = villagerWork26
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork26, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork26, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect32(r, w, i, now)
+	}
+	r.Count(villagerSelect32, status)
+	r.Count(villagerVisit26, status)
+	return status
+}
+
+// tickVisit27Counting ticks wide.bt:17 @ visit(goal*sites + 2).
+func (s *villagerState) tickVisit27Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:17 @ visit(goal*sites + 2)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect33 || s.at > villagerWork27 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(4)*sites+2)
+				if status == bt.Running {
+					s.at = villagerDetour27
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour27, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour27, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(4)*sites+2)
+				if status == bt.Running {
+					s.at = villagerWalk27
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk27, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk27, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake27 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait27 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait27
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait27, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(4)*sites+2)
+				r.Count(villagerWake27, status)
+			}
+			r.Count(villagerSequence27, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(4)*sites+2)
+			if status == bt.Running {
+				s.at = villagerWork27
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork27, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork27, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect33(r, w, i, now)
+	}
+	r.Count(villagerSelect33, status)
+	r.Count(villagerVisit27, status)
+	return status
+}
+
+// tickVisit28Counting ticks wide.bt:18 @ visit(goal*sites + 3).
+func (s *villagerState) tickVisit28Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:18 @ visit(goal*sites + 3)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect34 || s.at > villagerWork28 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(4)*sites+3)
+				if status == bt.Running {
+					s.at = villagerDetour28
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour28, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour28, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(4)*sites+3)
+				if status == bt.Running {
+					s.at = villagerWalk28
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk28, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk28, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake28 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait28 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait28
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait28, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(4)*sites+3)
+				r.Count(villagerWake28, status)
+			}
+			r.Count(villagerSequence28, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(4)*sites+3)
+			if status == bt.Running {
+				s.at = villagerWork28
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork28, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork28, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect34(r, w, i, now)
+	}
+	r.Count(villagerSelect34, status)
+	r.Count(villagerVisit28, status)
+	return status
+}
+
+// tickVisit29Counting ticks wide.bt:19 @ visit(goal*sites + 4).
+func (s *villagerState) tickVisit29Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:19 @ visit(goal*sites + 4)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect35 || s.at > villagerWork29 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(4)*sites+4)
+				if status == bt.Running {
+					s.at = villagerDetour29
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour29, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour29, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(4)*sites+4)
+				if status == bt.Running {
+					s.at = villagerWalk29
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk29, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk29, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake29 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait29 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait29
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait29, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(4)*sites+4)
+				r.Count(villagerWake29, status)
+			}
+			r.Count(villagerSequence29, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(4)*sites+4)
+			if status == bt.Running {
+				s.at = villagerWork29
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork29, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork29, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect35(r, w, i, now)
+	}
+	r.Count(villagerSelect35, status)
+	r.Count(villagerVisit29, status)
+	return status
+}
+
+// tickVisit30Counting ticks wide.bt:20 @ visit(goal*sites + 5).
+func (s *villagerState) tickVisit30Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:20 @ visit(goal*sites + 5)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect36 || s.at > villagerWork30 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(4)*sites+5)
+				if status == bt.Running {
+					s.at = villagerDetour30
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour30, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour30, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(4)*sites+5)
+				if status == bt.Running {
+					s.at = villagerWalk30
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk30, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk30, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake30 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait30 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait30
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait30, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(4)*sites+5)
+				r.Count(villagerWake30, status)
+			}
+			r.Count(villagerSequence30, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(4)*sites+5)
+			if status == bt.Running {
+				s.at = villagerWork30
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork30, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork30, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect36(r, w, i, now)
+	}
+	r.Count(villagerSelect36, status)
+	r.Count(villagerVisit30, status)
+	return status
+}
+
+// tickVisit32Counting ticks wide.bt:16 @ visit(goal*sites + 1).
+func (s *villagerState) tickVisit32Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:16 @ visit(goal*sites + 1)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect39 || s.at > villagerWork32 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(5)*sites+1)
+				if status == bt.Running {
+					s.at = villagerDetour32
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour32, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour32, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(5)*sites+1)
+				if status == bt.Running {
+					s.at = villagerWalk32
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk32, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk32, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake32 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait32 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait32
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait32, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(5)*sites+1)
+				r.Count(villagerWake32, status)
+			}
+			r.Count(villagerSequence32, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(5)*sites+1)
+			if status == bt.Running {
+				s.at = villagerWork32
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork32, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork32, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect39(r, w, i, now)
+	}
+	r.Count(villagerSelect39, status)
+	r.Count(villagerVisit32, status)
+	return status
+}
+
+// tickVisit33Counting ticks wide.bt:17 @ visit(goal*sites + 2).
+func (s *villagerState) tickVisit33Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:17 @ visit(goal*sites + 2)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect40 || s.at > villagerWork33 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(5)*sites+2)
+				if status == bt.Running {
+					s.at = villagerDetour33
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour33, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour33, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(5)*sites+2)
+				if status == bt.Running {
+					s.at = villagerWalk33
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk33, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk33, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake33 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait33 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait33
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait33, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(5)*sites+2)
+				r.Count(villagerWake33, status)
+			}
+			r.Count(villagerSequence33, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(5)*sites+2)
+			if status == bt.Running {
+				s.at = villagerWork33
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork33, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork33, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect40(r, w, i, now)
+	}
+	r.Count(villagerSelect40, status)
+	r.Count(villagerVisit33, status)
+	return status
+}
+
+// tickVisit34Counting ticks wide.bt:18 @ visit(goal*sites + 3).
+func (s *villagerState) tickVisit34Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:18 @ visit(goal*sites + 3)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect41 || s.at > villagerWork34 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(5)*sites+3)
+				if status == bt.Running {
+					s.at = villagerDetour34
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour34, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour34, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(5)*sites+3)
+				if status == bt.Running {
+					s.at = villagerWalk34
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk34, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk34, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake34 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait34 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait34
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait34, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(5)*sites+3)
+				r.Count(villagerWake34, status)
+			}
+			r.Count(villagerSequence34, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(5)*sites+3)
+			if status == bt.Running {
+				s.at = villagerWork34
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork34, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork34, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect41(r, w, i, now)
+	}
+	r.Count(villagerSelect41, status)
+	r.Count(villagerVisit34, status)
+	return status
+}
+
+// tickVisit35Counting ticks wide.bt:19 @ visit(goal*sites + 4).
+func (s *villagerState) tickVisit35Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:19 @ visit(goal*sites + 4)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect42 || s.at > villagerWork35 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(5)*sites+4)
+				if status == bt.Running {
+					s.at = villagerDetour35
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour35, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour35, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(5)*sites+4)
+				if status == bt.Running {
+					s.at = villagerWalk35
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk35, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk35, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake35 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait35 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait35
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait35, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(5)*sites+4)
+				r.Count(villagerWake35, status)
+			}
+			r.Count(villagerSequence35, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(5)*sites+4)
+			if status == bt.Running {
+				s.at = villagerWork35
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork35, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork35, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect42(r, w, i, now)
+	}
+	r.Count(villagerSelect42, status)
+	r.Count(villagerVisit35, status)
+	return status
+}
+
+// tickVisit36Counting ticks wide.bt:20 @ visit(goal*sites + 5).
+func (s *villagerState) tickVisit36Counting(r *bt.Run, w *world, i int, now time.Duration) (status bt.Status) {
+	// wide.bt:20 @ visit(goal*sites + 5)
+	// wide.bt:25 Select
+	out := s.out
+	if s.at < villagerSelect43 || s.at > villagerWork36 {
+		out = 0
+	}
+	switch {
+	default:
+		status = bt.Failure
+		// wide.bt:26 when(blocked)
+		if w.blocked(i) {
+			if out&1 == 0 {
+				// wide.bt:26 task(detour(site))
+				status = w.detour(i, int(5)*sites+5)
+				if status == bt.Running {
+					s.at = villagerDetour36
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerDetour36, i)
+					status = bt.Failure
+				}
+				r.Count(villagerDetour36, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.blocked(i) {
+					out |= 1
+				}
+			}
+		} else {
+			out &^= 1
+		}
+		// wide.bt:27 when(far)
+		if w.far(i) {
+			if out&2 == 0 {
+				// wide.bt:27 task(walk(site))
+				status = w.walk(i, int(5)*sites+5)
+				if status == bt.Running {
+					s.at = villagerWalk36
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, villagerWalk36, i)
+					status = bt.Failure
+				}
+				r.Count(villagerWalk36, status)
+				if status != bt.Failure {
+					break
+				}
+				s.at = 0
+				if w.far(i) {
+					out |= 2
+				}
+			}
+		} else {
+			out &^= 2
+		}
+		// wide.bt:28 when(tired)
+		if w.tired(i) {
+			// wide.bt:28 Sequence
+			status = bt.Success
+			if s.at != villagerBeforeWake36 {
+				// wide.bt:28 Wait(nap)
+				if s.at != villagerWait36 {
+					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+				}
+				if now < s.deadline.Get() {
+					s.at = villagerWait36
+					status = bt.Running
+				} else {
+					status = bt.Success
+				}
+				r.Count(villagerWait36, status)
+			}
+			if status == bt.Success {
+				// wide.bt:28 act(wake(site))
+				status = bt.Success
+				w.wake(i, int(5)*sites+5)
+				r.Count(villagerWake36, status)
+			}
+			r.Count(villagerSequence36, status)
+			if status != bt.Failure {
+				break
+			}
+		}
+		if out&4 == 0 {
+			// wide.bt:29 task(work(site))
+			status = w.work(i, int(5)*sites+5)
+			if status == bt.Running {
+				s.at = villagerWork36
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, villagerWork36, i)
+				status = bt.Failure
+			}
+			r.Count(villagerWork36, status)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 4
+			}
+		}
+	}
+	s.out = out
+	if out != 0 && status == bt.Running {
+		s.recheckSelect43(r, w, i, now)
+	}
+	r.Count(villagerSelect43, status)
+	r.Count(villagerVisit36, status)
 	return status
 }
 

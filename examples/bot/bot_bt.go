@@ -254,19 +254,11 @@ func (courierProgram) Cancel(r *bt.Run, s *courierState, _ bt.NoWorld, agent *co
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (courierProgram) TickAll(c *bt.Crowd[bt.NoWorld, *courier, courierState], positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			agent := agents[i]
-			r.Position = i
-			status := courierProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		courierProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
@@ -387,6 +379,20 @@ func (courierProgram) TickAll(c *bt.Crowd[bt.NoWorld, *courier, courierState], p
 		}
 		if status != bt.Running {
 			s.at = 0
+			c.End(i, status)
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (courierProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *courier, courierState], positions []int) {
+	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		r.Position = i
+		status := courierProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
+		if status != bt.Running {
 			c.End(i, status)
 		}
 	}

@@ -380,6 +380,10 @@ func (animalProgram) Cancel(r *bt.Run, s *animalState, w *World, i int, now time
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
 func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []int) {
+	if c.Run.Counting() {
+		animalProgram{}.tickAllCounting(c, positions)
+		return
+	}
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[animalLists](r)
 	bt.Column(r, &to.resumedOf)
@@ -400,7 +404,6 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 			w.alive(list, answers)
 			for k, i := range list {
 				s := &states[i]
-				r.Position = i
 				var resumed bool
 				var out uint8
 				var ok bool
@@ -431,7 +434,6 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 					to.cancelSelect.Add(i)
 					continue
 				}
-				r.Count(animalRepeatWhile, status)
 				s.at = 0
 				c.End(i, status)
 			}
@@ -474,7 +476,6 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 			shared := w.flee(list)
 			for _, i := range list {
 				s := &states[i]
-				r.Position = i
 				var ok bool
 				out := to.outOf[i]
 				status := shared
@@ -484,7 +485,6 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 					bt.BadStatus(r, animalFlee, i)
 					status = bt.Failure
 				}
-				r.Count(animalFlee, status)
 				if status == bt.Failure {
 					s.at = 0
 					ok = w.speciesOf(i) == SpeciesPrey
@@ -502,7 +502,6 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 					to.recheckSelect.Add(i)
 					continue
 				}
-				r.Count(animalSelect, status)
 				to.statusOf[i] = status
 				to.join.Add(i)
 			}
@@ -559,7 +558,6 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 			w.nest(list, answers)
 			for k, i := range list {
 				s := &states[i]
-				r.Position = i
 				out := to.outOf[i]
 				status := answers[k]
 				if status == bt.Running {
@@ -568,14 +566,11 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 					bt.BadStatus(r, animalNest, i)
 					status = bt.Failure
 				}
-				r.Count(animalNest, status)
 				if status == bt.Success {
 					// animal.bt:16 act(giveBirth)
 					to.giveBirth.Add(i)
 					continue
 				}
-				r.Count(animalSequence, status)
-				r.Count(animalBreed, status)
 				if status != bt.Running {
 					s.readyAt.Set(bt.After(now, 2*time.Second))
 				}
@@ -593,7 +588,6 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 					to.recheckSelect.Add(i)
 					continue
 				}
-				r.Count(animalSelect, status)
 				to.statusOf[i] = status
 				to.join.Add(i)
 			}
@@ -603,16 +597,11 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 			w.giveBirth(list)
 			for _, i := range list {
 				s := &states[i]
-				r.Position = i
 				var status bt.Status
 				status = bt.Success
 				out := to.outOf[i]
-				r.Count(animalGiveBirth, status)
-				r.Count(animalSequence, status)
-				r.Count(animalBreed, status)
 				s.readyAt.Set(bt.After(now, 2*time.Second))
 				s.out = out
-				r.Count(animalSelect, status)
 				to.statusOf[i] = status
 				to.join.Add(i)
 			}
@@ -645,7 +634,6 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 		if list := to.join2.Take(); len(list) > 0 {
 			for _, i := range list {
 				s := &states[i]
-				r.Position = i
 				var status bt.Status
 				status = bt.Failure
 				out := to.outOf[i]
@@ -654,6 +642,525 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 						// animal.bt:9 Sequence
 						if s.at < animalBeforeDigest || s.at > animalDigest {
 							to.hunt.Add(i)
+							continue
+						}
+						// animal.bt:9 digest
+						if s.at != animalDigest {
+							s.deadline.Set(bt.After(now, 300*time.Millisecond))
+						}
+						if now < s.deadline.Get() {
+							s.at = animalDigest
+							status = bt.Running
+						} else {
+							status = bt.Success
+						}
+						if status == bt.Failure {
+							s.at = 0
+							if w.speciesOf(i) == SpeciesPredator {
+								out |= 4
+							}
+						}
+					}
+				} else {
+					out &^= 4
+				}
+				if status == bt.Failure {
+					if out&8 == 0 {
+						to.outOf[i] = out
+						to.graze.Add(i)
+						continue
+					}
+				}
+				s.out = out
+				if out != 0 && status == bt.Running {
+					to.recheckSelect.Add(i)
+					continue
+				}
+				to.statusOf[i] = status
+				to.join.Add(i)
+			}
+		}
+
+		// animal.bt:9 task(hunt)
+		if list := to.hunt.Take(); len(list) > 0 {
+			answers := bt.Out[bt.Status](r, len(list))
+			w.hunt(list, answers)
+			for k, i := range list {
+				s := &states[i]
+				out := to.outOf[i]
+				status := answers[k]
+				if status == bt.Running {
+					s.at = animalHunt
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, animalHunt, i)
+					status = bt.Failure
+				}
+				if status == bt.Success {
+					// animal.bt:9 digest
+					if s.at != animalDigest {
+						s.deadline.Set(bt.After(now, 300*time.Millisecond))
+					}
+					if now < s.deadline.Get() {
+						s.at = animalDigest
+						status = bt.Running
+					} else {
+						status = bt.Success
+					}
+				}
+				if status == bt.Failure {
+					s.at = 0
+					if w.speciesOf(i) == SpeciesPredator {
+						out |= 4
+					}
+				}
+				if status == bt.Failure {
+					if out&8 == 0 {
+						to.outOf[i] = out
+						to.graze.Add(i)
+						continue
+					}
+				}
+				s.out = out
+				if out != 0 && status == bt.Running {
+					to.recheckSelect.Add(i)
+					continue
+				}
+				to.statusOf[i] = status
+				to.join.Add(i)
+			}
+		}
+
+		// animal.bt:10 task(graze)
+		if list := to.graze.Take(); len(list) > 0 {
+			shared := w.graze(list)
+			for _, i := range list {
+				s := &states[i]
+				out := to.outOf[i]
+				status := shared
+				if status == bt.Running {
+					s.at = animalGraze
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, animalGraze, i)
+					status = bt.Failure
+				}
+				if status == bt.Failure {
+					s.at = 0
+					out |= 8
+				}
+				s.out = out
+				if out != 0 && status == bt.Running {
+					to.recheckSelect.Add(i)
+					continue
+				}
+				to.statusOf[i] = status
+				to.join.Add(i)
+			}
+		}
+
+		if list := to.recheckSelect.Take(); len(list) > 0 {
+			animalProgram{}.recheckAllSelect(c, list)
+			for _, i := range list {
+				var status bt.Status
+				status = bt.Running
+				to.statusOf[i] = status
+				to.join.Add(i)
+			}
+		}
+
+		if list := to.join.Take(); len(list) > 0 {
+			for _, i := range list {
+				s := &states[i]
+				var again bool
+				status := to.statusOf[i]
+				again = false
+				resumed := to.resumedOf[i]
+				if status == bt.Success {
+					s.at = animalRepeatWhile
+					status = bt.Running
+					again = resumed
+				}
+				if again {
+					to.loop.Add(i)
+					continue
+				}
+				if status != bt.Running {
+					s.at = 0
+					c.End(i, status)
+				}
+			}
+		}
+
+		if list := to.cancelSelect.Take(); len(list) > 0 {
+			animalProgram{}.cancelAllSelect2(c, list)
+			for _, i := range list {
+				s := &states[i]
+				var status bt.Status
+				status = bt.Success
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+}
+
+// cancelAllSelect cancels animal.bt:6 Select, for the agents at these positions.
+func (animalProgram) cancelAllSelect(c *bt.Crowd[*World, int, animalState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	to := bt.Scratch[animalLists](r)
+	for _, i := range positions {
+		s := &states[i]
+		if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+			if s.at == animalNest {
+				to.abandonNest.Add(i)
+				continue
+			}
+			s.readyAt.Set(bt.After(now, 2*time.Second))
+		}
+	}
+
+	if list := to.abandonNest.Take(); len(list) > 0 {
+		w.abandonNest(list)
+		for _, i := range list {
+			s := &states[i]
+			s.readyAt.Set(bt.After(now, 2*time.Second))
+		}
+	}
+}
+
+// recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of animal.bt:6 Select, for the agents at these positions.
+func (animalProgram) recheckAllSelect(c *bt.Crowd[*World, int, animalState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	to := bt.Scratch[animalLists](r)
+	for _, i := range positions {
+		s := &states[i]
+		if s.out&2 != 0 && s.at == animalFlee {
+			to.wellFed3.Add(i)
+			continue
+		}
+		if s.out&4 != 0 && animalFlee <= s.at && s.at <= animalBeforeGiveBirth {
+			if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+				s.out &^= 4
+			}
+		}
+	}
+
+	if list := to.wellFed3.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.wellFed(list, answers)
+		for k, i := range list {
+			s := &states[i]
+			if !(answers[k] && now >= s.readyAt.Get()) {
+				s.out &^= 2
+			}
+			if s.out&4 != 0 {
+				if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+					s.out &^= 4
+				}
+			}
+		}
+	}
+}
+
+// cancelAllSelect2 cancels animal.bt:6 Select, for the agents at these positions.
+func (animalProgram) cancelAllSelect2(c *bt.Crowd[*World, int, animalState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	to := bt.Scratch[animalLists](r)
+	for _, i := range positions {
+		s := &states[i]
+		if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+			if s.at == animalNest {
+				to.abandonNest2.Add(i)
+				continue
+			}
+			s.readyAt.Set(bt.After(now, 2*time.Second))
+		}
+	}
+
+	if list := to.abandonNest2.Take(); len(list) > 0 {
+		w.abandonNest(list)
+		for _, i := range list {
+			s := &states[i]
+			s.readyAt.Set(bt.After(now, 2*time.Second))
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (animalProgram) tickAllCounting(c *bt.Crowd[*World, int, animalState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	to := bt.Scratch[animalLists](r)
+	bt.Column(r, &to.resumedOf)
+	bt.Column(r, &to.outOf)
+	bt.Column(r, &to.statusOf)
+	for _, i := range positions {
+		s := &states[i]
+		s.lastTick.Set(now)
+		// animal.bt:5 RepeatWhile(alive)
+		to.loop2.Add(i)
+	}
+
+	for list := to.loop2.Take(); len(list) > 0; list = to.loop2.Take() {
+		to.alive2.AddAll(list)
+
+		if list := to.alive2.Take(); len(list) > 0 {
+			answers := bt.Out[bool](r, len(list))
+			w.alive(list, answers)
+			for k, i := range list {
+				s := &states[i]
+				r.Position = i
+				var resumed bool
+				var out uint8
+				var ok bool
+				var status bt.Status
+				if answers[k] {
+					resumed = animalSelect <= s.at && s.at <= animalGraze
+					// animal.bt:6 Select
+					out = s.out
+					if s.at < animalSelect || s.at > animalGraze {
+						out = 0
+					}
+					// animal.bt:7 when(is_kind("prey") && threatened)
+					ok = w.speciesOf(i) == SpeciesPrey
+					if ok {
+						to.resumedOf[i] = resumed
+						to.outOf[i] = out
+						to.threatened3.Add(i)
+						continue
+					}
+					out &^= 1
+					to.resumedOf[i] = resumed
+					to.outOf[i] = out
+					to.wellFed4.Add(i)
+					continue
+				}
+				status = bt.Success
+				if animalSelect <= s.at && s.at <= animalGraze {
+					to.cancelSelect4.Add(i)
+					continue
+				}
+				r.Count(animalRepeatWhile, status)
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+
+		if list := to.threatened3.Take(); len(list) > 0 {
+			answers := bt.Out[bool](r, len(list))
+			w.threatened(list, answers)
+			for k, i := range list {
+				s := &states[i]
+				out := to.outOf[i]
+				if answers[k] {
+					if out&1 == 0 {
+						if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+							to.cancelSelect5.Add(i)
+							continue
+						}
+						to.flee2.Add(i)
+						continue
+					}
+				} else {
+					out &^= 1
+				}
+				to.outOf[i] = out
+				to.wellFed4.Add(i)
+			}
+		}
+
+		if list := to.cancelSelect5.Take(); len(list) > 0 {
+			animalProgram{}.cancelAllSelect(c, list)
+			for _, i := range list {
+				s := &states[i]
+				s.at = 0
+				to.flee2.Add(i)
+			}
+		}
+
+		// animal.bt:7 task(flee)
+		if list := to.flee2.Take(); len(list) > 0 {
+			shared := w.flee(list)
+			for _, i := range list {
+				s := &states[i]
+				r.Position = i
+				var ok bool
+				out := to.outOf[i]
+				status := shared
+				if status == bt.Running {
+					s.at = animalFlee
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, animalFlee, i)
+					status = bt.Failure
+				}
+				r.Count(animalFlee, status)
+				if status == bt.Failure {
+					s.at = 0
+					ok = w.speciesOf(i) == SpeciesPrey
+					if ok {
+						to.threatened4.Add(i)
+						continue
+					}
+				}
+				if status == bt.Failure {
+					to.wellFed4.Add(i)
+					continue
+				}
+				s.out = out
+				if out != 0 && status == bt.Running {
+					to.recheckSelect2.Add(i)
+					continue
+				}
+				r.Count(animalSelect, status)
+				to.statusOf[i] = status
+				to.join3.Add(i)
+			}
+		}
+
+		if list := to.threatened4.Take(); len(list) > 0 {
+			answers := bt.Out[bool](r, len(list))
+			w.threatened(list, answers)
+			for k, i := range list {
+				out := to.outOf[i]
+				if answers[k] {
+					out |= 1
+				}
+				to.outOf[i] = out
+				to.wellFed4.Add(i)
+			}
+		}
+
+		// animal.bt:8 when(wellFed, cooldown(2s))
+		if list := to.wellFed4.Take(); len(list) > 0 {
+			answers := bt.Out[bool](r, len(list))
+			w.wellFed(list, answers)
+			for k, i := range list {
+				s := &states[i]
+				out := to.outOf[i]
+				if answers[k] && now >= s.readyAt.Get() {
+					if out&2 == 0 {
+						// animal.bt:8 @ breed()
+						// animal.bt:16 Sequence
+						if s.at != animalBeforeGiveBirth {
+							to.nest2.Add(i)
+							continue
+						}
+						// animal.bt:16 act(giveBirth)
+						to.giveBirth2.Add(i)
+						continue
+					}
+				} else {
+					out &^= 2
+					if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+						to.outOf[i] = out
+						to.cancelSelect6.Add(i)
+						continue
+					}
+				}
+				to.outOf[i] = out
+				to.join4.Add(i)
+			}
+		}
+
+		// animal.bt:16 task(nest, halt: abandonNest)
+		if list := to.nest2.Take(); len(list) > 0 {
+			answers := bt.Out[bt.Status](r, len(list))
+			w.nest(list, answers)
+			for k, i := range list {
+				s := &states[i]
+				r.Position = i
+				out := to.outOf[i]
+				status := answers[k]
+				if status == bt.Running {
+					s.at = animalNest
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, animalNest, i)
+					status = bt.Failure
+				}
+				r.Count(animalNest, status)
+				if status == bt.Success {
+					// animal.bt:16 act(giveBirth)
+					to.giveBirth2.Add(i)
+					continue
+				}
+				r.Count(animalSequence, status)
+				r.Count(animalBreed, status)
+				if status != bt.Running {
+					s.readyAt.Set(bt.After(now, 2*time.Second))
+				}
+				if status == bt.Failure {
+					s.at = 0
+					to.wellFed5.Add(i)
+					continue
+				}
+				if status == bt.Failure {
+					to.join4.Add(i)
+					continue
+				}
+				s.out = out
+				if out != 0 && status == bt.Running {
+					to.recheckSelect2.Add(i)
+					continue
+				}
+				r.Count(animalSelect, status)
+				to.statusOf[i] = status
+				to.join3.Add(i)
+			}
+		}
+
+		if list := to.giveBirth2.Take(); len(list) > 0 {
+			w.giveBirth(list)
+			for _, i := range list {
+				s := &states[i]
+				r.Position = i
+				var status bt.Status
+				status = bt.Success
+				out := to.outOf[i]
+				r.Count(animalGiveBirth, status)
+				r.Count(animalSequence, status)
+				r.Count(animalBreed, status)
+				s.readyAt.Set(bt.After(now, 2*time.Second))
+				s.out = out
+				r.Count(animalSelect, status)
+				to.statusOf[i] = status
+				to.join3.Add(i)
+			}
+		}
+
+		if list := to.wellFed5.Take(); len(list) > 0 {
+			answers := bt.Out[bool](r, len(list))
+			w.wellFed(list, answers)
+			for k, i := range list {
+				s := &states[i]
+				out := to.outOf[i]
+				if answers[k] && now >= s.readyAt.Get() {
+					out |= 2
+				}
+				to.outOf[i] = out
+				to.join4.Add(i)
+			}
+		}
+
+		if list := to.cancelSelect6.Take(); len(list) > 0 {
+			animalProgram{}.cancelAllSelect(c, list)
+			for _, i := range list {
+				s := &states[i]
+				s.at = 0
+				to.join4.Add(i)
+			}
+		}
+
+		// animal.bt:9 when(is_kind("predator"))
+		if list := to.join4.Take(); len(list) > 0 {
+			for _, i := range list {
+				s := &states[i]
+				r.Position = i
+				var status bt.Status
+				status = bt.Failure
+				out := to.outOf[i]
+				if w.speciesOf(i) == SpeciesPredator {
+					if out&4 == 0 {
+						// animal.bt:9 Sequence
+						if s.at < animalBeforeDigest || s.at > animalDigest {
+							to.hunt2.Add(i)
 							continue
 						}
 						// animal.bt:9 digest
@@ -681,23 +1188,23 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 				if status == bt.Failure {
 					if out&8 == 0 {
 						to.outOf[i] = out
-						to.graze.Add(i)
+						to.graze2.Add(i)
 						continue
 					}
 				}
 				s.out = out
 				if out != 0 && status == bt.Running {
-					to.recheckSelect.Add(i)
+					to.recheckSelect2.Add(i)
 					continue
 				}
 				r.Count(animalSelect, status)
 				to.statusOf[i] = status
-				to.join.Add(i)
+				to.join3.Add(i)
 			}
 		}
 
 		// animal.bt:9 task(hunt)
-		if list := to.hunt.Take(); len(list) > 0 {
+		if list := to.hunt2.Take(); len(list) > 0 {
 			answers := bt.Out[bt.Status](r, len(list))
 			w.hunt(list, answers)
 			for k, i := range list {
@@ -735,23 +1242,23 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 				if status == bt.Failure {
 					if out&8 == 0 {
 						to.outOf[i] = out
-						to.graze.Add(i)
+						to.graze2.Add(i)
 						continue
 					}
 				}
 				s.out = out
 				if out != 0 && status == bt.Running {
-					to.recheckSelect.Add(i)
+					to.recheckSelect2.Add(i)
 					continue
 				}
 				r.Count(animalSelect, status)
 				to.statusOf[i] = status
-				to.join.Add(i)
+				to.join3.Add(i)
 			}
 		}
 
 		// animal.bt:10 task(graze)
-		if list := to.graze.Take(); len(list) > 0 {
+		if list := to.graze2.Take(); len(list) > 0 {
 			shared := w.graze(list)
 			for _, i := range list {
 				s := &states[i]
@@ -771,16 +1278,16 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 				}
 				s.out = out
 				if out != 0 && status == bt.Running {
-					to.recheckSelect.Add(i)
+					to.recheckSelect2.Add(i)
 					continue
 				}
 				r.Count(animalSelect, status)
 				to.statusOf[i] = status
-				to.join.Add(i)
+				to.join3.Add(i)
 			}
 		}
 
-		if list := to.recheckSelect.Take(); len(list) > 0 {
+		if list := to.recheckSelect2.Take(); len(list) > 0 {
 			animalProgram{}.recheckAllSelect(c, list)
 			for _, i := range list {
 				r.Position = i
@@ -788,11 +1295,11 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 				status = bt.Running
 				r.Count(animalSelect, status)
 				to.statusOf[i] = status
-				to.join.Add(i)
+				to.join3.Add(i)
 			}
 		}
 
-		if list := to.join.Take(); len(list) > 0 {
+		if list := to.join3.Take(); len(list) > 0 {
 			for _, i := range list {
 				s := &states[i]
 				r.Position = i
@@ -806,7 +1313,7 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 					again = resumed
 				}
 				if again {
-					to.loop.Add(i)
+					to.loop2.Add(i)
 					continue
 				}
 				r.Count(animalRepeatWhile, status)
@@ -817,7 +1324,7 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 			}
 		}
 
-		if list := to.cancelSelect.Take(); len(list) > 0 {
+		if list := to.cancelSelect4.Take(); len(list) > 0 {
 			animalProgram{}.cancelAllSelect2(c, list)
 			for _, i := range list {
 				s := &states[i]
@@ -828,88 +1335,6 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 				s.at = 0
 				c.End(i, status)
 			}
-		}
-	}
-}
-
-// cancelAllSelect cancels animal.bt:6 Select for the agents at these positions.
-func (animalProgram) cancelAllSelect(c *bt.Crowd[*World, int, animalState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[animalLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-			if s.at == animalNest {
-				to.abandonNest.Add(i)
-				continue
-			}
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		}
-	}
-
-	if list := to.abandonNest.Take(); len(list) > 0 {
-		w.abandonNest(list)
-		for _, i := range list {
-			s := &states[i]
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		}
-	}
-}
-
-// recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of animal.bt:6 Select for the agents at these positions.
-func (animalProgram) recheckAllSelect(c *bt.Crowd[*World, int, animalState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[animalLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		if s.out&2 != 0 && s.at == animalFlee {
-			to.wellFed3.Add(i)
-			continue
-		}
-		if s.out&4 != 0 && animalFlee <= s.at && s.at <= animalBeforeGiveBirth {
-			if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
-				s.out &^= 4
-			}
-		}
-	}
-
-	if list := to.wellFed3.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.wellFed(list, answers)
-		for k, i := range list {
-			s := &states[i]
-			if !(answers[k] && now >= s.readyAt.Get()) {
-				s.out &^= 2
-			}
-			if s.out&4 != 0 {
-				if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
-					s.out &^= 4
-				}
-			}
-		}
-	}
-}
-
-// cancelAllSelect2 cancels animal.bt:6 Select for the agents at these positions.
-func (animalProgram) cancelAllSelect2(c *bt.Crowd[*World, int, animalState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[animalLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-			if s.at == animalNest {
-				to.abandonNest2.Add(i)
-				continue
-			}
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		}
-	}
-
-	if list := to.abandonNest2.Take(); len(list) > 0 {
-		w.abandonNest(list)
-		for _, i := range list {
-			s := &states[i]
-			s.readyAt.Set(bt.After(now, 2*time.Second))
 		}
 	}
 }
@@ -1269,29 +1694,46 @@ type animalOne struct {
 // animalLists holds, during the tick of a batch, the positions of the agents that wait for each
 // batch leaf, and by position the variables that an agent needs after one.
 type animalLists struct {
-	loop          bt.Queue
-	alive         bt.Queue
-	resumedOf     []bool
-	outOf         []uint8
-	threatened    bt.Queue
-	wellFed       bt.Queue
-	cancelSelect  bt.Queue
-	cancelSelect2 bt.Queue
-	flee          bt.Queue
-	threatened2   bt.Queue
-	recheckSelect bt.Queue
-	statusOf      []bt.Status
-	join          bt.Queue
-	nest          bt.Queue
-	giveBirth     bt.Queue
-	cancelSelect3 bt.Queue
-	join2         bt.Queue
-	wellFed2      bt.Queue
-	hunt          bt.Queue
-	graze         bt.Queue
-	abandonNest   bt.Queue
-	wellFed3      bt.Queue
-	abandonNest2  bt.Queue
+	loop           bt.Queue
+	alive          bt.Queue
+	resumedOf      []bool
+	outOf          []uint8
+	threatened     bt.Queue
+	wellFed        bt.Queue
+	cancelSelect   bt.Queue
+	cancelSelect2  bt.Queue
+	flee           bt.Queue
+	threatened2    bt.Queue
+	recheckSelect  bt.Queue
+	statusOf       []bt.Status
+	join           bt.Queue
+	nest           bt.Queue
+	giveBirth      bt.Queue
+	cancelSelect3  bt.Queue
+	join2          bt.Queue
+	wellFed2       bt.Queue
+	hunt           bt.Queue
+	graze          bt.Queue
+	abandonNest    bt.Queue
+	wellFed3       bt.Queue
+	abandonNest2   bt.Queue
+	loop2          bt.Queue
+	alive2         bt.Queue
+	threatened3    bt.Queue
+	wellFed4       bt.Queue
+	cancelSelect4  bt.Queue
+	cancelSelect5  bt.Queue
+	flee2          bt.Queue
+	threatened4    bt.Queue
+	recheckSelect2 bt.Queue
+	join3          bt.Queue
+	nest2          bt.Queue
+	giveBirth2     bt.Queue
+	cancelSelect6  bt.Queue
+	join4          bt.Queue
+	wellFed5       bt.Queue
+	hunt2          bt.Queue
+	graze2         bt.Queue
 }
 
 // Group lets a batch tick the agents that rest at one node together.

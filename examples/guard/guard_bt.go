@@ -297,13 +297,11 @@ func (s *guardState) tickSequence2(r *bt.Run, agent *guard, now time.Duration) (
 			bt.BadStatus(r, guardAim, agent)
 			status = bt.Failure
 		}
-		r.Count(guardAim, status)
 	}
 	if status == bt.Success {
 		// guard.bt:5 act(shoot)
 		status = bt.Success
 		agent.shoot()
-		r.Count(guardShoot, status)
 	}
 	return status
 }
@@ -343,7 +341,7 @@ func (s *guardState) windDownSequence(r *bt.Run, agent *guard, now time.Duration
 		}
 	case guardAim <= s.at && s.at <= guardBeforeShoot:
 		// guard.bt:5 Commit
-		status = s.tickSequence2(r, agent, now)
+		status = s.tickSequence2Counting(r, agent, now)
 		r.Count(guardCommit, status)
 		if status == bt.Success {
 			s.at = guardBeforeWait
@@ -373,6 +371,33 @@ func (s *guardState) windDownReload(r *bt.Run, agent *guard, now time.Duration) 
 		status = bt.Failure
 	}
 	r.Count(guardReload, status)
+	return status
+}
+
+// tickSequence2Counting ticks guard.bt:5 Sequence.
+func (s *guardState) tickSequence2Counting(r *bt.Run, agent *guard, now time.Duration) (status bt.Status) {
+	// guard.bt:5 Sequence
+	status = bt.Success
+	if s.at != guardBeforeShoot {
+		// guard.bt:5 task(aim)
+		if s.at != guardAim {
+			s.started.Set(now)
+		}
+		status = agent.aim(bt.NewTask(now, s.started.Get(), s.at != guardAim, false))
+		if status == bt.Running {
+			s.at = guardAim
+		} else if status != bt.Success && status != bt.Failure {
+			bt.BadStatus(r, guardAim, agent)
+			status = bt.Failure
+		}
+		r.Count(guardAim, status)
+	}
+	if status == bt.Success {
+		// guard.bt:5 act(shoot)
+		status = bt.Success
+		agent.shoot()
+		r.Count(guardShoot, status)
+	}
 	return status
 }
 
@@ -429,19 +454,11 @@ func (guardProgram) Cancel(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard,
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			agent := agents[i]
-			r.Position = i
-			status := guardProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		guardProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
@@ -643,6 +660,20 @@ func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positio
 	}
 }
 
+// tickAllCounting is TickAll for a batch that is observed.
+func (guardProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *guard, guardState], positions []int) {
+	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		r.Position = i
+		status := guardProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
+		if status != bt.Running {
+			c.End(i, status)
+		}
+	}
+}
+
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, now time.Duration) (status bt.Status) {
 	var held bool
@@ -690,7 +721,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 					}
 					if s.at < guardBeforeWait || s.at > guardWait {
 						// guard.bt:5 Commit
-						status = s.tickSequence2(r, agent, now)
+						status = s.tickSequence2Counting(r, agent, now)
 						r.Count(guardCommit, status)
 						if status != bt.Success {
 							break

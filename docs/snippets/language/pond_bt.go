@@ -213,7 +213,7 @@ func (s *lifeState) stopSelect(r *bt.Run, w *Pond, i int, now time.Duration) (st
 	if s.at == lifeWait {
 		// pond.bt:7 @ escape(1.5)
 		// pond.bt:14 Commit
-		status = s.tickSequence(r, w, i, now)
+		status = s.tickSequenceCounting(r, w, i, now)
 		r.Count(lifeCommit, status)
 		r.Count(lifeEscape, status)
 		if status == bt.Running && s.at != lifeWait {
@@ -242,6 +242,39 @@ func (s *lifeState) tickSequence(r *bt.Run, w *Pond, i int, now time.Duration) (
 	// pond.bt:14 Sequence
 	if s.at != lifeWait {
 		// pond.bt:14 act(dive)
+		w.dive(i)
+	}
+	// pond.bt:14 Wait(pause)
+	if s.at != lifeWait {
+		s.deadline.Set(bt.After(now, 1500*time.Millisecond))
+	}
+	if now < s.deadline.Get() {
+		s.at = lifeWait
+		status = bt.Running
+	} else {
+		status = bt.Success
+	}
+	return status
+}
+
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of pond.bt:6 Select.
+func (s *lifeState) recheckSelect(r *bt.Run, one *lifeOne, w *Pond, i int, now time.Duration) {
+	var ok bool
+	if s.out&1 != 0 && s.at == lifeWait {
+		answers := one.out.Cleared()
+		w.hungry(one.agent.Of(i), answers, 0.4)
+		ok = answers[0]
+		if !(ok && now >= s.readyAt.Get()) {
+			s.out &^= 1
+		}
+	}
+}
+
+// tickSequenceCounting ticks pond.bt:14 Sequence.
+func (s *lifeState) tickSequenceCounting(r *bt.Run, w *Pond, i int, now time.Duration) (status bt.Status) {
+	// pond.bt:14 Sequence
+	if s.at != lifeWait {
+		// pond.bt:14 act(dive)
 		status = bt.Success
 		w.dive(i)
 		r.Count(lifeDive, status)
@@ -258,19 +291,6 @@ func (s *lifeState) tickSequence(r *bt.Run, w *Pond, i int, now time.Duration) (
 	}
 	r.Count(lifeWait, status)
 	return status
-}
-
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of pond.bt:6 Select.
-func (s *lifeState) recheckSelect(r *bt.Run, one *lifeOne, w *Pond, i int, now time.Duration) {
-	var ok bool
-	if s.out&1 != 0 && s.at == lifeWait {
-		answers := one.out.Cleared()
-		w.hungry(one.agent.Of(i), answers, 0.4)
-		ok = answers[0]
-		if !(ok && now >= s.readyAt.Get()) {
-			s.out &^= 1
-		}
-	}
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -345,6 +365,223 @@ func (lifeProgram) Cancel(r *bt.Run, s *lifeState, w *Pond, i int, now time.Dura
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
 func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) {
+	if c.Run.Counting() {
+		lifeProgram{}.tickAllCounting(c, positions)
+		return
+	}
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	to := bt.Scratch[lifeLists](r)
+	bt.Column(r, &to.outOf)
+	bt.Column(r, &to.heldOf)
+	for _, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		var held bool
+		s.lastTick.Set(now)
+		// pond.bt:6 Select
+		out := s.out
+		if s.at < lifeSelect || s.at > lifeSitInTheSun {
+			out = 0
+		}
+		status = bt.Failure
+		held = false
+		// pond.bt:7 when(is_kind("frog") && threatWithin(3.0))
+		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
+			if lifeHunt <= s.at && s.at <= lifeSitInTheSun {
+				status = s.stopSelect(r, w, i, now)
+				if status == bt.Running {
+					held = true
+				} else {
+					s.at = 0
+				}
+			}
+			// pond.bt:7 @ escape(1.5)
+			// pond.bt:14 Commit
+			status = s.tickSequence(r, w, i, now)
+		} else if s.at == lifeWait {
+			status = s.stopSelect(r, w, i, now)
+			if status == bt.Running {
+				held = true
+			} else {
+				s.at = 0
+				status = bt.Failure
+			}
+		}
+		if status == bt.Failure {
+			to.outOf[i] = out
+			to.heldOf[i] = held
+			to.hungry.Add(i)
+			continue
+		}
+		s.out = out
+		if out != 0 && status == bt.Running && !held {
+			to.recheckSelect.Add(i)
+			continue
+		}
+		if status != bt.Running {
+			s.at = 0
+			c.End(i, status)
+		}
+	}
+
+	// pond.bt:8 when(hungry(0.4), cooldown(10s))
+	if list := to.hungry.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.hungry(list, answers, 0.4)
+		for k, i := range list {
+			s := &states[i]
+			var status bt.Status
+			status = bt.Failure
+			out := to.outOf[i]
+			held := to.heldOf[i]
+			if answers[k] && now >= s.readyAt.Get() {
+				if out&1 == 0 {
+					if s.at == lifeSitInTheSun {
+						status = s.stopSelect(r, w, i, now)
+						if status == bt.Running {
+							held = true
+						} else {
+							s.at = 0
+						}
+					}
+					// pond.bt:8 Timeout(time.Minute)
+					if s.at != lifeHunt {
+						s.deadline.Set(bt.After(now, 1*time.Minute))
+					}
+					if now < s.deadline.Get() {
+						// pond.bt:8 task(Hunt{tries: 2})
+						if s.at != lifeHunt {
+							s.hunt = Hunt{tries: 2}
+						}
+						status = s.hunt.Tick(w, i)
+						if status == bt.Running {
+							s.at = lifeHunt
+						} else if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, lifeHunt, i)
+							status = bt.Failure
+						}
+					} else {
+						status = bt.Failure
+					}
+					if status != bt.Running {
+						s.readyAt.Set(bt.After(now, 10*time.Second))
+					}
+					if status == bt.Failure {
+						s.at = 0
+						to.heldOf[i] = held
+						to.hungry2.Add(i)
+						continue
+					}
+				}
+			} else {
+				out &^= 1
+				if s.at == lifeHunt {
+					status = s.stopSelect(r, w, i, now)
+					if status == bt.Running {
+						held = true
+					} else {
+						s.at = 0
+						status = bt.Failure
+					}
+				}
+			}
+			if status == bt.Failure {
+				if out&2 == 0 {
+					// pond.bt:9 sit in the sun
+					status = w.bask(i)
+					if status == bt.Running {
+						s.at = lifeSitInTheSun
+					} else if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, lifeSitInTheSun, i)
+						status = bt.Failure
+					}
+					if status == bt.Failure {
+						s.at = 0
+						out |= 2
+					}
+				}
+			}
+			s.out = out
+			if out != 0 && status == bt.Running && !held {
+				to.recheckSelect.Add(i)
+				continue
+			}
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	if list := to.hungry2.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.hungry(list, answers, 0.4)
+		for k, i := range list {
+			s := &states[i]
+			var status bt.Status
+			status = bt.Failure
+			out := to.outOf[i]
+			held := to.heldOf[i]
+			if answers[k] && now >= s.readyAt.Get() {
+				out |= 1
+			}
+			if out&2 == 0 {
+				// pond.bt:9 sit in the sun
+				status = w.bask(i)
+				if status == bt.Running {
+					s.at = lifeSitInTheSun
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, lifeSitInTheSun, i)
+					status = bt.Failure
+				}
+				if status == bt.Failure {
+					s.at = 0
+					out |= 2
+				}
+			}
+			s.out = out
+			if out != 0 && status == bt.Running && !held {
+				to.recheckSelect.Add(i)
+				continue
+			}
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	if list := to.recheckSelect.Take(); len(list) > 0 {
+		lifeProgram{}.recheckAllSelect(c, list)
+	}
+}
+
+// recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of pond.bt:6 Select, for the agents at these positions.
+func (lifeProgram) recheckAllSelect(c *bt.Crowd[*Pond, int, lifeState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	to := bt.Scratch[lifeLists](r)
+	for _, i := range positions {
+		s := &states[i]
+		if s.out&1 != 0 && s.at == lifeWait {
+			to.hungry3.Add(i)
+			continue
+		}
+	}
+
+	if list := to.hungry3.Take(); len(list) > 0 {
+		answers := bt.Out[bool](r, len(list))
+		w.hungry(list, answers, 0.4)
+		for k, i := range list {
+			s := &states[i]
+			if !(answers[k] && now >= s.readyAt.Get()) {
+				s.out &^= 1
+			}
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (lifeProgram) tickAllCounting(c *bt.Crowd[*Pond, int, lifeState], positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[lifeLists](r)
 	bt.Column(r, &to.outOf)
@@ -374,7 +611,7 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 			}
 			// pond.bt:7 @ escape(1.5)
 			// pond.bt:14 Commit
-			status = s.tickSequence(r, w, i, now)
+			status = s.tickSequenceCounting(r, w, i, now)
 			r.Count(lifeCommit, status)
 			r.Count(lifeEscape, status)
 		} else if s.at == lifeWait {
@@ -389,12 +626,12 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 		if status == bt.Failure {
 			to.outOf[i] = out
 			to.heldOf[i] = held
-			to.hungry.Add(i)
+			to.hungry4.Add(i)
 			continue
 		}
 		s.out = out
 		if out != 0 && status == bt.Running && !held {
-			to.recheckSelect.Add(i)
+			to.recheckSelect2.Add(i)
 			continue
 		}
 		r.Count(lifeSelect, status)
@@ -405,7 +642,7 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 	}
 
 	// pond.bt:8 when(hungry(0.4), cooldown(10s))
-	if list := to.hungry.Take(); len(list) > 0 {
+	if list := to.hungry4.Take(); len(list) > 0 {
 		answers := bt.Out[bool](r, len(list))
 		w.hungry(list, answers, 0.4)
 		for k, i := range list {
@@ -452,7 +689,7 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 					if status == bt.Failure {
 						s.at = 0
 						to.heldOf[i] = held
-						to.hungry2.Add(i)
+						to.hungry5.Add(i)
 						continue
 					}
 				}
@@ -487,7 +724,7 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 			}
 			s.out = out
 			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
+				to.recheckSelect2.Add(i)
 				continue
 			}
 			r.Count(lifeSelect, status)
@@ -498,7 +735,7 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 		}
 	}
 
-	if list := to.hungry2.Take(); len(list) > 0 {
+	if list := to.hungry5.Take(); len(list) > 0 {
 		answers := bt.Out[bool](r, len(list))
 		w.hungry(list, answers, 0.4)
 		for k, i := range list {
@@ -528,7 +765,7 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 			}
 			s.out = out
 			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
+				to.recheckSelect2.Add(i)
 				continue
 			}
 			r.Count(lifeSelect, status)
@@ -539,37 +776,13 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 		}
 	}
 
-	if list := to.recheckSelect.Take(); len(list) > 0 {
+	if list := to.recheckSelect2.Take(); len(list) > 0 {
 		lifeProgram{}.recheckAllSelect(c, list)
 		for _, i := range list {
 			r.Position = i
 			var status bt.Status
 			status = bt.Running
 			r.Count(lifeSelect, status)
-		}
-	}
-}
-
-// recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of pond.bt:6 Select for the agents at these positions.
-func (lifeProgram) recheckAllSelect(c *bt.Crowd[*Pond, int, lifeState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[lifeLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		if s.out&1 != 0 && s.at == lifeWait {
-			to.hungry3.Add(i)
-			continue
-		}
-	}
-
-	if list := to.hungry3.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.hungry(list, answers, 0.4)
-		for k, i := range list {
-			s := &states[i]
-			if !(answers[k] && now >= s.readyAt.Get()) {
-				s.out &^= 1
-			}
 		}
 	}
 }
@@ -601,7 +814,7 @@ func (lifeProgram) Tick(r *bt.Run, s *lifeState, w *Pond, i int, now time.Durati
 			}
 			// pond.bt:7 @ escape(1.5)
 			// pond.bt:14 Commit
-			status = s.tickSequence(r, w, i, now)
+			status = s.tickSequenceCounting(r, w, i, now)
 			r.Count(lifeCommit, status)
 			r.Count(lifeEscape, status)
 			if status != bt.Failure {
@@ -721,7 +934,7 @@ func (lifeProgram) WindDown(r *bt.Run, s *lifeState, w *Pond, i int, now time.Du
 	case s.at == lifeWait:
 		// pond.bt:7 @ escape(1.5)
 		// pond.bt:14 Commit
-		status = s.tickSequence(r, w, i, now)
+		status = s.tickSequenceCounting(r, w, i, now)
 		r.Count(lifeCommit, status)
 		r.Count(lifeEscape, status)
 	case s.at == lifeHunt:
@@ -790,12 +1003,15 @@ type lifeOne struct {
 // lifeLists holds, during the tick of a batch, the positions of the agents that wait for each
 // batch leaf, and by position the variables that an agent needs after one.
 type lifeLists struct {
-	outOf         []uint8
-	heldOf        []bool
-	hungry        bt.Queue
-	recheckSelect bt.Queue
-	hungry2       bt.Queue
-	hungry3       bt.Queue
+	outOf          []uint8
+	heldOf         []bool
+	hungry         bt.Queue
+	recheckSelect  bt.Queue
+	hungry2        bt.Queue
+	hungry3        bt.Queue
+	hungry4        bt.Queue
+	recheckSelect2 bt.Queue
+	hungry5        bt.Queue
 }
 
 // Group lets a batch tick the agents that rest at one node together.

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/btgen/btgen/gen/internal/flow"
 )
 
 // core declares the alias by which a generated type embeds its part of the runtime
@@ -18,7 +20,7 @@ func (t *tree) core(public, generic, doc string, fields ...jen.Code) string {
 }
 
 func (t *tree) writeTreeType() {
-	name, f := TreeType(t.source.Name), t.newFunction()
+	name, f := TreeType(t.source.Name), t.newFunction(false)
 	var one []jen.Code
 	if t.needsOne(t.Tick) && !t.Roomy {
 		one = append(one, jen.Id("one").Id(t.oneType))
@@ -42,7 +44,7 @@ func (t *tree) writeTreeType() {
 			jen.Defer().Add(t.id("r")).Dot("Return").Call(),
 			t.id("status").Op(":=").Add(f.programTick()))
 	} else {
-		tick := f.outermost(t.simplified(t.Tick, false), t.Status)
+		tick := f.outermost(flow.Simplify(f.code(t.Tick)), t.Status)
 		body = append(body, t.id("r").Op(":=").New(t.bt("NewRun").Call(shape)))
 		if f.fixed["one"] {
 			body = append(body, t.id("one").Op(":=").Op("&").Add(t.id("t")).Dot("one"))
@@ -66,7 +68,7 @@ func (t *tree) writeTreeType() {
 }
 
 func (t *tree) writeBatchType() {
-	name, f := BatchType(t.source.Name), t.newFunction()
+	name, f := BatchType(t.source.Name), t.newFunction(false)
 	alias := t.core(name, "Batch", fmt.Sprintf(
 		"%s runs the tree for a whole population. The zero value is ready to use.\nIt also has the methods of [bt.Batch].", name))
 	// forward declares a method that passes the world and its other parameters to the runtime.

@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -16,37 +15,40 @@ import (
 const endRoot ir.Func = "End"
 
 // crowd is a function that ticks a list of agents.
-type crowd struct {
-	*function
-	queues map[*flow.Stage]string
-}
+type crowd struct{ *function }
 
-func (t *tree) newCrowd() *crowd {
-	c := &crowd{function: t.newFunction(), queues: map[*flow.Stage]string{}}
-	c.send = c.enqueue
-	return c
-}
+func (t *tree) newCrowd(counts bool) *crowd { return &crowd{t.newFunction(counts)} }
 
+// writeTickAll writes the TickAll of bt.Program, and after it the copy that counts.
 func (t *tree) writeTickAll() {
-	ended := ir.Case{
-		If:   ir.Binary{X: t.Status, Op: ir.NotEqual, Y: ir.Const{Type: ir.StatusType, Value: int64(bt.Running)}},
-		Body: []ir.Stmt{ir.Run{X: ir.Apply{Func: endRoot, Args: []ir.Expr{t.Status}}}},
-	}
-	c, code := t.newCrowd(), flow.Code{Body: t.followedBy(t.body(t.Tick), ended), Status: t.Status}
-	if t.isWide(code.Body...) {
-		t.declare("TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait\n"+
-			"for it, and then each of them goes on until it must wait for another or its tick is over.", c.finish("TickAll", c.relay(code)))
+	doc := "TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each."
+	body, counting := t.body(t.Tick), t.newCrowd(true)
+	counted := body
+	if t.isWide(body...) {
+		doc = "TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait\n" +
+			"for it, and then each of them goes on until it must wait for another or its tick is over."
 	} else {
 		tick := &ir.Var{Type: ir.StatusType, Slot: flow.Outside}
-		c.aliases[tick] = c.programTick
-		counted := c.each(t.id("positions"), t.followedBy([]ir.Stmt{ir.Set{Dst: t.Status, X: tick}}, ended), true)
-		t.declare("TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.",
-			c.finish("TickAll", []jen.Code{
-				jen.If(c.use("r").Dot("Counting").Call()).Block(counted, jen.Return()),
-				c.each(t.id("positions"), flow.Simplify(code), false),
-			}))
+		counting.aliases[tick], counted = counting.programTick, []ir.Stmt{ir.Set{Dst: t.Status, X: tick}}
 	}
-	t.drain()
+	name := t.members.fresh("tickAllCounting")
+	observed := jen.If(t.id("c").Dot("Run").Dot("Counting").Call()).Block(t.callMany(name, t.local("positions")), jen.Return())
+	t.newCrowd(false).writeRoot("TickAll", doc, body, observed)
+	counting.writeRoot(name, name+" is TickAll for a batch that is observed.", counted)
+}
+
+func (c *crowd) writeRoot(name, doc string, body []ir.Stmt, first ...jen.Code) {
+	ended := ir.Case{
+		If:   ir.Binary{X: c.Status, Op: ir.NotEqual, Y: ir.Const{Type: ir.StatusType, Value: int64(bt.Running)}},
+		Body: []ir.Stmt{ir.Run{X: ir.Apply{Func: endRoot, Args: []ir.Expr{c.Status}}}},
+	}
+	code := flow.Code{Body: c.followedBy(body, ended), Status: c.Status, Counts: c.counts}
+	c.declare(doc, c.finish(name, c.relay(code), first...))
+	c.drain()
+}
+
+func (t *tree) callMany(name, list string) jen.Code {
+	return jen.Id(t.programType).Values().Dot(name).Call(t.id("c"), jen.Id(list))
 }
 
 // followedBy adds a test of status to a block, within the same test if the block ends in one.
@@ -58,14 +60,13 @@ func (t *tree) followedBy(block []ir.Stmt, then ir.Case) []ir.Stmt {
 	return append(slices.Clone(block), ir.Switch{Cases: []ir.Case{then}})
 }
 
-func (t *tree) writeMany(name string, proc *ir.Proc) {
-	c := t.newCrowd()
-	body := c.relay(flow.Code{Body: t.body(proc), Status: t.Status, Result: proc.Result})
-	t.declare(name+" "+proc.Doc+" "+t.cite(proc.Node)+" for the agents at these positions.", c.finish(name, body))
+func (t *tree) writeMany(name string, key functionKey) {
+	c, proc := t.newCrowd(key.counts), key.proc
+	t.declare(name+" "+proc.Doc+" "+t.cite(proc.Node)+", for the agents at these positions.", c.finish(name, c.relay(c.code(proc))))
 }
 
 // finish declares what the body has used.
-func (c *crowd) finish(name string, body []jen.Code) jen.Code {
+func (c *crowd) finish(name string, body []jen.Code, first ...jen.Code) jen.Code {
 	head := append(c.borrowOne(), c.borrow("to", c.listsType)...)
 	for _, v := range c.columnsUsed {
 		head = append(head, c.bt("Column").Call(c.use("r"), jen.Op("&").Add(c.columnField(v))))
@@ -81,12 +82,12 @@ func (c *crowd) finish(name string, body []jen.Code) jen.Code {
 	}
 	crowdType := c.bt("Crowd").Types(c.worldType(), c.agentType(), jen.Id(c.stateType))
 	return c.programReceiver().Id(name).Params(c.id("c").Op("*").Add(crowdType), c.id("positions").Index().Int()).
-		Block(append(head, body...)...)
+		Block(slices.Concat(first, head, body)...)
 }
 
-// each writes a loop that runs one agent's code for each of a list. counts says that the code may count.
-func (c *crowd) each(list jen.Code, block []ir.Stmt, counts bool) jen.Code {
-	return c.loop(list, counts, func() []jen.Code {
+// each writes a loop that runs one agent's code for each of a list.
+func (c *crowd) each(list jen.Code, block []ir.Stmt) jen.Code {
+	return c.loop(list, func() []jen.Code {
 		body := c.outermost(block)
 		if n := len(block); n > 0 {
 			if _, sends := block[n-1].(flow.Send); sends {
@@ -97,7 +98,7 @@ func (c *crowd) each(list jen.Code, block []ir.Stmt, counts bool) jen.Code {
 	})
 }
 
-func (c *crowd) loop(list jen.Code, counts bool, write func() []jen.Code) jen.Code {
+func (c *crowd) loop(list jen.Code, write func() []jen.Code) jen.Code {
 	outer := c.usage
 	c.usage = newUsage()
 	body := write()
@@ -109,7 +110,7 @@ func (c *crowd) loop(list jen.Code, counts bool, write func() []jen.Code) jen.Co
 	if c.fixed["agent"] {
 		head = append(head, c.id("agent").Op(":=").Add(c.use("agents")).Index(c.use("i")))
 	}
-	if c.fixed["r"] && counts {
+	if c.fixed["r"] && c.counts {
 		head = append(head, c.id("r").Dot("Position").Op("=").Add(c.use("i")))
 	}
 	header := jen.Range().Add(list)
@@ -124,26 +125,4 @@ func (c *crowd) loop(list jen.Code, counts bool, write func() []jen.Code) jen.Co
 	maps.Copy(outer.fixed, c.fixed)
 	c.usage = outer
 	return jen.For(header).Block(append(head, body...)...)
-}
-
-// queueOf returns the list of the agents that wait for a stage.
-func (c *crowd) queueOf(stage *flow.Stage) *jen.Statement {
-	if c.queues[stage] == "" {
-		wish := "join"
-		switch station := stage.Station.(type) {
-		case ir.Call:
-			wish = lowerFirst(cmp.Or(identifier(station.Operand.Name), "leaf"))
-		case ir.Do:
-			wish = station.Proc.Verb + c.labels[station.Proc.Node]
-		}
-		if stage.Repeat != nil {
-			wish = "loop"
-		}
-		c.queues[stage] = c.lists.add(wish, c.bt("Queue"))
-	}
-	return c.use("to").Dot(c.queues[stage])
-}
-
-func (c *crowd) enqueue(to *flow.Stage) []jen.Code {
-	return []jen.Code{c.queueOf(to).Dot("Add").Call(c.use("i")), jen.Continue()}
 }

@@ -13,8 +13,8 @@ import (
 // refuses a variable that is declared and not used.
 type function struct {
 	*tree
-	// send writes a flow.Send, in a function that has stages.
-	send func(to *flow.Stage) []jen.Code
+	counts bool // whether it counts what nodes return
+	queues map[*flow.Stage]string
 
 	own      *names
 	varNames map[*ir.Var]string
@@ -33,13 +33,13 @@ type usage struct {
 
 func newUsage() usage { return usage{fixed: map[string]bool{}, read: map[*ir.Var]bool{}} }
 
-func (t *tree) newFunction() *function {
+func (t *tree) newFunction(counts bool) *function {
 	// The fixed names come first, so that no function's own can take them.
 	for _, wish := range []string{"r", "s", "w", "i", "k", "c", "agent", "agents", "states", "positions", "now", "status", "one", "to"} {
 		t.local(wish)
 	}
 	return &function{
-		tree: t, own: newNames(), usage: newUsage(),
+		tree: t, counts: counts, queues: map[*flow.Stage]string{}, own: newNames(), usage: newUsage(),
 		varNames: map[*ir.Var]string{t.Status: t.local("status")}, aliases: map[*ir.Var]func() jen.Code{},
 	}
 }
@@ -134,9 +134,16 @@ func (f *function) headerArguments(agent jen.Code) []jen.Code {
 	return []jen.Code{f.world(), agent}
 }
 
+// keyOf says which copy of a procedure to call. Counting would slow every tick even while it is off,
+// so what ticks a node has a copy without it. What runs more rarely has only the one that counts.
+func (f *function) keyOf(proc *ir.Proc) functionKey {
+	return functionKey{proc: proc, counts: f.counts || proc.Verb != f.Tick.Verb}
+}
+
 // call calls a procedure that is a function.
 func (f *function) call(proc *ir.Proc, extra ...jen.Code) *jen.Statement {
-	name := f.function(functionKey{proc: proc}, proc.Verb, proc.Node, func(name string) { f.writeMethod(name, proc) })
+	key := f.keyOf(proc)
+	name := f.function(key, proc.Verb, proc.Node, func(name string) { f.writeMethod(name, key) })
 	first := []jen.Code{f.use("r")}
 	if f.needsOne(proc) {
 		first = append(first, f.use("one"))
@@ -155,8 +162,8 @@ func (t *tree) stateReceiver() *jen.Statement {
 
 func (t *tree) programReceiver() *jen.Statement { return jen.Func().Params(jen.Id(t.programType)) }
 
-func (t *tree) writeMethod(name string, proc *ir.Proc) {
-	f := t.newFunction()
+func (t *tree) writeMethod(name string, key functionKey) {
+	f, proc := t.newFunction(key.counts), key.proc
 	params := []jen.Code{t.runParameter()}
 	if t.needsOne(proc) {
 		params = append(params, t.id("one").Op("*").Id(t.oneType))
@@ -170,7 +177,7 @@ func (t *tree) writeMethod(name string, proc *ir.Proc) {
 
 // writeRoot writes one of the methods of bt.Program that tick or cancel one agent.
 func (t *tree) writeRoot(name, doc string, proc *ir.Proc) {
-	f := t.newFunction()
+	f := t.newFunction(true)
 	params := []jen.Code{t.runParameter(), t.id("s").Op("*").Id(t.stateType)}
 	if !t.hasWorld() {
 		params = append(params, jen.Id("_").Add(t.worldType()))
@@ -179,14 +186,14 @@ func (t *tree) writeRoot(name, doc string, proc *ir.Proc) {
 	t.drain()
 }
 
-// simplified returns the body of a procedure, for one agent.
-func (t *tree) simplified(proc *ir.Proc, counts bool) []ir.Stmt {
-	return flow.Simplify(flow.Code{Body: t.body(proc), Status: t.Status, Result: proc.Result, Counts: counts})
+// code returns the body of a procedure.
+func (f *function) code(proc *ir.Proc) flow.Code {
+	return flow.Code{Body: f.body(proc), Status: f.Status, Result: proc.Result, Counts: f.counts}
 }
 
 // finish adds the result and the body to a function's signature. head, if not nil, declares what the body turns out to need.
 func (f *function) finish(signature *jen.Statement, proc *ir.Proc, head func() []jen.Code) jen.Code {
-	body := f.outermost(f.simplified(proc, true), append([]*ir.Var{f.Status}, proc.Params...)...)
+	body := f.outermost(flow.Simplify(f.code(proc)), append([]*ir.Var{f.Status}, proc.Params...)...)
 	if proc.Result {
 		signature.Params(f.id("status").Add(f.bt("Status")))
 		body = append(body, jen.Return(f.id("status")))
@@ -198,7 +205,7 @@ func (f *function) finish(signature *jen.Statement, proc *ir.Proc, head func() [
 }
 
 func (t *tree) writeHolds() {
-	holds := t.newFunction().expr(t.Holds)
+	holds := t.newFunction(false).expr(t.Holds)
 	t.declare("Holds reports whether the tree must be wound down rather than canceled.",
 		t.programReceiver().Id("Holds").Params(t.id("s").Op("*").Id(t.stateType)).Bool().Block(jen.Return(holds)))
 	t.drain()
@@ -208,7 +215,7 @@ func (t *tree) writeHolds() {
 func (f *function) test(p *ir.Predicate) *jen.Statement {
 	name := f.function(functionKey{predicate: p}, p.Verb, p.Node, func(name string) {
 		f.declare(name+" reports whether "+f.cite(p.Node)+" "+p.Verb+".",
-			f.stateReceiver().Id(name).Params().Bool().Block(jen.Return(f.newFunction().expr(p.X))))
+			f.stateReceiver().Id(name).Params().Bool().Block(jen.Return(f.newFunction(false).expr(p.X))))
 	})
 	return f.use("s").Dot(name).Call()
 }

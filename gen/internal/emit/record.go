@@ -1,11 +1,13 @@
 package emit
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/gen/internal/flow"
 )
 
 // record is a generated struct type that gains fields as code asks for them.
@@ -69,4 +71,22 @@ func (f *function) column(v *ir.Var) *jen.Statement {
 
 func (f *function) columnField(v *ir.Var) *jen.Statement {
 	return f.use("to").Dot(f.lists.field(recordKey{variable: v}, v.Name+"Of", jen.Index().Add(f.goType(v))))
+}
+
+// queueOf returns the list of the agents that wait for a stage.
+func (f *function) queueOf(stage *flow.Stage) *jen.Statement {
+	if f.queues[stage] == "" {
+		wish := "join"
+		switch station := stage.Station.(type) {
+		case ir.Call:
+			wish = lowerFirst(cmp.Or(identifier(station.Operand.Name), "leaf"))
+		case ir.Do:
+			wish = station.Proc.Verb + f.labels[station.Proc.Node]
+		}
+		if stage.Repeat != nil {
+			wish = "loop"
+		}
+		f.queues[stage] = f.lists.add(wish, f.bt("Queue"))
+	}
+	return f.use("to").Dot(f.queues[stage])
 }

@@ -9,9 +9,8 @@ import (
 	"github.com/btgen/btgen/gen/internal/flow"
 )
 
-// relay writes code that has batch leaves, stage by stage.
+// relay writes code stage by stage. Without batch leaves it has only one.
 func (c *crowd) relay(code flow.Code) (out []jen.Code) {
-	code.Counts = true
 	stages := flow.Relay(code, c.columns, c.isWide)
 	if next := stages[0].Forwards(); next != nil && next == stages[1] && next.Repeat == nil {
 		out, stages = c.block(comments(stages[0].Body)), stages[1:]
@@ -46,33 +45,22 @@ func (c *crowd) stage(stage *flow.Stage, list string) (code []jen.Code) {
 	case ir.Call:
 		code = c.batchLeaf(stage, list)
 	case ir.Do:
-		name := c.function.function(functionKey{proc: station.Proc, many: true}, station.Proc.Verb+"All", station.Proc.Node,
-			func(name string) { c.writeMany(name, station.Proc) })
-		code = []jen.Code{jen.Id(c.programType).Values().Dot(name).Call(c.use("c"), jen.Id(list))}
+		key := c.keyOf(station.Proc)
+		key.many = true
+		name := c.function.function(key, station.Proc.Verb+"All", station.Proc.Node, func(name string) { c.writeMany(name, key) })
+		code = []jen.Code{c.callMany(name, list)}
 	}
 	if next := stage.Forwards(); next != nil {
 		return slices.Concat(code, c.block(comments(stage.Body)), []jen.Code{c.queueOf(next).Dot("AddAll").Call(jen.Id(list))})
 	}
-	if passed, failed, ok := stage.Sorts(c.Status); ok && goOperand(stage.Station.(ir.Call).Operand).Type != nil {
-		return append(code, c.sort(stage, list, passed, failed)...)
+	if passed, failed := stage.Sorts(); passed != nil && goOperand(stage.Station.(ir.Call).Operand).Type != nil {
+		address := func(stage *flow.Stage) jen.Code { return jen.Op("&").Add(c.queueOf(stage)) }
+		return append(code, c.bt("Split").Call(jen.Id(list), c.id("answers"), address(passed), address(failed)))
 	}
 	if len(stage.Body) == len(comments(stage.Body)) {
 		return code
 	}
-	return append(code, c.each(jen.Id(list), stage.Body, true))
-}
-
-// sort writes a stage that only sends agents one way or the other, and counts.
-func (c *crowd) sort(stage *flow.Stage, list string, passed, failed *flow.Stage) (code []jen.Code) {
-	counts := false
-	ir.Walk(stage.Body, func(s ir.Stmt) { _, isCount := s.(ir.Count); counts = counts || isCount })
-	if counts {
-		c.send = func(*flow.Stage) []jen.Code { return []jen.Code{jen.Continue()} }
-		code = append(code, jen.If(c.use("r").Dot("Counting").Call()).Block(c.each(jen.Id(list), stage.Body, true)))
-		c.send = c.enqueue
-	}
-	address := func(stage *flow.Stage) jen.Code { return jen.Op("&").Add(c.queueOf(stage)) }
-	return append(code, c.bt("Split").Call(jen.Id(list), c.id("answers"), address(passed), address(failed)))
+	return append(code, c.each(jen.Id(list), stage.Body))
 }
 
 func (c *crowd) batchLeaf(stage *flow.Stage, list string) (code []jen.Code) {
@@ -89,7 +77,7 @@ func (c *crowd) batchLeaf(stage *flow.Stage, list string) (code []jen.Code) {
 		how.tasks = c.id("tasks")
 		code = []jen.Code{
 			c.id("tasks").Op(":=").Add(c.bt("Tasks").Call(c.use("r"), size())),
-			c.loop(jen.Id(list), false, func() []jen.Code {
+			c.loop(jen.Id(list), func() []jen.Code {
 				return []jen.Code{c.id("tasks").Index(c.use("k")).Op("=").Add(c.expr(s.Extra))}
 			}),
 		}

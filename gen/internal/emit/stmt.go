@@ -76,7 +76,7 @@ func (f *function) stmt(s ir.Stmt) []jen.Code {
 	case ir.Count:
 		code = f.use("r").Dot("Count").Call(f.expr(place(s.Node)), f.value(f.Status))
 	case flow.Send:
-		return f.send(s.To)
+		return []jen.Code{f.queueOf(s.To).Dot("Add").Call(f.use("i")), jen.Continue()}
 	default:
 		panic(fmt.Sprintf("emit: unknown statement %T", s))
 	}

@@ -36,9 +36,9 @@ type tree struct {
 
 // functionKey is a procedure, for one agent or for many, or a predicate.
 type functionKey struct {
-	proc      *ir.Proc
-	many      bool
-	predicate *ir.Predicate
+	proc         *ir.Proc
+	many, counts bool
+	predicate    *ir.Predicate
 }
 
 func newTree(f *file, source Tree, program *ir.Program) *tree {
@@ -113,7 +113,11 @@ func (t *tree) write() {
 // function returns the name of a method of the state type, and has write declare it if it is new.
 func (t *tree) function(key functionKey, verb string, node int, write func(name string)) string {
 	if t.functions[key] == "" {
-		name := t.members.fresh(verb + t.labels[node])
+		wish := verb + t.labels[node]
+		if key.counts && key.proc.Verb == t.Tick.Verb {
+			wish += "Counting"
+		}
+		name := t.members.fresh(wish)
 		t.functions[key] = name
 		t.queue = append(t.queue, func() { write(name) })
 	}

@@ -6,27 +6,26 @@ import (
 	"github.com/btgen/btgen/dsl/ir"
 )
 
-// Sorts reports whether a stage does nothing, counts aside, but send each agent one of two ways
-// by its leaf's result. That can be done without a branch to mispredict.
-func (s *Stage) Sorts(status *ir.Var) (passed, failed *Stage, ok bool) {
-	body := Simplify(Code{Body: s.Body, Status: status})
-	body = slices.DeleteFunc(body, isComment)
+// Sorts returns two stages, if all that this one does is send each agent to one of them by its
+// leaf's result. That can be done without a branch to mispredict.
+func (s *Stage) Sorts() (passed, failed *Stage) {
+	body := slices.DeleteFunc(slices.Clone(s.Body), isComment)
 	if len(body) != 2 || s.Result == nil {
-		return nil, nil, false
+		return nil, nil
 	}
 	choice, _ := body[0].(ir.Switch)
 	if len(choice.Cases) != 1 || choice.Default != nil {
-		return nil, nil, false
+		return nil, nil
 	}
 	first, second := onlySend(choice.Cases[0].Body), onlySend(body[1:])
 	switch condition := choice.Cases[0].If; {
 	case first == nil || second == nil || first == second:
 	case condition == ir.Expr(s.Result):
-		return first, second, true
+		return first, second
 	case ir.Negate(condition) == ir.Expr(s.Result):
-		return second, first, true
+		return second, first
 	}
-	return nil, nil, false
+	return nil, nil
 }
 
 // Forwards returns the stage that this one sends all its agents to, if it does nothing else.
