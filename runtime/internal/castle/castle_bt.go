@@ -133,18 +133,11 @@ func (guardProgram) Cancel(r *bt.Run, s *guardState, w *World, i int, now time.D
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			r.Position = i
-			status := guardProgram{}.Tick(r, s, w, i, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		guardProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
 		var status bt.Status
@@ -400,7 +393,6 @@ func (s *guardState) tickShoot(r *bt.Run, w *World, i int, now time.Duration) (s
 		bt.BadStatus(r, guardShoot, i)
 		status = bt.Failure
 	}
-	r.Count(guardShoot, status)
 	return status
 }
 
@@ -448,11 +440,38 @@ func (s *guardState) windDownAttack(r *bt.Run, w *World, i int, now time.Duratio
 		}
 	case s.at == guardShoot:
 		// castle.bt:5 Commit
-		status = s.tickShoot(r, w, i, now)
+		status = s.tickShootCounting(r, w, i, now)
 		r.Count(guardCommit, status)
 	}
 	r.Count(guardAttack, status)
 	return status
+}
+
+// tickShootCounting ticks castle.bt:5 task(shoot).
+func (s *guardState) tickShootCounting(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
+	// castle.bt:5 task(shoot)
+	status = w.shoot(i)
+	if status == bt.Running {
+		s.at = guardShoot
+	} else if status != bt.Success && status != bt.Failure {
+		bt.BadStatus(r, guardShoot, i)
+		status = bt.Failure
+	}
+	r.Count(guardShoot, status)
+	return status
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (guardProgram) tickAllCounting(c *bt.Crowd[*World, int, guardState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := guardProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
+			c.End(i, status)
+		}
+	}
 }
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
@@ -561,7 +580,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 					}
 					if status == bt.Success {
 						// castle.bt:5 Commit
-						status = s.tickShoot(r, w, i, now)
+						status = s.tickShootCounting(r, w, i, now)
 						r.Count(guardCommit, status)
 					}
 					r.Count(guardAttack, status)
@@ -937,18 +956,11 @@ func (swordProgram) Cancel(r *bt.Run, s *swordState, w *World, i int, now time.D
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (swordProgram) TickAll(c *bt.Crowd[*World, int, swordState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			r.Position = i
-			status := swordProgram{}.Tick(r, s, w, i, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		swordProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, w, states := c.Run, c.World, c.States
 	for _, i := range positions {
 		s := &states[i]
 		var status bt.Status
@@ -980,6 +992,19 @@ func (swordProgram) TickAll(c *bt.Crowd[*World, int, swordState], positions []in
 		}
 		if status != bt.Running {
 			s.at = 0
+			c.End(i, status)
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (swordProgram) tickAllCounting(c *bt.Crowd[*World, int, swordState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := swordProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -1215,18 +1240,11 @@ func (bowProgram) Cancel(r *bt.Run, s *bowState, w *World, i int, now time.Durat
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (bowProgram) TickAll(c *bt.Crowd[*World, int, bowState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			r.Position = i
-			status := bowProgram{}.Tick(r, s, w, i, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		bowProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
 		var status bt.Status
@@ -1355,6 +1373,19 @@ func (s *bowState) stopSelect(r *bt.Run, w *World, i int, now time.Duration) (st
 // holdsSocket reports whether castle.bt:19 Socket(Arrow) holds.
 func (s *bowState) holdsSocket() bool {
 	return s.at == bowSocket && bt.SocketHolds(&s.socket)
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (bowProgram) tickAllCounting(c *bt.Crowd[*World, int, bowState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := bowProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
+			c.End(i, status)
+		}
+	}
 }
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
@@ -1778,18 +1809,11 @@ func (watchProgram) Cancel(r *bt.Run, s *watchState, w *World, i int, now time.D
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (watchProgram) TickAll(c *bt.Crowd[*World, int, watchState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			r.Position = i
-			status := watchProgram{}.Tick(r, s, w, i, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		watchProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
 		var first bool
@@ -1875,6 +1899,19 @@ func (watchProgram) TickAll(c *bt.Crowd[*World, int, watchState], positions []in
 		}
 		if status != bt.Running {
 			s.at = 0
+			c.End(i, status)
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (watchProgram) tickAllCounting(c *bt.Crowd[*World, int, watchState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := watchProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -2451,18 +2488,11 @@ func (namesProgram) Cancel(r *bt.Run, s *namesState, w *World, i int, now time.D
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (namesProgram) TickAll(c *bt.Crowd[*World, int, namesState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			r.Position = i
-			status := namesProgram{}.Tick(r, s, w, i, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		namesProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, w, states := c.Run, c.World, c.States
 	for _, i := range positions {
 		s := &states[i]
 		var first bool
@@ -2643,6 +2673,19 @@ func (namesProgram) TickAll(c *bt.Crowd[*World, int, namesState], positions []in
 		}
 		if status != bt.Running {
 			s.at = 0
+			c.End(i, status)
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (namesProgram) tickAllCounting(c *bt.Crowd[*World, int, namesState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := namesProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -3200,19 +3243,11 @@ func (petProgram) Cancel(r *bt.Run, s *petState, _ bt.NoWorld, agent *Dog, now t
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (petProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Dog, petState], positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			agent := agents[i]
-			r.Position = i
-			status := petProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		petProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	agents, states, now := c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
@@ -3246,6 +3281,20 @@ func (petProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Dog, petState], positions []i
 		}
 		if status != bt.Running {
 			s.at = 0
+			c.End(i, status)
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (petProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Dog, petState], positions []int) {
+	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		r.Position = i
+		status := petProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
+		if status != bt.Running {
 			c.End(i, status)
 		}
 	}

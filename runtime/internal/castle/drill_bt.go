@@ -137,18 +137,11 @@ func (drillProgram) Cancel(r *bt.Run, s *drillState, w *Dice, i int, now time.Du
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (drillProgram) TickAll(c *bt.Crowd[*Dice, int, drillState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			r.Position = i
-			status := drillProgram{}.Tick(r, s, w, i, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		drillProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
 		var first bool
@@ -321,8 +314,20 @@ func (s *drillState) tick3(r *bt.Run, w *Dice, i int, now time.Duration) (status
 		bt.BadStatus(r, drill3, i)
 		status = bt.Failure
 	}
-	r.Count(drill3, status)
 	return status
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (drillProgram) tickAllCounting(c *bt.Crowd[*Dice, int, drillState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := drillProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
+			c.End(i, status)
+		}
+	}
 }
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
@@ -467,7 +472,7 @@ func (drillProgram) Tick(r *bt.Run, s *drillState, w *Dice, i int, now time.Dura
 				}
 				if status == bt.Failure {
 					// drill.bt:7 Commit
-					status = s.tick3(r, w, i, now)
+					status = s.tick3Counting(r, w, i, now)
 					r.Count(drillCommit, status)
 				}
 				r.Count(drillFallback, status)
@@ -493,6 +498,20 @@ func (drillProgram) Tick(r *bt.Run, s *drillState, w *Dice, i int, now time.Dura
 	if status != bt.Running {
 		s.at = 0
 	}
+	return status
+}
+
+// tick3Counting ticks drill.bt:7 3.
+func (s *drillState) tick3Counting(r *bt.Run, w *Dice, i int, now time.Duration) (status bt.Status) {
+	// drill.bt:7 3
+	status = w.Roll(i, 3)
+	if status == bt.Running {
+		s.at3 = drill3
+	} else if status != bt.Success && status != bt.Failure {
+		bt.BadStatus(r, drill3, i)
+		status = bt.Failure
+	}
+	r.Count(drill3, status)
 	return status
 }
 
@@ -611,7 +630,7 @@ func (drillProgram) WindDown(r *bt.Run, s *drillState, w *Dice, i int, now time.
 					}
 				case s.at3 == drill3:
 					// drill.bt:7 Commit
-					status = s.tick3(r, w, i, now)
+					status = s.tick3Counting(r, w, i, now)
 					r.Count(drillCommit, status)
 				}
 				r.Count(drillFallback, status)
@@ -840,6 +859,345 @@ func (wideDrillProgram) Cancel(r *bt.Run, s *wideDrillState, w *Dice, i int, now
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
 func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positions []int) {
+	if c.Run.Counting() {
+		wideDrillProgram{}.tickAllCounting(c, positions)
+		return
+	}
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	to := bt.Scratch[wideDrillLists](r)
+	bt.Column(r, &to.firstOf)
+	bt.Column(r, &to.statusOf)
+	bt.Column(r, &to.resumedOf)
+	for _, i := range positions {
+		s := &states[i]
+		var first bool
+		var status bt.Status
+		s.lastTick.Set(now)
+		// drill.bt:13 Any
+		first = s.at < wideDrillAny || s.at > wideDrill1
+		if first {
+			s.at = wideDrillAny
+			s.at2 = 0
+			s.at3 = 0
+		}
+		if first || wideDrillRetry <= s.at && s.at <= wideDrill1 {
+			// drill.bt:14 retry
+			if s.at < wideDrillRetry || s.at > wideDrill1 {
+				s.left = 3
+			}
+			status = bt.Failure
+			if s.left > 0 {
+				to.firstOf[i] = first
+				to.loop.Add(i)
+				continue
+			}
+			s.at = wideDrillAny
+			to.statusOf[i] = status
+			to.firstOf[i] = first
+			to.join.Add(i)
+			continue
+		}
+		to.firstOf[i] = first
+		to.join2.Add(i)
+	}
+
+	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
+		for _, i := range list {
+			s := &states[i]
+			var status bt.Status
+			// drill.bt:14 Sequence
+			if s.at < wideDrillBeforeInvert || s.at > wideDrill1 {
+				to.rollAll.Add(i)
+				continue
+			}
+			// drill.bt:14 Invert
+			// drill.bt:14 1
+			status = w.Roll(i, 1)
+			if status == bt.Running {
+				s.at = wideDrill1
+			} else if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, wideDrill1, i)
+				status = bt.Failure
+			}
+			switch {
+			case status == bt.Success:
+				status = bt.Failure
+			case status == bt.Failure:
+				status = bt.Success
+			}
+			if status == bt.Failure {
+				s.left--
+				s.at = wideDrillRetry
+			}
+			if status == bt.Failure && s.left > 0 {
+				to.loop.Add(i)
+				continue
+			}
+			if status != bt.Running {
+				s.at = wideDrillAny
+			}
+			to.statusOf[i] = status
+			to.join.Add(i)
+		}
+
+		// drill.bt:14 0
+		if list := to.rollAll.Take(); len(list) > 0 {
+			answers := bt.Out[bt.Status](r, len(list))
+			w.RollAll(list, answers, 0)
+			for k, i := range list {
+				s := &states[i]
+				status := answers[k]
+				if status == bt.Running {
+					s.at = wideDrill0
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, wideDrill0, i)
+					status = bt.Failure
+				}
+				if status == bt.Success {
+					// drill.bt:14 Invert
+					// drill.bt:14 1
+					status = w.Roll(i, 1)
+					if status == bt.Running {
+						s.at = wideDrill1
+					} else if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, wideDrill1, i)
+						status = bt.Failure
+					}
+					switch {
+					case status == bt.Success:
+						status = bt.Failure
+					case status == bt.Failure:
+						status = bt.Success
+					}
+				}
+				if status == bt.Failure {
+					s.left--
+					s.at = wideDrillRetry
+				}
+				if status == bt.Failure && s.left > 0 {
+					to.loop.Add(i)
+					continue
+				}
+				if status != bt.Running {
+					s.at = wideDrillAny
+				}
+				to.statusOf[i] = status
+				to.join.Add(i)
+			}
+		}
+	}
+
+	if list := to.join.Take(); len(list) > 0 {
+		for _, i := range list {
+			s := &states[i]
+			status := to.statusOf[i]
+			if status == bt.Failure {
+				status = bt.Running
+			}
+			if status == bt.Running {
+				to.join2.Add(i)
+				continue
+			}
+			if status == bt.Running {
+				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
+					status = bt.Failure
+				}
+			} else if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
+				if s.at2 == wideDrillSocket {
+					bt.CancelSocket(r, &s.socket, w, i, now)
+				}
+			}
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	if list := to.join2.Take(); len(list) > 0 {
+		for _, i := range list {
+			s := &states[i]
+			var status bt.Status
+			status = bt.Running
+			first := to.firstOf[i]
+			if first || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
+				// drill.bt:15 Repeat(2)
+				if s.at2 < wideDrillRepeat || s.at2 > wideDrillSocket {
+					s.left2 = 2
+				}
+				status = bt.Success
+				for status == bt.Success && s.left2 > 0 {
+					// drill.bt:15 Socket(Extra)
+					status = bt.Failure
+					if bt.Swapped(r, &s.plugs, &s.socket, "Extra") {
+						if s.at2 == wideDrillSocket {
+							if bt.SocketHolds(&s.socket) {
+								status = bt.TickSocket(r, wideDrillSocket, &s.plugs, &s.socket, w, i, now, true)
+								if status == bt.Running && !bt.SocketHolds(&s.socket) {
+									bt.CancelSocket(r, &s.socket, w, i, now)
+									status = bt.Failure
+								}
+							} else {
+								bt.CancelSocket(r, &s.socket, w, i, now)
+								status = bt.Failure
+							}
+						}
+						if status != bt.Running {
+							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
+						}
+					}
+					if status != bt.Running {
+						status = bt.TickSocket(r, wideDrillSocket, &s.plugs, &s.socket, w, i, now, false)
+						if status == bt.Running {
+							s.at2 = wideDrillSocket
+						}
+					}
+					if status == bt.Success {
+						s.left2--
+						s.at2 = wideDrillRepeat
+					}
+				}
+				if status != bt.Running {
+					s.at2 = 0
+				}
+				if status == bt.Failure {
+					status = bt.Running
+				}
+			}
+			if status == bt.Running {
+				if first || wideDrillForever <= s.at3 && s.at3 <= wideDrill3 {
+					// drill.bt:16 Forever
+					status = bt.Running
+					to.statusOf[i] = status
+					to.loop2.Add(i)
+					continue
+				}
+			}
+			if status == bt.Running {
+				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
+					status = bt.Failure
+				}
+			} else if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
+				if s.at2 == wideDrillSocket {
+					bt.CancelSocket(r, &s.socket, w, i, now)
+				}
+			}
+			if status != bt.Running {
+				s.at = 0
+				c.End(i, status)
+			}
+		}
+	}
+
+	for list := to.loop2.Take(); len(list) > 0; list = to.loop2.Take() {
+		for _, i := range list {
+			s := &states[i]
+			var resumed bool
+			resumed = wideDrill2 <= s.at3 && s.at3 <= wideDrill3
+			// drill.bt:16 Fallback
+			if s.at3 < wideDrillBeforeCommit || s.at3 > wideDrill3 {
+				to.resumedOf[i] = resumed
+				to.rollAll2.Add(i)
+				continue
+			}
+			to.resumedOf[i] = resumed
+			to.tick3.Add(i)
+		}
+
+		// drill.bt:16 2
+		if list := to.rollAll2.Take(); len(list) > 0 {
+			answers := bt.Out[bt.Status](r, len(list))
+			w.RollAll(list, answers, 2)
+			for k, i := range list {
+				s := &states[i]
+				var again bool
+				again = false
+				resumed := to.resumedOf[i]
+				status := answers[k]
+				if status == bt.Running {
+					s.at3 = wideDrill2
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, wideDrill2, i)
+					status = bt.Failure
+				}
+				if status == bt.Failure {
+					to.tick3.Add(i)
+					continue
+				}
+				if status != bt.Running {
+					s.at3 = wideDrillForever
+					status = bt.Running
+					again = resumed
+				}
+				if again {
+					to.statusOf[i] = status
+					to.loop2.Add(i)
+					continue
+				}
+				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
+					status = bt.Failure
+				}
+				if status != bt.Running {
+					s.at = 0
+					c.End(i, status)
+				}
+			}
+		}
+
+		// drill.bt:16 Commit
+		if list := to.tick3.Take(); len(list) > 0 {
+			wideDrillProgram{}.tickAll3(c, list)
+			for _, i := range list {
+				s := &states[i]
+				var again bool
+				status := to.statusOf[i]
+				again = false
+				resumed := to.resumedOf[i]
+				if status != bt.Running {
+					s.at3 = wideDrillForever
+					status = bt.Running
+					again = resumed
+				}
+				if again {
+					to.statusOf[i] = status
+					to.loop2.Add(i)
+					continue
+				}
+				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
+					status = bt.Failure
+				}
+				if status != bt.Running {
+					s.at = 0
+					c.End(i, status)
+				}
+			}
+		}
+	}
+}
+
+// tickAll3 ticks drill.bt:16 3, for the agents at these positions.
+func (wideDrillProgram) tickAll3(c *bt.Crowd[*Dice, int, wideDrillState], positions []int) {
+	r, w, states := c.Run, c.World, c.States
+	to := bt.Scratch[wideDrillLists](r)
+	bt.Column(r, &to.statusOf)
+	// drill.bt:16 3
+	answers := bt.Out[bt.Status](r, len(positions))
+	w.RollAll(positions, answers, 3)
+	for k, i := range positions {
+		s := &states[i]
+		status := answers[k]
+		if status == bt.Running {
+			s.at3 = wideDrill3
+		} else if status != bt.Success && status != bt.Failure {
+			bt.BadStatus(r, wideDrill3, i)
+			status = bt.Failure
+		}
+		to.statusOf[i] = status
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (wideDrillProgram) tickAllCounting(c *bt.Crowd[*Dice, int, wideDrillState], positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[wideDrillLists](r)
 	bt.Column(r, &to.firstOf)
@@ -866,28 +1224,28 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 			status = bt.Failure
 			if s.left > 0 {
 				to.firstOf[i] = first
-				to.loop.Add(i)
+				to.loop3.Add(i)
 				continue
 			}
 			r.Count(wideDrillRetry, status)
 			s.at = wideDrillAny
 			to.statusOf[i] = status
 			to.firstOf[i] = first
-			to.join.Add(i)
+			to.join3.Add(i)
 			continue
 		}
 		to.firstOf[i] = first
-		to.join2.Add(i)
+		to.join4.Add(i)
 	}
 
-	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
+	for list := to.loop3.Take(); len(list) > 0; list = to.loop3.Take() {
 		for _, i := range list {
 			s := &states[i]
 			r.Position = i
 			var status bt.Status
 			// drill.bt:14 Sequence
 			if s.at < wideDrillBeforeInvert || s.at > wideDrill1 {
-				to.rollAll.Add(i)
+				to.rollAll3.Add(i)
 				continue
 			}
 			// drill.bt:14 Invert
@@ -912,7 +1270,7 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 				s.at = wideDrillRetry
 			}
 			if status == bt.Failure && s.left > 0 {
-				to.loop.Add(i)
+				to.loop3.Add(i)
 				continue
 			}
 			r.Count(wideDrillRetry, status)
@@ -920,11 +1278,11 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 				s.at = wideDrillAny
 			}
 			to.statusOf[i] = status
-			to.join.Add(i)
+			to.join3.Add(i)
 		}
 
 		// drill.bt:14 0
-		if list := to.rollAll.Take(); len(list) > 0 {
+		if list := to.rollAll3.Take(); len(list) > 0 {
 			answers := bt.Out[bt.Status](r, len(list))
 			w.RollAll(list, answers, 0)
 			for k, i := range list {
@@ -962,7 +1320,7 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 					s.at = wideDrillRetry
 				}
 				if status == bt.Failure && s.left > 0 {
-					to.loop.Add(i)
+					to.loop3.Add(i)
 					continue
 				}
 				r.Count(wideDrillRetry, status)
@@ -970,12 +1328,12 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 					s.at = wideDrillAny
 				}
 				to.statusOf[i] = status
-				to.join.Add(i)
+				to.join3.Add(i)
 			}
 		}
 	}
 
-	if list := to.join.Take(); len(list) > 0 {
+	if list := to.join3.Take(); len(list) > 0 {
 		for _, i := range list {
 			s := &states[i]
 			r.Position = i
@@ -984,7 +1342,7 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 				status = bt.Running
 			}
 			if status == bt.Running {
-				to.join2.Add(i)
+				to.join4.Add(i)
 				continue
 			}
 			if status == bt.Running {
@@ -1004,7 +1362,7 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 		}
 	}
 
-	if list := to.join2.Take(); len(list) > 0 {
+	if list := to.join4.Take(); len(list) > 0 {
 		for _, i := range list {
 			s := &states[i]
 			r.Position = i
@@ -1062,7 +1420,7 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 					// drill.bt:16 Forever
 					status = bt.Running
 					to.statusOf[i] = status
-					to.loop2.Add(i)
+					to.loop4.Add(i)
 					continue
 				}
 			}
@@ -1083,7 +1441,7 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 		}
 	}
 
-	for list := to.loop2.Take(); len(list) > 0; list = to.loop2.Take() {
+	for list := to.loop4.Take(); len(list) > 0; list = to.loop4.Take() {
 		for _, i := range list {
 			s := &states[i]
 			var resumed bool
@@ -1091,15 +1449,15 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 			// drill.bt:16 Fallback
 			if s.at3 < wideDrillBeforeCommit || s.at3 > wideDrill3 {
 				to.resumedOf[i] = resumed
-				to.rollAll2.Add(i)
+				to.rollAll4.Add(i)
 				continue
 			}
 			to.resumedOf[i] = resumed
-			to.tick3.Add(i)
+			to.tick32.Add(i)
 		}
 
 		// drill.bt:16 2
-		if list := to.rollAll2.Take(); len(list) > 0 {
+		if list := to.rollAll4.Take(); len(list) > 0 {
 			answers := bt.Out[bt.Status](r, len(list))
 			w.RollAll(list, answers, 2)
 			for k, i := range list {
@@ -1117,7 +1475,7 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 				}
 				r.Count(wideDrill2, status)
 				if status == bt.Failure {
-					to.tick3.Add(i)
+					to.tick32.Add(i)
 					continue
 				}
 				r.Count(wideDrillFallback, status)
@@ -1128,7 +1486,7 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 				}
 				if again {
 					to.statusOf[i] = status
-					to.loop2.Add(i)
+					to.loop4.Add(i)
 					continue
 				}
 				r.Count(wideDrillForever, status)
@@ -1144,8 +1502,8 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 		}
 
 		// drill.bt:16 Commit
-		if list := to.tick3.Take(); len(list) > 0 {
-			wideDrillProgram{}.tickAll3(c, list)
+		if list := to.tick32.Take(); len(list) > 0 {
+			wideDrillProgram{}.tickAll3Counting(c, list)
 			for _, i := range list {
 				s := &states[i]
 				r.Position = i
@@ -1162,7 +1520,7 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 				}
 				if again {
 					to.statusOf[i] = status
-					to.loop2.Add(i)
+					to.loop4.Add(i)
 					continue
 				}
 				r.Count(wideDrillForever, status)
@@ -1179,8 +1537,8 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 	}
 }
 
-// tickAll3 ticks drill.bt:16 3 for the agents at these positions.
-func (wideDrillProgram) tickAll3(c *bt.Crowd[*Dice, int, wideDrillState], positions []int) {
+// tickAll3Counting ticks drill.bt:16 3, for the agents at these positions.
+func (wideDrillProgram) tickAll3Counting(c *bt.Crowd[*Dice, int, wideDrillState], positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[wideDrillLists](r)
 	bt.Column(r, &to.statusOf)
@@ -1349,7 +1707,7 @@ func (wideDrillProgram) Tick(r *bt.Run, s *wideDrillState, w *Dice, i int, now t
 				}
 				if status == bt.Failure {
 					// drill.bt:16 Commit
-					status = s.tick3(r, one, w, i, now)
+					status = s.tick3Counting(r, one, w, i, now)
 					r.Count(wideDrillCommit, status)
 				}
 				r.Count(wideDrillFallback, status)
@@ -1378,8 +1736,8 @@ func (wideDrillProgram) Tick(r *bt.Run, s *wideDrillState, w *Dice, i int, now t
 	return status
 }
 
-// tick3 ticks drill.bt:16 3.
-func (s *wideDrillState) tick3(r *bt.Run, one *wideDrillOne, w *Dice, i int, now time.Duration) (status bt.Status) {
+// tick3Counting ticks drill.bt:16 3.
+func (s *wideDrillState) tick3Counting(r *bt.Run, one *wideDrillOne, w *Dice, i int, now time.Duration) (status bt.Status) {
 	// drill.bt:16 3
 	answers := one.out.Cleared()
 	w.RollAll(one.agent.Of(i), answers, 3)
@@ -1514,7 +1872,7 @@ func (wideDrillProgram) WindDown(r *bt.Run, s *wideDrillState, w *Dice, i int, n
 					}
 				case s.at3 == wideDrill3:
 					// drill.bt:16 Commit
-					status = s.tick3(r, one, w, i, now)
+					status = s.tick3Counting(r, one, w, i, now)
 					r.Count(wideDrillCommit, status)
 				}
 				r.Count(wideDrillFallback, status)
@@ -1576,6 +1934,13 @@ type wideDrillLists struct {
 	resumedOf []bool
 	rollAll2  bt.Queue
 	tick3     bt.Queue
+	loop3     bt.Queue
+	join3     bt.Queue
+	join4     bt.Queue
+	rollAll3  bt.Queue
+	loop4     bt.Queue
+	rollAll4  bt.Queue
+	tick32    bt.Queue
 }
 
 // Group lets a batch tick the agents that rest at one node together.
@@ -1747,18 +2112,11 @@ func (shortProgram) Cancel(r *bt.Run, s *shortState, w *Dice, i int, now time.Du
 
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
 func (shortProgram) TickAll(c *bt.Crowd[*Dice, int, shortState], positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	if r.Counting() {
-		for _, i := range positions {
-			s := &states[i]
-			r.Position = i
-			status := shortProgram{}.Tick(r, s, w, i, now)
-			if status != bt.Running {
-				c.End(i, status)
-			}
-		}
+	if c.Run.Counting() {
+		shortProgram{}.tickAllCounting(c, positions)
 		return
 	}
+	r, w, states := c.Run, c.World, c.States
 	for _, i := range positions {
 		s := &states[i]
 		var status bt.Status
@@ -1772,6 +2130,19 @@ func (shortProgram) TickAll(c *bt.Crowd[*Dice, int, shortState], positions []int
 		}
 		if status != bt.Running {
 			s.at = 0
+			c.End(i, status)
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (shortProgram) tickAllCounting(c *bt.Crowd[*Dice, int, shortState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := shortProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
 			c.End(i, status)
 		}
 	}
@@ -1976,6 +2347,63 @@ func (longProgram) Cancel(r *bt.Run, s *longState, w *Dice, i int, now time.Dura
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
 func (longProgram) TickAll(c *bt.Crowd[*Dice, int, longState], positions []int) {
+	if c.Run.Counting() {
+		longProgram{}.tickAllCounting(c, positions)
+		return
+	}
+	r, w, states := c.Run, c.World, c.States
+	to := bt.Scratch[longLists](r)
+	for _, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		// drill.bt:25 Retry(2)
+		if s.at < longRetry || s.at > long5 {
+			s.left = 2
+		}
+		status = bt.Failure
+		if s.left > 0 {
+			to.loop.Add(i)
+			continue
+		}
+		s.at = 0
+		c.End(i, status)
+	}
+
+	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
+		to.rollAll.AddAll(list)
+
+		// drill.bt:25 5
+		if list := to.rollAll.Take(); len(list) > 0 {
+			answers := bt.Out[bt.Status](r, len(list))
+			w.RollAll(list, answers, 5)
+			for k, i := range list {
+				s := &states[i]
+				status := answers[k]
+				if status == bt.Running {
+					s.at = long5
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, long5, i)
+					status = bt.Failure
+				}
+				if status == bt.Failure {
+					s.left--
+					s.at = longRetry
+				}
+				if status == bt.Failure && s.left > 0 {
+					to.loop.Add(i)
+					continue
+				}
+				if status != bt.Running {
+					s.at = 0
+					c.End(i, status)
+				}
+			}
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (longProgram) tickAllCounting(c *bt.Crowd[*Dice, int, longState], positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[longLists](r)
 	for _, i := range positions {
@@ -1988,7 +2416,7 @@ func (longProgram) TickAll(c *bt.Crowd[*Dice, int, longState], positions []int) 
 		}
 		status = bt.Failure
 		if s.left > 0 {
-			to.loop.Add(i)
+			to.loop2.Add(i)
 			continue
 		}
 		r.Count(longRetry, status)
@@ -1996,11 +2424,11 @@ func (longProgram) TickAll(c *bt.Crowd[*Dice, int, longState], positions []int) 
 		c.End(i, status)
 	}
 
-	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
-		to.rollAll.AddAll(list)
+	for list := to.loop2.Take(); len(list) > 0; list = to.loop2.Take() {
+		to.rollAll2.AddAll(list)
 
 		// drill.bt:25 5
-		if list := to.rollAll.Take(); len(list) > 0 {
+		if list := to.rollAll2.Take(); len(list) > 0 {
 			answers := bt.Out[bt.Status](r, len(list))
 			w.RollAll(list, answers, 5)
 			for k, i := range list {
@@ -2019,7 +2447,7 @@ func (longProgram) TickAll(c *bt.Crowd[*Dice, int, longState], positions []int) 
 					s.at = longRetry
 				}
 				if status == bt.Failure && s.left > 0 {
-					to.loop.Add(i)
+					to.loop2.Add(i)
 					continue
 				}
 				r.Count(longRetry, status)
@@ -2110,8 +2538,10 @@ type longOne struct {
 // longLists holds, during the tick of a batch, the positions of the agents that wait for each
 // batch leaf, and by position the variables that an agent needs after one.
 type longLists struct {
-	loop    bt.Queue
-	rollAll bt.Queue
+	loop     bt.Queue
+	rollAll  bt.Queue
+	loop2    bt.Queue
+	rollAll2 bt.Queue
 }
 
 // Group lets a batch tick the agents that rest at one node together.
