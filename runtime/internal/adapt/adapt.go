@@ -6,39 +6,75 @@ package adapt
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
+	"math"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/interp"
 )
 
-// ErrNoFit says that a value is of no type that its role takes.
-var ErrNoFit = errors.New("it does not fit here")
+// KindRole is the role of the leaf that tells an agent's kind.
+const KindRole dsl.Role = math.MaxUint8
 
-// Operand returns v, which is a function, a Value or a bt.Behavior, as an operand with this role and name.
-func Operand[W, A any](role dsl.Role, name string, v any) (*dsl.Operand, error) {
+// Operand returns v as an operand with this role, or says why it does not fit, with no position.
+// v is a leaf, a Value, a bt.Behavior or a constant, and name is what the tree calls it.
+func Operand[W, A any](role dsl.Role, name string, v any) (*dsl.Operand, *diag.Diagnostic) {
 	if IsNil(v) {
-		return nil, errors.New("it is nil")
+		return nil, Misfit(role, name, "it is nil")
 	}
-	if value, ok := v.(Value); ok {
-		return structOperand[W, A](role, value)
+	if reflect.TypeOf(v).Kind() == reflect.Func {
+		return leaf[W, A](role, name, v)
 	}
-	op := function[W, A](role, v)
-	if op == nil {
-		return nil, ErrNoFit
+	if value, ok := v.(Value); ok && holdsStruct(role) {
+		op, err := structOperand[W, A](role, value)
+		if err != nil {
+			return nil, Misfit(role, name, err.Error())
+		}
+		return op, nil
 	}
-	op.Name, op.Ref.(*interp.Leaf[W, A]).Text = name, name
-	return op, nil
+	if op := fixed[W, A](role, v); op != nil {
+		return op, nil
+	}
+	return nil, wrongType(role, name, v)
 }
 
 // IsNil reports whether v is nil, or a nil function or pointer.
 func IsNil(v any) bool {
 	value := reflect.ValueOf(v)
 	return v == nil || (value.Kind() == reflect.Func || value.Kind() == reflect.Pointer) && value.IsNil()
+}
+
+func leaf[W, A any](role dsl.Role, name string, f any) (*dsl.Operand, *diag.Diagnostic) {
+	t := reflect.TypeOf(f)
+	if t.Name() != "" { // a type switch sees only the plain function type
+		t = reflect.FuncOf(slices.Collect(t.Ins()), slices.Collect(t.Outs()), t.IsVariadic())
+		f = reflect.ValueOf(f).Convert(t).Interface()
+	}
+	op := function[W, A](role, f)
+	if op == nil || !takesParameters[W, A](t) {
+		return nil, wrongLeaf[W, A](role, name, t)
+	}
+	op.Name, op.Ref.(*interp.Leaf[W, A]).Text = name, name
+	return op, nil
+}
+
+// Parameters returns the types that every leaf of a tree takes.
+func Parameters[W, A any]() []reflect.Type {
+	if reflect.TypeFor[W]() == reflect.TypeFor[bt.NoWorld]() {
+		return []reflect.Type{reflect.TypeFor[A]()}
+	}
+	return []reflect.Type{reflect.TypeFor[W](), reflect.TypeFor[A]()}
+}
+
+// takesParameters keeps a function that leaves out a real world from passing as a leaf.
+func takesParameters[W, A any](f reflect.Type) bool {
+	params := Parameters[W, A]()
+	return len(params) == 1 || f.NumIn() > 1 && f.In(0) == params[0]
 }
 
 func function[W, A any](role dsl.Role, f any) *dsl.Operand {
@@ -56,11 +92,11 @@ func function[W, A any](role dsl.Role, f any) *dsl.Operand {
 	case dsl.ScoreRole:
 		return floating[W, A](f)
 	case dsl.LengthRole:
-		return single(cmp.Or(returning[W, A](f, dsl.Duration, integerWord[time.Duration]), floating[W, A](f), Integer[W, A](f)))
+		return single(cmp.Or(returning[W, A](f, dsl.Duration, integerWord[time.Duration]), floating[W, A](f), integer[W, A](f)))
 	case dsl.CountRole:
-		return single(Integer[W, A](f))
-	case dsl.CustomRole:
-		return behavior[W, A](f)
+		return single(integer[W, A](f))
+	case KindRole:
+		return integer[W, A](f)
 	}
 	return nil
 }
@@ -97,8 +133,7 @@ func floating[W, A any](f any) *dsl.Operand {
 	)
 }
 
-// Integer returns a leaf that gives an integer as an operand, and nil for anything else.
-func Integer[W, A any](f any) *dsl.Operand {
+func integer[W, A any](f any) *dsl.Operand {
 	return cmp.Or(
 		returning[W, A](f, dsl.Integer, integerWord[int]), returning[W, A](f, dsl.Integer, integerWord[int32]),
 		returning[W, A](f, dsl.Integer, integerWord[int64]), returning[W, A](f, dsl.Integer, integerWord[uint8]),
@@ -107,21 +142,39 @@ func Integer[W, A any](f any) *dsl.Operand {
 
 func integerWord[N ~int | ~int32 | ~int64 | ~uint8](n N) interp.Word { return interp.Word(n) }
 
-func behavior[W, A any](v any) *dsl.Operand {
-	get := plain[W, A, bt.Behavior[W, A]](v)
-	if fixed, ok := v.(bt.Behavior[W, A]); ok {
-		get = func(W, A) bt.Behavior[W, A] { return fixed }
+// fixed takes what is the same for every agent, and returns nil if it does not fit.
+func fixed[W, A any](role dsl.Role, v any) *dsl.Operand {
+	var op *dsl.Operand
+	var fits bool
+	switch v := v.(type) {
+	case bt.Behavior[W, A]:
+		op = &dsl.Operand{Result: dsl.Behavior, Ref: &interp.Leaf[W, A]{Text: v.Name(), Behavior: v}}
+		fits = role == dsl.CustomRole
+	case bool:
+		op, fits = constant[W, A](dsl.Bool, interp.BoolWord(v)), role == dsl.ConditionRole || role == dsl.ActRole
+	case bt.Status:
+		op, fits = constant[W, A](dsl.Status, word(v)), role == dsl.TaskRole
+	case float64:
+		op, fits = constant[W, A](dsl.Float, interp.FloatWord(v)), role == dsl.ScoreRole
+	case time.Duration:
+		op, fits = constant[W, A](dsl.Duration, word(v)), role == dsl.LengthRole
+	case int:
+		return fixed[W, A](role, int64(v))
+	case int64:
+		op, fits = constant[W, A](dsl.Integer, v), role == dsl.CountRole
 	}
-	if get == nil {
+	if !fits {
 		return nil
 	}
-	return &dsl.Operand{Result: dsl.Behavior, Ref: &interp.Leaf[W, A]{Behavior: get}}
+	return op
 }
 
-// Constant returns an operand that always gives word.
-func Constant[W, A any](result dsl.Result, word interp.Word) *dsl.Operand {
-	return &dsl.Operand{Result: result, Const: true, Length: time.Duration(word), Count: word, Ref: &interp.Leaf[W, A]{
-		Text: fmt.Sprint(word),
-		Call: func(W, A, bt.Task) (interp.Word, error) { return word, nil },
+// Kind returns the operand that the leaf of a kinds declaration is compared with.
+func Kind[W, A any](index int) *dsl.Operand { return constant[W, A](dsl.Integer, word(index)) }
+
+func constant[W, A any](result dsl.Result, value word) *dsl.Operand {
+	return &dsl.Operand{Result: result, Const: true, Length: time.Duration(value), Count: value, Ref: &interp.Leaf[W, A]{
+		Text: fmt.Sprint(value),
+		Call: func(W, A, bt.Task) (word, error) { return value, nil },
 	}}
 }

@@ -38,18 +38,30 @@ func Fixed[T any](v T) Value {
 	return value
 }
 
+// TypeOf returns the type of a Value's struct, or nil if it has none.
+func TypeOf(v Value) reflect.Type {
+	if v.create == nil {
+		return nil
+	}
+	return reflect.TypeOf(v.create()).Elem()
+}
+
+// Sample returns the struct with which a run would start.
+func Sample(v Value) reflect.Value {
+	pointer := v.create()
+	v.renew(pointer)
+	return reflect.ValueOf(pointer).Elem()
+}
+
 // Edit returns a fixed Value as change leaves a copy of its struct, or false if it is no fixed struct.
 func Edit(v Value, change func(reflect.Value)) (Value, bool) {
-	if v.edit == nil || reflect.TypeOf(v.create()).Elem().Kind() != reflect.Struct {
+	if v.edit == nil || TypeOf(v).Kind() != reflect.Struct {
 		return v, false
 	}
 	return v.edit(change), true
 }
 
 func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
-	if role != dsl.TaskRole && role != dsl.StateRole && role != dsl.CustomRole {
-		return nil, ErrNoFit
-	}
 	if v.create == nil {
 		return nil, errors.New("it holds no struct")
 	}

@@ -82,8 +82,8 @@ func (c *compiler[W, A]) applyToStruct(x ir.Apply) scalar[W, A] {
 func (c *compiler[W, A]) applyToSocket(x ir.Apply) scalar[W, A] {
 	switch args := x.Args; x.Func {
 	case ir.Plugged:
-		plugs, key := pointer[bt.Plugs](c, args[1]), string(args[2].(ir.Text))
-		return func(f *frame[W, A], l lane) Word { return BoolWord(bt.Plugged(f.run, plugs(f, l), key)) }
+		key := string(args[2].(ir.Text))
+		return func(f *frame[W, A], l lane) Word { return BoolWord(bt.Plugged(f.run, &f.states[l].far.plugs, key)) }
 	case ir.Swapped:
 		swapped := lookUp(c, bt.Swapped[W, A], args)
 		return func(f *frame[W, A], l lane) Word { return BoolWord(swapped(f, l)) }
@@ -92,10 +92,10 @@ func (c *compiler[W, A]) applyToSocket(x ir.Apply) scalar[W, A] {
 		return func(f *frame[W, A], l lane) Word { bt.Load(socket(f, l), behavior(f, l)); return 0 }
 	case ir.TickSocket:
 		node, asked := constant(args[1]), constant(args[7]) != 0
-		plugs, socket := pointer[bt.Plugs](c, args[2]), pointer[bt.Socket[W, A]](c, args[3])
+		socket := pointer[bt.Socket[W, A]](c, args[3])
 		return func(f *frame[W, A], l lane) Word {
 			f.run.Position = f.positions[l]
-			return Word(bt.TickSocket(f.run, node, plugs(f, l), socket(f, l), f.world, f.agents[l], f.now, asked))
+			return Word(bt.TickSocket(f.run, node, &f.states[l].far.plugs, socket(f, l), f.world, f.agents[l], f.now, asked))
 		}
 	case ir.CancelSocket:
 		socket := pointer[bt.Socket[W, A]](c, args[1])
@@ -112,8 +112,8 @@ func (c *compiler[W, A]) applyToSocket(x ir.Apply) scalar[W, A] {
 
 // lookUp calls a function that compares a socket with what is plugged in under its key.
 func lookUp[W, A, R any](c *compiler[W, A], ask func(*bt.Run, *bt.Plugs, *bt.Socket[W, A], string) R, args []ir.Expr) func(*frame[W, A], lane) R {
-	plugs, socket, key := pointer[bt.Plugs](c, args[1]), pointer[bt.Socket[W, A]](c, args[2]), string(args[3].(ir.Text))
-	return func(f *frame[W, A], l lane) R { return ask(f.run, plugs(f, l), socket(f, l), key) }
+	socket, key := pointer[bt.Socket[W, A]](c, args[2]), string(args[3].(ir.Text))
+	return func(f *frame[W, A], l lane) R { return ask(f.run, &f.states[l].far.plugs, socket(f, l), key) }
 }
 
 func (c *compiler[W, A]) behavior(x ir.Expr) func(*frame[W, A], lane) bt.Behavior[W, A] {
@@ -121,5 +121,5 @@ func (c *compiler[W, A]) behavior(x ir.Expr) func(*frame[W, A], lane) bt.Behavio
 		return lookUp(c, bt.PluggedInto[W, A], apply.Args)
 	}
 	behavior := leafOf[W, A](x.(ir.Eval).Operand).Behavior
-	return func(f *frame[W, A], l lane) bt.Behavior[W, A] { return behavior(f.world, f.agents[l]) }
+	return func(*frame[W, A], lane) bt.Behavior[W, A] { return behavior }
 }

@@ -26,7 +26,7 @@ type Leaf[W, A any] struct {
 
 	Call     func(W, A, bt.Task) (Word, error)
 	Batch    func(r *bt.Run, w W, agents []A, tasks []bt.Task, results []Word) error
-	Behavior func(W, A) bt.Behavior[W, A]
+	Behavior bt.Behavior[W, A]
 	Struct   *Struct[W, A]
 
 	// Test and Tick, if set, do what Call does, with one call less.

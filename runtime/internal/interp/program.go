@@ -7,6 +7,7 @@
 package interp
 
 import (
+	"slices"
 	"sync"
 	"time"
 
@@ -36,6 +37,7 @@ type Program[W, A any] struct {
 func New[W, A any](source *ir.Program) *Program[W, A] {
 	source.Shape.Interpreted = true
 	p := &Program[W, A]{shape: source.Shape, layout: newLayout[W, A](source.Slots)}
+	p.keepPlugs()
 	p.root = p.layout.homes[source.At.Slot].index
 	c := newCompiler(p, source.Status)
 	p.tick, p.windDown, p.cancel = c.proc(source.Tick), c.proc(source.WindDown), c.proc(source.Cancel)
@@ -43,13 +45,27 @@ func New[W, A any](source *ir.Program) *Program[W, A] {
 	return p
 }
 
+// keepPlugs gives a tree without sockets a place for plugs too. Whether text has a socket is
+// up to its author, and may change with a reload, so a program's Plug must work either way.
+// No tick uses the place, so only an agent that is plugged into pays for it.
+func (p *Program[W, A]) keepPlugs() {
+	whole := &p.shape.Nodes[0]
+	if !slices.ContainsFunc(whole.Vars, func(v bt.Var) bool { return v.Role == bt.PlugsVar }) {
+		whole.Vars = append(whole.Vars, bt.Var{Role: bt.PlugsVar, Slot: len(p.layout.homes)})
+		p.layout.homes = append(p.layout.homes, home{area: plugs})
+	}
+}
+
 // Shape describes the tree.
 func (p *Program[W, A]) Shape() *bt.Shape { return p.shape }
 
 // Slot returns the address of one part of a state.
 func (p *Program[W, A]) Slot(s *State, slot int) any {
-	p.layout.furnish(s)
-	return p.layout.homes[slot].address(s)
+	h := p.layout.homes[slot]
+	if s.far == nil && (p.layout.spills || h.area == plugs) {
+		s.far = p.layout.newFar()
+	}
+	return h.address(s)
 }
 
 // Tick ticks one agent.

@@ -24,7 +24,8 @@ type far struct {
 	numbers []uint32
 	times   []bt.Time
 	words   []int64
-	objects []any // pointers to the user's structs, to sockets, to plugs and to slices of bytes
+	objects []any // pointers to the user's structs, to sockets and to slices of bytes
+	plugs   bt.Plugs
 }
 
 func (s *State) number(k int) *uint32 {
@@ -49,6 +50,7 @@ const (
 	times
 	words // counts and lengths
 	objects
+	plugs
 	areas
 )
 
@@ -66,6 +68,8 @@ func (h home) address(s *State) any {
 		return s.time(h.index)
 	case words:
 		return &s.far.words[h.index]
+	case plugs:
+		return &s.far.plugs
 	}
 	return s.far.objects[h.index]
 }
@@ -93,7 +97,7 @@ func newLayout[W, A any](slots []*ir.Var) (l layout) {
 		case t == ir.SocketType:
 			l.makers = append(l.makers, func() any { return new(bt.Socket[W, A]) })
 		case t == ir.PlugsType:
-			l.makers = append(l.makers, func() any { return new(bt.Plugs) })
+			h.area = plugs
 		default:
 			h.area = words
 		}
