@@ -21,7 +21,7 @@ type Batch[W any, A comparable, S any, P Program[W, A, S]] struct {
 	agents   []A // by position; nil for int agents
 	byValue  follow.Tracker[A]
 	byID     follow.Tracker[uint64]
-	spare    struct { // the other half of a reordering
+	spare    struct { // room for agents that change places
 		states   []S
 		controls []byte
 		agents   []A

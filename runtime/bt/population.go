@@ -43,12 +43,15 @@ func (b *Batch[W, A, S, P]) Sync(ids []uint64) error {
 	}
 	if first {
 		b.byValue = follow.Tracker[A]{}
-		plan = &follow.Plan{Len: len(ids), Moves: []follow.Move{{Len: len(b.states)}}}
+		plan = &follow.Plan{Len: len(ids)}
+		for i := len(b.states); i < len(ids); i++ {
+			plan.Strays = append(plan.Strays, follow.Stray{From: follow.Newcomer, To: i})
+		}
 	}
 	if plan != nil {
 		b.rearrange(plan)
 		if !b.indexed() {
-			b.agents, b.spare.agents = follow.Apply(plan, b.agents, b.spare.agents)
+			follow.Apply(plan, &b.agents, &b.spare.agents)
 		}
 	}
 	b.identity = synced
@@ -62,8 +65,8 @@ func (b *Batch[W, A, S, P]) rearrange(plan *follow.Plan) {
 			drop(b.at(i))
 		}
 	}
-	b.states, b.spare.states = follow.Apply(plan, b.states, b.spare.states)
-	b.controls, b.spare.controls = follow.Apply(plan, b.controls, b.spare.controls)
+	follow.Apply(plan, &b.states, &b.spare.states)
+	follow.Apply(plan, &b.controls, &b.spare.controls)
 	b.recent.known = false
 }
 

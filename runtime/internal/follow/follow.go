@@ -6,31 +6,26 @@ package follow
 
 import (
 	"fmt"
+	"hash/maphash"
 	"slices"
 )
 
 // lookAhead is how many keys in a row may vanish before the rest are taken for moved.
 const lookAhead = 32
 
-// Plan says how to get from one order to the next. Positions that no Move fills are newcomers'.
-type Plan struct {
-	Len   int
-	Moves []Move // in ascending order of To
-	Gone  []int  // old positions
-}
-
-// Move is a stretch of agents that stay together.
-type Move struct{ From, To, Len int }
-
 // Tracker remembers the last list of keys. The zero value has seen an empty one.
 type Tracker[K comparable] struct {
-	keys    []K
-	present map[K]struct{}
+	keys, spare []K
+	seed        maphash.Seed
+	present     hashes
 
-	plan   Plan
-	loose  map[K]int // old keys outside any stretch, with their positions
-	strays []int     // indexes of the Moves of new keys outside any stretch
-	lost   []int     // the positions in loose, in order
+	plan Plan
+	// The old keys outside any stretch: their positions, which become -1 as they
+	// are found again, their hashes, and a table of their indexes plus one.
+	lost       []int
+	lostHashes []uint64
+	lostTable  []int32
+	newHashes  []uint64 // of the strays
 }
 
 // Keys returns the last list. It changes with the next call of Follow.
@@ -43,15 +38,19 @@ func (t *Tracker[K]) Follow(keys []K) (*Plan, error) {
 	if same == len(keys) && same == len(t.keys) {
 		return nil, nil
 	}
-	if t.present == nil {
-		t.present, t.loose = make(map[K]struct{}, len(keys)), map[K]int{}
+	if t.seed == (maphash.Seed{}) {
+		t.seed = maphash.MakeSeed()
 	}
 	t.match(keys, same)
-	if err := t.placeStrays(keys); err != nil {
+	t.findStrays(keys)
+	if err := t.admit(keys); err != nil {
 		return nil, err
 	}
-	t.keys = append(t.keys[:same], keys[same:]...)
-	clear(t.keys[len(t.keys):min(cap(t.keys), len(t.keys)+len(t.plan.Gone))]) // lets the dead be collected
+	t.bury()
+	Apply(&t.plan, &t.keys, &t.spare)
+	for _, s := range t.plan.Strays {
+		t.keys[s.To] = keys[s.To]
+	}
 	return &t.plan, nil
 }
 
@@ -72,14 +71,13 @@ func stretch[K comparable](a, b []K) int {
 // match finds the stretches that stayed in order, and sets the other keys aside.
 func (t *Tracker[K]) match(keys []K, same int) {
 	old := t.keys
-	t.plan = Plan{Len: len(keys), Moves: append(t.plan.Moves[:0], Move{Len: same}), Gone: t.plan.Gone[:0]}
-	t.strays, t.lost = t.strays[:0], t.lost[:0]
+	t.plan = Plan{Len: len(keys), Stretches: append(t.plan.Stretches[:0], Stretch{Len: same}), Strays: t.plan.Strays[:0], Gone: t.plan.Gone[:0]}
+	t.lost = t.lost[:0]
 	from, shift := same, 0
 	for to := same; to < len(keys); {
 		found := resume(old, from, to+shift, keys[to])
 		if found < 0 {
-			t.strays = append(t.strays, len(t.plan.Moves))
-			t.plan.Moves = append(t.plan.Moves, Move{To: to})
+			t.plan.Strays = append(t.plan.Strays, Stray{Newcomer, to})
 			to++
 			continue
 		}
@@ -87,7 +85,7 @@ func (t *Tracker[K]) match(keys []K, same int) {
 			t.lost = append(t.lost, from)
 		}
 		n := stretch(old[from:], keys[to:])
-		t.plan.Moves = append(t.plan.Moves, Move{from, to, n})
+		t.plan.Stretches = append(t.plan.Stretches, Stretch{from, to, n})
 		from, to, shift = from+n, to+n, from-to
 	}
 	for ; from < len(old); from++ {
@@ -106,57 +104,85 @@ func resume[K comparable](old []K, from, unmoved int, key K) int {
 	return -1
 }
 
-// placeStrays finds which of the keys set aside moved, came or went.
-func (t *Tracker[K]) placeStrays(keys []K) error {
-	defer clear(t.loose)
+func (t *Tracker[K]) hash(key K) uint64 { return maphash.Comparable(t.seed, key) | 1 }
+
+// findStrays finds which of the keys set aside have only moved.
+func (t *Tracker[K]) findStrays(keys []K) {
+	size := tableSize(len(t.lost))
+	table := slices.Grow(t.lostTable[:0], size)[:size]
+	clear(table)
+	t.lostTable, t.lostHashes, t.newHashes = table, t.lostHashes[:0], t.newHashes[:0]
 	for _, from := range t.lost {
-		t.loose[t.keys[from]] = from
+		t.lostHashes = append(t.lostHashes, t.hash(t.keys[from]))
 	}
-	for done, k := range t.strays {
-		move := &t.plan.Moves[k]
-		key := keys[move.To]
-		if from, ok := t.loose[key]; ok {
-			delete(t.loose, key)
-			move.From, move.Len = from, 1
+	for _, s := range t.plan.Strays {
+		t.newHashes = append(t.newHashes, t.hash(keys[s.To]))
+	}
+	for k, h := range t.lostHashes {
+		at := int(h>>1) & (size - 1)
+		for table[at] != 0 {
+			at = (at + 1) & (size - 1)
+		}
+		table[at] = int32(k + 1)
+	}
+	newcomers := 0
+	for n, h := range t.newHashes {
+		stray := &t.plan.Strays[n]
+		for at := int(h>>1) & (size - 1); table[at] != 0 && stray.From == Newcomer; at = (at + 1) & (size - 1) {
+			if k := table[at] - 1; t.lostHashes[k] == h && t.lost[k] >= 0 && t.keys[t.lost[k]] == keys[stray.To] {
+				stray.From, t.lost[k] = t.lost[k], -1
+			}
+		}
+		t.newHashes[newcomers] = h
+		if stray.From == Newcomer {
+			newcomers++
+		}
+	}
+	t.newHashes = t.newHashes[:newcomers]
+}
+
+// admit adds the newcomers to those present, unless one is there already.
+func (t *Tracker[K]) admit(keys []K) error {
+	t.present.reserve(len(t.newHashes))
+	t.present.warm(t.newHashes)
+	added := 0
+	for _, s := range t.plan.Strays {
+		if s.From != Newcomer {
 			continue
 		}
-		before := len(t.present)
-		if t.present[key] = struct{}{}; len(t.present) == before {
-			t.forget(keys, t.strays[:done])
-			return duplicate(keys, move.To)
+		added++
+		if !t.present.add(t.newHashes[added-1]) {
+			continue
 		}
-	}
-	for _, from := range t.loose {
-		t.plan.Gone = append(t.plan.Gone, from)
-	}
-	slices.Sort(t.plan.Gone)
-	for _, from := range t.plan.Gone {
-		delete(t.present, t.keys[from])
+		if err := duplicate(keys, keys[s.To]); err != nil {
+			for _, h := range t.newHashes[:added] {
+				t.present.remove(h)
+			}
+			return err
+		}
 	}
 	return nil
 }
 
-// forget takes back the newcomers among these strays.
-func (t *Tracker[K]) forget(keys []K, strays []int) {
-	for _, k := range strays {
-		if move := t.plan.Moves[k]; move.Len == 0 {
-			delete(t.present, keys[move.To])
+// duplicate returns an error if key appears twice. It need not, since two keys may have one hash.
+func duplicate[K comparable](keys []K, key K) error {
+	first := slices.Index(keys, key)
+	if gap := slices.Index(keys[first+1:], key); gap >= 0 {
+		return fmt.Errorf("at positions %d and %d", first, first+1+gap)
+	}
+	return nil
+}
+
+// bury lists the old keys that were not found again, and forgets them.
+func (t *Tracker[K]) bury() {
+	dead := t.lostHashes[:0]
+	for k, from := range t.lost {
+		if from >= 0 {
+			t.plan.Gone, dead = append(t.plan.Gone, from), append(dead, t.lostHashes[k])
 		}
 	}
-}
-
-func duplicate[K comparable](keys []K, at int) error {
-	first := slices.Index(keys, keys[at])
-	second := first + 1 + slices.Index(keys[first+1:], keys[at])
-	return fmt.Errorf("at positions %d and %d", first, second)
-}
-
-// Apply returns column in the plan's new order, with zero values for newcomers, and a spare for the next call.
-func Apply[T any](plan *Plan, column, spare []T) (next, nextSpare []T) {
-	next = slices.Grow(spare[:0], plan.Len)[:plan.Len]
-	for _, m := range plan.Moves {
-		copy(next[m.To:m.To+m.Len], column[m.From:])
+	t.present.warm(dead)
+	for _, h := range dead {
+		t.present.remove(h)
 	}
-	clear(column) // a spare is all zero
-	return next, column
 }

@@ -53,6 +53,9 @@ func TestColumnsFollowTheirKeys(t *testing.T) {
 		if err != nil || (plan == nil) != slices.Equal(old, keys) {
 			t.Fatalf("round %d: plan %v, error %v", round, plan, err)
 		}
+		if !slices.Equal(tracker.Keys(), keys) || tracker.present.count != len(keys) {
+			t.Fatalf("round %d: it has keys %v and %d hashes, want %v", round, tracker.Keys(), tracker.present.count, keys)
+		}
 		if plan == nil {
 			continue
 		}
@@ -65,7 +68,7 @@ func TestColumnsFollowTheirKeys(t *testing.T) {
 		if !slices.Equal(plan.Gone, gone) {
 			t.Fatalf("round %d: gone %v, want %v", round, plan.Gone, gone)
 		}
-		column, spare = Apply(plan, column, spare)
+		Apply(plan, &column, &spare)
 		for i, key := range keys {
 			want := 0
 			if slices.Contains(old, key) {
