@@ -98,7 +98,14 @@ func DurationAsCount() *Problem {
 
 // BareNumber refuses a number without a type or a unit for a time.Duration parameter, unless it is 0.
 func BareNumber(number constant.Value, parameter string) *Problem {
-	p := &Problem{Message: fmt.Sprintf("parameter %s is a time.Duration, so a number needs a unit", parameter)}
+	return bare(number, "parameter "+parameter)
+}
+
+// BareField is BareNumber for a struct's field.
+func BareField(number constant.Value, field string) *Problem { return bare(number, "field "+field) }
+
+func bare(number constant.Value, variable string) *Problem {
+	p := &Problem{Message: variable + " is a time.Duration, so a number needs a unit"}
 	length, bad := Seconds(number)
 	switch {
 	case bad != nil:

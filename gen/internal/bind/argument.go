@@ -3,13 +3,10 @@ package bind
 import (
 	"go/ast"
 	"go/constant"
-	"go/token"
 	"go/types"
-
-	"golang.org/x/tools/go/types/typeutil"
+	"maps"
 
 	"github.com/btgen/btgen/gen/internal/gocode"
-	"github.com/btgen/btgen/internal/units"
 )
 
 // Arguments are pasted where their parameters stand, so they can grow at each
@@ -75,19 +72,6 @@ func (s *scope) assign(expr ast.Expr, param *types.Var, owner string) (*argument
 	return arg, p
 }
 
-func (s *scope) units(x *checked, parameter string, t types.Type) *units.Problem {
-	basic, _ := t.Underlying().(*types.Basic)
-	switch wantsDuration := types.Identical(t, s.duration); {
-	case wantsDuration && x.isUntypedNumber() && x.Value == nil:
-		return units.BareNumber(constant.MakeUnknown(), parameter)
-	case wantsDuration && x.isUntypedNumber():
-		return units.BareNumber(x.Value, parameter)
-	case !wantsDuration && basic != nil && basic.Info()&types.IsNumeric != 0 && x.IsValue() && types.Identical(x.Type, s.duration):
-		return units.DurationAsNumber(x.Value, parameter, s.spell(t))
-	}
-	return nil
-}
-
 func isPrimary(expr ast.Expr) bool {
 	switch expr.(type) {
 	case *ast.BinaryExpr, *ast.UnaryExpr, *ast.StarExpr:
@@ -106,7 +90,10 @@ func (s *scope) argument(object types.Object) *argument {
 
 // code returns an expression as generated code will hold it.
 func (s *scope) code(x *checked) (gocode.Code, *problem) {
-	listed := x.listed()
+	if p := s.bareNumbers(x); p != nil {
+		return nil, p
+	}
+	places := maps.Collect(x.places())
 	pasted := 0
 	code := gocode.Expr(x.expr, func(expr ast.Expr) gocode.Code {
 		name, ok := expr.(*ast.Ident)
@@ -120,8 +107,8 @@ func (s *scope) code(x *checked) (gocode.Code, *problem) {
 		if pasted += arg.code.Len(); pasted > maxPasted {
 			return nil
 		}
-		expected, alone := listed[name]
-		if expected != nil && types.Identical(expected, arg.t) {
+		place, alone := places[name]
+		if place.t != nil && types.Identical(place.t, arg.t) {
 			return arg.code
 		}
 		return arg.standalone(!alone)
@@ -148,110 +135,4 @@ func (h *header) paste(at ast.Expr, size int) *problem {
 		return failf(at, "the subtree arguments in this tree are over the limit of %d MiB", maxPastedInTree>>20).fixf(fix)
 	}
 	return nil
-}
-
-// listed returns the parts of an expression that stand beside no operator,
-// each with the type that its place gives it, where that is certain.
-func (x *checked) listed() map[ast.Expr]types.Type {
-	listed := map[ast.Expr]types.Type{x.expr: nil}
-	for node := range ast.Preorder(x.expr) {
-		switch node := node.(type) {
-		case *ast.ParenExpr:
-			listed[node.X] = nil
-		case *ast.CallExpr:
-			for k, arg := range node.Args {
-				listed[arg] = x.parameterType(node, k)
-			}
-		case *ast.CompositeLit:
-			for k, element := range node.Elts {
-				var key ast.Expr
-				if pair, ok := element.(*ast.KeyValueExpr); ok {
-					key, element = pair.Key, pair.Value
-				}
-				listed[element] = x.elementType(node, k, key)
-			}
-		}
-	}
-	return listed
-}
-
-func (x *checked) parameterType(call *ast.CallExpr, k int) types.Type {
-	if conversion := x.info.Types[call.Fun]; conversion.IsType() {
-		return conversion.Type
-	}
-	if fn := typeutil.StaticCallee(x.info, call); fn != nil && fn.Signature().TypeParams().Len() == 0 && fn.Signature().Recv() == nil {
-		if params := parametersOf(fn).fixed; k < len(params) {
-			return params[k].Type()
-		}
-	}
-	return nil
-}
-
-func (x *checked) elementType(literal *ast.CompositeLit, k int, key ast.Expr) types.Type {
-	t := x.info.TypeOf(literal)
-	if t == nil {
-		return nil
-	}
-	switch t := t.Underlying().(type) {
-	case *types.Struct:
-		if key != nil {
-			return x.info.TypeOf(key)
-		}
-		return t.Field(k).Type()
-	case *types.Pointer:
-		return nil
-	case interface{ Elem() types.Type }:
-		return t.Elem()
-	}
-	return nil
-}
-
-// addressTaken finds a parameter that is used as a variable, which the argument in its place is not.
-func (s *scope) addressTaken(x *checked, node ast.Node) *ast.Ident {
-	var operand ast.Expr
-	switch node := node.(type) {
-	case *ast.UnaryExpr:
-		if node.Op == token.AND {
-			operand = node.X
-		}
-	case *ast.SliceExpr:
-		if is[*types.Array](x.info.TypeOf(node.X)) {
-			operand = node.X
-		}
-	case *ast.SelectorExpr:
-		if selection := x.info.Selections[node]; selection != nil && selection.Kind() == types.MethodVal {
-			if object, _, _ := types.LookupFieldOrMethod(selection.Recv(), false, s.pkg.Types, node.Sel.Name); object == nil {
-				operand = node.X
-			}
-		}
-	}
-	for {
-		switch part := ast.Unparen(operand).(type) {
-		case *ast.Ident:
-			if s.arguments[x.info.Uses[part]] == nil {
-				return nil
-			}
-			return part
-		case *ast.IndexExpr:
-			if operand = part.X; !is[*types.Array](x.info.TypeOf(operand)) {
-				return nil
-			}
-		case *ast.SelectorExpr:
-			if selection := x.info.Selections[part]; selection == nil || selection.Indirect() {
-				return nil
-			}
-			operand = part.X
-		default:
-			return nil
-		}
-	}
-}
-
-// is reports whether t is known and its underlying type is a T.
-func is[T types.Type](t types.Type) bool {
-	if t == nil {
-		return false
-	}
-	_, ok := t.Underlying().(T)
-	return ok
 }

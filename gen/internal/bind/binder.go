@@ -7,8 +7,6 @@ package bind
 
 import (
 	"go/ast"
-	"go/constant"
-	"go/token"
 	"go/types"
 
 	"github.com/btgen/btgen/dsl"
@@ -121,32 +119,4 @@ func uninstantiated(x *checked) *problem {
 		return failf(x.expr, "%s is generic, and needs its type arguments", brief(x.expr))
 	}
 	return nil
-}
-
-// withLiterals returns expr with a constant's name in place of each duration literal.
-func (b *Binder) withLiterals(expr ast.Expr) ast.Expr {
-	call, ok := expr.(*ast.CallExpr)
-	if !ok {
-		return b.literal(expr)
-	}
-	replaced := *call
-	replaced.Args = make([]ast.Expr, len(call.Args))
-	for k, arg := range call.Args {
-		replaced.Args[k] = b.literal(arg)
-	}
-	return &replaced
-}
-
-// literal names the constant as the literal is written, which reads well in messages and clashes with nothing.
-func (b *Binder) literal(expr ast.Expr) ast.Expr {
-	d, ok := syntax.Duration(expr)
-	if !ok {
-		return expr
-	}
-	name := &ast.Ident{NamePos: expr.Pos(), Name: expr.(*ast.BasicLit).Value}
-	object := types.NewConst(token.NoPos, b.pkg.Types, name.Name, b.duration, constant.MakeInt64(int64(d)))
-	if b.pkg.Types.Scope().Insert(object) == nil {
-		b.literals[object] = &argument{t: b.duration, value: object.Val(), code: gocode.Duration(d), exact: true}
-	}
-	return name
 }

@@ -15,13 +15,13 @@ type file struct {
 	pkg     *load.Package
 	imports []types.Object
 
-	top   place
+	top   block
 	group *types.Scope
 	next  token.Pos
 }
 
-// place is a go/types scope, and the position by which types.CheckExpr finds it.
-type place struct {
+// block is a go/types scope, and the position by which types.CheckExpr finds it.
+type block struct {
 	names *types.Scope
 	pos   token.Pos
 }
@@ -46,13 +46,13 @@ func (b *Binder) newFile(source *syntax.File, report dsl.Report) *file {
 			f.imports = append(f.imports, types.NewPkgName(spec.Pos(), b.pkg.Types, name, imported))
 		}
 	}
-	f.top = f.newPlace()
+	f.top = f.newBlock()
 	return f
 }
 
-// newPlace returns an empty scope that sees the file's imports. go/types searches
+// newBlock returns an empty scope that sees the file's imports. go/types searches
 // sibling scopes one by one, so they come in groups.
-func (f *file) newPlace() place {
+func (f *file) newBlock() block {
 	const groupSize = 256
 	if f.group == nil || f.next == f.group.End() {
 		f.next = token.Pos(f.pkg.Fset.AddFile("", -1, groupSize).Base())
@@ -62,5 +62,5 @@ func (f *file) newPlace() place {
 		}
 	}
 	f.next++
-	return place{types.NewScope(f.group, f.next-1, f.next, "parameters"), f.next - 1}
+	return block{types.NewScope(f.group, f.next-1, f.next, "parameters"), f.next - 1}
 }

@@ -100,7 +100,7 @@ func (h *header) newCallee(fn *types.Func, method bool, name ast.Expr, call *ast
 	if method {
 		want = want[1:]
 	}
-	c.rest = parametersOf(fn)
+	c.rest = parametersOf(fn.Signature())
 	if c.leaf = c.rest.take(want...); !c.leaf && len(want) > 0 {
 		last := len(want) - 1
 		c.batch = c.rest.take(slices.Concat(want[:last], []types.Type{types.NewSlice(want[last])})...)
@@ -115,9 +115,9 @@ type parameters struct {
 	variadic *types.Var
 }
 
-func parametersOf(fn *types.Func) parameters {
-	all := slices.Collect(fn.Signature().Params().Variables())
-	if fn.Signature().Variadic() {
+func parametersOf(signature *types.Signature) parameters {
+	all := slices.Collect(signature.Params().Variables())
+	if signature.Variadic() {
 		return parameters{all[:len(all)-1], all[len(all)-1]}
 	}
 	return parameters{fixed: all}
@@ -216,7 +216,7 @@ func (h *header) meantAsLeaf(c *callee) bool {
 		}
 		return t
 	}
-	params := parametersOf(c.fn).fixed
+	params := parametersOf(c.fn.Signature()).fixed
 	return len(params) > len(c.call.Args) &&
 		slices.ContainsFunc(params, func(v *types.Var) bool { return types.Identical(base(v.Type()), base(h.params[0])) })
 }

@@ -15,7 +15,7 @@ import (
 // scope is the dsl.Scope of a tree's body, or of a subtree's at one use.
 type scope struct {
 	*header
-	place
+	block
 	file      *file
 	arguments map[types.Object]*argument // by parameter
 }
@@ -23,7 +23,7 @@ type scope struct {
 // top returns a scope without parameters.
 func (h *header) top(source *syntax.File) *scope {
 	f := h.files[source]
-	return &scope{header: h, place: f.top, file: f}
+	return &scope{header: h, block: f.top, file: f}
 }
 
 func (s *scope) lookup(name string) types.Object {
@@ -118,7 +118,7 @@ func (s *scope) Enter(source *syntax.File, subtree *syntax.Subtree, args []ast.E
 	if len(args) == 0 {
 		return top
 	}
-	inner := &scope{header: s.header, place: top.file.newPlace(), file: top.file, arguments: map[types.Object]*argument{}}
+	inner := &scope{header: s.header, block: top.file.newBlock(), file: top.file, arguments: map[types.Object]*argument{}}
 	var problems *problem
 	for _, field := range subtree.Params.List {
 		t, typeName, p := top.typeOf(field.Type)

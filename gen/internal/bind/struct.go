@@ -123,7 +123,7 @@ func (v *structValue) method(m method) foundMethod {
 	default:
 		result, fallible, ok := resultsOf(fn)
 		form := slices.IndexFunc(m.params, func(want []types.Type) bool {
-			params := parametersOf(fn)
+			params := parametersOf(fn.Signature())
 			return params.take(want...) && len(params.fixed) == 0 && params.variadic == nil
 		})
 		if ok && form >= 0 && (m.mayFail || !fallible) && (result == m.result || result != nil && m.result != nil && types.Identical(result, m.result)) {

@@ -59,19 +59,10 @@ func (b *builder) done() Code {
 
 // Expr returns the code of an expression or a type. Where replace returns code for
 // a name, or for a selector on a name, that code stands in its place.
+// A name that is replaced need not be an identifier.
 func Expr(expr ast.Expr, replace func(ast.Expr) Code) Code {
-	switch expr := expr.(type) {
-	case *ast.Ident: // here, and as an argument of a call, it need not be a valid name
-		if code := replace(expr); code != nil {
-			return code
-		}
-		return Raw(expr.Name)
-	case *ast.CallExpr:
-		return call(expr, replace)
-	}
-
-	// The syntax is shared between uses and so cannot be edited. It is printed
-	// instead, and the names in the text are matched to its names by their order.
+	// The syntax is shared between uses, and so cannot take the replacements. It is
+	// printed instead, and the names in the text are matched to its names by their order.
 	type name struct {
 		code   Code
 		tokens int
@@ -107,23 +98,6 @@ func Expr(expr ast.Expr, replace func(ast.Expr) Code) Code {
 	return b.done()
 }
 
-func call(expr *ast.CallExpr, replace func(ast.Expr) Code) Code {
-	var b builder
-	b.add(Expr(expr.Fun, replace))
-	b.raw.WriteString("(")
-	for k, arg := range expr.Args {
-		if k > 0 {
-			b.raw.WriteString(", ")
-		}
-		b.add(Expr(arg, replace))
-	}
-	if expr.Ellipsis.IsValid() {
-		b.raw.WriteString(" ...") // apart, since "1..." would not scan
-	}
-	b.raw.WriteString(")")
-	return b.done()
-}
-
 // word is one token, and the space before it.
 type word struct {
 	space, text string
@@ -132,6 +106,12 @@ type word struct {
 
 // split returns the tokens of an expression, spaced as gofmt would but on one line.
 func split(expr ast.Expr) []word {
+	for node := range ast.Preorder(expr) {
+		if name, ok := node.(*ast.Ident); ok && !token.IsIdentifier(name.Name) { // it would not scan as one token
+			defer func(written string) { name.Name = written }(name.Name)
+			name.Name = "_"
+		}
+	}
 	var printed strings.Builder
 	_ = printer.Fprint(&printed, token.NewFileSet(), expr) // fails only for what is no expression
 	text := printed.String()

@@ -1,0 +1,69 @@
+package bind
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ast/astutil"
+
+	"github.com/btgen/btgen/dsl/syntax"
+	"github.com/btgen/btgen/gen/internal/gocode"
+	"github.com/btgen/btgen/internal/units"
+)
+
+// withLiterals edits expr, so that a constant's name stands for each duration literal, which go/types does not know.
+// The name is the literal's text, which reads well in messages and clashes with nothing.
+func (b *Binder) withLiterals(expr ast.Expr) ast.Expr {
+	return astutil.Apply(expr, func(at *astutil.Cursor) bool {
+		literal, ok := at.Node().(*ast.BasicLit)
+		if !ok {
+			return true
+		}
+		if d, ok := syntax.Duration(literal); ok {
+			object := types.NewConst(token.NoPos, b.pkg.Types, literal.Value, b.duration, constant.MakeInt64(int64(d)))
+			if b.pkg.Types.Scope().Insert(object) == nil {
+				b.literals[object] = &argument{t: b.duration, value: object.Val(), code: gocode.Duration(d), exact: true}
+			}
+			at.Replace(&ast.Ident{NamePos: literal.Pos(), Name: literal.Value})
+		}
+		return false
+	}, nil).(ast.Expr)
+}
+
+// units refuses an argument that would change its unit on becoming a t.
+func (s *scope) units(x *checked, parameter string, t types.Type) *units.Problem {
+	basic, _ := t.Underlying().(*types.Basic)
+	switch wantsDuration := types.Identical(t, s.duration); {
+	case wantsDuration && x.isUntypedNumber() && x.Value == nil:
+		return units.BareNumber(constant.MakeUnknown(), parameter)
+	case wantsDuration && x.isUntypedNumber():
+		return units.BareNumber(x.Value, parameter)
+	case !wantsDuration && basic != nil && basic.Info()&types.IsNumeric != 0 && x.IsValue() && types.Identical(x.Type, s.duration):
+		return units.DurationAsNumber(x.Value, parameter, s.spell(t))
+	}
+	return nil
+}
+
+// bareNumbers refuses the numbers inside plain Go that would be read as nanoseconds,
+// as in Shoot{windup: 2} or NewShoot(2).
+func (s *scope) bareNumbers(x *checked) (problems *problem) {
+	for expr, place := range x.places() {
+		if place.variable == nil || !types.Identical(place.t, s.duration) || x.info.Types[expr].Value == nil {
+			continue
+		}
+		alone, p := s.check(expr) // in its place it has become a duration already
+		if p != nil || !alone.isUntypedNumber() {
+			continue
+		}
+		refuse := units.BareNumber
+		if place.variable.IsField() {
+			refuse = units.BareField
+		}
+		if bad := refuse(alone.Value, nameOf(place.variable)); bad != nil {
+			problems = problems.and(unitProblem(expr, bad))
+		}
+	}
+	return problems
+}

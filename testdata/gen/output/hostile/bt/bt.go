@@ -1,0 +1,3 @@
+package bt
+
+const Success = "their bt"

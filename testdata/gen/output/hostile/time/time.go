@@ -1,0 +1,3 @@
+package time
+
+const Second = "their time"
