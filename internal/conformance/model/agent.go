@@ -46,18 +46,23 @@ func New(tree *shape.Tree, w *probe.World, i int) *Agent {
 	return a
 }
 
-// Tick returns the root's status, and whether there was an error.
-func (a *Agent) Tick(now time.Duration) (status bt.Status, erred bool) {
-	a.now, a.finished, a.erred = now, false, false
-	clear(a.visits)
+// Tick ticks the root, unless the tree is paused or over.
+func (a *Agent) Tick(now time.Duration) {
+	a.SitOut()
+	a.now = now
 	over := a.outcome == bt.Canceled || a.outcome != 0 && !a.tree.Restarts
 	if a.paused || over {
-		return a.status, false
+		return
 	}
 	a.status = a.root.tick(false)
 	a.outcome = outcomeOf(a.status)
 	a.finished = a.status != bt.Running
-	return a.status, a.erred
+}
+
+// SitOut is a tick of other agents only.
+func (a *Agent) SitOut() {
+	a.finished, a.erred = false, false
+	clear(a.visits)
 }
 
 // Cancel cancels what runs, and the tree fails until Restart.
@@ -98,6 +103,12 @@ func (a *Agent) Pause() { a.paused = true }
 
 // Resume undoes Pause.
 func (a *Agent) Resume() { a.paused = false }
+
+// Status returns the root's status.
+func (a *Agent) Status() bt.Status { return a.status }
+
+// Erred reports whether there was an error in the last tick.
+func (a *Agent) Erred() bool { return a.erred }
 
 // Outcome returns how the tree ended, or zero.
 func (a *Agent) Outcome() bt.Outcome { return a.outcome }

@@ -70,11 +70,14 @@ func (w *World) Number(i int, name string) float64 {
 	return value
 }
 
-// Length is Number as a duration, and the longest one for "inf".
+// Length is Number as a duration, the longest one for "inf", and negative for "nan".
 func (w *World) Length(i int, name string) time.Duration {
 	seconds := w.Number(i, name)
-	if math.IsInf(seconds, 1) {
+	switch {
+	case math.IsInf(seconds, 1):
 		return math.MaxInt64
+	case math.IsNaN(seconds):
+		return -1
 	}
 	return time.Duration(seconds * float64(time.Second))
 }

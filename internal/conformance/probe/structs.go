@@ -89,3 +89,9 @@ func (g *Gate) Enter(w *World, i int) error {
 
 // Exit logs the end.
 func (g *Gate) Exit(w *World, i int) { w.log(i, "exit:"+g.Name, fmt.Sprintf("(%d)", g.events)) }
+
+// Relay is a custom node that does whatever its one child does.
+type Relay struct{}
+
+// Tick ticks the child.
+func (Relay) Tick(_ *World, _ int, children bt.Children) bt.Status { return children.Tick(0) }

@@ -18,11 +18,11 @@ const Beat = 250 * time.Millisecond
 
 // Generate returns a valid random tree of about size nodes, with per-agent leaves.
 func Generate(r *rand.Rand, size int) *Tree {
-	g := generator{Rand: r, names: new(int), holding: pick(r, 0, 0.3, 0.6, 0.6)}
+	g := generator{Rand: r, names: new(int), holding: Pick(r, 0, 0.3, 0.6, 0.6)}
 	var root *Node
 	if g.chance(0.6) {
 		// A parent that stops its child is what brings out the rules of holding.
-		root = g.branching(pick(r, Select, Select, RepeatWhile), size)
+		root = g.branching(Pick(r, Select, Select, RepeatWhile), size)
 	} else {
 		root = g.body(size)
 	}
@@ -42,7 +42,8 @@ type generator struct {
 	names      *int
 }
 
-func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+// Pick returns one of the choices.
+func Pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 func (g generator) chance(p float64) bool { return g.Float64() < p }
 
@@ -62,11 +63,11 @@ func (g generator) node(size int) *Node {
 	case g.chance(0.06):
 		return g.use(size, g.Uint64())
 	case g.chance(0.2):
-		return g.branching(pick(g.Rand, Select, Select, Select, All, RepeatWhile), size)
+		return g.branching(Pick(g.Rand, Select, Select, Select, All, RepeatWhile), size)
 	case size > 2 && g.chance(0.6):
-		return g.branching(pick(g.Rand, composites...), size)
+		return g.branching(Pick(g.Rand, composites...), size)
 	}
-	return g.branching(pick(g.Rand, modifiers...), size)
+	return g.branching(Pick(g.Rand, modifiers...), size)
 }
 
 // use returns a use of the subtree that seed stands for.
@@ -91,7 +92,7 @@ func (g generator) branching(kind Kind, size int) *Node {
 	case RepeatWhile:
 		n.Condition = g.condition(2, false)
 	case Repeat, Retry:
-		n.Amount.Count = pick(g.Rand, 0, 1, 2, 2, 3, 3)
+		n.Amount.Count = Pick(g.Rand, 0, 1, 2, 2, 3, 3)
 		if g.chance(0.3) {
 			n.Amount = Amount{Leaf: g.leaf("count", Count)}
 		}
@@ -115,10 +116,10 @@ func (g generator) branching(kind Kind, size int) *Node {
 
 // children shares size out among the children of a composite.
 func (g generator) children(parent Kind, size int) []*Node {
-	sizes := make([]int, max(1, min(size, pick(g.Rand, 1, 2, 2, 2, 2, 3, 3, 3, 4, 5))))
+	sizes := make([]int, max(1, min(size, Pick(g.Rand, 1, 2, 2, 2, 2, 3, 3, 3, 4, 5))))
 	favorite := g.IntN(len(sizes))
 	for range size - len(sizes) {
-		sizes[pick(g.Rand, favorite, g.IntN(len(sizes)))]++
+		sizes[Pick(g.Rand, favorite, g.IntN(len(sizes)))]++
 	}
 	twins, seed := g.chance(0.05), g.Uint64()
 	children := make([]*Node, len(sizes))
@@ -147,7 +148,7 @@ func (g generator) terminal() *Node {
 	case roll < 62:
 		return g.task()
 	case roll < 74:
-		leaf := g.leaf("p", pick(g.Rand, Do, Try))
+		leaf := g.leaf("p", Pick(g.Rand, Do, Try))
 		leaf.Usual = g.chance(0.6)
 		return &Node{Kind: Act, Leaf: leaf}
 	case roll < 84:
@@ -157,9 +158,9 @@ func (g generator) terminal() *Node {
 	case roll < 96:
 		return &Node{Kind: Wait, Amount: g.length(6)}
 	case roll < 98:
-		return &Node{Kind: pick(g.Rand, Succeed, Fail)}
+		return &Node{Kind: Pick(g.Rand, Succeed, Fail)}
 	}
-	empty := &Node{Kind: pick(g.Rand, composites[:slices.Index(composites, Race)]...)}
+	empty := &Node{Kind: Pick(g.Rand, composites[:slices.Index(composites, Race)]...)}
 	if empty.Kind == Random {
 		empty.Leaf = g.leaf("roll", Number)
 	}
@@ -167,7 +168,7 @@ func (g generator) terminal() *Node {
 }
 
 func (g generator) task() *Node {
-	n := &Node{Kind: Task, Leaf: g.leaf("x", pick(g.Rand, Work, Work, Watch, Watch, Watch, Stepper, Errand, Counter))}
+	n := &Node{Kind: Task, Leaf: g.leaf("x", Pick(g.Rand, Work, Work, Watch, Watch, Watch, Stepper, Errand, Counter))}
 	switch n.Leaf.Func {
 	case Work, Watch:
 		if g.chance(0.7) {
@@ -189,18 +190,18 @@ func (g generator) task() *Node {
 
 func (g generator) length(maxBeats int) Amount {
 	if g.chance(0.3) {
-		return Amount{Leaf: g.leaf("length", pick(g.Rand, Length, Number))}
+		return Amount{Leaf: g.leaf("length", Pick(g.Rand, Length, Number))}
 	}
 	return Amount{Length: Beat * time.Duration(g.IntN(maxBeats+1))}
 }
 
 func (g generator) when() []*Condition {
 	var arguments []*Condition
-	for range pick(g.Rand, 0, 1, 1, 1, 1, 1, 1, 2) {
+	for range Pick(g.Rand, 0, 1, 1, 1, 1, 1, 1, 2) {
 		arguments = append(arguments, g.condition(2, false))
 	}
 	if len(arguments) == 0 || g.chance(0.25) {
-		cooldown := &Condition{Op: Cooldown, Amount: g.length(8), Name: pick(g.Rand, "", "Stamina", "Stamina", "Mana")}
+		cooldown := &Condition{Op: Cooldown, Amount: g.length(8), Name: Pick(g.Rand, "", "Stamina", "Stamina", "Mana")}
 		arguments = slices.Insert(arguments, g.IntN(len(arguments)+1), cooldown)
 	}
 	return arguments
@@ -212,19 +213,19 @@ func (g generator) condition(depth int, logged bool) *Condition {
 		return &Condition{Op: Not, Operands: []*Condition{g.condition(depth-1, logged)}}
 	case depth > 0 && g.chance(0.25):
 		operands := []*Condition{g.condition(depth-1, logged), g.condition(depth-1, logged)}
-		return &Condition{Op: pick(g.Rand, And, Or), Operands: operands}
+		return &Condition{Op: Pick(g.Rand, And, Or), Operands: operands}
 	case g.chance(0.06):
 		return g.ofKind()
 	case g.chance(0.03):
 		return &Condition{Op: Always}
 	}
 	leaf := g.leaf("q", Test)
-	leaf.Input, leaf.Logged = pick(g.Rand, Flags...), logged
+	leaf.Input, leaf.Logged = Pick(g.Rand, Flags...), logged
 	return &Condition{Op: Ask, Leaf: leaf}
 }
 
 func (g generator) ofKind() *Condition {
-	return &Condition{Op: OfKind, Name: pick(g.Rand, probe.Kinds...)}
+	return &Condition{Op: OfKind, Name: Pick(g.Rand, probe.Kinds...)}
 }
 
 // unshareLoneCooldowns drops the keys that the tree uses once, which is an error.

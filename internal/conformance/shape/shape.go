@@ -150,6 +150,16 @@ func (n *Node) walk(yield func(*Node) bool) bool {
 	return true
 }
 
+// Keys returns the keys of the tree's sockets.
+func (t *Tree) Keys() (keys []string) {
+	for n := range t.Root.Walk() {
+		if n.Kind == Socket {
+			keys = append(keys, n.Name)
+		}
+	}
+	return keys
+}
+
 // Cooldown returns the cooldown in the node's when, or nil.
 func (n *Node) Cooldown() *Condition {
 	for _, c := range n.When {

@@ -1,0 +1,107 @@
+package play
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/btgen/btgen/internal/conformance/probe"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// Player plays a script against a subject.
+type Player struct {
+	World   *probe.World // the subject's
+	Subject Subject
+	// Whole says that the subject is a batch on one goroutine, and so must keep to Step.Once.
+	Whole bool
+	// BeforeTick, if not nil, runs between a step's calls and its tick.
+	BeforeTick func() error
+}
+
+// Play returns an error that describes the first difference, if there is one.
+func (p Player) Play(script *Script) error {
+	p.World.Detailed = script.Detailed
+	for k, step := range script.Steps {
+		p.prepare(step)
+		if p.BeforeTick != nil {
+			if err := p.BeforeTick(); err != nil {
+				return fmt.Errorf("before tick %d: %w", k, err)
+			}
+		}
+		failed := p.Subject.Tick(step.Some, step.Now)
+		reported, err := readReport(failed)
+		if err != nil {
+			return fmt.Errorf("tick %d: %w", k, err)
+		}
+		for i, result := range p.Subject.Results() {
+			if err := p.checkTurn(step.Turns[i], i, result, reported); err != nil {
+				return fmt.Errorf("agent %d should do:\n%sbut %w", i, script.story(i, k), err)
+			}
+		}
+		if err := errors.Join(reported.covers(step), p.checkOnce(step), p.checkCounts(step)); err != nil {
+			return fmt.Errorf("tick %d: %w\nagent 0 did:\n%s", k, err, script.story(0, k))
+		}
+	}
+	return nil
+}
+
+func (p Player) prepare(step Step) {
+	for i, turn := range step.Turns {
+		p.World.Inputs[i], p.World.Logs[i] = maps.Clone(turn.Inputs), p.World.Logs[i][:0]
+		for _, call := range turn.Calls {
+			p.Subject.Call(call, i)
+		}
+	}
+}
+
+func (p Player) checkTurn(turn Turn, i int, result Result, reported report) error {
+	if !p.World.Detailed {
+		result = Result{Status: result.Status}
+	}
+	if log := p.World.Logs[i]; !slices.Equal(log, turn.Log) || result != turn.Result {
+		return fmt.Errorf("it did -> %s | %+v, want %+v", strings.Join(log, " "), result, turn.Result)
+	}
+	if got := reported.first[i]; got != nil && !turn.Erred {
+		return fmt.Errorf("it had the error %w", got)
+	}
+	if turn.Erred && reported.first[i] == nil && reported.others == 0 && !reported.cut {
+		return errors.New("its error was not reported")
+	}
+	subject, outlined := p.Subject.(interface{ Outline(int) bt.Outline })
+	if !outlined || turn.Marks == nil {
+		return nil
+	}
+	outline := subject.Outline(i)
+	if !slices.EqualFunc(outline, turn.Marks, func(l bt.Line, m Marks) bool { return m == Marks{l.Running, l.Holding, l.Out, l.Cooling > 0} }) {
+		return fmt.Errorf("its outline is\n%vwant %+v", outline, turn.Marks)
+	}
+	return nil
+}
+
+func (p Player) checkOnce(step Step) error {
+	calls := p.World.TakeBatchCalls()
+	for _, name := range step.Once {
+		if p.Whole && calls[name] > 1 {
+			return fmt.Errorf("the batch leaf %s was called %d times", name, calls[name])
+		}
+	}
+	return nil
+}
+
+func (p Player) checkCounts(step Step) error {
+	subject, counted := p.Subject.(interface{ Counts() []bt.Count })
+	if !counted || step.Counts == nil || subject.Counts() == nil {
+		return nil
+	}
+	var got []Tally
+	for _, count := range subject.Counts() {
+		got = append(got, Tally{count.Success, count.Running, count.Failure})
+	}
+	if !slices.Equal(got, step.Counts) {
+		return fmt.Errorf("the counts are\n%v, want\n%v", got, step.Counts)
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+// Package suite says which trees are tested, and all the ways in which each is ticked.
+//
+// It is apart from the tests because it runs in two places: in the test that writes and
+// compiles the trees, and in the program that this makes.
+package suite
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/btgen/btgen/internal/conformance/play"
+	"github.com/btgen/btgen/internal/conformance/shape"
+)
+
+// Specimen is a tree and its scripts.
+type Specimen struct {
+	Name  string // of the tree's declaration
+	Title string
+	Tree  *shape.Tree
+	// Script returns a script. If partial, some of its ticks may leave agents out.
+	Script func(partial bool) *play.Script
+}
+
+// Text returns the .bt declarations of the tree and of all that it needs.
+func (s Specimen) Text() string { return s.Tree.Text(s.Name) }
+
+// Variant is a way to rewrite a tree that must not change what it does.
+type Variant struct {
+	Name           string
+	Batch          float64 // the share of leaves in batch form
+	Socket, Custom float64 // the shares of nodes to wrap
+}
+
+// Variants are those that every case is tested in.
+var Variants = []Variant{
+	{Name: "BatchLeaves", Batch: 1},
+	{Name: "Wrapped", Batch: 0.5, Socket: 0.15, Custom: 0.3},
+}
+
+func (v Variant) apply(r *rand.Rand, tree *shape.Tree) {
+	tree.BatchLeaves(r, v.Batch)
+	if v.Custom > 0 {
+		tree.Wrap(r, shape.Custom, v.Custom)
+	}
+	if v.Socket > 0 {
+		tree.Wrap(r, shape.Socket, v.Socket)
+	}
+}
+
+const caseAgents = 3
+
+// Cases returns the conformance cases, rewritten.
+func (v Variant) Cases(t *testing.T, cases []play.Case) []Specimen {
+	t.Helper()
+	specimens := make([]Specimen, len(cases))
+	for k, c := range cases {
+		tree, err := shape.ParseCase(c.Tree)
+		if err != nil {
+			t.Fatal(err)
+		}
+		v.apply(rand.New(rand.NewPCG(uint64(k), 0)), tree)
+		specimens[k] = Specimen{
+			Name: fmt.Sprintf("Case%d", k), Title: c.Name, Tree: tree,
+			Script: func(bool) *play.Script { return c.Script(caseAgents) },
+		}
+	}
+	return specimens
+}
+
+// Seeds returns the random specimens of n seeds.
+func Seeds(first, n int) []Specimen {
+	specimens := make([]Specimen, n)
+	for k := range specimens {
+		specimens[k] = random(first + k)
+	}
+	return specimens
+}
+
+func random(seed int) Specimen {
+	r := rand.New(rand.NewPCG(uint64(seed), 0))
+	tree := shape.Generate(r, shape.Pick(r, 4, 6, 9, 12, 16, 24, 40))
+	Variant{
+		Batch:  shape.Pick(r, 0, 0.5, 1),
+		Socket: shape.Pick(r, 0, 0, 0, 0, 0.1),
+		Custom: shape.Pick(r, 0, 0, 0, 0, 0.2),
+	}.apply(r, tree)
+
+	agents, ticks := 12, 40
+	switch {
+	case seed%32 == 0: // enough to fill a batch's groups, in more than one block
+		agents, ticks = 2200, 5
+	case seed%4 == 0: // enough for several goroutines
+		agents, ticks = 131, 12
+	}
+	return Specimen{
+		Name: fmt.Sprintf("Seed%d", seed), Title: fmt.Sprintf("seed %d", seed), Tree: tree,
+		Script: func(partial bool) *play.Script {
+			script := play.Improvise(rand.New(rand.NewPCG(uint64(seed), 1)), tree, agents, ticks, partial)
+			play.Record(tree, script)
+			return script
+		},
+	}
+}
