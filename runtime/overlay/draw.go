@@ -36,8 +36,8 @@ type layout struct {
 }
 
 func (p *Panel) layout(counts []bt.Count) layout {
-	if p.pen == nil || p.penFace != p.Face {
-		p.pen, p.penFace = newPen(p.Face), p.Face
+	if p.pen == nil {
+		p.pen = newPen(p.Face)
 	}
 	metrics := p.pen.face.Metrics()
 	height := max((metrics.Ascent + metrics.Descent).Ceil(), 4)

@@ -20,13 +20,13 @@ import (
 type Panel struct {
 	// Title heads the column of names.
 	Title string
-	// Face is the font, and its height sets the panel's scale. The default is Go Regular at 13 pixels,
-	// which has the Latin, Greek and Cyrillic scripts and shows a box for any other character.
+	// Face is the font, and its height sets the panel's scale. Set it before the first Draw or Size.
+	// The default is Go Regular at 13 pixels, which has the Latin, Greek and
+	// Cyrillic scripts and shows a box for any other character.
 	Face font.Face
 
-	pen     *pen
-	penFace font.Face // what Face was when pen was made
-	canvas  image.RGBA
+	pen    *pen
+	canvas image.RGBA
 }
 
 // statusNames head the columns of numbers.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+	"golang.org/x/text/unicode/bidi"
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/label"
@@ -35,7 +36,7 @@ func (p *Panel) Text(counts []bt.Count) string {
 	var text strings.Builder
 	numberColumns := max(len(t.widestNumber()), len("+ success"))
 	writeLine := func(name, bar string, numbers [len(statusNames)]string) {
-		fmt.Fprintf(&text, "%s  %-*s", runewidth.FillRight(name, width), barColumns, bar)
+		fmt.Fprintf(&text, "%s  %-*s", runewidth.FillRight(leftToRight(name), width), barColumns, bar)
 		for _, number := range numbers {
 			fmt.Fprintf(&text, "  %*s", numberColumns, number)
 		}
@@ -58,4 +59,15 @@ func (p *Panel) Text(counts []bt.Count) string {
 		writeLine(names[1+k], bar, numbers)
 	}
 	return text.String()
+}
+
+// leftToRight ends a name in a right-to-left script with a mark of no width,
+// without which the bar and the numbers after it would be shown in reverse.
+func leftToRight(name string) string {
+	for _, r := range name {
+		if p, _ := bidi.LookupRune(r); p.Class() == bidi.R || p.Class() == bidi.AL {
+			return name + "\u200e"
+		}
+	}
+	return name
 }
