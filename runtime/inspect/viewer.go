@@ -26,7 +26,6 @@ type viewer struct {
 	story  atomic.Pointer[story]
 
 	// The rest belongs to the goroutine that ticks.
-	pins     int // how many it has made
 	found    []*pin
 	followed *pin
 }
@@ -43,12 +42,15 @@ type pin struct {
 
 const gone = -1
 
-func (v *viewer) pinAt(t tick, position int) *pin {
-	v.pins++
+// pins numbers the pins of all trees, so that a page that changes trees never takes one for another.
+var pins atomic.Int32
+
+func pinAt(t tick, position int) *pin {
+	number := int(pins.Add(1))
 	if position < 0 || position >= t.Len() {
-		return &pin{number: v.pins, position: gone}
+		return &pin{number: number, position: gone}
 	}
-	return &pin{v.pins, t.Key(position), position}
+	return &pin{number, t.Key(position), position}
 }
 
 func (p *pin) isAt(t tick, position int) bool {
@@ -95,7 +97,7 @@ func (v *viewer) ticked(t tick, single bool) {
 	case agent != nil:
 		v.followed, told = v.choose(t, *agent), nil
 	case single && v.followed == nil:
-		v.followed = v.pinAt(t, 0)
+		v.followed = pinAt(t, 0)
 	}
 	if v.followed != nil {
 		v.followed.locate(t)
@@ -112,9 +114,9 @@ func (v *viewer) ticked(t tick, single bool) {
 
 func (v *viewer) choose(t tick, c choice) *pin {
 	if c.pin == 0 {
-		return v.pinAt(t, c.position)
+		return pinAt(t, c.position)
 	}
-	chosen := v.pinAt(t, gone)
+	chosen := pinAt(t, gone)
 	if k := slices.IndexFunc(v.found, func(p *pin) bool { return p.number == c.pin }); k >= 0 {
 		chosen.key, chosen.position = v.found[k].key, v.found[k].position
 	}
@@ -139,7 +141,7 @@ func (v *viewer) searchOn(t tick, s search) *search {
 	runs := t.Runs(s.Node)
 	for end := min(s.next+searchStride, t.Len()); s.next < end && len(v.found) < maxFound; s.next++ {
 		if runs(s.next) && !slices.ContainsFunc(v.found, func(p *pin) bool { return p.isAt(t, s.next) }) {
-			p := v.pinAt(t, s.next)
+			p := pinAt(t, s.next)
 			v.found = append(v.found, p)
 			s.Agents = append(s.Agents, sighting{p.number, label.Plain(t.Name(s.next))})
 		}

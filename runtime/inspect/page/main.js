@@ -54,6 +54,7 @@ class Page {
   show(state) {
     const last = this.state;
     this.state = state;
+    if (!state.trees?.includes(this.wanted)) this.viewers.delete(this.wanted);
     this.viewers.set(state.tree, state.viewer);
     if (state.tree !== last.tree) {
       this.agent.reset();
@@ -65,6 +66,7 @@ class Page {
       this.lastTickAt = performance.now();
     }
     if (state.layout !== last.layout) this.tree.setRows(state.rows ?? []);
+    document.body.classList.toggle("single", state.single);
     this.tree.show(state);
     this.agent.show(state);
     this.showHeader(state);

@@ -1,0 +1,128 @@
+package inspect
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/btgen/btgen/runtime/internal/castle"
+)
+
+const longEnoughToLeave = (maxAbsences + 2) * rollCallTime
+
+func TestNothingIsDoneWhileNobodyWatches(t *testing.T) {
+	g, tree := newGarrison(100), new(castle.GuardTree)
+	probe := g.Probe("hero")
+	tick := func() {
+		g.tick()
+		probe.Record(tree, g.now, nil)
+	}
+	equal(t, "allocations before any page", testing.AllocsPerRun(10, tick), 0)
+	synctest.Test(t, func(t *testing.T) {
+		g.open(t).poll("position", "0")
+		open(t, &g.Inspector, "hero")
+		tick()
+		time.Sleep(longEnoughToLeave)
+	})
+	equal(t, "allocations once the pages have gone", testing.AllocsPerRun(10, tick), 0)
+	equal(t, "ticks that were watched", g.open(t).Ticks, 1)
+}
+
+func TestAViewerStaysOnlyWhileItAsks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGarrison(1)
+		p := g.open(t).poll("position", "0")
+		viewer := p.Viewer
+		g.tick()
+		for range 20 {
+			time.Sleep(3 * rollCallTime)
+			equal(t, "the viewer", p.poll().Viewer, viewer)
+		}
+		time.Sleep(longEnoughToLeave)
+		if p.poll("position", "0"); p.Viewer == viewer || p.Story != nil || p.Waiting {
+			t.Errorf("a page that was away has viewer %s and story %v", p.Viewer, p.Story)
+		}
+	})
+}
+
+func TestTooManyPagesAreTurnedAwayUntilOthersLeave(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGarrison(1)
+		for range maxViewers {
+			g.open(t)
+		}
+		equal(t, "one more", request(&g.Inspector, http.MethodGet, "/?state").Code, http.StatusTooManyRequests)
+		time.Sleep(longEnoughToLeave)
+		equal(t, "later", request(&g.Inspector, http.MethodGet, "/?state").Code, http.StatusOK)
+	})
+}
+
+// This test and the next fail by deadlock.
+func TestATickWaitsForNoRequest(t *testing.T) {
+	g := newGarrison(2)
+	p := g.open(t).poll("position", "0", "find", "1")
+	g.mu.Lock()
+	g.feeds[0].mu.Lock()
+	g.tick()
+	g.remove(1)
+	g.feeds[0].mu.Unlock()
+	g.mu.Unlock()
+	equal(t, "history", p.history(), []string{"running task(patrol)"})
+}
+
+// errorFunc runs code in the middle of the inspector's part of a tick.
+type errorFunc func() string
+
+func (f errorFunc) Error() string { return f() }
+
+func TestARequestWaitsForNoTick(t *testing.T) {
+	g := newGarrison(1)
+	p := g.open(t)
+	g.tick()
+	g.world[0] = castle.Soldier{Alarmed: true, Jam: errorFunc(func() string { return strconv.Itoa(p.poll().Ticks) })}
+	g.tick()
+	equal(t, "the ticks that a request saw during the second", p.poll().Faults[0].Message, "1")
+}
+
+// This is for the race detector, and checks that no page sees half of a tick.
+func TestPagesAndTicksAtOnce(t *testing.T) {
+	const agents = 300
+	g := newGarrison(agents)
+	g.guards.SetWorkers(3)
+	var pages sync.WaitGroup
+	for range 3 {
+		pages.Go(func() {
+			p := g.open(t)
+			for k := 0; k < 60 || p.Ticks < 60; k++ {
+				if k%20 == 0 {
+					p.poll("position", strconv.Itoa(k%agents), "find", "2")
+				}
+				if p.poll(); p.Ticks > 0 && p.Counts[0][1] != p.Agents {
+					t.Errorf("the root ran for %d of %d agents", p.Counts[0][1], p.Agents)
+				}
+			}
+		})
+	}
+	done := make(chan struct{})
+	go func() { pages.Wait(); close(done) }()
+	for k := 0; ; k++ {
+		select {
+		case <-done:
+			return
+		default:
+		}
+		for i := range g.world {
+			g.world[i] = castle.Soldier{Alarmed: (i+k)%2 == 0, Jam: errors.New("jammed")}
+		}
+		g.guards.Plug(k%agents, "Weapon", castle.SwordBehavior())
+		g.tick()
+		g.remove(k % agents)
+		g.guards.Spawn(1)
+		g.world = append(g.world, castle.Soldier{})
+		g.Watch("other", new(castle.SwordBatch))
+	}
+}
