@@ -15,7 +15,7 @@ func (f *frame) arguments(node *Node, call *syntax.Call) {
 	case !row.arg.wanted():
 		if len(call.Args) > 0 {
 			f.report(diag.Errorf(call.Args[0].Value.Pos(), "%s takes no arguments", node.Kind).
-				WithFix("children go in a block: %s => { ... }", node.Kind))
+				WithFix("remove the parentheses; children go in a block: %s => { ... }", node.Kind))
 		}
 	case call.Name.Name != row.name: // is_kind or plugged
 		node.Cond = f.question(node, call.Name, f.values(call.Args))
@@ -75,8 +75,8 @@ func (f *frame) label(label *ast.Ident, want string, seen bool) bool {
 func (f *frame) values(args []*syntax.Arg) (values []ast.Expr) {
 	for i, arg := range args {
 		if arg.Label != nil {
-			d := diag.Errorf(arg.Label.Pos(), "unknown label %q", arg.Label.Name)
-			f.report(d.WithFix("only a task has %s:, and only a cooldown has %s:", labelHalt, labelShared))
+			d := diag.Errorf(arg.Label.Pos(), "the label %q has no meaning here", arg.Label.Name)
+			f.report(d.WithFix("remove it: only task takes %q, and only cooldown takes %q", labelHalt, labelShared))
 		}
 		if arg.Label == nil || i == 0 {
 			values = append(values, arg.Value)

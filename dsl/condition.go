@@ -3,6 +3,7 @@ package dsl
 import (
 	"go/ast"
 	"go/token"
+	"strings"
 
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
@@ -117,23 +118,30 @@ func (f *frame) isKind(word *ast.Ident, arg ast.Expr) *Condition {
 		if _, blind := f.scope.(unbound); blind && !literal { // it may be a constant
 			return &Condition{Op: IsKind, Operand: &Operand{}, Kind: &Operand{}}
 		}
-		f.report(diag.Errorf(arg.Pos(), "is_kind takes a constant string").WithFix(`write it like is_kind("name")`))
+		f.report(diag.Errorf(arg.Pos(), "is_kind takes a constant string").WithFix(`write the kind's name in quotes, as in is_kind("prey")`))
 		return nil
 	}
 	kind, ok := f.kinds[name]
 	if !ok {
-		d := diag.Errorf(arg.Pos(), "unknown kind %q%s", name, f.kindNames.suggest(name))
-		if len(f.kinds) == 0 {
-			d.Fix = "declare the kinds first, like kinds Species(speciesOf) { prey, predator }"
-		}
 		if f.failed = true; !f.brokenKinds {
-			f.report(d)
+			f.report(f.unknownKind(arg.Pos(), name))
 		}
 		return nil
 	}
 	leaf, value := f.scope.Kind(kind.file, kind.decl, kind.index, word, f.report)
 	f.failed = f.failed || leaf == nil || value == nil
 	return &Condition{Op: IsKind, Operand: leaf, Kind: value}
+}
+
+func (f *frame) unknownKind(pos token.Pos, name string) diag.Diagnostic {
+	suggestion := f.kindNames.suggest(name)
+	d := diag.Errorf(pos, "unknown kind %q%s", name, suggestion)
+	if len(f.kinds) == 0 {
+		d.Fix = "declare the kinds first, as in kinds Species(speciesOf) { prey, predator }"
+	} else if suggestion == "" {
+		d.Fix = "use one of " + strings.Join(abridge(f.kindNames.known, shorten, "..."), ", ")
+	}
+	return d
 }
 
 // callOf takes apart a name, or a call of one. For anything else the name is nil.

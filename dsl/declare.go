@@ -19,6 +19,7 @@ type declarations struct {
 	allSubtrees []*subtree
 	subtrees    map[string]*subtree
 	kinds       map[string]agentKind
+	treeNames   map[string]bool
 
 	// What could not be parsed has been reported, so a use of it is not.
 	broken      map[string]bool
@@ -46,11 +47,13 @@ type agentKind struct {
 }
 
 func (c *checker) declare(files []*syntax.File) {
-	c.subtrees, c.kinds, c.broken = map[string]*subtree{}, map[string]agentKind{}, map[string]bool{}
+	c.subtrees, c.kinds = map[string]*subtree{}, map[string]agentKind{}
+	c.treeNames, c.broken = map[string]bool{}, map[string]bool{}
 	tree, kinds, kind, sub := c.namespace("tree"), c.namespace("kinds"), c.namespace("kind"), c.namespace("subtree")
 	for _, file := range files {
 		for _, decl := range file.Trees {
 			tree(decl.Name)
+			c.treeNames[decl.Name.Name] = true
 		}
 		for _, decl := range file.Kinds {
 			kinds(decl.Name)

@@ -51,16 +51,19 @@ func (s *size) addNodes(node *Node, depth int) {
 	}
 }
 
-const inPlace = "with its subtrees in place"
+const (
+	inPlace = "with its subtrees in place"
+	copied  = "each @ is a whole copy of its subtree: use fewer, or run one several times with Repeat"
+)
 
 func (s size) excess(title string) (d diag.Diagnostic, over bool) {
 	switch {
 	case s.depth > MaxNesting:
 		return diag.Errorf(0, "%s is nested more than %d deep %s", title, MaxNesting, inPlace), true
 	case s.nodes > MaxNodes:
-		return diag.Errorf(0, "%s has more than %d nodes %s", title, MaxNodes, inPlace), true
+		return diag.Errorf(0, "%s has more than %d nodes %s", title, MaxNodes, inPlace).WithFix(copied), true
 	case s.text > maxText:
-		return diag.Errorf(0, "%s is more than %d MiB of text %s", title, maxText>>20, inPlace), true
+		return diag.Errorf(0, "%s is more than %d MiB of text %s", title, maxText>>20, inPlace).WithFix(copied), true
 	}
 	return d, false
 }
@@ -88,8 +91,8 @@ func (c *checker) measureAll(tops []top) []bool {
 			continue
 		}
 		if nodes, text = nodes+s.nodes, text+s.text; nodes > largestTrees*MaxNodes || text > largestTrees*maxText {
-			c.problems.Add(diag.Errorf(t.name.Pos(), "%s takes the package over %d nodes or %d MiB of text %s",
-				t.title(), largestTrees*MaxNodes, largestTrees*maxText>>20, inPlace).WithFix("move some trees to another package"))
+			c.problems.Add(diag.Errorf(t.name.Pos(), "%s takes the package's trees together over %d nodes or %d MiB of text",
+				t.title(), largestTrees*MaxNodes, largestTrees*maxText>>20).WithFix("move some trees to another package"))
 			clear(fit)
 			break
 		}

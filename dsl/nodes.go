@@ -58,7 +58,7 @@ func (f *frame) node(text *syntax.Node) *Node {
 	if text.At.IsValid() {
 		node = f.newNode(Subtree, written(text), text.At)
 	} else {
-		node = f.newNode(f.kind(text.Name), written(text), text.Name.Pos())
+		node = f.newNode(f.kind(text), written(text), text.Name.Pos())
 	}
 	f.rename(node, text.As)
 	f.guard(node, text.Guard)
@@ -78,25 +78,37 @@ func (f *frame) node(text *syntax.Node) *Node {
 }
 
 // kind returns 0 for a name that it has reported.
-func (f *frame) kind(name *ast.Ident) Kind {
-	if kind, ok := kindsByName[name.Name]; ok {
-		return kind
+func (f *frame) kind(text *syntax.Node) Kind {
+	kind, ok := kindsByName[text.Name.Name]
+	if !ok {
+		f.incomplete = true
+		f.reportIn(text.Name.Pos(), f.unknownNode(text))
 	}
-	f.incomplete = true
-	d := diag.Errorf(name.Pos(), "unknown node %q", name.Name)
-	if reserved, ok := misplaced[name.Name]; ok {
-		d = reserved
-	} else if ours, ok := foreignNames[name.Name]; ok {
+	return kind
+}
+
+func (f *frame) unknownNode(text *syntax.Node) diag.Diagnostic {
+	name := text.Name.Name
+	if d, reserved := misplaced[name]; reserved {
+		return d
+	}
+	d := diag.Errorf(0, "unknown node %q", name)
+	if f.subtrees[name] != nil {
+		return d.WithFix("to use the subtree, write @ %s", shorten(text.Text))
+	}
+	if ours := ourName(name); ours != "" {
 		d.Message += ": use " + ours
-	} else if f.subtrees[name.Name] != nil {
-		d.Fix = "to use the subtree, write @ " + name.Name + "(...)"
-	} else if suggestion := f.nodeNames.suggest(name.Name); suggestion != "" {
-		d.Message += suggestion
-	} else {
-		d.Fix = "if it is a leaf, put it in task(...), act(...) or cond(...)"
+		return d
 	}
-	f.reportIn(name.Pos(), d)
-	return 0
+	suggestion := f.nodeNames.suggest(name)
+	switch d.Message += suggestion; {
+	case text.Block != nil && suggestion == "":
+		d.Fix = "if it is a Go type of yours, write Custom(" + shorten(name) + "{}) => { ... }"
+	case text.Block == nil && (suggestion == "" || len(text.Args) == 0 && !text.Name.IsExported()):
+		// A short leaf's name is often near a node's by chance, as eat is near act.
+		d = d.WithFix("if it is a leaf, write task(%s), act(%[1]s) or cond(%[1]s)", shorten(text.Text))
+	}
+	return d
 }
 
 func (f *frame) rename(node *Node, as *ast.BasicLit) {
@@ -115,12 +127,12 @@ func (f *frame) rename(node *Node, as *ast.BasicLit) {
 func (f *frame) subtree(use *syntax.Node) *Node {
 	name := use.Name.Name
 	if use.Block != nil {
-		f.report(diag.Errorf(use.Block.Open, "a subtree takes no children"))
+		f.report(diag.Errorf(use.Block.Open, "a subtree takes no children").WithFix("%s", inSequence))
 	}
 	sub := f.subtrees[name]
 	if sub == nil {
 		if !f.broken[name] {
-			f.report(diag.Errorf(use.Name.Pos(), "unknown subtree %q%s", name, f.subtreeNames.suggest(name)))
+			f.report(f.unknownSubtree(use.Name))
 		}
 		return f.placeholder(use.At)
 	}
@@ -134,6 +146,21 @@ func (f *frame) subtree(use *syntax.Node) *Node {
 		inner.bindWith(f.scope.Enter(sub.file, sub.Subtree, args, f.report))
 	}
 	return inner.root("subtree "+name, sub.Body)
+}
+
+func (f *frame) unknownSubtree(name *ast.Ident) diag.Diagnostic {
+	d := diag.Errorf(name.Pos(), "unknown subtree %q", name.Name)
+	if _, isNode := kindsByName[name.Name]; isNode {
+		return d.WithFix("%s is a node: remove the @", name)
+	}
+	if f.treeNames[name.Name] {
+		return d.WithFix("%s is a tree: move its body to a subtree that both can use", name)
+	}
+	suggestion := f.subtreeNames.suggest(name.Name)
+	if d.Message += suggestion; suggestion == "" {
+		return d.WithFix("declare it in a .bt file of this package: subtree %s() { ... }", name)
+	}
+	return d
 }
 
 func (f *frame) subtreeArguments(use *syntax.Node, sub *subtree) (args []ast.Expr, ok bool) {

@@ -55,7 +55,7 @@ func (r *rules) node(node, parent, reactive *Node) {
 	r.order(node)
 	if node.Graceful && reactive != nil {
 		r.report(node, nil, diag.Diagnostic{
-			Message: fmt.Sprintf("a Graceful task cannot follow the first child of a %s, which cannot ask it to stop", reactive.Kind),
+			Message: fmt.Sprintf("a Graceful task can only be in the first child of a %s: later ones are canceled without being asked", reactive.Kind),
 			Fix:     "use a Select, or put the task in a Commit",
 		})
 	}
@@ -80,7 +80,7 @@ func (r *rules) guards(node, parent *Node) {
 		if known && allowed != wordWhen {
 			r.report(node, node.When, diag.Diagnostic{
 				Message: "when belongs on a branch of a Select or a Fallback",
-				Fix:     "use cond(...) as a node of its own",
+				Fix:     guardFix(parent, "put this branch in one, or put a cond(...) node before it"),
 			})
 		}
 		cooldowns := 0
@@ -93,17 +93,34 @@ func (r *rules) guards(node, parent *Node) {
 		}
 	}
 	if node.Score != nil && known && allowed != wordScore {
-		r.report(node, node.Score, diag.Diagnostic{Message: "score belongs on a branch of a Scored"})
+		r.report(node, node.Score, diag.Diagnostic{
+			Message: "score belongs on a branch of a Scored",
+			Fix:     guardFix(parent, "put this branch in one, or remove the score"),
+		})
 	}
 }
+
+func guardFix(parent *Node, usual string) string {
+	if parent != nil && parent.Kind == Subtree {
+		return "a subtree's body is not a branch: write this before the @ that uses it"
+	}
+	return usual
+}
+
+const inSequence = "to run one node after another, put them in a Sequence"
 
 func (r *rules) children(node *Node) {
 	rule, count := node.Kind.row().children, len(node.Children)
 	switch {
+	case node.Kind == Cond && count > 0:
+		r.report(node, nil, diag.Diagnostic{
+			Message: "a condition takes no children",
+			Fix:     "put it before them in a Sequence, or write when(...) => on a branch of a Select",
+		})
 	case rule == noChildren && count > 0:
 		r.report(node, nil, diag.Diagnostic{
 			Message: fmt.Sprintf("%s takes no children", node.Kind),
-			Fix:     "to run one node after another, put them in a Sequence",
+			Fix:     inSequence,
 		})
 	case node.Kind == Custom && node.Arg != nil && node.Arg.Result == Behavior && count > 0:
 		r.report(node, nil, diag.Diagnostic{Message: "Custom takes no children when it is given a whole tree"})
@@ -171,6 +188,7 @@ func (r *rules) order(node *Node) {
 			if isForever(node.Children[i-1]) {
 				r.report(node.Children[i], nil, diag.Diagnostic{
 					Message: "this node is never reached, since the Forever before it never ends",
+					Fix:     "remove it, or run both at once under All",
 					Warning: true,
 				})
 				return
@@ -207,6 +225,7 @@ func (r *rules) checkKeys() {
 		if !r.sockets[use.key] {
 			r.report(use.node, use.at, diag.Diagnostic{
 				Message: fmt.Sprintf("this tree has no Socket(%s)%s", use.key, sockets.suggest(use.key)),
+				Fix:     "plugged can only ask about a key that a Socket of the same tree has",
 			})
 		}
 	}

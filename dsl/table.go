@@ -1,6 +1,9 @@
 package dsl
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // row says how one kind of node is written.
 type row struct {
@@ -69,8 +72,8 @@ var table = [...]row{
 	State:              {name: "State", children: body, arg: argument{role: StateRole}, usage: "State(Alert{})"},
 	Subtree:            {name: "@", children: body},
 
-	Task:   {name: "task", arg: argument{role: TaskRole}, usage: "task(leaf), task(leaf, halt: hook) or task(leaf, Graceful)"},
-	Act:    {name: "act", arg: argument{role: ActRole}, usage: "act(leaf)"},
+	Task:   {name: "task", arg: argument{role: TaskRole}, usage: "task(leaf), task(leaf(1, 2)), task(leaf, halt: hook) or task(leaf, Graceful)"},
+	Act:    {name: "act", arg: argument{role: ActRole}, usage: "act(leaf) or act(leaf(1, 2))"},
 	Cond:   {name: "cond", arg: argument{role: ConditionRole}, usage: "cond(a) or cond(a && b)"},
 	Wait:   {name: "Wait", arg: argument{role: LengthRole}, usage: "Wait(500ms)"},
 	Socket: {name: "Socket", arg: argument{key: true}, usage: "Socket(Weapon)"},
@@ -120,6 +123,16 @@ var foreignNames = map[string]string{
 	"SubTree":                 "@ name()",
 	"Succeeder":               "Succeed",
 	"While":                   "RepeatWhile(condition)",
+}
+
+// ourName returns what to write for another library's node, in any case, or "".
+func ourName(foreign string) string {
+	for name, ours := range foreignNames {
+		if strings.EqualFold(name, foreign) {
+			return ours
+		}
+	}
+	return ""
 }
 
 func (k Kind) valid() bool { return k >= Sequence && int(k) < len(table) }

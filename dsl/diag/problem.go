@@ -12,7 +12,7 @@ import (
 // Problem is a Diagnostic with its places resolved.
 type Problem struct {
 	Place
-	Warning bool         `json:"warning,omitempty"`
+	Warning bool         `json:"warning"`
 	Message string       `json:"message"`
 	Source  string       `json:"source,omitempty"` // the line, shortened if long
 	Fix     string       `json:"fix,omitempty"`
@@ -63,7 +63,7 @@ func (ps Problems) Render(paint func(part Part, text string) string) string {
 		if p.File != "" {
 			b.WriteString(paint(PlacePart, p.Place.String()+":") + " ")
 		}
-		b.WriteString(paint(tone, indented(shortened(message), "        ")) + "\n")
+		b.WriteString(paint(tone, indented(message, "        ")) + "\n")
 		if p.Source != "" {
 			before := harmless(string([]rune(p.Source)[:p.caret]))
 			fmt.Fprintf(&b, "    %s\n    %s%s\n", harmless(p.Source), blank(before), paint(tone, "^"))
@@ -72,10 +72,10 @@ func (ps Problems) Render(paint func(part Part, text string) string) string {
 			if b.WriteString("    "); n.File != "" {
 				b.WriteString(paint(PlacePart, n.Place.String()+":") + " ")
 			}
-			b.WriteString(harmless(shortened(n.Message)) + "\n")
+			b.WriteString(harmless(n.Message) + "\n")
 		}
 		if p.Fix != "" {
-			b.WriteString("    " + paint(FixPart, "fix:") + " " + indented(shortened(p.Fix), "         ") + "\n")
+			b.WriteString("    " + paint(FixPart, "fix:") + " " + indented(p.Fix, "         ") + "\n")
 		}
 	}
 	return b.String()
@@ -83,15 +83,6 @@ func (ps Problems) Render(paint func(part Part, text string) string) string {
 
 // String returns file:line:col.
 func (p Place) String() string { return fmt.Sprintf("%s:%d:%d", harmless(p.File), p.Line, p.Column) }
-
-// shortened keeps a message that quotes huge input short.
-func shortened(text string) string {
-	const most = 2000
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
-}
 
 func indented(text, indent string) string {
 	lines := strings.Split(text, "\n")
@@ -101,10 +92,10 @@ func indented(text, indent string) string {
 	return strings.Join(lines, "\n"+indent)
 }
 
-// harmless replaces what a terminal would obey, or would not show.
+// harmless replaces what a terminal would obey, or would not show. Persian and emoji need their joiners.
 func harmless(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r == '\t' || unicode.IsGraphic(r) {
+		if r == '\t' || unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r) {
 			return r
 		}
 		return unicode.ReplacementChar

@@ -49,14 +49,23 @@ func (s *Sources) Locate(pos token.Pos) (place Place, line string) {
 }
 
 func (s *Sources) resolve(d Diagnostic) Problem {
-	p := Problem{Warning: d.Warning, Message: d.Message, Fix: d.Fix}
+	p := Problem{Warning: d.Warning, Message: shortened(d.Message), Fix: shortened(d.Fix)}
 	p.Place, p.Source = s.Locate(d.Pos)
 	p.Source, p.caret = clip(p.Source, p.Column-1)
 	for _, n := range d.Notes {
 		place, _ := s.Locate(n.Pos)
-		p.Notes = append(p.Notes, PlacedNote{place, n.Message})
+		p.Notes = append(p.Notes, PlacedNote{place, shortened(n.Message)})
 	}
 	return p
+}
+
+// shortened keeps a message that quotes huge input short.
+func shortened(text string) string {
+	const most = 2000
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
 }
 
 // clip shortens a long line around a character, and returns where that character then is.

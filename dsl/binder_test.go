@@ -1,0 +1,67 @@
+package dsl_test
+
+import (
+	"go/ast"
+	"go/types"
+	"strconv"
+
+	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/dsl/syntax"
+)
+
+// literals is a binder that needs no Go package. It knows integer, duration and string
+// literals, through subtree parameters too, and takes all else but "missing" for a leaf.
+type literals map[string]ast.Expr
+
+func (l literals) Tree(_ *syntax.File, tree *syntax.Tree, report dsl.Report) dsl.Scope {
+	if l.Bind(0, tree.Agent, report) == nil {
+		return nil
+	}
+	return l
+}
+
+func (l literals) Enter(_ *syntax.File, subtree *syntax.Subtree, args []ast.Expr, _ dsl.Report) dsl.Scope {
+	inner := literals{}
+	for _, field := range subtree.Params.List {
+		for _, name := range field.Names {
+			inner[name.Name], args = l.resolve(args[0]), args[1:]
+		}
+	}
+	return inner
+}
+
+func (l literals) resolve(expr ast.Expr) ast.Expr {
+	if arg, ok := l[types.ExprString(expr)]; ok {
+		return arg
+	}
+	return expr
+}
+
+func (l literals) Bind(_ dsl.Role, expr ast.Expr, report dsl.Report) *dsl.Operand {
+	value := l.resolve(expr)
+	text := types.ExprString(value)
+	if length, ok := syntax.Duration(value); ok {
+		return &dsl.Operand{Const: true, Length: length}
+	}
+	if count, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return &dsl.Operand{Const: true, Count: count}
+	}
+	switch text {
+	case "missing":
+		report(diag.Errorf(expr.Pos(), "the binder knows no %s", text))
+		return nil
+	case "behavior":
+		return &dsl.Operand{Result: dsl.Behavior}
+	}
+	return &dsl.Operand{Name: text}
+}
+
+func (l literals) Text(expr ast.Expr) (string, bool) {
+	text, err := strconv.Unquote(types.ExprString(l.resolve(expr)))
+	return text, err == nil
+}
+
+func (literals) Kind(_ *syntax.File, kinds *syntax.Kinds, index int, _ ast.Expr, _ dsl.Report) (leaf, value *dsl.Operand) {
+	return &dsl.Operand{Name: types.ExprString(kinds.Leaf)}, &dsl.Operand{Name: kinds.Names[index].Name}
+}

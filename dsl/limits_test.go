@@ -1,0 +1,83 @@
+package dsl_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/btgen/btgen/dsl/diag"
+)
+
+func lines(n int, line func(i int) string) string {
+	var text strings.Builder
+	for i := range n {
+		text.WriteString(line(i) + "\n")
+	}
+	return text.String()
+}
+
+// nodes is a body of exactly n nodes.
+func nodes(n int) string {
+	ten := "All => {" + strings.Repeat("Fail,", 9) + "},"
+	thousand := "All => {" + strings.Repeat(ten, 99) + strings.Repeat("Fail,", 9) + "},"
+	return strings.Repeat(thousand, n/1000) + strings.Repeat(ten, n%1000/10) + strings.Repeat("Fail,", n%10)
+}
+
+// Each text is sound at its limit, and has one error just past it.
+func TestLimitsAreExact(t *testing.T) {
+	for _, c := range []struct {
+		limit int
+		text  func(n int) string
+		want  string
+	}{
+		{127, func(n int) string { return "tree T(int) { Race => {" + strings.Repeat("Fail,", n) + "} }" },
+			"t.bt:1:15: Race has 128 children, and the limit is 127"},
+		{127, func(n int) string { return "tree T(int) {" + strings.Repeat("Fail,", n) + "}" },
+			"t.bt:1:13: this body has 128 children, and the limit is 127"},
+		{200, func(n int) string {
+			return "tree T(int) { @ s1() }\n" + lines(n-2, func(i int) string { return fmt.Sprintf("subtree s%d() { Fail, @ s%d() }", i+1, i+2) }) +
+				fmt.Sprintf("subtree s%d() { Fail }", n-1)
+		}, "t.bt:1:6: tree T is nested more than 200 deep with its subtrees in place"},
+		{50_000, func(n int) string {
+			return "tree T(int) { @ s(), @ s(), " + nodes(n-49_002) + "}\nsubtree s() {" + nodes(24_500) + "}"
+		}, "t.bt:1:6: tree T has more than 50000 nodes with its subtrees in place"},
+		{200, func(n int) string { return "tree T(int) { cond(" + strings.Repeat("a,", n) + ") }" },
+			"t.bt:1:15: cond has 201 arguments, and the limit is 200"},
+		{256, func(n int) string {
+			return "kinds K(k) {\n" + lines(n, func(i int) string { return fmt.Sprintf("k%d,", i) }) + "}"
+		}, "t.bt:258:1: K has 257 kinds, and the limit is 256"},
+	} {
+		t.Run(c.want, func(t *testing.T) {
+			if _, problems := check(c.text(c.limit)); len(problems) > 0 {
+				t.Errorf("at the limit:\n%v", problems)
+			}
+			if trees, problems := check(c.text(c.limit + 1)); len(trees) > 0 || len(problems) != 1 || headline(problems[0]) != c.want {
+				t.Errorf("past the limit, %d trees and:\n%v", len(trees), problems)
+			}
+		})
+	}
+}
+
+func headline(p diag.Problem) string { return fmt.Sprintf("%v: %s", p.Place, p.Message) }
+
+func TestFloodIsCutShortWithACount(t *testing.T) {
+	_, problems := check(lines(1000, func(i int) string { return fmt.Sprintf("tree T%d(int) { Sequnce }", i) }))
+	if len(problems) != diag.Max+1 {
+		t.Fatalf("got %d problems, want %d and a count", len(problems), diag.Max)
+	}
+	if last, count := problems[diag.Max-1], problems[diag.Max]; last.Line != diag.Max || count.Message != "and 950 more" {
+		t.Errorf("the list ends with line %d and %q", last.Line, count.Message)
+	}
+}
+
+func TestLongPathsShowTheirEnds(t *testing.T) {
+	chain := "tree T(int) { @ s0() }\n" + lines(30, func(i int) string { return fmt.Sprintf("subtree s%d() { @ s%d() }", i, i+1) })
+	for body, want := range map[string]string{
+		"@ s0()": "subtree s0 reaches itself: s0 -> s1 -> s2 -> s3 -> ... -> s27 -> s28 -> s29 -> s30 -> s0\n",
+		"Race":   "t.bt:28:17: reached through @ s27()\n    ...\n    t.bt:4:16: reached through @ s3()\n",
+	} {
+		if _, problems := check(chain + "subtree s30() { " + body + " }"); !strings.Contains(problems.Error(), want) {
+			t.Errorf("got:\n%v\nwant it to have:\n%s", problems, want)
+		}
+	}
+}
