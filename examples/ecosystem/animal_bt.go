@@ -100,7 +100,7 @@ func (t *AnimalTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 				out = 0
 			}
 			switch {
-			default:
+			default: // each in turn, until one breaks
 				status = bt.Failure
 				// animal.bt:7 when(is_kind("prey") && threatened)
 				ok = w.speciesOf(i) == SpeciesPrey
@@ -1363,7 +1363,7 @@ func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.D
 				out = 0
 			}
 			switch {
-			default:
+			default: // each in turn, until one breaks
 				status = bt.Failure
 				// animal.bt:7 when(is_kind("prey") && threatened)
 				ok = w.speciesOf(i) == SpeciesPrey

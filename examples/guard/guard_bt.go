@@ -69,7 +69,7 @@ func (t *GuardTree) Tick(agent *guard, now time.Duration) (bt.Status, error) {
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		held = false
 		// guard.bt:3 when(seesIntruder && loaded)
@@ -89,7 +89,7 @@ func (t *GuardTree) Tick(agent *guard, now time.Duration) (bt.Status, error) {
 				}
 				// guard.bt:3 Sequence
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Success
 					if s.at < guardBeforeCommit || s.at > guardWait {
 						// guard.bt:4 task(chase)
@@ -188,7 +188,7 @@ func (t *GuardTree) Tick(agent *guard, now time.Duration) (bt.Status, error) {
 			if out&4 == 0 {
 				// guard.bt:9 Sequence
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Success
 					if s.at < guardBeforeWait2 || s.at > guardBeforeGiveUp {
 						// guard.bt:9 task(search)
@@ -470,7 +470,7 @@ func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positio
 			out = 0
 		}
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			status = bt.Failure
 			held = false
 			// guard.bt:3 when(seesIntruder && loaded)
@@ -490,7 +490,7 @@ func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positio
 					}
 					// guard.bt:3 Sequence
 					switch {
-					default:
+					default: // each in turn, until one breaks
 						status = bt.Success
 						if s.at < guardBeforeCommit || s.at > guardWait {
 							// guard.bt:4 task(chase)
@@ -589,7 +589,7 @@ func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positio
 				if out&4 == 0 {
 					// guard.bt:9 Sequence
 					switch {
-					default:
+					default: // each in turn, until one breaks
 						status = bt.Success
 						if s.at < guardBeforeWait2 || s.at > guardBeforeGiveUp {
 							// guard.bt:9 task(search)
@@ -683,7 +683,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		held = false
 		// guard.bt:3 when(seesIntruder && loaded)
@@ -703,7 +703,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 				}
 				// guard.bt:3 Sequence
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Success
 					if s.at < guardBeforeCommit || s.at > guardWait {
 						// guard.bt:4 task(chase)
@@ -807,7 +807,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 			if out&4 == 0 {
 				// guard.bt:9 Sequence
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Success
 					if s.at < guardBeforeWait2 || s.at > guardBeforeGiveUp {
 						// guard.bt:9 task(search)

@@ -85,7 +85,7 @@ func (t *LifeTree) Tick(w *Pond, i int, now time.Duration) (bt.Status, error) {
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		held = false
 		// pond.bt:7 when(is_kind("frog") && threatWithin(3.0))
@@ -799,7 +799,7 @@ func (lifeProgram) Tick(r *bt.Run, s *lifeState, w *Pond, i int, now time.Durati
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		held = false
 		// pond.bt:7 when(is_kind("frog") && threatWithin(3.0))

@@ -33,7 +33,6 @@ func (t *tree) writeTreeType() {
 	gate := func(method string) *jen.Statement { return t.id("gate").Dot(method) }
 
 	body := []jen.Code{
-		jen.List(t.id("gate"), t.id("s")).Op(":=").Add(t.bt("Parts")).Call(core()),
 		jen.If(jen.Op("!").Add(gate("Enter")).Call()).Block(
 			jen.If(jen.Op("!").Add(t.bt("Wake")).Call(core(), t.id("now"))).Block(jen.Return(gate("Refusal").Call()))),
 		jen.Defer().Add(gate("Leave")).Call(),
@@ -52,6 +51,11 @@ func (t *tree) writeTreeType() {
 		}
 		body = slices.Concat(body, []jen.Code{jen.Var().Add(t.id("status")).Add(t.bt("Status")).Line()}, tick, []jen.Code{jen.Line()})
 	}
+	state := jen.Id("_")
+	if f.fixed["s"] {
+		state = t.id("s")
+	}
+	body = slices.Insert(body, 0, jen.Code(jen.List(t.id("gate"), state).Op(":=").Add(t.bt("Parts")).Call(core())))
 	body = append(body,
 		jen.If(gate("Pass").Call(t.id("r"), t.id("status"))).Block(jen.Return(t.id("status"), jen.Nil())),
 		jen.Return(t.bt("Settle").Call(core(), t.id("r"), f.world(), f.agent())))

@@ -20,6 +20,7 @@ func (f *function) block(block []ir.Stmt) (code []jen.Code) {
 
 // outermost is block for the whole of a function or a loop. It declares the locals, other than those given.
 func (f *function) outermost(block []ir.Stmt, given ...*ir.Var) (code []jen.Code) {
+	outer, ends := len(given), map[*ir.Var]int{}
 	for _, s := range block {
 		set, _ := s.(ir.Set)
 		dst, _ := set.Dst.(*ir.Var)
@@ -28,6 +29,12 @@ func (f *function) outermost(block []ir.Stmt, given ...*ir.Var) (code []jen.Code
 			continue
 		}
 		code, given = append(code, f.variable(dst).Op(":=").Add(f.expr(set.X))), append(given, dst)
+		ends[dst] = len(code)
+	}
+	for _, v := range slices.Backward(given[outer:]) { // Go refuses a variable that is never read
+		if !f.read[v] {
+			code = slices.Insert(code, ends[v], jen.Code(jen.Id("_").Op("=").Id(f.varNames[v])))
+		}
 	}
 	return append(f.declarations(given...), code...)
 }
@@ -138,7 +145,9 @@ func (f *function) steps(s ir.Steps) jen.Code {
 	return breakable(append(code, f.block(s.Steps[len(s.Steps)-1])...))
 }
 
-func breakable(code []jen.Code) jen.Code { return jen.Switch().Block(jen.Default().Block(code...)) }
+func breakable(code []jen.Code) jen.Code {
+	return jen.Switch().Block(slices.Insert(code, 0, jen.Code(jen.Id("default: // each in turn, until one breaks")))...)
+}
 
 // step writes a block, and a break for when status is then not goOn. It puts that test only on
 // the paths that can have changed status. intact says that status is goOn before the block.

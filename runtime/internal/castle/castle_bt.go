@@ -158,7 +158,7 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 				out = 0
 			}
 			switch {
-			default:
+			default: // each in turn, until one breaks
 				status = bt.Failure
 				held = false
 				// castle.bt:4 when(hurt, cooldown(5s))
@@ -493,7 +493,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 			out = 0
 		}
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			status = bt.Failure
 			held = false
 			// castle.bt:4 when(hurt, cooldown(5s))
@@ -2254,7 +2254,7 @@ func (t *NamesTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 		s.at8 = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Running
 		if first || s.at == namesScript {
 			// castle.bt:33 <script>"&\
@@ -2510,7 +2510,7 @@ func (namesProgram) TickAll(c *bt.Crowd[*World, int, namesState], positions []in
 			s.at8 = 0
 		}
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			status = bt.Running
 			if first || s.at == namesScript {
 				// castle.bt:33 <script>"&\
@@ -2707,7 +2707,7 @@ func (namesProgram) Tick(r *bt.Run, s *namesState, w *World, i int, now time.Dur
 		s.at8 = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Running
 		if first || s.at == namesScript {
 			// castle.bt:33 <script>"&\
@@ -2887,7 +2887,7 @@ func (namesProgram) Tick(r *bt.Run, s *namesState, w *World, i int, now time.Dur
 func (namesProgram) WindDown(r *bt.Run, s *namesState, w *World, i int, now time.Duration) (status bt.Status) {
 	// castle.bt:32 All
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Running
 		if s.at == namesScript {
 			// castle.bt:33 <script>"&\

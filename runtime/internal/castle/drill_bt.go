@@ -157,7 +157,7 @@ func (drillProgram) TickAll(c *bt.Crowd[*Dice, int, drillState], positions []int
 			s.at3 = 0
 		}
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			status = bt.Running
 			if first || drillRetry <= s.at && s.at <= drill1 {
 				// drill.bt:5 retry
@@ -344,7 +344,7 @@ func (drillProgram) Tick(r *bt.Run, s *drillState, w *Dice, i int, now time.Dura
 		s.at3 = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Running
 		if first || drillRetry <= s.at && s.at <= drill1 {
 			// drill.bt:5 retry
@@ -520,7 +520,7 @@ func (drillProgram) WindDown(r *bt.Run, s *drillState, w *Dice, i int, now time.
 	s.lastTick.Set(now)
 	// drill.bt:4 Any
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Running
 		if drillRetry <= s.at && s.at <= drill1 {
 			// drill.bt:5 retry
@@ -1575,7 +1575,7 @@ func (wideDrillProgram) Tick(r *bt.Run, s *wideDrillState, w *Dice, i int, now t
 		s.at3 = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Running
 		if first || wideDrillRetry <= s.at && s.at <= wideDrill1 {
 			// drill.bt:14 retry
@@ -1758,7 +1758,7 @@ func (wideDrillProgram) WindDown(r *bt.Run, s *wideDrillState, w *Dice, i int, n
 	s.lastTick.Set(now)
 	// drill.bt:13 Any
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Running
 		if wideDrillRetry <= s.at && s.at <= wideDrill1 {
 			// drill.bt:14 retry

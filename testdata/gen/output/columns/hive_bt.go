@@ -86,7 +86,7 @@ func (t *BeeTree) Tick(w *Hive, i int, now time.Duration) (bt.Status, error) {
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// hive.bt:7 when(is_kind("drone"))
 		answers := one.out.Cleared()
@@ -1093,7 +1093,7 @@ func (beeProgram) Tick(r *bt.Run, s *beeState, w *Hive, i int, now time.Duration
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// hive.bt:7 when(is_kind("drone"))
 		answers := one.out.Cleared()

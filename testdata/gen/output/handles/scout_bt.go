@@ -70,7 +70,7 @@ func (t *ScoutTree) Tick(w *geo.World, agent geo.Entity, now time.Duration) (bt.
 	var count2 int64
 	// scout.bt:8 Sequence
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Success
 		if s.at < scoutMove || s.at > scoutBeforeReport {
 			// scout.bt:9 cond(geo.Near(reach / 2))
@@ -244,7 +244,7 @@ func (scoutProgram) TickAll(c *bt.Crowd[*geo.World, geo.Entity, scoutState], pos
 		var count2 int64
 		// scout.bt:8 Sequence
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			status = bt.Success
 			if s.at < scoutMove || s.at > scoutBeforeReport {
 				// scout.bt:9 cond(geo.Near(reach / 2))
@@ -369,7 +369,7 @@ func (scoutProgram) Tick(r *bt.Run, s *scoutState, w *geo.World, agent geo.Entit
 	var count2 int64
 	// scout.bt:8 Sequence
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Success
 		if s.at < scoutMove || s.at > scoutBeforeReport {
 			// scout.bt:9 cond(geo.Near(reach / 2))

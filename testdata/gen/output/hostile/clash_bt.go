@@ -86,7 +86,7 @@ func (t2 *ClashTree) Tick(w2 *w, agent2 agent, now2 time3.Duration) (bt.Status, 
 	var ok bool
 	// clash.bt:11 Sequence
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status2 = bt.Success
 		if s2.at < clashState3 || s2.at > clashTree {
 			// clash.bt:12 act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…
@@ -269,7 +269,7 @@ func (clashProgram2) TickAll(c2 *bt.Crowd[*w, agent, clashState2], positions []i
 		var ok bool
 		// clash.bt:11 Sequence
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			status2 = bt.Success
 			if s2.at < clashState3 || s2.at > clashTree {
 				// clash.bt:12 act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…
@@ -332,7 +332,7 @@ func (clashProgram2) TickAll(c2 *bt.Crowd[*w, agent, clashState2], positions []i
 			ok := answers[k2]
 			status2 := bt.StatusOf(ok)
 			switch {
-			default:
+			default: // each in turn, until one breaks
 				if status2 != bt.Success {
 					break
 				}
@@ -477,7 +477,7 @@ func (clashProgram2) tickAllCounting(c2 *bt.Crowd[*w, agent, clashState2], posit
 		var ok bool
 		// clash.bt:11 Sequence
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			status2 = bt.Success
 			if s2.at < clashState3 || s2.at > clashTree {
 				// clash.bt:12 act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…
@@ -547,7 +547,7 @@ func (clashProgram2) tickAllCounting(c2 *bt.Crowd[*w, agent, clashState2], posit
 			status2 := bt.StatusOf(ok)
 			r2.Count(clashCond, status2)
 			switch {
-			default:
+			default: // each in turn, until one breaks
 				if status2 != bt.Success {
 					break
 				}
@@ -702,7 +702,7 @@ func (clashProgram2) Tick(r2 *bt.Run, s2 *clashState2, w2 *w, agent2 agent, now2
 	var ok bool
 	// clash.bt:11 Sequence
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status2 = bt.Success
 		if s2.at < clashState3 || s2.at > clashTree {
 			// clash.bt:12 act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…

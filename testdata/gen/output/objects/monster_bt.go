@@ -101,7 +101,7 @@ func (s *monsterState) tickSequence(r *bt.Run, agent *Monster, now time.Duration
 	var length time.Duration
 	// monster.bt:6 Sequence
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Success
 		if s.at < monsterWalk || s.at > monsterCustom {
 			// monster.bt:7 cond(alive && level > 0)
@@ -485,7 +485,7 @@ func (s *monsterState) tickSequenceCounting(r *bt.Run, agent *Monster, now time.
 	var length time.Duration
 	// monster.bt:6 Sequence
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Success
 		if s.at < monsterWalk || s.at > monsterCustom {
 			// monster.bt:7 cond(alive && level > 0)
