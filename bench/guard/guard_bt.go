@@ -56,7 +56,7 @@ func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// guard.bt:3 when(Hurt)
 		if w.Hurt(i) {
@@ -264,7 +264,7 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 			out = 0
 		}
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			status = bt.Failure
 			// guard.bt:3 when(Hurt)
 			if w.Hurt(i) {
@@ -399,7 +399,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// guard.bt:3 when(Hurt)
 		if w.Hurt(i) {

@@ -68,7 +68,7 @@ func (t *MonsterTree) Tick(agent *monster, now time.Duration) (bt.Status, error)
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		held = false
 		// monster.bt:3 when(wounded)
@@ -544,7 +544,7 @@ func (monsterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *monster, monsterState], p
 			out = 0
 		}
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			status = bt.Failure
 			held = false
 			// monster.bt:3 when(wounded)
@@ -673,7 +673,7 @@ func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *mons
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		held = false
 		// monster.bt:3 when(wounded)

@@ -64,7 +64,7 @@ func (t *DroneTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) 
 	var takenOver2 uint8
 	// swarm.bt:2 ReactiveFallback
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		was = s.at
 		reached = droneEvade
 		// swarm.bt:3 ReactiveSequence
@@ -91,7 +91,7 @@ func (t *DroneTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) 
 		reached = droneCharge
 		// swarm.bt:4 ReactiveSequence
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			was2 = s.at
 			reached2 = 0
 			// swarm.bt:5 cond(low(reserve))
@@ -981,7 +981,7 @@ func (droneProgram) Tick(r *bt.Run, s *droneState, w *world, i int, now time.Dur
 	var takenOver2 uint8
 	// swarm.bt:2 ReactiveFallback
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		was = s.at
 		reached = droneEvade
 		// swarm.bt:3 ReactiveSequence
@@ -1011,7 +1011,7 @@ func (droneProgram) Tick(r *bt.Run, s *droneState, w *world, i int, now time.Dur
 		reached = droneCharge
 		// swarm.bt:4 ReactiveSequence
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			was2 = s.at
 			reached2 = 0
 			// swarm.bt:5 cond(low(reserve))

@@ -386,7 +386,7 @@ func (t *VillagerTree) Tick(w *world, i int, now time.Duration) (bt.Status, erro
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:4 when(wants(0))
 		if w.wants(i, 0) {
@@ -495,7 +495,7 @@ func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
 		if w.knows(i, int(0)*sites+0) {
@@ -507,7 +507,7 @@ func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration
 					out2 = 0
 				}
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
 					if w.blocked(i) {
@@ -693,7 +693,7 @@ func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
 		if w.knows(i, int(1)*sites+0) {
@@ -705,7 +705,7 @@ func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duratio
 					out2 = 0
 				}
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
 					if w.blocked(i) {
@@ -891,7 +891,7 @@ func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
 		if w.knows(i, int(2)*sites+0) {
@@ -903,7 +903,7 @@ func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duratio
 					out2 = 0
 				}
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
 					if w.blocked(i) {
@@ -1089,7 +1089,7 @@ func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
 		if w.knows(i, int(3)*sites+0) {
@@ -1101,7 +1101,7 @@ func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duratio
 					out2 = 0
 				}
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
 					if w.blocked(i) {
@@ -1287,7 +1287,7 @@ func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
 		if w.knows(i, int(4)*sites+0) {
@@ -1299,7 +1299,7 @@ func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duratio
 					out2 = 0
 				}
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
 					if w.blocked(i) {
@@ -1485,7 +1485,7 @@ func (s *villagerState) tickPursue6(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
 		if w.knows(i, int(5)*sites+0) {
@@ -1497,7 +1497,7 @@ func (s *villagerState) tickPursue6(r *bt.Run, w *world, i int, now time.Duratio
 					out2 = 0
 				}
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
 					if w.blocked(i) {
@@ -1715,7 +1715,7 @@ func (s *villagerState) tickVisit2(r *bt.Run, w *world, i int, now time.Duration
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -1817,7 +1817,7 @@ func (s *villagerState) tickVisit3(r *bt.Run, w *world, i int, now time.Duration
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -1919,7 +1919,7 @@ func (s *villagerState) tickVisit4(r *bt.Run, w *world, i int, now time.Duration
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -2021,7 +2021,7 @@ func (s *villagerState) tickVisit5(r *bt.Run, w *world, i int, now time.Duration
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -2123,7 +2123,7 @@ func (s *villagerState) tickVisit6(r *bt.Run, w *world, i int, now time.Duration
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -2258,7 +2258,7 @@ func (s *villagerState) tickVisit8(r *bt.Run, w *world, i int, now time.Duration
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -2360,7 +2360,7 @@ func (s *villagerState) tickVisit9(r *bt.Run, w *world, i int, now time.Duration
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -2462,7 +2462,7 @@ func (s *villagerState) tickVisit10(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -2564,7 +2564,7 @@ func (s *villagerState) tickVisit11(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -2666,7 +2666,7 @@ func (s *villagerState) tickVisit12(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -2801,7 +2801,7 @@ func (s *villagerState) tickVisit14(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -2903,7 +2903,7 @@ func (s *villagerState) tickVisit15(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -3005,7 +3005,7 @@ func (s *villagerState) tickVisit16(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -3107,7 +3107,7 @@ func (s *villagerState) tickVisit17(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -3209,7 +3209,7 @@ func (s *villagerState) tickVisit18(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -3344,7 +3344,7 @@ func (s *villagerState) tickVisit20(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -3446,7 +3446,7 @@ func (s *villagerState) tickVisit21(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -3548,7 +3548,7 @@ func (s *villagerState) tickVisit22(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -3650,7 +3650,7 @@ func (s *villagerState) tickVisit23(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -3752,7 +3752,7 @@ func (s *villagerState) tickVisit24(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -3887,7 +3887,7 @@ func (s *villagerState) tickVisit26(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -3989,7 +3989,7 @@ func (s *villagerState) tickVisit27(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -4091,7 +4091,7 @@ func (s *villagerState) tickVisit28(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -4193,7 +4193,7 @@ func (s *villagerState) tickVisit29(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -4295,7 +4295,7 @@ func (s *villagerState) tickVisit30(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -4430,7 +4430,7 @@ func (s *villagerState) tickVisit32(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -4532,7 +4532,7 @@ func (s *villagerState) tickVisit33(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -4634,7 +4634,7 @@ func (s *villagerState) tickVisit34(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -4736,7 +4736,7 @@ func (s *villagerState) tickVisit35(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -4838,7 +4838,7 @@ func (s *villagerState) tickVisit36(r *bt.Run, w *world, i int, now time.Duratio
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -5302,7 +5302,7 @@ func (villagerProgram) TickAll(c *bt.Crowd[*world, int, villagerState], position
 			out = 0
 		}
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			status = bt.Failure
 			// wide.bt:4 when(wants(0))
 			if w.wants(i, 0) {
@@ -5419,7 +5419,7 @@ func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now ti
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:4 when(wants(0))
 		if w.wants(i, 0) {
@@ -5525,7 +5525,7 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
 		if w.knows(i, int(0)*sites+0) {
@@ -5537,7 +5537,7 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 					out2 = 0
 				}
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
 					if w.blocked(i) {
@@ -5733,7 +5733,7 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
 		if w.knows(i, int(1)*sites+0) {
@@ -5745,7 +5745,7 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 					out2 = 0
 				}
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
 					if w.blocked(i) {
@@ -5941,7 +5941,7 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
 		if w.knows(i, int(2)*sites+0) {
@@ -5953,7 +5953,7 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 					out2 = 0
 				}
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
 					if w.blocked(i) {
@@ -6149,7 +6149,7 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
 		if w.knows(i, int(3)*sites+0) {
@@ -6161,7 +6161,7 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 					out2 = 0
 				}
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
 					if w.blocked(i) {
@@ -6357,7 +6357,7 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
 		if w.knows(i, int(4)*sites+0) {
@@ -6369,7 +6369,7 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 					out2 = 0
 				}
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
 					if w.blocked(i) {
@@ -6565,7 +6565,7 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
 		if w.knows(i, int(5)*sites+0) {
@@ -6577,7 +6577,7 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 					out2 = 0
 				}
 				switch {
-				default:
+				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
 					if w.blocked(i) {
@@ -6772,7 +6772,7 @@ func (s *villagerState) tickVisit2Counting(r *bt.Run, w *world, i int, now time.
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -6882,7 +6882,7 @@ func (s *villagerState) tickVisit3Counting(r *bt.Run, w *world, i int, now time.
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -6992,7 +6992,7 @@ func (s *villagerState) tickVisit4Counting(r *bt.Run, w *world, i int, now time.
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -7102,7 +7102,7 @@ func (s *villagerState) tickVisit5Counting(r *bt.Run, w *world, i int, now time.
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -7212,7 +7212,7 @@ func (s *villagerState) tickVisit6Counting(r *bt.Run, w *world, i int, now time.
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -7322,7 +7322,7 @@ func (s *villagerState) tickVisit8Counting(r *bt.Run, w *world, i int, now time.
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -7432,7 +7432,7 @@ func (s *villagerState) tickVisit9Counting(r *bt.Run, w *world, i int, now time.
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -7542,7 +7542,7 @@ func (s *villagerState) tickVisit10Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -7652,7 +7652,7 @@ func (s *villagerState) tickVisit11Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -7762,7 +7762,7 @@ func (s *villagerState) tickVisit12Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -7872,7 +7872,7 @@ func (s *villagerState) tickVisit14Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -7982,7 +7982,7 @@ func (s *villagerState) tickVisit15Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -8092,7 +8092,7 @@ func (s *villagerState) tickVisit16Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -8202,7 +8202,7 @@ func (s *villagerState) tickVisit17Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -8312,7 +8312,7 @@ func (s *villagerState) tickVisit18Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -8422,7 +8422,7 @@ func (s *villagerState) tickVisit20Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -8532,7 +8532,7 @@ func (s *villagerState) tickVisit21Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -8642,7 +8642,7 @@ func (s *villagerState) tickVisit22Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -8752,7 +8752,7 @@ func (s *villagerState) tickVisit23Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -8862,7 +8862,7 @@ func (s *villagerState) tickVisit24Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -8972,7 +8972,7 @@ func (s *villagerState) tickVisit26Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -9082,7 +9082,7 @@ func (s *villagerState) tickVisit27Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -9192,7 +9192,7 @@ func (s *villagerState) tickVisit28Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -9302,7 +9302,7 @@ func (s *villagerState) tickVisit29Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -9412,7 +9412,7 @@ func (s *villagerState) tickVisit30Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -9522,7 +9522,7 @@ func (s *villagerState) tickVisit32Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -9632,7 +9632,7 @@ func (s *villagerState) tickVisit33Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -9742,7 +9742,7 @@ func (s *villagerState) tickVisit34Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -9852,7 +9852,7 @@ func (s *villagerState) tickVisit35Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
@@ -9962,7 +9962,7 @@ func (s *villagerState) tickVisit36Counting(r *bt.Run, w *world, i int, now time
 		out = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
 		if w.blocked(i) {
