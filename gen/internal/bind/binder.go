@@ -24,8 +24,9 @@ type Binder struct {
 	public   map[string]bool // the generated names that trees may use
 	files    map[*syntax.File]*file
 	headers  map[*syntax.Tree]emit.Tree
-	takers   map[types.Type]string      // see assignTo
-	literals map[types.Object]*argument // see withLiterals
+	holds    map[types.Object][]types.Object // by each tree's generated type, those that its state holds
+	takers   map[types.Type]string           // see assignTo
+	literals map[types.Object]*argument      // see withLiterals
 }
 
 // New returns the binder of a package that has types, and reports what is wrong with its names and imports.
@@ -33,7 +34,7 @@ func New(pkg *load.Package, report dsl.Report) *Binder {
 	b := &Binder{
 		pkg: pkg, duration: pkg.Time.Scope().Lookup("Duration").Type(),
 		public: map[string]bool{}, files: map[*syntax.File]*file{}, headers: map[*syntax.Tree]emit.Tree{},
-		takers: map[types.Type]string{}, literals: map[types.Object]*argument{},
+		holds: map[types.Object][]types.Object{}, takers: map[types.Type]string{}, literals: map[types.Object]*argument{},
 	}
 	b.checkNames(report)
 	for _, source := range pkg.Files {
@@ -58,7 +59,7 @@ func (b *Binder) runtimeType(name string) types.Type {
 // header is what all the scopes of one tree share.
 type header struct {
 	*Binder
-	params []types.Type // the world, if there is one, and the agent
+	params []types.Type // the world, if there is one, and the agent; nil while they are being checked
 	own    types.Object // the tree's generated type
 	pasted int          // bytes of subtree arguments so far
 }
@@ -68,10 +69,11 @@ func (b *Binder) Tree(source *syntax.File, tree *syntax.Tree, report dsl.Report)
 	h := &header{Binder: b, own: b.pkg.Types.Scope().Lookup(emit.TreeType(tree.Name.Name))}
 	s := h.top(source)
 	var out emit.Tree
+	var params []types.Type
 	var problems *problem
 	parameter := func(expr ast.Expr) gocode.Code {
 		t, code, p := s.typeOf(expr)
-		h.params, problems = append(h.params, t), problems.and(p)
+		params, problems = append(params, t), problems.and(p)
 		return code
 	}
 	if tree.World != nil {
@@ -80,7 +82,8 @@ func (b *Binder) Tree(source *syntax.File, tree *syntax.Tree, report dsl.Report)
 	if out.Agent = parameter(tree.Agent); problems.report(report) {
 		return nil
 	}
-	agent := h.params[len(h.params)-1]
+	h.params = params
+	agent := params[len(params)-1]
 	if !types.Comparable(agent) {
 		failf(tree.Agent, "the agent's type must be comparable, and %s is not", b.spell(agent)).
 			fixf("use a pointer, an index or a handle").report(report)

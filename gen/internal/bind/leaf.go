@@ -23,6 +23,9 @@ type callee struct {
 
 // callee returns nil for an expression that names no function.
 func (s *scope) callee(expr ast.Expr) (*callee, *problem) {
+	if s.params == nil {
+		return nil, nil
+	}
 	call, _ := expr.(*ast.CallExpr)
 	if call != nil {
 		expr = ast.Unparen(call.Fun)

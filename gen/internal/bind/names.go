@@ -23,7 +23,7 @@ type origin struct {
 
 func (o origin) String() string { return o.what + " " + o.name.Name }
 
-// checkNames reports the generated names that cannot be declared, and sets b.public.
+// checkNames reports the generated names that cannot be declared, and fills in b.public and the keys of b.holds.
 func (b *Binder) checkNames(report dsl.Report) {
 	origins := map[string]origin{}
 	generate := func(name string, from origin) {
@@ -57,6 +57,7 @@ func (b *Binder) checkNames(report dsl.Report) {
 			}
 		}
 		for _, tree := range file.Trees {
+			b.holds[b.pkg.Types.Scope().Lookup(emit.TreeType(tree.Name.Name))] = nil
 			for _, name := range []string{emit.TreeType(tree.Name.Name), emit.BatchType(tree.Name.Name), emit.BehaviorFunc(tree.Name.Name)} {
 				generate(name, origin{"tree", tree.Name})
 			}

@@ -197,10 +197,11 @@ func (v *structValue) fields(t types.Type, at placement) {
 	}
 }
 
-// special handles the runtime's types and the tree's own, which are not looked into.
+// special handles the runtime's types and generated trees, which are not looked into.
 func (v *structValue) special(name *types.TypeName, at placement) bool {
-	if name == v.own && at <= inside {
-		v.failf("it holds a %s, which would then hold itself", name.Name()).fixf("hold a pointer to it")
+	if _, isTree := v.holds[name]; isTree && at <= inside {
+		v.hold(name)
+		return true
 	}
 	if name.Pkg() != v.pkg.Runtime {
 		return false
@@ -217,4 +218,19 @@ func (v *structValue) special(name *types.TypeName, at placement) bool {
 		*count++
 	}
 	return true
+}
+
+// hold notes that the tree's state holds another tree by value, unless that one holds it in turn.
+func (v *structValue) hold(tree types.Object) {
+	seen := map[types.Object]bool{}
+	for queue := []types.Object{tree}; len(queue) > 0; queue = queue[1:] {
+		if !seen[queue[0]] {
+			seen[queue[0]], queue = true, append(queue, v.holds[queue[0]]...)
+		}
+	}
+	if seen[v.own] {
+		v.failf("it holds a %s by value, so %s would hold itself", tree.Name(), v.own.Name()).fixf("hold a pointer to it")
+	} else if !slices.Contains(v.holds[v.own], tree) {
+		v.holds[v.own] = append(v.holds[v.own], tree)
+	}
 }

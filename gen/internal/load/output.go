@@ -3,6 +3,8 @@ package load
 import (
 	"bytes"
 	"go/build"
+	"go/build/constraint"
+	"go/version"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -45,6 +47,21 @@ func misread(output string) string {
 	// The go command looks for a system's name before the first dot: in guard_linux.v2_bt.go too.
 	if everywhere, _ := matches(build.Context{}, output, "package p"); !everywhere {
 		return "the go command builds for one system only"
+	}
+	return ""
+}
+
+// language is the version of Go that outputs are written in.
+const language = "go1.26"
+
+// olderLanguage returns the version that a //go:build line sets for its file, if outputs need a later one.
+func olderLanguage(line string) string {
+	expr, err := constraint.Parse(line)
+	if err != nil { // there is none
+		return ""
+	}
+	if set := constraint.GoVersion(expr); version.Compare(set, language) < 0 {
+		return set
 	}
 	return ""
 }

@@ -123,6 +123,10 @@ func (p *Package) readTrees(name string, text []byte, siblings []string) {
 	p.Files = append(p.Files, file)
 	p.Problems.Merge(problems)
 
+	if older := olderLanguage(file.Constraint); older != "" {
+		p.Problems.Add(diag.Errorf(file.Pos(), "this constraint would have the output compiled as %s, and it needs %s", older, language).
+			WithFix("remove %s from it", older))
+	}
 	output := OutputName(name)
 	refuse := func(why string) {
 		p.Problems.Add(diag.Errorf(file.Pos(), "this file would become %s, %s", output, why).WithFix("rename it"))
