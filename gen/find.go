@@ -11,14 +11,14 @@ import (
 	"github.com/btgen/btgen/gen/internal/load"
 )
 
-// Find lists the .bt files that patterns name, whatever their build constraints.
+// Find lists the .bt files that patterns name, whatever their build constraints, and with or without Go files beside them.
 // It reads dir and patterns as [Config] does, and returns paths relative to dir where it can.
 func Find(dir string, patterns []string) ([]string, error) {
 	base, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	paths, err := expand(base, patterns)
+	paths, err := expand(base, patterns, false)
 	paths = slices.DeleteFunc(paths, func(path string) bool { return !strings.HasSuffix(path, load.SourceSuffix) })
 	for k, path := range paths {
 		paths[k] = relative(base, path)
@@ -27,8 +27,9 @@ func Find(dir string, patterns []string) ([]string, error) {
 }
 
 // expand returns the absolute paths, in order, of the .bt files that patterns
-// name and of the files beside them that may be outputs.
-func expand(base string, patterns []string) ([]string, error) {
+// name and of the files beside them that may be outputs. With packagesOnly, "..."
+// passes over directories without Go files, whose trees are there to be loaded at run time.
+func expand(base string, patterns []string, packagesOnly bool) ([]string, error) {
 	if len(patterns) == 0 {
 		patterns = []string{"."}
 	}
@@ -48,7 +49,7 @@ func expand(base string, patterns []string) ([]string, error) {
 		case err != nil:
 			return nil, err
 		case info.IsDir():
-			if paths, err = walk(paths, root, deep); err != nil {
+			if paths, err = walk(paths, root, deep, deep && packagesOnly); err != nil {
 				return nil, err
 			}
 		case deep || !strings.HasSuffix(root, load.SourceSuffix):
@@ -61,21 +62,24 @@ func expand(base string, patterns []string) ([]string, error) {
 	return slices.Compact(paths), nil
 }
 
-func walk(paths []string, dir string, deep bool) ([]string, error) {
+func walk(paths []string, dir string, deep, packagesOnly bool) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
+	wanted := !packagesOnly || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return filepath.Ext(entry.Name()) == ".go" && !load.Ignored(entry.Name())
+	})
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(dir, entry.Name())
 		switch {
 		case load.Ignored(name):
 		case !entry.IsDir():
-			if strings.HasSuffix(name, load.SourceSuffix) || strings.HasSuffix(name, load.OutputSuffix) {
+			if wanted && (strings.HasSuffix(name, load.SourceSuffix) || strings.HasSuffix(name, load.OutputSuffix)) {
 				paths = append(paths, path)
 			}
 		case deep && name != "testdata" && name != "vendor" && !nestedModule(path):
-			if paths, err = walk(paths, path, deep); err != nil {
+			if paths, err = walk(paths, path, deep, packagesOnly); err != nil {
 				return nil, err
 			}
 		}

@@ -25,8 +25,8 @@ type Config struct {
 	// Dir is what relative paths begin at. "" is the working directory.
 	Dir string
 	// Patterns are .bt files, directories, and directories followed by "/..." to take in
-	// those below, as the go command would. None means Dir. The files of a package share
-	// their subtrees and kinds, so naming one file generates all that are beside it.
+	// the Go packages below, as the go command would. None means Dir. The files of a package
+	// share their subtrees and kinds, so naming one file generates all that are beside it.
 	Patterns []string
 	// Tags are build tags, for Go files and .bt files alike.
 	Tags []string
@@ -46,7 +46,7 @@ func Generate(ctx context.Context, config Config) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	paths, err := expand(base, config.Patterns)
+	paths, err := expand(base, config.Patterns, true)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +124,9 @@ func (g *generator) generate(pkg *load.Package) error {
 		if err != nil {
 			return err
 		}
-		changes = append(changes, change)
+		if change.Old != nil { // or another run has been quicker
+			changes = append(changes, change)
+		}
 	}
 	g.changes = append(g.changes, changes...)
 	return nil

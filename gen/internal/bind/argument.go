@@ -46,11 +46,14 @@ func parenthesized(code gocode.Code) gocode.Code {
 func (s *scope) assign(expr ast.Expr, param *types.Var, owner string) (*argument, *problem) {
 	t := param.Type()
 	if invalid(t) {
-		return nil, s.broken(expr, param)
+		return nil, s.broken(expr, "parameter "+nameOf(param)+" of "+owner, param)
 	}
 	x, p := s.check(ast.Unparen(expr))
 	if p != nil {
 		return nil, p
+	}
+	if is[*types.Tuple](x.Type) && !x.IsVoid() {
+		return nil, failf(expr, "%s has %d results, and an argument is one value", brief(expr), x.Type.(*types.Tuple).Len())
 	}
 	if bad := s.units(x, nameOf(param)+" of "+owner, t); bad != nil {
 		return nil, unitProblem(expr, bad)

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"errors"
 	"go/ast"
 	"go/constant"
 	"go/token"
@@ -10,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/gen/internal/gocode"
 )
 
@@ -29,7 +27,7 @@ func (s *scope) check(expr ast.Expr) (*checked, *problem) {
 		Selections: map[*ast.SelectorExpr]*types.Selection{},
 	}}
 	if err := types.CheckExpr(s.pkg.Fset, s.pkg.Types, s.pos, x.expr, x.info); err != nil {
-		return nil, s.explain(x.expr, err)
+		return nil, s.explain(x.expr, x.info, err)
 	}
 	// go/types is silent about whatever follows from an error elsewhere.
 	for node := range ast.Preorder(x.expr) {
@@ -51,13 +49,13 @@ func (s *scope) check(expr ast.Expr) (*checked, *problem) {
 				return nil, &problem{}
 			}
 			if invalid(object.Type()) {
-				return nil, s.broken(name, object)
+				return nil, s.broken(name, name.Name, object)
 			}
 		}
 	}
 	if x.TypeAndValue = x.info.Types[x.expr]; x.Type == nil || !x.IsBuiltin() && !x.IsVoid() && invalid(x.Type) ||
 		x.Value != nil && x.Value.Kind() == constant.Unknown {
-		return nil, s.broken(expr, nil)
+		return nil, s.broken(expr, brief(expr), nil)
 	}
 	return x, nil
 }
@@ -73,81 +71,14 @@ func (s *scope) assignTo(expr ast.Expr, t types.Type, purpose string) (constant.
 	call := &ast.CallExpr{Fun: ast.NewIdent(s.takers[t]), Args: []ast.Expr{expr}}
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
 	if err := types.CheckExpr(s.pkg.Fset, s.pkg.Types, s.pos, call, info); err != nil {
-		p := s.explain(expr, err)
+		p := s.explain(expr, info, err)
 		p.message = strings.NewReplacer("argument to "+s.takers[t], purpose, "call to "+s.takers[t], purpose).Replace(p.message)
 		return nil, p
-	}
-	if _, several := info.TypeOf(expr).(*types.Tuple); several {
-		return nil, failf(expr, "%s must be a single value", brief(expr))
 	}
 	if !is[*types.Basic](t) {
 		return nil, nil
 	}
 	return info.Types[expr].Value, nil
-}
-
-// explain turns an error of go/types into a problem, in the tree's terms where they say more.
-func (s *scope) explain(expr ast.Expr, err error) *problem {
-	var typeErr types.Error
-	if !errors.As(err, &typeErr) {
-		return failf(expr, "%v", err)
-	}
-	message, _, _ := strings.Cut(typeErr.Msg, "\n")
-	p := failf(expr, "%s", message)
-	if typeErr.Pos < expr.Pos() || typeErr.Pos > expr.End() {
-		return p
-	}
-	p.pos = typeErr.Pos
-
-	// The outermost name or call that begins there, or that ends its arguments there.
-	for node := range ast.Preorder(expr) {
-		call, isCall := node.(*ast.CallExpr)
-		name, isName := node.(*ast.Ident)
-		if isCall && (call.Rparen == p.pos || slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return arg.Pos() == p.pos })) ||
-			isName && name.Pos() == p.pos && !strings.Contains(message, "."+name.Name) && !strings.Contains(message, "field") {
-			if c, _ := s.callee(node.(ast.Expr)); c != nil && c.leaf {
-				return failf(c.name, "%s is a leaf, which cannot stand inside an expression or be an argument", c.fn.Name()).
-					fixf("write a leaf that calls it and does the rest")
-			}
-		}
-		if isName && name.Pos() == p.pos && message == "undefined: "+name.Name {
-			s.suggest(p, name.Name, false)
-		}
-		if selector, ok := node.(*ast.SelectorExpr); ok && selector.Sel.Pos() == p.pos && strings.HasPrefix(message, "undefined: ") {
-			if pkg, ok := s.named(selector.X).(*types.PkgName); ok {
-				unexported := func(name string) bool { return !token.IsExported(name) }
-				p.message += diag.Suggest(selector.Sel.Name, slices.DeleteFunc(pkg.Imported().Scope().Names(), unexported))
-			}
-		}
-	}
-	return p
-}
-
-// suggest adds what may have been meant to the problem with a name that is not declared.
-func (s *scope) suggest(p *problem, name string, leaf bool) *problem {
-	for _, pkg := range s.pkg.Types.Imports() {
-		if pkg.Name() == name && !leaf {
-			return p.fixf("add import %q to this file", pkg.Path())
-		}
-	}
-	var known []string
-	for object := range s.arguments {
-		known = append(known, object.Name())
-	}
-	if leaf {
-		for method := range types.NewMethodSet(s.params[0]).Methods() {
-			if method.Obj().Exported() || method.Obj().Pkg() == s.pkg.Types {
-				known = append(known, method.Obj().Name())
-			}
-		}
-	}
-	for _, name := range s.pkg.Types.Scope().Names() {
-		if token.IsIdentifier(name) && s.lookup(name) != nil {
-			known = append(known, name)
-		}
-	}
-	p.message += diag.Suggest(name, known)
-	return p
 }
 
 // invalid reports whether a type is, or is built directly on, one that go/types could not work out.
@@ -171,8 +102,8 @@ func invalidElement(t types.Type) bool {
 }
 
 // broken is the problem with code that uses a declaration whose type is unknown. object may be nil.
-func (b *Binder) broken(at ast.Expr, object types.Object) *problem {
-	p := failf(at, "the type of %s is unknown: it depends on Go code that has errors, or on cgo", brief(at))
+func (b *Binder) broken(at ast.Expr, what string, object types.Object) *problem {
+	p := failf(at, "the type of %s is unknown: it depends on Go code that has errors, or on cgo", what)
 	if cause := b.pkg.Cause(object); cause != "" {
 		return p.fixf("correct this first: %s", cause)
 	}

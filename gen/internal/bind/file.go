@@ -40,7 +40,7 @@ func (b *Binder) newFile(source *syntax.File, report dsl.Report) *file {
 		case name == "_":
 			report(diag.Errorf(spec.Pos(), "a blank import would have no effect here").WithFix("move it to a Go file"))
 		case seen[name]:
-			report(diag.Errorf(spec.Pos(), "%s is imported twice", name))
+			report(diag.Errorf(spec.Pos(), "%s is imported twice", name).WithFix("give one of them another name"))
 		default:
 			seen[name] = true
 			f.imports = append(f.imports, types.NewPkgName(spec.Pos(), b.pkg.Types, name, imported))

@@ -85,7 +85,8 @@ func (h *header) method(name *ast.Ident) (*types.Func, *problem) {
 	case *types.Func:
 		return object, nil
 	case *types.Var:
-		return nil, failf(name, "%s is a field of %s, and a leaf is a function or a method", name.Name, h.spell(first))
+		return nil, failf(name, "%s is a field of %s, and a leaf is a function or a method", name.Name, h.spell(first)).
+			fixf("write a method that returns it")
 	}
 	switch {
 	case index != nil:
@@ -197,7 +198,7 @@ func (s *scope) misfit(f form, c *callee) *problem {
 	p := failf(c.name, "%s does not fit as %s: found %s", name, f.noun, s.found(c.fn))
 	switch {
 	case invalid(c.fn.Signature()):
-		return s.broken(c.name, c.fn)
+		return s.broken(c.name, name, c.fn)
 	case c.call == nil && !c.method && c.fn.Signature().Params().Len() == 0 && !c.generic():
 		return p.fixf("it does not take the tree's parameters, so call it as plain Go: %s()", types.ExprString(c.name))
 	case f.results == nil:
@@ -205,7 +206,22 @@ func (s *scope) misfit(f form, c *callee) *problem {
 	case c.generic():
 		p.message = "a leaf cannot be generic: found " + s.found(c.fn)
 	}
-	return p.fixf("%s", s.fitting(f, name, c.method))
+	return p.fixf("%s%s", s.otherNode(f, c), s.fitting(f, name, c.method))
+}
+
+// otherNode begins a fix for a leaf that a task has and an act should have, or the reverse. It may be "".
+func (s *scope) otherNode(f form, c *callee) string {
+	value, _, ok := resultsOf(c.fn)
+	_, isTask := s.read(forms[dsl.TaskRole], value)
+	_, isAct := s.read(forms[dsl.ActRole], value)
+	switch {
+	case !ok || !c.leaf || c.batch || c.generic():
+	case isTask && slices.Contains(f.results, dsl.Bool):
+		return "use it in a task node, or "
+	case isAct && f.task:
+		return "use it in an act node, or "
+	}
+	return ""
 }
 
 // meantAsLeaf reports whether a callee that is no leaf, and is wrong as plain Go too, is best explained as a wrong leaf.

@@ -71,7 +71,7 @@ func (b *Binder) checkNames(report dsl.Report) {
 	}
 	for _, name := range emit.Predeclared {
 		if pos := b.pkg.Taken[name]; pos.IsValid() && b.pkg.Declared[name] {
-			report(diag.Errorf(pos, "this declaration hides Go's own %s, which generated code needs", name).
+			report(diag.Errorf(b.pkg.WithLine(pos), "this declaration hides Go's own %s, which generated code needs", name).
 				WithFix("rename it, or move the .bt files to another package"))
 		}
 	}

@@ -13,7 +13,7 @@ type form struct {
 	noun    string
 	results []dsl.Result
 	spelled []string // the results as Go types; "" for none
-	values  string   // what an expression that is no leaf must be
+	values  string   // what an expression that is no leaf must be; ", or a leaf" follows where one would do
 
 	batch, task, infallible bool
 	exact                   types.Type // if set, the only type that the result may have
@@ -26,11 +26,11 @@ var forms = map[dsl.Role]form{
 	},
 	dsl.ActRole: {
 		noun: "an act", results: []dsl.Result{dsl.Nothing, dsl.Bool}, spelled: []string{"", "bool"}, batch: true,
-		values: "a bool, or a call that returns nothing",
+		values: "a bool, a call that returns nothing",
 	},
 	dsl.TaskRole: {
 		noun: "a task", results: []dsl.Result{dsl.Status}, spelled: []string{"bt.Status"}, batch: true, task: true,
-		values: "a struct with a Tick method, or a bt.Status",
+		values: "a struct with a Tick method, a bt.Status",
 	},
 	dsl.HookRole: {
 		noun: "a halt hook", results: []dsl.Result{dsl.Nothing}, spelled: []string{""}, batch: true, infallible: true,
@@ -38,11 +38,11 @@ var forms = map[dsl.Role]form{
 	},
 	dsl.ScoreRole: {
 		noun: "a score or a roll", results: []dsl.Result{dsl.Float}, spelled: []string{"float64", "float32"}, batch: true,
-		values: "a float32 or a float64",
+		values: "a float32, a float64",
 	},
 	dsl.LengthRole: {
 		noun: "a length", results: []dsl.Result{dsl.Duration, dsl.Float, dsl.Integer}, spelled: []string{"time.Duration", "float64"},
-		values: "a time.Duration or a number of seconds",
+		values: "a time.Duration, a number of seconds",
 	},
 	dsl.CountRole: {
 		noun: "a count", results: []dsl.Result{dsl.Integer}, spelled: []string{"int"},
@@ -110,9 +110,17 @@ func (h *header) fitting(f form, name string, method bool) string {
 		if f.spelled[0] != "" {
 			batch = append(batch, "[]"+f.spelled[0])
 		}
-		signatures = append(signatures, signature(receiver, name, batch, "")+" for a batch")
+		signatures = append(signatures, signature(receiver, name, batch, ""))
 	}
-	return "want " + strings.Join(signatures, ", or ")
+	return oneOf(signatures)
+}
+
+// oneOf words a fix that offers signatures, one a line.
+func oneOf(signatures []string) string {
+	if len(signatures) == 1 {
+		return "declare it as " + signatures[0]
+	}
+	return "declare it as one of\n" + strings.Join(signatures, "\n")
 }
 
 func signature(receiver, name string, params []string, result string) string {

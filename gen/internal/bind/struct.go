@@ -131,14 +131,15 @@ func (v *structValue) method(m method) foundMethod {
 		}
 		p = v.failf("found %s", v.found(fn))
 	}
-	result, separator := "", "want "
+	result := ""
 	if m.result != nil {
 		result = v.spell(m.result)
 	}
+	var signatures []string
 	for _, params := range m.params {
-		p.fix += separator + signature("*"+v.spell(v.t), m.name, v.spellAll(params), result)
-		separator = ", or "
+		signatures = append(signatures, signature("*"+v.spell(v.t), m.name, v.spellAll(params), result))
 	}
+	p.fix = oneOf(signatures)
 	return foundMethod{}
 }
 
@@ -182,7 +183,7 @@ func (v *structValue) fields(t types.Type, at placement) {
 			pointer, isPointer := field.Type().(*types.Pointer)
 			switch {
 			case field.Embedded() && at == embedded && invalid(field.Type()):
-				v.problems = v.problems.and(v.broken(v.at, field))
+				v.problems = v.problems.and(v.broken(v.at, "field "+field.Name(), field))
 			case field.Embedded() && isPointer && (at == embedded || at == promoted):
 				v.fields(pointer.Elem(), promoted)
 			case field.Embedded() && !isPointer:

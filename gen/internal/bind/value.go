@@ -3,6 +3,7 @@ package bind
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 
 	"github.com/btgen/btgen/dsl"
@@ -77,6 +78,9 @@ func (s *scope) wrongValue(role dsl.Role, x *checked) *problem {
 	}
 	f := forms[role]
 	p := failf(x.expr, "%s does not fit as %s: it %s", brief(x.expr), f.noun, what).fixf("want %s", f.values)
+	if f.results != nil {
+		p.fix += ", or a leaf"
+	}
 	switch t := x.Type.Underlying().(type) {
 	case *types.Pointer:
 		if holdsStruct[role] && is[*types.Struct](t.Elem()) {
@@ -87,6 +91,9 @@ func (s *scope) wrongValue(role dsl.Role, x *checked) *problem {
 			p.fixf("a leaf is a declared function or method, not a value of function type")
 		}
 	case *types.Basic:
+		if literal, ok := x.expr.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+			p.fixf("remove the quotes")
+		}
 		if role == dsl.LengthRole && t.Kind() == types.Int64 {
 			p.fixf("its unit is unknown, so convert it to time.Duration, or to float64 if it is in seconds")
 		}

@@ -9,6 +9,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -25,7 +26,7 @@ type Package struct {
 	Dir, Path, Name string
 
 	Files    []*syntax.File // the .bt files of this build, by name
-	Orphans  []string       // the names of our outputs whose .bt file is gone
+	Orphans  []string       // the names of our outputs whose .bt file is gone, or has left the builds that they are in
 	Problems diag.List
 
 	Fset                 *token.FileSet
@@ -48,6 +49,7 @@ type Package struct {
 
 type goFile struct {
 	*ast.File
+	text        []byte
 	built, test bool
 }
 
@@ -61,7 +63,7 @@ func (l *loader) read(importPath, dir string) (*Package, error) {
 		return nil, err
 	}
 	var names []string
-	present := map[string]bool{}
+	present, built := map[string]bool{}, map[string]bool{} // a source sorts before its output
 	for _, entry := range entries {
 		if name := entry.Name(); !entry.IsDir() && !Ignored(name) {
 			names, present[name] = append(names, name), true
@@ -74,14 +76,15 @@ func (l *loader) read(importPath, dir string) (*Package, error) {
 			continue
 		}
 		text, err := os.ReadFile(filepath.Join(dir, name))
-		if err != nil {
-			return nil, err
-		}
 		stem, mayBeOutput := strings.CutSuffix(name, OutputSuffix)
+		source := stem + SourceSuffix
 		switch {
+		case mayBeOutput && errors.Is(err, fs.ErrNotExist): // another run has just removed it
+		case err != nil:
+			return nil, err
 		case filepath.Ext(name) == SourceSuffix:
-			p.readTrees(name, text, names)
-		case mayBeOutput && present[stem+SourceSuffix] && Replaceable(text):
+			built[name] = p.readTrees(name, text, names)
+		case mayBeOutput && present[source] && Replaceable(text) && (built[source] || !l.builds(name, text)):
 		case mayBeOutput && Generated(text) && slices.Contains(l.Dirs, dir):
 			p.Orphans = append(p.Orphans, name)
 		default:
@@ -111,14 +114,15 @@ func ImportPath(spec *ast.ImportSpec) string {
 	return unquoted
 }
 
-func (p *Package) readTrees(name string, text []byte, siblings []string) {
+// readTrees adds a .bt file, and reports whether it is part of this build.
+func (p *Package) readTrees(name string, text []byte, siblings []string) bool {
 	var problems diag.List
 	file := syntax.Parse(p.loader.Sources, p.loader.Show(filepath.Join(p.Dir, name)), text, &problems)
 	built, err := matches(p.loader.target, "tree.go", file.Constraint+"\n\npackage p")
 	if err != nil {
 		problems.Add(diag.Errorf(file.Pos(), "%s", strings.TrimPrefix(err.Error(), "tree.go: ")))
 	} else if !built {
-		return
+		return false
 	}
 	p.Files = append(p.Files, file)
 	p.Problems.Merge(problems)
@@ -139,11 +143,16 @@ func (p *Package) readTrees(name string, text []byte, siblings []string) {
 			refuse("but the go command takes no names that differ only in case, and there is " + other)
 		}
 	}
+	return true
+}
+
+func (l *loader) builds(name string, text []byte) bool {
+	built, _ := matches(l.target, name, string(text)) // the parser says more about a broken file
+	return built
 }
 
 func (p *Package) readGo(name string, text []byte) {
-	built, _ := matches(p.loader.target, name, string(text)) // the parser says more about a broken file
-	base := p.Fset.Base()
+	built := p.loader.builds(name, text)
 	file, err := parser.ParseFile(p.Fset, p.loader.Show(filepath.Join(p.Dir, name)), text, parser.SkipObjectResolution)
 	if slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return ImportPath(spec) == "C" }) {
 		built = built && p.loader.target.CgoEnabled
@@ -151,11 +160,25 @@ func (p *Package) readGo(name string, text []byte) {
 	test := strings.HasSuffix(name, "_test.go")
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok && built && !test {
 		p.unreadable = true
-		p.Problems.Add(diag.Errorf(token.Pos(base+list[0].Pos.Offset), "%s", list[0].Msg))
+		p.Problems.Add(diag.Errorf(p.quote(file, text, list[0].Pos.Offset), "%s", list[0].Msg))
 	}
 	if file.Name.Name != "" {
-		p.goFiles = append(p.goFiles, goFile{file, built, test})
+		p.goFiles = append(p.goFiles, goFile{file, text, built, test})
 	}
+}
+
+// WithLine returns a position for the same place in a Go file, whose line a diagnostic can show.
+func (p *Package) WithLine(pos token.Pos) token.Pos {
+	for _, file := range p.goFiles {
+		if file.FileStart <= pos && pos <= file.FileEnd {
+			return p.quote(file.File, file.text, int(pos-file.FileStart))
+		}
+	}
+	return pos
+}
+
+func (p *Package) quote(file *ast.File, text []byte, offset int) token.Pos {
+	return p.loader.Sources.Add(p.Fset.File(file.FileStart).Name(), string(text)).Pos(offset)
 }
 
 // chooseName names the package as its Go files do, or else after its directory, and drops the files of other packages.
