@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/btgen/btgen/runtime/internal/follow"
+	"github.com/btgen/btgen/runtime/internal/value"
 )
 
 // Batch is the state of a population's trees. A generated XBatch embeds it, and adds the
@@ -18,7 +19,8 @@ type Batch[W any, A comparable, S any, P Program[W, A, S]] struct {
 	phase    phase
 
 	identity identity
-	agents   []A // by position; nil for int agents
+	agents   []A  // by position; nil for int agents
+	unbound  bool // it was restored, and agents holds only zeros
 	byValue  follow.Tracker[A]
 	byID     follow.Tracker[uint64]
 	spare    struct { // room for agents that change places
@@ -37,6 +39,7 @@ type Batch[W any, A comparable, S any, P Program[W, A, S]] struct {
 	cursor    cursor[W, A, S, P]
 	statuses  []Status
 	ended     []int
+	arena     value.Arena // the slices and maps that CopyFrom gave to tasks
 }
 
 // Population is any XBatch whose agents are of type A.
@@ -54,6 +57,7 @@ func (b *Batch[W, A, S, P]) at(i int) slots {
 }
 
 func (b *Batch[W, A, S, P]) active(i int) slots {
+	b.needAgents()
 	if b.controls[i]&paused != 0 || b.phase == broken {
 		return nil
 	}

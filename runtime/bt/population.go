@@ -34,6 +34,9 @@ func (b *Batch[W, A, S, P]) Sync(ids []uint64) error {
 		return err
 	}
 	first := !b.identity.usesIDs()
+	if first && b.unbound {
+		return ErrUnbound
+	}
 	if first && len(ids) < len(b.states) {
 		return fmt.Errorf("%w: the first Sync must name all %d agents, and has %d ids", ErrPopulation, len(b.states), len(ids))
 	}
@@ -89,8 +92,12 @@ func (b *Batch[W, A, S, P]) admitAgents(agents []A) error {
 		err := b.admitSynced(len(agents))
 		if err == nil {
 			copy(b.agents, agents)
+			b.unbound = false
 		}
 		return err
+	}
+	if b.unbound {
+		return ErrUnbound
 	}
 	plan, err := b.byValue.Follow(agents)
 	if err != nil {

@@ -46,6 +46,7 @@ func (b *Batch[W, A, S, P]) stop(w W, i int, q request) {
 	if b.phase == broken {
 		return
 	}
+	b.needAgents()
 	b.enqueue(i, q)
 	if b.phase == idle {
 		b.phase = ticking

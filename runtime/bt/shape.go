@@ -1,6 +1,10 @@
 package bt
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/btgen/btgen/runtime/internal/snapshot"
+)
 
 // Shape describes a tree's nodes and where their state is kept. It is for generated code.
 //
@@ -23,6 +27,10 @@ type Shape struct {
 	once    sync.Once
 	derived layout
 	runs    sync.Pool
+	saving  struct {
+		sync.Once
+		layout snapshot.Layout
+	}
 }
 
 // Node is one row of a Shape.

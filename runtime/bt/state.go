@@ -1,9 +1,14 @@
 package bt
 
-import "time"
+import (
+	"time"
+
+	"github.com/btgen/btgen/runtime/internal/snapshot"
+)
 
 // slots is one agent's state, whatever its type.
 type slots interface {
+	snapshot.State
 	shape() *Shape
 	slot(k int) any
 }

@@ -1,16 +1,24 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// packing ranks types by how strictly they are likely to be aligned. Fields in that order need the least padding.
+var packing = map[ir.Type]int{
+	ir.SocketType: 3, ir.PlugsType: 3, ir.CountType: 3, ir.DurationType: 3, ir.ValueType: 2, ir.PlaceType: 1,
+}
+
 func (t *tree) writeState() {
-	fields := make([]jen.Code, len(t.Slots))
-	for k, slot := range t.Slots {
-		fields[k] = jen.Id(t.fields[k]).Add(t.goType(slot))
+	slots := slices.SortedStableFunc(slices.Values(t.Slots), func(a, b *ir.Var) int { return packing[b.Type] - packing[a.Type] })
+	fields := make([]jen.Code, len(slots))
+	for k, slot := range slots {
+		fields[k] = jen.Id(t.fields[slot.Slot]).Add(t.goType(slot))
 	}
 	t.declare(t.stateType+" is all that one agent remembers. Nodes that never run together share fields.",
 		jen.Type().Id(t.stateType).Struct(fields...))

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/btgen/btgen/runtime/internal/outline"
+	"github.com/btgen/btgen/runtime/internal/schema"
 	"github.com/btgen/btgen/runtime/internal/value"
 )
 
@@ -23,7 +23,7 @@ func (c Copier) Copy(dst, src State) error {
 		c.copyOwn(l, dst, src)
 	}
 	for _, id := range l.lasting {
-		if !l.Outline[id].Has(outline.Socket) {
+		if !l.Outline[id].Has(schema.Socket) {
 			continue
 		}
 		var to State
@@ -58,7 +58,7 @@ func (c Copier) copyOwn(l *Layout, dst, src State) {
 	for _, k := range l.values {
 		value.Clear(dst.Slot(k))
 	}
-	if l.Outline[0].Has(outline.Plugs) {
+	if l.Outline[0].Has(schema.Plugs) {
 		to, from := dst.Slot(l.Nodes[0].Plugs), src.Slot(l.Nodes[0].Plugs)
 		c.Host.SetPlug(to, 0, "", nil)
 		for k := range c.Host.Plugs(from) {
@@ -72,12 +72,12 @@ func (c Copier) copyOwn(l *Layout, dst, src State) {
 func (c Copier) copyValues(l *Layout, dst, src State, top int) error {
 	for id := l.position(src, top).node(l.Outline); id >= top; id = l.Outline[id].Parent {
 		n, at := &l.Outline[id], &l.Nodes[id]
-		if n.Has(outline.Value) {
+		if n.Has(schema.Value) {
 			if err := c.copyValue(n, at, dst, src.Slot(at.Value)); err != nil {
 				return fmt.Errorf("%s: %w", at.Name, err)
 			}
 		}
-		if !n.Has(outline.SideBySide) {
+		if !n.Has(schema.SideBySide) {
 			continue
 		}
 		for _, child := range n.Children {
@@ -89,16 +89,13 @@ func (c Copier) copyValues(l *Layout, dst, src State, top int) error {
 	return nil
 }
 
-func (c Copier) copyValue(n *outline.Node, at *Storage, dst State, from any) error {
+func (c Copier) copyValue(n *schema.Node, at *Storage, dst State, from any) error {
 	if dst == nil {
-		if err := checkWork(c.Host, at, from); err != nil {
-			return err
-		}
 		return at.Plan.Copy(nil, from, c.Arena)
 	}
 	to := dst.Slot(at.Value)
 	err := at.Plan.Copy(to, from, c.Arena)
-	if n.Has(outline.Job) {
+	if n.Has(schema.Job) {
 		c.Host.SetJob(to, c.Host.Job(from))
 	}
 	return err

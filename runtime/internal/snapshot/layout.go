@@ -10,7 +10,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/btgen/btgen/runtime/internal/outline"
+	"github.com/btgen/btgen/runtime/internal/schema"
 	"github.com/btgen/btgen/runtime/internal/value"
 )
 
@@ -54,12 +54,11 @@ type Host interface {
 
 	Job(value any) Job
 	SetJob(value any, job Job)
-	InFlight(value any) bool
 }
 
 // Layout says where one program keeps what its outline describes.
 type Layout struct {
-	Outline outline.Outline
+	Outline schema.Outline
 	Nodes   []Storage // by node of the outline
 	// Places has, for each number that an "at" slot may hold, where an agent then rests.
 	Places []Position
@@ -96,7 +95,7 @@ func At(node int) Position { return Position(2 * node) }
 func Before(node int) Position { return Position(2*node + 1) }
 
 // node returns the innermost node that runs, or 0.
-func (p Position) node(o outline.Outline) int {
+func (p Position) node(o schema.Outline) int {
 	if p&1 == 1 {
 		return o[p/2].Parent
 	}
@@ -115,13 +114,13 @@ func (l *Layout) Finish() {
 	for id := range l.Nodes {
 		n, at := &l.Outline[id], &l.Nodes[id]
 		at.last = l.Outline.Last(id)
-		note(&l.values, n.Has(outline.Value), at.Value)
+		note(&l.values, n.Has(schema.Value), at.Value)
 		note(&l.slots, true, at.At)
 		note(&l.slots, at.Mask != 0, at.Out)
-		note(&l.slots, n.Has(outline.Order), at.Next)
-		for trait, slot := range map[outline.Traits]int{
-			outline.Length: at.Length, outline.Deadline: at.Deadline, outline.Start: at.Start, outline.Left: at.Left,
-			outline.Order: at.Order, outline.Cooldown: at.Cooldown, outline.Clock: at.Clock,
+		note(&l.slots, n.Has(schema.Order), at.Next)
+		for trait, slot := range map[schema.Traits]int{
+			schema.Length: at.Length, schema.Deadline: at.Deadline, schema.Start: at.Start, schema.Left: at.Left,
+			schema.Order: at.Order, schema.Cooldown: at.Cooldown, schema.Clock: at.Clock,
 		} {
 			note(&l.slots, n.Has(trait), slot)
 		}
@@ -130,9 +129,9 @@ func (l *Layout) Finish() {
 }
 
 // lasting lists the nodes with state that has meaning whether or not they run.
-func lasting(o outline.Outline) (nodes []int) {
+func lasting(o schema.Outline) (nodes []int) {
 	for id := range o {
-		if o[id].Has(outline.Cooldown | outline.Socket) {
+		if o[id].Has(schema.Cooldown | schema.Socket) {
 			nodes = append(nodes, id)
 		}
 	}
@@ -148,7 +147,7 @@ func (l *Layout) position(s State, top int) Position {
 		return 0
 	}
 	for ; id >= top; id = l.Outline[id].Parent {
-		if l.Outline[id].Has(outline.SideBySide) {
+		if l.Outline[id].Has(schema.SideBySide) {
 			p = At(id)
 		}
 	}

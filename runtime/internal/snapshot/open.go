@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/btgen/btgen/runtime/internal/outline"
+	"github.com/btgen/btgen/runtime/internal/schema"
 	"github.com/btgen/btgen/runtime/internal/wire"
 )
 
@@ -26,8 +26,8 @@ type Options struct {
 
 // link ties the outline of a saved tree to the layout that it is restored into.
 type link struct {
-	*outline.Match
-	saved   outline.Outline
+	*schema.Match
+	saved   schema.Outline
 	layout  *Layout
 	last    []int // by saved node
 	lasting []int
@@ -35,8 +35,8 @@ type link struct {
 	cooldowns []int
 }
 
-func newLink(saved outline.Outline, layout *Layout) *link {
-	k := &link{Match: outline.New(saved, layout.Outline), saved: saved, layout: layout, lasting: lasting(saved)}
+func newLink(saved schema.Outline, layout *Layout) *link {
+	k := &link{Match: schema.New(saved, layout.Outline), saved: saved, layout: layout, lasting: lasting(saved)}
 	for id := range saved {
 		k.last = append(k.last, saved.Last(id))
 	}
@@ -49,8 +49,8 @@ func newLink(saved outline.Outline, layout *Layout) *link {
 	for _, id := range k.lasting {
 		slot, ok := shared[saved[id].Shared]
 		if !ok {
-			slot = outline.None
-			if to := k.To[id]; to != outline.None && layout.Outline[to].Has(outline.Cooldown) && layout.Outline[to].Shared == "" {
+			slot = schema.None
+			if to := k.To[id]; to != schema.None && layout.Outline[to].Has(schema.Cooldown) && layout.Outline[to].Shared == "" {
 				slot = layout.Nodes[to].Cooldown
 			}
 		}
@@ -79,7 +79,7 @@ func Open(data []byte, root *Layout, options Options) (*Reader, error) {
 	}
 	names := map[string]bool{}
 	for range count {
-		saved, err := outline.Parse(r.Bytes())
+		saved, err := schema.Parse(r.Bytes())
 		if err != nil {
 			return nil, err
 		}
@@ -104,14 +104,14 @@ func (r *Reader) link(encoded []byte, layout *Layout) (*link, error) {
 	if bytes.Equal(encoded, layout.encoded) {
 		return layout.itself, nil
 	}
-	saved, err := outline.Parse(encoded)
+	saved, err := schema.Parse(encoded)
 	if err != nil {
 		return nil, err
 	}
 	return r.match(saved, layout), nil
 }
 
-func (r *Reader) match(saved outline.Outline, layout *Layout) *link {
+func (r *Reader) match(saved schema.Outline, layout *Layout) *link {
 	k := newLink(saved, layout)
 	for _, change := range k.Changes() {
 		r.Changes = append(r.Changes, layout.Outline[0].Label+": "+change)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/btgen/btgen/runtime/internal/outline"
+	"github.com/btgen/btgen/runtime/internal/schema"
 	"github.com/btgen/btgen/runtime/internal/wire"
 )
 
@@ -19,7 +19,7 @@ type Reader struct {
 	root    *link
 	plugged []pluggedTree
 
-	lost    outline.Outline // a tree in which this agent cannot be resumed, or nil
+	lost    schema.Outline // a tree in which this agent cannot be resumed, or nil
 	lostAt  int
 	nesting int
 	busy    int    // sockets whose trees run, less those seen to run themselves
@@ -37,6 +37,7 @@ type target struct {
 // If the agent cannot be resumed in a migration, it calls reset to make s zero again, and
 // restores only what lasts between runs.
 func (r *Reader) State(s State, reset func()) (running, restarted bool) {
+	r.lost = nil
 	if !r.options.Migrate {
 		if running = r.tree(r.root, s, s); r.lost != nil {
 			r.Fail(Refuse("an agent rests at " + r.lost.Where(r.lostAt) + ", where it no longer can"))
@@ -44,7 +45,6 @@ func (r *Reader) State(s State, reset func()) (running, restarted bool) {
 		return running, false
 	}
 	start := r.Reader
-	r.lost = nil
 	if running = r.tree(r.root, s, s); r.lost == nil || r.Err() != nil {
 		return running, false
 	}
@@ -53,25 +53,39 @@ func (r *Reader) State(s State, reset func()) (running, restarted bool) {
 	return r.tree(r.root, s, nil), true
 }
 
+// Rehearse returns the error that reading n states to the end would give, unless that lies inside
+// one of the user's structs. It needs no memory for the states, and leaves the reader where it was.
+func (r *Reader) Rehearse(n int) error {
+	start := r.Reader
+	defer func() { r.Reader = start }()
+	for ; n > 0 && r.Err() == nil; n-- {
+		r.tree(r.root, nil, nil)
+	}
+	return r.Close()
+}
+
+// Restarts reports whether the tree that was saved starts again when it ends.
+func (r *Reader) Restarts() bool { return r.root.saved[0].Has(schema.Restarts) }
+
 func (r *Reader) tree(k *link, lasts, runs State) (running bool) {
 	t := target{k, lasts, runs, len(r.sockets)}
-	if k.saved[0].Has(outline.Clock) {
+	if k.saved[0].Has(schema.Clock) {
 		clock := r.Time()
-		if lasts != nil && k.layout.Outline[0].Has(outline.Clock) {
+		if lasts != nil && k.layout.Outline[0].Has(schema.Clock) {
 			setTime(lasts, k.layout.Nodes[0].Clock, clock)
 		}
 	}
-	if k.saved[0].Has(outline.Plugs) {
+	if k.saved[0].Has(schema.Plugs) {
 		r.plugs(&t)
 	}
 	busy := r.busy
 	for index, id := range k.lasting {
-		if k.saved[id].Has(outline.Cooldown) {
-			if ready := r.Time(); lasts != nil && k.cooldowns[index] != outline.None {
+		if k.saved[id].Has(schema.Cooldown) {
+			if ready := r.Time(); lasts != nil && k.cooldowns[index] != schema.None {
 				setTime(lasts, k.cooldowns[index], ready)
 			}
 		}
-		occupied := k.saved[id].Has(outline.Socket) && r.socket(&t, id)
+		occupied := k.saved[id].Has(schema.Socket) && r.socket(&t, id)
 		r.sockets = append(r.sockets, occupied)
 	}
 	running = r.run(&t, 1)
@@ -99,7 +113,7 @@ func (r *Reader) plugs(t *target) {
 			r.Damaged("a plug is empty")
 			return
 		}
-		if t.lasts != nil && t.layout.Outline[0].Has(outline.Plugs) {
+		if t.lasts != nil && t.layout.Outline[0].Has(schema.Plugs) {
 			r.options.Host.SetPlug(t.lasts.Slot(t.layout.Nodes[0].Plugs), k, key, tree.behavior)
 		}
 	}
@@ -116,7 +130,7 @@ func (r *Reader) socket(t *target, id int) bool {
 		return false
 	}
 	var lasts, runs State
-	if to := t.To[id]; t.lasts != nil && to != outline.None && t.layout.Outline[to].Has(outline.Socket) {
+	if to := t.To[id]; t.lasts != nil && to != schema.None && t.layout.Outline[to].Has(schema.Socket) {
 		lasts = r.options.Host.Load(t.lasts.Slot(t.layout.Nodes[to].Socket), tree.behavior)
 	}
 	if t.runs != nil {
@@ -137,21 +151,21 @@ func (r *Reader) run(t *target, top int) bool {
 	if p == 0 {
 		return false
 	}
-	id, way := p.node(t.saved), outline.Rests
+	id, way := p.node(t.saved), schema.Rests
 	if p&1 == 1 {
-		way = outline.Awaited
+		way = schema.Awaited
 	}
 	if id < top || id > t.last[top] || !t.saved[p/2].Has(way) {
 		r.Damaged("an agent rests where none can")
 		return false
 	}
 	r.rest(t, p, way)
-	for child := outline.None; id >= top; child, id = id, t.saved[id].Parent {
+	for child := schema.None; id >= top; child, id = id, t.saved[id].Parent {
 		n := &t.saved[id]
-		if n.Has(outline.Remembers) {
+		if n.Has(schema.Remembers) {
 			r.variables(t, id, child)
 		}
-		if n.Has(outline.Socket | outline.SideBySide) {
+		if n.Has(schema.Socket | schema.SideBySide) {
 			r.inside(t, id, p)
 		}
 	}
@@ -159,9 +173,9 @@ func (r *Reader) run(t *target, top int) bool {
 }
 
 // rest puts the agent at the counterpart of a position.
-func (r *Reader) rest(t *target, p Position, way outline.Traits) {
+func (r *Reader) rest(t *target, p Position, way schema.Traits) {
 	to := t.To[p/2]
-	if !t.Resumes[p.node(t.saved)] || to == outline.None || !t.layout.Outline[to].Has(way) {
+	if !t.Resumes[p.node(t.saved)] || to == schema.None || !t.layout.Outline[to].Has(way) {
 		r.lose(t, int(p/2))
 	}
 	if t.runs == nil {
@@ -169,7 +183,7 @@ func (r *Reader) rest(t *target, p Position, way outline.Traits) {
 	}
 	at := &t.layout.Nodes[to]
 	place := at.Place
-	if way == outline.Awaited {
+	if way == schema.Awaited {
 		place = at.Gap
 	}
 	setNumber(t.runs.Slot(at.At), int64(place))
@@ -189,13 +203,13 @@ func (r *Reader) inside(t *target, id int, p Position) {
 		r.Damaged("an agent rests where none can")
 		return
 	}
-	if t.saved[id].Has(outline.Socket) {
+	if t.saved[id].Has(schema.Socket) {
 		if index, _ := slices.BinarySearch(t.lasting, id); !r.sockets[t.sockets+index] {
 			r.Damaged("a socket runs with no tree running in it")
 		}
 		r.busy--
 	}
-	if t.saved[id].Has(outline.SideBySide) {
+	if t.saved[id].Has(schema.SideBySide) {
 		for _, child := range t.saved[id].Children {
 			r.run(t, child)
 		}

@@ -5,58 +5,58 @@ import (
 	"math"
 	"slices"
 
-	"github.com/btgen/btgen/runtime/internal/outline"
+	"github.com/btgen/btgen/runtime/internal/schema"
 	"github.com/btgen/btgen/runtime/internal/wire"
 )
 
 // variables reads what a running node remembers. child is the one of its children that runs, or None.
 func (r *Reader) variables(t *target, id, child int) {
 	saved := t.saved[id].Traits
-	var kept outline.Traits
+	var kept schema.Traits
 	var at *Storage
-	if to := t.To[id]; t.runs != nil && to != outline.None {
+	if to := t.To[id]; t.runs != nil && to != schema.None {
 		kept, at = t.layout.Outline[to].Traits, &t.layout.Nodes[to]
 	}
-	if saved&outline.Length != 0 {
-		if length := r.amount(0); kept&outline.Length != 0 {
+	if saved&schema.Length != 0 {
+		if length := r.amount(0); kept&schema.Length != 0 {
 			setNumber(t.runs.Slot(at.Length), length)
 		}
 	}
-	if saved&outline.Deadline != 0 {
-		if deadline := r.Time(); kept&outline.Deadline != 0 {
+	if saved&schema.Deadline != 0 {
+		if deadline := r.Time(); kept&schema.Deadline != 0 {
 			setTime(t.runs, at.Deadline, deadline)
 		}
 	}
-	if saved&outline.Start != 0 {
-		if start := r.Time(); kept&outline.Start != 0 {
+	if saved&schema.Start != 0 {
+		if start := r.Time(); kept&schema.Start != 0 {
 			setTime(t.runs, at.Start, start)
 		}
 	}
-	if saved&outline.Left != 0 {
-		if left := r.amount(1); kept&outline.Left != 0 {
+	if saved&schema.Left != 0 {
+		if left := r.amount(1); kept&schema.Left != 0 {
 			setNumber(t.runs.Slot(at.Left), left)
 		}
 	}
-	if saved&outline.Order != 0 {
-		if tries, next := r.order(t, id, child); r.Err() == nil && kept&outline.Order != 0 {
+	if saved&schema.Order != 0 {
+		if tries, next := r.order(t, id, child); r.Err() == nil && kept&schema.Order != 0 {
 			if !t.setOrder(id, tries, next) {
 				r.lose(t, id)
 				kept = 0
 			}
 		}
 	}
-	if saved&outline.Out != 0 {
-		if bits := r.Take((len(t.saved[id].Children) + 7) / 8); kept&outline.Out != 0 {
+	if saved&schema.Out != 0 {
+		if bits := r.Take((len(t.saved[id].Children) + 7) / 8); kept&schema.Out != 0 {
 			t.setOuts(id, bits)
 		}
 	}
-	if saved&outline.Value != 0 {
-		if data := r.Bytes(); r.Err() == nil && kept&outline.Value != 0 {
+	if saved&schema.Value != 0 {
+		if data := r.Bytes(); r.Err() == nil && kept&schema.Value != 0 {
 			r.structValue(at, t.runs.Slot(at.Value), data)
 		}
 	}
-	if saved&outline.Job != 0 {
-		if job := r.job(); kept&outline.Job != 0 {
+	if saved&schema.Job != 0 {
+		if job := r.job(); kept&schema.Job != 0 {
 			r.options.Host.SetJob(t.runs.Slot(at.Value), job)
 		}
 	}
@@ -80,7 +80,7 @@ func (r *Reader) order(t *target, id, child int) (tries []uint8, next int) {
 		}
 		seen[k] = true
 	}
-	if r.Err() == nil && child != outline.None && int(tries[next]) != t.saved[child].Branch {
+	if r.Err() == nil && child != schema.None && int(tries[next]) != t.saved[child].Branch {
 		r.Damaged("a child runs out of turn")
 	}
 	return tries, next
@@ -93,7 +93,7 @@ func (t *target) setOrder(id int, tries []uint8, next int) bool {
 	room := order(t.runs.Slot(at.Order))
 	kept, tried := room[:0], 0
 	for turn, k := range tries {
-		if to := t.To[t.saved[id].Children[k]]; to != outline.None {
+		if to := t.To[t.saved[id].Children[k]]; to != schema.None {
 			if kept = append(kept, uint8(t.layout.Outline[to].Branch)); turn < next {
 				tried++
 			}
@@ -112,7 +112,7 @@ func (t *target) setOuts(id int, outs []byte) {
 	for index, bits := range outs {
 		for k := 8 * index; bits != 0 && k < len(t.saved[id].Children); k, bits = k+1, bits>>1 {
 			to := t.To[t.saved[id].Children[k]]
-			if bits&1 == 0 || to == outline.None || t.layout.Outline[to].Parent != t.To[id] {
+			if bits&1 == 0 || to == schema.None || t.layout.Outline[to].Parent != t.To[id] {
 				continue
 			}
 			if at := &t.layout.Nodes[to]; at.Mask != 0 {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/btgen/btgen/runtime/internal/outline"
+	"github.com/btgen/btgen/runtime/internal/schema"
 	"github.com/btgen/btgen/runtime/internal/wire"
 )
 
@@ -55,10 +55,10 @@ func (w *Writer) fail(err error) {
 }
 
 func (w *Writer) tree(l *Layout, s State) {
-	if l.Outline[0].Has(outline.Clock) {
+	if l.Outline[0].Has(schema.Clock) {
 		w.time(s.Slot(l.Nodes[0].Clock))
 	}
-	if l.Outline[0].Has(outline.Plugs) {
+	if l.Outline[0].Has(schema.Plugs) {
 		plugs := s.Slot(l.Nodes[0].Plugs)
 		w.int(w.host.Plugs(plugs))
 		for k := range w.host.Plugs(plugs) {
@@ -68,10 +68,10 @@ func (w *Writer) tree(l *Layout, s State) {
 		}
 	}
 	for _, id := range l.lasting {
-		if l.Outline[id].Has(outline.Cooldown) {
+		if l.Outline[id].Has(schema.Cooldown) {
 			w.time(s.Slot(l.Nodes[id].Cooldown))
 		}
-		if l.Outline[id].Has(outline.Socket) {
+		if l.Outline[id].Has(schema.Socket) {
 			b, inner := w.host.Content(s.Slot(l.Nodes[id].Socket))
 			if w.behavior(b); b != nil {
 				w.tree(inner.Layout(), inner)
@@ -105,10 +105,10 @@ func (w *Writer) run(l *Layout, s State, top int) {
 	w.int(int(p))
 	for id := p.node(l.Outline); id >= top; id = l.Outline[id].Parent {
 		n := &l.Outline[id]
-		if n.Has(outline.Remembers) {
+		if n.Has(schema.Remembers) {
 			w.variables(l, s, id)
 		}
-		if n.Has(outline.SideBySide) {
+		if n.Has(schema.SideBySide) {
 			for _, child := range n.Children {
 				w.run(l, s, child)
 			}
@@ -118,26 +118,26 @@ func (w *Writer) run(l *Layout, s State, top int) {
 
 func (w *Writer) variables(l *Layout, s State, id int) {
 	n, at := &l.Outline[id], &l.Nodes[id]
-	if n.Has(outline.Length) {
+	if n.Has(schema.Length) {
 		w.Bytes = binary.AppendUvarint(w.Bytes, uint64(number(s.Slot(at.Length))))
 	}
-	if n.Has(outline.Deadline) {
+	if n.Has(schema.Deadline) {
 		w.time(s.Slot(at.Deadline))
 	}
-	if n.Has(outline.Start) {
+	if n.Has(schema.Start) {
 		w.time(s.Slot(at.Start))
 	}
-	if n.Has(outline.Left) {
+	if n.Has(schema.Left) {
 		w.Bytes = binary.AppendUvarint(w.Bytes, uint64(number(s.Slot(at.Left))))
 	}
-	if n.Has(outline.Order) {
+	if n.Has(schema.Order) {
 		w.Bytes = append(w.Bytes, order(s.Slot(at.Order))...)
 		w.int(int(number(s.Slot(at.Next))))
 	}
-	if n.Has(outline.Out) {
+	if n.Has(schema.Out) {
 		w.outs(l, s, n.Children)
 	}
-	if n.Has(outline.Value) {
+	if n.Has(schema.Value) {
 		w.structValue(n, at, s.Slot(at.Value))
 	}
 }
@@ -158,26 +158,16 @@ func (w *Writer) outs(l *Layout, s State, children []int) {
 	}
 }
 
-func (w *Writer) structValue(n *outline.Node, at *Storage, v any) {
-	err := checkWork(w.host, at, v)
-	if err == nil {
-		w.value, err = at.Plan.Append(w.value[:0], v)
-	}
-	if err != nil {
+func (w *Writer) structValue(n *schema.Node, at *Storage, v any) {
+	var err error
+	if w.value, err = at.Plan.Append(w.value[:0], v); err != nil {
 		w.fail(fmt.Errorf("%s: %w", at.Name, err))
 	}
 	w.Bytes = wire.AppendBytes(w.Bytes, w.value)
-	if n.Has(outline.Job) {
+	if n.Has(schema.Job) {
 		job := w.host.Job(v)
 		w.Bytes = wire.AppendTime(wire.AppendTime(w.Bytes, job.Now), job.Start)
 		w.Bytes = wire.AppendBool(wire.AppendBool(w.Bytes, job.First), job.Interrupted)
 		w.int(job.Status)
 	}
-}
-
-func checkWork(host Host, at *Storage, v any) error {
-	if host.InFlight(v) && !at.Plan.SavesItself() {
-		return fmt.Errorf("field %s.Work has blocking work in flight", at.Plan.Name())
-	}
-	return nil
 }

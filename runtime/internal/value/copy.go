@@ -77,6 +77,8 @@ func (p *Plan) copy(dst, src reflect.Value, a *Arena, depth int) error {
 		return p.copyElements(dst, src, a, depth)
 	case src.IsNil():
 		return nil
+	case p.form == optional:
+		return p.copyPointee(dst, src)
 	case depth == maxDepth:
 		return errTooDeep
 	case p.form == mapping:
@@ -107,6 +109,14 @@ func copyAsBytes(dst, src reflect.Value) error {
 	return unmarshal(dst, data)
 }
 
+func (p *Plan) copyPointee(dst, src reflect.Value) error {
+	if dst.IsValid() {
+		dst.Set(reflect.New(p.elem.t))
+		dst = dst.Elem()
+	}
+	return copyAsBytes(dst, src.Elem())
+}
+
 func (p *Plan) copyFields(dst, src reflect.Value, a *Arena, depth int) error {
 	for k, f := range p.fields {
 		var to reflect.Value
@@ -116,7 +126,11 @@ func (p *Plan) copyFields(dst, src reflect.Value, a *Arena, depth int) error {
 		switch {
 		case f.shared || f.flat:
 			assign(to, f.in(src, k))
-		case !f.omitted:
+		case f.omitted:
+			if err := f.veto(src, k); err != nil {
+				return err
+			}
+		default:
 			if err := f.copy(to, f.in(src, k), a, depth); err != nil {
 				return under("."+f.name, err)
 			}

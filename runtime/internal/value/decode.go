@@ -22,6 +22,11 @@ func (p *Plan) decode(r *wire.Reader, v reflect.Value, depth int) {
 				r.Fail(fmt.Errorf("%s %w", p.t, err))
 			}
 		}
+	case optional:
+		if r.Bool() {
+			v.Set(reflect.New(p.elem.t))
+			p.elem.decode(r, v.Elem(), depth)
+		}
 	case boolean:
 		v.SetBool(r.Bool())
 	case signed:

@@ -63,6 +63,11 @@ func (p *Plan) encode(b []byte, v reflect.Value, depth int) ([]byte, error) {
 	case self:
 		data, err := marshal(v)
 		return wire.AppendBytes(b, data), err
+	case optional:
+		if v.IsNil() {
+			return wire.AppendBool(b, false), nil
+		}
+		return p.elem.encode(wire.AppendBool(b, true), v.Elem(), depth)
 	case boolean:
 		return wire.AppendBool(b, v.Bool()), nil
 	case signed:
@@ -81,10 +86,10 @@ func (p *Plan) encode(b []byte, v reflect.Value, depth int) ([]byte, error) {
 	case slice, mapping:
 		return p.encodeCollection(b, v, depth+1)
 	}
-	switch {
-	case p.empty():
-		return append(b, 0), nil
-	case p.form == array:
+	if p.empty() {
+		b = append(b, 0)
+	}
+	if p.form == array {
 		return p.encodeElements(b, v, depth)
 	}
 	return p.encodeFields(b, v, depth)
@@ -100,6 +105,9 @@ func appendFloat(b []byte, x float64, bits int) []byte {
 func (p *Plan) encodeFields(b []byte, v reflect.Value, depth int) (_ []byte, err error) {
 	for k, f := range p.fields {
 		if f.omitted {
+			if err := f.veto(v, k); err != nil {
+				return b, err
+			}
 			continue
 		}
 		if b, err = f.encode(b, f.in(v, k), depth); err != nil {

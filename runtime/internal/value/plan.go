@@ -23,8 +23,9 @@ const maxDepth = 1000
 type form uint8
 
 const (
-	opaque form = iota // it must be nil
-	self               // by its own methods
+	opaque   form = iota // it must be nil
+	self                 // by its own methods
+	optional             // a pointer to a type that saves itself
 	boolean
 	signed
 	unsigned
@@ -62,6 +63,13 @@ type field struct {
 	*Plan
 	name            string
 	omitted, shared bool
+	vetoes          bool
+}
+
+// Vetoer is the type of a field that is left out, but may hold something that must not be lost.
+type Vetoer interface {
+	// Veto says why the struct cannot be saved now, or returns nil.
+	Veto() error
 }
 
 var plans = struct {
@@ -84,10 +92,13 @@ func plan(t reflect.Type) *Plan {
 	p.flat = !holds(t, map[reflect.Type]bool{}, opaque, slice, mapping)
 	p.plain = !holds(t, map[reflect.Type]bool{}, opaque)
 	plans.byType[t] = p // before its parts, which may lead back to it
+	if t.Kind() == reflect.Pointer && savesItself(t.Elem()) {
+		p.form = optional
+	}
 	switch p.form {
 	case mapping:
 		p.key, p.elem = plan(t.Key()), plan(t.Elem())
-	case array, slice:
+	case array, slice, optional:
 		p.elem = plan(t.Elem())
 	case structure:
 		for f := range t.Fields() {
@@ -95,7 +106,7 @@ func plan(t reflect.Type) *Plan {
 			if tag == "time" && f.Type.Kind() == reflect.Int64 {
 				part = &Plan{t: f.Type, form: moment, flat: true, plain: true}
 			}
-			p.fields = append(p.fields, field{part, f.Name, tag == "-" || f.Name == "_", tag == "shared"})
+			p.fields = append(p.fields, field{part, f.Name, tag == "-" || f.Name == "_", tag == "shared", f.Type.Implements(reflect.TypeFor[Vetoer]())})
 		}
 	}
 	return p
@@ -159,12 +170,6 @@ func (p *Plan) Name() string {
 // Flat reports whether assigning a value makes an independent copy.
 func (p *Plan) Flat() bool { return p.flat }
 
-// Plain reports whether the type has no room for a pointer, a channel or the like.
-func (p *Plan) Plain() bool { return p.plain }
-
-// SavesItself reports whether values are saved by their own methods.
-func (p *Plan) SavesItself() bool { return p.saves }
-
 // String describes how values are written. Types with the same description read each other's bytes.
 func (p *Plan) String() string { return p.describe(nil) }
 
@@ -178,6 +183,8 @@ func (p *Plan) describe(outer []*Plan) string {
 		return "nil"
 	case self:
 		return "binary " + p.Name()
+	case optional:
+		return "*" + p.elem.describe(outer)
 	case moment:
 		return "time"
 	case array:
@@ -219,6 +226,14 @@ func (p *Plan) empty() bool {
 		return p.t.Len() == 0
 	}
 	return !slices.ContainsFunc(p.fields, func(f field) bool { return !f.omitted })
+}
+
+// veto returns what field k of an addressable struct has against being left out.
+func (f field) veto(v reflect.Value, k int) error {
+	if !f.vetoes {
+		return nil
+	}
+	return f.in(v, k).Interface().(Vetoer).Veto()
 }
 
 // in returns field k of an addressable struct, settable even if it is unexported.

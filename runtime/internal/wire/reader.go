@@ -60,6 +60,15 @@ func (r *Reader) Uint() uint64 {
 	return n
 }
 
+// Uints reads n unsigned varints. n must come from Count.
+func (r *Reader) Uints(n int) []uint64 {
+	list := make([]uint64, n)
+	for k := range list {
+		list[k] = r.Uint()
+	}
+	return list
+}
+
 // Int reads a signed varint.
 func (r *Reader) Int() int64 { return unzigzag(r.Uint()) }
 

@@ -13,9 +13,9 @@ import (
 
 // scoutState is all that one agent remembers. Nodes that never run together share fields.
 type scoutState struct {
-	at       uint8
-	move     geo.Move
 	left     int64
+	move     geo.Move
+	at       uint8
 	deadline bt.Time
 }
 

@@ -35,9 +35,9 @@ func (kind2 kind) String() string {
 
 // clashState2 is all that one agent remembers. Nodes that never run together share fields.
 type clashState2 struct {
-	at        uint8
 	at2       at
 	deadline  deadline
+	at        uint8
 	deadline2 bt.Time
 }
 

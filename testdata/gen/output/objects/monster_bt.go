@@ -11,16 +11,16 @@ import (
 
 // monsterState is all that one agent remembers. Nodes that never run together share fields.
 type monsterState struct {
-	at        uint8
-	walk      walk
-	started   bt.Time
-	carry     carry[string]
 	left      int64
-	deadline  bt.Time
-	deadline2 bt.Time
-	at2       uint8
+	walk      walk
+	carry     carry[string]
 	twice     twice
 	alert     alert
+	at        uint8
+	at2       uint8
+	started   bt.Time
+	deadline  bt.Time
+	deadline2 bt.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.

@@ -1,4 +1,4 @@
-package outline
+package schema
 
 import (
 	"hash/maphash"

@@ -1,6 +1,6 @@
-// Package outline describes a tree as a snapshot does: by its nodes and what each remembers, with
+// Package schema describes a tree as a snapshot does: by its nodes and what each remembers, with
 // nothing of how they are stored. It also matches the nodes of a saved tree with an edited one's.
-package outline
+package schema
 
 import "github.com/btgen/btgen/runtime/internal/wire"
 
@@ -54,6 +54,7 @@ const (
 	SideBySide                    // its children can run together
 	Named                         // its label was given with "as"
 	Grouping                      // a subtree, or a Sequence that nobody wrote
+	Restarts                      // of the whole tree
 	traitsEnd
 
 	// Needs are the traits without which a node cannot be resumed.
@@ -120,7 +121,7 @@ func Parse(data []byte) (Outline, error) {
 		}
 		path = append(path, o.Add(n))
 	}
-	if len(o) == 0 || len(o[0].Children) != 1 || o[0].Has(^(Clock | Plugs)) || o[1].Has(Awaited) {
+	if len(o) == 0 || len(o[0].Children) != 1 || o[0].Has(^(Clock | Plugs | Restarts)) || o[1].Has(Awaited) {
 		r.Damaged("a tree has no proper root")
 	}
 	return o, r.Close()

@@ -1,10 +1,13 @@
-package outline
+package schema
 
 import "fmt"
 
 // Changes lists, a line each, how the target differs from the saved tree in ways that matter to a state.
 func (m *Match) Changes() (lines []string) {
 	saved, target := m.saved.Outline, m.target.Outline
+	if saved[0].Has(Restarts) != target[0].Has(Restarts) {
+		lines = append(lines, `it has gained or lost "restarts"`)
+	}
 	paired := make([]bool, len(target))
 	for id, to := range m.To {
 		if to != None {
