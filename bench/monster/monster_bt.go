@@ -11,14 +11,14 @@ import (
 
 // monsterState is all that one agent remembers. Nodes that never run together share fields.
 type monsterState struct {
-	at       uint8
 	swing    swing
-	at2      uint8
 	roar     roar
+	graze    graze
+	at       uint8
+	at2      uint8
 	deadline bt.Time
 	order    [3]uint8
 	tried    uint8
-	graze    graze
 	started  bt.Time
 	out      uint8
 }

@@ -11,10 +11,10 @@ import (
 
 // courierState is all that one agent remembers. Nodes that never run together share fields.
 type courierState struct {
-	at       uint8
-	fetch    fetch
-	deadline bt.Time
 	left     int64
+	fetch    fetch
+	at       uint8
+	deadline bt.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.

@@ -11,10 +11,10 @@ import (
 
 // guardState is all that one agent remembers. Nodes that never run together share fields.
 type guardState struct {
+	reload   reload
 	at       uint8
 	started  bt.Time
 	deadline bt.Time
-	reload   reload
 	out      uint8
 }
 

@@ -32,9 +32,9 @@ func (kind Species) String() string {
 
 // lifeState is all that one agent remembers. Nodes that never run together share fields.
 type lifeState struct {
+	hunt     Hunt
 	at       uint8
 	deadline bt.Time
-	hunt     Hunt
 	lastTick bt.Time
 	readyAt  bt.Time
 	out      uint8

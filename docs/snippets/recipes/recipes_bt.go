@@ -467,9 +467,9 @@ var knightShape = bt.Shape{Name: "Knight", Nodes: []bt.Node{
 
 // dialerState is all that one agent remembers. Nodes that never run together share fields.
 type dialerState struct {
+	left     int64
 	at       uint8
 	deadline bt.Time
-	left     int64
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.

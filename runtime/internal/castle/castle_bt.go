@@ -11,11 +11,11 @@ import (
 
 // guardState is all that one agent remembers. Nodes that never run together share fields.
 type guardState struct {
+	socket   bt.Socket[*World, int]
+	plugs    bt.Plugs
 	at       uint8
 	lastTick bt.Time
 	readyAt  bt.Time
-	socket   bt.Socket[*World, int]
-	plugs    bt.Plugs
 	out      uint8
 }
 
@@ -1127,11 +1127,11 @@ var swordShape = bt.Shape{Name: "Sword", Nodes: []bt.Node{
 
 // bowState is all that one agent remembers. Nodes that never run together share fields.
 type bowState struct {
+	socket   bt.Socket[*World, int]
+	plugs    bt.Plugs
 	at       uint8
 	lastTick bt.Time
 	readyAt  bt.Time
-	socket   bt.Socket[*World, int]
-	plugs    bt.Plugs
 	out      uint8
 }
 
@@ -1579,11 +1579,11 @@ var bowShape = bt.Shape{Name: "Bow", Nodes: []bt.Node{
 
 // watchState is all that one agent remembers. Nodes that never run together share fields.
 type watchState struct {
+	twice    Twice
 	at       uint8
-	deadline bt.Time
 	at2      uint8
 	at3      uint8
-	twice    Twice
+	deadline bt.Time
 	started  bt.Time
 }
 

@@ -11,14 +11,14 @@ import (
 
 // drillState is all that one agent remembers. Nodes that never run together share fields.
 type drillState struct {
-	at       uint8
 	left     int64
-	at2      uint8
-	lastTick bt.Time
 	socket   bt.Socket[*Dice, int]
 	plugs    bt.Plugs
 	left2    int64
+	at       uint8
+	at2      uint8
 	at3      uint8
+	lastTick bt.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -732,14 +732,14 @@ var drillShape = bt.Shape{Name: "Drill", Restarts: true, Nodes: []bt.Node{
 
 // wideDrillState is all that one agent remembers. Nodes that never run together share fields.
 type wideDrillState struct {
-	at       uint8
 	left     int64
-	at2      uint8
-	lastTick bt.Time
 	socket   bt.Socket[*Dice, int]
 	plugs    bt.Plugs
 	left2    int64
+	at       uint8
+	at2      uint8
 	at3      uint8
+	lastTick bt.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
@@ -2218,8 +2218,8 @@ var shortShape = bt.Shape{Name: "Short", Nodes: []bt.Node{
 
 // longState is all that one agent remembers. Nodes that never run together share fields.
 type longState struct {
-	at   uint8
 	left int64
+	at   uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
