@@ -5,6 +5,7 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"io"
@@ -22,6 +23,7 @@ const (
 type options struct {
 	animals, steps int
 	seed           uint64
+	views
 }
 
 func main() {
@@ -30,6 +32,7 @@ func main() {
 	flag.IntVar(&o.animals, "animals", 100_000, "the number of animals at the start")
 	flag.IntVar(&o.steps, "steps", 600, "the number of steps to simulate")
 	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the world")
+	o.addFlags()
 	flag.Parse()
 	if err := run(os.Stdout, o); err != nil {
 		log.Fatal(err)
@@ -43,6 +46,7 @@ func run(out io.Writer, o options) error {
 	}
 	w := NewWorld(o.animals, o.seed)
 	var minds AnimalBatch
+	minds.Observe(o.picture != "")
 
 	fmt.Fprintf(out, "step  %7s %*s\n", "prey", barWidth+9, "predators")
 	for w.Steps < o.steps {
@@ -60,7 +64,7 @@ func run(out io.Writer, o options) error {
 		return err
 	}
 	fmt.Fprintf(out, "\n%d births, %d deaths, %d nests abandoned\nchecksum %016x\n", w.Births, w.Deaths, w.Abandoned, sum)
-	return nil
+	return o.show(context.Background(), out, w, &minds)
 }
 
 // bar draws n on a scale where full fills the width.
