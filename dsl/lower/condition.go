@@ -88,6 +88,10 @@ func (n *node) coolDown() {
 		length = n.remember(bt.LengthVar)
 		return set(length, x)
 	})
+	if read.mayFail {
+		// The branch then fails without the tick that would have counted it.
+		read.code = block(read.code, when(is(bt.Failure), n.count()))
+	}
 	cool := set(n.ready, apply(ir.After, ir.Now, length))
 	ifEnded := when(not(n.returned(bt.Running)), cool)
 	n.tick = n.begin(read, n.tick, ifEnded)

@@ -149,13 +149,9 @@ func (n *node) finish() {
 			n.row().Flags |= flag
 		}
 	}
-	count := []ir.Stmt{ir.Count{Node: n.id}}
-	if n.Implicit {
-		count = nil
-	}
 	title := n.title(n.Name)
-	n.tick = do(n.proc("tick", true, title, n.tick, count))
-	n.windDown = do(n.proc("windDown", true, title, n.windDown, count))
+	n.tick = do(n.proc("tick", true, title, n.tick, n.count()))
+	n.windDown = do(n.proc("windDown", true, title, n.windDown, n.count()))
 	if !n.runs() {
 		n.cancel = nil
 	}
@@ -170,6 +166,9 @@ func (n *node) finish() {
 		n.coolDown()
 	}
 }
+
+// count notes the node's result for whoever observes the batch, if the node was written.
+func (n *node) count() []ir.Stmt { return only(!n.Implicit, []ir.Stmt{ir.Count{Node: n.id}}) }
 
 // title returns the comment that leads the reader from code to the tree.
 func (n *node) title(text string) []ir.Stmt {
