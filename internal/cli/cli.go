@@ -26,6 +26,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addBuiltinCommands(root)
 
 	cmd, err := root.ExecuteC()
 	if err == nil {
@@ -55,8 +56,25 @@ The exit code is 0 on success, 1 for errors in the input and 2 for wrong usage.`
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(genCommand(), checkCommand(), graphCommand(), initCommand())
+	root.AddCommand(genCommand(), checkCommand(), fmtCommand(), graphCommand(), initCommand())
 	return root
+}
+
+// addBuiltinCommands adds cobra's help and completion. Left alone, they answer a wrong argument with exit code 0.
+func addBuiltinCommands(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		case "completion":
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 }
 
 func version() string {
@@ -85,6 +103,16 @@ func run(command func(cmd *cobra.Command, args []string) error) func(*cobra.Comm
 	return func(cmd *cobra.Command, args []string) error {
 		if err := command(cmd, args); err != nil {
 			return failure{err}
+		}
+		return nil
+	}
+}
+
+// argumentCount refuses too few or too many arguments, in words that say what is wanted.
+func argumentCount(least, most int, what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("%s takes %s, not %d", cmd.Name(), what, len(args))
 		}
 		return nil
 	}

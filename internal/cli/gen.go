@@ -19,8 +19,9 @@ func genCommand() *cobra.Command {
 		check bool
 	)
 	cmd := &cobra.Command{
-		Use:   "gen [paths]",
-		Short: "Generate Go from .bt files",
+		Use:        "gen [paths]",
+		SuggestFor: []string{"generate"},
+		Short:      "Generate Go from .bt files",
 		Long: `Gen compiles each name.bt to name_bt.go, and removes the generated files whose
 .bt file is gone. It prints nothing on success. A package with an error keeps
 the output that it has, and a file that btgen did not write is never touched.

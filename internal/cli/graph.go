@@ -34,12 +34,7 @@ It reads no Go, so a tree can be drawn before its leaves are written.`,
 		Example: `  btgen graph guard.bt
   btgen graph --format svg guard.bt > guard.svg
   btgen graph --format mermaid --fold --tree Guard guard.bt`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return fmt.Errorf("graph takes one .bt file, not %d", len(args))
-			}
-			return nil
-		},
+		Args:              argumentCount(1, 1, "one .bt file"),
 		ValidArgsFunction: completePaths,
 		RunE: run(func(cmd *cobra.Command, args []string) error {
 			trees, problems, err := readShapes(args[0], only, load.tagList())
@@ -64,6 +59,9 @@ It reads no Go, so a tree can be drawn before its leaves are written.`,
 
 // readShapes returns the trees to draw from the file at path.
 func readShapes(path, only string, tags []string) ([]*dsl.Tree, diag.Problems, error) {
+	if isDir(path) {
+		return nil, nil, fmt.Errorf("%s is a directory: name one .bt file", path)
+	}
 	sources := diag.NewSources()
 	var problems, elsewhere diag.List
 	data, err := readSourceFile(path)

@@ -30,7 +30,7 @@ there, or start one named after the directory.
 
 If any of the files exists, init writes none of them.`,
 		Example:           "  btgen init ./ai",
-		Args:              cobra.MaximumNArgs(1),
+		Args:              argumentCount(0, 1, "one directory"),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: run(func(cmd *cobra.Command, args []string) error {
 			dir := "."

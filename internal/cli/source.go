@@ -20,3 +20,8 @@ func readSourceFile(path string) ([]byte, error) {
 	defer file.Close()
 	return readSource(file)
 }
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
