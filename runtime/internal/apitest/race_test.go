@@ -1,0 +1,5 @@
+//go:build race
+
+package apitest_test
+
+const raceDetector = true
