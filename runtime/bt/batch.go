@@ -42,26 +42,10 @@ type Batch[W any, A comparable, S any, P Program[W, A, S]] struct {
 	arena     value.Arena // the slices and maps that CopyFrom gave to tasks
 }
 
-// Population is any XBatch whose agents are of type A.
-type Population[A any] interface {
-	Len() int
-	Agent(i int) A
-	// active returns an agent's state until the next call, unless it is paused or the batch is broken.
-	active(i int) slots
-}
-
 // at returns an agent's state, good until the next call. Leaves on several goroutines must not reach it.
 func (b *Batch[W, A, S, P]) at(i int) slots {
 	b.cursor = cursor[W, A, S, P]{b.program, &b.states[i]}
 	return &b.cursor
-}
-
-func (b *Batch[W, A, S, P]) active(i int) slots {
-	b.needAgents()
-	if b.controls[i]&paused != 0 || b.phase == broken {
-		return nil
-	}
-	return b.at(i)
 }
 
 // Len returns the number of agents.

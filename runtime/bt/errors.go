@@ -15,7 +15,7 @@ var (
 	ErrDuplicate  = errors.New("bt: an agent appears twice")
 	ErrStatus     = errors.New("the task gave no bt.Status")
 	ErrNegative   = errors.New("the length or count is negative or NaN")
-	ErrTooDeep    = fmt.Errorf("trees are plugged into each other over %d deep", maxSocketDepth)
+	ErrTooDeep    = fmt.Errorf("trees are plugged into each other without end: over %d deep, or over %d running in one socket", maxSocketDepth, maxSocketTrees)
 )
 
 // Error is what went wrong at one node. Tick returns these joined.
@@ -81,7 +81,7 @@ func (l *errorLog) join() error {
 		return nil
 	}
 	if l.omitted > 0 {
-		return errors.Join(append(l.kept, fmt.Errorf("and %d more errors", l.omitted))...)
+		return errors.Join(append(l.kept, fmt.Errorf("and %d more", l.omitted))...)
 	}
 	return errors.Join(l.kept...)
 }

@@ -5,7 +5,9 @@ import (
 	"time"
 )
 
-const maxSocketDepth = 100
+// A tree that plugs itself in is stopped at this depth. One that does so twice, a level
+// each tick, would fill the memory long before, so the number of its copies has a limit too.
+const maxSocketDepth, maxSocketTrees = 100, 10_000
 
 // Plugs is what is plugged into one agent. It is for generated code.
 type Plugs struct{ plugs []plug }
@@ -57,6 +59,7 @@ func (s *Socket[W, A]) content() slots { return s.instance }
 type nesting struct {
 	host    *Plugs // the agent's own, while a plugged tree runs
 	depth   int
+	running int  // how many trees inside the outermost socket have returned Running
 	tooDeep bool // fails every socket until the tick is back at the top, however widely they branch
 }
 
@@ -102,7 +105,7 @@ func TickSocket[W, A any](r *Run, node int, own *Plugs, s *Socket[W, A], w W, ag
 	if s.instance == nil {
 		return Failure
 	}
-	if r.depth == maxSocketDepth && !r.tooDeep {
+	if (r.depth == maxSocketDepth || r.running >= maxSocketTrees) && !r.tooDeep {
 		r.tooDeep = record(r, node, agent, 0, ErrTooDeep)
 	}
 	if r.tooDeep {
@@ -118,7 +121,9 @@ func TickSocket[W, A any](r *Run, node int, own *Plugs, s *Socket[W, A], w W, ag
 	status := s.instance.tick(r, w, agent, now, asked)
 	r.depth--
 	r.shape, r.tally, r.host = shape, tally, host
-	r.tooDeep = r.tooDeep && r.depth > 0
+	if r.running += Bit(status == Running); r.depth == 0 {
+		r.nesting = nesting{}
+	}
 	return status
 }
 

@@ -122,13 +122,14 @@ func TestTicksDoNotAllocate(t *testing.T) {
 	})
 }
 
-// allocatesNothing checks a run of ticks, each followed by a change, after one that warms up.
+// allocatesNothing checks runs of ticks, each followed by a change, after one that warms up.
+// It takes the mean of many, since Go fills its caches for type assertions once, at random calls.
 func (r *rig) allocatesNothing(change func()) {
 	r.Helper()
 	if raceDetector {
 		r.Skip("sync.Pool drops what it holds under the race detector")
 	}
-	equal(r.T, "the number of allocations", testing.AllocsPerRun(1, func() {
+	equal(r.T, "the number of allocations", testing.AllocsPerRun(20, func() {
 		for range 100 {
 			_, err := r.try()
 			check(r.T, err)

@@ -11,10 +11,10 @@ import (
 
 // porterState is all that one agent remembers. Nodes that never run together share fields.
 type porterState struct {
-	at      uint8
 	haul    Haul
-	started bt.Time
 	sweep   Sweep
+	at      uint8
+	started bt.Time
 	out     uint8
 }
 
@@ -511,14 +511,14 @@ var porterShape = bt.Shape{Name: "Porter", Nodes: []bt.Node{
 
 // crewState is all that one agent remembers. Nodes that never run together share fields.
 type crewState struct {
-	at       uint8
 	haul     Haul
-	started  bt.Time
-	at2      uint8
 	sweep    Sweep
-	started2 bt.Time
-	at3      uint8
 	haul2    Haul
+	at       uint8
+	at2      uint8
+	at3      uint8
+	started  bt.Time
+	started2 bt.Time
 	started3 bt.Time
 }
 
@@ -560,7 +560,7 @@ func (t *CrewTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 		s.at3 = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Running
 		if first || s.at == crewHaul {
 			// open.bt:11 task(Haul{Load: 1})
@@ -757,7 +757,7 @@ func (crewProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, crewState], positions
 			s.at3 = 0
 		}
 		switch {
-		default:
+		default: // each in turn, until one breaks
 			status = bt.Running
 			if first || s.at == crewHaul {
 				// open.bt:11 task(Haul{Load: 1})
@@ -892,7 +892,7 @@ func (crewProgram) Tick(r *bt.Run, s *crewState, _ bt.NoWorld, agent *Actor, now
 		s.at3 = 0
 	}
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Running
 		if first || s.at == crewHaul {
 			// open.bt:11 task(Haul{Load: 1})
@@ -1009,7 +1009,7 @@ func (crewProgram) Tick(r *bt.Run, s *crewState, _ bt.NoWorld, agent *Actor, now
 func (crewProgram) WindDown(r *bt.Run, s *crewState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	// open.bt:11 All
 	switch {
-	default:
+	default: // each in turn, until one breaks
 		status = bt.Running
 		if s.at == crewHaul {
 			// open.bt:11 task(Haul{Load: 1})
@@ -1141,8 +1141,8 @@ var crewShape = bt.Shape{Name: "Crew", Nodes: []bt.Node{
 
 // finderState is all that one agent remembers. Nodes that never run together share fields.
 type finderState struct {
-	at       uint8
 	search   Search
+	at       uint8
 	deadline bt.Time
 	out      uint8
 }
@@ -1557,24 +1557,310 @@ var finderShape = bt.Shape{Name: "Finder", Restarts: true, Nodes: []bt.Node{
 	finderSearch:  {Kind: "task", Name: "task(Search)", Source: "open.bt:19", Parent: finderTimeout, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "Timeout(5s) => { task(Search) },"},
 }}
 
+// surveyState is all that one agent remembers. Nodes that never run together share fields.
+type surveyState struct {
+	probe Probe
+	at    uint8
+}
+
+// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
+// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
+const (
+	surveyProbe = iota + 1 // open.bt:23 task(Probe)
+)
+
+// SurveyTree runs the tree at open.bt:23 for one agent. The zero value is ready to use.
+// It also has the methods of [bt.Tree].
+type SurveyTree struct {
+	surveyTreeCore
+}
+
+type surveyTreeCore = bt.Tree[*World, int, surveyState, surveyProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *SurveyTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := bt.Parts(&t.surveyTreeCore)
+	if !gate.Enter() {
+		if !bt.Wake(&t.surveyTreeCore, now) {
+			return gate.Refusal()
+		}
+	}
+	defer gate.Leave()
+	r := new(bt.NewRun(&surveyShape))
+	var status bt.Status
+
+	// open.bt:23 task(Probe)
+	status = bt.Running
+	if s.at != surveyProbe {
+		s.probe = Probe{}
+		if bt.Raised(r, surveyProbe, i, s.probe.Start(w, i)) {
+			status = bt.Failure
+		}
+		if status == bt.Failure {
+			bt.EndWork(&s.probe)
+		}
+	}
+	if status == bt.Running {
+		if result, err := s.probe.Tick(w, i); bt.Raised(r, surveyProbe, i, err) {
+			status = bt.Failure
+		} else {
+			status = result
+		}
+		if status == bt.Running {
+			s.at = surveyProbe
+		} else {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, surveyProbe, i)
+				status = bt.Failure
+			}
+			bt.EndWork(&s.probe)
+		}
+	}
+	if status != bt.Running {
+		s.at = 0
+	}
+
+	if gate.Pass(r, status) {
+		return status, nil
+	}
+	return bt.Settle(&t.surveyTreeCore, r, w, i)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *SurveyTree) Cancel(w *World, i int) {
+	bt.CancelTree(&t.surveyTreeCore, w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *SurveyTree) Restart(w *World, i int) {
+	bt.RestartTree(&t.surveyTreeCore, w, i)
+}
+
+// SurveyBatch runs the tree for a whole population. The zero value is ready to use.
+// It also has the methods of [bt.Batch].
+type SurveyBatch struct {
+	surveyBatchCore
+}
+
+type surveyBatchCore = bt.Batch[*World, int, surveyState, surveyProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *SurveyBatch) Tick(w *World, n int, now time.Duration) error {
+	return bt.TickCount(&b.surveyBatchCore, w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *SurveyBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return bt.TickSomeCount(&b.surveyBatchCore, w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *SurveyBatch) Cancel(w *World, i int) {
+	bt.CancelAgent(&b.surveyBatchCore, w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *SurveyBatch) Restart(w *World, i int) {
+	bt.RestartAgent(&b.surveyBatchCore, w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *SurveyBatch) Remove(w *World, i int) {
+	bt.Remove(&b.surveyBatchCore, w, i)
+}
+
+// Spawn appends k new agents.
+func (b *SurveyBatch) Spawn(k int) {
+	bt.Spawn(&b.surveyBatchCore, k)
+}
+
+// SurveyBehavior returns the tree, to be plugged into a socket or given to Custom.
+func SurveyBehavior() bt.Behavior[*World, int] {
+	return bt.NewBehavior(surveyProgram{})
+}
+
+// surveyProgram is the tree's code, as the runtime calls it.
+type surveyProgram struct{}
+
+// Cancel cancels what runs.
+func (surveyProgram) Cancel(r *bt.Run, s *surveyState, w *World, i int, now time.Duration) {
+	if s.at == surveyProbe {
+		bt.EndWork(&s.probe)
+	}
+	s.at = 0
+}
+
+// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
+func (surveyProgram) TickAll(c *bt.Crowd[*World, int, surveyState], positions []int) {
+	if c.Run.Counting() {
+		surveyProgram{}.tickAllCounting(c, positions)
+		return
+	}
+	r, w, states := c.Run, c.World, c.States
+	for _, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		// open.bt:23 task(Probe)
+		status = bt.Running
+		if s.at != surveyProbe {
+			s.probe = Probe{}
+			if bt.Raised(r, surveyProbe, i, s.probe.Start(w, i)) {
+				status = bt.Failure
+			}
+			if status == bt.Failure {
+				bt.EndWork(&s.probe)
+			}
+		}
+		if status == bt.Running {
+			if result, err := s.probe.Tick(w, i); bt.Raised(r, surveyProbe, i, err) {
+				status = bt.Failure
+			} else {
+				status = result
+			}
+			if status == bt.Running {
+				s.at = surveyProbe
+			} else {
+				if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, surveyProbe, i)
+					status = bt.Failure
+				}
+				bt.EndWork(&s.probe)
+			}
+		}
+		if status != bt.Running {
+			s.at = 0
+			c.End(i, status)
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (surveyProgram) tickAllCounting(c *bt.Crowd[*World, int, surveyState], positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := surveyProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
+			c.End(i, status)
+		}
+	}
+}
+
+// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+func (surveyProgram) Tick(r *bt.Run, s *surveyState, w *World, i int, now time.Duration) (status bt.Status) {
+	// open.bt:23 task(Probe)
+	status = bt.Running
+	if s.at != surveyProbe {
+		s.probe = Probe{}
+		if bt.Raised(r, surveyProbe, i, s.probe.Start(w, i)) {
+			status = bt.Failure
+		}
+		if status == bt.Failure {
+			bt.EndWork(&s.probe)
+		}
+	}
+	if status == bt.Running {
+		if result, err := s.probe.Tick(w, i); bt.Raised(r, surveyProbe, i, err) {
+			status = bt.Failure
+		} else {
+			status = result
+		}
+		if status == bt.Running {
+			s.at = surveyProbe
+		} else {
+			if status != bt.Success && status != bt.Failure {
+				bt.BadStatus(r, surveyProbe, i)
+				status = bt.Failure
+			}
+			bt.EndWork(&s.probe)
+		}
+	}
+	r.Count(surveyProbe, status)
+	if status != bt.Running {
+		s.at = 0
+	}
+	return status
+}
+
+// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
+func (surveyProgram) WindDown(r *bt.Run, s *surveyState, w *World, i int, now time.Duration) (status bt.Status) {
+	// open.bt:23 task(Probe)
+	if result, err := s.probe.Tick(w, i); bt.Raised(r, surveyProbe, i, err) {
+		status = bt.Failure
+	} else {
+		status = result
+	}
+	if status == bt.Running {
+		s.at = surveyProbe
+	} else {
+		if status != bt.Success && status != bt.Failure {
+			bt.BadStatus(r, surveyProbe, i)
+			status = bt.Failure
+		}
+		bt.EndWork(&s.probe)
+	}
+	r.Count(surveyProbe, status)
+	if status != bt.Running {
+		s.at = 0
+	}
+	return status
+}
+
+// Holds reports whether the tree must be wound down rather than canceled.
+func (surveyProgram) Holds(s *surveyState) bool {
+	return false
+}
+
+// Group lets a batch tick the agents that rest at one node together.
+func (surveyProgram) Group(g *bt.Groups, states []surveyState, offset int) int {
+	for k := range states {
+		if g.Add(int(states[k].at), offset+k) {
+			return k + 1
+		}
+	}
+	return len(states)
+}
+
+// Slot returns a field of the state, by the number that surveyShape gives it.
+func (surveyProgram) Slot(s *surveyState, k int) any {
+	switch k {
+	case 0:
+		return &s.at
+	case 1:
+		return &s.probe
+	}
+	return nil
+}
+
+// Shape describes the tree, for errors, traces, counts and saving.
+func (surveyProgram) Shape() *bt.Shape {
+	return &surveyShape
+}
+
+var surveyShape = bt.Shape{Name: "Survey", Nodes: []bt.Node{
+	0:           {Name: "Survey"},
+	surveyProbe: {Kind: "task", Name: "task(Probe)", Source: "open.bt:23", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "tree Survey(*World, int) { task(Probe) }"},
+}}
+
 // hostState is all that one agent remembers. Nodes that never run together share fields.
 type hostState struct {
-	at       uint8
-	lastTick bt.Time
 	socket   bt.Socket[bt.NoWorld, *Actor]
 	plugs    bt.Plugs
+	at       uint8
+	lastTick bt.Time
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	hostSelect = iota + 1 // open.bt:26 Select
-	hostFlee              // open.bt:27 act(flee)
-	hostSocket            // open.bt:28 Socket(Tool)
+	hostSelect = iota + 1 // open.bt:28 Select
+	hostFlee              // open.bt:29 act(flee)
+	hostSocket            // open.bt:30 Socket(Tool)
 )
 
-// HostTree runs the tree at open.bt:25 for one agent. The zero value is ready to use.
+// HostTree runs the tree at open.bt:27 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type HostTree struct {
 	hostTreeCore
@@ -1668,17 +1954,17 @@ func (hostProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, hostState], positions
 		agent := agents[i]
 		var status bt.Status
 		s.lastTick.Set(now)
-		// open.bt:26 Select
+		// open.bt:28 Select
 		out := s.out
 		if s.at < hostSelect || s.at > hostSocket {
 			out = 0
 		}
 		status = bt.Failure
-		// open.bt:27 when(alarmed)
+		// open.bt:29 when(alarmed)
 		if agent.alarmed() {
 			if s.at == hostSocket {
 				if s.holdsSocket() {
-					// open.bt:28 Socket(Tool)
+					// open.bt:30 Socket(Tool)
 					status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 					if status == bt.Running && !s.holdsSocket() {
 						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
@@ -1694,14 +1980,14 @@ func (hostProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, hostState], positions
 				}
 			}
 			if status == bt.Failure {
-				// open.bt:27 act(flee)
+				// open.bt:29 act(flee)
 				status = bt.Success
 				agent.flee()
 			}
 		}
 		if status == bt.Failure {
 			if out&1 == 0 {
-				// open.bt:28 Socket(Tool)
+				// open.bt:30 Socket(Tool)
 				status = bt.Failure
 				if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 					if s.at == hostSocket {
@@ -1740,7 +2026,7 @@ func (hostProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, hostState], positions
 	}
 }
 
-// holdsSocket reports whether open.bt:28 Socket(Tool) holds.
+// holdsSocket reports whether open.bt:30 Socket(Tool) holds.
 func (s *hostState) holdsSocket() bool {
 	return s.at == hostSocket && bt.SocketHolds(&s.socket)
 }
@@ -1762,17 +2048,17 @@ func (hostProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, hostState], p
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (hostProgram) Tick(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:26 Select
+	// open.bt:28 Select
 	out := s.out
 	if s.at < hostSelect || s.at > hostSocket {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:27 when(alarmed)
+	// open.bt:29 when(alarmed)
 	if agent.alarmed() {
 		if s.at == hostSocket {
 			if s.holdsSocket() {
-				// open.bt:28 Socket(Tool)
+				// open.bt:30 Socket(Tool)
 				status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 				r.Count(hostSocket, status)
 				if status == bt.Running && !s.holdsSocket() {
@@ -1789,7 +2075,7 @@ func (hostProgram) Tick(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now
 			}
 		}
 		if status == bt.Failure {
-			// open.bt:27 act(flee)
+			// open.bt:29 act(flee)
 			status = bt.Success
 			agent.flee()
 			r.Count(hostFlee, status)
@@ -1797,7 +2083,7 @@ func (hostProgram) Tick(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now
 	}
 	if status == bt.Failure {
 		if out&1 == 0 {
-			// open.bt:28 Socket(Tool)
+			// open.bt:30 Socket(Tool)
 			status = bt.Failure
 			if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 				if s.at == hostSocket {
@@ -1840,10 +2126,10 @@ func (hostProgram) Tick(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (hostProgram) WindDown(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:26 Select
+	// open.bt:28 Select
 	status = bt.Running
 	if s.at == hostSocket {
-		// open.bt:28 Socket(Tool)
+		// open.bt:30 Socket(Tool)
 		status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 		r.Count(hostSocket, status)
 		if status == bt.Failure {
@@ -1898,18 +2184,18 @@ func (hostProgram) Shape() *bt.Shape {
 
 var hostShape = bt.Shape{Name: "Host", Restarts: true, Nodes: []bt.Node{
 	0:          {Name: "Host", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	hostSelect: {Kind: "Select", Name: "Select", Source: "open.bt:26", Flags: bt.Rests, Text: "Select => {"},
-	hostFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:27", Parent: hostSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
-	hostSocket: {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:28", Parent: hostSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}, {Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "Socket(Tool),"},
+	hostSelect: {Kind: "Select", Name: "Select", Source: "open.bt:28", Flags: bt.Rests, Text: "Select => {"},
+	hostFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:29", Parent: hostSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
+	hostSocket: {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:30", Parent: hostSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}, {Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "Socket(Tool),"},
 }}
 
 // testerState is all that one agent remembers. Nodes that never run together share fields.
 type testerState struct {
-	at       uint8
-	lastTick bt.Time
 	socket   bt.Socket[bt.NoWorld, *Actor]
 	plugs    bt.Plugs
 	use      Use
+	at       uint8
+	lastTick bt.Time
 	started  bt.Time
 	out      uint8
 }
@@ -1917,12 +2203,12 @@ type testerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	testerSelect = iota + 1 // open.bt:33 Select
-	testerSocket            // open.bt:34 Socket(Bit)
-	testerUse               // open.bt:35 task(Use{"hands"})
+	testerSelect = iota + 1 // open.bt:35 Select
+	testerSocket            // open.bt:36 Socket(Bit)
+	testerUse               // open.bt:37 task(Use{"hands"})
 )
 
-// TesterTree runs the tree at open.bt:32 for one agent. The zero value is ready to use.
+// TesterTree runs the tree at open.bt:34 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type TesterTree struct {
 	testerTreeCore
@@ -2019,13 +2305,13 @@ func (testerProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, testerState], posit
 		agent := agents[i]
 		var status bt.Status
 		s.lastTick.Set(now)
-		// open.bt:33 Select
+		// open.bt:35 Select
 		out := s.out
 		if s.at < testerSelect || s.at > testerUse {
 			out = 0
 		}
 		status = bt.Failure
-		// open.bt:34 when(plugged(Bit))
+		// open.bt:36 when(plugged(Bit))
 		if bt.Plugged(r, &s.plugs, "Bit") {
 			if out&1 == 0 {
 				if s.at == testerUse {
@@ -2034,7 +2320,7 @@ func (testerProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, testerState], posit
 						s.at = 0
 					}
 				}
-				// open.bt:34 Socket(Bit)
+				// open.bt:36 Socket(Bit)
 				status = bt.Failure
 				if bt.Swapped(r, &s.plugs, &s.socket, "Bit") {
 					if s.at == testerSocket {
@@ -2078,7 +2364,7 @@ func (testerProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, testerState], posit
 		}
 		if status == bt.Failure {
 			if out&2 == 0 {
-				// open.bt:35 task(Use{"hands"})
+				// open.bt:37 task(Use{"hands"})
 				if s.at != testerUse {
 					s.started.Set(now)
 					s.use = Use{"hands"}
@@ -2107,12 +2393,12 @@ func (testerProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, testerState], posit
 	}
 }
 
-// stopSelect stops the running branch of open.bt:33 Select.
+// stopSelect stops the running branch of open.bt:35 Select.
 func (s *testerState) stopSelect(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
 	status = bt.Failure
 	if s.holdsSocket() {
 		if s.at == testerSocket {
-			// open.bt:34 Socket(Bit)
+			// open.bt:36 Socket(Bit)
 			status = bt.TickSocket(r, testerSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 			r.Count(testerSocket, status)
 		}
@@ -2137,7 +2423,7 @@ func (s *testerState) stopSelect(r *bt.Run, agent *Actor, now time.Duration) (st
 	return status
 }
 
-// holdsSocket reports whether open.bt:34 Socket(Bit) holds.
+// holdsSocket reports whether open.bt:36 Socket(Bit) holds.
 func (s *testerState) holdsSocket() bool {
 	return s.at == testerSocket && bt.SocketHolds(&s.socket)
 }
@@ -2159,13 +2445,13 @@ func (testerProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, testerState
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (testerProgram) Tick(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:33 Select
+	// open.bt:35 Select
 	out := s.out
 	if s.at < testerSelect || s.at > testerUse {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:34 when(plugged(Bit))
+	// open.bt:36 when(plugged(Bit))
 	if bt.Plugged(r, &s.plugs, "Bit") {
 		if out&1 == 0 {
 			if s.at == testerUse {
@@ -2174,7 +2460,7 @@ func (testerProgram) Tick(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor,
 					s.at = 0
 				}
 			}
-			// open.bt:34 Socket(Bit)
+			// open.bt:36 Socket(Bit)
 			status = bt.Failure
 			if bt.Swapped(r, &s.plugs, &s.socket, "Bit") {
 				if s.at == testerSocket {
@@ -2219,7 +2505,7 @@ func (testerProgram) Tick(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor,
 	}
 	if status == bt.Failure {
 		if out&2 == 0 {
-			// open.bt:35 task(Use{"hands"})
+			// open.bt:37 task(Use{"hands"})
 			if s.at != testerUse {
 				s.started.Set(now)
 				s.use = Use{"hands"}
@@ -2252,11 +2538,11 @@ func (testerProgram) Tick(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor,
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (testerProgram) WindDown(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:33 Select
+	// open.bt:35 Select
 	status = bt.Running
 	switch {
 	case s.at == testerSocket:
-		// open.bt:34 Socket(Bit)
+		// open.bt:36 Socket(Bit)
 		status = bt.TickSocket(r, testerSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 		r.Count(testerSocket, status)
 		if status == bt.Failure {
@@ -2267,7 +2553,7 @@ func (testerProgram) WindDown(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Ac
 			status = bt.Running
 		}
 	case s.at == testerUse:
-		// open.bt:35 task(Use{"hands"})
+		// open.bt:37 task(Use{"hands"})
 		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 		if status != bt.Running {
 			if status != bt.Success && status != bt.Failure {
@@ -2333,25 +2619,25 @@ func (testerProgram) Shape() *bt.Shape {
 
 var testerShape = bt.Shape{Name: "Tester", Restarts: true, Nodes: []bt.Node{
 	0:            {Name: "Tester", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	testerSelect: {Kind: "Select", Name: "Select", Source: "open.bt:33", Flags: bt.Rests, Text: "Select => {"},
-	testerSocket: {Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Source: "open.bt:34", Parent: testerSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Bit"}, {Role: bt.OutVar, Slot: 6, Mask: 1}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
-	testerUse:    {Kind: "task", Name: "task(Use{\"hands\"})", Source: "open.bt:35", Parent: testerSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 5}, {Role: bt.OutVar, Slot: 6, Mask: 2}}, Text: "task(Use{\"hands\"}),"},
+	testerSelect: {Kind: "Select", Name: "Select", Source: "open.bt:35", Flags: bt.Rests, Text: "Select => {"},
+	testerSocket: {Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Source: "open.bt:36", Parent: testerSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Bit"}, {Role: bt.OutVar, Slot: 6, Mask: 1}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
+	testerUse:    {Kind: "task", Name: "task(Use{\"hands\"})", Source: "open.bt:37", Parent: testerSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 5}, {Role: bt.OutVar, Slot: 6, Mask: 2}}, Text: "task(Use{\"hands\"}),"},
 }}
 
 // hammerState is all that one agent remembers. Nodes that never run together share fields.
 type hammerState struct {
-	at      uint8
 	use     Use
+	at      uint8
 	started bt.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	hammerUse = iota + 1 // open.bt:39 task(Use{"hammer"})
+	hammerUse = iota + 1 // open.bt:41 task(Use{"hammer"})
 )
 
-// HammerTree runs the tree at open.bt:39 for one agent. The zero value is ready to use.
+// HammerTree runs the tree at open.bt:41 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type HammerTree struct {
 	hammerTreeCore
@@ -2371,7 +2657,7 @@ func (t *HammerTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	r := new(bt.NewRun(&hammerShape))
 	var status bt.Status
 
-	// open.bt:39 task(Use{"hammer"})
+	// open.bt:41 task(Use{"hammer"})
 	if s.at != hammerUse {
 		s.started.Set(now)
 		s.use = Use{"hammer"}
@@ -2461,7 +2747,7 @@ func (hammerProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, hammerState], posit
 		s := &states[i]
 		agent := agents[i]
 		var status bt.Status
-		// open.bt:39 task(Use{"hammer"})
+		// open.bt:41 task(Use{"hammer"})
 		if s.at != hammerUse {
 			s.started.Set(now)
 			s.use = Use{"hammer"}
@@ -2499,7 +2785,7 @@ func (hammerProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, hammerState
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (hammerProgram) Tick(r *bt.Run, s *hammerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:39 task(Use{"hammer"})
+	// open.bt:41 task(Use{"hammer"})
 	if s.at != hammerUse {
 		s.started.Set(now)
 		s.use = Use{"hammer"}
@@ -2523,7 +2809,7 @@ func (hammerProgram) Tick(r *bt.Run, s *hammerState, _ bt.NoWorld, agent *Actor,
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (hammerProgram) WindDown(r *bt.Run, s *hammerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:39 task(Use{"hammer"})
+	// open.bt:41 task(Use{"hammer"})
 	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 	if status == bt.Running {
 		s.at = hammerUse
@@ -2576,23 +2862,23 @@ func (hammerProgram) Shape() *bt.Shape {
 
 var hammerShape = bt.Shape{Name: "Hammer", Nodes: []bt.Node{
 	0:         {Name: "Hammer"},
-	hammerUse: {Kind: "task", Name: "task(Use{\"hammer\"})", Source: "open.bt:39", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
+	hammerUse: {Kind: "task", Name: "task(Use{\"hammer\"})", Source: "open.bt:41", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
 }}
 
 // drillState is all that one agent remembers. Nodes that never run together share fields.
 type drillState struct {
-	at      uint8
 	use     Use
+	at      uint8
 	started bt.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	drillUse = iota + 1 // open.bt:41 task(Use{"drill"}, Graceful)
+	drillUse = iota + 1 // open.bt:43 task(Use{"drill"}, Graceful)
 )
 
-// DrillTree runs the tree at open.bt:41 for one agent. The zero value is ready to use.
+// DrillTree runs the tree at open.bt:43 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type DrillTree struct {
 	drillTreeCore
@@ -2612,7 +2898,7 @@ func (t *DrillTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	r := new(bt.NewRun(&drillShape))
 	var status bt.Status
 
-	// open.bt:41 task(Use{"drill"}, Graceful)
+	// open.bt:43 task(Use{"drill"}, Graceful)
 	if s.at != drillUse {
 		s.started.Set(now)
 		s.use = Use{"drill"}
@@ -2702,7 +2988,7 @@ func (drillProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, drillState], positio
 		s := &states[i]
 		agent := agents[i]
 		var status bt.Status
-		// open.bt:41 task(Use{"drill"}, Graceful)
+		// open.bt:43 task(Use{"drill"}, Graceful)
 		if s.at != drillUse {
 			s.started.Set(now)
 			s.use = Use{"drill"}
@@ -2740,7 +3026,7 @@ func (drillProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, drillState],
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (drillProgram) Tick(r *bt.Run, s *drillState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:41 task(Use{"drill"}, Graceful)
+	// open.bt:43 task(Use{"drill"}, Graceful)
 	if s.at != drillUse {
 		s.started.Set(now)
 		s.use = Use{"drill"}
@@ -2764,7 +3050,7 @@ func (drillProgram) Tick(r *bt.Run, s *drillState, _ bt.NoWorld, agent *Actor, n
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (drillProgram) WindDown(r *bt.Run, s *drillState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:41 task(Use{"drill"}, Graceful)
+	// open.bt:43 task(Use{"drill"}, Graceful)
 	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, true))
 	if status == bt.Running {
 		s.at = drillUse
@@ -2817,27 +3103,27 @@ func (drillProgram) Shape() *bt.Shape {
 
 var drillShape = bt.Shape{Name: "Drill", Nodes: []bt.Node{
 	0:        {Name: "Drill"},
-	drillUse: {Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Source: "open.bt:41", Flags: bt.Rests | bt.Holding, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
+	drillUse: {Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Source: "open.bt:43", Flags: bt.Rests | bt.Holding, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
 }}
 
 // latheState is all that one agent remembers. Nodes that never run together share fields.
 type latheState struct {
-	at      uint8
 	use     Use
+	at      uint8
 	started bt.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	latheSequence   = iota + 1 // open.bt:43 Sequence
-	latheCommit                // open.bt:43 Commit
-	latheUse                   // open.bt:43 task(Use{"lathe"})
-	latheBeforeUse2            // waits to start open.bt:43 task(Use{"polish"})
-	latheUse2                  // open.bt:43 task(Use{"polish"})
+	latheSequence   = iota + 1 // open.bt:45 Sequence
+	latheCommit                // open.bt:45 Commit
+	latheUse                   // open.bt:45 task(Use{"lathe"})
+	latheBeforeUse2            // waits to start open.bt:45 task(Use{"polish"})
+	latheUse2                  // open.bt:45 task(Use{"polish"})
 )
 
-// LatheTree runs the tree at open.bt:43 for one agent. The zero value is ready to use.
+// LatheTree runs the tree at open.bt:45 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type LatheTree struct {
 	latheTreeCore
@@ -2857,14 +3143,14 @@ func (t *LatheTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	r := new(bt.NewRun(&latheShape))
 	var status bt.Status
 
-	// open.bt:43 Sequence
+	// open.bt:45 Sequence
 	status = bt.Success
 	if s.at < latheBeforeUse2 || s.at > latheUse2 {
-		// open.bt:43 Commit
+		// open.bt:45 Commit
 		status = s.tickUse(r, agent, now)
 	}
 	if status == bt.Success {
-		// open.bt:43 task(Use{"polish"})
+		// open.bt:45 task(Use{"polish"})
 		if s.at != latheUse2 {
 			s.started.Set(now)
 			s.use = Use{"polish"}
@@ -2890,9 +3176,9 @@ func (t *LatheTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	return bt.Settle(&t.latheTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// tickUse ticks open.bt:43 task(Use{"lathe"}).
+// tickUse ticks open.bt:45 task(Use{"lathe"}).
 func (s *latheState) tickUse(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:43 task(Use{"lathe"})
+	// open.bt:45 task(Use{"lathe"})
 	if s.at != latheUse {
 		s.started.Set(now)
 		s.use = Use{"lathe"}
@@ -2980,14 +3266,14 @@ func (latheProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, latheState], positio
 		s := &states[i]
 		agent := agents[i]
 		var status bt.Status
-		// open.bt:43 Sequence
+		// open.bt:45 Sequence
 		status = bt.Success
 		if s.at < latheBeforeUse2 || s.at > latheUse2 {
-			// open.bt:43 Commit
+			// open.bt:45 Commit
 			status = s.tickUse(r, agent, now)
 		}
 		if status == bt.Success {
-			// open.bt:43 task(Use{"polish"})
+			// open.bt:45 task(Use{"polish"})
 			if s.at != latheUse2 {
 				s.started.Set(now)
 				s.use = Use{"polish"}
@@ -3026,15 +3312,15 @@ func (latheProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, latheState],
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (latheProgram) Tick(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:43 Sequence
+	// open.bt:45 Sequence
 	status = bt.Success
 	if s.at < latheBeforeUse2 || s.at > latheUse2 {
-		// open.bt:43 Commit
+		// open.bt:45 Commit
 		status = s.tickUseCounting(r, agent, now)
 		r.Count(latheCommit, status)
 	}
 	if status == bt.Success {
-		// open.bt:43 task(Use{"polish"})
+		// open.bt:45 task(Use{"polish"})
 		if s.at != latheUse2 {
 			s.started.Set(now)
 			s.use = Use{"polish"}
@@ -3057,9 +3343,9 @@ func (latheProgram) Tick(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Actor, n
 	return status
 }
 
-// tickUseCounting ticks open.bt:43 task(Use{"lathe"}).
+// tickUseCounting ticks open.bt:45 task(Use{"lathe"}).
 func (s *latheState) tickUseCounting(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:43 task(Use{"lathe"})
+	// open.bt:45 task(Use{"lathe"})
 	if s.at != latheUse {
 		s.started.Set(now)
 		s.use = Use{"lathe"}
@@ -3080,11 +3366,11 @@ func (s *latheState) tickUseCounting(r *bt.Run, agent *Actor, now time.Duration)
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (latheProgram) WindDown(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:43 Sequence
+	// open.bt:45 Sequence
 	status = bt.Running
 	switch {
 	case s.at == latheUse:
-		// open.bt:43 Commit
+		// open.bt:45 Commit
 		status = s.tickUseCounting(r, agent, now)
 		r.Count(latheCommit, status)
 		if status == bt.Success {
@@ -3092,7 +3378,7 @@ func (latheProgram) WindDown(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Acto
 			status = bt.Running
 		}
 	case s.at == latheUse2:
-		// open.bt:43 task(Use{"polish"})
+		// open.bt:45 task(Use{"polish"})
 		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 		if status != bt.Running {
 			if status != bt.Success && status != bt.Failure {
@@ -3144,17 +3430,17 @@ func (latheProgram) Shape() *bt.Shape {
 
 var latheShape = bt.Shape{Name: "Lathe", Nodes: []bt.Node{
 	0:               {Name: "Lathe"},
-	latheSequence:   {Kind: "Sequence", Name: "Sequence", Source: "open.bt:43", Flags: bt.Implicit, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
-	latheCommit:     {Kind: "Commit", Name: "Commit", Source: "open.bt:43", Parent: latheSequence, Flags: bt.Holding, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
-	latheUse:        {Kind: "task", Name: "task(Use{\"lathe\"})", Source: "open.bt:43", Parent: latheCommit, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
+	latheSequence:   {Kind: "Sequence", Name: "Sequence", Source: "open.bt:45", Flags: bt.Implicit, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
+	latheCommit:     {Kind: "Commit", Name: "Commit", Source: "open.bt:45", Parent: latheSequence, Flags: bt.Holding, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
+	latheUse:        {Kind: "task", Name: "task(Use{\"lathe\"})", Source: "open.bt:45", Parent: latheCommit, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
 	latheBeforeUse2: {Parent: latheSequence, Flags: bt.Rests | bt.Gap},
-	latheUse2:       {Kind: "task", Name: "task(Use{\"polish\"})", Source: "open.bt:43", Parent: latheSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
+	latheUse2:       {Kind: "task", Name: "task(Use{\"polish\"})", Source: "open.bt:45", Parent: latheSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
 }}
 
 // flareState is all that one agent remembers. Nodes that never run together share fields.
 type flareState struct {
-	at       uint8
 	use      Use
+	at       uint8
 	started  bt.Time
 	lastTick bt.Time
 	readyAt  bt.Time
@@ -3164,11 +3450,11 @@ type flareState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	flareSelect = iota + 1 // open.bt:46 Select
-	flareUse               // open.bt:46 task(Use{"flare"})
+	flareSelect = iota + 1 // open.bt:48 Select
+	flareUse               // open.bt:48 task(Use{"flare"})
 )
 
-// FlareTree runs the tree at open.bt:45 for one agent. The zero value is ready to use.
+// FlareTree runs the tree at open.bt:47 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type FlareTree struct {
 	flareTreeCore
@@ -3189,16 +3475,16 @@ func (t *FlareTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	var status bt.Status
 
 	s.lastTick.Set(now)
-	// open.bt:46 Select
+	// open.bt:48 Select
 	out := s.out
 	if s.at < flareSelect || s.at > flareUse {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:46 when(true, cooldown(10s))
+	// open.bt:48 when(true, cooldown(10s))
 	if true && now >= s.readyAt.Get() {
 		if out&1 == 0 {
-			// open.bt:46 task(Use{"flare"})
+			// open.bt:48 task(Use{"flare"})
 			if s.at != flareUse {
 				s.started.Set(now)
 				s.use = Use{"flare"}
@@ -3311,16 +3597,16 @@ func (flareProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, flareState], positio
 		agent := agents[i]
 		var status bt.Status
 		s.lastTick.Set(now)
-		// open.bt:46 Select
+		// open.bt:48 Select
 		out := s.out
 		if s.at < flareSelect || s.at > flareUse {
 			out = 0
 		}
 		status = bt.Failure
-		// open.bt:46 when(true, cooldown(10s))
+		// open.bt:48 when(true, cooldown(10s))
 		if true && now >= s.readyAt.Get() {
 			if out&1 == 0 {
-				// open.bt:46 task(Use{"flare"})
+				// open.bt:48 task(Use{"flare"})
 				if s.at != flareUse {
 					s.started.Set(now)
 					s.use = Use{"flare"}
@@ -3378,16 +3664,16 @@ func (flareProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, flareState],
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (flareProgram) Tick(r *bt.Run, s *flareState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:46 Select
+	// open.bt:48 Select
 	out := s.out
 	if s.at < flareSelect || s.at > flareUse {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:46 when(true, cooldown(10s))
+	// open.bt:48 when(true, cooldown(10s))
 	if true && now >= s.readyAt.Get() {
 		if out&1 == 0 {
-			// open.bt:46 task(Use{"flare"})
+			// open.bt:48 task(Use{"flare"})
 			if s.at != flareUse {
 				s.started.Set(now)
 				s.use = Use{"flare"}
@@ -3432,10 +3718,10 @@ func (flareProgram) Tick(r *bt.Run, s *flareState, _ bt.NoWorld, agent *Actor, n
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (flareProgram) WindDown(r *bt.Run, s *flareState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:46 Select
+	// open.bt:48 Select
 	status = bt.Running
 	if s.at == flareUse {
-		// open.bt:46 task(Use{"flare"})
+		// open.bt:48 task(Use{"flare"})
 		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 		if status != bt.Running {
 			if status != bt.Success && status != bt.Failure {
@@ -3504,25 +3790,25 @@ func (flareProgram) Shape() *bt.Shape {
 
 var flareShape = bt.Shape{Name: "Flare", Nodes: []bt.Node{
 	0:           {Name: "Flare", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 3}}},
-	flareSelect: {Kind: "Select", Name: "Select", Source: "open.bt:46", Flags: bt.Rests, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
-	flareUse:    {Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Source: "open.bt:46", Parent: flareSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}, {Role: bt.CooldownVar, Slot: 4}, {Role: bt.OutVar, Slot: 5, Mask: 1}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
+	flareSelect: {Kind: "Select", Name: "Select", Source: "open.bt:48", Flags: bt.Rests, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
+	flareUse:    {Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Source: "open.bt:48", Parent: flareSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}, {Role: bt.CooldownVar, Slot: 4}, {Role: bt.OutVar, Slot: 5, Mask: 1}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
 }}
 
 // mirrorState is all that one agent remembers. Nodes that never run together share fields.
 type mirrorState struct {
-	at       uint8
-	lastTick bt.Time
 	socket   bt.Socket[bt.NoWorld, *Actor]
 	plugs    bt.Plugs
+	at       uint8
+	lastTick bt.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	mirrorSocket = iota + 1 // open.bt:49 Socket(Tool)
+	mirrorSocket = iota + 1 // open.bt:51 Socket(Tool)
 )
 
-// MirrorTree runs the tree at open.bt:49 for one agent. The zero value is ready to use.
+// MirrorTree runs the tree at open.bt:51 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type MirrorTree struct {
 	mirrorTreeCore
@@ -3614,7 +3900,7 @@ func (mirrorProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, mirrorState], posit
 		agent := agents[i]
 		var status bt.Status
 		s.lastTick.Set(now)
-		// open.bt:49 Socket(Tool)
+		// open.bt:51 Socket(Tool)
 		status = bt.Failure
 		if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			if s.at == mirrorSocket {
@@ -3663,7 +3949,7 @@ func (mirrorProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, mirrorState
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (mirrorProgram) Tick(r *bt.Run, s *mirrorState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:49 Socket(Tool)
+	// open.bt:51 Socket(Tool)
 	status = bt.Failure
 	if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		if s.at == mirrorSocket {
@@ -3698,7 +3984,7 @@ func (mirrorProgram) Tick(r *bt.Run, s *mirrorState, _ bt.NoWorld, agent *Actor,
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (mirrorProgram) WindDown(r *bt.Run, s *mirrorState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:49 Socket(Tool)
+	// open.bt:51 Socket(Tool)
 	status = bt.TickSocket(r, mirrorSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 	if status == bt.Running {
 		s.at = mirrorSocket
@@ -3715,7 +4001,7 @@ func (mirrorProgram) Holds(s *mirrorState) bool {
 	return s.holdsSocket()
 }
 
-// holdsSocket reports whether open.bt:49 Socket(Tool) holds.
+// holdsSocket reports whether open.bt:51 Socket(Tool) holds.
 func (s *mirrorState) holdsSocket() bool {
 	return s.at == mirrorSocket && bt.SocketHolds(&s.socket)
 }
@@ -3752,28 +4038,28 @@ func (mirrorProgram) Shape() *bt.Shape {
 
 var mirrorShape = bt.Shape{Name: "Mirror", Nodes: []bt.Node{
 	0:            {Name: "Mirror", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	mirrorSocket: {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:49", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
+	mirrorSocket: {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:51", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
 }}
 
 // forkState is all that one agent remembers. Nodes that never run together share fields.
 type forkState struct {
-	at       uint8
-	lastTick bt.Time
 	socket   bt.Socket[bt.NoWorld, *Actor]
 	plugs    bt.Plugs
 	socket2  bt.Socket[bt.NoWorld, *Actor]
+	at       uint8
+	lastTick bt.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	forkFallback      = iota + 1 // open.bt:52 Fallback
-	forkSocket                   // open.bt:52 Socket(Tool)
-	forkBeforeSocket2            // waits to start open.bt:52 Socket(Tool)
-	forkSocket2                  // open.bt:52 Socket(Tool)
+	forkFallback      = iota + 1 // open.bt:54 Fallback
+	forkSocket                   // open.bt:54 Socket(Tool)
+	forkBeforeSocket2            // waits to start open.bt:54 Socket(Tool)
+	forkSocket2                  // open.bt:54 Socket(Tool)
 )
 
-// ForkTree runs the tree at open.bt:51 for one agent. The zero value is ready to use.
+// ForkTree runs the tree at open.bt:53 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type ForkTree struct {
 	forkTreeCore
@@ -3870,10 +4156,10 @@ func (forkProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, forkState], positions
 		agent := agents[i]
 		var status bt.Status
 		s.lastTick.Set(now)
-		// open.bt:52 Fallback
+		// open.bt:54 Fallback
 		status = bt.Failure
 		if s.at < forkBeforeSocket2 || s.at > forkSocket2 {
-			// open.bt:52 Socket(Tool)
+			// open.bt:54 Socket(Tool)
 			status = bt.Failure
 			if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 				if s.at == forkSocket {
@@ -3900,7 +4186,7 @@ func (forkProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, forkState], positions
 			}
 		}
 		if status == bt.Failure {
-			// open.bt:52 Socket(Tool)
+			// open.bt:54 Socket(Tool)
 			status = bt.Failure
 			if bt.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 				if s.at == forkSocket2 {
@@ -3950,10 +4236,10 @@ func (forkProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, forkState], p
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (forkProgram) Tick(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:52 Fallback
+	// open.bt:54 Fallback
 	status = bt.Failure
 	if s.at < forkBeforeSocket2 || s.at > forkSocket2 {
-		// open.bt:52 Socket(Tool)
+		// open.bt:54 Socket(Tool)
 		status = bt.Failure
 		if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			if s.at == forkSocket {
@@ -3981,7 +4267,7 @@ func (forkProgram) Tick(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, now
 		r.Count(forkSocket, status)
 	}
 	if status == bt.Failure {
-		// open.bt:52 Socket(Tool)
+		// open.bt:54 Socket(Tool)
 		status = bt.Failure
 		if bt.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 			if s.at == forkSocket2 {
@@ -4018,11 +4304,11 @@ func (forkProgram) Tick(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, now
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (forkProgram) WindDown(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:52 Fallback
+	// open.bt:54 Fallback
 	status = bt.Running
 	switch {
 	case s.at == forkSocket:
-		// open.bt:52 Socket(Tool)
+		// open.bt:54 Socket(Tool)
 		status = bt.TickSocket(r, forkSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 		r.Count(forkSocket, status)
 		if status == bt.Failure {
@@ -4030,7 +4316,7 @@ func (forkProgram) WindDown(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor,
 			status = bt.Running
 		}
 	case s.at == forkSocket2:
-		// open.bt:52 Socket(Tool)
+		// open.bt:54 Socket(Tool)
 		status = bt.TickSocket(r, forkSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
 		r.Count(forkSocket2, status)
 	}
@@ -4046,17 +4332,17 @@ func (forkProgram) Holds(s *forkState) bool {
 	return s.holdsFallback()
 }
 
-// holdsFallback reports whether open.bt:52 Fallback holds.
+// holdsFallback reports whether open.bt:54 Fallback holds.
 func (s *forkState) holdsFallback() bool {
 	return s.holdsSocket() || s.holdsSocket2()
 }
 
-// holdsSocket reports whether open.bt:52 Socket(Tool) holds.
+// holdsSocket reports whether open.bt:54 Socket(Tool) holds.
 func (s *forkState) holdsSocket() bool {
 	return s.at == forkSocket && bt.SocketHolds(&s.socket)
 }
 
-// holdsSocket2 reports whether open.bt:52 Socket(Tool) holds.
+// holdsSocket2 reports whether open.bt:54 Socket(Tool) holds.
 func (s *forkState) holdsSocket2() bool {
 	return s.at == forkSocket2 && bt.SocketHolds(&s.socket2)
 }
@@ -4095,35 +4381,35 @@ func (forkProgram) Shape() *bt.Shape {
 
 var forkShape = bt.Shape{Name: "Fork", Nodes: []bt.Node{
 	0:                 {Name: "Fork", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	forkFallback:      {Kind: "Fallback", Name: "Fallback", Source: "open.bt:52", Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
-	forkSocket:        {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:52", Parent: forkFallback, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}}, Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
+	forkFallback:      {Kind: "Fallback", Name: "Fallback", Source: "open.bt:54", Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
+	forkSocket:        {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:54", Parent: forkFallback, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}}, Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
 	forkBeforeSocket2: {Parent: forkFallback, Flags: bt.Rests | bt.Gap},
-	forkSocket2:       {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:52", Parent: forkFallback, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 4, Key: "Tool"}}, Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
+	forkSocket2:       {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:54", Parent: forkFallback, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 4, Key: "Tool"}}, Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
 }}
 
 // bloomState is all that one agent remembers. Nodes that never run together share fields.
 type bloomState struct {
-	at       uint8
-	deadline bt.Time
-	lastTick bt.Time
 	socket   bt.Socket[bt.NoWorld, *Actor]
 	plugs    bt.Plugs
-	at2      uint8
 	socket2  bt.Socket[bt.NoWorld, *Actor]
+	at       uint8
+	at2      uint8
+	deadline bt.Time
+	lastTick bt.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	bloomSequence  = iota + 1 // open.bt:55 Sequence
-	bloomWait                 // open.bt:55 Wait(1s)
-	bloomBeforeAll            // waits to start open.bt:55 All
-	bloomAll                  // open.bt:55 All
-	bloomSocket               // open.bt:55 Socket(Tool)
-	bloomSocket2              // open.bt:55 Socket(Tool)
+	bloomSequence  = iota + 1 // open.bt:57 Sequence
+	bloomWait                 // open.bt:57 Wait(1s)
+	bloomBeforeAll            // waits to start open.bt:57 All
+	bloomAll                  // open.bt:57 All
+	bloomSocket               // open.bt:57 Socket(Tool)
+	bloomSocket2              // open.bt:57 Socket(Tool)
 )
 
-// BloomTree runs the tree at open.bt:55 for one agent. The zero value is ready to use.
+// BloomTree runs the tree at open.bt:57 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type BloomTree struct {
 	bloomTreeCore
@@ -4223,10 +4509,10 @@ func (bloomProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, bloomState], positio
 		var status bt.Status
 		var first bool
 		s.lastTick.Set(now)
-		// open.bt:55 Sequence
+		// open.bt:57 Sequence
 		status = bt.Success
 		if s.at < bloomBeforeAll || s.at > bloomSocket {
-			// open.bt:55 Wait(1s)
+			// open.bt:57 Wait(1s)
 			if s.at != bloomWait {
 				s.deadline.Set(bt.After(now, 1*time.Second))
 			}
@@ -4238,7 +4524,7 @@ func (bloomProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, bloomState], positio
 			}
 		}
 		if status == bt.Success {
-			// open.bt:55 All
+			// open.bt:57 All
 			first = s.at < bloomAll || s.at > bloomSocket
 			if first {
 				s.at = bloomAll
@@ -4246,7 +4532,7 @@ func (bloomProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, bloomState], positio
 			}
 			status = bt.Running
 			if first || s.at == bloomSocket {
-				// open.bt:55 Socket(Tool)
+				// open.bt:57 Socket(Tool)
 				status = bt.Failure
 				if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 					if s.at == bloomSocket {
@@ -4280,7 +4566,7 @@ func (bloomProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, bloomState], positio
 			}
 			if status == bt.Running {
 				if first || s.at2 == bloomSocket2 {
-					// open.bt:55 Socket(Tool)
+					// open.bt:57 Socket(Tool)
 					status = bt.Failure
 					if bt.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 						if s.at2 == bloomSocket2 {
@@ -4351,10 +4637,10 @@ func (bloomProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, bloomState],
 func (bloomProgram) Tick(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	var first bool
 	s.lastTick.Set(now)
-	// open.bt:55 Sequence
+	// open.bt:57 Sequence
 	status = bt.Success
 	if s.at < bloomBeforeAll || s.at > bloomSocket {
-		// open.bt:55 Wait(1s)
+		// open.bt:57 Wait(1s)
 		if s.at != bloomWait {
 			s.deadline.Set(bt.After(now, 1*time.Second))
 		}
@@ -4367,7 +4653,7 @@ func (bloomProgram) Tick(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, n
 		r.Count(bloomWait, status)
 	}
 	if status == bt.Success {
-		// open.bt:55 All
+		// open.bt:57 All
 		first = s.at < bloomAll || s.at > bloomSocket
 		if first {
 			s.at = bloomAll
@@ -4375,7 +4661,7 @@ func (bloomProgram) Tick(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, n
 		}
 		status = bt.Running
 		if first || s.at == bloomSocket {
-			// open.bt:55 Socket(Tool)
+			// open.bt:57 Socket(Tool)
 			status = bt.Failure
 			if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 				if s.at == bloomSocket {
@@ -4410,7 +4696,7 @@ func (bloomProgram) Tick(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, n
 		}
 		if status == bt.Running {
 			if first || s.at2 == bloomSocket2 {
-				// open.bt:55 Socket(Tool)
+				// open.bt:57 Socket(Tool)
 				status = bt.Failure
 				if bt.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 					if s.at2 == bloomSocket2 {
@@ -4467,11 +4753,11 @@ func (bloomProgram) Tick(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, n
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (bloomProgram) WindDown(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:55 Sequence
+	// open.bt:57 Sequence
 	status = bt.Running
 	switch {
 	case s.at == bloomWait:
-		// open.bt:55 Wait(1s)
+		// open.bt:57 Wait(1s)
 		if now < s.deadline.Get() {
 			status = bt.Running
 		} else {
@@ -4483,10 +4769,10 @@ func (bloomProgram) WindDown(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Acto
 			status = bt.Running
 		}
 	case bloomAll <= s.at && s.at <= bloomSocket:
-		// open.bt:55 All
+		// open.bt:57 All
 		status = bt.Running
 		if s.at == bloomSocket {
-			// open.bt:55 Socket(Tool)
+			// open.bt:57 Socket(Tool)
 			status = bt.TickSocket(r, bloomSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 			r.Count(bloomSocket, status)
 			if status != bt.Running {
@@ -4498,7 +4784,7 @@ func (bloomProgram) WindDown(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Acto
 		}
 		if status == bt.Running {
 			if s.at2 == bloomSocket2 {
-				// open.bt:55 Socket(Tool)
+				// open.bt:57 Socket(Tool)
 				status = bt.TickSocket(r, bloomSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
 				r.Count(bloomSocket2, status)
 				if status != bt.Running {
@@ -4534,17 +4820,17 @@ func (bloomProgram) Holds(s *bloomState) bool {
 	return s.holdsAll()
 }
 
-// holdsAll reports whether open.bt:55 All holds.
+// holdsAll reports whether open.bt:57 All holds.
 func (s *bloomState) holdsAll() bool {
 	return bloomAll <= s.at && s.at <= bloomSocket && (s.holdsSocket() || s.holdsSocket2())
 }
 
-// holdsSocket reports whether open.bt:55 Socket(Tool) holds.
+// holdsSocket reports whether open.bt:57 Socket(Tool) holds.
 func (s *bloomState) holdsSocket() bool {
 	return s.at == bloomSocket && bt.SocketHolds(&s.socket)
 }
 
-// holdsSocket2 reports whether open.bt:55 Socket(Tool) holds.
+// holdsSocket2 reports whether open.bt:57 Socket(Tool) holds.
 func (s *bloomState) holdsSocket2() bool {
 	return s.at2 == bloomSocket2 && bt.SocketHolds(&s.socket2)
 }
@@ -4587,24 +4873,24 @@ func (bloomProgram) Shape() *bt.Shape {
 
 var bloomShape = bt.Shape{Name: "Bloom", Nodes: []bt.Node{
 	0:              {Name: "Bloom", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 2}, {Role: bt.PlugsVar, Slot: 4}}},
-	bloomSequence:  {Kind: "Sequence", Name: "Sequence", Source: "open.bt:55", Flags: bt.Implicit, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-	bloomWait:      {Kind: "Wait", Name: "Wait(1s)", Source: "open.bt:55", Parent: bloomSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
+	bloomSequence:  {Kind: "Sequence", Name: "Sequence", Source: "open.bt:57", Flags: bt.Implicit, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
+	bloomWait:      {Kind: "Wait", Name: "Wait(1s)", Source: "open.bt:57", Parent: bloomSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
 	bloomBeforeAll: {Parent: bloomSequence, Flags: bt.Rests | bt.Gap},
-	bloomAll:       {Kind: "All", Name: "All", Source: "open.bt:55", Parent: bloomSequence, Flags: bt.Rests | bt.SideBySide, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-	bloomSocket:    {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:55", Parent: bloomAll, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3, Key: "Tool"}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-	bloomSocket2:   {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:55", Parent: bloomAll, At: 5, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 6, Key: "Tool"}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
+	bloomAll:       {Kind: "All", Name: "All", Source: "open.bt:57", Parent: bloomSequence, Flags: bt.Rests | bt.SideBySide, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
+	bloomSocket:    {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:57", Parent: bloomAll, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3, Key: "Tool"}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
+	bloomSocket2:   {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:57", Parent: bloomAll, At: 5, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 6, Key: "Tool"}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
 }}
 
 // theatreState is all that one agent remembers. Nodes that never run together share fields.
 type theatreState struct {
+	use      Use
+	use2     Use
+	puppet   Puppet
 	at       uint8
 	at2      uint8
-	use      Use
-	started  bt.Time
 	at3      uint8
-	use2     Use
+	started  bt.Time
 	started2 bt.Time
-	puppet   Puppet
 	started3 bt.Time
 	out      uint8
 }
@@ -4612,14 +4898,14 @@ type theatreState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	theatreSelect = iota + 1 // open.bt:60 Select
-	theatreFlee              // open.bt:61 act(flee)
-	theatreCustom            // open.bt:62 Custom(Puppet{})
-	theatreUse               // open.bt:62 task(Use{"plain"})
-	theatreUse2              // open.bt:62 task(Use{"graceful"}, Graceful)
+	theatreSelect = iota + 1 // open.bt:62 Select
+	theatreFlee              // open.bt:63 act(flee)
+	theatreCustom            // open.bt:64 Custom(Puppet{})
+	theatreUse               // open.bt:64 task(Use{"plain"})
+	theatreUse2              // open.bt:64 task(Use{"graceful"}, Graceful)
 )
 
-// TheatreTree runs the tree at open.bt:59 for one agent. The zero value is ready to use.
+// TheatreTree runs the tree at open.bt:61 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type TheatreTree struct {
 	theatreTreeCore
@@ -4639,13 +4925,13 @@ func (t *TheatreTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	r := new(bt.NewRun(&theatreShape))
 	var status bt.Status
 
-	// open.bt:60 Select
+	// open.bt:62 Select
 	out := s.out
 	if s.at < theatreSelect || s.at > theatreCustom {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:61 when(alarmed)
+	// open.bt:63 when(alarmed)
 	if agent.alarmed() {
 		if s.at == theatreCustom {
 			if s.holdsCustom() {
@@ -4666,14 +4952,14 @@ func (t *TheatreTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 			}
 		}
 		if status == bt.Failure {
-			// open.bt:61 act(flee)
+			// open.bt:63 act(flee)
 			status = bt.Success
 			agent.flee()
 		}
 	}
 	if status == bt.Failure {
 		if out&1 == 0 {
-			// open.bt:62 Custom(Puppet{})
+			// open.bt:64 Custom(Puppet{})
 			if s.at != theatreCustom {
 				s.at2 = 0
 				s.at3 = 0
@@ -4720,14 +5006,14 @@ func (t *TheatreTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	return bt.Settle(&t.theatreTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// holdsCustom reports whether open.bt:62 Custom(Puppet{}) holds.
+// holdsCustom reports whether open.bt:64 Custom(Puppet{}) holds.
 func (s *theatreState) holdsCustom() bool {
 	return s.at == theatreCustom && s.at3 == theatreUse2 || s.at == theatreCustom && s.puppet.Holds()
 }
 
-// windDownCustom ticks, while it is asked to stop, open.bt:62 Custom(Puppet{}).
+// windDownCustom ticks, while it is asked to stop, open.bt:64 Custom(Puppet{}).
 func (s *theatreState) windDownCustom(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:62 Custom(Puppet{})
+	// open.bt:64 Custom(Puppet{})
 	if result, err := s.puppet.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op bt.ChildOp, child int) bt.Status {
 		return s.childrenCustom2(r, agent, now, op, child)
 	})); bt.Raised(r, theatreCustom, agent, err) {
@@ -4754,7 +5040,7 @@ func (s *theatreState) windDownCustom(r *bt.Run, agent *Actor, now time.Duration
 	return status
 }
 
-// cancelCustom cancels open.bt:62 Custom(Puppet{}).
+// cancelCustom cancels open.bt:64 Custom(Puppet{}).
 func (s *theatreState) cancelCustom(r *bt.Run, agent *Actor, now time.Duration) {
 	if s.at2 == theatreUse {
 		s.use.End(agent, bt.Canceled)
@@ -4765,14 +5051,14 @@ func (s *theatreState) cancelCustom(r *bt.Run, agent *Actor, now time.Duration) 
 	s.puppet.End(agent, bt.Canceled)
 }
 
-// childrenCustom serves the bt.Children of open.bt:62 Custom(Puppet{}).
+// childrenCustom serves the bt.Children of open.bt:64 Custom(Puppet{}).
 func (s *theatreState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
 	status = bt.Failure
 	switch {
 	case child == 0:
 		switch {
 		case op == bt.TickChild:
-			// open.bt:62 task(Use{"plain"})
+			// open.bt:64 task(Use{"plain"})
 			if s.at2 != theatreUse {
 				s.started.Set(now)
 				s.use = Use{"plain"}
@@ -4810,7 +5096,7 @@ func (s *theatreState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration
 	case child == 1:
 		switch {
 		case op == bt.TickChild:
-			// open.bt:62 task(Use{"graceful"}, Graceful)
+			// open.bt:64 task(Use{"graceful"}, Graceful)
 			if s.at3 != theatreUse2 {
 				s.started2.Set(now)
 				s.use2 = Use{"graceful"}
@@ -4854,7 +5140,7 @@ func (s *theatreState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration
 	return status
 }
 
-// childrenCustom2 serves the bt.Children of open.bt:62 Custom(Puppet{}).
+// childrenCustom2 serves the bt.Children of open.bt:64 Custom(Puppet{}).
 func (s *theatreState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
 	status = bt.Failure
 	switch {
@@ -4862,7 +5148,7 @@ func (s *theatreState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duratio
 		switch {
 		case op == bt.TickChild:
 			if s.at2 == theatreUse {
-				// open.bt:62 task(Use{"plain"})
+				// open.bt:64 task(Use{"plain"})
 				status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 				if status != bt.Running {
 					if status != bt.Success && status != bt.Failure {
@@ -4930,9 +5216,9 @@ func (s *theatreState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duratio
 	return status
 }
 
-// windDownUse2 ticks, while it is asked to stop, open.bt:62 task(Use{"graceful"}, Graceful).
+// windDownUse2 ticks, while it is asked to stop, open.bt:64 task(Use{"graceful"}, Graceful).
 func (s *theatreState) windDownUse2(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:62 task(Use{"graceful"}, Graceful)
+	// open.bt:64 task(Use{"graceful"}, Graceful)
 	status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), false, true))
 	if status == bt.Running {
 		s.at3 = theatreUse2
@@ -5014,13 +5300,13 @@ func (theatreProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, theatreState], pos
 		s := &states[i]
 		agent := agents[i]
 		var status bt.Status
-		// open.bt:60 Select
+		// open.bt:62 Select
 		out := s.out
 		if s.at < theatreSelect || s.at > theatreCustom {
 			out = 0
 		}
 		status = bt.Failure
-		// open.bt:61 when(alarmed)
+		// open.bt:63 when(alarmed)
 		if agent.alarmed() {
 			if s.at == theatreCustom {
 				if s.holdsCustom() {
@@ -5041,14 +5327,14 @@ func (theatreProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, theatreState], pos
 				}
 			}
 			if status == bt.Failure {
-				// open.bt:61 act(flee)
+				// open.bt:63 act(flee)
 				status = bt.Success
 				agent.flee()
 			}
 		}
 		if status == bt.Failure {
 			if out&1 == 0 {
-				// open.bt:62 Custom(Puppet{})
+				// open.bt:64 Custom(Puppet{})
 				if s.at != theatreCustom {
 					s.at2 = 0
 					s.at3 = 0
@@ -5108,13 +5394,13 @@ func (theatreProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, theatreSta
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (theatreProgram) Tick(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:60 Select
+	// open.bt:62 Select
 	out := s.out
 	if s.at < theatreSelect || s.at > theatreCustom {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:61 when(alarmed)
+	// open.bt:63 when(alarmed)
 	if agent.alarmed() {
 		if s.at == theatreCustom {
 			if s.holdsCustom() {
@@ -5135,7 +5421,7 @@ func (theatreProgram) Tick(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Acto
 			}
 		}
 		if status == bt.Failure {
-			// open.bt:61 act(flee)
+			// open.bt:63 act(flee)
 			status = bt.Success
 			agent.flee()
 			r.Count(theatreFlee, status)
@@ -5143,7 +5429,7 @@ func (theatreProgram) Tick(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Acto
 	}
 	if status == bt.Failure {
 		if out&1 == 0 {
-			// open.bt:62 Custom(Puppet{})
+			// open.bt:64 Custom(Puppet{})
 			if s.at != theatreCustom {
 				s.at2 = 0
 				s.at3 = 0
@@ -5190,7 +5476,7 @@ func (theatreProgram) Tick(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Acto
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (theatreProgram) WindDown(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:60 Select
+	// open.bt:62 Select
 	status = bt.Running
 	if s.at == theatreCustom {
 		status = s.windDownCustom(r, agent, now)
@@ -5256,27 +5542,27 @@ func (theatreProgram) Shape() *bt.Shape {
 
 var theatreShape = bt.Shape{Name: "Theatre", Restarts: true, Nodes: []bt.Node{
 	0:             {Name: "Theatre"},
-	theatreSelect: {Kind: "Select", Name: "Select", Source: "open.bt:60", Flags: bt.Rests, Text: "Select => {"},
-	theatreFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:61", Parent: theatreSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
-	theatreCustom: {Kind: "Custom", Name: "Custom(Puppet{})", Source: "open.bt:62", Parent: theatreSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 7}, {Role: bt.StartVar, Slot: 8}, {Role: bt.OutVar, Slot: 9, Mask: 1}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
-	theatreUse:    {Kind: "task", Name: "task(Use{\"plain\"})", Source: "open.bt:62", Parent: theatreCustom, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}, {Role: bt.StartVar, Slot: 3}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
-	theatreUse2:   {Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Source: "open.bt:62", Parent: theatreCustom, At: 4, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}, {Role: bt.StartVar, Slot: 6}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
+	theatreSelect: {Kind: "Select", Name: "Select", Source: "open.bt:62", Flags: bt.Rests, Text: "Select => {"},
+	theatreFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:63", Parent: theatreSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
+	theatreCustom: {Kind: "Custom", Name: "Custom(Puppet{})", Source: "open.bt:64", Parent: theatreSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 7}, {Role: bt.StartVar, Slot: 8}, {Role: bt.OutVar, Slot: 9, Mask: 1}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
+	theatreUse:    {Kind: "task", Name: "task(Use{\"plain\"})", Source: "open.bt:64", Parent: theatreCustom, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}, {Role: bt.StartVar, Slot: 3}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
+	theatreUse2:   {Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Source: "open.bt:64", Parent: theatreCustom, At: 4, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}, {Role: bt.StartVar, Slot: 6}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
 }}
 
 // soloState is all that one agent remembers. Nodes that never run together share fields.
 type soloState struct {
-	at      uint8
 	puppet  Puppet
+	at      uint8
 	started bt.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	soloPuppet = iota + 1 // open.bt:66 Custom(Puppet{})
+	soloPuppet = iota + 1 // open.bt:68 Custom(Puppet{})
 )
 
-// SoloTree runs the tree at open.bt:66 for one agent. The zero value is ready to use.
+// SoloTree runs the tree at open.bt:68 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type SoloTree struct {
 	soloTreeCore
@@ -5296,7 +5582,7 @@ func (t *SoloTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	r := new(bt.NewRun(&soloShape))
 	var status bt.Status
 
-	// open.bt:66 Custom(Puppet{})
+	// open.bt:68 Custom(Puppet{})
 	if s.at != soloPuppet {
 		s.started.Set(now)
 		s.puppet = Puppet{}
@@ -5328,7 +5614,7 @@ func (t *SoloTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	return bt.Settle(&t.soloTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// childrenPuppet serves the bt.Children of open.bt:66 Custom(Puppet{}).
+// childrenPuppet serves the bt.Children of open.bt:68 Custom(Puppet{}).
 func (s *soloState) childrenPuppet(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
 	status = bt.Failure
 	return status
@@ -5399,7 +5685,7 @@ func (soloProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, soloState], positions
 		s := &states[i]
 		agent := agents[i]
 		var status bt.Status
-		// open.bt:66 Custom(Puppet{})
+		// open.bt:68 Custom(Puppet{})
 		if s.at != soloPuppet {
 			s.started.Set(now)
 			s.puppet = Puppet{}
@@ -5444,7 +5730,7 @@ func (soloProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, soloState], p
 
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (soloProgram) Tick(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:66 Custom(Puppet{})
+	// open.bt:68 Custom(Puppet{})
 	if s.at != soloPuppet {
 		s.started.Set(now)
 		s.puppet = Puppet{}
@@ -5475,7 +5761,7 @@ func (soloProgram) Tick(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor, now
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (soloProgram) WindDown(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:66 Custom(Puppet{})
+	// open.bt:68 Custom(Puppet{})
 	if result, err := s.puppet.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 0, func(op bt.ChildOp, child int) bt.Status {
 		return s.childrenPuppet2(r, agent, now, op, child)
 	})); bt.Raised(r, soloPuppet, agent, err) {
@@ -5499,7 +5785,7 @@ func (soloProgram) WindDown(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor,
 	return status
 }
 
-// childrenPuppet2 serves the bt.Children of open.bt:66 Custom(Puppet{}).
+// childrenPuppet2 serves the bt.Children of open.bt:68 Custom(Puppet{}).
 func (s *soloState) childrenPuppet2(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
 	status = bt.Failure
 	return status
@@ -5510,7 +5796,7 @@ func (soloProgram) Holds(s *soloState) bool {
 	return s.holdsPuppet()
 }
 
-// holdsPuppet reports whether open.bt:66 Custom(Puppet{}) holds.
+// holdsPuppet reports whether open.bt:68 Custom(Puppet{}) holds.
 func (s *soloState) holdsPuppet() bool {
 	return s.at == soloPuppet && s.puppet.Holds()
 }
@@ -5545,17 +5831,17 @@ func (soloProgram) Shape() *bt.Shape {
 
 var soloShape = bt.Shape{Name: "Solo", Nodes: []bt.Node{
 	0:          {Name: "Solo"},
-	soloPuppet: {Kind: "Custom", Name: "Custom(Puppet{})", Source: "open.bt:66", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
+	soloPuppet: {Kind: "Custom", Name: "Custom(Puppet{})", Source: "open.bt:68", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
 }}
 
 // wrappedState is all that one agent remembers. Nodes that never run together share fields.
 type wrappedState struct {
-	at       uint8
-	at2      uint8
-	lastTick bt.Time
 	socket   bt.Socket[bt.NoWorld, *Actor]
 	plugs    bt.Plugs
 	through  Through
+	at       uint8
+	at2      uint8
+	lastTick bt.Time
 	started  bt.Time
 	out      uint8
 }
@@ -5563,13 +5849,13 @@ type wrappedState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	wrappedSelect  = iota + 1 // open.bt:69 Select
-	wrappedFlee               // open.bt:70 act(flee)
-	wrappedCustom             // open.bt:71 Custom(Through{})
-	wrappedCustom2            // open.bt:71 Custom(LatheBehavior())
+	wrappedSelect  = iota + 1 // open.bt:71 Select
+	wrappedFlee               // open.bt:72 act(flee)
+	wrappedCustom             // open.bt:73 Custom(Through{})
+	wrappedCustom2            // open.bt:73 Custom(LatheBehavior())
 )
 
-// WrappedTree runs the tree at open.bt:68 for one agent. The zero value is ready to use.
+// WrappedTree runs the tree at open.bt:70 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type WrappedTree struct {
 	wrappedTreeCore
@@ -5665,13 +5951,13 @@ func (wrappedProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, wrappedState], pos
 		agent := agents[i]
 		var status bt.Status
 		s.lastTick.Set(now)
-		// open.bt:69 Select
+		// open.bt:71 Select
 		out := s.out
 		if s.at < wrappedSelect || s.at > wrappedCustom {
 			out = 0
 		}
 		status = bt.Failure
-		// open.bt:70 when(alarmed)
+		// open.bt:72 when(alarmed)
 		if agent.alarmed() {
 			if s.at == wrappedCustom {
 				if s.holdsCustom() {
@@ -5696,14 +5982,14 @@ func (wrappedProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, wrappedState], pos
 				}
 			}
 			if status == bt.Failure {
-				// open.bt:70 act(flee)
+				// open.bt:72 act(flee)
 				status = bt.Success
 				agent.flee()
 			}
 		}
 		if status == bt.Failure {
 			if out&1 == 0 {
-				// open.bt:71 Custom(Through{})
+				// open.bt:73 Custom(Through{})
 				if s.at != wrappedCustom {
 					s.at2 = 0
 					s.started.Set(now)
@@ -5737,14 +6023,14 @@ func (wrappedProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, wrappedState], pos
 	}
 }
 
-// holdsCustom reports whether open.bt:71 Custom(Through{}) holds.
+// holdsCustom reports whether open.bt:73 Custom(Through{}) holds.
 func (s *wrappedState) holdsCustom() bool {
 	return s.at == wrappedCustom && s.holdsCustom2()
 }
 
-// windDownCustom ticks, while it is asked to stop, open.bt:71 Custom(Through{}).
+// windDownCustom ticks, while it is asked to stop, open.bt:73 Custom(Through{}).
 func (s *wrappedState) windDownCustom(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:71 Custom(Through{})
+	// open.bt:73 Custom(Through{})
 	status = s.through.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op bt.ChildOp, child int) bt.Status {
 		return s.childrenCustom2(r, agent, now, op, child)
 	}))
@@ -5763,13 +6049,13 @@ func (s *wrappedState) windDownCustom(r *bt.Run, agent *Actor, now time.Duration
 	return status
 }
 
-// childrenCustom serves the bt.Children of open.bt:71 Custom(Through{}).
+// childrenCustom serves the bt.Children of open.bt:73 Custom(Through{}).
 func (s *wrappedState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
 	status = bt.Failure
 	if child == 0 {
 		switch {
 		case op == bt.TickChild:
-			// open.bt:71 Custom(LatheBehavior())
+			// open.bt:73 Custom(LatheBehavior())
 			if s.at2 != wrappedCustom2 {
 				bt.Load(&s.socket, LatheBehavior())
 			}
@@ -5784,7 +6070,7 @@ func (s *wrappedState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration
 		case op == bt.StopChild:
 			if s.at2 == wrappedCustom2 {
 				if s.holdsCustom2() {
-					// open.bt:71 Custom(LatheBehavior())
+					// open.bt:73 Custom(LatheBehavior())
 					status = bt.TickSocket(r, wrappedCustom2, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 					r.Count(wrappedCustom2, status)
 					if status == bt.Running && !s.holdsCustom2() {
@@ -5813,19 +6099,19 @@ func (s *wrappedState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration
 	return status
 }
 
-// holdsCustom2 reports whether open.bt:71 Custom(LatheBehavior()) holds.
+// holdsCustom2 reports whether open.bt:73 Custom(LatheBehavior()) holds.
 func (s *wrappedState) holdsCustom2() bool {
 	return s.at2 == wrappedCustom2 && bt.SocketHolds(&s.socket)
 }
 
-// childrenCustom2 serves the bt.Children of open.bt:71 Custom(Through{}).
+// childrenCustom2 serves the bt.Children of open.bt:73 Custom(Through{}).
 func (s *wrappedState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
 	status = bt.Failure
 	if child == 0 {
 		switch {
 		case op == bt.TickChild:
 			if s.at2 == wrappedCustom2 {
-				// open.bt:71 Custom(LatheBehavior())
+				// open.bt:73 Custom(LatheBehavior())
 				status = bt.TickSocket(r, wrappedCustom2, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 				r.Count(wrappedCustom2, status)
 				if status != bt.Running {
@@ -5837,7 +6123,7 @@ func (s *wrappedState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duratio
 		case op == bt.StopChild:
 			if s.at2 == wrappedCustom2 {
 				if s.holdsCustom2() {
-					// open.bt:71 Custom(LatheBehavior())
+					// open.bt:73 Custom(LatheBehavior())
 					status = bt.TickSocket(r, wrappedCustom2, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 					r.Count(wrappedCustom2, status)
 					if status == bt.Running && !s.holdsCustom2() {
@@ -5883,13 +6169,13 @@ func (wrappedProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, wrappedSta
 // Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
 func (wrappedProgram) Tick(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:69 Select
+	// open.bt:71 Select
 	out := s.out
 	if s.at < wrappedSelect || s.at > wrappedCustom {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:70 when(alarmed)
+	// open.bt:72 when(alarmed)
 	if agent.alarmed() {
 		if s.at == wrappedCustom {
 			if s.holdsCustom() {
@@ -5914,7 +6200,7 @@ func (wrappedProgram) Tick(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Acto
 			}
 		}
 		if status == bt.Failure {
-			// open.bt:70 act(flee)
+			// open.bt:72 act(flee)
 			status = bt.Success
 			agent.flee()
 			r.Count(wrappedFlee, status)
@@ -5922,7 +6208,7 @@ func (wrappedProgram) Tick(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Acto
 	}
 	if status == bt.Failure {
 		if out&1 == 0 {
-			// open.bt:71 Custom(Through{})
+			// open.bt:73 Custom(Through{})
 			if s.at != wrappedCustom {
 				s.at2 = 0
 				s.started.Set(now)
@@ -5960,7 +6246,7 @@ func (wrappedProgram) Tick(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Acto
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (wrappedProgram) WindDown(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:69 Select
+	// open.bt:71 Select
 	status = bt.Running
 	if s.at == wrappedCustom {
 		status = s.windDownCustom(r, agent, now)
@@ -6022,10 +6308,10 @@ func (wrappedProgram) Shape() *bt.Shape {
 
 var wrappedShape = bt.Shape{Name: "Wrapped", Restarts: true, Nodes: []bt.Node{
 	0:              {Name: "Wrapped", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 2}, {Role: bt.PlugsVar, Slot: 4}}},
-	wrappedSelect:  {Kind: "Select", Name: "Select", Source: "open.bt:69", Flags: bt.Rests, Text: "Select => {"},
-	wrappedFlee:    {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:70", Parent: wrappedSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
-	wrappedCustom:  {Kind: "Custom", Name: "Custom(Through{})", Source: "open.bt:71", Parent: wrappedSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}, {Role: bt.StartVar, Slot: 6}, {Role: bt.OutVar, Slot: 7, Mask: 1}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
-	wrappedCustom2: {Kind: "Custom", Name: "Custom(LatheBehavior())", Source: "open.bt:71", Parent: wrappedCustom, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
+	wrappedSelect:  {Kind: "Select", Name: "Select", Source: "open.bt:71", Flags: bt.Rests, Text: "Select => {"},
+	wrappedFlee:    {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:72", Parent: wrappedSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
+	wrappedCustom:  {Kind: "Custom", Name: "Custom(Through{})", Source: "open.bt:73", Parent: wrappedSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}, {Role: bt.StartVar, Slot: 6}, {Role: bt.OutVar, Slot: 7, Mask: 1}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
+	wrappedCustom2: {Kind: "Custom", Name: "Custom(LatheBehavior())", Source: "open.bt:73", Parent: wrappedCustom, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
 }}
 
 // This stops compiling if the runtime is not the one that this file was written for.

@@ -1937,12 +1937,12 @@ var paradeShape = bt.Shape{Name: "Parade", Wide: true, Nodes: []bt.Node{
 
 // squareState is all that one agent remembers. Nodes that never run together share fields.
 type squareState struct {
-	at       uint8
-	started  bt.Time
-	at2      uint8
-	lastTick bt.Time
 	socket   bt.Socket[*World, int]
 	plugs    bt.Plugs
+	at       uint8
+	at2      uint8
+	started  bt.Time
+	lastTick bt.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.

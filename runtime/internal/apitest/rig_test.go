@@ -147,3 +147,19 @@ func logs(actors ...*actor) string {
 	}
 	return strings.Join(all, "|")
 }
+
+func (r *rig) plug(key string, b behavior) {
+	if m, ok := r.tree.(*member); ok {
+		m.batch.(interface{ Plug(int, string, behavior) }).Plug(1, key, b)
+	} else {
+		r.tree.(interface{ Plug(string, behavior) }).Plug(key, b)
+	}
+}
+
+func (r *rig) unplug(key string) {
+	if m, ok := r.tree.(*member); ok {
+		m.batch.(interface{ Unplug(int, string) }).Unplug(1, key)
+	} else {
+		r.tree.(interface{ Unplug(string) }).Unplug(key)
+	}
+}

@@ -12,8 +12,8 @@ import (
 
 // sawState is all that one agent remembers. Nodes that never run together share fields.
 type sawState struct {
-	at      uint8
 	use     apitest.Use
+	at      uint8
 	started bt.Time
 }
 
