@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/btgen/btgen/bench/internal/measure"
 )
@@ -38,7 +39,7 @@ func (c *chart) svg() ([]byte, error) {
 			Figure: figure(1000 / r.Nanos),
 			Y:      top + i*rowHeight,
 			Length: max(1, int(longestBar*results[0].Nanos/r.Nanos)),
-			Ours:   r.Name == measure.Tree || r.Name == measure.Batch,
+			Ours:   strings.HasPrefix(label(r.Name), "btgen"),
 		}
 	}
 	var out bytes.Buffer

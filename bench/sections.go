@@ -5,6 +5,7 @@ import (
 
 	"github.com/btgen/btgen/bench/guard"
 	"github.com/btgen/btgen/bench/internal/measure"
+	"github.com/btgen/btgen/bench/interpreted"
 	"github.com/btgen/btgen/bench/monster"
 	"github.com/btgen/btgen/bench/peers"
 	"github.com/btgen/btgen/bench/swarm"
@@ -89,7 +90,7 @@ func peersTable(s *session) (*table, error) {
 		// The slowest peers take a hundred times as long, so rounds are shorter.
 		plan := s.plan
 		plan.AgentTicks /= 4
-		results, err := measure.Compare(plan, append(guard.Cases(n), peers.Cases(n)...)...)
+		results, err := measure.Compare(plan, slices.Concat(guard.Cases(n), interpreted.Cases(n), peers.Cases(n))...)
 		if err != nil {
 			return nil, err
 		}
