@@ -1,8 +1,10 @@
 package dyn_test
 
 import (
+	"errors"
 	"fmt"
 	"log"
+	"testing/fstest"
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
@@ -79,24 +81,89 @@ func ExampleBuild() {
 	// running <nil>
 }
 
-func ExampleTree_Reload() {
+// Fetch is a task with a state of its own.
+type Fetch struct {
+	Toy   string
+	Steps int
+}
+
+func (f *Fetch) Tick(_ *Yard, i int) bt.Status {
+	if f.Steps--; f.Steps > 0 {
+		return bt.Running
+	}
+	fmt.Println("dog", i, "brings the", f.Toy)
+	return bt.Success
+}
+
+func ExampleRegistry() {
+	names := dyn.Registry[*Yard, int]{
+		"Fetch": dyn.Struct(Fetch{Toy: "ball", Steps: 3}),
+		"Throw": func(metres int) (dyn.Value, error) {
+			if metres > 50 {
+				return dyn.Value{}, errors.New("that is over the fence")
+			}
+			return dyn.Struct(Fetch{Toy: "stick", Steps: metres / 10}), nil
+		},
+		"howl": func(length time.Duration) func(*Yard, int) {
+			return func(_ *Yard, i int) { fmt.Println("dog", i, "howls for", length) }
+		},
+	}
+	dog, err := names.Load("dog.bt", []byte(`
+tree Dog(*Yard, int) { task(Fetch{Steps: 1}), task(Throw(10)), act(howl(2s)) }
+`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	tree := dyn.NewTree(dog)
+	fmt.Println(tree.Tick(&Yard{}, 0, 0))
+	// Output:
+	// dog 0 brings the ball
+	// dog 0 brings the stick
+	// dog 0 howls for 2s
+	// success <nil>
+}
+
+func ExampleRegistry_LoadFS() {
+	files := fstest.MapFS{
+		"trees/dogs.bt":   {Data: []byte(`tree Terrier(*Yard, int) { @ guard(9) } tree Hound(*Yard, int) { @ guard(1) }`)},
+		"trees/common.bt": {Data: []byte(`subtree guard(reach float64) { cond(within(reach)), act(bark) }`)},
+	}
+	breeds, err := yardNames.LoadFS(files, "trees/*.bt")
+	if err != nil {
+		log.Fatal(err)
+	}
+	terrier := dyn.NewTree(breeds["Terrier"])
+	fmt.Println(terrier.Tick(&Yard{distance: []float64{5}}, 0, 0))
+	// Output:
+	// dog 0 barks
+	// success <nil>
+}
+
+func ExampleBatch_Reload() {
 	dozing, err := yardNames.Load("dog.bt", []byte(`tree Dog(*Yard, int) { task(doze, halt: wake) }`))
 	if err != nil {
 		log.Fatal(err)
 	}
-	barking, err := yardNames.Load("dog.bt", []byte(`tree Dog(*Yard, int) { act(bark) }`))
-	if err != nil {
-		log.Fatal(err)
+	yard, dogs := &Yard{}, dyn.NewBatch(dozing)
+
+	reload := func(text []byte) error {
+		next, err := yardNames.Load("dog.bt", text)
+		if err != nil {
+			return err // the dogs go on as they were
+		}
+		return dogs.Reload(next, yard)
 	}
-	yard, tree := &Yard{}, dyn.NewTree(dozing)
-	fmt.Println(tree.Tick(yard, 0, 0))
-	if err := tree.Reload(barking, yard, 0); err != nil {
-		log.Fatal(err)
+
+	for _, edit := range []string{`tree Dog(*Yard, int) { act(bark`, `tree Dog(*Yard, int) { act(bark) }`, ""} {
+		if err := dogs.Tick(yard, 1, 0); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println("reloaded:", reload([]byte(edit)) == nil)
 	}
-	fmt.Println(tree.Tick(yard, 0, time.Second))
 	// Output:
-	// running <nil>
+	// reloaded: false
 	// dog 0 wakes
+	// reloaded: true
 	// dog 0 barks
-	// success <nil>
+	// reloaded: false
 }
