@@ -22,6 +22,7 @@ type Count struct {
 
 // Counts returns a Count of the last tick for each written node, parents first, or nil
 // unless Observe is on. After a socket come the nodes of each tree that has lately run in it.
+// Trees that are written alike but for their numbers are counted as one.
 func (b *Batch[W, A, S, P]) Counts() []Count {
 	if !b.observing {
 		return nil
@@ -65,21 +66,25 @@ func (l Line) count(text string) Count {
 	return Count{ID: l.ID, Name: l.Name, When: l.When, Source: l.Source, Text: text, Depth: l.Depth, Plugged: l.Plugged}
 }
 
-// pluggedInto returns the tallies of each tree in a socket. They go by
-// name, so that the order does not depend on how the agents were shared out.
-func pluggedInto(socket int, tallies []*tally) (trees [][]*tally) {
+// pluggedInto returns the tallies of each tree in a socket, with the one that words its rows
+// first. Neither that nor the order of the trees depends on how the agents were shared out.
+func pluggedInto(socket int, tallies []*tally) [][]*tally {
+	byLayout := map[uint64][]*tally{}
 	for _, t := range tallies {
-		for _, p := range t.plugged {
-			if p.socket != socket {
-				continue
-			}
-			k := slices.IndexFunc(trees, func(same []*tally) bool { return same[0].shape == p.shape })
-			if k < 0 {
-				k, trees = len(trees), append(trees, nil)
-			}
-			trees[k] = append(trees[k], p.tally)
+		for layout, inner := range t.cells[socket].plugged {
+			byLayout[layout] = append(byLayout[layout], inner)
 		}
 	}
-	slices.SortStableFunc(trees, func(a, b []*tally) int { return cmp.Compare(a[0].shape.Name, b[0].shape.Name) })
+	var trees [][]*tally
+	for _, same := range byLayout {
+		slices.SortFunc(same, func(a, b *tally) int {
+			return cmp.Or(cmp.Compare(a.idle, b.idle), cmp.Compare(a.shape.digest().wording, b.shape.digest().wording))
+		})
+		trees = append(trees, same)
+	}
+	slices.SortFunc(trees, func(a, b []*tally) int {
+		x, y := a[0].shape, b[0].shape
+		return cmp.Or(cmp.Compare(x.Name, y.Name), cmp.Compare(x.digest().layout, y.digest().layout))
+	})
 	return trees
 }

@@ -27,7 +27,10 @@ type Shape struct {
 	once    sync.Once
 	derived layout
 	runs    sync.Pool
-	saving  struct {
+
+	digestOnce sync.Once
+	digested   digest
+	saving     struct {
 		sync.Once
 		layout snapshot.Layout
 	}

@@ -9,7 +9,7 @@ import (
 // site is where a tree stands in an outline or among counts. The zero value is the top.
 //
 // A node's ID is its number. In a plugged tree it comes after the ID of the socket
-// and the name of the tree: 7/Sword/2.
+// and the digest of the tree's layout: 7/1x9kd03m2f7qa/2.
 type site struct {
 	prefix string // of its nodes' IDs
 	depth  int
@@ -20,10 +20,10 @@ func (s site) id(node int) string { return s.prefix + strconv.Itoa(node) }
 
 // inside returns the site of a tree in one of this tree's sockets.
 func (s site) inside(outer *Shape, socket int, inner *Shape) site {
-	return site{s.id(socket) + "/" + idName(inner) + "/", s.depth + outer.layout().depth[socket] + 1, inner.Name}
+	return site{s.id(socket) + "/" + treeID(inner) + "/", s.depth + outer.layout().depth[socket] + 1, inner.Name}
 }
 
-func idName(tree *Shape) string { return strings.ReplaceAll(tree.Name, "/", "_") }
+func treeID(tree *Shape) string { return strconv.FormatUint(tree.digest().layout, 36) }
 
 // line returns what is the same about a node for every agent.
 func (s site) line(shape *Shape, node int) Line {
@@ -69,6 +69,6 @@ func (p *nodePath) runs(s slots) bool {
 			return false
 		}
 		inner := s.slot(v.Slot).(filled).content()
-		return inner != nil && idName(inner.shape()) == p.tree && p.inner.runs(inner)
+		return inner != nil && treeID(inner.shape()) == p.tree && p.inner.runs(inner)
 	})
 }

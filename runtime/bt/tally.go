@@ -1,7 +1,5 @@
 package bt
 
-import "slices"
-
 // linger is how many ticks a plugged tree stays among the counts after it last ran: long
 // enough that a panel does not flicker, and not for ever, since programs load new trees.
 const linger = 600
@@ -12,7 +10,6 @@ type tally struct {
 	cells []cell
 	// interleaved says that one agent's visits to a node need not follow one another.
 	interleaved bool
-	plugged     []pluggedTally
 	idle        int // for a plugged tree, the ticks since it last ran
 }
 
@@ -24,12 +21,8 @@ type cell struct {
 	last     Status
 	lasts    []Status // by position, if the node repeats and visits interleave
 	repeats  bool
-}
 
-// pluggedTally counts for one of the trees that agents have in one socket.
-type pluggedTally struct {
-	socket int
-	*tally
+	plugged map[uint64]*tally // for a socket, by the digest of their layout
 }
 
 func newTally(shape *Shape, interleaved, repeats bool) *tally {
@@ -64,26 +57,32 @@ func (c *cell) replace(position int, status Status, interleaved bool) {
 
 // inside returns the tally of a tree that is plugged into a socket.
 func (t *tally) inside(socket int, shape *Shape) *tally {
-	for _, p := range t.plugged {
-		if p.socket == socket && p.shape == shape {
-			p.idle = 0
-			return p.tally
+	c, digest := &t.cells[socket], shape.digest()
+	inner := c.plugged[digest.layout]
+	switch {
+	case inner == nil:
+		if c.plugged == nil {
+			c.plugged = map[uint64]*tally{}
 		}
+		inner = newTally(shape, t.interleaved, c.repeats)
+		c.plugged[digest.layout] = inner
+	case inner.idle > 0 || digest.wording < inner.shape.digest().wording:
+		// The rows are worded after a tree that ran in this tick, whatever the order of the agents.
+		inner.shape, inner.idle = shape, 0
 	}
-	inner := newTally(shape, t.interleaved, t.cells[socket].repeats)
-	t.plugged = append(t.plugged, pluggedTally{socket, inner})
 	return inner
 }
 
 func (t *tally) reset() {
+	t.idle++
 	for id := range t.cells {
 		c := &t.cells[id]
 		clear(c.lasts)
-		*c = cell{lasts: c.lasts, repeats: c.repeats}
+		c.counts, c.last = [len(c.counts)]int32{}, 0
+		for layout, inner := range c.plugged {
+			if inner.reset(); inner.idle > linger {
+				delete(c.plugged, layout)
+			}
+		}
 	}
-	t.idle++
-	t.plugged = slices.DeleteFunc(t.plugged, func(p pluggedTally) bool {
-		p.reset()
-		return p.idle > linger
-	})
 }

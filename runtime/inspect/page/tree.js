@@ -88,9 +88,11 @@ class TreeView {
 
   // markAgent shows on the nodes what one agent does, or did.
   markAgent(moment) {
-    const marks = new Map(moment?.marks?.map((mark) => [`${mark.id} ${mark.name}`, mark]));
+    // After a reload an id may be another node's. In a plugged tree it cannot, but names there may differ in their numbers.
+    const key = ({ id, name }) => (id.includes("/") ? id : `${id} ${name}`);
+    const marks = new Map(moment?.marks?.map((mark) => [key(mark), mark]));
     for (const { node, line, tags } of this.rows) {
-      const mark = marks.get(`${node.id} ${node.name}`) ?? {};
+      const mark = marks.get(key(node)) ?? {};
       const failed = moment?.errors?.some((error) => error.node === node.name && error.source === node.source);
       line.classList.toggle("runs", Boolean(mark.running));
       fill(tags, [mark, failed], () => [...markTags(mark), failed && tag("error")]);
