@@ -13,6 +13,11 @@ import (
 	"github.com/btgen/btgen/dsl/diag"
 )
 
+// The stand-ins are tokens that cannot join with the one before or after.
+const labelStandIn = "%"
+
+func durationStandIn(written string) string { return `"` + strings.Repeat(" ", len(written)-2) + `"` }
+
 // expr parses a Go expression or type. It returns nil after reporting a mistake.
 func (b *building) expr(tokens []lexer.Token) ast.Expr {
 	return b.parseGo("", tokens[0], tokens[len(tokens)-1])
@@ -41,7 +46,7 @@ func (b *building) parseGo(prefix string, first, last lexer.Token) ast.Expr {
 	text := prefix + string(b.flat[first.Pos.Offset:last.Pos.Offset+len(last.Value)])
 	x, err := parser.ParseExprFrom(files, "", text, parser.SkipObjectResolution)
 	if list := (scanner.ErrorList{}); errors.As(err, &list) {
-		b.fail(explainGo(list[0], start, text))
+		b.fail(b.explainGo(list[0], start, text))
 		return nil
 	}
 	if !b.restore(&x) {
@@ -50,7 +55,7 @@ func (b *building) parseGo(prefix string, first, last lexer.Token) ast.Expr {
 	return x
 }
 
-func explainGo(err *scanner.Error, start token.Pos, text string) diag.Diagnostic {
+func (b *building) explainGo(err *scanner.Error, start token.Pos, text string) diag.Diagnostic {
 	at := start + token.Pos(err.Pos.Offset)
 	switch {
 	case strings.Contains(err.Msg, "nesting depth"):
@@ -59,8 +64,16 @@ func explainGo(err *scanner.Error, start token.Pos, text string) diag.Diagnostic
 		return semicolon(at)
 	case strings.HasPrefix(err.Msg, "expected 'EOF'"):
 		return diag.Errorf(at, "missing comma or operator before this")
+	case b.labels[at]:
+		return misplacedLabel(at)
+	case b.durations[at] != "":
+		return diag.Errorf(at, "%s", strings.ReplaceAll(err.Msg, durationStandIn(b.durations[at]), b.durations[at]))
 	}
 	return diag.Errorf(at, "%s", strings.ReplaceAll(err.Msg, "'EOF'", "the end of the argument"))
+}
+
+func misplacedLabel(colon token.Pos) diag.Diagnostic {
+	return diag.Errorf(colon, "a label is one name before a whole argument").WithFix("write cooldown(length, shared: Key)")
 }
 
 // restore puts duration literals and labels back in place of their stand-ins,
@@ -88,7 +101,7 @@ func (b *building) restore(root *ast.Expr) bool {
 			b.restoreArgument(&n.Value)
 		case *ast.BinaryExpr:
 			if b.labels[n.OpPos] {
-				reject(diag.Errorf(n.OpPos, "a label is one name before a whole argument").WithFix("write cooldown(length, shared: Key)"))
+				reject(misplacedLabel(n.OpPos))
 			}
 		case *ast.BasicLit:
 			if written := b.durations[n.Pos()]; written != "" && n.Kind != DurationLiteral {

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"go/build/constraint"
-	"go/scanner"
 	"go/token"
 	"regexp"
 	"strings"
@@ -29,33 +28,28 @@ const maxBrackets = 2*MaxNesting + 2
 type lexing struct {
 	*parsing
 	tokens []lexer.Token
-	skipTo int      // the end of what has been dealt with
 	calls  []string // for each open bracket, the token before it
 }
 
-// lex returns the file's tokens, or none if it is nested too deeply.
+// lex returns the file's tokens, or none if it is nested too deeply or has a flood of mistakes.
 func (p *parsing) lex() []lexer.Token {
 	l := &lexing{parsing: p}
-	var s scanner.Scanner
-	var complaint string
-	file := token.NewFileSet().AddFile("", -1, len(p.Source))
-	s.Init(file, []byte(p.Source), func(_ token.Position, message string) { complaint = message }, scanner.ScanComments)
+	s := newGoScanner(p.Source)
 	for p.problems.Errors() <= 100*diag.Max {
-		complaint = ""
-		pos, tok, text := s.Scan()
-		at := file.Offset(pos)
-		if text == "" {
-			text = tok.String()
-		}
+		at, tok, text := s.next()
 		switch {
 		case tok == token.EOF:
 			l.blank(len(p.Source))
 			return l.tokens
-		case at < l.skipTo, tok == token.SEMICOLON && text != ";":
+		case tok == token.SEMICOLON && text != ";":
 		case tok == token.COMMENT:
 			l.comment(at, text)
+		case tok == token.ILLEGAL && p.Source[at] != '@':
+			s.resume(l.illegal(at))
 		default:
-			l.token(at, tok, text, complaint)
+			if end := l.token(at, tok, text, s.complaint); end != at+len(text) {
+				s.resume(end)
+			}
 		}
 		if len(l.calls) > maxBrackets {
 			p.problems.Add(tooDeep(p.file.Pos(at)))
@@ -110,7 +104,8 @@ func (l *lexing) spoil(at int, d diag.Diagnostic) {
 
 var durationLiteral = regexp.MustCompile(`^(?:(?:\d+\.?\d*|\.\d+)(?:ns|us|µs|μs|ms|s|m|h))+`)
 
-func (l *lexing) token(at int, tok token.Token, text, complaint string) {
+// token adds the token that begins with one of Go's, and returns where it ends.
+func (l *lexing) token(at int, tok token.Token, text, complaint string) (end int) {
 	rest, kind := l.Source[at:], otherToken
 	switch {
 	case strings.HasPrefix(rest, "=>"):
@@ -118,11 +113,7 @@ func (l *lexing) token(at int, tok token.Token, text, complaint string) {
 	case strings.HasPrefix(rest, "->"):
 		text = "->"
 		l.spoil(at, diag.Errorf(0, `"->" is not the arrow`).WithFix("write =>"))
-	case rest[0] == '@':
-		text = "@"
-	case tok == token.ILLEGAL:
-		l.illegal(at)
-		return
+	case text == "@":
 	case tok == token.INT || tok == token.FLOAT:
 		text = l.number(at, text, complaint)
 	case complaint != "":
@@ -132,7 +123,7 @@ func (l *lexing) token(at int, tok token.Token, text, complaint string) {
 	case tok == token.STRING:
 		kind = stringToken
 	case tok == token.COLON && len(l.calls) > 0 && l.calls[len(l.calls)-1] == "cooldown(":
-		l.flat[at], l.labels[l.file.Pos(at)] = '<', true
+		l.flat[at], l.labels[l.file.Pos(at)] = labelStandIn[0], true
 	}
 	t := lexer.Token{Type: kind, Value: text, Pos: lexer.Position{Offset: at}}
 	switch change := depthChange(t); {
@@ -144,8 +135,8 @@ func (l *lexing) token(at int, tok token.Token, text, complaint string) {
 		l.calls = l.calls[:len(l.calls)-1]
 	}
 	l.blank(at)
-	l.tokens, l.skipTo = append(l.tokens, t), at+len(text)
-	l.Tokens = append(l.Tokens, Token{l.file.Pos(at), text})
+	l.tokens, l.Tokens = append(l.tokens, t), append(l.Tokens, Token{l.file.Pos(at), text})
+	return at + len(text)
 }
 
 // number returns the whole of a number or a duration literal.
@@ -157,7 +148,7 @@ func (l *lexing) number(at int, text, complaint string) string {
 	switch _, err := time.ParseDuration(duration); {
 	case whole == len(duration) && err == nil:
 		l.durations[l.file.Pos(at)] = duration
-		copy(l.flat[at:], strings.Repeat("1", whole))
+		copy(l.flat[at:], durationStandIn(duration))
 	case whole == len(duration):
 		l.spoil(at, diag.Errorf(0, "this duration is too large"))
 	case whole > len(text):
@@ -168,18 +159,19 @@ func (l *lexing) number(at int, text, complaint string) string {
 	return rest[:whole]
 }
 
-func (l *lexing) illegal(at int) {
+// illegal reports a character that begins no token, and returns where the mistake ends.
+func (l *lexing) illegal(at int) (end int) {
 	rest := l.Source[at:]
 	r, size := utf8.DecodeRuneInString(rest)
-	line, _, _ := strings.Cut(rest[:min(len(rest), 1000)], "\n")
-	switch l.skipTo = at + size; {
+	switch {
 	case r == '#':
 		l.report(at, diag.Errorf(0, `"#" does not begin a comment`).WithFix("write //"))
-		l.skipTo = at + len(line)
+		line, _, _ := strings.Cut(rest, "\n")
+		return at + len(line)
 	case strings.ContainsRune(curlyQuotes, r):
 		l.spoil(at, diag.Errorf(0, "%q is a curly quote", r).WithFix(`write a straight one: "`))
-		if closing := strings.IndexAny(line[size:], curlyQuotes); closing >= 0 {
-			l.skipTo += closing + 1
+		if n := strings.IndexAny(rest[size:], curlyQuotes+"\n"); n >= 0 && rest[size+n] != '\n' {
+			return at + size + n + size
 		}
 	case r == '\u00a0':
 		l.report(at, diag.Errorf(0, "this is a no-break space, %U", r).WithFix("write a plain space"))
@@ -188,9 +180,10 @@ func (l *lexing) illegal(at int) {
 	default:
 		l.spoil(at, diag.Errorf(0, "unexpected character %#U", r))
 	}
+	return at + size
 }
 
-const curlyQuotes = "“”‘’„"
+const curlyQuotes = "“”‘’„" // all of one length
 
 func depthChange(t lexer.Token) int {
 	switch t.Value {

@@ -31,6 +31,17 @@ type parsing struct {
 // Parse parses a file, adds it to sources and adds its mistakes to problems.
 // It returns the declarations that it could parse.
 func Parse(sources *diag.Sources, name string, data []byte, problems *diag.List) *File {
+	p := begin(sources, name, data, problems)
+	for tokens := p.lex(); len(tokens) > 0; {
+		n := declarationLength(tokens)
+		p.declaration(tokens[:n])
+		tokens = tokens[n:]
+	}
+	return p.File
+}
+
+// begin registers a file. One that is not text is reported, and is then empty.
+func begin(sources *diag.Sources, name string, data []byte, problems *diag.List) *parsing {
 	text, refusal := decode(data)
 	p := &parsing{
 		File: &File{Name: name, Source: text, file: sources.Add(name, text)}, problems: problems,
@@ -39,14 +50,8 @@ func Parse(sources *diag.Sources, name string, data []byte, problems *diag.List)
 	if refusal.Message != "" {
 		refusal.Pos = p.Pos()
 		problems.Add(refusal)
-		return p.File
 	}
-	for tokens := p.lex(); len(tokens) > 0; {
-		n := declarationLength(tokens)
-		p.declaration(tokens[:n])
-		tokens = tokens[n:]
-	}
-	return p.File
+	return p
 }
 
 // decode returns the text of a file, or why it has none.

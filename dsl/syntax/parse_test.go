@@ -120,9 +120,10 @@ func TestParse(t *testing.T) {
 }
 
 // Each file of the archive is followed by one with its errors.
+const errorsPath = "testdata/errors.txtar"
+
 func TestErrors(t *testing.T) {
-	const path = "testdata/errors.txtar"
-	archive, err := txtar.ParseFile(path)
+	archive, err := txtar.ParseFile(errorsPath)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -137,7 +138,7 @@ func TestErrors(t *testing.T) {
 		}
 	}
 	if *update {
-		if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
+		if err := os.WriteFile(errorsPath, txtar.Format(archive), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -171,27 +172,4 @@ func TestABrokenDeclarationKeepsItsName(t *testing.T) {
 	if len(file.Broken) != 1 || file.Broken[0].Name != "a" || len(file.Subtrees) != 1 {
 		t.Errorf("broken %v, parsed %d", file.Broken, len(file.Subtrees))
 	}
-}
-
-// Whatever the input, every token and comment is the text at its position, and every error can be shown.
-func FuzzParse(f *testing.F) {
-	f.Add(everything)
-	archive, err := txtar.ParseFile("testdata/errors.txtar")
-	if err != nil {
-		f.Fatal(err)
-	}
-	for k := 0; k < len(archive.Files); k += 2 {
-		f.Add(string(archive.Files[k].Data))
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		file, _, problems := parse(text)
-		for _, tok := range append(file.Tokens, file.Comments...) {
-			if !strings.HasPrefix(file.Source[tok.Pos-file.Pos():], tok.Text) {
-				t.Errorf("%q is not at its position", tok.Text)
-			}
-		}
-		if shown := problems.Render(nil); strings.ContainsAny(shown, "\x1b\r\x00") {
-			t.Errorf("control characters in %q", shown)
-		}
-	})
 }

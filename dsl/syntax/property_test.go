@@ -1,0 +1,189 @@
+package syntax_test
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/dsl/syntax"
+)
+
+// samples returns a sound file and many with mistakes.
+func samples(t testing.TB) []string {
+	t.Helper()
+	archive, err := txtar.ParseFile(errorsPath)
+	if err != nil {
+		t.Fatal(err)
+	}
+	texts := []string{everything}
+	for k := 0; k < len(archive.Files); k += 2 {
+		texts = append(texts, string(archive.Files[k].Data))
+	}
+	return texts
+}
+
+func fuzz(f *testing.F, check func(*testing.T, string)) {
+	for _, text := range samples(f) {
+		f.Add(text)
+	}
+	f.Fuzz(check)
+}
+
+func FuzzLex(f *testing.F)   { fuzz(f, checkLexer) }
+func FuzzParse(f *testing.F) { fuzz(f, checkParser) }
+
+func TestDamagedFilesHaveSanePositions(t *testing.T) {
+	pieces := strings.Split("( ) { } [ ] , ; : => @ . ... - \" ` ' /* */ // \n \r \x1b \ufeff \u00a0 “ # 1 5s 0x é tree import as when func task( cooldown( /*line a:0*/", " ")
+	texts := samples(t)
+	for seed := range uint64(5000) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		text := texts[random.IntN(2)*random.IntN(len(texts))]
+		for range 1 + random.IntN(3) {
+			from := random.IntN(len(text) + 1)
+			to := min(len(text), from+random.IntN(4))
+			text = text[:from] + strings.Repeat(pieces[random.IntN(len(pieces))], random.IntN(3)) + text[to:]
+		}
+		checkLexer(t, text)
+		checkParser(t, text)
+	}
+}
+
+// checkLexer checks that tokens and comments are the text at their positions, that they do not
+// overlap, and that only white space is passed over without an error.
+func checkLexer(t *testing.T, text string) {
+	sources := diag.NewSources()
+	var problems diag.List
+	file, flat := syntax.Lex(sources, []byte(text), &problems)
+	all := slices.Concat(file.Tokens, file.Comments, []syntax.Token{{Pos: file.Pos() + token.Pos(len(file.Source))}})
+	slices.SortStableFunc(all, func(a, b syntax.Token) int { return cmp.Compare(a.Pos, b.Pos) })
+	end := file.Pos()
+	for _, tok := range all {
+		if tok.Pos < end || !strings.HasPrefix(file.Source[tok.Pos-file.Pos():], tok.Text) {
+			t.Fatalf("%q: %q is not at its position", text, tok.Text)
+		}
+		if gap := file.Text(end, tok.Pos); problems.Errors() == 0 && strings.Trim(gap, " \t\n") != "" {
+			t.Fatalf("%q: %q was passed over", text, gap)
+		}
+		end = tok.Pos + token.Pos(len(tok.Text))
+	}
+	if len(flat) != len(file.Source) {
+		t.Fatalf("%q: positions differ in %q", text, flat)
+	}
+	checkProblems(t, file, problems.Resolve(sources))
+}
+
+// checkProblems checks that each problem is at a place in the file, and is safe to show.
+func checkProblems(t *testing.T, file *syntax.File, problems diag.Problems) {
+	lines := strings.Split(file.Source, "\n")
+	for _, p := range problems[:min(len(problems), diag.Max)] {
+		if p.Line < 1 || p.Line > len(lines) || p.Column < 1 || p.Column > 1+utf8.RuneCountInString(lines[p.Line-1]) {
+			t.Fatalf("%q has no place %d:%d for %q", file.Source, p.Line, p.Column, p.Message)
+		}
+	}
+	if shown := problems.Render(nil); strings.ContainsAny(shown, "\x1b\r\x00") || !utf8.ValidString(shown) {
+		t.Fatalf("%q: %q is not plain text", file.Source, shown)
+	}
+}
+
+// checkParser checks that what is returned is whole and is where it says, even beside mistakes.
+func checkParser(t *testing.T, text string) {
+	file, _, problems := parse(text)
+	checkProblems(t, file, problems)
+	if len(file.Broken) > 0 && !problems.Failed() {
+		t.Fatalf("%q: %v is broken, but there is no error", text, file.Broken)
+	}
+	p := positions{t, file}
+	for _, spec := range file.Imports {
+		p.node(spec)
+	}
+	for _, k := range file.Kinds {
+		p.at(k.Pos, "kinds")
+		p.node(k.Name, k.Leaf)
+		for _, name := range k.Names {
+			p.node(name)
+		}
+	}
+	for _, tree := range file.Trees {
+		p.at(tree.Pos, "tree")
+		p.node(tree.Name, cmp.Or(tree.World, tree.Agent), tree.Agent)
+		p.block(tree.Body)
+	}
+	for _, s := range file.Subtrees {
+		p.at(s.Pos, "subtree")
+		p.node(s.Name, s.Params)
+		p.block(s.Body)
+	}
+}
+
+type positions struct {
+	t    *testing.T
+	file *syntax.File
+}
+
+func (p positions) at(pos token.Pos, want string) {
+	if got := p.file.Text(pos, pos+token.Pos(len(want))); got != want {
+		p.t.Fatalf("%q: %q is where %q should be", p.file.Source, got, want)
+	}
+}
+
+func (p positions) node(roots ...ast.Node) {
+	for _, root := range roots {
+		for n := range ast.Preorder(root) {
+			switch n := n.(type) {
+			case *ast.Ident:
+				p.at(n.Pos(), n.Name)
+			case *ast.BinaryExpr:
+				p.at(n.OpPos, n.Op.String())
+			case *ast.BasicLit:
+				unsigned := strings.TrimPrefix(n.Value, "-")
+				p.at(n.End()-token.Pos(len(unsigned)), unsigned)
+				if _, ok := syntax.Duration(n); ok != (n.Kind == syntax.DurationLiteral) {
+					p.t.Fatalf("%q: %s has no value", p.file.Source, n.Value)
+				}
+			case *ast.BadExpr:
+				p.t.Fatalf("%q has a bad expression", p.file.Source)
+			}
+		}
+	}
+}
+
+func (p positions) block(b *syntax.Block) {
+	p.at(b.Open, "{")
+	p.at(b.Close, "}")
+	for _, n := range b.Children {
+		if n.Guard != nil {
+			p.call(n.Guard)
+		}
+		if n.At.IsValid() {
+			p.at(n.At, "@")
+		}
+		p.call(&n.Call)
+		if n.As != nil {
+			p.node(n.As)
+		}
+		if n.Block != nil {
+			p.block(n.Block)
+		}
+	}
+}
+
+func (p positions) call(c *syntax.Call) {
+	p.node(c.Name)
+	if c.End != c.Name.End() {
+		p.at(c.End-1, ")")
+	}
+	for _, arg := range c.Args {
+		p.node(arg.Value)
+		if arg.Value.Pos() < c.Name.End() || arg.Value.End() >= c.End || strings.Contains(arg.Text, "\n") {
+			p.t.Fatalf("%q: %q is not a line within its call", p.file.Source, arg.Text)
+		}
+	}
+}
