@@ -1119,10 +1119,10 @@ func (swordProgram) Shape() *bt.Shape {
 
 var swordShape = bt.Shape{Name: "Sword", Nodes: []bt.Node{
 	0:                {Name: "Sword"},
-	swordSequence:    {Kind: "Sequence", Name: "Sequence", Source: "castle.bt:13", Text: "Sequence => { task(aim), task(shoot, Graceful) },"},
-	swordAim:         {Kind: "task", Name: "task(aim)", Leaf: "aim", Source: "castle.bt:13", Parent: swordSequence, Flags: bt.Rests, Text: "Sequence => { task(aim), task(shoot, Graceful) },"},
+	swordSequence:    {Kind: "Sequence", Name: "Sequence", Source: "castle.bt:13", Text: "Sequence => { task(aim), task(shoot, Graceful) }"},
+	swordAim:         {Kind: "task", Name: "task(aim)", Leaf: "aim", Source: "castle.bt:13", Parent: swordSequence, Flags: bt.Rests, Text: "Sequence => { task(aim), task(shoot, Graceful) }"},
 	swordBeforeShoot: {Parent: swordSequence, Flags: bt.Rests | bt.Gap},
-	swordShoot:       {Kind: "task", Name: "task(shoot, Graceful)", Leaf: "shoot", Source: "castle.bt:13", Parent: swordSequence, Flags: bt.Rests | bt.Holding, Text: "Sequence => { task(aim), task(shoot, Graceful) },"},
+	swordShoot:       {Kind: "task", Name: "task(shoot, Graceful)", Leaf: "shoot", Source: "castle.bt:13", Parent: swordSequence, Flags: bt.Rests | bt.Holding, Text: "Sequence => { task(aim), task(shoot, Graceful) }"},
 }}
 
 // bowState is all that one agent remembers. Nodes that never run together share fields.

@@ -27,18 +27,18 @@ const (
 	scoutMove                    // scout.bt:10 task(geo.Move{Speed: 3})
 	scoutBeforeReport            // waits to start scout.bt:11 @ report(geo.Version, 3, "north")
 	scoutReport                  // scout.bt:11 @ report(geo.Version, 3, "north")
-	scoutNote                    // parts.bt:7 act(note(version, geo.Version, share / 2, label{name: name …
+	scoutNote                    // parts.bt:7 act(note(version, geo.Version, share/2, label{name: name + …
 	scoutRest                    // scout.bt:12 @ rest(1500ms, 2)
 	scoutSequence2               // parts.bt:10 Sequence
-	scoutInner                   // parts.bt:11 @ inner(length * 2, times + 1)
-	scoutNote2                   // parts.bt:16 act(note(length.Seconds(), -times, times * 10))
+	scoutInner                   // parts.bt:11 @ inner(length*2, times+1)
+	scoutNote2                   // parts.bt:16 act(note(length.Seconds(), -times, times*10))
 	scoutTimeout                 // parts.bt:12 Timeout(length)
 	scoutRepeat                  // parts.bt:12 Repeat(times - 1)
 	scoutSucceed                 // parts.bt:12 Succeed
-	scoutRest2                   // scout.bt:13 @ rest(pause + clock.Second, count())
+	scoutRest2                   // scout.bt:13 @ rest(pause+clock.Second, count())
 	scoutSequence3               // parts.bt:10 Sequence
-	scoutInner2                  // parts.bt:11 @ inner(length * 2, times + 1)
-	scoutNote3                   // parts.bt:16 act(note(length.Seconds(), -times, times * 10))
+	scoutInner2                  // parts.bt:11 @ inner(length*2, times+1)
+	scoutNote3                   // parts.bt:16 act(note(length.Seconds(), -times, times*10))
 	scoutTimeout2                // parts.bt:12 Timeout(length)
 	scoutRepeat2                 // parts.bt:12 Repeat(times - 1)
 	scoutSucceed2                // parts.bt:12 Succeed
@@ -96,12 +96,12 @@ func (t *ScoutTree) Tick(w *geo.World, agent geo.Entity, now time.Duration) (bt.
 			}
 		}
 		// scout.bt:11 @ report(geo.Version, 3, "north")
-		// parts.bt:7 act(note(version, geo.Version, share / 2, label{name: name …
+		// parts.bt:7 act(note(version, geo.Version, share/2, label{name: name + …
 		note(w, agent, int(geo.Version), geo2.Version, float64(3)/2, label{name: "north" + "!"})
 		// scout.bt:12 @ rest(1500ms, 2)
 		// parts.bt:10 Sequence
-		// parts.bt:11 @ inner(length * 2, times + 1)
-		// parts.bt:16 act(note(length.Seconds(), -times, times * 10))
+		// parts.bt:11 @ inner(length*2, times+1)
+		// parts.bt:16 act(note(length.Seconds(), -times, times*10))
 		note(w, agent, ((1500 * time.Millisecond) * 2).Seconds(), -(int(2) + 1), (int(2)+1)*10)
 		// parts.bt:12 Timeout(length)
 		s.deadline.Set(bt.After(now, 1500*time.Millisecond))
@@ -123,10 +123,10 @@ func (t *ScoutTree) Tick(w *geo.World, agent geo.Entity, now time.Duration) (bt.
 				break
 			}
 		}
-		// scout.bt:13 @ rest(pause + clock.Second, count())
+		// scout.bt:13 @ rest(pause+clock.Second, count())
 		// parts.bt:10 Sequence
-		// parts.bt:11 @ inner(length * 2, times + 1)
-		// parts.bt:16 act(note(length.Seconds(), -times, times * 10))
+		// parts.bt:11 @ inner(length*2, times+1)
+		// parts.bt:16 act(note(length.Seconds(), -times, times*10))
 		note(w, agent, ((pause + time.Second) * 2).Seconds(), -(count() + 1), (count()+1)*10)
 		// parts.bt:12 Timeout(length)
 		status = bt.Running
@@ -270,12 +270,12 @@ func (scoutProgram) TickAll(c *bt.Crowd[*geo.World, geo.Entity, scoutState], pos
 				}
 			}
 			// scout.bt:11 @ report(geo.Version, 3, "north")
-			// parts.bt:7 act(note(version, geo.Version, share / 2, label{name: name …
+			// parts.bt:7 act(note(version, geo.Version, share/2, label{name: name + …
 			note(w, agent, int(geo.Version), geo2.Version, float64(3)/2, label{name: "north" + "!"})
 			// scout.bt:12 @ rest(1500ms, 2)
 			// parts.bt:10 Sequence
-			// parts.bt:11 @ inner(length * 2, times + 1)
-			// parts.bt:16 act(note(length.Seconds(), -times, times * 10))
+			// parts.bt:11 @ inner(length*2, times+1)
+			// parts.bt:16 act(note(length.Seconds(), -times, times*10))
 			note(w, agent, ((1500 * time.Millisecond) * 2).Seconds(), -(int(2) + 1), (int(2)+1)*10)
 			// parts.bt:12 Timeout(length)
 			s.deadline.Set(bt.After(now, 1500*time.Millisecond))
@@ -297,10 +297,10 @@ func (scoutProgram) TickAll(c *bt.Crowd[*geo.World, geo.Entity, scoutState], pos
 					break
 				}
 			}
-			// scout.bt:13 @ rest(pause + clock.Second, count())
+			// scout.bt:13 @ rest(pause+clock.Second, count())
 			// parts.bt:10 Sequence
-			// parts.bt:11 @ inner(length * 2, times + 1)
-			// parts.bt:16 act(note(length.Seconds(), -times, times * 10))
+			// parts.bt:11 @ inner(length*2, times+1)
+			// parts.bt:16 act(note(length.Seconds(), -times, times*10))
 			note(w, agent, ((pause + time.Second) * 2).Seconds(), -(count() + 1), (count()+1)*10)
 			// parts.bt:12 Timeout(length)
 			status = bt.Running
@@ -397,15 +397,15 @@ func (scoutProgram) Tick(r *bt.Run, s *scoutState, w *geo.World, agent geo.Entit
 			}
 		}
 		// scout.bt:11 @ report(geo.Version, 3, "north")
-		// parts.bt:7 act(note(version, geo.Version, share / 2, label{name: name …
+		// parts.bt:7 act(note(version, geo.Version, share/2, label{name: name + …
 		status = bt.Success
 		note(w, agent, int(geo.Version), geo2.Version, float64(3)/2, label{name: "north" + "!"})
 		r.Count(scoutNote, status)
 		r.Count(scoutReport, status)
 		// scout.bt:12 @ rest(1500ms, 2)
 		// parts.bt:10 Sequence
-		// parts.bt:11 @ inner(length * 2, times + 1)
-		// parts.bt:16 act(note(length.Seconds(), -times, times * 10))
+		// parts.bt:11 @ inner(length*2, times+1)
+		// parts.bt:16 act(note(length.Seconds(), -times, times*10))
 		status = bt.Success
 		note(w, agent, ((1500 * time.Millisecond) * 2).Seconds(), -(int(2) + 1), (int(2)+1)*10)
 		r.Count(scoutNote2, status)
@@ -431,10 +431,10 @@ func (scoutProgram) Tick(r *bt.Run, s *scoutState, w *geo.World, agent geo.Entit
 		if status != bt.Success {
 			break
 		}
-		// scout.bt:13 @ rest(pause + clock.Second, count())
+		// scout.bt:13 @ rest(pause+clock.Second, count())
 		// parts.bt:10 Sequence
-		// parts.bt:11 @ inner(length * 2, times + 1)
-		// parts.bt:16 act(note(length.Seconds(), -times, times * 10))
+		// parts.bt:11 @ inner(length*2, times+1)
+		// parts.bt:16 act(note(length.Seconds(), -times, times*10))
 		status = bt.Success
 		note(w, agent, ((pause + time.Second) * 2).Seconds(), -(count() + 1), (count()+1)*10)
 		r.Count(scoutNote3, status)
@@ -555,21 +555,21 @@ var scoutShape = bt.Shape{Name: "Scout", Nodes: []bt.Node{
 	0:                 {Name: "Scout"},
 	scoutSequence:     {Kind: "Sequence", Name: "Sequence", Source: "scout.bt:8", Flags: bt.Implicit, Text: "tree Scout(*geo.World, geo.Entity) {"},
 	scoutNear:         {Kind: "cond", Name: "cond(geo.Near(reach / 2))", Leaf: "Near", Source: "scout.bt:9", Parent: scoutSequence, Text: "cond(geo.Near(reach / 2)),"},
-	scoutMove:         {Kind: "task", Name: "task(geo.Move{Speed: 3})", Source: "scout.bt:10", Parent: scoutSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "task(geo.Move { Speed: 3 }),"},
+	scoutMove:         {Kind: "task", Name: "task(geo.Move{Speed: 3})", Source: "scout.bt:10", Parent: scoutSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "task(geo.Move{Speed: 3}),"},
 	scoutBeforeReport: {Parent: scoutSequence, Flags: bt.Rests | bt.Gap},
 	scoutReport:       {Kind: "@", Name: "@ report(geo.Version, 3, \"north\")", Source: "scout.bt:11", Parent: scoutSequence, Text: "@ report(geo.Version, 3, \"north\"),"},
-	scoutNote:         {Kind: "act", Name: "act(note(version, geo.Version, share / 2, label{name: name …", Leaf: "note", Source: "parts.bt:7", Parent: scoutReport, Text: "act(note(version, geo.Version, share / 2, label { name: name + \"!\" })),"},
+	scoutNote:         {Kind: "act", Name: "act(note(version, geo.Version, share/2, label{name: name + …", Leaf: "note", Source: "parts.bt:7", Parent: scoutReport, Text: "act(note(version, geo.Version, share/2, label{name: name + \"!\"})),"},
 	scoutRest:         {Kind: "@", Name: "@ rest(1500ms, 2)", Source: "scout.bt:12", Parent: scoutSequence, Text: "@ rest(1500ms, 2),"},
 	scoutSequence2:    {Kind: "Sequence", Name: "Sequence", Source: "parts.bt:10", Parent: scoutRest, Flags: bt.Implicit, Text: "subtree rest(length time.Duration, times int) {"},
-	scoutInner:        {Kind: "@", Name: "@ inner(length * 2, times + 1)", Source: "parts.bt:11", Parent: scoutSequence2, Text: "@ inner(length * 2, times + 1),"},
-	scoutNote2:        {Kind: "act", Name: "act(note(length.Seconds(), -times, times * 10))", Leaf: "note", Source: "parts.bt:16", Parent: scoutInner, Text: "act(note(length.Seconds(), -times, times * 10)),"},
+	scoutInner:        {Kind: "@", Name: "@ inner(length*2, times+1)", Source: "parts.bt:11", Parent: scoutSequence2, Text: "@ inner(length*2, times+1),"},
+	scoutNote2:        {Kind: "act", Name: "act(note(length.Seconds(), -times, times*10))", Leaf: "note", Source: "parts.bt:16", Parent: scoutInner, Text: "act(note(length.Seconds(), -times, times*10)),"},
 	scoutTimeout:      {Kind: "Timeout", Name: "Timeout(length)", Source: "parts.bt:12", Parent: scoutSequence2, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
 	scoutRepeat:       {Kind: "Repeat", Name: "Repeat(times - 1)", Source: "parts.bt:12", Parent: scoutTimeout, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 2}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
 	scoutSucceed:      {Kind: "Succeed", Name: "Succeed", Source: "parts.bt:12", Parent: scoutRepeat, Flags: bt.Repeats, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
-	scoutRest2:        {Kind: "@", Name: "@ rest(pause + clock.Second, count())", Source: "scout.bt:13", Parent: scoutSequence, Text: "@ rest(pause + clock.Second, count()),"},
+	scoutRest2:        {Kind: "@", Name: "@ rest(pause+clock.Second, count())", Source: "scout.bt:13", Parent: scoutSequence, Text: "@ rest(pause+clock.Second, count()),"},
 	scoutSequence3:    {Kind: "Sequence", Name: "Sequence", Source: "parts.bt:10", Parent: scoutRest2, Flags: bt.Implicit, Text: "subtree rest(length time.Duration, times int) {"},
-	scoutInner2:       {Kind: "@", Name: "@ inner(length * 2, times + 1)", Source: "parts.bt:11", Parent: scoutSequence3, Text: "@ inner(length * 2, times + 1),"},
-	scoutNote3:        {Kind: "act", Name: "act(note(length.Seconds(), -times, times * 10))", Leaf: "note", Source: "parts.bt:16", Parent: scoutInner2, Text: "act(note(length.Seconds(), -times, times * 10)),"},
+	scoutInner2:       {Kind: "@", Name: "@ inner(length*2, times+1)", Source: "parts.bt:11", Parent: scoutSequence3, Text: "@ inner(length*2, times+1),"},
+	scoutNote3:        {Kind: "act", Name: "act(note(length.Seconds(), -times, times*10))", Leaf: "note", Source: "parts.bt:16", Parent: scoutInner2, Text: "act(note(length.Seconds(), -times, times*10)),"},
 	scoutTimeout2:     {Kind: "Timeout", Name: "Timeout(length)", Source: "parts.bt:12", Parent: scoutSequence3, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
 	scoutRepeat2:      {Kind: "Repeat", Name: "Repeat(times - 1)", Source: "parts.bt:12", Parent: scoutTimeout2, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 2}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
 	scoutSucceed2:     {Kind: "Succeed", Name: "Succeed", Source: "parts.bt:12", Parent: scoutRepeat2, Flags: bt.Repeats, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},

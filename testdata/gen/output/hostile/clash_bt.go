@@ -56,7 +56,7 @@ const (
 	clashPackageMain                  // clash.bt:18 */ "\n package main
 	clashBeforeFunc2                  // waits to start clash.bt:19 @ func_(1, 2, 3)
 	clashFunc2                        // clash.bt:19 @ func_(1, 2, 3)
-	clashSay4                         // clash.bt:24 act(say(w, int, nil, 1 << nil))
+	clashSay4                         // clash.bt:24 act(say(w, int, nil, 1<<nil))
 	clashTimeout                      // clash.bt:20 Timeout(5s)
 	clashTree                         // clash.bt:20 Tree
 )
@@ -164,7 +164,7 @@ func (t2 *ClashTree) Tick(w2 *w, agent2 agent, now2 time3.Duration) (bt.Status, 
 		}
 		if s2.at != clashTree {
 			// clash.bt:19 @ func_(1, 2, 3)
-			// clash.bt:24 act(say(w, int, nil, 1 << nil))
+			// clash.bt:24 act(say(w, int, nil, 1<<nil))
 			status2 = bt.Success
 			say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
 		}
@@ -388,7 +388,7 @@ func (clashProgram2) TickAll(c2 *bt.Crowd[*w, agent, clashState2], positions []i
 				}
 				if s2.at != clashTree {
 					// clash.bt:19 @ func_(1, 2, 3)
-					// clash.bt:24 act(say(w, int, nil, 1 << nil))
+					// clash.bt:24 act(say(w, int, nil, 1<<nil))
 					say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
 				}
 				// clash.bt:20 Timeout(5s)
@@ -424,7 +424,7 @@ func (clashProgram2) TickAll(c2 *bt.Crowd[*w, agent, clashState2], positions []i
 			if status2 == bt.Success {
 				if s2.at != clashTree {
 					// clash.bt:19 @ func_(1, 2, 3)
-					// clash.bt:24 act(say(w, int, nil, 1 << nil))
+					// clash.bt:24 act(say(w, int, nil, 1<<nil))
 					say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
 				}
 				// clash.bt:20 Timeout(5s)
@@ -606,7 +606,7 @@ func (clashProgram2) tickAllCounting(c2 *bt.Crowd[*w, agent, clashState2], posit
 				}
 				if s2.at != clashTree {
 					// clash.bt:19 @ func_(1, 2, 3)
-					// clash.bt:24 act(say(w, int, nil, 1 << nil))
+					// clash.bt:24 act(say(w, int, nil, 1<<nil))
 					status2 = bt.Success
 					say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
 					r2.Count(clashSay4, status2)
@@ -648,7 +648,7 @@ func (clashProgram2) tickAllCounting(c2 *bt.Crowd[*w, agent, clashState2], posit
 			if status2 == bt.Success {
 				if s2.at != clashTree {
 					// clash.bt:19 @ func_(1, 2, 3)
-					// clash.bt:24 act(say(w, int, nil, 1 << nil))
+					// clash.bt:24 act(say(w, int, nil, 1<<nil))
 					status2 = bt.Success
 					say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
 					r2.Count(clashSay4, status2)
@@ -787,7 +787,7 @@ func (clashProgram2) Tick(r2 *bt.Run, s2 *clashState2, w2 *w, agent2 agent, now2
 		}
 		if s2.at != clashTree {
 			// clash.bt:19 @ func_(1, 2, 3)
-			// clash.bt:24 act(say(w, int, nil, 1 << nil))
+			// clash.bt:24 act(say(w, int, nil, 1<<nil))
 			status2 = bt.Success
 			say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
 			r2.Count(clashSay4, status2)
@@ -953,14 +953,14 @@ var clashShape2 = bt.Shape{Name: "Clash", Wide: true, Nodes: []bt.Node{
 	clashSay22:             {Kind: "act", Name: "act(say(bt.Success, time.Second, string.ToUpper(\"loud\")))", Leaf: "say", Source: "clash.bt:13", Parent: clashSequence2, Text: "act(say(bt.Success, time.Second, string.ToUpper(\"loud\"))),"},
 	clashSay3:              {Kind: "act", Name: "act(say(clashState, clashProgram, clashShape, clashSequence…", Leaf: "say", Source: "clash.bt:14", Parent: clashSequence2, Text: "act(say(clashState, clashProgram, clashShape, clashSequence, clashTreeCore)),"},
 	clashCond:              {Kind: "cond", Name: "cond(is_kind(\"at\") && min && max(copy))", Leaf: "min max", Source: "clash.bt:15", Parent: clashSequence2, Text: "cond(is_kind(\"at\") && min && max(copy)),"},
-	clashState3:            {Kind: "task", Name: "state", Source: "clash.bt:16", Parent: clashSequence2, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "task(at { at: 1 }) as \"state\","},
+	clashState3:            {Kind: "task", Name: "state", Source: "clash.bt:16", Parent: clashSequence2, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "task(at{at: 1}) as \"state\","},
 	clashBeforeFunc:        {Parent: clashSequence2, Flags: bt.Rests | bt.Gap},
 	clashFunc:              {Kind: "task", Name: "func", Source: "clash.bt:17", Parent: clashSequence2, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}}, Text: "task(deadline) as \"func\","},
 	clashBeforePackageMain: {Parent: clashSequence2, Flags: bt.Rests | bt.Gap},
 	clashPackageMain:       {Kind: "task", Name: "*/ \"\n package main", Leaf: "append", Source: "clash.bt:18", Parent: clashSequence2, Flags: bt.Rests | bt.Named, Text: "task(append, halt: clear) as \"*/ \\\"\\n package main\","},
 	clashBeforeFunc2:       {Parent: clashSequence2, Flags: bt.Rests | bt.Gap},
 	clashFunc2:             {Kind: "@", Name: "@ func_(1, 2, 3)", Source: "clash.bt:19", Parent: clashSequence2, Text: "@ func_(1, 2, 3),"},
-	clashSay4:              {Kind: "act", Name: "act(say(w, int, nil, 1 << nil))", Leaf: "say", Source: "clash.bt:24", Parent: clashFunc2, Text: "act(say(w, int, nil, 1 << nil)),"},
+	clashSay4:              {Kind: "act", Name: "act(say(w, int, nil, 1<<nil))", Leaf: "say", Source: "clash.bt:24", Parent: clashFunc2, Text: "act(say(w, int, nil, 1<<nil)),"},
 	clashTimeout:           {Kind: "Timeout", Name: "Timeout(5s)", Source: "clash.bt:20", Parent: clashSequence2, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
 	clashTree:              {Kind: "task", Name: "Tree", Leaf: "append", Source: "clash.bt:20", Parent: clashTimeout, Flags: bt.Rests | bt.Named, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
 }}
