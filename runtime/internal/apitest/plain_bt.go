@@ -1297,7 +1297,7 @@ func (againProgram) Shape() *bt.Shape {
 
 var againShape = bt.Shape{Name: "Again", Restarts: true, Nodes: []bt.Node{
 	0:         {Name: "Again"},
-	againStep: {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Source: "plain.bt:25", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.StartVar, Slot: 1}}, Text: "task(step, halt: halt)"},
+	againStep: {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Source: "plain.bt:25", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.StartVar, Slot: 1}}, Text: "task(step, halt: halt),"},
 }}
 
 // paradeState is all that one agent remembers. Nodes that never run together share fields.
