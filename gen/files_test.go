@@ -2,10 +2,12 @@ package gen_test
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/btgen/btgen/gen"
+	"github.com/btgen/btgen/internal/usermodule"
 )
 
 const (
@@ -228,6 +231,25 @@ func TestRunsAtOnceNeverShowHalfAFile(t *testing.T) {
 	want := []string{"go.mod", "go.sum", "guard.bt", "guard.go", "guard_bt.go"}
 	if diff := cmp.Diff(want, slices.Sorted(maps.Keys(readAll(t, m.dir)))); diff != "" {
 		t.Errorf("files left (-want +got):\n%s", diff)
+	}
+}
+
+func TestAnotherRuntimeIsRefusedByName(t *testing.T) {
+	t.Parallel()
+	m := newModule(t, guardIn("."))
+	m.gen(gen.Config{})
+	m.write(files{
+		"other/go.mod":           "module " + usermodule.Btgen + "\n",
+		"other/runtime/bt/bt.go": "package bt\n\nconst RegenerateWithMatchingBtgen0 = true\n",
+	})
+	m.goCommand("mod", "edit", "-replace", usermodule.Btgen+"=./other")
+
+	_, err := usermodule.Go(t.Context(), m.dir, "build")
+	if first := regexp.MustCompile(`undefined: .*`).FindString(fmt.Sprint(err)); !strings.Contains(first, "bt.RegenerateWithMatchingBtgen") {
+		t.Errorf("the compiler's first error does not say why: %v", err)
+	}
+	if _, err := gen.Generate(t.Context(), gen.Config{Dir: m.dir}); err == nil || !strings.Contains(err.Error(), "does not match the runtime") {
+		t.Errorf("generating gave %v, want a refusal", err)
 	}
 }
 

@@ -1,8 +1,10 @@
 package gen_test
 
 import (
+	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,11 +87,31 @@ func TestGoldenErrors(t *testing.T) {
 
 func TestOurGeneratedFilesAreFresh(t *testing.T) {
 	t.Parallel()
-	result := module{t, ".."}.generate(gen.Config{})
+	result := module{t, ".."}.generate(gen.Config{Patterns: everyModule(t)})
 	if result.Diagnostics.Failed() {
 		t.Error(result.Diagnostics)
 	}
 	for _, change := range result.Changes {
-		t.Errorf("%s is out of date: run go tool btgen gen ./...", change.Path)
+		t.Errorf("%s is out of date: run go tool btgen gen ./... in its module", change.Path)
 	}
+}
+
+// everyModule returns a pattern for each module in the repository, since "..." stops at another go.mod.
+func everyModule(t *testing.T) (patterns []string) {
+	t.Helper()
+	err := fs.WalkDir(os.DirFS(".."), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && slices.Contains([]string{".git", "node_modules", "testdata"}, entry.Name()):
+			return fs.SkipDir
+		case entry.Name() == "go.mod":
+			patterns = append(patterns, path.Dir(name)+"/...")
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return patterns
 }

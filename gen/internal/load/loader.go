@@ -25,6 +25,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/gen/internal/emit"
 	"github.com/btgen/btgen/gen/internal/gocode"
 )
 
@@ -75,6 +76,9 @@ func Load(ctx context.Context, config Config) ([]*Package, error) {
 	runtime, err := l.Import(runtimePath)
 	if err != nil {
 		return nil, fmt.Errorf("generated code needs %s: %w", runtimePath, err)
+	}
+	if runtime.Scope().Lookup(emit.RuntimeMark) == nil {
+		return nil, fmt.Errorf("this btgen does not match the runtime that %s requires: run go tool btgen, which always does", l.Module.Path)
 	}
 	timePackage, err := l.Import("time")
 	if err != nil {

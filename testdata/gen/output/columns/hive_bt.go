@@ -10,6 +10,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // Caste is the kinds declared at hive.bt:3.
 type Caste uint8
 
@@ -1404,6 +1407,3 @@ var beeShape = bt.Shape{Name: "Bee", Restarts: true, Wide: true, Nodes: []bt.Nod
 	beeSip:          {Kind: "act", Name: "act(sip)", Leaf: "sip", Source: "hive.bt:10", Parent: beeScored, Text: "score(appeal) => act(sip),"},
 	beeDance:        {Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Source: "hive.bt:11", Parent: beeScored, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

@@ -11,6 +11,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // idleState is all that one agent remembers. Nodes that never run together share fields.
 type idleState struct {
 	at       uint8
@@ -234,6 +237,3 @@ var idleShape = bt.Shape{Name: "Idle", Nodes: []bt.Node{
 	0:        {Name: "Idle"},
 	idleWait: {Kind: "Wait", Name: "Wait(1s)", Source: "idle.bt:3", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "tree Idle(int) { Wait(1s) }"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

@@ -1,0 +1,97 @@
+package usermodule_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/zip"
+
+	"github.com/btgen/btgen/internal/usermodule"
+)
+
+// TestSetup follows each way of docs/setup.md. No script can reach the network:
+// the module cache serves as the proxy, and git may open only files.
+func TestSetup(t *testing.T) {
+	checkout, err := usermodule.Checkout(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	goEnv := readGoEnv(t)
+	testscript.Run(t, testscript.Params{
+		Dir: filepath.Join(checkout, "testdata", "gen", "setup"),
+		Setup: func(env *testscript.Env) error {
+			for name, value := range map[string]string{
+				"BTGEN": usermodule.Btgen, "CHECKOUT": checkout, "WORKURL": fileURL(env.WorkDir),
+
+				"GOPROXY": fileURL(filepath.Join(goEnv["GOMODCACHE"], "cache", "download")), "GOSUMDB": "off",
+				"GOFLAGS": "-modcacherw -buildvcs=false", "GOTOOLCHAIN": "local", "GOPATH": filepath.Join(env.WorkDir, ".gopath"),
+				"GIT_ALLOW_PROTOCOL": "file", "GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": filepath.Join(env.WorkDir, ".gitconfig"),
+			} {
+				env.Setenv(name, value)
+			}
+			for name, value := range goEnv {
+				env.Setenv(name, value)
+			}
+			return nil
+		},
+		// The go command turns cgo off where there is no C compiler.
+		Condition: func(name string) (bool, error) { return name == "cgo" && goEnv["CGO_ENABLED"] == "1", nil },
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"go": goCommand, "publish": publish, "unpack": unpack,
+		},
+	})
+}
+
+// readGoEnv returns the settings that let scripts share what has been downloaded and built.
+func readGoEnv(t *testing.T) (values map[string]string) {
+	t.Helper()
+	out, err := usermodule.Go(t.Context(), "", "env", "-json", "GOCACHE", "GOMODCACHE", "CGO_ENABLED", "CC")
+	if err == nil {
+		err = json.Unmarshal([]byte(out), &values)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return values
+}
+
+func fileURL(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
+func goCommand(ts *testscript.TestScript, mustFail bool, args []string) {
+	if err := ts.Exec("go", args...); (err != nil) != mustFail {
+		ts.Fatalf("the go command ended with error: %v", err)
+	}
+}
+
+// publish DIR VERSION makes DIR a module proxy that serves the checkout.
+func publish(ts *testscript.TestScript, _ bool, args []string) {
+	version := args[1]
+	ts.Check(usermodule.Write(filepath.Join(ts.MkAbs(args[0]), usermodule.Btgen, "@v"), map[string]string{
+		"list":            version + "\n",
+		version + ".info": `{"Version": "` + version + `"}`,
+		version + ".mod":  ts.ReadFile(filepath.Join(ts.Getenv("CHECKOUT"), "go.mod")),
+		version + ".zip":  string(moduleZip(ts, module.Version{Path: usermodule.Btgen, Version: version})),
+	}))
+}
+
+// unpack DIR copies the files of our module to DIR.
+func unpack(ts *testscript.TestScript, _ bool, args []string) {
+	dir, version := ts.MkAbs(args[0]), module.Version{Path: usermodule.Btgen, Version: "v0.0.0"}
+	ts.Check(os.WriteFile(dir+".zip", moduleZip(ts, version), 0o666))
+	ts.Check(zip.Unzip(dir, version, dir+".zip"))
+}
+
+func moduleZip(ts *testscript.TestScript, version module.Version) []byte {
+	var archive bytes.Buffer
+	ts.Check(zip.CreateFromDir(&archive, version, ts.Getenv("CHECKOUT")))
+	return archive.Bytes()
+}
