@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // byIDState is all that one agent remembers. Nodes that never run together share fields.
 type byIDState struct {
 	at       uint8
@@ -542,6 +545,3 @@ var byValueShape = bt.Shape{Name: "ByValue", Restarts: true, Nodes: []bt.Node{
 	byValueBeforeRipen: {Parent: byValueSequence, Flags: bt.Rests | bt.Gap},
 	byValueRipen:       {Kind: "act", Name: "act(ripen)", Leaf: "ripen", Source: "follow.bt:5", Parent: byValueSequence, Text: "tree ByValue(*world, uint64) restarts { Wait(season), act(ripen) }"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // guardState is all that one agent remembers. Nodes that never run together share fields.
 type guardState struct {
 	at       uint8
@@ -663,6 +666,3 @@ var guardShape = bt.Shape{Name: "Guard", Restarts: true, Nodes: []bt.Node{
 	guardSearch:      {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Source: "guard.bt:5", Parent: guardSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.OutVar, Slot: 2, Mask: 4}}, Text: "when(Remembers) => task(Search),"},
 	guardPatrol:      {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Source: "guard.bt:6", Parent: guardSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.OutVar, Slot: 2, Mask: 8}}, Text: "task(Patrol),"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // monsterState is all that one agent remembers. Nodes that never run together share fields.
 type monsterState struct {
 	swing    swing
@@ -1013,6 +1016,3 @@ var monsterShape = bt.Shape{Name: "Monster", Restarts: true, Nodes: []bt.Node{
 	monsterGiveUp:   {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Source: "monster.bt:12", Parent: monsterScored, Flags: bt.Repeats, Text: "act(giveUp),"},
 	monsterGraze:    {Kind: "task", Name: "task(graze{left: grazeTicks}, Graceful)", Source: "monster.bt:14", Parent: monsterSelect, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 7}, {Role: bt.StartVar, Slot: 8}, {Role: bt.OutVar, Slot: 9, Mask: 4}}, Text: "task(graze{left: grazeTicks}, Graceful),"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // droneState is all that one agent remembers. Nodes that never run together share fields.
 type droneState struct {
 	at uint8
@@ -1310,6 +1313,3 @@ var droneShape = bt.Shape{Name: "Drone", Restarts: true, Wide: true, Nodes: []bt
 	droneDeliver:           {Kind: "task", Name: "task(deliver)", Leaf: "deliver", Source: "swarm.bt:9", Parent: droneReactiveSequence3, Flags: bt.Rests, Text: "ReactiveSequence => { cond(loaded), task(deliver) },"},
 	droneGather:            {Kind: "task", Name: "task(gather, halt: spill)", Leaf: "gather", Source: "swarm.bt:10", Parent: droneReactiveFallback, Flags: bt.Rests, Text: "task(gather, halt: spill),"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // villagerState is all that one agent remembers. Nodes that never run together share fields.
 type villagerState struct {
 	at       uint16
@@ -13655,6 +13658,3 @@ var villagerShape = bt.Shape{Name: "Villager", Restarts: true, Nodes: []bt.Node{
 	villagerWake36:       {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Source: "wide.bt:28", Parent: villagerSequence36, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
 	villagerWork36:       {Kind: "task", Name: "task(work(site))", Leaf: "work", Source: "wide.bt:29", Parent: villagerSelect43, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.OutVar, Slot: 2, Mask: 4}}, Text: "task(work(site)),"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

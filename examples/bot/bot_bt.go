@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // courierState is all that one agent remembers. Nodes that never run together share fields.
 type courierState struct {
 	left     int64
@@ -677,6 +680,3 @@ var courierShape = bt.Shape{Name: "Courier", Nodes: []bt.Node{
 	courierBeforeGiveUp:            {Parent: courierFallback, Flags: bt.Rests | bt.Gap},
 	courierGiveUp:                  {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Source: "bot.bt:13", Parent: courierFallback, Flags: bt.Repeats, Text: "act(giveUp),"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

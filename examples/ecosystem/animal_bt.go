@@ -10,6 +10,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // Species is the kinds declared at animal.bt:1.
 type Species uint8
 
@@ -1784,6 +1787,3 @@ var animalShape = bt.Shape{Name: "Animal", Wide: true, Nodes: []bt.Node{
 	animalDigest:          {Kind: "Wait", Name: "digest", Source: "animal.bt:9", Parent: animalSequence2, Flags: bt.Rests | bt.Named | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "when(is_kind(\"predator\")) => Sequence => { task(hunt), Wait(300ms) as \"digest\" },"},
 	animalGraze:           {Kind: "task", Name: "task(graze)", Leaf: "graze", Source: "animal.bt:10", Parent: animalSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 8}}, Text: "task(graze),"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

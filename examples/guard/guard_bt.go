@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // guardState is all that one agent remembers. Nodes that never run together share fields.
 type guardState struct {
 	reload   reload
@@ -1032,6 +1035,3 @@ var guardShape = bt.Shape{Name: "Guard", Restarts: true, Nodes: []bt.Node{
 	guardGiveUp:       {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Source: "guard.bt:9", Parent: guardSequence3, Flags: bt.Repeats, Text: "when(suspicious) => Sequence => { task(search), Wait(2s), act(giveUp) },"},
 	guardPatrol:       {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Source: "guard.bt:10", Parent: guardSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 8}}, Text: "task(patrol),"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

@@ -10,6 +10,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // Species is the kinds declared at pond.bt:3.
 type Species uint8
 
@@ -1060,6 +1063,3 @@ var lifeShape = bt.Shape{Name: "Life", Restarts: true, Wide: true, Nodes: []bt.N
 	lifeHunt:        {Kind: "task", Name: "task(Hunt{tries: 2})", Source: "pond.bt:8", Parent: lifeTimeout, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}}, Text: "when(hungry(0.4), cooldown(10s)) => Timeout(time.Minute) => { task(Hunt{tries: 2}) },"},
 	lifeSitInTheSun: {Kind: "task", Name: "sit in the sun", Leaf: "bask", Source: "pond.bt:9", Parent: lifeSelect, Flags: bt.Rests | bt.Named | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 5, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // knightState is all that one agent remembers. Nodes that never run together share fields.
 type knightState struct {
 	at  uint8
@@ -1369,6 +1372,3 @@ var dinerShape = bt.Shape{Name: "Diner", Wide: true, Nodes: []bt.Node{
 	dinerBeforeQueue:     {Parent: dinerFallback, Flags: bt.Rests | bt.Gap},
 	dinerQueue:           {Kind: "task", Name: "task(queue)", Leaf: "queue", Source: "recipes.bt:19", Parent: dinerFallback, Flags: bt.Rests, Text: "task(queue),"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

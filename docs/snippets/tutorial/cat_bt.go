@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // catState is all that one agent remembers. Nodes that never run together share fields.
 type catState struct {
 	at       uint8
@@ -695,6 +698,3 @@ var catShape = bt.Shape{Name: "Cat", Restarts: true, Nodes: []bt.Node{
 	catSwallow:       {Kind: "act", Name: "act(swallow)", Leaf: "swallow", Source: "cat.bt:6", Parent: catSequence2, Flags: bt.Repeats, Text: "Commit => { Wait(2s) as \"chew\", act(swallow) },"},
 	catNap:           {Kind: "task", Name: "task(nap)", Leaf: "nap", Source: "cat.bt:8", Parent: catSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 2, Mask: 4}}, Text: "task(nap),"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

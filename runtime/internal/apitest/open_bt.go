@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // porterState is all that one agent remembers. Nodes that never run together share fields.
 type porterState struct {
 	haul    Haul
@@ -6313,6 +6316,3 @@ var wrappedShape = bt.Shape{Name: "Wrapped", Restarts: true, Nodes: []bt.Node{
 	wrappedCustom:  {Kind: "Custom", Name: "Custom(Through{})", Source: "open.bt:73", Parent: wrappedSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}, {Role: bt.StartVar, Slot: 6}, {Role: bt.OutVar, Slot: 7, Mask: 1}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
 	wrappedCustom2: {Kind: "Custom", Name: "Custom(LatheBehavior())", Source: "open.bt:73", Parent: wrappedCustom, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

@@ -10,6 +10,9 @@ import (
 	"github.com/btgen/btgen/runtime/internal/apitest"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // sawState is all that one agent remembers. Nodes that never run together share fields.
 type sawState struct {
 	use     apitest.Use
@@ -250,6 +253,3 @@ var sawShape = bt.Shape{Name: "Saw", Nodes: []bt.Node{
 	0:      {Name: "Saw"},
 	sawUse: {Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Source: "guest.bt:3", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Saw(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
