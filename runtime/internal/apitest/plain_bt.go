@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // objectState is all that one agent remembers. Nodes that never run together share fields.
 type objectState struct {
 	at       uint8
@@ -2516,6 +2519,3 @@ var squareShape = bt.Shape{Name: "Square", Wide: true, Nodes: []bt.Node{
 	squareMarch:  {Kind: "task", Name: "task(march)", Leaf: "march", Source: "plain.bt:36", Parent: squareAll, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.StartVar, Slot: 1}}, Text: "All => { task(march), Socket(Band) }"},
 	squareSocket: {Kind: "Socket", Name: "Socket(Band)", Source: "plain.bt:36", Parent: squareAll, At: 2, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 4, Key: "Band"}}, Text: "All => { task(march), Socket(Band) }"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

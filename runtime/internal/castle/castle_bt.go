@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // guardState is all that one agent remembers. Nodes that never run together share fields.
 type guardState struct {
 	socket   bt.Socket[*World, int]
@@ -3404,6 +3407,3 @@ var petShape = bt.Shape{Name: "Pet", Nodes: []bt.Node{
 	petSleep:  {Kind: "Wait", Name: "sleep", When: "when(tired)", Source: "castle.bt:46", Parent: petSelect, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "when(tired) => Wait(1h) as \"sleep\","},
 	petPlay:   {Kind: "Wait", Name: "play", Source: "castle.bt:47", Parent: petSelect, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Wait(1h) as \"play\","},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

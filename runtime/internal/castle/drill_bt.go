@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // drillState is all that one agent remembers. Nodes that never run together share fields.
 type drillState struct {
 	left     int64
@@ -2575,6 +2578,3 @@ var longShape = bt.Shape{Name: "Long", Wide: true, Nodes: []bt.Node{
 	longRetry: {Kind: "Retry", Name: "Retry(2)", Source: "drill.bt:25", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 1}}, Text: "Retry(2) => { task(RollAll(5)) as \"5\" }"},
 	long5:     {Kind: "task", Name: "5", Leaf: "RollAll", Source: "drill.bt:25", Parent: longRetry, Flags: bt.Rests | bt.Named | bt.Repeats, Text: "Retry(2) => { task(RollAll(5)) as \"5\" }"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // henState is all that one agent remembers. Nodes that never run together share fields.
 type henState struct {
 	at uint8
@@ -2420,6 +2423,3 @@ var councilShape = bt.Shape{Name: "Council", Nodes: []bt.Node{
 	councilBeforeSay3: {Parent: councilSequence3, At: 6, Flags: bt.Rests | bt.Gap},
 	councilSay3:       {Kind: "act", Name: "act(say(\"is too late\"))", Leaf: "say", Source: "farm.bt:29", Parent: councilSequence3, At: 6, Flags: bt.Repeats, Text: "Sequence => { Wait(1h), act(say(\"is too late\")) },"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
