@@ -43,9 +43,13 @@ func TestAViewerStaysOnlyWhileItAsks(t *testing.T) {
 			equal(t, "the viewer", p.poll().Viewer, viewer)
 		}
 		time.Sleep(longEnoughToLeave)
-		if p.poll("position", "0"); p.Viewer == viewer || p.Story != nil || p.Waiting {
+		if p.poll("pin", "1"); p.Viewer == viewer || p.Story != nil || p.Waiting {
 			t.Errorf("a page that was away has viewer %s and story %v", p.Viewer, p.Story)
 		}
+		time.Sleep(longEnoughToLeave)
+		p.poll("position", "0")
+		g.tick()
+		equal(t, "the agent that it asked for as it came back", p.history(), []string{"running task(patrol)"})
 	})
 }
 

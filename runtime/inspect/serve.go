@@ -95,9 +95,10 @@ func (in *Inspector) serveState(w http.ResponseWriter, query url.Values) {
 			http.Error(w, "Too many pages have this tree open.", http.StatusTooManyRequests)
 			return
 		}
-		// A page that has lost its viewer means agents and changes that this one never knew.
+		// A page that has lost its viewer means pins and changes that this one never knew.
 		if v.id != query.Get("viewer") {
-			query = url.Values{"layout": query["layout"]}
+			query.Del("pin")
+			query.Del("story")
 		}
 		noteWishes(v, query)
 		s.Tree, s.Single, s.Viewer, s.snapshot = f.name, f.single, v.id, f.latest.Load()

@@ -79,7 +79,11 @@ class AgentView {
     setText($("agent-when"), `${where}${this.frozen ? "as it was at" : "at"} ${clock(moment.now)}`);
     fill($("path"), marks.filter((mark) => mark.running), (path) => {
       const last = new Set(tips({ marks: path }));
-      return path.map((mark) => indented(element("li", last.has(mark) ? "tip" : "", nodeLabel(mark), ...markTags(mark)), mark.depth));
+      return path.map((mark) => {
+        const item = element("li", last.has(mark) ? "tip" : "", nodeLabel(mark), ...markTags(mark));
+        item.onclick = () => this.tree.reveal(mark.id);
+        return indented(item, mark.depth);
+      });
     });
     fill($("aside"), marks.filter((mark) => !mark.running), (rest) =>
       rest.map((mark) => element("li", "", ...markTags(mark), nodeLabel(mark))));

@@ -51,9 +51,10 @@ const plainLabel = (node) => (node.when ? `${node.when} => ${node.name}` : node.
 
 // nodeLabel shows a node as it is written. bdi keeps right-to-left names from reordering their neighbours.
 function nodeLabel(node) {
-  const label = element("span", "label",
+  const label = element("span", "label parts",
     node.plugged && element("bdi", "plugged", node.plugged),
-    node.when && element("span", "when", element("bdi", "", node.when), " => "),
+    node.when && element("bdi", "when", node.when),
+    node.when && element("span", "arrow", "=>"),
     element("bdi", "", node.name));
   label.title = plainLabel(node);
   return label;

@@ -15,6 +15,7 @@ class Page {
 
   constructor() {
     const ask = (wish) => {
+      if ("position" in wish) delete this.wishes.pin; // or the older wish would win
       Object.assign(this.wishes, wish);
       this.wake();
     };
@@ -38,6 +39,7 @@ class Page {
       state: "", tree: this.wanted ?? "", viewer: this.viewers.get(this.wanted ?? this.state.tree) ?? this.state.viewer ?? "",
       layout: this.state.layout ?? "", ...this.agent.known, ...this.wishes,
     });
+    const sent = this.wishes;
     this.wishes = {};
     let state;
     try {
@@ -45,6 +47,7 @@ class Page {
       if (response.status === 429) return this.showLink("offline", await response.text());
       state = await response.json();
     } catch {
+      if (query.get("tree") === (this.wanted ?? "")) this.wishes = { ...sent, ...this.wishes };
       return this.showLink("offline", "The program does not answer. This is what it last sent; the page will pick up when it is back.");
     }
     this.show(state);
@@ -61,7 +64,7 @@ class Page {
       this.tree.choose(null);
     } else if (state.viewer !== last.viewer) {
       this.agent.lost = true;
-      this.tree.choose(null);
+      this.tree.choose(this.tree.chosen); // the agents that were found there are lost too
     } else if (state.ticks !== last.ticks) {
       this.lastTickAt = performance.now();
     }

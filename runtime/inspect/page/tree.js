@@ -26,7 +26,7 @@ class TreeView {
     const tags = element("span", "tags");
     const name = indented(element("button", "node", element("span", "guides"), nodeLabel(node), tags), node.depth);
     const source = element("td", "source", node.source);
-    source.title = node.text;
+    source.title = `${node.source}  ${node.text}`;
     const line = element("tr", "",
       element("td", "name", name), element("td", "share", element("div", "bar", ...segments)), ...numbers, source);
     line.onclick = () => this.choose(node.id);
@@ -47,6 +47,12 @@ class TreeView {
     this.chosen = id;
     this.showChosen();
     if (id !== null) this.ask({ find: id });
+  }
+
+  // reveal chooses a node that may be out of sight.
+  reveal(id) {
+    this.choose(id);
+    $("rows").querySelector(".chosen")?.scrollIntoView({ block: "center" });
   }
 
   showChosen() {

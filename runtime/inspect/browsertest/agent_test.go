@@ -1,0 +1,96 @@
+package browsertest
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/castle"
+)
+
+func TestPickingAnAgent(t *testing.T) {
+	g, guards, world := start(t), new(castle.GuardBatch), make(castle.World, 5)
+	g.add("guards", guards, world)
+	p := open(t, g.url)
+	p.shows("#link", "live")
+	p.follow(3)
+	p.shows("#agent-name, #agent-state, #path li", "Agent 3", "running", "Forever", "Select", "task(patrol)")
+
+	g.later(func() { world[3] = castle.Soldier{Hurt: true, Flee: bt.Failure, Alarmed: true, Aim: bt.Success} })
+	g.later(func() {})
+	p.shows("#path li", "Forever holding", "Select holding", "when(alarmed) => attack holding", "Commit holding", "task(shoot)")
+	p.shows("#aside li", "cooling 4.0s when(hurt, cooldown(5s)) => task(flee)")
+	p.shows(".runs .node", "Forever holding", "Select holding", "when(alarmed) => attack holding", "Commit holding", "task(shoot)")
+	p.has(".runs .node", "getComputedStyle(e, '::before').content", `"▸"`, `"▸"`, `"▸"`, `"▸"`, `"▸"`)
+
+	g.later(func() { world[3].Shoot = bt.Failure })
+	p.shows("#aside .tag", "cooling 3.0s", "out")
+	g.later(func() { guards.Pause(3) })
+	p.shows("#agent-state", "paused")
+
+	p.follow(99)
+	p.shows("#agent-hint, #agent-details", "There is no such agent. It may have just died.")
+}
+
+func TestFindingAgentsAtANode(t *testing.T) {
+	g, world := start(t), make(castle.World, 30_000)
+	world[17].Hurt, world[29_999].Hurt = true, true
+	g.add("guards", new(castle.GuardBatch), world)
+	p := open(t, g.url)
+	p.click(row(3))
+	p.shows("#node-source, #node-text", "castle.bt:4", "when(hurt, cooldown(5s)) => task(flee),")
+	p.shows(".chip", "17", "29999")
+	p.click(".chip:last-child")
+	p.shows("#agent-name, #path .tip", "Agent 29999", "when(hurt, cooldown(5s)) => task(flee)")
+
+	p.press(row(6)+" button", kb.Enter)
+	p.shows("#found", "No agent was running it. Click it to look again.")
+}
+
+func TestScrubbingTheHistory(t *testing.T) {
+	g, world := start(t), make(castle.World, 1)
+	g.add("guards", new(castle.GuardBatch), world)
+	p := open(t, g.url)
+	p.follow(0)
+	p.shows("#changes li", "0.00s task(patrol)")
+
+	// Each lasts for one tick, much less than the time between two requests.
+	g.later(
+		func() { world[0].Alarmed = true },
+		func() { world[0].Jam = errors.New("jammed") },
+		func() { world[0].Hurt = true },
+	)
+	p.shows("#changes li", "3.00s task(flee) out", "2.00s task(patrol) out error", "1.00s task(aim)", "0.00s task(patrol)")
+
+	p.press("#scrub", kb.ArrowLeft)
+	p.shows("#history-place, #agent-when", "as it was at 2.00s", "change 3 of 4")
+	p.shows("#mishaps li", "error task(aim) jammed castle.bt:5")
+	p.shows(row(5)+" .tag", "error")
+	p.press("#scrub", kb.ArrowLeft)
+	p.shows(".runs .label", "Forever", "Select", "when(alarmed) => attack", "task(aim)")
+
+	// The moment that is shown stays while the agent goes on.
+	g.later(func() { world[0] = castle.Soldier{} })
+	p.shows("#summary", "1 agent · 4.00s")
+	p.shows("#path .tip, #history-place", "task(aim)", "change 2 of 4")
+	p.click("#changes li:last-child")
+	p.shows("#agent-when", "as it was at 0.00s")
+	p.click("#live")
+	p.shows("#path .tip, #history-place", "task(patrol)", "5 changes")
+}
+
+func TestALongHistory(t *testing.T) {
+	g, world := start(t), make(castle.World, 1)
+	g.add("guards", new(castle.GuardBatch), world)
+	p := open(t, g.url)
+	p.follow(0)
+	p.shows("#history-place", "1 change")
+	for range 700 {
+		g.later(func() { world[0].Alarmed = !world[0].Alarmed })
+	}
+	p.shows("#changes li:is(:first-child, :last-child), #history-place", "500 changes", "700.00s task(patrol)", "201.00s task(aim)")
+	p.press("#scrub", kb.Home)
+	p.shows("#agent-when, #path .tip", "as it was at 201.00s", "task(aim)")
+}
