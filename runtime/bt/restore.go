@@ -59,6 +59,8 @@ func findBehavior[W, A any](given []AnyBehavior, name string) Behavior[W, A] {
 type restorer[W, A, S any, P Program[W, A, S]] struct {
 	*snapshot.Reader
 	roster    roster
+	ids       []uint64
+	controls  []byte // part of the input
 	agent     cursor[W, A, S, P]
 	restarted []int
 }
@@ -72,27 +74,32 @@ func newRestorer[W, A, S any, P Program[W, A, S]](program P, data []byte, o Rest
 		return nil, err
 	}
 	r := &restorer[W, A, S, P]{Reader: in, roster: roster(in.Below(int(rosterValues))), agent: cursor[W, A, S, P]{program: program}}
+	r.ids = make([]uint64, r.Array(1))
+	for i := range r.ids {
+		r.ids[i] = r.Uint()
+	}
+	r.controls = r.Bytes()
+	if n := r.Array(leastRecord); n != len(r.controls) || !r.roster.allows(n, len(r.ids)) {
+		r.Damaged("its numbers of agents disagree")
+	}
 	return r, r.Err()
 }
 
 // Limits on trust in the number of agents that a snapshot claims.
 const (
-	leastRecord = 2 // bytes that each agent takes
+	leastRecord = 3 // bytes that each agent takes
 	mostGrowth  = 8 // how many times its length a snapshot may take in memory before it has been read once
 )
 
-// population reads the last part of a snapshot: n control bytes, and as many states.
-func (r *restorer[W, A, S, P]) population(n int) (states []S, controls []byte, err error) {
-	controls = slices.Clone(r.Take(n))
+// population reads the agents' states, which end the snapshot.
+func (r *restorer[W, A, S, P]) population() (states []S, controls []byte, err error) {
+	n := len(r.controls)
 	if !isFlat[S]() || int(reflect.TypeFor[S]().Size()) > mostGrowth*r.Len()/max(n, 1) {
 		if err := r.Rehearse(n); err != nil {
 			return nil, nil, err
 		}
 	}
-	if err := r.Err(); err != nil {
-		return nil, nil, err
-	}
-	states = make([]S, n)
+	states, controls = make([]S, n), slices.Clone(r.controls)
 	reset := func() { *r.agent.state = *new(S) }
 	stoppedRestarting := r.Restarts() && !r.agent.shape().Restarts
 	for i, control := range controls {
@@ -120,7 +127,7 @@ func readAgent[W, A, S any, P Program[W, A, S]](program P, data []byte, o Restor
 	if r.roster != oneAgent {
 		return state, 0, m, fmt.Errorf("%w: the snapshot is of a whole batch, not of one agent", ErrPopulation)
 	}
-	states, controls, err := r.population(1)
+	states, controls, err := r.population()
 	if err != nil {
 		return state, 0, m, err
 	}
@@ -207,26 +214,20 @@ func (b *Batch[W, A, S, P]) Restore(data []byte, options RestoreOptions) (Migrat
 	if err := b.accepts(r.roster); err != nil {
 		return Migration{}, err
 	}
-	n := r.Count(leastRecord)
-	if r.roster == nobody && n > 0 {
-		r.Damaged("an empty batch has agents")
-	}
-	var byID follow.Tracker[uint64]
-	if r.roster.hasIDs() {
-		if _, err := byID.Follow(r.Uints(n)); err != nil {
-			r.Damaged("two agents have one id")
-		}
-	}
-	states, controls, err := r.population(n)
+	states, controls, err := r.population()
 	if err != nil {
 		return Migration{}, err
+	}
+	var byID follow.Tracker[uint64]
+	if _, err := byID.Follow(r.ids); err != nil {
+		return Migration{}, fmt.Errorf("%w: the same id is %w", ErrDamaged, err)
 	}
 
 	b.abandon()
 	b.states, b.controls, b.identity = states, controls, rosterIdentities[r.roster]
 	b.agents, b.byValue, b.byID = nil, follow.Tracker[A]{}, byID
 	if !b.indexed() {
-		b.agents = make([]A, n)
+		b.agents = make([]A, len(states))
 	}
 	b.unbound = len(b.agents) > 0
 	return Migration{r.Changes, r.restarted}, nil

@@ -1,7 +1,6 @@
 package bt
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -33,7 +32,18 @@ const (
 	rosterValues        // how many there are
 )
 
-func (r roster) hasIDs() bool { return r >= labeled }
+// allows reports whether a snapshot with this roster can have so many agents and ids.
+func (r roster) allows(agents, ids int) bool {
+	switch r {
+	case oneAgent:
+		return agents == 1 && ids == 0
+	case nobody:
+		return agents == 0 && ids == 0
+	case numbered, anonymous:
+		return ids == 0
+	}
+	return ids == agents
+}
 
 // MarshalBinary returns a snapshot of the tree, which a tree value or one agent of a batch can be restored from.
 func (t *Tree[W, A, S, P]) MarshalBinary() ([]byte, error) { return t.AppendBinary(nil) }
@@ -54,9 +64,19 @@ func (b *Batch[W, A, S, P]) MarshalAgent(i int) ([]byte, error) {
 	return appendAgent[W, A](nil, &cursor[W, A, S, P]{b.program, &b.states[i]}, b.controls[i])
 }
 
-func appendAgent[W, A any](dst []byte, s slots, control byte) ([]byte, error) {
+// beginSnapshot writes all that comes before the agents' states.
+func beginSnapshot[W, A any](dst []byte, s slots, who roster, ids []uint64, controls []byte) *snapshot.Writer {
 	w := snapshot.NewWriter(dst, host[W, A]{}, s.Layout())
-	w.Bytes = append(wire.AppendInt(w.Bytes, int(oneAgent)), control)
+	w.Bytes = wire.AppendArray(wire.AppendUint(w.Bytes, uint64(who)), len(ids))
+	for _, id := range ids {
+		w.Bytes = wire.AppendUint(w.Bytes, id)
+	}
+	w.Bytes = wire.AppendArray(wire.AppendBytes(w.Bytes, controls), len(controls))
+	return w
+}
+
+func appendAgent[W, A any](dst []byte, s slots, control byte) ([]byte, error) {
+	w := beginSnapshot[W, A](dst, s, oneAgent, nil, []byte{control})
 	if err := w.State(s); err != nil {
 		return dst, fmt.Errorf("%w: %w", ErrUnsavable, err)
 	}
@@ -108,19 +128,14 @@ func (b *Batch[W, A, S, P]) roster() roster {
 }
 
 // usualRecord is room enough for most agents, so that the snapshot seldom has to grow.
-const usualRecord = 6
+const usualRecord = 10
 
 func (b *Batch[W, A, S, P]) appendAll(dst []byte, who roster, ids []uint64) ([]byte, error) {
 	if err := b.phase.err(); err != nil {
 		return dst, err
 	}
 	agent := &cursor[W, A, S, P]{program: b.program}
-	w := snapshot.NewWriter(slices.Grow(dst, usualRecord*len(b.states)), host[W, A]{}, agent.Layout())
-	w.Bytes = wire.AppendInt(wire.AppendInt(w.Bytes, int(who)), len(b.states))
-	for _, id := range ids {
-		w.Bytes = binary.AppendUvarint(w.Bytes, id)
-	}
-	w.Bytes = append(w.Bytes, b.controls...)
+	w := beginSnapshot[W, A](slices.Grow(dst, usualRecord*len(b.states)), agent, who, ids, b.controls)
 	for i := range b.states {
 		agent.state = &b.states[i]
 		if err := w.State(agent); err != nil {

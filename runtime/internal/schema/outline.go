@@ -85,31 +85,34 @@ func (o Outline) Last(id int) int {
 	return id
 }
 
-func (n *Node) texts() [7]*string {
+func (n *Node) texts() [nodeItems - 2]*string {
 	return [...]*string{&n.Kind, &n.Leaf, &n.Key, &n.Shared, &n.Type, &n.Label, &n.When}
 }
 
-// Append appends the outline's bytes.
+// nodeItems is the length of a node's array: its parent, its traits and its texts.
+const nodeItems = 9
+
+// Append appends the outline as one item.
 func (o Outline) Append(b []byte) []byte {
-	b = wire.AppendInt(b, len(o))
+	b = wire.AppendArray(b, len(o))
 	for id := range o {
-		b = wire.AppendInt(wire.AppendInt(b, o[id].Parent), int(o[id].Traits))
+		b = wire.AppendArray(b, nodeItems)
+		b = wire.AppendUint(wire.AppendUint(b, uint64(o[id].Parent)), uint64(o[id].Traits))
 		for _, text := range o[id].texts() {
-			b = wire.AppendBytes(b, *text)
+			b = wire.AppendText(b, *text)
 		}
 	}
 	return b
 }
 
-// Parse reads what Append wrote.
-func Parse(data []byte) (Outline, error) {
-	r := wire.NewReader(data)
-	var n Node
-	count := r.Count(2 + len(n.texts()))
+// Read reads what Append wrote. Errors are left in r.
+func Read(r *wire.Reader) Outline {
+	count := r.Array(1 + nodeItems)
 	o := make(Outline, 0, count)
 	var path []int // from the first node to the last one read
 	for id := 0; id < count && r.Err() == nil; id++ {
-		n = Node{Parent: r.Below(max(id, 1)), Traits: Traits(r.Below(int(traitsEnd)))}
+		r.Tuple(nodeItems)
+		n := Node{Parent: r.Below(max(id, 1)), Traits: Traits(r.Below(int(traitsEnd)))}
 		for _, text := range n.texts() {
 			*text = r.Text()
 		}
@@ -124,5 +127,5 @@ func Parse(data []byte) (Outline, error) {
 	if len(o) == 0 || len(o[0].Children) != 1 || o[0].Has(^(Clock | Plugs | Restarts)) || o[1].Has(Awaited) {
 		r.Damaged("a tree has no proper root")
 	}
-	return o, r.Close()
+	return o
 }

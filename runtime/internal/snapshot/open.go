@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 	"time"
@@ -73,14 +72,22 @@ func Open(data []byte, root *Layout, options Options) (*Reader, error) {
 	}
 	in.Shift = options.Shift
 	r := &Reader{Reader: in, options: options}
-	count := r.Count(1)
-	if r.root, err = r.link(r.Bytes(), root); err != nil {
-		return nil, err
+	r.Tuple(bodyItems)
+	trees := r.Array(1)
+	if trees == 0 {
+		r.Damaged("it describes no tree")
+	}
+	if r.root = root.itself; !r.Skip(root.encoded) {
+		saved := schema.Read(&r.Reader)
+		if err := r.Err(); err != nil {
+			return nil, err
+		}
+		r.root = r.match(saved, root)
 	}
 	names := map[string]bool{}
-	for range count {
-		saved, err := schema.Parse(r.Bytes())
-		if err != nil {
+	for range trees - 1 {
+		saved := schema.Read(&r.Reader)
+		if err := r.Err(); err != nil {
 			return nil, err
 		}
 		name := saved[0].Label
@@ -95,20 +102,9 @@ func Open(data []byte, root *Layout, options Options) (*Reader, error) {
 		r.plugged = append(r.plugged, pluggedTree{r.match(saved, options.Host.Blank(b).Layout()), b})
 	}
 	if len(r.Changes) > 0 && !options.Migrate {
-		return nil, Refuse(r.Changes...)
+		return nil, refuse(r.Changes...)
 	}
 	return r, nil
-}
-
-func (r *Reader) link(encoded []byte, layout *Layout) (*link, error) {
-	if bytes.Equal(encoded, layout.encoded) {
-		return layout.itself, nil
-	}
-	saved, err := schema.Parse(encoded)
-	if err != nil {
-		return nil, err
-	}
-	return r.match(saved, layout), nil
 }
 
 func (r *Reader) match(saved schema.Outline, layout *Layout) *link {
@@ -119,8 +115,8 @@ func (r *Reader) match(saved schema.Outline, layout *Layout) *link {
 	return k
 }
 
-// Refuse returns an ErrChanged that lists what differs.
-func Refuse(changes ...string) error {
+// refuse returns an ErrChanged that lists what differs.
+func refuse(changes ...string) error {
 	text := strings.Join(changes[:min(len(changes), maxChanges)], "\n\t")
 	if len(changes) > maxChanges {
 		text += fmt.Sprintf("\n\tand %d more", len(changes)-maxChanges)

@@ -40,7 +40,7 @@ func (r *Reader) State(s State, reset func()) (running, restarted bool) {
 	r.lost = nil
 	if !r.options.Migrate {
 		if running = r.tree(r.root, s, s); r.lost != nil {
-			r.Fail(Refuse("an agent rests at " + r.lost.Where(r.lostAt) + ", where it no longer can"))
+			r.Fail(refuse("an agent rests at " + r.lost.Where(r.lostAt) + ", where it no longer can"))
 		}
 		return running, false
 	}
@@ -69,6 +69,7 @@ func (r *Reader) Restarts() bool { return r.root.saved[0].Has(schema.Restarts) }
 
 func (r *Reader) tree(k *link, lasts, runs State) (running bool) {
 	t := target{k, lasts, runs, len(r.sockets)}
+	r.Enter()
 	if k.saved[0].Has(schema.Clock) {
 		clock := r.Time()
 		if lasts != nil && k.layout.Outline[0].Has(schema.Clock) {
@@ -89,6 +90,7 @@ func (r *Reader) tree(k *link, lasts, runs State) (running bool) {
 		r.sockets = append(r.sockets, occupied)
 	}
 	running = r.run(&t, 1)
+	r.Leave()
 	if r.busy != busy {
 		r.Damaged("a tree runs in a socket that does not")
 	}
@@ -107,7 +109,7 @@ func (r *Reader) behavior() pluggedTree {
 }
 
 func (r *Reader) plugs(t *target) {
-	for k := range r.Count(2) {
+	for k := range r.Map(2) {
 		key, tree := r.Text(), r.behavior()
 		if tree.behavior == nil {
 			r.Damaged("a plug is empty")

@@ -46,13 +46,13 @@ func (r *Reader) variables(t *target, id, child int) {
 		}
 	}
 	if saved&schema.Out != 0 {
-		if bits := r.Take((len(t.saved[id].Children) + 7) / 8); kept&schema.Out != 0 {
+		if bits := r.Exactly((len(t.saved[id].Children) + 7) / 8); kept&schema.Out != 0 {
 			t.setOuts(id, bits)
 		}
 	}
 	if saved&schema.Value != 0 {
-		if data := r.Bytes(); r.Err() == nil && kept&schema.Value != 0 {
-			r.structValue(at, t.runs.Slot(at.Value), data)
+		if item := r.Item(); r.Err() == nil && kept&schema.Value != 0 {
+			r.structValue(at, t.runs.Slot(at.Value), &item)
 		}
 	}
 	if saved&schema.Job != 0 {
@@ -72,7 +72,7 @@ func (r *Reader) amount(least uint64) int64 {
 
 func (r *Reader) order(t *target, id, child int) (tries []uint8, next int) {
 	count := len(t.saved[id].Children)
-	tries, next = r.Take(count), r.Below(count)
+	tries, next = r.Exactly(count), r.Below(count)
 	var seen [math.MaxUint8 + 1]bool
 	for _, k := range tries {
 		if int(k) >= count || seen[k] {
@@ -123,10 +123,8 @@ func (t *target) setOuts(id int, outs []byte) {
 	}
 }
 
-func (r *Reader) structValue(at *Storage, v any, data []byte) {
-	in := wire.NewReader(data)
-	in.Shift = r.Shift
-	at.Plan.Read(&in, v)
+func (r *Reader) structValue(at *Storage, v any, in *wire.Reader) {
+	at.Plan.Read(in, v)
 	if err := in.Close(); err != nil {
 		r.Fail(fmt.Errorf("%s: %w", at.Name, err))
 	}

@@ -1,13 +1,15 @@
 package snapshot
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 
 	"github.com/btgen/btgen/runtime/internal/schema"
 	"github.com/btgen/btgen/runtime/internal/wire"
 )
+
+// bodyItems is the length of a snapshot's body: the trees, and four items that the caller writes and reads.
+const bodyItems = 5
 
 // Writer builds a snapshot.
 type Writer struct {
@@ -19,22 +21,22 @@ type Writer struct {
 	start, body int
 	behaviors   []Behavior
 	numbers     map[string]int // of behaviors, by name, from 1
-	value       []byte
+	bits        []byte
 	err         error
 }
 
 // NewWriter begins a snapshot at the end of b.
 func NewWriter(b []byte, host Host, root *Layout) *Writer {
-	w := &Writer{Bytes: wire.Begin(b), host: host, root: root, start: len(b)}
+	w := &Writer{Bytes: wire.AppendArray(wire.Begin(b), bodyItems), host: host, root: root, start: len(b)}
 	w.body = len(w.Bytes)
 	return w
 }
 
 // Close returns the snapshot. Only now is it known which trees it must describe.
 func (w *Writer) Close() []byte {
-	trees := wire.AppendBytes(wire.AppendInt(nil, len(w.behaviors)), w.root.encoded)
+	trees := append(wire.AppendArray(nil, 1+len(w.behaviors)), w.root.encoded...)
 	for _, b := range w.behaviors {
-		trees = wire.AppendBytes(trees, w.host.Blank(b).Layout().encoded)
+		trees = append(trees, w.host.Blank(b).Layout().encoded...)
 	}
 	return wire.Seal(slices.Insert(w.Bytes, w.body, trees...), w.start)
 }
@@ -45,7 +47,7 @@ func (w *Writer) State(s State) error {
 	return w.err
 }
 
-func (w *Writer) int(n int)     { w.Bytes = wire.AppendInt(w.Bytes, n) }
+func (w *Writer) int(n int)     { w.Bytes = wire.AppendUint(w.Bytes, uint64(n)) }
 func (w *Writer) time(slot any) { w.Bytes = wire.AppendTime(w.Bytes, slot.(moment).Get()) }
 
 func (w *Writer) fail(err error) {
@@ -55,15 +57,16 @@ func (w *Writer) fail(err error) {
 }
 
 func (w *Writer) tree(l *Layout, s State) {
+	w.Bytes = wire.AppendEnter(w.Bytes)
 	if l.Outline[0].Has(schema.Clock) {
 		w.time(s.Slot(l.Nodes[0].Clock))
 	}
 	if l.Outline[0].Has(schema.Plugs) {
 		plugs := s.Slot(l.Nodes[0].Plugs)
-		w.int(w.host.Plugs(plugs))
+		w.Bytes = wire.AppendMap(w.Bytes, w.host.Plugs(plugs))
 		for k := range w.host.Plugs(plugs) {
 			key, b := w.host.Plug(plugs, k)
-			w.Bytes = wire.AppendBytes(w.Bytes, key)
+			w.Bytes = wire.AppendText(w.Bytes, key)
 			w.behavior(b)
 		}
 	}
@@ -79,6 +82,7 @@ func (w *Writer) tree(l *Layout, s State) {
 		}
 	}
 	w.run(l, s, 1)
+	w.Bytes = wire.AppendLeave(w.Bytes)
 }
 
 func (w *Writer) behavior(b Behavior) {
@@ -119,7 +123,7 @@ func (w *Writer) run(l *Layout, s State, top int) {
 func (w *Writer) variables(l *Layout, s State, id int) {
 	n, at := &l.Outline[id], &l.Nodes[id]
 	if n.Has(schema.Length) {
-		w.Bytes = binary.AppendUvarint(w.Bytes, uint64(number(s.Slot(at.Length))))
+		w.Bytes = wire.AppendUint(w.Bytes, uint64(number(s.Slot(at.Length))))
 	}
 	if n.Has(schema.Deadline) {
 		w.time(s.Slot(at.Deadline))
@@ -128,10 +132,10 @@ func (w *Writer) variables(l *Layout, s State, id int) {
 		w.time(s.Slot(at.Start))
 	}
 	if n.Has(schema.Left) {
-		w.Bytes = binary.AppendUvarint(w.Bytes, uint64(number(s.Slot(at.Left))))
+		w.Bytes = wire.AppendUint(w.Bytes, uint64(number(s.Slot(at.Left))))
 	}
 	if n.Has(schema.Order) {
-		w.Bytes = append(w.Bytes, order(s.Slot(at.Order))...)
+		w.Bytes = wire.AppendBytes(w.Bytes, order(s.Slot(at.Order)))
 		w.int(int(number(s.Slot(at.Next))))
 	}
 	if n.Has(schema.Out) {
@@ -144,26 +148,27 @@ func (w *Writer) variables(l *Layout, s State, id int) {
 
 func (w *Writer) outs(l *Layout, s State, children []int) {
 	slot, bits := -1, uint8(0)
+	w.bits = w.bits[:0]
 	for k, child := range children {
 		if k%8 == 0 {
-			w.Bytes = append(w.Bytes, 0)
+			w.bits = append(w.bits, 0)
 		}
 		at := &l.Nodes[child]
 		if at.Mask != 0 && at.Out != slot {
 			slot, bits = at.Out, uint8(number(s.Slot(at.Out)))
 		}
 		if bits&at.Mask != 0 {
-			w.Bytes[len(w.Bytes)-1] |= 1 << (k % 8)
+			w.bits[k/8] |= 1 << (k % 8)
 		}
 	}
+	w.Bytes = wire.AppendBytes(w.Bytes, w.bits)
 }
 
 func (w *Writer) structValue(n *schema.Node, at *Storage, v any) {
 	var err error
-	if w.value, err = at.Plan.Append(w.value[:0], v); err != nil {
+	if w.Bytes, err = at.Plan.Append(w.Bytes, v); err != nil {
 		w.fail(fmt.Errorf("%s: %w", at.Name, err))
 	}
-	w.Bytes = wire.AppendBytes(w.Bytes, w.value)
 	if n.Has(schema.Job) {
 		job := w.host.Job(v)
 		w.Bytes = wire.AppendTime(wire.AppendTime(w.Bytes, job.Now), job.Start)

@@ -1,9 +1,7 @@
 package value
 
 import (
-	"encoding/binary"
 	"fmt"
-	"math"
 	"reflect"
 
 	"github.com/btgen/btgen/runtime/internal/wire"
@@ -15,7 +13,9 @@ func (p *Plan) Read(r *wire.Reader, pointer any) { p.decode(r, reflect.ValueOf(p
 func (p *Plan) decode(r *wire.Reader, v reflect.Value, depth int) {
 	switch p.written() {
 	case opaque:
-		r.Below(1)
+		if !r.Null() {
+			r.Damaged("a " + p.t.String() + " is not null")
+		}
 	case self:
 		if data := r.Bytes(); r.Err() == nil {
 			if err := unmarshal(v, data); err != nil {
@@ -23,7 +23,7 @@ func (p *Plan) decode(r *wire.Reader, v reflect.Value, depth int) {
 			}
 		}
 	case optional:
-		if r.Bool() {
+		if !r.Null() {
 			v.Set(reflect.New(p.elem.t))
 			p.elem.decode(r, v.Elem(), depth)
 		}
@@ -38,17 +38,26 @@ func (p *Plan) decode(r *wire.Reader, v reflect.Value, depth int) {
 		p.mustFit(r, v.OverflowUint(n))
 		v.SetUint(n)
 	case float:
-		v.SetFloat(readFloat(r, p.t.Bits()))
+		v.SetFloat(r.Float(p.t.Bits()))
 	case complexNumber:
-		v.SetComplex(complex(readFloat(r, p.t.Bits()/2), readFloat(r, p.t.Bits()/2)))
+		r.Tuple(2)
+		v.SetComplex(complex(r.Float(p.t.Bits()/2), r.Float(p.t.Bits()/2)))
 	case text:
 		v.SetString(r.Text())
 	case moment:
 		v.SetInt(int64(r.Time()))
 	case slice, mapping:
 		p.decodeCollection(r, v, depth+1)
-	default:
-		p.decodeParts(r, v, depth)
+	case array:
+		r.Tuple(v.Len())
+		p.decodeElements(r, v, depth)
+	case structure:
+		r.Tuple(p.kept)
+		for k, f := range p.fields {
+			if !f.omitted {
+				f.decode(r, f.in(v, k), depth)
+			}
+		}
 	}
 }
 
@@ -65,32 +74,6 @@ func (p *Plan) mustFit(r *wire.Reader, overflows bool) {
 	}
 }
 
-func readFloat(r *wire.Reader, bits int) float64 {
-	switch data := r.Take(bits / 8); len(data) {
-	case 4:
-		return float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
-	case 8:
-		return math.Float64frombits(binary.LittleEndian.Uint64(data))
-	}
-	return 0
-}
-
-// decodeParts reads an array or a struct.
-func (p *Plan) decodeParts(r *wire.Reader, v reflect.Value, depth int) {
-	switch {
-	case p.empty():
-		r.Below(1)
-	case p.form == array:
-		p.decodeElements(r, v, depth)
-	default:
-		for k, f := range p.fields {
-			if !f.omitted {
-				f.decode(r, f.in(v, k), depth)
-			}
-		}
-	}
-}
-
 func (p *Plan) decodeElements(r *wire.Reader, v reflect.Value, depth int) {
 	for k := 0; k < v.Len() && r.Err() == nil; k++ {
 		p.elem.decode(r, v.Index(k), depth)
@@ -99,17 +82,17 @@ func (p *Plan) decodeElements(r *wire.Reader, v reflect.Value, depth int) {
 
 func (p *Plan) decodeCollection(r *wire.Reader, v reflect.Value, depth int) {
 	switch {
-	case !r.Bool():
+	case r.Null():
 	case depth > maxDepth:
 		r.Damaged("a value nests too deeply")
 	case p.form == slice:
-		n := r.Count(p.elem.least())
+		n := r.Array(p.elem.least())
 		v.Set(reflect.MakeSlice(p.t, n, n))
 		p.decodeElements(r, v, depth)
 	default:
 		v.Set(reflect.MakeMap(p.t))
 		key, elem := reflect.New(p.key.t).Elem(), reflect.New(p.elem.t).Elem()
-		for n := r.Count(p.key.least() + p.elem.least()); n > 0 && r.Err() == nil; n-- {
+		for n := r.Map(p.key.least() + p.elem.least()); n > 0 && r.Err() == nil; n-- {
 			key.SetZero()
 			elem.SetZero()
 			p.key.decode(r, key, depth)

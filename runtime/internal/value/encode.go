@@ -2,10 +2,8 @@ package value
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"slices"
 	"time"
@@ -59,51 +57,49 @@ func (p *Plan) Append(b []byte, pointer any) ([]byte, error) {
 func (p *Plan) encode(b []byte, v reflect.Value, depth int) ([]byte, error) {
 	switch p.written() {
 	case opaque:
-		return append(b, 0), refuse(v)
+		return wire.AppendNull(b), refuse(v)
 	case self:
 		data, err := marshal(v)
 		return wire.AppendBytes(b, data), err
-	case optional:
-		if v.IsNil() {
-			return wire.AppendBool(b, false), nil
-		}
-		return p.elem.encode(wire.AppendBool(b, true), v.Elem(), depth)
 	case boolean:
 		return wire.AppendBool(b, v.Bool()), nil
 	case signed:
-		return binary.AppendVarint(b, v.Int()), nil
+		return wire.AppendInt(b, v.Int()), nil
 	case unsigned:
-		return binary.AppendUvarint(b, v.Uint()), nil
+		return wire.AppendUint(b, v.Uint()), nil
 	case float:
-		return appendFloat(b, v.Float(), p.t.Bits()), nil
+		return wire.AppendFloat(b, v.Float(), p.t.Bits()), nil
 	case complexNumber:
 		bits := p.t.Bits() / 2
-		return appendFloat(appendFloat(b, real(v.Complex()), bits), imag(v.Complex()), bits), nil
+		return wire.AppendFloat(wire.AppendFloat(wire.AppendArray(b, 2), real(v.Complex()), bits), imag(v.Complex()), bits), nil
 	case text:
-		return wire.AppendBytes(b, v.String()), nil
+		return wire.AppendText(b, v.String()), nil
 	case moment:
 		return wire.AppendTime(b, time.Duration(v.Int())), nil
-	case slice, mapping:
-		return p.encodeCollection(b, v, depth+1)
-	}
-	if p.empty() {
-		b = append(b, 0)
-	}
-	if p.form == array {
+	case array:
 		return p.encodeElements(b, v, depth)
+	case structure:
+		return p.encodeFields(b, v, depth)
 	}
-	return p.encodeFields(b, v, depth)
-}
-
-func appendFloat(b []byte, x float64, bits int) []byte {
-	if bits == 32 {
-		return binary.LittleEndian.AppendUint32(b, math.Float32bits(float32(x)))
+	switch {
+	case v.IsNil():
+		return wire.AppendNull(b), nil
+	case p.form == optional:
+		return p.elem.encode(b, v.Elem(), depth)
+	case depth == maxDepth:
+		return b, errTooDeep
+	case p.form == slice:
+		return p.encodeElements(b, v, depth+1)
 	}
-	return binary.LittleEndian.AppendUint64(b, math.Float64bits(x))
+	return p.encodeMap(b, v, depth+1)
 }
 
 func (p *Plan) encodeFields(b []byte, v reflect.Value, depth int) (_ []byte, err error) {
+	b = wire.AppendArray(b, p.kept)
 	for k, f := range p.fields {
+		if f.badTag != nil {
+			return b, under("."+f.name, f.badTag)
+		}
 		if f.omitted {
 			if err := f.veto(v, k); err != nil {
 				return b, err
@@ -118,6 +114,7 @@ func (p *Plan) encodeFields(b []byte, v reflect.Value, depth int) (_ []byte, err
 }
 
 func (p *Plan) encodeElements(b []byte, v reflect.Value, depth int) (_ []byte, err error) {
+	b = wire.AppendArray(b, v.Len())
 	for k := range v.Len() {
 		if b, err = p.elem.encode(b, v.Index(k), depth); err != nil {
 			return b, under(fmt.Sprintf("[%d]", k), err)
@@ -126,16 +123,7 @@ func (p *Plan) encodeElements(b []byte, v reflect.Value, depth int) (_ []byte, e
 	return b, nil
 }
 
-func (p *Plan) encodeCollection(b []byte, v reflect.Value, depth int) ([]byte, error) {
-	switch b = wire.AppendBool(b, !v.IsNil()); {
-	case v.IsNil():
-		return b, nil
-	case depth > maxDepth:
-		return b, errTooDeep
-	}
-	if b = wire.AppendInt(b, v.Len()); p.form == slice {
-		return p.encodeElements(b, v, depth)
-	}
+func (p *Plan) encodeMap(b []byte, v reflect.Value, depth int) ([]byte, error) {
 	entries := make([][]byte, 0, v.Len())
 	key, elem := reflect.New(p.key.t).Elem(), reflect.New(p.elem.t).Elem()
 	for it := v.MapRange(); it.Next(); {
@@ -151,5 +139,5 @@ func (p *Plan) encodeCollection(b []byte, v reflect.Value, depth int) ([]byte, e
 		entries = append(entries, entry)
 	}
 	slices.SortFunc(entries, bytes.Compare) // so that equal states give equal bytes
-	return append(b, bytes.Join(entries, nil)...), nil
+	return append(wire.AppendMap(b, len(entries)), bytes.Join(entries, nil)...), nil
 }

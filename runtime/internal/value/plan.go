@@ -8,6 +8,7 @@ package value
 
 import (
 	"encoding"
+	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -54,6 +55,7 @@ type Plan struct {
 	saves     bool // it saves itself
 	key, elem *Plan
 	fields    []field
+	kept      int // how many fields are written
 
 	flat  bool // assigning it makes an independent copy
 	plain bool // nothing in it is opaque
@@ -64,6 +66,7 @@ type field struct {
 	name            string
 	omitted, shared bool
 	vetoes          bool
+	badTag          error
 }
 
 // Vetoer is the type of a field that is left out, but may hold something that must not be lost.
@@ -102,14 +105,27 @@ func plan(t reflect.Type) *Plan {
 		p.elem = plan(t.Elem())
 	case structure:
 		for f := range t.Fields() {
-			tag, part := f.Tag.Get("bt"), plan(f.Type)
-			if tag == "time" && f.Type.Kind() == reflect.Int64 {
-				part = &Plan{t: f.Type, form: moment, flat: true, plain: true}
+			if p.fields = append(p.fields, newField(f)); !p.fields[len(p.fields)-1].omitted {
+				p.kept++
 			}
-			p.fields = append(p.fields, field{part, f.Name, tag == "-" || f.Name == "_", tag == "shared", f.Type.Implements(reflect.TypeFor[Vetoer]())})
 		}
 	}
 	return p
+}
+
+func newField(of reflect.StructField) field {
+	f := field{Plan: plan(of.Type), name: of.Name, omitted: of.Name == "_", vetoes: of.Type.Implements(reflect.TypeFor[Vetoer]())}
+	switch tag := of.Tag.Get("bt"); {
+	case tag == "-":
+		f.omitted = true
+	case tag == "shared":
+		f.shared = true
+	case tag == "time" && of.Type.Kind() == reflect.Int64:
+		f.Plan = &Plan{t: of.Type, form: moment, flat: true, plain: true}
+	case tag != "":
+		f.badTag = fmt.Errorf(`has the tag bt:%q: use "-", "shared", or on a time.Duration "time"`, tag)
+	}
+	return f
 }
 
 // holds reports whether t or any part of it has one of these forms.
@@ -217,15 +233,7 @@ func (p *Plan) least() (size int) {
 			}
 		}
 	}
-	return max(size, 1)
-}
-
-// empty reports whether an array or a struct has nothing to write, and so is written as a zero.
-func (p *Plan) empty() bool {
-	if p.form == array {
-		return p.t.Len() == 0
-	}
-	return !slices.ContainsFunc(p.fields, func(f field) bool { return !f.omitted })
+	return 1 + size
 }
 
 // veto returns what field k of an addressable struct has against being left out.

@@ -1,8 +1,9 @@
 package wire
 
 import (
-	"encoding/binary"
+	"bytes"
 	"fmt"
+	"math"
 	"time"
 )
 
@@ -14,7 +15,7 @@ type Reader struct {
 
 	data      []byte
 	at        int
-	unclaimed int // bytes that no Count has spoken for
+	unclaimed int // bytes that no Array or Map has spoken for
 	err       error
 }
 
@@ -49,52 +50,156 @@ func (r *Reader) Close() error {
 	return r.err
 }
 
-// Uint reads an unsigned varint.
-func (r *Reader) Uint() uint64 {
-	n, size := binary.Uvarint(r.data[r.at:])
-	if size <= 0 {
-		r.Damaged("a number is cut short or too long")
+const (
+	cutShort   = "it is cut short"
+	wrongType  = "an item has the wrong type"
+	outOfRange = "a number is out of range"
+)
+
+func (r *Reader) take(n uint64) []byte {
+	if n > uint64(r.Len()) {
+		r.Damaged(cutShort)
+		return nil
+	}
+	r.at += int(n)
+	return r.data[r.at-int(n) : r.at : r.at]
+}
+
+// peek returns the next byte, or at the end one that no item begins with.
+func (r *Reader) peek() byte {
+	if r.at < len(r.data) {
+		return r.data[r.at]
+	}
+	return simple | eightBytes + 1
+}
+
+// accept reads the next byte if it is the one given.
+func (r *Reader) accept(b byte) bool {
+	if r.peek() != b {
+		return false
+	}
+	r.at++
+	return true
+}
+
+// head reads the start of an item of this major type, and returns the number in it.
+func (r *Reader) head(major byte) (n uint64) {
+	info := r.peek() ^ major
+	if info > eightBytes {
+		r.Damaged(wrongType)
 		return 0
 	}
-	r.at += size
+	if r.at++; info < oneByte {
+		return uint64(info)
+	}
+	for _, b := range r.take(1 << (info - oneByte)) {
+		n = n<<8 | uint64(b)
+	}
 	return n
 }
 
-// Uints reads n unsigned varints. n must come from Count.
-func (r *Reader) Uints(n int) []uint64 {
-	list := make([]uint64, n)
-	for k := range list {
-		list[k] = r.Uint()
-	}
-	return list
-}
+// Uint reads an integer that is not negative.
+func (r *Reader) Uint() uint64 { return r.head(unsigned) }
 
-// Int reads a signed varint.
-func (r *Reader) Int() int64 { return unzigzag(r.Uint()) }
-
-func unzigzag(n uint64) int64 { return int64(n>>1) ^ -int64(n&1) }
-
-// Time reads what AppendTime wrote, and shifts it.
-func (r *Reader) Time() time.Duration { return shifted(time.Duration(unzigzag(r.Uint()-1)), r.Shift) }
-
-// Below reads a number that must be less than limit.
+// Below reads an integer from 0 to limit-1.
 func (r *Reader) Below(limit int) int {
-	n := r.Uint()
+	n := r.head(unsigned)
 	if n >= uint64(limit) {
-		r.Damaged("a number is out of range")
+		r.Damaged(outOfRange)
 		return 0
 	}
 	return int(n)
 }
 
-// Bool reads what AppendBool wrote.
-func (r *Reader) Bool() bool { return r.Below(2) == 1 }
+// Int reads any integer that fits.
+func (r *Reader) Int() int64 {
+	major := r.peek() & negative
+	n := r.head(major)
+	switch {
+	case n > math.MaxInt64:
+		r.Damaged(outOfRange)
+		return 0
+	case major == negative:
+		return ^int64(n)
+	}
+	return int64(n)
+}
 
-// Count reads the length of a list whose items each take at least size bytes, apart from the items
-// of lists inside them. All counts together cannot claim more than the input holds, so it is safe
+// Float reads a number of 32 or 64 bits.
+func (r *Reader) Float(bits int) float64 {
+	switch first := r.peek(); {
+	case bits == 32 && first == float32Byte:
+		return float64(math.Float32frombits(uint32(r.head(simple))))
+	case bits == 64 && first == float64Byte:
+		return math.Float64frombits(r.head(simple))
+	}
+	r.Damaged(wrongType)
+	return 0
+}
+
+// Bool reads true or false.
+func (r *Reader) Bool() bool {
+	on := r.accept(trueByte)
+	if !on && !r.accept(falseByte) {
+		r.Damaged(wrongType)
+	}
+	return on
+}
+
+// Null reads null if that comes next, and reports whether it did.
+func (r *Reader) Null() bool { return r.accept(nullByte) }
+
+// Time reads what AppendTime wrote, and shifts it. The sum saturates, and the two ends of time stay where they are.
+func (r *Reader) Time() time.Duration {
+	if r.Null() {
+		return Never
+	}
+	t := time.Duration(r.Int())
+	switch sum := t + r.Shift; {
+	case t == math.MaxInt64 || r.Shift > 0 && sum < t:
+		return math.MaxInt64
+	case t == Never || r.Shift < 0 && sum > t:
+		return Never
+	default:
+		return sum
+	}
+}
+
+// Bytes reads a byte string. The result is part of the input.
+func (r *Reader) Bytes() []byte { return r.take(r.head(byteString)) }
+
+// Exactly reads a byte string of n bytes, or returns nil.
+func (r *Reader) Exactly(n int) []byte {
+	if r.head(byteString) != uint64(n) {
+		r.Damaged("a byte string has the wrong length")
+	}
+	return r.take(uint64(n))
+}
+
+// Text reads what AppendText wrote.
+func (r *Reader) Text() string {
+	if r.peek()&majorBits == byteString {
+		return string(r.Bytes())
+	}
+	return string(r.take(r.head(textString)))
+}
+
+// Tuple reads the start of an array that must have n items.
+func (r *Reader) Tuple(n int) {
+	if r.head(array) != uint64(n) {
+		r.Damaged("an array has the wrong length")
+	}
+}
+
+// Array reads the length of an array whose items each take at least size bytes, apart from those of
+// any Array or Map inside. All lengths together cannot claim more than the input holds, so it is safe
 // to allocate for them.
-func (r *Reader) Count(size int) int {
-	n := r.Uint()
+func (r *Reader) Array(size int) int { return r.claim(r.head(array), size) }
+
+// Map is Array for a map. size is that of a key and its value.
+func (r *Reader) Map(size int) int { return r.claim(r.head(mapping), size) }
+
+func (r *Reader) claim(n uint64, size int) int {
 	if n > uint64(min(r.unclaimed, r.Len())/size) {
 		r.Damaged("a list claims to be longer than the snapshot")
 		return 0
@@ -103,18 +208,44 @@ func (r *Reader) Count(size int) int {
 	return int(n)
 }
 
-// Take returns the next n bytes, or nil if there are fewer. They are part of the input.
-func (r *Reader) Take(n int) []byte {
-	if n > r.Len() {
-		r.Damaged("it is cut short")
-		return nil
+// Enter reads what AppendEnter wrote.
+func (r *Reader) Enter() {
+	if !r.accept(openByte) {
+		r.Damaged(wrongType)
 	}
-	r.at += n
-	return r.data[r.at-n : r.at : r.at]
 }
 
-// Bytes reads what AppendBytes wrote. The result is part of the input.
-func (r *Reader) Bytes() []byte { return r.Take(r.Below(r.Len() + 1)) }
+// Leave reads what AppendLeave wrote.
+func (r *Reader) Leave() {
+	if !r.accept(closeByte) {
+		r.Damaged("an array does not end where it should")
+	}
+}
 
-// Text is Bytes as a string.
-func (r *Reader) Text() string { return string(r.Bytes()) }
+// Skip reads the next item if it is the one given, and reports whether it did.
+func (r *Reader) Skip(item []byte) bool {
+	same := bytes.HasPrefix(r.data[r.at:], item)
+	if same {
+		r.at += len(item)
+	}
+	return same
+}
+
+// Item passes over the next item, in which all lengths are given, and returns a reader of it alone.
+func (r *Reader) Item() Reader {
+	start := r.at
+	for left := uint64(1); left > 0 && r.err == nil; left-- {
+		major := r.peek() & majorBits
+		switch n := r.head(major); major {
+		case byteString, textString:
+			r.take(n)
+		case array:
+			left += uint64(r.claim(n, 1))
+		case mapping:
+			left += 2 * uint64(r.claim(n, 2))
+		}
+	}
+	item := NewReader(r.data[start:r.at])
+	item.Shift = r.Shift
+	return item
+}
