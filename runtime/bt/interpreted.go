@@ -30,6 +30,9 @@ func ReloadBatch[W any, A comparable, S any, P Program[W, A, S]](b *Batch[W, A, 
 	if err := b.phase.err(); err != nil {
 		return err
 	}
+	if b.unbound {
+		return ErrUnbound
+	}
 	b.phase = ticking
 	defer b.phase.leave()
 	// Hooks may look at any agent, so none changes its program until all have run.

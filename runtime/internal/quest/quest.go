@@ -29,7 +29,9 @@ type Call struct {
 	What        string
 }
 
-func (w *World) log(i int, what ...any) { w.Log = append(w.Log, Call{w.Tick, i, fmt.Sprintln(what...)}) }
+func (w *World) log(i int, what ...any) {
+	w.Log = append(w.Log, Call{w.Tick, i, fmt.Sprintln(what...)})
+}
 
 func dice(i, turn int, name string) int {
 	return int(crc32.ChecksumIEEE(fmt.Append(nil, i*7919+turn*turn, name, turn)) % 100)
@@ -89,7 +91,10 @@ type Travel struct {
 // Tick adds to the fields.
 func (t *Travel) Tick(w *World, i int, task bt.Task) bt.Status {
 	if task.First() {
-		t.began, t.seen = task.Now(), map[string]float64{}
+		t.began = task.Now()
+	}
+	if t.seen == nil {
+		t.seen = map[string]float64{}
 	}
 	t.route = append(t.route, dice(i, w.Tick, "route")-50)
 	t.seen[fmt.Sprint("inn ", w.Tick%3)] += w.Roll(i, "inn")
@@ -119,12 +124,12 @@ func (d *Dig) Work(w *World, i int) {
 }
 
 // Alternate is a custom node that ticks its children in turn, and holds on every other tick.
-type Alternate struct{ turn int }
+type Alternate struct{ turn uint8 }
 
 // Tick ticks the next child.
 func (a *Alternate) Tick(_ *World, _ int, c bt.Children) bt.Status {
 	a.turn++
-	return c.Tick(a.turn % c.Len())
+	return c.Tick(int(a.turn) % c.Len())
 }
 
 // Holds reports whether the turn is odd.

@@ -45,6 +45,15 @@ func (a *Arena) take(u use) reflect.Value {
 	return s.values[s.used-1]
 }
 
+// borrow returns a scratch value, which must be given back before any that was borrowed earlier.
+func (a *Arena) borrow(p *Plan) reflect.Value { return a.take(use{p, true}) }
+
+func (a *Arena) giveBack(p *Plan) {
+	s := a.shelves[use{p, true}]
+	s.used--
+	s.values[s.used].SetZero()
+}
+
 // Clear zeroes the value that pointer points to.
 func Clear(pointer any) { reflect.ValueOf(pointer).Elem().SetZero() }
 
@@ -159,7 +168,9 @@ func (p *Plan) copyElements(dst, src reflect.Value, a *Arena, depth int) error {
 }
 
 func (p *Plan) copyMap(dst, src reflect.Value, a *Arena, depth int) error {
-	key, elem := a.take(use{p.key, true}), a.take(use{p.elem, true})
+	key, elem := a.borrow(p.key), a.borrow(p.elem)
+	defer a.giveBack(p.key)
+	defer a.giveBack(p.elem)
 	var newKey, newElem reflect.Value
 	if dst.IsValid() {
 		room := a.take(use{plan: p})
@@ -168,7 +179,9 @@ func (p *Plan) copyMap(dst, src reflect.Value, a *Arena, depth int) error {
 		}
 		room.Clear()
 		dst.Set(room)
-		newKey, newElem = a.take(use{p.key, true}), a.take(use{p.elem, true})
+		newKey, newElem = a.borrow(p.key), a.borrow(p.elem)
+		defer a.giveBack(p.key)
+		defer a.giveBack(p.elem)
 	}
 	for it := src.MapRange(); it.Next(); {
 		key.SetIterKey(it)
