@@ -1476,6 +1476,9 @@ func (questProgram) tickAllSelectCounting(c *bt.Crowd[*World, int, questState], 
 						} else {
 							s.cooldown = length
 						}
+						if status == bt.Failure {
+							r.Count(questScored, status)
+						}
 					}
 					if status == bt.Running {
 						to.outOf[i] = out
@@ -2304,6 +2307,9 @@ func (s *questState) tickSelectCounting(r *bt.Run, one *questOne, w *World, i in
 						status = bt.Failure
 					} else {
 						s.cooldown = length
+					}
+					if status == bt.Failure {
+						r.Count(questScored, status)
 					}
 				}
 				if status == bt.Running {
