@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // questState is all that one agent remembers. Nodes that never run together share fields.
 type questState struct {
 	left      int64
@@ -4672,6 +4675,3 @@ var strollShape = bt.Shape{Name: "Stroll", Nodes: []bt.Node{
 	strollBeforeGreet2: {Parent: strollSequence, Flags: bt.Rests | bt.Gap},
 	strollGreet2:       {Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Source: "quest.bt:43", Parent: strollSequence, Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) },"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
