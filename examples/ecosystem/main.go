@@ -2,6 +2,9 @@
 // they rise and fall. It shows a tree that ticks a whole population kept in
 // columns, with kinds, batch leaves, a halt hook, births and deaths. The tree is
 // in animal.bt, and its leaves are in leaves.go.
+//
+// With -picture it draws the world under the overlay panel, and with -inspect it
+// serves the inspector. Both are in views.go.
 package main
 
 import (

@@ -14,17 +14,18 @@ import (
 
 // The picture shows this many cells from the world's top left corner. A smaller world wraps around.
 const (
-	columns, rows = 150, 70
-	cellPixels    = 6
+	columns, rows = 90, 42
+	cellPixels    = 10
+	spritePixels  = 5
 )
 
 var (
-	grassColors  = [...]color.RGBA{{0x2b, 0x2c, 0x20, 0xff}, {0x2b, 0x3c, 0x25, 0xff}, {0x2b, 0x4d, 0x2a, 0xff}, {0x2c, 0x5f, 0x30, 0xff}}
-	animalColors = [...]color.RGBA{SpeciesPrey: {0xe9, 0xe4, 0xc8, 0xff}, SpeciesPredator: {0xff, 0x7a, 0x45, 0xff}}
+	grassColors  = [...]color.RGBA{{0x33, 0x4d, 0x2e, 0xff}, {0x35, 0x59, 0x31, 0xff}, {0x37, 0x65, 0x35, 0xff}, {0x3a, 0x72, 0x39, 0xff}}
+	animalColors = [...]color.RGBA{SpeciesPrey: {0xd5, 0xdc, 0xb8, 0xff}, SpeciesPredator: {0xff, 0x8c, 0x50, 0xff}}
 
-	// Prey are dots and predators are crosses.
+	// Prey are squares and predators are crosses.
 	sprites = [...][]image.Point{
-		SpeciesPrey:     {{2, 2}, {3, 2}, {2, 3}, {3, 3}},
+		SpeciesPrey:     {{1, 1}, {2, 1}, {3, 1}, {1, 2}, {2, 2}, {3, 2}, {1, 3}, {2, 3}, {3, 3}},
 		SpeciesPredator: {{2, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}, {3, 2}, {4, 2}, {2, 3}, {2, 4}},
 	}
 )
@@ -51,10 +52,14 @@ func paint(w *World) *image.RGBA {
 		}
 	}
 	for i, species := range w.Species {
+		// Each stands somewhere in its cell, so that those who share one all show.
+		const room = cellPixels - spritePixels + 1
+		spot := mix(uint64(i))
+		offset := image.Pt(int(spot%room), int(spot/room%room))
 		for y := int(w.Y[i]); y < rows; y += side {
 			for x := int(w.X[i]); x < columns; x += side {
 				for _, p := range sprites[species] {
-					picture.SetRGBA(x*cellPixels+p.X, y*cellPixels+p.Y, animalColors[species])
+					picture.SetRGBA(x*cellPixels+offset.X+p.X, y*cellPixels+offset.Y+p.Y, animalColors[species])
 				}
 			}
 		}
