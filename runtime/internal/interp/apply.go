@@ -48,10 +48,10 @@ func (c *compiler[W, A]) applyToOrder(x ir.Apply) scalar[W, A] {
 	switch x.Func {
 	case ir.Rank:
 		scores := x.Args[1].(*ir.Var)
-		k := c.column(scores)
+		k := c.local(scores)
 		return func(f *frame[W, A], l lane) Word {
 			f.scores = f.scores[:0]
-			for _, score := range f.locals[k][int(l)*scores.Len:][:scores.Len] {
+			for _, score := range f.registers[f.row+k:][:scores.Len] {
 				f.scores = append(f.scores, float(score))
 			}
 			bt.Rank(*order(f, l), f.scores)
@@ -83,7 +83,7 @@ func (c *compiler[W, A]) applyToSocket(x ir.Apply) scalar[W, A] {
 	switch args := x.Args; x.Func {
 	case ir.Plugged:
 		key := string(args[2].(ir.Text))
-		return func(f *frame[W, A], l lane) Word { return BoolWord(bt.Plugged(f.run, &f.states[l].far.plugs, key)) }
+		return func(f *frame[W, A], l lane) Word { return BoolWord(bt.Plugged(f.run, &f.state(l).far.plugs, key)) }
 	case ir.Swapped:
 		swapped := lookUp(c, bt.Swapped[W, A], args)
 		return func(f *frame[W, A], l lane) Word { return BoolWord(swapped(f, l)) }
@@ -95,7 +95,7 @@ func (c *compiler[W, A]) applyToSocket(x ir.Apply) scalar[W, A] {
 		socket := pointer[bt.Socket[W, A]](c, args[3])
 		return func(f *frame[W, A], l lane) Word {
 			f.run.Position = f.positions[l]
-			return Word(bt.TickSocket(f.run, node, &f.states[l].far.plugs, socket(f, l), f.world, f.agents[l], f.now, asked))
+			return Word(bt.TickSocket(f.run, node, &f.state(l).far.plugs, socket(f, l), f.world, f.agents[l], f.now, asked))
 		}
 	case ir.CancelSocket:
 		socket := pointer[bt.Socket[W, A]](c, args[1])
@@ -113,7 +113,7 @@ func (c *compiler[W, A]) applyToSocket(x ir.Apply) scalar[W, A] {
 // lookUp calls a function that compares a socket with what is plugged in under its key.
 func lookUp[W, A, R any](c *compiler[W, A], ask func(*bt.Run, *bt.Plugs, *bt.Socket[W, A], string) R, args []ir.Expr) func(*frame[W, A], lane) R {
 	socket, key := pointer[bt.Socket[W, A]](c, args[2]), string(args[3].(ir.Text))
-	return func(f *frame[W, A], l lane) R { return ask(f.run, &f.states[l].far.plugs, socket(f, l), key) }
+	return func(f *frame[W, A], l lane) R { return ask(f.run, &f.state(l).far.plugs, socket(f, l), key) }
 }
 
 func (c *compiler[W, A]) behavior(x ir.Expr) func(*frame[W, A], lane) bt.Behavior[W, A] {

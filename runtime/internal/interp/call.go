@@ -59,59 +59,58 @@ func (c *compiler[W, A]) extra(x ir.Expr) func(*frame[W, A], lane) Extra {
 
 // callback returns the index of a procedure among a frame's callbacks.
 func (c *compiler[W, A]) callback(p *ir.Proc) int {
-	body, setOp, setChild := c.proc(p), c.store(p.Params[0]), c.store(p.Params[1])
+	body, opRegister, childRegister := c.proc(p), c.local(p.Params[0]), c.local(p.Params[1])
 	c.callbacks = append(c.callbacks, func(f *frame[W, A], op bt.ChildOp, child int) bt.Status {
-		l := f.caller
-		setOp(f, l, Word(op))
-		setChild(f, l, Word(child))
-		body(f, f.alone(l))
-		return bt.Status(f.status[l])
+		*f.register(opRegister), *f.register(childRegister) = Word(op), Word(child)
+		body(f, f.alone(f.caller))
+		return bt.Status(*f.register(statusRegister))
 	})
 	return len(c.callbacks) - 1
 }
 
 func (c *compiler[W, A]) call(s ir.Call) step[W, A] {
-	store, onError := store[W, A](func(*frame[W, A], lane, Word) {}), c.block(s.OnError)
+	store, onError := inTurn[W, A](), c.block(s.OnError)
 	if s.Dst != nil {
 		store = c.store(s.Dst)
 	}
 	if s.Method == "" && s.Operand.Batch {
-		return c.batchCall(s, store, onError)
+		return either(c.batchCall(s), store, onError)
 	}
 	leaf := c.leaf(s.Eval)
-	return func(f *frame[W, A], list []lane) {
-		for _, l := range list {
-			if result, err := leaf(f, l); bt.Raised(f.run, s.Node, f.agents[l], err) {
-				onError(f, f.alone(l))
-			} else {
-				store(f, l, result)
-			}
-		}
-	}
+	call := evaluate(s.Eval, func(f *frame[W, A], l lane) Word {
+		result, err := leaf(f, l)
+		f.raised[l] = bt.Raised(f.run, s.Node, f.agents[l], err)
+		return result
+	})
+	raised := scalarSieve(func(f *frame[W, A], l lane) Word { return BoolWord(f.raised[l]) })
+	return inTurn(call, either(raised.filter(false), store, onError))
 }
 
-func (c *compiler[W, A]) batchCall(s ir.Call, store store[W, A], onError step[W, A]) step[W, A] {
+// batchCall leaves a batch leaf's results in the frame's values. It passes all agents, or after an error none.
+func (c *compiler[W, A]) batchCall(s ir.Call) filter[W, A] {
 	call, task, toFloat := leafOf[W, A](s.Operand).Batch, c.task(s.Extra), becomesFloat(s.Eval)
-	return func(f *frame[W, A], list []lane) {
+	return func(f *frame[W, A], list []lane) int {
 		n := len(list)
-		agents, tasks, results := f.called[:n:n], f.tasks[:n:n], f.results[:n]
+		agents, tasks, results := f.called[:n:n], f.tasks[:0:n], f.results[:n]
 		for k, l := range list {
 			agents[k] = f.agents[l]
 		}
 		if s.Extra != nil {
-			for k, l := range list {
-				tasks[k] = task(f, l)
+			for rest := list; len(rest) > 0; {
+				cohort := f.next(&rest)
+				for _, l := range cohort {
+					tasks = append(tasks, task(f, l))
+				}
 			}
 		}
 		if bt.RaisedAll(f.run, s.Node, agents, call(f.run, f.world, agents, tasks, results)) {
-			onError(f, list)
-			return
+			return 0
 		}
 		for k, l := range list {
-			if toFloat {
-				results[k] = FloatWord(float64(results[k]))
+			if f.values[l] = results[k]; toFloat {
+				f.values[l] = FloatWord(float64(results[k]))
 			}
-			store(f, l, results[k])
 		}
+		return n
 	}
 }

@@ -6,8 +6,25 @@ import (
 	"github.com/btgen/btgen/dsl/ir"
 )
 
-// scalar evaluates an expression for one agent.
+// scalar evaluates an expression for one agent of the current cohort.
 type scalar[W, A any] func(f *frame[W, A], l lane) Word
+
+// evaluate returns a step that leaves each agent's result in the frame's values. value is what x compiles to.
+func evaluate[W, A any](x ir.Expr, value scalar[W, A]) step[W, A] {
+	callsBack := false
+	ir.Inspect(x, func(x ir.Expr) { _, ok := x.(ir.Callback); callsBack = callsBack || ok })
+	return func(f *frame[W, A], list []lane) {
+		if callsBack {
+			f.isolate(list)
+		}
+		for rest := list; len(rest) > 0; {
+			cohort := f.next(&rest)
+			for _, l := range cohort {
+				f.values[l] = value(f, l)
+			}
+		}
+	}
+}
 
 func (c *compiler[W, A]) scalar(x ir.Expr) scalar[W, A] {
 	switch x := x.(type) {
@@ -48,24 +65,23 @@ func (c *compiler[W, A]) scalar(x ir.Expr) scalar[W, A] {
 }
 
 func (c *compiler[W, A]) variable(v *ir.Var) scalar[W, A] {
-	if v.Slot == ir.Local {
-		k := c.column(v)
-		return func(f *frame[W, A], l lane) Word { return f.locals[k][l] }
+	if k, ok := c.register(v); ok {
+		return func(f *frame[W, A], _ lane) Word { return *f.register(k) }
 	}
 	switch h := c.layout.homes[v.Slot]; h.area {
 	case numbers:
-		return func(f *frame[W, A], l lane) Word { return Word(*f.states[l].number(h.index)) }
+		return func(f *frame[W, A], l lane) Word { return Word(*f.state(l).number(h.index)) }
 	case times:
-		return func(f *frame[W, A], l lane) Word { return Word(f.states[l].time(h.index).Get()) }
+		return func(f *frame[W, A], l lane) Word { return Word(f.state(l).time(h.index).Get()) }
 	default:
-		return func(f *frame[W, A], l lane) Word { return f.states[l].far.words[h.index] }
+		return func(f *frame[W, A], l lane) Word { return f.state(l).far.words[h.index] }
 	}
 }
 
 // object returns the pointer that a slot among the objects holds.
 func (c *compiler[W, A]) object(x ir.Expr) func(*frame[W, A], lane) any {
 	k := c.layout.homes[x.(*ir.Var).Slot].index
-	return func(f *frame[W, A], l lane) any { return f.states[l].far.objects[k] }
+	return func(f *frame[W, A], l lane) any { return f.state(l).far.objects[k] }
 }
 
 // pointer is object for a slot whose type is known.

@@ -6,25 +6,21 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
-// lane is an agent's index in a frame's columns.
-type lane = int32
-
 // frame is the memory of one call into a program. Each call has its own, so calls may nest.
 type frame[W, A any] struct {
-	run   *bt.Run
-	world W
-	now   time.Duration
+	cohorts
 
-	// By lane.
-	states    []*State
-	agents    []A
-	positions []int // in the population; set only while counting
-	status    []Word
-	locals    [][]Word // the first is status
+	run    *bt.Run
+	world  W
+	now    time.Duration
+	agents []A // by lane
 
-	lanes []lane // 0, 1, 2 and so on
-	list  []lane // the same, for statements to reorder
-	spare []lane // those that fail the test in progress
+	lanes  []lane // 0, 1, 2 and so on
+	list   []lane // the same, for statements to reorder
+	raised []bool // by lane: the leaf just called returned an error
+
+	ownAgents   []A
+	ownPosition [1]int
 
 	// The arguments and results of one call of a batch leaf.
 	called  []A
@@ -50,10 +46,8 @@ func (p *Program[W, A]) borrow(n int) *frame[W, A] {
 
 // release gives back a frame of which n lanes were used, without what it pointed to.
 func (p *Program[W, A]) release(f *frame[W, A], n int) {
-	var noWorld W
-	f.run, f.world = nil, noWorld
-	clear(f.states[:n])
-	clear(f.agents[:n])
+	f.run, f.world, f.agents, f.whereabouts = nil, *new(W), nil, whereabouts{}
+	clear(f.ownAgents[:n])
 	if p.shape.Wide {
 		clear(f.called[:n])
 	}
@@ -62,16 +56,12 @@ func (p *Program[W, A]) release(f *frame[W, A], n int) {
 
 func (p *Program[W, A]) newFrame(n int) *frame[W, A] {
 	f := &frame[W, A]{
-		states: make([]*State, n), agents: make([]A, n), positions: make([]int, n),
-		lanes: make([]lane, n), list: make([]lane, n), spare: make([]lane, n),
+		cohorts: cohorts{sizes: make([]int32, n), registers: make([]Word, n*p.width), width: p.width, spare: make([]lane, n), values: make([]Word, n)},
+		lanes:   make([]lane, n), list: make([]lane, n), raised: make([]bool, n), ownAgents: make([]A, n),
 	}
 	for k := range f.lanes {
 		f.lanes[k] = lane(k)
 	}
-	for _, width := range p.widths {
-		f.locals = append(f.locals, make([]Word, n*width))
-	}
-	f.status = f.locals[0]
 	if p.shape.Wide {
 		f.called, f.tasks, f.results = make([]A, n), make([]bt.Task, n), make([]Word, n)
 	}
@@ -81,5 +71,29 @@ func (p *Program[W, A]) newFrame(n int) *frame[W, A] {
 	return f
 }
 
-// alone returns a list of one agent, which no statement can reorder.
+// alone returns a list of one agent, which no statement can reorder. The agent must be a cohort of its own.
 func (f *frame[W, A]) alone(l lane) []lane { return f.lanes[l : l+1] }
+
+// seatOne gives one agent the first lane, and makes it the current cohort.
+func (f *frame[W, A]) seatOne(s *State, agent A, position int) []lane {
+	f.ownAgents[0], f.ownPosition[0] = agent, position
+	f.agents, f.positions, f.only = f.ownAgents, f.ownPosition[:], s
+	f.gather(f.alone(0), s)
+	return f.alone(0)
+}
+
+// seat gives the agents at these positions a lane each, and returns the lanes.
+func (f *frame[W, A]) seat(c *bt.Crowd[W, A, State], positions []int) []lane {
+	f.positions, f.states = positions, c.States
+	if indexes, ok := any(&f.agents).(*[]int); ok {
+		*indexes = positions
+	} else {
+		f.agents = f.ownAgents
+		for k, i := range positions {
+			f.agents[k] = c.Agents[i]
+		}
+	}
+	list := f.list[:copy(f.list, f.lanes[:len(positions)])]
+	f.gatherAll(list)
+	return list
+}

@@ -4,6 +4,12 @@
 // of agents, so that the cost of interpreting is shared among them. A choice partitions its list
 // in place and hands each arm its part; afterwards the list holds the same agents, so nothing
 // needs rejoining. One agent is a list of one.
+//
+// Agents that rest in one place mostly have the same locals from the start of a tick to its end. They
+// form a cohort, for which a test or an assignment is done once. Only leaves are left to do for each.
+//
+// Generic code is compiled in the user's package, where it cannot inline this package's plain
+// functions. So the hot loops that need neither W nor A are methods of plain types.
 package interp
 
 import (
@@ -16,19 +22,18 @@ import (
 )
 
 // chunk is how many agents are ticked together when no batch leaf needs them all:
-// few enough that their states and locals stay in the first-level cache.
-const chunk = 256
+// few enough that their states stay in the first-level cache.
+const chunk = 512
 
 // Program is a [bt.Program]. Any number of trees and goroutines may use it at once.
 type Program[W, A any] struct {
 	shape  *bt.Shape
 	layout layout
-	root   int // the index of the number that says where the root rests
 
 	tick, windDown, cancel step[W, A]
 	holds                  scalar[W, A]
 
-	widths    []int // of each local, in words
+	width     int // how many registers it has
 	callbacks []callback[W, A]
 	frames    sync.Pool
 }
@@ -38,7 +43,6 @@ func New[W, A any](source *ir.Program) *Program[W, A] {
 	source.Shape.Interpreted = true
 	p := &Program[W, A]{shape: source.Shape, layout: newLayout[W, A](source.Slots)}
 	p.keepPlugs()
-	p.root = p.layout.homes[source.At.Slot].index
 	c := newCompiler(p, source.Status)
 	p.tick, p.windDown, p.cancel = c.proc(source.Tick), c.proc(source.WindDown), c.proc(source.Cancel)
 	p.holds = c.scalar(source.Holds)
@@ -87,9 +91,8 @@ func (p *Program[W, A]) runOne(code step[W, A], r *bt.Run, s *State, w W, agent 
 	f := p.borrow(1)
 	p.layout.furnish(s)
 	f.run, f.world, f.now = r, w, now
-	f.states[0], f.agents[0], f.positions[0] = s, agent, r.Position
-	code(f, f.alone(0))
-	status := bt.Status(f.status[0])
+	code(f, f.seatOne(s, agent, r.Position))
+	status := bt.Status(*f.register(statusRegister))
 	p.release(f, 1)
 	return status
 }
@@ -98,7 +101,7 @@ func (p *Program[W, A]) runOne(code step[W, A], r *bt.Run, s *State, w W, agent 
 func (p *Program[W, A]) Holds(s *State) bool {
 	f := p.borrow(1)
 	p.layout.furnish(s)
-	f.states[0] = s
+	f.seatOne(s, *new(A), 0)
 	holds := p.holds(f, 0) != 0
 	p.release(f, 1)
 	return holds
@@ -107,7 +110,7 @@ func (p *Program[W, A]) Holds(s *State) bool {
 // Group adds agents to g by where they rest, until one of its lists is full.
 func (p *Program[W, A]) Group(g *bt.Groups, states []State, first int) int {
 	for k := range states {
-		if g.Add(int(*states[k].number(p.root)), first+k) {
+		if g.Add(int(states[k].numbers[rootNumber]), first+k) {
 			return k + 1
 		}
 	}
@@ -125,36 +128,21 @@ func (p *Program[W, A]) TickAll(c *bt.Crowd[W, A, State], positions []int) {
 	for len(positions) > 0 {
 		part := positions[:min(size, len(positions))]
 		positions = positions[len(part):]
-		p.tick(f, p.seat(f, c, part))
-		for lane, status := range f.status[:len(part)] {
-			if bt.Status(status) != bt.Running {
-				c.End(part[lane], bt.Status(status))
+		if p.layout.spills {
+			for _, i := range part {
+				p.layout.furnish(&c.States[i])
+			}
+		}
+		list := f.seat(c, part)
+		p.tick(f, list)
+		for rest := list; len(rest) > 0; {
+			cohort := f.next(&rest)
+			if status := bt.Status(*f.register(statusRegister)); status != bt.Running {
+				for _, l := range cohort {
+					c.End(part[l], status)
+				}
 			}
 		}
 	}
 	p.release(f, size)
-}
-
-// seat gives each of these agents a lane of the frame, and returns the lanes.
-func (p *Program[W, A]) seat(f *frame[W, A], c *bt.Crowd[W, A, State], positions []int) []lane {
-	states := f.states[:len(positions)]
-	for k, i := range positions {
-		states[k] = &c.States[i]
-	}
-	if p.layout.spills {
-		for _, s := range states {
-			p.layout.furnish(s)
-		}
-	}
-	if indexes, ok := any(&f.agents).(*[]int); ok {
-		copy(*indexes, positions)
-	} else {
-		for k, i := range positions {
-			f.agents[k] = c.Agents[i]
-		}
-	}
-	if f.run.Counting() {
-		copy(f.positions, positions)
-	}
-	return f.list[:copy(f.list, f.lanes[:len(positions)])]
 }

@@ -4,138 +4,91 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/runtime/bt"
 )
 
-// store assigns to a variable of one agent.
-type store[W, A any] func(f *frame[W, A], l lane, value Word)
-
 func (c *compiler[W, A]) set(s ir.Set) step[W, A] {
-	if dst, ok := s.Dst.(*ir.Var); ok {
-		if special := c.specialSet(dst, s.X); special != nil {
-			return special
-		}
+	if special := c.specialSet(s); special != nil {
+		return special
 	}
-	value, store := c.scalar(s.X), c.store(s.Dst)
-	return func(f *frame[W, A], list []lane) {
-		for _, l := range list {
-			store(f, l, value(f, l))
-		}
-	}
+	return inTurn(evaluate(s.X, c.scalar(s.X)), c.store(s.Dst))
 }
 
 // specialSet returns a loop of its own for a struct and for the assignments that most
 // ticks consist of, or else nil.
-func (c *compiler[W, A]) specialSet(dst *ir.Var, x ir.Expr) step[W, A] {
-	switch x := x.(type) {
+func (c *compiler[W, A]) specialSet(s ir.Set) step[W, A] {
+	if x, ok := s.X.(ir.Eval); ok && x.As == ir.ValueType {
+		value, renew := c.object(s.Dst), leafOf[W, A](x.Operand).Struct.Renew
+		return evaluate(x, func(f *frame[W, A], l lane) Word { renew(value(f, l)); return 0 })
+	}
+	dst, ok := c.register(s.Dst)
+	if !ok {
+		return nil
+	}
+	switch x := s.X.(type) {
 	case ir.Const:
-		return c.setBits(dst, allBits, x.Value)
-	case ir.Binary:
-		if mask, ok := x.Y.(ir.Const); ok && x.Op == ir.BitAndNot && x.X == ir.Expr(dst) {
-			return c.setBits(dst, mask.Value, 0)
-		}
+		return setConstant[W, A](dst, x.Value)
 	case *ir.Var:
-		return c.copyNumber(dst, x)
+		if src, ok := c.register(x); ok {
+			return change[W, A](registerChange{dst, src, allBits, 0})
+		}
+	case ir.Binary:
+		src, fromRegister := c.register(x.X)
+		switch bits, ok := x.Y.(ir.Const); {
+		case ok && fromRegister && x.Op == ir.BitOr:
+			return change[W, A](registerChange{dst, src, allBits, bits.Value})
+		case ok && fromRegister && x.Op == ir.BitAndNot:
+			return change[W, A](registerChange{dst, src, ^bits.Value, 0})
+		}
+	case ir.Apply:
+		if x.Func == ir.StatusOf {
+			return either(c.filter(x.Args[0], true), setConstant[W, A](dst, Word(bt.Success)), setConstant[W, A](dst, Word(bt.Failure)))
+		}
 	case ir.Eval:
-		leaf := leafOf[W, A](x.Operand)
-		if dst.Type == ir.ValueType {
-			value, renew := c.object(dst), leaf.Struct.Renew
-			return each(func(f *frame[W, A], l lane) Word { renew(value(f, l)); return 0 })
-		}
-		if tick := leaf.Tick; tick != nil && dst == c.status {
-			return func(f *frame[W, A], list []lane) {
-				w, agents, status := f.world, f.agents, f.status
-				for _, l := range list {
-					status[l] = Word(tick(w, agents[l]))
-				}
-			}
+		if tick := leafOf[W, A](x.Operand).Tick; tick != nil {
+			return either(endSieve(tick).filter(false), setConstant[W, A](dst, Word(bt.Running)), assign[W, A](dst))
 		}
 	}
 	return nil
 }
 
-const allBits = ^Word(0)
-
-// setBits replaces the bits of mask in a local or in one of a state's numbers. For other slots it returns nil.
-func (c *compiler[W, A]) setBits(dst *ir.Var, mask, bits Word) step[W, A] {
-	if k, ok := c.local(dst); ok {
-		return func(f *frame[W, A], list []lane) {
-			column := f.locals[k]
-			for _, l := range list {
-				column[l] = column[l]&^mask | bits
-			}
-		}
-	}
-	if k, ok := c.number(dst); ok && mask == allBits {
-		return func(f *frame[W, A], list []lane) {
-			states := f.states
-			for _, l := range list {
-				*states[l].number(k) = uint32(bits)
-			}
-		}
-	}
-	return nil
+func change[W, A any](to registerChange) step[W, A] {
+	return func(f *frame[W, A], list []lane) { f.change(list, &to) }
 }
 
-// copyNumber copies between a local and one of a state's numbers. For other pairs it returns nil.
-func (c *compiler[W, A]) copyNumber(dst, src *ir.Var) step[W, A] {
-	to, toNumber := c.number(dst)
-	from, fromNumber := c.number(src)
-	switch {
-	case toNumber && src.Slot == ir.Local:
-		from = c.column(src)
-		return func(f *frame[W, A], list []lane) {
-			states, column := f.states, f.locals[from]
-			for _, l := range list {
-				*states[l].number(to) = uint32(column[l])
-			}
-		}
-	case fromNumber && dst.Slot == ir.Local:
-		to = c.column(dst)
-		return func(f *frame[W, A], list []lane) {
-			states, column := f.states, f.locals[to]
-			for _, l := range list {
-				column[l] = Word(*states[l].number(from))
-			}
-		}
-	}
-	return nil
+func setConstant[W, A any](register int, value Word) step[W, A] {
+	return change[W, A](registerChange{to: register, bits: value})
 }
 
-// local returns the column of x, if it is a local.
-func (c *compiler[W, A]) local(x ir.Expr) (int, bool) {
-	if v, ok := x.(*ir.Var); ok && v.Slot == ir.Local {
-		return c.column(v), true
-	}
-	return 0, false
+func assign[W, A any](register int) step[W, A] {
+	return func(f *frame[W, A], list []lane) { f.assign(list, register) }
 }
 
-// number returns the index of x among a state's numbers, if it is one of them.
-func (c *compiler[W, A]) number(x ir.Expr) (int, bool) {
-	v, ok := x.(*ir.Var)
-	if !ok || v.Slot == ir.Local {
-		return 0, false
-	}
-	h := c.layout.homes[v.Slot]
-	return h.index, h.area == numbers
-}
-
-// store takes a variable, or an element of a local array.
-func (c *compiler[W, A]) store(dst ir.Expr) store[W, A] {
+// store assigns each agent's value to a variable, or to an element of a local array.
+func (c *compiler[W, A]) store(dst ir.Expr) step[W, A] {
 	if element, ok := dst.(ir.Index); ok {
-		k, width, at := c.column(element.Array), element.Array.Len, c.scalar(element.At)
-		return func(f *frame[W, A], l lane, value Word) { f.locals[k][int(l)*width+int(at(f, l))] = value }
+		return assign[W, A](c.local(element.Array) + constant(element.At))
 	}
 	v := dst.(*ir.Var)
-	if v.Slot == ir.Local {
-		k := c.column(v)
-		return func(f *frame[W, A], l lane, value Word) { f.locals[k][l] = value }
+	if k, ok := c.register(v); ok {
+		// Results that alternate would split a cohort at every agent, so the usual one goes first.
+		usual := map[ir.Type]Word{ir.StatusType: Word(bt.Running), ir.BoolType: 1}[v.Type]
+		if usual == 0 {
+			return assign[W, A](k)
+		}
+		return either(valueSieve[W, A](usual).filter(true), setConstant[W, A](k, usual), assign[W, A](k))
 	}
-	switch h := c.layout.homes[v.Slot]; h.area {
-	case numbers:
-		return func(f *frame[W, A], l lane, value Word) { *f.states[l].number(h.index) = uint32(value) }
-	case times:
-		return func(f *frame[W, A], l lane, value Word) { f.states[l].time(h.index).Set(time.Duration(value)) }
-	default:
-		return func(f *frame[W, A], l lane, value Word) { f.states[l].far.words[h.index] = value }
+	h := c.layout.homes[v.Slot]
+	return func(f *frame[W, A], list []lane) {
+		for _, l := range list {
+			switch s, value := f.state(l), f.values[l]; h.area {
+			case numbers:
+				*s.number(h.index) = uint32(value)
+			case times:
+				s.time(h.index).Set(time.Duration(value))
+			default:
+				s.far.words[h.index] = value
+			}
+		}
 	}
 }

@@ -11,6 +11,9 @@ const (
 	nearTimes   = 2
 )
 
+// rootNumber says where the root rests: that is a program's first slot.
+const rootNumber = 0
+
 // State is one agent's state, for any program. Its zero value has not started.
 // A copy shares memory with the original: copy states slot by slot.
 type State struct {

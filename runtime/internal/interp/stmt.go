@@ -17,26 +17,49 @@ type callback[W, A any] func(f *frame[W, A], op bt.ChildOp, child int) bt.Status
 type compiler[W, A any] struct {
 	*Program[W, A]
 	status     *ir.Var
-	columns    map[*ir.Var]int
+	locals     map[*ir.Var]int
 	procs      map[*ir.Proc]step[W, A]
 	predicates map[*ir.Predicate]scalar[W, A]
+	filters    map[predicateFilter]filter[W, A]
 }
 
 func newCompiler[W, A any](p *Program[W, A], status *ir.Var) *compiler[W, A] {
-	c := &compiler[W, A]{
-		Program: p, status: status,
-		columns: map[*ir.Var]int{}, procs: map[*ir.Proc]step[W, A]{}, predicates: map[*ir.Predicate]scalar[W, A]{},
+	p.width = statusRegister + 1
+	return &compiler[W, A]{
+		Program: p, status: status, locals: map[*ir.Var]int{status: statusRegister},
+		procs: map[*ir.Proc]step[W, A]{}, predicates: map[*ir.Predicate]scalar[W, A]{}, filters: map[predicateFilter]filter[W, A]{},
 	}
-	c.column(status)
-	return c
 }
 
-// column returns the index of a local in a frame.
-func (c *compiler[W, A]) column(v *ir.Var) int {
-	if _, ok := c.columns[v]; !ok {
-		c.columns[v], c.widths = len(c.widths), append(c.widths, max(v.Len, 1))
+// local returns the register of a local, or the first of an array's.
+func (c *compiler[W, A]) local(v *ir.Var) int {
+	if _, ok := c.locals[v]; !ok {
+		c.locals[v], c.width = c.width, c.width+max(v.Len, 1)
 	}
-	return c.columns[v]
+	return c.locals[v]
+}
+
+// register returns the register of x, if it is a local or a near number.
+func (c *compiler[W, A]) register(x ir.Expr) (int, bool) {
+	v, ok := x.(*ir.Var)
+	if !ok {
+		return 0, false
+	}
+	if v.Slot == ir.Local {
+		return c.local(v), true
+	}
+	h := c.layout.homes[v.Slot]
+	return h.index, h.area == numbers && h.index < nearNumbers
+}
+
+// time returns the index of x among a state's times, if it is one of them.
+func (c *compiler[W, A]) time(x ir.Expr) (int, bool) {
+	v, ok := x.(*ir.Var)
+	if !ok || v.Slot == ir.Local {
+		return 0, false
+	}
+	h := c.layout.homes[v.Slot]
+	return h.index, h.area == times
 }
 
 func (c *compiler[W, A]) proc(p *ir.Proc) step[W, A] {
@@ -53,6 +76,10 @@ func (c *compiler[W, A]) block(block []ir.Stmt) step[W, A] {
 			steps = append(steps, c.stmt(s))
 		}
 	}
+	return inTurn(steps...)
+}
+
+func inTurn[W, A any](steps ...step[W, A]) step[W, A] {
 	if len(steps) == 1 {
 		return steps[0]
 	}
@@ -76,7 +103,7 @@ func (c *compiler[W, A]) stmt(s ir.Stmt) step[W, A] {
 	case ir.Do:
 		return c.proc(s.Proc)
 	case ir.Run:
-		return each(c.scalar(s.X))
+		return evaluate(s.X, c.scalar(s.X))
 	case ir.Call:
 		return c.call(s)
 	case ir.Count:
@@ -85,11 +112,15 @@ func (c *compiler[W, A]) stmt(s ir.Stmt) step[W, A] {
 	panic(fmt.Sprintf("interp: unknown statement %T", s))
 }
 
-// each evaluates x for its effect.
-func each[W, A any](x scalar[W, A]) step[W, A] {
+// either runs yes for the agents that pass a test, and no for the others.
+func either[W, A any](test filter[W, A], yes, no step[W, A]) step[W, A] {
 	return func(f *frame[W, A], list []lane) {
-		for _, l := range list {
-			x(f, l)
+		n := test(f, list)
+		if n > 0 {
+			yes(f, list[:n])
+		}
+		if n < len(list) {
+			no(f, list[n:])
 		}
 	}
 }
@@ -99,9 +130,12 @@ func count[W, A any](node int) step[W, A] {
 		if !f.run.Counting() {
 			return
 		}
-		for _, l := range list {
-			f.run.Position = f.positions[l]
-			f.run.Count(node, bt.Status(f.status[l]))
+		for rest := list; len(rest) > 0; {
+			cohort := f.next(&rest)
+			for _, l := range cohort {
+				f.run.Position = f.positions[l]
+				f.run.Count(node, bt.Status(*f.register(statusRegister)))
+			}
 		}
 	}
 }
