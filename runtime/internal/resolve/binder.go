@@ -133,6 +133,8 @@ func (s *scope) bind(role dsl.Role, expr ast.Expr) (*dsl.Operand, problem) {
 			return nil, p
 		}
 		head = expr
+	} else if x, ok := v.held.(float64); ok && role == dsl.LengthRole {
+		return nil, placed(expr, adapt.Misfit(role, brief(expr), fmt.Sprint("it is ", x)))
 	}
 	operand, p := s.operand(role, brief(head), v.held)
 	return operand, placed(expr, p)

@@ -90,6 +90,9 @@ func (s *scope) goArgument(expr ast.Expr, target parameter) (reflect.Value, prob
 	if made, ok := v.held.(adapt.Value); ok && p == nil && target.t != valueType {
 		return adapt.Sample(made), nil
 	}
+	if v.held == nil {
+		return reflect.Zero(target.t), p
+	}
 	return reflect.ValueOf(v.held), p
 }
 

@@ -35,6 +35,17 @@ func (b *binder) basic(t reflect.Type) types.Type {
 	return form
 }
 
+// goType undoes basic.
+func (b *binder) goType(form types.Type) reflect.Type {
+	for t, known := range b.basics {
+		if known == form {
+			return t
+		}
+	}
+	t, _ := standard[form.String()].(reflect.Type)
+	return t
+}
+
 var untyped = map[reflect.Type]types.BasicKind{
 	reflect.TypeFor[bool](): types.UntypedBool, reflect.TypeFor[string](): types.UntypedString,
 	reflect.TypeFor[int](): types.UntypedInt, reflect.TypeFor[float64](): types.UntypedFloat,

@@ -20,7 +20,7 @@ var standard = func() map[string]any {
 		"time.Duration": durationType, "time.Nanosecond": time.Nanosecond, "time.Microsecond": time.Microsecond,
 		"time.Millisecond": time.Millisecond, "time.Second": time.Second, "time.Minute": time.Minute, "time.Hour": time.Hour,
 		"bt.Status": reflect.TypeFor[bt.Status](), "bt.Success": bt.Success, "bt.Failure": bt.Failure, "bt.Running": bt.Running,
-		"byte": reflect.TypeFor[byte](), "rune": reflect.TypeFor[rune](),
+		"byte": reflect.TypeFor[byte](), "rune": reflect.TypeFor[rune](), "any": reflect.TypeFor[any](), "nil": nil,
 	}
 	for _, zero := range []any{
 		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), float32(0), 0.0,

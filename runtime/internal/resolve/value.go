@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 	"reflect"
+	"slices"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
@@ -50,22 +51,36 @@ type parameter struct {
 	purpose string // "argument to fight"
 }
 
+var nillable = []reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Chan, reflect.Func, reflect.Interface}
+
 // assign returns expr as a value that holds a target.t, or else a struct of that type as an adapt.Value.
 func (s *scope) assign(expr ast.Expr, target parameter) (value, problem) {
 	v, p := s.evaluate(expr)
 	if p != nil {
 		return v, p
 	}
+	if _, isType := v.held.(reflect.Type); isType {
+		return v, failf(expr, "%s (type) is not an expression", brief(expr))
+	}
 	found := reflect.TypeOf(v.held)
 	if made, ok := v.held.(adapt.Value); ok && target.t != found {
 		found = adapt.TypeOf(made)
+	}
+	if v.constant != nil && target.t.Kind() == reflect.Interface {
+		if own := s.goType(types.Default(v.typ)); own != nil && own.Implements(target.t) {
+			target.t = own
+		}
 	}
 	switch {
 	case v.constant != nil && s.basic(target.t) != nil:
 		return s.assignConstant(expr, v, target)
 	case v.constant != nil:
 		return v, failf(expr, "cannot use %s (%s constant) as %v value in %s", brief(expr), v.typ, target.t, target.purpose)
-	case found == nil || !found.AssignableTo(target.t):
+	case found == nil && slices.Contains(nillable, target.t.Kind()):
+		return value{held: reflect.Zero(target.t).Interface()}, nil
+	case found == nil:
+		return v, failf(expr, "cannot use nil as %v value in %s", target.t, target.purpose)
+	case !found.AssignableTo(target.t):
 		return v, failf(expr, "cannot use %s (value of type %v) as %v value in %s", brief(expr), found, target.t, target.purpose)
 	}
 	return v, nil
