@@ -181,6 +181,34 @@ func Reads(s Stmt) []Expr {
 	return nil
 }
 
+// Rewrite returns a copy of a block with each statement replaced by what change returns.
+// That is given a copy, whose own blocks have been rewritten. It does not follow a Do.
+func Rewrite(block []Stmt, change func(Stmt) []Stmt) (out []Stmt) {
+	for _, s := range block {
+		switch x := s.(type) {
+		case Switch:
+			cases := make([]Case, len(x.Cases))
+			for k, c := range x.Cases {
+				cases[k] = Case{If: c.If, Body: Rewrite(c.Body, change)}
+			}
+			s = Switch{Cases: cases, Default: Rewrite(x.Default, change)}
+		case Steps:
+			steps := make([][]Stmt, len(x.Steps))
+			for k, step := range x.Steps {
+				steps[k] = Rewrite(step, change)
+			}
+			s = Steps{While: x.While, Steps: steps}
+		case Loop:
+			s = Loop{While: x.While, Body: Rewrite(x.Body, change)}
+		case Call:
+			x.OnError = Rewrite(x.OnError, change)
+			s = x
+		}
+		out = append(out, change(s)...)
+	}
+	return out
+}
+
 // Walk visits each statement of a block and of the blocks inside it. It does not follow a Do.
 func Walk(block []Stmt, visit func(Stmt)) {
 	for _, s := range block {

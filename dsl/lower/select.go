@@ -57,7 +57,7 @@ func selectNode(n *node) {
 	var load, store []ir.Stmt
 	for k, out := range s.outs {
 		s.copies[out] = n.localAt(localKey{name: "out", depth: n.depth, index: k}, ir.ByteType)
-		load = append(load, block(set(s.copies[out], out), when(n.starting(), set(s.copies[out], number(0))))...)
+		load = append(load, block(set(s.copies[out], out), when(and(binary(s.copies[out], ir.NotEqual, number(0)), n.starting()), set(s.copies[out], number(0))))...)
 		store = append(store, set(out, s.copies[out])...)
 	}
 	var steps chain

@@ -52,13 +52,15 @@ func (b *Batch[W, A, S, P]) at(i int) slots {
 func (b *Batch[W, A, S, P]) Len() int { return len(b.states) }
 
 // Agent returns the agent at position i.
-func (b *Batch[W, A, S, P]) Agent(i int) A {
-	var agent A
+func (b *Batch[W, A, S, P]) Agent(i int) A { return agentAt(b.agents, i) }
+
+// agentAt returns an agent by position. Int agents are their own positions.
+func agentAt[A any](agents []A, i int) (agent A) {
 	if index, ok := any(&agent).(*int); ok {
 		*index = i
 		return agent
 	}
-	return b.agents[i]
+	return agents[i]
 }
 
 // Status returns the status of the root of the agent at position i.

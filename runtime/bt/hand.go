@@ -10,8 +10,8 @@ type hand[W, A, S any] struct {
 	crowd   Crowd[W, A, S]
 	share   share
 
-	groups Groups
-	awake  []int
+	lists lists
+	awake []int
 
 	start    func()
 	returned bool
@@ -37,49 +37,50 @@ func (h *hand[W, A, S]) prepare(crowd Crowd[W, A, S], part share, observing bool
 }
 
 func (h *hand[W, A, S]) tick() {
-	lo, hi := h.share.lo, h.share.hi
+	lo, hi, asleep := h.share.lo, h.share.hi, false
+	h.awake = h.awake[:0]
 	switch {
 	case h.share.some:
-		h.awake = append(h.awake[:0], h.share.positions[lo:hi]...)
-		asleep := false
+		h.awake = append(h.awake, h.share.positions[lo:hi]...)
 		for _, i := range h.awake {
 			if h.crowd.controls[i] != 0 && h.wakeRange(i, i+1) {
 				asleep = true
 			}
 		}
-		h.tickAll(h.onlyAwake(h.awake, asleep))
-	default:
-		h.groups.prepare(h.shape, hi-lo)
-		h.awake = h.awake[:0]
-		for ; lo < hi; lo += h.groups.block() {
-			h.deal(lo, min(hi, lo+h.groups.block()))
+	case h.lists.prepare(h.shape, hi-lo):
+		for ; lo < hi; lo += h.lists.block() {
+			h.deal(lo, min(hi, lo+h.lists.block()))
 		}
-		h.tickAll(h.awake)
+	default:
+		h.awake, asleep = sized(h.awake, hi-lo, 0), h.wakeRange(lo, hi)
+		for k := range h.awake {
+			h.awake[k] = lo + k
+		}
 	}
+	h.tickAll(h.onlyAwake(h.awake, asleep))
 }
 
 // deal hands on each group as it fills, and then what is left of all.
 func (h *hand[W, A, S]) deal(lo, hi int) {
-	g, asleep := &h.groups, h.wakeRange(lo, hi)
+	asleep := h.wakeRange(lo, hi)
 	for lo < hi {
-		g.full = -1
-		if lo += h.program.Group(g, h.crowd.States[lo:hi], lo); g.full >= 0 {
-			h.tickGroup(g.take(g.full), asleep)
+		added, full := h.program.Group(h.lists.groups, h.crowd.States[lo:hi], lo)
+		if lo += added; lo < hi {
+			h.handOn(full, asleep)
 		}
 	}
-	for _, place := range g.places {
-		if g.ends[place] != g.starts[place] {
-			h.tickGroup(g.take(place), asleep)
-		}
+	for _, place := range h.lists.places {
+		h.handOn(place, asleep)
 	}
 }
 
-// tickGroup ticks a group now or, since batch leaves need all agents at once, lines it up for later.
-func (h *hand[W, A, S]) tickGroup(positions []int, someAsleep bool) {
-	if positions = h.onlyAwake(positions, someAsleep); h.shape.Wide {
+// handOn ticks a group now or, since batch leaves need all agents at once, lines it up for later.
+func (h *hand[W, A, S]) handOn(place int, someAsleep bool) {
+	switch positions := h.onlyAwake(h.lists.take(place), someAsleep); {
+	case h.shape.Wide:
 		h.awake = append(h.awake, positions...)
-	} else {
-		h.tickAll(positions)
+	case len(positions) > 0:
+		h.tickGroup(place, positions)
 	}
 }
 
@@ -93,13 +94,16 @@ func (h *hand[W, A, S]) tickAll(positions []int) {
 func (h *hand[W, A, S]) wakeRange(lo, hi int) bool {
 	controls, restarts := h.crowd.controls[lo:hi], h.shape.Restarts
 	var asleep uint64
-	for ; len(controls) >= 8; controls = controls[8:] {
-		eight := wake(binary.LittleEndian.Uint64(controls), restarts)
-		binary.LittleEndian.PutUint64(controls, eight)
-		asleep |= eight
+	k := 0
+	for ; k <= len(controls)-8; k += 8 {
+		if eight := binary.LittleEndian.Uint64(controls[k : k+8]); eight != 0 {
+			eight = wake(eight, restarts)
+			binary.LittleEndian.PutUint64(controls[k:k+8], eight)
+			asleep |= eight
+		}
 	}
-	for k, control := range controls {
-		controls[k] = byte(wake(uint64(control), restarts))
+	for ; k < len(controls); k++ {
+		controls[k] = byte(wake(uint64(controls[k]), restarts))
 		asleep |= uint64(controls[k])
 	}
 	return asleep != 0

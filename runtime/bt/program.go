@@ -26,8 +26,10 @@ type Program[W, A, S any] interface {
 	Holds(s *S) bool
 
 	// Group adds agents, from position first on, to g with the place where each rests. It stops
-	// after an Add that returns true, and returns how many it has added.
-	Group(g *Groups, states []S, first int) int
+	// after an Add that returns true, and returns how many it has added and that place, or else 0.
+	Group(g Groups, states []S, first int) (added, full int)
+	// Shortcut returns the shortcut for a place, or nil.
+	Shortcut(place int) Shortcut[W, A, S]
 	// TickAll ticks the agents at these positions, and calls c.End for those whose root ends.
 	TickAll(c *Crowd[W, A, S], positions []int)
 }

@@ -9,6 +9,9 @@ type Run struct {
 	errors *errorLog
 	tally  *tally
 	*room
+
+	heard       string // see Shortcut
+	heardStatus Status
 }
 
 // room is the part of a Run that outlives a tick, so that ticks do not allocate.
@@ -42,4 +45,10 @@ func (r *Run) Count(node int, status Status) {
 	if r.tally != nil {
 		r.tally.add(node, r.Position, status)
 	}
+}
+
+// CountFor is Count for the agent at a position.
+func (r *Run) CountFor(position, node int, status Status) {
+	r.Position = position
+	r.Count(node, status)
 }

@@ -41,6 +41,13 @@ func (t *tally) add(node, position int, status Status) {
 	}
 }
 
+// addRunning counts n agents as running at a node and at all above it.
+func (t *tally) addRunning(node, n int) {
+	for ; node != 0; node = t.shape.Nodes[node].Parent {
+		t.cells[node].counts[Running] += int32(n)
+	}
+}
+
 func (c *cell) replace(position int, status Status, interleaved bool) {
 	last := &c.last
 	if interleaved {

@@ -65,8 +65,16 @@ func (t *tree) writeMany(name string, key functionKey) {
 	t.declare(name+" "+proc.Doc+" "+t.cite(proc.Node)+", for the agents at these positions.", c.finish(name, c.relay(c.code(proc))))
 }
 
-// finish declares what the body has used.
 func (c *crowd) finish(name string, body []jen.Code, first ...jen.Code) jen.Code {
+	return c.programReceiver().Id(name).Add(c.parameters()).Block(append(first, c.withHead(body)...)...)
+}
+
+func (c *crowd) parameters() jen.Code {
+	return jen.Params(c.id("c").Op("*").Id(c.crowdType), c.id("positions").Index().Int())
+}
+
+// withHead declares what a body has used.
+func (c *crowd) withHead(body []jen.Code) []jen.Code {
 	head := append(c.borrowOne(), c.borrow("to", c.listsType)...)
 	for _, v := range c.columnsUsed {
 		head = append(head, c.bt("Column").Call(c.use("r"), jen.Op("&").Add(c.columnField(v))))
@@ -80,9 +88,7 @@ func (c *crowd) finish(name string, body []jen.Code, first ...jen.Code) jen.Code
 	if len(wishes) > 0 {
 		head = slices.Insert(head, 0, jen.Code(jen.List(wishes...).Op(":=").List(fields...)))
 	}
-	crowdType := c.bt("Crowd").Types(c.worldType(), c.agentType(), jen.Id(c.stateType))
-	return c.programReceiver().Id(name).Params(c.id("c").Op("*").Add(crowdType), c.id("positions").Index().Int()).
-		Block(slices.Concat(first, head, body)...)
+	return append(head, body...)
 }
 
 // each writes a loop that runs one agent's code for each of a list.

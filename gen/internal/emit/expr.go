@@ -14,6 +14,7 @@ import (
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/gen/internal/flow"
 	"github.com/btgen/btgen/gen/internal/gocode"
 	"github.com/btgen/btgen/runtime/bt"
 )
@@ -82,6 +83,8 @@ func (f *function) leveled(x ir.Expr) (*jen.Statement, int) {
 		return f.context(x), unaryLevel
 	case ir.Text:
 		return jen.Lit(string(x)), unaryLevel
+	case flow.Letter:
+		return jen.LitRune(x.Value), unaryLevel
 	case ir.Callback:
 		return f.callback(x.Proc), unaryLevel
 	}
@@ -177,8 +180,11 @@ func (f *function) apply(x ir.Apply) *jen.Statement {
 			args[k] = f.expr(arg)
 		}
 	}
-	if x.Func == endRoot {
+	switch x.Func {
+	case endRoot:
 		return f.use("c").Dot("End").Call(f.use("i"), args[0])
+	case flow.Heard, flow.HeardStatus, flow.Counting:
+		return f.use("r").Dot(string(x.Func)).Call(args...)
 	}
 	return f.bt(string(x.Func)).Call(args...)
 }

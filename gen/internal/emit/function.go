@@ -188,7 +188,7 @@ func (t *tree) writeRoot(name, doc string, proc *ir.Proc) {
 
 // code returns the body of a procedure.
 func (f *function) code(proc *ir.Proc) flow.Code {
-	return flow.Code{Body: f.body(proc), Status: f.Status, Result: proc.Result, Counts: f.counts}
+	return flow.Code{Body: f.resumed(proc), Status: f.Status, Result: proc.Result, Counts: f.counts}
 }
 
 // finish adds the result and the body to a function's signature. head, if not nil, declares what the body turns out to need.

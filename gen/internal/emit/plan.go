@@ -97,39 +97,14 @@ func (p *plan) size(proc *ir.Proc) int {
 // body returns proc's statements, in which every Do that is left calls a function.
 func (p *plan) body(proc *ir.Proc) []ir.Stmt {
 	if _, ok := p.bodies[proc]; !ok {
-		p.bodies[proc] = p.expand(proc.Body)
+		p.bodies[proc] = ir.Rewrite(proc.Body, func(s ir.Stmt) []ir.Stmt {
+			if do, ok := s.(ir.Do); ok && !p.isFunction[do.Proc] {
+				return p.body(do.Proc)
+			}
+			return []ir.Stmt{s}
+		})
 	}
 	return p.bodies[proc]
-}
-
-func (p *plan) expand(block []ir.Stmt) (out []ir.Stmt) {
-	for _, s := range block {
-		switch s := s.(type) {
-		case ir.Do:
-			if p.isFunction[s.Proc] {
-				out = append(out, s)
-			} else {
-				out = append(out, p.body(s.Proc)...)
-			}
-		case ir.Switch:
-			cases := make([]ir.Case, len(s.Cases))
-			for k, c := range s.Cases {
-				cases[k] = ir.Case{If: c.If, Body: p.expand(c.Body)}
-			}
-			out = append(out, ir.Switch{Cases: cases, Default: p.expand(s.Default)})
-		case ir.Steps:
-			steps := make([][]ir.Stmt, len(s.Steps))
-			for k, step := range s.Steps {
-				steps[k] = p.expand(step)
-			}
-			out = append(out, ir.Steps{While: s.While, Steps: steps})
-		case ir.Loop:
-			out = append(out, ir.Loop{While: s.While, Body: p.expand(s.Body)})
-		default:
-			out = append(out, s)
-		}
-	}
-	return out
 }
 
 // isWide reports whether a batch leaf can be reached from these statements.

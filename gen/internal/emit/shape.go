@@ -42,10 +42,12 @@ func (t *tree) writeAccessors() {
 	s, states, k := t.local("s"), t.local("states"), t.local("k")
 	place := jen.Int().Call(jen.Id(states).Index(jen.Id(k)).Dot(t.fields[t.At.Slot]))
 	t.declare("Group lets a batch tick the agents that rest at one node together.",
-		t.programReceiver().Id("Group").Params(t.id("g").Op("*").Add(t.bt("Groups")), jen.Id(states).Index().Id(t.stateType), t.id("offset").Int()).Int().Block(
+		t.programReceiver().Id("Group").Params(t.id("g").Add(t.bt("Groups")), jen.Id(states).Index().Id(t.stateType), t.id("offset").Int()).
+			Params(jen.Int(), jen.Int()).Block(
 			jen.For(jen.Id(k).Op(":=").Range().Id(states)).Block(
-				jen.If(t.id("g").Dot("Add").Call(place, t.id("offset").Op("+").Id(k))).Block(jen.Return(jen.Id(k).Op("+").Lit(1)))),
-			jen.Return(jen.Len(jen.Id(states)))))
+				jen.If(t.id("place").Op(":=").Add(place), t.id("g").Dot("Add").Call(t.id("place"), t.id("offset").Op("+").Id(k))).
+					Block(jen.Return(jen.Id(k).Op("+").Lit(1), t.id("place")))),
+			jen.Return(jen.Len(jen.Id(states)), jen.Lit(0))))
 
 	cases := make([]jen.Code, len(t.Slots))
 	for number, slot := range t.Slots {

@@ -44,6 +44,8 @@ func hasType(x ir.Expr, v *ir.Var) bool {
 	switch x := x.(type) {
 	case *ir.Var:
 		return x.Type == v.Type
+	case ir.Eval:
+		return x.As == ir.StatusType
 	case ir.Apply:
 		return x.Func == ir.StatusOf
 	}
@@ -82,6 +84,10 @@ func (f *function) stmt(s ir.Stmt) []jen.Code {
 		return f.checkedCall(s)
 	case ir.Count:
 		code = f.use("r").Dot("Count").Call(f.expr(place(s.Node)), f.value(f.Status))
+	case flow.GiveUp:
+		code = f.giveUp(s)
+	case flow.Tally:
+		code = f.tally(s)
 	case flow.Send:
 		return []jen.Code{f.queueOf(s.To).Dot("Add").Call(f.use("i")), jen.Continue()}
 	default:

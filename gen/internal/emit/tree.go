@@ -19,15 +19,18 @@ type tree struct {
 	*ir.Program
 	*plan
 
-	stateType, programType, shapeVar string
-	labels                           []string // by row: the node's part in generated names
-	places                           []string // by row: its constant
-	fields                           []string // by slot
+	stateType, programType, crowdType, shapeVar string
+	labels                                      []string // by row: the node's part in generated names
+	places                                      []string // by row: its constant
+	fields                                      []string // by slot
 
 	oneType, listsType string
 	one                record // what a batch leaf is given for one agent
 	lists              record // the queues and columns of a batch
 	columns            flow.Columns
+
+	shortcuts     map[int][]ir.Stmt // by place
+	shortcutCalls flow.Calls
 
 	members   *names // of the state type
 	functions map[functionKey]string
@@ -48,6 +51,10 @@ func newTree(f *file, source Tree, program *ir.Program) *tree {
 		stateType: f.global(prefix + "State"), programType: f.global(prefix + "Program"), shapeVar: f.global(prefix + "Shape"),
 		members: newNames(), functions: map[functionKey]string{},
 		one: newRecord(), lists: newRecord(), columns: flow.Columns{},
+		crowdType: f.global(prefix + "Crowd"), shortcuts: flow.Shortcuts(program), shortcutCalls: flow.Calls{},
+	}
+	for _, shortcut := range t.shortcuts {
+		t.shortcutCalls.Add(shortcut)
 	}
 	if t.Shape.Wide {
 		t.oneType, t.listsType = f.global(prefix+"One"), f.global(prefix+"Lists")
@@ -101,8 +108,10 @@ func (t *tree) write() {
 	t.writeBehavior()
 	t.declare(t.programType+" is the tree's code, as the runtime calls it.", jen.Type().Id(t.programType).Struct())
 	t.writeRoot("Cancel", "cancels what runs.", t.Cancel)
+	t.declare("", jen.Type().Id(t.crowdType).Op("=").Add(t.bt("Crowd")).Types(t.worldType(), t.agentType(), jen.Id(t.stateType)))
 	t.writeTickAll()
-	t.writeRoot("Tick", "ticks one agent and counts what each node returns. Sockets and observed batches use it.", t.Tick)
+	t.writeShortcuts()
+	t.writeRoot("Tick", "ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.", t.Tick)
 	t.writeRoot("WindDown", "is Tick for a tree in a socket that is asked to stop: nothing new starts.", t.WindDown)
 	t.writeHolds()
 	t.writeRecords()

@@ -86,6 +86,11 @@ func (f facts) operand(x ir.Expr) ir.Expr {
 	if v, ok := x.(*ir.Var); ok && f.of(v).source == nil {
 		return ir.Const{Type: v.Type, Value: f.of(v).number}
 	}
+	if bits, ok := x.(ir.Binary); ok {
+		if known, ok := f.valueOf(bits); ok {
+			return ir.Const{Type: ir.ByteType, Value: known.number}
+		}
+	}
 	return x
 }
 

@@ -49,6 +49,12 @@ func (f facts) valueOf(x ir.Expr) (value, bool) {
 		}
 		known, ok := f[x]
 		return known, ok
+	case ir.Binary:
+		left, knownLeft := f.valueOf(x.X)
+		right, isConstant := x.Y.(ir.Const)
+		if left = f.resolve(left); knownLeft && left.source == nil && isConstant && bitOps[x.Op] != nil {
+			return value{number: bitOps[x.Op](left.number, right.Value)}, true
+		}
 	case ir.Apply:
 		if x.Func != ir.StatusOf {
 			break
@@ -58,6 +64,12 @@ func (f facts) valueOf(x ir.Expr) (value, bool) {
 		}
 	}
 	return value{}, false
+}
+
+var bitOps = map[ir.Op]func(x, y int64) int64{
+	ir.BitAnd:    func(x, y int64) int64 { return x & y },
+	ir.BitOr:     func(x, y int64) int64 { return x | y },
+	ir.BitAndNot: func(x, y int64) int64 { return x &^ y },
 }
 
 // assign notes that v is set to x, and reports whether that is needless.

@@ -108,14 +108,17 @@ func (p *Program[W, A]) Holds(s *State) bool {
 }
 
 // Group adds agents to g by where they rest, until one of its lists is full.
-func (p *Program[W, A]) Group(g *bt.Groups, states []State, first int) int {
+func (p *Program[W, A]) Group(g bt.Groups, states []State, first int) (added, full int) {
 	for k := range states {
-		if g.Add(int(states[k].numbers[rootNumber]), first+k) {
-			return k + 1
+		if place := int(states[k].numbers[rootNumber]); g.Add(place, first+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
+
+// Shortcut returns nil: a group already goes through the tree together.
+func (p *Program[W, A]) Shortcut(int) bt.Shortcut[W, A, State] { return nil }
 
 // TickAll ticks the agents at these positions together.
 func (p *Program[W, A]) TickAll(c *bt.Crowd[W, A, State], positions []int) {
