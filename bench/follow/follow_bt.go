@@ -139,8 +139,10 @@ func (byIDProgram) Cancel(r *bt.Run, s *byIDState, w *world, i int, now time.Dur
 	s.at = 0
 }
 
+type byIDCrowd = bt.Crowd[*world, int, byIDState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (byIDProgram) TickAll(c *bt.Crowd[*world, int, byIDState], positions []int) {
+func (byIDProgram) TickAll(c *byIDCrowd, positions []int) {
 	if c.Run.Counting() {
 		byIDProgram{}.tickAllCounting(c, positions)
 		return
@@ -178,7 +180,7 @@ func (byIDProgram) TickAll(c *bt.Crowd[*world, int, byIDState], positions []int)
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (byIDProgram) tickAllCounting(c *bt.Crowd[*world, int, byIDState], positions []int) {
+func (byIDProgram) tickAllCounting(c *byIDCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -190,7 +192,29 @@ func (byIDProgram) tickAllCounting(c *bt.Crowd[*world, int, byIDState], position
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (byIDProgram) Shortcut(place int) bt.Shortcut[*world, int, byIDState] {
+	switch place {
+	case byIDWait:
+		return byIDStayAtWait
+	}
+	return nil
+}
+
+// byIDStayAtWait is the shortcut for follow.bt:3 Wait(season).
+func byIDStayAtWait(c *byIDCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		if now >= s.deadline.Get() {
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (byIDProgram) Tick(r *bt.Run, s *byIDState, w *world, i int, now time.Duration) (status bt.Status) {
 	// follow.bt:3 Sequence
 	status = bt.Success
@@ -250,13 +274,13 @@ func (byIDProgram) Holds(s *byIDState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (byIDProgram) Group(g *bt.Groups, states []byIDState, offset int) int {
+func (byIDProgram) Group(g bt.Groups, states []byIDState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that byIDShape gives it.
@@ -400,8 +424,10 @@ func (byValueProgram) Cancel(r *bt.Run, s *byValueState, w *world, agent uint64,
 	s.at = 0
 }
 
+type byValueCrowd = bt.Crowd[*world, uint64, byValueState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (byValueProgram) TickAll(c *bt.Crowd[*world, uint64, byValueState], positions []int) {
+func (byValueProgram) TickAll(c *byValueCrowd, positions []int) {
 	if c.Run.Counting() {
 		byValueProgram{}.tickAllCounting(c, positions)
 		return
@@ -440,7 +466,7 @@ func (byValueProgram) TickAll(c *bt.Crowd[*world, uint64, byValueState], positio
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (byValueProgram) tickAllCounting(c *bt.Crowd[*world, uint64, byValueState], positions []int) {
+func (byValueProgram) tickAllCounting(c *byValueCrowd, positions []int) {
 	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -453,7 +479,29 @@ func (byValueProgram) tickAllCounting(c *bt.Crowd[*world, uint64, byValueState],
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (byValueProgram) Shortcut(place int) bt.Shortcut[*world, uint64, byValueState] {
+	switch place {
+	case byValueWait:
+		return byValueStayAtWait
+	}
+	return nil
+}
+
+// byValueStayAtWait is the shortcut for follow.bt:5 Wait(season).
+func byValueStayAtWait(c *byValueCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		if now >= s.deadline.Get() {
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (byValueProgram) Tick(r *bt.Run, s *byValueState, w *world, agent uint64, now time.Duration) (status bt.Status) {
 	// follow.bt:5 Sequence
 	status = bt.Success
@@ -513,13 +561,13 @@ func (byValueProgram) Holds(s *byValueState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (byValueProgram) Group(g *bt.Groups, states []byValueState, offset int) int {
+func (byValueProgram) Group(g bt.Groups, states []byValueState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that byValueShape gives it.

@@ -55,7 +55,7 @@ func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 
 	// guard.bt:2 Select
 	out := s.out
-	if s.at < guardSelect || s.at > guardPatrol {
+	if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
 		out = 0
 	}
 	switch {
@@ -251,8 +251,10 @@ func (guardProgram) Cancel(r *bt.Run, s *guardState, w *World, i int, now time.D
 	s.at = 0
 }
 
+type guardCrowd = bt.Crowd[*World, int, guardState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []int) {
+func (guardProgram) TickAll(c *guardCrowd, positions []int) {
 	if c.Run.Counting() {
 		guardProgram{}.tickAllCounting(c, positions)
 		return
@@ -263,7 +265,7 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 		var status bt.Status
 		// guard.bt:2 Select
 		out := s.out
-		if s.at < guardSelect || s.at > guardPatrol {
+		if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
 			out = 0
 		}
 		switch {
@@ -382,7 +384,7 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (guardProgram) tickAllCounting(c *bt.Crowd[*World, int, guardState], positions []int) {
+func (guardProgram) tickAllCounting(c *guardCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -394,21 +396,148 @@ func (guardProgram) tickAllCounting(c *bt.Crowd[*World, int, guardState], positi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (guardProgram) Shortcut(place int) bt.Shortcut[*World, int, guardState] {
+	switch place {
+	case guardFlee:
+		return guardStayAtFlee
+	case guardChase:
+		return guardStayAtChase
+	case guardWait:
+		return guardStayAtWait
+	case guardSearch:
+		return guardStayAtSearch
+	case guardPatrol:
+		return guardStayAtPatrol
+	}
+	return nil
+}
+
+// guardStayAtFlee is the shortcut for guard.bt:3 task(Flee).
+func guardStayAtFlee(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case !w.Hurt(i):
+			return k, "n", 0
+		}
+		status := w.Flee(i)
+		if status != bt.Running {
+			return k, "yt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// guardStayAtChase is the shortcut for guard.bt:4 task(Chase).
+func guardStayAtChase(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case w.Hurt(i):
+			return k, "y", 0
+		case !w.Sees(i):
+			return k, "nn", 0
+		}
+		status := w.Chase(i)
+		if status != bt.Running {
+			return k, "nyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// guardStayAtWait is the shortcut for guard.bt:4 Wait(Recoil).
+func guardStayAtWait(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case w.Hurt(i):
+			return k, "y", 0
+		case !w.Sees(i):
+			return k, "nn", 0
+		case now >= s.deadline.Get():
+			return k, "ny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// guardStayAtSearch is the shortcut for guard.bt:5 task(Search).
+func guardStayAtSearch(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case w.Hurt(i):
+			return k, "y", 0
+		case w.Sees(i):
+			return k, "ny", 0
+		case !w.Remembers(i):
+			return k, "nnn", 0
+		}
+		status := w.Search(i)
+		if status != bt.Running {
+			return k, "nnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// guardStayAtPatrol is the shortcut for guard.bt:6 task(Patrol).
+func guardStayAtPatrol(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case w.Hurt(i):
+			return k, "y", 0
+		case w.Sees(i):
+			return k, "ny", 0
+		case w.Remembers(i):
+			return k, "nny", 0
+		}
+		status := w.Patrol(i)
+		if status != bt.Running {
+			return k, "nnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Duration) (status bt.Status) {
 	// guard.bt:2 Select
 	out := s.out
-	if s.at < guardSelect || s.at > guardPatrol {
+	if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// guard.bt:3 when(Hurt)
-		if w.Hurt(i) {
+		if r.Heard('y') || !r.Heard('n') && w.Hurt(i) {
 			if out&1 == 0 {
 				// guard.bt:3 task(Flee)
-				status = w.Flee(i)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.Flee(i)
+				}
 				if status == bt.Running {
 					s.at = guardFlee
 				} else if status != bt.Success && status != bt.Failure {
@@ -420,7 +549,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 					break
 				}
 				s.at = 0
-				if w.Hurt(i) {
+				if r.Heard('y') || !r.Heard('n') && w.Hurt(i) {
 					out |= 1
 				}
 			}
@@ -428,13 +557,17 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 			out &^= 1
 		}
 		// guard.bt:4 when(Sees)
-		if w.Sees(i) {
+		if r.Heard('y') || !r.Heard('n') && w.Sees(i) {
 			if out&2 == 0 {
 				// guard.bt:4 Sequence
 				status = bt.Success
 				if s.at < guardBeforeShoot || s.at > guardWait {
 					// guard.bt:4 task(Chase)
-					status = w.Chase(i)
+					if r.Heard('t') {
+						status = r.HeardStatus()
+					} else {
+						status = w.Chase(i)
+					}
 					if status == bt.Running {
 						s.at = guardChase
 					} else if status != bt.Success && status != bt.Failure {
@@ -467,7 +600,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 					break
 				}
 				s.at = 0
-				if w.Sees(i) {
+				if r.Heard('y') || !r.Heard('n') && w.Sees(i) {
 					out |= 2
 				}
 			}
@@ -475,10 +608,14 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 			out &^= 2
 		}
 		// guard.bt:5 when(Remembers)
-		if w.Remembers(i) {
+		if r.Heard('y') || !r.Heard('n') && w.Remembers(i) {
 			if out&4 == 0 {
 				// guard.bt:5 task(Search)
-				status = w.Search(i)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.Search(i)
+				}
 				if status == bt.Running {
 					s.at = guardSearch
 				} else if status != bt.Success && status != bt.Failure {
@@ -490,7 +627,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 					break
 				}
 				s.at = 0
-				if w.Remembers(i) {
+				if r.Heard('y') || !r.Heard('n') && w.Remembers(i) {
 					out |= 4
 				}
 			}
@@ -499,7 +636,11 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 		}
 		if out&8 == 0 {
 			// guard.bt:6 task(Patrol)
-			status = w.Patrol(i)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.Patrol(i)
+			}
 			if status == bt.Running {
 				s.at = guardPatrol
 			} else if status != bt.Success && status != bt.Failure {
@@ -627,13 +768,13 @@ func (guardProgram) Holds(s *guardState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (guardProgram) Group(g *bt.Groups, states []guardState, offset int) int {
+func (guardProgram) Group(g bt.Groups, states []guardState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that guardShape gives it.

@@ -67,7 +67,7 @@ func (t *MonsterTree) Tick(agent *monster, now time.Duration) (bt.Status, error)
 	var held bool
 	// monster.bt:2 Select
 	out := s.out
-	if s.at < monsterSelect || s.at > monsterGraze {
+	if out != 0 && (s.at < monsterSelect || s.at > monsterGraze) {
 		out = 0
 	}
 	switch {
@@ -460,7 +460,11 @@ func (s *monsterState) tickSwingCounting(r *bt.Run, agent *monster, now time.Dur
 		s.swing = swing{left: swingTicks}
 		s.swing.Start(agent)
 	}
-	status = s.swing.Tick(agent)
+	if r.Heard('t') {
+		status = r.HeardStatus()
+	} else {
+		status = s.swing.Tick(agent)
+	}
 	if status == bt.Running {
 		s.at = monsterSwing
 	} else if status != bt.Success && status != bt.Failure {
@@ -529,8 +533,10 @@ func (monsterProgram) Cancel(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *mo
 	s.at = 0
 }
 
+type monsterCrowd = bt.Crowd[bt.NoWorld, *monster, monsterState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (monsterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *monster, monsterState], positions []int) {
+func (monsterProgram) TickAll(c *monsterCrowd, positions []int) {
 	if c.Run.Counting() {
 		monsterProgram{}.tickAllCounting(c, positions)
 		return
@@ -543,7 +549,7 @@ func (monsterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *monster, monsterState], p
 		var held bool
 		// monster.bt:2 Select
 		out := s.out
-		if s.at < monsterSelect || s.at > monsterGraze {
+		if out != 0 && (s.at < monsterSelect || s.at > monsterGraze) {
 			out = 0
 		}
 		switch {
@@ -654,7 +660,7 @@ func (monsterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *monster, monsterState], p
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (monsterProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *monster, monsterState], positions []int) {
+func (monsterProgram) tickAllCounting(c *monsterCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -667,12 +673,172 @@ func (monsterProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *monster, monsterS
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (monsterProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *monster, monsterState] {
+	switch place {
+	case monsterRetreat:
+		return monsterStayAtRetreat
+	case monsterSwing:
+		return monsterStayAtSwing
+	case monsterAll:
+		return monsterStayAtAll
+	case monsterApproach:
+		return monsterStayAtApproach
+	case monsterGraze:
+		return monsterStayAtGraze
+	}
+	return nil
+}
+
+// monsterStayAtRetreat is the shortcut for monster.bt:3 task(retreat).
+func monsterStayAtRetreat(c *monsterCrowd, positions []int) (int, string, bt.Status) {
+	agents, states := c.Agents, c.States
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case !agent.wounded():
+			return k, "n", 0
+		}
+		status := agent.retreat()
+		if status != bt.Running {
+			return k, "yt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// monsterStayAtSwing is the shortcut for monster.bt:7 task(swing{left: swingTicks}).
+func monsterStayAtSwing(c *monsterCrowd, positions []int) (int, string, bt.Status) {
+	agents, states := c.Agents, c.States
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.wounded():
+			return k, "y", 0
+		case !agent.angry():
+			return k, "nn", 0
+		case s.tried >= 3:
+			return k, "ny", 0
+		case s.order[s.tried] != 0:
+			return k, "ny", 0
+		}
+		status := s.swing.Tick(agent)
+		if status != bt.Running {
+			return k, "nyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// monsterStayAtAll is the shortcut for monster.bt:10 All.
+func monsterStayAtAll(c *monsterCrowd, positions []int) (int, string, bt.Status) {
+	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.wounded():
+			return k, "y", 0
+		case !agent.angry():
+			return k, "nn", 0
+		case s.tried >= 3:
+			return k, "ny", 0
+		case s.order[s.tried] == 0:
+			return k, "ny", 0
+		case s.order[s.tried] != 1:
+			return k, "ny", 0
+		case now >= s.deadline.Get():
+			return k, "ny", 0
+		case s.at2 != monsterRoar:
+			return k, "ny", 0
+		}
+		status := s.roar.Tick(agent)
+		if status != bt.Running {
+			return k, "nyt", status
+		}
+		if r.Counting() {
+			r.CountFor(i, monsterRoar, bt.Running)
+		}
+	}
+	return len(positions), "", 0
+}
+
+// monsterStayAtApproach is the shortcut for monster.bt:10 task(approach, halt: brake).
+func monsterStayAtApproach(c *monsterCrowd, positions []int) (int, string, bt.Status) {
+	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.wounded():
+			return k, "y", 0
+		case !agent.angry():
+			return k, "nn", 0
+		case s.tried >= 3:
+			return k, "ny", 0
+		case s.order[s.tried] == 0:
+			return k, "ny", 0
+		case s.order[s.tried] != 1:
+			return k, "ny", 0
+		case now >= s.deadline.Get():
+			return k, "ny", 0
+		}
+		status := agent.approach()
+		if status != bt.Running {
+			return k, "nyt", status
+		}
+		if s.at2 == monsterRoar {
+			status = s.roar.Tick(agent)
+			if status != bt.Running {
+				return k, "nytt", status
+			}
+			if r.Counting() {
+				r.CountFor(i, monsterRoar, bt.Running)
+			}
+		}
+	}
+	return len(positions), "", 0
+}
+
+// monsterStayAtGraze is the shortcut for monster.bt:14 task(graze{left: grazeTicks}, Graceful).
+func monsterStayAtGraze(c *monsterCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.wounded():
+			return k, "y", 0
+		case agent.angry():
+			return k, "ny", 0
+		}
+		status := s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "nnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *monster, now time.Duration) (status bt.Status) {
 	var held bool
 	// monster.bt:2 Select
 	out := s.out
-	if s.at < monsterSelect || s.at > monsterGraze {
+	if out != 0 && (s.at < monsterSelect || s.at > monsterGraze) {
 		out = 0
 	}
 	switch {
@@ -680,7 +846,7 @@ func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *mons
 		status = bt.Failure
 		held = false
 		// monster.bt:3 when(wounded)
-		if agent.wounded() {
+		if r.Heard('y') || !r.Heard('n') && agent.wounded() {
 			if out&1 == 0 {
 				if monsterScored <= s.at && s.at <= monsterGraze {
 					status = s.stopSelect(r, agent, now)
@@ -695,7 +861,11 @@ func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *mons
 					break
 				}
 				// monster.bt:3 task(retreat)
-				status = agent.retreat()
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = agent.retreat()
+				}
 				if status == bt.Running {
 					s.at = monsterRetreat
 				} else if status != bt.Success && status != bt.Failure {
@@ -707,7 +877,7 @@ func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *mons
 					break
 				}
 				s.at = 0
-				if agent.wounded() {
+				if r.Heard('y') || !r.Heard('n') && agent.wounded() {
 					out |= 1
 				}
 			}
@@ -715,7 +885,7 @@ func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *mons
 			out &^= 1
 		}
 		// monster.bt:4 when(angry)
-		if agent.angry() {
+		if r.Heard('y') || !r.Heard('n') && agent.angry() {
 			if out&2 == 0 {
 				if s.at == monsterGraze {
 					status = s.stopSelect(r, agent, now)
@@ -734,7 +904,7 @@ func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *mons
 					break
 				}
 				s.at = 0
-				if agent.angry() {
+				if r.Heard('y') || !r.Heard('n') && agent.angry() {
 					out |= 2
 				}
 			}
@@ -759,7 +929,11 @@ func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *mons
 				s.started.Set(now)
 				s.graze = graze{left: grazeTicks}
 			}
-			status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterGraze, false))
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterGraze, false))
+			}
 			if status == bt.Running {
 				s.at = monsterGraze
 			} else if status != bt.Success && status != bt.Failure {
@@ -828,7 +1002,11 @@ func (s *monsterState) tickScoredCounting(r *bt.Run, agent *monster, now time.Du
 				status = bt.Running
 				if first || s.at == monsterApproach {
 					// monster.bt:10 task(approach, halt: brake)
-					status = agent.approach()
+					if r.Heard('t') {
+						status = r.HeardStatus()
+					} else {
+						status = agent.approach()
+					}
 					if status == bt.Running {
 						s.at = monsterApproach
 					} else if status != bt.Success && status != bt.Failure {
@@ -849,7 +1027,11 @@ func (s *monsterState) tickScoredCounting(r *bt.Run, agent *monster, now time.Du
 						if s.at2 != monsterRoar {
 							s.roar = roar{left: roarTicks}
 						}
-						status = s.roar.Tick(agent)
+						if r.Heard('t') {
+							status = r.HeardStatus()
+						} else {
+							status = s.roar.Tick(agent)
+						}
 						if status == bt.Running {
 							s.at2 = monsterRoar
 						} else {
@@ -959,13 +1141,13 @@ func (s *monsterState) holdsSelect() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (monsterProgram) Group(g *bt.Groups, states []monsterState, offset int) int {
+func (monsterProgram) Group(g bt.Groups, states []monsterState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that monsterShape gives it.

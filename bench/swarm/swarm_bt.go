@@ -291,9 +291,11 @@ func (droneProgram) Cancel(r *bt.Run, s *droneState, w *world, i int, now time.D
 	s.at = 0
 }
 
+type droneCrowd = bt.Crowd[*world, int, droneState]
+
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
-func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []int) {
+func (droneProgram) TickAll(c *droneCrowd, positions []int) {
 	if c.Run.Counting() {
 		droneProgram{}.tickAllCounting(c, positions)
 		return
@@ -585,7 +587,7 @@ func (droneProgram) TickAll(c *bt.Crowd[*world, int, droneState], positions []in
 }
 
 // overtakeAllReactiveSequence2 cancels the child that another has taken over from, in swarm.bt:4 ReactiveSequence, for the agents at these positions.
-func (droneProgram) overtakeAllReactiveSequence2(c *bt.Crowd[*world, int, droneState], positions []int) {
+func (droneProgram) overtakeAllReactiveSequence2(c *droneCrowd, positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[droneLists](r)
 	for _, i := range positions {
@@ -602,7 +604,7 @@ func (droneProgram) overtakeAllReactiveSequence2(c *bt.Crowd[*world, int, droneS
 }
 
 // overtakeAllReactiveFallback cancels the child that another has taken over from, in swarm.bt:2 ReactiveFallback, for the agents at these positions.
-func (droneProgram) overtakeAllReactiveFallback(c *bt.Crowd[*world, int, droneState], positions []int) {
+func (droneProgram) overtakeAllReactiveFallback(c *droneCrowd, positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[droneLists](r)
 	for _, i := range positions {
@@ -629,7 +631,7 @@ func (droneProgram) overtakeAllReactiveFallback(c *bt.Crowd[*world, int, droneSt
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (droneProgram) tickAllCounting(c *bt.Crowd[*world, int, droneState], positions []int) {
+func (droneProgram) tickAllCounting(c *droneCrowd, positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[droneLists](r)
 	bt.Column(r, &to.statusOf)
@@ -972,7 +974,13 @@ func (droneProgram) tickAllCounting(c *bt.Crowd[*world, int, droneState], positi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (droneProgram) Shortcut(place int) bt.Shortcut[*world, int, droneState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (droneProgram) Tick(r *bt.Run, s *droneState, w *world, i int, now time.Duration) (status bt.Status) {
 	one := bt.Scratch[droneOne](r)
 	var was uint8
@@ -1273,13 +1281,13 @@ type droneLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (droneProgram) Group(g *bt.Groups, states []droneState, offset int) int {
+func (droneProgram) Group(g bt.Groups, states []droneState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that droneShape gives it.

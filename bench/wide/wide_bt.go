@@ -385,7 +385,7 @@ func (t *VillagerTree) Tick(w *world, i int, now time.Duration) (bt.Status, erro
 
 	// wide.bt:3 Select
 	out := s.out3
-	if s.at < villagerSelect || s.at > villagerWork36 {
+	if out != 0 && (s.at < villagerSelect || s.at > villagerWork36) {
 		out = 0
 	}
 	switch {
@@ -494,7 +494,7 @@ func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration
 	// wide.bt:4 @ pursue(0)
 	// wide.bt:14 Select
 	out := s.out2
-	if s.at < villagerSelect2 || s.at > villagerWork6 {
+	if out != 0 && (s.at < villagerSelect2 || s.at > villagerWork6) {
 		out = 0
 	}
 	switch {
@@ -506,7 +506,7 @@ func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration
 				// wide.bt:15 @ visit(goal*sites + 0)
 				// wide.bt:25 Select
 				out2 = s.out
-				if s.at < villagerSelect3 || s.at > villagerWork {
+				if out2 != 0 && (s.at < villagerSelect3 || s.at > villagerWork) {
 					out2 = 0
 				}
 				switch {
@@ -692,7 +692,7 @@ func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:5 @ pursue(1)
 	// wide.bt:14 Select
 	out := s.out2
-	if s.at < villagerSelect9 || s.at > villagerWork12 {
+	if out != 0 && (s.at < villagerSelect9 || s.at > villagerWork12) {
 		out = 0
 	}
 	switch {
@@ -704,7 +704,7 @@ func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duratio
 				// wide.bt:15 @ visit(goal*sites + 0)
 				// wide.bt:25 Select
 				out2 = s.out
-				if s.at < villagerSelect10 || s.at > villagerWork7 {
+				if out2 != 0 && (s.at < villagerSelect10 || s.at > villagerWork7) {
 					out2 = 0
 				}
 				switch {
@@ -890,7 +890,7 @@ func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:6 @ pursue(2)
 	// wide.bt:14 Select
 	out := s.out2
-	if s.at < villagerSelect16 || s.at > villagerWork18 {
+	if out != 0 && (s.at < villagerSelect16 || s.at > villagerWork18) {
 		out = 0
 	}
 	switch {
@@ -902,7 +902,7 @@ func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duratio
 				// wide.bt:15 @ visit(goal*sites + 0)
 				// wide.bt:25 Select
 				out2 = s.out
-				if s.at < villagerSelect17 || s.at > villagerWork13 {
+				if out2 != 0 && (s.at < villagerSelect17 || s.at > villagerWork13) {
 					out2 = 0
 				}
 				switch {
@@ -1088,7 +1088,7 @@ func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:7 @ pursue(3)
 	// wide.bt:14 Select
 	out := s.out2
-	if s.at < villagerSelect23 || s.at > villagerWork24 {
+	if out != 0 && (s.at < villagerSelect23 || s.at > villagerWork24) {
 		out = 0
 	}
 	switch {
@@ -1100,7 +1100,7 @@ func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duratio
 				// wide.bt:15 @ visit(goal*sites + 0)
 				// wide.bt:25 Select
 				out2 = s.out
-				if s.at < villagerSelect24 || s.at > villagerWork19 {
+				if out2 != 0 && (s.at < villagerSelect24 || s.at > villagerWork19) {
 					out2 = 0
 				}
 				switch {
@@ -1286,7 +1286,7 @@ func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:8 @ pursue(4)
 	// wide.bt:14 Select
 	out := s.out2
-	if s.at < villagerSelect30 || s.at > villagerWork30 {
+	if out != 0 && (s.at < villagerSelect30 || s.at > villagerWork30) {
 		out = 0
 	}
 	switch {
@@ -1298,7 +1298,7 @@ func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duratio
 				// wide.bt:15 @ visit(goal*sites + 0)
 				// wide.bt:25 Select
 				out2 = s.out
-				if s.at < villagerSelect31 || s.at > villagerWork25 {
+				if out2 != 0 && (s.at < villagerSelect31 || s.at > villagerWork25) {
 					out2 = 0
 				}
 				switch {
@@ -1484,7 +1484,7 @@ func (s *villagerState) tickPursue6(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:9 @ pursue(5)
 	// wide.bt:14 Select
 	out := s.out2
-	if s.at < villagerSelect37 || s.at > villagerWork36 {
+	if out != 0 && (s.at < villagerSelect37 || s.at > villagerWork36) {
 		out = 0
 	}
 	switch {
@@ -1496,7 +1496,7 @@ func (s *villagerState) tickPursue6(r *bt.Run, w *world, i int, now time.Duratio
 				// wide.bt:15 @ visit(goal*sites + 0)
 				// wide.bt:25 Select
 				out2 = s.out
-				if s.at < villagerSelect38 || s.at > villagerWork31 {
+				if out2 != 0 && (s.at < villagerSelect38 || s.at > villagerWork31) {
 					out2 = 0
 				}
 				switch {
@@ -1714,7 +1714,7 @@ func (s *villagerState) tickVisit2(r *bt.Run, w *world, i int, now time.Duration
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect4 || s.at > villagerWork2 {
+	if out != 0 && (s.at < villagerSelect4 || s.at > villagerWork2) {
 		out = 0
 	}
 	switch {
@@ -1816,7 +1816,7 @@ func (s *villagerState) tickVisit3(r *bt.Run, w *world, i int, now time.Duration
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect5 || s.at > villagerWork3 {
+	if out != 0 && (s.at < villagerSelect5 || s.at > villagerWork3) {
 		out = 0
 	}
 	switch {
@@ -1918,7 +1918,7 @@ func (s *villagerState) tickVisit4(r *bt.Run, w *world, i int, now time.Duration
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect6 || s.at > villagerWork4 {
+	if out != 0 && (s.at < villagerSelect6 || s.at > villagerWork4) {
 		out = 0
 	}
 	switch {
@@ -2020,7 +2020,7 @@ func (s *villagerState) tickVisit5(r *bt.Run, w *world, i int, now time.Duration
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect7 || s.at > villagerWork5 {
+	if out != 0 && (s.at < villagerSelect7 || s.at > villagerWork5) {
 		out = 0
 	}
 	switch {
@@ -2122,7 +2122,7 @@ func (s *villagerState) tickVisit6(r *bt.Run, w *world, i int, now time.Duration
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect8 || s.at > villagerWork6 {
+	if out != 0 && (s.at < villagerSelect8 || s.at > villagerWork6) {
 		out = 0
 	}
 	switch {
@@ -2257,7 +2257,7 @@ func (s *villagerState) tickVisit8(r *bt.Run, w *world, i int, now time.Duration
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect11 || s.at > villagerWork8 {
+	if out != 0 && (s.at < villagerSelect11 || s.at > villagerWork8) {
 		out = 0
 	}
 	switch {
@@ -2359,7 +2359,7 @@ func (s *villagerState) tickVisit9(r *bt.Run, w *world, i int, now time.Duration
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect12 || s.at > villagerWork9 {
+	if out != 0 && (s.at < villagerSelect12 || s.at > villagerWork9) {
 		out = 0
 	}
 	switch {
@@ -2461,7 +2461,7 @@ func (s *villagerState) tickVisit10(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect13 || s.at > villagerWork10 {
+	if out != 0 && (s.at < villagerSelect13 || s.at > villagerWork10) {
 		out = 0
 	}
 	switch {
@@ -2563,7 +2563,7 @@ func (s *villagerState) tickVisit11(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect14 || s.at > villagerWork11 {
+	if out != 0 && (s.at < villagerSelect14 || s.at > villagerWork11) {
 		out = 0
 	}
 	switch {
@@ -2665,7 +2665,7 @@ func (s *villagerState) tickVisit12(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect15 || s.at > villagerWork12 {
+	if out != 0 && (s.at < villagerSelect15 || s.at > villagerWork12) {
 		out = 0
 	}
 	switch {
@@ -2800,7 +2800,7 @@ func (s *villagerState) tickVisit14(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect18 || s.at > villagerWork14 {
+	if out != 0 && (s.at < villagerSelect18 || s.at > villagerWork14) {
 		out = 0
 	}
 	switch {
@@ -2902,7 +2902,7 @@ func (s *villagerState) tickVisit15(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect19 || s.at > villagerWork15 {
+	if out != 0 && (s.at < villagerSelect19 || s.at > villagerWork15) {
 		out = 0
 	}
 	switch {
@@ -3004,7 +3004,7 @@ func (s *villagerState) tickVisit16(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect20 || s.at > villagerWork16 {
+	if out != 0 && (s.at < villagerSelect20 || s.at > villagerWork16) {
 		out = 0
 	}
 	switch {
@@ -3106,7 +3106,7 @@ func (s *villagerState) tickVisit17(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect21 || s.at > villagerWork17 {
+	if out != 0 && (s.at < villagerSelect21 || s.at > villagerWork17) {
 		out = 0
 	}
 	switch {
@@ -3208,7 +3208,7 @@ func (s *villagerState) tickVisit18(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect22 || s.at > villagerWork18 {
+	if out != 0 && (s.at < villagerSelect22 || s.at > villagerWork18) {
 		out = 0
 	}
 	switch {
@@ -3343,7 +3343,7 @@ func (s *villagerState) tickVisit20(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect25 || s.at > villagerWork20 {
+	if out != 0 && (s.at < villagerSelect25 || s.at > villagerWork20) {
 		out = 0
 	}
 	switch {
@@ -3445,7 +3445,7 @@ func (s *villagerState) tickVisit21(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect26 || s.at > villagerWork21 {
+	if out != 0 && (s.at < villagerSelect26 || s.at > villagerWork21) {
 		out = 0
 	}
 	switch {
@@ -3547,7 +3547,7 @@ func (s *villagerState) tickVisit22(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect27 || s.at > villagerWork22 {
+	if out != 0 && (s.at < villagerSelect27 || s.at > villagerWork22) {
 		out = 0
 	}
 	switch {
@@ -3649,7 +3649,7 @@ func (s *villagerState) tickVisit23(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect28 || s.at > villagerWork23 {
+	if out != 0 && (s.at < villagerSelect28 || s.at > villagerWork23) {
 		out = 0
 	}
 	switch {
@@ -3751,7 +3751,7 @@ func (s *villagerState) tickVisit24(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect29 || s.at > villagerWork24 {
+	if out != 0 && (s.at < villagerSelect29 || s.at > villagerWork24) {
 		out = 0
 	}
 	switch {
@@ -3886,7 +3886,7 @@ func (s *villagerState) tickVisit26(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect32 || s.at > villagerWork26 {
+	if out != 0 && (s.at < villagerSelect32 || s.at > villagerWork26) {
 		out = 0
 	}
 	switch {
@@ -3988,7 +3988,7 @@ func (s *villagerState) tickVisit27(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect33 || s.at > villagerWork27 {
+	if out != 0 && (s.at < villagerSelect33 || s.at > villagerWork27) {
 		out = 0
 	}
 	switch {
@@ -4090,7 +4090,7 @@ func (s *villagerState) tickVisit28(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect34 || s.at > villagerWork28 {
+	if out != 0 && (s.at < villagerSelect34 || s.at > villagerWork28) {
 		out = 0
 	}
 	switch {
@@ -4192,7 +4192,7 @@ func (s *villagerState) tickVisit29(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect35 || s.at > villagerWork29 {
+	if out != 0 && (s.at < villagerSelect35 || s.at > villagerWork29) {
 		out = 0
 	}
 	switch {
@@ -4294,7 +4294,7 @@ func (s *villagerState) tickVisit30(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect36 || s.at > villagerWork30 {
+	if out != 0 && (s.at < villagerSelect36 || s.at > villagerWork30) {
 		out = 0
 	}
 	switch {
@@ -4429,7 +4429,7 @@ func (s *villagerState) tickVisit32(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect39 || s.at > villagerWork32 {
+	if out != 0 && (s.at < villagerSelect39 || s.at > villagerWork32) {
 		out = 0
 	}
 	switch {
@@ -4531,7 +4531,7 @@ func (s *villagerState) tickVisit33(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect40 || s.at > villagerWork33 {
+	if out != 0 && (s.at < villagerSelect40 || s.at > villagerWork33) {
 		out = 0
 	}
 	switch {
@@ -4633,7 +4633,7 @@ func (s *villagerState) tickVisit34(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect41 || s.at > villagerWork34 {
+	if out != 0 && (s.at < villagerSelect41 || s.at > villagerWork34) {
 		out = 0
 	}
 	switch {
@@ -4735,7 +4735,7 @@ func (s *villagerState) tickVisit35(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect42 || s.at > villagerWork35 {
+	if out != 0 && (s.at < villagerSelect42 || s.at > villagerWork35) {
 		out = 0
 	}
 	switch {
@@ -4837,7 +4837,7 @@ func (s *villagerState) tickVisit36(r *bt.Run, w *world, i int, now time.Duratio
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect43 || s.at > villagerWork36 {
+	if out != 0 && (s.at < villagerSelect43 || s.at > villagerWork36) {
 		out = 0
 	}
 	switch {
@@ -5289,8 +5289,10 @@ func (villagerProgram) Cancel(r *bt.Run, s *villagerState, w *world, i int, now 
 	s.at = 0
 }
 
+type villagerCrowd = bt.Crowd[*world, int, villagerState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (villagerProgram) TickAll(c *bt.Crowd[*world, int, villagerState], positions []int) {
+func (villagerProgram) TickAll(c *villagerCrowd, positions []int) {
 	if c.Run.Counting() {
 		villagerProgram{}.tickAllCounting(c, positions)
 		return
@@ -5301,7 +5303,7 @@ func (villagerProgram) TickAll(c *bt.Crowd[*world, int, villagerState], position
 		var status bt.Status
 		// wide.bt:3 Select
 		out := s.out3
-		if s.at < villagerSelect || s.at > villagerWork36 {
+		if out != 0 && (s.at < villagerSelect || s.at > villagerWork36) {
 			out = 0
 		}
 		switch {
@@ -5402,7 +5404,7 @@ func (villagerProgram) TickAll(c *bt.Crowd[*world, int, villagerState], position
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (villagerProgram) tickAllCounting(c *bt.Crowd[*world, int, villagerState], positions []int) {
+func (villagerProgram) tickAllCounting(c *villagerCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -5414,25 +5416,5265 @@ func (villagerProgram) tickAllCounting(c *bt.Crowd[*world, int, villagerState], 
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (villagerProgram) Shortcut(place int) bt.Shortcut[*world, int, villagerState] {
+	switch place {
+	case villagerDetour:
+		return villagerStayAtDetour
+	case villagerWalk:
+		return villagerStayAtWalk
+	case villagerWait:
+		return villagerStayAtWait
+	case villagerWork:
+		return villagerStayAtWork
+	case villagerDetour2:
+		return villagerStayAtDetour2
+	case villagerWalk2:
+		return villagerStayAtWalk2
+	case villagerWait2:
+		return villagerStayAtWait2
+	case villagerWork2:
+		return villagerStayAtWork2
+	case villagerDetour3:
+		return villagerStayAtDetour3
+	case villagerWalk3:
+		return villagerStayAtWalk3
+	case villagerWait3:
+		return villagerStayAtWait3
+	case villagerWork3:
+		return villagerStayAtWork3
+	case villagerDetour4:
+		return villagerStayAtDetour4
+	case villagerWalk4:
+		return villagerStayAtWalk4
+	case villagerWait4:
+		return villagerStayAtWait4
+	case villagerWork4:
+		return villagerStayAtWork4
+	case villagerDetour5:
+		return villagerStayAtDetour5
+	case villagerWalk5:
+		return villagerStayAtWalk5
+	case villagerWait5:
+		return villagerStayAtWait5
+	case villagerWork5:
+		return villagerStayAtWork5
+	case villagerDetour6:
+		return villagerStayAtDetour6
+	case villagerWalk6:
+		return villagerStayAtWalk6
+	case villagerWait6:
+		return villagerStayAtWait6
+	case villagerWork6:
+		return villagerStayAtWork6
+	case villagerDetour7:
+		return villagerStayAtDetour7
+	case villagerWalk7:
+		return villagerStayAtWalk7
+	case villagerWait7:
+		return villagerStayAtWait7
+	case villagerWork7:
+		return villagerStayAtWork7
+	case villagerDetour8:
+		return villagerStayAtDetour8
+	case villagerWalk8:
+		return villagerStayAtWalk8
+	case villagerWait8:
+		return villagerStayAtWait8
+	case villagerWork8:
+		return villagerStayAtWork8
+	case villagerDetour9:
+		return villagerStayAtDetour9
+	case villagerWalk9:
+		return villagerStayAtWalk9
+	case villagerWait9:
+		return villagerStayAtWait9
+	case villagerWork9:
+		return villagerStayAtWork9
+	case villagerDetour10:
+		return villagerStayAtDetour10
+	case villagerWalk10:
+		return villagerStayAtWalk10
+	case villagerWait10:
+		return villagerStayAtWait10
+	case villagerWork10:
+		return villagerStayAtWork10
+	case villagerDetour11:
+		return villagerStayAtDetour11
+	case villagerWalk11:
+		return villagerStayAtWalk11
+	case villagerWait11:
+		return villagerStayAtWait11
+	case villagerWork11:
+		return villagerStayAtWork11
+	case villagerDetour12:
+		return villagerStayAtDetour12
+	case villagerWalk12:
+		return villagerStayAtWalk12
+	case villagerWait12:
+		return villagerStayAtWait12
+	case villagerWork12:
+		return villagerStayAtWork12
+	case villagerDetour13:
+		return villagerStayAtDetour13
+	case villagerWalk13:
+		return villagerStayAtWalk13
+	case villagerWait13:
+		return villagerStayAtWait13
+	case villagerWork13:
+		return villagerStayAtWork13
+	case villagerDetour14:
+		return villagerStayAtDetour14
+	case villagerWalk14:
+		return villagerStayAtWalk14
+	case villagerWait14:
+		return villagerStayAtWait14
+	case villagerWork14:
+		return villagerStayAtWork14
+	case villagerDetour15:
+		return villagerStayAtDetour15
+	case villagerWalk15:
+		return villagerStayAtWalk15
+	case villagerWait15:
+		return villagerStayAtWait15
+	case villagerWork15:
+		return villagerStayAtWork15
+	case villagerDetour16:
+		return villagerStayAtDetour16
+	case villagerWalk16:
+		return villagerStayAtWalk16
+	case villagerWait16:
+		return villagerStayAtWait16
+	case villagerWork16:
+		return villagerStayAtWork16
+	case villagerDetour17:
+		return villagerStayAtDetour17
+	case villagerWalk17:
+		return villagerStayAtWalk17
+	case villagerWait17:
+		return villagerStayAtWait17
+	case villagerWork17:
+		return villagerStayAtWork17
+	case villagerDetour18:
+		return villagerStayAtDetour18
+	case villagerWalk18:
+		return villagerStayAtWalk18
+	case villagerWait18:
+		return villagerStayAtWait18
+	case villagerWork18:
+		return villagerStayAtWork18
+	case villagerDetour19:
+		return villagerStayAtDetour19
+	case villagerWalk19:
+		return villagerStayAtWalk19
+	case villagerWait19:
+		return villagerStayAtWait19
+	case villagerWork19:
+		return villagerStayAtWork19
+	case villagerDetour20:
+		return villagerStayAtDetour20
+	case villagerWalk20:
+		return villagerStayAtWalk20
+	case villagerWait20:
+		return villagerStayAtWait20
+	case villagerWork20:
+		return villagerStayAtWork20
+	case villagerDetour21:
+		return villagerStayAtDetour21
+	case villagerWalk21:
+		return villagerStayAtWalk21
+	case villagerWait21:
+		return villagerStayAtWait21
+	case villagerWork21:
+		return villagerStayAtWork21
+	case villagerDetour22:
+		return villagerStayAtDetour22
+	case villagerWalk22:
+		return villagerStayAtWalk22
+	case villagerWait22:
+		return villagerStayAtWait22
+	case villagerWork22:
+		return villagerStayAtWork22
+	case villagerDetour23:
+		return villagerStayAtDetour23
+	case villagerWalk23:
+		return villagerStayAtWalk23
+	case villagerWait23:
+		return villagerStayAtWait23
+	case villagerWork23:
+		return villagerStayAtWork23
+	case villagerDetour24:
+		return villagerStayAtDetour24
+	case villagerWalk24:
+		return villagerStayAtWalk24
+	case villagerWait24:
+		return villagerStayAtWait24
+	case villagerWork24:
+		return villagerStayAtWork24
+	case villagerDetour25:
+		return villagerStayAtDetour25
+	case villagerWalk25:
+		return villagerStayAtWalk25
+	case villagerWait25:
+		return villagerStayAtWait25
+	case villagerWork25:
+		return villagerStayAtWork25
+	case villagerDetour26:
+		return villagerStayAtDetour26
+	case villagerWalk26:
+		return villagerStayAtWalk26
+	case villagerWait26:
+		return villagerStayAtWait26
+	case villagerWork26:
+		return villagerStayAtWork26
+	case villagerDetour27:
+		return villagerStayAtDetour27
+	case villagerWalk27:
+		return villagerStayAtWalk27
+	case villagerWait27:
+		return villagerStayAtWait27
+	case villagerWork27:
+		return villagerStayAtWork27
+	case villagerDetour28:
+		return villagerStayAtDetour28
+	case villagerWalk28:
+		return villagerStayAtWalk28
+	case villagerWait28:
+		return villagerStayAtWait28
+	case villagerWork28:
+		return villagerStayAtWork28
+	case villagerDetour29:
+		return villagerStayAtDetour29
+	case villagerWalk29:
+		return villagerStayAtWalk29
+	case villagerWait29:
+		return villagerStayAtWait29
+	case villagerWork29:
+		return villagerStayAtWork29
+	case villagerDetour30:
+		return villagerStayAtDetour30
+	case villagerWalk30:
+		return villagerStayAtWalk30
+	case villagerWait30:
+		return villagerStayAtWait30
+	case villagerWork30:
+		return villagerStayAtWork30
+	case villagerDetour31:
+		return villagerStayAtDetour31
+	case villagerWalk31:
+		return villagerStayAtWalk31
+	case villagerWait31:
+		return villagerStayAtWait31
+	case villagerWork31:
+		return villagerStayAtWork31
+	case villagerDetour32:
+		return villagerStayAtDetour32
+	case villagerWalk32:
+		return villagerStayAtWalk32
+	case villagerWait32:
+		return villagerStayAtWait32
+	case villagerWork32:
+		return villagerStayAtWork32
+	case villagerDetour33:
+		return villagerStayAtDetour33
+	case villagerWalk33:
+		return villagerStayAtWalk33
+	case villagerWait33:
+		return villagerStayAtWait33
+	case villagerWork33:
+		return villagerStayAtWork33
+	case villagerDetour34:
+		return villagerStayAtDetour34
+	case villagerWalk34:
+		return villagerStayAtWalk34
+	case villagerWait34:
+		return villagerStayAtWait34
+	case villagerWork34:
+		return villagerStayAtWork34
+	case villagerDetour35:
+		return villagerStayAtDetour35
+	case villagerWalk35:
+		return villagerStayAtWalk35
+	case villagerWait35:
+		return villagerStayAtWait35
+	case villagerWork35:
+		return villagerStayAtWork35
+	case villagerDetour36:
+		return villagerStayAtDetour36
+	case villagerWalk36:
+		return villagerStayAtWalk36
+	case villagerWait36:
+		return villagerStayAtWait36
+	case villagerWork36:
+		return villagerStayAtWork36
+	}
+	return nil
+}
+
+// villagerStayAtDetour is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case !w.knows(i, int(0)*sites+0):
+			return k, "yn", 0
+		case !w.blocked(i):
+			return k, "yyn", 0
+		}
+		status := w.detour(i, int(0)*sites+0)
+		if status != bt.Running {
+			return k, "yyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case !w.knows(i, int(0)*sites+0):
+			return k, "yn", 0
+		case w.blocked(i):
+			return k, "yyy", 0
+		case !w.far(i):
+			return k, "yynn", 0
+		}
+		status := w.walk(i, int(0)*sites+0)
+		if status != bt.Running {
+			return k, "yynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case !w.knows(i, int(0)*sites+0):
+			return k, "yn", 0
+		case w.blocked(i):
+			return k, "yyy", 0
+		case w.far(i):
+			return k, "yyny", 0
+		case !w.tired(i):
+			return k, "yynnn", 0
+		case now >= s.deadline.Get():
+			return k, "yynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case !w.knows(i, int(0)*sites+0):
+			return k, "yn", 0
+		case w.blocked(i):
+			return k, "yyy", 0
+		case w.far(i):
+			return k, "yyny", 0
+		case w.tired(i):
+			return k, "yynny", 0
+		}
+		status := w.work(i, int(0)*sites+0)
+		if status != bt.Running {
+			return k, "yynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour2 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour2(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case !w.knows(i, int(0)*sites+1):
+			return k, "ynn", 0
+		case !w.blocked(i):
+			return k, "ynyn", 0
+		}
+		status := w.detour(i, int(0)*sites+1)
+		if status != bt.Running {
+			return k, "ynyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk2 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk2(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case !w.knows(i, int(0)*sites+1):
+			return k, "ynn", 0
+		case w.blocked(i):
+			return k, "ynyy", 0
+		case !w.far(i):
+			return k, "ynynn", 0
+		}
+		status := w.walk(i, int(0)*sites+1)
+		if status != bt.Running {
+			return k, "ynynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait2 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait2(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case !w.knows(i, int(0)*sites+1):
+			return k, "ynn", 0
+		case w.blocked(i):
+			return k, "ynyy", 0
+		case w.far(i):
+			return k, "ynyny", 0
+		case !w.tired(i):
+			return k, "ynynnn", 0
+		case now >= s.deadline.Get():
+			return k, "ynynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork2 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork2(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case !w.knows(i, int(0)*sites+1):
+			return k, "ynn", 0
+		case w.blocked(i):
+			return k, "ynyy", 0
+		case w.far(i):
+			return k, "ynyny", 0
+		case w.tired(i):
+			return k, "ynynny", 0
+		}
+		status := w.work(i, int(0)*sites+1)
+		if status != bt.Running {
+			return k, "ynynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour3 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour3(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case !w.knows(i, int(0)*sites+2):
+			return k, "ynnn", 0
+		case !w.blocked(i):
+			return k, "ynnyn", 0
+		}
+		status := w.detour(i, int(0)*sites+2)
+		if status != bt.Running {
+			return k, "ynnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk3 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk3(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case !w.knows(i, int(0)*sites+2):
+			return k, "ynnn", 0
+		case w.blocked(i):
+			return k, "ynnyy", 0
+		case !w.far(i):
+			return k, "ynnynn", 0
+		}
+		status := w.walk(i, int(0)*sites+2)
+		if status != bt.Running {
+			return k, "ynnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait3 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait3(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case !w.knows(i, int(0)*sites+2):
+			return k, "ynnn", 0
+		case w.blocked(i):
+			return k, "ynnyy", 0
+		case w.far(i):
+			return k, "ynnyny", 0
+		case !w.tired(i):
+			return k, "ynnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "ynnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork3 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork3(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case !w.knows(i, int(0)*sites+2):
+			return k, "ynnn", 0
+		case w.blocked(i):
+			return k, "ynnyy", 0
+		case w.far(i):
+			return k, "ynnyny", 0
+		case w.tired(i):
+			return k, "ynnynny", 0
+		}
+		status := w.work(i, int(0)*sites+2)
+		if status != bt.Running {
+			return k, "ynnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour4 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour4(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case w.knows(i, int(0)*sites+2):
+			return k, "ynny", 0
+		case !w.knows(i, int(0)*sites+3):
+			return k, "ynnnn", 0
+		case !w.blocked(i):
+			return k, "ynnnyn", 0
+		}
+		status := w.detour(i, int(0)*sites+3)
+		if status != bt.Running {
+			return k, "ynnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk4 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk4(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case w.knows(i, int(0)*sites+2):
+			return k, "ynny", 0
+		case !w.knows(i, int(0)*sites+3):
+			return k, "ynnnn", 0
+		case w.blocked(i):
+			return k, "ynnnyy", 0
+		case !w.far(i):
+			return k, "ynnnynn", 0
+		}
+		status := w.walk(i, int(0)*sites+3)
+		if status != bt.Running {
+			return k, "ynnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait4 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait4(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case w.knows(i, int(0)*sites+2):
+			return k, "ynny", 0
+		case !w.knows(i, int(0)*sites+3):
+			return k, "ynnnn", 0
+		case w.blocked(i):
+			return k, "ynnnyy", 0
+		case w.far(i):
+			return k, "ynnnyny", 0
+		case !w.tired(i):
+			return k, "ynnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "ynnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork4 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork4(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case w.knows(i, int(0)*sites+2):
+			return k, "ynny", 0
+		case !w.knows(i, int(0)*sites+3):
+			return k, "ynnnn", 0
+		case w.blocked(i):
+			return k, "ynnnyy", 0
+		case w.far(i):
+			return k, "ynnnyny", 0
+		case w.tired(i):
+			return k, "ynnnynny", 0
+		}
+		status := w.work(i, int(0)*sites+3)
+		if status != bt.Running {
+			return k, "ynnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour5 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour5(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case w.knows(i, int(0)*sites+2):
+			return k, "ynny", 0
+		case w.knows(i, int(0)*sites+3):
+			return k, "ynnny", 0
+		case !w.knows(i, int(0)*sites+4):
+			return k, "ynnnnn", 0
+		case !w.blocked(i):
+			return k, "ynnnnyn", 0
+		}
+		status := w.detour(i, int(0)*sites+4)
+		if status != bt.Running {
+			return k, "ynnnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk5 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk5(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case w.knows(i, int(0)*sites+2):
+			return k, "ynny", 0
+		case w.knows(i, int(0)*sites+3):
+			return k, "ynnny", 0
+		case !w.knows(i, int(0)*sites+4):
+			return k, "ynnnnn", 0
+		case w.blocked(i):
+			return k, "ynnnnyy", 0
+		case !w.far(i):
+			return k, "ynnnnynn", 0
+		}
+		status := w.walk(i, int(0)*sites+4)
+		if status != bt.Running {
+			return k, "ynnnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait5 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait5(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case w.knows(i, int(0)*sites+2):
+			return k, "ynny", 0
+		case w.knows(i, int(0)*sites+3):
+			return k, "ynnny", 0
+		case !w.knows(i, int(0)*sites+4):
+			return k, "ynnnnn", 0
+		case w.blocked(i):
+			return k, "ynnnnyy", 0
+		case w.far(i):
+			return k, "ynnnnyny", 0
+		case !w.tired(i):
+			return k, "ynnnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "ynnnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork5 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork5(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case w.knows(i, int(0)*sites+2):
+			return k, "ynny", 0
+		case w.knows(i, int(0)*sites+3):
+			return k, "ynnny", 0
+		case !w.knows(i, int(0)*sites+4):
+			return k, "ynnnnn", 0
+		case w.blocked(i):
+			return k, "ynnnnyy", 0
+		case w.far(i):
+			return k, "ynnnnyny", 0
+		case w.tired(i):
+			return k, "ynnnnynny", 0
+		}
+		status := w.work(i, int(0)*sites+4)
+		if status != bt.Running {
+			return k, "ynnnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour6 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour6(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case w.knows(i, int(0)*sites+2):
+			return k, "ynny", 0
+		case w.knows(i, int(0)*sites+3):
+			return k, "ynnny", 0
+		case w.knows(i, int(0)*sites+4):
+			return k, "ynnnny", 0
+		case !w.blocked(i):
+			return k, "ynnnnnn", 0
+		}
+		status := w.detour(i, int(0)*sites+5)
+		if status != bt.Running {
+			return k, "ynnnnnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk6 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk6(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case w.knows(i, int(0)*sites+2):
+			return k, "ynny", 0
+		case w.knows(i, int(0)*sites+3):
+			return k, "ynnny", 0
+		case w.knows(i, int(0)*sites+4):
+			return k, "ynnnny", 0
+		case w.blocked(i):
+			return k, "ynnnnny", 0
+		case !w.far(i):
+			return k, "ynnnnnnn", 0
+		}
+		status := w.walk(i, int(0)*sites+5)
+		if status != bt.Running {
+			return k, "ynnnnnnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait6 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait6(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case w.knows(i, int(0)*sites+2):
+			return k, "ynny", 0
+		case w.knows(i, int(0)*sites+3):
+			return k, "ynnny", 0
+		case w.knows(i, int(0)*sites+4):
+			return k, "ynnnny", 0
+		case w.blocked(i):
+			return k, "ynnnnny", 0
+		case w.far(i):
+			return k, "ynnnnnny", 0
+		case !w.tired(i):
+			return k, "ynnnnnnnn", 0
+		case now >= s.deadline.Get():
+			return k, "ynnnnnnny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork6 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork6(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case !w.wants(i, 0):
+			return k, "n", 0
+		case w.knows(i, int(0)*sites+0):
+			return k, "yy", 0
+		case w.knows(i, int(0)*sites+1):
+			return k, "yny", 0
+		case w.knows(i, int(0)*sites+2):
+			return k, "ynny", 0
+		case w.knows(i, int(0)*sites+3):
+			return k, "ynnny", 0
+		case w.knows(i, int(0)*sites+4):
+			return k, "ynnnny", 0
+		case w.blocked(i):
+			return k, "ynnnnny", 0
+		case w.far(i):
+			return k, "ynnnnnny", 0
+		case w.tired(i):
+			return k, "ynnnnnnny", 0
+		}
+		status := w.work(i, int(0)*sites+5)
+		if status != bt.Running {
+			return k, "ynnnnnnnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour7 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour7(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case !w.knows(i, int(1)*sites+0):
+			return k, "nyn", 0
+		case !w.blocked(i):
+			return k, "nyyn", 0
+		}
+		status := w.detour(i, int(1)*sites+0)
+		if status != bt.Running {
+			return k, "nyyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk7 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk7(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case !w.knows(i, int(1)*sites+0):
+			return k, "nyn", 0
+		case w.blocked(i):
+			return k, "nyyy", 0
+		case !w.far(i):
+			return k, "nyynn", 0
+		}
+		status := w.walk(i, int(1)*sites+0)
+		if status != bt.Running {
+			return k, "nyynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait7 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait7(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case !w.knows(i, int(1)*sites+0):
+			return k, "nyn", 0
+		case w.blocked(i):
+			return k, "nyyy", 0
+		case w.far(i):
+			return k, "nyyny", 0
+		case !w.tired(i):
+			return k, "nyynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nyynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork7 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork7(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case !w.knows(i, int(1)*sites+0):
+			return k, "nyn", 0
+		case w.blocked(i):
+			return k, "nyyy", 0
+		case w.far(i):
+			return k, "nyyny", 0
+		case w.tired(i):
+			return k, "nyynny", 0
+		}
+		status := w.work(i, int(1)*sites+0)
+		if status != bt.Running {
+			return k, "nyynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour8 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour8(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case !w.knows(i, int(1)*sites+1):
+			return k, "nynn", 0
+		case !w.blocked(i):
+			return k, "nynyn", 0
+		}
+		status := w.detour(i, int(1)*sites+1)
+		if status != bt.Running {
+			return k, "nynyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk8 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk8(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case !w.knows(i, int(1)*sites+1):
+			return k, "nynn", 0
+		case w.blocked(i):
+			return k, "nynyy", 0
+		case !w.far(i):
+			return k, "nynynn", 0
+		}
+		status := w.walk(i, int(1)*sites+1)
+		if status != bt.Running {
+			return k, "nynynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait8 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait8(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case !w.knows(i, int(1)*sites+1):
+			return k, "nynn", 0
+		case w.blocked(i):
+			return k, "nynyy", 0
+		case w.far(i):
+			return k, "nynyny", 0
+		case !w.tired(i):
+			return k, "nynynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nynynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork8 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork8(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case !w.knows(i, int(1)*sites+1):
+			return k, "nynn", 0
+		case w.blocked(i):
+			return k, "nynyy", 0
+		case w.far(i):
+			return k, "nynyny", 0
+		case w.tired(i):
+			return k, "nynynny", 0
+		}
+		status := w.work(i, int(1)*sites+1)
+		if status != bt.Running {
+			return k, "nynynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour9 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour9(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case !w.knows(i, int(1)*sites+2):
+			return k, "nynnn", 0
+		case !w.blocked(i):
+			return k, "nynnyn", 0
+		}
+		status := w.detour(i, int(1)*sites+2)
+		if status != bt.Running {
+			return k, "nynnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk9 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk9(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case !w.knows(i, int(1)*sites+2):
+			return k, "nynnn", 0
+		case w.blocked(i):
+			return k, "nynnyy", 0
+		case !w.far(i):
+			return k, "nynnynn", 0
+		}
+		status := w.walk(i, int(1)*sites+2)
+		if status != bt.Running {
+			return k, "nynnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait9 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait9(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case !w.knows(i, int(1)*sites+2):
+			return k, "nynnn", 0
+		case w.blocked(i):
+			return k, "nynnyy", 0
+		case w.far(i):
+			return k, "nynnyny", 0
+		case !w.tired(i):
+			return k, "nynnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nynnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork9 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork9(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case !w.knows(i, int(1)*sites+2):
+			return k, "nynnn", 0
+		case w.blocked(i):
+			return k, "nynnyy", 0
+		case w.far(i):
+			return k, "nynnyny", 0
+		case w.tired(i):
+			return k, "nynnynny", 0
+		}
+		status := w.work(i, int(1)*sites+2)
+		if status != bt.Running {
+			return k, "nynnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour10 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour10(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case w.knows(i, int(1)*sites+2):
+			return k, "nynny", 0
+		case !w.knows(i, int(1)*sites+3):
+			return k, "nynnnn", 0
+		case !w.blocked(i):
+			return k, "nynnnyn", 0
+		}
+		status := w.detour(i, int(1)*sites+3)
+		if status != bt.Running {
+			return k, "nynnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk10 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk10(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case w.knows(i, int(1)*sites+2):
+			return k, "nynny", 0
+		case !w.knows(i, int(1)*sites+3):
+			return k, "nynnnn", 0
+		case w.blocked(i):
+			return k, "nynnnyy", 0
+		case !w.far(i):
+			return k, "nynnnynn", 0
+		}
+		status := w.walk(i, int(1)*sites+3)
+		if status != bt.Running {
+			return k, "nynnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait10 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait10(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case w.knows(i, int(1)*sites+2):
+			return k, "nynny", 0
+		case !w.knows(i, int(1)*sites+3):
+			return k, "nynnnn", 0
+		case w.blocked(i):
+			return k, "nynnnyy", 0
+		case w.far(i):
+			return k, "nynnnyny", 0
+		case !w.tired(i):
+			return k, "nynnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nynnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork10 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork10(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case w.knows(i, int(1)*sites+2):
+			return k, "nynny", 0
+		case !w.knows(i, int(1)*sites+3):
+			return k, "nynnnn", 0
+		case w.blocked(i):
+			return k, "nynnnyy", 0
+		case w.far(i):
+			return k, "nynnnyny", 0
+		case w.tired(i):
+			return k, "nynnnynny", 0
+		}
+		status := w.work(i, int(1)*sites+3)
+		if status != bt.Running {
+			return k, "nynnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour11 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour11(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case w.knows(i, int(1)*sites+2):
+			return k, "nynny", 0
+		case w.knows(i, int(1)*sites+3):
+			return k, "nynnny", 0
+		case !w.knows(i, int(1)*sites+4):
+			return k, "nynnnnn", 0
+		case !w.blocked(i):
+			return k, "nynnnnyn", 0
+		}
+		status := w.detour(i, int(1)*sites+4)
+		if status != bt.Running {
+			return k, "nynnnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk11 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk11(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case w.knows(i, int(1)*sites+2):
+			return k, "nynny", 0
+		case w.knows(i, int(1)*sites+3):
+			return k, "nynnny", 0
+		case !w.knows(i, int(1)*sites+4):
+			return k, "nynnnnn", 0
+		case w.blocked(i):
+			return k, "nynnnnyy", 0
+		case !w.far(i):
+			return k, "nynnnnynn", 0
+		}
+		status := w.walk(i, int(1)*sites+4)
+		if status != bt.Running {
+			return k, "nynnnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait11 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait11(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case w.knows(i, int(1)*sites+2):
+			return k, "nynny", 0
+		case w.knows(i, int(1)*sites+3):
+			return k, "nynnny", 0
+		case !w.knows(i, int(1)*sites+4):
+			return k, "nynnnnn", 0
+		case w.blocked(i):
+			return k, "nynnnnyy", 0
+		case w.far(i):
+			return k, "nynnnnyny", 0
+		case !w.tired(i):
+			return k, "nynnnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nynnnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork11 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork11(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case w.knows(i, int(1)*sites+2):
+			return k, "nynny", 0
+		case w.knows(i, int(1)*sites+3):
+			return k, "nynnny", 0
+		case !w.knows(i, int(1)*sites+4):
+			return k, "nynnnnn", 0
+		case w.blocked(i):
+			return k, "nynnnnyy", 0
+		case w.far(i):
+			return k, "nynnnnyny", 0
+		case w.tired(i):
+			return k, "nynnnnynny", 0
+		}
+		status := w.work(i, int(1)*sites+4)
+		if status != bt.Running {
+			return k, "nynnnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour12 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour12(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case w.knows(i, int(1)*sites+2):
+			return k, "nynny", 0
+		case w.knows(i, int(1)*sites+3):
+			return k, "nynnny", 0
+		case w.knows(i, int(1)*sites+4):
+			return k, "nynnnny", 0
+		case !w.blocked(i):
+			return k, "nynnnnnn", 0
+		}
+		status := w.detour(i, int(1)*sites+5)
+		if status != bt.Running {
+			return k, "nynnnnnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk12 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk12(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case w.knows(i, int(1)*sites+2):
+			return k, "nynny", 0
+		case w.knows(i, int(1)*sites+3):
+			return k, "nynnny", 0
+		case w.knows(i, int(1)*sites+4):
+			return k, "nynnnny", 0
+		case w.blocked(i):
+			return k, "nynnnnny", 0
+		case !w.far(i):
+			return k, "nynnnnnnn", 0
+		}
+		status := w.walk(i, int(1)*sites+5)
+		if status != bt.Running {
+			return k, "nynnnnnnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait12 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait12(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case w.knows(i, int(1)*sites+2):
+			return k, "nynny", 0
+		case w.knows(i, int(1)*sites+3):
+			return k, "nynnny", 0
+		case w.knows(i, int(1)*sites+4):
+			return k, "nynnnny", 0
+		case w.blocked(i):
+			return k, "nynnnnny", 0
+		case w.far(i):
+			return k, "nynnnnnny", 0
+		case !w.tired(i):
+			return k, "nynnnnnnnn", 0
+		case now >= s.deadline.Get():
+			return k, "nynnnnnnny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork12 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork12(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case !w.wants(i, 1):
+			return k, "nn", 0
+		case w.knows(i, int(1)*sites+0):
+			return k, "nyy", 0
+		case w.knows(i, int(1)*sites+1):
+			return k, "nyny", 0
+		case w.knows(i, int(1)*sites+2):
+			return k, "nynny", 0
+		case w.knows(i, int(1)*sites+3):
+			return k, "nynnny", 0
+		case w.knows(i, int(1)*sites+4):
+			return k, "nynnnny", 0
+		case w.blocked(i):
+			return k, "nynnnnny", 0
+		case w.far(i):
+			return k, "nynnnnnny", 0
+		case w.tired(i):
+			return k, "nynnnnnnny", 0
+		}
+		status := w.work(i, int(1)*sites+5)
+		if status != bt.Running {
+			return k, "nynnnnnnnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour13 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour13(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case !w.knows(i, int(2)*sites+0):
+			return k, "nnyn", 0
+		case !w.blocked(i):
+			return k, "nnyyn", 0
+		}
+		status := w.detour(i, int(2)*sites+0)
+		if status != bt.Running {
+			return k, "nnyyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk13 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk13(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case !w.knows(i, int(2)*sites+0):
+			return k, "nnyn", 0
+		case w.blocked(i):
+			return k, "nnyyy", 0
+		case !w.far(i):
+			return k, "nnyynn", 0
+		}
+		status := w.walk(i, int(2)*sites+0)
+		if status != bt.Running {
+			return k, "nnyynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait13 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait13(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case !w.knows(i, int(2)*sites+0):
+			return k, "nnyn", 0
+		case w.blocked(i):
+			return k, "nnyyy", 0
+		case w.far(i):
+			return k, "nnyyny", 0
+		case !w.tired(i):
+			return k, "nnyynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnyynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork13 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork13(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case !w.knows(i, int(2)*sites+0):
+			return k, "nnyn", 0
+		case w.blocked(i):
+			return k, "nnyyy", 0
+		case w.far(i):
+			return k, "nnyyny", 0
+		case w.tired(i):
+			return k, "nnyynny", 0
+		}
+		status := w.work(i, int(2)*sites+0)
+		if status != bt.Running {
+			return k, "nnyynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour14 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour14(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case !w.knows(i, int(2)*sites+1):
+			return k, "nnynn", 0
+		case !w.blocked(i):
+			return k, "nnynyn", 0
+		}
+		status := w.detour(i, int(2)*sites+1)
+		if status != bt.Running {
+			return k, "nnynyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk14 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk14(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case !w.knows(i, int(2)*sites+1):
+			return k, "nnynn", 0
+		case w.blocked(i):
+			return k, "nnynyy", 0
+		case !w.far(i):
+			return k, "nnynynn", 0
+		}
+		status := w.walk(i, int(2)*sites+1)
+		if status != bt.Running {
+			return k, "nnynynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait14 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait14(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case !w.knows(i, int(2)*sites+1):
+			return k, "nnynn", 0
+		case w.blocked(i):
+			return k, "nnynyy", 0
+		case w.far(i):
+			return k, "nnynyny", 0
+		case !w.tired(i):
+			return k, "nnynynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnynynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork14 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork14(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case !w.knows(i, int(2)*sites+1):
+			return k, "nnynn", 0
+		case w.blocked(i):
+			return k, "nnynyy", 0
+		case w.far(i):
+			return k, "nnynyny", 0
+		case w.tired(i):
+			return k, "nnynynny", 0
+		}
+		status := w.work(i, int(2)*sites+1)
+		if status != bt.Running {
+			return k, "nnynynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour15 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour15(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case !w.knows(i, int(2)*sites+2):
+			return k, "nnynnn", 0
+		case !w.blocked(i):
+			return k, "nnynnyn", 0
+		}
+		status := w.detour(i, int(2)*sites+2)
+		if status != bt.Running {
+			return k, "nnynnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk15 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk15(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case !w.knows(i, int(2)*sites+2):
+			return k, "nnynnn", 0
+		case w.blocked(i):
+			return k, "nnynnyy", 0
+		case !w.far(i):
+			return k, "nnynnynn", 0
+		}
+		status := w.walk(i, int(2)*sites+2)
+		if status != bt.Running {
+			return k, "nnynnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait15 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait15(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case !w.knows(i, int(2)*sites+2):
+			return k, "nnynnn", 0
+		case w.blocked(i):
+			return k, "nnynnyy", 0
+		case w.far(i):
+			return k, "nnynnyny", 0
+		case !w.tired(i):
+			return k, "nnynnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnynnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork15 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork15(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case !w.knows(i, int(2)*sites+2):
+			return k, "nnynnn", 0
+		case w.blocked(i):
+			return k, "nnynnyy", 0
+		case w.far(i):
+			return k, "nnynnyny", 0
+		case w.tired(i):
+			return k, "nnynnynny", 0
+		}
+		status := w.work(i, int(2)*sites+2)
+		if status != bt.Running {
+			return k, "nnynnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour16 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour16(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case w.knows(i, int(2)*sites+2):
+			return k, "nnynny", 0
+		case !w.knows(i, int(2)*sites+3):
+			return k, "nnynnnn", 0
+		case !w.blocked(i):
+			return k, "nnynnnyn", 0
+		}
+		status := w.detour(i, int(2)*sites+3)
+		if status != bt.Running {
+			return k, "nnynnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk16 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk16(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case w.knows(i, int(2)*sites+2):
+			return k, "nnynny", 0
+		case !w.knows(i, int(2)*sites+3):
+			return k, "nnynnnn", 0
+		case w.blocked(i):
+			return k, "nnynnnyy", 0
+		case !w.far(i):
+			return k, "nnynnnynn", 0
+		}
+		status := w.walk(i, int(2)*sites+3)
+		if status != bt.Running {
+			return k, "nnynnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait16 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait16(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case w.knows(i, int(2)*sites+2):
+			return k, "nnynny", 0
+		case !w.knows(i, int(2)*sites+3):
+			return k, "nnynnnn", 0
+		case w.blocked(i):
+			return k, "nnynnnyy", 0
+		case w.far(i):
+			return k, "nnynnnyny", 0
+		case !w.tired(i):
+			return k, "nnynnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnynnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork16 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork16(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case w.knows(i, int(2)*sites+2):
+			return k, "nnynny", 0
+		case !w.knows(i, int(2)*sites+3):
+			return k, "nnynnnn", 0
+		case w.blocked(i):
+			return k, "nnynnnyy", 0
+		case w.far(i):
+			return k, "nnynnnyny", 0
+		case w.tired(i):
+			return k, "nnynnnynny", 0
+		}
+		status := w.work(i, int(2)*sites+3)
+		if status != bt.Running {
+			return k, "nnynnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour17 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour17(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case w.knows(i, int(2)*sites+2):
+			return k, "nnynny", 0
+		case w.knows(i, int(2)*sites+3):
+			return k, "nnynnny", 0
+		case !w.knows(i, int(2)*sites+4):
+			return k, "nnynnnnn", 0
+		case !w.blocked(i):
+			return k, "nnynnnnyn", 0
+		}
+		status := w.detour(i, int(2)*sites+4)
+		if status != bt.Running {
+			return k, "nnynnnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk17 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk17(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case w.knows(i, int(2)*sites+2):
+			return k, "nnynny", 0
+		case w.knows(i, int(2)*sites+3):
+			return k, "nnynnny", 0
+		case !w.knows(i, int(2)*sites+4):
+			return k, "nnynnnnn", 0
+		case w.blocked(i):
+			return k, "nnynnnnyy", 0
+		case !w.far(i):
+			return k, "nnynnnnynn", 0
+		}
+		status := w.walk(i, int(2)*sites+4)
+		if status != bt.Running {
+			return k, "nnynnnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait17 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait17(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case w.knows(i, int(2)*sites+2):
+			return k, "nnynny", 0
+		case w.knows(i, int(2)*sites+3):
+			return k, "nnynnny", 0
+		case !w.knows(i, int(2)*sites+4):
+			return k, "nnynnnnn", 0
+		case w.blocked(i):
+			return k, "nnynnnnyy", 0
+		case w.far(i):
+			return k, "nnynnnnyny", 0
+		case !w.tired(i):
+			return k, "nnynnnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnynnnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork17 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork17(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case w.knows(i, int(2)*sites+2):
+			return k, "nnynny", 0
+		case w.knows(i, int(2)*sites+3):
+			return k, "nnynnny", 0
+		case !w.knows(i, int(2)*sites+4):
+			return k, "nnynnnnn", 0
+		case w.blocked(i):
+			return k, "nnynnnnyy", 0
+		case w.far(i):
+			return k, "nnynnnnyny", 0
+		case w.tired(i):
+			return k, "nnynnnnynny", 0
+		}
+		status := w.work(i, int(2)*sites+4)
+		if status != bt.Running {
+			return k, "nnynnnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour18 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour18(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case w.knows(i, int(2)*sites+2):
+			return k, "nnynny", 0
+		case w.knows(i, int(2)*sites+3):
+			return k, "nnynnny", 0
+		case w.knows(i, int(2)*sites+4):
+			return k, "nnynnnny", 0
+		case !w.blocked(i):
+			return k, "nnynnnnnn", 0
+		}
+		status := w.detour(i, int(2)*sites+5)
+		if status != bt.Running {
+			return k, "nnynnnnnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk18 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk18(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case w.knows(i, int(2)*sites+2):
+			return k, "nnynny", 0
+		case w.knows(i, int(2)*sites+3):
+			return k, "nnynnny", 0
+		case w.knows(i, int(2)*sites+4):
+			return k, "nnynnnny", 0
+		case w.blocked(i):
+			return k, "nnynnnnny", 0
+		case !w.far(i):
+			return k, "nnynnnnnnn", 0
+		}
+		status := w.walk(i, int(2)*sites+5)
+		if status != bt.Running {
+			return k, "nnynnnnnnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait18 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait18(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case w.knows(i, int(2)*sites+2):
+			return k, "nnynny", 0
+		case w.knows(i, int(2)*sites+3):
+			return k, "nnynnny", 0
+		case w.knows(i, int(2)*sites+4):
+			return k, "nnynnnny", 0
+		case w.blocked(i):
+			return k, "nnynnnnny", 0
+		case w.far(i):
+			return k, "nnynnnnnny", 0
+		case !w.tired(i):
+			return k, "nnynnnnnnnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnynnnnnnny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork18 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork18(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case !w.wants(i, 2):
+			return k, "nnn", 0
+		case w.knows(i, int(2)*sites+0):
+			return k, "nnyy", 0
+		case w.knows(i, int(2)*sites+1):
+			return k, "nnyny", 0
+		case w.knows(i, int(2)*sites+2):
+			return k, "nnynny", 0
+		case w.knows(i, int(2)*sites+3):
+			return k, "nnynnny", 0
+		case w.knows(i, int(2)*sites+4):
+			return k, "nnynnnny", 0
+		case w.blocked(i):
+			return k, "nnynnnnny", 0
+		case w.far(i):
+			return k, "nnynnnnnny", 0
+		case w.tired(i):
+			return k, "nnynnnnnnny", 0
+		}
+		status := w.work(i, int(2)*sites+5)
+		if status != bt.Running {
+			return k, "nnynnnnnnnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour19 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour19(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case !w.knows(i, int(3)*sites+0):
+			return k, "nnnyn", 0
+		case !w.blocked(i):
+			return k, "nnnyyn", 0
+		}
+		status := w.detour(i, int(3)*sites+0)
+		if status != bt.Running {
+			return k, "nnnyyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk19 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk19(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case !w.knows(i, int(3)*sites+0):
+			return k, "nnnyn", 0
+		case w.blocked(i):
+			return k, "nnnyyy", 0
+		case !w.far(i):
+			return k, "nnnyynn", 0
+		}
+		status := w.walk(i, int(3)*sites+0)
+		if status != bt.Running {
+			return k, "nnnyynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait19 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait19(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case !w.knows(i, int(3)*sites+0):
+			return k, "nnnyn", 0
+		case w.blocked(i):
+			return k, "nnnyyy", 0
+		case w.far(i):
+			return k, "nnnyyny", 0
+		case !w.tired(i):
+			return k, "nnnyynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnyynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork19 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork19(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case !w.knows(i, int(3)*sites+0):
+			return k, "nnnyn", 0
+		case w.blocked(i):
+			return k, "nnnyyy", 0
+		case w.far(i):
+			return k, "nnnyyny", 0
+		case w.tired(i):
+			return k, "nnnyynny", 0
+		}
+		status := w.work(i, int(3)*sites+0)
+		if status != bt.Running {
+			return k, "nnnyynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour20 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour20(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case !w.knows(i, int(3)*sites+1):
+			return k, "nnnynn", 0
+		case !w.blocked(i):
+			return k, "nnnynyn", 0
+		}
+		status := w.detour(i, int(3)*sites+1)
+		if status != bt.Running {
+			return k, "nnnynyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk20 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk20(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case !w.knows(i, int(3)*sites+1):
+			return k, "nnnynn", 0
+		case w.blocked(i):
+			return k, "nnnynyy", 0
+		case !w.far(i):
+			return k, "nnnynynn", 0
+		}
+		status := w.walk(i, int(3)*sites+1)
+		if status != bt.Running {
+			return k, "nnnynynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait20 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait20(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case !w.knows(i, int(3)*sites+1):
+			return k, "nnnynn", 0
+		case w.blocked(i):
+			return k, "nnnynyy", 0
+		case w.far(i):
+			return k, "nnnynyny", 0
+		case !w.tired(i):
+			return k, "nnnynynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnynynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork20 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork20(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case !w.knows(i, int(3)*sites+1):
+			return k, "nnnynn", 0
+		case w.blocked(i):
+			return k, "nnnynyy", 0
+		case w.far(i):
+			return k, "nnnynyny", 0
+		case w.tired(i):
+			return k, "nnnynynny", 0
+		}
+		status := w.work(i, int(3)*sites+1)
+		if status != bt.Running {
+			return k, "nnnynynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour21 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour21(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case !w.knows(i, int(3)*sites+2):
+			return k, "nnnynnn", 0
+		case !w.blocked(i):
+			return k, "nnnynnyn", 0
+		}
+		status := w.detour(i, int(3)*sites+2)
+		if status != bt.Running {
+			return k, "nnnynnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk21 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk21(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case !w.knows(i, int(3)*sites+2):
+			return k, "nnnynnn", 0
+		case w.blocked(i):
+			return k, "nnnynnyy", 0
+		case !w.far(i):
+			return k, "nnnynnynn", 0
+		}
+		status := w.walk(i, int(3)*sites+2)
+		if status != bt.Running {
+			return k, "nnnynnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait21 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait21(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case !w.knows(i, int(3)*sites+2):
+			return k, "nnnynnn", 0
+		case w.blocked(i):
+			return k, "nnnynnyy", 0
+		case w.far(i):
+			return k, "nnnynnyny", 0
+		case !w.tired(i):
+			return k, "nnnynnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnynnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork21 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork21(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case !w.knows(i, int(3)*sites+2):
+			return k, "nnnynnn", 0
+		case w.blocked(i):
+			return k, "nnnynnyy", 0
+		case w.far(i):
+			return k, "nnnynnyny", 0
+		case w.tired(i):
+			return k, "nnnynnynny", 0
+		}
+		status := w.work(i, int(3)*sites+2)
+		if status != bt.Running {
+			return k, "nnnynnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour22 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour22(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case w.knows(i, int(3)*sites+2):
+			return k, "nnnynny", 0
+		case !w.knows(i, int(3)*sites+3):
+			return k, "nnnynnnn", 0
+		case !w.blocked(i):
+			return k, "nnnynnnyn", 0
+		}
+		status := w.detour(i, int(3)*sites+3)
+		if status != bt.Running {
+			return k, "nnnynnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk22 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk22(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case w.knows(i, int(3)*sites+2):
+			return k, "nnnynny", 0
+		case !w.knows(i, int(3)*sites+3):
+			return k, "nnnynnnn", 0
+		case w.blocked(i):
+			return k, "nnnynnnyy", 0
+		case !w.far(i):
+			return k, "nnnynnnynn", 0
+		}
+		status := w.walk(i, int(3)*sites+3)
+		if status != bt.Running {
+			return k, "nnnynnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait22 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait22(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case w.knows(i, int(3)*sites+2):
+			return k, "nnnynny", 0
+		case !w.knows(i, int(3)*sites+3):
+			return k, "nnnynnnn", 0
+		case w.blocked(i):
+			return k, "nnnynnnyy", 0
+		case w.far(i):
+			return k, "nnnynnnyny", 0
+		case !w.tired(i):
+			return k, "nnnynnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnynnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork22 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork22(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case w.knows(i, int(3)*sites+2):
+			return k, "nnnynny", 0
+		case !w.knows(i, int(3)*sites+3):
+			return k, "nnnynnnn", 0
+		case w.blocked(i):
+			return k, "nnnynnnyy", 0
+		case w.far(i):
+			return k, "nnnynnnyny", 0
+		case w.tired(i):
+			return k, "nnnynnnynny", 0
+		}
+		status := w.work(i, int(3)*sites+3)
+		if status != bt.Running {
+			return k, "nnnynnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour23 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour23(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case w.knows(i, int(3)*sites+2):
+			return k, "nnnynny", 0
+		case w.knows(i, int(3)*sites+3):
+			return k, "nnnynnny", 0
+		case !w.knows(i, int(3)*sites+4):
+			return k, "nnnynnnnn", 0
+		case !w.blocked(i):
+			return k, "nnnynnnnyn", 0
+		}
+		status := w.detour(i, int(3)*sites+4)
+		if status != bt.Running {
+			return k, "nnnynnnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk23 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk23(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case w.knows(i, int(3)*sites+2):
+			return k, "nnnynny", 0
+		case w.knows(i, int(3)*sites+3):
+			return k, "nnnynnny", 0
+		case !w.knows(i, int(3)*sites+4):
+			return k, "nnnynnnnn", 0
+		case w.blocked(i):
+			return k, "nnnynnnnyy", 0
+		case !w.far(i):
+			return k, "nnnynnnnynn", 0
+		}
+		status := w.walk(i, int(3)*sites+4)
+		if status != bt.Running {
+			return k, "nnnynnnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait23 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait23(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case w.knows(i, int(3)*sites+2):
+			return k, "nnnynny", 0
+		case w.knows(i, int(3)*sites+3):
+			return k, "nnnynnny", 0
+		case !w.knows(i, int(3)*sites+4):
+			return k, "nnnynnnnn", 0
+		case w.blocked(i):
+			return k, "nnnynnnnyy", 0
+		case w.far(i):
+			return k, "nnnynnnnyny", 0
+		case !w.tired(i):
+			return k, "nnnynnnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnynnnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork23 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork23(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case w.knows(i, int(3)*sites+2):
+			return k, "nnnynny", 0
+		case w.knows(i, int(3)*sites+3):
+			return k, "nnnynnny", 0
+		case !w.knows(i, int(3)*sites+4):
+			return k, "nnnynnnnn", 0
+		case w.blocked(i):
+			return k, "nnnynnnnyy", 0
+		case w.far(i):
+			return k, "nnnynnnnyny", 0
+		case w.tired(i):
+			return k, "nnnynnnnynny", 0
+		}
+		status := w.work(i, int(3)*sites+4)
+		if status != bt.Running {
+			return k, "nnnynnnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour24 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour24(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case w.knows(i, int(3)*sites+2):
+			return k, "nnnynny", 0
+		case w.knows(i, int(3)*sites+3):
+			return k, "nnnynnny", 0
+		case w.knows(i, int(3)*sites+4):
+			return k, "nnnynnnny", 0
+		case !w.blocked(i):
+			return k, "nnnynnnnnn", 0
+		}
+		status := w.detour(i, int(3)*sites+5)
+		if status != bt.Running {
+			return k, "nnnynnnnnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk24 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk24(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case w.knows(i, int(3)*sites+2):
+			return k, "nnnynny", 0
+		case w.knows(i, int(3)*sites+3):
+			return k, "nnnynnny", 0
+		case w.knows(i, int(3)*sites+4):
+			return k, "nnnynnnny", 0
+		case w.blocked(i):
+			return k, "nnnynnnnny", 0
+		case !w.far(i):
+			return k, "nnnynnnnnnn", 0
+		}
+		status := w.walk(i, int(3)*sites+5)
+		if status != bt.Running {
+			return k, "nnnynnnnnnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait24 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait24(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case w.knows(i, int(3)*sites+2):
+			return k, "nnnynny", 0
+		case w.knows(i, int(3)*sites+3):
+			return k, "nnnynnny", 0
+		case w.knows(i, int(3)*sites+4):
+			return k, "nnnynnnny", 0
+		case w.blocked(i):
+			return k, "nnnynnnnny", 0
+		case w.far(i):
+			return k, "nnnynnnnnny", 0
+		case !w.tired(i):
+			return k, "nnnynnnnnnnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnynnnnnnny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork24 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork24(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case !w.wants(i, 3):
+			return k, "nnnn", 0
+		case w.knows(i, int(3)*sites+0):
+			return k, "nnnyy", 0
+		case w.knows(i, int(3)*sites+1):
+			return k, "nnnyny", 0
+		case w.knows(i, int(3)*sites+2):
+			return k, "nnnynny", 0
+		case w.knows(i, int(3)*sites+3):
+			return k, "nnnynnny", 0
+		case w.knows(i, int(3)*sites+4):
+			return k, "nnnynnnny", 0
+		case w.blocked(i):
+			return k, "nnnynnnnny", 0
+		case w.far(i):
+			return k, "nnnynnnnnny", 0
+		case w.tired(i):
+			return k, "nnnynnnnnnny", 0
+		}
+		status := w.work(i, int(3)*sites+5)
+		if status != bt.Running {
+			return k, "nnnynnnnnnnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour25 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour25(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case !w.knows(i, int(4)*sites+0):
+			return k, "nnnnyn", 0
+		case !w.blocked(i):
+			return k, "nnnnyyn", 0
+		}
+		status := w.detour(i, int(4)*sites+0)
+		if status != bt.Running {
+			return k, "nnnnyyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk25 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk25(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case !w.knows(i, int(4)*sites+0):
+			return k, "nnnnyn", 0
+		case w.blocked(i):
+			return k, "nnnnyyy", 0
+		case !w.far(i):
+			return k, "nnnnyynn", 0
+		}
+		status := w.walk(i, int(4)*sites+0)
+		if status != bt.Running {
+			return k, "nnnnyynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait25 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait25(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case !w.knows(i, int(4)*sites+0):
+			return k, "nnnnyn", 0
+		case w.blocked(i):
+			return k, "nnnnyyy", 0
+		case w.far(i):
+			return k, "nnnnyyny", 0
+		case !w.tired(i):
+			return k, "nnnnyynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnnyynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork25 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork25(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case !w.knows(i, int(4)*sites+0):
+			return k, "nnnnyn", 0
+		case w.blocked(i):
+			return k, "nnnnyyy", 0
+		case w.far(i):
+			return k, "nnnnyyny", 0
+		case w.tired(i):
+			return k, "nnnnyynny", 0
+		}
+		status := w.work(i, int(4)*sites+0)
+		if status != bt.Running {
+			return k, "nnnnyynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour26 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour26(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case !w.knows(i, int(4)*sites+1):
+			return k, "nnnnynn", 0
+		case !w.blocked(i):
+			return k, "nnnnynyn", 0
+		}
+		status := w.detour(i, int(4)*sites+1)
+		if status != bt.Running {
+			return k, "nnnnynyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk26 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk26(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case !w.knows(i, int(4)*sites+1):
+			return k, "nnnnynn", 0
+		case w.blocked(i):
+			return k, "nnnnynyy", 0
+		case !w.far(i):
+			return k, "nnnnynynn", 0
+		}
+		status := w.walk(i, int(4)*sites+1)
+		if status != bt.Running {
+			return k, "nnnnynynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait26 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait26(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case !w.knows(i, int(4)*sites+1):
+			return k, "nnnnynn", 0
+		case w.blocked(i):
+			return k, "nnnnynyy", 0
+		case w.far(i):
+			return k, "nnnnynyny", 0
+		case !w.tired(i):
+			return k, "nnnnynynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnnynynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork26 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork26(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case !w.knows(i, int(4)*sites+1):
+			return k, "nnnnynn", 0
+		case w.blocked(i):
+			return k, "nnnnynyy", 0
+		case w.far(i):
+			return k, "nnnnynyny", 0
+		case w.tired(i):
+			return k, "nnnnynynny", 0
+		}
+		status := w.work(i, int(4)*sites+1)
+		if status != bt.Running {
+			return k, "nnnnynynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour27 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour27(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case !w.knows(i, int(4)*sites+2):
+			return k, "nnnnynnn", 0
+		case !w.blocked(i):
+			return k, "nnnnynnyn", 0
+		}
+		status := w.detour(i, int(4)*sites+2)
+		if status != bt.Running {
+			return k, "nnnnynnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk27 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk27(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case !w.knows(i, int(4)*sites+2):
+			return k, "nnnnynnn", 0
+		case w.blocked(i):
+			return k, "nnnnynnyy", 0
+		case !w.far(i):
+			return k, "nnnnynnynn", 0
+		}
+		status := w.walk(i, int(4)*sites+2)
+		if status != bt.Running {
+			return k, "nnnnynnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait27 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait27(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case !w.knows(i, int(4)*sites+2):
+			return k, "nnnnynnn", 0
+		case w.blocked(i):
+			return k, "nnnnynnyy", 0
+		case w.far(i):
+			return k, "nnnnynnyny", 0
+		case !w.tired(i):
+			return k, "nnnnynnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnnynnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork27 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork27(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case !w.knows(i, int(4)*sites+2):
+			return k, "nnnnynnn", 0
+		case w.blocked(i):
+			return k, "nnnnynnyy", 0
+		case w.far(i):
+			return k, "nnnnynnyny", 0
+		case w.tired(i):
+			return k, "nnnnynnynny", 0
+		}
+		status := w.work(i, int(4)*sites+2)
+		if status != bt.Running {
+			return k, "nnnnynnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour28 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour28(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case w.knows(i, int(4)*sites+2):
+			return k, "nnnnynny", 0
+		case !w.knows(i, int(4)*sites+3):
+			return k, "nnnnynnnn", 0
+		case !w.blocked(i):
+			return k, "nnnnynnnyn", 0
+		}
+		status := w.detour(i, int(4)*sites+3)
+		if status != bt.Running {
+			return k, "nnnnynnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk28 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk28(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case w.knows(i, int(4)*sites+2):
+			return k, "nnnnynny", 0
+		case !w.knows(i, int(4)*sites+3):
+			return k, "nnnnynnnn", 0
+		case w.blocked(i):
+			return k, "nnnnynnnyy", 0
+		case !w.far(i):
+			return k, "nnnnynnnynn", 0
+		}
+		status := w.walk(i, int(4)*sites+3)
+		if status != bt.Running {
+			return k, "nnnnynnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait28 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait28(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case w.knows(i, int(4)*sites+2):
+			return k, "nnnnynny", 0
+		case !w.knows(i, int(4)*sites+3):
+			return k, "nnnnynnnn", 0
+		case w.blocked(i):
+			return k, "nnnnynnnyy", 0
+		case w.far(i):
+			return k, "nnnnynnnyny", 0
+		case !w.tired(i):
+			return k, "nnnnynnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnnynnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork28 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork28(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case w.knows(i, int(4)*sites+2):
+			return k, "nnnnynny", 0
+		case !w.knows(i, int(4)*sites+3):
+			return k, "nnnnynnnn", 0
+		case w.blocked(i):
+			return k, "nnnnynnnyy", 0
+		case w.far(i):
+			return k, "nnnnynnnyny", 0
+		case w.tired(i):
+			return k, "nnnnynnnynny", 0
+		}
+		status := w.work(i, int(4)*sites+3)
+		if status != bt.Running {
+			return k, "nnnnynnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour29 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour29(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case w.knows(i, int(4)*sites+2):
+			return k, "nnnnynny", 0
+		case w.knows(i, int(4)*sites+3):
+			return k, "nnnnynnny", 0
+		case !w.knows(i, int(4)*sites+4):
+			return k, "nnnnynnnnn", 0
+		case !w.blocked(i):
+			return k, "nnnnynnnnyn", 0
+		}
+		status := w.detour(i, int(4)*sites+4)
+		if status != bt.Running {
+			return k, "nnnnynnnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk29 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk29(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case w.knows(i, int(4)*sites+2):
+			return k, "nnnnynny", 0
+		case w.knows(i, int(4)*sites+3):
+			return k, "nnnnynnny", 0
+		case !w.knows(i, int(4)*sites+4):
+			return k, "nnnnynnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnynnnnyy", 0
+		case !w.far(i):
+			return k, "nnnnynnnnynn", 0
+		}
+		status := w.walk(i, int(4)*sites+4)
+		if status != bt.Running {
+			return k, "nnnnynnnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait29 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait29(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case w.knows(i, int(4)*sites+2):
+			return k, "nnnnynny", 0
+		case w.knows(i, int(4)*sites+3):
+			return k, "nnnnynnny", 0
+		case !w.knows(i, int(4)*sites+4):
+			return k, "nnnnynnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnynnnnyy", 0
+		case w.far(i):
+			return k, "nnnnynnnnyny", 0
+		case !w.tired(i):
+			return k, "nnnnynnnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnnynnnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork29 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork29(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case w.knows(i, int(4)*sites+2):
+			return k, "nnnnynny", 0
+		case w.knows(i, int(4)*sites+3):
+			return k, "nnnnynnny", 0
+		case !w.knows(i, int(4)*sites+4):
+			return k, "nnnnynnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnynnnnyy", 0
+		case w.far(i):
+			return k, "nnnnynnnnyny", 0
+		case w.tired(i):
+			return k, "nnnnynnnnynny", 0
+		}
+		status := w.work(i, int(4)*sites+4)
+		if status != bt.Running {
+			return k, "nnnnynnnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour30 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour30(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case w.knows(i, int(4)*sites+2):
+			return k, "nnnnynny", 0
+		case w.knows(i, int(4)*sites+3):
+			return k, "nnnnynnny", 0
+		case w.knows(i, int(4)*sites+4):
+			return k, "nnnnynnnny", 0
+		case !w.blocked(i):
+			return k, "nnnnynnnnnn", 0
+		}
+		status := w.detour(i, int(4)*sites+5)
+		if status != bt.Running {
+			return k, "nnnnynnnnnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk30 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk30(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case w.knows(i, int(4)*sites+2):
+			return k, "nnnnynny", 0
+		case w.knows(i, int(4)*sites+3):
+			return k, "nnnnynnny", 0
+		case w.knows(i, int(4)*sites+4):
+			return k, "nnnnynnnny", 0
+		case w.blocked(i):
+			return k, "nnnnynnnnny", 0
+		case !w.far(i):
+			return k, "nnnnynnnnnnn", 0
+		}
+		status := w.walk(i, int(4)*sites+5)
+		if status != bt.Running {
+			return k, "nnnnynnnnnnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait30 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait30(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case w.knows(i, int(4)*sites+2):
+			return k, "nnnnynny", 0
+		case w.knows(i, int(4)*sites+3):
+			return k, "nnnnynnny", 0
+		case w.knows(i, int(4)*sites+4):
+			return k, "nnnnynnnny", 0
+		case w.blocked(i):
+			return k, "nnnnynnnnny", 0
+		case w.far(i):
+			return k, "nnnnynnnnnny", 0
+		case !w.tired(i):
+			return k, "nnnnynnnnnnnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnnynnnnnnny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork30 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork30(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case !w.wants(i, 4):
+			return k, "nnnnn", 0
+		case w.knows(i, int(4)*sites+0):
+			return k, "nnnnyy", 0
+		case w.knows(i, int(4)*sites+1):
+			return k, "nnnnyny", 0
+		case w.knows(i, int(4)*sites+2):
+			return k, "nnnnynny", 0
+		case w.knows(i, int(4)*sites+3):
+			return k, "nnnnynnny", 0
+		case w.knows(i, int(4)*sites+4):
+			return k, "nnnnynnnny", 0
+		case w.blocked(i):
+			return k, "nnnnynnnnny", 0
+		case w.far(i):
+			return k, "nnnnynnnnnny", 0
+		case w.tired(i):
+			return k, "nnnnynnnnnnny", 0
+		}
+		status := w.work(i, int(4)*sites+5)
+		if status != bt.Running {
+			return k, "nnnnynnnnnnnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour31 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour31(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case !w.knows(i, int(5)*sites+0):
+			return k, "nnnnnn", 0
+		case !w.blocked(i):
+			return k, "nnnnnyn", 0
+		}
+		status := w.detour(i, int(5)*sites+0)
+		if status != bt.Running {
+			return k, "nnnnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk31 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk31(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case !w.knows(i, int(5)*sites+0):
+			return k, "nnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnyy", 0
+		case !w.far(i):
+			return k, "nnnnnynn", 0
+		}
+		status := w.walk(i, int(5)*sites+0)
+		if status != bt.Running {
+			return k, "nnnnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait31 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait31(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case !w.knows(i, int(5)*sites+0):
+			return k, "nnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnyy", 0
+		case w.far(i):
+			return k, "nnnnnyny", 0
+		case !w.tired(i):
+			return k, "nnnnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork31 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork31(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case !w.knows(i, int(5)*sites+0):
+			return k, "nnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnyy", 0
+		case w.far(i):
+			return k, "nnnnnyny", 0
+		case w.tired(i):
+			return k, "nnnnnynny", 0
+		}
+		status := w.work(i, int(5)*sites+0)
+		if status != bt.Running {
+			return k, "nnnnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour32 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour32(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case !w.knows(i, int(5)*sites+1):
+			return k, "nnnnnnn", 0
+		case !w.blocked(i):
+			return k, "nnnnnnyn", 0
+		}
+		status := w.detour(i, int(5)*sites+1)
+		if status != bt.Running {
+			return k, "nnnnnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk32 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk32(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case !w.knows(i, int(5)*sites+1):
+			return k, "nnnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnnyy", 0
+		case !w.far(i):
+			return k, "nnnnnnynn", 0
+		}
+		status := w.walk(i, int(5)*sites+1)
+		if status != bt.Running {
+			return k, "nnnnnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait32 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait32(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case !w.knows(i, int(5)*sites+1):
+			return k, "nnnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnnyy", 0
+		case w.far(i):
+			return k, "nnnnnnyny", 0
+		case !w.tired(i):
+			return k, "nnnnnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnnnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork32 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork32(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case !w.knows(i, int(5)*sites+1):
+			return k, "nnnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnnyy", 0
+		case w.far(i):
+			return k, "nnnnnnyny", 0
+		case w.tired(i):
+			return k, "nnnnnnynny", 0
+		}
+		status := w.work(i, int(5)*sites+1)
+		if status != bt.Running {
+			return k, "nnnnnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour33 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour33(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case !w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnnn", 0
+		case !w.blocked(i):
+			return k, "nnnnnnnyn", 0
+		}
+		status := w.detour(i, int(5)*sites+2)
+		if status != bt.Running {
+			return k, "nnnnnnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk33 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk33(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case !w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnnnyy", 0
+		case !w.far(i):
+			return k, "nnnnnnnynn", 0
+		}
+		status := w.walk(i, int(5)*sites+2)
+		if status != bt.Running {
+			return k, "nnnnnnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait33 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait33(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case !w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnnnyy", 0
+		case w.far(i):
+			return k, "nnnnnnnyny", 0
+		case !w.tired(i):
+			return k, "nnnnnnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnnnnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork33 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork33(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case !w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnnnyy", 0
+		case w.far(i):
+			return k, "nnnnnnnyny", 0
+		case w.tired(i):
+			return k, "nnnnnnnynny", 0
+		}
+		status := w.work(i, int(5)*sites+2)
+		if status != bt.Running {
+			return k, "nnnnnnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour34 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour34(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnny", 0
+		case !w.knows(i, int(5)*sites+3):
+			return k, "nnnnnnnnn", 0
+		case !w.blocked(i):
+			return k, "nnnnnnnnyn", 0
+		}
+		status := w.detour(i, int(5)*sites+3)
+		if status != bt.Running {
+			return k, "nnnnnnnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk34 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk34(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnny", 0
+		case !w.knows(i, int(5)*sites+3):
+			return k, "nnnnnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnnnnyy", 0
+		case !w.far(i):
+			return k, "nnnnnnnnynn", 0
+		}
+		status := w.walk(i, int(5)*sites+3)
+		if status != bt.Running {
+			return k, "nnnnnnnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait34 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait34(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnny", 0
+		case !w.knows(i, int(5)*sites+3):
+			return k, "nnnnnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnnnnyy", 0
+		case w.far(i):
+			return k, "nnnnnnnnyny", 0
+		case !w.tired(i):
+			return k, "nnnnnnnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnnnnnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork34 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork34(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnny", 0
+		case !w.knows(i, int(5)*sites+3):
+			return k, "nnnnnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnnnnyy", 0
+		case w.far(i):
+			return k, "nnnnnnnnyny", 0
+		case w.tired(i):
+			return k, "nnnnnnnnynny", 0
+		}
+		status := w.work(i, int(5)*sites+3)
+		if status != bt.Running {
+			return k, "nnnnnnnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour35 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour35(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnny", 0
+		case w.knows(i, int(5)*sites+3):
+			return k, "nnnnnnnny", 0
+		case !w.knows(i, int(5)*sites+4):
+			return k, "nnnnnnnnnn", 0
+		case !w.blocked(i):
+			return k, "nnnnnnnnnyn", 0
+		}
+		status := w.detour(i, int(5)*sites+4)
+		if status != bt.Running {
+			return k, "nnnnnnnnnyyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk35 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk35(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnny", 0
+		case w.knows(i, int(5)*sites+3):
+			return k, "nnnnnnnny", 0
+		case !w.knows(i, int(5)*sites+4):
+			return k, "nnnnnnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnnnnnyy", 0
+		case !w.far(i):
+			return k, "nnnnnnnnnynn", 0
+		}
+		status := w.walk(i, int(5)*sites+4)
+		if status != bt.Running {
+			return k, "nnnnnnnnnynyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait35 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait35(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnny", 0
+		case w.knows(i, int(5)*sites+3):
+			return k, "nnnnnnnny", 0
+		case !w.knows(i, int(5)*sites+4):
+			return k, "nnnnnnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnnnnnyy", 0
+		case w.far(i):
+			return k, "nnnnnnnnnyny", 0
+		case !w.tired(i):
+			return k, "nnnnnnnnnynnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnnnnnnnynny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork35 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork35(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnny", 0
+		case w.knows(i, int(5)*sites+3):
+			return k, "nnnnnnnny", 0
+		case !w.knows(i, int(5)*sites+4):
+			return k, "nnnnnnnnnn", 0
+		case w.blocked(i):
+			return k, "nnnnnnnnnyy", 0
+		case w.far(i):
+			return k, "nnnnnnnnnyny", 0
+		case w.tired(i):
+			return k, "nnnnnnnnnynny", 0
+		}
+		status := w.work(i, int(5)*sites+4)
+		if status != bt.Running {
+			return k, "nnnnnnnnnynnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtDetour36 is the shortcut for wide.bt:26 task(detour(site)).
+func villagerStayAtDetour36(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnny", 0
+		case w.knows(i, int(5)*sites+3):
+			return k, "nnnnnnnny", 0
+		case w.knows(i, int(5)*sites+4):
+			return k, "nnnnnnnnny", 0
+		case !w.blocked(i):
+			return k, "nnnnnnnnnnn", 0
+		}
+		status := w.detour(i, int(5)*sites+5)
+		if status != bt.Running {
+			return k, "nnnnnnnnnnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWalk36 is the shortcut for wide.bt:27 task(walk(site)).
+func villagerStayAtWalk36(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnny", 0
+		case w.knows(i, int(5)*sites+3):
+			return k, "nnnnnnnny", 0
+		case w.knows(i, int(5)*sites+4):
+			return k, "nnnnnnnnny", 0
+		case w.blocked(i):
+			return k, "nnnnnnnnnny", 0
+		case !w.far(i):
+			return k, "nnnnnnnnnnnn", 0
+		}
+		status := w.walk(i, int(5)*sites+5)
+		if status != bt.Running {
+			return k, "nnnnnnnnnnnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWait36 is the shortcut for wide.bt:28 Wait(nap).
+func villagerStayAtWait36(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnny", 0
+		case w.knows(i, int(5)*sites+3):
+			return k, "nnnnnnnny", 0
+		case w.knows(i, int(5)*sites+4):
+			return k, "nnnnnnnnny", 0
+		case w.blocked(i):
+			return k, "nnnnnnnnnny", 0
+		case w.far(i):
+			return k, "nnnnnnnnnnny", 0
+		case !w.tired(i):
+			return k, "nnnnnnnnnnnnn", 0
+		case now >= s.deadline.Get():
+			return k, "nnnnnnnnnnnny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// villagerStayAtWork36 is the shortcut for wide.bt:29 task(work(site)).
+func villagerStayAtWork36(c *villagerCrowd, positions []int) (int, string, bt.Status) {
+	w, states := c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.out3|s.out2|s.out != 0:
+			return k, "", 0
+		case w.wants(i, 0):
+			return k, "y", 0
+		case w.wants(i, 1):
+			return k, "ny", 0
+		case w.wants(i, 2):
+			return k, "nny", 0
+		case w.wants(i, 3):
+			return k, "nnny", 0
+		case w.wants(i, 4):
+			return k, "nnnny", 0
+		case w.knows(i, int(5)*sites+0):
+			return k, "nnnnny", 0
+		case w.knows(i, int(5)*sites+1):
+			return k, "nnnnnny", 0
+		case w.knows(i, int(5)*sites+2):
+			return k, "nnnnnnny", 0
+		case w.knows(i, int(5)*sites+3):
+			return k, "nnnnnnnny", 0
+		case w.knows(i, int(5)*sites+4):
+			return k, "nnnnnnnnny", 0
+		case w.blocked(i):
+			return k, "nnnnnnnnnny", 0
+		case w.far(i):
+			return k, "nnnnnnnnnnny", 0
+		case w.tired(i):
+			return k, "nnnnnnnnnnnny", 0
+		}
+		status := w.work(i, int(5)*sites+5)
+		if status != bt.Running {
+			return k, "nnnnnnnnnnnnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now time.Duration) (status bt.Status) {
 	// wide.bt:3 Select
 	out := s.out3
-	if s.at < villagerSelect || s.at > villagerWork36 {
+	if out != 0 && (s.at < villagerSelect || s.at > villagerWork36) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:4 when(wants(0))
-		if w.wants(i, 0) {
+		if r.Heard('y') || !r.Heard('n') && w.wants(i, 0) {
 			if out&1 == 0 {
 				status = s.tickPursueCounting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.wants(i, 0) {
+				if r.Heard('y') || !r.Heard('n') && w.wants(i, 0) {
 					out |= 1
 				}
 			}
@@ -5440,14 +10682,14 @@ func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now ti
 			out &^= 1
 		}
 		// wide.bt:5 when(wants(1))
-		if w.wants(i, 1) {
+		if r.Heard('y') || !r.Heard('n') && w.wants(i, 1) {
 			if out&2 == 0 {
 				status = s.tickPursue2Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.wants(i, 1) {
+				if r.Heard('y') || !r.Heard('n') && w.wants(i, 1) {
 					out |= 2
 				}
 			}
@@ -5455,14 +10697,14 @@ func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now ti
 			out &^= 2
 		}
 		// wide.bt:6 when(wants(2))
-		if w.wants(i, 2) {
+		if r.Heard('y') || !r.Heard('n') && w.wants(i, 2) {
 			if out&4 == 0 {
 				status = s.tickPursue3Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.wants(i, 2) {
+				if r.Heard('y') || !r.Heard('n') && w.wants(i, 2) {
 					out |= 4
 				}
 			}
@@ -5470,14 +10712,14 @@ func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now ti
 			out &^= 4
 		}
 		// wide.bt:7 when(wants(3))
-		if w.wants(i, 3) {
+		if r.Heard('y') || !r.Heard('n') && w.wants(i, 3) {
 			if out&8 == 0 {
 				status = s.tickPursue4Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.wants(i, 3) {
+				if r.Heard('y') || !r.Heard('n') && w.wants(i, 3) {
 					out |= 8
 				}
 			}
@@ -5485,14 +10727,14 @@ func (villagerProgram) Tick(r *bt.Run, s *villagerState, w *world, i int, now ti
 			out &^= 8
 		}
 		// wide.bt:8 when(wants(4))
-		if w.wants(i, 4) {
+		if r.Heard('y') || !r.Heard('n') && w.wants(i, 4) {
 			if out&16 == 0 {
 				status = s.tickPursue5Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.wants(i, 4) {
+				if r.Heard('y') || !r.Heard('n') && w.wants(i, 4) {
 					out |= 16
 				}
 			}
@@ -5524,29 +10766,33 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 	// wide.bt:4 @ pursue(0)
 	// wide.bt:14 Select
 	out := s.out2
-	if s.at < villagerSelect2 || s.at > villagerWork6 {
+	if out != 0 && (s.at < villagerSelect2 || s.at > villagerWork6) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
-		if w.knows(i, int(0)*sites+0) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(0)*sites+0) {
 			if out&1 == 0 {
 				// wide.bt:15 @ visit(goal*sites + 0)
 				// wide.bt:25 Select
 				out2 = s.out
-				if s.at < villagerSelect3 || s.at > villagerWork {
+				if out2 != 0 && (s.at < villagerSelect3 || s.at > villagerWork) {
 					out2 = 0
 				}
 				switch {
 				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
-					if w.blocked(i) {
+					if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 						if out2&1 == 0 {
 							// wide.bt:26 task(detour(site))
-							status = w.detour(i, int(0)*sites+0)
+							if r.Heard('t') {
+								status = r.HeardStatus()
+							} else {
+								status = w.detour(i, int(0)*sites+0)
+							}
 							if status == bt.Running {
 								s.at = villagerDetour
 							} else if status != bt.Success && status != bt.Failure {
@@ -5558,7 +10804,7 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 								break
 							}
 							s.at = 0
-							if w.blocked(i) {
+							if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 								out2 |= 1
 							}
 						}
@@ -5566,10 +10812,14 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 						out2 &^= 1
 					}
 					// wide.bt:27 when(far)
-					if w.far(i) {
+					if r.Heard('y') || !r.Heard('n') && w.far(i) {
 						if out2&2 == 0 {
 							// wide.bt:27 task(walk(site))
-							status = w.walk(i, int(0)*sites+0)
+							if r.Heard('t') {
+								status = r.HeardStatus()
+							} else {
+								status = w.walk(i, int(0)*sites+0)
+							}
 							if status == bt.Running {
 								s.at = villagerWalk
 							} else if status != bt.Success && status != bt.Failure {
@@ -5581,7 +10831,7 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 								break
 							}
 							s.at = 0
-							if w.far(i) {
+							if r.Heard('y') || !r.Heard('n') && w.far(i) {
 								out2 |= 2
 							}
 						}
@@ -5589,7 +10839,7 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 						out2 &^= 2
 					}
 					// wide.bt:28 when(tired)
-					if w.tired(i) {
+					if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 						// wide.bt:28 Sequence
 						status = bt.Success
 						if s.at != villagerBeforeWake {
@@ -5618,7 +10868,11 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 					}
 					if out2&4 == 0 {
 						// wide.bt:29 task(work(site))
-						status = w.work(i, int(0)*sites+0)
+						if r.Heard('t') {
+							status = r.HeardStatus()
+						} else {
+							status = w.work(i, int(0)*sites+0)
+						}
 						if status == bt.Running {
 							s.at = villagerWork
 						} else if status != bt.Success && status != bt.Failure {
@@ -5642,7 +10896,7 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(0)*sites+0) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(0)*sites+0) {
 					out |= 1
 				}
 			}
@@ -5650,14 +10904,14 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 			out &^= 1
 		}
 		// wide.bt:16 when(knows(goal*sites + 1))
-		if w.knows(i, int(0)*sites+1) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(0)*sites+1) {
 			if out&2 == 0 {
 				status = s.tickVisit2Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(0)*sites+1) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(0)*sites+1) {
 					out |= 2
 				}
 			}
@@ -5665,14 +10919,14 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 			out &^= 2
 		}
 		// wide.bt:17 when(knows(goal*sites + 2))
-		if w.knows(i, int(0)*sites+2) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(0)*sites+2) {
 			if out&4 == 0 {
 				status = s.tickVisit3Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(0)*sites+2) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(0)*sites+2) {
 					out |= 4
 				}
 			}
@@ -5680,14 +10934,14 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 			out &^= 4
 		}
 		// wide.bt:18 when(knows(goal*sites + 3))
-		if w.knows(i, int(0)*sites+3) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(0)*sites+3) {
 			if out&8 == 0 {
 				status = s.tickVisit4Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(0)*sites+3) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(0)*sites+3) {
 					out |= 8
 				}
 			}
@@ -5695,14 +10949,14 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 			out &^= 8
 		}
 		// wide.bt:19 when(knows(goal*sites + 4))
-		if w.knows(i, int(0)*sites+4) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(0)*sites+4) {
 			if out&16 == 0 {
 				status = s.tickVisit5Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(0)*sites+4) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(0)*sites+4) {
 					out |= 16
 				}
 			}
@@ -5732,29 +10986,33 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:5 @ pursue(1)
 	// wide.bt:14 Select
 	out := s.out2
-	if s.at < villagerSelect9 || s.at > villagerWork12 {
+	if out != 0 && (s.at < villagerSelect9 || s.at > villagerWork12) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
-		if w.knows(i, int(1)*sites+0) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(1)*sites+0) {
 			if out&1 == 0 {
 				// wide.bt:15 @ visit(goal*sites + 0)
 				// wide.bt:25 Select
 				out2 = s.out
-				if s.at < villagerSelect10 || s.at > villagerWork7 {
+				if out2 != 0 && (s.at < villagerSelect10 || s.at > villagerWork7) {
 					out2 = 0
 				}
 				switch {
 				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
-					if w.blocked(i) {
+					if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 						if out2&1 == 0 {
 							// wide.bt:26 task(detour(site))
-							status = w.detour(i, int(1)*sites+0)
+							if r.Heard('t') {
+								status = r.HeardStatus()
+							} else {
+								status = w.detour(i, int(1)*sites+0)
+							}
 							if status == bt.Running {
 								s.at = villagerDetour7
 							} else if status != bt.Success && status != bt.Failure {
@@ -5766,7 +11024,7 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 								break
 							}
 							s.at = 0
-							if w.blocked(i) {
+							if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 								out2 |= 1
 							}
 						}
@@ -5774,10 +11032,14 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 						out2 &^= 1
 					}
 					// wide.bt:27 when(far)
-					if w.far(i) {
+					if r.Heard('y') || !r.Heard('n') && w.far(i) {
 						if out2&2 == 0 {
 							// wide.bt:27 task(walk(site))
-							status = w.walk(i, int(1)*sites+0)
+							if r.Heard('t') {
+								status = r.HeardStatus()
+							} else {
+								status = w.walk(i, int(1)*sites+0)
+							}
 							if status == bt.Running {
 								s.at = villagerWalk7
 							} else if status != bt.Success && status != bt.Failure {
@@ -5789,7 +11051,7 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 								break
 							}
 							s.at = 0
-							if w.far(i) {
+							if r.Heard('y') || !r.Heard('n') && w.far(i) {
 								out2 |= 2
 							}
 						}
@@ -5797,7 +11059,7 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 						out2 &^= 2
 					}
 					// wide.bt:28 when(tired)
-					if w.tired(i) {
+					if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 						// wide.bt:28 Sequence
 						status = bt.Success
 						if s.at != villagerBeforeWake7 {
@@ -5826,7 +11088,11 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 					}
 					if out2&4 == 0 {
 						// wide.bt:29 task(work(site))
-						status = w.work(i, int(1)*sites+0)
+						if r.Heard('t') {
+							status = r.HeardStatus()
+						} else {
+							status = w.work(i, int(1)*sites+0)
+						}
 						if status == bt.Running {
 							s.at = villagerWork7
 						} else if status != bt.Success && status != bt.Failure {
@@ -5850,7 +11116,7 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(1)*sites+0) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(1)*sites+0) {
 					out |= 1
 				}
 			}
@@ -5858,14 +11124,14 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:16 when(knows(goal*sites + 1))
-		if w.knows(i, int(1)*sites+1) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(1)*sites+1) {
 			if out&2 == 0 {
 				status = s.tickVisit8Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(1)*sites+1) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(1)*sites+1) {
 					out |= 2
 				}
 			}
@@ -5873,14 +11139,14 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:17 when(knows(goal*sites + 2))
-		if w.knows(i, int(1)*sites+2) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(1)*sites+2) {
 			if out&4 == 0 {
 				status = s.tickVisit9Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(1)*sites+2) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(1)*sites+2) {
 					out |= 4
 				}
 			}
@@ -5888,14 +11154,14 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 			out &^= 4
 		}
 		// wide.bt:18 when(knows(goal*sites + 3))
-		if w.knows(i, int(1)*sites+3) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(1)*sites+3) {
 			if out&8 == 0 {
 				status = s.tickVisit10Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(1)*sites+3) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(1)*sites+3) {
 					out |= 8
 				}
 			}
@@ -5903,14 +11169,14 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 			out &^= 8
 		}
 		// wide.bt:19 when(knows(goal*sites + 4))
-		if w.knows(i, int(1)*sites+4) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(1)*sites+4) {
 			if out&16 == 0 {
 				status = s.tickVisit11Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(1)*sites+4) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(1)*sites+4) {
 					out |= 16
 				}
 			}
@@ -5940,29 +11206,33 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:6 @ pursue(2)
 	// wide.bt:14 Select
 	out := s.out2
-	if s.at < villagerSelect16 || s.at > villagerWork18 {
+	if out != 0 && (s.at < villagerSelect16 || s.at > villagerWork18) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
-		if w.knows(i, int(2)*sites+0) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(2)*sites+0) {
 			if out&1 == 0 {
 				// wide.bt:15 @ visit(goal*sites + 0)
 				// wide.bt:25 Select
 				out2 = s.out
-				if s.at < villagerSelect17 || s.at > villagerWork13 {
+				if out2 != 0 && (s.at < villagerSelect17 || s.at > villagerWork13) {
 					out2 = 0
 				}
 				switch {
 				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
-					if w.blocked(i) {
+					if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 						if out2&1 == 0 {
 							// wide.bt:26 task(detour(site))
-							status = w.detour(i, int(2)*sites+0)
+							if r.Heard('t') {
+								status = r.HeardStatus()
+							} else {
+								status = w.detour(i, int(2)*sites+0)
+							}
 							if status == bt.Running {
 								s.at = villagerDetour13
 							} else if status != bt.Success && status != bt.Failure {
@@ -5974,7 +11244,7 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 								break
 							}
 							s.at = 0
-							if w.blocked(i) {
+							if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 								out2 |= 1
 							}
 						}
@@ -5982,10 +11252,14 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 						out2 &^= 1
 					}
 					// wide.bt:27 when(far)
-					if w.far(i) {
+					if r.Heard('y') || !r.Heard('n') && w.far(i) {
 						if out2&2 == 0 {
 							// wide.bt:27 task(walk(site))
-							status = w.walk(i, int(2)*sites+0)
+							if r.Heard('t') {
+								status = r.HeardStatus()
+							} else {
+								status = w.walk(i, int(2)*sites+0)
+							}
 							if status == bt.Running {
 								s.at = villagerWalk13
 							} else if status != bt.Success && status != bt.Failure {
@@ -5997,7 +11271,7 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 								break
 							}
 							s.at = 0
-							if w.far(i) {
+							if r.Heard('y') || !r.Heard('n') && w.far(i) {
 								out2 |= 2
 							}
 						}
@@ -6005,7 +11279,7 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 						out2 &^= 2
 					}
 					// wide.bt:28 when(tired)
-					if w.tired(i) {
+					if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 						// wide.bt:28 Sequence
 						status = bt.Success
 						if s.at != villagerBeforeWake13 {
@@ -6034,7 +11308,11 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 					}
 					if out2&4 == 0 {
 						// wide.bt:29 task(work(site))
-						status = w.work(i, int(2)*sites+0)
+						if r.Heard('t') {
+							status = r.HeardStatus()
+						} else {
+							status = w.work(i, int(2)*sites+0)
+						}
 						if status == bt.Running {
 							s.at = villagerWork13
 						} else if status != bt.Success && status != bt.Failure {
@@ -6058,7 +11336,7 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(2)*sites+0) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(2)*sites+0) {
 					out |= 1
 				}
 			}
@@ -6066,14 +11344,14 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:16 when(knows(goal*sites + 1))
-		if w.knows(i, int(2)*sites+1) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(2)*sites+1) {
 			if out&2 == 0 {
 				status = s.tickVisit14Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(2)*sites+1) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(2)*sites+1) {
 					out |= 2
 				}
 			}
@@ -6081,14 +11359,14 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:17 when(knows(goal*sites + 2))
-		if w.knows(i, int(2)*sites+2) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(2)*sites+2) {
 			if out&4 == 0 {
 				status = s.tickVisit15Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(2)*sites+2) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(2)*sites+2) {
 					out |= 4
 				}
 			}
@@ -6096,14 +11374,14 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 			out &^= 4
 		}
 		// wide.bt:18 when(knows(goal*sites + 3))
-		if w.knows(i, int(2)*sites+3) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(2)*sites+3) {
 			if out&8 == 0 {
 				status = s.tickVisit16Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(2)*sites+3) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(2)*sites+3) {
 					out |= 8
 				}
 			}
@@ -6111,14 +11389,14 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 			out &^= 8
 		}
 		// wide.bt:19 when(knows(goal*sites + 4))
-		if w.knows(i, int(2)*sites+4) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(2)*sites+4) {
 			if out&16 == 0 {
 				status = s.tickVisit17Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(2)*sites+4) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(2)*sites+4) {
 					out |= 16
 				}
 			}
@@ -6148,29 +11426,33 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:7 @ pursue(3)
 	// wide.bt:14 Select
 	out := s.out2
-	if s.at < villagerSelect23 || s.at > villagerWork24 {
+	if out != 0 && (s.at < villagerSelect23 || s.at > villagerWork24) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
-		if w.knows(i, int(3)*sites+0) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(3)*sites+0) {
 			if out&1 == 0 {
 				// wide.bt:15 @ visit(goal*sites + 0)
 				// wide.bt:25 Select
 				out2 = s.out
-				if s.at < villagerSelect24 || s.at > villagerWork19 {
+				if out2 != 0 && (s.at < villagerSelect24 || s.at > villagerWork19) {
 					out2 = 0
 				}
 				switch {
 				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
-					if w.blocked(i) {
+					if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 						if out2&1 == 0 {
 							// wide.bt:26 task(detour(site))
-							status = w.detour(i, int(3)*sites+0)
+							if r.Heard('t') {
+								status = r.HeardStatus()
+							} else {
+								status = w.detour(i, int(3)*sites+0)
+							}
 							if status == bt.Running {
 								s.at = villagerDetour19
 							} else if status != bt.Success && status != bt.Failure {
@@ -6182,7 +11464,7 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 								break
 							}
 							s.at = 0
-							if w.blocked(i) {
+							if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 								out2 |= 1
 							}
 						}
@@ -6190,10 +11472,14 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 						out2 &^= 1
 					}
 					// wide.bt:27 when(far)
-					if w.far(i) {
+					if r.Heard('y') || !r.Heard('n') && w.far(i) {
 						if out2&2 == 0 {
 							// wide.bt:27 task(walk(site))
-							status = w.walk(i, int(3)*sites+0)
+							if r.Heard('t') {
+								status = r.HeardStatus()
+							} else {
+								status = w.walk(i, int(3)*sites+0)
+							}
 							if status == bt.Running {
 								s.at = villagerWalk19
 							} else if status != bt.Success && status != bt.Failure {
@@ -6205,7 +11491,7 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 								break
 							}
 							s.at = 0
-							if w.far(i) {
+							if r.Heard('y') || !r.Heard('n') && w.far(i) {
 								out2 |= 2
 							}
 						}
@@ -6213,7 +11499,7 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 						out2 &^= 2
 					}
 					// wide.bt:28 when(tired)
-					if w.tired(i) {
+					if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 						// wide.bt:28 Sequence
 						status = bt.Success
 						if s.at != villagerBeforeWake19 {
@@ -6242,7 +11528,11 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 					}
 					if out2&4 == 0 {
 						// wide.bt:29 task(work(site))
-						status = w.work(i, int(3)*sites+0)
+						if r.Heard('t') {
+							status = r.HeardStatus()
+						} else {
+							status = w.work(i, int(3)*sites+0)
+						}
 						if status == bt.Running {
 							s.at = villagerWork19
 						} else if status != bt.Success && status != bt.Failure {
@@ -6266,7 +11556,7 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(3)*sites+0) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(3)*sites+0) {
 					out |= 1
 				}
 			}
@@ -6274,14 +11564,14 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:16 when(knows(goal*sites + 1))
-		if w.knows(i, int(3)*sites+1) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(3)*sites+1) {
 			if out&2 == 0 {
 				status = s.tickVisit20Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(3)*sites+1) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(3)*sites+1) {
 					out |= 2
 				}
 			}
@@ -6289,14 +11579,14 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:17 when(knows(goal*sites + 2))
-		if w.knows(i, int(3)*sites+2) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(3)*sites+2) {
 			if out&4 == 0 {
 				status = s.tickVisit21Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(3)*sites+2) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(3)*sites+2) {
 					out |= 4
 				}
 			}
@@ -6304,14 +11594,14 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 			out &^= 4
 		}
 		// wide.bt:18 when(knows(goal*sites + 3))
-		if w.knows(i, int(3)*sites+3) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(3)*sites+3) {
 			if out&8 == 0 {
 				status = s.tickVisit22Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(3)*sites+3) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(3)*sites+3) {
 					out |= 8
 				}
 			}
@@ -6319,14 +11609,14 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 			out &^= 8
 		}
 		// wide.bt:19 when(knows(goal*sites + 4))
-		if w.knows(i, int(3)*sites+4) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(3)*sites+4) {
 			if out&16 == 0 {
 				status = s.tickVisit23Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(3)*sites+4) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(3)*sites+4) {
 					out |= 16
 				}
 			}
@@ -6356,29 +11646,33 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:8 @ pursue(4)
 	// wide.bt:14 Select
 	out := s.out2
-	if s.at < villagerSelect30 || s.at > villagerWork30 {
+	if out != 0 && (s.at < villagerSelect30 || s.at > villagerWork30) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
-		if w.knows(i, int(4)*sites+0) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(4)*sites+0) {
 			if out&1 == 0 {
 				// wide.bt:15 @ visit(goal*sites + 0)
 				// wide.bt:25 Select
 				out2 = s.out
-				if s.at < villagerSelect31 || s.at > villagerWork25 {
+				if out2 != 0 && (s.at < villagerSelect31 || s.at > villagerWork25) {
 					out2 = 0
 				}
 				switch {
 				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
-					if w.blocked(i) {
+					if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 						if out2&1 == 0 {
 							// wide.bt:26 task(detour(site))
-							status = w.detour(i, int(4)*sites+0)
+							if r.Heard('t') {
+								status = r.HeardStatus()
+							} else {
+								status = w.detour(i, int(4)*sites+0)
+							}
 							if status == bt.Running {
 								s.at = villagerDetour25
 							} else if status != bt.Success && status != bt.Failure {
@@ -6390,7 +11684,7 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 								break
 							}
 							s.at = 0
-							if w.blocked(i) {
+							if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 								out2 |= 1
 							}
 						}
@@ -6398,10 +11692,14 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 						out2 &^= 1
 					}
 					// wide.bt:27 when(far)
-					if w.far(i) {
+					if r.Heard('y') || !r.Heard('n') && w.far(i) {
 						if out2&2 == 0 {
 							// wide.bt:27 task(walk(site))
-							status = w.walk(i, int(4)*sites+0)
+							if r.Heard('t') {
+								status = r.HeardStatus()
+							} else {
+								status = w.walk(i, int(4)*sites+0)
+							}
 							if status == bt.Running {
 								s.at = villagerWalk25
 							} else if status != bt.Success && status != bt.Failure {
@@ -6413,7 +11711,7 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 								break
 							}
 							s.at = 0
-							if w.far(i) {
+							if r.Heard('y') || !r.Heard('n') && w.far(i) {
 								out2 |= 2
 							}
 						}
@@ -6421,7 +11719,7 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 						out2 &^= 2
 					}
 					// wide.bt:28 when(tired)
-					if w.tired(i) {
+					if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 						// wide.bt:28 Sequence
 						status = bt.Success
 						if s.at != villagerBeforeWake25 {
@@ -6450,7 +11748,11 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 					}
 					if out2&4 == 0 {
 						// wide.bt:29 task(work(site))
-						status = w.work(i, int(4)*sites+0)
+						if r.Heard('t') {
+							status = r.HeardStatus()
+						} else {
+							status = w.work(i, int(4)*sites+0)
+						}
 						if status == bt.Running {
 							s.at = villagerWork25
 						} else if status != bt.Success && status != bt.Failure {
@@ -6474,7 +11776,7 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(4)*sites+0) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(4)*sites+0) {
 					out |= 1
 				}
 			}
@@ -6482,14 +11784,14 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:16 when(knows(goal*sites + 1))
-		if w.knows(i, int(4)*sites+1) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(4)*sites+1) {
 			if out&2 == 0 {
 				status = s.tickVisit26Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(4)*sites+1) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(4)*sites+1) {
 					out |= 2
 				}
 			}
@@ -6497,14 +11799,14 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:17 when(knows(goal*sites + 2))
-		if w.knows(i, int(4)*sites+2) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(4)*sites+2) {
 			if out&4 == 0 {
 				status = s.tickVisit27Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(4)*sites+2) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(4)*sites+2) {
 					out |= 4
 				}
 			}
@@ -6512,14 +11814,14 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 			out &^= 4
 		}
 		// wide.bt:18 when(knows(goal*sites + 3))
-		if w.knows(i, int(4)*sites+3) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(4)*sites+3) {
 			if out&8 == 0 {
 				status = s.tickVisit28Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(4)*sites+3) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(4)*sites+3) {
 					out |= 8
 				}
 			}
@@ -6527,14 +11829,14 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 			out &^= 8
 		}
 		// wide.bt:19 when(knows(goal*sites + 4))
-		if w.knows(i, int(4)*sites+4) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(4)*sites+4) {
 			if out&16 == 0 {
 				status = s.tickVisit29Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(4)*sites+4) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(4)*sites+4) {
 					out |= 16
 				}
 			}
@@ -6564,29 +11866,33 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:9 @ pursue(5)
 	// wide.bt:14 Select
 	out := s.out2
-	if s.at < villagerSelect37 || s.at > villagerWork36 {
+	if out != 0 && (s.at < villagerSelect37 || s.at > villagerWork36) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:15 when(knows(goal*sites + 0))
-		if w.knows(i, int(5)*sites+0) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(5)*sites+0) {
 			if out&1 == 0 {
 				// wide.bt:15 @ visit(goal*sites + 0)
 				// wide.bt:25 Select
 				out2 = s.out
-				if s.at < villagerSelect38 || s.at > villagerWork31 {
+				if out2 != 0 && (s.at < villagerSelect38 || s.at > villagerWork31) {
 					out2 = 0
 				}
 				switch {
 				default: // each in turn, until one breaks
 					status = bt.Failure
 					// wide.bt:26 when(blocked)
-					if w.blocked(i) {
+					if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 						if out2&1 == 0 {
 							// wide.bt:26 task(detour(site))
-							status = w.detour(i, int(5)*sites+0)
+							if r.Heard('t') {
+								status = r.HeardStatus()
+							} else {
+								status = w.detour(i, int(5)*sites+0)
+							}
 							if status == bt.Running {
 								s.at = villagerDetour31
 							} else if status != bt.Success && status != bt.Failure {
@@ -6598,7 +11904,7 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 								break
 							}
 							s.at = 0
-							if w.blocked(i) {
+							if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 								out2 |= 1
 							}
 						}
@@ -6606,10 +11912,14 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 						out2 &^= 1
 					}
 					// wide.bt:27 when(far)
-					if w.far(i) {
+					if r.Heard('y') || !r.Heard('n') && w.far(i) {
 						if out2&2 == 0 {
 							// wide.bt:27 task(walk(site))
-							status = w.walk(i, int(5)*sites+0)
+							if r.Heard('t') {
+								status = r.HeardStatus()
+							} else {
+								status = w.walk(i, int(5)*sites+0)
+							}
 							if status == bt.Running {
 								s.at = villagerWalk31
 							} else if status != bt.Success && status != bt.Failure {
@@ -6621,7 +11931,7 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 								break
 							}
 							s.at = 0
-							if w.far(i) {
+							if r.Heard('y') || !r.Heard('n') && w.far(i) {
 								out2 |= 2
 							}
 						}
@@ -6629,7 +11939,7 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 						out2 &^= 2
 					}
 					// wide.bt:28 when(tired)
-					if w.tired(i) {
+					if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 						// wide.bt:28 Sequence
 						status = bt.Success
 						if s.at != villagerBeforeWake31 {
@@ -6658,7 +11968,11 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 					}
 					if out2&4 == 0 {
 						// wide.bt:29 task(work(site))
-						status = w.work(i, int(5)*sites+0)
+						if r.Heard('t') {
+							status = r.HeardStatus()
+						} else {
+							status = w.work(i, int(5)*sites+0)
+						}
 						if status == bt.Running {
 							s.at = villagerWork31
 						} else if status != bt.Success && status != bt.Failure {
@@ -6682,7 +11996,7 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(5)*sites+0) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(5)*sites+0) {
 					out |= 1
 				}
 			}
@@ -6690,14 +12004,14 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:16 when(knows(goal*sites + 1))
-		if w.knows(i, int(5)*sites+1) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(5)*sites+1) {
 			if out&2 == 0 {
 				status = s.tickVisit32Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(5)*sites+1) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(5)*sites+1) {
 					out |= 2
 				}
 			}
@@ -6705,14 +12019,14 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:17 when(knows(goal*sites + 2))
-		if w.knows(i, int(5)*sites+2) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(5)*sites+2) {
 			if out&4 == 0 {
 				status = s.tickVisit33Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(5)*sites+2) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(5)*sites+2) {
 					out |= 4
 				}
 			}
@@ -6720,14 +12034,14 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 			out &^= 4
 		}
 		// wide.bt:18 when(knows(goal*sites + 3))
-		if w.knows(i, int(5)*sites+3) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(5)*sites+3) {
 			if out&8 == 0 {
 				status = s.tickVisit34Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(5)*sites+3) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(5)*sites+3) {
 					out |= 8
 				}
 			}
@@ -6735,14 +12049,14 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 			out &^= 8
 		}
 		// wide.bt:19 when(knows(goal*sites + 4))
-		if w.knows(i, int(5)*sites+4) {
+		if r.Heard('y') || !r.Heard('n') && w.knows(i, int(5)*sites+4) {
 			if out&16 == 0 {
 				status = s.tickVisit35Counting(r, w, i, now)
 				if status != bt.Failure {
 					break
 				}
 				s.at = 0
-				if w.knows(i, int(5)*sites+4) {
+				if r.Heard('y') || !r.Heard('n') && w.knows(i, int(5)*sites+4) {
 					out |= 16
 				}
 			}
@@ -6771,17 +12085,21 @@ func (s *villagerState) tickVisit2Counting(r *bt.Run, w *world, i int, now time.
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect4 || s.at > villagerWork2 {
+	if out != 0 && (s.at < villagerSelect4 || s.at > villagerWork2) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(0)*sites+1)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(0)*sites+1)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour2
 				} else if status != bt.Success && status != bt.Failure {
@@ -6793,7 +12111,7 @@ func (s *villagerState) tickVisit2Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -6801,10 +12119,14 @@ func (s *villagerState) tickVisit2Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(0)*sites+1)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(0)*sites+1)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk2
 				} else if status != bt.Success && status != bt.Failure {
@@ -6816,7 +12138,7 @@ func (s *villagerState) tickVisit2Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -6824,7 +12146,7 @@ func (s *villagerState) tickVisit2Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake2 {
@@ -6853,7 +12175,11 @@ func (s *villagerState) tickVisit2Counting(r *bt.Run, w *world, i int, now time.
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(0)*sites+1)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(0)*sites+1)
+			}
 			if status == bt.Running {
 				s.at = villagerWork2
 			} else if status != bt.Success && status != bt.Failure {
@@ -6881,17 +12207,21 @@ func (s *villagerState) tickVisit3Counting(r *bt.Run, w *world, i int, now time.
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect5 || s.at > villagerWork3 {
+	if out != 0 && (s.at < villagerSelect5 || s.at > villagerWork3) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(0)*sites+2)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(0)*sites+2)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour3
 				} else if status != bt.Success && status != bt.Failure {
@@ -6903,7 +12233,7 @@ func (s *villagerState) tickVisit3Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -6911,10 +12241,14 @@ func (s *villagerState) tickVisit3Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(0)*sites+2)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(0)*sites+2)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk3
 				} else if status != bt.Success && status != bt.Failure {
@@ -6926,7 +12260,7 @@ func (s *villagerState) tickVisit3Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -6934,7 +12268,7 @@ func (s *villagerState) tickVisit3Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake3 {
@@ -6963,7 +12297,11 @@ func (s *villagerState) tickVisit3Counting(r *bt.Run, w *world, i int, now time.
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(0)*sites+2)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(0)*sites+2)
+			}
 			if status == bt.Running {
 				s.at = villagerWork3
 			} else if status != bt.Success && status != bt.Failure {
@@ -6991,17 +12329,21 @@ func (s *villagerState) tickVisit4Counting(r *bt.Run, w *world, i int, now time.
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect6 || s.at > villagerWork4 {
+	if out != 0 && (s.at < villagerSelect6 || s.at > villagerWork4) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(0)*sites+3)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(0)*sites+3)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour4
 				} else if status != bt.Success && status != bt.Failure {
@@ -7013,7 +12355,7 @@ func (s *villagerState) tickVisit4Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -7021,10 +12363,14 @@ func (s *villagerState) tickVisit4Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(0)*sites+3)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(0)*sites+3)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk4
 				} else if status != bt.Success && status != bt.Failure {
@@ -7036,7 +12382,7 @@ func (s *villagerState) tickVisit4Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -7044,7 +12390,7 @@ func (s *villagerState) tickVisit4Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake4 {
@@ -7073,7 +12419,11 @@ func (s *villagerState) tickVisit4Counting(r *bt.Run, w *world, i int, now time.
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(0)*sites+3)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(0)*sites+3)
+			}
 			if status == bt.Running {
 				s.at = villagerWork4
 			} else if status != bt.Success && status != bt.Failure {
@@ -7101,17 +12451,21 @@ func (s *villagerState) tickVisit5Counting(r *bt.Run, w *world, i int, now time.
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect7 || s.at > villagerWork5 {
+	if out != 0 && (s.at < villagerSelect7 || s.at > villagerWork5) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(0)*sites+4)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(0)*sites+4)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour5
 				} else if status != bt.Success && status != bt.Failure {
@@ -7123,7 +12477,7 @@ func (s *villagerState) tickVisit5Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -7131,10 +12485,14 @@ func (s *villagerState) tickVisit5Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(0)*sites+4)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(0)*sites+4)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk5
 				} else if status != bt.Success && status != bt.Failure {
@@ -7146,7 +12504,7 @@ func (s *villagerState) tickVisit5Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -7154,7 +12512,7 @@ func (s *villagerState) tickVisit5Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake5 {
@@ -7183,7 +12541,11 @@ func (s *villagerState) tickVisit5Counting(r *bt.Run, w *world, i int, now time.
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(0)*sites+4)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(0)*sites+4)
+			}
 			if status == bt.Running {
 				s.at = villagerWork5
 			} else if status != bt.Success && status != bt.Failure {
@@ -7211,17 +12573,21 @@ func (s *villagerState) tickVisit6Counting(r *bt.Run, w *world, i int, now time.
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect8 || s.at > villagerWork6 {
+	if out != 0 && (s.at < villagerSelect8 || s.at > villagerWork6) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(0)*sites+5)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(0)*sites+5)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour6
 				} else if status != bt.Success && status != bt.Failure {
@@ -7233,7 +12599,7 @@ func (s *villagerState) tickVisit6Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -7241,10 +12607,14 @@ func (s *villagerState) tickVisit6Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(0)*sites+5)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(0)*sites+5)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk6
 				} else if status != bt.Success && status != bt.Failure {
@@ -7256,7 +12626,7 @@ func (s *villagerState) tickVisit6Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -7264,7 +12634,7 @@ func (s *villagerState) tickVisit6Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake6 {
@@ -7293,7 +12663,11 @@ func (s *villagerState) tickVisit6Counting(r *bt.Run, w *world, i int, now time.
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(0)*sites+5)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(0)*sites+5)
+			}
 			if status == bt.Running {
 				s.at = villagerWork6
 			} else if status != bt.Success && status != bt.Failure {
@@ -7321,17 +12695,21 @@ func (s *villagerState) tickVisit8Counting(r *bt.Run, w *world, i int, now time.
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect11 || s.at > villagerWork8 {
+	if out != 0 && (s.at < villagerSelect11 || s.at > villagerWork8) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(1)*sites+1)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(1)*sites+1)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour8
 				} else if status != bt.Success && status != bt.Failure {
@@ -7343,7 +12721,7 @@ func (s *villagerState) tickVisit8Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -7351,10 +12729,14 @@ func (s *villagerState) tickVisit8Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(1)*sites+1)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(1)*sites+1)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk8
 				} else if status != bt.Success && status != bt.Failure {
@@ -7366,7 +12748,7 @@ func (s *villagerState) tickVisit8Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -7374,7 +12756,7 @@ func (s *villagerState) tickVisit8Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake8 {
@@ -7403,7 +12785,11 @@ func (s *villagerState) tickVisit8Counting(r *bt.Run, w *world, i int, now time.
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(1)*sites+1)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(1)*sites+1)
+			}
 			if status == bt.Running {
 				s.at = villagerWork8
 			} else if status != bt.Success && status != bt.Failure {
@@ -7431,17 +12817,21 @@ func (s *villagerState) tickVisit9Counting(r *bt.Run, w *world, i int, now time.
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect12 || s.at > villagerWork9 {
+	if out != 0 && (s.at < villagerSelect12 || s.at > villagerWork9) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(1)*sites+2)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(1)*sites+2)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour9
 				} else if status != bt.Success && status != bt.Failure {
@@ -7453,7 +12843,7 @@ func (s *villagerState) tickVisit9Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -7461,10 +12851,14 @@ func (s *villagerState) tickVisit9Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(1)*sites+2)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(1)*sites+2)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk9
 				} else if status != bt.Success && status != bt.Failure {
@@ -7476,7 +12870,7 @@ func (s *villagerState) tickVisit9Counting(r *bt.Run, w *world, i int, now time.
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -7484,7 +12878,7 @@ func (s *villagerState) tickVisit9Counting(r *bt.Run, w *world, i int, now time.
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake9 {
@@ -7513,7 +12907,11 @@ func (s *villagerState) tickVisit9Counting(r *bt.Run, w *world, i int, now time.
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(1)*sites+2)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(1)*sites+2)
+			}
 			if status == bt.Running {
 				s.at = villagerWork9
 			} else if status != bt.Success && status != bt.Failure {
@@ -7541,17 +12939,21 @@ func (s *villagerState) tickVisit10Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect13 || s.at > villagerWork10 {
+	if out != 0 && (s.at < villagerSelect13 || s.at > villagerWork10) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(1)*sites+3)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(1)*sites+3)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour10
 				} else if status != bt.Success && status != bt.Failure {
@@ -7563,7 +12965,7 @@ func (s *villagerState) tickVisit10Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -7571,10 +12973,14 @@ func (s *villagerState) tickVisit10Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(1)*sites+3)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(1)*sites+3)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk10
 				} else if status != bt.Success && status != bt.Failure {
@@ -7586,7 +12992,7 @@ func (s *villagerState) tickVisit10Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -7594,7 +13000,7 @@ func (s *villagerState) tickVisit10Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake10 {
@@ -7623,7 +13029,11 @@ func (s *villagerState) tickVisit10Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(1)*sites+3)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(1)*sites+3)
+			}
 			if status == bt.Running {
 				s.at = villagerWork10
 			} else if status != bt.Success && status != bt.Failure {
@@ -7651,17 +13061,21 @@ func (s *villagerState) tickVisit11Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect14 || s.at > villagerWork11 {
+	if out != 0 && (s.at < villagerSelect14 || s.at > villagerWork11) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(1)*sites+4)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(1)*sites+4)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour11
 				} else if status != bt.Success && status != bt.Failure {
@@ -7673,7 +13087,7 @@ func (s *villagerState) tickVisit11Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -7681,10 +13095,14 @@ func (s *villagerState) tickVisit11Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(1)*sites+4)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(1)*sites+4)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk11
 				} else if status != bt.Success && status != bt.Failure {
@@ -7696,7 +13114,7 @@ func (s *villagerState) tickVisit11Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -7704,7 +13122,7 @@ func (s *villagerState) tickVisit11Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake11 {
@@ -7733,7 +13151,11 @@ func (s *villagerState) tickVisit11Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(1)*sites+4)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(1)*sites+4)
+			}
 			if status == bt.Running {
 				s.at = villagerWork11
 			} else if status != bt.Success && status != bt.Failure {
@@ -7761,17 +13183,21 @@ func (s *villagerState) tickVisit12Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect15 || s.at > villagerWork12 {
+	if out != 0 && (s.at < villagerSelect15 || s.at > villagerWork12) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(1)*sites+5)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(1)*sites+5)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour12
 				} else if status != bt.Success && status != bt.Failure {
@@ -7783,7 +13209,7 @@ func (s *villagerState) tickVisit12Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -7791,10 +13217,14 @@ func (s *villagerState) tickVisit12Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(1)*sites+5)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(1)*sites+5)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk12
 				} else if status != bt.Success && status != bt.Failure {
@@ -7806,7 +13236,7 @@ func (s *villagerState) tickVisit12Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -7814,7 +13244,7 @@ func (s *villagerState) tickVisit12Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake12 {
@@ -7843,7 +13273,11 @@ func (s *villagerState) tickVisit12Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(1)*sites+5)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(1)*sites+5)
+			}
 			if status == bt.Running {
 				s.at = villagerWork12
 			} else if status != bt.Success && status != bt.Failure {
@@ -7871,17 +13305,21 @@ func (s *villagerState) tickVisit14Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect18 || s.at > villagerWork14 {
+	if out != 0 && (s.at < villagerSelect18 || s.at > villagerWork14) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(2)*sites+1)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(2)*sites+1)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour14
 				} else if status != bt.Success && status != bt.Failure {
@@ -7893,7 +13331,7 @@ func (s *villagerState) tickVisit14Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -7901,10 +13339,14 @@ func (s *villagerState) tickVisit14Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(2)*sites+1)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(2)*sites+1)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk14
 				} else if status != bt.Success && status != bt.Failure {
@@ -7916,7 +13358,7 @@ func (s *villagerState) tickVisit14Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -7924,7 +13366,7 @@ func (s *villagerState) tickVisit14Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake14 {
@@ -7953,7 +13395,11 @@ func (s *villagerState) tickVisit14Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(2)*sites+1)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(2)*sites+1)
+			}
 			if status == bt.Running {
 				s.at = villagerWork14
 			} else if status != bt.Success && status != bt.Failure {
@@ -7981,17 +13427,21 @@ func (s *villagerState) tickVisit15Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect19 || s.at > villagerWork15 {
+	if out != 0 && (s.at < villagerSelect19 || s.at > villagerWork15) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(2)*sites+2)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(2)*sites+2)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour15
 				} else if status != bt.Success && status != bt.Failure {
@@ -8003,7 +13453,7 @@ func (s *villagerState) tickVisit15Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -8011,10 +13461,14 @@ func (s *villagerState) tickVisit15Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(2)*sites+2)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(2)*sites+2)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk15
 				} else if status != bt.Success && status != bt.Failure {
@@ -8026,7 +13480,7 @@ func (s *villagerState) tickVisit15Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -8034,7 +13488,7 @@ func (s *villagerState) tickVisit15Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake15 {
@@ -8063,7 +13517,11 @@ func (s *villagerState) tickVisit15Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(2)*sites+2)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(2)*sites+2)
+			}
 			if status == bt.Running {
 				s.at = villagerWork15
 			} else if status != bt.Success && status != bt.Failure {
@@ -8091,17 +13549,21 @@ func (s *villagerState) tickVisit16Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect20 || s.at > villagerWork16 {
+	if out != 0 && (s.at < villagerSelect20 || s.at > villagerWork16) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(2)*sites+3)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(2)*sites+3)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour16
 				} else if status != bt.Success && status != bt.Failure {
@@ -8113,7 +13575,7 @@ func (s *villagerState) tickVisit16Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -8121,10 +13583,14 @@ func (s *villagerState) tickVisit16Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(2)*sites+3)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(2)*sites+3)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk16
 				} else if status != bt.Success && status != bt.Failure {
@@ -8136,7 +13602,7 @@ func (s *villagerState) tickVisit16Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -8144,7 +13610,7 @@ func (s *villagerState) tickVisit16Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake16 {
@@ -8173,7 +13639,11 @@ func (s *villagerState) tickVisit16Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(2)*sites+3)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(2)*sites+3)
+			}
 			if status == bt.Running {
 				s.at = villagerWork16
 			} else if status != bt.Success && status != bt.Failure {
@@ -8201,17 +13671,21 @@ func (s *villagerState) tickVisit17Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect21 || s.at > villagerWork17 {
+	if out != 0 && (s.at < villagerSelect21 || s.at > villagerWork17) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(2)*sites+4)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(2)*sites+4)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour17
 				} else if status != bt.Success && status != bt.Failure {
@@ -8223,7 +13697,7 @@ func (s *villagerState) tickVisit17Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -8231,10 +13705,14 @@ func (s *villagerState) tickVisit17Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(2)*sites+4)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(2)*sites+4)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk17
 				} else if status != bt.Success && status != bt.Failure {
@@ -8246,7 +13724,7 @@ func (s *villagerState) tickVisit17Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -8254,7 +13732,7 @@ func (s *villagerState) tickVisit17Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake17 {
@@ -8283,7 +13761,11 @@ func (s *villagerState) tickVisit17Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(2)*sites+4)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(2)*sites+4)
+			}
 			if status == bt.Running {
 				s.at = villagerWork17
 			} else if status != bt.Success && status != bt.Failure {
@@ -8311,17 +13793,21 @@ func (s *villagerState) tickVisit18Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect22 || s.at > villagerWork18 {
+	if out != 0 && (s.at < villagerSelect22 || s.at > villagerWork18) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(2)*sites+5)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(2)*sites+5)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour18
 				} else if status != bt.Success && status != bt.Failure {
@@ -8333,7 +13819,7 @@ func (s *villagerState) tickVisit18Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -8341,10 +13827,14 @@ func (s *villagerState) tickVisit18Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(2)*sites+5)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(2)*sites+5)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk18
 				} else if status != bt.Success && status != bt.Failure {
@@ -8356,7 +13846,7 @@ func (s *villagerState) tickVisit18Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -8364,7 +13854,7 @@ func (s *villagerState) tickVisit18Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake18 {
@@ -8393,7 +13883,11 @@ func (s *villagerState) tickVisit18Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(2)*sites+5)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(2)*sites+5)
+			}
 			if status == bt.Running {
 				s.at = villagerWork18
 			} else if status != bt.Success && status != bt.Failure {
@@ -8421,17 +13915,21 @@ func (s *villagerState) tickVisit20Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect25 || s.at > villagerWork20 {
+	if out != 0 && (s.at < villagerSelect25 || s.at > villagerWork20) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(3)*sites+1)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(3)*sites+1)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour20
 				} else if status != bt.Success && status != bt.Failure {
@@ -8443,7 +13941,7 @@ func (s *villagerState) tickVisit20Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -8451,10 +13949,14 @@ func (s *villagerState) tickVisit20Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(3)*sites+1)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(3)*sites+1)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk20
 				} else if status != bt.Success && status != bt.Failure {
@@ -8466,7 +13968,7 @@ func (s *villagerState) tickVisit20Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -8474,7 +13976,7 @@ func (s *villagerState) tickVisit20Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake20 {
@@ -8503,7 +14005,11 @@ func (s *villagerState) tickVisit20Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(3)*sites+1)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(3)*sites+1)
+			}
 			if status == bt.Running {
 				s.at = villagerWork20
 			} else if status != bt.Success && status != bt.Failure {
@@ -8531,17 +14037,21 @@ func (s *villagerState) tickVisit21Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect26 || s.at > villagerWork21 {
+	if out != 0 && (s.at < villagerSelect26 || s.at > villagerWork21) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(3)*sites+2)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(3)*sites+2)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour21
 				} else if status != bt.Success && status != bt.Failure {
@@ -8553,7 +14063,7 @@ func (s *villagerState) tickVisit21Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -8561,10 +14071,14 @@ func (s *villagerState) tickVisit21Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(3)*sites+2)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(3)*sites+2)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk21
 				} else if status != bt.Success && status != bt.Failure {
@@ -8576,7 +14090,7 @@ func (s *villagerState) tickVisit21Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -8584,7 +14098,7 @@ func (s *villagerState) tickVisit21Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake21 {
@@ -8613,7 +14127,11 @@ func (s *villagerState) tickVisit21Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(3)*sites+2)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(3)*sites+2)
+			}
 			if status == bt.Running {
 				s.at = villagerWork21
 			} else if status != bt.Success && status != bt.Failure {
@@ -8641,17 +14159,21 @@ func (s *villagerState) tickVisit22Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect27 || s.at > villagerWork22 {
+	if out != 0 && (s.at < villagerSelect27 || s.at > villagerWork22) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(3)*sites+3)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(3)*sites+3)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour22
 				} else if status != bt.Success && status != bt.Failure {
@@ -8663,7 +14185,7 @@ func (s *villagerState) tickVisit22Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -8671,10 +14193,14 @@ func (s *villagerState) tickVisit22Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(3)*sites+3)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(3)*sites+3)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk22
 				} else if status != bt.Success && status != bt.Failure {
@@ -8686,7 +14212,7 @@ func (s *villagerState) tickVisit22Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -8694,7 +14220,7 @@ func (s *villagerState) tickVisit22Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake22 {
@@ -8723,7 +14249,11 @@ func (s *villagerState) tickVisit22Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(3)*sites+3)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(3)*sites+3)
+			}
 			if status == bt.Running {
 				s.at = villagerWork22
 			} else if status != bt.Success && status != bt.Failure {
@@ -8751,17 +14281,21 @@ func (s *villagerState) tickVisit23Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect28 || s.at > villagerWork23 {
+	if out != 0 && (s.at < villagerSelect28 || s.at > villagerWork23) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(3)*sites+4)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(3)*sites+4)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour23
 				} else if status != bt.Success && status != bt.Failure {
@@ -8773,7 +14307,7 @@ func (s *villagerState) tickVisit23Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -8781,10 +14315,14 @@ func (s *villagerState) tickVisit23Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(3)*sites+4)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(3)*sites+4)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk23
 				} else if status != bt.Success && status != bt.Failure {
@@ -8796,7 +14334,7 @@ func (s *villagerState) tickVisit23Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -8804,7 +14342,7 @@ func (s *villagerState) tickVisit23Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake23 {
@@ -8833,7 +14371,11 @@ func (s *villagerState) tickVisit23Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(3)*sites+4)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(3)*sites+4)
+			}
 			if status == bt.Running {
 				s.at = villagerWork23
 			} else if status != bt.Success && status != bt.Failure {
@@ -8861,17 +14403,21 @@ func (s *villagerState) tickVisit24Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect29 || s.at > villagerWork24 {
+	if out != 0 && (s.at < villagerSelect29 || s.at > villagerWork24) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(3)*sites+5)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(3)*sites+5)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour24
 				} else if status != bt.Success && status != bt.Failure {
@@ -8883,7 +14429,7 @@ func (s *villagerState) tickVisit24Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -8891,10 +14437,14 @@ func (s *villagerState) tickVisit24Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(3)*sites+5)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(3)*sites+5)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk24
 				} else if status != bt.Success && status != bt.Failure {
@@ -8906,7 +14456,7 @@ func (s *villagerState) tickVisit24Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -8914,7 +14464,7 @@ func (s *villagerState) tickVisit24Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake24 {
@@ -8943,7 +14493,11 @@ func (s *villagerState) tickVisit24Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(3)*sites+5)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(3)*sites+5)
+			}
 			if status == bt.Running {
 				s.at = villagerWork24
 			} else if status != bt.Success && status != bt.Failure {
@@ -8971,17 +14525,21 @@ func (s *villagerState) tickVisit26Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect32 || s.at > villagerWork26 {
+	if out != 0 && (s.at < villagerSelect32 || s.at > villagerWork26) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(4)*sites+1)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(4)*sites+1)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour26
 				} else if status != bt.Success && status != bt.Failure {
@@ -8993,7 +14551,7 @@ func (s *villagerState) tickVisit26Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -9001,10 +14559,14 @@ func (s *villagerState) tickVisit26Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(4)*sites+1)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(4)*sites+1)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk26
 				} else if status != bt.Success && status != bt.Failure {
@@ -9016,7 +14578,7 @@ func (s *villagerState) tickVisit26Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -9024,7 +14586,7 @@ func (s *villagerState) tickVisit26Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake26 {
@@ -9053,7 +14615,11 @@ func (s *villagerState) tickVisit26Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(4)*sites+1)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(4)*sites+1)
+			}
 			if status == bt.Running {
 				s.at = villagerWork26
 			} else if status != bt.Success && status != bt.Failure {
@@ -9081,17 +14647,21 @@ func (s *villagerState) tickVisit27Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect33 || s.at > villagerWork27 {
+	if out != 0 && (s.at < villagerSelect33 || s.at > villagerWork27) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(4)*sites+2)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(4)*sites+2)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour27
 				} else if status != bt.Success && status != bt.Failure {
@@ -9103,7 +14673,7 @@ func (s *villagerState) tickVisit27Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -9111,10 +14681,14 @@ func (s *villagerState) tickVisit27Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(4)*sites+2)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(4)*sites+2)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk27
 				} else if status != bt.Success && status != bt.Failure {
@@ -9126,7 +14700,7 @@ func (s *villagerState) tickVisit27Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -9134,7 +14708,7 @@ func (s *villagerState) tickVisit27Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake27 {
@@ -9163,7 +14737,11 @@ func (s *villagerState) tickVisit27Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(4)*sites+2)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(4)*sites+2)
+			}
 			if status == bt.Running {
 				s.at = villagerWork27
 			} else if status != bt.Success && status != bt.Failure {
@@ -9191,17 +14769,21 @@ func (s *villagerState) tickVisit28Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect34 || s.at > villagerWork28 {
+	if out != 0 && (s.at < villagerSelect34 || s.at > villagerWork28) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(4)*sites+3)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(4)*sites+3)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour28
 				} else if status != bt.Success && status != bt.Failure {
@@ -9213,7 +14795,7 @@ func (s *villagerState) tickVisit28Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -9221,10 +14803,14 @@ func (s *villagerState) tickVisit28Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(4)*sites+3)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(4)*sites+3)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk28
 				} else if status != bt.Success && status != bt.Failure {
@@ -9236,7 +14822,7 @@ func (s *villagerState) tickVisit28Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -9244,7 +14830,7 @@ func (s *villagerState) tickVisit28Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake28 {
@@ -9273,7 +14859,11 @@ func (s *villagerState) tickVisit28Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(4)*sites+3)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(4)*sites+3)
+			}
 			if status == bt.Running {
 				s.at = villagerWork28
 			} else if status != bt.Success && status != bt.Failure {
@@ -9301,17 +14891,21 @@ func (s *villagerState) tickVisit29Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect35 || s.at > villagerWork29 {
+	if out != 0 && (s.at < villagerSelect35 || s.at > villagerWork29) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(4)*sites+4)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(4)*sites+4)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour29
 				} else if status != bt.Success && status != bt.Failure {
@@ -9323,7 +14917,7 @@ func (s *villagerState) tickVisit29Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -9331,10 +14925,14 @@ func (s *villagerState) tickVisit29Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(4)*sites+4)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(4)*sites+4)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk29
 				} else if status != bt.Success && status != bt.Failure {
@@ -9346,7 +14944,7 @@ func (s *villagerState) tickVisit29Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -9354,7 +14952,7 @@ func (s *villagerState) tickVisit29Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake29 {
@@ -9383,7 +14981,11 @@ func (s *villagerState) tickVisit29Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(4)*sites+4)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(4)*sites+4)
+			}
 			if status == bt.Running {
 				s.at = villagerWork29
 			} else if status != bt.Success && status != bt.Failure {
@@ -9411,17 +15013,21 @@ func (s *villagerState) tickVisit30Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect36 || s.at > villagerWork30 {
+	if out != 0 && (s.at < villagerSelect36 || s.at > villagerWork30) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(4)*sites+5)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(4)*sites+5)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour30
 				} else if status != bt.Success && status != bt.Failure {
@@ -9433,7 +15039,7 @@ func (s *villagerState) tickVisit30Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -9441,10 +15047,14 @@ func (s *villagerState) tickVisit30Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(4)*sites+5)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(4)*sites+5)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk30
 				} else if status != bt.Success && status != bt.Failure {
@@ -9456,7 +15066,7 @@ func (s *villagerState) tickVisit30Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -9464,7 +15074,7 @@ func (s *villagerState) tickVisit30Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake30 {
@@ -9493,7 +15103,11 @@ func (s *villagerState) tickVisit30Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(4)*sites+5)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(4)*sites+5)
+			}
 			if status == bt.Running {
 				s.at = villagerWork30
 			} else if status != bt.Success && status != bt.Failure {
@@ -9521,17 +15135,21 @@ func (s *villagerState) tickVisit32Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:16 @ visit(goal*sites + 1)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect39 || s.at > villagerWork32 {
+	if out != 0 && (s.at < villagerSelect39 || s.at > villagerWork32) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(5)*sites+1)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(5)*sites+1)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour32
 				} else if status != bt.Success && status != bt.Failure {
@@ -9543,7 +15161,7 @@ func (s *villagerState) tickVisit32Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -9551,10 +15169,14 @@ func (s *villagerState) tickVisit32Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(5)*sites+1)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(5)*sites+1)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk32
 				} else if status != bt.Success && status != bt.Failure {
@@ -9566,7 +15188,7 @@ func (s *villagerState) tickVisit32Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -9574,7 +15196,7 @@ func (s *villagerState) tickVisit32Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake32 {
@@ -9603,7 +15225,11 @@ func (s *villagerState) tickVisit32Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(5)*sites+1)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(5)*sites+1)
+			}
 			if status == bt.Running {
 				s.at = villagerWork32
 			} else if status != bt.Success && status != bt.Failure {
@@ -9631,17 +15257,21 @@ func (s *villagerState) tickVisit33Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:17 @ visit(goal*sites + 2)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect40 || s.at > villagerWork33 {
+	if out != 0 && (s.at < villagerSelect40 || s.at > villagerWork33) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(5)*sites+2)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(5)*sites+2)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour33
 				} else if status != bt.Success && status != bt.Failure {
@@ -9653,7 +15283,7 @@ func (s *villagerState) tickVisit33Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -9661,10 +15291,14 @@ func (s *villagerState) tickVisit33Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(5)*sites+2)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(5)*sites+2)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk33
 				} else if status != bt.Success && status != bt.Failure {
@@ -9676,7 +15310,7 @@ func (s *villagerState) tickVisit33Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -9684,7 +15318,7 @@ func (s *villagerState) tickVisit33Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake33 {
@@ -9713,7 +15347,11 @@ func (s *villagerState) tickVisit33Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(5)*sites+2)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(5)*sites+2)
+			}
 			if status == bt.Running {
 				s.at = villagerWork33
 			} else if status != bt.Success && status != bt.Failure {
@@ -9741,17 +15379,21 @@ func (s *villagerState) tickVisit34Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:18 @ visit(goal*sites + 3)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect41 || s.at > villagerWork34 {
+	if out != 0 && (s.at < villagerSelect41 || s.at > villagerWork34) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(5)*sites+3)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(5)*sites+3)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour34
 				} else if status != bt.Success && status != bt.Failure {
@@ -9763,7 +15405,7 @@ func (s *villagerState) tickVisit34Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -9771,10 +15413,14 @@ func (s *villagerState) tickVisit34Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(5)*sites+3)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(5)*sites+3)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk34
 				} else if status != bt.Success && status != bt.Failure {
@@ -9786,7 +15432,7 @@ func (s *villagerState) tickVisit34Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -9794,7 +15440,7 @@ func (s *villagerState) tickVisit34Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake34 {
@@ -9823,7 +15469,11 @@ func (s *villagerState) tickVisit34Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(5)*sites+3)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(5)*sites+3)
+			}
 			if status == bt.Running {
 				s.at = villagerWork34
 			} else if status != bt.Success && status != bt.Failure {
@@ -9851,17 +15501,21 @@ func (s *villagerState) tickVisit35Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:19 @ visit(goal*sites + 4)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect42 || s.at > villagerWork35 {
+	if out != 0 && (s.at < villagerSelect42 || s.at > villagerWork35) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(5)*sites+4)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(5)*sites+4)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour35
 				} else if status != bt.Success && status != bt.Failure {
@@ -9873,7 +15527,7 @@ func (s *villagerState) tickVisit35Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -9881,10 +15535,14 @@ func (s *villagerState) tickVisit35Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(5)*sites+4)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(5)*sites+4)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk35
 				} else if status != bt.Success && status != bt.Failure {
@@ -9896,7 +15554,7 @@ func (s *villagerState) tickVisit35Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -9904,7 +15562,7 @@ func (s *villagerState) tickVisit35Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake35 {
@@ -9933,7 +15591,11 @@ func (s *villagerState) tickVisit35Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(5)*sites+4)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(5)*sites+4)
+			}
 			if status == bt.Running {
 				s.at = villagerWork35
 			} else if status != bt.Success && status != bt.Failure {
@@ -9961,17 +15623,21 @@ func (s *villagerState) tickVisit36Counting(r *bt.Run, w *world, i int, now time
 	// wide.bt:20 @ visit(goal*sites + 5)
 	// wide.bt:25 Select
 	out := s.out
-	if s.at < villagerSelect43 || s.at > villagerWork36 {
+	if out != 0 && (s.at < villagerSelect43 || s.at > villagerWork36) {
 		out = 0
 	}
 	switch {
 	default: // each in turn, until one breaks
 		status = bt.Failure
 		// wide.bt:26 when(blocked)
-		if w.blocked(i) {
+		if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 			if out&1 == 0 {
 				// wide.bt:26 task(detour(site))
-				status = w.detour(i, int(5)*sites+5)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.detour(i, int(5)*sites+5)
+				}
 				if status == bt.Running {
 					s.at = villagerDetour36
 				} else if status != bt.Success && status != bt.Failure {
@@ -9983,7 +15649,7 @@ func (s *villagerState) tickVisit36Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.blocked(i) {
+				if r.Heard('y') || !r.Heard('n') && w.blocked(i) {
 					out |= 1
 				}
 			}
@@ -9991,10 +15657,14 @@ func (s *villagerState) tickVisit36Counting(r *bt.Run, w *world, i int, now time
 			out &^= 1
 		}
 		// wide.bt:27 when(far)
-		if w.far(i) {
+		if r.Heard('y') || !r.Heard('n') && w.far(i) {
 			if out&2 == 0 {
 				// wide.bt:27 task(walk(site))
-				status = w.walk(i, int(5)*sites+5)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.walk(i, int(5)*sites+5)
+				}
 				if status == bt.Running {
 					s.at = villagerWalk36
 				} else if status != bt.Success && status != bt.Failure {
@@ -10006,7 +15676,7 @@ func (s *villagerState) tickVisit36Counting(r *bt.Run, w *world, i int, now time
 					break
 				}
 				s.at = 0
-				if w.far(i) {
+				if r.Heard('y') || !r.Heard('n') && w.far(i) {
 					out |= 2
 				}
 			}
@@ -10014,7 +15684,7 @@ func (s *villagerState) tickVisit36Counting(r *bt.Run, w *world, i int, now time
 			out &^= 2
 		}
 		// wide.bt:28 when(tired)
-		if w.tired(i) {
+		if r.Heard('y') || !r.Heard('n') && w.tired(i) {
 			// wide.bt:28 Sequence
 			status = bt.Success
 			if s.at != villagerBeforeWake36 {
@@ -10043,7 +15713,11 @@ func (s *villagerState) tickVisit36Counting(r *bt.Run, w *world, i int, now time
 		}
 		if out&4 == 0 {
 			// wide.bt:29 task(work(site))
-			status = w.work(i, int(5)*sites+5)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.work(i, int(5)*sites+5)
+			}
 			if status == bt.Running {
 				s.at = villagerWork36
 			} else if status != bt.Success && status != bt.Failure {
@@ -13287,13 +18961,13 @@ func (villagerProgram) Holds(s *villagerState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (villagerProgram) Group(g *bt.Groups, states []villagerState, offset int) int {
+func (villagerProgram) Group(g bt.Groups, states []villagerState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that villagerShape gives it.

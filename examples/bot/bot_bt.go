@@ -255,8 +255,10 @@ func (courierProgram) Cancel(r *bt.Run, s *courierState, _ bt.NoWorld, agent *co
 	s.at = 0
 }
 
+type courierCrowd = bt.Crowd[bt.NoWorld, *courier, courierState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (courierProgram) TickAll(c *bt.Crowd[bt.NoWorld, *courier, courierState], positions []int) {
+func (courierProgram) TickAll(c *courierCrowd, positions []int) {
 	if c.Run.Counting() {
 		courierProgram{}.tickAllCounting(c, positions)
 		return
@@ -388,7 +390,7 @@ func (courierProgram) TickAll(c *bt.Crowd[bt.NoWorld, *courier, courierState], p
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (courierProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *courier, courierState], positions []int) {
+func (courierProgram) tickAllCounting(c *courierCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -401,7 +403,59 @@ func (courierProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *courier, courierS
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (courierProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *courier, courierState] {
+	switch place {
+	case courierFetch:
+		return courierStayAtFetch
+	case courierBackoff:
+		return courierStayAtBackoff
+	}
+	return nil
+}
+
+// courierStayAtFetch is the shortcut for bot.bt:7 task(fetch).
+func courierStayAtFetch(c *courierCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case !agent.hasOrders():
+			return k, "n", 0
+		case s.left <= 0:
+			return k, "y", 0
+		case now >= s.deadline.Get():
+			return k, "y", 0
+		}
+		status := s.fetch.Tick(agent)
+		if status != bt.Running {
+			return k, "yt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// courierStayAtBackoff is the shortcut for bot.bt:8 Wait(backoff).
+func courierStayAtBackoff(c *courierCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case !agent.hasOrders():
+			return k, "n", 0
+		case s.left <= 0:
+			return k, "y", 0
+		case now >= s.deadline.Get():
+			return k, "y", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (courierProgram) Tick(r *bt.Run, s *courierState, _ bt.NoWorld, agent *courier, now time.Duration) (status bt.Status) {
 	var again bool
 	var resumed bool
@@ -411,7 +465,7 @@ func (courierProgram) Tick(r *bt.Run, s *courierState, _ bt.NoWorld, agent *cour
 	again = true
 	for again {
 		again = false
-		if agent.hasOrders() {
+		if r.Heard('y') || !r.Heard('n') && agent.hasOrders() {
 			resumed = courierRetry <= s.at && s.at <= courierBeforeGiveUp
 			// bot.bt:3 Fallback
 			status = bt.Failure
@@ -438,7 +492,11 @@ func (courierProgram) Tick(r *bt.Run, s *courierState, _ bt.NoWorld, agent *cour
 									s.fetch = fetch{}
 									s.fetch.Start(agent)
 								}
-								status = s.fetch.Tick(agent)
+								if r.Heard('t') {
+									status = r.HeardStatus()
+								} else {
+									status = s.fetch.Tick(agent)
+								}
 								if status == bt.Running {
 									s.at = courierFetch
 								} else {
@@ -632,13 +690,13 @@ func (courierProgram) Holds(s *courierState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (courierProgram) Group(g *bt.Groups, states []courierState, offset int) int {
+func (courierProgram) Group(g bt.Groups, states []courierState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that courierShape gives it.

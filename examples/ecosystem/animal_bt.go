@@ -99,7 +99,7 @@ func (t *AnimalTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 			resumed = animalSelect <= s.at && s.at <= animalGraze
 			// animal.bt:6 Select
 			out = s.out
-			if s.at < animalSelect || s.at > animalGraze {
+			if out != 0 && (s.at < animalSelect || s.at > animalGraze) {
 				out = 0
 			}
 			switch {
@@ -380,9 +380,11 @@ func (animalProgram) Cancel(r *bt.Run, s *animalState, w *World, i int, now time
 	s.at = 0
 }
 
+type animalCrowd = bt.Crowd[*World, int, animalState]
+
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
-func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []int) {
+func (animalProgram) TickAll(c *animalCrowd, positions []int) {
 	if c.Run.Counting() {
 		animalProgram{}.tickAllCounting(c, positions)
 		return
@@ -415,7 +417,7 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 					resumed = animalSelect <= s.at && s.at <= animalGraze
 					// animal.bt:6 Select
 					out = s.out
-					if s.at < animalSelect || s.at > animalGraze {
+					if out != 0 && (s.at < animalSelect || s.at > animalGraze) {
 						out = 0
 					}
 					// animal.bt:7 when(is_kind("prey") && threatened)
@@ -807,7 +809,7 @@ func (animalProgram) TickAll(c *bt.Crowd[*World, int, animalState], positions []
 }
 
 // cancelAllSelect cancels animal.bt:6 Select, for the agents at these positions.
-func (animalProgram) cancelAllSelect(c *bt.Crowd[*World, int, animalState], positions []int) {
+func (animalProgram) cancelAllSelect(c *animalCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[animalLists](r)
 	for _, i := range positions {
@@ -831,7 +833,7 @@ func (animalProgram) cancelAllSelect(c *bt.Crowd[*World, int, animalState], posi
 }
 
 // recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of animal.bt:6 Select, for the agents at these positions.
-func (animalProgram) recheckAllSelect(c *bt.Crowd[*World, int, animalState], positions []int) {
+func (animalProgram) recheckAllSelect(c *animalCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[animalLists](r)
 	for _, i := range positions {
@@ -865,7 +867,7 @@ func (animalProgram) recheckAllSelect(c *bt.Crowd[*World, int, animalState], pos
 }
 
 // cancelAllSelect2 cancels animal.bt:6 Select, for the agents at these positions.
-func (animalProgram) cancelAllSelect2(c *bt.Crowd[*World, int, animalState], positions []int) {
+func (animalProgram) cancelAllSelect2(c *animalCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[animalLists](r)
 	for _, i := range positions {
@@ -889,7 +891,7 @@ func (animalProgram) cancelAllSelect2(c *bt.Crowd[*World, int, animalState], pos
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (animalProgram) tickAllCounting(c *bt.Crowd[*World, int, animalState], positions []int) {
+func (animalProgram) tickAllCounting(c *animalCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[animalLists](r)
 	bt.Column(r, &to.resumedOf)
@@ -919,7 +921,7 @@ func (animalProgram) tickAllCounting(c *bt.Crowd[*World, int, animalState], posi
 					resumed = animalSelect <= s.at && s.at <= animalGraze
 					// animal.bt:6 Select
 					out = s.out
-					if s.at < animalSelect || s.at > animalGraze {
+					if out != 0 && (s.at < animalSelect || s.at > animalGraze) {
 						out = 0
 					}
 					// animal.bt:7 when(is_kind("prey") && threatened)
@@ -1342,7 +1344,13 @@ func (animalProgram) tickAllCounting(c *bt.Crowd[*World, int, animalState], posi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (animalProgram) Shortcut(place int) bt.Shortcut[*World, int, animalState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.Duration) (status bt.Status) {
 	one := bt.Scratch[animalOne](r)
 	var again bool
@@ -1362,7 +1370,7 @@ func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.D
 			resumed = animalSelect <= s.at && s.at <= animalGraze
 			// animal.bt:6 Select
 			out = s.out
-			if s.at < animalSelect || s.at > animalGraze {
+			if out != 0 && (s.at < animalSelect || s.at > animalGraze) {
 				out = 0
 			}
 			switch {
@@ -1740,13 +1748,13 @@ type animalLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (animalProgram) Group(g *bt.Groups, states []animalState, offset int) int {
+func (animalProgram) Group(g bt.Groups, states []animalState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that animalShape gives it.

@@ -68,7 +68,7 @@ func (t *GuardTree) Tick(agent *guard, now time.Duration) (bt.Status, error) {
 	var held bool
 	// guard.bt:2 Select
 	out := s.out
-	if s.at < guardSelect || s.at > guardPatrol {
+	if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
 		out = 0
 	}
 	switch {
@@ -386,7 +386,11 @@ func (s *guardState) tickSequence2Counting(r *bt.Run, agent *guard, now time.Dur
 		if s.at != guardAim {
 			s.started.Set(now)
 		}
-		status = agent.aim(bt.NewTask(now, s.started.Get(), s.at != guardAim, false))
+		if r.Heard('t') {
+			status = r.HeardStatus()
+		} else {
+			status = agent.aim(bt.NewTask(now, s.started.Get(), s.at != guardAim, false))
+		}
 		if status == bt.Running {
 			s.at = guardAim
 		} else if status != bt.Success && status != bt.Failure {
@@ -455,8 +459,10 @@ func (guardProgram) Cancel(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard,
 	s.at = 0
 }
 
+type guardCrowd = bt.Crowd[bt.NoWorld, *guard, guardState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positions []int) {
+func (guardProgram) TickAll(c *guardCrowd, positions []int) {
 	if c.Run.Counting() {
 		guardProgram{}.tickAllCounting(c, positions)
 		return
@@ -469,7 +475,7 @@ func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positio
 		var held bool
 		// guard.bt:2 Select
 		out := s.out
-		if s.at < guardSelect || s.at > guardPatrol {
+		if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
 			out = 0
 		}
 		switch {
@@ -664,7 +670,7 @@ func (guardProgram) TickAll(c *bt.Crowd[bt.NoWorld, *guard, guardState], positio
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (guardProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *guard, guardState], positions []int) {
+func (guardProgram) tickAllCounting(c *guardCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -677,12 +683,184 @@ func (guardProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *guard, guardState],
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (guardProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *guard, guardState] {
+	switch place {
+	case guardChase:
+		return guardStayAtChase
+	case guardAim:
+		return guardStayAtAim
+	case guardWait:
+		return guardStayAtWait
+	case guardReload:
+		return guardStayAtReload
+	case guardSearch:
+		return guardStayAtSearch
+	case guardWait2:
+		return guardStayAtWait2
+	case guardPatrol:
+		return guardStayAtPatrol
+	}
+	return nil
+}
+
+// guardStayAtChase is the shortcut for guard.bt:4 task(chase).
+func guardStayAtChase(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	agents, states := c.Agents, c.States
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case !(agent.seesIntruder() && agent.loaded()):
+			return k, "n", 0
+		}
+		status := agent.chase()
+		if status != bt.Running {
+			return k, "yt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// guardStayAtAim is the shortcut for guard.bt:5 task(aim).
+func guardStayAtAim(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case !(agent.seesIntruder() && agent.loaded()):
+			return k, "n", 0
+		}
+		status := agent.aim(bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "yt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// guardStayAtWait is the shortcut for guard.bt:6 Wait(500ms).
+func guardStayAtWait(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case !(agent.seesIntruder() && agent.loaded()):
+			return k, "n", 0
+		case now >= s.deadline.Get():
+			return k, "y", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// guardStayAtReload is the shortcut for guard.bt:8 task(reload{}, Graceful).
+func guardStayAtReload(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.seesIntruder() && agent.loaded():
+			return k, "y", 0
+		case !agent.lowOnAmmo():
+			return k, "nn", 0
+		}
+		status := s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "nyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// guardStayAtSearch is the shortcut for guard.bt:9 task(search).
+func guardStayAtSearch(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	agents, states := c.Agents, c.States
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.seesIntruder() && agent.loaded():
+			return k, "y", 0
+		case agent.lowOnAmmo():
+			return k, "ny", 0
+		case !agent.suspicious():
+			return k, "nnn", 0
+		}
+		status := agent.search()
+		if status != bt.Running {
+			return k, "nnyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// guardStayAtWait2 is the shortcut for guard.bt:9 Wait(2s).
+func guardStayAtWait2(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.seesIntruder() && agent.loaded():
+			return k, "y", 0
+		case agent.lowOnAmmo():
+			return k, "ny", 0
+		case !agent.suspicious():
+			return k, "nnn", 0
+		case now >= s.deadline.Get():
+			return k, "nny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// guardStayAtPatrol is the shortcut for guard.bt:10 task(patrol).
+func guardStayAtPatrol(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	agents, states := c.Agents, c.States
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.seesIntruder() && agent.loaded():
+			return k, "y", 0
+		case agent.lowOnAmmo():
+			return k, "ny", 0
+		case agent.suspicious():
+			return k, "nny", 0
+		}
+		status := agent.patrol()
+		if status != bt.Running {
+			return k, "nnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, now time.Duration) (status bt.Status) {
 	var held bool
 	// guard.bt:2 Select
 	out := s.out
-	if s.at < guardSelect || s.at > guardPatrol {
+	if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
 		out = 0
 	}
 	switch {
@@ -690,7 +868,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 		status = bt.Failure
 		held = false
 		// guard.bt:3 when(seesIntruder && loaded)
-		if agent.seesIntruder() && agent.loaded() {
+		if r.Heard('y') || !r.Heard('n') && agent.seesIntruder() && agent.loaded() {
 			if out&1 == 0 {
 				if s.at == guardReload {
 					status = s.stopSelect(r, agent, now)
@@ -710,7 +888,11 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 					status = bt.Success
 					if s.at < guardBeforeCommit || s.at > guardWait {
 						// guard.bt:4 task(chase)
-						status = agent.chase()
+						if r.Heard('t') {
+							status = r.HeardStatus()
+						} else {
+							status = agent.chase()
+						}
 						if status == bt.Running {
 							s.at = guardChase
 						} else if status != bt.Success && status != bt.Failure {
@@ -747,7 +929,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 					break
 				}
 				s.at = 0
-				if agent.seesIntruder() && agent.loaded() {
+				if r.Heard('y') || !r.Heard('n') && agent.seesIntruder() && agent.loaded() {
 					out |= 1
 				}
 			}
@@ -767,14 +949,18 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 			}
 		}
 		// guard.bt:8 when(lowOnAmmo)
-		if agent.lowOnAmmo() {
+		if r.Heard('y') || !r.Heard('n') && agent.lowOnAmmo() {
 			if out&2 == 0 {
 				// guard.bt:8 task(reload{}, Graceful)
 				if s.at != guardReload {
 					s.started.Set(now)
 					s.reload = reload{}
 				}
-				status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != guardReload, false))
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != guardReload, false))
+				}
 				if status == bt.Running {
 					s.at = guardReload
 				} else if status != bt.Success && status != bt.Failure {
@@ -786,7 +972,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 					break
 				}
 				s.at = 0
-				if agent.lowOnAmmo() {
+				if r.Heard('y') || !r.Heard('n') && agent.lowOnAmmo() {
 					out |= 2
 				}
 			}
@@ -806,7 +992,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 			}
 		}
 		// guard.bt:9 when(suspicious)
-		if agent.suspicious() {
+		if r.Heard('y') || !r.Heard('n') && agent.suspicious() {
 			if out&4 == 0 {
 				// guard.bt:9 Sequence
 				switch {
@@ -814,7 +1000,11 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 					status = bt.Success
 					if s.at < guardBeforeWait2 || s.at > guardBeforeGiveUp {
 						// guard.bt:9 task(search)
-						status = agent.search()
+						if r.Heard('t') {
+							status = r.HeardStatus()
+						} else {
+							status = agent.search()
+						}
 						if status == bt.Running {
 							s.at = guardSearch
 						} else if status != bt.Success && status != bt.Failure {
@@ -852,7 +1042,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 					break
 				}
 				s.at = 0
-				if agent.suspicious() {
+				if r.Heard('y') || !r.Heard('n') && agent.suspicious() {
 					out |= 4
 				}
 			}
@@ -861,7 +1051,11 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, n
 		}
 		if out&8 == 0 {
 			// guard.bt:10 task(patrol)
-			status = agent.patrol()
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = agent.patrol()
+			}
 			if status == bt.Running {
 				s.at = guardPatrol
 			} else if status != bt.Success && status != bt.Failure {
@@ -982,13 +1176,13 @@ func (s *guardState) holdsSelect() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (guardProgram) Group(g *bt.Groups, states []guardState, offset int) int {
+func (guardProgram) Group(g bt.Groups, states []guardState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that guardShape gives it.

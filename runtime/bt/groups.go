@@ -28,7 +28,7 @@ const (
 	// Each block of agents is finished before the next, for the same reason.
 	blockPerList, minBlock, maxBlock = 1 << 7, 1 << 11, 1 << 15
 	// With fewer agents than these, grouping costs more than it saves.
-	minGrouped, minPerList = 256, 4
+	minGrouped, minPerList = 64, 4
 )
 
 // lists owns the Groups of a hand. Its sizes, and so the order of a tick, follow from the shape and the number of agents alone.

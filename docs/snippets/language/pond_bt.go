@@ -84,7 +84,7 @@ func (t *LifeTree) Tick(w *Pond, i int, now time.Duration) (bt.Status, error) {
 	s.lastTick.Set(now)
 	// pond.bt:6 Select
 	out := s.out
-	if s.at < lifeSelect || s.at > lifeSitInTheSun {
+	if out != 0 && (s.at < lifeSelect || s.at > lifeSitInTheSun) {
 		out = 0
 	}
 	switch {
@@ -365,9 +365,11 @@ func (lifeProgram) Cancel(r *bt.Run, s *lifeState, w *Pond, i int, now time.Dura
 	s.at = 0
 }
 
+type lifeCrowd = bt.Crowd[*Pond, int, lifeState]
+
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
-func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) {
+func (lifeProgram) TickAll(c *lifeCrowd, positions []int) {
 	if c.Run.Counting() {
 		lifeProgram{}.tickAllCounting(c, positions)
 		return
@@ -383,7 +385,7 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 		s.lastTick.Set(now)
 		// pond.bt:6 Select
 		out := s.out
-		if s.at < lifeSelect || s.at > lifeSitInTheSun {
+		if out != 0 && (s.at < lifeSelect || s.at > lifeSitInTheSun) {
 			out = 0
 		}
 		status = bt.Failure
@@ -560,7 +562,7 @@ func (lifeProgram) TickAll(c *bt.Crowd[*Pond, int, lifeState], positions []int) 
 }
 
 // recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of pond.bt:6 Select, for the agents at these positions.
-func (lifeProgram) recheckAllSelect(c *bt.Crowd[*Pond, int, lifeState], positions []int) {
+func (lifeProgram) recheckAllSelect(c *lifeCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[lifeLists](r)
 	for _, i := range positions {
@@ -584,7 +586,7 @@ func (lifeProgram) recheckAllSelect(c *bt.Crowd[*Pond, int, lifeState], position
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (lifeProgram) tickAllCounting(c *bt.Crowd[*Pond, int, lifeState], positions []int) {
+func (lifeProgram) tickAllCounting(c *lifeCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[lifeLists](r)
 	bt.Column(r, &to.outOf)
@@ -597,7 +599,7 @@ func (lifeProgram) tickAllCounting(c *bt.Crowd[*Pond, int, lifeState], positions
 		s.lastTick.Set(now)
 		// pond.bt:6 Select
 		out := s.out
-		if s.at < lifeSelect || s.at > lifeSitInTheSun {
+		if out != 0 && (s.at < lifeSelect || s.at > lifeSitInTheSun) {
 			out = 0
 		}
 		status = bt.Failure
@@ -790,7 +792,13 @@ func (lifeProgram) tickAllCounting(c *bt.Crowd[*Pond, int, lifeState], positions
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (lifeProgram) Shortcut(place int) bt.Shortcut[*Pond, int, lifeState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (lifeProgram) Tick(r *bt.Run, s *lifeState, w *Pond, i int, now time.Duration) (status bt.Status) {
 	one := bt.Scratch[lifeOne](r)
 	var held bool
@@ -798,7 +806,7 @@ func (lifeProgram) Tick(r *bt.Run, s *lifeState, w *Pond, i int, now time.Durati
 	s.lastTick.Set(now)
 	// pond.bt:6 Select
 	out := s.out
-	if s.at < lifeSelect || s.at > lifeSitInTheSun {
+	if out != 0 && (s.at < lifeSelect || s.at > lifeSitInTheSun) {
 		out = 0
 	}
 	switch {
@@ -1018,13 +1026,13 @@ type lifeLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (lifeProgram) Group(g *bt.Groups, states []lifeState, offset int) int {
+func (lifeProgram) Group(g bt.Groups, states []lifeState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that lifeShape gives it.

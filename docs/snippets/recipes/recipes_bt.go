@@ -191,8 +191,10 @@ func (knightProgram) Cancel(r *bt.Run, s *knightState, _ bt.NoWorld, agent *knig
 	s.at = 0
 }
 
+type knightCrowd = bt.Crowd[bt.NoWorld, *knight, knightState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (knightProgram) TickAll(c *bt.Crowd[bt.NoWorld, *knight, knightState], positions []int) {
+func (knightProgram) TickAll(c *knightCrowd, positions []int) {
 	if c.Run.Counting() {
 		knightProgram{}.tickAllCounting(c, positions)
 		return
@@ -267,7 +269,7 @@ func (knightProgram) TickAll(c *bt.Crowd[bt.NoWorld, *knight, knightState], posi
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (knightProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *knight, knightState], positions []int) {
+func (knightProgram) tickAllCounting(c *knightCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -280,7 +282,68 @@ func (knightProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *knight, knightStat
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (knightProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *knight, knightState] {
+	switch place {
+	case knightRace:
+		return knightStayAtRace
+	case knightSwing:
+		return knightStayAtSwing
+	}
+	return nil
+}
+
+// knightStayAtRace is the shortcut for recipes.bt:2 Race.
+func knightStayAtRace(c *knightCrowd, positions []int) (int, string, bt.Status) {
+	r, agents, states := c.Run, c.Agents, c.States
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		var status bt.Status
+		if s.at2 == knightUntilDead {
+			status = agent.untilDead()
+			if status != bt.Running {
+				return k, "t", status
+			}
+			if r.Counting() {
+				r.CountFor(i, knightUntilDead, bt.Running)
+			}
+		}
+	}
+	return len(positions), "", 0
+}
+
+// knightStayAtSwing is the shortcut for recipes.bt:4 task(swing, halt: dropSword).
+func knightStayAtSwing(c *knightCrowd, positions []int) (int, string, bt.Status) {
+	r, agents, states := c.Run, c.Agents, c.States
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		var status bt.Status
+		if s.at2 == knightUntilDead {
+			status = agent.untilDead()
+			if status != bt.Running {
+				return k, "t", status
+			}
+			status = agent.swing()
+			if status != bt.Running {
+				return k, "tt", status
+			}
+			if r.Counting() {
+				r.CountFor(i, knightUntilDead, bt.Running)
+			}
+		} else {
+			status = agent.swing()
+			if status != bt.Running {
+				return k, "t", status
+			}
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (knightProgram) Tick(r *bt.Run, s *knightState, _ bt.NoWorld, agent *knight, now time.Duration) (status bt.Status) {
 	var first bool
 	var again bool
@@ -297,7 +360,11 @@ func (knightProgram) Tick(r *bt.Run, s *knightState, _ bt.NoWorld, agent *knight
 		status = bt.Running
 		if first || s.at2 == knightUntilDead {
 			// recipes.bt:3 task(untilDead)
-			status = agent.untilDead()
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = agent.untilDead()
+			}
 			if status == bt.Running {
 				s.at2 = knightUntilDead
 			} else if status != bt.Success && status != bt.Failure {
@@ -353,7 +420,11 @@ func (knightProgram) Tick(r *bt.Run, s *knightState, _ bt.NoWorld, agent *knight
 // tickSwingCounting ticks recipes.bt:4 task(swing, halt: dropSword).
 func (s *knightState) tickSwingCounting(r *bt.Run, agent *knight, now time.Duration) (status bt.Status) {
 	// recipes.bt:4 task(swing, halt: dropSword)
-	status = agent.swing()
+	if r.Heard('t') {
+		status = r.HeardStatus()
+	} else {
+		status = agent.swing()
+	}
 	if status == bt.Running {
 		s.at = knightSwing
 	} else if status != bt.Success && status != bt.Failure {
@@ -431,13 +502,13 @@ func (s *knightState) holdsRace() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (knightProgram) Group(g *bt.Groups, states []knightState, offset int) int {
+func (knightProgram) Group(g bt.Groups, states []knightState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that knightShape gives it.
@@ -605,8 +676,10 @@ func (dialerProgram) Cancel(r *bt.Run, s *dialerState, _ bt.NoWorld, agent *phon
 	s.at = 0
 }
 
+type dialerCrowd = bt.Crowd[bt.NoWorld, *phone, dialerState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (dialerProgram) TickAll(c *bt.Crowd[bt.NoWorld, *phone, dialerState], positions []int) {
+func (dialerProgram) TickAll(c *dialerCrowd, positions []int) {
 	if c.Run.Counting() {
 		dialerProgram{}.tickAllCounting(c, positions)
 		return
@@ -661,7 +734,7 @@ func (dialerProgram) TickAll(c *bt.Crowd[bt.NoWorld, *phone, dialerState], posit
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (dialerProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *phone, dialerState], positions []int) {
+func (dialerProgram) tickAllCounting(c *dialerCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -674,7 +747,32 @@ func (dialerProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *phone, dialerState
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (dialerProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *phone, dialerState] {
+	switch place {
+	case dialerWait:
+		return dialerStayAtWait
+	}
+	return nil
+}
+
+// dialerStayAtWait is the shortcut for recipes.bt:12 Wait(5s).
+func dialerStayAtWait(c *dialerCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case s.left <= 0:
+			return k, "", 0
+		case now >= s.deadline.Get():
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (dialerProgram) Tick(r *bt.Run, s *dialerState, _ bt.NoWorld, agent *phone, now time.Duration) (status bt.Status) {
 	// recipes.bt:10 Fallback
 	status = bt.Failure
@@ -770,13 +868,13 @@ func (dialerProgram) Holds(s *dialerState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (dialerProgram) Group(g *bt.Groups, states []dialerState, offset int) int {
+func (dialerProgram) Group(g bt.Groups, states []dialerState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that dialerShape gives it.
@@ -976,9 +1074,11 @@ func (dinerProgram) Cancel(r *bt.Run, s *dinerState, w *table, i int, now time.D
 	s.at = 0
 }
 
+type dinerCrowd = bt.Crowd[*table, int, dinerState]
+
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
-func (dinerProgram) TickAll(c *bt.Crowd[*table, int, dinerState], positions []int) {
+func (dinerProgram) TickAll(c *dinerCrowd, positions []int) {
 	if c.Run.Counting() {
 		dinerProgram{}.tickAllCounting(c, positions)
 		return
@@ -1084,7 +1184,7 @@ func (dinerProgram) TickAll(c *bt.Crowd[*table, int, dinerState], positions []in
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (dinerProgram) tickAllCounting(c *bt.Crowd[*table, int, dinerState], positions []int) {
+func (dinerProgram) tickAllCounting(c *dinerCrowd, positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[dinerLists](r)
 	for _, i := range positions {
@@ -1201,7 +1301,13 @@ func (dinerProgram) tickAllCounting(c *bt.Crowd[*table, int, dinerState], positi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (dinerProgram) Shortcut(place int) bt.Shortcut[*table, int, dinerState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (dinerProgram) Tick(r *bt.Run, s *dinerState, w *table, i int, now time.Duration) (status bt.Status) {
 	one := bt.Scratch[dinerOne](r)
 	var ok bool
@@ -1338,13 +1444,13 @@ type dinerLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (dinerProgram) Group(g *bt.Groups, states []dinerState, offset int) int {
+func (dinerProgram) Group(g bt.Groups, states []dinerState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that dinerShape gives it.

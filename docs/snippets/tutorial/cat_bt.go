@@ -58,7 +58,7 @@ func (t *CatTree) Tick(agent *cat, now time.Duration) (bt.Status, error) {
 	var held bool
 	// cat.bt:2 Select
 	out := s.out
-	if s.at < catSelect || s.at > catNap {
+	if out != 0 && (s.at < catSelect || s.at > catNap) {
 		out = 0
 	}
 	switch {
@@ -341,8 +341,10 @@ func (catProgram) Cancel(r *bt.Run, s *catState, _ bt.NoWorld, agent *cat, now t
 	s.at = 0
 }
 
+type catCrowd = bt.Crowd[bt.NoWorld, *cat, catState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (catProgram) TickAll(c *bt.Crowd[bt.NoWorld, *cat, catState], positions []int) {
+func (catProgram) TickAll(c *catCrowd, positions []int) {
 	if c.Run.Counting() {
 		catProgram{}.tickAllCounting(c, positions)
 		return
@@ -355,7 +357,7 @@ func (catProgram) TickAll(c *bt.Crowd[bt.NoWorld, *cat, catState], positions []i
 		var held bool
 		// cat.bt:2 Select
 		out := s.out
-		if s.at < catSelect || s.at > catNap {
+		if out != 0 && (s.at < catSelect || s.at > catNap) {
 			out = 0
 		}
 		switch {
@@ -465,7 +467,7 @@ func (catProgram) TickAll(c *bt.Crowd[bt.NoWorld, *cat, catState], positions []i
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (catProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *cat, catState], positions []int) {
+func (catProgram) tickAllCounting(c *catCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -478,12 +480,112 @@ func (catProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *cat, catState], posit
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (catProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *cat, catState] {
+	switch place {
+	case catHide:
+		return catStayAtHide
+	case catWalkTo:
+		return catStayAtWalkTo
+	case catChew:
+		return catStayAtChew
+	case catNap:
+		return catStayAtNap
+	}
+	return nil
+}
+
+// catStayAtHide is the shortcut for cat.bt:3 task(hide).
+func catStayAtHide(c *catCrowd, positions []int) (int, string, bt.Status) {
+	agents, states := c.Agents, c.States
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case !agent.seesDog():
+			return k, "n", 0
+		}
+		status := agent.hide()
+		if status != bt.Running {
+			return k, "yt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// catStayAtWalkTo is the shortcut for cat.bt:5 task(walkTo(bowl), halt: sulk).
+func catStayAtWalkTo(c *catCrowd, positions []int) (int, string, bt.Status) {
+	agents, states := c.Agents, c.States
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.seesDog():
+			return k, "y", 0
+		case !agent.hungry():
+			return k, "nn", 0
+		}
+		status := agent.walkTo(bowl)
+		if status != bt.Running {
+			return k, "nyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// catStayAtChew is the shortcut for cat.bt:6 chew.
+func catStayAtChew(c *catCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.seesDog():
+			return k, "y", 0
+		case !agent.hungry():
+			return k, "nn", 0
+		case now >= s.deadline.Get():
+			return k, "ny", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// catStayAtNap is the shortcut for cat.bt:8 task(nap).
+func catStayAtNap(c *catCrowd, positions []int) (int, string, bt.Status) {
+	agents, states := c.Agents, c.States
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.seesDog():
+			return k, "y", 0
+		case agent.hungry():
+			return k, "ny", 0
+		}
+		status := agent.nap()
+		if status != bt.Running {
+			return k, "nnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (catProgram) Tick(r *bt.Run, s *catState, _ bt.NoWorld, agent *cat, now time.Duration) (status bt.Status) {
 	var held bool
 	// cat.bt:2 Select
 	out := s.out
-	if s.at < catSelect || s.at > catNap {
+	if out != 0 && (s.at < catSelect || s.at > catNap) {
 		out = 0
 	}
 	switch {
@@ -491,7 +593,7 @@ func (catProgram) Tick(r *bt.Run, s *catState, _ bt.NoWorld, agent *cat, now tim
 		status = bt.Failure
 		held = false
 		// cat.bt:3 when(seesDog)
-		if agent.seesDog() {
+		if r.Heard('y') || !r.Heard('n') && agent.seesDog() {
 			if out&1 == 0 {
 				if catWalkTo <= s.at && s.at <= catBeforeSwallow {
 					status = s.stopSelect(r, agent, now)
@@ -506,7 +608,11 @@ func (catProgram) Tick(r *bt.Run, s *catState, _ bt.NoWorld, agent *cat, now tim
 					break
 				}
 				// cat.bt:3 task(hide)
-				status = agent.hide()
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = agent.hide()
+				}
 				if status == bt.Running {
 					s.at = catHide
 				} else if status != bt.Success && status != bt.Failure {
@@ -518,7 +624,7 @@ func (catProgram) Tick(r *bt.Run, s *catState, _ bt.NoWorld, agent *cat, now tim
 					break
 				}
 				s.at = 0
-				if agent.seesDog() {
+				if r.Heard('y') || !r.Heard('n') && agent.seesDog() {
 					out |= 1
 				}
 			}
@@ -526,13 +632,17 @@ func (catProgram) Tick(r *bt.Run, s *catState, _ bt.NoWorld, agent *cat, now tim
 			out &^= 1
 		}
 		// cat.bt:4 when(hungry)
-		if agent.hungry() {
+		if r.Heard('y') || !r.Heard('n') && agent.hungry() {
 			if out&2 == 0 {
 				// cat.bt:4 Sequence
 				status = bt.Success
 				if s.at < catBeforeCommit || s.at > catBeforeSwallow {
 					// cat.bt:5 task(walkTo(bowl), halt: sulk)
-					status = agent.walkTo(bowl)
+					if r.Heard('t') {
+						status = r.HeardStatus()
+					} else {
+						status = agent.walkTo(bowl)
+					}
 					if status == bt.Running {
 						s.at = catWalkTo
 					} else if status != bt.Success && status != bt.Failure {
@@ -551,7 +661,7 @@ func (catProgram) Tick(r *bt.Run, s *catState, _ bt.NoWorld, agent *cat, now tim
 					break
 				}
 				s.at = 0
-				if agent.hungry() {
+				if r.Heard('y') || !r.Heard('n') && agent.hungry() {
 					out |= 2
 				}
 			}
@@ -572,7 +682,11 @@ func (catProgram) Tick(r *bt.Run, s *catState, _ bt.NoWorld, agent *cat, now tim
 		}
 		if out&4 == 0 {
 			// cat.bt:8 task(nap)
-			status = agent.nap()
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = agent.nap()
+			}
 			if status == bt.Running {
 				s.at = catNap
 			} else if status != bt.Success && status != bt.Failure {
@@ -657,13 +771,13 @@ func (catProgram) Holds(s *catState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (catProgram) Group(g *bt.Groups, states []catState, offset int) int {
+func (catProgram) Group(g bt.Groups, states []catState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that catShape gives it.

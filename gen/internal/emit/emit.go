@@ -1,8 +1,8 @@
 // Package emit writes lowered trees as Go. It knows no node kinds.
 //
-// Each procedure is written as plain code for one agent. A batch runs that same code in a
-// loop, wherever there is no batch leaf below. Above batch leaves it is written a second way,
-// over lists of agents that are split at each choice, so that all reach a leaf together.
+// Each procedure is written as plain code for one agent, and a batch runs that same code in a
+// loop. Package flow derives the rest from it: shortcuts for agents that stay where they
+// rest, and stages that bring agents to a batch leaf together.
 package emit
 
 import (

@@ -3,7 +3,9 @@
 // [Simplify] follows what is known of each variable, and drops the tests and assignments that
 // this makes needless.
 //
-// [Relay] does the same for code with batch leaves, and cuts it into stages. A stage has a queue
+// [Shortcuts] finds, for each place where an agent can rest, the tick that leaves it there.
+//
+// [Relay] does what Simplify does for code with batch leaves, and cuts it into stages. A stage has a queue
 // of agents. It calls one batch leaf for all of them, and then runs each agent's own code on from
 // there, until that sends the agent to a later stage or its tick is over. So an agent is visited
 // once for each batch leaf that it meets, however deep in the tree that is.

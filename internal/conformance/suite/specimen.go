@@ -90,7 +90,7 @@ func random(seed int) Specimen {
 	switch {
 	case seed%32 == 0: // enough to fill a batch's groups, in more than one block
 		agents, ticks = 2200, 5
-	case seed%4 == 0: // enough for several goroutines
+	case seed%2 == 0: // enough for shortcuts, and for several goroutines
 		agents, ticks = 131, 12
 	}
 	return Specimen{

@@ -54,7 +54,7 @@ func (t *PorterTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 
 	// open.bt:4 Select
 	out := s.out
-	if s.at < porterSelect || s.at > porterSweep {
+	if out != 0 && (s.at < porterSelect || s.at > porterSweep) {
 		out = 0
 	}
 	status = bt.Failure
@@ -239,8 +239,10 @@ func (porterProgram) Cancel(r *bt.Run, s *porterState, _ bt.NoWorld, agent *Acto
 	s.at = 0
 }
 
+type porterCrowd = bt.Crowd[bt.NoWorld, *Actor, porterState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (porterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, porterState], positions []int) {
+func (porterProgram) TickAll(c *porterCrowd, positions []int) {
 	if c.Run.Counting() {
 		porterProgram{}.tickAllCounting(c, positions)
 		return
@@ -252,7 +254,7 @@ func (porterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, porterState], posit
 		var status bt.Status
 		// open.bt:4 Select
 		out := s.out
-		if s.at < porterSelect || s.at > porterSweep {
+		if out != 0 && (s.at < porterSelect || s.at > porterSweep) {
 			out = 0
 		}
 		status = bt.Failure
@@ -339,7 +341,7 @@ func (porterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, porterState], posit
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (porterProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, porterState], positions []int) {
+func (porterProgram) tickAllCounting(c *porterCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -352,16 +354,70 @@ func (porterProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, porterState
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (porterProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, porterState] {
+	switch place {
+	case porterHaul:
+		return porterStayAtHaul
+	case porterSweep:
+		return porterStayAtSweep
+	}
+	return nil
+}
+
+// porterStayAtHaul is the shortcut for open.bt:6 task(Haul{Load: 3}, Graceful).
+func porterStayAtHaul(c *porterCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		var status bt.Status
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.alarmed():
+			return k, "y", 0
+		}
+		status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "nt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// porterStayAtSweep is the shortcut for open.bt:6 task(Sweep).
+func porterStayAtSweep(c *porterCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		var status bt.Status
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case agent.alarmed():
+			return k, "y", 0
+		}
+		status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "nt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (porterProgram) Tick(r *bt.Run, s *porterState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	// open.bt:4 Select
 	out := s.out
-	if s.at < porterSelect || s.at > porterSweep {
+	if out != 0 && (s.at < porterSelect || s.at > porterSweep) {
 		out = 0
 	}
 	status = bt.Failure
 	// open.bt:5 when(alarmed)
-	if agent.alarmed() {
+	if r.Heard('y') || !r.Heard('n') && agent.alarmed() {
 		if porterHaul <= s.at && s.at <= porterSweep {
 			if s.at == porterHaul {
 				status = s.windDownSequence(r, agent, now)
@@ -407,7 +463,11 @@ func (porterProgram) Tick(r *bt.Run, s *porterState, _ bt.NoWorld, agent *Actor,
 					}
 				}
 				if status == bt.Running {
-					status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != porterHaul, false))
+					if r.Heard('t') {
+						status = r.HeardStatus()
+					} else {
+						status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != porterHaul, false))
+					}
 					if status == bt.Running {
 						s.at = porterHaul
 					} else {
@@ -423,7 +483,11 @@ func (porterProgram) Tick(r *bt.Run, s *porterState, _ bt.NoWorld, agent *Actor,
 					s.started.Set(now)
 					s.sweep = Sweep{}
 				}
-				status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != porterSweep, false))
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != porterSweep, false))
+				}
 				if status == bt.Running {
 					s.at = porterSweep
 				} else {
@@ -471,13 +535,13 @@ func (porterProgram) Holds(s *porterState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (porterProgram) Group(g *bt.Groups, states []porterState, offset int) int {
+func (porterProgram) Group(g bt.Groups, states []porterState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that porterShape gives it.
@@ -740,8 +804,10 @@ func (crewProgram) Cancel(r *bt.Run, s *crewState, _ bt.NoWorld, agent *Actor, n
 	s.at = 0
 }
 
+type crewCrowd = bt.Crowd[bt.NoWorld, *Actor, crewState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (crewProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, crewState], positions []int) {
+func (crewProgram) TickAll(c *crewCrowd, positions []int) {
 	if c.Run.Counting() {
 		crewProgram{}.tickAllCounting(c, positions)
 		return
@@ -871,7 +937,7 @@ func (crewProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, crewState], positions
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (crewProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, crewState], positions []int) {
+func (crewProgram) tickAllCounting(c *crewCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -884,7 +950,98 @@ func (crewProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, crewState], p
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (crewProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, crewState] {
+	switch place {
+	case crewAll:
+		return crewStayAtAll
+	case crewHaul:
+		return crewStayAtHaul
+	}
+	return nil
+}
+
+// crewStayAtAll is the shortcut for open.bt:11 All.
+func crewStayAtAll(c *crewCrowd, positions []int) (int, string, bt.Status) {
+	r, states, now := c.Run, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		if s.at2 == crewSweep {
+			status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), false, false))
+			if status != bt.Running {
+				return k, "t", status
+			}
+			if s.at3 == crewHaul2 {
+				status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false))
+				if status != bt.Running {
+					return k, "tt", status
+				}
+				if r.Counting() {
+					r.CountFor(i, crewSweep, bt.Running)
+					r.CountFor(i, crewHaul2, bt.Running)
+				}
+			} else if r.Counting() {
+				r.CountFor(i, crewSweep, bt.Running)
+			}
+		} else {
+			if s.at3 != crewHaul2 {
+				return k, "", 0
+			}
+			status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false))
+			if status != bt.Running {
+				return k, "t", status
+			}
+			if r.Counting() {
+				r.CountFor(i, crewHaul2, bt.Running)
+			}
+		}
+	}
+	return len(positions), "", 0
+}
+
+// crewStayAtHaul is the shortcut for open.bt:11 task(Haul{Load: 1}).
+func crewStayAtHaul(c *crewCrowd, positions []int) (int, string, bt.Status) {
+	r, states, now := c.Run, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+		if s.at2 == crewSweep {
+			status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), false, false))
+			if status != bt.Running {
+				return k, "tt", status
+			}
+			if s.at3 == crewHaul2 {
+				status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false))
+				if status != bt.Running {
+					return k, "ttt", status
+				}
+				if r.Counting() {
+					r.CountFor(i, crewSweep, bt.Running)
+					r.CountFor(i, crewHaul2, bt.Running)
+				}
+			} else if r.Counting() {
+				r.CountFor(i, crewSweep, bt.Running)
+			}
+		} else if s.at3 == crewHaul2 {
+			status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false))
+			if status != bt.Running {
+				return k, "tt", status
+			}
+			if r.Counting() {
+				r.CountFor(i, crewHaul2, bt.Running)
+			}
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (crewProgram) Tick(r *bt.Run, s *crewState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	var first bool
 	// open.bt:11 All
@@ -911,7 +1068,11 @@ func (crewProgram) Tick(r *bt.Run, s *crewState, _ bt.NoWorld, agent *Actor, now
 				}
 			}
 			if status == bt.Running {
-				status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != crewHaul, false))
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != crewHaul, false))
+				}
 				if status == bt.Running {
 					s.at = crewHaul
 				} else {
@@ -936,7 +1097,11 @@ func (crewProgram) Tick(r *bt.Run, s *crewState, _ bt.NoWorld, agent *Actor, now
 				s.started2.Set(now)
 				s.sweep = Sweep{}
 			}
-			status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), s.at2 != crewSweep, false))
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), s.at2 != crewSweep, false))
+			}
 			if status == bt.Running {
 				s.at2 = crewSweep
 			} else {
@@ -967,7 +1132,11 @@ func (crewProgram) Tick(r *bt.Run, s *crewState, _ bt.NoWorld, agent *Actor, now
 				}
 			}
 			if status == bt.Running {
-				status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), s.at3 != crewHaul2, false))
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), s.at3 != crewHaul2, false))
+				}
 				if status == bt.Running {
 					s.at3 = crewHaul2
 				} else {
@@ -1095,13 +1264,13 @@ func (crewProgram) Holds(s *crewState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (crewProgram) Group(g *bt.Groups, states []crewState, offset int) int {
+func (crewProgram) Group(g bt.Groups, states []crewState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that crewShape gives it.
@@ -1181,7 +1350,7 @@ func (t *FinderTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 
 	// open.bt:17 Select
 	out := s.out
-	if s.at < finderSelect || s.at > finderSearch {
+	if out != 0 && (s.at < finderSelect || s.at > finderSearch) {
 		out = 0
 	}
 	status = bt.Failure
@@ -1308,8 +1477,10 @@ func (finderProgram) Cancel(r *bt.Run, s *finderState, _ bt.NoWorld, agent *Acto
 	s.at = 0
 }
 
+type finderCrowd = bt.Crowd[bt.NoWorld, *Actor, finderState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (finderProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, finderState], positions []int) {
+func (finderProgram) TickAll(c *finderCrowd, positions []int) {
 	if c.Run.Counting() {
 		finderProgram{}.tickAllCounting(c, positions)
 		return
@@ -1321,7 +1492,7 @@ func (finderProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, finderState], posit
 		var status bt.Status
 		// open.bt:17 Select
 		out := s.out
-		if s.at < finderSelect || s.at > finderSearch {
+		if out != 0 && (s.at < finderSelect || s.at > finderSearch) {
 			out = 0
 		}
 		status = bt.Failure
@@ -1390,7 +1561,7 @@ func (finderProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, finderState], posit
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (finderProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, finderState], positions []int) {
+func (finderProgram) tickAllCounting(c *finderCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -1403,11 +1574,17 @@ func (finderProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, finderState
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (finderProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, finderState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (finderProgram) Tick(r *bt.Run, s *finderState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	// open.bt:17 Select
 	out := s.out
-	if s.at < finderSelect || s.at > finderSearch {
+	if out != 0 && (s.at < finderSelect || s.at > finderSearch) {
 		out = 0
 	}
 	status = bt.Failure
@@ -1523,13 +1700,13 @@ func (finderProgram) Holds(s *finderState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (finderProgram) Group(g *bt.Groups, states []finderState, offset int) int {
+func (finderProgram) Group(g bt.Groups, states []finderState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that finderShape gives it.
@@ -1693,8 +1870,10 @@ func (surveyProgram) Cancel(r *bt.Run, s *surveyState, w *World, i int, now time
 	s.at = 0
 }
 
+type surveyCrowd = bt.Crowd[*World, int, surveyState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (surveyProgram) TickAll(c *bt.Crowd[*World, int, surveyState], positions []int) {
+func (surveyProgram) TickAll(c *surveyCrowd, positions []int) {
 	if c.Run.Counting() {
 		surveyProgram{}.tickAllCounting(c, positions)
 		return
@@ -1738,7 +1917,7 @@ func (surveyProgram) TickAll(c *bt.Crowd[*World, int, surveyState], positions []
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (surveyProgram) tickAllCounting(c *bt.Crowd[*World, int, surveyState], positions []int) {
+func (surveyProgram) tickAllCounting(c *surveyCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -1750,7 +1929,13 @@ func (surveyProgram) tickAllCounting(c *bt.Crowd[*World, int, surveyState], posi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (surveyProgram) Shortcut(place int) bt.Shortcut[*World, int, surveyState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (surveyProgram) Tick(r *bt.Run, s *surveyState, w *World, i int, now time.Duration) (status bt.Status) {
 	// open.bt:23 task(Probe)
 	status = bt.Running
@@ -1816,13 +2001,13 @@ func (surveyProgram) Holds(s *surveyState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (surveyProgram) Group(g *bt.Groups, states []surveyState, offset int) int {
+func (surveyProgram) Group(g bt.Groups, states []surveyState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that surveyShape gives it.
@@ -1945,8 +2130,10 @@ func (hostProgram) Cancel(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, n
 	s.at = 0
 }
 
+type hostCrowd = bt.Crowd[bt.NoWorld, *Actor, hostState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (hostProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, hostState], positions []int) {
+func (hostProgram) TickAll(c *hostCrowd, positions []int) {
 	if c.Run.Counting() {
 		hostProgram{}.tickAllCounting(c, positions)
 		return
@@ -1959,7 +2146,7 @@ func (hostProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, hostState], positions
 		s.lastTick.Set(now)
 		// open.bt:28 Select
 		out := s.out
-		if s.at < hostSelect || s.at > hostSocket {
+		if out != 0 && (s.at < hostSelect || s.at > hostSocket) {
 			out = 0
 		}
 		status = bt.Failure
@@ -2035,7 +2222,7 @@ func (s *hostState) holdsSocket() bool {
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (hostProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, hostState], positions []int) {
+func (hostProgram) tickAllCounting(c *hostCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -2048,12 +2235,18 @@ func (hostProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, hostState], p
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (hostProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, hostState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (hostProgram) Tick(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
 	// open.bt:28 Select
 	out := s.out
-	if s.at < hostSelect || s.at > hostSocket {
+	if out != 0 && (s.at < hostSelect || s.at > hostSocket) {
 		out = 0
 	}
 	status = bt.Failure
@@ -2154,13 +2347,13 @@ func (hostProgram) Holds(s *hostState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (hostProgram) Group(g *bt.Groups, states []hostState, offset int) int {
+func (hostProgram) Group(g bt.Groups, states []hostState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that hostShape gives it.
@@ -2296,8 +2489,10 @@ func (testerProgram) Cancel(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Acto
 	s.at = 0
 }
 
+type testerCrowd = bt.Crowd[bt.NoWorld, *Actor, testerState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (testerProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, testerState], positions []int) {
+func (testerProgram) TickAll(c *testerCrowd, positions []int) {
 	if c.Run.Counting() {
 		testerProgram{}.tickAllCounting(c, positions)
 		return
@@ -2310,7 +2505,7 @@ func (testerProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, testerState], posit
 		s.lastTick.Set(now)
 		// open.bt:35 Select
 		out := s.out
-		if s.at < testerSelect || s.at > testerUse {
+		if out != 0 && (s.at < testerSelect || s.at > testerUse) {
 			out = 0
 		}
 		status = bt.Failure
@@ -2432,7 +2627,7 @@ func (s *testerState) holdsSocket() bool {
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (testerProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, testerState], positions []int) {
+func (testerProgram) tickAllCounting(c *testerCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -2445,17 +2640,48 @@ func (testerProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, testerState
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (testerProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, testerState] {
+	switch place {
+	case testerUse:
+		return testerStayAtUse
+	}
+	return nil
+}
+
+// testerStayAtUse is the shortcut for open.bt:37 task(Use{"hands"}).
+func testerStayAtUse(c *testerCrowd, positions []int) (int, string, bt.Status) {
+	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		s.lastTick.Set(now)
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case bt.Plugged(r, &s.plugs, "Bit"):
+			return k, "y", 0
+		}
+		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "nt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (testerProgram) Tick(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
 	// open.bt:35 Select
 	out := s.out
-	if s.at < testerSelect || s.at > testerUse {
+	if out != 0 && (s.at < testerSelect || s.at > testerUse) {
 		out = 0
 	}
 	status = bt.Failure
 	// open.bt:36 when(plugged(Bit))
-	if bt.Plugged(r, &s.plugs, "Bit") {
+	if r.Heard('y') || !r.Heard('n') && bt.Plugged(r, &s.plugs, "Bit") {
 		if out&1 == 0 {
 			if s.at == testerUse {
 				status = s.stopSelect(r, agent, now)
@@ -2491,7 +2717,7 @@ func (testerProgram) Tick(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor,
 			r.Count(testerSocket, status)
 			if status == bt.Failure {
 				s.at = 0
-				if bt.Plugged(r, &s.plugs, "Bit") {
+				if r.Heard('y') || !r.Heard('n') && bt.Plugged(r, &s.plugs, "Bit") {
 					out |= 1
 				}
 			}
@@ -2513,7 +2739,11 @@ func (testerProgram) Tick(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor,
 				s.started.Set(now)
 				s.use = Use{"hands"}
 			}
-			status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != testerUse, false))
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != testerUse, false))
+			}
 			if status == bt.Running {
 				s.at = testerUse
 			} else {
@@ -2585,13 +2815,13 @@ func (testerProgram) Holds(s *testerState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (testerProgram) Group(g *bt.Groups, states []testerState, offset int) int {
+func (testerProgram) Group(g bt.Groups, states []testerState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that testerShape gives it.
@@ -2739,8 +2969,10 @@ func (hammerProgram) Cancel(r *bt.Run, s *hammerState, _ bt.NoWorld, agent *Acto
 	s.at = 0
 }
 
+type hammerCrowd = bt.Crowd[bt.NoWorld, *Actor, hammerState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (hammerProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, hammerState], positions []int) {
+func (hammerProgram) TickAll(c *hammerCrowd, positions []int) {
 	if c.Run.Counting() {
 		hammerProgram{}.tickAllCounting(c, positions)
 		return
@@ -2749,13 +2981,12 @@ func (hammerProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, hammerState], posit
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
-		var status bt.Status
 		// open.bt:41 task(Use{"hammer"})
 		if s.at != hammerUse {
 			s.started.Set(now)
 			s.use = Use{"hammer"}
 		}
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false))
+		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false))
 		if status == bt.Running {
 			s.at = hammerUse
 		} else {
@@ -2773,7 +3004,7 @@ func (hammerProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, hammerState], posit
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (hammerProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, hammerState], positions []int) {
+func (hammerProgram) tickAllCounting(c *hammerCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -2786,14 +3017,42 @@ func (hammerProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, hammerState
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (hammerProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, hammerState] {
+	switch place {
+	case hammerUse:
+		return hammerStayAtUse
+	}
+	return nil
+}
+
+// hammerStayAtUse is the shortcut for open.bt:41 task(Use{"hammer"}).
+func hammerStayAtUse(c *hammerCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (hammerProgram) Tick(r *bt.Run, s *hammerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	// open.bt:41 task(Use{"hammer"})
 	if s.at != hammerUse {
 		s.started.Set(now)
 		s.use = Use{"hammer"}
 	}
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false))
+	if r.Heard('t') {
+		status = r.HeardStatus()
+	} else {
+		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false))
+	}
 	if status == bt.Running {
 		s.at = hammerUse
 	} else {
@@ -2836,13 +3095,13 @@ func (hammerProgram) Holds(s *hammerState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (hammerProgram) Group(g *bt.Groups, states []hammerState, offset int) int {
+func (hammerProgram) Group(g bt.Groups, states []hammerState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that hammerShape gives it.
@@ -2980,8 +3239,10 @@ func (drillProgram) Cancel(r *bt.Run, s *drillState, _ bt.NoWorld, agent *Actor,
 	s.at = 0
 }
 
+type drillCrowd = bt.Crowd[bt.NoWorld, *Actor, drillState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (drillProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, drillState], positions []int) {
+func (drillProgram) TickAll(c *drillCrowd, positions []int) {
 	if c.Run.Counting() {
 		drillProgram{}.tickAllCounting(c, positions)
 		return
@@ -2990,13 +3251,12 @@ func (drillProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, drillState], positio
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
-		var status bt.Status
 		// open.bt:43 task(Use{"drill"}, Graceful)
 		if s.at != drillUse {
 			s.started.Set(now)
 			s.use = Use{"drill"}
 		}
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != drillUse, false))
+		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != drillUse, false))
 		if status == bt.Running {
 			s.at = drillUse
 		} else {
@@ -3014,7 +3274,7 @@ func (drillProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, drillState], positio
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (drillProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, drillState], positions []int) {
+func (drillProgram) tickAllCounting(c *drillCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -3027,14 +3287,42 @@ func (drillProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, drillState],
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (drillProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, drillState] {
+	switch place {
+	case drillUse:
+		return drillStayAtUse
+	}
+	return nil
+}
+
+// drillStayAtUse is the shortcut for open.bt:43 task(Use{"drill"}, Graceful).
+func drillStayAtUse(c *drillCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (drillProgram) Tick(r *bt.Run, s *drillState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	// open.bt:43 task(Use{"drill"}, Graceful)
 	if s.at != drillUse {
 		s.started.Set(now)
 		s.use = Use{"drill"}
 	}
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != drillUse, false))
+	if r.Heard('t') {
+		status = r.HeardStatus()
+	} else {
+		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != drillUse, false))
+	}
 	if status == bt.Running {
 		s.at = drillUse
 	} else {
@@ -3077,13 +3365,13 @@ func (drillProgram) Holds(s *drillState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (drillProgram) Group(g *bt.Groups, states []drillState, offset int) int {
+func (drillProgram) Group(g bt.Groups, states []drillState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that drillShape gives it.
@@ -3258,8 +3546,10 @@ func (latheProgram) Cancel(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Actor,
 	s.at = 0
 }
 
+type latheCrowd = bt.Crowd[bt.NoWorld, *Actor, latheState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (latheProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, latheState], positions []int) {
+func (latheProgram) TickAll(c *latheCrowd, positions []int) {
 	if c.Run.Counting() {
 		latheProgram{}.tickAllCounting(c, positions)
 		return
@@ -3300,7 +3590,7 @@ func (latheProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, latheState], positio
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (latheProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, latheState], positions []int) {
+func (latheProgram) tickAllCounting(c *latheCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -3313,7 +3603,47 @@ func (latheProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, latheState],
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (latheProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, latheState] {
+	switch place {
+	case latheUse:
+		return latheStayAtUse
+	case latheUse2:
+		return latheStayAtUse2
+	}
+	return nil
+}
+
+// latheStayAtUse is the shortcut for open.bt:45 task(Use{"lathe"}).
+func latheStayAtUse(c *latheCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// latheStayAtUse2 is the shortcut for open.bt:45 task(Use{"polish"}).
+func latheStayAtUse2(c *latheCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (latheProgram) Tick(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	// open.bt:45 Sequence
 	status = bt.Success
@@ -3328,7 +3658,11 @@ func (latheProgram) Tick(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Actor, n
 			s.started.Set(now)
 			s.use = Use{"polish"}
 		}
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse2, false))
+		if r.Heard('t') {
+			status = r.HeardStatus()
+		} else {
+			status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse2, false))
+		}
 		if status == bt.Running {
 			s.at = latheUse2
 		} else {
@@ -3353,7 +3687,11 @@ func (s *latheState) tickUseCounting(r *bt.Run, agent *Actor, now time.Duration)
 		s.started.Set(now)
 		s.use = Use{"lathe"}
 	}
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse, false))
+	if r.Heard('t') {
+		status = r.HeardStatus()
+	} else {
+		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse, false))
+	}
 	if status == bt.Running {
 		s.at = latheUse
 	} else {
@@ -3404,13 +3742,13 @@ func (latheProgram) Holds(s *latheState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (latheProgram) Group(g *bt.Groups, states []latheState, offset int) int {
+func (latheProgram) Group(g bt.Groups, states []latheState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that latheShape gives it.
@@ -3480,7 +3818,7 @@ func (t *FlareTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	s.lastTick.Set(now)
 	// open.bt:48 Select
 	out := s.out
-	if s.at < flareSelect || s.at > flareUse {
+	if out != 0 && (s.at < flareSelect || s.at > flareUse) {
 		out = 0
 	}
 	status = bt.Failure
@@ -3588,8 +3926,10 @@ func (flareProgram) Cancel(r *bt.Run, s *flareState, _ bt.NoWorld, agent *Actor,
 	s.at = 0
 }
 
+type flareCrowd = bt.Crowd[bt.NoWorld, *Actor, flareState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (flareProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, flareState], positions []int) {
+func (flareProgram) TickAll(c *flareCrowd, positions []int) {
 	if c.Run.Counting() {
 		flareProgram{}.tickAllCounting(c, positions)
 		return
@@ -3602,7 +3942,7 @@ func (flareProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, flareState], positio
 		s.lastTick.Set(now)
 		// open.bt:48 Select
 		out := s.out
-		if s.at < flareSelect || s.at > flareUse {
+		if out != 0 && (s.at < flareSelect || s.at > flareUse) {
 			out = 0
 		}
 		status = bt.Failure
@@ -3651,7 +3991,7 @@ func (flareProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, flareState], positio
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (flareProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, flareState], positions []int) {
+func (flareProgram) tickAllCounting(c *flareCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -3664,24 +4004,59 @@ func (flareProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, flareState],
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (flareProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, flareState] {
+	switch place {
+	case flareUse:
+		return flareStayAtUse
+	}
+	return nil
+}
+
+// flareStayAtUse is the shortcut for open.bt:48 task(Use{"flare"}).
+func flareStayAtUse(c *flareCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		s.lastTick.Set(now)
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case !(true && now >= s.readyAt.Get()):
+			return k, "n", 0
+		}
+		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "yt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (flareProgram) Tick(r *bt.Run, s *flareState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
 	// open.bt:48 Select
 	out := s.out
-	if s.at < flareSelect || s.at > flareUse {
+	if out != 0 && (s.at < flareSelect || s.at > flareUse) {
 		out = 0
 	}
 	status = bt.Failure
 	// open.bt:48 when(true, cooldown(10s))
-	if true && now >= s.readyAt.Get() {
+	if r.Heard('y') || !r.Heard('n') && true && now >= s.readyAt.Get() {
 		if out&1 == 0 {
 			// open.bt:48 task(Use{"flare"})
 			if s.at != flareUse {
 				s.started.Set(now)
 				s.use = Use{"flare"}
 			}
-			status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != flareUse, false))
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != flareUse, false))
+			}
 			if status == bt.Running {
 				s.at = flareUse
 			} else {
@@ -3697,7 +4072,7 @@ func (flareProgram) Tick(r *bt.Run, s *flareState, _ bt.NoWorld, agent *Actor, n
 			}
 			if status == bt.Failure {
 				s.at = 0
-				if true && now >= s.readyAt.Get() {
+				if r.Heard('y') || !r.Heard('n') && true && now >= s.readyAt.Get() {
 					out |= 1
 				}
 			}
@@ -3758,13 +4133,13 @@ func (flareProgram) Holds(s *flareState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (flareProgram) Group(g *bt.Groups, states []flareState, offset int) int {
+func (flareProgram) Group(g bt.Groups, states []flareState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that flareShape gives it.
@@ -3891,8 +4266,10 @@ func (mirrorProgram) Cancel(r *bt.Run, s *mirrorState, _ bt.NoWorld, agent *Acto
 	s.at = 0
 }
 
+type mirrorCrowd = bt.Crowd[bt.NoWorld, *Actor, mirrorState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (mirrorProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, mirrorState], positions []int) {
+func (mirrorProgram) TickAll(c *mirrorCrowd, positions []int) {
 	if c.Run.Counting() {
 		mirrorProgram{}.tickAllCounting(c, positions)
 		return
@@ -3936,7 +4313,7 @@ func (mirrorProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, mirrorState], posit
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (mirrorProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, mirrorState], positions []int) {
+func (mirrorProgram) tickAllCounting(c *mirrorCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -3949,7 +4326,13 @@ func (mirrorProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, mirrorState
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (mirrorProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, mirrorState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (mirrorProgram) Tick(r *bt.Run, s *mirrorState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
 	// open.bt:51 Socket(Tool)
@@ -4010,13 +4393,13 @@ func (s *mirrorState) holdsSocket() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (mirrorProgram) Group(g *bt.Groups, states []mirrorState, offset int) int {
+func (mirrorProgram) Group(g bt.Groups, states []mirrorState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that mirrorShape gives it.
@@ -4147,8 +4530,10 @@ func (forkProgram) Cancel(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, n
 	s.at = 0
 }
 
+type forkCrowd = bt.Crowd[bt.NoWorld, *Actor, forkState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (forkProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, forkState], positions []int) {
+func (forkProgram) TickAll(c *forkCrowd, positions []int) {
 	if c.Run.Counting() {
 		forkProgram{}.tickAllCounting(c, positions)
 		return
@@ -4223,7 +4608,7 @@ func (forkProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, forkState], positions
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (forkProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, forkState], positions []int) {
+func (forkProgram) tickAllCounting(c *forkCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -4236,7 +4621,13 @@ func (forkProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, forkState], p
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (forkProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, forkState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (forkProgram) Tick(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
 	// open.bt:54 Fallback
@@ -4351,13 +4742,13 @@ func (s *forkState) holdsSocket2() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (forkProgram) Group(g *bt.Groups, states []forkState, offset int) int {
+func (forkProgram) Group(g bt.Groups, states []forkState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that forkShape gives it.
@@ -4499,8 +4890,10 @@ func (bloomProgram) Cancel(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor,
 	s.at = 0
 }
 
+type bloomCrowd = bt.Crowd[bt.NoWorld, *Actor, bloomState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (bloomProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, bloomState], positions []int) {
+func (bloomProgram) TickAll(c *bloomCrowd, positions []int) {
 	if c.Run.Counting() {
 		bloomProgram{}.tickAllCounting(c, positions)
 		return
@@ -4623,7 +5016,7 @@ func (bloomProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, bloomState], positio
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (bloomProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, bloomState], positions []int) {
+func (bloomProgram) tickAllCounting(c *bloomCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -4636,7 +5029,30 @@ func (bloomProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, bloomState],
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (bloomProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, bloomState] {
+	switch place {
+	case bloomWait:
+		return bloomStayAtWait
+	}
+	return nil
+}
+
+// bloomStayAtWait is the shortcut for open.bt:57 Wait(1s).
+func bloomStayAtWait(c *bloomCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		s.lastTick.Set(now)
+		if now >= s.deadline.Get() {
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (bloomProgram) Tick(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	var first bool
 	s.lastTick.Set(now)
@@ -4839,13 +5255,13 @@ func (s *bloomState) holdsSocket2() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (bloomProgram) Group(g *bt.Groups, states []bloomState, offset int) int {
+func (bloomProgram) Group(g bt.Groups, states []bloomState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that bloomShape gives it.
@@ -4930,7 +5346,7 @@ func (t *TheatreTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 
 	// open.bt:62 Select
 	out := s.out
-	if s.at < theatreSelect || s.at > theatreCustom {
+	if out != 0 && (s.at < theatreSelect || s.at > theatreCustom) {
 		out = 0
 	}
 	status = bt.Failure
@@ -5292,8 +5708,10 @@ func (theatreProgram) Cancel(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Ac
 	s.at = 0
 }
 
+type theatreCrowd = bt.Crowd[bt.NoWorld, *Actor, theatreState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (theatreProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, theatreState], positions []int) {
+func (theatreProgram) TickAll(c *theatreCrowd, positions []int) {
 	if c.Run.Counting() {
 		theatreProgram{}.tickAllCounting(c, positions)
 		return
@@ -5305,7 +5723,7 @@ func (theatreProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, theatreState], pos
 		var status bt.Status
 		// open.bt:62 Select
 		out := s.out
-		if s.at < theatreSelect || s.at > theatreCustom {
+		if out != 0 && (s.at < theatreSelect || s.at > theatreCustom) {
 			out = 0
 		}
 		status = bt.Failure
@@ -5382,7 +5800,7 @@ func (theatreProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, theatreState], pos
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (theatreProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, theatreState], positions []int) {
+func (theatreProgram) tickAllCounting(c *theatreCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -5395,11 +5813,17 @@ func (theatreProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, theatreSta
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (theatreProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, theatreState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (theatreProgram) Tick(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	// open.bt:62 Select
 	out := s.out
-	if s.at < theatreSelect || s.at > theatreCustom {
+	if out != 0 && (s.at < theatreSelect || s.at > theatreCustom) {
 		out = 0
 	}
 	status = bt.Failure
@@ -5502,13 +5926,13 @@ func (theatreProgram) Holds(s *theatreState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (theatreProgram) Group(g *bt.Groups, states []theatreState, offset int) int {
+func (theatreProgram) Group(g bt.Groups, states []theatreState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that theatreShape gives it.
@@ -5677,8 +6101,10 @@ func (soloProgram) Cancel(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor, n
 	s.at = 0
 }
 
+type soloCrowd = bt.Crowd[bt.NoWorld, *Actor, soloState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (soloProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, soloState], positions []int) {
+func (soloProgram) TickAll(c *soloCrowd, positions []int) {
 	if c.Run.Counting() {
 		soloProgram{}.tickAllCounting(c, positions)
 		return
@@ -5718,7 +6144,7 @@ func (soloProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, soloState], positions
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (soloProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, soloState], positions []int) {
+func (soloProgram) tickAllCounting(c *soloCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -5731,7 +6157,13 @@ func (soloProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, soloState], p
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (soloProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, soloState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (soloProgram) Tick(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	// open.bt:68 Custom(Puppet{})
 	if s.at != soloPuppet {
@@ -5805,13 +6237,13 @@ func (s *soloState) holdsPuppet() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (soloProgram) Group(g *bt.Groups, states []soloState, offset int) int {
+func (soloProgram) Group(g bt.Groups, states []soloState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that soloShape gives it.
@@ -5942,8 +6374,10 @@ func (wrappedProgram) Cancel(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Ac
 	s.at = 0
 }
 
+type wrappedCrowd = bt.Crowd[bt.NoWorld, *Actor, wrappedState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (wrappedProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, wrappedState], positions []int) {
+func (wrappedProgram) TickAll(c *wrappedCrowd, positions []int) {
 	if c.Run.Counting() {
 		wrappedProgram{}.tickAllCounting(c, positions)
 		return
@@ -5956,7 +6390,7 @@ func (wrappedProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, wrappedState], pos
 		s.lastTick.Set(now)
 		// open.bt:71 Select
 		out := s.out
-		if s.at < wrappedSelect || s.at > wrappedCustom {
+		if out != 0 && (s.at < wrappedSelect || s.at > wrappedCustom) {
 			out = 0
 		}
 		status = bt.Failure
@@ -6156,7 +6590,7 @@ func (s *wrappedState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duratio
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (wrappedProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, wrappedState], positions []int) {
+func (wrappedProgram) tickAllCounting(c *wrappedCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -6169,12 +6603,18 @@ func (wrappedProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, wrappedSta
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (wrappedProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, wrappedState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (wrappedProgram) Tick(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
 	// open.bt:71 Select
 	out := s.out
-	if s.at < wrappedSelect || s.at > wrappedCustom {
+	if out != 0 && (s.at < wrappedSelect || s.at > wrappedCustom) {
 		out = 0
 	}
 	status = bt.Failure
@@ -6272,13 +6712,13 @@ func (wrappedProgram) Holds(s *wrappedState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (wrappedProgram) Group(g *bt.Groups, states []wrappedState, offset int) int {
+func (wrappedProgram) Group(g bt.Groups, states []wrappedState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that wrappedShape gives it.

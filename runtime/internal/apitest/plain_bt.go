@@ -52,7 +52,7 @@ func (t *ObjectTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	s.lastTick.Set(now)
 	// plain.bt:4 Select
 	out := s.out
-	if s.at < objectSelect || s.at > objectStep {
+	if out != 0 && (s.at < objectSelect || s.at > objectStep) {
 		out = 0
 	}
 	status = bt.Failure
@@ -157,8 +157,10 @@ func (objectProgram) Cancel(r *bt.Run, s *objectState, _ bt.NoWorld, agent *Acto
 	s.at = 0
 }
 
+type objectCrowd = bt.Crowd[bt.NoWorld, *Actor, objectState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (objectProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, objectState], positions []int) {
+func (objectProgram) TickAll(c *objectCrowd, positions []int) {
 	if c.Run.Counting() {
 		objectProgram{}.tickAllCounting(c, positions)
 		return
@@ -171,7 +173,7 @@ func (objectProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, objectState], posit
 		s.lastTick.Set(now)
 		// plain.bt:4 Select
 		out := s.out
-		if s.at < objectSelect || s.at > objectStep {
+		if out != 0 && (s.at < objectSelect || s.at > objectStep) {
 			out = 0
 		}
 		status = bt.Failure
@@ -218,7 +220,7 @@ func (objectProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, objectState], posit
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (objectProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, objectState], positions []int) {
+func (objectProgram) tickAllCounting(c *objectCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -231,12 +233,18 @@ func (objectProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, objectState
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (objectProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, objectState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (objectProgram) Tick(r *bt.Run, s *objectState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
 	// plain.bt:4 Select
 	out := s.out
-	if s.at < objectSelect || s.at > objectStep {
+	if out != 0 && (s.at < objectSelect || s.at > objectStep) {
 		out = 0
 	}
 	status = bt.Failure
@@ -322,13 +330,13 @@ func (objectProgram) Holds(s *objectState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (objectProgram) Group(g *bt.Groups, states []objectState, offset int) int {
+func (objectProgram) Group(g bt.Groups, states []objectState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that objectShape gives it.
@@ -400,7 +408,7 @@ func (t *ColumnTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 	s.lastTick.Set(now)
 	// plain.bt:11 Select
 	out := s.out
-	if s.at < columnSelect || s.at > columnStep {
+	if out != 0 && (s.at < columnSelect || s.at > columnStep) {
 		out = 0
 	}
 	status = bt.Failure
@@ -515,8 +523,10 @@ func (columnProgram) Cancel(r *bt.Run, s *columnState, w *World, i int, now time
 	s.at = 0
 }
 
+type columnCrowd = bt.Crowd[*World, int, columnState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (columnProgram) TickAll(c *bt.Crowd[*World, int, columnState], positions []int) {
+func (columnProgram) TickAll(c *columnCrowd, positions []int) {
 	if c.Run.Counting() {
 		columnProgram{}.tickAllCounting(c, positions)
 		return
@@ -528,7 +538,7 @@ func (columnProgram) TickAll(c *bt.Crowd[*World, int, columnState], positions []
 		s.lastTick.Set(now)
 		// plain.bt:11 Select
 		out := s.out
-		if s.at < columnSelect || s.at > columnStep {
+		if out != 0 && (s.at < columnSelect || s.at > columnStep) {
 			out = 0
 		}
 		status = bt.Failure
@@ -575,7 +585,7 @@ func (columnProgram) TickAll(c *bt.Crowd[*World, int, columnState], positions []
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (columnProgram) tickAllCounting(c *bt.Crowd[*World, int, columnState], positions []int) {
+func (columnProgram) tickAllCounting(c *columnCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -587,12 +597,18 @@ func (columnProgram) tickAllCounting(c *bt.Crowd[*World, int, columnState], posi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (columnProgram) Shortcut(place int) bt.Shortcut[*World, int, columnState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (columnProgram) Tick(r *bt.Run, s *columnState, w *World, i int, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
 	// plain.bt:11 Select
 	out := s.out
-	if s.at < columnSelect || s.at > columnStep {
+	if out != 0 && (s.at < columnSelect || s.at > columnStep) {
 		out = 0
 	}
 	status = bt.Failure
@@ -678,13 +694,13 @@ func (columnProgram) Holds(s *columnState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (columnProgram) Group(g *bt.Groups, states []columnState, offset int) int {
+func (columnProgram) Group(g bt.Groups, states []columnState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that columnShape gives it.
@@ -756,7 +772,7 @@ func (t *EntityTree) Tick(w *World, agent ID, now time.Duration) (bt.Status, err
 	s.lastTick.Set(now)
 	// plain.bt:18 Select
 	out := s.out
-	if s.at < entitySelect || s.at > entityTaskStep {
+	if out != 0 && (s.at < entitySelect || s.at > entityTaskStep) {
 		out = 0
 	}
 	status = bt.Failure
@@ -861,8 +877,10 @@ func (entityProgram) Cancel(r *bt.Run, s *entityState, w *World, agent ID, now t
 	s.at = 0
 }
 
+type entityCrowd = bt.Crowd[*World, ID, entityState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (entityProgram) TickAll(c *bt.Crowd[*World, ID, entityState], positions []int) {
+func (entityProgram) TickAll(c *entityCrowd, positions []int) {
 	if c.Run.Counting() {
 		entityProgram{}.tickAllCounting(c, positions)
 		return
@@ -875,7 +893,7 @@ func (entityProgram) TickAll(c *bt.Crowd[*World, ID, entityState], positions []i
 		s.lastTick.Set(now)
 		// plain.bt:18 Select
 		out := s.out
-		if s.at < entitySelect || s.at > entityTaskStep {
+		if out != 0 && (s.at < entitySelect || s.at > entityTaskStep) {
 			out = 0
 		}
 		status = bt.Failure
@@ -922,7 +940,7 @@ func (entityProgram) TickAll(c *bt.Crowd[*World, ID, entityState], positions []i
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (entityProgram) tickAllCounting(c *bt.Crowd[*World, ID, entityState], positions []int) {
+func (entityProgram) tickAllCounting(c *entityCrowd, positions []int) {
 	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -935,12 +953,18 @@ func (entityProgram) tickAllCounting(c *bt.Crowd[*World, ID, entityState], posit
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (entityProgram) Shortcut(place int) bt.Shortcut[*World, ID, entityState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (entityProgram) Tick(r *bt.Run, s *entityState, w *World, agent ID, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
 	// plain.bt:18 Select
 	out := s.out
-	if s.at < entitySelect || s.at > entityTaskStep {
+	if out != 0 && (s.at < entitySelect || s.at > entityTaskStep) {
 		out = 0
 	}
 	status = bt.Failure
@@ -1026,13 +1050,13 @@ func (entityProgram) Holds(s *entityState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (entityProgram) Group(g *bt.Groups, states []entityState, offset int) int {
+func (entityProgram) Group(g bt.Groups, states []entityState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that entityShape gives it.
@@ -1175,8 +1199,10 @@ func (againProgram) Cancel(r *bt.Run, s *againState, _ bt.NoWorld, agent *Actor,
 	s.at = 0
 }
 
+type againCrowd = bt.Crowd[bt.NoWorld, *Actor, againState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (againProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, againState], positions []int) {
+func (againProgram) TickAll(c *againCrowd, positions []int) {
 	if c.Run.Counting() {
 		againProgram{}.tickAllCounting(c, positions)
 		return
@@ -1209,7 +1235,7 @@ func (againProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Actor, againState], positio
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (againProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, againState], positions []int) {
+func (againProgram) tickAllCounting(c *againCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -1222,7 +1248,13 @@ func (againProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Actor, againState],
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (againProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, againState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (againProgram) Tick(r *bt.Run, s *againState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	// plain.bt:25 task(step, halt: halt)
 	if s.at != againStep {
@@ -1273,13 +1305,13 @@ func (againProgram) Holds(s *againState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (againProgram) Group(g *bt.Groups, states []againState, offset int) int {
+func (againProgram) Group(g bt.Groups, states []againState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that againShape gives it.
@@ -1342,7 +1374,7 @@ func (t *ParadeTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 
 	// plain.bt:29 Select
 	out := s.out
-	if s.at < paradeSelect || s.at > paradeMarch2 {
+	if out != 0 && (s.at < paradeSelect || s.at > paradeMarch2) {
 		out = 0
 	}
 	status = bt.Failure
@@ -1476,9 +1508,11 @@ func (paradeProgram) Cancel(r *bt.Run, s *paradeState, w *World, i int, now time
 	s.at = 0
 }
 
+type paradeCrowd = bt.Crowd[*World, int, paradeState]
+
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
-func (paradeProgram) TickAll(c *bt.Crowd[*World, int, paradeState], positions []int) {
+func (paradeProgram) TickAll(c *paradeCrowd, positions []int) {
 	if c.Run.Counting() {
 		paradeProgram{}.tickAllCounting(c, positions)
 		return
@@ -1491,7 +1525,7 @@ func (paradeProgram) TickAll(c *bt.Crowd[*World, int, paradeState], positions []
 		var status bt.Status
 		// plain.bt:29 Select
 		out := s.out
-		if s.at < paradeSelect || s.at > paradeMarch2 {
+		if out != 0 && (s.at < paradeSelect || s.at > paradeMarch2) {
 			out = 0
 		}
 		status = bt.Failure
@@ -1610,7 +1644,7 @@ func (paradeProgram) TickAll(c *bt.Crowd[*World, int, paradeState], positions []
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (paradeProgram) tickAllCounting(c *bt.Crowd[*World, int, paradeState], positions []int) {
+func (paradeProgram) tickAllCounting(c *paradeCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[paradeLists](r)
 	bt.Column(r, &to.outOf)
@@ -1620,7 +1654,7 @@ func (paradeProgram) tickAllCounting(c *bt.Crowd[*World, int, paradeState], posi
 		var status bt.Status
 		// plain.bt:29 Select
 		out := s.out
-		if s.at < paradeSelect || s.at > paradeMarch2 {
+		if out != 0 && (s.at < paradeSelect || s.at > paradeMarch2) {
 			out = 0
 		}
 		status = bt.Failure
@@ -1745,12 +1779,18 @@ func (paradeProgram) tickAllCounting(c *bt.Crowd[*World, int, paradeState], posi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (paradeProgram) Shortcut(place int) bt.Shortcut[*World, int, paradeState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (paradeProgram) Tick(r *bt.Run, s *paradeState, w *World, i int, now time.Duration) (status bt.Status) {
 	one := bt.Scratch[paradeOne](r)
 	// plain.bt:29 Select
 	out := s.out
-	if s.at < paradeSelect || s.at > paradeMarch2 {
+	if out != 0 && (s.at < paradeSelect || s.at > paradeMarch2) {
 		out = 0
 	}
 	status = bt.Failure
@@ -1904,13 +1944,13 @@ type paradeLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (paradeProgram) Group(g *bt.Groups, states []paradeState, offset int) int {
+func (paradeProgram) Group(g bt.Groups, states []paradeState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that paradeShape gives it.
@@ -2048,9 +2088,11 @@ func (squareProgram) Cancel(r *bt.Run, s *squareState, w *World, i int, now time
 	s.at = 0
 }
 
+type squareCrowd = bt.Crowd[*World, int, squareState]
+
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
-func (squareProgram) TickAll(c *bt.Crowd[*World, int, squareState], positions []int) {
+func (squareProgram) TickAll(c *squareCrowd, positions []int) {
 	if c.Run.Counting() {
 		squareProgram{}.tickAllCounting(c, positions)
 		return
@@ -2175,7 +2217,7 @@ func (squareProgram) TickAll(c *bt.Crowd[*World, int, squareState], positions []
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (squareProgram) tickAllCounting(c *bt.Crowd[*World, int, squareState], positions []int) {
+func (squareProgram) tickAllCounting(c *squareCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[squareLists](r)
 	bt.Column(r, &to.firstOf)
@@ -2300,7 +2342,13 @@ func (squareProgram) tickAllCounting(c *bt.Crowd[*World, int, squareState], posi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (squareProgram) Shortcut(place int) bt.Shortcut[*World, int, squareState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (squareProgram) Tick(r *bt.Run, s *squareState, w *World, i int, now time.Duration) (status bt.Status) {
 	one := bt.Scratch[squareOne](r)
 	var first bool
@@ -2480,13 +2528,13 @@ type squareLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (squareProgram) Group(g *bt.Groups, states []squareState, offset int) int {
+func (squareProgram) Group(g bt.Groups, states []squareState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that squareShape gives it.

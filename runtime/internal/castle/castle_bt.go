@@ -134,8 +134,10 @@ func (guardProgram) Cancel(r *bt.Run, s *guardState, w *World, i int, now time.D
 	s.at = 0
 }
 
+type guardCrowd = bt.Crowd[*World, int, guardState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []int) {
+func (guardProgram) TickAll(c *guardCrowd, positions []int) {
 	if c.Run.Counting() {
 		guardProgram{}.tickAllCounting(c, positions)
 		return
@@ -157,7 +159,7 @@ func (guardProgram) TickAll(c *bt.Crowd[*World, int, guardState], positions []in
 			resumed = guardSelect <= s.at && s.at <= guardPatrol
 			// castle.bt:3 Select
 			out = s.out
-			if s.at < guardSelect || s.at > guardPatrol {
+			if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
 				out = 0
 			}
 			switch {
@@ -453,7 +455,11 @@ func (s *guardState) windDownAttack(r *bt.Run, w *World, i int, now time.Duratio
 // tickShootCounting ticks castle.bt:5 task(shoot).
 func (s *guardState) tickShootCounting(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
 	// castle.bt:5 task(shoot)
-	status = w.shoot(i)
+	if r.Heard('t') {
+		status = r.HeardStatus()
+	} else {
+		status = w.shoot(i)
+	}
 	if status == bt.Running {
 		s.at = guardShoot
 	} else if status != bt.Success && status != bt.Failure {
@@ -465,7 +471,7 @@ func (s *guardState) tickShootCounting(r *bt.Run, w *World, i int, now time.Dura
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (guardProgram) tickAllCounting(c *bt.Crowd[*World, int, guardState], positions []int) {
+func (guardProgram) tickAllCounting(c *guardCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -477,7 +483,87 @@ func (guardProgram) tickAllCounting(c *bt.Crowd[*World, int, guardState], positi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (guardProgram) Shortcut(place int) bt.Shortcut[*World, int, guardState] {
+	switch place {
+	case guardFlee:
+		return guardStayAtFlee
+	case guardShoot:
+		return guardStayAtShoot
+	case guardPatrol:
+		return guardStayAtPatrol
+	}
+	return nil
+}
+
+// guardStayAtFlee is the shortcut for castle.bt:4 task(flee).
+func guardStayAtFlee(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		s.lastTick.Set(now)
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case !(w.hurt(i) && now >= s.readyAt.Get()):
+			return k, "n", 0
+		}
+		status := w.flee(i)
+		if status != bt.Running {
+			return k, "yt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// guardStayAtShoot is the shortcut for castle.bt:5 task(shoot).
+func guardStayAtShoot(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		s.lastTick.Set(now)
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case w.hurt(i) && now >= s.readyAt.Get():
+			return k, "y", 0
+		case !w.alarmed(i):
+			return k, "nn", 0
+		}
+		status := w.shoot(i)
+		if status != bt.Running {
+			return k, "nyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// guardStayAtPatrol is the shortcut for castle.bt:7 task(patrol).
+func guardStayAtPatrol(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		s.lastTick.Set(now)
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case w.hurt(i) && now >= s.readyAt.Get():
+			return k, "y", 0
+		case w.alarmed(i):
+			return k, "ny", 0
+		case bt.Plugged(r, &s.plugs, "Weapon"):
+			return k, "nny", 0
+		}
+		status := w.patrol(i)
+		if status != bt.Running {
+			return k, "nnnt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Duration) (status bt.Status) {
 	var again bool
 	var resumed bool
@@ -492,7 +578,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 		resumed = guardSelect <= s.at && s.at <= guardPatrol
 		// castle.bt:3 Select
 		out = s.out
-		if s.at < guardSelect || s.at > guardPatrol {
+		if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
 			out = 0
 		}
 		switch {
@@ -500,7 +586,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 			status = bt.Failure
 			held = false
 			// castle.bt:4 when(hurt, cooldown(5s))
-			if w.hurt(i) && now >= s.readyAt.Get() {
+			if r.Heard('y') || !r.Heard('n') && w.hurt(i) && now >= s.readyAt.Get() {
 				if out&1 == 0 {
 					if guardAim <= s.at && s.at <= guardSocket {
 						status = s.stopSelect(r, w, i, now)
@@ -515,7 +601,11 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 						break
 					}
 					// castle.bt:4 task(flee)
-					status = w.flee(i)
+					if r.Heard('t') {
+						status = r.HeardStatus()
+					} else {
+						status = w.flee(i)
+					}
 					if status == bt.Running {
 						s.at = guardFlee
 					} else if status != bt.Success && status != bt.Failure {
@@ -530,7 +620,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 						break
 					}
 					s.at = 0
-					if w.hurt(i) && now >= s.readyAt.Get() {
+					if r.Heard('y') || !r.Heard('n') && w.hurt(i) && now >= s.readyAt.Get() {
 						out |= 1
 					}
 				}
@@ -550,7 +640,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 				}
 			}
 			// castle.bt:5 when(alarmed)
-			if w.alarmed(i) {
+			if r.Heard('y') || !r.Heard('n') && w.alarmed(i) {
 				if out&2 == 0 {
 					if s.at == guardSocket {
 						status = s.stopSelect(r, w, i, now)
@@ -591,7 +681,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 						break
 					}
 					s.at = 0
-					if w.alarmed(i) {
+					if r.Heard('y') || !r.Heard('n') && w.alarmed(i) {
 						out |= 2
 					}
 				}
@@ -611,7 +701,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 				}
 			}
 			// castle.bt:6 when(plugged(Weapon))
-			if bt.Plugged(r, &s.plugs, "Weapon") {
+			if r.Heard('y') || !r.Heard('n') && bt.Plugged(r, &s.plugs, "Weapon") {
 				if out&4 == 0 {
 					// castle.bt:6 Socket(Weapon)
 					status = bt.Failure
@@ -643,7 +733,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 						break
 					}
 					s.at = 0
-					if bt.Plugged(r, &s.plugs, "Weapon") {
+					if r.Heard('y') || !r.Heard('n') && bt.Plugged(r, &s.plugs, "Weapon") {
 						out |= 4
 					}
 				}
@@ -664,7 +754,11 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 			}
 			if out&8 == 0 {
 				// castle.bt:7 task(patrol)
-				status = w.patrol(i)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.patrol(i)
+				}
 				if status == bt.Running {
 					s.at = guardPatrol
 				} else if status != bt.Success && status != bt.Failure {
@@ -779,13 +873,13 @@ func (s *guardState) holdsSelect() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (guardProgram) Group(g *bt.Groups, states []guardState, offset int) int {
+func (guardProgram) Group(g bt.Groups, states []guardState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that guardShape gives it.
@@ -957,8 +1051,10 @@ func (swordProgram) Cancel(r *bt.Run, s *swordState, w *World, i int, now time.D
 	s.at = 0
 }
 
+type swordCrowd = bt.Crowd[*World, int, swordState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (swordProgram) TickAll(c *bt.Crowd[*World, int, swordState], positions []int) {
+func (swordProgram) TickAll(c *swordCrowd, positions []int) {
 	if c.Run.Counting() {
 		swordProgram{}.tickAllCounting(c, positions)
 		return
@@ -1001,7 +1097,7 @@ func (swordProgram) TickAll(c *bt.Crowd[*World, int, swordState], positions []in
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (swordProgram) tickAllCounting(c *bt.Crowd[*World, int, swordState], positions []int) {
+func (swordProgram) tickAllCounting(c *swordCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -1013,7 +1109,29 @@ func (swordProgram) tickAllCounting(c *bt.Crowd[*World, int, swordState], positi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (swordProgram) Shortcut(place int) bt.Shortcut[*World, int, swordState] {
+	switch place {
+	case swordShoot:
+		return swordStayAtShoot
+	}
+	return nil
+}
+
+// swordStayAtShoot is the shortcut for castle.bt:13 task(shoot, Graceful).
+func swordStayAtShoot(c *swordCrowd, positions []int) (int, string, bt.Status) {
+	w := c.World
+	for k, i := range positions {
+		status := w.shoot(i)
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (swordProgram) Tick(r *bt.Run, s *swordState, w *World, i int, now time.Duration) (status bt.Status) {
 	// castle.bt:13 Sequence
 	status = bt.Success
@@ -1034,7 +1152,11 @@ func (swordProgram) Tick(r *bt.Run, s *swordState, w *World, i int, now time.Dur
 	}
 	if status == bt.Success {
 		// castle.bt:13 task(shoot, Graceful)
-		status = w.shoot(i)
+		if r.Heard('t') {
+			status = r.HeardStatus()
+		} else {
+			status = w.shoot(i)
+		}
 		if status == bt.Running {
 			s.at = swordShoot
 		} else if status != bt.Success && status != bt.Failure {
@@ -1097,13 +1219,13 @@ func (swordProgram) Holds(s *swordState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (swordProgram) Group(g *bt.Groups, states []swordState, offset int) int {
+func (swordProgram) Group(g bt.Groups, states []swordState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that swordShape gives it.
@@ -1241,8 +1363,10 @@ func (bowProgram) Cancel(r *bt.Run, s *bowState, w *World, i int, now time.Durat
 	s.at = 0
 }
 
+type bowCrowd = bt.Crowd[*World, int, bowState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (bowProgram) TickAll(c *bt.Crowd[*World, int, bowState], positions []int) {
+func (bowProgram) TickAll(c *bowCrowd, positions []int) {
 	if c.Run.Counting() {
 		bowProgram{}.tickAllCounting(c, positions)
 		return
@@ -1254,7 +1378,7 @@ func (bowProgram) TickAll(c *bt.Crowd[*World, int, bowState], positions []int) {
 		s.lastTick.Set(now)
 		// castle.bt:17 Select
 		out := s.out
-		if s.at < bowSelect || s.at > bowSocket {
+		if out != 0 && (s.at < bowSelect || s.at > bowSocket) {
 			out = 0
 		}
 		status = bt.Failure
@@ -1379,7 +1503,7 @@ func (s *bowState) holdsSocket() bool {
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (bowProgram) tickAllCounting(c *bt.Crowd[*World, int, bowState], positions []int) {
+func (bowProgram) tickAllCounting(c *bowCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -1391,12 +1515,18 @@ func (bowProgram) tickAllCounting(c *bt.Crowd[*World, int, bowState], positions 
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (bowProgram) Shortcut(place int) bt.Shortcut[*World, int, bowState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (bowProgram) Tick(r *bt.Run, s *bowState, w *World, i int, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
 	// castle.bt:17 Select
 	out := s.out
-	if s.at < bowSelect || s.at > bowSocket {
+	if out != 0 && (s.at < bowSelect || s.at > bowSocket) {
 		out = 0
 	}
 	status = bt.Failure
@@ -1540,13 +1670,13 @@ func (bowProgram) Holds(s *bowState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (bowProgram) Group(g *bt.Groups, states []bowState, offset int) int {
+func (bowProgram) Group(g bt.Groups, states []bowState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that bowShape gives it.
@@ -1810,8 +1940,10 @@ func (watchProgram) Cancel(r *bt.Run, s *watchState, w *World, i int, now time.D
 	s.at = 0
 }
 
+type watchCrowd = bt.Crowd[*World, int, watchState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (watchProgram) TickAll(c *bt.Crowd[*World, int, watchState], positions []int) {
+func (watchProgram) TickAll(c *watchCrowd, positions []int) {
 	if c.Run.Counting() {
 		watchProgram{}.tickAllCounting(c, positions)
 		return
@@ -1908,7 +2040,7 @@ func (watchProgram) TickAll(c *bt.Crowd[*World, int, watchState], positions []in
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (watchProgram) tickAllCounting(c *bt.Crowd[*World, int, watchState], positions []int) {
+func (watchProgram) tickAllCounting(c *watchCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -1920,7 +2052,36 @@ func (watchProgram) tickAllCounting(c *bt.Crowd[*World, int, watchState], positi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (watchProgram) Shortcut(place int) bt.Shortcut[*World, int, watchState] {
+	switch place {
+	case watchShoot:
+		return watchStayAtShoot
+	}
+	return nil
+}
+
+// watchStayAtShoot is the shortcut for castle.bt:26 task(shoot).
+func watchStayAtShoot(c *watchCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		if now >= s.deadline.Get() {
+			return k, "", 0
+		}
+		status := w.shoot(i)
+		switch {
+		case status != bt.Running:
+			return k, "t", status
+		case s.at2 == watchCustom:
+			return k, "t", bt.Running
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (watchProgram) Tick(r *bt.Run, s *watchState, w *World, i int, now time.Duration) (status bt.Status) {
 	var first bool
 	// castle.bt:25 All
@@ -1955,7 +2116,11 @@ func (watchProgram) Tick(r *bt.Run, s *watchState, w *World, i int, now time.Dur
 			}
 			if status == bt.Success {
 				// castle.bt:26 task(shoot)
-				status = w.shoot(i)
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.shoot(i)
+				}
 				if status == bt.Running {
 					s.at = watchShoot
 				} else if status != bt.Success && status != bt.Failure {
@@ -2152,13 +2317,13 @@ func (s *watchState) holdsCustom() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (watchProgram) Group(g *bt.Groups, states []watchState, offset int) int {
+func (watchProgram) Group(g bt.Groups, states []watchState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that watchShape gives it.
@@ -2489,8 +2654,10 @@ func (namesProgram) Cancel(r *bt.Run, s *namesState, w *World, i int, now time.D
 	s.at = 0
 }
 
+type namesCrowd = bt.Crowd[*World, int, namesState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (namesProgram) TickAll(c *bt.Crowd[*World, int, namesState], positions []int) {
+func (namesProgram) TickAll(c *namesCrowd, positions []int) {
 	if c.Run.Counting() {
 		namesProgram{}.tickAllCounting(c, positions)
 		return
@@ -2682,7 +2849,7 @@ func (namesProgram) TickAll(c *bt.Crowd[*World, int, namesState], positions []in
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (namesProgram) tickAllCounting(c *bt.Crowd[*World, int, namesState], positions []int) {
+func (namesProgram) tickAllCounting(c *namesCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -2694,7 +2861,140 @@ func (namesProgram) tickAllCounting(c *bt.Crowd[*World, int, namesState], positi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (namesProgram) Shortcut(place int) bt.Shortcut[*World, int, namesState] {
+	switch place {
+	case namesAll:
+		return namesStayAtAll
+	case namesScript:
+		return namesStayAtScript
+	}
+	return nil
+}
+
+// namesStayAtAll is the shortcut for castle.bt:32 All.
+func namesStayAtAll(c *namesCrowd, positions []int) (int, string, bt.Status) {
+	r, w, states := c.Run, c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		switch {
+		case s.at2 == namesImgSrcXOnerror:
+			return k, "", 0
+		case s.at3 == names見張りを続ける:
+			return k, "", 0
+		case s.at4 == namesحراسةالبوابة:
+			return k, "", 0
+		case s.at5 == namesОхранятьВорота:
+			return k, "", 0
+		}
+		if s.at6 == namesपहरदन {
+			status = w.patrol(i)
+			if status != bt.Running {
+				return k, "t", status
+			}
+			if s.at7 == namesTwoLines31mredReversed {
+				status = w.patrol(i)
+				switch {
+				case status != bt.Running:
+					return k, "tt", status
+				case s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前:
+					return k, "tt", bt.Running
+				}
+				if r.Counting() {
+					r.CountFor(i, namesपहरदन, bt.Running)
+					r.CountFor(i, namesTwoLines31mredReversed, bt.Running)
+				}
+			} else {
+				if s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
+					return k, "t", bt.Running
+				}
+				if r.Counting() {
+					r.CountFor(i, namesपहरदन, bt.Running)
+				}
+			}
+		} else {
+			if s.at7 != namesTwoLines31mredReversed {
+				return k, "", 0
+			}
+			status = w.patrol(i)
+			switch {
+			case status != bt.Running:
+				return k, "t", status
+			case s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前:
+				return k, "t", bt.Running
+			}
+			if r.Counting() {
+				r.CountFor(i, namesTwoLines31mredReversed, bt.Running)
+			}
+		}
+	}
+	return len(positions), "", 0
+}
+
+// namesStayAtScript is the shortcut for castle.bt:33 <script>"&\.
+func namesStayAtScript(c *namesCrowd, positions []int) (int, string, bt.Status) {
+	r, w, states := c.Run, c.World, c.States
+	for k, i := range positions {
+		s := &states[i]
+		status := w.patrol(i)
+		switch {
+		case status != bt.Running:
+			return k, "t", status
+		case s.at2 == namesImgSrcXOnerror:
+			return k, "t", bt.Running
+		case s.at3 == names見張りを続ける:
+			return k, "t", bt.Running
+		case s.at4 == namesحراسةالبوابة:
+			return k, "t", bt.Running
+		case s.at5 == namesОхранятьВорота:
+			return k, "t", bt.Running
+		}
+		if s.at6 == namesपहरदन {
+			status = w.patrol(i)
+			if status != bt.Running {
+				return k, "tt", status
+			}
+			if s.at7 == namesTwoLines31mredReversed {
+				status = w.patrol(i)
+				switch {
+				case status != bt.Running:
+					return k, "ttt", status
+				case s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前:
+					return k, "ttt", bt.Running
+				}
+				if r.Counting() {
+					r.CountFor(i, namesपहरदन, bt.Running)
+					r.CountFor(i, namesTwoLines31mredReversed, bt.Running)
+				}
+			} else {
+				if s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
+					return k, "tt", bt.Running
+				}
+				if r.Counting() {
+					r.CountFor(i, namesपहरदन, bt.Running)
+				}
+			}
+		} else if s.at7 == namesTwoLines31mredReversed {
+			status = w.patrol(i)
+			switch {
+			case status != bt.Running:
+				return k, "tt", status
+			case s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前:
+				return k, "tt", bt.Running
+			}
+			if r.Counting() {
+				r.CountFor(i, namesTwoLines31mredReversed, bt.Running)
+			}
+		} else if s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
+			return k, "t", bt.Running
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (namesProgram) Tick(r *bt.Run, s *namesState, w *World, i int, now time.Duration) (status bt.Status) {
 	var first bool
 	// castle.bt:32 All
@@ -2714,7 +3014,11 @@ func (namesProgram) Tick(r *bt.Run, s *namesState, w *World, i int, now time.Dur
 		status = bt.Running
 		if first || s.at == namesScript {
 			// castle.bt:33 <script>"&\
-			status = w.patrol(i)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.patrol(i)
+			}
 			if status == bt.Running {
 				s.at = namesScript
 			} else if status != bt.Success && status != bt.Failure {
@@ -2814,7 +3118,11 @@ func (namesProgram) Tick(r *bt.Run, s *namesState, w *World, i int, now time.Dur
 		}
 		if first || s.at6 == namesपहरदन {
 			// castle.bt:38 पहरा देना
-			status = w.patrol(i)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.patrol(i)
+			}
 			if status == bt.Running {
 				s.at6 = namesपहरदन
 			} else if status != bt.Success && status != bt.Failure {
@@ -2834,7 +3142,11 @@ func (namesProgram) Tick(r *bt.Run, s *namesState, w *World, i int, now time.Dur
 		}
 		if first || s.at7 == namesTwoLines31mredReversed {
 			// castle.bt:39 two\nlines \x1b[31mred \u202ereversed
-			status = w.patrol(i)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.patrol(i)
+			}
 			if status == bt.Running {
 				s.at7 = namesTwoLines31mredReversed
 			} else if status != bt.Success && status != bt.Failure {
@@ -3072,13 +3384,13 @@ func (namesProgram) Holds(s *namesState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (namesProgram) Group(g *bt.Groups, states []namesState, offset int) int {
+func (namesProgram) Group(g bt.Groups, states []namesState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that namesShape gives it.
@@ -3244,8 +3556,10 @@ func (petProgram) Cancel(r *bt.Run, s *petState, _ bt.NoWorld, agent *Dog, now t
 	s.at = 0
 }
 
+type petCrowd = bt.Crowd[bt.NoWorld, *Dog, petState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (petProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Dog, petState], positions []int) {
+func (petProgram) TickAll(c *petCrowd, positions []int) {
 	if c.Run.Counting() {
 		petProgram{}.tickAllCounting(c, positions)
 		return
@@ -3290,7 +3604,7 @@ func (petProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Dog, petState], positions []i
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (petProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Dog, petState], positions []int) {
+func (petProgram) tickAllCounting(c *petCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -3303,12 +3617,56 @@ func (petProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Dog, petState], posit
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (petProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Dog, petState] {
+	switch place {
+	case petSleep:
+		return petStayAtSleep
+	case petPlay:
+		return petStayAtPlay
+	}
+	return nil
+}
+
+// petStayAtSleep is the shortcut for castle.bt:46 sleep.
+func petStayAtSleep(c *petCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case !agent.tired():
+			return k, "n", 0
+		case now >= s.deadline.Get():
+			return k, "y", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// petStayAtPlay is the shortcut for castle.bt:47 play.
+func petStayAtPlay(c *petCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		switch {
+		case agent.tired():
+			return k, "y", 0
+		case now >= s.deadline.Get():
+			return k, "n", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (petProgram) Tick(r *bt.Run, s *petState, _ bt.NoWorld, agent *Dog, now time.Duration) (status bt.Status) {
 	// castle.bt:45 Select
 	status = bt.Failure
 	// castle.bt:46 when(tired)
-	if agent.tired() {
+	if r.Heard('y') || !r.Heard('n') && agent.tired() {
 		// castle.bt:46 sleep
 		if s.at != petSleep {
 			s.deadline.Set(bt.After(now, 1*time.Hour))
@@ -3376,13 +3734,13 @@ func (petProgram) Holds(s *petState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (petProgram) Group(g *bt.Groups, states []petState, offset int) int {
+func (petProgram) Group(g bt.Groups, states []petState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that petShape gives it.

@@ -138,8 +138,10 @@ func (drillProgram) Cancel(r *bt.Run, s *drillState, w *Dice, i int, now time.Du
 	s.at = 0
 }
 
+type drillCrowd = bt.Crowd[*Dice, int, drillState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (drillProgram) TickAll(c *bt.Crowd[*Dice, int, drillState], positions []int) {
+func (drillProgram) TickAll(c *drillCrowd, positions []int) {
 	if c.Run.Counting() {
 		drillProgram{}.tickAllCounting(c, positions)
 		return
@@ -321,7 +323,7 @@ func (s *drillState) tick3(r *bt.Run, w *Dice, i int, now time.Duration) (status
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (drillProgram) tickAllCounting(c *bt.Crowd[*Dice, int, drillState], positions []int) {
+func (drillProgram) tickAllCounting(c *drillCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -333,7 +335,63 @@ func (drillProgram) tickAllCounting(c *bt.Crowd[*Dice, int, drillState], positio
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (drillProgram) Shortcut(place int) bt.Shortcut[*Dice, int, drillState] {
+	switch place {
+	case drill0:
+		return drillStayAt0
+	case drill1:
+		return drillStayAt1
+	}
+	return nil
+}
+
+// drillStayAt0 is the shortcut for drill.bt:5 0.
+func drillStayAt0(c *drillCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		s.lastTick.Set(now)
+		if s.left <= 0 {
+			return k, "", 0
+		}
+		status := w.Roll(i, 0)
+		switch {
+		case status != bt.Running:
+			return k, "t", status
+		case drillRepeat <= s.at2 && s.at2 <= drillSocket:
+			return k, "t", bt.Running
+		case drillForever <= s.at3 && s.at3 <= drill3:
+			return k, "t", bt.Running
+		}
+	}
+	return len(positions), "", 0
+}
+
+// drillStayAt1 is the shortcut for drill.bt:5 1.
+func drillStayAt1(c *drillCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		s.lastTick.Set(now)
+		if s.left <= 0 {
+			return k, "", 0
+		}
+		status := w.Roll(i, 1)
+		switch {
+		case status != bt.Running:
+			return k, "t", status
+		case drillRepeat <= s.at2 && s.at2 <= drillSocket:
+			return k, "t", bt.Running
+		case drillForever <= s.at3 && s.at3 <= drill3:
+			return k, "t", bt.Running
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (drillProgram) Tick(r *bt.Run, s *drillState, w *Dice, i int, now time.Duration) (status bt.Status) {
 	var first bool
 	var again bool
@@ -360,7 +418,11 @@ func (drillProgram) Tick(r *bt.Run, s *drillState, w *Dice, i int, now time.Dura
 				status = bt.Success
 				if s.at < drillBeforeInvert || s.at > drill1 {
 					// drill.bt:5 0
-					status = w.Roll(i, 0)
+					if r.Heard('t') {
+						status = r.HeardStatus()
+					} else {
+						status = w.Roll(i, 0)
+					}
 					if status == bt.Running {
 						s.at = drill0
 					} else if status != bt.Success && status != bt.Failure {
@@ -372,7 +434,11 @@ func (drillProgram) Tick(r *bt.Run, s *drillState, w *Dice, i int, now time.Dura
 				if status == bt.Success {
 					// drill.bt:5 Invert
 					// drill.bt:5 1
-					status = w.Roll(i, 1)
+					if r.Heard('t') {
+						status = r.HeardStatus()
+					} else {
+						status = w.Roll(i, 1)
+					}
 					if status == bt.Running {
 						s.at = drill1
 					} else if status != bt.Success && status != bt.Failure {
@@ -677,13 +743,13 @@ func (s *drillState) holdsSocket() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (drillProgram) Group(g *bt.Groups, states []drillState, offset int) int {
+func (drillProgram) Group(g bt.Groups, states []drillState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that drillShape gives it.
@@ -859,9 +925,11 @@ func (wideDrillProgram) Cancel(r *bt.Run, s *wideDrillState, w *Dice, i int, now
 	s.at = 0
 }
 
+type wideDrillCrowd = bt.Crowd[*Dice, int, wideDrillState]
+
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
-func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positions []int) {
+func (wideDrillProgram) TickAll(c *wideDrillCrowd, positions []int) {
 	if c.Run.Counting() {
 		wideDrillProgram{}.tickAllCounting(c, positions)
 		return
@@ -907,7 +975,6 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
 		for _, i := range list {
 			s := &states[i]
-			var status bt.Status
 			// drill.bt:14 Sequence
 			if s.at < wideDrillBeforeInvert || s.at > wideDrill1 {
 				to.rollAll.Add(i)
@@ -915,7 +982,7 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 			}
 			// drill.bt:14 Invert
 			// drill.bt:14 1
-			status = w.Roll(i, 1)
+			status := w.Roll(i, 1)
 			if status == bt.Running {
 				s.at = wideDrill1
 			} else if status != bt.Success && status != bt.Failure {
@@ -1179,7 +1246,7 @@ func (wideDrillProgram) TickAll(c *bt.Crowd[*Dice, int, wideDrillState], positio
 }
 
 // tickAll3 ticks drill.bt:16 3, for the agents at these positions.
-func (wideDrillProgram) tickAll3(c *bt.Crowd[*Dice, int, wideDrillState], positions []int) {
+func (wideDrillProgram) tickAll3(c *wideDrillCrowd, positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[wideDrillLists](r)
 	bt.Column(r, &to.statusOf)
@@ -1200,7 +1267,7 @@ func (wideDrillProgram) tickAll3(c *bt.Crowd[*Dice, int, wideDrillState], positi
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (wideDrillProgram) tickAllCounting(c *bt.Crowd[*Dice, int, wideDrillState], positions []int) {
+func (wideDrillProgram) tickAllCounting(c *wideDrillCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[wideDrillLists](r)
 	bt.Column(r, &to.firstOf)
@@ -1245,7 +1312,6 @@ func (wideDrillProgram) tickAllCounting(c *bt.Crowd[*Dice, int, wideDrillState],
 		for _, i := range list {
 			s := &states[i]
 			r.Position = i
-			var status bt.Status
 			// drill.bt:14 Sequence
 			if s.at < wideDrillBeforeInvert || s.at > wideDrill1 {
 				to.rollAll3.Add(i)
@@ -1253,7 +1319,7 @@ func (wideDrillProgram) tickAllCounting(c *bt.Crowd[*Dice, int, wideDrillState],
 			}
 			// drill.bt:14 Invert
 			// drill.bt:14 1
-			status = w.Roll(i, 1)
+			status := w.Roll(i, 1)
 			if status == bt.Running {
 				s.at = wideDrill1
 			} else if status != bt.Success && status != bt.Failure {
@@ -1541,7 +1607,7 @@ func (wideDrillProgram) tickAllCounting(c *bt.Crowd[*Dice, int, wideDrillState],
 }
 
 // tickAll3Counting ticks drill.bt:16 3, for the agents at these positions.
-func (wideDrillProgram) tickAll3Counting(c *bt.Crowd[*Dice, int, wideDrillState], positions []int) {
+func (wideDrillProgram) tickAll3Counting(c *wideDrillCrowd, positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[wideDrillLists](r)
 	bt.Column(r, &to.statusOf)
@@ -1563,7 +1629,13 @@ func (wideDrillProgram) tickAll3Counting(c *bt.Crowd[*Dice, int, wideDrillState]
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (wideDrillProgram) Shortcut(place int) bt.Shortcut[*Dice, int, wideDrillState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (wideDrillProgram) Tick(r *bt.Run, s *wideDrillState, w *Dice, i int, now time.Duration) (status bt.Status) {
 	one := bt.Scratch[wideDrillOne](r)
 	var first bool
@@ -1947,13 +2019,13 @@ type wideDrillLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (wideDrillProgram) Group(g *bt.Groups, states []wideDrillState, offset int) int {
+func (wideDrillProgram) Group(g bt.Groups, states []wideDrillState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that wideDrillShape gives it.
@@ -2113,8 +2185,10 @@ func (shortProgram) Cancel(r *bt.Run, s *shortState, w *Dice, i int, now time.Du
 	s.at = 0
 }
 
+type shortCrowd = bt.Crowd[*Dice, int, shortState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (shortProgram) TickAll(c *bt.Crowd[*Dice, int, shortState], positions []int) {
+func (shortProgram) TickAll(c *shortCrowd, positions []int) {
 	if c.Run.Counting() {
 		shortProgram{}.tickAllCounting(c, positions)
 		return
@@ -2122,9 +2196,8 @@ func (shortProgram) TickAll(c *bt.Crowd[*Dice, int, shortState], positions []int
 	r, w, states := c.Run, c.World, c.States
 	for _, i := range positions {
 		s := &states[i]
-		var status bt.Status
 		// drill.bt:21 4
-		status = w.Roll(i, 4)
+		status := w.Roll(i, 4)
 		if status == bt.Running {
 			s.at = short4
 		} else if status != bt.Success && status != bt.Failure {
@@ -2139,7 +2212,7 @@ func (shortProgram) TickAll(c *bt.Crowd[*Dice, int, shortState], positions []int
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (shortProgram) tickAllCounting(c *bt.Crowd[*Dice, int, shortState], positions []int) {
+func (shortProgram) tickAllCounting(c *shortCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -2151,10 +2224,36 @@ func (shortProgram) tickAllCounting(c *bt.Crowd[*Dice, int, shortState], positio
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (shortProgram) Shortcut(place int) bt.Shortcut[*Dice, int, shortState] {
+	switch place {
+	case short4:
+		return shortStayAt4
+	}
+	return nil
+}
+
+// shortStayAt4 is the shortcut for drill.bt:21 4.
+func shortStayAt4(c *shortCrowd, positions []int) (int, string, bt.Status) {
+	w := c.World
+	for k, i := range positions {
+		status := w.Roll(i, 4)
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (shortProgram) Tick(r *bt.Run, s *shortState, w *Dice, i int, now time.Duration) (status bt.Status) {
 	// drill.bt:21 4
-	status = w.Roll(i, 4)
+	if r.Heard('t') {
+		status = r.HeardStatus()
+	} else {
+		status = w.Roll(i, 4)
+	}
 	if status == bt.Running {
 		s.at = short4
 	} else if status != bt.Success && status != bt.Failure {
@@ -2191,13 +2290,13 @@ func (shortProgram) Holds(s *shortState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (shortProgram) Group(g *bt.Groups, states []shortState, offset int) int {
+func (shortProgram) Group(g bt.Groups, states []shortState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that shortShape gives it.
@@ -2347,9 +2446,11 @@ func (longProgram) Cancel(r *bt.Run, s *longState, w *Dice, i int, now time.Dura
 	s.at = 0
 }
 
+type longCrowd = bt.Crowd[*Dice, int, longState]
+
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
-func (longProgram) TickAll(c *bt.Crowd[*Dice, int, longState], positions []int) {
+func (longProgram) TickAll(c *longCrowd, positions []int) {
 	if c.Run.Counting() {
 		longProgram{}.tickAllCounting(c, positions)
 		return
@@ -2406,7 +2507,7 @@ func (longProgram) TickAll(c *bt.Crowd[*Dice, int, longState], positions []int) 
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (longProgram) tickAllCounting(c *bt.Crowd[*Dice, int, longState], positions []int) {
+func (longProgram) tickAllCounting(c *longCrowd, positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[longLists](r)
 	for _, i := range positions {
@@ -2463,7 +2564,13 @@ func (longProgram) tickAllCounting(c *bt.Crowd[*Dice, int, longState], positions
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (longProgram) Shortcut(place int) bt.Shortcut[*Dice, int, longState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (longProgram) Tick(r *bt.Run, s *longState, w *Dice, i int, now time.Duration) (status bt.Status) {
 	one := bt.Scratch[longOne](r)
 	// drill.bt:25 Retry(2)
@@ -2548,13 +2655,13 @@ type longLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (longProgram) Group(g *bt.Groups, states []longState, offset int) int {
+func (longProgram) Group(g bt.Groups, states []longState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that longShape gives it.

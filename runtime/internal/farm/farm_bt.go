@@ -131,8 +131,10 @@ func (henProgram) Cancel(r *bt.Run, s *henState, _ bt.NoWorld, agent *Bird, now 
 	s.at = 0
 }
 
+type henCrowd = bt.Crowd[bt.NoWorld, *Bird, henState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (henProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Bird, henState], positions []int) {
+func (henProgram) TickAll(c *henCrowd, positions []int) {
 	if c.Run.Counting() {
 		henProgram{}.tickAllCounting(c, positions)
 		return
@@ -169,7 +171,7 @@ func (henProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Bird, henState], positions []
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (henProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Bird, henState], positions []int) {
+func (henProgram) tickAllCounting(c *henCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -182,13 +184,40 @@ func (henProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Bird, henState], posi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (henProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Bird, henState] {
+	switch place {
+	case henPeck:
+		return henStayAtPeck
+	}
+	return nil
+}
+
+// henStayAtPeck is the shortcut for farm.bt:1 task(peck, halt: squawk).
+func henStayAtPeck(c *henCrowd, positions []int) (int, string, bt.Status) {
+	agents := c.Agents
+	for k, i := range positions {
+		agent := agents[i]
+		status := agent.peck()
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (henProgram) Tick(r *bt.Run, s *henState, _ bt.NoWorld, agent *Bird, now time.Duration) (status bt.Status) {
 	// farm.bt:1 Sequence
 	status = bt.Success
 	if s.at != henBeforeLay {
 		// farm.bt:1 task(peck, halt: squawk)
-		status = agent.peck()
+		if r.Heard('t') {
+			status = r.HeardStatus()
+		} else {
+			status = agent.peck()
+		}
 		if status == bt.Running {
 			s.at = henPeck
 		} else if status != bt.Success && status != bt.Failure {
@@ -242,13 +271,13 @@ func (henProgram) Holds(s *henState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (henProgram) Group(g *bt.Groups, states []henState, offset int) int {
+func (henProgram) Group(g bt.Groups, states []henState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that henShape gives it.
@@ -383,8 +412,10 @@ func (cropProgram) Cancel(r *bt.Run, s *cropState, w *Field, i int, now time.Dur
 	s.at = 0
 }
 
+type cropCrowd = bt.Crowd[*Field, int, cropState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (cropProgram) TickAll(c *bt.Crowd[*Field, int, cropState], positions []int) {
+func (cropProgram) TickAll(c *cropCrowd, positions []int) {
 	if c.Run.Counting() {
 		cropProgram{}.tickAllCounting(c, positions)
 		return
@@ -392,9 +423,8 @@ func (cropProgram) TickAll(c *bt.Crowd[*Field, int, cropState], positions []int)
 	r, w, states := c.Run, c.World, c.States
 	for _, i := range positions {
 		s := &states[i]
-		var status bt.Status
 		// farm.bt:3 task(grow)
-		status = w.grow(i)
+		status := w.grow(i)
 		if status == bt.Running {
 			s.at = cropGrow
 		} else if status != bt.Success && status != bt.Failure {
@@ -409,7 +439,7 @@ func (cropProgram) TickAll(c *bt.Crowd[*Field, int, cropState], positions []int)
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (cropProgram) tickAllCounting(c *bt.Crowd[*Field, int, cropState], positions []int) {
+func (cropProgram) tickAllCounting(c *cropCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -421,10 +451,36 @@ func (cropProgram) tickAllCounting(c *bt.Crowd[*Field, int, cropState], position
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (cropProgram) Shortcut(place int) bt.Shortcut[*Field, int, cropState] {
+	switch place {
+	case cropGrow:
+		return cropStayAtGrow
+	}
+	return nil
+}
+
+// cropStayAtGrow is the shortcut for farm.bt:3 task(grow).
+func cropStayAtGrow(c *cropCrowd, positions []int) (int, string, bt.Status) {
+	w := c.World
+	for k, i := range positions {
+		status := w.grow(i)
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (cropProgram) Tick(r *bt.Run, s *cropState, w *Field, i int, now time.Duration) (status bt.Status) {
 	// farm.bt:3 task(grow)
-	status = w.grow(i)
+	if r.Heard('t') {
+		status = r.HeardStatus()
+	} else {
+		status = w.grow(i)
+	}
 	if status == bt.Running {
 		s.at = cropGrow
 	} else if status != bt.Success && status != bt.Failure {
@@ -461,13 +517,13 @@ func (cropProgram) Holds(s *cropState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (cropProgram) Group(g *bt.Groups, states []cropState, offset int) int {
+func (cropProgram) Group(g bt.Groups, states []cropState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that cropShape gives it.
@@ -621,8 +677,10 @@ func (carterProgram) Cancel(r *bt.Run, s *carterState, w *Road, i int, now time.
 	s.at = 0
 }
 
+type carterCrowd = bt.Crowd[*Road, int, carterState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (carterProgram) TickAll(c *bt.Crowd[*Road, int, carterState], positions []int) {
+func (carterProgram) TickAll(c *carterCrowd, positions []int) {
 	if c.Run.Counting() {
 		carterProgram{}.tickAllCounting(c, positions)
 		return
@@ -659,7 +717,7 @@ func (carterProgram) TickAll(c *bt.Crowd[*Road, int, carterState], positions []i
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (carterProgram) tickAllCounting(c *bt.Crowd[*Road, int, carterState], positions []int) {
+func (carterProgram) tickAllCounting(c *carterCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -671,7 +729,31 @@ func (carterProgram) tickAllCounting(c *bt.Crowd[*Road, int, carterState], posit
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (carterProgram) Shortcut(place int) bt.Shortcut[*Road, int, carterState] {
+	switch place {
+	case carterDrive:
+		return carterStayAtDrive
+	}
+	return nil
+}
+
+// carterStayAtDrive is the shortcut for farm.bt:5 task(Drive{To: 2}).
+func carterStayAtDrive(c *carterCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		status = bt.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (carterProgram) Tick(r *bt.Run, s *carterState, w *Road, i int, now time.Duration) (status bt.Status) {
 	// farm.bt:5 Sequence
 	status = bt.Success
@@ -681,7 +763,11 @@ func (carterProgram) Tick(r *bt.Run, s *carterState, w *Road, i int, now time.Du
 			s.started.Set(now)
 			s.drive = Drive{To: 2}
 		}
-		status = bt.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), s.at != carterDrive, false))
+		if r.Heard('t') {
+			status = r.HeardStatus()
+		} else {
+			status = bt.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), s.at != carterDrive, false))
+		}
 		if status == bt.Running {
 			s.at = carterDrive
 		} else {
@@ -729,13 +815,13 @@ func (carterProgram) Holds(s *carterState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (carterProgram) Group(g *bt.Groups, states []carterState, offset int) int {
+func (carterProgram) Group(g bt.Groups, states []carterState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that carterShape gives it.
@@ -892,8 +978,10 @@ func (scoutProgram) Cancel(r *bt.Run, s *scoutState, _ bt.NoWorld, agent *Rider,
 	s.at = 0
 }
 
+type scoutCrowd = bt.Crowd[bt.NoWorld, *Rider, scoutState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (scoutProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Rider, scoutState], positions []int) {
+func (scoutProgram) TickAll(c *scoutCrowd, positions []int) {
 	if c.Run.Counting() {
 		scoutProgram{}.tickAllCounting(c, positions)
 		return
@@ -941,7 +1029,7 @@ func (scoutProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Rider, scoutState], positio
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (scoutProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Rider, scoutState], positions []int) {
+func (scoutProgram) tickAllCounting(c *scoutCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -954,7 +1042,13 @@ func (scoutProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Rider, scoutState],
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (scoutProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Rider, scoutState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (scoutProgram) Tick(r *bt.Run, s *scoutState, _ bt.NoWorld, agent *Rider, now time.Duration) (status bt.Status) {
 	// farm.bt:8 Timeout(1m)
 	if s.at != scoutPlan {
@@ -1033,13 +1127,13 @@ func (scoutProgram) Holds(s *scoutState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (scoutProgram) Group(g *bt.Groups, states []scoutState, offset int) int {
+func (scoutProgram) Group(g bt.Groups, states []scoutState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that scoutShape gives it.
@@ -1165,8 +1259,10 @@ func (handProgram) Cancel(r *bt.Run, s *handState, _ bt.NoWorld, agent *Worker, 
 	s.at = 0
 }
 
+type handCrowd = bt.Crowd[bt.NoWorld, *Worker, handState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (handProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Worker, handState], positions []int) {
+func (handProgram) TickAll(c *handCrowd, positions []int) {
 	if c.Run.Counting() {
 		handProgram{}.tickAllCounting(c, positions)
 		return
@@ -1179,7 +1275,7 @@ func (handProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Worker, handState], position
 		s.lastTick.Set(now)
 		// farm.bt:12 Select
 		out := s.out
-		if s.at < handSelect || s.at > handSocket {
+		if out != 0 && (s.at < handSelect || s.at > handSocket) {
 			out = 0
 		}
 		status = bt.Failure
@@ -1257,7 +1353,7 @@ func (s *handState) holdsSocket() bool {
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (handProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Worker, handState], positions []int) {
+func (handProgram) tickAllCounting(c *handCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -1270,12 +1366,18 @@ func (handProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Worker, handState], 
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (handProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Worker, handState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (handProgram) Tick(r *bt.Run, s *handState, _ bt.NoWorld, agent *Worker, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
 	// farm.bt:12 Select
 	out := s.out
-	if s.at < handSelect || s.at > handSocket {
+	if out != 0 && (s.at < handSelect || s.at > handSocket) {
 		out = 0
 	}
 	status = bt.Failure
@@ -1380,13 +1482,13 @@ func (handProgram) Holds(s *handState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (handProgram) Group(g *bt.Groups, states []handState, offset int) int {
+func (handProgram) Group(g bt.Groups, states []handState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that handShape gives it.
@@ -1547,8 +1649,10 @@ func (scytheProgram) Cancel(r *bt.Run, s *scytheState, _ bt.NoWorld, agent *Work
 	s.at = 0
 }
 
+type scytheCrowd = bt.Crowd[bt.NoWorld, *Worker, scytheState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (scytheProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Worker, scytheState], positions []int) {
+func (scytheProgram) TickAll(c *scytheCrowd, positions []int) {
 	if c.Run.Counting() {
 		scytheProgram{}.tickAllCounting(c, positions)
 		return
@@ -1568,7 +1672,7 @@ func (scytheProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Worker, scytheState], posi
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (scytheProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Worker, scytheState], positions []int) {
+func (scytheProgram) tickAllCounting(c *scytheCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -1581,7 +1685,29 @@ func (scytheProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Worker, scytheStat
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (scytheProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Worker, scytheState] {
+	switch place {
+	case scytheWait:
+		return scytheStayAtWait
+	}
+	return nil
+}
+
+// scytheStayAtWait is the shortcut for farm.bt:19 Wait(2s).
+func scytheStayAtWait(c *scytheCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		if now >= s.deadline.Get() {
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (scytheProgram) Tick(r *bt.Run, s *scytheState, _ bt.NoWorld, agent *Worker, now time.Duration) (status bt.Status) {
 	// farm.bt:19 Commit
 	status = s.tickSequenceCounting(r, agent, now)
@@ -1641,13 +1767,13 @@ func (scytheProgram) Holds(s *scytheState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (scytheProgram) Group(g *bt.Groups, states []scytheState, offset int) int {
+func (scytheProgram) Group(g bt.Groups, states []scytheState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that scytheShape gives it.
@@ -1768,8 +1894,10 @@ func (rakeProgram) Cancel(r *bt.Run, s *rakeState, _ bt.NoWorld, agent *Worker, 
 	s.at = 0
 }
 
+type rakeCrowd = bt.Crowd[bt.NoWorld, *Worker, rakeState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (rakeProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Worker, rakeState], positions []int) {
+func (rakeProgram) TickAll(c *rakeCrowd, positions []int) {
 	if c.Run.Counting() {
 		rakeProgram{}.tickAllCounting(c, positions)
 		return
@@ -1786,7 +1914,7 @@ func (rakeProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Worker, rakeState], position
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (rakeProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Worker, rakeState], positions []int) {
+func (rakeProgram) tickAllCounting(c *rakeCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -1799,7 +1927,13 @@ func (rakeProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Worker, rakeState], 
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (rakeProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Worker, rakeState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (rakeProgram) Tick(r *bt.Run, s *rakeState, _ bt.NoWorld, agent *Worker, now time.Duration) (status bt.Status) {
 	// farm.bt:22 act(say("rakes"))
 	status = bt.Success
@@ -1820,13 +1954,13 @@ func (rakeProgram) Holds(s *rakeState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (rakeProgram) Group(g *bt.Groups, states []rakeState, offset int) int {
+func (rakeProgram) Group(g bt.Groups, states []rakeState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that rakeShape gives it.
@@ -2126,8 +2260,10 @@ func (councilProgram) Cancel(r *bt.Run, s *councilState, _ bt.NoWorld, agent *Wo
 	s.at = 0
 }
 
+type councilCrowd = bt.Crowd[bt.NoWorld, *Worker, councilState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (councilProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Worker, councilState], positions []int) {
+func (councilProgram) TickAll(c *councilCrowd, positions []int) {
 	if c.Run.Counting() {
 		councilProgram{}.tickAllCounting(c, positions)
 		return
@@ -2136,7 +2272,6 @@ func (councilProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Worker, councilState], po
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
-		var status bt.Status
 		// farm.bt:25 Custom(Quorum{Need: 2})
 		if s.at != councilCustom {
 			s.at2 = 0
@@ -2145,7 +2280,7 @@ func (councilProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Worker, councilState], po
 			s.started.Set(now)
 			s.quorum = Quorum{Need: 2}
 		}
-		status = s.quorum.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != councilCustom, false), 4, func(op bt.ChildOp, child int) bt.Status {
+		status := s.quorum.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != councilCustom, false), 4, func(op bt.ChildOp, child int) bt.Status {
 			return s.childrenCustom(r, agent, now, op, child)
 		}))
 		if status == bt.Running {
@@ -2162,7 +2297,7 @@ func (councilProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Worker, councilState], po
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (councilProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Worker, councilState], positions []int) {
+func (councilProgram) tickAllCounting(c *councilCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -2175,7 +2310,13 @@ func (councilProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Worker, councilSt
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (councilProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Worker, councilState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (councilProgram) Tick(r *bt.Run, s *councilState, _ bt.NoWorld, agent *Worker, now time.Duration) (status bt.Status) {
 	// farm.bt:25 Custom(Quorum{Need: 2})
 	if s.at != councilCustom {
@@ -2365,13 +2506,13 @@ func (councilProgram) Holds(s *councilState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (councilProgram) Group(g *bt.Groups, states []councilState, offset int) int {
+func (councilProgram) Group(g bt.Groups, states []councilState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that councilShape gives it.

@@ -193,9 +193,11 @@ func (s *questState) cancelAll(r *bt.Run, w *World, i int, now time.Duration) {
 	}
 }
 
+type questCrowd = bt.Crowd[*World, int, questState]
+
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
-func (questProgram) TickAll(c *bt.Crowd[*World, int, questState], positions []int) {
+func (questProgram) TickAll(c *questCrowd, positions []int) {
 	if c.Run.Counting() {
 		questProgram{}.tickAllCounting(c, positions)
 		return
@@ -223,7 +225,7 @@ func (questProgram) TickAll(c *bt.Crowd[*World, int, questState], positions []in
 }
 
 // tickAllSelect ticks quest.bt:5 Select, for the agents at these positions.
-func (questProgram) tickAllSelect(c *bt.Crowd[*World, int, questState], positions []int) {
+func (questProgram) tickAllSelect(c *questCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[questLists](r)
 	bt.Column(r, &to.outOf)
@@ -236,7 +238,7 @@ func (questProgram) tickAllSelect(c *bt.Crowd[*World, int, questState], position
 		var length time.Duration
 		// quest.bt:5 Select
 		out := s.out
-		if s.at < questSelect || s.at > questCustom2 {
+		if out != 0 && (s.at < questSelect || s.at > questCustom2) {
 			out = 0
 		}
 		switch {
@@ -732,7 +734,7 @@ func (s *questState) recheckSelect(r *bt.Run, w *World, i int, now time.Duration
 }
 
 // tickAllScored ticks quest.bt:7 Scored, for the agents at these positions.
-func (questProgram) tickAllScored(c *bt.Crowd[*World, int, questState], positions []int) {
+func (questProgram) tickAllScored(c *questCrowd, positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[questLists](r)
 	bt.Column(r, &to.statusOf)
@@ -1368,7 +1370,7 @@ func (s *questState) childrenCustom2(r *bt.Run, w *World, i int, now time.Durati
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (questProgram) tickAllCounting(c *bt.Crowd[*World, int, questState], positions []int) {
+func (questProgram) tickAllCounting(c *questCrowd, positions []int) {
 	r, states, now := c.Run, c.States, c.Now
 	to := bt.Scratch[questLists](r)
 	bt.Column(r, &to.statusOf)
@@ -1392,7 +1394,7 @@ func (questProgram) tickAllCounting(c *bt.Crowd[*World, int, questState], positi
 }
 
 // tickAllSelectCounting ticks quest.bt:5 Select, for the agents at these positions.
-func (questProgram) tickAllSelectCounting(c *bt.Crowd[*World, int, questState], positions []int) {
+func (questProgram) tickAllSelectCounting(c *questCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[questLists](r)
 	bt.Column(r, &to.outOf)
@@ -1406,7 +1408,7 @@ func (questProgram) tickAllSelectCounting(c *bt.Crowd[*World, int, questState], 
 		var length time.Duration
 		// quest.bt:5 Select
 		out := s.out
-		if s.at < questSelect || s.at > questCustom2 {
+		if out != 0 && (s.at < questSelect || s.at > questCustom2) {
 			out = 0
 		}
 		switch {
@@ -1806,7 +1808,7 @@ func (s *questState) tickTimeoutCounting(r *bt.Run, w *World, i int, now time.Du
 }
 
 // tickAllScoredCounting ticks quest.bt:7 Scored, for the agents at these positions.
-func (questProgram) tickAllScoredCounting(c *bt.Crowd[*World, int, questState], positions []int) {
+func (questProgram) tickAllScoredCounting(c *questCrowd, positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[questLists](r)
 	bt.Column(r, &to.statusOf)
@@ -2221,7 +2223,13 @@ func (s *questState) tickCustom2Counting(r *bt.Run, w *World, i int, now time.Du
 	return status
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (questProgram) Shortcut(place int) bt.Shortcut[*World, int, questState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (questProgram) Tick(r *bt.Run, s *questState, w *World, i int, now time.Duration) (status bt.Status) {
 	one := bt.Scratch[questOne](r)
 	s.lastTick.Set(now)
@@ -2238,7 +2246,7 @@ func (s *questState) tickSelectCounting(r *bt.Run, one *questOne, w *World, i in
 	var length time.Duration
 	// quest.bt:5 Select
 	out := s.out
-	if s.at < questSelect || s.at > questCustom2 {
+	if out != 0 && (s.at < questSelect || s.at > questCustom2) {
 		out = 0
 	}
 	switch {
@@ -2976,13 +2984,13 @@ type questLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (questProgram) Group(g *bt.Groups, states []questState, offset int) int {
+func (questProgram) Group(g bt.Groups, states []questState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that questShape gives it.
@@ -3244,8 +3252,10 @@ func (errandProgram) Cancel(r *bt.Run, s *errandState, w *World, i int, now time
 	s.at = 0
 }
 
+type errandCrowd = bt.Crowd[*World, int, errandState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (errandProgram) TickAll(c *bt.Crowd[*World, int, errandState], positions []int) {
+func (errandProgram) TickAll(c *errandCrowd, positions []int) {
 	if c.Run.Counting() {
 		errandProgram{}.tickAllCounting(c, positions)
 		return
@@ -3313,7 +3323,7 @@ func (errandProgram) TickAll(c *bt.Crowd[*World, int, errandState], positions []
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (errandProgram) tickAllCounting(c *bt.Crowd[*World, int, errandState], positions []int) {
+func (errandProgram) tickAllCounting(c *errandCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -3325,7 +3335,60 @@ func (errandProgram) tickAllCounting(c *bt.Crowd[*World, int, errandState], posi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (errandProgram) Shortcut(place int) bt.Shortcut[*World, int, errandState] {
+	switch place {
+	case errandTravel:
+		return errandStayAtTravel
+	case errandWait:
+		return errandStayAtWait
+	case errandDig:
+		return errandStayAtDig
+	}
+	return nil
+}
+
+// errandStayAtTravel is the shortcut for quest.bt:26 task(Travel).
+func errandStayAtTravel(c *errandCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// errandStayAtWait is the shortcut for quest.bt:26 Wait(300ms).
+func errandStayAtWait(c *errandCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		if now >= s.deadline.Get() {
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// errandStayAtDig is the shortcut for quest.bt:26 task(Dig).
+func errandStayAtDig(c *errandCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (errandProgram) Tick(r *bt.Run, s *errandState, w *World, i int, now time.Duration) (status bt.Status) {
 	// quest.bt:26 Sequence
 	switch {
@@ -3337,7 +3400,11 @@ func (errandProgram) Tick(r *bt.Run, s *errandState, w *World, i int, now time.D
 				s.started.Set(now)
 				s.travel = Travel{}
 			}
-			status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at != errandTravel, false))
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at != errandTravel, false))
+			}
 			if status == bt.Running {
 				s.at = errandTravel
 			} else {
@@ -3373,7 +3440,11 @@ func (errandProgram) Tick(r *bt.Run, s *errandState, w *World, i int, now time.D
 			s.started.Set(now)
 			s.dig = Dig{}
 		}
-		status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != errandDig, false))
+		if r.Heard('t') {
+			status = r.HeardStatus()
+		} else {
+			status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != errandDig, false))
+		}
 		if status == bt.Running {
 			s.at = errandDig
 		} else {
@@ -3441,13 +3512,13 @@ func (errandProgram) Holds(s *errandState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (errandProgram) Group(g *bt.Groups, states []errandState, offset int) int {
+func (errandProgram) Group(g bt.Groups, states []errandState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that errandShape gives it.
@@ -3596,8 +3667,10 @@ func (lanternProgram) Cancel(r *bt.Run, s *lanternState, w *World, i int, now ti
 	s.at = 0
 }
 
+type lanternCrowd = bt.Crowd[*World, int, lanternState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (lanternProgram) TickAll(c *bt.Crowd[*World, int, lanternState], positions []int) {
+func (lanternProgram) TickAll(c *lanternCrowd, positions []int) {
 	if c.Run.Counting() {
 		lanternProgram{}.tickAllCounting(c, positions)
 		return
@@ -3609,7 +3682,7 @@ func (lanternProgram) TickAll(c *bt.Crowd[*World, int, lanternState], positions 
 		s.lastTick.Set(now)
 		// quest.bt:30 Select
 		out := s.out
-		if s.at < lanternSelect || s.at > lanternSocket {
+		if out != 0 && (s.at < lanternSelect || s.at > lanternSocket) {
 			out = 0
 		}
 		status = bt.Failure
@@ -3733,7 +3806,7 @@ func (s *lanternState) holdsSocket() bool {
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (lanternProgram) tickAllCounting(c *bt.Crowd[*World, int, lanternState], positions []int) {
+func (lanternProgram) tickAllCounting(c *lanternCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -3745,17 +3818,47 @@ func (lanternProgram) tickAllCounting(c *bt.Crowd[*World, int, lanternState], po
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (lanternProgram) Shortcut(place int) bt.Shortcut[*World, int, lanternState] {
+	switch place {
+	case lanternPray:
+		return lanternStayAtPray
+	}
+	return nil
+}
+
+// lanternStayAtPray is the shortcut for quest.bt:31 task(Pray).
+func lanternStayAtPray(c *lanternCrowd, positions []int) (int, string, bt.Status) {
+	w, states, now := c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		s.lastTick.Set(now)
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case !(w.Chance(i, "dark", 60) && now >= s.readyAt.Get()):
+			return k, "n", 0
+		}
+		status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "yt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (lanternProgram) Tick(r *bt.Run, s *lanternState, w *World, i int, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
 	// quest.bt:30 Select
 	out := s.out
-	if s.at < lanternSelect || s.at > lanternSocket {
+	if out != 0 && (s.at < lanternSelect || s.at > lanternSocket) {
 		out = 0
 	}
 	status = bt.Failure
 	// quest.bt:31 when(Chance("dark", 60), cooldown(2s))
-	if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
+	if r.Heard('y') || !r.Heard('n') && w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
 		if out&1 == 0 {
 			if s.at == lanternSocket {
 				status = s.stopSelect(r, w, i, now)
@@ -3769,7 +3872,11 @@ func (lanternProgram) Tick(r *bt.Run, s *lanternState, w *World, i int, now time
 				if s.at != lanternPray {
 					s.started.Set(now)
 				}
-				status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != lanternPray, false))
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != lanternPray, false))
+				}
 				if status == bt.Running {
 					s.at = lanternPray
 				} else if status != bt.Success && status != bt.Failure {
@@ -3782,7 +3889,7 @@ func (lanternProgram) Tick(r *bt.Run, s *lanternState, w *World, i int, now time
 				}
 				if status == bt.Failure {
 					s.at = 0
-					if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
+					if r.Heard('y') || !r.Heard('n') && w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
 						out |= 1
 					}
 				}
@@ -3889,13 +3996,13 @@ func (lanternProgram) Holds(s *lanternState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (lanternProgram) Group(g *bt.Groups, states []lanternState, offset int) int {
+func (lanternProgram) Group(g bt.Groups, states []lanternState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that lanternShape gives it.
@@ -4105,8 +4212,10 @@ func (marchProgram) Cancel(r *bt.Run, s *marchState, w *World, i int, now time.D
 	s.at = 0
 }
 
+type marchCrowd = bt.Crowd[*World, int, marchState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (marchProgram) TickAll(c *bt.Crowd[*World, int, marchState], positions []int) {
+func (marchProgram) TickAll(c *marchCrowd, positions []int) {
 	if c.Run.Counting() {
 		marchProgram{}.tickAllCounting(c, positions)
 		return
@@ -4180,7 +4289,7 @@ func (marchProgram) TickAll(c *bt.Crowd[*World, int, marchState], positions []in
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (marchProgram) tickAllCounting(c *bt.Crowd[*World, int, marchState], positions []int) {
+func (marchProgram) tickAllCounting(c *marchCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -4192,7 +4301,73 @@ func (marchProgram) tickAllCounting(c *bt.Crowd[*World, int, marchState], positi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (marchProgram) Shortcut(place int) bt.Shortcut[*World, int, marchState] {
+	switch place {
+	case marchStep:
+		return marchStayAtStep
+	case marchWait:
+		return marchStayAtWait
+	case marchDig:
+		return marchStayAtDig
+	case marchStep2:
+		return marchStayAtStep2
+	}
+	return nil
+}
+
+// marchStayAtStep is the shortcut for quest.bt:38 task(Step("muster")).
+func marchStayAtStep(c *marchCrowd, positions []int) (int, string, bt.Status) {
+	w := c.World
+	for k, i := range positions {
+		status := w.Step(i, "muster")
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// marchStayAtWait is the shortcut for quest.bt:38 Wait(1s).
+func marchStayAtWait(c *marchCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		if now >= s.deadline.Get() {
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// marchStayAtDig is the shortcut for quest.bt:38 task(Dig).
+func marchStayAtDig(c *marchCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// marchStayAtStep2 is the shortcut for quest.bt:38 task(Step("march")).
+func marchStayAtStep2(c *marchCrowd, positions []int) (int, string, bt.Status) {
+	w := c.World
+	for k, i := range positions {
+		status := w.Step(i, "march")
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (marchProgram) Tick(r *bt.Run, s *marchState, w *World, i int, now time.Duration) (status bt.Status) {
 	// quest.bt:38 Sequence
 	switch {
@@ -4200,7 +4375,11 @@ func (marchProgram) Tick(r *bt.Run, s *marchState, w *World, i int, now time.Dur
 		status = bt.Success
 		if s.at < marchBeforeWait || s.at > marchStep2 {
 			// quest.bt:38 task(Step("muster"))
-			status = w.Step(i, "muster")
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = w.Step(i, "muster")
+			}
 			if status == bt.Running {
 				s.at = marchStep
 			} else if status != bt.Success && status != bt.Failure {
@@ -4234,7 +4413,11 @@ func (marchProgram) Tick(r *bt.Run, s *marchState, w *World, i int, now time.Dur
 				s.started.Set(now)
 				s.dig = Dig{}
 			}
-			status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != marchDig, false))
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != marchDig, false))
+			}
 			if status == bt.Running {
 				s.at = marchDig
 			} else {
@@ -4246,7 +4429,11 @@ func (marchProgram) Tick(r *bt.Run, s *marchState, w *World, i int, now time.Dur
 			}
 		}
 		// quest.bt:38 task(Step("march"))
-		status = w.Step(i, "march")
+		if r.Heard('t') {
+			status = r.HeardStatus()
+		} else {
+			status = w.Step(i, "march")
+		}
 		if status == bt.Running {
 			s.at = marchStep2
 		} else if status != bt.Success && status != bt.Failure {
@@ -4328,13 +4515,13 @@ func (marchProgram) Holds(s *marchState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (marchProgram) Group(g *bt.Groups, states []marchState, offset int) int {
+func (marchProgram) Group(g bt.Groups, states []marchState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that marchShape gives it.
@@ -4500,8 +4687,10 @@ func (strollProgram) Cancel(r *bt.Run, s *strollState, w *World, agent *Hero, no
 	s.at = 0
 }
 
+type strollCrowd = bt.Crowd[*World, *Hero, strollState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (strollProgram) TickAll(c *bt.Crowd[*World, *Hero, strollState], positions []int) {
+func (strollProgram) TickAll(c *strollCrowd, positions []int) {
 	if c.Run.Counting() {
 		strollProgram{}.tickAllCounting(c, positions)
 		return
@@ -4553,7 +4742,7 @@ func (strollProgram) TickAll(c *bt.Crowd[*World, *Hero, strollState], positions 
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (strollProgram) tickAllCounting(c *bt.Crowd[*World, *Hero, strollState], positions []int) {
+func (strollProgram) tickAllCounting(c *strollCrowd, positions []int) {
 	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -4566,7 +4755,29 @@ func (strollProgram) tickAllCounting(c *bt.Crowd[*World, *Hero, strollState], po
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (strollProgram) Shortcut(place int) bt.Shortcut[*World, *Hero, strollState] {
+	switch place {
+	case strollPace:
+		return strollStayAtPace
+	}
+	return nil
+}
+
+// strollStayAtPace is the shortcut for quest.bt:43 Wait(Pace).
+func strollStayAtPace(c *strollCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		if now >= s.deadline.Get() {
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (strollProgram) Tick(r *bt.Run, s *strollState, w *World, agent *Hero, now time.Duration) (status bt.Status) {
 	var length time.Duration
 	// quest.bt:43 Sequence
@@ -4642,13 +4853,13 @@ func (strollProgram) Holds(s *strollState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (strollProgram) Group(g *bt.Groups, states []strollState, offset int) int {
+func (strollProgram) Group(g bt.Groups, states []strollState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that strollShape gives it.

@@ -125,8 +125,10 @@ func (sawProgram) Cancel(r *bt.Run, s *sawState, _ bt.NoWorld, agent *apitest.Ac
 	s.at = 0
 }
 
+type sawCrowd = bt.Crowd[bt.NoWorld, *apitest.Actor, sawState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (sawProgram) TickAll(c *bt.Crowd[bt.NoWorld, *apitest.Actor, sawState], positions []int) {
+func (sawProgram) TickAll(c *sawCrowd, positions []int) {
 	if c.Run.Counting() {
 		sawProgram{}.tickAllCounting(c, positions)
 		return
@@ -135,13 +137,12 @@ func (sawProgram) TickAll(c *bt.Crowd[bt.NoWorld, *apitest.Actor, sawState], pos
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
-		var status bt.Status
 		// guest.bt:3 task(apitest.Use{Name: "saw"})
 		if s.at != sawUse {
 			s.started.Set(now)
 			s.use = apitest.Use{Name: "saw"}
 		}
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != sawUse, false))
+		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != sawUse, false))
 		if status == bt.Running {
 			s.at = sawUse
 		} else {
@@ -159,7 +160,7 @@ func (sawProgram) TickAll(c *bt.Crowd[bt.NoWorld, *apitest.Actor, sawState], pos
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (sawProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *apitest.Actor, sawState], positions []int) {
+func (sawProgram) tickAllCounting(c *sawCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -172,14 +173,42 @@ func (sawProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *apitest.Actor, sawSta
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (sawProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *apitest.Actor, sawState] {
+	switch place {
+	case sawUse:
+		return sawStayAtUse
+	}
+	return nil
+}
+
+// sawStayAtUse is the shortcut for guest.bt:3 task(apitest.Use{Name: "saw"}).
+func sawStayAtUse(c *sawCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (sawProgram) Tick(r *bt.Run, s *sawState, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) (status bt.Status) {
 	// guest.bt:3 task(apitest.Use{Name: "saw"})
 	if s.at != sawUse {
 		s.started.Set(now)
 		s.use = apitest.Use{Name: "saw"}
 	}
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != sawUse, false))
+	if r.Heard('t') {
+		status = r.HeardStatus()
+	} else {
+		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != sawUse, false))
+	}
 	if status == bt.Running {
 		s.at = sawUse
 	} else {
@@ -222,13 +251,13 @@ func (sawProgram) Holds(s *sawState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (sawProgram) Group(g *bt.Groups, states []sawState, offset int) int {
+func (sawProgram) Group(g bt.Groups, states []sawState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that sawShape gives it.

@@ -85,7 +85,7 @@ func (t *BeeTree) Tick(w *Hive, i int, now time.Duration) (bt.Status, error) {
 	var noError bool
 	// hive.bt:6 Select
 	out := s.out
-	if s.at < beeSelect || s.at > beeBeforeUnload {
+	if out != 0 && (s.at < beeSelect || s.at > beeBeforeUnload) {
 		out = 0
 	}
 	switch {
@@ -316,9 +316,11 @@ func (beeProgram) Cancel(r *bt.Run, s *beeState, w *Hive, i int, now time.Durati
 	s.at = 0
 }
 
+type beeCrowd = bt.Crowd[*Hive, int, beeState]
+
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
-func (beeProgram) TickAll(c *bt.Crowd[*Hive, int, beeState], positions []int) {
+func (beeProgram) TickAll(c *beeCrowd, positions []int) {
 	if c.Run.Counting() {
 		beeProgram{}.tickAllCounting(c, positions)
 		return
@@ -333,7 +335,7 @@ func (beeProgram) TickAll(c *bt.Crowd[*Hive, int, beeState], positions []int) {
 		s := &states[i]
 		// hive.bt:6 Select
 		out := s.out
-		if s.at < beeSelect || s.at > beeBeforeUnload {
+		if out != 0 && (s.at < beeSelect || s.at > beeBeforeUnload) {
 			out = 0
 		}
 		to.outOf[i] = out
@@ -671,7 +673,7 @@ func (beeProgram) TickAll(c *bt.Crowd[*Hive, int, beeState], positions []int) {
 }
 
 // recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of hive.bt:6 Select, for the agents at these positions.
-func (beeProgram) recheckAllSelect(c *bt.Crowd[*Hive, int, beeState], positions []int) {
+func (beeProgram) recheckAllSelect(c *beeCrowd, positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[beeLists](r)
 	for _, i := range positions {
@@ -705,7 +707,7 @@ func (beeProgram) recheckAllSelect(c *bt.Crowd[*Hive, int, beeState], positions 
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (beeProgram) tickAllCounting(c *bt.Crowd[*Hive, int, beeState], positions []int) {
+func (beeProgram) tickAllCounting(c *beeCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[beeLists](r)
 	bt.Column(r, &to.outOf)
@@ -716,7 +718,7 @@ func (beeProgram) tickAllCounting(c *bt.Crowd[*Hive, int, beeState], positions [
 		s := &states[i]
 		// hive.bt:6 Select
 		out := s.out
-		if s.at < beeSelect || s.at > beeBeforeUnload {
+		if out != 0 && (s.at < beeSelect || s.at > beeBeforeUnload) {
 			out = 0
 		}
 		to.outOf[i] = out
@@ -1082,7 +1084,13 @@ func (beeProgram) tickAllCounting(c *bt.Crowd[*Hive, int, beeState], positions [
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (beeProgram) Shortcut(place int) bt.Shortcut[*Hive, int, beeState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (beeProgram) Tick(r *bt.Run, s *beeState, w *Hive, i int, now time.Duration) (status bt.Status) {
 	one := bt.Scratch[beeOne](r)
 	var kind uint8
@@ -1092,7 +1100,7 @@ func (beeProgram) Tick(r *bt.Run, s *beeState, w *Hive, i int, now time.Duration
 	var noError bool
 	// hive.bt:6 Select
 	out := s.out
-	if s.at < beeSelect || s.at > beeBeforeUnload {
+	if out != 0 && (s.at < beeSelect || s.at > beeBeforeUnload) {
 		out = 0
 	}
 	switch {
@@ -1364,13 +1372,13 @@ type beeLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (beeProgram) Group(g *bt.Groups, states []beeState, offset int) int {
+func (beeProgram) Group(g bt.Groups, states []beeState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that beeShape gives it.

@@ -11,6 +11,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // scoutState is all that one agent remembers. Nodes that never run together share fields.
 type scoutState struct {
 	left     int64
@@ -229,8 +232,10 @@ func (scoutProgram) Cancel(r *bt.Run, s *scoutState, w *geo.World, agent geo.Ent
 	s.at = 0
 }
 
+type scoutCrowd = bt.Crowd[*geo.World, geo.Entity, scoutState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (scoutProgram) TickAll(c *bt.Crowd[*geo.World, geo.Entity, scoutState], positions []int) {
+func (scoutProgram) TickAll(c *scoutCrowd, positions []int) {
 	if c.Run.Counting() {
 		scoutProgram{}.tickAllCounting(c, positions)
 		return
@@ -350,7 +355,7 @@ func (scoutProgram) TickAll(c *bt.Crowd[*geo.World, geo.Entity, scoutState], pos
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (scoutProgram) tickAllCounting(c *bt.Crowd[*geo.World, geo.Entity, scoutState], positions []int) {
+func (scoutProgram) tickAllCounting(c *scoutCrowd, positions []int) {
 	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -363,7 +368,31 @@ func (scoutProgram) tickAllCounting(c *bt.Crowd[*geo.World, geo.Entity, scoutSta
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (scoutProgram) Shortcut(place int) bt.Shortcut[*geo.World, geo.Entity, scoutState] {
+	switch place {
+	case scoutMove:
+		return scoutStayAtMove
+	}
+	return nil
+}
+
+// scoutStayAtMove is the shortcut for scout.bt:10 task(geo.Move{Speed: 3}).
+func scoutStayAtMove(c *scoutCrowd, positions []int) (int, string, bt.Status) {
+	w, agents, states := c.World, c.Agents, c.States
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		status := s.move.Tick(w, agent)
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (scoutProgram) Tick(r *bt.Run, s *scoutState, w *geo.World, agent geo.Entity, now time.Duration) (status bt.Status) {
 	var length time.Duration
 	var count2 int64
@@ -384,7 +413,11 @@ func (scoutProgram) Tick(r *bt.Run, s *scoutState, w *geo.World, agent geo.Entit
 			if s.at != scoutMove {
 				s.move = geo.Move{Speed: 3}
 			}
-			status = s.move.Tick(w, agent)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = s.move.Tick(w, agent)
+			}
 			if status == bt.Running {
 				s.at = scoutMove
 			} else if status != bt.Success && status != bt.Failure {
@@ -522,13 +555,13 @@ func (scoutProgram) Holds(s *scoutState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (scoutProgram) Group(g *bt.Groups, states []scoutState, offset int) int {
+func (scoutProgram) Group(g bt.Groups, states []scoutState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that scoutShape gives it.
@@ -576,6 +609,3 @@ var scoutShape = bt.Shape{Name: "Scout", Nodes: []bt.Node{
 	scoutDescribe:     {Kind: "@", Name: "@ describe(7, nil, 1, 2.5)", Source: "scout.bt:14", Parent: scoutSequence, Text: "@ describe(7, nil, 1, 2.5),"},
 	scoutNote4:        {Kind: "act", Name: "act(note(^small, target == nil, []any{first, second}))", Leaf: "note", Source: "parts.bt:20", Parent: scoutDescribe, Text: "act(note(^small, target == nil, []any{first, second})),"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

@@ -13,6 +13,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // kind is the kinds declared at clash.bt:9.
 type kind uint8
 
@@ -253,9 +256,11 @@ func (clashProgram2) Cancel(r2 *bt.Run, s2 *clashState2, w2 *w, agent2 agent, no
 	s2.at = 0
 }
 
+type clashCrowd = bt.Crowd[*w, agent, clashState2]
+
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
-func (clashProgram2) TickAll(c2 *bt.Crowd[*w, agent, clashState2], positions []int) {
+func (clashProgram2) TickAll(c2 *clashCrowd, positions []int) {
 	if c2.Run.Counting() {
 		clashProgram2{}.tickAllCounting(c2, positions)
 		return
@@ -466,7 +471,7 @@ func (clashProgram2) TickAll(c2 *bt.Crowd[*w, agent, clashState2], positions []i
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (clashProgram2) tickAllCounting(c2 *bt.Crowd[*w, agent, clashState2], positions []int) {
+func (clashProgram2) tickAllCounting(c2 *clashCrowd, positions []int) {
 	r2, w2, agents2, states, now2 := c2.Run, c2.World, c2.Agents, c2.States, c2.Now
 	to := bt.Scratch[clashLists](r2)
 	for _, i2 := range positions {
@@ -696,7 +701,13 @@ func (clashProgram2) tickAllCounting(c2 *bt.Crowd[*w, agent, clashState2], posit
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (clashProgram2) Shortcut(place int) bt.Shortcut[*w, agent, clashState2] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (clashProgram2) Tick(r2 *bt.Run, s2 *clashState2, w2 *w, agent2 agent, now2 time3.Duration) (status2 bt.Status) {
 	one2 := bt.Scratch[clashOne](r2)
 	var ok bool
@@ -917,13 +928,13 @@ type clashLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (clashProgram2) Group(g *bt.Groups, states []clashState2, offset int) int {
+func (clashProgram2) Group(g bt.Groups, states []clashState2, offset int) (int, int) {
 	for k2 := range states {
-		if g.Add(int(states[k2].at), offset+k2) {
-			return k2 + 1
+		if place := int(states[k2].at); g.Add(place, offset+k2) {
+			return k2 + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that clashShape2 gives it.
@@ -964,6 +975,3 @@ var clashShape2 = bt.Shape{Name: "Clash", Wide: true, Nodes: []bt.Node{
 	clashTimeout:           {Kind: "Timeout", Name: "Timeout(5s)", Source: "clash.bt:20", Parent: clashSequence2, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
 	clashTree:              {Kind: "task", Name: "Tree", Leaf: "append", Source: "clash.bt:20", Parent: clashTimeout, Flags: bt.Rests | bt.Named, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

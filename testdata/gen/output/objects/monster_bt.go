@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // monsterState is all that one agent remembers. Nodes that never run together share fields.
 type monsterState struct {
 	left      int64
@@ -410,8 +413,10 @@ func (monsterProgram) Cancel(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *Mo
 	s.at = 0
 }
 
+type monsterCrowd = bt.Crowd[bt.NoWorld, *Monster, monsterState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (monsterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Monster, monsterState], positions []int) {
+func (monsterProgram) TickAll(c *monsterCrowd, positions []int) {
 	if c.Run.Counting() {
 		monsterProgram{}.tickAllCounting(c, positions)
 		return
@@ -443,7 +448,7 @@ func (monsterProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Monster, monsterState], p
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (monsterProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Monster, monsterState], positions []int) {
+func (monsterProgram) tickAllCounting(c *monsterCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -456,7 +461,65 @@ func (monsterProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Monster, monsterS
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (monsterProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Monster, monsterState] {
+	switch place {
+	case monsterCarry:
+		return monsterStayAtCarry
+	case monsterWait:
+		return monsterStayAtWait
+	case monsterNap:
+		return monsterStayAtNap
+	}
+	return nil
+}
+
+// monsterStayAtCarry is the shortcut for monster.bt:11 task(carry[string]{load: "gold"}).
+func monsterStayAtCarry(c *monsterCrowd, positions []int) (int, string, bt.Status) {
+	agents, states := c.Agents, c.States
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		status := s.carry.Tick(agent)
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// monsterStayAtWait is the shortcut for monster.bt:14 Wait(recoil).
+func monsterStayAtWait(c *monsterCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case now >= s.deadline2.Get():
+			return k, "", 0
+		case now >= s.deadline.Get():
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// monsterStayAtNap is the shortcut for monster.bt:14 Wait(nap).
+func monsterStayAtNap(c *monsterCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		switch {
+		case now >= s.deadline2.Get():
+			return k, "", 0
+		case now >= s.deadline.Get():
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *Monster, now time.Duration) (status bt.Status) {
 	// monster.bt:6 State(alert{level: 2})
 	status = bt.Running
@@ -578,7 +641,11 @@ func (s *monsterState) tickSequenceCounting(r *bt.Run, agent *Monster, now time.
 			if s.at != monsterCarry {
 				s.carry = carry[string]{load: "gold"}
 			}
-			status = s.carry.Tick(agent)
+			if r.Heard('t') {
+				status = r.HeardStatus()
+			} else {
+				status = s.carry.Tick(agent)
+			}
 			if status == bt.Running {
 				s.at = monsterCarry
 			} else if status != bt.Success && status != bt.Failure {
@@ -879,13 +946,13 @@ func (monsterProgram) Holds(s *monsterState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (monsterProgram) Group(g *bt.Groups, states []monsterState, offset int) int {
+func (monsterProgram) Group(g bt.Groups, states []monsterState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that monsterShape gives it.
@@ -946,6 +1013,3 @@ var monsterShape = bt.Shape{Name: "monster", Nodes: []bt.Node{
 	monsterCustom:       {Kind: "Custom", Name: "Custom(twice)", Source: "monster.bt:15", Parent: monsterSequence, Flags: bt.Rests | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 8}, {Role: bt.StartVar, Slot: 2}}, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
 	monsterHeal:         {Kind: "act", Name: "act(heal(0.5, 250ms))", Leaf: "heal", Source: "monster.bt:15", Parent: monsterCustom, At: 7, Flags: bt.Repeats, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1

@@ -127,8 +127,10 @@ func (idleProgram) Cancel(r *bt.Run, s *idleState, _ bt.NoWorld, i int, now time
 	s.at = 0
 }
 
+type idleCrowd = bt.Crowd[bt.NoWorld, int, idleState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (idleProgram) TickAll(c *bt.Crowd[bt.NoWorld, int, idleState], positions []int) {
+func (idleProgram) TickAll(c *idleCrowd, positions []int) {
 	if c.Run.Counting() {
 		idleProgram{}.tickAllCounting(c, positions)
 		return
@@ -155,7 +157,7 @@ func (idleProgram) TickAll(c *bt.Crowd[bt.NoWorld, int, idleState], positions []
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (idleProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, int, idleState], positions []int) {
+func (idleProgram) tickAllCounting(c *idleCrowd, positions []int) {
 	r, states, now := c.Run, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -167,7 +169,29 @@ func (idleProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, int, idleState], posi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (idleProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, int, idleState] {
+	switch place {
+	case idleWait:
+		return idleStayAtWait
+	}
+	return nil
+}
+
+// idleStayAtWait is the shortcut for idle.bt:3 Wait(1s).
+func idleStayAtWait(c *idleCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		if now >= s.deadline.Get() {
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (idleProgram) Tick(r *bt.Run, s *idleState, _ bt.NoWorld, i int, now time.Duration) (status bt.Status) {
 	// idle.bt:3 Wait(1s)
 	if s.at != idleWait {
@@ -208,13 +232,13 @@ func (idleProgram) Holds(s *idleState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (idleProgram) Group(g *bt.Groups, states []idleState, offset int) int {
+func (idleProgram) Group(g bt.Groups, states []idleState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that idleShape gives it.
