@@ -280,3 +280,23 @@ func TestCountingAllocatesNothing(t *testing.T) {
 		t.Errorf("a counted tick allocates %v times", allocations)
 	}
 }
+
+// Every guard runs a plugged tree, whose tally is looked up at each tick.
+func BenchmarkCountingInSockets(b *testing.B) {
+	world := make(castle.World, 10_000)
+	for _, on := range []bool{false, true} {
+		b.Run(fmt.Sprint("observe=", on), func(b *testing.B) {
+			var guards castle.GuardBatch
+			guards.Spawn(len(world))
+			guards.Observe(on)
+			for i := range world {
+				guards.Plug(i, "Weapon", castle.SwordBehavior())
+			}
+			for b.Loop() {
+				if err := guards.Tick(&world, len(world), 0); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -129,7 +129,7 @@ func TestAProbeFollowsItsTree(t *testing.T) {
 	changes := p.poll().Story.Changes
 	equal(t, "history", []string{doing(changes[0]), doing(changes[1])}, []string{"running task(aim)", "failed"})
 	equal(t, "errors", changes[1].Errors, []mishap{{"task(aim)", "castle.bt:13", "jammed"}})
-	equal(t, "source", p.Rows[0].Text, "Sequence => { task(aim), task(shoot, Graceful) },")
+	equal(t, "source", p.Rows[0].Text, "Sequence => { task(aim), task(shoot, Graceful) }")
 }
 
 func TestNonsenseInAQueryIsHarmless(t *testing.T) {
