@@ -28,6 +28,7 @@ var sections = []section{
 	{"some", someTable},
 	{"workers", workersTable},
 	{"counts", countsTable},
+	{"generate", generateTable},
 }
 
 func sectionNames() []string {
