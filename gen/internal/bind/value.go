@@ -60,6 +60,9 @@ func (s *scope) bindValue(role dsl.Role, x *checked) (*dsl.Operand, *problem) {
 	if p != nil {
 		return nil, p
 	}
+	if call, ok := x.expr.(*ast.CallExpr); ok && s.named(ast.Unparen(call.Fun)) == types.Universe.Lookup("panic") {
+		code = gocode.Join(gocode.Raw("func() { "), code, gocode.Raw(" }()")) // or go vet finds our next line unreachable
+	}
 	operand.Ref = &gocode.Operand{Code: code, Convert: r.convert, Unsigned: r.unsigned}
 	return operand, nil
 }

@@ -76,13 +76,12 @@ func (f *function) batchCall(stage *flow.Stage, how batchArguments) (code []jen.
 	call := f.invoke(s.Operand, args)
 	switch {
 	case result == nil && s.Dst != nil: // one result for all
-		name := how.name("shared")
-		results := jen.Id(name)
-		if result = func() *jen.Statement { return jen.Id(name) }; s.Operand.Fallible {
+		shared := newBlankUntilRead(how.name("shared"))
+		if result = shared.read; s.Operand.Fallible {
 			err := how.name("sharedErr")
-			code, call = append(code, jen.List(results, jen.Id(err)).Op(":=").Add(call)), jen.Id(err)
+			code, call = append(code, jen.List(shared.target, jen.Id(err)).Op(":=").Add(call)), jen.Id(err)
 		} else {
-			code = append(code, results.Op(":=").Add(call))
+			code = append(code, shared.define(call))
 		}
 	case !s.Operand.Fallible:
 		code = append(code, call)
@@ -91,8 +90,26 @@ func (f *function) batchCall(stage *flow.Stage, how batchArguments) (code []jen.
 		f.aliases[stage.Result] = func() jen.Code { return f.convert(s.Eval, result()) }
 	}
 	if s.Operand.Fallible {
-		raised := define("raised", f.bt("RaisedAll").Call(f.use("r"), f.expr(place(s.Node)), agents, call))
-		f.aliases[stage.Raised] = func() jen.Code { return jen.Id(raised) }
+		raised := newBlankUntilRead(how.name("raised"))
+		code = append(code, raised.define(f.bt("RaisedAll").Call(f.use("r"), f.expr(place(s.Node)), agents, call)))
+		f.aliases[stage.Raised] = func() jen.Code { return raised.read() }
 	}
 	return code
+}
+
+// blankUntilRead is a variable that is written as _ unless later code reads it, since Go refuses an unused one.
+type blankUntilRead struct {
+	name           string
+	target, assign *jen.Statement
+}
+
+func newBlankUntilRead(name string) blankUntilRead {
+	return blankUntilRead{name, jen.Id("_"), jen.Op("=")}
+}
+
+func (v blankUntilRead) define(value jen.Code) jen.Code { return jen.Add(v.target, v.assign, value) }
+
+func (v blankUntilRead) read() *jen.Statement {
+	*v.target, *v.assign = *jen.Id(v.name), *jen.Op(":=")
+	return jen.Id(v.name)
 }

@@ -115,11 +115,43 @@ func (f *function) binary(x ir.Binary) (*jen.Statement, int) {
 		x.X, x.Y = left, right
 	}
 	level := levels[x.Op]
-	rightLevel := level + 1
-	if level <= andLevel {
-		rightLevel = level
+	if level > andLevel {
+		return f.operand(x.X, level).Op(string(x.Op)).Add(f.operand(x.Y, level+1)), level
 	}
-	return f.operand(x.X, level).Op(string(x.Op)).Add(f.operand(x.Y, rightLevel)), level
+	terms := addTerms(nil, x.Op, x)
+	code := f.operand(terms[0], level)
+	for _, term := range terms[1:] {
+		code.Op(string(x.Op)).Add(f.operand(term, level))
+	}
+	return code, level
+}
+
+// addTerms adds the terms of a chain of && or of ||. Ranges may share a bound, and go vet objects to one that is tested twice.
+func addTerms(terms []ir.Expr, op ir.Op, x ir.Expr) []ir.Expr {
+	switch x := x.(type) {
+	case ir.Within:
+		return addTerms(terms, op, inside(x))
+	case ir.Not:
+		if within, ok := x.X.(ir.Within); ok {
+			return addTerms(terms, op, outside(within))
+		}
+	case ir.Binary:
+		if x.Op == op {
+			return addTerms(addTerms(terms, op, x.X), op, x.Y)
+		}
+		if isPlain(x.X) && isPlain(x.Y) && slices.Contains(terms, ir.Expr(x)) {
+			return terms
+		}
+	}
+	return append(terms, x)
+}
+
+func isPlain(x ir.Expr) bool {
+	switch x.(type) {
+	case *ir.Var, ir.Const:
+		return true
+	}
+	return false
 }
 
 func (f *function) context(c ir.Context) *jen.Statement {

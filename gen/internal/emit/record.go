@@ -40,7 +40,7 @@ func (r *record) add(wish string, goType jen.Code) string {
 func newRecord() record { return record{names: newNames(), byKey: map[recordKey]string{}} }
 
 func (t *tree) writeRecords() {
-	if len(t.one.fields) > 0 {
+	if t.oneType != "" { // signatures may name it even if no call of a batch leaf can be reached
 		t.declare(t.oneType+" holds the slices that a batch leaf is given when it is called for one agent.",
 			jen.Type().Id(t.oneType).Struct(t.one.fields...))
 	}

@@ -146,7 +146,10 @@ func asIf(s ir.Stmt) *ir.Switch {
 func (f *function) steps(s ir.Steps) jen.Code {
 	var code []jen.Code
 	for k, step := range s.Steps[:len(s.Steps)-1] {
-		code = append(code, f.step(step, s.While, k > 0)...)
+		more, passable := f.step(step, s.While, k > 0)
+		if code = append(code, more...); !passable {
+			return breakable(code)
+		}
 	}
 	return breakable(append(code, f.block(s.Steps[len(s.Steps)-1])...))
 }
@@ -157,7 +160,8 @@ func breakable(code []jen.Code) jen.Code {
 
 // step writes a block, and a break for when status is then not goOn. It puts that test only on
 // the paths that can have changed status. intact says that status is goOn before the block.
-func (f *function) step(block []ir.Stmt, goOn ir.Const, intact bool) []jen.Code {
+// passable says that code after it can be reached.
+func (f *function) step(block []ir.Stmt, goOn ir.Const, intact bool) (code []jen.Code, passable bool) {
 	var before bool
 	for _, s := range block {
 		before = intact
@@ -168,18 +172,25 @@ func (f *function) step(block []ir.Stmt, goOn ir.Const, intact bool) []jen.Code 
 		}
 	}
 	if intact || flow.Leaves(block) {
-		return f.block(block)
+		return f.block(block), !flow.Leaves(block)
 	}
 	goesOn := ir.Binary{X: f.Status, Op: ir.Equal, Y: goOn}
 	leave := func() jen.Code { return jen.If(f.value(f.Status).Op("!=").Add(f.constant(goOn))).Block(jen.Break()) }
 	if len(block) == 0 || asIf(block[len(block)-1]) == nil {
-		return append(f.block(block), leave())
+		return append(f.block(block), leave()), true
 	}
 	switch head, last := block[:len(block)-1], asIf(block[len(block)-1]); {
 	case before:
-		return append(f.block(head), f.choice(*last, func(arm []ir.Stmt) []jen.Code { return f.step(arm, goOn, true) }))
+		code = append(f.block(head), f.choice(*last, func(arm []ir.Stmt) []jen.Code {
+			code, armPassable := f.step(arm, goOn, true)
+			passable = passable || armPassable
+			return code
+		}))
+		return code, passable
 	case len(last.Default) == 0 && last.Cases[0].If == ir.Expr(goesOn):
-		return slices.Concat(f.block(head), []jen.Code{leave()}, f.step(last.Cases[0].Body, goOn, true))
+		code = append(f.block(head), leave())
+		rest, passable := f.step(last.Cases[0].Body, goOn, true)
+		return append(code, rest...), passable
 	}
-	return append(f.block(block), leave())
+	return append(f.block(block), leave()), true
 }
