@@ -57,7 +57,7 @@ func findBehavior[W, A any](given []AnyBehavior, name string) Behavior[W, A] {
 
 // restorer reads a snapshot into new states, so that nothing changes until all of it has been read.
 type restorer[W, A, S any, P Program[W, A, S]] struct {
-	*snapshot.Reader
+	in        *snapshot.Reader
 	roster    roster
 	ids       []uint64
 	controls  []byte // part of the input
@@ -73,16 +73,16 @@ func newRestorer[W, A, S any, P Program[W, A, S]](program P, data []byte, o Rest
 	if err != nil {
 		return nil, err
 	}
-	r := &restorer[W, A, S, P]{Reader: in, roster: roster(in.Below(int(rosterValues))), agent: cursor[W, A, S, P]{program: program}}
-	r.ids = make([]uint64, r.Array(1))
+	r := &restorer[W, A, S, P]{in: in, roster: roster(in.Below(int(rosterValues))), agent: cursor[W, A, S, P]{program: program}}
+	r.ids = make([]uint64, r.in.Array(1))
 	for i := range r.ids {
-		r.ids[i] = r.Uint()
+		r.ids[i] = r.in.Uint()
 	}
-	r.controls = r.Bytes()
-	if n := r.Array(leastRecord); n != len(r.controls) || !r.roster.allows(n, len(r.ids)) {
-		r.Damaged("its numbers of agents disagree")
+	r.controls = r.in.Bytes()
+	if n := r.in.Array(leastRecord); n != len(r.controls) || !r.roster.allows(n, len(r.ids)) {
+		r.in.Damaged("its numbers of agents disagree")
 	}
-	return r, r.Err()
+	return r, r.in.Err()
 }
 
 // Limits on trust in the number of agents that a snapshot claims.
@@ -94,19 +94,19 @@ const (
 // population reads the agents' states, which end the snapshot.
 func (r *restorer[W, A, S, P]) population() (states []S, controls []byte, err error) {
 	n := len(r.controls)
-	if !isFlat[S]() || int(reflect.TypeFor[S]().Size()) > mostGrowth*r.Len()/max(n, 1) {
-		if err := r.Rehearse(n); err != nil {
+	if !isFlat[S]() || int(reflect.TypeFor[S]().Size()) > mostGrowth*r.in.Len()/max(n, 1) {
+		if err := r.in.Rehearse(n); err != nil {
 			return nil, nil, err
 		}
 	}
 	states, controls = make([]S, n), slices.Clone(r.controls)
 	reset := func() { *r.agent.state = *new(S) }
-	stoppedRestarting := r.Restarts() && !r.agent.shape().Restarts
+	stoppedRestarting := r.in.Restarts() && !r.agent.shape().Restarts
 	for i, control := range controls {
 		r.agent.state = &states[i]
-		running, restarted := r.State(&r.agent, reset)
+		running, restarted := r.in.State(&r.agent, reset)
 		if control > outcomeBits|paused|finished || running && control&outcomeBits != 0 {
-			r.Damaged("an agent's outcome is impossible")
+			r.in.Damaged("an agent's outcome is impossible")
 		}
 		if restarted {
 			r.restarted = append(r.restarted, i)
@@ -115,7 +115,7 @@ func (r *restorer[W, A, S, P]) population() (states []S, controls []byte, err er
 			controls[i] &= paused // it had not ended for good
 		}
 	}
-	return states, controls, r.Close()
+	return states, controls, r.in.Close()
 }
 
 // readAgent reads a snapshot of one agent, which is to be at position i.
@@ -131,7 +131,7 @@ func readAgent[W, A, S any, P Program[W, A, S]](program P, data []byte, o Restor
 	if err != nil {
 		return state, 0, m, err
 	}
-	if m.Changes = r.Changes; len(r.restarted) > 0 {
+	if m.Changes = r.in.Changes; len(r.restarted) > 0 {
 		m.Restarted = []int{i}
 	}
 	return states[0], controls[0], m, nil
@@ -230,7 +230,7 @@ func (b *Batch[W, A, S, P]) Restore(data []byte, options RestoreOptions) (Migrat
 		b.agents = make([]A, len(states))
 	}
 	b.unbound = len(b.agents) > 0
-	return Migration{r.Changes, r.restarted}, nil
+	return Migration{r.in.Changes, r.restarted}, nil
 }
 
 // rosterIdentities leaves a batch that follows values undecided until Rebind.

@@ -49,20 +49,24 @@ func (b *Batch[W, A, S, P]) watch(w Watcher) Scene {
 	return scene[W, A, S, P]{b}
 }
 
-type scene[W any, A comparable, S any, P Program[W, A, S]] struct{ *Batch[W, A, S, P] }
+// scene does not embed its batch, or each tree would compile a wrapper for every method of that.
+type scene[W any, A comparable, S any, P Program[W, A, S]] struct{ b *Batch[W, A, S, P] }
 
-func (s scene[W, A, S, P]) Counts() []Count   { return s.counts() }
-func (s scene[W, A, S, P]) Paused(i int) bool { return s.controls[i]&paused != 0 }
-func (s scene[W, A, S, P]) Agent(i int) any   { return s.Batch.Agent(i) }
+func (s scene[W, A, S, P]) Len() int              { return s.b.Len() }
+func (s scene[W, A, S, P]) Outline(i int) Outline { return s.b.Outline(i) }
+func (s scene[W, A, S, P]) Outcome(i int) Outcome { return s.b.Outcome(i) }
+func (s scene[W, A, S, P]) Counts() []Count       { return s.b.counts() }
+func (s scene[W, A, S, P]) Paused(i int) bool     { return s.b.controls[i]&paused != 0 }
+func (s scene[W, A, S, P]) Agent(i int) any       { return s.b.Agent(i) }
 
 func (s scene[W, A, S, P]) Runs(id string) func(i int) bool {
 	path := parseID(id)
-	return func(i int) bool { return path.runs(s.at(i)) }
+	return func(i int) bool { return path.runs(s.b.at(i)) }
 }
 
 func (s scene[W, A, S, P]) Name(i int) string {
-	if s.identity.usesIDs() && s.indexed() {
-		return "id " + strconv.FormatUint(s.byID.Keys()[i], 10)
+	if s.b.identity.usesIDs() && s.b.indexed() {
+		return "id " + strconv.FormatUint(s.b.byID.Keys()[i], 10)
 	}
 	return describe(s.Agent(i))
 }
@@ -72,20 +76,20 @@ type syncID uint64
 
 func (s scene[W, A, S, P]) Key(i int) any {
 	switch {
-	case s.identity.usesIDs():
-		return syncID(s.byID.Keys()[i])
-	case s.identity == byValue:
-		return s.agents[i]
+	case s.b.identity.usesIDs():
+		return syncID(s.b.byID.Keys()[i])
+	case s.b.identity == byValue:
+		return s.b.agents[i]
 	}
 	return nil
 }
 
 func (s scene[W, A, S, P]) Find(key any) int {
 	if id, ok := key.(syncID); ok {
-		return slices.Index(s.byID.Keys(), uint64(id))
+		return slices.Index(s.b.byID.Keys(), uint64(id))
 	}
 	if agent, ok := key.(A); ok {
-		return slices.Index(s.agents, agent)
+		return slices.Index(s.b.agents, agent)
 	}
 	return -1
 }
