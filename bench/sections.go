@@ -9,6 +9,7 @@ import (
 	"github.com/btgen/btgen/bench/monster"
 	"github.com/btgen/btgen/bench/peers"
 	"github.com/btgen/btgen/bench/swarm"
+	"github.com/btgen/btgen/bench/trader"
 	"github.com/btgen/btgen/bench/wide"
 )
 
@@ -23,6 +24,7 @@ var sections = []section{
 	{"wide", workloadTable(wide.Cases)},
 	{"monster", workloadTable(monster.Cases)},
 	{"swarm", workloadTable(swarm.Cases)},
+	{"trader", workloadTable(trader.Cases)},
 	{"peers", peersTable},
 	{"follow", followTable},
 	{"some", someTable},
