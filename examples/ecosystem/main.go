@@ -4,7 +4,8 @@
 // in animal.bt, and its leaves are in leaves.go.
 //
 // With -picture it draws the world under the overlay panel, and with -inspect it
-// serves the inspector. Both are in views.go.
+// serves the inspector. Both are in views.go. With -save it writes a file, from
+// which -resume goes on in a new process. Those are in save.go.
 package main
 
 import (
@@ -26,6 +27,7 @@ const (
 type options struct {
 	animals, steps int
 	seed           uint64
+	save, resume   string
 	views
 }
 
@@ -35,6 +37,8 @@ func main() {
 	flag.IntVar(&o.animals, "animals", 100_000, "the number of animals at the start")
 	flag.IntVar(&o.steps, "steps", 600, "the number of steps to simulate")
 	flag.Uint64Var(&o.seed, "seed", 1, "the seed of the world")
+	flag.StringVar(&o.save, "save", "", "write the world and the state of its trees to this `file` at the end")
+	flag.StringVar(&o.resume, "resume", "", "go on from this saved `file`, until it has had -steps in all")
 	o.addFlags()
 	flag.Parse()
 	if err := run(os.Stdout, o); err != nil {
@@ -50,6 +54,11 @@ func run(out io.Writer, o options) error {
 	w := NewWorld(o.animals, o.seed)
 	var minds AnimalBatch
 	minds.Observe(o.picture != "")
+	if o.resume != "" {
+		if err := resume(o.resume, w, &minds); err != nil {
+			return err
+		}
+	}
 
 	fmt.Fprintf(out, "step  %7s %*s\n", "prey", barWidth+9, "predators")
 	for w.Steps < o.steps {
@@ -59,7 +68,12 @@ func run(out io.Writer, o options) error {
 		if w.Steps%stepsPerRow == 0 {
 			prey, predators := w.Count(SpeciesPrey), w.Count(SpeciesPredator)
 			fmt.Fprintf(out, "%4d  %7d %-*s  %7d %s\n", w.Steps,
-				prey, barWidth, bar(prey, 2*o.animals), predators, bar(2*predators, o.animals))
+				prey, barWidth, bar(prey, 2*w.Room()), predators, bar(2*predators, w.Room()))
+		}
+	}
+	if o.save != "" {
+		if err := save(o.save, w, &minds); err != nil {
+			return err
 		}
 	}
 	sum, err := w.Checksum()
