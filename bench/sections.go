@@ -30,6 +30,7 @@ var sections = []section{
 	{"some", someTable},
 	{"workers", workersTable},
 	{"counts", countsTable},
+	{"saving", savingTable},
 	{"generate", generateTable},
 }
 
