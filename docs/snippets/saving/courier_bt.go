@@ -138,8 +138,10 @@ func (roundProgram) Cancel(r *bt.Run, s *roundState, _ bt.NoWorld, agent *Courie
 	s.at = 0
 }
 
+type roundCrowd = bt.Crowd[bt.NoWorld, *Courier, roundState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (roundProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Courier, roundState], positions []int) {
+func (roundProgram) TickAll(c *roundCrowd, positions []int) {
 	if c.Run.Counting() {
 		roundProgram{}.tickAllCounting(c, positions)
 		return
@@ -185,7 +187,7 @@ func (roundProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Courier, roundState], posit
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (roundProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Courier, roundState], positions []int) {
+func (roundProgram) tickAllCounting(c *roundCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -198,7 +200,45 @@ func (roundProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Courier, roundState
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (roundProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Courier, roundState] {
+	switch place {
+	case roundWalk:
+		return roundStayAtWalk
+	case roundRest:
+		return roundStayAtRest
+	}
+	return nil
+}
+
+// roundStayAtWalk is the shortcut for courier.bt:2 task(Walk{route: []string{"mill", "inn"}}).
+func roundStayAtWalk(c *roundCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		status := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// roundStayAtRest is the shortcut for courier.bt:2 rest.
+func roundStayAtRest(c *roundCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		if now >= s.deadline.Get() {
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (roundProgram) Tick(r *bt.Run, s *roundState, _ bt.NoWorld, agent *Courier, now time.Duration) (status bt.Status) {
 	// courier.bt:2 Sequence
 	status = bt.Success
@@ -208,7 +248,11 @@ func (roundProgram) Tick(r *bt.Run, s *roundState, _ bt.NoWorld, agent *Courier,
 			s.started.Set(now)
 			s.walk = Walk{route: []string{"mill", "inn"}}
 		}
-		status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != roundWalk, false))
+		if r.Heard('t') {
+			status = r.HeardStatus()
+		} else {
+			status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != roundWalk, false))
+		}
 		if status == bt.Running {
 			s.at = roundWalk
 		} else if status != bt.Success && status != bt.Failure {
@@ -278,13 +322,13 @@ func (roundProgram) Holds(s *roundState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (roundProgram) Group(g *bt.Groups, states []roundState, offset int) int {
+func (roundProgram) Group(g bt.Groups, states []roundState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that roundShape gives it.
@@ -433,8 +477,10 @@ func (newRoundProgram) Cancel(r *bt.Run, s *newRoundState, _ bt.NoWorld, agent *
 	s.at = 0
 }
 
+type newRoundCrowd = bt.Crowd[bt.NoWorld, *Courier, newRoundState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (newRoundProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Courier, newRoundState], positions []int) {
+func (newRoundProgram) TickAll(c *newRoundCrowd, positions []int) {
 	if c.Run.Counting() {
 		newRoundProgram{}.tickAllCounting(c, positions)
 		return
@@ -473,7 +519,7 @@ func (newRoundProgram) TickAll(c *bt.Crowd[bt.NoWorld, *Courier, newRoundState],
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (newRoundProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Courier, newRoundState], positions []int) {
+func (newRoundProgram) tickAllCounting(c *newRoundCrowd, positions []int) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -486,7 +532,31 @@ func (newRoundProgram) tickAllCounting(c *bt.Crowd[bt.NoWorld, *Courier, newRoun
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (newRoundProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Courier, newRoundState] {
+	switch place {
+	case newRoundWalk:
+		return newRoundStayAtWalk
+	}
+	return nil
+}
+
+// newRoundStayAtWalk is the shortcut for courier.bt:7 task(Walk{route: []string{"mill", "inn"}}).
+func newRoundStayAtWalk(c *newRoundCrowd, positions []int) (int, string, bt.Status) {
+	agents, states, now := c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		status := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (newRoundProgram) Tick(r *bt.Run, s *newRoundState, _ bt.NoWorld, agent *Courier, now time.Duration) (status bt.Status) {
 	// courier.bt:7 Sequence
 	status = bt.Success
@@ -496,7 +566,11 @@ func (newRoundProgram) Tick(r *bt.Run, s *newRoundState, _ bt.NoWorld, agent *Co
 			s.started.Set(now)
 			s.walk = Walk{route: []string{"mill", "inn"}}
 		}
-		status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != newRoundWalk, false))
+		if r.Heard('t') {
+			status = r.HeardStatus()
+		} else {
+			status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != newRoundWalk, false))
+		}
 		if status == bt.Running {
 			s.at = newRoundWalk
 		} else if status != bt.Success && status != bt.Failure {
@@ -550,13 +624,13 @@ func (newRoundProgram) Holds(s *newRoundState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (newRoundProgram) Group(g *bt.Groups, states []newRoundState, offset int) int {
+func (newRoundProgram) Group(g bt.Groups, states []newRoundState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that newRoundShape gives it.

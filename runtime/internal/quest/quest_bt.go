@@ -3545,12 +3545,12 @@ func (errandProgram) Shape() *bt.Shape {
 
 var errandShape = bt.Shape{Name: "Errand", Nodes: []bt.Node{
 	0:                {Name: "Errand"},
-	errandSequence:   {Kind: "Sequence", Name: "Sequence", Source: "quest.bt:26", Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) },"},
-	errandTravel:     {Kind: "task", Name: "task(Travel)", Source: "quest.bt:26", Parent: errandSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) },"},
+	errandSequence:   {Kind: "Sequence", Name: "Sequence", Source: "quest.bt:26", Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
+	errandTravel:     {Kind: "task", Name: "task(Travel)", Source: "quest.bt:26", Parent: errandSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
 	errandBeforeWait: {Parent: errandSequence, Flags: bt.Rests | bt.Gap},
-	errandWait:       {Kind: "Wait", Name: "Wait(300ms)", Source: "quest.bt:26", Parent: errandSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) },"},
+	errandWait:       {Kind: "Wait", Name: "Wait(300ms)", Source: "quest.bt:26", Parent: errandSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
 	errandBeforeDig:  {Parent: errandSequence, Flags: bt.Rests | bt.Gap},
-	errandDig:        {Kind: "task", Name: "task(Dig)", Source: "quest.bt:26", Parent: errandSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 2}}, Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) },"},
+	errandDig:        {Kind: "task", Name: "task(Dig)", Source: "quest.bt:26", Parent: errandSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 2}}, Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
 }}
 
 // lanternState is all that one agent remembers. Nodes that never run together share fields.
@@ -4546,14 +4546,14 @@ func (marchProgram) Shape() *bt.Shape {
 
 var marchShape = bt.Shape{Name: "March", Nodes: []bt.Node{
 	0:                {Name: "March"},
-	marchSequence:    {Kind: "Sequence", Name: "Sequence", Source: "quest.bt:38", Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) },"},
-	marchStep:        {Kind: "task", Name: "task(Step(\"muster\"))", Leaf: "Step", Source: "quest.bt:38", Parent: marchSequence, Flags: bt.Rests, Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) },"},
+	marchSequence:    {Kind: "Sequence", Name: "Sequence", Source: "quest.bt:38", Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
+	marchStep:        {Kind: "task", Name: "task(Step(\"muster\"))", Leaf: "Step", Source: "quest.bt:38", Parent: marchSequence, Flags: bt.Rests, Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
 	marchBeforeWait:  {Parent: marchSequence, Flags: bt.Rests | bt.Gap},
-	marchWait:        {Kind: "Wait", Name: "Wait(1s)", Source: "quest.bt:38", Parent: marchSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) },"},
+	marchWait:        {Kind: "Wait", Name: "Wait(1s)", Source: "quest.bt:38", Parent: marchSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
 	marchBeforeDig:   {Parent: marchSequence, Flags: bt.Rests | bt.Gap},
-	marchDig:         {Kind: "task", Name: "task(Dig)", Source: "quest.bt:38", Parent: marchSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}, {Role: bt.StartVar, Slot: 3}}, Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) },"},
+	marchDig:         {Kind: "task", Name: "task(Dig)", Source: "quest.bt:38", Parent: marchSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}, {Role: bt.StartVar, Slot: 3}}, Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
 	marchBeforeStep2: {Parent: marchSequence, Flags: bt.Rests | bt.Gap},
-	marchStep2:       {Kind: "task", Name: "task(Step(\"march\"))", Leaf: "Step", Source: "quest.bt:38", Parent: marchSequence, Flags: bt.Rests, Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) },"},
+	marchStep2:       {Kind: "task", Name: "task(Step(\"march\"))", Leaf: "Step", Source: "quest.bt:38", Parent: marchSequence, Flags: bt.Rests, Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
 }}
 
 // strollState is all that one agent remembers. Nodes that never run together share fields.
@@ -4880,9 +4880,9 @@ func (strollProgram) Shape() *bt.Shape {
 
 var strollShape = bt.Shape{Name: "Stroll", Nodes: []bt.Node{
 	0:                  {Name: "Stroll"},
-	strollSequence:     {Kind: "Sequence", Name: "Sequence", Source: "quest.bt:43", Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) },"},
-	strollGreet:        {Kind: "act", Name: "act(Greet(\"out\"))", Leaf: "Greet", Source: "quest.bt:43", Parent: strollSequence, Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) },"},
-	strollPace:         {Kind: "Wait", Name: "Wait(Pace)", Source: "quest.bt:43", Parent: strollSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) },"},
+	strollSequence:     {Kind: "Sequence", Name: "Sequence", Source: "quest.bt:43", Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
+	strollGreet:        {Kind: "act", Name: "act(Greet(\"out\"))", Leaf: "Greet", Source: "quest.bt:43", Parent: strollSequence, Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
+	strollPace:         {Kind: "Wait", Name: "Wait(Pace)", Source: "quest.bt:43", Parent: strollSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
 	strollBeforeGreet2: {Parent: strollSequence, Flags: bt.Rests | bt.Gap},
-	strollGreet2:       {Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Source: "quest.bt:43", Parent: strollSequence, Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) },"},
+	strollGreet2:       {Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Source: "quest.bt:43", Parent: strollSequence, Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
 }}
