@@ -14,7 +14,7 @@ import (
 
 var (
 	first = flag.Int("first", 1, "the first seed of the random trees")
-	seeds = flag.Int("seeds", 48, "how many random trees to compile")
+	seeds = flag.Int("seeds", 48, "how many random trees to play")
 )
 
 const casesDir = "../../testdata/conformance"
@@ -51,6 +51,19 @@ func TestCasesGenerated(t *testing.T) {
 	for k, variant := range suite.Variants {
 		t.Run(variant.Name, moduleOf(variant.Cases(t, cases), fmt.Sprintf("suite.Variants[%d].Cases(t, %s)", k, expression)).test)
 	}
+}
+
+func TestCasesInterpreted(t *testing.T) {
+	t.Parallel()
+	cases, _ := readCases(t)
+	for _, variant := range append([]suite.Variant{{Name: "PerAgentLeaves"}}, suite.Variants...) {
+		t.Run(variant.Name, func(t *testing.T) { suite.CheckInterpreted(t, variant.Cases(t, cases)) })
+	}
+}
+
+func TestRandomInterpreted(t *testing.T) {
+	t.Parallel()
+	suite.CheckInterpreted(t, suite.Seeds(*first, *seeds))
 }
 
 func TestRandomGenerated(t *testing.T) {

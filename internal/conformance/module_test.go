@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/btgen/btgen/gen"
+	"github.com/btgen/btgen/internal/conformance/shape"
 	"github.com/btgen/btgen/internal/conformance/suite"
 )
 
@@ -20,6 +21,7 @@ var keep = flag.String("keep", "", "write the temporary modules below this `dire
 // module is a temporary module that tests generated code.
 type module struct {
 	Root      string
+	Header    string
 	Trees     []declaration
 	Specimens string // a Go expression that gives its test what Trees was made from
 	AsWritten bool   // its leaves are those of testdata/conformance
@@ -31,7 +33,7 @@ type declaration struct {
 }
 
 func moduleOf(specimens []suite.Specimen, expression string) module {
-	m := module{Specimens: expression}
+	m := module{Header: shape.Header, Specimens: expression}
 	for _, s := range specimens {
 		m.Trees = append(m.Trees, declaration{s.Name, s.Text(), s.Tree.Keys()})
 	}

@@ -17,8 +17,8 @@ type Player struct {
 	Subject Subject
 	// Whole says that the subject is a batch on one goroutine, and so must keep to Step.Once.
 	Whole bool
-	// BeforeTick, if not nil, runs between a step's calls and its tick.
-	BeforeTick func() error
+	// Move, if not nil, moves the subject's state to another value. It runs just before and just after each tick.
+	Move func(tick int) error
 }
 
 // Play returns an error that describes the first difference, if there is one.
@@ -26,14 +26,11 @@ func (p Player) Play(script *Script) error {
 	p.World.Detailed = script.Detailed
 	for k, step := range script.Steps {
 		p.prepare(step)
-		if p.BeforeTick != nil {
-			if err := p.BeforeTick(); err != nil {
-				return fmt.Errorf("before tick %d: %w", k, err)
-			}
+		if err := p.move(k); err != nil {
+			return fmt.Errorf("before tick %d: %w", k, err)
 		}
-		failed := p.Subject.Tick(step.Some, step.Now)
-		reported, err := readReport(failed)
-		if err != nil {
+		reported, err := readReport(p.Subject.Tick(step.Some, step.Now))
+		if err := errors.Join(err, p.move(k)); err != nil {
 			return fmt.Errorf("tick %d: %w", k, err)
 		}
 		for i, result := range p.Subject.Results() {
@@ -46,6 +43,13 @@ func (p Player) Play(script *Script) error {
 		}
 	}
 	return nil
+}
+
+func (p Player) move(tick int) error {
+	if p.Move == nil {
+		return nil
+	}
+	return p.Move(tick)
 }
 
 func (p Player) prepare(step Step) {

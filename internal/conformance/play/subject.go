@@ -18,6 +18,7 @@ type Subject interface {
 
 // Tree is an XTree whose agent is an int.
 type Tree[W any] interface {
+	Savable
 	Tick(w W, i int, now time.Duration) (bt.Status, error)
 	Cancel(w W, i int)
 	Restart(w W, i int)
@@ -32,6 +33,9 @@ type Tree[W any] interface {
 
 // Batch is an XBatch whose agents are ints.
 type Batch[W any] interface {
+	Savable
+	MarshalAgent(i int) ([]byte, error)
+	RestoreAgent(i int, data []byte, options bt.RestoreOptions) (bt.Migration, error)
 	Spawn(k int)
 	Tick(w W, n int, now time.Duration) error
 	TickSome(w W, n int, positions []int, now time.Duration) error
@@ -55,6 +59,7 @@ type Batch[W any] interface {
 type Implementation[W any] struct {
 	NewTree  func() Tree[W]
 	NewBatch func() Batch[W]
+	Copy     func(dst, src Batch[W]) error  // calls CopyFrom
 	Plugs    map[string]bt.Behavior[W, int] // what every agent has plugged in
 }
 

@@ -8,10 +8,15 @@ import (
 	"time"
 )
 
+// Header is what a file of test trees begins with. speciesOf must give what probe.World.Kind does.
+const Header = `import "github.com/btgen/btgen/internal/conformance/probe"
+
+kinds Species(speciesOf) { prey, predator }
+`
+
 // Text returns t as the .bt declaration of a tree called name, followed by its
 // subtrees and by the trees for its sockets. The tree for a socket is called
-// name plus the socket's key. The file must import package probe, and the
-// package must declare the kinds in probe.Kinds.
+// name plus the socket's key. The file must begin with Header.
 func (t *Tree) Text(name string) string {
 	p := printer{tree: name, file: new(file)}
 	header := "tree " + name + parameters
@@ -42,12 +47,9 @@ func (p printer) block(children []*Node, depth int) string {
 	if len(children) == 0 {
 		return "{}"
 	}
-	if children[0].Implicit {
-		children = children[0].Children
-	}
 	const indent = "    "
 	text := "{\n"
-	for _, child := range children {
+	for _, child := range Written(children) {
 		text += strings.Repeat(indent, depth+1) + p.guard(child) + p.node(child, depth+1) + ",\n"
 	}
 	return text + strings.Repeat(indent, depth) + "}"

@@ -207,6 +207,14 @@ func body(children []*Node) *Node {
 	return &Node{Kind: Sequence, Implicit: true, Children: children}
 }
 
+// Written returns the nodes that stand in the braces around these children.
+func Written(children []*Node) []*Node {
+	if len(children) == 1 && children[0].Implicit {
+		return children[0].Children
+	}
+	return children
+}
+
 func (k Kind) composite() bool { return slices.Contains(composites, k) }
 
 var (

@@ -56,9 +56,7 @@ func (v Variant) Cases(t *testing.T, cases []play.Case) []Specimen {
 	specimens := make([]Specimen, len(cases))
 	for k, c := range cases {
 		tree, err := shape.ParseCase(c.Tree)
-		if err != nil {
-			t.Fatal(err)
-		}
+		must(t, err)
 		v.apply(rand.New(rand.NewPCG(uint64(k), 0)), tree)
 		specimens[k] = Specimen{
 			Name: fmt.Sprintf("Case%d", k), Title: c.Name, Tree: tree,

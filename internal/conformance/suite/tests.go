@@ -4,32 +4,57 @@ import (
 	"os"
 	"testing"
 
+	"github.com/btgen/btgen/internal/conformance/interpret"
 	"github.com/btgen/btgen/internal/conformance/play"
 	"github.com/btgen/btgen/internal/conformance/probe"
+	"github.com/btgen/btgen/internal/conformance/shape"
 )
 
 // ReadCases reads a file of conformance cases.
 func ReadCases(t *testing.T, path string) []play.Case {
 	t.Helper()
 	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	cases, err := play.ParseCases(string(text))
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	return cases
 }
 
-// CheckCompiled checks the generated code of each specimen.
+// CheckCompiled checks the generated code of each specimen, and that it and the loaded tree read each other's snapshots.
 func CheckCompiled(t *testing.T, specimens []Specimen, compiled []Implementation) {
 	for k, specimen := range specimens {
 		t.Run(specimen.Title, func(t *testing.T) {
-			if err := specimen.Check(compiled[k]); err != nil {
-				t.Error(err)
+			generated := compiled[k]
+			must(t, specimen.check(generated))
+
+			loaded, err := interpret.Load(specimen.Name, specimen.Tree)
+			must(t, err)
+			generatedHost, loadedHost := generated, loaded
+			generatedHost.Plugs, loadedHost.Plugs = loaded.Plugs, generated.Plugs
+			must(t, specimen.checkExchange(generated, loaded, generatedHost, loadedHost))
+		})
+	}
+}
+
+// CheckInterpreted checks each specimen as a loaded tree and as a built one.
+func CheckInterpreted(t *testing.T, specimens []Specimen) {
+	for _, specimen := range specimens {
+		t.Run(specimen.Title, func(t *testing.T) {
+			for name, implement := range map[string]func(string, *shape.Tree) (Implementation, error){"loaded": interpret.Load, "built": interpret.Build} {
+				t.Run(name, func(t *testing.T) {
+					m, err := implement(specimen.Name, specimen.Tree)
+					must(t, err)
+					must(t, specimen.check(m))
+				})
 			}
 		})
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 
