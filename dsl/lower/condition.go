@@ -61,8 +61,8 @@ func (n *node) formula(c *dsl.Condition, sound ir.Expr, onError []ir.Stmt) ([]ir
 		return beforeX, binary(x, op, y)
 	}
 	keep := func(x ir.Expr) []ir.Stmt { return only(x != ir.Expr(ok), set(ok, x)) }
-	// After an error Y is not asked, and only "sound" counts.
-	return block(beforeX, keep(x), when(and(undecided, sound), beforeY, keep(y))), ok
+	// After an error Y is not asked, and "ok" is left over from earlier. Even testing it would reorder a batch.
+	return block(beforeX, keep(x), when(and(sound, undecided), beforeY, keep(y))), ok
 }
 
 // coolDown makes a branch with a cooldown start it whenever it ends.

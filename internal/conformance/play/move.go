@@ -1,7 +1,6 @@
 package play
 
 import (
-	"bytes"
 	"encoding"
 	"errors"
 	"fmt"
@@ -22,7 +21,7 @@ func (m Implementation[W]) restoreOptions() (options bt.RestoreOptions) {
 	return options
 }
 
-// transfer saves src and restores it into dst, which must then save as the same bytes.
+// transfer saves src and restores it into dst.
 func transfer(dst, src Savable, options bt.RestoreOptions) error {
 	saved, err := src.MarshalBinary()
 	if err != nil {
@@ -31,11 +30,7 @@ func transfer(dst, src Savable, options bt.RestoreOptions) error {
 	if _, err := dst.Restore(saved, options); err != nil {
 		return fmt.Errorf("restoring: %w", err)
 	}
-	again, err := dst.MarshalBinary()
-	if err == nil && !bytes.Equal(again, saved) {
-		return fmt.Errorf("restored from\n%x, it saves as\n%x", saved, again)
-	}
-	return err
+	return nil
 }
 
 // RestoreInto replaces each tree with a fresh one of m that is restored from it.

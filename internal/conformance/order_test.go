@@ -1,0 +1,42 @@
+package conformance
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/btgen/btgen/runtime/dyn"
+)
+
+// A leaf that returns an error gives no result, so its variable still has that of an earlier tick.
+// A batch that branched on it would order its agents by something that no snapshot holds.
+func TestOrderAfterAnErrorIgnoresEarlierResults(t *testing.T) {
+	type world struct {
+		answers []bool // nil for an error
+		order   []int
+	}
+	ask := dyn.If[*world, int](func(w *world, agents []int, out []bool) error {
+		if w.answers == nil {
+			return errors.New("no answers")
+		}
+		for k, i := range agents {
+			out[k] = w.answers[i]
+		}
+		return nil
+	})
+	note := dyn.Act[*world, int](func(w *world, i int) { w.order = append(w.order, i) })
+	program, err := dyn.Build("Ask", dyn.Fallback(dyn.Cond[*world, int](dyn.And(ask, ask)), note))
+	must(t, err)
+
+	orderAfter := func(answers ...bool) []int {
+		must(t, dyn.NewBatch(program).Tick(&world{answers: answers}, len(answers), 0))
+		broken := new(world)
+		if dyn.NewBatch(program).Tick(broken, len(answers), 0) == nil {
+			t.Error("the error was not reported")
+		}
+		return broken.order
+	}
+	if one, other := orderAfter(true, true, false), orderAfter(false, true, true); !slices.Equal(one, other) {
+		t.Errorf("the same state and inputs gave the orders %v and %v", one, other)
+	}
+}
