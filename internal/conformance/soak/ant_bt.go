@@ -9,6 +9,9 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+// This stops compiling if the runtime is not the one that this file was written for.
+const _ = bt.RegenerateWithMatchingBtgen1
+
 // antState is all that one agent remembers. Nodes that never run together share fields.
 type antState struct {
 	left     int64
@@ -4278,6 +4281,3 @@ var spadeShape = bt.Shape{Name: "Spade", Nodes: []bt.Node{
 	spadeBeforeStep: {Parent: spadeSequence, Flags: bt.Rests | bt.Gap},
 	spadeStep:       {Kind: "task", Name: "task(Step{Run: 7})", Source: "ant.bt:18", Parent: spadeSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}}, Text: "tree Spade(*Colony, int) { State(Span{Run: 6}) => { Wait(200ms), task(Step{Run: 7}) } }"},
 }}
-
-// This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
