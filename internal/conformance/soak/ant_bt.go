@@ -206,9 +206,11 @@ func (s *antState) cancelReactiveFallback(r *bt.Run, w *Colony, i int, now time.
 	}
 }
 
+type antCrowd = bt.Crowd[*Colony, int, antState]
+
 // TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
 // for it, and then each of them goes on until it must wait for another or its tick is over.
-func (antProgram) TickAll(c *bt.Crowd[*Colony, int, antState], positions []int) {
+func (antProgram) TickAll(c *antCrowd, positions []int) {
 	if c.Run.Counting() {
 		antProgram{}.tickAllCounting(c, positions)
 		return
@@ -226,7 +228,7 @@ func (antProgram) TickAll(c *bt.Crowd[*Colony, int, antState], positions []int) 
 		s.lastTick.Set(now)
 		// ant.bt:2 Select
 		out := s.out
-		if s.at < antSelect || s.at > antCustom {
+		if out != 0 && (s.at < antSelect || s.at > antCustom) {
 			out = 0
 		}
 		status = bt.Failure
@@ -766,7 +768,7 @@ func (s *antState) tickState(r *bt.Run, w *Colony, i int, now time.Duration) (st
 }
 
 // stopAllSelect stops the running branch of ant.bt:2 Select, for the agents at these positions.
-func (antProgram) stopAllSelect(c *bt.Crowd[*Colony, int, antState], positions []int) {
+func (antProgram) stopAllSelect(c *antCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[antLists](r)
 	bt.Column(r, &to.statusOf)
@@ -936,7 +938,7 @@ func (s *antState) tickTimeout(r *bt.Run, w *Colony, i int, now time.Duration) (
 }
 
 // tickAllTimeout2 ticks ant.bt:5 Timeout(1s), for the agents at these positions.
-func (antProgram) tickAllTimeout2(c *bt.Crowd[*Colony, int, antState], positions []int) {
+func (antProgram) tickAllTimeout2(c *antCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[antLists](r)
 	bt.Column(r, &to.statusOf)
@@ -1291,7 +1293,7 @@ func (s *antState) tickRace(r *bt.Run, w *Colony, i int, now time.Duration) (sta
 }
 
 // recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of ant.bt:2 Select, for the agents at these positions.
-func (antProgram) recheckAllSelect(c *bt.Crowd[*Colony, int, antState], positions []int) {
+func (antProgram) recheckAllSelect(c *antCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[antLists](r)
 	bt.Column(r, &to.okOf)
@@ -1513,7 +1515,7 @@ func (s *antState) windDownRace(r *bt.Run, w *Colony, i int, now time.Duration) 
 }
 
 // windDownAllTimeout2 ticks, while it is asked to stop, ant.bt:5 Timeout(1s), for the agents at these positions.
-func (antProgram) windDownAllTimeout2(c *bt.Crowd[*Colony, int, antState], positions []int) {
+func (antProgram) windDownAllTimeout2(c *antCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[antLists](r)
 	bt.Column(r, &to.statusOf)
@@ -1701,7 +1703,7 @@ func (antProgram) windDownAllTimeout2(c *bt.Crowd[*Colony, int, antState], posit
 }
 
 // cancelAllAll cancels ant.bt:6 All, for the agents at these positions.
-func (antProgram) cancelAllAll(c *bt.Crowd[*Colony, int, antState], positions []int) {
+func (antProgram) cancelAllAll(c *antCrowd, positions []int) {
 	r, w, states := c.Run, c.World, c.States
 	to := bt.Scratch[antLists](r)
 	for _, i := range positions {
@@ -1843,7 +1845,7 @@ func (s *antState) childrenCustom2(r *bt.Run, w *Colony, i int, now time.Duratio
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (antProgram) tickAllCounting(c *bt.Crowd[*Colony, int, antState], positions []int) {
+func (antProgram) tickAllCounting(c *antCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[antLists](r)
 	bt.Column(r, &to.outOf)
@@ -1858,7 +1860,7 @@ func (antProgram) tickAllCounting(c *bt.Crowd[*Colony, int, antState], positions
 		s.lastTick.Set(now)
 		// ant.bt:2 Select
 		out := s.out
-		if s.at < antSelect || s.at > antCustom {
+		if out != 0 && (s.at < antSelect || s.at > antCustom) {
 			out = 0
 		}
 		status = bt.Failure
@@ -2380,7 +2382,7 @@ func (antProgram) tickAllCounting(c *bt.Crowd[*Colony, int, antState], positions
 }
 
 // tickAllTimeout2Counting ticks ant.bt:5 Timeout(1s), for the agents at these positions.
-func (antProgram) tickAllTimeout2Counting(c *bt.Crowd[*Colony, int, antState], positions []int) {
+func (antProgram) tickAllTimeout2Counting(c *antCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	to := bt.Scratch[antLists](r)
 	bt.Column(r, &to.statusOf)
@@ -2759,7 +2761,13 @@ func (s *antState) tickRaceCounting(r *bt.Run, w *Colony, i int, now time.Durati
 	return status
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (antProgram) Shortcut(place int) bt.Shortcut[*Colony, int, antState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (antProgram) Tick(r *bt.Run, s *antState, w *Colony, i int, now time.Duration) (status bt.Status) {
 	one := bt.Scratch[antOne](r)
 	var held bool
@@ -2769,7 +2777,7 @@ func (antProgram) Tick(r *bt.Run, s *antState, w *Colony, i int, now time.Durati
 	s.lastTick.Set(now)
 	// ant.bt:2 Select
 	out := s.out
-	if s.at < antSelect || s.at > antCustom {
+	if out != 0 && (s.at < antSelect || s.at > antCustom) {
 		out = 0
 	}
 	switch {
@@ -3470,13 +3478,13 @@ type antLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (antProgram) Group(g *bt.Groups, states []antState, offset int) int {
+func (antProgram) Group(g bt.Groups, states []antState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that antShape gives it.
@@ -3702,8 +3710,10 @@ func (pickProgram) Cancel(r *bt.Run, s *pickState, w *Colony, i int, now time.Du
 	s.at = 0
 }
 
+type pickCrowd = bt.Crowd[*Colony, int, pickState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (pickProgram) TickAll(c *bt.Crowd[*Colony, int, pickState], positions []int) {
+func (pickProgram) TickAll(c *pickCrowd, positions []int) {
 	if c.Run.Counting() {
 		pickProgram{}.tickAllCounting(c, positions)
 		return
@@ -3757,7 +3767,7 @@ func (pickProgram) TickAll(c *bt.Crowd[*Colony, int, pickState], positions []int
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (pickProgram) tickAllCounting(c *bt.Crowd[*Colony, int, pickState], positions []int) {
+func (pickProgram) tickAllCounting(c *pickCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -3769,7 +3779,13 @@ func (pickProgram) tickAllCounting(c *bt.Crowd[*Colony, int, pickState], positio
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (pickProgram) Shortcut(place int) bt.Shortcut[*Colony, int, pickState] {
+	return nil
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (pickProgram) Tick(r *bt.Run, s *pickState, w *Colony, i int, now time.Duration) (status bt.Status) {
 	var again bool
 	var resumed bool
@@ -3848,13 +3864,13 @@ func (pickProgram) Holds(s *pickState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (pickProgram) Group(g *bt.Groups, states []pickState, offset int) int {
+func (pickProgram) Group(g bt.Groups, states []pickState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that pickShape gives it.
@@ -4047,8 +4063,10 @@ func (spadeProgram) Cancel(r *bt.Run, s *spadeState, w *Colony, i int, now time.
 	s.at = 0
 }
 
+type spadeCrowd = bt.Crowd[*Colony, int, spadeState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (spadeProgram) TickAll(c *bt.Crowd[*Colony, int, spadeState], positions []int) {
+func (spadeProgram) TickAll(c *spadeCrowd, positions []int) {
 	if c.Run.Counting() {
 		spadeProgram{}.tickAllCounting(c, positions)
 		return
@@ -4118,7 +4136,7 @@ func (spadeProgram) TickAll(c *bt.Crowd[*Colony, int, spadeState], positions []i
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (spadeProgram) tickAllCounting(c *bt.Crowd[*Colony, int, spadeState], positions []int) {
+func (spadeProgram) tickAllCounting(c *spadeCrowd, positions []int) {
 	r, w, states, now := c.Run, c.World, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -4130,7 +4148,29 @@ func (spadeProgram) tickAllCounting(c *bt.Crowd[*Colony, int, spadeState], posit
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (spadeProgram) Shortcut(place int) bt.Shortcut[*Colony, int, spadeState] {
+	switch place {
+	case spadeWait:
+		return spadeStayAtWait
+	}
+	return nil
+}
+
+// spadeStayAtWait is the shortcut for ant.bt:18 Wait(200ms).
+func spadeStayAtWait(c *spadeCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		if now >= s.deadline.Get() {
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (spadeProgram) Tick(r *bt.Run, s *spadeState, w *Colony, i int, now time.Duration) (status bt.Status) {
 	// ant.bt:18 State(Span{Run: 6})
 	status = bt.Running
@@ -4244,13 +4284,13 @@ func (spadeProgram) Holds(s *spadeState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (spadeProgram) Group(g *bt.Groups, states []spadeState, offset int) int {
+func (spadeProgram) Group(g bt.Groups, states []spadeState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that spadeShape gives it.
