@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"regexp"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -63,7 +64,13 @@ func (b *building) explainGo(err *scanner.Error, start token.Pos, text string) d
 	case strings.HasPrefix(text[err.Pos.Offset:], ";"):
 		return semicolon(at)
 	case strings.HasPrefix(err.Msg, "expected 'EOF'"):
-		return diag.Errorf(at, "missing comma or operator before this")
+		d := diag.Errorf(at, "missing comma or operator before this")
+		if wordOperator.MatchString(text) {
+			d.Fix = "the operators are Go's: &&, || and !"
+		}
+		return d
+	case strings.HasPrefix(err.Msg, "expected '=='"):
+		return diag.Errorf(at, `"=" cannot stand in an argument`).WithFix("write == to compare, or a colon after a label, as in halt: hook")
 	case b.labels[at]:
 		return misplacedLabel(at)
 	case b.durations[at] != "":
@@ -71,6 +78,8 @@ func (b *building) explainGo(err *scanner.Error, start token.Pos, text string) d
 	}
 	return diag.Errorf(at, "%s", strings.ReplaceAll(err.Msg, "'EOF'", "the end of the argument"))
 }
+
+var wordOperator = regexp.MustCompile(`(^|\s)(and|or|not)\s`)
 
 func misplacedLabel(colon token.Pos) diag.Diagnostic {
 	return diag.Errorf(colon, "a label is one name before a whole argument").WithFix("write cooldown(length, shared: Key)")

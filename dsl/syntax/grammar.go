@@ -80,6 +80,7 @@ type goRule struct{ tokens []lexer.Token }
 // Parse implements participle.Parseable.
 func (g *goRule) Parse(lex *lexer.PeekingLexer) error {
 	var open []string
+	first := lex.RawCursor()
 	for t := *lex.Peek(); !t.EOF() && t.Value != "=>"; t = *lex.Peek() {
 		switch change := depthChange(t); {
 		case change > 0:
@@ -91,7 +92,8 @@ func (g *goRule) Parse(lex *lexer.PeekingLexer) error {
 		case change < 0, len(open) == 0 && (t.Value == "," || t.Value == ";"):
 			return g.matched()
 		}
-		g.tokens = append(g.tokens, *lex.Next())
+		lex.Next()
+		g.tokens = lex.Range(first, lex.RawCursor())
 	}
 	return g.matched()
 }

@@ -116,6 +116,8 @@ func (l *lexing) token(at int, tok token.Token, text, complaint string) (end int
 	case text == "@":
 	case tok == token.INT || tok == token.FLOAT:
 		text = l.number(at, text, complaint)
+	case complaint == "illegal rune literal":
+		l.spoil(at, diag.Errorf(0, "single quotes hold one character").WithFix(`write text in double quotes: "text"`))
 	case complaint != "":
 		l.spoil(at, diag.Errorf(0, "%s", complaint))
 	case tok == token.IDENT || tok.IsKeyword():

@@ -2,14 +2,11 @@ package syntax
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"go/token"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/btgen/btgen/dsl/diag"
@@ -121,76 +118,3 @@ func (p *parsing) declaration(tokens []lexer.Token) {
 		p.Broken = append(p.Broken, p.ident(tokens[1]))
 	}
 }
-
-// explain words participle's error in the language's own terms.
-func (p *parsing) explain(err error, tokens []lexer.Token) diag.Diagnostic {
-	var failure participle.Error
-	if !errors.As(err, &failure) {
-		return diag.Errorf(p.pos(tokens[0]), "%v", err)
-	}
-	k := slices.IndexFunc(tokens, func(t lexer.Token) bool { return t.Pos.Offset >= failure.Position().Offset })
-	if k == 0 || k == 1 && !slices.Contains(keywords, tokens[0].Value) && tokens[0].Value != "import" {
-		first := tokens[0]
-		if !slices.Contains(keywords, first.Value) && first.Value != "import" {
-			return diag.Errorf(p.pos(first), "expected import, kinds, tree or subtree, found %s%s", quote(first), diag.Suggest(first.Value, keywords))
-		}
-		k = 1
-	}
-	if k < 0 || k == len(tokens) {
-		if open := unclosed(tokens); open != nil {
-			return diag.Errorf(p.pos(*open), "this %s is never closed", quote(*open))
-		}
-		return diag.Errorf(p.end(tokens[len(tokens)-1]), "the %s ends too soon", tokens[0].Value).WithFix("write %s", forms[tokens[0].Value])
-	}
-	found, before := tokens[k], tokens[k-1]
-	d := diag.Errorf(p.pos(found), "unexpected %s after %s", quote(found), quote(before))
-	switch open := unclosed(tokens[:k]); {
-	case found.Value == ";":
-		return semicolon(d.Pos)
-	case depthChange(found) < 0 && open != nil && closers[open.Value] != found.Value:
-		d.Message = fmt.Sprintf("expected %q before %s", closers[open.Value], quote(found))
-		d.Notes = []diag.Note{{Pos: p.pos(*open), Message: "to close this " + quote(*open)}}
-		return d
-	case depthChange(found) < 0 && open == nil:
-		return diag.Errorf(d.Pos, "this %s closes nothing", quote(found))
-	case open == nil || tokens[0].Value == "kinds" || !slices.ContainsFunc(tokens[:k], func(t lexer.Token) bool { return t.Value == "{" }):
-		return d.WithFix("write %s", forms[tokens[0].Value])
-	case found.Value == "{":
-		return d.WithFix("write => before the block")
-	case before.Value == "=>":
-		return d.WithFix("a node's children go in braces: Node => { child }")
-	case before.Value == "as" && found.Type != stringToken:
-		return d.WithFix(`write the name in quotes: as "name"`)
-	case before.Value == "as":
-		return d.WithFix(`the name goes before the block: Node as "name" => { child }`)
-	case before.Value == ")" && (found.Value == "," || found.Value == "}"):
-		return d.WithFix("write => and a node after a when or a score; a condition by itself is cond(...)")
-	}
-	return d
-}
-
-var forms = map[string]string{
-	"import":  `import "path"`,
-	"kinds":   "kinds Name(leaf) { a, b }",
-	"tree":    "tree Name(World, Agent) { ... } or tree Name(Agent) { ... }",
-	"subtree": "subtree name(parameters) { ... }",
-}
-
-var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
-
-func semicolon(pos token.Pos) diag.Diagnostic {
-	return diag.Errorf(pos, "a semicolon separates nothing here").WithFix("write a comma between children and between arguments")
-}
-
-// unclosed returns the innermost bracket that is open at the end of tokens.
-func unclosed(tokens []lexer.Token) *lexer.Token {
-	depth := 0
-	for k := len(tokens) - 1; k >= 0; k-- {
-		if depth += depthChange(tokens[k]); depth > 0 {
-			return &tokens[k]
-		}
-	}
-	return nil
-}
-
-func quote(t lexer.Token) string { return fmt.Sprintf("%.40q", t.Value) }
