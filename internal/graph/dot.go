@@ -19,18 +19,23 @@ var dotText = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `&`, `&amp;`).Replace
 
 func drawDOT(out *bytes.Buffer, trees []*box) {
 	fmt.Fprintf(out, `digraph {
-	graph [ordering=out]
-	node [fontname="Helvetica", fontsize=12, style=filled]
-	edge [fontname="Helvetica", fontsize=11, color=%q, fontcolor=%q, arrowhead=none]
-`, edgeColor, conditionStyle.ink)
+	graph [ordering=out, ranksep=0.3]
+	node [fontname="Helvetica", fontsize=12, height=0.35, style=filled]
+	edge [color=%q, arrowhead=none]
+`, edgeColor)
+	node := func(id, label string, s *style) {
+		fmt.Fprintf(out, "\t%s [label=\"%s\", %s, fillcolor=%q, color=%q, fontcolor=%q]\n",
+			id, dotText(label), dotShapes[s.shape], s.fill, s.stroke, s.ink)
+	}
 	for _, tree := range trees {
 		out.WriteByte('\n')
 		tree.walk(func(parent, b *box) {
-			fmt.Fprintf(out, "\t%s [label=\"%s\", %s, fillcolor=%q, color=%q, fontcolor=%q]\n",
-				b.id, dotText(b.label), dotShapes[b.style.shape], b.style.fill, b.style.stroke, b.style.ink)
+			node(b.id, b.label, b.style)
 			switch {
-			case b.guard != "":
-				fmt.Fprintf(out, "\t%s -> %s [label=\"%s\"]\n", parent.id, b.id, dotText(b.guard))
+			case b.guard != "": // as an edge's label, it would float between two edges
+				guard := b.id + "_guard"
+				node(guard, b.guard, conditionStyle)
+				fmt.Fprintf(out, "\t%s -> %s -> %s\n", parent.id, guard, b.id)
 			case parent != nil:
 				fmt.Fprintf(out, "\t%s -> %s\n", parent.id, b.id)
 			}

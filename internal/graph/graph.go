@@ -90,7 +90,7 @@ func (x *boxer) node(node *dsl.Node) *box {
 		// The name alone would hide how the children are run.
 		label = node.Kind.String() + ": " + label
 	}
-	b := x.box(label, node.Source, styleOf(node.Kind))
+	b := x.box(label, node.Source, styleOf(node))
 	switch {
 	case node.When != nil:
 		b.guard = printable(node.When.Text)

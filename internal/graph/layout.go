@@ -2,6 +2,7 @@ package graph
 
 import (
 	"image"
+	"unicode"
 
 	"github.com/mattn/go-runewidth"
 )
@@ -98,7 +99,16 @@ var cells = &runewidth.Condition{}
 func boxWidth(text string) int {
 	width := 2 * boxPadding
 	for _, r := range text {
-		width += cells.RuneWidth(r) * cellWidth
+		width += runeWidth(r)
 	}
 	return width
+}
+
+// runeWidth errs on the wide side for the scripts that monospaced fonts lack, such as Tamil.
+func runeWidth(r rune) int {
+	width := cells.RuneWidth(r) * cellWidth
+	if unicode.In(r, unicode.Common, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Arabic, unicode.Mn) {
+		return width
+	}
+	return max(width, cellWidth*3/2)
 }

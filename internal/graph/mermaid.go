@@ -36,7 +36,7 @@ func drawMermaid(out *bytes.Buffer, trees []*box) {
 
 // mermaidText writes punctuation as Mermaid's entity codes. A label is searched
 // for HTML, Markdown, icons, formulas and directives, so we list what is safe
-// rather than what is not. "_" and "." are safe inside a word, and a space after one.
+// rather than what is not. "_" and "." are safe inside a word.
 func mermaidText(text string) string {
 	runes := []rune(text)
 	inWord := func(i int) bool {
@@ -48,12 +48,13 @@ func mermaidText(text string) string {
 		case inWord(i), unicode.IsMark(r),
 			strings.ContainsRune("(,!", r),
 			r == ')' && !unicode.IsDigit(runes[0]), // "1)" begins a list
-			r == ' ' && inWord(i+1) && i > 0,
+			r == ' ' && i > 0 && i < len(runes)-1,
 			strings.ContainsRune("_.", r) && inWord(i-1) && inWord(i+1):
 			out.WriteRune(r)
 		default:
 			fmt.Fprintf(&out, "#%d;", r)
 		}
 	}
-	return out.String()
+	// Mermaid takes any line with "direction LR" in it for that statement, quotes or not.
+	return strings.ReplaceAll(out.String(), "direction ", "direction#32;")
 }

@@ -33,13 +33,13 @@ var (
 
 const edgeColor = "#94a3b8"
 
-func styleOf(kind dsl.Kind) *style {
-	switch {
+func styleOf(node *dsl.Node) *style {
+	switch kind := node.Kind; {
 	case kind == dsl.Subtree:
 		return subtreeStyle
 	case kind == dsl.Cond:
 		return conditionStyle
-	case kind.IsLeaf():
+	case kind.IsLeaf(), kind.IsModifier() && len(node.Children) == 0: // a bare Succeed or Fail
 		return actionStyle
 	case kind.IsModifier():
 		return modifierStyle

@@ -46,7 +46,7 @@ func (s svg) printf(format string, args ...any) { fmt.Fprintf(s.out, format, arg
 
 func (s svg) node(p *placed) {
 	if p.guard != "" {
-		s.edge(image.Pt(p.guardAt.Max.X, p.axis), image.Pt(p.at.Min.X, p.axis))
+		s.edges(image.Pt(p.guardAt.Max.X, p.axis), image.Pt(p.at.Min.X, p.axis))
 		s.box(p.guardAt, p.guard, p.source, conditionStyle)
 	}
 	from := image.Pt(p.at.Max.X, p.axis)
@@ -54,9 +54,11 @@ func (s svg) node(p *placed) {
 		s.frame(p)
 		from.X = p.at.Min.X
 	}
+	var ends []image.Point
 	for _, child := range p.children {
-		s.edge(from, image.Pt(child.left, child.axis))
+		ends = append(ends, image.Pt(child.left, child.axis))
 	}
+	s.edges(from, ends...)
 	if !p.isFrame() {
 		s.box(p.at, p.label, p.source, p.style)
 	}
@@ -65,15 +67,23 @@ func (s svg) node(p *placed) {
 	}
 }
 
-// edge goes right, then up or down along a trunk halfway, then right again.
-func (s svg) edge(from, to image.Point) {
-	s.printf(`<path d="M%d %d`, from.X, from.Y)
-	if from.Y != to.Y {
-		sign := cmp.Compare(to.Y, from.Y)
-		radius := min(bendRadius, sign*(to.Y-from.Y))
-		s.printf(`H%dV%dq0 %d %d %[3]d`, (from.X+to.X)/2, to.Y-sign*radius, sign*radius, radius)
+// edges go right, then up or down along a trunk halfway, then right again.
+// They are one path, or the trunk would grow darker with each.
+func (s svg) edges(from image.Point, ends ...image.Point) {
+	if len(ends) == 0 {
+		return
 	}
-	s.printf(`H%d" fill="none" stroke="%s" stroke-width="1.5" stroke-linejoin="round"/>`+"\n", to.X, edgeColor)
+	s.printf(`<path d="`)
+	for _, to := range ends {
+		s.printf(`M%d %d`, from.X, from.Y)
+		if from.Y != to.Y {
+			sign := cmp.Compare(to.Y, from.Y)
+			radius := min(bendRadius, sign*(to.Y-from.Y))
+			s.printf(`H%dV%dq0 %d %d %[3]d`, (from.X+to.X)/2, to.Y-sign*radius, sign*radius, radius)
+		}
+		s.printf(`H%d`, to.X)
+	}
+	s.printf(`" fill="none" stroke="%s" stroke-width="1.5" stroke-linejoin="round"/>`+"\n", edgeColor)
 }
 
 // box draws a labelled shape, whose tooltip says where the node was written.
