@@ -13,14 +13,14 @@ import (
 const (
 	MaxChildren = 127
 	MaxNesting  = syntax.MaxNesting
-	MaxNodes    = 50_000
+	MaxNodes    = syntax.MaxNodes
 
 	// maxText keeps few nodes with huge arguments from doing what MaxNodes prevents.
 	maxText = 4 * syntax.MaxSize
 
 	// largestTrees is how many trees at these limits a package has room for. Without it,
 	// a small file of trees that all use one large subtree would stand for billions of nodes.
-	largestTrees = 10
+	largestTrees = syntax.MaxPackageNodes / MaxNodes
 )
 
 // size is how large a body is with its subtrees in place. Counts stop just past their limits.

@@ -41,6 +41,10 @@ func TestLimitsAreExact(t *testing.T) {
 		{50_000, func(n int) string {
 			return "tree T(int) { @ s(), @ s(), " + nodes(n-49_002) + "}\nsubtree s() {" + nodes(24_500) + "}"
 		}, "t.bt:1:6: tree T has more than 50000 nodes with its subtrees in place"},
+		{50_000, func(n int) string { // counted from tokens, of which only some are nodes
+			return `tree T(pkg.W, int) restarts { Select as "s" => { when(a, B{c}) => act(d) }, Scored => { score(e) => Fail }, All => {` +
+				nodes(900) + "}," + nodes(n-905) + "}"
+		}, "t.bt:1:6: tree T has more than 50000 nodes"},
 		{200, func(n int) string { return "tree T(int) { cond(" + strings.Repeat("a,", n) + ") }" },
 			"t.bt:1:15: cond has 201 arguments, and the limit is 200"},
 		{256, func(n int) string {

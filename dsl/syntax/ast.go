@@ -15,6 +15,9 @@ import (
 const (
 	MaxSize    = 4 << 20
 	MaxNesting = 200
+
+	MaxNodes        = 50_000 // in a tree
+	MaxPackageNodes = 10 * MaxNodes
 )
 
 // File is one .bt file.

@@ -105,6 +105,11 @@ func (b *building) tree(rule *treeRule) *Tree {
 			b.fail(diag.Errorf(b.pos(first), "a tree's parameters have no names").WithFix("drop %s", quote(first)))
 			continue
 		}
+		for _, word := range item.tokens {
+			if b.durations[b.pos(word)] != "" {
+				b.fail(diag.Errorf(b.pos(word), "a duration is no part of a type").WithFix("write %s", forms["tree"]))
+			}
+		}
 		t.World, t.Agent = t.Agent, b.expr(item.tokens)
 	}
 	t.Body = b.block(rule.Body)

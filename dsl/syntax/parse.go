@@ -29,7 +29,11 @@ type parsing struct {
 // It returns the declarations that it could parse.
 func Parse(sources *diag.Sources, name string, data []byte, problems *diag.List) *File {
 	p := begin(sources, name, data, problems)
-	for tokens := p.lex(); len(tokens) > 0; {
+	tokens := p.lex()
+	if !p.fileFits(tokens) {
+		return p.File
+	}
+	for len(tokens) > 0 {
 		n := declarationLength(tokens)
 		p.declaration(tokens[:n])
 		tokens = tokens[n:]
@@ -106,7 +110,7 @@ var keywords = []string{"tree", "subtree", "kinds"}
 func (p *parsing) declaration(tokens []lexer.Token) {
 	last := tokens[len(tokens)-1]
 	k, _ := slices.BinarySearch(p.damage, tokens[0].Pos.Offset)
-	if damaged := k < len(p.damage) && p.damage[k] <= last.Pos.Offset; !damaged {
+	if damaged := k < len(p.damage) && p.damage[k] <= last.Pos.Offset; !damaged && p.declarationFits(tokens) {
 		parsed, err := parseDeclaration(tokens)
 		if err != nil {
 			p.problems.Add(p.explain(err, tokens))

@@ -61,6 +61,13 @@ func (g game) refuses(text, want string, mostLines int, commands ...string) {
 	}
 }
 
+// The commands, by how far they read a tree.
+var (
+	binders  = []string{"check", "gen"}
+	checkers = []string{"check", "gen", "graph"}
+	parsers  = []string{"check", "gen", "graph", "fmt"}
+)
+
 func tree(body string) string { return "tree T(*A) { " + body + " }\n" }
 
 // repeated formats a line with each number below n, and the one after it.
@@ -83,41 +90,45 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // it never fails
 
 	const deep = "nesting is over 200 deep"
-	for name, c := range map[string]struct{ text, want string }{
-		"nested nodes":       {tree(nested(300_000, "Invert=>{", "Fail", "}")), deep},
-		"nested parentheses": {tree("cond(" + nested(300_000, "(", "ok", ")") + ")"), deep},
-		"nots":               {tree("cond(" + strings.Repeat("!", 1_000_000) + "ok)"), deep},
-		"ands":               {tree("cond(" + strings.Repeat("ok&&", 1_000_000) + "ok)"), deep},
-		"doubling subtrees":  {tree("@ s0()") + doubling(60), "tree T has more than 50000 nodes"},
-		"chain of subtrees": {
-			tree("@ s0()") + repeated(50_000, "subtree s%d() { @ s%d() }") + "subtree s50000() { Fail }", "tree T is nested more than 200 deep",
-		},
-		"ring of subtrees": {
-			tree("@ s0()") + repeated(50_000, "subtree s%d() { @ s%d() }") + "subtree s50000() { @ s0() }", "subtree s0 reaches itself",
-		},
+	for name, c := range map[string]struct {
+		text, want string
+		commands   []string
+	}{
+		"nested nodes":       {tree(nested(300_000, "Invert=>{", "Fail", "}")), deep, parsers},
+		"nested parentheses": {tree("cond(" + nested(300_000, "(", "ok", ")") + ")"), deep, parsers},
+		"large file":         {strings.Repeat("// a comment\n", 50<<20/13), "the file is over 4 MiB", parsers},
+		"binary data":        {string(noise), "binary data", parsers},
+		"wide tree":          {tree(strings.Repeat("Fail,", 50_001)), "tree T has more than 50000 nodes", parsers},
+		"doubling subtrees":  {tree("@ s0()") + doubling(60), "tree T has more than 50000 nodes", checkers},
 		"doubling text": {
-			tree("@ s0()") + strings.Replace(doubling(12), "Fail", `act(say("`+strings.Repeat("x", 1<<20)+`"))`, 1), "more than 16 MiB of text",
+			tree("@ s0()") + strings.Replace(doubling(12), "Fail", `act(say("`+strings.Repeat("x", 1<<20)+`"))`, 1), "more than 16 MiB of text", checkers,
 		},
-		"many large trees": {repeated(10_000, "tree T%[1]d(*A) { @ s0() }") + doubling(13), "the package's trees together over 500000 nodes"},
-		"large file":       {strings.Repeat("// a comment\n", 50<<20/13), "the file is over 4 MiB"},
-		"binary data":      {string(noise), "binary data"},
+		"many large trees": {repeated(30, "tree T%[1]d(*A) { @ s0() }") + doubling(13), "the package's trees together over 500000 nodes", checkers},
+		"many trees":       {repeated(1001, "tree T%[1]d(*A) { Fail }"), "the package has 1001 trees, and the limit is 1000", binders},
+
+		// These take a second or so, and all of it in the parser, which the commands share.
+		"nots":      {tree("cond(" + strings.Repeat("!", 1_000_000) + "ok)"), deep, []string{"fmt"}},
+		"wide file": {tree(strings.Repeat("A,", 500_001)), "the file has more than 500000 nodes", []string{"graph"}},
+		"chain of subtrees": {
+			tree("@ s0()") + repeated(50_000, "subtree s%d() { @ s%d() }") + "subtree s50000() { Fail }", "tree T is nested more than 200 deep", []string{"gen"},
+		},
 	} {
-		t.Run(name, func(t *testing.T) { newGame(t).refuses(c.text, c.want, 4, "check", "graph") })
+		t.Run(name, func(t *testing.T) { newGame(t).refuses(c.text, c.want, 4, c.commands...) })
 	}
 }
 
 // A picture shows arguments as they are written, so only what puts them in place has to refuse.
 func TestDoublingArgumentsAreRefused(t *testing.T) {
 	g := newGame(t)
-	text := tree("@ s0(1)") + repeated(60, "subtree s%d(n int) { @ s%d(n ^ n) }") + "subtree s60(n int) { act(use(n)) }"
-	g.refuses(strings.Replace(text, "s0(1)", "s0(len([]int{}))", 1), "argument", 14, "check")
+	text := tree("@ s0(len([]int{}))") + repeated(60, "subtree s%d(n int) { @ s%d(n ^ n) }") + "subtree s60(n int) { act(use(n)) }"
+	g.refuses(text, "over the limit of 64 KiB", 14, binders...)
 	if output, code := g.run(text, "graph"); code != 0 || !strings.HasSuffix(output, "act(use(n))\n") {
 		t.Errorf("graph: exit code %d:\n%s", code, output)
 	}
 }
 
 func TestFloodOfErrorsIsCutShort(t *testing.T) {
-	newGame(t).refuses(repeated(1000, "tree T%[1]d(*A) { Sequnce }"), "\nand 950 more\n", 3*50+1, "check", "graph")
+	newGame(t).refuses(repeated(1000, "subtree s%[1]d() { Fail; Fail }"), "\nand 950 more\n", 4*50+1, parsers...)
 }
 
 const clean = `// The guard.
@@ -145,10 +156,12 @@ func TestHowAFileWasSavedMakesNoDifference(t *testing.T) {
 			if output, code := g.run(save(clean), "gen", "--check"); code != 0 {
 				t.Errorf("the generated code differs:\n%s", output)
 			}
-			want, _ := g.run(clean, "graph", "--format=svg")
-			got, _ := g.run(save(clean), "graph", "--format=svg")
-			if diff := cmp.Diff(want, got); diff != "" || !strings.Contains(got, "стража") {
-				t.Errorf("the picture differs (-want +got):\n%s", diff)
+			for _, command := range [][]string{{"graph", "--format=svg"}, {"fmt"}} {
+				want, _ := g.run(clean, command...)
+				got, code := g.run(save(clean), command...)
+				if diff := cmp.Diff(want, got); diff != "" || code != 0 || !strings.Contains(got, "стража") {
+					t.Errorf("%s: exit code %d (-want +got):\n%s", command[0], code, diff)
+				}
 			}
 		})
 	}
@@ -172,6 +185,13 @@ func TestSlipsAreNamed(t *testing.T) {
 		"thin arrow":     {tree("Invert -> { Fail }"), "fix: write =>"},
 		"semicolon":      {tree("Fail; Fail"), "semicolon"},
 	} {
-		t.Run(name, func(t *testing.T) { newGame(t).refuses(c.text, c.want, 4, "check", "graph") })
+		t.Run(name, func(t *testing.T) { newGame(t).refuses(c.text, c.want, 4, "check", "fmt") })
 	}
+}
+
+// Types are needed before they are checked, to declare what will be generated.
+func TestHeaderThatIsNoType(t *testing.T) {
+	g := newGame(t)
+	g.refuses("tree T(1 + 2) { Fail }", "1 + 2 is not a type", 3, "check")
+	g.refuses("tree T(*A, 5s) { Fail }", "a duration is no part of a type", 4, "check")
 }

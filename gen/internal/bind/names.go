@@ -12,9 +12,6 @@ import (
 	"github.com/btgen/btgen/gen/internal/emit"
 )
 
-// maxKinds is how many values a uint8 has.
-const maxKinds = 256
-
 // origin is the name in a .bt file that a Go name is made from.
 type origin struct {
 	what string // tree, kinds or kind
@@ -51,9 +48,6 @@ func (b *Binder) checkNames(report dsl.Report) {
 			generate(kinds.Name.Name, origin{"kinds", kinds.Name})
 			for _, name := range kinds.Names {
 				generate(emit.KindConst(kinds.Name.Name, name.Name), origin{"kind", name})
-			}
-			if len(kinds.Names) > maxKinds {
-				report(diag.Errorf(kinds.Names[maxKinds].Pos(), "kinds %s has %d names, and the limit is %d", kinds.Name, len(kinds.Names), maxKinds))
 			}
 		}
 		for _, tree := range file.Trees {

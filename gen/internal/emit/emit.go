@@ -27,6 +27,21 @@ const RuntimeMark = "RegenerateWithMatchingBtgen1"
 
 // Files returns the Go source for each of the package's files.
 func Files(pkg *Package) ([][]byte, error) {
+	outputs, err := Drafts(pkg)
+	if err != nil {
+		return nil, err
+	}
+	options := &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8}
+	for k, draft := range outputs {
+		if outputs[k], err = imports.Process("", draft, options); err != nil {
+			return nil, fmt.Errorf("formatting Go for %s: %w", pkg.Files[k].Name, err)
+		}
+	}
+	return outputs, nil
+}
+
+// Drafts is Files without the formatting, which takes most of its time.
+func Drafts(pkg *Package) ([][]byte, error) {
 	names := packageNames(pkg)
 	outputs := make([][]byte, len(pkg.Files))
 	for k := range pkg.Files {
@@ -56,10 +71,8 @@ func (f *file) write() ([]byte, error) {
 		newTree(f, source, lower.Tree(source.Tree)).write()
 	}
 	f.jen.NoFormat = true // goimports formats it, and puts the standard library's imports first
-	if err := f.jen.Render(&out); err != nil {
-		return nil, err
-	}
-	return imports.Process("", out.Bytes(), &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8})
+	err := f.jen.Render(&out)
+	return out.Bytes(), err
 }
 
 func (f *file) kinds(k Kinds) {

@@ -92,6 +92,7 @@ func (l *loader) read(importPath, dir string) (*Package, error) {
 		}
 	}
 	p.chooseName()
+	p.limitTrees()
 	for _, file := range p.Files {
 		p.addImports(file.Imports)
 	}

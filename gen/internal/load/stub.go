@@ -14,6 +14,25 @@ import (
 
 const stubName = "<generated>"
 
+// maxTrees bounds the time that stubs take, which is spent before any tree is checked.
+const maxTrees = 1000
+
+// limitTrees drops all the trees of a package that has too many.
+func (p *Package) limitTrees() {
+	var trees []*syntax.Tree
+	for _, file := range p.Files {
+		trees = append(trees, file.Trees...)
+	}
+	if len(trees) <= maxTrees {
+		return
+	}
+	p.Problems.Add(diag.Errorf(trees[maxTrees].Name.Pos(), "the package has %d trees, and the limit is %d", len(trees), maxTrees).
+		WithFix("move some trees to another package"))
+	for _, file := range p.Files {
+		file.Trees = nil
+	}
+}
+
 // Outline returns the package as the emitter takes it, with each tree as the function gives it.
 func (p *Package) Outline(tree func(*syntax.File, *syntax.Tree) emit.Tree) *emit.Package {
 	out := &emit.Package{Name: p.Name, Path: p.Path, Declared: p.Declared, Imported: p.Imported}
@@ -38,13 +57,13 @@ func (p *Package) Outline(tree func(*syntax.File, *syntax.Tree) emit.Tree) *emit
 // stubs returns what the package would generate if its trees were empty, which has the same public declarations.
 func (p *Package) stubs() []*ast.File {
 	p.Stubbed = map[string]bool{}
-	outputs, err := emit.Files(p.Outline(p.emptyTree))
+	outputs, err := emit.Drafts(p.Outline(p.emptyTree))
 	if err != nil {
 		p.Problems.Add(diag.Errorf(p.Files[0].Pos(), "%v", err))
 	}
 	var files []*ast.File
 	for _, text := range outputs {
-		file, _ := parser.ParseFile(p.Fset, stubName, text, parser.SkipObjectResolution) // the emitter has parsed it
+		file, _ := parser.ParseFile(p.Fset, stubName, text, parser.SkipObjectResolution) // a header that is no type is reported when it is bound
 		for name := range declarations(file) {
 			p.Stubbed[name] = true
 		}
