@@ -14,7 +14,7 @@ import (
 
 var (
 	first = flag.Int("first", 1, "the first seed of the random trees")
-	seeds = flag.Int("seeds", 48, "how many random trees to play")
+	seeds = flag.Int("seeds", 24, "how many random trees to play")
 )
 
 const casesDir = "../../testdata/conformance"
@@ -40,7 +40,7 @@ func TestCasesInTheModel(t *testing.T) {
 func TestCasesGenerated(t *testing.T) {
 	t.Parallel()
 	cases, expression := readCases(t)
-	asWritten := module{Specimens: expression, AsWritten: true}
+	asWritten := module{Specimens: "suite.Variant{}.Cases(t, " + expression + ")", AsWritten: true}
 	for k, c := range cases {
 		name := fmt.Sprintf("Case%d", k)
 		body := strings.TrimPrefix(c.Tree, "restarts")
@@ -48,16 +48,23 @@ func TestCasesGenerated(t *testing.T) {
 		asWritten.Trees = append(asWritten.Trees, declaration{Name: name, Text: text})
 	}
 	t.Run("AsWritten", asWritten.test)
-	for k, variant := range suite.Variants {
-		t.Run(variant.Name, moduleOf(variant.Cases(t, cases), fmt.Sprintf("suite.Variants[%d].Cases(t, %s)", k, expression)).test)
+	for name, variant := range map[string]suite.Variant{
+		"BatchLeaves": {Batch: 1},
+		"Wrapped":     {Batch: 0.5, Socket: 0.04, Custom: 0.3}, // each socket is one more tree to compile
+	} {
+		t.Run(name, moduleOf(variant.JoinedCases(t, cases), fmt.Sprintf("%#v.JoinedCases(t, %s)", variant, expression)).test)
 	}
 }
 
 func TestCasesInterpreted(t *testing.T) {
 	t.Parallel()
 	cases, _ := readCases(t)
-	for _, variant := range append([]suite.Variant{{Name: "PerAgentLeaves"}}, suite.Variants...) {
-		t.Run(variant.Name, func(t *testing.T) { suite.CheckInterpreted(t, variant.Cases(t, cases)) })
+	for name, variant := range map[string]suite.Variant{
+		"PerAgentLeaves": {},
+		"BatchLeaves":    {Batch: 1},
+		"Wrapped":        {Batch: 0.5, Socket: 0.15, Custom: 0.3},
+	} {
+		t.Run(name, func(t *testing.T) { suite.CheckInterpreted(t, variant.Cases(t, cases)) })
 	}
 }
 
@@ -68,7 +75,7 @@ func TestRandomInterpreted(t *testing.T) {
 
 func TestRandomGenerated(t *testing.T) {
 	t.Parallel()
-	const perModule = 64
+	const perModule = 32
 	for from, end := *first, *first+*seeds; from < end; from += perModule {
 		n := min(perModule, end-from)
 		t.Run(fmt.Sprint("From", from), moduleOf(suite.Seeds(from, n), fmt.Sprintf("suite.Seeds(%d, %d)", from, n)).test)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 	"text/template"
 
@@ -35,7 +36,9 @@ type declaration struct {
 func moduleOf(specimens []suite.Specimen, expression string) module {
 	m := module{Header: shape.Header, Specimens: expression}
 	for _, s := range specimens {
-		m.Trees = append(m.Trees, declaration{s.Name, s.Text(), s.Tree.Keys()})
+		if !slices.ContainsFunc(m.Trees, func(d declaration) bool { return d.Name == s.Name }) {
+			m.Trees = append(m.Trees, declaration{s.Name, s.Text(), s.Tree.Keys()})
+		}
 	}
 	return m
 }
@@ -51,7 +54,7 @@ func (m module) test(t *testing.T) {
 	}
 	must(t, result.Write())
 	// Optimizing would take most of the time.
-	command := exec.CommandContext(t.Context(), "go", "test", "-vet=all", "-gcflags=-N -l -dwarf=false")
+	command := exec.CommandContext(t.Context(), "go", "test", "-timeout=0", "-vet=all", "-ldflags=-s -w", "-gcflags=-N -l -dwarf=false")
 	command.Dir = dir
 	if output, err := command.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)

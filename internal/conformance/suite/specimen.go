@@ -7,7 +7,6 @@ package suite
 import (
 	"fmt"
 	"math/rand/v2"
-	"testing"
 
 	"github.com/btgen/btgen/internal/conformance/play"
 	"github.com/btgen/btgen/internal/conformance/shape"
@@ -15,7 +14,7 @@ import (
 
 // Specimen is a tree and its scripts.
 type Specimen struct {
-	Name  string // of the tree's declaration
+	Name  string // of the tree's declaration, which several specimens may share
 	Title string
 	Tree  *shape.Tree
 	// Script returns a script. If partial, some of its ticks may leave agents out.
@@ -27,15 +26,8 @@ func (s Specimen) Text() string { return s.Tree.Text(s.Name) }
 
 // Variant is a way to rewrite a tree that must not change what it does.
 type Variant struct {
-	Name           string
 	Batch          float64 // the share of leaves in batch form
 	Socket, Custom float64 // the shares of nodes to wrap
-}
-
-// Variants are those that every case is tested in.
-var Variants = []Variant{
-	{Name: "BatchLeaves", Batch: 1},
-	{Name: "Wrapped", Batch: 0.5, Socket: 0.15, Custom: 0.3},
 }
 
 func (v Variant) apply(r *rand.Rand, tree *shape.Tree) {
@@ -46,24 +38,6 @@ func (v Variant) apply(r *rand.Rand, tree *shape.Tree) {
 	if v.Socket > 0 {
 		tree.Wrap(r, shape.Socket, v.Socket)
 	}
-}
-
-const caseAgents = 3
-
-// Cases returns the conformance cases, rewritten.
-func (v Variant) Cases(t *testing.T, cases []play.Case) []Specimen {
-	t.Helper()
-	specimens := make([]Specimen, len(cases))
-	for k, c := range cases {
-		tree, err := shape.ParseCase(c.Tree)
-		must(t, err)
-		v.apply(rand.New(rand.NewPCG(uint64(k), 0)), tree)
-		specimens[k] = Specimen{
-			Name: fmt.Sprintf("Case%d", k), Title: c.Name, Tree: tree,
-			Script: func(bool) *play.Script { return c.Script(caseAgents) },
-		}
-	}
-	return specimens
 }
 
 // Seeds returns the random specimens of n seeds.
@@ -86,7 +60,7 @@ func random(seed int) Specimen {
 
 	agents, ticks := 12, 40
 	switch {
-	case seed%32 == 0: // enough to fill a batch's groups, in more than one block
+	case seed%24 == 0: // enough to fill a batch's groups, in more than one block
 		agents, ticks = 2200, 5
 	case seed%2 == 0: // enough for shortcuts, and for several goroutines
 		agents, ticks = 131, 12

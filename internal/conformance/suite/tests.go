@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"os"
 	"testing"
 
 	"github.com/btgen/btgen/internal/conformance/interpret"
@@ -10,21 +9,11 @@ import (
 	"github.com/btgen/btgen/internal/conformance/shape"
 )
 
-// ReadCases reads a file of conformance cases.
-func ReadCases(t *testing.T, path string) []play.Case {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	must(t, err)
-	cases, err := play.ParseCases(string(text))
-	must(t, err)
-	return cases
-}
-
 // CheckCompiled checks the generated code of each specimen, and that it and the loaded tree read each other's snapshots.
-func CheckCompiled(t *testing.T, specimens []Specimen, compiled []Implementation) {
-	for k, specimen := range specimens {
+func CheckCompiled(t *testing.T, specimens []Specimen, compiled map[string]Implementation) {
+	for _, specimen := range specimens {
 		t.Run(specimen.Title, func(t *testing.T) {
-			generated := compiled[k]
+			generated := compiled[specimen.Name]
 			must(t, specimen.check(generated))
 
 			loaded, err := interpret.Load(specimen.Name, specimen.Tree)
@@ -60,13 +49,13 @@ func must(t *testing.T, err error) {
 
 // CheckAsWritten checks the generated code of cases whose text and leaves are
 // those of testdata/conformance. view turns the inputs and logs into their world.
-func CheckAsWritten[W any](t *testing.T, cases []play.Case, compiled []play.Implementation[W], view func(*probe.IO) W) {
-	for k, c := range cases {
-		t.Run(c.Name, func(t *testing.T) {
-			w := probe.NewWorld(caseAgents)
-			for _, subject := range []play.Subject{compiled[k].Trees(view(&w.IO), caseAgents), compiled[k].Population(view(&w.IO), caseAgents)} {
-				if err := (play.Player{World: w, Subject: subject}).Play(c.Script(caseAgents)); err != nil {
-					t.Errorf("%T: %s\n%v", subject, c.Tree, err)
+func CheckAsWritten[W any](t *testing.T, specimens []Specimen, compiled map[string]play.Implementation[W], view func(*probe.IO) W) {
+	for _, s := range specimens {
+		t.Run(s.Title, func(t *testing.T) {
+			m, w := compiled[s.Name], probe.NewWorld(caseAgents)
+			for _, subject := range []play.Subject{m.Trees(view(&w.IO), caseAgents), m.Population(view(&w.IO), caseAgents)} {
+				if err := (play.Player{World: w, Subject: subject}).Play(s.Script(false)); err != nil {
+					t.Errorf("%T: %v", subject, err)
 				}
 			}
 		})

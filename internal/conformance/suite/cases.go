@@ -1,0 +1,75 @@
+package suite
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"testing"
+
+	"github.com/btgen/btgen/internal/conformance/play"
+	"github.com/btgen/btgen/internal/conformance/shape"
+)
+
+const caseAgents = 3
+
+// ReadCases reads a file of conformance cases.
+func ReadCases(t *testing.T, path string) []play.Case {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	must(t, err)
+	cases, err := play.ParseCases(string(text))
+	must(t, err)
+	return cases
+}
+
+// Cases returns the conformance cases, rewritten.
+func (v Variant) Cases(t *testing.T, cases []play.Case) []Specimen {
+	t.Helper()
+	specimens := make([]Specimen, len(cases))
+	for k, c := range cases {
+		tree, err := shape.ParseCase(c.Tree)
+		must(t, err)
+		v.apply(rand.New(rand.NewPCG(uint64(k), 0)), tree)
+		specimens[k] = Specimen{
+			Name: fmt.Sprintf("Case%d", k), Title: c.Name, Tree: tree,
+			Script: func(bool) *play.Script { return c.Script(caseAgents) },
+		}
+	}
+	return specimens
+}
+
+// JoinedCases is Cases with only two trees to compile: one that restarts, and one that does not.
+// Each is a Fallback with a branch for each of its cases, which an input of that case's script chooses.
+func (v Variant) JoinedCases(t *testing.T, cases []play.Case) []Specimen {
+	t.Helper()
+	once := &shape.Tree{Root: &shape.Node{Kind: shape.Fallback}}
+	again := &shape.Tree{Root: &shape.Node{Kind: shape.Fallback}, Restarts: true}
+	specimens := Variant{}.Cases(t, cases)
+	for k, alone := range specimens {
+		joined := &specimens[k]
+		joined.Name, joined.Tree = "Once", once
+		if alone.Tree.Restarts {
+			joined.Name, joined.Tree = "Again", again
+		}
+		branch := alone.Tree.Root
+		branch.When = []*shape.Condition{{Op: shape.Ask, Leaf: &shape.Leaf{Func: shape.Test, Name: alone.Name, Input: alone.Name}}}
+		joined.Tree.Root.Children = append(joined.Tree.Root.Children, branch)
+		joined.Script = func(partial bool) *play.Script { return withInput(alone.Script(partial), alone.Name) }
+	}
+	r := rand.New(rand.NewPCG(0, 0))
+	v.apply(r, once)
+	v.apply(r, again)
+	return specimens
+}
+
+func withInput(script *play.Script, name string) *play.Script {
+	for _, step := range script.Steps {
+		for i := range step.Turns {
+			turn := &step.Turns[i]
+			turn.Inputs = maps.Clone(turn.Inputs)
+			turn.Inputs[name] = ""
+		}
+	}
+	return script
+}
