@@ -35,7 +35,6 @@ type Agent struct {
 // Visit is what happened to a node in a tick.
 type Visit struct {
 	Status      bt.Status // what it last returned; zero if it was not ticked
-	Asked       bool      // it was ticked asked to stop
 	WindingDown bool      // it was ticked as part of a child that was being stopped
 }
 

@@ -33,7 +33,7 @@ type run struct {
 func (n *node) tick(asked bool) bt.Status {
 	status := n.advance(asked)
 	before := n.agent.visits[n.Node]
-	n.agent.visits[n.Node] = Visit{status, before.Asked || asked, before.WindingDown || n.agent.windDowns > 0}
+	n.agent.visits[n.Node] = Visit{status, before.WindingDown || n.agent.windDowns > 0}
 	return status
 }
 

@@ -4,9 +4,27 @@ import (
 	"errors"
 	"slices"
 	"testing"
+	"time"
 
+	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
 )
+
+// These are faults that random trees found, made small.
+
+func TestABranchWithABadCooldownIsCountedAsFailed(t *testing.T) {
+	negative := dyn.Cooldown[bt.NoWorld, int](func(int) time.Duration { return -1 })
+	program, err := dyn.Build("Cool", dyn.Select(dyn.When(negative, dyn.Succeed[bt.NoWorld, int]())))
+	must(t, err)
+	batch := dyn.NewBatch(program)
+	batch.Observe(true)
+	if err := batch.Tick(bt.NoWorld{}, 3, 0); !errors.Is(err, bt.ErrNegative) {
+		t.Errorf("the error is %v", err)
+	}
+	if branch := batch.Counts()[1]; branch.Failure != 3 {
+		t.Errorf("the branch is counted as %+v, want 3 failures", branch)
+	}
+}
 
 // A leaf that returns an error gives no result, so its variable still has that of an earlier tick.
 // A batch that branched on it would order its agents by something that no snapshot holds.
