@@ -30,9 +30,6 @@ func (f *frame) conjunction(node *Node, call *syntax.Call, usage string, when *W
 	args := f.values(call.Args)
 	if len(args) == 0 {
 		f.report(missingArgument(call.Name, usage))
-	} else if len(args) > MaxNesting { // each one is a level of the formula
-		f.report(diag.Errorf(call.Name.Pos(), "%s has %d arguments, and the limit is %d", call.Name, len(args), MaxNesting))
-		return nil
 	}
 	for _, arg := range args {
 		var cond *Condition

@@ -46,7 +46,7 @@ func TestLimitsAreExact(t *testing.T) {
 				nodes(900) + "}," + nodes(n-905) + "}"
 		}, "t.bt:1:6: tree T has more than 50000 nodes"},
 		{200, func(n int) string { return "tree T(int) { cond(" + strings.Repeat("a,", n) + ") }" },
-			"t.bt:1:15: cond has 201 arguments, and the limit is 200"},
+			"t.bt:1:15: cond has more than 200 arguments"},
 		{256, func(n int) string {
 			return "kinds K(k) {\n" + lines(n, func(i int) string { return fmt.Sprintf("k%d,", i) }) + "}"
 		}, "t.bt:258:1: K has 257 kinds, and the limit is 256"},

@@ -6,8 +6,12 @@ import (
 	"github.com/btgen/btgen/dsl/diag"
 )
 
-// countNodes goes by tokens alone. A file has room for two million nodes,
+// The counts here go by tokens alone. A file has room for two million nodes or arguments,
 // and it would take many seconds to parse them only to refuse them.
+
+// maxArguments is a limit on nesting too, since each argument of a when is a level of its formula.
+const maxArguments = MaxNesting
+
 func countNodes(tokens []lexer.Token) (nodes int) {
 	blocks, inArguments := 0, 0
 	for _, t := range tokens {
@@ -36,8 +40,32 @@ func (p *parsing) fileFits(tokens []lexer.Token) bool {
 func (p *parsing) declarationFits(tokens []lexer.Token) bool {
 	name := declaredName(tokens)
 	if name == nil || tokens[0].Value == "kinds" || countNodes(tokens) <= MaxNodes {
-		return true
+		return p.listsFit(tokens)
 	}
 	p.problems.Add(diag.Errorf(p.pos(*name), "%s %s has more than %d nodes", tokens[0].Value, name.Value, MaxNodes))
 	return false
+}
+
+// listsFit looks at the language's own lists in parentheses. Those inside an argument are Go's.
+func (p *parsing) listsFit(tokens []lexer.Token) bool {
+	var owner lexer.Token
+	depth, items := 0, 0
+	for k := 1; k < len(tokens); k++ {
+		t, before := tokens[k], tokens[k-1]
+		if depth == 0 {
+			if t.Value == "(" {
+				owner, depth, items = before, 1, 1
+			}
+			continue
+		}
+		if depth == 1 && before.Value == "," && t.Value != ")" {
+			items++
+		}
+		if items > maxArguments {
+			p.problems.Add(diag.Errorf(p.pos(owner), "%.40s has more than %d arguments", owner.Value, maxArguments))
+			return false
+		}
+		depth += depthChange(t)
+	}
+	return true
 }

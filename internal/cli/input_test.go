@@ -128,7 +128,12 @@ func TestDoublingArgumentsAreRefused(t *testing.T) {
 }
 
 func TestFloodOfErrorsIsCutShort(t *testing.T) {
-	newGame(t).refuses(repeated(1000, "subtree s%[1]d() { Fail; Fail }"), "\nand 950 more\n", 4*50+1, parsers...)
+	g := newGame(t)
+	g.refuses(repeated(1000, "subtree s%[1]d() { Fail; Fail }"), "\nand 950 more\n", 4*50+1, parsers...)
+
+	// A mistake counts once, however many copies of it there are.
+	text := tree("@ s0()") + repeated(7, "subtree s%d() { @ s%d(), @ s%[2]d() }") + "subtree s7() { cond(okk) }"
+	g.refuses(text, `did you mean "ok"?`, 11, "check")
 }
 
 const clean = `// The guard.

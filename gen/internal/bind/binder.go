@@ -7,6 +7,7 @@ package bind
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 
 	"github.com/btgen/btgen/dsl"
@@ -27,6 +28,8 @@ type Binder struct {
 	holds    map[types.Object][]types.Object // by each tree's generated type, those that its state holds
 	takers   map[types.Type]string           // see assignTo
 	literals map[types.Object]*argument      // see withLiterals
+
+	suggested map[token.Pos]string // see suggest
 }
 
 // New returns the binder of a package that has types, and reports what is wrong with its names and imports.
@@ -35,6 +38,7 @@ func New(pkg *load.Package, report dsl.Report) *Binder {
 		pkg: pkg, duration: pkg.Time.Scope().Lookup("Duration").Type(),
 		public: map[string]bool{}, files: map[*syntax.File]*file{}, headers: map[*syntax.Tree]emit.Tree{},
 		holds: map[types.Object][]types.Object{}, takers: map[types.Type]string{}, literals: map[types.Object]*argument{},
+		suggested: map[token.Pos]string{},
 	}
 	b.checkNames(report)
 	for _, source := range pkg.Files {

@@ -99,7 +99,20 @@ func (s *scope) suggest(p *problem, name string, leaf bool) *problem {
 			return p.fixf("add import %q to this file", pkg.Path())
 		}
 	}
-	var known []string
+	if p.fix != "" {
+		return p
+	}
+	// Each search reads the whole package, so there are no more of them than errors are shown.
+	suggestion, done := s.suggested[p.pos]
+	if !done && len(s.suggested) < diag.Max {
+		suggestion = diag.Suggest(name, s.visibleNames(leaf))
+		s.suggested[p.pos] = suggestion
+	}
+	p.message += suggestion
+	return p
+}
+
+func (s *scope) visibleNames(leaf bool) (known []string) {
 	for object := range s.arguments {
 		known = append(known, object.Name())
 	}
@@ -115,8 +128,5 @@ func (s *scope) suggest(p *problem, name string, leaf bool) *problem {
 			known = append(known, name)
 		}
 	}
-	if p.fix == "" {
-		p.message += diag.Suggest(name, known)
-	}
-	return p
+	return known
 }
