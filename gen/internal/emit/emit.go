@@ -8,6 +8,8 @@ package emit
 import (
 	"bytes"
 	"fmt"
+	"go/format"
+	"go/parser"
 	"go/token"
 	"strconv"
 	"strings"
@@ -31,13 +33,27 @@ func Files(pkg *Package) ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8}
 	for k, draft := range outputs {
-		if outputs[k], err = imports.Process("", draft, options); err != nil {
+		if outputs[k], err = formatted(draft); err != nil {
 			return nil, fmt.Errorf("formatting Go for %s: %w", pkg.Files[k].Name, err)
 		}
 	}
 	return outputs, nil
+}
+
+// formatted puts the standard library's imports first, and formats a file. goimports
+// is given only the top of it, since it parses and prints all that it gets twice.
+func formatted(text []byte) ([]byte, error) {
+	top, err := parser.ParseFile(token.NewFileSet(), "", text, parser.ImportsOnly)
+	if err != nil {
+		return nil, err
+	}
+	end := top.End() - top.FileStart
+	grouped, err := imports.Process("", text[:end], &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8})
+	if err != nil {
+		return nil, err
+	}
+	return format.Source(append(grouped, text[end:]...))
 }
 
 // Drafts is Files without the formatting, which takes most of its time.
@@ -70,7 +86,7 @@ func (f *file) write() ([]byte, error) {
 	for _, source := range f.Trees {
 		newTree(f, source, lower.Tree(source.Tree)).write()
 	}
-	f.jen.NoFormat = true // goimports formats it, and puts the standard library's imports first
+	f.jen.NoFormat = true
 	err := f.jen.Render(&out)
 	return out.Bytes(), err
 }
