@@ -23,6 +23,10 @@ func TestSetup(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// Building our tests has filled the cache, but for the modules that only other systems use.
+	if _, err := usermodule.Go(t.Context(), checkout, "mod", "download"); err != nil {
+		t.Fatal(err)
+	}
 	goEnv := readGoEnv(t)
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join(checkout, "testdata", "gen", "setup"),
