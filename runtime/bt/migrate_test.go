@@ -71,6 +71,34 @@ func TestEditedTrees(t *testing.T) {
 	}
 }
 
+func TestEditsToTheChildrenOfARunningNode(t *testing.T) {
+	const (
+		a, b  = `Sequence => { act(Say("a")), Wait(1s), act(Say("A")), Fail },`, `Succeed => { act(Say("b")), Wait(1s), act(Say("B")) },`
+		c     = `Invert => { act(Say("c")) },`
+		score = `score(Given) => `
+	)
+	for _, e := range []struct{ node, before, after, words string }{
+		{"Any", a + b, b + a, "B"},
+		{"Any", a + b, a, "A"},
+		{"Any", a + b, a + b + c, "a b c"}, // the new child must not count as having ended
+		{"Custom(Alternate{})", a + b, b + a, "a"},
+		{"Scored", score + a + score + b, score + b + score + a, "A b"},
+		{"Scored", score + a + score + b, score + c + score + a, "A c"},
+		{"Scored", score + c + score + a + score + b, score + a + score + b, "A b"},
+	} {
+		even := func(*quest.World, int) float64 { return 1 }
+		source := dyn.NewBatch(mustLoad(t, "Edited", e.node+" => {"+e.before+"}", even))
+		source.Spawn(1)
+		wordsAt(t, source, 0)
+		target := dyn.NewBatch(mustLoad(t, "Edited", e.node+" => {"+e.after+"}", even))
+		wantRefusal(t, target.UnmarshalBinary(mustSave(t, source)), bt.ErrChanged)
+		mustRestore(t, target, mustSave(t, source), bt.RestoreOptions{Migrate: true})
+		if got := wordsAt(t, target, time.Second); got != e.words {
+			t.Errorf("%s from {%s} to {%s}: the agent says %q, want %q", e.node, e.before, e.after, got, e.words)
+		}
+	}
+}
+
 // wordsAt ticks a batch, and returns what its agents log.
 func wordsAt(t *testing.T, b questers, now time.Duration) string {
 	t.Helper()

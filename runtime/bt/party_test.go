@@ -16,6 +16,7 @@ import (
 )
 
 // This file plays the trees of package quest, for the tests of saving.
+// The files in testdata/snapshots were played by it, so what it does to an agent must stay the same.
 
 var questTools = bt.RestoreOptions{Behaviors: []bt.AnyBehavior{quest.ErrandBehavior(), quest.LanternBehavior()}}
 

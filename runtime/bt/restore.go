@@ -108,6 +108,9 @@ func (r *restorer[W, A, S, P]) population() (states []S, controls []byte, err er
 		if control > outcomeBits|paused|finished || running && control&outcomeBits != 0 {
 			r.in.Damaged("an agent's outcome is impossible")
 		}
+		if r.in.Err() != nil {
+			break
+		}
 		if restarted {
 			r.restarted = append(r.restarted, i)
 		}

@@ -147,6 +147,18 @@ func TestPluggedTreesAreFoundByName(t *testing.T) {
 	wantRefusal(t, err, bt.ErrUnsavable, `two different behaviors are named "March"`)
 }
 
+func TestTreesPluggedAsDeeplyAsTheyCanBeAreRestored(t *testing.T) {
+	program := mustLoad(t, "Mirror", `Socket(Self)`, nil)
+	tree, restored := dyn.NewTree(program), dyn.NewTree(program)
+	tree.Plug("Self", program.Behavior())
+	_, err := tree.Tick(nil, 0, 0)
+	wantRefusal(t, err, bt.ErrTooDeep)
+	mustRestore(t, &restored, mustSave(t, &tree), bt.RestoreOptions{Behaviors: []bt.AnyBehavior{program.Behavior()}})
+	if restored.Outcome() != bt.Failed || !restored.Finished() {
+		t.Errorf("the outcome is %v, want it to have just failed", restored.Outcome())
+	}
+}
+
 // mustLoad loads a tree with the leaves of package quest, and with task as "Given".
 func mustLoad(t testing.TB, name, body string, task any) *dyn.Program[*quest.World, int] {
 	t.Helper()

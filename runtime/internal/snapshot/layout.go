@@ -82,7 +82,15 @@ type Storage struct {
 	Mask uint8 // or nowhere, if this is zero
 	Plan *value.Plan
 
-	last int
+	last  int
+	outs  []outBit // of its children
+	forks bool     // it or an ancestor runs its children side by side
+}
+
+// outBit says where one child's out bit is.
+type outBit struct {
+	branch, slot int
+	mask         uint8
 }
 
 // Position is where an agent rests: nowhere, at a node, or just before one.
@@ -113,7 +121,11 @@ func (l *Layout) Finish() {
 	}
 	for id := range l.Nodes {
 		n, at := &l.Outline[id], &l.Nodes[id]
-		at.last = l.Outline.Last(id)
+		parent := &l.Nodes[n.Parent]
+		at.last, at.forks = l.Outline.Last(id), parent.forks || n.Has(schema.SideBySide)
+		if at.Mask != 0 {
+			parent.outs = append(parent.outs, outBit{n.Branch, at.Out, at.Mask})
+		}
 		note(&l.values, n.Has(schema.Value), at.Value)
 		note(&l.slots, true, at.At)
 		note(&l.slots, at.Mask != 0, at.Out)
@@ -146,7 +158,7 @@ func (l *Layout) position(s State, top int) Position {
 	if id < top || id > l.Nodes[top].last {
 		return 0
 	}
-	for ; id >= top; id = l.Outline[id].Parent {
+	for ; id >= top && l.Nodes[id].forks; id = l.Outline[id].Parent {
 		if l.Outline[id].Has(schema.SideBySide) {
 			p = At(id)
 		}

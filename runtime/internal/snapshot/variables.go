@@ -46,7 +46,7 @@ func (r *Reader) variables(t *target, id, child int) {
 		}
 	}
 	if saved&schema.Out != 0 {
-		if bits := r.Exactly((len(t.saved[id].Children) + 7) / 8); kept&schema.Out != 0 {
+		if bits := r.Exactly(outBytes(len(t.saved[id].Children))); kept&schema.Out != 0 {
 			t.setOuts(id, bits)
 		}
 	}

@@ -21,7 +21,6 @@ type Writer struct {
 	start, body int
 	behaviors   []Behavior
 	numbers     map[string]int // of behaviors, by name, from 1
-	bits        []byte
 	err         error
 }
 
@@ -139,30 +138,33 @@ func (w *Writer) variables(l *Layout, s State, id int) {
 		w.int(int(number(s.Slot(at.Next))))
 	}
 	if n.Has(schema.Out) {
-		w.outs(l, s, n.Children)
+		w.outs(s, at.outs, len(n.Children))
 	}
 	if n.Has(schema.Value) {
 		w.structValue(n, at, s.Slot(at.Value))
 	}
 }
 
-func (w *Writer) outs(l *Layout, s State, children []int) {
+func (w *Writer) outs(s State, outs []outBit, children int) {
+	b := wire.BeginBytes(w.Bytes, outBytes(children))
+	start := len(b)
+	for range outBytes(children) {
+		b = append(b, 0)
+	}
 	slot, bits := -1, uint8(0)
-	w.bits = w.bits[:0]
-	for k, child := range children {
-		if k%8 == 0 {
-			w.bits = append(w.bits, 0)
+	for _, out := range outs {
+		if out.slot != slot {
+			slot, bits = out.slot, uint8(number(s.Slot(out.slot)))
 		}
-		at := &l.Nodes[child]
-		if at.Mask != 0 && at.Out != slot {
-			slot, bits = at.Out, uint8(number(s.Slot(at.Out)))
-		}
-		if bits&at.Mask != 0 {
-			w.bits[k/8] |= 1 << (k % 8)
+		if bits&out.mask != 0 {
+			b[start+out.branch/8] |= 1 << (out.branch % 8)
 		}
 	}
-	w.Bytes = wire.AppendBytes(w.Bytes, w.bits)
+	w.Bytes = b
 }
+
+// outBytes returns how many bytes have a bit for each child.
+func outBytes(children int) int { return (children + 7) / 8 }
 
 func (w *Writer) structValue(n *schema.Node, at *Storage, v any) {
 	var err error

@@ -6,6 +6,7 @@ import (
 	"math"
 	"net/netip"
 	"net/url"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -112,6 +113,17 @@ func TestEveryFormComesBack(t *testing.T) {
 		if !bytes.Equal(saved(t, sample()), data) {
 			t.Fatal("equal values gave different bytes")
 		}
+	}
+}
+
+// The file was written by the first release of the format. Never write it again.
+func TestAValueOfVersion1IsRead(t *testing.T) {
+	data, err := os.ReadFile("testdata/everything.cbor")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := read[everything](data, 0); err != nil || !reflect.DeepEqual(got, sample()) {
+		t.Errorf("got %+v and %v\nwant %+v", got, err, sample())
 	}
 }
 

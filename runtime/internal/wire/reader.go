@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"time"
@@ -92,7 +93,11 @@ func (r *Reader) head(major byte) (n uint64) {
 	if r.at++; info < oneByte {
 		return uint64(info)
 	}
-	for _, b := range r.take(1 << (info - oneByte)) {
+	digits := r.take(1 << (info - oneByte))
+	if len(digits) == 8 { // as most times are
+		return binary.BigEndian.Uint64(digits)
+	}
+	for _, b := range digits {
 		n = n<<8 | uint64(b)
 	}
 	return n

@@ -101,9 +101,10 @@ func AppendTime(b []byte, t time.Duration) []byte {
 }
 
 // AppendBytes appends a byte string.
-func AppendBytes(b, data []byte) []byte {
-	return append(appendHead(b, byteString, uint64(len(data))), data...)
-}
+func AppendBytes(b, data []byte) []byte { return append(BeginBytes(b, len(data)), data...) }
+
+// BeginBytes begins a byte string. Its n bytes must follow.
+func BeginBytes(b []byte, n int) []byte { return appendHead(b, byteString, uint64(n)) }
 
 // AppendText appends a text string, or a byte string if the text is not UTF-8.
 func AppendText(b []byte, text string) []byte {
