@@ -3,7 +3,6 @@ package bt_test
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"hash/crc32"
 	"runtime"
 	"slices"
@@ -158,35 +157,44 @@ func FuzzRestore(f *testing.F) {
 		agent, _ := p.MarshalAgent(i)
 		f.Add(agent, i%2 == 0)
 	}
+	f.Add(mustSave(f, partyOf(f, new(quest.VigilBatch), 8, 20)), false)
 	f.Add(savedWithIDs(f, strolling(f, false, 1, 2)), false)
 	f.Add(mustSave(f, strolling(f, true, 1, 2)), true)
 
 	f.Fuzz(func(t *testing.T, data []byte, migrate bool) {
-		options := bt.RestoreOptions{Shift: time.Duration(len(data) % 2), Migrate: migrate, Behaviors: questTools.Behaviors}
 		sealed := resealed(data)
-		if err := new(quest.QuestBatch).UnmarshalBinary(data); !bytes.Equal(sealed, data) && !errors.Is(err, bt.ErrDamaged) {
-			t.Fatalf("a wrong checksum gave %v", err)
+		if !bytes.Equal(sealed, data) {
+			wantRefusal(t, new(quest.QuestBatch).UnmarshalBinary(data), bt.ErrDamaged)
 		}
-		var tree quest.QuestTree
-		var batch quest.QuestBatch
-		batch.Spawn(1)
-		for _, target := range []restorable{&tree, &batch, new(quest.StrollBatch)} {
+		options := bt.RestoreOptions{Shift: time.Duration(len(data) % 2), Migrate: migrate, Behaviors: questTools.Behaviors}
+		accepts := func(target restorable) bool {
 			before := mustSave(t, target)
 			if _, err := target.Restore(sealed, options); err != nil {
 				if !bytes.Equal(mustSave(t, target), before) {
 					t.Fatalf("the target has changed, after %v", err)
 				}
-			} else if err := cbor.Wellformed(sealed); err != nil && !migrate { // a migration passes over values unread
+				return false
+			}
+			if err := cbor.Wellformed(sealed); err != nil && !migrate { // a migration passes over values unread
 				t.Fatal(err)
 			}
+			return true
 		}
-		var w quest.World
-		for w.Tick = 20; w.Tick < 24; w.Tick++ {
-			mustRestore(t, new(quest.QuestTree), mustSave(t, &tree), questTools)
-			mustRestore(t, new(quest.QuestBatch), mustSave(t, &batch), questTools)
-			now := time.Duration(w.Tick) * quest.TickLength
-			_, _ = tree.Tick(&w, len(data)%12, now) // plugs may form a circle, which is an error of the tick
-			_ = batch.Tick(&w, batch.Len(), now)
+		// Plugs may form a circle, so a tick may return an error.
+		goOn := func(target restorable, tick func(*quest.World, time.Duration)) {
+			for w := (quest.World{Tick: 20}); w.Tick < 23; w.Tick++ {
+				tick(&w, time.Duration(w.Tick)*quest.TickLength)
+			}
+			mustRestore(t, target, mustSave(t, target), questTools)
 		}
+		if tree := new(quest.QuestTree); accepts(tree) {
+			goOn(tree, func(w *quest.World, now time.Duration) { _, _ = tree.Tick(w, len(data)%12, now) })
+		}
+		for _, batch := range []questers{new(quest.QuestBatch), new(quest.VigilBatch)} {
+			if partyOf(t, batch, 1, 1); accepts(batch) {
+				goOn(batch, func(w *quest.World, now time.Duration) { _ = batch.Tick(w, batch.Len(), now) })
+			}
+		}
+		accepts(new(quest.StrollBatch))
 	})
 }

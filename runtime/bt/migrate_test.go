@@ -45,6 +45,8 @@ func TestEditedTrees(t *testing.T) {
 		"a new step":          {edit(`act(Say("sit")),`, `act(Say("wash")), act(Say("sit")),`), "is new", nil, "eat drink sleep"},
 		"a running node gone": {edit(`Wait(1s),`, ``), `"Wait(1s)" in "Sequence" is gone`, []int{0}, "sit eat drink sleep"},
 		"a wrapper":           {edit(`Wait(1s)`, `Succeed => { Wait(1s) }`), `"Succeed" in "Sequence" is new`, nil, "eat drink sleep"},
+		"a cooldown":          {edit("Given(0)", "Given(0), cooldown(1s)"), "changed its cooldown", nil, "eat drink sleep"},
+		"many new steps":      {edit(`act(Say("sit")),`, strings.Repeat(`Succeed,`, 12)), "is gone", nil, "eat drink sleep"},
 		"a wrapper with state": {
 			edit(`Wait(1s)`, `Timeout(5s) => { Wait(1s) }`), `"Timeout(5s)" in "Sequence" is new`, []int{0}, "sit drink sleep",
 		},
@@ -79,7 +81,8 @@ func TestEditsToTheChildrenOfARunningNode(t *testing.T) {
 	)
 	for _, e := range []struct{ node, before, after, words string }{
 		{"Any", a + b, b + a, "B"},
-		{"Any", a + b, a, "A"},
+		{"Any", c + a, a, "A"},
+		{"Any", a + b, a, "a"},             // the child that is gone was running
 		{"Any", a + b, a + b + c, "a b c"}, // the new child must not count as having ended
 		{"Custom(Alternate{})", a + b, b + a, "a"},
 		{"Scored", score + a + score + b, score + b + score + a, "A b"},
@@ -114,15 +117,37 @@ func wordsAt(t *testing.T, b questers, now time.Duration) string {
 }
 
 func TestATaskWhoseFieldsChangedIsRefusedOrRestarted(t *testing.T) {
-	data := mustSave(t, startGiven(t, dyn.Struct(carrier[int32]{7})))
+	data, err := startGiven(t, dyn.Struct(carrier[int32]{7})).MarshalAgent(0)
+	if err != nil {
+		t.Fatal(err)
+	}
 	target := startGiven(t, dyn.Struct(carrier[uint32]{7}))
 	before := mustSave(t, target)
-	wantRefusal(t, target.UnmarshalBinary(data), bt.ErrChanged, `"busy" in "Single" had the fields "{load int32}" and has "{load uint32}"`)
+	_, err = target.RestoreAgent(0, data, bt.RestoreOptions{})
+	wantRefusal(t, err, bt.ErrChanged, `"busy" in "Single" had the fields "{load int32}" and has "{load uint32}"`)
 	if !bytes.Equal(mustSave(t, target), before) {
 		t.Error("the refusal changed the target")
 	}
-	if m := mustRestore(t, target, data, bt.RestoreOptions{Migrate: true}); !slices.Equal(m.Restarted, []int{0}) {
-		t.Errorf("restarted %v, want [0]", m.Restarted)
+	target.Spawn(1)
+	if m, err := target.RestoreAgent(1, data, bt.RestoreOptions{Migrate: true}); err != nil || !slices.Equal(m.Restarted, []int{1}) {
+		t.Errorf("got %v and restarted %v, want [1]", err, m.Restarted)
+	}
+}
+
+func TestATreeThatNoLongerRestartsRunsOnceMore(t *testing.T) {
+	const body = `act(Say("again"))`
+	endless, err := questNames.Load("tree.bt", []byte(`tree Echo(*World, int) restarts {`+body+`}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, target := dyn.NewBatch(endless), dyn.NewBatch(mustLoad(t, "Echo", body, nil))
+	source.Spawn(2)
+	wordsAt(t, source, 0)
+	source.Cancel(nil, 1)
+	wantRefusal(t, target.UnmarshalBinary(mustSave(t, source)), bt.ErrChanged, `"restarts"`)
+	mustRestore(t, target, mustSave(t, source), bt.RestoreOptions{Migrate: true})
+	if got := wordsAt(t, target, 0) + wordsAt(t, target, 0); got != "again" {
+		t.Errorf("the agents say %q, want one word from the one that was not canceled", got)
 	}
 }
 

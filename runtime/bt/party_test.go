@@ -48,7 +48,12 @@ type party struct {
 
 // newParty returns size agents that have been on their quest for some ticks.
 func newParty(t testing.TB, size, ticks int) *party {
-	p := &party{questers: new(quest.QuestBatch), size: size}
+	return partyOf(t, new(quest.QuestBatch), size, ticks)
+}
+
+// partyOf is newParty for any tree with a socket.
+func partyOf(t testing.TB, b questers, size, ticks int) *party {
+	p := &party{questers: b, size: size}
 	p.play(t, ticks)
 	return p
 }

@@ -35,7 +35,7 @@ func mustCopy(t *testing.T, err error) {
 func TestARollbackReplaysTheSameCalls(t *testing.T) {
 	for name, r := range rollbacks(t) {
 		t.Run(name, func(t *testing.T) {
-			p, unbroken := &party{questers: r.live, size: 20}, newParty(t, 20, 0)
+			p, unbroken := partyOf(t, r.live, 20, 0), newParty(t, 20, 0)
 			for range 12 {
 				tick, want := p.world.Tick, byQuester(unbroken.play(t, 5))
 				mustCopy(t, r.keep())
@@ -53,7 +53,7 @@ func TestARollbackReplaysTheSameCalls(t *testing.T) {
 func TestCopiesAfterTheFirstAllocateNothing(t *testing.T) {
 	copies := map[string]func() error{}
 	for name, r := range rollbacks(t) {
-		(&party{questers: r.live, size: 100}).play(t, 30)
+		partyOf(t, r.live, 100, 30)
 		copies[name] = r.keep
 	}
 	var flat, keptFlat quest.MarchBatch
@@ -84,14 +84,16 @@ func TestARollbackBringsAgentsBack(t *testing.T) {
 }
 
 func TestARefusedCopyChangesNothing(t *testing.T) {
-	program := mustLoad(t, "Single", `task(Given)`, dyn.Struct(carrier[*int]{new(1)}))
+	program := mustLoad(t, "Host", `All => { Socket(Tool) }`, nil)
 	source, target := dyn.NewBatch(program), dyn.NewBatch(program)
+	source.Spawn(2)
+	source.Plug(1, "Tool", mustLoad(t, "Single", `All => { task(Given) }`, dyn.Struct(carrier[*int]{new(1)})).Behavior())
 	if err := source.Tick(nil, 2, 0); err != nil {
 		t.Fatal(err)
 	}
 	target.Spawn(1)
 	before := mustSave(t, target)
-	wantRefusal(t, target.CopyFrom(source), bt.ErrUnsavable, "tree.bt:2: task(Given): field carrier.load holds a *int")
+	wantRefusal(t, target.CopyFrom(source), bt.ErrUnsavable, "position 1: tree.bt:2: task(Given): field carrier.load holds a *int")
 	wantRefusal(t, target.CopyFrom(dyn.NewBatch(interpretedQuest(t))), bt.ErrChanged)
 	if !bytes.Equal(mustSave(t, target), before) {
 		t.Error("the target has changed")

@@ -20,9 +20,14 @@ import (
 )
 
 func TestABatchRestoredBeforeEveryTickMakesTheSameCalls(t *testing.T) {
-	unbroken, restored := newParty(t, 20, 0), newParty(t, 20, 0)
+	t.Run("Quest", func(t *testing.T) { restoreEveryTick(t, func() questers { return new(quest.QuestBatch) }) })
+	t.Run("Vigil", func(t *testing.T) { restoreEveryTick(t, func() questers { return new(quest.VigilBatch) }) })
+}
+
+func restoreEveryTick(t *testing.T, fresh func() questers) {
+	unbroken, restored := partyOf(t, fresh(), 20, 0), partyOf(t, fresh(), 20, 0)
 	for range 60 {
-		restored = restored.restoredInto(t, new(quest.QuestBatch), questTools)
+		restored = restored.restoredInto(t, fresh(), questTools)
 		if !bytes.Equal(mustSave(t, restored), mustSave(t, unbroken)) || !slices.Equal(restored.Finished(), unbroken.Finished()) {
 			t.Fatalf("the batches differ before tick %d", unbroken.world.Tick)
 		}
@@ -306,4 +311,16 @@ func TestASnapshotFitsOnlyItsOwnKindOfTarget(t *testing.T) {
 	var batch quest.MarchBatch
 	wantRefusal(t, tree.UnmarshalBinary(mustSave(t, &batch)), bt.ErrPopulation, "whole batch")
 	wantRefusal(t, batch.UnmarshalBinary(mustSave(t, &tree)), bt.ErrPopulation, "RestoreAgent")
+
+	program, err := dyn.Build("Idle", dyn.Wait[*quest.World, int](time.Second))
+	forHeroes, err2 := dyn.Build("Idle", dyn.Wait[*quest.World, *quest.Hero](time.Second))
+	if err := errors.Join(err, err2); err != nil {
+		t.Fatal(err)
+	}
+	ints, heroes := dyn.NewBatch(program), dyn.NewAgentBatch(forHeroes)
+	if err := errors.Join(ints.Tick(nil, 1, 0), heroes.Tick(nil, newHeroes(1), 0)); err != nil {
+		t.Fatal(err)
+	}
+	wantRefusal(t, ints.UnmarshalBinary(mustSave(t, heroes)), bt.ErrPopulation, "is not of int agents")
+	wantRefusal(t, heroes.UnmarshalBinary(mustSave(t, ints)), bt.ErrPopulation, "is of int agents")
 }

@@ -4886,3 +4886,1124 @@ var strollShape = bt.Shape{Name: "Stroll", Nodes: []bt.Node{
 	strollBeforeGreet2: {Parent: strollSequence, Flags: bt.Rests | bt.Gap},
 	strollGreet2:       {Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Source: "quest.bt:43", Parent: strollSequence, Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
 }}
+
+// vigilState is all that one agent remembers. Nodes that never run together share fields.
+type vigilState struct {
+	left     int64
+	socket   bt.Socket[*World, int]
+	plugs    bt.Plugs
+	at       uint8
+	at2      uint8
+	at3      uint8
+	at4      uint8
+	started  bt.Time
+	started2 bt.Time
+	lastTick bt.Time
+	deadline bt.Time
+	out      uint8
+}
+
+// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
+// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
+const (
+	vigilSelect     = iota + 1 // quest.bt:48 Select
+	vigilSay                   // quest.bt:49 act(Say("dawn"))
+	vigilAll                   // quest.bt:50 All
+	vigilRite                  // quest.bt:51 @ rite()
+	vigilSequence              // quest.bt:58 Sequence
+	vigilPray                  // quest.bt:59 task(Pray, Graceful)
+	vigilBeforeStep            // waits to start quest.bt:60 task(Step("rise"))
+	vigilStep                  // quest.bt:60 task(Step("rise"))
+	vigilAny                   // quest.bt:52 Any
+	vigilRepeat                // quest.bt:52 Repeat(2)
+	vigilPray2                 // quest.bt:52 task(Pray, Graceful)
+	vigilSocket                // quest.bt:52 Socket(Tool)
+	vigilCommit                // quest.bt:53 Commit
+	vigilLength                // quest.bt:53 Wait(Length)
+)
+
+// VigilTree runs the tree at quest.bt:47 for one agent. The zero value is ready to use.
+// It also has the methods of [bt.Tree].
+type VigilTree struct {
+	vigilTreeCore
+}
+
+type vigilTreeCore = bt.Tree[*World, int, vigilState, vigilProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *VigilTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := bt.Parts(&t.vigilTreeCore)
+	if !gate.Enter() {
+		if !bt.Wake(&t.vigilTreeCore, now) {
+			return gate.Refusal()
+		}
+	}
+	defer gate.Leave()
+	r := bt.Borrow(&vigilShape)
+	defer r.Return()
+	status := vigilProgram{}.Tick(r, s, w, i, now)
+	if gate.Pass(r, status) {
+		return status, nil
+	}
+	return bt.Settle(&t.vigilTreeCore, r, w, i)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *VigilTree) Cancel(w *World, i int) {
+	bt.CancelTree(&t.vigilTreeCore, w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *VigilTree) Restart(w *World, i int) {
+	bt.RestartTree(&t.vigilTreeCore, w, i)
+}
+
+// VigilBatch runs the tree for a whole population. The zero value is ready to use.
+// It also has the methods of [bt.Batch].
+type VigilBatch struct {
+	vigilBatchCore
+}
+
+type vigilBatchCore = bt.Batch[*World, int, vigilState, vigilProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *VigilBatch) Tick(w *World, n int, now time.Duration) error {
+	return bt.TickCount(&b.vigilBatchCore, w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *VigilBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return bt.TickSomeCount(&b.vigilBatchCore, w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *VigilBatch) Cancel(w *World, i int) {
+	bt.CancelAgent(&b.vigilBatchCore, w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *VigilBatch) Restart(w *World, i int) {
+	bt.RestartAgent(&b.vigilBatchCore, w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *VigilBatch) Remove(w *World, i int) {
+	bt.Remove(&b.vigilBatchCore, w, i)
+}
+
+// Spawn appends k new agents.
+func (b *VigilBatch) Spawn(k int) {
+	bt.Spawn(&b.vigilBatchCore, k)
+}
+
+// VigilBehavior returns the tree, to be plugged into a socket or given to Custom.
+func VigilBehavior() bt.Behavior[*World, int] {
+	return bt.NewBehavior(vigilProgram{})
+}
+
+// vigilProgram is the tree's code, as the runtime calls it.
+type vigilProgram struct{}
+
+// Cancel cancels what runs.
+func (vigilProgram) Cancel(r *bt.Run, s *vigilState, w *World, i int, now time.Duration) {
+	if vigilSelect <= s.at && s.at <= vigilStep {
+		if vigilAll <= s.at && s.at <= vigilStep {
+			if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+				if s.at3 == vigilSocket {
+					bt.CancelSocket(r, &s.socket, w, i, now)
+				}
+			}
+		}
+	}
+	s.at = 0
+}
+
+type vigilCrowd = bt.Crowd[*World, int, vigilState]
+
+// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
+func (vigilProgram) TickAll(c *vigilCrowd, positions []int) {
+	if c.Run.Counting() {
+		vigilProgram{}.tickAllCounting(c, positions)
+		return
+	}
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		s.lastTick.Set(now)
+		// quest.bt:48 Select
+		out := s.out
+		if out != 0 && (s.at < vigilSelect || s.at > vigilStep) {
+			out = 0
+		}
+		status = bt.Failure
+		// quest.bt:49 when(Chance("dawn", 40))
+		if w.Chance(i, "dawn", 40) {
+			if vigilAll <= s.at && s.at <= vigilStep {
+				status = bt.Failure
+				if s.holdsAll() {
+					if vigilAll <= s.at && s.at <= vigilStep {
+						status = s.windDownAll(r, w, i, now)
+					}
+					if status == bt.Running && !s.holdsAll() {
+						if vigilAll <= s.at && s.at <= vigilStep {
+							if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+								if s.at3 == vigilSocket {
+									bt.CancelSocket(r, &s.socket, w, i, now)
+								}
+							}
+						}
+						status = bt.Failure
+					}
+				} else {
+					if vigilAll <= s.at && s.at <= vigilStep {
+						if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+							if s.at3 == vigilSocket {
+								bt.CancelSocket(r, &s.socket, w, i, now)
+							}
+						}
+					}
+					status = bt.Failure
+				}
+				if status != bt.Running {
+					s.at = 0
+					status = bt.Failure
+				}
+			}
+			if status == bt.Failure {
+				// quest.bt:49 act(Say("dawn"))
+				status = bt.Success
+				w.Say(i, "dawn")
+			}
+		}
+		if status == bt.Failure {
+			if out&1 == 0 {
+				status = s.tickAll(r, w, i, now)
+				if status == bt.Failure {
+					s.at = 0
+					out |= 1
+				}
+			}
+		}
+		s.out = out
+		if status != bt.Running {
+			s.at = 0
+			c.End(i, status)
+		}
+	}
+}
+
+// holdsAll reports whether quest.bt:50 All holds.
+func (s *vigilState) holdsAll() bool {
+	return vigilAll <= s.at && s.at <= vigilStep && (s.at == vigilPray || s.holdsAny() || s.at4 == vigilLength)
+}
+
+// windDownAll ticks, while it is asked to stop, quest.bt:50 All.
+func (s *vigilState) windDownAll(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
+	// quest.bt:50 All
+	switch {
+	default: // each in turn, until one breaks
+		status = bt.Running
+		if vigilPray <= s.at && s.at <= vigilStep {
+			// quest.bt:51 @ rite()
+			// quest.bt:58 Sequence
+			status = bt.Running
+			switch {
+			case s.at == vigilPray:
+				// quest.bt:59 task(Pray, Graceful)
+				status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true))
+				if status != bt.Running {
+					if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, vigilPray, i)
+						status = bt.Failure
+					}
+				}
+				r.Count(vigilPray, status)
+				if status == bt.Success {
+					s.at = vigilBeforeStep
+					status = bt.Running
+				}
+			case s.at == vigilStep:
+				// quest.bt:60 task(Step("rise"))
+				status = w.Step(i, "rise")
+				if status != bt.Running {
+					if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, vigilStep, i)
+						status = bt.Failure
+					}
+				}
+				r.Count(vigilStep, status)
+			}
+			r.Count(vigilRite, status)
+			if status != bt.Running {
+				s.at = vigilAll
+			}
+			if status == bt.Success {
+				status = bt.Running
+			}
+			if status != bt.Running {
+				break
+			}
+		}
+		if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+			// quest.bt:52 Any
+			status = bt.Running
+			if vigilRepeat <= s.at2 && s.at2 <= vigilPray2 {
+				// quest.bt:52 Repeat(2)
+				status = bt.Running
+				if s.at2 == vigilPray2 {
+					// quest.bt:52 task(Pray, Graceful)
+					status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true))
+					if status != bt.Running {
+						if status != bt.Success && status != bt.Failure {
+							bt.BadStatus(r, vigilPray2, i)
+							status = bt.Failure
+						}
+					}
+					r.Count(vigilPray2, status)
+					if status == bt.Success {
+						s.left--
+						s.at2 = vigilRepeat
+						if s.left > 0 {
+							status = bt.Running
+						}
+					}
+				}
+				r.Count(vigilRepeat, status)
+				if status != bt.Running {
+					s.at2 = vigilAny
+				}
+				if status == bt.Failure {
+					status = bt.Running
+				}
+			}
+			if status == bt.Running {
+				if s.at3 == vigilSocket {
+					// quest.bt:52 Socket(Tool)
+					status = bt.TickSocket(r, vigilSocket, &s.plugs, &s.socket, w, i, now, true)
+					r.Count(vigilSocket, status)
+					if status != bt.Running {
+						s.at3 = 0
+					}
+					if status == bt.Failure {
+						status = bt.Running
+					}
+				}
+			}
+			if status == bt.Running {
+				if !(vigilRepeat <= s.at2 && s.at2 <= vigilPray2 || s.at3 == vigilSocket) {
+					status = bt.Failure
+				}
+			} else if s.at3 == vigilSocket {
+				bt.CancelSocket(r, &s.socket, w, i, now)
+			}
+			r.Count(vigilAny, status)
+			if status != bt.Running {
+				s.at2 = 0
+			}
+			if status == bt.Success {
+				status = bt.Running
+			}
+			if status != bt.Running {
+				break
+			}
+		}
+		if s.at4 == vigilLength {
+			// quest.bt:53 Commit
+			status = s.tickLengthCounting(r, w, i, now)
+			r.Count(vigilCommit, status)
+			if status != bt.Running {
+				s.at4 = 0
+			}
+			if status == bt.Success {
+				status = bt.Running
+			}
+		}
+	}
+	if status == bt.Running {
+		if !(vigilPray <= s.at && s.at <= vigilStep || vigilAny <= s.at2 && s.at2 <= vigilPray2 || s.at4 == vigilLength) {
+			status = bt.Success
+		}
+	} else if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+		if s.at3 == vigilSocket {
+			bt.CancelSocket(r, &s.socket, w, i, now)
+		}
+	}
+	r.Count(vigilAll, status)
+	return status
+}
+
+// tickAll ticks quest.bt:50 All.
+func (s *vigilState) tickAll(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
+	var first bool
+	var first2 bool
+	// quest.bt:50 All
+	first = s.at < vigilAll || s.at > vigilStep
+	if first {
+		s.at = vigilAll
+		s.at2 = 0
+		s.at4 = 0
+	}
+	switch {
+	default: // each in turn, until one breaks
+		status = bt.Running
+		if first || vigilPray <= s.at && s.at <= vigilStep {
+			// quest.bt:51 @ rite()
+			// quest.bt:58 Sequence
+			status = bt.Success
+			if s.at < vigilBeforeStep || s.at > vigilStep {
+				// quest.bt:59 task(Pray, Graceful)
+				if s.at != vigilPray {
+					s.started.Set(now)
+				}
+				status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != vigilPray, false))
+				if status == bt.Running {
+					s.at = vigilPray
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, vigilPray, i)
+					status = bt.Failure
+				}
+			}
+			if status == bt.Success {
+				// quest.bt:60 task(Step("rise"))
+				status = w.Step(i, "rise")
+				if status == bt.Running {
+					s.at = vigilStep
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, vigilStep, i)
+					status = bt.Failure
+				}
+			}
+			if status != bt.Running {
+				s.at = vigilAll
+			}
+			if status == bt.Success {
+				status = bt.Running
+			}
+			if status != bt.Running {
+				break
+			}
+		}
+		if first || vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+			// quest.bt:52 Any
+			first2 = s.at2 < vigilAny || s.at2 > vigilPray2
+			if first2 {
+				s.at2 = vigilAny
+				s.at3 = 0
+			}
+			status = bt.Running
+			if first2 || vigilRepeat <= s.at2 && s.at2 <= vigilPray2 {
+				// quest.bt:52 Repeat(2)
+				if s.at2 < vigilRepeat || s.at2 > vigilPray2 {
+					s.left = 2
+				}
+				status = bt.Success
+				for status == bt.Success && s.left > 0 {
+					// quest.bt:52 task(Pray, Graceful)
+					if s.at2 != vigilPray2 {
+						s.started2.Set(now)
+					}
+					status = w.Pray(i, bt.NewTask(now, s.started2.Get(), s.at2 != vigilPray2, false))
+					if status == bt.Running {
+						s.at2 = vigilPray2
+					} else if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, vigilPray2, i)
+						status = bt.Failure
+					}
+					if status == bt.Success {
+						s.left--
+						s.at2 = vigilRepeat
+					}
+				}
+				if status != bt.Running {
+					s.at2 = vigilAny
+				}
+				if status == bt.Failure {
+					status = bt.Running
+				}
+			}
+			if status == bt.Running {
+				if first2 || s.at3 == vigilSocket {
+					// quest.bt:52 Socket(Tool)
+					status = bt.Failure
+					if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
+						if s.at3 == vigilSocket {
+							if bt.SocketHolds(&s.socket) {
+								status = bt.TickSocket(r, vigilSocket, &s.plugs, &s.socket, w, i, now, true)
+								if status == bt.Running && !bt.SocketHolds(&s.socket) {
+									bt.CancelSocket(r, &s.socket, w, i, now)
+									status = bt.Failure
+								}
+							} else {
+								bt.CancelSocket(r, &s.socket, w, i, now)
+								status = bt.Failure
+							}
+						}
+						if status != bt.Running {
+							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+						}
+					}
+					if status != bt.Running {
+						status = bt.TickSocket(r, vigilSocket, &s.plugs, &s.socket, w, i, now, false)
+						if status == bt.Running {
+							s.at3 = vigilSocket
+						}
+					}
+					if status != bt.Running {
+						s.at3 = 0
+					}
+					if status == bt.Failure {
+						status = bt.Running
+					}
+				}
+			}
+			if status == bt.Running {
+				if !(vigilRepeat <= s.at2 && s.at2 <= vigilPray2 || s.at3 == vigilSocket) {
+					status = bt.Failure
+				}
+			} else if s.at3 == vigilSocket {
+				bt.CancelSocket(r, &s.socket, w, i, now)
+			}
+			if status != bt.Running {
+				s.at2 = 0
+			}
+			if status == bt.Success {
+				status = bt.Running
+			}
+			if status != bt.Running {
+				break
+			}
+		}
+		if first || s.at4 == vigilLength {
+			// quest.bt:53 Commit
+			status = s.tickLength(r, w, i, now)
+			if status != bt.Running {
+				s.at4 = 0
+			}
+			if status == bt.Success {
+				status = bt.Running
+			}
+		}
+	}
+	if status == bt.Running {
+		if !(vigilPray <= s.at && s.at <= vigilStep || vigilAny <= s.at2 && s.at2 <= vigilPray2 || s.at4 == vigilLength) {
+			status = bt.Success
+		}
+	} else if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+		if s.at3 == vigilSocket {
+			bt.CancelSocket(r, &s.socket, w, i, now)
+		}
+	}
+	return status
+}
+
+// holdsAny reports whether quest.bt:52 Any holds.
+func (s *vigilState) holdsAny() bool {
+	return vigilAny <= s.at2 && s.at2 <= vigilPray2 && (s.at2 == vigilPray2 || s.holdsSocket())
+}
+
+// tickLengthCounting ticks quest.bt:53 Wait(Length).
+func (s *vigilState) tickLengthCounting(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
+	var length time.Duration
+	// quest.bt:53 Wait(Length)
+	status = bt.Running
+	if s.at4 != vigilLength {
+		length = w.Length(i)
+		if length < 0 {
+			bt.BadAmount(r, vigilLength, i)
+			status = bt.Failure
+		} else {
+			s.deadline.Set(bt.After(now, length))
+		}
+	}
+	if status == bt.Running {
+		if now < s.deadline.Get() {
+			s.at4 = vigilLength
+			status = bt.Running
+		} else {
+			status = bt.Success
+		}
+	}
+	r.Count(vigilLength, status)
+	return status
+}
+
+// tickLength ticks quest.bt:53 Wait(Length).
+func (s *vigilState) tickLength(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
+	var length time.Duration
+	// quest.bt:53 Wait(Length)
+	status = bt.Running
+	if s.at4 != vigilLength {
+		length = w.Length(i)
+		if length < 0 {
+			bt.BadAmount(r, vigilLength, i)
+			status = bt.Failure
+		} else {
+			s.deadline.Set(bt.After(now, length))
+		}
+	}
+	if status == bt.Running {
+		if now < s.deadline.Get() {
+			s.at4 = vigilLength
+			status = bt.Running
+		} else {
+			status = bt.Success
+		}
+	}
+	return status
+}
+
+// holdsSocket reports whether quest.bt:52 Socket(Tool) holds.
+func (s *vigilState) holdsSocket() bool {
+	return s.at3 == vigilSocket && bt.SocketHolds(&s.socket)
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (vigilProgram) tickAllCounting(c *vigilCrowd, positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := vigilProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
+			c.End(i, status)
+		}
+	}
+}
+
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (vigilProgram) Shortcut(place int) bt.Shortcut[*World, int, vigilState] {
+	switch place {
+	case vigilAll:
+		return vigilStayAtAll
+	case vigilPray:
+		return vigilStayAtPray
+	case vigilStep:
+		return vigilStayAtStep
+	}
+	return nil
+}
+
+// vigilStayAtAll is the shortcut for quest.bt:50 All.
+func vigilStayAtAll(c *vigilCrowd, positions []int) (int, string, bt.Status) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		s.lastTick.Set(now)
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case w.Chance(i, "dawn", 40):
+			return k, "y", 0
+		}
+		if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+			switch {
+			case s.at2 < vigilRepeat || s.at2 > vigilPray2:
+				return k, "n", 0
+			case s.left <= 0:
+				return k, "n", 0
+			case s.at2 != vigilPray2:
+				return k, "n", 0
+			}
+			status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false))
+			switch {
+			case status != bt.Running:
+				return k, "nt", status
+			case s.at3 == vigilSocket:
+				return k, "nt", bt.Running
+			}
+			if s.at4 == vigilLength {
+				if now >= s.deadline.Get() {
+					return k, "nt", bt.Running
+				}
+				if r.Counting() {
+					r.CountFor(i, vigilPray2, bt.Running)
+					r.CountFor(i, vigilRepeat, bt.Running)
+					r.CountFor(i, vigilAny, bt.Running)
+					r.CountFor(i, vigilLength, bt.Running)
+					r.CountFor(i, vigilCommit, bt.Running)
+				}
+			} else if r.Counting() {
+				r.CountFor(i, vigilPray2, bt.Running)
+				r.CountFor(i, vigilRepeat, bt.Running)
+				r.CountFor(i, vigilAny, bt.Running)
+			}
+		} else {
+			switch {
+			case s.at4 != vigilLength:
+				return k, "n", 0
+			case now >= s.deadline.Get():
+				return k, "n", 0
+			}
+			if r.Counting() {
+				r.CountFor(i, vigilLength, bt.Running)
+				r.CountFor(i, vigilCommit, bt.Running)
+			}
+		}
+	}
+	return len(positions), "", 0
+}
+
+// vigilStayAtPray is the shortcut for quest.bt:59 task(Pray, Graceful).
+func vigilStayAtPray(c *vigilCrowd, positions []int) (int, string, bt.Status) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		s.lastTick.Set(now)
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case w.Chance(i, "dawn", 40):
+			return k, "y", 0
+		}
+		status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "nt", status
+		}
+		if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+			switch {
+			case s.at2 < vigilRepeat || s.at2 > vigilPray2:
+				return k, "nt", bt.Running
+			case s.left <= 0:
+				return k, "nt", bt.Running
+			case s.at2 != vigilPray2:
+				return k, "nt", bt.Running
+			}
+			status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false))
+			switch {
+			case status != bt.Running:
+				return k, "ntt", status
+			case s.at3 == vigilSocket:
+				return k, "ntt", bt.Running
+			}
+			if s.at4 == vigilLength {
+				if now >= s.deadline.Get() {
+					return k, "ntt", bt.Running
+				}
+				if r.Counting() {
+					r.CountFor(i, vigilPray2, bt.Running)
+					r.CountFor(i, vigilRepeat, bt.Running)
+					r.CountFor(i, vigilAny, bt.Running)
+					r.CountFor(i, vigilLength, bt.Running)
+					r.CountFor(i, vigilCommit, bt.Running)
+				}
+			} else if r.Counting() {
+				r.CountFor(i, vigilPray2, bt.Running)
+				r.CountFor(i, vigilRepeat, bt.Running)
+				r.CountFor(i, vigilAny, bt.Running)
+			}
+		} else if s.at4 == vigilLength {
+			if now >= s.deadline.Get() {
+				return k, "nt", bt.Running
+			}
+			if r.Counting() {
+				r.CountFor(i, vigilLength, bt.Running)
+				r.CountFor(i, vigilCommit, bt.Running)
+			}
+		}
+	}
+	return len(positions), "", 0
+}
+
+// vigilStayAtStep is the shortcut for quest.bt:60 task(Step("rise")).
+func vigilStayAtStep(c *vigilCrowd, positions []int) (int, string, bt.Status) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		s.lastTick.Set(now)
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case w.Chance(i, "dawn", 40):
+			return k, "y", 0
+		}
+		status := w.Step(i, "rise")
+		if status != bt.Running {
+			return k, "nt", status
+		}
+		if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+			switch {
+			case s.at2 < vigilRepeat || s.at2 > vigilPray2:
+				return k, "nt", bt.Running
+			case s.left <= 0:
+				return k, "nt", bt.Running
+			case s.at2 != vigilPray2:
+				return k, "nt", bt.Running
+			}
+			status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false))
+			switch {
+			case status != bt.Running:
+				return k, "ntt", status
+			case s.at3 == vigilSocket:
+				return k, "ntt", bt.Running
+			}
+			if s.at4 == vigilLength {
+				if now >= s.deadline.Get() {
+					return k, "ntt", bt.Running
+				}
+				if r.Counting() {
+					r.CountFor(i, vigilPray2, bt.Running)
+					r.CountFor(i, vigilRepeat, bt.Running)
+					r.CountFor(i, vigilAny, bt.Running)
+					r.CountFor(i, vigilLength, bt.Running)
+					r.CountFor(i, vigilCommit, bt.Running)
+				}
+			} else if r.Counting() {
+				r.CountFor(i, vigilPray2, bt.Running)
+				r.CountFor(i, vigilRepeat, bt.Running)
+				r.CountFor(i, vigilAny, bt.Running)
+			}
+		} else if s.at4 == vigilLength {
+			if now >= s.deadline.Get() {
+				return k, "nt", bt.Running
+			}
+			if r.Counting() {
+				r.CountFor(i, vigilLength, bt.Running)
+				r.CountFor(i, vigilCommit, bt.Running)
+			}
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
+func (vigilProgram) Tick(r *bt.Run, s *vigilState, w *World, i int, now time.Duration) (status bt.Status) {
+	s.lastTick.Set(now)
+	// quest.bt:48 Select
+	out := s.out
+	if out != 0 && (s.at < vigilSelect || s.at > vigilStep) {
+		out = 0
+	}
+	status = bt.Failure
+	// quest.bt:49 when(Chance("dawn", 40))
+	if r.Heard('y') || !r.Heard('n') && w.Chance(i, "dawn", 40) {
+		if vigilAll <= s.at && s.at <= vigilStep {
+			status = bt.Failure
+			if s.holdsAll() {
+				if vigilAll <= s.at && s.at <= vigilStep {
+					status = s.windDownAll(r, w, i, now)
+				}
+				if status == bt.Running && !s.holdsAll() {
+					if vigilAll <= s.at && s.at <= vigilStep {
+						if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+							if s.at3 == vigilSocket {
+								bt.CancelSocket(r, &s.socket, w, i, now)
+							}
+						}
+					}
+					status = bt.Failure
+				}
+			} else {
+				if vigilAll <= s.at && s.at <= vigilStep {
+					if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+						if s.at3 == vigilSocket {
+							bt.CancelSocket(r, &s.socket, w, i, now)
+						}
+					}
+				}
+				status = bt.Failure
+			}
+			if status != bt.Running {
+				s.at = 0
+				status = bt.Failure
+			}
+		}
+		if status == bt.Failure {
+			// quest.bt:49 act(Say("dawn"))
+			status = bt.Success
+			w.Say(i, "dawn")
+			r.Count(vigilSay, status)
+		}
+	}
+	if status == bt.Failure {
+		if out&1 == 0 {
+			status = s.tickAllCounting2(r, w, i, now)
+			if status == bt.Failure {
+				s.at = 0
+				out |= 1
+			}
+		}
+	}
+	s.out = out
+	r.Count(vigilSelect, status)
+	if status != bt.Running {
+		s.at = 0
+	}
+	return status
+}
+
+// tickAllCounting2 ticks quest.bt:50 All.
+func (s *vigilState) tickAllCounting2(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
+	var first bool
+	var first2 bool
+	// quest.bt:50 All
+	first = s.at < vigilAll || s.at > vigilStep
+	if first {
+		s.at = vigilAll
+		s.at2 = 0
+		s.at4 = 0
+	}
+	switch {
+	default: // each in turn, until one breaks
+		status = bt.Running
+		if first || vigilPray <= s.at && s.at <= vigilStep {
+			// quest.bt:51 @ rite()
+			// quest.bt:58 Sequence
+			status = bt.Success
+			if s.at < vigilBeforeStep || s.at > vigilStep {
+				// quest.bt:59 task(Pray, Graceful)
+				if s.at != vigilPray {
+					s.started.Set(now)
+				}
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != vigilPray, false))
+				}
+				if status == bt.Running {
+					s.at = vigilPray
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, vigilPray, i)
+					status = bt.Failure
+				}
+				r.Count(vigilPray, status)
+			}
+			if status == bt.Success {
+				// quest.bt:60 task(Step("rise"))
+				if r.Heard('t') {
+					status = r.HeardStatus()
+				} else {
+					status = w.Step(i, "rise")
+				}
+				if status == bt.Running {
+					s.at = vigilStep
+				} else if status != bt.Success && status != bt.Failure {
+					bt.BadStatus(r, vigilStep, i)
+					status = bt.Failure
+				}
+				r.Count(vigilStep, status)
+			}
+			r.Count(vigilRite, status)
+			if status != bt.Running {
+				s.at = vigilAll
+			}
+			if status == bt.Success {
+				status = bt.Running
+			}
+			if status != bt.Running {
+				break
+			}
+		}
+		if first || vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+			// quest.bt:52 Any
+			first2 = s.at2 < vigilAny || s.at2 > vigilPray2
+			if first2 {
+				s.at2 = vigilAny
+				s.at3 = 0
+			}
+			status = bt.Running
+			if first2 || vigilRepeat <= s.at2 && s.at2 <= vigilPray2 {
+				// quest.bt:52 Repeat(2)
+				if s.at2 < vigilRepeat || s.at2 > vigilPray2 {
+					s.left = 2
+				}
+				status = bt.Success
+				for status == bt.Success && s.left > 0 {
+					// quest.bt:52 task(Pray, Graceful)
+					if s.at2 != vigilPray2 {
+						s.started2.Set(now)
+					}
+					if r.Heard('t') {
+						status = r.HeardStatus()
+					} else {
+						status = w.Pray(i, bt.NewTask(now, s.started2.Get(), s.at2 != vigilPray2, false))
+					}
+					if status == bt.Running {
+						s.at2 = vigilPray2
+					} else if status != bt.Success && status != bt.Failure {
+						bt.BadStatus(r, vigilPray2, i)
+						status = bt.Failure
+					}
+					r.Count(vigilPray2, status)
+					if status == bt.Success {
+						s.left--
+						s.at2 = vigilRepeat
+					}
+				}
+				r.Count(vigilRepeat, status)
+				if status != bt.Running {
+					s.at2 = vigilAny
+				}
+				if status == bt.Failure {
+					status = bt.Running
+				}
+			}
+			if status == bt.Running {
+				if first2 || s.at3 == vigilSocket {
+					// quest.bt:52 Socket(Tool)
+					status = bt.Failure
+					if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
+						if s.at3 == vigilSocket {
+							if bt.SocketHolds(&s.socket) {
+								status = bt.TickSocket(r, vigilSocket, &s.plugs, &s.socket, w, i, now, true)
+								if status == bt.Running && !bt.SocketHolds(&s.socket) {
+									bt.CancelSocket(r, &s.socket, w, i, now)
+									status = bt.Failure
+								}
+							} else {
+								bt.CancelSocket(r, &s.socket, w, i, now)
+								status = bt.Failure
+							}
+						}
+						if status != bt.Running {
+							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+						}
+					}
+					if status != bt.Running {
+						status = bt.TickSocket(r, vigilSocket, &s.plugs, &s.socket, w, i, now, false)
+						if status == bt.Running {
+							s.at3 = vigilSocket
+						}
+					}
+					r.Count(vigilSocket, status)
+					if status != bt.Running {
+						s.at3 = 0
+					}
+					if status == bt.Failure {
+						status = bt.Running
+					}
+				}
+			}
+			if status == bt.Running {
+				if !(vigilRepeat <= s.at2 && s.at2 <= vigilPray2 || s.at3 == vigilSocket) {
+					status = bt.Failure
+				}
+			} else if s.at3 == vigilSocket {
+				bt.CancelSocket(r, &s.socket, w, i, now)
+			}
+			r.Count(vigilAny, status)
+			if status != bt.Running {
+				s.at2 = 0
+			}
+			if status == bt.Success {
+				status = bt.Running
+			}
+			if status != bt.Running {
+				break
+			}
+		}
+		if first || s.at4 == vigilLength {
+			// quest.bt:53 Commit
+			status = s.tickLengthCounting(r, w, i, now)
+			r.Count(vigilCommit, status)
+			if status != bt.Running {
+				s.at4 = 0
+			}
+			if status == bt.Success {
+				status = bt.Running
+			}
+		}
+	}
+	if status == bt.Running {
+		if !(vigilPray <= s.at && s.at <= vigilStep || vigilAny <= s.at2 && s.at2 <= vigilPray2 || s.at4 == vigilLength) {
+			status = bt.Success
+		}
+	} else if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
+		if s.at3 == vigilSocket {
+			bt.CancelSocket(r, &s.socket, w, i, now)
+		}
+	}
+	r.Count(vigilAll, status)
+	return status
+}
+
+// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
+func (vigilProgram) WindDown(r *bt.Run, s *vigilState, w *World, i int, now time.Duration) (status bt.Status) {
+	s.lastTick.Set(now)
+	// quest.bt:48 Select
+	status = bt.Running
+	if vigilAll <= s.at && s.at <= vigilStep {
+		status = s.windDownAll(r, w, i, now)
+		if status == bt.Failure {
+			s.at = vigilSelect
+			s.out |= 1
+			status = bt.Running
+		}
+	}
+	r.Count(vigilSelect, status)
+	if status != bt.Running {
+		s.at = 0
+	}
+	return status
+}
+
+// Holds reports whether the tree must be wound down rather than canceled.
+func (vigilProgram) Holds(s *vigilState) bool {
+	return s.holdsAll()
+}
+
+// Group lets a batch tick the agents that rest at one node together.
+func (vigilProgram) Group(g bt.Groups, states []vigilState, offset int) (int, int) {
+	for k := range states {
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
+		}
+	}
+	return len(states), 0
+}
+
+// Slot returns a field of the state, by the number that vigilShape gives it.
+func (vigilProgram) Slot(s *vigilState, k int) any {
+	switch k {
+	case 0:
+		return &s.at
+	case 1:
+		return &s.started
+	case 2:
+		return &s.at2
+	case 3:
+		return &s.started2
+	case 4:
+		return &s.left
+	case 5:
+		return &s.at3
+	case 6:
+		return &s.lastTick
+	case 7:
+		return &s.socket
+	case 8:
+		return &s.plugs
+	case 9:
+		return &s.at4
+	case 10:
+		return &s.deadline
+	case 11:
+		return &s.out
+	}
+	return nil
+}
+
+// Shape describes the tree, for errors, traces, counts and saving.
+func (vigilProgram) Shape() *bt.Shape {
+	return &vigilShape
+}
+
+var vigilShape = bt.Shape{Name: "Vigil", Restarts: true, Nodes: []bt.Node{
+	0:               {Name: "Vigil", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 6}, {Role: bt.PlugsVar, Slot: 8}}},
+	vigilSelect:     {Kind: "Select", Name: "Select", Source: "quest.bt:48", Flags: bt.Rests, Text: "Select => {"},
+	vigilSay:        {Kind: "act", Name: "act(Say(\"dawn\"))", Leaf: "Say", When: "when(Chance(\"dawn\", 40))", Source: "quest.bt:49", Parent: vigilSelect, Flags: bt.Repeats, Text: "when(Chance(\"dawn\", 40)) => act(Say(\"dawn\")),"},
+	vigilAll:        {Kind: "All", Name: "All", Source: "quest.bt:50", Parent: vigilSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.OutVar, Slot: 11, Mask: 1}}, Text: "All => {"},
+	vigilRite:       {Kind: "@", Name: "@ rite()", Source: "quest.bt:51", Parent: vigilAll, Flags: bt.Repeats, Text: "@ rite(),"},
+	vigilSequence:   {Kind: "Sequence", Name: "Sequence", Source: "quest.bt:58", Parent: vigilRite, Flags: bt.Implicit | bt.Repeats, Text: "subtree rite() {"},
+	vigilPray:       {Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Source: "quest.bt:59", Parent: vigilSequence, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.StartVar, Slot: 1}}, Text: "task(Pray, Graceful),"},
+	vigilBeforeStep: {Parent: vigilSequence, Flags: bt.Rests | bt.Gap | bt.Repeats},
+	vigilStep:       {Kind: "task", Name: "task(Step(\"rise\"))", Leaf: "Step", Source: "quest.bt:60", Parent: vigilSequence, Flags: bt.Rests | bt.Repeats, Text: "task(Step(\"rise\")),"},
+	vigilAny:        {Kind: "Any", Name: "Any", Source: "quest.bt:52", Parent: vigilAll, At: 2, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Text: "Any => { Repeat(2) => { task(Pray, Graceful) }, Socket(Tool) },"},
+	vigilRepeat:     {Kind: "Repeat", Name: "Repeat(2)", Source: "quest.bt:52", Parent: vigilAny, At: 2, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 4}}, Text: "Any => { Repeat(2) => { task(Pray, Graceful) }, Socket(Tool) },"},
+	vigilPray2:      {Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Source: "quest.bt:52", Parent: vigilRepeat, At: 2, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.StartVar, Slot: 3}}, Text: "Any => { Repeat(2) => { task(Pray, Graceful) }, Socket(Tool) },"},
+	vigilSocket:     {Kind: "Socket", Name: "Socket(Tool)", Source: "quest.bt:52", Parent: vigilAny, At: 5, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 7, Key: "Tool"}}, Text: "Any => { Repeat(2) => { task(Pray, Graceful) }, Socket(Tool) },"},
+	vigilCommit:     {Kind: "Commit", Name: "Commit", Source: "quest.bt:53", Parent: vigilAll, At: 9, Flags: bt.Holding | bt.Repeats, Text: "Commit => { Wait(Length) },"},
+	vigilLength:     {Kind: "Wait", Name: "Wait(Length)", Source: "quest.bt:53", Parent: vigilCommit, At: 9, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 10}}, Text: "Commit => { Wait(Length) },"},
+}}
