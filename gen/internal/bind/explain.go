@@ -99,6 +99,11 @@ func (s *scope) suggest(p *problem, name string, leaf bool) *problem {
 			return p.fixf("add import %q to this file", pkg.Path())
 		}
 	}
+	if s.params != nil {
+		if field, _, _ := types.LookupFieldOrMethod(s.params[0], false, s.pkg.Types, name); field != nil && !leaf && !is[*types.Signature](field.Type()) {
+			return p.fixf("a tree cannot read the fields of %s: write a leaf that does", s.spell(s.params[0]))
+		}
+	}
 	if p.fix != "" {
 		return p
 	}

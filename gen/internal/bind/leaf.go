@@ -168,7 +168,7 @@ func (s *scope) bindLeaf(f form, c *callee) (*dsl.Operand, *problem) {
 		}
 	}
 	r, fits := s.read(f, value)
-	if !ok || !fits || c.batch && !f.batch || takesTask && !f.task || fallible && f.infallible || c.generic() {
+	if !ok || !fits || c.batch && !f.batch || takesTask && !f.task || fallible && f.infallible || c.generic() || out == nil && s.strayOut(c) {
 		return nil, s.misfit(f, c)
 	}
 
@@ -190,6 +190,21 @@ func (s *scope) bindLeaf(f form, c *callee) (*dsl.Operand, *problem) {
 	return &dsl.Operand{Name: c.fn.Name(), Result: r.kind, Batch: c.batch, Fallible: fallible, TakesTask: takesTask, Ref: bound}, nil
 }
 
+// strayOut reports whether a batch leaf is short of arguments because it has an out slice of the wrong type or in the wrong place.
+func (s *scope) strayOut(c *callee) bool {
+	return c.batch && c.written() < len(c.rest.fixed) && slices.ContainsFunc(c.rest.fixed, func(v *types.Var) bool {
+		return types.Identical(v.Type(), types.NewSlice(types.Typ[types.Bool])) || types.Identical(v.Type(), types.NewSlice(s.runtimeType("Status")))
+	})
+}
+
+// written counts the arguments that the tree gives.
+func (c *callee) written() int {
+	if c.call == nil {
+		return 0
+	}
+	return len(c.call.Args)
+}
+
 func (c *callee) generic() bool { return c.fn.Signature().TypeParams().Len() > 0 }
 
 // misfit shows the signature found and those that would fit.
@@ -206,7 +221,11 @@ func (s *scope) misfit(f form, c *callee) *problem {
 	case c.generic():
 		p.message = "a leaf cannot be generic: found " + s.found(c.fn)
 	}
-	return p.fixf("%s%s", s.otherNode(f, c), s.fitting(f, name, c.method))
+	fix := s.otherNode(f, c) + s.fitting(f, name, c.method)
+	if c.written() > 0 {
+		fix += "\nwith the parameters for your own arguments last"
+	}
+	return p.fixf("%s", fix)
 }
 
 // otherNode begins a fix for a leaf that a task has and an act should have, or the reverse. It may be "".
