@@ -102,6 +102,9 @@ func (b *Batch[W, A, S, P]) Reset(i int) {
 // Plug plugs a tree into the agent at position i under key, for the sockets with that key
 // to run from their next tick. It panics if this tree has no socket at all.
 func (b *Batch[W, A, S, P]) Plug(i int, key string, behavior Behavior[W, A]) {
+	if i >= b.Len() {
+		panic("bt: Plug or Unplug of " + key + " for an agent that the batch does not have: first add it with Spawn, Sync or a tick")
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	setPlug(b.at(i), key, behavior)

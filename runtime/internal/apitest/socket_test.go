@@ -201,6 +201,10 @@ func TestPlugPanicsOnATreeWithNoSocket(t *testing.T) {
 	})
 }
 
+func TestPlugSaysHowToAddAMissingAgent(t *testing.T) {
+	panics(t, "first add it with Spawn", func() { new(apitest.SquareBatch).Unplug(0, "Band") })
+}
+
 func TestSocketsDoNotAllocateBetweenSwaps(t *testing.T) {
 	host(t, apitest.HammerBehavior(), func(r *rig) {
 		r.allocatesNothing(func() {
