@@ -17,10 +17,12 @@ func Source(name string, data []byte) ([]byte, error) {
 	var problems diag.List
 	file := syntax.Parse(sources, name, data, &problems)
 	if problems.Errors() == 0 {
-		if text, fits := render(arrange(file), syntax.MaxSize); fits {
+		ws := arrange(file)
+		if text, fits := render(ws, syntax.MaxSize); fits && ws.tokens() <= syntax.MaxTokens {
 			return text, nil
 		}
-		problems.Add(diag.Errorf(file.Pos(), "formatted, the file would be over %d MiB", syntax.MaxSize>>20).WithFix("split it into several files"))
+		problems.Add(diag.Errorf(file.Pos(), "formatted, the file would be over %d MiB or %d tokens", syntax.MaxSize>>20, syntax.MaxTokens).
+			WithFix("split it into several files"))
 	}
 	return nil, problems.Resolve(sources)
 }

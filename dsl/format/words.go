@@ -77,6 +77,17 @@ func (ws words) index(pos token.Pos) int {
 	return k
 }
 
+// tokens counts the words and the commas.
+func (ws words) tokens() int {
+	count := len(ws) - 1
+	for k := range ws {
+		if ws[k].comma {
+			count++
+		}
+	}
+	return count
+}
+
 // split returns the words of a file, all on one line but where comments stand.
 func split(file *syntax.File) words {
 	ws := make(words, 0, len(file.Tokens)+1)

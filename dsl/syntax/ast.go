@@ -14,6 +14,7 @@ import (
 // The limits on a file.
 const (
 	MaxSize    = 4 << 20
+	MaxTokens  = 1 << 20 // the parser's time and memory follow these, not the bytes
 	MaxNesting = 200
 
 	MaxNodes        = 50_000 // in a tree

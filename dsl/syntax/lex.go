@@ -31,7 +31,7 @@ type lexing struct {
 	calls  []string // for each open bracket, the token before it
 }
 
-// lex returns the file's tokens, or none if it is nested too deeply or has a flood of mistakes.
+// lex returns the file's tokens, or none if it is past a limit or has a flood of mistakes.
 func (p *parsing) lex() []lexer.Token {
 	l := &lexing{parsing: p}
 	s := newGoScanner(p.Source)
@@ -53,6 +53,10 @@ func (p *parsing) lex() []lexer.Token {
 		}
 		if len(l.calls) > maxBrackets {
 			p.problems.Add(tooDeep(p.file.Pos(at)))
+			break
+		}
+		if len(l.tokens) > MaxTokens {
+			l.report(at, diag.Errorf(0, "the file has over %d tokens", MaxTokens).WithFix("split it into several files"))
 			break
 		}
 	}

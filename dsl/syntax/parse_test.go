@@ -153,6 +153,7 @@ func TestHostileInputIsRefusedBriefly(t *testing.T) {
 		"operators":   {inTree("cond(a" + strings.Repeat("+a", 300) + ")"), "nesting is over 200"},
 		"type":        {"tree T(" + strings.Repeat("[]", 300_000) + "int) {}", "nesting is over 200"},
 		"size":        {strings.Repeat(" ", 50<<20), "over 4 MiB"},
+		"tokens":      {inTree(strings.Repeat("a,", 2_000_000)), "over 1048576 tokens"},
 		"binary":      {"\x7fELF\x02\x01\x01\x00\x00", "binary data"},
 		"Latin-1":     {"// a\n// caf\xe9\n", "not UTF-8 text: see line 2"},
 		"UTF-16":      {"\xff\xfet\x00r\x00", "UTF-16"},
