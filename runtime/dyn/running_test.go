@@ -1,6 +1,7 @@
 package dyn_test
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -116,5 +117,40 @@ func TestJobs(t *testing.T) {
 	check(t, b.Tick(l, 3, 0))
 	if got := fmt.Sprint(b.Statuses()); got != "[running running success]" {
 		t.Errorf("got %s, want only the last to have succeeded", got)
+	}
+}
+
+// The gaps between its waits give this tree more places than 16 bits can number.
+func TestATreeOfNearlyTheMostNodes(t *testing.T) {
+	waits := dyn.Wait[*lab, int](time.Second)
+	for range 3 {
+		waits = dyn.Sequence(slices.Repeat([]node{waits}, 33)...)
+	}
+	p, err := dyn.Build("T", dyn.Select(dyn.When(false, waits), walk))
+	check(t, err)
+	l, b := new(lab), dyn.NewBatch(p)
+	check(t, errors.Join(b.Tick(l, 1, 0), b.Tick(l, 1, 0)))
+	l.expect(t, "0:start{2 0s false}", "0:succeeded")
+}
+
+// A batch deals its agents into groups, and those into cohorts.
+func TestALargeBatchDoesWhatSingleTreesDo(t *testing.T) {
+	const n = 1500
+	for _, body := range []string{busy, "Forever => { Select => { when(crowded) => task(work), when(!early) => Wait(roll), task(work) } }"} {
+		l, p := &lab{quiet: true}, load(t, body)
+		batch, trees := dyn.NewBatch(p), slices.Repeat([]dyn.Tree[*lab, int]{dyn.NewTree(p)}, n)
+		for l.tick = range 12 {
+			now := time.Duration(l.tick) * time.Second
+			check(t, batch.Tick(l, n, now))
+			for i := range trees {
+				_, err := trees[i].Tick(l, i, now)
+				check(t, err)
+			}
+		}
+		for i, tree := range trees {
+			if got, want := batch.Trace(i), tree.String(); got != want {
+				t.Fatalf("agent %d: got\n%s\nwant\n%s", i, got, want)
+			}
+		}
 	}
 }

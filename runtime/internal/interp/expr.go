@@ -70,7 +70,7 @@ func (c *compiler[W, A]) variable(v *ir.Var) scalar[W, A] {
 	}
 	switch h := c.layout.homes[v.Slot]; h.area {
 	case numbers:
-		return func(f *frame[W, A], l lane) Word { return Word(*f.state(l).number(h.index)) }
+		return func(f *frame[W, A], l lane) Word { return Word(f.state(l).far.numbers[h.index]) }
 	case times:
 		return func(f *frame[W, A], l lane) Word { return Word(f.state(l).time(h.index).Get()) }
 	default:

@@ -22,8 +22,8 @@ import (
 )
 
 // chunk is how many agents are ticked together when no batch leaf needs them all:
-// few enough that their states stay in the first-level cache.
-const chunk = 512
+// few enough that their states stay in cache, and no fewer than a full group.
+const chunk = 1024
 
 // Program is a [bt.Program]. Any number of trees and goroutines may use it at once.
 type Program[W, A any] struct {
@@ -41,7 +41,7 @@ type Program[W, A any] struct {
 // New compiles a program whose operands all refer to a *Leaf[W, A].
 func New[W, A any](source *ir.Program) *Program[W, A] {
 	source.Shape.Interpreted = true
-	p := &Program[W, A]{shape: source.Shape, layout: newLayout[W, A](source.Slots)}
+	p := &Program[W, A]{shape: source.Shape, layout: newLayout[W, A](source)}
 	p.keepPlugs()
 	c := newCompiler(p, source.Status)
 	p.tick, p.windDown, p.cancel = c.proc(source.Tick), c.proc(source.WindDown), c.proc(source.Cancel)

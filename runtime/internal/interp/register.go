@@ -75,7 +75,7 @@ func (c *cohorts) set(cohort []lane, k int, value Word) {
 	register := c.register(k)
 	if k < nearNumbers && *register != value {
 		for _, l := range cohort {
-			c.state(l).numbers[k] = uint32(value)
+			c.state(l).numbers[k] = uint16(value)
 		}
 	}
 	*register = value

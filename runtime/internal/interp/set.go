@@ -83,7 +83,7 @@ func (c *compiler[W, A]) store(dst ir.Expr) step[W, A] {
 		for _, l := range list {
 			switch s, value := f.state(l), f.values[l]; h.area {
 			case numbers:
-				*s.number(h.index) = uint32(value)
+				s.far.numbers[h.index] = uint32(value)
 			case times:
 				s.time(h.index).Set(time.Duration(value))
 			default:

@@ -47,13 +47,24 @@ func scalarSieve[W, A any](test scalar[W, A]) sieve[W, A] {
 
 func leafSieve[W, A any](test func(W, A) bool) sieve[W, A] {
 	return func(f *frame[W, A], agents []lane, expected bool) int {
-		w, byLane := f.world, f.agents
-		for k, l := range agents {
-			if test(w, byLane[l]) != expected {
-				return k
+		w, byLane, rest := f.world, f.agents, agents
+		// Each call spills the loop's variables. Four at a time pay for that once.
+		for ; len(rest) >= 4; rest = rest[4:] {
+			switch a, b, c, d := byLane[rest[0]], byLane[rest[1]], byLane[rest[2]], byLane[rest[3]]; !expected {
+			case test(w, a):
+				return len(agents) - len(rest)
+			case test(w, b):
+				return len(agents) - len(rest) + 1
+			case test(w, c):
+				return len(agents) - len(rest) + 2
+			case test(w, d):
+				return len(agents) - len(rest) + 3
 			}
 		}
-		return len(agents)
+		for len(rest) > 0 && test(w, byLane[rest[0]]) == expected {
+			rest = rest[1:]
+		}
+		return len(agents) - len(rest)
 	}
 }
 

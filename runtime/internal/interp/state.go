@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"math"
+
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/runtime/bt"
 )
@@ -11,13 +13,14 @@ const (
 	nearTimes   = 2
 )
 
-// rootNumber says where the root rests: that is a program's first slot.
+// rootNumber says where the root rests, since that is a program's first slot.
+// A tree with too many places has no near numbers, so its agents are all in one group.
 const rootNumber = 0
 
 // State is one agent's state, for any program. Its zero value has not started.
 // A copy shares memory with the original: copy states slot by slot.
 type State struct {
-	numbers [nearNumbers]uint32
+	numbers [nearNumbers]uint16
 	times   [nearTimes]bt.Time
 	far     *far
 }
@@ -31,13 +34,6 @@ type far struct {
 	plugs   bt.Plugs
 }
 
-func (s *State) number(k int) *uint32 {
-	if uint(k) < nearNumbers {
-		return &s.numbers[k]
-	}
-	return &s.far.numbers[k-nearNumbers]
-}
-
 func (s *State) time(k int) *bt.Time {
 	if uint(k) < nearTimes {
 		return &s.times[k]
@@ -49,7 +45,8 @@ func (s *State) time(k int) *bt.Time {
 type area uint8
 
 const (
-	numbers area = iota // places and single bytes
+	near    area = iota // the first few numbers
+	numbers             // the other places and single bytes
 	times
 	words // counts and lengths
 	objects
@@ -65,8 +62,10 @@ type home struct {
 
 func (h home) address(s *State) any {
 	switch h.area {
+	case near:
+		return &s.numbers[h.index]
 	case numbers:
-		return s.number(h.index)
+		return &s.far.numbers[h.index]
 	case times:
 		return s.time(h.index)
 	case words:
@@ -85,14 +84,17 @@ type layout struct {
 	spills bool         // a state needs its far part
 }
 
-func newLayout[W, A any](slots []*ir.Var) (l layout) {
-	for _, slot := range slots {
+func newLayout[W, A any](source *ir.Program) (l layout) {
+	placesFit := len(source.Shape.Nodes) <= math.MaxUint16
+	for _, slot := range source.Slots {
 		h := home{area: objects}
 		switch t := slot.Type; {
 		case slot.Len > 0:
 			l.makers = append(l.makers, func() any { return new(make([]uint8, slot.Len)) })
 		case t == ir.PlaceType || t == ir.ByteType:
-			h.area = numbers
+			if h.area = numbers; placesFit && l.sizes[near] < nearNumbers {
+				h.area = near
+			}
 		case t == ir.TimeType:
 			h.area = times
 		case t == ir.ValueType:
@@ -108,7 +110,7 @@ func newLayout[W, A any](slots []*ir.Var) (l layout) {
 		l.sizes[h.area]++
 		l.homes = append(l.homes, h)
 	}
-	l.sizes[numbers], l.sizes[times] = max(0, l.sizes[numbers]-nearNumbers), max(0, l.sizes[times]-nearTimes)
+	l.sizes[near], l.sizes[times] = 0, max(0, l.sizes[times]-nearTimes)
 	l.spills = l.sizes != [areas]int{}
 	return l
 }

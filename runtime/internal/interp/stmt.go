@@ -49,7 +49,7 @@ func (c *compiler[W, A]) register(x ir.Expr) (int, bool) {
 		return c.local(v), true
 	}
 	h := c.layout.homes[v.Slot]
-	return h.index, h.area == numbers && h.index < nearNumbers
+	return h.index, h.area == near
 }
 
 // time returns the index of x among a state's times, if it is one of them.
