@@ -47,7 +47,9 @@ func TestRestoredAndCopiedBatchesMakeTheSameCallsInTheSameOrder(t *testing.T) {
 		for _, b := range others {
 			other := &lab{tick: l.tick}
 			check(t, b.Tick(other, n, now))
-			other.expect(t, l.calls...)
+			if !slices.Equal(other.calls, l.calls) {
+				t.Fatalf("tick %d: got %q, want %q", l.tick, other.calls, l.calls)
+			}
 		}
 	}
 }

@@ -39,6 +39,9 @@ func (c *compiler[W, A]) scalar(x ir.Expr) scalar[W, A] {
 		inner := c.scalar(x.X)
 		return func(f *frame[W, A], l lane) Word { return BoolWord(inner(f, l) == 0) }
 	case ir.Binary:
+		if test := c.registerTest(x); test != nil && x.Op != ir.BitAnd {
+			return func(f *frame[W, A], _ lane) Word { return BoolWord(f.passes(test)) }
+		}
 		return binary(c.scalar(x.X), x.Op, c.scalar(x.Y))
 	case ir.Within:
 		at, lo, hi := c.variable(x.At), Word(x.Lo), Word(x.Hi)

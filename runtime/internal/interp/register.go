@@ -1,7 +1,11 @@
 package interp
 
-// The first registers are copies of a state's near numbers. The locals follow.
-const statusRegister = nearNumbers
+// The first registers are copies of a state's near numbers. These follow, and then the other locals.
+const (
+	statusRegister = nearNumbers + iota
+	spareRegister  // assigned only to split cohorts
+	fixedRegisters
+)
 
 const allBits = ^Word(0)
 

@@ -24,7 +24,7 @@ type compiler[W, A any] struct {
 }
 
 func newCompiler[W, A any](p *Program[W, A], status *ir.Var) *compiler[W, A] {
-	p.width = statusRegister + 1
+	p.width = fixedRegisters
 	return &compiler[W, A]{
 		Program: p, status: status, locals: map[*ir.Var]int{status: statusRegister},
 		procs: map[*ir.Proc]step[W, A]{}, predicates: map[*ir.Predicate]scalar[W, A]{}, filters: map[predicateFilter]filter[W, A]{},
@@ -112,19 +112,6 @@ func (c *compiler[W, A]) stmt(s ir.Stmt) step[W, A] {
 	panic(fmt.Sprintf("interp: unknown statement %T", s))
 }
 
-// either runs yes for the agents that pass a test, and no for the others.
-func either[W, A any](test filter[W, A], yes, no step[W, A]) step[W, A] {
-	return func(f *frame[W, A], list []lane) {
-		n := test(f, list)
-		if n > 0 {
-			yes(f, list[:n])
-		}
-		if n < len(list) {
-			no(f, list[n:])
-		}
-	}
-}
-
 func count[W, A any](node int) step[W, A] {
 	return func(f *frame[W, A], list []lane) {
 		if !f.run.Counting() {
@@ -136,34 +123,6 @@ func count[W, A any](node int) step[W, A] {
 				f.run.Position = f.positions[l]
 				f.run.Count(node, bt.Status(*f.register(statusRegister)))
 			}
-		}
-	}
-}
-
-func (c *compiler[W, A]) choice(s ir.Switch) step[W, A] {
-	type arm struct {
-		test filter[W, A]
-		body step[W, A]
-	}
-	arms := make([]arm, len(s.Cases))
-	for k, one := range s.Cases {
-		arms[k] = arm{c.filter(one.If, true), c.block(one.Body)}
-	}
-	var otherwise step[W, A]
-	if len(s.Default) > 0 {
-		otherwise = c.block(s.Default)
-	}
-	return func(f *frame[W, A], list []lane) {
-		for _, arm := range arms {
-			if n := arm.test(f, list); n > 0 {
-				arm.body(f, list[:n])
-				if list = list[n:]; len(list) == 0 {
-					return
-				}
-			}
-		}
-		if otherwise != nil {
-			otherwise(f, list)
 		}
 	}
 }
