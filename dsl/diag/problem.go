@@ -54,25 +54,25 @@ func (ps Problems) Render(paint func(part Part, text string) string) string {
 	if paint == nil {
 		paint = func(_ Part, text string) string { return text }
 	}
+	prefix := func(place Place) string {
+		if place.File == "" {
+			return ""
+		}
+		return paint(PlacePart, place.String()+":") + " "
+	}
 	var b strings.Builder
 	for _, p := range ps {
 		tone, message := ErrorPart, p.Message
 		if p.Warning {
 			tone, message = WarningPart, "warning: "+message
 		}
-		if p.File != "" {
-			b.WriteString(paint(PlacePart, p.Place.String()+":") + " ")
-		}
-		b.WriteString(paint(tone, indented(message, "        ")) + "\n")
+		b.WriteString(prefix(p.Place) + paint(tone, indented(message, "        ")) + "\n")
 		if p.Source != "" {
 			before := harmless(string([]rune(p.Source)[:p.caret]))
 			fmt.Fprintf(&b, "    %s\n    %s%s\n", harmless(p.Source), blank(before), paint(tone, "^"))
 		}
 		for _, n := range p.Notes {
-			if b.WriteString("    "); n.File != "" {
-				b.WriteString(paint(PlacePart, n.Place.String()+":") + " ")
-			}
-			b.WriteString(harmless(n.Message) + "\n")
+			b.WriteString("    " + prefix(n.Place) + harmless(n.Message) + "\n")
 		}
 		if p.Fix != "" {
 			b.WriteString("    " + paint(FixPart, "fix:") + " " + indented(p.Fix, "         ") + "\n")

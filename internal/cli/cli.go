@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -120,6 +121,11 @@ func argumentCount(least, most int, what string) cobra.PositionalArgs {
 
 func stdout(cmd *cobra.Command) printer { return newPrinter(cmd.OutOrStdout()) }
 func stderr(cmd *cobra.Command) printer { return newPrinter(cmd.ErrOrStderr()) }
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
 
 // completePaths offers .bt files and directories.
 var completePaths = cobra.FixedCompletions([]string{"bt"}, cobra.ShellCompDirectiveFilterFileExt)

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/btgen/btgen/dsl/format"
+	"github.com/btgen/btgen/dsl/syntax"
 	"github.com/btgen/btgen/gen"
 )
 
@@ -39,7 +40,7 @@ Without a path, fmt reads standard input.`,
 		RunE: run(func(cmd *cobra.Command, paths []string) error {
 			f.out = stdout(cmd)
 			if len(paths) == 0 {
-				text, err := readSource(cmd.InOrStdin())
+				text, err := syntax.Read(cmd.InOrStdin())
 				if err != nil {
 					return err
 				}
@@ -72,7 +73,7 @@ func (f *formatter) formatAll(path string) error {
 	files, err := gen.Find("", []string{path})
 	errs := []error{err}
 	for _, file := range files {
-		text, err := readSourceFile(file)
+		text, err := syntax.ReadFile(file)
 		if err == nil {
 			err = f.format(file, text)
 		}

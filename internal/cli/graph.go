@@ -64,7 +64,7 @@ func readShapes(path, only string, tags []string) ([]*dsl.Tree, diag.Problems, e
 	}
 	sources := diag.NewSources()
 	var problems, elsewhere diag.List
-	data, err := readSourceFile(path)
+	data, err := syntax.ReadFile(path)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -94,7 +94,7 @@ func parseSiblings(sources *diag.Sources, path string, tags []string, problems *
 		if filepath.Base(sibling) == filepath.Base(path) {
 			continue
 		}
-		data, err := readSourceFile(sibling)
+		data, err := syntax.ReadFile(sibling)
 		if err != nil {
 			return nil, err
 		}

@@ -2,7 +2,6 @@ package dyn
 
 import (
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 
@@ -91,7 +90,7 @@ func read(fsys fs.FS, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, syntax.MaxSize+1))
+	return syntax.Read(file)
 }
 
 // loading is the work on one set of files.

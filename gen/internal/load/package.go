@@ -75,7 +75,11 @@ func (l *loader) read(importPath, dir string) (*Package, error) {
 		if ext := filepath.Ext(name); ext != SourceSuffix && ext != ".go" {
 			continue
 		}
-		text, err := os.ReadFile(filepath.Join(dir, name))
+		readFile := os.ReadFile
+		if filepath.Ext(name) == SourceSuffix {
+			readFile = syntax.ReadFile
+		}
+		text, err := readFile(filepath.Join(dir, name))
 		stem, mayBeOutput := strings.CutSuffix(name, OutputSuffix)
 		source := stem + SourceSuffix
 		switch {
