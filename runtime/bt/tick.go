@@ -52,9 +52,9 @@ func TickSomeAgents[W any, A comparable, S any, P Program[W, A, S]](b *Batch[W, 
 }
 
 // inPlace reports whether the agents at these positions are those the batch has there.
-// If so, following the others can wait for a tick that needs them.
+// If so, following the others can wait for a tick that needs them. A tick of nobody is made only to follow them.
 func (b *Batch[W, A, S, P]) inPlace(agents []A, positions []int) bool {
-	if b.identity != byValue || len(agents) != len(b.agents) {
+	if b.identity != byValue || len(agents) != len(b.agents) || len(positions) == 0 {
 		return false
 	}
 	for _, i := range positions {

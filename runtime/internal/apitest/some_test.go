@@ -41,6 +41,9 @@ func TestTickSomeFollowsAgents(t *testing.T) {
 	check(t, b.TickSome([]*actor{actors[1], actors[2]}, []int{0}, 1))
 	equal(t, "the log", logs(actors...), "step:start|step:start step:tick|")
 	equal(t, "the newcomer", b.Agent(1), actors[2])
+
+	check(t, b.TickSome(actors[:2], nil, 2))
+	same(t, "the agents after a tick of none", []*actor{b.Agent(0), b.Agent(1)}, actors[:2]...)
 }
 
 func TestWorkersGiveTheSameResultsAsOneGoroutine(t *testing.T) {
