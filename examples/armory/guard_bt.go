@@ -160,8 +160,10 @@ func (s *guardState) cancelCustom(r *bt.Run, w *keep, agent *guard, now time.Dur
 	s.alternate.End(w, agent, bt.Canceled)
 }
 
+type guardCrowd = bt.Crowd[*keep, *guard, guardState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (guardProgram) TickAll(c *bt.Crowd[*keep, *guard, guardState], positions []int) {
+func (guardProgram) TickAll(c *guardCrowd, positions []int) {
 	if c.Run.Counting() {
 		guardProgram{}.tickAllCounting(c, positions)
 		return
@@ -175,7 +177,7 @@ func (guardProgram) TickAll(c *bt.Crowd[*keep, *guard, guardState], positions []
 		s.lastTick.Set(now)
 		// guard.bt:3 Select
 		out := s.out
-		if s.at < guardSelect || s.at > guardCustom {
+		if out != 0 && (s.at < guardSelect || s.at > guardCustom) {
 			out = 0
 		}
 		switch {
@@ -534,7 +536,7 @@ func (s *guardState) holdsSocket() bool {
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (guardProgram) tickAllCounting(c *bt.Crowd[*keep, *guard, guardState], positions []int) {
+func (guardProgram) tickAllCounting(c *guardCrowd, positions []int) {
 	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -547,13 +549,47 @@ func (guardProgram) tickAllCounting(c *bt.Crowd[*keep, *guard, guardState], posi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (guardProgram) Shortcut(place int) bt.Shortcut[*keep, *guard, guardState] {
+	switch place {
+	case guardWalk:
+		return guardStayAtWalk
+	}
+	return nil
+}
+
+// guardStayAtWalk is the shortcut for guard.bt:5 task(walk{to: rack}).
+func guardStayAtWalk(c *guardCrowd, positions []int) (int, string, bt.Status) {
+	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		agent := agents[i]
+		var status bt.Status
+		s.lastTick.Set(now)
+		switch {
+		case s.out != 0:
+			return k, "", 0
+		case w.seesOgre(agent) && bt.Plugged(r, &s.plugs, "Weapon"):
+			return k, "y", 0
+		case !w.seesOgre(agent):
+			return k, "nn", 0
+		}
+		status = bt.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "nyt", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (guardProgram) Tick(r *bt.Run, s *guardState, w *keep, agent *guard, now time.Duration) (status bt.Status) {
 	var held bool
 	s.lastTick.Set(now)
 	// guard.bt:3 Select
 	out := s.out
-	if s.at < guardSelect || s.at > guardCustom {
+	if out != 0 && (s.at < guardSelect || s.at > guardCustom) {
 		out = 0
 	}
 	switch {
@@ -561,7 +597,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *keep, agent *guard, now ti
 		status = bt.Failure
 		held = false
 		// guard.bt:4 when(seesOgre && plugged(Weapon))
-		if w.seesOgre(agent) && bt.Plugged(r, &s.plugs, "Weapon") {
+		if r.Heard('y') || !r.Heard('n') && w.seesOgre(agent) && bt.Plugged(r, &s.plugs, "Weapon") {
 			if out&1 == 0 {
 				if guardWalk <= s.at && s.at <= guardCustom {
 					status = s.stopSelect(r, w, agent, now)
@@ -601,7 +637,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *keep, agent *guard, now ti
 					break
 				}
 				s.at = 0
-				if w.seesOgre(agent) && bt.Plugged(r, &s.plugs, "Weapon") {
+				if r.Heard('y') || !r.Heard('n') && w.seesOgre(agent) && bt.Plugged(r, &s.plugs, "Weapon") {
 					out |= 1
 				}
 			}
@@ -621,7 +657,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *keep, agent *guard, now ti
 			}
 		}
 		// guard.bt:5 when(seesOgre)
-		if w.seesOgre(agent) {
+		if r.Heard('y') || !r.Heard('n') && w.seesOgre(agent) {
 			if out&2 == 0 {
 				if s.at == guardCustom {
 					status = s.stopSelect(r, w, agent, now)
@@ -645,7 +681,11 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *keep, agent *guard, now ti
 						s.started.Set(now)
 						s.walk = walk{to: rack}
 					}
-					status = bt.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), s.at != guardWalk, false))
+					if r.Heard('t') {
+						status = r.HeardStatus()
+					} else {
+						status = bt.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), s.at != guardWalk, false))
+					}
 					if status == bt.Running {
 						s.at = guardWalk
 					} else {
@@ -664,7 +704,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *keep, agent *guard, now ti
 					break
 				}
 				s.at = 0
-				if w.seesOgre(agent) {
+				if r.Heard('y') || !r.Heard('n') && w.seesOgre(agent) {
 					out |= 2
 				}
 			}
@@ -933,13 +973,13 @@ func (guardProgram) Holds(s *guardState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (guardProgram) Group(g *bt.Groups, states []guardState, offset int) int {
+func (guardProgram) Group(g bt.Groups, states []guardState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that guardShape gives it.
@@ -1123,8 +1163,10 @@ func (crossbowProgram) Cancel(r *bt.Run, s *crossbowState, w *keep, agent *guard
 	s.at = 0
 }
 
+type crossbowCrowd = bt.Crowd[*keep, *guard, crossbowState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (crossbowProgram) TickAll(c *bt.Crowd[*keep, *guard, crossbowState], positions []int) {
+func (crossbowProgram) TickAll(c *crossbowCrowd, positions []int) {
 	if c.Run.Counting() {
 		crossbowProgram{}.tickAllCounting(c, positions)
 		return
@@ -1158,7 +1200,7 @@ func (crossbowProgram) TickAll(c *bt.Crowd[*keep, *guard, crossbowState], positi
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (crossbowProgram) tickAllCounting(c *bt.Crowd[*keep, *guard, crossbowState], positions []int) {
+func (crossbowProgram) tickAllCounting(c *crossbowCrowd, positions []int) {
 	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -1171,7 +1213,31 @@ func (crossbowProgram) tickAllCounting(c *bt.Crowd[*keep, *guard, crossbowState]
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (crossbowProgram) Shortcut(place int) bt.Shortcut[*keep, *guard, crossbowState] {
+	switch place {
+	case crossbowWind:
+		return crossbowStayAtWind
+	}
+	return nil
+}
+
+// crossbowStayAtWind is the shortcut for guard.bt:21 task(wind{turns: 5}, Graceful).
+func crossbowStayAtWind(c *crossbowCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		status = bt.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (crossbowProgram) Tick(r *bt.Run, s *crossbowState, w *keep, agent *guard, now time.Duration) (status bt.Status) {
 	// guard.bt:19 Sequence
 	if s.at != crossbowWind {
@@ -1185,7 +1251,11 @@ func (crossbowProgram) Tick(r *bt.Run, s *crossbowState, w *keep, agent *guard, 
 		s.started.Set(now)
 		s.wind = wind{turns: 5}
 	}
-	status = bt.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), s.at != crossbowWind, false))
+	if r.Heard('t') {
+		status = r.HeardStatus()
+	} else {
+		status = bt.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), s.at != crossbowWind, false))
+	}
 	if status == bt.Running {
 		s.at = crossbowWind
 	} else {
@@ -1222,13 +1292,13 @@ func (crossbowProgram) Holds(s *crossbowState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (crossbowProgram) Group(g *bt.Groups, states []crossbowState, offset int) int {
+func (crossbowProgram) Group(g bt.Groups, states []crossbowState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that crossbowShape gives it.
@@ -1406,8 +1476,10 @@ func (swordProgram) Cancel(r *bt.Run, s *swordState, w *keep, agent *guard, now 
 	s.at = 0
 }
 
+type swordCrowd = bt.Crowd[*keep, *guard, swordState]
+
 // TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (swordProgram) TickAll(c *bt.Crowd[*keep, *guard, swordState], positions []int) {
+func (swordProgram) TickAll(c *swordCrowd, positions []int) {
 	if c.Run.Counting() {
 		swordProgram{}.tickAllCounting(c, positions)
 		return
@@ -1444,7 +1516,7 @@ func (swordProgram) TickAll(c *bt.Crowd[*keep, *guard, swordState], positions []
 }
 
 // tickAllCounting is TickAll for a batch that is observed.
-func (swordProgram) tickAllCounting(c *bt.Crowd[*keep, *guard, swordState], positions []int) {
+func (swordProgram) tickAllCounting(c *swordCrowd, positions []int) {
 	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
 	for _, i := range positions {
 		s := &states[i]
@@ -1457,7 +1529,45 @@ func (swordProgram) tickAllCounting(c *bt.Crowd[*keep, *guard, swordState], posi
 	}
 }
 
-// Tick ticks one agent and counts what each node returns. Sockets and observed batches use it.
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (swordProgram) Shortcut(place int) bt.Shortcut[*keep, *guard, swordState] {
+	switch place {
+	case swordCharge:
+		return swordStayAtCharge
+	case swordWait:
+		return swordStayAtWait
+	}
+	return nil
+}
+
+// swordStayAtCharge is the shortcut for guard.bt:25 task(charge).
+func swordStayAtCharge(c *swordCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		status = bt.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// swordStayAtWait is the shortcut for guard.bt:26 Wait(1s).
+func swordStayAtWait(c *swordCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		if now >= s.deadline.Get() {
+			return k, "", 0
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (swordProgram) Tick(r *bt.Run, s *swordState, w *keep, agent *guard, now time.Duration) (status bt.Status) {
 	// guard.bt:24 Sequence
 	status = bt.Success
@@ -1467,7 +1577,11 @@ func (swordProgram) Tick(r *bt.Run, s *swordState, w *keep, agent *guard, now ti
 			s.started.Set(now)
 			s.charge = charge{}
 		}
-		status = bt.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), s.at != swordCharge, false))
+		if r.Heard('t') {
+			status = r.HeardStatus()
+		} else {
+			status = bt.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), s.at != swordCharge, false))
+		}
 		if status == bt.Running {
 			s.at = swordCharge
 		} else {
@@ -1545,13 +1659,13 @@ func (swordProgram) Holds(s *swordState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (swordProgram) Group(g *bt.Groups, states []swordState, offset int) int {
+func (swordProgram) Group(g bt.Groups, states []swordState, offset int) (int, int) {
 	for k := range states {
-		if g.Add(int(states[k].at), offset+k) {
-			return k + 1
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
 		}
 	}
-	return len(states)
+	return len(states), 0
 }
 
 // Slot returns a field of the state, by the number that swordShape gives it.

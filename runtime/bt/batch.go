@@ -32,14 +32,15 @@ type Batch[W any, A comparable, S any, P Program[W, A, S]] struct {
 	mu      sync.Mutex // guards pending, which leaves on several goroutines add to
 	pending []positioned
 
-	crew      crew[W, A, S]
-	observing bool
-	watcher   Watcher
-	recent    recent
-	cursor    cursor[W, A, S, P]
-	statuses  []Status
-	ended     []int
-	arena     value.Arena // the slices and maps that CopyFrom gave to tasks
+	crew       crew[W, A, S]
+	observing  bool
+	watcher    Watcher
+	recent     recent
+	cursor     cursor[W, A, S, P]
+	jobIndexes jobIndexes
+	statuses   []Status
+	ended      []int
+	arena      value.Arena // the slices and maps that CopyFrom gave to tasks
 }
 
 // at returns an agent's state, good until the next call. Leaves on several goroutines must not reach it.

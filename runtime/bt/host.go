@@ -40,6 +40,7 @@ func (host[W, A]) Plug(plugs any, k int) (string, snapshot.Behavior) {
 
 func (host[W, A]) SetPlug(plugs any, k int, key string, b snapshot.Behavior) {
 	p := plugs.(*Plugs)
+	p.changes++
 	if p.plugs = p.plugs[:k]; b != nil {
 		p.plugs = append(p.plugs, plug{key, b})
 	}

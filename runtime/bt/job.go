@@ -55,65 +55,41 @@ type jobPointer[J any] interface {
 	jobber
 }
 
-// Population is any XBatch whose agents are of type A.
-type Population[A any] interface {
-	Len() int
-	Agent(i int) A
-	needAgents()
-	shape() *Shape
-	// slot returns a part of an agent's state, and whether its jobs are to be carried out.
-	slot(i, k int) (part any, active bool)
-}
-
-func (b *Batch[W, A, S, P]) shape() *Shape { return b.program.Shape() }
-
-func (b *Batch[W, A, S, P]) slot(i, k int) (any, bool) {
-	if i >= len(b.states) {
-		return nil, false
-	}
-	return b.program.Slot(&b.states[i], k), b.controls[i]&paused == 0 && b.phase != broken
-}
-
 // Jobs ranges over a batch's running jobs of type J, with their agents, by position.
 // It finds those of plugged trees too, and skips reported jobs and paused agents.
 // A job's pointer is good for that step of the loop only.
 //
-// The loop may pause, cancel, restart or plug any agent. It must not tick the batch or change
+// The loop may pause, cancel, restart, reset or plug any agent. It must not tick the batch or change
 // who is in it. Loops over different types of job may run on different goroutines if they only report.
 func Jobs[J any, PJ jobPointer[J], A any](b Population[A]) iter.Seq2[A, *J] {
 	return func(yield func(A, *J) bool) {
-		b.needAgents()
-		l := b.shape().layout()
-		places := make([]int, 0, 8) // the slots that hold a J, or a tree that may
-		for _, k := range l.values {
-			if part, _ := b.slot(0, k); isA[*J](part) {
-				places = append(places, k)
-			}
-		}
-		places = append(places, l.sockets...)
-		for i := range b.Len() {
-			for _, k := range places {
-				part, active := b.slot(i, k)
-				if !active {
-					break
+		staff := b.staff()
+		r := indexJobs[J, PJ](b, staff)
+		var agent A
+		index, indexed := any(&agent).(*int)
+		for i := range staff.controls {
+			for _, post := range r.jobs.of(i) {
+				if post.job.status != Running || staff.controls[i]&paused != 0 {
+					continue
 				}
-				if job, ok := part.(*J); ok {
-					if PJ(job).btJob().status == Running && !yield(b.Agent(i), job) {
-						return
-					}
-				} else if inner := part.(filled).content(); inner != nil {
-					if !eachJob[J, PJ](inner, func(job *J) bool { return yield(b.Agent(i), job) }) {
-						return
-					}
+				if indexed { // as b.Agent does, but with no call
+					*index = i
+				} else {
+					agent = staff.agents[i]
+				}
+				if !yield(agent, post.value) {
+					return
+				}
+			}
+			for _, socket := range r.sockets.of(i) {
+				if inner := socket.content(); inner != nil && !eachJob[J, PJ](inner, func(job *J) bool {
+					return staff.controls[i]&paused != 0 || yield(b.Agent(i), job)
+				}) {
+					return
 				}
 			}
 		}
 	}
-}
-
-func isA[T any](value any) bool {
-	_, ok := value.(T)
-	return ok
 }
 
 // TreeJobs is [Jobs] for one agent's tree.

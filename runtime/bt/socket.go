@@ -10,7 +10,10 @@ import (
 const maxSocketDepth, maxSocketTrees = 100, 10_000
 
 // Plugs is what is plugged into one agent. It is for generated code.
-type Plugs struct{ plugs []plug }
+type Plugs struct {
+	plugs   []plug
+	changes uint64
+}
 
 type plug struct {
 	key      string
@@ -28,13 +31,14 @@ func (p *Plugs) get(key string) named {
 	return nil
 }
 
-// setPlug plugs a behavior in, or unplugs with nil. A tree with no socket keeps nothing.
+// setPlug plugs a behavior in, or unplugs with nil.
 func setPlug(s slots, key string, behavior named) {
 	k := s.shape().layout().plugs
 	if k < 0 {
 		panic("bt: Plug or Unplug of " + key + " on tree " + s.shape().Name + ", which has no Socket")
 	}
 	p := s.slot(k).(*Plugs)
+	p.changes++
 	p.plugs = slices.DeleteFunc(p.plugs, func(old plug) bool { return old.key == key })
 	if behavior != nil {
 		p.plugs = append(p.plugs, plug{key, behavior})
@@ -45,6 +49,8 @@ func setPlug(s slots, key string, behavior named) {
 type Socket[W, A any] struct {
 	behavior Behavior[W, A]
 	instance instance[W, A]
+	shape    *Shape // the instance's
+	matched  uint64 // one more than Plugs.changes when it last held what was plugged in
 }
 
 // filled is a Socket of any types.
@@ -73,19 +79,24 @@ func (n *nesting) plugs(own *Plugs) *Plugs {
 // Plugged reports whether anything is plugged in under key. It is for generated code.
 func Plugged(r *Run, own *Plugs, key string) bool { return r.plugs(own).get(key) != nil }
 
-// PluggedInto returns what a socket should run, or nil. It is for generated code.
-func PluggedInto[W, A any](r *Run, own *Plugs, s *Socket[W, A], key string) Behavior[W, A] {
-	wanted := r.plugs(own).get(key)
-	if wanted == named(s.behavior) {
-		return s.behavior
-	}
-	behavior, _ := wanted.(Behavior[W, A])
+// PluggedInto returns what a socket, given for its types, should run, or nil. It is for generated code.
+func PluggedInto[W, A any](r *Run, own *Plugs, _ *Socket[W, A], key string) Behavior[W, A] {
+	behavior, _ := r.plugs(own).get(key).(Behavior[W, A])
 	return behavior
 }
 
 // Swapped reports whether a socket holds something other than what is plugged in. It is for generated code.
 func Swapped[W, A any](r *Run, own *Plugs, s *Socket[W, A], key string) bool {
-	return r.plugs(own).get(key) != named(s.behavior)
+	plugs := r.plugs(own)
+	return s.matched != plugs.changes+1 && !s.match(plugs, key)
+}
+
+func (s *Socket[W, A]) match(plugs *Plugs, key string) bool {
+	if any(plugs.get(key)) != any(s.behavior) {
+		return false
+	}
+	s.matched = plugs.changes + 1
+	return true
 }
 
 // Load puts a behavior into a socket that is not running. The same one again keeps
@@ -97,6 +108,7 @@ func Load[W, A any](s *Socket[W, A], behavior Behavior[W, A]) {
 	*s = Socket[W, A]{behavior: behavior}
 	if behavior != nil {
 		s.instance = behavior.instantiate()
+		s.shape = s.instance.shape()
 	}
 }
 
@@ -113,7 +125,7 @@ func TickSocket[W, A any](r *Run, node int, own *Plugs, s *Socket[W, A], w W, ag
 		return Failure
 	}
 	shape, tally, host := r.shape, r.tally, r.host
-	r.shape, r.host = s.instance.shape(), r.plugs(own)
+	r.shape, r.host = s.shape, r.plugs(own)
 	if tally != nil {
 		r.tally = tally.inside(node, r.shape)
 	}

@@ -63,11 +63,14 @@ func eachValue(s slots, visit func(value any) bool) bool {
 	return true
 }
 
-// drop cancels the blocking work of a state that is thrown away. It calls no hooks.
+// drop ends the jobs and the blocking work of a state that is thrown away. It calls no hooks.
 func drop(s slots) {
 	eachValue(s, func(value any) bool {
 		if w, ok := value.(worker); ok {
 			w.endWork()
+		}
+		if j, ok := value.(jobber); ok {
+			EndJob(j) // a loop over jobs may still have its address
 		}
 		return true
 	})

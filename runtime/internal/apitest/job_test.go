@@ -1,11 +1,13 @@
 package apitest_test
 
 import (
+	"math/rand/v2"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/dyn"
 	"github.com/btgen/btgen/runtime/internal/apitest"
 )
 
@@ -225,4 +227,52 @@ func TestAnEmptyOrBrokenBatchHasNoJobs(t *testing.T) {
 	for range bt.Jobs[apitest.Haul](&b) {
 		t.Error("a broken batch has a job")
 	}
+}
+
+// Loops remember where jobs are kept, so this changes the population between them in every way.
+func TestJobsAreFoundAsThePopulationChanges(t *testing.T) {
+	generated := func(*testing.T) sweepers { return new(apitest.SweeperBatch) }
+	loaded := func(t *testing.T) sweepers {
+		names := dyn.Registry[*apitest.World, int]{"Sweep": dyn.Struct(apitest.Sweep{})}
+		program, err := names.Load("sweeper.bt", []byte("tree Sweeper(*World, int) { task(Sweep) }"))
+		check(t, err)
+		return dyn.NewBatch(program)
+	}
+	for name, newBatch := range map[string]func(*testing.T) sweepers{"generated": generated, "loaded": loaded} {
+		t.Run(name, func(t *testing.T) {
+			b, random := newBatch(t), rand.New(rand.NewPCG(1, 2))
+			var running []bool
+			for range 300 {
+				switch i := random.IntN(len(running) + 1); {
+				case i == len(running) || random.IntN(8) == 0:
+					b.Spawn(3)
+					running = append(running, false, false, false)
+				case random.IntN(2) == 0:
+					b.Remove(nil, i)
+					running[i] = running[len(running)-1]
+					running = running[:len(running)-1]
+				default:
+					check(t, b.TickSome(nil, len(running), []int{i}, 0))
+					running[i] = true
+				}
+				found := make([]bool, len(running))
+				for i := range bt.Jobs[apitest.Sweep](b) {
+					found[i] = true
+					if i+1 < len(running) && random.IntN(20) == 0 {
+						b.Reset(i + 1)
+						running[i+1] = false
+					}
+				}
+				same(t, "who has a job", found, running...)
+			}
+		})
+	}
+}
+
+type sweepers interface {
+	bt.Population[int]
+	Spawn(k int)
+	Remove(w *apitest.World, i int)
+	Reset(i int)
+	TickSome(w *apitest.World, n int, positions []int, now time.Duration) error
 }

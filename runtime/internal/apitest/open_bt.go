@@ -1311,6 +1311,269 @@ var crewShape = bt.Shape{Name: "Crew", Nodes: []bt.Node{
 	crewHaul2: {Kind: "task", Name: "task(Haul{Load: 2})", Source: "open.bt:11", Parent: crewAll, At: 6, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 7}, {Role: bt.StartVar, Slot: 8}}, Text: "All => { task(Haul{Load: 1}), task(Sweep), task(Haul{Load: 2}) }"},
 }}
 
+// sweeperState is all that one agent remembers. Nodes that never run together share fields.
+type sweeperState struct {
+	sweep   Sweep
+	at      uint8
+	started bt.Time
+}
+
+// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
+// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
+const (
+	sweeperSweep = iota + 1 // open.bt:14 task(Sweep)
+)
+
+// SweeperTree runs the tree at open.bt:14 for one agent. The zero value is ready to use.
+// It also has the methods of [bt.Tree].
+type SweeperTree struct {
+	sweeperTreeCore
+}
+
+type sweeperTreeCore = bt.Tree[*World, int, sweeperState, sweeperProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *SweeperTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := bt.Parts(&t.sweeperTreeCore)
+	if !gate.Enter() {
+		if !bt.Wake(&t.sweeperTreeCore, now) {
+			return gate.Refusal()
+		}
+	}
+	defer gate.Leave()
+	r := new(bt.NewRun(&sweeperShape))
+	var status bt.Status
+
+	// open.bt:14 task(Sweep)
+	if s.at != sweeperSweep {
+		s.started.Set(now)
+		s.sweep = Sweep{}
+	}
+	status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != sweeperSweep, false))
+	if status == bt.Running {
+		s.at = sweeperSweep
+	} else {
+		bt.EndJob(&s.sweep)
+	}
+	if status != bt.Running {
+		s.at = 0
+	}
+
+	if gate.Pass(r, status) {
+		return status, nil
+	}
+	return bt.Settle(&t.sweeperTreeCore, r, w, i)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *SweeperTree) Cancel(w *World, i int) {
+	bt.CancelTree(&t.sweeperTreeCore, w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *SweeperTree) Restart(w *World, i int) {
+	bt.RestartTree(&t.sweeperTreeCore, w, i)
+}
+
+// SweeperBatch runs the tree for a whole population. The zero value is ready to use.
+// It also has the methods of [bt.Batch].
+type SweeperBatch struct {
+	sweeperBatchCore
+}
+
+type sweeperBatchCore = bt.Batch[*World, int, sweeperState, sweeperProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *SweeperBatch) Tick(w *World, n int, now time.Duration) error {
+	return bt.TickCount(&b.sweeperBatchCore, w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *SweeperBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return bt.TickSomeCount(&b.sweeperBatchCore, w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *SweeperBatch) Cancel(w *World, i int) {
+	bt.CancelAgent(&b.sweeperBatchCore, w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *SweeperBatch) Restart(w *World, i int) {
+	bt.RestartAgent(&b.sweeperBatchCore, w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *SweeperBatch) Remove(w *World, i int) {
+	bt.Remove(&b.sweeperBatchCore, w, i)
+}
+
+// Spawn appends k new agents.
+func (b *SweeperBatch) Spawn(k int) {
+	bt.Spawn(&b.sweeperBatchCore, k)
+}
+
+// SweeperBehavior returns the tree, to be plugged into a socket or given to Custom.
+func SweeperBehavior() bt.Behavior[*World, int] {
+	return bt.NewBehavior(sweeperProgram{})
+}
+
+// sweeperProgram is the tree's code, as the runtime calls it.
+type sweeperProgram struct{}
+
+// Cancel cancels what runs.
+func (sweeperProgram) Cancel(r *bt.Run, s *sweeperState, w *World, i int, now time.Duration) {
+	if s.at == sweeperSweep {
+		bt.EndJob(&s.sweep)
+	}
+	s.at = 0
+}
+
+type sweeperCrowd = bt.Crowd[*World, int, sweeperState]
+
+// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
+func (sweeperProgram) TickAll(c *sweeperCrowd, positions []int) {
+	if c.Run.Counting() {
+		sweeperProgram{}.tickAllCounting(c, positions)
+		return
+	}
+	states, now := c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		// open.bt:14 task(Sweep)
+		if s.at != sweeperSweep {
+			s.started.Set(now)
+			s.sweep = Sweep{}
+		}
+		status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != sweeperSweep, false))
+		if status == bt.Running {
+			s.at = sweeperSweep
+		} else {
+			bt.EndJob(&s.sweep)
+		}
+		if status != bt.Running {
+			s.at = 0
+			c.End(i, status)
+		}
+	}
+}
+
+// tickAllCounting is TickAll for a batch that is observed.
+func (sweeperProgram) tickAllCounting(c *sweeperCrowd, positions []int) {
+	r, w, states, now := c.Run, c.World, c.States, c.Now
+	for _, i := range positions {
+		s := &states[i]
+		r.Position = i
+		status := sweeperProgram{}.Tick(r, s, w, i, now)
+		if status != bt.Running {
+			c.End(i, status)
+		}
+	}
+}
+
+// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
+// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
+func (sweeperProgram) Shortcut(place int) bt.Shortcut[*World, int, sweeperState] {
+	switch place {
+	case sweeperSweep:
+		return sweeperStayAtSweep
+	}
+	return nil
+}
+
+// sweeperStayAtSweep is the shortcut for open.bt:14 task(Sweep).
+func sweeperStayAtSweep(c *sweeperCrowd, positions []int) (int, string, bt.Status) {
+	states, now := c.States, c.Now
+	for k, i := range positions {
+		s := &states[i]
+		var status bt.Status
+		status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false))
+		if status != bt.Running {
+			return k, "t", status
+		}
+	}
+	return len(positions), "", 0
+}
+
+// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
+func (sweeperProgram) Tick(r *bt.Run, s *sweeperState, w *World, i int, now time.Duration) (status bt.Status) {
+	// open.bt:14 task(Sweep)
+	if s.at != sweeperSweep {
+		s.started.Set(now)
+		s.sweep = Sweep{}
+	}
+	if r.Heard('t') {
+		status = r.HeardStatus()
+	} else {
+		status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != sweeperSweep, false))
+	}
+	if status == bt.Running {
+		s.at = sweeperSweep
+	} else {
+		bt.EndJob(&s.sweep)
+	}
+	r.Count(sweeperSweep, status)
+	if status != bt.Running {
+		s.at = 0
+	}
+	return status
+}
+
+// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
+func (sweeperProgram) WindDown(r *bt.Run, s *sweeperState, w *World, i int, now time.Duration) (status bt.Status) {
+	// open.bt:14 task(Sweep)
+	status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false))
+	if status == bt.Running {
+		s.at = sweeperSweep
+	} else {
+		bt.EndJob(&s.sweep)
+	}
+	r.Count(sweeperSweep, status)
+	if status != bt.Running {
+		s.at = 0
+	}
+	return status
+}
+
+// Holds reports whether the tree must be wound down rather than canceled.
+func (sweeperProgram) Holds(s *sweeperState) bool {
+	return false
+}
+
+// Group lets a batch tick the agents that rest at one node together.
+func (sweeperProgram) Group(g bt.Groups, states []sweeperState, offset int) (int, int) {
+	for k := range states {
+		if place := int(states[k].at); g.Add(place, offset+k) {
+			return k + 1, place
+		}
+	}
+	return len(states), 0
+}
+
+// Slot returns a field of the state, by the number that sweeperShape gives it.
+func (sweeperProgram) Slot(s *sweeperState, k int) any {
+	switch k {
+	case 0:
+		return &s.at
+	case 1:
+		return &s.sweep
+	case 2:
+		return &s.started
+	}
+	return nil
+}
+
+// Shape describes the tree, for errors, traces, counts and saving.
+func (sweeperProgram) Shape() *bt.Shape {
+	return &sweeperShape
+}
+
+var sweeperShape = bt.Shape{Name: "Sweeper", Nodes: []bt.Node{
+	0:            {Name: "Sweeper"},
+	sweeperSweep: {Kind: "task", Name: "task(Sweep)", Source: "open.bt:14", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Sweeper(*World, int) { task(Sweep) }"},
+}}
+
 // finderState is all that one agent remembers. Nodes that never run together share fields.
 type finderState struct {
 	search   Search
@@ -1322,13 +1585,13 @@ type finderState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	finderSelect  = iota + 1 // open.bt:17 Select
-	finderFlee               // open.bt:18 act(flee)
-	finderTimeout            // open.bt:19 Timeout(5s)
-	finderSearch             // open.bt:19 task(Search)
+	finderSelect  = iota + 1 // open.bt:19 Select
+	finderFlee               // open.bt:20 act(flee)
+	finderTimeout            // open.bt:21 Timeout(5s)
+	finderSearch             // open.bt:21 task(Search)
 )
 
-// FinderTree runs the tree at open.bt:16 for one agent. The zero value is ready to use.
+// FinderTree runs the tree at open.bt:18 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type FinderTree struct {
 	finderTreeCore
@@ -1348,30 +1611,30 @@ func (t *FinderTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	r := new(bt.NewRun(&finderShape))
 	var status bt.Status
 
-	// open.bt:17 Select
+	// open.bt:19 Select
 	out := s.out
 	if out != 0 && (s.at < finderSelect || s.at > finderSearch) {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:18 when(alarmed)
+	// open.bt:20 when(alarmed)
 	if agent.alarmed() {
 		if s.at == finderSearch {
 			bt.EndWork(&s.search)
 			s.at = 0
 		}
-		// open.bt:18 act(flee)
+		// open.bt:20 act(flee)
 		status = bt.Success
 		agent.flee()
 	}
 	if status == bt.Failure {
 		if out&1 == 0 {
-			// open.bt:19 Timeout(5s)
+			// open.bt:21 Timeout(5s)
 			if s.at != finderSearch {
 				s.deadline.Set(bt.After(now, 5*time.Second))
 			}
 			if now < s.deadline.Get() {
-				// open.bt:19 task(Search)
+				// open.bt:21 task(Search)
 				status = bt.Running
 				if s.at != finderSearch {
 					s.search = Search{}
@@ -1490,30 +1753,30 @@ func (finderProgram) TickAll(c *finderCrowd, positions []int) {
 		s := &states[i]
 		agent := agents[i]
 		var status bt.Status
-		// open.bt:17 Select
+		// open.bt:19 Select
 		out := s.out
 		if out != 0 && (s.at < finderSelect || s.at > finderSearch) {
 			out = 0
 		}
 		status = bt.Failure
-		// open.bt:18 when(alarmed)
+		// open.bt:20 when(alarmed)
 		if agent.alarmed() {
 			if s.at == finderSearch {
 				bt.EndWork(&s.search)
 				s.at = 0
 			}
-			// open.bt:18 act(flee)
+			// open.bt:20 act(flee)
 			status = bt.Success
 			agent.flee()
 		}
 		if status == bt.Failure {
 			if out&1 == 0 {
-				// open.bt:19 Timeout(5s)
+				// open.bt:21 Timeout(5s)
 				if s.at != finderSearch {
 					s.deadline.Set(bt.After(now, 5*time.Second))
 				}
 				if now < s.deadline.Get() {
-					// open.bt:19 task(Search)
+					// open.bt:21 task(Search)
 					status = bt.Running
 					if s.at != finderSearch {
 						s.search = Search{}
@@ -1582,31 +1845,31 @@ func (finderProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, finderS
 
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (finderProgram) Tick(r *bt.Run, s *finderState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:17 Select
+	// open.bt:19 Select
 	out := s.out
 	if out != 0 && (s.at < finderSelect || s.at > finderSearch) {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:18 when(alarmed)
+	// open.bt:20 when(alarmed)
 	if agent.alarmed() {
 		if s.at == finderSearch {
 			bt.EndWork(&s.search)
 			s.at = 0
 		}
-		// open.bt:18 act(flee)
+		// open.bt:20 act(flee)
 		status = bt.Success
 		agent.flee()
 		r.Count(finderFlee, status)
 	}
 	if status == bt.Failure {
 		if out&1 == 0 {
-			// open.bt:19 Timeout(5s)
+			// open.bt:21 Timeout(5s)
 			if s.at != finderSearch {
 				s.deadline.Set(bt.After(now, 5*time.Second))
 			}
 			if now < s.deadline.Get() {
-				// open.bt:19 task(Search)
+				// open.bt:21 task(Search)
 				status = bt.Running
 				if s.at != finderSearch {
 					s.search = Search{}
@@ -1657,12 +1920,12 @@ func (finderProgram) Tick(r *bt.Run, s *finderState, _ bt.NoWorld, agent *Actor,
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (finderProgram) WindDown(r *bt.Run, s *finderState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:17 Select
+	// open.bt:19 Select
 	status = bt.Running
 	if s.at == finderSearch {
-		// open.bt:19 Timeout(5s)
+		// open.bt:21 Timeout(5s)
 		if now < s.deadline.Get() {
-			// open.bt:19 task(Search)
+			// open.bt:21 task(Search)
 			if result, err := s.search.Tick(agent); bt.Raised(r, finderSearch, agent, err) {
 				status = bt.Failure
 			} else {
@@ -1731,10 +1994,10 @@ func (finderProgram) Shape() *bt.Shape {
 
 var finderShape = bt.Shape{Name: "Finder", Restarts: true, Nodes: []bt.Node{
 	0:             {Name: "Finder"},
-	finderSelect:  {Kind: "Select", Name: "Select", Source: "open.bt:17", Flags: bt.Rests, Text: "Select => {"},
-	finderFlee:    {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:18", Parent: finderSelect, Text: "when(alarmed) => act(flee),"},
-	finderTimeout: {Kind: "Timeout", Name: "Timeout(5s)", Source: "open.bt:19", Parent: finderSelect, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 2}, {Role: bt.OutVar, Slot: 3, Mask: 1}}, Text: "Timeout(5s) => { task(Search) },"},
-	finderSearch:  {Kind: "task", Name: "task(Search)", Source: "open.bt:19", Parent: finderTimeout, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "Timeout(5s) => { task(Search) },"},
+	finderSelect:  {Kind: "Select", Name: "Select", Source: "open.bt:19", Flags: bt.Rests, Text: "Select => {"},
+	finderFlee:    {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:20", Parent: finderSelect, Text: "when(alarmed) => act(flee),"},
+	finderTimeout: {Kind: "Timeout", Name: "Timeout(5s)", Source: "open.bt:21", Parent: finderSelect, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 2}, {Role: bt.OutVar, Slot: 3, Mask: 1}}, Text: "Timeout(5s) => { task(Search) },"},
+	finderSearch:  {Kind: "task", Name: "task(Search)", Source: "open.bt:21", Parent: finderTimeout, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "Timeout(5s) => { task(Search) },"},
 }}
 
 // surveyState is all that one agent remembers. Nodes that never run together share fields.
@@ -1746,10 +2009,10 @@ type surveyState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	surveyProbe = iota + 1 // open.bt:23 task(Probe)
+	surveyProbe = iota + 1 // open.bt:25 task(Probe)
 )
 
-// SurveyTree runs the tree at open.bt:23 for one agent. The zero value is ready to use.
+// SurveyTree runs the tree at open.bt:25 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type SurveyTree struct {
 	surveyTreeCore
@@ -1769,7 +2032,7 @@ func (t *SurveyTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 	r := new(bt.NewRun(&surveyShape))
 	var status bt.Status
 
-	// open.bt:23 task(Probe)
+	// open.bt:25 task(Probe)
 	status = bt.Running
 	if s.at != surveyProbe {
 		s.probe = Probe{}
@@ -1882,7 +2145,7 @@ func (surveyProgram) TickAll(c *surveyCrowd, positions []int) {
 	for _, i := range positions {
 		s := &states[i]
 		var status bt.Status
-		// open.bt:23 task(Probe)
+		// open.bt:25 task(Probe)
 		status = bt.Running
 		if s.at != surveyProbe {
 			s.probe = Probe{}
@@ -1937,7 +2200,7 @@ func (surveyProgram) Shortcut(place int) bt.Shortcut[*World, int, surveyState] {
 
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (surveyProgram) Tick(r *bt.Run, s *surveyState, w *World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:23 task(Probe)
+	// open.bt:25 task(Probe)
 	status = bt.Running
 	if s.at != surveyProbe {
 		s.probe = Probe{}
@@ -1973,7 +2236,7 @@ func (surveyProgram) Tick(r *bt.Run, s *surveyState, w *World, i int, now time.D
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (surveyProgram) WindDown(r *bt.Run, s *surveyState, w *World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:23 task(Probe)
+	// open.bt:25 task(Probe)
 	if result, err := s.probe.Tick(w, i); bt.Raised(r, surveyProbe, i, err) {
 		status = bt.Failure
 	} else {
@@ -2028,7 +2291,7 @@ func (surveyProgram) Shape() *bt.Shape {
 
 var surveyShape = bt.Shape{Name: "Survey", Nodes: []bt.Node{
 	0:           {Name: "Survey"},
-	surveyProbe: {Kind: "task", Name: "task(Probe)", Source: "open.bt:23", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "tree Survey(*World, int) { task(Probe) }"},
+	surveyProbe: {Kind: "task", Name: "task(Probe)", Source: "open.bt:25", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "tree Survey(*World, int) { task(Probe) }"},
 }}
 
 // hostState is all that one agent remembers. Nodes that never run together share fields.
@@ -2043,12 +2306,12 @@ type hostState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	hostSelect = iota + 1 // open.bt:28 Select
-	hostFlee              // open.bt:29 act(flee)
-	hostSocket            // open.bt:30 Socket(Tool)
+	hostSelect = iota + 1 // open.bt:30 Select
+	hostFlee              // open.bt:31 act(flee)
+	hostSocket            // open.bt:32 Socket(Tool)
 )
 
-// HostTree runs the tree at open.bt:27 for one agent. The zero value is ready to use.
+// HostTree runs the tree at open.bt:29 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type HostTree struct {
 	hostTreeCore
@@ -2144,17 +2407,17 @@ func (hostProgram) TickAll(c *hostCrowd, positions []int) {
 		agent := agents[i]
 		var status bt.Status
 		s.lastTick.Set(now)
-		// open.bt:28 Select
+		// open.bt:30 Select
 		out := s.out
 		if out != 0 && (s.at < hostSelect || s.at > hostSocket) {
 			out = 0
 		}
 		status = bt.Failure
-		// open.bt:29 when(alarmed)
+		// open.bt:31 when(alarmed)
 		if agent.alarmed() {
 			if s.at == hostSocket {
 				if s.holdsSocket() {
-					// open.bt:30 Socket(Tool)
+					// open.bt:32 Socket(Tool)
 					status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 					if status == bt.Running && !s.holdsSocket() {
 						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
@@ -2170,14 +2433,14 @@ func (hostProgram) TickAll(c *hostCrowd, positions []int) {
 				}
 			}
 			if status == bt.Failure {
-				// open.bt:29 act(flee)
+				// open.bt:31 act(flee)
 				status = bt.Success
 				agent.flee()
 			}
 		}
 		if status == bt.Failure {
 			if out&1 == 0 {
-				// open.bt:30 Socket(Tool)
+				// open.bt:32 Socket(Tool)
 				status = bt.Failure
 				if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 					if s.at == hostSocket {
@@ -2216,7 +2479,7 @@ func (hostProgram) TickAll(c *hostCrowd, positions []int) {
 	}
 }
 
-// holdsSocket reports whether open.bt:30 Socket(Tool) holds.
+// holdsSocket reports whether open.bt:32 Socket(Tool) holds.
 func (s *hostState) holdsSocket() bool {
 	return s.at == hostSocket && bt.SocketHolds(&s.socket)
 }
@@ -2244,17 +2507,17 @@ func (hostProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, hostState
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (hostProgram) Tick(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:28 Select
+	// open.bt:30 Select
 	out := s.out
 	if out != 0 && (s.at < hostSelect || s.at > hostSocket) {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:29 when(alarmed)
+	// open.bt:31 when(alarmed)
 	if agent.alarmed() {
 		if s.at == hostSocket {
 			if s.holdsSocket() {
-				// open.bt:30 Socket(Tool)
+				// open.bt:32 Socket(Tool)
 				status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 				r.Count(hostSocket, status)
 				if status == bt.Running && !s.holdsSocket() {
@@ -2271,7 +2534,7 @@ func (hostProgram) Tick(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now
 			}
 		}
 		if status == bt.Failure {
-			// open.bt:29 act(flee)
+			// open.bt:31 act(flee)
 			status = bt.Success
 			agent.flee()
 			r.Count(hostFlee, status)
@@ -2279,7 +2542,7 @@ func (hostProgram) Tick(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now
 	}
 	if status == bt.Failure {
 		if out&1 == 0 {
-			// open.bt:30 Socket(Tool)
+			// open.bt:32 Socket(Tool)
 			status = bt.Failure
 			if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 				if s.at == hostSocket {
@@ -2322,10 +2585,10 @@ func (hostProgram) Tick(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (hostProgram) WindDown(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:28 Select
+	// open.bt:30 Select
 	status = bt.Running
 	if s.at == hostSocket {
-		// open.bt:30 Socket(Tool)
+		// open.bt:32 Socket(Tool)
 		status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 		r.Count(hostSocket, status)
 		if status == bt.Failure {
@@ -2380,9 +2643,9 @@ func (hostProgram) Shape() *bt.Shape {
 
 var hostShape = bt.Shape{Name: "Host", Restarts: true, Nodes: []bt.Node{
 	0:          {Name: "Host", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	hostSelect: {Kind: "Select", Name: "Select", Source: "open.bt:28", Flags: bt.Rests, Text: "Select => {"},
-	hostFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:29", Parent: hostSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
-	hostSocket: {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:30", Parent: hostSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}, {Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "Socket(Tool),"},
+	hostSelect: {Kind: "Select", Name: "Select", Source: "open.bt:30", Flags: bt.Rests, Text: "Select => {"},
+	hostFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:31", Parent: hostSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
+	hostSocket: {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:32", Parent: hostSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}, {Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "Socket(Tool),"},
 }}
 
 // testerState is all that one agent remembers. Nodes that never run together share fields.
@@ -2399,12 +2662,12 @@ type testerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	testerSelect = iota + 1 // open.bt:35 Select
-	testerSocket            // open.bt:36 Socket(Bit)
-	testerUse               // open.bt:37 task(Use{"hands"})
+	testerSelect = iota + 1 // open.bt:37 Select
+	testerSocket            // open.bt:38 Socket(Bit)
+	testerUse               // open.bt:39 task(Use{"hands"})
 )
 
-// TesterTree runs the tree at open.bt:34 for one agent. The zero value is ready to use.
+// TesterTree runs the tree at open.bt:36 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type TesterTree struct {
 	testerTreeCore
@@ -2503,13 +2766,13 @@ func (testerProgram) TickAll(c *testerCrowd, positions []int) {
 		agent := agents[i]
 		var status bt.Status
 		s.lastTick.Set(now)
-		// open.bt:35 Select
+		// open.bt:37 Select
 		out := s.out
 		if out != 0 && (s.at < testerSelect || s.at > testerUse) {
 			out = 0
 		}
 		status = bt.Failure
-		// open.bt:36 when(plugged(Bit))
+		// open.bt:38 when(plugged(Bit))
 		if bt.Plugged(r, &s.plugs, "Bit") {
 			if out&1 == 0 {
 				if s.at == testerUse {
@@ -2518,7 +2781,7 @@ func (testerProgram) TickAll(c *testerCrowd, positions []int) {
 						s.at = 0
 					}
 				}
-				// open.bt:36 Socket(Bit)
+				// open.bt:38 Socket(Bit)
 				status = bt.Failure
 				if bt.Swapped(r, &s.plugs, &s.socket, "Bit") {
 					if s.at == testerSocket {
@@ -2562,7 +2825,7 @@ func (testerProgram) TickAll(c *testerCrowd, positions []int) {
 		}
 		if status == bt.Failure {
 			if out&2 == 0 {
-				// open.bt:37 task(Use{"hands"})
+				// open.bt:39 task(Use{"hands"})
 				if s.at != testerUse {
 					s.started.Set(now)
 					s.use = Use{"hands"}
@@ -2591,12 +2854,12 @@ func (testerProgram) TickAll(c *testerCrowd, positions []int) {
 	}
 }
 
-// stopSelect stops the running branch of open.bt:35 Select.
+// stopSelect stops the running branch of open.bt:37 Select.
 func (s *testerState) stopSelect(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
 	status = bt.Failure
 	if s.holdsSocket() {
 		if s.at == testerSocket {
-			// open.bt:36 Socket(Bit)
+			// open.bt:38 Socket(Bit)
 			status = bt.TickSocket(r, testerSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 			r.Count(testerSocket, status)
 		}
@@ -2621,7 +2884,7 @@ func (s *testerState) stopSelect(r *bt.Run, agent *Actor, now time.Duration) (st
 	return status
 }
 
-// holdsSocket reports whether open.bt:36 Socket(Bit) holds.
+// holdsSocket reports whether open.bt:38 Socket(Bit) holds.
 func (s *testerState) holdsSocket() bool {
 	return s.at == testerSocket && bt.SocketHolds(&s.socket)
 }
@@ -2650,7 +2913,7 @@ func (testerProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, testerS
 	return nil
 }
 
-// testerStayAtUse is the shortcut for open.bt:37 task(Use{"hands"}).
+// testerStayAtUse is the shortcut for open.bt:39 task(Use{"hands"}).
 func testerStayAtUse(c *testerCrowd, positions []int) (int, string, bt.Status) {
 	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
 	for k, i := range positions {
@@ -2674,13 +2937,13 @@ func testerStayAtUse(c *testerCrowd, positions []int) (int, string, bt.Status) {
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (testerProgram) Tick(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:35 Select
+	// open.bt:37 Select
 	out := s.out
 	if out != 0 && (s.at < testerSelect || s.at > testerUse) {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:36 when(plugged(Bit))
+	// open.bt:38 when(plugged(Bit))
 	if r.Heard('y') || !r.Heard('n') && bt.Plugged(r, &s.plugs, "Bit") {
 		if out&1 == 0 {
 			if s.at == testerUse {
@@ -2689,7 +2952,7 @@ func (testerProgram) Tick(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor,
 					s.at = 0
 				}
 			}
-			// open.bt:36 Socket(Bit)
+			// open.bt:38 Socket(Bit)
 			status = bt.Failure
 			if bt.Swapped(r, &s.plugs, &s.socket, "Bit") {
 				if s.at == testerSocket {
@@ -2734,7 +2997,7 @@ func (testerProgram) Tick(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor,
 	}
 	if status == bt.Failure {
 		if out&2 == 0 {
-			// open.bt:37 task(Use{"hands"})
+			// open.bt:39 task(Use{"hands"})
 			if s.at != testerUse {
 				s.started.Set(now)
 				s.use = Use{"hands"}
@@ -2771,11 +3034,11 @@ func (testerProgram) Tick(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor,
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (testerProgram) WindDown(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:35 Select
+	// open.bt:37 Select
 	status = bt.Running
 	switch {
 	case s.at == testerSocket:
-		// open.bt:36 Socket(Bit)
+		// open.bt:38 Socket(Bit)
 		status = bt.TickSocket(r, testerSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 		r.Count(testerSocket, status)
 		if status == bt.Failure {
@@ -2786,7 +3049,7 @@ func (testerProgram) WindDown(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Ac
 			status = bt.Running
 		}
 	case s.at == testerUse:
-		// open.bt:37 task(Use{"hands"})
+		// open.bt:39 task(Use{"hands"})
 		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 		if status != bt.Running {
 			if status != bt.Success && status != bt.Failure {
@@ -2852,9 +3115,9 @@ func (testerProgram) Shape() *bt.Shape {
 
 var testerShape = bt.Shape{Name: "Tester", Restarts: true, Nodes: []bt.Node{
 	0:            {Name: "Tester", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	testerSelect: {Kind: "Select", Name: "Select", Source: "open.bt:35", Flags: bt.Rests, Text: "Select => {"},
-	testerSocket: {Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Source: "open.bt:36", Parent: testerSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Bit"}, {Role: bt.OutVar, Slot: 6, Mask: 1}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
-	testerUse:    {Kind: "task", Name: "task(Use{\"hands\"})", Source: "open.bt:37", Parent: testerSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 5}, {Role: bt.OutVar, Slot: 6, Mask: 2}}, Text: "task(Use{\"hands\"}),"},
+	testerSelect: {Kind: "Select", Name: "Select", Source: "open.bt:37", Flags: bt.Rests, Text: "Select => {"},
+	testerSocket: {Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Source: "open.bt:38", Parent: testerSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Bit"}, {Role: bt.OutVar, Slot: 6, Mask: 1}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
+	testerUse:    {Kind: "task", Name: "task(Use{\"hands\"})", Source: "open.bt:39", Parent: testerSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 5}, {Role: bt.OutVar, Slot: 6, Mask: 2}}, Text: "task(Use{\"hands\"}),"},
 }}
 
 // hammerState is all that one agent remembers. Nodes that never run together share fields.
@@ -2867,10 +3130,10 @@ type hammerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	hammerUse = iota + 1 // open.bt:41 task(Use{"hammer"})
+	hammerUse = iota + 1 // open.bt:43 task(Use{"hammer"})
 )
 
-// HammerTree runs the tree at open.bt:41 for one agent. The zero value is ready to use.
+// HammerTree runs the tree at open.bt:43 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type HammerTree struct {
 	hammerTreeCore
@@ -2890,7 +3153,7 @@ func (t *HammerTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	r := new(bt.NewRun(&hammerShape))
 	var status bt.Status
 
-	// open.bt:41 task(Use{"hammer"})
+	// open.bt:43 task(Use{"hammer"})
 	if s.at != hammerUse {
 		s.started.Set(now)
 		s.use = Use{"hammer"}
@@ -2981,7 +3244,7 @@ func (hammerProgram) TickAll(c *hammerCrowd, positions []int) {
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
-		// open.bt:41 task(Use{"hammer"})
+		// open.bt:43 task(Use{"hammer"})
 		if s.at != hammerUse {
 			s.started.Set(now)
 			s.use = Use{"hammer"}
@@ -3027,7 +3290,7 @@ func (hammerProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, hammerS
 	return nil
 }
 
-// hammerStayAtUse is the shortcut for open.bt:41 task(Use{"hammer"}).
+// hammerStayAtUse is the shortcut for open.bt:43 task(Use{"hammer"}).
 func hammerStayAtUse(c *hammerCrowd, positions []int) (int, string, bt.Status) {
 	agents, states, now := c.Agents, c.States, c.Now
 	for k, i := range positions {
@@ -3043,7 +3306,7 @@ func hammerStayAtUse(c *hammerCrowd, positions []int) (int, string, bt.Status) {
 
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (hammerProgram) Tick(r *bt.Run, s *hammerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:41 task(Use{"hammer"})
+	// open.bt:43 task(Use{"hammer"})
 	if s.at != hammerUse {
 		s.started.Set(now)
 		s.use = Use{"hammer"}
@@ -3071,7 +3334,7 @@ func (hammerProgram) Tick(r *bt.Run, s *hammerState, _ bt.NoWorld, agent *Actor,
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (hammerProgram) WindDown(r *bt.Run, s *hammerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:41 task(Use{"hammer"})
+	// open.bt:43 task(Use{"hammer"})
 	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 	if status == bt.Running {
 		s.at = hammerUse
@@ -3124,7 +3387,7 @@ func (hammerProgram) Shape() *bt.Shape {
 
 var hammerShape = bt.Shape{Name: "Hammer", Nodes: []bt.Node{
 	0:         {Name: "Hammer"},
-	hammerUse: {Kind: "task", Name: "task(Use{\"hammer\"})", Source: "open.bt:41", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
+	hammerUse: {Kind: "task", Name: "task(Use{\"hammer\"})", Source: "open.bt:43", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
 }}
 
 // drillState is all that one agent remembers. Nodes that never run together share fields.
@@ -3137,10 +3400,10 @@ type drillState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	drillUse = iota + 1 // open.bt:43 task(Use{"drill"}, Graceful)
+	drillUse = iota + 1 // open.bt:45 task(Use{"drill"}, Graceful)
 )
 
-// DrillTree runs the tree at open.bt:43 for one agent. The zero value is ready to use.
+// DrillTree runs the tree at open.bt:45 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type DrillTree struct {
 	drillTreeCore
@@ -3160,7 +3423,7 @@ func (t *DrillTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	r := new(bt.NewRun(&drillShape))
 	var status bt.Status
 
-	// open.bt:43 task(Use{"drill"}, Graceful)
+	// open.bt:45 task(Use{"drill"}, Graceful)
 	if s.at != drillUse {
 		s.started.Set(now)
 		s.use = Use{"drill"}
@@ -3251,7 +3514,7 @@ func (drillProgram) TickAll(c *drillCrowd, positions []int) {
 	for _, i := range positions {
 		s := &states[i]
 		agent := agents[i]
-		// open.bt:43 task(Use{"drill"}, Graceful)
+		// open.bt:45 task(Use{"drill"}, Graceful)
 		if s.at != drillUse {
 			s.started.Set(now)
 			s.use = Use{"drill"}
@@ -3297,7 +3560,7 @@ func (drillProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, drillSta
 	return nil
 }
 
-// drillStayAtUse is the shortcut for open.bt:43 task(Use{"drill"}, Graceful).
+// drillStayAtUse is the shortcut for open.bt:45 task(Use{"drill"}, Graceful).
 func drillStayAtUse(c *drillCrowd, positions []int) (int, string, bt.Status) {
 	agents, states, now := c.Agents, c.States, c.Now
 	for k, i := range positions {
@@ -3313,7 +3576,7 @@ func drillStayAtUse(c *drillCrowd, positions []int) (int, string, bt.Status) {
 
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (drillProgram) Tick(r *bt.Run, s *drillState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:43 task(Use{"drill"}, Graceful)
+	// open.bt:45 task(Use{"drill"}, Graceful)
 	if s.at != drillUse {
 		s.started.Set(now)
 		s.use = Use{"drill"}
@@ -3341,7 +3604,7 @@ func (drillProgram) Tick(r *bt.Run, s *drillState, _ bt.NoWorld, agent *Actor, n
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (drillProgram) WindDown(r *bt.Run, s *drillState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:43 task(Use{"drill"}, Graceful)
+	// open.bt:45 task(Use{"drill"}, Graceful)
 	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, true))
 	if status == bt.Running {
 		s.at = drillUse
@@ -3394,7 +3657,7 @@ func (drillProgram) Shape() *bt.Shape {
 
 var drillShape = bt.Shape{Name: "Drill", Nodes: []bt.Node{
 	0:        {Name: "Drill"},
-	drillUse: {Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Source: "open.bt:43", Flags: bt.Rests | bt.Holding, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
+	drillUse: {Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Source: "open.bt:45", Flags: bt.Rests | bt.Holding, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
 }}
 
 // latheState is all that one agent remembers. Nodes that never run together share fields.
@@ -3407,14 +3670,14 @@ type latheState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	latheSequence   = iota + 1 // open.bt:45 Sequence
-	latheCommit                // open.bt:45 Commit
-	latheUse                   // open.bt:45 task(Use{"lathe"})
-	latheBeforeUse2            // waits to start open.bt:45 task(Use{"polish"})
-	latheUse2                  // open.bt:45 task(Use{"polish"})
+	latheSequence   = iota + 1 // open.bt:47 Sequence
+	latheCommit                // open.bt:47 Commit
+	latheUse                   // open.bt:47 task(Use{"lathe"})
+	latheBeforeUse2            // waits to start open.bt:47 task(Use{"polish"})
+	latheUse2                  // open.bt:47 task(Use{"polish"})
 )
 
-// LatheTree runs the tree at open.bt:45 for one agent. The zero value is ready to use.
+// LatheTree runs the tree at open.bt:47 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type LatheTree struct {
 	latheTreeCore
@@ -3434,14 +3697,14 @@ func (t *LatheTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	r := new(bt.NewRun(&latheShape))
 	var status bt.Status
 
-	// open.bt:45 Sequence
+	// open.bt:47 Sequence
 	status = bt.Success
 	if s.at < latheBeforeUse2 || s.at > latheUse2 {
-		// open.bt:45 Commit
+		// open.bt:47 Commit
 		status = s.tickUse(r, agent, now)
 	}
 	if status == bt.Success {
-		// open.bt:45 task(Use{"polish"})
+		// open.bt:47 task(Use{"polish"})
 		if s.at != latheUse2 {
 			s.started.Set(now)
 			s.use = Use{"polish"}
@@ -3467,9 +3730,9 @@ func (t *LatheTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	return bt.Settle(&t.latheTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// tickUse ticks open.bt:45 task(Use{"lathe"}).
+// tickUse ticks open.bt:47 task(Use{"lathe"}).
 func (s *latheState) tickUse(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:45 task(Use{"lathe"})
+	// open.bt:47 task(Use{"lathe"})
 	if s.at != latheUse {
 		s.started.Set(now)
 		s.use = Use{"lathe"}
@@ -3559,14 +3822,14 @@ func (latheProgram) TickAll(c *latheCrowd, positions []int) {
 		s := &states[i]
 		agent := agents[i]
 		var status bt.Status
-		// open.bt:45 Sequence
+		// open.bt:47 Sequence
 		status = bt.Success
 		if s.at < latheBeforeUse2 || s.at > latheUse2 {
-			// open.bt:45 Commit
+			// open.bt:47 Commit
 			status = s.tickUse(r, agent, now)
 		}
 		if status == bt.Success {
-			// open.bt:45 task(Use{"polish"})
+			// open.bt:47 task(Use{"polish"})
 			if s.at != latheUse2 {
 				s.started.Set(now)
 				s.use = Use{"polish"}
@@ -3615,7 +3878,7 @@ func (latheProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, latheSta
 	return nil
 }
 
-// latheStayAtUse is the shortcut for open.bt:45 task(Use{"lathe"}).
+// latheStayAtUse is the shortcut for open.bt:47 task(Use{"lathe"}).
 func latheStayAtUse(c *latheCrowd, positions []int) (int, string, bt.Status) {
 	agents, states, now := c.Agents, c.States, c.Now
 	for k, i := range positions {
@@ -3629,7 +3892,7 @@ func latheStayAtUse(c *latheCrowd, positions []int) (int, string, bt.Status) {
 	return len(positions), "", 0
 }
 
-// latheStayAtUse2 is the shortcut for open.bt:45 task(Use{"polish"}).
+// latheStayAtUse2 is the shortcut for open.bt:47 task(Use{"polish"}).
 func latheStayAtUse2(c *latheCrowd, positions []int) (int, string, bt.Status) {
 	agents, states, now := c.Agents, c.States, c.Now
 	for k, i := range positions {
@@ -3645,15 +3908,15 @@ func latheStayAtUse2(c *latheCrowd, positions []int) (int, string, bt.Status) {
 
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (latheProgram) Tick(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:45 Sequence
+	// open.bt:47 Sequence
 	status = bt.Success
 	if s.at < latheBeforeUse2 || s.at > latheUse2 {
-		// open.bt:45 Commit
+		// open.bt:47 Commit
 		status = s.tickUseCounting(r, agent, now)
 		r.Count(latheCommit, status)
 	}
 	if status == bt.Success {
-		// open.bt:45 task(Use{"polish"})
+		// open.bt:47 task(Use{"polish"})
 		if s.at != latheUse2 {
 			s.started.Set(now)
 			s.use = Use{"polish"}
@@ -3680,9 +3943,9 @@ func (latheProgram) Tick(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Actor, n
 	return status
 }
 
-// tickUseCounting ticks open.bt:45 task(Use{"lathe"}).
+// tickUseCounting ticks open.bt:47 task(Use{"lathe"}).
 func (s *latheState) tickUseCounting(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:45 task(Use{"lathe"})
+	// open.bt:47 task(Use{"lathe"})
 	if s.at != latheUse {
 		s.started.Set(now)
 		s.use = Use{"lathe"}
@@ -3707,11 +3970,11 @@ func (s *latheState) tickUseCounting(r *bt.Run, agent *Actor, now time.Duration)
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (latheProgram) WindDown(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:45 Sequence
+	// open.bt:47 Sequence
 	status = bt.Running
 	switch {
 	case s.at == latheUse:
-		// open.bt:45 Commit
+		// open.bt:47 Commit
 		status = s.tickUseCounting(r, agent, now)
 		r.Count(latheCommit, status)
 		if status == bt.Success {
@@ -3719,7 +3982,7 @@ func (latheProgram) WindDown(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Acto
 			status = bt.Running
 		}
 	case s.at == latheUse2:
-		// open.bt:45 task(Use{"polish"})
+		// open.bt:47 task(Use{"polish"})
 		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 		if status != bt.Running {
 			if status != bt.Success && status != bt.Failure {
@@ -3771,11 +4034,11 @@ func (latheProgram) Shape() *bt.Shape {
 
 var latheShape = bt.Shape{Name: "Lathe", Nodes: []bt.Node{
 	0:               {Name: "Lathe"},
-	latheSequence:   {Kind: "Sequence", Name: "Sequence", Source: "open.bt:45", Flags: bt.Implicit, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
-	latheCommit:     {Kind: "Commit", Name: "Commit", Source: "open.bt:45", Parent: latheSequence, Flags: bt.Holding, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
-	latheUse:        {Kind: "task", Name: "task(Use{\"lathe\"})", Source: "open.bt:45", Parent: latheCommit, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
+	latheSequence:   {Kind: "Sequence", Name: "Sequence", Source: "open.bt:47", Flags: bt.Implicit, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
+	latheCommit:     {Kind: "Commit", Name: "Commit", Source: "open.bt:47", Parent: latheSequence, Flags: bt.Holding, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
+	latheUse:        {Kind: "task", Name: "task(Use{\"lathe\"})", Source: "open.bt:47", Parent: latheCommit, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
 	latheBeforeUse2: {Parent: latheSequence, Flags: bt.Rests | bt.Gap},
-	latheUse2:       {Kind: "task", Name: "task(Use{\"polish\"})", Source: "open.bt:45", Parent: latheSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
+	latheUse2:       {Kind: "task", Name: "task(Use{\"polish\"})", Source: "open.bt:47", Parent: latheSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
 }}
 
 // flareState is all that one agent remembers. Nodes that never run together share fields.
@@ -3791,11 +4054,11 @@ type flareState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	flareSelect = iota + 1 // open.bt:48 Select
-	flareUse               // open.bt:48 task(Use{"flare"})
+	flareSelect = iota + 1 // open.bt:50 Select
+	flareUse               // open.bt:50 task(Use{"flare"})
 )
 
-// FlareTree runs the tree at open.bt:47 for one agent. The zero value is ready to use.
+// FlareTree runs the tree at open.bt:49 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type FlareTree struct {
 	flareTreeCore
@@ -3816,16 +4079,16 @@ func (t *FlareTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	var status bt.Status
 
 	s.lastTick.Set(now)
-	// open.bt:48 Select
+	// open.bt:50 Select
 	out := s.out
 	if out != 0 && (s.at < flareSelect || s.at > flareUse) {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:48 when(true, cooldown(10s))
+	// open.bt:50 when(true, cooldown(10s))
 	if true && now >= s.readyAt.Get() {
 		if out&1 == 0 {
-			// open.bt:48 task(Use{"flare"})
+			// open.bt:50 task(Use{"flare"})
 			if s.at != flareUse {
 				s.started.Set(now)
 				s.use = Use{"flare"}
@@ -3940,16 +4203,16 @@ func (flareProgram) TickAll(c *flareCrowd, positions []int) {
 		agent := agents[i]
 		var status bt.Status
 		s.lastTick.Set(now)
-		// open.bt:48 Select
+		// open.bt:50 Select
 		out := s.out
 		if out != 0 && (s.at < flareSelect || s.at > flareUse) {
 			out = 0
 		}
 		status = bt.Failure
-		// open.bt:48 when(true, cooldown(10s))
+		// open.bt:50 when(true, cooldown(10s))
 		if true && now >= s.readyAt.Get() {
 			if out&1 == 0 {
-				// open.bt:48 task(Use{"flare"})
+				// open.bt:50 task(Use{"flare"})
 				if s.at != flareUse {
 					s.started.Set(now)
 					s.use = Use{"flare"}
@@ -4014,7 +4277,7 @@ func (flareProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, flareSta
 	return nil
 }
 
-// flareStayAtUse is the shortcut for open.bt:48 task(Use{"flare"}).
+// flareStayAtUse is the shortcut for open.bt:50 task(Use{"flare"}).
 func flareStayAtUse(c *flareCrowd, positions []int) (int, string, bt.Status) {
 	agents, states, now := c.Agents, c.States, c.Now
 	for k, i := range positions {
@@ -4038,16 +4301,16 @@ func flareStayAtUse(c *flareCrowd, positions []int) (int, string, bt.Status) {
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (flareProgram) Tick(r *bt.Run, s *flareState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:48 Select
+	// open.bt:50 Select
 	out := s.out
 	if out != 0 && (s.at < flareSelect || s.at > flareUse) {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:48 when(true, cooldown(10s))
+	// open.bt:50 when(true, cooldown(10s))
 	if r.Heard('y') || !r.Heard('n') && true && now >= s.readyAt.Get() {
 		if out&1 == 0 {
-			// open.bt:48 task(Use{"flare"})
+			// open.bt:50 task(Use{"flare"})
 			if s.at != flareUse {
 				s.started.Set(now)
 				s.use = Use{"flare"}
@@ -4096,10 +4359,10 @@ func (flareProgram) Tick(r *bt.Run, s *flareState, _ bt.NoWorld, agent *Actor, n
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (flareProgram) WindDown(r *bt.Run, s *flareState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:48 Select
+	// open.bt:50 Select
 	status = bt.Running
 	if s.at == flareUse {
-		// open.bt:48 task(Use{"flare"})
+		// open.bt:50 task(Use{"flare"})
 		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 		if status != bt.Running {
 			if status != bt.Success && status != bt.Failure {
@@ -4168,8 +4431,8 @@ func (flareProgram) Shape() *bt.Shape {
 
 var flareShape = bt.Shape{Name: "Flare", Nodes: []bt.Node{
 	0:           {Name: "Flare", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 3}}},
-	flareSelect: {Kind: "Select", Name: "Select", Source: "open.bt:48", Flags: bt.Rests, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
-	flareUse:    {Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Source: "open.bt:48", Parent: flareSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}, {Role: bt.CooldownVar, Slot: 4}, {Role: bt.OutVar, Slot: 5, Mask: 1}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
+	flareSelect: {Kind: "Select", Name: "Select", Source: "open.bt:50", Flags: bt.Rests, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
+	flareUse:    {Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Source: "open.bt:50", Parent: flareSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}, {Role: bt.CooldownVar, Slot: 4}, {Role: bt.OutVar, Slot: 5, Mask: 1}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
 }}
 
 // mirrorState is all that one agent remembers. Nodes that never run together share fields.
@@ -4183,10 +4446,10 @@ type mirrorState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	mirrorSocket = iota + 1 // open.bt:51 Socket(Tool)
+	mirrorSocket = iota + 1 // open.bt:53 Socket(Tool)
 )
 
-// MirrorTree runs the tree at open.bt:51 for one agent. The zero value is ready to use.
+// MirrorTree runs the tree at open.bt:53 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type MirrorTree struct {
 	mirrorTreeCore
@@ -4280,7 +4543,7 @@ func (mirrorProgram) TickAll(c *mirrorCrowd, positions []int) {
 		agent := agents[i]
 		var status bt.Status
 		s.lastTick.Set(now)
-		// open.bt:51 Socket(Tool)
+		// open.bt:53 Socket(Tool)
 		status = bt.Failure
 		if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			if s.at == mirrorSocket {
@@ -4335,7 +4598,7 @@ func (mirrorProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, mirrorS
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (mirrorProgram) Tick(r *bt.Run, s *mirrorState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:51 Socket(Tool)
+	// open.bt:53 Socket(Tool)
 	status = bt.Failure
 	if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		if s.at == mirrorSocket {
@@ -4370,7 +4633,7 @@ func (mirrorProgram) Tick(r *bt.Run, s *mirrorState, _ bt.NoWorld, agent *Actor,
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (mirrorProgram) WindDown(r *bt.Run, s *mirrorState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:51 Socket(Tool)
+	// open.bt:53 Socket(Tool)
 	status = bt.TickSocket(r, mirrorSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 	if status == bt.Running {
 		s.at = mirrorSocket
@@ -4387,7 +4650,7 @@ func (mirrorProgram) Holds(s *mirrorState) bool {
 	return s.holdsSocket()
 }
 
-// holdsSocket reports whether open.bt:51 Socket(Tool) holds.
+// holdsSocket reports whether open.bt:53 Socket(Tool) holds.
 func (s *mirrorState) holdsSocket() bool {
 	return s.at == mirrorSocket && bt.SocketHolds(&s.socket)
 }
@@ -4424,7 +4687,7 @@ func (mirrorProgram) Shape() *bt.Shape {
 
 var mirrorShape = bt.Shape{Name: "Mirror", Nodes: []bt.Node{
 	0:            {Name: "Mirror", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	mirrorSocket: {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:51", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
+	mirrorSocket: {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:53", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
 }}
 
 // forkState is all that one agent remembers. Nodes that never run together share fields.
@@ -4439,13 +4702,13 @@ type forkState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	forkFallback      = iota + 1 // open.bt:54 Fallback
-	forkSocket                   // open.bt:54 Socket(Tool)
-	forkBeforeSocket2            // waits to start open.bt:54 Socket(Tool)
-	forkSocket2                  // open.bt:54 Socket(Tool)
+	forkFallback      = iota + 1 // open.bt:56 Fallback
+	forkSocket                   // open.bt:56 Socket(Tool)
+	forkBeforeSocket2            // waits to start open.bt:56 Socket(Tool)
+	forkSocket2                  // open.bt:56 Socket(Tool)
 )
 
-// ForkTree runs the tree at open.bt:53 for one agent. The zero value is ready to use.
+// ForkTree runs the tree at open.bt:55 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type ForkTree struct {
 	forkTreeCore
@@ -4544,10 +4807,10 @@ func (forkProgram) TickAll(c *forkCrowd, positions []int) {
 		agent := agents[i]
 		var status bt.Status
 		s.lastTick.Set(now)
-		// open.bt:54 Fallback
+		// open.bt:56 Fallback
 		status = bt.Failure
 		if s.at < forkBeforeSocket2 || s.at > forkSocket2 {
-			// open.bt:54 Socket(Tool)
+			// open.bt:56 Socket(Tool)
 			status = bt.Failure
 			if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 				if s.at == forkSocket {
@@ -4574,7 +4837,7 @@ func (forkProgram) TickAll(c *forkCrowd, positions []int) {
 			}
 		}
 		if status == bt.Failure {
-			// open.bt:54 Socket(Tool)
+			// open.bt:56 Socket(Tool)
 			status = bt.Failure
 			if bt.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 				if s.at == forkSocket2 {
@@ -4630,10 +4893,10 @@ func (forkProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, forkState
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (forkProgram) Tick(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:54 Fallback
+	// open.bt:56 Fallback
 	status = bt.Failure
 	if s.at < forkBeforeSocket2 || s.at > forkSocket2 {
-		// open.bt:54 Socket(Tool)
+		// open.bt:56 Socket(Tool)
 		status = bt.Failure
 		if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			if s.at == forkSocket {
@@ -4661,7 +4924,7 @@ func (forkProgram) Tick(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, now
 		r.Count(forkSocket, status)
 	}
 	if status == bt.Failure {
-		// open.bt:54 Socket(Tool)
+		// open.bt:56 Socket(Tool)
 		status = bt.Failure
 		if bt.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 			if s.at == forkSocket2 {
@@ -4698,11 +4961,11 @@ func (forkProgram) Tick(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, now
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (forkProgram) WindDown(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:54 Fallback
+	// open.bt:56 Fallback
 	status = bt.Running
 	switch {
 	case s.at == forkSocket:
-		// open.bt:54 Socket(Tool)
+		// open.bt:56 Socket(Tool)
 		status = bt.TickSocket(r, forkSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 		r.Count(forkSocket, status)
 		if status == bt.Failure {
@@ -4710,7 +4973,7 @@ func (forkProgram) WindDown(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor,
 			status = bt.Running
 		}
 	case s.at == forkSocket2:
-		// open.bt:54 Socket(Tool)
+		// open.bt:56 Socket(Tool)
 		status = bt.TickSocket(r, forkSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
 		r.Count(forkSocket2, status)
 	}
@@ -4726,17 +4989,17 @@ func (forkProgram) Holds(s *forkState) bool {
 	return s.holdsFallback()
 }
 
-// holdsFallback reports whether open.bt:54 Fallback holds.
+// holdsFallback reports whether open.bt:56 Fallback holds.
 func (s *forkState) holdsFallback() bool {
 	return s.holdsSocket() || s.holdsSocket2()
 }
 
-// holdsSocket reports whether open.bt:54 Socket(Tool) holds.
+// holdsSocket reports whether open.bt:56 Socket(Tool) holds.
 func (s *forkState) holdsSocket() bool {
 	return s.at == forkSocket && bt.SocketHolds(&s.socket)
 }
 
-// holdsSocket2 reports whether open.bt:54 Socket(Tool) holds.
+// holdsSocket2 reports whether open.bt:56 Socket(Tool) holds.
 func (s *forkState) holdsSocket2() bool {
 	return s.at == forkSocket2 && bt.SocketHolds(&s.socket2)
 }
@@ -4775,10 +5038,10 @@ func (forkProgram) Shape() *bt.Shape {
 
 var forkShape = bt.Shape{Name: "Fork", Nodes: []bt.Node{
 	0:                 {Name: "Fork", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	forkFallback:      {Kind: "Fallback", Name: "Fallback", Source: "open.bt:54", Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
-	forkSocket:        {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:54", Parent: forkFallback, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}}, Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
+	forkFallback:      {Kind: "Fallback", Name: "Fallback", Source: "open.bt:56", Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
+	forkSocket:        {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:56", Parent: forkFallback, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}}, Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
 	forkBeforeSocket2: {Parent: forkFallback, Flags: bt.Rests | bt.Gap},
-	forkSocket2:       {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:54", Parent: forkFallback, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 4, Key: "Tool"}}, Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
+	forkSocket2:       {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:56", Parent: forkFallback, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 4, Key: "Tool"}}, Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
 }}
 
 // bloomState is all that one agent remembers. Nodes that never run together share fields.
@@ -4795,15 +5058,15 @@ type bloomState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	bloomSequence  = iota + 1 // open.bt:57 Sequence
-	bloomWait                 // open.bt:57 Wait(1s)
-	bloomBeforeAll            // waits to start open.bt:57 All
-	bloomAll                  // open.bt:57 All
-	bloomSocket               // open.bt:57 Socket(Tool)
-	bloomSocket2              // open.bt:57 Socket(Tool)
+	bloomSequence  = iota + 1 // open.bt:59 Sequence
+	bloomWait                 // open.bt:59 Wait(1s)
+	bloomBeforeAll            // waits to start open.bt:59 All
+	bloomAll                  // open.bt:59 All
+	bloomSocket               // open.bt:59 Socket(Tool)
+	bloomSocket2              // open.bt:59 Socket(Tool)
 )
 
-// BloomTree runs the tree at open.bt:57 for one agent. The zero value is ready to use.
+// BloomTree runs the tree at open.bt:59 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type BloomTree struct {
 	bloomTreeCore
@@ -4905,10 +5168,10 @@ func (bloomProgram) TickAll(c *bloomCrowd, positions []int) {
 		var status bt.Status
 		var first bool
 		s.lastTick.Set(now)
-		// open.bt:57 Sequence
+		// open.bt:59 Sequence
 		status = bt.Success
 		if s.at < bloomBeforeAll || s.at > bloomSocket {
-			// open.bt:57 Wait(1s)
+			// open.bt:59 Wait(1s)
 			if s.at != bloomWait {
 				s.deadline.Set(bt.After(now, 1*time.Second))
 			}
@@ -4920,7 +5183,7 @@ func (bloomProgram) TickAll(c *bloomCrowd, positions []int) {
 			}
 		}
 		if status == bt.Success {
-			// open.bt:57 All
+			// open.bt:59 All
 			first = s.at < bloomAll || s.at > bloomSocket
 			if first {
 				s.at = bloomAll
@@ -4928,7 +5191,7 @@ func (bloomProgram) TickAll(c *bloomCrowd, positions []int) {
 			}
 			status = bt.Running
 			if first || s.at == bloomSocket {
-				// open.bt:57 Socket(Tool)
+				// open.bt:59 Socket(Tool)
 				status = bt.Failure
 				if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 					if s.at == bloomSocket {
@@ -4962,7 +5225,7 @@ func (bloomProgram) TickAll(c *bloomCrowd, positions []int) {
 			}
 			if status == bt.Running {
 				if first || s.at2 == bloomSocket2 {
-					// open.bt:57 Socket(Tool)
+					// open.bt:59 Socket(Tool)
 					status = bt.Failure
 					if bt.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 						if s.at2 == bloomSocket2 {
@@ -5039,7 +5302,7 @@ func (bloomProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, bloomSta
 	return nil
 }
 
-// bloomStayAtWait is the shortcut for open.bt:57 Wait(1s).
+// bloomStayAtWait is the shortcut for open.bt:59 Wait(1s).
 func bloomStayAtWait(c *bloomCrowd, positions []int) (int, string, bt.Status) {
 	states, now := c.States, c.Now
 	for k, i := range positions {
@@ -5056,10 +5319,10 @@ func bloomStayAtWait(c *bloomCrowd, positions []int) (int, string, bt.Status) {
 func (bloomProgram) Tick(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	var first bool
 	s.lastTick.Set(now)
-	// open.bt:57 Sequence
+	// open.bt:59 Sequence
 	status = bt.Success
 	if s.at < bloomBeforeAll || s.at > bloomSocket {
-		// open.bt:57 Wait(1s)
+		// open.bt:59 Wait(1s)
 		if s.at != bloomWait {
 			s.deadline.Set(bt.After(now, 1*time.Second))
 		}
@@ -5072,7 +5335,7 @@ func (bloomProgram) Tick(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, n
 		r.Count(bloomWait, status)
 	}
 	if status == bt.Success {
-		// open.bt:57 All
+		// open.bt:59 All
 		first = s.at < bloomAll || s.at > bloomSocket
 		if first {
 			s.at = bloomAll
@@ -5080,7 +5343,7 @@ func (bloomProgram) Tick(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, n
 		}
 		status = bt.Running
 		if first || s.at == bloomSocket {
-			// open.bt:57 Socket(Tool)
+			// open.bt:59 Socket(Tool)
 			status = bt.Failure
 			if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
 				if s.at == bloomSocket {
@@ -5115,7 +5378,7 @@ func (bloomProgram) Tick(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, n
 		}
 		if status == bt.Running {
 			if first || s.at2 == bloomSocket2 {
-				// open.bt:57 Socket(Tool)
+				// open.bt:59 Socket(Tool)
 				status = bt.Failure
 				if bt.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 					if s.at2 == bloomSocket2 {
@@ -5172,11 +5435,11 @@ func (bloomProgram) Tick(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, n
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (bloomProgram) WindDown(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:57 Sequence
+	// open.bt:59 Sequence
 	status = bt.Running
 	switch {
 	case s.at == bloomWait:
-		// open.bt:57 Wait(1s)
+		// open.bt:59 Wait(1s)
 		if now < s.deadline.Get() {
 			status = bt.Running
 		} else {
@@ -5188,10 +5451,10 @@ func (bloomProgram) WindDown(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Acto
 			status = bt.Running
 		}
 	case bloomAll <= s.at && s.at <= bloomSocket:
-		// open.bt:57 All
+		// open.bt:59 All
 		status = bt.Running
 		if s.at == bloomSocket {
-			// open.bt:57 Socket(Tool)
+			// open.bt:59 Socket(Tool)
 			status = bt.TickSocket(r, bloomSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 			r.Count(bloomSocket, status)
 			if status != bt.Running {
@@ -5203,7 +5466,7 @@ func (bloomProgram) WindDown(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Acto
 		}
 		if status == bt.Running {
 			if s.at2 == bloomSocket2 {
-				// open.bt:57 Socket(Tool)
+				// open.bt:59 Socket(Tool)
 				status = bt.TickSocket(r, bloomSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
 				r.Count(bloomSocket2, status)
 				if status != bt.Running {
@@ -5239,17 +5502,17 @@ func (bloomProgram) Holds(s *bloomState) bool {
 	return s.holdsAll()
 }
 
-// holdsAll reports whether open.bt:57 All holds.
+// holdsAll reports whether open.bt:59 All holds.
 func (s *bloomState) holdsAll() bool {
 	return bloomAll <= s.at && s.at <= bloomSocket && (s.holdsSocket() || s.holdsSocket2())
 }
 
-// holdsSocket reports whether open.bt:57 Socket(Tool) holds.
+// holdsSocket reports whether open.bt:59 Socket(Tool) holds.
 func (s *bloomState) holdsSocket() bool {
 	return s.at == bloomSocket && bt.SocketHolds(&s.socket)
 }
 
-// holdsSocket2 reports whether open.bt:57 Socket(Tool) holds.
+// holdsSocket2 reports whether open.bt:59 Socket(Tool) holds.
 func (s *bloomState) holdsSocket2() bool {
 	return s.at2 == bloomSocket2 && bt.SocketHolds(&s.socket2)
 }
@@ -5292,12 +5555,12 @@ func (bloomProgram) Shape() *bt.Shape {
 
 var bloomShape = bt.Shape{Name: "Bloom", Nodes: []bt.Node{
 	0:              {Name: "Bloom", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 2}, {Role: bt.PlugsVar, Slot: 4}}},
-	bloomSequence:  {Kind: "Sequence", Name: "Sequence", Source: "open.bt:57", Flags: bt.Implicit, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-	bloomWait:      {Kind: "Wait", Name: "Wait(1s)", Source: "open.bt:57", Parent: bloomSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
+	bloomSequence:  {Kind: "Sequence", Name: "Sequence", Source: "open.bt:59", Flags: bt.Implicit, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
+	bloomWait:      {Kind: "Wait", Name: "Wait(1s)", Source: "open.bt:59", Parent: bloomSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
 	bloomBeforeAll: {Parent: bloomSequence, Flags: bt.Rests | bt.Gap},
-	bloomAll:       {Kind: "All", Name: "All", Source: "open.bt:57", Parent: bloomSequence, Flags: bt.Rests | bt.SideBySide, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-	bloomSocket:    {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:57", Parent: bloomAll, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3, Key: "Tool"}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-	bloomSocket2:   {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:57", Parent: bloomAll, At: 5, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 6, Key: "Tool"}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
+	bloomAll:       {Kind: "All", Name: "All", Source: "open.bt:59", Parent: bloomSequence, Flags: bt.Rests | bt.SideBySide, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
+	bloomSocket:    {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:59", Parent: bloomAll, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3, Key: "Tool"}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
+	bloomSocket2:   {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:59", Parent: bloomAll, At: 5, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 6, Key: "Tool"}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
 }}
 
 // theatreState is all that one agent remembers. Nodes that never run together share fields.
@@ -5317,14 +5580,14 @@ type theatreState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	theatreSelect = iota + 1 // open.bt:62 Select
-	theatreFlee              // open.bt:63 act(flee)
-	theatreCustom            // open.bt:64 Custom(Puppet{})
-	theatreUse               // open.bt:64 task(Use{"plain"})
-	theatreUse2              // open.bt:64 task(Use{"graceful"}, Graceful)
+	theatreSelect = iota + 1 // open.bt:64 Select
+	theatreFlee              // open.bt:65 act(flee)
+	theatreCustom            // open.bt:66 Custom(Puppet{})
+	theatreUse               // open.bt:66 task(Use{"plain"})
+	theatreUse2              // open.bt:66 task(Use{"graceful"}, Graceful)
 )
 
-// TheatreTree runs the tree at open.bt:61 for one agent. The zero value is ready to use.
+// TheatreTree runs the tree at open.bt:63 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type TheatreTree struct {
 	theatreTreeCore
@@ -5344,13 +5607,13 @@ func (t *TheatreTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	r := new(bt.NewRun(&theatreShape))
 	var status bt.Status
 
-	// open.bt:62 Select
+	// open.bt:64 Select
 	out := s.out
 	if out != 0 && (s.at < theatreSelect || s.at > theatreCustom) {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:63 when(alarmed)
+	// open.bt:65 when(alarmed)
 	if agent.alarmed() {
 		if s.at == theatreCustom {
 			if s.holdsCustom() {
@@ -5371,14 +5634,14 @@ func (t *TheatreTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 			}
 		}
 		if status == bt.Failure {
-			// open.bt:63 act(flee)
+			// open.bt:65 act(flee)
 			status = bt.Success
 			agent.flee()
 		}
 	}
 	if status == bt.Failure {
 		if out&1 == 0 {
-			// open.bt:64 Custom(Puppet{})
+			// open.bt:66 Custom(Puppet{})
 			if s.at != theatreCustom {
 				s.at2 = 0
 				s.at3 = 0
@@ -5425,14 +5688,14 @@ func (t *TheatreTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	return bt.Settle(&t.theatreTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// holdsCustom reports whether open.bt:64 Custom(Puppet{}) holds.
+// holdsCustom reports whether open.bt:66 Custom(Puppet{}) holds.
 func (s *theatreState) holdsCustom() bool {
 	return s.at == theatreCustom && s.at3 == theatreUse2 || s.at == theatreCustom && s.puppet.Holds()
 }
 
-// windDownCustom ticks, while it is asked to stop, open.bt:64 Custom(Puppet{}).
+// windDownCustom ticks, while it is asked to stop, open.bt:66 Custom(Puppet{}).
 func (s *theatreState) windDownCustom(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:64 Custom(Puppet{})
+	// open.bt:66 Custom(Puppet{})
 	if result, err := s.puppet.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op bt.ChildOp, child int) bt.Status {
 		return s.childrenCustom2(r, agent, now, op, child)
 	})); bt.Raised(r, theatreCustom, agent, err) {
@@ -5459,7 +5722,7 @@ func (s *theatreState) windDownCustom(r *bt.Run, agent *Actor, now time.Duration
 	return status
 }
 
-// cancelCustom cancels open.bt:64 Custom(Puppet{}).
+// cancelCustom cancels open.bt:66 Custom(Puppet{}).
 func (s *theatreState) cancelCustom(r *bt.Run, agent *Actor, now time.Duration) {
 	if s.at2 == theatreUse {
 		s.use.End(agent, bt.Canceled)
@@ -5470,14 +5733,14 @@ func (s *theatreState) cancelCustom(r *bt.Run, agent *Actor, now time.Duration) 
 	s.puppet.End(agent, bt.Canceled)
 }
 
-// childrenCustom serves the bt.Children of open.bt:64 Custom(Puppet{}).
+// childrenCustom serves the bt.Children of open.bt:66 Custom(Puppet{}).
 func (s *theatreState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
 	status = bt.Failure
 	switch {
 	case child == 0:
 		switch {
 		case op == bt.TickChild:
-			// open.bt:64 task(Use{"plain"})
+			// open.bt:66 task(Use{"plain"})
 			if s.at2 != theatreUse {
 				s.started.Set(now)
 				s.use = Use{"plain"}
@@ -5515,7 +5778,7 @@ func (s *theatreState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration
 	case child == 1:
 		switch {
 		case op == bt.TickChild:
-			// open.bt:64 task(Use{"graceful"}, Graceful)
+			// open.bt:66 task(Use{"graceful"}, Graceful)
 			if s.at3 != theatreUse2 {
 				s.started2.Set(now)
 				s.use2 = Use{"graceful"}
@@ -5559,7 +5822,7 @@ func (s *theatreState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration
 	return status
 }
 
-// childrenCustom2 serves the bt.Children of open.bt:64 Custom(Puppet{}).
+// childrenCustom2 serves the bt.Children of open.bt:66 Custom(Puppet{}).
 func (s *theatreState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
 	status = bt.Failure
 	switch {
@@ -5567,7 +5830,7 @@ func (s *theatreState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duratio
 		switch {
 		case op == bt.TickChild:
 			if s.at2 == theatreUse {
-				// open.bt:64 task(Use{"plain"})
+				// open.bt:66 task(Use{"plain"})
 				status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 				if status != bt.Running {
 					if status != bt.Success && status != bt.Failure {
@@ -5635,9 +5898,9 @@ func (s *theatreState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duratio
 	return status
 }
 
-// windDownUse2 ticks, while it is asked to stop, open.bt:64 task(Use{"graceful"}, Graceful).
+// windDownUse2 ticks, while it is asked to stop, open.bt:66 task(Use{"graceful"}, Graceful).
 func (s *theatreState) windDownUse2(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:64 task(Use{"graceful"}, Graceful)
+	// open.bt:66 task(Use{"graceful"}, Graceful)
 	status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), false, true))
 	if status == bt.Running {
 		s.at3 = theatreUse2
@@ -5721,13 +5984,13 @@ func (theatreProgram) TickAll(c *theatreCrowd, positions []int) {
 		s := &states[i]
 		agent := agents[i]
 		var status bt.Status
-		// open.bt:62 Select
+		// open.bt:64 Select
 		out := s.out
 		if out != 0 && (s.at < theatreSelect || s.at > theatreCustom) {
 			out = 0
 		}
 		status = bt.Failure
-		// open.bt:63 when(alarmed)
+		// open.bt:65 when(alarmed)
 		if agent.alarmed() {
 			if s.at == theatreCustom {
 				if s.holdsCustom() {
@@ -5748,14 +6011,14 @@ func (theatreProgram) TickAll(c *theatreCrowd, positions []int) {
 				}
 			}
 			if status == bt.Failure {
-				// open.bt:63 act(flee)
+				// open.bt:65 act(flee)
 				status = bt.Success
 				agent.flee()
 			}
 		}
 		if status == bt.Failure {
 			if out&1 == 0 {
-				// open.bt:64 Custom(Puppet{})
+				// open.bt:66 Custom(Puppet{})
 				if s.at != theatreCustom {
 					s.at2 = 0
 					s.at3 = 0
@@ -5821,13 +6084,13 @@ func (theatreProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, theatr
 
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (theatreProgram) Tick(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:62 Select
+	// open.bt:64 Select
 	out := s.out
 	if out != 0 && (s.at < theatreSelect || s.at > theatreCustom) {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:63 when(alarmed)
+	// open.bt:65 when(alarmed)
 	if agent.alarmed() {
 		if s.at == theatreCustom {
 			if s.holdsCustom() {
@@ -5848,7 +6111,7 @@ func (theatreProgram) Tick(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Acto
 			}
 		}
 		if status == bt.Failure {
-			// open.bt:63 act(flee)
+			// open.bt:65 act(flee)
 			status = bt.Success
 			agent.flee()
 			r.Count(theatreFlee, status)
@@ -5856,7 +6119,7 @@ func (theatreProgram) Tick(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Acto
 	}
 	if status == bt.Failure {
 		if out&1 == 0 {
-			// open.bt:64 Custom(Puppet{})
+			// open.bt:66 Custom(Puppet{})
 			if s.at != theatreCustom {
 				s.at2 = 0
 				s.at3 = 0
@@ -5903,7 +6166,7 @@ func (theatreProgram) Tick(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Acto
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (theatreProgram) WindDown(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:62 Select
+	// open.bt:64 Select
 	status = bt.Running
 	if s.at == theatreCustom {
 		status = s.windDownCustom(r, agent, now)
@@ -5969,11 +6232,11 @@ func (theatreProgram) Shape() *bt.Shape {
 
 var theatreShape = bt.Shape{Name: "Theatre", Restarts: true, Nodes: []bt.Node{
 	0:             {Name: "Theatre"},
-	theatreSelect: {Kind: "Select", Name: "Select", Source: "open.bt:62", Flags: bt.Rests, Text: "Select => {"},
-	theatreFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:63", Parent: theatreSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
-	theatreCustom: {Kind: "Custom", Name: "Custom(Puppet{})", Source: "open.bt:64", Parent: theatreSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 7}, {Role: bt.StartVar, Slot: 8}, {Role: bt.OutVar, Slot: 9, Mask: 1}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
-	theatreUse:    {Kind: "task", Name: "task(Use{\"plain\"})", Source: "open.bt:64", Parent: theatreCustom, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}, {Role: bt.StartVar, Slot: 3}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
-	theatreUse2:   {Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Source: "open.bt:64", Parent: theatreCustom, At: 4, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}, {Role: bt.StartVar, Slot: 6}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
+	theatreSelect: {Kind: "Select", Name: "Select", Source: "open.bt:64", Flags: bt.Rests, Text: "Select => {"},
+	theatreFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:65", Parent: theatreSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
+	theatreCustom: {Kind: "Custom", Name: "Custom(Puppet{})", Source: "open.bt:66", Parent: theatreSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 7}, {Role: bt.StartVar, Slot: 8}, {Role: bt.OutVar, Slot: 9, Mask: 1}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
+	theatreUse:    {Kind: "task", Name: "task(Use{\"plain\"})", Source: "open.bt:66", Parent: theatreCustom, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}, {Role: bt.StartVar, Slot: 3}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
+	theatreUse2:   {Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Source: "open.bt:66", Parent: theatreCustom, At: 4, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}, {Role: bt.StartVar, Slot: 6}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
 }}
 
 // soloState is all that one agent remembers. Nodes that never run together share fields.
@@ -5986,10 +6249,10 @@ type soloState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	soloPuppet = iota + 1 // open.bt:68 Custom(Puppet{})
+	soloPuppet = iota + 1 // open.bt:70 Custom(Puppet{})
 )
 
-// SoloTree runs the tree at open.bt:68 for one agent. The zero value is ready to use.
+// SoloTree runs the tree at open.bt:70 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type SoloTree struct {
 	soloTreeCore
@@ -6009,7 +6272,7 @@ func (t *SoloTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	r := new(bt.NewRun(&soloShape))
 	var status bt.Status
 
-	// open.bt:68 Custom(Puppet{})
+	// open.bt:70 Custom(Puppet{})
 	if s.at != soloPuppet {
 		s.started.Set(now)
 		s.puppet = Puppet{}
@@ -6041,7 +6304,7 @@ func (t *SoloTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	return bt.Settle(&t.soloTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// childrenPuppet serves the bt.Children of open.bt:68 Custom(Puppet{}).
+// childrenPuppet serves the bt.Children of open.bt:70 Custom(Puppet{}).
 func (s *soloState) childrenPuppet(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
 	status = bt.Failure
 	return status
@@ -6114,7 +6377,7 @@ func (soloProgram) TickAll(c *soloCrowd, positions []int) {
 		s := &states[i]
 		agent := agents[i]
 		var status bt.Status
-		// open.bt:68 Custom(Puppet{})
+		// open.bt:70 Custom(Puppet{})
 		if s.at != soloPuppet {
 			s.started.Set(now)
 			s.puppet = Puppet{}
@@ -6165,7 +6428,7 @@ func (soloProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, soloState
 
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (soloProgram) Tick(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:68 Custom(Puppet{})
+	// open.bt:70 Custom(Puppet{})
 	if s.at != soloPuppet {
 		s.started.Set(now)
 		s.puppet = Puppet{}
@@ -6196,7 +6459,7 @@ func (soloProgram) Tick(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor, now
 
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (soloProgram) WindDown(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:68 Custom(Puppet{})
+	// open.bt:70 Custom(Puppet{})
 	if result, err := s.puppet.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 0, func(op bt.ChildOp, child int) bt.Status {
 		return s.childrenPuppet2(r, agent, now, op, child)
 	})); bt.Raised(r, soloPuppet, agent, err) {
@@ -6220,7 +6483,7 @@ func (soloProgram) WindDown(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor,
 	return status
 }
 
-// childrenPuppet2 serves the bt.Children of open.bt:68 Custom(Puppet{}).
+// childrenPuppet2 serves the bt.Children of open.bt:70 Custom(Puppet{}).
 func (s *soloState) childrenPuppet2(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
 	status = bt.Failure
 	return status
@@ -6231,7 +6494,7 @@ func (soloProgram) Holds(s *soloState) bool {
 	return s.holdsPuppet()
 }
 
-// holdsPuppet reports whether open.bt:68 Custom(Puppet{}) holds.
+// holdsPuppet reports whether open.bt:70 Custom(Puppet{}) holds.
 func (s *soloState) holdsPuppet() bool {
 	return s.at == soloPuppet && s.puppet.Holds()
 }
@@ -6266,7 +6529,7 @@ func (soloProgram) Shape() *bt.Shape {
 
 var soloShape = bt.Shape{Name: "Solo", Nodes: []bt.Node{
 	0:          {Name: "Solo"},
-	soloPuppet: {Kind: "Custom", Name: "Custom(Puppet{})", Source: "open.bt:68", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
+	soloPuppet: {Kind: "Custom", Name: "Custom(Puppet{})", Source: "open.bt:70", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
 }}
 
 // wrappedState is all that one agent remembers. Nodes that never run together share fields.
@@ -6284,13 +6547,13 @@ type wrappedState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	wrappedSelect  = iota + 1 // open.bt:71 Select
-	wrappedFlee               // open.bt:72 act(flee)
-	wrappedCustom             // open.bt:73 Custom(Through{})
-	wrappedCustom2            // open.bt:73 Custom(LatheBehavior())
+	wrappedSelect  = iota + 1 // open.bt:73 Select
+	wrappedFlee               // open.bt:74 act(flee)
+	wrappedCustom             // open.bt:75 Custom(Through{})
+	wrappedCustom2            // open.bt:75 Custom(LatheBehavior())
 )
 
-// WrappedTree runs the tree at open.bt:70 for one agent. The zero value is ready to use.
+// WrappedTree runs the tree at open.bt:72 for one agent. The zero value is ready to use.
 // It also has the methods of [bt.Tree].
 type WrappedTree struct {
 	wrappedTreeCore
@@ -6388,13 +6651,13 @@ func (wrappedProgram) TickAll(c *wrappedCrowd, positions []int) {
 		agent := agents[i]
 		var status bt.Status
 		s.lastTick.Set(now)
-		// open.bt:71 Select
+		// open.bt:73 Select
 		out := s.out
 		if out != 0 && (s.at < wrappedSelect || s.at > wrappedCustom) {
 			out = 0
 		}
 		status = bt.Failure
-		// open.bt:72 when(alarmed)
+		// open.bt:74 when(alarmed)
 		if agent.alarmed() {
 			if s.at == wrappedCustom {
 				if s.holdsCustom() {
@@ -6419,14 +6682,14 @@ func (wrappedProgram) TickAll(c *wrappedCrowd, positions []int) {
 				}
 			}
 			if status == bt.Failure {
-				// open.bt:72 act(flee)
+				// open.bt:74 act(flee)
 				status = bt.Success
 				agent.flee()
 			}
 		}
 		if status == bt.Failure {
 			if out&1 == 0 {
-				// open.bt:73 Custom(Through{})
+				// open.bt:75 Custom(Through{})
 				if s.at != wrappedCustom {
 					s.at2 = 0
 					s.started.Set(now)
@@ -6460,14 +6723,14 @@ func (wrappedProgram) TickAll(c *wrappedCrowd, positions []int) {
 	}
 }
 
-// holdsCustom reports whether open.bt:73 Custom(Through{}) holds.
+// holdsCustom reports whether open.bt:75 Custom(Through{}) holds.
 func (s *wrappedState) holdsCustom() bool {
 	return s.at == wrappedCustom && s.holdsCustom2()
 }
 
-// windDownCustom ticks, while it is asked to stop, open.bt:73 Custom(Through{}).
+// windDownCustom ticks, while it is asked to stop, open.bt:75 Custom(Through{}).
 func (s *wrappedState) windDownCustom(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:73 Custom(Through{})
+	// open.bt:75 Custom(Through{})
 	status = s.through.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op bt.ChildOp, child int) bt.Status {
 		return s.childrenCustom2(r, agent, now, op, child)
 	}))
@@ -6486,13 +6749,13 @@ func (s *wrappedState) windDownCustom(r *bt.Run, agent *Actor, now time.Duration
 	return status
 }
 
-// childrenCustom serves the bt.Children of open.bt:73 Custom(Through{}).
+// childrenCustom serves the bt.Children of open.bt:75 Custom(Through{}).
 func (s *wrappedState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
 	status = bt.Failure
 	if child == 0 {
 		switch {
 		case op == bt.TickChild:
-			// open.bt:73 Custom(LatheBehavior())
+			// open.bt:75 Custom(LatheBehavior())
 			if s.at2 != wrappedCustom2 {
 				bt.Load(&s.socket, LatheBehavior())
 			}
@@ -6507,7 +6770,7 @@ func (s *wrappedState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration
 		case op == bt.StopChild:
 			if s.at2 == wrappedCustom2 {
 				if s.holdsCustom2() {
-					// open.bt:73 Custom(LatheBehavior())
+					// open.bt:75 Custom(LatheBehavior())
 					status = bt.TickSocket(r, wrappedCustom2, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 					r.Count(wrappedCustom2, status)
 					if status == bt.Running && !s.holdsCustom2() {
@@ -6536,19 +6799,19 @@ func (s *wrappedState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration
 	return status
 }
 
-// holdsCustom2 reports whether open.bt:73 Custom(LatheBehavior()) holds.
+// holdsCustom2 reports whether open.bt:75 Custom(LatheBehavior()) holds.
 func (s *wrappedState) holdsCustom2() bool {
 	return s.at2 == wrappedCustom2 && bt.SocketHolds(&s.socket)
 }
 
-// childrenCustom2 serves the bt.Children of open.bt:73 Custom(Through{}).
+// childrenCustom2 serves the bt.Children of open.bt:75 Custom(Through{}).
 func (s *wrappedState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
 	status = bt.Failure
 	if child == 0 {
 		switch {
 		case op == bt.TickChild:
 			if s.at2 == wrappedCustom2 {
-				// open.bt:73 Custom(LatheBehavior())
+				// open.bt:75 Custom(LatheBehavior())
 				status = bt.TickSocket(r, wrappedCustom2, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 				r.Count(wrappedCustom2, status)
 				if status != bt.Running {
@@ -6560,7 +6823,7 @@ func (s *wrappedState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duratio
 		case op == bt.StopChild:
 			if s.at2 == wrappedCustom2 {
 				if s.holdsCustom2() {
-					// open.bt:73 Custom(LatheBehavior())
+					// open.bt:75 Custom(LatheBehavior())
 					status = bt.TickSocket(r, wrappedCustom2, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
 					r.Count(wrappedCustom2, status)
 					if status == bt.Running && !s.holdsCustom2() {
@@ -6612,13 +6875,13 @@ func (wrappedProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, wrappe
 // Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
 func (wrappedProgram) Tick(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:71 Select
+	// open.bt:73 Select
 	out := s.out
 	if out != 0 && (s.at < wrappedSelect || s.at > wrappedCustom) {
 		out = 0
 	}
 	status = bt.Failure
-	// open.bt:72 when(alarmed)
+	// open.bt:74 when(alarmed)
 	if agent.alarmed() {
 		if s.at == wrappedCustom {
 			if s.holdsCustom() {
@@ -6643,7 +6906,7 @@ func (wrappedProgram) Tick(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Acto
 			}
 		}
 		if status == bt.Failure {
-			// open.bt:72 act(flee)
+			// open.bt:74 act(flee)
 			status = bt.Success
 			agent.flee()
 			r.Count(wrappedFlee, status)
@@ -6651,7 +6914,7 @@ func (wrappedProgram) Tick(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Acto
 	}
 	if status == bt.Failure {
 		if out&1 == 0 {
-			// open.bt:73 Custom(Through{})
+			// open.bt:75 Custom(Through{})
 			if s.at != wrappedCustom {
 				s.at2 = 0
 				s.started.Set(now)
@@ -6689,7 +6952,7 @@ func (wrappedProgram) Tick(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Acto
 // WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
 func (wrappedProgram) WindDown(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
 	s.lastTick.Set(now)
-	// open.bt:71 Select
+	// open.bt:73 Select
 	status = bt.Running
 	if s.at == wrappedCustom {
 		status = s.windDownCustom(r, agent, now)
@@ -6751,8 +7014,8 @@ func (wrappedProgram) Shape() *bt.Shape {
 
 var wrappedShape = bt.Shape{Name: "Wrapped", Restarts: true, Nodes: []bt.Node{
 	0:              {Name: "Wrapped", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 2}, {Role: bt.PlugsVar, Slot: 4}}},
-	wrappedSelect:  {Kind: "Select", Name: "Select", Source: "open.bt:71", Flags: bt.Rests, Text: "Select => {"},
-	wrappedFlee:    {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:72", Parent: wrappedSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
-	wrappedCustom:  {Kind: "Custom", Name: "Custom(Through{})", Source: "open.bt:73", Parent: wrappedSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}, {Role: bt.StartVar, Slot: 6}, {Role: bt.OutVar, Slot: 7, Mask: 1}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
-	wrappedCustom2: {Kind: "Custom", Name: "Custom(LatheBehavior())", Source: "open.bt:73", Parent: wrappedCustom, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
+	wrappedSelect:  {Kind: "Select", Name: "Select", Source: "open.bt:73", Flags: bt.Rests, Text: "Select => {"},
+	wrappedFlee:    {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:74", Parent: wrappedSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
+	wrappedCustom:  {Kind: "Custom", Name: "Custom(Through{})", Source: "open.bt:75", Parent: wrappedSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}, {Role: bt.StartVar, Slot: 6}, {Role: bt.OutVar, Slot: 7, Mask: 1}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
+	wrappedCustom2: {Kind: "Custom", Name: "Custom(LatheBehavior())", Source: "open.bt:75", Parent: wrappedCustom, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
 }}

@@ -213,3 +213,12 @@ func TestSocketsDoNotAllocateBetweenSwaps(t *testing.T) {
 		})
 	})
 }
+
+func TestRestartsMeansNothingInASocket(t *testing.T) {
+	bothWays(t, new(apitest.MirrorTree), new(apitest.MirrorBatch), func(r *rig) {
+		r.plug("Tool", apitest.AgainBehavior())
+		r.Finish("step", bt.Success)
+		r.tick(bt.Success, "step:start")
+		r.tick(bt.Success, "")
+	})
+}
