@@ -30,6 +30,7 @@ var sections = []section{
 	{"some", someTable},
 	{"workers", workersTable},
 	{"counts", countsTable},
+	{"open", openTable},
 	{"saving", savingTable},
 	{"generate", generateTable},
 }
