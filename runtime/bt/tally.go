@@ -23,6 +23,7 @@ type cell struct {
 	repeats  bool
 
 	plugged map[uint64]*tally // for a socket, by the digest of their layout
+	recent  *tally            // the last of them to run in this tick
 }
 
 func newTally(shape *Shape, interleaved, repeats bool) *tally {
@@ -64,7 +65,11 @@ func (c *cell) replace(position int, status Status, interleaved bool) {
 
 // inside returns the tally of a tree that is plugged into a socket.
 func (t *tally) inside(socket int, shape *Shape) *tally {
-	c, digest := &t.cells[socket], shape.digest()
+	c := &t.cells[socket]
+	if c.recent != nil && c.recent.shape == shape {
+		return c.recent
+	}
+	digest := shape.digest()
 	inner := c.plugged[digest.layout]
 	switch {
 	case inner == nil:
@@ -77,6 +82,7 @@ func (t *tally) inside(socket int, shape *Shape) *tally {
 		// The rows are worded after a tree that ran in this tick, whatever the order of the agents.
 		inner.shape, inner.idle = shape, 0
 	}
+	c.recent = inner
 	return inner
 }
 
@@ -85,7 +91,7 @@ func (t *tally) reset() {
 	for id := range t.cells {
 		c := &t.cells[id]
 		clear(c.lasts)
-		c.counts, c.last = [len(c.counts)]int32{}, 0
+		*c = cell{lasts: c.lasts, repeats: c.repeats, plugged: c.plugged}
 		for layout, inner := range c.plugged {
 			if inner.reset(); inner.idle > linger {
 				delete(c.plugged, layout)
