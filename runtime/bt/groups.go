@@ -60,12 +60,7 @@ func (l *lists) prepare(shape *Shape, n int) bool {
 	return true
 }
 
-func (l *lists) block(shape *Shape) int {
-	if shape.Interpreted {
-		return maxBlock // a short list costs the interpreter more than a cold one
-	}
-	return min(maxBlock, max(minBlock, blockPerList*len(l.places)))
-}
+func (l *lists) block() int { return min(maxBlock, max(minBlock, blockPerList*len(l.places))) }
 
 // take empties the list of a place, and returns what it held.
 func (l *lists) take(place int) []int {

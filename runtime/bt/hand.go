@@ -48,8 +48,8 @@ func (h *hand[W, A, S]) tick() {
 			}
 		}
 	case h.lists.prepare(h.shape, hi-lo):
-		for ; lo < hi; lo += h.lists.block(h.shape) {
-			h.deal(lo, min(hi, lo+h.lists.block(h.shape)))
+		for ; lo < hi; lo += h.lists.block() {
+			h.deal(lo, min(hi, lo+h.lists.block()))
 		}
 	default:
 		h.awake, asleep = sized(h.awake, hi-lo, 0), h.wakeRange(lo, hi)

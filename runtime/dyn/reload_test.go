@@ -157,6 +157,17 @@ func TestReloadKeepsAgentsAndTheirIDs(t *testing.T) {
 	}
 }
 
+func TestASnapshotCarriesRunsOverToEditedText(t *testing.T) {
+	l, b := new(lab), dyn.NewBatch(load(t, "act(ping), task(Walk)"))
+	check(t, b.Tick(l, 1, 0))
+	data, err := b.MarshalBinary()
+	check(t, err)
+	b, l.calls = dyn.NewBatch(load(t, "act(ping), task(Walk), act(stop)")), nil
+	_, err = b.Restore(data, bt.RestoreOptions{Migrate: true})
+	check(t, errors.Join(err, b.Tick(l, 1, 0)))
+	l.expect(t, "0:succeeded", "0:stop")
+}
+
 // Ask is a task whose work lasts until it is canceled.
 type Ask struct {
 	bt.Work[int]
