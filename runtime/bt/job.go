@@ -2,6 +2,7 @@ package bt
 
 import (
 	"iter"
+	"math/bits"
 	"time"
 )
 
@@ -65,31 +66,30 @@ func Jobs[J any, PJ jobPointer[J], A any](b Population[A]) iter.Seq2[A, *J] {
 	return func(yield func(A, *J) bool) {
 		staff := b.staff()
 		r := indexJobs[J, PJ](b, staff)
-		var agent A
-		index, indexed := any(&agent).(*int)
-		for i := range staff.controls {
-			for _, post := range r.jobs.of(i) {
-				if post.job.status != Running || staff.controls[i]&paused != 0 {
-					continue
+		for lo := 0; lo < len(staff.controls); lo += 64 {
+			for busy := r.busy(lo, min(64, len(staff.controls)-lo)); busy != 0; busy &= busy - 1 {
+				i := lo + bits.TrailingZeros64(busy)
+				for _, post := range r.jobs.of(i) {
+					if post.job.status == Running && staff.controls[i]&paused == 0 && !yield(agentAt(staff.agents, i), post.value) {
+						return
+					}
 				}
-				if indexed { // as b.Agent does, but with no call
-					*index = i
-				} else {
-					agent = staff.agents[i]
-				}
-				if !yield(agent, post.value) {
-					return
-				}
-			}
-			for _, socket := range r.sockets.of(i) {
-				if inner := socket.content(); inner != nil && !eachJob[J, PJ](inner, func(job *J) bool {
-					return staff.controls[i]&paused != 0 || yield(b.Agent(i), job)
-				}) {
+				if len(r.sockets.slots) > 0 && !eachPluggedJob[J, PJ](r.sockets.of(i), &staff.controls[i], agentAt(staff.agents, i), yield) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func eachPluggedJob[J any, PJ jobPointer[J], A any](sockets []filled, control *byte, agent A, yield func(A, *J) bool) bool {
+	for _, socket := range sockets {
+		inner := socket.content()
+		if inner != nil && !eachJob[J, PJ](inner, func(job *J) bool { return *control&paused != 0 || yield(agent, job) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // TreeJobs is [Jobs] for one agent's tree.

@@ -47,6 +47,22 @@ type jobIndex[J any] struct {
 	sockets rows[filled]
 }
 
+// busy returns a bit for each of n agents from position lo, set if it may have a running job.
+// Whether one has is as good as random, so a branch for each would mostly be guessed wrong.
+func (r *jobIndex[J]) busy(lo, n int) (set uint64) {
+	if len(r.sockets.slots) > 0 {
+		return 1<<n - 1
+	}
+	width := len(r.jobs.slots)
+	cells := r.jobs.cells[lo*width : (lo+n)*width]
+	for k := range width {
+		for i := range n {
+			set |= uint64(Bit(cells[i*width+k].job.status == Running)) << (i & 63)
+		}
+	}
+	return set
+}
+
 type post[J any] struct {
 	value *J
 	job   *Job

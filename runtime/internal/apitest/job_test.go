@@ -276,3 +276,18 @@ type sweepers interface {
 	Reset(i int)
 	TickSome(w *apitest.World, n int, positions []int, now time.Duration) error
 }
+
+func TestThePluggedJobsOfManyAgentsComeInOrder(t *testing.T) {
+	var b apitest.MirrorBatch
+	actors := cast(150)
+	check(t, b.TickSome(actors, nil, 0))
+	for i := range actors {
+		b.Plug(i, "Tool", apitest.PorterBehavior())
+	}
+	check(t, b.Tick(actors, 0))
+	var seen []*actor
+	for a := range bt.Jobs[apitest.Haul](&b) {
+		seen = append(seen, a)
+	}
+	same(t, "the agents", seen, actors...)
+}
