@@ -93,7 +93,7 @@ func TestARefusedCopyChangesNothing(t *testing.T) {
 	}
 	target.Spawn(1)
 	before := mustSave(t, target)
-	wantRefusal(t, target.CopyFrom(source), bt.ErrUnsavable, "position 1: tree.bt:2: task(Given): field carrier.load holds a *int")
+	wantRefusal(t, target.CopyFrom(source), bt.ErrUnsavable, "position 1: tree.bt:2: task(Given): field carrier.load holds a non-nil *int")
 	wantRefusal(t, target.CopyFrom(dyn.NewBatch(interpretedQuest(t))), bt.ErrChanged)
 	if !bytes.Equal(mustSave(t, target), before) {
 		t.Error("the target has changed")

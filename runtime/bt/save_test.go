@@ -196,7 +196,7 @@ func (*carrier[T]) Tick(*quest.World, int) bt.Status { return bt.Running }
 func TestWhatCannotBeSavedIsNamed(t *testing.T) {
 	type parcel struct{ replies []chan int }
 	b := startGiven(t, dyn.Struct(carrier[parcel]{parcel{[]chan int{nil, make(chan int)}}}))
-	where := `position 0: tree.bt:2: busy: field carrier.load.replies[1] holds a chan int`
+	where := `position 0: tree.bt:2: busy: field carrier.load.replies[1] holds a non-nil chan int`
 	_, err := b.MarshalBinary()
 	wantRefusal(t, err, bt.ErrUnsavable, where)
 	_, err = b.MarshalAgent(0)

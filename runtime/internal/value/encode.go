@@ -37,7 +37,7 @@ func refuse(v reflect.Value) error {
 	if v.IsZero() {
 		return nil
 	}
-	return fmt.Errorf("holds a %s", v.Type())
+	return fmt.Errorf(`holds a non-nil %s: keep an id instead, give the type MarshalBinary and UnmarshalBinary, or tag the field bt:"-"`, v.Type())
 }
 
 func marshal(v reflect.Value) ([]byte, error) {

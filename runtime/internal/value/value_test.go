@@ -67,7 +67,8 @@ type everything struct {
 func sample() everything {
 	return everything{
 		on: true, small: math.MinInt8, large: math.MaxUint64, ratio: 0.1, wave: 1 - 2i, text: "é", raw: "\xff",
-		grid: [2][2]int{{1, -2}, {3, 4}}, empty: []int{}, tree: branch{"a", []branch{{"b", []branch{{name: "c"}}}}},
+		grid: [2][2]int{{1, -2}, {3, 4}}, none: nil, empty: []int{}, nothing: struct{}{}, unset: nil,
+		tree:    branch{"a", []branch{{"b", []branch{{name: "c"}}}}},
 		index:   map[[2]int8][]string{{1, 2}: {"x"}, {0, 0}: nil, {3, 4}: {"y", "z"}},
 		nested:  map[string]map[string]string{"a": {"b": "c"}, "d": {}},
 		address: netip.MustParseAddr("192.0.2.1"), link: &url.URL{Path: "/inn"}, due: time.Second, Time: time.Unix(5, 0).UTC(),
@@ -180,10 +181,10 @@ func refuses[T any](t *testing.T, v T, want string) {
 }
 
 func TestWhatHasAnIdentityIsRefused(t *testing.T) {
-	refuses(t, make(chan int), "holds a chan int")
-	refuses(t, func() {}, "holds a func()")
-	refuses(t, [1]*int{new(1)}, "holds a *int")
-	refuses(t, map[string]error{"a": errEmptyMailbox}, "holds a error")
+	refuses(t, make(chan int), "holds a non-nil chan int")
+	refuses(t, func() {}, "holds a non-nil func()")
+	refuses(t, [1]*int{new(1)}, "holds a non-nil *int")
+	refuses(t, map[string]error{"a": errEmptyMailbox}, "holds a non-nil error")
 	circle := make([]branch, 1)
 	circle[0].twigs = circle
 	refuses(t, circle, "holds itself")
