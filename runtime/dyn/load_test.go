@@ -73,12 +73,12 @@ func TestLoadFS(t *testing.T) {
 }
 
 // chain returns n subtrees, each with this body, in which %d is the number of the next.
-func chain(n int, params, body, last string) string {
+func chain(n int, params, body string) string {
 	var text strings.Builder
 	for k := range n {
 		fmt.Fprintf(&text, "\nsubtree s%d(%s) { %s }", k, params, fmt.Sprintf(body, k+1))
 	}
-	return fmt.Sprintf("%s\nsubtree s%d(%s) { %s }", &text, n, params, last)
+	return fmt.Sprintf("%s\nsubtree s%d(%s) { Fail }", &text, n, params)
 }
 
 func TestInputPastALimitIsRefusedBriefly(t *testing.T) {
@@ -88,10 +88,10 @@ func TestInputPastALimitIsRefusedBriefly(t *testing.T) {
 		{"parentheses", file("cond(" + strings.Repeat("(", many) + "odd" + strings.Repeat(")", many+1)), "200"},
 		{"negations", file("cond(" + strings.Repeat("!", 1_000_000) + "odd)"), "200"},
 		{"a long sum", file("Wait(" + strings.Repeat("1+", many) + "1)"), "200"},
-		{"doubling subtrees", file("@ s0()") + chain(60, "", "@ s%d(), @ s%[1]d()", "Fail"), "50000 nodes"},
-		{"a doubling number", file("@ s0(1)") + chain(70, "n int", "@ s%d(n + n)", "Fail"), "overflow"},
-		{"a doubling string", file(`@ s0("ab")`) + chain(60, "s string", "@ s%d(s + s)", "Fail"), "over the limit"},
-		{"a chain of subtrees", file("@ s0()") + chain(50_000, "", "@ s%d()", "Fail"), "200 deep"},
+		{"doubling subtrees", file("@ s0()") + chain(60, "", "@ s%d(), @ s%[1]d()"), "50000 nodes"},
+		{"a doubling number", file("@ s0(1)") + chain(70, "n int", "@ s%d(n + n)"), "overflow"},
+		{"a doubling string", file(`@ s0("ab")`) + chain(60, "s string", "@ s%d(s + s)"), "over the limit"},
+		{"a chain of subtrees", file("@ s0()") + chain(50_000, "", "@ s%d()"), "200 deep"},
 		{"a huge shift", file("Wait(1 << 1000000000)"), "shift"},
 		{"a huge exponent", file("Wait(1e600000000 * 1e600000000)"), ""},
 		{"a huge length", file("Wait(1e600000000)"), "out of range"},

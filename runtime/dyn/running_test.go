@@ -117,8 +117,8 @@ func TestJobs(t *testing.T) {
 	}
 	l.expect(t, "0:7", "2:7")
 	check(t, b.Tick(l, 3, 0))
-	if got := fmt.Sprint(b.Statuses()); got != "[running running success]" {
-		t.Errorf("got %s, want only the last to have succeeded", got)
+	if got := b.Statuses(); !slices.Equal(got, []bt.Status{bt.Running, bt.Running, bt.Success}) {
+		t.Errorf("got %v, want only the last to have succeeded", got)
 	}
 }
 

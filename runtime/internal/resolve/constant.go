@@ -111,7 +111,7 @@ type sum struct {
 func (s *scope) compute(expr ast.Expr, target *parameter) (value, problem) {
 	x := &sum{scope: s, pkg: types.NewPackage("tree", "tree")}
 	plain := x.rewrite(expr)
-	if s.binder.pasted += x.pasted; x.failed == nil && (x.pasted > maxPasted || x.pasted > 0 && s.binder.pasted > maxPastedInLoad) {
+	if s.pasted += x.pasted; x.failed == nil && (x.pasted > maxPasted || x.pasted > 0 && s.pasted > maxPastedInLoad) {
 		x.failed = failf(expr, "named strings are over the limit of %d KiB in an expression or %d MiB in all", maxPasted>>10, maxPastedInLoad>>20)
 	}
 	if x.failed != nil {
