@@ -289,12 +289,12 @@ func (s *scope) leafArguments(c *callee) ([]gocode.Code, *problem) {
 	var codes []gocode.Code
 	var problems *problem
 	for k, expr := range written {
-		arg, p := s.assign(expr, params[k], c.fn.Name())
-		if p != nil {
+		switch arg, p := s.assign(expr, params[k], c.fn.Name()); {
+		case p != nil:
 			problems = problems.and(p)
-		} else if spread && k == len(written)-1 {
+		case spread && k == len(written)-1:
 			codes = append(codes, gocode.Join(arg.code, gocode.Raw("...")))
-		} else {
+		default:
 			codes = append(codes, arg.code)
 		}
 	}

@@ -38,7 +38,7 @@ func Generated(text []byte) bool {
 // Replaceable reports whether writing over a file loses nobody's work.
 // That holds for an empty file too, and for an output that was cut short within its header.
 func Replaceable(text []byte) bool {
-	return Generated(text) || strings.HasPrefix(emit.Header, string(bytes.TrimSpace(text)))
+	return Generated(text) || bytes.HasPrefix([]byte(emit.Header), bytes.TrimSpace(text))
 }
 
 // misread says what the go command would wrongly make of an output's name, or returns "".
