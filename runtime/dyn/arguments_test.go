@@ -33,6 +33,7 @@ func fullNames() registry {
 		"number": noting[float64], "whole": noting[int], "text": noting[string], "flag": noting[bool], "length": noting[time.Duration],
 		"rank": noting[level], "spot": noting[Spot], "visit": noting[*Spot], "anything": noting[any],
 		"words": func(n int, words ...string) func(*lab, int) { return noting(fmt.Sprint(n, words)) },
+		"say":   dyn.ActWithArg((*lab).note),
 		"over":  dyn.WithArg(func(_ *lab, i, limit int) bool { return i > limit }),
 
 		"Stroll": dyn.Fresh(func() Walk { return Walk{Steps: 4} }),
@@ -68,6 +69,7 @@ subtree doing(w Walk) { task(w) }`
 		"act(length(time.Duration(Three) * Recoil))":   "time.Duration 2.4s",
 		"act(rank(High - 1)), act(rank(level(2)))":     "dyn_test.level 8, dyn_test.level 2",
 		"act(number(float64(High))), act(number(Far))": "float64 9, float64 +Inf",
+		"act(say(Word))":                               "woof",
 		"act(whole(g.Mile))":                           "int 1609",
 		"act(visit(home)), act(visit(nil))":            "*dyn_test.Spot &{1 2}, *dyn_test.Spot <nil>",
 		"act(spot(Spot{X: 1})), act(spot(Spot{3, 4}))": "dyn_test.Spot {1 5}, dyn_test.Spot {3 4}",

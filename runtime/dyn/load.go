@@ -36,6 +36,16 @@ func WithArg[W, A, X, R any](leaf func(W, A, X) R) func(X) func(W, A) R {
 	}
 }
 
+// ActWithArg is [WithArg] for a leaf that returns nothing: an act or a halt hook.
+func ActWithArg[W, A, X any](leaf func(W, A, X)) func(X) func(W, A) {
+	if leaf == nil {
+		return nil
+	}
+	return func(x X) func(W, A) {
+		return func(w W, agent A) { leaf(w, agent, x) }
+	}
+}
+
 // Load checks the text of a .bt file that has one tree. file names it in errors and traces.
 // The error, if any, is a [diag.Problems].
 func (r Registry[W, A]) Load(file string, text []byte) (*Program[W, A], error) {
