@@ -42,7 +42,7 @@ func ExampleBatch() {
 	if err := crops.Tick(field, len(field.Height), 0); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(crops.Statuses())
+	fmt.Printf("%v\n", crops.Statuses())
 
 	for _, i := range crops.Finished() {
 		crops.Remove(field, i)
@@ -65,7 +65,7 @@ func ExampleBatch_slice() {
 		if err := flock.Tick(hens, now); err != nil {
 			log.Fatal(err)
 		}
-		fmt.Println(hens, flock.Statuses())
+		fmt.Printf("%v %v\n", hens, flock.Statuses())
 		slices.Reverse(hens)
 	}
 	// Output:
@@ -82,12 +82,12 @@ func ExampleBatch_Sync() {
 	if err := crops.Tick(&farm.Field{Height: []int{0, 2}}, 2, 0); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(crops.Statuses())
+	fmt.Printf("%v\n", crops.Statuses())
 
 	if err := crops.Sync([]uint64{11, 12}); err != nil { // 10 has gone, 11 has moved and 12 is new
 		log.Fatal(err)
 	}
-	fmt.Println(crops.Statuses())
+	fmt.Printf("%v\n", crops.Statuses())
 	// Output:
 	// [running success]
 	// [success running]

@@ -123,7 +123,7 @@ func (r *rig) fails(want error, log string) {
 
 func (r *rig) logged(want string) {
 	r.Helper()
-	equal(r.T, "the log", r.actor.Log(), want)
+	equal(r.T, "the log", r.Log(), want)
 }
 
 func (r *rig) ended(outcome bt.Outcome, finished bool) {
