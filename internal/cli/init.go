@@ -60,7 +60,7 @@ func nextSteps(dir string) string {
     go generate
     go test
 
-Both need a Go module whose go.mod has btgen as a tool. btgen's README shows how.
+If go.mod does not have btgen as a tool yet, btgen's README shows how to add it.
 `
 }
 

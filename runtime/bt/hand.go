@@ -127,9 +127,11 @@ func (h *hand[W, A, S]) onlyAwake(positions []int, someAsleep bool) []int {
 
 // nextFlagged returns the first position from i whose control byte is not zero, or len(controls).
 func nextFlagged(controls []byte, i int) int {
-	for ; i+8 <= len(controls) && binary.LittleEndian.Uint64(controls[i:]) == 0; i += 8 {
+	for i+8 <= len(controls) && binary.LittleEndian.Uint64(controls[i:]) == 0 {
+		i += 8
 	}
-	for ; i < len(controls) && controls[i] == 0; i++ {
+	for i < len(controls) && controls[i] == 0 {
+		i++
 	}
 	return i
 }

@@ -233,7 +233,8 @@ func (f *function) callback(proc *ir.Proc) *jen.Statement {
 // eval returns the value of an operand that returns no error.
 func (f *function) eval(x ir.Eval) (*jen.Statement, int) {
 	bound := goOperand(x.Operand)
-	code, level := jen.Null(), unaryLevel
+	var code *jen.Statement
+	level := unaryLevel
 	if x.Method == "" && bound.Form == gocode.Expression {
 		code, level = f.user(bound.Code), userLevel(bound.Code)
 	} else {

@@ -33,7 +33,7 @@ func newPlan(roots ...*ir.Proc) *plan {
 		p.countUses(root)
 	}
 	for _, root := range roots {
-		p.size(root)
+		p.place(root)
 	}
 	return p
 }
@@ -64,10 +64,10 @@ func (p *plan) countUses(proc *ir.Proc) {
 	}
 }
 
-// size returns how many statements proc has once its callees are placed.
-func (p *plan) size(proc *ir.Proc) int {
-	if size, ok := p.sizes[proc]; ok {
-		return size
+// place places the callees of proc, and notes how many statements it then has.
+func (p *plan) place(proc *ir.Proc) {
+	if _, placed := p.sizes[proc]; placed {
+		return
 	}
 	size := 0
 	ir.Walk(proc.Body, func(s ir.Stmt) {
@@ -79,7 +79,7 @@ func (p *plan) size(proc *ir.Proc) int {
 	})
 	run, passed := callees(proc)
 	for _, callee := range slices.Concat(run, passed) {
-		p.size(callee)
+		p.place(callee)
 	}
 	slices.SortStableFunc(run, func(a, b *ir.Proc) int { return cmp.Compare(p.sizes[a], p.sizes[b]) })
 	for _, callee := range run {
@@ -91,7 +91,6 @@ func (p *plan) size(proc *ir.Proc) int {
 		}
 	}
 	p.sizes[proc] = size
-	return size
 }
 
 // body returns proc's statements, in which every Do that is left calls a function.
