@@ -824,13 +824,16 @@ func (oneJobProgram) Holds(s *oneJobState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (oneJobProgram) Group(g bt.Groups, states []oneJobState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (oneJobProgram) Group(g bt.Groups, states []oneJobState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that oneJobShape gives it.
@@ -1737,13 +1740,16 @@ func (threeJobsProgram) Holds(s *threeJobsState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (threeJobsProgram) Group(g bt.Groups, states []threeJobsState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (threeJobsProgram) Group(g bt.Groups, states []threeJobsState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that threeJobsShape gives it.
@@ -2433,13 +2439,16 @@ func (armedProgram) Holds(s *armedState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (armedProgram) Group(g bt.Groups, states []armedState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (armedProgram) Group(g bt.Groups, states []armedState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that armedShape gives it.
@@ -2795,13 +2804,16 @@ func (weaponProgram) Holds(s *weaponState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (weaponProgram) Group(g bt.Groups, states []weaponState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (weaponProgram) Group(g bt.Groups, states []weaponState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that weaponShape gives it.
@@ -3059,13 +3071,16 @@ func (s *shellState) holdsSocket() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (shellProgram) Group(g bt.Groups, states []shellState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (shellProgram) Group(g bt.Groups, states []shellState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that shellShape gives it.
@@ -3867,13 +3882,16 @@ func (wrappedProgram) Holds(s *wrappedState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (wrappedProgram) Group(g bt.Groups, states []wrappedState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (wrappedProgram) Group(g bt.Groups, states []wrappedState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that wrappedShape gives it.

@@ -6,19 +6,27 @@ package bt
 // another lets the processor predict its branches, which are otherwise most of a tick's cost.
 //
 // It is one slice, so that it stays in registers: a cursor for each place, and then the lists.
-// A cursor holds the index of its list's end, above roomBits that count the room left, less one.
+// Agents are dealt four at a time, with all loads ahead of the stores. Processors that will not
+// move a load past a store whose address is unknown would otherwise take twice as long.
 type Groups []int
 
+// A cursor is the index of its list's end, above countBits that count up to fullBit.
 const (
-	roomBits = 10
-	roomMask = 1<<roomBits - 1
+	countBits = 11
+	fullBit   = 1 << (countBits - 1)
 )
 
-// Add puts an agent on the list of its place, and reports whether that list is now full.
-func (g Groups) Add(place, position int) bool {
+// Next returns the cursor of a place, and moves it on.
+func (g Groups) Next(place int) int {
 	cursor := g[place]
-	g[place], g[cursor>>roomBits] = cursor+1<<roomBits-1, position
-	return cursor&roomMask == 0
+	g[place] = cursor + 1<<countBits + 1
+	return cursor
+}
+
+// Put puts four agents, from position first on, at their cursors. It reports whether a list is now full.
+func (g Groups) Put(a, b, c, d, first int) bool {
+	g[a>>countBits], g[b>>countBits], g[c>>countBits], g[d>>countBits] = first, first+1, first+2, first+3
+	return (a|b|c|d)&fullBit != 0
 }
 
 const (
@@ -33,9 +41,9 @@ const (
 
 // lists owns the Groups of a hand. Its sizes, and so the order of a tick, follow from the shape and the number of agents alone.
 type lists struct {
-	groups Groups
-	places []int // those where an agent can rest
-	room   int
+	groups       Groups
+	places       []int // those where an agent can rest
+	header, room int   // the length of the cursors, and of each list
 }
 
 // prepare makes empty lists for n agents, and reports whether they are worth using.
@@ -52,9 +60,10 @@ func (l *lists) prepare(shape *Shape, n int) bool {
 	}
 	room := max(minListRoom, min(maxListRoom, min(listsRoom, n)/len(l.places)&^15|8))
 	if room != l.room {
-		l.room, l.groups = room, sized(l.groups, len(shape.Nodes)+room*len(l.places), 0)
+		l.header, l.room = len(shape.Nodes), room
+		l.groups = sized(l.groups, l.header+room*len(l.places), 0)
 		for k, place := range l.places {
-			l.groups[place] = (len(shape.Nodes)+k*room)<<roomBits + room - 1
+			l.groups[place] = l.emptyAt(l.header + k*room)
 		}
 	}
 	return true
@@ -62,11 +71,22 @@ func (l *lists) prepare(shape *Shape, n int) bool {
 
 func (l *lists) block() int { return min(maxBlock, max(minBlock, blockPerList*len(l.places))) }
 
+// emptyAt returns the cursor of an empty list. It will be full while four agents still fit.
+func (l *lists) emptyAt(start int) int { return start<<countBits | (fullBit - (l.room - 4)) }
+
+// full returns the place whose list a cursor was taken from, and whether that list is full.
+func (l *lists) full(cursor int) (place int, full bool) {
+	if cursor&fullBit == 0 {
+		return 0, false
+	}
+	return l.places[(cursor>>countBits-l.header)/l.room], true
+}
+
 // take empties the list of a place, and returns what it held.
 func (l *lists) take(place int) []int {
-	cursor := l.groups[place] + 1
-	end := cursor >> roomBits
-	start := end + cursor&roomMask - l.room
-	l.groups[place] = start<<roomBits + l.room - 1
+	cursor := l.groups[place]
+	end := cursor >> countBits
+	start := end - (cursor-l.emptyAt(0))&(1<<countBits-1)
+	l.groups[place] = l.emptyAt(start)
 	return l.groups[start:end]
 }

@@ -47,14 +47,17 @@ func (h *hand[W, A, S]) tick() {
 				asleep = true
 			}
 		}
-	case h.lists.prepare(h.shape, hi-lo):
-		for ; lo < hi; lo += h.lists.block() {
-			h.deal(lo, min(hi, lo+h.lists.block()))
-		}
 	default:
-		h.awake, asleep = sized(h.awake, hi-lo, 0), h.wakeRange(lo, hi)
-		for k := range h.awake {
-			h.awake[k] = lo + k
+		if h.lists.prepare(h.shape, hi-lo) {
+			for hi-lo >= 4 {
+				block := min(h.lists.block(), (hi-lo)&^3)
+				h.deal(lo, lo+block)
+				lo += block
+			}
+		}
+		asleep = h.wakeRange(lo, hi)
+		for i := lo; i < hi; i++ {
+			h.awake = append(h.awake, i)
 		}
 	}
 	h.tickAll(h.onlyAwake(h.awake, asleep))
@@ -64,9 +67,12 @@ func (h *hand[W, A, S]) tick() {
 func (h *hand[W, A, S]) deal(lo, hi int) {
 	asleep := h.wakeRange(lo, hi)
 	for lo < hi {
-		added, full := h.program.Group(h.lists.groups, h.crowd.States[lo:hi], lo)
-		if lo += added; lo < hi {
-			h.handOn(full, asleep)
+		added, cursors := h.program.Group(h.lists.groups, h.crowd.States[lo:hi], lo)
+		lo += added
+		for _, cursor := range cursors {
+			if place, full := h.lists.full(cursor); full {
+				h.handOn(place, asleep)
+			}
 		}
 	}
 	for _, place := range h.lists.places {

@@ -25,9 +25,9 @@ type Program[W, A, S any] interface {
 	Cancel(r *Run, s *S, w W, agent A, now time.Duration)
 	Holds(s *S) bool
 
-	// Group adds agents, from position first on, to g with the place where each rests. It stops
-	// after an Add that returns true, and returns how many it has added and that place, or else 0.
-	Group(g Groups, states []S, first int) (added, full int)
+	// Group deals agents, from position first on, into g. Their number is a multiple of four. It returns
+	// how many it has dealt, and the last four cursors if it stopped because a Put returned true.
+	Group(g Groups, states []S, first int) (dealt int, cursors [4]int)
 	// Shortcut returns the shortcut for a place, or nil.
 	Shortcut(place int) Shortcut[W, A, S]
 	// TickAll ticks the agents at these positions, and calls c.End for those whose root ends.

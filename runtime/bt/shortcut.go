@@ -25,8 +25,9 @@ func (r *Run) HeardStatus() Status {
 	return r.heardStatus
 }
 
-// A shortcut that gives up sooner than this has cost more than it saved.
-const minStreak = 3
+// A shortcut that gives up before minStreak agents has cost more than it saved. Once it has done
+// so patience times in a row, ever more agents make a detour through the whole tree's loop.
+const minStreak, patience = 3, 3
 
 // tickGroup ticks agents that rest at one place.
 func (h *hand[W, A, S]) tickGroup(place int, positions []int) {
@@ -36,16 +37,16 @@ func (h *hand[W, A, S]) tickGroup(place int, positions []int) {
 		return
 	}
 	stayed := 0
-	for detour := 0; len(positions) > 0; {
+	for letdowns := 0; len(positions) > 0; {
 		n, heard, status := shortcut(&h.crowd, positions)
 		if stayed, positions = stayed+n, positions[n:]; len(positions) == 0 {
 			break
 		}
 		h.resume(positions[0], heard, status)
-		if detour = 2*detour + 1; n >= minStreak {
-			detour = 0
+		if letdowns++; n >= minStreak {
+			letdowns = 0
 		}
-		n = min(1+detour, len(positions))
+		n = min(1+1<<letdowns>>patience, len(positions))
 		h.tickAll(positions[1:n])
 		positions = positions[n:]
 	}

@@ -37,18 +37,31 @@ func (t *tree) writePlaces() {
 		"A node is running when \"at\" is that node or one below it. Otherwise a tick starts it.", jen.Const().Defs(constants...))
 }
 
-// writeAccessors writes the methods of bt.Program through which the runtime reads the state.
-func (t *tree) writeAccessors() {
-	s, states, k := t.local("s"), t.local("states"), t.local("k")
-	place := jen.Int().Call(jen.Id(states).Index(jen.Id(k)).Dot(t.fields[t.At.Slot]))
+// writeGroup writes the Group of bt.Program.
+func (t *tree) writeGroup() {
+	var four, places, cursors []jen.Code
+	for k, name := range []string{"a", "b", "c", "d"} {
+		four = append(four, t.id(name))
+		places = append(places, jen.Int().Call(t.id("s").Index(jen.Lit(k)).Dot(t.fields[t.At.Slot])))
+		cursors = append(cursors, t.id("g").Dot("Next").Call(t.id(name)))
+	}
+	size, array := jen.Len(t.id("states")), func() *jen.Statement { return jen.Index(jen.Lit(4)).Int() }
+	next := t.id("k").Op("+").Lit(4)
 	t.declare("Group lets a batch tick the agents that rest at one node together.",
-		t.programReceiver().Id("Group").Params(t.id("g").Add(t.bt("Groups")), jen.Id(states).Index().Id(t.stateType), t.id("offset").Int()).
-			Params(jen.Int(), jen.Int()).Block(
-			jen.For(jen.Id(k).Op(":=").Range().Id(states)).Block(
-				jen.If(t.id("place").Op(":=").Add(place), t.id("g").Dot("Add").Call(t.id("place"), t.id("offset").Op("+").Id(k))).
-					Block(jen.Return(jen.Id(k).Op("+").Lit(1), t.id("place")))),
-			jen.Return(jen.Len(jen.Id(states)), jen.Lit(0))))
+		t.programReceiver().Id("Group").Params(t.id("g").Add(t.bt("Groups")), t.id("states").Index().Id(t.stateType), t.id("offset").Int()).
+			Params(jen.Int(), array()).Block(
+			jen.For(t.id("k").Op(":=").Lit(0), t.id("k").Op("<").Add(size), t.id("k").Op("+=").Lit(4)).Block(
+				t.id("s").Op(":=").Add(t.id("states")).Index(t.id("k"), next),
+				jen.List(four...).Op(":=").List(places...),
+				jen.List(four...).Op("=").List(cursors...),
+				jen.If(t.id("g").Dot("Put").Call(jen.List(four...), t.id("offset").Op("+").Add(t.id("k")))).
+					Block(jen.Return(next, array().Values(four...)))),
+			jen.Return(size, array().Values())))
+}
 
+// writeSlot writes the Slot of bt.Program, through which the runtime reads the state.
+func (t *tree) writeSlot() {
+	s, k := t.local("s"), t.local("k")
 	cases := make([]jen.Code, len(t.Slots))
 	for number, slot := range t.Slots {
 		cases[number] = jen.Case(jen.Lit(number)).Block(jen.Return(jen.Op("&").Add(t.id("s")).Dot(t.fields[slot.Slot])))

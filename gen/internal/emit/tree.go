@@ -115,7 +115,8 @@ func (t *tree) write() {
 	t.writeRoot("WindDown", "is Tick for a tree in a socket that is asked to stop: nothing new starts.", t.WindDown)
 	t.writeHolds()
 	t.writeRecords()
-	t.writeAccessors()
+	t.writeGroup()
+	t.writeSlot()
 	t.writeShape()
 }
 

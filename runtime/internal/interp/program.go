@@ -108,13 +108,15 @@ func (p *Program[W, A]) Holds(s *State) bool {
 }
 
 // Group adds agents to g by where they rest, until one of its lists is full.
-func (p *Program[W, A]) Group(g bt.Groups, states []State, first int) (added, full int) {
-	for k := range states {
-		if place := int(states[k].numbers[rootNumber]); g.Add(place, first+k) {
-			return k + 1, place
+func (p *Program[W, A]) Group(g bt.Groups, states []State, first int) (dealt int, cursors [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].numbers[rootNumber]), int(s[1].numbers[rootNumber]), int(s[2].numbers[rootNumber]), int(s[3].numbers[rootNumber])
+		if a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d); g.Put(a, b, c, d, first+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), cursors
 }
 
 // Shortcut returns nil: a group already goes through the tree together.
