@@ -535,13 +535,16 @@ func (porterProgram) Holds(s *porterState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (porterProgram) Group(g bt.Groups, states []porterState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (porterProgram) Group(g bt.Groups, states []porterState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that porterShape gives it.
@@ -1264,13 +1267,16 @@ func (crewProgram) Holds(s *crewState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (crewProgram) Group(g bt.Groups, states []crewState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (crewProgram) Group(g bt.Groups, states []crewState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that crewShape gives it.
@@ -1542,13 +1548,16 @@ func (sweeperProgram) Holds(s *sweeperState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (sweeperProgram) Group(g bt.Groups, states []sweeperState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (sweeperProgram) Group(g bt.Groups, states []sweeperState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that sweeperShape gives it.
@@ -1963,13 +1972,16 @@ func (finderProgram) Holds(s *finderState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (finderProgram) Group(g bt.Groups, states []finderState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (finderProgram) Group(g bt.Groups, states []finderState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that finderShape gives it.
@@ -2264,13 +2276,16 @@ func (surveyProgram) Holds(s *surveyState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (surveyProgram) Group(g bt.Groups, states []surveyState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (surveyProgram) Group(g bt.Groups, states []surveyState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that surveyShape gives it.
@@ -2610,13 +2625,16 @@ func (hostProgram) Holds(s *hostState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (hostProgram) Group(g bt.Groups, states []hostState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (hostProgram) Group(g bt.Groups, states []hostState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that hostShape gives it.
@@ -3078,13 +3096,16 @@ func (testerProgram) Holds(s *testerState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (testerProgram) Group(g bt.Groups, states []testerState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (testerProgram) Group(g bt.Groups, states []testerState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that testerShape gives it.
@@ -3358,13 +3379,16 @@ func (hammerProgram) Holds(s *hammerState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (hammerProgram) Group(g bt.Groups, states []hammerState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (hammerProgram) Group(g bt.Groups, states []hammerState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that hammerShape gives it.
@@ -3628,13 +3652,16 @@ func (drillProgram) Holds(s *drillState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (drillProgram) Group(g bt.Groups, states []drillState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (drillProgram) Group(g bt.Groups, states []drillState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that drillShape gives it.
@@ -4005,13 +4032,16 @@ func (latheProgram) Holds(s *latheState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (latheProgram) Group(g bt.Groups, states []latheState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (latheProgram) Group(g bt.Groups, states []latheState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that latheShape gives it.
@@ -4396,13 +4426,16 @@ func (flareProgram) Holds(s *flareState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (flareProgram) Group(g bt.Groups, states []flareState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (flareProgram) Group(g bt.Groups, states []flareState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that flareShape gives it.
@@ -4656,13 +4689,16 @@ func (s *mirrorState) holdsSocket() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (mirrorProgram) Group(g bt.Groups, states []mirrorState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (mirrorProgram) Group(g bt.Groups, states []mirrorState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that mirrorShape gives it.
@@ -5005,13 +5041,16 @@ func (s *forkState) holdsSocket2() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (forkProgram) Group(g bt.Groups, states []forkState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (forkProgram) Group(g bt.Groups, states []forkState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that forkShape gives it.
@@ -5518,13 +5557,16 @@ func (s *bloomState) holdsSocket2() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (bloomProgram) Group(g bt.Groups, states []bloomState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (bloomProgram) Group(g bt.Groups, states []bloomState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that bloomShape gives it.
@@ -6189,13 +6231,16 @@ func (theatreProgram) Holds(s *theatreState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (theatreProgram) Group(g bt.Groups, states []theatreState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (theatreProgram) Group(g bt.Groups, states []theatreState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that theatreShape gives it.
@@ -6500,13 +6545,16 @@ func (s *soloState) holdsPuppet() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (soloProgram) Group(g bt.Groups, states []soloState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (soloProgram) Group(g bt.Groups, states []soloState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that soloShape gives it.
@@ -6975,13 +7023,16 @@ func (wrappedProgram) Holds(s *wrappedState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (wrappedProgram) Group(g bt.Groups, states []wrappedState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (wrappedProgram) Group(g bt.Groups, states []wrappedState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that wrappedShape gives it.

@@ -873,13 +873,16 @@ func (s *guardState) holdsSelect() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (guardProgram) Group(g bt.Groups, states []guardState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (guardProgram) Group(g bt.Groups, states []guardState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that guardShape gives it.
@@ -1219,13 +1222,16 @@ func (swordProgram) Holds(s *swordState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (swordProgram) Group(g bt.Groups, states []swordState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (swordProgram) Group(g bt.Groups, states []swordState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that swordShape gives it.
@@ -1670,13 +1676,16 @@ func (bowProgram) Holds(s *bowState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (bowProgram) Group(g bt.Groups, states []bowState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (bowProgram) Group(g bt.Groups, states []bowState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that bowShape gives it.
@@ -2317,13 +2326,16 @@ func (s *watchState) holdsCustom() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (watchProgram) Group(g bt.Groups, states []watchState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (watchProgram) Group(g bt.Groups, states []watchState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that watchShape gives it.
@@ -3384,13 +3396,16 @@ func (namesProgram) Holds(s *namesState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (namesProgram) Group(g bt.Groups, states []namesState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (namesProgram) Group(g bt.Groups, states []namesState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that namesShape gives it.
@@ -3734,13 +3749,16 @@ func (petProgram) Holds(s *petState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (petProgram) Group(g bt.Groups, states []petState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (petProgram) Group(g bt.Groups, states []petState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that petShape gives it.

@@ -743,13 +743,16 @@ func (s *drillState) holdsSocket() bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (drillProgram) Group(g bt.Groups, states []drillState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (drillProgram) Group(g bt.Groups, states []drillState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that drillShape gives it.
@@ -2019,13 +2022,16 @@ type wideDrillLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (wideDrillProgram) Group(g bt.Groups, states []wideDrillState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (wideDrillProgram) Group(g bt.Groups, states []wideDrillState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that wideDrillShape gives it.
@@ -2290,13 +2296,16 @@ func (shortProgram) Holds(s *shortState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (shortProgram) Group(g bt.Groups, states []shortState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (shortProgram) Group(g bt.Groups, states []shortState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that shortShape gives it.
@@ -2655,13 +2664,16 @@ type longLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (longProgram) Group(g bt.Groups, states []longState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (longProgram) Group(g bt.Groups, states []longState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that longShape gives it.

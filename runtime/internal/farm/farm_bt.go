@@ -271,13 +271,16 @@ func (henProgram) Holds(s *henState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (henProgram) Group(g bt.Groups, states []henState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (henProgram) Group(g bt.Groups, states []henState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that henShape gives it.
@@ -517,13 +520,16 @@ func (cropProgram) Holds(s *cropState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (cropProgram) Group(g bt.Groups, states []cropState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (cropProgram) Group(g bt.Groups, states []cropState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that cropShape gives it.
@@ -815,13 +821,16 @@ func (carterProgram) Holds(s *carterState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (carterProgram) Group(g bt.Groups, states []carterState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (carterProgram) Group(g bt.Groups, states []carterState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that carterShape gives it.
@@ -1127,13 +1136,16 @@ func (scoutProgram) Holds(s *scoutState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (scoutProgram) Group(g bt.Groups, states []scoutState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (scoutProgram) Group(g bt.Groups, states []scoutState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that scoutShape gives it.
@@ -1482,13 +1494,16 @@ func (handProgram) Holds(s *handState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (handProgram) Group(g bt.Groups, states []handState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (handProgram) Group(g bt.Groups, states []handState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that handShape gives it.
@@ -1767,13 +1782,16 @@ func (scytheProgram) Holds(s *scytheState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (scytheProgram) Group(g bt.Groups, states []scytheState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (scytheProgram) Group(g bt.Groups, states []scytheState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that scytheShape gives it.
@@ -1954,13 +1972,16 @@ func (rakeProgram) Holds(s *rakeState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (rakeProgram) Group(g bt.Groups, states []rakeState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (rakeProgram) Group(g bt.Groups, states []rakeState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that rakeShape gives it.
@@ -2506,13 +2527,16 @@ func (councilProgram) Holds(s *councilState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (councilProgram) Group(g bt.Groups, states []councilState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (councilProgram) Group(g bt.Groups, states []councilState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that councilShape gives it.

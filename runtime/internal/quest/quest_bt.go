@@ -2984,13 +2984,16 @@ type questLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (questProgram) Group(g bt.Groups, states []questState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (questProgram) Group(g bt.Groups, states []questState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that questShape gives it.
@@ -3512,13 +3515,16 @@ func (errandProgram) Holds(s *errandState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (errandProgram) Group(g bt.Groups, states []errandState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (errandProgram) Group(g bt.Groups, states []errandState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that errandShape gives it.
@@ -3996,13 +4002,16 @@ func (lanternProgram) Holds(s *lanternState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (lanternProgram) Group(g bt.Groups, states []lanternState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (lanternProgram) Group(g bt.Groups, states []lanternState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that lanternShape gives it.
@@ -4515,13 +4524,16 @@ func (marchProgram) Holds(s *marchState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (marchProgram) Group(g bt.Groups, states []marchState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (marchProgram) Group(g bt.Groups, states []marchState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that marchShape gives it.
@@ -4853,13 +4865,16 @@ func (strollProgram) Holds(s *strollState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (strollProgram) Group(g bt.Groups, states []strollState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (strollProgram) Group(g bt.Groups, states []strollState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that strollShape gives it.
@@ -5945,13 +5960,16 @@ func (vigilProgram) Holds(s *vigilState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (vigilProgram) Group(g bt.Groups, states []vigilState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (vigilProgram) Group(g bt.Groups, states []vigilState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that vigilShape gives it.
