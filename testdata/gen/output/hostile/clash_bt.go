@@ -928,13 +928,16 @@ type clashLists struct {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (clashProgram2) Group(g bt.Groups, states []clashState2, offset int) (int, int) {
-	for k2 := range states {
-		if place := int(states[k2].at); g.Add(place, offset+k2) {
-			return k2 + 1, place
+func (clashProgram2) Group(g bt.Groups, states []clashState2, offset int) (int, [4]int) {
+	for k2 := 0; k2 < len(states); k2 += 4 {
+		s2 := states[k2 : k2+4]
+		a, b2, c2, d := int(s2[0].at), int(s2[1].at), int(s2[2].at), int(s2[3].at)
+		a, b2, c2, d = g.Next(a), g.Next(b2), g.Next(c2), g.Next(d)
+		if g.Put(a, b2, c2, d, offset+k2) {
+			return k2 + 4, [4]int{a, b2, c2, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that clashShape2 gives it.

@@ -946,13 +946,16 @@ func (monsterProgram) Holds(s *monsterState) bool {
 }
 
 // Group lets a batch tick the agents that rest at one node together.
-func (monsterProgram) Group(g bt.Groups, states []monsterState, offset int) (int, int) {
-	for k := range states {
-		if place := int(states[k].at); g.Add(place, offset+k) {
-			return k + 1, place
+func (monsterProgram) Group(g bt.Groups, states []monsterState, offset int) (int, [4]int) {
+	for k := 0; k < len(states); k += 4 {
+		s := states[k : k+4]
+		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
+		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
+		if g.Put(a, b, c, d, offset+k) {
+			return k + 4, [4]int{a, b, c, d}
 		}
 	}
-	return len(states), 0
+	return len(states), [4]int{}
 }
 
 // Slot returns a field of the state, by the number that monsterShape gives it.
