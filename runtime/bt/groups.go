@@ -32,9 +32,9 @@ func (g Groups) Put(a, b, c, d, first int) bool {
 const (
 	// All lists together have about listsRoom positions, so that they stay in cache.
 	// Their lengths are no powers of two, or their ends would compete for a few cache sets.
-	listsRoom, minListRoom, maxListRoom = 20_000, 24, 520
+	listsRoom, minListRoom, maxListRoom = 60_000, 24, 520
 	// Each block of agents is finished before the next, for the same reason.
-	blockPerList, minBlock, maxBlock = 1 << 7, 1 << 11, 1 << 15
+	blockPerList, minBlock, maxBlock = 384, 1 << 12, 1 << 16
 	// With fewer agents than these, grouping costs more than it saves.
 	minGrouped, minPerList = 64, 4
 )

@@ -61,7 +61,7 @@ func random(seed int) Specimen {
 	agents, ticks := 12, 40
 	switch {
 	case seed%24 == 0: // enough to fill a batch's groups, in more than one block
-		agents, ticks = 2200, 5
+		agents, ticks = 4200, 4
 	case seed%2 == 0: // enough for shortcuts, and for several goroutines
 		agents, ticks = 131, 12
 	}

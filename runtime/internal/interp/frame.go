@@ -75,11 +75,10 @@ func (p *Program[W, A]) newFrame(n int) *frame[W, A] {
 func (f *frame[W, A]) alone(l lane) []lane { return f.lanes[l : l+1] }
 
 // seatOne gives one agent the first lane, and makes it the current cohort.
-func (f *frame[W, A]) seatOne(s *State, agent A, position int) []lane {
+func (f *frame[W, A]) seatOne(s *State, agent A, position int) {
 	f.ownAgents[0], f.ownPosition[0] = agent, position
 	f.agents, f.positions, f.only = f.ownAgents, f.ownPosition[:], s
 	f.gather(f.alone(0), s)
-	return f.alone(0)
 }
 
 // seat gives the agents at these positions a lane each, and returns the lanes.

@@ -3,7 +3,7 @@
 // A program is compiled once to closures, each of which does one statement for a whole list
 // of agents, so that the cost of interpreting is shared among them. A choice partitions its list
 // in place and hands each arm its part; afterwards the list holds the same agents, so nothing
-// needs rejoining. One agent is a list of one.
+// needs rejoining.
 //
 // Agents that rest in one place mostly have the same locals from the start of a tick to its end. They
 // form a cohort, for which a test or an assignment is done once. Only leaves are left to do for each.
@@ -30,7 +30,8 @@ type Program[W, A any] struct {
 	shape  *bt.Shape
 	layout layout
 
-	tick, windDown, cancel step[W, A]
+	tickAll                step[W, A]
+	tick, windDown, cancel soloStep[W, A]
 	holds                  scalar[W, A]
 
 	width     int // how many registers it has
@@ -44,8 +45,8 @@ func New[W, A any](source *ir.Program) *Program[W, A] {
 	p := &Program[W, A]{shape: source.Shape, layout: newLayout[W, A](source)}
 	p.keepPlugs()
 	c := newCompiler(p, source.Status)
-	p.tick, p.windDown, p.cancel = c.proc(source.Tick), c.proc(source.WindDown), c.proc(source.Cancel)
-	p.holds = c.scalar(source.Holds)
+	p.tick, p.windDown, p.cancel = c.soloProc(source.Tick), c.soloProc(source.WindDown), c.soloProc(source.Cancel)
+	p.tickAll, p.holds = c.proc(source.Tick), c.scalar(source.Holds)
 	return p
 }
 
@@ -87,11 +88,12 @@ func (p *Program[W, A]) Cancel(r *bt.Run, s *State, w W, agent A, now time.Durat
 	p.runOne(p.cancel, r, s, w, agent, now)
 }
 
-func (p *Program[W, A]) runOne(code step[W, A], r *bt.Run, s *State, w W, agent A, now time.Duration) bt.Status {
+func (p *Program[W, A]) runOne(code soloStep[W, A], r *bt.Run, s *State, w W, agent A, now time.Duration) bt.Status {
 	f := p.borrow(1)
 	p.layout.furnish(s)
 	f.run, f.world, f.now = r, w, now
-	code(f, f.seatOne(s, agent, r.Position))
+	f.seatOne(s, agent, r.Position)
+	code(f)
 	status := bt.Status(*f.register(statusRegister))
 	p.release(f, 1)
 	return status
@@ -139,7 +141,7 @@ func (p *Program[W, A]) TickAll(c *bt.Crowd[W, A, State], positions []int) {
 			}
 		}
 		list := f.seat(c, part)
-		p.tick(f, list)
+		p.tickAll(f, list)
 		for rest := list; len(rest) > 0; {
 			cohort := f.next(&rest)
 			if status := bt.Status(*f.register(statusRegister)); status != bt.Running {

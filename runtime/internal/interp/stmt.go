@@ -19,6 +19,7 @@ type compiler[W, A any] struct {
 	status     *ir.Var
 	locals     map[*ir.Var]int
 	procs      map[*ir.Proc]step[W, A]
+	soloProcs  map[*ir.Proc]soloStep[W, A]
 	predicates map[*ir.Predicate]scalar[W, A]
 	filters    map[predicateFilter]filter[W, A]
 }
@@ -27,7 +28,8 @@ func newCompiler[W, A any](p *Program[W, A], status *ir.Var) *compiler[W, A] {
 	p.width = fixedRegisters
 	return &compiler[W, A]{
 		Program: p, status: status, locals: map[*ir.Var]int{status: statusRegister},
-		procs: map[*ir.Proc]step[W, A]{}, predicates: map[*ir.Predicate]scalar[W, A]{}, filters: map[predicateFilter]filter[W, A]{},
+		procs: map[*ir.Proc]step[W, A]{}, soloProcs: map[*ir.Proc]soloStep[W, A]{},
+		predicates: map[*ir.Predicate]scalar[W, A]{}, filters: map[predicateFilter]filter[W, A]{},
 	}
 }
 
@@ -120,8 +122,7 @@ func count[W, A any](node int) step[W, A] {
 		for rest := list; len(rest) > 0; {
 			cohort := f.next(&rest)
 			for _, l := range cohort {
-				f.run.Position = f.positions[l]
-				f.run.Count(node, bt.Status(*f.register(statusRegister)))
+				f.run.CountFor(f.positions[l], node, bt.Status(*f.register(statusRegister)))
 			}
 		}
 	}
