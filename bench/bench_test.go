@@ -13,7 +13,7 @@ const allocations = "Allocations per tick"
 
 // TestSections measures every table at a small size, which compares the checksums.
 func TestSections(t *testing.T) {
-	quick := session{plan: measure.Plan{Warmup: 300, Rounds: 2, AgentTicks: 40_000}, sizes: []int{500}}
+	quick := settings{plan: measure.Plan{Warmup: 300, Rounds: 2, AgentTicks: 40_000}, sizes: []int{500}}
 	for _, s := range sections {
 		t.Run(s.name, func(t *testing.T) {
 			table, err := s.measure(&quick)

@@ -7,7 +7,7 @@ import (
 )
 
 // followTable shows the cost of following agents, beside a tick of as many guards.
-func followTable(s *session) (*table, error) {
+func followTable(s *settings) (*table, error) {
 	t := newTable("Agents", "Change per tick", "Ids, ns per agent", "× guard tick", "Values, ns per agent", "× guard tick", "Allocations per tick")
 	add := func(churn follow.Churn, n int) error {
 		results, err := measure.Compare(s.plan, append(follow.Cases(churn, n), plainBatch(n))...)
@@ -33,7 +33,7 @@ func followTable(s *session) (*table, error) {
 }
 
 // someTable shows that the cost of TickSome follows the number ticked.
-func someTable(s *session) (*table, error) {
+func someTable(s *settings) (*table, error) {
 	t := newTable("Agents", "Ticked", "× whole tick", "ns per ticked agent", "The same, one at a time", "Allocations per tick")
 	for _, n := range s.agents(100_000) {
 		for _, oneIn := range []int{1000, 100, 10, 1} {
@@ -50,7 +50,7 @@ func someTable(s *session) (*table, error) {
 	return t, nil
 }
 
-func workersTable(s *session) (*table, error) {
+func workersTable(s *settings) (*table, error) {
 	t := newTable("Agents", "One goroutine, ns per agent", "Two goroutines", "Speed-up", "Allocations per tick")
 	for _, n := range s.agents(100_000, 1_000_000) {
 		one, two, err := s.tune(n, func(b *guard.GuardBatch) { b.SetWorkers(2) })
@@ -62,7 +62,7 @@ func workersTable(s *session) (*table, error) {
 	return t, nil
 }
 
-func countsTable(s *session) (*table, error) {
+func countsTable(s *settings) (*table, error) {
 	t := newTable("Agents", "Counts off, ns per agent", "Counts on", "× off", "Allocations per tick")
 	for _, n := range s.agents(100_000) {
 		off, on, err := s.tune(n, func(b *guard.GuardBatch) { b.Observe(true) })
@@ -75,7 +75,7 @@ func countsTable(s *session) (*table, error) {
 }
 
 // tune compares a plain batch of guards with one that has a setting changed.
-func (s *session) tune(n int, set func(*guard.GuardBatch)) (plain, tuned measure.Result, err error) {
+func (s *settings) tune(n int, set func(*guard.GuardBatch)) (plain, tuned measure.Result, err error) {
 	results, err := measure.Compare(s.plan, plainBatch(n), guard.Tuned("tuned batch", n, set))
 	if err != nil {
 		return plain, tuned, err

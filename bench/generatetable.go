@@ -8,7 +8,7 @@ import (
 )
 
 // generateTable shows what a change to a tree costs, and how that grows with the tree.
-func generateTable(s *session) (*table, error) {
+func generateTable(s *settings) (*table, error) {
 	sizes := []int{8, 400, 4_000}
 	if s.sizes != nil { // they count agents, and ask for a short run
 		sizes = sizes[:1]

@@ -31,7 +31,7 @@ const (
 )
 
 type options struct {
-	session
+	settings
 	only           []string
 	write          bool
 	chart, profile string
@@ -40,7 +40,7 @@ type options struct {
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("bench: ")
-	o := options{session: session{plan: measure.Plan{Warmup: 300, AgentTicks: 400_000}}}
+	o := options{settings: settings{plan: measure.Plan{Warmup: 300, AgentTicks: 400_000}}}
 	flag.Func("only", "measure only these `tables`: "+strings.Join(sectionNames(), ","), oneOf(&o.only, sectionNames()))
 	flag.Func("impl", "run only these `implementations` of the workloads: hand,tree,batch", oneOf(&o.impls, implementations))
 	flag.Func("agents", "use these `sizes`, such as 100,100000, in place of each table's own", o.parseSizes)
@@ -111,7 +111,7 @@ func (o *options) run(out io.Writer) (err error) {
 		if !selected(o.only, s.name) {
 			continue
 		}
-		t, err := s.measure(&o.session)
+		t, err := s.measure(&o.settings)
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,7 @@ import (
 )
 
 // openTable compares a plain batch of guards with ones that use jobs, sockets or a custom node.
-func openTable(s *session) (*table, error) {
+func openTable(s *settings) (*table, error) {
 	t := newTable("Agents", "Guard", "ns per agent", "× plain", "Bytes per agent", "Allocations per tick")
 	for _, n := range s.agents(1_000, 100_000) {
 		results, err := measure.Compare(s.plan, append([]measure.Case{plainBatch(n)}, open.Cases(n)...)...)

@@ -6,7 +6,7 @@ import (
 )
 
 // savingTable shows the cost of snapshots and copies, beside a tick of the same guards.
-func savingTable(s *session) (*table, error) {
+func savingTable(s *settings) (*table, error) {
 	t := newTable("Agents", "Operation", "ns per agent", "× tick", "Snapshot bytes per agent", "Allocations")
 	for _, n := range s.agents(100_000) {
 		var size int

@@ -16,7 +16,7 @@ import (
 // A section is one table of the manual.
 type section struct {
 	name    string
-	measure func(*session) (*table, error)
+	measure func(*settings) (*table, error)
 }
 
 var sections = []section{
@@ -43,15 +43,15 @@ func sectionNames() []string {
 	return names
 }
 
-// A session holds what the flags say about how to measure.
-type session struct {
+// settings holds what the flags say about how to measure.
+type settings struct {
 	plan  measure.Plan
 	sizes []int
 	impls []string
 }
 
 // agents returns the sizes to measure: those of the flag, or else the table's own.
-func (s *session) agents(own ...int) []int {
+func (s *settings) agents(own ...int) []int {
 	if s.sizes != nil {
 		return s.sizes
 	}
@@ -74,8 +74,8 @@ func label(name string) string {
 }
 
 // workloadTable compares a workload's implementations with its hand-written one.
-func workloadTable(cases func(n int) []measure.Case) func(*session) (*table, error) {
-	return func(s *session) (*table, error) {
+func workloadTable(cases func(n int) []measure.Case) func(*settings) (*table, error) {
+	return func(s *settings) (*table, error) {
 		t := newTable(speedColumns...)
 		for _, n := range s.agents(100, 1_000, 100_000, 1_000_000) {
 			chosen := slices.DeleteFunc(cases(n), func(c measure.Case) bool { return !selected(s.impls, c.Name) })
@@ -89,7 +89,7 @@ func workloadTable(cases func(n int) []measure.Case) func(*session) (*table, err
 	}
 }
 
-func peersTable(s *session) (*table, error) {
+func peersTable(s *settings) (*table, error) {
 	t := newTable(speedColumns...)
 	for _, n := range s.agents(10_000, 100_000) {
 		// The slowest peers take a hundred times as long, so rounds are shorter.

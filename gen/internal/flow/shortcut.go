@@ -72,14 +72,14 @@ type count struct {
 	status int64
 }
 
-// todo is the statements that are left to run.
-type todo struct {
+// agenda is the statements that are left to run.
+type agenda struct {
 	block  []ir.Stmt
 	detour int
-	next   *todo
+	next   *agenda
 }
 
-func (t *todo) after(block ...ir.Stmt) *todo { return &todo{block, t.detour, t} }
+func (t *agenda) after(block ...ir.Stmt) *agenda { return &agenda{block, t.detour, t} }
 
 // way goes on along a trail. It returns the code, and whether any agent can get to its end.
 type way func(trail) (code []ir.Stmt, stays bool)
@@ -106,14 +106,14 @@ func (s *search) shortcut() (code []ir.Stmt, stays bool) {
 	if set, ok := body[0].(ir.Set); ok && set.X == ir.Expr(ir.Now) {
 		clock, body = body[:1], body[1:]
 	}
-	code, stays = s.run(&todo{block: body}, trail{facts: known, tests: map[ir.Expr]bool{}})
+	code, stays = s.run(&agenda{block: body}, trail{facts: known, tests: map[ir.Expr]bool{}})
 	if flags != nil {
 		code = unless(ir.Binary{X: flags, Op: ir.NotEqual, Y: ir.Const{Type: ir.ByteType}}, GiveUp{}, code)
 	}
 	return slices.Concat(clock, code), stays && size(code) <= maxShortcutSize
 }
 
-func (s *search) run(rest *todo, t trail) (code []ir.Stmt, stays bool) {
+func (s *search) run(rest *agenda, t trail) (code []ir.Stmt, stays bool) {
 	for rest != nil && len(rest.block) == 0 {
 		rest = rest.next
 	}
@@ -124,7 +124,7 @@ func (s *search) run(rest *todo, t trail) (code []ir.Stmt, stays bool) {
 		return s.end(t)
 	}
 	stmt := rest.block[0]
-	rest = &todo{rest.block[1:], rest.detour, rest.next}
+	rest = &agenda{rest.block[1:], rest.detour, rest.next}
 	then := func(block ...ir.Stmt) way {
 		return func(t trail) ([]ir.Stmt, bool) { return s.run(rest.after(block...), t) }
 	}
