@@ -133,8 +133,8 @@ func (s *search) run(rest *agenda, t trail) (code []ir.Stmt, stays bool) {
 		return s.run(rest, t)
 	case ir.Count:
 		status := t.facts.of(s.Status)
-		earlier := slices.DeleteFunc(slices.Clone(t.counts), func(c count) bool { return c.node == stmt.Node })
-		t.counts = append(earlier, count{stmt.Node, status.number})
+		t.counts = slices.DeleteFunc(slices.Clone(t.counts), func(c count) bool { return c.node == stmt.Node })
+		t.counts = append(t.counts, count{stmt.Node, status.number})
 		return s.run(rest, t)
 	case ir.Do:
 		inside := rest.after(stmt.Proc.Body...)

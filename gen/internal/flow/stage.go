@@ -119,7 +119,8 @@ func (w *walker) repeat(s ir.Loop, paths []*path) []*path {
 	body := w.gather(first, nil, facts{})
 	body.facts.learn(s.While, true)
 	after = append(after, w.block(enter, w.block(s.Body, []*path{body}))...)
-	first.Repeat, w.stages = w.stages[1:], append(outer, first)
+	first.Repeat, w.stages = w.stages[1:], outer
+	w.stages = append(w.stages, first)
 	return after
 }
 
