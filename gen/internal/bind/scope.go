@@ -76,6 +76,14 @@ func (s *scope) unknownLeaf(role dsl.Role, expr ast.Expr) *problem {
 	if !ok || s.lookup(name.Name) != nil {
 		return nil
 	}
+	if len(s.params) == 2 {
+		world, agent := s.spell(s.params[0]), s.spell(s.params[1])
+		member, _, _ := types.LookupFieldOrMethod(s.params[1], true, s.pkg.Types, name.Name)
+		if _, isMethod := member.(*types.Func); isMethod {
+			return failf(name, "%s is a method of the agent %s, but leaves are methods of the header's first type", name.Name, agent).
+				fixf("write func %s(%s, %s), or put %s first if it is the world", name.Name, world, agent, agent)
+		}
+	}
 	what := "leaf"
 	if role == dsl.LengthRole || role == dsl.CountRole || role == dsl.StateRole || role == dsl.CustomRole {
 		what = "name"
