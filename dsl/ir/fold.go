@@ -1,5 +1,10 @@
 package ir
 
+import "github.com/btgen/btgen/runtime/bt"
+
+// StatusConst returns a constant status.
+func StatusConst(s bt.Status) Const { return Const{Type: StatusType, Value: int64(s)} }
+
 // Bool returns a constant condition.
 func Bool(b bool) Expr {
 	if b {

@@ -16,14 +16,13 @@ var (
 	yes, no = ir.Bool(true), ir.Bool(false)
 	nowhere = place(0)
 
-	success = statusConst(bt.Success)
-	failure = statusConst(bt.Failure)
-	running = statusConst(bt.Running)
+	success = ir.StatusConst(bt.Success)
+	failure = ir.StatusConst(bt.Failure)
+	running = ir.StatusConst(bt.Running)
 )
 
-func statusConst(s bt.Status) ir.Const { return ir.Const{Type: ir.StatusType, Value: int64(s)} }
-func place(id int) ir.Expr             { return ir.Const{Type: ir.PlaceType, Value: int64(id)} }
-func number(n int) ir.Expr             { return ir.Const{Type: ir.IndexType, Value: int64(n)} }
+func place(id int) ir.Expr { return ir.Const{Type: ir.PlaceType, Value: int64(id)} }
+func number(n int) ir.Expr { return ir.Const{Type: ir.IndexType, Value: int64(n)} }
 
 func boolean(b bool) ir.Expr { return ir.Bool(b) }
 
@@ -35,7 +34,7 @@ func never(x ir.Expr) bool { return x == no }
 
 func binary(x ir.Expr, op ir.Op, y ir.Expr) ir.Expr { return ir.Binary{X: x, Op: op, Y: y} }
 
-func is(s bt.Status) ir.Expr { return binary(status, ir.Equal, statusConst(s)) }
+func is(s bt.Status) ir.Expr { return binary(status, ir.Equal, ir.StatusConst(s)) }
 
 func not(x ir.Expr) ir.Expr { return ir.Negate(x) }
 
@@ -128,5 +127,5 @@ func (c *chain) while(goOn bt.Status) []ir.Stmt {
 	case 2:
 		return block(c.steps[0], when(is(goOn), c.steps[1]))
 	}
-	return []ir.Stmt{ir.Steps{While: statusConst(goOn), Steps: c.steps}}
+	return []ir.Stmt{ir.Steps{While: ir.StatusConst(goOn), Steps: c.steps}}
 }

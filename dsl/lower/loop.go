@@ -19,7 +19,7 @@ func endless(onFailure bt.Status) func(*node) {
 			}
 			return choose([]ir.Case{
 				{If: child.returned(bt.Success), Body: goOn},
-				{If: and(boolean(onFailure != bt.Failure), child.returned(bt.Failure)), Body: set(status, statusConst(onFailure))},
+				{If: and(boolean(onFailure != bt.Failure), child.returned(bt.Failure)), Body: set(status, ir.StatusConst(onFailure))},
 			}, nil)
 		}
 		n.windDownChild(func(*node) []ir.Stmt { return ended(between) })
@@ -61,7 +61,7 @@ func counted(goOn bt.Status) func(*node) {
 		})
 		n.tick = n.begin(
 			n.amount(n.Arg, ir.CountType, func(count ir.Expr) []ir.Stmt { return set(left, count) }),
-			set(status, statusConst(goOn)),
+			set(status, ir.StatusConst(goOn)),
 			loop(and(is(goOn), more), child.tick, when(child.returned(goOn), ranOnce)),
 		)
 	}

@@ -16,7 +16,7 @@ func (n *node) wrap() *node {
 func translate(onSuccess, onFailure bt.Status) func(*node) {
 	return func(n *node) {
 		if len(n.children) == 0 {
-			n.results, n.tick = oneOf(onSuccess), set(status, statusConst(onSuccess))
+			n.results, n.tick = oneOf(onSuccess), set(status, ir.StatusConst(onSuccess))
 			return
 		}
 		child := n.wrap()
@@ -28,7 +28,7 @@ func translate(onSuccess, onFailure bt.Status) func(*node) {
 				n.results |= oneOf(to)
 			}
 			if from != to {
-				cases = append(cases, ir.Case{If: child.returned(from), Body: set(status, statusConst(to))})
+				cases = append(cases, ir.Case{If: child.returned(from), Body: set(status, ir.StatusConst(to))})
 			}
 		}
 		after := choose(cases, nil)

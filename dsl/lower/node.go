@@ -136,7 +136,7 @@ func (n *node) hold() {
 // stop stops a node that runs, which here may be any of a parent's children. It leaves status
 // Running if the node still holds, its result if winding down ended it, and otherwise canceled.
 func stop(holds ir.Expr, windDown, cancel []ir.Stmt, canceled bt.Status) []ir.Stmt {
-	force := block(cancel, set(status, statusConst(canceled)))
+	force := block(cancel, set(status, ir.StatusConst(canceled)))
 	return ifElse(holds, block(windDown, when(and(is(bt.Running), not(holds)), force)), force)
 }
 

@@ -45,7 +45,7 @@ func (n *node) tickSideBySide(goOn bt.Status, tick func(*node) []ir.Stmt, starti
 	}
 	var allEnded []ir.Stmt
 	if goOn != 0 {
-		allEnded = when(not(anyRunning), set(status, statusConst(goOn)))
+		allEnded = when(not(anyRunning), set(status, ir.StatusConst(goOn)))
 	}
 	return block(steps.while(bt.Running), ifElse(is(bt.Running), allEnded, n.cancel))
 }

@@ -19,7 +19,7 @@ func sequence(goOn bt.Status) func(*node) {
 			later[k] = later[k+1].join(n.children[k].reach())
 		}
 		var steps chain
-		steps.add(true, set(status, statusConst(goOn)))
+		steps.add(true, set(status, ir.StatusConst(goOn)))
 		for k, child := range n.children {
 			steps.add(child.results == oneOf(goOn), when(not(later[k+1].has(n.at)), child.tickIfWanted()))
 		}
@@ -85,7 +85,7 @@ func reactive(goOn bt.Status) func(*node) {
 		mayHold := !never(n.holds) && len(n.children) > 1
 
 		var steps chain
-		steps.add(true, set(was, n.at), only(mayHold, set(held, n.holds)), only(!overtaken.empty(), set(reached, nowhere)), set(status, statusConst(goOn)))
+		steps.add(true, set(was, n.at), only(mayHold, set(held, n.holds)), only(!overtaken.empty(), set(reached, nowhere)), set(status, ir.StatusConst(goOn)))
 		for k, child := range n.children {
 			step := block(
 				only(child.runs() && child.span.lo > later[0].lo, set(n.at, was)),

@@ -39,7 +39,7 @@ func (t *tree) writeTickAll() {
 
 func (c *crowd) writeRoot(name, doc string, body []ir.Stmt, first ...jen.Code) {
 	ended := ir.Case{
-		If:   ir.Binary{X: c.Status, Op: ir.NotEqual, Y: ir.Const{Type: ir.StatusType, Value: int64(bt.Running)}},
+		If:   ir.Binary{X: c.Status, Op: ir.NotEqual, Y: ir.StatusConst(bt.Running)},
 		Body: []ir.Stmt{ir.Run{X: ir.Apply{Func: endRoot, Args: []ir.Expr{c.Status}}}},
 	}
 	code := flow.Code{Body: c.followedBy(body, ended), Status: c.Status, Counts: c.counts}

@@ -181,11 +181,11 @@ func (s *search) set(stmt ir.Set, t trail, then func(...ir.Stmt) way) (code []ir
 	case dst.Type == ir.BoolType:
 		return s.test(stmt.X, t, to(ir.Bool(true)), to(ir.Bool(false)))
 	case apply.Func == ir.StatusOf:
-		return s.test(apply.Args[0], t, to(statusConst(bt.Success)), to(statusConst(bt.Failure)))
+		return s.test(apply.Args[0], t, to(ir.StatusConst(bt.Success)), to(ir.StatusConst(bt.Failure)))
 	case isTask(stmt):
 		stmt.X, t.heard = t.facts.settleTask(stmt.X), t.heard+string(heardTask)
-		code, stays = to(statusConst(bt.Running))(t)
-		ended := ir.Binary{X: dst, Op: ir.NotEqual, Y: statusConst(bt.Running)}
+		code, stays = to(ir.StatusConst(bt.Running))(t)
+		ended := ir.Binary{X: dst, Op: ir.NotEqual, Y: ir.StatusConst(bt.Running)}
 		return append([]ir.Stmt{stmt}, unless(ended, GiveUp{Heard: t.heard, Status: dst}, code)...), stays
 	}
 	return nil, false
@@ -274,7 +274,7 @@ func (t trail) assuming(condition ir.Expr, passed bool) trail {
 
 func (t trail) giveUp() GiveUp {
 	if n := len(t.heard); n > 0 && t.heard[n-1] == heardTask {
-		return GiveUp{Heard: t.heard, Status: statusConst(bt.Running)}
+		return GiveUp{Heard: t.heard, Status: ir.StatusConst(bt.Running)}
 	}
 	return GiveUp{Heard: t.heard}
 }
@@ -285,7 +285,7 @@ func (s *search) end(t trail) (code []ir.Stmt, stays bool) {
 	maps.DeleteFunc(uncounted, func(id int, _ bool) bool { return s.Shape.Nodes[id].Flags&bt.Implicit != 0 })
 	for _, c := range t.counts {
 		if !s.above[c.node] {
-			code = append(code, Tally{Node: c.node, Status: statusConst(bt.Status(c.status))})
+			code = append(code, Tally{Node: c.node, Status: ir.StatusConst(bt.Status(c.status))})
 		} else if c.status == int64(bt.Running) {
 			delete(uncounted, c.node)
 		}
@@ -320,5 +320,3 @@ func size(code []ir.Stmt) (n int) {
 	ir.Walk(code, func(ir.Stmt) { n++ })
 	return n
 }
-
-func statusConst(s bt.Status) ir.Const { return ir.Const{Type: ir.StatusType, Value: int64(s)} }
