@@ -101,7 +101,7 @@ func describeVar(n *schema.Node, at *snapshot.Storage, v Var, blank slots) {
 		n.Key = v.Key
 	case ValueVar:
 		keep(schema.Value, &at.Value)
-		pointer := blank.slot(v.Slot)
+		pointer := blank.Slot(v.Slot)
 		at.Plan = value.For(reflect.TypeOf(pointer).Elem())
 		n.Leaf, n.Type = at.Plan.Name(), at.Plan.String()
 		if _, ok := pointer.(jobber); ok {

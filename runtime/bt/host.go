@@ -9,10 +9,8 @@ import (
 // This file is all that package snapshot sees of the runtime's own types.
 
 func (h *held[W, A, S, P]) Layout() *snapshot.Layout { return savedLayout[W, A, S](h.program) }
-func (h *held[W, A, S, P]) Slot(k int) any           { return h.program.Slot(&h.state, k) }
 
 func (c *cursor[W, A, S, P]) Layout() *snapshot.Layout { return savedLayout[W, A, S](c.program) }
-func (c *cursor[W, A, S, P]) Slot(k int) any           { return c.program.Slot(c.state, k) }
 
 // host is the snapshot.Host of trees with these parameters.
 type host[W, A any] struct{}

@@ -76,7 +76,7 @@ func outline(s slots) Outline { return trace(s).lines }
 func trace(s slots) *tracer {
 	t := &tracer{lines: make(Outline, 0, len(s.shape().Nodes)), now: lastTick(s)}
 	if k := s.shape().layout().plugs; k >= 0 {
-		t.plugs = s.slot(k).(*Plugs)
+		t.plugs = s.Slot(k).(*Plugs)
 	}
 	t.children(s, site{}, 0, true)
 	return t
@@ -104,9 +104,9 @@ func (t *tracer) node(s slots, at site, node int, parentRuns bool) (holding bool
 		case OutVar:
 			line.Out = parentRuns && slotNumber(s, v.Slot)&int(v.Mask) != 0
 		case CooldownVar:
-			line.Cooling = remaining(t.now, s.slot(v.Slot).(*Time).Get())
+			line.Cooling = remaining(t.now, s.Slot(v.Slot).(*Time).Get())
 		case ValueVar:
-			holding = holding || running && customHolds(n, s.slot(v.Slot))
+			holding = holding || running && customHolds(n, s.Slot(v.Slot))
 		case SocketVar:
 			holding = t.socket(s, at, node, v, running) || holding
 		}
@@ -119,7 +119,7 @@ func (t *tracer) node(s slots, at site, node int, parentRuns bool) (holding bool
 
 // socket adds the lines of what runs in a socket or, if nothing does, of what would.
 func (t *tracer) socket(s slots, at site, node int, v Var, running bool) (holding bool) {
-	socket, plugs := s.slot(v.Slot).(filled), t.plugs
+	socket, plugs := s.Slot(v.Slot).(filled), t.plugs
 	inner := socket.content()
 	if !running && v.Key != "" {
 		if fresh, swapped := socket.preview(plugs, v.Key); swapped {
@@ -153,7 +153,7 @@ func restsWithin(s slots, node int) bool {
 
 // slotNumber reads a place or a set of flags.
 func slotNumber(s slots, k int) int {
-	switch number := s.slot(k).(type) {
+	switch number := s.Slot(k).(type) {
 	case *uint8:
 		return int(*number)
 	case *uint16:

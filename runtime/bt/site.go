@@ -68,7 +68,7 @@ func (p *nodePath) runs(s slots) bool {
 		if v.Role != SocketVar {
 			return false
 		}
-		inner := s.slot(v.Slot).(filled).content()
+		inner := s.Slot(v.Slot).(filled).content()
 		return inner != nil && treeID(inner.shape()) == p.tree && p.inner.runs(inner)
 	})
 }

@@ -37,7 +37,7 @@ func setPlug(s slots, key string, behavior named) {
 	if k < 0 {
 		panic("bt: Plug or Unplug of " + key + " on tree " + s.shape().Name + ", which has no Socket")
 	}
-	p := s.slot(k).(*Plugs)
+	p := s.Slot(k).(*Plugs)
 	p.changes++
 	p.plugs = slices.DeleteFunc(p.plugs, func(old plug) bool { return old.key == key })
 	if behavior != nil {

@@ -10,7 +10,6 @@ import (
 type slots interface {
 	snapshot.State
 	shape() *Shape
-	slot(k int) any
 }
 
 // held is a state together with the program that can read it.
@@ -20,7 +19,7 @@ type held[W, A, S any, P Program[W, A, S]] struct {
 }
 
 func (h *held[W, A, S, P]) shape() *Shape  { return h.program.Shape() }
-func (h *held[W, A, S, P]) slot(k int) any { return h.program.Slot(&h.state, k) }
+func (h *held[W, A, S, P]) Slot(k int) any { return h.program.Slot(&h.state, k) }
 
 // cursor points at the state of one agent of a batch.
 type cursor[W, A, S any, P Program[W, A, S]] struct {
@@ -29,12 +28,12 @@ type cursor[W, A, S any, P Program[W, A, S]] struct {
 }
 
 func (c *cursor[W, A, S, P]) shape() *Shape  { return c.program.Shape() }
-func (c *cursor[W, A, S, P]) slot(k int) any { return c.program.Slot(c.state, k) }
+func (c *cursor[W, A, S, P]) Slot(k int) any { return c.program.Slot(c.state, k) }
 
 // lastTick returns the time of an agent's last tick, if anything in its tree can use it.
 func lastTick(s slots) time.Duration {
 	if k := s.shape().layout().clock; k >= 0 {
-		return s.slot(k).(*Time).Get()
+		return s.Slot(k).(*Time).Get()
 	}
 	return 0
 }
@@ -42,7 +41,7 @@ func lastTick(s slots) time.Duration {
 // passTime moves the clock of an agent that is not ticked.
 func passTime(s slots, now time.Duration) {
 	if k := s.shape().layout().clock; k >= 0 {
-		s.slot(k).(*Time).Set(now)
+		s.Slot(k).(*Time).Set(now)
 	}
 }
 
@@ -51,12 +50,12 @@ func passTime(s slots, now time.Duration) {
 func eachValue(s slots, visit func(value any) bool) bool {
 	l := s.shape().layout()
 	for _, k := range l.values {
-		if !visit(s.slot(k)) {
+		if !visit(s.Slot(k)) {
 			return false
 		}
 	}
 	for _, k := range l.sockets {
-		if inner := s.slot(k).(filled).content(); inner != nil && !eachValue(inner, visit) {
+		if inner := s.Slot(k).(filled).content(); inner != nil && !eachValue(inner, visit) {
 			return false
 		}
 	}
