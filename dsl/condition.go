@@ -11,9 +11,12 @@ import (
 
 // guard fills in a branch's when or score.
 func (f *frame) guard(node *Node, call *syntax.Call) {
-	switch {
-	case call == nil:
-	case call.Name.Name == wordScore:
+	if call == nil {
+		return
+	}
+	node.GuardSource = f.source(call.Name.Pos())
+	switch call.Name.Name {
+	case wordScore:
 		if expr := f.only(call.Name, f.values(call.Args), "score(leaf)"); expr != nil {
 			node.Score, node.ScoreText = f.bind(node, ScoreRole, expr), shorten(call.Text)
 			f.mark(node, node.Score, call.Name.Pos())

@@ -40,9 +40,10 @@ type Node struct {
 	Implicit bool
 	Children []*Node
 
-	When      *When    // on a branch of Select or Fallback
-	Score     *Operand // on a branch of Scored
-	ScoreText string   // as written, shortened: score(hunger)
+	When        *When    // on a branch of Select or Fallback
+	Score       *Operand // on a branch of Scored
+	ScoreText   string   // as written, shortened: score(hunger)
+	GuardSource Source   // of the when or the score
 
 	Cond     *Condition // Cond, RepeatWhile
 	Arg      *Operand   // Task, Act, State, Custom, Random, Wait, Timeout, Repeat, Retry
@@ -99,6 +100,9 @@ type Operand struct {
 	Const  bool
 	Length time.Duration
 	Count  int64
+	// Declared marks a constant length or count that may have another value in another build.
+	// Length and Count then serve for checks only, and the operand is evaluated.
+	Declared bool
 
 	Batch     bool // takes many agents in one call
 	Fallible  bool // has a final error result

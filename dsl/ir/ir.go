@@ -107,7 +107,7 @@ type (
 
 	// Call calls a leaf that an Eval cannot, because it is a batch leaf or may return an error.
 	// It sets Dst, if not nil, to the result; or it records the error against Node and runs OnError,
-	// which has only Set statements.
+	// which has only Set statements. A negated Node stands for that node's when or score.
 	Call struct {
 		Eval
 		Node    int

@@ -52,7 +52,7 @@ func (n *node) test(c *dsl.Condition) {
 
 func wait(n *node) {
 	n.results = oneOf(bt.Success)
-	if n.Arg.Const && n.Arg.Length == 0 {
+	if n.Arg.Const && !n.Arg.Declared && n.Arg.Length == 0 {
 		n.tick = set(status, success)
 		return
 	}
@@ -117,7 +117,7 @@ func (t *userTask) tick(extra ir.Expr, beforeEnd []ir.Stmt) []ir.Stmt {
 		call, invalid = set(status, apply(ir.PollJob, t.value, extra)), no
 	}
 	return block(call, ifElse(is(bt.Running), t.rest, block(
-		when(invalid, t.report(ir.BadStatus), fail),
+		when(invalid, t.report(ir.BadStatus, t.Arg), fail),
 		beforeEnd,
 		t.end(apply(ir.OutcomeOf, status)),
 	)))

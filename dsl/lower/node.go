@@ -161,6 +161,10 @@ func (n *node) finish() {
 	if _, compound := n.holds.(ir.Binary); compound {
 		n.holds = ir.Test{Predicate: &ir.Predicate{Verb: "holds", Node: n.id, X: n.holds}}
 	}
+	n.row().Score = n.ScoreText
+	if source := n.GuardSource.String(); source != n.row().Source {
+		n.row().GuardSource = source
+	}
 	if n.When != nil {
 		n.row().When = n.When.Text
 		n.coolDown()

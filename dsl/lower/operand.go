@@ -14,7 +14,7 @@ func (n *node) call(dst *ir.Var, leaf ir.Eval, onError ...[]ir.Stmt) []ir.Stmt {
 	switch op := leaf.Operand; {
 	case !direct(op):
 		n.Shape.Wide = n.Shape.Wide || op.Batch
-		return []ir.Stmt{ir.Call{Eval: leaf, Node: n.id, Dst: dst, OnError: only(op.Fallible, onError...)}}
+		return []ir.Stmt{ir.Call{Eval: leaf, Node: n.blamed(op), Dst: dst, OnError: only(op.Fallible, onError...)}}
 	case dst == nil:
 		return run(leaf)
 	}
@@ -53,7 +53,7 @@ func (n *node) begin(s start, rest ...[]ir.Stmt) []ir.Stmt {
 
 // amount reads a length or a count, and hands it to use unless it is negative.
 func (n *node) amount(op *dsl.Operand, t ir.Type, use func(ir.Expr) []ir.Stmt) start {
-	if op.Const {
+	if op.Const && !op.Declared {
 		value := op.Count
 		if t == ir.DurationType {
 			value = int64(op.Length)
@@ -68,10 +68,13 @@ func (n *node) amount(op *dsl.Operand, t ir.Type, use func(ir.Expr) []ir.Stmt) s
 	if as != t {
 		x = apply(ir.Seconds, x)
 	}
+	if op.Const { // the Go compiler refuses a negative one
+		return start{code: use(x)}
+	}
 	amount := n.temporary(temporaryNames[t], t)
 	check := block(
 		only(x != ir.Expr(amount), set(amount, x)),
-		ifElse(binary(amount, ir.Less, number(0)), block(n.report(ir.BadAmount), fail), use(amount)),
+		ifElse(binary(amount, ir.Less, number(0)), block(n.report(ir.BadAmount, op), fail), use(amount)),
 	)
 	return start{code: block(read, when(or(boolean(!op.Fallible), is(bt.Running)), check)), mayFail: true}
 }
@@ -84,6 +87,18 @@ func (n *node) deadline() (*ir.Var, start) {
 	})
 }
 
-func (n *node) report(f ir.Func) []ir.Stmt {
-	return run(apply(f, ir.TheRun, place(n.id), ir.TheAgent))
+func (n *node) report(f ir.Func, op *dsl.Operand) []ir.Stmt {
+	return run(apply(f, ir.TheRun, place(n.blamed(op)), ir.TheAgent))
+}
+
+// blamed returns what an operand's error is recorded against: the node's number, negated for its when or score.
+func (n *node) blamed(op *dsl.Operand) int {
+	if op == n.Score || n.When != nil && (asks(n.When.Cond, op) || n.When.Cooldown != nil && op == n.When.Cooldown.Length) {
+		return -n.id
+	}
+	return n.id
+}
+
+func asks(c *dsl.Condition, op *dsl.Operand) bool {
+	return c != nil && (c.Operand == op || asks(c.X, op) || asks(c.Y, op))
 }

@@ -1,6 +1,7 @@
 package bt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -20,7 +21,7 @@ var (
 
 // Error is what went wrong at one node. Tick returns these joined.
 type Error struct {
-	Node   string // the node's name
+	Node   string // the node's name, or the when or score in front of it
 	Source string // guard.bt:12
 	Agent  any    // the agent, of the tree's agent type; for a batch leaf, the first of the call
 	Others int    // how many more agents the same call of a batch leaf failed
@@ -114,7 +115,16 @@ func record[A any](r *Run, node int, agent A, others int, err error) bool {
 		r.errors.omitted++
 		return true
 	}
-	n := &r.shape.Nodes[node]
-	r.errors.kept = append(r.errors.kept, &Error{n.Name, n.Source, agent, others, err})
+	name, source := r.shape.blamed(node)
+	r.errors.kept = append(r.errors.kept, &Error{name, source, agent, others, err})
 	return true
+}
+
+// blamed returns the name and the source of a node or, if its number is negated, of its when or score.
+func (s *Shape) blamed(node int) (name, source string) {
+	if node >= 0 {
+		return s.Nodes[node].Name, s.Nodes[node].Source
+	}
+	n := &s.Nodes[-node]
+	return cmp.Or(n.When, n.Score), cmp.Or(n.GuardSource, n.Source)
 }

@@ -45,6 +45,9 @@ type Node struct {
 	Source string // guard.bt:12
 	Text   string // the source line
 
+	Score       string
+	GuardSource string // of the When or the Score, if that is not Source
+
 	Parent int
 	At     int // the slot that says whether it runs
 	Flags  Flags

@@ -25,6 +25,8 @@ type argument struct {
 	exact   bool        // code has type t wherever it stands
 	primary bool        // code needs no parentheses beside an operator
 	name    gocode.Code // of t; set for a subtree's parameter
+
+	declared bool // see scope.declared
 }
 
 // standalone returns code of type t, which with enclosed may stand beside any operator.
@@ -64,7 +66,7 @@ func (s *scope) assign(expr ast.Expr, param *types.Var, owner string) (*argument
 			return &again, s.paste(expr, passed.code.Len())
 		}
 	}
-	arg := &argument{t: t, primary: isPrimary(x.expr), exact: types.Identical(x.Type, t)}
+	arg := &argument{t: t, primary: isPrimary(x.expr), exact: types.Identical(x.Type, t), declared: s.declared(x)}
 	if basic, ok := types.Default(x.Type).(*types.Basic); ok && basic.Info()&(types.IsString|types.IsBoolean) != 0 {
 		arg.exact = types.Identical(basic, t) // without a type, these behave just as they do with one
 	}

@@ -25,6 +25,7 @@ type Binder struct {
 	public   map[string]bool // the generated names that trees may use
 	files    map[*syntax.File]*file
 	headers  map[*syntax.Tree]emit.Tree
+	checks   map[*syntax.Tree][]gocode.Code  // see require
 	holds    map[types.Object][]types.Object // by each tree's generated type, those that its state holds
 	takers   map[types.Type]string           // see assignTo
 	literals map[types.Object]*argument      // see withLiterals
@@ -38,7 +39,7 @@ func New(pkg *load.Package, report dsl.Report) *Binder {
 		pkg: pkg, duration: pkg.Time.Scope().Lookup("Duration").Type(),
 		public: map[string]bool{}, files: map[*syntax.File]*file{}, headers: map[*syntax.Tree]emit.Tree{},
 		holds: map[types.Object][]types.Object{}, takers: map[types.Type]string{}, literals: map[types.Object]*argument{},
-		suggested: map[token.Pos]string{},
+		suggested: map[token.Pos]string{}, checks: map[*syntax.Tree][]gocode.Code{},
 	}
 	b.checkNames(report)
 	for _, source := range pkg.Files {
@@ -51,7 +52,7 @@ func New(pkg *load.Package, report dsl.Report) *Binder {
 func (b *Binder) Package(checked map[*syntax.Tree]*dsl.Tree) *emit.Package {
 	return b.pkg.Outline(func(_ *syntax.File, tree *syntax.Tree) emit.Tree {
 		out := b.headers[tree]
-		out.Tree = checked[tree]
+		out.Tree, out.Checks = checked[tree], b.checks[tree]
 		return out
 	})
 }
@@ -63,14 +64,17 @@ func (b *Binder) runtimeType(name string) types.Type {
 // header is what all the scopes of one tree share.
 type header struct {
 	*Binder
+	tree   *syntax.Tree
 	params []types.Type // the world, if there is one, and the agent; nil while they are being checked
 	own    types.Object // the tree's generated type
 	pasted int          // bytes of subtree arguments so far
+
+	required map[string]bool // see require
 }
 
 // Tree implements [dsl.Binder].
 func (b *Binder) Tree(source *syntax.File, tree *syntax.Tree, report dsl.Report) dsl.Scope {
-	h := &header{Binder: b, own: b.pkg.Types.Scope().Lookup(emit.TreeType(tree.Name.Name))}
+	h := &header{Binder: b, tree: tree, required: map[string]bool{}, own: b.pkg.Types.Scope().Lookup(emit.TreeType(tree.Name.Name))}
 	s := h.top(source)
 	var out emit.Tree
 	var params []types.Type

@@ -39,6 +39,7 @@ func (s *scope) units(x *checked, parameter string, t types.Type) *units.Problem
 	case wantsDuration && x.isUntypedNumber() && x.Value == nil:
 		return units.BareNumber(constant.MakeUnknown(), parameter)
 	case wantsDuration && x.isUntypedNumber():
+		s.requireValue(x) // only 0 passes
 		return units.BareNumber(x.Value, parameter)
 	case !wantsDuration && basic != nil && basic.Info()&types.IsNumeric != 0 && x.IsValue() && types.Identical(x.Type, s.duration):
 		return units.DurationAsNumber(x.Value, parameter, s.spell(t))
@@ -57,6 +58,7 @@ func (s *scope) bareNumbers(x *checked) (problems *problem) {
 		if p != nil || !alone.isUntypedNumber() {
 			continue
 		}
+		s.requireValue(alone) // only 0 passes
 		refuse := units.BareNumber
 		if place.variable.IsField() {
 			refuse = units.BareField

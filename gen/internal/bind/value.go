@@ -63,7 +63,10 @@ func (s *scope) bindValue(role dsl.Role, x *checked) (*dsl.Operand, *problem) {
 	if call, ok := x.expr.(*ast.CallExpr); ok && s.named(ast.Unparen(call.Fun)) == types.Universe.Lookup("panic") {
 		code = gocode.Join(gocode.Raw("func() { "), code, gocode.Raw(" }()")) // or go vet finds our next line unreachable
 	}
-	operand.Ref = &gocode.Operand{Code: code, Convert: r.convert, Unsigned: r.unsigned}
+	bound := &gocode.Operand{Code: code, Convert: r.convert, Unsigned: r.unsigned}
+	if operand.Ref = bound; operand.Const && (role == dsl.LengthRole || role == dsl.CountRole) {
+		s.nameAmount(role, x, operand, bound)
+	}
 	return operand, nil
 }
 
@@ -144,5 +147,6 @@ func (s *scope) Text(expr ast.Expr) (string, bool) {
 	if p != nil || x.Value == nil || x.Value.Kind() != constant.String {
 		return "", false
 	}
+	s.requireValue(x)
 	return constant.StringVal(x.Value), true
 }

@@ -84,11 +84,24 @@ func (f *file) write() ([]byte, error) {
 		f.kinds(k)
 	}
 	for _, source := range f.Trees {
+		f.checks(source)
 		newTree(f, source, lower.Tree(source.Tree)).write()
 	}
 	f.jen.NoFormat = true
 	err := f.jen.Render(&out)
 	return out.Bytes(), err
+}
+
+func (f *file) checks(t Tree) {
+	if len(t.Checks) == 0 {
+		return
+	}
+	statements := make([]jen.Code, len(t.Checks))
+	for k, check := range t.Checks {
+		statements[k] = f.user(check)
+	}
+	f.declare("This stops compiling if a constant no longer suits tree "+t.Name+", as a negative length or count does not.\n"+
+		"Correct the constant, or generate again.", jen.Func().Id("_").Params().Block(statements...))
 }
 
 func (f *file) kinds(k Kinds) {

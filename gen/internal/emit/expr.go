@@ -182,6 +182,9 @@ func (t *tree) constant(c ir.Const) *jen.Statement {
 	case ir.ChildOpType:
 		return t.bt(childOps[bt.ChildOp(c.Value)])
 	case ir.PlaceType:
+		if c.Value < 0 {
+			return jen.Op("-").Id(t.places[-c.Value])
+		}
 		if c.Value != 0 {
 			return jen.Id(t.places[c.Value])
 		}

@@ -35,4 +35,6 @@ type Tree struct {
 	World   gocode.Code // nil without one
 	Agent   gocode.Code
 	Indexed bool // the agent's type is int
+
+	Checks []gocode.Code // statements that compile only while Go's constants suit the tree
 }

@@ -81,6 +81,7 @@ func newFile(pkg *Package, source *File, globals *names) *file {
 	}
 	for _, t := range source.Trees {
 		f.mention(t.World, t.Agent)
+		f.mention(t.Checks...)
 		f.mentionNode(t.Root)
 	}
 	return f

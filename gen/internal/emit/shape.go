@@ -120,6 +120,8 @@ func (t *tree) row(n bt.Node) (row literal) {
 	row.text("Name", n.Name)
 	row.text("Leaf", n.Leaf)
 	row.text("When", n.When)
+	row.text("Score", n.Score)
+	row.text("GuardSource", n.GuardSource)
 	row.text("Source", n.Source)
 	row.add("Parent", n.Parent != 0, jen.Id(t.places[n.Parent]))
 	row.number("At", n.At)
