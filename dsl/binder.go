@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"go/ast"
+	"go/constant"
 
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
@@ -12,6 +13,17 @@ import (
 type Binder interface {
 	// Tree returns the scope of a tree's body, or nil if its header is wrong.
 	Tree(file *syntax.File, tree *syntax.Tree, report Report) Scope
+
+	// Library returns the package that a file imports under a name, for "@ name.Subtree", or nil after
+	// reporting why not. The file may be a library's. Libraries are told apart by their Path.
+	Library(file *syntax.File, name *ast.Ident, report Report) *Library
+}
+
+// Library is the .bt files of another package.
+type Library struct {
+	Path  string // the import path
+	Name  string // the package's own name
+	Files []*syntax.File
 }
 
 // Scope resolves the arguments in one body: a tree's, or a subtree's at one use.
@@ -21,8 +33,8 @@ type Scope interface {
 	// at its &&, || and !, and handles is_kind, plugged, cooldown and Graceful itself.
 	Bind(role Role, expr ast.Expr, report Report) *Operand
 
-	// Text returns the value of a constant string, such as the argument of is_kind.
-	Text(expr ast.Expr) (string, bool)
+	// Constant returns the value of a constant, such as the argument of is_kind or force. For anything else it is nil.
+	Constant(expr ast.Expr) constant.Value
 
 	// Kind returns the leaf that tells an agent's kind, and the constant for kinds.Names[index].
 	// at is the is_kind that asks.
@@ -30,7 +42,17 @@ type Scope interface {
 
 	// Enter returns the scope of a subtree's body, with args, which are written in
 	// this scope and are as many as the subtree has parameters, standing for those.
+	// A nil among them stands for the parameter's default, which is written in the subtree's file.
 	Enter(file *syntax.File, subtree *syntax.Subtree, args []ast.Expr, report Report) Scope
+
+	// Deferred reports whether the argument for a parameter holds what cannot be part of an expression,
+	// such as a batch leaf. Where such a parameter is a whole operand, the checker binds the argument
+	// in its place, in the scope where that was written.
+	Deferred(parameter string) bool
+
+	// Declare returns this scope with one more variable, whose Type is from one of its operands.
+	// The checker has made sure that no visible variable or parameter has its name.
+	Declare(v *Variable) Scope
 }
 
 // Report takes a diagnostic. The checker adds the chain of "@" that led to it.
@@ -50,4 +72,8 @@ const (
 	LengthRole
 	CountRole
 	CustomRole
+	WeightRole // gives a Float or an Integer
+	ValueRole  // x := expr gives Data, and may be Optional or Fallible
+	FoundRole  // when(x := expr) gives Data, and must be one of the two
+	ListRole   // ForEach(x := expr) gives a List, or an Integer that is bound like a count
 )

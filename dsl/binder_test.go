@@ -2,6 +2,7 @@ package dsl_test
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
 	"strconv"
 
@@ -57,10 +58,17 @@ func (l literals) Bind(_ dsl.Role, expr ast.Expr, report dsl.Report) *dsl.Operan
 	return &dsl.Operand{Name: text}
 }
 
-func (l literals) Text(expr ast.Expr) (string, bool) {
-	text, err := strconv.Unquote(types.ExprString(l.resolve(expr)))
-	return text, err == nil
+func (l literals) Constant(expr ast.Expr) constant.Value {
+	return dsl.Unbound().Tree(nil, nil, nil).Constant(l.resolve(expr))
 }
+
+func (literals) Library(file *syntax.File, name *ast.Ident, report dsl.Report) *dsl.Library {
+	return dsl.Unbound().Library(file, name, report)
+}
+
+func (literals) Deferred(string) bool { return false }
+
+func (l literals) Declare(*dsl.Variable) dsl.Scope { return l }
 
 func (literals) Kind(_ *syntax.File, kinds *syntax.Kinds, index int, _ ast.Expr, _ dsl.Report) (leaf, value *dsl.Operand) {
 	return &dsl.Operand{Name: types.ExprString(kinds.Leaf)}, &dsl.Operand{Name: kinds.Names[index].Name}

@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"strings"
 
@@ -112,8 +113,8 @@ func (f *frame) question(node *Node, name *ast.Ident, args []ast.Expr) *Conditio
 }
 
 func (f *frame) isKind(word *ast.Ident, arg ast.Expr) *Condition {
-	name, ok := f.scope.Text(arg)
-	if !ok {
+	text := f.scope.Constant(arg)
+	if text == nil || text.Kind() != constant.String {
 		_, literal := arg.(*ast.BasicLit)
 		if _, blind := f.scope.(unbound); blind && !literal { // it may be a constant
 			return &Condition{Op: IsKind, Operand: &Operand{}, Kind: &Operand{}}
@@ -121,6 +122,7 @@ func (f *frame) isKind(word *ast.Ident, arg ast.Expr) *Condition {
 		f.report(diag.Errorf(arg.Pos(), "is_kind takes a constant string").WithFix(`write the kind's name in quotes, as in is_kind("prey")`))
 		return nil
 	}
+	name := constant.StringVal(text)
 	kind, ok := f.kinds[name]
 	if !ok {
 		if f.failed = true; !f.brokenKinds {

@@ -8,6 +8,8 @@ const (
 	Sequence Kind = iota + 1
 	Fallback
 	Select
+	Switch
+	If
 	ReactiveSequence
 	ReactiveFallback
 	Scored
@@ -19,8 +21,11 @@ const (
 	Forever
 	RepeatWhile
 	RepeatUntilFailure
+	RepeatUntilSuccess
+	Every
 	Repeat
 	Retry
+	ForEach
 	Invert
 	Succeed
 	Fail
@@ -33,6 +38,9 @@ const (
 	Act
 	Cond // cond, and is_kind or plugged as a node
 	Wait
+	WaitUntil
+	Idle
+	Let // "x := expr"
 	Socket
 	Custom
 )

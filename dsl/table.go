@@ -7,12 +7,14 @@ import (
 
 // row says how one kind of node is written.
 type row struct {
-	name     string
-	arg      argument
-	children childRule
-	guard    string // the word that its children may be guarded with
-	reactive bool   // begins at its first child every tick
-	usage    string // an example, for a node that takes an argument
+	name         string
+	arg          argument
+	children     childRule
+	guard        string // the word that its children may be guarded with
+	reactive     bool   // begins at its first child every tick
+	watches      bool   // asks its branches' whens on every tick
+	passesResult bool   // may stand after ":=", in place of the task that its body ends with
+	usage        string // an example, for a node that takes an argument
 }
 
 // argument is what stands in a node's parentheses.
@@ -38,23 +40,31 @@ const (
 const (
 	wordWhen     = "when"
 	wordScore    = "score"
+	wordWeight   = "weight"
 	wordIsKind   = "is_kind"
 	wordPlugged  = "plugged"
 	wordCooldown = "cooldown"
 	wordGraceful = "Graceful"
 	labelHalt    = "halt"
 	labelShared  = "shared"
+	labelAfter   = "after"
+	labelForce   = "force"
+	labelTimes   = "times"
+	labelDelay   = "delay"
+	afterSuccess = "success"
 )
 
 // table has a row for each Kind.
 var table = [...]row{
 	Sequence:         {name: "Sequence", children: anyChildren},
 	Fallback:         {name: "Fallback", children: anyChildren, guard: wordWhen},
-	Select:           {name: "Select", children: anyChildren, guard: wordWhen},
+	Select:           {name: "Select", children: anyChildren, guard: wordWhen, watches: true},
+	Switch:           {name: "Switch", children: anyChildren, guard: wordWhen, watches: true},
+	If:               {name: "If", children: anyChildren, guard: wordWhen},
 	ReactiveSequence: {name: "ReactiveSequence", children: anyChildren, reactive: true},
 	ReactiveFallback: {name: "ReactiveFallback", children: anyChildren, reactive: true},
 	Scored:           {name: "Scored", children: anyChildren, guard: wordScore},
-	Random:           {name: "Random", children: anyChildren, arg: argument{role: ScoreRole}, usage: "Random(roll)"},
+	Random:           {name: "Random", children: anyChildren, guard: wordWeight, arg: argument{role: ScoreRole}, usage: "Random(roll)"},
 	All:              {name: "All", children: anyChildren},
 	Any:              {name: "Any", children: anyChildren},
 	Race:             {name: "Race", children: someChildren},
@@ -62,29 +72,35 @@ var table = [...]row{
 	Forever:            {name: "Forever", children: body},
 	RepeatWhile:        {name: "RepeatWhile", children: body, arg: argument{role: ConditionRole}, usage: "RepeatWhile(condition)"},
 	RepeatUntilFailure: {name: "RepeatUntilFailure", children: body},
+	RepeatUntilSuccess: {name: "RepeatUntilSuccess", children: body},
+	Every:              {name: "Every", children: body, arg: argument{role: LengthRole}, usage: "Every(1s)"},
 	Repeat:             {name: "Repeat", children: body, arg: argument{role: CountRole}, usage: "Repeat(3)"},
-	Retry:              {name: "Retry", children: body, arg: argument{role: CountRole}, usage: "Retry(3)"},
+	Retry:              {name: "Retry", children: body, arg: argument{role: CountRole}, usage: "Retry(3), or Retry(3, delay: 1s)", passesResult: true},
+	ForEach:            {name: "ForEach", children: body, arg: argument{role: ListRole}, usage: "ForEach(x := list)"},
 	Invert:             {name: "Invert", children: body},
 	Succeed:            {name: "Succeed", children: optionalBody},
 	Fail:               {name: "Fail", children: optionalBody},
-	Timeout:            {name: "Timeout", children: body, arg: argument{role: LengthRole}, usage: "Timeout(5s)"},
-	Commit:             {name: "Commit", children: body},
-	State:              {name: "State", children: body, arg: argument{role: StateRole}, usage: "State(Alert{})"},
+	Timeout:            {name: "Timeout", children: body, arg: argument{role: LengthRole}, usage: "Timeout(5s)", passesResult: true},
+	Commit:             {name: "Commit", children: body, passesResult: true},
+	State:              {name: "State", children: body, arg: argument{role: StateRole}, usage: "State(Alert{})", passesResult: true},
 	Subtree:            {name: "@", children: body},
 
-	Task:   {name: "task", arg: argument{role: TaskRole}, usage: "task(leaf), task(leaf(1, 2)), task(leaf, halt: hook) or task(leaf, Graceful)"},
-	Act:    {name: "act", arg: argument{role: ActRole}, usage: "act(leaf) or act(leaf(1, 2))"},
-	Cond:   {name: "cond", arg: argument{role: ConditionRole}, usage: "cond(a) or cond(a && b)"},
-	Wait:   {name: "Wait", arg: argument{role: LengthRole}, usage: "Wait(500ms)"},
-	Socket: {name: "Socket", arg: argument{key: true}, usage: "Socket(Weapon)"},
-	Custom: {name: "Custom", children: anyChildren, arg: argument{role: CustomRole}, usage: "Custom(Alternate{})"},
+	Task:      {name: "task", arg: argument{role: TaskRole}, usage: "task(leaf), task(leaf(1, 2)), task(leaf, halt: hook) or task(leaf, Graceful)"},
+	Act:       {name: "act", arg: argument{role: ActRole}, usage: "act(leaf) or act(leaf(1, 2))"},
+	Cond:      {name: "cond", arg: argument{role: ConditionRole}, usage: "cond(a) or cond(a && b)"},
+	Wait:      {name: "Wait", arg: argument{role: LengthRole}, usage: "Wait(500ms)"},
+	WaitUntil: {name: "WaitUntil", arg: argument{role: ConditionRole}, usage: "WaitUntil(condition)"},
+	Idle:      {name: "Idle"},
+	Let:       {name: ":="},
+	Socket:    {name: "Socket", arg: argument{key: true}, usage: "Socket(Weapon)"},
+	Custom:    {name: "Custom", children: anyChildren, arg: argument{role: CustomRole}, usage: "Custom(Alternate{})"},
 }
 
 // kindsByName holds the names that a node may begin with.
 var kindsByName = func() map[string]Kind {
 	kinds := map[string]Kind{wordIsKind: Cond, wordPlugged: Cond}
 	for kind := Sequence; kind.valid(); kind++ {
-		if kind != Subtree {
+		if kind != Subtree && kind != Let {
 			kinds[kind.String()] = kind
 		}
 	}
@@ -102,6 +118,7 @@ var foreignNames = map[string]string{
 	"Failer":                  "Fail",
 	"ForceFailure":            "Fail",
 	"ForceSuccess":            "Succeed",
+	"IfThenElse":              "If",
 	"Inverter":                "Invert",
 	"KeepRunningUntilFailure": "RepeatUntilFailure",
 	"LimitedRepeated":         "Repeat(n)",
@@ -122,6 +139,7 @@ var foreignNames = map[string]string{
 	"Sleep":                   "Wait(length)",
 	"SubTree":                 "@ name()",
 	"Succeeder":               "Succeed",
+	"WhileDoElse":             "Switch",
 	"While":                   "RepeatWhile(condition)",
 }
 

@@ -40,36 +40,47 @@ type Node struct {
 	Implicit bool
 	Children []*Node
 
-	When        *When    // on a branch of Select or Fallback
+	When        *When    // on a branch of Select, Switch, If or Fallback
 	Score       *Operand // on a branch of Scored
-	ScoreText   string   // as written, shortened: score(hunger)
-	GuardSource Source   // of the when or the score
+	Weight      *Operand // on a branch of Random
+	ScoreText   string   // the score or the weight as written, shortened: score(hunger)
+	GuardSource Source   // of the when, the score or the weight
 
-	Cond     *Condition // Cond, RepeatWhile
-	Arg      *Operand   // Task, Act, State, Custom, Random, Wait, Timeout, Repeat, Retry
+	Cond     *Condition // Cond, RepeatWhile, WaitUntil
+	Arg      *Operand   // Task, Act, State, Custom, Random, Wait, Timeout, Repeat, Retry, Every, ForEach, Let
+	Delay    *Operand   // Retry, if it has one
 	Halt     *Operand   // Task
 	Graceful bool       // Task
 	Key      string     // Socket
+
+	// Var is declared for the later children of the parent, which is a Sequence. It
+	// gets the value of a Let, and for any other node the struct of its Result.
+	Var  *Variable
+	Each *Variable // ForEach
 }
 
 // When guards a branch.
 type When struct {
 	Text     string     // as written, shortened: when(a, cooldown(3))
-	Cond     *Condition // all arguments, joined by And in written order
+	Cond     *Condition // all arguments but the options, joined by And in written order; nil if there are none
 	Cooldown *Cooldown  // set when Cond has a Cooled among its arguments
+	Var      *Variable  // set when the first argument is a Found
+	Force    bool
+	Times    *Operand // a constant count, or nil
 }
 
 // Cooldown keeps a branch from running again too soon.
 type Cooldown struct {
-	Length *Operand
-	Key    string // "" unless it is shared
+	Length       *Operand
+	Key          string // "" unless it is shared
+	AfterSuccess bool
 }
 
 // Condition is a boolean formula over leaves.
 type Condition struct {
 	Op      Op
 	X, Y    *Condition // And, Or; Not has only X
-	Operand *Operand   // Ask, IsKind
+	Operand *Operand   // Ask, IsKind, Found
 	Kind    *Operand   // IsKind: the constant that Operand's result must equal
 	Key     string     // Plugged
 }
@@ -83,6 +94,7 @@ const (
 	IsKind                // is_kind("prey")
 	Plugged               // plugged(Key)
 	Cooled                // the branch's cooldown has run out
+	Found                 // "x := expr" gave a value, which the When's Var gets
 	Not
 	And
 	Or
@@ -108,7 +120,18 @@ type Operand struct {
 	Fallible  bool // has a final error result
 	TakesTask bool // takes a bt.Task; for a struct, its Tick does
 
+	Optional bool // has a second result, a bool, without which it gives no value
+
 	Struct *Struct // set when Result is Value
+	// Type is that of the result, for a struct, for the value of a Step, and for ValueRole, FoundRole and ListRole.
+	Type *Type
+
+	// Steps come before the operand is evaluated; for a struct, before it is made. An error in one is the
+	// operand's, but only for that agent. A batch leaf gets its arguments for each agent from them.
+	Steps []Step
+	// Reads has the variables that evaluating the operand reads, those of its Steps included. What
+	// only a step reads is in that step's operand.
+	Reads []*Variable
 
 	// Ref is the binder's own record of what to run. Only the back end that
 	// belongs to the binder looks inside.
@@ -133,6 +156,8 @@ const (
 	Duration               // a length
 	Value                  // a struct that lives in the agent's state: a task, a State or a custom node
 	Behavior               // a bt.Behavior given to Custom
+	Data                   // the value of a variable, of any Type
+	List                   // a slice, for ForEach
 )
 
 // Struct describes the type of a Value. Operand.Fallible and Operand.TakesTask speak of its Tick.
@@ -141,10 +166,13 @@ type Struct struct {
 	// share storage for values of one Type.
 	Type string
 
-	Start         bool // has Start, or is a State, whose Enter and Exit are required
-	StartFallible bool // Start or Enter returns an error, which fails the node
-	End           bool // has End, or is a State
-	Holds         bool // a custom node with Holds() bool
-	Job           bool // embeds bt.Job and has no Tick
-	Work          bool // embeds bt.Work
+	Start          bool // has Start, or is a State, whose Enter and Exit are required
+	StartFallible  bool // Start or Enter returns an error, which fails the node
+	StartRefuses   bool // Start or Enter returns a bool, before any error, and false fails the node
+	End            bool // has End, or is a State
+	Holds          bool // a custom node with Holds() bool
+	Job            bool // embeds bt.Job and has no Tick
+	Work           bool // embeds bt.Work
+	Keeps          bool // has a field tagged bt:"keep"
+	KeepsForParent bool // has a field tagged bt:"keep=parent"
 }

@@ -2,9 +2,9 @@ package dsl
 
 import (
 	"go/ast"
-	"go/token"
-	"strconv"
+	"go/constant"
 
+	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
 )
 
@@ -18,17 +18,31 @@ func (u unbound) Tree(*syntax.File, *syntax.Tree, Report) Scope { return u }
 
 func (u unbound) Enter(*syntax.File, *syntax.Subtree, []ast.Expr, Report) Scope { return u }
 
+func (unbound) Library(_ *syntax.File, name *ast.Ident, report Report) *Library {
+	report(diag.Errorf(name.Pos(), "the subtrees of package %s are not at hand", name))
+	return nil
+}
+
+func (u unbound) Declare(*Variable) Scope { return u }
+
+func (unbound) Deferred(string) bool { return false }
+
 func (unbound) Bind(Role, ast.Expr, Report) *Operand { return &Operand{} }
 
 func (unbound) Kind(*syntax.File, *syntax.Kinds, int, ast.Expr, Report) (leaf, value *Operand) {
 	return &Operand{}, &Operand{}
 }
 
-func (unbound) Text(expr ast.Expr) (string, bool) {
-	literal, ok := expr.(*ast.BasicLit)
-	if !ok || literal.Kind != token.STRING {
-		return "", false
+func (unbound) Constant(expr ast.Expr) constant.Value {
+	switch expr := ast.Unparen(expr).(type) {
+	case *ast.BasicLit:
+		if expr.Kind != syntax.DurationLiteral {
+			return constant.MakeFromLiteral(expr.Value, expr.Kind, 0)
+		}
+	case *ast.Ident:
+		if expr.Name == "true" || expr.Name == "false" {
+			return constant.MakeBool(expr.Name == "true")
+		}
 	}
-	text, err := strconv.Unquote(literal.Value)
-	return text, err == nil
+	return nil
 }

@@ -48,6 +48,8 @@ type (
 		// Extra is the argument that follows the tree's parameters, if any:
 		// an Apply of NewTask or NewChildren, or an outcome. It reads no locals.
 		Extra Expr
+		// Scope has the variables in Operand.Reads. Operand.Steps have been run, by statements of their own.
+		Scope *Scope
 	}
 
 	// Apply calls the function of package bt with that name.
@@ -177,6 +179,11 @@ func Inspect(x Expr, visit func(Expr)) {
 		Inspect(x.At, visit)
 	case Eval:
 		Inspect(x.Extra, visit)
+		if x.Method == "" && x.Scope != nil {
+			for _, variable := range x.Operand.Reads {
+				Inspect(x.Scope.Of(variable), visit)
+			}
+		}
 	case Apply:
 		for _, arg := range x.Args {
 			Inspect(arg, visit)

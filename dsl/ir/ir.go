@@ -47,6 +47,7 @@ type Var struct {
 	Len   int          // above zero for an array
 	Slot  int          // the index in Program.Slots, or Local
 	Value *dsl.Operand // for ValueType, an operand of that struct type
+	Of    *dsl.Type    // for DataType
 }
 
 // Local is the Slot of a Var that is not part of the state.
@@ -69,6 +70,7 @@ const (
 	DurationType      // time.Duration
 	TimeType          // a time.Duration that is stored as a bt.Time
 	ValueType         // the user's struct
+	DataType          // a variable, or the list of a ForEach
 	SocketType        // bt.Socket
 	PlugsType         // bt.Plugs
 	BehaviorType      // bt.Behavior; never stored
@@ -108,6 +110,7 @@ type (
 	// Call calls a leaf that an Eval cannot, because it is a batch leaf or may return an error.
 	// It sets Dst, if not nil, to the result; or it records the error against Node and runs OnError,
 	// which has only Set statements. A negated Node stands for that node's when or score.
+	// An Optional operand that gives no value runs OnError too, with no error recorded.
 	Call struct {
 		Eval
 		Node    int

@@ -77,20 +77,31 @@ type Kinds struct {
 
 // Tree is: tree Name(World, Agent) restarts Body
 type Tree struct {
-	Pos      token.Pos // of the keyword
-	Name     *ast.Ident
-	World    ast.Expr // nil without one
-	Agent    ast.Expr
-	Restarts bool
-	Body     *Block
+	Pos                  token.Pos // of the keyword
+	Name                 *ast.Ident
+	World                ast.Expr // nil without one
+	Agent                ast.Expr
+	WorldName, AgentName *ast.Ident // nil for a parameter without a name
+	Restarts             bool
+	Body                 *Block
 }
 
 // Subtree is: subtree Name(Params) Body
 type Subtree struct {
-	Pos    token.Pos // of the keyword
-	Name   *ast.Ident
-	Params *ast.FieldList // never nil; every parameter has a name, and none is variadic
-	Body   *Block
+	Pos  token.Pos // of the keyword
+	Name *ast.Ident
+	// Params has the parameters that take values. It is never nil, each has a name, and none is variadic.
+	Params   *ast.FieldList
+	Defaults map[*ast.Ident]ast.Expr // by a name in Params
+	Children []*ChildParam
+	Body     *Block
+}
+
+// ChildParam is a parameter that takes children: @Name or @Name...
+type ChildParam struct {
+	At   token.Pos
+	Name *ast.Ident
+	Rest bool // it takes all that are left, and is the last
 }
 
 // Block is: { Children }
@@ -99,13 +110,30 @@ type Block struct {
 	Children    []*Node
 }
 
-// Node is: Guard => @ Name(Args) as "As" => Block
+// Node is: Guard => Var := @ Package.Name(Args)... as "As" => Block
+// or: Guard => Var := Value as "As"
 type Node struct {
-	Guard *Call     // when(...) or score(...); nil without one
-	At    token.Pos // of the "@" of a subtree; token.NoPos for any other node
+	Guard *Call      // when(...), score(...) or weight(...); nil without one
+	Var   *ast.Ident // nil without ":="
+	// Value is set if an expression follows the ":=". Of the Call, only End and Text are then set.
+	Value   ast.Expr
+	At      token.Pos  // of the "@" of a subtree; token.NoPos for any other node
+	Package *ast.Ident // nil without one
 	Call
-	As    *ast.BasicLit // a valid string literal, or nil
-	Block *Block        // nil without one
+	Spread bool          // "..." follows the name
+	As     *ast.BasicLit // a valid string literal, or nil
+	Block  *Block        // nil without one
+}
+
+// Pos returns where the node begins, after its guard.
+func (n *Node) Pos() token.Pos {
+	switch {
+	case n.Var != nil:
+		return n.Var.Pos()
+	case n.At.IsValid():
+		return n.At
+	}
+	return n.Name.Pos()
 }
 
 // Call is a name with its arguments, if it has any.
@@ -118,7 +146,9 @@ type Call struct {
 }
 
 // Arg is: Label: Value
+// or: Var := Value
 type Arg struct {
+	Var   *ast.Ident // nil without ":="
 	Label *ast.Ident // nil without one
 	// Value is a Go expression or a duration literal; see Duration. So is each argument of a
 	// call in it, as in within(800ms), and each element of a composite literal. In a call of

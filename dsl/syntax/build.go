@@ -25,8 +25,7 @@ func (p *parsing) build(d *declarationRule) bool {
 	case d.Tree != nil:
 		p.Trees = appendWhole(b, p.Trees, b.tree(d.Tree))
 	case d.Subtree != nil:
-		s := d.Subtree
-		p.Subtrees = appendWhole(b, p.Subtrees, &Subtree{p.pos(s.Keyword), b.name(s.Name), b.params(s.Params), b.block(s.Body)})
+		p.Subtrees = appendWhole(b, p.Subtrees, b.subtree(d.Subtree))
 	}
 	for _, spec := range d.Imports {
 		b.importSpec(spec)
@@ -95,44 +94,19 @@ func (b *building) missingComma(pos token.Pos) {
 	b.problems.Add(diag.Errorf(pos, "missing comma").WithFix("add a comma here: line breaks separate nothing"))
 }
 
-func (b *building) tree(rule *treeRule) *Tree {
-	t := &Tree{Pos: b.pos(rule.Keyword), Name: b.name(rule.Name), Restarts: rule.Restarts}
-	if n := len(rule.Types.Items); n != 1 && n != 2 {
-		b.fail(diag.Errorf(b.pos(rule.Types.Open), "a tree takes one or two types, not %d", n).WithFix("write %s", forms["tree"]))
-	}
-	for _, item := range rule.Types.Items {
-		if first := item.tokens[0]; len(item.tokens) > 1 && token.IsIdentifier(first.Value) && (item.tokens[1].Type == identToken || item.tokens[1].Value == "*") {
-			b.fail(diag.Errorf(b.pos(first), "a tree's parameters have no names").WithFix("drop %s", quote(first)))
-			continue
-		}
-		for _, word := range item.tokens {
-			if b.durations[b.pos(word)] != "" {
-				b.fail(diag.Errorf(b.pos(word), "a duration is no part of a type").WithFix("write %s", forms["tree"]))
-			}
-		}
-		t.World, t.Agent = t.Agent, b.expr(item.tokens)
-	}
-	t.Body = b.block(rule.Body)
-	return t
-}
-
 func (b *building) block(rule *blockRule) *Block {
 	if rule == nil {
 		return nil
 	}
 	block := &Block{Open: b.pos(rule.Open), Close: b.pos(rule.Close)}
 	for k, child := range rule.Children {
-		n := &Node{As: b.literal(child.As)}
-		if child.GuardArgs != nil {
-			n.Guard = new(b.call(child.Guard, child.GuardArgs))
-		}
-		if child.At.Value != "" {
-			n.At = b.pos(child.At)
-		}
-		n.Call, n.Block = b.call(child.Name, child.Args), b.block(child.Block)
+		n := b.node(child)
 		block.Children = append(block.Children, n)
 		if !child.Comma && n.Block == nil && k < len(rule.Children)-1 {
 			end := n.End
+			if n.Spread.IsValid() {
+				end = b.end(child.Spread)
+			}
 			if n.As != nil {
 				end = b.end(child.As)
 			}
@@ -140,6 +114,60 @@ func (b *building) block(rule *blockRule) *Block {
 		}
 	}
 	return block
+}
+
+func (b *building) node(rule *childRule) *Node {
+	n := &Node{As: b.literal(rule.As)}
+	if rule.GuardArgs != nil {
+		n.Guard = new(b.call(rule.Guard, rule.GuardArgs))
+	}
+	if rule.Var.Value != "" {
+		n.Var = b.variable(rule.Var)
+	}
+	switch {
+	case rule.Let != nil:
+		tokens := rule.Let.value.tokens
+		if rule.Block != nil {
+			b.fail(diag.Errorf(b.pos(rule.Let.name), "the value of %s runs on into the next child", rule.Let.name.Value).WithFix(commaAfterLet))
+			return n
+		}
+		n.Var, n.Value = b.variable(rule.Let.name), b.expr(tokens)
+		n.End, n.Text = b.end(tokens[len(tokens)-1]), b.text(tokens)
+	case rule.At.Value != "":
+		b.use(n, rule)
+	default:
+		n.Call = b.call(rule.Name, rule.Args)
+	}
+	n.Block = b.block(rule.Block)
+	return n
+}
+
+const commaAfterLet = "add a comma after the expression: line breaks separate nothing"
+
+// use fills in a node that begins with "@".
+func (b *building) use(n *Node, rule *childRule) {
+	n.At = b.pos(rule.At)
+	if rule.Member.Value == "" {
+		n.Call = b.call(rule.Included, rule.Args)
+	} else {
+		n.Package, n.Call = b.ident(rule.Included), b.call(rule.Member, rule.Args)
+		n.Text = n.Package.Name + "." + n.Text
+	}
+	if rule.Spread.Value == "" {
+		return
+	}
+	if rule.Args != nil || n.Package != nil {
+		b.fail(diag.Errorf(b.pos(rule.Spread), `"..." follows only the name of a parameter that takes children`).WithFix("remove it"))
+	}
+	n.Spread, n.Text = b.pos(rule.Spread), n.Text+"..."
+}
+
+// variable is name for what may be blank.
+func (b *building) variable(t lexer.Token) *ast.Ident {
+	if t.Value == "_" {
+		return b.ident(t)
+	}
+	return b.name(t)
 }
 
 func (b *building) call(name lexer.Token, list *listRule) Call {
@@ -153,6 +181,8 @@ func (b *building) call(name lexer.Token, list *listRule) Call {
 		arg, text := &Arg{}, b.text(tokens)
 		if len(tokens) > 2 && tokens[0].Type == identToken && tokens[1].Value == ":" {
 			arg.Label, tokens = b.ident(tokens[0]), tokens[2:]
+		} else if len(tokens) > 2 && tokens[0].Type == variableToken {
+			arg.Var, tokens = b.variable(tokens[0]), tokens[2:]
 		}
 		arg.Value, arg.Text = b.expr(tokens), b.text(tokens)
 		c.Args, texts = append(c.Args, arg), append(texts, text)

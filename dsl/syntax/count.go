@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"slices"
+
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/btgen/btgen/dsl/diag"
@@ -13,14 +15,17 @@ import (
 const maxArguments = MaxNesting
 
 func countNodes(tokens []lexer.Token) (nodes int) {
-	blocks, inArguments := 0, 0
-	for _, t := range tokens {
+	blocks, inArguments, inValue := 0, 0, false
+	for k, t := range tokens {
 		switch {
-		case inArguments > 0, t.Value == "(":
+		case inArguments > 0, t.Value == "(", inValue && depthChange(t) > 0:
 			inArguments += depthChange(t)
+		case t.Type == variableToken:
+			nodes, inValue = nodes+1, true
 		case t.Type != identToken:
 			blocks += depthChange(t)
-		case blocks > 0 && t.Value != "when" && t.Value != "score" && t.Value != "as":
+			inValue = inValue && t.Value != "," && t.Value != "}" && t.Value != "=>"
+		case blocks > 0 && !inValue && !slices.Contains(guards, t.Value) && t.Value != "as" && tokens[k-1].Value != ".":
 			nodes++
 		}
 	}

@@ -60,10 +60,18 @@ func fixInBlock(tokens []lexer.Token, found lexer.Token) string {
 		tokens = tokens[:len(tokens)-1]
 	}
 	head := lastCall(tokens)
-	isGuard := head == "when" || head == "score"
+	isGuard := slices.Contains(guards, head)
 	switch {
-	case before == "when" || before == "score":
+	case slices.Contains(guards, before):
 		return "write " + before + "(...) => node"
+	case before == ":=":
+		return "write name := expression, or name := task(Struct{})"
+	case found.Value == ":=":
+		return "one name goes before :=, and a second result decides whether the node fails"
+	case found.Value == "=" && token.IsIdentifier(before):
+		return "write name := value to declare a variable, which never changes, or => before a node's children"
+	case found.Value == "." && len(tokens) > 1 && tokens[len(tokens)-2].Value != "@":
+		return "write @ before a subtree, as in @ pkg.Name(), and task(...), act(...) or cond(...) around Go"
 	case isGuard && found.Value == "{":
 		return "a " + head + " guards one node: write " + head + "(...) => Sequence => { ... }"
 	case isGuard && before == ")" && (found.Value == "," || found.Value == "}"):
@@ -98,6 +106,8 @@ func lastCall(tokens []lexer.Token) string {
 	}
 	return tokens[max(last, 0)].Value
 }
+
+var guards = []string{"when", "score", "weight"}
 
 var forms = map[string]string{
 	"import":  `import "path"`,

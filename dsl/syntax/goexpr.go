@@ -24,21 +24,6 @@ func (b *building) expr(tokens []lexer.Token) ast.Expr {
 	return b.parseGo("", tokens[0], tokens[len(tokens)-1])
 }
 
-func (b *building) params(list *listRule) *ast.FieldList {
-	signature, _ := b.parseGo("func", list.Open, list.Close).(*ast.FuncType)
-	if signature == nil {
-		return nil
-	}
-	for _, field := range signature.Params.List {
-		if _, variadic := field.Type.(*ast.Ellipsis); variadic {
-			b.fail(diag.Errorf(field.Type.Pos(), "a subtree cannot be variadic").WithFix("take a slice"))
-		} else if len(field.Names) == 0 {
-			b.fail(diag.Errorf(field.Pos(), "a subtree's parameter needs a name and a type"))
-		}
-	}
-	return signature.Params
-}
-
 // parseGo parses the text from first to last with a prefix, at the positions that it has in the file.
 func (b *building) parseGo(prefix string, first, last lexer.Token) ast.Expr {
 	start := b.pos(first) - token.Pos(len(prefix))
@@ -63,6 +48,9 @@ func (b *building) explainGo(err *scanner.Error, start token.Pos, text string) d
 		return tooDeep(start)
 	case strings.HasPrefix(text[err.Pos.Offset:], ";"):
 		return semicolon(at)
+	case strings.HasPrefix(text[err.Pos.Offset:], ":="):
+		return diag.Errorf(at, `":=" cannot stand inside an expression`).
+			WithFix("write one name before it and a whole expression after it, and a comma between children")
 	case strings.HasPrefix(err.Msg, "expected 'EOF'"):
 		d := diag.Errorf(at, "missing comma or operator before this")
 		if wordOperator.MatchString(text) {

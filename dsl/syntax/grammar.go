@@ -58,12 +58,17 @@ type blockRule struct {
 }
 
 type childRule struct {
-	Guard     lexer.Token `parser:"( @( 'when' | 'score' )"`
+	Guard     lexer.Token `parser:"( @( 'when':Ident | 'score':Ident | 'weight':Ident )"`
 	GuardArgs *listRule   `parser:"  @@ '=>' )?"`
-	At        lexer.Token `parser:"@'@'?"`
-	Name      lexer.Token `parser:"@Ident"`
-	Args      *listRule   `parser:"@@?"`
-	As        lexer.Token `parser:"( 'as' @String )?"`
+	Let       *letRule    `parser:"( @@"`
+	Var       lexer.Token `parser:"| ( @Variable ':=' )?"`
+	At        lexer.Token `parser:"  ( @'@'"`
+	Included  lexer.Token `parser:"    @Ident"`
+	Member    lexer.Token `parser:"    ( '.' @Ident )?"`
+	Spread    lexer.Token `parser:"    @'...'?"`
+	Name      lexer.Token `parser:"  | @Ident )"`
+	Args      *listRule   `parser:"  @@? )"`
+	As        lexer.Token `parser:"( 'as':Ident @String )?"`
 	Block     *blockRule  `parser:"( '=>' @@ )?"`
 	Comma     bool        `parser:"@','?"`
 }
@@ -78,7 +83,10 @@ type listRule struct {
 type goRule struct{ tokens []lexer.Token }
 
 // Parse implements participle.Parseable.
-func (g *goRule) Parse(lex *lexer.PeekingLexer) error {
+func (g *goRule) Parse(lex *lexer.PeekingLexer) error { return g.parse(lex, false) }
+
+// parse can also stop at the "as" that names a node.
+func (g *goRule) parse(lex *lexer.PeekingLexer, untilAs bool) error {
 	var open []string
 	first := lex.RawCursor()
 	for t := *lex.Peek(); !t.EOF() && t.Value != "=>"; t = *lex.Peek() {
@@ -89,7 +97,7 @@ func (g *goRule) Parse(lex *lexer.PeekingLexer) error {
 			open = open[:len(open)-1]
 		case change < 0 && len(open) > 0:
 			return participle.Errorf(t.Pos, "mismatched bracket")
-		case change < 0, len(open) == 0 && (t.Value == "," || t.Value == ";"):
+		case change < 0, len(open) == 0 && (t.Value == "," || t.Value == ";" || untilAs && namesNode(*lex)):
 			return g.matched()
 		}
 		lex.Next()
@@ -103,6 +111,44 @@ func (g *goRule) matched() error {
 		return participle.NextMatch
 	}
 	return nil
+}
+
+// namesNode looks ahead, in a copy of the lexer, for: as "name"
+func namesNode(lex lexer.PeekingLexer) bool {
+	return lex.Next().Value == "as" && lex.Next().Type == stringToken
+}
+
+// letRule is: name := expression. It leaves "name := node" to childRule.
+type letRule struct {
+	name  lexer.Token
+	value goRule
+}
+
+// Parse implements participle.Parseable.
+func (l *letRule) Parse(lex *lexer.PeekingLexer) error {
+	if lex.Peek().Type != variableToken {
+		return participle.NextMatch
+	}
+	ahead := *lex
+	l.name = *ahead.Next()
+	ahead.Next()
+	err := l.value.parse(&ahead, true)
+	if errors.Is(err, participle.NextMatch) || err == nil && isNode(l.value.tokens, ahead) {
+		return participle.NextMatch
+	}
+	*lex = ahead
+	return err
+}
+
+// isNode reports whether what follows a ":=" is a subtree, a task or a node with a block.
+func isNode(tokens []lexer.Token, after lexer.PeekingLexer) bool {
+	if namesNode(after) {
+		after.Next()
+		after.Next()
+	}
+	last := len(tokens) - 1
+	called := last > 1 && tokens[1].Value == "(" && unclosed(tokens[:last]) == 1
+	return tokens[0].Value == "@" || called && tokens[0].Value == "task" || (called || last == 0) && after.Peek().Value == "=>"
 }
 
 var grammar = sync.OnceValue(func() *participle.Parser[declarationRule] {
@@ -134,7 +180,7 @@ func (r *replay) Next() (lexer.Token, error) {
 }
 
 func (*replay) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Ident": identToken, "String": stringToken, "Other": otherToken}
+	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Ident": identToken, "Variable": variableToken, "String": stringToken, "Other": otherToken}
 }
 
 func (*replay) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }

@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	identToken lexer.TokenType = iota + 1 // Go's keywords too
+	identToken    lexer.TokenType = iota + 1 // Go's keywords too
+	variableToken                            // a name before ":="
 	stringToken
 	otherToken
 )
@@ -128,6 +129,8 @@ func (l *lexing) token(at int, tok token.Token, text, complaint string) (end int
 		kind = identToken
 	case tok == token.STRING:
 		kind = stringToken
+	case tok == token.DEFINE && len(l.tokens) > 0 && l.tokens[len(l.tokens)-1].Type == identToken:
+		l.tokens[len(l.tokens)-1].Type = variableToken
 	case tok == token.COLON && len(l.calls) > 0 && l.calls[len(l.calls)-1] == "cooldown(":
 		l.flat[at], l.labels[l.file.Pos(at)] = labelStandIn[0], true
 	}

@@ -16,14 +16,25 @@ import (
 	"github.com/btgen/btgen/dsl/syntax"
 )
 
-// samples returns a sound file and many with mistakes.
+const composing = `tree Caster(z *Zone, e [2]int) {
+	@ lib.Mortal(rise: 2s) => {
+		when(foe := nearest, cooldown(8s, after: success), times: 1) => Sequence => {
+			score := T{a, b}.as as "x", plan := Timeout(2s) as "y" => { task(Find{To: foe}) }, _ := task(T),
+		},
+		Random(roll) => { weight(2) => ForEach(stop := route) => { Idle } },
+	}
+}
+subtree Mortal(rise time.Duration = 30s, @first, a, b int, @rest...) { @ first, @ rest... }
+`
+
+// samples returns two sound files and many with mistakes.
 func samples(t testing.TB) []string {
 	t.Helper()
 	archive, err := txtar.ParseFile(errorsPath)
 	if err != nil {
 		t.Fatal(err)
 	}
-	texts := []string{everything}
+	texts := []string{everything, composing}
 	for k := 0; k < len(archive.Files); k += 2 {
 		texts = append(texts, string(archive.Files[k].Data))
 	}
@@ -41,11 +52,11 @@ func FuzzLex(f *testing.F)   { fuzz(f, checkLexer) }
 func FuzzParse(f *testing.F) { fuzz(f, checkParser) }
 
 func TestDamagedFilesHaveSanePositions(t *testing.T) {
-	pieces := strings.Split("( ) { } [ ] , ; : => @ . ... - \" ` ' /* */ // \n \r \x1b \ufeff \u00a0 “ # 1 5s 0x é tree import as when func task( cooldown( /*line a:0*/", " ")
+	pieces := strings.Split("( ) { } [ ] , ; : := = => @ . ... - \" ` ' /* */ // \n \r \x1b \ufeff \u00a0 “ # 1 5s 0x é tree import as when weight func task( cooldown( /*line a:0*/", " ")
 	texts := samples(t)
 	for seed := range uint64(5000) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		text := texts[random.IntN(2)*random.IntN(len(texts))]
+		text := texts[random.IntN([]int{2, len(texts)}[random.IntN(2)])]
 		for range 1 + random.IntN(3) {
 			from := random.IntN(len(text) + 1)
 			to := min(len(text), from+random.IntN(4))
@@ -119,6 +130,13 @@ func checkParser(t *testing.T, text string) {
 	for _, s := range file.Subtrees {
 		p.at(s.Pos, "subtree")
 		p.node(s.Name, s.Params)
+		for name, value := range s.Defaults {
+			p.node(name, value)
+		}
+		for _, param := range s.Children {
+			p.at(param.At, "@")
+			p.node(param.Name)
+		}
 		p.block(s.Body)
 	}
 }
@@ -165,7 +183,17 @@ func (p positions) block(b *syntax.Block) {
 		if n.At.IsValid() {
 			p.at(n.At, "@")
 		}
-		p.call(&n.Call)
+		if n.Var != nil {
+			p.node(n.Var)
+		}
+		if n.Spread.IsValid() {
+			p.at(n.Spread, "...")
+		}
+		if n.Value != nil {
+			p.node(n.Value)
+		} else {
+			p.call(&n.Call)
+		}
 		if n.As != nil {
 			p.node(n.As)
 		}

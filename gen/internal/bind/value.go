@@ -7,6 +7,7 @@ import (
 	"go/types"
 
 	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/dsl/syntax"
 	"github.com/btgen/btgen/gen/internal/gocode"
 	"github.com/btgen/btgen/internal/units"
 )
@@ -141,12 +142,18 @@ func (s *scope) bindBehavior(x *checked) (*dsl.Operand, *problem) {
 	return &dsl.Operand{Result: dsl.Behavior, Ref: &gocode.Operand{Code: code}}, nil
 }
 
-// Text returns the value of a constant string.
-func (s *scope) Text(expr ast.Expr) (string, bool) {
+// Constant implements [dsl.Scope].
+func (s *scope) Constant(expr ast.Expr) constant.Value {
 	x, p := s.check(expr)
-	if p != nil || x.Value == nil || x.Value.Kind() != constant.String {
-		return "", false
+	if p != nil {
+		return nil
 	}
 	s.requireValue(x)
-	return constant.StringVal(x.Value), true
+	return x.Value
 }
+
+func (s *scope) Deferred(string) bool { return false }
+
+func (s *scope) Declare(*dsl.Variable) dsl.Scope { return s }
+
+func (b *Binder) Library(*syntax.File, *ast.Ident, dsl.Report) *dsl.Library { return nil }

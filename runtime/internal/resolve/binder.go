@@ -150,12 +150,19 @@ func (s *scope) suggest(name string) string {
 
 const maxSuggestions = 2 * diag.Max
 
-func (s *scope) Text(expr ast.Expr) (string, bool) {
-	v, p := s.evaluate(expr)
-	if p != nil || v.constant == nil || v.constant.Kind() != constant.String {
-		return "", false
+func (s *scope) Constant(expr ast.Expr) constant.Value {
+	if v, p := s.evaluate(expr); p == nil {
+		return v.constant
 	}
-	return constant.StringVal(v.constant), true
+	return nil
+}
+
+func (s *scope) Deferred(string) bool { return false }
+
+func (s *scope) Declare(*dsl.Variable) dsl.Scope { return s }
+
+func (b *binder) Library(file *syntax.File, name *ast.Ident, report dsl.Report) *dsl.Library {
+	return dsl.Unbound().Library(file, name, report)
 }
 
 func (s *scope) Kind(file *syntax.File, kinds *syntax.Kinds, index int, at ast.Expr, report dsl.Report) (leaf, kind *dsl.Operand) {
