@@ -1,7 +1,9 @@
 package dsl
 
 import (
+	"fmt"
 	"go/ast"
+	"slices"
 	"strings"
 
 	"github.com/btgen/btgen/dsl/diag"
@@ -20,7 +22,7 @@ func (f *frame) arguments(node *Node, call *syntax.Call) {
 	case call.Name.Name != row.name: // is_kind or plugged
 		node.Cond = f.question(node, call.Name, f.values(call.Args))
 	case row.arg.role == ConditionRole:
-		node.Cond = f.conjunction(node, call, row.usage, nil)
+		node.Cond = f.conjunction(node, call, row.usage)
 	case row.arg.key:
 		if expr := f.only(call.Name, f.values(call.Args), row.usage); expr != nil {
 			node.Key = f.key(expr)
@@ -30,6 +32,8 @@ func (f *frame) arguments(node *Node, call *syntax.Call) {
 		args := call.Args
 		if node.Kind == Task {
 			args = f.taskOptions(node, args)
+		} else if node.Kind == Retry {
+			args = f.options(args, option{labelDelay, func(value ast.Expr) { node.Delay = f.bind(node, LengthRole, value) }})
 		}
 		if expr := f.only(call.Name, f.values(args), row.usage); expr != nil {
 			node.Arg = f.bind(node, row.arg.role, expr)
@@ -37,15 +41,88 @@ func (f *frame) arguments(node *Node, call *syntax.Call) {
 	}
 }
 
+// each fills in a ForEach, and returns the frame of its body.
+func (f *frame) each(node *Node, call *syntax.Call) *frame {
+	usage := node.Kind.row().usage
+	if len(call.Args) == 0 || call.Args[0].Var == nil {
+		f.report(diag.Errorf(call.Name.Pos(), "ForEach needs a variable and a list").WithFix("write it like %s", usage))
+		return f
+	}
+	first := call.Args[0]
+	list := f.only(call.Name, append([]ast.Expr{first.Value}, f.values(call.Args[1:])...), usage)
+	node.Arg = f.bind(node, ListRole, list)
+	t := node.Arg.Type
+	if node.Arg.Result == List {
+		t = t.Elem
+	}
+	node.Each, f = f.declare(node, first.Var, t)
+	return f
+}
+
+// option is an argument with a label.
+type option struct {
+	label string
+	take  func(value ast.Expr)
+}
+
+// options hands each argument with a label to its option, and returns the others.
+func (f *frame) options(args []*syntax.Arg, options ...option) (rest []*syntax.Arg) {
+	var labels []string
+	for _, o := range options {
+		labels = append(labels, o.label)
+	}
+	seen := map[string]bool{}
+	for _, arg := range args {
+		if arg.Label == nil {
+			rest = append(rest, arg)
+			continue
+		}
+		switch k := slices.Index(labels, arg.Label.Name); {
+		case k < 0:
+			f.report(unknownLabel(arg.Label, labels))
+		case seen[labels[k]]:
+			f.report(diag.Errorf(arg.Label.Pos(), "%s is given twice", arg.Label))
+		default:
+			seen[labels[k]] = true
+			options[k].take(arg.Value)
+		}
+	}
+	return rest
+}
+
+func unknownLabel(label *ast.Ident, labels []string) diag.Diagnostic {
+	d := diag.Errorf(label.Pos(), "unknown label %q", label.Name)
+	switch suggestion := diag.Suggest(label.Name, labels); {
+	case labelOwners[label.Name] != "":
+		return misplacedLabel(label)
+	case len(labels) == 1:
+		d.Message += fmt.Sprintf(": did you mean %q?", labels[0])
+	case suggestion == "":
+		d.Fix = "use " + strings.Join(labels, " or ")
+	default:
+		d.Message += suggestion
+	}
+	return d
+}
+
+// labelOwners says what takes each label.
+var labelOwners = map[string]string{
+	labelHalt: "a task", labelShared: "a cooldown", labelAfter: "a cooldown", labelForce: "a when", labelTimes: "a when", labelDelay: "a Retry",
+}
+
+func misplacedLabel(label *ast.Ident) diag.Diagnostic {
+	d := diag.Errorf(label.Pos(), "the label %q has no meaning here", label.Name).WithFix("remove it")
+	if owner := labelOwners[label.Name]; owner != "" {
+		d.Fix += ": only " + owner + " takes it"
+	}
+	return d
+}
+
 // taskOptions takes halt and Graceful out of args.
 func (f *frame) taskOptions(node *Node, args []*syntax.Arg) (rest []*syntax.Arg) {
-	for _, arg := range args {
+	for _, arg := range f.options(args, option{labelHalt, func(value ast.Expr) { node.Halt = f.bind(node, HookRole, value) }}) {
 		name, _ := arg.Value.(*ast.Ident)
 		switch {
-		case arg.Label != nil:
-			if f.label(arg.Label, labelHalt, node.Halt != nil) {
-				node.Halt = f.bind(node, HookRole, arg.Value)
-			}
 		case name != nil && name.Name == wordGraceful:
 			if node.Graceful {
 				f.report(diag.Errorf(name.Pos(), "%s is given twice", name))
@@ -60,23 +137,11 @@ func (f *frame) taskOptions(node *Node, args []*syntax.Arg) (rest []*syntax.Arg)
 	return rest
 }
 
-// label reports whether label is the one wanted, and is there for the first time.
-func (f *frame) label(label *ast.Ident, want string, seen bool) bool {
-	switch {
-	case label.Name != want:
-		f.report(diag.Errorf(label.Pos(), "unknown label %q: did you mean %q?", label.Name, want))
-	case seen:
-		f.report(diag.Errorf(label.Pos(), "%s is given twice", label))
-	}
-	return label.Name == want && !seen
-}
-
 // values returns the arguments of something that takes no labels. One with a label counts only if it is the first.
 func (f *frame) values(args []*syntax.Arg) (values []ast.Expr) {
 	for i, arg := range args {
-		if arg.Label != nil {
-			d := diag.Errorf(arg.Label.Pos(), "the label %q has no meaning here", arg.Label.Name)
-			f.report(d.WithFix("remove it: only task takes %q, and only cooldown takes %q", labelHalt, labelShared))
+		if f.noVariable(arg); arg.Label != nil {
+			f.report(misplacedLabel(arg.Label))
 		}
 		if arg.Label == nil || i == 0 {
 			values = append(values, arg.Value)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"iter"
+	"maps"
 
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
@@ -15,39 +16,40 @@ import (
 // Subtrees that no tree uses have no parameters to bind their leaves to, so only
 // their structure is checked.
 func Check(files []*syntax.File, binder Binder) (map[*syntax.Tree]*Tree, diag.List) {
-	c := &checker{}
-	c.declare(files)
+	c := newChecker(binder)
+	home := c.declare(files)
 
 	var tops []top
 	for _, file := range files {
 		for _, decl := range file.Trees {
-			tops = append(tops, top{file, decl.Name, decl.Body, decl})
+			tops = append(tops, treeTop(home, file, decl))
 		}
 	}
 	trees := map[*syntax.Tree]*Tree{}
-	for top, tree := range c.trees(tops, binder) {
+	for top, tree := range c.trees(tops) {
 		trees[top.decl] = tree
 	}
-	c.unusedSubtrees()
+	c.unusedSubtrees(home)
 	return trees, c.problems
 }
 
-// Shapes checks some of one file's trees and subtrees with the [Unbound] binder, and
-// returns those that have no error. A subtree comes as a tree named "@ name". The
-// other files of the package lend their subtrees and kinds, and are checked only as far as they are used.
-func Shapes(file *syntax.File, others []*syntax.File, names []string) (trees []*Tree, problems diag.List) {
-	alone := &checker{}
+// Shapes checks some of one file's trees and subtrees with a binder from [Unbound], and
+// returns those that have no error. A subtree comes as a tree named "@ name", in which a node without a Kind
+// stands for the children that it takes. The other files of the package lend their subtrees and kinds,
+// and are checked only as far as they are used.
+func Shapes(file *syntax.File, others []*syntax.File, names []string, binder Binder) (trees []*Tree, problems diag.List) {
+	alone := newChecker(binder)
 	alone.declare([]*syntax.File{file})
-	c := &checker{}
-	c.declare(append([]*syntax.File{file}, others...))
+	c := newChecker(binder)
+	home := c.declare(append([]*syntax.File{file}, others...))
 	c.problems = alone.problems
 
 	declared := map[string]top{}
 	for _, decl := range file.Subtrees {
-		declared[decl.Name.Name] = top{file, decl.Name, decl.Body, nil}
+		declared[decl.Name.Name] = top{origin{home, file, decl, decl.Body}, decl.Name, nil}
 	}
 	for _, decl := range file.Trees {
-		declared[decl.Name.Name] = top{file, decl.Name, decl.Body, decl}
+		declared[decl.Name.Name] = treeTop(home, file, decl)
 	}
 	var tops []top
 	for _, name := range names {
@@ -55,25 +57,40 @@ func Shapes(file *syntax.File, others []*syntax.File, names []string) (trees []*
 			tops = append(tops, top)
 		}
 	}
-	for _, tree := range c.trees(tops, Unbound()) {
+	for _, tree := range c.trees(tops) {
 		trees = append(trees, tree)
 	}
 	return trees, c.problems
 }
 
-// checker holds what the files of a package share.
+// checker holds what the files of a package, and those of its libraries, share.
 type checker struct {
-	problems diag.List
-	declarations
-	measuring []*subtree // the path that measure is on
+	binder    Binder
+	problems  diag.List
+	nodeNames *names
+
+	libraries   map[string]*declarations // by path
+	imports     map[importName]*declarations
+	variablesIn map[*syntax.Block]map[string]*ast.Ident // see outOfScope
+	measuring   []*subtree                              // the path that measure is on
+}
+
+func newChecker(binder Binder) *checker {
+	return &checker{
+		binder: binder, nodeNames: newNames(maps.Keys(kindsByName)),
+		libraries: map[string]*declarations{}, imports: map[importName]*declarations{}, variablesIn: map[*syntax.Block]map[string]*ast.Ident{},
+	}
 }
 
 // top is a body that is built as a whole tree.
 type top struct {
-	file *syntax.File
+	origin
 	name *ast.Ident
-	body *syntax.Block
 	decl *syntax.Tree // nil for a subtree by itself
+}
+
+func treeTop(home *declarations, file *syntax.File, decl *syntax.Tree) top {
+	return top{origin{home: home, file: file, block: decl.Body}, decl.Name, decl}
 }
 
 func (t top) title() string {
@@ -84,61 +101,65 @@ func (t top) title() string {
 }
 
 // trees builds tops, and yields those that have no error.
-func (c *checker) trees(tops []top, binder Binder) iter.Seq2[top, *Tree] {
+func (c *checker) trees(tops []top) iter.Seq2[top, *Tree] {
 	return func(yield func(top, *Tree) bool) {
 		for i, fits := range c.measureAll(tops) {
 			if t := tops[i]; !fits {
-				c.checkStructure(t.file, t.title(), t.body)
-			} else if tree := c.tree(t, binder); tree != nil && !yield(t, tree) {
+				c.checkStructure(t)
+			} else if tree := c.tree(t); tree != nil && !yield(t, tree) {
 				return
 			}
 		}
 	}
 }
 
-func (c *checker) tree(t top, binder Binder) *Tree {
-	f := newFrame(c, t.file)
+func (c *checker) tree(t top) *Tree {
+	f := newFrame(c, t)
 	tree := &Tree{Name: t.name.Name, Source: f.source(t.name.Pos())}
 	if t.decl == nil {
 		tree.Name = "@ " + tree.Name
 		f.incomplete = true // its sockets and shared cooldowns may be in the tree that uses it
 	} else {
 		tree.Restarts = t.decl.Restarts
-		f.bindWith(binder.Tree(t.file, t.decl, f.report))
+		f.bindWith(c.binder.Tree(t.file, t.decl, f.report))
 	}
-	tree.Root = f.root(t.title(), t.body)
+	tree.Root = f.root(t.title())
 	rules := rules{report: f.reportAt}
 	rules.checkNodes(tree.Root)
+	variables := rules.checkVariables(tree.Root, f.mentioned)
 	if !f.incomplete {
 		rules.checkKeys()
 	}
 	if f.failed {
 		return nil
 	}
+	variables.warnOfUnused()
 	return tree
 }
 
-func (c *checker) unusedSubtrees() {
-	for _, sub := range c.allSubtrees {
+func (c *checker) unusedSubtrees(home *declarations) {
+	for _, sub := range home.allSubtrees {
 		c.measureSubtree(sub)
 	}
-	for _, sub := range c.allSubtrees {
-		title := "subtree " + sub.Name.Name
+	for _, sub := range home.allSubtrees {
+		t := top{origin: sub.origin, name: sub.Name}
 		if !sub.mentioned { // or else the fault is reported where it is mentioned
-			c.fits(title, sub.Name, sub.size)
+			c.fits(t.title(), sub.Name, sub.size)
 		}
 		if !sub.expanded {
-			c.checkStructure(sub.file, title, sub.Body)
+			c.checkStructure(t)
 		}
 	}
 }
 
 // checkStructure checks a body by itself, with no binder and no subtrees in place.
-func (c *checker) checkStructure(file *syntax.File, title string, block *syntax.Block) {
-	f := newFrame(c, file)
+func (c *checker) checkStructure(t top) {
+	f := newFrame(c, t)
 	f.shallow = true
+	root := f.root(t.title())
 	rules := rules{report: f.reportAt}
-	rules.checkNodes(f.root(title, block))
+	rules.checkNodes(root)
+	rules.checkVariables(root, f.mentioned)
 }
 
 // Validate applies the rules of [Check] that are about a tree's shape, and its
@@ -161,7 +182,10 @@ func Validate(tree *Tree) diag.List {
 		problems.Add(d)
 	}}
 	rules.checkNodes(tree.Root)
-	rules.checkKeys()
+	variables := rules.checkVariables(tree.Root, map[*Variable]bool{})
+	if rules.checkKeys(); problems.Errors() == 0 {
+		variables.warnOfUnused()
+	}
 	return problems
 }
 

@@ -10,72 +10,39 @@ import (
 	"github.com/btgen/btgen/dsl/syntax"
 )
 
-// guard fills in a branch's when or score.
-func (f *frame) guard(node *Node, call *syntax.Call) {
-	if call == nil {
-		return
-	}
-	node.GuardSource = f.source(call.Name.Pos())
-	switch call.Name.Name {
-	case wordScore:
-		if expr := f.only(call.Name, f.values(call.Args), "score(leaf)"); expr != nil {
-			node.Score, node.ScoreText = f.bind(node, ScoreRole, expr), shorten(call.Text)
-			f.mark(node, node.Score, call.Name.Pos())
-		}
-	default:
-		node.When = &When{Text: shorten(call.Text)}
-		node.When.Cond = f.conjunction(node, call, "when(a), or when(a, cooldown(5s))", node.When)
-		f.mark(node, node.When, call.Name.Pos())
-	}
-}
-
-// conjunction joins the arguments of call with And. Unless when is nil, one may be its cooldown.
-func (f *frame) conjunction(node *Node, call *syntax.Call, usage string, when *When) (all *Condition) {
+// conjunction joins the arguments of call with And.
+func (f *frame) conjunction(node *Node, call *syntax.Call, usage string) (all *Condition) {
 	args := f.values(call.Args)
 	if len(args) == 0 {
 		f.report(missingArgument(call.Name, usage))
 	}
 	for _, arg := range args {
-		var cond *Condition
-		if name, args := callOf(arg); when != nil && name != nil && name.Name == wordCooldown {
-			when.Cooldown = f.cooldown(node, name, args)
-			cond = &Condition{Op: Cooled}
-			f.mark(node, cond, name.Pos())
-		} else {
-			cond = f.condition(node, arg)
-		}
-		if all != nil {
-			cond = &Condition{Op: And, X: all, Y: cond}
-		}
-		all = cond
+		all = both(all, f.condition(node, arg))
 	}
 	return all
 }
 
-func (f *frame) cooldown(node *Node, name *ast.Ident, args []ast.Expr) *Cooldown {
-	cooldown := &Cooldown{}
-	var lengths []ast.Expr
-	for _, arg := range args {
-		if pair, ok := arg.(*ast.KeyValueExpr); !ok {
-			lengths = append(lengths, arg)
-		} else if label, _ := pair.Key.(*ast.Ident); label == nil {
-			f.report(diag.Errorf(pair.Pos(), "a label is a name, as in %s: Key", labelShared))
-		} else if f.label(label, labelShared, cooldown.Key != "") {
-			cooldown.Key = f.key(pair.Value)
-			f.mark(node, cooldown, pair.Value.Pos())
-		}
+// both takes nil for an x that is not there.
+func both(x, y *Condition) *Condition {
+	if x == nil {
+		return y
 	}
-	if len(lengths) < len(args) && cooldown.Key == "" {
-		f.incomplete = true
-	}
-	if length := f.only(name, lengths, "cooldown(5s), or cooldown(5s, shared: Key)"); length != nil {
-		cooldown.Length = f.bind(node, LengthRole, length)
-	}
-	return cooldown
+	return &Condition{Op: And, X: x, Y: y}
 }
 
 // condition takes expr apart at its !, && and ||.
 func (f *frame) condition(node *Node, expr ast.Expr) *Condition {
+	if arg := f.deferred(expr); arg != nil {
+		// A parameter that is used twice at each level would double the formula each time.
+		if f.copiedTerms++; f.copiedTerms > MaxNodes {
+			if !f.failed {
+				f.report(diag.Errorf(expr.Pos(), "the conditions that this tree gives to subtrees are put in place more than %d times", MaxNodes).
+					WithFix("pass fewer, or join them in a leaf"))
+			}
+			return &Condition{Op: Ask, Operand: &Operand{}}
+		}
+		return f.caller.condition(node, arg)
+	}
 	expr = ast.Unparen(expr)
 	switch x := expr.(type) {
 	case *ast.UnaryExpr:
@@ -116,16 +83,16 @@ func (f *frame) isKind(word *ast.Ident, arg ast.Expr) *Condition {
 	text := f.scope.Constant(arg)
 	if text == nil || text.Kind() != constant.String {
 		_, literal := arg.(*ast.BasicLit)
-		if _, blind := f.scope.(unbound); blind && !literal { // it may be a constant
+		if f.blind() && !literal { // it may be a constant
 			return &Condition{Op: IsKind, Operand: &Operand{}, Kind: &Operand{}}
 		}
 		f.report(diag.Errorf(arg.Pos(), "is_kind takes a constant string").WithFix(`write the kind's name in quotes, as in is_kind("prey")`))
 		return nil
 	}
 	name := constant.StringVal(text)
-	kind, ok := f.kinds[name]
+	kind, ok := f.home.kinds[name]
 	if !ok {
-		if f.failed = true; !f.brokenKinds {
+		if f.failed = true; !f.home.brokenKinds {
 			f.report(f.unknownKind(arg.Pos(), name))
 		}
 		return nil
@@ -136,12 +103,12 @@ func (f *frame) isKind(word *ast.Ident, arg ast.Expr) *Condition {
 }
 
 func (f *frame) unknownKind(pos token.Pos, name string) diag.Diagnostic {
-	suggestion := f.kindNames.suggest(name)
+	suggestion := f.home.kindNames.suggest(name)
 	d := diag.Errorf(pos, "unknown kind %q%s", name, suggestion)
-	if len(f.kinds) == 0 {
+	if len(f.home.kinds) == 0 {
 		d.Fix = "declare the kinds first, as in kinds Species(speciesOf) { prey, predator }"
 	} else if suggestion == "" {
-		d.Fix = "use one of " + strings.Join(abridge(f.kindNames.known, shorten, "..."), ", ")
+		d.Fix = "use one of " + strings.Join(abridge(f.home.kindNames.known, shorten, "..."), ", ")
 	}
 	return d
 }

@@ -16,6 +16,7 @@ const maxKinds = 256
 
 // declarations are the names that all files of a package see. Of two with one name, the first counts.
 type declarations struct {
+	name        string // of a library; "" for the package that is checked
 	allSubtrees []*subtree
 	subtrees    map[string]*subtree
 	kinds       map[string]agentKind
@@ -25,18 +26,33 @@ type declarations struct {
 	broken      map[string]bool
 	brokenKinds bool
 
-	nodeNames, subtreeNames, kindNames *names
+	subtreeNames, kindNames *names
+}
+
+// origin is where a body was written.
+type origin struct {
+	home    *declarations
+	file    *syntax.File
+	subtree *syntax.Subtree // nil for a tree's body
+	block   *syntax.Block
 }
 
 type subtree struct {
 	*syntax.Subtree
-	file *syntax.File
+	origin
 
 	size      size
 	measured  bool
 	pathIndex int  // while it is being measured, one more than its index in checker.measuring
 	mentioned bool // some "@" names it
 	expanded  bool // it has been put in place, and so checked
+}
+
+func (s *subtree) title() string {
+	if s.home.name == "" {
+		return s.Name.Name
+	}
+	return s.home.name + "." + s.Name.Name
 }
 
 // agentKind is one name in a kinds declaration.
@@ -46,14 +62,14 @@ type agentKind struct {
 	index int
 }
 
-func (c *checker) declare(files []*syntax.File) {
-	c.subtrees, c.kinds = map[string]*subtree{}, map[string]agentKind{}
-	c.treeNames, c.broken = map[string]bool{}, map[string]bool{}
+func (c *checker) declare(files []*syntax.File) *declarations {
+	d := &declarations{subtrees: map[string]*subtree{}, kinds: map[string]agentKind{}, treeNames: map[string]bool{}, broken: map[string]bool{}}
 	tree, kinds, kind, sub := c.namespace("tree"), c.namespace("kinds"), c.namespace("kind"), c.namespace("subtree")
 	for _, file := range files {
 		for _, decl := range file.Trees {
 			tree(decl.Name)
-			c.treeNames[decl.Name.Name] = true
+			d.treeNames[decl.Name.Name] = true
+			c.checkParameters(decl.WorldName, decl.AgentName)
 		}
 		for _, decl := range file.Kinds {
 			kinds(decl.Name)
@@ -62,41 +78,82 @@ func (c *checker) declare(files []*syntax.File) {
 					c.problems.Add(diag.Errorf(name.Pos(), "%s has %d kinds, and the limit is %d", decl.Name, len(decl.Names), maxKinds))
 				}
 				if kind(name) {
-					c.kinds[name.Name] = agentKind{file, decl, i}
+					d.kinds[name.Name] = agentKind{file, decl, i}
 				}
 			}
 		}
 		for _, decl := range file.Subtrees {
-			s := &subtree{Subtree: decl, file: file}
-			c.allSubtrees = append(c.allSubtrees, s)
+			s := &subtree{Subtree: decl, origin: origin{d, file, decl, decl.Body}}
+			d.allSubtrees = append(d.allSubtrees, s)
 			if sub(decl.Name) {
-				c.subtrees[decl.Name.Name] = s
+				d.subtrees[decl.Name.Name] = s
 			}
-			c.declareParameters(decl)
+			names := valueParameters(decl)
+			for _, param := range decl.Children {
+				names = append(names, param.Name)
+			}
+			c.checkParameters(names...)
 		}
 		for _, name := range file.Broken {
-			c.broken[name.Name] = true
+			d.broken[name.Name] = true
 			if _, line := file.Line(name.Pos()); strings.HasPrefix(line, "kinds") {
-				c.brokenKinds = true
+				d.brokenKinds = true
 			}
 		}
 	}
-	c.nodeNames = newNames(maps.Keys(kindsByName))
-	c.subtreeNames = newNames(maps.Keys(c.subtrees))
-	c.kindNames = newNames(maps.Keys(c.kinds))
+	d.subtreeNames, d.kindNames = newNames(maps.Keys(d.subtrees)), newNames(maps.Keys(d.kinds))
+	return d
 }
 
-func (c *checker) declareParameters(decl *syntax.Subtree) {
+// checkParameters takes nil for a parameter without a name.
+func (c *checker) checkParameters(names ...*ast.Ident) {
 	parameter := c.namespace("parameter")
-	for _, field := range decl.Params.List {
-		for _, name := range field.Names {
-			if _, reserved := misplaced[name.Name]; reserved {
-				c.problems.Add(diag.Errorf(name.Pos(), "%s is reserved, so a parameter cannot have that name", name))
-			} else if name.Name != "_" {
-				parameter(name)
-			}
+	for _, name := range names {
+		if name == nil || name.Name == "_" {
+			continue
+		}
+		if _, reserved := misplaced[name.Name]; reserved {
+			c.problems.Add(diag.Errorf(name.Pos(), "%s is reserved, so a parameter cannot have that name", name))
+		} else {
+			parameter(name)
 		}
 	}
+}
+
+type importName struct {
+	file *syntax.File
+	name string
+}
+
+// library returns the declarations of the package that a file imports, or nil if that has been reported.
+func (c *checker) library(file *syntax.File, name *ast.Ident) *declarations {
+	key := importName{file, name.Name}
+	if d, asked := c.imports[key]; asked {
+		return d
+	}
+	c.imports[key] = nil
+	if library := c.binder.Library(file, name, c.problems.Add); library != nil {
+		if c.libraries[library.Path] == nil {
+			c.libraries[library.Path] = c.declare(library.Files)
+			c.libraries[library.Path].name = library.Name
+		}
+		c.imports[key] = c.libraries[library.Path]
+	}
+	return c.imports[key]
+}
+
+// included returns the subtree that a node names, or nil if it names none that it may use.
+func (c *checker) included(from origin, use *syntax.Node) *subtree {
+	switch {
+	case !use.At.IsValid() || from.parameterOf(use) != nil:
+		return nil
+	case use.Package == nil:
+		return from.home.subtrees[use.Name.Name]
+	}
+	if library := c.library(from.file, use.Package); library != nil && use.Name.IsExported() {
+		return library.subtrees[use.Name.Name]
+	}
+	return nil
 }
 
 // namespace returns a function that declares a name, and reports whether it was free.

@@ -28,8 +28,7 @@ func TestTheEditorsGrammarHasTheCompilersWords(t *testing.T) {
 	// The words that each set of the grammar's rules should list.
 	const keywordRules = "import kinds tree subtree restarts guard as"
 	want := map[string][]string{
-		"guard":    {wordWhen, wordScore},
-		"label":    {labelHalt, labelShared},
+		"guard":    {wordWhen, wordScore, wordWeight},
 		"reserved": slices.Collect(maps.Keys(misplaced)),
 	}
 	for name, kind := range kindsByName {

@@ -38,7 +38,7 @@ func ExampleShapes() {
 	file := syntax.Parse(sources, "guard.bt", []byte("tree Guard(*Soldier) { @ fight() }"), &problems)
 	other := syntax.Parse(sources, "moves.bt", []byte("subtree fight() { act(shoot) } tree Unfinished(int) {}"), &problems)
 
-	trees, found := dsl.Shapes(file, []*syntax.File{other}, []string{"Guard"})
+	trees, found := dsl.Shapes(file, []*syntax.File{other}, []string{"Guard"}, dsl.Unbound())
 	shoot := trees[0].Root.Children[0]
 	fmt.Println(shoot.Source, shoot.Name, found.Errors())
 	// Output: moves.bt:1 act(shoot) 0

@@ -3,6 +3,7 @@ package dsl
 import (
 	"go/ast"
 	"go/token"
+	"path"
 	"path/filepath"
 
 	"github.com/btgen/btgen/dsl/diag"
@@ -16,6 +17,10 @@ type build struct {
 	failed     bool
 	incomplete bool // a node is missing, so the keys that the tree has are not known
 	sites      map[nodePart]site
+
+	mentioned    map[*Variable]bool
+	passedBodies map[*Node]bool // the Sequences that nobody wrote around a body that a subtree was given
+	copiedTerms  int            // of conditions that were given to a subtree, so far
 }
 
 type nodePart struct {
@@ -29,18 +34,28 @@ type site struct {
 	pos   token.Pos
 }
 
-// frame builds one body: a tree's, or a subtree's at one use.
+// frame builds one body: a tree's, or a subtree's at one use. Each variable's scope has a copy of it.
 type frame struct {
 	*build
-	file  *syntax.File
-	scope Scope
+	origin
+	scope   Scope
+	visible *visible
+	passed  map[string]*passed // by parameter; nil unless the subtree is put in place
 
 	caller *frame       // nil for the tree's own body
 	use    *syntax.Node // the "@" in caller
 }
 
-func newFrame(c *checker, file *syntax.File) *frame {
-	return &frame{build: &build{checker: c, sites: map[nodePart]site{}}, file: file, scope: unbound{}}
+func newFrame(c *checker, t top) *frame {
+	b := &build{checker: c, sites: map[nodePart]site{}, mentioned: map[*Variable]bool{}, passedBodies: map[*Node]bool{}}
+	f := &frame{build: b, origin: t.origin, scope: unbound{}}
+	if t.decl == nil {
+		f.declareParameters(t.subtree, nil)
+	} else {
+		f.add(visible{name: t.decl.WorldName})
+		f.add(visible{name: t.decl.AgentName})
+	}
+	return f
 }
 
 // bindWith sets the scope. If the binder gave none, the structure is still checked.
@@ -84,14 +99,17 @@ func (b *build) reportAt(node *Node, at part, d diag.Diagnostic) {
 
 func (f *frame) source(pos token.Pos) Source {
 	line, text := f.file.Line(pos)
-	return Source{File: filepath.Base(f.file.Name), Line: line, Text: text}
+	return Source{File: path.Join(f.home.name, filepath.Base(f.file.Name)), Line: line, Text: text}
 }
 
 // bind never returns nil, so that building can go on after an error.
 func (f *frame) bind(node *Node, role Role, expr ast.Expr) *Operand {
+	if arg := f.deferred(expr); arg != nil {
+		return f.caller.bind(node, role, arg)
+	}
 	var operand *Operand
 	if f.plainGo(expr) {
-		operand = f.scope.Bind(role, expr, f.report)
+		operand = f.scope.Bind(role, expr, f.explaining(expr))
 	}
 	if operand == nil {
 		operand, f.failed = &Operand{}, true
@@ -108,17 +126,20 @@ var misplaced = map[string]diag.Diagnostic{
 	wordPlugged:  {Message: "plugged is a condition or a node, and cannot stand here", Fix: "write when(plugged(Key))"},
 }
 
-// plainGo reports whether expr is free of reserved words. A field may have any name.
+// plainGo reports whether expr is free of reserved words, and of variables whose type is not known.
+// A field may have any name.
 func (f *frame) plainGo(expr ast.Expr) bool {
 	plain := true
 	ast.PreorderStack(expr, nil, func(node ast.Node, stack []ast.Node) bool {
 		name, ok := node.(*ast.Ident)
-		if !ok {
+		if !ok || namesField(name, stack) {
 			return true
 		}
-		if d, reserved := misplaced[name.Name]; reserved && !namesField(name, stack) {
+		if d, reserved := misplaced[name.Name]; reserved {
 			f.reportIn(name.Pos(), d)
 			plain = false
+		} else if v := f.visible.find(name.Name); v != nil {
+			f.mentioned[v.variable], plain = true, plain && !v.untyped
 		}
 		return true
 	})

@@ -27,6 +27,30 @@ const (
 type size struct {
 	nodes, depth, text int
 	endless            bool // it reaches a loop of subtrees
+
+	// places says where the children that a subtree is given are put, by parameter. They are not in the counts above.
+	places map[*syntax.ChildParam]places
+}
+
+// places is how often a parameter's children are put in place, and how deep at most.
+type places struct{ count, depth int }
+
+// nested returns the size of several copies of s, some levels down.
+func (s size) nested(at places) size {
+	times := func(n, limit int) int { return int(min(int64(n)*int64(at.count), int64(limit)+1)) }
+	copies := size{nodes: times(s.nodes, MaxNodes), text: times(s.text, maxText), depth: min(s.depth+at.depth, MaxNesting+1), endless: s.endless}
+	for param, p := range s.places {
+		copies.place(param, places{times(p.count, MaxNodes), min(p.depth+at.depth, MaxNesting+1)})
+	}
+	return copies
+}
+
+func (s *size) place(param *syntax.ChildParam, more places) {
+	if s.places == nil {
+		s.places = map[*syntax.ChildParam]places{}
+	}
+	p := s.places[param]
+	s.places[param] = places{min(p.count+more.count, MaxNodes+1), max(p.depth, more.depth)}
 }
 
 // include adds other, as a sibling of what s has.
@@ -35,6 +59,9 @@ func (s *size) include(other size) {
 	s.text = min(s.text+other.text, maxText+1)
 	s.depth = max(s.depth, other.depth)
 	s.endless = s.endless || other.endless
+	for param, p := range other.places {
+		s.place(param, p)
+	}
 }
 
 // addNodes measures finished nodes. It stops at the limits, since a node built in Go may be shared.
@@ -86,7 +113,7 @@ func (c *checker) measureAll(tops []top) []bool {
 	fit := make([]bool, len(tops))
 	nodes, text := 0, 0
 	for i, t := range tops {
-		s := c.measure(t.body)
+		s := c.measure(t.origin, t.block)
 		if fit[i] = c.fits(t.title(), t.name, s); !fit[i] {
 			continue
 		}
@@ -101,26 +128,56 @@ func (c *checker) measureAll(tops []top) []bool {
 }
 
 // measure reads each subtree once, however often it is used, and reports those that reach themselves.
-func (c *checker) measure(block *syntax.Block) (total size) {
+func (c *checker) measure(from origin, block *syntax.Block) (total size) {
 	if block == nil {
 		return total
 	}
 	for _, node := range block.Children {
-		s := c.measure(node.Block)
-		if sub := c.subtrees[node.Name.Name]; sub != nil && node.At.IsValid() {
-			sub.mentioned = true
-			if sub.pathIndex > 0 {
-				c.reportLoop(node, c.measuring[sub.pathIndex-1:])
-				s.endless = true
-			} else {
-				s.include(c.measureSubtree(sub))
-			}
+		total.include(c.measureNode(from, node))
+	}
+	return total
+}
+
+func (c *checker) measureNode(from origin, node *syntax.Node) (s size) {
+	switch sub := c.included(from, node); {
+	case sub == nil:
+		s = c.measure(from, node.Block)
+	case sub.pathIndex > 0:
+		c.reportLoop(node, c.measuring[sub.pathIndex-1:])
+		sub.mentioned, s.endless = true, true
+	default:
+		sub.mentioned = true
+		s = c.measureUse(from, node, sub)
+	}
+	if param := from.parameterOf(node); param != nil {
+		s.place(param, places{count: 1})
+	}
+	s = s.nested(places{count: 1, depth: 1})
+	s.include(size{nodes: 1, text: len(node.Text)})
+	if node.Guard != nil {
+		s.include(size{text: len(node.Guard.Text)})
+	}
+	return s
+}
+
+// measureUse measures a subtree with the children that it is given. Those that it has no place for are still built once.
+func (c *checker) measureUse(from origin, use *syntax.Node, sub *subtree) size {
+	total := c.measureSubtree(sub)
+	uses := total.places
+	if total.places = nil; use.Block == nil {
+		return total
+	}
+	params, spread := sub.Children, false
+	for _, child := range use.Block.Children {
+		candidates := params // after a list of unknown length, any that is left may get the child
+		if spread = spread || child.Spread.IsValid(); !spread && len(params) > 1 {
+			candidates, params = params[:1], params[1:]
 		}
-		s.include(size{nodes: 1, depth: s.depth + 1, text: len(node.Text)})
-		if node.Guard != nil {
-			s.include(size{text: len(node.Guard.Text)})
+		at := places{count: 1}
+		for _, param := range candidates {
+			at = places{max(at.count, uses[param].count), max(at.depth, uses[param].depth)}
 		}
-		total.include(s)
+		total.include(c.measureNode(from, child).nested(at))
 	}
 	return total
 }
@@ -129,7 +186,7 @@ func (c *checker) measureSubtree(sub *subtree) size {
 	if !sub.measured {
 		c.measuring = append(c.measuring, sub)
 		sub.pathIndex = len(c.measuring)
-		sub.size = c.measure(sub.Body)
+		sub.size = c.measure(sub.origin, sub.Body)
 		c.measuring = c.measuring[:sub.pathIndex-1]
 		sub.pathIndex, sub.measured = 0, true
 	}
@@ -137,8 +194,8 @@ func (c *checker) measureSubtree(sub *subtree) size {
 }
 
 func (c *checker) reportLoop(use *syntax.Node, loop []*subtree) {
-	steps := abridge(loop, func(sub *subtree) string { return sub.Name.Name }, "...")
-	steps = append(steps, use.Name.Name)
+	steps := abridge(loop, func(sub *subtree) string { return sub.title() }, "...")
+	steps = append(steps, loop[0].title())
 	c.problems.Add(diag.Errorf(use.At, "subtree %s reaches itself: %s", use.Name, strings.Join(steps, " -> ")).
 		WithFix("a subtree is put in place, not called; to run something again, use Forever or Repeat"))
 }

@@ -11,18 +11,22 @@ import (
 )
 
 // root builds the body of a tree or a subtree.
-func (f *frame) root(title string, block *syntax.Block) *Node {
-	if len(block.Children) == 0 {
-		f.reportIn(block.Open, emptyBody(title))
-		return f.placeholder(block.Open)
+func (f *frame) root(title string) *Node {
+	nodes := f.body(f.block)
+	if len(nodes) == 0 {
+		f.reportIn(f.block.Open, emptyBody(title))
+		return f.placeholder(f.block.Open)
 	}
-	return f.body(block)[0]
+	return nodes[0]
 }
 
 // body returns at most one node.
 func (f *frame) body(block *syntax.Block) []*Node {
 	children := f.children(block)
-	if len(children) <= 1 {
+	if len(children) == 1 && f.passedBodies[children[0]] && !children[0].Named && children[0].When == nil {
+		children[0].Implicit = true
+	}
+	if len(children) == 0 || len(children) == 1 && children[0].Var == nil {
 		return children
 	}
 	sequence := f.newNode(Sequence, Sequence.String(), block.Open)
@@ -35,10 +39,42 @@ func (f *frame) children(block *syntax.Block) []*Node {
 		return nil
 	}
 	var nodes []*Node
-	for _, child := range block.Children {
-		nodes = append(nodes, f.node(child))
+	for _, text := range block.Children {
+		var built []*Node
+		built, f = f.child(text)
+		nodes = append(nodes, built...)
 	}
 	return nodes
+}
+
+// child builds a child, which may stand for a list of them, and returns the frame of the later children.
+func (f *frame) child(text *syntax.Node) (nodes []*Node, later *frame) {
+	var node *Node
+	if param := f.parameterOf(text); param == nil {
+		node = f.node(text)
+	} else if nodes = f.expand(text, param); param.Rest {
+		return nodes, f
+	} else {
+		node = nodes[0]
+		f.guard(node, text.Guard)
+	}
+	if text.Var != nil && !node.Named && node.Kind != Let {
+		node.Name = shorten(text.Var.Name + " := " + node.Name)
+	}
+	if f.rename(node, text.As); text.Var != nil {
+		node.Var, f = f.declare(node, text.Var, valueType(node))
+	}
+	return []*Node{node}, f
+}
+
+// valueType returns the type of what a node gives to its variable, or nil.
+func valueType(node *Node) *Type {
+	if node.Kind != Let {
+		if node = node.Result(); node == nil {
+			return nil
+		}
+	}
+	return node.Arg.Type
 }
 
 func (f *frame) newNode(kind Kind, name string, pos token.Pos) *Node {
@@ -54,19 +90,20 @@ func (f *frame) placeholder(pos token.Pos) *Node {
 }
 
 func (f *frame) node(text *syntax.Node) *Node {
-	var node *Node
-	if text.At.IsValid() {
-		node = f.newNode(Subtree, written(text), text.At)
-	} else {
-		node = f.newNode(f.kind(text), written(text), text.Name.Pos())
-	}
-	f.rename(node, text.As)
-	f.guard(node, text.Guard)
-	if node.Kind == Subtree {
-		node.Children = []*Node{f.subtree(text)}
+	switch {
+	case text.Value != nil:
+		node := f.newNode(Let, shorten(text.Var.Name+" := "+shorten(text.Text)), text.Pos())
+		node.Arg = f.guard(node, text.Guard).bind(node, ValueRole, text.Value)
+		return node
+	case text.At.IsValid():
+		node := f.newNode(Subtree, written(text), text.At)
+		node.Children = []*Node{f.guard(node, text.Guard).subtree(text)}
 		return node
 	}
-	if node.Kind.valid() {
+	node := f.newNode(f.kind(text), written(text), text.Name.Pos())
+	if f = f.guard(node, text.Guard); node.Kind == ForEach {
+		f = f.each(node, &text.Call)
+	} else if node.Kind.valid() {
 		f.arguments(node, &text.Call)
 	}
 	if node.Kind.IsModifier() {
@@ -93,7 +130,10 @@ func (f *frame) unknownNode(text *syntax.Node) diag.Diagnostic {
 		return d
 	}
 	d := diag.Errorf(0, "unknown node %q", name)
-	if f.subtrees[name] != nil {
+	if childParam(f.origin.subtree, name) != nil {
+		return d.WithFix("to use the parameter, write @ %s", name)
+	}
+	if f.home.subtrees[name] != nil {
 		return d.WithFix("to use the subtree, write @ %s", shorten(text.Text))
 	}
 	if ours := ourName(name); ours != "" {
@@ -121,72 +161,6 @@ func (f *frame) rename(node *Node, as *ast.BasicLit) {
 		return
 	}
 	node.Name, node.Named = name, true
-}
-
-// subtree builds the body that an "@" stands for.
-func (f *frame) subtree(use *syntax.Node) *Node {
-	name := use.Name.Name
-	if use.Block != nil {
-		f.report(diag.Errorf(use.Block.Open, "a subtree takes no children").WithFix("%s", inSequence))
-	}
-	sub := f.subtrees[name]
-	if sub == nil {
-		if !f.broken[name] {
-			f.report(f.unknownSubtree(use.Name))
-		}
-		return f.placeholder(use.At)
-	}
-	args, ok := f.subtreeArguments(use, sub)
-	if f.shallow {
-		return f.placeholder(use.At)
-	}
-	sub.expanded = true
-	inner := &frame{build: f.build, file: sub.file, scope: unbound{}, caller: f, use: use}
-	if ok {
-		inner.bindWith(f.scope.Enter(sub.file, sub.Subtree, args, f.report))
-	}
-	return inner.root("subtree "+name, sub.Body)
-}
-
-func (f *frame) unknownSubtree(name *ast.Ident) diag.Diagnostic {
-	d := diag.Errorf(name.Pos(), "unknown subtree %q", name.Name)
-	if _, isNode := kindsByName[name.Name]; isNode {
-		return d.WithFix("%s is a node: remove the @", name)
-	}
-	if f.treeNames[name.Name] {
-		return d.WithFix("%s is a tree: move its body to a subtree that both can use", name)
-	}
-	suggestion := f.subtreeNames.suggest(name.Name)
-	if d.Message += suggestion; suggestion == "" {
-		return d.WithFix("declare it in a .bt file of this package: subtree %s() { ... }", name)
-	}
-	return d
-}
-
-func (f *frame) subtreeArguments(use *syntax.Node, sub *subtree) (args []ast.Expr, ok bool) {
-	ok = true
-	for _, arg := range use.Args {
-		if arg.Label != nil {
-			f.report(diag.Errorf(arg.Label.Pos(), "a subtree's arguments have no labels").WithFix("give them in order"))
-			ok = false
-		}
-		ok = f.plainGo(arg.Value) && ok
-		args = append(args, arg.Value)
-	}
-	if want := sub.Params.NumFields(); len(args) != want {
-		d := diag.Errorf(use.Name.Pos(), "subtree %s takes %s, not %d", use.Name, countArguments(want), len(args))
-		d.Notes = []diag.Note{{Pos: sub.Name.Pos(), Message: "it is declared here"}}
-		f.report(d)
-		ok = false
-	}
-	return args, ok
-}
-
-func countArguments(n int) string {
-	if n == 1 {
-		return "1 argument"
-	}
-	return strconv.Itoa(n) + " arguments"
 }
 
 // written returns the name of a node that has no "as".

@@ -18,13 +18,14 @@ type rules struct {
 }
 
 // part is the piece of a node that a diagnostic points at: the *When, *Cooldown,
-// *Condition or *Operand itself, or nil for the node's name.
+// *Condition, *Operand or *Variable itself, or nil for the node's name.
 type part interface{ isPart() }
 
 func (*When) isPart()      {}
 func (*Cooldown) isPart()  {}
 func (*Condition) isPart() {}
 func (*Operand) isPart()   {}
+func (*Variable) isPart()  {}
 
 type keyUse struct {
 	key  string
@@ -79,10 +80,17 @@ func (r *rules) guards(node, parent *Node) {
 	if node.When != nil {
 		if known && allowed != wordWhen {
 			r.report(node, node.When, diag.Diagnostic{
-				Message: "when belongs on a branch of a Select or a Fallback",
+				Message: "when belongs on a branch of a Select, a Switch, an If or a Fallback",
 				Fix:     guardFix(parent, "put this branch in one, or put a cond(...) node before it"),
 			})
 		}
+		if node.When.Force && known && allowed == wordWhen && !parent.Kind.row().watches {
+			r.report(node, node.When, diag.Diagnostic{
+				Message: fmt.Sprintf("force has no meaning under %s, which never interrupts a branch", parent.Kind),
+				Fix:     "remove it, or use a Select or a Switch",
+			})
+		}
+		r.constant(node, node.When.Times, CountRole)
 		cooldowns := 0
 		r.condition(node, node.When.Cond, &cooldowns)
 		if cooldown := node.When.Cooldown; cooldown != nil {
@@ -96,6 +104,12 @@ func (r *rules) guards(node, parent *Node) {
 		r.report(node, node.Score, diag.Diagnostic{
 			Message: "score belongs on a branch of a Scored",
 			Fix:     guardFix(parent, "put this branch in one, or remove the score"),
+		})
+	}
+	if node.Weight != nil && known && allowed != wordWeight {
+		r.report(node, node.Weight, diag.Diagnostic{
+			Message: "weight belongs on a branch of a Random",
+			Fix:     guardFix(parent, "put this branch in one, or remove the weight"),
 		})
 	}
 }
@@ -144,6 +158,7 @@ func (r *rules) children(node *Node) {
 func (r *rules) arguments(node *Node) {
 	r.condition(node, node.Cond, nil)
 	r.constant(node, node.Arg, node.Kind.row().arg.role)
+	r.constant(node, node.Delay, LengthRole)
 	if node.Kind == Socket {
 		r.sockets[node.Key] = true
 	}
@@ -175,47 +190,9 @@ func (r *rules) constant(node *Node, operand *Operand, role Role) {
 	case operand == nil || !operand.Const:
 	case role == LengthRole && operand.Length < 0:
 		r.report(node, operand, diag.Diagnostic{Message: fmt.Sprintf("a length cannot be negative, and this one is %v", operand.Length)})
-	case role == CountRole && operand.Count < 0:
+	case (role == CountRole || role == ListRole) && operand.Count < 0:
 		r.report(node, operand, diag.Diagnostic{Message: fmt.Sprintf("a count cannot be negative, and this one is %d", operand.Count)})
 	}
-}
-
-// order warns of children that look misplaced.
-func (r *rules) order(node *Node) {
-	switch node.Kind {
-	case Sequence:
-		for i := 1; i < len(node.Children); i++ {
-			if isForever(node.Children[i-1]) {
-				r.report(node.Children[i], nil, diag.Diagnostic{
-					Message: "this node is never reached, since the Forever before it never ends",
-					Fix:     "remove it, or run both at once under All",
-					Warning: true,
-				})
-				return
-			}
-		}
-	case Select:
-		last := len(node.Children) - 1
-		for last > 0 && node.Children[last].When == nil {
-			last--
-		}
-		for _, branch := range node.Children[:max(last, 0)] {
-			if branch.When == nil {
-				r.report(branch, nil, diag.Diagnostic{
-					Message: "this branch has no when, so the branches below it are tried only once it fails",
-					Fix:     "move it down, or write when(true) if the order is meant",
-					Warning: true,
-				})
-			}
-		}
-	}
-}
-
-func isForever(node *Node) bool {
-	for node.Kind == Subtree && len(node.Children) == 1 {
-		node = node.Children[0]
-	}
-	return node.Kind == Forever
 }
 
 // checkKeys follows checkNodes, when that was given a whole tree.
@@ -234,7 +211,7 @@ func (r *rules) checkKeys() {
 		uses[use.key]++
 	}
 	for _, use := range r.cooldown {
-		if uses[use.key] == 1 {
+		if uses[use.key] == 1 && !use.node.When.Cooldown.InLibrary {
 			r.report(use.node, use.at, diag.Diagnostic{
 				Message: fmt.Sprintf("no other branch of this tree shares the cooldown %s", use.key),
 				Fix:     "check its spelling, or remove shared: " + use.key,

@@ -74,6 +74,7 @@ type Cooldown struct {
 	Length       *Operand
 	Key          string // "" unless it is shared
 	AfterSuccess bool
+	InLibrary    bool // so the tree need not share its Key
 }
 
 // Condition is a boolean formula over leaves.

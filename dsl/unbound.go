@@ -9,7 +9,7 @@ import (
 )
 
 // Unbound returns a Binder that accepts any argument, for tools that want a
-// tree's shape and have no Go package. Its trees cannot be run: their operands are empty.
+// tree's shape and have no Go package. Its trees cannot be run: their operands are empty. It knows no libraries.
 func Unbound() Binder { return unbound{} }
 
 type unbound struct{}

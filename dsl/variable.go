@@ -18,6 +18,8 @@ type Type struct {
 	// the risk of a panic, and the part that a snapshot cannot hold. They are "" if there is none.
 	Incomparable, Unsavable string
 
+	Plain bool // holds no pointer, so a value that is left behind keeps nothing alive
+
 	Ref Ref // the binder's own record of the type
 }
 
@@ -43,11 +45,16 @@ func (o *Operand) StepsMayFail() bool {
 
 // Result returns the struct task whose value the node would give to a variable, or nil if it has none.
 func (n *Node) Result() *Node {
-	switch {
-	case n.Kind == Task && n.Arg != nil && n.Arg.Struct != nil:
-		return n
-	case len(n.Children) > 0 && (n.Kind.row().passesResult || n.Implicit):
-		return n.Children[len(n.Children)-1].Result()
+	if last := n.last(); last.Kind == Task && last.Arg != nil && last.Arg.Struct != nil {
+		return last
 	}
 	return nil
+}
+
+// last looks through the nodes that pass on a task's value.
+func (n *Node) last() *Node {
+	for len(n.Children) > 0 && (n.Kind.row().passesResult || n.Implicit) {
+		n = n.Children[len(n.Children)-1]
+	}
+	return n
 }

@@ -8,18 +8,21 @@ import (
 // productions is the grammar. A rule's first choice is its shortest, which ends the recursion.
 var productions = map[string][]string{
 	"FILE":        {"DECLARATION", "DECLARATION FILE"},
-	"DECLARATION": {"tree T ( TYPE COMMA ) BLOCK", "tree T ( TYPE , TYPE COMMA ) restarts BLOCK", "subtree NAME ( PARAMETERS ) BLOCK", "kinds K ( NAME COMMA ) { NAMES COMMA }", "import SPEC", "import ( SPECS )"},
+	"DECLARATION": {"tree T ( TYPE COMMA ) BLOCK", "tree T ( TYPE , TYPE COMMA ) restarts BLOCK", "tree T ( NAME TYPE , NAME TYPE COMMA ) BLOCK", "subtree NAME ( OPTIONS ) BLOCK", "subtree NAME ( PARAMETERS ) BLOCK", "kinds K ( NAME COMMA ) { NAMES COMMA }", "import SPEC", "import ( SPECS )"},
 	"SPEC":        {`"time"`, `m "math"`, "_ `embed`"},
 	"SPECS":       {"", "SPEC SPECS", "SPEC ; SPECS"},
 	"PARAMETERS":  {"", "NAMES TYPE COMMA", "NAME TYPE , NAMES TYPE COMMA"},
+	"OPTIONS":     {"@ NAME COMMA", "@ NAME ... COMMA", "@ NAME , OPTIONS", "NAME TYPE = SHORT COMMA", "NAME TYPE = SHORT , OPTIONS", "NAMES TYPE , OPTIONS"},
+	"SHORT":       {"X", "X", "1m30s", "- 2.5s"},
 	"NAMES":       {"NAME", "NAME , NAMES"},
 	"NAME":        {"a", "longer_name", "名前", "tree", "as", "restarts"},
 	"COMMA":       {"", ","},
 
 	"BLOCK":    {"{ }", "{ CHILDREN }", "{ CHILDREN }", "{ CHILDREN }"},
-	"CHILDREN": {"CHILD COMMA", "CHILD => BLOCK COMMA", "CHILD , CHILDREN", "CHILD => BLOCK COMMA CHILDREN"},
-	"CHILD":    {"NODE", `NODE as "name"`, "when ( LIST ) => NODE", "score ( VALUE ) => NODE"},
-	"NODE":     {"Fail", "act ( LIST )", "@ NAME", "@ NAME ( )", "task ( X , halt : X COMMA )", "task ( ( X , Graceful COMMA ) COMMA )"},
+	"CHILDREN": {"CHILD COMMA", "CHILD => BLOCK COMMA", "CHILD , CHILDREN", "CHILD => BLOCK COMMA CHILDREN", "LET COMMA", "LET , CHILDREN"},
+	"CHILD":    {"NODE", `NODE as "name"`, "when ( LIST ) => NODE", "score ( VALUE ) => NODE", "weight ( VALUE ) => NODE", "when ( NAME := X , times : 1 COMMA ) => NODE", "NAME := task ( X )"},
+	"LET":      {"NAME := SHORT", "score := SHORT", `NAME := SHORT as "name"`, "NAME := Commit => BLOCK", "when ( X ) => NAME := SHORT"},
+	"NODE":     {"Fail", "act ( LIST )", "@ NAME", "@ NAME ( )", "@ NAME ...", "@ m . NAME ( NAME : VALUE COMMA )", "ForEach ( NAME := X COMMA )", "task ( X , halt : X COMMA )", "task ( ( X , Graceful COMMA ) COMMA )"},
 	"LIST":     {"VALUE COMMA", "VALUE , LIST"},
 	"VALUE":    {"X", "X", "X", "1m30s", "- 2.5s", "cooldown ( 5s , shared : NAME COMMA )"},
 

@@ -8,17 +8,49 @@ import (
 	"strings"
 )
 
-// goList lays out parentheses that hold Go. x is the whole of them, as a call or a signature.
+// goList lays out parentheses that hold Go. x is the whole of them, as a call.
 func (l *layout) goList(opener int, x ast.Expr) {
 	closer := l.words[opener].closer
+	copySpacing(l.words[opener:closer+1], l.printed(x))
+	l.lists(opener, closer, x)
+}
+
+// value lays out Go that stands in no parentheses.
+func (l *layout) value(x ast.Expr, end token.Pos) {
+	l.space(x, end)
+	l.lists(l.index(x.Pos()), l.index(end)-1, x)
+}
+
+// space spaces the words of x, which follow a space.
+func (l *layout) space(x ast.Expr, end token.Pos) {
+	first := l.index(x.Pos())
+	copySpacing(l.words[first:l.index(end)], l.printed(x))
+	l.words[first].tight = false
+}
+
+// noColon ends a key that is printed without its colon. No file holds it.
+const noColon = "\x00"
+
+// after returns an argument that prints as a name, an operator and x, or as x alone if there is no name.
+func after(name *ast.Ident, operator string, x ast.Expr) ast.Expr {
+	if name == nil {
+		return x
+	}
+	return &ast.KeyValueExpr{Key: &ast.Ident{NamePos: name.Pos(), Name: name.Name + operator + noColon}, Value: x}
+}
+
+func (l *layout) printed(x ast.Expr) string {
 	var printed strings.Builder
 	// go/printer fails only on a writer's error or on a node that is not Go.
 	_ = (&printer.Config{Mode: printer.RawFormat}).Fprint(&printed, l.oneLine, x)
-	copySpacing(l.words[opener:closer+1], strings.TrimPrefix(printed.String(), "func"))
+	return strings.ReplaceAll(printed.String(), noColon+":", "")
+}
 
+// lists places the line breaks and commas in the words from first to last, whose Go is in parts.
+func (l *layout) lists(first, last int, parts ...ast.Node) {
 	notLists := map[token.Pos]bool{} // closing brackets before which Go allows no comma
 	var composites []*ast.CompositeLit
-	for n := range ast.Preorder(x) {
+	visit := func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.BinaryExpr:
 			operator := l.index(n.OpPos)
@@ -31,8 +63,12 @@ func (l *layout) goList(opener int, x ast.Expr) {
 		case *ast.ParenExpr, *ast.TypeAssertExpr, *ast.StructType, *ast.InterfaceType:
 			notLists[n.End()-1] = true
 		}
+		return true
 	}
-	for k := opener; k < closer; k++ {
+	for _, part := range parts {
+		ast.Inspect(part, visit)
+	}
+	for k := first; k < last; k++ {
 		w, next := &l.words[k], &l.words[k+1]
 		if !next.closes() && (w.opens() || w.Text == ";" || next.comma) {
 			l.item(k+1, false, next.comma)

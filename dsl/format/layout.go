@@ -23,14 +23,14 @@ func arrange(file *syntax.File) words {
 	}
 	for _, t := range file.Trees {
 		if t.World != nil {
-			l.arguments(t.Name, t.World, t.Agent)
+			l.arguments(t.Name, after(t.WorldName, "", t.World), after(t.AgentName, "", t.Agent))
 		} else {
-			l.arguments(t.Name, t.Agent)
+			l.arguments(t.Name, after(t.AgentName, "", t.Agent))
 		}
 		l.block(t.Body)
 	}
 	for _, s := range file.Subtrees {
-		l.goList(l.index(s.Params.Opening), &ast.FuncType{Params: s.Params})
+		l.parameters(s)
 		l.block(s.Body)
 	}
 	return l.words
@@ -108,15 +108,12 @@ func (l *layout) kinds(k *syntax.Kinds) {
 func (l *layout) block(b *syntax.Block) {
 	starts := make([]token.Pos, len(b.Children))
 	for k, n := range b.Children {
-		if starts[k] = n.Name.Pos(); n.At.IsValid() {
-			starts[k] = n.At
-		}
-		if n.Guard != nil {
+		if starts[k] = n.Pos(); n.Guard != nil {
 			l.words[l.index(starts[k])].keepBreak()
 			starts[k] = n.Guard.Name.Pos()
 			l.call(n.Guard)
 		}
-		if l.call(&n.Call); n.Block != nil {
+		if l.node(n); n.Block != nil {
 			l.block(n.Block)
 		}
 	}
@@ -153,13 +150,49 @@ func (l *layout) finish(closer int, ownLine, comma bool) {
 	w.comma = comma && w.broken()
 }
 
+// node lays out all of a node but its guard and its block.
+func (l *layout) node(n *syntax.Node) {
+	if n.Value != nil {
+		l.value(n.Value, n.End)
+		return
+	}
+	if n.Package != nil {
+		name := l.index(n.Name.Pos())
+		l.words[name-1].tight, l.words[name].tight = true, true
+	}
+	if n.Spread.IsValid() {
+		l.words[l.index(n.Spread)].tight = true
+	}
+	l.call(&n.Call)
+}
+
+// parameters lays out those of a subtree, which are Go's but for defaults and children.
+func (l *layout) parameters(s *syntax.Subtree) {
+	opener := l.index(s.Params.Opening)
+	closer := l.words[opener].closer
+	parts := []ast.Node{s.Params}
+	for _, field := range s.Params.List {
+		l.space(field.Type, field.Type.End())
+		if value := s.Defaults[field.Names[0]]; value != nil {
+			l.space(value, value.End())
+			parts = append(parts, value)
+		}
+	}
+	for _, param := range s.Children {
+		name := l.index(param.Name.Pos())
+		l.words[name].tight, l.words[name+1].tight = true, param.Rest
+	}
+	l.words[opener].tight, l.words[opener+1].tight, l.words[closer].tight = true, true, true
+	l.lists(opener, closer, parts...)
+}
+
 func (l *layout) call(c *syntax.Call) {
 	if c.End == c.Name.End() {
 		return
 	}
 	args := make([]ast.Expr, len(c.Args))
 	for k, arg := range c.Args {
-		if args[k] = arg.Value; arg.Label != nil {
+		if args[k] = after(arg.Var, " :=", arg.Value); arg.Label != nil {
 			args[k] = &ast.KeyValueExpr{Key: arg.Label, Value: arg.Value}
 		}
 	}

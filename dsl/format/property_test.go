@@ -2,6 +2,7 @@ package format_test
 
 import (
 	"fmt"
+	"go/ast"
 	"go/token"
 	"math/rand/v2"
 	"reflect"
@@ -38,6 +39,15 @@ func outline(file *syntax.File) (list []string) {
 		case kind == reflect.Slice:
 			for k := range v.Len() {
 				add(name, v.Index(k))
+			}
+		case kind == reflect.Map: // of defaults, by name
+			keys := v.MapKeys()
+			slices.SortFunc(keys, func(a, b reflect.Value) int {
+				return int(a.Interface().(*ast.Ident).Pos() - b.Interface().(*ast.Ident).Pos())
+			})
+			for _, key := range keys {
+				add(name, key)
+				add(name, v.MapIndex(key))
 			}
 		case kind == reflect.Struct:
 			list = append(list, name, v.Type().Name())

@@ -120,7 +120,7 @@ type Node struct {
 	At      token.Pos  // of the "@" of a subtree; token.NoPos for any other node
 	Package *ast.Ident // nil without one
 	Call
-	Spread bool          // "..." follows the name
+	Spread token.Pos     // of the "..." after the name, or token.NoPos
 	As     *ast.BasicLit // a valid string literal, or nil
 	Block  *Block        // nil without one
 }

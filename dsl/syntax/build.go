@@ -102,7 +102,7 @@ func (b *building) block(rule *blockRule) *Block {
 	for k, child := range rule.Children {
 		n := b.node(child)
 		block.Children = append(block.Children, n)
-		if !child.Comma && n.Block == nil && k < len(rule.Children)-1 {
+		if !child.Comma && child.Block == nil && k < len(rule.Children)-1 {
 			end := n.End
 			if n.Spread.IsValid() {
 				end = b.end(child.Spread)

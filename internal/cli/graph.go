@@ -77,7 +77,7 @@ func readShapes(path, only string, tags []string) ([]*dsl.Tree, diag.Problems, e
 	if err != nil && problems.Errors() == 0 {
 		return nil, nil, err
 	}
-	trees, found := dsl.Shapes(file, others, names)
+	trees, found := dsl.Shapes(file, others, names, dsl.Unbound())
 	if problems.Merge(found); len(trees) < len(names) && problems.Errors() == 0 {
 		problems.Merge(elsewhere) // a tree needs what could not be parsed there
 	}

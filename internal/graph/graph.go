@@ -94,7 +94,7 @@ func (x *boxer) node(node *dsl.Node) *box {
 	switch {
 	case node.When != nil:
 		b.guard = printable(node.When.Text)
-	case node.Score != nil:
+	case node.Score != nil, node.Weight != nil:
 		b.guard = printable(node.ScoreText)
 	}
 	if node.Kind == dsl.Subtree && x.fold {

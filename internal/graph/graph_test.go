@@ -37,7 +37,7 @@ func read(t *testing.T, name string) []*dsl.Tree {
 	for _, tree := range file.Trees {
 		names = append(names, tree.Name.Name)
 	}
-	trees, found := dsl.Shapes(file, nil, names)
+	trees, found := dsl.Shapes(file, nil, names, dsl.Unbound())
 	if problems.Merge(found); problems.Errors() > 0 {
 		t.Fatal(problems.Resolve(sources))
 	}

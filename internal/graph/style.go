@@ -35,9 +35,9 @@ const edgeColor = "#94a3b8"
 
 func styleOf(node *dsl.Node) *style {
 	switch kind := node.Kind; {
-	case kind == dsl.Subtree:
+	case kind == dsl.Subtree, kind == 0: // or the children that a subtree takes
 		return subtreeStyle
-	case kind == dsl.Cond:
+	case kind == dsl.Cond, kind == dsl.WaitUntil:
 		return conditionStyle
 	case kind.IsLeaf(), kind.IsModifier() && len(node.Children) == 0: // a bare Succeed or Fail
 		return actionStyle

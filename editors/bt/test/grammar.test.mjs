@@ -57,6 +57,18 @@ const cases = {
     inTree('when(a) => ReactiveSequence as "go" => { task(b, halt: c), @ Wait }'),
     { when: "keyword.control.conditional", "=>": "keyword.operator.arrow", ReactiveSequence: "support.class", as: "keyword.other", task: "support.function", halt: "variable.parameter", "@": "keyword.operator.subtree", Wait: "entity.name.function" },
   ],
+  "a header with names": [
+    "tree Caster(z *Zone, e geo.Entity) { Idle }",
+    { z: "variable.parameter", Zone: "entity.name.type", e: "variable.parameter", geo: "entity.name.type", Idle: "support.function" },
+  ],
+  variables: [
+    inTree('when(foe := nearest, times: 1) => Sequence => { score := P{a, b}.X * 2 as "n", plan := Timeout(2s) => { task(F) }, Fail }'),
+    { foe: "variable.other.constant", ":=": "keyword.operator.assignment", times: "variable.parameter", score: "variable.other.constant", X: "variable.other", as: "keyword.other", Timeout: "support.class", Fail: "support.class" },
+  ],
+  libraries: [
+    "subtree Mortal(rise time.Duration = 30s, @rest...) { @ lib.Engage(reach: 2) => { weight(1) => @ others... } }",
+    { rise: "variable.parameter", "30s": "constant.numeric.duration", rest: "variable.parameter", lib: "entity.name.namespace", Engage: "entity.name.function", reach: "variable.parameter", weight: "keyword.control.conditional", others: "entity.name.function" },
+  ],
   "an unknown node": [inTree("Sequences"), { Sequences: "" }],
   "reserved words": [
     inTree('when(is_kind("prey") && cooldown(1, shared: K), x.plugged) => task(f, Graceful)'),
