@@ -24,7 +24,8 @@ func TestCheckedForm(t *testing.T) {
 	aim := dsl.Source{File: "b.bt", Line: 1, Text: "subtree aim(n int) { Repeat(n) => { Socket(Gun) }, Fail }"}
 	shoot := &dsl.Node{
 		Kind: dsl.Subtree, Name: "shoot", Named: true,
-		Source: dsl.Source{File: "a.bt", Line: 3, Text: `when(!a || plugged(Gun), cooldown(2s)) => @ aim(3) as "shoot",`},
+		Source:      dsl.Source{File: "a.bt", Line: 3, Text: `when(!a || plugged(Gun), cooldown(2s)) => @ aim(3) as "shoot",`},
+		GuardSource: dsl.Source{File: "a.bt", Line: 3, Text: `when(!a || plugged(Gun), cooldown(2s)) => @ aim(3) as "shoot",`},
 		When: &dsl.When{
 			Text: "when(!a || plugged(Gun), cooldown(2s))",
 			Cond: &dsl.Condition{Op: dsl.And, Y: &dsl.Condition{Op: dsl.Cooled}, X: &dsl.Condition{
