@@ -20,6 +20,11 @@ import (
 
 // Inspector serves the page for the trees that it has been given. The zero value is ready to use.
 type Inspector struct {
+	// Hosts lists the names, such as "debug.example.com", by which a proxy on this machine asks for the page.
+	// On a loopback connection the inspector refuses all others but localhost and loopback addresses,
+	// since any web page can point its own name at loopback. Set it before serving.
+	Hosts []string
+
 	mu    sync.Mutex
 	feeds []*feed
 }

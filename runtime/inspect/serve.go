@@ -33,6 +33,8 @@ func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	query := r.URL.Query()
 	switch {
+	case !in.answersTo(r):
+		http.Error(w, "the inspector does not answer to this host name: use localhost, or add the name to Inspector.Hosts", http.StatusForbidden)
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		w.Header().Set("Allow", "GET, HEAD")
 		http.Error(w, "the inspector is read-only", http.StatusMethodNotAllowed)
