@@ -19,14 +19,15 @@ import (
 type Format struct {
 	Name, Summary string
 	draw          func(out *bytes.Buffer, trees []*box)
+	excess        func(document []byte) string // nil without limits
 }
 
 // Formats lists the formats, the default first.
 var Formats = []Format{
-	{"text", "an outline for the terminal", drawText},
-	{"mermaid", "a flowchart for Markdown pages", drawMermaid},
-	{"dot", "input for Graphviz", drawDOT},
-	{"svg", "a finished picture", drawSVG},
+	{"text", "an outline for the terminal", drawText, nil},
+	{"mermaid", "a flowchart for Markdown pages", drawMermaid, mermaidExcess},
+	{"dot", "input for Graphviz", drawDOT, nil},
+	{"svg", "a finished picture", drawSVG, nil},
 }
 
 // Draw returns one document that shows all of trees. With fold, a subtree is one box.
@@ -39,6 +40,14 @@ func (f Format) Draw(trees []*dsl.Tree, fold bool) []byte {
 	var out bytes.Buffer
 	f.draw(&out, roots)
 	return out.Bytes()
+}
+
+// Excess says why the format's usual viewer would refuse a document that Draw made, or returns "".
+func (f Format) Excess(document []byte) string {
+	if f.excess == nil {
+		return ""
+	}
+	return f.excess(document)
 }
 
 // box is a node as a picture shows it. The outermost box is the tree's title.

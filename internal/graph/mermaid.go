@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 )
 
 var mermaidShapes = map[shape][2]string{
@@ -32,6 +33,23 @@ func drawMermaid(out *bytes.Buffer, trees []*box) {
 	for _, s := range styles {
 		fmt.Fprintf(out, "    classDef bt_%s fill:%s,stroke:%s,color:%s\n", s.name, s.fill, s.stroke, s.ink)
 	}
+}
+
+// The defaults of Mermaid 11's maxEdges and maxTextSize, which a diagram cannot raise for itself.
+const (
+	mermaidEdges      = 500
+	mermaidCharacters = 50_000
+)
+
+func mermaidExcess(document []byte) string {
+	const text = "the diagram has %d %s, and Mermaid 11 draws at most %d unless its page sets %s"
+	if edges := bytes.Count(document, []byte(" ---")); edges > mermaidEdges { // labels have no bare hyphen
+		return fmt.Sprintf(text, edges, "edges", mermaidEdges, "maxEdges")
+	}
+	if size := len(utf16.Encode(bytes.Runes(document))); size > mermaidCharacters {
+		return fmt.Sprintf(text, size, "characters", mermaidCharacters, "maxTextSize")
+	}
+	return ""
 }
 
 // mermaidText writes punctuation as Mermaid's entity codes. A label is searched
