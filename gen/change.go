@@ -1,7 +1,7 @@
 package gen
 
 import (
-	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -49,11 +49,29 @@ func (c Change) Apply() error {
 		}
 		return nil
 	}
-	if err := atomic.WriteFile(c.absolute, bytes.NewReader(c.New)); err != nil {
+	if err := replace(c.absolute, c.New); err != nil {
 		return fmt.Errorf("writing %s: %w", c.Path, err)
 	}
-	if missing || c.Old == nil { // and so has the private mode of a temporary file
-		return os.Chmod(c.absolute, 0o644)
+	return nil
+}
+
+// replace is atomic.WriteFile, but a new file gets the mode that the umask leaves, and not a private one.
+func replace(path string, text []byte) error {
+	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".btgen-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if old, missing := os.Stat(path); missing == nil {
+		err = file.Chmod(old.Mode())
+	}
+	if err == nil {
+		_, err = file.Write(text)
+	}
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = atomic.ReplaceFile(file.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
 	}
 	return nil
 }

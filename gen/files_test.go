@@ -162,7 +162,9 @@ func TestFileModes(t *testing.T) {
 	m := newModule(t, guardIn("new", "old"))
 	m.must(os.WriteFile(m.path("old/guard_bt.go"), []byte(header), 0o600))
 	m.gen(gen.Config{})
-	for dir, want := range map[string]fs.FileMode{"new": 0o644, "old": 0o600} {
+	usual, err := os.Stat(m.path("new/guard.go")) // what the umask leaves of 0o666
+	m.must(err)
+	for dir, want := range map[string]fs.FileMode{"new": usual.Mode(), "old": 0o600} {
 		info, err := os.Stat(m.path(dir + "/guard_bt.go"))
 		if m.must(err); info.Mode() != want {
 			t.Errorf("the %s output has mode %v, want %v", dir, info.Mode(), want)

@@ -49,9 +49,11 @@ func expand(base string, patterns []string, packagesOnly bool) ([]string, error)
 		case err != nil:
 			return nil, err
 		case info.IsDir():
-			if paths, err = walk(paths, root, deep, deep && packagesOnly); err != nil {
+			w := walker{deep: deep, packagesOnly: deep && packagesOnly}
+			if err := w.start(root); err != nil {
 				return nil, err
 			}
+			paths = append(paths, w.paths...)
 		case deep || !strings.HasSuffix(root, load.SourceSuffix):
 			return nil, fmt.Errorf("%s is neither a .bt file nor a directory", pattern)
 		default:
@@ -60,40 +62,6 @@ func expand(base string, patterns []string, packagesOnly bool) ([]string, error)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths), nil
-}
-
-func walk(paths []string, dir string, deep, packagesOnly bool) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	wanted := !packagesOnly || slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return filepath.Ext(entry.Name()) == ".go" && !load.Ignored(entry.Name())
-	})
-	for _, entry := range entries {
-		name, path := entry.Name(), filepath.Join(dir, entry.Name())
-		switch {
-		case load.Ignored(name):
-		case !entry.IsDir():
-			if wanted && (strings.HasSuffix(name, load.SourceSuffix) || strings.HasSuffix(name, load.OutputSuffix)) {
-				paths = append(paths, path)
-			}
-		case deep && name != "testdata" && name != "vendor" && !nestedModule(path):
-			if paths, err = walk(paths, path, deep, packagesOnly); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return paths, nil
-}
-
-// nestedModule reports whether dir begins a module inside another, where "..." stops.
-func nestedModule(dir string) bool {
-	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err != nil {
-		return false
-	}
-	_, err := load.ModuleOf(filepath.Dir(dir))
-	return err == nil
 }
 
 func relative(base, path string) string {

@@ -6,17 +6,19 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/btgen/btgen/gen"
+	"github.com/btgen/btgen/internal/usermodule"
 )
 
 func TestPatterns(t *testing.T) {
 	t.Parallel()
-	m := newModule(t, guardIn("a", "a/b", "testdata", "_attic", ".cache", "a/vendor", "nested"))
+	m := newModule(t, guardIn("a", "a/b", "testdata", "_attic", ".cache", "a/vendor/lib", "nested"))
 	m.write(files{
 		"nested/go.mod":  "module nested\n",
 		"a/second.bt":    "tree Second(int) { Succeed }",
@@ -76,5 +78,37 @@ func TestPackagesAreLoadedTogether(t *testing.T) {
 	m.gen(gen.Config{})
 	if log := readAll(t, bin)["log"]; strings.Count(log, "-export=true") != 1 || len(m.outputs()) != 5 {
 		t.Errorf("want 5 outputs from one load, got %d from:\n%s", len(m.outputs()), log)
+	}
+}
+
+func TestDotsAgreeWithTheGoCommand(t *testing.T) {
+	t.Parallel()
+	m := newModule(t, guardIn("npc", "npc/vendor", "npc/vendor/below", "old", "old/below", "npc/old", "npc/drafts", "drafts/x", "olden"))
+	m.goCommand("mod", "edit", "-ignore=./old", "-ignore=drafts")
+	for _, pattern := range []string{"./...", "./npc/..."} {
+		listed, err := usermodule.Go(t.Context(), m.dir, "list", "-e", "-f", "+{{slice .ImportPath 17}}/guard_bt.go", pattern)
+		m.must(err)
+		m.wantChanges(gen.Config{Patterns: []string{pattern}}, slices.Sorted(strings.FieldsSeq(listed))...)
+	}
+	m.wantChanges(gen.Config{}, "+npc/guard_bt.go", "+npc/old/guard_bt.go", "+npc/vendor/guard_bt.go", "+olden/guard_bt.go")
+	m.wantChanges(gen.Config{Patterns: []string{"old/..."}}, "+old/below/guard_bt.go", "+old/guard_bt.go")
+}
+
+func TestDotsTakeTheModulesOfAWorkspace(t *testing.T) {
+	t.Parallel()
+	m := module{t, t.TempDir()}
+	checkout, err := usermodule.Checkout(t.Context())
+	m.must(err)
+	m.write(guardIn("used", "unused", "unused/inner", "loose"))
+	for _, dir := range []string{"used", "unused", "unused/inner"} {
+		m.write(files{dir + "/go.mod": "module example.com/" + dir + "\n\ngo 1.26.0\n"})
+	}
+	m.goCommand("work", "init", "used", "unused/inner", checkout)
+	m.wantChanges(gen.Config{}, "+unused/inner/guard_bt.go", "+used/guard_bt.go")
+
+	found, err := gen.Find(m.dir, []string{"./..."})
+	m.must(err)
+	if diff := cmp.Diff("loose/guard.bt unused/inner/guard.bt used/guard.bt", filepath.ToSlash(strings.Join(found, " "))); diff != "" {
+		t.Errorf("found (-want +got):\n%s", diff)
 	}
 }

@@ -30,6 +30,8 @@ type Config struct {
 	Patterns []string
 	// Tags are build tags, for Go files and .bt files alike.
 	Tags []string
+	// GOOS and GOARCH name the system to generate for. Empty ones are the go command's.
+	GOOS, GOARCH string
 }
 
 // Result is what Generate found.
@@ -73,7 +75,7 @@ func Generate(ctx context.Context, config Config) (*Result, error) {
 	sources := diag.NewSources()
 	for _, module := range modules {
 		packages, err := load.Load(ctx, load.Config{
-			Module: module, Dirs: dirs[module], Tags: config.Tags, Sources: sources,
+			Module: module, Dirs: dirs[module], Tags: config.Tags, GOOS: config.GOOS, GOARCH: config.GOARCH, Sources: sources,
 			Show: func(path string) string { return relative(base, path) },
 		})
 		if err != nil {
@@ -96,6 +98,9 @@ type generator struct {
 
 // generate adds a package's problems and, if none is an error, its changes.
 func (g *generator) generate(pkg *load.Package) error {
+	if pkg.FollowsErrors() {
+		return nil
+	}
 	var changes []Change
 	if len(pkg.Files) > 0 {
 		outputs, err := compile(pkg)
@@ -103,6 +108,9 @@ func (g *generator) generate(pkg *load.Package) error {
 			return err
 		}
 		for k, file := range pkg.Files {
+			if !pkg.Generates(file) {
+				continue
+			}
 			change, err := g.change(pkg, load.OutputName(filepath.Base(file.Name)))
 			switch {
 			case err != nil:
@@ -138,11 +146,16 @@ func compile(pkg *load.Package) ([][]byte, error) {
 		return nil, nil
 	}
 	binder := bind.New(pkg, pkg.Problems.Add)
+	pkg.CheckGob()
 	trees, problems := dsl.Check(pkg.Files, binder)
 	if pkg.Problems.Merge(problems); pkg.Problems.Errors() > 0 {
 		return nil, nil
 	}
-	return emit.Files(binder.Package(trees))
+	out := binder.Package(trees)
+	if err := pkg.Constrain(out); err != nil {
+		return nil, err
+	}
+	return emit.Files(out)
 }
 
 // change returns a change that would remove a file.

@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"github.com/btgen/btgen/dsl/format"
@@ -100,27 +98,11 @@ func (f *formatter) format(path string, text []byte) error {
 		errs = append(errs, err)
 	}
 	if f.write {
-		errs = append(errs, rewrite(path, formatted))
+		errs = append(errs, rewrite(path, text, formatted))
 	}
 	if f.diff {
 		name := filepath.ToSlash(path)
 		errs = append(errs, f.out.diff(udiff.Unified(name+".orig", name, string(text), string(formatted))), errReported)
 	}
 	return errors.Join(errs...)
-}
-
-// rewrite replaces a file in one step. A bare rename would also replace a link, or a file that is read-only.
-func rewrite(path string, text []byte) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	if err := file.Close(); err != nil {
-		return err
-	}
-	return atomic.WriteFile(path, bytes.NewReader(text))
 }

@@ -29,6 +29,7 @@ the output that it has, and a file that btgen did not write is never touched.
 ` + pathsHelp,
 		Example: `  btgen gen
   btgen gen --tags server ./ai
+  btgen gen --goos windows ./ai
   btgen gen --check ./...`,
 		ValidArgsFunction: completePaths,
 		RunE: run(func(cmd *cobra.Command, paths []string) error {
@@ -64,15 +65,20 @@ func showChanges(out printer, changes []gen.Change) error {
 }
 
 // loadFlags are the flags that say how to load Go packages.
-type loadFlags struct{ tags string }
+type loadFlags struct{ tags, goos, goarch string }
 
 func (f *loadFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.tags, "tags", "", "a comma-separated `list` of build tags, as for go build")
-	completeFlag(cmd, "tags", cobra.NoFileCompletions)
+	// In the environment, these would have "go tool" build btgen itself for that system.
+	cmd.Flags().StringVar(&f.goos, "goos", "", "the `system` to build for, in place of GOOS")
+	cmd.Flags().StringVar(&f.goarch, "goarch", "", "the `architecture` to build for, in place of GOARCH")
+	for _, name := range []string{"tags", "goos", "goarch"} {
+		completeFlag(cmd, name, cobra.NoFileCompletions)
+	}
 }
 
 func (f *loadFlags) tagList() []string { return strings.Fields(strings.ReplaceAll(f.tags, ",", " ")) }
 
 func (f *loadFlags) generate(cmd *cobra.Command, paths []string) (*gen.Result, error) {
-	return gen.Generate(cmd.Context(), gen.Config{Patterns: paths, Tags: f.tagList()})
+	return gen.Generate(cmd.Context(), gen.Config{Patterns: paths, Tags: f.tagList(), GOOS: f.goos, GOARCH: f.goarch})
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"go/build"
 	"io"
@@ -37,14 +38,18 @@ It reads no Go, so a tree can be drawn before its leaves are written.`,
 		Args:              argumentCount(1, 1, "one .bt file"),
 		ValidArgsFunction: completePaths,
 		RunE: run(func(cmd *cobra.Command, args []string) error {
-			trees, problems, err := readShapes(args[0], only, load.tagList())
+			trees, problems, err := readShapes(args[0], only, load)
 			if err != nil {
 				return err
 			}
 			if err := stderr(cmd).problems(problems); err != nil {
 				return err
 			}
-			_, err = cmd.OutOrStdout().Write(format.Draw(trees, fold))
+			document := format.Draw(trees, fold)
+			if excess := format.Excess(document); excess != "" {
+				cmd.PrintErrf("btgen: warning: %s: draw less with --fold or --tree, or use --format svg\n", excess)
+			}
+			_, err = cmd.OutOrStdout().Write(document)
 			return err
 		}),
 	}
@@ -58,7 +63,7 @@ It reads no Go, so a tree can be drawn before its leaves are written.`,
 }
 
 // readShapes returns the trees to draw from the file at path.
-func readShapes(path, only string, tags []string) ([]*dsl.Tree, diag.Problems, error) {
+func readShapes(path, only string, load loadFlags) ([]*dsl.Tree, diag.Problems, error) {
 	if isDir(path) {
 		return nil, nil, fmt.Errorf("%s is a directory: name one .bt file", path)
 	}
@@ -69,7 +74,7 @@ func readShapes(path, only string, tags []string) ([]*dsl.Tree, diag.Problems, e
 		return nil, nil, err
 	}
 	file := syntax.Parse(sources, path, data, &problems)
-	others, err := parseSiblings(sources, path, tags, &elsewhere)
+	others, err := parseSiblings(sources, path, load, &elsewhere)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -85,7 +90,7 @@ func readShapes(path, only string, tags []string) ([]*dsl.Tree, diag.Problems, e
 }
 
 // parseSiblings parses the other .bt files of path's directory that are part of the build.
-func parseSiblings(sources *diag.Sources, path string, tags []string, problems *diag.List) (files []*syntax.File, err error) {
+func parseSiblings(sources *diag.Sources, path string, load loadFlags, problems *diag.List) (files []*syntax.File, err error) {
 	paths, err := gen.Find("", []string{filepath.Dir(path)})
 	if err != nil {
 		return nil, err
@@ -99,7 +104,7 @@ func parseSiblings(sources *diag.Sources, path string, tags []string, problems *
 			return nil, err
 		}
 		var found diag.List
-		if file := syntax.Parse(sources, sibling, data, &found); inBuild(file, tags) {
+		if file := syntax.Parse(sources, sibling, data, &found); inBuild(file, load) {
 			files = append(files, file)
 			problems.Merge(found)
 		}
@@ -108,9 +113,9 @@ func parseSiblings(sources *diag.Sources, path string, tags []string, problems *
 }
 
 // inBuild asks go/build about a Go file with the same constraint.
-func inBuild(file *syntax.File, tags []string) bool {
+func inBuild(file *syntax.File, load loadFlags) bool {
 	target := build.Default
-	target.BuildTags = tags
+	target.BuildTags, target.GOOS, target.GOARCH = load.tagList(), cmp.Or(load.goos, target.GOOS), cmp.Or(load.goarch, target.GOARCH)
 	target.OpenFile = func(string) (io.ReadCloser, error) {
 		return io.NopCloser(strings.NewReader(file.Constraint + "\n\npackage p")), nil
 	}

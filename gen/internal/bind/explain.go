@@ -104,7 +104,12 @@ func (s *scope) suggest(p *problem, name string, leaf bool) *problem {
 			return p.fixf("a tree cannot read the fields of %s: write a leaf that does", s.spell(s.params[0]))
 		}
 	}
-	if p.fix != "" {
+	switch file, test := s.pkg.Elsewhere(name); {
+	case test:
+		return p.fixf("it is declared in %s, which only the trees of a _test.bt file can use", file)
+	case file != "":
+		return p.fixf("it is declared in %s, which is not in this build: choose one with --tags, --goos or --goarch", file)
+	case p.fix != "":
 		return p
 	}
 	// Each search reads the whole package, so there are no more of them than errors are shown.

@@ -36,6 +36,8 @@ type Config struct {
 	Module Module
 	Dirs   []string // absolute, all in Module
 	Tags   []string
+	// GOOS and GOARCH are the go command's own if they are empty.
+	GOOS, GOARCH string
 
 	Sources *diag.Sources
 	// Show returns the name that diagnostics give a file.
@@ -47,15 +49,17 @@ type loader struct {
 	target   build.Context
 	listed   map[string]*packages.Package // nil for a path that was asked for in vain
 	sources  map[string]*Package          // the packages that are checked from source
+	parsed   map[string]*Package          // those, and the ones that are only searched for declarations
 	compiled types.Importer
 }
 
-// Load returns a package for each directory. One with errors in its files, or without a .bt file in this build, has no types.
+// Load returns a package for each directory, followed by those of its tests that have trees.
+// One with errors in its files, or without a .bt file in this build, has no types.
 func Load(ctx context.Context, config Config) ([]*Package, error) {
-	l := &loader{Config: config, listed: map[string]*packages.Package{}, sources: map[string]*Package{}}
+	l := &loader{Config: config, listed: map[string]*packages.Package{}, sources: map[string]*Package{}, parsed: map[string]*Package{}}
 	l.compiled = importer.ForCompiler(l.Sources.FileSet, "gc", func(path string) (io.ReadCloser, error) { return os.Open(l.listed[path].ExportFile) })
 	var err error
-	if l.target, err = buildContext(ctx, l.Module.Dir, l.Tags); err != nil {
+	if l.target, err = l.buildContext(ctx); err != nil {
 		return nil, err
 	}
 	var all []*Package
@@ -64,11 +68,14 @@ func Load(ctx context.Context, config Config) ([]*Package, error) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, pkg)
+		all = append(append(all, pkg), pkg.tests...)
 	}
 	wanted := slices.DeleteFunc(slices.Clone(all), func(p *Package) bool { return len(p.Files) == 0 || p.unreadable })
 	if len(wanted) == 0 {
 		return all, nil
+	}
+	if err := l.checkRelease(); err != nil {
+		return nil, err
 	}
 	if err := l.listImports(ctx); err != nil {
 		return nil, err
@@ -100,7 +107,7 @@ func (l *loader) listImports(ctx context.Context) error {
 			return err
 		}
 		roots, err := packages.Load(&packages.Config{
-			Context: ctx, Dir: l.Module.Dir, BuildFlags: tagFlags(l.Tags),
+			Context: ctx, Dir: l.Module.Dir, Env: append(os.Environ(), l.system()...), BuildFlags: tagFlags(l.Tags),
 			Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedExportFile | packages.NeedModule,
 		}, missing...)
 		if err != nil {

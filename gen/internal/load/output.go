@@ -5,21 +5,38 @@ import (
 	"go/build"
 	"go/build/constraint"
 	"go/version"
+	"path/filepath"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/btgen/btgen/dsl/syntax"
 	"github.com/btgen/btgen/gen/internal/emit"
 )
 
 // The endings of a tree file and of its output.
 const (
 	SourceSuffix = ".bt"
-	OutputSuffix = "_bt.go"
+	outputSuffix = "_bt.go"
+
+	testSourceSuffix = "_test.bt"
+	testOutputSuffix = "_bt_test.go"
 )
 
 // OutputName returns the name of the Go file that a .bt file becomes.
-func OutputName(source string) string { return strings.TrimSuffix(source, SourceSuffix) + OutputSuffix }
+func OutputName(source string) string {
+	if stem, test := strings.CutSuffix(source, testSourceSuffix); test {
+		return stem + testOutputSuffix
+	}
+	return strings.TrimSuffix(source, SourceSuffix) + outputSuffix
+}
+
+// MayBeOutput reports whether a file is named as outputs are.
+func MayBeOutput(name string) bool {
+	return strings.HasSuffix(name, outputSuffix) || strings.HasSuffix(name, testOutputSuffix)
+}
+
+func baseName(file *syntax.File) string { return filepath.Base(file.Name) }
 
 // Ignored reports whether the go command passes over a file or directory of this name.
 func Ignored(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }

@@ -3,7 +3,6 @@ package load
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
@@ -21,7 +20,7 @@ import (
 	"github.com/btgen/btgen/dsl/syntax"
 )
 
-// Package is one directory.
+// Package is the package of one directory, or its tests.
 type Package struct {
 	Dir, Path, Name string
 
@@ -41,14 +40,26 @@ type Package struct {
 
 	loader     *loader
 	goFiles    []goFile
+	stubFiles  []*ast.File
 	imports    []string
 	typeErrors []types.Error
 	unreadable bool // a Go file of this build has a syntax error, and may hide any declaration
 	checking   bool
+
+	outside    []*syntax.File        // the .bt files of other builds
+	outputs    map[string][]byte     // as they are on disk, by name
+	leftAlone  map[*syntax.File]bool // see leaveOthersAlone
+	declaredBy map[string][]declarer
+
+	tested          *Package // for tests, the package without them
+	tests           []*Package
+	testProblems    diag.List
+	testsUnreadable bool
 }
 
 type goFile struct {
 	*ast.File
+	name        string
 	text        []byte
 	built, test bool
 }
@@ -58,44 +69,19 @@ func (l *loader) read(importPath, dir string) (*Package, error) {
 	if pkg := l.sources[importPath]; pkg != nil {
 		return pkg, nil
 	}
-	entries, err := os.ReadDir(dir)
+	p, err := l.parse(importPath, dir)
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	present, built := map[string]bool{}, map[string]bool{} // a source sorts before its output
-	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && !Ignored(name) {
-			names, present[name] = append(names, name), true
-		}
+	l.add(importPath, p)
+	for _, test := range p.tests {
+		l.add(test.Path+" [test]", test) // which nothing can import
 	}
+	return p, nil
+}
 
-	p := &Package{Dir: dir, Path: importPath, Fset: l.Sources.FileSet, loader: l}
-	for _, name := range names {
-		if ext := filepath.Ext(name); ext != SourceSuffix && ext != ".go" {
-			continue
-		}
-		readFile := os.ReadFile
-		if filepath.Ext(name) == SourceSuffix {
-			readFile = syntax.ReadFile
-		}
-		text, err := readFile(filepath.Join(dir, name))
-		stem, mayBeOutput := strings.CutSuffix(name, OutputSuffix)
-		source := stem + SourceSuffix
-		switch {
-		case mayBeOutput && errors.Is(err, fs.ErrNotExist): // another run has just removed it
-		case err != nil:
-			return nil, err
-		case filepath.Ext(name) == SourceSuffix:
-			built[name] = p.readTrees(name, text, names)
-		case mayBeOutput && present[source] && Replaceable(text) && (built[source] || !l.builds(name, text)):
-		case mayBeOutput && Generated(text) && slices.Contains(l.Dirs, dir):
-			p.Orphans = append(p.Orphans, name)
-		default:
-			p.readGo(name, text)
-		}
-	}
-	p.chooseName()
+func (l *loader) add(key string, p *Package) {
+	p.leaveOthersAlone()
 	p.limitTrees()
 	for _, file := range p.Files {
 		p.addImports(file.Imports)
@@ -103,7 +89,60 @@ func (l *loader) read(importPath, dir string) (*Package, error) {
 	for _, file := range p.compiledFiles() {
 		p.addImports(file.Imports)
 	}
-	l.sources[importPath] = p
+	l.sources[key] = p
+}
+
+// parse parses a directory, once.
+func (l *loader) parse(importPath, dir string) (*Package, error) {
+	if pkg := l.parsed[importPath]; pkg != nil {
+		return pkg, nil
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	present, built := map[string]bool{}, map[string]bool{} // of sources, by the names of their outputs
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && !Ignored(name) {
+			names = append(names, name)
+		}
+	}
+
+	p := &Package{Dir: dir, Path: importPath, Fset: l.Sources.FileSet, loader: l, outputs: map[string][]byte{}}
+	for _, name := range names {
+		if filepath.Ext(name) == SourceSuffix {
+			text, err := syntax.ReadFile(filepath.Join(dir, name))
+			if err != nil {
+				return nil, err
+			}
+			present[OutputName(name)], built[OutputName(name)] = true, p.readTrees(name, text, names)
+		}
+	}
+	for _, name := range names {
+		if filepath.Ext(name) != ".go" {
+			continue
+		}
+		text, err := os.ReadFile(filepath.Join(dir, name))
+		mayBeOutput := MayBeOutput(name)
+		switch {
+		case mayBeOutput && errors.Is(err, fs.ErrNotExist): // another run has just removed it
+		case err != nil:
+			return nil, err
+		case present[name] && Replaceable(text) && (built[name] || !l.builds(name, text)):
+			p.outputs[name] = text
+		case mayBeOutput && Generated(text) && slices.Contains(l.Dirs, dir):
+			p.Orphans = append(p.Orphans, name)
+		default:
+			p.readGo(name, text)
+		}
+	}
+	external := p.chooseName()
+	tests := slices.DeleteFunc(slices.Clone(p.Files), func(file *syntax.File) bool { return !isTest(file) })
+	if p.Files = slices.DeleteFunc(p.Files, isTest); slices.Contains(l.Dirs, dir) {
+		p.addTests(tests, external)
+	}
+	l.parsed[importPath] = p
 	return p, nil
 }
 
@@ -127,18 +166,20 @@ func (p *Package) readTrees(name string, text []byte, siblings []string) bool {
 	if err != nil {
 		problems.Add(diag.Errorf(file.Pos(), "%s", strings.TrimPrefix(err.Error(), "tree.go: ")))
 	} else if !built {
+		p.outside = append(p.outside, file)
 		return false
 	}
 	p.Files = append(p.Files, file)
-	p.Problems.Merge(problems)
+	found := p.problemsOf(isTest(file))
+	found.Merge(problems)
 
 	if older := olderLanguage(file.Constraint); older != "" {
-		p.Problems.Add(diag.Errorf(file.Pos(), "this constraint would have the output compiled as %s, and it needs %s", older, language).
+		found.Add(diag.Errorf(file.Pos(), "this constraint would have the output compiled as %s, and it needs %s", older, language).
 			WithFix("remove %s from it", older))
 	}
 	output := OutputName(name)
 	refuse := func(why string) {
-		p.Problems.Add(diag.Errorf(file.Pos(), "this file would become %s, %s", output, why).WithFix("rename it"))
+		found.Add(diag.Errorf(file.Pos(), "this file would become %s, %s", output, why).WithFix("rename it"))
 	}
 	if why := misread(output); why != "" {
 		refuse("a name that " + why)
@@ -151,6 +192,18 @@ func (p *Package) readTrees(name string, text []byte, siblings []string) bool {
 	return true
 }
 
+// problemsOf keeps mistakes in tests from holding up the package.
+func (p *Package) problemsOf(test bool) *diag.List {
+	if test {
+		return &p.testProblems
+	}
+	return &p.Problems
+}
+
+func usesCgo(file *ast.File) bool {
+	return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return ImportPath(spec) == "C" })
+}
+
 func (l *loader) builds(name string, text []byte) bool {
 	built, _ := matches(l.target, name, string(text)) // the parser says more about a broken file
 	return built
@@ -159,16 +212,16 @@ func (l *loader) builds(name string, text []byte) bool {
 func (p *Package) readGo(name string, text []byte) {
 	built := p.loader.builds(name, text)
 	file, err := parser.ParseFile(p.Fset, p.loader.Show(filepath.Join(p.Dir, name)), text, parser.SkipObjectResolution)
-	if slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return ImportPath(spec) == "C" }) {
+	if usesCgo(file) {
 		built = built && p.loader.target.CgoEnabled
 	}
 	test := strings.HasSuffix(name, "_test.go")
-	if list, ok := errors.AsType[scanner.ErrorList](err); ok && built && !test {
-		p.unreadable = true
-		p.Problems.Add(diag.Errorf(p.quote(file, text, list[0].Pos.Offset), "%s", list[0].Msg))
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok && built {
+		p.unreadable, p.testsUnreadable = p.unreadable || !test, true
+		p.problemsOf(test).Add(diag.Errorf(p.quote(file, text, list[0].Pos.Offset), "%s", list[0].Msg))
 	}
 	if file.Name.Name != "" {
-		p.goFiles = append(p.goFiles, goFile{file, text, built, test})
+		p.goFiles = append(p.goFiles, goFile{file, name, text, built, test})
 	}
 }
 
@@ -187,7 +240,8 @@ func (p *Package) quote(file *ast.File, text []byte, offset int) token.Pos {
 }
 
 // chooseName names the package as its Go files do, or else after its directory, and drops the files of other packages.
-func (p *Package) chooseName() {
+// Of those it returns the external tests.
+func (p *Package) chooseName() (external []goFile) {
 	var compiled, tested, other string
 	for _, file := range p.goFiles {
 		switch name := file.Name.Name; {
@@ -200,57 +254,22 @@ func (p *Package) chooseName() {
 		}
 	}
 	p.Name = cmp.Or(compiled, tested, other, strings.NewReplacer("-", "", ".", "").Replace(path.Base(p.Path)))
+	external = slices.DeleteFunc(slices.Clone(p.goFiles), func(file goFile) bool { return !file.test || file.Name.Name != p.Name+"_test" })
 	p.goFiles = slices.DeleteFunc(p.goFiles, func(file goFile) bool { return file.Name.Name != p.Name })
 	if len(p.Files) > 0 && !token.IsIdentifier(p.Name) && !p.unreadable {
 		p.unreadable = true
 		p.Problems.Add(diag.Errorf(p.Files[0].Pos(), "this directory has no Go file, and %q is no name for a package", p.Name).
 			WithFix("add a Go file with a package clause"))
 	}
+	return external
 }
 
 func (p *Package) compiledFiles() []*ast.File {
 	var files []*ast.File
 	for _, file := range p.goFiles {
-		if file.built && !file.test {
+		if file.built && (!file.test || p.tested != nil) {
 			files = append(files, file.File)
 		}
 	}
 	return files
-}
-
-// check sets Types, once. Errors in the user's Go matter only where a tree meets them.
-func (p *Package) check() {
-	if p.Types != nil {
-		return
-	}
-	p.checking = true
-	defer func() { p.checking = false }()
-	p.collectNames()
-	config := types.Config{
-		Importer: p.loader, IgnoreFuncBodies: true, FakeImportC: true, Sizes: types.SizesFor("gc", p.loader.target.GOARCH),
-		Error: func(err error) {
-			if typeErr, ok := errors.AsType[types.Error](err); ok && !typeErr.Soft {
-				p.typeErrors = append(p.typeErrors, typeErr)
-			}
-		},
-	}
-	p.Types, _ = config.Check(p.Path, p.Fset, append(p.compiledFiles(), p.stubs()...), nil)
-}
-
-// Cause returns the error in the user's Go that most likely left an object, which may be nil, without a type. It may be "".
-func (p *Package) Cause(object types.Object) string {
-	var cause string
-	for _, err := range p.typeErrors {
-		at := p.Fset.Position(err.Pos)
-		if at.Filename == stubName {
-			continue
-		}
-		message, _, _ := strings.Cut(err.Msg, "\n")
-		text := fmt.Sprintf("%s: %s", at, message)
-		if object != nil && p.Fset.File(object.Pos()) == p.Fset.File(err.Pos) && p.Fset.Position(object.Pos()).Line == at.Line {
-			return text
-		}
-		cause = cmp.Or(cause, text)
-	}
-	return cause
 }

@@ -54,12 +54,35 @@ func tagFlags(tags []string) []string {
 	return []string{"-tags=" + strings.Join(tags, ",")}
 }
 
+// system returns the settings that choose the system to build for.
+func (c Config) system() (settings []string) {
+	if c.GOOS != "" {
+		settings = append(settings, "GOOS="+c.GOOS)
+	}
+	if c.GOARCH != "" {
+		settings = append(settings, "GOARCH="+c.GOARCH)
+	}
+	return settings
+}
+
+// checkRelease refuses a go command that is newer than the go/types in this program,
+// which can read neither what that release compiles nor what it adds to the language.
+func (l *loader) checkRelease() error {
+	ours, theirs := build.Default.ReleaseTags, l.target.ReleaseTags
+	if len(theirs) <= len(ours) {
+		return nil
+	}
+	return fmt.Errorf("this btgen was built by %s, and %s is built by %s: run go tool btgen in that module, "+
+		"or build btgen again there with go install tool", ours[len(ours)-1], l.Module.Path, theirs[len(theirs)-1])
+}
+
 // buildContext asks the go command what it builds for, so that GOFLAGS and go env -w count.
-func buildContext(ctx context.Context, dir string, tags []string) (build.Context, error) {
+func (c Config) buildContext(ctx context.Context) (build.Context, error) {
 	const format = `{{with context}}{{.GOOS}};{{.GOARCH}};{{.CgoEnabled}};` +
 		`{{join .BuildTags " "}};{{join .ToolTags " "}};{{join .ReleaseTags " "}}{{end}}`
-	cmd := exec.CommandContext(ctx, "go", append(append([]string{"list", "-f", format}, tagFlags(tags)...), "unsafe")...)
-	cmd.Dir = dir
+	cmd := exec.CommandContext(ctx, "go", append(append([]string{"list", "-f", format}, tagFlags(c.Tags)...), "unsafe")...)
+	cmd.Dir = c.Module.Dir
+	cmd.Env = append(cmd.Environ(), c.system()...)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()

@@ -1,0 +1,57 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/types"
+	"strings"
+)
+
+// check sets Types, once. Errors in the user's Go matter only where a tree meets them.
+func (p *Package) check() {
+	if p.Types != nil {
+		return
+	}
+	p.checking = true
+	defer func() { p.checking = false }()
+	p.collectNames()
+	config := p.loader.typesConfig(func(err error) {
+		if typeErr, ok := errors.AsType[types.Error](err); ok && !typeErr.Soft {
+			p.typeErrors = append(p.typeErrors, typeErr)
+		}
+	})
+	config.IgnoreFuncBodies = true
+	p.stubFiles = p.stubs()
+	p.Types, _ = config.Check(p.Path, p.Fset, append(p.compiledFiles(), p.stubFiles...), nil)
+}
+
+// checkBodies checks the package anew, whole and with these outputs, as far as its errors allow.
+func (p *Package) checkBodies(outputs []*ast.File) *types.Info {
+	info := &types.Info{Uses: map[*ast.Ident]types.Object{}, Defs: map[*ast.Ident]types.Object{}, Types: map[ast.Expr]types.TypeAndValue{}}
+	_, _ = p.loader.typesConfig(func(error) {}).Check(p.Path, p.Fset, append(p.compiledFiles(), outputs...), info)
+	return info
+}
+
+func (l *loader) typesConfig(onError func(error)) *types.Config {
+	return &types.Config{Importer: l, FakeImportC: true, Sizes: types.SizesFor("gc", l.target.GOARCH), Error: onError}
+}
+
+// Cause returns the error in the user's Go that most likely left an object, which may be nil, without a type. It may be "".
+func (p *Package) Cause(object types.Object) string {
+	var cause string
+	for _, err := range p.typeErrors {
+		at := p.Fset.Position(err.Pos)
+		if at.Filename == stubName {
+			continue
+		}
+		message, _, _ := strings.Cut(err.Msg, "\n")
+		text := fmt.Sprintf("%s: %s", at, message)
+		if object != nil && p.Fset.File(object.Pos()) == p.Fset.File(err.Pos) && p.Fset.Position(object.Pos()).Line == at.Line {
+			return text
+		}
+		cause = cmp.Or(cause, text)
+	}
+	return cause
+}
