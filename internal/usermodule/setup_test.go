@@ -48,7 +48,7 @@ func TestSetup(t *testing.T) {
 		// The go command turns cgo off where there is no C compiler.
 		Condition: func(name string) (bool, error) { return name == "cgo" && goEnv["CGO_ENABLED"] == "1", nil },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"go": goCommand, "publish": publish, "unpack": unpack,
+			"go": goCommand, "unpack": unpack,
 		},
 	})
 }
@@ -76,26 +76,14 @@ func goCommand(ts *testscript.TestScript, mustFail bool, args []string) {
 	}
 }
 
-// publish DIR VERSION makes DIR a module proxy that serves the checkout.
-func publish(ts *testscript.TestScript, _ bool, args []string) {
-	version := args[1]
-	ts.Check(usermodule.Write(filepath.Join(ts.MkAbs(args[0]), usermodule.Btgen, "@v"), map[string]string{
-		"list":            version + "\n",
-		version + ".info": `{"Version": "` + version + `"}`,
-		version + ".mod":  ts.ReadFile(filepath.Join(ts.Getenv("CHECKOUT"), "go.mod")),
-		version + ".zip":  string(moduleZip(ts, module.Version{Path: usermodule.Btgen, Version: version})),
-	}))
-}
-
 // unpack DIR copies the files of our module to DIR.
 func unpack(ts *testscript.TestScript, _ bool, args []string) {
 	dir, version := ts.MkAbs(args[0]), module.Version{Path: usermodule.Btgen, Version: "v0.0.0"}
-	ts.Check(os.WriteFile(dir+".zip", moduleZip(ts, version), 0o666))
-	ts.Check(zip.Unzip(dir, version, dir+".zip"))
-}
-
-func moduleZip(ts *testscript.TestScript, version module.Version) []byte {
 	var archive bytes.Buffer
 	ts.Check(zip.CreateFromDir(&archive, version, ts.Getenv("CHECKOUT")))
-	return archive.Bytes()
+	ts.Check(os.WriteFile(dir+".zip", archive.Bytes(), 0o666))
+	ts.Check(zip.Unzip(dir, version, dir+".zip"))
+	// In a worktree or a submodule .git is a file, whose copy would lead git to the real repository.
+	ts.Check(os.Chmod(dir, 0o777))
+	ts.Check(os.RemoveAll(filepath.Join(dir, ".git")))
 }
