@@ -12,6 +12,13 @@ import (
 // This stops compiling if the runtime is not the one that this file was written for.
 const _ = bt.RegenerateWithMatchingBtgen1
 
+// This stops compiling if a constant no longer suits tree ByID, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	const _ = uint64(season)
+	_ = (season).Seconds
+}
+
 // byIDState is all that one agent remembers. Nodes that never run together share fields.
 type byIDState struct {
 	at       uint8
@@ -52,7 +59,7 @@ func (t *ByIDTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
 	if s.at != byIDBeforeRipenAt {
 		// follow.bt:3 Wait(season)
 		if s.at != byIDWait {
-			s.deadline.Set(bt.After(now, 150*time.Millisecond))
+			s.deadline.Set(bt.After(now, season))
 		}
 		if now < s.deadline.Get() {
 			s.at = byIDWait
@@ -156,7 +163,7 @@ func (byIDProgram) TickAll(c *byIDCrowd, positions []int) {
 		if s.at != byIDBeforeRipenAt {
 			// follow.bt:3 Wait(season)
 			if s.at != byIDWait {
-				s.deadline.Set(bt.After(now, 150*time.Millisecond))
+				s.deadline.Set(bt.After(now, season))
 			}
 			if now < s.deadline.Get() {
 				s.at = byIDWait
@@ -221,7 +228,7 @@ func (byIDProgram) Tick(r *bt.Run, s *byIDState, w *world, i int, now time.Durat
 	if s.at != byIDBeforeRipenAt {
 		// follow.bt:3 Wait(season)
 		if s.at != byIDWait {
-			s.deadline.Set(bt.After(now, 150*time.Millisecond))
+			s.deadline.Set(bt.After(now, season))
 		}
 		if now < s.deadline.Get() {
 			s.at = byIDWait
@@ -310,6 +317,13 @@ var byIDShape = bt.Shape{Name: "ByID", Restarts: true, Nodes: []bt.Node{
 	byIDRipenAt:       {Kind: "act", Name: "act(ripenAt)", Leaf: "ripenAt", Source: "follow.bt:3", Parent: byIDSequence, Text: "tree ByID(*world, int) restarts { Wait(season), act(ripenAt) }"},
 }}
 
+// This stops compiling if a constant no longer suits tree ByValue, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	const _ = uint64(season)
+	_ = (season).Seconds
+}
+
 // byValueState is all that one agent remembers. Nodes that never run together share fields.
 type byValueState struct {
 	at       uint8
@@ -350,7 +364,7 @@ func (t *ByValueTree) Tick(w *world, agent uint64, now time.Duration) (bt.Status
 	if s.at != byValueBeforeRipen {
 		// follow.bt:5 Wait(season)
 		if s.at != byValueWait {
-			s.deadline.Set(bt.After(now, 150*time.Millisecond))
+			s.deadline.Set(bt.After(now, season))
 		}
 		if now < s.deadline.Get() {
 			s.at = byValueWait
@@ -445,7 +459,7 @@ func (byValueProgram) TickAll(c *byValueCrowd, positions []int) {
 		if s.at != byValueBeforeRipen {
 			// follow.bt:5 Wait(season)
 			if s.at != byValueWait {
-				s.deadline.Set(bt.After(now, 150*time.Millisecond))
+				s.deadline.Set(bt.After(now, season))
 			}
 			if now < s.deadline.Get() {
 				s.at = byValueWait
@@ -511,7 +525,7 @@ func (byValueProgram) Tick(r *bt.Run, s *byValueState, w *world, agent uint64, n
 	if s.at != byValueBeforeRipen {
 		// follow.bt:5 Wait(season)
 		if s.at != byValueWait {
-			s.deadline.Set(bt.After(now, 150*time.Millisecond))
+			s.deadline.Set(bt.After(now, season))
 		}
 		if now < s.deadline.Get() {
 			s.at = byValueWait

@@ -12,6 +12,13 @@ import (
 // This stops compiling if the runtime is not the one that this file was written for.
 const _ = bt.RegenerateWithMatchingBtgen1
 
+// This stops compiling if a constant no longer suits tree Guard, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	const _ = uint64(Recoil)
+	_ = (Recoil).Seconds
+}
+
 // guardState is all that one agent remembers. Nodes that never run together share fields.
 type guardState struct {
 	at       uint8
@@ -105,7 +112,7 @@ func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 					}
 					// guard.bt:4 Wait(Recoil)
 					if s.at != guardWait {
-						s.deadline.Set(bt.After(now, 800*time.Millisecond))
+						s.deadline.Set(bt.After(now, Recoil))
 					}
 					if now < s.deadline.Get() {
 						s.at = guardWait
@@ -315,7 +322,7 @@ func (guardProgram) TickAll(c *guardCrowd, positions []int) {
 						}
 						// guard.bt:4 Wait(Recoil)
 						if s.at != guardWait {
-							s.deadline.Set(bt.After(now, 800*time.Millisecond))
+							s.deadline.Set(bt.After(now, Recoil))
 						}
 						if now < s.deadline.Get() {
 							s.at = guardWait
@@ -585,7 +592,7 @@ func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Dur
 					}
 					// guard.bt:4 Wait(Recoil)
 					if s.at != guardWait {
-						s.deadline.Set(bt.After(now, 800*time.Millisecond))
+						s.deadline.Set(bt.After(now, Recoil))
 					}
 					if now < s.deadline.Get() {
 						s.at = guardWait

@@ -12,6 +12,13 @@ import (
 // This stops compiling if the runtime is not the one that this file was written for.
 const _ = bt.RegenerateWithMatchingBtgen1
 
+// This stops compiling if a constant no longer suits tree Monster, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	const _ = uint64(patience)
+	_ = (patience).Seconds
+}
+
 // monsterState is all that one agent remembers. Nodes that never run together share fields.
 type monsterState struct {
 	swing    swing
@@ -238,7 +245,7 @@ func (s *monsterState) tickScored(r *bt.Run, agent *monster, now time.Duration) 
 		case s.order[s.tried] == 1:
 			// monster.bt:9 Timeout(patience)
 			if s.at < monsterAll || s.at > monsterApproach {
-				s.deadline.Set(bt.After(now, 900*time.Millisecond))
+				s.deadline.Set(bt.After(now, patience))
 			}
 			if now < s.deadline.Get() {
 				// monster.bt:10 All
@@ -990,7 +997,7 @@ func (s *monsterState) tickScoredCounting(r *bt.Run, agent *monster, now time.Du
 		case s.order[s.tried] == 1:
 			// monster.bt:9 Timeout(patience)
 			if s.at < monsterAll || s.at > monsterApproach {
-				s.deadline.Set(bt.After(now, 900*time.Millisecond))
+				s.deadline.Set(bt.After(now, patience))
 			}
 			if now < s.deadline.Get() {
 				// monster.bt:10 All
@@ -1190,11 +1197,11 @@ var monsterShape = bt.Shape{Name: "Monster", Restarts: true, Nodes: []bt.Node{
 	monsterSelect:   {Kind: "Select", Name: "Select", Source: "monster.bt:2", Flags: bt.Rests, Text: "Select => {"},
 	monsterRetreat:  {Kind: "task", Name: "task(retreat)", Leaf: "retreat", When: "when(wounded)", Source: "monster.bt:3", Parent: monsterSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 9, Mask: 1}}, Text: "when(wounded) => task(retreat),"},
 	monsterScored:   {Kind: "Scored", Name: "Scored", When: "when(angry)", Source: "monster.bt:4", Parent: monsterSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OrderVar, Slot: 5}, {Role: bt.NextVar, Slot: 6}, {Role: bt.OutVar, Slot: 9, Mask: 2}}, Text: "when(angry) => Scored => {"},
-	monsterSequence: {Kind: "Sequence", Name: "Sequence", Source: "monster.bt:5", Parent: monsterScored, Flags: bt.Repeats, Text: "score(ferocity) => Sequence => {"},
+	monsterSequence: {Kind: "Sequence", Name: "Sequence", Score: "score(ferocity)", Source: "monster.bt:5", Parent: monsterScored, Flags: bt.Repeats, Text: "score(ferocity) => Sequence => {"},
 	monsterInReach:  {Kind: "cond", Name: "cond(inReach)", Leaf: "inReach", Source: "monster.bt:6", Parent: monsterSequence, Flags: bt.Repeats, Text: "cond(inReach),"},
 	monsterCommit:   {Kind: "Commit", Name: "Commit", Source: "monster.bt:7", Parent: monsterSequence, Flags: bt.Holding | bt.Repeats, Text: "Commit => { task(swing{left: swingTicks}) },"},
 	monsterSwing:    {Kind: "task", Name: "task(swing{left: swingTicks})", Source: "monster.bt:7", Parent: monsterCommit, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "Commit => { task(swing{left: swingTicks}) },"},
-	monsterTimeout:  {Kind: "Timeout", Name: "Timeout(patience)", Source: "monster.bt:9", Parent: monsterScored, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 4}}, Text: "score(remoteness) => Timeout(patience) => {"},
+	monsterTimeout:  {Kind: "Timeout", Name: "Timeout(patience)", Score: "score(remoteness)", Source: "monster.bt:9", Parent: monsterScored, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 4}}, Text: "score(remoteness) => Timeout(patience) => {"},
 	monsterAll:      {Kind: "All", Name: "All", Source: "monster.bt:10", Parent: monsterTimeout, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Text: "All => { task(approach, halt: brake), task(roar{left: roarTicks}) }"},
 	monsterApproach: {Kind: "task", Name: "task(approach, halt: brake)", Leaf: "approach", Source: "monster.bt:10", Parent: monsterAll, Flags: bt.Rests | bt.Repeats, Text: "All => { task(approach, halt: brake), task(roar{left: roarTicks}) }"},
 	monsterRoar:     {Kind: "task", Name: "task(roar{left: roarTicks})", Source: "monster.bt:10", Parent: monsterAll, At: 2, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 3}}, Text: "All => { task(approach, halt: brake), task(roar{left: roarTicks}) }"},

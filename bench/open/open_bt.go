@@ -13,6 +13,13 @@ import (
 // This stops compiling if the runtime is not the one that this file was written for.
 const _ = bt.RegenerateWithMatchingBtgen1
 
+// This stops compiling if a constant no longer suits tree OneJob, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	const _ = uint64(guard.Recoil)
+	_ = (guard.Recoil).Seconds
+}
+
 // oneJobState is all that one agent remembers. Nodes that never run together share fields.
 type oneJobState struct {
 	patrolling patrolling
@@ -118,7 +125,7 @@ func (t *OneJobTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, 
 					}
 					// open.bt:45 Wait(guard.Recoil)
 					if s.at != oneJobWait {
-						s.deadline.Set(bt.After(now, 800*time.Millisecond))
+						s.deadline.Set(bt.After(now, guard.Recoil))
 					}
 					if now < s.deadline.Get() {
 						s.at = oneJobWait
@@ -349,7 +356,7 @@ func (oneJobProgram) TickAll(c *oneJobCrowd, positions []int) {
 						}
 						// open.bt:45 Wait(guard.Recoil)
 						if s.at != oneJobWait {
-							s.deadline.Set(bt.After(now, 800*time.Millisecond))
+							s.deadline.Set(bt.After(now, guard.Recoil))
 						}
 						if now < s.deadline.Get() {
 							s.at = oneJobWait
@@ -636,7 +643,7 @@ func (oneJobProgram) Tick(r *bt.Run, s *oneJobState, w *guard.World, i int, now 
 					}
 					// open.bt:45 Wait(guard.Recoil)
 					if s.at != oneJobWait {
-						s.deadline.Set(bt.After(now, 800*time.Millisecond))
+						s.deadline.Set(bt.After(now, guard.Recoil))
 					}
 					if now < s.deadline.Get() {
 						s.at = oneJobWait
@@ -872,6 +879,13 @@ var oneJobShape = bt.Shape{Name: "OneJob", Restarts: true, Nodes: []bt.Node{
 	oneJobPatrolling:  {Kind: "task", Name: "task(patrolling)", Source: "open.bt:10", Parent: oneJobSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}, {Role: bt.StartVar, Slot: 3}, {Role: bt.OutVar, Slot: 4, Mask: 8}}, Text: "task(patrolling),"},
 }}
 
+// This stops compiling if a constant no longer suits tree ThreeJobs, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	const _ = uint64(guard.Recoil)
+	_ = (guard.Recoil).Seconds
+}
+
 // threeJobsState is all that one agent remembers. Nodes that never run together share fields.
 type threeJobsState struct {
 	fleeing    fleeing
@@ -986,7 +1000,7 @@ func (t *ThreeJobsTree) Tick(w *guard.World, i int, now time.Duration) (bt.Statu
 					}
 					// open.bt:45 Wait(guard.Recoil)
 					if s.at != threeJobsWait {
-						s.deadline.Set(bt.After(now, 800*time.Millisecond))
+						s.deadline.Set(bt.After(now, guard.Recoil))
 					}
 					if now < s.deadline.Get() {
 						s.at = threeJobsWait
@@ -1248,7 +1262,7 @@ func (threeJobsProgram) TickAll(c *threeJobsCrowd, positions []int) {
 						}
 						// open.bt:45 Wait(guard.Recoil)
 						if s.at != threeJobsWait {
-							s.deadline.Set(bt.After(now, 800*time.Millisecond))
+							s.deadline.Set(bt.After(now, guard.Recoil))
 						}
 						if now < s.deadline.Get() {
 							s.at = threeJobsWait
@@ -1551,7 +1565,7 @@ func (threeJobsProgram) Tick(r *bt.Run, s *threeJobsState, w *guard.World, i int
 					}
 					// open.bt:45 Wait(guard.Recoil)
 					if s.at != threeJobsWait {
-						s.deadline.Set(bt.After(now, 800*time.Millisecond))
+						s.deadline.Set(bt.After(now, guard.Recoil))
 					}
 					if now < s.deadline.Get() {
 						s.at = threeJobsWait
@@ -2482,6 +2496,13 @@ var armedShape = bt.Shape{Name: "Armed", Restarts: true, Nodes: []bt.Node{
 	armedPatrol: {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Source: "open.bt:28", Parent: armedSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 8}}, Text: "task(Patrol),"},
 }}
 
+// This stops compiling if a constant no longer suits tree Weapon, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	const _ = uint64(guard.Recoil)
+	_ = (guard.Recoil).Seconds
+}
+
 // weaponState is all that one agent remembers. Nodes that never run together share fields.
 type weaponState struct {
 	at       uint8
@@ -2539,7 +2560,7 @@ func (t *WeaponTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, 
 		}
 		// open.bt:45 Wait(guard.Recoil)
 		if s.at != weaponWait {
-			s.deadline.Set(bt.After(now, 800*time.Millisecond))
+			s.deadline.Set(bt.After(now, guard.Recoil))
 		}
 		if now < s.deadline.Get() {
 			s.at = weaponWait
@@ -2651,7 +2672,7 @@ func (weaponProgram) TickAll(c *weaponCrowd, positions []int) {
 			}
 			// open.bt:45 Wait(guard.Recoil)
 			if s.at != weaponWait {
-				s.deadline.Set(bt.After(now, 800*time.Millisecond))
+				s.deadline.Set(bt.After(now, guard.Recoil))
 			}
 			if now < s.deadline.Get() {
 				s.at = weaponWait
@@ -2745,7 +2766,7 @@ func (weaponProgram) Tick(r *bt.Run, s *weaponState, w *guard.World, i int, now 
 		}
 		// open.bt:45 Wait(guard.Recoil)
 		if s.at != weaponWait {
-			s.deadline.Set(bt.After(now, 800*time.Millisecond))
+			s.deadline.Set(bt.After(now, guard.Recoil))
 		}
 		if now < s.deadline.Get() {
 			s.at = weaponWait
@@ -3108,6 +3129,13 @@ var shellShape = bt.Shape{Name: "Shell", Restarts: true, Nodes: []bt.Node{
 	shellSocket: {Kind: "Socket", Name: "Socket(Tree)", Source: "open.bt:34", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tree"}}, Text: "tree Shell(*guard.World, int) restarts { Socket(Tree) }"},
 }}
 
+// This stops compiling if a constant no longer suits tree Wrapped, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	const _ = uint64(guard.Recoil)
+	_ = (guard.Recoil).Seconds
+}
+
 // wrappedState is all that one agent remembers. Nodes that never run together share fields.
 type wrappedState struct {
 	through  through
@@ -3293,7 +3321,7 @@ func (s *wrappedState) childrenCustom(r *bt.Run, w *guard.World, i int, now time
 				}
 				// open.bt:45 Wait(guard.Recoil)
 				if s.at2 != wrappedWait {
-					s.deadline.Set(bt.After(now, 800*time.Millisecond))
+					s.deadline.Set(bt.After(now, guard.Recoil))
 				}
 				if now < s.deadline.Get() {
 					s.at2 = wrappedWait

@@ -12,6 +12,16 @@ import (
 // This stops compiling if the runtime is not the one that this file was written for.
 const _ = bt.RegenerateWithMatchingBtgen1
 
+// This stops compiling if a constant no longer suits tree Trader, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	const _ = uint64(grudge)
+	_ = (grudge).Seconds
+	const _ = uint64(offers)
+	const _ = uint64(rest)
+	_ = (rest).Seconds
+}
+
 // traderState is all that one agent remembers. Nodes that never run together share fields.
 type traderState struct {
 	left     int64
@@ -72,7 +82,7 @@ func (t *TraderTree) Tick(w *market, agent entity, now time.Duration) (bt.Status
 		// trader.bt:3 act(complain)
 		status = bt.Success
 		w.complain(agent)
-		s.readyAt.Set(bt.After(now, 2*time.Second))
+		s.readyAt.Set(bt.After(now, grudge))
 	}
 	if status == bt.Failure {
 		if out&1 == 0 {
@@ -108,7 +118,7 @@ func (t *TraderTree) Tick(w *market, agent entity, now time.Duration) (bt.Status
 					if s.at != traderBeforeWalkAway {
 						// trader.bt:7 Retry(offers)
 						if s.at < traderRetry || s.at > traderHaggle {
-							s.left = 3
+							s.left = int64(offers)
 						}
 						status = bt.Failure
 						for status == bt.Failure && s.left > 0 {
@@ -137,7 +147,7 @@ func (t *TraderTree) Tick(w *market, agent entity, now time.Duration) (bt.Status
 				}
 				// trader.bt:8 Wait(rest)
 				if s.at != traderWait {
-					s.deadline.Set(bt.After(now, 300*time.Millisecond))
+					s.deadline.Set(bt.After(now, rest))
 				}
 				if now < s.deadline.Get() {
 					s.at = traderWait
@@ -239,7 +249,7 @@ func (traderProgram) TickAll(c *traderCrowd, positions []int) {
 			// trader.bt:3 act(complain)
 			status = bt.Success
 			w.complain(agent)
-			s.readyAt.Set(bt.After(now, 2*time.Second))
+			s.readyAt.Set(bt.After(now, grudge))
 		}
 		if status == bt.Failure {
 			if out&1 == 0 {
@@ -275,7 +285,7 @@ func (traderProgram) TickAll(c *traderCrowd, positions []int) {
 						if s.at != traderBeforeWalkAway {
 							// trader.bt:7 Retry(offers)
 							if s.at < traderRetry || s.at > traderHaggle {
-								s.left = 3
+								s.left = int64(offers)
 							}
 							status = bt.Failure
 							for status == bt.Failure && s.left > 0 {
@@ -304,7 +314,7 @@ func (traderProgram) TickAll(c *traderCrowd, positions []int) {
 					}
 					// trader.bt:8 Wait(rest)
 					if s.at != traderWait {
-						s.deadline.Set(bt.After(now, 300*time.Millisecond))
+						s.deadline.Set(bt.After(now, rest))
 					}
 					if now < s.deadline.Get() {
 						s.at = traderWait
@@ -410,7 +420,7 @@ func (traderProgram) Tick(r *bt.Run, s *traderState, w *market, agent entity, no
 		status = bt.Success
 		w.complain(agent)
 		r.Count(traderComplain, status)
-		s.readyAt.Set(bt.After(now, 2*time.Second))
+		s.readyAt.Set(bt.After(now, grudge))
 	}
 	if status == bt.Failure {
 		if out&1 == 0 {
@@ -448,7 +458,7 @@ func (traderProgram) Tick(r *bt.Run, s *traderState, w *market, agent entity, no
 					if s.at != traderBeforeWalkAway {
 						// trader.bt:7 Retry(offers)
 						if s.at < traderRetry || s.at > traderHaggle {
-							s.left = 3
+							s.left = int64(offers)
 						}
 						status = bt.Failure
 						for status == bt.Failure && s.left > 0 {
@@ -485,7 +495,7 @@ func (traderProgram) Tick(r *bt.Run, s *traderState, w *market, agent entity, no
 				}
 				// trader.bt:8 Wait(rest)
 				if s.at != traderWait {
-					s.deadline.Set(bt.After(now, 300*time.Millisecond))
+					s.deadline.Set(bt.After(now, rest))
 				}
 				if now < s.deadline.Get() {
 					s.at = traderWait

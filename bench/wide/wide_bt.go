@@ -12,6 +12,13 @@ import (
 // This stops compiling if the runtime is not the one that this file was written for.
 const _ = bt.RegenerateWithMatchingBtgen1
 
+// This stops compiling if a constant no longer suits tree Villager, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	const _ = uint64(nap)
+	_ = (nap).Seconds
+}
+
 // villagerState is all that one agent remembers. Nodes that never run together share fields.
 type villagerState struct {
 	at       uint16
@@ -563,7 +570,7 @@ func (s *villagerState) tickPursue(r *bt.Run, w *world, i int, now time.Duration
 						if s.at != villagerBeforeWake {
 							// wide.bt:28 Wait(nap)
 							if s.at != villagerWait {
-								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+								s.deadline.Set(bt.After(now, nap))
 							}
 							if now < s.deadline.Get() {
 								s.at = villagerWait
@@ -761,7 +768,7 @@ func (s *villagerState) tickPursue2(r *bt.Run, w *world, i int, now time.Duratio
 						if s.at != villagerBeforeWake7 {
 							// wide.bt:28 Wait(nap)
 							if s.at != villagerWait7 {
-								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+								s.deadline.Set(bt.After(now, nap))
 							}
 							if now < s.deadline.Get() {
 								s.at = villagerWait7
@@ -959,7 +966,7 @@ func (s *villagerState) tickPursue3(r *bt.Run, w *world, i int, now time.Duratio
 						if s.at != villagerBeforeWake13 {
 							// wide.bt:28 Wait(nap)
 							if s.at != villagerWait13 {
-								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+								s.deadline.Set(bt.After(now, nap))
 							}
 							if now < s.deadline.Get() {
 								s.at = villagerWait13
@@ -1157,7 +1164,7 @@ func (s *villagerState) tickPursue4(r *bt.Run, w *world, i int, now time.Duratio
 						if s.at != villagerBeforeWake19 {
 							// wide.bt:28 Wait(nap)
 							if s.at != villagerWait19 {
-								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+								s.deadline.Set(bt.After(now, nap))
 							}
 							if now < s.deadline.Get() {
 								s.at = villagerWait19
@@ -1355,7 +1362,7 @@ func (s *villagerState) tickPursue5(r *bt.Run, w *world, i int, now time.Duratio
 						if s.at != villagerBeforeWake25 {
 							// wide.bt:28 Wait(nap)
 							if s.at != villagerWait25 {
-								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+								s.deadline.Set(bt.After(now, nap))
 							}
 							if now < s.deadline.Get() {
 								s.at = villagerWait25
@@ -1553,7 +1560,7 @@ func (s *villagerState) tickPursue6(r *bt.Run, w *world, i int, now time.Duratio
 						if s.at != villagerBeforeWake31 {
 							// wide.bt:28 Wait(nap)
 							if s.at != villagerWait31 {
-								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+								s.deadline.Set(bt.After(now, nap))
 							}
 							if now < s.deadline.Get() {
 								s.at = villagerWait31
@@ -1771,7 +1778,7 @@ func (s *villagerState) tickVisit2(r *bt.Run, w *world, i int, now time.Duration
 			if s.at != villagerBeforeWake2 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait2 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait2
@@ -1873,7 +1880,7 @@ func (s *villagerState) tickVisit3(r *bt.Run, w *world, i int, now time.Duration
 			if s.at != villagerBeforeWake3 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait3 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait3
@@ -1975,7 +1982,7 @@ func (s *villagerState) tickVisit4(r *bt.Run, w *world, i int, now time.Duration
 			if s.at != villagerBeforeWake4 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait4 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait4
@@ -2077,7 +2084,7 @@ func (s *villagerState) tickVisit5(r *bt.Run, w *world, i int, now time.Duration
 			if s.at != villagerBeforeWake5 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait5 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait5
@@ -2179,7 +2186,7 @@ func (s *villagerState) tickVisit6(r *bt.Run, w *world, i int, now time.Duration
 			if s.at != villagerBeforeWake6 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait6 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait6
@@ -2314,7 +2321,7 @@ func (s *villagerState) tickVisit8(r *bt.Run, w *world, i int, now time.Duration
 			if s.at != villagerBeforeWake8 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait8 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait8
@@ -2416,7 +2423,7 @@ func (s *villagerState) tickVisit9(r *bt.Run, w *world, i int, now time.Duration
 			if s.at != villagerBeforeWake9 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait9 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait9
@@ -2518,7 +2525,7 @@ func (s *villagerState) tickVisit10(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake10 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait10 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait10
@@ -2620,7 +2627,7 @@ func (s *villagerState) tickVisit11(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake11 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait11 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait11
@@ -2722,7 +2729,7 @@ func (s *villagerState) tickVisit12(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake12 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait12 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait12
@@ -2857,7 +2864,7 @@ func (s *villagerState) tickVisit14(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake14 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait14 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait14
@@ -2959,7 +2966,7 @@ func (s *villagerState) tickVisit15(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake15 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait15 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait15
@@ -3061,7 +3068,7 @@ func (s *villagerState) tickVisit16(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake16 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait16 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait16
@@ -3163,7 +3170,7 @@ func (s *villagerState) tickVisit17(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake17 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait17 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait17
@@ -3265,7 +3272,7 @@ func (s *villagerState) tickVisit18(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake18 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait18 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait18
@@ -3400,7 +3407,7 @@ func (s *villagerState) tickVisit20(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake20 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait20 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait20
@@ -3502,7 +3509,7 @@ func (s *villagerState) tickVisit21(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake21 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait21 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait21
@@ -3604,7 +3611,7 @@ func (s *villagerState) tickVisit22(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake22 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait22 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait22
@@ -3706,7 +3713,7 @@ func (s *villagerState) tickVisit23(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake23 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait23 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait23
@@ -3808,7 +3815,7 @@ func (s *villagerState) tickVisit24(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake24 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait24 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait24
@@ -3943,7 +3950,7 @@ func (s *villagerState) tickVisit26(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake26 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait26 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait26
@@ -4045,7 +4052,7 @@ func (s *villagerState) tickVisit27(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake27 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait27 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait27
@@ -4147,7 +4154,7 @@ func (s *villagerState) tickVisit28(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake28 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait28 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait28
@@ -4249,7 +4256,7 @@ func (s *villagerState) tickVisit29(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake29 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait29 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait29
@@ -4351,7 +4358,7 @@ func (s *villagerState) tickVisit30(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake30 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait30 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait30
@@ -4486,7 +4493,7 @@ func (s *villagerState) tickVisit32(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake32 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait32 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait32
@@ -4588,7 +4595,7 @@ func (s *villagerState) tickVisit33(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake33 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait33 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait33
@@ -4690,7 +4697,7 @@ func (s *villagerState) tickVisit34(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake34 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait34 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait34
@@ -4792,7 +4799,7 @@ func (s *villagerState) tickVisit35(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake35 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait35 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait35
@@ -4894,7 +4901,7 @@ func (s *villagerState) tickVisit36(r *bt.Run, w *world, i int, now time.Duratio
 			if s.at != villagerBeforeWake36 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait36 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait36
@@ -10845,7 +10852,7 @@ func (s *villagerState) tickPursueCounting(r *bt.Run, w *world, i int, now time.
 						if s.at != villagerBeforeWake {
 							// wide.bt:28 Wait(nap)
 							if s.at != villagerWait {
-								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+								s.deadline.Set(bt.After(now, nap))
 							}
 							if now < s.deadline.Get() {
 								s.at = villagerWait
@@ -11065,7 +11072,7 @@ func (s *villagerState) tickPursue2Counting(r *bt.Run, w *world, i int, now time
 						if s.at != villagerBeforeWake7 {
 							// wide.bt:28 Wait(nap)
 							if s.at != villagerWait7 {
-								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+								s.deadline.Set(bt.After(now, nap))
 							}
 							if now < s.deadline.Get() {
 								s.at = villagerWait7
@@ -11285,7 +11292,7 @@ func (s *villagerState) tickPursue3Counting(r *bt.Run, w *world, i int, now time
 						if s.at != villagerBeforeWake13 {
 							// wide.bt:28 Wait(nap)
 							if s.at != villagerWait13 {
-								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+								s.deadline.Set(bt.After(now, nap))
 							}
 							if now < s.deadline.Get() {
 								s.at = villagerWait13
@@ -11505,7 +11512,7 @@ func (s *villagerState) tickPursue4Counting(r *bt.Run, w *world, i int, now time
 						if s.at != villagerBeforeWake19 {
 							// wide.bt:28 Wait(nap)
 							if s.at != villagerWait19 {
-								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+								s.deadline.Set(bt.After(now, nap))
 							}
 							if now < s.deadline.Get() {
 								s.at = villagerWait19
@@ -11725,7 +11732,7 @@ func (s *villagerState) tickPursue5Counting(r *bt.Run, w *world, i int, now time
 						if s.at != villagerBeforeWake25 {
 							// wide.bt:28 Wait(nap)
 							if s.at != villagerWait25 {
-								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+								s.deadline.Set(bt.After(now, nap))
 							}
 							if now < s.deadline.Get() {
 								s.at = villagerWait25
@@ -11945,7 +11952,7 @@ func (s *villagerState) tickPursue6Counting(r *bt.Run, w *world, i int, now time
 						if s.at != villagerBeforeWake31 {
 							// wide.bt:28 Wait(nap)
 							if s.at != villagerWait31 {
-								s.deadline.Set(bt.After(now, 600*time.Millisecond))
+								s.deadline.Set(bt.After(now, nap))
 							}
 							if now < s.deadline.Get() {
 								s.at = villagerWait31
@@ -12152,7 +12159,7 @@ func (s *villagerState) tickVisit2Counting(r *bt.Run, w *world, i int, now time.
 			if s.at != villagerBeforeWake2 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait2 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait2
@@ -12274,7 +12281,7 @@ func (s *villagerState) tickVisit3Counting(r *bt.Run, w *world, i int, now time.
 			if s.at != villagerBeforeWake3 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait3 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait3
@@ -12396,7 +12403,7 @@ func (s *villagerState) tickVisit4Counting(r *bt.Run, w *world, i int, now time.
 			if s.at != villagerBeforeWake4 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait4 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait4
@@ -12518,7 +12525,7 @@ func (s *villagerState) tickVisit5Counting(r *bt.Run, w *world, i int, now time.
 			if s.at != villagerBeforeWake5 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait5 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait5
@@ -12640,7 +12647,7 @@ func (s *villagerState) tickVisit6Counting(r *bt.Run, w *world, i int, now time.
 			if s.at != villagerBeforeWake6 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait6 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait6
@@ -12762,7 +12769,7 @@ func (s *villagerState) tickVisit8Counting(r *bt.Run, w *world, i int, now time.
 			if s.at != villagerBeforeWake8 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait8 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait8
@@ -12884,7 +12891,7 @@ func (s *villagerState) tickVisit9Counting(r *bt.Run, w *world, i int, now time.
 			if s.at != villagerBeforeWake9 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait9 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait9
@@ -13006,7 +13013,7 @@ func (s *villagerState) tickVisit10Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake10 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait10 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait10
@@ -13128,7 +13135,7 @@ func (s *villagerState) tickVisit11Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake11 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait11 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait11
@@ -13250,7 +13257,7 @@ func (s *villagerState) tickVisit12Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake12 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait12 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait12
@@ -13372,7 +13379,7 @@ func (s *villagerState) tickVisit14Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake14 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait14 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait14
@@ -13494,7 +13501,7 @@ func (s *villagerState) tickVisit15Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake15 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait15 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait15
@@ -13616,7 +13623,7 @@ func (s *villagerState) tickVisit16Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake16 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait16 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait16
@@ -13738,7 +13745,7 @@ func (s *villagerState) tickVisit17Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake17 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait17 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait17
@@ -13860,7 +13867,7 @@ func (s *villagerState) tickVisit18Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake18 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait18 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait18
@@ -13982,7 +13989,7 @@ func (s *villagerState) tickVisit20Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake20 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait20 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait20
@@ -14104,7 +14111,7 @@ func (s *villagerState) tickVisit21Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake21 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait21 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait21
@@ -14226,7 +14233,7 @@ func (s *villagerState) tickVisit22Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake22 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait22 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait22
@@ -14348,7 +14355,7 @@ func (s *villagerState) tickVisit23Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake23 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait23 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait23
@@ -14470,7 +14477,7 @@ func (s *villagerState) tickVisit24Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake24 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait24 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait24
@@ -14592,7 +14599,7 @@ func (s *villagerState) tickVisit26Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake26 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait26 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait26
@@ -14714,7 +14721,7 @@ func (s *villagerState) tickVisit27Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake27 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait27 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait27
@@ -14836,7 +14843,7 @@ func (s *villagerState) tickVisit28Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake28 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait28 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait28
@@ -14958,7 +14965,7 @@ func (s *villagerState) tickVisit29Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake29 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait29 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait29
@@ -15080,7 +15087,7 @@ func (s *villagerState) tickVisit30Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake30 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait30 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait30
@@ -15202,7 +15209,7 @@ func (s *villagerState) tickVisit32Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake32 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait32 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait32
@@ -15324,7 +15331,7 @@ func (s *villagerState) tickVisit33Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake33 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait33 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait33
@@ -15446,7 +15453,7 @@ func (s *villagerState) tickVisit34Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake34 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait34 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait34
@@ -15568,7 +15575,7 @@ func (s *villagerState) tickVisit35Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake35 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait35 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait35
@@ -15690,7 +15697,7 @@ func (s *villagerState) tickVisit36Counting(r *bt.Run, w *world, i int, now time
 			if s.at != villagerBeforeWake36 {
 				// wide.bt:28 Wait(nap)
 				if s.at != villagerWait36 {
-					s.deadline.Set(bt.After(now, 600*time.Millisecond))
+					s.deadline.Set(bt.After(now, nap))
 				}
 				if now < s.deadline.Get() {
 					s.at = villagerWait36

@@ -12,6 +12,14 @@ import (
 // This stops compiling if the runtime is not the one that this file was written for.
 const _ = bt.RegenerateWithMatchingBtgen1
 
+// This stops compiling if a constant no longer suits tree Courier, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	const _ = uint64(attempts)
+	const _ = uint64(patience)
+	_ = (patience).Seconds
+}
+
 // courierState is all that one agent remembers. Nodes that never run together share fields.
 type courierState struct {
 	left     int64
@@ -79,7 +87,7 @@ func (t *CourierTree) Tick(agent *courier, now time.Duration) (bt.Status, error)
 				if s.at != courierBeforeDeliver {
 					// bot.bt:5 Retry(attempts)
 					if s.at < courierRetry || s.at > courierBackoff {
-						s.left = 3
+						s.left = int64(attempts)
 					}
 					status = bt.Failure
 					for status == bt.Failure && s.left > 0 {
@@ -88,7 +96,7 @@ func (t *CourierTree) Tick(agent *courier, now time.Duration) (bt.Status, error)
 						if s.at < courierBeforePauseThenTryAgain || s.at > courierBackoff {
 							// bot.bt:7 Timeout(patience)
 							if s.at != courierFetch {
-								s.deadline.Set(bt.After(now, 500*time.Millisecond))
+								s.deadline.Set(bt.After(now, patience))
 							}
 							if now < s.deadline.Get() {
 								// bot.bt:7 task(fetch)
@@ -286,7 +294,7 @@ func (courierProgram) TickAll(c *courierCrowd, positions []int) {
 					if s.at != courierBeforeDeliver {
 						// bot.bt:5 Retry(attempts)
 						if s.at < courierRetry || s.at > courierBackoff {
-							s.left = 3
+							s.left = int64(attempts)
 						}
 						status = bt.Failure
 						for status == bt.Failure && s.left > 0 {
@@ -295,7 +303,7 @@ func (courierProgram) TickAll(c *courierCrowd, positions []int) {
 							if s.at < courierBeforePauseThenTryAgain || s.at > courierBackoff {
 								// bot.bt:7 Timeout(patience)
 								if s.at != courierFetch {
-									s.deadline.Set(bt.After(now, 500*time.Millisecond))
+									s.deadline.Set(bt.After(now, patience))
 								}
 								if now < s.deadline.Get() {
 									// bot.bt:7 task(fetch)
@@ -475,7 +483,7 @@ func (courierProgram) Tick(r *bt.Run, s *courierState, _ bt.NoWorld, agent *cour
 				if s.at != courierBeforeDeliver {
 					// bot.bt:5 Retry(attempts)
 					if s.at < courierRetry || s.at > courierBackoff {
-						s.left = 3
+						s.left = int64(attempts)
 					}
 					status = bt.Failure
 					for status == bt.Failure && s.left > 0 {
@@ -484,7 +492,7 @@ func (courierProgram) Tick(r *bt.Run, s *courierState, _ bt.NoWorld, agent *cour
 						if s.at < courierBeforePauseThenTryAgain || s.at > courierBackoff {
 							// bot.bt:7 Timeout(patience)
 							if s.at != courierFetch {
-								s.deadline.Set(bt.After(now, 500*time.Millisecond))
+								s.deadline.Set(bt.After(now, patience))
 							}
 							if now < s.deadline.Get() {
 								// bot.bt:7 task(fetch)

@@ -467,7 +467,7 @@ func (antProgram) TickAll(c *antCrowd, positions []int) {
 	if list := to.often.Take(); len(list) > 0 {
 		called := list
 		answers := bt.Out[bool](r, len(list))
-		raised := bt.RaisedAll(r, antTimeout2, called, w.often(called, answers))
+		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
 		for k, i := range list {
 			s := &states[i]
 			var status bt.Status
@@ -496,7 +496,7 @@ func (antProgram) TickAll(c *antCrowd, positions []int) {
 					if s.at < antAll || s.at > antDig {
 						length = w.pause(i)
 						if length < 0 {
-							bt.BadAmount(r, antTimeout2, i)
+							bt.BadAmount(r, -antTimeout2, i)
 							status = bt.Failure
 						} else {
 							s.cooldown = length
@@ -554,7 +554,7 @@ func (antProgram) TickAll(c *antCrowd, positions []int) {
 				if s.at < antAll || s.at > antDig {
 					length = w.pause(i)
 					if length < 0 {
-						bt.BadAmount(r, antTimeout2, i)
+						bt.BadAmount(r, -antTimeout2, i)
 						status = bt.Failure
 					} else {
 						s.cooldown = length
@@ -618,7 +618,7 @@ func (antProgram) TickAll(c *antCrowd, positions []int) {
 	if list := to.often2.Take(); len(list) > 0 {
 		called := list
 		answers := bt.Out[bool](r, len(list))
-		raised := bt.RaisedAll(r, antTimeout2, called, w.often(called, answers))
+		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
 		for k, i := range list {
 			s := &states[i]
 			var noError bool
@@ -1313,7 +1313,7 @@ func (antProgram) recheckAllSelect(c *antCrowd, positions []int) {
 	if list := to.often3.Take(); len(list) > 0 {
 		called := list
 		answers := bt.Out[bool](r, len(list))
-		raised := bt.RaisedAll(r, antTimeout2, called, w.often(called, answers))
+		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
 		for k, i := range list {
 			s := &states[i]
 			var noError bool
@@ -2114,7 +2114,7 @@ func (antProgram) tickAllCounting(c *antCrowd, positions []int) {
 	if list := to.often4.Take(); len(list) > 0 {
 		called := list
 		answers := bt.Out[bool](r, len(list))
-		raised := bt.RaisedAll(r, antTimeout2, called, w.often(called, answers))
+		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
 		for k, i := range list {
 			s := &states[i]
 			r.Position = i
@@ -2144,7 +2144,7 @@ func (antProgram) tickAllCounting(c *antCrowd, positions []int) {
 					if s.at < antAll || s.at > antDig {
 						length = w.pause(i)
 						if length < 0 {
-							bt.BadAmount(r, antTimeout2, i)
+							bt.BadAmount(r, -antTimeout2, i)
 							status = bt.Failure
 						} else {
 							s.cooldown = length
@@ -2207,7 +2207,7 @@ func (antProgram) tickAllCounting(c *antCrowd, positions []int) {
 				if s.at < antAll || s.at > antDig {
 					length = w.pause(i)
 					if length < 0 {
-						bt.BadAmount(r, antTimeout2, i)
+						bt.BadAmount(r, -antTimeout2, i)
 						status = bt.Failure
 					} else {
 						s.cooldown = length
@@ -2277,7 +2277,7 @@ func (antProgram) tickAllCounting(c *antCrowd, positions []int) {
 	if list := to.often5.Take(); len(list) > 0 {
 		called := list
 		answers := bt.Out[bool](r, len(list))
-		raised := bt.RaisedAll(r, antTimeout2, called, w.often(called, answers))
+		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
 		for k, i := range list {
 			s := &states[i]
 			var noError bool
@@ -2873,7 +2873,7 @@ func (antProgram) Tick(r *bt.Run, s *antState, w *Colony, i int, now time.Durati
 		noError = true
 		called := one.agent.Of(i)
 		answers := one.out.Cleared()
-		raised := bt.RaisedAll(r, antTimeout2, called, w.often(called, answers))
+		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
 		if raised {
 			noError = false
 		} else {
@@ -2900,7 +2900,7 @@ func (antProgram) Tick(r *bt.Run, s *antState, w *Colony, i int, now time.Durati
 				if s.at < antAll || s.at > antDig {
 					length = w.pause(i)
 					if length < 0 {
-						bt.BadAmount(r, antTimeout2, i)
+						bt.BadAmount(r, -antTimeout2, i)
 						status = bt.Failure
 					} else {
 						s.cooldown = length
@@ -2922,7 +2922,7 @@ func (antProgram) Tick(r *bt.Run, s *antState, w *Colony, i int, now time.Durati
 				noError = true
 				called2 := one.agent.Of(i)
 				answers2 := one.out.Cleared()
-				raised2 := bt.RaisedAll(r, antTimeout2, called2, w.often(called2, answers2))
+				raised2 := bt.RaisedAll(r, -antTimeout2, called2, w.often(called2, answers2))
 				if raised2 {
 					noError = false
 				} else {
@@ -3203,7 +3203,7 @@ func (s *antState) recheckSelect(r *bt.Run, one *antOne, w *Colony, i int, now t
 		noError = true
 		called := one.agent.Of(i)
 		answers := one.out.Cleared()
-		raised := bt.RaisedAll(r, antTimeout2, called, w.often(called, answers))
+		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
 		if raised {
 			noError = false
 		} else {
@@ -3379,7 +3379,7 @@ func (antProgram) WindDown(r *bt.Run, s *antState, w *Colony, i int, now time.Du
 			noError = true
 			called := one.agent.Of(i)
 			answers := one.out.Cleared()
-			raised := bt.RaisedAll(r, antTimeout2, called, w.often(called, answers))
+			raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
 			if raised {
 				noError = false
 			} else {

@@ -306,7 +306,7 @@ func (questProgram) tickAllSelect(c *questCrowd, positions []int) {
 					if s.at < questScored || s.at > questStepAll {
 						length = w.Length(i)
 						if length < 0 {
-							bt.BadAmount(r, questScored, i)
+							bt.BadAmount(r, -questScored, i)
 							status = bt.Failure
 						} else {
 							s.cooldown = length
@@ -1476,7 +1476,7 @@ func (questProgram) tickAllSelectCounting(c *questCrowd, positions []int) {
 					if s.at < questScored || s.at > questStepAll {
 						length = w.Length(i)
 						if length < 0 {
-							bt.BadAmount(r, questScored, i)
+							bt.BadAmount(r, -questScored, i)
 							status = bt.Failure
 						} else {
 							s.cooldown = length
@@ -2314,7 +2314,7 @@ func (s *questState) tickSelectCounting(r *bt.Run, one *questOne, w *World, i in
 				if s.at < questScored || s.at > questStepAll {
 					length = w.Length(i)
 					if length < 0 {
-						bt.BadAmount(r, questScored, i)
+						bt.BadAmount(r, -questScored, i)
 						status = bt.Failure
 					} else {
 						s.cooldown = length
@@ -3056,9 +3056,9 @@ var questShape = bt.Shape{Name: "Quest", Restarts: true, Wide: true, Nodes: []bt
 	questTimeout:      {Kind: "Timeout", Name: "Timeout(500ms)", When: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm))", Source: "quest.bt:6", Parent: questSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}, {Role: bt.CooldownVar, Slot: 3, Key: "Calm"}, {Role: bt.OutVar, Slot: 20, Mask: 1}}, Text: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm)) => Timeout(500ms) => { task(Step(\"flee\"), halt: Halt) },"},
 	questStep:         {Kind: "task", Name: "task(Step(\"flee\"), halt: Halt)", Leaf: "Step", Source: "quest.bt:6", Parent: questTimeout, Flags: bt.Rests | bt.Repeats, Text: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm)) => Timeout(500ms) => { task(Step(\"flee\"), halt: Halt) },"},
 	questScored:       {Kind: "Scored", Name: "Scored", When: "when(Mood(0), cooldown(Length))", Source: "quest.bt:7", Parent: questSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OrderVar, Slot: 5}, {Role: bt.NextVar, Slot: 6}, {Role: bt.CooldownVar, Slot: 7}, {Role: bt.LengthVar, Slot: 8}, {Role: bt.OutVar, Slot: 20, Mask: 2}}, Text: "when(Mood(0), cooldown(Length)) => Scored => {"},
-	questStep2:        {Kind: "task", Name: "task(Step(\"bribe\"))", Leaf: "Step", Source: "quest.bt:8", Parent: questScored, Flags: bt.Rests | bt.Repeats, Text: "score(Roll(\"a\")) => task(Step(\"bribe\")),"},
-	questStep3:        {Kind: "task", Name: "task(Step(\"beg\"))", Leaf: "Step", Source: "quest.bt:9", Parent: questScored, Flags: bt.Rests | bt.Repeats, Text: "score(Roll(\"b\")) => task(Step(\"beg\")),"},
-	questRetry:        {Kind: "Retry", Name: "Retry(3)", Source: "quest.bt:10", Parent: questScored, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 4}}, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
+	questStep2:        {Kind: "task", Name: "task(Step(\"bribe\"))", Leaf: "Step", Score: "score(Roll(\"a\"))", Source: "quest.bt:8", Parent: questScored, Flags: bt.Rests | bt.Repeats, Text: "score(Roll(\"a\")) => task(Step(\"bribe\")),"},
+	questStep3:        {Kind: "task", Name: "task(Step(\"beg\"))", Leaf: "Step", Score: "score(Roll(\"b\"))", Source: "quest.bt:9", Parent: questScored, Flags: bt.Rests | bt.Repeats, Text: "score(Roll(\"b\")) => task(Step(\"beg\")),"},
+	questRetry:        {Kind: "Retry", Name: "Retry(3)", Score: "score(Roll(\"c\"))", Source: "quest.bt:10", Parent: questScored, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 4}}, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
 	questStepAll:      {Kind: "task", Name: "task(StepAll(\"fight\"))", Leaf: "StepAll", Source: "quest.bt:10", Parent: questRetry, Flags: bt.Rests | bt.Repeats, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
 	questAll:          {Kind: "All", Name: "All", When: "when(Mood(1))", Source: "quest.bt:12", Parent: questSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.OutVar, Slot: 20, Mask: 4}}, Text: "when(Mood(1)) => All => {"},
 	questTravel:       {Kind: "task", Name: "task(Travel)", Source: "quest.bt:13", Parent: questAll, At: 9, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 10}, {Role: bt.StartVar, Slot: 11}}, Text: "task(Travel),"},

@@ -1415,6 +1415,6 @@ var beeShape = bt.Shape{Name: "Bee", Restarts: true, Wide: true, Nodes: []bt.Nod
 	beeBeforeUnload: {Parent: beeSequence, Flags: bt.Rests | bt.Gap},
 	beeUnload:       {Kind: "act", Name: "act(unload)", Leaf: "unload", Source: "hive.bt:8", Parent: beeSequence, Text: "when(tired(0.25), !inside) => Sequence => { task(flyHome), act(unload) },"},
 	beeScored:       {Kind: "Scored", Name: "Scored", When: "when(true)", Source: "hive.bt:9", Parent: beeSelect, Vars: []bt.Var{{Role: bt.OrderVar, Slot: 2}, {Role: bt.NextVar, Slot: 3}, {Role: bt.OutVar, Slot: 4, Mask: 4}}, Text: "when(true) => Scored => {"},
-	beeSip:          {Kind: "act", Name: "act(sip)", Leaf: "sip", Source: "hive.bt:10", Parent: beeScored, Text: "score(appeal) => act(sip),"},
-	beeDance:        {Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Source: "hive.bt:11", Parent: beeScored, Text: "score(0.5) => act(dance(1, 2, 3)),"},
+	beeSip:          {Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Source: "hive.bt:10", Parent: beeScored, Text: "score(appeal) => act(sip),"},
+	beeDance:        {Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Source: "hive.bt:11", Parent: beeScored, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 }}

@@ -12,6 +12,13 @@ import (
 // This stops compiling if the runtime is not the one that this file was written for.
 const _ = bt.RegenerateWithMatchingBtgen1
 
+// This stops compiling if a constant no longer suits tree monster, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	const _ float64 = recoil
+	_ = map[bool]int{false: 0, (recoil) >= 0: 1}
+}
+
 // monsterState is all that one agent remembers. Nodes that never run together share fields.
 type monsterState struct {
 	left      int64
@@ -271,7 +278,7 @@ func (s *monsterState) tickSequence(r *bt.Run, agent *Monster, now time.Duration
 				if s.at < monsterBeforeNap || s.at > monsterNap {
 					// monster.bt:14 Wait(recoil)
 					if s.at != monsterWait {
-						s.deadline.Set(bt.After(now, 800*time.Millisecond))
+						s.deadline.Set(bt.After(now, bt.Seconds(recoil)))
 					}
 					if now < s.deadline.Get() {
 						s.at = monsterWait
@@ -728,7 +735,7 @@ func (s *monsterState) tickSequenceCounting(r *bt.Run, agent *Monster, now time.
 				if s.at < monsterBeforeNap || s.at > monsterNap {
 					// monster.bt:14 Wait(recoil)
 					if s.at != monsterWait {
-						s.deadline.Set(bt.After(now, 800*time.Millisecond))
+						s.deadline.Set(bt.After(now, bt.Seconds(recoil)))
 					}
 					if now < s.deadline.Get() {
 						s.at = monsterWait
