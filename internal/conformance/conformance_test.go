@@ -21,7 +21,7 @@ const casesDir = "../../testdata/conformance"
 
 // readCases returns the cases, and an expression that reads them in a temporary module.
 func readCases(t *testing.T) ([]play.Case, string) {
-	path, err := filepath.Abs(filepath.Join(casesDir, "cases.txt"))
+	path, err := filepath.Abs(casesDir)
 	must(t, err)
 	return suite.ReadCases(t, path), fmt.Sprintf("suite.ReadCases(t, %q)", path)
 }
@@ -44,13 +44,13 @@ func TestCasesGenerated(t *testing.T) {
 	for k, c := range cases {
 		name := fmt.Sprintf("Case%d", k)
 		body := strings.TrimPrefix(c.Tree, "restarts")
-		text := fmt.Sprintf("tree %s(*Probe, int) %s { %s }", name, strings.TrimSuffix(c.Tree, body), body)
-		asWritten.Trees = append(asWritten.Trees, declaration{Name: name, Text: text})
+		asWritten.Text += fmt.Sprintf("tree %s(*Probe, int) %s { %s }\n", name, strings.TrimSuffix(c.Tree, body), body)
+		asWritten.Trees = append(asWritten.Trees, declaration{Name: name})
 	}
 	t.Run("AsWritten", asWritten.test)
 	for name, variant := range map[string]suite.Variant{
 		"BatchLeaves": {Batch: 1},
-		"Wrapped":     {Batch: 0.5, Socket: 0.04, Custom: 0.3}, // each socket is one more tree to compile
+		"Wrapped":     {Batch: 0.5, Socket: 0.04, Custom: 0.3, Use: 0.2}, // each socket is one more tree to compile
 	} {
 		t.Run(name, moduleOf(variant.JoinedCases(t, cases), fmt.Sprintf("%#v.JoinedCases(t, %s)", variant, expression)).test)
 	}
@@ -62,7 +62,7 @@ func TestCasesInterpreted(t *testing.T) {
 	for name, variant := range map[string]suite.Variant{
 		"PerAgentLeaves": {},
 		"BatchLeaves":    {Batch: 1},
-		"Wrapped":        {Batch: 0.5, Socket: 0.15, Custom: 0.3},
+		"Wrapped":        {Batch: 0.5, Socket: 0.15, Custom: 0.3, Use: 0.3},
 	} {
 		t.Run(name, func(t *testing.T) { suite.CheckInterpreted(t, variant.Cases(t, cases)) })
 	}

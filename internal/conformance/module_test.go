@@ -21,25 +21,29 @@ var keep = flag.String("keep", "", "write the temporary modules below this `dire
 
 // module is a temporary module that tests generated code.
 type module struct {
-	Root      string
-	Header    string
-	Trees     []declaration
-	Specimens string // a Go expression that gives its test what Trees was made from
-	AsWritten bool   // its leaves are those of testdata/conformance
+	Root          string
+	Text, Library string // the .bt files of its two packages
+	Trees         []declaration
+	Specimens     string // a Go expression that gives its test what Trees was made from
+	AsWritten     bool   // its leaves are those of testdata/conformance
 }
 
 type declaration struct {
-	Name, Text string
-	Keys       []string
+	Name string
+	Keys []string
 }
 
 func moduleOf(specimens []suite.Specimen, expression string) module {
-	m := module{Header: shape.Header, Specimens: expression}
+	m := module{Specimens: expression}
+	var all shape.Source
 	for _, s := range specimens {
 		if !slices.ContainsFunc(m.Trees, func(d declaration) bool { return d.Name == s.Name }) {
-			m.Trees = append(m.Trees, declaration{s.Name, s.Text(), s.Tree.Keys()})
+			m.Trees = append(m.Trees, declaration{s.Name, s.Tree.Keys()})
+			source := s.Source()
+			all.Trees, all.Library = all.Trees+source.Trees+"\n", all.Library+source.Library
 		}
 	}
+	m.Text, m.Library = all.Files()
 	return m
 }
 

@@ -20,7 +20,8 @@ type (
 
 // Load loads the text from which the generator would make the tree.
 func Load(name string, tree *shape.Tree) (play.Implementation[world], error) {
-	files := fstest.MapFS{"trees.bt": {Data: []byte(shape.Header + tree.Text(name))}}
+	text, _ := tree.Source(name).Files()
+	files := fstest.MapFS{"trees.bt": {Data: []byte(text)}}
 	programs, err := registry.LoadFS(files, "*.bt")
 	if err != nil {
 		return play.Implementation[world]{}, err

@@ -20,6 +20,7 @@ type Agent struct {
 	root      *node
 	nodes     map[*shape.Node]*node
 	cooldowns map[cooldownKey]time.Duration
+	values    map[*shape.Variable]string
 	now       time.Duration
 
 	status   bt.Status
@@ -82,6 +83,7 @@ func (a *Agent) Reset() {
 		tree: a.tree, world: a.world, index: a.index,
 		nodes:     map[*shape.Node]*node{},
 		cooldowns: map[cooldownKey]time.Duration{},
+		values:    map[*shape.Variable]string{},
 		visits:    map[*shape.Node]Visit{},
 		status:    bt.Running,
 	}

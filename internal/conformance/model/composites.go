@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/btgen/btgen/internal/conformance/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -13,15 +14,21 @@ func (n *node) inTurn(goOn bt.Status, asked bool) bt.Status {
 	for ; len(n.queue) > 0; n.queue = n.queue[1:] {
 		child := n.queue[0]
 		if !child.running {
-			if asked {
+			if asked || n.agent.now < n.next {
 				return bt.Running
 			}
-			if !n.agent.passes(child.When...) {
+			if !child.passes() {
 				continue
+			}
+			if n.Kind == shape.ForEach {
+				n.agent.values[n.Declares] = n.elements[len(n.elements)-len(n.queue)]
 			}
 		}
 		if status := child.tick(asked); status != goOn {
 			return status
+		}
+		if n.Delay != nil {
+			n.next = deadline(n.agent.now, n.length)
 		}
 	}
 	return goOn
@@ -44,67 +51,43 @@ func (n *node) byScore() []*node {
 func (n *node) shuffled() []*node {
 	order := slices.Clone(n.children)
 	for k := len(order) - 1; k >= 1; k-- {
-		roll := n.agent.number(n.Leaf)
-		if math.IsNaN(roll) {
-			roll = 0
-		}
-		other := int(min(max(math.Floor(roll*float64(k+1)), 0), float64(k)))
+		other := int(min(max(math.Floor(n.roll()*float64(k+1)), 0), float64(k)))
 		order[k], order[other] = order[other], order[k]
 	}
 	return order
 }
 
-func (n *node) selectBranch(asked bool) bt.Status {
-	if asked {
-		return n.selectWhileAsked()
+// byWeight draws the order one place at a time.
+func (n *node) byWeight() (order []*node) {
+	weights := map[*node]float64{}
+	for _, child := range n.children {
+		weights[child] = n.agent.weight(child.Weight)
 	}
-	for k, branch := range n.children {
-		wanted := branch.wanted()
-		if running := n.runningChild(); running == k && !wanted || running > k && wanted {
-			if n.children[running].stop() == bt.Running {
-				return bt.Running
-			}
+	left := slices.DeleteFunc(slices.Clone(n.children), func(child *node) bool { return weights[child] == 0 })
+	for len(left) >= 2 {
+		var total, sum float64
+		for _, child := range left {
+			total += weights[child]
 		}
-		if !wanted {
-			continue
+		target := n.roll() * total
+		k := slices.IndexFunc(left, func(child *node) bool {
+			sum += weights[child]
+			return sum > target
+		})
+		if k < 0 {
+			k = len(left) - 1
 		}
-		switch branch.tick(false) {
-		case bt.Success:
-			return bt.Success
-		case bt.Running:
-			for _, below := range n.children[k+1:] {
-				if below.out {
-					below.out = n.agent.passes(below.When...)
-				}
-			}
-			return bt.Running
-		}
-		branch.out = n.agent.passes(branch.When...)
+		order = append(order, left[k])
+		left = slices.Delete(left, k, k+1)
 	}
-	return bt.Failure
+	return append(order, left...)
 }
 
-// wanted asks the when of a branch, which is back in if that does not pass.
-func (n *node) wanted() bool {
-	if !n.agent.passes(n.When...) {
-		n.out = false
-		return false
+func (n *node) roll() float64 {
+	if roll := n.agent.number(n.Leaf); !math.IsNaN(roll) {
+		return roll
 	}
-	return !n.out
-}
-
-func (n *node) selectWhileAsked() bt.Status {
-	running := n.runningChild()
-	if running < 0 {
-		return bt.Running
-	}
-	branch := n.children[running]
-	status := branch.tick(true)
-	if status == bt.Failure {
-		branch.out = n.agent.passes(branch.When...)
-		return bt.Running
-	}
-	return status
+	return 0
 }
 
 func (n *node) react(goOn bt.Status, asked bool) bt.Status {

@@ -1,9 +1,6 @@
 package model
 
 import (
-	"math"
-	"time"
-
 	"github.com/btgen/btgen/internal/conformance/probe"
 	"github.com/btgen/btgen/internal/conformance/shape"
 	"github.com/btgen/btgen/runtime/bt"
@@ -19,11 +16,18 @@ func (n *node) leaf(first, asked bool) bt.Status {
 		}
 		return status
 	case shape.Act:
-		if n.Leaf.Func == shape.Do {
-			return bt.StatusOf(a.check(a.world.DoErr(a.index, n.Leaf.Name) == nil))
+		return bt.StatusOf(a.act(n.Leaf))
+	case shape.Let:
+		value, ok := a.pick(n.Leaf)
+		a.values[n.Declares] = value
+		return bt.StatusOf(ok)
+	case shape.Idle:
+		return bt.Running
+	case shape.WaitUntil:
+		if a.passes(n.Condition) {
+			return bt.Success
 		}
-		done, err := a.world.TryErr(a.index, n.Leaf.Name, n.Leaf.Usual)
-		return bt.StatusOf(a.check(err == nil) && done)
+		return bt.Running
 	case shape.Wait:
 		if n.due() {
 			return bt.Success
@@ -31,6 +35,18 @@ func (n *node) leaf(first, asked bool) bt.Status {
 		return bt.Running
 	}
 	return bt.StatusOf(a.passes(n.Condition))
+}
+
+func (a *Agent) act(leaf *shape.Leaf) bool {
+	name, ok := a.name(leaf)
+	if !ok {
+		return false
+	}
+	if leaf.Func == shape.Do {
+		return a.check(a.world.DoErr(a.index, name) == nil)
+	}
+	done, err := a.world.TryErr(a.index, name, leaf.Usual)
+	return a.check(err == nil) && done
 }
 
 // check returns ok, and notes an error for this tick if it is false.
@@ -45,70 +61,82 @@ type value struct {
 	end  func(bt.Outcome)
 }
 
-func (a *Agent) startValue(leaf *shape.Leaf) (v value, ok bool) {
+// kept has the structs whose tagged fields outlast a run.
+type kept struct {
+	veteran   probe.Veteran
+	turnstile probe.Turnstile
+}
+
+func (n *node) startValue() (value, bool) {
+	if n.Leaf.Func == shape.Work || n.Leaf.Func == shape.Watch {
+		return value{tick: n.callTask}, true
+	}
+	name, ok := n.agent.name(n.Leaf)
+	if !ok {
+		return value{}, false
+	}
+	return n.startStruct(name)
+}
+
+// callTask evaluates the leaf's argument at each call.
+func (n *node) callTask(t bt.Task) (bt.Status, error) {
+	a := n.agent
+	name, ok := a.name(n.Leaf)
+	switch {
+	case !ok:
+		return bt.Failure, nil
+	case n.Leaf.Func == shape.Work:
+		return a.world.WorkErr(a.index, name)
+	}
+	return a.world.WatchErr(a.index, t, name)
+}
+
+func (n *node) startStruct(name string) (v value, started bool) {
+	a, leaf := n.agent, n.Leaf
 	w, i := a.world, a.index
 	var err error
+	started = true
 	switch leaf.Func {
-	case shape.Work:
-		v.tick = func(bt.Task) (bt.Status, error) { return w.WorkErr(i, leaf.Name) }
-	case shape.Watch:
-		v.tick = func(t bt.Task) (bt.Status, error) { return w.WatchErr(i, t, leaf.Name) }
+	case shape.Scout:
+		scout := probe.Scout{Name: name}
+		v.tick = func(bt.Task) (bt.Status, error) { return scout.Tick(w, i), nil }
+		v.end = func(outcome bt.Outcome) {
+			scout.End(w, i, outcome)
+			n.result = scout.Found
+		}
+	case shape.Veteran:
+		veteran := &n.kept.veteran
+		*veteran = probe.Veteran{Name: name, Ever: veteran.Ever, Lately: veteran.Lately}
+		started = veteran.Start(w, i)
+		v.tick = func(bt.Task) (bt.Status, error) { return veteran.Tick(w, i), nil }
+	case shape.Turnstile:
+		n.kept.turnstile.Name = name
+		started = n.kept.turnstile.Enter(w, i)
+		v.end = func(bt.Outcome) { n.kept.turnstile.Exit(w, i) }
 	case shape.Counter:
-		counter := probe.Counter{Name: leaf.Name}
+		counter := probe.Counter{Name: name}
 		v.tick = func(bt.Task) (bt.Status, error) { return counter.Tick(w, i), nil }
 	case shape.Stepper:
-		stepper := probe.Stepper{Name: leaf.Name, Left: leaf.Steps}
+		stepper := probe.Stepper{Name: name, Left: leaf.Steps}
 		stepper.Start(w, i)
 		v.tick = func(bt.Task) (bt.Status, error) { return stepper.Tick(w, i), nil }
 		v.end = func(outcome bt.Outcome) { stepper.End(w, i, outcome) }
 	case shape.Errand:
-		errand := probe.Errand{Name: leaf.Name}
+		errand := probe.Errand{Name: name}
 		err = errand.Start(w, i)
 		v.tick = func(t bt.Task) (bt.Status, error) { return errand.Tick(w, i, t) }
 		v.end = func(outcome bt.Outcome) { errand.End(w, i, outcome) }
 	case shape.Mark:
-		mark := probe.Mark{Name: leaf.Name}
+		mark := probe.Mark{Name: name}
 		mark.Enter(w, i)
 		v.end = func(bt.Outcome) { mark.Exit(w, i) }
 	case shape.Gate:
-		gate := probe.Gate{Name: leaf.Name}
+		gate := probe.Gate{Name: name}
 		err = gate.Enter(w, i)
 		v.end = func(bt.Outcome) { gate.Exit(w, i) }
 	}
-	if !a.check(err == nil) {
+	if !a.check(err == nil) || !started {
 		return value{}, false
 	}
 	return v, true
-}
-
-// number returns NaN for an error.
-func (a *Agent) number(leaf *shape.Leaf) float64 {
-	number, err := a.world.NumberErr(a.index, leaf.Name)
-	if !a.check(err == nil) {
-		return math.NaN()
-	}
-	return number
-}
-
-func (a *Agent) length(amount shape.Amount) (time.Duration, bool) {
-	if amount.Leaf == nil {
-		return amount.Length, true
-	}
-	length, err := a.world.LengthErr(a.index, amount.Leaf.Name)
-	return length, a.check(err == nil && length >= 0)
-}
-
-func (a *Agent) count(amount shape.Amount) (int, bool) {
-	if amount.Leaf == nil {
-		return amount.Count, true
-	}
-	count, err := a.world.CountErr(a.index, amount.Leaf.Name)
-	return count, a.check(err == nil && count >= 0)
-}
-
-func deadline(start, length time.Duration) time.Duration {
-	if start+length < start {
-		return math.MaxInt64
-	}
-	return start + length
 }

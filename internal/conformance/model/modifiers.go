@@ -9,15 +9,17 @@ import (
 
 func (n *node) modify(asked bool) bt.Status {
 	switch n.Kind {
-	case shape.Forever:
-		return n.loop(bt.Running, asked)
+	case shape.Forever, shape.Every:
+		return n.loop(bt.Running, bt.Running, asked)
+	case shape.RepeatUntilSuccess:
+		return n.loop(bt.Success, bt.Running, asked)
 	case shape.RepeatUntilFailure:
-		return n.loop(bt.Success, asked)
+		return n.loop(bt.Running, bt.Success, asked)
 	case shape.RepeatWhile:
 		if !asked && !n.agent.passes(n.Condition) {
 			return cmp.Or(n.children[0].stop(), bt.Success)
 		}
-		return n.loop(bt.Failure, asked)
+		return n.loop(bt.Running, bt.Failure, asked)
 	case shape.Invert:
 		return n.translate(bt.Failure, bt.Success, asked)
 	case shape.Succeed:
@@ -37,25 +39,26 @@ func (n *node) modify(asked bool) bt.Status {
 	panic("model: unknown node " + n.Kind)
 }
 
-// loop is an endless loop that returns onFailure when its child fails, or goes
+// loop is an endless loop that returns onSuccess or onFailure when its child ends, or goes
 // on if that is Running.
-func (n *node) loop(onFailure bt.Status, asked bool) bt.Status {
+func (n *node) loop(onSuccess, onFailure bt.Status, asked bool) bt.Status {
 	child := n.children[0]
 	if child.running {
-		status := child.tick(asked)
-		switch {
-		case status == bt.Running:
-			return bt.Running
-		case status == bt.Failure && onFailure != bt.Running:
-			return onFailure
-		case !asked && n.Condition != nil && !n.agent.passes(n.Condition):
+		status := n.translate(onSuccess, onFailure, asked)
+		if child.running || status != bt.Running {
+			return status
+		}
+		if !asked && n.Condition != nil && !n.agent.passes(n.Condition) {
 			return bt.Success
 		}
 	}
-	if !asked && child.tick(false) == bt.Failure {
-		return onFailure
+	if asked || n.agent.now < n.next {
+		return bt.Running
 	}
-	return bt.Running
+	for n.length > 0 && n.next <= n.agent.now { // the beats of Every
+		n.next = deadline(n.next, n.length)
+	}
+	return n.translate(onSuccess, onFailure, false)
 }
 
 func (n *node) translate(onSuccess, onFailure bt.Status, asked bool) bt.Status {

@@ -14,16 +14,26 @@ type node struct {
 	children []*node
 	run
 
+	offered string // what the binding of its when last returned
+	result  string // what a Scout had found when its last run ended
+
+	// These last until Reset.
+	successes int
+	kept      kept
+
 	// These last for the parent's run.
-	out   bool // under a Select
-	ended bool // under a parallel node
+	out    bool   // under a Select
+	outFor string // the value that it failed with
+	ended  bool   // under a parallel node
 }
 
 // run is what a node forgets when it ends.
 type run struct {
 	running  bool
 	start    time.Duration
-	length   time.Duration // of Wait and Timeout
+	length   time.Duration // of Wait, Timeout and Every, and the delay of Retry
+	next     time.Duration // the earliest time at which Every or Retry starts its child
+	elements []string      // of ForEach: one for each node in the queue
 	cooldown time.Duration // how long the branch cools once it ends
 	queue    []*node       // the children still to take their turn
 	value    value         // of task and State
@@ -43,6 +53,9 @@ func (n *node) advance(asked bool) bt.Status {
 		if asked {
 			panic("model: a node started while asked to stop")
 		}
+		if c := n.Binding(); c != nil {
+			n.agent.values[c.Variable] = n.offered
+		}
 		if c := n.Cooldown(); c != nil {
 			length, ok := n.agent.length(c.Amount)
 			if !ok {
@@ -50,7 +63,7 @@ func (n *node) advance(asked bool) bt.Status {
 			}
 			n.cooldown = length
 		}
-		n.running, n.start = true, n.agent.now
+		n.running, n.start, n.next = true, n.agent.now, n.agent.now
 		if !n.begin() {
 			n.end(bt.Failed)
 			return bt.Failure
@@ -72,28 +85,49 @@ func (n *node) begin() bool {
 	case shape.Scored:
 		n.queue = n.byScore()
 	case shape.Random:
-		n.queue = n.shuffled()
+		if slices.ContainsFunc(n.children, func(child *node) bool { return child.Weight != nil }) {
+			n.queue = n.byWeight()
+		} else {
+			n.queue = n.shuffled()
+		}
+	case shape.If:
+		if k := slices.IndexFunc(n.children, (*node).passes); k >= 0 {
+			n.queue = n.children[k : k+1]
+		}
+	case shape.ForEach:
+		n.elements, ok = n.list()
+		n.queue = slices.Repeat(n.children, len(n.elements))
 	case shape.Repeat, shape.Retry:
 		var count int
 		if count, ok = n.agent.count(n.Amount); ok {
 			n.queue = slices.Repeat(n.children, count)
 		}
-	case shape.Wait, shape.Timeout:
+		if ok && n.Delay != nil {
+			n.length, ok = n.agent.length(*n.Delay)
+		}
+	case shape.Wait, shape.Timeout, shape.Every:
 		n.length, ok = n.agent.length(n.Amount)
 	case shape.Task, shape.State:
-		n.value, ok = n.agent.startValue(n.Leaf)
+		n.value, ok = n.startValue()
 	}
 	return ok
 }
 
 func (n *node) behave(first, asked bool) bt.Status {
 	switch n.Kind {
-	case shape.Sequence, shape.Repeat:
+	case shape.Sequence, shape.Repeat, shape.ForEach:
 		return n.inTurn(bt.Success, asked)
 	case shape.Fallback, shape.Retry, shape.Scored, shape.Random:
 		return n.inTurn(bt.Failure, asked)
 	case shape.Select:
 		return n.selectBranch(asked)
+	case shape.Switch:
+		return n.switchBranch(asked)
+	case shape.If:
+		if len(n.queue) == 0 {
+			return bt.Failure
+		}
+		return n.queue[0].tick(asked)
 	case shape.ReactiveSequence:
 		return n.react(bt.Success, asked)
 	case shape.ReactiveFallback:
@@ -104,7 +138,7 @@ func (n *node) behave(first, asked bool) bt.Status {
 		return n.parallel(bt.Failure, asked)
 	case shape.Race:
 		return n.parallel(bt.Running, asked)
-	case shape.Task, shape.Act, shape.Cond, shape.IsKind, shape.Wait:
+	case shape.Task, shape.Act, shape.Cond, shape.IsKind, shape.Wait, shape.WaitUntil, shape.Idle, shape.Let:
 		return n.leaf(first, asked)
 	}
 	return n.modify(asked)
@@ -116,17 +150,46 @@ func (n *node) end(outcome bt.Outcome) {
 	for _, child := range n.children {
 		child.cancel()
 		child.out, child.ended = false, false
+		if n.Kind != shape.Use {
+			child.parentEnded()
+		}
 	}
 	if n.Halt != nil && outcome == bt.Canceled {
-		a.world.Halt(a.index, n.Halt.Name)
+		name, _ := a.name(n.Halt) // a hook has no inner leaf
+		a.world.Halt(a.index, name)
 	}
 	if n.value.end != nil {
 		n.value.end(outcome)
 	}
-	if c := n.Cooldown(); c != nil {
+	if outcome == bt.Succeeded {
+		n.succeeded()
+	}
+	if c := n.Cooldown(); c != nil && (outcome == bt.Succeeded || !c.AfterSuccess) {
 		a.cooldowns[keyOf(c)] = deadline(a.now, n.cooldown)
 	}
+	if n == a.root {
+		n.parentEnded()
+	}
 	n.run = run{}
+}
+
+func (n *node) succeeded() {
+	n.successes++
+	if n.Declares != nil && n.Declares.Type == shape.Report {
+		last := n
+		for len(last.children) > 0 {
+			last = last.children[len(last.children)-1]
+		}
+		n.agent.values[n.Declares] = last.result
+	}
+}
+
+// parentEnded forgets what n keeps for its parent's run. A subtree's body stands in the place of its @.
+func (n *node) parentEnded() {
+	n.kept.veteran.Lately = 0
+	if n.Kind == shape.Use {
+		n.children[0].parentEnded()
+	}
 }
 
 func (n *node) cancel() {

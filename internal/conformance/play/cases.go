@@ -9,7 +9,7 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
-// Case is one case of testdata/conformance/cases.txt.
+// Case is one case of testdata/conformance.
 type Case struct {
 	Name  string
 	Tree  string // the tree's body, after "restarts" if it does

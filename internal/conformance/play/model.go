@@ -103,13 +103,13 @@ func (m Model) calledOnce(n *shape.Node) (names []string) {
 		return nil
 	}
 	switch n.Kind {
-	case shape.Forever, shape.RepeatWhile, shape.RepeatUntilFailure, shape.Repeat, shape.Retry,
-		shape.Scored, shape.Random, shape.Socket, shape.Custom:
+	case shape.Forever, shape.RepeatWhile, shape.RepeatUntilFailure, shape.RepeatUntilSuccess, shape.Every,
+		shape.Repeat, shape.Retry, shape.ForEach, shape.Scored, shape.Random, shape.Socket, shape.Custom:
 		return nil
 	case shape.Task, shape.Act:
 		return []string{n.Leaf.Name}
 	case shape.Cond:
-		for _, leaf := range n.Condition.Leaves() {
+		for _, leaf := range (&shape.Node{Condition: n.Condition}).Leaves() {
 			names = append(names, leaf.Name)
 		}
 	}

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"maps"
 	"math/rand/v2"
 	"time"
 
@@ -15,7 +16,7 @@ func Improvise(r *rand.Rand, tree *shape.Tree, agents, ticks int, partial bool) 
 	actors := make([]actor, agents)
 	for i := range actors {
 		actors[i] = actor{
-			Rand: r, flags: map[string]bool{}, kind: shape.Pick(r, probe.Kinds...),
+			Rand: r, flags: map[string]bool{}, choices: map[string]string{}, kind: shape.Pick(r, probe.Kinds...),
 			haste: shape.Pick(r, 0.1, 0.25, 0.5), whim: shape.Pick(r, 0.1, 0.2, 0.4), trouble: shape.Pick(r, 0, 0, 0.02, 0.1),
 		}
 	}
@@ -51,6 +52,7 @@ type actor struct {
 	trouble float64 // that a leaf goes wrong
 	kind    string
 	flags   map[string]bool
+	choices map[string]string
 	paused  bool
 }
 
@@ -63,6 +65,15 @@ func (a *actor) turn(leaves []*shape.Leaf) Turn {
 			inputs[flag] = ""
 		}
 	}
+	for _, choice := range shape.Choices {
+		if a.chance(a.whim) {
+			delete(a.choices, choice)
+		}
+		if _, ok := a.choices[choice]; !ok && a.chance(0.6) {
+			a.choices[choice] = shape.Pick(a.Rand, shape.Values...)
+		}
+	}
+	maps.Copy(inputs, a.choices)
 	for _, leaf := range leaves {
 		if input := a.input(leaf); input != "" {
 			inputs[leaf.Name] = input
@@ -78,9 +89,13 @@ func (a *actor) input(leaf *shape.Leaf) string {
 	switch leaf.Func {
 	case shape.Number, shape.Length:
 		return shape.Pick(a.Rand, "", "0.25", "0.5", "0.5", "0.75", "1", "2", "0.25,0.75", "0.5,0,1")
+	case shape.Level:
+		return shape.Pick(a.Rand, "0.25", "0.5", "0.75")
+	case shape.Letters:
+		return shape.Pick(a.Rand, "", "k", "km", "mk", "mmk")
 	case shape.Count:
 		return shape.Pick(a.Rand, "", "1", "2", "2", "3")
-	case shape.Try, shape.Work, shape.Watch, shape.Stepper, shape.Errand, shape.Counter:
+	case shape.Try, shape.Work, shape.Watch, shape.Stepper, shape.Errand, shape.Counter, shape.Scout, shape.Veteran:
 		if a.chance(a.haste) {
 			return shape.Pick(a.Rand, "ok", "fail")
 		}
@@ -92,7 +107,9 @@ func (a *actor) input(leaf *shape.Leaf) string {
 func (a *actor) upset(leaf *shape.Leaf, inputs map[string]string) {
 	switch {
 	case a.chance(0.4):
-		inputs["after:"+shape.Pick(a.Rand, "", "", "halt:")+leaf.Name] = shape.Pick(a.Rand, shape.Flags...)
+		inputs["after:"+shape.Pick(a.Rand, "", "", "halt:")+leaf.Name] = shape.Pick(a.Rand, shape.Pick(a.Rand, shape.Flags, shape.Choices)...)
+	case leaf.Func == shape.Turnstile, leaf.Func == shape.Veteran:
+		inputs["start:"+leaf.Name] = "fail"
 	case leaf.Func == shape.Gate, leaf.Func == shape.Errand && a.chance(0.5):
 		inputs["start:"+leaf.Name] = "err"
 	case leaf.Fallible && !leaf.Batch && a.chance(0.7):

@@ -21,7 +21,7 @@ func each[T comparable](w *World, name string, agents []int, out []T, leaf func(
 		panic("batch leaf " + name + " was called with no agents, or with an out of another length")
 	}
 	w.mu.Lock()
-	w.batchCalls[name]++
+	w.batchCalls[stem(name)]++
 	w.mu.Unlock()
 	var first error
 	for k, i := range agents {

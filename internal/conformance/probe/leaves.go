@@ -10,12 +10,12 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
-// Test is a condition that passes while input is set.
+// Test is a condition that passes while input is set, or the other way round if its name ends in "/k".
 func (w *World) Test(i int, name, input string, logged bool) bool {
 	if logged {
 		w.log(i, name, "")
 	}
-	return w.has(i, input)
+	return w.has(i, input) != strings.HasSuffix(name, "/k")
 }
 
 // Do is an act that succeeds.
@@ -45,7 +45,7 @@ func (w *World) Watch(i int, t bt.Task, name string) bt.Status {
 }
 
 func (w *World) status(i int, name string) bt.Status {
-	switch w.Inputs[i][name] {
+	switch w.script(i, name) {
 	case "ok":
 		return bt.Success
 	case "fail":
@@ -65,7 +65,7 @@ func (w *World) Number(i int, name string) float64 {
 	if w.Detailed {
 		w.log(i, name, "")
 	}
-	numbers := strings.Split(w.Inputs[i][name], ",")
+	numbers := strings.Split(w.script(i, name), ",")
 	value, _ := strconv.ParseFloat(numbers[len(w.Logs[i])%len(numbers)], 64)
 	return value
 }

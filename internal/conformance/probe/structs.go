@@ -95,3 +95,59 @@ type Relay struct{}
 
 // Tick ticks the child.
 func (Relay) Tick(_ *World, _ int, children bt.Children) bt.Status { return children.Tick(0) }
+
+// Conduit is a Relay that leaves out the tree's parameters.
+type Conduit struct{}
+
+// Tick ticks the child.
+func (Conduit) Tick(children bt.Children) bt.Status { return children.Tick(0) }
+
+// Scout is a task like Work that leaves a result.
+type Scout struct{ Name, Found string }
+
+// Tick follows the script, and notes the input "v".
+func (s *Scout) Tick(w *World, i int) bt.Status {
+	s.Found = w.Inputs[i]["v"]
+	return w.Work(i, s.Name)
+}
+
+// End adds the input "u" to the result.
+func (s *Scout) End(w *World, i int, outcome bt.Outcome) {
+	s.Found += w.Inputs[i]["u"]
+	w.end(i, s.Name, outcome, len(s.Found))
+}
+
+// Veteran is a task like Work that logs how often it has started: ever, in its parent's run, and in its own.
+type Veteran struct {
+	Name   string
+	Ever   int `bt:"keep"`
+	Lately int `bt:"keep=parent"`
+	Now    int
+}
+
+// Start fails unless the input "start:" plus the name lets it go on.
+func (v *Veteran) Start(w *World, i int) bool {
+	v.Ever, v.Lately, v.Now = v.Ever+1, v.Lately+1, v.Now+1
+	return w.Try(i, "start:"+v.Name, true)
+}
+
+// Tick follows the script.
+func (v *Veteran) Tick(w *World, i int) bt.Status {
+	w.log(i, v.Name, fmt.Sprintf("(%d,%d,%d)", v.Ever, v.Lately, v.Now))
+	return w.status(i, v.Name)
+}
+
+// Turnstile is a state that counts how often it was left.
+type Turnstile struct {
+	Name  string
+	exits int `bt:"keep"`
+}
+
+// Enter fails unless the input "start:" plus the name lets it go on.
+func (t *Turnstile) Enter(w *World, i int) bool { return w.Try(i, "start:"+t.Name, true) }
+
+// Exit logs the count.
+func (t *Turnstile) Exit(w *World, i int) {
+	t.exits++
+	w.log(i, "exit:"+t.Name, fmt.Sprintf("(%d)", t.exits))
+}

@@ -16,24 +16,28 @@ type (
 		Root     caseChild `parser:"@@"`
 	}
 	caseChild struct {
-		When      []caseOr    `parser:"('when' '(' @@ (',' @@)* ')' '=' '>')?"`
-		Score     *caseTerm   `parser:"('score' '(' @@ ')' '=' '>')?"`
-		Name      string      `parser:"'@'? @Ident"`
-		Arguments []caseOr    `parser:"('(' @@ (',' @@)* ')')?"`
-		Children  []caseChild `parser:"('=' '>' '{' (@@ ','?)* '}')?"`
+		When      []caseArgument `parser:"('when' '(' @@ (',' @@)* ')' '=' '>')?"`
+		Score     *caseTerm      `parser:"('score' '(' @@ ')' '=' '>')?"`
+		Weight    *caseTerm      `parser:"('weight' '(' @@ ')' '=' '>')?"`
+		Variable  string         `parser:"(@Ident ':' '=')?"`
+		Name      string         `parser:"'@'? @Ident"`
+		Arguments []caseArgument `parser:"('(' @@ (',' @@)* ')')?"`
+		Children  []caseChild    `parser:"('=' '>' '{' (@@ ','?)* '}')?"`
 	}
-	caseOr struct {
+	caseArgument struct {
+		Label    string    `parser:"(@Ident ':'"`
+		Declares bool      `parser:" @'='?)?"`
 		Operands []caseAnd `parser:"@@ ('|' '|' @@)*"`
 	}
 	caseAnd struct {
 		Operands []caseTerm `parser:"@@ ('&' '&' @@)*"`
 	}
 	caseTerm struct {
-		Not      bool      `parser:"@'!'?"`
-		Number   float64   `parser:"( @(Float | Int)"`
-		Text     string    `parser:"| @String"`
-		Name     string    `parser:"| @Ident"`
-		Argument *caseTerm `parser:"  (('(' | '{') @@ (')' | '}'))? )"`
+		Not       bool           `parser:"@'!'?"`
+		Number    float64        `parser:"( @(Float | Int)"`
+		Text      string         `parser:"| @String"`
+		Name      string         `parser:"| @Ident"`
+		Arguments []caseArgument `parser:"  (('(' | '{') @@ (',' @@)* (')' | '}'))? )"`
 	}
 )
 
@@ -44,21 +48,28 @@ func ParseCase(text string) (*Tree, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading %q: %w", text, err)
 	}
-	return &Tree{Restarts: parsed.Restarts, Root: parsed.Root.node()}, nil
+	return &Tree{Restarts: parsed.Restarts, Root: declared{}.node(parsed.Root)}, nil
 }
 
 var caseParser = participle.MustBuild[caseTree](participle.Unquote())
 
-func (c caseChild) node() *Node {
-	n := c.head()
-	for _, argument := range c.When {
-		n.When = append(n.When, argument.condition())
-	}
-	if c.Score != nil {
-		n.Score = &Leaf{Func: Number, Name: c.Score.Argument.Text}
-	}
+// declared has the latest variable of each name.
+type declared map[string]*Variable
+
+func (d declared) declare(name string) *Variable {
+	d[name] = new(Variable)
+	return d[name]
+}
+
+// pick is the only leaf that the cases bind.
+func pick() *Leaf { return &Leaf{Func: Choice, Name: "pick", Input: "v"} }
+
+func (d declared) node(c caseChild) *Node {
+	guard := d.guard(c)
+	n := d.head(c)
+	n.Guard = guard
 	for _, child := range c.Children {
-		n.Children = append(n.Children, child.node())
+		n.Children = append(n.Children, d.node(child))
 	}
 	if len(n.Children) > 1 && !n.Kind.composite() {
 		n.Children = []*Node{body(n.Children)}
@@ -66,7 +77,32 @@ func (c caseChild) node() *Node {
 	return n
 }
 
-func (c caseChild) head() *Node {
+func (d declared) guard(c caseChild) (g Guard) {
+	for _, argument := range c.When {
+		switch {
+		case argument.Declares:
+			g.When = append(g.When, &Condition{Op: Bind, Variable: d.declare(argument.Label), Leaf: pick()})
+		case argument.Label == "force":
+			g.Force = true
+		case argument.Label == "times":
+			g.Times = argument.term().amount().Count
+		default:
+			g.When = append(g.When, argument.condition())
+		}
+	}
+	if c.Score != nil {
+		g.Score = c.Score.amount().Leaf
+	}
+	if c.Weight != nil {
+		g.Weight = new(c.Weight.amount())
+	}
+	return g
+}
+
+func (d declared) head(c caseChild) *Node {
+	if c.Variable != "" {
+		return &Node{Kind: Let, Declares: d.declare(c.Variable), Leaf: pick()}
+	}
 	n := &Node{Kind: Kind(c.Name)}
 	if len(c.Arguments) == 0 {
 		return n
@@ -75,29 +111,38 @@ func (c caseChild) head() *Node {
 	switch n.Kind {
 	case "work", "graceful":
 		n.Kind, n.Graceful = Task, c.Name == "graceful"
-		n.Leaf, n.Halt = &Leaf{Func: Watch, Name: first.Text}, &Leaf{Func: Halt, Name: first.Text}
+		n.Leaf, n.Halt = d.leaf(Watch, first), d.leaf(Halt, first)
 	case "steps":
-		n.Kind, n.Leaf = Task, &Leaf{Func: Stepper, Name: first.Text, Steps: int(c.Arguments[1].term().Number)}
+		n.Kind, n.Leaf = Task, d.leaf(Stepper, first)
+		n.Leaf.Steps = c.Arguments[1].term().amount().Count
 	case Act:
-		n.Leaf = &Leaf{Func: Do, Name: first.Argument.Text}
-		if first.Name == "no" {
+		if n.Leaf = d.leaf(Do, first.argument()); first.Name == "no" {
 			n.Leaf.Func = Try
 		}
 	case State:
-		n.Leaf = &Leaf{Func: Mark, Name: first.Argument.Text}
+		n.Leaf = d.leaf(Mark, first.argument())
 	case Random:
-		n.Leaf = &Leaf{Func: Number, Name: first.Argument.Text}
-	case Cond, RepeatWhile:
+		n.Leaf = first.amount().Leaf
+	case ForEach:
+		n.Declares, n.Leaf = d.declare(c.Arguments[0].Label), &Leaf{Func: Letters, Name: "l"}
+	case Cond, RepeatWhile, WaitUntil:
 		n.Condition = c.Arguments[0].condition()
 	default:
-		n.Amount = first.amount()
+		if n.Amount = first.amount(); len(c.Arguments) > 1 {
+			n.Delay = new(c.Arguments[1].term().amount())
+		}
 	}
 	return n
 }
 
-func (o caseOr) term() caseTerm { return o.Operands[0].Operands[0] }
+// leaf returns a leaf whose name is a string or a variable.
+func (d declared) leaf(f Func, name caseTerm) *Leaf {
+	return &Leaf{Func: f, Name: name.Text, Variable: d[name.Name]}
+}
 
-func (o caseOr) condition() *Condition { return join(Or, o.Operands, caseAnd.condition) }
+func (a caseArgument) term() caseTerm { return a.Operands[0].Operands[0] }
+
+func (a caseArgument) condition() *Condition { return join(Or, a.Operands, caseAnd.condition) }
 
 func (a caseAnd) condition() *Condition { return join(And, a.Operands, caseTerm.condition) }
 
@@ -112,9 +157,11 @@ func join[T any](op Op, operands []T, convert func(T) *Condition) *Condition {
 	return c
 }
 
+func (t caseTerm) argument() caseTerm { return t.Arguments[0].term() }
+
 func (t caseTerm) condition() *Condition {
 	if t.Name == "cooldown" {
-		return &Condition{Op: Cooldown, Amount: t.Argument.amount()}
+		return &Condition{Op: Cooldown, Amount: t.argument().amount(), AfterSuccess: t.Arguments[len(t.Arguments)-1].Label == "after"}
 	}
 	c := &Condition{Op: Ask, Leaf: &Leaf{Func: Test, Name: t.Name, Input: t.Name}}
 	if t.Not {
@@ -124,5 +171,8 @@ func (t caseTerm) condition() *Condition {
 }
 
 func (t caseTerm) amount() Amount {
+	if t.Name == "input" {
+		return Amount{Leaf: &Leaf{Func: Number, Name: t.argument().Text}}
+	}
 	return Amount{Length: time.Duration(math.Round(t.Number * float64(time.Second))), Count: int(t.Number)}
 }

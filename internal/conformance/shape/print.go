@@ -1,47 +1,88 @@
 package shape
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
-// Header is what a file of test trees begins with. speciesOf must give what probe.World.Kind does.
-const Header = `import "github.com/btgen/btgen/internal/conformance/probe"
+// LibraryPath is the import path of the package that holds the subtrees of a Use with Library set.
+const LibraryPath = "github.com/btgen/btgen/internal/conformance/compiled/lib"
 
-kinds Species(speciesOf) { prey, predator }
-`
+// Source is the declarations of one or more trees.
+type Source struct{ Trees, Library string }
 
-// Text returns t as the .bt declaration of a tree called name, followed by its
-// subtrees and by the trees for its sockets. The tree for a socket is called
-// name plus the socket's key. The file must begin with Header.
-func (t *Tree) Text(name string) string {
-	p := printer{tree: name, file: new(file)}
+const importProbe = `import "github.com/btgen/btgen/internal/conformance/probe"` + "\n"
+
+// Files returns the file of the trees, and that of their library or "". speciesOf must give what probe.World.Kind does.
+func (s Source) Files() (trees, library string) {
+	imports := importProbe
+	if s.Library != "" {
+		imports += "import " + strconv.Quote(LibraryPath) + "\n"
+	}
+	if library = s.Library; strings.Contains(library, "probe.") {
+		library = importProbe + library
+	}
+	return imports + "\nkinds Species(speciesOf) { prey, predator }\n\n" + s.Trees, library
+}
+
+// Source returns t as the .bt declaration of a tree called name, followed by its subtrees and
+// by the trees for its sockets. The tree for a socket is called name plus the socket's key.
+func (t *Tree) Source(name string) Source {
+	p := printer{declarations: &declarations{tree: name}}
 	header := "tree " + name + parameters
 	if t.Restarts {
 		header += " restarts"
 	}
-	text := header + " " + p.block([]*Node{t.Root}, 0) + "\n"
-	for k, subtree := range p.subtrees {
-		text += fmt.Sprintf("\nsubtree %s(in string) %s\n", p.subtreeName(k), subtree)
+	s := Source{Trees: header + " " + p.block([]*Node{t.Root}, 0) + "\n"}
+	for k, sub := range p.subtrees {
+		if text := "\nsubtree " + p.subtreeName(k) + sub.text + "\n"; sub.inLibrary {
+			s.Library += text
+		} else {
+			s.Trees += text
+		}
 	}
-	return text + strings.Join(p.plugged, "")
+	s.Trees += strings.Join(p.plugged, "")
+	return s
 }
 
-const parameters = "(*probe.World, int)"
+const parameters = "(w *probe.World, i int)"
 
-// file collects the declarations that a tree's text needs.
-type file struct{ subtrees, plugged []string }
+// declarations collects what a tree's text needs.
+type declarations struct {
+	tree     string
+	subtrees []subtree
+	plugged  []string
+}
 
+type subtree struct {
+	text                string // from its parameters on
+	inLibrary, exported bool
+}
+
+// printer is passed by value, so what a node declares is visible only where it should be.
 type printer struct {
-	*file
-	tree   string
-	prefix string // inside a subtree, the value of its parameter
+	*declarations
+	inSubtree, inLibrary bool
+	prefix               string      // inside a subtree, the value of its parameter "in"
+	visible              []*Variable // the k-th is called vk, so a subtree's names are also its caller's
 }
 
-func (p printer) subtreeName(k int) string { return fmt.Sprintf("part%dOf%s", k, p.tree) }
+func (p printer) subtreeName(k int) string {
+	if p.subtrees[k].exported {
+		return fmt.Sprintf("Part%dOf%s", k, p.tree)
+	}
+	return fmt.Sprintf("part%dOf%s", k, p.tree)
+}
+
+func (p printer) declaring(v *Variable) printer {
+	p.visible = append(slices.Clip(p.visible), v)
+	return p
+}
+
+func (p printer) variable(v *Variable) string { return "v" + strconv.Itoa(slices.Index(p.visible, v)) }
 
 func (p printer) block(children []*Node, depth int) string {
 	if len(children) == 0 {
@@ -50,51 +91,109 @@ func (p printer) block(children []*Node, depth int) string {
 	const indent = "    "
 	text := "{\n"
 	for _, child := range Written(children) {
-		text += strings.Repeat(indent, depth+1) + p.guard(child) + p.node(child, depth+1) + ",\n"
+		branch := p
+		if c := child.Binding(); c != nil {
+			branch = p.declaring(c.Variable)
+		}
+		text += strings.Repeat(indent, depth+1) + branch.guard(child.Guard)
+		if declaresAny([]*Node{child}) {
+			p = p.declaring(child.Declares)
+			text += p.variable(child.Declares) + " := "
+		}
+		text += branch.node(child, depth+1) + ",\n"
 	}
 	return text + strings.Repeat(indent, depth) + "}"
 }
 
-func (p printer) guard(n *Node) string {
+func (p printer) guard(g Guard) string {
 	switch {
-	case n.Score != nil:
-		return "score(" + p.leaf(n.Score) + ") => "
-	case n.When != nil:
-		return "when(" + p.conditions(n.When, ", ") + ") => "
+	case g.Score != nil:
+		return "score(" + p.leaf(g.Score) + ") => "
+	case g.Weight != nil:
+		return "weight(" + p.count(*g.Weight) + ") => "
+	case g.When == nil:
+		return ""
 	}
-	return ""
+	text := "when(" + p.conditions(g.When, ", ")
+	if g.Force {
+		text += ", force: true"
+	}
+	if g.Times > 0 {
+		text += ", times: " + strconv.Itoa(g.Times)
+	}
+	return text + ") => "
 }
 
 func (p printer) node(n *Node, depth int) string {
 	switch n.Kind {
 	case Use:
-		return p.use(n)
+		return p.use(n, depth)
 	case Socket:
-		apart := printer{file: p.file, tree: p.tree}
-		block := apart.block(n.Children, 0)
+		block := printer{declarations: p.declarations}.block(n.Children, 0)
 		p.plugged = append(p.plugged, "\ntree "+p.tree+n.Name+parameters+" "+block+"\n")
 		return "Socket(" + n.Name + ")"
 	case IsKind:
 		return p.condition(n.Condition)
+	case Let:
+		return p.leaf(n.Leaf)
+	case ForEach:
+		p = p.declaring(n.Declares)
 	}
-	text := string(n.Kind)
-	if arguments := p.arguments(n); arguments != "" {
-		text += "(" + arguments + ")"
+	if len(n.Children) == 0 && !n.Kind.composite() {
+		return p.head(n)
 	}
-	if len(n.Children) > 0 || n.Kind.composite() {
-		text += " => " + p.block(n.Children, depth)
-	}
-	return text
+	return p.head(n) + " => " + p.block(n.Children, depth)
 }
 
-// use declares the subtree, unless an earlier use has the same body.
-func (p printer) use(n *Node) string {
-	inside := printer{file: p.file, tree: p.tree, prefix: n.Name}
-	block := inside.block(n.Children, 0)
-	if !slices.Contains(p.subtrees, block) {
-		p.subtrees = append(p.subtrees, block)
+func (p printer) head(n *Node) string {
+	if arguments := p.arguments(n); arguments != "" {
+		return string(n.Kind) + "(" + arguments + ")"
 	}
-	return "@ " + p.subtreeName(slices.Index(p.subtrees, block)) + "(" + p.name(n.Name) + ")"
+	return string(n.Kind)
+}
+
+var typeNames = map[Type]string{Text: "string", Index: "int", Report: "probe.Scout"}
+
+// use declares the subtree, unless an earlier use has the same text. The variables that it reads become parameters.
+func (p printer) use(n *Node, depth int) string {
+	contents := *n.Children[0]
+	if n.Passes {
+		contents.Children = nil
+	}
+	inside := printer{declarations: p.declarations, inSubtree: true, inLibrary: p.inLibrary || n.Library, prefix: n.Name, visible: contents.free()}
+	var parameters, arguments []string
+	for _, v := range inside.visible {
+		parameters = append(parameters, inside.variable(v)+" "+typeNames[v.Type])
+		arguments = append(arguments, inside.variable(v)+": "+p.variable(v))
+	}
+	parameters = append(parameters, `in string = ""`)
+	slices.Reverse(arguments)
+	if n.Name != "" && arguments == nil {
+		arguments = append(arguments, p.name(n.Name))
+	} else if n.Name != "" {
+		arguments = append(arguments, "in: "+p.name(n.Name))
+	}
+
+	var body, children string
+	if n.Passes {
+		child := "child"
+		if contents.Kind.composite() {
+			child += "..."
+		}
+		parameters = append(parameters, "@"+child)
+		body, children = "{ "+inside.head(&contents)+" => { @ "+child+" } }", " => "+p.block(n.Children[0].Children, depth)
+	} else {
+		body = inside.block(n.Children, 0)
+	}
+	sub := subtree{"(" + strings.Join(parameters, ", ") + ") " + body, inside.inLibrary, inside.inLibrary && !p.inLibrary}
+	if !slices.Contains(p.subtrees, sub) {
+		p.subtrees = append(p.subtrees, sub)
+	}
+	name := p.subtreeName(slices.Index(p.subtrees, sub))
+	if sub.exported {
+		name = "lib." + name
+	}
+	return "@ " + name + "(" + strings.Join(arguments, ", ") + ")" + children
 }
 
 func (p printer) arguments(n *Node) string {
@@ -110,90 +209,22 @@ func (p printer) arguments(n *Node) string {
 		return text
 	case Act, State, Random:
 		return p.leaf(n.Leaf)
-	case Cond, RepeatWhile:
+	case Cond, RepeatWhile, WaitUntil:
 		return p.condition(n.Condition)
-	case Wait, Timeout:
+	case Wait, Timeout, Every:
 		return p.length(n.Amount)
 	case Repeat, Retry:
-		if n.Amount.Leaf != nil {
-			return p.leaf(n.Amount.Leaf)
+		if n.Delay != nil {
+			return p.count(n.Amount) + ", delay: " + p.length(*n.Delay)
 		}
-		return strconv.Itoa(n.Amount.Count)
+		return p.count(n.Amount)
+	case ForEach:
+		return p.variable(n.Declares) + " := " + p.count(Amount{Leaf: cmp.Or(n.Leaf, n.Amount.Leaf), Count: n.Amount.Count})
 	case Custom:
+		if n.Generic {
+			return "probe.Conduit{}"
+		}
 		return "probe.Relay{}"
 	}
 	return ""
-}
-
-func (p printer) length(a Amount) string {
-	switch {
-	case a.Leaf != nil:
-		return p.leaf(a.Leaf)
-	case a.Length < time.Second:
-		return a.Length.String()
-	}
-	return strconv.FormatFloat(a.Length.Seconds(), 'f', -1, 64)
-}
-
-func (p printer) conditions(list []*Condition, separator string) string {
-	texts := make([]string, len(list))
-	for k, c := range list {
-		texts[k] = p.condition(c)
-	}
-	return strings.Join(texts, separator)
-}
-
-func (p printer) condition(c *Condition) string {
-	switch c.Op {
-	case Always:
-		return "true"
-	case OfKind:
-		return fmt.Sprintf("is_kind(%q)", c.Name)
-	case Not:
-		return "!" + p.condition(c.Operands[0])
-	case And:
-		return "(" + p.conditions(c.Operands, " && ") + ")"
-	case Or:
-		return "(" + p.conditions(c.Operands, " || ") + ")"
-	case Cooldown:
-		if c.Name != "" {
-			return "cooldown(" + p.length(c.Amount) + ", shared: " + c.Name + ")"
-		}
-		return "cooldown(" + p.length(c.Amount) + ")"
-	}
-	return p.leaf(c.Leaf)
-}
-
-func (p printer) leaf(l *Leaf) string {
-	arguments := p.name(l.Name)
-	switch l.Func {
-	case Stepper:
-		return fmt.Sprintf("probe.Stepper{Name: %s, Left: %d}", arguments, l.Steps)
-	case Errand, Counter, Mark, Gate:
-		return fmt.Sprintf("probe.%s{Name: %s}", l.Func, arguments)
-	case Test:
-		arguments += fmt.Sprintf(", %q, %t", l.Input, l.Logged)
-	case Try:
-		arguments += fmt.Sprintf(", %t", l.Usual)
-	}
-	return l.Method() + "(" + arguments + ")"
-}
-
-func (p printer) name(name string) string {
-	if p.prefix == "" {
-		return strconv.Quote(name)
-	}
-	return "in+" + strconv.Quote(strings.TrimPrefix(name, p.prefix))
-}
-
-// Method returns the name of the probe.World method for a leaf that is no struct.
-func (l *Leaf) Method() string {
-	name := string(l.Func)
-	if l.Batch {
-		name += "All"
-	}
-	if l.Fallible {
-		name += "Err"
-	}
-	return name
 }

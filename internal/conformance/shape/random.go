@@ -5,24 +5,28 @@ import (
 	"slices"
 	"strconv"
 	"time"
-
-	"github.com/btgen/btgen/internal/conformance/probe"
 )
 
 // Flags are the inputs that the conditions of random trees read. They are few,
 // so that one change moves several parts of a tree at once.
 var Flags = []string{"a", "b", "c", "d"}
 
+// Choices are the inputs that give variables their values, which are among Values.
+var (
+	Choices = []string{"u", "v"}
+	Values  = []string{"", "k", "m"}
+)
+
 // Beat divides all lengths in random trees, so that scripts hit deadlines exactly.
 const Beat = 250 * time.Millisecond
 
 // Generate returns a valid random tree of about size nodes, with per-agent leaves.
 func Generate(r *rand.Rand, size int) *Tree {
-	g := generator{Rand: r, names: new(int), holding: Pick(r, 0, 0.3, 0.6, 0.6)}
+	g := generator{Rand: r, names: new(int), holding: Pick(r, 0, 0.3, 0.6, 0.6), binding: Pick(r, 0, 0.3, 0.6)}
 	var root *Node
 	if g.chance(0.6) {
 		// A parent that stops its child is what brings out the rules of holding.
-		root = g.branching(Pick(r, Select, Select, RepeatWhile), size)
+		root = g.branching(Pick(r, Select, Select, Select, Switch, RepeatWhile, RepeatWhile), size)
 	} else {
 		root = g.body(size)
 	}
@@ -37,7 +41,9 @@ func Generate(r *rand.Rand, size int) *Tree {
 type generator struct {
 	*rand.Rand
 	holding    float64 // the chance that a task holds
-	noGraceful bool    // a reactive node above could not ask a task to stop
+	binding    float64 // that a node which can declare a variable does
+	visible    []*Variable
+	noGraceful bool // a reactive node above could not ask a task to stop
 	prefix     string
 	names      *int
 }
@@ -53,7 +59,43 @@ func (g generator) name(stem string) string {
 }
 
 func (g generator) leaf(stem string, f Func) *Leaf {
-	return &Leaf{Func: f, Name: g.name(stem), Fallible: g.chance(0.25)}
+	leaf := &Leaf{Func: f, Name: g.name(stem), Fallible: g.chance(0.25)}
+	switch {
+	case g.visible != nil && g.chance(0.6):
+		leaf.Name, leaf.Variable = leaf.Name+"/", Pick(g.Rand, g.visible...)
+	case g.chance(0.08):
+		leaf.Name, leaf.Inner = leaf.Name+"/", g.source(Letter)
+	}
+	return leaf
+}
+
+// source returns a leaf that gives one of the Choices.
+func (g generator) source(f Func) *Leaf {
+	return &Leaf{Func: f, Name: g.name("s"), Input: Pick(g.Rand, Choices...), Fallible: f == Letter && g.chance(0.5)}
+}
+
+func (g *generator) declare(t Type) *Variable {
+	v := &Variable{Type: t}
+	g.visible = append(slices.Clip(g.visible), v)
+	return v
+}
+
+// declaration returns a child that declares a variable for those after it.
+func (g *generator) declaration() *Node {
+	if g.chance(0.6) {
+		return &Node{Kind: Let, Leaf: g.source(Pick(g.Rand, Choice, Letter)), Declares: g.declare(Text)}
+	}
+	n := &Node{Kind: Task, Leaf: g.leaf("x", Scout)}
+	n.Leaf.Fallible = false
+	for g.chance(0.4) {
+		if n.Kind == Task && g.chance(0.3) {
+			n = body([]*Node{g.terminal(), n})
+		}
+		outer := g.head(Pick(g.Rand, Timeout, Retry, Commit, State))
+		outer.Children, n = []*Node{n}, outer
+	}
+	n.Declares = g.declare(Report)
+	return n
 }
 
 func (g generator) node(size int) *Node {
@@ -63,7 +105,7 @@ func (g generator) node(size int) *Node {
 	case g.chance(0.06):
 		return g.use(size, g.Uint64())
 	case g.chance(0.2):
-		return g.branching(Pick(g.Rand, Select, Select, Select, All, RepeatWhile), size)
+		return g.branching(Pick(g.Rand, Select, Select, Select, Switch, All, RepeatWhile, Sequence, ForEach), size)
 	case size > 2 && g.chance(0.6):
 		return g.branching(Pick(g.Rand, composites...), size)
 	}
@@ -85,31 +127,49 @@ func (g generator) body(size int) *Node {
 }
 
 func (g generator) branching(kind Kind, size int) *Node {
+	n := g.head(kind)
+	switch {
+	case kind == Commit:
+		g.noGraceful = false
+	case kind == ForEach && n.Leaf != nil:
+		n.Declares = g.declare(Text)
+	case kind == ForEach:
+		n.Declares = g.declare(Index)
+	}
+	if kind.composite() {
+		n.Children = g.children(kind, size-1)
+	} else {
+		n.Children = []*Node{g.body(size - 1)}
+	}
+	return n
+}
+
+// head returns a node with its arguments, and no children yet.
+func (g generator) head(kind Kind) *Node {
 	n := &Node{Kind: kind}
 	switch kind {
 	case Random:
 		n.Leaf = g.leaf("roll", Number)
 	case RepeatWhile:
 		n.Condition = g.condition(2, false)
-	case Repeat, Retry:
+	case Repeat, Retry, ForEach:
 		n.Amount.Count = Pick(g.Rand, 0, 1, 2, 2, 3, 3)
 		if g.chance(0.3) {
 			n.Amount = Amount{Leaf: g.leaf("count", Count)}
 		}
+		if kind == Retry && g.chance(0.5) {
+			n.Delay = new(g.length(4))
+		}
+		if kind == ForEach && g.chance(0.6) {
+			n.Amount, n.Leaf = Amount{}, g.leaf("list", Letters)
+		}
 	case Timeout:
 		n.Amount = g.length(12)
-	case Commit:
-		g.noGraceful = false
+	case Every:
+		n.Amount = g.length(6)
 	case State:
-		n.Leaf = &Leaf{Func: Mark, Name: g.name("m")}
-		if g.chance(0.4) {
-			n.Leaf.Func, n.Leaf.Fallible = Gate, true
-		}
-	}
-	if kind.composite() {
-		n.Children = g.children(kind, size-1)
-	} else {
-		n.Children = []*Node{g.body(size - 1)}
+		n.Leaf = g.leaf("m", Pick(g.Rand, Mark, Mark, Gate, Gate, Turnstile))
+		n.Leaf.Fallible = n.Leaf.Func == Gate
 	}
 	return n
 }
@@ -121,24 +181,34 @@ func (g generator) children(parent Kind, size int) []*Node {
 	for range size - len(sizes) {
 		sizes[Pick(g.Rand, favorite, g.IntN(len(sizes)))]++
 	}
-	twins, seed := g.chance(0.05), g.Uint64()
-	children := make([]*Node, len(sizes))
-	for k := range children {
+	twins, seed, weighted := g.chance(0.05), g.Uint64(), parent == Random && g.chance(0.6)
+	var children []*Node
+	for k := range sizes {
 		if k > 0 && (parent == ReactiveSequence || parent == ReactiveFallback) {
 			g.noGraceful = true
 		}
-		if twins {
-			children[k] = g.use(1+size/len(sizes), seed)
-		} else {
-			children[k] = g.node(1 + sizes[k])
+		if parent == Sequence && g.chance(g.binding) {
+			children = append(children, g.declaration())
 		}
-		last := k == len(children)-1
-		switch {
-		case parent == Select && g.chance(0.9) && (!last || g.chance(0.5)), parent == Fallback && g.chance(0.5):
-			children[k].When = g.when()
+		var guard Guard
+		branch, last := g, k == len(sizes)-1
+		switch chooses := parent == Select || parent == Switch || parent == If; {
+		case chooses && g.chance(0.9) && (!last || g.chance(0.5)), parent == Fallback && g.chance(0.5):
+			guard = branch.when(parent)
 		case parent == Scored && g.chance(0.8):
-			children[k].Score = g.leaf("score", Number)
+			guard.Score = g.leaf("score", Number)
+		case weighted && g.chance(0.4):
+			guard.Weight = &Amount{Count: g.IntN(4)}
+		case weighted && g.chance(0.7):
+			guard.Weight = &Amount{Leaf: g.leaf("weight", Number)}
 		}
+		var child *Node
+		if twins {
+			child = branch.use(1+size/len(sizes), seed)
+		} else {
+			child = branch.node(1 + sizes[k])
+		}
+		child.Guard, children = guard, append(children, child)
 	}
 	return children
 }
@@ -155,6 +225,10 @@ func (g generator) terminal() *Node {
 		return &Node{Kind: Cond, Condition: g.condition(2, true)}
 	case roll < 86:
 		return &Node{Kind: IsKind, Condition: g.ofKind()}
+	case roll < 89:
+		return &Node{Kind: WaitUntil, Condition: g.condition(2, true)}
+	case roll < 90:
+		return &Node{Kind: Idle}
 	case roll < 96:
 		return &Node{Kind: Wait, Amount: g.length(6)}
 	case roll < 98:
@@ -168,11 +242,11 @@ func (g generator) terminal() *Node {
 }
 
 func (g generator) task() *Node {
-	n := &Node{Kind: Task, Leaf: g.leaf("x", Pick(g.Rand, Work, Work, Watch, Watch, Watch, Stepper, Errand, Counter))}
+	n := &Node{Kind: Task, Leaf: g.leaf("x", Pick(g.Rand, Work, Work, Watch, Watch, Watch, Stepper, Errand, Counter, Veteran))}
 	switch n.Leaf.Func {
 	case Work, Watch:
 		if g.chance(0.7) {
-			n.Halt = &Leaf{Func: Halt, Name: n.Leaf.Name}
+			n.Halt = &Leaf{Func: Halt, Name: n.Leaf.Name, Variable: n.Leaf.Variable}
 		}
 	default:
 		n.Leaf.Fallible, n.Leaf.Steps = n.Leaf.Func == Errand, 1+g.IntN(4)
@@ -193,39 +267,6 @@ func (g generator) length(maxBeats int) Amount {
 		return Amount{Leaf: g.leaf("length", Pick(g.Rand, Length, Number))}
 	}
 	return Amount{Length: Beat * time.Duration(g.IntN(maxBeats+1))}
-}
-
-func (g generator) when() []*Condition {
-	var arguments []*Condition
-	for range Pick(g.Rand, 0, 1, 1, 1, 1, 1, 1, 2) {
-		arguments = append(arguments, g.condition(2, false))
-	}
-	if len(arguments) == 0 || g.chance(0.25) {
-		cooldown := &Condition{Op: Cooldown, Amount: g.length(8), Name: Pick(g.Rand, "", "Stamina", "Stamina", "Mana")}
-		arguments = slices.Insert(arguments, g.IntN(len(arguments)+1), cooldown)
-	}
-	return arguments
-}
-
-func (g generator) condition(depth int, logged bool) *Condition {
-	switch {
-	case depth > 0 && g.chance(0.15):
-		return &Condition{Op: Not, Operands: []*Condition{g.condition(depth-1, logged)}}
-	case depth > 0 && g.chance(0.25):
-		operands := []*Condition{g.condition(depth-1, logged), g.condition(depth-1, logged)}
-		return &Condition{Op: Pick(g.Rand, And, Or), Operands: operands}
-	case g.chance(0.06):
-		return g.ofKind()
-	case g.chance(0.03):
-		return &Condition{Op: Always}
-	}
-	leaf := g.leaf("q", Test)
-	leaf.Input, leaf.Logged = Pick(g.Rand, Flags...), logged
-	return &Condition{Op: Ask, Leaf: leaf}
-}
-
-func (g generator) ofKind() *Condition {
-	return &Condition{Op: OfKind, Name: Pick(g.Rand, probe.Kinds...)}
 }
 
 // unshareLoneCooldowns drops the keys that the tree uses once, which is an error.

@@ -26,6 +26,8 @@ const (
 	Select             Kind = "Select"
 	ReactiveSequence   Kind = "ReactiveSequence"
 	ReactiveFallback   Kind = "ReactiveFallback"
+	Switch             Kind = "Switch"
+	If                 Kind = "If"
 	Scored             Kind = "Scored"
 	Random             Kind = "Random"
 	All                Kind = "All"
@@ -34,6 +36,9 @@ const (
 	Forever            Kind = "Forever"
 	RepeatWhile        Kind = "RepeatWhile"
 	RepeatUntilFailure Kind = "RepeatUntilFailure"
+	RepeatUntilSuccess Kind = "RepeatUntilSuccess"
+	Every              Kind = "Every"
+	ForEach            Kind = "ForEach"
 	Repeat             Kind = "Repeat"
 	Retry              Kind = "Retry"
 	Invert             Kind = "Invert"
@@ -47,6 +52,9 @@ const (
 	Cond               Kind = "cond"
 	IsKind             Kind = "is_kind"
 	Wait               Kind = "Wait"
+	WaitUntil          Kind = "WaitUntil"
+	Idle               Kind = "Idle"
+	Let                Kind = ":="     // x := a leaf
 	Use                Kind = "@"      // the child is a subtree
 	Socket             Kind = "Socket" // the child is a tree that is plugged in
 	Custom             Kind = "Custom" // the child is under a probe.Relay
@@ -58,15 +66,31 @@ type Node struct {
 	Children []*Node
 	Implicit bool // a Sequence that is written as a body of several children
 
-	When  []*Condition // the arguments of the when in front of it
-	Score *Leaf        // the score in front of it
+	Guard
+
+	// Declares is the variable of a Let or a ForEach. On any other node it takes the result of the Scout that ends it.
+	Declares *Variable
 
 	Name      string     // a Socket's key, or the prefix of all names under a Use
-	Leaf      *Leaf      // of task, act, State and Random
+	Leaf      *Leaf      // of task, act, State, Random, Let, and a ForEach over letters
 	Halt      *Leaf      // of task
 	Graceful  bool       // of task
-	Condition *Condition // of cond, is_kind and RepeatWhile
-	Amount    Amount     // of Wait, Timeout, Repeat and Retry
+	Condition *Condition // of cond, is_kind, RepeatWhile and WaitUntil
+	Amount    Amount     // of Wait, Timeout, Every, Repeat, Retry, and a ForEach over numbers
+	Delay     *Amount    // of Retry
+
+	Passes  bool // a Use whose subtree is only its child, and is passed that one's children
+	Library bool // a Use whose subtree is in another package
+	Generic bool // a Custom whose struct leaves out the tree's parameters
+}
+
+// Guard is what stands in front of a branch.
+type Guard struct {
+	When   []*Condition // the arguments of a when, without its options
+	Force  bool
+	Times  int // 0 for any number
+	Score  *Leaf
+	Weight *Amount
 }
 
 // Func names a method or a struct of package probe.
@@ -74,20 +98,27 @@ type Func string
 
 // The leaves.
 const (
-	Test    Func = "Test"
-	Do      Func = "Do"
-	Try     Func = "Try"
-	Work    Func = "Work"
-	Watch   Func = "Watch"
-	Halt    Func = "Halt"
-	Number  Func = "Number"
-	Length  Func = "Length"
-	Count   Func = "Count"
-	Stepper Func = "Stepper"
-	Errand  Func = "Errand"
-	Counter Func = "Counter"
-	Mark    Func = "Mark"
-	Gate    Func = "Gate"
+	Test      Func = "Test"
+	Do        Func = "Do"
+	Try       Func = "Try"
+	Work      Func = "Work"
+	Watch     Func = "Watch"
+	Halt      Func = "Halt"
+	Number    Func = "Number"
+	Length    Func = "Length"
+	Count     Func = "Count"
+	Choice    Func = "Pick"
+	Letter    Func = "Letter"
+	Letters   Func = "Letters"
+	Level     Func = "Level"
+	Stepper   Func = "Stepper"
+	Errand    Func = "Errand"
+	Counter   Func = "Counter"
+	Mark      Func = "Mark"
+	Gate      Func = "Gate"
+	Scout     Func = "Scout"
+	Veteran   Func = "Veteran"
+	Turnstile Func = "Turnstile"
 )
 
 // Leaf is one use of a leaf.
@@ -96,24 +127,29 @@ type Leaf struct {
 	Name     string // what it logs, and the input that scripts it
 	Fallible bool   // it has an error result
 	Batch    bool   // it takes many agents at once
+	Direct   bool   // it is written as a Go call on the header's names, where those are in scope
 
-	Input  string // Test passes while this input is set
+	// The value of one of these, if any, is added to Name at each use.
+	Variable *Variable
+	Inner    *Leaf // a Letter
+
+	Input  string // Test passes while this input is set, and Pick and Letter return it
 	Logged bool   // Test logs its calls
 	Usual  bool   // what Try returns unless scripted
 	Steps  int    // how many ticks a Stepper takes
 }
 
-// Amount is a length or a count: what Leaf returns, or without one a constant.
+// Amount is a length, a count or a weight: what Leaf returns, or without one a constant.
 type Amount struct {
 	Leaf   *Leaf
 	Length time.Duration
-	Count  int
+	Count  int // or a weight
 }
 
 // Op is the operator of a Condition.
 type Op uint8
 
-// The operators. A Cooldown stands only as an argument of a when.
+// The operators. A Cooldown stands only as an argument of a when, and a Bind only as the first.
 const (
 	Ask Op = iota
 	Always
@@ -122,15 +158,23 @@ const (
 	And
 	Or
 	Cooldown
+	Bind   // Variable := Leaf
+	Below  // Leaf < Threshold
+	Equals // Variable == Name
 )
+
+// Threshold is what Below compares with.
+const Threshold = 0.5
 
 // Condition is a boolean expression.
 type Condition struct {
-	Op       Op
-	Operands []*Condition // of Not, And and Or
-	Leaf     *Leaf        // of Ask
-	Name     string       // the kind of OfKind, or the key of a shared Cooldown
-	Amount   Amount       // of Cooldown
+	Op           Op
+	Operands     []*Condition // of Not, And and Or
+	Leaf         *Leaf        // of Ask, Bind and Below
+	Variable     *Variable    // of Bind and Equals
+	Name         string       // the kind of OfKind, the key of a shared Cooldown, or the text of Equals
+	Amount       Amount       // of Cooldown
+	AfterSuccess bool         // of Cooldown
 }
 
 // Walk yields n and the nodes below it, parents first.
@@ -174,25 +218,39 @@ func (n *Node) Cooldown() *Condition {
 func (n *Node) Leaves() []*Leaf {
 	var leaves []*Leaf
 	for node := range n.Walk() {
-		for _, c := range node.When {
-			leaves = append(leaves, c.Leaves()...)
-		}
-		leaves = append(leaves, node.Condition.Leaves()...)
-		leaves = append(leaves, present(node.Score, node.Leaf, node.Halt, node.Amount.Leaf)...)
+		leaves = append(leaves, node.ownLeaves()...)
 	}
 	return leaves
 }
 
-// Leaves returns the leaves in c, which may be nil.
-func (c *Condition) Leaves() []*Leaf {
-	if c == nil {
-		return nil
+func (n *Node) ownLeaves() []*Leaf {
+	leaves := present(n.Score, n.Weight.leaf(), n.Leaf, n.Halt, n.Amount.Leaf, n.Delay.leaf())
+	for _, c := range n.conditions() {
+		leaves = append(leaves, present(c.Leaf, c.Amount.Leaf)...)
 	}
-	leaves := present(c.Leaf, c.Amount.Leaf)
-	for _, operand := range c.Operands {
-		leaves = append(leaves, operand.Leaves()...)
+	for _, l := range leaves {
+		leaves = append(leaves, present(l.Inner)...)
 	}
 	return leaves
+}
+
+// conditions returns the conditions of n and of its when, and all their parts.
+func (n *Node) conditions() []*Condition {
+	all := slices.Clone(n.When)
+	if n.Condition != nil {
+		all = append(all, n.Condition)
+	}
+	for k := 0; k < len(all); k++ {
+		all = append(all, all[k].Operands...)
+	}
+	return all
+}
+
+func (a *Amount) leaf() *Leaf {
+	if a == nil {
+		return nil
+	}
+	return a.Leaf
 }
 
 func present(leaves ...*Leaf) []*Leaf {
@@ -218,6 +276,9 @@ func Written(children []*Node) []*Node {
 func (k Kind) composite() bool { return slices.Contains(composites, k) }
 
 var (
-	composites = []Kind{Sequence, Fallback, Select, ReactiveSequence, ReactiveFallback, Scored, Random, All, Any, Race}
-	modifiers  = []Kind{Forever, RepeatWhile, RepeatUntilFailure, Repeat, Retry, Invert, Succeed, Fail, Timeout, Commit, State}
+	composites = []Kind{Sequence, Fallback, Select, Switch, If, ReactiveSequence, ReactiveFallback, Scored, Random, All, Any, Race}
+	modifiers  = []Kind{
+		Forever, RepeatWhile, RepeatUntilFailure, RepeatUntilSuccess, Every, ForEach, Repeat, Retry,
+		Invert, Succeed, Fail, Timeout, Commit, State,
+	}
 )

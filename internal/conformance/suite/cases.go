@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/btgen/btgen/internal/conformance/play"
@@ -13,13 +14,16 @@ import (
 
 const caseAgents = 3
 
-// ReadCases reads a file of conformance cases.
-func ReadCases(t *testing.T, path string) []play.Case {
+// ReadCases reads the files of conformance cases in a directory.
+func ReadCases(t *testing.T, dir string) (cases []play.Case) {
 	t.Helper()
-	text, err := os.ReadFile(path)
-	must(t, err)
-	cases, err := play.ParseCases(string(text))
-	must(t, err)
+	for _, name := range []string{"cases.txt", "composing.txt"} {
+		text, err := os.ReadFile(filepath.Join(dir, name))
+		must(t, err)
+		more, err := play.ParseCases(string(text))
+		must(t, err)
+		cases = append(cases, more...)
+	}
 	return cases
 }
 

@@ -55,7 +55,8 @@ func (s Specimen) play(ways []way) error {
 			err = errors.New("the agents' calls came in another order than before")
 		}
 		if err != nil {
-			return fmt.Errorf("%s:\n%s%w", way.name, s.Text(), err)
+			source := s.Source()
+			return fmt.Errorf("%s:\n%s%s%w", way.name, source.Trees, source.Library, err)
 		}
 		order = w.Order()
 	}

@@ -21,13 +21,13 @@ type Specimen struct {
 	Script func(partial bool) *play.Script
 }
 
-// Text returns the .bt declarations of the tree and of all that it needs.
-func (s Specimen) Text() string { return s.Tree.Text(s.Name) }
+// Source returns the .bt declarations of the tree and of all that it needs.
+func (s Specimen) Source() shape.Source { return s.Tree.Source(s.Name) }
 
 // Variant is a way to rewrite a tree that must not change what it does.
 type Variant struct {
-	Batch          float64 // the share of leaves in batch form
-	Socket, Custom float64 // the shares of nodes to wrap
+	Batch               float64 // the share of leaves in batch form
+	Socket, Custom, Use float64 // the shares of nodes to wrap
 }
 
 func (v Variant) apply(r *rand.Rand, tree *shape.Tree) {
@@ -37,6 +37,9 @@ func (v Variant) apply(r *rand.Rand, tree *shape.Tree) {
 	}
 	if v.Socket > 0 {
 		tree.Wrap(r, shape.Socket, v.Socket)
+	}
+	if v.Use > 0 {
+		tree.Wrap(r, shape.Use, v.Use)
 	}
 }
 
@@ -56,6 +59,7 @@ func random(seed int) Specimen {
 		Batch:  shape.Pick(r, 0, 0.5, 1),
 		Socket: shape.Pick(r, 0, 0, 0, 0, 0.1),
 		Custom: shape.Pick(r, 0, 0, 0, 0, 0.2),
+		Use:    shape.Pick(r, 0, 0, 0.2),
 	}.apply(r, tree)
 
 	agents, ticks := 12, 40
