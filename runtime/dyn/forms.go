@@ -8,7 +8,8 @@ import (
 )
 
 // The constraints that list what each place in a tree accepts. The forms
-// that leave out W are for trees without a world.
+// that leave out W are for trees without a world. A constraint cannot name a leaf
+// whose result has a type of your own, such as a named bool: give that as [Untyped].
 type (
 	// Leaf gives an R for one agent.
 	Leaf[W, A, R any] interface {
@@ -55,12 +56,17 @@ type (
 
 	// LengthForm is a duration, or a leaf that gives one or a number of seconds.
 	LengthForm[W, A any] interface {
-		time.Duration | Leaf[W, A, time.Duration] | Leaf[W, A, float64] | Leaf[W, A, float32]
+		time.Duration | Leaf[W, A, time.Duration] | Leaf[W, A, float64] | Leaf[W, A, float32] | integerLeaf[W, A]
 	}
 
 	// CountForm is a count, or a leaf that gives one.
 	CountForm[W, A any] interface {
-		int | Leaf[W, A, int] | Leaf[W, A, int32] | Leaf[W, A, int64]
+		int | integerLeaf[W, A]
+	}
+
+	integerLeaf[W, A any] interface {
+		Leaf[W, A, int] | Leaf[W, A, int8] | Leaf[W, A, int16] | Leaf[W, A, int32] | Leaf[W, A, int64] |
+			Leaf[W, A, uint] | Leaf[W, A, uint8] | Leaf[W, A, uint16] | Leaf[W, A, uint32] | Leaf[W, A, uint64] | Leaf[W, A, uintptr]
 	}
 
 	// KindForm is a leaf that tells an agent's kind.
@@ -70,7 +76,7 @@ type (
 )
 
 // Untyped stands for any form whose type is not known until the program runs, such as a leaf
-// from a table. [Build] reports it if it does not fit.
+// from a table, and for a leaf whose result has a named type. [Build] reports it if it does not fit.
 type Untyped struct{ Form any }
 
 // Value is the struct of a task, a State or a custom node, from [Struct] or [Fresh].

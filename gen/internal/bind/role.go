@@ -2,10 +2,12 @@ package bind
 
 import (
 	"go/types"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/internal/leafform"
 )
 
 // form says what may fill a role.
@@ -19,38 +21,40 @@ type form struct {
 	exact                   types.Type // if set, the only type that the result may have
 }
 
-var forms = map[dsl.Role]form{
-	dsl.ConditionRole: {
-		noun: "a condition", results: []dsl.Result{dsl.Bool}, spelled: []string{"bool"}, batch: true,
-		values: "a bool",
-	},
-	dsl.ActRole: {
-		noun: "an act", results: []dsl.Result{dsl.Nothing, dsl.Bool}, spelled: []string{"", "bool"}, batch: true,
-		values: "a bool, a call that returns nothing",
-	},
-	dsl.TaskRole: {
-		noun: "a task", results: []dsl.Result{dsl.Status}, spelled: []string{"bt.Status"}, batch: true, task: true,
-		values: "a struct with a Tick method, a bt.Status",
-	},
-	dsl.HookRole: {
-		noun: "a halt hook", results: []dsl.Result{dsl.Nothing}, spelled: []string{""}, batch: true, infallible: true,
-		values: "a call that returns nothing",
-	},
-	dsl.ScoreRole: {
-		noun: "a score or a roll", results: []dsl.Result{dsl.Float}, spelled: []string{"float64", "float32"}, batch: true,
-		values: "a float32, a float64",
-	},
-	dsl.LengthRole: {
-		noun: "a length", results: []dsl.Result{dsl.Duration, dsl.Float, dsl.Integer}, spelled: []string{"time.Duration", "float64"},
-		values: "a time.Duration, a number of seconds",
-	},
-	dsl.CountRole: {
-		noun: "a count", results: []dsl.Result{dsl.Integer}, spelled: []string{"int"},
-		values: "an integer",
-	},
-	dsl.StateRole:  {noun: "a State", values: "a struct with Enter and Exit methods"},
-	dsl.CustomRole: {noun: "a custom node", values: "a struct with a Tick method, or a bt.Behavior with this tree's parameters"},
+// values has form.values for each role.
+var values = map[dsl.Role]string{
+	dsl.ConditionRole: "a bool",
+	dsl.ActRole:       "a bool, a call that returns nothing",
+	dsl.TaskRole:      "a struct with a Tick method, a bt.Status",
+	dsl.HookRole:      "a call that returns nothing",
+	dsl.ScoreRole:     "a float32, a float64",
+	dsl.LengthRole:    "a time.Duration, a number of seconds",
+	dsl.CountRole:     "an integer",
+	dsl.StateRole:     "a struct with Enter and Exit methods",
+	dsl.CustomRole:    "a struct with a Tick method, or a bt.Behavior with this tree's parameters",
 }
+
+var forms = func() map[dsl.Role]form {
+	all := map[dsl.Role]form{}
+	for role, f := range leafform.Table {
+		all[role] = form{
+			noun: f.Noun, results: f.Results, spelled: f.Spelled, values: values[role],
+			batch: f.Batch, task: f.Task, infallible: f.Infallible,
+		}
+	}
+	return all
+}()
+
+// reflectKinds has the basic types that a leaf may give.
+var reflectKinds = map[types.BasicKind]reflect.Kind{
+	types.Bool: reflect.Bool, types.Float32: reflect.Float32, types.Float64: reflect.Float64,
+	types.Int: reflect.Int, types.Int8: reflect.Int8, types.Int16: reflect.Int16, types.Int32: reflect.Int32, types.Int64: reflect.Int64,
+	types.Uint: reflect.Uint, types.Uint8: reflect.Uint8, types.Uint16: reflect.Uint16, types.Uint32: reflect.Uint32,
+	types.Uint64: reflect.Uint64, types.Uintptr: reflect.Uintptr,
+}
+
+// emittedTypes has the type in which generated code holds a result, where others are converted to it.
+var emittedTypes = map[dsl.Result]types.BasicKind{dsl.Bool: types.Bool, dsl.Float: types.Float64, dsl.Integer: types.Int64}
 
 // result is a type as a role reads it.
 type result struct {
@@ -61,34 +65,26 @@ type result struct {
 // read returns how a form reads a value of type t, which is nil for no value.
 func (b *Binder) read(f form, t types.Type) (r result, fits bool) {
 	if t == nil {
-		return result{kind: dsl.Nothing}, slices.Contains(f.results, dsl.Nothing)
+		r.kind, fits = leafform.Read(leafform.Type{}, f.results)
+		return r, fits
 	}
 	if f.exact != nil {
 		return result{kind: dsl.Integer, convert: true}, types.Identical(t, f.exact)
 	}
 	t = types.Default(t)
 	basic, _ := t.Underlying().(*types.Basic)
-	differs := func(kind types.BasicKind) bool { return !types.Identical(t, types.Typ[kind]) }
-	switch {
-	case basic == nil:
-		return r, false
-	case types.Identical(t, b.runtimeType("Status")):
-		r = result{kind: dsl.Status}
-	case types.Identical(t, b.duration):
-		r = result{kind: dsl.Duration}
-	case basic.Kind() == types.Bool:
-		r = result{kind: dsl.Bool, convert: differs(types.Bool)}
-	case basic.Info()&types.IsFloat != 0:
-		r = result{kind: dsl.Float, convert: differs(types.Float64)}
-	case basic.Kind() == types.Int64 && differs(types.Int64) && slices.Contains(f.results, dsl.Duration):
-		return r, false // it may be defined from time.Duration, and nanoseconds must not pass as seconds
-	case basic.Info()&types.IsInteger != 0:
-		wide := []types.BasicKind{types.Uint, types.Uint64, types.Uintptr}
-		r = result{kind: dsl.Integer, convert: differs(types.Int64), unsigned: slices.Contains(wide, basic.Kind())}
-	default:
+	if basic == nil || reflectKinds[basic.Kind()] == reflect.Invalid {
 		return r, false
 	}
-	return r, slices.Contains(f.results, r.kind)
+	r.kind, fits = leafform.Read(leafform.Type{
+		Kind: reflectKinds[basic.Kind()], Defined: !types.Identical(t, basic),
+		Status: types.Identical(t, b.runtimeType("Status")), Duration: types.Identical(t, b.duration),
+	}, f.results)
+	if emitted, ok := emittedTypes[r.kind]; ok {
+		r.convert = !types.Identical(t, types.Typ[emitted])
+	}
+	r.unsigned = slices.Contains([]types.BasicKind{types.Uint, types.Uint64, types.Uintptr}, basic.Kind())
+	return r, fits
 }
 
 // fitting lists the signatures that a leaf may have, written as methods if it is one.

@@ -5,21 +5,19 @@
 package adapt
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"reflect"
-	"slices"
 	"time"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/internal/leafform"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/interp"
 )
 
 // KindRole is the role of the leaf that tells an agent's kind.
-const KindRole dsl.Role = math.MaxUint8
+const KindRole = leafform.KindRole
 
 // Operand returns v as an operand with this role, or says why it does not fit, with no position.
 // v is a leaf, a Value, a bt.Behavior or a constant, and name is what the tree calls it.
@@ -50,14 +48,9 @@ func IsNil(v any) bool {
 }
 
 func leaf[W, A any](role dsl.Role, name string, f any) (*dsl.Operand, *diag.Diagnostic) {
-	t := reflect.TypeOf(f)
-	if t.Name() != "" { // a type switch sees only the plain function type
-		t = reflect.FuncOf(slices.Collect(t.Ins()), slices.Collect(t.Outs()), t.IsVariadic())
-		f = reflect.ValueOf(f).Convert(t).Interface()
-	}
 	op := function[W, A](role, f)
-	if op == nil || !takesParameters[W, A](t) {
-		return nil, wrongLeaf[W, A](role, name, t)
+	if op == nil {
+		return nil, wrongLeaf[W, A](role, name, reflect.TypeOf(f))
 	}
 	op.Name, op.Ref.(*interp.Leaf[W, A]).Text = name, name
 	return op, nil
@@ -76,71 +69,6 @@ func takesParameters[W, A any](f reflect.Type) bool {
 	params := Parameters[W, A]()
 	return len(params) == 1 || f.NumIn() > 1 && f.In(0) == params[0]
 }
-
-func function[W, A any](role dsl.Role, f any) *dsl.Operand {
-	switch role {
-	case dsl.ConditionRole:
-		return condition[W, A](f)
-	case dsl.ActRole:
-		return cmp.Or(effect[W, A](f), condition[W, A](f))
-	case dsl.TaskRole:
-		return task[W, A](f)
-	case dsl.HookRole:
-		if op := effect[W, A](f); op != nil && !op.Fallible {
-			return op
-		}
-	case dsl.ScoreRole:
-		return floating[W, A](f)
-	case dsl.LengthRole:
-		return single(cmp.Or(returning[W, A](f, dsl.Duration, integerWord[time.Duration]), floating[W, A](f), integer[W, A](f)))
-	case dsl.CountRole:
-		return single(integer[W, A](f))
-	case KindRole:
-		return integer[W, A](f)
-	}
-	return nil
-}
-
-// single refuses a batch leaf.
-func single(op *dsl.Operand) *dsl.Operand {
-	if op == nil || op.Batch {
-		return nil
-	}
-	return op
-}
-
-func condition[W, A any](f any) *dsl.Operand {
-	op := returning[W, A](f, dsl.Bool, interp.BoolWord)
-	if op != nil {
-		op.Ref.(*interp.Leaf[W, A]).Test = plain[W, A, bool](f)
-	}
-	return op
-}
-
-func task[W, A any](f any) *dsl.Operand {
-	op := returning[W, A](f, dsl.Status, integerWord[bt.Status])
-	if op == nil {
-		return timed[W, A](f)
-	}
-	op.Ref.(*interp.Leaf[W, A]).Tick = plain[W, A, bt.Status](f)
-	return op
-}
-
-func floating[W, A any](f any) *dsl.Operand {
-	return cmp.Or(
-		returning[W, A](f, dsl.Float, interp.FloatWord),
-		returning[W, A](f, dsl.Float, func(x float32) interp.Word { return interp.FloatWord(float64(x)) }),
-	)
-}
-
-func integer[W, A any](f any) *dsl.Operand {
-	return cmp.Or(
-		returning[W, A](f, dsl.Integer, integerWord[int]), returning[W, A](f, dsl.Integer, integerWord[int32]),
-		returning[W, A](f, dsl.Integer, integerWord[int64]), returning[W, A](f, dsl.Integer, integerWord[uint8]),
-	)
-}
-
-func integerWord[N ~int | ~int32 | ~int64 | ~uint8](n N) interp.Word { return interp.Word(n) }
 
 // fixed takes what is the same for every agent, and returns nil if it does not fit.
 func fixed[W, A any](role dsl.Role, v any) *dsl.Operand {

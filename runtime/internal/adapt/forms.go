@@ -20,8 +20,8 @@ func plain[W, A, R any](f any) func(W, A) R {
 	return nil
 }
 
-// returning takes a leaf that gives an R for each agent, and takes no bt.Task.
-func returning[W, A, R any](f any, result dsl.Result, word func(R) interp.Word) *dsl.Operand {
+// single takes a leaf that gives an R for one agent, and takes no bt.Task.
+func single[W, A, R any](f any, result dsl.Result, word func(R) interp.Word) *dsl.Operand {
 	to := form[W, A, R]{result: result, word: word}
 	switch f := f.(type) {
 	case func(W, A) R:
@@ -32,6 +32,17 @@ func returning[W, A, R any](f any, result dsl.Result, word func(R) interp.Word) 
 		return to.oneOrError(func(w W, a A, _ bt.Task) (R, error) { return f(w, a) })
 	case func(A) (R, error):
 		return to.oneOrError(func(_ W, a A, _ bt.Task) (R, error) { return f(a) })
+	}
+	return nil
+}
+
+// returning takes what single does, and the batch forms of that.
+func returning[W, A, R any](f any, result dsl.Result, word func(R) interp.Word) *dsl.Operand {
+	if op := single[W, A](f, result, word); op != nil {
+		return op
+	}
+	to := form[W, A, R]{result: result, word: word}
+	switch f := f.(type) {
 	case func(W, []A, []R):
 		return to.many(false, func(w W, as []A, _ []bt.Task, out []R) error { f(w, as, out); return nil })
 	case func([]A, []R):

@@ -9,31 +9,26 @@ import (
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/internal/leafform"
 )
 
-// want says what fills a role, for messages.
-type want struct {
-	noun   string
-	result string // of the simplest leaf
-	values string // what else fits
-}
-
-var wants = map[dsl.Role]want{
-	dsl.ConditionRole: {"a condition", "bool", "a leaf or a bool"},
-	dsl.ActRole:       {"an act", "", "a leaf or a bool"},
-	dsl.TaskRole:      {"a task", "bt.Status", "a leaf, or a struct with a Tick method"},
-	dsl.HookRole:      {"a halt hook", "", "a leaf that returns nothing"},
-	dsl.ScoreRole:     {"a score or a roll", "float64", "a leaf, a float32 or a float64"},
-	dsl.LengthRole:    {"a length", "time.Duration", "a time.Duration or a number of seconds"},
-	dsl.CountRole:     {"a count", "int", "an integer"},
-	KindRole:          {"the leaf of kinds", "uint8", "a leaf"},
-	dsl.StateRole:     {noun: "a State", values: "a struct with Enter and Exit methods"},
-	dsl.CustomRole:    {noun: "a custom node", values: "a struct with a Tick method, or a bt.Behavior with this tree's parameters"},
+// wanted says what fills each role, for messages.
+var wanted = map[dsl.Role]string{
+	dsl.ConditionRole: "a leaf or a bool",
+	dsl.ActRole:       "a leaf or a bool",
+	dsl.TaskRole:      "a leaf, or a struct with a Tick method",
+	dsl.HookRole:      "a leaf that returns nothing",
+	dsl.ScoreRole:     "a leaf, a float32 or a float64",
+	dsl.LengthRole:    "a time.Duration or a number of seconds",
+	dsl.CountRole:     "an integer",
+	KindRole:          "a leaf",
+	dsl.StateRole:     "a struct with Enter and Exit methods",
+	dsl.CustomRole:    "a struct with a Tick method, or a bt.Behavior with this tree's parameters",
 }
 
 // Misfit says that what is called name cannot have a role, and why.
 func Misfit(role dsl.Role, name, why string) *diag.Diagnostic {
-	return new(diag.Errorf(0, "%s does not fit as %s: %s", name, wants[role].noun, why).WithFix("want %s", wants[role].values))
+	return new(diag.Errorf(0, "%s does not fit as %s: %s", name, leafform.Table[role].Noun, why).WithFix("want %s", wanted[role]))
 }
 
 func wrongType(role dsl.Role, name string, v any) *diag.Diagnostic {
@@ -58,16 +53,17 @@ func holdsStruct(role dsl.Role) bool {
 // wrongLeaf shows the signature found and those that would fit.
 func wrongLeaf[W, A any](role dsl.Role, name string, found reflect.Type) *diag.Diagnostic {
 	d := Misfit(role, name, "found "+found.String())
-	if role == dsl.StateRole || role == dsl.CustomRole {
+	form := leafform.Table[role]
+	if form.Results == nil {
 		return d
 	}
 	var params []string
 	for _, t := range Parameters[W, A]() {
 		params = append(params, t.String())
 	}
-	result := wants[role].result
+	result := form.Spelled[0]
 	d.Fix = strings.TrimSpace(fmt.Sprintf("want func(%s) %s", strings.Join(params, ", "), result))
-	if role != dsl.LengthRole && role != dsl.CountRole {
+	if form.Batch {
 		batch := slices.Clone(params)
 		if batch[len(batch)-1] = "[]" + batch[len(batch)-1]; result != "" {
 			batch = append(batch, "[]"+result)
