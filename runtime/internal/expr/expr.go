@@ -1,0 +1,187 @@
+// Package expr evaluates the Go expressions of trees that are made at run time.
+//
+// An [Expr] is typed by package reflect, and compiled to closures that pass values by address. So one
+// closure serves all types of a size, and evaluating needs neither reflection nor new memory, unless
+// the expression itself makes a string, a slice or an interface, or calls a function without a [Caller].
+//
+// The constructors trust their callers to have checked the types.
+package expr
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// Expr is an expression for one agent. It never changes, and may be a part of many others.
+type Expr struct {
+	Type reflect.Type // nil for a call without a result
+	Leaf string       // the name of the leaf, if it is a call of one
+	Size int          // how many parts it has, counting each use
+
+	Fallible  bool // it may give an error
+	Joins     bool // it joins strings, which gives an error past MaxText
+	Optional  bool // it may give no value, without an error
+	TakesTask bool // it reads Frame.Task
+	Addressed bool // its value is in the program's own memory, as a field behind a pointer is
+
+	parts    []*Expr
+	variable *dsl.Variable
+	fixed    unsafe.Pointer // the value, if it is always the same
+	compile  func(c *Compiler, parts []Code) Code
+}
+
+// Code evaluates an expression. It returns the address of the value, which is only to be read, and only
+// until the frame is used again. nil means that there is no value, and Frame.Err then has any error.
+type Code func(*Frame) unsafe.Pointer
+
+// Frame is what Code runs on. One goroutine uses it at a time.
+type Frame struct {
+	World, Agent  unsafe.Pointer
+	State, Locals unsafe.Pointer // where the variables are
+	Task          bt.Task
+	Err           error
+
+	temps []unsafe.Pointer
+}
+
+// TakeErr returns and clears the error of the Code that has just given no value.
+func (f *Frame) TakeErr() error {
+	err := f.Err
+	f.Err = nil
+	return err
+}
+
+func (f *Frame) fail(err error) unsafe.Pointer {
+	f.Err = err
+	return nil
+}
+
+// Compiler compiles the expressions of one program, which then share their frames.
+type Compiler struct {
+	temps  []reflect.Type
+	byType map[reflect.Type][]int
+
+	// These are for the expression at hand.
+	used      map[reflect.Type]int
+	locate    func(*dsl.Variable) Code
+	unlimited bool
+}
+
+// Compile returns the code of e. locate gives the code that finds a variable.
+// Unless mayFail, strings are joined whatever their length.
+func (c *Compiler) Compile(e *Expr, locate func(*dsl.Variable) Code, mayFail bool) Code {
+	if c.byType == nil {
+		c.byType, c.used = map[reflect.Type][]int{}, map[reflect.Type]int{}
+	}
+	clear(c.used)
+	c.locate, c.unlimited = locate, !mayFail
+	return c.code(e)
+}
+
+func (c *Compiler) code(e *Expr) Code {
+	parts := make([]Code, len(e.parts))
+	for k, part := range e.parts {
+		parts[k] = c.code(part)
+	}
+	return e.compile(c, parts)
+}
+
+// temp returns the index of room for a t, which no other part of this expression uses.
+func (c *Compiler) temp(t reflect.Type) int {
+	k := c.used[t]
+	if c.used[t]++; k == len(c.byType[t]) {
+		c.byType[t], c.temps = append(c.byType[t], len(c.temps)), append(c.temps, t)
+	}
+	return c.byType[t][k]
+}
+
+// Prepare makes a frame ready for all the code compiled so far.
+func (c *Compiler) Prepare(f *Frame) {
+	f.temps = make([]unsafe.Pointer, len(c.temps))
+	for k, t := range c.temps {
+		f.temps[k] = reflect.New(t).UnsafePointer()
+	}
+}
+
+func newExpr(t reflect.Type, compile func(*Compiler, []Code) Code, parts ...*Expr) *Expr {
+	e := &Expr{Type: t, Size: 1, parts: parts, compile: compile}
+	for _, part := range parts {
+		e.Size += part.Size
+		e.Fallible, e.Joins, e.TakesTask = e.Fallible || part.Fallible, e.Joins || part.Joins, e.TakesTask || part.TakesTask
+	}
+	return e
+}
+
+func (e *Expr) failing() *Expr {
+	e.Fallible = true
+	return e
+}
+
+func plain(t reflect.Type, code Code) *Expr {
+	return newExpr(t, func(*Compiler, []Code) Code { return code })
+}
+
+// Fixed is a copy of v.
+func Fixed(v reflect.Value) *Expr {
+	held := reflect.New(v.Type())
+	held.Elem().Set(v)
+	p := held.UnsafePointer()
+	e := plain(v.Type(), func(*Frame) unsafe.Pointer { return p })
+	e.fixed = p
+	return e
+}
+
+// World is the tree's world, which has type t.
+func World(t reflect.Type) *Expr { return plain(t, func(f *Frame) unsafe.Pointer { return f.World }) }
+
+// Agent is the agent, which has type t.
+func Agent(t reflect.Type) *Expr { return plain(t, func(f *Frame) unsafe.Pointer { return f.Agent }) }
+
+// Task is the bt.Task of the node that is being ticked.
+func Task() *Expr {
+	e := plain(reflect.TypeFor[bt.Task](), func(f *Frame) unsafe.Pointer { return unsafe.Pointer(&f.Task) })
+	e.TakesTask = true
+	return e
+}
+
+// Variable reads a variable, whose Type.Ref is a reflect.Type.
+func Variable(v *dsl.Variable) *Expr {
+	e := newExpr(v.Type.Ref.(reflect.Type), func(c *Compiler, _ []Code) Code { return c.locate(v) })
+	e.variable = v
+	return e
+}
+
+// Reads returns the variables that e reads.
+func (e *Expr) Reads() []*dsl.Variable { return e.appendReads(nil) }
+
+func (e *Expr) appendReads(reads []*dsl.Variable) []*dsl.Variable {
+	if e.variable != nil && !slices.Contains(reads, e.variable) {
+		return append(reads, e.variable)
+	}
+	for _, part := range e.parts {
+		reads = part.appendReads(reads)
+	}
+	return reads
+}
+
+// derived is a t that compute leaves in result, given the address of x's value.
+func derived(t reflect.Type, x *Expr, compute func(result, x unsafe.Pointer)) *Expr {
+	return newExpr(t, func(c *Compiler, parts []Code) Code {
+		x, temp := parts[0], c.temp(t)
+		return func(f *Frame) unsafe.Pointer {
+			p := x(f)
+			if p == nil {
+				return nil
+			}
+			compute(f.temps[temp], p)
+			return f.temps[temp]
+		}
+	}, x)
+}
+
+// at returns the t at an address.
+func at(t reflect.Type, p unsafe.Pointer) reflect.Value { return reflect.NewAt(t, p).Elem() }
