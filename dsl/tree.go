@@ -91,8 +91,11 @@ const (
 type Operand struct {
 	// Name is the leaf's or the struct type's own name, without package or
 	// arguments. It is "" for other expressions.
-	Name   string
-	Result Result
+	Name string
+	// Package is the import path of the package that the argument begins with, as lib.Chase,
+	// lib.Walk{} and lib.NewWalk() do. It is "" if it begins with none.
+	Package string
+	Result  Result
 
 	// Const marks a constant. A constant length is in Length and a constant count
 	// in Count, whatever type they were written in.

@@ -8,15 +8,25 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
-// leafName is what tells a leaf from others in a saved state. A struct is known by its type instead.
+// leafName is what tells a leaf from others in a saved state. A struct is known by its type,
+// so it gets only what goes before that name.
 func leafName(n *dsl.Node) string {
 	switch {
 	case n.Kind == dsl.Cond:
 		return strings.Join(askedNames(n.Cond), " ")
-	case (n.Kind == dsl.Task || n.Kind == dsl.Act) && n.Arg.Struct == nil:
-		return n.Arg.Name
+	case n.Arg != nil && n.Arg.Struct != nil:
+		return qualifier(n.Arg)
+	case (n.Kind == dsl.Task || n.Kind == dsl.Act) && n.Arg.Name != "":
+		return qualifier(n.Arg) + n.Arg.Name
 	}
 	return ""
+}
+
+func qualifier(op *dsl.Operand) string {
+	if op.Package == "" {
+		return ""
+	}
+	return op.Package + "."
 }
 
 func askedNames(c *dsl.Condition) []string {
@@ -24,7 +34,7 @@ func askedNames(c *dsl.Condition) []string {
 	case c == nil:
 		return nil
 	case c.Op == dsl.Ask && c.Operand.Name != "":
-		return []string{c.Operand.Name}
+		return []string{qualifier(c.Operand) + c.Operand.Name}
 	}
 	return append(askedNames(c.X), askedNames(c.Y)...)
 }

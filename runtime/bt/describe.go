@@ -41,6 +41,9 @@ func describeNodes(l *snapshot.Layout, blank slots) {
 		if id == 0 && shape.Restarts {
 			n.Traits |= schema.Restarts
 		}
+		if id == 0 && shape.Nodes[1].Source == "" { // built in Go, where no text says what is imported
+			n.Traits |= schema.BareNames
+		}
 		if id > 0 && shape.Nodes[id-1].Flags&Gap != 0 {
 			n.Traits, at.Gap = n.Traits|schema.Awaited, id-1
 		}
@@ -103,7 +106,7 @@ func describeVar(n *schema.Node, at *snapshot.Storage, v Var, blank slots) {
 		keep(schema.Value, &at.Value)
 		pointer := blank.Slot(v.Slot)
 		at.Plan = value.For(reflect.TypeOf(pointer).Elem())
-		n.Leaf, n.Type = at.Plan.Name(), at.Plan.String()
+		n.Leaf, n.Type = n.Leaf+at.Plan.Name(), at.Plan.String()
 		if _, ok := pointer.(jobber); ok {
 			n.Traits |= schema.Job
 		}

@@ -59,7 +59,7 @@ func resealed(data []byte) []byte {
 func TestAnotherImplementationReadsAndWritesTheSameBytes(t *testing.T) {
 	data := mustSave(t, newParty(t, 100, 30))
 	e := openEnvelope(t, data)
-	if e.Name != "btgen" || e.Version != 1 || len(e.Body.Trees) != 3 || len(e.Body.States) != 100 {
+	if e.Name != "btgen" || e.Version != 2 || len(e.Body.Trees) != 3 || len(e.Body.States) != 100 {
 		t.Errorf("got %q version %d, with %d trees and %d states", e.Name, e.Version, len(e.Body.Trees), len(e.Body.States))
 	}
 	if !bytes.Equal(e.bytes(t), data) {
@@ -71,7 +71,7 @@ func TestALaterVersionIsRefused(t *testing.T) {
 	var b quest.MarchBatch
 	e := openEnvelope(t, mustSave(t, &b))
 	e.Version++
-	wantRefusal(t, b.UnmarshalBinary(e.bytes(t)), bt.ErrVersion, "version 2")
+	wantRefusal(t, b.UnmarshalBinary(e.bytes(t)), bt.ErrVersion, "version 3")
 }
 
 func allocatedBy(f func()) int {

@@ -82,8 +82,8 @@ func TestEditsToTheChildrenOfARunningNode(t *testing.T) {
 	for _, e := range []struct{ node, before, after, words string }{
 		{"Any", a + b, b + a, "B"},
 		{"Any", c + a, a, "A"},
-		{"Any", a + b, a, "a"},             // the child that is gone was running
-		{"Any", a + b, a + b + c, "a b c"}, // the new child must not count as having ended
+		{"Any", a + b, a, "a"},           // the child that is gone was running
+		{"Any", a + b, a + b + c, "A B"}, // a new child restarts nobody
 		{"Custom(Alternate{})", a + b, b + a, "a"},
 		{"Scored", score + a + score + b, score + b + score + a, "A b"},
 		{"Scored", score + a + score + b, score + c + score + a, "A c"},

@@ -40,7 +40,7 @@ type Shape struct {
 type Node struct {
 	Kind   string // as the language spells it; "" for a Gap
 	Name   string
-	Leaf   string // what a task, act or cond calls, without arguments; "" for a struct
+	Leaf   string // what a task, act or cond calls, without arguments; for a struct, only its "package."
 	When   string
 	Source string // guard.bt:12
 	Text   string // the source line

@@ -124,10 +124,10 @@ func Example_format() {
 	fmt.Println(strings.NewReplacer(`[[[[`, "[[[\n[", `""], `, `""],`+"\n", `]]], 0`, "]]],\n0").Replace(text))
 	// Output:
 	// courier 7 is at the mill
-	// 55799(["btgen", 1, [[[
+	// 55799(["btgen", 2, [[[
 	// [0, 0, "", "", "", "", "", "Round", ""],
 	// [0, 0, "Sequence", "", "", "", "", "Sequence", ""],
 	// [1, 4164, "task", "Walk", "", "", "{route []string; next time}", "task(Walk{route: []string{\"mill\", \"inn\"}})", ""],
 	// [1, 45058, "Wait", "", "", "", "", "rest", ""]]],
-	// 0, [], h'00', [[_ 4, 0, [["inn"], 1000000000]]]], h'19c9dfb4'])
+	// 0, [], h'00', [[_ 4, 0, [["inn"], 1000000000]]]], h'0e54b6a7'])
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/btgen/btgen/dsl/syntax"
 	"github.com/btgen/btgen/gen/internal/emit"
 	"github.com/btgen/btgen/gen/internal/gocode"
+	"github.com/btgen/btgen/internal/leafform"
 )
 
 // scope is the dsl.Scope of a tree's body, or of a subtree's at one use.
@@ -38,6 +39,9 @@ func (s *scope) Bind(role dsl.Role, expr ast.Expr, report dsl.Report) *dsl.Opera
 	operand, p := s.bind(role, ast.Unparen(expr))
 	if p.report(report) {
 		return nil
+	}
+	if pkg, ok := s.lookup(leafform.Qualifier(expr)).(*types.PkgName); ok {
+		operand.Package = pkg.Imported().Path()
 	}
 	return operand
 }

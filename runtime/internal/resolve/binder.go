@@ -20,6 +20,7 @@ import (
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
+	"github.com/btgen/btgen/internal/leafform"
 	"github.com/btgen/btgen/runtime/internal/adapt"
 )
 
@@ -137,6 +138,9 @@ func (s *scope) bind(role dsl.Role, expr ast.Expr) (*dsl.Operand, problem) {
 		return nil, placed(expr, adapt.Misfit(role, brief(expr), fmt.Sprint("it is ", x)))
 	}
 	operand, p := s.operand(role, brief(head), v.held)
+	if local := leafform.Qualifier(expr); p == nil && local != "" {
+		operand.Package, operand.Name = s.imported()[local], strings.TrimPrefix(operand.Name, local+".")
+	}
 	return operand, placed(expr, p)
 }
 

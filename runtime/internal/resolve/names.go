@@ -37,13 +37,13 @@ func (s *scope) nameOf(expr ast.Expr) string {
 		return expr.Name
 	case *ast.SelectorExpr:
 		if local, ok := expr.X.(*ast.Ident); ok && s.imported()[local.Name] != "" {
-			return s.imported()[local.Name] + "." + expr.Sel.Name
+			return path.Base(s.imported()[local.Name]) + "." + expr.Sel.Name
 		}
 	}
 	return ""
 }
 
-// imported returns the last element of each import's path, by the name that the file gives it.
+// imported returns each import's path, by the name that the file gives it.
 func (s *scope) imported() map[string]string {
 	if s.imports[s.file] == nil {
 		s.imports[s.file] = map[string]string{}
@@ -53,7 +53,7 @@ func (s *scope) imported() map[string]string {
 			if spec.Name != nil {
 				local = spec.Name.Name
 			}
-			s.imports[s.file][local] = path.Base(importPath)
+			s.imports[s.file][local] = importPath
 		}
 	}
 	return s.imports[s.file]

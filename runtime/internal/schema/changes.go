@@ -8,17 +8,15 @@ func (m *Match) Changes() (lines []string) {
 	if saved[0].Has(Restarts) != target[0].Has(Restarts) {
 		lines = append(lines, `it has gained or lost "restarts"`)
 	}
-	paired := make([]bool, len(target))
 	for id, to := range m.To {
 		if to != None {
-			paired[to] = true
 			lines = append(lines, m.changesOf(id)...)
 		} else if m.To[saved[id].Parent] != None {
 			lines = append(lines, saved.Where(id)+" is gone")
 		}
 	}
 	for id := range target {
-		if !paired[id] && paired[target[id].Parent] {
+		if m.From[id] == None && m.From[target[id].Parent] != None {
 			lines = append(lines, target.Where(id)+" is new")
 		}
 	}

@@ -1,9 +1,6 @@
 package schema
 
-import (
-	"hash/maphash"
-	"slices"
-)
+import "slices"
 
 // None is the counterpart of a node that has none.
 const None = -1
@@ -12,6 +9,8 @@ const None = -1
 type Match struct {
 	// To has the counterpart of each saved node, or None.
 	To []int
+	// From has the counterpart of each target node, or None.
+	From []int
 	// Resumes says for each saved node whether an agent in it can go on, as far as it and its ancestors decide.
 	Resumes []bool
 
@@ -19,87 +18,14 @@ type Match struct {
 	taken         []bool // by target node
 }
 
-// side is an outline with digests of each node's subtree.
-type side struct {
-	Outline
-	digests []digest
-}
-
-type digest struct {
-	written     uint64 // everything but the node's own when
-	shape       uint64 // identities alone
-	first, last Identity
-}
-
-var seed = maphash.MakeSeed()
-
-func newSide(o Outline) side {
-	digests := make([]digest, len(o))
-	for id, n := range slices.Backward(o) {
-		shape := maphash.Comparable(seed, n.Identity)
-		d := digest{mix(shape, 0, n.Label), shape, n.Identity, n.Identity}
-		for k, child := range n.Children {
-			c := digests[child]
-			d.written, d.shape, d.last = mix(d.written, c.written, o[child].When), mix(d.shape, c.shape, ""), c.last
-			if k == 0 {
-				d.first = c.first
-			}
-		}
-		digests[id] = d
-	}
-	return side{o, digests}
-}
-
-func mix(a, b uint64, text string) uint64 {
-	return maphash.Comparable(seed, [...]uint64{a, b, maphash.String(seed, text)})
-}
-
-// clue is something that suggests that two nodes are the same. The zero value suggests nothing.
-type clue struct {
-	node, leaf Identity
-	digest     uint64
-	text       string
-}
-
-func (s side) exact(id int) clue {
-	return clue{node: s.Outline[id].Identity, digest: s.digests[id].written, text: s.Outline[id].When}
-}
-
-func (s side) body(id int) clue {
-	return clue{node: s.Outline[id].Identity, digest: s.digests[id].written}
-}
-
-func (s side) name(id int) clue {
-	if !s.Outline[id].Has(Named) {
-		return clue{}
-	}
-	return clue{node: s.Outline[id].Identity, text: s.Outline[id].Label}
-}
-
-func (s side) guard(id int) clue {
-	if s.Outline[id].When == "" {
-		return clue{}
-	}
-	return clue{node: s.Outline[id].Identity, text: s.Outline[id].When}
-}
-
-func (s side) shape(id int) clue {
-	return clue{node: s.Outline[id].Identity, digest: s.digests[id].shape}
-}
-func (s side) first(id int) clue {
-	return clue{node: s.Outline[id].Identity, leaf: s.digests[id].first}
-}
-func (s side) last(id int) clue { return clue{node: s.Outline[id].Identity, leaf: s.digests[id].last} }
-func (s side) kind(id int) clue { return clue{node: s.Outline[id].Identity} }
-
-// clues are tried from the surest down.
-var clues = []func(side, int) clue{side.name, side.exact, side.body, side.guard, side.shape, side.first, side.last, side.kind}
-
-// New matches two outlines, in time linear in their size.
+// New matches two outlines, in time linear in their size. If either has BareNames,
+// the packages of leaves are ignored.
 func New(saved, target Outline) *Match {
+	bare, kept := saved[0].Has(BareNames) || target[0].Has(BareNames), keptNames(saved, target)
 	m := &Match{
-		To: slices.Repeat([]int{None}, len(saved)), Resumes: make([]bool, len(saved)),
-		saved: newSide(saved), target: newSide(target), taken: make([]bool, len(target)),
+		To: slices.Repeat([]int{None}, len(saved)), From: slices.Repeat([]int{None}, len(target)),
+		Resumes: make([]bool, len(saved)), taken: make([]bool, len(target)),
+		saved: newSide(saved, bare, kept), target: newSide(target, bare, kept),
 	}
 	m.pair(0, 0)
 	for id, n := range saved {
@@ -110,7 +36,7 @@ func New(saved, target Outline) *Match {
 
 // pair makes two nodes counterparts, and matches what is below them.
 func (m *Match) pair(s, t int) {
-	m.To[s], m.taken[t] = t, true
+	m.To[s], m.From[t], m.taken[t] = t, s, true
 	from, to := m.saved.Outline[s].Children, m.target.Outline[t].Children
 	if m.inPlace(from, to) {
 		for k := range from {
@@ -125,6 +51,8 @@ func (m *Match) pair(s, t int) {
 	for ; len(from) > 0 && len(to) > 0 && m.same(from[len(from)-1], to[len(to)-1]); from, to = from[:len(from)-1], to[:len(to)-1] {
 		m.pair(from[len(from)-1], to[len(to)-1])
 	}
+	m.pairBy(side.name, from, to)
+	m.noteAnchors(from, to)
 	for _, by := range clues {
 		m.pairBy(by, from, to)
 	}
@@ -138,6 +66,9 @@ func (m *Match) same(s, t int) bool { return m.saved.exact(s) == m.target.exact(
 // inPlace reports whether children have the same shapes in the same order, and have not just changed places.
 func (m *Match) inPlace(from, to []int) bool {
 	if !slices.EqualFunc(from, to, func(s, t int) bool { return m.saved.shape(s) == m.target.shape(t) }) {
+		return false
+	}
+	if m.namesMoved(from, to) {
 		return false
 	}
 	balance := map[clue]int{}
@@ -159,6 +90,47 @@ func (m *Match) inPlace(from, to []int) bool {
 	return len(balance) == 0
 }
 
+// namesMoved reports whether a name that one child has lost has gone to another.
+func (m *Match) namesMoved(from, to []int) bool {
+	lost := map[clue]bool{}
+	for k := range from {
+		if name := m.saved.name(from[k]); name != (clue{}) && name != m.target.name(to[k]) {
+			lost[name] = true
+		}
+	}
+	for k := range to {
+		if name := m.target.name(to[k]); lost[name] && name != m.saved.name(from[k]) {
+			return true
+		}
+	}
+	return false
+}
+
+// noteAnchors records, for the children on both sides, the last sibling up to each that is paired already.
+func (m *Match) noteAnchors(from, to []int) {
+	anchor := None
+	for _, s := range from {
+		if m.To[s] != None {
+			anchor = m.To[s]
+		}
+		m.saved.anchors[s] = anchor
+	}
+	anchor = None
+	for _, t := range to {
+		if m.taken[t] {
+			anchor = t
+		}
+		m.target.anchors[t] = anchor
+	}
+}
+
+// unrelated reports whether two nodes have different names and stand in different places.
+// One of those may be an edit to a node, but both together make it another node.
+func (m *Match) unrelated(s, t int) bool {
+	a, b := &m.saved.Outline[s], &m.target.Outline[t]
+	return a.Has(Named) && b.Has(Named) && a.Label != b.Label && m.saved.anchors[s] != m.target.anchors[t]
+}
+
 // pairBy pairs nodes that are still free and give the same clue, in written order.
 func (m *Match) pairBy(by func(side, int) clue, from, to []int) {
 	free := map[clue][]int{}
@@ -170,9 +142,12 @@ func (m *Match) pairBy(by func(side, int) clue, from, to []int) {
 	for _, s := range from {
 		c := by(m.saved, s)
 		for ; m.To[s] == None && len(free[c]) > 0; free[c] = free[c][1:] {
-			if t := free[c][0]; !m.taken[t] {
+			t := free[c][0]
+			if !m.taken[t] && !m.unrelated(s, t) {
 				m.pair(s, t)
 				m.takeWrappers(t)
+			} else if !m.taken[t] && m.target.anchors[t] > m.saved.anchors[s] {
+				break // it may suit a later node
 			}
 		}
 	}
@@ -222,17 +197,24 @@ func (m *Match) resumes(id int) bool {
 	if !fits(s, t) {
 		return false
 	}
-	if !t.Has(SideBySide) {
+	if !t.Has(SideBySide) || !t.Has(Value) {
 		return true
 	}
-	// A new child would count as having ended, and a custom node knows its children by number.
-	kept := 0
-	for k, child := range s.Children {
-		if to := m.To[child]; to != None && (!t.Has(Value) || m.target.Outline[to].Branch == k) {
-			kept++
+	// A custom node knows its children by number.
+	return slices.EqualFunc(s.Children, t.Children, func(from, to int) bool { return m.To[from] == to })
+}
+
+// NewChildren returns the target nodes that a saved All, Any or Race has gained as children.
+// An agent that goes on in that node must start them: they have not ended.
+func (m *Match) NewChildren(id int) (children []int) {
+	if to := m.To[id]; to != None && m.target.Outline[to].Has(SideBySide) {
+		for _, child := range m.target.Outline[to].Children {
+			if m.From[child] == None {
+				children = append(children, child)
+			}
 		}
 	}
-	return kept == len(t.Children) && (!t.Has(Value) || kept == len(s.Children))
+	return children
 }
 
 // fits lets a target do without a time or a count that was saved, but not the reverse.

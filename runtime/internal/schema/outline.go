@@ -2,7 +2,11 @@
 // nothing of how they are stored. It also matches the nodes of a saved tree with an edited one's.
 package schema
 
-import "github.com/btgen/btgen/runtime/internal/wire"
+import (
+	"strings"
+
+	"github.com/btgen/btgen/runtime/internal/wire"
+)
 
 // maxDepth is well above what the language allows, and bounds the recursion that a snapshot can cause.
 const maxDepth = 1000
@@ -28,8 +32,20 @@ type Node struct {
 // Identity is what two nodes must have in common to be the same node.
 type Identity struct {
 	Kind string
-	Leaf string // the function or the struct type
+	// Leaf is the function or the struct type, or a condition's functions with spaces between them.
+	// One that the tree takes from another package has the import path and a dot before it.
+	Leaf string
 	Key  string // of a socket
+}
+
+// bare returns the identity without the packages of its leaves.
+func (i Identity) bare() Identity {
+	names := strings.Split(i.Leaf, " ")
+	for k, name := range names {
+		names[k] = name[strings.LastIndexByte(name, '.')+1:]
+	}
+	i.Leaf = strings.Join(names, " ")
+	return i
 }
 
 // Traits are facts about a node. Their values are part of the format.
@@ -55,6 +71,7 @@ const (
 	Named                         // its label was given with "as"
 	Grouping                      // a subtree, or a Sequence that nobody wrote
 	Restarts                      // of the whole tree
+	BareNames                     // of the whole tree: it does not say which packages its leaves are from
 	traitsEnd
 
 	// Needs are the traits without which a node cannot be resumed.
@@ -105,7 +122,7 @@ func (o Outline) Append(b []byte) []byte {
 	return b
 }
 
-// Read reads what Append wrote. Errors are left in r.
+// Read reads what Append wrote, in the version that r has. Errors are left in r.
 func Read(r *wire.Reader) Outline {
 	count := r.Array(1 + nodeItems)
 	o := make(Outline, 0, count)
@@ -124,8 +141,10 @@ func Read(r *wire.Reader) Outline {
 		}
 		path = append(path, o.Add(n))
 	}
-	if len(o) == 0 || len(o[0].Children) != 1 || o[0].Has(^(Clock | Plugs | Restarts)) || o[1].Has(Awaited) {
+	if len(o) == 0 || len(o[0].Children) != 1 || o[0].Has(^(Clock | Plugs | Restarts | BareNames)) || o[1].Has(Awaited) {
 		r.Damaged("a tree has no proper root")
+	} else if r.Version == 1 {
+		o[0].Traits |= BareNames
 	}
 	return o
 }

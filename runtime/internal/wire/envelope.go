@@ -8,8 +8,8 @@ import (
 	"hash/crc32"
 )
 
-// Version is the format that this release writes.
-const Version = 1
+// Version is the format that this release writes. It reads every earlier one too.
+const Version = 2
 
 // The envelope is the same in every version: 55799(["btgen", version, body, checksum]).
 // The tag says only that CBOR follows.
@@ -50,8 +50,10 @@ func Open(data []byte) (Reader, error) {
 		return Reader{}, fmt.Errorf("%w: its checksum is wrong, so it was cut short or changed", ErrDamaged)
 	}
 	r := NewReader(data[len(magic):end])
-	if version := r.Uint(); r.err == nil && version != Version {
-		return Reader{}, fmt.Errorf("%w: it has version %d, and this release reads version %d", ErrVersion, version, Version)
+	version := r.Uint()
+	if r.err == nil && (version < 1 || version > Version) {
+		return Reader{}, fmt.Errorf("%w: it has version %d, and this release reads versions 1 to %d", ErrVersion, version, Version)
 	}
+	r.Version = int(version)
 	return r, r.err
 }

@@ -13,6 +13,8 @@ import (
 type Reader struct {
 	// Shift is added to each moment that Time reads.
 	Shift time.Duration
+	// Version is that of the format being read.
+	Version int
 
 	data      []byte
 	at        int
@@ -20,8 +22,8 @@ type Reader struct {
 	err       error
 }
 
-// NewReader returns a reader of data.
-func NewReader(data []byte) Reader { return Reader{data: data, unclaimed: len(data)} }
+// NewReader returns a reader of data in the current version.
+func NewReader(data []byte) Reader { return Reader{Version: Version, data: data, unclaimed: len(data)} }
 
 // Err returns the first error.
 func (r *Reader) Err() error { return r.err }
@@ -251,6 +253,6 @@ func (r *Reader) Item() Reader {
 		}
 	}
 	item := NewReader(r.data[start:r.at])
-	item.Shift = r.Shift
+	item.Shift, item.Version = r.Shift, r.Version
 	return item
 }
