@@ -3,6 +3,7 @@ package bt
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/btgen/btgen/runtime/internal/follow"
 	"github.com/btgen/btgen/runtime/internal/value"
@@ -41,6 +42,7 @@ type Batch[W any, A comparable, S any, P Program[W, A, S]] struct {
 	statuses   []Status
 	ended      []int
 	arena      value.Arena // the slices and maps that CopyFrom gave to tasks
+	exposed    atomic.Bool // leaves or systems have run since then
 }
 
 // at returns an agent's state, good until the next call. Leaves on several goroutines must not reach it.

@@ -1,10 +1,6 @@
 package bt
 
-import (
-	"errors"
-
-	"github.com/btgen/btgen/runtime/internal/snapshot"
-)
+import "github.com/btgen/btgen/runtime/internal/snapshot"
 
 // This file is all that package snapshot sees of the runtime's own types.
 
@@ -52,14 +48,4 @@ func (host[W, A]) Job(value any) snapshot.Job {
 func (host[W, A]) SetJob(value any, job snapshot.Job) {
 	j := value.(jobber).btJob()
 	j.task, j.status = NewTask(job.Now, job.Start, job.First, job.Interrupted), Status(job.Status)
-}
-
-var errInFlight = errors.New("has blocking work in flight")
-
-// Veto makes a flight a value.Vetoer: no snapshot or copy can take a goroutine along.
-func (f *flight[T]) Veto() error {
-	if (&Work[T]{flight: f}).inFlight() {
-		return errInFlight
-	}
-	return nil
 }

@@ -34,6 +34,7 @@ func ReloadBatch[W any, A comparable, S any, P Program[W, A, S]](b *Batch[W, A, 
 		return ErrUnbound
 	}
 	b.phase = ticking
+	b.exposed.Store(true)
 	defer b.phase.leave()
 	// Hooks may look at any agent, so none changes its program until all have run.
 	for i := range b.states {

@@ -11,8 +11,8 @@ import (
 // The struct has no Tick. It may have Start, which may report at once, and End.
 type Job struct {
 	// A job is saved beside its struct, which may save itself and cannot reach these.
-	task   Task   `bt:"-"`
-	status Status `bt:"-"` // zero while no node runs it
+	task   Task   `bt:"-,shared"`
+	status Status `bt:"-,shared"` // zero while no node runs it
 }
 
 // Succeed reports success, which the tree reads on its next tick. The first report counts.

@@ -27,6 +27,7 @@ func (b *Batch[W, A, S, P]) staff() staff[A] {
 	if len(b.states) == 0 || b.phase == broken {
 		return staff[A]{}
 	}
+	b.exposed.Store(true)
 	return staff[A]{b.controls, b.agents, b.program.Shape(), &b.states[0], &b.jobIndexes}
 }
 

@@ -50,6 +50,7 @@ func (b *Batch[W, A, S, P]) stop(w W, i int, q request) {
 	b.enqueue(i, q)
 	if b.phase == idle {
 		b.phase = ticking
+		b.exposed.Store(true)
 		defer b.phase.leave()
 		b.serve(w, false)
 	}

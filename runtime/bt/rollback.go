@@ -20,8 +20,8 @@ func (b *Batch[W, A, S, P]) core() *Batch[W, A, S, P] { return b }
 func isFlat[S any]() bool { return value.For(reflect.TypeFor[S]()).Flat() }
 
 // CopyFrom makes the batch an independent copy of source, with the same agents, and keeps its own
-// settings. It is for rollback: once the batch has had room for as much, it allocates nothing.
-// For that it reuses the slices and maps that its last CopyFrom gave to tasks.
+// settings. It is for rollback: once the batch has had room for as much, it allocates nothing
+// but new slices and maps for tasks that have run since its last CopyFrom.
 //
 // It calls no hooks, but cancels the blocking work of the agents that it replaces.
 // If source holds what cannot be copied, it returns ErrUnsavable and changes nothing.
@@ -57,7 +57,7 @@ func (b *Batch[W, A, S, P]) copyDeeply(src *Batch[W, A, S, P]) error {
 		}
 	}
 	b.abandon()
-	b.arena.Reset()
+	b.arena.Reset(b.exposed.Swap(false))
 	n := len(src.states)
 	b.states = slices.Grow(b.states[:0], n)[:n]
 	for i := range src.states {

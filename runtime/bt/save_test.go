@@ -206,43 +206,24 @@ func TestWhatCannotBeSavedIsNamed(t *testing.T) {
 	mustSave(t, b) // a task that has ended is in nobody's way
 }
 
-// lookup is a task whose work lasts until it is canceled, or told to finish.
+// lookup is a task whose work lasts until it is canceled.
 type lookup struct {
 	bt.Work[int]
-	started        bool
-	finish, undone chan struct{} `bt:"-"`
+	started bool
+	undone  chan struct{} `bt:"-"`
 }
 
 func (l *lookup) Tick(*quest.World, int) bt.Status {
-	if finish, undone := l.finish, l.undone; !l.started {
+	if undone := l.undone; !l.started {
 		l.started = true
 		l.Go(func(ctx context.Context) (int, error) {
-			select {
-			case <-finish:
-			case <-ctx.Done():
-				close(undone)
-			}
+			<-ctx.Done()
+			close(undone)
 			return 0, nil
 		}, nil)
 	}
 	_, _, _ = l.Poll()
 	return bt.Running
-}
-
-func TestWorkCanBeSavedOnlyOnceItsResultIsTaken(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		finish := make(chan struct{})
-		b := startGiven(t, dyn.Struct(lookup{finish: finish}))
-		close(finish)
-		synctest.Wait()
-		_, err := b.MarshalBinary()
-		wantRefusal(t, err, bt.ErrUnsavable, "tree.bt:2: busy: field lookup.Work has blocking work in flight")
-		if err := b.Tick(nil, 1, 0); err != nil {
-			t.Fatal(err)
-		}
-		mustSave(t, b)
-		b.Cancel(nil, 0)
-	})
 }
 
 func TestReplacingAnAgentCancelsItsWork(t *testing.T) {

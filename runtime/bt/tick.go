@@ -112,6 +112,7 @@ func (b *Batch[W, A, S, P]) tickSome(w W, positions []int, now time.Duration) er
 
 func (b *Batch[W, A, S, P]) tick(w W, all share, now time.Duration) error {
 	b.phase, b.recent.known = ticking, all.some
+	b.exposed.Store(true)
 	defer b.phase.leave()
 	crowd := Crowd[W, A, S]{World: w, Agents: b.agents, States: b.states, Now: now, controls: b.controls}
 	watched := b.watcher != nil && b.watcher.Watching()

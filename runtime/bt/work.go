@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"runtime"
-	"runtime/debug"
-	"sync"
 )
 
 // Work lets the struct task that embeds it run something slow on a goroutine,
@@ -15,29 +12,21 @@ import (
 //
 // The work belongs to one run of the task. When that run ends, or its agent is reset, removed or
 // dropped, or its tree is garbage collected, the context is canceled and the result goes nowhere else.
+// A snapshot or a copy does not take the work along: there Poll returns [ErrLost].
 type Work[T any] struct {
-	flight *flight[T] `bt:"-"`
+	state workState[T] `bt:"-"`
 }
 
-// flight is the task's hold on a call. The goroutine has no pointer to it,
-// so it is collected, and the call abandoned, if the whole tree is forgotten.
-type flight[T any] struct {
-	call    *call[T]
-	cleanup runtime.Cleanup
+// workState is a value.Work. It is a field so that tasks do not inherit its methods.
+type workState[T any] struct {
+	flight *flight[T]
+	lost   bool
 }
 
-// call is what the goroutine and the task share.
-type call[T any] struct {
-	cancel  context.CancelFunc
-	discard func(T)
+// Awaited needs no lock: only the task's own goroutine writes abandoned while it has the flight.
+func (s *workState[T]) Awaited() bool { return s.lost || s.flight != nil && !s.flight.call.abandoned }
 
-	mu        sync.Mutex
-	returned  bool
-	abandoned bool
-	result    T
-	err       error
-	panicked  *WorkPanic
-}
+func (s *workState[T]) Replace(lost bool) { *s = workState[T]{lost: lost} }
 
 // WorkPanic is the value with which Poll panics after the work did.
 type WorkPanic struct {
@@ -58,11 +47,15 @@ func (p *WorkPanic) Unwrap() error {
 // ErrNoWork is returned by Poll when Go has not been called since the last result.
 var ErrNoWork = errors.New("bt: Poll was called with no work in flight: call Go first")
 
+// ErrLost is returned by Poll, once, in a task that was saved or copied before it had polled its result.
+// The task may call Go again.
+var ErrLost = errors.New("bt: the work in flight was lost when its task was saved or copied: call Go again")
+
 // errWorkExited stands for the result of work that called runtime.Goexit.
 var errWorkExited = errors.New("bt: blocking work ended its goroutine without returning")
 
 // Go calls work on a new goroutine, after abandoning any earlier call. work must not touch
-// the task, the agent or the world: copy what it needs first.
+// the task, the agent or the world, and nor must discard: copy what they need first.
 //
 // If the task no longer wants the result and work returns no error, discard, unless nil, gets
 // the result on some other goroutine, so that it can close a file or a response. A panic in work
@@ -70,92 +63,42 @@ var errWorkExited = errors.New("bt: blocking work ended its goroutine without re
 func (w *Work[T]) Go(work func(context.Context) (T, error), discard func(T)) {
 	w.endWork()
 	ctx, cancel := context.WithCancel(context.Background())
-	c := &call[T]{cancel: cancel, discard: discard}
-	w.flight = &flight[T]{call: c}
-	w.flight.cleanup = runtime.AddCleanup(w.flight, (*call[T]).abandon, c)
-	go c.run(ctx, work)
+	w.state.flight = newFlight(cancel, discard)
+	go w.state.flight.call.run(ctx, work)
 }
 
 // Poll returns Running while the work does. Then, once, it returns Success and the result, or
 // Failure and the work's error. If the work panicked, Poll panics with a *WorkPanic.
+// In a restored or copied task it returns Failure and ErrLost in place of a result.
 // After a result the context lives until the task ends or calls Go again.
 func (w *Work[T]) Poll() (result T, status Status, err error) {
-	if !w.inFlight() {
+	switch {
+	case w.state.lost:
+		w.state.lost = false
+		return result, Failure, ErrLost
+	case !w.state.Awaited():
 		return result, Failure, ErrNoWork
 	}
-	c := w.flight.call
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if !c.returned {
+	f := w.state.flight
+	defer runtime.KeepAlive(f) // its cleanup must not run meanwhile
+	if !f.take() {
 		return result, Running, nil
 	}
-	c.abandoned = true // the result is taken, so there is nothing to discard
-	if c.panicked != nil {
-		c.cancel()
-		panic(c.panicked)
+	if f.reply.panicked != nil {
+		f.call.cancel()
+		panic(f.reply.panicked)
 	}
-	return c.result, StatusOf(c.err == nil), c.err
-}
-
-func (c *call[T]) run(ctx context.Context, work func(context.Context) (T, error)) {
-	var result T
-	err := errWorkExited
-	defer func() {
-		var panicked *WorkPanic
-		if value := recover(); value != nil {
-			panicked = &WorkPanic{value, debug.Stack()}
-		}
-		c.mu.Lock()
-		c.returned, c.result, c.err, c.panicked = true, result, err, panicked
-		late := c.abandoned
-		c.mu.Unlock()
-		if late {
-			c.dispose()
-		}
-	}()
-	result, err = work(ctx)
-}
-
-// abandon cancels the call, and deals with a result that is there and unread as run would.
-func (c *call[T]) abandon() {
-	c.cancel()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	unread := c.returned && !c.abandoned
-	c.abandoned = true
-	if unread {
-		go c.dispose()
-	}
-}
-
-// dispose deals with a result that nobody will poll.
-func (c *call[T]) dispose() {
-	switch {
-	case c.panicked != nil:
-		log.Print(c.panicked)
-	case c.err == nil && c.discard != nil:
-		c.discard(c.result)
-	}
+	return f.reply.result, StatusOf(f.reply.err == nil), f.reply.err
 }
 
 // worker is a struct that embeds Work.
-type worker interface {
-	// inFlight reports whether there is work whose result has not been read.
-	inFlight() bool
-	endWork()
-}
-
-// inFlight needs no lock: only the task's own goroutine writes abandoned while it has the flight.
-func (w *Work[T]) inFlight() bool { return w.flight != nil && !w.flight.call.abandoned }
+type worker interface{ endWork() }
 
 func (w *Work[T]) endWork() {
-	f := w.flight
-	if f == nil {
-		return
+	if f := w.state.flight; f != nil {
+		f.end()
 	}
-	w.flight = nil
-	f.cleanup.Stop()
-	f.call.abandon()
+	w.state = workState[T]{}
 }
 
 // EndWork cancels the work of a task whose run has ended. It is for generated code.

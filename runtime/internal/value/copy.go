@@ -22,9 +22,17 @@ type shelf struct {
 	used   int
 }
 
-// Reset takes back everything that earlier copies were given.
-func (a *Arena) Reset() {
+// Reset readies the arena for copies that replace all of its earlier ones.
+//
+// exposed says whether the user's code has had the earlier copies: in a tick, a hook or a loop over jobs.
+// It may then have handed their slices and maps to the world, so those are let go. Otherwise they are used again.
+func (a *Arena) Reset(exposed bool) {
 	for _, s := range a.shelves {
+		if exposed {
+			for _, v := range s.values[:s.used] {
+				v.SetZero()
+			}
+		}
 		s.used = 0
 	}
 }
@@ -64,8 +72,12 @@ func (p *Plan) Copy(dst, src any, a *Arena) error {
 	if dst != nil {
 		to = reflect.ValueOf(dst).Elem()
 	}
-	if err := p.copy(to, reflect.ValueOf(src).Elem(), a, 0); err != nil {
+	from := reflect.ValueOf(src).Elem()
+	if err := p.copy(to, from, a, 0); err != nil {
 		return under(p.Name(), err)
+	}
+	if dst != nil && p.work != nil {
+		p.workIn(to).Replace(p.awaitsWork(from))
 	}
 	return nil
 }
@@ -86,10 +98,12 @@ func (p *Plan) copy(dst, src reflect.Value, a *Arena, depth int) error {
 		return p.copyElements(dst, src, a, depth)
 	case src.IsNil():
 		return nil
-	case p.form == optional:
-		return p.copyPointee(dst, src)
+	case p.form == optional && !p.owned:
+		return refuse(src)
 	case depth == maxDepth:
 		return errTooDeep
+	case p.form == optional:
+		return p.copyPointee(dst, src, a, depth+1)
 	case p.form == mapping:
 		return p.copyMap(dst, src, a, depth+1)
 	}
@@ -118,12 +132,12 @@ func copyAsBytes(dst, src reflect.Value) error {
 	return unmarshal(dst, data)
 }
 
-func (p *Plan) copyPointee(dst, src reflect.Value) error {
+func (p *Plan) copyPointee(dst, src reflect.Value, a *Arena, depth int) error {
 	if dst.IsValid() {
 		dst.Set(reflect.New(p.elem.t))
 		dst = dst.Elem()
 	}
-	return copyAsBytes(dst, src.Elem())
+	return p.elem.copy(dst, src.Elem(), a, depth)
 }
 
 func (p *Plan) copyFields(dst, src reflect.Value, a *Arena, depth int) error {
@@ -133,12 +147,11 @@ func (p *Plan) copyFields(dst, src reflect.Value, a *Arena, depth int) error {
 			to = f.in(dst, k)
 		}
 		switch {
-		case f.shared || f.flat:
+		case f.tag.badTag != nil:
+			return under("."+f.name, f.tag.badTag)
+		case f.tag.shared:
 			assign(to, f.in(src, k))
-		case f.omitted:
-			if err := f.veto(src, k); err != nil {
-				return err
-			}
+		case f.tag.omitted:
 		default:
 			if err := f.copy(to, f.in(src, k), a, depth); err != nil {
 				return under("."+f.name, err)

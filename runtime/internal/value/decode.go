@@ -8,7 +8,12 @@ import (
 )
 
 // Read fills the zero value that pointer points to. Errors are left in r.
-func (p *Plan) Read(r *wire.Reader, pointer any) { p.decode(r, reflect.ValueOf(pointer).Elem(), 0) }
+func (p *Plan) Read(r *wire.Reader, pointer any) {
+	v, lost := reflect.ValueOf(pointer).Elem(), p.work != nil && r.Skip(lostWork)
+	if p.decode(r, v, 0); lost {
+		p.workIn(v).Replace(true)
+	}
+}
 
 func (p *Plan) decode(r *wire.Reader, v reflect.Value, depth int) {
 	switch p.written() {
@@ -21,11 +26,6 @@ func (p *Plan) decode(r *wire.Reader, v reflect.Value, depth int) {
 			if err := unmarshal(v, data); err != nil {
 				r.Fail(fmt.Errorf("%s %w", p.t, err))
 			}
-		}
-	case optional:
-		if !r.Null() {
-			v.Set(reflect.New(p.elem.t))
-			p.elem.decode(r, v.Elem(), depth)
 		}
 	case boolean:
 		v.SetBool(r.Bool())
@@ -46,15 +46,15 @@ func (p *Plan) decode(r *wire.Reader, v reflect.Value, depth int) {
 		v.SetString(r.Text())
 	case moment:
 		v.SetInt(int64(r.Time()))
-	case slice, mapping:
-		p.decodeCollection(r, v, depth+1)
+	case optional, slice, mapping:
+		p.decodeReferenced(r, v, depth+1)
 	case array:
 		r.Tuple(v.Len())
 		p.decodeElements(r, v, depth)
 	case structure:
 		r.Tuple(p.kept)
 		for k, f := range p.fields {
-			if !f.omitted {
+			if !f.tag.omitted {
 				f.decode(r, f.in(v, k), depth)
 			}
 		}
@@ -80,11 +80,19 @@ func (p *Plan) decodeElements(r *wire.Reader, v reflect.Value, depth int) {
 	}
 }
 
-func (p *Plan) decodeCollection(r *wire.Reader, v reflect.Value, depth int) {
+func (p *Plan) decodeReferenced(r *wire.Reader, v reflect.Value, depth int) {
 	switch {
 	case r.Null():
 	case depth > maxDepth:
 		r.Damaged("a value nests too deeply")
+	case p.form == optional:
+		if !p.elem.saves {
+			r.Tuple(1)
+		}
+		if r.Err() == nil {
+			v.Set(reflect.New(p.elem.t))
+			p.elem.decode(r, v.Elem(), depth)
+		}
 	case p.form == slice:
 		n := r.Array(p.elem.least())
 		v.Set(reflect.MakeSlice(p.t, n, n))

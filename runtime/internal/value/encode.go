@@ -37,6 +37,9 @@ func refuse(v reflect.Value) error {
 	if v.IsZero() {
 		return nil
 	}
+	if v.Kind() == reflect.Pointer {
+		return fmt.Errorf(`holds a non-nil %s: keep an id instead, tag the field bt:"owned" if nothing else points there, or tag it bt:"-"`, v.Type())
+	}
 	return fmt.Errorf(`holds a non-nil %s: keep an id instead, give the type MarshalBinary and UnmarshalBinary, or tag the field bt:"-"`, v.Type())
 }
 
@@ -50,7 +53,11 @@ func marshal(v reflect.Value) ([]byte, error) {
 
 // Append appends the value that pointer points to.
 func (p *Plan) Append(b []byte, pointer any) ([]byte, error) {
-	b, err := p.encode(b, reflect.ValueOf(pointer).Elem(), 0)
+	v := reflect.ValueOf(pointer).Elem()
+	if p.awaitsWork(v) {
+		b = append(b, lostWork...)
+	}
+	b, err := p.encode(b, v, 0)
 	return b, under(p.Name(), err)
 }
 
@@ -84,10 +91,15 @@ func (p *Plan) encode(b []byte, v reflect.Value, depth int) ([]byte, error) {
 	switch {
 	case v.IsNil():
 		return wire.AppendNull(b), nil
-	case p.form == optional:
-		return p.elem.encode(b, v.Elem(), depth)
+	case p.form == optional && !p.owned:
+		return b, refuse(v)
 	case depth == maxDepth:
 		return b, errTooDeep
+	case p.form == optional:
+		if !p.elem.saves { // or a pointer to a nil slice would come back nil
+			b = wire.AppendArray(b, 1)
+		}
+		return p.elem.encode(b, v.Elem(), depth+1)
 	case p.form == slice:
 		return p.encodeElements(b, v, depth+1)
 	}
@@ -97,13 +109,10 @@ func (p *Plan) encode(b []byte, v reflect.Value, depth int) ([]byte, error) {
 func (p *Plan) encodeFields(b []byte, v reflect.Value, depth int) (_ []byte, err error) {
 	b = wire.AppendArray(b, p.kept)
 	for k, f := range p.fields {
-		if f.badTag != nil {
-			return b, under("."+f.name, f.badTag)
+		if f.tag.badTag != nil {
+			return b, under("."+f.name, f.tag.badTag)
 		}
-		if f.omitted {
-			if err := f.veto(v, k); err != nil {
-				return b, err
-			}
+		if f.tag.omitted {
 			continue
 		}
 		if b, err = f.encode(b, f.in(v, k), depth); err != nil {

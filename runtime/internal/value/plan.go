@@ -2,13 +2,12 @@
 //
 // Whatever has an identity that a copy would lose, such as a pointer or a channel, is refused unless
 // it is nil. A type can save itself with encoding.BinaryMarshaler and BinaryUnmarshaler, and a field
-// can be tagged: bt:"time" for a moment on the game's clock, bt:"-" to be left out, and bt:"shared"
-// to be assigned by a copy.
+// can be tagged: bt:"time" for a moment on the game's clock, bt:"-" to be left out, bt:"owned" for
+// a pointer whose target may be duplicated, and bt:"shared" to be assigned by a copy.
 package value
 
 import (
 	"encoding"
-	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -17,7 +16,7 @@ import (
 	"time"
 )
 
-// maxDepth bounds how deeply slices and maps nest, which also catches one that holds itself.
+// maxDepth bounds how deeply slices, maps and pointers nest, which also catches one that holds itself.
 const maxDepth = 1000
 
 // form is how a value is written.
@@ -26,7 +25,7 @@ type form uint8
 const (
 	opaque   form = iota // it must be nil
 	self                 // by its own methods
-	optional             // a pointer to a type that saves itself
+	optional             // a pointer that is owned, or is to a type that saves itself
 	boolean
 	signed
 	unsigned
@@ -55,57 +54,58 @@ type Plan struct {
 	saves     bool // it saves itself
 	key, elem *Plan
 	fields    []field
-	kept      int // how many fields are written
+	kept      int   // how many fields are written
+	work      []int // the index of its Work, if it has one
+	owned     bool  // of a pointer: without this it can be read, but must be nil to be written or copied
 
-	flat  bool // assigning it makes an independent copy
+	flat  bool // assigning it makes the copy that Copy would
 	plain bool // nothing in it is opaque
 }
 
 type field struct {
 	*Plan
-	name            string
-	omitted, shared bool
-	vetoes          bool
-	badTag          error
+	name string
+	tag  tag
 }
 
-// Vetoer is the type of a field that is left out, but may hold something that must not be lost.
-type Vetoer interface {
-	// Veto says why the struct cannot be saved now, or returns nil.
-	Veto() error
+// subject is what a plan is for.
+type subject struct {
+	t     reflect.Type
+	owned bool // its pointers are, but for those in structs, whose fields have tags of their own
 }
 
 var plans = struct {
 	sync.Mutex
-	byType map[reflect.Type]*Plan
-}{byType: map[reflect.Type]*Plan{}}
+	known map[subject]*Plan
+}{known: map[subject]*Plan{}}
 
 // For returns the plan of a type.
 func For(t reflect.Type) *Plan {
 	plans.Lock()
 	defer plans.Unlock()
-	return plan(t)
+	return plan(t, false)
 }
 
-func plan(t reflect.Type) *Plan {
-	if p := plans.byType[t]; p != nil {
+func plan(t reflect.Type, owned bool) *Plan {
+	owned = owned && t.Kind() != reflect.Struct
+	if p := plans.known[subject{t, owned}]; p != nil {
 		return p
 	}
-	p := &Plan{t: t, form: forms[t.Kind()], saves: savesItself(t)}
-	p.flat = !holds(t, map[reflect.Type]bool{}, opaque, slice, mapping)
+	p := &Plan{t: t, form: forms[t.Kind()], saves: savesItself(t), owned: owned, work: findWork(t)}
+	p.flat = !holds(t, map[reflect.Type]bool{}, opaque, slice, mapping) && tagsAssign(t)
 	p.plain = !holds(t, map[reflect.Type]bool{}, opaque)
-	plans.byType[t] = p // before its parts, which may lead back to it
-	if t.Kind() == reflect.Pointer && savesItself(t.Elem()) {
+	plans.known[subject{t, owned}] = p // before its parts, which may lead back to it
+	if t.Kind() == reflect.Pointer && (owned || savesItself(t.Elem())) {
 		p.form = optional
 	}
 	switch p.form {
 	case mapping:
-		p.key, p.elem = plan(t.Key()), plan(t.Elem())
+		p.key, p.elem = plan(t.Key(), false), plan(t.Elem(), owned) // a pointer that is a key is only its identity
 	case array, slice, optional:
-		p.elem = plan(t.Elem())
+		p.elem = plan(t.Elem(), owned)
 	case structure:
 		for f := range t.Fields() {
-			if p.fields = append(p.fields, newField(f)); !p.fields[len(p.fields)-1].omitted {
+			if p.fields = append(p.fields, newField(f)); !p.fields[len(p.fields)-1].tag.omitted {
 				p.kept++
 			}
 		}
@@ -114,18 +114,32 @@ func plan(t reflect.Type) *Plan {
 }
 
 func newField(of reflect.StructField) field {
-	f := field{Plan: plan(of.Type), name: of.Name, omitted: of.Name == "_", vetoes: of.Type.Implements(reflect.TypeFor[Vetoer]())}
-	switch tag := of.Tag.Get("bt"); {
-	case tag == "-":
-		f.omitted = true
-	case tag == "shared":
-		f.shared = true
-	case tag == "time" && of.Type.Kind() == reflect.Int64:
+	f := field{name: of.Name, tag: tagOf(of)}
+	if f.tag.moment {
 		f.Plan = &Plan{t: of.Type, form: moment, flat: true, plain: true}
-	case tag != "":
-		f.badTag = fmt.Errorf(`has the tag bt:%q: use "-", "shared", or on a time.Duration "time"`, tag)
+	} else {
+		f.Plan = plan(of.Type, f.tag.owned)
 	}
 	return f
+}
+
+// tagsAssign reports whether the tags in t's own memory all let a copy assign it.
+func tagsAssign(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return tagsAssign(t.Elem())
+	case reflect.Struct:
+		for f := range t.Fields() {
+			switch tag := tagOf(f); {
+			case tag.badTag != nil:
+				return false
+			case tag.shared || f.Name == "_":
+			case tag.omitted || !tagsAssign(f.Type):
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // holds reports whether t or any part of it has one of these forms.
@@ -183,7 +197,7 @@ func (p *Plan) Name() string {
 	return name
 }
 
-// Flat reports whether assigning a value makes an independent copy.
+// Flat reports whether assigning a value does all that Copy would.
 func (p *Plan) Flat() bool { return p.flat }
 
 // String describes how values are written. Types with the same description read each other's bytes.
@@ -212,7 +226,7 @@ func (p *Plan) describe(outer []*Plan) string {
 	case structure:
 		var fields []string
 		for _, f := range p.fields {
-			if !f.omitted {
+			if !f.tag.omitted {
 				fields = append(fields, f.name+" "+f.describe(outer))
 			}
 		}
@@ -228,20 +242,12 @@ func (p *Plan) least() (size int) {
 		size = p.t.Len() * p.elem.least()
 	case structure:
 		for _, f := range p.fields {
-			if !f.omitted {
+			if !f.tag.omitted {
 				size += f.least()
 			}
 		}
 	}
 	return 1 + size
-}
-
-// veto returns what field k of an addressable struct has against being left out.
-func (f field) veto(v reflect.Value, k int) error {
-	if !f.vetoes {
-		return nil
-	}
-	return f.in(v, k).Interface().(Vetoer).Veto()
 }
 
 // in returns field k of an addressable struct, settable even if it is unexported.

@@ -58,7 +58,7 @@ type everything struct {
 	nothing   struct{}
 	unset     chan int
 	address   netip.Addr
-	link      *url.URL
+	link      *url.URL `bt:"owned"`
 	noLink    *url.URL
 	due       time.Duration `bt:"time"`
 	time.Time               // whose methods must not stand for the whole struct
