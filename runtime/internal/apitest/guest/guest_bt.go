@@ -283,5 +283,5 @@ func (sawProgram) Shape() *bt.Shape {
 
 var sawShape = bt.Shape{Name: "Saw", Nodes: []bt.Node{
 	0:      {Name: "Saw"},
-	sawUse: {Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Source: "guest.bt:3", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Saw(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
+	sawUse: {Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/apitest.", Source: "guest.bt:3", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Saw(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
 }}

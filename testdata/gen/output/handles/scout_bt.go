@@ -590,8 +590,8 @@ func (scoutProgram) Shape() *bt.Shape {
 var scoutShape = bt.Shape{Name: "Scout", Nodes: []bt.Node{
 	0:                 {Name: "Scout"},
 	scoutSequence:     {Kind: "Sequence", Name: "Sequence", Source: "scout.bt:8", Flags: bt.Implicit, Text: "tree Scout(*geo.World, geo.Entity) {"},
-	scoutNear:         {Kind: "cond", Name: "cond(geo.Near(reach / 2))", Leaf: "Near", Source: "scout.bt:9", Parent: scoutSequence, Text: "cond(geo.Near(reach / 2)),"},
-	scoutMove:         {Kind: "task", Name: "task(geo.Move{Speed: 3})", Source: "scout.bt:10", Parent: scoutSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "task(geo.Move{Speed: 3}),"},
+	scoutNear:         {Kind: "cond", Name: "cond(geo.Near(reach / 2))", Leaf: "example.com/game/handles/geo.Near", Source: "scout.bt:9", Parent: scoutSequence, Text: "cond(geo.Near(reach / 2)),"},
+	scoutMove:         {Kind: "task", Name: "task(geo.Move{Speed: 3})", Leaf: "example.com/game/handles/geo.", Source: "scout.bt:10", Parent: scoutSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "task(geo.Move{Speed: 3}),"},
 	scoutBeforeReport: {Parent: scoutSequence, Flags: bt.Rests | bt.Gap},
 	scoutReport:       {Kind: "@", Name: "@ report(geo.Version, 3, \"north\")", Source: "scout.bt:11", Parent: scoutSequence, Text: "@ report(geo.Version, 3, \"north\"),"},
 	scoutNote:         {Kind: "act", Name: "act(note(version, geo.Version, share/2, label{name: name + …", Leaf: "note", Source: "parts.bt:7", Parent: scoutReport, Text: "act(note(version, geo.Version, share/2, label{name: name + \"!\"})),"},
