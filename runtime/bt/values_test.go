@@ -111,3 +111,12 @@ func TestACopyLeavesAloneWhatATaskGaveAway(t *testing.T) {
 		t.Errorf("the world has %v and %v, want the ones that it was given", given.list, given.table)
 	}
 }
+
+// Descriptions are in snapshots, so another would refuse every such task of version 1.
+func TestAStructWithWorkIsDescribedAsInVersion1(t *testing.T) {
+	b := dyn.NewBatch(mustLoad(t, "Single", "task(Given)", dyn.Struct(asker{})))
+	const structType = 6
+	if got := openEnvelope(t, mustSave(t, b)).Body.Trees[0][1][structType]; got != "{Work {}}" {
+		t.Errorf("got %q", got)
+	}
+}
