@@ -16,7 +16,7 @@ const (
 	maxPastedInTree = 16 << 20
 )
 
-// argument is what was given for a parameter.
+// argument is what was given for a parameter, or what any other name stands for that Go does not know.
 type argument struct {
 	t     types.Type     // the parameter's
 	value constant.Value // nil unless it is constant
@@ -26,8 +26,20 @@ type argument struct {
 	primary bool        // code needs no parentheses beside an operator
 	name    gocode.Code // of t; set for a subtree's parameter
 
-	declared bool // see scope.declared
+	declared bool     // see scope.declared
+	deferred ast.Expr // the argument, if it can only be a whole operand; there is then no code
+	what     meaning
 }
+
+// meaning is what kind of name stands for an argument.
+type meaning uint8
+
+const (
+	parameter meaning = iota
+	treeParameter
+	variable
+	leafResult
+)
 
 // standalone returns code of type t, which with enclosed may stand beside any operator.
 func (a *argument) standalone(enclosed bool) gocode.Code {
@@ -50,7 +62,7 @@ func (s *scope) assign(expr ast.Expr, param *types.Var, owner string) (*argument
 	if invalid(t) {
 		return nil, s.broken(expr, "parameter "+nameOf(param)+" of "+owner, param)
 	}
-	x, p := s.check(ast.Unparen(expr))
+	x, p := s.checkFor(ast.Unparen(expr), t)
 	if p != nil {
 		return nil, p
 	}
@@ -85,7 +97,7 @@ func isPrimary(expr ast.Expr) bool {
 	return true
 }
 
-// argument returns what an object stands for, if it is a parameter or a duration literal.
+// argument returns what an object stands for, if it is not one of Go's.
 func (s *scope) argument(object types.Object) *argument {
 	if arg := s.arguments[object]; arg != nil {
 		return arg
@@ -98,6 +110,17 @@ func (s *scope) code(x *checked) (gocode.Code, *problem) {
 	if p := s.bareNumbers(x); p != nil {
 		return nil, p
 	}
+	if p := s.orderSteps(x); p != nil {
+		return nil, p
+	}
+	return s.written(x)
+}
+
+// written is code for an expression whose steps are in order.
+func (s *scope) written(x *checked) (gocode.Code, *problem) {
+	if p := s.allReachable(x); p != nil {
+		return nil, p
+	}
 	places := maps.Collect(x.places())
 	pasted := 0
 	code := gocode.Expr(x.expr, func(expr ast.Expr) gocode.Code {
@@ -105,8 +128,12 @@ func (s *scope) code(x *checked) (gocode.Code, *problem) {
 		if !ok {
 			return s.imported(expr)
 		}
-		arg := s.argument(x.info.Uses[name])
+		object := x.info.Uses[name]
+		arg := s.argument(object)
 		if arg == nil {
+			if s.inLibrary() && object != nil && object.Parent() == s.file.pkg.Types.Scope() {
+				return s.global(object)
+			}
 			return nil
 		}
 		if pasted += arg.code.Len(); pasted > maxPasted {

@@ -22,13 +22,14 @@ type Binder struct {
 	pkg      *load.Package
 	duration types.Type
 
-	public   map[string]bool // the generated names that trees may use
-	files    map[*syntax.File]*file
-	headers  map[*syntax.Tree]emit.Tree
-	checks   map[*syntax.Tree][]gocode.Code  // see require
-	holds    map[types.Object][]types.Object // by each tree's generated type, those that its state holds
-	takers   map[types.Type]string           // see assignTo
-	literals map[types.Object]*argument      // see withLiterals
+	public    map[string]bool // the generated names that trees may use
+	files     map[*syntax.File]*file
+	headers   map[*syntax.Tree]emit.Tree
+	checks    map[*syntax.Tree][]gocode.Code  // see require
+	holds     map[types.Object][]types.Object // by each tree's generated type, those that its state holds
+	dataTypes map[types.Type]*dsl.Type
+	takers    map[taker]string           // see assignTo
+	literals  map[types.Object]*argument // see withLiterals
 
 	suggested map[token.Pos]string // see suggest
 }
@@ -38,23 +39,28 @@ func New(pkg *load.Package, report dsl.Report) *Binder {
 	b := &Binder{
 		pkg: pkg, duration: pkg.Time.Scope().Lookup("Duration").Type(),
 		public: map[string]bool{}, files: map[*syntax.File]*file{}, headers: map[*syntax.Tree]emit.Tree{},
-		holds: map[types.Object][]types.Object{}, takers: map[types.Type]string{}, literals: map[types.Object]*argument{},
-		suggested: map[token.Pos]string{}, checks: map[*syntax.Tree][]gocode.Code{},
+		holds: map[types.Object][]types.Object{}, takers: map[taker]string{}, literals: map[types.Object]*argument{},
+		suggested: map[token.Pos]string{}, dataTypes: map[types.Type]*dsl.Type{}, checks: map[*syntax.Tree][]gocode.Code{},
 	}
 	b.checkNames(report)
 	for _, source := range pkg.Files {
-		b.files[source] = b.newFile(source, report)
+		b.files[source] = b.newFile(pkg, source, report)
 	}
+	b.keepForIncluders()
 	return b
 }
 
 // Package returns the emitter's input. Every tree must have been checked without errors.
 func (b *Binder) Package(checked map[*syntax.Tree]*dsl.Tree) *emit.Package {
-	return b.pkg.Outline(func(_ *syntax.File, tree *syntax.Tree) emit.Tree {
+	out := b.pkg.Outline(func(_ *syntax.File, tree *syntax.Tree) emit.Tree {
 		out := b.headers[tree]
 		out.Tree, out.Checks = checked[tree], b.checks[tree]
 		return out
 	})
+	for k, source := range b.pkg.Files {
+		out.Files[k].Kept = b.files[source].kept
+	}
+	return out
 }
 
 func (b *Binder) runtimeType(name string) types.Type {
@@ -65,16 +71,22 @@ func (b *Binder) runtimeType(name string) types.Type {
 type header struct {
 	*Binder
 	tree   *syntax.Tree
+	source *file        // the tree's
 	params []types.Type // the world, if there is one, and the agent; nil while they are being checked
 	own    types.Object // the tree's generated type
 	pasted int          // bytes of subtree arguments so far
 
-	required map[string]bool // see require
+	required  map[string]bool            // see require
+	arguments map[types.Object]*argument // by the name that stands for each
+	report    dsl.Report                 // of the latest call from the checker, for warnings
 }
 
 // Tree implements [dsl.Binder].
 func (b *Binder) Tree(source *syntax.File, tree *syntax.Tree, report dsl.Report) dsl.Scope {
-	h := &header{Binder: b, tree: tree, required: map[string]bool{}, own: b.pkg.Types.Scope().Lookup(emit.TreeType(tree.Name.Name))}
+	h := &header{
+		Binder: b, tree: tree, source: b.files[source], own: b.pkg.Types.Scope().Lookup(emit.TreeType(tree.Name.Name)),
+		required: map[string]bool{}, arguments: map[types.Object]*argument{}, report: report,
+	}
 	s := h.top(source)
 	var out emit.Tree
 	var params []types.Type
@@ -99,12 +111,23 @@ func (b *Binder) Tree(source *syntax.File, tree *syntax.Tree, report dsl.Report)
 	}
 	out.Indexed = types.Identical(agent, types.Typ[types.Int])
 	b.headers[tree] = out
+	if tree.AgentName != nil {
+		s.block = s.file.newBlock()
+		s.nameParameter(tree.WorldName, params[0], gocode.World)
+		s.nameParameter(tree.AgentName, agent, gocode.Agent)
+	}
 	return s
+}
+
+func (s *scope) nameParameter(name *ast.Ident, t types.Type, code gocode.Code) {
+	if name != nil {
+		s.declare(types.NewParam(name.Pos(), s.pkg.Types, name.Name, t), &argument{t: t, code: code, exact: true, primary: true, what: treeParameter})
+	}
 }
 
 // typeOf resolves the type of a tree's or a subtree's parameter.
 func (s *scope) typeOf(expr ast.Expr) (types.Type, gocode.Code, *problem) {
-	x, p := s.check(expr)
+	x, p := s.checkPlain(expr)
 	if p != nil {
 		return nil, nil, p
 	}

@@ -19,21 +19,59 @@ type checked struct {
 	info *types.Info
 }
 
-// check type-checks an expression on its own.
-func (s *scope) check(expr ast.Expr) (*checked, *problem) {
+// check type-checks an expression on its own, with the leaves in it called.
+func (s *scope) check(expr ast.Expr) (*checked, *problem) { return s.checkFor(expr, nil) }
+
+// checkFor is check for a place that takes a want. What is valid as plain Go keeps that meaning.
+func (s *scope) checkFor(expr ast.Expr, want types.Type) (*checked, *problem) {
+	expr = s.withLiterals(expr)
+	leaves, steps := s.survey(expr)
+	if !leaves && !steps {
+		return s.checkPlain(expr)
+	}
+	r := &rewriter{scope: s}
+	if !steps && s.leafIn(ast.Unparen(expr)) == nil {
+		if x, p := s.checkPlain(expr); p == nil {
+			r.warnOnly = true
+			r.expr(expr, want)
+			return x, nil
+		}
+	}
+	if expr = r.expr(expr, want); r.problems != nil {
+		return nil, r.problems
+	}
+	return s.checkPlain(expr)
+}
+
+// survey reports whether an expression may name a leaf, or a parameter whose argument has steps.
+func (s *scope) survey(expr ast.Expr) (leaves, steps bool) {
+	for node := range ast.Preorder(expr) {
+		switch node := node.(type) {
+		case *ast.Ident:
+			arg := s.arguments[s.lookup(node.Name)]
+			leaves, steps = leaves || s.leafIn(node) != nil, steps || arg != nil && arg.code.HasSteps()
+		case *ast.SelectorExpr:
+			leaves = leaves || s.leafIn(node) != nil
+		}
+	}
+	return leaves, steps
+}
+
+// checkPlain type-checks an expression as Go.
+func (s *scope) checkPlain(expr ast.Expr) (*checked, *problem) {
+	s.reveal(expr)
 	x := &checked{expr: s.withLiterals(expr), info: &types.Info{
 		Types:      map[ast.Expr]types.TypeAndValue{},
 		Uses:       map[*ast.Ident]types.Object{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{},
 	}}
-	if err := types.CheckExpr(s.pkg.Fset, s.pkg.Types, s.pos, x.expr, x.info); err != nil {
+	if err := types.CheckExpr(s.pkg.Fset, s.file.pkg.Types, s.pos, x.expr, x.info); err != nil {
 		return nil, s.explain(x.expr, x.info, err)
 	}
 	// go/types is silent about whatever follows from an error elsewhere.
 	for node := range ast.Preorder(x.expr) {
 		if name := s.addressTaken(x, node); name != nil {
-			return nil, failf(name, "cannot take the address of %s, which stands for its argument", name.Name).
-				fixf("make the parameter a pointer")
+			return nil, unaddressable(name, s.arguments[x.info.Uses[name]])
 		}
 		name, ok := node.(*ast.Ident)
 		if !ok {
@@ -45,8 +83,12 @@ func (s *scope) check(expr ast.Expr) (*checked, *problem) {
 			if s.hidden(object) {
 				return nil, failf(name, "undefined: %s", name.Name)
 			}
-			if slices.Contains(s.file.imports, object) { // one that failed
-				return nil, &problem{}
+			if failure, failed := s.file.failures[object]; failed {
+				return nil, failure()
+			}
+			if arg := s.arguments[object]; arg != nil && arg.deferred != nil {
+				return nil, failf(name, "%s was given %s, which can only be a whole condition, score or task", name.Name, brief(arg.deferred)).
+					fixf("give it a leaf for one agent that takes no bt.Task, or use it as a whole")
 			}
 			if invalid(object.Type()) {
 				return nil, s.broken(name, name.Name, object)
@@ -60,19 +102,28 @@ func (s *scope) check(expr ast.Expr) (*checked, *problem) {
 	return x, nil
 }
 
+// taker stands for a function in a package that takes one type.
+type taker struct {
+	pkg *types.Package
+	t   types.Type
+}
+
 // assignTo checks that a checked expression can be assigned to t, and returns its value as a t if it is constant.
 func (s *scope) assignTo(expr ast.Expr, t types.Type, purpose string) (constant.Value, *problem) {
 	// Calling a func(t) has go/types apply its own rules. No program can spell that function's name.
-	if s.takers[t] == "" {
-		s.takers[t] = "<func " + strconv.Itoa(len(s.takers)) + ">"
-		takes := types.NewSignatureType(nil, nil, nil, types.NewTuple(types.NewParam(token.NoPos, s.pkg.Types, "", t)), nil, false)
-		s.pkg.Types.Scope().Insert(types.NewFunc(token.NoPos, s.pkg.Types, s.takers[t], takes))
+	pkg := s.file.pkg.Types
+	name := s.takers[taker{pkg, t}]
+	if name == "" {
+		name = "<func " + strconv.Itoa(pkg.Scope().Len()) + ">"
+		takes := types.NewSignatureType(nil, nil, nil, types.NewTuple(types.NewParam(token.NoPos, pkg, "", t)), nil, false)
+		pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, name, takes))
+		s.takers[taker{pkg, t}] = name
 	}
-	call := &ast.CallExpr{Fun: ast.NewIdent(s.takers[t]), Args: []ast.Expr{expr}}
+	call := &ast.CallExpr{Fun: ast.NewIdent(name), Args: []ast.Expr{expr}}
 	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
-	if err := types.CheckExpr(s.pkg.Fset, s.pkg.Types, s.pos, call, info); err != nil {
+	if err := types.CheckExpr(s.pkg.Fset, pkg, s.pos, call, info); err != nil {
 		p := s.explain(expr, info, err)
-		p.message = strings.NewReplacer("argument to "+s.takers[t], purpose, "call to "+s.takers[t], purpose).Replace(p.message)
+		p.message = strings.NewReplacer("argument to "+name, purpose, "call to "+name, purpose).Replace(p.message)
 		return nil, p
 	}
 	if !is[*types.Basic](t) {

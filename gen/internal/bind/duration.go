@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"time"
 
 	"golang.org/x/tools/go/ast/astutil"
 
@@ -15,21 +16,33 @@ import (
 
 // withLiterals edits expr, so that a constant's name stands for each duration literal, which go/types does not know.
 // The name is the literal's text, which reads well in messages and clashes with nothing.
-func (b *Binder) withLiterals(expr ast.Expr) ast.Expr {
+func (s *scope) withLiterals(expr ast.Expr) ast.Expr {
 	return astutil.Apply(expr, func(at *astutil.Cursor) bool {
-		literal, ok := at.Node().(*ast.BasicLit)
-		if !ok {
-			return true
-		}
-		if d, ok := syntax.Duration(literal); ok {
-			object := types.NewConst(token.NoPos, b.pkg.Types, literal.Value, b.duration, constant.MakeInt64(int64(d)))
-			if b.pkg.Types.Scope().Insert(object) == nil {
-				b.literals[object] = &argument{t: b.duration, value: object.Val(), code: gocode.Duration(d), exact: true}
+		switch node := at.Node().(type) {
+		case *ast.BasicLit:
+			if node.Kind == syntax.DurationLiteral {
+				s.declareLiteral(node.Value)
+				at.Replace(&ast.Ident{NamePos: node.Pos(), Name: node.Value})
 			}
-			at.Replace(&ast.Ident{NamePos: literal.Pos(), Name: literal.Value})
+		case *ast.Ident: // the binder of another package may have edited a library
+			if !token.IsIdentifier(node.Name) {
+				s.declareLiteral(node.Name)
+			}
 		}
-		return false
+		return true
 	}, nil).(ast.Expr)
+}
+
+func (s *scope) declareLiteral(text string) {
+	d, err := time.ParseDuration(text)
+	if err != nil {
+		return
+	}
+	pkg := s.file.pkg.Types
+	pkg.Scope().Insert(types.NewConst(token.NoPos, pkg, text, s.duration, constant.MakeInt64(int64(d))))
+	if object := pkg.Scope().Lookup(text); s.literals[object] == nil {
+		s.literals[object] = &argument{t: s.duration, value: constant.MakeInt64(int64(d)), code: gocode.Duration(d), exact: true}
+	}
 }
 
 // units refuses an argument that would change its unit on becoming a t.
@@ -54,7 +67,7 @@ func (s *scope) bareNumbers(x *checked) (problems *problem) {
 		if place.variable == nil || !types.Identical(place.t, s.duration) || x.info.Types[expr].Value == nil {
 			continue
 		}
-		alone, p := s.check(expr) // in its place it has become a duration already
+		alone, p := s.checkPlain(expr) // in its place it has become a duration already
 		if p != nil || !alone.isUntypedNumber() {
 			continue
 		}

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -26,16 +27,8 @@ func (s *scope) explain(expr ast.Expr, info *types.Info, err error) *problem {
 
 	here := func(node ast.Expr) bool { return node.Pos() == p.pos }
 	for node := range ast.Preorder(expr) {
-		var named ast.Expr
 		switch node := node.(type) {
-		case *ast.CallExpr:
-			if node.Rparen == p.pos || slices.ContainsFunc(node.Args, here) {
-				named = node
-			}
 		case *ast.Ident:
-			if here(node) && !strings.Contains(message, "."+node.Name) && !strings.Contains(message, "field") {
-				named = node
-			}
 			if here(node) && message == "undefined: "+node.Name {
 				s.suggest(p, node.Name, false)
 			}
@@ -45,10 +38,6 @@ func (s *scope) explain(expr ast.Expr, info *types.Info, err error) *problem {
 			if at := slices.IndexFunc(node.Elts, here); at >= 0 && strings.HasPrefix(message, "unknown field ") {
 				s.suggestField(p, node, info.TypeOf(node.Type), at)
 			}
-		}
-		if c, _ := s.callee(named); c != nil && c.leaf {
-			return failf(c.name, "%s is a leaf, which cannot stand inside an expression or be an argument", c.fn.Name()).
-				fixf("write a leaf that calls it and does the rest")
 		}
 	}
 	return p
@@ -64,17 +53,17 @@ func (s *scope) explainSelector(p *problem, selector *ast.SelectorExpr) {
 		p.message += diag.Suggest(selector.Sel.Name, slices.DeleteFunc(pkg.Imported().Scope().Names(), unexported))
 	case p.message != "undefined: "+brief(selector.X) || selector.Pos() != p.pos:
 	case s.hasMethod(selector.Sel):
-		p.fixf("the tree's parameters have no names: write %s alone", selector.Sel.Name)
+		p.fixf("a leaf gets the tree's parameters by itself: write %s alone", selector.Sel.Name)
 	case selector.Sel.IsExported():
 		p.fixf("if it is a package, import it in this file")
 	}
 }
 
-func (h *header) hasMethod(name *ast.Ident) bool {
-	if h.params == nil {
+func (s *scope) hasMethod(name *ast.Ident) bool {
+	if s.params == nil {
 		return false
 	}
-	fn, _ := h.method(name)
+	fn, _ := s.method(name)
 	return fn != nil
 }
 
@@ -85,7 +74,7 @@ func (s *scope) suggestField(p *problem, literal *ast.CompositeLit, t types.Type
 	}
 	var known []string
 	for field := range t.Underlying().(*types.Struct).Fields() {
-		if field.Exported() || field.Pkg() == s.pkg.Types {
+		if field.Exported() || field.Pkg() == s.file.pkg.Types {
 			known = append(known, field.Name())
 		}
 	}
@@ -94,14 +83,14 @@ func (s *scope) suggestField(p *problem, literal *ast.CompositeLit, t types.Type
 
 // suggest adds what may have been meant to the problem with a name that is not declared.
 func (s *scope) suggest(p *problem, name string, leaf bool) *problem {
-	for _, pkg := range s.pkg.Types.Imports() {
+	for _, pkg := range s.file.pkg.Types.Imports() {
 		if pkg.Name() == name && !leaf {
 			return p.fixf("add import %q to this file", pkg.Path())
 		}
 	}
 	if s.params != nil {
-		if field, _, _ := types.LookupFieldOrMethod(s.params[0], false, s.pkg.Types, name); field != nil && !leaf && !is[*types.Signature](field.Type()) {
-			return p.fixf("a tree cannot read the fields of %s: write a leaf that does", s.spell(s.params[0]))
+		if field, _, _ := types.LookupFieldOrMethod(s.params[0], false, s.pkg.Types, name); field != nil && !leaf {
+			return p.fixf("%s", s.throughHeader(name))
 		}
 	}
 	switch file, test := s.pkg.Elsewhere(name); {
@@ -115,25 +104,35 @@ func (s *scope) suggest(p *problem, name string, leaf bool) *problem {
 	// Each search reads the whole package, so there are no more of them than errors are shown.
 	suggestion, done := s.suggested[p.pos]
 	if !done && len(s.suggested) < diag.Max {
-		suggestion = diag.Suggest(name, s.visibleNames(leaf))
+		suggestion = diag.Suggest(name, s.visibleNames())
 		s.suggested[p.pos] = suggestion
 	}
 	p.message += suggestion
 	return p
 }
 
-func (s *scope) visibleNames(leaf bool) (known []string) {
-	for object := range s.arguments {
-		known = append(known, object.Name())
+// throughHeader says how to reach a field, or a method that is no leaf, of the tree's first parameter.
+func (s *scope) throughHeader(member string) string {
+	for l := s.locals; l != nil; l = l.outer {
+		if s.arguments[l.object].what == treeParameter && l.object.Type() == s.params[0] {
+			return "write " + l.object.Name() + "." + member
+		}
 	}
-	if leaf {
+	return fmt.Sprintf("name the parameters in the tree's header, as in (x %s), and write x.%s there; a subtree gets it as an argument", s.spell(s.params[0]), member)
+}
+
+func (s *scope) visibleNames() (known []string) {
+	for l := s.locals; l != nil; l = l.outer {
+		known = append(known, l.object.Name())
+	}
+	if s.params != nil {
 		for method := range types.NewMethodSet(s.params[0]).Methods() {
 			if method.Obj().Exported() || method.Obj().Pkg() == s.pkg.Types {
 				known = append(known, method.Obj().Name())
 			}
 		}
 	}
-	for _, name := range s.pkg.Types.Scope().Names() {
+	for _, name := range s.file.pkg.Types.Scope().Names() {
 		if token.IsIdentifier(name) && s.lookup(name) != nil {
 			known = append(known, name)
 		}

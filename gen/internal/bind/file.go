@@ -5,15 +5,16 @@ import (
 	"go/types"
 
 	"github.com/btgen/btgen/dsl"
-	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
 	"github.com/btgen/btgen/gen/internal/load"
 )
 
 // file hands out the scopes of one .bt file.
 type file struct {
-	pkg     *load.Package
-	imports []types.Object
+	pkg      *load.Package // the binder's, or a library
+	imports  []types.Object
+	failures map[types.Object]func() *problem // what to say at a use of an import that failed
+	kept     []string                         // see keep
 
 	top   block
 	group *types.Scope
@@ -26,24 +27,30 @@ type block struct {
 	pos   token.Pos
 }
 
-func (b *Binder) newFile(source *syntax.File, report dsl.Report) *file {
-	f := &file{pkg: b.pkg}
+// newFile reports what is wrong with the imports. Without a report, as in a library, that waits until one is used.
+func (b *Binder) newFile(pkg *load.Package, source *syntax.File, report dsl.Report) *file {
+	f := &file{pkg: pkg, failures: map[types.Object]func() *problem{}}
 	seen := map[string]bool{}
 	for _, spec := range source.Imports {
-		name, path := b.pkg.ImportName(spec), load.ImportPath(spec)
-		imported, err := b.pkg.Import(path)
-		switch {
+		name, path := pkg.ImportName(spec), load.ImportPath(spec)
+		var p *problem
+		switch imported, err := pkg.Import(path); {
 		case err != nil:
-			// Its uses get no errors of their own.
-			f.imports = append(f.imports, types.NewVar(spec.Pos(), b.pkg.Types, name, types.Typ[types.Invalid]))
-			report(diag.Errorf(spec.Path.Pos(), "cannot import %s: %v", spec.Path.Value, err))
+			failed := types.NewVar(spec.Pos(), pkg.Types, name, types.Typ[types.Invalid])
+			failure := func() *problem { return failf(spec.Path, "cannot import %s: %v", spec.Path.Value, err) }
+			if p, f.imports, f.failures[failed] = failure(), append(f.imports, failed), failure; report != nil {
+				f.failures[failed] = func() *problem { return &problem{} }
+			}
 		case name == "_":
-			report(diag.Errorf(spec.Pos(), "a blank import would have no effect here").WithFix("move it to a Go file"))
+			p = failf(spec, "a blank import would have no effect here").fixf("move it to a Go file")
 		case seen[name]:
-			report(diag.Errorf(spec.Pos(), "%s is imported twice", name).WithFix("give one of them another name"))
+			p = failf(spec, "%s is imported twice", name).fixf("give one of them another name")
 		default:
 			seen[name] = true
-			f.imports = append(f.imports, types.NewPkgName(spec.Pos(), b.pkg.Types, name, imported))
+			f.imports = append(f.imports, types.NewPkgName(spec.Pos(), pkg.Types, name, imported))
+		}
+		if report != nil {
+			p.report(report)
 		}
 	}
 	f.top = f.newBlock()

@@ -11,10 +11,11 @@ import (
 
 // callee is what an argument names or calls, if that is a function or a method of the first parameter.
 type callee struct {
-	fn     *types.Func
-	method bool
-	name   ast.Expr
-	call   *ast.CallExpr // nil for a bare name
+	fn      *types.Func
+	method  bool
+	ofAgent bool // it is a method of the agent, which only a library may use in a tree with a world
+	name    ast.Expr
+	call    *ast.CallExpr // nil for a bare name
 
 	leaf  bool // its leading parameters are the tree's
 	batch bool
@@ -38,9 +39,8 @@ func (s *scope) callee(expr ast.Expr) (*callee, *problem) {
 		if object = s.lookup(name.Name); s.arguments[object] != nil {
 			return nil, nil
 		}
-		var fn *types.Func
-		if fn, unusable = s.method(name); fn != nil {
-			method = s.newCallee(fn, true, name, call)
+		if !s.inLibrary() || object == nil || object.Pkg() == nil { // a library's own names do not depend on who includes it
+			method, unusable = s.methodCallee(name, call)
 		}
 	default:
 		object = s.named(name)
@@ -77,23 +77,38 @@ func (s *scope) named(expr ast.Expr) types.Object {
 	return nil
 }
 
+// methodCallee returns the method that a name stands for, or says why a member with this name is none.
+func (s *scope) methodCallee(name *ast.Ident, call *ast.CallExpr) (*callee, *problem) {
+	fn, unusable := s.method(name)
+	if fn != nil {
+		return s.newCallee(fn, true, name, call), nil
+	}
+	if s.inLibrary() && len(s.params) == 2 {
+		member, _, _ := types.LookupFieldOrMethod(s.params[1], false, s.pkg.Types, name.Name)
+		if fn, ok := member.(*types.Func); ok {
+			return &callee{fn: fn, method: true, ofAgent: true, name: name, call: call, leaf: true, rest: parametersOf(fn.Signature())}, nil
+		}
+	}
+	return nil, unusable
+}
+
 // method finds a method of the first parameter, or says why a member with this name is none.
-func (h *header) method(name *ast.Ident) (*types.Func, *problem) {
-	first := h.params[0]
-	object, index, needsPointer := types.LookupFieldOrMethod(first, false, h.pkg.Types, name.Name)
+func (s *scope) method(name *ast.Ident) (*types.Func, *problem) {
+	first := s.params[0]
+	object, index, needsPointer := types.LookupFieldOrMethod(first, false, s.pkg.Types, name.Name)
 	switch object := object.(type) {
 	case *types.Func:
 		return object, nil
 	case *types.Var:
-		return nil, failf(name, "%s is a field of %s, and a leaf is a function or a method", name.Name, h.spell(first)).
-			fixf("write a method that returns it")
+		return nil, failf(name, "%s is a field of %s, and a leaf is a function or a method", name.Name, s.spell(first)).
+			fixf("%s", s.throughHeader(name.Name))
 	}
 	switch {
 	case index != nil:
-		return nil, failf(name, "%s is ambiguous: %s gets it from more than one embedded field", name.Name, h.spell(first))
+		return nil, failf(name, "%s is ambiguous: %s gets it from more than one embedded field", name.Name, s.spell(first))
 	case needsPointer:
-		return nil, failf(name, "%s is a method of *%s, but the tree takes a copy", name.Name, h.spell(first)).
-			fixf("write *%s in the tree's header", h.spell(first))
+		return nil, failf(name, "%s is a method of *%s, but the tree takes a copy", name.Name, s.spell(first)).
+			fixf("write *%s in the tree's header", s.spell(first))
 	}
 	return nil, nil
 }
@@ -141,7 +156,7 @@ func (p *parameters) take(want ...types.Type) bool {
 func resultsOf(fn *types.Func) (value types.Type, fallible, ok bool) {
 	results := fn.Signature().Results()
 	count := results.Len()
-	if fallible = count > 0 && types.Identical(results.At(count-1).Type(), types.Universe.Lookup("error").Type()); fallible {
+	if fallible = count > 0 && isError(results.At(count-1).Type()); fallible {
 		count--
 	}
 	if count == 1 {
@@ -172,22 +187,31 @@ func (s *scope) bindLeaf(f form, c *callee) (*dsl.Operand, *problem) {
 		return nil, s.misfit(f, c)
 	}
 
-	bound := &gocode.Operand{Form: gocode.Function, Code: gocode.Raw(c.fn.Name()), Convert: r.convert, Unsigned: r.unsigned}
-	if c.method {
-		bound.Form = gocode.Method
-	} else if c.fn.Pkg() != s.pkg.Types {
-		bound.Code = gocode.Qualified(c.fn.Pkg(), c.fn.Name())
+	bound, p := s.calleeOperand(c)
+	if p != nil {
+		return nil, p
 	}
-	var p *problem
+	bound.Convert, bound.Unsigned = r.convert, r.unsigned
 	if out != nil {
 		if bound.Type, p = s.typeCode(c.name, out); p != nil {
 			return nil, p
 		}
 	}
-	if bound.Args, p = s.leafArguments(c); p != nil {
+	if p := s.leafArguments(c, bound); p != nil {
 		return nil, p
 	}
 	return &dsl.Operand{Name: c.fn.Name(), Result: r.kind, Batch: c.batch, Fallible: fallible, TakesTask: takesTask, Ref: bound}, nil
+}
+
+// calleeOperand returns how a leaf is called, without its arguments.
+func (s *scope) calleeOperand(c *callee) (*gocode.Operand, *problem) {
+	switch {
+	case c.ofAgent:
+		return &gocode.Operand{Form: gocode.AgentMethod, Code: gocode.Raw(c.fn.Name())}, nil
+	case c.method:
+		return &gocode.Operand{Form: gocode.Method, Code: gocode.Raw(c.fn.Name())}, nil
+	}
+	return &gocode.Operand{Form: gocode.Function, Code: s.global(c.fn)}, s.reachable(c.name, c.fn)
 }
 
 // strayOut reports whether a batch leaf is short of arguments because it has an out slice of the wrong type or in the wrong place.
@@ -257,68 +281,4 @@ func (h *header) meantAsLeaf(c *callee) bool {
 	params := parametersOf(c.fn.Signature()).fixed
 	return len(params) > len(c.call.Args) &&
 		slices.ContainsFunc(params, func(v *types.Var) bool { return types.Identical(base(v.Type()), base(h.params[0])) })
-}
-
-// leafArguments checks the arguments written after a leaf's name.
-func (s *scope) leafArguments(c *callee) ([]gocode.Code, *problem) {
-	var written []ast.Expr
-	spread := false
-	if c.call != nil {
-		written, spread = c.call.Args, c.call.Ellipsis.IsValid()
-	}
-	params, rest := slices.Clone(c.rest.fixed), c.rest.variadic
-	switch {
-	case spread && rest == nil:
-		return nil, failf(c.name, "%s is not variadic, so it takes no ...", c.fn.Name())
-	case spread:
-		params = append(params, rest)
-	case rest != nil:
-		element := types.NewParam(rest.Pos(), rest.Pkg(), rest.Name(), rest.Type().(*types.Slice).Elem())
-		for len(params) < len(written) {
-			params = append(params, element)
-		}
-	}
-	if len(written) != len(params) {
-		p := failf(c.name, "not enough arguments for %s: found %s", c.fn.Name(), s.found(c.fn))
-		if len(written) > len(params) {
-			p = failf(written[len(params)], "too many arguments for %s: found %s", c.fn.Name(), s.found(c.fn))
-		}
-		return nil, p.fixf("the tree passes its own parameters, so write %s", usage(c))
-	}
-
-	var codes []gocode.Code
-	var problems *problem
-	for k, expr := range written {
-		switch arg, p := s.assign(expr, params[k], c.fn.Name()); {
-		case p != nil:
-			problems = problems.and(p)
-		case spread && k == len(written)-1:
-			codes = append(codes, gocode.Join(arg.code, gocode.Raw("...")))
-		default:
-			codes = append(codes, arg.code)
-		}
-	}
-	return codes, problems
-}
-
-// usage writes a leaf's call with the names of the parameters that the tree must fill.
-func usage(c *callee) string {
-	call := &ast.CallExpr{Fun: c.name}
-	for _, v := range c.rest.fixed {
-		call.Args = append(call.Args, ast.NewIdent(nameOf(v)))
-	}
-	if v := c.rest.variadic; v != nil {
-		call.Args = append(call.Args, ast.NewIdent(nameOf(v)+"..."))
-	}
-	if call.Args == nil {
-		return types.ExprString(c.name)
-	}
-	return types.ExprString(call)
-}
-
-func nameOf(v *types.Var) string {
-	if v.Name() == "" {
-		return "_"
-	}
-	return v.Name()
 }

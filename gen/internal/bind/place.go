@@ -88,7 +88,7 @@ func (s *scope) addressTaken(x *checked, node ast.Node) *ast.Ident {
 		}
 	case *ast.SelectorExpr:
 		if selection := x.info.Selections[node]; selection != nil && selection.Kind() == types.MethodVal {
-			if object, _, _ := types.LookupFieldOrMethod(selection.Recv(), false, s.pkg.Types, node.Sel.Name); object == nil {
+			if object, _, _ := types.LookupFieldOrMethod(selection.Recv(), false, selection.Obj().Pkg(), node.Sel.Name); object == nil {
 				operand = node.X
 			}
 		}
@@ -113,6 +113,19 @@ func (s *scope) addressTaken(x *checked, node ast.Node) *ast.Ident {
 			return nil
 		}
 	}
+}
+
+func unaddressable(name *ast.Ident, arg *argument) *problem {
+	const byValue = "give the method a value receiver, or pass the value itself"
+	switch arg.what {
+	case variable:
+		return failf(name, "cannot take the address of %s, since a variable never changes", name.Name).fixf(byValue)
+	case treeParameter:
+		return failf(name, "cannot take the address of %s, of which the tree has only a copy", name.Name).fixf("make it a pointer in the tree's header")
+	case leafResult:
+		return failf(name, "cannot take the address of the result of %s", name.Name).fixf(byValue)
+	}
+	return failf(name, "cannot take the address of %s, which stands for its argument", name.Name).fixf("make the parameter a pointer")
 }
 
 // is reports whether t is known and its underlying type is a T.

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"strings"
 
 	"github.com/btgen/btgen/dsl"
@@ -47,15 +48,37 @@ func (p *problem) report(to dsl.Report, notes ...diag.Note) bool {
 		return false
 	}
 	if p.next.report(to, notes...); p.message != "" {
-		to(diag.Diagnostic{Pos: p.pos, Message: p.message, Fix: p.fix, Notes: notes})
+		to(diag.Diagnostic{Pos: p.pos, Message: withoutSerials(p.message), Fix: withoutSerials(p.fix), Notes: notes})
 	}
 	return true
+}
+
+// warn reports a problem that does not stop generation.
+func (h *header) warn(p *problem) {
+	p.report(func(d diag.Diagnostic) {
+		d.Warning = true
+		h.report(d)
+	})
+}
+
+// serialMark encloses the number that makes a stand-in's name unique. No file holds it.
+const serialMark = "\x00"
+
+var serial = regexp.MustCompile(serialMark + `\d+` + serialMark + `( \(variable of)?`)
+
+func withoutSerials(text string) string {
+	return serial.ReplaceAllStringFunc(text, func(found string) string {
+		if strings.HasSuffix(found, serialMark) {
+			return ""
+		}
+		return " (value of"
+	})
 }
 
 // brief writes an expression for a message.
 func brief(expr ast.Expr) string {
 	const most = 60
-	text := types.ExprString(expr)
+	text := withoutSerials(types.ExprString(expr))
 	if len(text) > most {
 		return strings.ToValidUTF8(text[:most], "") + "…"
 	}

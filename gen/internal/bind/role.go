@@ -28,6 +28,7 @@ var values = map[dsl.Role]string{
 	dsl.TaskRole:      "a struct with a Tick method, a bt.Status",
 	dsl.HookRole:      "a call that returns nothing",
 	dsl.ScoreRole:     "a float32, a float64",
+	dsl.WeightRole:    "a number",
 	dsl.LengthRole:    "a time.Duration, a number of seconds",
 	dsl.CountRole:     "an integer",
 	dsl.StateRole:     "a struct with Enter and Exit methods",
@@ -143,6 +144,10 @@ func (b *Binder) spell(t types.Type) string {
 		}
 		return pkg.Name()
 	})
+}
+
+func (b *Binder) spellResults(list []types.Type) string {
+	return "(" + strings.Join(b.spellAll(list), ", ") + ")"
 }
 
 func (b *Binder) spellAll(list []types.Type) []string {

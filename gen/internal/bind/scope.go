@@ -17,8 +17,14 @@ import (
 type scope struct {
 	*header
 	block
-	file      *file
-	arguments map[types.Object]*argument // by parameter
+	file   *file
+	locals *local
+}
+
+// local is a parameter or a variable, and those that were declared before it.
+type local struct {
+	object types.Object
+	outer  *local
 }
 
 // top returns a scope without parameters.
@@ -27,7 +33,38 @@ func (h *header) top(source *syntax.File) *scope {
 	return &scope{header: h, block: f.top, file: f}
 }
 
+func (s *scope) declare(param *types.Var, arg *argument) {
+	var object types.Object = param
+	if arg.value != nil {
+		object = types.NewConst(param.Pos(), param.Pkg(), param.Name(), param.Type(), arg.value)
+	}
+	s.locals, s.arguments[object] = &local{object, s.locals}, arg
+}
+
+// reveal lets go/types see the locals that an expression may name. Copying them all for each variable would take quadratic room.
+func (s *scope) reveal(expr ast.Expr) {
+	for node := range ast.Preorder(expr) {
+		if name, ok := node.(*ast.Ident); ok {
+			if object := s.locals.find(name.Name); object != nil {
+				s.names.Insert(object)
+			}
+		}
+	}
+}
+
+func (l *local) find(name string) types.Object {
+	for ; l != nil && name != "_"; l = l.outer {
+		if l.object.Name() == name {
+			return l.object
+		}
+	}
+	return nil
+}
+
 func (s *scope) lookup(name string) types.Object {
+	if object := s.locals.find(name); object != nil {
+		return object
+	}
 	if _, object := s.names.LookupParent(name, token.NoPos); object != nil && !s.hidden(object) {
 		return object
 	}
@@ -36,7 +73,14 @@ func (s *scope) lookup(name string) types.Object {
 
 // Bind implements [dsl.Scope].
 func (s *scope) Bind(role dsl.Role, expr ast.Expr, report dsl.Report) *dsl.Operand {
+	s.report = report
 	operand, p := s.bind(role, ast.Unparen(expr))
+	if p == nil {
+		if finished(operand); role == dsl.HookRole && operand.MayFail() {
+			p = failf(expr, "a halt hook cannot fail, so its arguments cannot use a leaf that returns an error").
+				fixf("put the value in a variable before the task")
+		}
+	}
 	if p.report(report) {
 		return nil
 	}
@@ -47,14 +91,20 @@ func (s *scope) Bind(role dsl.Role, expr ast.Expr, report dsl.Report) *dsl.Opera
 }
 
 func (s *scope) bind(role dsl.Role, expr ast.Expr) (*dsl.Operand, *problem) {
+	switch role {
+	case dsl.ValueRole, dsl.FoundRole:
+		return s.bindData(role, expr)
+	case dsl.ListRole:
+		return s.bindList(expr)
+	}
 	f := forms[role]
 	c, p := s.callee(expr)
 	switch {
 	case p != nil:
 		return nil, p
-	case c != nil && c.leaf:
+	case c != nil && c.leaf && !s.callsAsGo(c) && !s.makesValue(role, c):
 		return s.bindLeaf(f, c)
-	case c != nil && (c.method || c.call == nil):
+	case c != nil && !c.leaf && (c.method || c.call == nil):
 		return nil, s.misfit(f, c)
 	case c == nil:
 		if p := s.unknownLeaf(role, expr); p != nil {
@@ -65,10 +115,21 @@ func (s *scope) bind(role dsl.Role, expr ast.Expr) (*dsl.Operand, *problem) {
 	switch {
 	case p == nil:
 		return s.bindValue(role, x)
-	case c != nil && s.meantAsLeaf(c):
+	case c != nil && !c.leaf && s.meantAsLeaf(c):
 		return nil, s.misfit(f, c)
 	}
 	return nil, p
+}
+
+// callsAsGo reports whether a function leaf is given the tree's parameters by name.
+func (s *scope) callsAsGo(c *callee) bool {
+	return s.passesAll(c) && s.arguments[s.named(c.call.Args[0])] != nil && s.arguments[s.named(c.call.Args[0])].what == treeParameter
+}
+
+// makesValue reports whether a leaf returns the struct or the tree that a node runs, and so is an expression.
+func (s *scope) makesValue(role dsl.Role, c *callee) bool {
+	value, _, ok := resultsOf(c.fn)
+	return holdsStruct[role] && ok && value != nil && (is[*types.Struct](value) || role == dsl.CustomRole && types.AssignableTo(value, s.behavior()))
 }
 
 // unknownLeaf reports a name, or a call of one, that means nothing.
@@ -80,7 +141,7 @@ func (s *scope) unknownLeaf(role dsl.Role, expr ast.Expr) *problem {
 	if !ok || s.lookup(name.Name) != nil {
 		return nil
 	}
-	if len(s.params) == 2 {
+	if len(s.params) == 2 && !s.inLibrary() {
 		world, agent := s.spell(s.params[0]), s.spell(s.params[1])
 		member, _, _ := types.LookupFieldOrMethod(s.params[1], true, s.pkg.Types, name.Name)
 		if _, isMethod := member.(*types.Func); isMethod {
@@ -98,13 +159,14 @@ func (s *scope) unknownLeaf(role dsl.Role, expr ast.Expr) *problem {
 // Kind implements [dsl.Scope].
 func (s *scope) Kind(source *syntax.File, kinds *syntax.Kinds, index int, at ast.Expr, report dsl.Report) (leaf, value *dsl.Operand) {
 	name := kinds.Name.Name
-	declared, ok := s.pkg.Types.Scope().Lookup(name).(*types.TypeName)
+	top, expr := s.top(source), ast.Unparen(kinds.Leaf)
+	s.report = report
+	declared, ok := top.file.pkg.Types.Scope().Lookup(name).(*types.TypeName)
 	if !ok {
 		failf(at, "the kinds %s have no type, since that name is taken", name).report(report)
 		return nil, nil
 	}
 	f := form{noun: "the leaf of kinds " + name, results: []dsl.Result{dsl.Integer}, spelled: []string{name}, batch: true, exact: declared.Type()}
-	top, expr := s.top(source), ast.Unparen(kinds.Leaf)
 	c, p := top.callee(expr)
 	switch {
 	case p != nil:
@@ -117,52 +179,13 @@ func (s *scope) Kind(source *syntax.File, kinds *syntax.Kinds, index int, at ast
 			p = failf(expr, "%s is not a leaf", brief(expr)).fixf("%s", s.fitting(f, "kindOf", false))
 		}
 	}
+	if p == nil {
+		p = top.reachable(kinds.Name, declared)
+	}
 	if p.report(report, diag.Note{Pos: at.Pos(), Message: "asked for here"}) {
 		return nil, nil
 	}
-	constant := &gocode.Operand{Code: gocode.Raw(emit.KindConst(name, kinds.Names[index].Name)), Convert: true}
-	return leaf, &dsl.Operand{Result: dsl.Integer, Const: true, Count: int64(index), Ref: constant}
-}
-
-// Enter implements [dsl.Scope].
-func (s *scope) Enter(source *syntax.File, subtree *syntax.Subtree, args []ast.Expr, report dsl.Report) dsl.Scope {
-	top := s.top(source)
-	if len(args) == 0 {
-		return top
-	}
-	inner := &scope{header: s.header, block: top.file.newBlock(), file: top.file, arguments: map[types.Object]*argument{}}
-	var problems *problem
-	for _, field := range subtree.Params.List {
-		t, typeName, p := top.typeOf(field.Type)
-		written := args[:len(field.Names)]
-		if args = args[len(written):]; p != nil {
-			problems = problems.and(p)
-			continue
-		}
-		switch field.Type.(type) {
-		case *ast.StarExpr, *ast.FuncType, *ast.ChanType:
-			typeName = parenthesized(typeName) // as a conversion needs
-		}
-		for k, name := range field.Names {
-			param := types.NewParam(name.Pos(), s.pkg.Types, name.Name, t)
-			arg, p := s.assign(written[k], param, subtree.Name.Name)
-			if problems = problems.and(p); p == nil {
-				arg.name = typeName
-				inner.declare(param, arg)
-			}
-		}
-	}
-	if problems.report(report) {
-		return nil
-	}
-	return inner
-}
-
-func (s *scope) declare(param *types.Var, arg *argument) {
-	var object types.Object = param
-	if arg.value != nil {
-		object = types.NewConst(param.Pos(), param.Pkg(), param.Name(), param.Type(), arg.value)
-	}
-	s.names.Insert(object)
-	s.arguments[object] = arg
+	named := types.NewConst(token.NoPos, declared.Pkg(), emit.KindConst(name, kinds.Names[index].Name), declared.Type(), nil)
+	constant := &gocode.Operand{Code: s.global(named), Convert: true}
+	return finished(leaf), &dsl.Operand{Result: dsl.Integer, Const: true, Count: int64(index), Ref: constant}
 }

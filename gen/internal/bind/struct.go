@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/gen/internal/gocode"
 )
 
@@ -19,8 +20,15 @@ func (s *scope) bindStruct(role dsl.Role, x *checked) (*dsl.Operand, *problem) {
 	if v.problems != nil {
 		return nil, v.problems
 	}
-	bound := &gocode.Operand{}
-	var p *problem
+	bound := &gocode.Operand{Bare: v.bare}
+	if v.keptFields(x.Type, "", bound); v.problems != nil {
+		return nil, v.problems
+	}
+	operand.Struct.Keeps, operand.Struct.KeepsForParent = len(bound.Kept) > 0, len(bound.KeptForParent) > 0
+	p := s.allReachable(x)
+	if p != nil {
+		return nil, p
+	}
 	if bound.Type, p = s.typeCode(x.expr, x.Type); p != nil {
 		return nil, p
 	}
@@ -30,7 +38,8 @@ func (s *scope) bindStruct(role dsl.Role, x *checked) (*dsl.Operand, *problem) {
 		return nil, p
 	}
 	operand.Ref = bound
-	return operand, nil
+	operand.Type, p = s.dataType(x.expr, x.Type)
+	return operand, p
 }
 
 // structValue checks a struct's type against its role.
@@ -40,6 +49,10 @@ type structValue struct {
 	t        types.Type
 	noun     string
 	problems *problem
+
+	onlyTrees bool // look only for generated trees
+	mayBeBare bool // its methods may leave out the tree's parameters
+	bare      []ir.Method
 
 	jobs, works int
 	seen        map[fieldVisit]bool
@@ -62,7 +75,7 @@ func (v *structValue) operand(role dsl.Role) *dsl.Operand {
 		operand.Name = named.Obj().Name()
 	}
 	with := func(name string) []types.Type { return slices.Concat(v.params, []types.Type{v.runtimeType(name)}) }
-	start := method{name: "Start", params: [][]types.Type{v.params}, mayFail: true}
+	start := method{name: "Start", params: [][]types.Type{v.params}, mayFail: true, mayRefuse: true}
 	end := method{name: "End", params: [][]types.Type{with("Outcome")}}
 	tick := method{name: "Tick", params: [][]types.Type{v.params, with("Task")}, result: v.runtimeType("Status"), mayFail: true, required: true}
 
@@ -76,6 +89,7 @@ func (v *structValue) operand(role dsl.Role) *dsl.Operand {
 		start.name, start.required = "Enter", true
 		end = method{name: "Exit", params: start.params, required: true}
 	case role == dsl.CustomRole:
+		v.mayBeBare = true
 		tick.params = [][]types.Type{with("Children")}
 		operand.Fallible = v.method(tick).fallible
 		info.Holds = v.method(method{name: "Holds", params: [][]types.Type{nil}, result: types.Typ[types.Bool]}).present
@@ -88,6 +102,7 @@ func (v *structValue) operand(role dsl.Role) *dsl.Operand {
 		}
 	}
 	started := v.method(start)
+	info.StartRefuses = started.refuses
 	info.Start, info.StartFallible, info.End = started.present, started.fallible, v.method(end).present
 	return operand
 }
@@ -98,11 +113,12 @@ type method struct {
 	params            [][]types.Type // the alternatives
 	result            types.Type
 	mayFail, required bool
+	mayRefuse         bool // it may return a bool
 }
 
 type foundMethod struct {
-	present, fallible bool
-	form              int // which of the alternatives
+	present, fallible, refuses bool
+	form                       int // which of the alternatives
 }
 
 func (v *structValue) lookup(name string) (fn *types.Func, ambiguous bool) {
@@ -122,12 +138,17 @@ func (v *structValue) method(m method) foundMethod {
 		p = v.failf("it has no %s method", m.name)
 	default:
 		result, fallible, ok := resultsOf(fn)
-		form := slices.IndexFunc(m.params, func(want []types.Type) bool {
+		takes := func(want []types.Type) bool {
 			params := parametersOf(fn.Signature())
 			return params.take(want...) && len(params.fixed) == 0 && params.variadic == nil
-		})
-		if ok && form >= 0 && (m.mayFail || !fallible) && (result == m.result || result != nil && m.result != nil && types.Identical(result, m.result)) {
-			return foundMethod{true, fallible, form}
+		}
+		form := slices.IndexFunc(m.params, takes)
+		if all := m.params[0]; form < 0 && v.mayBeBare && len(all) > 0 && takes(all[len(v.params):]) {
+			form, v.bare = 0, append(v.bare, ir.Method(m.name))
+		}
+		refuses := m.mayRefuse && result != nil && types.Identical(result, types.Typ[types.Bool])
+		if ok && form >= 0 && (m.mayFail || !fallible) && (refuses || result == m.result || result != nil && m.result != nil && types.Identical(result, m.result)) {
+			return foundMethod{true, fallible, refuses, form}
 		}
 		p = v.failf("found %s", v.found(fn))
 	}
@@ -138,6 +159,9 @@ func (v *structValue) method(m method) foundMethod {
 	var signatures []string
 	for _, params := range m.params {
 		signatures = append(signatures, signature("*"+v.spell(v.t), m.name, v.spellAll(params), result))
+	}
+	if all := m.params[0]; v.mayBeBare && len(all) > 0 {
+		signatures = append(signatures, signature("*"+v.spell(v.t), m.name, v.spellAll(all[len(v.params):]), result))
 	}
 	p.fix = oneOf(signatures)
 	return foundMethod{}
@@ -209,7 +233,7 @@ func (v *structValue) special(name *types.TypeName, at placement) bool {
 	}
 	count := map[string]*int{"Job": &v.jobs, "Work": &v.works}[name.Name()]
 	switch {
-	case count == nil || v.problems != nil:
+	case count == nil || v.problems != nil || v.onlyTrees:
 	case at != embedded:
 		v.failf("it holds a bt.%s that is not embedded by value, where the tree cannot find it", name.Name()).
 			fixf("embed bt.%s in the struct, with no field name and no pointer", name.Name())

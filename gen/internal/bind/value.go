@@ -7,7 +7,6 @@ import (
 	"go/types"
 
 	"github.com/btgen/btgen/dsl"
-	"github.com/btgen/btgen/dsl/syntax"
 	"github.com/btgen/btgen/gen/internal/gocode"
 	"github.com/btgen/btgen/internal/units"
 )
@@ -37,9 +36,9 @@ func (s *scope) bindValue(role dsl.Role, x *checked) (*dsl.Operand, *problem) {
 	case role == dsl.CountRole && operand.Const && (fits || r.kind == dsl.Float):
 		operand.Result = dsl.Integer
 		operand.Count, bad = units.Count(x.Value)
-	case role == dsl.ScoreRole && number && operand.Const:
+	case (role == dsl.ScoreRole || role == dsl.WeightRole) && number && operand.Const:
 		operand.Result = dsl.Float
-		if _, p := s.assignTo(x.expr, types.Typ[types.Float64], "a score"); p != nil {
+		if _, p := s.assignTo(x.expr, types.Typ[types.Float64], f.noun); p != nil {
 			return nil, p
 		}
 	case !fits:
@@ -73,18 +72,22 @@ func (s *scope) bindValue(role dsl.Role, x *checked) (*dsl.Operand, *problem) {
 
 var holdsStruct = map[dsl.Role]bool{dsl.TaskRole: true, dsl.StateRole: true, dsl.CustomRole: true}
 
-func (s *scope) wrongValue(role dsl.Role, x *checked) *problem {
-	what := "has type " + s.spell(types.Default(x.Type))
+// describe says what an expression is, to follow "it".
+func (s *scope) describe(x *checked) string {
 	switch {
 	case x.IsVoid():
-		what = "returns nothing"
+		return "returns nothing"
 	case x.IsType():
-		what = "is a type"
+		return "is a type"
 	case x.IsBuiltin():
-		what = "is a built-in function"
+		return "is a built-in function"
 	}
+	return "has type " + s.spell(types.Default(x.Type))
+}
+
+func (s *scope) wrongValue(role dsl.Role, x *checked) *problem {
 	f := forms[role]
-	p := failf(x.expr, "%s does not fit as %s: it %s", brief(x.expr), f.noun, what).fixf("want %s", f.values)
+	p := failf(x.expr, "%s does not fit as %s: it %s", brief(x.expr), f.noun, s.describe(x)).fixf("want %s", f.values)
 	if f.results != nil {
 		p.fix += ", or a leaf"
 	}
@@ -144,16 +147,10 @@ func (s *scope) bindBehavior(x *checked) (*dsl.Operand, *problem) {
 
 // Constant implements [dsl.Scope].
 func (s *scope) Constant(expr ast.Expr) constant.Value {
-	x, p := s.check(expr)
+	x, p := s.checkPlain(expr)
 	if p != nil {
 		return nil
 	}
 	s.requireValue(x)
 	return x.Value
 }
-
-func (s *scope) Deferred(string) bool { return false }
-
-func (s *scope) Declare(*dsl.Variable) dsl.Scope { return s }
-
-func (b *Binder) Library(*syntax.File, *ast.Ident, dsl.Report) *dsl.Library { return nil }

@@ -16,8 +16,9 @@ type Package struct {
 
 // File is one .bt file.
 type File struct {
-	Name       string // the base name: guard.bt
-	Constraint string // its //go:build line, or ""
+	Name       string   // the base name: guard.bt
+	Constraint string   // its //go:build line, or ""
+	Kept       []string // the paths that it imports even if no code names them
 	Kinds      []Kinds
 	Trees      []Tree
 }

@@ -28,7 +28,12 @@ func Join(codes ...Code) Code {
 // Len returns the length of the code's text.
 func (c Code) Len() (n int) {
 	for _, p := range c {
-		n += len(p.Package) + len(p.Text)
+		switch n += len(p.Package) + len(p.Text); {
+		case p.Step != nil:
+			n += p.Step.Size
+		case p.Context != 0 || p.Variable != nil:
+			n++
+		}
 	}
 	return n
 }
@@ -41,7 +46,7 @@ type builder struct {
 
 func (b *builder) add(code Code) {
 	for _, p := range code {
-		if p.Path == "" {
+		if p.isRaw() {
 			b.raw.WriteString(p.Text)
 		} else {
 			b.code = append(b.done(), p)

@@ -89,3 +89,29 @@ func Importable(path, from string) bool {
 	at := strings.LastIndex("/"+path+"/", "/internal/")
 	return at < 0 || at > 0 && strings.HasPrefix(from+"/", path[:at])
 }
+
+// DataType is the Ref of every dsl.Type that the generator binds.
+type DataType struct {
+	Type types.Type
+	Code Code
+	// Compared returns the parts that two values must have in common to be the same.
+	Compared func() []Compared
+}
+
+func (t *DataType) String() string { return t.Code.String() }
+
+// Compared is a part of a value, and how to compare it.
+type Compared struct {
+	Path string // such as ".Spot[1]", or "" for the whole
+	How  Comparison
+}
+
+// Comparison is a way to compare.
+type Comparison uint8
+
+// The ways.
+const (
+	ByOperator Comparison = iota
+	AsFloat               // a NaN equals a NaN
+	ByRuntime             // it has floats that the package cannot name, or too many
+)

@@ -101,6 +101,7 @@ func Load(ctx context.Context, config Config) ([]*Package, error) {
 // listImports lists all that the packages in l.sources need. That takes one run of
 // the go command, unless it turns up further .bt files with imports of their own.
 func (l *loader) listImports(ctx context.Context) error {
+	var all []*packages.Package // each after those that it imports
 	for {
 		missing, err := l.missing()
 		if err != nil || len(missing) == 0 {
@@ -117,13 +118,27 @@ func (l *loader) listImports(ctx context.Context) error {
 			l.listed[path] = nil
 		}
 		for pkg := range packages.Postorder(roots) {
-			if l.listed[pkg.ID] = pkg; l.sources[pkg.ID] == nil && l.needsSource(pkg) {
+			l.listed[pkg.ID], all = pkg, append(all, pkg)
+		}
+		if err := l.readSources(all); err != nil {
+			return err
+		}
+	}
+}
+
+// readSources reads the packages that need it. Reading a library can show that an earlier one does too.
+func (l *loader) readSources(listed []*packages.Package) error {
+	for before := -1; before < len(l.sources); {
+		before = len(l.sources)
+		for _, pkg := range listed {
+			if l.sources[pkg.ID] == nil && l.needsSource(pkg) {
 				if _, err := l.read(pkg.ID, pkg.Dir); err != nil {
 					return err
 				}
 			}
 		}
 	}
+	return nil
 }
 
 // missing returns the imports that are neither listed nor read yet. It reads
@@ -169,7 +184,7 @@ func (l *loader) needsSource(pkg *packages.Package) bool {
 	switch {
 	case pkg.Dir == "" || pkg.Module == nil:
 		return false
-	case pkg.Module.Main && hasTrees(pkg.Dir), pkg.ExportFile == "" && len(pkg.GoFiles) > 0:
+	case (pkg.Module.Main || l.treesImport(pkg.ID)) && hasTrees(pkg.Dir), pkg.ExportFile == "" && len(pkg.GoFiles) > 0:
 		return true
 	}
 	for _, imported := range pkg.Imports {

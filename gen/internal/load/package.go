@@ -27,6 +27,7 @@ type Package struct {
 	Files    []*syntax.File // the .bt files of this build, by name
 	Orphans  []string       // the names of our outputs whose .bt file is gone, or has left the builds that they are in
 	Problems diag.List
+	Unparsed diag.List // those of the Problems that the parser found in .bt files
 
 	Fset                 *token.FileSet
 	Types, Runtime, Time *types.Package
@@ -171,7 +172,9 @@ func (p *Package) readTrees(name string, text []byte, siblings []string) bool {
 	}
 	p.Files = append(p.Files, file)
 	found := p.problemsOf(isTest(file))
-	found.Merge(problems)
+	if found.Merge(problems); !isTest(file) {
+		p.Unparsed.Merge(problems)
+	}
 
 	if older := olderLanguage(file.Constraint); older != "" {
 		found.Add(diag.Errorf(file.Pos(), "this constraint would have the output compiled as %s, and it needs %s", older, language).
