@@ -140,7 +140,11 @@ func (f *frame) taskOptions(node *Node, args []*syntax.Arg) (rest []*syntax.Arg)
 // values returns the arguments of something that takes no labels. One with a label counts only if it is the first.
 func (f *frame) values(args []*syntax.Arg) (values []ast.Expr) {
 	for i, arg := range args {
-		if f.noVariable(arg); arg.Label != nil {
+		if !f.noVariable(arg) {
+			values = append(values, &ast.BadExpr{From: arg.Var.Pos()})
+			continue
+		}
+		if arg.Label != nil {
 			f.report(misplacedLabel(arg.Label))
 		}
 		if arg.Label == nil || i == 0 {

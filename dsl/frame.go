@@ -129,7 +129,8 @@ var misplaced = map[string]diag.Diagnostic{
 // plainGo reports whether expr is free of reserved words, and of variables whose type is not known.
 // A field may have any name.
 func (f *frame) plainGo(expr ast.Expr) bool {
-	plain := true
+	_, reported := expr.(*ast.BadExpr)
+	plain := !reported
 	ast.PreorderStack(expr, nil, func(node ast.Node, stack []ast.Node) bool {
 		name, ok := node.(*ast.Ident)
 		if !ok || namesField(name, stack) {

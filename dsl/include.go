@@ -30,7 +30,13 @@ func (f *frame) subtree(use *syntax.Node) *Node {
 	inner := &frame{build: f.build, origin: sub.origin, scope: unbound{}, caller: f, use: use, passed: passed}
 	inner.declareParameters(sub.Subtree, args)
 	if f.failed = f.failed || !ok; ok {
-		inner.bindWith(f.scope.Enter(sub.file, sub.Subtree, args, f.explaining(args...)))
+		inner.bindWith(f.scope.Enter(sub.file, sub.Subtree, args, func(d diag.Diagnostic) {
+			if sub.Params.Pos() <= d.Pos && d.Pos < sub.Params.End() {
+				inner.report(d)
+			} else {
+				f.explaining(args...)(d)
+			}
+		}))
 	}
 	root := inner.root("subtree " + sub.Name.Name)
 	inner.checkDropped(sub.Subtree)

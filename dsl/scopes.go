@@ -63,7 +63,7 @@ func (s *scopes) declare(node *Node, v *Variable) func() {
 	}
 	if v.Type != nil && v.Type.Unsavable != "" {
 		s.report(node, v, diag.Diagnostic{
-			Message: fmt.Sprintf("an agent cannot be saved or copied while %s holds a %s", v.Name, v.Type.Unsavable),
+			Message: fmt.Sprintf("an agent cannot be saved or copied while %s holds a value of type %s", v.Name, v.Type.Unsavable),
 			Fix:     "keep an id in its place, or give its type MarshalBinary and UnmarshalBinary",
 			Warning: true,
 		})
@@ -93,7 +93,7 @@ func (s *scopes) reads(node *Node, operand *Operand) {
 
 func (s *scopes) comparable(node, parent *Node) {
 	if v := node.When.Var; parent != nil && parent.Kind.row().watches && v.Type != nil && v.Type.Incomparable != "" {
-		s.report(node, v, diag.Errorf(0, "a %s compares %s on every tick, and cannot compare a %s", parent.Kind, v.Name, v.Type.Incomparable).
+		s.report(node, v, diag.Errorf(0, "a %s compares %s on every tick, and cannot compare a value of type %s", parent.Kind, v.Name, v.Type.Incomparable).
 			WithFix("return an id in its place, or use an If or a Fallback, which ask once"))
 	}
 }
@@ -110,10 +110,10 @@ func (s *scopes) placement(node, parent *Node) {
 	switch last := node.last(); {
 	case node.Kind == Let || !last.Kind.valid() || last.Kind.IsModifier() && len(last.Children) == 0 && last.Kind.row().passesResult:
 	case last.Kind != Task:
-		s.report(node, node.Var, diag.Errorf(0, "%s gives no value for %s", last.Name, name).
+		s.report(node, node.Var, diag.Errorf(0, "%s gets no value, since %s gives none", name, last.Kind).
 			WithFix("after := write an expression, a task(Struct{}), or a Timeout, Retry, Commit or State that ends with such a task"))
 	case last.Arg != nil && last.Arg.Result == Status:
-		s.report(node, node.Var, diag.Errorf(0, "%s gives no value for %s, since it is not a struct", last.Name, name).
+		s.report(node, node.Var, diag.Errorf(0, "%s gets no value, since its task is not a struct", name).
 			WithFix("make the task a struct with a Tick method, and put its result in a field"))
 	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"go/build"
 	"io"
@@ -29,7 +30,8 @@ func graphCommand() *cobra.Command {
 		Use:   "graph FILE",
 		Short: "Draw trees as text, Mermaid, DOT or SVG",
 		Long: `Graph draws the trees of a .bt file to standard output, or its subtrees if it
-has no tree. Subtrees and kinds may come from the .bt files beside it.
+has no tree. Subtrees and kinds may come from the .bt files beside it, and
+subtrees from the libraries that it imports.
 
 It reads no Go, so a tree can be drawn before its leaves are written.`,
 		Example: `  btgen graph guard.bt
@@ -38,7 +40,7 @@ It reads no Go, so a tree can be drawn before its leaves are written.`,
 		Args:              argumentCount(1, 1, "one .bt file"),
 		ValidArgsFunction: completePaths,
 		RunE: run(func(cmd *cobra.Command, args []string) error {
-			trees, problems, err := readShapes(args[0], only, load)
+			trees, problems, err := readShapes(cmd.Context(), args[0], only, load)
 			if err != nil {
 				return err
 			}
@@ -63,7 +65,7 @@ It reads no Go, so a tree can be drawn before its leaves are written.`,
 }
 
 // readShapes returns the trees to draw from the file at path.
-func readShapes(path, only string, load loadFlags) ([]*dsl.Tree, diag.Problems, error) {
+func readShapes(ctx context.Context, path, only string, load loadFlags) ([]*dsl.Tree, diag.Problems, error) {
 	if isDir(path) {
 		return nil, nil, fmt.Errorf("%s is a directory: name one .bt file", path)
 	}
@@ -74,7 +76,7 @@ func readShapes(path, only string, load loadFlags) ([]*dsl.Tree, diag.Problems, 
 		return nil, nil, err
 	}
 	file := syntax.Parse(sources, path, data, &problems)
-	others, err := parseSiblings(sources, path, load, &elsewhere)
+	others, err := parseTrees(sources, filepath.Dir(path), filepath.Base(path), load, &elsewhere)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -82,21 +84,21 @@ func readShapes(path, only string, load loadFlags) ([]*dsl.Tree, diag.Problems, 
 	if err != nil && problems.Errors() == 0 {
 		return nil, nil, err
 	}
-	trees, found := dsl.Shapes(file, others, names, dsl.Unbound())
+	trees, found := dsl.Shapes(file, others, names, newShapeBinder(ctx, filepath.Dir(path), load, sources, &elsewhere))
 	if problems.Merge(found); len(trees) < len(names) && problems.Errors() == 0 {
 		problems.Merge(elsewhere) // a tree needs what could not be parsed there
 	}
 	return trees, problems.Resolve(sources), nil
 }
 
-// parseSiblings parses the other .bt files of path's directory that are part of the build.
-func parseSiblings(sources *diag.Sources, path string, load loadFlags, problems *diag.List) (files []*syntax.File, err error) {
-	paths, err := gen.Find("", []string{filepath.Dir(path)})
+// parseTrees parses the .bt files of a directory that are part of the build, but for one.
+func parseTrees(sources *diag.Sources, dir, except string, load loadFlags, problems *diag.List) (files []*syntax.File, err error) {
+	paths, err := gen.Find("", []string{dir})
 	if err != nil {
 		return nil, err
 	}
 	for _, sibling := range paths {
-		if filepath.Base(sibling) == filepath.Base(path) {
+		if filepath.Base(sibling) == except {
 			continue
 		}
 		data, err := syntax.ReadFile(sibling)

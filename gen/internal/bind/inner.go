@@ -217,7 +217,7 @@ func (s *scope) leafValue(c *callee) (*argument, *problem) {
 		return nil, failf(c.name, "%s has more than one result, so it cannot stand inside an expression: found %s", name, s.found(c.fn)).
 			fixf("name its value first: x := %s, in a Sequence or a when", usage(c))
 	case value == nil:
-		return nil, failf(c.name, "%s returns no value, so it cannot stand inside an expression", name).fixf("run it with act(%s)", usage(c))
+		return nil, failf(c.name, "%s returns no value, so it cannot stand inside an expression", name).fixf("run it in an act node")
 	}
 	code, p := s.leafCall(c)
 	if p == nil && fallible {

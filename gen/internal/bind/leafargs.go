@@ -86,8 +86,12 @@ func (s *scope) batchArgument(expr ast.Expr, param *types.Var, leaf string) (arg
 			fixf("declare %s as []%s, which takes one for each agent", nameOf(param), s.spell(param.Type()))
 	}
 	if p != nil && is[*types.Slice](param.Type()) {
-		if element, misfit := s.assign(expr, elementOf(param), leaf); misfit == nil {
+		element, misfit := s.assign(expr, elementOf(param), leaf)
+		if misfit == nil {
 			return element, true, nil
+		}
+		if p.next == nil && p.fix == "" && p.message != misfit.message {
+			p.fixf("give a %s for each agent, or one %s for all", s.spell(elementOf(param).Type()), s.spell(param.Type()))
 		}
 	}
 	return arg, false, p

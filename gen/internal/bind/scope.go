@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
@@ -153,7 +154,11 @@ func (s *scope) unknownLeaf(role dsl.Role, expr ast.Expr) *problem {
 	if role == dsl.LengthRole || role == dsl.CountRole || role == dsl.StateRole || role == dsl.CustomRole {
 		what = "name"
 	}
-	return s.suggest(failf(name, "unknown %s %q", what, name.Name), name.Name, true)
+	p := s.suggest(failf(name, "unknown %s %q", what, name.Name), name.Name, true)
+	if s.inLibrary() {
+		p.fixf("a library sees its own package, and the methods of %s: declare %s as one", strings.Join(s.spellAll(s.params), " and "), name.Name)
+	}
+	return p
 }
 
 // Kind implements [dsl.Scope].

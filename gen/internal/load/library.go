@@ -15,7 +15,7 @@ func (p *Package) Library(path string) (*Package, error) {
 		p.Problems.Merge(library.Problems)
 		return nil, errors.New("its Go files have errors")
 	case len(library.compiledFiles()) == 0 && len(library.outputs) == 0 && !slices.Contains(p.loader.Dirs, library.Dir):
-		return nil, errors.New("it has no Go file yet: generate it too, with btgen gen ./...")
+		return nil, errors.New("it is no Go package: add a Go file with a package clause beside its .bt files")
 	}
 	return library, nil
 }
