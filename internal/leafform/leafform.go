@@ -31,6 +31,7 @@ var Table = map[dsl.Role]Form{
 	dsl.TaskRole:      {Noun: "a task", Results: []dsl.Result{dsl.Status}, Spelled: []string{"bt.Status"}, Batch: true, Task: true},
 	dsl.HookRole:      {Noun: "a halt hook", Results: []dsl.Result{dsl.Nothing}, Spelled: []string{""}, Batch: true, Infallible: true},
 	dsl.ScoreRole:     {Noun: "a score or a roll", Results: []dsl.Result{dsl.Float}, Spelled: []string{"float64", "float32"}, Batch: true},
+	dsl.WeightRole:    {Noun: "a weight", Results: []dsl.Result{dsl.Float, dsl.Integer}, Spelled: []string{"float64", "int"}, Batch: true},
 	dsl.LengthRole:    {Noun: "a length", Results: []dsl.Result{dsl.Duration, dsl.Float, dsl.Integer}, Spelled: []string{"time.Duration", "float64"}},
 	dsl.CountRole:     {Noun: "a count", Results: []dsl.Result{dsl.Integer}, Spelled: []string{"int"}},
 	KindRole:          {Noun: "the leaf of kinds", Results: []dsl.Result{dsl.Integer}, Spelled: []string{"uint8"}, Batch: true},

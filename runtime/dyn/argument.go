@@ -17,15 +17,43 @@ type argument struct {
 }
 
 func argumentOf[W, A any](role dsl.Role, form any) argument {
+	s := sourceOf[W, A](form)
+	if s.faults != nil {
+		return argument{&dsl.Operand{}, s.text, s.faults}
+	}
+	operand, misfit := adapt.Operand[W, A](role, s.text, s.form)
+	if misfit != nil {
+		return argument{&dsl.Operand{}, s.text, faults{*misfit}}
+	}
+	return argument{operand: operand, text: s.text}
+}
+
+// source is a form as package adapt takes it.
+type source struct {
+	form   any
+	text   string
+	faults faults
+}
+
+// sourced is a form that stands for another: an Expr, a Var, or what Call returns.
+type sourced[W, A any] interface{ source(func(W, A)) source }
+
+func sourceOf[W, A any](form any) source {
 	if untyped, ok := form.(Untyped); ok {
 		form = untyped.Form
 	}
-	text := adapt.Describe(form)
-	operand, misfit := adapt.Operand[W, A](role, text, form)
-	if misfit != nil {
-		return argument{&dsl.Operand{}, text, faults{*misfit}}
+	if s, ok := form.(sourced[W, A]); ok {
+		return s.source(nil)
 	}
-	return argument{operand: operand, text: text}
+	if value, ok := form.(Value); ok && adapt.Flaws(value) != nil {
+		return source{text: "Value", faults: adapt.Flaws(value)}
+	}
+	return source{form: form, text: adapt.Describe(form)}
+}
+
+func (s source) fault(format string, args ...any) source {
+	s.faults = s.faults.with(diag.Errorf(0, format, args...))
+	return s
 }
 
 // checkKey reports a key of a socket or a cooldown that no .bt file could have.
@@ -38,6 +66,14 @@ func checkKey(key string) faults {
 
 // call writes a node as a .bt file would.
 func call(name, arguments string) string { return clipped(name + "(" + arguments + ")") }
+
+// extended adds an argument to the result of call, unless that was clipped.
+func extended(text, argument string) string {
+	if open, whole := strings.CutSuffix(text, ")"); whole {
+		return clipped(open + ", " + argument + ")")
+	}
+	return text
+}
 
 func clipped(text string) string {
 	const most = 60

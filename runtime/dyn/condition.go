@@ -13,6 +13,7 @@ import (
 type Condition[W, A any] struct {
 	source   *dsl.Condition
 	cooldown *dsl.Cooldown
+	variable *dsl.Variable // that its first operand declares
 	text     string
 	faults   faults
 
@@ -63,9 +64,22 @@ func cooldown[W, A any](length any, key string) Condition[W, A] {
 	}
 }
 
+// AfterSuccess returns a [Cooldown] or a [SharedCooldown] that only a success of its branch starts.
+func AfterSuccess[W, A any](cooldown Condition[W, A]) Condition[W, A] {
+	c := cooldown.made()
+	if c.source.Op != dsl.Cooled {
+		return c.replaced("AfterSuccess takes a cooldown, and %s is none", c.text)
+	}
+	c.cooldown, c.text = new(*c.cooldown), extended(c.text, "after: success")
+	c.cooldown.AfterSuccess = true
+	return c
+}
+
 // Not passes if c does not, unless a leaf returned an error.
 func Not[W, A any](c Condition[W, A]) Condition[W, A] {
-	c = c.made()
+	if c = c.made(); c.variable != nil {
+		return c.misplacedFound()
+	}
 	c.text = clipped("!" + c.enclosed(dsl.Not))
 	c.source, c.operators, c.depth = &dsl.Condition{Op: dsl.Not, X: c.source}, c.operators+1, c.depth+1
 	return c.limited()
@@ -84,14 +98,20 @@ func Or[W, A any](first Condition[W, A], rest ...Condition[W, A]) Condition[W, A
 func join[W, A any](op dsl.Op, symbol string, x Condition[W, A], rest []Condition[W, A]) Condition[W, A] {
 	x = x.made()
 	for _, y := range rest {
-		y = y.made()
+		if y = y.made(); y.variable != nil || x.variable != nil && op != dsl.And {
+			y = y.misplacedFound()
+		}
 		x = Condition[W, A]{
-			source: &dsl.Condition{Op: op, X: x.source, Y: y.source}, cooldown: cmp.Or(x.cooldown, y.cooldown),
+			source: &dsl.Condition{Op: op, X: x.source, Y: y.source}, cooldown: cmp.Or(x.cooldown, y.cooldown), variable: x.variable,
 			text: clipped(x.enclosed(op) + symbol + y.enclosed(op)), faults: x.faults.with(y.faults...),
 			operators: x.operators + y.operators + 1, depth: max(x.depth, y.depth) + 1,
 		}.limited()
 	}
 	return x
+}
+
+func (c Condition[W, A]) misplacedFound() Condition[W, A] {
+	return c.replaced("Found must be the whole condition of a When, or come first under its And")
 }
 
 // enclosed returns the text of an operand of op.

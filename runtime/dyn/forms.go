@@ -13,7 +13,12 @@ import (
 type (
 	// Leaf gives an R for one agent.
 	Leaf[W, A, R any] interface {
-		func(W, A) R | func(W, A) (R, error) | func(A) R | func(A) (R, error) | Untyped
+		func(W, A) R | func(W, A) (R, error) | func(A) R | func(A) (R, error) | Expr[W, A, R] | Var[W, A, R] | Untyped
+	}
+
+	// ValueForm is what [Let] and [Found] give a variable. It has no value if a second result is false.
+	ValueForm[W, A, T any] interface {
+		Leaf[W, A, T] | func(W, A) (T, bool) | func(A) (T, bool)
 	}
 
 	// BatchLeaf gives an R for each of many agents, or one for them all.
@@ -29,13 +34,13 @@ type (
 
 	// HookForm is what [Halt] calls.
 	HookForm[W, A any] interface {
-		func(W, A) | func(W, []A) | func(A) | func([]A) | Untyped
+		func(W, A) | func(W, []A) | func(A) | func([]A) | Expr[W, A, struct{}] | Untyped
 	}
 
 	// ActForm is what [Act] calls.
 	ActForm[W, A any] interface {
 		HookForm[W, A] | Leaf[W, A, bool] | BatchLeaf[W, A, bool] |
-			func(W, A) error | func(W, []A) error | func(A) error | func([]A) error
+			func(W, A) error | func(W, []A) error | func(A) error | func([]A) error | Expr[W, A, error]
 	}
 
 	// TaskForm is what [Task] ticks.
@@ -52,6 +57,11 @@ type (
 	// ScoreForm is what [Score] and [Random] read.
 	ScoreForm[W, A any] interface {
 		Leaf[W, A, float64] | Leaf[W, A, float32] | BatchLeaf[W, A, float64] | BatchLeaf[W, A, float32] | float64
+	}
+
+	// WeightForm is what [Weight] reads.
+	WeightForm[W, A any] interface {
+		ScoreForm[W, A] | Leaf[W, A, int] | BatchLeaf[W, A, int] | int
 	}
 
 	// LengthForm is a duration, or a leaf that gives one or a number of seconds.

@@ -68,7 +68,7 @@ func composite[W, A any](kind dsl.Kind, children []Node[W, A]) Node[W, A] {
 }
 
 func modifier[W, A any](kind dsl.Kind, body []Node[W, A]) Node[W, A] {
-	if len(body) > 1 {
+	if len(body) > 1 || len(body) == 1 && body[0].made().source.Var != nil {
 		sequence := composite(dsl.Sequence, body)
 		sequence.source.Implicit = true
 		body = []Node[W, A]{sequence}
@@ -111,6 +111,9 @@ func (n Node[W, A]) taking(role dsl.Role, form any) Node[W, A] {
 
 // asking gives a new node its condition.
 func (n Node[W, A]) asking(c Condition[W, A]) Node[W, A] {
+	if c.variable != nil {
+		c = c.misplacedFound()
+	}
 	n.source.Cond = c.source
 	return n.written(c.text, c.faults)
 }
@@ -124,14 +127,46 @@ func (n Node[W, A]) As(name string) Node[W, A] {
 	return n
 }
 
-// When guards a branch of a [Select] or a [Fallback].
+// When guards a branch of a [Select], a [Switch], a [Choose] or a [Fallback].
 func When[W, A any, F ConditionForm[W, A]](condition F, branch Node[W, A]) Node[W, A] {
 	c, n := If[W, A](condition), branch.copied()
 	if n.source.When != nil {
 		return n.fault("%s has a when already: join the conditions with And", n.source.Name)
 	}
-	n.source.When = &dsl.When{Text: call("when", c.text), Cond: c.source, Cooldown: c.cooldown}
+	n.source.When = &dsl.When{Text: call("when", c.text), Cond: c.source, Cooldown: c.cooldown, Var: c.variable}
 	n.faults = n.faults.with(c.faults...)
+	return n
+}
+
+// Force makes a branch with a [When] cancel a running branch below it, even if that holds.
+func Force[W, A any](branch Node[W, A]) Node[W, A] {
+	return branch.withOption("force: true", func(when *dsl.When) { when.Force = true })
+}
+
+// Times keeps the [When] of a branch from passing once the branch has succeeded count times.
+func Times[W, A any](count int, branch Node[W, A]) Node[W, A] {
+	arg := argumentOf[W, A](dsl.CountRole, count)
+	return branch.withOption("times: "+arg.text, func(when *dsl.When) { when.Times = arg.operand })
+}
+
+func (n Node[W, A]) withOption(text string, set func(*dsl.When)) Node[W, A] {
+	if n = n.copied(); n.source.When == nil {
+		return n.fault("%s is an option of a when, and %s has none: give it one with When first", text, n.source.Name)
+	}
+	n.source.When = new(*n.source.When)
+	n.source.When.Text = extended(n.source.When.Text, text)
+	set(n.source.When)
+	return n
+}
+
+// Weight says how likely a branch of a [Random] is to come next. A branch without one has 1.
+func Weight[W, A any, F WeightForm[W, A]](weight F, branch Node[W, A]) Node[W, A] {
+	arg, n := argumentOf[W, A](dsl.WeightRole, weight), branch.copied()
+	if n.source.Weight != nil {
+		return n.fault("%s has a weight already", n.source.Name)
+	}
+	n.source.Weight, n.source.ScoreText = arg.operand, call("weight", arg.text)
+	n.faults = n.faults.with(arg.faults...)
 	return n
 }
 

@@ -14,6 +14,13 @@ func Fallback[W, A any](children ...Node[W, A]) Node[W, A] { return composite(ds
 // Select runs the first of its children whose [When] passes, and asks again every tick.
 func Select[W, A any](children ...Node[W, A]) Node[W, A] { return composite(dsl.Select, children) }
 
+// Switch is a [Select] whose chosen branch's result is final.
+func Switch[W, A any](children ...Node[W, A]) Node[W, A] { return composite(dsl.Switch, children) }
+
+// Choose runs the first of its children whose [When] passes when it starts, and that one's result is final.
+// A .bt file writes it as If.
+func Choose[W, A any](children ...Node[W, A]) Node[W, A] { return composite(dsl.If, children) }
+
 // ReactiveSequence is a [Sequence] that begins at its first child every tick.
 func ReactiveSequence[W, A any](children ...Node[W, A]) Node[W, A] {
 	return composite(dsl.ReactiveSequence, children)
@@ -54,6 +61,16 @@ func RepeatUntilFailure[W, A any](body ...Node[W, A]) Node[W, A] {
 	return modifier(dsl.RepeatUntilFailure, body)
 }
 
+// RepeatUntilSuccess runs its body until that succeeds.
+func RepeatUntilSuccess[W, A any](body ...Node[W, A]) Node[W, A] {
+	return modifier(dsl.RepeatUntilSuccess, body)
+}
+
+// Every is a [Forever] that starts its body at a fixed rate.
+func Every[W, A any, F LengthForm[W, A]](length F, body ...Node[W, A]) Node[W, A] {
+	return modifier(dsl.Every, body).taking(dsl.LengthRole, length)
+}
+
 // Repeat runs its body count times, unless it fails.
 func Repeat[W, A any, F CountForm[W, A]](count F, body ...Node[W, A]) Node[W, A] {
 	return modifier(dsl.Repeat, body).taking(dsl.CountRole, count)
@@ -62,6 +79,18 @@ func Repeat[W, A any, F CountForm[W, A]](count F, body ...Node[W, A]) Node[W, A]
 // Retry runs its body until it succeeds, at most count times.
 func Retry[W, A any, F CountForm[W, A]](count F, body ...Node[W, A]) Node[W, A] {
 	return modifier(dsl.Retry, body).taking(dsl.CountRole, count)
+}
+
+// Delay makes a [Retry] wait after each failure but the last.
+func Delay[W, A any, F LengthForm[W, A]](retry Node[W, A], length F) Node[W, A] {
+	arg, n := argumentOf[W, A](dsl.LengthRole, length), retry.copied()
+	if n.source.Kind != dsl.Retry || n.source.Delay != nil {
+		return n.fault("%s cannot be given a delay: only a Retry has one, and only one", n.source.Name)
+	}
+	if n.source.Delay, n.faults = arg.operand, n.faults.with(arg.faults...); !n.source.Named {
+		n.source.Name = extended(n.source.Name, "delay: "+arg.text)
+	}
+	return n
 }
 
 // Invert swaps the success and the failure of its body.
@@ -117,6 +146,14 @@ func Task[W, A any, F TaskForm[W, A]](task F) Node[W, A] {
 func Act[W, A any, F ActForm[W, A]](act F) Node[W, A] {
 	return composite[W, A](dsl.Act, nil).taking(dsl.ActRole, act)
 }
+
+// WaitUntil asks the condition on every tick, and succeeds when it passes.
+func WaitUntil[W, A any, F ConditionForm[W, A]](condition F) Node[W, A] {
+	return composite[W, A](dsl.WaitUntil, nil).asking(If[W, A](condition))
+}
+
+// Idle runs until it is canceled.
+func Idle[W, A any]() Node[W, A] { return composite[W, A](dsl.Idle, nil) }
 
 // Wait succeeds once length has passed.
 func Wait[W, A any, F LengthForm[W, A]](length F) Node[W, A] {

@@ -13,6 +13,7 @@ import (
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/internal/leafform"
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/expr"
 	"github.com/btgen/btgen/runtime/internal/interp"
 )
 
@@ -20,10 +21,22 @@ import (
 const KindRole = leafform.KindRole
 
 // Operand returns v as an operand with this role, or says why it does not fit, with no position.
-// v is a leaf, a Value, a bt.Behavior or a constant, and name is what the tree calls it.
+// v is a leaf, a BatchCall, an *expr.Expr, a Value, a bt.Behavior or a constant, and name is what the tree calls it.
 func Operand[W, A any](role dsl.Role, name string, v any) (*dsl.Operand, *diag.Diagnostic) {
 	if IsNil(v) {
 		return nil, Misfit(role, name, "it is nil")
+	}
+	switch x := v.(type) {
+	case BatchCall:
+		return batchCall[W, A](role, name, x)
+	case *expr.Expr:
+		if !holdsStruct(role) || x.Type == nil || x.Type.Kind() != reflect.Struct || x.Optional || x.TakesTask {
+			return expression[W, A](role, name, x)
+		}
+		v = Computed[W, A](x)
+	}
+	if Declares(role) {
+		return declared[W, A](role, name, v)
 	}
 	if reflect.TypeOf(v).Kind() == reflect.Func {
 		return leaf[W, A](role, name, v)
@@ -83,10 +96,13 @@ func fixed[W, A any](role dsl.Role, v any) *dsl.Operand {
 	case bt.Status:
 		op, fits = constant[W, A](dsl.Status, word(v)), role == dsl.TaskRole
 	case float64:
-		op, fits = constant[W, A](dsl.Float, interp.FloatWord(v)), role == dsl.ScoreRole
+		op, fits = constant[W, A](dsl.Float, interp.FloatWord(v)), role == dsl.ScoreRole || role == dsl.WeightRole
 	case time.Duration:
 		op, fits = constant[W, A](dsl.Duration, word(v)), role == dsl.LengthRole
 	case int:
+		if role == dsl.WeightRole {
+			return fixed[W, A](role, float64(v))
+		}
 		return fixed[W, A](role, int64(v))
 	case int64:
 		op, fits = constant[W, A](dsl.Integer, v), role == dsl.CountRole

@@ -21,6 +21,7 @@ type (
 type methods[W, A any] struct {
 	sample any // a pointer to the struct
 	op     *dsl.Operand
+	custom bool // it is a custom node, whose methods may leave out the tree's parameters
 	*interp.Struct[W, A]
 }
 
@@ -60,7 +61,7 @@ func (m methods[W, A]) find(role dsl.Role) error {
 	_, hasEnd := t.MethodByName("End")
 	_, hasHolds := t.MethodByName("Holds")
 	return cmp.Or(
-		misfit(hasStart && !s.Start, "Start(P) or Start(P) error"),
+		misfit(hasStart && !s.Start, "Start(P), which may return a bool, an error or both"),
 		misfit(hasEnd && !s.End, "End(P, bt.Outcome)"),
 		misfit(hasHolds && !s.Holds && role == dsl.CustomRole, "Holds() bool"),
 	)
@@ -85,7 +86,18 @@ func (m methods[W, A]) taskTick() bool {
 }
 
 func (m methods[W, A]) customTick() bool {
-	return tickWith(m, func(x extra) bt.Children { return x.Children })
+	if tickWith(m, func(x extra) bt.Children { return x.Children }) {
+		return true
+	}
+	m.op.Fallible = has(m, ir.Tick, func(v interface {
+		Tick(bt.Children) (bt.Status, error)
+	}, _ W, _ A, x extra) (word, error) {
+		return orError(v.Tick(x.Children))
+	})
+	m.op.TakesTask = m.op.Fallible || has(m, ir.Tick, func(v interface{ Tick(bt.Children) bt.Status }, _ W, _ A, x extra) (word, error) {
+		return sure(v.Tick(x.Children))
+	})
+	return m.op.TakesTask
 }
 
 // tickWith finds a Tick that takes an X after the tree's parameters.
@@ -106,14 +118,6 @@ func tickWith[W, A, X any](m methods[W, A], pick func(extra) X) bool {
 	return m.op.TakesTask
 }
 
-func (m methods[W, A]) start() bool {
-	m.op.Struct.StartFallible = has(m, ir.Start, func(v interface{ Start(W, A) error }, w W, a A, _ extra) (word, error) { return 0, v.Start(w, a) }) ||
-		has(m, ir.Start, func(v interface{ Start(A) error }, _ W, a A, _ extra) (word, error) { return 0, v.Start(a) })
-	return m.op.Struct.StartFallible ||
-		has(m, ir.Start, func(v interface{ Start(W, A) }, w W, a A, _ extra) (word, error) { v.Start(w, a); return 0, nil }) ||
-		has(m, ir.Start, func(v interface{ Start(A) }, _ W, a A, _ extra) (word, error) { v.Start(a); return 0, nil })
-}
-
 func (m methods[W, A]) end() bool {
 	return has(m, ir.End, func(v interface{ End(W, A, bt.Outcome) }, w W, a A, x extra) (word, error) {
 		v.End(w, a, x.Outcome)
@@ -121,15 +125,10 @@ func (m methods[W, A]) end() bool {
 	}) || has(m, ir.End, func(v interface{ End(A, bt.Outcome) }, _ W, a A, x extra) (word, error) {
 		v.End(a, x.Outcome)
 		return 0, nil
+	}) || m.custom && has(m, ir.End, func(v interface{ End(bt.Outcome) }, _ W, _ A, x extra) (word, error) {
+		v.End(x.Outcome)
+		return 0, nil
 	})
-}
-
-func (m methods[W, A]) enter() bool {
-	m.op.Struct.StartFallible = has(m, ir.Enter, func(v interface{ Enter(W, A) error }, w W, a A, _ extra) (word, error) { return 0, v.Enter(w, a) }) ||
-		has(m, ir.Enter, func(v interface{ Enter(A) error }, _ W, a A, _ extra) (word, error) { return 0, v.Enter(a) })
-	return m.op.Struct.StartFallible ||
-		has(m, ir.Enter, func(v interface{ Enter(W, A) }, w W, a A, _ extra) (word, error) { v.Enter(w, a); return 0, nil }) ||
-		has(m, ir.Enter, func(v interface{ Enter(A) }, _ W, a A, _ extra) (word, error) { v.Enter(a); return 0, nil })
 }
 
 func (m methods[W, A]) exit() bool {

@@ -1,6 +1,7 @@
 package adapt
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"runtime"
@@ -21,6 +22,10 @@ var wanted = map[dsl.Role]string{
 	dsl.ScoreRole:     "a leaf, a float32 or a float64",
 	dsl.LengthRole:    "a time.Duration or a number of seconds",
 	dsl.CountRole:     "an integer",
+	dsl.WeightRole:    "a number",
+	dsl.ValueRole:     "a value, or a leaf for one agent that returns T, (T, bool) or (T, error)",
+	dsl.FoundRole:     "a leaf for one agent that returns (T, bool) or (T, error)",
+	dsl.ListRole:      "a slice, an array or an integer",
 	KindRole:          "a leaf",
 	dsl.StateRole:     "a struct with Enter and Exit methods",
 	dsl.CustomRole:    "a struct with a Tick method, or a bt.Behavior with this tree's parameters",
@@ -28,7 +33,8 @@ var wanted = map[dsl.Role]string{
 
 // Misfit says that what is called name cannot have a role, and why.
 func Misfit(role dsl.Role, name, why string) *diag.Diagnostic {
-	return new(diag.Errorf(0, "%s does not fit as %s: %s", name, leafform.Table[role].Noun, why).WithFix("want %s", wanted[role]))
+	noun := cmp.Or(leafform.Table[role].Noun, "the value of a variable")
+	return new(diag.Errorf(0, "%s does not fit as %s: %s", name, noun, why).WithFix("want %s", wanted[role]))
 }
 
 func wrongType(role dsl.Role, name string, v any) *diag.Diagnostic {
@@ -69,9 +75,6 @@ func wrongLeaf[W, A any](role dsl.Role, name string, found reflect.Type) *diag.D
 			batch = append(batch, "[]"+result)
 		}
 		d.Fix += fmt.Sprintf(", or func(%s) for a batch", strings.Join(batch, ", "))
-	}
-	if found.NumIn() > len(params) {
-		d.Fix += "\nfor written arguments, use a function that takes them and returns the leaf, as dyn.WithArg makes"
 	}
 	return d
 }

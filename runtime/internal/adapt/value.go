@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/expr"
 	"github.com/btgen/btgen/runtime/internal/interp"
 )
 
@@ -17,6 +19,21 @@ type Value struct {
 	create func() any
 	renew  func(pointer any)
 	edit   func(change func(reflect.Value)) Value // nil unless the value is fixed
+
+	computed *expr.Expr   // if not nil, it is evaluated in place of renew
+	tree     reflect.Type // func(W, A), for the trees in which it may be
+	flaws    []diag.Diagnostic
+}
+
+// Flawed returns a Value that could not be made.
+func Flawed(flaws []diag.Diagnostic) Value { return Value{flaws: flaws} }
+
+// Flaws undoes Flawed.
+func Flaws(v Value) []diag.Diagnostic { return v.flaws }
+
+// Computed returns a Value that evaluates e at each start.
+func Computed[W, A any](e *expr.Expr) Value {
+	return Value{create: func() any { return reflect.New(e.Type).Interface() }, computed: e, tree: reflect.TypeFor[func(W, A)]()}
 }
 
 // Made returns a Value that calls construct at each start.
@@ -49,7 +66,9 @@ func TypeOf(v Value) reflect.Type {
 // Sample returns the struct with which a run would start.
 func Sample(v Value) reflect.Value {
 	pointer := v.create()
-	v.renew(pointer)
+	if v.renew != nil {
+		v.renew(pointer)
+	}
 	return reflect.ValueOf(pointer).Elem()
 }
 
@@ -65,19 +84,27 @@ func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
 	if v.create == nil {
 		return nil, errors.New("it holds no struct")
 	}
+	if v.computed != nil && v.tree != reflect.TypeFor[func(W, A)]() {
+		return nil, errors.New("it is made for a tree with other parameters")
+	}
 	sample := v.create()
 	t := reflect.TypeOf(sample).Elem()
 	if t.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("%v is not a struct", t)
 	}
-	// Types in different packages or functions can print alike, but have addresses of their own.
-	op := &dsl.Operand{Name: t.Name(), Result: dsl.Value, Struct: &dsl.Struct{Type: fmt.Sprintf("%p", t)}}
+	op := &dsl.Operand{Name: t.Name(), Result: dsl.Value, Type: typeFor(t)}
+	op.Struct = &dsl.Struct{Type: op.Type.ID, Keeps: interp.Kept(t, false) != nil, KeepsForParent: interp.Kept(t, true) != nil}
 	if err := findEmbedded(t, op.Struct, true); err != nil {
 		return nil, err
 	}
 	s := &interp.Struct[W, A]{New: v.create, Renew: v.renew, Methods: map[ir.Method]interp.Method[W, A]{}}
+	if s.Make = v.computed; s.Make != nil && (s.Make.Fallible || s.Make.Joins) {
+		s.Make = expr.Variable(addStep[W, A](op, s.Make, role))
+	} else if s.Make != nil {
+		op.Reads = s.Make.Reads()
+	}
 	op.Ref = &interp.Leaf[W, A]{Text: t.String(), Struct: s}
-	if err := (methods[W, A]{sample, op, s}).find(role); err != nil {
+	if err := (methods[W, A]{sample, op, role == dsl.CustomRole, s}).find(role); err != nil {
 		return nil, fmt.Errorf("%v %w", t, err)
 	}
 	return op, nil

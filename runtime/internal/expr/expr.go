@@ -23,6 +23,7 @@ type Expr struct {
 	Size int          // how many parts it has, counting each use
 
 	Fallible  bool // it may give an error
+	Refuses   bool // it is a call whose own last result is a bool or an error
 	Joins     bool // it joins strings, which gives an error past MaxText
 	Optional  bool // it may give no value, without an error
 	TakesTask bool // it reads Frame.Task

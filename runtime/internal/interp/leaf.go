@@ -2,10 +2,15 @@ package interp
 
 import (
 	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/expr"
 )
 
 // Word is any value that a program computes with: an integer as itself,
@@ -20,14 +25,16 @@ func float(w Word) float64 { return math.Float64frombits(uint64(w)) }
 // BoolWord returns the Word for a condition.
 func BoolWord(b bool) Word { return Word(bt.Bit(b)) }
 
-// Leaf is what an operand refers to. One of Call, Batch, Behavior and Struct is set.
+// Leaf is what an operand refers to. One of Call, Expr, Batch, Gathering, Behavior and Struct is set.
 type Leaf[W, A any] struct {
 	Text string
 
-	Call     func(W, A, bt.Task) (Word, error)
-	Batch    func(r *bt.Run, w W, agents []A, tasks []bt.Task, results []Word) error
-	Behavior bt.Behavior[W, A]
-	Struct   *Struct[W, A]
+	Call      func(W, A, bt.Task) (Word, error)
+	Batch     func(r *bt.Run, w W, agents []A, tasks []bt.Task, results []Word) error
+	Expr      *expr.Expr
+	Gathering *Gathering[W, A]
+	Behavior  bt.Behavior[W, A]
+	Struct    *Struct[W, A]
 
 	// Test and Tick, if set, do what Call does, with one call less.
 	Test func(W, A) bool
@@ -38,10 +45,18 @@ func (l *Leaf[W, A]) String() string { return l.Text }
 
 func leafOf[W, A any](op *dsl.Operand) *Leaf[W, A] { return op.Ref.(*Leaf[W, A]) }
 
+// Gathering is a batch leaf that takes the values of some variables for each agent.
+type Gathering[W, A any] struct {
+	Variables []*dsl.Variable
+	// Call is given a slice for each of the variables.
+	Call func(w W, agents []A, tasks []bt.Task, columns []reflect.Value, results []Word) error
+}
+
 // Struct is a value of the user's that lives in an agent's state, behind a pointer.
 type Struct[W, A any] struct {
 	New     func() any
 	Renew   func(pointer any) // gives it the value with which a run starts
+	Make    *expr.Expr        // if not nil, it is that value, and Renew is nil
 	Methods map[ir.Method]Method[W, A]
 }
 
@@ -52,4 +67,30 @@ type Method[W, A any] func(pointer any, w W, agent A, extra Extra) (Word, error)
 type Extra struct {
 	bt.Children // or only its Task
 	Outcome     bt.Outcome
+}
+
+// WordReader returns a function that reads a value of type t, which is nil for dsl.Nothing, as a Word.
+func WordReader(t reflect.Type, result dsl.Result) func(unsafe.Pointer) Word {
+	switch result {
+	case dsl.Nothing:
+		return func(unsafe.Pointer) Word { return 0 }
+	case dsl.Float:
+		read := expr.FloatReader(t)
+		return func(p unsafe.Pointer) Word { return FloatWord(read(p)) }
+	}
+	return expr.IntegerReader(t)
+}
+
+// Kept returns the fields of a struct that outlast its run: until its parent's ends, or for good.
+func Kept(t reflect.Type, forParent bool) (fields []reflect.StructField) {
+	option := "keep"
+	if forParent {
+		option = "keep=parent"
+	}
+	for field := range t.Fields() {
+		if slices.Contains(strings.Split(field.Tag.Get("bt"), ","), option) {
+			fields = append(fields, field)
+		}
+	}
+	return fields
 }

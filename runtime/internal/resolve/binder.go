@@ -1,8 +1,8 @@
 // Package resolve says what the Go in a loaded tree means, from a table of registered names.
 //
-// Everything is worked out while loading. Constants go through go/types, so that their
-// rules and their messages are the generator's, and functions are called by reflection
-// until what is left is a value that package adapt can take.
+// What can be is worked out while loading. Constants go through go/types, so that their rules and
+// their messages are the generator's, and factories are called by reflection. What depends on the agent
+// is checked here and becomes an expression of package expr. Package adapt makes an operand of either.
 package resolve
 
 import (
@@ -21,6 +21,7 @@ import (
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
 	"github.com/btgen/btgen/runtime/internal/adapt"
+	"github.com/btgen/btgen/runtime/internal/expr"
 )
 
 // problem is a mistake that has not been reported yet. nil is none.
@@ -50,20 +51,38 @@ func brief(expr ast.Expr) string {
 // binder is what all scopes of one load share.
 type binder struct {
 	registered map[string]any
-	parameters []reflect.Type
-	operand    func(dsl.Role, string, any) (*dsl.Operand, problem)
-	kind       func(index int) *dsl.Operand
+	trusted    bool
+	parse      Parse
+
+	// These stand for the tree's types.
+	world, agent reflect.Type
+	parameters   []reflect.Type
+	operand      func(dsl.Role, string, any) (*dsl.Operand, problem)
+	kind         func(index int) *dsl.Operand
+	signature    func(reflect.Type) (adapt.Signature, bool)
+	callGo       func(reflect.Value, []*expr.Expr) *expr.Expr
+	callLeaf     func(string, reflect.Value, expr.Caller, []*expr.Expr) *expr.Expr
 
 	fset     *token.FileSet
 	imports  map[*syntax.File]map[string]string
 	basics   map[reflect.Type]types.Type
 	pasted   int // bytes of named strings in the expressions so far
+	parts    int // of the operands so far
 	unknowns int
+	warnings []diag.Diagnostic // not yet reported
+
+	libraries map[string]*dsl.Library // by registered name
+	libraryOf map[*syntax.File]string
+	constants map[ast.Expr]bool // what isConstant has found in the argument at hand
+	whole     ast.Expr          // the last leaf that was refused as a part of an expression
 }
 
 // New returns the binder for trees whose world and agent are W and A.
-func New[W, A any](registered map[string]any, fset *token.FileSet) dsl.Binder {
+func New[W, A any](registered map[string]any, fset *token.FileSet, parse Parse) dsl.Binder {
+	_, trusted := registered[TrustedKey].(Trust)
 	return &binder{
+		trusted: trusted, parse: parse, libraries: map[string]*dsl.Library{}, libraryOf: map[*syntax.File]string{},
+		world: reflect.TypeFor[W](), agent: reflect.TypeFor[A](), signature: adapt.SignatureOf[W, A], callGo: adapt.CallGo[W, A], callLeaf: adapt.CallLeaf[W, A],
 		registered: registered, parameters: adapt.Parameters[W, A](), operand: adapt.Operand[W, A], kind: adapt.Kind[W, A],
 		fset: fset, imports: map[*syntax.File]map[string]string{}, basics: map[reflect.Type]types.Type{},
 	}
@@ -72,8 +91,30 @@ func New[W, A any](registered map[string]any, fset *token.FileSet) dsl.Binder {
 // scope is a tree's body, or a subtree's at one use.
 type scope struct {
 	*binder
-	file      *syntax.File
-	arguments map[string]value // by parameter
+	file   *syntax.File
+	locals *local
+}
+
+// local is a parameter, a variable or a name in the header, and those declared before it.
+type local struct {
+	name string
+	value
+	outer *local
+}
+
+func (s *scope) with(name string, v value) *scope {
+	if name == "_" {
+		return s
+	}
+	return &scope{s.binder, s.file, &local{name, v, s.locals}}
+}
+
+func (s *scope) local(name string) *local {
+	l := s.locals
+	for l != nil && l.name != name {
+		l = l.outer
+	}
+	return l
 }
 
 var qualifier = regexp.MustCompile(`[\pL\pN_./-]*\.`)
@@ -84,7 +125,7 @@ func (b *binder) Tree(file *syntax.File, tree *syntax.Tree, report dsl.Report) d
 	s := &scope{binder: b, file: file}
 	written := slices.DeleteFunc([]ast.Expr{tree.World, tree.Agent}, func(x ast.Expr) bool { return x == nil })
 	if slices.EqualFunc(written, b.parameters, s.spells) {
-		return s
+		return s.withHeader(tree.WorldName, expr.World(b.world)).withHeader(tree.AgentName, expr.Agent(b.agent))
 	}
 	var want []string
 	for _, t := range b.parameters {
@@ -93,6 +134,13 @@ func (b *binder) Tree(file *syntax.File, tree *syntax.Tree, report dsl.Report) d
 	report(failf(written[0], "tree %s does not have the parameters that its leaves are registered for", tree.Name).
 		WithFix("write tree %s(%s)", tree.Name, strings.Join(want, ", ")))
 	return nil
+}
+
+func (s *scope) withHeader(name *ast.Ident, e *expr.Expr) *scope {
+	if name == nil {
+		return s
+	}
+	return s.with(name.Name, value{held: e, header: true})
 }
 
 func unqualified(name string) string { return qualifier.ReplaceAllString(name, "") }
@@ -106,38 +154,61 @@ func (s *scope) spells(expr ast.Expr, t reflect.Type) bool {
 
 func (s *scope) Bind(role dsl.Role, expr ast.Expr, report dsl.Report) *dsl.Operand {
 	operand, p := s.bind(role, ast.Unparen(expr))
-	if p != nil {
-		report(*p)
-	}
+	s.finish(p, report)
 	return operand
 }
 
-func (s *scope) bind(role dsl.Role, expr ast.Expr) (*dsl.Operand, problem) {
-	head := expr
-	if call, ok := expr.(*ast.CallExpr); ok {
+// finish reports what was found in one argument.
+func (b *binder) finish(p problem, report dsl.Report) {
+	if p != nil {
+		report(*p)
+	}
+	for _, warning := range b.warnings {
+		report(warning)
+	}
+	b.warnings, b.constants = nil, nil
+}
+
+func (s *scope) bind(role dsl.Role, at ast.Expr) (*dsl.Operand, problem) {
+	head := at
+	if call, ok := at.(*ast.CallExpr); ok {
 		head = ast.Unparen(call.Fun)
 	}
 	if name, ok := head.(*ast.Ident); ok && !s.knows(name.Name) {
 		what := "leaf"
-		if role == dsl.LengthRole || role == dsl.CountRole || role == dsl.StateRole || role == dsl.CustomRole {
+		if role == dsl.LengthRole || role == dsl.CountRole || role == dsl.StateRole || role == dsl.CustomRole || adapt.Declares(role) {
 			what = "name"
 		}
 		return nil, failf(name, "unknown %s %q%s", what, name.Name, s.suggest(name.Name))
 	}
-	v, p := s.evaluate(expr)
+	v, p := s.evaluate(at)
 	if p != nil {
 		return nil, p
 	}
-	if v.constant != nil {
-		if v.held, p = s.amount(role, v, expr); p != nil {
+	if e, ok := v.held.(*expr.Expr); ok {
+		if p = s.spend(e, at); p != nil {
 			return nil, p
 		}
-		head = expr
+		if e.Leaf == "" {
+			head = at
+		}
+	}
+	if _, isType := v.held.(reflect.Type); isType && adapt.Declares(role) {
+		return nil, notExpression(at)
+	}
+	if v.constant != nil && adapt.Declares(role) {
+		return s.constantValue(role, v, at)
+	}
+	if v.constant != nil {
+		if v.held, p = s.amount(role, v, at); p != nil {
+			return nil, p
+		}
+		head = at
 	} else if x, ok := v.held.(float64); ok && role == dsl.LengthRole {
-		return nil, placed(expr, adapt.Misfit(role, brief(expr), fmt.Sprint("it is ", x)))
+		return nil, placed(at, adapt.Misfit(role, brief(at), fmt.Sprint("it is ", x)))
 	}
 	operand, p := s.operand(role, brief(head), v.held)
-	return operand, placed(expr, p)
+	return operand, placed(at, p)
 }
 
 // suggest returns the end of a message about an unknown name, until there are more than will be shown.
@@ -145,24 +216,26 @@ func (s *scope) suggest(name string) string {
 	if s.unknowns++; s.unknowns > maxSuggestions {
 		return ""
 	}
-	return diag.Suggest(name, slices.AppendSeq(slices.Collect(maps.Keys(s.registered)), maps.Keys(s.arguments)))
+	known := slices.DeleteFunc(slices.Collect(maps.Keys(s.registered)), func(name string) bool { return name == TrustedKey })
+	for l := s.locals; l != nil; l = l.outer {
+		known = append(known, l.name)
+	}
+	return diag.Suggest(name, known)
 }
 
 const maxSuggestions = 2 * diag.Max
 
-func (s *scope) Constant(expr ast.Expr) constant.Value {
-	if v, p := s.evaluate(expr); p == nil {
-		return v.constant
+func (s *scope) Constant(at ast.Expr) constant.Value {
+	defer s.finish(nil, func(diag.Diagnostic) {})
+	if !s.isConstant(at) {
+		return nil
 	}
-	return nil
+	v, _ := s.evaluate(at)
+	return v.constant
 }
 
-func (s *scope) Deferred(string) bool { return false }
-
-func (s *scope) Declare(*dsl.Variable) dsl.Scope { return s }
-
-func (b *binder) Library(file *syntax.File, name *ast.Ident, report dsl.Report) *dsl.Library {
-	return dsl.Unbound().Library(file, name, report)
+func (s *scope) Declare(v *dsl.Variable) dsl.Scope {
+	return s.with(v.Name, value{held: expr.Variable(v)})
 }
 
 func (s *scope) Kind(file *syntax.File, kinds *syntax.Kinds, index int, at ast.Expr, report dsl.Report) (leaf, kind *dsl.Operand) {
@@ -174,27 +247,4 @@ func (s *scope) Kind(file *syntax.File, kinds *syntax.Kinds, index int, at ast.E
 		return nil, nil
 	}
 	return leaf, s.kind(index)
-}
-
-func (s *scope) Enter(file *syntax.File, subtree *syntax.Subtree, args []ast.Expr, report dsl.Report) dsl.Scope {
-	top, arguments, failed := &scope{binder: s.binder, file: file}, map[string]value{}, false
-	for _, field := range subtree.Params.List {
-		t, unknown := top.typeOf(field.Type)
-		for _, name := range field.Names {
-			p := unknown
-			if p == nil {
-				arguments[name.Name], p = s.assign(args[0], parameter{t, fmt.Sprintf("%s of %s", name, subtree.Name), "argument to " + subtree.Name.Name})
-			}
-			if args = args[1:]; p != nil {
-				report(*p)
-				failed = true
-			}
-		}
-	}
-	if failed {
-		return nil
-	}
-	delete(arguments, "_")
-	top.arguments = arguments
-	return top
 }

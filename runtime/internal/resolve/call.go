@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/btgen/btgen/runtime/internal/adapt"
+	"github.com/btgen/btgen/runtime/internal/expr"
 )
 
 var (
@@ -29,71 +30,184 @@ func isMaker(held any) bool {
 	return made.Kind() == reflect.Func || made == valueType || made.Kind() == reflect.Interface && made.Implements(namedType)
 }
 
-// call returns what a maker makes of the written arguments. A leaf stands for itself.
-func (s *scope) call(f any, call *ast.CallExpr) (value, problem) {
-	if !isMaker(f) {
-		if len(call.Args) > 0 {
-			return value{}, s.notMaker(f, call)
-		}
-		return value{held: f}, nil
+func (s *scope) call(call *ast.CallExpr) (value, problem) {
+	fun := ast.Unparen(call.Fun)
+	if call.Ellipsis.IsValid() {
+		return value{}, failf(call, "a loaded tree cannot spread the arguments of %s with ...", brief(fun))
 	}
-	args, p := s.callArguments(reflect.TypeOf(f), call)
+	name := s.nameOf(fun)
+	v, found := s.lookUp(name)
+	t, isType := v.held.(reflect.Type)
+	_, takesArg := v.held.(adapt.ArgLeaf)
+	selector, isSelector := fun.(*ast.SelectorExpr)
+	switch {
+	case isType:
+		return computed(s.conversion(t, call))
+	case takesArg || isFunction(v.held):
+		return s.callRegistered(v.held, call)
+	case !found && name != "" && s.knows(name):
+		return computed(s.builtin(name, call))
+	case !found && s.isConstant(fun):
+		return s.compute(&ast.CallExpr{Fun: fun}, nil) // which says what is wrong with it
+	case !found && isSelector:
+		return computed(s.method(selector, call))
+	}
+	return value{}, failf(call, "cannot call %s: it is not a registered function", brief(fun))
+}
+
+// callRegistered returns a call of a function or an adapt.ArgLeaf. A leaf without arguments stands for itself.
+func (s *scope) callRegistered(held any, call *ast.CallExpr) (value, problem) {
+	var caller expr.Caller
+	if l, ok := held.(adapt.ArgLeaf); ok {
+		var factory any
+		if held, factory, caller = adapt.Parts(l); adapt.IsNil(held) {
+			return value{}, failf(call, "cannot call %s: it is nil", brief(call.Fun))
+		}
+		if signature, isLeaf := s.signature(reflect.TypeOf(held)); !isLeaf || len(signature.Rest) != 1 || len(call.Args) != 1 || s.isConstant(call.Args[0]) {
+			return s.made(factory, call)
+		}
+	} else if isMaker(held) {
+		return s.made(held, call)
+	}
+	f := reflect.ValueOf(held)
+	signature, isLeaf := s.signature(f.Type())
+	switch {
+	case isLeaf && len(call.Args) == 0 && (signature.Batch || len(signature.Rest) == 0):
+		return value{held: held}, nil
+	case f.IsNil():
+		return value{}, failf(call, "cannot call %s: it is nil", brief(call.Fun))
+	case !isLeaf || len(call.Args) == f.Type().NumIn() && !f.Type().IsVariadic() && (s.trusted || len(s.parameters) == 1):
+		return computed(s.goCall(f, call))
+	case signature.Batch:
+		return s.batchCall(f, signature, call)
+	}
+	return computed(s.leafCall(f, caller, signature, call))
+}
+
+// made returns what a maker makes of the written arguments.
+func (s *scope) made(maker any, call *ast.CallExpr) (value, problem) {
+	f := reflect.ValueOf(maker)
+	values, types, p := s.arguments(f.Type(), 0, call)
 	if p != nil {
 		return value{}, p
 	}
-	made, err := callSafely(reflect.ValueOf(f), args)
+	args := make([]reflect.Value, len(values))
+	for k, v := range values {
+		if !isFixed(v) {
+			return value{}, new(failf(call.Args[k], "%s is called while loading, so it takes only constants, and %s is none", brief(call.Fun), brief(call.Args[k])).
+				WithFix("register the leaf itself, with the argument after the tree's parameters, or through dyn.WithArg"))
+		}
+		args[k] = goArgument(v, types[k])
+	}
+	made, err := callSafely(f, args)
 	if err != nil {
 		return value{}, failf(call, "%s: %v", brief(call), err)
 	}
 	return value{held: made}, nil
 }
 
-func (s *scope) notMaker(f any, call *ast.CallExpr) problem {
-	name, t := brief(call.Fun), reflect.TypeOf(f)
-	if t.NumIn() < len(s.parameters)+len(call.Args) && t.NumIn() > 0 && t.In(0) == s.parameters[0] {
-		return failf(call.Args[0], "too many arguments for %s: found %v", name, t)
+func (s *scope) leafCall(f reflect.Value, caller expr.Caller, signature adapt.Signature, call *ast.CallExpr) (*expr.Expr, problem) {
+	if f.IsNil() {
+		return nil, failf(call, "cannot call %s: it is nil", brief(call.Fun))
 	}
-	return new(failf(call, "%s cannot be given arguments: found %v", name, t).
-		WithFix("register a function that takes them and returns a leaf, as dyn.WithArg makes, or a dyn.Value"))
+	args, p := s.varyingArguments(f.Type(), f.Type().NumIn()-len(signature.Rest), call)
+	if p != nil {
+		return nil, p
+	}
+	return s.callLeaf(brief(call.Fun), f, caller, args), nil
 }
 
-func (s *scope) callArguments(t reflect.Type, call *ast.CallExpr) ([]reflect.Value, problem) {
-	name, fixed := brief(call.Fun), t.NumIn()
+// goCall returns an ordinary call, with the written arguments after any that are given.
+func (s *scope) goCall(f reflect.Value, call *ast.CallExpr, given ...*expr.Expr) (*expr.Expr, problem) {
+	args, p := s.varyingArguments(f.Type(), len(given), call)
+	if p != nil {
+		return nil, p
+	}
+	return s.callGo(f, append(given, args...)), nil
+}
+
+func (s *scope) batchCall(f reflect.Value, signature adapt.Signature, call *ast.CallExpr) (value, problem) {
+	name, first := brief(call.Fun), len(signature.Rest)-len(call.Args)
+	if first < 0 {
+		return value{}, failf(call.Args[len(signature.Rest)], "too many arguments for %s: found %v", name, f.Type())
+	}
+	batch := adapt.BatchCall{Name: name, Leaf: f, Args: make([]adapt.BatchArg, len(call.Args))}
+	for k, at := range call.Args {
+		var p problem
+		if batch.Args[k], p = s.batchArgument(at, argumentOf(name, k, signature.Rest[first+k])); p != nil {
+			return value{}, p
+		}
+	}
+	return value{held: batch}, nil
+}
+
+// batchArgument passes what is assignable to its parameter once, and otherwise an element for each agent.
+func (s *scope) batchArgument(at ast.Expr, target parameter) (adapt.BatchArg, problem) {
+	v, p := s.evaluate(at)
+	if p != nil {
+		return adapt.BatchArg{}, p
+	}
+	once, p := s.assignValue(v, at, target)
+	switch {
+	case p == nil && isFixed(once):
+		return adapt.BatchArg{Once: goArgument(once, target.t)}, nil
+	case p == nil:
+		return adapt.BatchArg{}, new(failf(at, "a batch leaf is passed %s once for all its agents, so it must be a constant", brief(at)).
+			WithFix("make parameter %s a []%v, which takes one for each agent", target.name, target.t))
+	case target.t.Kind() != reflect.Slice:
+		return adapt.BatchArg{}, p
+	}
+	target.t = target.t.Elem()
+	if v, p = s.assignValue(v, at, target); p != nil {
+		return adapt.BatchArg{}, p
+	}
+	each := passed(v, target.t)
+	return adapt.BatchArg{Each: each}, s.spend(each, at)
+}
+
+func argumentOf(function string, k int, t reflect.Type) parameter {
+	return parameter{t, fmt.Sprintf("%d of %s", k+1, function), "argument to " + function}
+}
+
+// arguments assigns the written arguments to the parameters of a function type that follow those supplied.
+func (s *scope) arguments(t reflect.Type, supplied int, call *ast.CallExpr) (values []value, types []reflect.Type, p problem) {
+	name, fixed := brief(call.Fun), t.NumIn()-supplied
 	if t.IsVariadic() {
 		fixed--
 	}
 	switch {
-	case call.Ellipsis.IsValid():
-		return nil, failf(call, "a loaded tree cannot spread the arguments of %s with ...", name)
 	case len(call.Args) < fixed:
-		return nil, failf(call, "not enough arguments for %s: found %v", name, t)
+		return nil, nil, failf(call, "not enough arguments for %s: found %v", name, t)
+	case fixed < 0:
+		return nil, nil, failf(call, "cannot call %s: found %v", name, t)
 	case len(call.Args) > fixed && !t.IsVariadic():
-		return nil, failf(call.Args[fixed], "too many arguments for %s: found %v", name, t)
+		return nil, nil, failf(call.Args[fixed], "too many arguments for %s: found %v", name, t)
 	}
-	args := make([]reflect.Value, len(call.Args))
-	for k, expr := range call.Args {
-		target := parameter{t.In(min(k, fixed)), fmt.Sprintf("%d of %s", k+1, name), "argument to " + name}
+	for k, at := range call.Args {
+		target := argumentOf(name, k, t.In(supplied+min(k, fixed)))
 		if k >= fixed {
 			target.t = target.t.Elem()
 		}
-		var p problem
-		if args[k], p = s.goArgument(expr, target); p != nil {
-			return nil, p
+		v, p := s.assign(at, target)
+		if p != nil {
+			return nil, nil, p
 		}
+		values, types = append(values, v), append(types, target.t)
 	}
-	return args, nil
+	return values, types, nil
 }
 
-// goArgument is assign for a place in Go code, which takes a struct itself rather than its Value.
-func (s *scope) goArgument(expr ast.Expr, target parameter) (reflect.Value, problem) {
-	v, p := s.assign(expr, target)
-	if made, ok := v.held.(adapt.Value); ok && p == nil && target.t != valueType {
-		return adapt.Sample(made), nil
+// varyingArguments is arguments for a function that is called during ticks.
+func (s *scope) varyingArguments(t reflect.Type, supplied int, call *ast.CallExpr) ([]*expr.Expr, problem) {
+	if _, ok := expr.ResultsOf(t); !ok {
+		return nil, new(failf(call, "%s has too many results: found %v", brief(call.Fun), t).WithFix("want T, (T, bool) or (T, error)"))
 	}
-	if v.held == nil {
-		return reflect.Zero(target.t), p
+	values, types, p := s.arguments(t, supplied, call)
+	args := make([]*expr.Expr, len(values))
+	for k, v := range values {
+		args[k] = passed(v, types[k])
 	}
-	return reflect.ValueOf(v.held), p
+	return args, p
 }
 
 // callSafely returns a panic as an error: the arguments come from text, which must not end the program.

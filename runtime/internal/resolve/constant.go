@@ -143,8 +143,40 @@ func (s *scope) compute(expr ast.Expr, target *parameter) (value, problem) {
 }
 
 func notConstant(expr ast.Expr) problem {
-	return new(failf(expr, "%s is not a constant", brief(expr)).
-		WithFix("a loaded tree takes literals, constant arithmetic, parameters and registered names"))
+	return failf(expr, "%s is not a constant", brief(expr))
+}
+
+// isConstant reports whether expr is made of constants, and of names that compute will report as undefined.
+func (s *scope) isConstant(expr ast.Expr) bool {
+	is, known := s.constants[expr]
+	if known {
+		return is
+	}
+	switch e := expr.(type) {
+	case *ast.BasicLit:
+		return true
+	case *ast.Ident, *ast.SelectorExpr:
+		if selector, ok := e.(*ast.SelectorExpr); ok && s.nameOf(e) == "" {
+			name, isName := selector.X.(*ast.Ident)
+			return isName && !s.knows(name.Name)
+		}
+		v, found := s.lookUp(s.nameOf(e))
+		t, isType := v.held.(reflect.Type)
+		return !found || v.constant != nil || isType && s.basic(t) != nil
+	case *ast.ParenExpr:
+		is = s.isConstant(e.X)
+	case *ast.UnaryExpr:
+		is = s.isConstant(e.X)
+	case *ast.BinaryExpr:
+		is = s.isConstant(e.X) && s.isConstant(e.Y)
+	case *ast.CallExpr:
+		is = s.isConstant(e.Fun) && !slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return !s.isConstant(arg) })
+	}
+	if s.constants == nil {
+		s.constants = map[ast.Expr]bool{}
+	}
+	s.constants[expr] = is
+	return is
 }
 
 // rewrite returns a copy of expr in which qualified names and duration literals are plain names.
@@ -197,9 +229,6 @@ func (x *sum) declare(at ast.Expr, name string, v value) ast.Expr {
 		if v.constant.Kind() == constant.String {
 			x.pasted += len(constant.StringVal(v.constant))
 		}
-	case isFunction(v.held) && x.failed == nil:
-		x.failed = new(failf(at, "%s is a leaf, which cannot stand inside an expression or be an argument", name).
-			WithFix("write a leaf that calls it and does the rest"))
 	default:
 		x.refuse(at)
 	}

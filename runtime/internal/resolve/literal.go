@@ -6,64 +6,120 @@ import (
 
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/runtime/internal/adapt"
+	"github.com/btgen/btgen/runtime/internal/expr"
 )
 
-// literal returns a registered struct with the fields that a composite literal sets.
-func (s *scope) literal(literal *ast.CompositeLit) (value, problem) {
-	if s.nameOf(literal.Type) == "" {
-		return value{}, notConstant(literal)
+// literal returns a composite literal. implied is its type if it leaves that out.
+func (s *scope) literal(literal *ast.CompositeLit, implied reflect.Type) (value, problem) {
+	if literal.Type == nil && implied == nil {
+		return value{}, failf(literal, "this literal needs a type")
 	}
-	base, ok := s.lookUp(s.nameOf(literal.Type))
-	if !ok {
+	base, found := s.lookUp(s.nameOf(literal.Type))
+	if !found && s.nameOf(literal.Type) != "" {
 		return value{}, s.undefined(literal.Type)
 	}
-	var p problem
-	made, _ := base.held.(adapt.Value)
-	edited, ok := adapt.Edit(made, func(fields reflect.Value) { p = s.setFields(fields, literal) })
-	if ok {
-		return value{held: edited}, p
+	if made, ok := base.held.(adapt.Value); ok && adapt.TypeOf(made) != nil {
+		return s.registeredStruct(made, literal)
 	}
-	if adapt.TypeOf(made) != nil && len(literal.Elts) == 0 {
-		return base, nil
+	t, p := implied, problem(nil)
+	if literal.Type != nil {
+		t, p = s.typeOf(literal.Type)
+	}
+	switch {
+	case p != nil:
+		return value{}, p
+	case t.Kind() == reflect.Slice:
+		return s.sliceLiteral(t, literal)
+	case t.Kind() != reflect.Struct:
+		return value{}, failf(literal, "a loaded tree has literals of structs and slices, and %v is neither", t)
+	}
+	fields := reflect.New(t).Elem()
+	e, p := s.setFields(fields, literal)
+	if e != nil || p != nil {
+		return value{held: e}, p
+	}
+	return value{held: fields.Interface()}, nil
+}
+
+// registeredStruct returns a registered struct with the fields that a literal sets.
+func (s *scope) registeredStruct(base adapt.Value, literal *ast.CompositeLit) (value, problem) {
+	var e *expr.Expr
+	var p problem
+	edited, ok := adapt.Edit(base, func(fields reflect.Value) { e, p = s.setFields(fields, literal) })
+	switch {
+	case e != nil:
+		return value{held: e}, nil
+	case ok || len(literal.Elts) == 0:
+		return value{held: edited}, p
 	}
 	return value{}, new(failf(literal, "the fields of %s cannot be set", brief(literal.Type)).
 		WithFix("register it with dyn.Struct, or call a registered function that makes it"))
 }
 
-func (s *scope) setFields(fields reflect.Value, literal *ast.CompositeLit) problem {
-	t, name, seen := fields.Type(), brief(literal.Type), map[int]bool{}
+func (s *scope) sliceLiteral(t reflect.Type, literal *ast.CompositeLit) (value, problem) {
+	fixed, elements := reflect.MakeSlice(t, 0, len(literal.Elts)), make([]*expr.Expr, len(literal.Elts))
+	for k, element := range literal.Elts {
+		v, p := s.assign(element, parameter{t.Elem(), "element of " + t.String(), "slice literal"})
+		if p != nil {
+			return value{}, p
+		}
+		if elements[k] = passed(v, t.Elem()); isFixed(v) {
+			fixed = reflect.Append(fixed, goArgument(v, t.Elem()))
+		}
+	}
+	if fixed.Len() < len(elements) {
+		return value{held: expr.SliceLiteral(t, elements)}, nil
+	}
+	return value{held: fixed.Interface()}, nil
+}
+
+// setFields sets the fields whose values are fixed. If there are others, it returns the struct as an expression.
+func (s *scope) setFields(fields reflect.Value, literal *ast.CompositeLit) (*expr.Expr, problem) {
+	t, name, seen := fields.Type(), fields.Type().Name(), map[int]bool{}
+	if literal.Type != nil {
+		name = brief(literal.Type)
+	}
 	keyed := len(literal.Elts) > 0 && isPair(literal.Elts[0])
 	if n := len(literal.Elts); !keyed && n > 0 && n != t.NumField() {
-		return failf(literal, "a literal of %s without field names needs %d values, not %d", name, t.NumField(), n)
+		return nil, failf(literal, "a literal of %s without field names needs %d values, not %d", name, t.NumField(), n)
 	}
+	var varying []reflect.StructField
+	var values []*expr.Expr
 	for k, element := range literal.Elts {
 		if isPair(element) != keyed {
-			return failf(element, "mixture of field:value and value elements in struct literal")
+			return nil, failf(element, "mixture of field:value and value elements in struct literal")
 		}
-		expr := element
+		at := element
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
 			var p problem
 			if k, p = fieldIndex(t, name, pair.Key); p != nil {
-				return p
+				return nil, p
 			}
-			expr = pair.Value
+			at = pair.Value
 		}
 		field := t.Field(k)
 		switch {
 		case seen[k]:
-			return failf(element, "duplicate field name %s in struct literal", field.Name)
+			return nil, failf(element, "duplicate field name %s in struct literal", field.Name)
 		case !field.IsExported():
-			return new(failf(element, "a loaded tree cannot set the unexported field %s of %s", field.Name, name).
+			return nil, new(failf(element, "a loaded tree cannot set the unexported field %s of %s", field.Name, name).
 				WithFix("export it, or register a function that makes the struct"))
 		}
 		seen[k] = true
-		v, p := s.goArgument(expr, parameter{field.Type, field.Name + " of " + name, "struct literal"})
-		if p != nil {
-			return p
+		v, p := s.assign(at, parameter{field.Type, field.Name + " of " + name, "struct literal"})
+		switch {
+		case p != nil:
+			return nil, p
+		case isFixed(v):
+			fields.Field(k).Set(goArgument(v, field.Type))
+		default:
+			varying, values = append(varying, field), append(values, passed(v, field.Type))
 		}
-		fields.Field(k).Set(v)
 	}
-	return nil
+	if varying == nil {
+		return nil, nil
+	}
+	return expr.StructLiteral(fields, varying, values), nil
 }
 
 func isPair(element ast.Expr) bool {

@@ -36,7 +36,7 @@ func (s *scope) nameOf(expr ast.Expr) string {
 	case *ast.Ident:
 		return expr.Name
 	case *ast.SelectorExpr:
-		if local, ok := expr.X.(*ast.Ident); ok && s.imported()[local.Name] != "" {
+		if local, ok := expr.X.(*ast.Ident); ok && s.imported()[local.Name] != "" && s.local(local.Name) == nil {
 			return s.imported()[local.Name] + "." + expr.Sel.Name
 		}
 	}
@@ -60,10 +60,16 @@ func (s *scope) imported() map[string]string {
 }
 
 func (s *scope) lookUp(name string) (value, bool) {
-	if argument, ok := s.arguments[name]; ok {
-		return argument, true
+	if l := s.local(name); l != nil {
+		return l.value, true
 	}
-	held, ok := s.registered[name]
+	held, ok := s.registered[s.libraryOf[s.file]+"."+name] // a library's own names come first
+	if !ok {
+		held, ok = s.registered[name]
+	}
+	if _, isLibrary := held.(Library); isLibrary {
+		return value{}, false
+	}
 	if !ok {
 		held, ok = standard[name]
 	}
@@ -80,7 +86,7 @@ func (s *scope) undefined(expr ast.Expr) problem {
 	name := s.nameOf(expr)
 	p := failf(expr, "undefined: %s%s", brief(expr), s.suggest(name))
 	if selector, ok := expr.(*ast.SelectorExpr); ok && name == "" {
-		p.Fix = "a loaded tree cannot reach a field or a method: register the value under a name of its own"
+		p = failf(expr, "undefined: %s%s", selector.X, s.suggest(brief(selector.X)))
 		if _, known := s.lookUp(brief(expr)); known {
 			p = new(failf(expr, "undefined: %s", selector.X).WithFix("add import %q to this file", brief(selector.X)))
 		}

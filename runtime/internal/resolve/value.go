@@ -12,36 +12,91 @@ import (
 	"github.com/btgen/btgen/internal/units"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/adapt"
+	"github.com/btgen/btgen/runtime/internal/expr"
 )
 
 // value is what an expression stands for.
 type value struct {
 	constant constant.Value // nil unless it is one
 	typ      types.Type     // of the constant
-	held     any            // the Go value of what is no constant, or has been assigned
+	// held is the Go value of what is no constant, or has been assigned. For what is not known until a tick,
+	// it is an *expr.Expr or an adapt.BatchCall.
+	held any
+
+	header   bool // it is the world or the agent
+	deferred bool // it is a parameter whose argument can only be a whole operand
 }
 
 func (v value) is(info types.BasicInfo) bool {
 	return v.typ.Underlying().(*types.Basic).Info()&info != 0
 }
 
-func (s *scope) evaluate(expr ast.Expr) (value, problem) {
-	switch expr := ast.Unparen(expr).(type) {
-	case *ast.Ident, *ast.SelectorExpr:
-		if v, ok := s.lookUp(s.nameOf(expr)); ok {
-			if isMaker(v.held) {
-				return s.call(v.held, &ast.CallExpr{Fun: expr})
-			}
-			return v, nil
-		}
-	case *ast.CallExpr:
-		if v, _ := s.lookUp(s.nameOf(ast.Unparen(expr.Fun))); isFunction(v.held) {
-			return s.call(v.held, expr)
-		}
-	case *ast.CompositeLit:
-		return s.literal(expr)
+func (s *scope) evaluate(at ast.Expr) (value, problem) {
+	v, p := s.evaluateBare(ast.Unparen(at))
+	if e, ok := v.held.(*expr.Expr); ok && p == nil && e.Size > maxParts {
+		return v, failf(at, "with its arguments in place, this expression has more than %d parts", maxParts)
 	}
-	return s.compute(expr, nil)
+	return v, p
+}
+
+// An argument that is passed from subtree to subtree can double at each.
+const (
+	maxParts       = 16 << 10
+	maxPartsInLoad = 4 << 20
+)
+
+// spend counts the parts of an operand.
+func (b *binder) spend(e *expr.Expr, at ast.Expr) problem {
+	if b.parts += e.Size; b.parts > maxPartsInLoad {
+		return failf(at, "with their arguments in place, the expressions have more than %d parts in all", maxPartsInLoad)
+	}
+	return nil
+}
+
+func (s *scope) evaluateBare(at ast.Expr) (value, problem) {
+	if v, ok := s.lookUp(s.nameOf(at)); ok {
+		return s.named(v, at)
+	}
+	if s.isConstant(at) {
+		return s.compute(at, nil)
+	}
+	switch at := at.(type) {
+	case *ast.CallExpr:
+		return s.call(at)
+	case *ast.CompositeLit:
+		return s.literal(at, nil)
+	case *ast.SelectorExpr:
+		return computed(s.field(at))
+	case *ast.IndexExpr:
+		return computed(s.index(at))
+	case *ast.StarExpr:
+		return computed(s.dereference(at))
+	case *ast.UnaryExpr:
+		return computed(s.unary(at))
+	case *ast.BinaryExpr:
+		return computed(s.binary(at))
+	}
+	return value{}, new(failf(at, "a loaded tree cannot evaluate %s", brief(at)).WithFix("register a leaf that does"))
+}
+
+func computed(e *expr.Expr, p problem) (value, problem) { return value{held: e}, p }
+
+// named returns what a name stands for by itself.
+func (s *scope) named(v value, at ast.Expr) (value, problem) {
+	_, takesArg := v.held.(adapt.ArgLeaf)
+	switch {
+	case v.header && !s.trusted:
+		return v, untrusted(at, "the names in its header")
+	case v.deferred:
+		return v, s.notPart(at, "stands for a batch leaf or a leaf that takes a bt.Task")
+	case takesArg || isMaker(v.held):
+		return s.callRegistered(v.held, &ast.CallExpr{Fun: at})
+	}
+	return v, nil
+}
+
+func notExpression(at ast.Expr) problem {
+	return failf(at, "%s (type) is not an expression", brief(at))
 }
 
 // parameter is a place that takes a value: a parameter of a subtree or a function, or a field.
@@ -53,14 +108,29 @@ type parameter struct {
 
 var nillable = []reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Chan, reflect.Func, reflect.Interface}
 
-// assign returns expr as a value that holds a target.t, or else a struct of that type as an adapt.Value.
-func (s *scope) assign(expr ast.Expr, target parameter) (value, problem) {
-	v, p := s.evaluate(expr)
+// assign returns an expression as a value that holds a target.t, an *expr.Expr of that type, or a struct of it as an adapt.Value.
+func (s *scope) assign(at ast.Expr, target parameter) (value, problem) {
+	v, p := s.element(at, target.t)
 	if p != nil {
 		return v, p
 	}
+	return s.assignValue(v, at, target)
+}
+
+// element is evaluate for a place of type t, where a literal inside another may leave out its type.
+func (s *scope) element(at ast.Expr, t reflect.Type) (value, problem) {
+	if literal, ok := at.(*ast.CompositeLit); ok && literal.Type == nil {
+		return s.literal(literal, t)
+	}
+	return s.evaluate(at)
+}
+
+func (s *scope) assignValue(v value, expr ast.Expr, target parameter) (value, problem) {
 	if _, isType := v.held.(reflect.Type); isType {
-		return v, failf(expr, "%s (type) is not an expression", brief(expr))
+		return v, notExpression(expr)
+	}
+	if s.varies(v, expr, target.t) {
+		return computed(s.assignVarying(v, expr, target))
 	}
 	found := reflect.TypeOf(v.held)
 	if made, ok := v.held.(adapt.Value); ok && target.t != found {
@@ -111,6 +181,24 @@ func unitProblem(at ast.Expr, bad *units.Problem) problem {
 	return &diag.Diagnostic{Pos: at.Pos(), Message: bad.Message, Fix: bad.Fix}
 }
 
+// constantValue binds a constant that gives a variable its value, or a ForEach its count.
+func (s *scope) constantValue(role dsl.Role, v value, at ast.Expr) (*dsl.Operand, problem) {
+	e, p := s.single(v, at)
+	if p != nil {
+		return nil, p
+	}
+	op, p := s.operand(role, brief(at), e)
+	if p != nil || role != dsl.ListRole {
+		return op, placed(at, p)
+	}
+	count, bad := units.Count(v.constant)
+	if bad != nil {
+		return nil, unitProblem(at, bad)
+	}
+	op.Const, op.Count = true, count
+	return op, nil
+}
+
 // amount returns a constant as the Go value that package adapt takes for a role.
 func (s *scope) amount(role dsl.Role, v value, expr ast.Expr) (any, problem) {
 	isDuration, statusType := v.typ == s.basic(durationType), reflect.TypeFor[bt.Status]()
@@ -130,6 +218,9 @@ func (s *scope) amount(role dsl.Role, v value, expr ast.Expr) (any, problem) {
 	case role == dsl.CountRole && isNumber:
 		count, bad := units.Count(v.constant)
 		return count, unitProblem(expr, bad)
+	case role == dsl.WeightRole && isNumber:
+		weight, _ := constant.Float64Val(constant.ToFloat(v.constant))
+		return weight, nil
 	case role == dsl.ScoreRole && isNumber && v.is(types.IsUntyped):
 		score, p := s.assignConstant(expr, v, parameter{t: reflect.TypeFor[float64](), purpose: "a score"})
 		return score.held, p

@@ -1,0 +1,88 @@
+package adapt
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/expr"
+)
+
+var (
+	taskType    = reflect.TypeFor[bt.Task]()
+	noWorldType = reflect.TypeFor[bt.NoWorld]()
+)
+
+// ArgLeaf is a leaf that takes one written argument, with the ways to call it that need no reflection.
+type ArgLeaf struct {
+	leaf, factory any
+	direct        expr.Caller
+}
+
+// NewArgLeaf returns the ArgLeaf of a leaf. factory takes the argument, and returns a leaf that takes none.
+func NewArgLeaf(leaf, factory any, direct expr.Caller) ArgLeaf { return ArgLeaf{leaf, factory, direct} }
+
+// Parts undoes NewArgLeaf.
+func Parts(l ArgLeaf) (leaf, factory any, direct expr.Caller) { return l.leaf, l.factory, l.direct }
+
+// Signature is what a leaf takes.
+type Signature struct {
+	Batch bool
+	Timed bool           // a leaf for one agent takes a bt.Task next
+	Rest  []reflect.Type // after those, and for a batch leaf after its agents
+}
+
+// SignatureOf returns what a function takes after the tree's parameters, or false if it does not begin with them.
+func SignatureOf[W, A any](t reflect.Type) (s Signature, ok bool) {
+	ins, world, agent := slices.Collect(t.Ins()), reflect.TypeFor[W](), reflect.TypeFor[A]()
+	if len(ins) > 0 && ins[0] == world {
+		ins = ins[1:]
+	} else if world != noWorldType {
+		return s, false
+	}
+	if len(ins) == 0 || ins[0] != agent && ins[0] != reflect.TypeFor[[]A]() {
+		return s, false
+	}
+	s.Batch, s.Rest = ins[0] != agent, ins[1:]
+	if s.Timed = !s.Batch && len(s.Rest) > 0 && s.Rest[0] == taskType; s.Timed {
+		s.Rest = s.Rest[1:]
+	}
+	return s, true
+}
+
+// CallLeaf returns the call of a leaf for one agent, whose Signature and results have been checked. caller may be nil.
+func CallLeaf[W, A any](name string, f reflect.Value, caller expr.Caller, written []*expr.Expr) *expr.Expr {
+	s, _ := SignatureOf[W, A](f.Type())
+	args := []*expr.Expr{expr.World(reflect.TypeFor[W]()), expr.Agent(reflect.TypeFor[A]())}
+	if s.Timed {
+		args = append(args, expr.Task())
+	}
+	if caller == nil {
+		caller = direct[W, A](f, s)
+	}
+	if caller == nil && f.Type().In(0) != args[0].Type {
+		args = args[1:]
+	}
+	call := expr.Call(f, caller, append(args, written...)...)
+	call.Leaf = name
+	return call
+}
+
+// CallGo returns a call with all its arguments written out, which is as fast as a leaf's if it has the form of one.
+func CallGo[W, A any](f reflect.Value, args []*expr.Expr) *expr.Expr {
+	var caller expr.Caller
+	if s, isLeaf := SignatureOf[W, A](f.Type()); isLeaf && !s.Batch && f.Type().In(0) == reflect.TypeFor[W]() {
+		caller = direct[W, A](f, s)
+	}
+	return expr.Call(f, caller, args...)
+}
+
+// Giving returns the caller of a leaf that takes no written argument, if it gives a T, and otherwise nil.
+func Giving[W, A, T any](f reflect.Value) expr.Caller {
+	s, isLeaf := SignatureOf[W, A](f.Type())
+	results, ok := expr.ResultsOf(f.Type())
+	if !isLeaf || s.Batch || s.Timed || len(s.Rest) > 0 || !ok || results.Value != reflect.TypeFor[T]() {
+		return nil
+	}
+	return giving[W, A, T](f, results)
+}

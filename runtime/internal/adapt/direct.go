@@ -1,0 +1,174 @@
+package adapt
+
+import (
+	"reflect"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/expr"
+)
+
+// A type switch cannot know the program's own types. But Go passes two types in the same way if they
+// are made of the same parts, so a leaf that gives a Vec can be called as one that gives a pair of floats.
+
+type (
+	pair[T any]   struct{ _, _ T }
+	triple[T any] struct{ _, _, _ T }
+)
+
+// layout spells the parts of a basic type or of a struct of those. For any other type it has a "?".
+func layout(t reflect.Type) string {
+	if t.Kind() != reflect.Struct {
+		return scalarLayout(t)
+	}
+	var parts []string
+	for field := range t.Fields() {
+		parts = append(parts, scalarLayout(field.Type))
+	}
+	return strings.Join(parts, " ")
+}
+
+func scalarLayout(t reflect.Type) string {
+	switch kind := t.Kind(); {
+	case kind == reflect.Bool || expr.IsInteger(t):
+		return "i" + strconv.Itoa(int(t.Size()))
+	case expr.IsFloat(t):
+		return "f" + strconv.Itoa(int(t.Size()))
+	case kind == reflect.Pointer || kind == reflect.String || kind == reflect.Slice:
+		return kind.String()
+	}
+	return "?"
+}
+
+// callers makes the callers of the leaves that give or take one type.
+type callers interface {
+	giving(f reflect.Value, results expr.Results) expr.Caller
+	taking(f reflect.Value, result string, timed bool) expr.Caller
+}
+
+// callersFor returns nil for a type that is passed like none of the usual ones.
+func callersFor[W, A any](t reflect.Type) callers {
+	if t == reflect.TypeFor[A]() {
+		return like[W, A, A]{}
+	}
+	return map[string]callers{
+		"i1": like[W, A, int8]{}, "i2": like[W, A, int16]{}, "i4": like[W, A, int32]{}, "i8": like[W, A, int64]{},
+		"f4": like[W, A, float32]{}, "f8": like[W, A, float64]{},
+		"ptr": like[W, A, unsafe.Pointer]{}, "string": like[W, A, string]{}, "slice": like[W, A, []byte]{},
+		"i4 i4": like[W, A, pair[int32]]{}, "i8 i8": like[W, A, pair[int64]]{},
+		"f4 f4": like[W, A, pair[float32]]{}, "f4 f4 f4": like[W, A, triple[float32]]{},
+		"f8 f8": like[W, A, pair[float64]]{}, "f8 f8 f8": like[W, A, triple[float64]]{},
+	}[layout(t)]
+}
+
+// direct returns the caller of a leaf, or nil if its form is not a usual one.
+// Its arguments are the world, also if that is a bt.NoWorld which f leaves out, the agent, and the rest.
+func direct[W, A any](f reflect.Value, s Signature) expr.Caller {
+	results, _ := expr.ResultsOf(f.Type())
+	rest, timed := s.Rest, s.Timed
+	switch {
+	case f.Type().IsVariadic():
+	case len(rest) == 0 && !timed && results.Value != nil:
+		if c := callersFor[W, A](results.Value); c != nil {
+			return c.giving(f, results)
+		}
+	case len(rest) == 1 && !results.Optional && !results.Fallible:
+		result := "none"
+		if results.Value != nil {
+			result = layout(results.Value)
+		}
+		if c := callersFor[W, A](rest[0]); c != nil {
+			return c.taking(f, result, timed)
+		}
+	}
+	return nil
+}
+
+// as returns f under a signature that Go calls in the same way. A bt.NoWorld takes no room in a call.
+func as[F any](f reflect.Value) F {
+	held := reflect.New(f.Type())
+	held.Elem().Set(f)
+	return *(*F)(held.UnsafePointer())
+}
+
+// like has the callers for the types that are passed as a T is.
+type like[W, A, T any] struct{}
+
+func (like[W, A, T]) giving(leaf reflect.Value, results expr.Results) expr.Caller {
+	return giving[W, A, T](leaf, results)
+}
+
+func giving[W, A, T any](leaf reflect.Value, results expr.Results) expr.Caller {
+	switch {
+	case results.Optional:
+		f := as[func(W, A) (T, bool)](leaf)
+		return func(args expr.Args, result unsafe.Pointer) (ok bool, _ error) {
+			*(*T)(result), ok = f(*(*W)(args[0]), *(*A)(args[1]))
+			return ok, nil
+		}
+	case results.Fallible:
+		f := as[func(W, A) (T, error)](leaf)
+		return func(args expr.Args, result unsafe.Pointer) (_ bool, err error) {
+			*(*T)(result), err = f(*(*W)(args[0]), *(*A)(args[1]))
+			return true, err
+		}
+	}
+	f := as[func(W, A) T](leaf)
+	return func(args expr.Args, result unsafe.Pointer) (bool, error) {
+		*(*T)(result) = f(*(*W)(args[0]), *(*A)(args[1]))
+		return true, nil
+	}
+}
+
+func (like[W, A, T]) taking(leaf reflect.Value, result string, timed bool) expr.Caller {
+	switch {
+	case timed && result == "i1":
+		return WithTwo(as[func(W, A, bt.Task, T) int8](leaf))
+	case timed:
+	case result == "none":
+		return ActWithOne(as[func(W, A, T)](leaf))
+	case result == "i1":
+		return withOne(as[func(W, A, T) int8](leaf))
+	case result == "f8":
+		return withOne(as[func(W, A, T) float64](leaf))
+	}
+	return nil
+}
+
+// WithOne returns the caller of a leaf with one more argument.
+func WithOne[W, A, X, R any](f func(W, A, X) R) expr.Caller {
+	if f, fails := any(f).(func(W, A, X) error); fails {
+		return func(args expr.Args, _ unsafe.Pointer) (bool, error) {
+			return true, f(*(*W)(args[0]), *(*A)(args[1]), *(*X)(args[2]))
+		}
+	}
+	return withOne(f)
+}
+
+func withOne[W, A, X, R any](f func(W, A, X) R) expr.Caller {
+	return func(args expr.Args, result unsafe.Pointer) (bool, error) {
+		*(*R)(result) = f(*(*W)(args[0]), *(*A)(args[1]), *(*X)(args[2]))
+		return true, nil
+	}
+}
+
+// ActWithOne is WithOne for a leaf without a result.
+func ActWithOne[W, A, X any](f func(W, A, X)) expr.Caller {
+	return func(args expr.Args, _ unsafe.Pointer) (bool, error) {
+		f(*(*W)(args[0]), *(*A)(args[1]), *(*X)(args[2]))
+		return true, nil
+	}
+}
+
+// WithTwo returns the caller of a leaf with two more arguments, or nil if its result is an error.
+func WithTwo[W, A, X, Y, R any](f func(W, A, X, Y) R) expr.Caller {
+	if reflect.TypeFor[R]() == reflect.TypeFor[error]() {
+		return nil
+	}
+	return func(args expr.Args, result unsafe.Pointer) (bool, error) {
+		*(*R)(result) = f(*(*W)(args[0]), *(*A)(args[1]), *(*X)(args[2]), *(*Y)(args[3]))
+		return true, nil
+	}
+}

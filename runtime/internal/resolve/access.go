@@ -1,0 +1,164 @@
+package resolve
+
+import (
+	"go/ast"
+	"reflect"
+
+	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/runtime/internal/expr"
+)
+
+// Trust says that a registry trusts its text.
+type Trust struct{}
+
+// TrustedKey is where a registry has its Trust. No text can spell it.
+const TrustedKey = "<trusted>"
+
+func untrusted(at ast.Expr, what string) problem {
+	return new(failf(at, "cannot use %s: a loaded tree cannot reach %s", brief(at), what).
+		WithFix("register a leaf that does this or, if the text is your own, load it with the registry's Trusted()"))
+}
+
+// followed returns what x points to.
+func (s *scope) followed(x *expr.Expr, at ast.Expr) (*expr.Expr, problem) {
+	switch {
+	case x.Type.Kind() != reflect.Pointer:
+		return x, nil
+	case !s.trusted:
+		return nil, untrusted(at, "through a pointer")
+	}
+	return expr.Deref(x), nil
+}
+
+func (s *scope) field(at *ast.SelectorExpr) (*expr.Expr, problem) {
+	x, p := s.part(at.X)
+	if p != nil {
+		return nil, p
+	}
+	t := x.Type
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	var field reflect.StructField
+	if t.Kind() == reflect.Struct {
+		field, _ = t.FieldByName(at.Sel.Name)
+	}
+	switch {
+	case field.Type == nil:
+		return nil, failf(at.Sel, "%s (type %v) has no field %s%s", brief(at.X), x.Type, at.Sel, diag.Suggest(at.Sel.Name, exportedFields(t)))
+	case !field.IsExported():
+		return nil, new(failf(at.Sel, "a loaded tree cannot read the unexported field %s of %v", at.Sel, t).
+			WithFix("export it, or register a leaf that returns it"))
+	}
+	for _, k := range field.Index {
+		if x, p = s.followed(x, at); p != nil {
+			return nil, p
+		}
+		x = expr.Field(x, x.Type.Field(k))
+	}
+	return x, nil
+}
+
+func exportedFields(t reflect.Type) (names []string) {
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	for _, field := range reflect.VisibleFields(t) {
+		if field.IsExported() {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}
+
+func (s *scope) dereference(at *ast.StarExpr) (*expr.Expr, problem) {
+	x, p := s.part(at.X)
+	if p != nil {
+		return nil, p
+	}
+	if x.Type.Kind() != reflect.Pointer {
+		return nil, undefinedOn(at, "*", at.X, x.Type)
+	}
+	return s.followed(x, at)
+}
+
+func (s *scope) address(at *ast.UnaryExpr) (*expr.Expr, problem) {
+	if !s.trusted {
+		return nil, untrusted(at, "an address")
+	}
+	x, p := s.part(at.X)
+	if p != nil {
+		return nil, p
+	}
+	if _, isLiteral := ast.Unparen(at.X).(*ast.CompositeLit); !isLiteral && !x.Addressed {
+		return nil, failf(at, "invalid operation: cannot take the address of %s", brief(at.X))
+	}
+	return expr.Address(x), nil
+}
+
+func (s *scope) index(at *ast.IndexExpr) (*expr.Expr, problem) {
+	if !s.trusted {
+		return nil, untrusted(at, "an element by its index")
+	}
+	x, p := s.part(at.X)
+	if p != nil {
+		return nil, p
+	}
+	if x.Type.Kind() == reflect.Pointer && x.Type.Elem().Kind() == reflect.Array {
+		x = expr.Deref(x)
+	}
+	switch x.Type.Kind() {
+	case reflect.Map:
+		key, p := s.assign(at.Index, parameter{x.Type.Key(), "key of " + brief(at.X), "map index"})
+		if p != nil {
+			return nil, p
+		}
+		return expr.Lookup(x, passed(key, x.Type.Key())), nil
+	case reflect.Slice, reflect.Array, reflect.String:
+		k, p := s.part(at.Index)
+		if p != nil {
+			return nil, p
+		}
+		if !expr.IsInteger(k.Type) {
+			return nil, failf(at.Index, "index %s (value of type %v) must be an integer", brief(at.Index), k.Type)
+		}
+		return expr.Index(x, k), nil
+	}
+	return nil, failf(at, "cannot index %s (value of type %v)", brief(at.X), x.Type)
+}
+
+func (s *scope) method(name *ast.SelectorExpr, call *ast.CallExpr) (*expr.Expr, problem) {
+	x, p := s.part(name.X)
+	if p != nil {
+		return nil, p
+	}
+	if !s.trusted {
+		return nil, untrusted(name, "a method")
+	}
+	receiver := x.Type
+	if receiver.Kind() == reflect.Pointer {
+		receiver = receiver.Elem()
+	}
+	method, found := receiver.MethodByName(name.Sel.Name)
+	if !found {
+		receiver = reflect.PointerTo(receiver)
+		method, found = receiver.MethodByName(name.Sel.Name)
+	}
+	switch {
+	case !found || !method.IsExported():
+		return nil, failf(name.Sel, "%s (type %v) has no exported method %s", brief(name.X), x.Type, name.Sel)
+	case receiver == x.Type:
+	case x.Type.Kind() == reflect.Pointer:
+		x = expr.Deref(x)
+	default:
+		x = expr.Address(x)
+	}
+	if receiver.Kind() == reflect.Interface {
+		args, p := s.varyingArguments(method.Type, 0, call)
+		if p != nil {
+			return nil, p
+		}
+		return expr.InterfaceCall(method, append([]*expr.Expr{x}, args...)...), nil
+	}
+	return s.goCall(method.Func, call, x)
+}

@@ -1,0 +1,181 @@
+package resolve
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+
+	"github.com/btgen/btgen/runtime/internal/expr"
+)
+
+var comparisons = []token.Token{token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ}
+
+// isComparison reports whether an expression gives an untyped bool.
+func isComparison(at ast.Expr) bool {
+	binary, ok := ast.Unparen(at).(*ast.BinaryExpr)
+	return ok && slices.Contains(comparisons, binary.Op)
+}
+
+func isNilName(at ast.Expr) bool {
+	name, ok := ast.Unparen(at).(*ast.Ident)
+	return ok && name.Name == "nil"
+}
+
+func undefinedOn(at ast.Expr, op any, operand ast.Expr, t reflect.Type) problem {
+	return failf(at, "invalid operation: %v is not defined on %s (value of type %v)", op, brief(operand), t)
+}
+
+func (s *scope) unary(at *ast.UnaryExpr) (*expr.Expr, problem) {
+	if at.Op == token.AND {
+		return s.address(at)
+	}
+	x, p := s.part(at.X)
+	if p != nil {
+		return nil, p
+	}
+	if e := expr.Unary(at.Op, x); e != nil {
+		return e, nil
+	}
+	return nil, undefinedOn(at, at.Op, at.X, x.Type)
+}
+
+func (s *scope) binary(at *ast.BinaryExpr) (*expr.Expr, problem) {
+	if (at.Op == token.EQL || at.Op == token.NEQ) && isNilName(at.X) != isNilName(at.Y) {
+		return s.nilTest(at)
+	}
+	operands := s.alike
+	if at.Op == token.SHL || at.Op == token.SHR {
+		operands = s.apart
+	}
+	xs, p := operands(at, at.X, at.Y)
+	if p != nil {
+		return nil, p
+	}
+	if s.isConstant(at.Y) {
+		if p := s.checkRight(at, xs[0].Type); p != nil {
+			return nil, p
+		}
+	}
+	if e := expr.Binary(xs[0], at.Op, xs[1]); e != nil {
+		return e, nil
+	}
+	return nil, undefinedOn(at, at.Op, at.X, xs[0].Type)
+}
+
+// checkRight refuses a constant right operand with which the operator would always fail.
+func (s *scope) checkRight(at *ast.BinaryExpr, t reflect.Type) problem {
+	v, _ := s.evaluate(at.Y)
+	switch {
+	case v.constant == nil || !v.is(types.IsNumeric) || !expr.IsInteger(t):
+	case (at.Op == token.QUO || at.Op == token.REM) && constant.Sign(v.constant) == 0:
+		return failf(at.Y, "invalid operation: division by zero")
+	case (at.Op == token.SHL || at.Op == token.SHR) && constant.Sign(v.constant) < 0:
+		return failf(at.Y, "invalid operation: negative shift count %s", brief(at.Y))
+	}
+	return nil
+}
+
+func (s *scope) nilTest(at *ast.BinaryExpr) (*expr.Expr, problem) {
+	other := at.X
+	if isNilName(other) {
+		other = at.Y
+	}
+	x, p := s.part(other)
+	switch {
+	case p != nil:
+		return nil, p
+	case !slices.Contains(nillable, x.Type.Kind()):
+		return nil, failf(at, "invalid operation: %s (mismatched types %v and untyped nil)", brief(at), x.Type)
+	case at.Op == token.NEQ:
+		return expr.Unary(token.NOT, expr.IsNil(x)), nil
+	}
+	return expr.IsNil(x), nil
+}
+
+// apart returns operands that each have a type of their own.
+func (s *scope) apart(_ ast.Expr, operands ...ast.Expr) (xs []*expr.Expr, p problem) {
+	xs = make([]*expr.Expr, len(operands))
+	for k, operand := range operands {
+		if xs[k], p = s.part(operand); p != nil {
+			return nil, p
+		}
+	}
+	return xs, nil
+}
+
+// alike returns operands, not all constants, that must have one type. The constants take it from the others.
+func (s *scope) alike(at ast.Expr, operands ...ast.Expr) (xs []*expr.Expr, p problem) {
+	xs = make([]*expr.Expr, len(operands))
+	var t reflect.Type
+	for k, operand := range operands {
+		if s.isConstant(operand) {
+			continue
+		}
+		if xs[k], p = s.part(operand); p != nil {
+			return nil, p
+		}
+		if t == nil || t.AssignableTo(xs[k].Type) || t.Kind() == reflect.Bool && isComparison(operands[0]) {
+			t = xs[k].Type
+		}
+	}
+	for k, operand := range operands {
+		switch {
+		case xs[k] != nil:
+		case s.basic(t) != nil:
+			xs[k], p = s.constantAs(operand, t, brief(at))
+		default:
+			xs[k], p = s.part(operand)
+		}
+		if p != nil {
+			return nil, p
+		}
+		if own := xs[k].Type; !own.AssignableTo(t) && (t.Kind() != reflect.Bool || !isComparison(operand)) {
+			return nil, failf(at, "invalid operation: %s (mismatched types %v and %v)", brief(at), t, own)
+		}
+		xs[k] = expr.Convert(t, xs[k])
+	}
+	return xs, nil
+}
+
+// builtin returns a call of len, min or max whose arguments are not all constants.
+func (s *scope) builtin(name string, call *ast.CallExpr) (*expr.Expr, problem) {
+	if name != "len" && name != "min" && name != "max" {
+		return nil, new(failf(call, "a loaded tree cannot call %s", name).WithFix("of Go's built-in functions it has len, min and max"))
+	}
+	if name == "len" && len(call.Args) > 1 {
+		return nil, failf(call.Args[1], "too many arguments for len")
+	}
+	xs, p := s.alike(call, call.Args...)
+	if p != nil {
+		return nil, p
+	}
+	e := xs[0]
+	if name == "len" {
+		e = expr.Length(e)
+	}
+	for k := 1; k < len(xs) && e != nil; k++ {
+		e = expr.Extreme(name == "max", e, xs[k])
+	}
+	if e == nil {
+		return nil, undefinedOn(call, name, call.Args[0], xs[0].Type)
+	}
+	return e, nil
+}
+
+// conversion allows nothing by which the text could see into a value that it was given.
+func (s *scope) conversion(t reflect.Type, call *ast.CallExpr) (*expr.Expr, problem) {
+	if len(call.Args) != 1 {
+		return nil, failf(call, "a conversion to %v takes one argument", t)
+	}
+	x, p := s.part(call.Args[0])
+	switch {
+	case p != nil:
+		return nil, p
+	case x.Type.AssignableTo(t), expr.IsNumber(t) && expr.IsNumber(x.Type), s.basic(t) != nil && t.Kind() == x.Type.Kind():
+		return expr.Convert(t, x), nil
+	}
+	return nil, failf(call, "a loaded tree cannot convert %s (value of type %v) to %v", brief(call.Args[0]), x.Type, t)
+}
