@@ -2,6 +2,7 @@
 package interpret
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"testing/fstest"
@@ -20,9 +21,14 @@ type (
 
 // Load loads the text from which the generator would make the tree.
 func Load(name string, tree *shape.Tree) (play.Implementation[world], error) {
-	text, _ := tree.Source(name).Files()
-	files := fstest.MapFS{"trees.bt": {Data: []byte(text)}}
-	programs, err := registry.LoadFS(files, "*.bt")
+	text, library := tree.Source(name).Files()
+	files := fstest.MapFS{"trees.bt": {Data: []byte(text)}, "lib.bt": {Data: []byte(library)}}
+	names := maps.Clone(registry)
+	names["lib"] = dyn.Library(files, "lib.bt")
+	if slices.ContainsFunc(tree.Root.Leaves(), func(l *shape.Leaf) bool { return l.Direct }) {
+		names = names.Trusted()
+	}
+	programs, err := names.LoadFS(files, "trees.bt")
 	if err != nil {
 		return play.Implementation[world]{}, err
 	}
@@ -48,31 +54,20 @@ var registry = newRegistry()
 
 func newRegistry() dyn.Registry[world, int] {
 	r := dyn.Registry[world, int]{
-		"speciesOf":     world.Kind,
-		"probe.Stepper": dyn.Struct(probe.Stepper{}),
-		"probe.Errand":  dyn.Struct(probe.Errand{}),
-		"probe.Counter": dyn.Struct(probe.Counter{}),
-		"probe.Mark":    dyn.Struct(probe.Mark{}),
-		"probe.Gate":    dyn.Struct(probe.Gate{}),
-		"probe.Relay":   dyn.Struct(probe.Relay{}),
+		"speciesOf":       world.Kind,
+		"probe.Stepper":   dyn.Struct(probe.Stepper{}),
+		"probe.Errand":    dyn.Struct(probe.Errand{}),
+		"probe.Counter":   dyn.Struct(probe.Counter{}),
+		"probe.Mark":      dyn.Struct(probe.Mark{}),
+		"probe.Gate":      dyn.Struct(probe.Gate{}),
+		"probe.Scout":     dyn.Struct(probe.Scout{}),
+		"probe.Veteran":   dyn.Struct(probe.Veteran{}),
+		"probe.Turnstile": dyn.Struct(probe.Turnstile{}),
+		"probe.Conduit":   dyn.Struct(probe.Conduit{}),
+		"probe.Relay":     dyn.Struct(probe.Relay{}),
 	}
 	for method := range reflect.TypeFor[world]().Methods() {
-		// What a tree writes begins with the leaf's name, so a method without one is no leaf.
-		if k := slices.Index(slices.Collect(method.Type.Ins()), reflect.TypeFor[string]()); k >= 0 {
-			r[method.Name] = curry(method.Func, k).Interface()
-		}
+		r[method.Name] = method.Func.Interface()
 	}
 	return r
-}
-
-// curry returns a function that takes f's parameters from the k-th on, and returns one that takes those before.
-func curry(f reflect.Value, k int) reflect.Value {
-	parameters := slices.Collect(f.Type().Ins())
-	leaf := reflect.FuncOf(parameters[:k], slices.Collect(f.Type().Outs()), false)
-	return reflect.MakeFunc(reflect.FuncOf(parameters[k:], []reflect.Type{leaf}, false), func(written []reflect.Value) []reflect.Value {
-		written = slices.Clone(written)
-		return []reflect.Value{reflect.MakeFunc(leaf, func(supplied []reflect.Value) []reflect.Value {
-			return f.Call(slices.Concat(supplied, written))
-		})}
-	})
 }

@@ -15,7 +15,7 @@ import (
 // typeFor describes a type for the checker.
 func typeFor(t reflect.Type) *dsl.Type {
 	// Types in different packages or functions can print alike, but have addresses of their own.
-	described := &dsl.Type{ID: fmt.Sprintf("%p", t), Name: t.String(), Ref: t}
+	described := &dsl.Type{ID: fmt.Sprintf("%p", t), Name: t.String(), Plain: !expr.HasPointers(t), Ref: t}
 	if part := expr.Incomparable(t); part != nil {
 		described.Incomparable = part.String()
 	}

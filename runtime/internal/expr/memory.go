@@ -15,7 +15,7 @@ type header struct {
 
 // Copier returns a function that assigns a t.
 func Copier(t reflect.Type) func(to, from unsafe.Pointer) {
-	if size := t.Size(); !hasPointers(t) {
+	if size := t.Size(); !HasPointers(t) {
 		return func(to, from unsafe.Pointer) {
 			copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
 		}
@@ -81,7 +81,8 @@ func part(t reflect.Type, wanted func(reflect.Kind) bool) reflect.Type {
 	return t
 }
 
-func hasPointers(t reflect.Type) bool {
+// HasPointers reports whether a t can keep other memory alive.
+func HasPointers(t reflect.Type) bool {
 	return part(t, func(kind reflect.Kind) bool { return kind > reflect.Complex128 }) != nil
 }
 

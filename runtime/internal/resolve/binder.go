@@ -20,6 +20,7 @@ import (
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
+	"github.com/btgen/btgen/internal/leafform"
 	"github.com/btgen/btgen/runtime/internal/adapt"
 	"github.com/btgen/btgen/runtime/internal/expr"
 )
@@ -208,6 +209,9 @@ func (s *scope) bind(role dsl.Role, at ast.Expr) (*dsl.Operand, problem) {
 		return nil, placed(at, adapt.Misfit(role, brief(at), fmt.Sprint("it is ", x)))
 	}
 	operand, p := s.operand(role, brief(head), v.held)
+	if local := leafform.Qualifier(at); p == nil && s.local(local) == nil && s.imported()[local] != "" {
+		operand.Package, operand.Name = s.imported()[local], strings.TrimPrefix(operand.Name, local+".")
+	}
 	return operand, placed(at, p)
 }
 

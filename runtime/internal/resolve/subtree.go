@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"io/fs"
+	"path"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
@@ -84,10 +85,11 @@ func NewLibrary(files fs.FS, patterns []string) Library { return Library{files, 
 type Parse func(dir string, files fs.FS, patterns []string) ([]*syntax.File, error)
 
 func (b *binder) Library(file *syntax.File, name *ast.Ident, report dsl.Report) *dsl.Library {
-	key := (&scope{binder: b, file: file}).imported()[name.Name]
+	importPath := (&scope{binder: b, file: file}).imported()[name.Name]
+	key := path.Base(importPath)
 	library, registered := b.registered[key].(Library)
 	switch {
-	case key == "":
+	case importPath == "":
 		report(diag.Errorf(name.Pos(), "undefined: %s", name).WithFix("import its package in this file"))
 		return nil
 	case !registered || library.files == nil:
@@ -104,6 +106,6 @@ func (b *binder) Library(file *syntax.File, name *ast.Ident, report dsl.Report) 
 	for _, file := range files {
 		b.libraryOf[file] = key
 	}
-	b.libraries[key] = &dsl.Library{Path: key, Name: key, Files: files}
+	b.libraries[key] = &dsl.Library{Path: importPath, Name: key, Files: files}
 	return b.libraries[key]
 }

@@ -9,12 +9,12 @@ func (p *Plan) opaque(seen map[*Plan]bool) reflect.Type {
 	if p == nil || seen[p] || p.saves {
 		return nil
 	}
-	if seen[p] = true; p.form == opaque {
+	if seen[p] = true; p.form == opaque || p.form == optional && !p.owned {
 		return p.t
 	}
 	parts := []*Plan{p.key, p.elem}
 	for _, f := range p.fields {
-		if !f.omitted {
+		if !f.tag.omitted {
 			parts = append(parts, f.Plan)
 		}
 	}
