@@ -2,6 +2,7 @@ package dyn_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -19,7 +20,19 @@ var (
 
 	odd   = dyn.If[*lab, int]((*lab).odd)
 	early = dyn.If[*lab, int]((*lab).early)
+
+	number = dyn.NewVar[*lab, int, int]("n")
+	walked = dyn.NewVar[*lab, int, Walk]("w")
+	found  = dyn.Found(number, (*lab).third)
+	tell   = dyn.Act[*lab, int](dyn.ActWith((*lab).tell, number))
 )
+
+func (l *lab) third(int) (int, bool)    { return l.tick / 3, l.tick%4 > 0 }
+func (l *lab) digits(int) []int         { return []int{l.tick / 10, l.tick % 10} }
+func (l *lab) tell(i, n int)            { l.note(i, fmt.Sprint("tell", n)) }
+func (l *lab) times(_, a, b int) int    { return a * b }
+func (l *lab) walkOf(_, steps int) Walk { return Walk{Steps: steps} }
+func (l *lab) paced(_ int, w Walk) bool { return w.Steps == 0 }
 
 // history returns the calls and statuses of an agent over some ticks, with a tree plugged in for part of them.
 func history(t *testing.T, p, plug *program) []string {
@@ -40,6 +53,7 @@ func TestBuildersMakeWhatTextSays(t *testing.T) {
 	plug := load(t, "act(ping), task(work)")
 	names := labNames()
 	names["plug"] = plug.Behavior()
+	maps.Copy(names, registry{"third": (*lab).third, "digits": (*lab).digits, "tell": (*lab).tell})
 	seen := map[string]string{}
 	for text, built := range map[string]node{
 		"task(work)":               work,
@@ -85,6 +99,28 @@ func TestBuildersMakeWhatTextSays(t *testing.T) {
 			dyn.When(dyn.Cooldown[*lab, int](3*time.Second), ping), work),
 		"Select => { when(cooldown(3s, shared: k)) => act(ping), when(cooldown(1s, shared: k)) => task(work) }": dyn.Select(
 			dyn.When(dyn.SharedCooldown[*lab, int](3*time.Second, "k"), ping), dyn.When(dyn.SharedCooldown[*lab, int](time.Second, "k"), work)),
+
+		"Idle":                                                                        dyn.Idle[*lab, int](),
+		"WaitUntil(odd)":                                                              dyn.WaitUntil[*lab, int](odd),
+		"Every(3s) => { act(ping) }":                                                  dyn.Every(3*time.Second, ping),
+		"RepeatUntilSuccess => { task(work) }":                                        dyn.RepeatUntilSuccess(work),
+		"Retry(2, delay: 2s) => { task(work) }":                                       dyn.Delay(dyn.Retry(2, work), 2*time.Second),
+		"Switch => { when(odd) => act(ping), task(work) }":                            dyn.Switch(dyn.When(odd, ping), work),
+		"If => { when(odd) => task(Walk), task(work) }":                               dyn.Choose(dyn.When(odd, walk), work),
+		"Random(roll) => { weight(3) => task(work), task(Walk) }":                     dyn.Random((*lab).roll, dyn.Weight(3, work), walk),
+		"Select => { when(odd, times: 2) => act(ping), Idle }":                        dyn.Select(dyn.Times(2, dyn.When(odd, ping)), dyn.Idle[*lab, int]()),
+		"Select => { when(odd, force: true) => act(ping), Commit => { task(Walk) } }": dyn.Select(dyn.Force(dyn.When(odd, ping)), dyn.Commit(walk)),
+		"Select => { when(cooldown(3s, after: success)) => task(work) }": dyn.Select(
+			dyn.When(dyn.AfterSuccess(dyn.Cooldown[*lab, int](3*time.Second)), work)),
+
+		"n := third, act(tell(n))":                 dyn.Sequence(dyn.Let(number, (*lab).third), tell),
+		"ForEach(n := digits) => { act(tell(n)) }": dyn.ForEach(number, (*lab).digits, tell),
+		"ForEach(n := 3) => { act(tell(n)) }":      dyn.ForRange(number, 3, tell),
+		"ForEach(n := twice) => { task(Walk{Steps: n * twice}) }": dyn.ForRange(number, (*lab).twice,
+			dyn.Task[*lab, int](dyn.StructOf(dyn.With((*lab).walkOf, dyn.With2((*lab).times, number, (*lab).twice))))),
+		"Select => { when(n := third, odd) => act(tell(n)) }": dyn.Select(dyn.When(dyn.And(found, odd), tell)),
+		"w := Commit => { task(Walk) }, cond(w.Steps == 0), act(ping)": dyn.Sequence(
+			dyn.LetResult(walked, dyn.Commit(walk)), dyn.Cond[*lab, int](dyn.With((*lab).paced, walked)), ping),
 	} {
 		t.Run(text, func(t *testing.T) {
 			loaded, err := names.Load("t.bt", []byte("kinds K(kind) { a, b } tree T(*lab, int) restarts { "+text+" }"))
@@ -152,6 +188,27 @@ func TestBuildReportsMistakes(t *testing.T) {
 		"more than":                     doubled,
 		"a condition is nested":         dyn.Cond[*lab, int](negated),
 		"50000 operators":               dyn.Cond[*lab, int](joined),
+
+		"n is not in scope":                 dyn.Sequence(tell, dyn.ForRange(number, 1, tell)),
+		"n is declared already":             dyn.ForRange(number, 1, dyn.ForRange(number, 1, tell)),
+		"belongs in a Sequence":             dyn.All(dyn.Let(number, (*lab).third), work),
+		"a Var is the zero value":           dyn.Let(dyn.Var[*lab, int, int]{}, (*lab).third),
+		"an Expr is the zero value":         dyn.Task[*lab, int](dyn.StructOf(dyn.Expr[*lab, int, Walk]{})),
+		`and "a b" is none`:                 dyn.Let(dyn.NewVar[*lab, int, int]("a b"), (*lab).third),
+		"does not give a value of type int": dyn.Let(number, dyn.Untyped{Form: (*lab).odd}),
+		"it has no second result":           dyn.Select(dyn.When(dyn.Found(number, (*lab).twice), tell)),
+		"come first under its And":          dyn.Select(dyn.When(dyn.And(odd, found), tell)),
+		"Found must be":                     dyn.Cond[*lab, int](found),
+		"gives a dyn_test.Walk, and n is a": dyn.LetResult(number, walk),
+		"gives no value for w":              dyn.LetResult(walked, work),
+		"does not fit as argument 1":        dyn.Act[*lab, int](dyn.Call[*lab, int]((*lab).tell, "one")),
+		"with 2 written arguments":          dyn.Act[*lab, int](dyn.Call[*lab, int]((*lab).tell, 1, 2)),
+		"third() cannot be an argument":     dyn.Act[*lab, int](dyn.ActWith((*lab).tell, dyn.Call[*lab, int]((*lab).third))),
+		"for a tree with other parameters":  dyn.Task[*lab, int](dyn.StructOf(dyn.With(func(string, int, int) Walk { return Walk{} }, dyn.Untyped{Form: 1}))),
+		"give it one with When first":       dyn.Select(dyn.Force(work)),
+		"AfterSuccess takes a cooldown":     dyn.Select(dyn.When(dyn.AfterSuccess(odd), work)),
+		"cannot be given a delay":           dyn.Delay(dyn.Repeat(2, work), time.Second),
+		"has a weight already":              dyn.Random(0.5, dyn.Weight(1, dyn.Weight(2, work))),
 	} {
 		p, err := dyn.Build("T", mistake)
 		if got := problems(t, err).Error(); p != nil || !strings.Contains(got, want) {

@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	counted      = regexp.MustCompile(`(Repeat|Retry)\b`)
-	countedSmall = regexp.MustCompile(`(Repeat|Retry)\(([0-3]|twice)\)`)
+	counted      = regexp.MustCompile(`(Repeat|Retry|ForEach)\b`)
+	countedSmall = regexp.MustCompile(`(Repeat|Retry|ForEach)\((\w := )?([0-3]|twice|posts)(\)|, delay)`)
 )
 
 // Any text gives problems or a program. A program does the same alone and in a batch,
@@ -30,10 +30,17 @@ func FuzzLoad(f *testing.F) {
 		file(`act(words(1<<3, "a" + Word)), act(spot(Spot{1, 2})), act(anything('x')), Wait(Recoil * 2) as "x", task(NewWalk(len(Word)))`),
 		file("@ s(High, 2 * time.Second, home)") + "subtree s(l level, d time.Duration, p *Spot) { act(rank(l / 2)), Wait(d), act(visit(p)) }",
 		`kinds K(kind) { a, b } tree T(*lab, int) restarts { Fallback => { when(is_kind("a"), plugged(Hand)) => Socket(Hand), Wait(roll) } }`,
+		string(valueFile("Select => { when(x := foe, x%2 == 1, times: 2, force: true) => Sequence => { task(work), act(each(x, Word)) }, Idle }")),
+		string(valueFile("ForEach(p := posts) => { s := Timeout(2 * pause) => { task(Walk{Steps: p.X / id}) }, WaitUntil(s.Steps < min(id, 2)) }")),
+		string(valueFile("Every(2s) => { Switch => { when(cooldown(1, after: success)) => @ lib.Twice(word: name + `s`) => { task(work) } } }")),
+		string(valueFile("Retry(2, delay: health) => { Random(roll) => { weight(grade >> 6) => @ doubt(crowded), If => { when(odd) => Fail } } }")),
+		string(valueFile(`a := w.Camp(i).Posts[i], RepeatUntilSuccess => { cond(camp.Stock[name] < a.Y && []Place{{id, 1}}[0] != *home) }`)),
 	} {
 		f.Add([]byte(text))
 	}
-	names, plug := fullNames(), load(f, "Commit => { task(Walk) }")
+	names := valueNames().Trusted()
+	delete(names, "next") // it changes the world, which the trees and the batch share
+	plug := load(f, "Commit => { task(Walk) }")
 	f.Fuzz(func(t *testing.T, text []byte) {
 		p, err := names.Load("t.bt", text)
 		if err != nil {

@@ -143,3 +143,13 @@ func problems(t testing.TB, err error) diag.Problems {
 	}
 	return found
 }
+
+func expectNoAllocations(t *testing.T, what string, tick func()) {
+	t.Helper()
+	for range 10 {
+		tick()
+	}
+	if n := testing.AllocsPerRun(50, tick); n != 0 {
+		t.Errorf("%s: a tick made %v allocations", what, n)
+	}
+}

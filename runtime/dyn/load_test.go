@@ -25,7 +25,7 @@ func TestErrors(t *testing.T) {
 	check(t, err)
 	for k := 0; k < len(archive.Files); k += 2 {
 		text, want := archive.Files[k], &archive.Files[k+1]
-		p, err := fullNames().Load(text.Name, text.Data)
+		p, err := valueNames().Load(text.Name, text.Data)
 		got := problems(t, err).Error() + "\n"
 		if *update {
 			want.Data = []byte(got)
@@ -91,6 +91,7 @@ func TestInputPastALimitIsRefusedBriefly(t *testing.T) {
 		{"doubling subtrees", file("@ s0()") + chain(60, "", "@ s%d(), @ s%[1]d()"), "50000 nodes"},
 		{"a doubling number", file("@ s0(1)") + chain(70, "n int", "@ s%d(n + n)"), "overflow"},
 		{"a doubling string", file(`@ s0("ab")`) + chain(60, "s string", "@ s%d(s + s)"), "over the limit"},
+		{"a doubling expression", file("@ s0(twice)") + chain(60, "n int", "@ s%d(n + n)"), "parts"},
 		{"a chain of subtrees", file("@ s0()") + chain(50_000, "", "@ s%d()"), "200 deep"},
 		{"a huge shift", file("Wait(1 << 1000000000)"), "shift"},
 		{"a huge exponent", file("Wait(1e600000000 * 1e600000000)"), ""},

@@ -70,6 +70,11 @@ func (n *Node) knowsParent() bool {
 	return n.Kind == Use && n.Children[0].knowsParent() || n.Leaf != nil && n.Leaf.Func == Veteran
 }
 
+// NeedsSubtrees reports whether the tree would do something else with a Sequence in place of each Use.
+func (t *Tree) NeedsSubtrees() bool {
+	return slices.ContainsFunc(slices.Collect(t.Root.Walk()), func(n *Node) bool { return n.Kind == Use && n.knowsParent() })
+}
+
 func (n *Node) canPassChildren() bool {
 	switch {
 	case n.Implicit, n.Kind == Use, n.Kind == Socket, n.Kind == ForEach:

@@ -31,6 +31,9 @@ func CheckInterpreted(t *testing.T, specimens []Specimen) {
 		t.Run(specimen.Title, func(t *testing.T) {
 			for name, implement := range map[string]func(string, *shape.Tree) (Implementation, error){"loaded": interpret.Load, "built": interpret.Build} {
 				t.Run(name, func(t *testing.T) {
+					if name == "built" && specimen.Tree.NeedsSubtrees() {
+						t.Skip("builders have no subtrees")
+					}
 					m, err := implement(specimen.Name, specimen.Tree)
 					must(t, err)
 					must(t, specimen.check(m))

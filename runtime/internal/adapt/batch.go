@@ -34,6 +34,9 @@ func batchCall[W, A any](role dsl.Role, name string, call BatchCall) (*dsl.Opera
 	}
 	gathering := &interp.Gathering[W, A]{Call: reflectedBatch[W, A](call, supplied, op)}
 	for _, arg := range call.Args {
+		if arg.Each != nil && arg.Each.Errs && role == dsl.HookRole {
+			return nil, Misfit(role, name, hookErrs)
+		}
 		if arg.Each != nil {
 			gathering.Variables = append(gathering.Variables, addStep[W, A](op, arg.Each, role))
 		}

@@ -39,7 +39,7 @@ func Declares(role dsl.Role) bool {
 func evaluating[W, A any](e *expr.Expr, role dsl.Role, name string) *dsl.Operand {
 	return &dsl.Operand{
 		Name: e.Leaf, Reads: e.Reads(), Optional: e.Optional, TakesTask: e.TakesTask,
-		Fallible: e.Fallible || e.Joins && role != dsl.HookRole,
+		Fallible: e.Fallible && role != dsl.HookRole, // a hook has nothing to fail, so the interpreter just records the error
 		Ref:      &interp.Leaf[W, A]{Text: name, Expr: e},
 	}
 }
@@ -51,6 +51,8 @@ func addStep[W, A any](op *dsl.Operand, e *expr.Expr, role dsl.Role) *dsl.Variab
 	op.Steps, op.Reads = append(op.Steps, dsl.Step{Var: v, Value: step}), append(op.Reads, v)
 	return v
 }
+
+const hookErrs = "it calls a function that may return an error"
 
 func expression[W, A any](role dsl.Role, name string, e *expr.Expr) (*dsl.Operand, *diag.Diagnostic) {
 	found := "it gives no value"
@@ -66,8 +68,8 @@ func expression[W, A any](role dsl.Role, name string, e *expr.Expr) (*dsl.Operan
 		found = "it takes a bt.Task"
 	case e.Optional && role != dsl.ValueRole && role != dsl.FoundRole:
 		found = "it has a second result"
-	case op.Fallible && form.Infallible:
-		found = "it may give an error"
+	case e.Errs && form.Infallible:
+		found = hookErrs
 	case Declares(role) && e.Type == nil:
 	case role == dsl.FoundRole && !e.Refuses:
 		found = "it has no second result"

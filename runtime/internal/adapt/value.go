@@ -98,7 +98,7 @@ func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
 		return nil, err
 	}
 	s := &interp.Struct[W, A]{New: v.create, Renew: v.renew, Methods: map[ir.Method]interp.Method[W, A]{}}
-	if s.Make = v.computed; s.Make != nil && (s.Make.Fallible || s.Make.Joins) {
+	if s.Make = v.computed; s.Make != nil && s.Make.Fallible {
 		s.Make = expr.Variable(addStep[W, A](op, s.Make, role))
 	} else if s.Make != nil {
 		op.Reads = s.Make.Reads()

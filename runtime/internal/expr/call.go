@@ -74,7 +74,7 @@ func called(t reflect.Type, args []*Expr, compile func(temp int, parts []Code) C
 	}
 	e := newExpr(results.Value, func(c *Compiler, parts []Code) Code { return compile(c.temp(room), parts) }, args...)
 	e.Optional, e.Fallible = results.Optional, e.Fallible || results.Fallible
-	e.Refuses = results.Optional || results.Fallible
+	e.Refuses, e.Errs = results.Optional || results.Fallible, e.Errs || results.Fallible
 	return e
 }
 

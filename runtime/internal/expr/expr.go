@@ -24,7 +24,7 @@ type Expr struct {
 
 	Fallible  bool // it may give an error
 	Refuses   bool // it is a call whose own last result is a bool or an error
-	Joins     bool // it joins strings, which gives an error past MaxText
+	Errs      bool // the error may be one that a function returns
 	Optional  bool // it may give no value, without an error
 	TakesTask bool // it reads Frame.Task
 	Addressed bool // its value is in the program's own memory, as a field behind a pointer is
@@ -67,19 +67,17 @@ type Compiler struct {
 	byType map[reflect.Type][]int
 
 	// These are for the expression at hand.
-	used      map[reflect.Type]int
-	locate    func(*dsl.Variable) Code
-	unlimited bool
+	used   map[reflect.Type]int
+	locate func(*dsl.Variable) Code
 }
 
 // Compile returns the code of e. locate gives the code that finds a variable.
-// Unless mayFail, strings are joined whatever their length.
-func (c *Compiler) Compile(e *Expr, locate func(*dsl.Variable) Code, mayFail bool) Code {
+func (c *Compiler) Compile(e *Expr, locate func(*dsl.Variable) Code) Code {
 	if c.byType == nil {
 		c.byType, c.used = map[reflect.Type][]int{}, map[reflect.Type]int{}
 	}
 	clear(c.used)
-	c.locate, c.unlimited = locate, !mayFail
+	c.locate = locate
 	return c.code(e)
 }
 
@@ -112,7 +110,7 @@ func newExpr(t reflect.Type, compile func(*Compiler, []Code) Code, parts ...*Exp
 	e := &Expr{Type: t, Size: 1, parts: parts, compile: compile}
 	for _, part := range parts {
 		e.Size += part.Size
-		e.Fallible, e.Joins, e.TakesTask = e.Fallible || part.Fallible, e.Joins || part.Joins, e.TakesTask || part.TakesTask
+		e.Fallible, e.Errs, e.TakesTask = e.Fallible || part.Fallible, e.Errs || part.Errs, e.TakesTask || part.TakesTask
 	}
 	return e
 }

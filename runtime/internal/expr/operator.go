@@ -90,24 +90,23 @@ func extreme[T cmp.Ordered](largest bool, x, y *Expr, c cell[T]) *Expr {
 
 // combined is a t that compute leaves in result, given the addresses of the values of x and y.
 func combined(t reflect.Type, x, y *Expr, compute func(result, x, y unsafe.Pointer) error) *Expr {
-	return newExpr(t, func(c *Compiler, parts []Code) Code { return combine(c.temp(t), parts[0], parts[1], compute) }, x, y)
-}
-
-func combine(temp int, x, y Code, compute func(result, x, y unsafe.Pointer) error) Code {
-	return func(f *Frame) unsafe.Pointer {
-		p := x(f)
-		if p == nil {
-			return nil
+	return newExpr(t, func(c *Compiler, parts []Code) Code {
+		x, y, temp := parts[0], parts[1], c.temp(t)
+		return func(f *Frame) unsafe.Pointer {
+			p := x(f)
+			if p == nil {
+				return nil
+			}
+			q := y(f)
+			if q == nil {
+				return nil
+			}
+			if err := compute(f.temps[temp], p, q); err != nil {
+				return f.fail(err)
+			}
+			return f.temps[temp]
 		}
-		q := y(f)
-		if q == nil {
-			return nil
-		}
-		if err := compute(f.temps[temp], p, q); err != nil {
-			return f.fail(err)
-		}
-		return f.temps[temp]
-	}
+	}, x, y)
 }
 
 func calculated[T any](x, y *Expr, c cell[T], op func(a, b T) T) *Expr {
@@ -208,19 +207,14 @@ func shift(x *Expr, op token.Token, y *Expr) *Expr {
 }
 
 func joined(x, y *Expr) *Expr {
-	e := newExpr(x.Type, func(c *Compiler, parts []Code) Code {
-		limited := !c.unlimited
-		return combine(c.temp(x.Type), parts[0], parts[1], func(result, p, q unsafe.Pointer) error {
-			a, b := *(*string)(p), *(*string)(q)
-			if limited && len(a)+len(b) > MaxText {
-				return errLongText
-			}
-			*(*string)(result) = a + b
-			return nil
-		})
-	}, x, y)
-	e.Joins = true
-	return e
+	return combined(x.Type, x, y, func(result, p, q unsafe.Pointer) error {
+		a, b := *(*string)(p), *(*string)(q)
+		if len(a)+len(b) > MaxText {
+			return errLongText
+		}
+		*(*string)(result) = a + b
+		return nil
+	}).failing()
 }
 
 // logical evaluates y unless x has the decisive value.

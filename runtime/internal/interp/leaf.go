@@ -88,7 +88,7 @@ func Kept(t reflect.Type, forParent bool) (fields []reflect.StructField) {
 		option = "keep=parent"
 	}
 	for field := range t.Fields() {
-		if slices.Contains(strings.Split(field.Tag.Get("bt"), ","), option) {
+		if slices.Contains(strings.Split(strings.ReplaceAll(field.Tag.Get("bt"), " ", ""), ","), option) {
 			fields = append(fields, field)
 		}
 	}

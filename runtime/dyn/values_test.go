@@ -1,0 +1,286 @@
+package dyn_test
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/dyn"
+)
+
+// Camp has a field of each kind that text may, or may not, read.
+type Camp struct {
+	Spot
+	*Walk
+	Name   string
+	Posts  []Spot
+	Stock  map[string]int
+	Signs  [2]string
+	Chief  fmt.Stringer
+	secret int
+}
+
+func (c Camp) Greeting(to string) string { return c.Name + " greets " + to }
+func (c *Camp) Secret() int              { return c.secret }
+func (l *lab) Camp(int) *Camp            { return &theCamp }
+
+var theCamp = Camp{
+	Spot: Spot{3, 4}, Name: "base", Posts: []Spot{{1, 2}, {5, 6}}, Stock: map[string]int{"rope": 2},
+	Signs: [2]string{"in", "out"}, Chief: time.Second, secret: 7,
+}
+
+// valueNames adds leaves that give and take values to fullNames. Agent 0 has no foe.
+func valueNames() registry {
+	names := fullNames()
+	for name, v := range (registry{
+		"id":     func(_ *lab, i int) int { return i },
+		"health": func(*lab, int) float32 { return 0.25 },
+		"grade":  func(*lab, int) level { return 200 },
+		"pause":  func(*lab, int) time.Duration { return time.Second },
+		"name":   func(*lab, int) string { return "rex" },
+		"foe":    func(_ *lab, i int) (int, bool) { return i + 10, i != 0 },
+		"broken": func(*lab, int) (int, error) { return 1, errJam },
+		"camp":   func(*lab, int) Camp { return theCamp },
+		"posts":  func(*lab, int) []Spot { return theCamp.Posts },
+		"next":   func(l *lab, _ int) int { l.tick++; return l.tick },
+		"show":   func(l *lab, i int, x any) { noting(x)(l, i) },
+		"sum":    func(_ *lab, _, a, b int) int { return a + b },
+		"count":  func(_ *lab, _ int, words ...string) int { return len(words) },
+		"upper":  strings.ToUpper,
+		"timed":  func(_ *lab, _ int, t bt.Task, n int) bt.Status { return bt.StatusOf(t.First() && n == 1) },
+		"each":   func(l *lab, agents, numbers []int, word string) { l.note(agents[0], fmt.Sprint(numbers, word)) },
+		"Place":  reflect.TypeFor[Spot](),
+		"lib": dyn.Library(fstest.MapFS{"l.bt": {Data: []byte(`
+			subtree Twice(word string = Word, @body) { Repeat(2) => { act(say(word)), @ body } }
+			subtree hidden() { Fail }`)}}, "*.bt"),
+		"lib.Word": "howl",
+	}) {
+		names[name] = v
+	}
+	return names
+}
+
+func valueFile(body string) []byte {
+	return []byte("import \"example.com/lib\"\nimport \"time\"\ntree T(w *lab, i int) {\n" + body + "\n}" + `
+subtree doubt(c bool) { cond(!c), act(ping) }
+subtree minus(n int) { act(show(n - n)) }`)
+}
+
+// tickOnce returns the calls that agent 1 makes on its first tick.
+func tickOnce(t *testing.T, names registry, body string) (calls string, status bt.Status, err error) {
+	t.Helper()
+	p, err := names.Load("t.bt", valueFile(body))
+	check(t, err)
+	l, tree := new(lab), dyn.NewTree(p)
+	status, err = tree.Tick(l, 1, 0)
+	return strings.ReplaceAll(strings.Join(l.calls, ", "), "1:", ""), status, err
+}
+
+func expectCalls(t *testing.T, names registry, wants map[string]string) {
+	for body, want := range wants {
+		t.Run(body, func(t *testing.T) {
+			if got, _, err := tickOnce(t, names, body); got != want || err != nil {
+				t.Errorf("got %q and %v, want %q", got, err, want)
+			}
+		})
+	}
+}
+
+func TestExpressions(t *testing.T) {
+	expectCalls(t, valueNames(), map[string]string{
+		"act(show(health < 0.3)), act(show(health * 2))":         "bool true, float32 0.5",
+		"act(show(grade + 100)), act(show(int(grade) + 100))":    "dyn_test.level 44, int 300",
+		"act(show(2 * pause)), act(show(pause > time.Minute))":   "time.Duration 2s, bool false",
+		`act(show(name + "!")), act(show(upper(name)))`:          "string rex!, string REX",
+		"act(show(min(id, 5, Three))), act(show(len(posts)))":    "int 1, int 2",
+		"act(show(1 << id)), act(show(-id)), act(show(id()))":    "int 2, int -1, int 1",
+		"act(show(id == 1 || broken > 0))":                       "bool true",
+		"act(show(1 / (health - 0.25)))":                         "float32 +Inf",
+		`act(show(sum(id, sum(2, id)))), act(show(count(name)))`: "int 4, int 1",
+		"act(show(camp.Name)), act(show(camp.Y))":                "string base, int 4",
+		"act(show(camp.Spot == Place{3, 4}))":                    "bool true",
+		"act(show(camp.Walk == nil)), act(show(home != nil))":    "bool true, bool true",
+		"act(show(Spot{X: id})), act(show([]Place{{id, 2}}))":    "dyn_test.Spot {1 5}, []dyn_test.Spot [{1 2}]",
+		"task(Walk{Pace: pause})":                                "start{2 1s false}",
+		"cond(over(id - 1)), act(say(name))":                     "rex",
+		"task(timed(id)), act(ping)":                             "ping",
+		"@ minus(next)":                                          "int -1",
+		"@ doubt(crowded && odd)":                                "ping",
+		"act(each(id + 1, Word))":                                "[2]woof",
+
+		"x := 2s, y := Spot{}, z := foe, act(show(x)), act(show(y.Y + z))":             "time.Duration 2s, int 16",
+		"x := next, act(show(x - x))":                                                  "int 0",
+		"w2 := task(Walk{Steps: 1}), act(show(w2.Steps))":                              "start{1 0s false}, succeeded, int 0",
+		"Select => { when(x := foe, x > 11) => Fail, when(y := foe) => act(show(y)) }": "int 11",
+		"ForEach(p := posts) => { act(show(p.X)) }":                                    "int 1, int 5",
+		"ForEach(s := camp.Signs) => { act(say(s)) }":                                  "in, out",
+		"ForEach(k := level(2)) => { act(show(k)) }":                                   "dyn_test.level 0, dyn_test.level 1",
+		"ForEach(n := []int{7, 8}) => { act(show(n)) }":                                "int 7, int 8",
+
+		"@ lib.Twice() => { act(say(Word)) }":                      "howl, woof, howl, woof",
+		"x := name, @ lib.Twice(word: x) => { act(say(x + `s`)) }": "rex, rexs, rex, rexs",
+	})
+}
+
+func TestTrustedText(t *testing.T) {
+	wants := map[string]string{
+		"act(show(i)), act(show(w.Camp(i).Posts[i].Y))":                  "int 1, int 6",
+		`act(show(camp.Stock["rope"])), act(show(camp.Stock[name]))`:     "int 2, int 0",
+		"act(show(name[0])), act(show(camp.Signs[id]))":                  "uint8 114, string out",
+		"act(show(camp.Greeting(name))), act(show(camp.Chief.String()))": "string base greets rex, string 1s",
+		"act(show(camp.Secret())), act(show(pause().Seconds()))":         "int 7, float64 1",
+		"act(show(*home)), act(show(home.X)), act(show(&Place{1, id}))":  "dyn_test.Spot {1 2}, int 1, *dyn_test.Spot &{1 1}",
+	}
+	expectCalls(t, valueNames().Trusted(), wants)
+	for body := range wants {
+		_, err := valueNames().Load("t.bt", valueFile(body))
+		if found := problems(t, err); len(found) != strings.Count(body, "show") || strings.Count(err.Error(), "Trusted()") != len(found) {
+			t.Errorf("without trust, each of %s should be refused, but got:\n%v", body, err)
+		}
+	}
+}
+
+func TestAnErrorInAnExpressionFailsItsNode(t *testing.T) {
+	for body, want := range map[string]string{
+		"act(show(1 / (id - 1)))":             "division by zero",
+		"cond(!(5%(id-1) == 0))":              "division by zero",
+		"Wait(1 << -id)":                      "negative shift",
+		"task(Walk{Steps: broken})":           "jammed",
+		"x := broken, act(show(x))":           "jammed",
+		"act(each(broken, Word))":             "jammed",
+		"ForEach(_ := broken) => { Succeed }": "jammed",
+		"act(show(posts[id+1]))":              "index 2 is out of range for length 2",
+		"act(show(camp.Steps))":               "nil pointer",
+		"cond(any(posts()) == any(posts()))":  "cannot be compared",
+		"a := name, " + doubling(15) + "Idle": "over the limit of 64 KiB",
+	} {
+		calls, status, err := tickOnce(t, valueNames().Trusted(), body)
+		if e, ok := errors.AsType[*bt.Error](err); !ok || e.Source != "t.bt:4" || !strings.Contains(err.Error(), want) || status != bt.Failure || calls != "" {
+			t.Errorf("%s: got %v, %v and the calls %q, want a failure with %q", body, status, err, calls, want)
+		}
+	}
+}
+
+// doubling declares n variables, each twice as long as the one before it, after a.
+func doubling(n int) (text string) {
+	for name := "a"; len(name) <= n; name += "a" {
+		text += fmt.Sprintf("%sa := %[1]s + %[1]s, ", name)
+	}
+	return text
+}
+
+func TestABatchLeafGetsAValueForEachAgent(t *testing.T) {
+	p, err := valueNames().Load("t.bt", valueFile("x := foe, act(each(x, Word))"))
+	check(t, err)
+	l := new(lab)
+	check(t, dyn.NewBatch(p).Tick(l, 4, 0))
+	l.expect(t, "1:[11 12 13]woof")
+}
+
+func TestABareLeafForAnyStaysAFunction(t *testing.T) {
+	p, err := valueNames().Load("t.bt", valueFile("act(show(id))"))
+	check(t, err)
+	l, tree := new(lab), dyn.NewTree(p)
+	_, err = tree.Tick(l, 0, 0)
+	if warnings := p.Warnings(); err != nil || !strings.HasPrefix(l.calls[0], "0:func(") || len(warnings) != 1 || !strings.Contains(warnings.Error(), "write id()") {
+		t.Errorf("got %v, the calls %q and the warnings:\n%v", err, l.calls, warnings)
+	}
+}
+
+// roundTrip has leaves in each usual form hand a value on, with and without a world.
+func roundTrip[T any](t *testing.T, want T) {
+	const body = `restarts { a := plain, b := optional, c := fallible, act(take(a)), cond(test(b) && rate(c) > 1), task(timed(a)) }`
+	var got [4]T
+	withWorld, err := registry{
+		"plain":    func(*lab, int) T { return want },
+		"optional": func(*lab, int) (T, bool) { return want, true },
+		"fallible": func(*lab, int) (T, error) { return want, nil },
+		"take":     func(_ *lab, _ int, x T) { got[0] = x },
+		"test":     func(_ *lab, i int, x T) bool { got[1] = x; return i == 5 },
+		"rate":     func(_ *lab, _ int, x T) float64 { got[2] = x; return 1.5 },
+		"timed":    func(_ *lab, _ int, t bt.Task, x T) bt.Status { got[3] = x; return bt.StatusOf(t.First()) },
+	}.Load("t.bt", []byte("tree T(*lab, int) "+body))
+	check(t, err)
+	without, err := dyn.Registry[bt.NoWorld, int]{
+		"plain":    func(int) T { return want },
+		"optional": func(i int) (T, bool) { return want, i == 5 },
+		"fallible": func(int) (T, error) { return want, nil },
+		"take":     func(_ int, x T) { got[0] = x },
+		"test":     func(i int, x T) bool { got[1] = x; return i == 5 },
+		"rate":     func(_ int, x T) float64 { got[2] = x; return 1.5 },
+		"timed":    func(_ int, t bt.Task, x T) bt.Status { got[3] = x; return bt.StatusOf(t.First()) },
+	}.Load("t.bt", []byte("tree T(int) "+body))
+	check(t, err)
+
+	one, other := dyn.NewTree(withWorld), dyn.NewTree(without)
+	for _, tick := range []func() (bt.Status, error){
+		func() (bt.Status, error) { return one.Tick(nil, 5, 0) },
+		func() (bt.Status, error) { return other.Tick(bt.NoWorld{}, 5, 0) },
+	} {
+		got = [4]T{}
+		if status, err := tick(); status != bt.Success || err != nil || !reflect.DeepEqual(got, [4]T{want, want, want, want}) {
+			t.Errorf("%T: got %v, %v and %v, want %v", want, status, err, got, want)
+		}
+		expectNoAllocations(t, fmt.Sprintf("%T", want), func() { _, _ = tick() })
+	}
+}
+
+func TestUsualValuesPassWithoutAllocating(t *testing.T) {
+	roundTrip(t, true)
+	roundTrip(t, level(200))
+	roundTrip(t, int16(-300))
+	roundTrip(t, uint32(1<<31))
+	roundTrip(t, -time.Hour)
+	roundTrip(t, float32(0.1))
+	roundTrip(t, 0.1)
+	roundTrip(t, "rex")
+	roundTrip(t, &theCamp)
+	roundTrip(t, theCamp.Posts)
+	roundTrip(t, Spot{-1, 2})
+	roundTrip(t, struct{ ID uint64 }{9})
+	roundTrip(t, struct{ Index, Generation uint32 }{1, 2})
+	roundTrip(t, struct{ X, Y float32 }{1, 2})
+	roundTrip(t, struct{ X, Y, Z float32 }{1, 2, 3})
+	roundTrip(t, struct{ X, Y float64 }{1, 2})
+	roundTrip(t, struct{ X, Y, Z float64 }{1, 2, 3})
+}
+
+func TestExpressionsDoNotAllocate(t *testing.T) {
+	names := valueNames().Trusted()
+	names["named"] = dyn.WithArg(func(_ *lab, _ int, c Camp) string { return c.Name })
+	p, err := names.Load("t.bt", valueFile(`Forever => { Select => {
+		when(x := foe, health < 0.3 && x/id > 1) => ForEach(p := posts) => {
+			s := task(Walk{Steps: min(p.X, 2), Pace: 2 * pause}),
+			cond(over(s.Steps - 1) && named(*w.Camp(i)) == "base"),
+		},
+	} }`))
+	check(t, err)
+	l, batch := &lab{quiet: true}, dyn.NewBatch(p)
+	expectNoAllocations(t, "a batch", func() { check(t, batch.Tick(l, 100, 0)) })
+}
+
+// Tries is a custom node for any tree, which starts only twice.
+type Tries struct {
+	Started int `bt:"keep"`
+	log     *[]string
+}
+
+func (n *Tries) Start() bool                  { n.Started++; return n.Started <= 2 }
+func (n *Tries) Tick(c bt.Children) bt.Status { return c.Tick(0) }
+func (n *Tries) End(o bt.Outcome)             { *n.log = append(*n.log, fmt.Sprint(n.Started, " ", o)) }
+
+func TestACustomNodeForAnyTreeKeepsAField(t *testing.T) {
+	l := new(lab)
+	p, err := dyn.Build("T", dyn.Repeat(5, dyn.Custom(dyn.Struct(Tries{Started: 9, log: &l.calls}), dyn.Succeed[*lab, int]())))
+	check(t, err)
+	tree := dyn.NewTree(p)
+	if status, err := tree.Tick(l, 0, 0); status != bt.Failure || err != nil {
+		t.Errorf("got %v and %v, want a failure without an error", status, err)
+	}
+	l.expect(t, "1 succeeded", "2 succeeded")
+}
