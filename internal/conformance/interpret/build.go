@@ -2,8 +2,8 @@ package interpret
 
 import (
 	"errors"
-	"reflect"
 	"slices"
+	"strconv"
 
 	"github.com/btgen/btgen/internal/conformance/play"
 	"github.com/btgen/btgen/internal/conformance/probe"
@@ -23,11 +23,11 @@ func Build(name string, tree *shape.Tree) (play.Implementation[world], error) {
 	if tree.Restarts {
 		build = dyn.BuildRestarting
 	}
-	root, err := build(name, nodes([]*shape.Node{tree.Root})...)
+	root, err := build(name, builder{}.nodes([]*shape.Node{tree.Root})...)
 	plugs := map[string]bt.Behavior[world, int]{}
 	for n := range tree.Root.Walk() {
 		if n.Kind == shape.Socket {
-			plug, failed := dyn.Build(name+n.Name, nodes(n.Children)...)
+			plug, failed := dyn.Build(name+n.Name, builder{}.nodes(n.Children)...)
 			if err = errors.Join(err, failed); failed == nil {
 				plugs[n.Name] = plug.Behavior()
 			}
@@ -36,18 +36,43 @@ func Build(name string, tree *shape.Tree) (play.Implementation[world], error) {
 	return implementation(root, plugs), err
 }
 
-func nodes(children []*shape.Node) (built []node) {
+// builder has the built form of each variable that it has met: a dyn.Var of the variable's type.
+type builder map[*shape.Variable]any
+
+func variable[T any](b builder, v *shape.Variable) dyn.Var[world, int, T] {
+	if b[v] == nil {
+		b[v] = dyn.NewVar[world, int, T]("v" + strconv.Itoa(len(b)))
+	}
+	return b[v].(dyn.Var[world, int, T])
+}
+
+func (b builder) nodes(children []*shape.Node) (built []node) {
 	for _, child := range shape.Written(children) {
-		n := unguarded(child)
-		if child.When != nil {
-			n = dyn.When(join(dyn.And, child.When), n)
+		n := b.unguarded(child)
+		if child.Declares != nil && child.Declares.Type == shape.Report {
+			n = dyn.LetResult(variable[probe.Scout](b, child.Declares), n)
 		}
-		if child.Score != nil {
-			n = dyn.Score(leaf(child.Score), n)
-		}
-		built = append(built, n)
+		built = append(built, b.guarded(child.Guard, n))
 	}
 	return built
+}
+
+func (b builder) guarded(g shape.Guard, n node) node {
+	switch {
+	case g.When != nil:
+		n = dyn.When(b.join(dyn.And, g.When), n)
+	case g.Score != nil:
+		n = dyn.Score(b.leaf(g.Score), n)
+	case g.Weight != nil:
+		n = dyn.Weight(b.count(*g.Weight), n)
+	}
+	if g.Force {
+		n = dyn.Force(n)
+	}
+	if g.Times > 0 {
+		n = dyn.Times(g.Times, n)
+	}
+	return n
 }
 
 // plain has the builders that take nothing but children.
@@ -55,6 +80,9 @@ var plain = map[shape.Kind]func(...node) node{
 	shape.Sequence:           dyn.Sequence[world, int],
 	shape.Fallback:           dyn.Fallback[world, int],
 	shape.Select:             dyn.Select[world, int],
+	shape.Switch:             dyn.Switch[world, int],
+	shape.If:                 dyn.Choose[world, int],
+	shape.RepeatUntilSuccess: dyn.RepeatUntilSuccess[world, int],
 	shape.ReactiveSequence:   dyn.ReactiveSequence[world, int],
 	shape.ReactiveFallback:   dyn.ReactiveFallback[world, int],
 	shape.Scored:             dyn.Scored[world, int],
@@ -70,42 +98,61 @@ var plain = map[shape.Kind]func(...node) node{
 	shape.Use:                dyn.Sequence[world, int], // builders have no subtrees, and this keeps the line of the @
 }
 
-func unguarded(n *shape.Node) node {
+func (b builder) unguarded(n *shape.Node) node {
 	if n.Kind == shape.Socket {
 		return dyn.Socket[world, int](n.Name)
 	}
-	children := nodes(n.Children)
+	children := b.nodes(n.Children)
 	switch n.Kind {
 	case shape.Random:
-		return dyn.Random(leaf(n.Leaf), children...)
+		return dyn.Random(b.leaf(n.Leaf), children...)
 	case shape.RepeatWhile:
-		return dyn.RepeatWhile(formula(n.Condition), children...)
+		return dyn.RepeatWhile(b.formula(n.Condition), children...)
 	case shape.Repeat:
-		return dyn.Repeat(amount(n.Amount.Leaf, n.Amount.Count), children...)
+		return dyn.Repeat(b.count(n.Amount), children...)
 	case shape.Retry:
-		return dyn.Retry(amount(n.Amount.Leaf, n.Amount.Count), children...)
+		if n.Delay != nil {
+			return dyn.Delay(dyn.Retry(b.count(n.Amount), children...), b.length(*n.Delay))
+		}
+		return dyn.Retry(b.count(n.Amount), children...)
+	case shape.Every:
+		return dyn.Every(b.length(n.Amount), children...)
+	case shape.ForEach:
+		if n.Leaf == nil {
+			return dyn.ForRange(variable[int](b, n.Declares), b.count(n.Amount), children...)
+		}
+		return dyn.ForEach(variable[string](b, n.Declares), b.leaf(n.Leaf), children...)
+	case shape.Let:
+		return dyn.Let(variable[string](b, n.Declares), b.leaf(n.Leaf))
+	case shape.WaitUntil:
+		return dyn.WaitUntil[world, int](b.formula(n.Condition))
+	case shape.Idle:
+		return dyn.Idle[world, int]()
 	case shape.Timeout:
-		return dyn.Timeout(amount(n.Amount.Leaf, n.Amount.Length), children...)
+		return dyn.Timeout(b.length(n.Amount), children...)
 	case shape.State:
-		return dyn.State(leaf(n.Leaf).Form.(dyn.Value), children...)
+		return dyn.State(b.leaf(n.Leaf).Form.(dyn.Value), children...)
 	case shape.Custom:
+		if n.Generic {
+			return dyn.Custom(dyn.Struct(probe.Conduit{}), children...)
+		}
 		return dyn.Custom(dyn.Struct(probe.Relay{}), children...)
 	case shape.Task:
-		return task(n)
+		return b.task(n)
 	case shape.Act:
-		return dyn.Act[world, int](leaf(n.Leaf))
+		return dyn.Act[world, int](b.leaf(n.Leaf))
 	case shape.Cond, shape.IsKind:
-		return dyn.Cond[world, int](formula(n.Condition))
+		return dyn.Cond[world, int](b.formula(n.Condition))
 	case shape.Wait:
-		return dyn.Wait[world, int](amount(n.Amount.Leaf, n.Amount.Length))
+		return dyn.Wait[world, int](b.length(n.Amount))
 	}
 	return plain[n.Kind](children...)
 }
 
-func task(n *shape.Node) node {
-	built := dyn.Task[world, int](leaf(n.Leaf))
+func (b builder) task(n *shape.Node) node {
+	built := dyn.Task[world, int](b.leaf(n.Leaf))
 	if n.Halt != nil {
-		built = dyn.Halt(built, leaf(n.Halt))
+		built = dyn.Halt(built, b.leaf(n.Halt))
 	}
 	if n.Graceful {
 		built = dyn.Graceful(built)
@@ -113,60 +160,41 @@ func task(n *shape.Node) node {
 	return built
 }
 
-func formula(c *shape.Condition) condition {
+func (b builder) formula(c *shape.Condition) condition {
 	switch c.Op {
 	case shape.Always:
 		return dyn.If[world, int](true)
 	case shape.OfKind:
 		return dyn.IsKind[world, int](world.Kind, uint8(slices.Index(probe.Kinds, c.Name)), c.Name)
 	case shape.Not:
-		return dyn.Not(formula(c.Operands[0]))
+		return dyn.Not(b.formula(c.Operands[0]))
 	case shape.And:
-		return join(dyn.And, c.Operands)
+		return b.join(dyn.And, c.Operands)
 	case shape.Or:
-		return join(dyn.Or, c.Operands)
+		return b.join(dyn.Or, c.Operands)
 	case shape.Cooldown:
-		length := amount(c.Amount.Leaf, c.Amount.Length)
-		if c.Name == "" {
-			return dyn.Cooldown[world, int](length)
+		cooldown := dyn.Cooldown[world, int](b.length(c.Amount))
+		if c.Name != "" {
+			cooldown = dyn.SharedCooldown[world, int](b.length(c.Amount), c.Name)
 		}
-		return dyn.SharedCooldown[world, int](length, c.Name)
+		if c.AfterSuccess {
+			return dyn.AfterSuccess(cooldown)
+		}
+		return cooldown
+	case shape.Bind:
+		return dyn.Found(variable[string](b, c.Variable), b.leaf(c.Leaf))
+	case shape.Below:
+		return dyn.If[world, int](dyn.With(func(_ world, _ int, level float64) bool { return level < shape.Threshold }, b.leaf(c.Leaf)))
+	case shape.Equals:
+		return dyn.If[world, int](dyn.With(func(_ world, _ int, text string) bool { return text == c.Name }, b.text(c.Variable)))
 	}
-	return dyn.If[world, int](leaf(c.Leaf))
+	return dyn.If[world, int](b.leaf(c.Leaf))
 }
 
-func join(operator func(condition, ...condition) condition, operands []*shape.Condition) condition {
+func (b builder) join(operator func(condition, ...condition) condition, operands []*shape.Condition) condition {
 	built := make([]condition, len(operands))
 	for k, operand := range operands {
-		built[k] = formula(operand)
+		built[k] = b.formula(operand)
 	}
 	return operator(built[0], built[1:]...)
-}
-
-func amount[T any](l *shape.Leaf, constant T) dyn.Untyped {
-	if l == nil {
-		return dyn.Untyped{Form: constant}
-	}
-	return leaf(l)
-}
-
-func leaf(l *shape.Leaf) dyn.Untyped {
-	written := []reflect.Value{reflect.ValueOf(l.Name)}
-	switch l.Func {
-	case shape.Stepper:
-		return dyn.Untyped{Form: dyn.Struct(probe.Stepper{Name: l.Name, Left: l.Steps})}
-	case shape.Errand:
-		return dyn.Untyped{Form: dyn.Fresh(func() probe.Errand { return probe.Errand{Name: l.Name} })}
-	case shape.Counter:
-		return dyn.Untyped{Form: dyn.Struct(probe.Counter{Name: l.Name})}
-	case shape.Mark:
-		return dyn.Untyped{Form: dyn.Struct(probe.Mark{Name: l.Name})}
-	case shape.Gate:
-		return dyn.Untyped{Form: dyn.Fresh(func() probe.Gate { return probe.Gate{Name: l.Name} })}
-	case shape.Test:
-		written = append(written, reflect.ValueOf(l.Input), reflect.ValueOf(l.Logged))
-	case shape.Try:
-		written = append(written, reflect.ValueOf(l.Usual))
-	}
-	return dyn.Untyped{Form: reflect.ValueOf(registry[l.Method()]).Call(written)[0].Interface()}
 }
