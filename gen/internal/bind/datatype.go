@@ -95,12 +95,28 @@ func unsavable(t types.Type) (found bool, parts []types.Type) {
 	case *types.Struct:
 		for k := range t.NumFields() {
 			if t.Field(k).Name() != "_" && !slices.Contains(tagWords(t, k), "-") {
-				parts = append(parts, t.Field(k).Type())
+				parts = append(parts, savedAs(t.Field(k).Type(), slices.Contains(tagWords(t, k), "owned"))...)
 			}
 		}
 		return false, parts
 	}
 	return true, nil
+}
+
+// savedAs returns the types that saving a field writes. The pointers in an owned one are followed.
+func savedAs(t types.Type, owned bool) []types.Type {
+	var keys []types.Type
+	for seen := map[types.Type]bool{}; owned && !seen[t] && !savesItself(t); {
+		holder, ok := t.Underlying().(interface{ Elem() types.Type })
+		if !ok || is[*types.Chan](t) {
+			break
+		}
+		if mapping, ok := holder.(*types.Map); ok {
+			keys = append(keys, mapping.Key())
+		}
+		seen[t], t = true, holder.Elem()
+	}
+	return append(keys, t)
 }
 
 // savesItself does not count methods that are promoted from an embedded field, as saving does not.

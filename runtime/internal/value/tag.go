@@ -8,11 +8,12 @@ import (
 
 // tag is what a field's bt tag says: words with commas between them.
 type tag struct {
-	omitted bool // "-"
-	shared  bool
-	owned   bool
-	moment  bool // "time"
-	badTag  error
+	omitted             bool // "-"
+	shared              bool
+	owned               bool
+	moment              bool // "time"
+	keep, keepForParent bool
+	badTag              error
 }
 
 func tagOf(f reflect.StructField) tag {
@@ -30,7 +31,10 @@ func tagOf(f reflect.StructField) tag {
 			t.owned = true
 		case word == "time" && f.Type.Kind() == reflect.Int64:
 			t.moment = true
-		case word == "keep" || word == "keep=parent": // how long a field lasts does not change how it is saved
+		case word == "keep":
+			t.keep = true
+		case word == "keep=parent":
+			t.keepForParent = true
 		default:
 			t.badTag = fmt.Errorf(`has the tag bt:%q: use "-", "owned", "shared", or on a time.Duration "time"`, text)
 		}
