@@ -1,6 +1,7 @@
 package dsl_test
 
 import (
+	"cmp"
 	"go/ast"
 	"go/constant"
 	"go/types"
@@ -15,6 +16,8 @@ import (
 // literals, through subtree parameters too, and takes all else but "missing" for a leaf.
 type literals map[string]ast.Expr
 
+var typeOf = map[dsl.Role]*dsl.Type{dsl.ValueRole: {}, dsl.FoundRole: {}, dsl.ListRole: {}}
+
 func (l literals) Tree(_ *syntax.File, tree *syntax.Tree, report dsl.Report) dsl.Scope {
 	if l.Bind(0, tree.Agent, report) == nil {
 		return nil
@@ -26,7 +29,7 @@ func (l literals) Enter(_ *syntax.File, subtree *syntax.Subtree, args []ast.Expr
 	inner := literals{}
 	for _, field := range subtree.Params.List {
 		for _, name := range field.Names {
-			inner[name.Name], args = l.resolve(args[0]), args[1:]
+			inner[name.Name], args = l.resolve(cmp.Or(args[0], subtree.Defaults[name])), args[1:]
 		}
 	}
 	return inner
@@ -39,7 +42,7 @@ func (l literals) resolve(expr ast.Expr) ast.Expr {
 	return expr
 }
 
-func (l literals) Bind(_ dsl.Role, expr ast.Expr, report dsl.Report) *dsl.Operand {
+func (l literals) Bind(role dsl.Role, expr ast.Expr, report dsl.Report) *dsl.Operand {
 	value := l.resolve(expr)
 	text := types.ExprString(value)
 	if length, ok := syntax.Duration(value); ok {
@@ -55,7 +58,7 @@ func (l literals) Bind(_ dsl.Role, expr ast.Expr, report dsl.Report) *dsl.Operan
 	case "behavior":
 		return &dsl.Operand{Result: dsl.Behavior}
 	}
-	return &dsl.Operand{Name: text}
+	return &dsl.Operand{Name: text, Type: typeOf[role]}
 }
 
 func (l literals) Constant(expr ast.Expr) constant.Value {

@@ -45,6 +45,13 @@ func TestLimitsAreExact(t *testing.T) {
 			return `tree T(pkg.W, int) restarts { Select as "s" => { when(a, B{c}) => act(d) }, Scored => { score(e) => Fail }, All => {` +
 				nodes(900) + "}," + nodes(n-905) + "}"
 		}, "t.bt:1:6: tree T has more than 50000 nodes"},
+		{50_000, func(n int) string { // children count once for each place where they land
+			return "tree T(int) { @ s => { " + nodes(24_500) + "}, " + nodes(n-49_003) + "}\nsubtree s(@body) { @ body, @ body }"
+		}, "t.bt:1:6: tree T has more than 50000 nodes with its subtrees in place"},
+		{200, func(n int) string {
+			return "tree T(int) { @ s => { Fail, " + strings.Repeat("Invert => {", n-101) + "Fail" + strings.Repeat("}", n-101) + "} }\n" +
+				"subtree s(@first, @rest...) { @ first, " + strings.Repeat("Invert => {", 98) + "@ rest..." + strings.Repeat("}", 98) + "}"
+		}, "t.bt:1:6: tree T is nested more than 200 deep with its subtrees in place"},
 		{200, func(n int) string { return "tree T(int) { cond(" + strings.Repeat("a,", n) + ") }" },
 			"t.bt:1:15: cond has more than 200 arguments"},
 		{256, func(n int) string {
@@ -59,6 +66,16 @@ func TestLimitsAreExact(t *testing.T) {
 				t.Errorf("past the limit, %d trees and:\n%v", len(trees), problems)
 			}
 		})
+	}
+}
+
+func TestChildrenThatDoubleAreRefusedUnbuilt(t *testing.T) {
+	for _, form := range []string{"subtree s%d(@c) { @ s%d => { @ c, @ c } }", "subtree s%d(@c...) { @ s%d => { @ c..., @ c... } }"} {
+		last := strings.NewReplacer("s%d(", "s80(", "@ s%d", "All").Replace(form)
+		_, problems := check("tree T(int) { @ s0 => { Fail } }\n" + lines(80, func(i int) string { return fmt.Sprintf(form, i, i+1) }) + last)
+		if len(problems) != 1 || !strings.Contains(problems[0].Message, "with its subtrees in place") {
+			t.Errorf("%s: got:\n%v", form, problems)
+		}
 	}
 }
 

@@ -103,3 +103,47 @@ func TestValidate(t *testing.T) {
 		}
 	}
 }
+
+// outline writes a node on one line, with an implicit Sequence as bare brackets.
+func outline(node *dsl.Node) string {
+	var children []string
+	for _, child := range node.Children {
+		children = append(children, outline(child))
+	}
+	text := node.Name
+	if node.Implicit {
+		text = ""
+	}
+	if node.When != nil {
+		text = node.When.Text + " " + text
+	}
+	if node.Arg != nil && node.Kind != dsl.Let {
+		text = node.Arg.Name
+	}
+	if children != nil {
+		text += "[" + strings.Join(children, ", ") + "]"
+	}
+	return text
+}
+
+func TestChildrenMeanWhatTheyDoWhereWritten(t *testing.T) {
+	const subtrees = `
+		subtree once(who T = inner, @body) { Invert => { @ body }, act(who) }
+		subtree among(@child) { Select => { when(a) => @ child as "named", @ child } }
+		subtree pair(@first, @rest...) { Select => { @ rest..., @ first } }
+		subtree relay(@once...) { x := own, act(x), @ pair => { @ once..., when(b) => Idle } }`
+	for body, want := range map[string]string{
+		"@ once => { act(who) }":                         "@ once[[Invert[who], inner]]",
+		"@ once(who: me) => { y := a, act(y) }":          "@ once(who: me)[[Invert[[y := a, y]], me]]",
+		"@ among => { Fail, Fail }":                      "@ among[Select[when(a) named[Fail, Fail], Sequence[Fail, Fail]]]",
+		"@ pair => { Fail }":                             "@ pair[Select[Fail]]",
+		"x := a, @ relay => { act(x), when(a) => Fail }": "[x := a, @ relay[[x := own, x, @ pair[Select[when(a) Fail, when(b) Idle, x]]]]]",
+	} {
+		trees, problems := check("tree T(int) { " + body + " }" + subtrees)
+		if len(problems) > 0 {
+			t.Errorf("%s:\n%v", body, problems)
+		} else if got := outline(trees["T"].Root); got != want {
+			t.Errorf("%s:\ngot  %s\nwant %s", body, got, want)
+		}
+	}
+}

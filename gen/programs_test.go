@@ -85,3 +85,16 @@ scout.bt:14 Wait(delay)
 `
 	m.wantRun(strings.Repeat(want, 3), "-mod=mod", ".")
 }
+
+// These packages have tests of their own.
+func TestValues(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"values", "edits"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			m, _ := generated(t, name)
+			m.goCommand("vet", "./...")
+			m.goCommand("test", "-vet=off", "./...")
+		})
+	}
+}

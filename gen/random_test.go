@@ -46,10 +46,10 @@ func randomPackage(seed uint64, g grammar, prelude string, hostile []string) fil
 	a.header = strings.Split(a.expand("#header"), ";")
 	const imports = "import ($time \"time\"; $far \"example.com/game/far\"; $bt \"github.com/btgen/btgen/runtime/bt\")\n"
 	first, second := imports, imports+"kinds $Species("+a.leaf("kinds", "$Species", 0)+") { $frog, $heron }\n"
+	second += a.expand("#givenchildren\n")
 	for range 3 {
 		second += a.subtree()
 	}
-	a.params = nil
 	first += a.tree("TREE", 12)
 	second += a.tree(a.newName(), 3)
 
@@ -109,7 +109,11 @@ func (a *author) choose(rule string) string {
 	if role, ok := strings.CutSuffix(rule, "struct"); ok {
 		return a.structure(role)
 	}
-	switch {
+	switch goType := a.typeOf(rule); {
+	case rule == "variable":
+		return a.variable()
+	case goType != "" && a.depth < 9 && a.oneIn(6):
+		return a.leaf("value", goType, a.IntN(2))
 	case rule == "subtree" && a.subtrees == nil:
 		return "missing()"
 	case rule == "subtree":
@@ -123,6 +127,48 @@ func (a *author) choose(rule string) string {
 		return values
 	}
 	return a.pick(a.grammar[rule]...)
+}
+
+// typeOf returns the type whose values a rule gives, or "".
+func (a *author) typeOf(rule string) string {
+	for _, choice := range a.grammar["type"] {
+		if goType, ok := strings.CutSuffix(choice, "~"+rule); ok {
+			return goType
+		}
+	}
+	return ""
+}
+
+// variable returns a node that declares a variable, and uses it.
+func (a *author) variable() string {
+	name := a.newName()
+	goType, values := a.parameter()
+	twoResults := func() string {
+		leaf := a.newName()
+		a.declare(leaf, a.header, goType, a.pick("bool", "error"))
+		return leaf
+	}
+	open, use := "", name
+	switch a.IntN(6) {
+	case 0:
+		open = "Sequence => { " + name + " := (" + goType + ")(" + values + "),"
+	case 1:
+		open = "Sequence => { " + name + " := " + twoResults() + ","
+	case 2:
+		open, use = "Sequence => { "+name+" := task(#taskstruct),", "*new("+goType+")"
+	case 3:
+		open = "ForEach(" + name + " := " + a.pick("[]", "[2]") + goType + "{" + values + "}) => {"
+	case 4:
+		open, use = "ForEach("+name+" := #count) => {", "*new("+goType+")"
+	default:
+		open = "#chooser => { when(" + name + " := " + twoResults() + ", #condition) => Sequence => {"
+	}
+	open = a.expand(open)
+	outer := a.params
+	defer func() { a.params = outer }()
+	a.params = map[string][]string{values[1:]: {use}}
+	maps.Copy(a.params, outer)
+	return open + a.expand(" act($touch("+name+")), #nodes }") + strings.Repeat(" }", strings.Count(open, "=> {")-1)
 }
 
 // mistake returns another role now and then.
@@ -149,7 +195,7 @@ func (a *author) leaf(role, result string, arguments int) string {
 		receiver, params = "("+params[0]+") ", params[1:]
 	}
 	many := ""
-	if len(params) > 0 && role != "length" && role != "count" && a.oneIn(3) {
+	if len(params) > 0 && role != "length" && role != "count" && role != "value" && a.oneIn(3) {
 		many = "[]"
 		params[len(params)-1] = many + params[len(params)-1]
 	}
@@ -169,7 +215,9 @@ func (a *author) leaf(role, result string, arguments int) string {
 	}
 	for k := range arguments {
 		goType, values := a.parameter()
-		if k == arguments-1 && a.oneIn(6) {
+		if many != "" && a.oneIn(2) {
+			goType = "[]" + goType // which takes one for each agent
+		} else if k == arguments-1 && a.oneIn(6) {
 			goType, values = "..."+goType, a.pick("", values, values+", "+values, "nil...")
 		}
 		params, args = append(params, goType), append(args, values)
@@ -190,15 +238,20 @@ func (a *author) structure(role string) string {
 	name, field := a.newName(), a.pick("", a.expand("#field"))
 	goType, values := a.parameter()
 	fmt.Fprintf(&a.code, "type %s struct { $value %s; %s }\n", name, goType, field)
+	bare := role == "custom" && a.oneIn(2)
 	method := func(method, more, result string, mayFail bool) {
 		if mayFail && a.oneIn(3) {
 			result += "error"
 		}
-		a.declare("("+a.pick("", "*")+name+") "+method, append(slices.Clone(a.header), more), result)
+		params := append(slices.Clone(a.header), more)
+		if bare {
+			params = []string{more}
+		}
+		a.declare("("+a.pick("", "*")+name+") "+method, params, result)
 	}
 	switch role {
 	case "state":
-		method("Enter", "", "", true)
+		method("Enter", "", a.pick("", "bool,"), true)
 		method("Exit", "", "", false)
 	case "custom":
 		method("Tick", "$bt.Children", "$bt.Status,", true)
@@ -211,7 +264,7 @@ func (a *author) structure(role string) string {
 		}
 	}
 	if a.oneIn(2) {
-		method("Start", "", "", true)
+		method("Start", "", a.pick("", "bool,"), true)
 	}
 	if a.oneIn(2) {
 		method("End", "$bt.Outcome", "", false)
@@ -240,7 +293,15 @@ func (a *author) subtree() string {
 }
 
 func (a *author) tree(name string, lines int) string {
-	header := "tree " + name + "(" + strings.Join(a.header, ", ") + ")" + a.pick("", " restarts")
+	params := slices.Clone(a.header)
+	if a.params = nil; a.oneIn(2) {
+		a.params = map[string][]string{}
+		for k := range params {
+			name := a.newName()
+			params[k], a.params["any"] = name+" "+params[k], append(a.params["any"], name)
+		}
+	}
+	header := "tree " + name + "(" + strings.Join(params, ", ") + ")" + a.pick("", " restarts")
 	root := a.pick("Sequence", "Sequence", "Fallback", "All", "ReactiveSequence")
 	return header + " { " + root + " => {\n" + a.expand(strings.Repeat("#node,\n", 1+a.IntN(lines))) + "} }\n"
 }
