@@ -19,6 +19,7 @@ func (f *frame) subtree(use *syntax.Node) *Node {
 	sub := f.included(f.origin, use)
 	if sub == nil {
 		f.reportUnknownSubtree(use)
+		f.failed = true // also if that was reported elsewhere
 		return f.unexpanded(use)
 	}
 	args, ok := f.subtreeArguments(use, sub)
@@ -45,8 +46,8 @@ func (f *frame) subtree(use *syntax.Node) *Node {
 
 // unexpanded stands for a subtree that is not put in place. The children that it was given are still checked.
 func (f *frame) unexpanded(use *syntax.Node) *Node {
-	node := f.placeholder(use.At)
-	node.Children = f.children(use.Block)
+	node := f.newNode(0, "…", use.At)
+	node.Children, f.incomplete = f.children(use.Block), true
 	return node
 }
 
