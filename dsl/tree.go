@@ -150,4 +150,5 @@ type Struct struct {
 	Holds         bool // a custom node with Holds() bool
 	Job           bool // embeds bt.Job and has no Tick
 	Work          bool // embeds bt.Work
+	Flat          bool // is known to point to nothing, so it need not be cleared when its run ends
 }

@@ -7,10 +7,11 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
 
 // This stops compiling if a constant no longer suits tree ByID, as a negative length or count does not.
 // Correct the constant, or generate again.
@@ -19,303 +20,219 @@ func _() {
 	_ = (season).Seconds
 }
 
+// ByIDTree runs tree ByID for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ByIDTree struct {
+	byIDTreeCore `json:"ByIDTree"`
+}
+
+type byIDTreeCore = btimpl.Tree[*world, int, byIDState, byIDProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ByIDTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.byIDTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ByIDTree) Cancel(w *world, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ByIDTree) Restart(w *world, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// ByIDBatch runs tree ByID for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ByIDBatch struct {
+	byIDBatchCore `json:"ByIDBatch"`
+}
+
+type byIDBatchCore = btimpl.Batch[*world, int, byIDProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *ByIDBatch) Tick(w *world, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.byIDBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ByIDBatch) TickSome(w *world, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.byIDBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ByIDBatch) Cancel(w *world, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.byIDBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ByIDBatch) Restart(w *world, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.byIDBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *ByIDBatch) Remove(w *world, i int) {
+	btimpl.Remove(btimpl.Core(&b.byIDBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *ByIDBatch) Spawn(k int) {
+	btimpl.Core(&b.byIDBatchCore).Spawn(k)
+}
+
+// ByIDBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ByIDBehavior() bt.Behavior[*world, int] {
+	return byIDProgram{}.Behavior().(bt.Behavior[*world, int])
+}
+
 // byIDState is all that one agent remembers. Nodes that never run together share fields.
 type byIDState struct {
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	byIDSequence      = iota + 1 // follow.bt:3 Sequence
-	byIDWait                     // follow.bt:3 Wait(season)
-	byIDBeforeRipenAt            // waits to start follow.bt:3 act(ripenAt)
-	byIDRipenAt                  // follow.bt:3 act(ripenAt)
+	byIDSequence      = iota + 1 // Sequence
+	byIDWaitSeason               // Wait(season)
+	byIDBeforeRipenAt            // waits to start act(ripenAt)
+	byIDRipenAt                  // act(ripenAt)
 )
 
-// ByIDTree runs the tree at follow.bt:3 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ByIDTree struct {
-	byIDTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	byIDFromWaitSeason = iota + 1
+)
 
-type byIDTreeCore = bt.Tree[*world, int, byIDState, byIDProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ByIDTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.byIDTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.byIDTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *byIDState) tick(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case byIDFromWaitSeason:
+		goto atWaitSeason
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&byIDShape))
-	var status bt.Status
-
-	// follow.bt:3 Sequence
+	// Sequence
+	if s.at == byIDBeforeRipenAt {
+		goto atActRipenAt
+	}
+	// Wait(season)
+	if s.at != byIDWaitSeason {
+		s.deadline.Set(btimpl.After(now, season))
+	}
+	if now < s.deadline.Get() {
+		s.at = byIDWaitSeason
+		return r.Running(byIDWaitSeason)
+	}
+atWaitSeason:
+	r.Count(byIDWaitSeason, bt.Success)
+atActRipenAt:
+	// act(ripenAt)
 	status = bt.Success
-	if s.at != byIDBeforeRipenAt {
-		// follow.bt:3 Wait(season)
-		if s.at != byIDWait {
-			s.deadline.Set(bt.After(now, season))
+	err = w.ripenAt(i)
+	if !btimpl.Raised(r, byIDRipenAt, i, err) {
+		r.Count(byIDRipenAt, bt.Success)
+	} else {
+		status = bt.Failure
+		r.Count(byIDRipenAt, bt.Failure)
+	}
+	s.at = 0
+	return status
+}
+
+// byIDResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func byIDResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
+	s := btimpl.StateAt[byIDState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// byIDAtWaitSeason ticks the agents that rest at Wait(season).
+func byIDAtWaitSeason(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[byIDState](c, i)
+		if now >= s.deadline.Get() {
+			byIDResume(c, i, byIDFromWaitSeason, 0)
 		}
-		if now < s.deadline.Get() {
-			s.at = byIDWait
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
 	}
-	if status == bt.Success {
-		// follow.bt:3 act(ripenAt)
-		status = bt.Success
-		if bt.Raised(r, byIDRipenAt, i, w.ripenAt(i)) {
-			status = bt.Failure
-		}
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.byIDTreeCore, r, w, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ByIDTree) Cancel(w *world, i int) {
-	bt.CancelTree(&t.byIDTreeCore, w, i)
+// byIDRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var byIDRoutes = []btimpl.Route{
+	{Place: byIDWaitSeason, Loop: byIDAtWaitSeason},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ByIDTree) Restart(w *world, i int) {
-	bt.RestartTree(&t.byIDTreeCore, w, i)
-}
-
-// ByIDBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ByIDBatch struct {
-	byIDBatchCore
-}
-
-type byIDBatchCore = bt.Batch[*world, int, byIDState, byIDProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *ByIDBatch) Tick(w *world, n int, now time.Duration) error {
-	return bt.TickCount(&b.byIDBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *ByIDBatch) TickSome(w *world, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.byIDBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ByIDBatch) Cancel(w *world, i int) {
-	bt.CancelAgent(&b.byIDBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ByIDBatch) Restart(w *world, i int) {
-	bt.RestartAgent(&b.byIDBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *ByIDBatch) Remove(w *world, i int) {
-	bt.Remove(&b.byIDBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *ByIDBatch) Spawn(k int) {
-	bt.Spawn(&b.byIDBatchCore, k)
-}
-
-// ByIDBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ByIDBehavior() bt.Behavior[*world, int] {
-	return bt.NewBehavior(byIDProgram{})
+// Plan tells a batch how to run the tree.
+func (byIDProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: byIDResume, Routes: byIDRoutes}
 }
 
 // byIDProgram is the tree's code, as the runtime calls it.
 type byIDProgram struct{}
 
-// Cancel cancels what runs.
-func (byIDProgram) Cancel(r *bt.Run, s *byIDState, w *world, i int, now time.Duration) {
+//go:noinline
+func (byIDProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*world, int, byIDState](&byIDShape, byIDProgram{})
+}
+
+func (byIDProgram) Tick(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
+	return (*byIDState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (byIDProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
+	s := (*byIDState)(state)
+	// Sequence
+	if s.at != byIDWaitSeason {
+		return bt.Running
+	}
+	// Wait(season)
+	if now < s.deadline.Get() {
+		return r.Running(byIDWaitSeason)
+	}
+	r.Count(byIDWaitSeason, bt.Success)
+	s.at = byIDBeforeRipenAt
+	return bt.Running
+}
+
+// Cancel runs the hooks that are due.
+func (byIDProgram) Cancel(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) {
+	s := (*byIDState)(state)
 	s.at = 0
 }
 
-type byIDCrowd = bt.Crowd[*world, int, byIDState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (byIDProgram) TickAll(c *byIDCrowd, positions []int) {
-	if c.Run.Counting() {
-		byIDProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// follow.bt:3 Sequence
-		status = bt.Success
-		if s.at != byIDBeforeRipenAt {
-			// follow.bt:3 Wait(season)
-			if s.at != byIDWait {
-				s.deadline.Set(bt.After(now, season))
-			}
-			if now < s.deadline.Get() {
-				s.at = byIDWait
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-		}
-		if status == bt.Success {
-			// follow.bt:3 act(ripenAt)
-			status = bt.Success
-			if bt.Raised(r, byIDRipenAt, i, w.ripenAt(i)) {
-				status = bt.Failure
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (byIDProgram) tickAllCounting(c *byIDCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := byIDProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (byIDProgram) Shortcut(place int) bt.Shortcut[*world, int, byIDState] {
-	switch place {
-	case byIDWait:
-		return byIDStayAtWait
-	}
-	return nil
-}
-
-// byIDStayAtWait is the shortcut for follow.bt:3 Wait(season).
-func byIDStayAtWait(c *byIDCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (byIDProgram) Tick(r *bt.Run, s *byIDState, w *world, i int, now time.Duration) (status bt.Status) {
-	// follow.bt:3 Sequence
-	status = bt.Success
-	if s.at != byIDBeforeRipenAt {
-		// follow.bt:3 Wait(season)
-		if s.at != byIDWait {
-			s.deadline.Set(bt.After(now, season))
-		}
-		if now < s.deadline.Get() {
-			s.at = byIDWait
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(byIDWait, status)
-	}
-	if status == bt.Success {
-		// follow.bt:3 act(ripenAt)
-		status = bt.Success
-		if bt.Raised(r, byIDRipenAt, i, w.ripenAt(i)) {
-			status = bt.Failure
-		}
-		r.Count(byIDRipenAt, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (byIDProgram) WindDown(r *bt.Run, s *byIDState, w *world, i int, now time.Duration) (status bt.Status) {
-	// follow.bt:3 Sequence
-	status = bt.Running
-	if s.at == byIDWait {
-		// follow.bt:3 Wait(season)
-		if now < s.deadline.Get() {
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(byIDWait, status)
-		if status == bt.Success {
-			s.at = byIDBeforeRipenAt
-			status = bt.Running
-		}
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (byIDProgram) Holds(s *byIDState) bool {
+func (byIDProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (byIDProgram) Group(g bt.Groups, states []byIDState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// byIDShape describes the tree, for errors, traces, counts and saving.
+var byIDShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/bench/follow", Name: "ByID", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:              {At: "at"},
+		byIDSequence:   {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree ByID(*world, int) restarts { Wait(season), act(ripenAt) }"},
+		byIDWaitSeason: {Kind: "Wait", Name: "Wait(season)", Parent: byIDSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		byIDRipenAt:    {Kind: "act", Name: "act(ripenAt)", Leaf: "ripenAt", Parent: byIDSequence},
+	},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "87:4 11:2", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that byIDShape gives it.
-func (byIDProgram) Slot(s *byIDState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (byIDProgram) Shape() *bt.Shape {
-	return &byIDShape
-}
-
-var byIDShape = bt.Shape{Name: "ByID", Restarts: true, Nodes: []bt.Node{
-	0:                 {Name: "ByID"},
-	byIDSequence:      {Kind: "Sequence", Name: "Sequence", Source: "follow.bt:3", Flags: bt.Implicit, Text: "tree ByID(*world, int) restarts { Wait(season), act(ripenAt) }"},
-	byIDWait:          {Kind: "Wait", Name: "Wait(season)", Source: "follow.bt:3", Parent: byIDSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "tree ByID(*world, int) restarts { Wait(season), act(ripenAt) }"},
-	byIDBeforeRipenAt: {Parent: byIDSequence, Flags: bt.Rests | bt.Gap},
-	byIDRipenAt:       {Kind: "act", Name: "act(ripenAt)", Leaf: "ripenAt", Source: "follow.bt:3", Parent: byIDSequence, Text: "tree ByID(*world, int) restarts { Wait(season), act(ripenAt) }"},
-}}
 
 // This stops compiling if a constant no longer suits tree ByValue, as a negative length or count does not.
 // Correct the constant, or generate again.
@@ -324,292 +241,206 @@ func _() {
 	_ = (season).Seconds
 }
 
+// ByValueTree runs tree ByValue for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ByValueTree struct {
+	byValueTreeCore `json:"ByValueTree"`
+}
+
+type byValueTreeCore = btimpl.Tree[*world, uint64, byValueState, byValueProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ByValueTree) Tick(w *world, agent uint64, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.byValueTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
+		}
+	}()
+	status := s.tick(r, w, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ByValueTree) Cancel(w *world, agent uint64) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ByValueTree) Restart(w *world, agent uint64) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
+}
+
+// ByValueBatch runs tree ByValue for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ByValueBatch struct {
+	byValueBatchCore `json:"ByValueBatch"`
+}
+
+type byValueBatchCore = btimpl.Batch[*world, uint64, byValueProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *ByValueBatch) Tick(w *world, agents []uint64, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.byValueBatchCore), w, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ByValueBatch) TickSome(w *world, agents []uint64, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.byValueBatchCore), w, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ByValueBatch) Cancel(w *world, i int) {
+	btimpl.CancelAgent[uint64](btimpl.Core(&b.byValueBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ByValueBatch) Restart(w *world, i int) {
+	btimpl.RestartAgent[uint64](btimpl.Core(&b.byValueBatchCore), w, i)
+}
+
+// ByValueBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ByValueBehavior() bt.Behavior[*world, uint64] {
+	return byValueProgram{}.Behavior().(bt.Behavior[*world, uint64])
+}
+
 // byValueState is all that one agent remembers. Nodes that never run together share fields.
 type byValueState struct {
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	byValueSequence    = iota + 1 // follow.bt:5 Sequence
-	byValueWait                   // follow.bt:5 Wait(season)
-	byValueBeforeRipen            // waits to start follow.bt:5 act(ripen)
-	byValueRipen                  // follow.bt:5 act(ripen)
+	byValueSequence    = iota + 1 // Sequence
+	byValueWaitSeason             // Wait(season)
+	byValueBeforeRipen            // waits to start act(ripen)
+	byValueRipen                  // act(ripen)
 )
 
-// ByValueTree runs the tree at follow.bt:5 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ByValueTree struct {
-	byValueTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	byValueFromWaitSeason = iota + 1
+)
 
-type byValueTreeCore = bt.Tree[*world, uint64, byValueState, byValueProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ByValueTree) Tick(w *world, agent uint64, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.byValueTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.byValueTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *byValueState) tick(r *btimpl.Run, w *world, agent uint64, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case byValueFromWaitSeason:
+		goto atWaitSeason
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&byValueShape))
-	var status bt.Status
-
-	// follow.bt:5 Sequence
+	// Sequence
+	if s.at == byValueBeforeRipen {
+		goto atActRipen
+	}
+	// Wait(season)
+	if s.at != byValueWaitSeason {
+		s.deadline.Set(btimpl.After(now, season))
+	}
+	if now < s.deadline.Get() {
+		s.at = byValueWaitSeason
+		return r.Running(byValueWaitSeason)
+	}
+atWaitSeason:
+	r.Count(byValueWaitSeason, bt.Success)
+atActRipen:
+	// act(ripen)
 	status = bt.Success
-	if s.at != byValueBeforeRipen {
-		// follow.bt:5 Wait(season)
-		if s.at != byValueWait {
-			s.deadline.Set(bt.After(now, season))
+	err = w.ripen(agent)
+	if !btimpl.Raised(r, byValueRipen, agent, err) {
+		r.Count(byValueRipen, bt.Success)
+	} else {
+		status = bt.Failure
+		r.Count(byValueRipen, bt.Failure)
+	}
+	s.at = 0
+	return status
+}
+
+// byValueResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func byValueResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
+	s, agent := btimpl.StateAt[byValueState](c, i), btimpl.AgentAt[uint64](c, i)
+	c.Done(i, s.tick(r, w, agent, now, from, status))
+}
+
+// byValueAtWaitSeason ticks the agents that rest at Wait(season).
+func byValueAtWaitSeason(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[byValueState](c, i)
+		if now >= s.deadline.Get() {
+			byValueResume(c, i, byValueFromWaitSeason, 0)
 		}
-		if now < s.deadline.Get() {
-			s.at = byValueWait
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
 	}
-	if status == bt.Success {
-		// follow.bt:5 act(ripen)
-		status = bt.Success
-		if bt.Raised(r, byValueRipen, agent, w.ripen(agent)) {
-			status = bt.Failure
-		}
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.byValueTreeCore, r, w, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ByValueTree) Cancel(w *world, agent uint64) {
-	bt.CancelTree(&t.byValueTreeCore, w, agent)
+// byValueRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var byValueRoutes = []btimpl.Route{
+	{Place: byValueWaitSeason, Loop: byValueAtWaitSeason},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ByValueTree) Restart(w *world, agent uint64) {
-	bt.RestartTree(&t.byValueTreeCore, w, agent)
-}
-
-// ByValueBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ByValueBatch struct {
-	byValueBatchCore
-}
-
-type byValueBatchCore = bt.Batch[*world, uint64, byValueState, byValueProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *ByValueBatch) Tick(w *world, agents []uint64, now time.Duration) error {
-	return bt.TickAgents(&b.byValueBatchCore, w, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *ByValueBatch) TickSome(w *world, agents []uint64, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.byValueBatchCore, w, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ByValueBatch) Cancel(w *world, i int) {
-	bt.CancelAgent(&b.byValueBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ByValueBatch) Restart(w *world, i int) {
-	bt.RestartAgent(&b.byValueBatchCore, w, i)
-}
-
-// ByValueBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ByValueBehavior() bt.Behavior[*world, uint64] {
-	return bt.NewBehavior(byValueProgram{})
+// Plan tells a batch how to run the tree.
+func (byValueProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: byValueResume, Routes: byValueRoutes}
 }
 
 // byValueProgram is the tree's code, as the runtime calls it.
 type byValueProgram struct{}
 
-// Cancel cancels what runs.
-func (byValueProgram) Cancel(r *bt.Run, s *byValueState, w *world, agent uint64, now time.Duration) {
+//go:noinline
+func (byValueProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*world, uint64, byValueState](&byValueShape, byValueProgram{})
+}
+
+func (byValueProgram) Tick(r *btimpl.Run, state btimpl.State, w *world, agent uint64, now time.Duration) bt.Status {
+	return (*byValueState)(state).tick(r, w, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (byValueProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, agent uint64, now time.Duration) bt.Status {
+	s := (*byValueState)(state)
+	// Sequence
+	if s.at != byValueWaitSeason {
+		return bt.Running
+	}
+	// Wait(season)
+	if now < s.deadline.Get() {
+		return r.Running(byValueWaitSeason)
+	}
+	r.Count(byValueWaitSeason, bt.Success)
+	s.at = byValueBeforeRipen
+	return bt.Running
+}
+
+// Cancel runs the hooks that are due.
+func (byValueProgram) Cancel(r *btimpl.Run, state btimpl.State, w *world, agent uint64, now time.Duration) {
+	s := (*byValueState)(state)
 	s.at = 0
 }
 
-type byValueCrowd = bt.Crowd[*world, uint64, byValueState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (byValueProgram) TickAll(c *byValueCrowd, positions []int) {
-	if c.Run.Counting() {
-		byValueProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// follow.bt:5 Sequence
-		status = bt.Success
-		if s.at != byValueBeforeRipen {
-			// follow.bt:5 Wait(season)
-			if s.at != byValueWait {
-				s.deadline.Set(bt.After(now, season))
-			}
-			if now < s.deadline.Get() {
-				s.at = byValueWait
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-		}
-		if status == bt.Success {
-			// follow.bt:5 act(ripen)
-			status = bt.Success
-			if bt.Raised(r, byValueRipen, agent, w.ripen(agent)) {
-				status = bt.Failure
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (byValueProgram) tickAllCounting(c *byValueCrowd, positions []int) {
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := byValueProgram{}.Tick(r, s, w, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (byValueProgram) Shortcut(place int) bt.Shortcut[*world, uint64, byValueState] {
-	switch place {
-	case byValueWait:
-		return byValueStayAtWait
-	}
-	return nil
-}
-
-// byValueStayAtWait is the shortcut for follow.bt:5 Wait(season).
-func byValueStayAtWait(c *byValueCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (byValueProgram) Tick(r *bt.Run, s *byValueState, w *world, agent uint64, now time.Duration) (status bt.Status) {
-	// follow.bt:5 Sequence
-	status = bt.Success
-	if s.at != byValueBeforeRipen {
-		// follow.bt:5 Wait(season)
-		if s.at != byValueWait {
-			s.deadline.Set(bt.After(now, season))
-		}
-		if now < s.deadline.Get() {
-			s.at = byValueWait
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(byValueWait, status)
-	}
-	if status == bt.Success {
-		// follow.bt:5 act(ripen)
-		status = bt.Success
-		if bt.Raised(r, byValueRipen, agent, w.ripen(agent)) {
-			status = bt.Failure
-		}
-		r.Count(byValueRipen, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (byValueProgram) WindDown(r *bt.Run, s *byValueState, w *world, agent uint64, now time.Duration) (status bt.Status) {
-	// follow.bt:5 Sequence
-	status = bt.Running
-	if s.at == byValueWait {
-		// follow.bt:5 Wait(season)
-		if now < s.deadline.Get() {
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(byValueWait, status)
-		if status == bt.Success {
-			s.at = byValueBeforeRipen
-			status = bt.Running
-		}
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (byValueProgram) Holds(s *byValueState) bool {
+func (byValueProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (byValueProgram) Group(g bt.Groups, states []byValueState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// byValueShape describes the tree, for errors, traces, counts and saving.
+var byValueShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/bench/follow", Name: "ByValue", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                 {At: "at"},
+		byValueSequence:   {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree ByValue(*world, uint64) restarts { Wait(season), act(ripen) }"},
+		byValueWaitSeason: {Kind: "Wait", Name: "Wait(season)", Parent: byValueSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		byValueRipen:      {Kind: "act", Name: "act(ripen)", Leaf: "ripen", Parent: byValueSequence},
+	},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "87:4 11:2", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that byValueShape gives it.
-func (byValueProgram) Slot(s *byValueState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (byValueProgram) Shape() *bt.Shape {
-	return &byValueShape
-}
-
-var byValueShape = bt.Shape{Name: "ByValue", Restarts: true, Nodes: []bt.Node{
-	0:                  {Name: "ByValue"},
-	byValueSequence:    {Kind: "Sequence", Name: "Sequence", Source: "follow.bt:5", Flags: bt.Implicit, Text: "tree ByValue(*world, uint64) restarts { Wait(season), act(ripen) }"},
-	byValueWait:        {Kind: "Wait", Name: "Wait(season)", Source: "follow.bt:5", Parent: byValueSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "tree ByValue(*world, uint64) restarts { Wait(season), act(ripen) }"},
-	byValueBeforeRipen: {Parent: byValueSequence, Flags: bt.Rests | bt.Gap},
-	byValueRipen:       {Kind: "act", Name: "act(ripen)", Leaf: "ripen", Source: "follow.bt:5", Parent: byValueSequence, Text: "tree ByValue(*world, uint64) restarts { Wait(season), act(ripen) }"},
-}}

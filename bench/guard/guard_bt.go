@@ -7,10 +7,11 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
 
 // This stops compiling if a constant no longer suits tree Guard, as a negative length or count does not.
 // Correct the constant, or generate again.
@@ -19,801 +20,565 @@ func _() {
 	_ = (Recoil).Seconds
 }
 
+// GuardTree runs tree Guard for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type GuardTree struct {
+	guardTreeCore `json:"GuardTree"`
+}
+
+type guardTreeCore = btimpl.Tree[*World, int, guardState, guardProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.guardTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *GuardTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *GuardTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type GuardBatch struct {
+	guardBatchCore `json:"GuardBatch"`
+}
+
+type guardBatchCore = btimpl.Batch[*World, int, guardProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *GuardBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.guardBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *GuardBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.guardBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *GuardBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.guardBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *GuardBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.guardBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *GuardBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.guardBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *GuardBatch) Spawn(k int) {
+	btimpl.Core(&b.guardBatchCore).Spawn(k)
+}
+
+// GuardBehavior returns the tree, to be plugged into a socket or given to Custom.
+func GuardBehavior() bt.Behavior[*World, int] {
+	return guardProgram{}.Behavior().(bt.Behavior[*World, int])
+}
+
 // guardState is all that one agent remembers. Nodes that never run together share fields.
 type guardState struct {
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	guardSelect      = iota + 1 // guard.bt:2 Select
-	guardFlee                   // guard.bt:3 task(Flee)
-	guardSequence               // guard.bt:4 Sequence
-	guardChase                  // guard.bt:4 task(Chase)
-	guardBeforeShoot            // waits to start guard.bt:4 act(Shoot)
-	guardShoot                  // guard.bt:4 act(Shoot)
-	guardWait                   // guard.bt:4 Wait(Recoil)
-	guardSearch                 // guard.bt:5 task(Search)
-	guardPatrol                 // guard.bt:6 task(Patrol)
+	guardSelect        = iota + 1 // Select
+	guardFlee                     // task(Flee)
+	guardSequenceChase            // Sequence
+	guardChase                    // task(Chase)
+	guardBeforeShoot              // waits to start act(Shoot)
+	guardShoot                    // act(Shoot)
+	guardWaitRecoil               // Wait(Recoil)
+	guardSearch                   // task(Search)
+	guardPatrol                   // task(Patrol)
 )
 
-// GuardTree runs the tree at guard.bt:1 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type GuardTree struct {
-	guardTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	guardFromWhenHurtYes = iota + 1
+	guardFromTaskFleeEnded
+	guardFromWhenHurtNo
+	guardFromWhenSeesYes
+	guardFromTaskChaseEnded
+	guardFromWaitRecoil
+	guardFromWhenSeesNo
+	guardFromWhenRemembersYes
+	guardFromTaskSearchEnded
+	guardFromWhenRemembersNo
+	guardFromTaskPatrolEnded
+)
 
-type guardTreeCore = bt.Tree[*World, int, guardState, guardProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.guardTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.guardTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *guardState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case guardFromWhenHurtYes:
+		goto atWhenHurtYes
+	case guardFromTaskFleeEnded:
+		goto atTaskFleeEnded
+	case guardFromWhenHurtNo:
+		goto atWhenHurtNo
+	case guardFromWhenSeesYes:
+		goto atWhenSeesYes
+	case guardFromTaskChaseEnded:
+		goto atTaskChaseEnded
+	case guardFromWaitRecoil:
+		goto atWaitRecoil
+	case guardFromWhenSeesNo:
+		goto atWhenSeesNo
+	case guardFromWhenRemembersYes:
+		goto atWhenRemembersYes
+	case guardFromTaskSearchEnded:
+		goto atTaskSearchEnded
+	case guardFromWhenRemembersNo:
+		goto atWhenRemembersNo
+	case guardFromTaskPatrolEnded:
+		goto atTaskPatrolEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&guardShape))
-	var status bt.Status
-
-	// guard.bt:2 Select
-	out := s.out
-	if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
+	// Select
+	if guardSelect <= s.at && s.at <= guardPatrol {
 		status = bt.Failure
-		// guard.bt:3 when(Hurt)
-		if w.Hurt(i) {
-			if out&1 == 0 {
-				// guard.bt:3 task(Flee)
-				status = w.Flee(i)
-				if status == bt.Running {
-					s.at = guardFlee
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardFlee, i)
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Hurt(i) {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-		}
-		// guard.bt:4 when(Sees)
-		if w.Sees(i) {
-			if out&2 == 0 {
-				// guard.bt:4 Sequence
-				status = bt.Success
-				if s.at < guardBeforeShoot || s.at > guardWait {
-					// guard.bt:4 task(Chase)
-					status = w.Chase(i)
-					if status == bt.Running {
-						s.at = guardChase
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, guardChase, i)
-						status = bt.Failure
-					}
-				}
-				if status == bt.Success {
-					if s.at != guardWait {
-						// guard.bt:4 act(Shoot)
-						w.Shoot(i)
-					}
-					// guard.bt:4 Wait(Recoil)
-					if s.at != guardWait {
-						s.deadline.Set(bt.After(now, Recoil))
-					}
-					if now < s.deadline.Get() {
-						s.at = guardWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Sees(i) {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-		}
-		// guard.bt:5 when(Remembers)
-		if w.Remembers(i) {
-			if out&4 == 0 {
-				// guard.bt:5 task(Search)
-				status = w.Search(i)
-				if status == bt.Running {
-					s.at = guardSearch
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardSearch, i)
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Remembers(i) {
-					out |= 4
-				}
-			}
-		} else {
-			out &^= 4
-		}
-		if out&8 == 0 {
-			// guard.bt:6 task(Patrol)
-			status = w.Patrol(i)
-			if status == bt.Running {
-				s.at = guardPatrol
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardPatrol, i)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 8
-			}
-		}
+	} else {
+		s.out = 0
+		status = bt.Failure
 	}
-	s.out = out
-	if out != 0 && status == bt.Running {
+	// when(Hurt)
+	if !w.Hurt(i) {
+		goto atWhenHurtNo
+	}
+atWhenHurtYes:
+	if s.out&1 != 0 {
+		goto atWhenSees
+	}
+	// task(Flee)
+	status = w.Flee(i)
+	if status == bt.Running {
+		s.at = guardFlee
+		r.Count(guardFlee, bt.Running)
+		goto atWhenRemembers
+	}
+atTaskFleeEnded:
+	if status == bt.Success {
+		r.CountUp(guardFlee, guardSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, guardFlee, i)
+		status = bt.Failure
+	}
+	r.Count(guardFlee, bt.Failure)
+	s.at = 0
+	if !w.Hurt(i) {
+		goto atWhenSees
+	}
+	s.out |= 1
+	goto atWhenSees
+atWhenHurtNo:
+	s.out &^= 1
+atWhenSees:
+	// when(Sees)
+	if !w.Sees(i) {
+		goto atWhenSeesNo
+	}
+atWhenSeesYes:
+	if s.out&2 != 0 {
+		goto atWhenRemembers2
+	}
+	// Sequence
+	if guardBeforeShoot <= s.at && s.at <= guardWaitRecoil {
+		goto atSequence
+	}
+	// task(Chase)
+	status = w.Chase(i)
+	if status == bt.Running {
+		s.at = guardChase
+		r.CountUp(guardChase, guardSequenceChase, bt.Running)
+		goto atWhenRemembers
+	}
+atTaskChaseEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, guardChase, i)
+			status = bt.Failure
+		}
+		r.CountUp(guardChase, guardSequenceChase, bt.Failure)
+		s.at = 0
+		if !w.Sees(i) {
+			goto atWhenRemembers2
+		}
+		s.out |= 2
+		goto atWhenRemembers2
+	}
+	r.Count(guardChase, bt.Success)
+atSequence:
+	if s.at != guardWaitRecoil {
+		// act(Shoot)
+		w.Shoot(i)
+		r.Count(guardShoot, bt.Success)
+	}
+	// Wait(Recoil)
+	if s.at != guardWaitRecoil {
+		s.deadline.Set(btimpl.After(now, Recoil))
+	}
+	if now < s.deadline.Get() {
+		s.at = guardWaitRecoil
+		r.CountUp(guardWaitRecoil, guardSequenceChase, bt.Running)
+		goto atWhenRemembers
+	}
+atWaitRecoil:
+	status = bt.Success
+	r.CountUp(guardWaitRecoil, guardSelect, bt.Success)
+	goto atNode
+atWhenSeesNo:
+	s.out &^= 2
+atWhenRemembers2:
+	// when(Remembers)
+	if !w.Remembers(i) {
+		goto atWhenRemembersNo
+	}
+atWhenRemembersYes:
+	if s.out&4 != 0 {
+		goto atWhenRemembersFailed
+	}
+	// task(Search)
+	status = w.Search(i)
+	if status == bt.Running {
+		s.at = guardSearch
+		r.Count(guardSearch, bt.Running)
+		goto atWhenRemembers
+	}
+atTaskSearchEnded:
+	if status == bt.Success {
+		r.CountUp(guardSearch, guardSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, guardSearch, i)
+		status = bt.Failure
+	}
+	r.Count(guardSearch, bt.Failure)
+	s.at = 0
+	if !w.Remembers(i) {
+		goto atWhenRemembersFailed
+	}
+	s.out |= 4
+	goto atWhenRemembersFailed
+atWhenRemembersNo:
+	s.out &^= 4
+atWhenRemembersFailed:
+	if s.out&8 != 0 {
+		goto atWhenRemembersFailed2
+	}
+	// task(Patrol)
+	status = w.Patrol(i)
+	if status == bt.Running {
+		s.at = guardPatrol
+		r.Count(guardPatrol, bt.Running)
+		goto atWhenRemembers
+	}
+atTaskPatrolEnded:
+	if status == bt.Success {
+		r.CountUp(guardPatrol, guardSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, guardPatrol, i)
+		status = bt.Failure
+	}
+	r.Count(guardPatrol, bt.Failure)
+	s.at = 0
+	s.out |= 8
+	goto atWhenRemembersFailed2
+atWhenRemembers:
+	if s.out != 0 {
 		s.recheckSelect(r, w, i, now)
 	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.guardTreeCore, r, w, i)
+	return r.Running(guardSelect)
+atWhenRemembersFailed2:
+	r.Count(guardSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of guard.bt:2 Select.
-func (s *guardState) recheckSelect(r *bt.Run, w *World, i int, now time.Duration) {
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *guardState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Duration) {
 	if s.out&2 != 0 && s.at == guardFlee {
 		if !w.Sees(i) {
 			s.out &^= 2
 		}
 	}
-	if s.out&4 != 0 && guardFlee <= s.at && s.at <= guardWait {
-		if !w.Remembers(i) {
-			s.out &^= 4
+	if !(s.out&4 != 0 && guardFlee <= s.at && s.at <= guardWaitRecoil) {
+		return
+	}
+	if w.Remembers(i) {
+		return
+	}
+	s.out &^= 4
+}
+
+// guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[guardState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// guardAtFlee ticks the agents that rest at task(Flee).
+func guardAtFlee(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if !w.Hurt(i) {
+			guardResume(c, i, guardFromWhenHurtNo, bt.Failure)
+		} else if status := w.Flee(i); status != bt.Running {
+			guardResume(c, i, guardFromTaskFleeEnded, status)
 		}
 	}
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *GuardTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.guardTreeCore, w, i)
+// guardAtChase ticks the agents that rest at task(Chase).
+func guardAtChase(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if w.Hurt(i) {
+			guardResume(c, i, guardFromWhenHurtYes, bt.Failure)
+		} else if !w.Sees(i) {
+			guardResume(c, i, guardFromWhenSeesNo, bt.Failure)
+		} else if status := w.Chase(i); status != bt.Running {
+			guardResume(c, i, guardFromTaskChaseEnded, status)
+		}
+	}
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *GuardTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.guardTreeCore, w, i)
+// guardAtWaitRecoil ticks the agents that rest at Wait(Recoil).
+func guardAtWaitRecoil(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[guardState](c, i)
+		if w.Hurt(i) {
+			guardResume(c, i, guardFromWhenHurtYes, bt.Failure)
+		} else if !w.Sees(i) {
+			guardResume(c, i, guardFromWhenSeesNo, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			guardResume(c, i, guardFromWaitRecoil, 0)
+		}
+	}
 }
 
-// GuardBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type GuardBatch struct {
-	guardBatchCore
+// guardAtSearch ticks the agents that rest at task(Search).
+func guardAtSearch(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if w.Hurt(i) {
+			guardResume(c, i, guardFromWhenHurtYes, bt.Failure)
+		} else if w.Sees(i) {
+			guardResume(c, i, guardFromWhenSeesYes, bt.Failure)
+		} else if !w.Remembers(i) {
+			guardResume(c, i, guardFromWhenRemembersNo, bt.Failure)
+		} else if status := w.Search(i); status != bt.Running {
+			guardResume(c, i, guardFromTaskSearchEnded, status)
+		}
+	}
 }
 
-type guardBatchCore = bt.Batch[*World, int, guardState, guardProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *GuardBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.guardBatchCore, w, n, now)
+// guardAtPatrol ticks the agents that rest at task(Patrol).
+func guardAtPatrol(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if w.Hurt(i) {
+			guardResume(c, i, guardFromWhenHurtYes, bt.Failure)
+		} else if w.Sees(i) {
+			guardResume(c, i, guardFromWhenSeesYes, bt.Failure)
+		} else if w.Remembers(i) {
+			guardResume(c, i, guardFromWhenRemembersYes, bt.Failure)
+		} else if status := w.Patrol(i); status != bt.Running {
+			guardResume(c, i, guardFromTaskPatrolEnded, status)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *GuardBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.guardBatchCore, w, n, positions, now)
+// guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var guardRoutes = []btimpl.Route{
+	{Place: guardFlee, Loop: guardAtFlee},
+	{Place: guardChase, Loop: guardAtChase},
+	{Place: guardWaitRecoil, Loop: guardAtWaitRecoil},
+	{Place: guardSearch, Loop: guardAtSearch},
+	{Place: guardPatrol, Loop: guardAtPatrol},
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *GuardBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.guardBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *GuardBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.guardBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *GuardBatch) Remove(w *World, i int) {
-	bt.Remove(&b.guardBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *GuardBatch) Spawn(k int) {
-	bt.Spawn(&b.guardBatchCore, k)
-}
-
-// GuardBehavior returns the tree, to be plugged into a socket or given to Custom.
-func GuardBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(guardProgram{})
+// Plan tells a batch how to run the tree.
+func (guardProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: guardResume, Routes: guardRoutes}
 }
 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
-// Cancel cancels what runs.
-func (guardProgram) Cancel(r *bt.Run, s *guardState, w *World, i int, now time.Duration) {
-	s.at = 0
+//go:noinline
+func (guardProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, guardState](&guardShape, guardProgram{})
 }
 
-type guardCrowd = bt.Crowd[*World, int, guardState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (guardProgram) TickAll(c *guardCrowd, positions []int) {
-	if c.Run.Counting() {
-		guardProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// guard.bt:2 Select
-		out := s.out
-		if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
-			out = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			// guard.bt:3 when(Hurt)
-			if w.Hurt(i) {
-				if out&1 == 0 {
-					// guard.bt:3 task(Flee)
-					status = w.Flee(i)
-					if status == bt.Running {
-						s.at = guardFlee
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, guardFlee, i)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Hurt(i) {
-						out |= 1
-					}
-				}
-			} else {
-				out &^= 1
-			}
-			// guard.bt:4 when(Sees)
-			if w.Sees(i) {
-				if out&2 == 0 {
-					// guard.bt:4 Sequence
-					status = bt.Success
-					if s.at < guardBeforeShoot || s.at > guardWait {
-						// guard.bt:4 task(Chase)
-						status = w.Chase(i)
-						if status == bt.Running {
-							s.at = guardChase
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, guardChase, i)
-							status = bt.Failure
-						}
-					}
-					if status == bt.Success {
-						if s.at != guardWait {
-							// guard.bt:4 act(Shoot)
-							w.Shoot(i)
-						}
-						// guard.bt:4 Wait(Recoil)
-						if s.at != guardWait {
-							s.deadline.Set(bt.After(now, Recoil))
-						}
-						if now < s.deadline.Get() {
-							s.at = guardWait
-							status = bt.Running
-						} else {
-							status = bt.Success
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Sees(i) {
-						out |= 2
-					}
-				}
-			} else {
-				out &^= 2
-			}
-			// guard.bt:5 when(Remembers)
-			if w.Remembers(i) {
-				if out&4 == 0 {
-					// guard.bt:5 task(Search)
-					status = w.Search(i)
-					if status == bt.Running {
-						s.at = guardSearch
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, guardSearch, i)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Remembers(i) {
-						out |= 4
-					}
-				}
-			} else {
-				out &^= 4
-			}
-			if out&8 == 0 {
-				// guard.bt:6 task(Patrol)
-				status = w.Patrol(i)
-				if status == bt.Running {
-					s.at = guardPatrol
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardPatrol, i)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 8
-				}
-			}
-		}
-		s.out = out
-		if out != 0 && status == bt.Running {
-			s.recheckSelect(r, w, i, now)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*guardState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (guardProgram) tickAllCounting(c *guardCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := guardProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (guardProgram) Shortcut(place int) bt.Shortcut[*World, int, guardState] {
-	switch place {
-	case guardFlee:
-		return guardStayAtFlee
-	case guardChase:
-		return guardStayAtChase
-	case guardWait:
-		return guardStayAtWait
-	case guardSearch:
-		return guardStayAtSearch
-	case guardPatrol:
-		return guardStayAtPatrol
-	}
-	return nil
-}
-
-// guardStayAtFlee is the shortcut for guard.bt:3 task(Flee).
-func guardStayAtFlee(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	w, states := c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !w.Hurt(i):
-			return k, "n", 0
-		}
-		status := w.Flee(i)
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// guardStayAtChase is the shortcut for guard.bt:4 task(Chase).
-func guardStayAtChase(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	w, states := c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case !w.Sees(i):
-			return k, "nn", 0
-		}
-		status := w.Chase(i)
-		if status != bt.Running {
-			return k, "nyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// guardStayAtWait is the shortcut for guard.bt:4 Wait(Recoil).
-func guardStayAtWait(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case !w.Sees(i):
-			return k, "nn", 0
-		case now >= s.deadline.Get():
-			return k, "ny", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// guardStayAtSearch is the shortcut for guard.bt:5 task(Search).
-func guardStayAtSearch(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	w, states := c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case w.Sees(i):
-			return k, "ny", 0
-		case !w.Remembers(i):
-			return k, "nnn", 0
-		}
-		status := w.Search(i)
-		if status != bt.Running {
-			return k, "nnyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// guardStayAtPatrol is the shortcut for guard.bt:6 task(Patrol).
-func guardStayAtPatrol(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	w, states := c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case w.Sees(i):
-			return k, "ny", 0
-		case w.Remembers(i):
-			return k, "nny", 0
-		}
-		status := w.Patrol(i)
-		if status != bt.Running {
-			return k, "nnnt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Duration) (status bt.Status) {
-	// guard.bt:2 Select
-	out := s.out
-	if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		// guard.bt:3 when(Hurt)
-		if r.Heard('y') || !r.Heard('n') && w.Hurt(i) {
-			if out&1 == 0 {
-				// guard.bt:3 task(Flee)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Flee(i)
-				}
-				if status == bt.Running {
-					s.at = guardFlee
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardFlee, i)
-					status = bt.Failure
-				}
-				r.Count(guardFlee, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Hurt(i) {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-		}
-		// guard.bt:4 when(Sees)
-		if r.Heard('y') || !r.Heard('n') && w.Sees(i) {
-			if out&2 == 0 {
-				// guard.bt:4 Sequence
-				status = bt.Success
-				if s.at < guardBeforeShoot || s.at > guardWait {
-					// guard.bt:4 task(Chase)
-					if r.Heard('t') {
-						status = r.HeardStatus()
-					} else {
-						status = w.Chase(i)
-					}
-					if status == bt.Running {
-						s.at = guardChase
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, guardChase, i)
-						status = bt.Failure
-					}
-					r.Count(guardChase, status)
-				}
-				if status == bt.Success {
-					if s.at != guardWait {
-						// guard.bt:4 act(Shoot)
-						status = bt.Success
-						w.Shoot(i)
-						r.Count(guardShoot, status)
-					}
-					// guard.bt:4 Wait(Recoil)
-					if s.at != guardWait {
-						s.deadline.Set(bt.After(now, Recoil))
-					}
-					if now < s.deadline.Get() {
-						s.at = guardWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(guardWait, status)
-				}
-				r.Count(guardSequence, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Sees(i) {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-		}
-		// guard.bt:5 when(Remembers)
-		if r.Heard('y') || !r.Heard('n') && w.Remembers(i) {
-			if out&4 == 0 {
-				// guard.bt:5 task(Search)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Search(i)
-				}
-				if status == bt.Running {
-					s.at = guardSearch
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardSearch, i)
-					status = bt.Failure
-				}
-				r.Count(guardSearch, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Remembers(i) {
-					out |= 4
-				}
-			}
-		} else {
-			out &^= 4
-		}
-		if out&8 == 0 {
-			// guard.bt:6 task(Patrol)
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = w.Patrol(i)
-			}
-			if status == bt.Running {
-				s.at = guardPatrol
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardPatrol, i)
-				status = bt.Failure
-			}
-			r.Count(guardPatrol, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 8
-			}
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running {
-		s.recheckSelect(r, w, i, now)
-	}
-	r.Count(guardSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (guardProgram) WindDown(r *bt.Run, s *guardState, w *World, i int, now time.Duration) (status bt.Status) {
-	// guard.bt:2 Select
-	status = bt.Running
-	switch {
-	case s.at == guardFlee:
-		// guard.bt:3 task(Flee)
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*guardState)(state)
+	var status bt.Status
+	// Select
+	if s.at == guardFlee {
+		// task(Flee)
 		status = w.Flee(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardFlee, i)
-				status = bt.Failure
-			}
+		if status == bt.Running {
+			return r.Running(guardFlee)
 		}
-		r.Count(guardFlee, status)
-		if status == bt.Failure {
-			s.at = guardSelect
-			if w.Hurt(i) {
-				s.out |= 1
-			}
-			status = bt.Running
+		if status == bt.Success {
+			r.CountUp(guardFlee, guardSelect, bt.Success)
+			goto atNode
 		}
-	case guardChase <= s.at && s.at <= guardWait:
-		// guard.bt:4 Sequence
-		status = bt.Running
-		switch {
-		case s.at == guardChase:
-			// guard.bt:4 task(Chase)
-			status = w.Chase(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardChase, i)
-					status = bt.Failure
+		if status != bt.Failure {
+			btimpl.BadStatus(r, guardFlee, i)
+		}
+		r.Count(guardFlee, bt.Failure)
+		s.at = guardSelect
+		if w.Hurt(i) {
+			s.out |= 1
+		}
+	} else {
+		if guardChase <= s.at && s.at <= guardWaitRecoil {
+			// Sequence
+			if s.at != guardChase {
+				if s.at != guardWaitRecoil {
+					return r.Running(guardSequenceChase)
 				}
+				// Wait(Recoil)
+				if now < s.deadline.Get() {
+					return r.Running(guardWaitRecoil)
+				}
+				r.CountUp(guardWaitRecoil, guardSelect, bt.Success)
+				goto atNode
 			}
-			r.Count(guardChase, status)
+			// task(Chase)
+			status = w.Chase(i)
+			if status == bt.Running {
+				return r.Running(guardChase)
+			}
 			if status == bt.Success {
+				r.Count(guardChase, bt.Success)
 				s.at = guardBeforeShoot
-				status = bt.Running
+				return r.Running(guardSequenceChase)
 			}
-		case s.at == guardWait:
-			// guard.bt:4 Wait(Recoil)
-			if now < s.deadline.Get() {
-				status = bt.Running
-			} else {
-				status = bt.Success
+			if status != bt.Failure {
+				btimpl.BadStatus(r, guardChase, i)
 			}
-			r.Count(guardWait, status)
-		}
-		r.Count(guardSequence, status)
-		if status == bt.Failure {
+			r.CountUp(guardChase, guardSequenceChase, bt.Failure)
 			s.at = guardSelect
 			if w.Sees(i) {
 				s.out |= 2
 			}
-			status = bt.Running
-		}
-	case s.at == guardSearch:
-		// guard.bt:5 task(Search)
-		status = w.Search(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardSearch, i)
-				status = bt.Failure
+		} else {
+			if s.at == guardSearch {
+				// task(Search)
+				status = w.Search(i)
+				if status == bt.Running {
+					return r.Running(guardSearch)
+				}
+				if status == bt.Success {
+					r.CountUp(guardSearch, guardSelect, bt.Success)
+					goto atNode
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, guardSearch, i)
+				}
+				r.Count(guardSearch, bt.Failure)
+				s.at = guardSelect
+				if w.Remembers(i) {
+					s.out |= 4
+				}
+			} else {
+				if s.at == guardPatrol {
+					// task(Patrol)
+					status = w.Patrol(i)
+					if status == bt.Running {
+						return r.Running(guardPatrol)
+					}
+					if status == bt.Success {
+						r.CountUp(guardPatrol, guardSelect, bt.Success)
+						goto atNode
+					}
+					if status != bt.Failure {
+						btimpl.BadStatus(r, guardPatrol, i)
+					}
+					r.Count(guardPatrol, bt.Failure)
+					s.at = guardSelect
+					s.out |= 8
+				}
 			}
-		}
-		r.Count(guardSearch, status)
-		if status == bt.Failure {
-			s.at = guardSelect
-			if w.Remembers(i) {
-				s.out |= 4
-			}
-			status = bt.Running
-		}
-	case s.at == guardPatrol:
-		// guard.bt:6 task(Patrol)
-		status = w.Patrol(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardPatrol, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(guardPatrol, status)
-		if status == bt.Failure {
-			s.at = guardSelect
-			s.out |= 8
-			status = bt.Running
 		}
 	}
-	r.Count(guardSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+	return r.Running(guardSelect)
+atNode:
+	s.at = 0
+	return bt.Success
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (guardProgram) Holds(s *guardState) bool {
+// Cancel runs the hooks that are due.
+func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*guardState)(state)
+	s.at = 0
+}
+
+func (guardProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (guardProgram) Group(g bt.Groups, states []guardState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// guardShape describes the tree, for errors, traces, counts and saving.
+var guardShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/bench/guard", Name: "Guard", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                  {At: "at"},
+		guardSelect:        {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		guardFlee:          {Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
+		guardSequenceChase: {Kind: "Sequence", Name: "Sequence", When: "when(Sees)", Parent: guardSelect, Flags: btimpl.MayBeOut, Text: "when(Sees) => Sequence => { task(Chase), act(Shoot), Wait(Recoil) },"},
+		guardChase:         {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: guardSequenceChase, Flags: btimpl.Rests},
+		guardShoot:         {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: guardSequenceChase},
+		guardWaitRecoil:    {Kind: "Wait", Name: "Wait(Recoil)", Parent: guardSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		guardSearch:        {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
+		guardPatrol:        {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "48:9 6:-8 13:8 6:-3 14:4 18:-2 13:2 39:9 2:-8 2:-3 2:-2 11:8 2:-8 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 18:-8 7:-3 34:9 12:-8 17:8 8:-8 15:7 5:6 10:-3 14:4 12:-3 9:-2 17:2 8:-2", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that guardShape gives it.
-func (guardProgram) Slot(s *guardState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	case 2:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (guardProgram) Shape() *bt.Shape {
-	return &guardShape
-}
-
-var guardShape = bt.Shape{Name: "Guard", Restarts: true, Nodes: []bt.Node{
-	0:                {Name: "Guard"},
-	guardSelect:      {Kind: "Select", Name: "Select", Source: "guard.bt:2", Flags: bt.Rests, Text: "Select => {"},
-	guardFlee:        {Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Source: "guard.bt:3", Parent: guardSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.OutVar, Slot: 2, Mask: 1}}, Text: "when(Hurt) => task(Flee),"},
-	guardSequence:    {Kind: "Sequence", Name: "Sequence", When: "when(Sees)", Source: "guard.bt:4", Parent: guardSelect, Vars: []bt.Var{{Role: bt.OutVar, Slot: 2, Mask: 2}}, Text: "when(Sees) => Sequence => { task(Chase), act(Shoot), Wait(Recoil) },"},
-	guardChase:       {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Source: "guard.bt:4", Parent: guardSequence, Flags: bt.Rests, Text: "when(Sees) => Sequence => { task(Chase), act(Shoot), Wait(Recoil) },"},
-	guardBeforeShoot: {Parent: guardSequence, Flags: bt.Rests | bt.Gap},
-	guardShoot:       {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Source: "guard.bt:4", Parent: guardSequence, Text: "when(Sees) => Sequence => { task(Chase), act(Shoot), Wait(Recoil) },"},
-	guardWait:        {Kind: "Wait", Name: "Wait(Recoil)", Source: "guard.bt:4", Parent: guardSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "when(Sees) => Sequence => { task(Chase), act(Shoot), Wait(Recoil) },"},
-	guardSearch:      {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Source: "guard.bt:5", Parent: guardSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.OutVar, Slot: 2, Mask: 4}}, Text: "when(Remembers) => task(Search),"},
-	guardPatrol:      {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Source: "guard.bt:6", Parent: guardSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.OutVar, Slot: 2, Mask: 8}}, Text: "task(Patrol),"},
-}}

@@ -7,16 +7,87 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
 
 // This stops compiling if a constant no longer suits tree Monster, as a negative length or count does not.
 // Correct the constant, or generate again.
 func _() {
 	const _ = uint64(patience)
 	_ = (patience).Seconds
+}
+
+// MonsterTree runs tree Monster for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type MonsterTree struct {
+	monsterTreeCore `json:"MonsterTree"`
+}
+
+type monsterTreeCore = btimpl.Tree[bt.NoWorld, *monster, monsterState, monsterProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *MonsterTree) Tick(agent *monster, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.monsterTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *MonsterTree) Cancel(agent *monster) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *MonsterTree) Restart(agent *monster) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// MonsterBatch runs tree Monster for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type MonsterBatch struct {
+	monsterBatchCore `json:"MonsterBatch"`
+}
+
+type monsterBatchCore = btimpl.Batch[bt.NoWorld, *monster, monsterProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *MonsterBatch) Tick(agents []*monster, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.monsterBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *MonsterBatch) TickSome(agents []*monster, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.monsterBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *MonsterBatch) Cancel(i int) {
+	btimpl.CancelAgent[*monster](btimpl.Core(&b.monsterBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *MonsterBatch) Restart(i int) {
+	btimpl.RestartAgent[*monster](btimpl.Core(&b.monsterBatchCore), bt.NoWorld{}, i)
+}
+
+// MonsterBehavior returns the tree, to be plugged into a socket or given to Custom.
+func MonsterBehavior() bt.Behavior[bt.NoWorld, *monster] {
+	return monsterProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *monster])
 }
 
 // monsterState is all that one agent remembers. Nodes that never run together share fields.
@@ -26,426 +97,359 @@ type monsterState struct {
 	graze    graze
 	at       uint8
 	at2      uint8
-	deadline bt.Time
+	hooksDue uint8
+	deadline btimpl.Time
 	order    [3]uint8
 	tried    uint8
-	started  bt.Time
+	started  btimpl.Time
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	monsterSelect   = iota + 1 // monster.bt:2 Select
-	monsterRetreat             // monster.bt:3 task(retreat)
-	monsterScored              // monster.bt:4 Scored
-	monsterSequence            // monster.bt:5 Sequence
-	monsterInReach             // monster.bt:6 cond(inReach)
-	monsterCommit              // monster.bt:7 Commit
-	monsterSwing               // monster.bt:7 task(swing{left: swingTicks})
-	monsterTimeout             // monster.bt:9 Timeout(patience)
-	monsterAll                 // monster.bt:10 All
-	monsterApproach            // monster.bt:10 task(approach, halt: brake)
-	monsterRoar                // monster.bt:10 task(roar{left: roarTicks})
-	monsterGiveUp              // monster.bt:12 act(giveUp)
-	monsterGraze               // monster.bt:14 task(graze{left: grazeTicks}, Graceful)
+	monsterSelect          = iota + 1 // Select
+	monsterRetreat                    // task(retreat)
+	monsterScoredInReach              // Scored
+	monsterSequenceInReach            // Sequence
+	monsterInReach                    // cond(inReach)
+	monsterCommitSwing                // Commit
+	monsterSwing                      // task(swing{left: swingTicks})
+	monsterTimeoutApproach            // Timeout(patience)
+	monsterAllApproach                // All
+	monsterBeforeApproach             // waits to start task(approach, halt: brake)
+	monsterApproach                   // task(approach, halt: brake)
+	monsterBeforeRoar                 // waits to start task(roar{left: roarTicks})
+	monsterRoar                       // task(roar{left: roarTicks})
+	monsterGiveUp                     // act(giveUp)
+	monsterGraze                      // task(graze{left: grazeTicks}, Graceful)
 )
 
-// MonsterTree runs the tree at monster.bt:1 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type MonsterTree struct {
-	monsterTreeCore
-}
-
-type monsterTreeCore = bt.Tree[bt.NoWorld, *monster, monsterState, monsterProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *MonsterTree) Tick(agent *monster, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.monsterTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.monsterTreeCore, now) {
-			return gate.Refusal()
-		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&monsterShape))
+// tick is the tree, for one agent.
+func (s *monsterState) tick(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
 	var status bt.Status
-
-	var held bool
-	// monster.bt:2 Select
-	out := s.out
-	if out != 0 && (s.at < monsterSelect || s.at > monsterGraze) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
+	var scores [3]float64
+	// Select
+	if monsterSelect <= s.at && s.at <= monsterGraze {
 		status = bt.Failure
-		held = false
-		// monster.bt:3 when(wounded)
-		if agent.wounded() {
-			if out&1 == 0 {
-				if monsterScored <= s.at && s.at <= monsterGraze {
-					status = s.stopSelect(r, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				// monster.bt:3 task(retreat)
-				status = agent.retreat()
-				if status == bt.Running {
-					s.at = monsterRetreat
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, monsterRetreat, agent)
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if agent.wounded() {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-		}
-		// monster.bt:4 when(angry)
-		if agent.angry() {
-			if out&2 == 0 {
-				if s.at == monsterGraze {
-					status = s.stopSelect(r, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				status = s.tickScored(r, agent, now)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if agent.angry() {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-			if monsterScored <= s.at && s.at <= monsterApproach {
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(wounded)
+	if !agent.wounded() {
+		s.out &^= 1
+	} else {
+		if s.out&1 == 0 {
+			if monsterScoredInReach <= s.at && s.at <= monsterGraze {
 				status = s.stopSelect(r, agent, now)
 				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
+					goto atWhenAngry
 				}
-				if status != bt.Failure {
-					break
-				}
+				s.at = 0
 			}
-		}
-		if out&4 == 0 {
-			// monster.bt:14 task(graze{left: grazeTicks}, Graceful)
-			if s.at != monsterGraze {
-				s.started.Set(now)
-				s.graze = graze{left: grazeTicks}
-			}
-			status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterGraze, false))
+			// task(retreat)
+			status = agent.retreat()
 			if status == bt.Running {
-				s.at = monsterGraze
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, monsterGraze, agent)
+				s.at = monsterRetreat
+				r.Count(monsterRetreat, bt.Running)
+				goto atWhenAngry2
+			}
+			if status == bt.Success {
+				r.CountUp(monsterRetreat, monsterSelect, bt.Success)
+				goto atNode
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, monsterRetreat, agent)
 				status = bt.Failure
 			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 4
+			r.Count(monsterRetreat, bt.Failure)
+			s.at = 0
+			if agent.wounded() {
+				s.out |= 1
 			}
 		}
 	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, agent, now)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.monsterTreeCore, r, bt.NoWorld{}, agent)
-}
-
-// stopSelect stops the running branch of monster.bt:2 Select.
-func (s *monsterState) stopSelect(r *bt.Run, agent *monster, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if s.at == monsterSwing || s.at == monsterGraze {
-		switch {
-		case monsterScored <= s.at && s.at <= monsterApproach:
-			status = s.windDownScored(r, agent, now)
-		case s.at == monsterGraze:
-			status = s.windDownGraze(r, agent, now)
-		}
-		if status == bt.Running && !(s.at == monsterSwing || s.at == monsterGraze) {
-			if monsterScored <= s.at && s.at <= monsterApproach {
-				if monsterAll <= s.at && s.at <= monsterApproach {
-					s.cancelAll(r, agent, now)
-				}
+	// when(angry)
+	if !agent.angry() {
+		s.out &^= 2
+		if monsterScoredInReach <= s.at && s.at <= monsterApproach {
+			status = s.stopSelect(r, agent, now)
+			if status == bt.Running {
+				goto atWhenAngry
 			}
+			s.at = 0
 			status = bt.Failure
 		}
 	} else {
-		if monsterScored <= s.at && s.at <= monsterApproach {
-			if monsterAll <= s.at && s.at <= monsterApproach {
-				s.cancelAll(r, agent, now)
-			}
-		}
-		status = bt.Failure
-	}
-	return status
-}
-
-// tickScored ticks monster.bt:4 Scored.
-func (s *monsterState) tickScored(r *bt.Run, agent *monster, now time.Duration) (status bt.Status) {
-	var scores [3]float64
-	var first bool
-	// monster.bt:4 Scored
-	if s.at < monsterScored || s.at > monsterApproach {
-		scores[0] = float64(agent.ferocity())
-		scores[1] = float64(agent.remoteness())
-		scores[2] = bt.NoScore()
-		bt.Rank(s.order[:], scores[:])
-		s.tried = 0
-	}
-	status = bt.Failure
-	for status == bt.Failure && s.tried < 3 {
-		switch {
-		case s.order[s.tried] == 0:
-			// monster.bt:5 Sequence
-			status = bt.Success
-			if s.at != monsterSwing {
-				// monster.bt:6 cond(inReach)
-				status = bt.StatusOf(agent.inReach())
-			}
-			if status == bt.Success {
-				// monster.bt:7 Commit
-				status = s.tickSwing(r, agent, now)
-			}
-		case s.order[s.tried] == 1:
-			// monster.bt:9 Timeout(patience)
-			if s.at < monsterAll || s.at > monsterApproach {
-				s.deadline.Set(bt.After(now, patience))
-			}
-			if now < s.deadline.Get() {
-				// monster.bt:10 All
-				first = s.at < monsterAll || s.at > monsterApproach
-				if first {
-					s.at = monsterAll
-					s.at2 = 0
+		if s.out&2 == 0 {
+			if s.at == monsterGraze {
+				status = s.stopSelect(r, agent, now)
+				if status == bt.Running {
+					goto atWhenAngry
 				}
-				status = bt.Running
-				if first || s.at == monsterApproach {
-					// monster.bt:10 task(approach, halt: brake)
-					status = agent.approach()
-					if status == bt.Running {
-						s.at = monsterApproach
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, monsterApproach, agent)
+				s.at = 0
+			}
+			// Scored
+			if monsterScoredInReach <= s.at && s.at <= monsterApproach {
+				status = bt.Failure
+				if s.tried >= 3 {
+					goto atScoredFailed
+				}
+			} else {
+				scores[0] = float64(agent.ferocity())
+				scores[1] = float64(agent.remoteness())
+				scores[2] = btimpl.NoScore()
+				btimpl.Rank(s.order[:], scores[:])
+				s.tried = 0
+				status = bt.Failure
+			}
+		atScoredAgain:
+			if s.order[s.tried] == 0 {
+				// Sequence
+				if s.at != monsterSwing {
+					// cond(inReach)
+					if !agent.inReach() {
+						status = bt.Failure
+						r.CountUp(monsterInReach, monsterSequenceInReach, bt.Failure)
+						goto atScoredFailed2
+					}
+					r.Count(monsterInReach, bt.Success)
+				}
+				// Commit
+				status = s.tickSwing(r, agent, now)
+				r.Count(monsterCommitSwing, status)
+				r.Count(monsterSequenceInReach, status)
+			} else {
+				if s.order[s.tried] != 1 {
+					if s.order[s.tried] != 2 {
+						goto atScoredFailed2
+					}
+					// act(giveUp)
+					status = bt.Success
+					agent.giveUp()
+					r.CountUp(monsterGiveUp, monsterSelect, bt.Success)
+					goto atNode
+				}
+				// Timeout(patience)
+				if s.at < monsterAllApproach || s.at > monsterApproach {
+					s.deadline.Set(btimpl.After(now, patience))
+				}
+				if now >= s.deadline.Get() {
+					if s.at < monsterAllApproach || s.at > monsterApproach {
+						status = bt.Failure
+					} else {
+						s.cancelAllApproach(r, agent, now)
 						status = bt.Failure
 					}
-					if status != bt.Running {
-						s.at = monsterAll
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
+					r.Count(monsterTimeoutApproach, bt.Failure)
+					goto atScoredFailed2
 				}
-				if status == bt.Running {
-					if first || s.at2 == monsterRoar {
-						// monster.bt:10 task(roar{left: roarTicks})
-						if s.at2 != monsterRoar {
-							s.roar = roar{left: roarTicks}
-						}
-						status = s.roar.Tick(agent)
-						if status == bt.Running {
-							s.at2 = monsterRoar
-						} else {
-							if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, monsterRoar, agent)
-								status = bt.Failure
-							}
-							s.roar.End(agent, bt.Outcome(status))
-						}
-						if status != bt.Running {
-							s.at2 = 0
-						}
-						if status == bt.Success {
-							status = bt.Running
-						}
-					}
-				}
-				if status == bt.Running {
-					if !(s.at == monsterApproach || s.at2 == monsterRoar) {
-						status = bt.Success
+				// All
+				if monsterAllApproach <= s.at && s.at <= monsterApproach {
+					if s.at < monsterBeforeApproach || s.at > monsterApproach {
+						goto atAll
 					}
 				} else {
+					s.at = monsterBeforeApproach
+					s.at2 = monsterBeforeRoar
+				}
+				// task(approach, halt: brake)
+				if s.at != monsterApproach {
+					s.hooksDue |= 1
+				}
+				status = agent.approach()
+				if status == bt.Running {
+					s.at = monsterApproach
+					r.Count(monsterApproach, bt.Running)
+				} else {
+					if status != bt.Success {
+						if status != bt.Failure {
+							btimpl.BadStatus(r, monsterApproach, agent)
+							status = bt.Failure
+						}
+					}
+					s.hooksDue &^= 1
+					r.Count(monsterApproach, status)
+					if status != bt.Running {
+						s.at = monsterAllApproach
+						if status != bt.Success {
+							if status != bt.Running {
+								goto atAll2
+							}
+						}
+					}
+				}
+			atAll:
+				if s.at2 < monsterBeforeRoar || s.at2 > monsterRoar {
+					goto atAll3
+				}
+				// task(roar{left: roarTicks})
+				if s.at2 != monsterRoar {
+					s.roar = roar{left: roarTicks}
+					s.hooksDue |= 2
+				}
+				status = s.roar.Tick(agent)
+				if status == bt.Running {
+					s.at2 = monsterRoar
+					r.CountUp(monsterRoar, monsterScoredInReach, bt.Running)
+					goto atWhenAngry2
+				}
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, monsterRoar, agent)
+						status = bt.Failure
+					}
+				}
+				s.hooksDue &^= 2
+				s.roar.End(agent, bt.Outcome(status))
+				r.Count(monsterRoar, status)
+				if status == bt.Running {
+					goto atAll4
+				}
+				s.at2 = 0
+				if status == bt.Success {
+					goto atAll3
+				}
+			atAll2:
+				if status != bt.Running {
 					if s.at == monsterApproach {
+						s.hooksDue &^= 1
 						agent.brake()
 					}
 					if s.at2 == monsterRoar {
+						s.hooksDue &^= 2
 						s.roar.End(agent, bt.Canceled)
 					}
+					r.Count(monsterAllApproach, status)
+					r.Count(monsterTimeoutApproach, status)
+					goto atScored
 				}
-			} else {
-				if monsterAll <= s.at && s.at <= monsterApproach {
-					s.cancelAll(r, agent, now)
-				}
-				status = bt.Failure
-			}
-		case s.order[s.tried] == 2:
-			// monster.bt:12 act(giveUp)
-			status = bt.Success
-			agent.giveUp()
-		}
-		if status == bt.Failure {
-			s.tried++
-		}
-	}
-	return status
-}
-
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of monster.bt:2 Select.
-func (s *monsterState) recheckSelect(r *bt.Run, agent *monster, now time.Duration) {
-	if s.out&2 != 0 && s.at == monsterRetreat {
-		if !agent.angry() {
-			s.out &^= 2
-		}
-	}
-}
-
-// windDownScored ticks, while it is asked to stop, monster.bt:4 Scored.
-func (s *monsterState) windDownScored(r *bt.Run, agent *monster, now time.Duration) (status bt.Status) {
-	// monster.bt:4 Scored
-	status = bt.Running
-	switch {
-	case s.at == monsterSwing:
-		// monster.bt:5 Sequence
-		// monster.bt:7 Commit
-		status = s.tickSwingCounting(r, agent, now)
-		r.Count(monsterCommit, status)
-		r.Count(monsterSequence, status)
-	case monsterAll <= s.at && s.at <= monsterApproach:
-		// monster.bt:9 Timeout(patience)
-		if now < s.deadline.Get() {
-			// monster.bt:10 All
-			status = bt.Running
-			if s.at == monsterApproach {
-				// monster.bt:10 task(approach, halt: brake)
-				status = agent.approach()
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, monsterApproach, agent)
-						status = bt.Failure
-					}
-				}
-				r.Count(monsterApproach, status)
-				if status != bt.Running {
-					s.at = monsterAll
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-			}
-			if status == bt.Running {
-				if s.at2 == monsterRoar {
-					// monster.bt:10 task(roar{left: roarTicks})
-					status = s.roar.Tick(agent)
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, monsterRoar, agent)
-							status = bt.Failure
-						}
-						s.roar.End(agent, bt.Outcome(status))
-					}
-					r.Count(monsterRoar, status)
-					if status != bt.Running {
-						s.at2 = 0
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-				}
-			}
-			if status == bt.Running {
-				if !(s.at == monsterApproach || s.at2 == monsterRoar) {
+			atAll3:
+				if !(monsterBeforeApproach <= s.at && s.at <= monsterApproach || monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar) {
 					status = bt.Success
+					r.CountUp(monsterAllApproach, monsterSelect, bt.Success)
+					goto atNode
 				}
-			} else {
-				if s.at == monsterApproach {
-					agent.brake()
-				}
-				if s.at2 == monsterRoar {
-					s.roar.End(agent, bt.Canceled)
-				}
+			atAll4:
+				r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Running)
+				goto atWhenAngry2
 			}
-			r.Count(monsterAll, status)
-		} else {
-			if monsterAll <= s.at && s.at <= monsterApproach {
-				s.cancelAll(r, agent, now)
+		atScored:
+			if status != bt.Failure {
+				if status == bt.Failure {
+					goto atScoredFailed3
+				}
+				r.Count(monsterScoredInReach, status)
+				if status == bt.Failure {
+					goto atWhenAngryFailed
+				}
+				if status == bt.Failure {
+					goto atWhenAngryFailed2
+				}
+				if status == bt.Running {
+					goto atWhenAngry2
+				}
+				r.Count(monsterSelect, status)
+				if status != bt.Running {
+					goto atNode
+				}
+				return bt.Running
 			}
+		atScoredFailed2:
+			s.tried++
+		atScoredFailed3:
+			if s.tried < 3 {
+				goto atScoredAgain
+			}
+		atScoredFailed:
+			r.Count(monsterScoredInReach, bt.Failure)
+		atWhenAngryFailed:
+			s.at = 0
+			if agent.angry() {
+				s.out |= 2
+			}
+		}
+	}
+atWhenAngryFailed2:
+	if s.out&4 == 0 {
+		// task(graze{left: grazeTicks}, Graceful)
+		if s.at != monsterGraze {
+			s.started.Set(now)
+			s.graze = graze{left: grazeTicks}
+		}
+		status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterGraze, false))
+		if status == bt.Running {
+			s.at = monsterGraze
+			r.Count(monsterGraze, bt.Running)
+			goto atWhenAngry2
+		}
+		if status == bt.Success {
+			r.CountUp(monsterGraze, monsterSelect, bt.Success)
+			goto atNode
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, monsterGraze, agent)
 			status = bt.Failure
 		}
-		r.Count(monsterTimeout, status)
+		r.Count(monsterGraze, bt.Failure)
+		s.at = 0
+		s.out |= 4
 	}
-	if status == bt.Failure {
-		s.tried++
-		if s.tried < 3 {
-			s.at = monsterScored
-			status = bt.Running
+	r.Count(monsterSelect, bt.Failure)
+	goto atNode
+atWhenAngry2:
+	if s.out != 0 {
+		s.recheckSelect(r, agent, now)
+	}
+atWhenAngry:
+	return r.Running(monsterSelect)
+atNode:
+	s.at = 0
+	return status
+}
+
+// stopSelect stops the running branch of Select.
+func (s *monsterState) stopSelect(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
+	var status bt.Status
+	if !(s.at == monsterSwing || s.at == monsterGraze) {
+		if s.at < monsterScoredInReach || s.at > monsterApproach {
+			return bt.Failure
 		}
+		if s.at < monsterAllApproach || s.at > monsterApproach {
+			return bt.Failure
+		}
+		s.cancelAllApproach(r, agent, now)
+		return bt.Failure
 	}
-	r.Count(monsterScored, status)
-	return status
+	if monsterScoredInReach <= s.at && s.at <= monsterApproach {
+		status = s.windDownScoredInReach(r, agent, now)
+	} else {
+		if s.at != monsterGraze {
+			return bt.Failure
+		}
+		status = s.windDownGraze(r, agent, now)
+	}
+	if status != bt.Running {
+		return status
+	}
+	if s.at == monsterSwing || s.at == monsterGraze {
+		return bt.Running
+	}
+	if s.at < monsterScoredInReach || s.at > monsterApproach {
+		return bt.Failure
+	}
+	if s.at < monsterAllApproach || s.at > monsterApproach {
+		return bt.Failure
+	}
+	s.cancelAllApproach(r, agent, now)
+	return bt.Failure
 }
 
-// windDownGraze ticks, while it is asked to stop, monster.bt:14 task(graze{left: grazeTicks}, Graceful).
-func (s *monsterState) windDownGraze(r *bt.Run, agent *monster, now time.Duration) (status bt.Status) {
-	// monster.bt:14 task(graze{left: grazeTicks}, Graceful)
-	status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), false, true))
-	if status == bt.Running {
-		s.at = monsterGraze
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, monsterGraze, agent)
-		status = bt.Failure
-	}
-	r.Count(monsterGraze, status)
-	return status
-}
-
-// cancelAll cancels monster.bt:10 All.
-func (s *monsterState) cancelAll(r *bt.Run, agent *monster, now time.Duration) {
-	if s.at == monsterApproach {
-		agent.brake()
-	}
-	if s.at2 == monsterRoar {
-		s.roar.End(agent, bt.Canceled)
-	}
-}
-
-// tickSwing ticks monster.bt:7 task(swing{left: swingTicks}).
-func (s *monsterState) tickSwing(r *bt.Run, agent *monster, now time.Duration) (status bt.Status) {
-	// monster.bt:7 task(swing{left: swingTicks})
+// tickSwing ticks task(swing{left: swingTicks}).
+func (s *monsterState) tickSwing(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
+	var status bt.Status
+	// task(swing{left: swingTicks})
 	if s.at != monsterSwing {
 		s.swing = swing{left: swingTicks}
 		s.swing.Start(agent)
@@ -453,758 +457,299 @@ func (s *monsterState) tickSwing(r *bt.Run, agent *monster, now time.Duration) (
 	status = s.swing.Tick(agent)
 	if status == bt.Running {
 		s.at = monsterSwing
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, monsterSwing, agent)
-		status = bt.Failure
+		r.Count(monsterSwing, bt.Running)
+		return bt.Running
 	}
-	return status
+	if status == bt.Success {
+		r.Count(monsterSwing, bt.Success)
+		return bt.Success
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, monsterSwing, agent)
+	}
+	r.Count(monsterSwing, bt.Failure)
+	return bt.Failure
 }
 
-// tickSwingCounting ticks monster.bt:7 task(swing{left: swingTicks}).
-func (s *monsterState) tickSwingCounting(r *bt.Run, agent *monster, now time.Duration) (status bt.Status) {
-	// monster.bt:7 task(swing{left: swingTicks})
-	if s.at != monsterSwing {
-		s.swing = swing{left: swingTicks}
-		s.swing.Start(agent)
+// cancelAllApproach cancels All.
+func (s *monsterState) cancelAllApproach(r *btimpl.Run, agent *monster, now time.Duration) {
+	if s.at == monsterApproach {
+		s.hooksDue &^= 1
+		agent.brake()
 	}
-	if r.Heard('t') {
-		status = r.HeardStatus()
+	if s.at2 != monsterRoar {
+		return
+	}
+	s.hooksDue &^= 2
+	s.roar.End(agent, bt.Canceled)
+}
+
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *monsterState) recheckSelect(r *btimpl.Run, agent *monster, now time.Duration) {
+	if !(s.out&2 != 0 && s.at == monsterRetreat) {
+		return
+	}
+	if agent.angry() {
+		return
+	}
+	s.out &^= 2
+}
+
+// windDownScoredInReach ticks, while it is asked to stop, Scored.
+func (s *monsterState) windDownScoredInReach(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
+	var status bt.Status
+	// Scored
+	if s.at == monsterSwing {
+		// Sequence
+		// Commit
+		status = s.tickSwing(r, agent, now)
+		r.Count(monsterCommitSwing, status)
+		r.Count(monsterSequenceInReach, status)
 	} else {
-		status = s.swing.Tick(agent)
+		if s.at < monsterAllApproach || s.at > monsterApproach {
+			goto atScored
+		}
+		// Timeout(patience)
+		if now >= s.deadline.Get() {
+			s.cancelAllApproach(r, agent, now)
+			r.Count(monsterTimeoutApproach, bt.Failure)
+			goto atScoredFailed
+		}
+		// All
+		if s.at == monsterApproach {
+			// task(approach, halt: brake)
+			status = agent.approach()
+			if status == bt.Running {
+				r.Count(monsterApproach, bt.Running)
+			} else {
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, monsterApproach, agent)
+						status = bt.Failure
+					}
+				}
+				s.hooksDue &^= 1
+				r.Count(monsterApproach, status)
+				if status != bt.Running {
+					s.at = monsterAllApproach
+					if status != bt.Success {
+						if status != bt.Running {
+							goto atAll
+						}
+					}
+				}
+			}
+		}
+		if s.at2 != monsterRoar {
+			goto atAll2
+		}
+		// task(roar{left: roarTicks})
+		status = s.roar.Tick(agent)
+		if status == bt.Running {
+			r.CountUp(monsterRoar, monsterScoredInReach, bt.Running)
+			return bt.Running
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, monsterRoar, agent)
+				status = bt.Failure
+			}
+		}
+		s.hooksDue &^= 2
+		s.roar.End(agent, bt.Outcome(status))
+		r.Count(monsterRoar, status)
+		if status == bt.Running {
+			goto atAll3
+		}
+		s.at2 = 0
+		if status == bt.Success {
+			goto atAll2
+		}
+	atAll:
+		if status != bt.Running {
+			if s.at == monsterApproach {
+				s.hooksDue &^= 1
+				agent.brake()
+			}
+			if s.at2 == monsterRoar {
+				s.hooksDue &^= 2
+				s.roar.End(agent, bt.Canceled)
+			}
+			r.Count(monsterAllApproach, status)
+			r.Count(monsterTimeoutApproach, status)
+			goto atScored2
+		}
+	atAll2:
+		if !(monsterBeforeApproach <= s.at && s.at <= monsterApproach || monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar) {
+			r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Success)
+			return bt.Success
+		}
+	atAll3:
+		r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Running)
+		return bt.Running
 	}
+atScored2:
+	if status != bt.Failure {
+		r.Count(monsterScoredInReach, status)
+		return status
+	}
+atScoredFailed:
+	s.tried++
+	if s.tried >= 3 {
+		r.Count(monsterScoredInReach, bt.Failure)
+		return bt.Failure
+	}
+	s.at = monsterScoredInReach
+atScored:
+	r.Count(monsterScoredInReach, bt.Running)
+	return bt.Running
+}
+
+// windDownGraze ticks, while it is asked to stop, task(graze{left: grazeTicks}, Graceful).
+func (s *monsterState) windDownGraze(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
+	var status bt.Status
+	// task(graze{left: grazeTicks}, Graceful)
+	status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), false, true))
 	if status == bt.Running {
-		s.at = monsterSwing
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, monsterSwing, agent)
-		status = bt.Failure
+		s.at = monsterGraze
+		r.Count(monsterGraze, bt.Running)
+		return bt.Running
 	}
-	r.Count(monsterSwing, status)
-	return status
+	if status == bt.Success {
+		r.Count(monsterGraze, bt.Success)
+		return bt.Success
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, monsterGraze, agent)
+	}
+	r.Count(monsterGraze, bt.Failure)
+	return bt.Failure
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *MonsterTree) Cancel(agent *monster) {
-	bt.CancelTree(&t.monsterTreeCore, bt.NoWorld{}, agent)
+// monsterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func monsterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
+	c.Done(i, s.tick(r, agent, now))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *MonsterTree) Restart(agent *monster) {
-	bt.RestartTree(&t.monsterTreeCore, bt.NoWorld{}, agent)
-}
-
-// MonsterBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type MonsterBatch struct {
-	monsterBatchCore
-}
-
-type monsterBatchCore = bt.Batch[bt.NoWorld, *monster, monsterState, monsterProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *MonsterBatch) Tick(agents []*monster, now time.Duration) error {
-	return bt.TickAgents(&b.monsterBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *MonsterBatch) TickSome(agents []*monster, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.monsterBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *MonsterBatch) Cancel(i int) {
-	bt.CancelAgent(&b.monsterBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *MonsterBatch) Restart(i int) {
-	bt.RestartAgent(&b.monsterBatchCore, bt.NoWorld{}, i)
-}
-
-// MonsterBehavior returns the tree, to be plugged into a socket or given to Custom.
-func MonsterBehavior() bt.Behavior[bt.NoWorld, *monster] {
-	return bt.NewBehavior(monsterProgram{})
+// Plan tells a batch how to run the tree.
+func (monsterProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: monsterResume}
 }
 
 // monsterProgram is the tree's code, as the runtime calls it.
 type monsterProgram struct{}
 
-// Cancel cancels what runs.
-func (monsterProgram) Cancel(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *monster, now time.Duration) {
-	if monsterSelect <= s.at && s.at <= monsterGraze {
-		if monsterScored <= s.at && s.at <= monsterApproach {
-			if monsterAll <= s.at && s.at <= monsterApproach {
-				s.cancelAll(r, agent, now)
+//go:noinline
+func (monsterProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *monster, monsterState](&monsterShape, monsterProgram{})
+}
+
+func (monsterProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *monster, now time.Duration) bt.Status {
+	return (*monsterState)(state).tick(r, agent, now)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *monster, now time.Duration) bt.Status {
+	s := (*monsterState)(state)
+	var status bt.Status
+	// Select
+	if s.at == monsterRetreat {
+		// task(retreat)
+		status = agent.retreat()
+		if status == bt.Running {
+			return r.Running(monsterRetreat)
+		}
+		if status == bt.Success {
+			r.CountUp(monsterRetreat, monsterSelect, bt.Success)
+			goto atNode
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, monsterRetreat, agent)
+		}
+		r.Count(monsterRetreat, bt.Failure)
+		s.at = monsterSelect
+		if agent.wounded() {
+			s.out |= 1
+		}
+	} else {
+		if monsterScoredInReach <= s.at && s.at <= monsterApproach {
+			status = s.windDownScoredInReach(r, agent, now)
+			if status == bt.Failure {
+				s.at = monsterSelect
+				if !agent.angry() {
+					goto atSelect
+				}
+				s.out |= 2
+				goto atSelect
+			}
+		} else {
+			if s.at != monsterGraze {
+				goto atSelect
+			}
+			status = s.windDownGraze(r, agent, now)
+			if status == bt.Failure {
+				s.at = monsterSelect
+				s.out |= 4
+				goto atSelect
 			}
 		}
+		r.Count(monsterSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atSelect:
+	return r.Running(monsterSelect)
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (monsterProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *monster, now time.Duration) {
+	s := (*monsterState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		agent.brake()
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
+		s.roar.End(agent, bt.Canceled)
 	}
 	s.at = 0
 }
 
-type monsterCrowd = bt.Crowd[bt.NoWorld, *monster, monsterState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (monsterProgram) TickAll(c *monsterCrowd, positions []int) {
-	if c.Run.Counting() {
-		monsterProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		var held bool
-		// monster.bt:2 Select
-		out := s.out
-		if out != 0 && (s.at < monsterSelect || s.at > monsterGraze) {
-			out = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			held = false
-			// monster.bt:3 when(wounded)
-			if agent.wounded() {
-				if out&1 == 0 {
-					if monsterScored <= s.at && s.at <= monsterGraze {
-						status = s.stopSelect(r, agent, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					// monster.bt:3 task(retreat)
-					status = agent.retreat()
-					if status == bt.Running {
-						s.at = monsterRetreat
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, monsterRetreat, agent)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if agent.wounded() {
-						out |= 1
-					}
-				}
-			} else {
-				out &^= 1
-			}
-			// monster.bt:4 when(angry)
-			if agent.angry() {
-				if out&2 == 0 {
-					if s.at == monsterGraze {
-						status = s.stopSelect(r, agent, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					status = s.tickScored(r, agent, now)
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if agent.angry() {
-						out |= 2
-					}
-				}
-			} else {
-				out &^= 2
-				if monsterScored <= s.at && s.at <= monsterApproach {
-					status = s.stopSelect(r, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			if out&4 == 0 {
-				// monster.bt:14 task(graze{left: grazeTicks}, Graceful)
-				if s.at != monsterGraze {
-					s.started.Set(now)
-					s.graze = graze{left: grazeTicks}
-				}
-				status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterGraze, false))
-				if status == bt.Running {
-					s.at = monsterGraze
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, monsterGraze, agent)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 4
-				}
-			}
-		}
-		s.out = out
-		if out != 0 && status == bt.Running && !held {
-			s.recheckSelect(r, agent, now)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (monsterProgram) tickAllCounting(c *monsterCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := monsterProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (monsterProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *monster, monsterState] {
-	switch place {
-	case monsterRetreat:
-		return monsterStayAtRetreat
-	case monsterSwing:
-		return monsterStayAtSwing
-	case monsterAll:
-		return monsterStayAtAll
-	case monsterApproach:
-		return monsterStayAtApproach
-	case monsterGraze:
-		return monsterStayAtGraze
-	}
-	return nil
-}
-
-// monsterStayAtRetreat is the shortcut for monster.bt:3 task(retreat).
-func monsterStayAtRetreat(c *monsterCrowd, positions []int) (int, string, bt.Status) {
-	agents, states := c.Agents, c.States
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !agent.wounded():
-			return k, "n", 0
-		}
-		status := agent.retreat()
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// monsterStayAtSwing is the shortcut for monster.bt:7 task(swing{left: swingTicks}).
-func monsterStayAtSwing(c *monsterCrowd, positions []int) (int, string, bt.Status) {
-	agents, states := c.Agents, c.States
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.wounded():
-			return k, "y", 0
-		case !agent.angry():
-			return k, "nn", 0
-		case s.tried >= 3:
-			return k, "ny", 0
-		case s.order[s.tried] != 0:
-			return k, "ny", 0
-		}
-		status := s.swing.Tick(agent)
-		if status != bt.Running {
-			return k, "nyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// monsterStayAtAll is the shortcut for monster.bt:10 All.
-func monsterStayAtAll(c *monsterCrowd, positions []int) (int, string, bt.Status) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.wounded():
-			return k, "y", 0
-		case !agent.angry():
-			return k, "nn", 0
-		case s.tried >= 3:
-			return k, "ny", 0
-		case s.order[s.tried] == 0:
-			return k, "ny", 0
-		case s.order[s.tried] != 1:
-			return k, "ny", 0
-		case now >= s.deadline.Get():
-			return k, "ny", 0
-		case s.at2 != monsterRoar:
-			return k, "ny", 0
-		}
-		status := s.roar.Tick(agent)
-		if status != bt.Running {
-			return k, "nyt", status
-		}
-		if r.Counting() {
-			r.CountFor(i, monsterRoar, bt.Running)
-		}
-	}
-	return len(positions), "", 0
-}
-
-// monsterStayAtApproach is the shortcut for monster.bt:10 task(approach, halt: brake).
-func monsterStayAtApproach(c *monsterCrowd, positions []int) (int, string, bt.Status) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.wounded():
-			return k, "y", 0
-		case !agent.angry():
-			return k, "nn", 0
-		case s.tried >= 3:
-			return k, "ny", 0
-		case s.order[s.tried] == 0:
-			return k, "ny", 0
-		case s.order[s.tried] != 1:
-			return k, "ny", 0
-		case now >= s.deadline.Get():
-			return k, "ny", 0
-		}
-		status := agent.approach()
-		if status != bt.Running {
-			return k, "nyt", status
-		}
-		if s.at2 == monsterRoar {
-			status = s.roar.Tick(agent)
-			if status != bt.Running {
-				return k, "nytt", status
-			}
-			if r.Counting() {
-				r.CountFor(i, monsterRoar, bt.Running)
-			}
-		}
-	}
-	return len(positions), "", 0
-}
-
-// monsterStayAtGraze is the shortcut for monster.bt:14 task(graze{left: grazeTicks}, Graceful).
-func monsterStayAtGraze(c *monsterCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.wounded():
-			return k, "y", 0
-		case agent.angry():
-			return k, "ny", 0
-		}
-		status := s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "nnt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *monster, now time.Duration) (status bt.Status) {
-	var held bool
-	// monster.bt:2 Select
-	out := s.out
-	if out != 0 && (s.at < monsterSelect || s.at > monsterGraze) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		held = false
-		// monster.bt:3 when(wounded)
-		if r.Heard('y') || !r.Heard('n') && agent.wounded() {
-			if out&1 == 0 {
-				if monsterScored <= s.at && s.at <= monsterGraze {
-					status = s.stopSelect(r, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				// monster.bt:3 task(retreat)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = agent.retreat()
-				}
-				if status == bt.Running {
-					s.at = monsterRetreat
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, monsterRetreat, agent)
-					status = bt.Failure
-				}
-				r.Count(monsterRetreat, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && agent.wounded() {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-		}
-		// monster.bt:4 when(angry)
-		if r.Heard('y') || !r.Heard('n') && agent.angry() {
-			if out&2 == 0 {
-				if s.at == monsterGraze {
-					status = s.stopSelect(r, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				status = s.tickScoredCounting(r, agent, now)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && agent.angry() {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-			if monsterScored <= s.at && s.at <= monsterApproach {
-				status = s.stopSelect(r, agent, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		if out&4 == 0 {
-			// monster.bt:14 task(graze{left: grazeTicks}, Graceful)
-			if s.at != monsterGraze {
-				s.started.Set(now)
-				s.graze = graze{left: grazeTicks}
-			}
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterGraze, false))
-			}
-			if status == bt.Running {
-				s.at = monsterGraze
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, monsterGraze, agent)
-				status = bt.Failure
-			}
-			r.Count(monsterGraze, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 4
-			}
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, agent, now)
-	}
-	r.Count(monsterSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// tickScoredCounting ticks monster.bt:4 Scored.
-func (s *monsterState) tickScoredCounting(r *bt.Run, agent *monster, now time.Duration) (status bt.Status) {
-	var scores [3]float64
-	var first bool
-	// monster.bt:4 Scored
-	if s.at < monsterScored || s.at > monsterApproach {
-		scores[0] = float64(agent.ferocity())
-		scores[1] = float64(agent.remoteness())
-		scores[2] = bt.NoScore()
-		bt.Rank(s.order[:], scores[:])
-		s.tried = 0
-	}
-	status = bt.Failure
-	for status == bt.Failure && s.tried < 3 {
-		switch {
-		case s.order[s.tried] == 0:
-			// monster.bt:5 Sequence
-			status = bt.Success
-			if s.at != monsterSwing {
-				// monster.bt:6 cond(inReach)
-				status = bt.StatusOf(agent.inReach())
-				r.Count(monsterInReach, status)
-			}
-			if status == bt.Success {
-				// monster.bt:7 Commit
-				status = s.tickSwingCounting(r, agent, now)
-				r.Count(monsterCommit, status)
-			}
-			r.Count(monsterSequence, status)
-		case s.order[s.tried] == 1:
-			// monster.bt:9 Timeout(patience)
-			if s.at < monsterAll || s.at > monsterApproach {
-				s.deadline.Set(bt.After(now, patience))
-			}
-			if now < s.deadline.Get() {
-				// monster.bt:10 All
-				first = s.at < monsterAll || s.at > monsterApproach
-				if first {
-					s.at = monsterAll
-					s.at2 = 0
-				}
-				status = bt.Running
-				if first || s.at == monsterApproach {
-					// monster.bt:10 task(approach, halt: brake)
-					if r.Heard('t') {
-						status = r.HeardStatus()
-					} else {
-						status = agent.approach()
-					}
-					if status == bt.Running {
-						s.at = monsterApproach
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, monsterApproach, agent)
-						status = bt.Failure
-					}
-					r.Count(monsterApproach, status)
-					if status != bt.Running {
-						s.at = monsterAll
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-				}
-				if status == bt.Running {
-					if first || s.at2 == monsterRoar {
-						// monster.bt:10 task(roar{left: roarTicks})
-						if s.at2 != monsterRoar {
-							s.roar = roar{left: roarTicks}
-						}
-						if r.Heard('t') {
-							status = r.HeardStatus()
-						} else {
-							status = s.roar.Tick(agent)
-						}
-						if status == bt.Running {
-							s.at2 = monsterRoar
-						} else {
-							if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, monsterRoar, agent)
-								status = bt.Failure
-							}
-							s.roar.End(agent, bt.Outcome(status))
-						}
-						r.Count(monsterRoar, status)
-						if status != bt.Running {
-							s.at2 = 0
-						}
-						if status == bt.Success {
-							status = bt.Running
-						}
-					}
-				}
-				if status == bt.Running {
-					if !(s.at == monsterApproach || s.at2 == monsterRoar) {
-						status = bt.Success
-					}
-				} else {
-					if s.at == monsterApproach {
-						agent.brake()
-					}
-					if s.at2 == monsterRoar {
-						s.roar.End(agent, bt.Canceled)
-					}
-				}
-				r.Count(monsterAll, status)
-			} else {
-				if monsterAll <= s.at && s.at <= monsterApproach {
-					s.cancelAll(r, agent, now)
-				}
-				status = bt.Failure
-			}
-			r.Count(monsterTimeout, status)
-		case s.order[s.tried] == 2:
-			// monster.bt:12 act(giveUp)
-			status = bt.Success
-			agent.giveUp()
-			r.Count(monsterGiveUp, status)
-		}
-		if status == bt.Failure {
-			s.tried++
-		}
-	}
-	r.Count(monsterScored, status)
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (monsterProgram) WindDown(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *monster, now time.Duration) (status bt.Status) {
-	// monster.bt:2 Select
-	status = bt.Running
-	switch {
-	case s.at == monsterRetreat:
-		// monster.bt:3 task(retreat)
-		status = agent.retreat()
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, monsterRetreat, agent)
-				status = bt.Failure
-			}
-		}
-		r.Count(monsterRetreat, status)
-		if status == bt.Failure {
-			s.at = monsterSelect
-			if agent.wounded() {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case monsterScored <= s.at && s.at <= monsterApproach:
-		status = s.windDownScored(r, agent, now)
-		if status == bt.Failure {
-			s.at = monsterSelect
-			if agent.angry() {
-				s.out |= 2
-			}
-			status = bt.Running
-		}
-	case s.at == monsterGraze:
-		status = s.windDownGraze(r, agent, now)
-		if status == bt.Failure {
-			s.at = monsterSelect
-			s.out |= 4
-			status = bt.Running
-		}
-	}
-	r.Count(monsterSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (monsterProgram) Holds(s *monsterState) bool {
+func (monsterProgram) Holds(state btimpl.State) bool {
+	s := (*monsterState)(state)
 	return s.holdsSelect()
 }
 
-// holdsSelect reports whether monster.bt:2 Select holds.
+// holdsSelect reports whether Select holds.
 func (s *monsterState) holdsSelect() bool {
 	return s.at == monsterSwing || s.at == monsterGraze
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (monsterProgram) Group(g bt.Groups, states []monsterState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// monsterShape describes the tree, for errors, traces, counts and saving.
+var monsterShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/bench/monster", Name: "Monster", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                      {At: "at"},
+		monsterSelect:          {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		monsterRetreat:         {Kind: "task", Name: "task(retreat)", Leaf: "retreat", When: "when(wounded)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(wounded) => task(retreat),"},
+		monsterScoredInReach:   {Kind: "Scored", Name: "Scored", When: "when(angry)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "when(angry) => Scored => {"},
+		monsterSequenceInReach: {Kind: "Sequence", Name: "Sequence", Score: "score(ferocity)", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "score(ferocity) => Sequence => {"},
+		monsterInReach:         {Kind: "cond", Name: "cond(inReach)", Leaf: "inReach", Parent: monsterSequenceInReach, Flags: btimpl.Repeats, Text: "cond(inReach),"},
+		monsterCommitSwing:     {Kind: "Commit", Name: "Commit", Parent: monsterSequenceInReach, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { task(swing{left: swingTicks}) },"},
+		monsterSwing:           {Kind: "task", Name: "task(swing{left: swingTicks})", Parent: monsterCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"swing"}}}},
+		monsterTimeoutApproach: {Kind: "Timeout", Name: "Timeout(patience)", Score: "score(remoteness)", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "score(remoteness) => Timeout(patience) => {"},
+		monsterAllApproach:     {Kind: "All", Name: "All", Parent: monsterTimeoutApproach, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(approach, halt: brake), task(roar{left: roarTicks}) }"},
+		monsterApproach:        {Kind: "task", Name: "task(approach, halt: brake)", Leaf: "approach", Parent: monsterAllApproach, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		monsterRoar:            {Kind: "task", Name: "task(roar{left: roarTicks})", Parent: monsterAllApproach, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roar"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		monsterGiveUp:          {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "act(giveUp),"},
+		monsterGraze:           {Kind: "task", Name: "task(graze{left: grazeTicks}, Graceful)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"graze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(graze{left: grazeTicks}, Graceful),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "34:13 4:11 35:-3 8:-2 13:2 48:15 36:13 4:11 13:13 12:13 26:11 29:-3 8:13 6:11 21:7 2:7 1:7 73:15 2:15 10:-3 47:13 4:11 13:13 13:13 3:13 28:11 25:8 6:14 18:5 11:-8 1:-4 26:-3 6:-2 16:2 12:-2", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that monsterShape gives it.
-func (monsterProgram) Slot(s *monsterState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.swing
-	case 2:
-		return &s.at2
-	case 3:
-		return &s.roar
-	case 4:
-		return &s.deadline
-	case 5:
-		return &s.order
-	case 6:
-		return &s.tried
-	case 7:
-		return &s.graze
-	case 8:
-		return &s.started
-	case 9:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (monsterProgram) Shape() *bt.Shape {
-	return &monsterShape
-}
-
-var monsterShape = bt.Shape{Name: "Monster", Restarts: true, Nodes: []bt.Node{
-	0:               {Name: "Monster"},
-	monsterSelect:   {Kind: "Select", Name: "Select", Source: "monster.bt:2", Flags: bt.Rests, Text: "Select => {"},
-	monsterRetreat:  {Kind: "task", Name: "task(retreat)", Leaf: "retreat", When: "when(wounded)", Source: "monster.bt:3", Parent: monsterSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 9, Mask: 1}}, Text: "when(wounded) => task(retreat),"},
-	monsterScored:   {Kind: "Scored", Name: "Scored", When: "when(angry)", Source: "monster.bt:4", Parent: monsterSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OrderVar, Slot: 5}, {Role: bt.NextVar, Slot: 6}, {Role: bt.OutVar, Slot: 9, Mask: 2}}, Text: "when(angry) => Scored => {"},
-	monsterSequence: {Kind: "Sequence", Name: "Sequence", Score: "score(ferocity)", Source: "monster.bt:5", Parent: monsterScored, Flags: bt.Repeats, Text: "score(ferocity) => Sequence => {"},
-	monsterInReach:  {Kind: "cond", Name: "cond(inReach)", Leaf: "inReach", Source: "monster.bt:6", Parent: monsterSequence, Flags: bt.Repeats, Text: "cond(inReach),"},
-	monsterCommit:   {Kind: "Commit", Name: "Commit", Source: "monster.bt:7", Parent: monsterSequence, Flags: bt.Holding | bt.Repeats, Text: "Commit => { task(swing{left: swingTicks}) },"},
-	monsterSwing:    {Kind: "task", Name: "task(swing{left: swingTicks})", Source: "monster.bt:7", Parent: monsterCommit, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "Commit => { task(swing{left: swingTicks}) },"},
-	monsterTimeout:  {Kind: "Timeout", Name: "Timeout(patience)", Score: "score(remoteness)", Source: "monster.bt:9", Parent: monsterScored, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 4}}, Text: "score(remoteness) => Timeout(patience) => {"},
-	monsterAll:      {Kind: "All", Name: "All", Source: "monster.bt:10", Parent: monsterTimeout, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Text: "All => { task(approach, halt: brake), task(roar{left: roarTicks}) }"},
-	monsterApproach: {Kind: "task", Name: "task(approach, halt: brake)", Leaf: "approach", Source: "monster.bt:10", Parent: monsterAll, Flags: bt.Rests | bt.Repeats, Text: "All => { task(approach, halt: brake), task(roar{left: roarTicks}) }"},
-	monsterRoar:     {Kind: "task", Name: "task(roar{left: roarTicks})", Source: "monster.bt:10", Parent: monsterAll, At: 2, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 3}}, Text: "All => { task(approach, halt: brake), task(roar{left: roarTicks}) }"},
-	monsterGiveUp:   {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Source: "monster.bt:12", Parent: monsterScored, Flags: bt.Repeats, Text: "act(giveUp),"},
-	monsterGraze:    {Kind: "task", Name: "task(graze{left: grazeTicks}, Graceful)", Source: "monster.bt:14", Parent: monsterSelect, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 7}, {Role: bt.StartVar, Slot: 8}, {Role: bt.OutVar, Slot: 9, Mask: 4}}, Text: "task(graze{left: grazeTicks}, Graceful),"},
-}}

@@ -8,10 +8,11 @@ import (
 
 	"github.com/btgen/btgen/bench/guard"
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
 
 // This stops compiling if a constant no longer suits tree OneJob, as a negative length or count does not.
 // Correct the constant, or generate again.
@@ -20,864 +21,642 @@ func _() {
 	_ = (guard.Recoil).Seconds
 }
 
+// OneJobTree runs tree OneJob for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type OneJobTree struct {
+	oneJobTreeCore `json:"OneJobTree"`
+}
+
+type oneJobTreeCore = btimpl.Tree[*guard.World, int, oneJobState, oneJobProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *OneJobTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.oneJobTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *OneJobTree) Cancel(w *guard.World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *OneJobTree) Restart(w *guard.World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// OneJobBatch runs tree OneJob for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type OneJobBatch struct {
+	oneJobBatchCore `json:"OneJobBatch"`
+}
+
+type oneJobBatchCore = btimpl.Batch[*guard.World, int, oneJobProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *OneJobBatch) Tick(w *guard.World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.oneJobBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *OneJobBatch) TickSome(w *guard.World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.oneJobBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *OneJobBatch) Cancel(w *guard.World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.oneJobBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *OneJobBatch) Restart(w *guard.World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.oneJobBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *OneJobBatch) Remove(w *guard.World, i int) {
+	btimpl.Remove(btimpl.Core(&b.oneJobBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *OneJobBatch) Spawn(k int) {
+	btimpl.Core(&b.oneJobBatchCore).Spawn(k)
+}
+
+// OneJobBehavior returns the tree, to be plugged into a socket or given to Custom.
+func OneJobBehavior() bt.Behavior[*guard.World, int] {
+	return oneJobProgram{}.Behavior().(bt.Behavior[*guard.World, int])
+}
+
 // oneJobState is all that one agent remembers. Nodes that never run together share fields.
 type oneJobState struct {
 	patrolling patrolling
 	at         uint8
-	deadline   bt.Time
-	started    bt.Time
+	deadline   btimpl.Time
+	started    btimpl.Time
 	out        uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	oneJobSelect      = iota + 1 // open.bt:6 Select
-	oneJobFlee                   // open.bt:7 task(Flee)
-	oneJobFight                  // open.bt:8 @ fight()
-	oneJobSequence               // open.bt:45 Sequence
-	oneJobChase                  // open.bt:45 task(Chase)
-	oneJobBeforeShoot            // waits to start open.bt:45 act(Shoot)
-	oneJobShoot                  // open.bt:45 act(Shoot)
-	oneJobWait                   // open.bt:45 Wait(guard.Recoil)
-	oneJobSearch                 // open.bt:9 task(Search)
-	oneJobPatrolling             // open.bt:10 task(patrolling)
+	oneJobSelect          = iota + 1 // Select
+	oneJobFlee                       // task(Flee)
+	oneJobFight                      // @ fight()
+	oneJobSequenceChase              // Sequence
+	oneJobChase                      // task(Chase)
+	oneJobBeforeShoot                // waits to start act(Shoot)
+	oneJobShoot                      // act(Shoot)
+	oneJobWaitGuardRecoil            // Wait(guard.Recoil)
+	oneJobSearch                     // task(Search)
+	oneJobPatrolling                 // task(patrolling)
 )
 
-// OneJobTree runs the tree at open.bt:5 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type OneJobTree struct {
-	oneJobTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	oneJobFromWhenHurtYes = iota + 1
+	oneJobFromTaskFleeEnded
+	oneJobFromWhenHurtNo
+	oneJobFromWhenSeesYes
+	oneJobFromTaskChaseEnded
+	oneJobFromWaitGuardRecoil
+	oneJobFromWhenSeesNo
+	oneJobFromWhenRemembersYes
+	oneJobFromTaskSearchEnded
+	oneJobFromWhenRemembersNo
+	oneJobFromTaskPatrolling
+	oneJobFromTaskPatrollingEnded
+	oneJobFromWhenRemembers
+	oneJobFromWhenRemembersEnded
+)
 
-type oneJobTreeCore = bt.Tree[*guard.World, int, oneJobState, oneJobProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *OneJobTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.oneJobTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.oneJobTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *oneJobState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case oneJobFromWhenHurtYes:
+		goto atWhenHurtYes
+	case oneJobFromTaskFleeEnded:
+		goto atTaskFleeEnded
+	case oneJobFromWhenHurtNo:
+		goto atWhenHurtNo
+	case oneJobFromWhenSeesYes:
+		goto atWhenSeesYes
+	case oneJobFromTaskChaseEnded:
+		goto atTaskChaseEnded
+	case oneJobFromWaitGuardRecoil:
+		goto atWaitGuardRecoil
+	case oneJobFromWhenSeesNo:
+		goto atWhenSeesNo
+	case oneJobFromWhenRemembersYes:
+		goto atWhenRemembersYes
+	case oneJobFromTaskSearchEnded:
+		goto atTaskSearchEnded
+	case oneJobFromWhenRemembersNo:
+		goto atWhenRemembersNo
+	case oneJobFromTaskPatrolling:
+		goto atTaskPatrolling
+	case oneJobFromTaskPatrollingEnded:
+		goto atTaskPatrollingEnded
+	case oneJobFromWhenRemembers:
+		goto atWhenRemembers
+	case oneJobFromWhenRemembersEnded:
+		goto atWhenRemembersEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&oneJobShape))
-	var status bt.Status
-
-	// open.bt:6 Select
-	out := s.out
-	if out != 0 && (s.at < oneJobSelect || s.at > oneJobPatrolling) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
+	// Select
+	if oneJobSelect <= s.at && s.at <= oneJobPatrolling {
 		status = bt.Failure
-		// open.bt:7 when(Hurt)
-		if w.Hurt(i) {
-			if out&1 == 0 {
-				if s.at == oneJobPatrolling {
-					bt.EndJob(&s.patrolling)
-					s.at = 0
-				}
-				// open.bt:7 task(Flee)
-				status = w.Flee(i)
-				if status == bt.Running {
-					s.at = oneJobFlee
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, oneJobFlee, i)
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Hurt(i) {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-		}
-		// open.bt:8 when(Sees)
-		if w.Sees(i) {
-			if out&2 == 0 {
-				if s.at == oneJobPatrolling {
-					bt.EndJob(&s.patrolling)
-					s.at = 0
-				}
-				// open.bt:8 @ fight()
-				// open.bt:45 Sequence
-				status = bt.Success
-				if s.at < oneJobBeforeShoot || s.at > oneJobWait {
-					// open.bt:45 task(Chase)
-					status = w.Chase(i)
-					if status == bt.Running {
-						s.at = oneJobChase
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, oneJobChase, i)
-						status = bt.Failure
-					}
-				}
-				if status == bt.Success {
-					if s.at != oneJobWait {
-						// open.bt:45 act(Shoot)
-						w.Shoot(i)
-					}
-					// open.bt:45 Wait(guard.Recoil)
-					if s.at != oneJobWait {
-						s.deadline.Set(bt.After(now, guard.Recoil))
-					}
-					if now < s.deadline.Get() {
-						s.at = oneJobWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Sees(i) {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-		}
-		// open.bt:9 when(Remembers)
-		if w.Remembers(i) {
-			if out&4 == 0 {
-				if s.at == oneJobPatrolling {
-					bt.EndJob(&s.patrolling)
-					s.at = 0
-				}
-				// open.bt:9 task(Search)
-				status = w.Search(i)
-				if status == bt.Running {
-					s.at = oneJobSearch
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, oneJobSearch, i)
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Remembers(i) {
-					out |= 4
-				}
-			}
-		} else {
-			out &^= 4
-		}
-		if out&8 == 0 {
-			// open.bt:10 task(patrolling)
-			if s.at != oneJobPatrolling {
-				s.started.Set(now)
-				s.patrolling = patrolling{}
-			}
-			status = bt.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), s.at != oneJobPatrolling, false))
-			if status == bt.Running {
-				s.at = oneJobPatrolling
-			} else {
-				bt.EndJob(&s.patrolling)
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 8
-			}
-		}
+	} else {
+		s.out = 0
+		status = bt.Failure
 	}
-	s.out = out
-	if out != 0 && status == bt.Running {
-		s.recheckSelect(r, w, i, now)
+	// when(Hurt)
+	if !w.Hurt(i) {
+		goto atWhenHurtNo
 	}
-	if status != bt.Running {
+atWhenHurtYes:
+	if s.out&1 != 0 {
+		goto atWhenSees
+	}
+	if s.at == oneJobPatrolling {
+		s.patrolling = patrolling{}
 		s.at = 0
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
+	// task(Flee)
+	status = w.Flee(i)
+	if status == bt.Running {
+		s.at = oneJobFlee
+		r.Count(oneJobFlee, bt.Running)
+		goto atWhenRemembers2
 	}
-	return bt.Settle(&t.oneJobTreeCore, r, w, i)
+atTaskFleeEnded:
+	if status == bt.Success {
+		r.CountUp(oneJobFlee, oneJobSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, oneJobFlee, i)
+		status = bt.Failure
+	}
+	r.Count(oneJobFlee, bt.Failure)
+	s.at = 0
+	if !w.Hurt(i) {
+		goto atWhenSees
+	}
+	s.out |= 1
+	goto atWhenSees
+atWhenHurtNo:
+	s.out &^= 1
+atWhenSees:
+	// when(Sees)
+	if !w.Sees(i) {
+		goto atWhenSeesNo
+	}
+atWhenSeesYes:
+	if s.out&2 != 0 {
+		goto atWhenRemembers3
+	}
+	if s.at == oneJobPatrolling {
+		s.patrolling = patrolling{}
+		s.at = 0
+	}
+	// @ fight()
+	// Sequence
+	if oneJobBeforeShoot <= s.at && s.at <= oneJobWaitGuardRecoil {
+		goto atSequence
+	}
+	// task(Chase)
+	status = w.Chase(i)
+	if status == bt.Running {
+		s.at = oneJobChase
+		r.CountUp(oneJobChase, oneJobFight, bt.Running)
+		goto atWhenRemembers2
+	}
+atTaskChaseEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, oneJobChase, i)
+			status = bt.Failure
+		}
+		r.CountUp(oneJobChase, oneJobFight, bt.Failure)
+		s.at = 0
+		if !w.Sees(i) {
+			goto atWhenRemembers3
+		}
+		s.out |= 2
+		goto atWhenRemembers3
+	}
+	r.Count(oneJobChase, bt.Success)
+atSequence:
+	if s.at != oneJobWaitGuardRecoil {
+		// act(Shoot)
+		w.Shoot(i)
+		r.Count(oneJobShoot, bt.Success)
+	}
+	// Wait(guard.Recoil)
+	if s.at != oneJobWaitGuardRecoil {
+		s.deadline.Set(btimpl.After(now, guard.Recoil))
+	}
+	if now < s.deadline.Get() {
+		s.at = oneJobWaitGuardRecoil
+		r.CountUp(oneJobWaitGuardRecoil, oneJobFight, bt.Running)
+		goto atWhenRemembers2
+	}
+atWaitGuardRecoil:
+	status = bt.Success
+	r.CountUp(oneJobWaitGuardRecoil, oneJobSelect, bt.Success)
+	goto atNode
+atWhenSeesNo:
+	s.out &^= 2
+atWhenRemembers3:
+	// when(Remembers)
+	if !w.Remembers(i) {
+		goto atWhenRemembersNo
+	}
+atWhenRemembersYes:
+	if s.out&4 != 0 {
+		goto atWhenRemembersFailed
+	}
+	if s.at == oneJobPatrolling {
+		s.patrolling = patrolling{}
+		s.at = 0
+	}
+	// task(Search)
+	status = w.Search(i)
+	if status == bt.Running {
+		s.at = oneJobSearch
+		r.Count(oneJobSearch, bt.Running)
+		goto atWhenRemembers2
+	}
+atTaskSearchEnded:
+	if status == bt.Success {
+		r.CountUp(oneJobSearch, oneJobSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, oneJobSearch, i)
+		status = bt.Failure
+	}
+	r.Count(oneJobSearch, bt.Failure)
+	s.at = 0
+	if !w.Remembers(i) {
+		goto atWhenRemembersFailed
+	}
+	s.out |= 4
+	goto atWhenRemembersFailed
+atWhenRemembersNo:
+	s.out &^= 4
+atWhenRemembersFailed:
+	if s.out&8 != 0 {
+		goto atWhenRemembersFailed2
+	}
+	// task(patrolling)
+	if s.at != oneJobPatrolling {
+		s.started.Set(now)
+		s.patrolling = patrolling{}
+	}
+	status = btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), s.at != oneJobPatrolling, false))
+	if status != bt.Running {
+		goto atTaskPatrollingEnded
+	}
+atTaskPatrolling:
+	s.at = oneJobPatrolling
+	r.Count(oneJobPatrolling, bt.Running)
+	goto atWhenRemembers2
+atTaskPatrollingEnded:
+	s.patrolling = patrolling{}
+	r.Count(oneJobPatrolling, status)
+	if status != bt.Failure {
+		if status == bt.Running {
+			goto atWhenRemembers2
+		}
+		goto atWhenRemembersEnded
+	}
+atWhenRemembers:
+	s.at = 0
+	s.out |= 8
+	goto atWhenRemembersFailed2
+atWhenRemembers2:
+	if s.out != 0 {
+		s.recheckSelect(r, w, i, now)
+	}
+	return r.Running(oneJobSelect)
+atWhenRemembersFailed2:
+	r.Count(oneJobSelect, bt.Failure)
+	goto atNode
+atWhenRemembersEnded:
+	r.Count(oneJobSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+atNode:
+	s.at = 0
+	return status
 }
 
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of open.bt:6 Select.
-func (s *oneJobState) recheckSelect(r *bt.Run, w *guard.World, i int, now time.Duration) {
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *oneJobState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
 	if s.out&2 != 0 && s.at == oneJobFlee {
 		if !w.Sees(i) {
 			s.out &^= 2
 		}
 	}
-	if s.out&4 != 0 && oneJobFlee <= s.at && s.at <= oneJobWait {
-		if !w.Remembers(i) {
-			s.out &^= 4
+	if !(s.out&4 != 0 && oneJobFlee <= s.at && s.at <= oneJobWaitGuardRecoil) {
+		return
+	}
+	if w.Remembers(i) {
+		return
+	}
+	s.out &^= 4
+}
+
+// oneJobResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func oneJobResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	s := btimpl.StateAt[oneJobState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// oneJobAtSelect ticks the agents that rest at Select.
+func oneJobAtSelect(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[oneJobState](c, i)
+		if w.Hurt(i) {
+			oneJobResume(c, i, oneJobFromWhenHurtYes, bt.Failure)
+		} else if w.Sees(i) {
+			oneJobResume(c, i, oneJobFromWhenSeesYes, bt.Failure)
+		} else if w.Remembers(i) {
+			oneJobResume(c, i, oneJobFromWhenRemembersYes, bt.Failure)
+		} else {
+			s.started.Set(now)
+			s.patrolling = patrolling{}
+			if status := btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
+				oneJobResume(c, i, oneJobFromTaskPatrolling, 0)
+			} else {
+				s.patrolling = patrolling{}
+				r.Count(oneJobPatrolling, status)
+				if status == bt.Failure {
+					oneJobResume(c, i, oneJobFromWhenRemembers, bt.Failure)
+				} else if status != bt.Running {
+					oneJobResume(c, i, oneJobFromWhenRemembersEnded, status)
+				}
+			}
 		}
 	}
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *OneJobTree) Cancel(w *guard.World, i int) {
-	bt.CancelTree(&t.oneJobTreeCore, w, i)
+// oneJobAtFlee ticks the agents that rest at task(Flee).
+func oneJobAtFlee(c *btimpl.Crowd) {
+	w := btimpl.World[*guard.World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if !w.Hurt(i) {
+			oneJobResume(c, i, oneJobFromWhenHurtNo, bt.Failure)
+		} else if status := w.Flee(i); status != bt.Running {
+			oneJobResume(c, i, oneJobFromTaskFleeEnded, status)
+		}
+	}
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *OneJobTree) Restart(w *guard.World, i int) {
-	bt.RestartTree(&t.oneJobTreeCore, w, i)
+// oneJobAtChase ticks the agents that rest at task(Chase).
+func oneJobAtChase(c *btimpl.Crowd) {
+	w := btimpl.World[*guard.World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if w.Hurt(i) {
+			oneJobResume(c, i, oneJobFromWhenHurtYes, bt.Failure)
+		} else if !w.Sees(i) {
+			oneJobResume(c, i, oneJobFromWhenSeesNo, bt.Failure)
+		} else if status := w.Chase(i); status != bt.Running {
+			oneJobResume(c, i, oneJobFromTaskChaseEnded, status)
+		}
+	}
 }
 
-// OneJobBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type OneJobBatch struct {
-	oneJobBatchCore
+// oneJobAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
+func oneJobAtWaitGuardRecoil(c *btimpl.Crowd) {
+	w, now := btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[oneJobState](c, i)
+		if w.Hurt(i) {
+			oneJobResume(c, i, oneJobFromWhenHurtYes, bt.Failure)
+		} else if !w.Sees(i) {
+			oneJobResume(c, i, oneJobFromWhenSeesNo, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			oneJobResume(c, i, oneJobFromWaitGuardRecoil, 0)
+		}
+	}
 }
 
-type oneJobBatchCore = bt.Batch[*guard.World, int, oneJobState, oneJobProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *OneJobBatch) Tick(w *guard.World, n int, now time.Duration) error {
-	return bt.TickCount(&b.oneJobBatchCore, w, n, now)
+// oneJobAtSearch ticks the agents that rest at task(Search).
+func oneJobAtSearch(c *btimpl.Crowd) {
+	w := btimpl.World[*guard.World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if w.Hurt(i) {
+			oneJobResume(c, i, oneJobFromWhenHurtYes, bt.Failure)
+		} else if w.Sees(i) {
+			oneJobResume(c, i, oneJobFromWhenSeesYes, bt.Failure)
+		} else if !w.Remembers(i) {
+			oneJobResume(c, i, oneJobFromWhenRemembersNo, bt.Failure)
+		} else if status := w.Search(i); status != bt.Running {
+			oneJobResume(c, i, oneJobFromTaskSearchEnded, status)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *OneJobBatch) TickSome(w *guard.World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.oneJobBatchCore, w, n, positions, now)
+// oneJobAtPatrolling ticks the agents that rest at task(patrolling).
+func oneJobAtPatrolling(c *btimpl.Crowd) {
+	w, now := btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[oneJobState](c, i)
+		if w.Hurt(i) {
+			oneJobResume(c, i, oneJobFromWhenHurtYes, bt.Failure)
+		} else if w.Sees(i) {
+			oneJobResume(c, i, oneJobFromWhenSeesYes, bt.Failure)
+		} else if w.Remembers(i) {
+			oneJobResume(c, i, oneJobFromWhenRemembersYes, bt.Failure)
+		} else if status := btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			oneJobResume(c, i, oneJobFromTaskPatrollingEnded, status)
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *OneJobBatch) Cancel(w *guard.World, i int) {
-	bt.CancelAgent(&b.oneJobBatchCore, w, i)
+// oneJobRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var oneJobRoutes = []btimpl.Route{
+	{Place: oneJobSelect, Loop: oneJobAtSelect},
+	{Place: oneJobFlee, Loop: oneJobAtFlee},
+	{Place: oneJobChase, Loop: oneJobAtChase},
+	{Place: oneJobWaitGuardRecoil, Loop: oneJobAtWaitGuardRecoil},
+	{Place: oneJobSearch, Loop: oneJobAtSearch},
+	{Place: oneJobPatrolling, Loop: oneJobAtPatrolling},
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *OneJobBatch) Restart(w *guard.World, i int) {
-	bt.RestartAgent(&b.oneJobBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *OneJobBatch) Remove(w *guard.World, i int) {
-	bt.Remove(&b.oneJobBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *OneJobBatch) Spawn(k int) {
-	bt.Spawn(&b.oneJobBatchCore, k)
-}
-
-// OneJobBehavior returns the tree, to be plugged into a socket or given to Custom.
-func OneJobBehavior() bt.Behavior[*guard.World, int] {
-	return bt.NewBehavior(oneJobProgram{})
+// Plan tells a batch how to run the tree.
+func (oneJobProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: oneJobResume, Routes: oneJobRoutes}
 }
 
 // oneJobProgram is the tree's code, as the runtime calls it.
 type oneJobProgram struct{}
 
-// Cancel cancels what runs.
-func (oneJobProgram) Cancel(r *bt.Run, s *oneJobState, w *guard.World, i int, now time.Duration) {
-	if oneJobSelect <= s.at && s.at <= oneJobPatrolling {
-		if s.at == oneJobPatrolling {
-			bt.EndJob(&s.patrolling)
-		}
-	}
-	s.at = 0
+//go:noinline
+func (oneJobProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*guard.World, int, oneJobState](&oneJobShape, oneJobProgram{})
 }
 
-type oneJobCrowd = bt.Crowd[*guard.World, int, oneJobState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (oneJobProgram) TickAll(c *oneJobCrowd, positions []int) {
-	if c.Run.Counting() {
-		oneJobProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// open.bt:6 Select
-		out := s.out
-		if out != 0 && (s.at < oneJobSelect || s.at > oneJobPatrolling) {
-			out = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			// open.bt:7 when(Hurt)
-			if w.Hurt(i) {
-				if out&1 == 0 {
-					if s.at == oneJobPatrolling {
-						bt.EndJob(&s.patrolling)
-						s.at = 0
-					}
-					// open.bt:7 task(Flee)
-					status = w.Flee(i)
-					if status == bt.Running {
-						s.at = oneJobFlee
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, oneJobFlee, i)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Hurt(i) {
-						out |= 1
-					}
-				}
-			} else {
-				out &^= 1
-			}
-			// open.bt:8 when(Sees)
-			if w.Sees(i) {
-				if out&2 == 0 {
-					if s.at == oneJobPatrolling {
-						bt.EndJob(&s.patrolling)
-						s.at = 0
-					}
-					// open.bt:8 @ fight()
-					// open.bt:45 Sequence
-					status = bt.Success
-					if s.at < oneJobBeforeShoot || s.at > oneJobWait {
-						// open.bt:45 task(Chase)
-						status = w.Chase(i)
-						if status == bt.Running {
-							s.at = oneJobChase
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, oneJobChase, i)
-							status = bt.Failure
-						}
-					}
-					if status == bt.Success {
-						if s.at != oneJobWait {
-							// open.bt:45 act(Shoot)
-							w.Shoot(i)
-						}
-						// open.bt:45 Wait(guard.Recoil)
-						if s.at != oneJobWait {
-							s.deadline.Set(bt.After(now, guard.Recoil))
-						}
-						if now < s.deadline.Get() {
-							s.at = oneJobWait
-							status = bt.Running
-						} else {
-							status = bt.Success
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Sees(i) {
-						out |= 2
-					}
-				}
-			} else {
-				out &^= 2
-			}
-			// open.bt:9 when(Remembers)
-			if w.Remembers(i) {
-				if out&4 == 0 {
-					if s.at == oneJobPatrolling {
-						bt.EndJob(&s.patrolling)
-						s.at = 0
-					}
-					// open.bt:9 task(Search)
-					status = w.Search(i)
-					if status == bt.Running {
-						s.at = oneJobSearch
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, oneJobSearch, i)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Remembers(i) {
-						out |= 4
-					}
-				}
-			} else {
-				out &^= 4
-			}
-			if out&8 == 0 {
-				// open.bt:10 task(patrolling)
-				if s.at != oneJobPatrolling {
-					s.started.Set(now)
-					s.patrolling = patrolling{}
-				}
-				status = bt.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), s.at != oneJobPatrolling, false))
-				if status == bt.Running {
-					s.at = oneJobPatrolling
-				} else {
-					bt.EndJob(&s.patrolling)
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 8
-				}
-			}
-		}
-		s.out = out
-		if out != 0 && status == bt.Running {
-			s.recheckSelect(r, w, i, now)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (oneJobProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
+	return (*oneJobState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (oneJobProgram) tickAllCounting(c *oneJobCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := oneJobProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (oneJobProgram) Shortcut(place int) bt.Shortcut[*guard.World, int, oneJobState] {
-	switch place {
-	case oneJobFlee:
-		return oneJobStayAtFlee
-	case oneJobChase:
-		return oneJobStayAtChase
-	case oneJobWait:
-		return oneJobStayAtWait
-	case oneJobSearch:
-		return oneJobStayAtSearch
-	case oneJobPatrolling:
-		return oneJobStayAtPatrolling
-	}
-	return nil
-}
-
-// oneJobStayAtFlee is the shortcut for open.bt:7 task(Flee).
-func oneJobStayAtFlee(c *oneJobCrowd, positions []int) (int, string, bt.Status) {
-	w, states := c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !w.Hurt(i):
-			return k, "n", 0
-		}
-		status := w.Flee(i)
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// oneJobStayAtChase is the shortcut for open.bt:45 task(Chase).
-func oneJobStayAtChase(c *oneJobCrowd, positions []int) (int, string, bt.Status) {
-	w, states := c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case !w.Sees(i):
-			return k, "nn", 0
-		}
-		status := w.Chase(i)
-		if status != bt.Running {
-			return k, "nyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// oneJobStayAtWait is the shortcut for open.bt:45 Wait(guard.Recoil).
-func oneJobStayAtWait(c *oneJobCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case !w.Sees(i):
-			return k, "nn", 0
-		case now >= s.deadline.Get():
-			return k, "ny", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// oneJobStayAtSearch is the shortcut for open.bt:9 task(Search).
-func oneJobStayAtSearch(c *oneJobCrowd, positions []int) (int, string, bt.Status) {
-	w, states := c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case w.Sees(i):
-			return k, "ny", 0
-		case !w.Remembers(i):
-			return k, "nnn", 0
-		}
-		status := w.Search(i)
-		if status != bt.Running {
-			return k, "nnyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// oneJobStayAtPatrolling is the shortcut for open.bt:10 task(patrolling).
-func oneJobStayAtPatrolling(c *oneJobCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case w.Sees(i):
-			return k, "ny", 0
-		case w.Remembers(i):
-			return k, "nny", 0
-		}
-		status = bt.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "nnnt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (oneJobProgram) Tick(r *bt.Run, s *oneJobState, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:6 Select
-	out := s.out
-	if out != 0 && (s.at < oneJobSelect || s.at > oneJobPatrolling) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		// open.bt:7 when(Hurt)
-		if r.Heard('y') || !r.Heard('n') && w.Hurt(i) {
-			if out&1 == 0 {
-				if s.at == oneJobPatrolling {
-					bt.EndJob(&s.patrolling)
-					s.at = 0
-				}
-				// open.bt:7 task(Flee)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Flee(i)
-				}
-				if status == bt.Running {
-					s.at = oneJobFlee
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, oneJobFlee, i)
-					status = bt.Failure
-				}
-				r.Count(oneJobFlee, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Hurt(i) {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-		}
-		// open.bt:8 when(Sees)
-		if r.Heard('y') || !r.Heard('n') && w.Sees(i) {
-			if out&2 == 0 {
-				if s.at == oneJobPatrolling {
-					bt.EndJob(&s.patrolling)
-					s.at = 0
-				}
-				// open.bt:8 @ fight()
-				// open.bt:45 Sequence
-				status = bt.Success
-				if s.at < oneJobBeforeShoot || s.at > oneJobWait {
-					// open.bt:45 task(Chase)
-					if r.Heard('t') {
-						status = r.HeardStatus()
-					} else {
-						status = w.Chase(i)
-					}
-					if status == bt.Running {
-						s.at = oneJobChase
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, oneJobChase, i)
-						status = bt.Failure
-					}
-					r.Count(oneJobChase, status)
-				}
-				if status == bt.Success {
-					if s.at != oneJobWait {
-						// open.bt:45 act(Shoot)
-						status = bt.Success
-						w.Shoot(i)
-						r.Count(oneJobShoot, status)
-					}
-					// open.bt:45 Wait(guard.Recoil)
-					if s.at != oneJobWait {
-						s.deadline.Set(bt.After(now, guard.Recoil))
-					}
-					if now < s.deadline.Get() {
-						s.at = oneJobWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(oneJobWait, status)
-				}
-				r.Count(oneJobFight, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Sees(i) {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-		}
-		// open.bt:9 when(Remembers)
-		if r.Heard('y') || !r.Heard('n') && w.Remembers(i) {
-			if out&4 == 0 {
-				if s.at == oneJobPatrolling {
-					bt.EndJob(&s.patrolling)
-					s.at = 0
-				}
-				// open.bt:9 task(Search)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Search(i)
-				}
-				if status == bt.Running {
-					s.at = oneJobSearch
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, oneJobSearch, i)
-					status = bt.Failure
-				}
-				r.Count(oneJobSearch, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Remembers(i) {
-					out |= 4
-				}
-			}
-		} else {
-			out &^= 4
-		}
-		if out&8 == 0 {
-			// open.bt:10 task(patrolling)
-			if s.at != oneJobPatrolling {
-				s.started.Set(now)
-				s.patrolling = patrolling{}
-			}
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = bt.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), s.at != oneJobPatrolling, false))
-			}
-			if status == bt.Running {
-				s.at = oneJobPatrolling
-			} else {
-				bt.EndJob(&s.patrolling)
-			}
-			r.Count(oneJobPatrolling, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 8
-			}
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running {
-		s.recheckSelect(r, w, i, now)
-	}
-	r.Count(oneJobSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (oneJobProgram) WindDown(r *bt.Run, s *oneJobState, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:6 Select
-	status = bt.Running
-	switch {
-	case s.at == oneJobFlee:
-		// open.bt:7 task(Flee)
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (oneJobProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
+	s := (*oneJobState)(state)
+	var status bt.Status
+	// Select
+	if s.at == oneJobFlee {
+		// task(Flee)
 		status = w.Flee(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, oneJobFlee, i)
-				status = bt.Failure
-			}
+		if status == bt.Running {
+			return r.Running(oneJobFlee)
 		}
-		r.Count(oneJobFlee, status)
-		if status == bt.Failure {
-			s.at = oneJobSelect
-			if w.Hurt(i) {
-				s.out |= 1
-			}
-			status = bt.Running
+		if status == bt.Success {
+			r.CountUp(oneJobFlee, oneJobSelect, bt.Success)
+			goto atNode
 		}
-	case oneJobChase <= s.at && s.at <= oneJobWait:
-		// open.bt:8 @ fight()
-		// open.bt:45 Sequence
-		status = bt.Running
-		switch {
-		case s.at == oneJobChase:
-			// open.bt:45 task(Chase)
-			status = w.Chase(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, oneJobChase, i)
-					status = bt.Failure
+		if status != bt.Failure {
+			btimpl.BadStatus(r, oneJobFlee, i)
+		}
+		r.Count(oneJobFlee, bt.Failure)
+		s.at = oneJobSelect
+		if w.Hurt(i) {
+			s.out |= 1
+		}
+	} else {
+		if oneJobChase <= s.at && s.at <= oneJobWaitGuardRecoil {
+			// @ fight()
+			// Sequence
+			if s.at != oneJobChase {
+				if s.at != oneJobWaitGuardRecoil {
+					return r.Running(oneJobFight)
 				}
-			}
-			r.Count(oneJobChase, status)
-			if status == bt.Success {
-				s.at = oneJobBeforeShoot
-				status = bt.Running
-			}
-		case s.at == oneJobWait:
-			// open.bt:45 Wait(guard.Recoil)
-			if now < s.deadline.Get() {
-				status = bt.Running
-			} else {
+				// Wait(guard.Recoil)
+				if now < s.deadline.Get() {
+					return r.Running(oneJobWaitGuardRecoil)
+				}
 				status = bt.Success
+				r.CountUp(oneJobWaitGuardRecoil, oneJobSelect, bt.Success)
+				goto atNode
 			}
-			r.Count(oneJobWait, status)
-		}
-		r.Count(oneJobFight, status)
-		if status == bt.Failure {
+			// task(Chase)
+			status = w.Chase(i)
+			if status == bt.Running {
+				return r.Running(oneJobChase)
+			}
+			if status == bt.Success {
+				r.Count(oneJobChase, bt.Success)
+				s.at = oneJobBeforeShoot
+				return r.Running(oneJobFight)
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, oneJobChase, i)
+			}
+			r.CountUp(oneJobChase, oneJobFight, bt.Failure)
 			s.at = oneJobSelect
 			if w.Sees(i) {
 				s.out |= 2
 			}
-			status = bt.Running
-		}
-	case s.at == oneJobSearch:
-		// open.bt:9 task(Search)
-		status = w.Search(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, oneJobSearch, i)
-				status = bt.Failure
+		} else {
+			if s.at != oneJobSearch {
+				if s.at == oneJobPatrolling {
+					// task(patrolling)
+					status = btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), false, false))
+					if status == bt.Running {
+						return r.Running(oneJobPatrolling)
+					}
+					s.patrolling = patrolling{}
+					r.Count(oneJobPatrolling, status)
+					if status != bt.Failure {
+						r.Count(oneJobSelect, status)
+						if status != bt.Running {
+							goto atNode
+						}
+						return bt.Running
+					}
+					s.at = oneJobSelect
+					s.out |= 8
+				}
+			} else {
+				// task(Search)
+				status = w.Search(i)
+				if status == bt.Running {
+					return r.Running(oneJobSearch)
+				}
+				if status == bt.Success {
+					r.CountUp(oneJobSearch, oneJobSelect, bt.Success)
+					goto atNode
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, oneJobSearch, i)
+				}
+				r.Count(oneJobSearch, bt.Failure)
+				s.at = oneJobSelect
+				if w.Remembers(i) {
+					s.out |= 4
+				}
 			}
 		}
-		r.Count(oneJobSearch, status)
-		if status == bt.Failure {
-			s.at = oneJobSelect
-			if w.Remembers(i) {
-				s.out |= 4
-			}
-			status = bt.Running
-		}
-	case s.at == oneJobPatrolling:
-		// open.bt:10 task(patrolling)
-		status = bt.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			bt.EndJob(&s.patrolling)
-		}
-		r.Count(oneJobPatrolling, status)
-		if status == bt.Failure {
-			s.at = oneJobSelect
-			s.out |= 8
-			status = bt.Running
-		}
 	}
-	r.Count(oneJobSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
+	return r.Running(oneJobSelect)
+atNode:
+	s.at = 0
 	return status
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (oneJobProgram) Holds(s *oneJobState) bool {
+// Cancel runs the hooks that are due.
+func (oneJobProgram) Cancel(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) {
+	s := (*oneJobState)(state)
+	s.patrolling = patrolling{}
+	s.at = 0
+}
+
+func (oneJobProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (oneJobProgram) Group(g bt.Groups, states []oneJobState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// oneJobShape describes the tree, for errors, traces, counts and saving.
+var oneJobShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/bench/open", Name: "OneJob", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                     {At: "at"},
+		oneJobSelect:          {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		oneJobFlee:            {Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
+		oneJobFight:           {Kind: "@", Name: "@ fight()", When: "when(Sees)", Parent: oneJobSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(Sees) => @ fight(),"},
+		oneJobSequenceChase:   {Kind: "Sequence", Name: "Sequence", Parent: oneJobFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
+		oneJobChase:           {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: oneJobSequenceChase, Flags: btimpl.Rests},
+		oneJobShoot:           {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: oneJobSequenceChase},
+		oneJobWaitGuardRecoil: {Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: oneJobSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		oneJobSearch:          {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
+		oneJobPatrolling:      {Kind: "task", Name: "task(patrolling)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling"}}}, Text: "task(patrolling),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "38:-9 13:9 25:-3 14:5 20:-2 13:2 42:-9 2:-3 2:-2 12:9 2:-9 2:-3 2:-2 13:-3 2:-2 12:5 2:-3 2:-2 11:2 2:-2 21:10 4:-9 2:-3 2:-2 19:-9 7:-3 44:10 14:-9 17:9 12:-9 15:8 5:7 10:-3 14:5 17:-3 9:-2 17:2 12:-2", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that oneJobShape gives it.
-func (oneJobProgram) Slot(s *oneJobState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	case 2:
-		return &s.patrolling
-	case 3:
-		return &s.started
-	case 4:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (oneJobProgram) Shape() *bt.Shape {
-	return &oneJobShape
-}
-
-var oneJobShape = bt.Shape{Name: "OneJob", Restarts: true, Nodes: []bt.Node{
-	0:                 {Name: "OneJob"},
-	oneJobSelect:      {Kind: "Select", Name: "Select", Source: "open.bt:6", Flags: bt.Rests, Text: "Select => {"},
-	oneJobFlee:        {Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Source: "open.bt:7", Parent: oneJobSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "when(Hurt) => task(Flee),"},
-	oneJobFight:       {Kind: "@", Name: "@ fight()", When: "when(Sees)", Source: "open.bt:8", Parent: oneJobSelect, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 2}}, Text: "when(Sees) => @ fight(),"},
-	oneJobSequence:    {Kind: "Sequence", Name: "Sequence", Source: "open.bt:45", Parent: oneJobFight, Flags: bt.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	oneJobChase:       {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Source: "open.bt:45", Parent: oneJobSequence, Flags: bt.Rests, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	oneJobBeforeShoot: {Parent: oneJobSequence, Flags: bt.Rests | bt.Gap},
-	oneJobShoot:       {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Source: "open.bt:45", Parent: oneJobSequence, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	oneJobWait:        {Kind: "Wait", Name: "Wait(guard.Recoil)", Source: "open.bt:45", Parent: oneJobSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	oneJobSearch:      {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Source: "open.bt:9", Parent: oneJobSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 4}}, Text: "when(Remembers) => task(Search),"},
-	oneJobPatrolling:  {Kind: "task", Name: "task(patrolling)", Source: "open.bt:10", Parent: oneJobSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}, {Role: bt.StartVar, Slot: 3}, {Role: bt.OutVar, Slot: 4, Mask: 8}}, Text: "task(patrolling),"},
-}}
 
 // This stops compiling if a constant no longer suits tree ThreeJobs, as a negative length or count does not.
 // Correct the constant, or generate again.
@@ -886,1615 +665,1412 @@ func _() {
 	_ = (guard.Recoil).Seconds
 }
 
+// ThreeJobsTree runs tree ThreeJobs for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ThreeJobsTree struct {
+	threeJobsTreeCore `json:"ThreeJobsTree"`
+}
+
+type threeJobsTreeCore = btimpl.Tree[*guard.World, int, threeJobsState, threeJobsProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ThreeJobsTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.threeJobsTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ThreeJobsTree) Cancel(w *guard.World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ThreeJobsTree) Restart(w *guard.World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// ThreeJobsBatch runs tree ThreeJobs for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ThreeJobsBatch struct {
+	threeJobsBatchCore `json:"ThreeJobsBatch"`
+}
+
+type threeJobsBatchCore = btimpl.Batch[*guard.World, int, threeJobsProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *ThreeJobsBatch) Tick(w *guard.World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.threeJobsBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ThreeJobsBatch) TickSome(w *guard.World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.threeJobsBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ThreeJobsBatch) Cancel(w *guard.World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.threeJobsBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ThreeJobsBatch) Restart(w *guard.World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.threeJobsBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *ThreeJobsBatch) Remove(w *guard.World, i int) {
+	btimpl.Remove(btimpl.Core(&b.threeJobsBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *ThreeJobsBatch) Spawn(k int) {
+	btimpl.Core(&b.threeJobsBatchCore).Spawn(k)
+}
+
+// ThreeJobsBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ThreeJobsBehavior() bt.Behavior[*guard.World, int] {
+	return threeJobsProgram{}.Behavior().(bt.Behavior[*guard.World, int])
+}
+
 // threeJobsState is all that one agent remembers. Nodes that never run together share fields.
 type threeJobsState struct {
 	fleeing    fleeing
 	searching  searching
 	patrolling patrolling
 	at         uint8
-	started    bt.Time
-	deadline   bt.Time
+	started    btimpl.Time
+	deadline   btimpl.Time
 	out        uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	threeJobsSelect      = iota + 1 // open.bt:15 Select
-	threeJobsFleeing                // open.bt:16 task(fleeing)
-	threeJobsFight                  // open.bt:17 @ fight()
-	threeJobsSequence               // open.bt:45 Sequence
-	threeJobsChase                  // open.bt:45 task(Chase)
-	threeJobsBeforeShoot            // waits to start open.bt:45 act(Shoot)
-	threeJobsShoot                  // open.bt:45 act(Shoot)
-	threeJobsWait                   // open.bt:45 Wait(guard.Recoil)
-	threeJobsSearching              // open.bt:18 task(searching)
-	threeJobsPatrolling             // open.bt:19 task(patrolling)
+	threeJobsSelect          = iota + 1 // Select
+	threeJobsFleeing                    // task(fleeing)
+	threeJobsFight                      // @ fight()
+	threeJobsSequenceChase              // Sequence
+	threeJobsChase                      // task(Chase)
+	threeJobsBeforeShoot                // waits to start act(Shoot)
+	threeJobsShoot                      // act(Shoot)
+	threeJobsWaitGuardRecoil            // Wait(guard.Recoil)
+	threeJobsSearching                  // task(searching)
+	threeJobsPatrolling                 // task(patrolling)
 )
 
-// ThreeJobsTree runs the tree at open.bt:14 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ThreeJobsTree struct {
-	threeJobsTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	threeJobsFromWhenHurtYes = iota + 1
+	threeJobsFromTaskFleeing
+	threeJobsFromTaskFleeingEnded
+	threeJobsFromWhenHurt
+	threeJobsFromWhenHurtNo
+	threeJobsFromWhenSeesYes
+	threeJobsFromTaskChaseEnded
+	threeJobsFromWaitGuardRecoil
+	threeJobsFromWhenSeesNo
+	threeJobsFromWhenRemembersYes
+	threeJobsFromTaskSearching
+	threeJobsFromTaskSearchingEnded
+	threeJobsFromWhenRemembers
+	threeJobsFromWhenRemembersNo
+	threeJobsFromTaskPatrolling
+	threeJobsFromTaskPatrollingEnded
+	threeJobsFromWhenRemembers2
+	threeJobsFromWhenRemembers3
+	threeJobsFromWhenRemembersEnded
+)
 
-type threeJobsTreeCore = bt.Tree[*guard.World, int, threeJobsState, threeJobsProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ThreeJobsTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.threeJobsTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.threeJobsTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *threeJobsState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case threeJobsFromWhenHurtYes:
+		goto atWhenHurtYes
+	case threeJobsFromTaskFleeing:
+		goto atTaskFleeing
+	case threeJobsFromTaskFleeingEnded:
+		goto atTaskFleeingEnded
+	case threeJobsFromWhenHurt:
+		goto atWhenHurt
+	case threeJobsFromWhenHurtNo:
+		goto atWhenHurtNo
+	case threeJobsFromWhenSeesYes:
+		goto atWhenSeesYes
+	case threeJobsFromTaskChaseEnded:
+		goto atTaskChaseEnded
+	case threeJobsFromWaitGuardRecoil:
+		goto atWaitGuardRecoil
+	case threeJobsFromWhenSeesNo:
+		goto atWhenSeesNo
+	case threeJobsFromWhenRemembersYes:
+		goto atWhenRemembersYes
+	case threeJobsFromTaskSearching:
+		goto atTaskSearching
+	case threeJobsFromTaskSearchingEnded:
+		goto atTaskSearchingEnded
+	case threeJobsFromWhenRemembers:
+		goto atWhenRemembers
+	case threeJobsFromWhenRemembersNo:
+		goto atWhenRemembersNo
+	case threeJobsFromTaskPatrolling:
+		goto atTaskPatrolling
+	case threeJobsFromTaskPatrollingEnded:
+		goto atTaskPatrollingEnded
+	case threeJobsFromWhenRemembers2:
+		goto atWhenRemembers2
+	case threeJobsFromWhenRemembers3:
+		goto atWhenRemembers3
+	case threeJobsFromWhenRemembersEnded:
+		goto atWhenRemembersEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&threeJobsShape))
-	var status bt.Status
-
-	// open.bt:15 Select
-	out := s.out
-	if out != 0 && (s.at < threeJobsSelect || s.at > threeJobsPatrolling) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
+	// Select
+	if threeJobsSelect <= s.at && s.at <= threeJobsPatrolling {
 		status = bt.Failure
-		// open.bt:16 when(Hurt)
-		if w.Hurt(i) {
-			if out&1 == 0 {
-				if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
-					s.cancelSelect(r, w, i, now)
-					s.at = 0
-				}
-				// open.bt:16 task(fleeing)
-				if s.at != threeJobsFleeing {
-					s.started.Set(now)
-					s.fleeing = fleeing{}
-				}
-				status = bt.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), s.at != threeJobsFleeing, false))
-				if status == bt.Running {
-					s.at = threeJobsFleeing
-				} else {
-					bt.EndJob(&s.fleeing)
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Hurt(i) {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-			if s.at == threeJobsFleeing {
-				s.cancelSelect(r, w, i, now)
-				s.at = 0
-			}
-		}
-		// open.bt:17 when(Sees)
-		if w.Sees(i) {
-			if out&2 == 0 {
-				if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
-					s.cancelSelect(r, w, i, now)
-					s.at = 0
-				}
-				// open.bt:17 @ fight()
-				// open.bt:45 Sequence
-				status = bt.Success
-				if s.at < threeJobsBeforeShoot || s.at > threeJobsWait {
-					// open.bt:45 task(Chase)
-					status = w.Chase(i)
-					if status == bt.Running {
-						s.at = threeJobsChase
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, threeJobsChase, i)
-						status = bt.Failure
-					}
-				}
-				if status == bt.Success {
-					if s.at != threeJobsWait {
-						// open.bt:45 act(Shoot)
-						w.Shoot(i)
-					}
-					// open.bt:45 Wait(guard.Recoil)
-					if s.at != threeJobsWait {
-						s.deadline.Set(bt.After(now, guard.Recoil))
-					}
-					if now < s.deadline.Get() {
-						s.at = threeJobsWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Sees(i) {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-		}
-		// open.bt:18 when(Remembers)
-		if w.Remembers(i) {
-			if out&4 == 0 {
-				if s.at == threeJobsPatrolling {
-					s.cancelSelect(r, w, i, now)
-					s.at = 0
-				}
-				// open.bt:18 task(searching)
-				if s.at != threeJobsSearching {
-					s.started.Set(now)
-					s.searching = searching{}
-				}
-				status = bt.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), s.at != threeJobsSearching, false))
-				if status == bt.Running {
-					s.at = threeJobsSearching
-				} else {
-					bt.EndJob(&s.searching)
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Remembers(i) {
-					out |= 4
-				}
-			}
-		} else {
-			out &^= 4
-			if s.at == threeJobsSearching {
-				s.cancelSelect(r, w, i, now)
-				s.at = 0
-			}
-		}
-		if out&8 == 0 {
-			// open.bt:19 task(patrolling)
-			if s.at != threeJobsPatrolling {
-				s.started.Set(now)
-				s.patrolling = patrolling{}
-			}
-			status = bt.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), s.at != threeJobsPatrolling, false))
-			if status == bt.Running {
-				s.at = threeJobsPatrolling
-			} else {
-				bt.EndJob(&s.patrolling)
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 8
-			}
-		}
+	} else {
+		s.out = 0
+		status = bt.Failure
 	}
-	s.out = out
-	if out != 0 && status == bt.Running {
-		s.recheckSelect(r, w, i, now)
+	// when(Hurt)
+	if !w.Hurt(i) {
+		goto atWhenHurtNo
 	}
-	if status != bt.Running {
+atWhenHurtYes:
+	if s.out&1 != 0 {
+		goto atWhenSees
+	}
+	if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
+		s.cancelSelect(r, w, i, now)
 		s.at = 0
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
+	// task(fleeing)
+	if s.at != threeJobsFleeing {
+		s.started.Set(now)
+		s.fleeing = fleeing{}
 	}
-	return bt.Settle(&t.threeJobsTreeCore, r, w, i)
+	status = btimpl.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), s.at != threeJobsFleeing, false))
+	if status != bt.Running {
+		goto atTaskFleeingEnded
+	}
+atTaskFleeing:
+	s.at = threeJobsFleeing
+	r.Count(threeJobsFleeing, bt.Running)
+	goto atWhenRemembers4
+atTaskFleeingEnded:
+	s.fleeing = fleeing{}
+	r.Count(threeJobsFleeing, status)
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenSees
+		}
+		goto atWhenRemembers3
+	}
+atWhenHurt:
+	s.at = 0
+	if !w.Hurt(i) {
+		goto atWhenSees
+	}
+	s.out |= 1
+	goto atWhenSees
+atWhenHurtNo:
+	s.out &^= 1
+	if s.at == threeJobsFleeing {
+		s.cancelSelect(r, w, i, now)
+		s.at = 0
+	}
+atWhenSees:
+	// when(Sees)
+	if !w.Sees(i) {
+		goto atWhenSeesNo
+	}
+atWhenSeesYes:
+	if s.out&2 != 0 {
+		goto atWhenRemembers5
+	}
+	if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
+		s.cancelSelect(r, w, i, now)
+		s.at = 0
+	}
+	// @ fight()
+	// Sequence
+	if threeJobsBeforeShoot <= s.at && s.at <= threeJobsWaitGuardRecoil {
+		goto atSequence
+	}
+	// task(Chase)
+	status = w.Chase(i)
+	if status == bt.Running {
+		s.at = threeJobsChase
+		r.CountUp(threeJobsChase, threeJobsFight, bt.Running)
+		goto atWhenRemembers4
+	}
+atTaskChaseEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, threeJobsChase, i)
+			status = bt.Failure
+		}
+		r.CountUp(threeJobsChase, threeJobsFight, bt.Failure)
+		s.at = 0
+		if !w.Sees(i) {
+			goto atWhenRemembers5
+		}
+		s.out |= 2
+		goto atWhenRemembers5
+	}
+	r.Count(threeJobsChase, bt.Success)
+atSequence:
+	if s.at != threeJobsWaitGuardRecoil {
+		// act(Shoot)
+		w.Shoot(i)
+		r.Count(threeJobsShoot, bt.Success)
+	}
+	// Wait(guard.Recoil)
+	if s.at != threeJobsWaitGuardRecoil {
+		s.deadline.Set(btimpl.After(now, guard.Recoil))
+	}
+	if now < s.deadline.Get() {
+		s.at = threeJobsWaitGuardRecoil
+		r.CountUp(threeJobsWaitGuardRecoil, threeJobsFight, bt.Running)
+		goto atWhenRemembers4
+	}
+atWaitGuardRecoil:
+	status = bt.Success
+	r.CountUp(threeJobsWaitGuardRecoil, threeJobsSelect, bt.Success)
+	goto atNode
+atWhenSeesNo:
+	s.out &^= 2
+atWhenRemembers5:
+	// when(Remembers)
+	if !w.Remembers(i) {
+		goto atWhenRemembersNo
+	}
+atWhenRemembersYes:
+	if s.out&4 != 0 {
+		goto atWhenRemembersFailed
+	}
+	if s.at == threeJobsPatrolling {
+		s.cancelSelect(r, w, i, now)
+		s.at = 0
+	}
+	// task(searching)
+	if s.at != threeJobsSearching {
+		s.started.Set(now)
+		s.searching = searching{}
+	}
+	status = btimpl.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), s.at != threeJobsSearching, false))
+	if status != bt.Running {
+		goto atTaskSearchingEnded
+	}
+atTaskSearching:
+	s.at = threeJobsSearching
+	r.Count(threeJobsSearching, bt.Running)
+	goto atWhenRemembers4
+atTaskSearchingEnded:
+	s.searching = searching{}
+	r.Count(threeJobsSearching, status)
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenRemembersFailed
+		}
+		goto atWhenRemembers3
+	}
+atWhenRemembers:
+	s.at = 0
+	if !w.Remembers(i) {
+		goto atWhenRemembersFailed
+	}
+	s.out |= 4
+	goto atWhenRemembersFailed
+atWhenRemembersNo:
+	s.out &^= 4
+	if s.at == threeJobsSearching {
+		s.cancelSelect(r, w, i, now)
+		s.at = 0
+	}
+atWhenRemembersFailed:
+	if s.out&8 != 0 {
+		goto atWhenRemembersFailed2
+	}
+	// task(patrolling)
+	if s.at != threeJobsPatrolling {
+		s.started.Set(now)
+		s.patrolling = patrolling{}
+	}
+	status = btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), s.at != threeJobsPatrolling, false))
+	if status != bt.Running {
+		goto atTaskPatrollingEnded
+	}
+atTaskPatrolling:
+	s.at = threeJobsPatrolling
+	r.Count(threeJobsPatrolling, bt.Running)
+	goto atWhenRemembers4
+atTaskPatrollingEnded:
+	s.patrolling = patrolling{}
+	r.Count(threeJobsPatrolling, status)
+	if status != bt.Failure {
+		goto atWhenRemembers3
+	}
+atWhenRemembers2:
+	s.at = 0
+	s.out |= 8
+	goto atWhenRemembersFailed2
+atWhenRemembers3:
+	if status != bt.Running {
+		goto atWhenRemembersEnded
+	}
+atWhenRemembers4:
+	if s.out != 0 {
+		s.recheckSelect(r, w, i, now)
+	}
+	return r.Running(threeJobsSelect)
+atWhenRemembersFailed2:
+	r.Count(threeJobsSelect, bt.Failure)
+	goto atNode
+atWhenRemembersEnded:
+	r.Count(threeJobsSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+atNode:
+	s.at = 0
+	return status
 }
 
-// cancelSelect cancels open.bt:15 Select.
-func (s *threeJobsState) cancelSelect(r *bt.Run, w *guard.World, i int, now time.Duration) {
-	switch {
-	case s.at == threeJobsFleeing:
-		bt.EndJob(&s.fleeing)
-	case s.at == threeJobsSearching:
-		bt.EndJob(&s.searching)
-	case s.at == threeJobsPatrolling:
-		bt.EndJob(&s.patrolling)
+// cancelSelect cancels Select.
+func (s *threeJobsState) cancelSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
+	if s.at == threeJobsFleeing {
+		s.fleeing = fleeing{}
+		return
 	}
+	if s.at == threeJobsSearching {
+		s.searching = searching{}
+		return
+	}
+	if s.at != threeJobsPatrolling {
+		return
+	}
+	s.patrolling = patrolling{}
 }
 
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of open.bt:15 Select.
-func (s *threeJobsState) recheckSelect(r *bt.Run, w *guard.World, i int, now time.Duration) {
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *threeJobsState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
 	if s.out&2 != 0 && s.at == threeJobsFleeing {
 		if !w.Sees(i) {
 			s.out &^= 2
 		}
 	}
-	if s.out&4 != 0 && threeJobsFleeing <= s.at && s.at <= threeJobsWait {
-		if !w.Remembers(i) {
-			s.out &^= 4
+	if !(s.out&4 != 0 && threeJobsFleeing <= s.at && s.at <= threeJobsWaitGuardRecoil) {
+		return
+	}
+	if w.Remembers(i) {
+		return
+	}
+	s.out &^= 4
+}
+
+// threeJobsResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func threeJobsResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	s := btimpl.StateAt[threeJobsState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// threeJobsAtSelect ticks the agents that rest at Select.
+func threeJobsAtSelect(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[threeJobsState](c, i)
+		if !w.Hurt(i) {
+			threeJobsResume(c, i, threeJobsFromWhenHurtNo, bt.Failure)
+		} else {
+			s.started.Set(now)
+			s.fleeing = fleeing{}
+			if status := btimpl.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
+				threeJobsResume(c, i, threeJobsFromTaskFleeing, 0)
+			} else {
+				s.fleeing = fleeing{}
+				r.Count(threeJobsFleeing, status)
+				if status == bt.Failure {
+					threeJobsResume(c, i, threeJobsFromWhenHurt, bt.Failure)
+				} else if status != bt.Failure {
+					threeJobsResume(c, i, threeJobsFromWhenRemembers3, status)
+				} else if w.Sees(i) {
+					threeJobsResume(c, i, threeJobsFromWhenSeesYes, bt.Failure)
+				} else if !w.Remembers(i) {
+					threeJobsResume(c, i, threeJobsFromWhenRemembersNo, bt.Failure)
+				} else {
+					s.started.Set(now)
+					s.searching = searching{}
+					if status := btimpl.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
+						threeJobsResume(c, i, threeJobsFromTaskSearching, 0)
+					} else {
+						s.searching = searching{}
+						r.Count(threeJobsSearching, status)
+						if status == bt.Failure {
+							threeJobsResume(c, i, threeJobsFromWhenRemembers, bt.Failure)
+						} else if status != bt.Failure {
+							threeJobsResume(c, i, threeJobsFromWhenRemembers3, status)
+						} else {
+							s.started.Set(now)
+							s.patrolling = patrolling{}
+							if status := btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
+								threeJobsResume(c, i, threeJobsFromTaskPatrolling, 0)
+							} else {
+								s.patrolling = patrolling{}
+								r.Count(threeJobsPatrolling, status)
+								if status == bt.Failure {
+									threeJobsResume(c, i, threeJobsFromWhenRemembers2, bt.Failure)
+								} else if status != bt.Running {
+									threeJobsResume(c, i, threeJobsFromWhenRemembersEnded, status)
+								}
+							}
+						}
+					}
+				}
+			}
 		}
 	}
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ThreeJobsTree) Cancel(w *guard.World, i int) {
-	bt.CancelTree(&t.threeJobsTreeCore, w, i)
+// threeJobsAtFleeing ticks the agents that rest at task(fleeing).
+func threeJobsAtFleeing(c *btimpl.Crowd) {
+	w, now := btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[threeJobsState](c, i)
+		if !w.Hurt(i) {
+			threeJobsResume(c, i, threeJobsFromWhenHurtNo, bt.Failure)
+		} else if status := btimpl.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			threeJobsResume(c, i, threeJobsFromTaskFleeingEnded, status)
+		}
+	}
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ThreeJobsTree) Restart(w *guard.World, i int) {
-	bt.RestartTree(&t.threeJobsTreeCore, w, i)
+// threeJobsAtChase ticks the agents that rest at task(Chase).
+func threeJobsAtChase(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[threeJobsState](c, i)
+		if !w.Hurt(i) {
+			threeJobsResume(c, i, threeJobsFromWhenHurtNo, bt.Failure)
+		} else {
+			s.started.Set(now)
+			s.fleeing = fleeing{}
+			if status := btimpl.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
+				threeJobsResume(c, i, threeJobsFromTaskFleeing, 0)
+			} else {
+				s.fleeing = fleeing{}
+				r.Count(threeJobsFleeing, status)
+				if status == bt.Failure {
+					threeJobsResume(c, i, threeJobsFromWhenHurt, bt.Failure)
+				} else if status != bt.Failure {
+					threeJobsResume(c, i, threeJobsFromWhenRemembers3, status)
+				} else if !w.Sees(i) {
+					threeJobsResume(c, i, threeJobsFromWhenSeesNo, bt.Failure)
+				} else if status := w.Chase(i); status != bt.Running {
+					threeJobsResume(c, i, threeJobsFromTaskChaseEnded, status)
+				}
+			}
+		}
+	}
 }
 
-// ThreeJobsBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ThreeJobsBatch struct {
-	threeJobsBatchCore
+// threeJobsAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
+func threeJobsAtWaitGuardRecoil(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[threeJobsState](c, i)
+		if !w.Hurt(i) {
+			threeJobsResume(c, i, threeJobsFromWhenHurtNo, bt.Failure)
+		} else {
+			s.started.Set(now)
+			s.fleeing = fleeing{}
+			if status := btimpl.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
+				threeJobsResume(c, i, threeJobsFromTaskFleeing, 0)
+			} else {
+				s.fleeing = fleeing{}
+				r.Count(threeJobsFleeing, status)
+				if status == bt.Failure {
+					threeJobsResume(c, i, threeJobsFromWhenHurt, bt.Failure)
+				} else if status != bt.Failure {
+					threeJobsResume(c, i, threeJobsFromWhenRemembers3, status)
+				} else if !w.Sees(i) {
+					threeJobsResume(c, i, threeJobsFromWhenSeesNo, bt.Failure)
+				} else if now >= s.deadline.Get() {
+					threeJobsResume(c, i, threeJobsFromWaitGuardRecoil, 0)
+				}
+			}
+		}
+	}
 }
 
-type threeJobsBatchCore = bt.Batch[*guard.World, int, threeJobsState, threeJobsProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *ThreeJobsBatch) Tick(w *guard.World, n int, now time.Duration) error {
-	return bt.TickCount(&b.threeJobsBatchCore, w, n, now)
+// threeJobsAtSearching ticks the agents that rest at task(searching).
+func threeJobsAtSearching(c *btimpl.Crowd) {
+	w, now := btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[threeJobsState](c, i)
+		if w.Hurt(i) {
+			threeJobsResume(c, i, threeJobsFromWhenHurtYes, bt.Failure)
+		} else if w.Sees(i) {
+			threeJobsResume(c, i, threeJobsFromWhenSeesYes, bt.Failure)
+		} else if !w.Remembers(i) {
+			threeJobsResume(c, i, threeJobsFromWhenRemembersNo, bt.Failure)
+		} else if status := btimpl.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			threeJobsResume(c, i, threeJobsFromTaskSearchingEnded, status)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *ThreeJobsBatch) TickSome(w *guard.World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.threeJobsBatchCore, w, n, positions, now)
+// threeJobsAtPatrolling ticks the agents that rest at task(patrolling).
+func threeJobsAtPatrolling(c *btimpl.Crowd) {
+	w, now := btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[threeJobsState](c, i)
+		if w.Hurt(i) {
+			threeJobsResume(c, i, threeJobsFromWhenHurtYes, bt.Failure)
+		} else if w.Sees(i) {
+			threeJobsResume(c, i, threeJobsFromWhenSeesYes, bt.Failure)
+		} else if w.Remembers(i) {
+			threeJobsResume(c, i, threeJobsFromWhenRemembersYes, bt.Failure)
+		} else if status := btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			threeJobsResume(c, i, threeJobsFromTaskPatrollingEnded, status)
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ThreeJobsBatch) Cancel(w *guard.World, i int) {
-	bt.CancelAgent(&b.threeJobsBatchCore, w, i)
+// threeJobsRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var threeJobsRoutes = []btimpl.Route{
+	{Place: threeJobsSelect, Loop: threeJobsAtSelect},
+	{Place: threeJobsFleeing, Loop: threeJobsAtFleeing},
+	{Place: threeJobsChase, Loop: threeJobsAtChase},
+	{Place: threeJobsWaitGuardRecoil, Loop: threeJobsAtWaitGuardRecoil},
+	{Place: threeJobsSearching, Loop: threeJobsAtSearching},
+	{Place: threeJobsPatrolling, Loop: threeJobsAtPatrolling},
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ThreeJobsBatch) Restart(w *guard.World, i int) {
-	bt.RestartAgent(&b.threeJobsBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *ThreeJobsBatch) Remove(w *guard.World, i int) {
-	bt.Remove(&b.threeJobsBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *ThreeJobsBatch) Spawn(k int) {
-	bt.Spawn(&b.threeJobsBatchCore, k)
-}
-
-// ThreeJobsBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ThreeJobsBehavior() bt.Behavior[*guard.World, int] {
-	return bt.NewBehavior(threeJobsProgram{})
+// Plan tells a batch how to run the tree.
+func (threeJobsProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: threeJobsResume, Routes: threeJobsRoutes}
 }
 
 // threeJobsProgram is the tree's code, as the runtime calls it.
 type threeJobsProgram struct{}
 
-// Cancel cancels what runs.
-func (threeJobsProgram) Cancel(r *bt.Run, s *threeJobsState, w *guard.World, i int, now time.Duration) {
-	if threeJobsSelect <= s.at && s.at <= threeJobsPatrolling {
-		switch {
-		case s.at == threeJobsFleeing:
-			bt.EndJob(&s.fleeing)
-		case s.at == threeJobsSearching:
-			bt.EndJob(&s.searching)
-		case s.at == threeJobsPatrolling:
-			bt.EndJob(&s.patrolling)
-		}
-	}
-	s.at = 0
+//go:noinline
+func (threeJobsProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*guard.World, int, threeJobsState](&threeJobsShape, threeJobsProgram{})
 }
 
-type threeJobsCrowd = bt.Crowd[*guard.World, int, threeJobsState]
+func (threeJobsProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
+	return (*threeJobsState)(state).tick(r, w, i, now, 0, 0)
+}
 
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (threeJobsProgram) TickAll(c *threeJobsCrowd, positions []int) {
-	if c.Run.Counting() {
-		threeJobsProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// open.bt:15 Select
-		out := s.out
-		if out != 0 && (s.at < threeJobsSelect || s.at > threeJobsPatrolling) {
-			out = 0
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (threeJobsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
+	s := (*threeJobsState)(state)
+	var status bt.Status
+	// Select
+	if s.at == threeJobsFleeing {
+		// task(fleeing)
+		status = btimpl.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), false, false))
+		if status == bt.Running {
+			return r.Running(threeJobsFleeing)
 		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			// open.bt:16 when(Hurt)
-			if w.Hurt(i) {
-				if out&1 == 0 {
-					if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
-						s.cancelSelect(r, w, i, now)
-						s.at = 0
-					}
-					// open.bt:16 task(fleeing)
-					if s.at != threeJobsFleeing {
-						s.started.Set(now)
-						s.fleeing = fleeing{}
-					}
-					status = bt.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), s.at != threeJobsFleeing, false))
-					if status == bt.Running {
-						s.at = threeJobsFleeing
-					} else {
-						bt.EndJob(&s.fleeing)
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Hurt(i) {
-						out |= 1
-					}
-				}
-			} else {
-				out &^= 1
-				if s.at == threeJobsFleeing {
-					s.cancelSelect(r, w, i, now)
-					s.at = 0
-				}
-			}
-			// open.bt:17 when(Sees)
-			if w.Sees(i) {
-				if out&2 == 0 {
-					if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
-						s.cancelSelect(r, w, i, now)
-						s.at = 0
-					}
-					// open.bt:17 @ fight()
-					// open.bt:45 Sequence
-					status = bt.Success
-					if s.at < threeJobsBeforeShoot || s.at > threeJobsWait {
-						// open.bt:45 task(Chase)
-						status = w.Chase(i)
-						if status == bt.Running {
-							s.at = threeJobsChase
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, threeJobsChase, i)
-							status = bt.Failure
-						}
-					}
-					if status == bt.Success {
-						if s.at != threeJobsWait {
-							// open.bt:45 act(Shoot)
-							w.Shoot(i)
-						}
-						// open.bt:45 Wait(guard.Recoil)
-						if s.at != threeJobsWait {
-							s.deadline.Set(bt.After(now, guard.Recoil))
-						}
-						if now < s.deadline.Get() {
-							s.at = threeJobsWait
-							status = bt.Running
-						} else {
-							status = bt.Success
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Sees(i) {
-						out |= 2
-					}
-				}
-			} else {
-				out &^= 2
-			}
-			// open.bt:18 when(Remembers)
-			if w.Remembers(i) {
-				if out&4 == 0 {
-					if s.at == threeJobsPatrolling {
-						s.cancelSelect(r, w, i, now)
-						s.at = 0
-					}
-					// open.bt:18 task(searching)
-					if s.at != threeJobsSearching {
-						s.started.Set(now)
-						s.searching = searching{}
-					}
-					status = bt.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), s.at != threeJobsSearching, false))
-					if status == bt.Running {
-						s.at = threeJobsSearching
-					} else {
-						bt.EndJob(&s.searching)
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Remembers(i) {
-						out |= 4
-					}
-				}
-			} else {
-				out &^= 4
-				if s.at == threeJobsSearching {
-					s.cancelSelect(r, w, i, now)
-					s.at = 0
-				}
-			}
-			if out&8 == 0 {
-				// open.bt:19 task(patrolling)
-				if s.at != threeJobsPatrolling {
-					s.started.Set(now)
-					s.patrolling = patrolling{}
-				}
-				status = bt.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), s.at != threeJobsPatrolling, false))
+		s.fleeing = fleeing{}
+		r.Count(threeJobsFleeing, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = threeJobsSelect
+		if w.Hurt(i) {
+			s.out |= 1
+		}
+	} else {
+		if s.at < threeJobsChase || s.at > threeJobsWaitGuardRecoil {
+			if s.at == threeJobsSearching {
+				// task(searching)
+				status = btimpl.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), false, false))
 				if status == bt.Running {
-					s.at = threeJobsPatrolling
-				} else {
-					bt.EndJob(&s.patrolling)
+					return r.Running(threeJobsSearching)
 				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 8
-				}
-			}
-		}
-		s.out = out
-		if out != 0 && status == bt.Running {
-			s.recheckSelect(r, w, i, now)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (threeJobsProgram) tickAllCounting(c *threeJobsCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := threeJobsProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (threeJobsProgram) Shortcut(place int) bt.Shortcut[*guard.World, int, threeJobsState] {
-	switch place {
-	case threeJobsFleeing:
-		return threeJobsStayAtFleeing
-	case threeJobsChase:
-		return threeJobsStayAtChase
-	case threeJobsWait:
-		return threeJobsStayAtWait
-	case threeJobsSearching:
-		return threeJobsStayAtSearching
-	case threeJobsPatrolling:
-		return threeJobsStayAtPatrolling
-	}
-	return nil
-}
-
-// threeJobsStayAtFleeing is the shortcut for open.bt:16 task(fleeing).
-func threeJobsStayAtFleeing(c *threeJobsCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !w.Hurt(i):
-			return k, "n", 0
-		}
-		status = bt.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// threeJobsStayAtChase is the shortcut for open.bt:45 task(Chase).
-func threeJobsStayAtChase(c *threeJobsCrowd, positions []int) (int, string, bt.Status) {
-	w, states := c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case !w.Sees(i):
-			return k, "nn", 0
-		}
-		status := w.Chase(i)
-		if status != bt.Running {
-			return k, "nyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// threeJobsStayAtWait is the shortcut for open.bt:45 Wait(guard.Recoil).
-func threeJobsStayAtWait(c *threeJobsCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case !w.Sees(i):
-			return k, "nn", 0
-		case now >= s.deadline.Get():
-			return k, "ny", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// threeJobsStayAtSearching is the shortcut for open.bt:18 task(searching).
-func threeJobsStayAtSearching(c *threeJobsCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case w.Sees(i):
-			return k, "ny", 0
-		case !w.Remembers(i):
-			return k, "nnn", 0
-		}
-		status = bt.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "nnyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// threeJobsStayAtPatrolling is the shortcut for open.bt:19 task(patrolling).
-func threeJobsStayAtPatrolling(c *threeJobsCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case w.Sees(i):
-			return k, "ny", 0
-		case w.Remembers(i):
-			return k, "nny", 0
-		}
-		status = bt.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "nnnt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (threeJobsProgram) Tick(r *bt.Run, s *threeJobsState, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:15 Select
-	out := s.out
-	if out != 0 && (s.at < threeJobsSelect || s.at > threeJobsPatrolling) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		// open.bt:16 when(Hurt)
-		if r.Heard('y') || !r.Heard('n') && w.Hurt(i) {
-			if out&1 == 0 {
-				if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
-					s.cancelSelect(r, w, i, now)
-					s.at = 0
-				}
-				// open.bt:16 task(fleeing)
-				if s.at != threeJobsFleeing {
-					s.started.Set(now)
-					s.fleeing = fleeing{}
-				}
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = bt.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), s.at != threeJobsFleeing, false))
-				}
-				if status == bt.Running {
-					s.at = threeJobsFleeing
-				} else {
-					bt.EndJob(&s.fleeing)
-				}
-				r.Count(threeJobsFleeing, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Hurt(i) {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-			if s.at == threeJobsFleeing {
-				s.cancelSelect(r, w, i, now)
-				s.at = 0
-			}
-		}
-		// open.bt:17 when(Sees)
-		if r.Heard('y') || !r.Heard('n') && w.Sees(i) {
-			if out&2 == 0 {
-				if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
-					s.cancelSelect(r, w, i, now)
-					s.at = 0
-				}
-				// open.bt:17 @ fight()
-				// open.bt:45 Sequence
-				status = bt.Success
-				if s.at < threeJobsBeforeShoot || s.at > threeJobsWait {
-					// open.bt:45 task(Chase)
-					if r.Heard('t') {
-						status = r.HeardStatus()
-					} else {
-						status = w.Chase(i)
-					}
-					if status == bt.Running {
-						s.at = threeJobsChase
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, threeJobsChase, i)
-						status = bt.Failure
-					}
-					r.Count(threeJobsChase, status)
-				}
-				if status == bt.Success {
-					if s.at != threeJobsWait {
-						// open.bt:45 act(Shoot)
-						status = bt.Success
-						w.Shoot(i)
-						r.Count(threeJobsShoot, status)
-					}
-					// open.bt:45 Wait(guard.Recoil)
-					if s.at != threeJobsWait {
-						s.deadline.Set(bt.After(now, guard.Recoil))
-					}
-					if now < s.deadline.Get() {
-						s.at = threeJobsWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(threeJobsWait, status)
-				}
-				r.Count(threeJobsFight, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Sees(i) {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-		}
-		// open.bt:18 when(Remembers)
-		if r.Heard('y') || !r.Heard('n') && w.Remembers(i) {
-			if out&4 == 0 {
-				if s.at == threeJobsPatrolling {
-					s.cancelSelect(r, w, i, now)
-					s.at = 0
-				}
-				// open.bt:18 task(searching)
-				if s.at != threeJobsSearching {
-					s.started.Set(now)
-					s.searching = searching{}
-				}
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = bt.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), s.at != threeJobsSearching, false))
-				}
-				if status == bt.Running {
-					s.at = threeJobsSearching
-				} else {
-					bt.EndJob(&s.searching)
-				}
+				s.searching = searching{}
 				r.Count(threeJobsSearching, status)
 				if status != bt.Failure {
-					break
+					goto atSelect
 				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Remembers(i) {
-					out |= 4
+				s.at = threeJobsSelect
+				if w.Remembers(i) {
+					s.out |= 4
+				}
+			} else {
+				if s.at == threeJobsPatrolling {
+					// task(patrolling)
+					status = btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), false, false))
+					if status == bt.Running {
+						return r.Running(threeJobsPatrolling)
+					}
+					s.patrolling = patrolling{}
+					r.Count(threeJobsPatrolling, status)
+					if status != bt.Failure {
+						goto atSelect
+					}
+					s.at = threeJobsSelect
+					s.out |= 8
 				}
 			}
 		} else {
-			out &^= 4
-			if s.at == threeJobsSearching {
-				s.cancelSelect(r, w, i, now)
-				s.at = 0
-			}
-		}
-		if out&8 == 0 {
-			// open.bt:19 task(patrolling)
-			if s.at != threeJobsPatrolling {
-				s.started.Set(now)
-				s.patrolling = patrolling{}
-			}
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = bt.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), s.at != threeJobsPatrolling, false))
-			}
-			if status == bt.Running {
-				s.at = threeJobsPatrolling
-			} else {
-				bt.EndJob(&s.patrolling)
-			}
-			r.Count(threeJobsPatrolling, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 8
-			}
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running {
-		s.recheckSelect(r, w, i, now)
-	}
-	r.Count(threeJobsSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (threeJobsProgram) WindDown(r *bt.Run, s *threeJobsState, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:15 Select
-	status = bt.Running
-	switch {
-	case s.at == threeJobsFleeing:
-		// open.bt:16 task(fleeing)
-		status = bt.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			bt.EndJob(&s.fleeing)
-		}
-		r.Count(threeJobsFleeing, status)
-		if status == bt.Failure {
-			s.at = threeJobsSelect
-			if w.Hurt(i) {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case threeJobsChase <= s.at && s.at <= threeJobsWait:
-		// open.bt:17 @ fight()
-		// open.bt:45 Sequence
-		status = bt.Running
-		switch {
-		case s.at == threeJobsChase:
-			// open.bt:45 task(Chase)
-			status = w.Chase(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, threeJobsChase, i)
-					status = bt.Failure
+			// @ fight()
+			// Sequence
+			if s.at != threeJobsChase {
+				if s.at != threeJobsWaitGuardRecoil {
+					return r.Running(threeJobsFight)
 				}
-			}
-			r.Count(threeJobsChase, status)
-			if status == bt.Success {
-				s.at = threeJobsBeforeShoot
-				status = bt.Running
-			}
-		case s.at == threeJobsWait:
-			// open.bt:45 Wait(guard.Recoil)
-			if now < s.deadline.Get() {
-				status = bt.Running
-			} else {
+				// Wait(guard.Recoil)
+				if now < s.deadline.Get() {
+					return r.Running(threeJobsWaitGuardRecoil)
+				}
 				status = bt.Success
+				r.CountUp(threeJobsWaitGuardRecoil, threeJobsSelect, bt.Success)
+				goto atNode
 			}
-			r.Count(threeJobsWait, status)
-		}
-		r.Count(threeJobsFight, status)
-		if status == bt.Failure {
+			// task(Chase)
+			status = w.Chase(i)
+			if status == bt.Running {
+				return r.Running(threeJobsChase)
+			}
+			if status == bt.Success {
+				r.Count(threeJobsChase, bt.Success)
+				s.at = threeJobsBeforeShoot
+				return r.Running(threeJobsFight)
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, threeJobsChase, i)
+			}
+			r.CountUp(threeJobsChase, threeJobsFight, bt.Failure)
 			s.at = threeJobsSelect
 			if w.Sees(i) {
 				s.out |= 2
 			}
-			status = bt.Running
-		}
-	case s.at == threeJobsSearching:
-		// open.bt:18 task(searching)
-		status = bt.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			bt.EndJob(&s.searching)
-		}
-		r.Count(threeJobsSearching, status)
-		if status == bt.Failure {
-			s.at = threeJobsSelect
-			if w.Remembers(i) {
-				s.out |= 4
-			}
-			status = bt.Running
-		}
-	case s.at == threeJobsPatrolling:
-		// open.bt:19 task(patrolling)
-		status = bt.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			bt.EndJob(&s.patrolling)
-		}
-		r.Count(threeJobsPatrolling, status)
-		if status == bt.Failure {
-			s.at = threeJobsSelect
-			s.out |= 8
-			status = bt.Running
 		}
 	}
+	return r.Running(threeJobsSelect)
+atSelect:
 	r.Count(threeJobsSelect, status)
-	if status != bt.Running {
-		s.at = 0
+	if status == bt.Running {
+		return bt.Running
 	}
+atNode:
+	s.at = 0
 	return status
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (threeJobsProgram) Holds(s *threeJobsState) bool {
+// Cancel runs the hooks that are due.
+func (threeJobsProgram) Cancel(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) {
+	s := (*threeJobsState)(state)
+	s.fleeing = fleeing{}
+	s.searching = searching{}
+	s.patrolling = patrolling{}
+	s.at = 0
+}
+
+func (threeJobsProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (threeJobsProgram) Group(g bt.Groups, states []threeJobsState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// threeJobsShape describes the tree, for errors, traces, counts and saving.
+var threeJobsShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/bench/open", Name: "ThreeJobs", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                        {At: "at"},
+		threeJobsSelect:          {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		threeJobsFleeing:         {Kind: "task", Name: "task(fleeing)", When: "when(Hurt)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fleeing"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"fleeing"}}}, Text: "when(Hurt) => task(fleeing),"},
+		threeJobsFight:           {Kind: "@", Name: "@ fight()", When: "when(Sees)", Parent: threeJobsSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(Sees) => @ fight(),"},
+		threeJobsSequenceChase:   {Kind: "Sequence", Name: "Sequence", Parent: threeJobsFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
+		threeJobsChase:           {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: threeJobsSequenceChase, Flags: btimpl.Rests},
+		threeJobsShoot:           {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: threeJobsSequenceChase},
+		threeJobsWaitGuardRecoil: {Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: threeJobsSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		threeJobsSearching:       {Kind: "task", Name: "task(searching)", When: "when(Remembers)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"searching"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"searching"}}}, Text: "when(Remembers) => task(searching),"},
+		threeJobsPatrolling:      {Kind: "task", Name: "task(patrolling)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling"}}}, Text: "task(patrolling),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "44:-3 14:5 35:-9 17:-2 52:-9 2:-3 2:-2 14:-9 2:-3 2:-2 16:-3 10:2 4:-2 14:5 2:-3 10:2 4:-2 14:-2 26:10 12:9 4:-9 2:-3 10:2 4:-2 19:-9 7:-3 61:10 18:-9 21:9 14:-9 15:8 5:7 10:-3 14:5 17:-3 13:-2 21:2 14:-2", Here: func() {}},
 }
 
-// Slot returns a field of the state, by the number that threeJobsShape gives it.
-func (threeJobsProgram) Slot(s *threeJobsState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.fleeing
-	case 2:
-		return &s.started
-	case 3:
-		return &s.deadline
-	case 4:
-		return &s.searching
-	case 5:
-		return &s.patrolling
-	case 6:
-		return &s.out
-	}
-	return nil
+// ArmedTree runs tree Armed for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ArmedTree struct {
+	armedTreeCore `json:"ArmedTree"`
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (threeJobsProgram) Shape() *bt.Shape {
-	return &threeJobsShape
+type armedTreeCore = btimpl.Tree[*guard.World, int, armedState, armedProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ArmedTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, i, now)
 }
 
-var threeJobsShape = bt.Shape{Name: "ThreeJobs", Restarts: true, Nodes: []bt.Node{
-	0:                    {Name: "ThreeJobs"},
-	threeJobsSelect:      {Kind: "Select", Name: "Select", Source: "open.bt:15", Flags: bt.Rests, Text: "Select => {"},
-	threeJobsFleeing:     {Kind: "task", Name: "task(fleeing)", When: "when(Hurt)", Source: "open.bt:16", Parent: threeJobsSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}, {Role: bt.OutVar, Slot: 6, Mask: 1}}, Text: "when(Hurt) => task(fleeing),"},
-	threeJobsFight:       {Kind: "@", Name: "@ fight()", When: "when(Sees)", Source: "open.bt:17", Parent: threeJobsSelect, Vars: []bt.Var{{Role: bt.OutVar, Slot: 6, Mask: 2}}, Text: "when(Sees) => @ fight(),"},
-	threeJobsSequence:    {Kind: "Sequence", Name: "Sequence", Source: "open.bt:45", Parent: threeJobsFight, Flags: bt.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	threeJobsChase:       {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Source: "open.bt:45", Parent: threeJobsSequence, Flags: bt.Rests, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	threeJobsBeforeShoot: {Parent: threeJobsSequence, Flags: bt.Rests | bt.Gap},
-	threeJobsShoot:       {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Source: "open.bt:45", Parent: threeJobsSequence, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	threeJobsWait:        {Kind: "Wait", Name: "Wait(guard.Recoil)", Source: "open.bt:45", Parent: threeJobsSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	threeJobsSearching:   {Kind: "task", Name: "task(searching)", When: "when(Remembers)", Source: "open.bt:18", Parent: threeJobsSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 2}, {Role: bt.OutVar, Slot: 6, Mask: 4}}, Text: "when(Remembers) => task(searching),"},
-	threeJobsPatrolling:  {Kind: "task", Name: "task(patrolling)", Source: "open.bt:19", Parent: threeJobsSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}, {Role: bt.StartVar, Slot: 2}, {Role: bt.OutVar, Slot: 6, Mask: 8}}, Text: "task(patrolling),"},
-}}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ArmedTree) Cancel(w *guard.World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ArmedTree) Restart(w *guard.World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// ArmedBatch runs tree Armed for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ArmedBatch struct {
+	armedBatchCore `json:"ArmedBatch"`
+}
+
+type armedBatchCore = btimpl.Batch[*guard.World, int, armedProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *ArmedBatch) Tick(w *guard.World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.armedBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ArmedBatch) TickSome(w *guard.World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.armedBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ArmedBatch) Cancel(w *guard.World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.armedBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ArmedBatch) Restart(w *guard.World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.armedBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *ArmedBatch) Remove(w *guard.World, i int) {
+	btimpl.Remove(btimpl.Core(&b.armedBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *ArmedBatch) Spawn(k int) {
+	btimpl.Core(&b.armedBatchCore).Spawn(k)
+}
+
+// ArmedBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ArmedBehavior() bt.Behavior[*guard.World, int] {
+	return armedProgram{}.Behavior().(bt.Behavior[*guard.World, int])
+}
 
 // armedState is all that one agent remembers. Nodes that never run together share fields.
 type armedState struct {
-	socket   bt.Socket[*guard.World, int]
-	plugs    bt.Plugs
-	at       uint8
-	lastTick bt.Time
-	out      uint8
+	socket btimpl.Socket
+	plugs  btimpl.Plugs
+	at     uint8
+	out    uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	armedSelect = iota + 1 // open.bt:24 Select
-	armedFlee              // open.bt:25 task(Flee)
-	armedSocket            // open.bt:26 Socket(Tree)
-	armedSearch            // open.bt:27 task(Search)
-	armedPatrol            // open.bt:28 task(Patrol)
+	armedSelect     = iota + 1 // Select
+	armedFlee                  // task(Flee)
+	armedSocketTree            // Socket(Tree)
+	armedSearch                // task(Search)
+	armedPatrol                // task(Patrol)
 )
 
-// ArmedTree runs the tree at open.bt:23 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ArmedTree struct {
-	armedTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	armedFromWhenHurtYes = iota + 1
+	armedFromTaskFleeEnded
+	armedFromWhenHurtNo
+	armedFromSocketTreeYes
+	armedFromSocketTree
+	armedFromSocketTree2
+	armedFromSocketTreeEnded
+	armedFromWhenSees
+	armedFromWhenSeesNo
+	armedFromWhenRemembers
+	armedFromWhenRemembersYes
+	armedFromTaskSearchEnded
+	armedFromWhenRemembersNo
+	armedFromTaskPatrolEnded
+	armedFromWhenSees2
+	armedFromWhenRemembersEnded
+)
 
-type armedTreeCore = bt.Tree[*guard.World, int, armedState, armedProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ArmedTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.armedTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.armedTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *armedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case armedFromWhenHurtYes:
+		goto atWhenHurtYes
+	case armedFromTaskFleeEnded:
+		goto atTaskFleeEnded
+	case armedFromWhenHurtNo:
+		goto atWhenHurtNo
+	case armedFromSocketTreeYes:
+		goto atSocketTreeYes
+	case armedFromSocketTree:
+		goto atSocketTree
+	case armedFromSocketTree2:
+		goto atSocketTree2
+	case armedFromSocketTreeEnded:
+		goto atSocketTreeEnded
+	case armedFromWhenSees:
+		goto atWhenSees
+	case armedFromWhenSeesNo:
+		goto atWhenSeesNo
+	case armedFromWhenRemembers:
+		goto atWhenRemembers
+	case armedFromWhenRemembersYes:
+		goto atWhenRemembersYes
+	case armedFromTaskSearchEnded:
+		goto atTaskSearchEnded
+	case armedFromWhenRemembersNo:
+		goto atWhenRemembersNo
+	case armedFromTaskPatrolEnded:
+		goto atTaskPatrolEnded
+	case armedFromWhenSees2:
+		goto atWhenSees2
+	case armedFromWhenRemembersEnded:
+		goto atWhenRemembersEnded
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&armedShape)
-	defer r.Return()
-	status := armedProgram{}.Tick(r, s, w, i, now)
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.armedTreeCore, r, w, i)
-}
-
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ArmedTree) Cancel(w *guard.World, i int) {
-	bt.CancelTree(&t.armedTreeCore, w, i)
-}
-
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ArmedTree) Restart(w *guard.World, i int) {
-	bt.RestartTree(&t.armedTreeCore, w, i)
-}
-
-// ArmedBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ArmedBatch struct {
-	armedBatchCore
-}
-
-type armedBatchCore = bt.Batch[*guard.World, int, armedState, armedProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *ArmedBatch) Tick(w *guard.World, n int, now time.Duration) error {
-	return bt.TickCount(&b.armedBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *ArmedBatch) TickSome(w *guard.World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.armedBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ArmedBatch) Cancel(w *guard.World, i int) {
-	bt.CancelAgent(&b.armedBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ArmedBatch) Restart(w *guard.World, i int) {
-	bt.RestartAgent(&b.armedBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *ArmedBatch) Remove(w *guard.World, i int) {
-	bt.Remove(&b.armedBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *ArmedBatch) Spawn(k int) {
-	bt.Spawn(&b.armedBatchCore, k)
-}
-
-// ArmedBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ArmedBehavior() bt.Behavior[*guard.World, int] {
-	return bt.NewBehavior(armedProgram{})
-}
-
-// armedProgram is the tree's code, as the runtime calls it.
-type armedProgram struct{}
-
-// Cancel cancels what runs.
-func (armedProgram) Cancel(r *bt.Run, s *armedState, w *guard.World, i int, now time.Duration) {
+	// Select
 	if armedSelect <= s.at && s.at <= armedPatrol {
-		if s.at == armedSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-	}
-	s.at = 0
-}
-
-type armedCrowd = bt.Crowd[*guard.World, int, armedState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (armedProgram) TickAll(c *armedCrowd, positions []int) {
-	if c.Run.Counting() {
-		armedProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		var held bool
-		s.lastTick.Set(now)
-		// open.bt:24 Select
-		out := s.out
-		if out != 0 && (s.at < armedSelect || s.at > armedPatrol) {
-			out = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			held = false
-			// open.bt:25 when(Hurt)
-			if w.Hurt(i) {
-				if out&1 == 0 {
-					if s.at == armedSocket {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					// open.bt:25 task(Flee)
-					status = w.Flee(i)
-					if status == bt.Running {
-						s.at = armedFlee
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, armedFlee, i)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Hurt(i) {
-						out |= 1
-					}
-				}
-			} else {
-				out &^= 1
-			}
-			// open.bt:26 when(Sees)
-			if w.Sees(i) {
-				if out&2 == 0 {
-					// open.bt:26 Socket(Tree)
-					status = bt.Failure
-					if bt.Swapped(r, &s.plugs, &s.socket, "Tree") {
-						if s.at == armedSocket {
-							if bt.SocketHolds(&s.socket) {
-								status = bt.TickSocket(r, armedSocket, &s.plugs, &s.socket, w, i, now, true)
-								if status == bt.Running && !bt.SocketHolds(&s.socket) {
-									bt.CancelSocket(r, &s.socket, w, i, now)
-									status = bt.Failure
-								}
-							} else {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						}
-						if status != bt.Running {
-							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
-						}
-					}
-					if status != bt.Running {
-						status = bt.TickSocket(r, armedSocket, &s.plugs, &s.socket, w, i, now, false)
-						if status == bt.Running {
-							s.at = armedSocket
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Sees(i) {
-						out |= 2
-					}
-				}
-			} else {
-				out &^= 2
-				if s.at == armedSocket {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			// open.bt:27 when(Remembers)
-			if w.Remembers(i) {
-				if out&4 == 0 {
-					// open.bt:27 task(Search)
-					status = w.Search(i)
-					if status == bt.Running {
-						s.at = armedSearch
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, armedSearch, i)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Remembers(i) {
-						out |= 4
-					}
-				}
-			} else {
-				out &^= 4
-			}
-			if out&8 == 0 {
-				// open.bt:28 task(Patrol)
-				status = w.Patrol(i)
-				if status == bt.Running {
-					s.at = armedPatrol
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, armedPatrol, i)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 8
-				}
-			}
-		}
-		s.out = out
-		if out != 0 && status == bt.Running && !held {
-			s.recheckSelect(r, w, i, now)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// stopSelect stops the running branch of open.bt:24 Select.
-func (s *armedState) stopSelect(r *bt.Run, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if s.holdsSocket() {
-		if s.at == armedSocket {
-			// open.bt:26 Socket(Tree)
-			status = bt.TickSocket(r, armedSocket, &s.plugs, &s.socket, w, i, now, true)
-			r.Count(armedSocket, status)
-		}
-		if status == bt.Running && !s.holdsSocket() {
-			if s.at == armedSocket {
-				bt.CancelSocket(r, &s.socket, w, i, now)
-			}
-			status = bt.Failure
-		}
+		status = bt.Failure
 	} else {
-		if s.at == armedSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
+		s.out = 0
 		status = bt.Failure
 	}
+	// when(Hurt)
+	if !w.Hurt(i) {
+		goto atWhenHurtNo
+	}
+atWhenHurtYes:
+	if s.out&1 != 0 {
+		goto atWhenSees3
+	}
+	if s.at == armedSocketTree {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenRemembers2
+		}
+		s.at = 0
+	}
+	// task(Flee)
+	status = w.Flee(i)
+	if status == bt.Running {
+		s.at = armedFlee
+		r.Count(armedFlee, bt.Running)
+		goto atWhenRemembers3
+	}
+atTaskFleeEnded:
+	if status == bt.Success {
+		r.CountUp(armedFlee, armedSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, armedFlee, i)
+		status = bt.Failure
+	}
+	r.Count(armedFlee, bt.Failure)
+	s.at = 0
+	if !w.Hurt(i) {
+		goto atWhenSees3
+	}
+	s.out |= 1
+	goto atWhenSees3
+atWhenHurtNo:
+	s.out &^= 1
+atWhenSees3:
+	// when(Sees)
+	if !w.Sees(i) {
+		goto atWhenSeesNo
+	}
+	if s.out&2 != 0 {
+		goto atWhenRemembers
+	}
+	// Socket(Tree)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
+		goto atSocketTree
+	}
+atSocketTreeYes:
+	if s.at == armedSocketTree {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketTree3
+					}
+					goto atSocketTree4
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketTree4
+			}
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
+		}
+	}
+atSocketTree3:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
+	if status == bt.Running {
+		goto atSocketTree4
+	}
+atSocketTree:
+	status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false)
+	if status != bt.Running {
+		goto atSocketTreeEnded
+	}
+atSocketTree2:
+	s.at = armedSocketTree
+atSocketTree4:
+	r.Count(armedSocketTree, bt.Running)
+	goto atWhenRemembers3
+atSocketTreeEnded:
+	r.Count(armedSocketTree, status)
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenRemembers
+		}
+		goto atWhenSees2
+	}
+atWhenSees:
+	s.at = 0
+	if !w.Sees(i) {
+		goto atWhenRemembers
+	}
+	s.out |= 2
+	goto atWhenRemembers
+atWhenSeesNo:
+	s.out &^= 2
+	if s.at == armedSocketTree {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenRemembers2
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenRemembers:
+	// when(Remembers)
+	if !w.Remembers(i) {
+		goto atWhenRemembersNo
+	}
+atWhenRemembersYes:
+	if s.out&4 != 0 {
+		goto atWhenRemembersFailed
+	}
+	// task(Search)
+	status = w.Search(i)
+	if status == bt.Running {
+		s.at = armedSearch
+		r.Count(armedSearch, bt.Running)
+		goto atWhenRemembers3
+	}
+atTaskSearchEnded:
+	if status == bt.Success {
+		r.CountUp(armedSearch, armedSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, armedSearch, i)
+		status = bt.Failure
+	}
+	r.Count(armedSearch, bt.Failure)
+	s.at = 0
+	if !w.Remembers(i) {
+		goto atWhenRemembersFailed
+	}
+	s.out |= 4
+	goto atWhenRemembersFailed
+atWhenRemembersNo:
+	s.out &^= 4
+atWhenRemembersFailed:
+	if s.out&8 != 0 {
+		goto atWhenRemembersFailed2
+	}
+	// task(Patrol)
+	status = w.Patrol(i)
+	if status == bt.Running {
+		s.at = armedPatrol
+		r.Count(armedPatrol, bt.Running)
+		goto atWhenRemembers3
+	}
+atTaskPatrolEnded:
+	if status == bt.Success {
+		r.CountUp(armedPatrol, armedSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, armedPatrol, i)
+		status = bt.Failure
+	}
+	r.Count(armedPatrol, bt.Failure)
+	s.at = 0
+	s.out |= 8
+	goto atWhenRemembersFailed2
+atWhenSees2:
+	if status != bt.Running {
+		goto atWhenRemembersEnded
+	}
+atWhenRemembers3:
+	if s.out != 0 {
+		s.recheckSelect(r, w, i, now)
+	}
+atWhenRemembers2:
+	return r.Running(armedSelect)
+atWhenRemembersFailed2:
+	r.Count(armedSelect, bt.Failure)
+	goto atNode
+atWhenRemembersEnded:
+	r.Count(armedSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+atNode:
+	s.at = 0
 	return status
 }
 
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of open.bt:24 Select.
-func (s *armedState) recheckSelect(r *bt.Run, w *guard.World, i int, now time.Duration) {
+// stopSelect stops the running branch of Select.
+func (s *armedState) stopSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	if !s.holdsSocketTree() {
+		if s.at != armedSocketTree {
+			return bt.Failure
+		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+		return bt.Failure
+	}
+	if s.at != armedSocketTree {
+		return bt.Failure
+	}
+	// Socket(Tree)
+	status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true)
+	if status == bt.Running {
+		r.Count(armedSocketTree, bt.Running)
+	} else {
+		r.Count(armedSocketTree, status)
+		if status != bt.Running {
+			return status
+		}
+	}
+	if s.holdsSocketTree() {
+		return bt.Running
+	}
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	return bt.Failure
+}
+
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *armedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
 	if s.out&2 != 0 && s.at == armedFlee {
 		if !w.Sees(i) {
 			s.out &^= 2
 		}
 	}
-	if s.out&4 != 0 && armedFlee <= s.at && s.at <= armedSocket {
-		if !w.Remembers(i) {
-			s.out &^= 4
-		}
+	if !(s.out&4 != 0 && armedFlee <= s.at && s.at <= armedSocketTree) {
+		return
 	}
+	if w.Remembers(i) {
+		return
+	}
+	s.out &^= 4
 }
 
-// holdsSocket reports whether open.bt:26 Socket(Tree) holds.
-func (s *armedState) holdsSocket() bool {
-	return s.at == armedSocket && bt.SocketHolds(&s.socket)
+// armedResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func armedResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	s := btimpl.StateAt[armedState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (armedProgram) tickAllCounting(c *armedCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := armedProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (armedProgram) Shortcut(place int) bt.Shortcut[*guard.World, int, armedState] {
-	switch place {
-	case armedFlee:
-		return armedStayAtFlee
-	case armedSearch:
-		return armedStayAtSearch
-	case armedPatrol:
-		return armedStayAtPatrol
-	}
-	return nil
-}
-
-// armedStayAtFlee is the shortcut for open.bt:25 task(Flee).
-func armedStayAtFlee(c *armedCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !w.Hurt(i):
-			return k, "n", 0
-		}
-		status := w.Flee(i)
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// armedStayAtSearch is the shortcut for open.bt:27 task(Search).
-func armedStayAtSearch(c *armedCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case w.Sees(i):
-			return k, "ny", 0
-		case !w.Remembers(i):
-			return k, "nnn", 0
-		}
-		status := w.Search(i)
-		if status != bt.Running {
-			return k, "nnyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// armedStayAtPatrol is the shortcut for open.bt:28 task(Patrol).
-func armedStayAtPatrol(c *armedCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case w.Sees(i):
-			return k, "ny", 0
-		case w.Remembers(i):
-			return k, "nny", 0
-		}
-		status := w.Patrol(i)
-		if status != bt.Running {
-			return k, "nnnt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (armedProgram) Tick(r *bt.Run, s *armedState, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	var held bool
-	s.lastTick.Set(now)
-	// open.bt:24 Select
-	out := s.out
-	if out != 0 && (s.at < armedSelect || s.at > armedPatrol) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		held = false
-		// open.bt:25 when(Hurt)
-		if r.Heard('y') || !r.Heard('n') && w.Hurt(i) {
-			if out&1 == 0 {
-				if s.at == armedSocket {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				// open.bt:25 task(Flee)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Flee(i)
-				}
-				if status == bt.Running {
-					s.at = armedFlee
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, armedFlee, i)
-					status = bt.Failure
-				}
-				r.Count(armedFlee, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Hurt(i) {
-					out |= 1
-				}
-			}
+// armedAtSelect ticks the agents that rest at Select.
+func armedAtSelect(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[armedState](c, i)
+		if w.Hurt(i) {
+			armedResume(c, i, armedFromWhenHurtYes, bt.Failure)
+		} else if !w.Sees(i) {
+			armedResume(c, i, armedFromWhenSeesNo, bt.Failure)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
+			armedResume(c, i, armedFromSocketTree, 0)
 		} else {
-			out &^= 1
-		}
-		// open.bt:26 when(Sees)
-		if r.Heard('y') || !r.Heard('n') && w.Sees(i) {
-			if out&2 == 0 {
-				// open.bt:26 Socket(Tree)
-				status = bt.Failure
-				if bt.Swapped(r, &s.plugs, &s.socket, "Tree") {
-					if s.at == armedSocket {
-						if bt.SocketHolds(&s.socket) {
-							status = bt.TickSocket(r, armedSocket, &s.plugs, &s.socket, w, i, now, true)
-							if status == bt.Running && !bt.SocketHolds(&s.socket) {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						} else {
-							bt.CancelSocket(r, &s.socket, w, i, now)
-							status = bt.Failure
-						}
-					}
-					if status != bt.Running {
-						bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
-					}
-				}
-				if status != bt.Running {
-					status = bt.TickSocket(r, armedSocket, &s.plugs, &s.socket, w, i, now, false)
-					if status == bt.Running {
-						s.at = armedSocket
-					}
-				}
-				r.Count(armedSocket, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Sees(i) {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-			if s.at == armedSocket {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// open.bt:27 when(Remembers)
-		if r.Heard('y') || !r.Heard('n') && w.Remembers(i) {
-			if out&4 == 0 {
-				// open.bt:27 task(Search)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Search(i)
-				}
-				if status == bt.Running {
-					s.at = armedSearch
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, armedSearch, i)
-					status = bt.Failure
-				}
-				r.Count(armedSearch, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Remembers(i) {
-					out |= 4
-				}
-			}
-		} else {
-			out &^= 4
-		}
-		if out&8 == 0 {
-			// open.bt:28 task(Patrol)
-			if r.Heard('t') {
-				status = r.HeardStatus()
+			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
+			if status := btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
+				armedResume(c, i, armedFromSocketTree2, 0)
 			} else {
-				status = w.Patrol(i)
-			}
-			if status == bt.Running {
-				s.at = armedPatrol
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, armedPatrol, i)
-				status = bt.Failure
-			}
-			r.Count(armedPatrol, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 8
+				r.Count(armedSocketTree, status)
+				if status == bt.Failure {
+					armedResume(c, i, armedFromWhenSees, bt.Failure)
+				} else if status == bt.Failure {
+					armedResume(c, i, armedFromWhenRemembers, bt.Failure)
+				} else if status != bt.Running {
+					armedResume(c, i, armedFromWhenRemembersEnded, status)
+				}
 			}
 		}
 	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, w, i, now)
-	}
-	r.Count(armedSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (armedProgram) WindDown(r *bt.Run, s *armedState, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:24 Select
-	status = bt.Running
-	switch {
-	case s.at == armedFlee:
-		// open.bt:25 task(Flee)
+// armedAtFlee ticks the agents that rest at task(Flee).
+func armedAtFlee(c *btimpl.Crowd) {
+	w := btimpl.World[*guard.World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if !w.Hurt(i) {
+			armedResume(c, i, armedFromWhenHurtNo, bt.Failure)
+		} else if status := w.Flee(i); status != bt.Running {
+			armedResume(c, i, armedFromTaskFleeEnded, status)
+		}
+	}
+}
+
+// armedAtSocketTree ticks the agents that rest at Socket(Tree).
+func armedAtSocketTree(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[armedState](c, i)
+		if w.Hurt(i) {
+			armedResume(c, i, armedFromWhenHurtYes, bt.Failure)
+		} else if !w.Sees(i) {
+			armedResume(c, i, armedFromWhenSeesNo, bt.Failure)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
+			armedResume(c, i, armedFromSocketTreeYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+			armedResume(c, i, armedFromSocketTreeEnded, status)
+		}
+	}
+}
+
+// armedAtSearch ticks the agents that rest at task(Search).
+func armedAtSearch(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[armedState](c, i)
+		if w.Hurt(i) {
+			armedResume(c, i, armedFromWhenHurtYes, bt.Failure)
+		} else if !w.Sees(i) {
+			armedResume(c, i, armedFromWhenSeesNo, bt.Failure)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
+			armedResume(c, i, armedFromSocketTreeYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
+			armedResume(c, i, armedFromSocketTree2, 0)
+		} else {
+			r.Count(armedSocketTree, status)
+			if status == bt.Failure {
+				armedResume(c, i, armedFromWhenSees, bt.Failure)
+			} else if status != bt.Failure {
+				armedResume(c, i, armedFromWhenSees2, status)
+			} else if !w.Remembers(i) {
+				armedResume(c, i, armedFromWhenRemembersNo, bt.Failure)
+			} else if status := w.Search(i); status != bt.Running {
+				armedResume(c, i, armedFromTaskSearchEnded, status)
+			}
+		}
+	}
+}
+
+// armedAtPatrol ticks the agents that rest at task(Patrol).
+func armedAtPatrol(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[armedState](c, i)
+		if w.Hurt(i) {
+			armedResume(c, i, armedFromWhenHurtYes, bt.Failure)
+		} else if !w.Sees(i) {
+			armedResume(c, i, armedFromWhenSeesNo, bt.Failure)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
+			armedResume(c, i, armedFromSocketTreeYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
+			armedResume(c, i, armedFromSocketTree2, 0)
+		} else {
+			r.Count(armedSocketTree, status)
+			if status == bt.Failure {
+				armedResume(c, i, armedFromWhenSees, bt.Failure)
+			} else if status != bt.Failure {
+				armedResume(c, i, armedFromWhenSees2, status)
+			} else if w.Remembers(i) {
+				armedResume(c, i, armedFromWhenRemembersYes, bt.Failure)
+			} else if status := w.Patrol(i); status != bt.Running {
+				armedResume(c, i, armedFromTaskPatrolEnded, status)
+			}
+		}
+	}
+}
+
+// armedRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var armedRoutes = []btimpl.Route{
+	{Place: armedSelect, Loop: armedAtSelect},
+	{Place: armedFlee, Loop: armedAtFlee},
+	{Place: armedSocketTree, Loop: armedAtSocketTree},
+	{Place: armedSearch, Loop: armedAtSearch},
+	{Place: armedPatrol, Loop: armedAtPatrol},
+}
+
+// Plan tells a batch how to run the tree.
+func (armedProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: armedResume, Routes: armedRoutes}
+}
+
+// armedProgram is the tree's code, as the runtime calls it.
+type armedProgram struct{}
+
+//go:noinline
+func (armedProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*guard.World, int, armedState](&armedShape, armedProgram{})
+}
+
+func (armedProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
+	return (*armedState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (armedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
+	s := (*armedState)(state)
+	var status bt.Status
+	// Select
+	if s.at == armedFlee {
+		// task(Flee)
 		status = w.Flee(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, armedFlee, i)
-				status = bt.Failure
-			}
+		if status == bt.Running {
+			return r.Running(armedFlee)
 		}
-		r.Count(armedFlee, status)
-		if status == bt.Failure {
-			s.at = armedSelect
-			if w.Hurt(i) {
-				s.out |= 1
-			}
-			status = bt.Running
+		if status == bt.Success {
+			r.CountUp(armedFlee, armedSelect, bt.Success)
+			goto atNode
 		}
-	case s.at == armedSocket:
-		// open.bt:26 Socket(Tree)
-		status = bt.TickSocket(r, armedSocket, &s.plugs, &s.socket, w, i, now, true)
-		r.Count(armedSocket, status)
-		if status == bt.Failure {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, armedFlee, i)
+		}
+		r.Count(armedFlee, bt.Failure)
+		s.at = armedSelect
+		if w.Hurt(i) {
+			s.out |= 1
+		}
+	} else {
+		if s.at == armedSocketTree {
+			// Socket(Tree)
+			status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true)
+			if status == bt.Running {
+				return r.Running(armedSocketTree)
+			}
+			r.Count(armedSocketTree, status)
+			if status != bt.Failure {
+				r.Count(armedSelect, status)
+				if status != bt.Running {
+					goto atNode
+				}
+				return bt.Running
+			}
 			s.at = armedSelect
 			if w.Sees(i) {
 				s.out |= 2
 			}
-			status = bt.Running
-		}
-	case s.at == armedSearch:
-		// open.bt:27 task(Search)
-		status = w.Search(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, armedSearch, i)
-				status = bt.Failure
+		} else {
+			if s.at == armedSearch {
+				// task(Search)
+				status = w.Search(i)
+				if status == bt.Running {
+					return r.Running(armedSearch)
+				}
+				if status == bt.Success {
+					r.CountUp(armedSearch, armedSelect, bt.Success)
+					goto atNode
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, armedSearch, i)
+				}
+				r.Count(armedSearch, bt.Failure)
+				s.at = armedSelect
+				if w.Remembers(i) {
+					s.out |= 4
+				}
+			} else {
+				if s.at == armedPatrol {
+					// task(Patrol)
+					status = w.Patrol(i)
+					if status == bt.Running {
+						return r.Running(armedPatrol)
+					}
+					if status == bt.Success {
+						r.CountUp(armedPatrol, armedSelect, bt.Success)
+						goto atNode
+					}
+					if status != bt.Failure {
+						btimpl.BadStatus(r, armedPatrol, i)
+					}
+					r.Count(armedPatrol, bt.Failure)
+					s.at = armedSelect
+					s.out |= 8
+				}
 			}
-		}
-		r.Count(armedSearch, status)
-		if status == bt.Failure {
-			s.at = armedSelect
-			if w.Remembers(i) {
-				s.out |= 4
-			}
-			status = bt.Running
-		}
-	case s.at == armedPatrol:
-		// open.bt:28 task(Patrol)
-		status = w.Patrol(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, armedPatrol, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(armedPatrol, status)
-		if status == bt.Failure {
-			s.at = armedSelect
-			s.out |= 8
-			status = bt.Running
 		}
 	}
-	r.Count(armedSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
+	return r.Running(armedSelect)
+atNode:
+	s.at = 0
 	return status
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (armedProgram) Holds(s *armedState) bool {
-	return s.holdsSocket()
+// Cancel runs the hooks that are due.
+func (armedProgram) Cancel(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) {
+	s := (*armedState)(state)
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	s.at = 0
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (armedProgram) Group(g bt.Groups, states []armedState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+func (armedProgram) Holds(state btimpl.State) bool {
+	s := (*armedState)(state)
+	return s.holdsSocketTree()
 }
 
-// Slot returns a field of the state, by the number that armedShape gives it.
-func (armedProgram) Slot(s *armedState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.socket
-	case 3:
-		return &s.plugs
-	case 4:
-		return &s.out
-	}
-	return nil
+// holdsSocketTree reports whether Socket(Tree) holds.
+func (s *armedState) holdsSocketTree() bool {
+	return s.at == armedSocketTree && btimpl.SocketHolds(&s.socket)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (armedProgram) Shape() *bt.Shape {
-	return &armedShape
+// armedShape describes the tree, for errors, traces, counts and saving.
+var armedShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/bench/open", Name: "Armed", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:               {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		armedSelect:     {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		armedFlee:       {Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
+		armedSocketTree: {Kind: "Socket", Name: "Socket(Tree)", When: "when(Sees)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Text: "when(Sees) => Socket(Tree),"},
+		armedSearch:     {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
+		armedPatrol:     {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(Patrol),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "24 25 26 27 28", Calls: "52:5 6:-4 13:4 6:-3 19:-2 13:2 40:5 2:-4 12:-3 2:-2 13:4 2:-4 12:-3 2:-2 16:-3 2:-2 12:2 2:-2 27:-3 2:-2 19:-4 7:-3 75:5 12:-4 17:4 8:-4 17:-3 58:-3 9:-2 17:2 15:-2", Here: func() {}},
 }
-
-var armedShape = bt.Shape{Name: "Armed", Restarts: true, Nodes: []bt.Node{
-	0:           {Name: "Armed", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	armedSelect: {Kind: "Select", Name: "Select", Source: "open.bt:24", Flags: bt.Rests, Text: "Select => {"},
-	armedFlee:   {Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Source: "open.bt:25", Parent: armedSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "when(Hurt) => task(Flee),"},
-	armedSocket: {Kind: "Socket", Name: "Socket(Tree)", When: "when(Sees)", Source: "open.bt:26", Parent: armedSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tree"}, {Role: bt.OutVar, Slot: 4, Mask: 2}}, Text: "when(Sees) => Socket(Tree),"},
-	armedSearch: {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Source: "open.bt:27", Parent: armedSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 4}}, Text: "when(Remembers) => task(Search),"},
-	armedPatrol: {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Source: "open.bt:28", Parent: armedSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 8}}, Text: "task(Patrol),"},
-}}
 
 // This stops compiling if a constant no longer suits tree Weapon, as a negative length or count does not.
 // Correct the constant, or generate again.
@@ -2503,631 +2079,503 @@ func _() {
 	_ = (guard.Recoil).Seconds
 }
 
+// WeaponTree runs tree Weapon for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type WeaponTree struct {
+	weaponTreeCore `json:"WeaponTree"`
+}
+
+type weaponTreeCore = btimpl.Tree[*guard.World, int, weaponState, weaponProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *WeaponTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.weaponTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *WeaponTree) Cancel(w *guard.World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *WeaponTree) Restart(w *guard.World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// WeaponBatch runs tree Weapon for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type WeaponBatch struct {
+	weaponBatchCore `json:"WeaponBatch"`
+}
+
+type weaponBatchCore = btimpl.Batch[*guard.World, int, weaponProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *WeaponBatch) Tick(w *guard.World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.weaponBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *WeaponBatch) TickSome(w *guard.World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.weaponBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *WeaponBatch) Cancel(w *guard.World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.weaponBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *WeaponBatch) Restart(w *guard.World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.weaponBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *WeaponBatch) Remove(w *guard.World, i int) {
+	btimpl.Remove(btimpl.Core(&b.weaponBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *WeaponBatch) Spawn(k int) {
+	btimpl.Core(&b.weaponBatchCore).Spawn(k)
+}
+
+// WeaponBehavior returns the tree, to be plugged into a socket or given to Custom.
+func WeaponBehavior() bt.Behavior[*guard.World, int] {
+	return weaponProgram{}.Behavior().(bt.Behavior[*guard.World, int])
+}
+
 // weaponState is all that one agent remembers. Nodes that never run together share fields.
 type weaponState struct {
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	weaponFight       = iota + 1 // open.bt:32 @ fight()
-	weaponSequence               // open.bt:45 Sequence
-	weaponChase                  // open.bt:45 task(Chase)
-	weaponBeforeShoot            // waits to start open.bt:45 act(Shoot)
-	weaponShoot                  // open.bt:45 act(Shoot)
-	weaponWait                   // open.bt:45 Wait(guard.Recoil)
+	weaponFight           = iota + 1 // @ fight()
+	weaponSequenceChase              // Sequence
+	weaponChase                      // task(Chase)
+	weaponBeforeShoot                // waits to start act(Shoot)
+	weaponShoot                      // act(Shoot)
+	weaponWaitGuardRecoil            // Wait(guard.Recoil)
 )
 
-// WeaponTree runs the tree at open.bt:32 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type WeaponTree struct {
-	weaponTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	weaponFromTaskChaseEnded = iota + 1
+	weaponFromWaitGuardRecoil
+)
 
-type weaponTreeCore = bt.Tree[*guard.World, int, weaponState, weaponProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *WeaponTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.weaponTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.weaponTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *weaponState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case weaponFromTaskChaseEnded:
+		goto atTaskChaseEnded
+	case weaponFromWaitGuardRecoil:
+		goto atWaitGuardRecoil
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&weaponShape))
-	var status bt.Status
-
-	// open.bt:32 @ fight()
-	// open.bt:45 Sequence
-	status = bt.Success
-	if s.at < weaponBeforeShoot || s.at > weaponWait {
-		// open.bt:45 task(Chase)
-		status = w.Chase(i)
-		if status == bt.Running {
-			s.at = weaponChase
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, weaponChase, i)
+	// @ fight()
+	// Sequence
+	if weaponBeforeShoot <= s.at && s.at <= weaponWaitGuardRecoil {
+		goto atSequence
+	}
+	// task(Chase)
+	status = w.Chase(i)
+	if status == bt.Running {
+		s.at = weaponChase
+		return r.Running(weaponChase)
+	}
+atTaskChaseEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, weaponChase, i)
 			status = bt.Failure
 		}
+		r.CountUp(weaponChase, weaponFight, bt.Failure)
+		goto atNode
 	}
-	if status == bt.Success {
-		if s.at != weaponWait {
-			// open.bt:45 act(Shoot)
-			w.Shoot(i)
+	r.Count(weaponChase, bt.Success)
+atSequence:
+	if s.at != weaponWaitGuardRecoil {
+		// act(Shoot)
+		w.Shoot(i)
+		r.Count(weaponShoot, bt.Success)
+	}
+	// Wait(guard.Recoil)
+	if s.at != weaponWaitGuardRecoil {
+		s.deadline.Set(btimpl.After(now, guard.Recoil))
+	}
+	if now < s.deadline.Get() {
+		s.at = weaponWaitGuardRecoil
+		return r.Running(weaponWaitGuardRecoil)
+	}
+atWaitGuardRecoil:
+	status = bt.Success
+	r.CountUp(weaponWaitGuardRecoil, weaponFight, bt.Success)
+atNode:
+	s.at = 0
+	return status
+}
+
+// weaponResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func weaponResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	s := btimpl.StateAt[weaponState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// weaponAtChase ticks the agents that rest at task(Chase).
+func weaponAtChase(c *btimpl.Crowd) {
+	w := btimpl.World[*guard.World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if status := w.Chase(i); status != bt.Running {
+			weaponResume(c, i, weaponFromTaskChaseEnded, status)
 		}
-		// open.bt:45 Wait(guard.Recoil)
-		if s.at != weaponWait {
-			s.deadline.Set(bt.After(now, guard.Recoil))
+	}
+}
+
+// weaponAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
+func weaponAtWaitGuardRecoil(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[weaponState](c, i)
+		if now >= s.deadline.Get() {
+			weaponResume(c, i, weaponFromWaitGuardRecoil, 0)
 		}
-		if now < s.deadline.Get() {
-			s.at = weaponWait
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
 	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.weaponTreeCore, r, w, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *WeaponTree) Cancel(w *guard.World, i int) {
-	bt.CancelTree(&t.weaponTreeCore, w, i)
+// weaponRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var weaponRoutes = []btimpl.Route{
+	{Place: weaponChase, Loop: weaponAtChase},
+	{Place: weaponWaitGuardRecoil, Loop: weaponAtWaitGuardRecoil},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *WeaponTree) Restart(w *guard.World, i int) {
-	bt.RestartTree(&t.weaponTreeCore, w, i)
-}
-
-// WeaponBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type WeaponBatch struct {
-	weaponBatchCore
-}
-
-type weaponBatchCore = bt.Batch[*guard.World, int, weaponState, weaponProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *WeaponBatch) Tick(w *guard.World, n int, now time.Duration) error {
-	return bt.TickCount(&b.weaponBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *WeaponBatch) TickSome(w *guard.World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.weaponBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *WeaponBatch) Cancel(w *guard.World, i int) {
-	bt.CancelAgent(&b.weaponBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *WeaponBatch) Restart(w *guard.World, i int) {
-	bt.RestartAgent(&b.weaponBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *WeaponBatch) Remove(w *guard.World, i int) {
-	bt.Remove(&b.weaponBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *WeaponBatch) Spawn(k int) {
-	bt.Spawn(&b.weaponBatchCore, k)
-}
-
-// WeaponBehavior returns the tree, to be plugged into a socket or given to Custom.
-func WeaponBehavior() bt.Behavior[*guard.World, int] {
-	return bt.NewBehavior(weaponProgram{})
+// Plan tells a batch how to run the tree.
+func (weaponProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: weaponResume, Routes: weaponRoutes}
 }
 
 // weaponProgram is the tree's code, as the runtime calls it.
 type weaponProgram struct{}
 
-// Cancel cancels what runs.
-func (weaponProgram) Cancel(r *bt.Run, s *weaponState, w *guard.World, i int, now time.Duration) {
+//go:noinline
+func (weaponProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*guard.World, int, weaponState](&weaponShape, weaponProgram{})
+}
+
+func (weaponProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
+	return (*weaponState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (weaponProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
+	s := (*weaponState)(state)
+	var status bt.Status
+	// @ fight()
+	// Sequence
+	if s.at != weaponChase {
+		if s.at != weaponWaitGuardRecoil {
+			return r.Running(weaponFight)
+		}
+		// Wait(guard.Recoil)
+		if now < s.deadline.Get() {
+			return r.Running(weaponWaitGuardRecoil)
+		}
+		status = bt.Success
+		r.CountUp(weaponWaitGuardRecoil, weaponFight, bt.Success)
+	} else {
+		// task(Chase)
+		status = w.Chase(i)
+		if status == bt.Running {
+			return r.Running(weaponChase)
+		}
+		if status == bt.Success {
+			r.Count(weaponChase, bt.Success)
+			s.at = weaponBeforeShoot
+			return r.Running(weaponFight)
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, weaponChase, i)
+			status = bt.Failure
+		}
+		r.CountUp(weaponChase, weaponFight, bt.Failure)
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (weaponProgram) Cancel(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) {
+	s := (*weaponState)(state)
 	s.at = 0
 }
 
-type weaponCrowd = bt.Crowd[*guard.World, int, weaponState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (weaponProgram) TickAll(c *weaponCrowd, positions []int) {
-	if c.Run.Counting() {
-		weaponProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// open.bt:32 @ fight()
-		// open.bt:45 Sequence
-		status = bt.Success
-		if s.at < weaponBeforeShoot || s.at > weaponWait {
-			// open.bt:45 task(Chase)
-			status = w.Chase(i)
-			if status == bt.Running {
-				s.at = weaponChase
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, weaponChase, i)
-				status = bt.Failure
-			}
-		}
-		if status == bt.Success {
-			if s.at != weaponWait {
-				// open.bt:45 act(Shoot)
-				w.Shoot(i)
-			}
-			// open.bt:45 Wait(guard.Recoil)
-			if s.at != weaponWait {
-				s.deadline.Set(bt.After(now, guard.Recoil))
-			}
-			if now < s.deadline.Get() {
-				s.at = weaponWait
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (weaponProgram) tickAllCounting(c *weaponCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := weaponProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (weaponProgram) Shortcut(place int) bt.Shortcut[*guard.World, int, weaponState] {
-	switch place {
-	case weaponChase:
-		return weaponStayAtChase
-	case weaponWait:
-		return weaponStayAtWait
-	}
-	return nil
-}
-
-// weaponStayAtChase is the shortcut for open.bt:45 task(Chase).
-func weaponStayAtChase(c *weaponCrowd, positions []int) (int, string, bt.Status) {
-	w := c.World
-	for k, i := range positions {
-		status := w.Chase(i)
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// weaponStayAtWait is the shortcut for open.bt:45 Wait(guard.Recoil).
-func weaponStayAtWait(c *weaponCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (weaponProgram) Tick(r *bt.Run, s *weaponState, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:32 @ fight()
-	// open.bt:45 Sequence
-	status = bt.Success
-	if s.at < weaponBeforeShoot || s.at > weaponWait {
-		// open.bt:45 task(Chase)
-		if r.Heard('t') {
-			status = r.HeardStatus()
-		} else {
-			status = w.Chase(i)
-		}
-		if status == bt.Running {
-			s.at = weaponChase
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, weaponChase, i)
-			status = bt.Failure
-		}
-		r.Count(weaponChase, status)
-	}
-	if status == bt.Success {
-		if s.at != weaponWait {
-			// open.bt:45 act(Shoot)
-			status = bt.Success
-			w.Shoot(i)
-			r.Count(weaponShoot, status)
-		}
-		// open.bt:45 Wait(guard.Recoil)
-		if s.at != weaponWait {
-			s.deadline.Set(bt.After(now, guard.Recoil))
-		}
-		if now < s.deadline.Get() {
-			s.at = weaponWait
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(weaponWait, status)
-	}
-	r.Count(weaponFight, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (weaponProgram) WindDown(r *bt.Run, s *weaponState, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:32 @ fight()
-	// open.bt:45 Sequence
-	status = bt.Running
-	switch {
-	case s.at == weaponChase:
-		// open.bt:45 task(Chase)
-		status = w.Chase(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, weaponChase, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(weaponChase, status)
-		if status == bt.Success {
-			s.at = weaponBeforeShoot
-			status = bt.Running
-		}
-	case s.at == weaponWait:
-		// open.bt:45 Wait(guard.Recoil)
-		if now < s.deadline.Get() {
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(weaponWait, status)
-	}
-	r.Count(weaponFight, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (weaponProgram) Holds(s *weaponState) bool {
+func (weaponProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (weaponProgram) Group(g bt.Groups, states []weaponState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// weaponShape describes the tree, for errors, traces, counts and saving.
+var weaponShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/bench/open", Name: "Weapon",
+	Nodes: []btimpl.Node{
+		0:                     {At: "at"},
+		weaponFight:           {Kind: "@", Name: "@ fight()", Flags: btimpl.Grouping, Text: "tree Weapon(*guard.World, int) { @ fight() }"},
+		weaponSequenceChase:   {Kind: "Sequence", Name: "Sequence", Parent: weaponFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
+		weaponChase:           {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: weaponSequenceChase, Flags: btimpl.Rests},
+		weaponShoot:           {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: weaponSequenceChase},
+		weaponWaitGuardRecoil: {Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: weaponSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "40:3 59:3 26:6 5:5 18:3", Here: func() {}},
 }
 
-// Slot returns a field of the state, by the number that weaponShape gives it.
-func (weaponProgram) Slot(s *weaponState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	}
-	return nil
+// ShellTree runs tree Shell for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ShellTree struct {
+	shellTreeCore `json:"ShellTree"`
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (weaponProgram) Shape() *bt.Shape {
-	return &weaponShape
+type shellTreeCore = btimpl.Tree[*guard.World, int, shellState, shellProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ShellTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, i, now)
 }
 
-var weaponShape = bt.Shape{Name: "Weapon", Nodes: []bt.Node{
-	0:                 {Name: "Weapon"},
-	weaponFight:       {Kind: "@", Name: "@ fight()", Source: "open.bt:32", Text: "tree Weapon(*guard.World, int) { @ fight() }"},
-	weaponSequence:    {Kind: "Sequence", Name: "Sequence", Source: "open.bt:45", Parent: weaponFight, Flags: bt.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	weaponChase:       {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Source: "open.bt:45", Parent: weaponSequence, Flags: bt.Rests, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	weaponBeforeShoot: {Parent: weaponSequence, Flags: bt.Rests | bt.Gap},
-	weaponShoot:       {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Source: "open.bt:45", Parent: weaponSequence, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	weaponWait:        {Kind: "Wait", Name: "Wait(guard.Recoil)", Source: "open.bt:45", Parent: weaponSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-}}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ShellTree) Cancel(w *guard.World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ShellTree) Restart(w *guard.World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// ShellBatch runs tree Shell for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ShellBatch struct {
+	shellBatchCore `json:"ShellBatch"`
+}
+
+type shellBatchCore = btimpl.Batch[*guard.World, int, shellProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *ShellBatch) Tick(w *guard.World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.shellBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ShellBatch) TickSome(w *guard.World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.shellBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ShellBatch) Cancel(w *guard.World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.shellBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ShellBatch) Restart(w *guard.World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.shellBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *ShellBatch) Remove(w *guard.World, i int) {
+	btimpl.Remove(btimpl.Core(&b.shellBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *ShellBatch) Spawn(k int) {
+	btimpl.Core(&b.shellBatchCore).Spawn(k)
+}
+
+// ShellBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ShellBehavior() bt.Behavior[*guard.World, int] {
+	return shellProgram{}.Behavior().(bt.Behavior[*guard.World, int])
+}
 
 // shellState is all that one agent remembers. Nodes that never run together share fields.
 type shellState struct {
-	socket   bt.Socket[*guard.World, int]
-	plugs    bt.Plugs
-	at       uint8
-	lastTick bt.Time
+	socket btimpl.Socket
+	plugs  btimpl.Plugs
+	at     uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	shellSocket = iota + 1 // open.bt:34 Socket(Tree)
+	shellSocketTree = iota + 1 // Socket(Tree)
 )
 
-// ShellTree runs the tree at open.bt:34 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ShellTree struct {
-	shellTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	shellFromSocketTreeYes = iota + 1
+	shellFromSocketTreeEnded
+)
 
-type shellTreeCore = bt.Tree[*guard.World, int, shellState, shellProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ShellTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.shellTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.shellTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *shellState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case shellFromSocketTreeYes:
+		goto atSocketTreeYes
+	case shellFromSocketTreeEnded:
+		goto atSocketTreeEnded
+	}
+	// Socket(Tree)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
+		goto atSocketTree
+	}
+atSocketTreeYes:
+	if s.at == shellSocketTree {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketTree2
+					}
+					goto atSocketTree3
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketTree3
+			}
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&shellShape)
-	defer r.Return()
-	status := shellProgram{}.Tick(r, s, w, i, now)
-	if gate.Pass(r, status) {
-		return status, nil
+atSocketTree2:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
+	if status == bt.Running {
+		goto atSocketTree3
 	}
-	return bt.Settle(&t.shellTreeCore, r, w, i)
+atSocketTree:
+	status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, false)
+	if status != bt.Running {
+		goto atSocketTreeEnded
+	}
+	s.at = shellSocketTree
+atSocketTree3:
+	return r.Running(shellSocketTree)
+atSocketTreeEnded:
+	r.Count(shellSocketTree, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ShellTree) Cancel(w *guard.World, i int) {
-	bt.CancelTree(&t.shellTreeCore, w, i)
+// shellResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func shellResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	s := btimpl.StateAt[shellState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ShellTree) Restart(w *guard.World, i int) {
-	bt.RestartTree(&t.shellTreeCore, w, i)
+// shellAtSocketTree ticks the agents that rest at Socket(Tree).
+func shellAtSocketTree(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[shellState](c, i)
+		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
+			shellResume(c, i, shellFromSocketTreeYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+			shellResume(c, i, shellFromSocketTreeEnded, status)
+		}
+	}
 }
 
-// ShellBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ShellBatch struct {
-	shellBatchCore
+// shellRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var shellRoutes = []btimpl.Route{
+	{Place: shellSocketTree, Loop: shellAtSocketTree},
 }
 
-type shellBatchCore = bt.Batch[*guard.World, int, shellState, shellProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *ShellBatch) Tick(w *guard.World, n int, now time.Duration) error {
-	return bt.TickCount(&b.shellBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *ShellBatch) TickSome(w *guard.World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.shellBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ShellBatch) Cancel(w *guard.World, i int) {
-	bt.CancelAgent(&b.shellBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ShellBatch) Restart(w *guard.World, i int) {
-	bt.RestartAgent(&b.shellBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *ShellBatch) Remove(w *guard.World, i int) {
-	bt.Remove(&b.shellBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *ShellBatch) Spawn(k int) {
-	bt.Spawn(&b.shellBatchCore, k)
-}
-
-// ShellBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ShellBehavior() bt.Behavior[*guard.World, int] {
-	return bt.NewBehavior(shellProgram{})
+// Plan tells a batch how to run the tree.
+func (shellProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: shellResume, Routes: shellRoutes}
 }
 
 // shellProgram is the tree's code, as the runtime calls it.
 type shellProgram struct{}
 
-// Cancel cancels what runs.
-func (shellProgram) Cancel(r *bt.Run, s *shellState, w *guard.World, i int, now time.Duration) {
-	if s.at == shellSocket {
-		bt.CancelSocket(r, &s.socket, w, i, now)
+//go:noinline
+func (shellProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*guard.World, int, shellState](&shellShape, shellProgram{})
+}
+
+func (shellProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
+	return (*shellState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (shellProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
+	s := (*shellState)(state)
+	var status bt.Status
+	// Socket(Tree)
+	status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, true)
+	if status == bt.Running {
+		s.at = shellSocketTree
+		return r.Running(shellSocketTree)
 	}
+	r.Count(shellSocketTree, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (shellProgram) Cancel(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) {
+	s := (*shellState)(state)
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
 	s.at = 0
 }
 
-type shellCrowd = bt.Crowd[*guard.World, int, shellState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (shellProgram) TickAll(c *shellCrowd, positions []int) {
-	if c.Run.Counting() {
-		shellProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// open.bt:34 Socket(Tree)
-		status = bt.Failure
-		if bt.Swapped(r, &s.plugs, &s.socket, "Tree") {
-			if s.at == shellSocket {
-				if bt.SocketHolds(&s.socket) {
-					status = bt.TickSocket(r, shellSocket, &s.plugs, &s.socket, w, i, now, true)
-					if status == bt.Running && !bt.SocketHolds(&s.socket) {
-						bt.CancelSocket(r, &s.socket, w, i, now)
-						status = bt.Failure
-					}
-				} else {
-					bt.CancelSocket(r, &s.socket, w, i, now)
-					status = bt.Failure
-				}
-			}
-			if status != bt.Running {
-				bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
-			}
-		}
-		if status != bt.Running {
-			status = bt.TickSocket(r, shellSocket, &s.plugs, &s.socket, w, i, now, false)
-			if status == bt.Running {
-				s.at = shellSocket
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (shellProgram) Holds(state btimpl.State) bool {
+	s := (*shellState)(state)
+	return s.holdsSocketTree()
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (shellProgram) tickAllCounting(c *shellCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := shellProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// holdsSocketTree reports whether Socket(Tree) holds.
+func (s *shellState) holdsSocketTree() bool {
+	return s.at == shellSocketTree && btimpl.SocketHolds(&s.socket)
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (shellProgram) Shortcut(place int) bt.Shortcut[*guard.World, int, shellState] {
-	return nil
+// shellShape describes the tree, for errors, traces, counts and saving.
+var shellShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/bench/open", Name: "Shell", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:               {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		shellSocketTree: {Kind: "Socket", Name: "Socket(Tree)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Text: "tree Shell(*guard.World, int) restarts { Socket(Tree) }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "34", Calls: "", Here: func() {}},
 }
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (shellProgram) Tick(r *bt.Run, s *shellState, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:34 Socket(Tree)
-	status = bt.Failure
-	if bt.Swapped(r, &s.plugs, &s.socket, "Tree") {
-		if s.at == shellSocket {
-			if bt.SocketHolds(&s.socket) {
-				status = bt.TickSocket(r, shellSocket, &s.plugs, &s.socket, w, i, now, true)
-				if status == bt.Running && !bt.SocketHolds(&s.socket) {
-					bt.CancelSocket(r, &s.socket, w, i, now)
-					status = bt.Failure
-				}
-			} else {
-				bt.CancelSocket(r, &s.socket, w, i, now)
-				status = bt.Failure
-			}
-		}
-		if status != bt.Running {
-			bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
-		}
-	}
-	if status != bt.Running {
-		status = bt.TickSocket(r, shellSocket, &s.plugs, &s.socket, w, i, now, false)
-		if status == bt.Running {
-			s.at = shellSocket
-		}
-	}
-	r.Count(shellSocket, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (shellProgram) WindDown(r *bt.Run, s *shellState, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:34 Socket(Tree)
-	status = bt.TickSocket(r, shellSocket, &s.plugs, &s.socket, w, i, now, true)
-	if status == bt.Running {
-		s.at = shellSocket
-	}
-	r.Count(shellSocket, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (shellProgram) Holds(s *shellState) bool {
-	return s.holdsSocket()
-}
-
-// holdsSocket reports whether open.bt:34 Socket(Tree) holds.
-func (s *shellState) holdsSocket() bool {
-	return s.at == shellSocket && bt.SocketHolds(&s.socket)
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (shellProgram) Group(g bt.Groups, states []shellState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that shellShape gives it.
-func (shellProgram) Slot(s *shellState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.socket
-	case 3:
-		return &s.plugs
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (shellProgram) Shape() *bt.Shape {
-	return &shellShape
-}
-
-var shellShape = bt.Shape{Name: "Shell", Restarts: true, Nodes: []bt.Node{
-	0:           {Name: "Shell", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	shellSocket: {Kind: "Socket", Name: "Socket(Tree)", Source: "open.bt:34", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tree"}}, Text: "tree Shell(*guard.World, int) restarts { Socket(Tree) }"},
-}}
 
 // This stops compiling if a constant no longer suits tree Wrapped, as a negative length or count does not.
 // Correct the constant, or generate again.
@@ -3136,827 +2584,665 @@ func _() {
 	_ = (guard.Recoil).Seconds
 }
 
+// WrappedTree runs tree Wrapped for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type WrappedTree struct {
+	wrappedTreeCore `json:"WrappedTree"`
+}
+
+type wrappedTreeCore = btimpl.Tree[*guard.World, int, wrappedState, wrappedProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *WrappedTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.wrappedTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *WrappedTree) Cancel(w *guard.World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *WrappedTree) Restart(w *guard.World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// WrappedBatch runs tree Wrapped for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type WrappedBatch struct {
+	wrappedBatchCore `json:"WrappedBatch"`
+}
+
+type wrappedBatchCore = btimpl.Batch[*guard.World, int, wrappedProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *WrappedBatch) Tick(w *guard.World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.wrappedBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *WrappedBatch) TickSome(w *guard.World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.wrappedBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *WrappedBatch) Cancel(w *guard.World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.wrappedBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *WrappedBatch) Restart(w *guard.World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.wrappedBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *WrappedBatch) Remove(w *guard.World, i int) {
+	btimpl.Remove(btimpl.Core(&b.wrappedBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *WrappedBatch) Spawn(k int) {
+	btimpl.Core(&b.wrappedBatchCore).Spawn(k)
+}
+
+// WrappedBehavior returns the tree, to be plugged into a socket or given to Custom.
+func WrappedBehavior() bt.Behavior[*guard.World, int] {
+	return wrappedProgram{}.Behavior().(bt.Behavior[*guard.World, int])
+}
+
 // wrappedState is all that one agent remembers. Nodes that never run together share fields.
 type wrappedState struct {
 	through  through
 	at       uint8
 	at2      uint8
-	deadline bt.Time
-	started  bt.Time
+	deadline btimpl.Time
+	started  btimpl.Time
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	wrappedSelect      = iota + 1 // open.bt:37 Select
-	wrappedFlee                   // open.bt:38 task(Flee)
-	wrappedCustom                 // open.bt:39 Custom(through{})
-	wrappedFight                  // open.bt:39 @ fight()
-	wrappedSequence               // open.bt:45 Sequence
-	wrappedChase                  // open.bt:45 task(Chase)
-	wrappedBeforeShoot            // waits to start open.bt:45 act(Shoot)
-	wrappedShoot                  // open.bt:45 act(Shoot)
-	wrappedWait                   // open.bt:45 Wait(guard.Recoil)
-	wrappedSearch                 // open.bt:40 task(Search)
-	wrappedPatrol                 // open.bt:41 task(Patrol)
+	wrappedSelect          = iota + 1 // Select
+	wrappedFlee                       // task(Flee)
+	wrappedCustomChase                // Custom(through{})
+	wrappedFight                      // @ fight()
+	wrappedSequenceChase              // Sequence
+	wrappedChase                      // task(Chase)
+	wrappedBeforeShoot                // waits to start act(Shoot)
+	wrappedShoot                      // act(Shoot)
+	wrappedWaitGuardRecoil            // Wait(guard.Recoil)
+	wrappedSearch                     // task(Search)
+	wrappedPatrol                     // task(Patrol)
 )
 
-// WrappedTree runs the tree at open.bt:36 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type WrappedTree struct {
-	wrappedTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	wrappedFromWhenHurtYes = iota + 1
+	wrappedFromTaskFleeEnded
+	wrappedFromWhenHurtNo
+	wrappedFromWhenSeesYes
+	wrappedFromCustomThroughEnded
+	wrappedFromWhenSeesNo
+	wrappedFromWhenRemembersYes
+	wrappedFromTaskSearchEnded
+	wrappedFromWhenRemembersNo
+	wrappedFromTaskPatrolEnded
+)
 
-type wrappedTreeCore = bt.Tree[*guard.World, int, wrappedState, wrappedProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *WrappedTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.wrappedTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.wrappedTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *wrappedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case wrappedFromWhenHurtYes:
+		goto atWhenHurtYes
+	case wrappedFromTaskFleeEnded:
+		goto atTaskFleeEnded
+	case wrappedFromWhenHurtNo:
+		goto atWhenHurtNo
+	case wrappedFromWhenSeesYes:
+		goto atWhenSeesYes
+	case wrappedFromCustomThroughEnded:
+		goto atCustomThroughEnded
+	case wrappedFromWhenSeesNo:
+		goto atWhenSeesNo
+	case wrappedFromWhenRemembersYes:
+		goto atWhenRemembersYes
+	case wrappedFromTaskSearchEnded:
+		goto atTaskSearchEnded
+	case wrappedFromWhenRemembersNo:
+		goto atWhenRemembersNo
+	case wrappedFromTaskPatrolEnded:
+		goto atTaskPatrolEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&wrappedShape))
-	var status bt.Status
-
-	// open.bt:37 Select
-	out := s.out
-	if out != 0 && (s.at < wrappedSelect || s.at > wrappedPatrol) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
+	// Select
+	if wrappedSelect <= s.at && s.at <= wrappedPatrol {
 		status = bt.Failure
-		// open.bt:38 when(Hurt)
-		if w.Hurt(i) {
-			if out&1 == 0 {
-				// open.bt:38 task(Flee)
-				status = w.Flee(i)
-				if status == bt.Running {
-					s.at = wrappedFlee
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wrappedFlee, i)
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Hurt(i) {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-		}
-		// open.bt:39 when(Sees)
-		if w.Sees(i) {
-			if out&2 == 0 {
-				// open.bt:39 Custom(through{})
-				if s.at != wrappedCustom {
-					s.at2 = 0
-					s.started.Set(now)
-					s.through = through{}
-				}
-				status = s.through.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustom, false), 1, func(op bt.ChildOp, child int) bt.Status {
-					return s.childrenCustom(r, w, i, now, op, child)
-				}))
-				if status == bt.Running {
-					s.at = wrappedCustom
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wrappedCustom, i)
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Sees(i) {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-		}
-		// open.bt:40 when(Remembers)
-		if w.Remembers(i) {
-			if out&4 == 0 {
-				// open.bt:40 task(Search)
-				status = w.Search(i)
-				if status == bt.Running {
-					s.at = wrappedSearch
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wrappedSearch, i)
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Remembers(i) {
-					out |= 4
-				}
-			}
-		} else {
-			out &^= 4
-		}
-		if out&8 == 0 {
-			// open.bt:41 task(Patrol)
-			status = w.Patrol(i)
-			if status == bt.Running {
-				s.at = wrappedPatrol
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, wrappedPatrol, i)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 8
-			}
-		}
+	} else {
+		s.out = 0
+		status = bt.Failure
 	}
-	s.out = out
-	if out != 0 && status == bt.Running {
+	// when(Hurt)
+	if !w.Hurt(i) {
+		goto atWhenHurtNo
+	}
+atWhenHurtYes:
+	if s.out&1 != 0 {
+		goto atWhenSees
+	}
+	// task(Flee)
+	status = w.Flee(i)
+	if status == bt.Running {
+		s.at = wrappedFlee
+		r.Count(wrappedFlee, bt.Running)
+		goto atWhenRemembers
+	}
+atTaskFleeEnded:
+	if status == bt.Success {
+		r.CountUp(wrappedFlee, wrappedSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, wrappedFlee, i)
+		status = bt.Failure
+	}
+	r.Count(wrappedFlee, bt.Failure)
+	s.at = 0
+	if !w.Hurt(i) {
+		goto atWhenSees
+	}
+	s.out |= 1
+	goto atWhenSees
+atWhenHurtNo:
+	s.out &^= 1
+atWhenSees:
+	// when(Sees)
+	if !w.Sees(i) {
+		goto atWhenSeesNo
+	}
+atWhenSeesYes:
+	if s.out&2 != 0 {
+		goto atWhenRemembers2
+	}
+	// Custom(through{})
+	if s.at != wrappedCustomChase {
+		s.at2 = 0
+		s.started.Set(now)
+		s.through = through{}
+	}
+	status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomChase, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+		return s.childrenCustomChase(r, w, i, now, op, child)
+	}))
+	if status == bt.Running {
+		s.at = wrappedCustomChase
+		r.Count(wrappedCustomChase, bt.Running)
+		goto atWhenRemembers
+	}
+atCustomThroughEnded:
+	if status == bt.Success {
+		r.CountUp(wrappedCustomChase, wrappedSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, wrappedCustomChase, i)
+		status = bt.Failure
+	}
+	r.Count(wrappedCustomChase, bt.Failure)
+	s.at = 0
+	if !w.Sees(i) {
+		goto atWhenRemembers2
+	}
+	s.out |= 2
+	goto atWhenRemembers2
+atWhenSeesNo:
+	s.out &^= 2
+atWhenRemembers2:
+	// when(Remembers)
+	if !w.Remembers(i) {
+		goto atWhenRemembersNo
+	}
+atWhenRemembersYes:
+	if s.out&4 != 0 {
+		goto atWhenRemembersFailed
+	}
+	// task(Search)
+	status = w.Search(i)
+	if status == bt.Running {
+		s.at = wrappedSearch
+		r.Count(wrappedSearch, bt.Running)
+		goto atWhenRemembers
+	}
+atTaskSearchEnded:
+	if status == bt.Success {
+		r.CountUp(wrappedSearch, wrappedSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, wrappedSearch, i)
+		status = bt.Failure
+	}
+	r.Count(wrappedSearch, bt.Failure)
+	s.at = 0
+	if !w.Remembers(i) {
+		goto atWhenRemembersFailed
+	}
+	s.out |= 4
+	goto atWhenRemembersFailed
+atWhenRemembersNo:
+	s.out &^= 4
+atWhenRemembersFailed:
+	if s.out&8 != 0 {
+		goto atWhenRemembersFailed2
+	}
+	// task(Patrol)
+	status = w.Patrol(i)
+	if status == bt.Running {
+		s.at = wrappedPatrol
+		r.Count(wrappedPatrol, bt.Running)
+		goto atWhenRemembers
+	}
+atTaskPatrolEnded:
+	if status == bt.Success {
+		r.CountUp(wrappedPatrol, wrappedSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, wrappedPatrol, i)
+		status = bt.Failure
+	}
+	r.Count(wrappedPatrol, bt.Failure)
+	s.at = 0
+	s.out |= 8
+	goto atWhenRemembersFailed2
+atWhenRemembers:
+	if s.out != 0 {
 		s.recheckSelect(r, w, i, now)
 	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.wrappedTreeCore, r, w, i)
-}
-
-// childrenCustom serves the bt.Children of open.bt:39 Custom(through{}).
-func (s *wrappedState) childrenCustom(r *bt.Run, w *guard.World, i int, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	if child == 0 {
-		switch {
-		case op == bt.TickChild:
-			// open.bt:39 @ fight()
-			// open.bt:45 Sequence
-			status = bt.Success
-			if s.at2 < wrappedBeforeShoot || s.at2 > wrappedWait {
-				// open.bt:45 task(Chase)
-				status = w.Chase(i)
-				if status == bt.Running {
-					s.at2 = wrappedChase
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wrappedChase, i)
-					status = bt.Failure
-				}
-				r.Count(wrappedChase, status)
-			}
-			if status == bt.Success {
-				if s.at2 != wrappedWait {
-					// open.bt:45 act(Shoot)
-					status = bt.Success
-					w.Shoot(i)
-					r.Count(wrappedShoot, status)
-				}
-				// open.bt:45 Wait(guard.Recoil)
-				if s.at2 != wrappedWait {
-					s.deadline.Set(bt.After(now, guard.Recoil))
-				}
-				if now < s.deadline.Get() {
-					s.at2 = wrappedWait
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-				r.Count(wrappedWait, status)
-			}
-			r.Count(wrappedFight, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-		case op == bt.StopChild:
-			if wrappedChase <= s.at2 && s.at2 <= wrappedWait {
-				status = bt.Failure
-				s.at2 = 0
-			}
-		case op == bt.CancelChild:
-			if wrappedChase <= s.at2 && s.at2 <= wrappedWait {
-				s.at2 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(wrappedChase <= s.at2 && s.at2 <= wrappedWait)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	}
+	return r.Running(wrappedSelect)
+atWhenRemembersFailed2:
+	r.Count(wrappedSelect, bt.Failure)
+atNode:
+	s.at = 0
 	return status
 }
 
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of open.bt:37 Select.
-func (s *wrappedState) recheckSelect(r *bt.Run, w *guard.World, i int, now time.Duration) {
+// childrenCustomChase serves the bt.Children of Custom(through{}).
+func (s *wrappedState) childrenCustomChase(r *btimpl.Run, w *guard.World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child != 0 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at2 < wrappedChase || s.at2 > wrappedWaitGuardRecoil {
+				return bt.Failure
+			}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op == btimpl.CancelChild {
+			if s.at2 < wrappedChase || s.at2 > wrappedWaitGuardRecoil {
+				return bt.Failure
+			}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op != btimpl.ChildRunning {
+			return bt.Failure
+		}
+		status = bt.StatusOf(wrappedChase <= s.at2 && s.at2 <= wrappedWaitGuardRecoil)
+		return status
+	}
+	// @ fight()
+	// Sequence
+	if s.at2 < wrappedBeforeShoot || s.at2 > wrappedWaitGuardRecoil {
+		// task(Chase)
+		status = w.Chase(i)
+		if status == bt.Running {
+			s.at2 = wrappedChase
+			r.CountUp(wrappedChase, wrappedFight, bt.Running)
+			return bt.Running
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, wrappedChase, i)
+				status = bt.Failure
+			}
+			r.CountUp(wrappedChase, wrappedFight, bt.Failure)
+			goto atNode
+		}
+		r.Count(wrappedChase, bt.Success)
+	}
+	if s.at2 != wrappedWaitGuardRecoil {
+		// act(Shoot)
+		w.Shoot(i)
+		r.Count(wrappedShoot, bt.Success)
+	}
+	// Wait(guard.Recoil)
+	if s.at2 != wrappedWaitGuardRecoil {
+		s.deadline.Set(btimpl.After(now, guard.Recoil))
+	}
+	if now < s.deadline.Get() {
+		s.at2 = wrappedWaitGuardRecoil
+		r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Running)
+		return bt.Running
+	}
+	status = bt.Success
+	r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Success)
+atNode:
+	s.at2 = 0
+	return status
+}
+
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *wrappedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
 	if s.out&2 != 0 && s.at == wrappedFlee {
 		if !w.Sees(i) {
 			s.out &^= 2
 		}
 	}
-	if s.out&4 != 0 && wrappedFlee <= s.at && s.at <= wrappedCustom {
-		if !w.Remembers(i) {
-			s.out &^= 4
+	if !(s.out&4 != 0 && wrappedFlee <= s.at && s.at <= wrappedCustomChase) {
+		return
+	}
+	if w.Remembers(i) {
+		return
+	}
+	s.out &^= 4
+}
+
+// childrenCustomChase2 serves the bt.Children of Custom(through{}).
+func (s *wrappedState) childrenCustomChase2(r *btimpl.Run, w *guard.World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child != 0 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at2 < wrappedChase || s.at2 > wrappedWaitGuardRecoil {
+				return bt.Failure
+			}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op == btimpl.CancelChild {
+			if s.at2 < wrappedChase || s.at2 > wrappedWaitGuardRecoil {
+				return bt.Failure
+			}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op != btimpl.ChildRunning {
+			return bt.Failure
+		}
+		status = bt.StatusOf(wrappedChase <= s.at2 && s.at2 <= wrappedWaitGuardRecoil)
+		return status
+	}
+	if s.at2 < wrappedChase || s.at2 > wrappedWaitGuardRecoil {
+		return bt.Running
+	}
+	// @ fight()
+	// Sequence
+	if s.at2 != wrappedChase {
+		if s.at2 != wrappedWaitGuardRecoil {
+			r.Count(wrappedFight, bt.Running)
+			return bt.Running
+		}
+		// Wait(guard.Recoil)
+		if now < s.deadline.Get() {
+			r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Running)
+			return bt.Running
+		}
+		status = bt.Success
+		r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Success)
+	} else {
+		// task(Chase)
+		status = w.Chase(i)
+		if status == bt.Running {
+			r.CountUp(wrappedChase, wrappedFight, bt.Running)
+			return bt.Running
+		}
+		if status == bt.Success {
+			r.Count(wrappedChase, bt.Success)
+			s.at2 = wrappedBeforeShoot
+			r.Count(wrappedFight, bt.Running)
+			return bt.Running
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, wrappedChase, i)
+			status = bt.Failure
+		}
+		r.CountUp(wrappedChase, wrappedFight, bt.Failure)
+	}
+	s.at2 = 0
+	return status
+}
+
+// wrappedResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func wrappedResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	s := btimpl.StateAt[wrappedState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// wrappedAtFlee ticks the agents that rest at task(Flee).
+func wrappedAtFlee(c *btimpl.Crowd) {
+	w := btimpl.World[*guard.World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if !w.Hurt(i) {
+			wrappedResume(c, i, wrappedFromWhenHurtNo, bt.Failure)
+		} else if status := w.Flee(i); status != bt.Running {
+			wrappedResume(c, i, wrappedFromTaskFleeEnded, status)
 		}
 	}
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *WrappedTree) Cancel(w *guard.World, i int) {
-	bt.CancelTree(&t.wrappedTreeCore, w, i)
+// wrappedAtCustomChase ticks the agents that rest at Custom(through{}).
+func wrappedAtCustomChase(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[wrappedState](c, i)
+		if w.Hurt(i) {
+			wrappedResume(c, i, wrappedFromWhenHurtYes, bt.Failure)
+		} else if !w.Sees(i) {
+			wrappedResume(c, i, wrappedFromWhenSeesNo, bt.Failure)
+		} else if status := s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+			return s.childrenCustomChase(r, w, i, now, op, child)
+		})); status != bt.Running {
+			wrappedResume(c, i, wrappedFromCustomThroughEnded, status)
+		}
+	}
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *WrappedTree) Restart(w *guard.World, i int) {
-	bt.RestartTree(&t.wrappedTreeCore, w, i)
+// wrappedAtSearch ticks the agents that rest at task(Search).
+func wrappedAtSearch(c *btimpl.Crowd) {
+	w := btimpl.World[*guard.World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if w.Hurt(i) {
+			wrappedResume(c, i, wrappedFromWhenHurtYes, bt.Failure)
+		} else if w.Sees(i) {
+			wrappedResume(c, i, wrappedFromWhenSeesYes, bt.Failure)
+		} else if !w.Remembers(i) {
+			wrappedResume(c, i, wrappedFromWhenRemembersNo, bt.Failure)
+		} else if status := w.Search(i); status != bt.Running {
+			wrappedResume(c, i, wrappedFromTaskSearchEnded, status)
+		}
+	}
 }
 
-// WrappedBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type WrappedBatch struct {
-	wrappedBatchCore
+// wrappedAtPatrol ticks the agents that rest at task(Patrol).
+func wrappedAtPatrol(c *btimpl.Crowd) {
+	w := btimpl.World[*guard.World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if w.Hurt(i) {
+			wrappedResume(c, i, wrappedFromWhenHurtYes, bt.Failure)
+		} else if w.Sees(i) {
+			wrappedResume(c, i, wrappedFromWhenSeesYes, bt.Failure)
+		} else if w.Remembers(i) {
+			wrappedResume(c, i, wrappedFromWhenRemembersYes, bt.Failure)
+		} else if status := w.Patrol(i); status != bt.Running {
+			wrappedResume(c, i, wrappedFromTaskPatrolEnded, status)
+		}
+	}
 }
 
-type wrappedBatchCore = bt.Batch[*guard.World, int, wrappedState, wrappedProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *WrappedBatch) Tick(w *guard.World, n int, now time.Duration) error {
-	return bt.TickCount(&b.wrappedBatchCore, w, n, now)
+// wrappedRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var wrappedRoutes = []btimpl.Route{
+	{Place: wrappedFlee, Loop: wrappedAtFlee},
+	{Place: wrappedCustomChase, Loop: wrappedAtCustomChase},
+	{Place: wrappedSearch, Loop: wrappedAtSearch},
+	{Place: wrappedPatrol, Loop: wrappedAtPatrol},
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *WrappedBatch) TickSome(w *guard.World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.wrappedBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *WrappedBatch) Cancel(w *guard.World, i int) {
-	bt.CancelAgent(&b.wrappedBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *WrappedBatch) Restart(w *guard.World, i int) {
-	bt.RestartAgent(&b.wrappedBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *WrappedBatch) Remove(w *guard.World, i int) {
-	bt.Remove(&b.wrappedBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *WrappedBatch) Spawn(k int) {
-	bt.Spawn(&b.wrappedBatchCore, k)
-}
-
-// WrappedBehavior returns the tree, to be plugged into a socket or given to Custom.
-func WrappedBehavior() bt.Behavior[*guard.World, int] {
-	return bt.NewBehavior(wrappedProgram{})
+// Plan tells a batch how to run the tree.
+func (wrappedProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: wrappedResume, Routes: wrappedRoutes}
 }
 
 // wrappedProgram is the tree's code, as the runtime calls it.
 type wrappedProgram struct{}
 
-// Cancel cancels what runs.
-func (wrappedProgram) Cancel(r *bt.Run, s *wrappedState, w *guard.World, i int, now time.Duration) {
-	s.at = 0
+//go:noinline
+func (wrappedProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*guard.World, int, wrappedState](&wrappedShape, wrappedProgram{})
 }
 
-type wrappedCrowd = bt.Crowd[*guard.World, int, wrappedState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (wrappedProgram) TickAll(c *wrappedCrowd, positions []int) {
-	if c.Run.Counting() {
-		wrappedProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// open.bt:37 Select
-		out := s.out
-		if out != 0 && (s.at < wrappedSelect || s.at > wrappedPatrol) {
-			out = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			// open.bt:38 when(Hurt)
-			if w.Hurt(i) {
-				if out&1 == 0 {
-					// open.bt:38 task(Flee)
-					status = w.Flee(i)
-					if status == bt.Running {
-						s.at = wrappedFlee
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wrappedFlee, i)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Hurt(i) {
-						out |= 1
-					}
-				}
-			} else {
-				out &^= 1
-			}
-			// open.bt:39 when(Sees)
-			if w.Sees(i) {
-				if out&2 == 0 {
-					// open.bt:39 Custom(through{})
-					if s.at != wrappedCustom {
-						s.at2 = 0
-						s.started.Set(now)
-						s.through = through{}
-					}
-					status = s.through.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustom, false), 1, func(op bt.ChildOp, child int) bt.Status {
-						return s.childrenCustom(r, w, i, now, op, child)
-					}))
-					if status == bt.Running {
-						s.at = wrappedCustom
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wrappedCustom, i)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Sees(i) {
-						out |= 2
-					}
-				}
-			} else {
-				out &^= 2
-			}
-			// open.bt:40 when(Remembers)
-			if w.Remembers(i) {
-				if out&4 == 0 {
-					// open.bt:40 task(Search)
-					status = w.Search(i)
-					if status == bt.Running {
-						s.at = wrappedSearch
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wrappedSearch, i)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Remembers(i) {
-						out |= 4
-					}
-				}
-			} else {
-				out &^= 4
-			}
-			if out&8 == 0 {
-				// open.bt:41 task(Patrol)
-				status = w.Patrol(i)
-				if status == bt.Running {
-					s.at = wrappedPatrol
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wrappedPatrol, i)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 8
-				}
-			}
-		}
-		s.out = out
-		if out != 0 && status == bt.Running {
-			s.recheckSelect(r, w, i, now)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (wrappedProgram) Tick(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
+	return (*wrappedState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (wrappedProgram) tickAllCounting(c *wrappedCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := wrappedProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (wrappedProgram) Shortcut(place int) bt.Shortcut[*guard.World, int, wrappedState] {
-	switch place {
-	case wrappedFlee:
-		return wrappedStayAtFlee
-	case wrappedSearch:
-		return wrappedStayAtSearch
-	case wrappedPatrol:
-		return wrappedStayAtPatrol
-	}
-	return nil
-}
-
-// wrappedStayAtFlee is the shortcut for open.bt:38 task(Flee).
-func wrappedStayAtFlee(c *wrappedCrowd, positions []int) (int, string, bt.Status) {
-	w, states := c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !w.Hurt(i):
-			return k, "n", 0
-		}
-		status := w.Flee(i)
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// wrappedStayAtSearch is the shortcut for open.bt:40 task(Search).
-func wrappedStayAtSearch(c *wrappedCrowd, positions []int) (int, string, bt.Status) {
-	w, states := c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case w.Sees(i):
-			return k, "ny", 0
-		case !w.Remembers(i):
-			return k, "nnn", 0
-		}
-		status := w.Search(i)
-		if status != bt.Running {
-			return k, "nnyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// wrappedStayAtPatrol is the shortcut for open.bt:41 task(Patrol).
-func wrappedStayAtPatrol(c *wrappedCrowd, positions []int) (int, string, bt.Status) {
-	w, states := c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Hurt(i):
-			return k, "y", 0
-		case w.Sees(i):
-			return k, "ny", 0
-		case w.Remembers(i):
-			return k, "nny", 0
-		}
-		status := w.Patrol(i)
-		if status != bt.Running {
-			return k, "nnnt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (wrappedProgram) Tick(r *bt.Run, s *wrappedState, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:37 Select
-	out := s.out
-	if out != 0 && (s.at < wrappedSelect || s.at > wrappedPatrol) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		// open.bt:38 when(Hurt)
-		if r.Heard('y') || !r.Heard('n') && w.Hurt(i) {
-			if out&1 == 0 {
-				// open.bt:38 task(Flee)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Flee(i)
-				}
-				if status == bt.Running {
-					s.at = wrappedFlee
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wrappedFlee, i)
-					status = bt.Failure
-				}
-				r.Count(wrappedFlee, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Hurt(i) {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-		}
-		// open.bt:39 when(Sees)
-		if r.Heard('y') || !r.Heard('n') && w.Sees(i) {
-			if out&2 == 0 {
-				// open.bt:39 Custom(through{})
-				if s.at != wrappedCustom {
-					s.at2 = 0
-					s.started.Set(now)
-					s.through = through{}
-				}
-				status = s.through.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustom, false), 1, func(op bt.ChildOp, child int) bt.Status {
-					return s.childrenCustom(r, w, i, now, op, child)
-				}))
-				if status == bt.Running {
-					s.at = wrappedCustom
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wrappedCustom, i)
-					status = bt.Failure
-				}
-				r.Count(wrappedCustom, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Sees(i) {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-		}
-		// open.bt:40 when(Remembers)
-		if r.Heard('y') || !r.Heard('n') && w.Remembers(i) {
-			if out&4 == 0 {
-				// open.bt:40 task(Search)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Search(i)
-				}
-				if status == bt.Running {
-					s.at = wrappedSearch
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wrappedSearch, i)
-					status = bt.Failure
-				}
-				r.Count(wrappedSearch, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Remembers(i) {
-					out |= 4
-				}
-			}
-		} else {
-			out &^= 4
-		}
-		if out&8 == 0 {
-			// open.bt:41 task(Patrol)
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = w.Patrol(i)
-			}
-			if status == bt.Running {
-				s.at = wrappedPatrol
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, wrappedPatrol, i)
-				status = bt.Failure
-			}
-			r.Count(wrappedPatrol, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 8
-			}
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running {
-		s.recheckSelect(r, w, i, now)
-	}
-	r.Count(wrappedSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (wrappedProgram) WindDown(r *bt.Run, s *wrappedState, w *guard.World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:37 Select
-	status = bt.Running
-	switch {
-	case s.at == wrappedFlee:
-		// open.bt:38 task(Flee)
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (wrappedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) bt.Status {
+	s := (*wrappedState)(state)
+	var status bt.Status
+	// Select
+	if s.at == wrappedFlee {
+		// task(Flee)
 		status = w.Flee(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, wrappedFlee, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(wrappedFlee, status)
-		if status == bt.Failure {
-			s.at = wrappedSelect
-			if w.Hurt(i) {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case s.at == wrappedCustom:
-		// open.bt:39 Custom(through{})
-		status = s.through.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op bt.ChildOp, child int) bt.Status {
-			return s.childrenCustom2(r, w, i, now, op, child)
-		}))
 		if status == bt.Running {
-			s.at = wrappedCustom
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, wrappedCustom, i)
-			status = bt.Failure
+			return r.Running(wrappedFlee)
 		}
-		r.Count(wrappedCustom, status)
-		if status == bt.Failure {
+		if status == bt.Success {
+			r.CountUp(wrappedFlee, wrappedSelect, bt.Success)
+			goto atNode
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, wrappedFlee, i)
+		}
+		r.Count(wrappedFlee, bt.Failure)
+		s.at = wrappedSelect
+		if w.Hurt(i) {
+			s.out |= 1
+		}
+	} else {
+		if s.at == wrappedCustomChase {
+			// Custom(through{})
+			status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
+				return s.childrenCustomChase2(r, w, i, now, op, child)
+			}))
+			if status == bt.Running {
+				s.at = wrappedCustomChase
+				return r.Running(wrappedCustomChase)
+			}
+			if status == bt.Success {
+				r.CountUp(wrappedCustomChase, wrappedSelect, bt.Success)
+				goto atNode
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, wrappedCustomChase, i)
+			}
+			r.Count(wrappedCustomChase, bt.Failure)
 			s.at = wrappedSelect
 			if w.Sees(i) {
 				s.out |= 2
 			}
-			status = bt.Running
-		}
-	case s.at == wrappedSearch:
-		// open.bt:40 task(Search)
-		status = w.Search(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, wrappedSearch, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(wrappedSearch, status)
-		if status == bt.Failure {
-			s.at = wrappedSelect
-			if w.Remembers(i) {
-				s.out |= 4
-			}
-			status = bt.Running
-		}
-	case s.at == wrappedPatrol:
-		// open.bt:41 task(Patrol)
-		status = w.Patrol(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, wrappedPatrol, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(wrappedPatrol, status)
-		if status == bt.Failure {
-			s.at = wrappedSelect
-			s.out |= 8
-			status = bt.Running
-		}
-	}
-	r.Count(wrappedSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// childrenCustom2 serves the bt.Children of open.bt:39 Custom(through{}).
-func (s *wrappedState) childrenCustom2(r *bt.Run, w *guard.World, i int, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	if child == 0 {
-		switch {
-		case op == bt.TickChild:
-			if wrappedChase <= s.at2 && s.at2 <= wrappedWait {
-				// open.bt:39 @ fight()
-				// open.bt:45 Sequence
-				status = bt.Running
-				switch {
-				case s.at2 == wrappedChase:
-					// open.bt:45 task(Chase)
-					status = w.Chase(i)
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, wrappedChase, i)
-							status = bt.Failure
-						}
-					}
-					r.Count(wrappedChase, status)
-					if status == bt.Success {
-						s.at2 = wrappedBeforeShoot
-						status = bt.Running
-					}
-				case s.at2 == wrappedWait:
-					// open.bt:45 Wait(guard.Recoil)
-					if now < s.deadline.Get() {
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(wrappedWait, status)
+		} else {
+			if s.at == wrappedSearch {
+				// task(Search)
+				status = w.Search(i)
+				if status == bt.Running {
+					return r.Running(wrappedSearch)
 				}
-				r.Count(wrappedFight, status)
-				if status != bt.Running {
-					s.at2 = 0
+				if status == bt.Success {
+					r.CountUp(wrappedSearch, wrappedSelect, bt.Success)
+					goto atNode
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, wrappedSearch, i)
+				}
+				r.Count(wrappedSearch, bt.Failure)
+				s.at = wrappedSelect
+				if w.Remembers(i) {
+					s.out |= 4
 				}
 			} else {
-				status = bt.Running
+				if s.at == wrappedPatrol {
+					// task(Patrol)
+					status = w.Patrol(i)
+					if status == bt.Running {
+						return r.Running(wrappedPatrol)
+					}
+					if status == bt.Success {
+						r.CountUp(wrappedPatrol, wrappedSelect, bt.Success)
+						goto atNode
+					}
+					if status != bt.Failure {
+						btimpl.BadStatus(r, wrappedPatrol, i)
+					}
+					r.Count(wrappedPatrol, bt.Failure)
+					s.at = wrappedSelect
+					s.out |= 8
+				}
 			}
-		case op == bt.StopChild:
-			if wrappedChase <= s.at2 && s.at2 <= wrappedWait {
-				status = bt.Failure
-				s.at2 = 0
-			}
-		case op == bt.CancelChild:
-			if wrappedChase <= s.at2 && s.at2 <= wrappedWait {
-				s.at2 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(wrappedChase <= s.at2 && s.at2 <= wrappedWait)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
 		}
 	}
-	return status
+	return r.Running(wrappedSelect)
+atNode:
+	s.at = 0
+	return bt.Success
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (wrappedProgram) Holds(s *wrappedState) bool {
+// Cancel runs the hooks that are due.
+func (wrappedProgram) Cancel(r *btimpl.Run, state btimpl.State, w *guard.World, i int, now time.Duration) {
+	s := (*wrappedState)(state)
+	s.at = 0
+}
+
+func (wrappedProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (wrappedProgram) Group(g bt.Groups, states []wrappedState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// wrappedShape describes the tree, for errors, traces, counts and saving.
+var wrappedShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/bench/open", Name: "Wrapped", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                      {At: "at"},
+		wrappedSelect:          {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		wrappedFlee:            {Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
+		wrappedCustomChase:     {Kind: "Custom", Name: "Custom(through{})", When: "when(Sees)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(Sees) => Custom(through{}) => { @ fight() },"},
+		wrappedFight:           {Kind: "@", Name: "@ fight()", Parent: wrappedCustomChase, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
+		wrappedSequenceChase:   {Kind: "Sequence", Name: "Sequence", Parent: wrappedFight, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
+		wrappedChase:           {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: wrappedSequenceChase, Flags: btimpl.Rests | btimpl.Repeats},
+		wrappedShoot:           {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: wrappedSequenceChase, Flags: btimpl.Repeats},
+		wrappedWaitGuardRecoil: {Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: wrappedSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		wrappedSearch:          {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
+		wrappedPatrol:          {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "50:11 6:-10 13:10 6:-3 16:3 6:-2 13:2 38:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 13:3 2:-3 2:-2 12:2 2:-2 33:6 52:-10 7:-3 17:9 5:8 18:6 62:11 12:-10 17:10 8:-10 9:-3 19:3 2:3 11:-3 9:-2 17:2 8:-2", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that wrappedShape gives it.
-func (wrappedProgram) Slot(s *wrappedState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.at2
-	case 2:
-		return &s.deadline
-	case 3:
-		return &s.through
-	case 4:
-		return &s.started
-	case 5:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (wrappedProgram) Shape() *bt.Shape {
-	return &wrappedShape
-}
-
-var wrappedShape = bt.Shape{Name: "Wrapped", Restarts: true, Nodes: []bt.Node{
-	0:                  {Name: "Wrapped"},
-	wrappedSelect:      {Kind: "Select", Name: "Select", Source: "open.bt:37", Flags: bt.Rests, Text: "Select => {"},
-	wrappedFlee:        {Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Source: "open.bt:38", Parent: wrappedSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.OutVar, Slot: 5, Mask: 1}}, Text: "when(Hurt) => task(Flee),"},
-	wrappedCustom:      {Kind: "Custom", Name: "Custom(through{})", When: "when(Sees)", Source: "open.bt:39", Parent: wrappedSelect, Flags: bt.Rests | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 3}, {Role: bt.StartVar, Slot: 4}, {Role: bt.OutVar, Slot: 5, Mask: 2}}, Text: "when(Sees) => Custom(through{}) => { @ fight() },"},
-	wrappedFight:       {Kind: "@", Name: "@ fight()", Source: "open.bt:39", Parent: wrappedCustom, At: 1, Flags: bt.Repeats, Text: "when(Sees) => Custom(through{}) => { @ fight() },"},
-	wrappedSequence:    {Kind: "Sequence", Name: "Sequence", Source: "open.bt:45", Parent: wrappedFight, At: 1, Flags: bt.Implicit | bt.Repeats, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	wrappedChase:       {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Source: "open.bt:45", Parent: wrappedSequence, At: 1, Flags: bt.Rests | bt.Repeats, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	wrappedBeforeShoot: {Parent: wrappedSequence, At: 1, Flags: bt.Rests | bt.Gap},
-	wrappedShoot:       {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Source: "open.bt:45", Parent: wrappedSequence, At: 1, Flags: bt.Repeats, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	wrappedWait:        {Kind: "Wait", Name: "Wait(guard.Recoil)", Source: "open.bt:45", Parent: wrappedSequence, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 2}}, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-	wrappedSearch:      {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Source: "open.bt:40", Parent: wrappedSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.OutVar, Slot: 5, Mask: 4}}, Text: "when(Remembers) => task(Search),"},
-	wrappedPatrol:      {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Source: "open.bt:41", Parent: wrappedSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.OutVar, Slot: 5, Mask: 8}}, Text: "task(Patrol),"},
-}}

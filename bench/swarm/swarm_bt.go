@@ -7,1320 +7,714 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// DroneTree runs tree Drone for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type DroneTree struct {
+	droneTreeCore `json:"DroneTree"`
+	one           btimpl.One[int]
+}
+
+type droneTreeCore = btimpl.Tree[*world, int, droneState, droneProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *DroneTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.droneTreeCore)
+	if !gate.Enter() && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{One: btimpl.State(&t.one)}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, new(droneLocals), w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *DroneTree) Cancel(w *world, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *DroneTree) Restart(w *world, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// DroneBatch runs tree Drone for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type DroneBatch struct {
+	droneBatchCore `json:"DroneBatch"`
+}
+
+type droneBatchCore = btimpl.Batch[*world, int, droneProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *DroneBatch) Tick(w *world, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.droneBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *DroneBatch) TickSome(w *world, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.droneBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *DroneBatch) Cancel(w *world, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.droneBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *DroneBatch) Restart(w *world, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.droneBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *DroneBatch) Remove(w *world, i int) {
+	btimpl.Remove(btimpl.Core(&b.droneBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *DroneBatch) Spawn(k int) {
+	btimpl.Core(&b.droneBatchCore).Spawn(k)
+}
+
+// DroneBehavior returns the tree, to be plugged into a socket or given to Custom.
+func DroneBehavior() bt.Behavior[*world, int] {
+	return droneProgram{}.Behavior().(bt.Behavior[*world, int])
+}
 
 // droneState is all that one agent remembers. Nodes that never run together share fields.
 type droneState struct {
-	at uint8
+	at       uint8
+	hooksDue uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	droneReactiveFallback  = iota + 1 // swarm.bt:2 ReactiveFallback
-	droneReactiveSequence             // swarm.bt:3 ReactiveSequence
-	droneThreatened                   // swarm.bt:3 cond(threatened)
-	droneEvade                        // swarm.bt:3 task(evade)
-	droneReactiveSequence2            // swarm.bt:4 ReactiveSequence
-	droneLow                          // swarm.bt:5 cond(low(reserve))
-	droneReactiveFallback2            // swarm.bt:6 ReactiveFallback
-	droneHome                         // swarm.bt:6 cond(home)
-	droneFlyHome                      // swarm.bt:6 task(flyHome)
-	droneCharge                       // swarm.bt:7 task(charge, halt: unplug)
-	droneReactiveSequence3            // swarm.bt:9 ReactiveSequence
-	droneLoaded                       // swarm.bt:9 cond(loaded)
-	droneDeliver                      // swarm.bt:9 task(deliver)
-	droneGather                       // swarm.bt:10 task(gather, halt: spill)
+	droneReactiveFallback           = iota + 1 // ReactiveFallback
+	droneReactiveSequenceThreatened            // ReactiveSequence
+	droneThreatened                            // cond(threatened)
+	droneEvade                                 // task(evade)
+	droneReactiveSequenceLow                   // ReactiveSequence
+	droneLow                                   // cond(low(reserve))
+	droneReactiveFallbackHome                  // ReactiveFallback
+	droneHome                                  // cond(home)
+	droneFlyHome                               // task(flyHome)
+	droneCharge                                // task(charge, halt: unplug)
+	droneReactiveSequenceLoaded                // ReactiveSequence
+	droneLoaded                                // cond(loaded)
+	droneDeliver                               // task(deliver)
+	droneGather                                // task(gather, halt: spill)
 )
 
-// DroneTree runs the tree at swarm.bt:1 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type DroneTree struct {
-	droneTreeCore
-	one droneOne
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	droneFromNodeCalled = iota + 1
+	droneFromCondThreatenedCalled
+	droneFromTaskEvadeCalled
+	droneFromCondLowReserveCalled
+	droneFromCondHomeCalled
+	droneFromTaskFlyHomeCalled
+	droneFromTaskChargeHaltUnplugCalled
+	droneFromCondLoadedCalled
+	droneFromTaskDeliverCalled
+	droneFromTaskGatherHaltSpillCalled
+	droneFromNodeCalled2
+	droneFromReactiveSequenceDone
+	droneFromReactiveFallbackDone
+	droneFromNodeDone
+	droneFromNodeDone2
+)
+
+// droneLocals is what a tick needs at an entry, beside the state.
+type droneLocals struct {
+	back       uint32
+	reached    uint8
+	was        uint8
+	reached2   uint8
+	was2       uint8
+	result     bt.Status
+	takenOver  uint8
+	takenOver2 uint8
 }
 
-type droneTreeCore = bt.Tree[*world, int, droneState, droneProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *DroneTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.droneTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.droneTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *droneState) tick(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case droneFromCondThreatenedCalled:
+		goto atCondThreatenedCalled
+	case droneFromTaskEvadeCalled:
+		goto atTaskEvadeCalled
+	case droneFromCondLowReserveCalled:
+		goto atCondLowReserveCalled
+	case droneFromCondHomeCalled:
+		goto atCondHomeCalled
+	case droneFromTaskFlyHomeCalled:
+		goto atTaskFlyHomeCalled
+	case droneFromTaskChargeHaltUnplugCalled:
+		goto atTaskChargeHaltUnplugCalled
+	case droneFromReactiveSequenceDone:
+		goto atReactiveSequenceDone
+	case droneFromCondLoadedCalled:
+		goto atCondLoadedCalled
+	case droneFromTaskDeliverCalled:
+		goto atTaskDeliverCalled
+	case droneFromTaskGatherHaltSpillCalled:
+		goto atTaskGatherHaltSpillCalled
+	case droneFromReactiveFallbackDone:
+		goto atReactiveFallbackDone
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&droneShape))
-	one := &t.one
-	var status bt.Status
-
-	var was uint8
-	var reached uint8
-	var ok bool
-	var was2 uint8
-	var reached2 uint8
-	var takenOver uint8
-	var takenOver2 uint8
-	// swarm.bt:2 ReactiveFallback
-	switch {
-	default: // each in turn, until one breaks
-		was = s.at
-		reached = droneEvade
-		// swarm.bt:3 ReactiveSequence
-		// swarm.bt:3 cond(threatened)
-		answers := one.out.Cleared()
-		w.threatened(one.agent.Of(i), answers)
-		ok = answers[0]
-		status = bt.StatusOf(ok)
-		if status == bt.Success {
-			// swarm.bt:3 task(evade)
-			shared := w.evade(one.agent.Of(i))
-			status = shared
-			if status == bt.Running {
-				s.at = droneEvade
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneEvade, i)
-				status = bt.Failure
-			}
-		}
+	// ReactiveFallback
+	l.was = s.at
+	l.reached = droneEvade
+	// ReactiveSequence
+	// cond(threatened)
+	if r.Gathers() {
+		return r.Wait(droneFromCondThreatenedCalled)
+	}
+	w.threatened(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atCondThreatenedCalled:
+	if status != btimpl.Yes {
+		r.CountUp(droneThreatened, droneReactiveSequenceThreatened, bt.Failure)
+		goto atReactiveFallbackFailed
+	}
+	r.Count(droneThreatened, bt.Success)
+	// task(evade)
+	if r.Gathers() {
+		return r.Wait(droneFromTaskEvadeCalled)
+	}
+	status = w.evade(btimpl.OneAgent(r, i))
+atTaskEvadeCalled:
+	if status == bt.Running {
+		s.at = droneEvade
+		r.CountUp(droneEvade, droneReactiveSequenceThreatened, bt.Running)
+		goto atReactiveFallback
+	}
+	if status == bt.Success {
+		r.CountUp(droneEvade, droneReactiveSequenceThreatened, bt.Success)
+		goto atReactiveFallback
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, droneEvade, i)
+	}
+	r.CountUp(droneEvade, droneReactiveSequenceThreatened, bt.Failure)
+atReactiveFallbackFailed:
+	s.at = l.was
+	l.reached = droneCharge
+	// ReactiveSequence
+	l.was2 = s.at
+	l.reached2 = 0
+	// cond(low(reserve))
+	if r.Gathers() {
+		return r.Wait(droneFromCondLowReserveCalled)
+	}
+	w.low(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), reserve)
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atCondLowReserveCalled:
+	if status != btimpl.Yes {
+		status = bt.Failure
+		r.Count(droneLow, bt.Failure)
+		goto atReactiveSequence
+	}
+	r.Count(droneLow, bt.Success)
+	l.reached2 = droneFlyHome
+	// ReactiveFallback
+	// cond(home)
+	if r.Gathers() {
+		return r.Wait(droneFromCondHomeCalled)
+	}
+	w.home(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atCondHomeCalled:
+	if status == btimpl.Yes {
+		r.CountUp(droneHome, droneReactiveFallbackHome, bt.Success)
+		goto atReactiveSequence2
+	}
+	r.Count(droneHome, bt.Failure)
+	// task(flyHome)
+	if r.Gathers() {
+		return r.Wait(droneFromTaskFlyHomeCalled)
+	}
+	status = w.flyHome(btimpl.OneAgent(r, i))
+atTaskFlyHomeCalled:
+	if status == bt.Running {
+		s.at = droneFlyHome
+		r.CountUp(droneFlyHome, droneReactiveFallbackHome, bt.Running)
+		goto atReactiveSequence
+	}
+	if status != bt.Success {
 		if status != bt.Failure {
-			break
-		}
-		s.at = was
-		reached = droneCharge
-		// swarm.bt:4 ReactiveSequence
-		switch {
-		default: // each in turn, until one breaks
-			was2 = s.at
-			reached2 = 0
-			// swarm.bt:5 cond(low(reserve))
-			answers2 := one.out.Cleared()
-			w.low(one.agent.Of(i), answers2, reserve)
-			ok = answers2[0]
-			status = bt.StatusOf(ok)
-			if status != bt.Success {
-				break
-			}
-			reached2 = droneFlyHome
-			// swarm.bt:6 ReactiveFallback
-			// swarm.bt:6 cond(home)
-			answers3 := one.out.Cleared()
-			w.home(one.agent.Of(i), answers3)
-			ok = answers3[0]
-			status = bt.StatusOf(ok)
-			if status == bt.Failure {
-				// swarm.bt:6 task(flyHome)
-				shared2 := w.flyHome(one.agent.Of(i))
-				status = shared2
-				if status == bt.Running {
-					s.at = droneFlyHome
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, droneFlyHome, i)
-					status = bt.Failure
-				}
-			}
-			if status != bt.Success {
-				break
-			}
-			s.at = was2
-			reached2 = droneCharge
-			// swarm.bt:7 task(charge, halt: unplug)
-			answers4 := one.out2.Cleared()
-			w.charge(one.agent.Of(i), answers4)
-			status = answers4[0]
-			if status == bt.Running {
-				s.at = droneCharge
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneCharge, i)
-				status = bt.Failure
-			}
-		}
-		if was2 > reached2 && was2 == droneCharge {
-			takenOver = s.at
-			s.at = was2
-			s.overtakeReactiveSequence2(r, one, w, i, now)
-			s.at = takenOver
-		}
-		if status != bt.Failure {
-			break
-		}
-		s.at = was
-		reached = droneDeliver
-		// swarm.bt:9 ReactiveSequence
-		// swarm.bt:9 cond(loaded)
-		answers5 := one.out.Cleared()
-		w.loaded(one.agent.Of(i), answers5)
-		ok = answers5[0]
-		status = bt.StatusOf(ok)
-		if status == bt.Success {
-			// swarm.bt:9 task(deliver)
-			answers6 := one.out2.Cleared()
-			w.deliver(one.agent.Of(i), answers6)
-			status = answers6[0]
-			if status == bt.Running {
-				s.at = droneDeliver
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneDeliver, i)
-				status = bt.Failure
-			}
-		}
-		if status != bt.Failure {
-			break
-		}
-		s.at = was
-		reached = droneGather
-		// swarm.bt:10 task(gather, halt: spill)
-		shared3 := w.gather(one.agent.Of(i))
-		status = shared3
-		if status == bt.Running {
-			s.at = droneGather
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, droneGather, i)
+			btimpl.BadStatus(r, droneFlyHome, i)
 			status = bt.Failure
 		}
+		r.CountUp(droneFlyHome, droneReactiveFallbackHome, bt.Failure)
+		goto atReactiveSequence
 	}
-	if was > reached && droneReactiveSequence2 <= was && was <= droneGather {
-		takenOver2 = s.at
-		s.at = was
-		s.overtakeReactiveFallback(r, one, w, i, now)
-		s.at = takenOver2
+	r.CountUp(droneFlyHome, droneReactiveFallbackHome, bt.Success)
+atReactiveSequence2:
+	s.at = l.was2
+	l.reached2 = droneCharge
+	// task(charge, halt: unplug)
+	if s.at != droneCharge {
+		s.hooksDue |= 1
 	}
-	if status != bt.Running {
-		s.at = 0
+	if r.Gathers() {
+		return r.Wait(droneFromTaskChargeHaltUnplugCalled)
 	}
-	*one = droneOne{}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.droneTreeCore, r, w, i)
-}
-
-// overtakeReactiveSequence2 cancels the child that another has taken over from, in swarm.bt:4 ReactiveSequence.
-func (s *droneState) overtakeReactiveSequence2(r *bt.Run, one *droneOne, w *world, i int, now time.Duration) {
-	if s.at == droneCharge {
-		w.unplug(one.agent.Of(i))
-	}
-}
-
-// overtakeReactiveFallback cancels the child that another has taken over from, in swarm.bt:2 ReactiveFallback.
-func (s *droneState) overtakeReactiveFallback(r *bt.Run, one *droneOne, w *world, i int, now time.Duration) {
-	switch {
-	case droneReactiveSequence2 <= s.at && s.at <= droneCharge:
-		if s.at == droneCharge {
-			w.unplug(one.agent.Of(i))
+	w.charge(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
+	status = btimpl.OneResult[bt.Status](r)
+atTaskChargeHaltUnplugCalled:
+	if status == bt.Running {
+		s.at = droneCharge
+		r.Count(droneCharge, bt.Running)
+	} else {
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, droneCharge, i)
+				status = bt.Failure
+			}
 		}
-	case s.at == droneGather:
-		w.spill(one.agent.Of(i))
+		s.hooksDue &^= 1
+		r.Count(droneCharge, status)
+	}
+atReactiveSequence:
+	if l.was2 <= l.reached2 {
+		goto atReactiveSequence3
+	}
+	if l.was2 != droneCharge {
+		goto atReactiveSequence3
+	}
+	l.takenOver = s.at
+	s.at = droneCharge
+	l.result = status
+	if status = s.overtakeReactiveSequenceLow(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atReactiveSequenceDone:
+	status = l.result
+	s.at = l.takenOver
+atReactiveSequence3:
+	r.Count(droneReactiveSequenceLow, status)
+	if status != bt.Failure {
+		goto atReactiveFallback
+	}
+	s.at = l.was
+	l.reached = droneDeliver
+	// ReactiveSequence
+	// cond(loaded)
+	if r.Gathers() {
+		return r.Wait(droneFromCondLoadedCalled)
+	}
+	w.loaded(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atCondLoadedCalled:
+	if status != btimpl.Yes {
+		r.CountUp(droneLoaded, droneReactiveSequenceLoaded, bt.Failure)
+		goto atReactiveFallbackFailed2
+	}
+	r.Count(droneLoaded, bt.Success)
+	// task(deliver)
+	if r.Gathers() {
+		return r.Wait(droneFromTaskDeliverCalled)
+	}
+	w.deliver(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
+	status = btimpl.OneResult[bt.Status](r)
+atTaskDeliverCalled:
+	if status == bt.Running {
+		s.at = droneDeliver
+		r.CountUp(droneDeliver, droneReactiveSequenceLoaded, bt.Running)
+		goto atReactiveFallback
+	}
+	if status == bt.Success {
+		r.CountUp(droneDeliver, droneReactiveSequenceLoaded, bt.Success)
+		goto atReactiveFallback
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, droneDeliver, i)
+	}
+	r.CountUp(droneDeliver, droneReactiveSequenceLoaded, bt.Failure)
+atReactiveFallbackFailed2:
+	s.at = l.was
+	l.reached = droneGather
+	// task(gather, halt: spill)
+	if s.at != droneGather {
+		s.hooksDue |= 2
+	}
+	if r.Gathers() {
+		return r.Wait(droneFromTaskGatherHaltSpillCalled)
+	}
+	status = w.gather(btimpl.OneAgent(r, i))
+atTaskGatherHaltSpillCalled:
+	if status == bt.Running {
+		s.at = droneGather
+		r.Count(droneGather, bt.Running)
+	} else {
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, droneGather, i)
+				status = bt.Failure
+			}
+		}
+		s.hooksDue &^= 2
+		r.Count(droneGather, status)
+	}
+atReactiveFallback:
+	if l.was <= l.reached {
+		goto atReactiveFallback2
+	}
+	if l.was < droneReactiveSequenceLow || l.was > droneGather {
+		goto atReactiveFallback2
+	}
+	l.takenOver2 = s.at
+	s.at = l.was
+	l.result = status
+	if status = s.overtakeReactiveFallback(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atReactiveFallbackDone:
+	status = l.result
+	s.at = l.takenOver2
+atReactiveFallback2:
+	r.Count(droneReactiveFallback, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// overtakeReactiveSequenceLow cancels the child that another has taken over from, in ReactiveSequence. A batch may take it up halfway, at the entry from.
+func (s *droneState) overtakeReactiveSequenceLow(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case droneFromNodeDone:
+		goto atNodeDone
+	}
+	if s.at != droneCharge {
+		return 0
+	}
+	l.back = droneFromNodeDone
+	if status = s.cancelCharge(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atNodeDone:
+	return 0
+}
+
+// overtakeReactiveFallback cancels the child that another has taken over from, in ReactiveFallback. A batch may take it up halfway, at the entry from.
+func (s *droneState) overtakeReactiveFallback(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case droneFromNodeDone2:
+		goto atNodeDone
+	case droneFromNodeCalled2:
+		goto atNodeCalled
+	}
+	if s.at < droneReactiveSequenceLow || s.at > droneCharge {
+		if s.at != droneGather {
+			return 0
+		}
+		s.hooksDue &^= 2
+		if r.Gathers() {
+			return r.Wait(droneFromNodeCalled2)
+		}
+		w.spill(btimpl.OneAgent(r, i))
+		goto atNodeCalled
+	}
+	if s.at != droneCharge {
+		return 0
+	}
+	l.back = droneFromNodeDone2
+	if status = s.cancelCharge(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atNodeDone:
+	return 0
+atNodeCalled:
+	return 0
+}
+
+// cancelCharge cancels task(charge, halt: unplug). A batch may take it up halfway, at the entry from.
+func (s *droneState) cancelCharge(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case droneFromNodeCalled:
+		goto atNodeCalled
+	}
+	s.hooksDue &^= 1
+	if r.Gathers() {
+		return r.Wait(droneFromNodeCalled)
+	}
+	w.unplug(btimpl.OneAgent(r, i))
+atNodeCalled:
+	return 0
+}
+
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *droneState) resume(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case droneFromNodeDone:
+			status, from = s.overtakeReactiveSequenceLow(r, l, w, i, now, from, status), droneFromReactiveSequenceDone
+		case droneFromNodeDone2, droneFromNodeCalled2:
+			status, from = s.overtakeReactiveFallback(r, l, w, i, now, from, status), droneFromReactiveFallbackDone
+		case droneFromNodeCalled:
+			status, from = s.cancelCharge(r, l, w, i, now, from, status), int(l.back)
+		default:
+			return s.tick(r, l, w, i, now, from, status)
+		}
+		if status == btimpl.Waiting {
+			return status
+		}
 	}
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DroneTree) Cancel(w *world, i int) {
-	bt.CancelTree(&t.droneTreeCore, w, i)
+// droneResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func droneResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
+	s, l := btimpl.StateAt[droneState](c, i), btimpl.LocalsAt[droneLocals](c, i)
+	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DroneTree) Restart(w *world, i int) {
-	bt.RestartTree(&t.droneTreeCore, w, i)
+// droneCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
+func droneCall(c *btimpl.Crowd, from int) {
+	w := btimpl.World[*world](c)
+	switch from {
+	case droneFromNodeCalled:
+		w.unplug(btimpl.Called[int](c, droneCharge))
+	case droneFromCondThreatenedCalled:
+		w.threatened(btimpl.Called[int](c, droneThreatened), btimpl.Answers[bool](c))
+	case droneFromTaskEvadeCalled:
+		c.Answer(w.evade(btimpl.Called[int](c, droneEvade)))
+	case droneFromCondLowReserveCalled:
+		w.low(btimpl.Called[int](c, droneLow), btimpl.Answers[bool](c), reserve)
+	case droneFromCondHomeCalled:
+		w.home(btimpl.Called[int](c, droneHome), btimpl.Answers[bool](c))
+	case droneFromTaskFlyHomeCalled:
+		c.Answer(w.flyHome(btimpl.Called[int](c, droneFlyHome)))
+	case droneFromTaskChargeHaltUnplugCalled:
+		w.charge(btimpl.Called[int](c, droneCharge), btimpl.Answers[bt.Status](c))
+	case droneFromCondLoadedCalled:
+		w.loaded(btimpl.Called[int](c, droneLoaded), btimpl.Answers[bool](c))
+	case droneFromTaskDeliverCalled:
+		w.deliver(btimpl.Called[int](c, droneDeliver), btimpl.Answers[bt.Status](c))
+	case droneFromTaskGatherHaltSpillCalled:
+		c.Answer(w.gather(btimpl.Called[int](c, droneGather)))
+	case droneFromNodeCalled2:
+		w.spill(btimpl.Called[int](c, droneGather))
+	}
 }
 
-// DroneBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type DroneBatch struct {
-	droneBatchCore
+// droneRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var droneRoutes = []btimpl.Route{
+	{Place: droneEvade, Legs: []btimpl.Leg{
+		{Wait: droneFromCondThreatenedCalled, Want: btimpl.Yes, Locals: droneLocals{reached: droneEvade, was: droneEvade}},
+		{Counts: []btimpl.Count{{From: droneThreatened, To: droneThreatened, Status: bt.Success}}, Wait: droneFromTaskEvadeCalled, Want: bt.Running, Locals: droneLocals{reached: droneEvade, was: droneEvade}},
+	}},
+	{Place: droneFlyHome, Legs: []btimpl.Leg{
+		{Wait: droneFromCondThreatenedCalled, Locals: droneLocals{reached: droneEvade, was: droneFlyHome}},
+		{Counts: []btimpl.Count{{From: droneThreatened, To: droneReactiveSequenceThreatened, Status: bt.Failure}}, Wait: droneFromCondLowReserveCalled, Want: btimpl.Yes, Locals: droneLocals{reached2: 0, reached: droneCharge, was2: droneFlyHome, was: droneFlyHome}},
+		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Success}}, Wait: droneFromCondHomeCalled, Locals: droneLocals{reached2: droneFlyHome, reached: droneCharge, was2: droneFlyHome, was: droneFlyHome}},
+		{Counts: []btimpl.Count{{From: droneHome, To: droneHome, Status: bt.Failure}}, Wait: droneFromTaskFlyHomeCalled, Want: bt.Running, Locals: droneLocals{reached2: droneFlyHome, reached: droneCharge, was2: droneFlyHome, was: droneFlyHome}},
+	}},
+	{Place: droneCharge, Legs: []btimpl.Leg{
+		{Wait: droneFromCondThreatenedCalled, Locals: droneLocals{reached: droneEvade, was: droneCharge}},
+		{Counts: []btimpl.Count{{From: droneThreatened, To: droneReactiveSequenceThreatened, Status: bt.Failure}}, Wait: droneFromCondLowReserveCalled, Want: btimpl.Yes, Locals: droneLocals{reached2: 0, reached: droneCharge, was2: droneCharge, was: droneCharge}},
+		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Success}}, Wait: droneFromCondHomeCalled, Want: btimpl.Yes, Locals: droneLocals{reached2: droneFlyHome, reached: droneCharge, was2: droneCharge, was: droneCharge}},
+		{Counts: []btimpl.Count{{From: droneHome, To: droneReactiveFallbackHome, Status: bt.Success}}, Wait: droneFromTaskChargeHaltUnplugCalled, Want: bt.Running, Locals: droneLocals{reached2: droneCharge, reached: droneCharge, was2: droneCharge, was: droneCharge}},
+	}},
+	{Place: droneDeliver, Legs: []btimpl.Leg{
+		{Wait: droneFromCondThreatenedCalled, Locals: droneLocals{reached: droneEvade, was: droneDeliver}},
+		{Counts: []btimpl.Count{{From: droneThreatened, To: droneReactiveSequenceThreatened, Status: bt.Failure}}, Wait: droneFromCondLowReserveCalled, Locals: droneLocals{reached2: 0, reached: droneCharge, was2: droneDeliver, was: droneDeliver}},
+		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Failure}, {From: droneReactiveSequenceLow, To: droneReactiveSequenceLow, Status: bt.Failure}}, Wait: droneFromCondLoadedCalled, Want: btimpl.Yes, Locals: droneLocals{reached: droneDeliver, was: droneDeliver}},
+		{Counts: []btimpl.Count{{From: droneLoaded, To: droneLoaded, Status: bt.Success}}, Wait: droneFromTaskDeliverCalled, Want: bt.Running, Locals: droneLocals{reached: droneDeliver, was: droneDeliver}},
+	}},
+	{Place: droneGather, Legs: []btimpl.Leg{
+		{Wait: droneFromCondThreatenedCalled, Locals: droneLocals{reached: droneEvade, was: droneGather}},
+		{Counts: []btimpl.Count{{From: droneThreatened, To: droneReactiveSequenceThreatened, Status: bt.Failure}}, Wait: droneFromCondLowReserveCalled, Locals: droneLocals{reached2: 0, reached: droneCharge, was2: droneGather, was: droneGather}},
+		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Failure}, {From: droneReactiveSequenceLow, To: droneReactiveSequenceLow, Status: bt.Failure}}, Wait: droneFromCondLoadedCalled, Locals: droneLocals{reached: droneDeliver, was: droneGather}},
+		{Counts: []btimpl.Count{{From: droneLoaded, To: droneReactiveSequenceLoaded, Status: bt.Failure}}, Wait: droneFromTaskGatherHaltSpillCalled, Want: bt.Running, Locals: droneLocals{reached: droneGather, was: droneGather}},
+	}},
 }
 
-type droneBatchCore = bt.Batch[*world, int, droneState, droneProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *DroneBatch) Tick(w *world, n int, now time.Duration) error {
-	return bt.TickCount(&b.droneBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *DroneBatch) TickSome(w *world, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.droneBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *DroneBatch) Cancel(w *world, i int) {
-	bt.CancelAgent(&b.droneBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *DroneBatch) Restart(w *world, i int) {
-	bt.RestartAgent(&b.droneBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *DroneBatch) Remove(w *world, i int) {
-	bt.Remove(&b.droneBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *DroneBatch) Spawn(k int) {
-	bt.Spawn(&b.droneBatchCore, k)
-}
-
-// DroneBehavior returns the tree, to be plugged into a socket or given to Custom.
-func DroneBehavior() bt.Behavior[*world, int] {
-	return bt.NewBehavior(droneProgram{})
+// Plan tells a batch how to run the tree.
+func (droneProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: droneResume, Lists: true, Locals: droneLocals{}, Calls: []btimpl.Calls{{Last: droneFromNodeCalled2, Call: droneCall}}, Routes: droneRoutes}
 }
 
 // droneProgram is the tree's code, as the runtime calls it.
 type droneProgram struct{}
 
-// Cancel cancels what runs.
-func (droneProgram) Cancel(r *bt.Run, s *droneState, w *world, i int, now time.Duration) {
-	one := bt.Scratch[droneOne](r)
-	if droneReactiveFallback <= s.at && s.at <= droneGather {
-		switch {
-		case droneReactiveSequence2 <= s.at && s.at <= droneCharge:
-			if s.at == droneCharge {
-				w.unplug(one.agent.Of(i))
-			}
-		case s.at == droneGather:
-			w.spill(one.agent.Of(i))
+//go:noinline
+func (droneProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*world, int, droneState](&droneShape, droneProgram{})
+}
+
+func (droneProgram) Tick(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
+	return (*droneState)(state).tick(r, new(droneLocals), w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (droneProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
+	s := (*droneState)(state)
+	var status bt.Status
+	// ReactiveFallback
+	if s.at == droneEvade {
+		// ReactiveSequence
+		// task(evade)
+		status = w.evade(btimpl.OneAgent(r, i))
+		if status == bt.Running {
+			return r.Running(droneEvade)
 		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, droneEvade, i)
+			}
+			r.CountUp(droneEvade, droneReactiveSequenceThreatened, bt.Failure)
+			s.at = droneReactiveFallback
+			return r.Running(droneReactiveFallback)
+		}
+		r.CountUp(droneEvade, droneReactiveFallback, bt.Success)
+	} else {
+		if s.at < droneReactiveSequenceLow || s.at > droneCharge {
+			if s.at == droneDeliver {
+				// ReactiveSequence
+				// task(deliver)
+				w.deliver(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
+				status = btimpl.OneResult[bt.Status](r)
+				if status == bt.Running {
+					return r.Running(droneDeliver)
+				}
+				if status == bt.Success {
+					r.CountUp(droneDeliver, droneReactiveFallback, bt.Success)
+					goto atNode
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, droneDeliver, i)
+				}
+				r.CountUp(droneDeliver, droneReactiveSequenceLoaded, bt.Failure)
+				s.at = droneReactiveFallback
+				return r.Running(droneReactiveFallback)
+			}
+			if s.at == droneGather {
+				// task(gather, halt: spill)
+				status = w.gather(btimpl.OneAgent(r, i))
+				if status == bt.Running {
+					return r.Running(droneGather)
+				}
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, droneGather, i)
+						status = bt.Failure
+					}
+				}
+				s.hooksDue &^= 2
+				r.Count(droneGather, status)
+				r.Count(droneReactiveFallback, status)
+				goto atNode2
+			}
+		} else {
+			// ReactiveSequence
+			if s.at == droneFlyHome {
+				// ReactiveFallback
+				// task(flyHome)
+				status = w.flyHome(btimpl.OneAgent(r, i))
+				if status == bt.Running {
+					return r.Running(droneFlyHome)
+				}
+				if status == bt.Success {
+					r.CountUp(droneFlyHome, droneReactiveFallbackHome, bt.Success)
+					s.at = droneReactiveSequenceLow
+					return r.Running(droneReactiveSequenceLow)
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, droneFlyHome, i)
+				}
+				r.CountUp(droneFlyHome, droneReactiveSequenceLow, bt.Failure)
+			} else {
+				if s.at != droneCharge {
+					return r.Running(droneReactiveSequenceLow)
+				}
+				// task(charge, halt: unplug)
+				w.charge(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
+				status = btimpl.OneResult[bt.Status](r)
+				if status == bt.Running {
+					return r.Running(droneCharge)
+				}
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, droneCharge, i)
+						status = bt.Failure
+					}
+				}
+				s.hooksDue &^= 1
+				r.Count(droneCharge, status)
+				r.Count(droneReactiveSequenceLow, status)
+				if status != bt.Failure {
+					r.Count(droneReactiveFallback, status)
+					goto atNode2
+				}
+			}
+			s.at = droneReactiveFallback
+		}
+		return r.Running(droneReactiveFallback)
+	atNode2:
+		if status == bt.Running {
+			return bt.Running
+		}
+	}
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (droneProgram) Cancel(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) {
+	s := (*droneState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		w.unplug(btimpl.OneAgent(r, i))
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
+		w.spill(btimpl.OneAgent(r, i))
 	}
 	s.at = 0
 }
 
-type droneCrowd = bt.Crowd[*world, int, droneState]
-
-// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
-// for it, and then each of them goes on until it must wait for another or its tick is over.
-func (droneProgram) TickAll(c *droneCrowd, positions []int) {
-	if c.Run.Counting() {
-		droneProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[droneLists](r)
-	bt.Column(r, &to.statusOf)
-	bt.Column(r, &to.takenOverOf)
-	bt.Column(r, &to.wasOf)
-	bt.Column(r, &to.takenOverOf2)
-	// swarm.bt:2 ReactiveFallback
-	// swarm.bt:3 ReactiveSequence
-	// swarm.bt:3 cond(threatened)
-	answers := bt.Out[bool](r, len(positions))
-	w.threatened(positions, answers)
-	bt.Split(positions, answers, &to.evade, &to.low)
-
-	// swarm.bt:3 task(evade)
-	if list := to.evade.Take(); len(list) > 0 {
-		shared := w.evade(list)
-		for _, i := range list {
-			s := &states[i]
-			var takenOver uint8
-			was := s.at
-			status := shared
-			if status == bt.Running {
-				s.at = droneEvade
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneEvade, i)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = was
-				// swarm.bt:4 ReactiveSequence
-				to.low.Add(i)
-				continue
-			}
-			if droneReactiveSequence2 <= was && was <= droneGather {
-				takenOver = s.at
-				s.at = was
-				to.statusOf[i] = status
-				to.takenOverOf[i] = takenOver
-				to.overtakeReactiveFallback.Add(i)
-				continue
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	// swarm.bt:5 cond(low(reserve))
-	if list := to.low.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.low(list, answers, reserve)
-		for k, i := range list {
-			s := &states[i]
-			var takenOver2 uint8
-			was := s.at
-			was2 := s.at
-			ok := answers[k]
-			status := bt.StatusOf(ok)
-			if answers[k] {
-				// swarm.bt:6 ReactiveFallback
-				to.home.Add(i)
-				continue
-			}
-			if was2 == droneCharge {
-				takenOver2 = s.at
-				to.statusOf[i] = status
-				to.wasOf[i] = was
-				to.takenOverOf2[i] = takenOver2
-				to.overtakeReactiveSequence2.Add(i)
-				continue
-			}
-			// swarm.bt:9 ReactiveSequence
-			to.loaded.Add(i)
-		}
-	}
-
-	// swarm.bt:6 cond(home)
-	if list := to.home.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.home(list, answers)
-		for k, i := range list {
-			s := &states[i]
-			was := s.at
-			if !answers[k] {
-				to.flyHome.Add(i)
-				continue
-			}
-			to.wasOf[i] = was
-			to.charge.Add(i)
-		}
-	}
-
-	// swarm.bt:6 task(flyHome)
-	if list := to.flyHome.Take(); len(list) > 0 {
-		shared := w.flyHome(list)
-		for _, i := range list {
-			s := &states[i]
-			var takenOver2 uint8
-			var takenOver uint8
-			was := s.at
-			was2 := s.at
-			status := shared
-			if status == bt.Running {
-				s.at = droneFlyHome
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneFlyHome, i)
-				status = bt.Failure
-			}
-			if status == bt.Success {
-				s.at = was2
-				to.wasOf[i] = was
-				to.charge.Add(i)
-				continue
-			}
-			if was2 == droneCharge {
-				takenOver2 = s.at
-				s.at = was2
-				to.statusOf[i] = status
-				to.wasOf[i] = was
-				to.takenOverOf2[i] = takenOver2
-				to.overtakeReactiveSequence2.Add(i)
-				continue
-			}
-			if status == bt.Failure {
-				s.at = was
-				// swarm.bt:9 ReactiveSequence
-				to.loaded.Add(i)
-				continue
-			}
-			if droneReactiveSequence3 <= was && was <= droneGather {
-				takenOver = s.at
-				s.at = was
-				to.statusOf[i] = status
-				to.takenOverOf[i] = takenOver
-				to.overtakeReactiveFallback.Add(i)
-				continue
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	// swarm.bt:7 task(charge, halt: unplug)
-	if list := to.charge.Take(); len(list) > 0 {
-		answers := bt.Out[bt.Status](r, len(list))
-		w.charge(list, answers)
-		for k, i := range list {
-			s := &states[i]
-			var takenOver uint8
-			was := to.wasOf[i]
-			status := answers[k]
-			if status == bt.Running {
-				s.at = droneCharge
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneCharge, i)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = was
-				// swarm.bt:9 ReactiveSequence
-				to.loaded.Add(i)
-				continue
-			}
-			if droneReactiveSequence3 <= was && was <= droneGather {
-				takenOver = s.at
-				s.at = was
-				to.statusOf[i] = status
-				to.takenOverOf[i] = takenOver
-				to.overtakeReactiveFallback.Add(i)
-				continue
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.overtakeReactiveSequence2.Take(); len(list) > 0 {
-		droneProgram{}.overtakeAllReactiveSequence2(c, list)
-		for _, i := range list {
-			s := &states[i]
-			var takenOver uint8
-			status := to.statusOf[i]
-			was := to.wasOf[i]
-			takenOver2 := to.takenOverOf2[i]
-			s.at = takenOver2
-			if status == bt.Failure {
-				s.at = was
-				// swarm.bt:9 ReactiveSequence
-				to.loaded.Add(i)
-				continue
-			}
-			if droneReactiveSequence3 <= was && was <= droneGather {
-				takenOver = s.at
-				s.at = was
-				to.takenOverOf[i] = takenOver
-				to.overtakeReactiveFallback.Add(i)
-				continue
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	// swarm.bt:9 cond(loaded)
-	if list := to.loaded.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.loaded(list, answers)
-		bt.Split(list, answers, &to.deliver, &to.gather)
-	}
-
-	// swarm.bt:9 task(deliver)
-	if list := to.deliver.Take(); len(list) > 0 {
-		answers := bt.Out[bt.Status](r, len(list))
-		w.deliver(list, answers)
-		for k, i := range list {
-			s := &states[i]
-			var takenOver uint8
-			was := s.at
-			status := answers[k]
-			if status == bt.Running {
-				s.at = droneDeliver
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneDeliver, i)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = was
-				to.gather.Add(i)
-				continue
-			}
-			if was == droneGather {
-				takenOver = s.at
-				s.at = was
-				to.statusOf[i] = status
-				to.takenOverOf[i] = takenOver
-				to.overtakeReactiveFallback.Add(i)
-				continue
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	// swarm.bt:10 task(gather, halt: spill)
-	if list := to.gather.Take(); len(list) > 0 {
-		shared := w.gather(list)
-		for _, i := range list {
-			s := &states[i]
-			status := shared
-			if status == bt.Running {
-				s.at = droneGather
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneGather, i)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.overtakeReactiveFallback.Take(); len(list) > 0 {
-		droneProgram{}.overtakeAllReactiveFallback(c, list)
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			takenOver := to.takenOverOf[i]
-			s.at = takenOver
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-}
-
-// overtakeAllReactiveSequence2 cancels the child that another has taken over from, in swarm.bt:4 ReactiveSequence, for the agents at these positions.
-func (droneProgram) overtakeAllReactiveSequence2(c *droneCrowd, positions []int) {
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[droneLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		if s.at == droneCharge {
-			to.unplug.Add(i)
-			continue
-		}
-	}
-
-	if list := to.unplug.Take(); len(list) > 0 {
-		w.unplug(list)
-	}
-}
-
-// overtakeAllReactiveFallback cancels the child that another has taken over from, in swarm.bt:2 ReactiveFallback, for the agents at these positions.
-func (droneProgram) overtakeAllReactiveFallback(c *droneCrowd, positions []int) {
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[droneLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		switch {
-		case droneReactiveSequence2 <= s.at && s.at <= droneCharge:
-			if s.at == droneCharge {
-				to.unplug2.Add(i)
-				continue
-			}
-		case s.at == droneGather:
-			to.spill.Add(i)
-			continue
-		}
-	}
-
-	if list := to.unplug2.Take(); len(list) > 0 {
-		w.unplug(list)
-	}
-
-	if list := to.spill.Take(); len(list) > 0 {
-		w.spill(list)
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (droneProgram) tickAllCounting(c *droneCrowd, positions []int) {
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[droneLists](r)
-	bt.Column(r, &to.statusOf)
-	bt.Column(r, &to.takenOverOf)
-	bt.Column(r, &to.wasOf)
-	bt.Column(r, &to.takenOverOf2)
-	// swarm.bt:2 ReactiveFallback
-	// swarm.bt:3 ReactiveSequence
-	// swarm.bt:3 cond(threatened)
-	answers := bt.Out[bool](r, len(positions))
-	w.threatened(positions, answers)
-	for k, i := range positions {
-		r.Position = i
-		ok := answers[k]
-		status := bt.StatusOf(ok)
-		r.Count(droneThreatened, status)
-		if answers[k] {
-			to.evade2.Add(i)
-			continue
-		}
-		r.Count(droneReactiveSequence, status)
-		// swarm.bt:4 ReactiveSequence
-		to.low2.Add(i)
-	}
-
-	// swarm.bt:3 task(evade)
-	if list := to.evade2.Take(); len(list) > 0 {
-		shared := w.evade(list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var takenOver uint8
-			was := s.at
-			status := shared
-			if status == bt.Running {
-				s.at = droneEvade
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneEvade, i)
-				status = bt.Failure
-			}
-			r.Count(droneEvade, status)
-			r.Count(droneReactiveSequence, status)
-			if status == bt.Failure {
-				s.at = was
-				// swarm.bt:4 ReactiveSequence
-				to.low2.Add(i)
-				continue
-			}
-			if droneReactiveSequence2 <= was && was <= droneGather {
-				takenOver = s.at
-				s.at = was
-				to.statusOf[i] = status
-				to.takenOverOf[i] = takenOver
-				to.overtakeReactiveFallback2.Add(i)
-				continue
-			}
-			r.Count(droneReactiveFallback, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	// swarm.bt:5 cond(low(reserve))
-	if list := to.low2.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.low(list, answers, reserve)
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var takenOver2 uint8
-			was := s.at
-			was2 := s.at
-			ok := answers[k]
-			status := bt.StatusOf(ok)
-			r.Count(droneLow, status)
-			if answers[k] {
-				// swarm.bt:6 ReactiveFallback
-				to.home2.Add(i)
-				continue
-			}
-			if was2 == droneCharge {
-				takenOver2 = s.at
-				to.statusOf[i] = status
-				to.wasOf[i] = was
-				to.takenOverOf2[i] = takenOver2
-				to.overtakeReactiveSequence22.Add(i)
-				continue
-			}
-			r.Count(droneReactiveSequence2, status)
-			// swarm.bt:9 ReactiveSequence
-			to.loaded2.Add(i)
-		}
-	}
-
-	// swarm.bt:6 cond(home)
-	if list := to.home2.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.home(list, answers)
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			was := s.at
-			ok := answers[k]
-			status := bt.StatusOf(ok)
-			r.Count(droneHome, status)
-			if !answers[k] {
-				to.flyHome2.Add(i)
-				continue
-			}
-			r.Count(droneReactiveFallback2, status)
-			to.wasOf[i] = was
-			to.charge2.Add(i)
-		}
-	}
-
-	// swarm.bt:6 task(flyHome)
-	if list := to.flyHome2.Take(); len(list) > 0 {
-		shared := w.flyHome(list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var takenOver2 uint8
-			var takenOver uint8
-			was := s.at
-			was2 := s.at
-			status := shared
-			if status == bt.Running {
-				s.at = droneFlyHome
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneFlyHome, i)
-				status = bt.Failure
-			}
-			r.Count(droneFlyHome, status)
-			r.Count(droneReactiveFallback2, status)
-			if status == bt.Success {
-				s.at = was2
-				to.wasOf[i] = was
-				to.charge2.Add(i)
-				continue
-			}
-			if was2 == droneCharge {
-				takenOver2 = s.at
-				s.at = was2
-				to.statusOf[i] = status
-				to.wasOf[i] = was
-				to.takenOverOf2[i] = takenOver2
-				to.overtakeReactiveSequence22.Add(i)
-				continue
-			}
-			r.Count(droneReactiveSequence2, status)
-			if status == bt.Failure {
-				s.at = was
-				// swarm.bt:9 ReactiveSequence
-				to.loaded2.Add(i)
-				continue
-			}
-			if droneReactiveSequence3 <= was && was <= droneGather {
-				takenOver = s.at
-				s.at = was
-				to.statusOf[i] = status
-				to.takenOverOf[i] = takenOver
-				to.overtakeReactiveFallback2.Add(i)
-				continue
-			}
-			r.Count(droneReactiveFallback, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	// swarm.bt:7 task(charge, halt: unplug)
-	if list := to.charge2.Take(); len(list) > 0 {
-		answers := bt.Out[bt.Status](r, len(list))
-		w.charge(list, answers)
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var takenOver uint8
-			was := to.wasOf[i]
-			status := answers[k]
-			if status == bt.Running {
-				s.at = droneCharge
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneCharge, i)
-				status = bt.Failure
-			}
-			r.Count(droneCharge, status)
-			r.Count(droneReactiveSequence2, status)
-			if status == bt.Failure {
-				s.at = was
-				// swarm.bt:9 ReactiveSequence
-				to.loaded2.Add(i)
-				continue
-			}
-			if droneReactiveSequence3 <= was && was <= droneGather {
-				takenOver = s.at
-				s.at = was
-				to.statusOf[i] = status
-				to.takenOverOf[i] = takenOver
-				to.overtakeReactiveFallback2.Add(i)
-				continue
-			}
-			r.Count(droneReactiveFallback, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.overtakeReactiveSequence22.Take(); len(list) > 0 {
-		droneProgram{}.overtakeAllReactiveSequence2(c, list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var takenOver uint8
-			status := to.statusOf[i]
-			was := to.wasOf[i]
-			takenOver2 := to.takenOverOf2[i]
-			s.at = takenOver2
-			r.Count(droneReactiveSequence2, status)
-			if status == bt.Failure {
-				s.at = was
-				// swarm.bt:9 ReactiveSequence
-				to.loaded2.Add(i)
-				continue
-			}
-			if droneReactiveSequence3 <= was && was <= droneGather {
-				takenOver = s.at
-				s.at = was
-				to.takenOverOf[i] = takenOver
-				to.overtakeReactiveFallback2.Add(i)
-				continue
-			}
-			r.Count(droneReactiveFallback, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	// swarm.bt:9 cond(loaded)
-	if list := to.loaded2.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.loaded(list, answers)
-		for k, i := range list {
-			r.Position = i
-			ok := answers[k]
-			status := bt.StatusOf(ok)
-			r.Count(droneLoaded, status)
-			if answers[k] {
-				to.deliver2.Add(i)
-				continue
-			}
-			r.Count(droneReactiveSequence3, status)
-			to.gather2.Add(i)
-		}
-	}
-
-	// swarm.bt:9 task(deliver)
-	if list := to.deliver2.Take(); len(list) > 0 {
-		answers := bt.Out[bt.Status](r, len(list))
-		w.deliver(list, answers)
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var takenOver uint8
-			was := s.at
-			status := answers[k]
-			if status == bt.Running {
-				s.at = droneDeliver
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneDeliver, i)
-				status = bt.Failure
-			}
-			r.Count(droneDeliver, status)
-			r.Count(droneReactiveSequence3, status)
-			if status == bt.Failure {
-				s.at = was
-				to.gather2.Add(i)
-				continue
-			}
-			if was == droneGather {
-				takenOver = s.at
-				s.at = was
-				to.statusOf[i] = status
-				to.takenOverOf[i] = takenOver
-				to.overtakeReactiveFallback2.Add(i)
-				continue
-			}
-			r.Count(droneReactiveFallback, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	// swarm.bt:10 task(gather, halt: spill)
-	if list := to.gather2.Take(); len(list) > 0 {
-		shared := w.gather(list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := shared
-			if status == bt.Running {
-				s.at = droneGather
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneGather, i)
-				status = bt.Failure
-			}
-			r.Count(droneGather, status)
-			r.Count(droneReactiveFallback, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.overtakeReactiveFallback2.Take(); len(list) > 0 {
-		droneProgram{}.overtakeAllReactiveFallback(c, list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := to.statusOf[i]
-			takenOver := to.takenOverOf[i]
-			s.at = takenOver
-			r.Count(droneReactiveFallback, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (droneProgram) Shortcut(place int) bt.Shortcut[*world, int, droneState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (droneProgram) Tick(r *bt.Run, s *droneState, w *world, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[droneOne](r)
-	var was uint8
-	var reached uint8
-	var ok bool
-	var was2 uint8
-	var reached2 uint8
-	var takenOver uint8
-	var takenOver2 uint8
-	// swarm.bt:2 ReactiveFallback
-	switch {
-	default: // each in turn, until one breaks
-		was = s.at
-		reached = droneEvade
-		// swarm.bt:3 ReactiveSequence
-		// swarm.bt:3 cond(threatened)
-		answers := one.out.Cleared()
-		w.threatened(one.agent.Of(i), answers)
-		ok = answers[0]
-		status = bt.StatusOf(ok)
-		r.Count(droneThreatened, status)
-		if status == bt.Success {
-			// swarm.bt:3 task(evade)
-			shared := w.evade(one.agent.Of(i))
-			status = shared
-			if status == bt.Running {
-				s.at = droneEvade
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneEvade, i)
-				status = bt.Failure
-			}
-			r.Count(droneEvade, status)
-		}
-		r.Count(droneReactiveSequence, status)
-		if status != bt.Failure {
-			break
-		}
-		s.at = was
-		reached = droneCharge
-		// swarm.bt:4 ReactiveSequence
-		switch {
-		default: // each in turn, until one breaks
-			was2 = s.at
-			reached2 = 0
-			// swarm.bt:5 cond(low(reserve))
-			answers2 := one.out.Cleared()
-			w.low(one.agent.Of(i), answers2, reserve)
-			ok = answers2[0]
-			status = bt.StatusOf(ok)
-			r.Count(droneLow, status)
-			if status != bt.Success {
-				break
-			}
-			reached2 = droneFlyHome
-			// swarm.bt:6 ReactiveFallback
-			// swarm.bt:6 cond(home)
-			answers3 := one.out.Cleared()
-			w.home(one.agent.Of(i), answers3)
-			ok = answers3[0]
-			status = bt.StatusOf(ok)
-			r.Count(droneHome, status)
-			if status == bt.Failure {
-				// swarm.bt:6 task(flyHome)
-				shared2 := w.flyHome(one.agent.Of(i))
-				status = shared2
-				if status == bt.Running {
-					s.at = droneFlyHome
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, droneFlyHome, i)
-					status = bt.Failure
-				}
-				r.Count(droneFlyHome, status)
-			}
-			r.Count(droneReactiveFallback2, status)
-			if status != bt.Success {
-				break
-			}
-			s.at = was2
-			reached2 = droneCharge
-			// swarm.bt:7 task(charge, halt: unplug)
-			answers4 := one.out2.Cleared()
-			w.charge(one.agent.Of(i), answers4)
-			status = answers4[0]
-			if status == bt.Running {
-				s.at = droneCharge
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneCharge, i)
-				status = bt.Failure
-			}
-			r.Count(droneCharge, status)
-		}
-		if was2 > reached2 && was2 == droneCharge {
-			takenOver = s.at
-			s.at = was2
-			s.overtakeReactiveSequence2(r, one, w, i, now)
-			s.at = takenOver
-		}
-		r.Count(droneReactiveSequence2, status)
-		if status != bt.Failure {
-			break
-		}
-		s.at = was
-		reached = droneDeliver
-		// swarm.bt:9 ReactiveSequence
-		// swarm.bt:9 cond(loaded)
-		answers5 := one.out.Cleared()
-		w.loaded(one.agent.Of(i), answers5)
-		ok = answers5[0]
-		status = bt.StatusOf(ok)
-		r.Count(droneLoaded, status)
-		if status == bt.Success {
-			// swarm.bt:9 task(deliver)
-			answers6 := one.out2.Cleared()
-			w.deliver(one.agent.Of(i), answers6)
-			status = answers6[0]
-			if status == bt.Running {
-				s.at = droneDeliver
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneDeliver, i)
-				status = bt.Failure
-			}
-			r.Count(droneDeliver, status)
-		}
-		r.Count(droneReactiveSequence3, status)
-		if status != bt.Failure {
-			break
-		}
-		s.at = was
-		reached = droneGather
-		// swarm.bt:10 task(gather, halt: spill)
-		shared3 := w.gather(one.agent.Of(i))
-		status = shared3
-		if status == bt.Running {
-			s.at = droneGather
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, droneGather, i)
-			status = bt.Failure
-		}
-		r.Count(droneGather, status)
-	}
-	if was > reached && droneReactiveSequence2 <= was && was <= droneGather {
-		takenOver2 = s.at
-		s.at = was
-		s.overtakeReactiveFallback(r, one, w, i, now)
-		s.at = takenOver2
-	}
-	r.Count(droneReactiveFallback, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (droneProgram) WindDown(r *bt.Run, s *droneState, w *world, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[droneOne](r)
-	// swarm.bt:2 ReactiveFallback
-	status = bt.Running
-	switch {
-	case s.at == droneEvade:
-		// swarm.bt:3 ReactiveSequence
-		status = bt.Running
-		// swarm.bt:3 task(evade)
-		shared := w.evade(one.agent.Of(i))
-		status = shared
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneEvade, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(droneEvade, status)
-		r.Count(droneReactiveSequence, status)
-		if status == bt.Failure {
-			s.at = droneReactiveFallback
-			status = bt.Running
-		}
-	case droneReactiveSequence2 <= s.at && s.at <= droneCharge:
-		// swarm.bt:4 ReactiveSequence
-		status = bt.Running
-		switch {
-		case s.at == droneFlyHome:
-			// swarm.bt:6 ReactiveFallback
-			status = bt.Running
-			// swarm.bt:6 task(flyHome)
-			shared2 := w.flyHome(one.agent.Of(i))
-			status = shared2
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, droneFlyHome, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(droneFlyHome, status)
-			r.Count(droneReactiveFallback2, status)
-			if status == bt.Success {
-				s.at = droneReactiveSequence2
-				status = bt.Running
-			}
-		case s.at == droneCharge:
-			// swarm.bt:7 task(charge, halt: unplug)
-			answers := one.out2.Cleared()
-			w.charge(one.agent.Of(i), answers)
-			status = answers[0]
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, droneCharge, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(droneCharge, status)
-		}
-		r.Count(droneReactiveSequence2, status)
-		if status == bt.Failure {
-			s.at = droneReactiveFallback
-			status = bt.Running
-		}
-	case s.at == droneDeliver:
-		// swarm.bt:9 ReactiveSequence
-		status = bt.Running
-		// swarm.bt:9 task(deliver)
-		answers2 := one.out2.Cleared()
-		w.deliver(one.agent.Of(i), answers2)
-		status = answers2[0]
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneDeliver, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(droneDeliver, status)
-		r.Count(droneReactiveSequence3, status)
-		if status == bt.Failure {
-			s.at = droneReactiveFallback
-			status = bt.Running
-		}
-	case s.at == droneGather:
-		// swarm.bt:10 task(gather, halt: spill)
-		shared3 := w.gather(one.agent.Of(i))
-		status = shared3
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, droneGather, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(droneGather, status)
-	}
-	r.Count(droneReactiveFallback, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (droneProgram) Holds(s *droneState) bool {
+func (droneProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// droneOne holds the slices that a batch leaf is given when it is called for one agent.
-type droneOne struct {
-	agent bt.One[int]
-	out   bt.One[bool]
-	out2  bt.One[bt.Status]
+// droneShape describes the tree, for errors, traces, counts and saving.
+var droneShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/bench/swarm", Name: "Drone", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                               {At: "at"},
+		droneReactiveFallback:           {Kind: "ReactiveFallback", Name: "ReactiveFallback", Flags: btimpl.Rests, Text: "ReactiveFallback => {"},
+		droneReactiveSequenceThreatened: {Kind: "ReactiveSequence", Name: "ReactiveSequence", Parent: droneReactiveFallback, Text: "ReactiveSequence => { cond(threatened), task(evade) },"},
+		droneThreatened:                 {Kind: "cond", Name: "cond(threatened)", Leaf: "threatened", Parent: droneReactiveSequenceThreatened},
+		droneEvade:                      {Kind: "task", Name: "task(evade)", Leaf: "evade", Parent: droneReactiveSequenceThreatened, Flags: btimpl.Rests},
+		droneReactiveSequenceLow:        {Kind: "ReactiveSequence", Name: "ReactiveSequence", Parent: droneReactiveFallback, Flags: btimpl.Rests, Text: "ReactiveSequence => {"},
+		droneLow:                        {Kind: "cond", Name: "cond(low(reserve))", Leaf: "low", Parent: droneReactiveSequenceLow, Text: "cond(low(reserve)),"},
+		droneReactiveFallbackHome:       {Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: droneReactiveSequenceLow, Text: "ReactiveFallback => { cond(home), task(flyHome) },"},
+		droneHome:                       {Kind: "cond", Name: "cond(home)", Leaf: "home", Parent: droneReactiveFallbackHome},
+		droneFlyHome:                    {Kind: "task", Name: "task(flyHome)", Leaf: "flyHome", Parent: droneReactiveFallbackHome, Flags: btimpl.Rests},
+		droneCharge:                     {Kind: "task", Name: "task(charge, halt: unplug)", Leaf: "charge", Parent: droneReactiveSequenceLow, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(charge, halt: unplug),"},
+		droneReactiveSequenceLoaded:     {Kind: "ReactiveSequence", Name: "ReactiveSequence", Parent: droneReactiveFallback, Text: "ReactiveSequence => { cond(loaded), task(deliver) },"},
+		droneLoaded:                     {Kind: "cond", Name: "cond(loaded)", Leaf: "loaded", Parent: droneReactiveSequenceLoaded},
+		droneDeliver:                    {Kind: "task", Name: "task(deliver)", Leaf: "deliver", Parent: droneReactiveSequenceLoaded, Flags: btimpl.Rests},
+		droneGather:                     {Kind: "task", Name: "task(gather, halt: spill)", Leaf: "gather", Parent: droneReactiveFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(gather, halt: spill),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "29:14 4:10 37:10 18:9 20:14 18:13 18:4 61:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 36:10 26:14 73:14 26:13 12:12 44:10 26:9 12:8 15:6 25:4 12:3", Here: func() {}},
 }
-
-// droneLists holds, during the tick of a batch, the positions of the agents that wait for each
-// batch leaf, and by position the variables that an agent needs after one.
-type droneLists struct {
-	evade                      bt.Queue
-	low                        bt.Queue
-	statusOf                   []bt.Status
-	takenOverOf                []uint8
-	overtakeReactiveFallback   bt.Queue
-	home                       bt.Queue
-	wasOf                      []uint8
-	takenOverOf2               []uint8
-	overtakeReactiveSequence2  bt.Queue
-	loaded                     bt.Queue
-	flyHome                    bt.Queue
-	charge                     bt.Queue
-	deliver                    bt.Queue
-	gather                     bt.Queue
-	unplug                     bt.Queue
-	unplug2                    bt.Queue
-	spill                      bt.Queue
-	evade2                     bt.Queue
-	low2                       bt.Queue
-	overtakeReactiveFallback2  bt.Queue
-	home2                      bt.Queue
-	overtakeReactiveSequence22 bt.Queue
-	loaded2                    bt.Queue
-	flyHome2                   bt.Queue
-	charge2                    bt.Queue
-	deliver2                   bt.Queue
-	gather2                    bt.Queue
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (droneProgram) Group(g bt.Groups, states []droneState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that droneShape gives it.
-func (droneProgram) Slot(s *droneState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (droneProgram) Shape() *bt.Shape {
-	return &droneShape
-}
-
-var droneShape = bt.Shape{Name: "Drone", Restarts: true, Wide: true, Nodes: []bt.Node{
-	0:                      {Name: "Drone"},
-	droneReactiveFallback:  {Kind: "ReactiveFallback", Name: "ReactiveFallback", Source: "swarm.bt:2", Flags: bt.Rests, Text: "ReactiveFallback => {"},
-	droneReactiveSequence:  {Kind: "ReactiveSequence", Name: "ReactiveSequence", Source: "swarm.bt:3", Parent: droneReactiveFallback, Text: "ReactiveSequence => { cond(threatened), task(evade) },"},
-	droneThreatened:        {Kind: "cond", Name: "cond(threatened)", Leaf: "threatened", Source: "swarm.bt:3", Parent: droneReactiveSequence, Text: "ReactiveSequence => { cond(threatened), task(evade) },"},
-	droneEvade:             {Kind: "task", Name: "task(evade)", Leaf: "evade", Source: "swarm.bt:3", Parent: droneReactiveSequence, Flags: bt.Rests, Text: "ReactiveSequence => { cond(threatened), task(evade) },"},
-	droneReactiveSequence2: {Kind: "ReactiveSequence", Name: "ReactiveSequence", Source: "swarm.bt:4", Parent: droneReactiveFallback, Flags: bt.Rests, Text: "ReactiveSequence => {"},
-	droneLow:               {Kind: "cond", Name: "cond(low(reserve))", Leaf: "low", Source: "swarm.bt:5", Parent: droneReactiveSequence2, Text: "cond(low(reserve)),"},
-	droneReactiveFallback2: {Kind: "ReactiveFallback", Name: "ReactiveFallback", Source: "swarm.bt:6", Parent: droneReactiveSequence2, Text: "ReactiveFallback => { cond(home), task(flyHome) },"},
-	droneHome:              {Kind: "cond", Name: "cond(home)", Leaf: "home", Source: "swarm.bt:6", Parent: droneReactiveFallback2, Text: "ReactiveFallback => { cond(home), task(flyHome) },"},
-	droneFlyHome:           {Kind: "task", Name: "task(flyHome)", Leaf: "flyHome", Source: "swarm.bt:6", Parent: droneReactiveFallback2, Flags: bt.Rests, Text: "ReactiveFallback => { cond(home), task(flyHome) },"},
-	droneCharge:            {Kind: "task", Name: "task(charge, halt: unplug)", Leaf: "charge", Source: "swarm.bt:7", Parent: droneReactiveSequence2, Flags: bt.Rests, Text: "task(charge, halt: unplug),"},
-	droneReactiveSequence3: {Kind: "ReactiveSequence", Name: "ReactiveSequence", Source: "swarm.bt:9", Parent: droneReactiveFallback, Text: "ReactiveSequence => { cond(loaded), task(deliver) },"},
-	droneLoaded:            {Kind: "cond", Name: "cond(loaded)", Leaf: "loaded", Source: "swarm.bt:9", Parent: droneReactiveSequence3, Text: "ReactiveSequence => { cond(loaded), task(deliver) },"},
-	droneDeliver:           {Kind: "task", Name: "task(deliver)", Leaf: "deliver", Source: "swarm.bt:9", Parent: droneReactiveSequence3, Flags: bt.Rests, Text: "ReactiveSequence => { cond(loaded), task(deliver) },"},
-	droneGather:            {Kind: "task", Name: "task(gather, halt: spill)", Leaf: "gather", Source: "swarm.bt:10", Parent: droneReactiveFallback, Flags: bt.Rests, Text: "task(gather, halt: spill),"},
-}}

@@ -7,10 +7,11 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
 
 // This stops compiling if a constant no longer suits tree Trader, as a negative length or count does not.
 // Correct the constant, or generate again.
@@ -22,644 +23,429 @@ func _() {
 	_ = (rest).Seconds
 }
 
+// TraderTree runs tree Trader for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type TraderTree struct {
+	traderTreeCore `json:"TraderTree"`
+}
+
+type traderTreeCore = btimpl.Tree[*market, entity, traderState, traderProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *TraderTree) Tick(w *market, agent entity, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.traderTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
+		}
+	}()
+	status := s.tick(r, w, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *TraderTree) Cancel(w *market, agent entity) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *TraderTree) Restart(w *market, agent entity) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
+}
+
+// TraderBatch runs tree Trader for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type TraderBatch struct {
+	traderBatchCore `json:"TraderBatch"`
+}
+
+type traderBatchCore = btimpl.Batch[*market, entity, traderProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *TraderBatch) Tick(w *market, agents []entity, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.traderBatchCore), w, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *TraderBatch) TickSome(w *market, agents []entity, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.traderBatchCore), w, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *TraderBatch) Cancel(w *market, i int) {
+	btimpl.CancelAgent[entity](btimpl.Core(&b.traderBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *TraderBatch) Restart(w *market, i int) {
+	btimpl.RestartAgent[entity](btimpl.Core(&b.traderBatchCore), w, i)
+}
+
+// TraderBehavior returns the tree, to be plugged into a socket or given to Custom.
+func TraderBehavior() bt.Behavior[*market, entity] {
+	return traderProgram{}.Behavior().(bt.Behavior[*market, entity])
+}
+
 // traderState is all that one agent remembers. Nodes that never run together share fields.
 type traderState struct {
 	left     int64
 	at       uint8
-	lastTick bt.Time
-	readyAt  bt.Time
-	deadline bt.Time
+	readyAt  btimpl.Time
+	deadline btimpl.Time
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	traderSelect         = iota + 1 // trader.bt:2 Select
-	traderComplain                  // trader.bt:3 act(complain)
-	traderSequence                  // trader.bt:4 Sequence
-	traderPickStall                 // trader.bt:5 act(pickStall)
-	traderTravel                    // trader.bt:6 task(travel)
-	traderBeforeFallback            // waits to start trader.bt:7 Fallback
-	traderFallback                  // trader.bt:7 Fallback
-	traderRetry                     // trader.bt:7 Retry(offers)
-	traderHaggle                    // trader.bt:7 task(haggle)
-	traderBeforeWalkAway            // waits to start trader.bt:7 act(walkAway)
-	traderWalkAway                  // trader.bt:7 act(walkAway)
-	traderBeforeWait                // waits to start trader.bt:8 Wait(rest)
-	traderWait                      // trader.bt:8 Wait(rest)
+	traderSelect               = iota + 1 // Select
+	traderComplain                        // act(complain)
+	traderSequencePickStall               // Sequence
+	traderPickStall                       // act(pickStall)
+	traderTravel                          // task(travel)
+	traderBeforeFallbackHaggle            // waits to start Fallback
+	traderFallbackHaggle                  // Fallback
+	traderRetryHaggle                     // Retry(offers)
+	traderHaggle                          // task(haggle)
+	traderBeforeWalkAway                  // waits to start act(walkAway)
+	traderWalkAway                        // act(walkAway)
+	traderBeforeWaitRest                  // waits to start Wait(rest)
+	traderWaitRest                        // Wait(rest)
 )
 
-// TraderTree runs the tree at trader.bt:1 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type TraderTree struct {
-	traderTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	traderFromWhenCheatedCooldownGrudgeYes = iota + 1
+	traderFromTaskTravelRaised
+	traderFromTaskTravelEnded
+	traderFromTaskHaggleEnded
+	traderFromRetryOffersFailed
+	traderFromWaitRest
+)
 
-type traderTreeCore = bt.Tree[*market, entity, traderState, traderProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *TraderTree) Tick(w *market, agent entity, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.traderTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.traderTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *traderState) tick(r *btimpl.Run, w *market, agent entity, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case traderFromWhenCheatedCooldownGrudgeYes:
+		goto atWhenCheatedCooldownGrudgeYes
+	case traderFromTaskTravelRaised:
+		goto atTaskTravelRaised
+	case traderFromTaskTravelEnded:
+		goto atTaskTravelEnded
+	case traderFromTaskHaggleEnded:
+		goto atTaskHaggleEnded
+	case traderFromRetryOffersFailed:
+		goto atRetryOffersFailed
+	case traderFromWaitRest:
+		goto atWaitRest
+	}
+	// Select
+	if traderSelect <= s.at && s.at <= traderWaitRest {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(cheated, cooldown(grudge))
+	if !(w.cheated(agent) && now >= s.readyAt.Get()) {
+		if s.out&2 != 0 {
+			goto atWhenCheatedCooldownGrudgeFailed
 		}
+		// Sequence
+		if s.at < traderTravel || s.at > traderWaitRest {
+			// act(pickStall)
+			w.pickStall(agent)
+			r.Count(traderPickStall, bt.Success)
+		}
+		if traderBeforeFallbackHaggle <= s.at && s.at <= traderWaitRest {
+			goto atSequence
+		}
+		// task(travel)
+		status, err = w.travel(agent)
+		if btimpl.Raised(r, traderTravel, agent, err) {
+			goto atTaskTravelRaised
+		}
+		if status != bt.Running {
+			goto atTaskTravelEnded
+		}
+		s.at = traderTravel
+		return r.Running(traderTravel)
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&traderShape))
-	var status bt.Status
-
-	s.lastTick.Set(now)
-	// trader.bt:2 Select
-	out := s.out
-	if out != 0 && (s.at < traderSelect || s.at > traderWait) {
-		out = 0
-	}
+atWhenCheatedCooldownGrudgeYes:
+	// act(complain)
+	status = bt.Success
+	w.complain(agent)
+	r.Count(traderComplain, bt.Success)
+	s.readyAt.Set(btimpl.After(now, grudge))
+	r.Count(traderSelect, bt.Success)
+	goto atNode
+atTaskTravelRaised:
 	status = bt.Failure
-	// trader.bt:3 when(cheated, cooldown(grudge))
-	if w.cheated(agent) && now >= s.readyAt.Get() {
-		// trader.bt:3 act(complain)
-		status = bt.Success
-		w.complain(agent)
-		s.readyAt.Set(bt.After(now, grudge))
+	goto atTaskTravelFailed
+atTaskTravelEnded:
+	if status != bt.Success {
+		if status == bt.Failure {
+			goto atTaskTravelFailed
+		}
+		btimpl.BadStatus(r, traderTravel, agent)
+		status = bt.Failure
+		goto atTaskTravelFailed
 	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// trader.bt:4 Sequence
-			switch {
-			default: // each in turn, until one breaks
-				status = bt.Success
-				if s.at < traderTravel || s.at > traderWait {
-					// trader.bt:5 act(pickStall)
-					status = bt.Success
-					w.pickStall(agent)
-				}
-				if s.at < traderBeforeFallback || s.at > traderWait {
-					// trader.bt:6 task(travel)
-					if result, err := w.travel(agent); bt.Raised(r, traderTravel, agent, err) {
-						status = bt.Failure
-					} else {
-						status = result
-					}
-					if status == bt.Running {
-						s.at = traderTravel
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, traderTravel, agent)
-						status = bt.Failure
-					}
-				}
-				if status != bt.Success {
-					break
-				}
-				if s.at < traderBeforeWait || s.at > traderWait {
-					// trader.bt:7 Fallback
-					status = bt.Failure
-					if s.at != traderBeforeWalkAway {
-						// trader.bt:7 Retry(offers)
-						if s.at < traderRetry || s.at > traderHaggle {
-							s.left = int64(offers)
-						}
-						status = bt.Failure
-						for status == bt.Failure && s.left > 0 {
-							// trader.bt:7 task(haggle)
-							status = w.haggle(agent)
-							if status == bt.Running {
-								s.at = traderHaggle
-							} else if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, traderHaggle, agent)
-								status = bt.Failure
-							}
-							if status == bt.Failure {
-								s.left--
-								s.at = traderRetry
-							}
-						}
-					}
-					if status == bt.Failure {
-						// trader.bt:7 act(walkAway)
-						status = bt.Success
-						w.walkAway(agent)
-					}
-					if status != bt.Success {
-						break
-					}
-				}
-				// trader.bt:8 Wait(rest)
-				if s.at != traderWait {
-					s.deadline.Set(bt.After(now, rest))
-				}
-				if now < s.deadline.Get() {
-					s.at = traderWait
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
+	r.Count(traderTravel, bt.Success)
+atSequence:
+	if traderBeforeWaitRest <= s.at && s.at <= traderWaitRest {
+		goto atWaitRest2
+	}
+	// Fallback
+	if s.at == traderBeforeWalkAway {
+		goto atActWalkAway
+	}
+	// Retry(offers)
+	if s.at < traderRetryHaggle || s.at > traderHaggle {
+		s.left = int64(offers)
+	}
+	if s.left <= 0 {
+		goto atRetryOffersFailed
+	}
+atTaskHaggle:
+	// task(haggle)
+	status = w.haggle(agent)
+	if status == bt.Running {
+		s.at = traderHaggle
+		return r.Running(traderHaggle)
+	}
+atTaskHaggleEnded:
+	if status == bt.Success {
+		r.CountUp(traderHaggle, traderFallbackHaggle, bt.Success)
+		goto atWaitRest2
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, traderHaggle, agent)
+	}
+	r.Count(traderHaggle, bt.Failure)
+	s.left--
+	s.at = traderRetryHaggle
+	if s.left > 0 {
+		goto atTaskHaggle
+	}
+atRetryOffersFailed:
+	r.Count(traderRetryHaggle, bt.Failure)
+atActWalkAway:
+	// act(walkAway)
+	w.walkAway(agent)
+	r.CountUp(traderWalkAway, traderFallbackHaggle, bt.Success)
+atWaitRest2:
+	// Wait(rest)
+	if s.at != traderWaitRest {
+		s.deadline.Set(btimpl.After(now, rest))
+	}
+	if now < s.deadline.Get() {
+		s.at = traderWaitRest
+		return r.Running(traderWaitRest)
+	}
+atWaitRest:
+	status = bt.Success
+	r.CountUp(traderWaitRest, traderSelect, bt.Success)
+	goto atNode
+atTaskTravelFailed:
+	r.CountUp(traderTravel, traderSequencePickStall, bt.Failure)
+	s.at = 0
+	s.out |= 2
+atWhenCheatedCooldownGrudgeFailed:
+	r.Count(traderSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
+}
+
+// traderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func traderResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*market](c), c.Now
+	s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
+	c.Done(i, s.tick(r, w, agent, now, from, status))
+}
+
+// traderAtTravel ticks the agents that rest at task(travel).
+func traderAtTravel(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*market](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
+		var status bt.Status
+		var err error
+		if w.cheated(agent) && now >= s.readyAt.Get() {
+			traderResume(c, i, traderFromWhenCheatedCooldownGrudgeYes, 0)
+		} else {
+			status, err = w.travel(agent)
+			if btimpl.Raised(r, traderTravel, agent, err) {
+				traderResume(c, i, traderFromTaskTravelRaised, 0)
+			} else if status != bt.Running {
+				traderResume(c, i, traderFromTaskTravelEnded, status)
 			}
 		}
 	}
-	s.out = out
-	if status != bt.Running {
-		s.at = 0
+}
+
+// traderAtHaggle ticks the agents that rest at task(haggle).
+func traderAtHaggle(c *btimpl.Crowd) {
+	w, now := btimpl.World[*market](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
+		if w.cheated(agent) && now >= s.readyAt.Get() {
+			traderResume(c, i, traderFromWhenCheatedCooldownGrudgeYes, 0)
+		} else if s.left <= 0 {
+			traderResume(c, i, traderFromRetryOffersFailed, 0)
+		} else if status := w.haggle(agent); status != bt.Running {
+			traderResume(c, i, traderFromTaskHaggleEnded, status)
+		}
 	}
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// traderAtWaitRest ticks the agents that rest at Wait(rest).
+func traderAtWaitRest(c *btimpl.Crowd) {
+	w, now := btimpl.World[*market](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
+		if w.cheated(agent) && now >= s.readyAt.Get() {
+			traderResume(c, i, traderFromWhenCheatedCooldownGrudgeYes, 0)
+		} else if now >= s.deadline.Get() {
+			traderResume(c, i, traderFromWaitRest, 0)
+		}
 	}
-	return bt.Settle(&t.traderTreeCore, r, w, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *TraderTree) Cancel(w *market, agent entity) {
-	bt.CancelTree(&t.traderTreeCore, w, agent)
+// traderRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var traderRoutes = []btimpl.Route{
+	{Place: traderTravel, Loop: traderAtTravel},
+	{Place: traderHaggle, Loop: traderAtHaggle},
+	{Place: traderWaitRest, Loop: traderAtWaitRest},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *TraderTree) Restart(w *market, agent entity) {
-	bt.RestartTree(&t.traderTreeCore, w, agent)
-}
-
-// TraderBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type TraderBatch struct {
-	traderBatchCore
-}
-
-type traderBatchCore = bt.Batch[*market, entity, traderState, traderProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *TraderBatch) Tick(w *market, agents []entity, now time.Duration) error {
-	return bt.TickAgents(&b.traderBatchCore, w, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *TraderBatch) TickSome(w *market, agents []entity, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.traderBatchCore, w, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *TraderBatch) Cancel(w *market, i int) {
-	bt.CancelAgent(&b.traderBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *TraderBatch) Restart(w *market, i int) {
-	bt.RestartAgent(&b.traderBatchCore, w, i)
-}
-
-// TraderBehavior returns the tree, to be plugged into a socket or given to Custom.
-func TraderBehavior() bt.Behavior[*market, entity] {
-	return bt.NewBehavior(traderProgram{})
+// Plan tells a batch how to run the tree.
+func (traderProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: traderResume, Routes: traderRoutes}
 }
 
 // traderProgram is the tree's code, as the runtime calls it.
 type traderProgram struct{}
 
-// Cancel cancels what runs.
-func (traderProgram) Cancel(r *bt.Run, s *traderState, w *market, agent entity, now time.Duration) {
+//go:noinline
+func (traderProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*market, entity, traderState](&traderShape, traderProgram{})
+}
+
+func (traderProgram) Tick(r *btimpl.Run, state btimpl.State, w *market, agent entity, now time.Duration) bt.Status {
+	return (*traderState)(state).tick(r, w, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (traderProgram) WindDown(r *btimpl.Run, state btimpl.State, w *market, agent entity, now time.Duration) bt.Status {
+	s := (*traderState)(state)
+	var status bt.Status
+	var err error
+	// Select
+	if traderTravel <= s.at && s.at <= traderWaitRest {
+		// Sequence
+		if s.at != traderTravel {
+			if s.at < traderRetryHaggle || s.at > traderBeforeWalkAway {
+				if s.at != traderWaitRest {
+					return r.Running(traderSequencePickStall)
+				}
+				// Wait(rest)
+				if now < s.deadline.Get() {
+					return r.Running(traderWaitRest)
+				}
+				r.CountUp(traderWaitRest, traderSelect, bt.Success)
+				s.at = 0
+				return bt.Success
+			}
+			// Fallback
+			if s.at < traderRetryHaggle || s.at > traderHaggle {
+				return r.Running(traderFallbackHaggle)
+			}
+			// Retry(offers)
+			if s.at == traderHaggle {
+				// task(haggle)
+				status = w.haggle(agent)
+				if status == bt.Running {
+					return r.Running(traderHaggle)
+				}
+				if status == bt.Success {
+					r.CountUp(traderHaggle, traderFallbackHaggle, bt.Success)
+					s.at = traderBeforeWaitRest
+					return r.Running(traderSequencePickStall)
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, traderHaggle, agent)
+				}
+				r.Count(traderHaggle, bt.Failure)
+				s.left--
+				s.at = traderRetryHaggle
+				if s.left <= 0 {
+					r.Count(traderRetryHaggle, bt.Failure)
+					s.at = traderBeforeWalkAway
+					return r.Running(traderFallbackHaggle)
+				}
+			}
+			return r.Running(traderRetryHaggle)
+		}
+		// task(travel)
+		status, err = w.travel(agent)
+		if !btimpl.Raised(r, traderTravel, agent, err) {
+			if status == bt.Running {
+				return r.Running(traderTravel)
+			}
+			if status == bt.Success {
+				r.Count(traderTravel, bt.Success)
+				s.at = traderBeforeFallbackHaggle
+				return r.Running(traderSequencePickStall)
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, traderTravel, agent)
+			}
+		}
+		r.CountUp(traderTravel, traderSequencePickStall, bt.Failure)
+		s.at = traderSelect
+		s.out |= 2
+	}
+	return r.Running(traderSelect)
+}
+
+// Cancel runs the hooks that are due.
+func (traderProgram) Cancel(r *btimpl.Run, state btimpl.State, w *market, agent entity, now time.Duration) {
+	s := (*traderState)(state)
 	s.at = 0
 }
 
-type traderCrowd = bt.Crowd[*market, entity, traderState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (traderProgram) TickAll(c *traderCrowd, positions []int) {
-	if c.Run.Counting() {
-		traderProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// trader.bt:2 Select
-		out := s.out
-		if out != 0 && (s.at < traderSelect || s.at > traderWait) {
-			out = 0
-		}
-		status = bt.Failure
-		// trader.bt:3 when(cheated, cooldown(grudge))
-		if w.cheated(agent) && now >= s.readyAt.Get() {
-			// trader.bt:3 act(complain)
-			status = bt.Success
-			w.complain(agent)
-			s.readyAt.Set(bt.After(now, grudge))
-		}
-		if status == bt.Failure {
-			if out&1 == 0 {
-				// trader.bt:4 Sequence
-				switch {
-				default: // each in turn, until one breaks
-					status = bt.Success
-					if s.at < traderTravel || s.at > traderWait {
-						// trader.bt:5 act(pickStall)
-						status = bt.Success
-						w.pickStall(agent)
-					}
-					if s.at < traderBeforeFallback || s.at > traderWait {
-						// trader.bt:6 task(travel)
-						if result, err := w.travel(agent); bt.Raised(r, traderTravel, agent, err) {
-							status = bt.Failure
-						} else {
-							status = result
-						}
-						if status == bt.Running {
-							s.at = traderTravel
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, traderTravel, agent)
-							status = bt.Failure
-						}
-					}
-					if status != bt.Success {
-						break
-					}
-					if s.at < traderBeforeWait || s.at > traderWait {
-						// trader.bt:7 Fallback
-						status = bt.Failure
-						if s.at != traderBeforeWalkAway {
-							// trader.bt:7 Retry(offers)
-							if s.at < traderRetry || s.at > traderHaggle {
-								s.left = int64(offers)
-							}
-							status = bt.Failure
-							for status == bt.Failure && s.left > 0 {
-								// trader.bt:7 task(haggle)
-								status = w.haggle(agent)
-								if status == bt.Running {
-									s.at = traderHaggle
-								} else if status != bt.Success && status != bt.Failure {
-									bt.BadStatus(r, traderHaggle, agent)
-									status = bt.Failure
-								}
-								if status == bt.Failure {
-									s.left--
-									s.at = traderRetry
-								}
-							}
-						}
-						if status == bt.Failure {
-							// trader.bt:7 act(walkAway)
-							status = bt.Success
-							w.walkAway(agent)
-						}
-						if status != bt.Success {
-							break
-						}
-					}
-					// trader.bt:8 Wait(rest)
-					if s.at != traderWait {
-						s.deadline.Set(bt.After(now, rest))
-					}
-					if now < s.deadline.Get() {
-						s.at = traderWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 1
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (traderProgram) tickAllCounting(c *traderCrowd, positions []int) {
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := traderProgram{}.Tick(r, s, w, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (traderProgram) Shortcut(place int) bt.Shortcut[*market, entity, traderState] {
-	switch place {
-	case traderHaggle:
-		return traderStayAtHaggle
-	case traderWait:
-		return traderStayAtWait
-	}
-	return nil
-}
-
-// traderStayAtHaggle is the shortcut for trader.bt:7 task(haggle).
-func traderStayAtHaggle(c *traderCrowd, positions []int) (int, string, bt.Status) {
-	w, agents, states, now := c.World, c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.cheated(agent) && now >= s.readyAt.Get():
-			return k, "y", 0
-		case s.left <= 0:
-			return k, "n", 0
-		}
-		status := w.haggle(agent)
-		if status != bt.Running {
-			return k, "nt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// traderStayAtWait is the shortcut for trader.bt:8 Wait(rest).
-func traderStayAtWait(c *traderCrowd, positions []int) (int, string, bt.Status) {
-	w, agents, states, now := c.World, c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.cheated(agent) && now >= s.readyAt.Get():
-			return k, "y", 0
-		case now >= s.deadline.Get():
-			return k, "n", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (traderProgram) Tick(r *bt.Run, s *traderState, w *market, agent entity, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// trader.bt:2 Select
-	out := s.out
-	if out != 0 && (s.at < traderSelect || s.at > traderWait) {
-		out = 0
-	}
-	status = bt.Failure
-	// trader.bt:3 when(cheated, cooldown(grudge))
-	if r.Heard('y') || !r.Heard('n') && w.cheated(agent) && now >= s.readyAt.Get() {
-		// trader.bt:3 act(complain)
-		status = bt.Success
-		w.complain(agent)
-		r.Count(traderComplain, status)
-		s.readyAt.Set(bt.After(now, grudge))
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// trader.bt:4 Sequence
-			switch {
-			default: // each in turn, until one breaks
-				status = bt.Success
-				if s.at < traderTravel || s.at > traderWait {
-					// trader.bt:5 act(pickStall)
-					status = bt.Success
-					w.pickStall(agent)
-					r.Count(traderPickStall, status)
-				}
-				if s.at < traderBeforeFallback || s.at > traderWait {
-					// trader.bt:6 task(travel)
-					if result, err := w.travel(agent); bt.Raised(r, traderTravel, agent, err) {
-						status = bt.Failure
-					} else {
-						status = result
-					}
-					if status == bt.Running {
-						s.at = traderTravel
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, traderTravel, agent)
-						status = bt.Failure
-					}
-					r.Count(traderTravel, status)
-				}
-				if status != bt.Success {
-					break
-				}
-				if s.at < traderBeforeWait || s.at > traderWait {
-					// trader.bt:7 Fallback
-					status = bt.Failure
-					if s.at != traderBeforeWalkAway {
-						// trader.bt:7 Retry(offers)
-						if s.at < traderRetry || s.at > traderHaggle {
-							s.left = int64(offers)
-						}
-						status = bt.Failure
-						for status == bt.Failure && s.left > 0 {
-							// trader.bt:7 task(haggle)
-							if r.Heard('t') {
-								status = r.HeardStatus()
-							} else {
-								status = w.haggle(agent)
-							}
-							if status == bt.Running {
-								s.at = traderHaggle
-							} else if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, traderHaggle, agent)
-								status = bt.Failure
-							}
-							r.Count(traderHaggle, status)
-							if status == bt.Failure {
-								s.left--
-								s.at = traderRetry
-							}
-						}
-						r.Count(traderRetry, status)
-					}
-					if status == bt.Failure {
-						// trader.bt:7 act(walkAway)
-						status = bt.Success
-						w.walkAway(agent)
-						r.Count(traderWalkAway, status)
-					}
-					r.Count(traderFallback, status)
-					if status != bt.Success {
-						break
-					}
-				}
-				// trader.bt:8 Wait(rest)
-				if s.at != traderWait {
-					s.deadline.Set(bt.After(now, rest))
-				}
-				if now < s.deadline.Get() {
-					s.at = traderWait
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-				r.Count(traderWait, status)
-			}
-			r.Count(traderSequence, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	r.Count(traderSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (traderProgram) WindDown(r *bt.Run, s *traderState, w *market, agent entity, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// trader.bt:2 Select
-	status = bt.Running
-	if traderTravel <= s.at && s.at <= traderWait {
-		// trader.bt:4 Sequence
-		status = bt.Running
-		switch {
-		case s.at == traderTravel:
-			// trader.bt:6 task(travel)
-			if result, err := w.travel(agent); bt.Raised(r, traderTravel, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, traderTravel, agent)
-					status = bt.Failure
-				}
-			}
-			r.Count(traderTravel, status)
-			if status == bt.Success {
-				s.at = traderBeforeFallback
-				status = bt.Running
-			}
-		case traderRetry <= s.at && s.at <= traderBeforeWalkAway:
-			// trader.bt:7 Fallback
-			status = bt.Running
-			if traderRetry <= s.at && s.at <= traderHaggle {
-				// trader.bt:7 Retry(offers)
-				status = bt.Running
-				if s.at == traderHaggle {
-					// trader.bt:7 task(haggle)
-					status = w.haggle(agent)
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, traderHaggle, agent)
-							status = bt.Failure
-						}
-					}
-					r.Count(traderHaggle, status)
-					if status == bt.Failure {
-						s.left--
-						s.at = traderRetry
-						if s.left > 0 {
-							status = bt.Running
-						}
-					}
-				}
-				r.Count(traderRetry, status)
-				if status == bt.Failure {
-					s.at = traderBeforeWalkAway
-					status = bt.Running
-				}
-			}
-			r.Count(traderFallback, status)
-			if status == bt.Success {
-				s.at = traderBeforeWait
-				status = bt.Running
-			}
-		case s.at == traderWait:
-			// trader.bt:8 Wait(rest)
-			if now < s.deadline.Get() {
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-			r.Count(traderWait, status)
-		}
-		r.Count(traderSequence, status)
-		if status == bt.Failure {
-			s.at = traderSelect
-			s.out |= 1
-			status = bt.Running
-		}
-	}
-	r.Count(traderSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (traderProgram) Holds(s *traderState) bool {
+func (traderProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (traderProgram) Group(g bt.Groups, states []traderState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// traderShape describes the tree, for errors, traces, counts and saving.
+var traderShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/bench/trader", Name: "Trader", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                       {At: "at"},
+		traderSelect:            {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		traderComplain:          {Kind: "act", Name: "act(complain)", Leaf: "complain", When: "when(cheated, cooldown(grudge))", Parent: traderSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(cheated, cooldown(grudge)) => act(complain),"},
+		traderSequencePickStall: {Kind: "Sequence", Name: "Sequence", Parent: traderSelect, Flags: btimpl.MayBeOut, Text: "Sequence => {"},
+		traderPickStall:         {Kind: "act", Name: "act(pickStall)", Leaf: "pickStall", Parent: traderSequencePickStall, Text: "act(pickStall),"},
+		traderTravel:            {Kind: "task", Name: "task(travel)", Leaf: "travel", Parent: traderSequencePickStall, Flags: btimpl.Rests, Text: "task(travel),"},
+		traderFallbackHaggle:    {Kind: "Fallback", Name: "Fallback", Parent: traderSequencePickStall, Text: "Fallback => { Retry(offers) => { task(haggle) }, act(walkAway) },"},
+		traderRetryHaggle:       {Kind: "Retry", Name: "Retry(offers)", Parent: traderFallbackHaggle, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
+		traderHaggle:            {Kind: "task", Name: "task(haggle)", Leaf: "haggle", Parent: traderRetryHaggle, Flags: btimpl.Rests | btimpl.Repeats},
+		traderWalkAway:          {Kind: "act", Name: "act(walkAway)", Leaf: "walkAway", Parent: traderFallbackHaggle},
+		traderWaitRest:          {Kind: "Wait", Name: "Wait(rest)", Parent: traderSequencePickStall, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(rest),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "47:5 24:9 60:-2 12:9 4:-2 16:5 3:-2 36:13 5:11 23:9 7:8 26:-2 2:2 13:5 7:4 7:-2", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that traderShape gives it.
-func (traderProgram) Slot(s *traderState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.readyAt
-	case 3:
-		return &s.left
-	case 4:
-		return &s.deadline
-	case 5:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (traderProgram) Shape() *bt.Shape {
-	return &traderShape
-}
-
-var traderShape = bt.Shape{Name: "Trader", Restarts: true, Nodes: []bt.Node{
-	0:                    {Name: "Trader", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}}},
-	traderSelect:         {Kind: "Select", Name: "Select", Source: "trader.bt:2", Flags: bt.Rests, Text: "Select => {"},
-	traderComplain:       {Kind: "act", Name: "act(complain)", Leaf: "complain", When: "when(cheated, cooldown(grudge))", Source: "trader.bt:3", Parent: traderSelect, Vars: []bt.Var{{Role: bt.CooldownVar, Slot: 2}}, Text: "when(cheated, cooldown(grudge)) => act(complain),"},
-	traderSequence:       {Kind: "Sequence", Name: "Sequence", Source: "trader.bt:4", Parent: traderSelect, Vars: []bt.Var{{Role: bt.OutVar, Slot: 5, Mask: 1}}, Text: "Sequence => {"},
-	traderPickStall:      {Kind: "act", Name: "act(pickStall)", Leaf: "pickStall", Source: "trader.bt:5", Parent: traderSequence, Text: "act(pickStall),"},
-	traderTravel:         {Kind: "task", Name: "task(travel)", Leaf: "travel", Source: "trader.bt:6", Parent: traderSequence, Flags: bt.Rests, Text: "task(travel),"},
-	traderBeforeFallback: {Parent: traderSequence, Flags: bt.Rests | bt.Gap},
-	traderFallback:       {Kind: "Fallback", Name: "Fallback", Source: "trader.bt:7", Parent: traderSequence, Text: "Fallback => { Retry(offers) => { task(haggle) }, act(walkAway) },"},
-	traderRetry:          {Kind: "Retry", Name: "Retry(offers)", Source: "trader.bt:7", Parent: traderFallback, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 3}}, Text: "Fallback => { Retry(offers) => { task(haggle) }, act(walkAway) },"},
-	traderHaggle:         {Kind: "task", Name: "task(haggle)", Leaf: "haggle", Source: "trader.bt:7", Parent: traderRetry, Flags: bt.Rests | bt.Repeats, Text: "Fallback => { Retry(offers) => { task(haggle) }, act(walkAway) },"},
-	traderBeforeWalkAway: {Parent: traderFallback, Flags: bt.Rests | bt.Gap},
-	traderWalkAway:       {Kind: "act", Name: "act(walkAway)", Leaf: "walkAway", Source: "trader.bt:7", Parent: traderFallback, Text: "Fallback => { Retry(offers) => { task(haggle) }, act(walkAway) },"},
-	traderBeforeWait:     {Parent: traderSequence, Flags: bt.Rests | bt.Gap},
-	traderWait:           {Kind: "Wait", Name: "Wait(rest)", Source: "trader.bt:8", Parent: traderSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 4}}, Text: "Wait(rest),"},
-}}

@@ -12,6 +12,9 @@ type (
 		Value int64
 	}
 
+	// Zero is the zero value of the slot that it is assigned to.
+	Zero struct{}
+
 	// Index is an element of an array.
 	Index struct {
 		Array *Var
@@ -41,7 +44,11 @@ type (
 	// which for a struct makes a new value. With Method set it calls that method of Value instead.
 	Eval struct {
 		Operand *dsl.Operand
-		As      Type // what the result is converted to; zero for none
+		// Node is who is blamed for an error or a panic. If negated, it stands for that node's when or score.
+		Node int
+		As   Type // what the result is converted to; zero for none
+		// Equals, if not nil, makes a condition of a batch leaf: whether its result is this constant.
+		Equals *dsl.Operand
 
 		Method Method
 		Value  *Var
@@ -50,7 +57,7 @@ type (
 		Extra Expr
 	}
 
-	// Apply calls the function of package bt with that name.
+	// Apply calls the function of package bt or btimpl with that name.
 	// It passes a struct, a socket or plugs by address, and an array as a slice.
 	Apply struct {
 		Func Func
@@ -116,7 +123,7 @@ const (
 	Holds Method = "Holds" // takes no arguments
 )
 
-// Func is the name of a function of package bt.
+// Func is the name of a function of package bt or btimpl.
 type Func string
 
 // The functions.
@@ -134,7 +141,6 @@ const (
 	Rank         Func = "Rank"
 	Shuffle      Func = "Shuffle"
 	PollJob      Func = "PollJob"
-	EndJob       Func = "EndJob"
 	EndWork      Func = "EndWork"
 	Plugged      Func = "Plugged"
 	PluggedInto  Func = "PluggedInto"
@@ -147,6 +153,7 @@ const (
 
 func (*Var) expr()     {}
 func (Const) expr()    {}
+func (Zero) expr()     {}
 func (Index) expr()    {}
 func (Not) expr()      {}
 func (Binary) expr()   {}

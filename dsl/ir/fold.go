@@ -33,3 +33,20 @@ func Negate(x Expr) Expr {
 	}
 	return Not{X: x}
 }
+
+// Calculate applies an operator that gives a number.
+func Calculate(x int64, op Op, y int64) int64 {
+	switch op {
+	case Plus:
+		return x + y
+	case Minus:
+		return x - y
+	case BitAnd:
+		return x & y
+	case BitOr:
+		return x | y
+	case BitAndNot:
+		return x &^ y
+	}
+	panic("ir: " + op + " gives no number")
+}

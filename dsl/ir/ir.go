@@ -1,18 +1,17 @@
 // Package ir is the lowered form of a tree: a small structured program for one agent.
 //
-// It has no jumps, no early returns and no recursion, so it can be run for one agent as it
-// stands, or for many at once by splitting them at each Switch and rejoining them after it.
-// Nothing here is particular to a kind of node.
+// It has no jumps, no early returns and no recursion, which keeps the rules that build it short.
+// Package flow turns it into a graph. Nothing here is particular to a kind of node.
 package ir
 
 import (
 	"github.com/btgen/btgen/dsl"
-	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/internal/shape"
 )
 
 // Program is one tree, lowered.
 type Program struct {
-	Shape *bt.Shape
+	Shape *shape.Tree
 	// Nodes has the checked node for each row of Shape, and nil for row 0 and for gaps.
 	Nodes []*dsl.Node
 	Slots []*Var // an agent's state
@@ -21,11 +20,11 @@ type Program struct {
 	// Status is the one local that all procedures share. A node's tick leaves its result there.
 	Status *Var
 
-	Tick, WindDown, Cancel *Proc // the methods of bt.Program
+	Tick, WindDown, Cancel *Proc // Cancel also ends what a panic or a migration has left started
 	Holds                  Expr
 
-	// Roomy says that the program runs other trees, and so needs a borrowed bt.Run.
-	Roomy bool
+	HasSockets bool // it runs other trees
+	UsesTime   bool // its state holds times, so its clock must not run backwards
 }
 
 // Proc is a named list of statements.
@@ -35,6 +34,7 @@ type Proc struct {
 	Doc    string // what it does, to follow its name in a comment
 	Body   []Stmt
 	Result bool   // it sets Status without reading it first; other procedures leave Status alone
+	Alone  bool   // it calls batch leaves for one agent, without waiting for others
 	Rare   bool   // it is better kept off the hot path
 	Params []*Var // locals that the caller sets
 }
@@ -42,11 +42,12 @@ type Proc struct {
 // Var is a slot of the agent's state, or a local. A local is set before it is read,
 // and its value does not outlast the tick. No procedure uses another's, Status aside.
 type Var struct {
-	Name  string
-	Type  Type
-	Len   int          // above zero for an array
-	Slot  int          // the index in Program.Slots, or Local
-	Value *dsl.Operand // for ValueType, an operand of that struct type
+	Name   string // a slot's is unique among the slots
+	Type   Type
+	Len    int          // above zero for an array
+	Slot   int          // the index in Program.Slots, or Local
+	Serial int          // tells a local from others of its name
+	Value  *dsl.Operand // for ValueType, an operand of that struct type
 }
 
 // Local is the Slot of a Var that is not part of the state.
@@ -60,18 +61,20 @@ const (
 	BoolType     Type = iota + 1
 	StatusType        // bt.Status
 	OutcomeType       // bt.Outcome
-	ChildOpType       // bt.ChildOp
+	ChildOpType       // shape.ChildCall
 	PlaceType         // the number of a row of the Shape
 	ByteType          // uint8
 	IndexType         // int
 	CountType         // int64
 	FloatType         // float64
 	DurationType      // time.Duration
-	TimeType          // a time.Duration that is stored as a bt.Time
+	TimeType          // a time.Duration that is stored as a btimpl.Time
 	ValueType         // the user's struct
-	SocketType        // bt.Socket
-	PlugsType         // bt.Plugs
+	SocketType        // btimpl.Socket
+	PlugsType         // btimpl.Plugs
 	BehaviorType      // bt.Behavior; never stored
+	ErrorType         // error; never stored
+	EntryType         // the number of a point at which a tick can be taken up again
 )
 
 // Stmt is a statement: one of the types in this file.
@@ -106,16 +109,15 @@ type (
 	Run struct{ X Expr }
 
 	// Call calls a leaf that an Eval cannot, because it is a batch leaf or may return an error.
-	// It sets Dst, if not nil, to the result; or it records the error against Node and runs OnError,
-	// which has only Set statements. A negated Node stands for that node's when or score.
+	// It sets Dst, if not nil, to the result; or it records the error and runs OnError,
+	// which has only Set statements.
 	Call struct {
 		Eval
-		Node    int
 		Dst     *Var
 		OnError []Stmt
 	}
 
-	// Count notes that Node returned Status, for bt.Run.Count.
+	// Count notes that Node returned Status.
 	Count struct{ Node int }
 
 	// Comment is for the reader.

@@ -3,6 +3,7 @@ package lower
 import (
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -40,6 +41,10 @@ func (n *node) formula(c *dsl.Condition, sound ir.Expr, onError []ir.Stmt) ([]ir
 	case dsl.Ask:
 		return n.value(c.Operand, ir.BoolType, onError)
 	case dsl.IsKind:
+		if c.Operand.Batch {
+			ok := n.temporary(temporaryNames[ir.BoolType], ir.BoolType)
+			return n.call(ok, ir.Eval{Operand: c.Operand, As: ir.BoolType, Equals: c.Kind}, onError), ok
+		}
 		before, kind := n.value(c.Operand, ir.ByteType, onError)
 		return before, binary(kind, ir.Equal, ir.Eval{Operand: c.Kind, As: ir.ByteType})
 	case dsl.Plugged:
@@ -71,28 +76,31 @@ func (n *node) coolDown() {
 	if cooldown == nil {
 		return
 	}
-	n.needClock()
 	if n.ready = n.cooldowns[cooldown.Key]; n.ready == nil {
 		n.ready = n.ownSlot(ir.Var{Name: "readyAt", Type: ir.TimeType})
 		if cooldown.Key != "" {
 			n.cooldowns[cooldown.Key] = n.ready
 		}
 	}
-	n.describe(bt.Var{Role: bt.CooldownVar, Slot: n.ready.Slot, Key: cooldown.Key})
+	n.keepIn(shape.Piece{Name: shape.CooldownPiece, Type: shape.Time, Life: shape.Lasting, Key: cooldown.Key}, n.ready)
 
 	var length ir.Expr
 	read := n.amount(cooldown.Length, ir.DurationType, func(x ir.Expr) []ir.Stmt {
 		if length = x; cooldown.Length.Const {
 			return nil
 		}
-		length = n.remember(bt.LengthVar)
+		length = n.keep(shape.Piece{Name: "length", Type: shape.Length}, ir.Var{Name: "cooldown", Type: ir.DurationType})
 		return set(length, x)
 	})
 	if read.mayFail {
 		// The branch then fails without the tick that would have counted it.
 		read.code = block(read.code, when(is(bt.Failure), n.count()))
 	}
-	cool := set(n.ready, apply(ir.After, ir.Now, length))
+	end := hook{code: set(n.ready, apply(ir.After, ir.Now, length))}
+	if n.runs() {
+		end = n.hook(shape.CooldownHook, end.code)
+	}
+	read, cool := read.then(end.set()), end.run()
 	ifEnded := when(not(n.returned(bt.Running)), cool)
 	n.tick = n.begin(read, n.tick, ifEnded)
 	n.windDown = block(n.windDown, ifEnded)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -77,10 +78,7 @@ func task(n *node) {
 	if n.Graceful {
 		n.hold()
 	}
-	if n.Halt != nil {
-		n.cancel = n.call(nil, ir.Eval{Operand: n.Halt})
-	}
-	n.cancel = block(n.cancel, t.end(canceled))
+	n.cancel = block(t.halt.run(), t.end(canceled))
 	n.tick = n.begin(t.start, t.tick(t.info(n.starting(), false), nil))
 	n.windDown = t.tick(t.info(no, n.Graceful), nil)
 }
@@ -92,6 +90,8 @@ type userTask struct {
 	structValue
 	rest    []ir.Stmt
 	started *ir.Var // nil if it takes no bt.Task
+
+	halt, endDue hook
 }
 
 func (n *node) newTask(timed bool) *userTask {
@@ -101,9 +101,19 @@ func (n *node) newTask(timed bool) *userTask {
 		t.structValue = n.structValue(ir.Start)
 	}
 	if timed {
-		t.started = n.remember(bt.StartVar)
+		t.started = n.keepTime("started")
 		t.start.code = block(set(t.started, ir.Now), t.start.code)
 	}
+	if t.value != nil && n.Arg.Struct.Job {
+		n.keepIn(shape.Piece{Name: "job", Type: shape.Job}, t.value)
+	}
+	if n.Halt != nil {
+		t.halt = n.hook("halt", n.call(nil, ir.Eval{Operand: n.Halt}))
+	}
+	if t.value != nil && n.Arg.Struct.End {
+		t.endDue = n.hook(string(ir.End), run(t.method(ir.End, canceled)))
+	}
+	t.start = t.start.then(t.halt.set(), t.endDue.set())
 	return t
 }
 
@@ -128,6 +138,7 @@ func (t *userTask) tick(extra ir.Expr, beforeEnd []ir.Stmt) []ir.Stmt {
 	}
 	return block(call, ifElse(is(bt.Running), t.rest, block(
 		when(invalid, t.report(ir.BadStatus, t.Arg), fail),
+		t.halt.clear(),
 		beforeEnd,
 		t.end(apply(ir.OutcomeOf, status)),
 	)))
@@ -142,13 +153,14 @@ type structValue struct {
 
 // structValue makes the node's struct afresh at each start, and calls its hook if it has one.
 func (n *node) structValue(hook ir.Method) structValue {
-	v := structValue{node: n, value: n.remember(bt.ValueVar)}
-	v.start.code = set(v.value, ir.Eval{Operand: n.Arg, As: ir.ValueType})
+	v := structValue{node: n}
+	v.value = n.keep(shape.Piece{Name: "struct", Type: shape.Struct}, ir.Var{Name: fieldName(n.Arg.Name), Type: ir.ValueType, Value: n.Arg})
+	v.start.code = set(v.value, ir.Eval{Operand: n.Arg, Node: n.id, As: ir.ValueType})
 	switch call := v.method(hook, nil); {
 	case n.Arg.Struct.StartFallible:
 		v.start.mayFail = true
 		v.start.code = block(v.start.code,
-			[]ir.Stmt{ir.Call{Eval: call, Node: n.id, OnError: set(status, failure)}},
+			[]ir.Stmt{ir.Call{Eval: call, OnError: set(status, failure)}},
 			when(is(bt.Failure), v.release()),
 		)
 	case n.Arg.Struct.Start:
@@ -158,17 +170,15 @@ func (n *node) structValue(hook ir.Method) structValue {
 }
 
 func (v structValue) method(name ir.Method, extra ir.Expr) ir.Eval {
-	return ir.Eval{Operand: v.Arg, Method: name, Value: v.value, Extra: extra}
+	return ir.Eval{Operand: v.Arg, Node: v.id, Method: name, Value: v.value, Extra: extra}
 }
 
-func (v structValue) end(outcome ir.Expr) []ir.Stmt {
-	if v.value == nil {
+// end calls the struct's End, if it has one, and lets go of the struct.
+func (t *userTask) end(outcome ir.Expr) []ir.Stmt {
+	if t.value == nil {
 		return nil
 	}
-	return block(only(v.Arg.Struct.End, run(v.method(ir.End, outcome))), v.release())
+	return block(t.endDue.clear(), only(t.Arg.Struct.End, run(t.method(ir.End, outcome))), t.release())
 }
 
-// release ends what the struct embeds.
-func (v structValue) release() []ir.Stmt {
-	return block(only(v.Arg.Struct.Work, run(apply(ir.EndWork, v.value))), only(v.Arg.Struct.Job, run(apply(ir.EndJob, v.value))))
-}
+func (v structValue) release() []ir.Stmt { return v.lowering.release(v.value) }

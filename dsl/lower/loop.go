@@ -2,6 +2,7 @@ package lower
 
 import (
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -50,7 +51,7 @@ func counted(goOn bt.Status) func(*node) {
 		n.inherit()
 		n.results |= oneOf(goOn)
 		n.followChildren()
-		left := n.remember(bt.LeftVar)
+		left := n.keep(shape.Piece{Name: "left", Type: shape.Count}, ir.Var{Type: ir.CountType})
 		more := binary(left, ir.Greater, number(0))
 		ranOnce := add(left, ir.Minus, 1)
 		if child.runs() {

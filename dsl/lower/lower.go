@@ -16,6 +16,7 @@ import (
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -81,7 +82,7 @@ type lowering struct {
 func Tree(tree *dsl.Tree) *ir.Program {
 	l := &lowering{
 		Program: &ir.Program{
-			Shape:  &bt.Shape{Name: tree.Name, Restarts: tree.Restarts, Nodes: []bt.Node{{Name: tree.Name}}},
+			Shape:  &shape.Tree{Name: tree.Name, Restarts: tree.Restarts, Nodes: []shape.Node{{Name: tree.Name}}},
 			Nodes:  []*dsl.Node{nil},
 			Status: status,
 		},
@@ -89,19 +90,16 @@ func Tree(tree *dsl.Tree) *ir.Program {
 		sizes:   map[*dsl.Node]int{},
 	}
 	l.At = l.slot(ir.Var{Name: "at", Type: ir.PlaceType})
+	l.Shape.Nodes[0].At = l.At.Name
 	root := l.node(tree.Root, nil, l.At)
 
-	var clock []ir.Stmt
-	if l.clock != nil {
-		clock = set(l.clock, ir.Now)
-	}
 	leave := when(root.mayEndRunning(), set(l.At, nowhere))
-	l.Tick = root.proc("tick", true, clock, root.tick, leave)
+	l.Tick = root.proc("tick", true, root.tick, leave)
 	l.WindDown = root.proc("windDown", true, set(status, failure))
 	if root.runs() {
-		l.WindDown = root.proc("windDown", true, clock, root.windDown, leave)
+		l.WindDown = root.proc("windDown", true, root.windDown, leave)
 	}
-	l.Cancel = root.proc("cancel", false, root.cancelIfRunning(), set(l.At, nowhere))
+	l.Cancel = l.cancelAll(root)
 	l.Holds = root.holds
 	return l.Program
 }
@@ -114,17 +112,20 @@ func (l *lowering) node(source *dsl.Node, parent *node, at *ir.Var) *node {
 		n.parent, n.depth = parent.id, parent.depth+1
 		n.repeats = parent.repeats || rules[parent.Kind].repeats
 	}
-	n.id = l.addRow(source, bt.Node{
+	n.id = l.addRow(source, shape.Node{
 		Kind: source.Kind.String(), Name: source.Name, Source: source.Source.String(), Text: source.Source.Text,
-		Leaf: leafName(source), Parent: n.parent, At: at.Slot,
+		Leaf: leafName(source), Parent: n.parent,
 	})
+	if parent != nil && at != parent.at {
+		n.row().At = at.Name
+	}
 	n.lowerChildren(r.children)
 	r.lower(n)
 	n.finish()
 	return n
 }
 
-func (l *lowering) addRow(source *dsl.Node, row bt.Node) int {
+func (l *lowering) addRow(source *dsl.Node, row shape.Node) int {
 	l.Shape.Nodes, l.Nodes = append(l.Shape.Nodes, row), append(l.Nodes, source)
 	return len(l.Nodes) - 1
 }
@@ -137,15 +138,15 @@ func (n *node) lowerChildren(how arrangement) {
 		if how == apart || how == parallel && k != largest {
 			at = n.slot(ir.Var{Name: "at", Type: ir.PlaceType})
 		}
-		if how == inTurn && k > 0 && n.children[k-1].runs() {
-			gap = n.addRow(nil, bt.Node{Parent: n.id, At: at.Slot, Flags: bt.Gap | bt.Rests})
+		if how == parallel || how == inTurn && k > 0 && n.children[k-1].runs() {
+			gap = n.addRow(nil, shape.Node{})
 		}
 		if how == apart || how == parallel {
-			n.row().Flags |= bt.SideBySide
+			n.row().Flags |= shape.SideBySide
 		}
 		child := n.node(source, n, at)
 		child.gap = gap
-		n.children = append(n.children, child)
+		n.children, n.abandon = append(n.children, child), append(n.abandon, child.abandon...)
 		if at == n.at {
 			n.span = n.span.join(child.reach())
 		}

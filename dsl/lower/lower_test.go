@@ -7,7 +7,7 @@ import (
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
-	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/internal/shape"
 )
 
 // What lowered trees do is tested in internal/conformance. These tests are about what they cost.
@@ -72,14 +72,14 @@ func TestNodesShareSlotsUnlessTheyCanRunTogether(t *testing.T) {
 		want []string // after the root's "at"
 	}{
 		"in turn":          {parent(dsl.Sequence, waiting(), waiting()), []string{"deadline"}},
-		"nested":           {timed(waiting()), []string{"deadline", "deadline"}},
-		"side by side":     {parent(dsl.All, waiting(), waiting()), []string{"deadline", "at", "deadline"}},
-		"taking over":      {parent(dsl.ReactiveFallback, waiting(), waiting()), []string{"deadline", "deadline"}},
-		"structs by type":  {parent(dsl.Sequence, keeping("A"), keeping("B"), keeping("A")), []string{"value", "value"}},
-		"own cooldowns":    {parent(dsl.Fallback, cooling(""), cooling("")), []string{"lastTick", "readyAt", "readyAt"}},
-		"a shared one":     {parent(dsl.Fallback, cooling("Mana"), cooling("Mana")), []string{"lastTick", "readyAt"}},
+		"nested":           {timed(waiting()), []string{"deadline", "deadline2"}},
+		"side by side":     {parent(dsl.All, waiting(), waiting()), []string{"deadline", "at2", "deadline2"}},
+		"taking over":      {parent(dsl.ReactiveFallback, waiting(), waiting()), []string{"deadline", "deadline2"}},
+		"structs by type":  {parent(dsl.Sequence, keeping("A"), keeping("B"), keeping("A")), []string{"value", "value2"}},
+		"own cooldowns":    {parent(dsl.Fallback, cooling(""), cooling("")), []string{"readyAt", "hooksDue", "readyAt2"}},
+		"a shared one":     {parent(dsl.Fallback, cooling("Mana"), cooling("Mana")), []string{"readyAt", "hooksDue"}},
 		"eight can be out": {parent(dsl.Select, slices.Repeat([]*dsl.Node{working()}, 8)...), []string{"out"}},
-		"nine can be out":  {parent(dsl.Select, slices.Repeat([]*dsl.Node{working()}, 9)...), []string{"out", "out"}},
+		"nine can be out":  {parent(dsl.Select, slices.Repeat([]*dsl.Node{working()}, 9)...), []string{"out", "out2"}},
 		"none can be out":  {parent(dsl.Select, waiting(), acting()), []string{"deadline"}},
 	} {
 		var got []string
@@ -100,9 +100,9 @@ func TestRowsComeParentsFirstWithAGapAfterWhatRuns(t *testing.T) {
 	}
 	var got []row
 	for _, n := range lowered(parent(dsl.Sequence, acting(), timed(working()), acting())).Shape.Nodes[1:] {
-		got = append(got, row{n.Kind, n.Parent, n.Flags&bt.Rests != 0})
+		got = append(got, row{n.Kind, n.Parent, n.Is(shape.Rests)})
 	}
-	want := []row{{"Sequence", 0, false}, {"act", 1, false}, {"Timeout", 1, false}, {"task", 3, true}, {"", 1, true}, {"act", 1, false}}
+	want := []row{{"Sequence", 0, false}, {"act", 1, false}, {"Timeout", 1, false}, {"task", 3, true}, {"", 0, false}, {"act", 1, false}}
 	if !slices.Equal(got, want) {
 		t.Errorf("the rows are %v, want %v", got, want)
 	}
@@ -116,15 +116,13 @@ func TestOnlyHooksTakeCodeToCancel(t *testing.T) {
 		t.Errorf("without a hook it takes %v, want only to leave the place", got)
 	}
 	hooked := halting()
-	if got := cancel(hooked); !slices.Contains(got, ir.Stmt(ir.Run{X: ir.Eval{Operand: hooked.Halt}})) {
+	if got := cancel(hooked); !slices.Contains(got, ir.Stmt(ir.Run{X: ir.Eval{Operand: hooked.Halt, Node: 5}})) {
 		t.Errorf("the hook is not in %v", got)
 	}
 }
 
 func TestATreeAsksOnlyForWhatItUses(t *testing.T) {
-	type needs struct{ holds, wide, roomy bool }
-	batch := acting()
-	batch.Arg.Batch = true
+	type needs struct{ holds, time, sockets bool }
 	for name, c := range map[string]struct {
 		node *dsl.Node
 		want needs
@@ -132,11 +130,11 @@ func TestATreeAsksOnlyForWhatItUses(t *testing.T) {
 		"a task":                     {halting(), needs{}},
 		"a Commit":                   {parent(dsl.Commit, working()), needs{holds: true}},
 		"a Commit that ends at once": {parent(dsl.Commit, acting()), needs{}},
-		"a batch leaf":               {batch, needs{wide: true}},
-		"a Socket":                   {&dsl.Node{Kind: dsl.Socket, Key: "Tool"}, needs{holds: true, roomy: true}},
+		"a Wait": {waiting(), needs{time: true}},
+		"a Socket":                   {&dsl.Node{Kind: dsl.Socket, Key: "Tool"}, needs{holds: true, time: true, sockets: true}},
 	} {
-		p := lowered(parent(dsl.Select, c.node, waiting()))
-		if got := (needs{!never(p.Holds), p.Shape.Wide, p.Roomy}); got != c.want {
+		p := lowered(parent(dsl.Select, c.node, working()))
+		if got := (needs{!never(p.Holds), p.UsesTime, p.HasSockets}); got != c.want {
 			t.Errorf("%s: %+v, want %+v", name, got, c.want)
 		}
 	}

@@ -58,9 +58,10 @@ func state(n *node) {
 	child := n.wrap()
 	n.inherit()
 	value := n.structValue(ir.Enter)
-	exit := block(run(value.method(ir.Exit, nil)), value.release())
+	leave := n.hook(string(ir.Exit), run(value.method(ir.Exit, nil)))
+	exit := block(leave.run(), value.release())
 	ifEnded := when(not(child.returned(bt.Running)), exit)
-	n.tick = n.begin(value.start, child.tick, ifEnded)
+	n.tick = n.begin(value.start.then(leave.set()), child.tick, ifEnded)
 	n.windDown = block(child.windDown, ifEnded)
 	n.cancel = block(child.cancel, exit)
 }

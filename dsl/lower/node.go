@@ -1,10 +1,9 @@
 package lower
 
 import (
-	"strings"
-
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -25,6 +24,7 @@ type node struct {
 	tick     []ir.Stmt // leaves its result in status
 	windDown []ir.Stmt // the same for a node that runs and is asked to stop
 	cancel   []ir.Stmt // for a node that runs; empty if nothing need be called
+	abandon  []ir.Stmt // runs the hooks that are due in it and below it, whether or not it seems to run
 	holds    ir.Expr   // false while it does not run
 }
 
@@ -97,7 +97,7 @@ func (n *node) reach() span { return n.span.join(span{n.gap, n.gap}) }
 func (n *node) restHere() []ir.Stmt {
 	n.span = n.span.join(span{n.id, n.id})
 	n.results |= oneOf(bt.Running)
-	n.row().Flags |= bt.Rests
+	n.row().Flags |= shape.Rests
 	return set(n.at, place(n.id))
 }
 
@@ -130,7 +130,7 @@ func (n *node) followChildren() {
 // hold makes the node hold whenever it runs.
 func (n *node) hold() {
 	n.holds = n.running()
-	n.row().Flags |= bt.Holding
+	n.row().Flags |= shape.Holding
 }
 
 // stop stops a node that runs, which here may be any of a parent's children. It leaves status
@@ -140,11 +140,13 @@ func stop(holds ir.Expr, windDown, cancel []ir.Stmt, canceled bt.Status) []ir.St
 	return ifElse(holds, block(windDown, when(and(is(bt.Running), not(holds)), force)), force)
 }
 
-func (n *node) row() *bt.Node { return &n.Shape.Nodes[n.id] }
+func (n *node) row() *shape.Node { return &n.Shape.Nodes[n.id] }
 
 // finish wraps the node's code in procedures, which its parent may use more than once.
 func (n *node) finish() {
-	for flag, on := range map[bt.Flags]bool{bt.Implicit: n.Implicit, bt.Named: n.Named, bt.Repeats: n.repeats} {
+	for flag, on := range map[shape.Flags]bool{
+		shape.Implicit: n.Implicit, shape.Grouping: n.Kind == dsl.Subtree, shape.Named: n.Named, shape.Repeats: n.repeats,
+	} {
 		if on {
 			n.row().Flags |= flag
 		}
@@ -169,6 +171,9 @@ func (n *node) finish() {
 		n.row().When = n.When.Text
 		n.coolDown()
 	}
+	if len(n.abandon) > 0 {
+		n.abandon = do(n.proc("abandon", false, n.abandon))
+	}
 }
 
 // count notes the node's result for whoever observes the batch, if the node was written.
@@ -176,13 +181,14 @@ func (n *node) count() []ir.Stmt { return only(!n.Implicit, []ir.Stmt{ir.Count{N
 
 // title returns the comment that leads the reader from code to the tree.
 func (n *node) title(text string) []ir.Stmt {
-	return []ir.Stmt{ir.Comment(strings.TrimSpace(n.Source.String() + " " + text))}
+	return []ir.Stmt{ir.Comment(text)}
 }
 
 var procDocs = map[string]string{
 	"tick":     "ticks",
 	"windDown": "ticks, while it is asked to stop,",
 	"cancel":   "cancels",
+	"abandon":  "runs the hooks that are due in",
 	"overtake": "cancels the child that another has taken over from, in",
 	"stop":     "stops the running branch of",
 	"recheck":  "lets out branches back in whose when no longer passes, below the running branch of",
@@ -190,12 +196,12 @@ var procDocs = map[string]string{
 }
 
 func (n *node) proc(verb string, result bool, body ...[]ir.Stmt) *ir.Proc {
-	return &ir.Proc{Verb: verb, Node: n.id, Doc: procDocs[verb], Result: result, Body: block(body...)}
+	return &ir.Proc{Verb: verb, Node: n.id, Doc: procDocs[verb], Result: result, Alone: verb == "windDown" || verb == "children", Body: block(body...)}
 }
 
 // markRepeats notes that the nodes below may be ticked twice in a tick.
 func (n *node) markRepeats() {
 	for id := n.id + 1; id < len(n.Shape.Nodes); id++ {
-		n.Shape.Nodes[id].Flags |= bt.Repeats
+		n.Shape.Nodes[id].Flags |= shape.Repeats
 	}
 }

@@ -3,22 +3,22 @@ package lower
 import (
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
 // host lowers a node that runs another tree, and returns the slot that holds it and a plain tick of it.
 func (n *node) host() (*ir.Var, []ir.Stmt) {
-	n.needClock() // the other tree may have cooldowns
 	n.results = anyResult
 	rest := n.restHere()
-	slot := n.ownSlot(ir.Var{Name: "socket", Type: ir.SocketType})
-	n.describe(bt.Var{Role: bt.SocketVar, Slot: slot.Slot, Key: n.Key})
+	slot := n.keep(shape.Piece{Name: "socket", Type: shape.Socket, Life: shape.Lasting, Key: n.Key}, ir.Var{Type: ir.SocketType})
 	tick := func(asked bool) []ir.Stmt {
 		inner := apply(ir.TickSocket, ir.TheRun, place(n.id), n.plugTable(), slot, ir.TheWorld, ir.TheAgent, ir.Now, boolean(asked))
 		return block(set(status, inner), when(is(bt.Running), rest))
 	}
 	n.windDown = tick(true)
 	n.cancel = run(apply(ir.CancelSocket, ir.TheRun, slot, ir.TheWorld, ir.TheAgent, ir.Now))
+	n.abandon = n.cancel // which goes by the other tree's own bits
 	n.holds = and(n.running(), apply(ir.SocketHolds, slot))
 	return slot, tick(false)
 }
@@ -47,6 +47,7 @@ func custom(n *node) {
 	t.start.code = block(n.resetChildren(), t.start.code)
 	n.followAllChildren()
 	if n.Arg.Struct.Holds {
+		n.row().Flags |= shape.AsksHolds
 		own := t.method(ir.Holds, nil)
 		own.As = ir.BoolType
 		n.holds = or(n.holds, and(n.running(), own))
@@ -63,7 +64,7 @@ func custom(n *node) {
 // childCallback returns what the methods of a custom node's bt.Children do.
 func (n *node) childCallback(asked bool) ir.Expr {
 	op, index := n.local("op", ir.ChildOpType), n.local("child", ir.IndexType)
-	on := func(which bt.ChildOp, code ...[]ir.Stmt) ir.Case {
+	on := func(which shape.ChildCall, code ...[]ir.Stmt) ir.Case {
 		return ir.Case{If: binary(op, ir.Equal, ir.Const{Type: ir.ChildOpType, Value: int64(which)}), Body: block(code...)}
 	}
 	cases := make([]ir.Case, len(n.children))
@@ -74,11 +75,11 @@ func (n *node) childCallback(asked bool) ir.Expr {
 			tick = ifElse(child.running(), block(child.windDown, clearIfEnded), set(status, running))
 		}
 		cases[k] = ir.Case{If: binary(index, ir.Equal, number(k)), Body: choose([]ir.Case{
-			on(bt.TickChild, tick),
-			on(bt.StopChild, when(child.running(), stop(child.holds, child.windDown, child.cancel, bt.Failure), when(not(is(bt.Running)), n.clear(child)))),
-			on(bt.CancelChild, when(child.running(), child.cancel, n.clear(child))),
-			on(bt.ChildRunning, set(status, apply(ir.StatusOf, child.running()))),
-			on(bt.ChildHolds, set(status, apply(ir.StatusOf, child.holds))),
+			on(shape.TickChild, tick),
+			on(shape.StopChild, when(child.running(), stop(child.holds, child.windDown, child.cancel, bt.Failure), when(not(is(bt.Running)), n.clear(child)))),
+			on(shape.CancelChild, when(child.running(), child.cancel, n.clear(child))),
+			on(shape.ChildRunning, set(status, apply(ir.StatusOf, child.running()))),
+			on(shape.ChildHolds, set(status, apply(ir.StatusOf, child.holds))),
 		}, nil)}
 	}
 	proc := n.proc("children", true, set(status, failure), choose(cases, nil))

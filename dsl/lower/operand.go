@@ -11,10 +11,10 @@ func direct(op *dsl.Operand) bool { return !op.Batch && !op.Fallible }
 
 // call sets dst, if not nil, to the result of a leaf, or runs onError.
 func (n *node) call(dst *ir.Var, leaf ir.Eval, onError ...[]ir.Stmt) []ir.Stmt {
+	leaf.Node = n.blamed(leaf.Operand)
 	switch op := leaf.Operand; {
 	case !direct(op):
-		n.Shape.Wide = n.Shape.Wide || op.Batch
-		return []ir.Stmt{ir.Call{Eval: leaf, Node: n.blamed(op), Dst: dst, OnError: only(op.Fallible, onError...)}}
+		return []ir.Stmt{ir.Call{Eval: leaf, Dst: dst, OnError: only(op.Fallible, onError...)}}
 	case dst == nil:
 		return run(leaf)
 	}
@@ -24,7 +24,7 @@ func (n *node) call(dst *ir.Var, leaf ir.Eval, onError ...[]ir.Stmt) []ir.Stmt {
 // value returns an expression for a leaf's result, and the code that must run before it.
 // The result has no meaning if onError ran.
 func (n *node) value(op *dsl.Operand, t ir.Type, onError ...[]ir.Stmt) ([]ir.Stmt, ir.Expr) {
-	leaf := ir.Eval{Operand: op, As: t}
+	leaf := ir.Eval{Operand: op, Node: n.blamed(op), As: t}
 	if direct(op) {
 		return nil, leaf
 	}
@@ -40,6 +40,12 @@ var temporaryNames = map[ir.Type]string{
 type start struct {
 	code    []ir.Stmt
 	mayFail bool // and then code leaves status Failure, or else anything but that
+}
+
+// then returns a start that goes on with code, unless it has failed.
+func (s start) then(code ...[]ir.Stmt) start {
+	s.code = block(s.code, when(or(boolean(!s.mayFail), not(is(bt.Failure))), code...))
+	return s
 }
 
 // begin returns a tick that runs s if the node is starting, and then, unless that failed, rest.
@@ -81,7 +87,7 @@ func (n *node) amount(op *dsl.Operand, t ir.Type, use func(ir.Expr) []ir.Stmt) s
 
 // deadline returns a slot that the node's start sets to the end of its length.
 func (n *node) deadline() (*ir.Var, start) {
-	deadline := n.remember(bt.DeadlineVar)
+	deadline := n.keepTime("deadline")
 	return deadline, n.amount(n.Arg, ir.DurationType, func(length ir.Expr) []ir.Stmt {
 		return set(deadline, apply(ir.After, ir.Now, length))
 	})

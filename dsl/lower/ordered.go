@@ -2,6 +2,7 @@ package lower
 
 import (
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -15,7 +16,9 @@ func ordered(arrange func(n *node, order *ir.Var) []ir.Stmt) func(*node) {
 			n.tick = set(status, failure)
 			return
 		}
-		order, tried := n.remember(bt.OrderVar), n.remember(bt.NextVar)
+		order := n.slot(ir.Var{Name: "order", Type: ir.ByteType, Len: len(n.children)})
+		tried := n.slot(ir.Var{Name: "tried", Type: ir.ByteType})
+		n.keepIn(shape.Piece{Name: "order", Type: shape.Order}, order, tried)
 		more := binary(tried, ir.Less, number(len(n.children)))
 
 		n.windDownChild(func(*node) []ir.Stmt { return nil })

@@ -14,38 +14,45 @@ func sideBySide(goOn bt.Status) func(*node) {
 		}
 		if n.may(bt.Running) {
 			n.restHere()
+		} else {
+			n.span = span{} // its gaps are of no use
 		}
 		n.followAllChildren()
 
-		first := n.local("first", ir.BoolType)
-		starting := ir.Expr(first)
-		if !n.runs() {
-			starting = yes
+		// A child waits in its gap until it is first ticked. A migration puts a new child there too.
+		var line []ir.Stmt
+		for _, child := range n.children {
+			line = append(line, set(child.at, place(child.gap))...)
 		}
 		n.tick = block(
-			only(n.runs(), set(first, n.starting()), when(first, n.resetChildren())),
-			n.tickSideBySide(goOn, func(child *node) []ir.Stmt { return child.tick }, starting),
+			only(n.runs(), when(n.starting(), line)),
+			n.tickSideBySide(goOn, func(child *node) ([]ir.Stmt, ir.Expr) { return child.tick, or(boolean(!n.runs()), child.unfinished()) }),
 		)
-		n.windDown = n.tickSideBySide(goOn, func(child *node) []ir.Stmt { return child.windDown }, no)
+		n.windDown = n.tickSideBySide(goOn, func(child *node) ([]ir.Stmt, ir.Expr) { return child.windDown, child.running() })
 	}
 }
 
-func (n *node) tickSideBySide(goOn bt.Status, tick func(*node) []ir.Stmt, starting ir.Expr) []ir.Stmt {
+// unfinished tests whether a child of a parallel node runs, or has yet to start.
+func (n *node) unfinished() ir.Expr { return n.reach().has(n.at) }
+
+// tickSideBySide ticks each child with the code that turn returns for it, if the condition passes.
+func (n *node) tickSideBySide(goOn bt.Status, turn func(*node) ([]ir.Stmt, ir.Expr)) []ir.Stmt {
 	// Status stays Running until a child settles the node.
 	var steps chain
 	steps.add(true, set(status, running))
-	anyRunning := no
+	anyLeft := no
 	for _, child := range n.children {
-		steps.add(child.results&^oneOf(bt.Running, goOn) == 0, when(or(starting, child.running()),
-			tick(child),
-			when(child.mayEndRunning(), n.clear(child)),
+		tick, due := turn(child)
+		steps.add(child.results&^oneOf(bt.Running, goOn) == 0, when(due,
+			tick,
+			when(and(boolean(n.runs()), not(child.returned(bt.Running))), n.clear(child)),
 			when(child.returned(goOn), set(status, running)),
 		))
-		anyRunning = or(anyRunning, child.running())
+		anyLeft = or(anyLeft, and(boolean(n.runs()), child.unfinished()))
 	}
 	var allEnded []ir.Stmt
 	if goOn != 0 {
-		allEnded = when(not(anyRunning), set(status, ir.StatusConst(goOn)))
+		allEnded = when(not(anyLeft), set(status, ir.StatusConst(goOn)))
 	}
 	return block(steps.while(bt.Running), ifElse(is(bt.Running), allEnded, n.cancel))
 }

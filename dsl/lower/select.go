@@ -1,7 +1,10 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -10,41 +13,16 @@ type selector struct {
 	*node
 	out  map[*node]bit
 	outs []*ir.Var
-	// copies has a local for each of outs. A tick works on those, which spares it a store at every branch.
-	copies map[*ir.Var]*ir.Var
 	// stopRunning stops the running branch. Status is Failure before it, and Running after it if the branch holds.
 	stopRunning []ir.Stmt
 	held        *ir.Var
-}
-
-// bit is a branch's "out" flag. The zero value belongs to a branch that never fails.
-type bit struct {
-	slot *ir.Var
-	mask int
-}
-
-func (b bit) isSet() ir.Expr {
-	if b.slot == nil {
-		return no
-	}
-	return binary(binary(b.slot, ir.BitAnd, number(b.mask)), ir.NotEqual, number(0))
-}
-
-func (b bit) set() []ir.Stmt   { return b.change(ir.BitOr) }
-func (b bit) clear() []ir.Stmt { return b.change(ir.BitAndNot) }
-
-func (b bit) change(op ir.Op) []ir.Stmt {
-	if b.slot == nil {
-		return nil
-	}
-	return add(b.slot, op, b.mask)
 }
 
 func selectNode(n *node) {
 	n.inherit()
 	n.results |= oneOf(bt.Failure)
 	n.followChildren()
-	s := &selector{node: n, out: map[*node]bit{}, copies: map[*ir.Var]*ir.Var{}}
+	s := &selector{node: n, out: map[*node]bit{}}
 	s.assignOutBits()
 	n.windDownChild(func(branch *node) []ir.Stmt {
 		if !branch.may(bt.Failure) {
@@ -54,11 +32,9 @@ func selectNode(n *node) {
 	})
 	s.planStop()
 
-	var load, store []ir.Stmt
-	for k, out := range s.outs {
-		s.copies[out] = n.localAt(localKey{name: "out", depth: n.depth, index: k}, ir.ByteType)
-		load = append(load, block(set(s.copies[out], out), when(and(binary(s.copies[out], ir.NotEqual, number(0)), n.starting()), set(s.copies[out], number(0))))...)
-		store = append(store, set(out, s.copies[out])...)
+	var allIn []ir.Stmt
+	for _, out := range s.outs {
+		allIn = append(allIn, set(out, number(0))...)
 	}
 	var steps chain
 	steps.add(true, set(status, failure))
@@ -68,22 +44,25 @@ func selectNode(n *node) {
 	for k := range n.children {
 		steps.add(false, s.branch(k))
 	}
-	n.tick = block(load, steps.while(bt.Failure), store, s.recheckOut())
+	n.tick = block(when(n.starting(), allIn), steps.while(bt.Failure), s.recheckOut())
 }
 
 // assignOutBits gives a bit to each branch that can fail, if the Select can outlast that tick.
 func (s *selector) assignOutBits() {
-	for _, branch := range s.children {
-		if !s.runs() || !branch.may(bt.Failure) {
-			continue
-		}
-		if len(s.out)%8 == 0 {
+	mayBeOut := func(branch *node) bool { return s.runs() && branch.may(bt.Failure) }
+	if !slices.ContainsFunc(s.children, mayBeOut) {
+		return
+	}
+	for k, branch := range s.children {
+		if k%8 == 0 {
 			s.outs = append(s.outs, s.slot(ir.Var{Name: "out", Type: ir.ByteType}))
 		}
-		b := bit{s.outs[len(s.outs)-1], 1 << (len(s.out) % 8)}
-		s.out[branch] = b
-		branch.describe(bt.Var{Role: bt.OutVar, Slot: b.slot.Slot, Mask: uint8(b.mask)})
+		if mayBeOut(branch) {
+			s.out[branch] = bit{s.outs[k/8], 1 << (k % 8)}
+			branch.row().Flags |= shape.MayBeOut
+		}
 	}
+	s.keepIn(shape.Piece{Name: "out", Type: shape.Branches}, s.outs...)
 }
 
 // putOut puts a branch that has just failed out, if its when still passes.
@@ -123,7 +102,7 @@ func stopping(branches []*node) (s span, mayHold bool) {
 // branch is the step for one branch. It leaves status Failure to go on down.
 func (s *selector) branch(k int) []ir.Stmt {
 	branch := s.children[k]
-	out := bit{s.copies[s.out[branch].slot], s.out[branch].mask}
+	out := s.out[branch]
 	own, _ := stopping(s.children[k : k+1])
 	below, mayHold := stopping(s.children[k+1:])
 	wanted := block(
@@ -156,10 +135,10 @@ func (s *selector) recheckOut() []ir.Stmt {
 	}
 	due := no
 	for _, out := range s.outs {
-		due = or(due, binary(s.copies[out], ir.NotEqual, number(0)))
+		due = or(due, binary(out, ir.NotEqual, number(0)))
 	}
-	if due = and(due, is(bt.Running)); s.held != nil {
-		due = and(due, not(s.held))
+	if due = and(is(bt.Running), due); s.held != nil {
+		due = and(not(s.held), due)
 	}
 	recheck := s.proc("recheck", false, code)
 	recheck.Rare = true

@@ -1,8 +1,13 @@
 package lower
 
 import (
+	"go/token"
+	"strconv"
+	"unicode"
+	"unicode/utf8"
+
 	"github.com/btgen/btgen/dsl/ir"
-	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/internal/shape"
 )
 
 // storage hands out slots and locals. Nodes that never run together get the same ones.
@@ -11,8 +16,12 @@ type storage struct {
 	taken  map[slotKind]int // how many of each kind belong to nodes that may run with the current one
 	locals map[localKey]*ir.Var
 
-	cooldowns    map[string]*ir.Var
-	clock, plugs *ir.Var
+	cooldowns map[string]*ir.Var
+	plugs     *ir.Var
+	slotNames map[string]int // the last number that each has been given
+
+	lastHook bit
+	released []*ir.Var // the slots that a cancel of the whole tree must clear
 }
 
 type slotKind struct {
@@ -28,13 +37,18 @@ type localKey struct {
 func newStorage() storage {
 	return storage{
 		shared: map[slotKind][]*ir.Var{}, taken: map[slotKind]int{},
-		locals: map[localKey]*ir.Var{}, cooldowns: map[string]*ir.Var{},
+		locals: map[localKey]*ir.Var{}, cooldowns: map[string]*ir.Var{}, slotNames: map[string]int{},
 	}
 }
 
-// ownSlot returns a slot that no other node gets.
+// ownSlot returns a slot that no other node gets, under a name that no other slot has.
 func (l *lowering) ownSlot(v ir.Var) *ir.Var {
-	v.Slot = len(l.Slots)
+	wish := v.Name
+	for l.slotNames[v.Name] > 0 || token.IsKeyword(v.Name) {
+		l.slotNames[wish] = max(l.slotNames[wish], 1) + 1
+		v.Name = wish + strconv.Itoa(l.slotNames[wish])
+	}
+	l.slotNames[v.Name], v.Slot = 1, len(l.Slots)
 	l.Slots = append(l.Slots, &v)
 	return &v
 }
@@ -52,47 +66,49 @@ func (l *lowering) slot(v ir.Var) *ir.Var {
 	return l.shared[kind][l.taken[kind]-1]
 }
 
-var roleSlots = map[bt.Role]ir.Var{
-	bt.DeadlineVar: {Name: "deadline", Type: ir.TimeType},
-	bt.StartVar:    {Name: "started", Type: ir.TimeType},
-	bt.LeftVar:     {Name: "left", Type: ir.CountType},
-	bt.NextVar:     {Name: "tried", Type: ir.ByteType},
-	bt.LengthVar:   {Name: "cooldown", Type: ir.DurationType},
-	bt.OrderVar:    {Name: "order", Type: ir.ByteType},
-	bt.ValueVar:    {Name: "value", Type: ir.ValueType},
-}
-
-// remember returns a slot for something that the node keeps while it runs.
-func (n *node) remember(role bt.Role) *ir.Var {
-	v := roleSlots[role]
-	switch role {
-	case bt.OrderVar:
-		v.Len = len(n.children)
-	case bt.ValueVar:
-		v.Value = n.Arg
+// keep declares a piece of the node's state, and returns its slot. This is all that saving,
+// rollback and migration need. Slots that do not outlast the run are shared with other nodes.
+func (n *node) keep(piece shape.Piece, v ir.Var) *ir.Var {
+	if v.Name == "" {
+		v.Name = piece.Name
 	}
-	slot := n.slot(v)
-	n.describe(bt.Var{Role: role, Slot: slot.Slot})
-	return slot
-}
-
-func (n *node) describe(v bt.Var) { n.row().Vars = append(n.row().Vars, v) }
-
-// treeSlot returns a slot of the whole tree, which it makes at first use.
-func (l *lowering) treeSlot(slot **ir.Var, role bt.Role, name string, t ir.Type) *ir.Var {
-	if *slot == nil {
-		*slot = l.ownSlot(ir.Var{Name: name, Type: t})
-		l.Shape.Nodes[0].Vars = append(l.Shape.Nodes[0].Vars, bt.Var{Role: role, Slot: (*slot).Slot})
+	slot := n.slot
+	if piece.Life != shape.ForRun {
+		slot = n.ownSlot
 	}
-	return *slot
+	return n.keepIn(piece, slot(v))
 }
 
-// needClock keeps the time of the last tick, which a cancel between ticks starts cooldowns from.
-func (l *lowering) needClock() { l.treeSlot(&l.clock, bt.ClockVar, "lastTick", ir.TimeType) }
+// keepIn is keep for a piece whose slots have been chosen. It returns the first.
+func (n *node) keepIn(piece shape.Piece, slots ...*ir.Var) *ir.Var {
+	for _, slot := range slots {
+		piece.Fields = append(piece.Fields, slot.Name)
+	}
+	n.row().Keeps = append(n.row().Keeps, piece)
+	n.UsesTime = n.UsesTime || piece.Type == shape.Time || piece.Type == shape.Socket
+	return slots[0]
+}
+
+// keepTime returns a slot for a time that the node keeps while it runs.
+func (n *node) keepTime(name string) *ir.Var {
+	return n.keep(shape.Piece{Name: name, Type: shape.Time}, ir.Var{Type: ir.TimeType})
+}
+
+// fieldName names a slot after the type that it holds.
+func fieldName(typeName string) string {
+	first, size := utf8.DecodeRuneInString(typeName)
+	if name := string(unicode.ToLower(first)) + typeName[size:]; token.IsIdentifier(name+"x") && name != "_" {
+		return name
+	}
+	return "value"
+}
 
 func (l *lowering) plugTable() *ir.Var {
-	l.Roomy = true
-	return l.treeSlot(&l.plugs, bt.PlugsVar, "plugs", ir.PlugsType)
+	if l.plugs == nil {
+		l.HasSockets, l.plugs = true, l.ownSlot(ir.Var{Name: "plugs", Type: ir.PlugsType})
+		l.Shape.Nodes[0].Keeps = append(l.Shape.Nodes[0].Keeps, shape.Piece{Name: "plugs", Type: shape.Plugs, Life: shape.Lasting, Fields: []string{l.plugs.Name}})
+	}
+	return l.plugs
 }
 
 // local returns a local that keeps its value while the node's children are ticked.
@@ -105,7 +121,7 @@ func (n *node) temporary(name string, t ir.Type) *ir.Var { return n.localAt(loca
 
 func (l *lowering) localAt(key localKey, t ir.Type) *ir.Var {
 	if l.locals[key] == nil {
-		l.locals[key] = &ir.Var{Name: key.name, Type: t, Len: key.length, Slot: ir.Local}
+		l.locals[key] = &ir.Var{Name: key.name, Type: t, Len: key.length, Slot: ir.Local, Serial: len(l.locals)}
 	}
 	return l.locals[key]
 }

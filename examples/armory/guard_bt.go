@@ -7,1704 +7,1564 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// GuardTree runs tree Guard for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+//
+// The guard knows nothing about weapons: it fights with whatever is plugged in.
+type GuardTree struct {
+	guardTreeCore `json:"GuardTree"`
+}
+
+type guardTreeCore = btimpl.Tree[*keep, *guard, guardState, guardProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *GuardTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, agent, now)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *GuardTree) Cancel(w *keep, agent *guard) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *GuardTree) Restart(w *keep, agent *guard) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
+}
+
+// GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+//
+// The guard knows nothing about weapons: it fights with whatever is plugged in.
+type GuardBatch struct {
+	guardBatchCore `json:"GuardBatch"`
+}
+
+type guardBatchCore = btimpl.Batch[*keep, *guard, guardProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *GuardBatch) Tick(w *keep, agents []*guard, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.guardBatchCore), w, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *GuardBatch) TickSome(w *keep, agents []*guard, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.guardBatchCore), w, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *GuardBatch) Cancel(w *keep, i int) {
+	btimpl.CancelAgent[*guard](btimpl.Core(&b.guardBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *GuardBatch) Restart(w *keep, i int) {
+	btimpl.RestartAgent[*guard](btimpl.Core(&b.guardBatchCore), w, i)
+}
+
+// GuardBehavior returns the tree, to be plugged into a socket or given to Custom.
+func GuardBehavior() bt.Behavior[*keep, *guard] {
+	return guardProgram{}.Behavior().(bt.Behavior[*keep, *guard])
+}
 
 // guardState is all that one agent remembers. Nodes that never run together share fields.
 type guardState struct {
-	socket    bt.Socket[*keep, *guard]
-	plugs     bt.Plugs
+	socket    btimpl.Socket
+	plugs     btimpl.Plugs
 	walk      walk
 	walk2     walk
 	alternate alternate
 	at        uint8
 	at2       uint8
 	at3       uint8
-	lastTick  bt.Time
-	started   bt.Time
-	deadline  bt.Time
-	started2  bt.Time
-	deadline2 bt.Time
-	started3  bt.Time
+	started   btimpl.Time
+	deadline  btimpl.Time
+	started2  btimpl.Time
+	deadline2 btimpl.Time
+	started3  btimpl.Time
+	hooksDue  uint8
 	out       uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	guardSelect           = iota + 1 // guard.bt:3 Select
-	guardSocket                      // guard.bt:4 Socket(Weapon)
-	guardSequence                    // guard.bt:5 Sequence
-	guardSay                         // guard.bt:5 act(say("runs to the rack"))
-	guardWalk                        // guard.bt:5 task(walk{to: rack})
-	guardBeforeAskForArms            // waits to start guard.bt:5 act(askForArms)
-	guardAskForArms                  // guard.bt:5 act(askForArms)
-	guardCustom                      // guard.bt:6 Custom(alternate{})
-	guardPatrol                      // guard.bt:7 @ patrol("the west wall", 0)
-	guardSequence2                   // guard.bt:13 Sequence
-	guardSetOut                      // guard.bt:14 act(setOut(route))
-	guardWalk2                       // guard.bt:15 task(walk{to: end})
-	guardBeforeWait                  // waits to start guard.bt:16 Wait(1s)
-	guardWait                        // guard.bt:16 Wait(1s)
-	guardPatrol2                     // guard.bt:8 @ patrol("the east wall", 8)
-	guardSequence3                   // guard.bt:13 Sequence
-	guardSetOut2                     // guard.bt:14 act(setOut(route))
-	guardWalk3                       // guard.bt:15 task(walk{to: end})
-	guardBeforeWait2                 // waits to start guard.bt:16 Wait(1s)
-	guardWait2                       // guard.bt:16 Wait(1s)
+	guardSelect            = iota + 1 // Select
+	guardSocketWeapon                 // Socket(Weapon)
+	guardSequenceSay                  // Sequence
+	guardSay                          // act(say("runs to the rack"))
+	guardWalk                         // task(walk{to: rack})
+	guardBeforeAskForArms             // waits to start act(askForArms)
+	guardAskForArms                   // act(askForArms)
+	guardCustomSetOut                 // Custom(alternate{})
+	guardPatrolTheWestWall            // @ patrol("the west wall", 0)
+	guardSequenceSetOut               // Sequence
+	guardSetOut                       // act(setOut(route))
+	guardWalk2                        // task(walk{to: end})
+	guardBeforeWait1s                 // waits to start Wait(1s)
+	guardWait1s                       // Wait(1s)
+	guardPatrolTheEastWall            // @ patrol("the east wall", 8)
+	guardSequenceSetOut2              // Sequence
+	guardSetOut2                      // act(setOut(route))
+	guardWalk3                        // task(walk{to: end})
+	guardBeforeWait1s2                // waits to start Wait(1s)
+	guardWait1s2                      // Wait(1s)
 )
 
-// GuardTree runs the tree at guard.bt:2 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type GuardTree struct {
-	guardTreeCore
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	guardFromWhenSeesOgrePluggedWeaponYes = iota + 1
+	guardFromSocketWeaponYes
+	guardFromSocketWeapon
+	guardFromSocketWeapon2
+	guardFromSocketWeaponEnded
+	guardFromWhenSeesOgrePluggedWeapon
+	guardFromWhenSeesOgrePluggedWeaponNo
+	guardFromWhenSeesOgreYes
+	guardFromTaskWalkToRack
+	guardFromTaskWalkToRackEnded
+	guardFromActAskForArms
+	guardFromWhenSeesOgre
+	guardFromWhenSeesOgreNo
+	guardFromWhenSeesOgreFailed
+	guardFromCustomAlternateEnded
+	guardFromWhenSeesOgre2
+	guardFromWhenSeesOgre3
+)
+
+// guardLocals is what a tick needs at an entry, beside the state.
+type guardLocals struct {
+	held bool
 }
 
-type guardTreeCore = bt.Tree[*keep, *guard, guardState, guardProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *GuardTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.guardTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.guardTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case guardFromWhenSeesOgrePluggedWeaponYes:
+		goto atWhenSeesOgrePluggedWeaponYes
+	case guardFromSocketWeaponYes:
+		goto atSocketWeaponYes
+	case guardFromSocketWeapon:
+		goto atSocketWeapon
+	case guardFromSocketWeapon2:
+		goto atSocketWeapon2
+	case guardFromSocketWeaponEnded:
+		goto atSocketWeaponEnded
+	case guardFromWhenSeesOgrePluggedWeapon:
+		goto atWhenSeesOgrePluggedWeapon
+	case guardFromWhenSeesOgrePluggedWeaponNo:
+		goto atWhenSeesOgrePluggedWeaponNo
+	case guardFromWhenSeesOgreYes:
+		goto atWhenSeesOgreYes
+	case guardFromTaskWalkToRack:
+		goto atTaskWalkToRack
+	case guardFromTaskWalkToRackEnded:
+		goto atTaskWalkToRackEnded
+	case guardFromActAskForArms:
+		goto atActAskForArms
+	case guardFromWhenSeesOgre:
+		goto atWhenSeesOgre
+	case guardFromWhenSeesOgreNo:
+		goto atWhenSeesOgreNo
+	case guardFromWhenSeesOgreFailed:
+		goto atWhenSeesOgreFailed
+	case guardFromCustomAlternateEnded:
+		goto atCustomAlternateEnded
+	case guardFromWhenSeesOgre2:
+		goto atWhenSeesOgre2
+	case guardFromWhenSeesOgre3:
+		goto atWhenSeesOgre3
+	}
+	// Select
+	if guardSelect <= s.at && s.at <= guardCustomSetOut {
+		status = bt.Failure
+		l.held = false
+	} else {
+		s.out = 0
+		status = bt.Failure
+		l.held = false
+	}
+	// when(seesOgre && plugged(Weapon))
+	if !(w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon")) {
+		goto atWhenSeesOgrePluggedWeaponNo
+	}
+atWhenSeesOgrePluggedWeaponYes:
+	if s.out&1 != 0 {
+		goto atWhenSeesOgre4
+	}
+	if guardWalk <= s.at && s.at <= guardCustomSetOut {
+		status = s.stopSelect(r, l, w, agent, now)
+		if status == bt.Running {
+			l.held = true
+		} else {
+			s.at = 0
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&guardShape)
-	defer r.Return()
-	status := guardProgram{}.Tick(r, s, w, agent, now)
-	if gate.Pass(r, status) {
-		return status, nil
+	// Socket(Weapon)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
+		goto atSocketWeapon
 	}
-	return bt.Settle(&t.guardTreeCore, r, w, agent)
+atSocketWeaponYes:
+	if s.at == guardSocketWeapon {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, w, agent, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketWeapon3
+					}
+					goto atSocketWeapon4
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketWeapon4
+			}
+			btimpl.CancelSocket(r, &s.socket, w, agent, now)
+			status = bt.Failure
+		}
+	}
+atSocketWeapon3:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
+	if status == bt.Running {
+		goto atSocketWeapon4
+	}
+atSocketWeapon:
+	status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, false)
+	if status != bt.Running {
+		goto atSocketWeaponEnded
+	}
+atSocketWeapon2:
+	s.at = guardSocketWeapon
+atSocketWeapon4:
+	r.Count(guardSocketWeapon, bt.Running)
+	goto atWhenSeesOgre2
+atSocketWeaponEnded:
+	r.Count(guardSocketWeapon, status)
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenSeesOgre4
+		}
+		goto atWhenSeesOgre2
+	}
+atWhenSeesOgrePluggedWeapon:
+	s.at = 0
+	if !(w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon")) {
+		goto atWhenSeesOgre4
+	}
+	s.out |= 1
+	goto atWhenSeesOgre4
+atWhenSeesOgrePluggedWeaponNo:
+	s.out &^= 1
+	if s.at == guardSocketWeapon {
+		status = s.stopSelect(r, l, w, agent, now)
+		if status == bt.Running {
+			goto atWhenSeesOgre5
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenSeesOgre4:
+	// when(seesOgre)
+	if !w.seesOgre(agent) {
+		goto atWhenSeesOgreNo
+	}
+atWhenSeesOgreYes:
+	if s.out&2 != 0 {
+		goto atWhenSeesOgreFailed
+	}
+	if s.at == guardCustomSetOut {
+		status = s.stopSelect(r, l, w, agent, now)
+		if status == bt.Running {
+			l.held = true
+		} else {
+			s.at = 0
+		}
+	}
+	// Sequence
+	if s.at < guardWalk || s.at > guardBeforeAskForArms {
+		// act(say("runs to the rack"))
+		w.say(agent, "runs to the rack")
+		r.Count(guardSay, bt.Success)
+	}
+	if s.at == guardBeforeAskForArms {
+		goto atActAskForArms
+	}
+	// task(walk{to: rack})
+	if s.at != guardWalk {
+		s.started.Set(now)
+		s.walk = walk{to: rack}
+	}
+	status = btimpl.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), s.at != guardWalk, false))
+	if status != bt.Running {
+		goto atTaskWalkToRackEnded
+	}
+atTaskWalkToRack:
+	s.at = guardWalk
+	r.CountUp(guardWalk, guardSequenceSay, bt.Running)
+	goto atWhenSeesOgre2
+atTaskWalkToRackEnded:
+	s.walk = walk{}
+	r.Count(guardWalk, status)
+	if status != bt.Success {
+		r.Count(guardSequenceSay, status)
+		if status == bt.Failure {
+			goto atWhenSeesOgre
+		}
+		if status == bt.Failure {
+			goto atWhenSeesOgreFailed
+		}
+		goto atWhenSeesOgre2
+	}
+atActAskForArms:
+	// act(askForArms)
+	status = bt.Success
+	w.askForArms(agent)
+	r.CountUp(guardAskForArms, guardSequenceSay, bt.Success)
+	goto atWhenSeesOgre2
+atWhenSeesOgre:
+	s.at = 0
+	if !w.seesOgre(agent) {
+		goto atWhenSeesOgreFailed
+	}
+	s.out |= 2
+	goto atWhenSeesOgreFailed
+atWhenSeesOgreNo:
+	s.out &^= 2
+	if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
+		status = s.stopSelect(r, l, w, agent, now)
+		if status == bt.Running {
+			goto atWhenSeesOgre5
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenSeesOgreFailed:
+	if s.out&4 != 0 {
+		goto atWhenSeesOgre2
+	}
+	// Custom(alternate{})
+	if s.at != guardCustomSetOut {
+		s.at2 = 0
+		s.at3 = 0
+		s.started3.Set(now)
+		s.alternate = alternate{}
+		s.hooksDue |= 1
+	}
+	status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != guardCustomSetOut, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
+		return s.childrenCustomSetOut(r, l, w, agent, now, op, child)
+	}))
+	if status == bt.Running {
+		s.at = guardCustomSetOut
+		r.Count(guardCustomSetOut, bt.Running)
+		goto atWhenSeesOgre2
+	}
+atCustomAlternateEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, guardCustomSetOut, agent)
+			status = bt.Failure
+		}
+	}
+	if guardWalk2 <= s.at2 && s.at2 <= guardWait1s {
+		if s.at2 == guardWalk2 {
+			s.walk = walk{}
+		}
+	}
+	if guardWalk3 <= s.at3 && s.at3 <= guardWait1s2 {
+		if s.at3 == guardWalk3 {
+			s.walk2 = walk{}
+		}
+	}
+	s.hooksDue &^= 1
+	s.alternate.End(w, agent, bt.Outcome(status))
+	r.Count(guardCustomSetOut, status)
+	if status == bt.Failure {
+		s.at = 0
+		s.out |= 4
+	}
+atWhenSeesOgre2:
+	if l.held {
+		goto atWhenSeesOgre3
+	}
+	if status != bt.Running {
+		goto atWhenSeesOgre3
+	}
+	if s.out != 0 {
+		s.recheckSelect(r, l, w, agent, now)
+	}
+atWhenSeesOgre5:
+	return r.Running(guardSelect)
+atWhenSeesOgre3:
+	r.Count(guardSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *GuardTree) Cancel(w *keep, agent *guard) {
-	bt.CancelTree(&t.guardTreeCore, w, agent)
+// stopSelect stops the running branch of Select.
+func (s *guardState) stopSelect(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration) bt.Status {
+	var status bt.Status
+	if !s.holdsSocketWeapon() {
+		if s.at == guardSocketWeapon {
+			btimpl.CancelSocket(r, &s.socket, w, agent, now)
+			return bt.Failure
+		}
+		if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
+			if s.at != guardWalk {
+				return bt.Failure
+			}
+			s.walk = walk{}
+			return bt.Failure
+		}
+		if s.at != guardCustomSetOut {
+			return bt.Failure
+		}
+		s.cancelCustomSetOut(r, l, w, agent, now)
+		return bt.Failure
+	}
+	if s.at != guardSocketWeapon {
+		return bt.Failure
+	}
+	// Socket(Weapon)
+	status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true)
+	if status == bt.Running {
+		r.Count(guardSocketWeapon, bt.Running)
+	} else {
+		r.Count(guardSocketWeapon, status)
+		if status != bt.Running {
+			return status
+		}
+	}
+	if s.holdsSocketWeapon() {
+		return bt.Running
+	}
+	btimpl.CancelSocket(r, &s.socket, w, agent, now)
+	return bt.Failure
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *GuardTree) Restart(w *keep, agent *guard) {
-	bt.RestartTree(&t.guardTreeCore, w, agent)
+// childrenCustomSetOut serves the bt.Children of Custom(alternate{}).
+func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child == 0 {
+		if op != btimpl.TickChild {
+			if op == btimpl.StopChild {
+				if s.at2 < guardWalk2 || s.at2 > guardWait1s {
+					return bt.Failure
+				}
+				if s.at2 == guardWalk2 {
+					s.walk = walk{}
+				}
+				s.at2 = 0
+				return bt.Failure
+			}
+			if op != btimpl.CancelChild {
+				if op != btimpl.ChildRunning {
+					return bt.Failure
+				}
+				status = bt.StatusOf(guardWalk2 <= s.at2 && s.at2 <= guardWait1s)
+				return status
+			}
+			if s.at2 < guardWalk2 || s.at2 > guardWait1s {
+				return bt.Failure
+			}
+			if s.at2 == guardWalk2 {
+				s.walk = walk{}
+			}
+			s.at2 = 0
+			return bt.Failure
+		}
+		// @ patrol("the west wall", 0)
+		// Sequence
+		if s.at2 < guardWalk2 || s.at2 > guardWait1s {
+			// act(setOut(route))
+			w.setOut(agent, "the west wall")
+			r.Count(guardSetOut, bt.Success)
+		}
+		if s.at2 < guardBeforeWait1s || s.at2 > guardWait1s {
+			// task(walk{to: end})
+			if s.at2 != guardWalk2 {
+				s.started.Set(now)
+				s.walk = walk{to: 0}
+			}
+			status = btimpl.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), s.at2 != guardWalk2, false))
+			if status == bt.Running {
+				s.at2 = guardWalk2
+				r.CountUp(guardWalk2, guardPatrolTheWestWall, bt.Running)
+				return bt.Running
+			}
+			s.walk = walk{}
+			r.Count(guardWalk2, status)
+			if status != bt.Success {
+				r.Count(guardPatrolTheWestWall, status)
+				if status != bt.Running {
+					goto atNode
+				}
+				return bt.Running
+			}
+		}
+		// Wait(1s)
+		if s.at2 != guardWait1s {
+			s.deadline.Set(btimpl.After(now, 1*time.Second))
+		}
+		if now < s.deadline.Get() {
+			s.at2 = guardWait1s
+			r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Running)
+			return bt.Running
+		}
+		status = bt.Success
+		r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Success)
+	atNode:
+		s.at2 = 0
+		return status
+	}
+	if child != 1 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
+				return bt.Failure
+			}
+			if s.at3 == guardWalk3 {
+				s.walk2 = walk{}
+			}
+			s.at3 = 0
+			return bt.Failure
+		}
+		if op != btimpl.CancelChild {
+			if op != btimpl.ChildRunning {
+				return bt.Failure
+			}
+			status = bt.StatusOf(guardWalk3 <= s.at3 && s.at3 <= guardWait1s2)
+			return status
+		}
+		if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
+			return bt.Failure
+		}
+		if s.at3 == guardWalk3 {
+			s.walk2 = walk{}
+		}
+		s.at3 = 0
+		return bt.Failure
+	}
+	// @ patrol("the east wall", 8)
+	// Sequence
+	if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
+		// act(setOut(route))
+		w.setOut(agent, "the east wall")
+		r.Count(guardSetOut2, bt.Success)
+	}
+	if s.at3 < guardBeforeWait1s2 || s.at3 > guardWait1s2 {
+		// task(walk{to: end})
+		if s.at3 != guardWalk3 {
+			s.started2.Set(now)
+			s.walk2 = walk{to: 8}
+		}
+		status = btimpl.PollJob(&s.walk2, bt.NewTask(now, s.started2.Get(), s.at3 != guardWalk3, false))
+		if status == bt.Running {
+			s.at3 = guardWalk3
+			r.CountUp(guardWalk3, guardPatrolTheEastWall, bt.Running)
+			return bt.Running
+		}
+		s.walk2 = walk{}
+		r.Count(guardWalk3, status)
+		if status != bt.Success {
+			r.Count(guardPatrolTheEastWall, status)
+			if status != bt.Running {
+				goto atNode2
+			}
+			return bt.Running
+		}
+	}
+	// Wait(1s)
+	if s.at3 != guardWait1s2 {
+		s.deadline2.Set(btimpl.After(now, 1*time.Second))
+	}
+	if now < s.deadline2.Get() {
+		s.at3 = guardWait1s2
+		r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Running)
+		return bt.Running
+	}
+	status = bt.Success
+	r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Success)
+atNode2:
+	s.at3 = 0
+	return status
 }
 
-// GuardBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type GuardBatch struct {
-	guardBatchCore
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *guardState) recheckSelect(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration) {
+	if !(s.out&2 != 0 && s.at == guardSocketWeapon) {
+		return
+	}
+	if w.seesOgre(agent) {
+		return
+	}
+	s.out &^= 2
 }
 
-type guardBatchCore = bt.Batch[*keep, *guard, guardState, guardProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *GuardBatch) Tick(w *keep, agents []*guard, now time.Duration) error {
-	return bt.TickAgents(&b.guardBatchCore, w, agents, now)
+// childrenCustomSetOut2 serves the bt.Children of Custom(alternate{}).
+func (s *guardState) childrenCustomSetOut2(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child == 0 {
+		if op != btimpl.TickChild {
+			if op == btimpl.StopChild {
+				if s.at2 < guardWalk2 || s.at2 > guardWait1s {
+					return bt.Failure
+				}
+				if s.at2 == guardWalk2 {
+					s.walk = walk{}
+				}
+				s.at2 = 0
+				return bt.Failure
+			}
+			if op != btimpl.CancelChild {
+				if op != btimpl.ChildRunning {
+					return bt.Failure
+				}
+				status = bt.StatusOf(guardWalk2 <= s.at2 && s.at2 <= guardWait1s)
+				return status
+			}
+			if s.at2 < guardWalk2 || s.at2 > guardWait1s {
+				return bt.Failure
+			}
+			if s.at2 == guardWalk2 {
+				s.walk = walk{}
+			}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if s.at2 < guardWalk2 || s.at2 > guardWait1s {
+			return bt.Running
+		}
+		// @ patrol("the west wall", 0)
+		// Sequence
+		if s.at2 != guardWalk2 {
+			if s.at2 == guardWait1s {
+				// Wait(1s)
+				if now < s.deadline.Get() {
+					r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Running)
+					return bt.Running
+				}
+				status = bt.Success
+				r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Success)
+				goto atNode
+			}
+		} else {
+			// task(walk{to: end})
+			status = btimpl.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), false, false))
+			if status == bt.Running {
+				r.CountUp(guardWalk2, guardPatrolTheWestWall, bt.Running)
+				return bt.Running
+			}
+			s.walk = walk{}
+			r.Count(guardWalk2, status)
+			if status != bt.Success {
+				r.Count(guardPatrolTheWestWall, status)
+				if status != bt.Running {
+					goto atNode
+				}
+				return bt.Running
+			}
+			s.at2 = guardBeforeWait1s
+		}
+		r.Count(guardPatrolTheWestWall, bt.Running)
+		return bt.Running
+	atNode:
+		s.at2 = 0
+		return status
+	}
+	if child != 1 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
+				return bt.Failure
+			}
+			if s.at3 == guardWalk3 {
+				s.walk2 = walk{}
+			}
+			s.at3 = 0
+			return bt.Failure
+		}
+		if op != btimpl.CancelChild {
+			if op != btimpl.ChildRunning {
+				return bt.Failure
+			}
+			status = bt.StatusOf(guardWalk3 <= s.at3 && s.at3 <= guardWait1s2)
+			return status
+		}
+		if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
+			return bt.Failure
+		}
+		if s.at3 == guardWalk3 {
+			s.walk2 = walk{}
+		}
+		s.at3 = 0
+		return bt.Failure
+	}
+	if s.at3 < guardWalk3 || s.at3 > guardWait1s2 {
+		return bt.Running
+	}
+	// @ patrol("the east wall", 8)
+	// Sequence
+	if s.at3 != guardWalk3 {
+		if s.at3 == guardWait1s2 {
+			// Wait(1s)
+			if now < s.deadline2.Get() {
+				r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Running)
+				return bt.Running
+			}
+			status = bt.Success
+			r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Success)
+			goto atNode2
+		}
+	} else {
+		// task(walk{to: end})
+		status = btimpl.PollJob(&s.walk2, bt.NewTask(now, s.started2.Get(), false, false))
+		if status == bt.Running {
+			r.CountUp(guardWalk3, guardPatrolTheEastWall, bt.Running)
+			return bt.Running
+		}
+		s.walk2 = walk{}
+		r.Count(guardWalk3, status)
+		if status != bt.Success {
+			r.Count(guardPatrolTheEastWall, status)
+			if status != bt.Running {
+				goto atNode2
+			}
+			return bt.Running
+		}
+		s.at3 = guardBeforeWait1s2
+	}
+	r.Count(guardPatrolTheEastWall, bt.Running)
+	return bt.Running
+atNode2:
+	s.at3 = 0
+	return status
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *GuardBatch) TickSome(w *keep, agents []*guard, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.guardBatchCore, w, agents, positions, now)
+// cancelCustomSetOut cancels Custom(alternate{}).
+func (s *guardState) cancelCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration) {
+	if guardWalk2 <= s.at2 && s.at2 <= guardWait1s {
+		if s.at2 == guardWalk2 {
+			s.walk = walk{}
+		}
+	}
+	if guardWalk3 <= s.at3 && s.at3 <= guardWait1s2 {
+		if s.at3 == guardWalk3 {
+			s.walk2 = walk{}
+		}
+	}
+	s.hooksDue &^= 1
+	s.alternate.End(w, agent, bt.Canceled)
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *GuardBatch) Cancel(w *keep, i int) {
-	bt.CancelAgent(&b.guardBatchCore, w, i)
+// guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
+	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*guard](c, i)
+	c.Done(i, s.tick(r, l, w, agent, now, from, status))
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *GuardBatch) Restart(w *keep, i int) {
-	bt.RestartAgent(&b.guardBatchCore, w, i)
+// guardAtSelect ticks the agents that rest at Select.
+func guardAtSelect(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+		if !(w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon")) {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponNo, bt.Failure)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			guardResume(c, i, guardFromSocketWeapon, 0)
+		} else {
+			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
+			if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, false); status == bt.Running {
+				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+				guardResume(c, i, guardFromSocketWeapon2, bt.Running)
+			} else {
+				r.Count(guardSocketWeapon, status)
+				if status == bt.Failure {
+					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+					guardResume(c, i, guardFromWhenSeesOgrePluggedWeapon, bt.Failure)
+				} else if status != bt.Failure {
+					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+					guardResume(c, i, guardFromWhenSeesOgre2, status)
+				} else if !w.seesOgre(agent) {
+					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+					guardResume(c, i, guardFromWhenSeesOgreNo, bt.Failure)
+				} else {
+					w.say(agent, "runs to the rack")
+					r.Count(guardSay, bt.Success)
+					s.started.Set(now)
+					s.walk = walk{to: rack}
+					if status := btimpl.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
+						*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+						guardResume(c, i, guardFromTaskWalkToRack, bt.Running)
+					} else {
+						s.walk = walk{}
+						r.Count(guardWalk, status)
+						if status == bt.Success {
+							*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+							guardResume(c, i, guardFromActAskForArms, 0)
+						} else {
+							r.Count(guardSequenceSay, status)
+							if status == bt.Failure {
+								*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+								guardResume(c, i, guardFromWhenSeesOgre, bt.Failure)
+							} else if status == bt.Failure {
+								*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+								guardResume(c, i, guardFromWhenSeesOgreFailed, bt.Failure)
+							} else if status != bt.Running {
+								guardResume(c, i, guardFromWhenSeesOgre3, status)
+							}
+						}
+					}
+				}
+			}
+		}
+	}
 }
 
-// GuardBehavior returns the tree, to be plugged into a socket or given to Custom.
-func GuardBehavior() bt.Behavior[*keep, *guard] {
-	return bt.NewBehavior(guardProgram{})
+// guardAtSocketWeapon ticks the agents that rest at Socket(Weapon).
+func guardAtSocketWeapon(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+		if !(w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon")) {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponNo, bt.Failure)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			guardResume(c, i, guardFromSocketWeaponYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, false); status != bt.Running {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			guardResume(c, i, guardFromSocketWeaponEnded, status)
+		}
+	}
+}
+
+// guardAtWalk ticks the agents that rest at task(walk{to: rack}).
+func guardAtWalk(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponYes, bt.Failure)
+		} else if !w.seesOgre(agent) {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			guardResume(c, i, guardFromWhenSeesOgreNo, bt.Failure)
+		} else if status := btimpl.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			guardResume(c, i, guardFromTaskWalkToRackEnded, status)
+		}
+	}
+}
+
+// guardAtCustomSetOut ticks the agents that rest at Custom(alternate{}).
+func guardAtCustomSetOut(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*guard](c, i)
+		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponYes, bt.Failure)
+		} else if w.seesOgre(agent) {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			guardResume(c, i, guardFromWhenSeesOgreYes, bt.Failure)
+		} else if status := s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
+			return s.childrenCustomSetOut(r, l, w, agent, now, op, child)
+		})); status != bt.Running {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
+			guardResume(c, i, guardFromCustomAlternateEnded, status)
+		}
+	}
+}
+
+// guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var guardRoutes = []btimpl.Route{
+	{Place: guardSelect, Loop: guardAtSelect},
+	{Place: guardSocketWeapon, Loop: guardAtSocketWeapon},
+	{Place: guardWalk, Loop: guardAtWalk},
+	{Place: guardCustomSetOut, Loop: guardAtCustomSetOut},
+}
+
+// Plan tells a batch how to run the tree.
+func (guardProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Routes: guardRoutes}
 }
 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
-// Cancel cancels what runs.
-func (guardProgram) Cancel(r *bt.Run, s *guardState, w *keep, agent *guard, now time.Duration) {
-	if guardSelect <= s.at && s.at <= guardCustom {
-		switch {
-		case s.at == guardSocket:
-			bt.CancelSocket(r, &s.socket, w, agent, now)
-		case guardWalk <= s.at && s.at <= guardBeforeAskForArms:
+//go:noinline
+func (guardProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*keep, *guard, guardState](&guardShape, guardProgram{})
+}
+
+func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
+	return (*guardState)(state).tick(r, new(guardLocals), w, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
+	s := (*guardState)(state)
+	l := new(guardLocals)
+	var status bt.Status
+	// Select
+	if s.at == guardSocketWeapon {
+		// Socket(Weapon)
+		status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true)
+		if status == bt.Running {
+			return r.Running(guardSocketWeapon)
+		}
+		r.Count(guardSocketWeapon, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = guardSelect
+		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
+			s.out |= 1
+		}
+	} else {
+		if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
+			// Sequence
 			if s.at == guardWalk {
-				bt.EndJob(&s.walk)
+				// task(walk{to: rack})
+				status = btimpl.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), false, false))
+				if status == bt.Running {
+					return r.Running(guardWalk)
+				}
+				s.walk = walk{}
+				r.Count(guardWalk, status)
+				if status != bt.Success {
+					r.Count(guardSequenceSay, status)
+					if status != bt.Failure {
+						goto atSelect
+					}
+					s.at = guardSelect
+					if !w.seesOgre(agent) {
+						goto atSelect2
+					}
+					s.out |= 2
+					goto atSelect2
+				}
+				s.at = guardBeforeAskForArms
 			}
-		case s.at == guardCustom:
-			s.cancelCustom(r, w, agent, now)
+			return r.Running(guardSequenceSay)
+		} else {
+			if s.at == guardCustomSetOut {
+				// Custom(alternate{})
+				status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int) bt.Status {
+					return s.childrenCustomSetOut2(r, l, w, agent, now, op, child)
+				}))
+				if status == bt.Running {
+					s.at = guardCustomSetOut
+					return r.Running(guardCustomSetOut)
+				}
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, guardCustomSetOut, agent)
+						status = bt.Failure
+					}
+				}
+				if guardWalk2 <= s.at2 && s.at2 <= guardWait1s {
+					if s.at2 == guardWalk2 {
+						s.walk = walk{}
+					}
+				}
+				if guardWalk3 <= s.at3 && s.at3 <= guardWait1s2 {
+					if s.at3 == guardWalk3 {
+						s.walk2 = walk{}
+					}
+				}
+				s.hooksDue &^= 1
+				s.alternate.End(w, agent, bt.Outcome(status))
+				r.Count(guardCustomSetOut, status)
+				if status != bt.Failure {
+					goto atSelect
+				}
+				s.at = guardSelect
+				s.out |= 4
+			}
 		}
 	}
+atSelect2:
+	return r.Running(guardSelect)
+atSelect:
+	r.Count(guardSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) {
+	s := (*guardState)(state)
+	btimpl.CancelSocket(r, &s.socket, w, agent, now)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.alternate.End(w, agent, bt.Canceled)
+	}
+	s.walk = walk{}
+	s.walk2 = walk{}
 	s.at = 0
 }
 
-// cancelCustom cancels guard.bt:6 Custom(alternate{}).
-func (s *guardState) cancelCustom(r *bt.Run, w *keep, agent *guard, now time.Duration) {
-	if guardWalk2 <= s.at2 && s.at2 <= guardWait {
-		if s.at2 == guardWalk2 {
-			bt.EndJob(&s.walk)
-		}
-	}
-	if guardWalk3 <= s.at3 && s.at3 <= guardWait2 {
-		if s.at3 == guardWalk3 {
-			bt.EndJob(&s.walk2)
-		}
-	}
-	s.alternate.End(w, agent, bt.Canceled)
+func (guardProgram) Holds(state btimpl.State) bool {
+	s := (*guardState)(state)
+	return s.holdsSocketWeapon()
 }
 
-type guardCrowd = bt.Crowd[*keep, *guard, guardState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (guardProgram) TickAll(c *guardCrowd, positions []int) {
-	if c.Run.Counting() {
-		guardProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		var held bool
-		s.lastTick.Set(now)
-		// guard.bt:3 Select
-		out := s.out
-		if out != 0 && (s.at < guardSelect || s.at > guardCustom) {
-			out = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			held = false
-			// guard.bt:4 when(seesOgre && plugged(Weapon))
-			if w.seesOgre(agent) && bt.Plugged(r, &s.plugs, "Weapon") {
-				if out&1 == 0 {
-					if guardWalk <= s.at && s.at <= guardCustom {
-						status = s.stopSelect(r, w, agent, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-						}
-					}
-					// guard.bt:4 Socket(Weapon)
-					status = bt.Failure
-					if bt.Swapped(r, &s.plugs, &s.socket, "Weapon") {
-						if s.at == guardSocket {
-							if bt.SocketHolds(&s.socket) {
-								status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, agent, now, true)
-								if status == bt.Running && !bt.SocketHolds(&s.socket) {
-									bt.CancelSocket(r, &s.socket, w, agent, now)
-									status = bt.Failure
-								}
-							} else {
-								bt.CancelSocket(r, &s.socket, w, agent, now)
-								status = bt.Failure
-							}
-						}
-						if status != bt.Running {
-							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
-						}
-					}
-					if status != bt.Running {
-						status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, agent, now, false)
-						if status == bt.Running {
-							s.at = guardSocket
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.seesOgre(agent) && bt.Plugged(r, &s.plugs, "Weapon") {
-						out |= 1
-					}
-				}
-			} else {
-				out &^= 1
-				if s.at == guardSocket {
-					status = s.stopSelect(r, w, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			// guard.bt:5 when(seesOgre)
-			if w.seesOgre(agent) {
-				if out&2 == 0 {
-					if s.at == guardCustom {
-						status = s.stopSelect(r, w, agent, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-						}
-					}
-					// guard.bt:5 Sequence
-					status = bt.Success
-					if s.at < guardWalk || s.at > guardBeforeAskForArms {
-						// guard.bt:5 act(say("runs to the rack"))
-						status = bt.Success
-						w.say(agent, "runs to the rack")
-					}
-					if s.at != guardBeforeAskForArms {
-						// guard.bt:5 task(walk{to: rack})
-						if s.at != guardWalk {
-							s.started.Set(now)
-							s.walk = walk{to: rack}
-						}
-						status = bt.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), s.at != guardWalk, false))
-						if status == bt.Running {
-							s.at = guardWalk
-						} else {
-							bt.EndJob(&s.walk)
-						}
-					}
-					if status == bt.Success {
-						// guard.bt:5 act(askForArms)
-						status = bt.Success
-						w.askForArms(agent)
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.seesOgre(agent) {
-						out |= 2
-					}
-				}
-			} else {
-				out &^= 2
-				if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
-					status = s.stopSelect(r, w, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			if out&4 == 0 {
-				// guard.bt:6 Custom(alternate{})
-				if s.at != guardCustom {
-					s.at2 = 0
-					s.at3 = 0
-					s.started3.Set(now)
-					s.alternate = alternate{}
-				}
-				status = s.alternate.Tick(w, agent, bt.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != guardCustom, false), 2, func(op bt.ChildOp, child int) bt.Status {
-					return s.childrenCustom(r, w, agent, now, op, child)
-				}))
-				if status == bt.Running {
-					s.at = guardCustom
-				} else {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, guardCustom, agent)
-						status = bt.Failure
-					}
-					if guardWalk2 <= s.at2 && s.at2 <= guardWait {
-						if s.at2 == guardWalk2 {
-							bt.EndJob(&s.walk)
-						}
-					}
-					if guardWalk3 <= s.at3 && s.at3 <= guardWait2 {
-						if s.at3 == guardWalk3 {
-							bt.EndJob(&s.walk2)
-						}
-					}
-					s.alternate.End(w, agent, bt.Outcome(status))
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 4
-				}
-			}
-		}
-		s.out = out
-		if out != 0 && status == bt.Running && !held {
-			s.recheckSelect(r, w, agent, now)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+// holdsSocketWeapon reports whether Socket(Weapon) holds.
+func (s *guardState) holdsSocketWeapon() bool {
+	return s.at == guardSocketWeapon && btimpl.SocketHolds(&s.socket)
 }
 
-// stopSelect stops the running branch of guard.bt:3 Select.
-func (s *guardState) stopSelect(r *bt.Run, w *keep, agent *guard, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if s.holdsSocket() {
-		if s.at == guardSocket {
-			// guard.bt:4 Socket(Weapon)
-			status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, agent, now, true)
-			r.Count(guardSocket, status)
-		}
-		if status == bt.Running && !s.holdsSocket() {
-			switch {
-			case s.at == guardSocket:
-				bt.CancelSocket(r, &s.socket, w, agent, now)
-			case guardWalk <= s.at && s.at <= guardBeforeAskForArms:
-				if s.at == guardWalk {
-					bt.EndJob(&s.walk)
-				}
-			case s.at == guardCustom:
-				s.cancelCustom(r, w, agent, now)
-			}
-			status = bt.Failure
-		}
-	} else {
-		switch {
-		case s.at == guardSocket:
-			bt.CancelSocket(r, &s.socket, w, agent, now)
-		case guardWalk <= s.at && s.at <= guardBeforeAskForArms:
-			if s.at == guardWalk {
-				bt.EndJob(&s.walk)
-			}
-		case s.at == guardCustom:
-			s.cancelCustom(r, w, agent, now)
-		}
-		status = bt.Failure
-	}
-	return status
+// guardShape describes the tree, for errors, traces, counts and saving.
+var guardShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/examples/armory", Name: "Guard", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                      {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		guardSelect:            {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		guardSocketWeapon:      {Kind: "Socket", Name: "Socket(Weapon)", When: "when(seesOgre && plugged(Weapon))", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Text: "when(seesOgre && plugged(Weapon)) => Socket(Weapon),"},
+		guardSequenceSay:       {Kind: "Sequence", Name: "Sequence", When: "when(seesOgre)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesOgre) => Sequence => { act(say(\"runs to the rack\")), task(walk{to: rack}), act(askForArms) },"},
+		guardSay:               {Kind: "act", Name: "act(say(\"runs to the rack\"))", Leaf: "say", Parent: guardSequenceSay, Flags: btimpl.Repeats},
+		guardWalk:              {Kind: "task", Name: "task(walk{to: rack})", Parent: guardSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk"}}}},
+		guardAskForArms:        {Kind: "act", Name: "act(askForArms)", Leaf: "askForArms", Parent: guardSequenceSay, Flags: btimpl.Repeats},
+		guardCustomSetOut:      {Kind: "Custom", Name: "Custom(alternate{})", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "Custom(alternate{}) => {"},
+		guardPatrolTheWestWall: {Kind: "@", Name: "@ patrol(\"the west wall\", 0)", Parent: guardCustomSetOut, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ patrol(\"the west wall\", 0),"},
+		guardSequenceSetOut:    {Kind: "Sequence", Name: "Sequence", Parent: guardPatrolTheWestWall, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree patrol(route string, end int) {"},
+		guardSetOut:            {Kind: "act", Name: "act(setOut(route))", Leaf: "setOut", Parent: guardSequenceSetOut, Flags: btimpl.Repeats, Text: "act(setOut(route)),"},
+		guardWalk2:             {Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk"}}}, Text: "task(walk{to: end}),"},
+		guardWait1s:            {Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceSetOut, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(1s),"},
+		guardPatrolTheEastWall: {Kind: "@", Name: "@ patrol(\"the east wall\", 8)", Parent: guardCustomSetOut, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ patrol(\"the east wall\", 8),"},
+		guardSequenceSetOut2:   {Kind: "Sequence", Name: "Sequence", Parent: guardPatrolTheEastWall, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree patrol(route string, end int) {"},
+		guardSetOut2:           {Kind: "act", Name: "act(setOut(route))", Leaf: "setOut", Parent: guardSequenceSetOut2, Flags: btimpl.Repeats, Text: "act(setOut(route)),"},
+		guardWalk3:             {Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk2"}}}, Text: "task(walk{to: end}),"},
+		guardWait1s2:           {Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Wait(1s),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 27:8 24:8 12:-3 20:-2 51:8 3:-3 3:-2 16:-3 3:-2 19:-2 35:5 3:4 4:-3 19:-2 16:8 161:-3 39:18 7:17 67:12 7:11 103:8 26:8 3:8 24:-3 5:7 26:5 9:4 18:-3 17:-2 67:-2", Here: func() {}},
 }
 
-// childrenCustom serves the bt.Children of guard.bt:6 Custom(alternate{}).
-func (s *guardState) childrenCustom(r *bt.Run, w *keep, agent *guard, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	switch {
-	case child == 0:
-		switch {
-		case op == bt.TickChild:
-			// guard.bt:7 @ patrol("the west wall", 0)
-			// guard.bt:13 Sequence
-			status = bt.Success
-			if s.at2 < guardWalk2 || s.at2 > guardWait {
-				// guard.bt:14 act(setOut(route))
-				status = bt.Success
-				w.setOut(agent, "the west wall")
-				r.Count(guardSetOut, status)
-			}
-			if s.at2 < guardBeforeWait || s.at2 > guardWait {
-				// guard.bt:15 task(walk{to: end})
-				if s.at2 != guardWalk2 {
-					s.started.Set(now)
-					s.walk = walk{to: 0}
-				}
-				status = bt.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), s.at2 != guardWalk2, false))
-				if status == bt.Running {
-					s.at2 = guardWalk2
-				} else {
-					bt.EndJob(&s.walk)
-				}
-				r.Count(guardWalk2, status)
-			}
-			if status == bt.Success {
-				// guard.bt:16 Wait(1s)
-				if s.at2 != guardWait {
-					s.deadline.Set(bt.After(now, 1*time.Second))
-				}
-				if now < s.deadline.Get() {
-					s.at2 = guardWait
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-				r.Count(guardWait, status)
-			}
-			r.Count(guardPatrol, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-		case op == bt.StopChild:
-			if guardWalk2 <= s.at2 && s.at2 <= guardWait {
-				if s.at2 == guardWalk2 {
-					bt.EndJob(&s.walk)
-				}
-				status = bt.Failure
-				s.at2 = 0
-			}
-		case op == bt.CancelChild:
-			if guardWalk2 <= s.at2 && s.at2 <= guardWait {
-				if s.at2 == guardWalk2 {
-					bt.EndJob(&s.walk)
-				}
-				s.at2 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(guardWalk2 <= s.at2 && s.at2 <= guardWait)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	case child == 1:
-		switch {
-		case op == bt.TickChild:
-			// guard.bt:8 @ patrol("the east wall", 8)
-			// guard.bt:13 Sequence
-			status = bt.Success
-			if s.at3 < guardWalk3 || s.at3 > guardWait2 {
-				// guard.bt:14 act(setOut(route))
-				status = bt.Success
-				w.setOut(agent, "the east wall")
-				r.Count(guardSetOut2, status)
-			}
-			if s.at3 < guardBeforeWait2 || s.at3 > guardWait2 {
-				// guard.bt:15 task(walk{to: end})
-				if s.at3 != guardWalk3 {
-					s.started2.Set(now)
-					s.walk2 = walk{to: 8}
-				}
-				status = bt.PollJob(&s.walk2, bt.NewTask(now, s.started2.Get(), s.at3 != guardWalk3, false))
-				if status == bt.Running {
-					s.at3 = guardWalk3
-				} else {
-					bt.EndJob(&s.walk2)
-				}
-				r.Count(guardWalk3, status)
-			}
-			if status == bt.Success {
-				// guard.bt:16 Wait(1s)
-				if s.at3 != guardWait2 {
-					s.deadline2.Set(bt.After(now, 1*time.Second))
-				}
-				if now < s.deadline2.Get() {
-					s.at3 = guardWait2
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-				r.Count(guardWait2, status)
-			}
-			r.Count(guardPatrol2, status)
-			if status != bt.Running {
-				s.at3 = 0
-			}
-		case op == bt.StopChild:
-			if guardWalk3 <= s.at3 && s.at3 <= guardWait2 {
-				if s.at3 == guardWalk3 {
-					bt.EndJob(&s.walk2)
-				}
-				status = bt.Failure
-				s.at3 = 0
-			}
-		case op == bt.CancelChild:
-			if guardWalk3 <= s.at3 && s.at3 <= guardWait2 {
-				if s.at3 == guardWalk3 {
-					bt.EndJob(&s.walk2)
-				}
-				s.at3 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(guardWalk3 <= s.at3 && s.at3 <= guardWait2)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	}
-	return status
+// CrossbowTree runs tree Crossbow for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type CrossbowTree struct {
+	crossbowTreeCore `json:"CrossbowTree"`
 }
 
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of guard.bt:3 Select.
-func (s *guardState) recheckSelect(r *bt.Run, w *keep, agent *guard, now time.Duration) {
-	if s.out&2 != 0 && s.at == guardSocket {
-		if !w.seesOgre(agent) {
-			s.out &^= 2
-		}
+type crossbowTreeCore = btimpl.Tree[*keep, *guard, crossbowState, crossbowProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *CrossbowTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.crossbowTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
+		}
+	}()
+	status := s.tick(r, w, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, agent, status)
 }
 
-// holdsSocket reports whether guard.bt:4 Socket(Weapon) holds.
-func (s *guardState) holdsSocket() bool {
-	return s.at == guardSocket && bt.SocketHolds(&s.socket)
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *CrossbowTree) Cancel(w *keep, agent *guard) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (guardProgram) tickAllCounting(c *guardCrowd, positions []int) {
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := guardProgram{}.Tick(r, s, w, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *CrossbowTree) Restart(w *keep, agent *guard) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (guardProgram) Shortcut(place int) bt.Shortcut[*keep, *guard, guardState] {
-	switch place {
-	case guardWalk:
-		return guardStayAtWalk
-	}
-	return nil
+// CrossbowBatch runs tree Crossbow for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type CrossbowBatch struct {
+	crossbowBatchCore `json:"CrossbowBatch"`
 }
 
-// guardStayAtWalk is the shortcut for guard.bt:5 task(walk{to: rack}).
-func guardStayAtWalk(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.seesOgre(agent) && bt.Plugged(r, &s.plugs, "Weapon"):
-			return k, "y", 0
-		case !w.seesOgre(agent):
-			return k, "nn", 0
-		}
-		status = bt.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "nyt", status
-		}
-	}
-	return len(positions), "", 0
+type crossbowBatchCore = btimpl.Batch[*keep, *guard, crossbowProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *CrossbowBatch) Tick(w *keep, agents []*guard, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.crossbowBatchCore), w, agents, now)
 }
 
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (guardProgram) Tick(r *bt.Run, s *guardState, w *keep, agent *guard, now time.Duration) (status bt.Status) {
-	var held bool
-	s.lastTick.Set(now)
-	// guard.bt:3 Select
-	out := s.out
-	if out != 0 && (s.at < guardSelect || s.at > guardCustom) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		held = false
-		// guard.bt:4 when(seesOgre && plugged(Weapon))
-		if r.Heard('y') || !r.Heard('n') && w.seesOgre(agent) && bt.Plugged(r, &s.plugs, "Weapon") {
-			if out&1 == 0 {
-				if guardWalk <= s.at && s.at <= guardCustom {
-					status = s.stopSelect(r, w, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-					}
-				}
-				// guard.bt:4 Socket(Weapon)
-				status = bt.Failure
-				if bt.Swapped(r, &s.plugs, &s.socket, "Weapon") {
-					if s.at == guardSocket {
-						if bt.SocketHolds(&s.socket) {
-							status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, agent, now, true)
-							if status == bt.Running && !bt.SocketHolds(&s.socket) {
-								bt.CancelSocket(r, &s.socket, w, agent, now)
-								status = bt.Failure
-							}
-						} else {
-							bt.CancelSocket(r, &s.socket, w, agent, now)
-							status = bt.Failure
-						}
-					}
-					if status != bt.Running {
-						bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
-					}
-				}
-				if status != bt.Running {
-					status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, agent, now, false)
-					if status == bt.Running {
-						s.at = guardSocket
-					}
-				}
-				r.Count(guardSocket, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.seesOgre(agent) && bt.Plugged(r, &s.plugs, "Weapon") {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-			if s.at == guardSocket {
-				status = s.stopSelect(r, w, agent, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// guard.bt:5 when(seesOgre)
-		if r.Heard('y') || !r.Heard('n') && w.seesOgre(agent) {
-			if out&2 == 0 {
-				if s.at == guardCustom {
-					status = s.stopSelect(r, w, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-					}
-				}
-				// guard.bt:5 Sequence
-				status = bt.Success
-				if s.at < guardWalk || s.at > guardBeforeAskForArms {
-					// guard.bt:5 act(say("runs to the rack"))
-					status = bt.Success
-					w.say(agent, "runs to the rack")
-					r.Count(guardSay, status)
-				}
-				if s.at != guardBeforeAskForArms {
-					// guard.bt:5 task(walk{to: rack})
-					if s.at != guardWalk {
-						s.started.Set(now)
-						s.walk = walk{to: rack}
-					}
-					if r.Heard('t') {
-						status = r.HeardStatus()
-					} else {
-						status = bt.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), s.at != guardWalk, false))
-					}
-					if status == bt.Running {
-						s.at = guardWalk
-					} else {
-						bt.EndJob(&s.walk)
-					}
-					r.Count(guardWalk, status)
-				}
-				if status == bt.Success {
-					// guard.bt:5 act(askForArms)
-					status = bt.Success
-					w.askForArms(agent)
-					r.Count(guardAskForArms, status)
-				}
-				r.Count(guardSequence, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.seesOgre(agent) {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-			if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
-				status = s.stopSelect(r, w, agent, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		if out&4 == 0 {
-			// guard.bt:6 Custom(alternate{})
-			if s.at != guardCustom {
-				s.at2 = 0
-				s.at3 = 0
-				s.started3.Set(now)
-				s.alternate = alternate{}
-			}
-			status = s.alternate.Tick(w, agent, bt.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != guardCustom, false), 2, func(op bt.ChildOp, child int) bt.Status {
-				return s.childrenCustom(r, w, agent, now, op, child)
-			}))
-			if status == bt.Running {
-				s.at = guardCustom
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardCustom, agent)
-					status = bt.Failure
-				}
-				if guardWalk2 <= s.at2 && s.at2 <= guardWait {
-					if s.at2 == guardWalk2 {
-						bt.EndJob(&s.walk)
-					}
-				}
-				if guardWalk3 <= s.at3 && s.at3 <= guardWait2 {
-					if s.at3 == guardWalk3 {
-						bt.EndJob(&s.walk2)
-					}
-				}
-				s.alternate.End(w, agent, bt.Outcome(status))
-			}
-			r.Count(guardCustom, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 4
-			}
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, w, agent, now)
-	}
-	r.Count(guardSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// TickSome is Tick for the agents at these positions only.
+func (b *CrossbowBatch) TickSome(w *keep, agents []*guard, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.crossbowBatchCore), w, agents, positions, now)
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (guardProgram) WindDown(r *bt.Run, s *guardState, w *keep, agent *guard, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// guard.bt:3 Select
-	status = bt.Running
-	switch {
-	case s.at == guardSocket:
-		// guard.bt:4 Socket(Weapon)
-		status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, agent, now, true)
-		r.Count(guardSocket, status)
-		if status == bt.Failure {
-			s.at = guardSelect
-			if w.seesOgre(agent) && bt.Plugged(r, &s.plugs, "Weapon") {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case guardWalk <= s.at && s.at <= guardBeforeAskForArms:
-		// guard.bt:5 Sequence
-		status = bt.Running
-		if s.at == guardWalk {
-			// guard.bt:5 task(walk{to: rack})
-			status = bt.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), false, false))
-			if status != bt.Running {
-				bt.EndJob(&s.walk)
-			}
-			r.Count(guardWalk, status)
-			if status == bt.Success {
-				s.at = guardBeforeAskForArms
-				status = bt.Running
-			}
-		}
-		r.Count(guardSequence, status)
-		if status == bt.Failure {
-			s.at = guardSelect
-			if w.seesOgre(agent) {
-				s.out |= 2
-			}
-			status = bt.Running
-		}
-	case s.at == guardCustom:
-		// guard.bt:6 Custom(alternate{})
-		status = s.alternate.Tick(w, agent, bt.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op bt.ChildOp, child int) bt.Status {
-			return s.childrenCustom2(r, w, agent, now, op, child)
-		}))
-		if status == bt.Running {
-			s.at = guardCustom
-		} else {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardCustom, agent)
-				status = bt.Failure
-			}
-			if guardWalk2 <= s.at2 && s.at2 <= guardWait {
-				if s.at2 == guardWalk2 {
-					bt.EndJob(&s.walk)
-				}
-			}
-			if guardWalk3 <= s.at3 && s.at3 <= guardWait2 {
-				if s.at3 == guardWalk3 {
-					bt.EndJob(&s.walk2)
-				}
-			}
-			s.alternate.End(w, agent, bt.Outcome(status))
-		}
-		r.Count(guardCustom, status)
-		if status == bt.Failure {
-			s.at = guardSelect
-			s.out |= 4
-			status = bt.Running
-		}
-	}
-	r.Count(guardSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *CrossbowBatch) Cancel(w *keep, i int) {
+	btimpl.CancelAgent[*guard](btimpl.Core(&b.crossbowBatchCore), w, i)
 }
 
-// childrenCustom2 serves the bt.Children of guard.bt:6 Custom(alternate{}).
-func (s *guardState) childrenCustom2(r *bt.Run, w *keep, agent *guard, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	switch {
-	case child == 0:
-		switch {
-		case op == bt.TickChild:
-			if guardWalk2 <= s.at2 && s.at2 <= guardWait {
-				// guard.bt:7 @ patrol("the west wall", 0)
-				// guard.bt:13 Sequence
-				status = bt.Running
-				switch {
-				case s.at2 == guardWalk2:
-					// guard.bt:15 task(walk{to: end})
-					status = bt.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), false, false))
-					if status != bt.Running {
-						bt.EndJob(&s.walk)
-					}
-					r.Count(guardWalk2, status)
-					if status == bt.Success {
-						s.at2 = guardBeforeWait
-						status = bt.Running
-					}
-				case s.at2 == guardWait:
-					// guard.bt:16 Wait(1s)
-					if now < s.deadline.Get() {
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(guardWait, status)
-				}
-				r.Count(guardPatrol, status)
-				if status != bt.Running {
-					s.at2 = 0
-				}
-			} else {
-				status = bt.Running
-			}
-		case op == bt.StopChild:
-			if guardWalk2 <= s.at2 && s.at2 <= guardWait {
-				if s.at2 == guardWalk2 {
-					bt.EndJob(&s.walk)
-				}
-				status = bt.Failure
-				s.at2 = 0
-			}
-		case op == bt.CancelChild:
-			if guardWalk2 <= s.at2 && s.at2 <= guardWait {
-				if s.at2 == guardWalk2 {
-					bt.EndJob(&s.walk)
-				}
-				s.at2 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(guardWalk2 <= s.at2 && s.at2 <= guardWait)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	case child == 1:
-		switch {
-		case op == bt.TickChild:
-			if guardWalk3 <= s.at3 && s.at3 <= guardWait2 {
-				// guard.bt:8 @ patrol("the east wall", 8)
-				// guard.bt:13 Sequence
-				status = bt.Running
-				switch {
-				case s.at3 == guardWalk3:
-					// guard.bt:15 task(walk{to: end})
-					status = bt.PollJob(&s.walk2, bt.NewTask(now, s.started2.Get(), false, false))
-					if status != bt.Running {
-						bt.EndJob(&s.walk2)
-					}
-					r.Count(guardWalk3, status)
-					if status == bt.Success {
-						s.at3 = guardBeforeWait2
-						status = bt.Running
-					}
-				case s.at3 == guardWait2:
-					// guard.bt:16 Wait(1s)
-					if now < s.deadline2.Get() {
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(guardWait2, status)
-				}
-				r.Count(guardPatrol2, status)
-				if status != bt.Running {
-					s.at3 = 0
-				}
-			} else {
-				status = bt.Running
-			}
-		case op == bt.StopChild:
-			if guardWalk3 <= s.at3 && s.at3 <= guardWait2 {
-				if s.at3 == guardWalk3 {
-					bt.EndJob(&s.walk2)
-				}
-				status = bt.Failure
-				s.at3 = 0
-			}
-		case op == bt.CancelChild:
-			if guardWalk3 <= s.at3 && s.at3 <= guardWait2 {
-				if s.at3 == guardWalk3 {
-					bt.EndJob(&s.walk2)
-				}
-				s.at3 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(guardWalk3 <= s.at3 && s.at3 <= guardWait2)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	}
-	return status
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *CrossbowBatch) Restart(w *keep, i int) {
+	btimpl.RestartAgent[*guard](btimpl.Core(&b.crossbowBatchCore), w, i)
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (guardProgram) Holds(s *guardState) bool {
-	return s.holdsSocket()
+// CrossbowBehavior returns the tree, to be plugged into a socket or given to Custom.
+func CrossbowBehavior() bt.Behavior[*keep, *guard] {
+	return crossbowProgram{}.Behavior().(bt.Behavior[*keep, *guard])
 }
-
-// Group lets a batch tick the agents that rest at one node together.
-func (guardProgram) Group(g bt.Groups, states []guardState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that guardShape gives it.
-func (guardProgram) Slot(s *guardState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.socket
-	case 3:
-		return &s.plugs
-	case 4:
-		return &s.walk
-	case 5:
-		return &s.started
-	case 6:
-		return &s.at2
-	case 7:
-		return &s.deadline
-	case 8:
-		return &s.at3
-	case 9:
-		return &s.walk2
-	case 10:
-		return &s.started2
-	case 11:
-		return &s.deadline2
-	case 12:
-		return &s.alternate
-	case 13:
-		return &s.started3
-	case 14:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (guardProgram) Shape() *bt.Shape {
-	return &guardShape
-}
-
-var guardShape = bt.Shape{Name: "Guard", Restarts: true, Nodes: []bt.Node{
-	0:                     {Name: "Guard", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	guardSelect:           {Kind: "Select", Name: "Select", Source: "guard.bt:3", Flags: bt.Rests, Text: "Select => {"},
-	guardSocket:           {Kind: "Socket", Name: "Socket(Weapon)", When: "when(seesOgre && plugged(Weapon))", Source: "guard.bt:4", Parent: guardSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Weapon"}, {Role: bt.OutVar, Slot: 14, Mask: 1}}, Text: "when(seesOgre && plugged(Weapon)) => Socket(Weapon),"},
-	guardSequence:         {Kind: "Sequence", Name: "Sequence", When: "when(seesOgre)", Source: "guard.bt:5", Parent: guardSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 14, Mask: 2}}, Text: "when(seesOgre) => Sequence => { act(say(\"runs to the rack\")), task(walk{to: rack}), act(askForArms) },"},
-	guardSay:              {Kind: "act", Name: "act(say(\"runs to the rack\"))", Leaf: "say", Source: "guard.bt:5", Parent: guardSequence, Flags: bt.Repeats, Text: "when(seesOgre) => Sequence => { act(say(\"runs to the rack\")), task(walk{to: rack}), act(askForArms) },"},
-	guardWalk:             {Kind: "task", Name: "task(walk{to: rack})", Source: "guard.bt:5", Parent: guardSequence, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 5}}, Text: "when(seesOgre) => Sequence => { act(say(\"runs to the rack\")), task(walk{to: rack}), act(askForArms) },"},
-	guardBeforeAskForArms: {Parent: guardSequence, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	guardAskForArms:       {Kind: "act", Name: "act(askForArms)", Leaf: "askForArms", Source: "guard.bt:5", Parent: guardSequence, Flags: bt.Repeats, Text: "when(seesOgre) => Sequence => { act(say(\"runs to the rack\")), task(walk{to: rack}), act(askForArms) },"},
-	guardCustom:           {Kind: "Custom", Name: "Custom(alternate{})", Source: "guard.bt:6", Parent: guardSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 12}, {Role: bt.StartVar, Slot: 13}, {Role: bt.OutVar, Slot: 14, Mask: 4}}, Text: "Custom(alternate{}) => {"},
-	guardPatrol:           {Kind: "@", Name: "@ patrol(\"the west wall\", 0)", Source: "guard.bt:7", Parent: guardCustom, At: 6, Flags: bt.Repeats, Text: "@ patrol(\"the west wall\", 0),"},
-	guardSequence2:        {Kind: "Sequence", Name: "Sequence", Source: "guard.bt:13", Parent: guardPatrol, At: 6, Flags: bt.Implicit | bt.Repeats, Text: "subtree patrol(route string, end int) {"},
-	guardSetOut:           {Kind: "act", Name: "act(setOut(route))", Leaf: "setOut", Source: "guard.bt:14", Parent: guardSequence2, At: 6, Flags: bt.Repeats, Text: "act(setOut(route)),"},
-	guardWalk2:            {Kind: "task", Name: "task(walk{to: end})", Source: "guard.bt:15", Parent: guardSequence2, At: 6, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 5}}, Text: "task(walk{to: end}),"},
-	guardBeforeWait:       {Parent: guardSequence2, At: 6, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	guardWait:             {Kind: "Wait", Name: "Wait(1s)", Source: "guard.bt:16", Parent: guardSequence2, At: 6, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 7}}, Text: "Wait(1s),"},
-	guardPatrol2:          {Kind: "@", Name: "@ patrol(\"the east wall\", 8)", Source: "guard.bt:8", Parent: guardCustom, At: 8, Flags: bt.Repeats, Text: "@ patrol(\"the east wall\", 8),"},
-	guardSequence3:        {Kind: "Sequence", Name: "Sequence", Source: "guard.bt:13", Parent: guardPatrol2, At: 8, Flags: bt.Implicit | bt.Repeats, Text: "subtree patrol(route string, end int) {"},
-	guardSetOut2:          {Kind: "act", Name: "act(setOut(route))", Leaf: "setOut", Source: "guard.bt:14", Parent: guardSequence3, At: 8, Flags: bt.Repeats, Text: "act(setOut(route)),"},
-	guardWalk3:            {Kind: "task", Name: "task(walk{to: end})", Source: "guard.bt:15", Parent: guardSequence3, At: 8, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 9}, {Role: bt.StartVar, Slot: 10}}, Text: "task(walk{to: end}),"},
-	guardBeforeWait2:      {Parent: guardSequence3, At: 8, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	guardWait2:            {Kind: "Wait", Name: "Wait(1s)", Source: "guard.bt:16", Parent: guardSequence3, At: 8, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 11}}, Text: "Wait(1s),"},
-}}
 
 // crossbowState is all that one agent remembers. Nodes that never run together share fields.
 type crossbowState struct {
 	wind    wind
 	at      uint8
-	started bt.Time
+	started btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	crossbowSequence = iota + 1 // guard.bt:19 Sequence
-	crossbowHit                 // guard.bt:20 act(hit("shoots a bolt", 4))
-	crossbowWind                // guard.bt:21 task(wind{turns: 5}, Graceful)
+	crossbowSequence = iota + 1 // Sequence
+	crossbowHit                 // act(hit("shoots a bolt", 4))
+	crossbowWind                // task(wind{turns: 5}, Graceful)
 )
 
-// CrossbowTree runs the tree at guard.bt:19 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type CrossbowTree struct {
-	crossbowTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	crossbowFromTaskWindTurns5Ended = iota + 1
+)
 
-type crossbowTreeCore = bt.Tree[*keep, *guard, crossbowState, crossbowProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *CrossbowTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.crossbowTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.crossbowTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *crossbowState) tick(r *btimpl.Run, w *keep, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case crossbowFromTaskWindTurns5Ended:
+		goto atTaskWindTurns5Ended
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&crossbowShape))
-	var status bt.Status
-
-	// guard.bt:19 Sequence
+	// Sequence
 	if s.at != crossbowWind {
-		// guard.bt:20 act(hit("shoots a bolt", 4))
+		// act(hit("shoots a bolt", 4))
 		w.hit(agent, "shoots a bolt", 4)
+		r.Count(crossbowHit, bt.Success)
 	}
-	// guard.bt:21 task(wind{turns: 5}, Graceful)
+	// task(wind{turns: 5}, Graceful)
 	if s.at != crossbowWind {
 		s.started.Set(now)
 		s.wind = wind{turns: 5}
 	}
-	status = bt.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), s.at != crossbowWind, false))
+	status = btimpl.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), s.at != crossbowWind, false))
 	if status == bt.Running {
 		s.at = crossbowWind
-	} else {
-		bt.EndJob(&s.wind)
+		return r.Running(crossbowWind)
 	}
-	if status != bt.Running {
-		s.at = 0
+atTaskWindTurns5Ended:
+	s.wind = wind{}
+	r.Count(crossbowWind, status)
+	if status == bt.Running {
+		return bt.Running
 	}
+	s.at = 0
+	return status
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// crossbowResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func crossbowResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
+	s, agent := btimpl.StateAt[crossbowState](c, i), btimpl.AgentAt[*guard](c, i)
+	c.Done(i, s.tick(r, w, agent, now, from, status))
+}
+
+// crossbowAtWind ticks the agents that rest at task(wind{turns: 5}, Graceful).
+func crossbowAtWind(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[crossbowState](c, i)
+		if status := btimpl.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			crossbowResume(c, i, crossbowFromTaskWindTurns5Ended, status)
+		}
 	}
-	return bt.Settle(&t.crossbowTreeCore, r, w, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CrossbowTree) Cancel(w *keep, agent *guard) {
-	bt.CancelTree(&t.crossbowTreeCore, w, agent)
+// crossbowRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var crossbowRoutes = []btimpl.Route{
+	{Place: crossbowWind, Loop: crossbowAtWind},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CrossbowTree) Restart(w *keep, agent *guard) {
-	bt.RestartTree(&t.crossbowTreeCore, w, agent)
-}
-
-// CrossbowBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type CrossbowBatch struct {
-	crossbowBatchCore
-}
-
-type crossbowBatchCore = bt.Batch[*keep, *guard, crossbowState, crossbowProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *CrossbowBatch) Tick(w *keep, agents []*guard, now time.Duration) error {
-	return bt.TickAgents(&b.crossbowBatchCore, w, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *CrossbowBatch) TickSome(w *keep, agents []*guard, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.crossbowBatchCore, w, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *CrossbowBatch) Cancel(w *keep, i int) {
-	bt.CancelAgent(&b.crossbowBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *CrossbowBatch) Restart(w *keep, i int) {
-	bt.RestartAgent(&b.crossbowBatchCore, w, i)
-}
-
-// CrossbowBehavior returns the tree, to be plugged into a socket or given to Custom.
-func CrossbowBehavior() bt.Behavior[*keep, *guard] {
-	return bt.NewBehavior(crossbowProgram{})
+// Plan tells a batch how to run the tree.
+func (crossbowProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: crossbowResume, Routes: crossbowRoutes}
 }
 
 // crossbowProgram is the tree's code, as the runtime calls it.
 type crossbowProgram struct{}
 
-// Cancel cancels what runs.
-func (crossbowProgram) Cancel(r *bt.Run, s *crossbowState, w *keep, agent *guard, now time.Duration) {
-	if s.at == crossbowWind {
-		bt.EndJob(&s.wind)
+//go:noinline
+func (crossbowProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*keep, *guard, crossbowState](&crossbowShape, crossbowProgram{})
+}
+
+func (crossbowProgram) Tick(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
+	return (*crossbowState)(state).tick(r, w, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (crossbowProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
+	s := (*crossbowState)(state)
+	var status bt.Status
+	// Sequence
+	if s.at != crossbowWind {
+		return bt.Running
 	}
+	// task(wind{turns: 5}, Graceful)
+	status = btimpl.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), false, true))
+	if status == bt.Running {
+		return r.Running(crossbowWind)
+	}
+	s.wind = wind{}
+	r.Count(crossbowWind, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (crossbowProgram) Cancel(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) {
+	s := (*crossbowState)(state)
+	s.wind = wind{}
 	s.at = 0
 }
 
-type crossbowCrowd = bt.Crowd[*keep, *guard, crossbowState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (crossbowProgram) TickAll(c *crossbowCrowd, positions []int) {
-	if c.Run.Counting() {
-		crossbowProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	w, agents, states, now := c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// guard.bt:19 Sequence
-		if s.at != crossbowWind {
-			// guard.bt:20 act(hit("shoots a bolt", 4))
-			w.hit(agent, "shoots a bolt", 4)
-		}
-		// guard.bt:21 task(wind{turns: 5}, Graceful)
-		if s.at != crossbowWind {
-			s.started.Set(now)
-			s.wind = wind{turns: 5}
-		}
-		status = bt.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), s.at != crossbowWind, false))
-		if status == bt.Running {
-			s.at = crossbowWind
-		} else {
-			bt.EndJob(&s.wind)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (crossbowProgram) tickAllCounting(c *crossbowCrowd, positions []int) {
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := crossbowProgram{}.Tick(r, s, w, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (crossbowProgram) Shortcut(place int) bt.Shortcut[*keep, *guard, crossbowState] {
-	switch place {
-	case crossbowWind:
-		return crossbowStayAtWind
-	}
-	return nil
-}
-
-// crossbowStayAtWind is the shortcut for guard.bt:21 task(wind{turns: 5}, Graceful).
-func crossbowStayAtWind(c *crossbowCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		status = bt.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (crossbowProgram) Tick(r *bt.Run, s *crossbowState, w *keep, agent *guard, now time.Duration) (status bt.Status) {
-	// guard.bt:19 Sequence
-	if s.at != crossbowWind {
-		// guard.bt:20 act(hit("shoots a bolt", 4))
-		status = bt.Success
-		w.hit(agent, "shoots a bolt", 4)
-		r.Count(crossbowHit, status)
-	}
-	// guard.bt:21 task(wind{turns: 5}, Graceful)
-	if s.at != crossbowWind {
-		s.started.Set(now)
-		s.wind = wind{turns: 5}
-	}
-	if r.Heard('t') {
-		status = r.HeardStatus()
-	} else {
-		status = bt.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), s.at != crossbowWind, false))
-	}
-	if status == bt.Running {
-		s.at = crossbowWind
-	} else {
-		bt.EndJob(&s.wind)
-	}
-	r.Count(crossbowWind, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (crossbowProgram) WindDown(r *bt.Run, s *crossbowState, w *keep, agent *guard, now time.Duration) (status bt.Status) {
-	// guard.bt:19 Sequence
-	status = bt.Running
-	if s.at == crossbowWind {
-		// guard.bt:21 task(wind{turns: 5}, Graceful)
-		status = bt.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), false, true))
-		if status != bt.Running {
-			bt.EndJob(&s.wind)
-		}
-		r.Count(crossbowWind, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (crossbowProgram) Holds(s *crossbowState) bool {
+func (crossbowProgram) Holds(state btimpl.State) bool {
+	s := (*crossbowState)(state)
 	return s.at == crossbowWind
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (crossbowProgram) Group(g bt.Groups, states []crossbowState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// crossbowShape describes the tree, for errors, traces, counts and saving.
+var crossbowShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/examples/armory", Name: "Crossbow",
+	Nodes: []btimpl.Node{
+		0:                {At: "at"},
+		crossbowSequence: {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Crossbow(*keep, *guard) {"},
+		crossbowHit:      {Kind: "act", Name: "act(hit(\"shoots a bolt\", 4))", Leaf: "hit", Parent: crossbowSequence, Text: "act(hit(\"shoots a bolt\", 4)),"},
+		crossbowWind:     {Kind: "task", Name: "task(wind{turns: 5}, Graceful)", Parent: crossbowSequence, Flags: btimpl.Rests | btimpl.Holding, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"wind"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"wind"}}}, Text: "task(wind{turns: 5}, Graceful),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "101:3 6:2", Here: func() {}},
+}
+
+// SwordTree runs tree Sword for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type SwordTree struct {
+	swordTreeCore `json:"SwordTree"`
+}
+
+type swordTreeCore = btimpl.Tree[*keep, *guard, swordState, swordProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *SwordTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.swordTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
+	}()
+	status := s.tick(r, w, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, agent, status)
 }
 
-// Slot returns a field of the state, by the number that crossbowShape gives it.
-func (crossbowProgram) Slot(s *crossbowState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.wind
-	case 2:
-		return &s.started
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *SwordTree) Cancel(w *keep, agent *guard) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (crossbowProgram) Shape() *bt.Shape {
-	return &crossbowShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *SwordTree) Restart(w *keep, agent *guard) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
-var crossbowShape = bt.Shape{Name: "Crossbow", Nodes: []bt.Node{
-	0:                {Name: "Crossbow"},
-	crossbowSequence: {Kind: "Sequence", Name: "Sequence", Source: "guard.bt:19", Flags: bt.Implicit, Text: "tree Crossbow(*keep, *guard) {"},
-	crossbowHit:      {Kind: "act", Name: "act(hit(\"shoots a bolt\", 4))", Leaf: "hit", Source: "guard.bt:20", Parent: crossbowSequence, Text: "act(hit(\"shoots a bolt\", 4)),"},
-	crossbowWind:     {Kind: "task", Name: "task(wind{turns: 5}, Graceful)", Source: "guard.bt:21", Parent: crossbowSequence, Flags: bt.Rests | bt.Holding, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "task(wind{turns: 5}, Graceful),"},
-}}
+// SwordBatch runs tree Sword for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type SwordBatch struct {
+	swordBatchCore `json:"SwordBatch"`
+}
+
+type swordBatchCore = btimpl.Batch[*keep, *guard, swordProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *SwordBatch) Tick(w *keep, agents []*guard, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.swordBatchCore), w, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *SwordBatch) TickSome(w *keep, agents []*guard, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.swordBatchCore), w, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *SwordBatch) Cancel(w *keep, i int) {
+	btimpl.CancelAgent[*guard](btimpl.Core(&b.swordBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *SwordBatch) Restart(w *keep, i int) {
+	btimpl.RestartAgent[*guard](btimpl.Core(&b.swordBatchCore), w, i)
+}
+
+// SwordBehavior returns the tree, to be plugged into a socket or given to Custom.
+func SwordBehavior() bt.Behavior[*keep, *guard] {
+	return swordProgram{}.Behavior().(bt.Behavior[*keep, *guard])
+}
 
 // swordState is all that one agent remembers. Nodes that never run together share fields.
 type swordState struct {
 	charge   charge
 	at       uint8
-	started  bt.Time
-	deadline bt.Time
+	started  btimpl.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	swordSequence     = iota + 1 // guard.bt:24 Sequence
-	swordCharge                  // guard.bt:25 task(charge)
-	swordBeforeCommit            // waits to start guard.bt:26 Commit
-	swordCommit                  // guard.bt:26 Commit
-	swordSequence2               // guard.bt:26 Sequence
-	swordWait                    // guard.bt:26 Wait(1s)
-	swordBeforeHit               // waits to start guard.bt:26 act(hit("swings the sword", 6))
-	swordHit                     // guard.bt:26 act(hit("swings the sword", 6))
+	swordSequence           = iota + 1 // Sequence
+	swordCharge                        // task(charge)
+	swordBeforeCommitWait1s            // waits to start Commit
+	swordCommitWait1s                  // Commit
+	swordSequenceWait1s                // Sequence
+	swordWait1s                        // Wait(1s)
+	swordBeforeHit                     // waits to start act(hit("swings the sword", 6))
+	swordHit                           // act(hit("swings the sword", 6))
 )
 
-// SwordTree runs the tree at guard.bt:24 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type SwordTree struct {
-	swordTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	swordFromTaskChargeEnded = iota + 1
+	swordFromCommitDone
+	swordFromWait1s
+)
 
-type swordTreeCore = bt.Tree[*keep, *guard, swordState, swordProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *SwordTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.swordTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.swordTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *swordState) tick(r *btimpl.Run, w *keep, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case swordFromTaskChargeEnded:
+		goto atTaskChargeEnded
+	case swordFromCommitDone:
+		goto atCommitDone
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&swordShape))
-	var status bt.Status
-
-	// guard.bt:24 Sequence
-	status = bt.Success
-	if s.at < swordBeforeCommit || s.at > swordBeforeHit {
-		// guard.bt:25 task(charge)
-		if s.at != swordCharge {
-			s.started.Set(now)
-			s.charge = charge{}
-		}
-		status = bt.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), s.at != swordCharge, false))
-		if status == bt.Running {
-			s.at = swordCharge
-		} else {
-			bt.EndJob(&s.charge)
-		}
+	// Sequence
+	if swordBeforeCommitWait1s <= s.at && s.at <= swordBeforeHit {
+		goto atCommit
 	}
-	if status == bt.Success {
-		// guard.bt:26 Commit
-		status = s.tickSequence2(r, w, agent, now)
+	// task(charge)
+	if s.at != swordCharge {
+		s.started.Set(now)
+		s.charge = charge{}
 	}
-	if status != bt.Running {
-		s.at = 0
+	status = btimpl.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), s.at != swordCharge, false))
+	if status == bt.Running {
+		s.at = swordCharge
+		return r.Running(swordCharge)
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
+atTaskChargeEnded:
+	s.charge = charge{}
+	r.Count(swordCharge, status)
+	if status != bt.Success {
+		goto atNode
 	}
-	return bt.Settle(&t.swordTreeCore, r, w, agent)
-}
-
-// tickSequence2 ticks guard.bt:26 Sequence.
-func (s *swordState) tickSequence2(r *bt.Run, w *keep, agent *guard, now time.Duration) (status bt.Status) {
-	// guard.bt:26 Sequence
-	status = bt.Success
-	if s.at != swordBeforeHit {
-		// guard.bt:26 Wait(1s)
-		if s.at != swordWait {
-			s.deadline.Set(bt.After(now, 1*time.Second))
-		}
-		if now < s.deadline.Get() {
-			s.at = swordWait
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
+atCommit:
+	// Commit
+	status = s.tickSequenceWait1s(r, w, agent, now, 0, 0)
+atCommitDone:
+	r.Count(swordCommitWait1s, status)
+atNode:
+	if status == bt.Running {
+		return bt.Running
 	}
-	if status == bt.Success {
-		// guard.bt:26 act(hit("swings the sword", 6))
-		status = bt.Success
-		w.hit(agent, "swings the sword", 6)
-	}
+	s.at = 0
 	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SwordTree) Cancel(w *keep, agent *guard) {
-	bt.CancelTree(&t.swordTreeCore, w, agent)
+// tickSequenceWait1s ticks Sequence. A batch may take it up halfway, at the entry from.
+func (s *swordState) tickSequenceWait1s(r *btimpl.Run, w *keep, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case swordFromWait1s:
+		goto atWait1s
+	}
+	// Sequence
+	if s.at == swordBeforeHit {
+		goto atActHitSwingsThe
+	}
+	// Wait(1s)
+	if s.at != swordWait1s {
+		s.deadline.Set(btimpl.After(now, 1*time.Second))
+	}
+	if now < s.deadline.Get() {
+		s.at = swordWait1s
+		r.Count(swordWait1s, bt.Running)
+		return bt.Running
+	}
+atWait1s:
+	r.Count(swordWait1s, bt.Success)
+atActHitSwingsThe:
+	// act(hit("swings the sword", 6))
+	w.hit(agent, "swings the sword", 6)
+	r.Count(swordHit, bt.Success)
+	return bt.Success
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SwordTree) Restart(w *keep, agent *guard) {
-	bt.RestartTree(&t.swordTreeCore, w, agent)
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *swordState) resume(r *btimpl.Run, w *keep, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case swordFromWait1s:
+			status, from = s.tickSequenceWait1s(r, w, agent, now, from, status), swordFromCommitDone
+		default:
+			return s.tick(r, w, agent, now, from, status)
+		}
+	}
 }
 
-// SwordBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type SwordBatch struct {
-	swordBatchCore
+// swordResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func swordResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
+	s, agent := btimpl.StateAt[swordState](c, i), btimpl.AgentAt[*guard](c, i)
+	c.Done(i, s.resume(r, w, agent, now, from, status))
 }
 
-type swordBatchCore = bt.Batch[*keep, *guard, swordState, swordProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *SwordBatch) Tick(w *keep, agents []*guard, now time.Duration) error {
-	return bt.TickAgents(&b.swordBatchCore, w, agents, now)
+// swordAtCharge ticks the agents that rest at task(charge).
+func swordAtCharge(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[swordState](c, i)
+		if status := btimpl.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			swordResume(c, i, swordFromTaskChargeEnded, status)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *SwordBatch) TickSome(w *keep, agents []*guard, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.swordBatchCore, w, agents, positions, now)
+// swordAtWait1s ticks the agents that rest at Wait(1s).
+func swordAtWait1s(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[swordState](c, i)
+		if now >= s.deadline.Get() {
+			swordResume(c, i, swordFromWait1s, 0)
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *SwordBatch) Cancel(w *keep, i int) {
-	bt.CancelAgent(&b.swordBatchCore, w, i)
+// swordRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var swordRoutes = []btimpl.Route{
+	{Place: swordCharge, Loop: swordAtCharge},
+	{Place: swordWait1s, Loop: swordAtWait1s},
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *SwordBatch) Restart(w *keep, i int) {
-	bt.RestartAgent(&b.swordBatchCore, w, i)
-}
-
-// SwordBehavior returns the tree, to be plugged into a socket or given to Custom.
-func SwordBehavior() bt.Behavior[*keep, *guard] {
-	return bt.NewBehavior(swordProgram{})
+// Plan tells a batch how to run the tree.
+func (swordProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: swordResume, Routes: swordRoutes}
 }
 
 // swordProgram is the tree's code, as the runtime calls it.
 type swordProgram struct{}
 
-// Cancel cancels what runs.
-func (swordProgram) Cancel(r *bt.Run, s *swordState, w *keep, agent *guard, now time.Duration) {
-	if swordCharge <= s.at && s.at <= swordBeforeHit {
-		if s.at == swordCharge {
-			bt.EndJob(&s.charge)
+//go:noinline
+func (swordProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*keep, *guard, swordState](&swordShape, swordProgram{})
+}
+
+func (swordProgram) Tick(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
+	return (*swordState)(state).tick(r, w, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (swordProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) bt.Status {
+	s := (*swordState)(state)
+	var status bt.Status
+	// Sequence
+	if s.at != swordCharge {
+		if s.at < swordWait1s || s.at > swordBeforeHit {
+			return bt.Running
+		}
+		// Commit
+		status = s.tickSequenceWait1s(r, w, agent, now, 0, 0)
+		r.Count(swordCommitWait1s, status)
+	} else {
+		// task(charge)
+		status = btimpl.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), false, false))
+		if status == bt.Running {
+			return r.Running(swordCharge)
+		}
+		s.charge = charge{}
+		r.Count(swordCharge, status)
+		if status == bt.Success {
+			s.at = swordBeforeCommitWait1s
+			return bt.Running
 		}
 	}
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (swordProgram) Cancel(r *btimpl.Run, state btimpl.State, w *keep, agent *guard, now time.Duration) {
+	s := (*swordState)(state)
+	s.charge = charge{}
 	s.at = 0
 }
 
-type swordCrowd = bt.Crowd[*keep, *guard, swordState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (swordProgram) TickAll(c *swordCrowd, positions []int) {
-	if c.Run.Counting() {
-		swordProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// guard.bt:24 Sequence
-		status = bt.Success
-		if s.at < swordBeforeCommit || s.at > swordBeforeHit {
-			// guard.bt:25 task(charge)
-			if s.at != swordCharge {
-				s.started.Set(now)
-				s.charge = charge{}
-			}
-			status = bt.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), s.at != swordCharge, false))
-			if status == bt.Running {
-				s.at = swordCharge
-			} else {
-				bt.EndJob(&s.charge)
-			}
-		}
-		if status == bt.Success {
-			// guard.bt:26 Commit
-			status = s.tickSequence2(r, w, agent, now)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (swordProgram) Holds(state btimpl.State) bool {
+	s := (*swordState)(state)
+	return swordWait1s <= s.at && s.at <= swordBeforeHit
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (swordProgram) tickAllCounting(c *swordCrowd, positions []int) {
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := swordProgram{}.Tick(r, s, w, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// swordShape describes the tree, for errors, traces, counts and saving.
+var swordShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/examples/armory", Name: "Sword",
+	Nodes: []btimpl.Node{
+		0:                   {At: "at"},
+		swordSequence:       {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Sword(*keep, *guard) {"},
+		swordCharge:         {Kind: "task", Name: "task(charge)", Parent: swordSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"charge"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"charge"}}}, Text: "task(charge),"},
+		swordCommitWait1s:   {Kind: "Commit", Name: "Commit", Parent: swordSequence, Flags: btimpl.Holding, Text: "Commit => { Wait(1s), act(hit(\"swings the sword\", 6)) },"},
+		swordSequenceWait1s: {Kind: "Sequence", Name: "Sequence", Parent: swordCommitWait1s, Flags: btimpl.Implicit},
+		swordWait1s:         {Kind: "Wait", Name: "Wait(1s)", Parent: swordSequenceWait1s, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		swordHit:            {Kind: "act", Name: "act(hit(\"swings the sword\", 6))", Leaf: "hit", Parent: swordSequenceWait1s},
+	},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "127:8 49:2", Here: func() {}},
 }
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (swordProgram) Shortcut(place int) bt.Shortcut[*keep, *guard, swordState] {
-	switch place {
-	case swordCharge:
-		return swordStayAtCharge
-	case swordWait:
-		return swordStayAtWait
-	}
-	return nil
-}
-
-// swordStayAtCharge is the shortcut for guard.bt:25 task(charge).
-func swordStayAtCharge(c *swordCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		status = bt.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// swordStayAtWait is the shortcut for guard.bt:26 Wait(1s).
-func swordStayAtWait(c *swordCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (swordProgram) Tick(r *bt.Run, s *swordState, w *keep, agent *guard, now time.Duration) (status bt.Status) {
-	// guard.bt:24 Sequence
-	status = bt.Success
-	if s.at < swordBeforeCommit || s.at > swordBeforeHit {
-		// guard.bt:25 task(charge)
-		if s.at != swordCharge {
-			s.started.Set(now)
-			s.charge = charge{}
-		}
-		if r.Heard('t') {
-			status = r.HeardStatus()
-		} else {
-			status = bt.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), s.at != swordCharge, false))
-		}
-		if status == bt.Running {
-			s.at = swordCharge
-		} else {
-			bt.EndJob(&s.charge)
-		}
-		r.Count(swordCharge, status)
-	}
-	if status == bt.Success {
-		// guard.bt:26 Commit
-		status = s.tickSequence2Counting(r, w, agent, now)
-		r.Count(swordCommit, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// tickSequence2Counting ticks guard.bt:26 Sequence.
-func (s *swordState) tickSequence2Counting(r *bt.Run, w *keep, agent *guard, now time.Duration) (status bt.Status) {
-	// guard.bt:26 Sequence
-	status = bt.Success
-	if s.at != swordBeforeHit {
-		// guard.bt:26 Wait(1s)
-		if s.at != swordWait {
-			s.deadline.Set(bt.After(now, 1*time.Second))
-		}
-		if now < s.deadline.Get() {
-			s.at = swordWait
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(swordWait, status)
-	}
-	if status == bt.Success {
-		// guard.bt:26 act(hit("swings the sword", 6))
-		status = bt.Success
-		w.hit(agent, "swings the sword", 6)
-		r.Count(swordHit, status)
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (swordProgram) WindDown(r *bt.Run, s *swordState, w *keep, agent *guard, now time.Duration) (status bt.Status) {
-	// guard.bt:24 Sequence
-	status = bt.Running
-	switch {
-	case s.at == swordCharge:
-		// guard.bt:25 task(charge)
-		status = bt.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			bt.EndJob(&s.charge)
-		}
-		r.Count(swordCharge, status)
-		if status == bt.Success {
-			s.at = swordBeforeCommit
-			status = bt.Running
-		}
-	case swordWait <= s.at && s.at <= swordBeforeHit:
-		// guard.bt:26 Commit
-		status = s.tickSequence2Counting(r, w, agent, now)
-		r.Count(swordCommit, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (swordProgram) Holds(s *swordState) bool {
-	return swordWait <= s.at && s.at <= swordBeforeHit
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (swordProgram) Group(g bt.Groups, states []swordState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that swordShape gives it.
-func (swordProgram) Slot(s *swordState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.charge
-	case 2:
-		return &s.started
-	case 3:
-		return &s.deadline
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (swordProgram) Shape() *bt.Shape {
-	return &swordShape
-}
-
-var swordShape = bt.Shape{Name: "Sword", Nodes: []bt.Node{
-	0:                 {Name: "Sword"},
-	swordSequence:     {Kind: "Sequence", Name: "Sequence", Source: "guard.bt:24", Flags: bt.Implicit, Text: "tree Sword(*keep, *guard) {"},
-	swordCharge:       {Kind: "task", Name: "task(charge)", Source: "guard.bt:25", Parent: swordSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "task(charge),"},
-	swordBeforeCommit: {Parent: swordSequence, Flags: bt.Rests | bt.Gap},
-	swordCommit:       {Kind: "Commit", Name: "Commit", Source: "guard.bt:26", Parent: swordSequence, Flags: bt.Holding, Text: "Commit => { Wait(1s), act(hit(\"swings the sword\", 6)) },"},
-	swordSequence2:    {Kind: "Sequence", Name: "Sequence", Source: "guard.bt:26", Parent: swordCommit, Flags: bt.Implicit, Text: "Commit => { Wait(1s), act(hit(\"swings the sword\", 6)) },"},
-	swordWait:         {Kind: "Wait", Name: "Wait(1s)", Source: "guard.bt:26", Parent: swordSequence2, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Commit => { Wait(1s), act(hit(\"swings the sword\", 6)) },"},
-	swordBeforeHit:    {Parent: swordSequence2, Flags: bt.Rests | bt.Gap},
-	swordHit:          {Kind: "act", Name: "act(hit(\"swings the sword\", 6))", Leaf: "hit", Source: "guard.bt:26", Parent: swordSequence2, Text: "Commit => { Wait(1s), act(hit(\"swings the sword\", 6)) },"},
-}}

@@ -7,10 +7,11 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
 
 // This stops compiling if a constant no longer suits tree Courier, as a negative length or count does not.
 // Correct the constant, or generate again.
@@ -20,732 +21,546 @@ func _() {
 	_ = (patience).Seconds
 }
 
+// CourierTree runs tree Courier for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type CourierTree struct {
+	courierTreeCore `json:"CourierTree"`
+}
+
+type courierTreeCore = btimpl.Tree[bt.NoWorld, *courier, courierState, courierProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *CourierTree) Tick(agent *courier, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.courierTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, new(courierLocals), agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *CourierTree) Cancel(agent *courier) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *CourierTree) Restart(agent *courier) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// CourierBatch runs tree Courier for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type CourierBatch struct {
+	courierBatchCore `json:"CourierBatch"`
+}
+
+type courierBatchCore = btimpl.Batch[bt.NoWorld, *courier, courierProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *CourierBatch) Tick(agents []*courier, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.courierBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *CourierBatch) TickSome(agents []*courier, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.courierBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *CourierBatch) Cancel(i int) {
+	btimpl.CancelAgent[*courier](btimpl.Core(&b.courierBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *CourierBatch) Restart(i int) {
+	btimpl.RestartAgent[*courier](btimpl.Core(&b.courierBatchCore), bt.NoWorld{}, i)
+}
+
+// CourierBehavior returns the tree, to be plugged into a socket or given to Custom.
+func CourierBehavior() bt.Behavior[bt.NoWorld, *courier] {
+	return courierProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *courier])
+}
+
 // courierState is all that one agent remembers. Nodes that never run together share fields.
 type courierState struct {
 	left     int64
 	fetch    fetch
 	at       uint8
-	deadline bt.Time
+	hooksDue uint8
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	courierRepeatWhile             = iota + 1 // bot.bt:2 RepeatWhile(hasOrders)
-	courierFallback                           // bot.bt:3 Fallback
-	courierSequence                           // bot.bt:4 Sequence
-	courierRetry                              // bot.bt:5 Retry(attempts)
-	courierFallback2                          // bot.bt:6 Fallback
-	courierTimeout                            // bot.bt:7 Timeout(patience)
-	courierFetch                              // bot.bt:7 task(fetch)
-	courierBeforePauseThenTryAgain            // waits to start bot.bt:8 pause, then try again
-	courierPauseThenTryAgain                  // bot.bt:8 pause, then try again
-	courierSequence2                          // bot.bt:8 Sequence
-	courierComplain                           // bot.bt:8 act(complain)
-	courierBackoff                            // bot.bt:8 Wait(backoff)
-	courierBeforeDeliver                      // waits to start bot.bt:11 act(deliver)
-	courierDeliver                            // bot.bt:11 act(deliver)
-	courierBeforeGiveUp                       // waits to start bot.bt:13 act(giveUp)
-	courierGiveUp                             // bot.bt:13 act(giveUp)
+	courierRepeatWhile             = iota + 1 // RepeatWhile(hasOrders)
+	courierFallbackFetch                      // Fallback
+	courierSequenceFetch                      // Sequence
+	courierRetryFetch                         // Retry(attempts)
+	courierFallbackFetch2                     // Fallback
+	courierTimeoutFetch                       // Timeout(patience)
+	courierFetch                              // task(fetch)
+	courierBeforePauseThenTryAgain            // waits to start pause, then try again
+	courierPauseThenTryAgain                  // pause, then try again
+	courierSequenceComplain                   // Sequence
+	courierComplain                           // act(complain)
+	courierBackoff                            // Wait(backoff)
+	courierBeforeDeliver                      // waits to start act(deliver)
+	courierDeliver                            // act(deliver)
+	courierBeforeGiveUp                       // waits to start act(giveUp)
+	courierGiveUp                             // act(giveUp)
 )
 
-// CourierTree runs the tree at bot.bt:1 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type CourierTree struct {
-	courierTreeCore
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	courierFromFallback = iota + 1
+	courierFromTaskFetchEnded
+	courierFromTimeoutPatience
+	courierFromWaitBackoff
+	courierFromRetryAttemptsFailed
+	courierFromRepeatWhileHasOrdersNo
+)
+
+// courierLocals is what a tick needs at an entry, beside the state.
+type courierLocals struct {
+	resumed bool
 }
 
-type courierTreeCore = bt.Tree[bt.NoWorld, *courier, courierState, courierProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *CourierTree) Tick(agent *courier, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.courierTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.courierTreeCore, now) {
-			return gate.Refusal()
-		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&courierShape))
-	var status bt.Status
-
-	var again bool
-	var resumed bool
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *courierState) tick(r *btimpl.Run, l *courierLocals, agent *courier, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
-	// bot.bt:2 RepeatWhile(hasOrders)
-	status = bt.Running
-	again = true
-	for again {
-		again = false
-		if agent.hasOrders() {
-			resumed = courierRetry <= s.at && s.at <= courierBeforeGiveUp
-			// bot.bt:3 Fallback
+	var again bool
+	switch from {
+	case courierFromFallback:
+		goto atFallback
+	case courierFromTaskFetchEnded:
+		goto atTaskFetchEnded
+	case courierFromTimeoutPatience:
+		goto atTimeoutPatience
+	case courierFromWaitBackoff:
+		goto atWaitBackoff
+	case courierFromRetryAttemptsFailed:
+		goto atRetryAttemptsFailed
+	case courierFromRepeatWhileHasOrdersNo:
+		goto atRepeatWhileHasOrdersNo
+	}
+	// RepeatWhile(hasOrders)
+atRepeatWhileHasOrdersAgain:
+	if !agent.hasOrders() {
+		goto atRepeatWhileHasOrdersNo
+	}
+	l.resumed = courierRetryFetch <= s.at && s.at <= courierBeforeGiveUp
+	// Fallback
+	if s.at == courierBeforeGiveUp {
+		goto atActGiveUp
+	}
+	// Sequence
+	if s.at == courierBeforeDeliver {
+		goto atActDeliver
+	}
+	// Retry(attempts)
+	if s.at < courierRetryFetch || s.at > courierBackoff {
+		s.left = int64(attempts)
+	}
+	if s.left <= 0 {
+		goto atRetryAttemptsFailed
+	}
+atFallback:
+	// Fallback
+	if courierBeforePauseThenTryAgain <= s.at && s.at <= courierBackoff {
+		goto atPauseThenTryAgain
+	}
+	// Timeout(patience)
+	if s.at != courierFetch {
+		s.deadline.Set(btimpl.After(now, patience))
+	}
+	if now >= s.deadline.Get() {
+		goto atTimeoutPatience
+	}
+	// task(fetch)
+	if s.at != courierFetch {
+		s.fetch = fetch{}
+		s.fetch.Start(agent)
+		s.hooksDue |= 1
+	}
+	status = s.fetch.Tick(agent)
+	if status == bt.Running {
+		s.at = courierFetch
+		return r.Running(courierFetch)
+	}
+atTaskFetchEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, courierFetch, agent)
 			status = bt.Failure
-			if s.at != courierBeforeGiveUp {
-				// bot.bt:4 Sequence
-				status = bt.Success
-				if s.at != courierBeforeDeliver {
-					// bot.bt:5 Retry(attempts)
-					if s.at < courierRetry || s.at > courierBackoff {
-						s.left = int64(attempts)
-					}
-					status = bt.Failure
-					for status == bt.Failure && s.left > 0 {
-						// bot.bt:6 Fallback
-						status = bt.Failure
-						if s.at < courierBeforePauseThenTryAgain || s.at > courierBackoff {
-							// bot.bt:7 Timeout(patience)
-							if s.at != courierFetch {
-								s.deadline.Set(bt.After(now, patience))
-							}
-							if now < s.deadline.Get() {
-								// bot.bt:7 task(fetch)
-								if s.at != courierFetch {
-									s.fetch = fetch{}
-									s.fetch.Start(agent)
-								}
-								status = s.fetch.Tick(agent)
-								if status == bt.Running {
-									s.at = courierFetch
-								} else {
-									if status != bt.Success && status != bt.Failure {
-										bt.BadStatus(r, courierFetch, agent)
-										status = bt.Failure
-									}
-									s.fetch.End(agent, bt.Outcome(status))
-									bt.EndWork(&s.fetch)
-								}
-							} else {
-								if s.at == courierFetch {
-									s.fetch.End(agent, bt.Canceled)
-									bt.EndWork(&s.fetch)
-								}
-								status = bt.Failure
-							}
-						}
-						if status == bt.Failure {
-							// bot.bt:8 pause, then try again
-							// bot.bt:8 Sequence
-							if s.at != courierBackoff {
-								// bot.bt:8 act(complain)
-								agent.complain()
-							}
-							// bot.bt:8 Wait(backoff)
-							status = bt.Running
-							if s.at != courierBackoff {
-								length = agent.backoff()
-								if length < 0 {
-									bt.BadAmount(r, courierBackoff, agent)
-									status = bt.Failure
-								} else {
-									s.deadline.Set(bt.After(now, length))
-								}
-							}
-							if status == bt.Running {
-								if now < s.deadline.Get() {
-									s.at = courierBackoff
-									status = bt.Running
-								} else {
-									status = bt.Success
-								}
-							}
-							if status == bt.Success {
-								status = bt.Failure
-							}
-						}
-						if status == bt.Failure {
-							s.left--
-							s.at = courierRetry
-						}
-					}
-				}
-				if status == bt.Success {
-					// bot.bt:11 act(deliver)
-					status = bt.Success
-					agent.deliver()
-				}
-			}
-			if status == bt.Failure {
-				// bot.bt:13 act(giveUp)
-				status = bt.Success
-				agent.giveUp()
-			}
-			if status == bt.Success {
-				s.at = courierRepeatWhile
-				status = bt.Running
-				again = resumed
-			}
-		} else {
-			status = bt.Success
-			if courierRetry <= s.at && s.at <= courierBeforeGiveUp {
-				s.cancelFallback(r, agent, now)
-				status = bt.Success
-			}
 		}
 	}
+	s.hooksDue &^= 1
+	s.fetch.End(agent, bt.Outcome(status))
+	btimpl.EndWork(&s.fetch)
+	s.fetch = fetch{}
+	r.Count(courierFetch, status)
+	r.Count(courierTimeoutFetch, status)
+	if status == bt.Failure {
+		goto atPauseThenTryAgain
+	}
+	r.Count(courierFallbackFetch2, status)
+	if status == bt.Failure {
+		goto atRetryAttemptsFailed2
+	}
+	if status == bt.Failure {
+		goto atRetryAttemptsFailed3
+	}
+	r.Count(courierRetryFetch, status)
+	if status == bt.Success {
+		goto atActDeliver
+	}
+	r.Count(courierSequenceFetch, status)
+	if status == bt.Failure {
+		goto atActGiveUp
+	}
+	r.Count(courierFallbackFetch, status)
+	if status == bt.Success {
+		goto atRepeatWhileHasOrders
+	}
+	r.Count(courierRepeatWhile, status)
 	if status != bt.Running {
-		s.at = 0
+		goto atNode
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
+	return bt.Running
+atTimeoutPatience:
+	if s.at == courierFetch {
+		s.cancelFetch(r, l, agent, now)
 	}
-	return bt.Settle(&t.courierTreeCore, r, bt.NoWorld{}, agent)
+	r.Count(courierTimeoutFetch, bt.Failure)
+atPauseThenTryAgain:
+	// pause, then try again
+	// Sequence
+	if s.at != courierBackoff {
+		// act(complain)
+		agent.complain()
+		r.Count(courierComplain, bt.Success)
+	}
+	// Wait(backoff)
+	if s.at != courierBackoff {
+		length = agent.backoff()
+		if length < 0 {
+			btimpl.BadAmount(r, courierBackoff, agent)
+			r.CountUp(courierBackoff, courierFallbackFetch2, bt.Failure)
+			goto atRetryAttemptsFailed2
+		}
+		s.deadline.Set(btimpl.After(now, length))
+	}
+	if now < s.deadline.Get() {
+		s.at = courierBackoff
+		return r.Running(courierBackoff)
+	}
+atWaitBackoff:
+	r.Count(courierBackoff, bt.Success)
+	r.CountUp(courierPauseThenTryAgain, courierFallbackFetch2, bt.Failure)
+atRetryAttemptsFailed2:
+	s.left--
+	s.at = courierRetryFetch
+atRetryAttemptsFailed3:
+	if s.left > 0 {
+		goto atFallback
+	}
+atRetryAttemptsFailed:
+	r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
+	goto atActGiveUp
+atActDeliver:
+	// act(deliver)
+	agent.deliver()
+	r.CountUp(courierDeliver, courierFallbackFetch, bt.Success)
+	goto atRepeatWhileHasOrders
+atActGiveUp:
+	// act(giveUp)
+	agent.giveUp()
+	r.CountUp(courierGiveUp, courierFallbackFetch, bt.Success)
+	goto atRepeatWhileHasOrders
+atRepeatWhileHasOrdersNo:
+	status = bt.Success
+	if courierRetryFetch <= s.at && s.at <= courierBeforeGiveUp {
+		if s.at < courierRetryFetch || s.at > courierBeforeDeliver {
+			status = bt.Success
+		} else {
+			if s.at < courierRetryFetch || s.at > courierBackoff {
+				status = bt.Success
+			} else {
+				if s.at < courierFetch || s.at > courierBackoff {
+					status = bt.Success
+				} else {
+					if s.at != courierFetch {
+						status = bt.Success
+					} else {
+						s.cancelFetch(r, l, agent, now)
+						status = bt.Success
+					}
+				}
+			}
+		}
+	}
+	r.Count(courierRepeatWhile, bt.Success)
+	goto atNode
+atRepeatWhileHasOrders:
+	s.at = courierRepeatWhile
+	again = l.resumed
+	if again {
+		goto atRepeatWhileHasOrdersAgain
+	}
+	return r.Running(courierRepeatWhile)
+atNode:
+	s.at = 0
+	return status
 }
 
-// cancelFallback cancels bot.bt:3 Fallback.
-func (s *courierState) cancelFallback(r *bt.Run, agent *courier, now time.Duration) {
-	if courierRetry <= s.at && s.at <= courierBeforeDeliver {
-		if courierRetry <= s.at && s.at <= courierBackoff {
-			if courierFetch <= s.at && s.at <= courierBackoff {
-				if s.at == courierFetch {
-					s.fetch.End(agent, bt.Canceled)
-					bt.EndWork(&s.fetch)
-				}
+// cancelFetch cancels task(fetch).
+func (s *courierState) cancelFetch(r *btimpl.Run, l *courierLocals, agent *courier, now time.Duration) {
+	s.hooksDue &^= 1
+	s.fetch.End(agent, bt.Canceled)
+	btimpl.EndWork(&s.fetch)
+	s.fetch = fetch{}
+}
+
+// courierResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func courierResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, l, agent := btimpl.StateAt[courierState](c, i), btimpl.LocalsAt[courierLocals](c, i), btimpl.AgentAt[*courier](c, i)
+	c.Done(i, s.tick(r, l, agent, now, from, status))
+}
+
+// courierAtRepeatWhile ticks the agents that rest at RepeatWhile(hasOrders).
+func courierAtRepeatWhile(c *btimpl.Crowd) {
+	r := &c.Run
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[courierState](c, i), btimpl.AgentAt[*courier](c, i)
+		if !agent.hasOrders() {
+			courierResume(c, i, courierFromRepeatWhileHasOrdersNo, 0)
+		} else {
+			s.left = int64(attempts)
+			if s.left > 0 {
+				*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: false}
+				courierResume(c, i, courierFromFallback, 0)
+			} else {
+				r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
+				agent.giveUp()
+				r.CountUp(courierGiveUp, courierFallbackFetch, bt.Success)
 			}
 		}
 	}
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CourierTree) Cancel(agent *courier) {
-	bt.CancelTree(&t.courierTreeCore, bt.NoWorld{}, agent)
+// courierAtFetch ticks the agents that rest at task(fetch).
+func courierAtFetch(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[courierState](c, i), btimpl.AgentAt[*courier](c, i)
+		if !agent.hasOrders() {
+			courierResume(c, i, courierFromRepeatWhileHasOrdersNo, 0)
+		} else if s.left <= 0 {
+			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			courierResume(c, i, courierFromRetryAttemptsFailed, 0)
+		} else if now >= s.deadline.Get() {
+			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			courierResume(c, i, courierFromTimeoutPatience, 0)
+		} else if status := s.fetch.Tick(agent); status != bt.Running {
+			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			courierResume(c, i, courierFromTaskFetchEnded, status)
+		}
+	}
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CourierTree) Restart(agent *courier) {
-	bt.RestartTree(&t.courierTreeCore, bt.NoWorld{}, agent)
+// courierAtBackoff ticks the agents that rest at Wait(backoff).
+func courierAtBackoff(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[courierState](c, i), btimpl.AgentAt[*courier](c, i)
+		if !agent.hasOrders() {
+			courierResume(c, i, courierFromRepeatWhileHasOrdersNo, 0)
+		} else if s.left <= 0 {
+			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			courierResume(c, i, courierFromRetryAttemptsFailed, 0)
+		} else if now >= s.deadline.Get() {
+			*btimpl.LocalsAt[courierLocals](c, i) = courierLocals{resumed: true}
+			courierResume(c, i, courierFromWaitBackoff, 0)
+		}
+	}
 }
 
-// CourierBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type CourierBatch struct {
-	courierBatchCore
+// courierRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var courierRoutes = []btimpl.Route{
+	{Place: courierRepeatWhile, Loop: courierAtRepeatWhile},
+	{Place: courierFetch, Loop: courierAtFetch},
+	{Place: courierBackoff, Loop: courierAtBackoff},
 }
 
-type courierBatchCore = bt.Batch[bt.NoWorld, *courier, courierState, courierProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *CourierBatch) Tick(agents []*courier, now time.Duration) error {
-	return bt.TickAgents(&b.courierBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *CourierBatch) TickSome(agents []*courier, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.courierBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *CourierBatch) Cancel(i int) {
-	bt.CancelAgent(&b.courierBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *CourierBatch) Restart(i int) {
-	bt.RestartAgent(&b.courierBatchCore, bt.NoWorld{}, i)
-}
-
-// CourierBehavior returns the tree, to be plugged into a socket or given to Custom.
-func CourierBehavior() bt.Behavior[bt.NoWorld, *courier] {
-	return bt.NewBehavior(courierProgram{})
+// Plan tells a batch how to run the tree.
+func (courierProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: courierResume, Locals: courierLocals{}, Routes: courierRoutes}
 }
 
 // courierProgram is the tree's code, as the runtime calls it.
 type courierProgram struct{}
 
-// Cancel cancels what runs.
-func (courierProgram) Cancel(r *bt.Run, s *courierState, _ bt.NoWorld, agent *courier, now time.Duration) {
-	if courierRepeatWhile <= s.at && s.at <= courierBeforeGiveUp {
-		if courierRetry <= s.at && s.at <= courierBeforeGiveUp {
-			s.cancelFallback(r, agent, now)
+//go:noinline
+func (courierProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *courier, courierState](&courierShape, courierProgram{})
+}
+
+func (courierProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *courier, now time.Duration) bt.Status {
+	return (*courierState)(state).tick(r, new(courierLocals), agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (courierProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *courier, now time.Duration) bt.Status {
+	s := (*courierState)(state)
+	l := new(courierLocals)
+	var status bt.Status
+	// RepeatWhile(hasOrders)
+	if courierRetryFetch <= s.at && s.at <= courierBeforeGiveUp {
+		// Fallback
+		if courierRetryFetch <= s.at && s.at <= courierBeforeDeliver {
+			// Sequence
+			if courierRetryFetch <= s.at && s.at <= courierBackoff {
+				// Retry(attempts)
+				if courierFetch <= s.at && s.at <= courierBackoff {
+					// Fallback
+					if s.at != courierFetch {
+						if s.at == courierBackoff {
+							// pause, then try again
+							// Sequence
+							// Wait(backoff)
+							if now < s.deadline.Get() {
+								return r.Running(courierBackoff)
+							}
+							r.Count(courierBackoff, bt.Success)
+							r.CountUp(courierPauseThenTryAgain, courierFallbackFetch2, bt.Failure)
+							goto atRetryAttemptsFailed
+						}
+					} else {
+						// Timeout(patience)
+						if now >= s.deadline.Get() {
+							s.cancelFetch(r, l, agent, now)
+							r.Count(courierTimeoutFetch, bt.Failure)
+						} else {
+							// task(fetch)
+							status = s.fetch.Tick(agent)
+							if status == bt.Running {
+								return r.Running(courierFetch)
+							}
+							if status != bt.Success {
+								if status != bt.Failure {
+									btimpl.BadStatus(r, courierFetch, agent)
+									status = bt.Failure
+								}
+							}
+							s.hooksDue &^= 1
+							s.fetch.End(agent, bt.Outcome(status))
+							btimpl.EndWork(&s.fetch)
+							s.fetch = fetch{}
+							r.Count(courierFetch, status)
+							r.Count(courierTimeoutFetch, status)
+							if status != bt.Failure {
+								r.Count(courierFallbackFetch2, status)
+								if status == bt.Failure {
+									goto atRetryAttemptsFailed
+								}
+								r.Count(courierRetryFetch, status)
+								if status == bt.Success {
+									s.at = courierBeforeDeliver
+									goto atSequence
+								}
+								r.Count(courierSequenceFetch, status)
+								if status == bt.Failure {
+									goto atFallbackFailed
+								}
+								r.Count(courierFallbackFetch, status)
+								if status == bt.Success {
+									s.at = courierRepeatWhile
+									goto atRepeatWhileHasOrders
+								}
+								r.Count(courierRepeatWhile, status)
+								if status == bt.Running {
+									return bt.Running
+								}
+								s.at = 0
+								return status
+							}
+						}
+						s.at = courierBeforePauseThenTryAgain
+					}
+					return r.Running(courierFallbackFetch2)
+				atRetryAttemptsFailed:
+					s.left--
+					s.at = courierRetryFetch
+					if s.left > 0 {
+						goto atRetryAttempts
+					}
+					r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
+				atFallbackFailed:
+					s.at = courierBeforeGiveUp
+					goto atFallback
+				}
+			atRetryAttempts:
+				return r.Running(courierRetryFetch)
+			}
+		atSequence:
+			return r.Running(courierSequenceFetch)
 		}
+	atFallback:
+		return r.Running(courierFallbackFetch)
 	}
+atRepeatWhileHasOrders:
+	return r.Running(courierRepeatWhile)
+}
+
+// Cancel runs the hooks that are due.
+func (courierProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *courier, now time.Duration) {
+	s := (*courierState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.fetch.End(agent, bt.Canceled)
+	}
+	btimpl.EndWork(&s.fetch)
+	s.fetch = fetch{}
 	s.at = 0
 }
 
-type courierCrowd = bt.Crowd[bt.NoWorld, *courier, courierState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (courierProgram) TickAll(c *courierCrowd, positions []int) {
-	if c.Run.Counting() {
-		courierProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		var again bool
-		var resumed bool
-		var length time.Duration
-		// bot.bt:2 RepeatWhile(hasOrders)
-		status = bt.Running
-		again = true
-		for again {
-			again = false
-			if agent.hasOrders() {
-				resumed = courierRetry <= s.at && s.at <= courierBeforeGiveUp
-				// bot.bt:3 Fallback
-				status = bt.Failure
-				if s.at != courierBeforeGiveUp {
-					// bot.bt:4 Sequence
-					status = bt.Success
-					if s.at != courierBeforeDeliver {
-						// bot.bt:5 Retry(attempts)
-						if s.at < courierRetry || s.at > courierBackoff {
-							s.left = int64(attempts)
-						}
-						status = bt.Failure
-						for status == bt.Failure && s.left > 0 {
-							// bot.bt:6 Fallback
-							status = bt.Failure
-							if s.at < courierBeforePauseThenTryAgain || s.at > courierBackoff {
-								// bot.bt:7 Timeout(patience)
-								if s.at != courierFetch {
-									s.deadline.Set(bt.After(now, patience))
-								}
-								if now < s.deadline.Get() {
-									// bot.bt:7 task(fetch)
-									if s.at != courierFetch {
-										s.fetch = fetch{}
-										s.fetch.Start(agent)
-									}
-									status = s.fetch.Tick(agent)
-									if status == bt.Running {
-										s.at = courierFetch
-									} else {
-										if status != bt.Success && status != bt.Failure {
-											bt.BadStatus(r, courierFetch, agent)
-											status = bt.Failure
-										}
-										s.fetch.End(agent, bt.Outcome(status))
-										bt.EndWork(&s.fetch)
-									}
-								} else {
-									if s.at == courierFetch {
-										s.fetch.End(agent, bt.Canceled)
-										bt.EndWork(&s.fetch)
-									}
-									status = bt.Failure
-								}
-							}
-							if status == bt.Failure {
-								// bot.bt:8 pause, then try again
-								// bot.bt:8 Sequence
-								if s.at != courierBackoff {
-									// bot.bt:8 act(complain)
-									agent.complain()
-								}
-								// bot.bt:8 Wait(backoff)
-								status = bt.Running
-								if s.at != courierBackoff {
-									length = agent.backoff()
-									if length < 0 {
-										bt.BadAmount(r, courierBackoff, agent)
-										status = bt.Failure
-									} else {
-										s.deadline.Set(bt.After(now, length))
-									}
-								}
-								if status == bt.Running {
-									if now < s.deadline.Get() {
-										s.at = courierBackoff
-										status = bt.Running
-									} else {
-										status = bt.Success
-									}
-								}
-								if status == bt.Success {
-									status = bt.Failure
-								}
-							}
-							if status == bt.Failure {
-								s.left--
-								s.at = courierRetry
-							}
-						}
-					}
-					if status == bt.Success {
-						// bot.bt:11 act(deliver)
-						status = bt.Success
-						agent.deliver()
-					}
-				}
-				if status == bt.Failure {
-					// bot.bt:13 act(giveUp)
-					status = bt.Success
-					agent.giveUp()
-				}
-				if status == bt.Success {
-					s.at = courierRepeatWhile
-					status = bt.Running
-					again = resumed
-				}
-			} else {
-				status = bt.Success
-				if courierRetry <= s.at && s.at <= courierBeforeGiveUp {
-					s.cancelFallback(r, agent, now)
-					status = bt.Success
-				}
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (courierProgram) tickAllCounting(c *courierCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := courierProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (courierProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *courier, courierState] {
-	switch place {
-	case courierFetch:
-		return courierStayAtFetch
-	case courierBackoff:
-		return courierStayAtBackoff
-	}
-	return nil
-}
-
-// courierStayAtFetch is the shortcut for bot.bt:7 task(fetch).
-func courierStayAtFetch(c *courierCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case !agent.hasOrders():
-			return k, "n", 0
-		case s.left <= 0:
-			return k, "y", 0
-		case now >= s.deadline.Get():
-			return k, "y", 0
-		}
-		status := s.fetch.Tick(agent)
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// courierStayAtBackoff is the shortcut for bot.bt:8 Wait(backoff).
-func courierStayAtBackoff(c *courierCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case !agent.hasOrders():
-			return k, "n", 0
-		case s.left <= 0:
-			return k, "y", 0
-		case now >= s.deadline.Get():
-			return k, "y", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (courierProgram) Tick(r *bt.Run, s *courierState, _ bt.NoWorld, agent *courier, now time.Duration) (status bt.Status) {
-	var again bool
-	var resumed bool
-	var length time.Duration
-	// bot.bt:2 RepeatWhile(hasOrders)
-	status = bt.Running
-	again = true
-	for again {
-		again = false
-		if r.Heard('y') || !r.Heard('n') && agent.hasOrders() {
-			resumed = courierRetry <= s.at && s.at <= courierBeforeGiveUp
-			// bot.bt:3 Fallback
-			status = bt.Failure
-			if s.at != courierBeforeGiveUp {
-				// bot.bt:4 Sequence
-				status = bt.Success
-				if s.at != courierBeforeDeliver {
-					// bot.bt:5 Retry(attempts)
-					if s.at < courierRetry || s.at > courierBackoff {
-						s.left = int64(attempts)
-					}
-					status = bt.Failure
-					for status == bt.Failure && s.left > 0 {
-						// bot.bt:6 Fallback
-						status = bt.Failure
-						if s.at < courierBeforePauseThenTryAgain || s.at > courierBackoff {
-							// bot.bt:7 Timeout(patience)
-							if s.at != courierFetch {
-								s.deadline.Set(bt.After(now, patience))
-							}
-							if now < s.deadline.Get() {
-								// bot.bt:7 task(fetch)
-								if s.at != courierFetch {
-									s.fetch = fetch{}
-									s.fetch.Start(agent)
-								}
-								if r.Heard('t') {
-									status = r.HeardStatus()
-								} else {
-									status = s.fetch.Tick(agent)
-								}
-								if status == bt.Running {
-									s.at = courierFetch
-								} else {
-									if status != bt.Success && status != bt.Failure {
-										bt.BadStatus(r, courierFetch, agent)
-										status = bt.Failure
-									}
-									s.fetch.End(agent, bt.Outcome(status))
-									bt.EndWork(&s.fetch)
-								}
-								r.Count(courierFetch, status)
-							} else {
-								if s.at == courierFetch {
-									s.fetch.End(agent, bt.Canceled)
-									bt.EndWork(&s.fetch)
-								}
-								status = bt.Failure
-							}
-							r.Count(courierTimeout, status)
-						}
-						if status == bt.Failure {
-							// bot.bt:8 pause, then try again
-							// bot.bt:8 Sequence
-							if s.at != courierBackoff {
-								// bot.bt:8 act(complain)
-								status = bt.Success
-								agent.complain()
-								r.Count(courierComplain, status)
-							}
-							// bot.bt:8 Wait(backoff)
-							status = bt.Running
-							if s.at != courierBackoff {
-								length = agent.backoff()
-								if length < 0 {
-									bt.BadAmount(r, courierBackoff, agent)
-									status = bt.Failure
-								} else {
-									s.deadline.Set(bt.After(now, length))
-								}
-							}
-							if status == bt.Running {
-								if now < s.deadline.Get() {
-									s.at = courierBackoff
-									status = bt.Running
-								} else {
-									status = bt.Success
-								}
-							}
-							r.Count(courierBackoff, status)
-							if status == bt.Success {
-								status = bt.Failure
-							}
-							r.Count(courierPauseThenTryAgain, status)
-						}
-						r.Count(courierFallback2, status)
-						if status == bt.Failure {
-							s.left--
-							s.at = courierRetry
-						}
-					}
-					r.Count(courierRetry, status)
-				}
-				if status == bt.Success {
-					// bot.bt:11 act(deliver)
-					status = bt.Success
-					agent.deliver()
-					r.Count(courierDeliver, status)
-				}
-				r.Count(courierSequence, status)
-			}
-			if status == bt.Failure {
-				// bot.bt:13 act(giveUp)
-				status = bt.Success
-				agent.giveUp()
-				r.Count(courierGiveUp, status)
-			}
-			r.Count(courierFallback, status)
-			if status == bt.Success {
-				s.at = courierRepeatWhile
-				status = bt.Running
-				again = resumed
-			}
-		} else {
-			status = bt.Success
-			if courierRetry <= s.at && s.at <= courierBeforeGiveUp {
-				s.cancelFallback(r, agent, now)
-				status = bt.Success
-			}
-		}
-	}
-	r.Count(courierRepeatWhile, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (courierProgram) WindDown(r *bt.Run, s *courierState, _ bt.NoWorld, agent *courier, now time.Duration) (status bt.Status) {
-	// bot.bt:2 RepeatWhile(hasOrders)
-	status = bt.Running
-	if courierRetry <= s.at && s.at <= courierBeforeGiveUp {
-		// bot.bt:3 Fallback
-		status = bt.Running
-		if courierRetry <= s.at && s.at <= courierBeforeDeliver {
-			// bot.bt:4 Sequence
-			status = bt.Running
-			if courierRetry <= s.at && s.at <= courierBackoff {
-				// bot.bt:5 Retry(attempts)
-				status = bt.Running
-				if courierFetch <= s.at && s.at <= courierBackoff {
-					// bot.bt:6 Fallback
-					status = bt.Running
-					switch {
-					case s.at == courierFetch:
-						// bot.bt:7 Timeout(patience)
-						if now < s.deadline.Get() {
-							// bot.bt:7 task(fetch)
-							status = s.fetch.Tick(agent)
-							if status != bt.Running {
-								if status != bt.Success && status != bt.Failure {
-									bt.BadStatus(r, courierFetch, agent)
-									status = bt.Failure
-								}
-								s.fetch.End(agent, bt.Outcome(status))
-								bt.EndWork(&s.fetch)
-							}
-							r.Count(courierFetch, status)
-						} else {
-							s.fetch.End(agent, bt.Canceled)
-							bt.EndWork(&s.fetch)
-							status = bt.Failure
-						}
-						r.Count(courierTimeout, status)
-						if status == bt.Failure {
-							s.at = courierBeforePauseThenTryAgain
-							status = bt.Running
-						}
-					case s.at == courierBackoff:
-						// bot.bt:8 pause, then try again
-						// bot.bt:8 Sequence
-						// bot.bt:8 Wait(backoff)
-						if now < s.deadline.Get() {
-							status = bt.Running
-						} else {
-							status = bt.Success
-						}
-						r.Count(courierBackoff, status)
-						if status == bt.Success {
-							status = bt.Failure
-						}
-						r.Count(courierPauseThenTryAgain, status)
-					}
-					r.Count(courierFallback2, status)
-					if status == bt.Failure {
-						s.left--
-						s.at = courierRetry
-						if s.left > 0 {
-							status = bt.Running
-						}
-					}
-				}
-				r.Count(courierRetry, status)
-				if status == bt.Success {
-					s.at = courierBeforeDeliver
-					status = bt.Running
-				}
-			}
-			r.Count(courierSequence, status)
-			if status == bt.Failure {
-				s.at = courierBeforeGiveUp
-				status = bt.Running
-			}
-		}
-		r.Count(courierFallback, status)
-		if status == bt.Success {
-			s.at = courierRepeatWhile
-			status = bt.Running
-		}
-	}
-	r.Count(courierRepeatWhile, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (courierProgram) Holds(s *courierState) bool {
+func (courierProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (courierProgram) Group(g bt.Groups, states []courierState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// courierShape describes the tree, for errors, traces, counts and saving.
+var courierShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/examples/bot", Name: "Courier",
+	Nodes: []btimpl.Node{
+		0:                        {At: "at"},
+		courierRepeatWhile:       {Kind: "RepeatWhile", Name: "RepeatWhile(hasOrders)", Flags: btimpl.Rests, Text: "RepeatWhile(hasOrders) => {"},
+		courierFallbackFetch:     {Kind: "Fallback", Name: "Fallback", Parent: courierRepeatWhile, Flags: btimpl.Repeats, Text: "Fallback => {"},
+		courierSequenceFetch:     {Kind: "Sequence", Name: "Sequence", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "Sequence => {"},
+		courierRetryFetch:        {Kind: "Retry", Name: "Retry(attempts)", Parent: courierSequenceFetch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(attempts) => {"},
+		courierFallbackFetch2:    {Kind: "Fallback", Name: "Fallback", Parent: courierRetryFetch, Flags: btimpl.Repeats, Text: "Fallback => {"},
+		courierTimeoutFetch:      {Kind: "Timeout", Name: "Timeout(patience)", Parent: courierFallbackFetch2, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(patience) => { task(fetch) },"},
+		courierFetch:             {Kind: "task", Name: "task(fetch)", Parent: courierTimeoutFetch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fetch"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		courierPauseThenTryAgain: {Kind: "Fail", Name: "pause, then try again", Parent: courierFallbackFetch2, Flags: btimpl.Named | btimpl.Repeats, Text: "Fail as \"pause, then try again\" => { act(complain), Wait(backoff) },"},
+		courierSequenceComplain:  {Kind: "Sequence", Name: "Sequence", Parent: courierPauseThenTryAgain, Flags: btimpl.Implicit | btimpl.Repeats},
+		courierComplain:          {Kind: "act", Name: "act(complain)", Leaf: "complain", Parent: courierSequenceComplain, Flags: btimpl.Repeats},
+		courierBackoff:           {Kind: "Wait", Name: "Wait(backoff)", Parent: courierSequenceComplain, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		courierDeliver:           {Kind: "act", Name: "act(deliver)", Leaf: "deliver", Parent: courierSequenceFetch, Flags: btimpl.Repeats, Text: "act(deliver),"},
+		courierGiveUp:            {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "act(giveUp),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 3 4 5 6 7 7 8 8 8 8 11 13", Calls: "30:7 64:7 11:7 69:1 13:7 8:1 13:16 6:4 3:1 18:7 42:16 5:14 27:12 5:11 42:7 13:7 3:7 1:7 7:6 12:4 14:1", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that courierShape gives it.
-func (courierProgram) Slot(s *courierState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.fetch
-	case 2:
-		return &s.deadline
-	case 3:
-		return &s.left
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (courierProgram) Shape() *bt.Shape {
-	return &courierShape
-}
-
-var courierShape = bt.Shape{Name: "Courier", Nodes: []bt.Node{
-	0:                              {Name: "Courier"},
-	courierRepeatWhile:             {Kind: "RepeatWhile", Name: "RepeatWhile(hasOrders)", Source: "bot.bt:2", Flags: bt.Rests, Text: "RepeatWhile(hasOrders) => {"},
-	courierFallback:                {Kind: "Fallback", Name: "Fallback", Source: "bot.bt:3", Parent: courierRepeatWhile, Flags: bt.Repeats, Text: "Fallback => {"},
-	courierSequence:                {Kind: "Sequence", Name: "Sequence", Source: "bot.bt:4", Parent: courierFallback, Flags: bt.Repeats, Text: "Sequence => {"},
-	courierRetry:                   {Kind: "Retry", Name: "Retry(attempts)", Source: "bot.bt:5", Parent: courierSequence, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 3}}, Text: "Retry(attempts) => {"},
-	courierFallback2:               {Kind: "Fallback", Name: "Fallback", Source: "bot.bt:6", Parent: courierRetry, Flags: bt.Repeats, Text: "Fallback => {"},
-	courierTimeout:                 {Kind: "Timeout", Name: "Timeout(patience)", Source: "bot.bt:7", Parent: courierFallback2, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 2}}, Text: "Timeout(patience) => { task(fetch) },"},
-	courierFetch:                   {Kind: "task", Name: "task(fetch)", Source: "bot.bt:7", Parent: courierTimeout, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "Timeout(patience) => { task(fetch) },"},
-	courierBeforePauseThenTryAgain: {Parent: courierFallback2, Flags: bt.Rests | bt.Gap},
-	courierPauseThenTryAgain:       {Kind: "Fail", Name: "pause, then try again", Source: "bot.bt:8", Parent: courierFallback2, Flags: bt.Named | bt.Repeats, Text: "Fail as \"pause, then try again\" => { act(complain), Wait(backoff) },"},
-	courierSequence2:               {Kind: "Sequence", Name: "Sequence", Source: "bot.bt:8", Parent: courierPauseThenTryAgain, Flags: bt.Implicit | bt.Repeats, Text: "Fail as \"pause, then try again\" => { act(complain), Wait(backoff) },"},
-	courierComplain:                {Kind: "act", Name: "act(complain)", Leaf: "complain", Source: "bot.bt:8", Parent: courierSequence2, Flags: bt.Repeats, Text: "Fail as \"pause, then try again\" => { act(complain), Wait(backoff) },"},
-	courierBackoff:                 {Kind: "Wait", Name: "Wait(backoff)", Source: "bot.bt:8", Parent: courierSequence2, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 2}}, Text: "Fail as \"pause, then try again\" => { act(complain), Wait(backoff) },"},
-	courierBeforeDeliver:           {Parent: courierSequence, Flags: bt.Rests | bt.Gap},
-	courierDeliver:                 {Kind: "act", Name: "act(deliver)", Leaf: "deliver", Source: "bot.bt:11", Parent: courierSequence, Flags: bt.Repeats, Text: "act(deliver),"},
-	courierBeforeGiveUp:            {Parent: courierFallback, Flags: bt.Rests | bt.Gap},
-	courierGiveUp:                  {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Source: "bot.bt:13", Parent: courierFallback, Flags: bt.Repeats, Text: "act(giveUp),"},
-}}

@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
 
-// Species is the kinds declared at animal.bt:1.
+// Species is the kinds of that name in animal.bt.
 type Species uint8
 
 // The kinds of Species.
@@ -33,1768 +34,1010 @@ func (kind Species) String() string {
 	return "Species(" + strconv.Itoa(int(kind)) + ")"
 }
 
+// AnimalTree runs tree Animal for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+//
+// The tree ends when its animal dies, which is how the world learns of it.
+type AnimalTree struct {
+	animalTreeCore `json:"AnimalTree"`
+	one            btimpl.One[int]
+}
+
+type animalTreeCore = btimpl.Tree[*World, int, animalState, animalProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *AnimalTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.animalTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{One: btimpl.State(&t.one)}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, new(animalLocals), w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *AnimalTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *AnimalTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// AnimalBatch runs tree Animal for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+//
+// The tree ends when its animal dies, which is how the world learns of it.
+type AnimalBatch struct {
+	animalBatchCore `json:"AnimalBatch"`
+}
+
+type animalBatchCore = btimpl.Batch[*World, int, animalProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *AnimalBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.animalBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *AnimalBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.animalBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *AnimalBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.animalBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *AnimalBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.animalBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *AnimalBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.animalBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *AnimalBatch) Spawn(k int) {
+	btimpl.Core(&b.animalBatchCore).Spawn(k)
+}
+
+// AnimalBehavior returns the tree, to be plugged into a socket or given to Custom.
+func AnimalBehavior() bt.Behavior[*World, int] {
+	return animalProgram{}.Behavior().(bt.Behavior[*World, int])
+}
+
 // animalState is all that one agent remembers. Nodes that never run together share fields.
 type animalState struct {
 	at       uint8
-	lastTick bt.Time
-	readyAt  bt.Time
-	deadline bt.Time
+	hooksDue uint8
+	readyAt  btimpl.Time
+	deadline btimpl.Time
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	animalRepeatWhile     = iota + 1 // animal.bt:5 RepeatWhile(alive)
-	animalSelect                     // animal.bt:6 Select
-	animalFlee                       // animal.bt:7 task(flee)
-	animalBreed                      // animal.bt:8 @ breed()
-	animalSequence                   // animal.bt:16 Sequence
-	animalNest                       // animal.bt:16 task(nest, halt: abandonNest)
-	animalBeforeGiveBirth            // waits to start animal.bt:16 act(giveBirth)
-	animalGiveBirth                  // animal.bt:16 act(giveBirth)
-	animalSequence2                  // animal.bt:9 Sequence
-	animalHunt                       // animal.bt:9 task(hunt)
-	animalBeforeDigest               // waits to start animal.bt:9 digest
-	animalDigest                     // animal.bt:9 digest
-	animalGraze                      // animal.bt:10 task(graze)
+	animalRepeatWhile     = iota + 1 // RepeatWhile(alive)
+	animalSelectFlee                 // Select
+	animalFlee                       // task(flee)
+	animalBreed                      // @ breed()
+	animalSequenceNest               // Sequence
+	animalNest                       // task(nest, halt: abandonNest)
+	animalBeforeGiveBirth            // waits to start act(giveBirth)
+	animalGiveBirth                  // act(giveBirth)
+	animalSequenceHunt               // Sequence
+	animalHunt                       // task(hunt)
+	animalBeforeDigest               // waits to start digest
+	animalDigest                     // digest
+	animalGraze                      // task(graze)
 )
 
-// AnimalTree runs the tree at animal.bt:4 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type AnimalTree struct {
-	animalTreeCore
-	one animalOne
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	animalFromNodeCalled = iota + 1
+	animalFromRepeatWhileAliveCalled
+	animalFromWhenIsKindPreyCalled
+	animalFromTaskFleeCalled
+	animalFromWhenIsKindPreyCalled2
+	animalFromWhenWellFedCooldown2sCalled
+	animalFromTaskNestHaltAbandonNestCalled
+	animalFromActGiveBirthCalled
+	animalFromWhenWellFedCooldown2sCalled2
+	animalFromTaskHuntCalled
+	animalFromTaskGrazeCalled
+	animalFromNodeCalled2
+	animalFromWhenIsKindPreyYes
+	animalFromWhenIsKindPreyDone
+	animalFromWhenIsKindPreyFailed
+	animalFromWhenWellFedCooldown2sFailed
+	animalFromWhenWellFedCooldown2sDone
+	animalFromWhenIsKindPredatorYes
+	animalFromDigest
+	animalFromWhenIsKindPredatorNo
+	animalFromWhenIsKindPredator
+	animalFromRepeatWhileAliveDone
+	animalFromNodeDone
+)
+
+// animalLocals is what a tick needs at an entry, beside the state.
+type animalLocals struct {
+	back    uint32
+	back2   uint32
+	resumed bool
 }
 
-type animalTreeCore = bt.Tree[*World, int, animalState, animalProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *AnimalTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.animalTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.animalTreeCore, now) {
-			return gate.Refusal()
-		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&animalShape))
-	one := &t.one
-	var status bt.Status
-
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *animalState) tick(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var ok bool
 	var again bool
-	var ok bool
-	var resumed bool
-	var out uint8
-	s.lastTick.Set(now)
-	// animal.bt:5 RepeatWhile(alive)
-	status = bt.Running
-	again = true
-	for again {
-		again = false
-		answers := one.out.Cleared()
-		w.alive(one.agent.Of(i), answers)
-		ok = answers[0]
-		if ok {
-			resumed = animalSelect <= s.at && s.at <= animalGraze
-			// animal.bt:6 Select
-			out = s.out
-			if out != 0 && (s.at < animalSelect || s.at > animalGraze) {
-				out = 0
+	switch from {
+	case animalFromRepeatWhileAliveCalled:
+		goto atRepeatWhileAliveCalled
+	case animalFromWhenIsKindPreyYes:
+		goto atWhenIsKindPreyYes
+	case animalFromWhenIsKindPreyCalled:
+		goto atWhenIsKindPreyCalled
+	case animalFromWhenIsKindPreyDone:
+		goto atWhenIsKindPreyDone
+	case animalFromTaskFleeCalled:
+		goto atTaskFleeCalled
+	case animalFromWhenIsKindPreyCalled2:
+		goto atWhenIsKindPreyCalled2
+	case animalFromWhenIsKindPreyFailed:
+		goto atWhenIsKindPreyFailed
+	case animalFromWhenWellFedCooldown2sCalled:
+		goto atWhenWellFedCooldown2sCalled
+	case animalFromTaskNestHaltAbandonNestCalled:
+		goto atTaskNestHaltAbandonNestCalled
+	case animalFromActGiveBirthCalled:
+		goto atActGiveBirthCalled
+	case animalFromWhenWellFedCooldown2sCalled2:
+		goto atWhenWellFedCooldown2sCalled2
+	case animalFromWhenWellFedCooldown2sFailed:
+		goto atWhenWellFedCooldown2sFailed
+	case animalFromWhenWellFedCooldown2sDone:
+		goto atWhenWellFedCooldown2sDone
+	case animalFromWhenIsKindPredatorYes:
+		goto atWhenIsKindPredatorYes
+	case animalFromTaskHuntCalled:
+		goto atTaskHuntCalled
+	case animalFromDigest:
+		goto atDigest
+	case animalFromWhenIsKindPredatorNo:
+		goto atWhenIsKindPredatorNo
+	case animalFromTaskGrazeCalled:
+		goto atTaskGrazeCalled
+	case animalFromWhenIsKindPredator:
+		goto atWhenIsKindPredator
+	case animalFromRepeatWhileAliveDone:
+		goto atRepeatWhileAliveDone
+	}
+	// RepeatWhile(alive)
+atRepeatWhileAliveAgain:
+	if r.Gathers() {
+		return r.Wait(animalFromRepeatWhileAliveCalled)
+	}
+	w.alive(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atRepeatWhileAliveCalled:
+	if status == btimpl.Yes {
+		ok = true
+	} else {
+		ok = false
+	}
+	if !ok {
+		status = bt.Success
+		if s.at < animalSelectFlee || s.at > animalGraze {
+			goto atRepeatWhileAlive
+		}
+		if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+			l.back2 = animalFromRepeatWhileAliveDone
+			if status = s.cancelBreed(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+				return status
 			}
-			switch {
-			default: // each in turn, until one breaks
-				status = bt.Failure
-				// animal.bt:7 when(is_kind("prey") && threatened)
-				ok = w.speciesOf(i) == SpeciesPrey
-				if ok {
-					answers2 := one.out.Cleared()
-					w.threatened(one.agent.Of(i), answers2)
-					ok = answers2[0]
-				}
-				if ok {
-					if out&1 == 0 {
-						if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-							s.cancelSelect(r, one, w, i, now)
-							s.at = 0
-						}
-						// animal.bt:7 task(flee)
-						shared := w.flee(one.agent.Of(i))
-						status = shared
-						if status == bt.Running {
-							s.at = animalFlee
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, animalFlee, i)
-							status = bt.Failure
-						}
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						ok = w.speciesOf(i) == SpeciesPrey
-						if ok {
-							answers3 := one.out.Cleared()
-							w.threatened(one.agent.Of(i), answers3)
-							ok = answers3[0]
-						}
-						if ok {
-							out |= 1
-						}
-					}
-				} else {
-					out &^= 1
-				}
-				// animal.bt:8 when(wellFed, cooldown(2s))
-				answers4 := one.out.Cleared()
-				w.wellFed(one.agent.Of(i), answers4)
-				ok = answers4[0]
-				if ok && now >= s.readyAt.Get() {
-					if out&2 == 0 {
-						// animal.bt:8 @ breed()
-						// animal.bt:16 Sequence
-						status = bt.Success
-						if s.at != animalBeforeGiveBirth {
-							// animal.bt:16 task(nest, halt: abandonNest)
-							answers5 := one.out2.Cleared()
-							w.nest(one.agent.Of(i), answers5)
-							status = answers5[0]
-							if status == bt.Running {
-								s.at = animalNest
-							} else if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, animalNest, i)
-								status = bt.Failure
-							}
-						}
-						if status == bt.Success {
-							// animal.bt:16 act(giveBirth)
-							status = bt.Success
-							w.giveBirth(one.agent.Of(i))
-						}
-						if status != bt.Running {
-							s.readyAt.Set(bt.After(now, 2*time.Second))
-						}
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						answers6 := one.out.Cleared()
-						w.wellFed(one.agent.Of(i), answers6)
-						ok = answers6[0]
-						if ok && now >= s.readyAt.Get() {
-							out |= 2
-						}
-					}
-				} else {
-					out &^= 2
-					if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-						s.cancelSelect(r, one, w, i, now)
-						s.at = 0
-					}
-				}
-				// animal.bt:9 when(is_kind("predator"))
-				if w.speciesOf(i) == SpeciesPredator {
-					if out&4 == 0 {
-						// animal.bt:9 Sequence
-						status = bt.Success
-						if s.at < animalBeforeDigest || s.at > animalDigest {
-							// animal.bt:9 task(hunt)
-							answers7 := one.out2.Cleared()
-							w.hunt(one.agent.Of(i), answers7)
-							status = answers7[0]
-							if status == bt.Running {
-								s.at = animalHunt
-							} else if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, animalHunt, i)
-								status = bt.Failure
-							}
-						}
-						if status == bt.Success {
-							// animal.bt:9 digest
-							if s.at != animalDigest {
-								s.deadline.Set(bt.After(now, 300*time.Millisecond))
-							}
-							if now < s.deadline.Get() {
-								s.at = animalDigest
-								status = bt.Running
-							} else {
-								status = bt.Success
-							}
-						}
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if w.speciesOf(i) == SpeciesPredator {
-							out |= 4
-						}
-					}
-				} else {
-					out &^= 4
-				}
-				if out&8 == 0 {
-					// animal.bt:10 task(graze)
-					shared2 := w.graze(one.agent.Of(i))
-					status = shared2
-					if status == bt.Running {
-						s.at = animalGraze
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, animalGraze, i)
-						status = bt.Failure
-					}
-					if status == bt.Failure {
-						s.at = 0
-						out |= 8
-					}
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running {
-				s.recheckSelect(r, one, w, i, now)
-			}
-			if status == bt.Success {
-				s.at = animalRepeatWhile
-				status = bt.Running
-				again = resumed
-			}
-		} else {
-			status = bt.Success
-			if animalSelect <= s.at && s.at <= animalGraze {
-				s.cancelSelect2(r, one, w, i, now)
-				status = bt.Success
-			}
+			goto atRepeatWhileAliveDone
+		}
+		status = bt.Success
+		goto atRepeatWhileAlive
+	}
+	l.resumed = animalSelectFlee <= s.at && s.at <= animalGraze
+	// Select
+	if s.at < animalSelectFlee || s.at > animalGraze {
+		s.out = 0
+	}
+	// when(is_kind("prey") && threatened)
+	if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
+		goto atWhenIsKindPreyFailed
+	}
+atWhenIsKindPreyYes:
+	if r.Gathers() {
+		return r.Wait(animalFromWhenIsKindPreyCalled)
+	}
+	w.threatened(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atWhenIsKindPreyCalled:
+	if status != btimpl.Yes {
+		goto atWhenIsKindPreyFailed
+	}
+	if s.out&1 != 0 {
+		goto atWhenWellFedCooldown2s
+	}
+	if s.at < animalNest || s.at > animalBeforeGiveBirth {
+		goto atTaskFlee
+	}
+	l.back = animalFromWhenIsKindPreyDone
+	if status = s.cancelSelectFlee(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atWhenIsKindPreyDone:
+	s.at = 0
+atTaskFlee:
+	// task(flee)
+	if r.Gathers() {
+		return r.Wait(animalFromTaskFleeCalled)
+	}
+	status = w.flee(btimpl.OneAgent(r, i))
+atTaskFleeCalled:
+	if status == bt.Running {
+		s.at = animalFlee
+		r.Count(animalFlee, bt.Running)
+		goto atWhenIsKindPredator2
+	}
+	if status == bt.Success {
+		r.CountUp(animalFlee, animalSelectFlee, bt.Success)
+		goto atRepeatWhileAlive2
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, animalFlee, i)
+	}
+	r.Count(animalFlee, bt.Failure)
+	s.at = 0
+	if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
+		goto atWhenWellFedCooldown2s
+	}
+	if r.Gathers() {
+		return r.Wait(animalFromWhenIsKindPreyCalled2)
+	}
+	w.threatened(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atWhenIsKindPreyCalled2:
+	if status != btimpl.Yes {
+		goto atWhenWellFedCooldown2s
+	}
+	s.out |= 1
+	goto atWhenWellFedCooldown2s
+atWhenIsKindPreyFailed:
+	s.out &^= 1
+atWhenWellFedCooldown2s:
+	// when(wellFed, cooldown(2s))
+	if r.Gathers() {
+		return r.Wait(animalFromWhenWellFedCooldown2sCalled)
+	}
+	w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atWhenWellFedCooldown2sCalled:
+	if status != btimpl.Yes {
+		status = bt.Failure
+		goto atWhenWellFedCooldown2sFailed
+	}
+	status = bt.Failure
+	if now < s.readyAt.Get() {
+		goto atWhenWellFedCooldown2sFailed
+	}
+	if s.out&2 != 0 {
+		goto atWhenIsKindPredator3
+	}
+	if s.at < animalNest || s.at > animalBeforeGiveBirth {
+		s.hooksDue |= 2
+	}
+	// @ breed()
+	// Sequence
+	if s.at == animalBeforeGiveBirth {
+		goto atActGiveBirth
+	}
+	// task(nest, halt: abandonNest)
+	if s.at != animalNest {
+		s.hooksDue |= 1
+	}
+	if r.Gathers() {
+		return r.Wait(animalFromTaskNestHaltAbandonNestCalled)
+	}
+	w.nest(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
+	status = btimpl.OneResult[bt.Status](r)
+atTaskNestHaltAbandonNestCalled:
+	if status == bt.Running {
+		s.at = animalNest
+		r.CountUp(animalNest, animalBreed, bt.Running)
+		goto atWhenIsKindPredator2
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, animalNest, i)
+			status = bt.Failure
 		}
 	}
-	if status != bt.Running {
+	s.hooksDue &^= 1
+	r.Count(animalNest, status)
+	if status != bt.Success {
+		r.Count(animalSequenceNest, status)
+		r.Count(animalBreed, status)
+		if status != bt.Running {
+			goto atWhenWellFedCooldown2s2
+		}
+		goto atWhenIsKindPredator2
+	}
+atActGiveBirth:
+	// act(giveBirth)
+	if r.Gathers() {
+		return r.Wait(animalFromActGiveBirthCalled)
+	}
+	w.giveBirth(btimpl.OneAgent(r, i))
+atActGiveBirthCalled:
+	status = bt.Success
+	r.CountUp(animalGiveBirth, animalBreed, bt.Success)
+atWhenWellFedCooldown2s2:
+	s.hooksDue &^= 2
+	s.readyAt.Set(btimpl.After(now, 2*time.Second))
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenIsKindPredator3
+		}
+		if status == bt.Running {
+			goto atWhenIsKindPredator2
+		}
+		r.Count(animalSelectFlee, status)
+		if status == bt.Success {
+			goto atRepeatWhileAlive2
+		}
+		r.Count(animalRepeatWhile, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+	s.at = 0
+	if r.Gathers() {
+		return r.Wait(animalFromWhenWellFedCooldown2sCalled2)
+	}
+	w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atWhenWellFedCooldown2sCalled2:
+	if status != btimpl.Yes {
+		status = bt.Failure
+		goto atWhenIsKindPredator3
+	}
+	status = bt.Failure
+	if now < s.readyAt.Get() {
+		goto atWhenIsKindPredator3
+	}
+	s.out |= 2
+	goto atWhenIsKindPredator3
+atWhenWellFedCooldown2sFailed:
+	s.out &^= 2
+	if s.at < animalNest || s.at > animalBeforeGiveBirth {
+		goto atWhenIsKindPredator3
+	}
+	l.back = animalFromWhenWellFedCooldown2sDone
+	if status = s.cancelSelectFlee(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atWhenWellFedCooldown2sDone:
+	status = bt.Failure
+	s.at = 0
+atWhenIsKindPredator3:
+	// when(is_kind("predator"))
+	if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+		goto atWhenIsKindPredatorNo
+	}
+atWhenIsKindPredatorYes:
+	if s.out&4 != 0 {
+		goto atWhenIsKindPredatorFailed
+	}
+	// Sequence
+	if animalBeforeDigest <= s.at && s.at <= animalDigest {
+		goto atDigest2
+	}
+	// task(hunt)
+	if r.Gathers() {
+		return r.Wait(animalFromTaskHuntCalled)
+	}
+	w.hunt(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
+	status = btimpl.OneResult[bt.Status](r)
+atTaskHuntCalled:
+	if status == bt.Running {
+		s.at = animalHunt
+		r.CountUp(animalHunt, animalSequenceHunt, bt.Running)
+		goto atWhenIsKindPredator2
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, animalHunt, i)
+			status = bt.Failure
+		}
+		r.CountUp(animalHunt, animalSequenceHunt, bt.Failure)
 		s.at = 0
-	}
-	*one = animalOne{}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.animalTreeCore, r, w, i)
-}
-
-// cancelSelect cancels animal.bt:6 Select.
-func (s *animalState) cancelSelect(r *bt.Run, one *animalOne, w *World, i int, now time.Duration) {
-	if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-		if s.at == animalNest {
-			w.abandonNest(one.agent.Of(i))
-		}
-		s.readyAt.Set(bt.After(now, 2*time.Second))
-	}
-}
-
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of animal.bt:6 Select.
-func (s *animalState) recheckSelect(r *bt.Run, one *animalOne, w *World, i int, now time.Duration) {
-	var ok bool
-	if s.out&2 != 0 && s.at == animalFlee {
-		answers := one.out.Cleared()
-		w.wellFed(one.agent.Of(i), answers)
-		ok = answers[0]
-		if !(ok && now >= s.readyAt.Get()) {
-			s.out &^= 2
-		}
-	}
-	if s.out&4 != 0 && animalFlee <= s.at && s.at <= animalBeforeGiveBirth {
 		if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
-			s.out &^= 4
+			goto atWhenIsKindPredatorFailed
+		}
+		s.out |= 4
+		goto atWhenIsKindPredatorFailed
+	}
+	r.Count(animalHunt, bt.Success)
+atDigest2:
+	// digest
+	if s.at != animalDigest {
+		s.deadline.Set(btimpl.After(now, 300*time.Millisecond))
+	}
+	if now < s.deadline.Get() {
+		s.at = animalDigest
+		r.CountUp(animalDigest, animalSequenceHunt, bt.Running)
+		goto atWhenIsKindPredator2
+	}
+atDigest:
+	r.CountUp(animalDigest, animalSelectFlee, bt.Success)
+	goto atRepeatWhileAlive2
+atWhenIsKindPredatorNo:
+	s.out &^= 4
+atWhenIsKindPredatorFailed:
+	if s.out&8 != 0 {
+		goto atWhenIsKindPredatorFailed2
+	}
+	// task(graze)
+	if r.Gathers() {
+		return r.Wait(animalFromTaskGrazeCalled)
+	}
+	status = w.graze(btimpl.OneAgent(r, i))
+atTaskGrazeCalled:
+	if status != bt.Running {
+		if status == bt.Success {
+			r.CountUp(animalGraze, animalSelectFlee, bt.Success)
+			goto atRepeatWhileAlive2
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, animalGraze, i)
+			status = bt.Failure
+		}
+		r.Count(animalGraze, bt.Failure)
+		s.at = 0
+		s.out |= 8
+		goto atWhenIsKindPredatorFailed2
+	}
+	s.at = animalGraze
+	r.Count(animalGraze, bt.Running)
+atWhenIsKindPredator2:
+	if s.out != 0 {
+		if status = s.recheckSelectFlee(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+			return status
+		}
+	}
+atWhenIsKindPredator:
+	return r.Running(animalSelectFlee)
+atWhenIsKindPredatorFailed2:
+	r.CountUp(animalSelectFlee, animalRepeatWhile, bt.Failure)
+	goto atNode
+atRepeatWhileAliveDone:
+	s.hooksDue &^= 2
+	s.readyAt.Set(btimpl.After(now, 2*time.Second))
+	status = bt.Success
+	goto atRepeatWhileAlive
+atRepeatWhileAlive2:
+	s.at = animalRepeatWhile
+	again = l.resumed
+	if again {
+		goto atRepeatWhileAliveAgain
+	}
+	return r.Running(animalRepeatWhile)
+atRepeatWhileAlive:
+	r.Count(animalRepeatWhile, bt.Success)
+atNode:
+	s.at = 0
+	return status
+}
+
+// cancelSelectFlee cancels Select. A batch may take it up halfway, at the entry from.
+func (s *animalState) cancelSelectFlee(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case animalFromNodeDone:
+		goto atNodeDone
+	}
+	if s.at < animalNest || s.at > animalBeforeGiveBirth {
+		return 0
+	}
+	l.back2 = animalFromNodeDone
+	if status = s.cancelBreed(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atNodeDone:
+	s.hooksDue &^= 2
+	s.readyAt.Set(btimpl.After(now, 2*time.Second))
+	return 0
+}
+
+// recheckSelectFlee lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
+func (s *animalState) recheckSelectFlee(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var ok bool
+	switch from {
+	case animalFromNodeCalled2:
+		goto atNodeCalled
+	}
+	if !(s.out&2 != 0 && s.at == animalFlee) {
+		goto atNode
+	}
+	if r.Gathers() {
+		return r.Wait(animalFromNodeCalled2)
+	}
+	w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atNodeCalled:
+	if status == btimpl.Yes {
+		ok = true
+	} else {
+		ok = false
+	}
+	if ok {
+		if now >= s.readyAt.Get() {
+			goto atNode
+		}
+	}
+	s.out &^= 2
+atNode:
+	if !(s.out&4 != 0 && animalFlee <= s.at && s.at <= animalBeforeGiveBirth) {
+		return 0
+	}
+	if w.speciesOf(i) == SpeciesPredator {
+		return 0
+	}
+	s.out &^= 4
+	return 0
+}
+
+// cancelBreed cancels @ breed(). A batch may take it up halfway, at the entry from.
+func (s *animalState) cancelBreed(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case animalFromNodeCalled:
+		goto atNodeCalled
+	}
+	if s.at != animalNest {
+		return 0
+	}
+	s.hooksDue &^= 1
+	if r.Gathers() {
+		return r.Wait(animalFromNodeCalled)
+	}
+	w.abandonNest(btimpl.OneAgent(r, i))
+atNodeCalled:
+	return 0
+}
+
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *animalState) resume(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case animalFromNodeDone:
+			status, from = s.cancelSelectFlee(r, l, w, i, now, from, status), int(l.back)
+		case animalFromNodeCalled2:
+			status, from = s.recheckSelectFlee(r, l, w, i, now, from, status), animalFromWhenIsKindPredator
+		case animalFromNodeCalled:
+			status, from = s.cancelBreed(r, l, w, i, now, from, status), int(l.back2)
+		default:
+			return s.tick(r, l, w, i, now, from, status)
+		}
+		if status == btimpl.Waiting {
+			return status
 		}
 	}
 }
 
-// cancelSelect2 cancels animal.bt:6 Select.
-func (s *animalState) cancelSelect2(r *bt.Run, one *animalOne, w *World, i int, now time.Duration) {
-	if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-		if s.at == animalNest {
-			w.abandonNest(one.agent.Of(i))
+// animalResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func animalResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s, l := btimpl.StateAt[animalState](c, i), btimpl.LocalsAt[animalLocals](c, i)
+	c.Done(i, s.resume(r, l, w, i, now, from, status))
+}
+
+// animalAtRepeatWhile ticks the agents that rest at RepeatWhile(alive).
+func animalAtRepeatWhile(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[animalState](c, i)
+		s.out = 0
+		if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: false}
+			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
 		}
-		s.readyAt.Set(bt.After(now, 2*time.Second))
 	}
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *AnimalTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.animalTreeCore, w, i)
+// animalAtFlee ticks the agents that rest at task(flee).
+func animalAtFlee(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPreyFailed, 0)
+		}
+	}
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *AnimalTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.animalTreeCore, w, i)
+// animalAtNest ticks the agents that rest at task(nest, halt: abandonNest).
+func animalAtNest(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.speciesOf(i) == SpeciesPrey {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
+		}
+	}
 }
 
-// AnimalBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type AnimalBatch struct {
-	animalBatchCore
+// animalAtNest2 ticks the agents that rest at task(nest, halt: abandonNest).
+func animalAtNest2(c *btimpl.Crowd) {
+	now := c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[animalState](c, i)
+		if now < s.readyAt.Get() {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenWellFedCooldown2sFailed, bt.Failure)
+		}
+	}
 }
 
-type animalBatchCore = bt.Batch[*World, int, animalState, animalProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *AnimalBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.animalBatchCore, w, n, now)
+// animalAtHunt ticks the agents that rest at task(hunt).
+func animalAtHunt(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.speciesOf(i) == SpeciesPrey {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *AnimalBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.animalBatchCore, w, n, positions, now)
+// animalAtHunt2 ticks the agents that rest at task(hunt).
+func animalAtHunt2(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPredatorNo, bt.Failure)
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *AnimalBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.animalBatchCore, w, i)
+// animalAtDigest ticks the agents that rest at digest.
+func animalAtDigest(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.speciesOf(i) == SpeciesPrey {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
+		}
+	}
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *AnimalBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.animalBatchCore, w, i)
+// animalAtDigest2 ticks the agents that rest at digest.
+func animalAtDigest2(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[animalState](c, i)
+		if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPredatorNo, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromDigest, 0)
+		}
+	}
 }
 
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *AnimalBatch) Remove(w *World, i int) {
-	bt.Remove(&b.animalBatchCore, w, i)
+// animalAtGraze ticks the agents that rest at task(graze).
+func animalAtGraze(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.speciesOf(i) == SpeciesPrey {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPreyYes, 0)
+		}
+	}
 }
 
-// Spawn appends k new agents.
-func (b *AnimalBatch) Spawn(k int) {
-	bt.Spawn(&b.animalBatchCore, k)
+// animalAtGraze2 ticks the agents that rest at task(graze).
+func animalAtGraze2(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.speciesOf(i) == SpeciesPredator {
+			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
+			animalResume(c, i, animalFromWhenIsKindPredatorYes, bt.Failure)
+		}
+	}
 }
 
-// AnimalBehavior returns the tree, to be plugged into a socket or given to Custom.
-func AnimalBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(animalProgram{})
+// animalCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
+func animalCall(c *btimpl.Crowd, from int) {
+	w := btimpl.World[*World](c)
+	switch from {
+	case animalFromNodeCalled:
+		w.abandonNest(btimpl.Called[int](c, animalNest))
+	case animalFromRepeatWhileAliveCalled:
+		w.alive(btimpl.Called[int](c, animalRepeatWhile), btimpl.Answers[bool](c))
+	case animalFromWhenIsKindPreyCalled:
+		w.threatened(btimpl.Called[int](c, -animalFlee), btimpl.Answers[bool](c))
+	case animalFromTaskFleeCalled:
+		c.Answer(w.flee(btimpl.Called[int](c, animalFlee)))
+	case animalFromWhenIsKindPreyCalled2:
+		w.threatened(btimpl.Called[int](c, -animalFlee), btimpl.Answers[bool](c))
+	case animalFromWhenWellFedCooldown2sCalled:
+		w.wellFed(btimpl.Called[int](c, -animalBreed), btimpl.Answers[bool](c))
+	case animalFromTaskNestHaltAbandonNestCalled:
+		w.nest(btimpl.Called[int](c, animalNest), btimpl.Answers[bt.Status](c))
+	case animalFromActGiveBirthCalled:
+		w.giveBirth(btimpl.Called[int](c, animalGiveBirth))
+	case animalFromWhenWellFedCooldown2sCalled2:
+		w.wellFed(btimpl.Called[int](c, -animalBreed), btimpl.Answers[bool](c))
+	case animalFromTaskHuntCalled:
+		w.hunt(btimpl.Called[int](c, animalHunt), btimpl.Answers[bt.Status](c))
+	case animalFromTaskGrazeCalled:
+		c.Answer(w.graze(btimpl.Called[int](c, animalGraze)))
+	case animalFromNodeCalled2:
+		w.wellFed(btimpl.Called[int](c, -animalBreed), btimpl.Answers[bool](c))
+	}
+}
+
+// animalRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var animalRoutes = []btimpl.Route{
+	{Place: animalRepeatWhile, Legs: []btimpl.Leg{
+		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
+		{Loop: animalAtRepeatWhile, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: false}},
+		{Wait: animalFromTaskFleeCalled, Want: bt.Success, Locals: animalLocals{resumed: false}},
+		{Counts: []btimpl.Count{{From: animalFlee, To: animalSelectFlee, Status: bt.Success}}},
+	}},
+	{Place: animalFlee, Legs: []btimpl.Leg{
+		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
+		{Loop: animalAtFlee, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
+		{Wait: animalFromTaskFleeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+	}},
+	{Place: animalNest, Legs: []btimpl.Leg{
+		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
+		{Loop: animalAtNest, Wait: animalFromWhenWellFedCooldown2sCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: true}},
+		{Loop: animalAtNest2, Wait: animalFromTaskNestHaltAbandonNestCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+	}},
+	{Place: animalHunt, Legs: []btimpl.Leg{
+		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
+		{Loop: animalAtHunt, Wait: animalFromWhenWellFedCooldown2sCalled, Locals: animalLocals{resumed: true}},
+		{Loop: animalAtHunt2, Wait: animalFromTaskHuntCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+	}},
+	{Place: animalDigest, Legs: []btimpl.Leg{
+		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
+		{Loop: animalAtDigest, Wait: animalFromWhenWellFedCooldown2sCalled, Locals: animalLocals{resumed: true}},
+		{Loop: animalAtDigest2},
+	}},
+	{Place: animalGraze, Legs: []btimpl.Leg{
+		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
+		{Loop: animalAtGraze, Wait: animalFromWhenWellFedCooldown2sCalled, Locals: animalLocals{resumed: true}},
+		{Loop: animalAtGraze2, Wait: animalFromTaskGrazeCalled, Want: bt.Running, Locals: animalLocals{resumed: true}},
+	}},
+}
+
+// Plan tells a batch how to run the tree.
+func (animalProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: animalResume, Lists: true, Locals: animalLocals{}, Calls: []btimpl.Calls{{Last: animalFromNodeCalled2, Call: animalCall}}, Routes: animalRoutes}
 }
 
 // animalProgram is the tree's code, as the runtime calls it.
 type animalProgram struct{}
 
-// Cancel cancels what runs.
-func (animalProgram) Cancel(r *bt.Run, s *animalState, w *World, i int, now time.Duration) {
-	one := bt.Scratch[animalOne](r)
-	if animalRepeatWhile <= s.at && s.at <= animalGraze {
-		if animalSelect <= s.at && s.at <= animalGraze {
-			s.cancelSelect2(r, one, w, i, now)
+//go:noinline
+func (animalProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, animalState](&animalShape, animalProgram{})
+}
+
+func (animalProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*animalState)(state).tick(r, new(animalLocals), w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (animalProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*animalState)(state)
+	var status bt.Status
+	// RepeatWhile(alive)
+	if animalSelectFlee <= s.at && s.at <= animalGraze {
+		// Select
+		if s.at == animalFlee {
+			// task(flee)
+			status = w.flee(btimpl.OneAgent(r, i))
+			if status == bt.Running {
+				return r.Running(animalFlee)
+			}
+			if status == bt.Success {
+				r.CountUp(animalFlee, animalSelectFlee, bt.Success)
+				goto atRepeatWhileAlive
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, animalFlee, i)
+			}
+			r.Count(animalFlee, bt.Failure)
+			s.at = animalSelectFlee
+			if w.speciesOf(i) == SpeciesPrey {
+				w.threatened(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+				status = btimpl.Answer(btimpl.OneResult[bool](r))
+				if status == btimpl.Yes {
+					s.out |= 1
+				}
+			}
+		} else {
+			if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+				// @ breed()
+				// Sequence
+				if s.at == animalNest {
+					// task(nest, halt: abandonNest)
+					w.nest(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
+					status = btimpl.OneResult[bt.Status](r)
+					if status == bt.Running {
+						return r.Running(animalNest)
+					}
+					if status != bt.Success {
+						if status != bt.Failure {
+							btimpl.BadStatus(r, animalNest, i)
+							status = bt.Failure
+						}
+					}
+					s.hooksDue &^= 1
+					r.Count(animalNest, status)
+					if status != bt.Success {
+						r.Count(animalSequenceNest, status)
+						r.Count(animalBreed, status)
+						if status == bt.Running {
+							goto atSelect
+						}
+						s.hooksDue &^= 2
+						s.readyAt.Set(btimpl.After(now, 2*time.Second))
+						if status == bt.Failure {
+							s.at = animalSelectFlee
+							w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+							status = btimpl.Answer(btimpl.OneResult[bool](r))
+							if status != btimpl.Yes {
+								goto atSelect
+							}
+							if now < s.readyAt.Get() {
+								goto atSelect
+							}
+							s.out |= 2
+							goto atSelect
+						}
+						r.Count(animalSelectFlee, status)
+						if status == bt.Success {
+							goto atRepeatWhileAlive
+						}
+						r.Count(animalRepeatWhile, status)
+						if status == bt.Running {
+							return bt.Running
+						}
+						s.at = 0
+						return status
+					}
+					s.at = animalBeforeGiveBirth
+				}
+				return r.Running(animalSequenceNest)
+			} else {
+				if s.at < animalHunt || s.at > animalDigest {
+					if s.at == animalGraze {
+						// task(graze)
+						status = w.graze(btimpl.OneAgent(r, i))
+						if status == bt.Running {
+							return r.Running(animalGraze)
+						}
+						if status == bt.Success {
+							r.CountUp(animalGraze, animalSelectFlee, bt.Success)
+							goto atRepeatWhileAlive
+						}
+						if status != bt.Failure {
+							btimpl.BadStatus(r, animalGraze, i)
+						}
+						r.Count(animalGraze, bt.Failure)
+						s.at = animalSelectFlee
+						s.out |= 8
+					}
+				} else {
+					// Sequence
+					if s.at != animalHunt {
+						if s.at != animalDigest {
+							return r.Running(animalSequenceHunt)
+						}
+						// digest
+						if now < s.deadline.Get() {
+							return r.Running(animalDigest)
+						}
+						r.CountUp(animalDigest, animalSelectFlee, bt.Success)
+						goto atRepeatWhileAlive
+					}
+					// task(hunt)
+					w.hunt(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
+					status = btimpl.OneResult[bt.Status](r)
+					if status == bt.Running {
+						return r.Running(animalHunt)
+					}
+					if status == bt.Success {
+						r.Count(animalHunt, bt.Success)
+						s.at = animalBeforeDigest
+						return r.Running(animalSequenceHunt)
+					}
+					if status != bt.Failure {
+						btimpl.BadStatus(r, animalHunt, i)
+					}
+					r.CountUp(animalHunt, animalSequenceHunt, bt.Failure)
+					s.at = animalSelectFlee
+					if w.speciesOf(i) == SpeciesPredator {
+						s.out |= 4
+					}
+				}
+			}
 		}
+	atSelect:
+		return r.Running(animalSelectFlee)
+	atRepeatWhileAlive:
+		s.at = animalRepeatWhile
+	}
+	return r.Running(animalRepeatWhile)
+}
+
+// Cancel runs the hooks that are due.
+func (animalProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*animalState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		w.abandonNest(btimpl.OneAgent(r, i))
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
+		s.readyAt.Set(btimpl.After(now, 2*time.Second))
 	}
 	s.at = 0
 }
 
-type animalCrowd = bt.Crowd[*World, int, animalState]
-
-// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
-// for it, and then each of them goes on until it must wait for another or its tick is over.
-func (animalProgram) TickAll(c *animalCrowd, positions []int) {
-	if c.Run.Counting() {
-		animalProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[animalLists](r)
-	bt.Column(r, &to.resumedOf)
-	bt.Column(r, &to.outOf)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		// animal.bt:5 RepeatWhile(alive)
-		to.loop.Add(i)
-	}
-
-	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
-		to.alive.AddAll(list)
-
-		if list := to.alive.Take(); len(list) > 0 {
-			answers := bt.Out[bool](r, len(list))
-			w.alive(list, answers)
-			for k, i := range list {
-				s := &states[i]
-				var resumed bool
-				var out uint8
-				var ok bool
-				var status bt.Status
-				if answers[k] {
-					resumed = animalSelect <= s.at && s.at <= animalGraze
-					// animal.bt:6 Select
-					out = s.out
-					if out != 0 && (s.at < animalSelect || s.at > animalGraze) {
-						out = 0
-					}
-					// animal.bt:7 when(is_kind("prey") && threatened)
-					ok = w.speciesOf(i) == SpeciesPrey
-					if ok {
-						to.resumedOf[i] = resumed
-						to.outOf[i] = out
-						to.threatened.Add(i)
-						continue
-					}
-					out &^= 1
-					to.resumedOf[i] = resumed
-					to.outOf[i] = out
-					to.wellFed.Add(i)
-					continue
-				}
-				status = bt.Success
-				if animalSelect <= s.at && s.at <= animalGraze {
-					to.cancelSelect.Add(i)
-					continue
-				}
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-
-		if list := to.threatened.Take(); len(list) > 0 {
-			answers := bt.Out[bool](r, len(list))
-			w.threatened(list, answers)
-			for k, i := range list {
-				s := &states[i]
-				out := to.outOf[i]
-				if answers[k] {
-					if out&1 == 0 {
-						if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-							to.cancelSelect2.Add(i)
-							continue
-						}
-						to.flee.Add(i)
-						continue
-					}
-				} else {
-					out &^= 1
-				}
-				to.outOf[i] = out
-				to.wellFed.Add(i)
-			}
-		}
-
-		if list := to.cancelSelect2.Take(); len(list) > 0 {
-			animalProgram{}.cancelAllSelect(c, list)
-			for _, i := range list {
-				s := &states[i]
-				s.at = 0
-				to.flee.Add(i)
-			}
-		}
-
-		// animal.bt:7 task(flee)
-		if list := to.flee.Take(); len(list) > 0 {
-			shared := w.flee(list)
-			for _, i := range list {
-				s := &states[i]
-				var ok bool
-				out := to.outOf[i]
-				status := shared
-				if status == bt.Running {
-					s.at = animalFlee
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, animalFlee, i)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					ok = w.speciesOf(i) == SpeciesPrey
-					if ok {
-						to.threatened2.Add(i)
-						continue
-					}
-				}
-				if status == bt.Failure {
-					to.wellFed.Add(i)
-					continue
-				}
-				s.out = out
-				if out != 0 && status == bt.Running {
-					to.recheckSelect.Add(i)
-					continue
-				}
-				to.statusOf[i] = status
-				to.join.Add(i)
-			}
-		}
-
-		if list := to.threatened2.Take(); len(list) > 0 {
-			answers := bt.Out[bool](r, len(list))
-			w.threatened(list, answers)
-			for k, i := range list {
-				out := to.outOf[i]
-				if answers[k] {
-					out |= 1
-				}
-				to.outOf[i] = out
-				to.wellFed.Add(i)
-			}
-		}
-
-		// animal.bt:8 when(wellFed, cooldown(2s))
-		if list := to.wellFed.Take(); len(list) > 0 {
-			answers := bt.Out[bool](r, len(list))
-			w.wellFed(list, answers)
-			for k, i := range list {
-				s := &states[i]
-				out := to.outOf[i]
-				if answers[k] && now >= s.readyAt.Get() {
-					if out&2 == 0 {
-						// animal.bt:8 @ breed()
-						// animal.bt:16 Sequence
-						if s.at != animalBeforeGiveBirth {
-							to.nest.Add(i)
-							continue
-						}
-						// animal.bt:16 act(giveBirth)
-						to.giveBirth.Add(i)
-						continue
-					}
-				} else {
-					out &^= 2
-					if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-						to.outOf[i] = out
-						to.cancelSelect3.Add(i)
-						continue
-					}
-				}
-				to.outOf[i] = out
-				to.join2.Add(i)
-			}
-		}
-
-		// animal.bt:16 task(nest, halt: abandonNest)
-		if list := to.nest.Take(); len(list) > 0 {
-			answers := bt.Out[bt.Status](r, len(list))
-			w.nest(list, answers)
-			for k, i := range list {
-				s := &states[i]
-				out := to.outOf[i]
-				status := answers[k]
-				if status == bt.Running {
-					s.at = animalNest
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, animalNest, i)
-					status = bt.Failure
-				}
-				if status == bt.Success {
-					// animal.bt:16 act(giveBirth)
-					to.giveBirth.Add(i)
-					continue
-				}
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 2*time.Second))
-				}
-				if status == bt.Failure {
-					s.at = 0
-					to.wellFed2.Add(i)
-					continue
-				}
-				if status == bt.Failure {
-					to.join2.Add(i)
-					continue
-				}
-				s.out = out
-				if out != 0 && status == bt.Running {
-					to.recheckSelect.Add(i)
-					continue
-				}
-				to.statusOf[i] = status
-				to.join.Add(i)
-			}
-		}
-
-		if list := to.giveBirth.Take(); len(list) > 0 {
-			w.giveBirth(list)
-			for _, i := range list {
-				s := &states[i]
-				var status bt.Status
-				status = bt.Success
-				out := to.outOf[i]
-				s.readyAt.Set(bt.After(now, 2*time.Second))
-				s.out = out
-				to.statusOf[i] = status
-				to.join.Add(i)
-			}
-		}
-
-		if list := to.wellFed2.Take(); len(list) > 0 {
-			answers := bt.Out[bool](r, len(list))
-			w.wellFed(list, answers)
-			for k, i := range list {
-				s := &states[i]
-				out := to.outOf[i]
-				if answers[k] && now >= s.readyAt.Get() {
-					out |= 2
-				}
-				to.outOf[i] = out
-				to.join2.Add(i)
-			}
-		}
-
-		if list := to.cancelSelect3.Take(); len(list) > 0 {
-			animalProgram{}.cancelAllSelect(c, list)
-			for _, i := range list {
-				s := &states[i]
-				s.at = 0
-				to.join2.Add(i)
-			}
-		}
-
-		// animal.bt:9 when(is_kind("predator"))
-		if list := to.join2.Take(); len(list) > 0 {
-			for _, i := range list {
-				s := &states[i]
-				var status bt.Status
-				status = bt.Failure
-				out := to.outOf[i]
-				if w.speciesOf(i) == SpeciesPredator {
-					if out&4 == 0 {
-						// animal.bt:9 Sequence
-						if s.at < animalBeforeDigest || s.at > animalDigest {
-							to.hunt.Add(i)
-							continue
-						}
-						// animal.bt:9 digest
-						if s.at != animalDigest {
-							s.deadline.Set(bt.After(now, 300*time.Millisecond))
-						}
-						if now < s.deadline.Get() {
-							s.at = animalDigest
-							status = bt.Running
-						} else {
-							status = bt.Success
-						}
-						if status == bt.Failure {
-							s.at = 0
-							if w.speciesOf(i) == SpeciesPredator {
-								out |= 4
-							}
-						}
-					}
-				} else {
-					out &^= 4
-				}
-				if status == bt.Failure {
-					if out&8 == 0 {
-						to.outOf[i] = out
-						to.graze.Add(i)
-						continue
-					}
-				}
-				s.out = out
-				if out != 0 && status == bt.Running {
-					to.recheckSelect.Add(i)
-					continue
-				}
-				to.statusOf[i] = status
-				to.join.Add(i)
-			}
-		}
-
-		// animal.bt:9 task(hunt)
-		if list := to.hunt.Take(); len(list) > 0 {
-			answers := bt.Out[bt.Status](r, len(list))
-			w.hunt(list, answers)
-			for k, i := range list {
-				s := &states[i]
-				out := to.outOf[i]
-				status := answers[k]
-				if status == bt.Running {
-					s.at = animalHunt
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, animalHunt, i)
-					status = bt.Failure
-				}
-				if status == bt.Success {
-					// animal.bt:9 digest
-					if s.at != animalDigest {
-						s.deadline.Set(bt.After(now, 300*time.Millisecond))
-					}
-					if now < s.deadline.Get() {
-						s.at = animalDigest
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-				}
-				if status == bt.Failure {
-					s.at = 0
-					if w.speciesOf(i) == SpeciesPredator {
-						out |= 4
-					}
-				}
-				if status == bt.Failure {
-					if out&8 == 0 {
-						to.outOf[i] = out
-						to.graze.Add(i)
-						continue
-					}
-				}
-				s.out = out
-				if out != 0 && status == bt.Running {
-					to.recheckSelect.Add(i)
-					continue
-				}
-				to.statusOf[i] = status
-				to.join.Add(i)
-			}
-		}
-
-		// animal.bt:10 task(graze)
-		if list := to.graze.Take(); len(list) > 0 {
-			shared := w.graze(list)
-			for _, i := range list {
-				s := &states[i]
-				out := to.outOf[i]
-				status := shared
-				if status == bt.Running {
-					s.at = animalGraze
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, animalGraze, i)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 8
-				}
-				s.out = out
-				if out != 0 && status == bt.Running {
-					to.recheckSelect.Add(i)
-					continue
-				}
-				to.statusOf[i] = status
-				to.join.Add(i)
-			}
-		}
-
-		if list := to.recheckSelect.Take(); len(list) > 0 {
-			animalProgram{}.recheckAllSelect(c, list)
-			for _, i := range list {
-				var status bt.Status
-				status = bt.Running
-				to.statusOf[i] = status
-				to.join.Add(i)
-			}
-		}
-
-		if list := to.join.Take(); len(list) > 0 {
-			for _, i := range list {
-				s := &states[i]
-				var again bool
-				status := to.statusOf[i]
-				again = false
-				resumed := to.resumedOf[i]
-				if status == bt.Success {
-					s.at = animalRepeatWhile
-					status = bt.Running
-					again = resumed
-				}
-				if again {
-					to.loop.Add(i)
-					continue
-				}
-				if status != bt.Running {
-					s.at = 0
-					c.End(i, status)
-				}
-			}
-		}
-
-		if list := to.cancelSelect.Take(); len(list) > 0 {
-			animalProgram{}.cancelAllSelect2(c, list)
-			for _, i := range list {
-				s := &states[i]
-				var status bt.Status
-				status = bt.Success
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-}
-
-// cancelAllSelect cancels animal.bt:6 Select, for the agents at these positions.
-func (animalProgram) cancelAllSelect(c *animalCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[animalLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-			if s.at == animalNest {
-				to.abandonNest.Add(i)
-				continue
-			}
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		}
-	}
-
-	if list := to.abandonNest.Take(); len(list) > 0 {
-		w.abandonNest(list)
-		for _, i := range list {
-			s := &states[i]
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		}
-	}
-}
-
-// recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of animal.bt:6 Select, for the agents at these positions.
-func (animalProgram) recheckAllSelect(c *animalCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[animalLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		if s.out&2 != 0 && s.at == animalFlee {
-			to.wellFed3.Add(i)
-			continue
-		}
-		if s.out&4 != 0 && animalFlee <= s.at && s.at <= animalBeforeGiveBirth {
-			if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
-				s.out &^= 4
-			}
-		}
-	}
-
-	if list := to.wellFed3.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.wellFed(list, answers)
-		for k, i := range list {
-			s := &states[i]
-			if !(answers[k] && now >= s.readyAt.Get()) {
-				s.out &^= 2
-			}
-			if s.out&4 != 0 {
-				if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
-					s.out &^= 4
-				}
-			}
-		}
-	}
-}
-
-// cancelAllSelect2 cancels animal.bt:6 Select, for the agents at these positions.
-func (animalProgram) cancelAllSelect2(c *animalCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[animalLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-			if s.at == animalNest {
-				to.abandonNest2.Add(i)
-				continue
-			}
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		}
-	}
-
-	if list := to.abandonNest2.Take(); len(list) > 0 {
-		w.abandonNest(list)
-		for _, i := range list {
-			s := &states[i]
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (animalProgram) tickAllCounting(c *animalCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[animalLists](r)
-	bt.Column(r, &to.resumedOf)
-	bt.Column(r, &to.outOf)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		// animal.bt:5 RepeatWhile(alive)
-		to.loop2.Add(i)
-	}
-
-	for list := to.loop2.Take(); len(list) > 0; list = to.loop2.Take() {
-		to.alive2.AddAll(list)
-
-		if list := to.alive2.Take(); len(list) > 0 {
-			answers := bt.Out[bool](r, len(list))
-			w.alive(list, answers)
-			for k, i := range list {
-				s := &states[i]
-				r.Position = i
-				var resumed bool
-				var out uint8
-				var ok bool
-				var status bt.Status
-				if answers[k] {
-					resumed = animalSelect <= s.at && s.at <= animalGraze
-					// animal.bt:6 Select
-					out = s.out
-					if out != 0 && (s.at < animalSelect || s.at > animalGraze) {
-						out = 0
-					}
-					// animal.bt:7 when(is_kind("prey") && threatened)
-					ok = w.speciesOf(i) == SpeciesPrey
-					if ok {
-						to.resumedOf[i] = resumed
-						to.outOf[i] = out
-						to.threatened3.Add(i)
-						continue
-					}
-					out &^= 1
-					to.resumedOf[i] = resumed
-					to.outOf[i] = out
-					to.wellFed4.Add(i)
-					continue
-				}
-				status = bt.Success
-				if animalSelect <= s.at && s.at <= animalGraze {
-					to.cancelSelect4.Add(i)
-					continue
-				}
-				r.Count(animalRepeatWhile, status)
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-
-		if list := to.threatened3.Take(); len(list) > 0 {
-			answers := bt.Out[bool](r, len(list))
-			w.threatened(list, answers)
-			for k, i := range list {
-				s := &states[i]
-				out := to.outOf[i]
-				if answers[k] {
-					if out&1 == 0 {
-						if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-							to.cancelSelect5.Add(i)
-							continue
-						}
-						to.flee2.Add(i)
-						continue
-					}
-				} else {
-					out &^= 1
-				}
-				to.outOf[i] = out
-				to.wellFed4.Add(i)
-			}
-		}
-
-		if list := to.cancelSelect5.Take(); len(list) > 0 {
-			animalProgram{}.cancelAllSelect(c, list)
-			for _, i := range list {
-				s := &states[i]
-				s.at = 0
-				to.flee2.Add(i)
-			}
-		}
-
-		// animal.bt:7 task(flee)
-		if list := to.flee2.Take(); len(list) > 0 {
-			shared := w.flee(list)
-			for _, i := range list {
-				s := &states[i]
-				r.Position = i
-				var ok bool
-				out := to.outOf[i]
-				status := shared
-				if status == bt.Running {
-					s.at = animalFlee
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, animalFlee, i)
-					status = bt.Failure
-				}
-				r.Count(animalFlee, status)
-				if status == bt.Failure {
-					s.at = 0
-					ok = w.speciesOf(i) == SpeciesPrey
-					if ok {
-						to.threatened4.Add(i)
-						continue
-					}
-				}
-				if status == bt.Failure {
-					to.wellFed4.Add(i)
-					continue
-				}
-				s.out = out
-				if out != 0 && status == bt.Running {
-					to.recheckSelect2.Add(i)
-					continue
-				}
-				r.Count(animalSelect, status)
-				to.statusOf[i] = status
-				to.join3.Add(i)
-			}
-		}
-
-		if list := to.threatened4.Take(); len(list) > 0 {
-			answers := bt.Out[bool](r, len(list))
-			w.threatened(list, answers)
-			for k, i := range list {
-				out := to.outOf[i]
-				if answers[k] {
-					out |= 1
-				}
-				to.outOf[i] = out
-				to.wellFed4.Add(i)
-			}
-		}
-
-		// animal.bt:8 when(wellFed, cooldown(2s))
-		if list := to.wellFed4.Take(); len(list) > 0 {
-			answers := bt.Out[bool](r, len(list))
-			w.wellFed(list, answers)
-			for k, i := range list {
-				s := &states[i]
-				out := to.outOf[i]
-				if answers[k] && now >= s.readyAt.Get() {
-					if out&2 == 0 {
-						// animal.bt:8 @ breed()
-						// animal.bt:16 Sequence
-						if s.at != animalBeforeGiveBirth {
-							to.nest2.Add(i)
-							continue
-						}
-						// animal.bt:16 act(giveBirth)
-						to.giveBirth2.Add(i)
-						continue
-					}
-				} else {
-					out &^= 2
-					if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-						to.outOf[i] = out
-						to.cancelSelect6.Add(i)
-						continue
-					}
-				}
-				to.outOf[i] = out
-				to.join4.Add(i)
-			}
-		}
-
-		// animal.bt:16 task(nest, halt: abandonNest)
-		if list := to.nest2.Take(); len(list) > 0 {
-			answers := bt.Out[bt.Status](r, len(list))
-			w.nest(list, answers)
-			for k, i := range list {
-				s := &states[i]
-				r.Position = i
-				out := to.outOf[i]
-				status := answers[k]
-				if status == bt.Running {
-					s.at = animalNest
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, animalNest, i)
-					status = bt.Failure
-				}
-				r.Count(animalNest, status)
-				if status == bt.Success {
-					// animal.bt:16 act(giveBirth)
-					to.giveBirth2.Add(i)
-					continue
-				}
-				r.Count(animalSequence, status)
-				r.Count(animalBreed, status)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 2*time.Second))
-				}
-				if status == bt.Failure {
-					s.at = 0
-					to.wellFed5.Add(i)
-					continue
-				}
-				if status == bt.Failure {
-					to.join4.Add(i)
-					continue
-				}
-				s.out = out
-				if out != 0 && status == bt.Running {
-					to.recheckSelect2.Add(i)
-					continue
-				}
-				r.Count(animalSelect, status)
-				to.statusOf[i] = status
-				to.join3.Add(i)
-			}
-		}
-
-		if list := to.giveBirth2.Take(); len(list) > 0 {
-			w.giveBirth(list)
-			for _, i := range list {
-				s := &states[i]
-				r.Position = i
-				var status bt.Status
-				status = bt.Success
-				out := to.outOf[i]
-				r.Count(animalGiveBirth, status)
-				r.Count(animalSequence, status)
-				r.Count(animalBreed, status)
-				s.readyAt.Set(bt.After(now, 2*time.Second))
-				s.out = out
-				r.Count(animalSelect, status)
-				to.statusOf[i] = status
-				to.join3.Add(i)
-			}
-		}
-
-		if list := to.wellFed5.Take(); len(list) > 0 {
-			answers := bt.Out[bool](r, len(list))
-			w.wellFed(list, answers)
-			for k, i := range list {
-				s := &states[i]
-				out := to.outOf[i]
-				if answers[k] && now >= s.readyAt.Get() {
-					out |= 2
-				}
-				to.outOf[i] = out
-				to.join4.Add(i)
-			}
-		}
-
-		if list := to.cancelSelect6.Take(); len(list) > 0 {
-			animalProgram{}.cancelAllSelect(c, list)
-			for _, i := range list {
-				s := &states[i]
-				s.at = 0
-				to.join4.Add(i)
-			}
-		}
-
-		// animal.bt:9 when(is_kind("predator"))
-		if list := to.join4.Take(); len(list) > 0 {
-			for _, i := range list {
-				s := &states[i]
-				r.Position = i
-				var status bt.Status
-				status = bt.Failure
-				out := to.outOf[i]
-				if w.speciesOf(i) == SpeciesPredator {
-					if out&4 == 0 {
-						// animal.bt:9 Sequence
-						if s.at < animalBeforeDigest || s.at > animalDigest {
-							to.hunt2.Add(i)
-							continue
-						}
-						// animal.bt:9 digest
-						if s.at != animalDigest {
-							s.deadline.Set(bt.After(now, 300*time.Millisecond))
-						}
-						if now < s.deadline.Get() {
-							s.at = animalDigest
-							status = bt.Running
-						} else {
-							status = bt.Success
-						}
-						r.Count(animalDigest, status)
-						r.Count(animalSequence2, status)
-						if status == bt.Failure {
-							s.at = 0
-							if w.speciesOf(i) == SpeciesPredator {
-								out |= 4
-							}
-						}
-					}
-				} else {
-					out &^= 4
-				}
-				if status == bt.Failure {
-					if out&8 == 0 {
-						to.outOf[i] = out
-						to.graze2.Add(i)
-						continue
-					}
-				}
-				s.out = out
-				if out != 0 && status == bt.Running {
-					to.recheckSelect2.Add(i)
-					continue
-				}
-				r.Count(animalSelect, status)
-				to.statusOf[i] = status
-				to.join3.Add(i)
-			}
-		}
-
-		// animal.bt:9 task(hunt)
-		if list := to.hunt2.Take(); len(list) > 0 {
-			answers := bt.Out[bt.Status](r, len(list))
-			w.hunt(list, answers)
-			for k, i := range list {
-				s := &states[i]
-				r.Position = i
-				out := to.outOf[i]
-				status := answers[k]
-				if status == bt.Running {
-					s.at = animalHunt
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, animalHunt, i)
-					status = bt.Failure
-				}
-				r.Count(animalHunt, status)
-				if status == bt.Success {
-					// animal.bt:9 digest
-					if s.at != animalDigest {
-						s.deadline.Set(bt.After(now, 300*time.Millisecond))
-					}
-					if now < s.deadline.Get() {
-						s.at = animalDigest
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(animalDigest, status)
-				}
-				r.Count(animalSequence2, status)
-				if status == bt.Failure {
-					s.at = 0
-					if w.speciesOf(i) == SpeciesPredator {
-						out |= 4
-					}
-				}
-				if status == bt.Failure {
-					if out&8 == 0 {
-						to.outOf[i] = out
-						to.graze2.Add(i)
-						continue
-					}
-				}
-				s.out = out
-				if out != 0 && status == bt.Running {
-					to.recheckSelect2.Add(i)
-					continue
-				}
-				r.Count(animalSelect, status)
-				to.statusOf[i] = status
-				to.join3.Add(i)
-			}
-		}
-
-		// animal.bt:10 task(graze)
-		if list := to.graze2.Take(); len(list) > 0 {
-			shared := w.graze(list)
-			for _, i := range list {
-				s := &states[i]
-				r.Position = i
-				out := to.outOf[i]
-				status := shared
-				if status == bt.Running {
-					s.at = animalGraze
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, animalGraze, i)
-					status = bt.Failure
-				}
-				r.Count(animalGraze, status)
-				if status == bt.Failure {
-					s.at = 0
-					out |= 8
-				}
-				s.out = out
-				if out != 0 && status == bt.Running {
-					to.recheckSelect2.Add(i)
-					continue
-				}
-				r.Count(animalSelect, status)
-				to.statusOf[i] = status
-				to.join3.Add(i)
-			}
-		}
-
-		if list := to.recheckSelect2.Take(); len(list) > 0 {
-			animalProgram{}.recheckAllSelect(c, list)
-			for _, i := range list {
-				r.Position = i
-				var status bt.Status
-				status = bt.Running
-				r.Count(animalSelect, status)
-				to.statusOf[i] = status
-				to.join3.Add(i)
-			}
-		}
-
-		if list := to.join3.Take(); len(list) > 0 {
-			for _, i := range list {
-				s := &states[i]
-				r.Position = i
-				var again bool
-				status := to.statusOf[i]
-				again = false
-				resumed := to.resumedOf[i]
-				if status == bt.Success {
-					s.at = animalRepeatWhile
-					status = bt.Running
-					again = resumed
-				}
-				if again {
-					to.loop2.Add(i)
-					continue
-				}
-				r.Count(animalRepeatWhile, status)
-				if status != bt.Running {
-					s.at = 0
-					c.End(i, status)
-				}
-			}
-		}
-
-		if list := to.cancelSelect4.Take(); len(list) > 0 {
-			animalProgram{}.cancelAllSelect2(c, list)
-			for _, i := range list {
-				s := &states[i]
-				r.Position = i
-				var status bt.Status
-				status = bt.Success
-				r.Count(animalRepeatWhile, status)
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (animalProgram) Shortcut(place int) bt.Shortcut[*World, int, animalState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (animalProgram) Tick(r *bt.Run, s *animalState, w *World, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[animalOne](r)
-	var again bool
-	var ok bool
-	var resumed bool
-	var out uint8
-	s.lastTick.Set(now)
-	// animal.bt:5 RepeatWhile(alive)
-	status = bt.Running
-	again = true
-	for again {
-		again = false
-		answers := one.out.Cleared()
-		w.alive(one.agent.Of(i), answers)
-		ok = answers[0]
-		if ok {
-			resumed = animalSelect <= s.at && s.at <= animalGraze
-			// animal.bt:6 Select
-			out = s.out
-			if out != 0 && (s.at < animalSelect || s.at > animalGraze) {
-				out = 0
-			}
-			switch {
-			default: // each in turn, until one breaks
-				status = bt.Failure
-				// animal.bt:7 when(is_kind("prey") && threatened)
-				ok = w.speciesOf(i) == SpeciesPrey
-				if ok {
-					answers2 := one.out.Cleared()
-					w.threatened(one.agent.Of(i), answers2)
-					ok = answers2[0]
-				}
-				if ok {
-					if out&1 == 0 {
-						if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-							s.cancelSelect(r, one, w, i, now)
-							s.at = 0
-						}
-						// animal.bt:7 task(flee)
-						shared := w.flee(one.agent.Of(i))
-						status = shared
-						if status == bt.Running {
-							s.at = animalFlee
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, animalFlee, i)
-							status = bt.Failure
-						}
-						r.Count(animalFlee, status)
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						ok = w.speciesOf(i) == SpeciesPrey
-						if ok {
-							answers3 := one.out.Cleared()
-							w.threatened(one.agent.Of(i), answers3)
-							ok = answers3[0]
-						}
-						if ok {
-							out |= 1
-						}
-					}
-				} else {
-					out &^= 1
-				}
-				// animal.bt:8 when(wellFed, cooldown(2s))
-				answers4 := one.out.Cleared()
-				w.wellFed(one.agent.Of(i), answers4)
-				ok = answers4[0]
-				if ok && now >= s.readyAt.Get() {
-					if out&2 == 0 {
-						// animal.bt:8 @ breed()
-						// animal.bt:16 Sequence
-						status = bt.Success
-						if s.at != animalBeforeGiveBirth {
-							// animal.bt:16 task(nest, halt: abandonNest)
-							answers5 := one.out2.Cleared()
-							w.nest(one.agent.Of(i), answers5)
-							status = answers5[0]
-							if status == bt.Running {
-								s.at = animalNest
-							} else if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, animalNest, i)
-								status = bt.Failure
-							}
-							r.Count(animalNest, status)
-						}
-						if status == bt.Success {
-							// animal.bt:16 act(giveBirth)
-							status = bt.Success
-							w.giveBirth(one.agent.Of(i))
-							r.Count(animalGiveBirth, status)
-						}
-						r.Count(animalSequence, status)
-						r.Count(animalBreed, status)
-						if status != bt.Running {
-							s.readyAt.Set(bt.After(now, 2*time.Second))
-						}
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						answers6 := one.out.Cleared()
-						w.wellFed(one.agent.Of(i), answers6)
-						ok = answers6[0]
-						if ok && now >= s.readyAt.Get() {
-							out |= 2
-						}
-					}
-				} else {
-					out &^= 2
-					if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-						s.cancelSelect(r, one, w, i, now)
-						s.at = 0
-					}
-				}
-				// animal.bt:9 when(is_kind("predator"))
-				if w.speciesOf(i) == SpeciesPredator {
-					if out&4 == 0 {
-						// animal.bt:9 Sequence
-						status = bt.Success
-						if s.at < animalBeforeDigest || s.at > animalDigest {
-							// animal.bt:9 task(hunt)
-							answers7 := one.out2.Cleared()
-							w.hunt(one.agent.Of(i), answers7)
-							status = answers7[0]
-							if status == bt.Running {
-								s.at = animalHunt
-							} else if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, animalHunt, i)
-								status = bt.Failure
-							}
-							r.Count(animalHunt, status)
-						}
-						if status == bt.Success {
-							// animal.bt:9 digest
-							if s.at != animalDigest {
-								s.deadline.Set(bt.After(now, 300*time.Millisecond))
-							}
-							if now < s.deadline.Get() {
-								s.at = animalDigest
-								status = bt.Running
-							} else {
-								status = bt.Success
-							}
-							r.Count(animalDigest, status)
-						}
-						r.Count(animalSequence2, status)
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if w.speciesOf(i) == SpeciesPredator {
-							out |= 4
-						}
-					}
-				} else {
-					out &^= 4
-				}
-				if out&8 == 0 {
-					// animal.bt:10 task(graze)
-					shared2 := w.graze(one.agent.Of(i))
-					status = shared2
-					if status == bt.Running {
-						s.at = animalGraze
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, animalGraze, i)
-						status = bt.Failure
-					}
-					r.Count(animalGraze, status)
-					if status == bt.Failure {
-						s.at = 0
-						out |= 8
-					}
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running {
-				s.recheckSelect(r, one, w, i, now)
-			}
-			r.Count(animalSelect, status)
-			if status == bt.Success {
-				s.at = animalRepeatWhile
-				status = bt.Running
-				again = resumed
-			}
-		} else {
-			status = bt.Success
-			if animalSelect <= s.at && s.at <= animalGraze {
-				s.cancelSelect2(r, one, w, i, now)
-				status = bt.Success
-			}
-		}
-	}
-	r.Count(animalRepeatWhile, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (animalProgram) WindDown(r *bt.Run, s *animalState, w *World, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[animalOne](r)
-	var ok bool
-	s.lastTick.Set(now)
-	// animal.bt:5 RepeatWhile(alive)
-	status = bt.Running
-	if animalSelect <= s.at && s.at <= animalGraze {
-		// animal.bt:6 Select
-		status = bt.Running
-		switch {
-		case s.at == animalFlee:
-			// animal.bt:7 task(flee)
-			shared := w.flee(one.agent.Of(i))
-			status = shared
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, animalFlee, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(animalFlee, status)
-			if status == bt.Failure {
-				s.at = animalSelect
-				ok = w.speciesOf(i) == SpeciesPrey
-				if ok {
-					answers := one.out.Cleared()
-					w.threatened(one.agent.Of(i), answers)
-					ok = answers[0]
-				}
-				if ok {
-					s.out |= 1
-				}
-				status = bt.Running
-			}
-		case animalNest <= s.at && s.at <= animalBeforeGiveBirth:
-			// animal.bt:8 @ breed()
-			// animal.bt:16 Sequence
-			status = bt.Running
-			if s.at == animalNest {
-				// animal.bt:16 task(nest, halt: abandonNest)
-				answers2 := one.out2.Cleared()
-				w.nest(one.agent.Of(i), answers2)
-				status = answers2[0]
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, animalNest, i)
-						status = bt.Failure
-					}
-				}
-				r.Count(animalNest, status)
-				if status == bt.Success {
-					s.at = animalBeforeGiveBirth
-					status = bt.Running
-				}
-			}
-			r.Count(animalSequence, status)
-			r.Count(animalBreed, status)
-			if status != bt.Running {
-				s.readyAt.Set(bt.After(now, 2*time.Second))
-			}
-			if status == bt.Failure {
-				s.at = animalSelect
-				answers3 := one.out.Cleared()
-				w.wellFed(one.agent.Of(i), answers3)
-				ok = answers3[0]
-				if ok && now >= s.readyAt.Get() {
-					s.out |= 2
-				}
-				status = bt.Running
-			}
-		case animalHunt <= s.at && s.at <= animalDigest:
-			// animal.bt:9 Sequence
-			status = bt.Running
-			switch {
-			case s.at == animalHunt:
-				// animal.bt:9 task(hunt)
-				answers4 := one.out2.Cleared()
-				w.hunt(one.agent.Of(i), answers4)
-				status = answers4[0]
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, animalHunt, i)
-						status = bt.Failure
-					}
-				}
-				r.Count(animalHunt, status)
-				if status == bt.Success {
-					s.at = animalBeforeDigest
-					status = bt.Running
-				}
-			case s.at == animalDigest:
-				// animal.bt:9 digest
-				if now < s.deadline.Get() {
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-				r.Count(animalDigest, status)
-			}
-			r.Count(animalSequence2, status)
-			if status == bt.Failure {
-				s.at = animalSelect
-				if w.speciesOf(i) == SpeciesPredator {
-					s.out |= 4
-				}
-				status = bt.Running
-			}
-		case s.at == animalGraze:
-			// animal.bt:10 task(graze)
-			shared2 := w.graze(one.agent.Of(i))
-			status = shared2
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, animalGraze, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(animalGraze, status)
-			if status == bt.Failure {
-				s.at = animalSelect
-				s.out |= 8
-				status = bt.Running
-			}
-		}
-		r.Count(animalSelect, status)
-		if status == bt.Success {
-			s.at = animalRepeatWhile
-			status = bt.Running
-		}
-	}
-	r.Count(animalRepeatWhile, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (animalProgram) Holds(s *animalState) bool {
+func (animalProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// animalOne holds the slices that a batch leaf is given when it is called for one agent.
-type animalOne struct {
-	agent bt.One[int]
-	out   bt.One[bool]
-	out2  bt.One[bt.Status]
+// animalShape describes the tree, for errors, traces, counts and saving.
+var animalShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/examples/ecosystem", Name: "Animal",
+	Nodes: []btimpl.Node{
+		0:                  {At: "at"},
+		animalRepeatWhile:  {Kind: "RepeatWhile", Name: "RepeatWhile(alive)", Flags: btimpl.Rests, Text: "RepeatWhile(alive) => {"},
+		animalSelectFlee:   {Kind: "Select", Name: "Select", Parent: animalRepeatWhile, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		animalFlee:         {Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(is_kind(\"prey\") && threatened)", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(is_kind(\"prey\") && threatened) => task(flee),"},
+		animalBreed:        {Kind: "@", Name: "@ breed()", When: "when(wellFed, cooldown(2s))", Parent: animalSelectFlee, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "when(wellFed, cooldown(2s)) => @ breed(),"},
+		animalSequenceNest: {Kind: "Sequence", Name: "Sequence", Parent: animalBreed, Flags: btimpl.Repeats, Text: "Sequence => { task(nest, halt: abandonNest), act(giveBirth) }"},
+		animalNest:         {Kind: "task", Name: "task(nest, halt: abandonNest)", Leaf: "nest", Parent: animalSequenceNest, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		animalGiveBirth:    {Kind: "act", Name: "act(giveBirth)", Leaf: "giveBirth", Parent: animalSequenceNest, Flags: btimpl.Repeats},
+		animalSequenceHunt: {Kind: "Sequence", Name: "Sequence", When: "when(is_kind(\"predator\"))", Parent: animalSelectFlee, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(is_kind(\"predator\")) => Sequence => { task(hunt), Wait(300ms) as \"digest\" },"},
+		animalHunt:         {Kind: "task", Name: "task(hunt)", Leaf: "hunt", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Repeats},
+		animalDigest:       {Kind: "Wait", Name: "digest", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		animalGraze:        {Kind: "task", Name: "task(graze)", Leaf: "graze", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(graze),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "30:6 19:-9 15:10 29:13 29:-4 23:6 12:-3 1:-3 13:3 65:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 12:-3 15:-9 13:-3 12:-9 12:-3 25:-3 12:-3 12:-3 38:6 20:-9 18:-4 80:13 30:-9 15:10 15:-9 27:-4 28:8 29:6 29:-4 15:-3 6:-3 16:3 23:-3 7:-3 29:1", Here: func() {}},
 }
-
-// animalLists holds, during the tick of a batch, the positions of the agents that wait for each
-// batch leaf, and by position the variables that an agent needs after one.
-type animalLists struct {
-	loop           bt.Queue
-	alive          bt.Queue
-	resumedOf      []bool
-	outOf          []uint8
-	threatened     bt.Queue
-	wellFed        bt.Queue
-	cancelSelect   bt.Queue
-	cancelSelect2  bt.Queue
-	flee           bt.Queue
-	threatened2    bt.Queue
-	recheckSelect  bt.Queue
-	statusOf       []bt.Status
-	join           bt.Queue
-	nest           bt.Queue
-	giveBirth      bt.Queue
-	cancelSelect3  bt.Queue
-	join2          bt.Queue
-	wellFed2       bt.Queue
-	hunt           bt.Queue
-	graze          bt.Queue
-	abandonNest    bt.Queue
-	wellFed3       bt.Queue
-	abandonNest2   bt.Queue
-	loop2          bt.Queue
-	alive2         bt.Queue
-	threatened3    bt.Queue
-	wellFed4       bt.Queue
-	cancelSelect4  bt.Queue
-	cancelSelect5  bt.Queue
-	flee2          bt.Queue
-	threatened4    bt.Queue
-	recheckSelect2 bt.Queue
-	join3          bt.Queue
-	nest2          bt.Queue
-	giveBirth2     bt.Queue
-	cancelSelect6  bt.Queue
-	join4          bt.Queue
-	wellFed5       bt.Queue
-	hunt2          bt.Queue
-	graze2         bt.Queue
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (animalProgram) Group(g bt.Groups, states []animalState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that animalShape gives it.
-func (animalProgram) Slot(s *animalState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.readyAt
-	case 3:
-		return &s.deadline
-	case 4:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (animalProgram) Shape() *bt.Shape {
-	return &animalShape
-}
-
-var animalShape = bt.Shape{Name: "Animal", Wide: true, Nodes: []bt.Node{
-	0:                     {Name: "Animal", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}}},
-	animalRepeatWhile:     {Kind: "RepeatWhile", Name: "RepeatWhile(alive)", Source: "animal.bt:5", Flags: bt.Rests, Text: "RepeatWhile(alive) => {"},
-	animalSelect:          {Kind: "Select", Name: "Select", Source: "animal.bt:6", Parent: animalRepeatWhile, Flags: bt.Rests | bt.Repeats, Text: "Select => {"},
-	animalFlee:            {Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(is_kind(\"prey\") && threatened)", Source: "animal.bt:7", Parent: animalSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "when(is_kind(\"prey\") && threatened) => task(flee),"},
-	animalBreed:           {Kind: "@", Name: "@ breed()", When: "when(wellFed, cooldown(2s))", Source: "animal.bt:8", Parent: animalSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.CooldownVar, Slot: 2}, {Role: bt.OutVar, Slot: 4, Mask: 2}}, Text: "when(wellFed, cooldown(2s)) => @ breed(),"},
-	animalSequence:        {Kind: "Sequence", Name: "Sequence", Source: "animal.bt:16", Parent: animalBreed, Flags: bt.Repeats, Text: "Sequence => { task(nest, halt: abandonNest), act(giveBirth) }"},
-	animalNest:            {Kind: "task", Name: "task(nest, halt: abandonNest)", Leaf: "nest", Source: "animal.bt:16", Parent: animalSequence, Flags: bt.Rests | bt.Repeats, Text: "Sequence => { task(nest, halt: abandonNest), act(giveBirth) }"},
-	animalBeforeGiveBirth: {Parent: animalSequence, Flags: bt.Rests | bt.Gap},
-	animalGiveBirth:       {Kind: "act", Name: "act(giveBirth)", Leaf: "giveBirth", Source: "animal.bt:16", Parent: animalSequence, Flags: bt.Repeats, Text: "Sequence => { task(nest, halt: abandonNest), act(giveBirth) }"},
-	animalSequence2:       {Kind: "Sequence", Name: "Sequence", When: "when(is_kind(\"predator\"))", Source: "animal.bt:9", Parent: animalSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 4}}, Text: "when(is_kind(\"predator\")) => Sequence => { task(hunt), Wait(300ms) as \"digest\" },"},
-	animalHunt:            {Kind: "task", Name: "task(hunt)", Leaf: "hunt", Source: "animal.bt:9", Parent: animalSequence2, Flags: bt.Rests | bt.Repeats, Text: "when(is_kind(\"predator\")) => Sequence => { task(hunt), Wait(300ms) as \"digest\" },"},
-	animalBeforeDigest:    {Parent: animalSequence2, Flags: bt.Rests | bt.Gap},
-	animalDigest:          {Kind: "Wait", Name: "digest", Source: "animal.bt:9", Parent: animalSequence2, Flags: bt.Rests | bt.Named | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "when(is_kind(\"predator\")) => Sequence => { task(hunt), Wait(300ms) as \"digest\" },"},
-	animalGraze:           {Kind: "task", Name: "task(graze)", Leaf: "graze", Source: "animal.bt:10", Parent: animalSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 8}}, Text: "task(graze),"},
-}}

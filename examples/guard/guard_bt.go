@@ -7,1228 +7,826 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// GuardTree runs tree Guard for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type GuardTree struct {
+	guardTreeCore `json:"GuardTree"`
+}
+
+type guardTreeCore = btimpl.Tree[bt.NoWorld, *guard, guardState, guardProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *GuardTree) Tick(agent *guard, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.guardTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *GuardTree) Cancel(agent *guard) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *GuardTree) Restart(agent *guard) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type GuardBatch struct {
+	guardBatchCore `json:"GuardBatch"`
+}
+
+type guardBatchCore = btimpl.Batch[bt.NoWorld, *guard, guardProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *GuardBatch) Tick(agents []*guard, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.guardBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *GuardBatch) TickSome(agents []*guard, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.guardBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *GuardBatch) Cancel(i int) {
+	btimpl.CancelAgent[*guard](btimpl.Core(&b.guardBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *GuardBatch) Restart(i int) {
+	btimpl.RestartAgent[*guard](btimpl.Core(&b.guardBatchCore), bt.NoWorld{}, i)
+}
+
+// GuardBehavior returns the tree, to be plugged into a socket or given to Custom.
+func GuardBehavior() bt.Behavior[bt.NoWorld, *guard] {
+	return guardProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *guard])
+}
 
 // guardState is all that one agent remembers. Nodes that never run together share fields.
 type guardState struct {
 	reload   reload
 	at       uint8
-	started  bt.Time
-	deadline bt.Time
+	started  btimpl.Time
+	deadline btimpl.Time
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	guardSelect       = iota + 1 // guard.bt:2 Select
-	guardSequence                // guard.bt:3 Sequence
-	guardChase                   // guard.bt:4 task(chase)
-	guardBeforeCommit            // waits to start guard.bt:5 Commit
-	guardCommit                  // guard.bt:5 Commit
-	guardSequence2               // guard.bt:5 Sequence
-	guardAim                     // guard.bt:5 task(aim)
-	guardBeforeShoot             // waits to start guard.bt:5 act(shoot)
-	guardShoot                   // guard.bt:5 act(shoot)
-	guardBeforeWait              // waits to start guard.bt:6 Wait(500ms)
-	guardWait                    // guard.bt:6 Wait(500ms)
-	guardReload                  // guard.bt:8 task(reload{}, Graceful)
-	guardSequence3               // guard.bt:9 Sequence
-	guardSearch                  // guard.bt:9 task(search)
-	guardBeforeWait2             // waits to start guard.bt:9 Wait(2s)
-	guardWait2                   // guard.bt:9 Wait(2s)
-	guardBeforeGiveUp            // waits to start guard.bt:9 act(giveUp)
-	guardGiveUp                  // guard.bt:9 act(giveUp)
-	guardPatrol                  // guard.bt:10 task(patrol)
+	guardSelect          = iota + 1 // Select
+	guardSequenceChase              // Sequence
+	guardChase                      // task(chase)
+	guardBeforeCommitAim            // waits to start Commit
+	guardCommitAim                  // Commit
+	guardSequenceAim                // Sequence
+	guardAim                        // task(aim)
+	guardBeforeShoot                // waits to start act(shoot)
+	guardShoot                      // act(shoot)
+	guardBeforeWait500ms            // waits to start Wait(500ms)
+	guardWait500ms                  // Wait(500ms)
+	guardReload                     // task(reload{}, Graceful)
+	guardSequenceSearch             // Sequence
+	guardSearch                     // task(search)
+	guardBeforeWait2s               // waits to start Wait(2s)
+	guardWait2s                     // Wait(2s)
+	guardBeforeGiveUp               // waits to start act(giveUp)
+	guardGiveUp                     // act(giveUp)
+	guardPatrol                     // task(patrol)
 )
 
-// GuardTree runs the tree at guard.bt:1 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type GuardTree struct {
-	guardTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	guardFromWhenSeesIntruderLoadedYes = iota + 1
+	guardFromTaskChaseEnded
+	guardFromCommitDone
+	guardFromWait500ms
+	guardFromWhenSeesIntruderLoadedNo
+	guardFromWhenLowOnAmmoYes
+	guardFromTaskReloadGracefulEnded
+	guardFromWhenLowOnAmmoNo
+	guardFromWhenSuspiciousYes
+	guardFromTaskSearchEnded
+	guardFromWait2s
+	guardFromWhenSuspiciousNo
+	guardFromTaskPatrolEnded
+	guardFromTaskAimEnded
+)
 
-type guardTreeCore = bt.Tree[bt.NoWorld, *guard, guardState, guardProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *GuardTree) Tick(agent *guard, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.guardTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.guardTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *guardState) tick(r *btimpl.Run, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case guardFromWhenSeesIntruderLoadedYes:
+		goto atWhenSeesIntruderLoadedYes
+	case guardFromTaskChaseEnded:
+		goto atTaskChaseEnded
+	case guardFromCommitDone:
+		goto atCommitDone
+	case guardFromWait500ms:
+		goto atWait500ms
+	case guardFromWhenSeesIntruderLoadedNo:
+		goto atWhenSeesIntruderLoadedNo
+	case guardFromWhenLowOnAmmoYes:
+		goto atWhenLowOnAmmoYes
+	case guardFromTaskReloadGracefulEnded:
+		goto atTaskReloadGracefulEnded
+	case guardFromWhenLowOnAmmoNo:
+		goto atWhenLowOnAmmoNo
+	case guardFromWhenSuspiciousYes:
+		goto atWhenSuspiciousYes
+	case guardFromTaskSearchEnded:
+		goto atTaskSearchEnded
+	case guardFromWait2s:
+		goto atWait2s
+	case guardFromWhenSuspiciousNo:
+		goto atWhenSuspiciousNo
+	case guardFromTaskPatrolEnded:
+		goto atTaskPatrolEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&guardShape))
-	var status bt.Status
-
-	var held bool
-	// guard.bt:2 Select
-	out := s.out
-	if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
+	// Select
+	if guardSelect <= s.at && s.at <= guardPatrol {
 		status = bt.Failure
-		held = false
-		// guard.bt:3 when(seesIntruder && loaded)
-		if agent.seesIntruder() && agent.loaded() {
-			if out&1 == 0 {
-				if s.at == guardReload {
-					status = s.stopSelect(r, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				// guard.bt:3 Sequence
-				switch {
-				default: // each in turn, until one breaks
-					status = bt.Success
-					if s.at < guardBeforeCommit || s.at > guardWait {
-						// guard.bt:4 task(chase)
-						status = agent.chase()
-						if status == bt.Running {
-							s.at = guardChase
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, guardChase, agent)
-							status = bt.Failure
-						}
-						if status != bt.Success {
-							break
-						}
-					}
-					if s.at < guardBeforeWait || s.at > guardWait {
-						// guard.bt:5 Commit
-						status = s.tickSequence2(r, agent, now)
-						if status != bt.Success {
-							break
-						}
-					}
-					// guard.bt:6 Wait(500ms)
-					if s.at != guardWait {
-						s.deadline.Set(bt.After(now, 500*time.Millisecond))
-					}
-					if now < s.deadline.Get() {
-						s.at = guardWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if agent.seesIntruder() && agent.loaded() {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-			if guardChase <= s.at && s.at <= guardWait {
-				status = s.stopSelect(r, agent, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// guard.bt:8 when(lowOnAmmo)
-		if agent.lowOnAmmo() {
-			if out&2 == 0 {
-				// guard.bt:8 task(reload{}, Graceful)
-				if s.at != guardReload {
-					s.started.Set(now)
-					s.reload = reload{}
-				}
-				status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != guardReload, false))
-				if status == bt.Running {
-					s.at = guardReload
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardReload, agent)
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if agent.lowOnAmmo() {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-			if s.at == guardReload {
-				status = s.stopSelect(r, agent, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// guard.bt:9 when(suspicious)
-		if agent.suspicious() {
-			if out&4 == 0 {
-				// guard.bt:9 Sequence
-				switch {
-				default: // each in turn, until one breaks
-					status = bt.Success
-					if s.at < guardBeforeWait2 || s.at > guardBeforeGiveUp {
-						// guard.bt:9 task(search)
-						status = agent.search()
-						if status == bt.Running {
-							s.at = guardSearch
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, guardSearch, agent)
-							status = bt.Failure
-						}
-						if status != bt.Success {
-							break
-						}
-					}
-					if s.at != guardBeforeGiveUp {
-						// guard.bt:9 Wait(2s)
-						if s.at != guardWait2 {
-							s.deadline.Set(bt.After(now, 2*time.Second))
-						}
-						if now < s.deadline.Get() {
-							s.at = guardWait2
-							status = bt.Running
-							if status != bt.Success {
-								break
-							}
-						} else {
-							status = bt.Success
-						}
-					}
-					// guard.bt:9 act(giveUp)
-					status = bt.Success
-					agent.giveUp()
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if agent.suspicious() {
-					out |= 4
-				}
-			}
-		} else {
-			out &^= 4
-		}
-		if out&8 == 0 {
-			// guard.bt:10 task(patrol)
-			status = agent.patrol()
-			if status == bt.Running {
-				s.at = guardPatrol
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardPatrol, agent)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 8
-			}
-		}
+	} else {
+		s.out = 0
+		status = bt.Failure
 	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, agent, now)
+	// when(seesIntruder && loaded)
+	if !(agent.seesIntruder() && agent.loaded()) {
+		goto atWhenSeesIntruderLoadedNo
 	}
-	if status != bt.Running {
+atWhenSeesIntruderLoadedYes:
+	if s.out&1 != 0 {
+		goto atWhenLowOnAmmo
+	}
+	if s.at == guardReload {
+		status = s.stopSelect(r, agent, now)
+		if status == bt.Running {
+			goto atWhenSuspicious
+		}
 		s.at = 0
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
+	// Sequence
+	if guardBeforeCommitAim <= s.at && s.at <= guardWait500ms {
+		goto atSequence
 	}
-	return bt.Settle(&t.guardTreeCore, r, bt.NoWorld{}, agent)
-}
-
-// stopSelect stops the running branch of guard.bt:2 Select.
-func (s *guardState) stopSelect(r *bt.Run, agent *guard, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload {
-		switch {
-		case guardChase <= s.at && s.at <= guardWait:
-			status = s.windDownSequence(r, agent, now)
-		case s.at == guardReload:
-			status = s.windDownReload(r, agent, now)
-		}
-		if status == bt.Running && !(guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload) {
+	// task(chase)
+	status = agent.chase()
+	if status == bt.Running {
+		s.at = guardChase
+		r.CountUp(guardChase, guardSequenceChase, bt.Running)
+		goto atWhenSuspicious2
+	}
+atTaskChaseEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, guardChase, agent)
 			status = bt.Failure
 		}
-	} else {
+		r.CountUp(guardChase, guardSequenceChase, bt.Failure)
+		goto atWhenSeesIntruderLoadedFailed
+	}
+	r.Count(guardChase, bt.Success)
+atSequence:
+	if guardBeforeWait500ms <= s.at && s.at <= guardWait500ms {
+		goto atWait500ms2
+	}
+	// Commit
+	status = s.tickSequenceAim(r, agent, now, 0, 0)
+atCommitDone:
+	r.Count(guardCommitAim, status)
+	if status != bt.Success {
+		r.Count(guardSequenceChase, status)
+		if status == bt.Failure {
+			goto atWhenSeesIntruderLoadedFailed
+		}
+		if status == bt.Failure {
+			goto atWhenLowOnAmmo
+		}
+		if status == bt.Running {
+			goto atWhenSuspicious2
+		}
+		r.Count(guardSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atWait500ms2:
+	// Wait(500ms)
+	if s.at != guardWait500ms {
+		s.deadline.Set(btimpl.After(now, 500*time.Millisecond))
+	}
+	if now < s.deadline.Get() {
+		s.at = guardWait500ms
+		r.CountUp(guardWait500ms, guardSequenceChase, bt.Running)
+		goto atWhenSuspicious2
+	}
+atWait500ms:
+	status = bt.Success
+	r.CountUp(guardWait500ms, guardSelect, bt.Success)
+	goto atNode
+atWhenSeesIntruderLoadedFailed:
+	s.at = 0
+	if !(agent.seesIntruder() && agent.loaded()) {
+		goto atWhenLowOnAmmo
+	}
+	s.out |= 1
+	goto atWhenLowOnAmmo
+atWhenSeesIntruderLoadedNo:
+	s.out &^= 1
+	if guardChase <= s.at && s.at <= guardWait500ms {
+		status = s.stopSelect(r, agent, now)
+		if status == bt.Running {
+			goto atWhenSuspicious
+		}
+		s.at = 0
 		status = bt.Failure
 	}
-	return status
-}
-
-// tickSequence2 ticks guard.bt:5 Sequence.
-func (s *guardState) tickSequence2(r *bt.Run, agent *guard, now time.Duration) (status bt.Status) {
-	// guard.bt:5 Sequence
-	status = bt.Success
-	if s.at != guardBeforeShoot {
-		// guard.bt:5 task(aim)
-		if s.at != guardAim {
-			s.started.Set(now)
-		}
-		status = agent.aim(bt.NewTask(now, s.started.Get(), s.at != guardAim, false))
+atWhenLowOnAmmo:
+	// when(lowOnAmmo)
+	if !agent.lowOnAmmo() {
+		goto atWhenLowOnAmmoNo
+	}
+atWhenLowOnAmmoYes:
+	if s.out&2 != 0 {
+		goto atWhenSuspicious3
+	}
+	// task(reload{}, Graceful)
+	if s.at != guardReload {
+		s.started.Set(now)
+		s.reload = reload{}
+	}
+	status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != guardReload, false))
+	if status == bt.Running {
+		s.at = guardReload
+		r.Count(guardReload, bt.Running)
+		goto atWhenSuspicious2
+	}
+atTaskReloadGracefulEnded:
+	if status == bt.Success {
+		r.CountUp(guardReload, guardSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, guardReload, agent)
+		status = bt.Failure
+	}
+	r.Count(guardReload, bt.Failure)
+	s.at = 0
+	if !agent.lowOnAmmo() {
+		goto atWhenSuspicious3
+	}
+	s.out |= 2
+	goto atWhenSuspicious3
+atWhenLowOnAmmoNo:
+	s.out &^= 2
+	if s.at == guardReload {
+		status = s.stopSelect(r, agent, now)
 		if status == bt.Running {
-			s.at = guardAim
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, guardAim, agent)
+			goto atWhenSuspicious
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenSuspicious3:
+	// when(suspicious)
+	if !agent.suspicious() {
+		goto atWhenSuspiciousNo
+	}
+atWhenSuspiciousYes:
+	if s.out&4 != 0 {
+		goto atWhenSuspiciousFailed
+	}
+	// Sequence
+	if guardBeforeWait2s <= s.at && s.at <= guardBeforeGiveUp {
+		goto atSequence2
+	}
+	// task(search)
+	status = agent.search()
+	if status == bt.Running {
+		s.at = guardSearch
+		r.CountUp(guardSearch, guardSequenceSearch, bt.Running)
+		goto atWhenSuspicious2
+	}
+atTaskSearchEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, guardSearch, agent)
 			status = bt.Failure
 		}
+		r.CountUp(guardSearch, guardSequenceSearch, bt.Failure)
+		s.at = 0
+		if !agent.suspicious() {
+			goto atWhenSuspiciousFailed
+		}
+		s.out |= 4
+		goto atWhenSuspiciousFailed
 	}
+	r.Count(guardSearch, bt.Success)
+atSequence2:
+	if s.at == guardBeforeGiveUp {
+		goto atActGiveUp
+	}
+	// Wait(2s)
+	if s.at != guardWait2s {
+		s.deadline.Set(btimpl.After(now, 2*time.Second))
+	}
+	if now < s.deadline.Get() {
+		s.at = guardWait2s
+		r.CountUp(guardWait2s, guardSequenceSearch, bt.Running)
+		goto atWhenSuspicious2
+	}
+atWait2s:
+	r.Count(guardWait2s, bt.Success)
+atActGiveUp:
+	// act(giveUp)
+	status = bt.Success
+	agent.giveUp()
+	r.CountUp(guardGiveUp, guardSelect, bt.Success)
+	goto atNode
+atWhenSuspiciousNo:
+	s.out &^= 4
+atWhenSuspiciousFailed:
+	if s.out&8 != 0 {
+		goto atWhenSuspiciousFailed2
+	}
+	// task(patrol)
+	status = agent.patrol()
+	if status == bt.Running {
+		s.at = guardPatrol
+		r.Count(guardPatrol, bt.Running)
+		goto atWhenSuspicious2
+	}
+atTaskPatrolEnded:
 	if status == bt.Success {
-		// guard.bt:5 act(shoot)
-		status = bt.Success
-		agent.shoot()
+		r.CountUp(guardPatrol, guardSelect, bt.Success)
+		goto atNode
 	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, guardPatrol, agent)
+		status = bt.Failure
+	}
+	r.Count(guardPatrol, bt.Failure)
+	s.at = 0
+	s.out |= 8
+	goto atWhenSuspiciousFailed2
+atWhenSuspicious2:
+	if s.out != 0 {
+		s.recheckSelect(r, agent, now)
+	}
+atWhenSuspicious:
+	return r.Running(guardSelect)
+atWhenSuspiciousFailed2:
+	r.Count(guardSelect, bt.Failure)
+atNode:
+	s.at = 0
 	return status
 }
 
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of guard.bt:2 Select.
-func (s *guardState) recheckSelect(r *bt.Run, agent *guard, now time.Duration) {
-	if s.out&2 != 0 && guardChase <= s.at && s.at <= guardWait {
+// stopSelect stops the running branch of Select.
+func (s *guardState) stopSelect(r *btimpl.Run, agent *guard, now time.Duration) bt.Status {
+	var status bt.Status
+	if !(guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload) {
+		return bt.Failure
+	}
+	if guardChase <= s.at && s.at <= guardWait500ms {
+		status = s.windDownSequenceChase(r, agent, now)
+	} else {
+		if s.at != guardReload {
+			return bt.Failure
+		}
+		status = s.windDownReload(r, agent, now)
+	}
+	if status != bt.Running {
+		return status
+	}
+	if guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload {
+		return bt.Running
+	}
+	return bt.Failure
+}
+
+// tickSequenceAim ticks Sequence. A batch may take it up halfway, at the entry from.
+func (s *guardState) tickSequenceAim(r *btimpl.Run, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case guardFromTaskAimEnded:
+		goto atTaskAimEnded
+	}
+	// Sequence
+	if s.at == guardBeforeShoot {
+		goto atActShoot
+	}
+	// task(aim)
+	if s.at != guardAim {
+		s.started.Set(now)
+	}
+	status = agent.aim(bt.NewTask(now, s.started.Get(), s.at != guardAim, false))
+	if status == bt.Running {
+		s.at = guardAim
+		r.Count(guardAim, bt.Running)
+		return bt.Running
+	}
+atTaskAimEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, guardAim, agent)
+		}
+		r.Count(guardAim, bt.Failure)
+		return bt.Failure
+	}
+	r.Count(guardAim, bt.Success)
+atActShoot:
+	// act(shoot)
+	agent.shoot()
+	r.Count(guardShoot, bt.Success)
+	return bt.Success
+}
+
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *guardState) recheckSelect(r *btimpl.Run, agent *guard, now time.Duration) {
+	if s.out&2 != 0 && guardChase <= s.at && s.at <= guardWait500ms {
 		if !agent.lowOnAmmo() {
 			s.out &^= 2
 		}
 	}
-	if s.out&4 != 0 && guardChase <= s.at && s.at <= guardReload {
-		if !agent.suspicious() {
-			s.out &^= 4
-		}
+	if !(s.out&4 != 0 && guardChase <= s.at && s.at <= guardReload) {
+		return
 	}
+	if agent.suspicious() {
+		return
+	}
+	s.out &^= 4
 }
 
-// windDownSequence ticks, while it is asked to stop, guard.bt:3 Sequence.
-func (s *guardState) windDownSequence(r *bt.Run, agent *guard, now time.Duration) (status bt.Status) {
-	// guard.bt:3 Sequence
-	status = bt.Running
-	switch {
-	case s.at == guardChase:
-		// guard.bt:4 task(chase)
+// windDownSequenceChase ticks, while it is asked to stop, Sequence.
+func (s *guardState) windDownSequenceChase(r *btimpl.Run, agent *guard, now time.Duration) bt.Status {
+	var status bt.Status
+	// Sequence
+	if s.at == guardChase {
+		// task(chase)
 		status = agent.chase()
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardChase, agent)
-				status = bt.Failure
-			}
+		if status == bt.Running {
+			r.CountUp(guardChase, guardSequenceChase, bt.Running)
+			return bt.Running
 		}
-		r.Count(guardChase, status)
 		if status == bt.Success {
-			s.at = guardBeforeCommit
-			status = bt.Running
+			r.Count(guardChase, bt.Success)
+			s.at = guardBeforeCommitAim
+			r.Count(guardSequenceChase, bt.Running)
+			return bt.Running
 		}
-	case guardAim <= s.at && s.at <= guardBeforeShoot:
-		// guard.bt:5 Commit
-		status = s.tickSequence2Counting(r, agent, now)
-		r.Count(guardCommit, status)
-		if status == bt.Success {
-			s.at = guardBeforeWait
-			status = bt.Running
+		if status != bt.Failure {
+			btimpl.BadStatus(r, guardChase, agent)
 		}
-	case s.at == guardWait:
-		// guard.bt:6 Wait(500ms)
-		if now < s.deadline.Get() {
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(guardWait, status)
+		r.CountUp(guardChase, guardSequenceChase, bt.Failure)
+		return bt.Failure
 	}
-	r.Count(guardSequence, status)
-	return status
+	if s.at < guardAim || s.at > guardBeforeShoot {
+		if s.at == guardWait500ms {
+			// Wait(500ms)
+			if now < s.deadline.Get() {
+				r.CountUp(guardWait500ms, guardSequenceChase, bt.Running)
+				return bt.Running
+			}
+			r.CountUp(guardWait500ms, guardSequenceChase, bt.Success)
+			return bt.Success
+		}
+	} else {
+		// Commit
+		status = s.tickSequenceAim(r, agent, now, 0, 0)
+		r.Count(guardCommitAim, status)
+		if status != bt.Success {
+			r.Count(guardSequenceChase, status)
+			return status
+		}
+		s.at = guardBeforeWait500ms
+	}
+	r.Count(guardSequenceChase, bt.Running)
+	return bt.Running
 }
 
-// windDownReload ticks, while it is asked to stop, guard.bt:8 task(reload{}, Graceful).
-func (s *guardState) windDownReload(r *bt.Run, agent *guard, now time.Duration) (status bt.Status) {
-	// guard.bt:8 task(reload{}, Graceful)
+// windDownReload ticks, while it is asked to stop, task(reload{}, Graceful).
+func (s *guardState) windDownReload(r *btimpl.Run, agent *guard, now time.Duration) bt.Status {
+	var status bt.Status
+	// task(reload{}, Graceful)
 	status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), false, true))
 	if status == bt.Running {
 		s.at = guardReload
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, guardReload, agent)
-		status = bt.Failure
-	}
-	r.Count(guardReload, status)
-	return status
-}
-
-// tickSequence2Counting ticks guard.bt:5 Sequence.
-func (s *guardState) tickSequence2Counting(r *bt.Run, agent *guard, now time.Duration) (status bt.Status) {
-	// guard.bt:5 Sequence
-	status = bt.Success
-	if s.at != guardBeforeShoot {
-		// guard.bt:5 task(aim)
-		if s.at != guardAim {
-			s.started.Set(now)
-		}
-		if r.Heard('t') {
-			status = r.HeardStatus()
-		} else {
-			status = agent.aim(bt.NewTask(now, s.started.Get(), s.at != guardAim, false))
-		}
-		if status == bt.Running {
-			s.at = guardAim
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, guardAim, agent)
-			status = bt.Failure
-		}
-		r.Count(guardAim, status)
+		r.Count(guardReload, bt.Running)
+		return bt.Running
 	}
 	if status == bt.Success {
-		// guard.bt:5 act(shoot)
-		status = bt.Success
-		agent.shoot()
-		r.Count(guardShoot, status)
+		r.Count(guardReload, bt.Success)
+		return bt.Success
 	}
-	return status
+	if status != bt.Failure {
+		btimpl.BadStatus(r, guardReload, agent)
+	}
+	r.Count(guardReload, bt.Failure)
+	return bt.Failure
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *GuardTree) Cancel(agent *guard) {
-	bt.CancelTree(&t.guardTreeCore, bt.NoWorld{}, agent)
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *guardState) resume(r *btimpl.Run, agent *guard, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case guardFromTaskAimEnded:
+			status, from = s.tickSequenceAim(r, agent, now, from, status), guardFromCommitDone
+		default:
+			return s.tick(r, agent, now, from, status)
+		}
+	}
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *GuardTree) Restart(agent *guard) {
-	bt.RestartTree(&t.guardTreeCore, bt.NoWorld{}, agent)
+// guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+	c.Done(i, s.resume(r, agent, now, from, status))
 }
 
-// GuardBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type GuardBatch struct {
-	guardBatchCore
+// guardAtChase ticks the agents that rest at task(chase).
+func guardAtChase(c *btimpl.Crowd) {
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		agent := btimpl.AgentAt[*guard](c, i)
+		if !(agent.seesIntruder() && agent.loaded()) {
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, bt.Failure)
+		} else if status := agent.chase(); status != bt.Running {
+			guardResume(c, i, guardFromTaskChaseEnded, status)
+		}
+	}
 }
 
-type guardBatchCore = bt.Batch[bt.NoWorld, *guard, guardState, guardProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *GuardBatch) Tick(agents []*guard, now time.Duration) error {
-	return bt.TickAgents(&b.guardBatchCore, bt.NoWorld{}, agents, now)
+// guardAtAim ticks the agents that rest at task(aim).
+func guardAtAim(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+		if !(agent.seesIntruder() && agent.loaded()) {
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, bt.Failure)
+		} else if status := agent.aim(bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			guardResume(c, i, guardFromTaskAimEnded, status)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *GuardBatch) TickSome(agents []*guard, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.guardBatchCore, bt.NoWorld{}, agents, positions, now)
+// guardAtWait500ms ticks the agents that rest at Wait(500ms).
+func guardAtWait500ms(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+		if !(agent.seesIntruder() && agent.loaded()) {
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			guardResume(c, i, guardFromWait500ms, 0)
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *GuardBatch) Cancel(i int) {
-	bt.CancelAgent(&b.guardBatchCore, bt.NoWorld{}, i)
+// guardAtReload ticks the agents that rest at task(reload{}, Graceful).
+func guardAtReload(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+		if agent.seesIntruder() && agent.loaded() {
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, bt.Failure)
+		} else if !agent.lowOnAmmo() {
+			guardResume(c, i, guardFromWhenLowOnAmmoNo, bt.Failure)
+		} else if status := s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			guardResume(c, i, guardFromTaskReloadGracefulEnded, status)
+		}
+	}
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *GuardBatch) Restart(i int) {
-	bt.RestartAgent(&b.guardBatchCore, bt.NoWorld{}, i)
+// guardAtSearch ticks the agents that rest at task(search).
+func guardAtSearch(c *btimpl.Crowd) {
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		agent := btimpl.AgentAt[*guard](c, i)
+		if agent.seesIntruder() && agent.loaded() {
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, bt.Failure)
+		} else if agent.lowOnAmmo() {
+			guardResume(c, i, guardFromWhenLowOnAmmoYes, bt.Failure)
+		} else if !agent.suspicious() {
+			guardResume(c, i, guardFromWhenSuspiciousNo, bt.Failure)
+		} else if status := agent.search(); status != bt.Running {
+			guardResume(c, i, guardFromTaskSearchEnded, status)
+		}
+	}
 }
 
-// GuardBehavior returns the tree, to be plugged into a socket or given to Custom.
-func GuardBehavior() bt.Behavior[bt.NoWorld, *guard] {
-	return bt.NewBehavior(guardProgram{})
+// guardAtWait2s ticks the agents that rest at Wait(2s).
+func guardAtWait2s(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
+		if agent.seesIntruder() && agent.loaded() {
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, bt.Failure)
+		} else if agent.lowOnAmmo() {
+			guardResume(c, i, guardFromWhenLowOnAmmoYes, bt.Failure)
+		} else if !agent.suspicious() {
+			guardResume(c, i, guardFromWhenSuspiciousNo, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			guardResume(c, i, guardFromWait2s, 0)
+		}
+	}
+}
+
+// guardAtPatrol ticks the agents that rest at task(patrol).
+func guardAtPatrol(c *btimpl.Crowd) {
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		agent := btimpl.AgentAt[*guard](c, i)
+		if agent.seesIntruder() && agent.loaded() {
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, bt.Failure)
+		} else if agent.lowOnAmmo() {
+			guardResume(c, i, guardFromWhenLowOnAmmoYes, bt.Failure)
+		} else if agent.suspicious() {
+			guardResume(c, i, guardFromWhenSuspiciousYes, bt.Failure)
+		} else if status := agent.patrol(); status != bt.Running {
+			guardResume(c, i, guardFromTaskPatrolEnded, status)
+		}
+	}
+}
+
+// guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var guardRoutes = []btimpl.Route{
+	{Place: guardChase, Loop: guardAtChase},
+	{Place: guardAim, Loop: guardAtAim},
+	{Place: guardWait500ms, Loop: guardAtWait500ms},
+	{Place: guardReload, Loop: guardAtReload},
+	{Place: guardSearch, Loop: guardAtSearch},
+	{Place: guardWait2s, Loop: guardAtWait2s},
+	{Place: guardPatrol, Loop: guardAtPatrol},
+}
+
+// Plan tells a batch how to run the tree.
+func (guardProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: guardResume, Routes: guardRoutes}
 }
 
 // guardProgram is the tree's code, as the runtime calls it.
 type guardProgram struct{}
 
-// Cancel cancels what runs.
-func (guardProgram) Cancel(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, now time.Duration) {
-	s.at = 0
+//go:noinline
+func (guardProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *guard, guardState](&guardShape, guardProgram{})
 }
 
-type guardCrowd = bt.Crowd[bt.NoWorld, *guard, guardState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (guardProgram) TickAll(c *guardCrowd, positions []int) {
-	if c.Run.Counting() {
-		guardProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		var held bool
-		// guard.bt:2 Select
-		out := s.out
-		if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
-			out = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			held = false
-			// guard.bt:3 when(seesIntruder && loaded)
-			if agent.seesIntruder() && agent.loaded() {
-				if out&1 == 0 {
-					if s.at == guardReload {
-						status = s.stopSelect(r, agent, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					// guard.bt:3 Sequence
-					switch {
-					default: // each in turn, until one breaks
-						status = bt.Success
-						if s.at < guardBeforeCommit || s.at > guardWait {
-							// guard.bt:4 task(chase)
-							status = agent.chase()
-							if status == bt.Running {
-								s.at = guardChase
-							} else if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, guardChase, agent)
-								status = bt.Failure
-							}
-							if status != bt.Success {
-								break
-							}
-						}
-						if s.at < guardBeforeWait || s.at > guardWait {
-							// guard.bt:5 Commit
-							status = s.tickSequence2(r, agent, now)
-							if status != bt.Success {
-								break
-							}
-						}
-						// guard.bt:6 Wait(500ms)
-						if s.at != guardWait {
-							s.deadline.Set(bt.After(now, 500*time.Millisecond))
-						}
-						if now < s.deadline.Get() {
-							s.at = guardWait
-							status = bt.Running
-						} else {
-							status = bt.Success
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if agent.seesIntruder() && agent.loaded() {
-						out |= 1
-					}
-				}
-			} else {
-				out &^= 1
-				if guardChase <= s.at && s.at <= guardWait {
-					status = s.stopSelect(r, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			// guard.bt:8 when(lowOnAmmo)
-			if agent.lowOnAmmo() {
-				if out&2 == 0 {
-					// guard.bt:8 task(reload{}, Graceful)
-					if s.at != guardReload {
-						s.started.Set(now)
-						s.reload = reload{}
-					}
-					status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != guardReload, false))
-					if status == bt.Running {
-						s.at = guardReload
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, guardReload, agent)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if agent.lowOnAmmo() {
-						out |= 2
-					}
-				}
-			} else {
-				out &^= 2
-				if s.at == guardReload {
-					status = s.stopSelect(r, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			// guard.bt:9 when(suspicious)
-			if agent.suspicious() {
-				if out&4 == 0 {
-					// guard.bt:9 Sequence
-					switch {
-					default: // each in turn, until one breaks
-						status = bt.Success
-						if s.at < guardBeforeWait2 || s.at > guardBeforeGiveUp {
-							// guard.bt:9 task(search)
-							status = agent.search()
-							if status == bt.Running {
-								s.at = guardSearch
-							} else if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, guardSearch, agent)
-								status = bt.Failure
-							}
-							if status != bt.Success {
-								break
-							}
-						}
-						if s.at != guardBeforeGiveUp {
-							// guard.bt:9 Wait(2s)
-							if s.at != guardWait2 {
-								s.deadline.Set(bt.After(now, 2*time.Second))
-							}
-							if now < s.deadline.Get() {
-								s.at = guardWait2
-								status = bt.Running
-								if status != bt.Success {
-									break
-								}
-							} else {
-								status = bt.Success
-							}
-						}
-						// guard.bt:9 act(giveUp)
-						status = bt.Success
-						agent.giveUp()
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if agent.suspicious() {
-						out |= 4
-					}
-				}
-			} else {
-				out &^= 4
-			}
-			if out&8 == 0 {
-				// guard.bt:10 task(patrol)
-				status = agent.patrol()
-				if status == bt.Running {
-					s.at = guardPatrol
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardPatrol, agent)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 8
-				}
-			}
-		}
-		s.out = out
-		if out != 0 && status == bt.Running && !held {
-			s.recheckSelect(r, agent, now)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *guard, now time.Duration) bt.Status {
+	return (*guardState)(state).tick(r, agent, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (guardProgram) tickAllCounting(c *guardCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := guardProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *guard, now time.Duration) bt.Status {
+	s := (*guardState)(state)
+	var status bt.Status
+	// Select
+	if guardChase <= s.at && s.at <= guardWait500ms {
+		status = s.windDownSequenceChase(r, agent, now)
+		if status != bt.Failure {
+			goto atSelect
 		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (guardProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *guard, guardState] {
-	switch place {
-	case guardChase:
-		return guardStayAtChase
-	case guardAim:
-		return guardStayAtAim
-	case guardWait:
-		return guardStayAtWait
-	case guardReload:
-		return guardStayAtReload
-	case guardSearch:
-		return guardStayAtSearch
-	case guardWait2:
-		return guardStayAtWait2
-	case guardPatrol:
-		return guardStayAtPatrol
-	}
-	return nil
-}
-
-// guardStayAtChase is the shortcut for guard.bt:4 task(chase).
-func guardStayAtChase(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	agents, states := c.Agents, c.States
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !(agent.seesIntruder() && agent.loaded()):
-			return k, "n", 0
+		s.at = guardSelect
+		if agent.seesIntruder() && agent.loaded() {
+			s.out |= 1
 		}
-		status := agent.chase()
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// guardStayAtAim is the shortcut for guard.bt:5 task(aim).
-func guardStayAtAim(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !(agent.seesIntruder() && agent.loaded()):
-			return k, "n", 0
-		}
-		status := agent.aim(bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// guardStayAtWait is the shortcut for guard.bt:6 Wait(500ms).
-func guardStayAtWait(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !(agent.seesIntruder() && agent.loaded()):
-			return k, "n", 0
-		case now >= s.deadline.Get():
-			return k, "y", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// guardStayAtReload is the shortcut for guard.bt:8 task(reload{}, Graceful).
-func guardStayAtReload(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.seesIntruder() && agent.loaded():
-			return k, "y", 0
-		case !agent.lowOnAmmo():
-			return k, "nn", 0
-		}
-		status := s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "nyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// guardStayAtSearch is the shortcut for guard.bt:9 task(search).
-func guardStayAtSearch(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	agents, states := c.Agents, c.States
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.seesIntruder() && agent.loaded():
-			return k, "y", 0
-		case agent.lowOnAmmo():
-			return k, "ny", 0
-		case !agent.suspicious():
-			return k, "nnn", 0
-		}
-		status := agent.search()
-		if status != bt.Running {
-			return k, "nnyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// guardStayAtWait2 is the shortcut for guard.bt:9 Wait(2s).
-func guardStayAtWait2(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.seesIntruder() && agent.loaded():
-			return k, "y", 0
-		case agent.lowOnAmmo():
-			return k, "ny", 0
-		case !agent.suspicious():
-			return k, "nnn", 0
-		case now >= s.deadline.Get():
-			return k, "nny", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// guardStayAtPatrol is the shortcut for guard.bt:10 task(patrol).
-func guardStayAtPatrol(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	agents, states := c.Agents, c.States
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.seesIntruder() && agent.loaded():
-			return k, "y", 0
-		case agent.lowOnAmmo():
-			return k, "ny", 0
-		case agent.suspicious():
-			return k, "nny", 0
-		}
-		status := agent.patrol()
-		if status != bt.Running {
-			return k, "nnnt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (guardProgram) Tick(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, now time.Duration) (status bt.Status) {
-	var held bool
-	// guard.bt:2 Select
-	out := s.out
-	if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		held = false
-		// guard.bt:3 when(seesIntruder && loaded)
-		if r.Heard('y') || !r.Heard('n') && agent.seesIntruder() && agent.loaded() {
-			if out&1 == 0 {
-				if s.at == guardReload {
-					status = s.stopSelect(r, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				// guard.bt:3 Sequence
-				switch {
-				default: // each in turn, until one breaks
-					status = bt.Success
-					if s.at < guardBeforeCommit || s.at > guardWait {
-						// guard.bt:4 task(chase)
-						if r.Heard('t') {
-							status = r.HeardStatus()
-						} else {
-							status = agent.chase()
-						}
-						if status == bt.Running {
-							s.at = guardChase
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, guardChase, agent)
-							status = bt.Failure
-						}
-						r.Count(guardChase, status)
-						if status != bt.Success {
-							break
-						}
-					}
-					if s.at < guardBeforeWait || s.at > guardWait {
-						// guard.bt:5 Commit
-						status = s.tickSequence2Counting(r, agent, now)
-						r.Count(guardCommit, status)
-						if status != bt.Success {
-							break
-						}
-					}
-					// guard.bt:6 Wait(500ms)
-					if s.at != guardWait {
-						s.deadline.Set(bt.After(now, 500*time.Millisecond))
-					}
-					if now < s.deadline.Get() {
-						s.at = guardWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(guardWait, status)
-				}
-				r.Count(guardSequence, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && agent.seesIntruder() && agent.loaded() {
-					out |= 1
-				}
+	} else {
+		if s.at == guardReload {
+			status = s.windDownReload(r, agent, now)
+			if status != bt.Failure {
+				goto atSelect
 			}
-		} else {
-			out &^= 1
-			if guardChase <= s.at && s.at <= guardWait {
-				status = s.stopSelect(r, agent, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// guard.bt:8 when(lowOnAmmo)
-		if r.Heard('y') || !r.Heard('n') && agent.lowOnAmmo() {
-			if out&2 == 0 {
-				// guard.bt:8 task(reload{}, Graceful)
-				if s.at != guardReload {
-					s.started.Set(now)
-					s.reload = reload{}
-				}
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != guardReload, false))
-				}
-				if status == bt.Running {
-					s.at = guardReload
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardReload, agent)
-					status = bt.Failure
-				}
-				r.Count(guardReload, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && agent.lowOnAmmo() {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-			if s.at == guardReload {
-				status = s.stopSelect(r, agent, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// guard.bt:9 when(suspicious)
-		if r.Heard('y') || !r.Heard('n') && agent.suspicious() {
-			if out&4 == 0 {
-				// guard.bt:9 Sequence
-				switch {
-				default: // each in turn, until one breaks
-					status = bt.Success
-					if s.at < guardBeforeWait2 || s.at > guardBeforeGiveUp {
-						// guard.bt:9 task(search)
-						if r.Heard('t') {
-							status = r.HeardStatus()
-						} else {
-							status = agent.search()
-						}
-						if status == bt.Running {
-							s.at = guardSearch
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, guardSearch, agent)
-							status = bt.Failure
-						}
-						r.Count(guardSearch, status)
-						if status != bt.Success {
-							break
-						}
-					}
-					if s.at != guardBeforeGiveUp {
-						// guard.bt:9 Wait(2s)
-						if s.at != guardWait2 {
-							s.deadline.Set(bt.After(now, 2*time.Second))
-						}
-						if now < s.deadline.Get() {
-							s.at = guardWait2
-							status = bt.Running
-						} else {
-							status = bt.Success
-						}
-						r.Count(guardWait2, status)
-						if status != bt.Success {
-							break
-						}
-					}
-					// guard.bt:9 act(giveUp)
-					status = bt.Success
-					agent.giveUp()
-					r.Count(guardGiveUp, status)
-				}
-				r.Count(guardSequence3, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && agent.suspicious() {
-					out |= 4
-				}
-			}
-		} else {
-			out &^= 4
-		}
-		if out&8 == 0 {
-			// guard.bt:10 task(patrol)
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = agent.patrol()
-			}
-			if status == bt.Running {
-				s.at = guardPatrol
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardPatrol, agent)
-				status = bt.Failure
-			}
-			r.Count(guardPatrol, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 8
-			}
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, agent, now)
-	}
-	r.Count(guardSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (guardProgram) WindDown(r *bt.Run, s *guardState, _ bt.NoWorld, agent *guard, now time.Duration) (status bt.Status) {
-	// guard.bt:2 Select
-	status = bt.Running
-	switch {
-	case guardChase <= s.at && s.at <= guardWait:
-		status = s.windDownSequence(r, agent, now)
-		if status == bt.Failure {
-			s.at = guardSelect
-			if agent.seesIntruder() && agent.loaded() {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case s.at == guardReload:
-		status = s.windDownReload(r, agent, now)
-		if status == bt.Failure {
 			s.at = guardSelect
 			if agent.lowOnAmmo() {
 				s.out |= 2
 			}
-			status = bt.Running
-		}
-	case guardSearch <= s.at && s.at <= guardBeforeGiveUp:
-		// guard.bt:9 Sequence
-		status = bt.Running
-		switch {
-		case s.at == guardSearch:
-			// guard.bt:9 task(search)
-			status = agent.search()
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardSearch, agent)
-					status = bt.Failure
+		} else {
+			if s.at < guardSearch || s.at > guardBeforeGiveUp {
+				if s.at == guardPatrol {
+					// task(patrol)
+					status = agent.patrol()
+					if status == bt.Running {
+						return r.Running(guardPatrol)
+					}
+					if status == bt.Success {
+						r.CountUp(guardPatrol, guardSelect, bt.Success)
+						goto atNode
+					}
+					if status != bt.Failure {
+						btimpl.BadStatus(r, guardPatrol, agent)
+					}
+					r.Count(guardPatrol, bt.Failure)
+					s.at = guardSelect
+					s.out |= 8
+				}
+			} else {
+				// Sequence
+				if s.at != guardSearch {
+					if s.at != guardWait2s {
+						return r.Running(guardSequenceSearch)
+					}
+					// Wait(2s)
+					if now < s.deadline.Get() {
+						return r.Running(guardWait2s)
+					}
+					r.Count(guardWait2s, bt.Success)
+					s.at = guardBeforeGiveUp
+					return r.Running(guardSequenceSearch)
+				}
+				// task(search)
+				status = agent.search()
+				if status == bt.Running {
+					return r.Running(guardSearch)
+				}
+				if status == bt.Success {
+					r.Count(guardSearch, bt.Success)
+					s.at = guardBeforeWait2s
+					return r.Running(guardSequenceSearch)
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, guardSearch, agent)
+				}
+				r.CountUp(guardSearch, guardSequenceSearch, bt.Failure)
+				s.at = guardSelect
+				if agent.suspicious() {
+					s.out |= 4
 				}
 			}
-			r.Count(guardSearch, status)
-			if status == bt.Success {
-				s.at = guardBeforeWait2
-				status = bt.Running
-			}
-		case s.at == guardWait2:
-			// guard.bt:9 Wait(2s)
-			if now < s.deadline.Get() {
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-			r.Count(guardWait2, status)
-			if status == bt.Success {
-				s.at = guardBeforeGiveUp
-				status = bt.Running
-			}
-		}
-		r.Count(guardSequence3, status)
-		if status == bt.Failure {
-			s.at = guardSelect
-			if agent.suspicious() {
-				s.out |= 4
-			}
-			status = bt.Running
-		}
-	case s.at == guardPatrol:
-		// guard.bt:10 task(patrol)
-		status = agent.patrol()
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardPatrol, agent)
-				status = bt.Failure
-			}
-		}
-		r.Count(guardPatrol, status)
-		if status == bt.Failure {
-			s.at = guardSelect
-			s.out |= 8
-			status = bt.Running
 		}
 	}
+	return r.Running(guardSelect)
+atSelect:
 	r.Count(guardSelect, status)
-	if status != bt.Running {
-		s.at = 0
+	if status == bt.Running {
+		return bt.Running
 	}
+atNode:
+	s.at = 0
 	return status
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (guardProgram) Holds(s *guardState) bool {
+// Cancel runs the hooks that are due.
+func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *guard, now time.Duration) {
+	s := (*guardState)(state)
+	s.at = 0
+}
+
+func (guardProgram) Holds(state btimpl.State) bool {
+	s := (*guardState)(state)
 	return s.holdsSelect()
 }
 
-// holdsSelect reports whether guard.bt:2 Select holds.
+// holdsSelect reports whether Select holds.
 func (s *guardState) holdsSelect() bool {
 	return guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (guardProgram) Group(g bt.Groups, states []guardState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// guardShape describes the tree, for errors, traces, counts and saving.
+var guardShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/examples/guard", Name: "Guard", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                   {At: "at"},
+		guardSelect:         {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		guardSequenceChase:  {Kind: "Sequence", Name: "Sequence", When: "when(seesIntruder && loaded)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesIntruder && loaded) => Sequence => {"},
+		guardChase:          {Kind: "task", Name: "task(chase)", Leaf: "chase", Parent: guardSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(chase),"},
+		guardCommitAim:      {Kind: "Commit", Name: "Commit", Parent: guardSequenceChase, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { task(aim), act(shoot) },"},
+		guardSequenceAim:    {Kind: "Sequence", Name: "Sequence", Parent: guardCommitAim, Flags: btimpl.Implicit | btimpl.Repeats},
+		guardAim:            {Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: guardSequenceAim, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		guardShoot:          {Kind: "act", Name: "act(shoot)", Leaf: "shoot", Parent: guardSequenceAim, Flags: btimpl.Repeats},
+		guardWait500ms:      {Kind: "Wait", Name: "Wait(500ms)", Parent: guardSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(500ms),"},
+		guardReload:         {Kind: "task", Name: "task(reload{}, Graceful)", When: "when(lowOnAmmo)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"reload"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(lowOnAmmo) => task(reload{}, Graceful),"},
+		guardSequenceSearch: {Kind: "Sequence", Name: "Sequence", When: "when(suspicious)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(suspicious) => Sequence => { task(search), Wait(2s), act(giveUp) },"},
+		guardSearch:         {Kind: "task", Name: "task(search)", Leaf: "search", Parent: guardSequenceSearch, Flags: btimpl.Rests | btimpl.Repeats},
+		guardWait2s:         {Kind: "Wait", Name: "Wait(2s)", Parent: guardSequenceSearch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		guardGiveUp:         {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: guardSequenceSearch, Flags: btimpl.Repeats},
+		guardPatrol:         {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 5 5 5 5 6 8 9 9 9 9 10", Calls: "53:-13 14:14 30:19 7:-12 10:-2 45:19 2:-13 2:-12 2:-2 13:-13 2:-12 2:-2 12:14 2:-13 2:-12 2:-2 11:12 2:-12 2:-2 14:-2 12:7 2:-2 12:3 2:-2 41:12 45:3 12:-13 7:-12 8:9 17:7 69:19 10:18 25:-13 14:14 12:-13 17:-12 17:12 2:12 10:-12 17:-2 57:3 19:-2", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that guardShape gives it.
-func (guardProgram) Slot(s *guardState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.started
-	case 2:
-		return &s.deadline
-	case 3:
-		return &s.reload
-	case 4:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (guardProgram) Shape() *bt.Shape {
-	return &guardShape
-}
-
-var guardShape = bt.Shape{Name: "Guard", Restarts: true, Nodes: []bt.Node{
-	0:                 {Name: "Guard"},
-	guardSelect:       {Kind: "Select", Name: "Select", Source: "guard.bt:2", Flags: bt.Rests, Text: "Select => {"},
-	guardSequence:     {Kind: "Sequence", Name: "Sequence", When: "when(seesIntruder && loaded)", Source: "guard.bt:3", Parent: guardSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "when(seesIntruder && loaded) => Sequence => {"},
-	guardChase:        {Kind: "task", Name: "task(chase)", Leaf: "chase", Source: "guard.bt:4", Parent: guardSequence, Flags: bt.Rests | bt.Repeats, Text: "task(chase),"},
-	guardBeforeCommit: {Parent: guardSequence, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	guardCommit:       {Kind: "Commit", Name: "Commit", Source: "guard.bt:5", Parent: guardSequence, Flags: bt.Holding | bt.Repeats, Text: "Commit => { task(aim), act(shoot) },"},
-	guardSequence2:    {Kind: "Sequence", Name: "Sequence", Source: "guard.bt:5", Parent: guardCommit, Flags: bt.Implicit | bt.Repeats, Text: "Commit => { task(aim), act(shoot) },"},
-	guardAim:          {Kind: "task", Name: "task(aim)", Leaf: "aim", Source: "guard.bt:5", Parent: guardSequence2, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.StartVar, Slot: 1}}, Text: "Commit => { task(aim), act(shoot) },"},
-	guardBeforeShoot:  {Parent: guardSequence2, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	guardShoot:        {Kind: "act", Name: "act(shoot)", Leaf: "shoot", Source: "guard.bt:5", Parent: guardSequence2, Flags: bt.Repeats, Text: "Commit => { task(aim), act(shoot) },"},
-	guardBeforeWait:   {Parent: guardSequence, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	guardWait:         {Kind: "Wait", Name: "Wait(500ms)", Source: "guard.bt:6", Parent: guardSequence, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 2}}, Text: "Wait(500ms),"},
-	guardReload:       {Kind: "task", Name: "task(reload{}, Graceful)", When: "when(lowOnAmmo)", Source: "guard.bt:8", Parent: guardSelect, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 3}, {Role: bt.StartVar, Slot: 1}, {Role: bt.OutVar, Slot: 4, Mask: 2}}, Text: "when(lowOnAmmo) => task(reload{}, Graceful),"},
-	guardSequence3:    {Kind: "Sequence", Name: "Sequence", When: "when(suspicious)", Source: "guard.bt:9", Parent: guardSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 4}}, Text: "when(suspicious) => Sequence => { task(search), Wait(2s), act(giveUp) },"},
-	guardSearch:       {Kind: "task", Name: "task(search)", Leaf: "search", Source: "guard.bt:9", Parent: guardSequence3, Flags: bt.Rests | bt.Repeats, Text: "when(suspicious) => Sequence => { task(search), Wait(2s), act(giveUp) },"},
-	guardBeforeWait2:  {Parent: guardSequence3, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	guardWait2:        {Kind: "Wait", Name: "Wait(2s)", Source: "guard.bt:9", Parent: guardSequence3, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 2}}, Text: "when(suspicious) => Sequence => { task(search), Wait(2s), act(giveUp) },"},
-	guardBeforeGiveUp: {Parent: guardSequence3, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	guardGiveUp:       {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Source: "guard.bt:9", Parent: guardSequence3, Flags: bt.Repeats, Text: "when(suspicious) => Sequence => { task(search), Wait(2s), act(giveUp) },"},
-	guardPatrol:       {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Source: "guard.bt:10", Parent: guardSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 8}}, Text: "task(patrol),"},
-}}

@@ -3,107 +3,108 @@ package bt
 import (
 	"iter"
 	"math/bits"
+	"reflect"
 	"time"
+
+	"github.com/btgen/btgen/runtime/internal/state"
 )
 
 // Job makes the struct that embeds it a task that the program's own systems carry out.
 // The task runs until a system, ranging over [Jobs] or [TreeJobs], calls Succeed or Fail.
 // The struct has no Tick. It may have Start, which may report at once, and End.
 type Job struct {
-	// A job is saved beside its struct, which may save itself and cannot reach these.
-	task   Task   `bt:"-,shared"`
-	status Status `bt:"-,shared"` // zero while no node runs it
+	jobHolder `bt:"-,shared"` // saved beside the struct, which may save itself and cannot reach it
 }
 
+type jobHolder = state.JobHolder
+
 // Succeed reports success, which the tree reads on its next tick. The first report counts.
-func (j *Job) Succeed() { j.report(Success) }
+func (j *Job) Succeed() { j.report(state.JobSucceeded) }
 
 // Fail reports failure, which the tree reads on its next tick. The first report counts.
-func (j *Job) Fail() { j.report(Failure) }
+func (j *Job) Fail() { j.report(state.JobFailed) }
 
-func (j *Job) report(status Status) {
-	if j.status != Success && j.status != Failure {
-		j.status = status
+func (j *Job) report(status uint8) {
+	if job := state.JobOf(j); job.Status != state.JobSucceeded && job.Status != state.JobFailed {
+		job.Status = status
 	}
 }
 
 // Elapsed returns the time from the job's start to its agent's last tick.
-func (j *Job) Elapsed() time.Duration { return j.task.Elapsed() }
+func (j *Job) Elapsed() time.Duration { return state.JobOf(j).Age() }
 
 // Interrupted reports whether a Graceful job was asked to stop on its agent's last tick.
-func (j *Job) Interrupted() bool { return j.task.Interrupted() }
+func (j *Job) Interrupted() bool { return state.JobOf(j).Interrupted }
 
-// jobber is a struct that embeds Job.
-type jobber interface{ btJob() *Job }
-
-func (j *Job) btJob() *Job { return j }
-
-// PollJob ticks a job. It is for generated code.
-func PollJob[V jobber](value V, task Task) Status {
-	j := value.btJob()
-	if j.task = task; j.status == 0 {
-		j.status = Running
-	}
-	return j.status
+// Single is any XTree.
+type Single interface {
+	// Btgen is for btgen's own packages.
+	Btgen() state.Single
 }
 
-// EndJob takes a job whose run has ended off the list. It is for generated code.
-func EndJob[V jobber](value V) { *value.btJob() = Job{} }
+// Population is any XBatch whose agents are of type A.
+type Population[A any] interface {
+	Len() int
+	Agent(i int) A
+	// Btgen is for btgen's own packages.
+	Btgen() *state.Population
+}
 
 // jobPointer lets Jobs[J] refuse, at compile time, a J that does not embed Job.
 type jobPointer[J any] interface {
 	*J
-	jobber
+	state.Jobber
 }
+
+// resting are the agents whose jobs are not listed.
+const resting = state.Paused | state.Interrupted
 
 // Jobs ranges over a batch's running jobs of type J, with their agents, by position.
 // It finds those of plugged trees too, and skips reported jobs and paused agents.
 // A job's pointer is good for that step of the loop only.
 //
-// The loop may pause, cancel, restart, reset or plug any agent. It must not tick the batch or change
-// who is in it. Loops over different types of job may run on different goroutines if they only report.
+// The loop may pause, cancel, restart, reset or plug any agent. Ticking the batch or changing who is in it
+// is refused. Loops over different types of job may run on different goroutines if they only report.
 func Jobs[J any, PJ jobPointer[J], A any](b Population[A]) iter.Seq2[A, *J] {
 	return func(yield func(A, *J) bool) {
-		staff := b.staff()
-		r := indexJobs[J, PJ](b, staff)
-		for lo := 0; lo < len(staff.controls); lo += 64 {
-			for busy := r.busy(lo, min(64, len(staff.controls)-lo)); busy != 0; busy &= busy - 1 {
-				i := lo + bits.TrailingZeros64(busy)
-				for _, post := range r.jobs.of(i) {
-					if post.job.status == Running && staff.controls[i]&paused == 0 && !yield(agentAt(staff.agents, i), post.value) {
-						return
-					}
-				}
-				if len(r.sockets.slots) > 0 && !eachPluggedJob[J, PJ](r.sockets.of(i), &staff.controls[i], agentAt(staff.agents, i), yield) {
+		if b.Len() > 0 {
+			eachJob(b.Btgen(), yield)
+		}
+	}
+}
+
+func eachJob[J, A any](p *state.Population, yield func(A, *J) bool) {
+	if p.Unbound {
+		panic(ErrUnbound)
+	}
+	p.Exposed.Store(true)
+	p.Loops.Add(1)
+	defer p.Loops.Add(-1)
+	t := reflect.TypeFor[J]()
+	search, controls, plugged := p.Search(t), p.Controls.Items, len(p.Layout.Sockets) > 0
+	for block := 0; block*state.Block < len(controls); block++ {
+		for candidates := p.Candidates(search, block); candidates != 0; candidates &= candidates - 1 {
+			i := block*state.Block + bits.TrailingZeros64(candidates)
+			s := p.States.At(i)
+			for _, at := range search.Slots {
+				if at.Running(s) && controls[i]&resting == 0 && !yield(state.AgentAt[A](p.Agents, i), (*J)(at.Struct(s))) {
 					return
 				}
+			}
+			if plugged && !p.Layout.EachPluggedJob(s, t, func(job state.Pointer) bool {
+				return controls[i]&resting != 0 || yield(state.AgentAt[A](p.Agents, i), (*J)(job))
+			}) {
+				return
 			}
 		}
 	}
 }
 
-func eachPluggedJob[J any, PJ jobPointer[J], A any](sockets []filled, control *byte, agent A, yield func(A, *J) bool) bool {
-	for _, socket := range sockets {
-		inner := socket.content()
-		if inner != nil && !eachJob[J, PJ](inner, func(job *J) bool { return *control&paused != 0 || yield(agent, job) }) {
-			return false
-		}
-	}
-	return true
-}
-
 // TreeJobs is [Jobs] for one agent's tree.
 func TreeJobs[J any, PJ jobPointer[J]](t Single) iter.Seq[*J] {
 	return func(yield func(*J) bool) {
-		if s := t.active(); s != nil {
-			eachJob[J, PJ](s, yield)
+		if one := t.Btgen(); one.Behavior != nil && one.Control&resting == 0 {
+			one.Behavior.Layout().EachJob(one.State, reflect.TypeFor[J](), func(job state.Pointer) bool { return yield((*J)(job)) })
 		}
 	}
-}
-
-func eachJob[J any, PJ jobPointer[J]](s slots, yield func(*J) bool) bool {
-	return eachValue(s, func(value any) bool {
-		job, ok := value.(*J)
-		return !ok || PJ(job).btJob().status != Running || yield(job)
-	})
 }

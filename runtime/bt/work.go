@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+
+	"github.com/btgen/btgen/runtime/internal/state"
 )
 
 // Work lets the struct task that embeds it run something slow on a goroutine,
@@ -14,19 +16,10 @@ import (
 // dropped, or its tree is garbage collected, the context is canceled and the result goes nowhere else.
 // A snapshot or a copy does not take the work along: there Poll returns [ErrLost].
 type Work[T any] struct {
-	state workState[T] `bt:"-"`
+	workHolder `bt:"-"`
 }
 
-// workState is a value.Work. It is a field so that tasks do not inherit its methods.
-type workState[T any] struct {
-	flight *flight[T]
-	lost   bool
-}
-
-// Awaited needs no lock: only the task's own goroutine writes abandoned while it has the flight.
-func (s *workState[T]) Awaited() bool { return s.lost || s.flight != nil && !s.flight.call.abandoned }
-
-func (s *workState[T]) Replace(lost bool) { *s = workState[T]{lost: lost} }
+type workHolder = state.WorkHolder
 
 // WorkPanic is the value with which Poll panics after the work did.
 type WorkPanic struct {
@@ -61,10 +54,11 @@ var errWorkExited = errors.New("bt: blocking work ended its goroutine without re
 // the result on some other goroutine, so that it can close a file or a response. A panic in work
 // comes back through Tick; one that no task is left to poll goes to the standard logger.
 func (w *Work[T]) Go(work func(context.Context) (T, error), discard func(T)) {
-	w.endWork()
+	state.EndWork(w)
 	ctx, cancel := context.WithCancel(context.Background())
-	w.state.flight = newFlight(cancel, discard)
-	go w.state.flight.call.run(ctx, work)
+	f := newFlight(cancel, discard)
+	state.WorkOf(w).Flight = f
+	go f.call.run(ctx, work)
 }
 
 // Poll returns Running while the work does. Then, once, it returns Success and the result, or
@@ -72,14 +66,15 @@ func (w *Work[T]) Go(work func(context.Context) (T, error), discard func(T)) {
 // In a restored or copied task it returns Failure and ErrLost in place of a result.
 // After a result the context lives until the task ends or calls Go again.
 func (w *Work[T]) Poll() (result T, status Status, err error) {
+	held := state.WorkOf(w)
 	switch {
-	case w.state.lost:
-		w.state.lost = false
+	case held.Lost:
+		held.Lost = false
 		return result, Failure, ErrLost
-	case !w.state.Awaited():
+	case !held.Awaited():
 		return result, Failure, ErrNoWork
 	}
-	f := w.state.flight
+	f := held.Flight.(*flight[T])
 	defer runtime.KeepAlive(f) // its cleanup must not run meanwhile
 	if !f.take() {
 		return result, Running, nil
@@ -90,16 +85,3 @@ func (w *Work[T]) Poll() (result T, status Status, err error) {
 	}
 	return f.reply.result, StatusOf(f.reply.err == nil), f.reply.err
 }
-
-// worker is a struct that embeds Work.
-type worker interface{ endWork() }
-
-func (w *Work[T]) endWork() {
-	if f := w.state.flight; f != nil {
-		f.end()
-	}
-	w.state = workState[T]{}
-}
-
-// EndWork cancels the work of a task whose run has ended. It is for generated code.
-func EndWork[V worker](value V) { value.endWork() }

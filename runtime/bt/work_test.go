@@ -9,6 +9,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/btgen/btgen/runtime/internal/state"
 )
 
 // untilCanceled is work that gives its result only once nobody wants it.
@@ -20,7 +22,7 @@ func untilCanceled(ctx context.Context) (int, error) {
 func TestWorkGivesItsResultOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var w Work[int]
-		defer w.endWork()
+		defer state.EndWork(&w)
 		release := make(chan struct{})
 		w.Go(func(context.Context) (int, error) { <-release; return 7, nil }, func(int) { t.Error("a result that was read was discarded") })
 		if _, status, err := w.Poll(); status != Running || err != nil {
@@ -45,7 +47,7 @@ func TestWorkThatFails(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var w Work[int]
-			defer w.endWork()
+			defer state.EndWork(&w)
 			w.Go(work, nil)
 			synctest.Wait()
 			if _, status, err := w.Poll(); status != Failure || !errors.Is(err, want) {
@@ -62,7 +64,7 @@ func TestUnwantedResultsAreDiscardedAndReachNoLaterCall(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var w Work[int]
-			defer w.endWork()
+			defer state.EndWork(&w)
 			discarded := make(chan int, 2)
 			w.Go(work, func(result int) { discarded <- result })
 			synctest.Wait()
@@ -100,7 +102,7 @@ func TestAPanicThatNobodyPollsIsLogged(t *testing.T) {
 	synctest.Test(t, func(*testing.T) {
 		var w Work[int]
 		w.Go(func(ctx context.Context) (int, error) { <-ctx.Done(); panic("too late") }, nil)
-		w.endWork()
+		state.EndWork(&w)
 	})
 	if !strings.Contains(logged.String(), "too late") {
 		t.Errorf("logged %q", logged.String())

@@ -99,7 +99,11 @@ func (f *flight[T]) take() bool {
 	return c.returned
 }
 
-func (f *flight[T]) end() {
+// Awaited needs no lock: only the task's own goroutine writes abandoned while it has the flight.
+func (f *flight[T]) Awaited() bool { return !f.call.abandoned }
+
+// End cancels the call.
+func (f *flight[T]) End() {
 	f.cleanup.Stop()
 	f.call.abandon()
 	runtime.KeepAlive(f) // so that abandon finds the reply

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/btgen/btgen/runtime/internal/state"
 )
 
 // collectUntil runs the garbage collector until done is closed.
@@ -60,7 +62,7 @@ func TestCollectionsTakeNothingFromWorkThatIsNotPolled(t *testing.T) {
 		ended.Go(untilCanceled, func(result int) { discarded <- result })
 		collect(collections)
 		close(release)
-		ended.endWork()
+		state.EndWork(&ended)
 		collect(2)
 		result, status, err := kept.Poll()
 		for status == Running {

@@ -1,64 +1,58 @@
 package dyn
 
 import (
-	"errors"
+	"slices"
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/interp"
+	"github.com/btgen/btgen/runtime/btimpl"
+	"github.com/btgen/btgen/runtime/internal/state"
 )
 
-// ErrNoProgram is returned by Reload when it is given nil, which is what a failed Load or Build returns.
-var ErrNoProgram = errors.New("dyn: no program to reload: the old one goes on")
-
-// Tree runs a Program for one agent. It also has the methods of [bt.Tree].
+// Tree runs a Program for one agent. It also has the methods of [btimpl.Tree].
 //
-// Make one with [NewTree]. It may be moved between ticks, but a copy is not independent of the original.
+// Make one with [NewTree]. It may be moved between ticks. A copy is independent only if it
+// is made before the first tick or restore.
 type Tree[W, A any] struct {
-	treeCore[W, A]
-	code *interp.Program[W, A]
+	treeCore[W, A] `json:"Tree"`
 }
 
-type treeCore[W, A any] = bt.Tree[W, A, interp.State, *interp.Program[W, A]]
+type treeCore[W, A any] = btimpl.Tree[W, A, btimpl.Loaded, perValue]
 
 // NewTree returns a tree that has not started.
-func NewTree[W, A any](p *Program[W, A]) Tree[W, A] {
-	return Tree[W, A]{bt.NewTree[W, A, interp.State](p.code), p.code}
+func NewTree[W, A any](p *Program[W, A]) (t Tree[W, A]) {
+	t.loaded().Behavior = p.code()
+	return t
+}
+
+func (t *Tree[W, A]) loaded() *btimpl.Loaded {
+	_, loaded := btimpl.Parts(&t.treeCore)
+	return loaded
 }
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *Tree[W, A]) Tick(w W, agent A, now time.Duration) (bt.Status, error) {
-	gate, state := bt.Parts(&t.treeCore)
-	if !gate.Enter() && !bt.Wake(&t.treeCore, now) {
-		return gate.Refusal()
+	gate, loaded := btimpl.Parts(&t.treeCore)
+	if loaded.State == nil {
+		loaded.Start()
 	}
-	defer gate.Leave()
-	r := bt.Borrow(t.code.Shape())
-	defer r.Return()
-	if status := t.code.Tick(r, state, w, agent, now); gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.treeCore, r, w, agent)
+	return btimpl.TickTree(state.Single{Gate: gate, Behavior: loaded.Behavior, State: loaded.State}, w, agent, now)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *Tree[W, A]) Cancel(w W, agent A) { bt.CancelTree(&t.treeCore, w, agent) }
+func (t *Tree[W, A]) Cancel(w W, agent A) { btimpl.CancelTree(t.Btgen(), w, agent) }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *Tree[W, A]) Restart(w W, agent A) { bt.RestartTree(&t.treeCore, w, agent) }
+func (t *Tree[W, A]) Restart(w W, agent A) { btimpl.RestartTree(t.Btgen(), w, agent) }
 
-// Reload cancels what runs, with its hooks, and replaces the program. The next Tick starts at
-// the top of the new one, with no cooldowns. A pause lasts, so does what is plugged in, and a tree
-// that has ended for good still needs Restart.
+// Reload replaces the program. Unless it is given [Migrate], it cancels what runs, with its hooks, and the next
+// Tick starts at the top with no cooldowns. A pause lasts, so does what is plugged in, and a tree that has ended
+// for good still needs Restart. One whose leaf has panicked starts again.
 //
-// It changes nothing if next is nil, if a leaf calls it, or if the tree is broken, and says so.
-func (t *Tree[W, A]) Reload(next *Program[W, A], w W, agent A) error {
-	if next == nil {
+// It changes nothing if next is nil or if a leaf calls it, and says so.
+func (t *Tree[W, A]) Reload(next *Program[W, A], w W, agent A, options ...ReloadOption) error {
+	if next.code() == nil {
 		return ErrNoProgram
 	}
-	err := bt.ReloadTree(&t.treeCore, next.code, w, agent)
-	if err == nil {
-		t.code = next.code
-	}
-	return err
+	return btimpl.ReloadTree(t.Btgen(), t.loaded(), next.code(), slices.Contains(options, Migrate), w, agent)
 }

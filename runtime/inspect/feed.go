@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/engine"
 )
 
 // feed carries one tree from the goroutine that ticks it to the pages that show it.
@@ -25,11 +26,11 @@ type snapshot struct {
 	counts []bt.Count
 }
 
-// Watching is part of bt.Watcher.
+// Watching is part of engine.Watcher.
 func (f *feed) Watching() bool { return f.viewers.Load() != nil }
 
-// Ticked is part of bt.Watcher.
-func (f *feed) Ticked(scene bt.Scene, now time.Duration, err error) {
+// Ticked is part of engine.Watcher.
+func (f *feed) Ticked(scene engine.Scene, now time.Duration, err error) {
 	t := tick{scene, now.Seconds(), leafErrors(err)}
 	for _, v := range f.present() {
 		v.ticked(t, f.single)
@@ -38,7 +39,7 @@ func (f *feed) Ticked(scene bt.Scene, now time.Duration, err error) {
 	f.latest.Store(&snapshot{last.Ticks + 1, t.now, scene.Len(), addFaults(last.Faults, t), scene.Counts()})
 }
 
-// Removed is part of bt.Watcher.
+// Removed is part of engine.Watcher.
 func (f *feed) Removed(i, last int) {
 	for _, v := range f.present() {
 		v.removed(i, last)
@@ -47,7 +48,7 @@ func (f *feed) Removed(i, last int) {
 
 // tick is a tick that has just ended.
 type tick struct {
-	bt.Scene
+	engine.Scene
 	now    float64 // in seconds
 	errors []*bt.Error
 }

@@ -15,6 +15,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/btgen/btgen/runtime/internal/engine"
+	agents "github.com/btgen/btgen/runtime/internal/state"
+
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -31,9 +34,9 @@ type Inspector struct {
 
 // Watch shows a batch under a name, in place of whatever had that name.
 // Call it between ticks, on the goroutine that ticks b. A batch has one watcher at a time.
-func (in *Inspector) Watch(name string, b bt.Watchable) {
+func (in *Inspector) Watch(name string, b Watchable) {
 	f := &feed{name: name}
-	scene := bt.Watch(b, f)
+	scene := engine.Watch(b.Btgen(), f)
 	f.latest.Store(&snapshot{Agents: scene.Len(), counts: scene.Counts()})
 	in.add(f)
 }
@@ -53,7 +56,7 @@ type Probe struct{ feed *feed }
 // Record shows the tree after a tick at time now that returned err. Call it on the goroutine that ticks t.
 func (p *Probe) Record(t bt.Single, now time.Duration, err error) {
 	if p.feed.Watching() {
-		p.feed.Ticked(bt.SceneOf(t), now, err)
+		p.feed.Ticked(engine.SceneOf(t.Btgen()), now, err)
 	}
 }
 
@@ -89,4 +92,10 @@ func (in *Inspector) lookUp(name string) (names []string, f *feed) {
 		return nil, nil
 	}
 	return names, in.feeds[max(0, in.index(name))]
+}
+
+// Watchable is any XBatch.
+type Watchable interface {
+	// Btgen is for btgen's own packages.
+	Btgen() *agents.Population
 }

@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
 
-// Species is the kinds declared at pond.bt:3.
+// Species is the kinds of that name in pond.bt.
 type Species uint8
 
 // The kinds of Species.
@@ -33,1044 +34,692 @@ func (kind Species) String() string {
 	return "Species(" + strconv.Itoa(int(kind)) + ")"
 }
 
+// LifeTree runs tree Life for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type LifeTree struct {
+	lifeTreeCore `json:"LifeTree"`
+	one          btimpl.One[int]
+}
+
+type lifeTreeCore = btimpl.Tree[*Pond, int, lifeState, lifeProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *LifeTree) Tick(w *Pond, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.lifeTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{One: btimpl.State(&t.one)}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, new(lifeLocals), w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *LifeTree) Cancel(w *Pond, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *LifeTree) Restart(w *Pond, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// LifeBatch runs tree Life for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type LifeBatch struct {
+	lifeBatchCore `json:"LifeBatch"`
+}
+
+type lifeBatchCore = btimpl.Batch[*Pond, int, lifeProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *LifeBatch) Tick(w *Pond, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.lifeBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *LifeBatch) TickSome(w *Pond, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.lifeBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *LifeBatch) Cancel(w *Pond, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.lifeBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *LifeBatch) Restart(w *Pond, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.lifeBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *LifeBatch) Remove(w *Pond, i int) {
+	btimpl.Remove(btimpl.Core(&b.lifeBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *LifeBatch) Spawn(k int) {
+	btimpl.Core(&b.lifeBatchCore).Spawn(k)
+}
+
+// LifeBehavior returns the tree, to be plugged into a socket or given to Custom.
+func LifeBehavior() bt.Behavior[*Pond, int] {
+	return lifeProgram{}.Behavior().(bt.Behavior[*Pond, int])
+}
+
 // lifeState is all that one agent remembers. Nodes that never run together share fields.
 type lifeState struct {
 	hunt     Hunt
 	at       uint8
-	deadline bt.Time
-	lastTick bt.Time
-	readyAt  bt.Time
+	deadline btimpl.Time
+	readyAt  btimpl.Time
+	hooksDue uint8
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	lifeSelect      = iota + 1 // pond.bt:6 Select
-	lifeEscape                 // pond.bt:7 @ escape(1.5)
-	lifeCommit                 // pond.bt:14 Commit
-	lifeSequence               // pond.bt:14 Sequence
-	lifeDive                   // pond.bt:14 act(dive)
-	lifeWait                   // pond.bt:14 Wait(pause)
-	lifeTimeout                // pond.bt:8 Timeout(time.Minute)
-	lifeHunt                   // pond.bt:8 task(Hunt{tries: 2})
-	lifeSitInTheSun            // pond.bt:9 sit in the sun
+	lifeSelect       = iota + 1 // Select
+	lifeEscape15                // @ escape(1.5)
+	lifeCommitDive              // Commit
+	lifeSequenceDive            // Sequence
+	lifeDive                    // act(dive)
+	lifeWaitPause               // Wait(pause)
+	lifeTimeoutHunt             // Timeout(time.Minute)
+	lifeHunt                    // task(Hunt{tries: 2})
+	lifeSitInTheSun             // sit in the sun
 )
 
-// LifeTree runs the tree at pond.bt:5 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type LifeTree struct {
-	lifeTreeCore
-	one lifeOne
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	lifeFromWhenHungry04Called = iota + 1
+	lifeFromWhenHungry04Called2
+	lifeFromNodeCalled
+	lifeFromWhenIsKindFrogYes
+	lifeFromWhenIsKindFrogNo
+	lifeFromCommitDone
+	lifeFromTimeoutTimeMinute
+	lifeFromTaskHuntTries2Ended
+	lifeFromWhenHungry04Failed
+	lifeFromSitInTheSunEnded
+	lifeFromWhenHungry04
+	lifeFromWaitPause
+)
+
+// lifeLocals is what a tick needs at an entry, beside the state.
+type lifeLocals struct {
+	held bool
 }
 
-type lifeTreeCore = bt.Tree[*Pond, int, lifeState, lifeProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *LifeTree) Tick(w *Pond, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.lifeTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.lifeTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *lifeState) tick(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case lifeFromWhenIsKindFrogYes:
+		goto atWhenIsKindFrogYes
+	case lifeFromWhenIsKindFrogNo:
+		goto atWhenIsKindFrogNo
+	case lifeFromCommitDone:
+		goto atCommitDone
+	case lifeFromWhenHungry04Called:
+		goto atWhenHungry04Called
+	case lifeFromTimeoutTimeMinute:
+		goto atTimeoutTimeMinute
+	case lifeFromTaskHuntTries2Ended:
+		goto atTaskHuntTries2Ended
+	case lifeFromWhenHungry04Called2:
+		goto atWhenHungry04Called2
+	case lifeFromWhenHungry04Failed:
+		goto atWhenHungry04Failed
+	case lifeFromSitInTheSunEnded:
+		goto atSitInTheSunEnded
+	case lifeFromWhenHungry04:
+		goto atWhenHungry04
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&lifeShape))
-	one := &t.one
-	var status bt.Status
-
-	var held bool
-	var ok bool
-	s.lastTick.Set(now)
-	// pond.bt:6 Select
-	out := s.out
-	if out != 0 && (s.at < lifeSelect || s.at > lifeSitInTheSun) {
-		out = 0
+	// Select
+	if lifeSelect <= s.at && s.at <= lifeSitInTheSun {
+		l.held = false
+	} else {
+		s.out = 0
+		l.held = false
 	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		held = false
-		// pond.bt:7 when(is_kind("frog") && threatWithin(3.0))
-		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
-			if lifeHunt <= s.at && s.at <= lifeSitInTheSun {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-				}
-			}
-			// pond.bt:7 @ escape(1.5)
-			// pond.bt:14 Commit
-			status = s.tickSequence(r, w, i, now)
-			if status != bt.Failure {
-				break
-			}
-		} else if s.at == lifeWait {
-			status = s.stopSelect(r, w, i, now)
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status != bt.Failure {
-				break
-			}
-		}
-		// pond.bt:8 when(hungry(0.4), cooldown(10s))
-		answers := one.out.Cleared()
-		w.hungry(one.agent.Of(i), answers, 0.4)
-		ok = answers[0]
-		if ok && now >= s.readyAt.Get() {
-			if out&1 == 0 {
-				if s.at == lifeSitInTheSun {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-					}
-				}
-				// pond.bt:8 Timeout(time.Minute)
-				if s.at != lifeHunt {
-					s.deadline.Set(bt.After(now, 1*time.Minute))
-				}
-				if now < s.deadline.Get() {
-					// pond.bt:8 task(Hunt{tries: 2})
-					if s.at != lifeHunt {
-						s.hunt = Hunt{tries: 2}
-					}
-					status = s.hunt.Tick(w, i)
-					if status == bt.Running {
-						s.at = lifeHunt
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, lifeHunt, i)
-						status = bt.Failure
-					}
-				} else {
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 10*time.Second))
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				answers2 := one.out.Cleared()
-				w.hungry(one.agent.Of(i), answers2, 0.4)
-				ok = answers2[0]
-				if ok && now >= s.readyAt.Get() {
-					out |= 1
-				}
-			}
+	// when(is_kind("frog") && threatWithin(3.0))
+	if !(w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0)) {
+		goto atWhenIsKindFrogNo
+	}
+atWhenIsKindFrogYes:
+	if lifeHunt <= s.at && s.at <= lifeSitInTheSun {
+		status = s.stopSelect(r, l, w, i, now)
+		if status == bt.Running {
+			l.held = true
 		} else {
-			out &^= 1
-			if s.at == lifeHunt {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		if out&2 == 0 {
-			// pond.bt:9 sit in the sun
-			status = w.bask(i)
-			if status == bt.Running {
-				s.at = lifeSitInTheSun
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, lifeSitInTheSun, i)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 2
-			}
+			s.at = 0
 		}
 	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, one, w, i, now)
+	// @ escape(1.5)
+	// Commit
+	status = s.tickSequenceDive(r, l, w, i, now, 0, 0)
+	goto atCommitDone
+atWhenIsKindFrogNo:
+	if s.at != lifeWaitPause {
+		goto atWhenHungry042
 	}
-	if status != bt.Running {
-		s.at = 0
+	status = s.stopSelect(r, l, w, i, now)
+	if status == bt.Running {
+		goto atWhenHungry04
 	}
-	*one = lifeOne{}
-
-	if gate.Pass(r, status) {
-		return status, nil
+	s.at = 0
+	goto atWhenHungry042
+atCommitDone:
+	r.Count(lifeCommitDive, status)
+	r.Count(lifeEscape15, status)
+	if status != bt.Failure {
+		goto atWhenHungry043
 	}
-	return bt.Settle(&t.lifeTreeCore, r, w, i)
-}
-
-// stopSelect stops the running branch of pond.bt:6 Select.
-func (s *lifeState) stopSelect(r *bt.Run, w *Pond, i int, now time.Duration) (status bt.Status) {
-	if s.at == lifeWait {
-		// pond.bt:7 @ escape(1.5)
-		// pond.bt:14 Commit
-		status = s.tickSequenceCounting(r, w, i, now)
-		r.Count(lifeCommit, status)
-		r.Count(lifeEscape, status)
-		if status == bt.Running && s.at != lifeWait {
-			switch {
-			case s.at == lifeHunt:
-				s.readyAt.Set(bt.After(now, 10*time.Second))
-			case s.at == lifeSitInTheSun:
-				w.wake(i)
-			}
+atWhenHungry042:
+	// when(hungry(0.4), cooldown(10s))
+	if r.Gathers() {
+		return r.Wait(lifeFromWhenHungry04Called)
+	}
+	w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atWhenHungry04Called:
+	if status != btimpl.Yes {
+		status = bt.Failure
+		goto atWhenHungry04Failed
+	}
+	status = bt.Failure
+	if now < s.readyAt.Get() {
+		goto atWhenHungry04Failed
+	}
+	if s.out&2 != 0 {
+		goto atWhenHungry04Failed2
+	}
+	if s.at == lifeSitInTheSun {
+		status = s.stopSelect(r, l, w, i, now)
+		if status != bt.Running {
+			s.at = 0
+			goto atWhenHungry044
+		}
+		l.held = true
+	}
+	if s.at == lifeHunt {
+		goto atTimeoutTimeMinute2
+	}
+atWhenHungry044:
+	s.hooksDue |= 1
+atTimeoutTimeMinute2:
+	// Timeout(time.Minute)
+	if s.at != lifeHunt {
+		s.deadline.Set(btimpl.After(now, 1*time.Minute))
+	}
+	if now < s.deadline.Get() {
+		// task(Hunt{tries: 2})
+		if s.at != lifeHunt {
+			s.hunt = Hunt{tries: 2}
+		}
+		status = s.hunt.Tick(w, i)
+		if status != bt.Running {
+			goto atTaskHuntTries2Ended
+		}
+		s.at = lifeHunt
+		r.CountUp(lifeHunt, lifeTimeoutHunt, bt.Running)
+		goto atWhenHungry043
+	}
+atTimeoutTimeMinute:
+	status = bt.Failure
+	r.Count(lifeTimeoutHunt, bt.Failure)
+	goto atWhenHungry045
+atTaskHuntTries2Ended:
+	if status == bt.Success {
+		r.CountUp(lifeHunt, lifeTimeoutHunt, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, lifeHunt, i)
 			status = bt.Failure
 		}
-	} else {
-		switch {
-		case s.at == lifeHunt:
-			s.readyAt.Set(bt.After(now, 10*time.Second))
-		case s.at == lifeSitInTheSun:
-			w.wake(i)
+		r.CountUp(lifeHunt, lifeTimeoutHunt, bt.Failure)
+	}
+atWhenHungry045:
+	s.hooksDue &^= 1
+	s.readyAt.Set(btimpl.After(now, 10*time.Second))
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenHungry04Failed2
 		}
+		goto atWhenHungry043
+	}
+	s.at = 0
+	if r.Gathers() {
+		return r.Wait(lifeFromWhenHungry04Called2)
+	}
+	w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atWhenHungry04Called2:
+	if status != btimpl.Yes {
+		status = bt.Failure
+		goto atWhenHungry04Failed2
+	}
+	status = bt.Failure
+	if now < s.readyAt.Get() {
+		goto atWhenHungry04Failed2
+	}
+	s.out |= 2
+	goto atWhenHungry04Failed2
+atWhenHungry04Failed:
+	s.out &^= 2
+	if s.at == lifeHunt {
+		status = s.stopSelect(r, l, w, i, now)
+		if status == bt.Running {
+			goto atWhenHungry04
+		}
+		s.at = 0
 		status = bt.Failure
 	}
+atWhenHungry04Failed2:
+	if s.out&4 != 0 {
+		goto atWhenHungry043
+	}
+	// sit in the sun
+	if s.at != lifeSitInTheSun {
+		s.hooksDue |= 2
+	}
+	status = w.bask(i)
+	if status == bt.Running {
+		s.at = lifeSitInTheSun
+		r.Count(lifeSitInTheSun, bt.Running)
+		goto atWhenHungry043
+	}
+atSitInTheSunEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, lifeSitInTheSun, i)
+			status = bt.Failure
+		}
+	}
+	s.hooksDue &^= 2
+	r.Count(lifeSitInTheSun, status)
+	if status == bt.Failure {
+		s.at = 0
+		s.out |= 4
+	}
+atWhenHungry043:
+	if !l.held {
+		if status == bt.Running {
+			if s.out == 0 {
+				goto atWhenHungry04
+			}
+			if status = s.recheckSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+				return status
+			}
+			goto atWhenHungry04
+		}
+	}
+	r.Count(lifeSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
 	return status
+atWhenHungry04:
+	return r.Running(lifeSelect)
 }
 
-// tickSequence ticks pond.bt:14 Sequence.
-func (s *lifeState) tickSequence(r *bt.Run, w *Pond, i int, now time.Duration) (status bt.Status) {
-	// pond.bt:14 Sequence
-	if s.at != lifeWait {
-		// pond.bt:14 act(dive)
-		w.dive(i)
+// stopSelect stops the running branch of Select.
+func (s *lifeState) stopSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	if s.at != lifeWaitPause {
+		if s.at == lifeHunt {
+			s.hooksDue &^= 1
+			s.readyAt.Set(btimpl.After(now, 10*time.Second))
+			return bt.Failure
+		}
+		if s.at != lifeSitInTheSun {
+			return bt.Failure
+		}
+		s.hooksDue &^= 2
+		w.wake(i)
+		return bt.Failure
 	}
-	// pond.bt:14 Wait(pause)
-	if s.at != lifeWait {
-		s.deadline.Set(bt.After(now, 1500*time.Millisecond))
+	// @ escape(1.5)
+	// Commit
+	status = s.tickSequenceDive(r, l, w, i, now, 0, 0)
+	r.Count(lifeCommitDive, status)
+	r.Count(lifeEscape15, status)
+	if status != bt.Running {
+		return status
+	}
+	if s.at == lifeWaitPause {
+		return bt.Running
+	}
+	if s.at == lifeHunt {
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, 10*time.Second))
+		return bt.Failure
+	}
+	if s.at != lifeSitInTheSun {
+		return bt.Failure
+	}
+	s.hooksDue &^= 2
+	w.wake(i)
+	return bt.Failure
+}
+
+// tickSequenceDive ticks Sequence. A batch may take it up halfway, at the entry from.
+func (s *lifeState) tickSequenceDive(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case lifeFromWaitPause:
+		goto atWaitPause
+	}
+	// Sequence
+	if s.at != lifeWaitPause {
+		// act(dive)
+		w.dive(i)
+		r.Count(lifeDive, bt.Success)
+	}
+	// Wait(pause)
+	if s.at != lifeWaitPause {
+		s.deadline.Set(btimpl.After(now, 1500*time.Millisecond))
 	}
 	if now < s.deadline.Get() {
-		s.at = lifeWait
-		status = bt.Running
-	} else {
-		status = bt.Success
+		s.at = lifeWaitPause
+		r.Count(lifeWaitPause, bt.Running)
+		return bt.Running
 	}
-	return status
+atWaitPause:
+	r.Count(lifeWaitPause, bt.Success)
+	return bt.Success
 }
 
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of pond.bt:6 Select.
-func (s *lifeState) recheckSelect(r *bt.Run, one *lifeOne, w *Pond, i int, now time.Duration) {
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
+func (s *lifeState) recheckSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var ok bool
-	if s.out&1 != 0 && s.at == lifeWait {
-		answers := one.out.Cleared()
-		w.hungry(one.agent.Of(i), answers, 0.4)
-		ok = answers[0]
-		if !(ok && now >= s.readyAt.Get()) {
-			s.out &^= 1
+	switch from {
+	case lifeFromNodeCalled:
+		goto atNodeCalled
+	}
+	if !(s.out&2 != 0 && s.at == lifeWaitPause) {
+		return 0
+	}
+	if r.Gathers() {
+		return r.Wait(lifeFromNodeCalled)
+	}
+	w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atNodeCalled:
+	if status == btimpl.Yes {
+		ok = true
+	} else {
+		ok = false
+	}
+	if ok {
+		if now >= s.readyAt.Get() {
+			return 0
+		}
+	}
+	s.out &^= 2
+	return 0
+}
+
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *lifeState) resume(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case lifeFromWaitPause:
+			status, from = s.tickSequenceDive(r, l, w, i, now, from, status), lifeFromCommitDone
+		case lifeFromNodeCalled:
+			status, from = s.recheckSelect(r, l, w, i, now, from, status), lifeFromWhenHungry04
+		default:
+			return s.tick(r, l, w, i, now, from, status)
+		}
+		if status == btimpl.Waiting {
+			return status
 		}
 	}
 }
 
-// tickSequenceCounting ticks pond.bt:14 Sequence.
-func (s *lifeState) tickSequenceCounting(r *bt.Run, w *Pond, i int, now time.Duration) (status bt.Status) {
-	// pond.bt:14 Sequence
-	if s.at != lifeWait {
-		// pond.bt:14 act(dive)
-		status = bt.Success
-		w.dive(i)
-		r.Count(lifeDive, status)
+// lifeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func lifeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Pond](c), c.Now
+	s, l := btimpl.StateAt[lifeState](c, i), btimpl.LocalsAt[lifeLocals](c, i)
+	c.Done(i, s.resume(r, l, w, i, now, from, status))
+}
+
+// lifeAtWaitPause ticks the agents that rest at Wait(pause).
+func lifeAtWaitPause(c *btimpl.Crowd) {
+	w, now := btimpl.World[*Pond](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[lifeState](c, i)
+		if !(w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0)) {
+			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			lifeResume(c, i, lifeFromWhenIsKindFrogNo, 0)
+		} else if now >= s.deadline.Get() {
+			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			lifeResume(c, i, lifeFromWaitPause, 0)
+		}
 	}
-	// pond.bt:14 Wait(pause)
-	if s.at != lifeWait {
-		s.deadline.Set(bt.After(now, 1500*time.Millisecond))
+}
+
+// lifeAtHunt ticks the agents that rest at task(Hunt{tries: 2}).
+func lifeAtHunt(c *btimpl.Crowd) {
+	w := btimpl.World[*Pond](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
+			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
+		}
 	}
-	if now < s.deadline.Get() {
-		s.at = lifeWait
-		status = bt.Running
-	} else {
-		status = bt.Success
+}
+
+// lifeAtHunt2 ticks the agents that rest at task(Hunt{tries: 2}).
+func lifeAtHunt2(c *btimpl.Crowd) {
+	w, now := btimpl.World[*Pond](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[lifeState](c, i)
+		if now < s.readyAt.Get() {
+			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			lifeResume(c, i, lifeFromWhenHungry04Failed, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			lifeResume(c, i, lifeFromTimeoutTimeMinute, 0)
+		} else if status := s.hunt.Tick(w, i); status != bt.Running {
+			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			lifeResume(c, i, lifeFromTaskHuntTries2Ended, status)
+		}
 	}
-	r.Count(lifeWait, status)
-	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *LifeTree) Cancel(w *Pond, i int) {
-	bt.CancelTree(&t.lifeTreeCore, w, i)
+// lifeAtSitInTheSun ticks the agents that rest at sit in the sun.
+func lifeAtSitInTheSun(c *btimpl.Crowd) {
+	w := btimpl.World[*Pond](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
+			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
+		}
+	}
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *LifeTree) Restart(w *Pond, i int) {
-	bt.RestartTree(&t.lifeTreeCore, w, i)
+// lifeAtSitInTheSun2 ticks the agents that rest at sit in the sun.
+func lifeAtSitInTheSun2(c *btimpl.Crowd) {
+	w := btimpl.World[*Pond](c)
+	for _, i := range c.List {
+		c.Position = i
+		if status := w.bask(i); status != bt.Running {
+			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+			lifeResume(c, i, lifeFromSitInTheSunEnded, status)
+		}
+	}
 }
 
-// LifeBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type LifeBatch struct {
-	lifeBatchCore
+// lifeCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
+func lifeCall(c *btimpl.Crowd, from int) {
+	w := btimpl.World[*Pond](c)
+	switch from {
+	case lifeFromWhenHungry04Called:
+		w.hungry(btimpl.Called[int](c, -lifeTimeoutHunt), btimpl.Answers[bool](c), 0.4)
+	case lifeFromWhenHungry04Called2:
+		w.hungry(btimpl.Called[int](c, -lifeTimeoutHunt), btimpl.Answers[bool](c), 0.4)
+	case lifeFromNodeCalled:
+		w.hungry(btimpl.Called[int](c, -lifeTimeoutHunt), btimpl.Answers[bool](c), 0.4)
+	}
 }
 
-type lifeBatchCore = bt.Batch[*Pond, int, lifeState, lifeProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *LifeBatch) Tick(w *Pond, n int, now time.Duration) error {
-	return bt.TickCount(&b.lifeBatchCore, w, n, now)
+// lifeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var lifeRoutes = []btimpl.Route{
+	{Place: lifeWaitPause, Loop: lifeAtWaitPause},
+	{Place: lifeHunt, Legs: []btimpl.Leg{
+		{Loop: lifeAtHunt, Wait: lifeFromWhenHungry04Called, Want: btimpl.Yes, Locals: lifeLocals{held: false}},
+		{Loop: lifeAtHunt2},
+	}},
+	{Place: lifeSitInTheSun, Legs: []btimpl.Leg{
+		{Loop: lifeAtSitInTheSun, Wait: lifeFromWhenHungry04Called, Locals: lifeLocals{held: false}},
+		{Loop: lifeAtSitInTheSun2},
+	}},
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *LifeBatch) TickSome(w *Pond, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.lifeBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *LifeBatch) Cancel(w *Pond, i int) {
-	bt.CancelAgent(&b.lifeBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *LifeBatch) Restart(w *Pond, i int) {
-	bt.RestartAgent(&b.lifeBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *LifeBatch) Remove(w *Pond, i int) {
-	bt.Remove(&b.lifeBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *LifeBatch) Spawn(k int) {
-	bt.Spawn(&b.lifeBatchCore, k)
-}
-
-// LifeBehavior returns the tree, to be plugged into a socket or given to Custom.
-func LifeBehavior() bt.Behavior[*Pond, int] {
-	return bt.NewBehavior(lifeProgram{})
+// Plan tells a batch how to run the tree.
+func (lifeProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: lifeResume, Lists: true, Locals: lifeLocals{}, Calls: []btimpl.Calls{{Last: lifeFromNodeCalled, Call: lifeCall}}, Routes: lifeRoutes}
 }
 
 // lifeProgram is the tree's code, as the runtime calls it.
 type lifeProgram struct{}
 
-// Cancel cancels what runs.
-func (lifeProgram) Cancel(r *bt.Run, s *lifeState, w *Pond, i int, now time.Duration) {
-	if lifeSelect <= s.at && s.at <= lifeSitInTheSun {
-		switch {
-		case s.at == lifeHunt:
-			s.readyAt.Set(bt.After(now, 10*time.Second))
-		case s.at == lifeSitInTheSun:
-			w.wake(i)
+//go:noinline
+func (lifeProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Pond, int, lifeState](&lifeShape, lifeProgram{})
+}
+
+func (lifeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Pond, i int, now time.Duration) bt.Status {
+	return (*lifeState)(state).tick(r, new(lifeLocals), w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (lifeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Pond, i int, now time.Duration) bt.Status {
+	s := (*lifeState)(state)
+	l := new(lifeLocals)
+	var status bt.Status
+	// Select
+	if s.at == lifeWaitPause {
+		// @ escape(1.5)
+		// Commit
+		status = s.tickSequenceDive(r, l, w, i, now, 0, 0)
+		r.Count(lifeCommitDive, status)
+		r.Count(lifeEscape15, status)
+	} else {
+		if s.at != lifeHunt {
+			if s.at == lifeSitInTheSun {
+				// sit in the sun
+				status = w.bask(i)
+				if status == bt.Running {
+					return r.Running(lifeSitInTheSun)
+				}
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, lifeSitInTheSun, i)
+						status = bt.Failure
+					}
+				}
+				s.hooksDue &^= 2
+				r.Count(lifeSitInTheSun, status)
+				if status != bt.Failure {
+					goto atSelect
+				}
+				s.at = lifeSelect
+				s.out |= 4
+			}
+		} else {
+			// Timeout(time.Minute)
+			if now >= s.deadline.Get() {
+				status = bt.Failure
+				r.Count(lifeTimeoutHunt, bt.Failure)
+			} else {
+				// task(Hunt{tries: 2})
+				status = s.hunt.Tick(w, i)
+				if status == bt.Running {
+					return r.Running(lifeHunt)
+				}
+				if status == bt.Success {
+					r.CountUp(lifeHunt, lifeTimeoutHunt, bt.Success)
+				} else {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, lifeHunt, i)
+						status = bt.Failure
+					}
+					r.CountUp(lifeHunt, lifeTimeoutHunt, bt.Failure)
+				}
+			}
+			s.hooksDue &^= 1
+			s.readyAt.Set(btimpl.After(now, 10*time.Second))
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = lifeSelect
+			w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
+			status = btimpl.Answer(btimpl.OneResult[bool](r))
+			if status == btimpl.Yes {
+				if now >= s.readyAt.Get() {
+					s.out |= 2
+				}
+			}
 		}
+		return r.Running(lifeSelect)
+	}
+atSelect:
+	r.Count(lifeSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (lifeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Pond, i int, now time.Duration) {
+	s := (*lifeState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, 10*time.Second))
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
+		w.wake(i)
 	}
 	s.at = 0
 }
 
-type lifeCrowd = bt.Crowd[*Pond, int, lifeState]
-
-// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
-// for it, and then each of them goes on until it must wait for another or its tick is over.
-func (lifeProgram) TickAll(c *lifeCrowd, positions []int) {
-	if c.Run.Counting() {
-		lifeProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[lifeLists](r)
-	bt.Column(r, &to.outOf)
-	bt.Column(r, &to.heldOf)
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		var held bool
-		s.lastTick.Set(now)
-		// pond.bt:6 Select
-		out := s.out
-		if out != 0 && (s.at < lifeSelect || s.at > lifeSitInTheSun) {
-			out = 0
-		}
-		status = bt.Failure
-		held = false
-		// pond.bt:7 when(is_kind("frog") && threatWithin(3.0))
-		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
-			if lifeHunt <= s.at && s.at <= lifeSitInTheSun {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-				}
-			}
-			// pond.bt:7 @ escape(1.5)
-			// pond.bt:14 Commit
-			status = s.tickSequence(r, w, i, now)
-		} else if s.at == lifeWait {
-			status = s.stopSelect(r, w, i, now)
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-		if status == bt.Failure {
-			to.outOf[i] = out
-			to.heldOf[i] = held
-			to.hungry.Add(i)
-			continue
-		}
-		s.out = out
-		if out != 0 && status == bt.Running && !held {
-			to.recheckSelect.Add(i)
-			continue
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-
-	// pond.bt:8 when(hungry(0.4), cooldown(10s))
-	if list := to.hungry.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.hungry(list, answers, 0.4)
-		for k, i := range list {
-			s := &states[i]
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if answers[k] && now >= s.readyAt.Get() {
-				if out&1 == 0 {
-					if s.at == lifeSitInTheSun {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-						}
-					}
-					// pond.bt:8 Timeout(time.Minute)
-					if s.at != lifeHunt {
-						s.deadline.Set(bt.After(now, 1*time.Minute))
-					}
-					if now < s.deadline.Get() {
-						// pond.bt:8 task(Hunt{tries: 2})
-						if s.at != lifeHunt {
-							s.hunt = Hunt{tries: 2}
-						}
-						status = s.hunt.Tick(w, i)
-						if status == bt.Running {
-							s.at = lifeHunt
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, lifeHunt, i)
-							status = bt.Failure
-						}
-					} else {
-						status = bt.Failure
-					}
-					if status != bt.Running {
-						s.readyAt.Set(bt.After(now, 10*time.Second))
-					}
-					if status == bt.Failure {
-						s.at = 0
-						to.heldOf[i] = held
-						to.hungry2.Add(i)
-						continue
-					}
-				}
-			} else {
-				out &^= 1
-				if s.at == lifeHunt {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-			}
-			if status == bt.Failure {
-				if out&2 == 0 {
-					// pond.bt:9 sit in the sun
-					status = w.bask(i)
-					if status == bt.Running {
-						s.at = lifeSitInTheSun
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, lifeSitInTheSun, i)
-						status = bt.Failure
-					}
-					if status == bt.Failure {
-						s.at = 0
-						out |= 2
-					}
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.hungry2.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.hungry(list, answers, 0.4)
-		for k, i := range list {
-			s := &states[i]
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if answers[k] && now >= s.readyAt.Get() {
-				out |= 1
-			}
-			if out&2 == 0 {
-				// pond.bt:9 sit in the sun
-				status = w.bask(i)
-				if status == bt.Running {
-					s.at = lifeSitInTheSun
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, lifeSitInTheSun, i)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 2
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.recheckSelect.Take(); len(list) > 0 {
-		lifeProgram{}.recheckAllSelect(c, list)
-	}
+func (lifeProgram) Holds(state btimpl.State) bool {
+	s := (*lifeState)(state)
+	return s.at == lifeWaitPause
 }
 
-// recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of pond.bt:6 Select, for the agents at these positions.
-func (lifeProgram) recheckAllSelect(c *lifeCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[lifeLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		if s.out&1 != 0 && s.at == lifeWait {
-			to.hungry3.Add(i)
-			continue
-		}
-	}
-
-	if list := to.hungry3.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.hungry(list, answers, 0.4)
-		for k, i := range list {
-			s := &states[i]
-			if !(answers[k] && now >= s.readyAt.Get()) {
-				s.out &^= 1
-			}
-		}
-	}
+// lifeShape describes the tree, for errors, traces, counts and saving.
+var lifeShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/docs/snippets/language", Name: "Life", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                {At: "at"},
+		lifeSelect:       {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		lifeEscape15:     {Kind: "@", Name: "@ escape(1.5)", When: "when(is_kind(\"frog\") && threatWithin(3.0))", Parent: lifeSelect, Flags: btimpl.Grouping | btimpl.Repeats, Text: "when(is_kind(\"frog\") && threatWithin(3.0)) => @ escape(1.5),"},
+		lifeCommitDive:   {Kind: "Commit", Name: "Commit", Parent: lifeEscape15, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { act(dive), Wait(pause) }"},
+		lifeSequenceDive: {Kind: "Sequence", Name: "Sequence", Parent: lifeCommitDive, Flags: btimpl.Implicit | btimpl.Repeats},
+		lifeDive:         {Kind: "act", Name: "act(dive)", Leaf: "dive", Parent: lifeSequenceDive, Flags: btimpl.Repeats},
+		lifeWaitPause:    {Kind: "Wait", Name: "Wait(pause)", Parent: lifeSequenceDive, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		lifeTimeoutHunt:  {Kind: "Timeout", Name: "Timeout(time.Minute)", When: "when(hungry(0.4), cooldown(10s))", Parent: lifeSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(hungry(0.4), cooldown(10s)) => Timeout(time.Minute) => { task(Hunt{tries: 2}) },"},
+		lifeHunt:         {Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHunt, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
+		lifeSitInTheSun:  {Kind: "task", Name: "sit in the sun", Leaf: "bask", Parent: lifeSelect, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
+	},
+	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 28:-7 20:8 25:9 50:-7 2:-7 2:-7 12:9 12:-2 12:8 19:-2 15:-2 47:-7 30:5 13:9 23:9 54:9 31:-7 35:8 2:8 35:-7 37:-2", Here: func() {}},
 }
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (lifeProgram) tickAllCounting(c *lifeCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[lifeLists](r)
-	bt.Column(r, &to.outOf)
-	bt.Column(r, &to.heldOf)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		var status bt.Status
-		var held bool
-		s.lastTick.Set(now)
-		// pond.bt:6 Select
-		out := s.out
-		if out != 0 && (s.at < lifeSelect || s.at > lifeSitInTheSun) {
-			out = 0
-		}
-		status = bt.Failure
-		held = false
-		// pond.bt:7 when(is_kind("frog") && threatWithin(3.0))
-		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
-			if lifeHunt <= s.at && s.at <= lifeSitInTheSun {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-				}
-			}
-			// pond.bt:7 @ escape(1.5)
-			// pond.bt:14 Commit
-			status = s.tickSequenceCounting(r, w, i, now)
-			r.Count(lifeCommit, status)
-			r.Count(lifeEscape, status)
-		} else if s.at == lifeWait {
-			status = s.stopSelect(r, w, i, now)
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-		if status == bt.Failure {
-			to.outOf[i] = out
-			to.heldOf[i] = held
-			to.hungry4.Add(i)
-			continue
-		}
-		s.out = out
-		if out != 0 && status == bt.Running && !held {
-			to.recheckSelect2.Add(i)
-			continue
-		}
-		r.Count(lifeSelect, status)
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-
-	// pond.bt:8 when(hungry(0.4), cooldown(10s))
-	if list := to.hungry4.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.hungry(list, answers, 0.4)
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if answers[k] && now >= s.readyAt.Get() {
-				if out&1 == 0 {
-					if s.at == lifeSitInTheSun {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-						}
-					}
-					// pond.bt:8 Timeout(time.Minute)
-					if s.at != lifeHunt {
-						s.deadline.Set(bt.After(now, 1*time.Minute))
-					}
-					if now < s.deadline.Get() {
-						// pond.bt:8 task(Hunt{tries: 2})
-						if s.at != lifeHunt {
-							s.hunt = Hunt{tries: 2}
-						}
-						status = s.hunt.Tick(w, i)
-						if status == bt.Running {
-							s.at = lifeHunt
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, lifeHunt, i)
-							status = bt.Failure
-						}
-						r.Count(lifeHunt, status)
-					} else {
-						status = bt.Failure
-					}
-					r.Count(lifeTimeout, status)
-					if status != bt.Running {
-						s.readyAt.Set(bt.After(now, 10*time.Second))
-					}
-					if status == bt.Failure {
-						s.at = 0
-						to.heldOf[i] = held
-						to.hungry5.Add(i)
-						continue
-					}
-				}
-			} else {
-				out &^= 1
-				if s.at == lifeHunt {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-			}
-			if status == bt.Failure {
-				if out&2 == 0 {
-					// pond.bt:9 sit in the sun
-					status = w.bask(i)
-					if status == bt.Running {
-						s.at = lifeSitInTheSun
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, lifeSitInTheSun, i)
-						status = bt.Failure
-					}
-					r.Count(lifeSitInTheSun, status)
-					if status == bt.Failure {
-						s.at = 0
-						out |= 2
-					}
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(lifeSelect, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.hungry5.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.hungry(list, answers, 0.4)
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if answers[k] && now >= s.readyAt.Get() {
-				out |= 1
-			}
-			if out&2 == 0 {
-				// pond.bt:9 sit in the sun
-				status = w.bask(i)
-				if status == bt.Running {
-					s.at = lifeSitInTheSun
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, lifeSitInTheSun, i)
-					status = bt.Failure
-				}
-				r.Count(lifeSitInTheSun, status)
-				if status == bt.Failure {
-					s.at = 0
-					out |= 2
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(lifeSelect, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.recheckSelect2.Take(); len(list) > 0 {
-		lifeProgram{}.recheckAllSelect(c, list)
-		for _, i := range list {
-			r.Position = i
-			var status bt.Status
-			status = bt.Running
-			r.Count(lifeSelect, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (lifeProgram) Shortcut(place int) bt.Shortcut[*Pond, int, lifeState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (lifeProgram) Tick(r *bt.Run, s *lifeState, w *Pond, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[lifeOne](r)
-	var held bool
-	var ok bool
-	s.lastTick.Set(now)
-	// pond.bt:6 Select
-	out := s.out
-	if out != 0 && (s.at < lifeSelect || s.at > lifeSitInTheSun) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		held = false
-		// pond.bt:7 when(is_kind("frog") && threatWithin(3.0))
-		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
-			if lifeHunt <= s.at && s.at <= lifeSitInTheSun {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-				}
-			}
-			// pond.bt:7 @ escape(1.5)
-			// pond.bt:14 Commit
-			status = s.tickSequenceCounting(r, w, i, now)
-			r.Count(lifeCommit, status)
-			r.Count(lifeEscape, status)
-			if status != bt.Failure {
-				break
-			}
-		} else if s.at == lifeWait {
-			status = s.stopSelect(r, w, i, now)
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status != bt.Failure {
-				break
-			}
-		}
-		// pond.bt:8 when(hungry(0.4), cooldown(10s))
-		answers := one.out.Cleared()
-		w.hungry(one.agent.Of(i), answers, 0.4)
-		ok = answers[0]
-		if ok && now >= s.readyAt.Get() {
-			if out&1 == 0 {
-				if s.at == lifeSitInTheSun {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-					}
-				}
-				// pond.bt:8 Timeout(time.Minute)
-				if s.at != lifeHunt {
-					s.deadline.Set(bt.After(now, 1*time.Minute))
-				}
-				if now < s.deadline.Get() {
-					// pond.bt:8 task(Hunt{tries: 2})
-					if s.at != lifeHunt {
-						s.hunt = Hunt{tries: 2}
-					}
-					status = s.hunt.Tick(w, i)
-					if status == bt.Running {
-						s.at = lifeHunt
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, lifeHunt, i)
-						status = bt.Failure
-					}
-					r.Count(lifeHunt, status)
-				} else {
-					status = bt.Failure
-				}
-				r.Count(lifeTimeout, status)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 10*time.Second))
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				answers2 := one.out.Cleared()
-				w.hungry(one.agent.Of(i), answers2, 0.4)
-				ok = answers2[0]
-				if ok && now >= s.readyAt.Get() {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-			if s.at == lifeHunt {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		if out&2 == 0 {
-			// pond.bt:9 sit in the sun
-			status = w.bask(i)
-			if status == bt.Running {
-				s.at = lifeSitInTheSun
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, lifeSitInTheSun, i)
-				status = bt.Failure
-			}
-			r.Count(lifeSitInTheSun, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 2
-			}
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, one, w, i, now)
-	}
-	r.Count(lifeSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (lifeProgram) WindDown(r *bt.Run, s *lifeState, w *Pond, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[lifeOne](r)
-	var ok bool
-	s.lastTick.Set(now)
-	// pond.bt:6 Select
-	status = bt.Running
-	switch {
-	case s.at == lifeWait:
-		// pond.bt:7 @ escape(1.5)
-		// pond.bt:14 Commit
-		status = s.tickSequenceCounting(r, w, i, now)
-		r.Count(lifeCommit, status)
-		r.Count(lifeEscape, status)
-	case s.at == lifeHunt:
-		// pond.bt:8 Timeout(time.Minute)
-		if now < s.deadline.Get() {
-			// pond.bt:8 task(Hunt{tries: 2})
-			status = s.hunt.Tick(w, i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, lifeHunt, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(lifeHunt, status)
-		} else {
-			status = bt.Failure
-		}
-		r.Count(lifeTimeout, status)
-		if status != bt.Running {
-			s.readyAt.Set(bt.After(now, 10*time.Second))
-		}
-		if status == bt.Failure {
-			s.at = lifeSelect
-			answers := one.out.Cleared()
-			w.hungry(one.agent.Of(i), answers, 0.4)
-			ok = answers[0]
-			if ok && now >= s.readyAt.Get() {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case s.at == lifeSitInTheSun:
-		// pond.bt:9 sit in the sun
-		status = w.bask(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, lifeSitInTheSun, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(lifeSitInTheSun, status)
-		if status == bt.Failure {
-			s.at = lifeSelect
-			s.out |= 2
-			status = bt.Running
-		}
-	}
-	r.Count(lifeSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (lifeProgram) Holds(s *lifeState) bool {
-	return s.at == lifeWait
-}
-
-// lifeOne holds the slices that a batch leaf is given when it is called for one agent.
-type lifeOne struct {
-	agent bt.One[int]
-	out   bt.One[bool]
-}
-
-// lifeLists holds, during the tick of a batch, the positions of the agents that wait for each
-// batch leaf, and by position the variables that an agent needs after one.
-type lifeLists struct {
-	outOf          []uint8
-	heldOf         []bool
-	hungry         bt.Queue
-	recheckSelect  bt.Queue
-	hungry2        bt.Queue
-	hungry3        bt.Queue
-	hungry4        bt.Queue
-	recheckSelect2 bt.Queue
-	hungry5        bt.Queue
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (lifeProgram) Group(g bt.Groups, states []lifeState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that lifeShape gives it.
-func (lifeProgram) Slot(s *lifeState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	case 2:
-		return &s.hunt
-	case 3:
-		return &s.lastTick
-	case 4:
-		return &s.readyAt
-	case 5:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (lifeProgram) Shape() *bt.Shape {
-	return &lifeShape
-}
-
-var lifeShape = bt.Shape{Name: "Life", Restarts: true, Wide: true, Nodes: []bt.Node{
-	0:               {Name: "Life", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 3}}},
-	lifeSelect:      {Kind: "Select", Name: "Select", Source: "pond.bt:6", Flags: bt.Rests, Text: "Select => {"},
-	lifeEscape:      {Kind: "@", Name: "@ escape(1.5)", When: "when(is_kind(\"frog\") && threatWithin(3.0))", Source: "pond.bt:7", Parent: lifeSelect, Flags: bt.Repeats, Text: "when(is_kind(\"frog\") && threatWithin(3.0)) => @ escape(1.5),"},
-	lifeCommit:      {Kind: "Commit", Name: "Commit", Source: "pond.bt:14", Parent: lifeEscape, Flags: bt.Holding | bt.Repeats, Text: "Commit => { act(dive), Wait(pause) }"},
-	lifeSequence:    {Kind: "Sequence", Name: "Sequence", Source: "pond.bt:14", Parent: lifeCommit, Flags: bt.Implicit | bt.Repeats, Text: "Commit => { act(dive), Wait(pause) }"},
-	lifeDive:        {Kind: "act", Name: "act(dive)", Leaf: "dive", Source: "pond.bt:14", Parent: lifeSequence, Flags: bt.Repeats, Text: "Commit => { act(dive), Wait(pause) }"},
-	lifeWait:        {Kind: "Wait", Name: "Wait(pause)", Source: "pond.bt:14", Parent: lifeSequence, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Commit => { act(dive), Wait(pause) }"},
-	lifeTimeout:     {Kind: "Timeout", Name: "Timeout(time.Minute)", When: "when(hungry(0.4), cooldown(10s))", Source: "pond.bt:8", Parent: lifeSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}, {Role: bt.CooldownVar, Slot: 4}, {Role: bt.OutVar, Slot: 5, Mask: 1}}, Text: "when(hungry(0.4), cooldown(10s)) => Timeout(time.Minute) => { task(Hunt{tries: 2}) },"},
-	lifeHunt:        {Kind: "task", Name: "task(Hunt{tries: 2})", Source: "pond.bt:8", Parent: lifeTimeout, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}}, Text: "when(hungry(0.4), cooldown(10s)) => Timeout(time.Minute) => { task(Hunt{tries: 2}) },"},
-	lifeSitInTheSun: {Kind: "task", Name: "sit in the sun", Leaf: "bask", Source: "pond.bt:9", Parent: lifeSelect, Flags: bt.Rests | bt.Named | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 5, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
-}}

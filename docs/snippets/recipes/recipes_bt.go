@@ -7,1483 +7,1054 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// KnightTree runs tree Knight for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type KnightTree struct {
+	knightTreeCore `json:"KnightTree"`
+}
+
+type knightTreeCore = btimpl.Tree[bt.NoWorld, *knight, knightState, knightProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *KnightTree) Tick(agent *knight, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.knightTreeCore)
+	if !gate.Enter() {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, new(knightLocals), agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *KnightTree) Cancel(agent *knight) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *KnightTree) Restart(agent *knight) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// KnightBatch runs tree Knight for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type KnightBatch struct {
+	knightBatchCore `json:"KnightBatch"`
+}
+
+type knightBatchCore = btimpl.Batch[bt.NoWorld, *knight, knightProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *KnightBatch) Tick(agents []*knight, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.knightBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *KnightBatch) TickSome(agents []*knight, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.knightBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *KnightBatch) Cancel(i int) {
+	btimpl.CancelAgent[*knight](btimpl.Core(&b.knightBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *KnightBatch) Restart(i int) {
+	btimpl.RestartAgent[*knight](btimpl.Core(&b.knightBatchCore), bt.NoWorld{}, i)
+}
+
+// KnightBehavior returns the tree, to be plugged into a socket or given to Custom.
+func KnightBehavior() bt.Behavior[bt.NoWorld, *knight] {
+	return knightProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *knight])
+}
 
 // knightState is all that one agent remembers. Nodes that never run together share fields.
 type knightState struct {
-	at  uint8
-	at2 uint8
+	at       uint8
+	at2      uint8
+	hooksDue uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	knightSequence   = iota + 1 // recipes.bt:1 Sequence
-	knightRace                  // recipes.bt:2 Race
-	knightUntilDead             // recipes.bt:3 task(untilDead)
-	knightForever               // recipes.bt:4 Forever
-	knightCommit                // recipes.bt:4 Commit
-	knightSwing                 // recipes.bt:4 task(swing, halt: dropSword)
-	knightBeforeFall            // waits to start recipes.bt:6 act(fall)
-	knightFall                  // recipes.bt:6 act(fall)
+	knightSequence           = iota + 1 // Sequence
+	knightRaceUntilDead                 // Race
+	knightBeforeUntilDead               // waits to start task(untilDead)
+	knightUntilDead                     // task(untilDead)
+	knightBeforeForeverSwing            // waits to start Forever
+	knightForeverSwing                  // Forever
+	knightCommitSwing                   // Commit
+	knightSwing                         // task(swing, halt: dropSword)
+	knightBeforeFall                    // waits to start act(fall)
+	knightFall                          // act(fall)
 )
 
-// KnightTree runs the tree at recipes.bt:1 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type KnightTree struct {
-	knightTreeCore
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	knightFromTaskUntilDeadEnded = iota + 1
+	knightFromRace
+	knightFromCommitDone
+	knightFromTaskSwingHaltDropSword
+	knightFromTaskSwingHaltDropSwordEnded
+	knightFromTaskSwingHaltDropSword2
+)
+
+// knightLocals is what a tick needs at an entry, beside the state.
+type knightLocals struct {
+	resumed bool
 }
 
-type knightTreeCore = bt.Tree[bt.NoWorld, *knight, knightState, knightProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *KnightTree) Tick(agent *knight, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.knightTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.knightTreeCore, now) {
-			return gate.Refusal()
-		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&knightShape))
-	var status bt.Status
-
-	var first bool
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *knightState) tick(r *btimpl.Run, l *knightLocals, agent *knight, now time.Duration, from int, status bt.Status) bt.Status {
 	var again bool
-	var resumed bool
-	// recipes.bt:1 Sequence
-	status = bt.Success
-	if s.at != knightBeforeFall {
-		// recipes.bt:2 Race
-		first = s.at < knightRace || s.at > knightSwing
-		if first {
-			s.at2 = 0
-			s.at = knightRace
+	switch from {
+	case knightFromTaskUntilDeadEnded:
+		goto atTaskUntilDeadEnded
+	case knightFromRace:
+		goto atRace
+	case knightFromCommitDone:
+		goto atCommitDone
+	}
+	// Sequence
+	if s.at == knightBeforeFall {
+		goto atActFall
+	}
+	// Race
+	if knightRaceUntilDead <= s.at && s.at <= knightSwing {
+		if s.at2 < knightBeforeUntilDead || s.at2 > knightUntilDead {
+			goto atRace
 		}
-		status = bt.Running
-		if first || s.at2 == knightUntilDead {
-			// recipes.bt:3 task(untilDead)
-			status = agent.untilDead()
-			if status == bt.Running {
-				s.at2 = knightUntilDead
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, knightUntilDead, agent)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at2 = 0
-			}
+	} else {
+		s.at2 = knightBeforeUntilDead
+		s.at = knightBeforeForeverSwing
+	}
+	// task(untilDead)
+	status = agent.untilDead()
+	if status == bt.Running {
+		s.at2 = knightUntilDead
+		r.Count(knightUntilDead, bt.Running)
+		goto atRace
+	}
+atTaskUntilDeadEnded:
+	if status == bt.Success {
+		r.Count(knightUntilDead, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, knightUntilDead, agent)
+			status = bt.Failure
 		}
+		r.Count(knightUntilDead, bt.Failure)
+	}
+	s.at2 = 0
+	if status != bt.Running {
 		if status == bt.Running {
-			if first || knightForever <= s.at && s.at <= knightSwing {
-				// recipes.bt:4 Forever
-				status = bt.Running
-				again = true
-				for again {
-					again = false
-					resumed = s.at == knightSwing
-					// recipes.bt:4 Commit
-					status = s.tickSwing(r, agent, now)
-					if status != bt.Running {
-						s.at = knightForever
-						status = bt.Running
-						again = resumed
-					}
-				}
+			goto atRace2
+		}
+		if knightForeverSwing <= s.at && s.at <= knightSwing {
+			if s.at == knightSwing {
+				s.hooksDue &^= 1
+				agent.dropSword()
 			}
+		}
+		r.Count(knightRaceUntilDead, status)
+		if status == bt.Success {
+			goto atActFall
 		}
 		if status != bt.Running {
-			if knightForever <= s.at && s.at <= knightSwing {
-				if s.at == knightSwing {
-					agent.dropSword()
-				}
-			}
+			goto atNode
+		}
+		return bt.Running
+	}
+atRace:
+	if s.at < knightBeforeForeverSwing || s.at > knightSwing {
+		goto atRace2
+	}
+atForeverAgain:
+	l.resumed = s.at == knightSwing
+	// Commit
+	status = s.tickSwing(r, l, agent, now, 0, 0)
+atCommitDone:
+	r.Count(knightCommitSwing, status)
+	if status != bt.Running {
+		s.at = knightForeverSwing
+		again = l.resumed
+		if again {
+			goto atForeverAgain
 		}
 	}
-	if status == bt.Success {
-		// recipes.bt:6 act(fall)
-		status = bt.Success
-		agent.fall()
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.knightTreeCore, r, bt.NoWorld{}, agent)
-}
-
-// tickSwing ticks recipes.bt:4 task(swing, halt: dropSword).
-func (s *knightState) tickSwing(r *bt.Run, agent *knight, now time.Duration) (status bt.Status) {
-	// recipes.bt:4 task(swing, halt: dropSword)
-	status = agent.swing()
-	if status == bt.Running {
-		s.at = knightSwing
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, knightSwing, agent)
-		status = bt.Failure
-	}
+	return r.Running(knightForeverSwing)
+atRace2:
+	return r.Running(knightRaceUntilDead)
+atActFall:
+	// act(fall)
+	status = bt.Success
+	agent.fall()
+	r.Count(knightFall, bt.Success)
+atNode:
+	s.at = 0
 	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *KnightTree) Cancel(agent *knight) {
-	bt.CancelTree(&t.knightTreeCore, bt.NoWorld{}, agent)
+// tickSwing ticks task(swing, halt: dropSword). A batch may take it up halfway, at the entry from.
+func (s *knightState) tickSwing(r *btimpl.Run, l *knightLocals, agent *knight, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case knightFromTaskSwingHaltDropSword:
+		goto atTaskSwingHaltDropSword
+	case knightFromTaskSwingHaltDropSwordEnded:
+		goto atTaskSwingHaltDropSwordEnded
+	case knightFromTaskSwingHaltDropSword2:
+		goto atTaskSwingHaltDropSword2
+	}
+	// task(swing, halt: dropSword)
+	if s.at != knightSwing {
+		s.hooksDue |= 1
+	}
+	status = agent.swing()
+	if status != bt.Running {
+		goto atTaskSwingHaltDropSwordEnded
+	}
+atTaskSwingHaltDropSword:
+	s.at = knightSwing
+	r.Count(knightSwing, bt.Running)
+	return bt.Running
+atTaskSwingHaltDropSwordEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, knightSwing, agent)
+			status = bt.Failure
+		}
+	}
+atTaskSwingHaltDropSword2:
+	s.hooksDue &^= 1
+	r.Count(knightSwing, status)
+	return status
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *KnightTree) Restart(agent *knight) {
-	bt.RestartTree(&t.knightTreeCore, bt.NoWorld{}, agent)
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *knightState) resume(r *btimpl.Run, l *knightLocals, agent *knight, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case knightFromTaskSwingHaltDropSword, knightFromTaskSwingHaltDropSwordEnded, knightFromTaskSwingHaltDropSword2:
+			status, from = s.tickSwing(r, l, agent, now, from, status), knightFromCommitDone
+		default:
+			return s.tick(r, l, agent, now, from, status)
+		}
+	}
 }
 
-// KnightBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type KnightBatch struct {
-	knightBatchCore
+// knightResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func knightResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, l, agent := btimpl.StateAt[knightState](c, i), btimpl.LocalsAt[knightLocals](c, i), btimpl.AgentAt[*knight](c, i)
+	c.Done(i, s.resume(r, l, agent, now, from, status))
 }
 
-type knightBatchCore = bt.Batch[bt.NoWorld, *knight, knightState, knightProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *KnightBatch) Tick(agents []*knight, now time.Duration) error {
-	return bt.TickAgents(&b.knightBatchCore, bt.NoWorld{}, agents, now)
+// knightAtRaceUntilDead ticks the agents that rest at Race.
+func knightAtRaceUntilDead(c *btimpl.Crowd) {
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[knightState](c, i), btimpl.AgentAt[*knight](c, i)
+		if s.at2 < knightBeforeUntilDead || s.at2 > knightUntilDead {
+			knightResume(c, i, knightFromRace, 0)
+		} else if status := agent.untilDead(); status != bt.Running {
+			knightResume(c, i, knightFromTaskUntilDeadEnded, status)
+		} else {
+			s.at2 = knightUntilDead
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *KnightBatch) TickSome(agents []*knight, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.knightBatchCore, bt.NoWorld{}, agents, positions, now)
+// knightAtForeverSwing ticks the agents that rest at Forever.
+func knightAtForeverSwing(c *btimpl.Crowd) {
+	r := &c.Run
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[knightState](c, i), btimpl.AgentAt[*knight](c, i)
+		if s.at2 < knightBeforeUntilDead || s.at2 > knightUntilDead {
+			knightResume(c, i, knightFromRace, 0)
+		} else if status := agent.untilDead(); status != bt.Running {
+			knightResume(c, i, knightFromTaskUntilDeadEnded, status)
+		} else {
+			s.at2 = knightUntilDead
+			r.Count(knightUntilDead, bt.Running)
+			s.hooksDue |= 1
+			if status := agent.swing(); status == bt.Running {
+				*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: false}
+				knightResume(c, i, knightFromTaskSwingHaltDropSword, 0)
+			} else if status == bt.Success {
+				*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: false}
+				knightResume(c, i, knightFromTaskSwingHaltDropSword2, bt.Success)
+			} else if status == bt.Failure {
+				*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: false}
+				knightResume(c, i, knightFromTaskSwingHaltDropSword2, bt.Failure)
+			} else {
+				btimpl.BadStatus(r, knightSwing, agent)
+				s.hooksDue &^= 1
+				r.Count(knightSwing, bt.Failure)
+				r.Count(knightCommitSwing, bt.Failure)
+			}
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *KnightBatch) Cancel(i int) {
-	bt.CancelAgent(&b.knightBatchCore, bt.NoWorld{}, i)
+// knightAtSwing ticks the agents that rest at task(swing, halt: dropSword).
+func knightAtSwing(c *btimpl.Crowd) {
+	r := &c.Run
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[knightState](c, i), btimpl.AgentAt[*knight](c, i)
+		if s.at2 < knightBeforeUntilDead || s.at2 > knightUntilDead {
+			knightResume(c, i, knightFromRace, 0)
+		} else if status := agent.untilDead(); status != bt.Running {
+			knightResume(c, i, knightFromTaskUntilDeadEnded, status)
+		} else {
+			s.at2 = knightUntilDead
+			r.Count(knightUntilDead, bt.Running)
+			if status := agent.swing(); status != bt.Running {
+				*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: true}
+				knightResume(c, i, knightFromTaskSwingHaltDropSwordEnded, status)
+			}
+		}
+	}
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *KnightBatch) Restart(i int) {
-	bt.RestartAgent(&b.knightBatchCore, bt.NoWorld{}, i)
+// knightRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var knightRoutes = []btimpl.Route{
+	{Place: knightRaceUntilDead, Running: knightUntilDead, Loop: knightAtRaceUntilDead},
+	{Place: knightForeverSwing, Loop: knightAtForeverSwing},
+	{Place: knightSwing, Loop: knightAtSwing},
 }
 
-// KnightBehavior returns the tree, to be plugged into a socket or given to Custom.
-func KnightBehavior() bt.Behavior[bt.NoWorld, *knight] {
-	return bt.NewBehavior(knightProgram{})
+// Plan tells a batch how to run the tree.
+func (knightProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: knightResume, Locals: knightLocals{}, Routes: knightRoutes}
 }
 
 // knightProgram is the tree's code, as the runtime calls it.
 type knightProgram struct{}
 
-// Cancel cancels what runs.
-func (knightProgram) Cancel(r *bt.Run, s *knightState, _ bt.NoWorld, agent *knight, now time.Duration) {
-	if knightRace <= s.at && s.at <= knightBeforeFall {
-		if knightRace <= s.at && s.at <= knightSwing {
-			if knightForever <= s.at && s.at <= knightSwing {
-				if s.at == knightSwing {
-					agent.dropSword()
+//go:noinline
+func (knightProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *knight, knightState](&knightShape, knightProgram{})
+}
+
+func (knightProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *knight, now time.Duration) bt.Status {
+	return (*knightState)(state).tick(r, new(knightLocals), agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (knightProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *knight, now time.Duration) bt.Status {
+	s := (*knightState)(state)
+	l := new(knightLocals)
+	var status bt.Status
+	// Sequence
+	if s.at < knightRaceUntilDead || s.at > knightSwing {
+		return bt.Running
+	}
+	// Race
+	if s.at2 == knightUntilDead {
+		// task(untilDead)
+		status = agent.untilDead()
+		if status == bt.Running {
+			r.Count(knightUntilDead, bt.Running)
+		} else {
+			if status == bt.Success {
+				r.Count(knightUntilDead, bt.Success)
+			} else {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, knightUntilDead, agent)
+					status = bt.Failure
 				}
+				r.Count(knightUntilDead, bt.Failure)
+			}
+			s.at2 = 0
+			if status != bt.Running {
+				if status == bt.Running {
+					goto atRace
+				}
+				if knightForeverSwing <= s.at && s.at <= knightSwing {
+					if s.at == knightSwing {
+						s.hooksDue &^= 1
+						agent.dropSword()
+					}
+				}
+				r.Count(knightRaceUntilDead, status)
+				if status == bt.Success {
+					s.at = knightBeforeFall
+					return bt.Running
+				}
+				if status == bt.Running {
+					return bt.Running
+				}
+				s.at = 0
+				return status
 			}
 		}
+	}
+	if knightForeverSwing <= s.at && s.at <= knightSwing {
+		// Forever
+		if s.at == knightSwing {
+			// Commit
+			status = s.tickSwing(r, l, agent, now, 0, 0)
+			r.Count(knightCommitSwing, status)
+			if status != bt.Running {
+				s.at = knightForeverSwing
+			}
+		}
+		return r.Running(knightForeverSwing)
+	}
+atRace:
+	return r.Running(knightRaceUntilDead)
+}
+
+// Cancel runs the hooks that are due.
+func (knightProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *knight, now time.Duration) {
+	s := (*knightState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		agent.dropSword()
 	}
 	s.at = 0
 }
 
-type knightCrowd = bt.Crowd[bt.NoWorld, *knight, knightState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (knightProgram) TickAll(c *knightCrowd, positions []int) {
-	if c.Run.Counting() {
-		knightProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		var first bool
-		var again bool
-		var resumed bool
-		// recipes.bt:1 Sequence
-		status = bt.Success
-		if s.at != knightBeforeFall {
-			// recipes.bt:2 Race
-			first = s.at < knightRace || s.at > knightSwing
-			if first {
-				s.at2 = 0
-				s.at = knightRace
-			}
-			status = bt.Running
-			if first || s.at2 == knightUntilDead {
-				// recipes.bt:3 task(untilDead)
-				status = agent.untilDead()
-				if status == bt.Running {
-					s.at2 = knightUntilDead
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, knightUntilDead, agent)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at2 = 0
-				}
-			}
-			if status == bt.Running {
-				if first || knightForever <= s.at && s.at <= knightSwing {
-					// recipes.bt:4 Forever
-					status = bt.Running
-					again = true
-					for again {
-						again = false
-						resumed = s.at == knightSwing
-						// recipes.bt:4 Commit
-						status = s.tickSwing(r, agent, now)
-						if status != bt.Running {
-							s.at = knightForever
-							status = bt.Running
-							again = resumed
-						}
-					}
-				}
-			}
-			if status != bt.Running {
-				if knightForever <= s.at && s.at <= knightSwing {
-					if s.at == knightSwing {
-						agent.dropSword()
-					}
-				}
-			}
-		}
-		if status == bt.Success {
-			// recipes.bt:6 act(fall)
-			status = bt.Success
-			agent.fall()
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (knightProgram) Holds(state btimpl.State) bool {
+	s := (*knightState)(state)
+	return s.holdsRaceUntilDead()
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (knightProgram) tickAllCounting(c *knightCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := knightProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// holdsRaceUntilDead reports whether Race holds.
+func (s *knightState) holdsRaceUntilDead() bool {
+	return knightRaceUntilDead <= s.at && s.at <= knightSwing && s.at == knightSwing
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (knightProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *knight, knightState] {
-	switch place {
-	case knightRace:
-		return knightStayAtRace
-	case knightSwing:
-		return knightStayAtSwing
-	}
-	return nil
+// knightShape describes the tree, for errors, traces, counts and saving.
+var knightShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Knight",
+	Nodes: []btimpl.Node{
+		0:                   {At: "at"},
+		knightSequence:      {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Knight(*knight) {"},
+		knightRaceUntilDead: {Kind: "Race", Name: "Race", Parent: knightSequence, Flags: btimpl.Rests | btimpl.SideBySide, Text: "Race => {"},
+		knightUntilDead:     {Kind: "task", Name: "task(untilDead)", Leaf: "untilDead", Parent: knightRaceUntilDead, At: "at2", Flags: btimpl.Rests, Text: "task(untilDead),"},
+		knightForeverSwing:  {Kind: "Forever", Name: "Forever", Parent: knightRaceUntilDead, Flags: btimpl.Rests, Text: "Forever => { Commit => { task(swing, halt: dropSword) } },"},
+		knightCommitSwing:   {Kind: "Commit", Name: "Commit", Parent: knightForeverSwing, Flags: btimpl.Holding | btimpl.Repeats},
+		knightSwing:         {Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		knightFall:          {Kind: "act", Name: "act(fall)", Leaf: "fall", Parent: knightSequence, Text: "act(fall),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "1 2 3 4 4 4 6", Calls: "28:8 37:8 21:4 44:8 5:4 27:8 6:4 16:4 47:8 21:10 35:8 24:4", Here: func() {}},
 }
 
-// knightStayAtRace is the shortcut for recipes.bt:2 Race.
-func knightStayAtRace(c *knightCrowd, positions []int) (int, string, bt.Status) {
-	r, agents, states := c.Run, c.Agents, c.States
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		if s.at2 == knightUntilDead {
-			status = agent.untilDead()
-			if status != bt.Running {
-				return k, "t", status
-			}
-			if r.Counting() {
-				r.CountFor(i, knightUntilDead, bt.Running)
-			}
-		}
-	}
-	return len(positions), "", 0
+// DialerTree runs tree Dialer for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type DialerTree struct {
+	dialerTreeCore `json:"DialerTree"`
 }
 
-// knightStayAtSwing is the shortcut for recipes.bt:4 task(swing, halt: dropSword).
-func knightStayAtSwing(c *knightCrowd, positions []int) (int, string, bt.Status) {
-	r, agents, states := c.Run, c.Agents, c.States
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		if s.at2 == knightUntilDead {
-			status = agent.untilDead()
-			if status != bt.Running {
-				return k, "t", status
-			}
-			status = agent.swing()
-			if status != bt.Running {
-				return k, "tt", status
-			}
-			if r.Counting() {
-				r.CountFor(i, knightUntilDead, bt.Running)
-			}
-		} else {
-			status = agent.swing()
-			if status != bt.Running {
-				return k, "t", status
-			}
-		}
+type dialerTreeCore = btimpl.Tree[bt.NoWorld, *phone, dialerState, dialerProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *DialerTree) Tick(agent *phone, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.dialerTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
-	return len(positions), "", 0
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (knightProgram) Tick(r *bt.Run, s *knightState, _ bt.NoWorld, agent *knight, now time.Duration) (status bt.Status) {
-	var first bool
-	var again bool
-	var resumed bool
-	// recipes.bt:1 Sequence
-	status = bt.Success
-	if s.at != knightBeforeFall {
-		// recipes.bt:2 Race
-		first = s.at < knightRace || s.at > knightSwing
-		if first {
-			s.at2 = 0
-			s.at = knightRace
-		}
-		status = bt.Running
-		if first || s.at2 == knightUntilDead {
-			// recipes.bt:3 task(untilDead)
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = agent.untilDead()
-			}
-			if status == bt.Running {
-				s.at2 = knightUntilDead
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, knightUntilDead, agent)
-				status = bt.Failure
-			}
-			r.Count(knightUntilDead, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-		}
-		if status == bt.Running {
-			if first || knightForever <= s.at && s.at <= knightSwing {
-				// recipes.bt:4 Forever
-				status = bt.Running
-				again = true
-				for again {
-					again = false
-					resumed = s.at == knightSwing
-					// recipes.bt:4 Commit
-					status = s.tickSwingCounting(r, agent, now)
-					r.Count(knightCommit, status)
-					if status != bt.Running {
-						s.at = knightForever
-						status = bt.Running
-						again = resumed
-					}
-				}
-				r.Count(knightForever, status)
-			}
-		}
-		if status != bt.Running {
-			if knightForever <= s.at && s.at <= knightSwing {
-				if s.at == knightSwing {
-					agent.dropSword()
-				}
-			}
-		}
-		r.Count(knightRace, status)
-	}
-	if status == bt.Success {
-		// recipes.bt:6 act(fall)
-		status = bt.Success
-		agent.fall()
-		r.Count(knightFall, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *DialerTree) Cancel(agent *phone) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// tickSwingCounting ticks recipes.bt:4 task(swing, halt: dropSword).
-func (s *knightState) tickSwingCounting(r *bt.Run, agent *knight, now time.Duration) (status bt.Status) {
-	// recipes.bt:4 task(swing, halt: dropSword)
-	if r.Heard('t') {
-		status = r.HeardStatus()
-	} else {
-		status = agent.swing()
-	}
-	if status == bt.Running {
-		s.at = knightSwing
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, knightSwing, agent)
-		status = bt.Failure
-	}
-	r.Count(knightSwing, status)
-	return status
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *DialerTree) Restart(agent *phone) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (knightProgram) WindDown(r *bt.Run, s *knightState, _ bt.NoWorld, agent *knight, now time.Duration) (status bt.Status) {
-	// recipes.bt:1 Sequence
-	status = bt.Running
-	if knightRace <= s.at && s.at <= knightSwing {
-		// recipes.bt:2 Race
-		status = bt.Running
-		if s.at2 == knightUntilDead {
-			// recipes.bt:3 task(untilDead)
-			status = agent.untilDead()
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, knightUntilDead, agent)
-					status = bt.Failure
-				}
-			}
-			r.Count(knightUntilDead, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-		}
-		if status == bt.Running {
-			if knightForever <= s.at && s.at <= knightSwing {
-				// recipes.bt:4 Forever
-				status = bt.Running
-				if s.at == knightSwing {
-					// recipes.bt:4 Commit
-					status = s.tickSwingCounting(r, agent, now)
-					r.Count(knightCommit, status)
-					if status != bt.Running {
-						s.at = knightForever
-						status = bt.Running
-					}
-				}
-				r.Count(knightForever, status)
-			}
-		}
-		if status != bt.Running {
-			if knightForever <= s.at && s.at <= knightSwing {
-				if s.at == knightSwing {
-					agent.dropSword()
-				}
-			}
-		}
-		r.Count(knightRace, status)
-		if status == bt.Success {
-			s.at = knightBeforeFall
-			status = bt.Running
-		}
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// DialerBatch runs tree Dialer for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type DialerBatch struct {
+	dialerBatchCore `json:"DialerBatch"`
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (knightProgram) Holds(s *knightState) bool {
-	return s.holdsRace()
+type dialerBatchCore = btimpl.Batch[bt.NoWorld, *phone, dialerProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *DialerBatch) Tick(agents []*phone, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.dialerBatchCore), bt.NoWorld{}, agents, now)
 }
 
-// holdsRace reports whether recipes.bt:2 Race holds.
-func (s *knightState) holdsRace() bool {
-	return knightRace <= s.at && s.at <= knightSwing && s.at == knightSwing
+// TickSome is Tick for the agents at these positions only.
+func (b *DialerBatch) TickSome(agents []*phone, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.dialerBatchCore), bt.NoWorld{}, agents, positions, now)
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (knightProgram) Group(g bt.Groups, states []knightState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *DialerBatch) Cancel(i int) {
+	btimpl.CancelAgent[*phone](btimpl.Core(&b.dialerBatchCore), bt.NoWorld{}, i)
 }
 
-// Slot returns a field of the state, by the number that knightShape gives it.
-func (knightProgram) Slot(s *knightState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.at2
-	}
-	return nil
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *DialerBatch) Restart(i int) {
+	btimpl.RestartAgent[*phone](btimpl.Core(&b.dialerBatchCore), bt.NoWorld{}, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (knightProgram) Shape() *bt.Shape {
-	return &knightShape
+// DialerBehavior returns the tree, to be plugged into a socket or given to Custom.
+func DialerBehavior() bt.Behavior[bt.NoWorld, *phone] {
+	return dialerProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *phone])
 }
-
-var knightShape = bt.Shape{Name: "Knight", Nodes: []bt.Node{
-	0:                {Name: "Knight"},
-	knightSequence:   {Kind: "Sequence", Name: "Sequence", Source: "recipes.bt:1", Flags: bt.Implicit, Text: "tree Knight(*knight) {"},
-	knightRace:       {Kind: "Race", Name: "Race", Source: "recipes.bt:2", Parent: knightSequence, Flags: bt.Rests | bt.SideBySide, Text: "Race => {"},
-	knightUntilDead:  {Kind: "task", Name: "task(untilDead)", Leaf: "untilDead", Source: "recipes.bt:3", Parent: knightRace, At: 1, Flags: bt.Rests, Text: "task(untilDead),"},
-	knightForever:    {Kind: "Forever", Name: "Forever", Source: "recipes.bt:4", Parent: knightRace, Flags: bt.Rests, Text: "Forever => { Commit => { task(swing, halt: dropSword) } },"},
-	knightCommit:     {Kind: "Commit", Name: "Commit", Source: "recipes.bt:4", Parent: knightForever, Flags: bt.Holding | bt.Repeats, Text: "Forever => { Commit => { task(swing, halt: dropSword) } },"},
-	knightSwing:      {Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Source: "recipes.bt:4", Parent: knightCommit, Flags: bt.Rests | bt.Repeats, Text: "Forever => { Commit => { task(swing, halt: dropSword) } },"},
-	knightBeforeFall: {Parent: knightSequence, Flags: bt.Rests | bt.Gap},
-	knightFall:       {Kind: "act", Name: "act(fall)", Leaf: "fall", Source: "recipes.bt:6", Parent: knightSequence, Text: "act(fall),"},
-}}
 
 // dialerState is all that one agent remembers. Nodes that never run together share fields.
 type dialerState struct {
 	left     int64
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	dialerFallback    = iota + 1 // recipes.bt:10 Fallback
-	dialerDial                   // recipes.bt:11 act(dial)
-	dialerRetry                  // recipes.bt:12 Retry(2)
-	dialerSequence               // recipes.bt:12 Sequence
-	dialerWait                   // recipes.bt:12 Wait(5s)
-	dialerBeforeDial2            // waits to start recipes.bt:12 act(dial)
-	dialerDial2                  // recipes.bt:12 act(dial)
+	dialerFallback       = iota + 1 // Fallback
+	dialerDial                      // act(dial)
+	dialerRetryWait5s               // Retry(2)
+	dialerSequenceWait5s            // Sequence
+	dialerWait5s                    // Wait(5s)
+	dialerBeforeDial2               // waits to start act(dial)
+	dialerDial2                     // act(dial)
 )
 
-// DialerTree runs the tree at recipes.bt:9 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type DialerTree struct {
-	dialerTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	dialerFromWait5s = iota + 1
+	dialerFromRetry2Failed
+)
 
-type dialerTreeCore = bt.Tree[bt.NoWorld, *phone, dialerState, dialerProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *DialerTree) Tick(agent *phone, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.dialerTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.dialerTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *dialerState) tick(r *btimpl.Run, agent *phone, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case dialerFromWait5s:
+		goto atWait5s
+	case dialerFromRetry2Failed:
+		goto atRetry2Failed
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&dialerShape))
-	var status bt.Status
-
-	// recipes.bt:10 Fallback
-	status = bt.Failure
-	if s.at < dialerRetry || s.at > dialerBeforeDial2 {
-		// recipes.bt:11 act(dial)
-		status = bt.StatusOf(agent.dial())
-	}
-	if status == bt.Failure {
-		// recipes.bt:12 Retry(2)
-		if s.at < dialerRetry || s.at > dialerBeforeDial2 {
-			s.left = 2
-		}
-		status = bt.Failure
-		for status == bt.Failure && s.left > 0 {
-			// recipes.bt:12 Sequence
+	// Fallback
+	if s.at < dialerRetryWait5s || s.at > dialerBeforeDial2 {
+		// act(dial)
+		if agent.dial() {
 			status = bt.Success
-			if s.at != dialerBeforeDial2 {
-				// recipes.bt:12 Wait(5s)
-				if s.at != dialerWait {
-					s.deadline.Set(bt.After(now, 5*time.Second))
-				}
-				if now < s.deadline.Get() {
-					s.at = dialerWait
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-			}
-			if status == bt.Success {
-				// recipes.bt:12 act(dial)
-				status = bt.StatusOf(agent.dial())
-			}
-			if status == bt.Failure {
-				s.left--
-				s.at = dialerRetry
-			}
+			r.CountUp(dialerDial, dialerFallback, bt.Success)
+			goto atNode
+		}
+		r.Count(dialerDial, bt.Failure)
+	}
+	// Retry(2)
+	if dialerRetryWait5s <= s.at && s.at <= dialerBeforeDial2 {
+		status = bt.Failure
+		if s.left <= 0 {
+			goto atRetry2Failed
+		}
+	} else {
+		s.left = 2
+	}
+atSequence:
+	// Sequence
+	if s.at == dialerBeforeDial2 {
+		goto atActDial
+	}
+	// Wait(5s)
+	if s.at != dialerWait5s {
+		s.deadline.Set(btimpl.After(now, 5*time.Second))
+	}
+	if now < s.deadline.Get() {
+		s.at = dialerWait5s
+		return r.Running(dialerWait5s)
+	}
+atWait5s:
+	r.Count(dialerWait5s, bt.Success)
+atActDial:
+	// act(dial)
+	if agent.dial() {
+		status = bt.Success
+		r.CountUp(dialerDial2, dialerFallback, bt.Success)
+		goto atNode
+	}
+	status = bt.Failure
+	r.Count(dialerDial2, bt.Failure)
+	s.left--
+	s.at = dialerRetryWait5s
+	if s.left > 0 {
+		goto atSequence
+	}
+atRetry2Failed:
+	r.CountUp(dialerRetryWait5s, dialerFallback, bt.Failure)
+atNode:
+	s.at = 0
+	return status
+}
+
+// dialerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func dialerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[dialerState](c, i), btimpl.AgentAt[*phone](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// dialerAtWait5s ticks the agents that rest at Wait(5s).
+func dialerAtWait5s(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[dialerState](c, i)
+		if s.left <= 0 {
+			dialerResume(c, i, dialerFromRetry2Failed, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			dialerResume(c, i, dialerFromWait5s, 0)
 		}
 	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.dialerTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DialerTree) Cancel(agent *phone) {
-	bt.CancelTree(&t.dialerTreeCore, bt.NoWorld{}, agent)
+// dialerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var dialerRoutes = []btimpl.Route{
+	{Place: dialerWait5s, Loop: dialerAtWait5s},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DialerTree) Restart(agent *phone) {
-	bt.RestartTree(&t.dialerTreeCore, bt.NoWorld{}, agent)
-}
-
-// DialerBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type DialerBatch struct {
-	dialerBatchCore
-}
-
-type dialerBatchCore = bt.Batch[bt.NoWorld, *phone, dialerState, dialerProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *DialerBatch) Tick(agents []*phone, now time.Duration) error {
-	return bt.TickAgents(&b.dialerBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *DialerBatch) TickSome(agents []*phone, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.dialerBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *DialerBatch) Cancel(i int) {
-	bt.CancelAgent(&b.dialerBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *DialerBatch) Restart(i int) {
-	bt.RestartAgent(&b.dialerBatchCore, bt.NoWorld{}, i)
-}
-
-// DialerBehavior returns the tree, to be plugged into a socket or given to Custom.
-func DialerBehavior() bt.Behavior[bt.NoWorld, *phone] {
-	return bt.NewBehavior(dialerProgram{})
+// Plan tells a batch how to run the tree.
+func (dialerProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: dialerResume, Routes: dialerRoutes}
 }
 
 // dialerProgram is the tree's code, as the runtime calls it.
 type dialerProgram struct{}
 
-// Cancel cancels what runs.
-func (dialerProgram) Cancel(r *bt.Run, s *dialerState, _ bt.NoWorld, agent *phone, now time.Duration) {
+//go:noinline
+func (dialerProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *phone, dialerState](&dialerShape, dialerProgram{})
+}
+
+func (dialerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *phone, now time.Duration) bt.Status {
+	return (*dialerState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (dialerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *phone, now time.Duration) bt.Status {
+	s := (*dialerState)(state)
+	// Fallback
+	if s.at < dialerRetryWait5s || s.at > dialerBeforeDial2 {
+		return r.Running(dialerFallback)
+	}
+	// Retry(2)
+	if dialerWait5s <= s.at && s.at <= dialerBeforeDial2 {
+		// Sequence
+		if s.at == dialerWait5s {
+			// Wait(5s)
+			if now < s.deadline.Get() {
+				return r.Running(dialerWait5s)
+			}
+			r.Count(dialerWait5s, bt.Success)
+			s.at = dialerBeforeDial2
+			return r.Running(dialerRetryWait5s)
+		}
+	}
+	return r.Running(dialerRetryWait5s)
+}
+
+// Cancel runs the hooks that are due.
+func (dialerProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *phone, now time.Duration) {
+	s := (*dialerState)(state)
 	s.at = 0
 }
 
-type dialerCrowd = bt.Crowd[bt.NoWorld, *phone, dialerState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (dialerProgram) TickAll(c *dialerCrowd, positions []int) {
-	if c.Run.Counting() {
-		dialerProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	agents, states, now := c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// recipes.bt:10 Fallback
-		status = bt.Failure
-		if s.at < dialerRetry || s.at > dialerBeforeDial2 {
-			// recipes.bt:11 act(dial)
-			status = bt.StatusOf(agent.dial())
-		}
-		if status == bt.Failure {
-			// recipes.bt:12 Retry(2)
-			if s.at < dialerRetry || s.at > dialerBeforeDial2 {
-				s.left = 2
-			}
-			status = bt.Failure
-			for status == bt.Failure && s.left > 0 {
-				// recipes.bt:12 Sequence
-				status = bt.Success
-				if s.at != dialerBeforeDial2 {
-					// recipes.bt:12 Wait(5s)
-					if s.at != dialerWait {
-						s.deadline.Set(bt.After(now, 5*time.Second))
-					}
-					if now < s.deadline.Get() {
-						s.at = dialerWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-				}
-				if status == bt.Success {
-					// recipes.bt:12 act(dial)
-					status = bt.StatusOf(agent.dial())
-				}
-				if status == bt.Failure {
-					s.left--
-					s.at = dialerRetry
-				}
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (dialerProgram) tickAllCounting(c *dialerCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := dialerProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (dialerProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *phone, dialerState] {
-	switch place {
-	case dialerWait:
-		return dialerStayAtWait
-	}
-	return nil
-}
-
-// dialerStayAtWait is the shortcut for recipes.bt:12 Wait(5s).
-func dialerStayAtWait(c *dialerCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case s.left <= 0:
-			return k, "", 0
-		case now >= s.deadline.Get():
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (dialerProgram) Tick(r *bt.Run, s *dialerState, _ bt.NoWorld, agent *phone, now time.Duration) (status bt.Status) {
-	// recipes.bt:10 Fallback
-	status = bt.Failure
-	if s.at < dialerRetry || s.at > dialerBeforeDial2 {
-		// recipes.bt:11 act(dial)
-		status = bt.StatusOf(agent.dial())
-		r.Count(dialerDial, status)
-	}
-	if status == bt.Failure {
-		// recipes.bt:12 Retry(2)
-		if s.at < dialerRetry || s.at > dialerBeforeDial2 {
-			s.left = 2
-		}
-		status = bt.Failure
-		for status == bt.Failure && s.left > 0 {
-			// recipes.bt:12 Sequence
-			status = bt.Success
-			if s.at != dialerBeforeDial2 {
-				// recipes.bt:12 Wait(5s)
-				if s.at != dialerWait {
-					s.deadline.Set(bt.After(now, 5*time.Second))
-				}
-				if now < s.deadline.Get() {
-					s.at = dialerWait
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-				r.Count(dialerWait, status)
-			}
-			if status == bt.Success {
-				// recipes.bt:12 act(dial)
-				status = bt.StatusOf(agent.dial())
-				r.Count(dialerDial2, status)
-			}
-			if status == bt.Failure {
-				s.left--
-				s.at = dialerRetry
-			}
-		}
-		r.Count(dialerRetry, status)
-	}
-	r.Count(dialerFallback, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (dialerProgram) WindDown(r *bt.Run, s *dialerState, _ bt.NoWorld, agent *phone, now time.Duration) (status bt.Status) {
-	// recipes.bt:10 Fallback
-	status = bt.Running
-	if dialerRetry <= s.at && s.at <= dialerBeforeDial2 {
-		// recipes.bt:12 Retry(2)
-		status = bt.Running
-		if dialerWait <= s.at && s.at <= dialerBeforeDial2 {
-			// recipes.bt:12 Sequence
-			status = bt.Running
-			if s.at == dialerWait {
-				// recipes.bt:12 Wait(5s)
-				if now < s.deadline.Get() {
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-				r.Count(dialerWait, status)
-				if status == bt.Success {
-					s.at = dialerBeforeDial2
-					status = bt.Running
-				}
-			}
-			if status == bt.Failure {
-				s.left--
-				s.at = dialerRetry
-				if s.left > 0 {
-					status = bt.Running
-				}
-			}
-		}
-		r.Count(dialerRetry, status)
-	}
-	r.Count(dialerFallback, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (dialerProgram) Holds(s *dialerState) bool {
+func (dialerProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (dialerProgram) Group(g bt.Groups, states []dialerState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// dialerShape describes the tree, for errors, traces, counts and saving.
+var dialerShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Dialer",
+	Nodes: []btimpl.Node{
+		0:                    {At: "at"},
+		dialerFallback:       {Kind: "Fallback", Name: "Fallback", Text: "Fallback => {"},
+		dialerDial:           {Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerFallback, Text: "act(dial),"},
+		dialerRetryWait5s:    {Kind: "Retry", Name: "Retry(2)", Parent: dialerFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2) => { Wait(5s), act(dial) },"},
+		dialerSequenceWait5s: {Kind: "Sequence", Name: "Sequence", Parent: dialerRetryWait5s, Flags: btimpl.Implicit | btimpl.Repeats},
+		dialerWait5s:         {Kind: "Wait", Name: "Wait(5s)", Parent: dialerSequenceWait5s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		dialerDial2:          {Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerSequenceWait5s, Flags: btimpl.Repeats},
+	},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "10 11 12 12 12 12", Calls: "107:7 33:2", Here: func() {}},
+}
+
+// DinerTree runs tree Diner for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type DinerTree struct {
+	dinerTreeCore `json:"DinerTree"`
+	one           btimpl.One[int]
+}
+
+type dinerTreeCore = btimpl.Tree[*table, int, dinerState, dinerProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *DinerTree) Tick(w *table, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.dinerTreeCore)
+	if !gate.Enter() {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{One: btimpl.State(&t.one)}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Slot returns a field of the state, by the number that dialerShape gives it.
-func (dialerProgram) Slot(s *dialerState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	case 2:
-		return &s.left
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *DinerTree) Cancel(w *table, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (dialerProgram) Shape() *bt.Shape {
-	return &dialerShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *DinerTree) Restart(w *table, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var dialerShape = bt.Shape{Name: "Dialer", Nodes: []bt.Node{
-	0:                 {Name: "Dialer"},
-	dialerFallback:    {Kind: "Fallback", Name: "Fallback", Source: "recipes.bt:10", Text: "Fallback => {"},
-	dialerDial:        {Kind: "act", Name: "act(dial)", Leaf: "dial", Source: "recipes.bt:11", Parent: dialerFallback, Text: "act(dial),"},
-	dialerRetry:       {Kind: "Retry", Name: "Retry(2)", Source: "recipes.bt:12", Parent: dialerFallback, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 2}}, Text: "Retry(2) => { Wait(5s), act(dial) },"},
-	dialerSequence:    {Kind: "Sequence", Name: "Sequence", Source: "recipes.bt:12", Parent: dialerRetry, Flags: bt.Implicit | bt.Repeats, Text: "Retry(2) => { Wait(5s), act(dial) },"},
-	dialerWait:        {Kind: "Wait", Name: "Wait(5s)", Source: "recipes.bt:12", Parent: dialerSequence, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Retry(2) => { Wait(5s), act(dial) },"},
-	dialerBeforeDial2: {Parent: dialerSequence, Flags: bt.Rests | bt.Gap},
-	dialerDial2:       {Kind: "act", Name: "act(dial)", Leaf: "dial", Source: "recipes.bt:12", Parent: dialerSequence, Flags: bt.Repeats, Text: "Retry(2) => { Wait(5s), act(dial) },"},
-}}
+// DinerBatch runs tree Diner for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type DinerBatch struct {
+	dinerBatchCore `json:"DinerBatch"`
+}
+
+type dinerBatchCore = btimpl.Batch[*table, int, dinerProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *DinerBatch) Tick(w *table, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.dinerBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *DinerBatch) TickSome(w *table, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.dinerBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *DinerBatch) Cancel(w *table, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.dinerBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *DinerBatch) Restart(w *table, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.dinerBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *DinerBatch) Remove(w *table, i int) {
+	btimpl.Remove(btimpl.Core(&b.dinerBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *DinerBatch) Spawn(k int) {
+	btimpl.Core(&b.dinerBatchCore).Spawn(k)
+}
+
+// DinerBehavior returns the tree, to be plugged into a socket or given to Custom.
+func DinerBehavior() bt.Behavior[*table, int] {
+	return dinerProgram{}.Behavior().(bt.Behavior[*table, int])
+}
 
 // dinerState is all that one agent remembers. Nodes that never run together share fields.
 type dinerState struct {
-	at uint8
+	at       uint8
+	hooksDue uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	dinerFallback        = iota + 1 // recipes.bt:17 Fallback
-	dinerSequence                   // recipes.bt:18 Sequence
-	dinerTakeSeat                   // recipes.bt:18 act(takeSeat)
-	dinerEat                        // recipes.bt:18 task(eat, halt: leaveSeat)
-	dinerBeforeLeaveSeat            // waits to start recipes.bt:18 act(leaveSeat)
-	dinerLeaveSeat                  // recipes.bt:18 act(leaveSeat)
-	dinerBeforeQueue                // waits to start recipes.bt:19 task(queue)
-	dinerQueue                      // recipes.bt:19 task(queue)
+	dinerFallback         = iota + 1 // Fallback
+	dinerSequenceTakeSeat            // Sequence
+	dinerTakeSeat                    // act(takeSeat)
+	dinerEat                         // task(eat, halt: leaveSeat)
+	dinerBeforeLeaveSeat             // waits to start act(leaveSeat)
+	dinerLeaveSeat                   // act(leaveSeat)
+	dinerBeforeQueue                 // waits to start task(queue)
+	dinerQueue                       // task(queue)
 )
 
-// DinerTree runs the tree at recipes.bt:16 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type DinerTree struct {
-	dinerTreeCore
-	one dinerOne
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	dinerFromActTakeSeatCalled = iota + 1
+	dinerFromTaskEatHaltLeaveSeatCalled
+	dinerFromActLeaveSeatCalled
+	dinerFromTaskQueueCalled
+)
 
-type dinerTreeCore = bt.Tree[*table, int, dinerState, dinerProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *DinerTree) Tick(w *table, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.dinerTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.dinerTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *dinerState) tick(r *btimpl.Run, w *table, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case dinerFromActTakeSeatCalled:
+		goto atActTakeSeatCalled
+	case dinerFromTaskEatHaltLeaveSeatCalled:
+		goto atTaskEatHaltLeaveSeatCalled
+	case dinerFromActLeaveSeatCalled:
+		goto atActLeaveSeatCalled
+	case dinerFromTaskQueueCalled:
+		goto atTaskQueueCalled
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&dinerShape))
-	one := &t.one
-	var status bt.Status
-
-	var ok bool
-	// recipes.bt:17 Fallback
-	status = bt.Failure
-	if s.at < dinerBeforeQueue || s.at > dinerQueue {
-		// recipes.bt:18 Sequence
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Success
-			if s.at < dinerEat || s.at > dinerBeforeLeaveSeat {
-				// recipes.bt:18 act(takeSeat)
-				answers := one.out.Cleared()
-				w.takeSeat(one.agent.Of(i), answers)
-				ok = answers[0]
-				status = bt.StatusOf(ok)
-				if status != bt.Success {
-					break
-				}
-			}
-			if s.at != dinerBeforeLeaveSeat {
-				// recipes.bt:18 task(eat, halt: leaveSeat)
-				shared := w.eat(one.agent.Of(i))
-				status = shared
-				if status == bt.Running {
-					s.at = dinerEat
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, dinerEat, i)
-					status = bt.Failure
-				}
-				if status != bt.Success {
-					break
-				}
-			}
-			// recipes.bt:18 act(leaveSeat)
-			status = bt.Success
-			w.leaveSeat(one.agent.Of(i))
-		}
+	// Fallback
+	if dinerBeforeQueue <= s.at && s.at <= dinerQueue {
+		goto atTaskQueue
 	}
-	if status == bt.Failure {
-		// recipes.bt:19 task(queue)
-		shared2 := w.queue(one.agent.Of(i))
-		status = shared2
-		if status == bt.Running {
-			s.at = dinerQueue
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, dinerQueue, i)
+	// Sequence
+	if dinerEat <= s.at && s.at <= dinerBeforeLeaveSeat {
+		goto atSequence
+	}
+	// act(takeSeat)
+	if r.Gathers() {
+		return r.Wait(dinerFromActTakeSeatCalled)
+	}
+	w.takeSeat(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atActTakeSeatCalled:
+	if status != btimpl.Yes {
+		r.CountUp(dinerTakeSeat, dinerSequenceTakeSeat, bt.Failure)
+		goto atTaskQueue
+	}
+	r.Count(dinerTakeSeat, bt.Success)
+atSequence:
+	if s.at == dinerBeforeLeaveSeat {
+		goto atActLeaveSeat
+	}
+	// task(eat, halt: leaveSeat)
+	if s.at != dinerEat {
+		s.hooksDue |= 1
+	}
+	if r.Gathers() {
+		return r.Wait(dinerFromTaskEatHaltLeaveSeatCalled)
+	}
+	status = w.eat(btimpl.OneAgent(r, i))
+atTaskEatHaltLeaveSeatCalled:
+	if status == bt.Running {
+		s.at = dinerEat
+		return r.Running(dinerEat)
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, dinerEat, i)
 			status = bt.Failure
 		}
 	}
-	if status != bt.Running {
-		s.at = 0
+	s.hooksDue &^= 1
+	r.Count(dinerEat, status)
+	if status != bt.Success {
+		r.Count(dinerSequenceTakeSeat, status)
+		if status == bt.Failure {
+			goto atTaskQueue
+		}
+		r.Count(dinerFallback, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
 	}
-	*one = dinerOne{}
-
-	if gate.Pass(r, status) {
-		return status, nil
+atActLeaveSeat:
+	// act(leaveSeat)
+	if r.Gathers() {
+		return r.Wait(dinerFromActLeaveSeatCalled)
 	}
-	return bt.Settle(&t.dinerTreeCore, r, w, i)
+	w.leaveSeat(btimpl.OneAgent(r, i))
+atActLeaveSeatCalled:
+	status = bt.Success
+	r.CountUp(dinerLeaveSeat, dinerFallback, bt.Success)
+	goto atNode
+atTaskQueue:
+	// task(queue)
+	if r.Gathers() {
+		return r.Wait(dinerFromTaskQueueCalled)
+	}
+	status = w.queue(btimpl.OneAgent(r, i))
+atTaskQueueCalled:
+	if status == bt.Running {
+		s.at = dinerQueue
+		return r.Running(dinerQueue)
+	}
+	if status == bt.Success {
+		r.CountUp(dinerQueue, dinerFallback, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, dinerQueue, i)
+			status = bt.Failure
+		}
+		r.CountUp(dinerQueue, dinerFallback, bt.Failure)
+	}
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DinerTree) Cancel(w *table, i int) {
-	bt.CancelTree(&t.dinerTreeCore, w, i)
+// dinerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func dinerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*table](c), c.Now
+	s := btimpl.StateAt[dinerState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DinerTree) Restart(w *table, i int) {
-	bt.RestartTree(&t.dinerTreeCore, w, i)
+// dinerCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
+func dinerCall(c *btimpl.Crowd, from int) {
+	w := btimpl.World[*table](c)
+	switch from {
+	case dinerFromActTakeSeatCalled:
+		w.takeSeat(btimpl.Called[int](c, dinerTakeSeat), btimpl.Answers[bool](c))
+	case dinerFromTaskEatHaltLeaveSeatCalled:
+		c.Answer(w.eat(btimpl.Called[int](c, dinerEat)))
+	case dinerFromActLeaveSeatCalled:
+		w.leaveSeat(btimpl.Called[int](c, dinerLeaveSeat))
+	case dinerFromTaskQueueCalled:
+		c.Answer(w.queue(btimpl.Called[int](c, dinerQueue)))
+	}
 }
 
-// DinerBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type DinerBatch struct {
-	dinerBatchCore
+// dinerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var dinerRoutes = []btimpl.Route{
+	{Place: dinerEat, Legs: []btimpl.Leg{
+		{Wait: dinerFromTaskEatHaltLeaveSeatCalled, Want: bt.Running},
+	}},
+	{Place: dinerQueue, Legs: []btimpl.Leg{
+		{Wait: dinerFromTaskQueueCalled, Want: bt.Running},
+	}},
 }
 
-type dinerBatchCore = bt.Batch[*table, int, dinerState, dinerProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *DinerBatch) Tick(w *table, n int, now time.Duration) error {
-	return bt.TickCount(&b.dinerBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *DinerBatch) TickSome(w *table, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.dinerBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *DinerBatch) Cancel(w *table, i int) {
-	bt.CancelAgent(&b.dinerBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *DinerBatch) Restart(w *table, i int) {
-	bt.RestartAgent(&b.dinerBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *DinerBatch) Remove(w *table, i int) {
-	bt.Remove(&b.dinerBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *DinerBatch) Spawn(k int) {
-	bt.Spawn(&b.dinerBatchCore, k)
-}
-
-// DinerBehavior returns the tree, to be plugged into a socket or given to Custom.
-func DinerBehavior() bt.Behavior[*table, int] {
-	return bt.NewBehavior(dinerProgram{})
+// Plan tells a batch how to run the tree.
+func (dinerProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: dinerResume, Lists: true, Calls: []btimpl.Calls{{Last: dinerFromTaskQueueCalled, Call: dinerCall}}, Routes: dinerRoutes}
 }
 
 // dinerProgram is the tree's code, as the runtime calls it.
 type dinerProgram struct{}
 
-// Cancel cancels what runs.
-func (dinerProgram) Cancel(r *bt.Run, s *dinerState, w *table, i int, now time.Duration) {
-	one := bt.Scratch[dinerOne](r)
-	if dinerEat <= s.at && s.at <= dinerQueue {
-		if dinerEat <= s.at && s.at <= dinerBeforeLeaveSeat {
-			if s.at == dinerEat {
-				w.leaveSeat(one.agent.Of(i))
+//go:noinline
+func (dinerProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*table, int, dinerState](&dinerShape, dinerProgram{})
+}
+
+func (dinerProgram) Tick(r *btimpl.Run, state btimpl.State, w *table, i int, now time.Duration) bt.Status {
+	return (*dinerState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (dinerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *table, i int, now time.Duration) bt.Status {
+	s := (*dinerState)(state)
+	var status bt.Status
+	// Fallback
+	if s.at < dinerEat || s.at > dinerBeforeLeaveSeat {
+		if s.at == dinerQueue {
+			// task(queue)
+			status = w.queue(btimpl.OneAgent(r, i))
+			if status == bt.Running {
+				return r.Running(dinerQueue)
 			}
+			if status == bt.Success {
+				r.CountUp(dinerQueue, dinerFallback, bt.Success)
+				goto atNode
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, dinerQueue, i)
+				status = bt.Failure
+			}
+			r.CountUp(dinerQueue, dinerFallback, bt.Failure)
+			goto atNode
 		}
+	} else {
+		// Sequence
+		if s.at == dinerEat {
+			// task(eat, halt: leaveSeat)
+			status = w.eat(btimpl.OneAgent(r, i))
+			if status == bt.Running {
+				return r.Running(dinerEat)
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, dinerEat, i)
+					status = bt.Failure
+				}
+			}
+			s.hooksDue &^= 1
+			r.Count(dinerEat, status)
+			if status != bt.Success {
+				r.Count(dinerSequenceTakeSeat, status)
+				if status == bt.Failure {
+					s.at = dinerBeforeQueue
+					goto atFallback
+				}
+				r.Count(dinerFallback, status)
+				if status != bt.Running {
+					goto atNode
+				}
+				return bt.Running
+			}
+			s.at = dinerBeforeLeaveSeat
+		}
+		return r.Running(dinerSequenceTakeSeat)
+	}
+atFallback:
+	return r.Running(dinerFallback)
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (dinerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *table, i int, now time.Duration) {
+	s := (*dinerState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		w.leaveSeat(btimpl.OneAgent(r, i))
 	}
 	s.at = 0
 }
 
-type dinerCrowd = bt.Crowd[*table, int, dinerState]
-
-// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
-// for it, and then each of them goes on until it must wait for another or its tick is over.
-func (dinerProgram) TickAll(c *dinerCrowd, positions []int) {
-	if c.Run.Counting() {
-		dinerProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[dinerLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		// recipes.bt:17 Fallback
-		if s.at < dinerBeforeQueue || s.at > dinerQueue {
-			// recipes.bt:18 Sequence
-			if s.at < dinerEat || s.at > dinerBeforeLeaveSeat {
-				to.takeSeat.Add(i)
-				continue
-			}
-			if s.at != dinerBeforeLeaveSeat {
-				to.eat.Add(i)
-				continue
-			}
-			// recipes.bt:18 act(leaveSeat)
-			to.leaveSeat.Add(i)
-			continue
-		}
-		to.queue.Add(i)
-	}
-
-	// recipes.bt:18 act(takeSeat)
-	if list := to.takeSeat.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.takeSeat(list, answers)
-		for k, i := range list {
-			s := &states[i]
-			if answers[k] {
-				if s.at != dinerBeforeLeaveSeat {
-					to.eat.Add(i)
-					continue
-				}
-				// recipes.bt:18 act(leaveSeat)
-				to.leaveSeat.Add(i)
-				continue
-			}
-			to.queue.Add(i)
-		}
-	}
-
-	// recipes.bt:18 task(eat, halt: leaveSeat)
-	if list := to.eat.Take(); len(list) > 0 {
-		shared := w.eat(list)
-		for _, i := range list {
-			s := &states[i]
-			status := shared
-			if status == bt.Running {
-				s.at = dinerEat
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, dinerEat, i)
-				status = bt.Failure
-			}
-			if status == bt.Success {
-				// recipes.bt:18 act(leaveSeat)
-				to.leaveSeat.Add(i)
-				continue
-			}
-			if status == bt.Failure {
-				to.queue.Add(i)
-				continue
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.leaveSeat.Take(); len(list) > 0 {
-		w.leaveSeat(list)
-		for _, i := range list {
-			s := &states[i]
-			var status bt.Status
-			status = bt.Success
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-
-	// recipes.bt:19 task(queue)
-	if list := to.queue.Take(); len(list) > 0 {
-		shared := w.queue(list)
-		for _, i := range list {
-			s := &states[i]
-			status := shared
-			if status == bt.Running {
-				s.at = dinerQueue
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, dinerQueue, i)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (dinerProgram) tickAllCounting(c *dinerCrowd, positions []int) {
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[dinerLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		// recipes.bt:17 Fallback
-		if s.at < dinerBeforeQueue || s.at > dinerQueue {
-			// recipes.bt:18 Sequence
-			if s.at < dinerEat || s.at > dinerBeforeLeaveSeat {
-				to.takeSeat2.Add(i)
-				continue
-			}
-			if s.at != dinerBeforeLeaveSeat {
-				to.eat2.Add(i)
-				continue
-			}
-			// recipes.bt:18 act(leaveSeat)
-			to.leaveSeat2.Add(i)
-			continue
-		}
-		to.queue2.Add(i)
-	}
-
-	// recipes.bt:18 act(takeSeat)
-	if list := to.takeSeat2.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.takeSeat(list, answers)
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			ok := answers[k]
-			status := bt.StatusOf(ok)
-			r.Count(dinerTakeSeat, status)
-			if answers[k] {
-				if s.at != dinerBeforeLeaveSeat {
-					to.eat2.Add(i)
-					continue
-				}
-				// recipes.bt:18 act(leaveSeat)
-				to.leaveSeat2.Add(i)
-				continue
-			}
-			r.Count(dinerSequence, status)
-			to.queue2.Add(i)
-		}
-	}
-
-	// recipes.bt:18 task(eat, halt: leaveSeat)
-	if list := to.eat2.Take(); len(list) > 0 {
-		shared := w.eat(list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := shared
-			if status == bt.Running {
-				s.at = dinerEat
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, dinerEat, i)
-				status = bt.Failure
-			}
-			r.Count(dinerEat, status)
-			if status == bt.Success {
-				// recipes.bt:18 act(leaveSeat)
-				to.leaveSeat2.Add(i)
-				continue
-			}
-			r.Count(dinerSequence, status)
-			if status == bt.Failure {
-				to.queue2.Add(i)
-				continue
-			}
-			r.Count(dinerFallback, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.leaveSeat2.Take(); len(list) > 0 {
-		w.leaveSeat(list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			status = bt.Success
-			r.Count(dinerLeaveSeat, status)
-			r.Count(dinerSequence, status)
-			r.Count(dinerFallback, status)
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-
-	// recipes.bt:19 task(queue)
-	if list := to.queue2.Take(); len(list) > 0 {
-		shared := w.queue(list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := shared
-			if status == bt.Running {
-				s.at = dinerQueue
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, dinerQueue, i)
-				status = bt.Failure
-			}
-			r.Count(dinerQueue, status)
-			r.Count(dinerFallback, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (dinerProgram) Shortcut(place int) bt.Shortcut[*table, int, dinerState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (dinerProgram) Tick(r *bt.Run, s *dinerState, w *table, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[dinerOne](r)
-	var ok bool
-	// recipes.bt:17 Fallback
-	status = bt.Failure
-	if s.at < dinerBeforeQueue || s.at > dinerQueue {
-		// recipes.bt:18 Sequence
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Success
-			if s.at < dinerEat || s.at > dinerBeforeLeaveSeat {
-				// recipes.bt:18 act(takeSeat)
-				answers := one.out.Cleared()
-				w.takeSeat(one.agent.Of(i), answers)
-				ok = answers[0]
-				status = bt.StatusOf(ok)
-				r.Count(dinerTakeSeat, status)
-				if status != bt.Success {
-					break
-				}
-			}
-			if s.at != dinerBeforeLeaveSeat {
-				// recipes.bt:18 task(eat, halt: leaveSeat)
-				shared := w.eat(one.agent.Of(i))
-				status = shared
-				if status == bt.Running {
-					s.at = dinerEat
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, dinerEat, i)
-					status = bt.Failure
-				}
-				r.Count(dinerEat, status)
-				if status != bt.Success {
-					break
-				}
-			}
-			// recipes.bt:18 act(leaveSeat)
-			status = bt.Success
-			w.leaveSeat(one.agent.Of(i))
-			r.Count(dinerLeaveSeat, status)
-		}
-		r.Count(dinerSequence, status)
-	}
-	if status == bt.Failure {
-		// recipes.bt:19 task(queue)
-		shared2 := w.queue(one.agent.Of(i))
-		status = shared2
-		if status == bt.Running {
-			s.at = dinerQueue
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, dinerQueue, i)
-			status = bt.Failure
-		}
-		r.Count(dinerQueue, status)
-	}
-	r.Count(dinerFallback, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (dinerProgram) WindDown(r *bt.Run, s *dinerState, w *table, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[dinerOne](r)
-	// recipes.bt:17 Fallback
-	status = bt.Running
-	switch {
-	case dinerEat <= s.at && s.at <= dinerBeforeLeaveSeat:
-		// recipes.bt:18 Sequence
-		status = bt.Running
-		if s.at == dinerEat {
-			// recipes.bt:18 task(eat, halt: leaveSeat)
-			shared := w.eat(one.agent.Of(i))
-			status = shared
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, dinerEat, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(dinerEat, status)
-			if status == bt.Success {
-				s.at = dinerBeforeLeaveSeat
-				status = bt.Running
-			}
-		}
-		r.Count(dinerSequence, status)
-		if status == bt.Failure {
-			s.at = dinerBeforeQueue
-			status = bt.Running
-		}
-	case s.at == dinerQueue:
-		// recipes.bt:19 task(queue)
-		shared2 := w.queue(one.agent.Of(i))
-		status = shared2
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, dinerQueue, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(dinerQueue, status)
-	}
-	r.Count(dinerFallback, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (dinerProgram) Holds(s *dinerState) bool {
+func (dinerProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// dinerOne holds the slices that a batch leaf is given when it is called for one agent.
-type dinerOne struct {
-	agent bt.One[int]
-	out   bt.One[bool]
+// dinerShape describes the tree, for errors, traces, counts and saving.
+var dinerShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Diner",
+	Nodes: []btimpl.Node{
+		0:                     {At: "at"},
+		dinerFallback:         {Kind: "Fallback", Name: "Fallback", Text: "Fallback => {"},
+		dinerSequenceTakeSeat: {Kind: "Sequence", Name: "Sequence", Parent: dinerFallback, Text: "Sequence => { act(takeSeat), task(eat, halt: leaveSeat), act(leaveSeat) },"},
+		dinerTakeSeat:         {Kind: "act", Name: "act(takeSeat)", Leaf: "takeSeat", Parent: dinerSequenceTakeSeat},
+		dinerEat:              {Kind: "task", Name: "task(eat, halt: leaveSeat)", Leaf: "eat", Parent: dinerSequenceTakeSeat, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		dinerLeaveSeat:        {Kind: "act", Name: "act(leaveSeat)", Leaf: "leaveSeat", Parent: dinerSequenceTakeSeat},
+		dinerQueue:            {Kind: "task", Name: "task(queue)", Leaf: "queue", Parent: dinerFallback, Flags: btimpl.Rests, Text: "task(queue),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "17 18 18 18 18 19", Calls: "21:4 40:4 19:8 39:8 2:6 2:4 2:3 32:8 10:6 30:4 19:3", Here: func() {}},
 }
-
-// dinerLists holds, during the tick of a batch, the positions of the agents that wait for each
-// batch leaf, and by position the variables that an agent needs after one.
-type dinerLists struct {
-	takeSeat   bt.Queue
-	eat        bt.Queue
-	leaveSeat  bt.Queue
-	queue      bt.Queue
-	takeSeat2  bt.Queue
-	eat2       bt.Queue
-	leaveSeat2 bt.Queue
-	queue2     bt.Queue
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (dinerProgram) Group(g bt.Groups, states []dinerState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that dinerShape gives it.
-func (dinerProgram) Slot(s *dinerState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (dinerProgram) Shape() *bt.Shape {
-	return &dinerShape
-}
-
-var dinerShape = bt.Shape{Name: "Diner", Wide: true, Nodes: []bt.Node{
-	0:                    {Name: "Diner"},
-	dinerFallback:        {Kind: "Fallback", Name: "Fallback", Source: "recipes.bt:17", Text: "Fallback => {"},
-	dinerSequence:        {Kind: "Sequence", Name: "Sequence", Source: "recipes.bt:18", Parent: dinerFallback, Text: "Sequence => { act(takeSeat), task(eat, halt: leaveSeat), act(leaveSeat) },"},
-	dinerTakeSeat:        {Kind: "act", Name: "act(takeSeat)", Leaf: "takeSeat", Source: "recipes.bt:18", Parent: dinerSequence, Text: "Sequence => { act(takeSeat), task(eat, halt: leaveSeat), act(leaveSeat) },"},
-	dinerEat:             {Kind: "task", Name: "task(eat, halt: leaveSeat)", Leaf: "eat", Source: "recipes.bt:18", Parent: dinerSequence, Flags: bt.Rests, Text: "Sequence => { act(takeSeat), task(eat, halt: leaveSeat), act(leaveSeat) },"},
-	dinerBeforeLeaveSeat: {Parent: dinerSequence, Flags: bt.Rests | bt.Gap},
-	dinerLeaveSeat:       {Kind: "act", Name: "act(leaveSeat)", Leaf: "leaveSeat", Source: "recipes.bt:18", Parent: dinerSequence, Text: "Sequence => { act(takeSeat), task(eat, halt: leaveSeat), act(leaveSeat) },"},
-	dinerBeforeQueue:     {Parent: dinerFallback, Flags: bt.Rests | bt.Gap},
-	dinerQueue:           {Kind: "task", Name: "task(queue)", Leaf: "queue", Source: "recipes.bt:19", Parent: dinerFallback, Flags: bt.Rests, Text: "task(queue),"},
-}}

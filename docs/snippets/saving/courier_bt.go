@@ -7,660 +7,514 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// RoundTree runs tree Round for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type RoundTree struct {
+	roundTreeCore `json:"RoundTree"`
+}
+
+type roundTreeCore = btimpl.Tree[bt.NoWorld, *Courier, roundState, roundProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *RoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.roundTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *RoundTree) Cancel(agent *Courier) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *RoundTree) Restart(agent *Courier) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// RoundBatch runs tree Round for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type RoundBatch struct {
+	roundBatchCore `json:"RoundBatch"`
+}
+
+type roundBatchCore = btimpl.Batch[bt.NoWorld, *Courier, roundProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *RoundBatch) Tick(agents []*Courier, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.roundBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *RoundBatch) TickSome(agents []*Courier, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.roundBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *RoundBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Courier](btimpl.Core(&b.roundBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *RoundBatch) Restart(i int) {
+	btimpl.RestartAgent[*Courier](btimpl.Core(&b.roundBatchCore), bt.NoWorld{}, i)
+}
+
+// RoundBehavior returns the tree, to be plugged into a socket or given to Custom.
+func RoundBehavior() bt.Behavior[bt.NoWorld, *Courier] {
+	return roundProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Courier])
+}
 
 // roundState is all that one agent remembers. Nodes that never run together share fields.
 type roundState struct {
 	walk     Walk
 	at       uint8
-	started  bt.Time
-	deadline bt.Time
+	started  btimpl.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	roundSequence   = iota + 1 // courier.bt:2 Sequence
-	roundWalk                  // courier.bt:2 task(Walk{route: []string{"mill", "inn"}})
-	roundBeforeRest            // waits to start courier.bt:2 rest
-	roundRest                  // courier.bt:2 rest
+	roundSequence   = iota + 1 // Sequence
+	roundWalk                  // task(Walk{route: []string{"mill", "inn"}})
+	roundBeforeRest            // waits to start rest
+	roundRest                  // rest
 )
 
-// RoundTree runs the tree at courier.bt:1 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type RoundTree struct {
-	roundTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	roundFromTaskWalkRouteStringEnded = iota + 1
+	roundFromRest
+)
 
-type roundTreeCore = bt.Tree[bt.NoWorld, *Courier, roundState, roundProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *RoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.roundTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.roundTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *roundState) tick(r *btimpl.Run, agent *Courier, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case roundFromTaskWalkRouteStringEnded:
+		goto atTaskWalkRouteStringEnded
+	case roundFromRest:
+		goto atRest
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&roundShape))
-	var status bt.Status
-
-	// courier.bt:2 Sequence
-	status = bt.Success
-	if s.at < roundBeforeRest || s.at > roundRest {
-		// courier.bt:2 task(Walk{route: []string{"mill", "inn"}})
-		if s.at != roundWalk {
-			s.started.Set(now)
-			s.walk = Walk{route: []string{"mill", "inn"}}
-		}
-		status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != roundWalk, false))
-		if status == bt.Running {
-			s.at = roundWalk
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, roundWalk, agent)
+	// Sequence
+	if roundBeforeRest <= s.at && s.at <= roundRest {
+		goto atRest2
+	}
+	// task(Walk{route: []string{"mill", "inn"}})
+	if s.at != roundWalk {
+		s.started.Set(now)
+		s.walk = Walk{route: []string{"mill", "inn"}}
+	}
+	status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != roundWalk, false))
+	if status == bt.Running {
+		s.at = roundWalk
+		return r.Running(roundWalk)
+	}
+atTaskWalkRouteStringEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, roundWalk, agent)
 			status = bt.Failure
 		}
 	}
-	if status == bt.Success {
-		// courier.bt:2 rest
-		if s.at != roundRest {
-			s.deadline.Set(bt.After(now, 2*time.Second))
+	s.walk = Walk{}
+	r.Count(roundWalk, status)
+	if status != bt.Success {
+		r.Count(roundSequence, status)
+		if status != bt.Running {
+			goto atNode
 		}
-		if now < s.deadline.Get() {
-			s.at = roundRest
-			status = bt.Running
-		} else {
-			status = bt.Success
+		return bt.Running
+	}
+atRest2:
+	// rest
+	if s.at != roundRest {
+		s.deadline.Set(btimpl.After(now, 2*time.Second))
+	}
+	if now < s.deadline.Get() {
+		s.at = roundRest
+		return r.Running(roundRest)
+	}
+atRest:
+	status = bt.Success
+	r.CountUp(roundRest, roundSequence, bt.Success)
+atNode:
+	s.at = 0
+	return status
+}
+
+// roundResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func roundResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[roundState](c, i), btimpl.AgentAt[*Courier](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// roundAtWalk ticks the agents that rest at task(Walk{route: []string{"mill", "inn"}}).
+func roundAtWalk(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[roundState](c, i), btimpl.AgentAt[*Courier](c, i)
+		if status := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			roundResume(c, i, roundFromTaskWalkRouteStringEnded, status)
 		}
 	}
-	if status != bt.Running {
-		s.at = 0
+}
+
+// roundAtRest ticks the agents that rest at rest.
+func roundAtRest(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[roundState](c, i)
+		if now >= s.deadline.Get() {
+			roundResume(c, i, roundFromRest, 0)
+		}
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.roundTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *RoundTree) Cancel(agent *Courier) {
-	bt.CancelTree(&t.roundTreeCore, bt.NoWorld{}, agent)
+// roundRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var roundRoutes = []btimpl.Route{
+	{Place: roundWalk, Loop: roundAtWalk},
+	{Place: roundRest, Loop: roundAtRest},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *RoundTree) Restart(agent *Courier) {
-	bt.RestartTree(&t.roundTreeCore, bt.NoWorld{}, agent)
-}
-
-// RoundBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type RoundBatch struct {
-	roundBatchCore
-}
-
-type roundBatchCore = bt.Batch[bt.NoWorld, *Courier, roundState, roundProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *RoundBatch) Tick(agents []*Courier, now time.Duration) error {
-	return bt.TickAgents(&b.roundBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *RoundBatch) TickSome(agents []*Courier, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.roundBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *RoundBatch) Cancel(i int) {
-	bt.CancelAgent(&b.roundBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *RoundBatch) Restart(i int) {
-	bt.RestartAgent(&b.roundBatchCore, bt.NoWorld{}, i)
-}
-
-// RoundBehavior returns the tree, to be plugged into a socket or given to Custom.
-func RoundBehavior() bt.Behavior[bt.NoWorld, *Courier] {
-	return bt.NewBehavior(roundProgram{})
+// Plan tells a batch how to run the tree.
+func (roundProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: roundResume, Routes: roundRoutes}
 }
 
 // roundProgram is the tree's code, as the runtime calls it.
 type roundProgram struct{}
 
-// Cancel cancels what runs.
-func (roundProgram) Cancel(r *bt.Run, s *roundState, _ bt.NoWorld, agent *Courier, now time.Duration) {
+//go:noinline
+func (roundProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Courier, roundState](&roundShape, roundProgram{})
+}
+
+func (roundProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Courier, now time.Duration) bt.Status {
+	return (*roundState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (roundProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Courier, now time.Duration) bt.Status {
+	s := (*roundState)(state)
+	var status bt.Status
+	// Sequence
+	if s.at != roundWalk {
+		if s.at == roundRest {
+			// rest
+			if now < s.deadline.Get() {
+				return r.Running(roundRest)
+			}
+			status = bt.Success
+			r.CountUp(roundRest, roundSequence, bt.Success)
+			goto atNode
+		}
+	} else {
+		// task(Walk{route: []string{"mill", "inn"}})
+		status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status == bt.Running {
+			return r.Running(roundWalk)
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, roundWalk, agent)
+				status = bt.Failure
+			}
+		}
+		s.walk = Walk{}
+		r.Count(roundWalk, status)
+		if status != bt.Success {
+			r.Count(roundSequence, status)
+			if status != bt.Running {
+				goto atNode
+			}
+			return bt.Running
+		}
+		s.at = roundBeforeRest
+	}
+	return r.Running(roundSequence)
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (roundProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Courier, now time.Duration) {
+	s := (*roundState)(state)
+	s.walk = Walk{}
 	s.at = 0
 }
 
-type roundCrowd = bt.Crowd[bt.NoWorld, *Courier, roundState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (roundProgram) TickAll(c *roundCrowd, positions []int) {
-	if c.Run.Counting() {
-		roundProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// courier.bt:2 Sequence
-		status = bt.Success
-		if s.at < roundBeforeRest || s.at > roundRest {
-			// courier.bt:2 task(Walk{route: []string{"mill", "inn"}})
-			if s.at != roundWalk {
-				s.started.Set(now)
-				s.walk = Walk{route: []string{"mill", "inn"}}
-			}
-			status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != roundWalk, false))
-			if status == bt.Running {
-				s.at = roundWalk
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, roundWalk, agent)
-				status = bt.Failure
-			}
-		}
-		if status == bt.Success {
-			// courier.bt:2 rest
-			if s.at != roundRest {
-				s.deadline.Set(bt.After(now, 2*time.Second))
-			}
-			if now < s.deadline.Get() {
-				s.at = roundRest
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (roundProgram) tickAllCounting(c *roundCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := roundProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (roundProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Courier, roundState] {
-	switch place {
-	case roundWalk:
-		return roundStayAtWalk
-	case roundRest:
-		return roundStayAtRest
-	}
-	return nil
-}
-
-// roundStayAtWalk is the shortcut for courier.bt:2 task(Walk{route: []string{"mill", "inn"}}).
-func roundStayAtWalk(c *roundCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		status := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// roundStayAtRest is the shortcut for courier.bt:2 rest.
-func roundStayAtRest(c *roundCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (roundProgram) Tick(r *bt.Run, s *roundState, _ bt.NoWorld, agent *Courier, now time.Duration) (status bt.Status) {
-	// courier.bt:2 Sequence
-	status = bt.Success
-	if s.at < roundBeforeRest || s.at > roundRest {
-		// courier.bt:2 task(Walk{route: []string{"mill", "inn"}})
-		if s.at != roundWalk {
-			s.started.Set(now)
-			s.walk = Walk{route: []string{"mill", "inn"}}
-		}
-		if r.Heard('t') {
-			status = r.HeardStatus()
-		} else {
-			status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != roundWalk, false))
-		}
-		if status == bt.Running {
-			s.at = roundWalk
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, roundWalk, agent)
-			status = bt.Failure
-		}
-		r.Count(roundWalk, status)
-	}
-	if status == bt.Success {
-		// courier.bt:2 rest
-		if s.at != roundRest {
-			s.deadline.Set(bt.After(now, 2*time.Second))
-		}
-		if now < s.deadline.Get() {
-			s.at = roundRest
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(roundRest, status)
-	}
-	r.Count(roundSequence, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (roundProgram) WindDown(r *bt.Run, s *roundState, _ bt.NoWorld, agent *Courier, now time.Duration) (status bt.Status) {
-	// courier.bt:2 Sequence
-	status = bt.Running
-	switch {
-	case s.at == roundWalk:
-		// courier.bt:2 task(Walk{route: []string{"mill", "inn"}})
-		status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, roundWalk, agent)
-				status = bt.Failure
-			}
-		}
-		r.Count(roundWalk, status)
-		if status == bt.Success {
-			s.at = roundBeforeRest
-			status = bt.Running
-		}
-	case s.at == roundRest:
-		// courier.bt:2 rest
-		if now < s.deadline.Get() {
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(roundRest, status)
-	}
-	r.Count(roundSequence, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (roundProgram) Holds(s *roundState) bool {
+func (roundProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (roundProgram) Group(g bt.Groups, states []roundState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// roundShape describes the tree, for errors, traces, counts and saving.
+var roundShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/docs/snippets/saving", Name: "Round",
+	Nodes: []btimpl.Node{
+		0:             {At: "at"},
+		roundSequence: {Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), Wait(2s) as \"rest\" }"},
+		roundWalk:     {Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: roundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		roundRest:     {Kind: "Wait", Name: "rest", Parent: roundSequence, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "47:2 58:2 51:2 2:2", Here: func() {}},
+}
+
+// NewRoundTree runs tree NewRound for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+//
+// NewRound is Round as a later release has it.
+type NewRoundTree struct {
+	newRoundTreeCore `json:"NewRoundTree"`
+}
+
+type newRoundTreeCore = btimpl.Tree[bt.NoWorld, *Courier, newRoundState, newRoundProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *NewRoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.newRoundTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// Slot returns a field of the state, by the number that roundShape gives it.
-func (roundProgram) Slot(s *roundState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.walk
-	case 2:
-		return &s.started
-	case 3:
-		return &s.deadline
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *NewRoundTree) Cancel(agent *Courier) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (roundProgram) Shape() *bt.Shape {
-	return &roundShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *NewRoundTree) Restart(agent *Courier) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-var roundShape = bt.Shape{Name: "Round", Nodes: []bt.Node{
-	0:               {Name: "Round"},
-	roundSequence:   {Kind: "Sequence", Name: "Sequence", Source: "courier.bt:2", Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), Wait(2s) as \"rest\" }"},
-	roundWalk:       {Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Source: "courier.bt:2", Parent: roundSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), Wait(2s) as \"rest\" }"},
-	roundBeforeRest: {Parent: roundSequence, Flags: bt.Rests | bt.Gap},
-	roundRest:       {Kind: "Wait", Name: "rest", Source: "courier.bt:2", Parent: roundSequence, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), Wait(2s) as \"rest\" }"},
-}}
+// NewRoundBatch runs tree NewRound for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+//
+// NewRound is Round as a later release has it.
+type NewRoundBatch struct {
+	newRoundBatchCore `json:"NewRoundBatch"`
+}
+
+type newRoundBatchCore = btimpl.Batch[bt.NoWorld, *Courier, newRoundProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *NewRoundBatch) Tick(agents []*Courier, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.newRoundBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *NewRoundBatch) TickSome(agents []*Courier, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.newRoundBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *NewRoundBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Courier](btimpl.Core(&b.newRoundBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *NewRoundBatch) Restart(i int) {
+	btimpl.RestartAgent[*Courier](btimpl.Core(&b.newRoundBatchCore), bt.NoWorld{}, i)
+}
+
+// NewRoundBehavior returns the tree, to be plugged into a socket or given to Custom.
+func NewRoundBehavior() bt.Behavior[bt.NoWorld, *Courier] {
+	return newRoundProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Courier])
+}
 
 // newRoundState is all that one agent remembers. Nodes that never run together share fields.
 type newRoundState struct {
 	walk    Walk
 	at      uint8
-	started bt.Time
+	started btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	newRoundSequence     = iota + 1 // courier.bt:7 Sequence
-	newRoundWalk                    // courier.bt:7 task(Walk{route: []string{"mill", "inn"}})
-	newRoundBeforeReport            // waits to start courier.bt:7 act(report)
-	newRoundReport                  // courier.bt:7 act(report)
+	newRoundSequence     = iota + 1 // Sequence
+	newRoundWalk                    // task(Walk{route: []string{"mill", "inn"}})
+	newRoundBeforeReport            // waits to start act(report)
+	newRoundReport                  // act(report)
 )
 
-// NewRoundTree runs the tree at courier.bt:6 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type NewRoundTree struct {
-	newRoundTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	newRoundFromTaskWalkRouteStringEnded = iota + 1
+)
 
-type newRoundTreeCore = bt.Tree[bt.NoWorld, *Courier, newRoundState, newRoundProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *NewRoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.newRoundTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.newRoundTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *newRoundState) tick(r *btimpl.Run, agent *Courier, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case newRoundFromTaskWalkRouteStringEnded:
+		goto atTaskWalkRouteStringEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&newRoundShape))
-	var status bt.Status
-
-	// courier.bt:7 Sequence
-	status = bt.Success
-	if s.at != newRoundBeforeReport {
-		// courier.bt:7 task(Walk{route: []string{"mill", "inn"}})
-		if s.at != newRoundWalk {
-			s.started.Set(now)
-			s.walk = Walk{route: []string{"mill", "inn"}}
-		}
-		status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != newRoundWalk, false))
-		if status == bt.Running {
-			s.at = newRoundWalk
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, newRoundWalk, agent)
+	// Sequence
+	if s.at == newRoundBeforeReport {
+		goto atActReport
+	}
+	// task(Walk{route: []string{"mill", "inn"}})
+	if s.at != newRoundWalk {
+		s.started.Set(now)
+		s.walk = Walk{route: []string{"mill", "inn"}}
+	}
+	status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != newRoundWalk, false))
+	if status == bt.Running {
+		s.at = newRoundWalk
+		return r.Running(newRoundWalk)
+	}
+atTaskWalkRouteStringEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, newRoundWalk, agent)
 			status = bt.Failure
 		}
 	}
-	if status == bt.Success {
-		// courier.bt:7 act(report)
-		status = bt.Success
-		agent.report()
+	s.walk = Walk{}
+	r.Count(newRoundWalk, status)
+	if status != bt.Success {
+		r.Count(newRoundSequence, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
 	}
-	if status != bt.Running {
-		s.at = 0
+atActReport:
+	// act(report)
+	status = bt.Success
+	agent.report()
+	r.CountUp(newRoundReport, newRoundSequence, bt.Success)
+atNode:
+	s.at = 0
+	return status
+}
+
+// newRoundResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func newRoundResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[newRoundState](c, i), btimpl.AgentAt[*Courier](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// newRoundAtWalk ticks the agents that rest at task(Walk{route: []string{"mill", "inn"}}).
+func newRoundAtWalk(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[newRoundState](c, i), btimpl.AgentAt[*Courier](c, i)
+		if status := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			newRoundResume(c, i, newRoundFromTaskWalkRouteStringEnded, status)
+		}
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.newRoundTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *NewRoundTree) Cancel(agent *Courier) {
-	bt.CancelTree(&t.newRoundTreeCore, bt.NoWorld{}, agent)
+// newRoundRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var newRoundRoutes = []btimpl.Route{
+	{Place: newRoundWalk, Loop: newRoundAtWalk},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *NewRoundTree) Restart(agent *Courier) {
-	bt.RestartTree(&t.newRoundTreeCore, bt.NoWorld{}, agent)
-}
-
-// NewRoundBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type NewRoundBatch struct {
-	newRoundBatchCore
-}
-
-type newRoundBatchCore = bt.Batch[bt.NoWorld, *Courier, newRoundState, newRoundProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *NewRoundBatch) Tick(agents []*Courier, now time.Duration) error {
-	return bt.TickAgents(&b.newRoundBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *NewRoundBatch) TickSome(agents []*Courier, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.newRoundBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *NewRoundBatch) Cancel(i int) {
-	bt.CancelAgent(&b.newRoundBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *NewRoundBatch) Restart(i int) {
-	bt.RestartAgent(&b.newRoundBatchCore, bt.NoWorld{}, i)
-}
-
-// NewRoundBehavior returns the tree, to be plugged into a socket or given to Custom.
-func NewRoundBehavior() bt.Behavior[bt.NoWorld, *Courier] {
-	return bt.NewBehavior(newRoundProgram{})
+// Plan tells a batch how to run the tree.
+func (newRoundProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: newRoundResume, Routes: newRoundRoutes}
 }
 
 // newRoundProgram is the tree's code, as the runtime calls it.
 type newRoundProgram struct{}
 
-// Cancel cancels what runs.
-func (newRoundProgram) Cancel(r *bt.Run, s *newRoundState, _ bt.NoWorld, agent *Courier, now time.Duration) {
+//go:noinline
+func (newRoundProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Courier, newRoundState](&newRoundShape, newRoundProgram{})
+}
+
+func (newRoundProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Courier, now time.Duration) bt.Status {
+	return (*newRoundState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (newRoundProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Courier, now time.Duration) bt.Status {
+	s := (*newRoundState)(state)
+	var status bt.Status
+	// Sequence
+	if s.at == newRoundWalk {
+		// task(Walk{route: []string{"mill", "inn"}})
+		status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status == bt.Running {
+			return r.Running(newRoundWalk)
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, newRoundWalk, agent)
+				status = bt.Failure
+			}
+		}
+		s.walk = Walk{}
+		r.Count(newRoundWalk, status)
+		if status != bt.Success {
+			r.Count(newRoundSequence, status)
+			if status == bt.Running {
+				return bt.Running
+			}
+			s.at = 0
+			return status
+		}
+		s.at = newRoundBeforeReport
+	}
+	return r.Running(newRoundSequence)
+}
+
+// Cancel runs the hooks that are due.
+func (newRoundProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Courier, now time.Duration) {
+	s := (*newRoundState)(state)
+	s.walk = Walk{}
 	s.at = 0
 }
 
-type newRoundCrowd = bt.Crowd[bt.NoWorld, *Courier, newRoundState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (newRoundProgram) TickAll(c *newRoundCrowd, positions []int) {
-	if c.Run.Counting() {
-		newRoundProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// courier.bt:7 Sequence
-		status = bt.Success
-		if s.at != newRoundBeforeReport {
-			// courier.bt:7 task(Walk{route: []string{"mill", "inn"}})
-			if s.at != newRoundWalk {
-				s.started.Set(now)
-				s.walk = Walk{route: []string{"mill", "inn"}}
-			}
-			status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != newRoundWalk, false))
-			if status == bt.Running {
-				s.at = newRoundWalk
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, newRoundWalk, agent)
-				status = bt.Failure
-			}
-		}
-		if status == bt.Success {
-			// courier.bt:7 act(report)
-			status = bt.Success
-			agent.report()
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (newRoundProgram) tickAllCounting(c *newRoundCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := newRoundProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (newRoundProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Courier, newRoundState] {
-	switch place {
-	case newRoundWalk:
-		return newRoundStayAtWalk
-	}
-	return nil
-}
-
-// newRoundStayAtWalk is the shortcut for courier.bt:7 task(Walk{route: []string{"mill", "inn"}}).
-func newRoundStayAtWalk(c *newRoundCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		status := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (newRoundProgram) Tick(r *bt.Run, s *newRoundState, _ bt.NoWorld, agent *Courier, now time.Duration) (status bt.Status) {
-	// courier.bt:7 Sequence
-	status = bt.Success
-	if s.at != newRoundBeforeReport {
-		// courier.bt:7 task(Walk{route: []string{"mill", "inn"}})
-		if s.at != newRoundWalk {
-			s.started.Set(now)
-			s.walk = Walk{route: []string{"mill", "inn"}}
-		}
-		if r.Heard('t') {
-			status = r.HeardStatus()
-		} else {
-			status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != newRoundWalk, false))
-		}
-		if status == bt.Running {
-			s.at = newRoundWalk
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, newRoundWalk, agent)
-			status = bt.Failure
-		}
-		r.Count(newRoundWalk, status)
-	}
-	if status == bt.Success {
-		// courier.bt:7 act(report)
-		status = bt.Success
-		agent.report()
-		r.Count(newRoundReport, status)
-	}
-	r.Count(newRoundSequence, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (newRoundProgram) WindDown(r *bt.Run, s *newRoundState, _ bt.NoWorld, agent *Courier, now time.Duration) (status bt.Status) {
-	// courier.bt:7 Sequence
-	status = bt.Running
-	if s.at == newRoundWalk {
-		// courier.bt:7 task(Walk{route: []string{"mill", "inn"}})
-		status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, newRoundWalk, agent)
-				status = bt.Failure
-			}
-		}
-		r.Count(newRoundWalk, status)
-		if status == bt.Success {
-			s.at = newRoundBeforeReport
-			status = bt.Running
-		}
-	}
-	r.Count(newRoundSequence, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (newRoundProgram) Holds(s *newRoundState) bool {
+func (newRoundProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (newRoundProgram) Group(g bt.Groups, states []newRoundState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// newRoundShape describes the tree, for errors, traces, counts and saving.
+var newRoundShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/docs/snippets/saving", Name: "NewRound",
+	Nodes: []btimpl.Node{
+		0:                {At: "at"},
+		newRoundSequence: {Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), act(report) }"},
+		newRoundWalk:     {Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: newRoundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		newRoundReport:   {Kind: "act", Name: "act(report)", Leaf: "report", Parent: newRoundSequence},
+	},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "7 7 7", Calls: "45:2 35:2 20:4 24:2 2:2", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that newRoundShape gives it.
-func (newRoundProgram) Slot(s *newRoundState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.walk
-	case 2:
-		return &s.started
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (newRoundProgram) Shape() *bt.Shape {
-	return &newRoundShape
-}
-
-var newRoundShape = bt.Shape{Name: "NewRound", Nodes: []bt.Node{
-	0:                    {Name: "NewRound"},
-	newRoundSequence:     {Kind: "Sequence", Name: "Sequence", Source: "courier.bt:7", Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), act(report) }"},
-	newRoundWalk:         {Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Source: "courier.bt:7", Parent: newRoundSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), act(report) }"},
-	newRoundBeforeReport: {Parent: newRoundSequence, Flags: bt.Rests | bt.Gap},
-	newRoundReport:       {Kind: "act", Name: "act(report)", Leaf: "report", Source: "courier.bt:7", Parent: newRoundSequence, Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), act(report) }"},
-}}

@@ -7,811 +7,598 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// CatTree runs tree Cat for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type CatTree struct {
+	catTreeCore `json:"CatTree"`
+}
+
+type catTreeCore = btimpl.Tree[bt.NoWorld, *cat, catState, catProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *CatTree) Tick(agent *cat, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.catTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *CatTree) Cancel(agent *cat) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *CatTree) Restart(agent *cat) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// CatBatch runs tree Cat for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type CatBatch struct {
+	catBatchCore `json:"CatBatch"`
+}
+
+type catBatchCore = btimpl.Batch[bt.NoWorld, *cat, catProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *CatBatch) Tick(agents []*cat, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.catBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *CatBatch) TickSome(agents []*cat, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.catBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *CatBatch) Cancel(i int) {
+	btimpl.CancelAgent[*cat](btimpl.Core(&b.catBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *CatBatch) Restart(i int) {
+	btimpl.RestartAgent[*cat](btimpl.Core(&b.catBatchCore), bt.NoWorld{}, i)
+}
+
+// CatBehavior returns the tree, to be plugged into a socket or given to Custom.
+func CatBehavior() bt.Behavior[bt.NoWorld, *cat] {
+	return catProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *cat])
+}
 
 // catState is all that one agent remembers. Nodes that never run together share fields.
 type catState struct {
 	at       uint8
-	deadline bt.Time
+	hooksDue uint8
+	deadline btimpl.Time
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	catSelect        = iota + 1 // cat.bt:2 Select
-	catHide                     // cat.bt:3 task(hide)
-	catSequence                 // cat.bt:4 Sequence
-	catWalkTo                   // cat.bt:5 task(walkTo(bowl), halt: sulk)
-	catBeforeCommit             // waits to start cat.bt:6 Commit
-	catCommit                   // cat.bt:6 Commit
-	catSequence2                // cat.bt:6 Sequence
-	catChew                     // cat.bt:6 chew
-	catBeforeSwallow            // waits to start cat.bt:6 act(swallow)
-	catSwallow                  // cat.bt:6 act(swallow)
-	catNap                      // cat.bt:8 task(nap)
+	catSelect           = iota + 1 // Select
+	catHide                        // task(hide)
+	catSequenceWalkTo              // Sequence
+	catWalkTo                      // task(walkTo(bowl), halt: sulk)
+	catBeforeCommitChew            // waits to start Commit
+	catCommitChew                  // Commit
+	catSequenceChew                // Sequence
+	catChew                        // chew
+	catBeforeSwallow               // waits to start act(swallow)
+	catSwallow                     // act(swallow)
+	catNap                         // task(nap)
 )
 
-// CatTree runs the tree at cat.bt:1 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type CatTree struct {
-	catTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	catFromWhenSeesDogYes = iota + 1
+	catFromTaskHideEnded
+	catFromWhenSeesDogNo
+	catFromWhenHungryYes
+	catFromTaskWalkToBowlHaltEnded
+	catFromCommitDone
+	catFromWhenHungryNo
+	catFromTaskNapEnded
+	catFromChew
+)
 
-type catTreeCore = bt.Tree[bt.NoWorld, *cat, catState, catProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *CatTree) Tick(agent *cat, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.catTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.catTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *catState) tick(r *btimpl.Run, agent *cat, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case catFromWhenSeesDogYes:
+		goto atWhenSeesDogYes
+	case catFromTaskHideEnded:
+		goto atTaskHideEnded
+	case catFromWhenSeesDogNo:
+		goto atWhenSeesDogNo
+	case catFromWhenHungryYes:
+		goto atWhenHungryYes
+	case catFromTaskWalkToBowlHaltEnded:
+		goto atTaskWalkToBowlHaltEnded
+	case catFromCommitDone:
+		goto atCommitDone
+	case catFromWhenHungryNo:
+		goto atWhenHungryNo
+	case catFromTaskNapEnded:
+		goto atTaskNapEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&catShape))
-	var status bt.Status
-
-	var held bool
-	// cat.bt:2 Select
-	out := s.out
-	if out != 0 && (s.at < catSelect || s.at > catNap) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
+	// Select
+	if catSelect <= s.at && s.at <= catNap {
 		status = bt.Failure
-		held = false
-		// cat.bt:3 when(seesDog)
-		if agent.seesDog() {
-			if out&1 == 0 {
-				if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-					status = s.stopSelect(r, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				// cat.bt:3 task(hide)
-				status = agent.hide()
-				if status == bt.Running {
-					s.at = catHide
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, catHide, agent)
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if agent.seesDog() {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-		}
-		// cat.bt:4 when(hungry)
-		if agent.hungry() {
-			if out&2 == 0 {
-				// cat.bt:4 Sequence
-				status = bt.Success
-				if s.at < catBeforeCommit || s.at > catBeforeSwallow {
-					// cat.bt:5 task(walkTo(bowl), halt: sulk)
-					status = agent.walkTo(bowl)
-					if status == bt.Running {
-						s.at = catWalkTo
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, catWalkTo, agent)
-						status = bt.Failure
-					}
-				}
-				if status == bt.Success {
-					// cat.bt:6 Commit
-					status = s.tickSequence2(r, agent, now)
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if agent.hungry() {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-			if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-				status = s.stopSelect(r, agent, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		if out&4 == 0 {
-			// cat.bt:8 task(nap)
-			status = agent.nap()
-			if status == bt.Running {
-				s.at = catNap
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, catNap, agent)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 4
-			}
-		}
+	} else {
+		s.out = 0
+		status = bt.Failure
 	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, agent, now)
+	// when(seesDog)
+	if !agent.seesDog() {
+		goto atWhenSeesDogNo
 	}
-	if status != bt.Running {
+atWhenSeesDogYes:
+	if s.out&1 != 0 {
+		goto atWhenHungry
+	}
+	if catWalkTo <= s.at && s.at <= catBeforeSwallow {
+		status = s.stopSelect(r, agent, now)
+		if status == bt.Running {
+			goto atWhenHungry2
+		}
 		s.at = 0
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
+	// task(hide)
+	status = agent.hide()
+	if status == bt.Running {
+		s.at = catHide
+		r.Count(catHide, bt.Running)
+		goto atWhenHungry3
 	}
-	return bt.Settle(&t.catTreeCore, r, bt.NoWorld{}, agent)
-}
-
-// stopSelect stops the running branch of cat.bt:2 Select.
-func (s *catState) stopSelect(r *bt.Run, agent *cat, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if catChew <= s.at && s.at <= catBeforeSwallow {
-		if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-			status = s.windDownSequence(r, agent, now)
-		}
-		if status == bt.Running && (s.at < catChew || s.at > catBeforeSwallow) {
-			if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-				if s.at == catWalkTo {
-					agent.sulk()
-				}
-			}
-			status = bt.Failure
-		}
-	} else {
-		if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-			if s.at == catWalkTo {
-				agent.sulk()
-			}
-		}
+atTaskHideEnded:
+	if status == bt.Success {
+		r.CountUp(catHide, catSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, catHide, agent)
 		status = bt.Failure
 	}
-	return status
-}
-
-// tickSequence2 ticks cat.bt:6 Sequence.
-func (s *catState) tickSequence2(r *bt.Run, agent *cat, now time.Duration) (status bt.Status) {
-	// cat.bt:6 Sequence
-	status = bt.Success
-	if s.at != catBeforeSwallow {
-		// cat.bt:6 chew
-		if s.at != catChew {
-			s.deadline.Set(bt.After(now, 2*time.Second))
-		}
-		if now < s.deadline.Get() {
-			s.at = catChew
-			status = bt.Running
-		} else {
-			status = bt.Success
+	r.Count(catHide, bt.Failure)
+	s.at = 0
+	if !agent.seesDog() {
+		goto atWhenHungry
+	}
+	s.out |= 1
+	goto atWhenHungry
+atWhenSeesDogNo:
+	s.out &^= 1
+atWhenHungry:
+	// when(hungry)
+	if !agent.hungry() {
+		goto atWhenHungryNo
+	}
+atWhenHungryYes:
+	if s.out&2 != 0 {
+		goto atWhenHungryFailed
+	}
+	// Sequence
+	if catBeforeCommitChew <= s.at && s.at <= catBeforeSwallow {
+		goto atCommit
+	}
+	// task(walkTo(bowl), halt: sulk)
+	if s.at != catWalkTo {
+		s.hooksDue |= 1
+	}
+	status = agent.walkTo(bowl)
+	if status == bt.Running {
+		s.at = catWalkTo
+		r.CountUp(catWalkTo, catSequenceWalkTo, bt.Running)
+		goto atWhenHungry3
+	}
+atTaskWalkToBowlHaltEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, catWalkTo, agent)
+			status = bt.Failure
 		}
 	}
-	if status == bt.Success {
-		// cat.bt:6 act(swallow)
-		status = bt.Success
-		agent.swallow()
+	s.hooksDue &^= 1
+	r.Count(catWalkTo, status)
+	if status != bt.Success {
+		r.Count(catSequenceWalkTo, status)
+		goto atWhenHungry4
 	}
-	return status
-}
-
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of cat.bt:2 Select.
-func (s *catState) recheckSelect(r *bt.Run, agent *cat, now time.Duration) {
-	if s.out&2 != 0 && s.at == catHide {
+atCommit:
+	// Commit
+	status = s.tickSequenceChew(r, agent, now, 0, 0)
+atCommitDone:
+	r.Count(catCommitChew, status)
+	r.Count(catSequenceWalkTo, status)
+atWhenHungry4:
+	if status == bt.Failure {
+		s.at = 0
 		if !agent.hungry() {
-			s.out &^= 2
+			goto atWhenHungryFailed
 		}
+		s.out |= 2
+		goto atWhenHungryFailed
 	}
+	if status == bt.Failure {
+		goto atWhenHungryFailed
+	}
+	if status == bt.Running {
+		goto atWhenHungry3
+	}
+	r.Count(catSelect, status)
+	if status != bt.Running {
+		goto atNode
+	}
+	return bt.Running
+atWhenHungryNo:
+	s.out &^= 2
+	if catWalkTo <= s.at && s.at <= catBeforeSwallow {
+		status = s.stopSelect(r, agent, now)
+		if status == bt.Running {
+			goto atWhenHungry2
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenHungryFailed:
+	if s.out&4 != 0 {
+		goto atWhenHungryFailed2
+	}
+	// task(nap)
+	status = agent.nap()
+	if status == bt.Running {
+		s.at = catNap
+		r.Count(catNap, bt.Running)
+		goto atWhenHungry3
+	}
+atTaskNapEnded:
+	if status == bt.Success {
+		r.CountUp(catNap, catSelect, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, catNap, agent)
+		status = bt.Failure
+	}
+	r.Count(catNap, bt.Failure)
+	s.at = 0
+	s.out |= 4
+	goto atWhenHungryFailed2
+atWhenHungry3:
+	if s.out != 0 {
+		s.recheckSelect(r, agent, now)
+	}
+atWhenHungry2:
+	return r.Running(catSelect)
+atWhenHungryFailed2:
+	r.Count(catSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// windDownSequence ticks, while it is asked to stop, cat.bt:4 Sequence.
-func (s *catState) windDownSequence(r *bt.Run, agent *cat, now time.Duration) (status bt.Status) {
-	// cat.bt:4 Sequence
-	status = bt.Running
-	switch {
-	case s.at == catWalkTo:
-		// cat.bt:5 task(walkTo(bowl), halt: sulk)
+// stopSelect stops the running branch of Select.
+func (s *catState) stopSelect(r *btimpl.Run, agent *cat, now time.Duration) bt.Status {
+	var status bt.Status
+	if s.at < catChew || s.at > catBeforeSwallow {
+		if s.at < catWalkTo || s.at > catBeforeSwallow {
+			return bt.Failure
+		}
+		if s.at != catWalkTo {
+			return bt.Failure
+		}
+		s.hooksDue &^= 1
+		agent.sulk()
+		return bt.Failure
+	}
+	status = s.windDownSequenceWalkTo(r, agent, now)
+	if status != bt.Running {
+		return status
+	}
+	if catChew <= s.at && s.at <= catBeforeSwallow {
+		return bt.Running
+	}
+	if s.at < catWalkTo || s.at > catBeforeSwallow {
+		return bt.Failure
+	}
+	if s.at != catWalkTo {
+		return bt.Failure
+	}
+	s.hooksDue &^= 1
+	agent.sulk()
+	return bt.Failure
+}
+
+// tickSequenceChew ticks Sequence. A batch may take it up halfway, at the entry from.
+func (s *catState) tickSequenceChew(r *btimpl.Run, agent *cat, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case catFromChew:
+		goto atChew
+	}
+	// Sequence
+	if s.at == catBeforeSwallow {
+		goto atActSwallow
+	}
+	// chew
+	if s.at != catChew {
+		s.deadline.Set(btimpl.After(now, 2*time.Second))
+	}
+	if now < s.deadline.Get() {
+		s.at = catChew
+		r.Count(catChew, bt.Running)
+		return bt.Running
+	}
+atChew:
+	r.Count(catChew, bt.Success)
+atActSwallow:
+	// act(swallow)
+	agent.swallow()
+	r.Count(catSwallow, bt.Success)
+	return bt.Success
+}
+
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *catState) recheckSelect(r *btimpl.Run, agent *cat, now time.Duration) {
+	if !(s.out&2 != 0 && s.at == catHide) {
+		return
+	}
+	if agent.hungry() {
+		return
+	}
+	s.out &^= 2
+}
+
+// windDownSequenceWalkTo ticks, while it is asked to stop, Sequence.
+func (s *catState) windDownSequenceWalkTo(r *btimpl.Run, agent *cat, now time.Duration) bt.Status {
+	var status bt.Status
+	// Sequence
+	if s.at != catWalkTo {
+		if catChew <= s.at && s.at <= catBeforeSwallow {
+			// Commit
+			status = s.tickSequenceChew(r, agent, now, 0, 0)
+			r.Count(catCommitChew, status)
+			r.Count(catSequenceWalkTo, status)
+			return status
+		}
+	} else {
+		// task(walkTo(bowl), halt: sulk)
 		status = agent.walkTo(bowl)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, catWalkTo, agent)
+		if status == bt.Running {
+			r.CountUp(catWalkTo, catSequenceWalkTo, bt.Running)
+			return bt.Running
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, catWalkTo, agent)
 				status = bt.Failure
 			}
 		}
+		s.hooksDue &^= 1
 		r.Count(catWalkTo, status)
-		if status == bt.Success {
-			s.at = catBeforeCommit
-			status = bt.Running
+		if status != bt.Success {
+			r.Count(catSequenceWalkTo, status)
+			return status
 		}
-	case catChew <= s.at && s.at <= catBeforeSwallow:
-		// cat.bt:6 Commit
-		status = s.tickSequence2Counting(r, agent, now)
-		r.Count(catCommit, status)
+		s.at = catBeforeCommitChew
 	}
-	r.Count(catSequence, status)
-	return status
+	r.Count(catSequenceWalkTo, bt.Running)
+	return bt.Running
 }
 
-// tickSequence2Counting ticks cat.bt:6 Sequence.
-func (s *catState) tickSequence2Counting(r *bt.Run, agent *cat, now time.Duration) (status bt.Status) {
-	// cat.bt:6 Sequence
-	status = bt.Success
-	if s.at != catBeforeSwallow {
-		// cat.bt:6 chew
-		if s.at != catChew {
-			s.deadline.Set(bt.After(now, 2*time.Second))
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *catState) resume(r *btimpl.Run, agent *cat, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case catFromChew:
+			status, from = s.tickSequenceChew(r, agent, now, from, status), catFromCommitDone
+		default:
+			return s.tick(r, agent, now, from, status)
 		}
-		if now < s.deadline.Get() {
-			s.at = catChew
-			status = bt.Running
-		} else {
-			status = bt.Success
+	}
+}
+
+// catResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func catResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[catState](c, i), btimpl.AgentAt[*cat](c, i)
+	c.Done(i, s.resume(r, agent, now, from, status))
+}
+
+// catAtHide ticks the agents that rest at task(hide).
+func catAtHide(c *btimpl.Crowd) {
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		agent := btimpl.AgentAt[*cat](c, i)
+		if !agent.seesDog() {
+			catResume(c, i, catFromWhenSeesDogNo, bt.Failure)
+		} else if status := agent.hide(); status != bt.Running {
+			catResume(c, i, catFromTaskHideEnded, status)
 		}
-		r.Count(catChew, status)
 	}
-	if status == bt.Success {
-		// cat.bt:6 act(swallow)
-		status = bt.Success
-		agent.swallow()
-		r.Count(catSwallow, status)
+}
+
+// catAtWalkTo ticks the agents that rest at task(walkTo(bowl), halt: sulk).
+func catAtWalkTo(c *btimpl.Crowd) {
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		agent := btimpl.AgentAt[*cat](c, i)
+		if agent.seesDog() {
+			catResume(c, i, catFromWhenSeesDogYes, bt.Failure)
+		} else if !agent.hungry() {
+			catResume(c, i, catFromWhenHungryNo, bt.Failure)
+		} else if status := agent.walkTo(bowl); status != bt.Running {
+			catResume(c, i, catFromTaskWalkToBowlHaltEnded, status)
+		}
 	}
-	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CatTree) Cancel(agent *cat) {
-	bt.CancelTree(&t.catTreeCore, bt.NoWorld{}, agent)
+// catAtChew ticks the agents that rest at chew.
+func catAtChew(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[catState](c, i), btimpl.AgentAt[*cat](c, i)
+		if agent.seesDog() {
+			catResume(c, i, catFromWhenSeesDogYes, bt.Failure)
+		} else if !agent.hungry() {
+			catResume(c, i, catFromWhenHungryNo, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			catResume(c, i, catFromChew, 0)
+		}
+	}
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CatTree) Restart(agent *cat) {
-	bt.RestartTree(&t.catTreeCore, bt.NoWorld{}, agent)
+// catAtNap ticks the agents that rest at task(nap).
+func catAtNap(c *btimpl.Crowd) {
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		agent := btimpl.AgentAt[*cat](c, i)
+		if agent.seesDog() {
+			catResume(c, i, catFromWhenSeesDogYes, bt.Failure)
+		} else if agent.hungry() {
+			catResume(c, i, catFromWhenHungryYes, bt.Failure)
+		} else if status := agent.nap(); status != bt.Running {
+			catResume(c, i, catFromTaskNapEnded, status)
+		}
+	}
 }
 
-// CatBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type CatBatch struct {
-	catBatchCore
+// catRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var catRoutes = []btimpl.Route{
+	{Place: catHide, Loop: catAtHide},
+	{Place: catWalkTo, Loop: catAtWalkTo},
+	{Place: catChew, Loop: catAtChew},
+	{Place: catNap, Loop: catAtNap},
 }
 
-type catBatchCore = bt.Batch[bt.NoWorld, *cat, catState, catProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *CatBatch) Tick(agents []*cat, now time.Duration) error {
-	return bt.TickAgents(&b.catBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *CatBatch) TickSome(agents []*cat, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.catBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *CatBatch) Cancel(i int) {
-	bt.CancelAgent(&b.catBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *CatBatch) Restart(i int) {
-	bt.RestartAgent(&b.catBatchCore, bt.NoWorld{}, i)
-}
-
-// CatBehavior returns the tree, to be plugged into a socket or given to Custom.
-func CatBehavior() bt.Behavior[bt.NoWorld, *cat] {
-	return bt.NewBehavior(catProgram{})
+// Plan tells a batch how to run the tree.
+func (catProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: catResume, Routes: catRoutes}
 }
 
 // catProgram is the tree's code, as the runtime calls it.
 type catProgram struct{}
 
-// Cancel cancels what runs.
-func (catProgram) Cancel(r *bt.Run, s *catState, _ bt.NoWorld, agent *cat, now time.Duration) {
-	if catSelect <= s.at && s.at <= catNap {
-		if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-			if s.at == catWalkTo {
-				agent.sulk()
-			}
-		}
-	}
-	s.at = 0
+//go:noinline
+func (catProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *cat, catState](&catShape, catProgram{})
 }
 
-type catCrowd = bt.Crowd[bt.NoWorld, *cat, catState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (catProgram) TickAll(c *catCrowd, positions []int) {
-	if c.Run.Counting() {
-		catProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		var held bool
-		// cat.bt:2 Select
-		out := s.out
-		if out != 0 && (s.at < catSelect || s.at > catNap) {
-			out = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			held = false
-			// cat.bt:3 when(seesDog)
-			if agent.seesDog() {
-				if out&1 == 0 {
-					if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-						status = s.stopSelect(r, agent, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					// cat.bt:3 task(hide)
-					status = agent.hide()
-					if status == bt.Running {
-						s.at = catHide
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, catHide, agent)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if agent.seesDog() {
-						out |= 1
-					}
-				}
-			} else {
-				out &^= 1
-			}
-			// cat.bt:4 when(hungry)
-			if agent.hungry() {
-				if out&2 == 0 {
-					// cat.bt:4 Sequence
-					status = bt.Success
-					if s.at < catBeforeCommit || s.at > catBeforeSwallow {
-						// cat.bt:5 task(walkTo(bowl), halt: sulk)
-						status = agent.walkTo(bowl)
-						if status == bt.Running {
-							s.at = catWalkTo
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, catWalkTo, agent)
-							status = bt.Failure
-						}
-					}
-					if status == bt.Success {
-						// cat.bt:6 Commit
-						status = s.tickSequence2(r, agent, now)
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if agent.hungry() {
-						out |= 2
-					}
-				}
-			} else {
-				out &^= 2
-				if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-					status = s.stopSelect(r, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			if out&4 == 0 {
-				// cat.bt:8 task(nap)
-				status = agent.nap()
-				if status == bt.Running {
-					s.at = catNap
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, catNap, agent)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 4
-				}
-			}
-		}
-		s.out = out
-		if out != 0 && status == bt.Running && !held {
-			s.recheckSelect(r, agent, now)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (catProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *cat, now time.Duration) bt.Status {
+	return (*catState)(state).tick(r, agent, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (catProgram) tickAllCounting(c *catCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := catProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (catProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *cat, catState] {
-	switch place {
-	case catHide:
-		return catStayAtHide
-	case catWalkTo:
-		return catStayAtWalkTo
-	case catChew:
-		return catStayAtChew
-	case catNap:
-		return catStayAtNap
-	}
-	return nil
-}
-
-// catStayAtHide is the shortcut for cat.bt:3 task(hide).
-func catStayAtHide(c *catCrowd, positions []int) (int, string, bt.Status) {
-	agents, states := c.Agents, c.States
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !agent.seesDog():
-			return k, "n", 0
-		}
-		status := agent.hide()
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// catStayAtWalkTo is the shortcut for cat.bt:5 task(walkTo(bowl), halt: sulk).
-func catStayAtWalkTo(c *catCrowd, positions []int) (int, string, bt.Status) {
-	agents, states := c.Agents, c.States
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.seesDog():
-			return k, "y", 0
-		case !agent.hungry():
-			return k, "nn", 0
-		}
-		status := agent.walkTo(bowl)
-		if status != bt.Running {
-			return k, "nyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// catStayAtChew is the shortcut for cat.bt:6 chew.
-func catStayAtChew(c *catCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.seesDog():
-			return k, "y", 0
-		case !agent.hungry():
-			return k, "nn", 0
-		case now >= s.deadline.Get():
-			return k, "ny", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// catStayAtNap is the shortcut for cat.bt:8 task(nap).
-func catStayAtNap(c *catCrowd, positions []int) (int, string, bt.Status) {
-	agents, states := c.Agents, c.States
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.seesDog():
-			return k, "y", 0
-		case agent.hungry():
-			return k, "ny", 0
-		}
-		status := agent.nap()
-		if status != bt.Running {
-			return k, "nnt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (catProgram) Tick(r *bt.Run, s *catState, _ bt.NoWorld, agent *cat, now time.Duration) (status bt.Status) {
-	var held bool
-	// cat.bt:2 Select
-	out := s.out
-	if out != 0 && (s.at < catSelect || s.at > catNap) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		held = false
-		// cat.bt:3 when(seesDog)
-		if r.Heard('y') || !r.Heard('n') && agent.seesDog() {
-			if out&1 == 0 {
-				if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-					status = s.stopSelect(r, agent, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				// cat.bt:3 task(hide)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = agent.hide()
-				}
-				if status == bt.Running {
-					s.at = catHide
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, catHide, agent)
-					status = bt.Failure
-				}
-				r.Count(catHide, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && agent.seesDog() {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-		}
-		// cat.bt:4 when(hungry)
-		if r.Heard('y') || !r.Heard('n') && agent.hungry() {
-			if out&2 == 0 {
-				// cat.bt:4 Sequence
-				status = bt.Success
-				if s.at < catBeforeCommit || s.at > catBeforeSwallow {
-					// cat.bt:5 task(walkTo(bowl), halt: sulk)
-					if r.Heard('t') {
-						status = r.HeardStatus()
-					} else {
-						status = agent.walkTo(bowl)
-					}
-					if status == bt.Running {
-						s.at = catWalkTo
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, catWalkTo, agent)
-						status = bt.Failure
-					}
-					r.Count(catWalkTo, status)
-				}
-				if status == bt.Success {
-					// cat.bt:6 Commit
-					status = s.tickSequence2Counting(r, agent, now)
-					r.Count(catCommit, status)
-				}
-				r.Count(catSequence, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && agent.hungry() {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-			if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-				status = s.stopSelect(r, agent, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		if out&4 == 0 {
-			// cat.bt:8 task(nap)
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = agent.nap()
-			}
-			if status == bt.Running {
-				s.at = catNap
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, catNap, agent)
-				status = bt.Failure
-			}
-			r.Count(catNap, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 4
-			}
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, agent, now)
-	}
-	r.Count(catSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (catProgram) WindDown(r *bt.Run, s *catState, _ bt.NoWorld, agent *cat, now time.Duration) (status bt.Status) {
-	// cat.bt:2 Select
-	status = bt.Running
-	switch {
-	case s.at == catHide:
-		// cat.bt:3 task(hide)
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (catProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *cat, now time.Duration) bt.Status {
+	s := (*catState)(state)
+	var status bt.Status
+	// Select
+	if s.at == catHide {
+		// task(hide)
 		status = agent.hide()
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, catHide, agent)
-				status = bt.Failure
-			}
+		if status == bt.Running {
+			return r.Running(catHide)
 		}
-		r.Count(catHide, status)
-		if status == bt.Failure {
-			s.at = catSelect
-			if agent.seesDog() {
-				s.out |= 1
-			}
-			status = bt.Running
+		if status == bt.Success {
+			r.CountUp(catHide, catSelect, bt.Success)
+			goto atNode
 		}
-	case catWalkTo <= s.at && s.at <= catBeforeSwallow:
-		status = s.windDownSequence(r, agent, now)
-		if status == bt.Failure {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, catHide, agent)
+		}
+		r.Count(catHide, bt.Failure)
+		s.at = catSelect
+		if agent.seesDog() {
+			s.out |= 1
+		}
+	} else {
+		if catWalkTo <= s.at && s.at <= catBeforeSwallow {
+			status = s.windDownSequenceWalkTo(r, agent, now)
+			if status != bt.Failure {
+				r.Count(catSelect, status)
+				if status != bt.Running {
+					goto atNode
+				}
+				return bt.Running
+			}
 			s.at = catSelect
 			if agent.hungry() {
 				s.out |= 2
 			}
-			status = bt.Running
-		}
-	case s.at == catNap:
-		// cat.bt:8 task(nap)
-		status = agent.nap()
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, catNap, agent)
-				status = bt.Failure
+		} else {
+			if s.at == catNap {
+				// task(nap)
+				status = agent.nap()
+				if status == bt.Running {
+					return r.Running(catNap)
+				}
+				if status == bt.Success {
+					r.CountUp(catNap, catSelect, bt.Success)
+					goto atNode
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, catNap, agent)
+				}
+				r.Count(catNap, bt.Failure)
+				s.at = catSelect
+				s.out |= 4
 			}
 		}
-		r.Count(catNap, status)
-		if status == bt.Failure {
-			s.at = catSelect
-			s.out |= 4
-			status = bt.Running
-		}
 	}
-	r.Count(catSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
+	return r.Running(catSelect)
+atNode:
+	s.at = 0
 	return status
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (catProgram) Holds(s *catState) bool {
+// Cancel runs the hooks that are due.
+func (catProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *cat, now time.Duration) {
+	s := (*catState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		agent.sulk()
+	}
+	s.at = 0
+}
+
+func (catProgram) Holds(state btimpl.State) bool {
+	s := (*catState)(state)
 	return catChew <= s.at && s.at <= catBeforeSwallow
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (catProgram) Group(g bt.Groups, states []catState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// catShape describes the tree, for errors, traces, counts and saving.
+var catShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/docs/snippets/tutorial", Name: "Cat", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                 {At: "at"},
+		catSelect:         {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		catHide:           {Kind: "task", Name: "task(hide)", Leaf: "hide", When: "when(seesDog)", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesDog) => task(hide),"},
+		catSequenceWalkTo: {Kind: "Sequence", Name: "Sequence", When: "when(hungry)", Parent: catSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(hungry) => Sequence => {"},
+		catWalkTo:         {Kind: "task", Name: "task(walkTo(bowl), halt: sulk)", Leaf: "walkTo", Parent: catSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(walkTo(bowl), halt: sulk),"},
+		catCommitChew:     {Kind: "Commit", Name: "Commit", Parent: catSequenceWalkTo, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(2s) as \"chew\", act(swallow) },"},
+		catSequenceChew:   {Kind: "Sequence", Name: "Sequence", Parent: catCommitChew, Flags: btimpl.Implicit | btimpl.Repeats},
+		catChew:           {Kind: "Wait", Name: "chew", Parent: catSequenceChew, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		catSwallow:        {Kind: "act", Name: "act(swallow)", Leaf: "swallow", Parent: catSequenceChew, Flags: btimpl.Repeats},
+		catNap:            {Kind: "task", Name: "task(nap)", Leaf: "nap", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(nap),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 28:11 6:-3 14:-2 13:2 38:11 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 47:4 20:-3 10:10 27:4 17:4 43:11 32:-3 28:4 15:-3 9:-2 17:2 15:-2", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that catShape gives it.
-func (catProgram) Slot(s *catState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	case 2:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (catProgram) Shape() *bt.Shape {
-	return &catShape
-}
-
-var catShape = bt.Shape{Name: "Cat", Restarts: true, Nodes: []bt.Node{
-	0:                {Name: "Cat"},
-	catSelect:        {Kind: "Select", Name: "Select", Source: "cat.bt:2", Flags: bt.Rests, Text: "Select => {"},
-	catHide:          {Kind: "task", Name: "task(hide)", Leaf: "hide", When: "when(seesDog)", Source: "cat.bt:3", Parent: catSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 2, Mask: 1}}, Text: "when(seesDog) => task(hide),"},
-	catSequence:      {Kind: "Sequence", Name: "Sequence", When: "when(hungry)", Source: "cat.bt:4", Parent: catSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 2, Mask: 2}}, Text: "when(hungry) => Sequence => {"},
-	catWalkTo:        {Kind: "task", Name: "task(walkTo(bowl), halt: sulk)", Leaf: "walkTo", Source: "cat.bt:5", Parent: catSequence, Flags: bt.Rests | bt.Repeats, Text: "task(walkTo(bowl), halt: sulk),"},
-	catBeforeCommit:  {Parent: catSequence, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	catCommit:        {Kind: "Commit", Name: "Commit", Source: "cat.bt:6", Parent: catSequence, Flags: bt.Holding | bt.Repeats, Text: "Commit => { Wait(2s) as \"chew\", act(swallow) },"},
-	catSequence2:     {Kind: "Sequence", Name: "Sequence", Source: "cat.bt:6", Parent: catCommit, Flags: bt.Implicit | bt.Repeats, Text: "Commit => { Wait(2s) as \"chew\", act(swallow) },"},
-	catChew:          {Kind: "Wait", Name: "chew", Source: "cat.bt:6", Parent: catSequence2, Flags: bt.Rests | bt.Named | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Commit => { Wait(2s) as \"chew\", act(swallow) },"},
-	catBeforeSwallow: {Parent: catSequence2, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	catSwallow:       {Kind: "act", Name: "act(swallow)", Leaf: "swallow", Source: "cat.bt:6", Parent: catSequence2, Flags: bt.Repeats, Text: "Commit => { Wait(2s) as \"chew\", act(swallow) },"},
-	catNap:           {Kind: "task", Name: "task(nap)", Leaf: "nap", Source: "cat.bt:8", Parent: catSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 2, Mask: 4}}, Text: "task(nap),"},
-}}

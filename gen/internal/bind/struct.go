@@ -56,7 +56,7 @@ func (v *structValue) operand(role dsl.Role) *dsl.Operand {
 	if v.fields(v.t, embedded); v.problems != nil {
 		return nil
 	}
-	info := &dsl.Struct{Type: types.TypeString(types.Unalias(v.t), nil), Job: v.jobs > 0, Work: v.works > 0}
+	info := &dsl.Struct{Type: types.TypeString(types.Unalias(v.t), nil), Job: v.jobs > 0, Work: v.works > 0, Flat: pointsToNothing(v.t)}
 	operand := &dsl.Operand{Result: dsl.Value, Struct: info}
 	if named, ok := v.t.(interface{ Obj() *types.TypeName }); ok {
 		operand.Name = named.Obj().Name()
@@ -234,4 +234,17 @@ func (v *structValue) hold(tree types.Object) {
 	} else if !slices.Contains(v.holds[v.own], tree) {
 		v.holds[v.own] = append(v.holds[v.own], tree)
 	}
+}
+
+// pointsToNothing reports whether a value of type t keeps no memory reachable.
+func pointsToNothing(t types.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return t.Info()&(types.IsBoolean|types.IsNumeric) != 0
+	case *types.Array:
+		return pointsToNothing(t.Elem())
+	case *types.Struct:
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !pointsToNothing(f.Type()) })
+	}
+	return false
 }

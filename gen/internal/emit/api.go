@@ -6,102 +6,113 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/btgen/btgen/gen/internal/flow"
+	"github.com/btgen/btgen/internal/flow"
 )
 
-// core declares the alias by which a generated type embeds its part of the runtime
-// without exporting it, and returns the alias.
-func (t *tree) core(public, generic, doc string, fields ...jen.Code) string {
-	alias := t.global(lowerFirst(t.source.Name) + generic + "Core")
-	t.declare(doc, jen.Type().Id(public).Struct(append([]jen.Code{jen.Id(alias)}, fields...)...))
-	t.declare("", jen.Type().Id(alias).Op("=").Add(t.bt(generic)).
-		Types(t.worldType(), t.agentType(), jen.Id(t.stateType), jen.Id(t.programType)))
+// public declares XTree or XBatch. It embeds its part of the runtime by an alias, so as not to export it, and returns the alias.
+func (t *tree) public(name, generic, doc string, arguments []jen.Code, fields ...jen.Code) string {
+	alias := t.global(t.prefix + generic + "Core")
+	doc = fmt.Sprintf("%s runs tree %s for %s. The zero value is ready to use.\nIt also has the methods of [btimpl.%s].", name, t.source.Name, doc, generic)
+	if t.source.Doc != "" {
+		doc += "\n\n" + t.source.Doc
+	}
+	embedded := jen.Id(alias).Tag(map[string]string{"json": name})
+	t.declare(doc, jen.Type().Id(name).Struct(append([]jen.Code{embedded}, fields...)...))
+	t.declare("", jen.Type().Id(alias).Op("=").Add(t.impl(generic)).
+		Types(slices.Concat([]jen.Code{t.worldType(), t.agentType()}, arguments, []jen.Code{jen.Id(t.programType)})...))
 	return alias
 }
 
 func (t *tree) writeTreeType() {
-	name, f := TreeType(t.source.Name), t.newFunction(false)
+	name, f := TreeType(t.source.Name), t.newFunction(nil)
 	var one []jen.Code
-	if t.needsOne(t.Tick) && !t.Roomy {
-		one = append(one, jen.Id("one").Id(t.oneType))
+	if t.HasBatchLeaves && !t.HasSockets {
+		one = append(one, jen.Id("one").Add(t.impl("One")).Types(t.agentType()))
 	}
-	alias := t.core(name, "Tree", fmt.Sprintf(
-		"%s runs the tree at %s for one agent. The zero value is ready to use.\nIt also has the methods of [bt.Tree].",
-		name, oneLine(t.source.Source.String())), one...)
-	core := func() jen.Code { return jen.Op("&").Add(t.id("t")).Dot(alias) }
+	alias := t.public(name, "Tree", "one agent", []jen.Code{jen.Id(t.stateType)}, one...)
 	method := func(method string) *jen.Statement { return jen.Func().Params(t.id("t").Op("*").Id(name)).Id(method) }
-	gate := func(method string) *jen.Statement { return t.id("gate").Dot(method) }
 
-	body := []jen.Code{
-		jen.If(jen.Op("!").Add(gate("Enter")).Call()).Block(
-			jen.If(jen.Op("!").Add(t.bt("Wake")).Call(core(), t.id("now"))).Block(jen.Return(gate("Refusal").Call()))),
-		jen.Defer().Add(gate("Leave")).Call(),
+	body := []jen.Code{jen.Return(f.withTree("TickTree", nil, t.id("now")))}
+	if !t.HasSockets {
+		body = f.quickTick(alias, body[0])
 	}
-	if shape := jen.Op("&").Id(t.shapeVar); t.Roomy {
-		body = append(body,
-			t.id("r").Op(":=").Add(t.bt("Borrow")).Call(shape),
-			jen.Defer().Add(t.id("r")).Dot("Return").Call(),
-			t.id("status").Op(":=").Add(f.programTick()))
-	} else {
-		tick := f.outermost(flow.Simplify(f.code(t.Tick)), t.Status)
-		body = append(body, t.id("r").Op(":=").New(t.bt("NewRun").Call(shape)))
-		if f.fixed["one"] {
-			body = append(body, t.id("one").Op(":=").Op("&").Add(t.id("t")).Dot("one"))
-			tick = append(tick, jen.Op("*").Add(t.id("one")).Op("=").Id(t.oneType).Values())
-		}
-		body = slices.Concat(body, []jen.Code{jen.Var().Add(t.id("status")).Add(t.bt("Status")).Line()}, tick, []jen.Code{jen.Line()})
-	}
-	state := jen.Id("_")
-	if f.fixed["s"] {
-		state = t.id("s")
-	}
-	body = slices.Insert(body, 0, jen.Code(jen.List(t.id("gate"), state).Op(":=").Add(t.bt("Parts")).Call(core())))
-	body = append(body,
-		jen.If(gate("Pass").Call(t.id("r"), t.id("status"))).Block(jen.Return(t.id("status"), jen.Nil())),
-		jen.Return(t.bt("Settle").Call(core(), t.id("r"), f.world(), f.agent())))
 	t.declare("Tick ticks the tree at time now, and returns its status and any errors of its leaves.",
-		method("Tick").Params(append(t.headerParameters(), t.nowParameter())...).Params(t.bt("Status"), jen.Error()).Block(body...))
-	t.drain()
-
+		method("Tick").Params(f.parameters()...).Params(t.bt("Status"), jen.Error()).Block(body...))
 	for _, m := range [][2]string{
 		{"Cancel", "cancels what runs. Tick then returns bt.Failure until Restart."},
 		{"Restart", "cancels what runs. The next Tick starts at the top; cooldowns last."},
 	} {
-		t.declare(m[0]+" "+m[1], method(m[0]).Params(t.headerParameters()...).Block(t.bt(m[0]+"Tree").Call(core(), f.world(), f.agent())))
+		t.declare(m[0]+" "+m[1], method(m[0]).Params(t.headerParameters()...).Block(f.withTree(m[0]+"Tree", nil)))
 	}
 }
 
+// withTree calls a function of the runtime with the receiver, run unless that is nil, the world, the agent and more.
+func (f *function) withTree(name string, run jen.Code, more ...jen.Code) *jen.Statement {
+	return f.impl(name).Call(append([]jen.Code{f.id("t").Dot("Btgen").Call(), run, f.world(), f.agent()}, more...)...)
+}
+
+// quickTick is the body of Tick for a tree that needs no borrowed Run. slow is the tick that serves for any tree.
+func (f *function) quickTick(alias string, slow jen.Code) []jen.Code {
+	gate := func(method string, args ...jen.Code) *jen.Statement { return f.id("gate").Dot(method).Call(args...) }
+	refused, room := jen.Op("!").Add(gate("Enter")), jen.Null()
+	if f.UsesTime {
+		refused = jen.Op("!").Add(gate("EnterAt", f.id("now")))
+	}
+	if f.source.Restarts {
+		refused.Op("&&").Op("!").Add(gate("EnterAgain", f.id("now")))
+	}
+	if f.HasBatchLeaves {
+		room = jen.Id("One").Op(":").Add(f.impl("State")).Call(jen.Op("&").Add(f.id("t")).Dot("one"))
+	}
+	return []jen.Code{
+		jen.List(f.id("gate"), f.id("s")).Op(":=").Add(f.impl("Parts")).Call(jen.Op("&").Add(f.id("t")).Dot(alias)),
+		jen.If(refused).Block(slow),
+		f.id("r").Op(":=").Op("&").Add(f.impl("Run")).Values(room),
+		jen.Defer().Func().Params().Block(jen.If(gate("Busy")).Block(f.withTree("Fail", f.id("r"), jen.Recover()))).Call(),
+		f.id("status").Op(":=").Add(f.fromTop(f.id("s"))),
+		jen.If(f.impl("Leave").Call(f.id("gate"), f.id("r"), f.id("status"))).Block(jen.Return(f.id("status"), jen.Nil())),
+		jen.Return(f.withTree("Settle", f.id("r"), f.id("status"))),
+	}
+}
+
+// fromTop calls the tick of a state, with new locals.
+func (f *function) fromTop(state *jen.Statement) jen.Code {
+	return state.Dot(f.methods[f.Tick]).Call(f.arguments(f.Tick, jen.New(jen.Id(f.localsType)), jen.Lit(0), jen.Lit(0))...)
+}
+
 func (t *tree) writeBatchType() {
-	name, f := BatchType(t.source.Name), t.newFunction(false)
-	alias := t.core(name, "Batch", fmt.Sprintf(
-		"%s runs the tree for a whole population. The zero value is ready to use.\nIt also has the methods of [bt.Batch].", name))
+	name, f := BatchType(t.source.Name), t.newFunction(nil)
+	alias := t.public(name, "Batch", "a whole population", nil)
+	core := func() *jen.Statement { return t.impl("Core").Call(jen.Op("&").Add(t.id("b")).Dot(alias)) }
+	method := func(method string) *jen.Statement { return jen.Func().Params(t.id("b").Op("*").Id(name)).Id(method) }
+
 	// forward declares a method that passes the world and its other parameters to the runtime.
-	forward := func(method, doc, function string, fails bool, params ...parameter) {
-		declared, args := t.worldParameter(), []jen.Code{jen.Op("&").Add(t.id("b")).Dot(alias), f.world()}
+	forward := func(name, doc string, function *jen.Statement, fails bool, params ...parameter) {
+		declared, args := t.worldParameter(), []jen.Code{core(), f.world()}
 		for _, p := range params {
 			declared, args = append(declared, t.id(p.wish).Add(p.goType)), append(args, t.id(p.wish))
 		}
-		signature, call := jen.Func().Params(t.id("b").Op("*").Id(name)).Id(method).Params(declared...), t.bt(function).Call(args...)
+		signature, call := method(name).Params(declared...), function.Call(args...)
 		if fails {
 			signature, call = signature.Error(), jen.Return(call)
 		}
-		t.declare(method+" "+doc, signature.Block(call))
+		t.declare(name+" "+doc, signature.Block(call))
 	}
 	population, form, all := parameter{"agents", jen.Index().Add(t.agentType())}, "Agents", "each of the agents"
 	if t.source.Indexed {
 		population, form, all = parameter{"n", jen.Int()}, "Count", "agents 0 to n-1"
 	}
 	now, position := parameter{"now", t.time("Duration")}, parameter{"i", jen.Int()}
-
-	forward("Tick", "ticks "+all+" at time now, and returns any errors of their leaves.", "Tick"+form, true, population, now)
-	forward("TickSome", "is Tick for the agents at these positions only.", "TickSome"+form, true,
+	forward("Tick", "ticks "+all+" at time now, and returns any errors of their leaves.", t.impl("Tick"+form), true, population, now)
+	forward("TickSome", "is Tick for the agents at these positions only.", t.impl("TickSome"+form), true,
 		population, parameter{"positions", jen.Index().Int()}, now)
-	forward("Cancel", "cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.", "CancelAgent", false, position)
-	forward("Restart", "cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.", "RestartAgent", false, position)
+	forward("Cancel", "cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.",
+		t.impl("CancelAgent").Types(t.agentType()), false, position)
+	forward("Restart", "cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.",
+		t.impl("RestartAgent").Types(t.agentType()), false, position)
 	if t.source.Indexed {
-		forward("Remove", "cancels agent i, and moves the last agent into its place.", "Remove", false, position)
-		t.declare("Spawn appends k new agents.", jen.Func().Params(t.id("b").Op("*").Id(name)).Id("Spawn").Params(t.id("k").Int()).
-			Block(t.bt("Spawn").Call(jen.Op("&").Add(t.id("b")).Dot(alias), t.id("k"))))
+		forward("Remove", "cancels agent i, and moves the last agent into its place.", t.impl("Remove"), false, position)
+		t.declare("Spawn appends k new agents.", method("Spawn").Params(t.id("k").Int()).Block(core().Dot("Spawn").Call(t.id("k"))))
 	}
 }
 
@@ -112,7 +123,54 @@ type parameter struct {
 
 func (t *tree) writeBehavior() {
 	name := BehaviorFunc(t.source.Name)
+	behavior := func() jen.Code { return t.bt("Behavior").Types(t.worldType(), t.agentType()) }
 	t.declare(name+" returns the tree, to be plugged into a socket or given to Custom.",
-		jen.Func().Id(name).Params().Add(t.bt("Behavior").Types(t.worldType(), t.agentType())).Block(
-			jen.Return(t.bt("NewBehavior").Call(jen.Id(t.programType).Values()))))
+		jen.Func().Id(name).Params().Add(behavior()).Block(
+			jen.Return(jen.Id(t.programType).Values().Dot("Behavior").Call().Assert(behavior()))))
+}
+
+// writeProgram writes the methods of btimpl.Code, but for Plan.
+func (t *tree) writeProgram() {
+	t.declare(t.programType+" is the tree's code, as the runtime calls it.", jen.Type().Id(t.programType).Struct())
+	t.declare("", jen.Comment("//go:noinline").Line().Add(t.programReceiver()).Id("Behavior").Params().Add(t.impl("Behavior")).Block(
+		jen.Return(t.impl("Define").Types(t.worldType(), t.agentType(), jen.Id(t.stateType)).Call(jen.Op("&").Id(t.shapeVar), jen.Id(t.programType).Values()))))
+
+	f := t.newFunction(nil)
+	t.declare("", t.codeMethod("Tick").Add(t.bt("Status")).Block(jen.Return(f.fromTop(t.typedState()))))
+	t.declare("WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.",
+		t.codeMethod("WindDown").Add(t.bt("Status")).Block(t.rootBody(t.WindDown)...))
+	t.declare("Cancel runs the hooks that are due.", t.codeMethod("Cancel").Block(t.rootBody(t.Cancel)...))
+
+	f = t.newFunction(nil)
+	holds := jen.Return(f.expr(t.Holds))
+	t.declare("", t.programReceiver().Id("Holds").Params(t.id("state").Add(t.impl("State"))).Bool().Block(append(f.rootHead(), holds)...))
+}
+
+func (t *tree) codeMethod(name string) *jen.Statement {
+	params := []jen.Code{t.runParameter(), t.id("state").Add(t.impl("State"))}
+	if !t.hasWorld() {
+		params = append(params, jen.Id("_").Add(t.worldType()))
+	}
+	return t.programReceiver().Id(name).Params(append(params, t.newFunction(nil).parameters()...)...)
+}
+
+func (t *tree) typedState() *jen.Statement {
+	return jen.Parens(jen.Op("*").Id(t.stateType)).Call(t.id("state"))
+}
+
+func (t *tree) rootBody(fn *flow.Func) []jen.Code {
+	f := t.newFunction(fn)
+	body := f.body()
+	return append(f.rootHead(), body...)
+}
+
+// rootHead declares what a method of btimpl.Code has used, and is not given.
+func (f *function) rootHead() (head []jen.Code) {
+	if f.fixed["s"] {
+		head = append(head, f.id("s").Op(":=").Add(f.typedState()))
+	}
+	if f.fixed["l"] {
+		head = append(head, f.id("l").Op(":=").New(jen.Id(f.localsType)))
+	}
+	return head
 }

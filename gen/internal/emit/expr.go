@@ -14,8 +14,8 @@ import (
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
-	"github.com/btgen/btgen/gen/internal/flow"
 	"github.com/btgen/btgen/gen/internal/gocode"
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -83,8 +83,6 @@ func (f *function) leveled(x ir.Expr) (*jen.Statement, int) {
 		return f.context(x), unaryLevel
 	case ir.Text:
 		return jen.Lit(string(x)), unaryLevel
-	case flow.Letter:
-		return jen.LitRune(x.Value), unaryLevel
 	case ir.Callback:
 		return f.callback(x.Proc), unaryLevel
 	}
@@ -166,9 +164,9 @@ func (f *function) context(c ir.Context) *jen.Statement {
 	return f.use("now")
 }
 
-var childOps = map[bt.ChildOp]string{
-	bt.TickChild: "TickChild", bt.StopChild: "StopChild", bt.CancelChild: "CancelChild",
-	bt.ChildRunning: "ChildRunning", bt.ChildHolds: "ChildHolds",
+var childOps = map[shape.ChildCall]string{
+	shape.TickChild: "TickChild", shape.StopChild: "StopChild", shape.CancelChild: "CancelChild",
+	shape.ChildRunning: "ChildRunning", shape.ChildHolds: "ChildHolds",
 }
 
 func (t *tree) constant(c ir.Const) *jen.Statement {
@@ -176,11 +174,14 @@ func (t *tree) constant(c ir.Const) *jen.Statement {
 	case ir.BoolType:
 		return jen.Lit(c.Value != 0)
 	case ir.StatusType:
+		if c.Value == shape.Raised {
+			return t.impl("Erred")
+		}
 		return t.bt(upperFirst(bt.Status(c.Value).String()))
 	case ir.OutcomeType:
 		return t.bt(upperFirst(bt.Outcome(c.Value).String()))
 	case ir.ChildOpType:
-		return t.bt(childOps[bt.ChildOp(c.Value)])
+		return t.impl(childOps[shape.ChildCall(c.Value)])
 	case ir.PlaceType:
 		if c.Value < 0 {
 			return jen.Op("-").Id(t.places[-c.Value])
@@ -215,13 +216,10 @@ func (f *function) apply(x ir.Apply) *jen.Statement {
 			args[k] = f.expr(arg)
 		}
 	}
-	switch x.Func {
-	case endRoot:
-		return f.use("c").Dot("End").Call(f.use("i"), args[0])
-	case flow.Heard, flow.HeardStatus, flow.Counting:
-		return f.use("r").Dot(string(x.Func)).Call(args...)
+	if x.Func == ir.StatusOf || x.Func == ir.OutcomeOf || x.Func == ir.NewTask {
+		return f.bt(string(x.Func)).Call(args...)
 	}
-	return f.bt(string(x.Func)).Call(args...)
+	return f.impl(string(x.Func)).Call(args...)
 }
 
 func (f *function) callback(proc *ir.Proc) *jen.Statement {
@@ -230,7 +228,11 @@ func (f *function) callback(proc *ir.Proc) *jen.Statement {
 		name := f.fresh(p.Name)
 		params, args = append(params, jen.Id(name).Add(f.goType(p))), append(args, jen.Id(name))
 	}
-	return jen.Func().Params(params...).Add(f.bt("Status")).Block(jen.Return(f.call(proc, args...)))
+	call := f.call(f.FuncOf(proc), args...)
+	if f.Gathers {
+		return jen.Func().Params(params...).Params(f.id("status").Add(f.bt("Status"))).Block(append(f.alone(f.id("status").Op("=").Add(call)), jen.Return(f.id("status")))...)
+	}
+	return jen.Func().Params(params...).Add(f.bt("Status")).Block(jen.Return(call))
 }
 
 // eval returns the value of an operand that returns no error.
@@ -239,7 +241,7 @@ func (f *function) eval(x ir.Eval) (*jen.Statement, int) {
 	var code *jen.Statement
 	level := unaryLevel
 	if x.Method == "" && bound.Form == gocode.Expression {
-		code, level = f.user(bound.Code), userLevel(bound.Code)
+		code, level = mark(x).Add(f.user(bound.Code)), userLevel(bound.Code)
 	} else {
 		code = f.leaf(x)
 	}
@@ -265,28 +267,28 @@ func userLevel(code gocode.Code) int {
 // leaf calls a leaf or a method for one agent.
 func (f *function) leaf(x ir.Eval) *jen.Statement {
 	if x.Method == ir.Holds {
-		return f.value(x.Value).Dot(string(x.Method)).Call()
+		return mark(x).Add(f.value(x.Value)).Dot(string(x.Method)).Call()
 	}
 	args := f.headerArguments(f.agent())
 	if x.Extra != nil {
 		args = append(args, f.expr(x.Extra))
 	}
 	if x.Method != "" {
-		return f.value(x.Value).Dot(string(x.Method)).Call(args...)
+		return mark(x).Add(f.value(x.Value)).Dot(string(x.Method)).Call(args...)
 	}
-	return f.invoke(x.Operand, args)
+	return f.invoke(x, args)
 }
 
 // invoke calls a leaf with args, followed by those written in the tree.
-func (f *function) invoke(op *dsl.Operand, args []jen.Code) *jen.Statement {
-	bound := goOperand(op)
+func (f *function) invoke(x ir.Eval, args []jen.Code) *jen.Statement {
+	bound := goOperand(x.Operand)
 	for _, arg := range bound.Args {
 		args = append(args, f.user(arg))
 	}
 	if bound.Form == gocode.Method {
-		return jen.Add(args[0]).Dot(bound.Code.String()).Call(args[1:]...)
+		return mark(x).Add(args[0]).Dot(bound.Code.String()).Call(args[1:]...)
 	}
-	return f.user(bound.Code).Call(args...)
+	return mark(x).Add(f.user(bound.Code)).Call(args...)
 }
 
 // convert converts an operand's result to the type wanted, or returns it as it is.
@@ -296,7 +298,7 @@ func (f *function) convert(x ir.Eval, result *jen.Statement) *jen.Statement {
 	case x.As == 0 || x.Method != "" || x.As == ir.ValueType || x.As == ir.BehaviorType:
 		return result
 	case x.As == ir.CountType && bound.Unsigned:
-		return f.bt("Saturate").Call(jen.Uint64().Call(result))
+		return f.impl("Saturate").Call(jen.Uint64().Call(result))
 	case bound.Convert || x.As == ir.ByteType || x.As == ir.FloatType && x.Operand.Result != dsl.Float:
 		return f.goType(&ir.Var{Type: x.As}).Call(result)
 	}

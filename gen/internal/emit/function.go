@@ -2,45 +2,36 @@ package emit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/dsl/ir"
-	"github.com/btgen/btgen/gen/internal/flow"
+	"github.com/btgen/btgen/internal/flow"
 )
 
 // function is a Go function being written. It notes what its code uses, since Go
 // refuses a variable that is declared and not used.
 type function struct {
 	*tree
-	counts bool // whether it counts what nodes return
-	queues map[*flow.Stage]string
+	fn *flow.Func // nil if it is not one of the graph's
 
 	own      *names
 	varNames map[*ir.Var]string
-	aliases  map[*ir.Var]func() jen.Code // stand for expressions that the lowered form has no word for
-
-	columnsUsed []*ir.Var
-	usage
+	fixed    map[string]bool // by wish: r, s, w, now and so on
+	vars     []*ir.Var       // the locals that need declaring, in order of appearance
+	read     map[*ir.Var]bool
+	declared map[*ir.Var]bool
 }
 
-// usage is what a stretch of code mentions.
-type usage struct {
-	fixed map[string]bool // by wish: r, s, w, now and so on
-	vars  []*ir.Var       // in order of appearance
-	read  map[*ir.Var]bool
-}
-
-func newUsage() usage { return usage{fixed: map[string]bool{}, read: map[*ir.Var]bool{}} }
-
-func (t *tree) newFunction(counts bool) *function {
+func (t *tree) newFunction(fn *flow.Func) *function {
 	// The fixed names come first, so that no function's own can take them.
-	for _, wish := range []string{"r", "s", "w", "i", "k", "c", "agent", "agents", "states", "positions", "now", "status", "one", "to"} {
+	for _, wish := range strings.Fields("r s l w i k c t b n agent agents positions now status from state gate todo tasks out value failure") {
 		t.local(wish)
 	}
 	return &function{
-		tree: t, counts: counts, queues: map[*flow.Stage]string{}, own: newNames(), usage: newUsage(),
-		varNames: map[*ir.Var]string{t.Status: t.local("status")}, aliases: map[*ir.Var]func() jen.Code{},
+		tree: t, fn: fn, own: newNames(), varNames: map[*ir.Var]string{t.Status: t.local("status")},
+		fixed: map[string]bool{}, read: map[*ir.Var]bool{}, declared: map[*ir.Var]bool{},
 	}
 }
 
@@ -67,40 +58,29 @@ func (f *function) fresh(wish string) string {
 // variable returns a slot or a local, as a place to assign to.
 func (f *function) variable(v *ir.Var) *jen.Statement {
 	switch {
-	case v.Slot == flow.Column:
-		return f.column(v)
 	case v.Slot != ir.Local:
-		return f.use("s").Dot(f.fields[v.Slot])
-	}
-	if f.varNames[v] == "" {
+		return f.use("s").Dot(v.Name)
+	case f.fn != nil && f.fn.Kept[v]:
+		return f.use("l").Dot(f.kept[v])
+	case f.varNames[v] == "":
 		f.varNames[v] = f.fresh(v.Name)
 	}
-	if _, seen := f.read[v]; !seen {
-		f.vars, f.read[v] = append(f.vars, v), false
+	if !f.declared[v] && !slices.Contains(f.vars, v) {
+		f.vars = append(f.vars, v)
 	}
 	return jen.Id(f.varNames[v])
 }
 
 // value returns a slot or a local, to be read.
 func (f *function) value(v *ir.Var) *jen.Statement {
-	if alias := f.aliases[v]; alias != nil {
-		return jen.Add(alias())
-	}
-	code := f.variable(v)
-	if v.Slot == ir.Local {
-		f.read[v] = true
-	}
-	return code
+	f.read[v] = f.read[v] || !f.declared[v]
+	return f.variable(v)
 }
 
-// declarations declares the locals that have been used, apart from those declared elsewhere.
-func (f *function) declarations(elsewhere ...*ir.Var) (code []jen.Code) {
+// declarations declares the locals that have been used. They come first, since no goto may jump over one.
+func (f *function) declarations() (code []jen.Code) {
 	for _, v := range f.vars {
-		if slices.Contains(elsewhere, v) {
-			continue
-		}
-		code = append(code, jen.Var().Id(f.varNames[v]).Add(f.goType(v)))
-		if !f.read[v] {
+		if code = append(code, jen.Var().Id(f.varNames[v]).Add(f.goType(v))); !f.read[v] {
 			code = append(code, jen.Id("_").Op("=").Id(f.varNames[v]))
 		}
 	}
@@ -110,7 +90,7 @@ func (f *function) declarations(elsewhere ...*ir.Var) (code []jen.Code) {
 // parameters are those that all code for one agent has, after the bt.Run.
 func (f *function) parameters() []jen.Code { return append(f.headerParameters(), f.nowParameter()) }
 
-func (t *tree) runParameter() jen.Code { return t.id("r").Op("*").Add(t.bt("Run")) }
+func (t *tree) runParameter() jen.Code { return t.id("r").Op("*").Add(t.impl("Run")) }
 
 // headerParameters are those of the tree's header.
 func (t *tree) headerParameters() []jen.Code {
@@ -134,26 +114,22 @@ func (f *function) headerArguments(agent jen.Code) []jen.Code {
 	return []jen.Code{f.world(), agent}
 }
 
-// keyOf says which copy of a procedure to call. Counting would slow every tick even while it is off,
-// so what ticks a node has a copy without it. What runs more rarely has only the one that counts.
-func (f *function) keyOf(proc *ir.Proc) functionKey {
-	return functionKey{proc: proc, counts: f.counts || proc.Verb != f.Tick.Verb}
-}
-
-// call calls a procedure that is a function.
-func (f *function) call(proc *ir.Proc, extra ...jen.Code) *jen.Statement {
-	key := f.keyOf(proc)
-	name := f.function(key, proc.Verb, proc.Node, func(name string) { f.writeMethod(name, key) })
-	first := []jen.Code{f.use("r")}
-	if f.needsOne(proc) {
-		first = append(first, f.use("one"))
+// arguments are those of a call of one of the graph's functions. It takes only those of the last three that it needs.
+func (f *function) arguments(fn *flow.Func, locals, from, status jen.Code) []jen.Code {
+	args := []jen.Code{f.use("r")}
+	if len(f.Kept) > 0 {
+		args = append(args, locals)
 	}
-	return f.use("s").Dot(name).Call(slices.Concat(first, f.headerArguments(f.agent()), []jen.Code{f.use("now")}, extra)...)
+	if args = append(append(args, f.headerArguments(f.agent())...), f.use("now")); len(fn.Entries) > 0 {
+		args = append(args, from, status)
+	}
+	return args
 }
 
-// programTick calls the Tick of bt.Program.
-func (f *function) programTick() jen.Code {
-	return jen.Id(f.programType).Values().Dot("Tick").Call(f.use("r"), f.use("s"), f.world(), f.agent(), f.use("now"))
+// call calls one of the graph's functions, from its start.
+func (f *function) call(fn *flow.Func, extra ...jen.Code) *jen.Statement {
+	f.fixed["l"] = len(f.Kept) > 0
+	return f.use("s").Dot(f.methods[fn]).Call(append(f.arguments(fn, f.id("l"), jen.Lit(0), jen.Lit(0)), extra...)...)
 }
 
 func (t *tree) stateReceiver() *jen.Statement {
@@ -162,60 +138,47 @@ func (t *tree) stateReceiver() *jen.Statement {
 
 func (t *tree) programReceiver() *jen.Statement { return jen.Func().Params(jen.Id(t.programType)) }
 
-func (t *tree) writeMethod(name string, key functionKey) {
-	f, proc := t.newFunction(key.counts), key.proc
-	params := []jen.Code{t.runParameter()}
-	if t.needsOne(proc) {
-		params = append(params, t.id("one").Op("*").Id(t.oneType))
+// methodParameters are the parameters that match arguments.
+func (f *function) methodParameters(entries bool) []jen.Code {
+	params := []jen.Code{f.runParameter()}
+	if len(f.Kept) > 0 {
+		params = append(params, f.id("l").Op("*").Id(f.localsType))
 	}
-	params = append(params, f.parameters()...)
-	for _, p := range proc.Params {
+	if params = append(params, f.parameters()...); entries {
+		params, f.declared[f.Status] = append(params, f.id("from").Int(), f.id("status").Add(f.bt("Status"))), true
+	}
+	return params
+}
+
+func (t *tree) writeMethod(fn *flow.Func) {
+	f, name := t.newFunction(fn), t.methods[fn]
+	params := f.methodParameters(len(fn.Entries) > 0)
+	for _, p := range fn.Params {
+		f.declared[p] = true
 		params = append(params, f.variable(p).Add(t.goType(p)))
 	}
-	t.declare(name+" "+proc.Doc+" "+t.cite(proc.Node)+".", f.finish(t.stateReceiver().Id(name).Params(params...), proc, nil))
-}
-
-// writeRoot writes one of the methods of bt.Program that tick or cancel one agent.
-func (t *tree) writeRoot(name, doc string, proc *ir.Proc) {
-	f := t.newFunction(true)
-	params := []jen.Code{t.runParameter(), t.id("s").Op("*").Id(t.stateType)}
-	if !t.hasWorld() {
-		params = append(params, jen.Id("_").Add(t.worldType()))
+	signature := t.stateReceiver().Id(name).Params(params...)
+	if fn.Result || fn.Waits {
+		signature.Add(t.bt("Status"))
 	}
-	t.declare(name+" "+doc, f.finish(t.programReceiver().Id(name).Params(append(params, f.parameters()...)...), proc, f.borrowOne))
-	t.drain()
-}
-
-// code returns the body of a procedure.
-func (f *function) code(proc *ir.Proc) flow.Code {
-	return flow.Code{Body: f.resumed(proc), Status: f.Status, Result: proc.Result, Counts: f.counts}
-}
-
-// finish adds the result and the body to a function's signature. head, if not nil, declares what the body turns out to need.
-func (f *function) finish(signature *jen.Statement, proc *ir.Proc, head func() []jen.Code) jen.Code {
-	body := f.outermost(flow.Simplify(f.code(proc)), append([]*ir.Var{f.Status}, proc.Params...)...)
-	if proc.Result {
-		signature.Params(f.id("status").Add(f.bt("Status")))
-		body = append(body, jen.Return(f.id("status")))
+	doc := name + " " + fn.Doc + " " + t.cite(fn.Node) + "."
+	if fn == t.Tick {
+		doc = name + " is the tree, for one agent."
 	}
-	if head != nil {
-		body = append(head(), body...)
+	if len(fn.Entries) > 0 {
+		doc += " A batch may take it up halfway, at the entry from."
 	}
-	return signature.Block(body...)
-}
-
-func (t *tree) writeHolds() {
-	holds := t.newFunction(false).expr(t.Holds)
-	t.declare("Holds reports whether the tree must be wound down rather than canceled.",
-		t.programReceiver().Id("Holds").Params(t.id("s").Op("*").Id(t.stateType)).Bool().Block(jen.Return(holds)))
-	t.drain()
+	t.declare(doc, signature.Block(f.body()...))
 }
 
 // test calls a predicate.
 func (f *function) test(p *ir.Predicate) *jen.Statement {
-	name := f.function(functionKey{predicate: p}, p.Verb, p.Node, func(name string) {
-		f.declare(name+" reports whether "+f.cite(p.Node)+" "+p.Verb+".",
-			f.stateReceiver().Id(name).Params().Bool().Block(jen.Return(f.newFunction(false).expr(p.X))))
-	})
-	return f.use("s").Dot(name).Call()
+	if f.predicates[p] == "" {
+		name := f.members.fresh(p.Verb + f.labels[p.Node])
+		f.predicates[p], f.queue = name, append(f.queue, func() {
+			f.declare(name+" reports whether "+f.cite(p.Node)+" "+p.Verb+".",
+				f.stateReceiver().Id(name).Params().Bool().Block(jen.Return(f.newFunction(nil).expr(p.X))))
+		})
+	}
+	return f.use("s").Dot(f.predicates[p]).Call()
 }

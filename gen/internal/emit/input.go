@@ -34,7 +34,8 @@ type Tree struct {
 	*dsl.Tree
 	World   gocode.Code // nil without one
 	Agent   gocode.Code
-	Indexed bool // the agent's type is int
+	Indexed bool   // the agent's type is int
+	Doc     string // the comment above it, as plain lines
 
 	Checks []gocode.Code // statements that compile only while Go's constants suit the tree
 }

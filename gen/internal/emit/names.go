@@ -13,7 +13,11 @@ import (
 	"github.com/btgen/btgen/gen/internal/gocode"
 )
 
-const runtimePath = "github.com/btgen/btgen/runtime/bt"
+// The packages that generated code imports.
+const (
+	RuntimePath = "github.com/btgen/btgen/runtime/bt"
+	ImplPath    = RuntimePath + "impl"
+)
 
 // names hands out identifiers that are not yet in use.
 type names struct {
@@ -175,7 +179,8 @@ func (f *file) qual(path, pkgName, name string) *jen.Statement {
 	return jen.Qual(path, name)
 }
 
-func (f *file) bt(name string) *jen.Statement   { return f.qual(runtimePath, "bt", name) }
+func (f *file) bt(name string) *jen.Statement   { return f.qual(RuntimePath, "bt", name) }
+func (f *file) impl(name string) *jen.Statement { return f.qual(ImplPath, "btimpl", name) }
 func (f *file) time(name string) *jen.Statement { return f.qual("time", "time", name) }
 
 // user returns the user's code, with this file's imports.

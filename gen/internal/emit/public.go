@@ -20,7 +20,7 @@ func KindConst(kinds, name string) string { return kinds + upperFirst(name) }
 // Predeclared lists the names of Go's universe that generated code uses.
 // A package that declares one of them for itself cannot hold generated code.
 var Predeclared = []string{
-	"any", "bool", "error", "false", "float64", "int", "int64", "iota", "len", "new", "nil", "string",
+	"any", "bool", "error", "false", "float64", "int", "int64", "iota", "len", "new", "nil", "recover", "string",
 	"true", "uint8", "uint16", "uint32", "uint64",
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/dsl/ir"
-	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/internal/shape"
 )
 
 // packing ranks types by how strictly they are likely to be aligned. Fields in that order need the least padding.
@@ -18,7 +18,7 @@ func (t *tree) writeState() {
 	slots := slices.SortedStableFunc(slices.Values(t.Slots), func(a, b *ir.Var) int { return packing[b.Type] - packing[a.Type] })
 	fields := make([]jen.Code, len(slots))
 	for k, slot := range slots {
-		fields[k] = jen.Id(t.fields[slot.Slot]).Add(t.goType(slot))
+		fields[k] = jen.Id(slot.Name).Add(t.goType(slot))
 	}
 	t.declare(t.stateType+" is all that one agent remembers. Nodes that never run together share fields.",
 		jen.Type().Id(t.stateType).Struct(fields...))
@@ -37,54 +37,65 @@ func (t *tree) writePlaces() {
 		"A node is running when \"at\" is that node or one below it. Otherwise a tick starts it.", jen.Const().Defs(constants...))
 }
 
-// writeGroup writes the Group of bt.Program.
-func (t *tree) writeGroup() {
-	var four, places, cursors []jen.Code
-	for k, name := range []string{"a", "b", "c", "d"} {
-		four = append(four, t.id(name))
-		places = append(places, jen.Int().Call(t.id("s").Index(jen.Lit(k)).Dot(t.fields[t.At.Slot])))
-		cursors = append(cursors, t.id("g").Dot("Next").Call(t.id(name)))
+// writeEntries declares the entries, and the locals that they need.
+func (t *tree) writeEntries() {
+	if len(t.Entries) == 0 {
+		return
 	}
-	size, array := jen.Len(t.id("states")), func() *jen.Statement { return jen.Index(jen.Lit(4)).Int() }
-	next := t.id("k").Op("+").Lit(4)
-	t.declare("Group lets a batch tick the agents that rest at one node together.",
-		t.programReceiver().Id("Group").Params(t.id("g").Add(t.bt("Groups")), t.id("states").Index().Id(t.stateType), t.id("offset").Int()).
-			Params(jen.Int(), array()).Block(
-			jen.For(t.id("k").Op(":=").Lit(0), t.id("k").Op("<").Add(size), t.id("k").Op("+=").Lit(4)).Block(
-				t.id("s").Op(":=").Add(t.id("states")).Index(t.id("k"), next),
-				jen.List(four...).Op(":=").List(places...),
-				jen.List(four...).Op("=").List(cursors...),
-				jen.If(t.id("g").Dot("Put").Call(jen.List(four...), t.id("offset").Op("+").Add(t.id("k")))).
-					Block(jen.Return(next, array().Values(four...)))),
-			jen.Return(size, array().Values())))
-}
-
-// writeSlot writes the Slot of bt.Program, through which the runtime reads the state.
-func (t *tree) writeSlot() {
-	s, k := t.local("s"), t.local("k")
-	cases := make([]jen.Code, len(t.Slots))
-	for number, slot := range t.Slots {
-		cases[number] = jen.Case(jen.Lit(number)).Block(jen.Return(jen.Op("&").Add(t.id("s")).Dot(t.fields[slot.Slot])))
+	constants := make([]jen.Code, len(t.Entries))
+	for k := range constants {
+		constants[k] = jen.Id(t.entries[k+1])
 	}
-	t.declare("Slot returns a field of the state, by the number that "+t.shapeVar+" gives it.",
-		t.programReceiver().Id("Slot").Params(jen.Id(s).Op("*").Id(t.stateType), jen.Id(k).Int()).Any().Block(
-			jen.Switch(jen.Id(k)).Block(cases...), jen.Return(jen.Nil())))
+	constants[0] = jen.Id(t.entries[1]).Op("=").Iota().Op("+").Lit(1)
+	t.declare("The entries: where the tick of an agent in a batch can be taken up halfway.", jen.Const().Defs(constants...))
+	if len(t.Kept) == 0 {
+		return
+	}
+	fields := make([]jen.Code, len(t.Kept))
+	for k, v := range t.Kept {
+		fields[k] = jen.Id(t.kept[v]).Add(t.goType(v))
+	}
+	t.declare(t.localsType+" is what a tick needs at an entry, beside the state.", jen.Type().Id(t.localsType).Struct(fields...))
 }
 
 func (t *tree) writeShape() {
-	t.declare("Shape describes the tree, for errors, traces, counts and saving.",
-		t.programReceiver().Id("Shape").Params().Op("*").Add(t.bt("Shape")).Block(jen.Return(jen.Op("&").Id(t.shapeVar))))
-
-	rows := make([]jen.Code, len(t.Shape.Nodes))
+	var rows []jen.Code
+	text := ""
 	for id, n := range t.Shape.Nodes {
-		rows[id] = t.constant(place(id).(ir.Const)).Op(":").Values(t.row(n)...)
+		if id > 0 && n.IsGap() {
+			continue
+		}
+		if n.Text == text { // it stands only once for the nodes of one line
+			n.Text = ""
+		} else {
+			text = n.Text
+		}
+		if id == 0 {
+			n.Name = ""
+		}
+		rows = append(rows, t.constant(place(id).(ir.Const)).Op(":").Values(t.row(n)...))
 	}
-	var shape literal
-	shape.text("Name", t.Shape.Name)
-	shape.add("Restarts", t.Shape.Restarts, jen.True())
-	shape.add("Wide", t.Shape.Wide, jen.True())
-	shape.add("Nodes", true, jen.Index().Add(t.bt("Node")).Custom(onePerLine, rows...))
-	t.declare("", jen.Var().Id(t.shapeVar).Op("=").Add(t.bt("Shape")).Values(shape...))
+	files, nodes := t.Shape.Lines()
+	var lines, whole literal
+	lines.add("Files", true, stringList(files))
+	lines.text("Nodes", nodes)
+	lines.add("Calls", true, jen.Id(callsPlaceholder))
+	lines.add("Here", true, jen.Func().Params().Block())
+	whole.text("Package", t.pkg.Path)
+	whole.text("Name", t.Shape.Name)
+	whole.add("Restarts", t.Shape.Restarts, jen.True())
+	t.declare(t.shapeVar+" describes the tree, for errors, traces, counts and saving.", jen.Var().Id(t.shapeVar).Op("=").Add(t.impl("Shape")).Custom(onePerLine,
+		jen.List(whole...),
+		jen.Id("Nodes").Op(":").Index().Add(t.impl("Node")).Custom(onePerLine, rows...),
+		jen.Id("Lines").Op(":").Add(t.impl("Lines")).Values(lines...)))
+}
+
+func stringList(texts []string) jen.Code {
+	return jen.Index().String().ValuesFunc(func(g *jen.Group) {
+		for _, text := range texts {
+			g.Lit(text)
+		}
+	})
 }
 
 var onePerLine = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
@@ -101,47 +112,33 @@ func (l *literal) add(name string, present bool, value jen.Code) {
 func (l *literal) text(name, value string)       { l.add(name, value != "", jen.Lit(value)) }
 func (l *literal) number(name string, value int) { l.add(name, value != 0, jen.Lit(value)) }
 
-var flagNames = []struct {
-	flag bt.Flags
-	name string
-}{
-	{bt.Rests, "Rests"}, {bt.Gap, "Gap"}, {bt.Implicit, "Implicit"}, {bt.Named, "Named"},
-	{bt.Holding, "Holding"}, {bt.Repeats, "Repeats"}, {bt.SideBySide, "SideBySide"},
-}
-
-var roleNames = map[bt.Role]string{
-	bt.DeadlineVar: "DeadlineVar", bt.StartVar: "StartVar", bt.LeftVar: "LeftVar", bt.OrderVar: "OrderVar",
-	bt.NextVar: "NextVar", bt.OutVar: "OutVar", bt.CooldownVar: "CooldownVar", bt.LengthVar: "LengthVar",
-	bt.ValueVar: "ValueVar", bt.SocketVar: "SocketVar", bt.ClockVar: "ClockVar", bt.PlugsVar: "PlugsVar",
-}
-
-func (t *tree) row(n bt.Node) (row literal) {
+func (t *tree) row(n shape.Node) (row literal) {
 	row.text("Kind", n.Kind)
 	row.text("Name", n.Name)
 	row.text("Leaf", n.Leaf)
 	row.text("When", n.When)
 	row.text("Score", n.Score)
-	row.text("GuardSource", n.GuardSource)
-	row.text("Source", n.Source)
 	row.add("Parent", n.Parent != 0, jen.Id(t.places[n.Parent]))
-	row.number("At", n.At)
+	row.text("At", n.At)
 	var flags []jen.Code
-	for _, f := range flagNames {
-		if n.Flags&f.flag != 0 {
-			flags = append(flags, t.bt(f.name))
+	for bit, name := range shape.FlagNames {
+		if n.Is(1 << bit) {
+			flags = append(flags, t.impl(name))
 		}
 	}
 	row.add("Flags", len(flags) > 0, jen.Union(flags...))
-	vars := make([]jen.Code, len(n.Vars))
-	for k, v := range n.Vars {
+	pieces := make([]jen.Code, len(n.Keeps))
+	for k, p := range n.Keeps {
 		var fields literal
-		fields.add("Role", true, t.bt(roleNames[v.Role]))
-		fields.number("Slot", v.Slot)
-		fields.number("Mask", int(v.Mask))
-		fields.text("Key", v.Key)
-		vars[k] = jen.Values(fields...)
+		fields.text("Name", p.Name)
+		fields.add("Type", true, t.impl(shape.TypeNames[p.Type]+"Piece"))
+		fields.add("Life", p.Life != shape.ForRun, t.impl(shape.LifeNames[p.Life]))
+		fields.add("Fields", true, stringList(p.Fields))
+		fields.number("Mask", int(p.Mask))
+		fields.text("Key", p.Key)
+		pieces[k] = jen.Values(fields...)
 	}
-	row.add("Vars", len(vars) > 0, jen.Index().Add(t.bt("Var")).Values(vars...))
+	row.add("Keeps", len(pieces) > 0, jen.Index().Add(t.impl("Piece")).Values(pieces...))
 	row.text("Text", n.Text)
 	return row
 }

@@ -2,98 +2,48 @@ package emit
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/dsl/ir"
-	"github.com/btgen/btgen/gen/internal/flow"
+	"github.com/btgen/btgen/internal/flow"
 )
 
-// block returns statements as code for one agent.
-func (f *function) block(block []ir.Stmt) (code []jen.Code) {
-	for _, s := range block {
-		code = append(code, f.stmt(s)...)
-	}
-	return code
-}
-
-// outermost is block for the whole of a function or a loop. It declares the locals, other than those given.
-func (f *function) outermost(block []ir.Stmt, given ...*ir.Var) (code []jen.Code) {
-	outer, ends := len(given), map[*ir.Var]int{}
-	for _, s := range block {
-		set, _ := s.(ir.Set)
-		dst, _ := set.Dst.(*ir.Var)
-		if dst == nil || dst.Slot != ir.Local || slices.Contains(f.vars, dst) || slices.Contains(given, dst) || !hasType(set.X, dst) {
-			code = append(code, f.stmt(s)...)
-			continue
-		}
-		code, given = append(code, f.variable(dst).Op(":=").Add(f.expr(set.X))), append(given, dst)
-		ends[dst] = len(code)
-	}
-	for _, v := range slices.Backward(given[outer:]) { // Go refuses a variable that is never read
-		if !f.read[v] {
-			code = slices.Insert(code, ends[v], jen.Code(jen.Id("_").Op("=").Id(f.varNames[v])))
-		}
-	}
-	return append(f.declarations(given...), code...)
-}
-
-// hasType reports whether x, as it is written, can give a new variable v its type.
-func hasType(x ir.Expr, v *ir.Var) bool {
-	switch x := x.(type) {
-	case *ir.Var:
-		return x.Type == v.Type
-	case ir.Eval:
-		return x.As == ir.StatusType
-	case ir.Apply:
-		return x.Func == ir.StatusOf
-	}
-	return false
-}
-
-// constantStatus returns the constant that s sets status to, if that is what it does.
-func (f *function) constantStatus(s ir.Stmt) (ir.Const, bool) {
-	if set, ok := s.(ir.Set); ok && set.Dst == ir.Expr(f.Status) {
-		c, ok := set.X.(ir.Const)
-		return c, ok
-	}
-	return ir.Const{}, false
-}
-
+// stmt returns a statement of a block or a route.
 func (f *function) stmt(s ir.Stmt) []jen.Code {
-	var code jen.Code
 	switch s := s.(type) {
 	case ir.Comment:
-		code = comment(string(s))
+		return []jen.Code{comment(string(s))}
 	case ir.Set:
-		code = f.set(s)
+		return []jen.Code{f.set(s)}
 	case ir.Run:
-		code = f.expr(s.X)
-	case ir.Switch:
-		code = f.choice(s, f.block)
-	case ir.Steps:
-		code = f.steps(s)
-	case ir.Loop:
-		code = jen.For(f.condition(s.While)).Block(f.block(s.Body)...)
-	case ir.Do:
-		if code = f.call(s.Proc); s.Proc.Result {
-			code = f.variable(f.Status).Op("=").Add(code)
+		return []jen.Code{f.run(s.X)}
+	case flow.Count:
+		if s.From == s.To {
+			return []jen.Code{f.use("r").Dot("Count").Call(f.expr(place(s.From)), f.expr(s.Status))}
 		}
-	case ir.Call:
-		return f.checkedCall(s)
-	case ir.Count:
-		code = f.use("r").Dot("Count").Call(f.expr(place(s.Node)), f.value(f.Status))
-	case flow.GiveUp:
-		code = f.giveUp(s)
-	case flow.Tally:
-		code = f.tally(s)
-	case flow.Send:
-		return []jen.Code{f.queueOf(s.To).Dot("Add").Call(f.use("i")), jen.Continue()}
-	default:
-		panic(fmt.Sprintf("emit: unknown statement %T", s))
+		return []jen.Code{f.use("r").Dot("CountUp").Call(f.expr(place(s.From)), f.expr(place(s.To)), f.expr(s.Status))}
+	case flow.Try:
+		return []jen.Code{f.try(s)}
+	case *flow.Batch:
+		return f.batchLeafForOne(s)
+	case *flow.Invoke:
+		return f.invokeFunc(s)
 	}
-	return []jen.Code{code}
+	panic(fmt.Sprintf("emit: unknown statement %T", s))
+}
+
+// run evaluates an expression for its effect. A condition may be one, if nothing depends on its answer.
+func (f *function) run(x ir.Expr) jen.Code {
+	switch x := x.(type) {
+	case ir.Apply:
+		return f.expr(x)
+	case ir.Eval:
+		if x.As == 0 {
+			return f.expr(x)
+		}
+	}
+	return jen.Id("_").Op("=").Add(f.expr(x))
 }
 
 func (f *function) set(s ir.Set) jen.Code {
@@ -101,6 +51,8 @@ func (f *function) set(s ir.Set) jen.Code {
 	switch binary, isBinary := s.X.(ir.Binary); {
 	case !isVar:
 		return f.expr(s.Dst).Op("=").Add(f.expr(s.X))
+	case s.X == ir.Zero{}:
+		return f.variable(dst).Op("=").Add(f.goType(dst)).Values()
 	case dst.Type == ir.TimeType:
 		return f.variable(dst).Dot("Set").Call(f.expr(s.X))
 	case isBinary && binary.X == s.Dst && levels[binary.Op] > compareLevel:
@@ -112,85 +64,43 @@ func (f *function) set(s ir.Set) jen.Code {
 	return f.variable(dst).Op("=").Add(f.expr(s.X))
 }
 
-// choice writes a Switch, with arm writing each of its bodies.
-func (f *function) choice(s ir.Switch, arm func([]ir.Stmt) []jen.Code) jen.Code {
-	if len(s.Cases) == 1 {
-		code := jen.If(f.condition(s.Cases[0].If)).Block(arm(s.Cases[0].Body)...)
-		switch otherwise := arm(s.Default); {
-		case len(otherwise) == 1 && len(s.Default) == 1 && asIf(s.Default[0]) != nil:
-			code.Else().Add(otherwise[0])
-		case len(otherwise) > 0:
-			code.Else().Block(otherwise...)
-		}
-		return code
+// try calls a leaf that may return an error. It is one simple statement, unless the result must be converted.
+func (f *function) try(s flow.Try) jen.Code {
+	if s.Dst == nil {
+		return f.variable(f.Err).Op("=").Add(f.leaf(s.Eval))
 	}
-	var cases []jen.Code
-	for _, c := range s.Cases {
-		cases = append(cases, jen.Case(f.expr(c.If)).Block(arm(c.Body)...))
+	results := jen.List(f.variable(s.Dst), f.variable(f.Err))
+	if !f.converts(s.Eval) {
+		return results.Op("=").Add(f.leaf(s.Eval))
 	}
-	if len(s.Default) > 0 {
-		cases = append(cases, jen.Default().Block(arm(s.Default)...))
-	}
-	return jen.Switch().Block(cases...)
+	return jen.Block(
+		jen.List(f.id("value"), f.id("failure")).Op(":=").Add(f.leaf(s.Eval)),
+		results.Op("=").List(f.convert(s.Eval, f.id("value")), f.id("failure")))
 }
 
-// asIf returns s if it is a Switch with one case, which is written as an if.
-func asIf(s ir.Stmt) *ir.Switch {
-	if s, ok := s.(ir.Switch); ok && len(s.Cases) == 1 {
-		return &s
-	}
-	return nil
+func (f *function) converts(x ir.Eval) bool {
+	result := jen.Null()
+	return f.convert(x, result) != result
 }
 
-// steps writes Steps as a block that is left by break.
-func (f *function) steps(s ir.Steps) jen.Code {
-	var code []jen.Code
-	for k, step := range s.Steps[:len(s.Steps)-1] {
-		more, passable := f.step(step, s.While, k > 0)
-		if code = append(code, more...); !passable {
-			return breakable(code)
-		}
+func (f *function) invokeFunc(s *flow.Invoke) (code []jen.Code) {
+	if s.Waits && s.Func.Back != nil {
+		code = append(code, f.use("l").Dot(f.kept[s.Func.Back]).Op("=").Id(f.entries[s.After.Number]))
 	}
-	return breakable(append(code, f.block(s.Steps[len(s.Steps)-1])...))
+	call := f.call(s.Func)
+	if s.Func.Result || s.Waits {
+		call = f.variable(f.Status).Op("=").Add(call)
+	}
+	switch {
+	case s.Waits:
+		return append(code, jen.If(call, f.value(f.Status).Op("==").Add(f.impl("Waiting"))).Block(jen.Return(f.id("status"))))
+	case s.Alone && f.Gathers:
+		return f.alone(call)
+	}
+	return []jen.Code{call}
 }
 
-func breakable(code []jen.Code) jen.Code {
-	return jen.Switch().Block(slices.Insert(code, 0, jen.Code(jen.Id("default: // each in turn, until one breaks")))...)
-}
-
-// step writes a block, and a break for when status is then not goOn. It puts that test only on
-// the paths that can have changed status. intact says that status is goOn before the block.
-// passable says that code after it can be reached.
-func (f *function) step(block []ir.Stmt, goOn ir.Const, intact bool) (code []jen.Code, passable bool) {
-	var before bool
-	for _, s := range block {
-		before = intact
-		if c, ok := f.constantStatus(s); ok {
-			intact = c == goOn
-		} else if flow.MaySetStatus(s, f.Status) {
-			intact = false
-		}
-	}
-	if intact || flow.Leaves(block) {
-		return f.block(block), !flow.Leaves(block)
-	}
-	goesOn := ir.Binary{X: f.Status, Op: ir.Equal, Y: goOn}
-	leave := func() jen.Code { return jen.If(f.value(f.Status).Op("!=").Add(f.constant(goOn))).Block(jen.Break()) }
-	if len(block) == 0 || asIf(block[len(block)-1]) == nil {
-		return append(f.block(block), leave()), true
-	}
-	switch head, last := block[:len(block)-1], asIf(block[len(block)-1]); {
-	case before:
-		code = append(f.block(head), f.choice(*last, func(arm []ir.Stmt) []jen.Code {
-			code, armPassable := f.step(arm, goOn, true)
-			passable = passable || armPassable
-			return code
-		}))
-		return code, passable
-	case len(last.Default) == 0 && last.Cases[0].If == ir.Expr(goesOn):
-		code = append(f.block(head), leave())
-		rest, passable := f.step(last.Cases[0].Body, goOn, true)
-		return append(code, rest...), passable
-	}
-	return append(f.block(block), leave()), true
+// alone keeps the agent from waiting for a batch leaf during a call.
+func (f *function) alone(call jen.Code) []jen.Code {
+	return []jen.Code{f.use("r").Dot("Alone").Op("++"), call, f.use("r").Dot("Alone").Op("--")}
 }

@@ -2,63 +2,65 @@ package emit
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/dsl/ir"
-	"github.com/btgen/btgen/gen/internal/flow"
-	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/internal/flow"
 )
 
 // tree writes the declarations of one tree.
 type tree struct {
 	*file
 	source Tree
-	*ir.Program
-	*plan
+	*flow.Graph
 
-	stateType, programType, crowdType, shapeVar string
-	labels                                      []string // by row: the node's part in generated names
-	places                                      []string // by row: its constant
-	fields                                      []string // by slot
+	prefix                                       string
+	stateType, programType, localsType, shapeVar string
+	resumeFunc                                   string
+	labels                                       []string // by row: the node's part in generated names
+	places                                       []string // by row: its constant
+	entries                                      []string // by number: its constant
+	kept                                         map[*ir.Var]string
 
-	oneType, listsType string
-	one                record // what a batch leaf is given for one agent
-	lists              record // the queues and columns of a batch
-	columns            flow.Columns
-
-	shortcuts     map[int][]ir.Stmt // by place
-	shortcutCalls flow.Calls
-
-	members   *names // of the state type
-	functions map[functionKey]string
-	queue     []func() // functions that are called and not yet written
-}
-
-// functionKey is a procedure, for one agent or for many, or a predicate.
-type functionKey struct {
-	proc         *ir.Proc
-	many, counts bool
-	predicate    *ir.Predicate
+	members    *names // of the state type
+	methods    map[*flow.Func]string
+	predicates map[*ir.Predicate]string
+	queue      []func() // predicates that are called and not yet written
 }
 
 func newTree(f *file, source Tree, program *ir.Program) *tree {
 	prefix := lowerFirst(source.Name)
 	t := &tree{
-		file: f, source: source, Program: program, plan: newPlan(program.Tick, program.WindDown, program.Cancel),
+		file: f, source: source, Graph: flow.New(program), prefix: prefix,
 		stateType: f.global(prefix + "State"), programType: f.global(prefix + "Program"), shapeVar: f.global(prefix + "Shape"),
-		members: newNames(), functions: map[functionKey]string{},
-		one: newRecord(), lists: newRecord(), columns: flow.Columns{},
-		crowdType: f.global(prefix + "Crowd"), shortcuts: flow.Shortcuts(program), shortcutCalls: flow.Calls{},
+		resumeFunc: f.global(prefix + "Resume"), members: newNames(), kept: map[*ir.Var]string{},
+		methods: map[*flow.Func]string{}, predicates: map[*ir.Predicate]string{},
 	}
-	for _, shortcut := range t.shortcuts {
-		t.shortcutCalls.Add(shortcut)
+	t.nameNodes()
+	t.entries = []string{"0"}
+	for _, e := range t.Entries {
+		t.entries = append(t.entries, f.global(prefix+"From"+blockName(e.Block)))
 	}
-	if t.Shape.Wide {
-		t.oneType, t.listsType = f.global(prefix+"One"), f.global(prefix+"Lists")
+	if len(t.Kept) > 0 {
+		t.localsType = f.global(prefix + "Locals")
 	}
+	fields := newNames()
+	for _, v := range t.Kept {
+		t.kept[v] = fields.fresh(v.Name)
+	}
+	for _, slot := range t.Slots {
+		t.members.taken[slot.Name] = true
+	}
+	t.methods[t.Tick] = t.members.fresh("tick")
+	for _, fn := range t.Funcs[3:] {
+		t.methods[fn] = t.members.fresh(fn.Verb + t.labels[fn.Node])
+	}
+	return t
+}
+
+func (t *tree) nameNodes() {
 	t.labels, t.places = make([]string, len(t.Nodes)), make([]string, len(t.Nodes))
 	labels := newNames()
 	for id := 1; id < len(t.Nodes); id++ {
@@ -70,86 +72,69 @@ func newTree(f *file, source Tree, program *ir.Program) *tree {
 		if t.Nodes[id] == nil {
 			t.labels[id] = "Before" + t.labels[id+1]
 		}
-		t.places[id] = f.global(prefix + t.labels[id])
+		t.places[id] = t.global(t.prefix + t.labels[id])
 	}
-	for _, slot := range t.Slots {
-		wish := slot.Name
-		if slot.Value != nil {
-			wish = lowerFirst(cmp.Or(identifier(slot.Value.Name), wish))
-		}
-		t.fields = append(t.fields, t.members.fresh(wish))
-	}
-	return t
 }
 
-// label names a node after what tells it from others: its own name, its leaf or its kind.
+// label names a node after what tells it from others, so that a new node does not renumber those of its kind.
 func (t *tree) label(id int) string {
 	n, kind := t.Nodes[id], identifier(t.Shape.Nodes[id].Kind)
 	switch {
 	case n.Named:
 		return cmp.Or(identifier(n.Name), kind)
 	case len(n.Children) > 0 && n.Name[0] == '@':
-		return cmp.Or(identifier(beforeArguments(n.Name)), kind)
-	case len(n.Children) > 0 || n.Arg != nil && n.Arg.Const:
+		return cmp.Or(identifier(n.Name), kind)
+	case len(n.Children) > 0 && id > 1:
+		return kind + t.firstLeaf(id)
+	case len(n.Children) > 0:
 		return kind
-	case n.Arg != nil:
+	case n.Arg != nil && n.Arg.Name != "" && !n.Arg.Const:
 		return cmp.Or(identifier(n.Arg.Name), kind)
 	case n.Cond != nil && n.Cond.Operand != nil:
 		return cmp.Or(identifier(n.Cond.Operand.Name), kind)
 	}
-	return kind
+	return cmp.Or(identifier(n.Name), kind, "Node")
+}
+
+// firstLeaf returns the label of the first node below this one that has no children.
+func (t *tree) firstLeaf(id int) string {
+	for t.Nodes[id] == nil || len(t.Nodes[id].Children) > 0 {
+		id++
+	}
+	return t.label(id)
+}
+
+// blockName names a block after the node or the when that it belongs to.
+func blockName(b *flow.Block) string {
+	return cmp.Or(identifier(b.Title), "Node") + identifier(b.Note)
 }
 
 func (t *tree) write() {
-	t.writeState()
-	t.writePlaces()
 	t.writeTreeType()
 	t.writeBatchType()
 	t.writeBehavior()
-	t.declare(t.programType+" is the tree's code, as the runtime calls it.", jen.Type().Id(t.programType).Struct())
-	t.writeRoot("Cancel", "cancels what runs.", t.Cancel)
-	t.declare("", jen.Type().Id(t.crowdType).Op("=").Add(t.bt("Crowd")).Types(t.worldType(), t.agentType(), jen.Id(t.stateType)))
-	t.writeTickAll()
-	t.writeShortcuts()
-	t.writeRoot("Tick", "ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.", t.Tick)
-	t.writeRoot("WindDown", "is Tick for a tree in a socket that is asked to stop: nothing new starts.", t.WindDown)
-	t.writeHolds()
-	t.writeRecords()
-	t.writeGroup()
-	t.writeSlot()
+	t.writeState()
+	t.writePlaces()
+	t.writeEntries()
+	t.writeMethod(t.Tick)
+	for _, fn := range t.Funcs[3:] {
+		t.writeMethod(fn)
+	}
+	t.writeResume()
+	t.writePlan()
+	t.writeProgram()
+	for ; len(t.queue) > 0; t.queue = t.queue[1:] {
+		t.queue[0]()
+	}
 	t.writeShape()
 }
 
-// function returns the name of a method of the state type, and has write declare it if it is new.
-func (t *tree) function(key functionKey, verb string, node int, write func(name string)) string {
-	if t.functions[key] == "" {
-		wish := verb + t.labels[node]
-		if key.counts && key.proc.Verb == t.Tick.Verb {
-			wish += "Counting"
-		}
-		name := t.members.fresh(wish)
-		t.functions[key] = name
-		t.queue = append(t.queue, func() { write(name) })
-	}
-	return t.functions[key]
-}
-
-// drain writes the functions that have been called so far, and those that they call.
-func (t *tree) drain() {
-	for len(t.queue) > 0 {
-		write := t.queue[0]
-		t.queue = t.queue[1:]
-		write()
-	}
-}
-
-// cite names a node in a comment.
+// cite names a node in a comment. It gives no line, so that the comment stays as it is when lines move.
 func (t *tree) cite(id int) string {
-	row := t.Shape.Nodes[id]
-	if row.Flags&bt.Gap != 0 {
+	if t.Shape.Nodes[id].IsGap() {
 		return "waits to start " + t.cite(id+1)
 	}
-	return oneLine(fmt.Sprintf("%s %s", row.Source, row.Name))
+	return oneLine(t.Shape.Nodes[id].Name)
 }
 
 func (t *tree) hasWorld() bool { return t.source.World != nil }
@@ -180,16 +165,10 @@ func (t *tree) goType(v *ir.Var) *jen.Statement {
 	switch v.Type {
 	case ir.StatusType:
 		return s.Add(t.bt("Status"))
-	case ir.ChildOpType:
-		return s.Add(t.bt("ChildOp"))
 	case ir.DurationType:
 		return s.Add(t.time("Duration"))
-	case ir.TimeType:
-		return s.Add(t.bt("Time"))
-	case ir.PlugsType:
-		return s.Add(t.bt("Plugs"))
-	case ir.SocketType:
-		return s.Add(t.bt("Socket").Types(t.worldType(), t.agentType()))
+	case ir.ChildOpType, ir.TimeType, ir.PlugsType, ir.SocketType:
+		return s.Add(t.impl(runtimeTypes[v.Type]))
 	case ir.ValueType:
 		return s.Add(t.user(goOperand(v.Value).Type))
 	case ir.PlaceType:
@@ -198,8 +177,13 @@ func (t *tree) goType(v *ir.Var) *jen.Statement {
 	return s.Id(basicTypes[v.Type])
 }
 
+var runtimeTypes = map[ir.Type]string{
+	ir.ChildOpType: "ChildCall", ir.TimeType: "Time", ir.PlugsType: "Plugs", ir.SocketType: "Socket",
+}
+
 var basicTypes = map[ir.Type]string{
 	ir.BoolType: "bool", ir.ByteType: "uint8", ir.IndexType: "int", ir.CountType: "int64", ir.FloatType: "float64",
+	ir.ErrorType: "error", ir.EntryType: "uint32",
 }
 
 func (t *tree) placeType() string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/gen/internal/emit"
 )
 
 // CheckGob reports the structs that encoding/gob would save without their fields, if the package imports it.
@@ -47,7 +48,7 @@ func savedAlone(t types.Type) *types.Var {
 		return nil
 	}
 	method, path, _ := types.LookupFieldOrMethod(t, true, nil, "MarshalBinary")
-	if method == nil || method.Pkg().Path() != runtimePath {
+	if method == nil || method.Pkg().Path() != emit.ImplPath {
 		return nil
 	}
 	return fields.Field(path[0])

@@ -29,8 +29,6 @@ import (
 	"github.com/btgen/btgen/gen/internal/gocode"
 )
 
-const runtimePath = "github.com/btgen/btgen/runtime/bt"
-
 // Config says what to load.
 type Config struct {
 	Module Module
@@ -80,11 +78,11 @@ func Load(ctx context.Context, config Config) ([]*Package, error) {
 	if err := l.listImports(ctx); err != nil {
 		return nil, err
 	}
-	runtime, err := l.Import(runtimePath)
+	runtime, err := l.Import(emit.RuntimePath)
 	if err != nil {
-		return nil, fmt.Errorf("generated code needs %s: %w", runtimePath, err)
+		return nil, fmt.Errorf("generated code needs %s: %w", emit.RuntimePath, err)
 	}
-	if runtime.Scope().Lookup(emit.RuntimeMark) == nil {
+	if impl, err := l.Import(emit.ImplPath); err != nil || impl.Scope().Lookup(emit.RuntimeMark) == nil {
 		return nil, fmt.Errorf("this btgen does not match the runtime that %s requires: run go tool btgen, which always does", l.Module.Path)
 	}
 	timePackage, err := l.Import("time")
@@ -129,7 +127,7 @@ func (l *loader) listImports(ctx context.Context) error {
 // missing returns the imports that are neither listed nor read yet. It reads
 // those that hold trees in this module, which saves building them.
 func (l *loader) missing() ([]string, error) {
-	queue := []string{runtimePath, "time", "strconv"} // what stubs import
+	queue := []string{emit.RuntimePath, emit.ImplPath, "time", "strconv"} // what stubs import
 	for _, pkg := range l.sources {
 		queue = append(queue, pkg.imports...)
 	}

@@ -47,7 +47,9 @@ func (p *Package) Outline(tree func(*syntax.File, *syntax.Tree) emit.Tree) *emit
 			file.Kinds = append(file.Kinds, kinds)
 		}
 		for _, t := range source.Trees {
-			file.Trees = append(file.Trees, tree(source, t))
+			one := tree(source, t)
+			one.Doc = docOf(source, t)
+			file.Trees = append(file.Trees, one)
 		}
 		out.Files = append(out.Files, file)
 	}

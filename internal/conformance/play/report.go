@@ -56,7 +56,9 @@ func (r *report) add(failed error) error {
 func (r *report) covers(step Step) error {
 	erred := 0
 	for _, turn := range step.Turns {
-		erred += bt.Bit(turn.Erred)
+		if turn.Erred {
+			erred++
+		}
 	}
 	if covered := len(r.first) + r.others; covered < erred && !r.cut {
 		return fmt.Errorf("the errors cover %d agents, want %d", covered, erred)

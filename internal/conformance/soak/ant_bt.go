@@ -7,4326 +7,2923 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// AntTree runs tree Ant for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type AntTree struct {
+	antTreeCore `json:"AntTree"`
+}
+
+type antTreeCore = btimpl.Tree[*Colony, int, antState, antProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *AntTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, i, now)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *AntTree) Cancel(w *Colony, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *AntTree) Restart(w *Colony, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// AntBatch runs tree Ant for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type AntBatch struct {
+	antBatchCore `json:"AntBatch"`
+}
+
+type antBatchCore = btimpl.Batch[*Colony, int, antProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *AntBatch) Tick(w *Colony, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.antBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *AntBatch) TickSome(w *Colony, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.antBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *AntBatch) Cancel(w *Colony, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.antBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *AntBatch) Restart(w *Colony, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.antBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *AntBatch) Remove(w *Colony, i int) {
+	btimpl.Remove(btimpl.Core(&b.antBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *AntBatch) Spawn(k int) {
+	btimpl.Core(&b.antBatchCore).Spawn(k)
+}
+
+// AntBehavior returns the tree, to be plugged into a socket or given to Custom.
+func AntBehavior() bt.Behavior[*Colony, int] {
+	return antProgram{}.Behavior().(bt.Behavior[*Colony, int])
+}
 
 // antState is all that one agent remembers. Nodes that never run together share fields.
 type antState struct {
-	left     int64
-	cooldown time.Duration
-	socket   bt.Socket[*Colony, int]
-	plugs    bt.Plugs
-	step     Step
-	span     Span
-	scout    Scout
-	haul     Haul
-	relay    Relay
-	at       uint8
-	at2      uint8
-	at3      uint8
-	at4      uint8
-	lastTick bt.Time
-	readyAt  bt.Time
-	deadline bt.Time
-	started  bt.Time
-	started2 bt.Time
-	readyAt2 bt.Time
-	out      uint8
+	left      int64
+	cooldown  time.Duration
+	socket    btimpl.Socket
+	plugs     btimpl.Plugs
+	step      Step
+	span      Span
+	scout     Scout
+	haul      Haul
+	relay     Relay
+	at        uint8
+	at2       uint8
+	at3       uint8
+	at4       uint8
+	hooksDue  uint8
+	readyAt   btimpl.Time
+	deadline  btimpl.Time
+	started   btimpl.Time
+	started2  btimpl.Time
+	readyAt2  btimpl.Time
+	hooksDue2 uint8
+	out       uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	antSelect           = iota + 1 // ant.bt:2 Select
-	antCommit                      // ant.bt:3 Commit
-	antState2                      // ant.bt:3 State(Span{Run: 0})
-	antSequence                    // ant.bt:3 Sequence
-	antStep                        // ant.bt:3 task(Step{Run: 1})
-	antBeforeRisk                  // waits to start ant.bt:3 act(risk)
-	antRisk                        // ant.bt:3 act(risk)
-	antCommit2                     // ant.bt:4 Commit
-	antTimeout                     // ant.bt:4 Timeout(300ms)
-	antScout                       // ant.bt:4 task(Scout)
-	antTimeout2                    // ant.bt:5 Timeout(1s)
-	antAll                         // ant.bt:6 All
-	antStep2                       // ant.bt:6 task(Step{Run: 2}, Graceful)
-	antHaul                        // ant.bt:6 task(Haul)
-	antRetry                       // ant.bt:6 Retry(2)
-	antDig                         // ant.bt:6 task(dig, halt: abandon)
-	antRace                        // ant.bt:8 Race
-	antSocket                      // ant.bt:9 Socket(Tool)
-	antReactiveFallback            // ant.bt:10 ReactiveFallback
-	antChance                      // ant.bt:10 cond(chance(0.05))
-	antCustom                      // ant.bt:10 Custom(Relay{Run: 3})
-	antStep3                       // ant.bt:10 task(Step{Run: 4})
-	antPause                       // ant.bt:11 Wait(pause)
+	antSelect                       = iota + 1 // Select
+	antCommitStep                              // Commit
+	antStateStep                               // State(Span{Run: 0})
+	antSequenceStep                            // Sequence
+	antStep                                    // task(Step{Run: 1})
+	antBeforeRisk                              // waits to start act(risk)
+	antRisk                                    // act(risk)
+	antCommitScout                             // Commit
+	antTimeoutScout                            // Timeout(300ms)
+	antScout                                   // task(Scout)
+	antTimeoutStep                             // Timeout(1s)
+	antAllStep                                 // All
+	antBeforeStep2                             // waits to start task(Step{Run: 2}, Graceful)
+	antStep2                                   // task(Step{Run: 2}, Graceful)
+	antBeforeHaul                              // waits to start task(Haul)
+	antHaul                                    // task(Haul)
+	antBeforeRetryDig                          // waits to start Retry(2)
+	antRetryDig                                // Retry(2)
+	antDig                                     // task(dig, halt: abandon)
+	antRaceSocketTool                          // Race
+	antBeforeSocketTool                        // waits to start Socket(Tool)
+	antSocketTool                              // Socket(Tool)
+	antBeforeReactiveFallbackChance            // waits to start ReactiveFallback
+	antReactiveFallbackChance                  // ReactiveFallback
+	antChance                                  // cond(chance(0.05))
+	antCustomStep                              // Custom(Relay{Run: 3})
+	antStep3                                   // task(Step{Run: 4})
+	antBeforePause                             // waits to start Wait(pause)
+	antPause                                   // Wait(pause)
 )
 
-// AntTree runs the tree at ant.bt:1 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type AntTree struct {
-	antTreeCore
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	antFromNodeCalled = iota + 1
+	antFromWhenOftenCooldownPauseCalled
+	antFromTaskDigHaltAbandonCalled
+	antFromWhenOftenCooldownPauseCalled2
+	antFromNodeCalled2
+	antFromWhenChance01Yes
+	antFromWhenChance01Done
+	antFromCommitDone
+	antFromWhenChance01No
+	antFromWhenChance01Done2
+	antFromWhenChance0002Yes
+	antFromWhenChance0002Done
+	antFromCommitDone2
+	antFromWhenChance0002No
+	antFromWhenChance0002Done2
+	antFromWhenOftenCooldownPauseDone
+	antFromWhenOftenCooldownPauseDone2
+	antFromWhenOftenCooldownPauseFailed
+	antFromWhenOftenCooldownPauseDone3
+	antFromSocketToolYes
+	antFromSocketToolEnded
+	antFromRace
+	antFromCondChance005Yes
+	antFromCustomRelayRun3Ended
+	antFromWaitPause
+	antFromWaitPause2
+	antFromRace2
+	antFromWhenOftenCooldownPause
+	antFromNodeDone
+	antFromNodeDone2
+	antFromTaskStepRun1Raised
+	antFromTaskStepRun1Ended
+	antFromTaskScoutRaised
+	antFromTaskScoutEnded
+	antFromTimeout300ms
+	antFromTaskStepRun2
+	antFromTaskStepRun2Raised
+	antFromTaskStepRun2Ended
+	antFromAll
+	antFromTaskHaul
+	antFromTaskHaul2
+	antFromTaskHaulEnded
+	antFromAll2
+	antFromRetry2Failed
+	antFromAllEnded
+	antFromAllDone
+	antFromTimeout1s
+	antFromTimeout1sFailed
+	antFromNodeDone3
+)
+
+// antLocals is what a tick needs at an entry, beside the state.
+type antLocals struct {
+	back    uint32
+	back2   uint32
+	back3   uint32
+	reached uint8
+	was     uint8
+	result  bt.Status
 }
 
-type antTreeCore = bt.Tree[*Colony, int, antState, antProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *AntTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.antTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.antTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var ok bool
+	var length time.Duration
+	var err error
+	var takenOver uint8
+	switch from {
+	case antFromWhenChance01Yes:
+		goto atWhenChance01Yes
+	case antFromWhenChance01Done:
+		goto atWhenChance01Done
+	case antFromCommitDone:
+		goto atCommitDone
+	case antFromWhenChance01No:
+		goto atWhenChance01No
+	case antFromWhenChance01Done2:
+		goto atWhenChance01Done2
+	case antFromWhenChance0002Yes:
+		goto atWhenChance0002Yes
+	case antFromWhenChance0002Done:
+		goto atWhenChance0002Done
+	case antFromCommitDone2:
+		goto atCommitDone2
+	case antFromWhenChance0002No:
+		goto atWhenChance0002No
+	case antFromWhenChance0002Done2:
+		goto atWhenChance0002Done2
+	case antFromWhenOftenCooldownPauseCalled:
+		goto atWhenOftenCooldownPauseCalled
+	case antFromWhenOftenCooldownPauseDone:
+		goto atWhenOftenCooldownPauseDone
+	case antFromWhenOftenCooldownPauseDone2:
+		goto atWhenOftenCooldownPauseDone2
+	case antFromWhenOftenCooldownPauseCalled2:
+		goto atWhenOftenCooldownPauseCalled2
+	case antFromWhenOftenCooldownPauseFailed:
+		goto atWhenOftenCooldownPauseFailed
+	case antFromWhenOftenCooldownPauseDone3:
+		goto atWhenOftenCooldownPauseDone3
+	case antFromSocketToolYes:
+		goto atSocketToolYes
+	case antFromSocketToolEnded:
+		goto atSocketToolEnded
+	case antFromRace:
+		goto atRace
+	case antFromCondChance005Yes:
+		goto atCondChance005Yes
+	case antFromCustomRelayRun3Ended:
+		goto atCustomRelayRun3Ended
+	case antFromWaitPause:
+		goto atWaitPause
+	case antFromWaitPause2:
+		goto atWaitPause2
+	case antFromRace2:
+		goto atRace2
+	case antFromWhenOftenCooldownPause:
+		goto atWhenOftenCooldownPause
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&antShape)
-	defer r.Return()
-	status := antProgram{}.Tick(r, s, w, i, now)
-	if gate.Pass(r, status) {
-		return status, nil
+	// Select
+	if s.at < antSelect || s.at > antCustomStep {
+		s.out = 0
 	}
-	return bt.Settle(&t.antTreeCore, r, w, i)
-}
-
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *AntTree) Cancel(w *Colony, i int) {
-	bt.CancelTree(&t.antTreeCore, w, i)
-}
-
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *AntTree) Restart(w *Colony, i int) {
-	bt.RestartTree(&t.antTreeCore, w, i)
-}
-
-// AntBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type AntBatch struct {
-	antBatchCore
-}
-
-type antBatchCore = bt.Batch[*Colony, int, antState, antProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *AntBatch) Tick(w *Colony, n int, now time.Duration) error {
-	return bt.TickCount(&b.antBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *AntBatch) TickSome(w *Colony, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.antBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *AntBatch) Cancel(w *Colony, i int) {
-	bt.CancelAgent(&b.antBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *AntBatch) Restart(w *Colony, i int) {
-	bt.RestartAgent(&b.antBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *AntBatch) Remove(w *Colony, i int) {
-	bt.Remove(&b.antBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *AntBatch) Spawn(k int) {
-	bt.Spawn(&b.antBatchCore, k)
-}
-
-// AntBehavior returns the tree, to be plugged into a socket or given to Custom.
-func AntBehavior() bt.Behavior[*Colony, int] {
-	return bt.NewBehavior(antProgram{})
-}
-
-// antProgram is the tree's code, as the runtime calls it.
-type antProgram struct{}
-
-// Cancel cancels what runs.
-func (antProgram) Cancel(r *bt.Run, s *antState, w *Colony, i int, now time.Duration) {
-	one := bt.Scratch[antOne](r)
-	if antSelect <= s.at && s.at <= antCustom {
-		switch {
-		case antStep <= s.at && s.at <= antBeforeRisk:
-			if s.at == antStep {
-				s.step.End(w, i, bt.Canceled)
-			}
-			s.span.Exit(w, i)
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		case s.at == antScout:
-			s.scout.End(w, i, bt.Canceled)
-			bt.EndWork(&s.scout)
-		case antAll <= s.at && s.at <= antDig:
-			s.cancelAll(r, one, w, i, now)
-			s.readyAt2.Set(bt.After(now, s.cooldown))
-		case antRace <= s.at && s.at <= antCustom:
-			s.cancelRace(r, w, i, now)
+	// when(chance(0.1), cooldown(2s))
+	if !(w.chance(i, 0.1) && now >= s.readyAt.Get()) {
+		goto atWhenChance01No
+	}
+atWhenChance01Yes:
+	if s.out&1 != 0 {
+		goto atWhenChance0002
+	}
+	if s.at < antScout || s.at > antCustomStep {
+		if antStep <= s.at && s.at <= antBeforeRisk {
+			goto atCommit
 		}
+		goto atWhenChance01Failed
+	}
+	l.back = antFromWhenChance01Done
+	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atWhenChance01Done:
+	if status == bt.Running {
+		goto atWhenOftenCooldownPause
 	}
 	s.at = 0
+atWhenChance01Failed:
+	s.hooksDue |= 4
+atCommit:
+	// Commit
+	status = s.tickStateStep(r, l, w, i, now, 0, 0)
+atCommitDone:
+	r.Count(antCommitStep, status)
+	if status == bt.Running {
+		goto atWhenOftenCooldownPause2
+	}
+	s.hooksDue &^= 4
+	s.readyAt.Set(btimpl.After(now, 2*time.Second))
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenChance0002
+		}
+		goto atWhenOftenCooldownPause3
+	}
+	s.at = 0
+	if !(w.chance(i, 0.1) && now >= s.readyAt.Get()) {
+		goto atWhenChance0002
+	}
+	s.out |= 1
+	goto atWhenChance0002
+atWhenChance01No:
+	s.out &^= 1
+	if s.at < antStep || s.at > antBeforeRisk {
+		goto atWhenChance0002
+	}
+	l.back = antFromWhenChance01Done2
+	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atWhenChance01Done2:
+	if status == bt.Running {
+		goto atWhenOftenCooldownPause
+	}
+	s.at = 0
+atWhenChance0002:
+	// when(chance(0.002))
+	if !w.chance(i, 0.002) {
+		goto atWhenChance0002No
+	}
+atWhenChance0002Yes:
+	if s.out&2 != 0 {
+		goto atWhenOftenCooldownPause4
+	}
+	if s.at < antAllStep || s.at > antCustomStep {
+		goto atCommit2
+	}
+	l.back = antFromWhenChance0002Done
+	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atWhenChance0002Done:
+	if status == bt.Running {
+		goto atWhenOftenCooldownPause
+	}
+	s.at = 0
+atCommit2:
+	// Commit
+	status = s.tickTimeoutScout(r, l, w, i, now, 0, 0)
+atCommitDone2:
+	r.Count(antCommitScout, status)
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenOftenCooldownPause4
+		}
+		goto atWhenOftenCooldownPause3
+	}
+	s.at = 0
+	if !w.chance(i, 0.002) {
+		goto atWhenOftenCooldownPause4
+	}
+	s.out |= 2
+	goto atWhenOftenCooldownPause4
+atWhenChance0002No:
+	s.out &^= 2
+	if s.at != antScout {
+		goto atWhenOftenCooldownPause4
+	}
+	l.back = antFromWhenChance0002Done2
+	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atWhenChance0002Done2:
+	if status == bt.Running {
+		goto atWhenOftenCooldownPause
+	}
+	s.at = 0
+atWhenOftenCooldownPause4:
+	// when(often, cooldown(pause))
+	if r.Gathers() {
+		return r.Wait(antFromWhenOftenCooldownPauseCalled)
+	}
+	if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
+		status = btimpl.Erred
+	} else {
+		status = btimpl.Answer(btimpl.OneResult[bool](r))
+	}
+atWhenOftenCooldownPauseCalled:
+	if status == btimpl.Erred {
+		status = bt.Failure
+		goto atWhenOftenCooldownPauseFailed
+	}
+	if status != btimpl.Yes {
+		status = bt.Failure
+		goto atWhenOftenCooldownPauseFailed
+	}
+	status = bt.Failure
+	ok = now >= s.readyAt2.Get()
+	if !ok {
+		goto atWhenOftenCooldownPauseFailed
+	}
+	if s.out&4 != 0 {
+		goto atWhenOftenCooldownPauseFailed2
+	}
+	if s.at < antRaceSocketTool || s.at > antCustomStep {
+		if antAllStep <= s.at && s.at <= antDig {
+			goto atWhenOftenCooldownPause5
+		}
+		goto atWhenOftenCooldownPause6
+	}
+	l.back = antFromWhenOftenCooldownPauseDone
+	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atWhenOftenCooldownPauseDone:
+	if status == bt.Running {
+		goto atWhenOftenCooldownPause
+	}
+	s.at = 0
+atWhenOftenCooldownPause6:
+	length = w.pause(i)
+	if length < 0 {
+		btimpl.BadAmount(r, -antTimeoutStep, i)
+		r.Count(antTimeoutStep, bt.Failure)
+		goto atWhenOftenCooldownPauseFailed3
+	}
+	s.cooldown = length
+	s.hooksDue |= 128
+atWhenOftenCooldownPause5:
+	if status = s.tickTimeoutStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atWhenOftenCooldownPauseDone2:
+	if status == bt.Running {
+		goto atWhenOftenCooldownPause2
+	}
+	s.hooksDue &^= 128
+	s.readyAt2.Set(btimpl.After(now, s.cooldown))
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenOftenCooldownPauseFailed2
+		}
+		goto atWhenOftenCooldownPause3
+	}
+atWhenOftenCooldownPauseFailed3:
+	s.at = 0
+	if r.Gathers() {
+		return r.Wait(antFromWhenOftenCooldownPauseCalled2)
+	}
+	if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
+		status = btimpl.Erred
+	} else {
+		status = btimpl.Answer(btimpl.OneResult[bool](r))
+	}
+atWhenOftenCooldownPauseCalled2:
+	if status == btimpl.Erred {
+		status = bt.Failure
+		goto atWhenOftenCooldownPauseFailed2
+	}
+	if status != btimpl.Yes {
+		status = bt.Failure
+		goto atWhenOftenCooldownPauseFailed2
+	}
+	status = bt.Failure
+	ok = now >= s.readyAt2.Get()
+	if !ok {
+		goto atWhenOftenCooldownPauseFailed2
+	}
+	s.out |= 4
+	goto atWhenOftenCooldownPauseFailed2
+atWhenOftenCooldownPauseFailed:
+	s.out &^= 4
+	if s.at < antAllStep || s.at > antDig {
+		goto atWhenOftenCooldownPauseFailed2
+	}
+	l.back = antFromWhenOftenCooldownPauseDone3
+	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atWhenOftenCooldownPauseDone3:
+	if status == bt.Running {
+		goto atWhenOftenCooldownPause
+	}
+	s.at = 0
+	status = bt.Failure
+atWhenOftenCooldownPauseFailed2:
+	if s.out&8 != 0 {
+		goto atWhenOftenCooldownPauseFailed4
+	}
+	// Race
+	if antRaceSocketTool <= s.at && s.at <= antCustomStep {
+		if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
+			goto atRace
+		}
+	} else {
+		s.at2 = antBeforeSocketTool
+		s.at = antBeforeReactiveFallbackChance
+		s.at4 = antBeforePause
+	}
+	// Socket(Tool)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		goto atSocketTool
+	}
+atSocketToolYes:
+	if s.at2 == antSocketTool {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketTool2
+					}
+					goto atSocketTool3
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketTool3
+			}
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
+		}
+	}
+atSocketTool2:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	if status == bt.Running {
+		goto atSocketTool3
+	}
+atSocketTool:
+	status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false)
+	if status != bt.Running {
+		goto atSocketToolEnded
+	}
+	s.at2 = antSocketTool
+atSocketTool3:
+	r.Count(antSocketTool, bt.Running)
+	goto atRace
+atSocketToolEnded:
+	r.Count(antSocketTool, status)
+	if status != bt.Running {
+		s.at2 = 0
+		if status != bt.Running {
+			goto atRace3
+		}
+	}
+atRace:
+	if s.at < antBeforeReactiveFallbackChance || s.at > antCustomStep {
+		goto atRace4
+	}
+	// ReactiveFallback
+	l.was = s.at
+	l.reached = 0
+	// cond(chance(0.05))
+	if !w.chance(i, 0.05) {
+		r.Count(antChance, bt.Failure)
+		l.reached = antCustomStep
+		// Custom(Relay{Run: 3})
+		if s.at != antCustomStep {
+			s.at3 = 0
+			s.started.Set(now)
+			s.relay = Relay{Run: 3}
+			err = s.relay.Start(w, i)
+			if btimpl.Raised(r, antCustomStep, i, err) {
+				status = bt.Failure
+				r.Count(antCustomStep, bt.Failure)
+				goto atReactiveFallback
+			}
+			s.hooksDue2 |= 2
+		}
+		status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != antCustomStep, false), 1, func(op btimpl.ChildCall, child int) (status bt.Status) {
+			r.Alone++
+			status = s.childrenCustomStep(r, l, w, i, now, op, child)
+			r.Alone--
+			return status
+		}))
+		if status != bt.Running {
+			goto atCustomRelayRun3Ended
+		}
+		s.at = antCustomStep
+		r.Count(antCustomStep, bt.Running)
+		goto atReactiveFallback
+	}
+atCondChance005Yes:
+	status = bt.Success
+	r.Count(antChance, bt.Success)
+	goto atReactiveFallback
+atCustomRelayRun3Ended:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, antCustomStep, i)
+			status = bt.Failure
+		}
+	}
+	if s.at3 == antStep3 {
+		s.hooksDue2 &^= 1
+		s.step.End(w, i, bt.Canceled)
+	}
+	s.hooksDue2 &^= 2
+	s.relay.End(w, i, bt.Outcome(status))
+	r.Count(antCustomStep, status)
+atReactiveFallback:
+	if l.was > l.reached {
+		if l.was == antCustomStep {
+			takenOver = s.at
+			s.at = antCustomStep
+			s.overtakeReactiveFallbackChance(r, l, w, i, now)
+			s.at = takenOver
+		}
+	}
+	r.Count(antReactiveFallbackChance, status)
+	if status != bt.Running {
+		s.at = antRaceSocketTool
+		if status != bt.Running {
+			goto atRace3
+		}
+	}
+atRace4:
+	if s.at4 < antBeforePause || s.at4 > antPause {
+		goto atRace2
+	}
+	// Wait(pause)
+	if s.at4 == antPause {
+		goto atWaitPause3
+	}
+atWaitPause:
+	length = w.pause(i)
+	if length < 0 {
+		btimpl.BadAmount(r, antPause, i)
+		status = bt.Failure
+		r.Count(antPause, bt.Failure)
+		goto atRace5
+	}
+	s.deadline.Set(btimpl.After(now, length))
+atWaitPause3:
+	if now < s.deadline.Get() {
+		s.at4 = antPause
+		r.CountUp(antPause, antRaceSocketTool, bt.Running)
+		goto atWhenOftenCooldownPause2
+	}
+atWaitPause2:
+	status = bt.Success
+	r.Count(antPause, bt.Success)
+atRace5:
+	s.at4 = 0
+atRace3:
+	if status != bt.Running {
+		if s.at2 == antSocketTool {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+		}
+		if s.at == antCustomStep {
+			s.cancelCustomStep(r, l, w, i, now)
+		}
+		r.Count(antRaceSocketTool, status)
+		if status != bt.Failure {
+			goto atWhenOftenCooldownPause3
+		}
+		s.at = 0
+		s.out |= 8
+		goto atWhenOftenCooldownPauseFailed4
+	}
+atRace2:
+	r.Count(antRaceSocketTool, bt.Running)
+	goto atWhenOftenCooldownPause2
+atWhenOftenCooldownPause3:
+	if status != bt.Running {
+		r.Count(antSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atWhenOftenCooldownPause2:
+	if s.out != 0 {
+		if status = s.recheckSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+			return status
+		}
+	}
+atWhenOftenCooldownPause:
+	return r.Running(antSelect)
+atWhenOftenCooldownPauseFailed4:
+	r.Count(antSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// cancelAll cancels ant.bt:6 All.
-func (s *antState) cancelAll(r *bt.Run, one *antOne, w *Colony, i int, now time.Duration) {
+// stopSelect stops the running branch of Select. A batch may take it up halfway, at the entry from.
+func (s *antState) stopSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case antFromNodeDone:
+		goto atNodeDone
+	case antFromNodeDone2:
+		goto atNodeDone2
+	}
+	if !(antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool()) {
+		if antStep <= s.at && s.at <= antBeforeRisk {
+			s.cancelCommitStep(r, l, w, i, now)
+			s.hooksDue &^= 4
+			s.readyAt.Set(btimpl.After(now, 2*time.Second))
+			return bt.Failure
+		}
+		if s.at == antScout {
+			s.cancelScout(r, l, w, i, now)
+			return bt.Failure
+		}
+		if antAllStep <= s.at && s.at <= antDig {
+			l.back2 = antFromNodeDone2
+			if status = s.cancelAllStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+				return status
+			}
+			goto atNodeDone2
+		}
+		if s.at < antRaceSocketTool || s.at > antCustomStep {
+			return bt.Failure
+		}
+		s.cancelRaceSocketTool(r, l, w, i, now)
+		return bt.Failure
+	}
+	if antStep <= s.at && s.at <= antBeforeRisk {
+		// Commit
+		status = s.tickStateStep(r, l, w, i, now, 0, 0)
+		r.Count(antCommitStep, status)
+		if status == bt.Running {
+			goto atNode
+		}
+		s.hooksDue &^= 4
+		s.readyAt.Set(btimpl.After(now, 2*time.Second))
+	} else {
+		if s.at == antScout {
+			// Commit
+			status = s.tickTimeoutScout(r, l, w, i, now, 0, 0)
+			r.Count(antCommitScout, status)
+		} else {
+			if s.at < antAllStep || s.at > antDig {
+				if s.at < antRaceSocketTool || s.at > antCustomStep {
+					return bt.Failure
+				}
+				status = s.windDownRaceSocketTool(r, l, w, i, now)
+			} else {
+				r.Alone++
+				status = s.windDownTimeoutStep(r, l, w, i, now)
+				r.Alone--
+				if status == bt.Running {
+					goto atNode
+				}
+				s.hooksDue &^= 128
+				s.readyAt2.Set(btimpl.After(now, s.cooldown))
+			}
+		}
+	}
+	if status != bt.Running {
+		return status
+	}
+atNode:
+	if antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool() {
+		return bt.Running
+	}
+	if antStep <= s.at && s.at <= antBeforeRisk {
+		s.cancelCommitStep(r, l, w, i, now)
+		s.hooksDue &^= 4
+		s.readyAt.Set(btimpl.After(now, 2*time.Second))
+		return bt.Failure
+	}
+	if s.at == antScout {
+		s.cancelScout(r, l, w, i, now)
+		return bt.Failure
+	}
+	if s.at < antAllStep || s.at > antDig {
+		if s.at < antRaceSocketTool || s.at > antCustomStep {
+			return bt.Failure
+		}
+		s.cancelRaceSocketTool(r, l, w, i, now)
+		return bt.Failure
+	}
+	l.back2 = antFromNodeDone
+	if status = s.cancelAllStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atNodeDone:
+	s.hooksDue &^= 128
+	s.readyAt2.Set(btimpl.After(now, s.cooldown))
+	return bt.Failure
+atNodeDone2:
+	s.hooksDue &^= 128
+	s.readyAt2.Set(btimpl.After(now, s.cooldown))
+	return bt.Failure
+}
+
+// tickStateStep ticks State(Span{Run: 0}). A batch may take it up halfway, at the entry from.
+func (s *antState) tickStateStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case antFromTaskStepRun1Raised:
+		goto atTaskStepRun1Raised
+	case antFromTaskStepRun1Ended:
+		goto atTaskStepRun1Ended
+	}
+	// State(Span{Run: 0})
+	if s.at < antStep || s.at > antBeforeRisk {
+		s.span = Span{Run: 0}
+		err = s.span.Enter(w, i)
+		if btimpl.Raised(r, antStateStep, i, err) {
+			r.Count(antStateStep, bt.Failure)
+			return bt.Failure
+		}
+		s.hooksDue |= 2
+	}
+	// Sequence
+	if s.at == antBeforeRisk {
+		goto atActRisk
+	}
+	// task(Step{Run: 1})
+	if s.at != antStep {
+		s.step = Step{Run: 1}
+		err = s.step.Start(w, i)
+		if btimpl.Raised(r, antStep, i, err) {
+			status = bt.Failure
+			r.Count(antStep, bt.Failure)
+			goto atStateSpanRun0
+		}
+		s.hooksDue |= 1
+	}
+	status, err = s.step.Tick(w, i)
+	if !btimpl.Raised(r, antStep, i, err) {
+		if status != bt.Running {
+			goto atTaskStepRun1Ended
+		}
+		s.at = antStep
+		r.CountUp(antStep, antStateStep, bt.Running)
+		return bt.Running
+	}
+atTaskStepRun1Raised:
+	status = bt.Failure
+	goto atTaskStepRun1
+atTaskStepRun1Ended:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, antStep, i)
+			status = bt.Failure
+		}
+	}
+atTaskStepRun1:
+	s.hooksDue &^= 1
+	s.step.End(w, i, bt.Outcome(status))
+	r.Count(antStep, status)
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atStateSpanRun0
+		}
+		r.Count(antStateStep, bt.Running)
+		return bt.Running
+	}
+atActRisk:
+	// act(risk)
+	status = bt.Success
+	w.risk(i)
+	r.Count(antRisk, bt.Success)
+atStateSpanRun0:
+	s.hooksDue &^= 2
+	s.span.Exit(w, i)
+	r.Count(antStateStep, status)
+	return status
+}
+
+// tickTimeoutScout ticks Timeout(300ms). A batch may take it up halfway, at the entry from.
+func (s *antState) tickTimeoutScout(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case antFromTaskScoutRaised:
+		goto atTaskScoutRaised
+	case antFromTaskScoutEnded:
+		goto atTaskScoutEnded
+	case antFromTimeout300ms:
+		goto atTimeout300ms
+	}
+	// Timeout(300ms)
+	if s.at != antScout {
+		s.deadline.Set(btimpl.After(now, 300*time.Millisecond))
+	}
+	if now >= s.deadline.Get() {
+		goto atTimeout300ms
+	}
+	// task(Scout)
+	if s.at != antScout {
+		s.scout = Scout{}
+		err = s.scout.Start(w, i)
+		if btimpl.Raised(r, antScout, i, err) {
+			btimpl.EndWork(&s.scout)
+			s.scout = Scout{}
+			r.CountUp(antScout, antTimeoutScout, bt.Failure)
+			return bt.Failure
+		}
+		s.hooksDue |= 8
+	}
+	status, err = s.scout.Tick(w, i)
+	if !btimpl.Raised(r, antScout, i, err) {
+		if status != bt.Running {
+			goto atTaskScoutEnded
+		}
+		s.at = antScout
+		r.CountUp(antScout, antTimeoutScout, bt.Running)
+		return bt.Running
+	}
+atTaskScoutRaised:
+	status = bt.Failure
+	goto atTaskScout
+atTaskScoutEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, antScout, i)
+			status = bt.Failure
+		}
+	}
+atTaskScout:
+	s.hooksDue &^= 8
+	s.scout.End(w, i, bt.Outcome(status))
+	btimpl.EndWork(&s.scout)
+	s.scout = Scout{}
+	r.Count(antScout, status)
+	r.Count(antTimeoutScout, status)
+	return status
+atTimeout300ms:
+	if s.at == antScout {
+		s.cancelScout(r, l, w, i, now)
+	}
+	r.Count(antTimeoutScout, bt.Failure)
+	return bt.Failure
+}
+
+// tickTimeoutStep ticks Timeout(1s). A batch may take it up halfway, at the entry from.
+func (s *antState) tickTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case antFromTaskStepRun2:
+		goto atTaskStepRun2
+	case antFromTaskStepRun2Raised:
+		goto atTaskStepRun2Raised
+	case antFromTaskStepRun2Ended:
+		goto atTaskStepRun2Ended
+	case antFromAll:
+		goto atAll
+	case antFromTaskHaul:
+		goto atTaskHaul
+	case antFromTaskHaul2:
+		goto atTaskHaul2
+	case antFromTaskHaulEnded:
+		goto atTaskHaulEnded
+	case antFromAll2:
+		goto atAll2
+	case antFromTaskDigHaltAbandonCalled:
+		goto atTaskDigHaltAbandonCalled
+	case antFromRetry2Failed:
+		goto atRetry2Failed
+	case antFromAllEnded:
+		goto atAllEnded
+	case antFromAllDone:
+		goto atAllDone
+	case antFromTimeout1s:
+		goto atTimeout1s
+	case antFromTimeout1sFailed:
+		goto atTimeout1sFailed
+	}
+	// Timeout(1s)
+	if s.at < antAllStep || s.at > antDig {
+		s.deadline.Set(btimpl.After(now, 1*time.Second))
+	}
+	if now >= s.deadline.Get() {
+		goto atTimeout1s
+	}
+	// All
+	if antAllStep <= s.at && s.at <= antDig {
+		if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
+			goto atAll
+		}
+	} else {
+		s.at2 = antBeforeStep2
+		s.at3 = antBeforeHaul
+		s.at = antBeforeRetryDig
+	}
+	// task(Step{Run: 2}, Graceful)
 	if s.at2 == antStep2 {
+		goto atTaskStepRun22
+	}
+atTaskStepRun2:
+	s.step = Step{Run: 2}
+	err = s.step.Start(w, i)
+	if btimpl.Raised(r, antStep2, i, err) {
+		status = bt.Failure
+		r.Count(antStep2, bt.Failure)
+		goto atAll3
+	}
+	s.hooksDue |= 16
+atTaskStepRun22:
+	status, err = s.step.Tick(w, i)
+	if !btimpl.Raised(r, antStep2, i, err) {
+		if status != bt.Running {
+			goto atTaskStepRun2Ended
+		}
+		s.at2 = antStep2
+		r.Count(antStep2, bt.Running)
+		goto atAll
+	}
+atTaskStepRun2Raised:
+	status = bt.Failure
+	goto atTaskStepRun23
+atTaskStepRun2Ended:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, antStep2, i)
+			status = bt.Failure
+		}
+	}
+atTaskStepRun23:
+	s.hooksDue &^= 16
+	s.step.End(w, i, bt.Outcome(status))
+	r.Count(antStep2, status)
+	if status == bt.Running {
+		goto atAll
+	}
+atAll3:
+	s.at2 = 0
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll4
+		}
+	}
+atAll:
+	if s.at3 < antBeforeHaul || s.at3 > antHaul {
+		goto atAll2
+	}
+	// task(Haul)
+	if s.at3 == antHaul {
+		goto atTaskHaul3
+	}
+atTaskHaul:
+	s.started.Set(now)
+	s.haul = Haul{}
+	err = s.haul.Start(w, i)
+	if btimpl.Raised(r, antHaul, i, err) {
+		status = bt.Failure
+		s.haul = Haul{}
+		r.Count(antHaul, bt.Failure)
+		goto atAll5
+	}
+	s.hooksDue |= 32
+atTaskHaul3:
+	status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at3 != antHaul, false))
+	if status != bt.Running {
+		goto atTaskHaulEnded
+	}
+atTaskHaul2:
+	s.at3 = antHaul
+	r.Count(antHaul, bt.Running)
+	goto atAll2
+atTaskHaulEnded:
+	s.hooksDue &^= 32
+	s.haul.End(w, i, bt.Outcome(status))
+	s.haul = Haul{}
+	r.Count(antHaul, status)
+	if status == bt.Running {
+		goto atAll2
+	}
+atAll5:
+	s.at3 = 0
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll4
+		}
+	}
+atAll2:
+	if s.at < antBeforeRetryDig || s.at > antDig {
+		goto atAll6
+	}
+	// Retry(2)
+	if antRetryDig <= s.at && s.at <= antDig {
+		status = bt.Failure
+		if s.left <= 0 {
+			goto atRetry2Failed
+		}
+	} else {
+		s.left = 2
+	}
+atTaskDigHaltAbandon:
+	// task(dig, halt: abandon)
+	if s.at != antDig {
+		s.started2.Set(now)
+		s.hooksDue |= 64
+	}
+	if r.Gathers() {
+		return r.Wait(antFromTaskDigHaltAbandonCalled)
+	}
+	if btimpl.Raised(r, antDig, i, w.dig(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started2.Get(), s.at != antDig, false)), btimpl.OneOut[bt.Status](r))) {
+		status = btimpl.Erred
+	} else {
+		status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+	}
+atTaskDigHaltAbandonCalled:
+	if status == btimpl.Erred {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			s.at = antDig
+			r.CountUp(antDig, antTimeoutStep, bt.Running)
+			return bt.Running
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, antDig, i)
+				status = bt.Failure
+			}
+		}
+	}
+	s.hooksDue &^= 64
+	r.Count(antDig, status)
+	if status == bt.Failure {
+		s.left--
+		s.at = antRetryDig
+	} else {
+		if status != bt.Failure {
+			r.Count(antRetryDig, status)
+			if status != bt.Running {
+				goto atAll7
+			}
+			goto atAll6
+		}
+	}
+	if s.left > 0 {
+		goto atTaskDigHaltAbandon
+	}
+atRetry2Failed:
+	r.Count(antRetryDig, bt.Failure)
+atAll7:
+	s.at = antAllStep
+	if status == bt.Success {
+		goto atAll6
+	}
+atAll4:
+	if status != bt.Running {
+		goto atAllEnded
+	}
+atAll6:
+	if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 || antBeforeHaul <= s.at3 && s.at3 <= antHaul || antBeforeRetryDig <= s.at && s.at <= antDig {
+		r.CountUp(antAllStep, antTimeoutStep, bt.Running)
+		return bt.Running
+	}
+	r.CountUp(antAllStep, antTimeoutStep, bt.Success)
+	return bt.Success
+atAllEnded:
+	if s.at2 == antStep2 {
+		s.hooksDue &^= 16
 		s.step.End(w, i, bt.Canceled)
 	}
 	if s.at3 == antHaul {
+		s.hooksDue &^= 32
 		s.haul.End(w, i, bt.Canceled)
-		bt.EndJob(&s.haul)
+		s.haul = Haul{}
 	}
-	if antRetry <= s.at && s.at <= antDig {
-		if s.at == antDig {
-			w.abandon(one.agent.Of(i))
+	if s.at < antRetryDig || s.at > antDig {
+		goto atAll8
+	}
+	l.result = status
+	l.back3 = antFromAllDone
+	if status = s.cancelRetryDig(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atAllDone:
+	status = l.result
+atAll8:
+	r.Count(antAllStep, status)
+	r.Count(antTimeoutStep, status)
+	return status
+atTimeout1s:
+	if antAllStep <= s.at && s.at <= antDig {
+		l.back2 = antFromTimeout1sFailed
+		if status = s.cancelAllStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+			return status
 		}
 	}
+atTimeout1sFailed:
+	r.Count(antTimeoutStep, bt.Failure)
+	return bt.Failure
 }
 
-// cancelRace cancels ant.bt:8 Race.
-func (s *antState) cancelRace(r *bt.Run, w *Colony, i int, now time.Duration) {
-	if s.at2 == antSocket {
-		bt.CancelSocket(r, &s.socket, w, i, now)
+// childrenCustomStep serves the bt.Children of Custom(Relay{Run: 3}).
+func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	var err error
+	if child != 0 {
+		return bt.Failure
 	}
-	if s.at == antCustom {
-		s.cancelReactiveFallback(r, w, i, now)
-	}
-}
-
-// cancelReactiveFallback cancels ant.bt:10 ReactiveFallback.
-func (s *antState) cancelReactiveFallback(r *bt.Run, w *Colony, i int, now time.Duration) {
-	if s.at == antCustom {
-		if s.at3 == antStep3 {
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at3 != antStep3 {
+				return bt.Failure
+			}
+			s.hooksDue2 &^= 1
 			s.step.End(w, i, bt.Canceled)
+			s.at3 = 0
+			return bt.Failure
 		}
-		s.relay.End(w, i, bt.Canceled)
+		if op != btimpl.CancelChild {
+			if op != btimpl.ChildRunning {
+				return bt.Failure
+			}
+			status = bt.StatusOf(s.at3 == antStep3)
+			return status
+		}
+		if s.at3 != antStep3 {
+			return bt.Failure
+		}
+		s.hooksDue2 &^= 1
+		s.step.End(w, i, bt.Canceled)
+		s.at3 = 0
+		return bt.Failure
 	}
+	// task(Step{Run: 4})
+	if s.at3 != antStep3 {
+		s.step = Step{Run: 4}
+		err = s.step.Start(w, i)
+		if btimpl.Raised(r, antStep3, i, err) {
+			status = bt.Failure
+			r.Count(antStep3, bt.Failure)
+			goto atNode
+		}
+		s.hooksDue2 |= 1
+	}
+	status, err = s.step.Tick(w, i)
+	if btimpl.Raised(r, antStep3, i, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			s.at3 = antStep3
+			r.Count(antStep3, bt.Running)
+			return bt.Running
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, antStep3, i)
+				status = bt.Failure
+			}
+		}
+	}
+	s.hooksDue2 &^= 1
+	s.step.End(w, i, bt.Outcome(status))
+	r.Count(antStep3, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+atNode:
+	s.at3 = 0
+	return status
 }
 
-type antCrowd = bt.Crowd[*Colony, int, antState]
-
-// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
-// for it, and then each of them goes on until it must wait for another or its tick is over.
-func (antProgram) TickAll(c *antCrowd, positions []int) {
-	if c.Run.Counting() {
-		antProgram{}.tickAllCounting(c, positions)
+// overtakeReactiveFallbackChance cancels the child that another has taken over from, in ReactiveFallback.
+func (s *antState) overtakeReactiveFallbackChance(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) {
+	if s.at != antCustomStep {
 		return
 	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[antLists](r)
-	bt.Column(r, &to.outOf)
-	bt.Column(r, &to.heldOf)
-	bt.Column(r, &to.statusOf)
-	bt.Column(r, &to.okOf)
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		var held bool
-		s.lastTick.Set(now)
-		// ant.bt:2 Select
-		out := s.out
-		if out != 0 && (s.at < antSelect || s.at > antCustom) {
-			out = 0
-		}
-		status = bt.Failure
-		held = false
-		// ant.bt:3 when(chance(0.1), cooldown(2s))
-		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
-			if out&1 == 0 {
-				if antScout <= s.at && s.at <= antCustom {
-					to.outOf[i] = out
-					to.stopSelect.Add(i)
-					continue
-				}
-				// ant.bt:3 Commit
-				status = s.tickState(r, w, i, now)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 2*time.Second))
-				}
-				if status == bt.Failure {
-					s.at = 0
-					if w.chance(i, 0.1) && now >= s.readyAt.Get() {
-						out |= 1
-					}
-				}
-			}
-		} else {
-			out &^= 1
-			if antStep <= s.at && s.at <= antBeforeRisk {
-				to.outOf[i] = out
-				to.stopSelect2.Add(i)
-				continue
-			}
-		}
-		if status == bt.Failure {
-			to.outOf[i] = out
-			to.heldOf[i] = held
-			to.join.Add(i)
-			continue
-		}
-		s.out = out
-		if out != 0 && status == bt.Running {
-			to.recheckSelect.Add(i)
-			continue
-		}
-		to.statusOf[i] = status
-		to.join2.Add(i)
-	}
-
-	if list := to.stopSelect.Take(); len(list) > 0 {
-		antProgram{}.stopAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			var held bool
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held = false
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				// ant.bt:3 Commit
-				status = s.tickState(r, w, i, now)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 2*time.Second))
-				}
-				if status == bt.Failure {
-					s.at = 0
-					if w.chance(i, 0.1) && now >= s.readyAt.Get() {
-						out |= 1
-					}
-				}
-			}
-			if status == bt.Failure {
-				to.outOf[i] = out
-				to.heldOf[i] = held
-				to.join.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			to.statusOf[i] = status
-			to.join2.Add(i)
-		}
-	}
-
-	if list := to.stopSelect2.Take(); len(list) > 0 {
-		antProgram{}.stopAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			var held bool
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held = false
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				to.heldOf[i] = held
-				to.join.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			to.statusOf[i] = status
-			to.join2.Add(i)
-		}
-	}
-
-	// ant.bt:4 when(chance(0.002))
-	if list := to.join.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if w.chance(i, 0.002) {
-				if out&2 == 0 {
-					if antAll <= s.at && s.at <= antCustom {
-						to.stopSelect3.Add(i)
-						continue
-					}
-					// ant.bt:4 Commit
-					status = s.tickTimeout(r, w, i, now)
-					if status == bt.Failure {
-						s.at = 0
-						if w.chance(i, 0.002) {
-							out |= 2
-						}
-					}
-				}
-			} else {
-				out &^= 2
-				if s.at == antScout {
-					to.outOf[i] = out
-					to.stopSelect4.Add(i)
-					continue
-				}
-			}
-			if status == bt.Failure {
-				// ant.bt:5 when(often, cooldown(pause))
-				to.outOf[i] = out
-				to.often.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			to.statusOf[i] = status
-			to.join2.Add(i)
-		}
-	}
-
-	if list := to.stopSelect3.Take(); len(list) > 0 {
-		antProgram{}.stopAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				// ant.bt:4 Commit
-				status = s.tickTimeout(r, w, i, now)
-				if status == bt.Failure {
-					s.at = 0
-					if w.chance(i, 0.002) {
-						out |= 2
-					}
-				}
-			}
-			if status == bt.Failure {
-				// ant.bt:5 when(often, cooldown(pause))
-				to.outOf[i] = out
-				to.heldOf[i] = held
-				to.often.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			to.statusOf[i] = status
-			to.join2.Add(i)
-		}
-	}
-
-	if list := to.stopSelect4.Take(); len(list) > 0 {
-		antProgram{}.stopAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				// ant.bt:5 when(often, cooldown(pause))
-				to.heldOf[i] = held
-				to.often.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			to.statusOf[i] = status
-			to.join2.Add(i)
-		}
-	}
-
-	if list := to.often.Take(); len(list) > 0 {
-		called := list
-		answers := bt.Out[bool](r, len(list))
-		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
-		for k, i := range list {
-			s := &states[i]
-			var status bt.Status
-			var noError bool
-			var length time.Duration
-			status = bt.Failure
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			noError = true
-			ok := to.okOf[i]
-			if raised {
-				noError = false
-			} else {
-				ok = answers[k]
-			}
-			if noError && ok {
-				ok = now >= s.readyAt2.Get()
-			}
-			if noError && ok {
-				if out&4 == 0 {
-					if antRace <= s.at && s.at <= antCustom {
-						to.stopSelect5.Add(i)
-						continue
-					}
-					status = bt.Running
-					if s.at < antAll || s.at > antDig {
-						length = w.pause(i)
-						if length < 0 {
-							bt.BadAmount(r, -antTimeout2, i)
-							status = bt.Failure
-						} else {
-							s.cooldown = length
-						}
-					}
-					if status == bt.Running {
-						to.tickTimeout2.Add(i)
-						continue
-					}
-					if status == bt.Failure {
-						s.at = 0
-						to.often2.Add(i)
-						continue
-					}
-				}
-			} else {
-				out &^= 4
-				if antAll <= s.at && s.at <= antDig {
-					to.outOf[i] = out
-					to.stopSelect6.Add(i)
-					continue
-				}
-			}
-			if status == bt.Failure {
-				to.outOf[i] = out
-				to.join3.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			to.statusOf[i] = status
-			to.join2.Add(i)
-		}
-	}
-
-	if list := to.stopSelect5.Take(); len(list) > 0 {
-		antProgram{}.stopAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			var length time.Duration
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				status = bt.Running
-				if s.at < antAll || s.at > antDig {
-					length = w.pause(i)
-					if length < 0 {
-						bt.BadAmount(r, -antTimeout2, i)
-						status = bt.Failure
-					} else {
-						s.cooldown = length
-					}
-				}
-				if status == bt.Running {
-					to.heldOf[i] = held
-					to.tickTimeout2.Add(i)
-					continue
-				}
-				if status == bt.Failure {
-					s.at = 0
-					to.heldOf[i] = held
-					to.often2.Add(i)
-					continue
-				}
-			}
-			if status == bt.Failure {
-				to.heldOf[i] = held
-				to.join3.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			to.statusOf[i] = status
-			to.join2.Add(i)
-		}
-	}
-
-	if list := to.tickTimeout2.Take(); len(list) > 0 {
-		antProgram{}.tickAllTimeout2(c, list)
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if status != bt.Running {
-				s.readyAt2.Set(bt.After(now, s.cooldown))
-			}
-			if status == bt.Failure {
-				s.at = 0
-				to.often2.Add(i)
-				continue
-			}
-			if status == bt.Failure {
-				to.join3.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			to.join2.Add(i)
-		}
-	}
-
-	if list := to.often2.Take(); len(list) > 0 {
-		called := list
-		answers := bt.Out[bool](r, len(list))
-		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
-		for k, i := range list {
-			s := &states[i]
-			var noError bool
-			var ok bool
-			out := to.outOf[i]
-			noError = true
-			ok = true
-			if raised {
-				noError = false
-			} else {
-				ok = answers[k]
-			}
-			if noError && ok {
-				ok = now >= s.readyAt2.Get()
-			}
-			if noError && ok {
-				out |= 4
-			}
-			to.outOf[i] = out
-			to.join3.Add(i)
-		}
-	}
-
-	if list := to.stopSelect6.Take(); len(list) > 0 {
-		antProgram{}.stopAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				to.heldOf[i] = held
-				to.join3.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			to.statusOf[i] = status
-			to.join2.Add(i)
-		}
-	}
-
-	if list := to.join3.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if out&8 == 0 {
-				status = s.tickRace(r, w, i, now)
-				if status == bt.Failure {
-					s.at = 0
-					out |= 8
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			to.statusOf[i] = status
-			to.join2.Add(i)
-		}
-	}
-
-	if list := to.recheckSelect.Take(); len(list) > 0 {
-		antProgram{}.recheckAllSelect(c, list)
-		for _, i := range list {
-			var status bt.Status
-			status = bt.Running
-			to.statusOf[i] = status
-			to.join2.Add(i)
-		}
-	}
-
-	if list := to.join2.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
+	s.cancelCustomStep(r, l, w, i, now)
 }
 
-// tickState ticks ant.bt:3 State(Span{Run: 0}).
-func (s *antState) tickState(r *bt.Run, w *Colony, i int, now time.Duration) (status bt.Status) {
-	// ant.bt:3 State(Span{Run: 0})
-	status = bt.Running
-	if s.at < antStep || s.at > antBeforeRisk {
-		s.span = Span{Run: 0}
-		if bt.Raised(r, antState2, i, s.span.Enter(w, i)) {
-			status = bt.Failure
-		}
+// cancelCustomStep cancels Custom(Relay{Run: 3}).
+func (s *antState) cancelCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) {
+	if s.at3 == antStep3 {
+		s.hooksDue2 &^= 1
+		s.step.End(w, i, bt.Canceled)
 	}
-	if status == bt.Running {
-		// ant.bt:3 Sequence
-		status = bt.Success
-		if s.at != antBeforeRisk {
-			// ant.bt:3 task(Step{Run: 1})
-			status = bt.Running
-			if s.at != antStep {
-				s.step = Step{Run: 1}
-				if bt.Raised(r, antStep, i, s.step.Start(w, i)) {
-					status = bt.Failure
-				}
-			}
-			if status == bt.Running {
-				if result, err := s.step.Tick(w, i); bt.Raised(r, antStep, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at = antStep
-				} else {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, antStep, i)
-						status = bt.Failure
-					}
-					s.step.End(w, i, bt.Outcome(status))
-				}
-			}
-		}
-		if status == bt.Success {
-			// ant.bt:3 act(risk)
-			status = bt.Success
-			w.risk(i)
-		}
-		if status != bt.Running {
-			s.span.Exit(w, i)
-		}
-	}
-	return status
+	s.hooksDue2 &^= 2
+	s.relay.End(w, i, bt.Canceled)
 }
 
-// stopAllSelect stops the running branch of ant.bt:2 Select, for the agents at these positions.
-func (antProgram) stopAllSelect(c *antCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[antLists](r)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		var status bt.Status
-		status = bt.Failure
-		if antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAll() || s.holdsRace() {
-			switch {
-			case antStep <= s.at && s.at <= antBeforeRisk:
-				// ant.bt:3 Commit
-				status = s.tickStateCounting(r, w, i, now)
-				r.Count(antCommit, status)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 2*time.Second))
-				}
-			case s.at == antScout:
-				// ant.bt:4 Commit
-				status = s.tickTimeoutCounting(r, w, i, now)
-				r.Count(antCommit2, status)
-			case antAll <= s.at && s.at <= antDig:
-				to.windDownTimeout2.Add(i)
-				continue
-			case antRace <= s.at && s.at <= antCustom:
-				status = s.windDownRace(r, w, i, now)
-			}
-			if status == bt.Running && !(antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAll() || s.holdsRace()) {
-				switch {
-				case antStep <= s.at && s.at <= antBeforeRisk:
-					if s.at == antStep {
-						s.step.End(w, i, bt.Canceled)
-					}
-					s.span.Exit(w, i)
-					s.readyAt.Set(bt.After(now, 2*time.Second))
-				case s.at == antScout:
-					s.scout.End(w, i, bt.Canceled)
-					bt.EndWork(&s.scout)
-				case antAll <= s.at && s.at <= antDig:
-					to.cancelAll.Add(i)
-					continue
-				case antRace <= s.at && s.at <= antCustom:
-					s.cancelRace(r, w, i, now)
-				}
-				status = bt.Failure
-			}
-		} else {
-			switch {
-			case antStep <= s.at && s.at <= antBeforeRisk:
-				if s.at == antStep {
-					s.step.End(w, i, bt.Canceled)
-				}
-				s.span.Exit(w, i)
-				s.readyAt.Set(bt.After(now, 2*time.Second))
-			case s.at == antScout:
-				s.scout.End(w, i, bt.Canceled)
-				bt.EndWork(&s.scout)
-			case antAll <= s.at && s.at <= antDig:
-				to.cancelAll2.Add(i)
-				continue
-			case antRace <= s.at && s.at <= antCustom:
-				s.cancelRace(r, w, i, now)
-			}
-			status = bt.Failure
-		}
-		to.statusOf[i] = status
-	}
-
-	if list := to.windDownTimeout2.Take(); len(list) > 0 {
-		antProgram{}.windDownAllTimeout2(c, list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := to.statusOf[i]
-			if status != bt.Running {
-				s.readyAt2.Set(bt.After(now, s.cooldown))
-			}
-			if status == bt.Running && !(antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAll() || s.holdsRace()) {
-				switch {
-				case antStep <= s.at && s.at <= antBeforeRisk:
-					if s.at == antStep {
-						s.step.End(w, i, bt.Canceled)
-					}
-					s.span.Exit(w, i)
-					s.readyAt.Set(bt.After(now, 2*time.Second))
-				case s.at == antScout:
-					s.scout.End(w, i, bt.Canceled)
-					bt.EndWork(&s.scout)
-				case antAll <= s.at && s.at <= antDig:
-					to.cancelAll.Add(i)
-					continue
-				case antRace <= s.at && s.at <= antCustom:
-					s.cancelRace(r, w, i, now)
-				}
-				status = bt.Failure
-			}
-			to.statusOf[i] = status
-		}
-	}
-
-	if list := to.cancelAll.Take(); len(list) > 0 {
-		antProgram{}.cancelAllAll(c, list)
-		for _, i := range list {
-			s := &states[i]
-			var status bt.Status
-			s.readyAt2.Set(bt.After(now, s.cooldown))
-			status = bt.Failure
-			to.statusOf[i] = status
-		}
-	}
-
-	if list := to.cancelAll2.Take(); len(list) > 0 {
-		antProgram{}.cancelAllAll(c, list)
-		for _, i := range list {
-			s := &states[i]
-			var status bt.Status
-			s.readyAt2.Set(bt.After(now, s.cooldown))
-			status = bt.Failure
-			to.statusOf[i] = status
-		}
-	}
-}
-
-// tickTimeout ticks ant.bt:4 Timeout(300ms).
-func (s *antState) tickTimeout(r *bt.Run, w *Colony, i int, now time.Duration) (status bt.Status) {
-	// ant.bt:4 Timeout(300ms)
-	if s.at != antScout {
-		s.deadline.Set(bt.After(now, 300*time.Millisecond))
-	}
-	if now < s.deadline.Get() {
-		// ant.bt:4 task(Scout)
-		status = bt.Running
-		if s.at != antScout {
-			s.scout = Scout{}
-			if bt.Raised(r, antScout, i, s.scout.Start(w, i)) {
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				bt.EndWork(&s.scout)
-			}
-		}
-		if status == bt.Running {
-			if result, err := s.scout.Tick(w, i); bt.Raised(r, antScout, i, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = antScout
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, antScout, i)
-					status = bt.Failure
-				}
-				s.scout.End(w, i, bt.Outcome(status))
-				bt.EndWork(&s.scout)
-			}
-		}
-	} else {
-		if s.at == antScout {
-			s.scout.End(w, i, bt.Canceled)
-			bt.EndWork(&s.scout)
-		}
-		status = bt.Failure
-	}
-	return status
-}
-
-// tickAllTimeout2 ticks ant.bt:5 Timeout(1s), for the agents at these positions.
-func (antProgram) tickAllTimeout2(c *antCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[antLists](r)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		var first bool
-		var status bt.Status
-		// ant.bt:5 Timeout(1s)
-		if s.at < antAll || s.at > antDig {
-			s.deadline.Set(bt.After(now, 1*time.Second))
-		}
-		if now < s.deadline.Get() {
-			// ant.bt:6 All
-			first = s.at < antAll || s.at > antDig
-			if first {
-				s.at2 = 0
-				s.at3 = 0
-				s.at = antAll
-			}
-			switch {
-			default: // each in turn, until one breaks
-				status = bt.Running
-				if first || s.at2 == antStep2 {
-					// ant.bt:6 task(Step{Run: 2}, Graceful)
-					status = bt.Running
-					if s.at2 != antStep2 {
-						s.step = Step{Run: 2}
-						if bt.Raised(r, antStep2, i, s.step.Start(w, i)) {
-							status = bt.Failure
-						}
-					}
-					if status == bt.Running {
-						if result, err := s.step.Tick(w, i); bt.Raised(r, antStep2, i, err) {
-							status = bt.Failure
-						} else {
-							status = result
-						}
-						if status == bt.Running {
-							s.at2 = antStep2
-						} else {
-							if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, antStep2, i)
-								status = bt.Failure
-							}
-							s.step.End(w, i, bt.Outcome(status))
-						}
-					}
-					if status != bt.Running {
-						s.at2 = 0
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-					if status != bt.Running {
-						break
-					}
-				}
-				if first || s.at3 == antHaul {
-					// ant.bt:6 task(Haul)
-					status = bt.Running
-					if s.at3 != antHaul {
-						s.started.Set(now)
-						s.haul = Haul{}
-						if bt.Raised(r, antHaul, i, s.haul.Start(w, i)) {
-							status = bt.Failure
-						}
-						if status == bt.Failure {
-							bt.EndJob(&s.haul)
-						}
-					}
-					if status == bt.Running {
-						status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at3 != antHaul, false))
-						if status == bt.Running {
-							s.at3 = antHaul
-						} else {
-							s.haul.End(w, i, bt.Outcome(status))
-							bt.EndJob(&s.haul)
-						}
-					}
-					if status != bt.Running {
-						s.at3 = 0
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-					if status != bt.Running {
-						break
-					}
-				}
-				if first || antRetry <= s.at && s.at <= antDig {
-					// ant.bt:6 Retry(2)
-					if s.at < antRetry || s.at > antDig {
-						s.left = 2
-					}
-					status = bt.Failure
-					if s.left > 0 {
-						to.loop.Add(i)
-						continue
-					}
-					s.at = antAll
-				}
-			}
-			if status == bt.Running {
-				if !(s.at2 == antStep2 || s.at3 == antHaul || antRetry <= s.at && s.at <= antDig) {
-					status = bt.Success
-				}
-			} else {
-				if s.at2 == antStep2 {
-					s.step.End(w, i, bt.Canceled)
-				}
-				if s.at3 == antHaul {
-					s.haul.End(w, i, bt.Canceled)
-					bt.EndJob(&s.haul)
-				}
-				if antRetry <= s.at && s.at <= antDig {
-					if s.at == antDig {
-						to.statusOf[i] = status
-						to.abandon.Add(i)
-						continue
-					}
-				}
-			}
-		} else {
-			if antAll <= s.at && s.at <= antDig {
-				to.cancelAll3.Add(i)
-				continue
-			}
-			status = bt.Failure
-		}
-		to.statusOf[i] = status
-	}
-
-	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
-		for _, i := range list {
-			s := &states[i]
-			// ant.bt:6 task(dig, halt: abandon)
-			if s.at != antDig {
-				s.started2.Set(now)
-			}
-			to.dig.Add(i)
-		}
-
-		if list := to.dig.Take(); len(list) > 0 {
-			tasks := bt.Tasks(r, len(list))
-			for k, i := range list {
-				s := &states[i]
-				tasks[k] = bt.NewTask(now, s.started2.Get(), s.at != antDig, false)
-			}
-			called := list
-			answers := bt.Out[bt.Status](r, len(list))
-			raised := bt.RaisedAll(r, antDig, called, w.dig(called, tasks, answers))
-			for k, i := range list {
-				s := &states[i]
-				var status bt.Status
-				if raised {
-					status = bt.Failure
-				} else {
-					status = answers[k]
-				}
-				if status == bt.Running {
-					s.at = antDig
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, antDig, i)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.left--
-					s.at = antRetry
-				}
-				if status == bt.Failure && s.left > 0 {
-					to.loop.Add(i)
-					continue
-				}
-				if status != bt.Running {
-					s.at = antAll
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status == bt.Running {
-					if !(s.at2 == antStep2 || s.at3 == antHaul || antRetry <= s.at && s.at <= antDig) {
-						status = bt.Success
-					}
-				} else {
-					if s.at2 == antStep2 {
-						s.step.End(w, i, bt.Canceled)
-					}
-					if s.at3 == antHaul {
-						s.haul.End(w, i, bt.Canceled)
-						bt.EndJob(&s.haul)
-					}
-					if antRetry <= s.at && s.at <= antDig {
-						if s.at == antDig {
-							to.statusOf[i] = status
-							to.abandon.Add(i)
-							continue
-						}
-					}
-				}
-				to.statusOf[i] = status
-			}
-		}
-	}
-
-	if list := to.abandon.Take(); len(list) > 0 {
-		w.abandon(list)
-	}
-
-	if list := to.cancelAll3.Take(); len(list) > 0 {
-		antProgram{}.cancelAllAll(c, list)
-		for _, i := range list {
-			var status bt.Status
-			status = bt.Failure
-			to.statusOf[i] = status
-		}
-	}
-}
-
-// tickRace ticks ant.bt:8 Race.
-func (s *antState) tickRace(r *bt.Run, w *Colony, i int, now time.Duration) (status bt.Status) {
-	var first bool
-	var was uint8
-	var reached uint8
-	var takenOver uint8
-	var length time.Duration
-	// ant.bt:8 Race
-	first = s.at < antRace || s.at > antCustom
-	if first {
-		s.at2 = 0
-		s.at = antRace
-		s.at4 = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if first || s.at2 == antSocket {
-			// ant.bt:9 Socket(Tool)
-			status = bt.Failure
-			if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-				if s.at2 == antSocket {
-					if bt.SocketHolds(&s.socket) {
-						status = bt.TickSocket(r, antSocket, &s.plugs, &s.socket, w, i, now, true)
-						if status == bt.Running && !bt.SocketHolds(&s.socket) {
-							bt.CancelSocket(r, &s.socket, w, i, now)
-							status = bt.Failure
-						}
-					} else {
-						bt.CancelSocket(r, &s.socket, w, i, now)
-						status = bt.Failure
-					}
-				}
-				if status != bt.Running {
-					bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-				}
-			}
-			if status != bt.Running {
-				status = bt.TickSocket(r, antSocket, &s.plugs, &s.socket, w, i, now, false)
-				if status == bt.Running {
-					s.at2 = antSocket
-				}
-			}
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at == antCustom {
-			// ant.bt:10 ReactiveFallback
-			was = s.at
-			reached = 0
-			// ant.bt:10 cond(chance(0.05))
-			status = bt.StatusOf(w.chance(i, 0.05))
-			if status == bt.Failure {
-				reached = antCustom
-				// ant.bt:10 Custom(Relay{Run: 3})
-				status = bt.Running
-				if s.at != antCustom {
-					s.at3 = 0
-					s.started.Set(now)
-					s.relay = Relay{Run: 3}
-					if bt.Raised(r, antCustom, i, s.relay.Start(w, i)) {
-						status = bt.Failure
-					}
-				}
-				if status == bt.Running {
-					status = s.relay.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != antCustom, false), 1, func(op bt.ChildOp, child int) bt.Status {
-						return s.childrenCustom(r, w, i, now, op, child)
-					}))
-					if status == bt.Running {
-						s.at = antCustom
-					} else {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, antCustom, i)
-							status = bt.Failure
-						}
-						if s.at3 == antStep3 {
-							s.step.End(w, i, bt.Canceled)
-						}
-						s.relay.End(w, i, bt.Outcome(status))
-					}
-				}
-			}
-			if was > reached && was == antCustom {
-				takenOver = s.at
-				s.at = was
-				s.overtakeReactiveFallback(r, w, i, now)
-				s.at = takenOver
-			}
-			if status != bt.Running {
-				s.at = antRace
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at4 == antPause {
-			// ant.bt:11 Wait(pause)
-			status = bt.Running
-			if s.at4 != antPause {
-				length = w.pause(i)
-				if length < 0 {
-					bt.BadAmount(r, antPause, i)
-					status = bt.Failure
-				} else {
-					s.deadline.Set(bt.After(now, length))
-				}
-			}
-			if status == bt.Running {
-				if now < s.deadline.Get() {
-					s.at4 = antPause
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-			}
-			if status != bt.Running {
-				s.at4 = 0
-			}
-		}
-	}
-	if status != bt.Running {
-		if s.at2 == antSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-		if s.at == antCustom {
-			s.cancelReactiveFallback(r, w, i, now)
-		}
-	}
-	return status
-}
-
-// recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of ant.bt:2 Select, for the agents at these positions.
-func (antProgram) recheckAllSelect(c *antCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[antLists](r)
-	bt.Column(r, &to.okOf)
-	for _, i := range positions {
-		s := &states[i]
-		if s.out&2 != 0 && antStep <= s.at && s.at <= antBeforeRisk {
-			if !w.chance(i, 0.002) {
-				s.out &^= 2
-			}
-		}
-		if s.out&4 != 0 && antStep <= s.at && s.at <= antScout {
-			to.often3.Add(i)
-			continue
-		}
-	}
-
-	if list := to.often3.Take(); len(list) > 0 {
-		called := list
-		answers := bt.Out[bool](r, len(list))
-		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
-		for k, i := range list {
-			s := &states[i]
-			var noError bool
-			noError = true
-			ok := to.okOf[i]
-			if raised {
-				noError = false
-			} else {
-				ok = answers[k]
-			}
-			if noError && ok {
-				ok = now >= s.readyAt2.Get()
-			}
-			if !(noError && ok) {
-				s.out &^= 4
-			}
-		}
-	}
-}
-
-// holdsAll reports whether ant.bt:6 All holds.
-func (s *antState) holdsAll() bool {
-	return antAll <= s.at && s.at <= antDig && s.at2 == antStep2
-}
-
-// holdsRace reports whether ant.bt:8 Race holds.
-func (s *antState) holdsRace() bool {
-	return antRace <= s.at && s.at <= antCustom && s.holdsSocket()
-}
-
-// tickStateCounting ticks ant.bt:3 State(Span{Run: 0}).
-func (s *antState) tickStateCounting(r *bt.Run, w *Colony, i int, now time.Duration) (status bt.Status) {
-	// ant.bt:3 State(Span{Run: 0})
-	status = bt.Running
-	if s.at < antStep || s.at > antBeforeRisk {
-		s.span = Span{Run: 0}
-		if bt.Raised(r, antState2, i, s.span.Enter(w, i)) {
-			status = bt.Failure
-		}
-	}
-	if status == bt.Running {
-		// ant.bt:3 Sequence
-		status = bt.Success
-		if s.at != antBeforeRisk {
-			// ant.bt:3 task(Step{Run: 1})
-			status = bt.Running
-			if s.at != antStep {
-				s.step = Step{Run: 1}
-				if bt.Raised(r, antStep, i, s.step.Start(w, i)) {
-					status = bt.Failure
-				}
-			}
-			if status == bt.Running {
-				if result, err := s.step.Tick(w, i); bt.Raised(r, antStep, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at = antStep
-				} else {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, antStep, i)
-						status = bt.Failure
-					}
-					s.step.End(w, i, bt.Outcome(status))
-				}
-			}
-			r.Count(antStep, status)
-		}
-		if status == bt.Success {
-			// ant.bt:3 act(risk)
-			status = bt.Success
-			w.risk(i)
-			r.Count(antRisk, status)
-		}
-		if status != bt.Running {
-			s.span.Exit(w, i)
-		}
-	}
-	r.Count(antState2, status)
-	return status
-}
-
-// tickTimeoutCounting ticks ant.bt:4 Timeout(300ms).
-func (s *antState) tickTimeoutCounting(r *bt.Run, w *Colony, i int, now time.Duration) (status bt.Status) {
-	// ant.bt:4 Timeout(300ms)
-	if s.at != antScout {
-		s.deadline.Set(bt.After(now, 300*time.Millisecond))
-	}
-	if now < s.deadline.Get() {
-		// ant.bt:4 task(Scout)
-		status = bt.Running
-		if s.at != antScout {
-			s.scout = Scout{}
-			if bt.Raised(r, antScout, i, s.scout.Start(w, i)) {
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				bt.EndWork(&s.scout)
-			}
-		}
-		if status == bt.Running {
-			if result, err := s.scout.Tick(w, i); bt.Raised(r, antScout, i, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = antScout
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, antScout, i)
-					status = bt.Failure
-				}
-				s.scout.End(w, i, bt.Outcome(status))
-				bt.EndWork(&s.scout)
-			}
-		}
-		r.Count(antScout, status)
-	} else {
-		if s.at == antScout {
-			s.scout.End(w, i, bt.Canceled)
-			bt.EndWork(&s.scout)
-		}
-		status = bt.Failure
-	}
-	r.Count(antTimeout, status)
-	return status
-}
-
-// windDownRace ticks, while it is asked to stop, ant.bt:8 Race.
-func (s *antState) windDownRace(r *bt.Run, w *Colony, i int, now time.Duration) (status bt.Status) {
-	// ant.bt:8 Race
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if s.at2 == antSocket {
-			// ant.bt:9 Socket(Tool)
-			status = bt.TickSocket(r, antSocket, &s.plugs, &s.socket, w, i, now, true)
-			r.Count(antSocket, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at == antCustom {
-			// ant.bt:10 ReactiveFallback
-			// ant.bt:10 Custom(Relay{Run: 3})
-			status = s.relay.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op bt.ChildOp, child int) bt.Status {
-				return s.childrenCustom2(r, w, i, now, op, child)
-			}))
-			if status == bt.Running {
-				s.at = antCustom
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, antCustom, i)
-					status = bt.Failure
-				}
-				if s.at3 == antStep3 {
-					s.step.End(w, i, bt.Canceled)
-				}
-				s.relay.End(w, i, bt.Outcome(status))
-			}
-			r.Count(antCustom, status)
-			r.Count(antReactiveFallback, status)
-			if status != bt.Running {
-				s.at = antRace
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at4 == antPause {
-			// ant.bt:11 Wait(pause)
-			if now < s.deadline.Get() {
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-			r.Count(antPause, status)
-			if status != bt.Running {
-				s.at4 = 0
-			}
-		}
-	}
-	if status != bt.Running {
-		if s.at2 == antSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-		if s.at == antCustom {
-			s.cancelReactiveFallback(r, w, i, now)
-		}
-	}
-	r.Count(antRace, status)
-	return status
-}
-
-// windDownAllTimeout2 ticks, while it is asked to stop, ant.bt:5 Timeout(1s), for the agents at these positions.
-func (antProgram) windDownAllTimeout2(c *antCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[antLists](r)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		var status bt.Status
-		// ant.bt:5 Timeout(1s)
-		if now < s.deadline.Get() {
-			// ant.bt:6 All
-			switch {
-			default: // each in turn, until one breaks
-				status = bt.Running
-				if s.at2 == antStep2 {
-					// ant.bt:6 task(Step{Run: 2}, Graceful)
-					if result, err := s.step.Tick(w, i); bt.Raised(r, antStep2, i, err) {
-						status = bt.Failure
-					} else {
-						status = result
-					}
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, antStep2, i)
-							status = bt.Failure
-						}
-						s.step.End(w, i, bt.Outcome(status))
-					}
-					r.Count(antStep2, status)
-					if status != bt.Running {
-						s.at2 = 0
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-					if status != bt.Running {
-						break
-					}
-				}
-				if s.at3 == antHaul {
-					// ant.bt:6 task(Haul)
-					status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false))
-					if status != bt.Running {
-						s.haul.End(w, i, bt.Outcome(status))
-						bt.EndJob(&s.haul)
-					}
-					r.Count(antHaul, status)
-					if status != bt.Running {
-						s.at3 = 0
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-					if status != bt.Running {
-						break
-					}
-				}
-				if antRetry <= s.at && s.at <= antDig {
-					// ant.bt:6 Retry(2)
-					status = bt.Running
-					if s.at == antDig {
-						to.dig2.Add(i)
-						continue
-					}
-					r.Count(antRetry, status)
-				}
-			}
-			if status == bt.Running {
-				if !(s.at2 == antStep2 || s.at3 == antHaul || antRetry <= s.at && s.at <= antDig) {
-					status = bt.Success
-				}
-			} else {
-				if s.at2 == antStep2 {
-					s.step.End(w, i, bt.Canceled)
-				}
-				if s.at3 == antHaul {
-					s.haul.End(w, i, bt.Canceled)
-					bt.EndJob(&s.haul)
-				}
-				if antRetry <= s.at && s.at <= antDig {
-					if s.at == antDig {
-						to.statusOf[i] = status
-						to.abandon2.Add(i)
-						continue
-					}
-				}
-			}
-			r.Count(antAll, status)
-		} else {
-			if antAll <= s.at && s.at <= antDig {
-				to.cancelAll4.Add(i)
-				continue
-			}
-			status = bt.Failure
-		}
-		r.Count(antTimeout2, status)
-		to.statusOf[i] = status
-	}
-
-	// ant.bt:6 task(dig, halt: abandon)
-	if list := to.dig2.Take(); len(list) > 0 {
-		tasks := bt.Tasks(r, len(list))
-		for k, i := range list {
-			s := &states[i]
-			tasks[k] = bt.NewTask(now, s.started2.Get(), false, false)
-		}
-		called := list
-		answers := bt.Out[bt.Status](r, len(list))
-		raised := bt.RaisedAll(r, antDig, called, w.dig(called, tasks, answers))
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			if raised {
-				status = bt.Failure
-			} else {
-				status = answers[k]
-			}
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, antDig, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(antDig, status)
-			if status == bt.Failure {
-				s.left--
-				s.at = antRetry
-				if s.left > 0 {
-					status = bt.Running
-				}
-			}
-			r.Count(antRetry, status)
-			if status != bt.Running {
-				s.at = antAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status == bt.Running {
-				if !(s.at2 == antStep2 || s.at3 == antHaul || antRetry <= s.at && s.at <= antDig) {
-					status = bt.Success
-				}
-			} else {
-				if s.at2 == antStep2 {
-					s.step.End(w, i, bt.Canceled)
-				}
-				if s.at3 == antHaul {
-					s.haul.End(w, i, bt.Canceled)
-					bt.EndJob(&s.haul)
-				}
-				if antRetry <= s.at && s.at <= antDig {
-					if s.at == antDig {
-						to.statusOf[i] = status
-						to.abandon2.Add(i)
-						continue
-					}
-				}
-			}
-			r.Count(antAll, status)
-			r.Count(antTimeout2, status)
-			to.statusOf[i] = status
-		}
-	}
-
-	if list := to.abandon2.Take(); len(list) > 0 {
-		w.abandon(list)
-		for _, i := range list {
-			r.Position = i
-			status := to.statusOf[i]
-			r.Count(antAll, status)
-			r.Count(antTimeout2, status)
-		}
-	}
-
-	if list := to.cancelAll4.Take(); len(list) > 0 {
-		antProgram{}.cancelAllAll(c, list)
-		for _, i := range list {
-			r.Position = i
-			var status bt.Status
-			status = bt.Failure
-			r.Count(antTimeout2, status)
-			to.statusOf[i] = status
-		}
-	}
-}
-
-// cancelAllAll cancels ant.bt:6 All, for the agents at these positions.
-func (antProgram) cancelAllAll(c *antCrowd, positions []int) {
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[antLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		if s.at2 == antStep2 {
-			s.step.End(w, i, bt.Canceled)
-		}
-		if s.at3 == antHaul {
-			s.haul.End(w, i, bt.Canceled)
-			bt.EndJob(&s.haul)
-		}
-		if antRetry <= s.at && s.at <= antDig {
-			if s.at == antDig {
-				to.abandon3.Add(i)
-				continue
-			}
-		}
-	}
-
-	if list := to.abandon3.Take(); len(list) > 0 {
-		w.abandon(list)
-	}
-}
-
-// childrenCustom serves the bt.Children of ant.bt:10 Custom(Relay{Run: 3}).
-func (s *antState) childrenCustom(r *bt.Run, w *Colony, i int, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	if child == 0 {
-		switch {
-		case op == bt.TickChild:
-			// ant.bt:10 task(Step{Run: 4})
-			status = bt.Running
-			if s.at3 != antStep3 {
-				s.step = Step{Run: 4}
-				if bt.Raised(r, antStep3, i, s.step.Start(w, i)) {
-					status = bt.Failure
-				}
-			}
-			if status == bt.Running {
-				if result, err := s.step.Tick(w, i); bt.Raised(r, antStep3, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at3 = antStep3
-				} else {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, antStep3, i)
-						status = bt.Failure
-					}
-					s.step.End(w, i, bt.Outcome(status))
-				}
-			}
-			r.Count(antStep3, status)
-			if status != bt.Running {
-				s.at3 = 0
-			}
-		case op == bt.StopChild:
-			if s.at3 == antStep3 {
-				s.step.End(w, i, bt.Canceled)
-				status = bt.Failure
-				s.at3 = 0
-			}
-		case op == bt.CancelChild:
-			if s.at3 == antStep3 {
-				s.step.End(w, i, bt.Canceled)
-				s.at3 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(s.at3 == antStep3)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	}
-	return status
-}
-
-// overtakeReactiveFallback cancels the child that another has taken over from, in ant.bt:10 ReactiveFallback.
-func (s *antState) overtakeReactiveFallback(r *bt.Run, w *Colony, i int, now time.Duration) {
-	if s.at == antCustom {
-		if s.at3 == antStep3 {
-			s.step.End(w, i, bt.Canceled)
-		}
-		s.relay.End(w, i, bt.Canceled)
-	}
-}
-
-// holdsSocket reports whether ant.bt:9 Socket(Tool) holds.
-func (s *antState) holdsSocket() bool {
-	return s.at2 == antSocket && bt.SocketHolds(&s.socket)
-}
-
-// childrenCustom2 serves the bt.Children of ant.bt:10 Custom(Relay{Run: 3}).
-func (s *antState) childrenCustom2(r *bt.Run, w *Colony, i int, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	if child == 0 {
-		switch {
-		case op == bt.TickChild:
-			if s.at3 == antStep3 {
-				// ant.bt:10 task(Step{Run: 4})
-				if result, err := s.step.Tick(w, i); bt.Raised(r, antStep3, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, antStep3, i)
-						status = bt.Failure
-					}
-					s.step.End(w, i, bt.Outcome(status))
-				}
-				r.Count(antStep3, status)
-				if status != bt.Running {
-					s.at3 = 0
-				}
-			} else {
-				status = bt.Running
-			}
-		case op == bt.StopChild:
-			if s.at3 == antStep3 {
-				s.step.End(w, i, bt.Canceled)
-				status = bt.Failure
-				s.at3 = 0
-			}
-		case op == bt.CancelChild:
-			if s.at3 == antStep3 {
-				s.step.End(w, i, bt.Canceled)
-				s.at3 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(s.at3 == antStep3)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	}
-	return status
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (antProgram) tickAllCounting(c *antCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[antLists](r)
-	bt.Column(r, &to.outOf)
-	bt.Column(r, &to.heldOf)
-	bt.Column(r, &to.statusOf)
-	bt.Column(r, &to.okOf)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		var status bt.Status
-		var held bool
-		s.lastTick.Set(now)
-		// ant.bt:2 Select
-		out := s.out
-		if out != 0 && (s.at < antSelect || s.at > antCustom) {
-			out = 0
-		}
-		status = bt.Failure
-		held = false
-		// ant.bt:3 when(chance(0.1), cooldown(2s))
-		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
-			if out&1 == 0 {
-				if antScout <= s.at && s.at <= antCustom {
-					to.outOf[i] = out
-					to.stopSelect7.Add(i)
-					continue
-				}
-				// ant.bt:3 Commit
-				status = s.tickStateCounting(r, w, i, now)
-				r.Count(antCommit, status)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 2*time.Second))
-				}
-				if status == bt.Failure {
-					s.at = 0
-					if w.chance(i, 0.1) && now >= s.readyAt.Get() {
-						out |= 1
-					}
-				}
-			}
-		} else {
-			out &^= 1
-			if antStep <= s.at && s.at <= antBeforeRisk {
-				to.outOf[i] = out
-				to.stopSelect8.Add(i)
-				continue
-			}
-		}
-		if status == bt.Failure {
-			to.outOf[i] = out
-			to.heldOf[i] = held
-			to.join4.Add(i)
-			continue
-		}
-		s.out = out
-		if out != 0 && status == bt.Running {
-			to.recheckSelect2.Add(i)
-			continue
-		}
-		r.Count(antSelect, status)
-		to.statusOf[i] = status
-		to.join5.Add(i)
-	}
-
-	if list := to.stopSelect7.Take(); len(list) > 0 {
-		antProgram{}.stopAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var held bool
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held = false
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				// ant.bt:3 Commit
-				status = s.tickStateCounting(r, w, i, now)
-				r.Count(antCommit, status)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 2*time.Second))
-				}
-				if status == bt.Failure {
-					s.at = 0
-					if w.chance(i, 0.1) && now >= s.readyAt.Get() {
-						out |= 1
-					}
-				}
-			}
-			if status == bt.Failure {
-				to.outOf[i] = out
-				to.heldOf[i] = held
-				to.join4.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(antSelect, status)
-			to.statusOf[i] = status
-			to.join5.Add(i)
-		}
-	}
-
-	if list := to.stopSelect8.Take(); len(list) > 0 {
-		antProgram{}.stopAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var held bool
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held = false
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				to.heldOf[i] = held
-				to.join4.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(antSelect, status)
-			to.statusOf[i] = status
-			to.join5.Add(i)
-		}
-	}
-
-	// ant.bt:4 when(chance(0.002))
-	if list := to.join4.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if w.chance(i, 0.002) {
-				if out&2 == 0 {
-					if antAll <= s.at && s.at <= antCustom {
-						to.stopSelect9.Add(i)
-						continue
-					}
-					// ant.bt:4 Commit
-					status = s.tickTimeoutCounting(r, w, i, now)
-					r.Count(antCommit2, status)
-					if status == bt.Failure {
-						s.at = 0
-						if w.chance(i, 0.002) {
-							out |= 2
-						}
-					}
-				}
-			} else {
-				out &^= 2
-				if s.at == antScout {
-					to.outOf[i] = out
-					to.stopSelect10.Add(i)
-					continue
-				}
-			}
-			if status == bt.Failure {
-				// ant.bt:5 when(often, cooldown(pause))
-				to.outOf[i] = out
-				to.often4.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(antSelect, status)
-			to.statusOf[i] = status
-			to.join5.Add(i)
-		}
-	}
-
-	if list := to.stopSelect9.Take(); len(list) > 0 {
-		antProgram{}.stopAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				// ant.bt:4 Commit
-				status = s.tickTimeoutCounting(r, w, i, now)
-				r.Count(antCommit2, status)
-				if status == bt.Failure {
-					s.at = 0
-					if w.chance(i, 0.002) {
-						out |= 2
-					}
-				}
-			}
-			if status == bt.Failure {
-				// ant.bt:5 when(often, cooldown(pause))
-				to.outOf[i] = out
-				to.heldOf[i] = held
-				to.often4.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(antSelect, status)
-			to.statusOf[i] = status
-			to.join5.Add(i)
-		}
-	}
-
-	if list := to.stopSelect10.Take(); len(list) > 0 {
-		antProgram{}.stopAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				// ant.bt:5 when(often, cooldown(pause))
-				to.heldOf[i] = held
-				to.often4.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(antSelect, status)
-			to.statusOf[i] = status
-			to.join5.Add(i)
-		}
-	}
-
-	if list := to.often4.Take(); len(list) > 0 {
-		called := list
-		answers := bt.Out[bool](r, len(list))
-		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			var noError bool
-			var length time.Duration
-			status = bt.Failure
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			noError = true
-			ok := to.okOf[i]
-			if raised {
-				noError = false
-			} else {
-				ok = answers[k]
-			}
-			if noError && ok {
-				ok = now >= s.readyAt2.Get()
-			}
-			if noError && ok {
-				if out&4 == 0 {
-					if antRace <= s.at && s.at <= antCustom {
-						to.stopSelect11.Add(i)
-						continue
-					}
-					status = bt.Running
-					if s.at < antAll || s.at > antDig {
-						length = w.pause(i)
-						if length < 0 {
-							bt.BadAmount(r, -antTimeout2, i)
-							status = bt.Failure
-						} else {
-							s.cooldown = length
-						}
-						if status == bt.Failure {
-							r.Count(antTimeout2, status)
-						}
-					}
-					if status == bt.Running {
-						to.tickTimeout22.Add(i)
-						continue
-					}
-					if status == bt.Failure {
-						s.at = 0
-						to.often5.Add(i)
-						continue
-					}
-				}
-			} else {
-				out &^= 4
-				if antAll <= s.at && s.at <= antDig {
-					to.outOf[i] = out
-					to.stopSelect12.Add(i)
-					continue
-				}
-			}
-			if status == bt.Failure {
-				to.outOf[i] = out
-				to.join6.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(antSelect, status)
-			to.statusOf[i] = status
-			to.join5.Add(i)
-		}
-	}
-
-	if list := to.stopSelect11.Take(); len(list) > 0 {
-		antProgram{}.stopAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var length time.Duration
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				status = bt.Running
-				if s.at < antAll || s.at > antDig {
-					length = w.pause(i)
-					if length < 0 {
-						bt.BadAmount(r, -antTimeout2, i)
-						status = bt.Failure
-					} else {
-						s.cooldown = length
-					}
-					if status == bt.Failure {
-						r.Count(antTimeout2, status)
-					}
-				}
-				if status == bt.Running {
-					to.heldOf[i] = held
-					to.tickTimeout22.Add(i)
-					continue
-				}
-				if status == bt.Failure {
-					s.at = 0
-					to.heldOf[i] = held
-					to.often5.Add(i)
-					continue
-				}
-			}
-			if status == bt.Failure {
-				to.heldOf[i] = held
-				to.join6.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(antSelect, status)
-			to.statusOf[i] = status
-			to.join5.Add(i)
-		}
-	}
-
-	if list := to.tickTimeout22.Take(); len(list) > 0 {
-		antProgram{}.tickAllTimeout2Counting(c, list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if status != bt.Running {
-				s.readyAt2.Set(bt.After(now, s.cooldown))
-			}
-			if status == bt.Failure {
-				s.at = 0
-				to.often5.Add(i)
-				continue
-			}
-			if status == bt.Failure {
-				to.join6.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(antSelect, status)
-			to.join5.Add(i)
-		}
-	}
-
-	if list := to.often5.Take(); len(list) > 0 {
-		called := list
-		answers := bt.Out[bool](r, len(list))
-		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
-		for k, i := range list {
-			s := &states[i]
-			var noError bool
-			var ok bool
-			out := to.outOf[i]
-			noError = true
-			ok = true
-			if raised {
-				noError = false
-			} else {
-				ok = answers[k]
-			}
-			if noError && ok {
-				ok = now >= s.readyAt2.Get()
-			}
-			if noError && ok {
-				out |= 4
-			}
-			to.outOf[i] = out
-			to.join6.Add(i)
-		}
-	}
-
-	if list := to.stopSelect12.Take(); len(list) > 0 {
-		antProgram{}.stopAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if status == bt.Running {
-				held = true
-			} else {
-				s.at = 0
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				to.heldOf[i] = held
-				to.join6.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(antSelect, status)
-			to.statusOf[i] = status
-			to.join5.Add(i)
-		}
-	}
-
-	if list := to.join6.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if out&8 == 0 {
-				status = s.tickRaceCounting(r, w, i, now)
-				if status == bt.Failure {
-					s.at = 0
-					out |= 8
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(antSelect, status)
-			to.statusOf[i] = status
-			to.join5.Add(i)
-		}
-	}
-
-	if list := to.recheckSelect2.Take(); len(list) > 0 {
-		antProgram{}.recheckAllSelect(c, list)
-		for _, i := range list {
-			r.Position = i
-			var status bt.Status
-			status = bt.Running
-			r.Count(antSelect, status)
-			to.statusOf[i] = status
-			to.join5.Add(i)
-		}
-	}
-
-	if list := to.join5.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-}
-
-// tickAllTimeout2Counting ticks ant.bt:5 Timeout(1s), for the agents at these positions.
-func (antProgram) tickAllTimeout2Counting(c *antCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[antLists](r)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		var first bool
-		var status bt.Status
-		// ant.bt:5 Timeout(1s)
-		if s.at < antAll || s.at > antDig {
-			s.deadline.Set(bt.After(now, 1*time.Second))
-		}
-		if now < s.deadline.Get() {
-			// ant.bt:6 All
-			first = s.at < antAll || s.at > antDig
-			if first {
-				s.at2 = 0
-				s.at3 = 0
-				s.at = antAll
-			}
-			switch {
-			default: // each in turn, until one breaks
-				status = bt.Running
-				if first || s.at2 == antStep2 {
-					// ant.bt:6 task(Step{Run: 2}, Graceful)
-					status = bt.Running
-					if s.at2 != antStep2 {
-						s.step = Step{Run: 2}
-						if bt.Raised(r, antStep2, i, s.step.Start(w, i)) {
-							status = bt.Failure
-						}
-					}
-					if status == bt.Running {
-						if result, err := s.step.Tick(w, i); bt.Raised(r, antStep2, i, err) {
-							status = bt.Failure
-						} else {
-							status = result
-						}
-						if status == bt.Running {
-							s.at2 = antStep2
-						} else {
-							if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, antStep2, i)
-								status = bt.Failure
-							}
-							s.step.End(w, i, bt.Outcome(status))
-						}
-					}
-					r.Count(antStep2, status)
-					if status != bt.Running {
-						s.at2 = 0
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-					if status != bt.Running {
-						break
-					}
-				}
-				if first || s.at3 == antHaul {
-					// ant.bt:6 task(Haul)
-					status = bt.Running
-					if s.at3 != antHaul {
-						s.started.Set(now)
-						s.haul = Haul{}
-						if bt.Raised(r, antHaul, i, s.haul.Start(w, i)) {
-							status = bt.Failure
-						}
-						if status == bt.Failure {
-							bt.EndJob(&s.haul)
-						}
-					}
-					if status == bt.Running {
-						status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at3 != antHaul, false))
-						if status == bt.Running {
-							s.at3 = antHaul
-						} else {
-							s.haul.End(w, i, bt.Outcome(status))
-							bt.EndJob(&s.haul)
-						}
-					}
-					r.Count(antHaul, status)
-					if status != bt.Running {
-						s.at3 = 0
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-					if status != bt.Running {
-						break
-					}
-				}
-				if first || antRetry <= s.at && s.at <= antDig {
-					// ant.bt:6 Retry(2)
-					if s.at < antRetry || s.at > antDig {
-						s.left = 2
-					}
-					status = bt.Failure
-					if s.left > 0 {
-						to.loop2.Add(i)
-						continue
-					}
-					r.Count(antRetry, status)
-					s.at = antAll
-				}
-			}
-			if status == bt.Running {
-				if !(s.at2 == antStep2 || s.at3 == antHaul || antRetry <= s.at && s.at <= antDig) {
-					status = bt.Success
-				}
-			} else {
-				if s.at2 == antStep2 {
-					s.step.End(w, i, bt.Canceled)
-				}
-				if s.at3 == antHaul {
-					s.haul.End(w, i, bt.Canceled)
-					bt.EndJob(&s.haul)
-				}
-				if antRetry <= s.at && s.at <= antDig {
-					if s.at == antDig {
-						to.statusOf[i] = status
-						to.abandon4.Add(i)
-						continue
-					}
-				}
-			}
-			r.Count(antAll, status)
-		} else {
-			if antAll <= s.at && s.at <= antDig {
-				to.cancelAll5.Add(i)
-				continue
-			}
-			status = bt.Failure
-		}
-		r.Count(antTimeout2, status)
-		to.statusOf[i] = status
-	}
-
-	for list := to.loop2.Take(); len(list) > 0; list = to.loop2.Take() {
-		for _, i := range list {
-			s := &states[i]
-			// ant.bt:6 task(dig, halt: abandon)
-			if s.at != antDig {
-				s.started2.Set(now)
-			}
-			to.dig3.Add(i)
-		}
-
-		if list := to.dig3.Take(); len(list) > 0 {
-			tasks := bt.Tasks(r, len(list))
-			for k, i := range list {
-				s := &states[i]
-				tasks[k] = bt.NewTask(now, s.started2.Get(), s.at != antDig, false)
-			}
-			called := list
-			answers := bt.Out[bt.Status](r, len(list))
-			raised := bt.RaisedAll(r, antDig, called, w.dig(called, tasks, answers))
-			for k, i := range list {
-				s := &states[i]
-				r.Position = i
-				var status bt.Status
-				if raised {
-					status = bt.Failure
-				} else {
-					status = answers[k]
-				}
-				if status == bt.Running {
-					s.at = antDig
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, antDig, i)
-					status = bt.Failure
-				}
-				r.Count(antDig, status)
-				if status == bt.Failure {
-					s.left--
-					s.at = antRetry
-				}
-				if status == bt.Failure && s.left > 0 {
-					to.loop2.Add(i)
-					continue
-				}
-				r.Count(antRetry, status)
-				if status != bt.Running {
-					s.at = antAll
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status == bt.Running {
-					if !(s.at2 == antStep2 || s.at3 == antHaul || antRetry <= s.at && s.at <= antDig) {
-						status = bt.Success
-					}
-				} else {
-					if s.at2 == antStep2 {
-						s.step.End(w, i, bt.Canceled)
-					}
-					if s.at3 == antHaul {
-						s.haul.End(w, i, bt.Canceled)
-						bt.EndJob(&s.haul)
-					}
-					if antRetry <= s.at && s.at <= antDig {
-						if s.at == antDig {
-							to.statusOf[i] = status
-							to.abandon4.Add(i)
-							continue
-						}
-					}
-				}
-				r.Count(antAll, status)
-				r.Count(antTimeout2, status)
-				to.statusOf[i] = status
-			}
-		}
-	}
-
-	if list := to.abandon4.Take(); len(list) > 0 {
-		w.abandon(list)
-		for _, i := range list {
-			r.Position = i
-			status := to.statusOf[i]
-			r.Count(antAll, status)
-			r.Count(antTimeout2, status)
-		}
-	}
-
-	if list := to.cancelAll5.Take(); len(list) > 0 {
-		antProgram{}.cancelAllAll(c, list)
-		for _, i := range list {
-			r.Position = i
-			var status bt.Status
-			status = bt.Failure
-			r.Count(antTimeout2, status)
-			to.statusOf[i] = status
-		}
-	}
-}
-
-// tickRaceCounting ticks ant.bt:8 Race.
-func (s *antState) tickRaceCounting(r *bt.Run, w *Colony, i int, now time.Duration) (status bt.Status) {
-	var first bool
-	var was uint8
-	var reached uint8
-	var takenOver uint8
-	var length time.Duration
-	// ant.bt:8 Race
-	first = s.at < antRace || s.at > antCustom
-	if first {
-		s.at2 = 0
-		s.at = antRace
-		s.at4 = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if first || s.at2 == antSocket {
-			// ant.bt:9 Socket(Tool)
-			status = bt.Failure
-			if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-				if s.at2 == antSocket {
-					if bt.SocketHolds(&s.socket) {
-						status = bt.TickSocket(r, antSocket, &s.plugs, &s.socket, w, i, now, true)
-						if status == bt.Running && !bt.SocketHolds(&s.socket) {
-							bt.CancelSocket(r, &s.socket, w, i, now)
-							status = bt.Failure
-						}
-					} else {
-						bt.CancelSocket(r, &s.socket, w, i, now)
-						status = bt.Failure
-					}
-				}
-				if status != bt.Running {
-					bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-				}
-			}
-			if status != bt.Running {
-				status = bt.TickSocket(r, antSocket, &s.plugs, &s.socket, w, i, now, false)
-				if status == bt.Running {
-					s.at2 = antSocket
-				}
-			}
-			r.Count(antSocket, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at == antCustom {
-			// ant.bt:10 ReactiveFallback
-			was = s.at
-			reached = 0
-			// ant.bt:10 cond(chance(0.05))
-			status = bt.StatusOf(w.chance(i, 0.05))
-			r.Count(antChance, status)
-			if status == bt.Failure {
-				reached = antCustom
-				// ant.bt:10 Custom(Relay{Run: 3})
-				status = bt.Running
-				if s.at != antCustom {
-					s.at3 = 0
-					s.started.Set(now)
-					s.relay = Relay{Run: 3}
-					if bt.Raised(r, antCustom, i, s.relay.Start(w, i)) {
-						status = bt.Failure
-					}
-				}
-				if status == bt.Running {
-					status = s.relay.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != antCustom, false), 1, func(op bt.ChildOp, child int) bt.Status {
-						return s.childrenCustom(r, w, i, now, op, child)
-					}))
-					if status == bt.Running {
-						s.at = antCustom
-					} else {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, antCustom, i)
-							status = bt.Failure
-						}
-						if s.at3 == antStep3 {
-							s.step.End(w, i, bt.Canceled)
-						}
-						s.relay.End(w, i, bt.Outcome(status))
-					}
-				}
-				r.Count(antCustom, status)
-			}
-			if was > reached && was == antCustom {
-				takenOver = s.at
-				s.at = was
-				s.overtakeReactiveFallback(r, w, i, now)
-				s.at = takenOver
-			}
-			r.Count(antReactiveFallback, status)
-			if status != bt.Running {
-				s.at = antRace
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at4 == antPause {
-			// ant.bt:11 Wait(pause)
-			status = bt.Running
-			if s.at4 != antPause {
-				length = w.pause(i)
-				if length < 0 {
-					bt.BadAmount(r, antPause, i)
-					status = bt.Failure
-				} else {
-					s.deadline.Set(bt.After(now, length))
-				}
-			}
-			if status == bt.Running {
-				if now < s.deadline.Get() {
-					s.at4 = antPause
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-			}
-			r.Count(antPause, status)
-			if status != bt.Running {
-				s.at4 = 0
-			}
-		}
-	}
-	if status != bt.Running {
-		if s.at2 == antSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-		if s.at == antCustom {
-			s.cancelReactiveFallback(r, w, i, now)
-		}
-	}
-	r.Count(antRace, status)
-	return status
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (antProgram) Shortcut(place int) bt.Shortcut[*Colony, int, antState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (antProgram) Tick(r *bt.Run, s *antState, w *Colony, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[antOne](r)
-	var held bool
-	var noError bool
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
+func (s *antState) recheckSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var ok bool
-	var length time.Duration
-	s.lastTick.Set(now)
-	// ant.bt:2 Select
-	out := s.out
-	if out != 0 && (s.at < antSelect || s.at > antCustom) {
-		out = 0
+	switch from {
+	case antFromNodeCalled2:
+		goto atNodeCalled
 	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		held = false
-		// ant.bt:3 when(chance(0.1), cooldown(2s))
-		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
-			if out&1 == 0 {
-				if antScout <= s.at && s.at <= antCustom {
-					status = s.stopSelect(r, one, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				// ant.bt:3 Commit
-				status = s.tickStateCounting(r, w, i, now)
-				r.Count(antCommit, status)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 2*time.Second))
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.chance(i, 0.1) && now >= s.readyAt.Get() {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-			if antStep <= s.at && s.at <= antBeforeRisk {
-				status = s.stopSelect(r, one, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// ant.bt:4 when(chance(0.002))
-		if w.chance(i, 0.002) {
-			if out&2 == 0 {
-				if antAll <= s.at && s.at <= antCustom {
-					status = s.stopSelect(r, one, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				// ant.bt:4 Commit
-				status = s.tickTimeoutCounting(r, w, i, now)
-				r.Count(antCommit2, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.chance(i, 0.002) {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-			if s.at == antScout {
-				status = s.stopSelect(r, one, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// ant.bt:5 when(often, cooldown(pause))
-		noError = true
-		called := one.agent.Of(i)
-		answers := one.out.Cleared()
-		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
-		if raised {
-			noError = false
-		} else {
-			ok = answers[0]
-		}
-		if noError && ok {
-			ok = now >= s.readyAt2.Get()
-		}
-		if noError && ok {
-			if out&4 == 0 {
-				if antRace <= s.at && s.at <= antCustom {
-					status = s.stopSelect(r, one, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				status = bt.Running
-				if s.at < antAll || s.at > antDig {
-					length = w.pause(i)
-					if length < 0 {
-						bt.BadAmount(r, -antTimeout2, i)
-						status = bt.Failure
-					} else {
-						s.cooldown = length
-					}
-					if status == bt.Failure {
-						r.Count(antTimeout2, status)
-					}
-				}
-				if status == bt.Running {
-					status = s.tickTimeout2Counting(r, one, w, i, now)
-					if status != bt.Running {
-						s.readyAt2.Set(bt.After(now, s.cooldown))
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				noError = true
-				called2 := one.agent.Of(i)
-				answers2 := one.out.Cleared()
-				raised2 := bt.RaisedAll(r, -antTimeout2, called2, w.often(called2, answers2))
-				if raised2 {
-					noError = false
-				} else {
-					ok = answers2[0]
-				}
-				if noError && ok {
-					ok = now >= s.readyAt2.Get()
-				}
-				if noError && ok {
-					out |= 4
-				}
-			}
-		} else {
-			out &^= 4
-			if antAll <= s.at && s.at <= antDig {
-				status = s.stopSelect(r, one, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		if out&8 == 0 {
-			status = s.tickRaceCounting(r, w, i, now)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 8
-			}
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, one, w, i, now)
-	}
-	r.Count(antSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// stopSelect stops the running branch of ant.bt:2 Select.
-func (s *antState) stopSelect(r *bt.Run, one *antOne, w *Colony, i int, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAll() || s.holdsRace() {
-		switch {
-		case antStep <= s.at && s.at <= antBeforeRisk:
-			// ant.bt:3 Commit
-			status = s.tickStateCounting(r, w, i, now)
-			r.Count(antCommit, status)
-			if status != bt.Running {
-				s.readyAt.Set(bt.After(now, 2*time.Second))
-			}
-		case s.at == antScout:
-			// ant.bt:4 Commit
-			status = s.tickTimeoutCounting(r, w, i, now)
-			r.Count(antCommit2, status)
-		case antAll <= s.at && s.at <= antDig:
-			status = s.windDownTimeout2(r, one, w, i, now)
-			if status != bt.Running {
-				s.readyAt2.Set(bt.After(now, s.cooldown))
-			}
-		case antRace <= s.at && s.at <= antCustom:
-			status = s.windDownRace(r, w, i, now)
-		}
-		if status == bt.Running && !(antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAll() || s.holdsRace()) {
-			switch {
-			case antStep <= s.at && s.at <= antBeforeRisk:
-				if s.at == antStep {
-					s.step.End(w, i, bt.Canceled)
-				}
-				s.span.Exit(w, i)
-				s.readyAt.Set(bt.After(now, 2*time.Second))
-			case s.at == antScout:
-				s.scout.End(w, i, bt.Canceled)
-				bt.EndWork(&s.scout)
-			case antAll <= s.at && s.at <= antDig:
-				s.cancelAll(r, one, w, i, now)
-				s.readyAt2.Set(bt.After(now, s.cooldown))
-			case antRace <= s.at && s.at <= antCustom:
-				s.cancelRace(r, w, i, now)
-			}
-			status = bt.Failure
-		}
-	} else {
-		switch {
-		case antStep <= s.at && s.at <= antBeforeRisk:
-			if s.at == antStep {
-				s.step.End(w, i, bt.Canceled)
-			}
-			s.span.Exit(w, i)
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		case s.at == antScout:
-			s.scout.End(w, i, bt.Canceled)
-			bt.EndWork(&s.scout)
-		case antAll <= s.at && s.at <= antDig:
-			s.cancelAll(r, one, w, i, now)
-			s.readyAt2.Set(bt.After(now, s.cooldown))
-		case antRace <= s.at && s.at <= antCustom:
-			s.cancelRace(r, w, i, now)
-		}
-		status = bt.Failure
-	}
-	return status
-}
-
-// tickTimeout2Counting ticks ant.bt:5 Timeout(1s).
-func (s *antState) tickTimeout2Counting(r *bt.Run, one *antOne, w *Colony, i int, now time.Duration) (status bt.Status) {
-	var first bool
-	// ant.bt:5 Timeout(1s)
-	if s.at < antAll || s.at > antDig {
-		s.deadline.Set(bt.After(now, 1*time.Second))
-	}
-	if now < s.deadline.Get() {
-		// ant.bt:6 All
-		first = s.at < antAll || s.at > antDig
-		if first {
-			s.at2 = 0
-			s.at3 = 0
-			s.at = antAll
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Running
-			if first || s.at2 == antStep2 {
-				// ant.bt:6 task(Step{Run: 2}, Graceful)
-				status = bt.Running
-				if s.at2 != antStep2 {
-					s.step = Step{Run: 2}
-					if bt.Raised(r, antStep2, i, s.step.Start(w, i)) {
-						status = bt.Failure
-					}
-				}
-				if status == bt.Running {
-					if result, err := s.step.Tick(w, i); bt.Raised(r, antStep2, i, err) {
-						status = bt.Failure
-					} else {
-						status = result
-					}
-					if status == bt.Running {
-						s.at2 = antStep2
-					} else {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, antStep2, i)
-							status = bt.Failure
-						}
-						s.step.End(w, i, bt.Outcome(status))
-					}
-				}
-				r.Count(antStep2, status)
-				if status != bt.Running {
-					s.at2 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || s.at3 == antHaul {
-				// ant.bt:6 task(Haul)
-				status = bt.Running
-				if s.at3 != antHaul {
-					s.started.Set(now)
-					s.haul = Haul{}
-					if bt.Raised(r, antHaul, i, s.haul.Start(w, i)) {
-						status = bt.Failure
-					}
-					if status == bt.Failure {
-						bt.EndJob(&s.haul)
-					}
-				}
-				if status == bt.Running {
-					status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at3 != antHaul, false))
-					if status == bt.Running {
-						s.at3 = antHaul
-					} else {
-						s.haul.End(w, i, bt.Outcome(status))
-						bt.EndJob(&s.haul)
-					}
-				}
-				r.Count(antHaul, status)
-				if status != bt.Running {
-					s.at3 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || antRetry <= s.at && s.at <= antDig {
-				// ant.bt:6 Retry(2)
-				if s.at < antRetry || s.at > antDig {
-					s.left = 2
-				}
-				status = bt.Failure
-				for status == bt.Failure && s.left > 0 {
-					// ant.bt:6 task(dig, halt: abandon)
-					if s.at != antDig {
-						s.started2.Set(now)
-					}
-					called := one.agent.Of(i)
-					answers := one.out2.Cleared()
-					raised := bt.RaisedAll(r, antDig, called, w.dig(called, one.task.Of(bt.NewTask(now, s.started2.Get(), s.at != antDig, false)), answers))
-					if raised {
-						status = bt.Failure
-					} else {
-						status = answers[0]
-					}
-					if status == bt.Running {
-						s.at = antDig
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, antDig, i)
-						status = bt.Failure
-					}
-					r.Count(antDig, status)
-					if status == bt.Failure {
-						s.left--
-						s.at = antRetry
-					}
-				}
-				r.Count(antRetry, status)
-				if status != bt.Running {
-					s.at = antAll
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-			}
-		}
-		if status == bt.Running {
-			if !(s.at2 == antStep2 || s.at3 == antHaul || antRetry <= s.at && s.at <= antDig) {
-				status = bt.Success
-			}
-		} else {
-			if s.at2 == antStep2 {
-				s.step.End(w, i, bt.Canceled)
-			}
-			if s.at3 == antHaul {
-				s.haul.End(w, i, bt.Canceled)
-				bt.EndJob(&s.haul)
-			}
-			if antRetry <= s.at && s.at <= antDig {
-				if s.at == antDig {
-					w.abandon(one.agent.Of(i))
-				}
-			}
-		}
-		r.Count(antAll, status)
-	} else {
-		if antAll <= s.at && s.at <= antDig {
-			s.cancelAll(r, one, w, i, now)
-		}
-		status = bt.Failure
-	}
-	r.Count(antTimeout2, status)
-	return status
-}
-
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of ant.bt:2 Select.
-func (s *antState) recheckSelect(r *bt.Run, one *antOne, w *Colony, i int, now time.Duration) {
-	var noError bool
-	var ok bool
 	if s.out&2 != 0 && antStep <= s.at && s.at <= antBeforeRisk {
 		if !w.chance(i, 0.002) {
 			s.out &^= 2
 		}
 	}
-	if s.out&4 != 0 && antStep <= s.at && s.at <= antScout {
-		noError = true
-		called := one.agent.Of(i)
-		answers := one.out.Cleared()
-		raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
-		if raised {
-			noError = false
+	if !(s.out&4 != 0 && antStep <= s.at && s.at <= antScout) {
+		return 0
+	}
+	if r.Gathers() {
+		return r.Wait(antFromNodeCalled2)
+	}
+	if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
+		status = btimpl.Erred
+	} else {
+		status = btimpl.Answer(btimpl.OneResult[bool](r))
+	}
+atNodeCalled:
+	if status != btimpl.Erred {
+		if status == btimpl.Yes {
+			ok = true
 		} else {
-			ok = answers[0]
+			ok = false
 		}
-		if noError && ok {
+		if ok {
 			ok = now >= s.readyAt2.Get()
-		}
-		if !(noError && ok) {
-			s.out &^= 4
+			if ok {
+				return 0
+			}
 		}
 	}
+	s.out &^= 4
+	return 0
 }
 
-// windDownTimeout2 ticks, while it is asked to stop, ant.bt:5 Timeout(1s).
-func (s *antState) windDownTimeout2(r *bt.Run, one *antOne, w *Colony, i int, now time.Duration) (status bt.Status) {
-	// ant.bt:5 Timeout(1s)
-	if now < s.deadline.Get() {
-		// ant.bt:6 All
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Running
-			if s.at2 == antStep2 {
-				// ant.bt:6 task(Step{Run: 2}, Graceful)
-				if result, err := s.step.Tick(w, i); bt.Raised(r, antStep2, i, err) {
+// windDownTimeoutStep ticks, while it is asked to stop, Timeout(1s).
+func (s *antState) windDownTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	var err error
+	// Timeout(1s)
+	if now >= s.deadline.Get() {
+		if antAllStep <= s.at && s.at <= antDig {
+			s.cancelAllStep(r, l, w, i, now, 0, 0)
+		}
+		r.Count(antTimeoutStep, bt.Failure)
+		return bt.Failure
+	}
+	// All
+	if s.at2 == antStep2 {
+		// task(Step{Run: 2}, Graceful)
+		status, err = s.step.Tick(w, i)
+		if btimpl.Raised(r, antStep2, i, err) {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				r.Count(antStep2, bt.Running)
+				goto atAll
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, antStep2, i)
 					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, antStep2, i)
-						status = bt.Failure
-					}
-					s.step.End(w, i, bt.Outcome(status))
-				}
-				r.Count(antStep2, status)
-				if status != bt.Running {
-					s.at2 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if s.at3 == antHaul {
-				// ant.bt:6 task(Haul)
-				status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false))
-				if status != bt.Running {
-					s.haul.End(w, i, bt.Outcome(status))
-					bt.EndJob(&s.haul)
-				}
-				r.Count(antHaul, status)
-				if status != bt.Running {
-					s.at3 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if antRetry <= s.at && s.at <= antDig {
-				// ant.bt:6 Retry(2)
-				status = bt.Running
-				if s.at == antDig {
-					// ant.bt:6 task(dig, halt: abandon)
-					called := one.agent.Of(i)
-					answers := one.out2.Cleared()
-					raised := bt.RaisedAll(r, antDig, called, w.dig(called, one.task.Of(bt.NewTask(now, s.started2.Get(), false, false)), answers))
-					if raised {
-						status = bt.Failure
-					} else {
-						status = answers[0]
-					}
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, antDig, i)
-							status = bt.Failure
-						}
-					}
-					r.Count(antDig, status)
-					if status == bt.Failure {
-						s.left--
-						s.at = antRetry
-						if s.left > 0 {
-							status = bt.Running
-						}
-					}
-				}
-				r.Count(antRetry, status)
-				if status != bt.Running {
-					s.at = antAll
-				}
-				if status == bt.Success {
-					status = bt.Running
 				}
 			}
 		}
+		s.hooksDue &^= 16
+		s.step.End(w, i, bt.Outcome(status))
+		r.Count(antStep2, status)
+		if status != bt.Running {
+			s.at2 = 0
+			if status != bt.Success {
+				if status != bt.Running {
+					goto atAll2
+				}
+			}
+		}
+	}
+atAll:
+	if s.at3 == antHaul {
+		// task(Haul)
+		status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false))
 		if status == bt.Running {
-			if !(s.at2 == antStep2 || s.at3 == antHaul || antRetry <= s.at && s.at <= antDig) {
-				status = bt.Success
+			r.Count(antHaul, bt.Running)
+		} else {
+			s.hooksDue &^= 32
+			s.haul.End(w, i, bt.Outcome(status))
+			s.haul = Haul{}
+			r.Count(antHaul, status)
+			if status != bt.Running {
+				s.at3 = 0
+				if status != bt.Success {
+					if status != bt.Running {
+						goto atAll2
+					}
+				}
+			}
+		}
+	}
+	if s.at < antRetryDig || s.at > antDig {
+		goto atAll3
+	}
+	// Retry(2)
+	if s.at == antDig {
+		// task(dig, halt: abandon)
+		if btimpl.Raised(r, antDig, i, w.dig(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started2.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
+			status = btimpl.Erred
+		} else {
+			status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+		}
+		if status == btimpl.Erred {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				r.CountUp(antDig, antTimeoutStep, bt.Running)
+				return bt.Running
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, antDig, i)
+					status = bt.Failure
+				}
+			}
+		}
+		s.hooksDue &^= 64
+		r.Count(antDig, status)
+		if status != bt.Failure {
+			r.Count(antRetryDig, status)
+			if status == bt.Running {
+				goto atAll4
 			}
 		} else {
-			if s.at2 == antStep2 {
-				s.step.End(w, i, bt.Canceled)
+			s.left--
+			s.at = antRetryDig
+			if s.left > 0 {
+				goto atRetry2
 			}
-			if s.at3 == antHaul {
-				s.haul.End(w, i, bt.Canceled)
-				bt.EndJob(&s.haul)
-			}
-			if antRetry <= s.at && s.at <= antDig {
-				if s.at == antDig {
-					w.abandon(one.agent.Of(i))
+			r.Count(antRetryDig, bt.Failure)
+		}
+		s.at = antAllStep
+		if status == bt.Success {
+			goto atAll3
+		}
+		goto atAll2
+	}
+atRetry2:
+	r.CountUp(antRetryDig, antTimeoutStep, bt.Running)
+	return bt.Running
+atAll2:
+	if status != bt.Running {
+		if s.at2 == antStep2 {
+			s.hooksDue &^= 16
+			s.step.End(w, i, bt.Canceled)
+		}
+		if s.at3 == antHaul {
+			s.hooksDue &^= 32
+			s.haul.End(w, i, bt.Canceled)
+			s.haul = Haul{}
+		}
+		if antRetryDig <= s.at && s.at <= antDig {
+			s.cancelRetryDig(r, l, w, i, now, 0, 0)
+		}
+		r.Count(antAllStep, status)
+		r.Count(antTimeoutStep, status)
+		return status
+	}
+atAll3:
+	if !(antBeforeStep2 <= s.at2 && s.at2 <= antStep2 || antBeforeHaul <= s.at3 && s.at3 <= antHaul || antBeforeRetryDig <= s.at && s.at <= antDig) {
+		r.CountUp(antAllStep, antTimeoutStep, bt.Success)
+		return bt.Success
+	}
+atAll4:
+	r.CountUp(antAllStep, antTimeoutStep, bt.Running)
+	return bt.Running
+}
+
+// windDownRaceSocketTool ticks, while it is asked to stop, Race.
+func (s *antState) windDownRaceSocketTool(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// Race
+	if s.at2 == antSocketTool {
+		// Socket(Tool)
+		status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true)
+		if status == bt.Running {
+			r.Count(antSocketTool, bt.Running)
+		} else {
+			r.Count(antSocketTool, status)
+			if status != bt.Running {
+				s.at2 = 0
+				if status != bt.Running {
+					goto atRace
 				}
 			}
 		}
-		r.Count(antAll, status)
-	} else {
-		if antAll <= s.at && s.at <= antDig {
-			s.cancelAll(r, one, w, i, now)
-		}
-		status = bt.Failure
 	}
-	r.Count(antTimeout2, status)
+	if s.at == antCustomStep {
+		// ReactiveFallback
+		// Custom(Relay{Run: 3})
+		status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) (status bt.Status) {
+			r.Alone++
+			status = s.childrenCustomStep2(r, l, w, i, now, op, child)
+			r.Alone--
+			return status
+		}))
+		if status == bt.Running {
+			s.at = antCustomStep
+			r.CountUp(antCustomStep, antReactiveFallbackChance, bt.Running)
+		} else {
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, antCustomStep, i)
+					status = bt.Failure
+				}
+			}
+			if s.at3 == antStep3 {
+				s.hooksDue2 &^= 1
+				s.step.End(w, i, bt.Canceled)
+			}
+			s.hooksDue2 &^= 2
+			s.relay.End(w, i, bt.Outcome(status))
+			r.Count(antCustomStep, status)
+			r.Count(antReactiveFallbackChance, status)
+			if status != bt.Running {
+				s.at = antRaceSocketTool
+				if status != bt.Running {
+					goto atRace
+				}
+			}
+		}
+	}
+	if s.at4 != antPause {
+		goto atRace2
+	}
+	// Wait(pause)
+	if now < s.deadline.Get() {
+		r.CountUp(antPause, antRaceSocketTool, bt.Running)
+		return bt.Running
+	}
+	status = bt.Success
+	r.Count(antPause, bt.Success)
+	s.at4 = 0
+	goto atRace3
+atRace:
+	if status == bt.Running {
+		goto atRace2
+	}
+atRace3:
+	if s.at2 == antSocketTool {
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+	}
+	if s.at == antCustomStep {
+		s.cancelCustomStep(r, l, w, i, now)
+	}
+	r.Count(antRaceSocketTool, status)
+	return status
+atRace2:
+	r.Count(antRaceSocketTool, bt.Running)
+	return bt.Running
+}
+
+// cancelCommitStep cancels Commit.
+func (s *antState) cancelCommitStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) {
+	if s.at == antStep {
+		s.hooksDue &^= 1
+		s.step.End(w, i, bt.Canceled)
+	}
+	s.hooksDue &^= 2
+	s.span.Exit(w, i)
+}
+
+// cancelScout cancels task(Scout).
+func (s *antState) cancelScout(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) {
+	s.hooksDue &^= 8
+	s.scout.End(w, i, bt.Canceled)
+	btimpl.EndWork(&s.scout)
+	s.scout = Scout{}
+}
+
+// cancelAllStep cancels All. A batch may take it up halfway, at the entry from.
+func (s *antState) cancelAllStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case antFromNodeDone3:
+		goto atNodeDone
+	}
+	if s.at2 == antStep2 {
+		s.hooksDue &^= 16
+		s.step.End(w, i, bt.Canceled)
+	}
+	if s.at3 == antHaul {
+		s.hooksDue &^= 32
+		s.haul.End(w, i, bt.Canceled)
+		s.haul = Haul{}
+	}
+	if s.at < antRetryDig || s.at > antDig {
+		return 0
+	}
+	l.back3 = antFromNodeDone3
+	if status = s.cancelRetryDig(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atNodeDone:
+	return 0
+}
+
+// cancelRaceSocketTool cancels Race.
+func (s *antState) cancelRaceSocketTool(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration) {
+	if s.at2 == antSocketTool {
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+	}
+	if s.at != antCustomStep {
+		return
+	}
+	s.cancelCustomStep(r, l, w, i, now)
+}
+
+// cancelRetryDig cancels Retry(2). A batch may take it up halfway, at the entry from.
+func (s *antState) cancelRetryDig(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case antFromNodeCalled:
+		goto atNodeCalled
+	}
+	if s.at != antDig {
+		return 0
+	}
+	s.hooksDue &^= 64
+	if r.Gathers() {
+		return r.Wait(antFromNodeCalled)
+	}
+	w.abandon(btimpl.OneAgent(r, i))
+atNodeCalled:
+	return 0
+}
+
+// childrenCustomStep2 serves the bt.Children of Custom(Relay{Run: 3}).
+func (s *antState) childrenCustomStep2(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	var err error
+	if child != 0 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at3 != antStep3 {
+				return bt.Failure
+			}
+			s.hooksDue2 &^= 1
+			s.step.End(w, i, bt.Canceled)
+			s.at3 = 0
+			return bt.Failure
+		}
+		if op != btimpl.CancelChild {
+			if op != btimpl.ChildRunning {
+				return bt.Failure
+			}
+			status = bt.StatusOf(s.at3 == antStep3)
+			return status
+		}
+		if s.at3 != antStep3 {
+			return bt.Failure
+		}
+		s.hooksDue2 &^= 1
+		s.step.End(w, i, bt.Canceled)
+		s.at3 = 0
+		return bt.Failure
+	}
+	if s.at3 != antStep3 {
+		return bt.Running
+	}
+	// task(Step{Run: 4})
+	status, err = s.step.Tick(w, i)
+	if btimpl.Raised(r, antStep3, i, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			r.Count(antStep3, bt.Running)
+			return bt.Running
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, antStep3, i)
+				status = bt.Failure
+			}
+		}
+	}
+	s.hooksDue2 &^= 1
+	s.step.End(w, i, bt.Outcome(status))
+	r.Count(antStep3, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at3 = 0
 	return status
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (antProgram) WindDown(r *bt.Run, s *antState, w *Colony, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[antOne](r)
-	var noError bool
-	var ok bool
-	s.lastTick.Set(now)
-	// ant.bt:2 Select
-	status = bt.Running
-	switch {
-	case antStep <= s.at && s.at <= antBeforeRisk:
-		// ant.bt:3 Commit
-		status = s.tickStateCounting(r, w, i, now)
-		r.Count(antCommit, status)
-		if status != bt.Running {
-			s.readyAt.Set(bt.After(now, 2*time.Second))
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *antState) resume(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case antFromNodeDone, antFromNodeDone2:
+			status, from = s.stopSelect(r, l, w, i, now, from, status), int(l.back)
+		case antFromTaskStepRun1Raised, antFromTaskStepRun1Ended:
+			status, from = s.tickStateStep(r, l, w, i, now, from, status), antFromCommitDone
+		case antFromTaskScoutRaised, antFromTaskScoutEnded, antFromTimeout300ms:
+			status, from = s.tickTimeoutScout(r, l, w, i, now, from, status), antFromCommitDone2
+		case antFromTaskStepRun2, antFromTaskStepRun2Raised, antFromTaskStepRun2Ended, antFromAll, antFromTaskHaul, antFromTaskHaul2, antFromTaskHaulEnded, antFromAll2, antFromTaskDigHaltAbandonCalled, antFromRetry2Failed, antFromAllEnded, antFromAllDone, antFromTimeout1s, antFromTimeout1sFailed:
+			status, from = s.tickTimeoutStep(r, l, w, i, now, from, status), antFromWhenOftenCooldownPauseDone2
+		case antFromNodeCalled2:
+			status, from = s.recheckSelect(r, l, w, i, now, from, status), antFromWhenOftenCooldownPause
+		case antFromNodeDone3:
+			status, from = s.cancelAllStep(r, l, w, i, now, from, status), int(l.back2)
+		case antFromNodeCalled:
+			status, from = s.cancelRetryDig(r, l, w, i, now, from, status), int(l.back3)
+		default:
+			return s.tick(r, l, w, i, now, from, status)
 		}
-		if status == bt.Failure {
+		if status == btimpl.Waiting {
+			return status
+		}
+	}
+}
+
+// antResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func antResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
+	s, l := btimpl.StateAt[antState](c, i), btimpl.LocalsAt[antLocals](c, i)
+	c.Done(i, s.resume(r, l, w, i, now, from, status))
+}
+
+// antAtStep ticks the agents that rest at task(Step{Run: 1}).
+func antAtStep(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		var status bt.Status
+		var err error
+		if !(w.chance(i, 0.1) && now >= s.readyAt.Get()) {
+			antResume(c, i, antFromWhenChance01No, 0)
+		} else {
+			status, err = s.step.Tick(w, i)
+			if btimpl.Raised(r, antStep, i, err) {
+				antResume(c, i, antFromTaskStepRun1Raised, 0)
+			} else if status != bt.Running {
+				antResume(c, i, antFromTaskStepRun1Ended, status)
+			}
+		}
+	}
+}
+
+// antAtScout ticks the agents that rest at task(Scout).
+func antAtScout(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		var status bt.Status
+		var err error
+		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
+			antResume(c, i, antFromWhenChance01Yes, 0)
+		} else if !w.chance(i, 0.002) {
+			antResume(c, i, antFromWhenChance0002No, 0)
+		} else if now >= s.deadline.Get() {
+			antResume(c, i, antFromTimeout300ms, 0)
+		} else {
+			status, err = s.scout.Tick(w, i)
+			if btimpl.Raised(r, antScout, i, err) {
+				antResume(c, i, antFromTaskScoutRaised, 0)
+			} else if status != bt.Running {
+				antResume(c, i, antFromTaskScoutEnded, status)
+			}
+		}
+	}
+}
+
+// antAtAllStep ticks the agents that rest at All.
+func antAtAllStep(c *btimpl.Crowd) {
+	w, now := btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
+			antResume(c, i, antFromWhenChance01Yes, 0)
+		} else if w.chance(i, 0.002) {
+			antResume(c, i, antFromWhenChance0002Yes, 0)
+		}
+	}
+}
+
+// antAtAllStep2 ticks the agents that rest at All.
+func antAtAllStep2(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		var ok bool
+		var status bt.Status
+		var err error
+		ok = now >= s.readyAt2.Get()
+		if !ok {
+			antResume(c, i, antFromWhenOftenCooldownPauseFailed, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			antResume(c, i, antFromTimeout1s, 0)
+		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
+			antResume(c, i, antFromAll, 0)
+		} else if s.at2 != antStep2 {
+			antResume(c, i, antFromTaskStepRun2, 0)
+		} else {
+			status, err = s.step.Tick(w, i)
+			if btimpl.Raised(r, antStep2, i, err) {
+				antResume(c, i, antFromTaskStepRun2Raised, 0)
+			} else if status != bt.Running {
+				antResume(c, i, antFromTaskStepRun2Ended, status)
+			} else {
+				r.Count(antStep2, bt.Running)
+				if s.at3 < antBeforeHaul || s.at3 > antHaul {
+					antResume(c, i, antFromAll2, 0)
+				} else if s.at3 != antHaul {
+					antResume(c, i, antFromTaskHaul, 0)
+				} else if status := btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+					antResume(c, i, antFromTaskHaulEnded, status)
+				}
+			}
+		}
+	}
+}
+
+// antAtRetryDig ticks the agents that rest at Retry(2).
+func antAtRetryDig(c *btimpl.Crowd) {
+	w, now := btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
+			antResume(c, i, antFromWhenChance01Yes, 0)
+		} else if w.chance(i, 0.002) {
+			antResume(c, i, antFromWhenChance0002Yes, 0)
+		}
+	}
+}
+
+// antAtRetryDig2 ticks the agents that rest at Retry(2).
+func antAtRetryDig2(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		var ok bool
+		var status bt.Status
+		var err error
+		ok = now >= s.readyAt2.Get()
+		if !ok {
+			antResume(c, i, antFromWhenOftenCooldownPauseFailed, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			antResume(c, i, antFromTimeout1s, 0)
+		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
+			antResume(c, i, antFromAll, 0)
+		} else if s.at2 != antStep2 {
+			antResume(c, i, antFromTaskStepRun2, 0)
+		} else {
+			status, err = s.step.Tick(w, i)
+			if btimpl.Raised(r, antStep2, i, err) {
+				antResume(c, i, antFromTaskStepRun2Raised, 0)
+			} else if status != bt.Running {
+				antResume(c, i, antFromTaskStepRun2Ended, status)
+			} else {
+				r.Count(antStep2, bt.Running)
+				if s.at3 < antBeforeHaul || s.at3 > antHaul {
+					antResume(c, i, antFromAll2, 0)
+				} else if s.at3 != antHaul {
+					antResume(c, i, antFromTaskHaul, 0)
+				} else if status := btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+					antResume(c, i, antFromTaskHaul2, 0)
+				} else {
+					s.hooksDue &^= 32
+					s.haul.End(w, i, bt.Outcome(status))
+					s.haul = Haul{}
+					r.Count(antHaul, status)
+					if status == bt.Running {
+						antResume(c, i, antFromAll2, 0)
+					} else {
+						s.at3 = 0
+						if status == bt.Success {
+							antResume(c, i, antFromAll2, 0)
+						} else if status == bt.Running {
+							antResume(c, i, antFromAll2, 0)
+						} else if status != bt.Running {
+							antResume(c, i, antFromAllEnded, status)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+// antAtDig ticks the agents that rest at task(dig, halt: abandon).
+func antAtDig(c *btimpl.Crowd) {
+	w, now := btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
+			antResume(c, i, antFromWhenChance01Yes, 0)
+		} else if w.chance(i, 0.002) {
+			antResume(c, i, antFromWhenChance0002Yes, 0)
+		}
+	}
+}
+
+// antAtDig2 ticks the agents that rest at task(dig, halt: abandon).
+func antAtDig2(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		var ok bool
+		var status bt.Status
+		var err error
+		ok = now >= s.readyAt2.Get()
+		if !ok {
+			antResume(c, i, antFromWhenOftenCooldownPauseFailed, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			antResume(c, i, antFromTimeout1s, 0)
+		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
+			antResume(c, i, antFromAll, 0)
+		} else if s.at2 != antStep2 {
+			antResume(c, i, antFromTaskStepRun2, 0)
+		} else {
+			status, err = s.step.Tick(w, i)
+			if btimpl.Raised(r, antStep2, i, err) {
+				antResume(c, i, antFromTaskStepRun2Raised, 0)
+			} else if status != bt.Running {
+				antResume(c, i, antFromTaskStepRun2Ended, status)
+			} else {
+				r.Count(antStep2, bt.Running)
+				if s.at3 < antBeforeHaul || s.at3 > antHaul {
+					antResume(c, i, antFromAll2, 0)
+				} else if s.at3 != antHaul {
+					antResume(c, i, antFromTaskHaul, 0)
+				} else if status := btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+					antResume(c, i, antFromTaskHaulEnded, status)
+				} else {
+					r.Count(antHaul, bt.Running)
+					if s.left <= 0 {
+						antResume(c, i, antFromRetry2Failed, bt.Failure)
+					}
+				}
+			}
+		}
+	}
+}
+
+// antAtRaceSocketTool ticks the agents that rest at Race.
+func antAtRaceSocketTool(c *btimpl.Crowd) {
+	w, now := btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
+			antResume(c, i, antFromWhenChance01Yes, 0)
+		} else if w.chance(i, 0.002) {
+			antResume(c, i, antFromWhenChance0002Yes, 0)
+		}
+	}
+}
+
+// antAtRaceSocketTool2 ticks the agents that rest at Race.
+func antAtRaceSocketTool2(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
+			antResume(c, i, antFromRace, 0)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			antResume(c, i, antFromSocketToolYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+			antResume(c, i, antFromSocketToolEnded, status)
+		} else {
+			s.at2 = antSocketTool
+			r.Count(antSocketTool, bt.Running)
+			if s.at4 < antBeforePause || s.at4 > antPause {
+				antResume(c, i, antFromRace2, 0)
+			} else if s.at4 != antPause {
+				antResume(c, i, antFromWaitPause, 0)
+			} else if now >= s.deadline.Get() {
+				antResume(c, i, antFromWaitPause2, 0)
+			}
+		}
+	}
+}
+
+// antAtCustomStep ticks the agents that rest at Custom(Relay{Run: 3}).
+func antAtCustomStep(c *btimpl.Crowd) {
+	w, now := btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[antState](c, i)
+		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
+			antResume(c, i, antFromWhenChance01Yes, 0)
+		} else if w.chance(i, 0.002) {
+			antResume(c, i, antFromWhenChance0002Yes, 0)
+		}
+	}
+}
+
+// antAtCustomStep2 ticks the agents that rest at Custom(Relay{Run: 3}).
+func antAtCustomStep2(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s, l := btimpl.StateAt[antState](c, i), btimpl.LocalsAt[antLocals](c, i)
+		if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
+			antResume(c, i, antFromRace, 0)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			antResume(c, i, antFromSocketToolYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+			antResume(c, i, antFromSocketToolEnded, status)
+		} else {
+			s.at2 = antSocketTool
+			r.Count(antSocketTool, bt.Running)
+			if w.chance(i, 0.05) {
+				*btimpl.LocalsAt[antLocals](c, i) = antLocals{reached: 0, was: antCustomStep}
+				antResume(c, i, antFromCondChance005Yes, 0)
+			} else {
+				r.Count(antChance, bt.Failure)
+				if status := s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) (status bt.Status) {
+					r.Alone++
+					status = s.childrenCustomStep(r, l, w, i, now, op, child)
+					r.Alone--
+					return status
+				})); status != bt.Running {
+					*btimpl.LocalsAt[antLocals](c, i) = antLocals{reached: antCustomStep, was: antCustomStep}
+					antResume(c, i, antFromCustomRelayRun3Ended, status)
+				} else {
+					r.Count(antCustomStep, bt.Running)
+					r.Count(antReactiveFallbackChance, bt.Running)
+					if s.at4 < antBeforePause || s.at4 > antPause {
+						antResume(c, i, antFromRace2, 0)
+					} else if s.at4 != antPause {
+						antResume(c, i, antFromWaitPause, 0)
+					} else if now >= s.deadline.Get() {
+						antResume(c, i, antFromWaitPause2, 0)
+					}
+				}
+			}
+		}
+	}
+}
+
+// antCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
+func antCall(c *btimpl.Crowd, from int) {
+	w, now := btimpl.World[*Colony](c), c.Now
+	switch from {
+	case antFromNodeCalled:
+		w.abandon(btimpl.Called[int](c, antDig))
+	case antFromWhenOftenCooldownPauseCalled:
+		c.Raised(w.often(btimpl.Called[int](c, -antTimeoutStep), btimpl.Answers[bool](c)))
+	case antFromTaskDigHaltAbandonCalled:
+		tasks := c.Tasks()
+		for k, i := range c.List {
+			s := btimpl.StateAt[antState](c, i)
+			tasks[k] = bt.NewTask(now, s.started2.Get(), s.at != antDig, false)
+		}
+		c.Raised(w.dig(btimpl.Called[int](c, antDig), tasks, btimpl.Answers[bt.Status](c)))
+	case antFromWhenOftenCooldownPauseCalled2:
+		c.Raised(w.often(btimpl.Called[int](c, -antTimeoutStep), btimpl.Answers[bool](c)))
+	case antFromNodeCalled2:
+		c.Raised(w.often(btimpl.Called[int](c, -antTimeoutStep), btimpl.Answers[bool](c)))
+	}
+}
+
+// antRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var antRoutes = []btimpl.Route{
+	{Place: antStep, Loop: antAtStep},
+	{Place: antScout, Loop: antAtScout},
+	{Place: antAllStep, Running: antHaul, Legs: []btimpl.Leg{
+		{Loop: antAtAllStep, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
+		{Loop: antAtAllStep2},
+	}},
+	{Place: antRetryDig, Running: antAllStep, Legs: []btimpl.Leg{
+		{Loop: antAtRetryDig, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
+		{Loop: antAtRetryDig2},
+	}},
+	{Place: antDig, Legs: []btimpl.Leg{
+		{Loop: antAtDig, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
+		{Loop: antAtDig2, Wait: antFromTaskDigHaltAbandonCalled, Want: bt.Running},
+	}},
+	{Place: antRaceSocketTool, Running: antPause, Legs: []btimpl.Leg{
+		{Loop: antAtRaceSocketTool, Wait: antFromWhenOftenCooldownPauseCalled},
+		{Loop: antAtRaceSocketTool2},
+	}},
+	{Place: antCustomStep, Running: antPause, Legs: []btimpl.Leg{
+		{Loop: antAtCustomStep, Wait: antFromWhenOftenCooldownPauseCalled},
+		{Loop: antAtCustomStep2},
+	}},
+}
+
+// Plan tells a batch how to run the tree.
+func (antProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: antResume, Lists: true, Locals: antLocals{}, Calls: []btimpl.Calls{{Last: antFromNodeCalled2, Call: antCall}}, Routes: antRoutes}
+}
+
+// antProgram is the tree's code, as the runtime calls it.
+type antProgram struct{}
+
+//go:noinline
+func (antProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Colony, int, antState](&antShape, antProgram{})
+}
+
+func (antProgram) Tick(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
+	return (*antState)(state).tick(r, new(antLocals), w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
+	s := (*antState)(state)
+	l := new(antLocals)
+	var status bt.Status
+	var ok bool
+	// Select
+	if antStep <= s.at && s.at <= antBeforeRisk {
+		// Commit
+		status = s.tickStateStep(r, l, w, i, now, 0, 0)
+		r.Count(antCommitStep, status)
+		if status != bt.Running {
+			s.hooksDue &^= 4
+			s.readyAt.Set(btimpl.After(now, 2*time.Second))
+			if status != bt.Failure {
+				goto atSelect
+			}
 			s.at = antSelect
 			if w.chance(i, 0.1) && now >= s.readyAt.Get() {
 				s.out |= 1
 			}
-			status = bt.Running
 		}
-	case s.at == antScout:
-		// ant.bt:4 Commit
-		status = s.tickTimeoutCounting(r, w, i, now)
-		r.Count(antCommit2, status)
-		if status == bt.Failure {
+	} else {
+		if s.at == antScout {
+			// Commit
+			status = s.tickTimeoutScout(r, l, w, i, now, 0, 0)
+			r.Count(antCommitScout, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
 			s.at = antSelect
 			if w.chance(i, 0.002) {
 				s.out |= 2
 			}
-			status = bt.Running
-		}
-	case antAll <= s.at && s.at <= antDig:
-		status = s.windDownTimeout2(r, one, w, i, now)
-		if status != bt.Running {
-			s.readyAt2.Set(bt.After(now, s.cooldown))
-		}
-		if status == bt.Failure {
-			s.at = antSelect
-			noError = true
-			called := one.agent.Of(i)
-			answers := one.out.Cleared()
-			raised := bt.RaisedAll(r, -antTimeout2, called, w.often(called, answers))
-			if raised {
-				noError = false
+		} else {
+			if s.at < antAllStep || s.at > antDig {
+				if antRaceSocketTool <= s.at && s.at <= antCustomStep {
+					status = s.windDownRaceSocketTool(r, l, w, i, now)
+					if status != bt.Failure {
+						goto atSelect
+					}
+					s.at = antSelect
+					s.out |= 8
+				}
 			} else {
-				ok = answers[0]
+				status = s.windDownTimeoutStep(r, l, w, i, now)
+				if status != bt.Running {
+					s.hooksDue &^= 128
+					s.readyAt2.Set(btimpl.After(now, s.cooldown))
+					if status != bt.Failure {
+						goto atSelect
+					}
+					s.at = antSelect
+					if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
+						status = btimpl.Erred
+					} else {
+						status = btimpl.Answer(btimpl.OneResult[bool](r))
+					}
+					if status != btimpl.Erred {
+						if status == btimpl.Yes {
+							ok = now >= s.readyAt2.Get()
+							if ok {
+								s.out |= 4
+							}
+						}
+					}
+				}
 			}
-			if noError && ok {
-				ok = now >= s.readyAt2.Get()
-			}
-			if noError && ok {
-				s.out |= 4
-			}
-			status = bt.Running
-		}
-	case antRace <= s.at && s.at <= antCustom:
-		status = s.windDownRace(r, w, i, now)
-		if status == bt.Failure {
-			s.at = antSelect
-			s.out |= 8
-			status = bt.Running
 		}
 	}
+	return r.Running(antSelect)
+atSelect:
 	r.Count(antSelect, status)
-	if status != bt.Running {
-		s.at = 0
+	if status == bt.Running {
+		return bt.Running
 	}
+	s.at = 0
 	return status
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (antProgram) Holds(s *antState) bool {
+// Cancel runs the hooks that are due.
+func (antProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) {
+	s := (*antState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.step.End(w, i, bt.Canceled)
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
+		s.span.Exit(w, i)
+	}
+	if s.hooksDue&4 != 0 {
+		s.hooksDue &^= 4
+		s.readyAt.Set(btimpl.After(now, 2*time.Second))
+	}
+	if s.hooksDue&8 != 0 {
+		s.hooksDue &^= 8
+		s.scout.End(w, i, bt.Canceled)
+	}
+	if s.hooksDue&16 != 0 {
+		s.hooksDue &^= 16
+		s.step.End(w, i, bt.Canceled)
+	}
+	if s.hooksDue&32 != 0 {
+		s.hooksDue &^= 32
+		s.haul.End(w, i, bt.Canceled)
+	}
+	if s.hooksDue&64 != 0 {
+		s.hooksDue &^= 64
+		w.abandon(btimpl.OneAgent(r, i))
+	}
+	if s.hooksDue&128 != 0 {
+		s.hooksDue &^= 128
+		s.readyAt2.Set(btimpl.After(now, s.cooldown))
+	}
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	if s.hooksDue2&1 != 0 {
+		s.hooksDue2 &^= 1
+		s.step.End(w, i, bt.Canceled)
+	}
+	if s.hooksDue2&2 != 0 {
+		s.hooksDue2 &^= 2
+		s.relay.End(w, i, bt.Canceled)
+	}
+	btimpl.EndWork(&s.scout)
+	s.scout = Scout{}
+	s.haul = Haul{}
+	s.at = 0
+}
+
+func (antProgram) Holds(state btimpl.State) bool {
+	s := (*antState)(state)
 	return s.holdsSelect()
 }
 
-// holdsSelect reports whether ant.bt:2 Select holds.
+// holdsAllStep reports whether All holds.
+func (s *antState) holdsAllStep() bool {
+	return antAllStep <= s.at && s.at <= antDig && s.at2 == antStep2
+}
+
+// holdsRaceSocketTool reports whether Race holds.
+func (s *antState) holdsRaceSocketTool() bool {
+	return antRaceSocketTool <= s.at && s.at <= antCustomStep && s.holdsSocketTool()
+}
+
+// holdsSelect reports whether Select holds.
 func (s *antState) holdsSelect() bool {
-	return antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAll() || s.holdsRace()
+	return antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool()
 }
 
-// antOne holds the slices that a batch leaf is given when it is called for one agent.
-type antOne struct {
-	agent bt.One[int]
-	out   bt.One[bool]
-	task  bt.One[bt.Task]
-	out2  bt.One[bt.Status]
+// holdsSocketTool reports whether Socket(Tool) holds.
+func (s *antState) holdsSocketTool() bool {
+	return s.at2 == antSocketTool && btimpl.SocketHolds(&s.socket)
 }
 
-// antLists holds, during the tick of a batch, the positions of the agents that wait for each
-// batch leaf, and by position the variables that an agent needs after one.
-type antLists struct {
-	outOf            []uint8
-	stopSelect       bt.Queue
-	stopSelect2      bt.Queue
-	heldOf           []bool
-	join             bt.Queue
-	recheckSelect    bt.Queue
-	statusOf         []bt.Status
-	join2            bt.Queue
-	stopSelect3      bt.Queue
-	stopSelect4      bt.Queue
-	often            bt.Queue
-	okOf             []bool
-	stopSelect5      bt.Queue
-	tickTimeout2     bt.Queue
-	often2           bt.Queue
-	stopSelect6      bt.Queue
-	join3            bt.Queue
-	windDownTimeout2 bt.Queue
-	cancelAll        bt.Queue
-	cancelAll2       bt.Queue
-	loop             bt.Queue
-	abandon          bt.Queue
-	cancelAll3       bt.Queue
-	dig              bt.Queue
-	often3           bt.Queue
-	dig2             bt.Queue
-	abandon2         bt.Queue
-	cancelAll4       bt.Queue
-	abandon3         bt.Queue
-	stopSelect7      bt.Queue
-	stopSelect8      bt.Queue
-	join4            bt.Queue
-	recheckSelect2   bt.Queue
-	join5            bt.Queue
-	stopSelect9      bt.Queue
-	stopSelect10     bt.Queue
-	often4           bt.Queue
-	stopSelect11     bt.Queue
-	tickTimeout22    bt.Queue
-	often5           bt.Queue
-	stopSelect12     bt.Queue
-	join6            bt.Queue
-	loop2            bt.Queue
-	abandon4         bt.Queue
-	cancelAll5       bt.Queue
-	dig3             bt.Queue
+// antShape describes the tree, for errors, traces, counts and saving.
+var antShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Ant", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                         {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		antSelect:                 {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		antCommitStep:             {Kind: "Commit", Name: "Commit", When: "when(chance(0.1), cooldown(2s))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
+		antStateStep:              {Kind: "State", Name: "State(Span{Run: 0})", Parent: antCommitStep, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"span"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		antSequenceStep:           {Kind: "Sequence", Name: "Sequence", Parent: antStateStep, Flags: btimpl.Implicit | btimpl.Repeats},
+		antStep:                   {Kind: "task", Name: "task(Step{Run: 1})", Parent: antSequenceStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		antRisk:                   {Kind: "act", Name: "act(risk)", Leaf: "risk", Parent: antSequenceStep, Flags: btimpl.Repeats},
+		antCommitScout:            {Kind: "Commit", Name: "Commit", When: "when(chance(0.002))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Text: "when(chance(0.002)) => Commit => { Timeout(300ms) => { task(Scout) } },"},
+		antTimeoutScout:           {Kind: "Timeout", Name: "Timeout(300ms)", Parent: antCommitScout, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		antScout:                  {Kind: "task", Name: "task(Scout)", Parent: antTimeoutScout, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"scout"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}},
+		antTimeoutStep:            {Kind: "Timeout", Name: "Timeout(1s)", When: "when(often, cooldown(pause))", Parent: antSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"cooldown"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}}, Text: "when(often, cooldown(pause)) => Timeout(1s) => {"},
+		antAllStep:                {Kind: "All", Name: "All", Parent: antTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
+		antStep2:                  {Kind: "task", Name: "task(Step{Run: 2}, Graceful)", Parent: antAllStep, At: "at2", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
+		antHaul:                   {Kind: "task", Name: "task(Haul)", Parent: antAllStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
+		antRetryDig:               {Kind: "Retry", Name: "Retry(2)", Parent: antAllStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
+		antDig:                    {Kind: "task", Name: "task(dig, halt: abandon)", Leaf: "dig", Parent: antRetryDig, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}},
+		antRaceSocketTool:         {Kind: "Race", Name: "Race", Parent: antSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "Race => {"},
+		antSocketTool:             {Kind: "Socket", Name: "Socket(Tool)", Parent: antRaceSocketTool, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "Socket(Tool),"},
+		antReactiveFallbackChance: {Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: antRaceSocketTool, Flags: btimpl.Repeats, Text: "ReactiveFallback => { cond(chance(0.05)), Custom(Relay{Run: 3}) => { task(Step{Run: 4}) } },"},
+		antChance:                 {Kind: "cond", Name: "cond(chance(0.05))", Leaf: "chance", Parent: antReactiveFallbackChance, Flags: btimpl.Repeats},
+		antCustomStep:             {Kind: "Custom", Name: "Custom(Relay{Run: 3})", Parent: antReactiveFallbackChance, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"relay"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 2}}},
+		antStep3:                  {Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},
+		antPause:                  {Kind: "Wait", Name: "Wait(pause)", Parent: antRaceSocketTool, At: "at4", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(pause),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "61:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 32:-11 22:-8 13:-2 65:-11 2:-11 2:19 7:-11 2:19 29:26 5:25 21:-8 2:-2 38:-8 2:-2 30:14 25:-8 2:-2 27:16 15:14 25:-8 2:-2 25:14 25:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 51:27 16:27 8:27 15:27 18:19 38:16 4:14 13:10 6:3 3:5 45:26 3:27 18:26 42:16 4:14 47:19 19:16 19:14 16:14 38:-11 10:-8 11:26 3:27 22:27 17:27 8:27 1:27 6:27 15:27 42:16 4:14 59:19 35:16 19:16 1:16 22:14 21:14 8:14 1:14 69:10 21:10 9:10 1:10 25:3 4:7 12:5 21:5 8:5 1:5 13:3 1:3 174:29 27:26 3:27 26:26 8:26 1:26 7:25 107:-11 29:-11 38:-11 24:-8 31:-8 21:-2 41:-2", Here: func() {}},
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (antProgram) Group(g bt.Groups, states []antState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// PickTree runs tree Pick for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type PickTree struct {
+	pickTreeCore `json:"PickTree"`
+}
+
+type pickTreeCore = btimpl.Tree[*Colony, int, pickState, pickProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *PickTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.pickTreeCore)
+	if !gate.Enter() {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
+	}()
+	status := s.tick(r, new(pickLocals), w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Slot returns a field of the state, by the number that antShape gives it.
-func (antProgram) Slot(s *antState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.step
-	case 2:
-		return &s.span
-	case 3:
-		return &s.lastTick
-	case 4:
-		return &s.readyAt
-	case 5:
-		return &s.scout
-	case 6:
-		return &s.deadline
-	case 7:
-		return &s.at2
-	case 8:
-		return &s.at3
-	case 9:
-		return &s.haul
-	case 10:
-		return &s.started
-	case 11:
-		return &s.started2
-	case 12:
-		return &s.left
-	case 13:
-		return &s.readyAt2
-	case 14:
-		return &s.cooldown
-	case 15:
-		return &s.socket
-	case 16:
-		return &s.plugs
-	case 17:
-		return &s.relay
-	case 18:
-		return &s.at4
-	case 19:
-		return &s.out
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *PickTree) Cancel(w *Colony, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (antProgram) Shape() *bt.Shape {
-	return &antShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *PickTree) Restart(w *Colony, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var antShape = bt.Shape{Name: "Ant", Restarts: true, Wide: true, Nodes: []bt.Node{
-	0:                   {Name: "Ant", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 3}, {Role: bt.PlugsVar, Slot: 16}}},
-	antSelect:           {Kind: "Select", Name: "Select", Source: "ant.bt:2", Flags: bt.Rests, Text: "Select => {"},
-	antCommit:           {Kind: "Commit", Name: "Commit", When: "when(chance(0.1), cooldown(2s))", Source: "ant.bt:3", Parent: antSelect, Flags: bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.CooldownVar, Slot: 4}, {Role: bt.OutVar, Slot: 19, Mask: 1}}, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
-	antState2:           {Kind: "State", Name: "State(Span{Run: 0})", Source: "ant.bt:3", Parent: antCommit, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}}, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
-	antSequence:         {Kind: "Sequence", Name: "Sequence", Source: "ant.bt:3", Parent: antState2, Flags: bt.Implicit | bt.Repeats, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
-	antStep:             {Kind: "task", Name: "task(Step{Run: 1})", Source: "ant.bt:3", Parent: antSequence, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
-	antBeforeRisk:       {Parent: antSequence, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	antRisk:             {Kind: "act", Name: "act(risk)", Leaf: "risk", Source: "ant.bt:3", Parent: antSequence, Flags: bt.Repeats, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
-	antCommit2:          {Kind: "Commit", Name: "Commit", When: "when(chance(0.002))", Source: "ant.bt:4", Parent: antSelect, Flags: bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 19, Mask: 2}}, Text: "when(chance(0.002)) => Commit => { Timeout(300ms) => { task(Scout) } },"},
-	antTimeout:          {Kind: "Timeout", Name: "Timeout(300ms)", Source: "ant.bt:4", Parent: antCommit2, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 6}}, Text: "when(chance(0.002)) => Commit => { Timeout(300ms) => { task(Scout) } },"},
-	antScout:            {Kind: "task", Name: "task(Scout)", Source: "ant.bt:4", Parent: antTimeout, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}}, Text: "when(chance(0.002)) => Commit => { Timeout(300ms) => { task(Scout) } },"},
-	antTimeout2:         {Kind: "Timeout", Name: "Timeout(1s)", When: "when(often, cooldown(pause))", Source: "ant.bt:5", Parent: antSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 6}, {Role: bt.CooldownVar, Slot: 13}, {Role: bt.LengthVar, Slot: 14}, {Role: bt.OutVar, Slot: 19, Mask: 4}}, Text: "when(often, cooldown(pause)) => Timeout(1s) => {"},
-	antAll:              {Kind: "All", Name: "All", Source: "ant.bt:6", Parent: antTimeout2, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
-	antStep2:            {Kind: "task", Name: "task(Step{Run: 2}, Graceful)", Source: "ant.bt:6", Parent: antAll, At: 7, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
-	antHaul:             {Kind: "task", Name: "task(Haul)", Source: "ant.bt:6", Parent: antAll, At: 8, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 9}, {Role: bt.StartVar, Slot: 10}}, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
-	antRetry:            {Kind: "Retry", Name: "Retry(2)", Source: "ant.bt:6", Parent: antAll, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 12}}, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
-	antDig:              {Kind: "task", Name: "task(dig, halt: abandon)", Leaf: "dig", Source: "ant.bt:6", Parent: antRetry, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.StartVar, Slot: 11}}, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
-	antRace:             {Kind: "Race", Name: "Race", Source: "ant.bt:8", Parent: antSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.OutVar, Slot: 19, Mask: 8}}, Text: "Race => {"},
-	antSocket:           {Kind: "Socket", Name: "Socket(Tool)", Source: "ant.bt:9", Parent: antRace, At: 7, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 15, Key: "Tool"}}, Text: "Socket(Tool),"},
-	antReactiveFallback: {Kind: "ReactiveFallback", Name: "ReactiveFallback", Source: "ant.bt:10", Parent: antRace, Flags: bt.Repeats, Text: "ReactiveFallback => { cond(chance(0.05)), Custom(Relay{Run: 3}) => { task(Step{Run: 4}) } },"},
-	antChance:           {Kind: "cond", Name: "cond(chance(0.05))", Leaf: "chance", Source: "ant.bt:10", Parent: antReactiveFallback, Flags: bt.Repeats, Text: "ReactiveFallback => { cond(chance(0.05)), Custom(Relay{Run: 3}) => { task(Step{Run: 4}) } },"},
-	antCustom:           {Kind: "Custom", Name: "Custom(Relay{Run: 3})", Source: "ant.bt:10", Parent: antReactiveFallback, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 17}, {Role: bt.StartVar, Slot: 10}}, Text: "ReactiveFallback => { cond(chance(0.05)), Custom(Relay{Run: 3}) => { task(Step{Run: 4}) } },"},
-	antStep3:            {Kind: "task", Name: "task(Step{Run: 4})", Source: "ant.bt:10", Parent: antCustom, At: 8, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "ReactiveFallback => { cond(chance(0.05)), Custom(Relay{Run: 3}) => { task(Step{Run: 4}) } },"},
-	antPause:            {Kind: "Wait", Name: "Wait(pause)", Source: "ant.bt:11", Parent: antRace, At: 18, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 6}}, Text: "Wait(pause),"},
-}}
+// PickBatch runs tree Pick for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type PickBatch struct {
+	pickBatchCore `json:"PickBatch"`
+}
+
+type pickBatchCore = btimpl.Batch[*Colony, int, pickProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *PickBatch) Tick(w *Colony, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.pickBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *PickBatch) TickSome(w *Colony, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.pickBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *PickBatch) Cancel(w *Colony, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.pickBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *PickBatch) Restart(w *Colony, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.pickBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *PickBatch) Remove(w *Colony, i int) {
+	btimpl.Remove(btimpl.Core(&b.pickBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *PickBatch) Spawn(k int) {
+	btimpl.Core(&b.pickBatchCore).Spawn(k)
+}
+
+// PickBehavior returns the tree, to be plugged into a socket or given to Custom.
+func PickBehavior() bt.Behavior[*Colony, int] {
+	return pickProgram{}.Behavior().(bt.Behavior[*Colony, int])
+}
 
 // pickState is all that one agent remembers. Nodes that never run together share fields.
 type pickState struct {
-	step Step
-	at   uint8
+	step     Step
+	at       uint8
+	hooksDue uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	pickForever = iota + 1 // ant.bt:16 Forever
-	pickStep               // ant.bt:16 task(Step{Run: 5}, Graceful)
+	pickForever = iota + 1 // Forever
+	pickStep               // task(Step{Run: 5}, Graceful)
 )
 
-// PickTree runs the tree at ant.bt:16 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type PickTree struct {
-	pickTreeCore
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	pickFromTaskStepRun5Raised = iota + 1
+	pickFromTaskStepRun5Raised2
+	pickFromTaskStepRun5
+	pickFromTaskStepRun5Ended
+	pickFromTaskStepRun52
+)
+
+// pickLocals is what a tick needs at an entry, beside the state.
+type pickLocals struct {
+	resumed bool
 }
 
-type pickTreeCore = bt.Tree[*Colony, int, pickState, pickProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *PickTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.pickTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.pickTreeCore, now) {
-			return gate.Refusal()
-		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&pickShape))
-	var status bt.Status
-
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *pickState) tick(r *btimpl.Run, l *pickLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
 	var again bool
-	var resumed bool
-	// ant.bt:16 Forever
-	status = bt.Running
-	again = true
-	for again {
-		again = false
-		resumed = s.at == pickStep
-		// ant.bt:16 task(Step{Run: 5}, Graceful)
-		status = bt.Running
-		if s.at != pickStep {
-			s.step = Step{Run: 5}
-			if bt.Raised(r, pickStep, i, s.step.Start(w, i)) {
-				status = bt.Failure
-			}
+	switch from {
+	case pickFromTaskStepRun5Raised:
+		goto atTaskStepRun5Raised
+	case pickFromTaskStepRun5Raised2:
+		goto atTaskStepRun5Raised2
+	case pickFromTaskStepRun5:
+		goto atTaskStepRun5
+	case pickFromTaskStepRun5Ended:
+		goto atTaskStepRun5Ended
+	case pickFromTaskStepRun52:
+		goto atTaskStepRun52
+	}
+	// Forever
+atForeverAgain:
+	l.resumed = s.at == pickStep
+	// task(Step{Run: 5}, Graceful)
+	if s.at != pickStep {
+		s.step = Step{Run: 5}
+		err = s.step.Start(w, i)
+		if btimpl.Raised(r, pickStep, i, err) {
+			goto atTaskStepRun5Raised
 		}
-		if status == bt.Running {
-			if result, err := s.step.Tick(w, i); bt.Raised(r, pickStep, i, err) {
-				status = bt.Failure
+		s.hooksDue |= 1
+	}
+	status, err = s.step.Tick(w, i)
+	if btimpl.Raised(r, pickStep, i, err) {
+		goto atTaskStepRun5Raised2
+	}
+	if status == bt.Running {
+		goto atTaskStepRun5
+	}
+	goto atTaskStepRun5Ended
+atTaskStepRun5Raised:
+	r.Count(pickStep, bt.Failure)
+	goto atForever
+atTaskStepRun5Raised2:
+	status = bt.Failure
+	goto atTaskStepRun53
+atTaskStepRun5:
+	s.at = pickStep
+	return r.Running(pickStep)
+atTaskStepRun5Ended:
+	if status == bt.Success {
+		goto atTaskStepRun53
+	}
+atTaskStepRun52:
+	if status != bt.Failure {
+		btimpl.BadStatus(r, pickStep, i)
+		status = bt.Failure
+	}
+atTaskStepRun53:
+	s.hooksDue &^= 1
+	s.step.End(w, i, bt.Outcome(status))
+	r.Count(pickStep, status)
+	if status == bt.Running {
+		goto atForever2
+	}
+atForever:
+	s.at = pickForever
+	again = l.resumed
+	if again {
+		goto atForeverAgain
+	}
+atForever2:
+	return r.Running(pickForever)
+}
+
+// pickResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func pickResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
+	s, l := btimpl.StateAt[pickState](c, i), btimpl.LocalsAt[pickLocals](c, i)
+	c.Done(i, s.tick(r, l, w, i, now, from, status))
+}
+
+// pickAtForever ticks the agents that rest at Forever.
+func pickAtForever(c *btimpl.Crowd) {
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[pickState](c, i)
+		var err error
+		var status bt.Status
+		s.step = Step{Run: 5}
+		err = s.step.Start(w, i)
+		if btimpl.Raised(r, pickStep, i, err) {
+			*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: false}
+			pickResume(c, i, pickFromTaskStepRun5Raised, 0)
+		} else {
+			s.hooksDue |= 1
+			status, err = s.step.Tick(w, i)
+			if btimpl.Raised(r, pickStep, i, err) {
+				*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: false}
+				pickResume(c, i, pickFromTaskStepRun5Raised2, 0)
+			} else if status == bt.Running {
+				pickResume(c, i, pickFromTaskStepRun5, 0)
+			} else if status != bt.Success {
+				*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: false}
+				pickResume(c, i, pickFromTaskStepRun52, status)
 			} else {
-				status = result
+				s.hooksDue &^= 1
+				s.step.End(w, i, bt.Succeeded)
+				r.Count(pickStep, bt.Success)
 			}
-			if status == bt.Running {
-				s.at = pickStep
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, pickStep, i)
-					status = bt.Failure
-				}
-				s.step.End(w, i, bt.Outcome(status))
-			}
-		}
-		if status != bt.Running {
-			s.at = pickForever
-			status = bt.Running
-			again = resumed
 		}
 	}
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// pickAtStep ticks the agents that rest at task(Step{Run: 5}, Graceful).
+func pickAtStep(c *btimpl.Crowd) {
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[pickState](c, i)
+		var status bt.Status
+		var err error
+		status, err = s.step.Tick(w, i)
+		if btimpl.Raised(r, pickStep, i, err) {
+			*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: true}
+			pickResume(c, i, pickFromTaskStepRun5Raised2, 0)
+		} else if status != bt.Running {
+			*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: true}
+			pickResume(c, i, pickFromTaskStepRun5Ended, status)
+		}
 	}
-	return bt.Settle(&t.pickTreeCore, r, w, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *PickTree) Cancel(w *Colony, i int) {
-	bt.CancelTree(&t.pickTreeCore, w, i)
+// pickRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var pickRoutes = []btimpl.Route{
+	{Place: pickForever, Loop: pickAtForever},
+	{Place: pickStep, Loop: pickAtStep},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *PickTree) Restart(w *Colony, i int) {
-	bt.RestartTree(&t.pickTreeCore, w, i)
-}
-
-// PickBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type PickBatch struct {
-	pickBatchCore
-}
-
-type pickBatchCore = bt.Batch[*Colony, int, pickState, pickProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *PickBatch) Tick(w *Colony, n int, now time.Duration) error {
-	return bt.TickCount(&b.pickBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *PickBatch) TickSome(w *Colony, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.pickBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *PickBatch) Cancel(w *Colony, i int) {
-	bt.CancelAgent(&b.pickBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *PickBatch) Restart(w *Colony, i int) {
-	bt.RestartAgent(&b.pickBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *PickBatch) Remove(w *Colony, i int) {
-	bt.Remove(&b.pickBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *PickBatch) Spawn(k int) {
-	bt.Spawn(&b.pickBatchCore, k)
-}
-
-// PickBehavior returns the tree, to be plugged into a socket or given to Custom.
-func PickBehavior() bt.Behavior[*Colony, int] {
-	return bt.NewBehavior(pickProgram{})
+// Plan tells a batch how to run the tree.
+func (pickProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: pickResume, Locals: pickLocals{}, Routes: pickRoutes}
 }
 
 // pickProgram is the tree's code, as the runtime calls it.
 type pickProgram struct{}
 
-// Cancel cancels what runs.
-func (pickProgram) Cancel(r *bt.Run, s *pickState, w *Colony, i int, now time.Duration) {
-	if pickForever <= s.at && s.at <= pickStep {
-		if s.at == pickStep {
-			s.step.End(w, i, bt.Canceled)
+//go:noinline
+func (pickProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Colony, int, pickState](&pickShape, pickProgram{})
+}
+
+func (pickProgram) Tick(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
+	return (*pickState)(state).tick(r, new(pickLocals), w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (pickProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
+	s := (*pickState)(state)
+	var status bt.Status
+	var err error
+	// Forever
+	if s.at == pickStep {
+		// task(Step{Run: 5}, Graceful)
+		status, err = s.step.Tick(w, i)
+		if btimpl.Raised(r, pickStep, i, err) {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				return r.Running(pickStep)
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, pickStep, i)
+					status = bt.Failure
+				}
+			}
 		}
+		s.hooksDue &^= 1
+		s.step.End(w, i, bt.Outcome(status))
+		r.Count(pickStep, status)
+		if status != bt.Running {
+			s.at = pickForever
+		}
+	}
+	return r.Running(pickForever)
+}
+
+// Cancel runs the hooks that are due.
+func (pickProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) {
+	s := (*pickState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.step.End(w, i, bt.Canceled)
 	}
 	s.at = 0
 }
 
-type pickCrowd = bt.Crowd[*Colony, int, pickState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (pickProgram) TickAll(c *pickCrowd, positions []int) {
-	if c.Run.Counting() {
-		pickProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states := c.Run, c.World, c.States
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		var again bool
-		var resumed bool
-		// ant.bt:16 Forever
-		status = bt.Running
-		again = true
-		for again {
-			again = false
-			resumed = s.at == pickStep
-			// ant.bt:16 task(Step{Run: 5}, Graceful)
-			status = bt.Running
-			if s.at != pickStep {
-				s.step = Step{Run: 5}
-				if bt.Raised(r, pickStep, i, s.step.Start(w, i)) {
-					status = bt.Failure
-				}
-			}
-			if status == bt.Running {
-				if result, err := s.step.Tick(w, i); bt.Raised(r, pickStep, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at = pickStep
-				} else {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, pickStep, i)
-						status = bt.Failure
-					}
-					s.step.End(w, i, bt.Outcome(status))
-				}
-			}
-			if status != bt.Running {
-				s.at = pickForever
-				status = bt.Running
-				again = resumed
-			}
-		}
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (pickProgram) tickAllCounting(c *pickCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := pickProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (pickProgram) Shortcut(place int) bt.Shortcut[*Colony, int, pickState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (pickProgram) Tick(r *bt.Run, s *pickState, w *Colony, i int, now time.Duration) (status bt.Status) {
-	var again bool
-	var resumed bool
-	// ant.bt:16 Forever
-	status = bt.Running
-	again = true
-	for again {
-		again = false
-		resumed = s.at == pickStep
-		// ant.bt:16 task(Step{Run: 5}, Graceful)
-		status = bt.Running
-		if s.at != pickStep {
-			s.step = Step{Run: 5}
-			if bt.Raised(r, pickStep, i, s.step.Start(w, i)) {
-				status = bt.Failure
-			}
-		}
-		if status == bt.Running {
-			if result, err := s.step.Tick(w, i); bt.Raised(r, pickStep, i, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = pickStep
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, pickStep, i)
-					status = bt.Failure
-				}
-				s.step.End(w, i, bt.Outcome(status))
-			}
-		}
-		r.Count(pickStep, status)
-		if status != bt.Running {
-			s.at = pickForever
-			status = bt.Running
-			again = resumed
-		}
-	}
-	r.Count(pickForever, status)
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (pickProgram) WindDown(r *bt.Run, s *pickState, w *Colony, i int, now time.Duration) (status bt.Status) {
-	// ant.bt:16 Forever
-	status = bt.Running
-	if s.at == pickStep {
-		// ant.bt:16 task(Step{Run: 5}, Graceful)
-		if result, err := s.step.Tick(w, i); bt.Raised(r, pickStep, i, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, pickStep, i)
-				status = bt.Failure
-			}
-			s.step.End(w, i, bt.Outcome(status))
-		}
-		r.Count(pickStep, status)
-		if status != bt.Running {
-			s.at = pickForever
-			status = bt.Running
-		}
-	}
-	r.Count(pickForever, status)
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (pickProgram) Holds(s *pickState) bool {
+func (pickProgram) Holds(state btimpl.State) bool {
+	s := (*pickState)(state)
 	return s.at == pickStep
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (pickProgram) Group(g bt.Groups, states []pickState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// pickShape describes the tree, for errors, traces, counts and saving.
+var pickShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Pick",
+	Nodes: []btimpl.Node{
+		0:           {At: "at"},
+		pickForever: {Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "tree Pick(*Colony, int) { Forever => { task(Step{Run: 5}, Graceful) } }"},
+		pickStep:    {Kind: "task", Name: "task(Step{Run: 5}, Graceful)", Parent: pickForever, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "18:2 14:2 15:2 42:2 15:2 11:2 6:2 1:2 30:2 28:2 6:2 1:2", Here: func() {}},
+}
+
+// SpadeTree runs tree Spade for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type SpadeTree struct {
+	spadeTreeCore `json:"SpadeTree"`
+}
+
+type spadeTreeCore = btimpl.Tree[*Colony, int, spadeState, spadeProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *SpadeTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.spadeTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Slot returns a field of the state, by the number that pickShape gives it.
-func (pickProgram) Slot(s *pickState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.step
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *SpadeTree) Cancel(w *Colony, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (pickProgram) Shape() *bt.Shape {
-	return &pickShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *SpadeTree) Restart(w *Colony, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var pickShape = bt.Shape{Name: "Pick", Nodes: []bt.Node{
-	0:           {Name: "Pick"},
-	pickForever: {Kind: "Forever", Name: "Forever", Source: "ant.bt:16", Flags: bt.Rests, Text: "tree Pick(*Colony, int) { Forever => { task(Step{Run: 5}, Graceful) } }"},
-	pickStep:    {Kind: "task", Name: "task(Step{Run: 5}, Graceful)", Source: "ant.bt:16", Parent: pickForever, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "tree Pick(*Colony, int) { Forever => { task(Step{Run: 5}, Graceful) } }"},
-}}
+// SpadeBatch runs tree Spade for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type SpadeBatch struct {
+	spadeBatchCore `json:"SpadeBatch"`
+}
+
+type spadeBatchCore = btimpl.Batch[*Colony, int, spadeProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *SpadeBatch) Tick(w *Colony, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.spadeBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *SpadeBatch) TickSome(w *Colony, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.spadeBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *SpadeBatch) Cancel(w *Colony, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.spadeBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *SpadeBatch) Restart(w *Colony, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.spadeBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *SpadeBatch) Remove(w *Colony, i int) {
+	btimpl.Remove(btimpl.Core(&b.spadeBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *SpadeBatch) Spawn(k int) {
+	btimpl.Core(&b.spadeBatchCore).Spawn(k)
+}
+
+// SpadeBehavior returns the tree, to be plugged into a socket or given to Custom.
+func SpadeBehavior() bt.Behavior[*Colony, int] {
+	return spadeProgram{}.Behavior().(bt.Behavior[*Colony, int])
+}
 
 // spadeState is all that one agent remembers. Nodes that never run together share fields.
 type spadeState struct {
 	step     Step
 	span     Span
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
+	hooksDue uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	spadeState2     = iota + 1 // ant.bt:18 State(Span{Run: 6})
-	spadeSequence              // ant.bt:18 Sequence
-	spadeWait                  // ant.bt:18 Wait(200ms)
-	spadeBeforeStep            // waits to start ant.bt:18 task(Step{Run: 7})
-	spadeStep                  // ant.bt:18 task(Step{Run: 7})
+	spadeState2            = iota + 1 // State(Span{Run: 6})
+	spadeSequenceWait200ms            // Sequence
+	spadeWait200ms                    // Wait(200ms)
+	spadeBeforeStep                   // waits to start task(Step{Run: 7})
+	spadeStep                         // task(Step{Run: 7})
 )
 
-// SpadeTree runs the tree at ant.bt:18 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type SpadeTree struct {
-	spadeTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	spadeFromWait200ms = iota + 1
+	spadeFromTaskStepRun7Raised
+	spadeFromTaskStepRun7Ended
+)
 
-type spadeTreeCore = bt.Tree[*Colony, int, spadeState, spadeProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *SpadeTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.spadeTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.spadeTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *spadeState) tick(r *btimpl.Run, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case spadeFromWait200ms:
+		goto atWait200ms
+	case spadeFromTaskStepRun7Raised:
+		goto atTaskStepRun7Raised
+	case spadeFromTaskStepRun7Ended:
+		goto atTaskStepRun7Ended
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&spadeShape))
-	var status bt.Status
-
-	// ant.bt:18 State(Span{Run: 6})
-	status = bt.Running
-	if s.at < spadeWait || s.at > spadeStep {
+	// State(Span{Run: 6})
+	if s.at < spadeWait200ms || s.at > spadeStep {
 		s.span = Span{Run: 6}
-		if bt.Raised(r, spadeState2, i, s.span.Enter(w, i)) {
+		err = s.span.Enter(w, i)
+		if btimpl.Raised(r, spadeState2, i, err) {
+			status = bt.Failure
+			r.Count(spadeState2, bt.Failure)
+			goto atNode
+		}
+		s.hooksDue |= 2
+	}
+	// Sequence
+	if spadeBeforeStep <= s.at && s.at <= spadeStep {
+		goto atTaskStepRun7
+	}
+	// Wait(200ms)
+	if s.at != spadeWait200ms {
+		s.deadline.Set(btimpl.After(now, 200*time.Millisecond))
+	}
+	if now < s.deadline.Get() {
+		s.at = spadeWait200ms
+		return r.Running(spadeWait200ms)
+	}
+atWait200ms:
+	r.Count(spadeWait200ms, bt.Success)
+atTaskStepRun7:
+	// task(Step{Run: 7})
+	if s.at != spadeStep {
+		s.step = Step{Run: 7}
+		err = s.step.Start(w, i)
+		if btimpl.Raised(r, spadeStep, i, err) {
+			status = bt.Failure
+			r.Count(spadeStep, bt.Failure)
+			goto atStateSpanRun6
+		}
+		s.hooksDue |= 1
+	}
+	status, err = s.step.Tick(w, i)
+	if !btimpl.Raised(r, spadeStep, i, err) {
+		if status != bt.Running {
+			goto atTaskStepRun7Ended
+		}
+		s.at = spadeStep
+		return r.Running(spadeStep)
+	}
+atTaskStepRun7Raised:
+	status = bt.Failure
+	goto atTaskStepRun72
+atTaskStepRun7Ended:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, spadeStep, i)
 			status = bt.Failure
 		}
 	}
+atTaskStepRun72:
+	s.hooksDue &^= 1
+	s.step.End(w, i, bt.Outcome(status))
+	r.Count(spadeStep, status)
 	if status == bt.Running {
-		// ant.bt:18 Sequence
-		status = bt.Success
-		if s.at < spadeBeforeStep || s.at > spadeStep {
-			// ant.bt:18 Wait(200ms)
-			if s.at != spadeWait {
-				s.deadline.Set(bt.After(now, 200*time.Millisecond))
-			}
-			if now < s.deadline.Get() {
-				s.at = spadeWait
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-		}
-		if status == bt.Success {
-			// ant.bt:18 task(Step{Run: 7})
-			status = bt.Running
-			if s.at != spadeStep {
-				s.step = Step{Run: 7}
-				if bt.Raised(r, spadeStep, i, s.step.Start(w, i)) {
-					status = bt.Failure
-				}
-			}
-			if status == bt.Running {
-				if result, err := s.step.Tick(w, i); bt.Raised(r, spadeStep, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at = spadeStep
-				} else {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, spadeStep, i)
-						status = bt.Failure
-					}
-					s.step.End(w, i, bt.Outcome(status))
-				}
-			}
-		}
-		if status != bt.Running {
-			s.span.Exit(w, i)
+		return r.Running(spadeState2)
+	}
+atStateSpanRun6:
+	s.hooksDue &^= 2
+	s.span.Exit(w, i)
+	r.Count(spadeState2, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+atNode:
+	s.at = 0
+	return status
+}
+
+// spadeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func spadeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
+	s := btimpl.StateAt[spadeState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// spadeAtWait200ms ticks the agents that rest at Wait(200ms).
+func spadeAtWait200ms(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[spadeState](c, i)
+		if now >= s.deadline.Get() {
+			spadeResume(c, i, spadeFromWait200ms, 0)
 		}
 	}
-	if status != bt.Running {
-		s.at = 0
+}
+
+// spadeAtStep ticks the agents that rest at task(Step{Run: 7}).
+func spadeAtStep(c *btimpl.Crowd) {
+	r, w := &c.Run, btimpl.World[*Colony](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[spadeState](c, i)
+		var status bt.Status
+		var err error
+		status, err = s.step.Tick(w, i)
+		if btimpl.Raised(r, spadeStep, i, err) {
+			spadeResume(c, i, spadeFromTaskStepRun7Raised, 0)
+		} else if status != bt.Running {
+			spadeResume(c, i, spadeFromTaskStepRun7Ended, status)
+		}
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.spadeTreeCore, r, w, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SpadeTree) Cancel(w *Colony, i int) {
-	bt.CancelTree(&t.spadeTreeCore, w, i)
+// spadeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var spadeRoutes = []btimpl.Route{
+	{Place: spadeWait200ms, Loop: spadeAtWait200ms},
+	{Place: spadeStep, Loop: spadeAtStep},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SpadeTree) Restart(w *Colony, i int) {
-	bt.RestartTree(&t.spadeTreeCore, w, i)
-}
-
-// SpadeBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type SpadeBatch struct {
-	spadeBatchCore
-}
-
-type spadeBatchCore = bt.Batch[*Colony, int, spadeState, spadeProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *SpadeBatch) Tick(w *Colony, n int, now time.Duration) error {
-	return bt.TickCount(&b.spadeBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *SpadeBatch) TickSome(w *Colony, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.spadeBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *SpadeBatch) Cancel(w *Colony, i int) {
-	bt.CancelAgent(&b.spadeBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *SpadeBatch) Restart(w *Colony, i int) {
-	bt.RestartAgent(&b.spadeBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *SpadeBatch) Remove(w *Colony, i int) {
-	bt.Remove(&b.spadeBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *SpadeBatch) Spawn(k int) {
-	bt.Spawn(&b.spadeBatchCore, k)
-}
-
-// SpadeBehavior returns the tree, to be plugged into a socket or given to Custom.
-func SpadeBehavior() bt.Behavior[*Colony, int] {
-	return bt.NewBehavior(spadeProgram{})
+// Plan tells a batch how to run the tree.
+func (spadeProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: spadeResume, Routes: spadeRoutes}
 }
 
 // spadeProgram is the tree's code, as the runtime calls it.
 type spadeProgram struct{}
 
-// Cancel cancels what runs.
-func (spadeProgram) Cancel(r *bt.Run, s *spadeState, w *Colony, i int, now time.Duration) {
-	if spadeWait <= s.at && s.at <= spadeStep {
-		if s.at == spadeStep {
-			s.step.End(w, i, bt.Canceled)
+//go:noinline
+func (spadeProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Colony, int, spadeState](&spadeShape, spadeProgram{})
+}
+
+func (spadeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
+	return (*spadeState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (spadeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) bt.Status {
+	s := (*spadeState)(state)
+	var status bt.Status
+	var err error
+	// State(Span{Run: 6})
+	// Sequence
+	if s.at == spadeWait200ms {
+		// Wait(200ms)
+		if now < s.deadline.Get() {
+			return r.Running(spadeWait200ms)
 		}
+		r.Count(spadeWait200ms, bt.Success)
+		s.at = spadeBeforeStep
+		return r.Running(spadeState2)
+	}
+	if s.at == spadeStep {
+		// task(Step{Run: 7})
+		status, err = s.step.Tick(w, i)
+		if btimpl.Raised(r, spadeStep, i, err) {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				return r.Running(spadeStep)
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, spadeStep, i)
+					status = bt.Failure
+				}
+			}
+		}
+		s.hooksDue &^= 1
+		s.step.End(w, i, bt.Outcome(status))
+		r.Count(spadeStep, status)
+		if status != bt.Running {
+			s.hooksDue &^= 2
+			s.span.Exit(w, i)
+			r.Count(spadeState2, status)
+			if status == bt.Running {
+				return bt.Running
+			}
+			s.at = 0
+			return status
+		}
+	}
+	return r.Running(spadeState2)
+}
+
+// Cancel runs the hooks that are due.
+func (spadeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Colony, i int, now time.Duration) {
+	s := (*spadeState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.step.End(w, i, bt.Canceled)
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
 		s.span.Exit(w, i)
 	}
 	s.at = 0
 }
 
-type spadeCrowd = bt.Crowd[*Colony, int, spadeState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (spadeProgram) TickAll(c *spadeCrowd, positions []int) {
-	if c.Run.Counting() {
-		spadeProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// ant.bt:18 State(Span{Run: 6})
-		status = bt.Running
-		if s.at < spadeWait || s.at > spadeStep {
-			s.span = Span{Run: 6}
-			if bt.Raised(r, spadeState2, i, s.span.Enter(w, i)) {
-				status = bt.Failure
-			}
-		}
-		if status == bt.Running {
-			// ant.bt:18 Sequence
-			status = bt.Success
-			if s.at < spadeBeforeStep || s.at > spadeStep {
-				// ant.bt:18 Wait(200ms)
-				if s.at != spadeWait {
-					s.deadline.Set(bt.After(now, 200*time.Millisecond))
-				}
-				if now < s.deadline.Get() {
-					s.at = spadeWait
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-			}
-			if status == bt.Success {
-				// ant.bt:18 task(Step{Run: 7})
-				status = bt.Running
-				if s.at != spadeStep {
-					s.step = Step{Run: 7}
-					if bt.Raised(r, spadeStep, i, s.step.Start(w, i)) {
-						status = bt.Failure
-					}
-				}
-				if status == bt.Running {
-					if result, err := s.step.Tick(w, i); bt.Raised(r, spadeStep, i, err) {
-						status = bt.Failure
-					} else {
-						status = result
-					}
-					if status == bt.Running {
-						s.at = spadeStep
-					} else {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, spadeStep, i)
-							status = bt.Failure
-						}
-						s.step.End(w, i, bt.Outcome(status))
-					}
-				}
-			}
-			if status != bt.Running {
-				s.span.Exit(w, i)
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (spadeProgram) tickAllCounting(c *spadeCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := spadeProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (spadeProgram) Shortcut(place int) bt.Shortcut[*Colony, int, spadeState] {
-	switch place {
-	case spadeWait:
-		return spadeStayAtWait
-	}
-	return nil
-}
-
-// spadeStayAtWait is the shortcut for ant.bt:18 Wait(200ms).
-func spadeStayAtWait(c *spadeCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (spadeProgram) Tick(r *bt.Run, s *spadeState, w *Colony, i int, now time.Duration) (status bt.Status) {
-	// ant.bt:18 State(Span{Run: 6})
-	status = bt.Running
-	if s.at < spadeWait || s.at > spadeStep {
-		s.span = Span{Run: 6}
-		if bt.Raised(r, spadeState2, i, s.span.Enter(w, i)) {
-			status = bt.Failure
-		}
-	}
-	if status == bt.Running {
-		// ant.bt:18 Sequence
-		status = bt.Success
-		if s.at < spadeBeforeStep || s.at > spadeStep {
-			// ant.bt:18 Wait(200ms)
-			if s.at != spadeWait {
-				s.deadline.Set(bt.After(now, 200*time.Millisecond))
-			}
-			if now < s.deadline.Get() {
-				s.at = spadeWait
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-			r.Count(spadeWait, status)
-		}
-		if status == bt.Success {
-			// ant.bt:18 task(Step{Run: 7})
-			status = bt.Running
-			if s.at != spadeStep {
-				s.step = Step{Run: 7}
-				if bt.Raised(r, spadeStep, i, s.step.Start(w, i)) {
-					status = bt.Failure
-				}
-			}
-			if status == bt.Running {
-				if result, err := s.step.Tick(w, i); bt.Raised(r, spadeStep, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at = spadeStep
-				} else {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, spadeStep, i)
-						status = bt.Failure
-					}
-					s.step.End(w, i, bt.Outcome(status))
-				}
-			}
-			r.Count(spadeStep, status)
-		}
-		if status != bt.Running {
-			s.span.Exit(w, i)
-		}
-	}
-	r.Count(spadeState2, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (spadeProgram) WindDown(r *bt.Run, s *spadeState, w *Colony, i int, now time.Duration) (status bt.Status) {
-	// ant.bt:18 State(Span{Run: 6})
-	// ant.bt:18 Sequence
-	status = bt.Running
-	switch {
-	case s.at == spadeWait:
-		// ant.bt:18 Wait(200ms)
-		if now < s.deadline.Get() {
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(spadeWait, status)
-		if status == bt.Success {
-			s.at = spadeBeforeStep
-			status = bt.Running
-		}
-	case s.at == spadeStep:
-		// ant.bt:18 task(Step{Run: 7})
-		if result, err := s.step.Tick(w, i); bt.Raised(r, spadeStep, i, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, spadeStep, i)
-				status = bt.Failure
-			}
-			s.step.End(w, i, bt.Outcome(status))
-		}
-		r.Count(spadeStep, status)
-	}
-	if status != bt.Running {
-		s.span.Exit(w, i)
-	}
-	r.Count(spadeState2, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (spadeProgram) Holds(s *spadeState) bool {
+func (spadeProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (spadeProgram) Group(g bt.Groups, states []spadeState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// spadeShape describes the tree, for errors, traces, counts and saving.
+var spadeShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Spade",
+	Nodes: []btimpl.Node{
+		0:                      {At: "at"},
+		spadeState2:            {Kind: "State", Name: "State(Span{Run: 6})", Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"span"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "tree Spade(*Colony, int) { State(Span{Run: 6}) => { Wait(200ms), task(Step{Run: 7}) } }"},
+		spadeSequenceWait200ms: {Kind: "Sequence", Name: "Sequence", Parent: spadeState2, Flags: btimpl.Implicit},
+		spadeWait200ms:         {Kind: "Wait", Name: "Wait(200ms)", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		spadeStep:              {Kind: "task", Name: "task(Step{Run: 7})", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "19:1 4:5 17:1 4:5 15:5 50:5 37:1 7:5 20:5 8:5 1:5 25:1 1:1", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that spadeShape gives it.
-func (spadeProgram) Slot(s *spadeState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	case 2:
-		return &s.step
-	case 3:
-		return &s.span
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (spadeProgram) Shape() *bt.Shape {
-	return &spadeShape
-}
-
-var spadeShape = bt.Shape{Name: "Spade", Nodes: []bt.Node{
-	0:               {Name: "Spade"},
-	spadeState2:     {Kind: "State", Name: "State(Span{Run: 6})", Source: "ant.bt:18", Vars: []bt.Var{{Role: bt.ValueVar, Slot: 3}}, Text: "tree Spade(*Colony, int) { State(Span{Run: 6}) => { Wait(200ms), task(Step{Run: 7}) } }"},
-	spadeSequence:   {Kind: "Sequence", Name: "Sequence", Source: "ant.bt:18", Parent: spadeState2, Flags: bt.Implicit, Text: "tree Spade(*Colony, int) { State(Span{Run: 6}) => { Wait(200ms), task(Step{Run: 7}) } }"},
-	spadeWait:       {Kind: "Wait", Name: "Wait(200ms)", Source: "ant.bt:18", Parent: spadeSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "tree Spade(*Colony, int) { State(Span{Run: 6}) => { Wait(200ms), task(Step{Run: 7}) } }"},
-	spadeBeforeStep: {Parent: spadeSequence, Flags: bt.Rests | bt.Gap},
-	spadeStep:       {Kind: "task", Name: "task(Step{Run: 7})", Source: "ant.bt:18", Parent: spadeSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}}, Text: "tree Spade(*Colony, int) { State(Span{Run: 6}) => { Wait(200ms), task(Step{Run: 7}) } }"},
-}}

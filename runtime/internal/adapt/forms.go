@@ -1,6 +1,8 @@
 package adapt
 
 import (
+	"unsafe"
+
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/interp"
@@ -149,13 +151,8 @@ func (to form[W, A, R]) oneOrError(f func(W, A, bt.Task) (R, error)) *dsl.Operan
 
 // many takes a batch leaf with an out slice.
 func (to form[W, A, R]) many(fallible bool, f func(W, []A, []bt.Task, []R) error) *dsl.Operand {
-	return to.operand(fallible, &interp.Leaf[W, A]{Batch: func(r *bt.Run, w W, agents []A, tasks []bt.Task, results []interp.Word) error {
-		var out []R
-		if len(agents) == 1 {
-			out = bt.OneOut[R](r) // this may be a plugged tree, whose host is using bt.Out
-		} else {
-			out = bt.Out[R](r, len(agents))
-		}
+	return to.operand(fallible, &interp.Leaf[W, A]{Batch: func(room unsafe.Pointer, w W, agents []A, tasks []bt.Task, results []interp.Word) error {
+		out := unsafe.Slice((*R)(room), len(agents))
 		err := f(w, agents, tasks, out)
 		for k, result := range out {
 			results[k] = to.word(result)
@@ -166,7 +163,7 @@ func (to form[W, A, R]) many(fallible bool, f func(W, []A, []bt.Task, []R) error
 
 // shared takes a batch leaf with one result for all agents.
 func (to form[W, A, R]) shared(fallible bool, f func(W, []A, []bt.Task) (R, error)) *dsl.Operand {
-	return to.operand(fallible, &interp.Leaf[W, A]{Batch: func(_ *bt.Run, w W, agents []A, tasks []bt.Task, results []interp.Word) error {
+	return to.operand(fallible, &interp.Leaf[W, A]{Batch: func(_ unsafe.Pointer, w W, agents []A, tasks []bt.Task, results []interp.Word) error {
 		result, err := f(w, agents, tasks)
 		word := to.word(result)
 		for k := range results {

@@ -10,6 +10,7 @@ import (
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/interp"
+	"github.com/btgen/btgen/runtime/internal/state"
 )
 
 type (
@@ -42,7 +43,7 @@ func (m methods[W, A]) find(role dsl.Role) error {
 	switch {
 	case s.Job && (role != dsl.TaskRole || hasTick):
 		return errors.New("embeds bt.Job, which is only for a task without a Tick method")
-	case s.Job && bt.JobOf(m.sample) == nil:
+	case s.Job && !t.Implements(reflect.TypeFor[state.Jobber]()):
 		return errors.New("hides the bt.Job that it embeds")
 	case role == dsl.StateRole:
 		if s.Start, s.End = m.enter(), m.exit(); !s.Start || !s.End {

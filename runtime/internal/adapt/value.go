@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
@@ -15,6 +16,7 @@ import (
 // Value makes the struct of a task, a State or a custom node.
 type Value struct {
 	create func() any
+	at     func(unsafe.Pointer) any
 	renew  func(pointer any)
 	edit   func(change func(reflect.Value)) Value // nil unless the value is fixed
 }
@@ -24,7 +26,10 @@ func Made[T any](construct func() T) Value {
 	if construct == nil {
 		return Value{}
 	}
-	return Value{create: func() any { return new(T) }, renew: func(pointer any) { *pointer.(*T) = construct() }}
+	return Value{
+		create: func() any { return new(T) }, at: func(p unsafe.Pointer) any { return (*T)(p) },
+		renew: func(pointer any) { *pointer.(*T) = construct() },
+	}
 }
 
 // Fixed returns a Value that starts each run as a copy of v.
@@ -75,7 +80,7 @@ func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
 	if err := findEmbedded(t, op.Struct, true); err != nil {
 		return nil, err
 	}
-	s := &interp.Struct[W, A]{New: v.create, Renew: v.renew, Methods: map[ir.Method]interp.Method[W, A]{}}
+	s := &interp.Struct[W, A]{At: v.at, Renew: v.renew, Methods: map[ir.Method]interp.Method[W, A]{}}
 	op.Ref = &interp.Leaf[W, A]{Text: t.String(), Struct: s}
 	if err := (methods[W, A]{sample, op, s}).find(role); err != nil {
 		return nil, fmt.Errorf("%v %w", t, err)

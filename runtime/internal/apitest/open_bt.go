@@ -7,577 +7,537 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// PorterTree runs tree Porter for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type PorterTree struct {
+	porterTreeCore `json:"PorterTree"`
+}
+
+type porterTreeCore = btimpl.Tree[bt.NoWorld, *Actor, porterState, porterProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *PorterTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.porterTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *PorterTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *PorterTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// PorterBatch runs tree Porter for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type PorterBatch struct {
+	porterBatchCore `json:"PorterBatch"`
+}
+
+type porterBatchCore = btimpl.Batch[bt.NoWorld, *Actor, porterProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *PorterBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.porterBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *PorterBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.porterBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *PorterBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.porterBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *PorterBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.porterBatchCore), bt.NoWorld{}, i)
+}
+
+// PorterBehavior returns the tree, to be plugged into a socket or given to Custom.
+func PorterBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return porterProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // porterState is all that one agent remembers. Nodes that never run together share fields.
 type porterState struct {
-	haul    Haul
-	sweep   Sweep
-	at      uint8
-	started bt.Time
-	out     uint8
+	haul     Haul
+	sweep    Sweep
+	at       uint8
+	started  btimpl.Time
+	hooksDue uint8
+	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	porterSelect      = iota + 1 // open.bt:4 Select
-	porterFlee                   // open.bt:5 act(flee)
-	porterSequence               // open.bt:6 Sequence
-	porterHaul                   // open.bt:6 task(Haul{Load: 3}, Graceful)
-	porterBeforeSweep            // waits to start open.bt:6 task(Sweep)
-	porterSweep                  // open.bt:6 task(Sweep)
+	porterSelect       = iota + 1 // Select
+	porterFlee                    // act(flee)
+	porterSequenceHaul            // Sequence
+	porterHaul                    // task(Haul{Load: 3}, Graceful)
+	porterBeforeSweep             // waits to start task(Sweep)
+	porterSweep                   // task(Sweep)
 )
 
-// PorterTree runs the tree at open.bt:3 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type PorterTree struct {
-	porterTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	porterFromWhenAlarmedYes = iota + 1
+	porterFromTaskHaulLoad3Raised
+	porterFromTaskHaulLoad3
+	porterFromTaskHaulLoad3Ended
+	porterFromSequence
+	porterFromTaskSweep
+	porterFromTaskSweepEnded
+	porterFromWhenAlarmedFailed
+	porterFromNode
+)
 
-type porterTreeCore = bt.Tree[bt.NoWorld, *Actor, porterState, porterProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *PorterTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.porterTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.porterTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *porterState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case porterFromWhenAlarmedYes:
+		goto atWhenAlarmedYes
+	case porterFromTaskHaulLoad3Raised:
+		goto atTaskHaulLoad3Raised
+	case porterFromTaskHaulLoad3:
+		goto atTaskHaulLoad3
+	case porterFromTaskHaulLoad3Ended:
+		goto atTaskHaulLoad3Ended
+	case porterFromSequence:
+		goto atSequence
+	case porterFromTaskSweep:
+		goto atTaskSweep
+	case porterFromTaskSweepEnded:
+		goto atTaskSweepEnded
+	case porterFromWhenAlarmedFailed:
+		goto atWhenAlarmedFailed
+	case porterFromNode:
+		goto atNode
+	}
+	// Select
+	if porterSelect <= s.at && s.at <= porterSweep {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(alarmed)
+	if !agent.alarmed() {
+		if s.out&2 != 0 {
+			goto atWhenAlarmedFailed2
 		}
+		// Sequence
+		if porterBeforeSweep <= s.at && s.at <= porterSweep {
+			goto atTaskSweep2
+		}
+		// task(Haul{Load: 3}, Graceful)
+		if s.at != porterHaul {
+			s.started.Set(now)
+			s.haul = Haul{Load: 3}
+			err = s.haul.Start(agent)
+			if btimpl.Raised(r, porterHaul, agent, err) {
+				goto atTaskHaulLoad3Raised
+			}
+			s.hooksDue |= 1
+		}
+		status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != porterHaul, false))
+		if status == bt.Running {
+			goto atTaskHaulLoad3
+		}
+		goto atTaskHaulLoad3Ended
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&porterShape))
-	var status bt.Status
-
-	// open.bt:4 Select
-	out := s.out
-	if out != 0 && (s.at < porterSelect || s.at > porterSweep) {
-		out = 0
-	}
-	status = bt.Failure
-	// open.bt:5 when(alarmed)
-	if agent.alarmed() {
-		if porterHaul <= s.at && s.at <= porterSweep {
-			if s.at == porterHaul {
-				status = s.windDownSequence(r, agent, now)
-				if status == bt.Running && s.at != porterHaul {
-					if porterHaul <= s.at && s.at <= porterSweep {
-						s.cancelSequence(r, agent, now)
-					}
-					status = bt.Failure
+atWhenAlarmedYes:
+	if porterHaul <= s.at && s.at <= porterSweep {
+		if s.at != porterHaul {
+			s.cancelSequenceHaul(r, agent, now)
+		} else {
+			status = s.windDownSequenceHaul(r, agent, now)
+			if status != bt.Running {
+				if status != bt.Running {
+					goto atWhenAlarmed
 				}
 			} else {
-				if porterHaul <= s.at && s.at <= porterSweep {
-					s.cancelSequence(r, agent, now)
-				}
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-		if status == bt.Failure {
-			// open.bt:5 act(flee)
-			status = bt.Success
-			agent.flee()
-		}
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// open.bt:6 Sequence
-			status = bt.Success
-			if s.at < porterBeforeSweep || s.at > porterSweep {
-				// open.bt:6 task(Haul{Load: 3}, Graceful)
-				status = bt.Running
 				if s.at != porterHaul {
-					s.started.Set(now)
-					s.haul = Haul{Load: 3}
-					if bt.Raised(r, porterHaul, agent, s.haul.Start(agent)) {
-						status = bt.Failure
+					if s.at < porterHaul || s.at > porterSweep {
+						goto atWhenAlarmed
 					}
-					if status == bt.Failure {
-						bt.EndJob(&s.haul)
-					}
-				}
-				if status == bt.Running {
-					status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != porterHaul, false))
-					if status == bt.Running {
-						s.at = porterHaul
-					} else {
-						s.haul.End(agent, bt.Outcome(status))
-						bt.EndJob(&s.haul)
-					}
+					s.cancelSequenceHaul(r, agent, now)
+					goto atWhenAlarmed
 				}
 			}
-			if status == bt.Success {
-				// open.bt:6 task(Sweep)
-				if s.at != porterSweep {
-					s.started.Set(now)
-					s.sweep = Sweep{}
-				}
-				status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != porterSweep, false))
-				if status == bt.Running {
-					s.at = porterSweep
-				} else {
-					bt.EndJob(&s.sweep)
-				}
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
+			return r.Running(porterSelect)
 		}
-	}
-	s.out = out
-	if status != bt.Running {
+	atWhenAlarmed:
 		s.at = 0
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
+	// act(flee)
+	status = bt.Success
+	agent.flee()
+	r.CountUp(porterFlee, porterSelect, bt.Success)
+	goto atNode
+atTaskHaulLoad3Raised:
+	status = bt.Failure
+	s.haul = Haul{}
+	r.CountUp(porterHaul, porterSequenceHaul, bt.Failure)
+	goto atWhenAlarmedFailed
+atTaskHaulLoad3:
+	s.at = porterHaul
+	return r.Running(porterHaul)
+atTaskHaulLoad3Ended:
+	s.hooksDue &^= 1
+	s.haul.End(agent, bt.Outcome(status))
+	s.haul = Haul{}
+	r.Count(porterHaul, status)
+	if status == bt.Success {
+		goto atTaskSweep2
 	}
-	return bt.Settle(&t.porterTreeCore, r, bt.NoWorld{}, agent)
-}
-
-// windDownSequence ticks, while it is asked to stop, open.bt:6 Sequence.
-func (s *porterState) windDownSequence(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:6 Sequence
-	status = bt.Running
-	switch {
-	case s.at == porterHaul:
-		// open.bt:6 task(Haul{Load: 3}, Graceful)
-		status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, true))
-		if status != bt.Running {
-			s.haul.End(agent, bt.Outcome(status))
-			bt.EndJob(&s.haul)
-		}
-		r.Count(porterHaul, status)
-		if status == bt.Success {
-			s.at = porterBeforeSweep
-			status = bt.Running
-		}
-	case s.at == porterSweep:
-		// open.bt:6 task(Sweep)
-		status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			bt.EndJob(&s.sweep)
-		}
-		r.Count(porterSweep, status)
+atSequence:
+	r.Count(porterSequenceHaul, status)
+	goto atWhenAlarmed2
+atTaskSweep2:
+	// task(Sweep)
+	if s.at != porterSweep {
+		s.started.Set(now)
+		s.sweep = Sweep{}
 	}
-	r.Count(porterSequence, status)
+	status = btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != porterSweep, false))
+	if status != bt.Running {
+		goto atTaskSweepEnded
+	}
+atTaskSweep:
+	s.at = porterSweep
+	return r.Running(porterSweep)
+atTaskSweepEnded:
+	s.sweep = Sweep{}
+	r.Count(porterSweep, status)
+	r.Count(porterSequenceHaul, status)
+atWhenAlarmed2:
+	if status != bt.Failure {
+		r.Count(porterSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atWhenAlarmedFailed:
+	s.at = 0
+	s.out |= 2
+atWhenAlarmedFailed2:
+	r.Count(porterSelect, bt.Failure)
+atNode:
+	s.at = 0
 	return status
 }
 
-// cancelSequence cancels open.bt:6 Sequence.
-func (s *porterState) cancelSequence(r *bt.Run, agent *Actor, now time.Duration) {
-	switch {
-	case s.at == porterHaul:
+// windDownSequenceHaul ticks, while it is asked to stop, Sequence.
+func (s *porterState) windDownSequenceHaul(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
+	var status bt.Status
+	// Sequence
+	if s.at != porterHaul {
+		if s.at == porterSweep {
+			// task(Sweep)
+			status = btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false))
+			if status == bt.Running {
+				r.CountUp(porterSweep, porterSequenceHaul, bt.Running)
+				return bt.Running
+			}
+			s.sweep = Sweep{}
+			r.Count(porterSweep, status)
+			r.Count(porterSequenceHaul, status)
+			return status
+		}
+	} else {
+		// task(Haul{Load: 3}, Graceful)
+		status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, true))
+		if status == bt.Running {
+			r.CountUp(porterHaul, porterSequenceHaul, bt.Running)
+			return bt.Running
+		}
+		s.hooksDue &^= 1
+		s.haul.End(agent, bt.Outcome(status))
+		s.haul = Haul{}
+		r.Count(porterHaul, status)
+		if status != bt.Success {
+			r.Count(porterSequenceHaul, status)
+			return status
+		}
+		s.at = porterBeforeSweep
+	}
+	r.Count(porterSequenceHaul, bt.Running)
+	return bt.Running
+}
+
+// cancelSequenceHaul cancels Sequence.
+func (s *porterState) cancelSequenceHaul(r *btimpl.Run, agent *Actor, now time.Duration) {
+	if s.at == porterHaul {
+		s.hooksDue &^= 1
 		s.haul.End(agent, bt.Canceled)
-		bt.EndJob(&s.haul)
-	case s.at == porterSweep:
-		bt.EndJob(&s.sweep)
+		s.haul = Haul{}
+		return
+	}
+	if s.at != porterSweep {
+		return
+	}
+	s.sweep = Sweep{}
+}
+
+// porterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func porterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// porterAtSelect ticks the agents that rest at Select.
+func porterAtSelect(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
+		var err error
+		if agent.alarmed() {
+			porterResume(c, i, porterFromWhenAlarmedYes, 0)
+		} else {
+			s.started.Set(now)
+			s.haul = Haul{Load: 3}
+			err = s.haul.Start(agent)
+			if btimpl.Raised(r, porterHaul, agent, err) {
+				porterResume(c, i, porterFromTaskHaulLoad3Raised, 0)
+			} else {
+				s.hooksDue |= 1
+				if status := btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
+					porterResume(c, i, porterFromTaskHaulLoad3, 0)
+				} else {
+					s.hooksDue &^= 1
+					s.haul.End(agent, bt.Outcome(status))
+					s.haul = Haul{}
+					r.Count(porterHaul, status)
+					if status != bt.Success {
+						porterResume(c, i, porterFromSequence, status)
+					} else {
+						s.started.Set(now)
+						s.sweep = Sweep{}
+						if status := btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
+							porterResume(c, i, porterFromTaskSweep, 0)
+						} else {
+							s.sweep = Sweep{}
+							r.Count(porterSweep, status)
+							r.Count(porterSequenceHaul, status)
+							if status == bt.Failure {
+								porterResume(c, i, porterFromWhenAlarmedFailed, bt.Failure)
+							} else {
+								r.Count(porterSelect, status)
+								if status != bt.Running {
+									porterResume(c, i, porterFromNode, status)
+								}
+							}
+						}
+					}
+				}
+			}
+		}
 	}
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *PorterTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.porterTreeCore, bt.NoWorld{}, agent)
+// porterAtHaul ticks the agents that rest at task(Haul{Load: 3}, Graceful).
+func porterAtHaul(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if agent.alarmed() {
+			porterResume(c, i, porterFromWhenAlarmedYes, 0)
+		} else if status := btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			porterResume(c, i, porterFromTaskHaulLoad3Ended, status)
+		}
+	}
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *PorterTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.porterTreeCore, bt.NoWorld{}, agent)
+// porterAtSweep ticks the agents that rest at task(Sweep).
+func porterAtSweep(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if agent.alarmed() {
+			porterResume(c, i, porterFromWhenAlarmedYes, 0)
+		} else if status := btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			porterResume(c, i, porterFromTaskSweepEnded, status)
+		}
+	}
 }
 
-// PorterBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type PorterBatch struct {
-	porterBatchCore
+// porterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var porterRoutes = []btimpl.Route{
+	{Place: porterSelect, Running: -1, Loop: porterAtSelect},
+	{Place: porterHaul, Loop: porterAtHaul},
+	{Place: porterSweep, Loop: porterAtSweep},
 }
 
-type porterBatchCore = bt.Batch[bt.NoWorld, *Actor, porterState, porterProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *PorterBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.porterBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *PorterBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.porterBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *PorterBatch) Cancel(i int) {
-	bt.CancelAgent(&b.porterBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *PorterBatch) Restart(i int) {
-	bt.RestartAgent(&b.porterBatchCore, bt.NoWorld{}, i)
-}
-
-// PorterBehavior returns the tree, to be plugged into a socket or given to Custom.
-func PorterBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(porterProgram{})
+// Plan tells a batch how to run the tree.
+func (porterProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: porterResume, Routes: porterRoutes}
 }
 
 // porterProgram is the tree's code, as the runtime calls it.
 type porterProgram struct{}
 
-// Cancel cancels what runs.
-func (porterProgram) Cancel(r *bt.Run, s *porterState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if porterSelect <= s.at && s.at <= porterSweep {
-		if porterHaul <= s.at && s.at <= porterSweep {
-			s.cancelSequence(r, agent, now)
+//go:noinline
+func (porterProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, porterState](&porterShape, porterProgram{})
+}
+
+func (porterProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*porterState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (porterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*porterState)(state)
+	var status bt.Status
+	// Select
+	if porterHaul <= s.at && s.at <= porterSweep {
+		status = s.windDownSequenceHaul(r, agent, now)
+		if status != bt.Failure {
+			r.Count(porterSelect, status)
+			if status == bt.Running {
+				return bt.Running
+			}
+			s.at = 0
+			return status
 		}
+		s.at = porterSelect
+		s.out |= 2
 	}
+	return r.Running(porterSelect)
+}
+
+// Cancel runs the hooks that are due.
+func (porterProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*porterState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.haul.End(agent, bt.Canceled)
+	}
+	s.haul = Haul{}
+	s.sweep = Sweep{}
 	s.at = 0
 }
 
-type porterCrowd = bt.Crowd[bt.NoWorld, *Actor, porterState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (porterProgram) TickAll(c *porterCrowd, positions []int) {
-	if c.Run.Counting() {
-		porterProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// open.bt:4 Select
-		out := s.out
-		if out != 0 && (s.at < porterSelect || s.at > porterSweep) {
-			out = 0
-		}
-		status = bt.Failure
-		// open.bt:5 when(alarmed)
-		if agent.alarmed() {
-			if porterHaul <= s.at && s.at <= porterSweep {
-				if s.at == porterHaul {
-					status = s.windDownSequence(r, agent, now)
-					if status == bt.Running && s.at != porterHaul {
-						if porterHaul <= s.at && s.at <= porterSweep {
-							s.cancelSequence(r, agent, now)
-						}
-						status = bt.Failure
-					}
-				} else {
-					if porterHaul <= s.at && s.at <= porterSweep {
-						s.cancelSequence(r, agent, now)
-					}
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at = 0
-					status = bt.Failure
-				}
-			}
-			if status == bt.Failure {
-				// open.bt:5 act(flee)
-				status = bt.Success
-				agent.flee()
-			}
-		}
-		if status == bt.Failure {
-			if out&1 == 0 {
-				// open.bt:6 Sequence
-				status = bt.Success
-				if s.at < porterBeforeSweep || s.at > porterSweep {
-					// open.bt:6 task(Haul{Load: 3}, Graceful)
-					status = bt.Running
-					if s.at != porterHaul {
-						s.started.Set(now)
-						s.haul = Haul{Load: 3}
-						if bt.Raised(r, porterHaul, agent, s.haul.Start(agent)) {
-							status = bt.Failure
-						}
-						if status == bt.Failure {
-							bt.EndJob(&s.haul)
-						}
-					}
-					if status == bt.Running {
-						status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != porterHaul, false))
-						if status == bt.Running {
-							s.at = porterHaul
-						} else {
-							s.haul.End(agent, bt.Outcome(status))
-							bt.EndJob(&s.haul)
-						}
-					}
-				}
-				if status == bt.Success {
-					// open.bt:6 task(Sweep)
-					if s.at != porterSweep {
-						s.started.Set(now)
-						s.sweep = Sweep{}
-					}
-					status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != porterSweep, false))
-					if status == bt.Running {
-						s.at = porterSweep
-					} else {
-						bt.EndJob(&s.sweep)
-					}
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 1
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (porterProgram) tickAllCounting(c *porterCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := porterProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (porterProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, porterState] {
-	switch place {
-	case porterHaul:
-		return porterStayAtHaul
-	case porterSweep:
-		return porterStayAtSweep
-	}
-	return nil
-}
-
-// porterStayAtHaul is the shortcut for open.bt:6 task(Haul{Load: 3}, Graceful).
-func porterStayAtHaul(c *porterCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.alarmed():
-			return k, "y", 0
-		}
-		status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "nt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// porterStayAtSweep is the shortcut for open.bt:6 task(Sweep).
-func porterStayAtSweep(c *porterCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case agent.alarmed():
-			return k, "y", 0
-		}
-		status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "nt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (porterProgram) Tick(r *bt.Run, s *porterState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:4 Select
-	out := s.out
-	if out != 0 && (s.at < porterSelect || s.at > porterSweep) {
-		out = 0
-	}
-	status = bt.Failure
-	// open.bt:5 when(alarmed)
-	if r.Heard('y') || !r.Heard('n') && agent.alarmed() {
-		if porterHaul <= s.at && s.at <= porterSweep {
-			if s.at == porterHaul {
-				status = s.windDownSequence(r, agent, now)
-				if status == bt.Running && s.at != porterHaul {
-					if porterHaul <= s.at && s.at <= porterSweep {
-						s.cancelSequence(r, agent, now)
-					}
-					status = bt.Failure
-				}
-			} else {
-				if porterHaul <= s.at && s.at <= porterSweep {
-					s.cancelSequence(r, agent, now)
-				}
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-		if status == bt.Failure {
-			// open.bt:5 act(flee)
-			status = bt.Success
-			agent.flee()
-			r.Count(porterFlee, status)
-		}
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// open.bt:6 Sequence
-			status = bt.Success
-			if s.at < porterBeforeSweep || s.at > porterSweep {
-				// open.bt:6 task(Haul{Load: 3}, Graceful)
-				status = bt.Running
-				if s.at != porterHaul {
-					s.started.Set(now)
-					s.haul = Haul{Load: 3}
-					if bt.Raised(r, porterHaul, agent, s.haul.Start(agent)) {
-						status = bt.Failure
-					}
-					if status == bt.Failure {
-						bt.EndJob(&s.haul)
-					}
-				}
-				if status == bt.Running {
-					if r.Heard('t') {
-						status = r.HeardStatus()
-					} else {
-						status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != porterHaul, false))
-					}
-					if status == bt.Running {
-						s.at = porterHaul
-					} else {
-						s.haul.End(agent, bt.Outcome(status))
-						bt.EndJob(&s.haul)
-					}
-				}
-				r.Count(porterHaul, status)
-			}
-			if status == bt.Success {
-				// open.bt:6 task(Sweep)
-				if s.at != porterSweep {
-					s.started.Set(now)
-					s.sweep = Sweep{}
-				}
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != porterSweep, false))
-				}
-				if status == bt.Running {
-					s.at = porterSweep
-				} else {
-					bt.EndJob(&s.sweep)
-				}
-				r.Count(porterSweep, status)
-			}
-			r.Count(porterSequence, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	r.Count(porterSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (porterProgram) WindDown(r *bt.Run, s *porterState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:4 Select
-	status = bt.Running
-	if porterHaul <= s.at && s.at <= porterSweep {
-		status = s.windDownSequence(r, agent, now)
-		if status == bt.Failure {
-			s.at = porterSelect
-			s.out |= 1
-			status = bt.Running
-		}
-	}
-	r.Count(porterSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (porterProgram) Holds(s *porterState) bool {
+func (porterProgram) Holds(state btimpl.State) bool {
+	s := (*porterState)(state)
 	return s.at == porterHaul
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (porterProgram) Group(g bt.Groups, states []porterState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// porterShape describes the tree, for errors, traces, counts and saving.
+var porterShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Porter",
+	Nodes: []btimpl.Node{
+		0:                  {At: "at"},
+		porterSelect:       {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		porterFlee:         {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: porterSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
+		porterSequenceHaul: {Kind: "Sequence", Name: "Sequence", Parent: porterSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "Sequence => { task(Haul{Load: 3}, Graceful), task(Sweep) },"},
+		porterHaul:         {Kind: "task", Name: "task(Haul{Load: 3}, Graceful)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		porterSweep:        {Kind: "task", Name: "task(Sweep)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "4 5 6 6 6", Calls: "23:4 58:-2 14:-2 29:6 7:4 9:4 1:4 4:-2 24:4 17:4 56:6 13:4 13:2 38:4 1:4 11:-2", Here: func() {}},
+}
+
+// CrewTree runs tree Crew for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type CrewTree struct {
+	crewTreeCore `json:"CrewTree"`
+}
+
+type crewTreeCore = btimpl.Tree[bt.NoWorld, *Actor, crewState, crewProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *CrewTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.crewTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// Slot returns a field of the state, by the number that porterShape gives it.
-func (porterProgram) Slot(s *porterState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.haul
-	case 2:
-		return &s.started
-	case 3:
-		return &s.sweep
-	case 4:
-		return &s.out
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *CrewTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (porterProgram) Shape() *bt.Shape {
-	return &porterShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *CrewTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-var porterShape = bt.Shape{Name: "Porter", Nodes: []bt.Node{
-	0:                 {Name: "Porter"},
-	porterSelect:      {Kind: "Select", Name: "Select", Source: "open.bt:4", Flags: bt.Rests, Text: "Select => {"},
-	porterFlee:        {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:5", Parent: porterSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
-	porterSequence:    {Kind: "Sequence", Name: "Sequence", Source: "open.bt:6", Parent: porterSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "Sequence => { task(Haul{Load: 3}, Graceful), task(Sweep) },"},
-	porterHaul:        {Kind: "task", Name: "task(Haul{Load: 3}, Graceful)", Source: "open.bt:6", Parent: porterSequence, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "Sequence => { task(Haul{Load: 3}, Graceful), task(Sweep) },"},
-	porterBeforeSweep: {Parent: porterSequence, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	porterSweep:       {Kind: "task", Name: "task(Sweep)", Source: "open.bt:6", Parent: porterSequence, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 3}, {Role: bt.StartVar, Slot: 2}}, Text: "Sequence => { task(Haul{Load: 3}, Graceful), task(Sweep) },"},
-}}
+// CrewBatch runs tree Crew for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type CrewBatch struct {
+	crewBatchCore `json:"CrewBatch"`
+}
+
+type crewBatchCore = btimpl.Batch[bt.NoWorld, *Actor, crewProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *CrewBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.crewBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *CrewBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.crewBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *CrewBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.crewBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *CrewBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.crewBatchCore), bt.NoWorld{}, i)
+}
+
+// CrewBehavior returns the tree, to be plugged into a socket or given to Custom.
+func CrewBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return crewProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // crewState is all that one agent remembers. Nodes that never run together share fields.
 type crewState struct {
@@ -587,1430 +547,1027 @@ type crewState struct {
 	at       uint8
 	at2      uint8
 	at3      uint8
-	started  bt.Time
-	started2 bt.Time
-	started3 bt.Time
+	started  btimpl.Time
+	hooksDue uint8
+	started2 btimpl.Time
+	started3 btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	crewAll   = iota + 1 // open.bt:11 All
-	crewHaul             // open.bt:11 task(Haul{Load: 1})
-	crewSweep            // open.bt:11 task(Sweep)
-	crewHaul2            // open.bt:11 task(Haul{Load: 2})
+	crewAll         = iota + 1 // All
+	crewBeforeHaul             // waits to start task(Haul{Load: 1})
+	crewHaul                   // task(Haul{Load: 1})
+	crewBeforeSweep            // waits to start task(Sweep)
+	crewSweep                  // task(Sweep)
+	crewBeforeHaul2            // waits to start task(Haul{Load: 2})
+	crewHaul2                  // task(Haul{Load: 2})
 )
 
-// CrewTree runs the tree at open.bt:10 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type CrewTree struct {
-	crewTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	crewFromTaskHaulLoad1Ended = iota + 1
+	crewFromTaskSweep
+	crewFromTaskSweepEnded
+	crewFromAll
+	crewFromTaskHaulLoad2
+	crewFromTaskHaulLoad2Ended
+	crewFromAll2
+)
 
-type crewTreeCore = bt.Tree[bt.NoWorld, *Actor, crewState, crewProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *CrewTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.crewTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.crewTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *crewState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case crewFromTaskHaulLoad1Ended:
+		goto atTaskHaulLoad1Ended
+	case crewFromTaskSweep:
+		goto atTaskSweep
+	case crewFromTaskSweepEnded:
+		goto atTaskSweepEnded
+	case crewFromAll:
+		goto atAll
+	case crewFromTaskHaulLoad2:
+		goto atTaskHaulLoad2
+	case crewFromTaskHaulLoad2Ended:
+		goto atTaskHaulLoad2Ended
+	case crewFromAll2:
+		goto atAll2
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&crewShape))
-	var status bt.Status
-
-	var first bool
-	// open.bt:11 All
-	first = s.at < crewAll || s.at > crewHaul
-	if first {
-		s.at = crewAll
-		s.at2 = 0
-		s.at3 = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if first || s.at == crewHaul {
-			// open.bt:11 task(Haul{Load: 1})
-			status = bt.Running
-			if s.at != crewHaul {
-				s.started.Set(now)
-				s.haul = Haul{Load: 1}
-				if bt.Raised(r, crewHaul, agent, s.haul.Start(agent)) {
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					bt.EndJob(&s.haul)
-				}
-			}
-			if status == bt.Running {
-				status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != crewHaul, false))
-				if status == bt.Running {
-					s.at = crewHaul
-				} else {
-					s.haul.End(agent, bt.Outcome(status))
-					bt.EndJob(&s.haul)
-				}
-			}
-			if status != bt.Running {
-				s.at = crewAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at2 == crewSweep {
-			// open.bt:11 task(Sweep)
-			if s.at2 != crewSweep {
-				s.started2.Set(now)
-				s.sweep = Sweep{}
-			}
-			status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), s.at2 != crewSweep, false))
-			if status == bt.Running {
-				s.at2 = crewSweep
-			} else {
-				bt.EndJob(&s.sweep)
-			}
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at3 == crewHaul2 {
-			// open.bt:11 task(Haul{Load: 2})
-			status = bt.Running
-			if s.at3 != crewHaul2 {
-				s.started3.Set(now)
-				s.haul2 = Haul{Load: 2}
-				if bt.Raised(r, crewHaul2, agent, s.haul2.Start(agent)) {
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					bt.EndJob(&s.haul2)
-				}
-			}
-			if status == bt.Running {
-				status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), s.at3 != crewHaul2, false))
-				if status == bt.Running {
-					s.at3 = crewHaul2
-				} else {
-					s.haul2.End(agent, bt.Outcome(status))
-					bt.EndJob(&s.haul2)
-				}
-			}
-			if status != bt.Running {
-				s.at3 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(s.at == crewHaul || s.at2 == crewSweep || s.at3 == crewHaul2) {
-			status = bt.Success
+	// All
+	if crewAll <= s.at && s.at <= crewHaul {
+		if s.at < crewBeforeHaul || s.at > crewHaul {
+			goto atAll3
 		}
 	} else {
+		s.at = crewBeforeHaul
+		s.at2 = crewBeforeSweep
+		s.at3 = crewBeforeHaul2
+	}
+	// task(Haul{Load: 1})
+	if s.at != crewHaul {
+		s.started.Set(now)
+		s.haul = Haul{Load: 1}
+		err = s.haul.Start(agent)
+		if btimpl.Raised(r, crewHaul, agent, err) {
+			status = bt.Failure
+			s.haul = Haul{}
+			r.Count(crewHaul, bt.Failure)
+			goto atAll4
+		}
+		s.hooksDue |= 1
+	}
+	status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != crewHaul, false))
+	if status == bt.Running {
+		s.at = crewHaul
+		r.Count(crewHaul, bt.Running)
+		goto atAll3
+	}
+atTaskHaulLoad1Ended:
+	s.hooksDue &^= 1
+	s.haul.End(agent, bt.Outcome(status))
+	s.haul = Haul{}
+	r.Count(crewHaul, status)
+	if status == bt.Running {
+		goto atAll3
+	}
+atAll4:
+	s.at = crewAll
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll5
+		}
+	}
+atAll3:
+	if s.at2 < crewBeforeSweep || s.at2 > crewSweep {
+		goto atAll
+	}
+	// task(Sweep)
+	if s.at2 == crewSweep {
+		goto atTaskSweep2
+	}
+atTaskSweep:
+	s.started2.Set(now)
+	s.sweep = Sweep{}
+atTaskSweep2:
+	status = btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), s.at2 != crewSweep, false))
+	if status == bt.Running {
+		s.at2 = crewSweep
+		r.Count(crewSweep, bt.Running)
+		goto atAll
+	}
+atTaskSweepEnded:
+	s.sweep = Sweep{}
+	r.Count(crewSweep, status)
+	if status != bt.Running {
+		s.at2 = 0
+		if status != bt.Success {
+			if status != bt.Running {
+				goto atAll5
+			}
+		}
+	}
+atAll:
+	if s.at3 < crewBeforeHaul2 || s.at3 > crewHaul2 {
+		goto atAll2
+	}
+	// task(Haul{Load: 2})
+	if s.at3 == crewHaul2 {
+		goto atTaskHaulLoad22
+	}
+atTaskHaulLoad2:
+	s.started3.Set(now)
+	s.haul2 = Haul{Load: 2}
+	err = s.haul2.Start(agent)
+	if btimpl.Raised(r, crewHaul2, agent, err) {
+		status = bt.Failure
+		s.haul2 = Haul{}
+		r.Count(crewHaul2, bt.Failure)
+		goto atAll6
+	}
+	s.hooksDue |= 2
+atTaskHaulLoad22:
+	status = btimpl.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), s.at3 != crewHaul2, false))
+	if status == bt.Running {
+		s.at3 = crewHaul2
+		return r.Running(crewHaul2)
+	}
+atTaskHaulLoad2Ended:
+	s.hooksDue &^= 2
+	s.haul2.End(agent, bt.Outcome(status))
+	s.haul2 = Haul{}
+	r.Count(crewHaul2, status)
+	if status == bt.Running {
+		goto atAll7
+	}
+atAll6:
+	s.at3 = 0
+	if status == bt.Success {
+		goto atAll2
+	}
+atAll5:
+	if status != bt.Running {
 		if s.at == crewHaul {
+			s.hooksDue &^= 1
 			s.haul.End(agent, bt.Canceled)
-			bt.EndJob(&s.haul)
+			s.haul = Haul{}
 		}
 		if s.at2 == crewSweep {
-			bt.EndJob(&s.sweep)
+			s.sweep = Sweep{}
 		}
 		if s.at3 == crewHaul2 {
+			s.hooksDue &^= 2
 			s.haul2.End(agent, bt.Canceled)
-			bt.EndJob(&s.haul2)
+			s.haul2 = Haul{}
+		}
+		r.Count(crewAll, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atAll2:
+	if !(crewBeforeHaul <= s.at && s.at <= crewHaul || crewBeforeSweep <= s.at2 && s.at2 <= crewSweep || crewBeforeHaul2 <= s.at3 && s.at3 <= crewHaul2) {
+		status = bt.Success
+		r.Count(crewAll, bt.Success)
+		goto atNode
+	}
+atAll7:
+	return r.Running(crewAll)
+atNode:
+	s.at = 0
+	return status
+}
+
+// crewResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func crewResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[crewState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// crewAtAll ticks the agents that rest at All.
+func crewAtAll(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[crewState](c, i)
+		if s.at2 < crewBeforeSweep || s.at2 > crewSweep {
+			crewResume(c, i, crewFromAll, 0)
+		} else if s.at2 != crewSweep {
+			crewResume(c, i, crewFromTaskSweep, 0)
+		} else if status := btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+			crewResume(c, i, crewFromTaskSweepEnded, status)
+		} else {
+			r.Count(crewSweep, bt.Running)
+			if s.at3 < crewBeforeHaul2 || s.at3 > crewHaul2 {
+				crewResume(c, i, crewFromAll2, 0)
+			} else if s.at3 != crewHaul2 {
+				crewResume(c, i, crewFromTaskHaulLoad2, 0)
+			} else if status := btimpl.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false)); status != bt.Running {
+				crewResume(c, i, crewFromTaskHaulLoad2Ended, status)
+			}
 		}
 	}
-	if status != bt.Running {
-		s.at = 0
+}
+
+// crewAtHaul ticks the agents that rest at task(Haul{Load: 1}).
+func crewAtHaul(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[crewState](c, i)
+		if status := btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			crewResume(c, i, crewFromTaskHaulLoad1Ended, status)
+		} else {
+			r.Count(crewHaul, bt.Running)
+			if s.at2 < crewBeforeSweep || s.at2 > crewSweep {
+				crewResume(c, i, crewFromAll, 0)
+			} else if s.at2 != crewSweep {
+				crewResume(c, i, crewFromTaskSweep, 0)
+			} else if status := btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+				crewResume(c, i, crewFromTaskSweepEnded, status)
+			} else {
+				r.Count(crewSweep, bt.Running)
+				if s.at3 < crewBeforeHaul2 || s.at3 > crewHaul2 {
+					crewResume(c, i, crewFromAll2, 0)
+				} else if s.at3 != crewHaul2 {
+					crewResume(c, i, crewFromTaskHaulLoad2, 0)
+				} else if status := btimpl.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false)); status != bt.Running {
+					crewResume(c, i, crewFromTaskHaulLoad2Ended, status)
+				}
+			}
+		}
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.crewTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CrewTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.crewTreeCore, bt.NoWorld{}, agent)
+// crewRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var crewRoutes = []btimpl.Route{
+	{Place: crewAll, Running: crewHaul2, Loop: crewAtAll},
+	{Place: crewHaul, Running: crewHaul2, Loop: crewAtHaul},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CrewTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.crewTreeCore, bt.NoWorld{}, agent)
-}
-
-// CrewBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type CrewBatch struct {
-	crewBatchCore
-}
-
-type crewBatchCore = bt.Batch[bt.NoWorld, *Actor, crewState, crewProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *CrewBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.crewBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *CrewBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.crewBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *CrewBatch) Cancel(i int) {
-	bt.CancelAgent(&b.crewBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *CrewBatch) Restart(i int) {
-	bt.RestartAgent(&b.crewBatchCore, bt.NoWorld{}, i)
-}
-
-// CrewBehavior returns the tree, to be plugged into a socket or given to Custom.
-func CrewBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(crewProgram{})
+// Plan tells a batch how to run the tree.
+func (crewProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: crewResume, Routes: crewRoutes}
 }
 
 // crewProgram is the tree's code, as the runtime calls it.
 type crewProgram struct{}
 
-// Cancel cancels what runs.
-func (crewProgram) Cancel(r *bt.Run, s *crewState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if crewAll <= s.at && s.at <= crewHaul {
-		if s.at == crewHaul {
-			s.haul.End(agent, bt.Canceled)
-			bt.EndJob(&s.haul)
-		}
-		if s.at2 == crewSweep {
-			bt.EndJob(&s.sweep)
-		}
-		if s.at3 == crewHaul2 {
-			s.haul2.End(agent, bt.Canceled)
-			bt.EndJob(&s.haul2)
+//go:noinline
+func (crewProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, crewState](&crewShape, crewProgram{})
+}
+
+func (crewProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*crewState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (crewProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*crewState)(state)
+	var status bt.Status
+	// All
+	if s.at == crewHaul {
+		// task(Haul{Load: 1})
+		status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false))
+		if status == bt.Running {
+			r.Count(crewHaul, bt.Running)
+		} else {
+			s.hooksDue &^= 1
+			s.haul.End(agent, bt.Outcome(status))
+			s.haul = Haul{}
+			r.Count(crewHaul, status)
+			if status != bt.Running {
+				s.at = crewAll
+				if status != bt.Success {
+					if status != bt.Running {
+						goto atAll
+					}
+				}
+			}
 		}
 	}
+	if s.at2 == crewSweep {
+		// task(Sweep)
+		status = btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), false, false))
+		if status == bt.Running {
+			r.Count(crewSweep, bt.Running)
+		} else {
+			s.sweep = Sweep{}
+			r.Count(crewSweep, status)
+			if status != bt.Running {
+				s.at2 = 0
+				if status != bt.Success {
+					if status != bt.Running {
+						goto atAll
+					}
+				}
+			}
+		}
+	}
+	if s.at3 != crewHaul2 {
+		goto atAll2
+	}
+	// task(Haul{Load: 2})
+	status = btimpl.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false))
+	if status == bt.Running {
+		return r.Running(crewHaul2)
+	}
+	s.hooksDue &^= 2
+	s.haul2.End(agent, bt.Outcome(status))
+	s.haul2 = Haul{}
+	r.Count(crewHaul2, status)
+	if status == bt.Running {
+		goto atAll3
+	}
+	s.at3 = 0
+	if status == bt.Success {
+		goto atAll2
+	}
+atAll:
+	if status != bt.Running {
+		if s.at == crewHaul {
+			s.hooksDue &^= 1
+			s.haul.End(agent, bt.Canceled)
+			s.haul = Haul{}
+		}
+		if s.at2 == crewSweep {
+			s.sweep = Sweep{}
+		}
+		if s.at3 == crewHaul2 {
+			s.hooksDue &^= 2
+			s.haul2.End(agent, bt.Canceled)
+			s.haul2 = Haul{}
+		}
+		r.Count(crewAll, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atAll2:
+	if !(crewBeforeHaul <= s.at && s.at <= crewHaul || crewBeforeSweep <= s.at2 && s.at2 <= crewSweep || crewBeforeHaul2 <= s.at3 && s.at3 <= crewHaul2) {
+		status = bt.Success
+		r.Count(crewAll, bt.Success)
+		goto atNode
+	}
+atAll3:
+	return r.Running(crewAll)
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (crewProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*crewState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.haul.End(agent, bt.Canceled)
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
+		s.haul2.End(agent, bt.Canceled)
+	}
+	s.haul = Haul{}
+	s.sweep = Sweep{}
+	s.haul2 = Haul{}
 	s.at = 0
 }
 
-type crewCrowd = bt.Crowd[bt.NoWorld, *Actor, crewState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (crewProgram) TickAll(c *crewCrowd, positions []int) {
-	if c.Run.Counting() {
-		crewProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var first bool
-		var status bt.Status
-		// open.bt:11 All
-		first = s.at < crewAll || s.at > crewHaul
-		if first {
-			s.at = crewAll
-			s.at2 = 0
-			s.at3 = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Running
-			if first || s.at == crewHaul {
-				// open.bt:11 task(Haul{Load: 1})
-				status = bt.Running
-				if s.at != crewHaul {
-					s.started.Set(now)
-					s.haul = Haul{Load: 1}
-					if bt.Raised(r, crewHaul, agent, s.haul.Start(agent)) {
-						status = bt.Failure
-					}
-					if status == bt.Failure {
-						bt.EndJob(&s.haul)
-					}
-				}
-				if status == bt.Running {
-					status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != crewHaul, false))
-					if status == bt.Running {
-						s.at = crewHaul
-					} else {
-						s.haul.End(agent, bt.Outcome(status))
-						bt.EndJob(&s.haul)
-					}
-				}
-				if status != bt.Running {
-					s.at = crewAll
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || s.at2 == crewSweep {
-				// open.bt:11 task(Sweep)
-				if s.at2 != crewSweep {
-					s.started2.Set(now)
-					s.sweep = Sweep{}
-				}
-				status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), s.at2 != crewSweep, false))
-				if status == bt.Running {
-					s.at2 = crewSweep
-				} else {
-					bt.EndJob(&s.sweep)
-				}
-				if status != bt.Running {
-					s.at2 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || s.at3 == crewHaul2 {
-				// open.bt:11 task(Haul{Load: 2})
-				status = bt.Running
-				if s.at3 != crewHaul2 {
-					s.started3.Set(now)
-					s.haul2 = Haul{Load: 2}
-					if bt.Raised(r, crewHaul2, agent, s.haul2.Start(agent)) {
-						status = bt.Failure
-					}
-					if status == bt.Failure {
-						bt.EndJob(&s.haul2)
-					}
-				}
-				if status == bt.Running {
-					status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), s.at3 != crewHaul2, false))
-					if status == bt.Running {
-						s.at3 = crewHaul2
-					} else {
-						s.haul2.End(agent, bt.Outcome(status))
-						bt.EndJob(&s.haul2)
-					}
-				}
-				if status != bt.Running {
-					s.at3 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-			}
-		}
-		if status == bt.Running {
-			if !(s.at == crewHaul || s.at2 == crewSweep || s.at3 == crewHaul2) {
-				status = bt.Success
-			}
-		} else {
-			if s.at == crewHaul {
-				s.haul.End(agent, bt.Canceled)
-				bt.EndJob(&s.haul)
-			}
-			if s.at2 == crewSweep {
-				bt.EndJob(&s.sweep)
-			}
-			if s.at3 == crewHaul2 {
-				s.haul2.End(agent, bt.Canceled)
-				bt.EndJob(&s.haul2)
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (crewProgram) tickAllCounting(c *crewCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := crewProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (crewProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, crewState] {
-	switch place {
-	case crewAll:
-		return crewStayAtAll
-	case crewHaul:
-		return crewStayAtHaul
-	}
-	return nil
-}
-
-// crewStayAtAll is the shortcut for open.bt:11 All.
-func crewStayAtAll(c *crewCrowd, positions []int) (int, string, bt.Status) {
-	r, states, now := c.Run, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		if s.at2 == crewSweep {
-			status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), false, false))
-			if status != bt.Running {
-				return k, "t", status
-			}
-			if s.at3 == crewHaul2 {
-				status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false))
-				if status != bt.Running {
-					return k, "tt", status
-				}
-				if r.Counting() {
-					r.CountFor(i, crewSweep, bt.Running)
-					r.CountFor(i, crewHaul2, bt.Running)
-				}
-			} else if r.Counting() {
-				r.CountFor(i, crewSweep, bt.Running)
-			}
-		} else {
-			if s.at3 != crewHaul2 {
-				return k, "", 0
-			}
-			status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false))
-			if status != bt.Running {
-				return k, "t", status
-			}
-			if r.Counting() {
-				r.CountFor(i, crewHaul2, bt.Running)
-			}
-		}
-	}
-	return len(positions), "", 0
-}
-
-// crewStayAtHaul is the shortcut for open.bt:11 task(Haul{Load: 1}).
-func crewStayAtHaul(c *crewCrowd, positions []int) (int, string, bt.Status) {
-	r, states, now := c.Run, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-		if s.at2 == crewSweep {
-			status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), false, false))
-			if status != bt.Running {
-				return k, "tt", status
-			}
-			if s.at3 == crewHaul2 {
-				status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false))
-				if status != bt.Running {
-					return k, "ttt", status
-				}
-				if r.Counting() {
-					r.CountFor(i, crewSweep, bt.Running)
-					r.CountFor(i, crewHaul2, bt.Running)
-				}
-			} else if r.Counting() {
-				r.CountFor(i, crewSweep, bt.Running)
-			}
-		} else if s.at3 == crewHaul2 {
-			status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false))
-			if status != bt.Running {
-				return k, "tt", status
-			}
-			if r.Counting() {
-				r.CountFor(i, crewHaul2, bt.Running)
-			}
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (crewProgram) Tick(r *bt.Run, s *crewState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	var first bool
-	// open.bt:11 All
-	first = s.at < crewAll || s.at > crewHaul
-	if first {
-		s.at = crewAll
-		s.at2 = 0
-		s.at3 = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if first || s.at == crewHaul {
-			// open.bt:11 task(Haul{Load: 1})
-			status = bt.Running
-			if s.at != crewHaul {
-				s.started.Set(now)
-				s.haul = Haul{Load: 1}
-				if bt.Raised(r, crewHaul, agent, s.haul.Start(agent)) {
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					bt.EndJob(&s.haul)
-				}
-			}
-			if status == bt.Running {
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != crewHaul, false))
-				}
-				if status == bt.Running {
-					s.at = crewHaul
-				} else {
-					s.haul.End(agent, bt.Outcome(status))
-					bt.EndJob(&s.haul)
-				}
-			}
-			r.Count(crewHaul, status)
-			if status != bt.Running {
-				s.at = crewAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at2 == crewSweep {
-			// open.bt:11 task(Sweep)
-			if s.at2 != crewSweep {
-				s.started2.Set(now)
-				s.sweep = Sweep{}
-			}
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), s.at2 != crewSweep, false))
-			}
-			if status == bt.Running {
-				s.at2 = crewSweep
-			} else {
-				bt.EndJob(&s.sweep)
-			}
-			r.Count(crewSweep, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at3 == crewHaul2 {
-			// open.bt:11 task(Haul{Load: 2})
-			status = bt.Running
-			if s.at3 != crewHaul2 {
-				s.started3.Set(now)
-				s.haul2 = Haul{Load: 2}
-				if bt.Raised(r, crewHaul2, agent, s.haul2.Start(agent)) {
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					bt.EndJob(&s.haul2)
-				}
-			}
-			if status == bt.Running {
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), s.at3 != crewHaul2, false))
-				}
-				if status == bt.Running {
-					s.at3 = crewHaul2
-				} else {
-					s.haul2.End(agent, bt.Outcome(status))
-					bt.EndJob(&s.haul2)
-				}
-			}
-			r.Count(crewHaul2, status)
-			if status != bt.Running {
-				s.at3 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(s.at == crewHaul || s.at2 == crewSweep || s.at3 == crewHaul2) {
-			status = bt.Success
-		}
-	} else {
-		if s.at == crewHaul {
-			s.haul.End(agent, bt.Canceled)
-			bt.EndJob(&s.haul)
-		}
-		if s.at2 == crewSweep {
-			bt.EndJob(&s.sweep)
-		}
-		if s.at3 == crewHaul2 {
-			s.haul2.End(agent, bt.Canceled)
-			bt.EndJob(&s.haul2)
-		}
-	}
-	r.Count(crewAll, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (crewProgram) WindDown(r *bt.Run, s *crewState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:11 All
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if s.at == crewHaul {
-			// open.bt:11 task(Haul{Load: 1})
-			status = bt.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false))
-			if status != bt.Running {
-				s.haul.End(agent, bt.Outcome(status))
-				bt.EndJob(&s.haul)
-			}
-			r.Count(crewHaul, status)
-			if status != bt.Running {
-				s.at = crewAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at2 == crewSweep {
-			// open.bt:11 task(Sweep)
-			status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), false, false))
-			if status != bt.Running {
-				bt.EndJob(&s.sweep)
-			}
-			r.Count(crewSweep, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at3 == crewHaul2 {
-			// open.bt:11 task(Haul{Load: 2})
-			status = bt.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false))
-			if status != bt.Running {
-				s.haul2.End(agent, bt.Outcome(status))
-				bt.EndJob(&s.haul2)
-			}
-			r.Count(crewHaul2, status)
-			if status != bt.Running {
-				s.at3 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(s.at == crewHaul || s.at2 == crewSweep || s.at3 == crewHaul2) {
-			status = bt.Success
-		}
-	} else {
-		if s.at == crewHaul {
-			s.haul.End(agent, bt.Canceled)
-			bt.EndJob(&s.haul)
-		}
-		if s.at2 == crewSweep {
-			bt.EndJob(&s.sweep)
-		}
-		if s.at3 == crewHaul2 {
-			s.haul2.End(agent, bt.Canceled)
-			bt.EndJob(&s.haul2)
-		}
-	}
-	r.Count(crewAll, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (crewProgram) Holds(s *crewState) bool {
+func (crewProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (crewProgram) Group(g bt.Groups, states []crewState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// crewShape describes the tree, for errors, traces, counts and saving.
+var crewShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Crew",
+	Nodes: []btimpl.Node{
+		0:         {At: "at"},
+		crewAll:   {Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => { task(Haul{Load: 1}), task(Sweep), task(Haul{Load: 2}) }"},
+		crewHaul:  {Kind: "task", Name: "task(Haul{Load: 1})", Parent: crewAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		crewSweep: {Kind: "task", Name: "task(Sweep)", Parent: crewAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}},
+		crewHaul2: {Kind: "task", Name: "task(Haul{Load: 2})", Parent: crewAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "22:7 4:3 27:7 8:3 14:7 40:3 119:7 8:3 15:7 16:7 1:7 29:5 23:3 17:3 1:3", Here: func() {}},
+}
+
+// SweeperTree runs tree Sweeper for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type SweeperTree struct {
+	sweeperTreeCore `json:"SweeperTree"`
+}
+
+type sweeperTreeCore = btimpl.Tree[*World, int, sweeperState, sweeperProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *SweeperTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.sweeperTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Slot returns a field of the state, by the number that crewShape gives it.
-func (crewProgram) Slot(s *crewState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.haul
-	case 2:
-		return &s.started
-	case 3:
-		return &s.at2
-	case 4:
-		return &s.sweep
-	case 5:
-		return &s.started2
-	case 6:
-		return &s.at3
-	case 7:
-		return &s.haul2
-	case 8:
-		return &s.started3
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *SweeperTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (crewProgram) Shape() *bt.Shape {
-	return &crewShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *SweeperTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var crewShape = bt.Shape{Name: "Crew", Nodes: []bt.Node{
-	0:         {Name: "Crew"},
-	crewAll:   {Kind: "All", Name: "All", Source: "open.bt:11", Flags: bt.Rests | bt.SideBySide, Text: "All => { task(Haul{Load: 1}), task(Sweep), task(Haul{Load: 2}) }"},
-	crewHaul:  {Kind: "task", Name: "task(Haul{Load: 1})", Source: "open.bt:11", Parent: crewAll, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "All => { task(Haul{Load: 1}), task(Sweep), task(Haul{Load: 2}) }"},
-	crewSweep: {Kind: "task", Name: "task(Sweep)", Source: "open.bt:11", Parent: crewAll, At: 3, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 5}}, Text: "All => { task(Haul{Load: 1}), task(Sweep), task(Haul{Load: 2}) }"},
-	crewHaul2: {Kind: "task", Name: "task(Haul{Load: 2})", Source: "open.bt:11", Parent: crewAll, At: 6, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 7}, {Role: bt.StartVar, Slot: 8}}, Text: "All => { task(Haul{Load: 1}), task(Sweep), task(Haul{Load: 2}) }"},
-}}
+// SweeperBatch runs tree Sweeper for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type SweeperBatch struct {
+	sweeperBatchCore `json:"SweeperBatch"`
+}
+
+type sweeperBatchCore = btimpl.Batch[*World, int, sweeperProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *SweeperBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.sweeperBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *SweeperBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.sweeperBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *SweeperBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.sweeperBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *SweeperBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.sweeperBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *SweeperBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.sweeperBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *SweeperBatch) Spawn(k int) {
+	btimpl.Core(&b.sweeperBatchCore).Spawn(k)
+}
+
+// SweeperBehavior returns the tree, to be plugged into a socket or given to Custom.
+func SweeperBehavior() bt.Behavior[*World, int] {
+	return sweeperProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // sweeperState is all that one agent remembers. Nodes that never run together share fields.
 type sweeperState struct {
 	sweep   Sweep
 	at      uint8
-	started bt.Time
+	started btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	sweeperSweep = iota + 1 // open.bt:14 task(Sweep)
+	sweeperSweep = iota + 1 // task(Sweep)
 )
 
-// SweeperTree runs the tree at open.bt:14 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type SweeperTree struct {
-	sweeperTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	sweeperFromTaskSweepEnded = iota + 1
+)
 
-type sweeperTreeCore = bt.Tree[*World, int, sweeperState, sweeperProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *SweeperTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.sweeperTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.sweeperTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *sweeperState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case sweeperFromTaskSweepEnded:
+		goto atTaskSweepEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&sweeperShape))
-	var status bt.Status
-
-	// open.bt:14 task(Sweep)
+	// task(Sweep)
 	if s.at != sweeperSweep {
 		s.started.Set(now)
 		s.sweep = Sweep{}
 	}
-	status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != sweeperSweep, false))
+	status = btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != sweeperSweep, false))
 	if status == bt.Running {
 		s.at = sweeperSweep
-	} else {
-		bt.EndJob(&s.sweep)
+		return r.Running(sweeperSweep)
 	}
-	if status != bt.Running {
-		s.at = 0
+atTaskSweepEnded:
+	s.sweep = Sweep{}
+	r.Count(sweeperSweep, status)
+	if status == bt.Running {
+		return bt.Running
 	}
+	s.at = 0
+	return status
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// sweeperResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func sweeperResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[sweeperState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// sweeperAtSweep ticks the agents that rest at task(Sweep).
+func sweeperAtSweep(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[sweeperState](c, i)
+		if status := btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			sweeperResume(c, i, sweeperFromTaskSweepEnded, status)
+		}
 	}
-	return bt.Settle(&t.sweeperTreeCore, r, w, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SweeperTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.sweeperTreeCore, w, i)
+// sweeperRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var sweeperRoutes = []btimpl.Route{
+	{Place: sweeperSweep, Loop: sweeperAtSweep},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SweeperTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.sweeperTreeCore, w, i)
-}
-
-// SweeperBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type SweeperBatch struct {
-	sweeperBatchCore
-}
-
-type sweeperBatchCore = bt.Batch[*World, int, sweeperState, sweeperProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *SweeperBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.sweeperBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *SweeperBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.sweeperBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *SweeperBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.sweeperBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *SweeperBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.sweeperBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *SweeperBatch) Remove(w *World, i int) {
-	bt.Remove(&b.sweeperBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *SweeperBatch) Spawn(k int) {
-	bt.Spawn(&b.sweeperBatchCore, k)
-}
-
-// SweeperBehavior returns the tree, to be plugged into a socket or given to Custom.
-func SweeperBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(sweeperProgram{})
+// Plan tells a batch how to run the tree.
+func (sweeperProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: sweeperResume, Routes: sweeperRoutes}
 }
 
 // sweeperProgram is the tree's code, as the runtime calls it.
 type sweeperProgram struct{}
 
-// Cancel cancels what runs.
-func (sweeperProgram) Cancel(r *bt.Run, s *sweeperState, w *World, i int, now time.Duration) {
-	if s.at == sweeperSweep {
-		bt.EndJob(&s.sweep)
+//go:noinline
+func (sweeperProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, sweeperState](&sweeperShape, sweeperProgram{})
+}
+
+func (sweeperProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*sweeperState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (sweeperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*sweeperState)(state)
+	var status bt.Status
+	// task(Sweep)
+	status = btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false))
+	if status == bt.Running {
+		s.at = sweeperSweep
+		return r.Running(sweeperSweep)
 	}
+	s.sweep = Sweep{}
+	r.Count(sweeperSweep, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (sweeperProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*sweeperState)(state)
+	s.sweep = Sweep{}
 	s.at = 0
 }
 
-type sweeperCrowd = bt.Crowd[*World, int, sweeperState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (sweeperProgram) TickAll(c *sweeperCrowd, positions []int) {
-	if c.Run.Counting() {
-		sweeperProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	states, now := c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// open.bt:14 task(Sweep)
-		if s.at != sweeperSweep {
-			s.started.Set(now)
-			s.sweep = Sweep{}
-		}
-		status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != sweeperSweep, false))
-		if status == bt.Running {
-			s.at = sweeperSweep
-		} else {
-			bt.EndJob(&s.sweep)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (sweeperProgram) tickAllCounting(c *sweeperCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := sweeperProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (sweeperProgram) Shortcut(place int) bt.Shortcut[*World, int, sweeperState] {
-	switch place {
-	case sweeperSweep:
-		return sweeperStayAtSweep
-	}
-	return nil
-}
-
-// sweeperStayAtSweep is the shortcut for open.bt:14 task(Sweep).
-func sweeperStayAtSweep(c *sweeperCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (sweeperProgram) Tick(r *bt.Run, s *sweeperState, w *World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:14 task(Sweep)
-	if s.at != sweeperSweep {
-		s.started.Set(now)
-		s.sweep = Sweep{}
-	}
-	if r.Heard('t') {
-		status = r.HeardStatus()
-	} else {
-		status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != sweeperSweep, false))
-	}
-	if status == bt.Running {
-		s.at = sweeperSweep
-	} else {
-		bt.EndJob(&s.sweep)
-	}
-	r.Count(sweeperSweep, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (sweeperProgram) WindDown(r *bt.Run, s *sweeperState, w *World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:14 task(Sweep)
-	status = bt.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false))
-	if status == bt.Running {
-		s.at = sweeperSweep
-	} else {
-		bt.EndJob(&s.sweep)
-	}
-	r.Count(sweeperSweep, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (sweeperProgram) Holds(s *sweeperState) bool {
+func (sweeperProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (sweeperProgram) Group(g bt.Groups, states []sweeperState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// sweeperShape describes the tree, for errors, traces, counts and saving.
+var sweeperShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Sweeper",
+	Nodes: []btimpl.Node{
+		0:            {At: "at"},
+		sweeperSweep: {Kind: "task", Name: "task(Sweep)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}, Text: "tree Sweeper(*World, int) { task(Sweep) }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "95:1", Here: func() {}},
+}
+
+// FinderTree runs tree Finder for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type FinderTree struct {
+	finderTreeCore `json:"FinderTree"`
+}
+
+type finderTreeCore = btimpl.Tree[bt.NoWorld, *Actor, finderState, finderProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *FinderTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.finderTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// Slot returns a field of the state, by the number that sweeperShape gives it.
-func (sweeperProgram) Slot(s *sweeperState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.sweep
-	case 2:
-		return &s.started
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *FinderTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (sweeperProgram) Shape() *bt.Shape {
-	return &sweeperShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *FinderTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-var sweeperShape = bt.Shape{Name: "Sweeper", Nodes: []bt.Node{
-	0:            {Name: "Sweeper"},
-	sweeperSweep: {Kind: "task", Name: "task(Sweep)", Source: "open.bt:14", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Sweeper(*World, int) { task(Sweep) }"},
-}}
+// FinderBatch runs tree Finder for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type FinderBatch struct {
+	finderBatchCore `json:"FinderBatch"`
+}
+
+type finderBatchCore = btimpl.Batch[bt.NoWorld, *Actor, finderProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *FinderBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.finderBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *FinderBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.finderBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *FinderBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.finderBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *FinderBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.finderBatchCore), bt.NoWorld{}, i)
+}
+
+// FinderBehavior returns the tree, to be plugged into a socket or given to Custom.
+func FinderBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return finderProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // finderState is all that one agent remembers. Nodes that never run together share fields.
 type finderState struct {
 	search   Search
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	finderSelect  = iota + 1 // open.bt:19 Select
-	finderFlee               // open.bt:20 act(flee)
-	finderTimeout            // open.bt:21 Timeout(5s)
-	finderSearch             // open.bt:21 task(Search)
+	finderSelect        = iota + 1 // Select
+	finderFlee                     // act(flee)
+	finderTimeoutSearch            // Timeout(5s)
+	finderSearch                   // task(Search)
 )
 
-// FinderTree runs the tree at open.bt:18 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type FinderTree struct {
-	finderTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	finderFromWhenAlarmedYes = iota + 1
+	finderFromTaskSearchRaised
+	finderFromTaskSearchEnded
+	finderFromTimeout5s
+)
 
-type finderTreeCore = bt.Tree[bt.NoWorld, *Actor, finderState, finderProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *FinderTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.finderTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.finderTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *finderState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case finderFromWhenAlarmedYes:
+		goto atWhenAlarmedYes
+	case finderFromTaskSearchRaised:
+		goto atTaskSearchRaised
+	case finderFromTaskSearchEnded:
+		goto atTaskSearchEnded
+	case finderFromTimeout5s:
+		goto atTimeout5s
+	}
+	// Select
+	if finderSelect <= s.at && s.at <= finderSearch {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(alarmed)
+	if !agent.alarmed() {
+		if s.out&2 != 0 {
+			goto atWhenAlarmedFailed
 		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&finderShape))
-	var status bt.Status
-
-	// open.bt:19 Select
-	out := s.out
-	if out != 0 && (s.at < finderSelect || s.at > finderSearch) {
-		out = 0
-	}
-	status = bt.Failure
-	// open.bt:20 when(alarmed)
-	if agent.alarmed() {
-		if s.at == finderSearch {
-			bt.EndWork(&s.search)
-			s.at = 0
+		// Timeout(5s)
+		if s.at != finderSearch {
+			s.deadline.Set(btimpl.After(now, 5*time.Second))
 		}
-		// open.bt:20 act(flee)
-		status = bt.Success
-		agent.flee()
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// open.bt:21 Timeout(5s)
-			if s.at != finderSearch {
-				s.deadline.Set(bt.After(now, 5*time.Second))
-			}
-			if now < s.deadline.Get() {
-				// open.bt:21 task(Search)
-				status = bt.Running
-				if s.at != finderSearch {
-					s.search = Search{}
-					if bt.Raised(r, finderSearch, agent, s.search.Start(agent)) {
-						status = bt.Failure
-					}
-					if status == bt.Failure {
-						bt.EndWork(&s.search)
-					}
-				}
-				if status == bt.Running {
-					if result, err := s.search.Tick(agent); bt.Raised(r, finderSearch, agent, err) {
-						status = bt.Failure
-					} else {
-						status = result
-					}
-					if status == bt.Running {
-						s.at = finderSearch
-					} else {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, finderSearch, agent)
-							status = bt.Failure
-						}
-						bt.EndWork(&s.search)
-					}
-				}
-			} else {
-				if s.at == finderSearch {
-					bt.EndWork(&s.search)
-				}
+		if now >= s.deadline.Get() {
+			goto atTimeout5s
+		}
+		// task(Search)
+		if s.at != finderSearch {
+			s.search = Search{}
+			err = s.search.Start(agent)
+			if btimpl.Raised(r, finderSearch, agent, err) {
 				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
+				btimpl.EndWork(&s.search)
+				s.search = Search{}
+				r.CountUp(finderSearch, finderTimeoutSearch, bt.Failure)
+				goto atWhenAlarmedFailed2
 			}
 		}
+		status, err = s.search.Tick(agent)
+		if btimpl.Raised(r, finderSearch, agent, err) {
+			goto atTaskSearchRaised
+		}
+		if status != bt.Running {
+			goto atTaskSearchEnded
+		}
+		s.at = finderSearch
+		return r.Running(finderSearch)
 	}
-	s.out = out
-	if status != bt.Running {
+atWhenAlarmedYes:
+	if s.at == finderSearch {
+		btimpl.EndWork(&s.search)
+		s.search = Search{}
 		s.at = 0
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
+	// act(flee)
+	status = bt.Success
+	agent.flee()
+	r.CountUp(finderFlee, finderSelect, bt.Success)
+	goto atNode
+atTaskSearchRaised:
+	status = bt.Failure
+	goto atTaskSearch
+atTaskSearchEnded:
+	if status == bt.Success {
+		goto atTaskSearch
 	}
-	return bt.Settle(&t.finderTreeCore, r, bt.NoWorld{}, agent)
+	if status == bt.Failure {
+		goto atTaskSearch
+	}
+	btimpl.BadStatus(r, finderSearch, agent)
+	status = bt.Failure
+	goto atTaskSearch
+atTimeout5s:
+	if s.at != finderSearch {
+		status = bt.Failure
+	} else {
+		btimpl.EndWork(&s.search)
+		s.search = Search{}
+		status = bt.Failure
+	}
+	r.Count(finderTimeoutSearch, bt.Failure)
+	goto atWhenAlarmedFailed2
+atTaskSearch:
+	btimpl.EndWork(&s.search)
+	s.search = Search{}
+	r.Count(finderSearch, status)
+	r.Count(finderTimeoutSearch, status)
+	if status != bt.Failure {
+		r.Count(finderSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atWhenAlarmedFailed2:
+	s.at = 0
+	s.out |= 2
+atWhenAlarmedFailed:
+	r.Count(finderSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *FinderTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.finderTreeCore, bt.NoWorld{}, agent)
+// finderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func finderResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[finderState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *FinderTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.finderTreeCore, bt.NoWorld{}, agent)
+// finderAtSearch ticks the agents that rest at task(Search).
+func finderAtSearch(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[finderState](c, i), btimpl.AgentAt[*Actor](c, i)
+		var status bt.Status
+		var err error
+		if agent.alarmed() {
+			finderResume(c, i, finderFromWhenAlarmedYes, 0)
+		} else if now >= s.deadline.Get() {
+			finderResume(c, i, finderFromTimeout5s, 0)
+		} else {
+			status, err = s.search.Tick(agent)
+			if btimpl.Raised(r, finderSearch, agent, err) {
+				finderResume(c, i, finderFromTaskSearchRaised, 0)
+			} else if status != bt.Running {
+				finderResume(c, i, finderFromTaskSearchEnded, status)
+			}
+		}
+	}
 }
 
-// FinderBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type FinderBatch struct {
-	finderBatchCore
+// finderRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var finderRoutes = []btimpl.Route{
+	{Place: finderSearch, Loop: finderAtSearch},
 }
 
-type finderBatchCore = bt.Batch[bt.NoWorld, *Actor, finderState, finderProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *FinderBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.finderBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *FinderBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.finderBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *FinderBatch) Cancel(i int) {
-	bt.CancelAgent(&b.finderBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *FinderBatch) Restart(i int) {
-	bt.RestartAgent(&b.finderBatchCore, bt.NoWorld{}, i)
-}
-
-// FinderBehavior returns the tree, to be plugged into a socket or given to Custom.
-func FinderBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(finderProgram{})
+// Plan tells a batch how to run the tree.
+func (finderProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: finderResume, Routes: finderRoutes}
 }
 
 // finderProgram is the tree's code, as the runtime calls it.
 type finderProgram struct{}
 
-// Cancel cancels what runs.
-func (finderProgram) Cancel(r *bt.Run, s *finderState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if finderSelect <= s.at && s.at <= finderSearch {
-		if s.at == finderSearch {
-			bt.EndWork(&s.search)
+//go:noinline
+func (finderProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, finderState](&finderShape, finderProgram{})
+}
+
+func (finderProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*finderState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (finderProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*finderState)(state)
+	var status bt.Status
+	var err error
+	// Select
+	if s.at == finderSearch {
+		// Timeout(5s)
+		if now >= s.deadline.Get() {
+			btimpl.EndWork(&s.search)
+			s.search = Search{}
+			r.Count(finderTimeoutSearch, bt.Failure)
+		} else {
+			// task(Search)
+			status, err = s.search.Tick(agent)
+			if btimpl.Raised(r, finderSearch, agent, err) {
+				status = bt.Failure
+			} else {
+				if status == bt.Running {
+					return r.Running(finderSearch)
+				}
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, finderSearch, agent)
+						status = bt.Failure
+					}
+				}
+			}
+			btimpl.EndWork(&s.search)
+			s.search = Search{}
+			r.Count(finderSearch, status)
+			r.Count(finderTimeoutSearch, status)
+			if status != bt.Failure {
+				r.Count(finderSelect, status)
+				if status == bt.Running {
+					return bt.Running
+				}
+				s.at = 0
+				return status
+			}
 		}
+		s.at = finderSelect
+		s.out |= 2
 	}
+	return r.Running(finderSelect)
+}
+
+// Cancel runs the hooks that are due.
+func (finderProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*finderState)(state)
+	btimpl.EndWork(&s.search)
+	s.search = Search{}
 	s.at = 0
 }
 
-type finderCrowd = bt.Crowd[bt.NoWorld, *Actor, finderState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (finderProgram) TickAll(c *finderCrowd, positions []int) {
-	if c.Run.Counting() {
-		finderProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// open.bt:19 Select
-		out := s.out
-		if out != 0 && (s.at < finderSelect || s.at > finderSearch) {
-			out = 0
-		}
-		status = bt.Failure
-		// open.bt:20 when(alarmed)
-		if agent.alarmed() {
-			if s.at == finderSearch {
-				bt.EndWork(&s.search)
-				s.at = 0
-			}
-			// open.bt:20 act(flee)
-			status = bt.Success
-			agent.flee()
-		}
-		if status == bt.Failure {
-			if out&1 == 0 {
-				// open.bt:21 Timeout(5s)
-				if s.at != finderSearch {
-					s.deadline.Set(bt.After(now, 5*time.Second))
-				}
-				if now < s.deadline.Get() {
-					// open.bt:21 task(Search)
-					status = bt.Running
-					if s.at != finderSearch {
-						s.search = Search{}
-						if bt.Raised(r, finderSearch, agent, s.search.Start(agent)) {
-							status = bt.Failure
-						}
-						if status == bt.Failure {
-							bt.EndWork(&s.search)
-						}
-					}
-					if status == bt.Running {
-						if result, err := s.search.Tick(agent); bt.Raised(r, finderSearch, agent, err) {
-							status = bt.Failure
-						} else {
-							status = result
-						}
-						if status == bt.Running {
-							s.at = finderSearch
-						} else {
-							if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, finderSearch, agent)
-								status = bt.Failure
-							}
-							bt.EndWork(&s.search)
-						}
-					}
-				} else {
-					if s.at == finderSearch {
-						bt.EndWork(&s.search)
-					}
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 1
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (finderProgram) tickAllCounting(c *finderCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := finderProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (finderProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, finderState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (finderProgram) Tick(r *bt.Run, s *finderState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:19 Select
-	out := s.out
-	if out != 0 && (s.at < finderSelect || s.at > finderSearch) {
-		out = 0
-	}
-	status = bt.Failure
-	// open.bt:20 when(alarmed)
-	if agent.alarmed() {
-		if s.at == finderSearch {
-			bt.EndWork(&s.search)
-			s.at = 0
-		}
-		// open.bt:20 act(flee)
-		status = bt.Success
-		agent.flee()
-		r.Count(finderFlee, status)
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// open.bt:21 Timeout(5s)
-			if s.at != finderSearch {
-				s.deadline.Set(bt.After(now, 5*time.Second))
-			}
-			if now < s.deadline.Get() {
-				// open.bt:21 task(Search)
-				status = bt.Running
-				if s.at != finderSearch {
-					s.search = Search{}
-					if bt.Raised(r, finderSearch, agent, s.search.Start(agent)) {
-						status = bt.Failure
-					}
-					if status == bt.Failure {
-						bt.EndWork(&s.search)
-					}
-				}
-				if status == bt.Running {
-					if result, err := s.search.Tick(agent); bt.Raised(r, finderSearch, agent, err) {
-						status = bt.Failure
-					} else {
-						status = result
-					}
-					if status == bt.Running {
-						s.at = finderSearch
-					} else {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, finderSearch, agent)
-							status = bt.Failure
-						}
-						bt.EndWork(&s.search)
-					}
-				}
-				r.Count(finderSearch, status)
-			} else {
-				if s.at == finderSearch {
-					bt.EndWork(&s.search)
-				}
-				status = bt.Failure
-			}
-			r.Count(finderTimeout, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	r.Count(finderSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (finderProgram) WindDown(r *bt.Run, s *finderState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:19 Select
-	status = bt.Running
-	if s.at == finderSearch {
-		// open.bt:21 Timeout(5s)
-		if now < s.deadline.Get() {
-			// open.bt:21 task(Search)
-			if result, err := s.search.Tick(agent); bt.Raised(r, finderSearch, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, finderSearch, agent)
-					status = bt.Failure
-				}
-				bt.EndWork(&s.search)
-			}
-			r.Count(finderSearch, status)
-		} else {
-			bt.EndWork(&s.search)
-			status = bt.Failure
-		}
-		r.Count(finderTimeout, status)
-		if status == bt.Failure {
-			s.at = finderSelect
-			s.out |= 1
-			status = bt.Running
-		}
-	}
-	r.Count(finderSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (finderProgram) Holds(s *finderState) bool {
+func (finderProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (finderProgram) Group(g bt.Groups, states []finderState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// finderShape describes the tree, for errors, traces, counts and saving.
+var finderShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Finder", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                   {At: "at"},
+		finderSelect:        {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		finderFlee:          {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: finderSelect, Text: "when(alarmed) => act(flee),"},
+		finderTimeoutSearch: {Kind: "Timeout", Name: "Timeout(5s)", Parent: finderSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(5s) => { task(Search) },"},
+		finderSearch:        {Kind: "task", Name: "task(Search)", Parent: finderTimeoutSearch, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"search"}}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "19 20 21 21", Calls: "55:4 46:4 5:-2 63:2 18:4 9:4 1:4 13:-2", Here: func() {}},
+}
+
+// SurveyTree runs tree Survey for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type SurveyTree struct {
+	surveyTreeCore `json:"SurveyTree"`
+}
+
+type surveyTreeCore = btimpl.Tree[*World, int, surveyState, surveyProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *SurveyTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.surveyTreeCore)
+	if !gate.Enter() {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Slot returns a field of the state, by the number that finderShape gives it.
-func (finderProgram) Slot(s *finderState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.search
-	case 2:
-		return &s.deadline
-	case 3:
-		return &s.out
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *SurveyTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (finderProgram) Shape() *bt.Shape {
-	return &finderShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *SurveyTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var finderShape = bt.Shape{Name: "Finder", Restarts: true, Nodes: []bt.Node{
-	0:             {Name: "Finder"},
-	finderSelect:  {Kind: "Select", Name: "Select", Source: "open.bt:19", Flags: bt.Rests, Text: "Select => {"},
-	finderFlee:    {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:20", Parent: finderSelect, Text: "when(alarmed) => act(flee),"},
-	finderTimeout: {Kind: "Timeout", Name: "Timeout(5s)", Source: "open.bt:21", Parent: finderSelect, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 2}, {Role: bt.OutVar, Slot: 3, Mask: 1}}, Text: "Timeout(5s) => { task(Search) },"},
-	finderSearch:  {Kind: "task", Name: "task(Search)", Source: "open.bt:21", Parent: finderTimeout, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "Timeout(5s) => { task(Search) },"},
-}}
+// SurveyBatch runs tree Survey for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type SurveyBatch struct {
+	surveyBatchCore `json:"SurveyBatch"`
+}
+
+type surveyBatchCore = btimpl.Batch[*World, int, surveyProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *SurveyBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.surveyBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *SurveyBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.surveyBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *SurveyBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.surveyBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *SurveyBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.surveyBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *SurveyBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.surveyBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *SurveyBatch) Spawn(k int) {
+	btimpl.Core(&b.surveyBatchCore).Spawn(k)
+}
+
+// SurveyBehavior returns the tree, to be plugged into a socket or given to Custom.
+func SurveyBehavior() bt.Behavior[*World, int] {
+	return surveyProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // surveyState is all that one agent remembers. Nodes that never run together share fields.
 type surveyState struct {
@@ -2021,3589 +1578,3111 @@ type surveyState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	surveyProbe = iota + 1 // open.bt:25 task(Probe)
+	surveyProbe = iota + 1 // task(Probe)
 )
 
-// SurveyTree runs the tree at open.bt:25 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type SurveyTree struct {
-	surveyTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	surveyFromTaskProbeRaised = iota + 1
+	surveyFromTaskProbeEnded
+)
 
-type surveyTreeCore = bt.Tree[*World, int, surveyState, surveyProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *SurveyTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.surveyTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.surveyTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *surveyState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case surveyFromTaskProbeRaised:
+		goto atTaskProbeRaised
+	case surveyFromTaskProbeEnded:
+		goto atTaskProbeEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&surveyShape))
-	var status bt.Status
-
-	// open.bt:25 task(Probe)
-	status = bt.Running
+	// task(Probe)
 	if s.at != surveyProbe {
 		s.probe = Probe{}
-		if bt.Raised(r, surveyProbe, i, s.probe.Start(w, i)) {
+		err = s.probe.Start(w, i)
+		if btimpl.Raised(r, surveyProbe, i, err) {
 			status = bt.Failure
-		}
-		if status == bt.Failure {
-			bt.EndWork(&s.probe)
+			btimpl.EndWork(&s.probe)
+			s.probe = Probe{}
+			r.Count(surveyProbe, bt.Failure)
+			goto atNode
 		}
 	}
+	status, err = s.probe.Tick(w, i)
+	if !btimpl.Raised(r, surveyProbe, i, err) {
+		if status != bt.Running {
+			goto atTaskProbeEnded
+		}
+		s.at = surveyProbe
+		return r.Running(surveyProbe)
+	}
+atTaskProbeRaised:
+	status = bt.Failure
+	goto atTaskProbe
+atTaskProbeEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, surveyProbe, i)
+			status = bt.Failure
+		}
+	}
+atTaskProbe:
+	btimpl.EndWork(&s.probe)
+	s.probe = Probe{}
+	r.Count(surveyProbe, status)
 	if status == bt.Running {
-		if result, err := s.probe.Tick(w, i); bt.Raised(r, surveyProbe, i, err) {
-			status = bt.Failure
-		} else {
-			status = result
+		return bt.Running
+	}
+atNode:
+	s.at = 0
+	return status
+}
+
+// surveyResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func surveyResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[surveyState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// surveyAtProbe ticks the agents that rest at task(Probe).
+func surveyAtProbe(c *btimpl.Crowd) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[surveyState](c, i)
+		var status bt.Status
+		var err error
+		status, err = s.probe.Tick(w, i)
+		if btimpl.Raised(r, surveyProbe, i, err) {
+			surveyResume(c, i, surveyFromTaskProbeRaised, 0)
+		} else if status != bt.Running {
+			surveyResume(c, i, surveyFromTaskProbeEnded, status)
 		}
-		if status == bt.Running {
-			s.at = surveyProbe
-		} else {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, surveyProbe, i)
-				status = bt.Failure
-			}
-			bt.EndWork(&s.probe)
-		}
 	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.surveyTreeCore, r, w, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SurveyTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.surveyTreeCore, w, i)
+// surveyRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var surveyRoutes = []btimpl.Route{
+	{Place: surveyProbe, Loop: surveyAtProbe},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SurveyTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.surveyTreeCore, w, i)
-}
-
-// SurveyBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type SurveyBatch struct {
-	surveyBatchCore
-}
-
-type surveyBatchCore = bt.Batch[*World, int, surveyState, surveyProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *SurveyBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.surveyBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *SurveyBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.surveyBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *SurveyBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.surveyBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *SurveyBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.surveyBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *SurveyBatch) Remove(w *World, i int) {
-	bt.Remove(&b.surveyBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *SurveyBatch) Spawn(k int) {
-	bt.Spawn(&b.surveyBatchCore, k)
-}
-
-// SurveyBehavior returns the tree, to be plugged into a socket or given to Custom.
-func SurveyBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(surveyProgram{})
+// Plan tells a batch how to run the tree.
+func (surveyProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: surveyResume, Routes: surveyRoutes}
 }
 
 // surveyProgram is the tree's code, as the runtime calls it.
 type surveyProgram struct{}
 
-// Cancel cancels what runs.
-func (surveyProgram) Cancel(r *bt.Run, s *surveyState, w *World, i int, now time.Duration) {
-	if s.at == surveyProbe {
-		bt.EndWork(&s.probe)
+//go:noinline
+func (surveyProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, surveyState](&surveyShape, surveyProgram{})
+}
+
+func (surveyProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*surveyState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (surveyProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*surveyState)(state)
+	var status bt.Status
+	var err error
+	// task(Probe)
+	status, err = s.probe.Tick(w, i)
+	if btimpl.Raised(r, surveyProbe, i, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			s.at = surveyProbe
+			return r.Running(surveyProbe)
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, surveyProbe, i)
+				status = bt.Failure
+			}
+		}
 	}
+	btimpl.EndWork(&s.probe)
+	s.probe = Probe{}
+	r.Count(surveyProbe, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (surveyProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*surveyState)(state)
+	btimpl.EndWork(&s.probe)
+	s.probe = Probe{}
 	s.at = 0
 }
 
-type surveyCrowd = bt.Crowd[*World, int, surveyState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (surveyProgram) TickAll(c *surveyCrowd, positions []int) {
-	if c.Run.Counting() {
-		surveyProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states := c.Run, c.World, c.States
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// open.bt:25 task(Probe)
-		status = bt.Running
-		if s.at != surveyProbe {
-			s.probe = Probe{}
-			if bt.Raised(r, surveyProbe, i, s.probe.Start(w, i)) {
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				bt.EndWork(&s.probe)
-			}
-		}
-		if status == bt.Running {
-			if result, err := s.probe.Tick(w, i); bt.Raised(r, surveyProbe, i, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = surveyProbe
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, surveyProbe, i)
-					status = bt.Failure
-				}
-				bt.EndWork(&s.probe)
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (surveyProgram) tickAllCounting(c *surveyCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := surveyProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (surveyProgram) Shortcut(place int) bt.Shortcut[*World, int, surveyState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (surveyProgram) Tick(r *bt.Run, s *surveyState, w *World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:25 task(Probe)
-	status = bt.Running
-	if s.at != surveyProbe {
-		s.probe = Probe{}
-		if bt.Raised(r, surveyProbe, i, s.probe.Start(w, i)) {
-			status = bt.Failure
-		}
-		if status == bt.Failure {
-			bt.EndWork(&s.probe)
-		}
-	}
-	if status == bt.Running {
-		if result, err := s.probe.Tick(w, i); bt.Raised(r, surveyProbe, i, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status == bt.Running {
-			s.at = surveyProbe
-		} else {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, surveyProbe, i)
-				status = bt.Failure
-			}
-			bt.EndWork(&s.probe)
-		}
-	}
-	r.Count(surveyProbe, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (surveyProgram) WindDown(r *bt.Run, s *surveyState, w *World, i int, now time.Duration) (status bt.Status) {
-	// open.bt:25 task(Probe)
-	if result, err := s.probe.Tick(w, i); bt.Raised(r, surveyProbe, i, err) {
-		status = bt.Failure
-	} else {
-		status = result
-	}
-	if status == bt.Running {
-		s.at = surveyProbe
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, surveyProbe, i)
-			status = bt.Failure
-		}
-		bt.EndWork(&s.probe)
-	}
-	r.Count(surveyProbe, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (surveyProgram) Holds(s *surveyState) bool {
+func (surveyProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (surveyProgram) Group(g bt.Groups, states []surveyState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// surveyShape describes the tree, for errors, traces, counts and saving.
+var surveyShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Survey",
+	Nodes: []btimpl.Node{
+		0:           {At: "at"},
+		surveyProbe: {Kind: "task", Name: "task(Probe)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"probe"}}}, Text: "tree Survey(*World, int) { task(Probe) }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "25", Calls: "44:1 37:1 45:1 9:1 1:1", Here: func() {}},
 }
 
-// Slot returns a field of the state, by the number that surveyShape gives it.
-func (surveyProgram) Slot(s *surveyState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.probe
-	}
-	return nil
+// HostTree runs tree Host for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type HostTree struct {
+	hostTreeCore `json:"HostTree"`
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (surveyProgram) Shape() *bt.Shape {
-	return &surveyShape
+type hostTreeCore = btimpl.Tree[bt.NoWorld, *Actor, hostState, hostProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *HostTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 }
 
-var surveyShape = bt.Shape{Name: "Survey", Nodes: []bt.Node{
-	0:           {Name: "Survey"},
-	surveyProbe: {Kind: "task", Name: "task(Probe)", Source: "open.bt:25", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "tree Survey(*World, int) { task(Probe) }"},
-}}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *HostTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *HostTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// HostBatch runs tree Host for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type HostBatch struct {
+	hostBatchCore `json:"HostBatch"`
+}
+
+type hostBatchCore = btimpl.Batch[bt.NoWorld, *Actor, hostProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *HostBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.hostBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *HostBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.hostBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *HostBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.hostBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *HostBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.hostBatchCore), bt.NoWorld{}, i)
+}
+
+// HostBehavior returns the tree, to be plugged into a socket or given to Custom.
+func HostBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return hostProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // hostState is all that one agent remembers. Nodes that never run together share fields.
 type hostState struct {
-	socket   bt.Socket[bt.NoWorld, *Actor]
-	plugs    bt.Plugs
-	at       uint8
-	lastTick bt.Time
-	out      uint8
+	socket btimpl.Socket
+	plugs  btimpl.Plugs
+	at     uint8
+	out    uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	hostSelect = iota + 1 // open.bt:30 Select
-	hostFlee              // open.bt:31 act(flee)
-	hostSocket            // open.bt:32 Socket(Tool)
+	hostSelect     = iota + 1 // Select
+	hostFlee                  // act(flee)
+	hostSocketTool            // Socket(Tool)
 )
 
-// HostTree runs the tree at open.bt:29 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type HostTree struct {
-	hostTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	hostFromWhenAlarmedYes = iota + 1
+	hostFromSocketToolYes
+	hostFromSocketTool
+	hostFromSocketTool2
+	hostFromSocketToolEnded
+	hostFromWhenAlarmed
+	hostFromNode
+)
 
-type hostTreeCore = bt.Tree[bt.NoWorld, *Actor, hostState, hostProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *HostTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.hostTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.hostTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *hostState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case hostFromWhenAlarmedYes:
+		goto atWhenAlarmedYes
+	case hostFromSocketToolYes:
+		goto atSocketToolYes
+	case hostFromSocketTool:
+		goto atSocketTool
+	case hostFromSocketTool2:
+		goto atSocketTool2
+	case hostFromSocketToolEnded:
+		goto atSocketToolEnded
+	case hostFromWhenAlarmed:
+		goto atWhenAlarmed
+	case hostFromNode:
+		goto atNode
+	}
+	// Select
+	if hostSelect <= s.at && s.at <= hostSocketTool {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(alarmed)
+	if !agent.alarmed() {
+		if s.out&2 != 0 {
+			goto atWhenAlarmedFailed
+		}
+		// Socket(Tool)
+		status = bt.Failure
+		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			goto atSocketToolYes
+		}
+		goto atSocketTool
+	}
+atWhenAlarmedYes:
+	if s.at == hostSocketTool {
+		if !s.holdsSocketTool() {
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+		} else {
+			// Socket(Tool)
+			status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+			if status == bt.Running {
+				r.Count(hostSocketTool, bt.Running)
+			} else {
+				r.Count(hostSocketTool, status)
+				if status != bt.Running {
+					if status == bt.Running {
+						goto atWhenAlarmed2
+					}
+					goto atWhenAlarmed3
+				}
+			}
+			if !s.holdsSocketTool() {
+				btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+				goto atWhenAlarmed3
+			}
+		atWhenAlarmed2:
+			return r.Running(hostSelect)
+		}
+	atWhenAlarmed3:
+		s.at = 0
+	}
+	// act(flee)
+	status = bt.Success
+	agent.flee()
+	r.CountUp(hostFlee, hostSelect, bt.Success)
+	goto atNode
+atSocketToolYes:
+	if s.at == hostSocketTool {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketTool3
+					}
+					goto atSocketTool4
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketTool4
+			}
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&hostShape)
-	defer r.Return()
-	status := hostProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-	if gate.Pass(r, status) {
-		return status, nil
+atSocketTool3:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	if status == bt.Running {
+		goto atSocketTool4
 	}
-	return bt.Settle(&t.hostTreeCore, r, bt.NoWorld{}, agent)
+atSocketTool:
+	status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
+	if status != bt.Running {
+		goto atSocketToolEnded
+	}
+atSocketTool2:
+	s.at = hostSocketTool
+atSocketTool4:
+	return r.Running(hostSocketTool)
+atSocketToolEnded:
+	r.Count(hostSocketTool, status)
+	if status != bt.Failure {
+		r.Count(hostSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atWhenAlarmed:
+	s.at = 0
+	s.out |= 2
+atWhenAlarmedFailed:
+	r.Count(hostSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HostTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.hostTreeCore, bt.NoWorld{}, agent)
+// hostResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func hostResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[hostState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HostTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.hostTreeCore, bt.NoWorld{}, agent)
+// hostAtSelect ticks the agents that rest at Select.
+func hostAtSelect(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[hostState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if agent.alarmed() {
+			hostResume(c, i, hostFromWhenAlarmedYes, 0)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			hostResume(c, i, hostFromSocketTool, 0)
+		} else {
+			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+			if status := btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status == bt.Running {
+				hostResume(c, i, hostFromSocketTool2, 0)
+			} else {
+				r.Count(hostSocketTool, status)
+				if status == bt.Failure {
+					hostResume(c, i, hostFromWhenAlarmed, bt.Failure)
+				} else {
+					r.Count(hostSelect, status)
+					if status != bt.Running {
+						hostResume(c, i, hostFromNode, status)
+					}
+				}
+			}
+		}
+	}
 }
 
-// HostBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type HostBatch struct {
-	hostBatchCore
+// hostAtSocketTool ticks the agents that rest at Socket(Tool).
+func hostAtSocketTool(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[hostState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if agent.alarmed() {
+			hostResume(c, i, hostFromWhenAlarmedYes, 0)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			hostResume(c, i, hostFromSocketToolYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
+			hostResume(c, i, hostFromSocketToolEnded, status)
+		}
+	}
 }
 
-type hostBatchCore = bt.Batch[bt.NoWorld, *Actor, hostState, hostProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *HostBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.hostBatchCore, bt.NoWorld{}, agents, now)
+// hostRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var hostRoutes = []btimpl.Route{
+	{Place: hostSelect, Running: -1, Loop: hostAtSelect},
+	{Place: hostSocketTool, Loop: hostAtSocketTool},
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *HostBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.hostBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *HostBatch) Cancel(i int) {
-	bt.CancelAgent(&b.hostBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *HostBatch) Restart(i int) {
-	bt.RestartAgent(&b.hostBatchCore, bt.NoWorld{}, i)
-}
-
-// HostBehavior returns the tree, to be plugged into a socket or given to Custom.
-func HostBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(hostProgram{})
+// Plan tells a batch how to run the tree.
+func (hostProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: hostResume, Routes: hostRoutes}
 }
 
 // hostProgram is the tree's code, as the runtime calls it.
 type hostProgram struct{}
 
-// Cancel cancels what runs.
-func (hostProgram) Cancel(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if hostSelect <= s.at && s.at <= hostSocket {
-		if s.at == hostSocket {
-			bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+//go:noinline
+func (hostProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, hostState](&hostShape, hostProgram{})
+}
+
+func (hostProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*hostState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (hostProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*hostState)(state)
+	var status bt.Status
+	// Select
+	if s.at == hostSocketTool {
+		// Socket(Tool)
+		status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+		if status == bt.Running {
+			return r.Running(hostSocketTool)
 		}
+		r.Count(hostSocketTool, status)
+		if status != bt.Failure {
+			r.Count(hostSelect, status)
+			if status == bt.Running {
+				return bt.Running
+			}
+			s.at = 0
+			return status
+		}
+		s.at = hostSelect
+		s.out |= 2
 	}
+	return r.Running(hostSelect)
+}
+
+// Cancel runs the hooks that are due.
+func (hostProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*hostState)(state)
+	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	s.at = 0
 }
 
-type hostCrowd = bt.Crowd[bt.NoWorld, *Actor, hostState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (hostProgram) TickAll(c *hostCrowd, positions []int) {
-	if c.Run.Counting() {
-		hostProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// open.bt:30 Select
-		out := s.out
-		if out != 0 && (s.at < hostSelect || s.at > hostSocket) {
-			out = 0
-		}
-		status = bt.Failure
-		// open.bt:31 when(alarmed)
-		if agent.alarmed() {
-			if s.at == hostSocket {
-				if s.holdsSocket() {
-					// open.bt:32 Socket(Tool)
-					status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-					if status == bt.Running && !s.holdsSocket() {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				} else {
-					bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at = 0
-					status = bt.Failure
-				}
-			}
-			if status == bt.Failure {
-				// open.bt:31 act(flee)
-				status = bt.Success
-				agent.flee()
-			}
-		}
-		if status == bt.Failure {
-			if out&1 == 0 {
-				// open.bt:32 Socket(Tool)
-				status = bt.Failure
-				if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-					if s.at == hostSocket {
-						if bt.SocketHolds(&s.socket) {
-							status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-							if status == bt.Running && !bt.SocketHolds(&s.socket) {
-								bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-								status = bt.Failure
-							}
-						} else {
-							bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-							status = bt.Failure
-						}
-					}
-					if status != bt.Running {
-						bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-					}
-				}
-				if status != bt.Running {
-					status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-					if status == bt.Running {
-						s.at = hostSocket
-					}
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 1
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (hostProgram) Holds(state btimpl.State) bool {
+	s := (*hostState)(state)
+	return s.holdsSocketTool()
 }
 
-// holdsSocket reports whether open.bt:32 Socket(Tool) holds.
-func (s *hostState) holdsSocket() bool {
-	return s.at == hostSocket && bt.SocketHolds(&s.socket)
+// holdsSocketTool reports whether Socket(Tool) holds.
+func (s *hostState) holdsSocketTool() bool {
+	return s.at == hostSocketTool && btimpl.SocketHolds(&s.socket)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (hostProgram) tickAllCounting(c *hostCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := hostProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// hostShape describes the tree, for errors, traces, counts and saving.
+var hostShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Host", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:              {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		hostSelect:     {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		hostFlee:       {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: hostSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
+		hostSocketTool: {Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "Socket(Tool),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "30 31 32", Calls: "85:-2 29:-2 71:2 41:-2", Here: func() {}},
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (hostProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, hostState] {
-	return nil
+// TesterTree runs tree Tester for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type TesterTree struct {
+	testerTreeCore `json:"TesterTree"`
 }
 
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (hostProgram) Tick(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:30 Select
-	out := s.out
-	if out != 0 && (s.at < hostSelect || s.at > hostSocket) {
-		out = 0
-	}
-	status = bt.Failure
-	// open.bt:31 when(alarmed)
-	if agent.alarmed() {
-		if s.at == hostSocket {
-			if s.holdsSocket() {
-				// open.bt:32 Socket(Tool)
-				status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-				r.Count(hostSocket, status)
-				if status == bt.Running && !s.holdsSocket() {
-					bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-					status = bt.Failure
-				}
-			} else {
-				bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-		if status == bt.Failure {
-			// open.bt:31 act(flee)
-			status = bt.Success
-			agent.flee()
-			r.Count(hostFlee, status)
-		}
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// open.bt:32 Socket(Tool)
-			status = bt.Failure
-			if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-				if s.at == hostSocket {
-					if bt.SocketHolds(&s.socket) {
-						status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-						if status == bt.Running && !bt.SocketHolds(&s.socket) {
-							bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-							status = bt.Failure
-						}
-					} else {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				}
-				if status != bt.Running {
-					bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-				}
-			}
-			if status != bt.Running {
-				status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-				if status == bt.Running {
-					s.at = hostSocket
-				}
-			}
-			r.Count(hostSocket, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	r.Count(hostSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+type testerTreeCore = btimpl.Tree[bt.NoWorld, *Actor, testerState, testerProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *TesterTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (hostProgram) WindDown(r *bt.Run, s *hostState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:30 Select
-	status = bt.Running
-	if s.at == hostSocket {
-		// open.bt:32 Socket(Tool)
-		status = bt.TickSocket(r, hostSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-		r.Count(hostSocket, status)
-		if status == bt.Failure {
-			s.at = hostSelect
-			s.out |= 1
-			status = bt.Running
-		}
-	}
-	r.Count(hostSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *TesterTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (hostProgram) Holds(s *hostState) bool {
-	return s.holdsSocket()
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *TesterTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (hostProgram) Group(g bt.Groups, states []hostState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// TesterBatch runs tree Tester for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type TesterBatch struct {
+	testerBatchCore `json:"TesterBatch"`
 }
 
-// Slot returns a field of the state, by the number that hostShape gives it.
-func (hostProgram) Slot(s *hostState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.socket
-	case 3:
-		return &s.plugs
-	case 4:
-		return &s.out
-	}
-	return nil
+type testerBatchCore = btimpl.Batch[bt.NoWorld, *Actor, testerProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *TesterBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.testerBatchCore), bt.NoWorld{}, agents, now)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (hostProgram) Shape() *bt.Shape {
-	return &hostShape
+// TickSome is Tick for the agents at these positions only.
+func (b *TesterBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.testerBatchCore), bt.NoWorld{}, agents, positions, now)
 }
 
-var hostShape = bt.Shape{Name: "Host", Restarts: true, Nodes: []bt.Node{
-	0:          {Name: "Host", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	hostSelect: {Kind: "Select", Name: "Select", Source: "open.bt:30", Flags: bt.Rests, Text: "Select => {"},
-	hostFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:31", Parent: hostSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
-	hostSocket: {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:32", Parent: hostSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}, {Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "Socket(Tool),"},
-}}
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *TesterBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.testerBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *TesterBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.testerBatchCore), bt.NoWorld{}, i)
+}
+
+// TesterBehavior returns the tree, to be plugged into a socket or given to Custom.
+func TesterBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return testerProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // testerState is all that one agent remembers. Nodes that never run together share fields.
 type testerState struct {
-	socket   bt.Socket[bt.NoWorld, *Actor]
-	plugs    bt.Plugs
+	socket   btimpl.Socket
+	plugs    btimpl.Plugs
 	use      Use
 	at       uint8
-	lastTick bt.Time
-	started  bt.Time
+	started  btimpl.Time
+	hooksDue uint8
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	testerSelect = iota + 1 // open.bt:37 Select
-	testerSocket            // open.bt:38 Socket(Bit)
-	testerUse               // open.bt:39 task(Use{"hands"})
+	testerSelect    = iota + 1 // Select
+	testerSocketBit            // Socket(Bit)
+	testerUse                  // task(Use{"hands"})
 )
 
-// TesterTree runs the tree at open.bt:36 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type TesterTree struct {
-	testerTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	testerFromWhenPluggedBitYes = iota + 1
+	testerFromSocketBitYes
+	testerFromSocketBit
+	testerFromSocketBit2
+	testerFromSocketBitEnded
+	testerFromWhenPluggedBit
+	testerFromWhenPluggedBitNo
+	testerFromWhenPluggedBitFailed
+	testerFromTaskUseHandsEnded
+	testerFromNode
+)
 
-type testerTreeCore = bt.Tree[bt.NoWorld, *Actor, testerState, testerProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *TesterTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.testerTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.testerTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *testerState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case testerFromWhenPluggedBitYes:
+		goto atWhenPluggedBitYes
+	case testerFromSocketBitYes:
+		goto atSocketBitYes
+	case testerFromSocketBit:
+		goto atSocketBit
+	case testerFromSocketBit2:
+		goto atSocketBit2
+	case testerFromSocketBitEnded:
+		goto atSocketBitEnded
+	case testerFromWhenPluggedBit:
+		goto atWhenPluggedBit
+	case testerFromWhenPluggedBitNo:
+		goto atWhenPluggedBitNo
+	case testerFromWhenPluggedBitFailed:
+		goto atWhenPluggedBitFailed
+	case testerFromTaskUseHandsEnded:
+		goto atTaskUseHandsEnded
+	case testerFromNode:
+		goto atNode
+	}
+	// Select
+	if testerSelect <= s.at && s.at <= testerUse {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(plugged(Bit))
+	if !btimpl.Plugged(r, &s.plugs, "Bit") {
+		goto atWhenPluggedBitNo
+	}
+atWhenPluggedBitYes:
+	if s.out&1 != 0 {
+		goto atWhenPluggedBitFailed
+	}
+	if s.at == testerUse {
+		status = s.stopSelect(r, agent, now)
+		if status != bt.Running {
+			s.at = 0
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&testerShape)
-	defer r.Return()
-	status := testerProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-	if gate.Pass(r, status) {
-		return status, nil
+	// Socket(Bit)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Bit") {
+		goto atSocketBit
 	}
-	return bt.Settle(&t.testerTreeCore, r, bt.NoWorld{}, agent)
+atSocketBitYes:
+	if s.at == testerSocketBit {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketBit3
+					}
+					goto atSocketBit4
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketBit4
+			}
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
+		}
+	}
+atSocketBit3:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Bit"))
+	if status == bt.Running {
+		goto atSocketBit4
+	}
+atSocketBit:
+	status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
+	if status != bt.Running {
+		goto atSocketBitEnded
+	}
+atSocketBit2:
+	s.at = testerSocketBit
+atSocketBit4:
+	return r.Running(testerSocketBit)
+atSocketBitEnded:
+	r.Count(testerSocketBit, status)
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenPluggedBitFailed
+		}
+		goto atWhenPluggedBit2
+	}
+atWhenPluggedBit:
+	s.at = 0
+	if !btimpl.Plugged(r, &s.plugs, "Bit") {
+		goto atWhenPluggedBitFailed
+	}
+	s.out |= 1
+	goto atWhenPluggedBitFailed
+atWhenPluggedBitNo:
+	s.out &^= 1
+	if s.at == testerSocketBit {
+		status = s.stopSelect(r, agent, now)
+		if status == bt.Running {
+			return r.Running(testerSelect)
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenPluggedBitFailed:
+	if s.out&2 != 0 {
+		goto atWhenPluggedBitFailed2
+	}
+	// task(Use{"hands"})
+	if s.at != testerUse {
+		s.started.Set(now)
+		s.use = Use{"hands"}
+		s.hooksDue |= 1
+	}
+	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != testerUse, false))
+	if status == bt.Running {
+		s.at = testerUse
+		return r.Running(testerUse)
+	}
+atTaskUseHandsEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, testerUse, agent)
+			status = bt.Failure
+		}
+	}
+	s.hooksDue &^= 1
+	s.use.End(agent, bt.Outcome(status))
+	s.use = Use{}
+	r.Count(testerUse, status)
+	if status != bt.Failure {
+		goto atWhenPluggedBit2
+	}
+	s.at = 0
+	s.out |= 2
+atWhenPluggedBitFailed2:
+	r.Count(testerSelect, bt.Failure)
+	goto atNode
+atWhenPluggedBit2:
+	r.Count(testerSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *TesterTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.testerTreeCore, bt.NoWorld{}, agent)
+// stopSelect stops the running branch of Select.
+func (s *testerState) stopSelect(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
+	var status bt.Status
+	if !s.holdsSocketBit() {
+		if s.at == testerSocketBit {
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			return bt.Failure
+		}
+		if s.at != testerUse {
+			return bt.Failure
+		}
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Canceled)
+		s.use = Use{}
+		return bt.Failure
+	}
+	if s.at != testerSocketBit {
+		return bt.Failure
+	}
+	// Socket(Bit)
+	status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+	if status == bt.Running {
+		r.Count(testerSocketBit, bt.Running)
+	} else {
+		r.Count(testerSocketBit, status)
+		if status != bt.Running {
+			return status
+		}
+	}
+	if s.holdsSocketBit() {
+		return bt.Running
+	}
+	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+	return bt.Failure
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *TesterTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.testerTreeCore, bt.NoWorld{}, agent)
+// testerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func testerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// TesterBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type TesterBatch struct {
-	testerBatchCore
+// testerAtSelect ticks the agents that rest at Select.
+func testerAtSelect(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if !btimpl.Plugged(r, &s.plugs, "Bit") {
+			testerResume(c, i, testerFromWhenPluggedBitNo, bt.Failure)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Bit") {
+			testerResume(c, i, testerFromSocketBit, 0)
+		} else {
+			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Bit"))
+			if status := btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status == bt.Running {
+				testerResume(c, i, testerFromSocketBit2, 0)
+			} else {
+				r.Count(testerSocketBit, status)
+				if status == bt.Failure {
+					testerResume(c, i, testerFromWhenPluggedBit, bt.Failure)
+				} else if status == bt.Failure {
+					testerResume(c, i, testerFromWhenPluggedBitFailed, bt.Failure)
+				} else {
+					r.Count(testerSelect, status)
+					if status != bt.Running {
+						testerResume(c, i, testerFromNode, status)
+					}
+				}
+			}
+		}
+	}
 }
 
-type testerBatchCore = bt.Batch[bt.NoWorld, *Actor, testerState, testerProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *TesterBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.testerBatchCore, bt.NoWorld{}, agents, now)
+// testerAtSocketBit ticks the agents that rest at Socket(Bit).
+func testerAtSocketBit(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if !btimpl.Plugged(r, &s.plugs, "Bit") {
+			testerResume(c, i, testerFromWhenPluggedBitNo, bt.Failure)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Bit") {
+			testerResume(c, i, testerFromSocketBitYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
+			testerResume(c, i, testerFromSocketBitEnded, status)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *TesterBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.testerBatchCore, bt.NoWorld{}, agents, positions, now)
+// testerAtUse ticks the agents that rest at task(Use{"hands"}).
+func testerAtUse(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if btimpl.Plugged(r, &s.plugs, "Bit") {
+			testerResume(c, i, testerFromWhenPluggedBitYes, bt.Failure)
+		} else if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			testerResume(c, i, testerFromTaskUseHandsEnded, status)
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *TesterBatch) Cancel(i int) {
-	bt.CancelAgent(&b.testerBatchCore, bt.NoWorld{}, i)
+// testerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var testerRoutes = []btimpl.Route{
+	{Place: testerSelect, Running: -1, Loop: testerAtSelect},
+	{Place: testerSocketBit, Loop: testerAtSocketBit},
+	{Place: testerUse, Loop: testerAtUse},
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *TesterBatch) Restart(i int) {
-	bt.RestartAgent(&b.testerBatchCore, bt.NoWorld{}, i)
-}
-
-// TesterBehavior returns the tree, to be plugged into a socket or given to Custom.
-func TesterBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(testerProgram{})
+// Plan tells a batch how to run the tree.
+func (testerProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: testerResume, Routes: testerRoutes}
 }
 
 // testerProgram is the tree's code, as the runtime calls it.
 type testerProgram struct{}
 
-// Cancel cancels what runs.
-func (testerProgram) Cancel(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if testerSelect <= s.at && s.at <= testerUse {
-		switch {
-		case s.at == testerSocket:
-			bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		case s.at == testerUse:
-			s.use.End(agent, bt.Canceled)
+//go:noinline
+func (testerProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, testerState](&testerShape, testerProgram{})
+}
+
+func (testerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*testerState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (testerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*testerState)(state)
+	var status bt.Status
+	// Select
+	if s.at == testerSocketBit {
+		// Socket(Bit)
+		status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+		if status == bt.Running {
+			return r.Running(testerSocketBit)
+		}
+		r.Count(testerSocketBit, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = testerSelect
+		if btimpl.Plugged(r, &s.plugs, "Bit") {
+			s.out |= 1
+		}
+	} else {
+		if s.at == testerUse {
+			// task(Use{"hands"})
+			status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+			if status == bt.Running {
+				return r.Running(testerUse)
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, testerUse, agent)
+					status = bt.Failure
+				}
+			}
+			s.hooksDue &^= 1
+			s.use.End(agent, bt.Outcome(status))
+			s.use = Use{}
+			r.Count(testerUse, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = testerSelect
+			s.out |= 2
 		}
 	}
+	return r.Running(testerSelect)
+atSelect:
+	r.Count(testerSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (testerProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*testerState)(state)
+	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Canceled)
+	}
+	s.use = Use{}
 	s.at = 0
 }
 
-type testerCrowd = bt.Crowd[bt.NoWorld, *Actor, testerState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (testerProgram) TickAll(c *testerCrowd, positions []int) {
-	if c.Run.Counting() {
-		testerProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// open.bt:37 Select
-		out := s.out
-		if out != 0 && (s.at < testerSelect || s.at > testerUse) {
-			out = 0
-		}
-		status = bt.Failure
-		// open.bt:38 when(plugged(Bit))
-		if bt.Plugged(r, &s.plugs, "Bit") {
-			if out&1 == 0 {
-				if s.at == testerUse {
-					status = s.stopSelect(r, agent, now)
-					if status != bt.Running {
-						s.at = 0
-					}
-				}
-				// open.bt:38 Socket(Bit)
-				status = bt.Failure
-				if bt.Swapped(r, &s.plugs, &s.socket, "Bit") {
-					if s.at == testerSocket {
-						if bt.SocketHolds(&s.socket) {
-							status = bt.TickSocket(r, testerSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-							if status == bt.Running && !bt.SocketHolds(&s.socket) {
-								bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-								status = bt.Failure
-							}
-						} else {
-							bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-							status = bt.Failure
-						}
-					}
-					if status != bt.Running {
-						bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Bit"))
-					}
-				}
-				if status != bt.Running {
-					status = bt.TickSocket(r, testerSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-					if status == bt.Running {
-						s.at = testerSocket
-					}
-				}
-				if status == bt.Failure {
-					s.at = 0
-					if bt.Plugged(r, &s.plugs, "Bit") {
-						out |= 1
-					}
-				}
-			}
-		} else {
-			out &^= 1
-			if s.at == testerSocket {
-				status = s.stopSelect(r, agent, now)
-				if status != bt.Running {
-					s.at = 0
-					status = bt.Failure
-				}
-			}
-		}
-		if status == bt.Failure {
-			if out&2 == 0 {
-				// open.bt:39 task(Use{"hands"})
-				if s.at != testerUse {
-					s.started.Set(now)
-					s.use = Use{"hands"}
-				}
-				status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != testerUse, false))
-				if status == bt.Running {
-					s.at = testerUse
-				} else {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, testerUse, agent)
-						status = bt.Failure
-					}
-					s.use.End(agent, bt.Outcome(status))
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 2
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (testerProgram) Holds(state btimpl.State) bool {
+	s := (*testerState)(state)
+	return s.holdsSocketBit()
 }
 
-// stopSelect stops the running branch of open.bt:37 Select.
-func (s *testerState) stopSelect(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if s.holdsSocket() {
-		if s.at == testerSocket {
-			// open.bt:38 Socket(Bit)
-			status = bt.TickSocket(r, testerSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-			r.Count(testerSocket, status)
-		}
-		if status == bt.Running && !s.holdsSocket() {
-			switch {
-			case s.at == testerSocket:
-				bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			case s.at == testerUse:
-				s.use.End(agent, bt.Canceled)
-			}
-			status = bt.Failure
-		}
-	} else {
-		switch {
-		case s.at == testerSocket:
-			bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		case s.at == testerUse:
-			s.use.End(agent, bt.Canceled)
-		}
-		status = bt.Failure
-	}
-	return status
+// holdsSocketBit reports whether Socket(Bit) holds.
+func (s *testerState) holdsSocketBit() bool {
+	return s.at == testerSocketBit && btimpl.SocketHolds(&s.socket)
 }
 
-// holdsSocket reports whether open.bt:38 Socket(Bit) holds.
-func (s *testerState) holdsSocket() bool {
-	return s.at == testerSocket && bt.SocketHolds(&s.socket)
+// testerShape describes the tree, for errors, traces, counts and saving.
+var testerShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Tester", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:               {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		testerSelect:    {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		testerSocketBit: {Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Bit"}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
+		testerUse:       {Kind: "task", Name: "task(Use{\"hands\"})", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(Use{\"hands\"}),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 26:3 11:3 52:3 86:3 33:3 13:3 3:3", Here: func() {}},
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (testerProgram) tickAllCounting(c *testerCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := testerProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// HammerTree runs tree Hammer for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type HammerTree struct {
+	hammerTreeCore `json:"HammerTree"`
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (testerProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, testerState] {
-	switch place {
-	case testerUse:
-		return testerStayAtUse
+type hammerTreeCore = btimpl.Tree[bt.NoWorld, *Actor, hammerState, hammerProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *HammerTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.hammerTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
-	return nil
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// testerStayAtUse is the shortcut for open.bt:39 task(Use{"hands"}).
-func testerStayAtUse(c *testerCrowd, positions []int) (int, string, bt.Status) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case bt.Plugged(r, &s.plugs, "Bit"):
-			return k, "y", 0
-		}
-		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "nt", status
-		}
-	}
-	return len(positions), "", 0
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *HammerTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (testerProgram) Tick(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:37 Select
-	out := s.out
-	if out != 0 && (s.at < testerSelect || s.at > testerUse) {
-		out = 0
-	}
-	status = bt.Failure
-	// open.bt:38 when(plugged(Bit))
-	if r.Heard('y') || !r.Heard('n') && bt.Plugged(r, &s.plugs, "Bit") {
-		if out&1 == 0 {
-			if s.at == testerUse {
-				status = s.stopSelect(r, agent, now)
-				if status != bt.Running {
-					s.at = 0
-				}
-			}
-			// open.bt:38 Socket(Bit)
-			status = bt.Failure
-			if bt.Swapped(r, &s.plugs, &s.socket, "Bit") {
-				if s.at == testerSocket {
-					if bt.SocketHolds(&s.socket) {
-						status = bt.TickSocket(r, testerSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-						if status == bt.Running && !bt.SocketHolds(&s.socket) {
-							bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-							status = bt.Failure
-						}
-					} else {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				}
-				if status != bt.Running {
-					bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Bit"))
-				}
-			}
-			if status != bt.Running {
-				status = bt.TickSocket(r, testerSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-				if status == bt.Running {
-					s.at = testerSocket
-				}
-			}
-			r.Count(testerSocket, status)
-			if status == bt.Failure {
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && bt.Plugged(r, &s.plugs, "Bit") {
-					out |= 1
-				}
-			}
-		}
-	} else {
-		out &^= 1
-		if s.at == testerSocket {
-			status = s.stopSelect(r, agent, now)
-			if status != bt.Running {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-	}
-	if status == bt.Failure {
-		if out&2 == 0 {
-			// open.bt:39 task(Use{"hands"})
-			if s.at != testerUse {
-				s.started.Set(now)
-				s.use = Use{"hands"}
-			}
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != testerUse, false))
-			}
-			if status == bt.Running {
-				s.at = testerUse
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, testerUse, agent)
-					status = bt.Failure
-				}
-				s.use.End(agent, bt.Outcome(status))
-			}
-			r.Count(testerUse, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 2
-			}
-		}
-	}
-	s.out = out
-	r.Count(testerSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *HammerTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (testerProgram) WindDown(r *bt.Run, s *testerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:37 Select
-	status = bt.Running
-	switch {
-	case s.at == testerSocket:
-		// open.bt:38 Socket(Bit)
-		status = bt.TickSocket(r, testerSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-		r.Count(testerSocket, status)
-		if status == bt.Failure {
-			s.at = testerSelect
-			if bt.Plugged(r, &s.plugs, "Bit") {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case s.at == testerUse:
-		// open.bt:39 task(Use{"hands"})
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, testerUse, agent)
-				status = bt.Failure
-			}
-			s.use.End(agent, bt.Outcome(status))
-		}
-		r.Count(testerUse, status)
-		if status == bt.Failure {
-			s.at = testerSelect
-			s.out |= 2
-			status = bt.Running
-		}
-	}
-	r.Count(testerSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// HammerBatch runs tree Hammer for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type HammerBatch struct {
+	hammerBatchCore `json:"HammerBatch"`
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (testerProgram) Holds(s *testerState) bool {
-	return s.holdsSocket()
+type hammerBatchCore = btimpl.Batch[bt.NoWorld, *Actor, hammerProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *HammerBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.hammerBatchCore), bt.NoWorld{}, agents, now)
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (testerProgram) Group(g bt.Groups, states []testerState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// TickSome is Tick for the agents at these positions only.
+func (b *HammerBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.hammerBatchCore), bt.NoWorld{}, agents, positions, now)
 }
 
-// Slot returns a field of the state, by the number that testerShape gives it.
-func (testerProgram) Slot(s *testerState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.socket
-	case 3:
-		return &s.plugs
-	case 4:
-		return &s.use
-	case 5:
-		return &s.started
-	case 6:
-		return &s.out
-	}
-	return nil
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *HammerBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.hammerBatchCore), bt.NoWorld{}, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (testerProgram) Shape() *bt.Shape {
-	return &testerShape
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *HammerBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.hammerBatchCore), bt.NoWorld{}, i)
 }
 
-var testerShape = bt.Shape{Name: "Tester", Restarts: true, Nodes: []bt.Node{
-	0:            {Name: "Tester", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	testerSelect: {Kind: "Select", Name: "Select", Source: "open.bt:37", Flags: bt.Rests, Text: "Select => {"},
-	testerSocket: {Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Source: "open.bt:38", Parent: testerSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Bit"}, {Role: bt.OutVar, Slot: 6, Mask: 1}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
-	testerUse:    {Kind: "task", Name: "task(Use{\"hands\"})", Source: "open.bt:39", Parent: testerSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 5}, {Role: bt.OutVar, Slot: 6, Mask: 2}}, Text: "task(Use{\"hands\"}),"},
-}}
+// HammerBehavior returns the tree, to be plugged into a socket or given to Custom.
+func HammerBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return hammerProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // hammerState is all that one agent remembers. Nodes that never run together share fields.
 type hammerState struct {
-	use     Use
-	at      uint8
-	started bt.Time
+	use      Use
+	at       uint8
+	started  btimpl.Time
+	hooksDue uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	hammerUse = iota + 1 // open.bt:43 task(Use{"hammer"})
+	hammerUse = iota + 1 // task(Use{"hammer"})
 )
 
-// HammerTree runs the tree at open.bt:43 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type HammerTree struct {
-	hammerTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	hammerFromTaskUseHammerEnded = iota + 1
+)
 
-type hammerTreeCore = bt.Tree[bt.NoWorld, *Actor, hammerState, hammerProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *HammerTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.hammerTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.hammerTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *hammerState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case hammerFromTaskUseHammerEnded:
+		goto atTaskUseHammerEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&hammerShape))
-	var status bt.Status
-
-	// open.bt:43 task(Use{"hammer"})
+	// task(Use{"hammer"})
 	if s.at != hammerUse {
 		s.started.Set(now)
 		s.use = Use{"hammer"}
+		s.hooksDue |= 1
 	}
 	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false))
 	if status == bt.Running {
 		s.at = hammerUse
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, hammerUse, agent)
+		return r.Running(hammerUse)
+	}
+atTaskUseHammerEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, hammerUse, agent)
 			status = bt.Failure
 		}
-		s.use.End(agent, bt.Outcome(status))
 	}
-	if status != bt.Running {
-		s.at = 0
+	s.hooksDue &^= 1
+	s.use.End(agent, bt.Outcome(status))
+	s.use = Use{}
+	r.Count(hammerUse, status)
+	if status == bt.Running {
+		return bt.Running
 	}
+	s.at = 0
+	return status
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// hammerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func hammerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// hammerAtUse ticks the agents that rest at task(Use{"hammer"}).
+func hammerAtUse(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			hammerResume(c, i, hammerFromTaskUseHammerEnded, status)
+		}
 	}
-	return bt.Settle(&t.hammerTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HammerTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.hammerTreeCore, bt.NoWorld{}, agent)
+// hammerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var hammerRoutes = []btimpl.Route{
+	{Place: hammerUse, Loop: hammerAtUse},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HammerTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.hammerTreeCore, bt.NoWorld{}, agent)
-}
-
-// HammerBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type HammerBatch struct {
-	hammerBatchCore
-}
-
-type hammerBatchCore = bt.Batch[bt.NoWorld, *Actor, hammerState, hammerProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *HammerBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.hammerBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *HammerBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.hammerBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *HammerBatch) Cancel(i int) {
-	bt.CancelAgent(&b.hammerBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *HammerBatch) Restart(i int) {
-	bt.RestartAgent(&b.hammerBatchCore, bt.NoWorld{}, i)
-}
-
-// HammerBehavior returns the tree, to be plugged into a socket or given to Custom.
-func HammerBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(hammerProgram{})
+// Plan tells a batch how to run the tree.
+func (hammerProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: hammerResume, Routes: hammerRoutes}
 }
 
 // hammerProgram is the tree's code, as the runtime calls it.
 type hammerProgram struct{}
 
-// Cancel cancels what runs.
-func (hammerProgram) Cancel(r *bt.Run, s *hammerState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if s.at == hammerUse {
-		s.use.End(agent, bt.Canceled)
-	}
-	s.at = 0
+//go:noinline
+func (hammerProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, hammerState](&hammerShape, hammerProgram{})
 }
 
-type hammerCrowd = bt.Crowd[bt.NoWorld, *Actor, hammerState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (hammerProgram) TickAll(c *hammerCrowd, positions []int) {
-	if c.Run.Counting() {
-		hammerProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		// open.bt:43 task(Use{"hammer"})
-		if s.at != hammerUse {
-			s.started.Set(now)
-			s.use = Use{"hammer"}
-		}
-		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false))
-		if status == bt.Running {
-			s.at = hammerUse
-		} else {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, hammerUse, agent)
-				status = bt.Failure
-			}
-			s.use.End(agent, bt.Outcome(status))
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (hammerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*hammerState)(state).tick(r, agent, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (hammerProgram) tickAllCounting(c *hammerCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := hammerProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (hammerProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, hammerState] {
-	switch place {
-	case hammerUse:
-		return hammerStayAtUse
-	}
-	return nil
-}
-
-// hammerStayAtUse is the shortcut for open.bt:43 task(Use{"hammer"}).
-func hammerStayAtUse(c *hammerCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (hammerProgram) Tick(r *bt.Run, s *hammerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:43 task(Use{"hammer"})
-	if s.at != hammerUse {
-		s.started.Set(now)
-		s.use = Use{"hammer"}
-	}
-	if r.Heard('t') {
-		status = r.HeardStatus()
-	} else {
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false))
-	}
-	if status == bt.Running {
-		s.at = hammerUse
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, hammerUse, agent)
-			status = bt.Failure
-		}
-		s.use.End(agent, bt.Outcome(status))
-	}
-	r.Count(hammerUse, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (hammerProgram) WindDown(r *bt.Run, s *hammerState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:43 task(Use{"hammer"})
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (hammerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*hammerState)(state)
+	var status bt.Status
+	// task(Use{"hammer"})
 	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 	if status == bt.Running {
 		s.at = hammerUse
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, hammerUse, agent)
+		return r.Running(hammerUse)
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, hammerUse, agent)
 			status = bt.Failure
 		}
-		s.use.End(agent, bt.Outcome(status))
 	}
+	s.hooksDue &^= 1
+	s.use.End(agent, bt.Outcome(status))
+	s.use = Use{}
 	r.Count(hammerUse, status)
-	if status != bt.Running {
-		s.at = 0
+	if status == bt.Running {
+		return bt.Running
 	}
+	s.at = 0
 	return status
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (hammerProgram) Holds(s *hammerState) bool {
+// Cancel runs the hooks that are due.
+func (hammerProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*hammerState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Canceled)
+	}
+	s.use = Use{}
+	s.at = 0
+}
+
+func (hammerProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (hammerProgram) Group(g bt.Groups, states []hammerState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// hammerShape describes the tree, for errors, traces, counts and saving.
+var hammerShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Hammer",
+	Nodes: []btimpl.Node{
+		0:         {At: "at"},
+		hammerUse: {Kind: "task", Name: "task(Use{\"hammer\"})", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "17:1 15:1 12:1 33:1 23:1 13:1 3:1", Here: func() {}},
+}
+
+// DrillTree runs tree Drill for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type DrillTree struct {
+	drillTreeCore `json:"DrillTree"`
+}
+
+type drillTreeCore = btimpl.Tree[bt.NoWorld, *Actor, drillState, drillProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *DrillTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.drillTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// Slot returns a field of the state, by the number that hammerShape gives it.
-func (hammerProgram) Slot(s *hammerState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.use
-	case 2:
-		return &s.started
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *DrillTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (hammerProgram) Shape() *bt.Shape {
-	return &hammerShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *DrillTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-var hammerShape = bt.Shape{Name: "Hammer", Nodes: []bt.Node{
-	0:         {Name: "Hammer"},
-	hammerUse: {Kind: "task", Name: "task(Use{\"hammer\"})", Source: "open.bt:43", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
-}}
+// DrillBatch runs tree Drill for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type DrillBatch struct {
+	drillBatchCore `json:"DrillBatch"`
+}
+
+type drillBatchCore = btimpl.Batch[bt.NoWorld, *Actor, drillProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *DrillBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.drillBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *DrillBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.drillBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *DrillBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.drillBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *DrillBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.drillBatchCore), bt.NoWorld{}, i)
+}
+
+// DrillBehavior returns the tree, to be plugged into a socket or given to Custom.
+func DrillBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return drillProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // drillState is all that one agent remembers. Nodes that never run together share fields.
 type drillState struct {
-	use     Use
-	at      uint8
-	started bt.Time
+	use      Use
+	at       uint8
+	started  btimpl.Time
+	hooksDue uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	drillUse = iota + 1 // open.bt:45 task(Use{"drill"}, Graceful)
+	drillUse = iota + 1 // task(Use{"drill"}, Graceful)
 )
 
-// DrillTree runs the tree at open.bt:45 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type DrillTree struct {
-	drillTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	drillFromTaskUseDrillGracefulEnded = iota + 1
+)
 
-type drillTreeCore = bt.Tree[bt.NoWorld, *Actor, drillState, drillProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *DrillTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.drillTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.drillTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *drillState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case drillFromTaskUseDrillGracefulEnded:
+		goto atTaskUseDrillGracefulEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&drillShape))
-	var status bt.Status
-
-	// open.bt:45 task(Use{"drill"}, Graceful)
+	// task(Use{"drill"}, Graceful)
 	if s.at != drillUse {
 		s.started.Set(now)
 		s.use = Use{"drill"}
+		s.hooksDue |= 1
 	}
 	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != drillUse, false))
 	if status == bt.Running {
 		s.at = drillUse
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, drillUse, agent)
+		return r.Running(drillUse)
+	}
+atTaskUseDrillGracefulEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, drillUse, agent)
 			status = bt.Failure
 		}
-		s.use.End(agent, bt.Outcome(status))
 	}
-	if status != bt.Running {
-		s.at = 0
+	s.hooksDue &^= 1
+	s.use.End(agent, bt.Outcome(status))
+	s.use = Use{}
+	r.Count(drillUse, status)
+	if status == bt.Running {
+		return bt.Running
 	}
+	s.at = 0
+	return status
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// drillResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func drillResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[drillState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// drillAtUse ticks the agents that rest at task(Use{"drill"}, Graceful).
+func drillAtUse(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[drillState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			drillResume(c, i, drillFromTaskUseDrillGracefulEnded, status)
+		}
 	}
-	return bt.Settle(&t.drillTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DrillTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.drillTreeCore, bt.NoWorld{}, agent)
+// drillRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var drillRoutes = []btimpl.Route{
+	{Place: drillUse, Loop: drillAtUse},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DrillTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.drillTreeCore, bt.NoWorld{}, agent)
-}
-
-// DrillBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type DrillBatch struct {
-	drillBatchCore
-}
-
-type drillBatchCore = bt.Batch[bt.NoWorld, *Actor, drillState, drillProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *DrillBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.drillBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *DrillBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.drillBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *DrillBatch) Cancel(i int) {
-	bt.CancelAgent(&b.drillBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *DrillBatch) Restart(i int) {
-	bt.RestartAgent(&b.drillBatchCore, bt.NoWorld{}, i)
-}
-
-// DrillBehavior returns the tree, to be plugged into a socket or given to Custom.
-func DrillBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(drillProgram{})
+// Plan tells a batch how to run the tree.
+func (drillProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: drillResume, Routes: drillRoutes}
 }
 
 // drillProgram is the tree's code, as the runtime calls it.
 type drillProgram struct{}
 
-// Cancel cancels what runs.
-func (drillProgram) Cancel(r *bt.Run, s *drillState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if s.at == drillUse {
-		s.use.End(agent, bt.Canceled)
-	}
-	s.at = 0
+//go:noinline
+func (drillProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, drillState](&drillShape, drillProgram{})
 }
 
-type drillCrowd = bt.Crowd[bt.NoWorld, *Actor, drillState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (drillProgram) TickAll(c *drillCrowd, positions []int) {
-	if c.Run.Counting() {
-		drillProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		// open.bt:45 task(Use{"drill"}, Graceful)
-		if s.at != drillUse {
-			s.started.Set(now)
-			s.use = Use{"drill"}
-		}
-		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != drillUse, false))
-		if status == bt.Running {
-			s.at = drillUse
-		} else {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, drillUse, agent)
-				status = bt.Failure
-			}
-			s.use.End(agent, bt.Outcome(status))
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (drillProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*drillState)(state).tick(r, agent, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (drillProgram) tickAllCounting(c *drillCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := drillProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (drillProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, drillState] {
-	switch place {
-	case drillUse:
-		return drillStayAtUse
-	}
-	return nil
-}
-
-// drillStayAtUse is the shortcut for open.bt:45 task(Use{"drill"}, Graceful).
-func drillStayAtUse(c *drillCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (drillProgram) Tick(r *bt.Run, s *drillState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:45 task(Use{"drill"}, Graceful)
-	if s.at != drillUse {
-		s.started.Set(now)
-		s.use = Use{"drill"}
-	}
-	if r.Heard('t') {
-		status = r.HeardStatus()
-	} else {
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != drillUse, false))
-	}
-	if status == bt.Running {
-		s.at = drillUse
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, drillUse, agent)
-			status = bt.Failure
-		}
-		s.use.End(agent, bt.Outcome(status))
-	}
-	r.Count(drillUse, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (drillProgram) WindDown(r *bt.Run, s *drillState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:45 task(Use{"drill"}, Graceful)
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (drillProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*drillState)(state)
+	var status bt.Status
+	// task(Use{"drill"}, Graceful)
 	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, true))
 	if status == bt.Running {
 		s.at = drillUse
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, drillUse, agent)
+		return r.Running(drillUse)
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, drillUse, agent)
 			status = bt.Failure
 		}
-		s.use.End(agent, bt.Outcome(status))
 	}
+	s.hooksDue &^= 1
+	s.use.End(agent, bt.Outcome(status))
+	s.use = Use{}
 	r.Count(drillUse, status)
-	if status != bt.Running {
-		s.at = 0
+	if status == bt.Running {
+		return bt.Running
 	}
+	s.at = 0
 	return status
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (drillProgram) Holds(s *drillState) bool {
+// Cancel runs the hooks that are due.
+func (drillProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*drillState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Canceled)
+	}
+	s.use = Use{}
+	s.at = 0
+}
+
+func (drillProgram) Holds(state btimpl.State) bool {
+	s := (*drillState)(state)
 	return s.at == drillUse
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (drillProgram) Group(g bt.Groups, states []drillState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// drillShape describes the tree, for errors, traces, counts and saving.
+var drillShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Drill",
+	Nodes: []btimpl.Node{
+		0:        {At: "at"},
+		drillUse: {Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Flags: btimpl.Rests | btimpl.Holding, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 15:1 12:1 33:1 23:1 13:1 3:1", Here: func() {}},
+}
+
+// LatheTree runs tree Lathe for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type LatheTree struct {
+	latheTreeCore `json:"LatheTree"`
+}
+
+type latheTreeCore = btimpl.Tree[bt.NoWorld, *Actor, latheState, latheProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *LatheTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.latheTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// Slot returns a field of the state, by the number that drillShape gives it.
-func (drillProgram) Slot(s *drillState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.use
-	case 2:
-		return &s.started
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *LatheTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (drillProgram) Shape() *bt.Shape {
-	return &drillShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *LatheTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-var drillShape = bt.Shape{Name: "Drill", Nodes: []bt.Node{
-	0:        {Name: "Drill"},
-	drillUse: {Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Source: "open.bt:45", Flags: bt.Rests | bt.Holding, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
-}}
+// LatheBatch runs tree Lathe for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type LatheBatch struct {
+	latheBatchCore `json:"LatheBatch"`
+}
+
+type latheBatchCore = btimpl.Batch[bt.NoWorld, *Actor, latheProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *LatheBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.latheBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *LatheBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.latheBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *LatheBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.latheBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *LatheBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.latheBatchCore), bt.NoWorld{}, i)
+}
+
+// LatheBehavior returns the tree, to be plugged into a socket or given to Custom.
+func LatheBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return latheProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // latheState is all that one agent remembers. Nodes that never run together share fields.
 type latheState struct {
-	use     Use
-	at      uint8
-	started bt.Time
+	use      Use
+	at       uint8
+	started  btimpl.Time
+	hooksDue uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	latheSequence   = iota + 1 // open.bt:47 Sequence
-	latheCommit                // open.bt:47 Commit
-	latheUse                   // open.bt:47 task(Use{"lathe"})
-	latheBeforeUse2            // waits to start open.bt:47 task(Use{"polish"})
-	latheUse2                  // open.bt:47 task(Use{"polish"})
+	latheSequence   = iota + 1 // Sequence
+	latheCommitUse             // Commit
+	latheUse                   // task(Use{"lathe"})
+	latheBeforeUse2            // waits to start task(Use{"polish"})
+	latheUse2                  // task(Use{"polish"})
 )
 
-// LatheTree runs the tree at open.bt:47 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type LatheTree struct {
-	latheTreeCore
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	latheFromCommitDone = iota + 1
+	latheFromTaskUsePolishEnded
+	latheFromTaskUseLatheEnded
+)
+
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *latheState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case latheFromCommitDone:
+		goto atCommitDone
+	case latheFromTaskUsePolishEnded:
+		goto atTaskUsePolishEnded
+	}
+	// Sequence
+	if latheBeforeUse2 <= s.at && s.at <= latheUse2 {
+		goto atTaskUsePolish
+	}
+	// Commit
+	status = s.tickUse(r, agent, now, 0, 0)
+atCommitDone:
+	r.Count(latheCommitUse, status)
+	if status != bt.Success {
+		goto atNode
+	}
+atTaskUsePolish:
+	// task(Use{"polish"})
+	if s.at != latheUse2 {
+		s.started.Set(now)
+		s.use = Use{"polish"}
+		s.hooksDue |= 2
+	}
+	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse2, false))
+	if status == bt.Running {
+		s.at = latheUse2
+		return r.Running(latheUse2)
+	}
+atTaskUsePolishEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, latheUse2, agent)
+			status = bt.Failure
+		}
+	}
+	s.hooksDue &^= 2
+	s.use.End(agent, bt.Outcome(status))
+	s.use = Use{}
+	r.Count(latheUse2, status)
+atNode:
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
 }
 
-type latheTreeCore = bt.Tree[bt.NoWorld, *Actor, latheState, latheProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *LatheTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.latheTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.latheTreeCore, now) {
-			return gate.Refusal()
-		}
+// tickUse ticks task(Use{"lathe"}). A batch may take it up halfway, at the entry from.
+func (s *latheState) tickUse(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case latheFromTaskUseLatheEnded:
+		goto atTaskUseLatheEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&latheShape))
-	var status bt.Status
-
-	// open.bt:47 Sequence
-	status = bt.Success
-	if s.at < latheBeforeUse2 || s.at > latheUse2 {
-		// open.bt:47 Commit
-		status = s.tickUse(r, agent, now)
-	}
-	if status == bt.Success {
-		// open.bt:47 task(Use{"polish"})
-		if s.at != latheUse2 {
-			s.started.Set(now)
-			s.use = Use{"polish"}
-		}
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse2, false))
-		if status == bt.Running {
-			s.at = latheUse2
-		} else {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, latheUse2, agent)
-				status = bt.Failure
-			}
-			s.use.End(agent, bt.Outcome(status))
-		}
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.latheTreeCore, r, bt.NoWorld{}, agent)
-}
-
-// tickUse ticks open.bt:47 task(Use{"lathe"}).
-func (s *latheState) tickUse(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:47 task(Use{"lathe"})
+	// task(Use{"lathe"})
 	if s.at != latheUse {
 		s.started.Set(now)
 		s.use = Use{"lathe"}
+		s.hooksDue |= 1
 	}
 	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse, false))
 	if status == bt.Running {
 		s.at = latheUse
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, latheUse, agent)
+		r.Count(latheUse, bt.Running)
+		return bt.Running
+	}
+atTaskUseLatheEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, latheUse, agent)
 			status = bt.Failure
 		}
-		s.use.End(agent, bt.Outcome(status))
 	}
+	s.hooksDue &^= 1
+	s.use.End(agent, bt.Outcome(status))
+	s.use = Use{}
+	r.Count(latheUse, status)
 	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *LatheTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.latheTreeCore, bt.NoWorld{}, agent)
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *latheState) resume(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case latheFromTaskUseLatheEnded:
+			status, from = s.tickUse(r, agent, now, from, status), latheFromCommitDone
+		default:
+			return s.tick(r, agent, now, from, status)
+		}
+	}
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *LatheTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.latheTreeCore, bt.NoWorld{}, agent)
+// latheResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func latheResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[latheState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.resume(r, agent, now, from, status))
 }
 
-// LatheBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type LatheBatch struct {
-	latheBatchCore
+// latheAtUse ticks the agents that rest at task(Use{"lathe"}).
+func latheAtUse(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[latheState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			latheResume(c, i, latheFromTaskUseLatheEnded, status)
+		}
+	}
 }
 
-type latheBatchCore = bt.Batch[bt.NoWorld, *Actor, latheState, latheProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *LatheBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.latheBatchCore, bt.NoWorld{}, agents, now)
+// latheAtUse2 ticks the agents that rest at task(Use{"polish"}).
+func latheAtUse2(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[latheState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			latheResume(c, i, latheFromTaskUsePolishEnded, status)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *LatheBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.latheBatchCore, bt.NoWorld{}, agents, positions, now)
+// latheRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var latheRoutes = []btimpl.Route{
+	{Place: latheUse, Loop: latheAtUse},
+	{Place: latheUse2, Loop: latheAtUse2},
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *LatheBatch) Cancel(i int) {
-	bt.CancelAgent(&b.latheBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *LatheBatch) Restart(i int) {
-	bt.RestartAgent(&b.latheBatchCore, bt.NoWorld{}, i)
-}
-
-// LatheBehavior returns the tree, to be plugged into a socket or given to Custom.
-func LatheBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(latheProgram{})
+// Plan tells a batch how to run the tree.
+func (latheProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: latheResume, Routes: latheRoutes}
 }
 
 // latheProgram is the tree's code, as the runtime calls it.
 type latheProgram struct{}
 
-// Cancel cancels what runs.
-func (latheProgram) Cancel(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if latheUse <= s.at && s.at <= latheUse2 {
-		switch {
-		case s.at == latheUse:
-			s.use.End(agent, bt.Canceled)
-		case s.at == latheUse2:
-			s.use.End(agent, bt.Canceled)
+//go:noinline
+func (latheProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, latheState](&latheShape, latheProgram{})
+}
+
+func (latheProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*latheState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (latheProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*latheState)(state)
+	var status bt.Status
+	// Sequence
+	if s.at == latheUse {
+		// Commit
+		status = s.tickUse(r, agent, now, 0, 0)
+		r.Count(latheCommitUse, status)
+		if status == bt.Success {
+			s.at = latheBeforeUse2
+			return bt.Running
 		}
+	} else {
+		if s.at != latheUse2 {
+			return bt.Running
+		}
+		// task(Use{"polish"})
+		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if status == bt.Running {
+			return r.Running(latheUse2)
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, latheUse2, agent)
+				status = bt.Failure
+			}
+		}
+		s.hooksDue &^= 2
+		s.use.End(agent, bt.Outcome(status))
+		s.use = Use{}
+		r.Count(latheUse2, status)
 	}
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (latheProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*latheState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Canceled)
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
+		s.use.End(agent, bt.Canceled)
+	}
+	s.use = Use{}
 	s.at = 0
 }
 
-type latheCrowd = bt.Crowd[bt.NoWorld, *Actor, latheState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (latheProgram) TickAll(c *latheCrowd, positions []int) {
-	if c.Run.Counting() {
-		latheProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// open.bt:47 Sequence
-		status = bt.Success
-		if s.at < latheBeforeUse2 || s.at > latheUse2 {
-			// open.bt:47 Commit
-			status = s.tickUse(r, agent, now)
-		}
-		if status == bt.Success {
-			// open.bt:47 task(Use{"polish"})
-			if s.at != latheUse2 {
-				s.started.Set(now)
-				s.use = Use{"polish"}
-			}
-			status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse2, false))
-			if status == bt.Running {
-				s.at = latheUse2
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, latheUse2, agent)
-					status = bt.Failure
-				}
-				s.use.End(agent, bt.Outcome(status))
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (latheProgram) tickAllCounting(c *latheCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := latheProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (latheProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, latheState] {
-	switch place {
-	case latheUse:
-		return latheStayAtUse
-	case latheUse2:
-		return latheStayAtUse2
-	}
-	return nil
-}
-
-// latheStayAtUse is the shortcut for open.bt:47 task(Use{"lathe"}).
-func latheStayAtUse(c *latheCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// latheStayAtUse2 is the shortcut for open.bt:47 task(Use{"polish"}).
-func latheStayAtUse2(c *latheCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (latheProgram) Tick(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:47 Sequence
-	status = bt.Success
-	if s.at < latheBeforeUse2 || s.at > latheUse2 {
-		// open.bt:47 Commit
-		status = s.tickUseCounting(r, agent, now)
-		r.Count(latheCommit, status)
-	}
-	if status == bt.Success {
-		// open.bt:47 task(Use{"polish"})
-		if s.at != latheUse2 {
-			s.started.Set(now)
-			s.use = Use{"polish"}
-		}
-		if r.Heard('t') {
-			status = r.HeardStatus()
-		} else {
-			status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse2, false))
-		}
-		if status == bt.Running {
-			s.at = latheUse2
-		} else {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, latheUse2, agent)
-				status = bt.Failure
-			}
-			s.use.End(agent, bt.Outcome(status))
-		}
-		r.Count(latheUse2, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// tickUseCounting ticks open.bt:47 task(Use{"lathe"}).
-func (s *latheState) tickUseCounting(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:47 task(Use{"lathe"})
-	if s.at != latheUse {
-		s.started.Set(now)
-		s.use = Use{"lathe"}
-	}
-	if r.Heard('t') {
-		status = r.HeardStatus()
-	} else {
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse, false))
-	}
-	if status == bt.Running {
-		s.at = latheUse
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, latheUse, agent)
-			status = bt.Failure
-		}
-		s.use.End(agent, bt.Outcome(status))
-	}
-	r.Count(latheUse, status)
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (latheProgram) WindDown(r *bt.Run, s *latheState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:47 Sequence
-	status = bt.Running
-	switch {
-	case s.at == latheUse:
-		// open.bt:47 Commit
-		status = s.tickUseCounting(r, agent, now)
-		r.Count(latheCommit, status)
-		if status == bt.Success {
-			s.at = latheBeforeUse2
-			status = bt.Running
-		}
-	case s.at == latheUse2:
-		// open.bt:47 task(Use{"polish"})
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, latheUse2, agent)
-				status = bt.Failure
-			}
-			s.use.End(agent, bt.Outcome(status))
-		}
-		r.Count(latheUse2, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (latheProgram) Holds(s *latheState) bool {
+func (latheProgram) Holds(state btimpl.State) bool {
+	s := (*latheState)(state)
 	return s.at == latheUse
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (latheProgram) Group(g bt.Groups, states []latheState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// latheShape describes the tree, for errors, traces, counts and saving.
+var latheShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Lathe",
+	Nodes: []btimpl.Node{
+		0:              {At: "at"},
+		latheSequence:  {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
+		latheCommitUse: {Kind: "Commit", Name: "Commit", Parent: latheSequence, Flags: btimpl.Holding},
+		latheUse:       {Kind: "task", Name: "task(Use{\"lathe\"})", Parent: latheCommitUse, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		latheUse2:      {Kind: "task", Name: "task(Use{\"polish\"})", Parent: latheSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 16:5 11:5 47:5 12:3 31:3 14:3 3:3 20:5 13:5 3:5", Here: func() {}},
+}
+
+// FlareTree runs tree Flare for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type FlareTree struct {
+	flareTreeCore `json:"FlareTree"`
+}
+
+type flareTreeCore = btimpl.Tree[bt.NoWorld, *Actor, flareState, flareProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *FlareTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.flareTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// Slot returns a field of the state, by the number that latheShape gives it.
-func (latheProgram) Slot(s *latheState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.use
-	case 2:
-		return &s.started
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *FlareTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (latheProgram) Shape() *bt.Shape {
-	return &latheShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *FlareTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-var latheShape = bt.Shape{Name: "Lathe", Nodes: []bt.Node{
-	0:               {Name: "Lathe"},
-	latheSequence:   {Kind: "Sequence", Name: "Sequence", Source: "open.bt:47", Flags: bt.Implicit, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
-	latheCommit:     {Kind: "Commit", Name: "Commit", Source: "open.bt:47", Parent: latheSequence, Flags: bt.Holding, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
-	latheUse:        {Kind: "task", Name: "task(Use{\"lathe\"})", Source: "open.bt:47", Parent: latheCommit, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
-	latheBeforeUse2: {Parent: latheSequence, Flags: bt.Rests | bt.Gap},
-	latheUse2:       {Kind: "task", Name: "task(Use{\"polish\"})", Source: "open.bt:47", Parent: latheSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
-}}
+// FlareBatch runs tree Flare for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type FlareBatch struct {
+	flareBatchCore `json:"FlareBatch"`
+}
+
+type flareBatchCore = btimpl.Batch[bt.NoWorld, *Actor, flareProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *FlareBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.flareBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *FlareBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.flareBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *FlareBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.flareBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *FlareBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.flareBatchCore), bt.NoWorld{}, i)
+}
+
+// FlareBehavior returns the tree, to be plugged into a socket or given to Custom.
+func FlareBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return flareProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // flareState is all that one agent remembers. Nodes that never run together share fields.
 type flareState struct {
 	use      Use
 	at       uint8
-	started  bt.Time
-	lastTick bt.Time
-	readyAt  bt.Time
+	started  btimpl.Time
+	hooksDue uint8
+	readyAt  btimpl.Time
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	flareSelect = iota + 1 // open.bt:50 Select
-	flareUse               // open.bt:50 task(Use{"flare"})
+	flareSelect = iota + 1 // Select
+	flareUse               // task(Use{"flare"})
 )
 
-// FlareTree runs the tree at open.bt:49 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type FlareTree struct {
-	flareTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	flareFromTaskUseFlareEnded = iota + 1
+	flareFromWhenTrueCooldown10sNo
+)
 
-type flareTreeCore = bt.Tree[bt.NoWorld, *Actor, flareState, flareProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *FlareTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.flareTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.flareTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *flareState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case flareFromTaskUseFlareEnded:
+		goto atTaskUseFlareEnded
+	case flareFromWhenTrueCooldown10sNo:
+		goto atWhenTrueCooldown10sNo
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&flareShape))
-	var status bt.Status
-
-	s.lastTick.Set(now)
-	// open.bt:50 Select
-	out := s.out
-	if out != 0 && (s.at < flareSelect || s.at > flareUse) {
-		out = 0
-	}
-	status = bt.Failure
-	// open.bt:50 when(true, cooldown(10s))
-	if true && now >= s.readyAt.Get() {
-		if out&1 == 0 {
-			// open.bt:50 task(Use{"flare"})
-			if s.at != flareUse {
-				s.started.Set(now)
-				s.use = Use{"flare"}
-			}
-			status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != flareUse, false))
-			if status == bt.Running {
-				s.at = flareUse
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, flareUse, agent)
-					status = bt.Failure
-				}
-				s.use.End(agent, bt.Outcome(status))
-			}
-			if status != bt.Running {
-				s.readyAt.Set(bt.After(now, 10*time.Second))
-			}
-			if status == bt.Failure {
-				s.at = 0
-				if true && now >= s.readyAt.Get() {
-					out |= 1
-				}
-			}
-		}
+	// Select
+	if flareSelect <= s.at && s.at <= flareUse {
+		status = bt.Failure
 	} else {
-		out &^= 1
-		if s.at == flareUse {
-			s.use.End(agent, bt.Canceled)
-			s.readyAt.Set(bt.After(now, 10*time.Second))
-			s.at = 0
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(true, cooldown(10s))
+	if !(true && now >= s.readyAt.Get()) {
+		goto atWhenTrueCooldown10sNo
+	}
+	if s.out&1 != 0 {
+		goto atWhenTrueCooldown10sFailed
+	}
+	if s.at != flareUse {
+		s.hooksDue |= 2
+	}
+	// task(Use{"flare"})
+	if s.at != flareUse {
+		s.started.Set(now)
+		s.use = Use{"flare"}
+		s.hooksDue |= 1
+	}
+	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != flareUse, false))
+	if status == bt.Running {
+		s.at = flareUse
+		return r.Running(flareUse)
+	}
+atTaskUseFlareEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, flareUse, agent)
+			status = bt.Failure
 		}
 	}
-	s.out = out
-	if status != bt.Running {
+	s.hooksDue &^= 1
+	s.use.End(agent, bt.Outcome(status))
+	s.use = Use{}
+	r.Count(flareUse, status)
+	if status == bt.Running {
+		return r.Running(flareSelect)
+	}
+	s.hooksDue &^= 2
+	s.readyAt.Set(btimpl.After(now, 10*time.Second))
+	if status != bt.Failure {
+		r.Count(flareSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+	s.at = 0
+	if !(true && now >= s.readyAt.Get()) {
+		goto atWhenTrueCooldown10sFailed
+	}
+	s.out |= 1
+	goto atWhenTrueCooldown10sFailed
+atWhenTrueCooldown10sNo:
+	s.out &^= 1
+	if s.at == flareUse {
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Canceled)
+		s.use = Use{}
+		s.hooksDue &^= 2
+		s.readyAt.Set(btimpl.After(now, 10*time.Second))
 		s.at = 0
 	}
+atWhenTrueCooldown10sFailed:
+	r.Count(flareSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// flareResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func flareResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[flareState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// flareAtUse ticks the agents that rest at task(Use{"flare"}).
+func flareAtUse(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[flareState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if !(true && now >= s.readyAt.Get()) {
+			flareResume(c, i, flareFromWhenTrueCooldown10sNo, bt.Failure)
+		} else if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			flareResume(c, i, flareFromTaskUseFlareEnded, status)
+		}
 	}
-	return bt.Settle(&t.flareTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *FlareTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.flareTreeCore, bt.NoWorld{}, agent)
+// flareRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var flareRoutes = []btimpl.Route{
+	{Place: flareUse, Loop: flareAtUse},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *FlareTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.flareTreeCore, bt.NoWorld{}, agent)
-}
-
-// FlareBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type FlareBatch struct {
-	flareBatchCore
-}
-
-type flareBatchCore = bt.Batch[bt.NoWorld, *Actor, flareState, flareProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *FlareBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.flareBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *FlareBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.flareBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *FlareBatch) Cancel(i int) {
-	bt.CancelAgent(&b.flareBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *FlareBatch) Restart(i int) {
-	bt.RestartAgent(&b.flareBatchCore, bt.NoWorld{}, i)
-}
-
-// FlareBehavior returns the tree, to be plugged into a socket or given to Custom.
-func FlareBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(flareProgram{})
+// Plan tells a batch how to run the tree.
+func (flareProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: flareResume, Routes: flareRoutes}
 }
 
 // flareProgram is the tree's code, as the runtime calls it.
 type flareProgram struct{}
 
-// Cancel cancels what runs.
-func (flareProgram) Cancel(r *bt.Run, s *flareState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if flareSelect <= s.at && s.at <= flareUse {
-		if s.at == flareUse {
-			s.use.End(agent, bt.Canceled)
-			s.readyAt.Set(bt.After(now, 10*time.Second))
-		}
-	}
-	s.at = 0
+//go:noinline
+func (flareProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, flareState](&flareShape, flareProgram{})
 }
 
-type flareCrowd = bt.Crowd[bt.NoWorld, *Actor, flareState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (flareProgram) TickAll(c *flareCrowd, positions []int) {
-	if c.Run.Counting() {
-		flareProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// open.bt:50 Select
-		out := s.out
-		if out != 0 && (s.at < flareSelect || s.at > flareUse) {
-			out = 0
-		}
-		status = bt.Failure
-		// open.bt:50 when(true, cooldown(10s))
-		if true && now >= s.readyAt.Get() {
-			if out&1 == 0 {
-				// open.bt:50 task(Use{"flare"})
-				if s.at != flareUse {
-					s.started.Set(now)
-					s.use = Use{"flare"}
-				}
-				status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != flareUse, false))
-				if status == bt.Running {
-					s.at = flareUse
-				} else {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, flareUse, agent)
-						status = bt.Failure
-					}
-					s.use.End(agent, bt.Outcome(status))
-				}
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 10*time.Second))
-				}
-				if status == bt.Failure {
-					s.at = 0
-					if true && now >= s.readyAt.Get() {
-						out |= 1
-					}
-				}
-			}
-		} else {
-			out &^= 1
-			if s.at == flareUse {
-				s.use.End(agent, bt.Canceled)
-				s.readyAt.Set(bt.After(now, 10*time.Second))
-				s.at = 0
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (flareProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*flareState)(state).tick(r, agent, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (flareProgram) tickAllCounting(c *flareCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := flareProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (flareProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, flareState] {
-	switch place {
-	case flareUse:
-		return flareStayAtUse
-	}
-	return nil
-}
-
-// flareStayAtUse is the shortcut for open.bt:50 task(Use{"flare"}).
-func flareStayAtUse(c *flareCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !(true && now >= s.readyAt.Get()):
-			return k, "n", 0
-		}
-		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (flareProgram) Tick(r *bt.Run, s *flareState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:50 Select
-	out := s.out
-	if out != 0 && (s.at < flareSelect || s.at > flareUse) {
-		out = 0
-	}
-	status = bt.Failure
-	// open.bt:50 when(true, cooldown(10s))
-	if r.Heard('y') || !r.Heard('n') && true && now >= s.readyAt.Get() {
-		if out&1 == 0 {
-			// open.bt:50 task(Use{"flare"})
-			if s.at != flareUse {
-				s.started.Set(now)
-				s.use = Use{"flare"}
-			}
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != flareUse, false))
-			}
-			if status == bt.Running {
-				s.at = flareUse
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, flareUse, agent)
-					status = bt.Failure
-				}
-				s.use.End(agent, bt.Outcome(status))
-			}
-			r.Count(flareUse, status)
-			if status != bt.Running {
-				s.readyAt.Set(bt.After(now, 10*time.Second))
-			}
-			if status == bt.Failure {
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && true && now >= s.readyAt.Get() {
-					out |= 1
-				}
-			}
-		}
-	} else {
-		out &^= 1
-		if s.at == flareUse {
-			s.use.End(agent, bt.Canceled)
-			s.readyAt.Set(bt.After(now, 10*time.Second))
-			s.at = 0
-		}
-	}
-	s.out = out
-	r.Count(flareSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (flareProgram) WindDown(r *bt.Run, s *flareState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:50 Select
-	status = bt.Running
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (flareProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*flareState)(state)
+	var status bt.Status
+	// Select
 	if s.at == flareUse {
-		// open.bt:50 task(Use{"flare"})
+		// task(Use{"flare"})
 		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, flareUse, agent)
+		if status == bt.Running {
+			return r.Running(flareUse)
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, flareUse, agent)
 				status = bt.Failure
 			}
-			s.use.End(agent, bt.Outcome(status))
 		}
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Outcome(status))
+		s.use = Use{}
 		r.Count(flareUse, status)
 		if status != bt.Running {
-			s.readyAt.Set(bt.After(now, 10*time.Second))
-		}
-		if status == bt.Failure {
+			s.hooksDue &^= 2
+			s.readyAt.Set(btimpl.After(now, 10*time.Second))
+			if status != bt.Failure {
+				r.Count(flareSelect, status)
+				if status == bt.Running {
+					return bt.Running
+				}
+				s.at = 0
+				return status
+			}
 			s.at = flareSelect
 			if true && now >= s.readyAt.Get() {
 				s.out |= 1
 			}
-			status = bt.Running
 		}
 	}
-	r.Count(flareSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+	return r.Running(flareSelect)
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (flareProgram) Holds(s *flareState) bool {
+// Cancel runs the hooks that are due.
+func (flareProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*flareState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Canceled)
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
+		s.readyAt.Set(btimpl.After(now, 10*time.Second))
+	}
+	s.use = Use{}
+	s.at = 0
+}
+
+func (flareProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (flareProgram) Group(g bt.Groups, states []flareState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// flareShape describes the tree, for errors, traces, counts and saving.
+var flareShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Flare",
+	Nodes: []btimpl.Node{
+		0:           {At: "at"},
+		flareSelect: {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
+		flareUse:    {Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Parent: flareSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "22:2 13:-2 15:2 11:2 35:2 2:-2 26:2 9:-2 16:2 13:2 3:2 12:-2", Here: func() {}},
 }
 
-// Slot returns a field of the state, by the number that flareShape gives it.
-func (flareProgram) Slot(s *flareState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.use
-	case 2:
-		return &s.started
-	case 3:
-		return &s.lastTick
-	case 4:
-		return &s.readyAt
-	case 5:
-		return &s.out
-	}
-	return nil
+// MirrorTree runs tree Mirror for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type MirrorTree struct {
+	mirrorTreeCore `json:"MirrorTree"`
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (flareProgram) Shape() *bt.Shape {
-	return &flareShape
+type mirrorTreeCore = btimpl.Tree[bt.NoWorld, *Actor, mirrorState, mirrorProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *MirrorTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 }
 
-var flareShape = bt.Shape{Name: "Flare", Nodes: []bt.Node{
-	0:           {Name: "Flare", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 3}}},
-	flareSelect: {Kind: "Select", Name: "Select", Source: "open.bt:50", Flags: bt.Rests, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
-	flareUse:    {Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Source: "open.bt:50", Parent: flareSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}, {Role: bt.CooldownVar, Slot: 4}, {Role: bt.OutVar, Slot: 5, Mask: 1}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
-}}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *MirrorTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *MirrorTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// MirrorBatch runs tree Mirror for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type MirrorBatch struct {
+	mirrorBatchCore `json:"MirrorBatch"`
+}
+
+type mirrorBatchCore = btimpl.Batch[bt.NoWorld, *Actor, mirrorProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *MirrorBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.mirrorBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *MirrorBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.mirrorBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *MirrorBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.mirrorBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *MirrorBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.mirrorBatchCore), bt.NoWorld{}, i)
+}
+
+// MirrorBehavior returns the tree, to be plugged into a socket or given to Custom.
+func MirrorBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return mirrorProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // mirrorState is all that one agent remembers. Nodes that never run together share fields.
 type mirrorState struct {
-	socket   bt.Socket[bt.NoWorld, *Actor]
-	plugs    bt.Plugs
-	at       uint8
-	lastTick bt.Time
+	socket btimpl.Socket
+	plugs  btimpl.Plugs
+	at     uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	mirrorSocket = iota + 1 // open.bt:53 Socket(Tool)
+	mirrorSocketTool = iota + 1 // Socket(Tool)
 )
 
-// MirrorTree runs the tree at open.bt:53 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type MirrorTree struct {
-	mirrorTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	mirrorFromSocketToolYes = iota + 1
+	mirrorFromSocketToolEnded
+)
 
-type mirrorTreeCore = bt.Tree[bt.NoWorld, *Actor, mirrorState, mirrorProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *MirrorTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.mirrorTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.mirrorTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *mirrorState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case mirrorFromSocketToolYes:
+		goto atSocketToolYes
+	case mirrorFromSocketToolEnded:
+		goto atSocketToolEnded
+	}
+	// Socket(Tool)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		goto atSocketTool
+	}
+atSocketToolYes:
+	if s.at == mirrorSocketTool {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketTool2
+					}
+					goto atSocketTool3
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketTool3
+			}
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&mirrorShape)
-	defer r.Return()
-	status := mirrorProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-	if gate.Pass(r, status) {
-		return status, nil
+atSocketTool2:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	if status == bt.Running {
+		goto atSocketTool3
 	}
-	return bt.Settle(&t.mirrorTreeCore, r, bt.NoWorld{}, agent)
+atSocketTool:
+	status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
+	if status != bt.Running {
+		goto atSocketToolEnded
+	}
+	s.at = mirrorSocketTool
+atSocketTool3:
+	return r.Running(mirrorSocketTool)
+atSocketToolEnded:
+	r.Count(mirrorSocketTool, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *MirrorTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.mirrorTreeCore, bt.NoWorld{}, agent)
+// mirrorResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func mirrorResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[mirrorState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *MirrorTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.mirrorTreeCore, bt.NoWorld{}, agent)
+// mirrorAtSocketTool ticks the agents that rest at Socket(Tool).
+func mirrorAtSocketTool(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[mirrorState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			mirrorResume(c, i, mirrorFromSocketToolYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
+			mirrorResume(c, i, mirrorFromSocketToolEnded, status)
+		}
+	}
 }
 
-// MirrorBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type MirrorBatch struct {
-	mirrorBatchCore
+// mirrorRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var mirrorRoutes = []btimpl.Route{
+	{Place: mirrorSocketTool, Loop: mirrorAtSocketTool},
 }
 
-type mirrorBatchCore = bt.Batch[bt.NoWorld, *Actor, mirrorState, mirrorProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *MirrorBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.mirrorBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *MirrorBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.mirrorBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *MirrorBatch) Cancel(i int) {
-	bt.CancelAgent(&b.mirrorBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *MirrorBatch) Restart(i int) {
-	bt.RestartAgent(&b.mirrorBatchCore, bt.NoWorld{}, i)
-}
-
-// MirrorBehavior returns the tree, to be plugged into a socket or given to Custom.
-func MirrorBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(mirrorProgram{})
+// Plan tells a batch how to run the tree.
+func (mirrorProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: mirrorResume, Routes: mirrorRoutes}
 }
 
 // mirrorProgram is the tree's code, as the runtime calls it.
 type mirrorProgram struct{}
 
-// Cancel cancels what runs.
-func (mirrorProgram) Cancel(r *bt.Run, s *mirrorState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if s.at == mirrorSocket {
-		bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+//go:noinline
+func (mirrorProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, mirrorState](&mirrorShape, mirrorProgram{})
+}
+
+func (mirrorProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*mirrorState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (mirrorProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*mirrorState)(state)
+	var status bt.Status
+	// Socket(Tool)
+	status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+	if status == bt.Running {
+		s.at = mirrorSocketTool
+		return r.Running(mirrorSocketTool)
 	}
+	r.Count(mirrorSocketTool, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (mirrorProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*mirrorState)(state)
+	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	s.at = 0
 }
 
-type mirrorCrowd = bt.Crowd[bt.NoWorld, *Actor, mirrorState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (mirrorProgram) TickAll(c *mirrorCrowd, positions []int) {
-	if c.Run.Counting() {
-		mirrorProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// open.bt:53 Socket(Tool)
-		status = bt.Failure
-		if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			if s.at == mirrorSocket {
-				if bt.SocketHolds(&s.socket) {
-					status = bt.TickSocket(r, mirrorSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-					if status == bt.Running && !bt.SocketHolds(&s.socket) {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				} else {
-					bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-					status = bt.Failure
-				}
-			}
-			if status != bt.Running {
-				bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-			}
-		}
-		if status != bt.Running {
-			status = bt.TickSocket(r, mirrorSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-			if status == bt.Running {
-				s.at = mirrorSocket
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (mirrorProgram) Holds(state btimpl.State) bool {
+	s := (*mirrorState)(state)
+	return s.holdsSocketTool()
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (mirrorProgram) tickAllCounting(c *mirrorCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := mirrorProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// holdsSocketTool reports whether Socket(Tool) holds.
+func (s *mirrorState) holdsSocketTool() bool {
+	return s.at == mirrorSocketTool && btimpl.SocketHolds(&s.socket)
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (mirrorProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, mirrorState] {
-	return nil
+// mirrorShape describes the tree, for errors, traces, counts and saving.
+var mirrorShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Mirror",
+	Nodes: []btimpl.Node{
+		0:                {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		mirrorSocketTool: {Kind: "Socket", Name: "Socket(Tool)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "53", Calls: "", Here: func() {}},
 }
 
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (mirrorProgram) Tick(r *bt.Run, s *mirrorState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:53 Socket(Tool)
-	status = bt.Failure
-	if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-		if s.at == mirrorSocket {
-			if bt.SocketHolds(&s.socket) {
-				status = bt.TickSocket(r, mirrorSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-				if status == bt.Running && !bt.SocketHolds(&s.socket) {
-					bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-					status = bt.Failure
-				}
-			} else {
-				bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-				status = bt.Failure
-			}
-		}
-		if status != bt.Running {
-			bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-		}
-	}
-	if status != bt.Running {
-		status = bt.TickSocket(r, mirrorSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-		if status == bt.Running {
-			s.at = mirrorSocket
-		}
-	}
-	r.Count(mirrorSocket, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// ForkTree runs tree Fork for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ForkTree struct {
+	forkTreeCore `json:"ForkTree"`
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (mirrorProgram) WindDown(r *bt.Run, s *mirrorState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:53 Socket(Tool)
-	status = bt.TickSocket(r, mirrorSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-	if status == bt.Running {
-		s.at = mirrorSocket
-	}
-	r.Count(mirrorSocket, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+type forkTreeCore = btimpl.Tree[bt.NoWorld, *Actor, forkState, forkProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ForkTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (mirrorProgram) Holds(s *mirrorState) bool {
-	return s.holdsSocket()
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ForkTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// holdsSocket reports whether open.bt:53 Socket(Tool) holds.
-func (s *mirrorState) holdsSocket() bool {
-	return s.at == mirrorSocket && bt.SocketHolds(&s.socket)
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ForkTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (mirrorProgram) Group(g bt.Groups, states []mirrorState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// ForkBatch runs tree Fork for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ForkBatch struct {
+	forkBatchCore `json:"ForkBatch"`
 }
 
-// Slot returns a field of the state, by the number that mirrorShape gives it.
-func (mirrorProgram) Slot(s *mirrorState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.socket
-	case 3:
-		return &s.plugs
-	}
-	return nil
+type forkBatchCore = btimpl.Batch[bt.NoWorld, *Actor, forkProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *ForkBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.forkBatchCore), bt.NoWorld{}, agents, now)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (mirrorProgram) Shape() *bt.Shape {
-	return &mirrorShape
+// TickSome is Tick for the agents at these positions only.
+func (b *ForkBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.forkBatchCore), bt.NoWorld{}, agents, positions, now)
 }
 
-var mirrorShape = bt.Shape{Name: "Mirror", Nodes: []bt.Node{
-	0:            {Name: "Mirror", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	mirrorSocket: {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:53", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
-}}
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ForkBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.forkBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ForkBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.forkBatchCore), bt.NoWorld{}, i)
+}
+
+// ForkBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ForkBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return forkProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // forkState is all that one agent remembers. Nodes that never run together share fields.
 type forkState struct {
-	socket   bt.Socket[bt.NoWorld, *Actor]
-	plugs    bt.Plugs
-	socket2  bt.Socket[bt.NoWorld, *Actor]
-	at       uint8
-	lastTick bt.Time
+	socket  btimpl.Socket
+	plugs   btimpl.Plugs
+	socket2 btimpl.Socket
+	at      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	forkFallback      = iota + 1 // open.bt:56 Fallback
-	forkSocket                   // open.bt:56 Socket(Tool)
-	forkBeforeSocket2            // waits to start open.bt:56 Socket(Tool)
-	forkSocket2                  // open.bt:56 Socket(Tool)
+	forkFallback          = iota + 1 // Fallback
+	forkSocketTool                   // Socket(Tool)
+	forkBeforeSocketTool2            // waits to start Socket(Tool)
+	forkSocketTool2                  // Socket(Tool)
 )
 
-// ForkTree runs the tree at open.bt:55 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ForkTree struct {
-	forkTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	forkFromSocketToolYes = iota + 1
+	forkFromSocketToolEnded
+	forkFromSocketToolYes2
+	forkFromSocketToolEnded2
+)
 
-type forkTreeCore = bt.Tree[bt.NoWorld, *Actor, forkState, forkProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ForkTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.forkTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.forkTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *forkState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case forkFromSocketToolYes:
+		goto atSocketToolYes
+	case forkFromSocketToolEnded:
+		goto atSocketToolEnded
+	case forkFromSocketToolYes2:
+		goto atSocketToolYes2
+	case forkFromSocketToolEnded2:
+		goto atSocketToolEnded2
+	}
+	// Fallback
+	if forkBeforeSocketTool2 <= s.at && s.at <= forkSocketTool2 {
+		goto atSocketTool
+	}
+	// Socket(Tool)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		goto atSocketTool2
+	}
+atSocketToolYes:
+	if s.at == forkSocketTool {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketTool3
+					}
+					goto atSocketTool4
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketTool4
+			}
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&forkShape)
-	defer r.Return()
-	status := forkProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-	if gate.Pass(r, status) {
-		return status, nil
+atSocketTool3:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	if status == bt.Running {
+		goto atSocketTool4
 	}
-	return bt.Settle(&t.forkTreeCore, r, bt.NoWorld{}, agent)
+atSocketTool2:
+	status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
+	if status != bt.Running {
+		goto atSocketToolEnded
+	}
+	s.at = forkSocketTool
+atSocketTool4:
+	return r.Running(forkSocketTool)
+atSocketToolEnded:
+	r.Count(forkSocketTool, status)
+	if status != bt.Failure {
+		r.Count(forkFallback, status)
+		goto atNode
+	}
+atSocketTool:
+	// Socket(Tool)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
+		goto atSocketTool5
+	}
+atSocketToolYes2:
+	if s.at == forkSocketTool2 {
+		if !btimpl.SocketHolds(&s.socket2) {
+			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketTool6
+					}
+					goto atSocketTool7
+				}
+			}
+			if btimpl.SocketHolds(&s.socket2) {
+				goto atSocketTool7
+			}
+			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
+			status = bt.Failure
+		}
+	}
+atSocketTool6:
+	btimpl.Load(&s.socket2, btimpl.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
+	if status == bt.Running {
+		goto atSocketTool7
+	}
+atSocketTool5:
+	status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false)
+	if status == bt.Running {
+		s.at = forkSocketTool2
+		goto atSocketTool7
+	}
+atSocketToolEnded2:
+	r.Count(forkSocketTool2, status)
+	r.Count(forkFallback, status)
+	goto atNode
+atSocketTool7:
+	return r.Running(forkSocketTool2)
+atNode:
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ForkTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.forkTreeCore, bt.NoWorld{}, agent)
+// forkResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func forkResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[forkState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ForkTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.forkTreeCore, bt.NoWorld{}, agent)
+// forkAtSocketTool ticks the agents that rest at Socket(Tool).
+func forkAtSocketTool(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[forkState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			forkResume(c, i, forkFromSocketToolYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
+			forkResume(c, i, forkFromSocketToolEnded, status)
+		}
+	}
 }
 
-// ForkBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ForkBatch struct {
-	forkBatchCore
+// forkAtSocketTool2 ticks the agents that rest at Socket(Tool).
+func forkAtSocketTool2(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[forkState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
+			forkResume(c, i, forkFromSocketToolYes2, bt.Failure)
+		} else if status := btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false); status != bt.Running {
+			forkResume(c, i, forkFromSocketToolEnded2, status)
+		}
+	}
 }
 
-type forkBatchCore = bt.Batch[bt.NoWorld, *Actor, forkState, forkProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *ForkBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.forkBatchCore, bt.NoWorld{}, agents, now)
+// forkRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var forkRoutes = []btimpl.Route{
+	{Place: forkSocketTool, Loop: forkAtSocketTool},
+	{Place: forkSocketTool2, Loop: forkAtSocketTool2},
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *ForkBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.forkBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ForkBatch) Cancel(i int) {
-	bt.CancelAgent(&b.forkBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ForkBatch) Restart(i int) {
-	bt.RestartAgent(&b.forkBatchCore, bt.NoWorld{}, i)
-}
-
-// ForkBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ForkBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(forkProgram{})
+// Plan tells a batch how to run the tree.
+func (forkProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: forkResume, Routes: forkRoutes}
 }
 
 // forkProgram is the tree's code, as the runtime calls it.
 type forkProgram struct{}
 
-// Cancel cancels what runs.
-func (forkProgram) Cancel(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if forkSocket <= s.at && s.at <= forkSocket2 {
-		switch {
-		case s.at == forkSocket:
-			bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		case s.at == forkSocket2:
-			bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
+//go:noinline
+func (forkProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, forkState](&forkShape, forkProgram{})
+}
+
+func (forkProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*forkState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (forkProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*forkState)(state)
+	var status bt.Status
+	// Fallback
+	if s.at != forkSocketTool {
+		if s.at == forkSocketTool2 {
+			// Socket(Tool)
+			status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
+			if status == bt.Running {
+				return r.Running(forkSocketTool2)
+			}
+			r.Count(forkSocketTool2, status)
+			r.Count(forkFallback, status)
+			goto atNode
 		}
+	} else {
+		// Socket(Tool)
+		status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+		if status == bt.Running {
+			return r.Running(forkSocketTool)
+		}
+		r.Count(forkSocketTool, status)
+		if status != bt.Failure {
+			r.Count(forkFallback, status)
+			goto atNode
+		}
+		s.at = forkBeforeSocketTool2
 	}
+	return r.Running(forkFallback)
+atNode:
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (forkProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*forkState)(state)
+	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+	btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
 	s.at = 0
 }
 
-type forkCrowd = bt.Crowd[bt.NoWorld, *Actor, forkState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (forkProgram) TickAll(c *forkCrowd, positions []int) {
-	if c.Run.Counting() {
-		forkProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// open.bt:56 Fallback
-		status = bt.Failure
-		if s.at < forkBeforeSocket2 || s.at > forkSocket2 {
-			// open.bt:56 Socket(Tool)
-			status = bt.Failure
-			if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-				if s.at == forkSocket {
-					if bt.SocketHolds(&s.socket) {
-						status = bt.TickSocket(r, forkSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-						if status == bt.Running && !bt.SocketHolds(&s.socket) {
-							bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-							status = bt.Failure
-						}
-					} else {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				}
-				if status != bt.Running {
-					bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-				}
-			}
-			if status != bt.Running {
-				status = bt.TickSocket(r, forkSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-				if status == bt.Running {
-					s.at = forkSocket
-				}
-			}
-		}
-		if status == bt.Failure {
-			// open.bt:56 Socket(Tool)
-			status = bt.Failure
-			if bt.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-				if s.at == forkSocket2 {
-					if bt.SocketHolds(&s.socket2) {
-						status = bt.TickSocket(r, forkSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
-						if status == bt.Running && !bt.SocketHolds(&s.socket2) {
-							bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-							status = bt.Failure
-						}
-					} else {
-						bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				}
-				if status != bt.Running {
-					bt.Load(&s.socket2, bt.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
-				}
-			}
-			if status != bt.Running {
-				status = bt.TickSocket(r, forkSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false)
-				if status == bt.Running {
-					s.at = forkSocket2
-				}
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (forkProgram) tickAllCounting(c *forkCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := forkProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (forkProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, forkState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (forkProgram) Tick(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:56 Fallback
-	status = bt.Failure
-	if s.at < forkBeforeSocket2 || s.at > forkSocket2 {
-		// open.bt:56 Socket(Tool)
-		status = bt.Failure
-		if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			if s.at == forkSocket {
-				if bt.SocketHolds(&s.socket) {
-					status = bt.TickSocket(r, forkSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-					if status == bt.Running && !bt.SocketHolds(&s.socket) {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				} else {
-					bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-					status = bt.Failure
-				}
-			}
-			if status != bt.Running {
-				bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-			}
-		}
-		if status != bt.Running {
-			status = bt.TickSocket(r, forkSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-			if status == bt.Running {
-				s.at = forkSocket
-			}
-		}
-		r.Count(forkSocket, status)
-	}
-	if status == bt.Failure {
-		// open.bt:56 Socket(Tool)
-		status = bt.Failure
-		if bt.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-			if s.at == forkSocket2 {
-				if bt.SocketHolds(&s.socket2) {
-					status = bt.TickSocket(r, forkSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
-					if status == bt.Running && !bt.SocketHolds(&s.socket2) {
-						bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				} else {
-					bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-					status = bt.Failure
-				}
-			}
-			if status != bt.Running {
-				bt.Load(&s.socket2, bt.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
-			}
-		}
-		if status != bt.Running {
-			status = bt.TickSocket(r, forkSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false)
-			if status == bt.Running {
-				s.at = forkSocket2
-			}
-		}
-		r.Count(forkSocket2, status)
-	}
-	r.Count(forkFallback, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (forkProgram) WindDown(r *bt.Run, s *forkState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:56 Fallback
-	status = bt.Running
-	switch {
-	case s.at == forkSocket:
-		// open.bt:56 Socket(Tool)
-		status = bt.TickSocket(r, forkSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-		r.Count(forkSocket, status)
-		if status == bt.Failure {
-			s.at = forkBeforeSocket2
-			status = bt.Running
-		}
-	case s.at == forkSocket2:
-		// open.bt:56 Socket(Tool)
-		status = bt.TickSocket(r, forkSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
-		r.Count(forkSocket2, status)
-	}
-	r.Count(forkFallback, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (forkProgram) Holds(s *forkState) bool {
+func (forkProgram) Holds(state btimpl.State) bool {
+	s := (*forkState)(state)
 	return s.holdsFallback()
 }
 
-// holdsFallback reports whether open.bt:56 Fallback holds.
+// holdsFallback reports whether Fallback holds.
 func (s *forkState) holdsFallback() bool {
-	return s.holdsSocket() || s.holdsSocket2()
+	return s.holdsSocketTool() || s.holdsSocketTool2()
 }
 
-// holdsSocket reports whether open.bt:56 Socket(Tool) holds.
-func (s *forkState) holdsSocket() bool {
-	return s.at == forkSocket && bt.SocketHolds(&s.socket)
+// holdsSocketTool reports whether Socket(Tool) holds.
+func (s *forkState) holdsSocketTool() bool {
+	return s.at == forkSocketTool && btimpl.SocketHolds(&s.socket)
 }
 
-// holdsSocket2 reports whether open.bt:56 Socket(Tool) holds.
-func (s *forkState) holdsSocket2() bool {
-	return s.at == forkSocket2 && bt.SocketHolds(&s.socket2)
+// holdsSocketTool2 reports whether Socket(Tool) holds.
+func (s *forkState) holdsSocketTool2() bool {
+	return s.at == forkSocketTool2 && btimpl.SocketHolds(&s.socket2)
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (forkProgram) Group(g bt.Groups, states []forkState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// forkShape describes the tree, for errors, traces, counts and saving.
+var forkShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Fork",
+	Nodes: []btimpl.Node{
+		0:               {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		forkFallback:    {Kind: "Fallback", Name: "Fallback", Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
+		forkSocketTool:  {Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
+		forkSocketTool2: {Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "56 56 56", Calls: "", Here: func() {}},
 }
 
-// Slot returns a field of the state, by the number that forkShape gives it.
-func (forkProgram) Slot(s *forkState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.socket
-	case 3:
-		return &s.plugs
-	case 4:
-		return &s.socket2
-	}
-	return nil
+// BloomTree runs tree Bloom for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type BloomTree struct {
+	bloomTreeCore `json:"BloomTree"`
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (forkProgram) Shape() *bt.Shape {
-	return &forkShape
+type bloomTreeCore = btimpl.Tree[bt.NoWorld, *Actor, bloomState, bloomProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *BloomTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 }
 
-var forkShape = bt.Shape{Name: "Fork", Nodes: []bt.Node{
-	0:                 {Name: "Fork", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	forkFallback:      {Kind: "Fallback", Name: "Fallback", Source: "open.bt:56", Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
-	forkSocket:        {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:56", Parent: forkFallback, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}}, Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
-	forkBeforeSocket2: {Parent: forkFallback, Flags: bt.Rests | bt.Gap},
-	forkSocket2:       {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:56", Parent: forkFallback, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 4, Key: "Tool"}}, Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
-}}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *BloomTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *BloomTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// BloomBatch runs tree Bloom for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type BloomBatch struct {
+	bloomBatchCore `json:"BloomBatch"`
+}
+
+type bloomBatchCore = btimpl.Batch[bt.NoWorld, *Actor, bloomProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *BloomBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.bloomBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *BloomBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.bloomBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *BloomBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.bloomBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *BloomBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.bloomBatchCore), bt.NoWorld{}, i)
+}
+
+// BloomBehavior returns the tree, to be plugged into a socket or given to Custom.
+func BloomBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return bloomProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // bloomState is all that one agent remembers. Nodes that never run together share fields.
 type bloomState struct {
-	socket   bt.Socket[bt.NoWorld, *Actor]
-	plugs    bt.Plugs
-	socket2  bt.Socket[bt.NoWorld, *Actor]
+	socket   btimpl.Socket
+	plugs    btimpl.Plugs
+	socket2  btimpl.Socket
 	at       uint8
 	at2      uint8
-	deadline bt.Time
-	lastTick bt.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	bloomSequence  = iota + 1 // open.bt:59 Sequence
-	bloomWait                 // open.bt:59 Wait(1s)
-	bloomBeforeAll            // waits to start open.bt:59 All
-	bloomAll                  // open.bt:59 All
-	bloomSocket               // open.bt:59 Socket(Tool)
-	bloomSocket2              // open.bt:59 Socket(Tool)
+	bloomSequence            = iota + 1 // Sequence
+	bloomWait1s                         // Wait(1s)
+	bloomBeforeAllSocketTool            // waits to start All
+	bloomAllSocketTool                  // All
+	bloomBeforeSocketTool               // waits to start Socket(Tool)
+	bloomSocketTool                     // Socket(Tool)
+	bloomBeforeSocketTool2              // waits to start Socket(Tool)
+	bloomSocketTool2                    // Socket(Tool)
 )
 
-// BloomTree runs the tree at open.bt:59 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type BloomTree struct {
-	bloomTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	bloomFromWait1s = iota + 1
+	bloomFromSocketToolYes
+	bloomFromSocketToolEnded
+	bloomFromSocketToolEnded2
+	bloomFromSocketToolNo
+	bloomFromSocketToolNo2
+	bloomFromSocketTool
+	bloomFromSocketTool2
+	bloomFromAll
+)
 
-type bloomTreeCore = bt.Tree[bt.NoWorld, *Actor, bloomState, bloomProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *BloomTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.bloomTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.bloomTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *bloomState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case bloomFromWait1s:
+		goto atWait1s
+	case bloomFromSocketToolYes:
+		goto atSocketToolYes
+	case bloomFromSocketToolEnded:
+		goto atSocketToolEnded
+	case bloomFromSocketToolEnded2:
+		goto atSocketToolEnded2
+	case bloomFromSocketToolNo:
+		goto atSocketToolNo
+	case bloomFromSocketToolNo2:
+		goto atSocketToolNo2
+	case bloomFromSocketTool:
+		goto atSocketTool
+	case bloomFromSocketTool2:
+		goto atSocketTool2
+	case bloomFromAll:
+		goto atAll
+	}
+	// Sequence
+	if bloomBeforeAllSocketTool <= s.at && s.at <= bloomSocketTool {
+		goto atAll2
+	}
+	// Wait(1s)
+	if s.at != bloomWait1s {
+		s.deadline.Set(btimpl.After(now, 1*time.Second))
+	}
+	if now < s.deadline.Get() {
+		s.at = bloomWait1s
+		return r.Running(bloomWait1s)
+	}
+atWait1s:
+	r.Count(bloomWait1s, bt.Success)
+atAll2:
+	// All
+	if bloomAllSocketTool <= s.at && s.at <= bloomSocketTool {
+		if s.at < bloomBeforeSocketTool || s.at > bloomSocketTool {
+			goto atAll3
+		}
+	} else {
+		s.at = bloomBeforeSocketTool
+		s.at2 = bloomBeforeSocketTool2
+	}
+	// Socket(Tool)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		goto atSocketTool3
+	}
+atSocketToolYes:
+	if s.at == bloomSocketTool {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketTool4
+					}
+					goto atSocketTool5
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketTool5
+			}
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&bloomShape)
-	defer r.Return()
-	status := bloomProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-	if gate.Pass(r, status) {
-		return status, nil
+atSocketTool4:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	if status == bt.Running {
+		goto atSocketTool5
 	}
-	return bt.Settle(&t.bloomTreeCore, r, bt.NoWorld{}, agent)
+atSocketTool3:
+	status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
+	if status != bt.Running {
+		goto atSocketToolEnded
+	}
+	s.at = bloomSocketTool
+atSocketTool5:
+	r.Count(bloomSocketTool, bt.Running)
+	goto atAll3
+atSocketToolEnded:
+	r.Count(bloomSocketTool, status)
+	if status != bt.Running {
+		s.at = bloomAllSocketTool
+		if status != bt.Success {
+			if status != bt.Running {
+				goto atAll4
+			}
+		}
+	}
+atAll3:
+	if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 {
+		goto atAll
+	}
+	// Socket(Tool)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
+		goto atSocketTool2
+	}
+	if s.at2 != bloomSocketTool2 {
+		goto atSocketTool
+	}
+	if !btimpl.SocketHolds(&s.socket2) {
+		goto atSocketToolNo2
+	}
+	status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
+	if status == bt.Running {
+		goto atSocketTool6
+	}
+atSocketToolEnded2:
+	if status != bt.Running {
+		if status != bt.Running {
+			goto atSocketTool
+		}
+		goto atSocketTool7
+	}
+atSocketTool6:
+	if btimpl.SocketHolds(&s.socket2) {
+		goto atSocketTool7
+	}
+atSocketToolNo:
+	btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
+	status = bt.Failure
+	goto atSocketTool
+atSocketToolNo2:
+	btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
+	status = bt.Failure
+atSocketTool:
+	btimpl.Load(&s.socket2, btimpl.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
+	if status == bt.Running {
+		goto atSocketTool7
+	}
+atSocketTool2:
+	status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false)
+	if status != bt.Running {
+		r.Count(bloomSocketTool2, status)
+		if status == bt.Running {
+			goto atAll5
+		}
+		s.at2 = 0
+		if status == bt.Success {
+			goto atAll
+		}
+		goto atAll4
+	}
+	s.at2 = bloomSocketTool2
+atSocketTool7:
+	return r.Running(bloomSocketTool2)
+atAll4:
+	if status != bt.Running {
+		if s.at == bloomSocketTool {
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+		}
+		if s.at2 == bloomSocketTool2 {
+			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
+		}
+		r.Count(bloomAllSocketTool, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atAll:
+	if !(bloomBeforeSocketTool <= s.at && s.at <= bloomSocketTool || bloomBeforeSocketTool2 <= s.at2 && s.at2 <= bloomSocketTool2) {
+		status = bt.Success
+		r.Count(bloomAllSocketTool, bt.Success)
+		goto atNode
+	}
+atAll5:
+	return r.Running(bloomAllSocketTool)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BloomTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.bloomTreeCore, bt.NoWorld{}, agent)
+// bloomResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func bloomResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[bloomState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BloomTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.bloomTreeCore, bt.NoWorld{}, agent)
+// bloomAtWait1s ticks the agents that rest at Wait(1s).
+func bloomAtWait1s(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[bloomState](c, i)
+		if now >= s.deadline.Get() {
+			bloomResume(c, i, bloomFromWait1s, 0)
+		}
+	}
 }
 
-// BloomBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type BloomBatch struct {
-	bloomBatchCore
+// bloomAtAllSocketTool ticks the agents that rest at All.
+func bloomAtAllSocketTool(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[bloomState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 {
+			bloomResume(c, i, bloomFromAll, 0)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
+			bloomResume(c, i, bloomFromSocketTool2, 0)
+		} else if s.at2 != bloomSocketTool2 {
+			bloomResume(c, i, bloomFromSocketTool, bt.Failure)
+		} else if !btimpl.SocketHolds(&s.socket2) {
+			bloomResume(c, i, bloomFromSocketToolNo2, 0)
+		} else if status := btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status != bt.Running {
+			bloomResume(c, i, bloomFromSocketToolEnded2, status)
+		} else if !btimpl.SocketHolds(&s.socket2) {
+			bloomResume(c, i, bloomFromSocketToolNo, 0)
+		}
+	}
 }
 
-type bloomBatchCore = bt.Batch[bt.NoWorld, *Actor, bloomState, bloomProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *BloomBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.bloomBatchCore, bt.NoWorld{}, agents, now)
+// bloomAtSocketTool ticks the agents that rest at Socket(Tool).
+func bloomAtSocketTool(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[bloomState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			bloomResume(c, i, bloomFromSocketToolYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
+			bloomResume(c, i, bloomFromSocketToolEnded, status)
+		} else {
+			r.Count(bloomSocketTool, bt.Running)
+			if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 {
+				bloomResume(c, i, bloomFromAll, 0)
+			} else if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
+				bloomResume(c, i, bloomFromSocketTool2, 0)
+			} else if s.at2 != bloomSocketTool2 {
+				bloomResume(c, i, bloomFromSocketTool, bt.Failure)
+			} else if !btimpl.SocketHolds(&s.socket2) {
+				bloomResume(c, i, bloomFromSocketToolNo2, 0)
+			} else if status := btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status != bt.Running {
+				bloomResume(c, i, bloomFromSocketToolEnded2, status)
+			} else if !btimpl.SocketHolds(&s.socket2) {
+				bloomResume(c, i, bloomFromSocketToolNo, 0)
+			}
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *BloomBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.bloomBatchCore, bt.NoWorld{}, agents, positions, now)
+// bloomRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var bloomRoutes = []btimpl.Route{
+	{Place: bloomWait1s, Loop: bloomAtWait1s},
+	{Place: bloomAllSocketTool, Running: bloomSocketTool2, Loop: bloomAtAllSocketTool},
+	{Place: bloomSocketTool, Running: bloomSocketTool2, Loop: bloomAtSocketTool},
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *BloomBatch) Cancel(i int) {
-	bt.CancelAgent(&b.bloomBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *BloomBatch) Restart(i int) {
-	bt.RestartAgent(&b.bloomBatchCore, bt.NoWorld{}, i)
-}
-
-// BloomBehavior returns the tree, to be plugged into a socket or given to Custom.
-func BloomBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(bloomProgram{})
+// Plan tells a batch how to run the tree.
+func (bloomProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: bloomResume, Routes: bloomRoutes}
 }
 
 // bloomProgram is the tree's code, as the runtime calls it.
 type bloomProgram struct{}
 
-// Cancel cancels what runs.
-func (bloomProgram) Cancel(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if bloomWait <= s.at && s.at <= bloomSocket {
-		if bloomAll <= s.at && s.at <= bloomSocket {
-			if s.at == bloomSocket {
-				bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			}
-			if s.at2 == bloomSocket2 {
-				bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
+//go:noinline
+func (bloomProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, bloomState](&bloomShape, bloomProgram{})
+}
+
+func (bloomProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*bloomState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (bloomProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*bloomState)(state)
+	var status bt.Status
+	// Sequence
+	if s.at == bloomWait1s {
+		// Wait(1s)
+		if now < s.deadline.Get() {
+			return r.Running(bloomWait1s)
+		}
+		r.Count(bloomWait1s, bt.Success)
+		s.at = bloomBeforeAllSocketTool
+		return bt.Running
+	}
+	if s.at < bloomAllSocketTool || s.at > bloomSocketTool {
+		return bt.Running
+	}
+	// All
+	if s.at == bloomSocketTool {
+		// Socket(Tool)
+		status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+		if status == bt.Running {
+			r.Count(bloomSocketTool, bt.Running)
+		} else {
+			r.Count(bloomSocketTool, status)
+			if status != bt.Running {
+				s.at = bloomAllSocketTool
+				if status != bt.Success {
+					if status != bt.Running {
+						goto atAll
+					}
+				}
 			}
 		}
 	}
+	if s.at2 != bloomSocketTool2 {
+		goto atAll2
+	}
+	// Socket(Tool)
+	status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
+	if status == bt.Running {
+		return r.Running(bloomSocketTool2)
+	}
+	r.Count(bloomSocketTool2, status)
+	if status == bt.Running {
+		goto atAll3
+	}
+	s.at2 = 0
+	if status == bt.Success {
+		goto atAll2
+	}
+atAll:
+	if status != bt.Running {
+		if s.at == bloomSocketTool {
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+		}
+		if s.at2 == bloomSocketTool2 {
+			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
+		}
+		r.Count(bloomAllSocketTool, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atAll2:
+	if !(bloomBeforeSocketTool <= s.at && s.at <= bloomSocketTool || bloomBeforeSocketTool2 <= s.at2 && s.at2 <= bloomSocketTool2) {
+		status = bt.Success
+		r.Count(bloomAllSocketTool, bt.Success)
+		goto atNode
+	}
+atAll3:
+	return r.Running(bloomAllSocketTool)
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (bloomProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*bloomState)(state)
+	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+	btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
 	s.at = 0
 }
 
-type bloomCrowd = bt.Crowd[bt.NoWorld, *Actor, bloomState]
+func (bloomProgram) Holds(state btimpl.State) bool {
+	s := (*bloomState)(state)
+	return s.holdsAllSocketTool()
+}
 
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (bloomProgram) TickAll(c *bloomCrowd, positions []int) {
-	if c.Run.Counting() {
-		bloomProgram{}.tickAllCounting(c, positions)
-		return
+// holdsAllSocketTool reports whether All holds.
+func (s *bloomState) holdsAllSocketTool() bool {
+	return bloomAllSocketTool <= s.at && s.at <= bloomSocketTool && (s.holdsSocketTool() || s.holdsSocketTool2())
+}
+
+// holdsSocketTool reports whether Socket(Tool) holds.
+func (s *bloomState) holdsSocketTool() bool {
+	return s.at == bloomSocketTool && btimpl.SocketHolds(&s.socket)
+}
+
+// holdsSocketTool2 reports whether Socket(Tool) holds.
+func (s *bloomState) holdsSocketTool2() bool {
+	return s.at2 == bloomSocketTool2 && btimpl.SocketHolds(&s.socket2)
+}
+
+// bloomShape describes the tree, for errors, traces, counts and saving.
+var bloomShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Bloom",
+	Nodes: []btimpl.Node{
+		0:                  {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		bloomSequence:      {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
+		bloomWait1s:        {Kind: "Wait", Name: "Wait(1s)", Parent: bloomSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		bloomAllSocketTool: {Kind: "All", Name: "All", Parent: bloomSequence, Flags: btimpl.Rests | btimpl.SideBySide},
+		bloomSocketTool:    {Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
+		bloomSocketTool2:   {Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "59 59 59 59 59", Calls: "", Here: func() {}},
+}
+
+// TheatreTree runs tree Theatre for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type TheatreTree struct {
+	theatreTreeCore `json:"TheatreTree"`
+}
+
+type theatreTreeCore = btimpl.Tree[bt.NoWorld, *Actor, theatreState, theatreProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *TheatreTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.theatreTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		var first bool
-		s.lastTick.Set(now)
-		// open.bt:59 Sequence
-		status = bt.Success
-		if s.at < bloomBeforeAll || s.at > bloomSocket {
-			// open.bt:59 Wait(1s)
-			if s.at != bloomWait {
-				s.deadline.Set(bt.After(now, 1*time.Second))
-			}
-			if now < s.deadline.Get() {
-				s.at = bloomWait
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
-		if status == bt.Success {
-			// open.bt:59 All
-			first = s.at < bloomAll || s.at > bloomSocket
-			if first {
-				s.at = bloomAll
-				s.at2 = 0
-			}
-			status = bt.Running
-			if first || s.at == bloomSocket {
-				// open.bt:59 Socket(Tool)
-				status = bt.Failure
-				if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-					if s.at == bloomSocket {
-						if bt.SocketHolds(&s.socket) {
-							status = bt.TickSocket(r, bloomSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-							if status == bt.Running && !bt.SocketHolds(&s.socket) {
-								bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-								status = bt.Failure
-							}
-						} else {
-							bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-							status = bt.Failure
-						}
-					}
-					if status != bt.Running {
-						bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-					}
-				}
-				if status != bt.Running {
-					status = bt.TickSocket(r, bloomSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-					if status == bt.Running {
-						s.at = bloomSocket
-					}
-				}
-				if status != bt.Running {
-					s.at = bloomAll
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-			}
-			if status == bt.Running {
-				if first || s.at2 == bloomSocket2 {
-					// open.bt:59 Socket(Tool)
-					status = bt.Failure
-					if bt.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-						if s.at2 == bloomSocket2 {
-							if bt.SocketHolds(&s.socket2) {
-								status = bt.TickSocket(r, bloomSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
-								if status == bt.Running && !bt.SocketHolds(&s.socket2) {
-									bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-									status = bt.Failure
-								}
-							} else {
-								bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-								status = bt.Failure
-							}
-						}
-						if status != bt.Running {
-							bt.Load(&s.socket2, bt.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
-						}
-					}
-					if status != bt.Running {
-						status = bt.TickSocket(r, bloomSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false)
-						if status == bt.Running {
-							s.at2 = bloomSocket2
-						}
-					}
-					if status != bt.Running {
-						s.at2 = 0
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-				}
-			}
-			if status == bt.Running {
-				if !(s.at == bloomSocket || s.at2 == bloomSocket2) {
-					status = bt.Success
-				}
-			} else {
-				if s.at == bloomSocket {
-					bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-				}
-				if s.at2 == bloomSocket2 {
-					bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-				}
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (bloomProgram) tickAllCounting(c *bloomCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := bloomProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *TheatreTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (bloomProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, bloomState] {
-	switch place {
-	case bloomWait:
-		return bloomStayAtWait
-	}
-	return nil
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *TheatreTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// bloomStayAtWait is the shortcut for open.bt:59 Wait(1s).
-func bloomStayAtWait(c *bloomCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
+// TheatreBatch runs tree Theatre for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type TheatreBatch struct {
+	theatreBatchCore `json:"TheatreBatch"`
 }
 
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (bloomProgram) Tick(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	var first bool
-	s.lastTick.Set(now)
-	// open.bt:59 Sequence
-	status = bt.Success
-	if s.at < bloomBeforeAll || s.at > bloomSocket {
-		// open.bt:59 Wait(1s)
-		if s.at != bloomWait {
-			s.deadline.Set(bt.After(now, 1*time.Second))
-		}
-		if now < s.deadline.Get() {
-			s.at = bloomWait
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(bloomWait, status)
-	}
-	if status == bt.Success {
-		// open.bt:59 All
-		first = s.at < bloomAll || s.at > bloomSocket
-		if first {
-			s.at = bloomAll
-			s.at2 = 0
-		}
-		status = bt.Running
-		if first || s.at == bloomSocket {
-			// open.bt:59 Socket(Tool)
-			status = bt.Failure
-			if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-				if s.at == bloomSocket {
-					if bt.SocketHolds(&s.socket) {
-						status = bt.TickSocket(r, bloomSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-						if status == bt.Running && !bt.SocketHolds(&s.socket) {
-							bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-							status = bt.Failure
-						}
-					} else {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				}
-				if status != bt.Running {
-					bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-				}
-			}
-			if status != bt.Running {
-				status = bt.TickSocket(r, bloomSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-				if status == bt.Running {
-					s.at = bloomSocket
-				}
-			}
-			r.Count(bloomSocket, status)
-			if status != bt.Running {
-				s.at = bloomAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-		if status == bt.Running {
-			if first || s.at2 == bloomSocket2 {
-				// open.bt:59 Socket(Tool)
-				status = bt.Failure
-				if bt.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-					if s.at2 == bloomSocket2 {
-						if bt.SocketHolds(&s.socket2) {
-							status = bt.TickSocket(r, bloomSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
-							if status == bt.Running && !bt.SocketHolds(&s.socket2) {
-								bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-								status = bt.Failure
-							}
-						} else {
-							bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-							status = bt.Failure
-						}
-					}
-					if status != bt.Running {
-						bt.Load(&s.socket2, bt.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
-					}
-				}
-				if status != bt.Running {
-					status = bt.TickSocket(r, bloomSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false)
-					if status == bt.Running {
-						s.at2 = bloomSocket2
-					}
-				}
-				r.Count(bloomSocket2, status)
-				if status != bt.Running {
-					s.at2 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-			}
-		}
-		if status == bt.Running {
-			if !(s.at == bloomSocket || s.at2 == bloomSocket2) {
-				status = bt.Success
-			}
-		} else {
-			if s.at == bloomSocket {
-				bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			}
-			if s.at2 == bloomSocket2 {
-				bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-			}
-		}
-		r.Count(bloomAll, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+type theatreBatchCore = btimpl.Batch[bt.NoWorld, *Actor, theatreProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *TheatreBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.theatreBatchCore), bt.NoWorld{}, agents, now)
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (bloomProgram) WindDown(r *bt.Run, s *bloomState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:59 Sequence
-	status = bt.Running
-	switch {
-	case s.at == bloomWait:
-		// open.bt:59 Wait(1s)
-		if now < s.deadline.Get() {
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(bloomWait, status)
-		if status == bt.Success {
-			s.at = bloomBeforeAll
-			status = bt.Running
-		}
-	case bloomAll <= s.at && s.at <= bloomSocket:
-		// open.bt:59 All
-		status = bt.Running
-		if s.at == bloomSocket {
-			// open.bt:59 Socket(Tool)
-			status = bt.TickSocket(r, bloomSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-			r.Count(bloomSocket, status)
-			if status != bt.Running {
-				s.at = bloomAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-		if status == bt.Running {
-			if s.at2 == bloomSocket2 {
-				// open.bt:59 Socket(Tool)
-				status = bt.TickSocket(r, bloomSocket2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
-				r.Count(bloomSocket2, status)
-				if status != bt.Running {
-					s.at2 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-			}
-		}
-		if status == bt.Running {
-			if !(s.at == bloomSocket || s.at2 == bloomSocket2) {
-				status = bt.Success
-			}
-		} else {
-			if s.at == bloomSocket {
-				bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			}
-			if s.at2 == bloomSocket2 {
-				bt.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-			}
-		}
-		r.Count(bloomAll, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// TickSome is Tick for the agents at these positions only.
+func (b *TheatreBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.theatreBatchCore), bt.NoWorld{}, agents, positions, now)
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (bloomProgram) Holds(s *bloomState) bool {
-	return s.holdsAll()
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *TheatreBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.theatreBatchCore), bt.NoWorld{}, i)
 }
 
-// holdsAll reports whether open.bt:59 All holds.
-func (s *bloomState) holdsAll() bool {
-	return bloomAll <= s.at && s.at <= bloomSocket && (s.holdsSocket() || s.holdsSocket2())
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *TheatreBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.theatreBatchCore), bt.NoWorld{}, i)
 }
 
-// holdsSocket reports whether open.bt:59 Socket(Tool) holds.
-func (s *bloomState) holdsSocket() bool {
-	return s.at == bloomSocket && bt.SocketHolds(&s.socket)
+// TheatreBehavior returns the tree, to be plugged into a socket or given to Custom.
+func TheatreBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return theatreProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
 }
-
-// holdsSocket2 reports whether open.bt:59 Socket(Tool) holds.
-func (s *bloomState) holdsSocket2() bool {
-	return s.at2 == bloomSocket2 && bt.SocketHolds(&s.socket2)
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (bloomProgram) Group(g bt.Groups, states []bloomState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that bloomShape gives it.
-func (bloomProgram) Slot(s *bloomState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	case 2:
-		return &s.lastTick
-	case 3:
-		return &s.socket
-	case 4:
-		return &s.plugs
-	case 5:
-		return &s.at2
-	case 6:
-		return &s.socket2
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (bloomProgram) Shape() *bt.Shape {
-	return &bloomShape
-}
-
-var bloomShape = bt.Shape{Name: "Bloom", Nodes: []bt.Node{
-	0:              {Name: "Bloom", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 2}, {Role: bt.PlugsVar, Slot: 4}}},
-	bloomSequence:  {Kind: "Sequence", Name: "Sequence", Source: "open.bt:59", Flags: bt.Implicit, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-	bloomWait:      {Kind: "Wait", Name: "Wait(1s)", Source: "open.bt:59", Parent: bloomSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-	bloomBeforeAll: {Parent: bloomSequence, Flags: bt.Rests | bt.Gap},
-	bloomAll:       {Kind: "All", Name: "All", Source: "open.bt:59", Parent: bloomSequence, Flags: bt.Rests | bt.SideBySide, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-	bloomSocket:    {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:59", Parent: bloomAll, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3, Key: "Tool"}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-	bloomSocket2:   {Kind: "Socket", Name: "Socket(Tool)", Source: "open.bt:59", Parent: bloomAll, At: 5, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 6, Key: "Tool"}}, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-}}
 
 // theatreState is all that one agent remembers. Nodes that never run together share fields.
 type theatreState struct {
@@ -5613,1460 +4692,1294 @@ type theatreState struct {
 	at       uint8
 	at2      uint8
 	at3      uint8
-	started  bt.Time
-	started2 bt.Time
-	started3 bt.Time
+	started  btimpl.Time
+	hooksDue uint8
+	started2 btimpl.Time
+	started3 btimpl.Time
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	theatreSelect = iota + 1 // open.bt:64 Select
-	theatreFlee              // open.bt:65 act(flee)
-	theatreCustom            // open.bt:66 Custom(Puppet{})
-	theatreUse               // open.bt:66 task(Use{"plain"})
-	theatreUse2              // open.bt:66 task(Use{"graceful"}, Graceful)
+	theatreSelect    = iota + 1 // Select
+	theatreFlee                 // act(flee)
+	theatreCustomUse            // Custom(Puppet{})
+	theatreUse                  // task(Use{"plain"})
+	theatreUse2                 // task(Use{"graceful"}, Graceful)
 )
 
-// TheatreTree runs the tree at open.bt:63 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type TheatreTree struct {
-	theatreTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	theatreFromWhenAlarmedYes = iota + 1
+	theatreFromCustomPuppetRaised
+	theatreFromCustomPuppetEnded
+)
 
-type theatreTreeCore = bt.Tree[bt.NoWorld, *Actor, theatreState, theatreProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *TheatreTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.theatreTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.theatreTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *theatreState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case theatreFromWhenAlarmedYes:
+		goto atWhenAlarmedYes
+	case theatreFromCustomPuppetRaised:
+		goto atCustomPuppetRaised
+	case theatreFromCustomPuppetEnded:
+		goto atCustomPuppetEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&theatreShape))
-	var status bt.Status
-
-	// open.bt:64 Select
-	out := s.out
-	if out != 0 && (s.at < theatreSelect || s.at > theatreCustom) {
-		out = 0
-	}
-	status = bt.Failure
-	// open.bt:65 when(alarmed)
-	if agent.alarmed() {
-		if s.at == theatreCustom {
-			if s.holdsCustom() {
-				status = s.windDownCustom(r, agent, now)
-				if status == bt.Running && !s.holdsCustom() {
-					if s.at == theatreCustom {
-						s.cancelCustom(r, agent, now)
-					}
-					status = bt.Failure
-				}
-			} else {
-				s.cancelCustom(r, agent, now)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-		if status == bt.Failure {
-			// open.bt:65 act(flee)
-			status = bt.Success
-			agent.flee()
-		}
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// open.bt:66 Custom(Puppet{})
-			if s.at != theatreCustom {
-				s.at2 = 0
-				s.at3 = 0
-				s.started3.Set(now)
-				s.puppet = Puppet{}
-				s.puppet.Start(agent)
-			}
-			if result, err := s.puppet.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != theatreCustom, false), 2, func(op bt.ChildOp, child int) bt.Status {
-				return s.childrenCustom(r, agent, now, op, child)
-			})); bt.Raised(r, theatreCustom, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = theatreCustom
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, theatreCustom, agent)
-					status = bt.Failure
-				}
-				if s.at2 == theatreUse {
-					s.use.End(agent, bt.Canceled)
-				}
-				if s.at3 == theatreUse2 {
-					s.use2.End(agent, bt.Canceled)
-				}
-				s.puppet.End(agent, bt.Outcome(status))
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.theatreTreeCore, r, bt.NoWorld{}, agent)
-}
-
-// holdsCustom reports whether open.bt:66 Custom(Puppet{}) holds.
-func (s *theatreState) holdsCustom() bool {
-	return s.at == theatreCustom && s.at3 == theatreUse2 || s.at == theatreCustom && s.puppet.Holds()
-}
-
-// windDownCustom ticks, while it is asked to stop, open.bt:66 Custom(Puppet{}).
-func (s *theatreState) windDownCustom(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:66 Custom(Puppet{})
-	if result, err := s.puppet.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op bt.ChildOp, child int) bt.Status {
-		return s.childrenCustom2(r, agent, now, op, child)
-	})); bt.Raised(r, theatreCustom, agent, err) {
+	// Select
+	if theatreSelect <= s.at && s.at <= theatreCustomUse {
 		status = bt.Failure
 	} else {
-		status = result
+		s.out = 0
+		status = bt.Failure
 	}
-	if status == bt.Running {
-		s.at = theatreCustom
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, theatreCustom, agent)
+	// when(alarmed)
+	if !agent.alarmed() {
+		if s.out&2 != 0 {
+			goto atWhenAlarmedFailed
+		}
+		// Custom(Puppet{})
+		if s.at != theatreCustomUse {
+			s.at2 = 0
+			s.at3 = 0
+			s.started3.Set(now)
+			s.puppet = Puppet{}
+			s.puppet.Start(agent)
+			s.hooksDue |= 4
+		}
+		status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != theatreCustomUse, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
+			return s.childrenCustomUse(r, agent, now, op, child)
+		}))
+		if btimpl.Raised(r, theatreCustomUse, agent, err) {
+			goto atCustomPuppetRaised
+		}
+		if status != bt.Running {
+			goto atCustomPuppetEnded
+		}
+		s.at = theatreCustomUse
+		return r.Running(theatreCustomUse)
+	}
+atWhenAlarmedYes:
+	if s.at == theatreCustomUse {
+		if !s.holdsCustomUse() {
+			s.cancelCustomUse(r, agent, now)
+		} else {
+			status = s.windDownCustomUse(r, agent, now)
+			if status != bt.Running {
+				if status != bt.Running {
+					goto atWhenAlarmed
+				}
+			} else {
+				if !s.holdsCustomUse() {
+					if s.at != theatreCustomUse {
+						goto atWhenAlarmed
+					}
+					s.cancelCustomUse(r, agent, now)
+					goto atWhenAlarmed
+				}
+			}
+			return r.Running(theatreSelect)
+		}
+	atWhenAlarmed:
+		s.at = 0
+	}
+	// act(flee)
+	status = bt.Success
+	agent.flee()
+	r.CountUp(theatreFlee, theatreSelect, bt.Success)
+	goto atNode
+atCustomPuppetRaised:
+	status = bt.Failure
+	goto atCustomPuppet
+atCustomPuppetEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, theatreCustomUse, agent)
 			status = bt.Failure
 		}
-		if s.at2 == theatreUse {
-			s.use.End(agent, bt.Canceled)
-		}
-		if s.at3 == theatreUse2 {
-			s.use2.End(agent, bt.Canceled)
-		}
-		s.puppet.End(agent, bt.Outcome(status))
 	}
-	r.Count(theatreCustom, status)
+atCustomPuppet:
+	if s.at2 == theatreUse {
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Canceled)
+		s.use = Use{}
+	}
+	if s.at3 == theatreUse2 {
+		s.hooksDue &^= 2
+		s.use2.End(agent, bt.Canceled)
+		s.use2 = Use{}
+	}
+	s.hooksDue &^= 4
+	s.puppet.End(agent, bt.Outcome(status))
+	r.Count(theatreCustomUse, status)
+	if status != bt.Failure {
+		r.Count(theatreSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+	s.at = 0
+	s.out |= 2
+atWhenAlarmedFailed:
+	r.Count(theatreSelect, bt.Failure)
+atNode:
+	s.at = 0
 	return status
 }
 
-// cancelCustom cancels open.bt:66 Custom(Puppet{}).
-func (s *theatreState) cancelCustom(r *bt.Run, agent *Actor, now time.Duration) {
+// windDownCustomUse ticks, while it is asked to stop, Custom(Puppet{}).
+func (s *theatreState) windDownCustomUse(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
+	var status bt.Status
+	var err error
+	// Custom(Puppet{})
+	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int) bt.Status {
+		return s.childrenCustomUse2(r, agent, now, op, child)
+	}))
+	if btimpl.Raised(r, theatreCustomUse, agent, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			s.at = theatreCustomUse
+			r.Count(theatreCustomUse, bt.Running)
+			return bt.Running
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, theatreCustomUse, agent)
+				status = bt.Failure
+			}
+		}
+	}
 	if s.at2 == theatreUse {
+		s.hooksDue &^= 1
 		s.use.End(agent, bt.Canceled)
+		s.use = Use{}
 	}
 	if s.at3 == theatreUse2 {
+		s.hooksDue &^= 2
 		s.use2.End(agent, bt.Canceled)
+		s.use2 = Use{}
 	}
+	s.hooksDue &^= 4
+	s.puppet.End(agent, bt.Outcome(status))
+	r.Count(theatreCustomUse, status)
+	return status
+}
+
+// cancelCustomUse cancels Custom(Puppet{}).
+func (s *theatreState) cancelCustomUse(r *btimpl.Run, agent *Actor, now time.Duration) {
+	if s.at2 == theatreUse {
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Canceled)
+		s.use = Use{}
+	}
+	if s.at3 == theatreUse2 {
+		s.hooksDue &^= 2
+		s.use2.End(agent, bt.Canceled)
+		s.use2 = Use{}
+	}
+	s.hooksDue &^= 4
 	s.puppet.End(agent, bt.Canceled)
 }
 
-// childrenCustom serves the bt.Children of open.bt:66 Custom(Puppet{}).
-func (s *theatreState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	switch {
-	case child == 0:
-		switch {
-		case op == bt.TickChild:
-			// open.bt:66 task(Use{"plain"})
+// childrenCustomUse serves the bt.Children of Custom(Puppet{}).
+func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child == 0 {
+		if op != btimpl.TickChild {
+			if op == btimpl.StopChild {
+				if s.at2 != theatreUse {
+					return bt.Failure
+				}
+				s.hooksDue &^= 1
+				s.use.End(agent, bt.Canceled)
+				s.use = Use{}
+				s.at2 = 0
+				return bt.Failure
+			}
+			if op != btimpl.CancelChild {
+				if op != btimpl.ChildRunning {
+					return bt.Failure
+				}
+				status = bt.StatusOf(s.at2 == theatreUse)
+				return status
+			}
 			if s.at2 != theatreUse {
-				s.started.Set(now)
-				s.use = Use{"plain"}
+				return bt.Failure
 			}
-			status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at2 != theatreUse, false))
-			if status == bt.Running {
-				s.at2 = theatreUse
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, theatreUse, agent)
-					status = bt.Failure
-				}
-				s.use.End(agent, bt.Outcome(status))
-			}
-			r.Count(theatreUse, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-		case op == bt.StopChild:
-			if s.at2 == theatreUse {
-				s.use.End(agent, bt.Canceled)
-				status = bt.Failure
-				s.at2 = 0
-			}
-		case op == bt.CancelChild:
-			if s.at2 == theatreUse {
-				s.use.End(agent, bt.Canceled)
-				s.at2 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(s.at2 == theatreUse)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
+			s.hooksDue &^= 1
+			s.use.End(agent, bt.Canceled)
+			s.use = Use{}
+			s.at2 = 0
+			return bt.Failure
 		}
-	case child == 1:
-		switch {
-		case op == bt.TickChild:
-			// open.bt:66 task(Use{"graceful"}, Graceful)
+		// task(Use{"plain"})
+		if s.at2 != theatreUse {
+			s.started.Set(now)
+			s.use = Use{"plain"}
+			s.hooksDue |= 1
+		}
+		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at2 != theatreUse, false))
+		if status == bt.Running {
+			s.at2 = theatreUse
+			r.Count(theatreUse, bt.Running)
+			return bt.Running
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, theatreUse, agent)
+				status = bt.Failure
+			}
+		}
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Outcome(status))
+		s.use = Use{}
+		r.Count(theatreUse, status)
+		if status == bt.Running {
+			return bt.Running
+		}
+		s.at2 = 0
+		return status
+	}
+	if child != 1 {
+		return bt.Failure
+	}
+	if op == btimpl.TickChild {
+		// task(Use{"graceful"}, Graceful)
+		if s.at3 != theatreUse2 {
+			s.started2.Set(now)
+			s.use2 = Use{"graceful"}
+			s.hooksDue |= 2
+		}
+		status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), s.at3 != theatreUse2, false))
+		if status == bt.Running {
+			s.at3 = theatreUse2
+			r.Count(theatreUse2, bt.Running)
+			return bt.Running
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, theatreUse2, agent)
+				status = bt.Failure
+			}
+		}
+		s.hooksDue &^= 2
+		s.use2.End(agent, bt.Outcome(status))
+		s.use2 = Use{}
+		r.Count(theatreUse2, status)
+		if status == bt.Running {
+			return bt.Running
+		}
+		s.at3 = 0
+		return status
+	}
+	if op != btimpl.StopChild {
+		if op == btimpl.CancelChild {
 			if s.at3 != theatreUse2 {
-				s.started2.Set(now)
-				s.use2 = Use{"graceful"}
+				return bt.Failure
 			}
-			status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), s.at3 != theatreUse2, false))
+			s.hooksDue &^= 2
+			s.use2.End(agent, bt.Canceled)
+			s.use2 = Use{}
+			s.at3 = 0
+			return bt.Failure
+		}
+		if op == btimpl.ChildRunning {
+			status = bt.StatusOf(s.at3 == theatreUse2)
+			return status
+		}
+		if op != btimpl.ChildHolds {
+			return bt.Failure
+		}
+		status = bt.StatusOf(s.at3 == theatreUse2)
+		return status
+	}
+	if s.at3 != theatreUse2 {
+		return bt.Failure
+	}
+	status = s.windDownUse2(r, agent, now)
+	if status != bt.Running {
+		if status == bt.Running {
+			return bt.Running
+		}
+	} else {
+		if s.at3 == theatreUse2 {
+			return bt.Running
+		}
+		s.hooksDue &^= 2
+		s.use2.End(agent, bt.Canceled)
+		s.use2 = Use{}
+		status = bt.Failure
+	}
+	s.at3 = 0
+	return status
+}
+
+// childrenCustomUse2 serves the bt.Children of Custom(Puppet{}).
+func (s *theatreState) childrenCustomUse2(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child == 0 {
+		if op == btimpl.TickChild {
+			if s.at2 != theatreUse {
+				return bt.Running
+			}
+			// task(Use{"plain"})
+			status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 			if status == bt.Running {
-				s.at3 = theatreUse2
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, theatreUse2, agent)
+				r.Count(theatreUse, bt.Running)
+				return bt.Running
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, theatreUse, agent)
 					status = bt.Failure
 				}
-				s.use2.End(agent, bt.Outcome(status))
 			}
-			r.Count(theatreUse2, status)
-			if status != bt.Running {
-				s.at3 = 0
+			s.hooksDue &^= 1
+			s.use.End(agent, bt.Outcome(status))
+			s.use = Use{}
+			r.Count(theatreUse, status)
+			if status == bt.Running {
+				return bt.Running
 			}
-		case op == bt.StopChild:
-			if s.at3 == theatreUse2 {
-				status = s.windDownUse2(r, agent, now)
-				if status == bt.Running && s.at3 != theatreUse2 {
-					s.use2.End(agent, bt.Canceled)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at3 = 0
-				}
-			}
-		case op == bt.CancelChild:
-			if s.at3 == theatreUse2 {
-				s.use2.End(agent, bt.Canceled)
-				s.at3 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(s.at3 == theatreUse2)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(s.at3 == theatreUse2)
+			s.at2 = 0
+			return status
 		}
-	}
-	return status
-}
-
-// childrenCustom2 serves the bt.Children of open.bt:66 Custom(Puppet{}).
-func (s *theatreState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	switch {
-	case child == 0:
-		switch {
-		case op == bt.TickChild:
-			if s.at2 == theatreUse {
-				// open.bt:66 task(Use{"plain"})
-				status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, theatreUse, agent)
-						status = bt.Failure
-					}
-					s.use.End(agent, bt.Outcome(status))
-				}
-				r.Count(theatreUse, status)
-				if status != bt.Running {
-					s.at2 = 0
-				}
-			} else {
-				status = bt.Running
+		if op == btimpl.StopChild {
+			if s.at2 != theatreUse {
+				return bt.Failure
 			}
-		case op == bt.StopChild:
-			if s.at2 == theatreUse {
-				s.use.End(agent, bt.Canceled)
-				status = bt.Failure
-				s.at2 = 0
+			s.hooksDue &^= 1
+			s.use.End(agent, bt.Canceled)
+			s.use = Use{}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op != btimpl.CancelChild {
+			if op != btimpl.ChildRunning {
+				return bt.Failure
 			}
-		case op == bt.CancelChild:
-			if s.at2 == theatreUse {
-				s.use.End(agent, bt.Canceled)
-				s.at2 = 0
-			}
-		case op == bt.ChildRunning:
 			status = bt.StatusOf(s.at2 == theatreUse)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
+			return status
 		}
-	case child == 1:
-		switch {
-		case op == bt.TickChild:
-			if s.at3 == theatreUse2 {
-				status = s.windDownUse2(r, agent, now)
-				if status != bt.Running {
-					s.at3 = 0
-				}
-			} else {
-				status = bt.Running
-			}
-		case op == bt.StopChild:
-			if s.at3 == theatreUse2 {
-				status = s.windDownUse2(r, agent, now)
-				if status == bt.Running && s.at3 != theatreUse2 {
-					s.use2.End(agent, bt.Canceled)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at3 = 0
-				}
-			}
-		case op == bt.CancelChild:
-			if s.at3 == theatreUse2 {
-				s.use2.End(agent, bt.Canceled)
-				s.at3 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(s.at3 == theatreUse2)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(s.at3 == theatreUse2)
+		if s.at2 != theatreUse {
+			return bt.Failure
 		}
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Canceled)
+		s.use = Use{}
+		s.at2 = 0
+		return bt.Failure
 	}
+	if child != 1 {
+		return bt.Failure
+	}
+	if op == btimpl.TickChild {
+		if s.at3 != theatreUse2 {
+			return bt.Running
+		}
+		status = s.windDownUse2(r, agent, now)
+		if status == bt.Running {
+			return bt.Running
+		}
+		s.at3 = 0
+		return status
+	}
+	if op != btimpl.StopChild {
+		if op == btimpl.CancelChild {
+			if s.at3 != theatreUse2 {
+				return bt.Failure
+			}
+			s.hooksDue &^= 2
+			s.use2.End(agent, bt.Canceled)
+			s.use2 = Use{}
+			s.at3 = 0
+			return bt.Failure
+		}
+		if op == btimpl.ChildRunning {
+			status = bt.StatusOf(s.at3 == theatreUse2)
+			return status
+		}
+		if op != btimpl.ChildHolds {
+			return bt.Failure
+		}
+		status = bt.StatusOf(s.at3 == theatreUse2)
+		return status
+	}
+	if s.at3 != theatreUse2 {
+		return bt.Failure
+	}
+	status = s.windDownUse2(r, agent, now)
+	if status != bt.Running {
+		if status == bt.Running {
+			return bt.Running
+		}
+	} else {
+		if s.at3 == theatreUse2 {
+			return bt.Running
+		}
+		s.hooksDue &^= 2
+		s.use2.End(agent, bt.Canceled)
+		s.use2 = Use{}
+		status = bt.Failure
+	}
+	s.at3 = 0
 	return status
 }
 
-// windDownUse2 ticks, while it is asked to stop, open.bt:66 task(Use{"graceful"}, Graceful).
-func (s *theatreState) windDownUse2(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:66 task(Use{"graceful"}, Graceful)
+// windDownUse2 ticks, while it is asked to stop, task(Use{"graceful"}, Graceful).
+func (s *theatreState) windDownUse2(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
+	var status bt.Status
+	// task(Use{"graceful"}, Graceful)
 	status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), false, true))
 	if status == bt.Running {
 		s.at3 = theatreUse2
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, theatreUse2, agent)
+		r.Count(theatreUse2, bt.Running)
+		return bt.Running
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, theatreUse2, agent)
 			status = bt.Failure
 		}
-		s.use2.End(agent, bt.Outcome(status))
 	}
+	s.hooksDue &^= 2
+	s.use2.End(agent, bt.Outcome(status))
+	s.use2 = Use{}
 	r.Count(theatreUse2, status)
 	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *TheatreTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.theatreTreeCore, bt.NoWorld{}, agent)
+// theatreResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func theatreResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[theatreState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *TheatreTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.theatreTreeCore, bt.NoWorld{}, agent)
+// theatreAtCustomUse ticks the agents that rest at Custom(Puppet{}).
+func theatreAtCustomUse(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[theatreState](c, i), btimpl.AgentAt[*Actor](c, i)
+		var status bt.Status
+		var err error
+		if agent.alarmed() {
+			theatreResume(c, i, theatreFromWhenAlarmedYes, 0)
+		} else {
+			status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
+				return s.childrenCustomUse(r, agent, now, op, child)
+			}))
+			if btimpl.Raised(r, theatreCustomUse, agent, err) {
+				theatreResume(c, i, theatreFromCustomPuppetRaised, 0)
+			} else if status != bt.Running {
+				theatreResume(c, i, theatreFromCustomPuppetEnded, status)
+			}
+		}
+	}
 }
 
-// TheatreBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type TheatreBatch struct {
-	theatreBatchCore
+// theatreRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var theatreRoutes = []btimpl.Route{
+	{Place: theatreCustomUse, Loop: theatreAtCustomUse},
 }
 
-type theatreBatchCore = bt.Batch[bt.NoWorld, *Actor, theatreState, theatreProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *TheatreBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.theatreBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *TheatreBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.theatreBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *TheatreBatch) Cancel(i int) {
-	bt.CancelAgent(&b.theatreBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *TheatreBatch) Restart(i int) {
-	bt.RestartAgent(&b.theatreBatchCore, bt.NoWorld{}, i)
-}
-
-// TheatreBehavior returns the tree, to be plugged into a socket or given to Custom.
-func TheatreBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(theatreProgram{})
+// Plan tells a batch how to run the tree.
+func (theatreProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: theatreResume, Routes: theatreRoutes}
 }
 
 // theatreProgram is the tree's code, as the runtime calls it.
 type theatreProgram struct{}
 
-// Cancel cancels what runs.
-func (theatreProgram) Cancel(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if theatreSelect <= s.at && s.at <= theatreCustom {
-		if s.at == theatreCustom {
-			s.cancelCustom(r, agent, now)
+//go:noinline
+func (theatreProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, theatreState](&theatreShape, theatreProgram{})
+}
+
+func (theatreProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*theatreState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (theatreProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*theatreState)(state)
+	var status bt.Status
+	// Select
+	if s.at == theatreCustomUse {
+		status = s.windDownCustomUse(r, agent, now)
+		if status != bt.Failure {
+			r.Count(theatreSelect, status)
+			if status == bt.Running {
+				return bt.Running
+			}
+			s.at = 0
+			return status
 		}
+		s.at = theatreSelect
+		s.out |= 2
 	}
+	return r.Running(theatreSelect)
+}
+
+// Cancel runs the hooks that are due.
+func (theatreProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*theatreState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Canceled)
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
+		s.use2.End(agent, bt.Canceled)
+	}
+	if s.hooksDue&4 != 0 {
+		s.hooksDue &^= 4
+		s.puppet.End(agent, bt.Canceled)
+	}
+	s.use = Use{}
+	s.use2 = Use{}
 	s.at = 0
 }
 
-type theatreCrowd = bt.Crowd[bt.NoWorld, *Actor, theatreState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (theatreProgram) TickAll(c *theatreCrowd, positions []int) {
-	if c.Run.Counting() {
-		theatreProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// open.bt:64 Select
-		out := s.out
-		if out != 0 && (s.at < theatreSelect || s.at > theatreCustom) {
-			out = 0
-		}
-		status = bt.Failure
-		// open.bt:65 when(alarmed)
-		if agent.alarmed() {
-			if s.at == theatreCustom {
-				if s.holdsCustom() {
-					status = s.windDownCustom(r, agent, now)
-					if status == bt.Running && !s.holdsCustom() {
-						if s.at == theatreCustom {
-							s.cancelCustom(r, agent, now)
-						}
-						status = bt.Failure
-					}
-				} else {
-					s.cancelCustom(r, agent, now)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at = 0
-					status = bt.Failure
-				}
-			}
-			if status == bt.Failure {
-				// open.bt:65 act(flee)
-				status = bt.Success
-				agent.flee()
-			}
-		}
-		if status == bt.Failure {
-			if out&1 == 0 {
-				// open.bt:66 Custom(Puppet{})
-				if s.at != theatreCustom {
-					s.at2 = 0
-					s.at3 = 0
-					s.started3.Set(now)
-					s.puppet = Puppet{}
-					s.puppet.Start(agent)
-				}
-				if result, err := s.puppet.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != theatreCustom, false), 2, func(op bt.ChildOp, child int) bt.Status {
-					return s.childrenCustom(r, agent, now, op, child)
-				})); bt.Raised(r, theatreCustom, agent, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at = theatreCustom
-				} else {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, theatreCustom, agent)
-						status = bt.Failure
-					}
-					if s.at2 == theatreUse {
-						s.use.End(agent, bt.Canceled)
-					}
-					if s.at3 == theatreUse2 {
-						s.use2.End(agent, bt.Canceled)
-					}
-					s.puppet.End(agent, bt.Outcome(status))
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 1
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (theatreProgram) Holds(state btimpl.State) bool {
+	s := (*theatreState)(state)
+	return s.holdsCustomUse()
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (theatreProgram) tickAllCounting(c *theatreCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := theatreProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
+// holdsCustomUse reports whether Custom(Puppet{}) holds.
+func (s *theatreState) holdsCustomUse() bool {
+	return s.at == theatreCustomUse && s.at3 == theatreUse2 || s.at == theatreCustomUse && s.puppet.Holds()
+}
+
+// theatreShape describes the tree, for errors, traces, counts and saving.
+var theatreShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Theatre", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                {At: "at"},
+		theatreSelect:    {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		theatreFlee:      {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: theatreSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
+		theatreCustomUse: {Kind: "Custom", Name: "Custom(Puppet{})", Parent: theatreSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
+		theatreUse:       {Kind: "task", Name: "task(Use{\"plain\"})", Parent: theatreCustomUse, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		theatreUse2:      {Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Parent: theatreCustomUse, At: "at3", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "14:3 14:3 4:5 4:4 60:3 3:-2 21:5 13:5 12:5 28:5 25:4 16:4 14:4 12:4 17:5 28:5 15:5 13:5 3:5 16:4 13:4 3:4 8:4 16:4 13:3 4:5 5:4 9:3 4:5 5:4 20:3 23:3 4:5 5:4 16:2 38:3 3:3 1:3 9:-2", Here: func() {}},
+}
+
+// SoloTree runs tree Solo for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type SoloTree struct {
+	soloTreeCore `json:"SoloTree"`
+}
+
+type soloTreeCore = btimpl.Tree[bt.NoWorld, *Actor, soloState, soloProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *SoloTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.soloTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (theatreProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, theatreState] {
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *SoloTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (theatreProgram) Tick(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:64 Select
-	out := s.out
-	if out != 0 && (s.at < theatreSelect || s.at > theatreCustom) {
-		out = 0
-	}
-	status = bt.Failure
-	// open.bt:65 when(alarmed)
-	if agent.alarmed() {
-		if s.at == theatreCustom {
-			if s.holdsCustom() {
-				status = s.windDownCustom(r, agent, now)
-				if status == bt.Running && !s.holdsCustom() {
-					if s.at == theatreCustom {
-						s.cancelCustom(r, agent, now)
-					}
-					status = bt.Failure
-				}
-			} else {
-				s.cancelCustom(r, agent, now)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-		if status == bt.Failure {
-			// open.bt:65 act(flee)
-			status = bt.Success
-			agent.flee()
-			r.Count(theatreFlee, status)
-		}
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// open.bt:66 Custom(Puppet{})
-			if s.at != theatreCustom {
-				s.at2 = 0
-				s.at3 = 0
-				s.started3.Set(now)
-				s.puppet = Puppet{}
-				s.puppet.Start(agent)
-			}
-			if result, err := s.puppet.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != theatreCustom, false), 2, func(op bt.ChildOp, child int) bt.Status {
-				return s.childrenCustom(r, agent, now, op, child)
-			})); bt.Raised(r, theatreCustom, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = theatreCustom
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, theatreCustom, agent)
-					status = bt.Failure
-				}
-				if s.at2 == theatreUse {
-					s.use.End(agent, bt.Canceled)
-				}
-				if s.at3 == theatreUse2 {
-					s.use2.End(agent, bt.Canceled)
-				}
-				s.puppet.End(agent, bt.Outcome(status))
-			}
-			r.Count(theatreCustom, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	r.Count(theatreSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *SoloTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (theatreProgram) WindDown(r *bt.Run, s *theatreState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:64 Select
-	status = bt.Running
-	if s.at == theatreCustom {
-		status = s.windDownCustom(r, agent, now)
-		if status == bt.Failure {
-			s.at = theatreSelect
-			s.out |= 1
-			status = bt.Running
-		}
-	}
-	r.Count(theatreSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// SoloBatch runs tree Solo for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type SoloBatch struct {
+	soloBatchCore `json:"SoloBatch"`
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (theatreProgram) Holds(s *theatreState) bool {
-	return s.holdsCustom()
+type soloBatchCore = btimpl.Batch[bt.NoWorld, *Actor, soloProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *SoloBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.soloBatchCore), bt.NoWorld{}, agents, now)
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (theatreProgram) Group(g bt.Groups, states []theatreState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// TickSome is Tick for the agents at these positions only.
+func (b *SoloBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.soloBatchCore), bt.NoWorld{}, agents, positions, now)
 }
 
-// Slot returns a field of the state, by the number that theatreShape gives it.
-func (theatreProgram) Slot(s *theatreState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.at2
-	case 2:
-		return &s.use
-	case 3:
-		return &s.started
-	case 4:
-		return &s.at3
-	case 5:
-		return &s.use2
-	case 6:
-		return &s.started2
-	case 7:
-		return &s.puppet
-	case 8:
-		return &s.started3
-	case 9:
-		return &s.out
-	}
-	return nil
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *SoloBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.soloBatchCore), bt.NoWorld{}, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (theatreProgram) Shape() *bt.Shape {
-	return &theatreShape
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *SoloBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.soloBatchCore), bt.NoWorld{}, i)
 }
 
-var theatreShape = bt.Shape{Name: "Theatre", Restarts: true, Nodes: []bt.Node{
-	0:             {Name: "Theatre"},
-	theatreSelect: {Kind: "Select", Name: "Select", Source: "open.bt:64", Flags: bt.Rests, Text: "Select => {"},
-	theatreFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:65", Parent: theatreSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
-	theatreCustom: {Kind: "Custom", Name: "Custom(Puppet{})", Source: "open.bt:66", Parent: theatreSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 7}, {Role: bt.StartVar, Slot: 8}, {Role: bt.OutVar, Slot: 9, Mask: 1}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
-	theatreUse:    {Kind: "task", Name: "task(Use{\"plain\"})", Source: "open.bt:66", Parent: theatreCustom, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}, {Role: bt.StartVar, Slot: 3}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
-	theatreUse2:   {Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Source: "open.bt:66", Parent: theatreCustom, At: 4, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}, {Role: bt.StartVar, Slot: 6}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
-}}
+// SoloBehavior returns the tree, to be plugged into a socket or given to Custom.
+func SoloBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return soloProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // soloState is all that one agent remembers. Nodes that never run together share fields.
 type soloState struct {
-	puppet  Puppet
-	at      uint8
-	started bt.Time
+	puppet   Puppet
+	at       uint8
+	started  btimpl.Time
+	hooksDue uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	soloPuppet = iota + 1 // open.bt:70 Custom(Puppet{})
+	soloPuppet = iota + 1 // Custom(Puppet{})
 )
 
-// SoloTree runs the tree at open.bt:70 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type SoloTree struct {
-	soloTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	soloFromCustomPuppetRaised = iota + 1
+	soloFromCustomPuppetEnded
+)
 
-type soloTreeCore = bt.Tree[bt.NoWorld, *Actor, soloState, soloProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *SoloTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.soloTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.soloTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *soloState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case soloFromCustomPuppetRaised:
+		goto atCustomPuppetRaised
+	case soloFromCustomPuppetEnded:
+		goto atCustomPuppetEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&soloShape))
-	var status bt.Status
-
-	// open.bt:70 Custom(Puppet{})
+	// Custom(Puppet{})
 	if s.at != soloPuppet {
 		s.started.Set(now)
 		s.puppet = Puppet{}
 		s.puppet.Start(agent)
+		s.hooksDue |= 1
 	}
-	if result, err := s.puppet.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != soloPuppet, false), 0, func(op bt.ChildOp, child int) bt.Status {
+	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != soloPuppet, false), 0, func(op btimpl.ChildCall, child int) bt.Status {
 		return s.childrenPuppet(r, agent, now, op, child)
-	})); bt.Raised(r, soloPuppet, agent, err) {
-		status = bt.Failure
-	} else {
-		status = result
-	}
-	if status == bt.Running {
+	}))
+	if !btimpl.Raised(r, soloPuppet, agent, err) {
+		if status != bt.Running {
+			goto atCustomPuppetEnded
+		}
 		s.at = soloPuppet
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, soloPuppet, agent)
+		return r.Running(soloPuppet)
+	}
+atCustomPuppetRaised:
+	status = bt.Failure
+	goto atCustomPuppet
+atCustomPuppetEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, soloPuppet, agent)
 			status = bt.Failure
 		}
-		s.puppet.End(agent, bt.Outcome(status))
 	}
-	if status != bt.Running {
-		s.at = 0
+atCustomPuppet:
+	s.hooksDue &^= 1
+	s.puppet.End(agent, bt.Outcome(status))
+	r.Count(soloPuppet, status)
+	if status == bt.Running {
+		return bt.Running
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.soloTreeCore, r, bt.NoWorld{}, agent)
-}
-
-// childrenPuppet serves the bt.Children of open.bt:70 Custom(Puppet{}).
-func (s *soloState) childrenPuppet(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
+	s.at = 0
 	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SoloTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.soloTreeCore, bt.NoWorld{}, agent)
+// childrenPuppet serves the bt.Children of Custom(Puppet{}).
+func (s *soloState) childrenPuppet(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	return bt.Failure
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SoloTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.soloTreeCore, bt.NoWorld{}, agent)
+// childrenPuppet2 serves the bt.Children of Custom(Puppet{}).
+func (s *soloState) childrenPuppet2(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	return bt.Failure
 }
 
-// SoloBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type SoloBatch struct {
-	soloBatchCore
+// soloResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func soloResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[soloState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-type soloBatchCore = bt.Batch[bt.NoWorld, *Actor, soloState, soloProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *SoloBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.soloBatchCore, bt.NoWorld{}, agents, now)
+// soloAtPuppet ticks the agents that rest at Custom(Puppet{}).
+func soloAtPuppet(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[soloState](c, i), btimpl.AgentAt[*Actor](c, i)
+		var status bt.Status
+		var err error
+		status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 0, func(op btimpl.ChildCall, child int) bt.Status {
+			return s.childrenPuppet(r, agent, now, op, child)
+		}))
+		if btimpl.Raised(r, soloPuppet, agent, err) {
+			soloResume(c, i, soloFromCustomPuppetRaised, 0)
+		} else if status != bt.Running {
+			soloResume(c, i, soloFromCustomPuppetEnded, status)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *SoloBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.soloBatchCore, bt.NoWorld{}, agents, positions, now)
+// soloRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var soloRoutes = []btimpl.Route{
+	{Place: soloPuppet, Loop: soloAtPuppet},
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *SoloBatch) Cancel(i int) {
-	bt.CancelAgent(&b.soloBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *SoloBatch) Restart(i int) {
-	bt.RestartAgent(&b.soloBatchCore, bt.NoWorld{}, i)
-}
-
-// SoloBehavior returns the tree, to be plugged into a socket or given to Custom.
-func SoloBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(soloProgram{})
+// Plan tells a batch how to run the tree.
+func (soloProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: soloResume, Routes: soloRoutes}
 }
 
 // soloProgram is the tree's code, as the runtime calls it.
 type soloProgram struct{}
 
-// Cancel cancels what runs.
-func (soloProgram) Cancel(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if s.at == soloPuppet {
+//go:noinline
+func (soloProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, soloState](&soloShape, soloProgram{})
+}
+
+func (soloProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*soloState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (soloProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*soloState)(state)
+	var status bt.Status
+	var err error
+	// Custom(Puppet{})
+	status, err = s.puppet.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 0, func(op btimpl.ChildCall, child int) bt.Status {
+		return s.childrenPuppet2(r, agent, now, op, child)
+	}))
+	if btimpl.Raised(r, soloPuppet, agent, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			s.at = soloPuppet
+			return r.Running(soloPuppet)
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, soloPuppet, agent)
+				status = bt.Failure
+			}
+		}
+	}
+	s.hooksDue &^= 1
+	s.puppet.End(agent, bt.Outcome(status))
+	r.Count(soloPuppet, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (soloProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*soloState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
 		s.puppet.End(agent, bt.Canceled)
 	}
 	s.at = 0
 }
 
-type soloCrowd = bt.Crowd[bt.NoWorld, *Actor, soloState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (soloProgram) TickAll(c *soloCrowd, positions []int) {
-	if c.Run.Counting() {
-		soloProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// open.bt:70 Custom(Puppet{})
-		if s.at != soloPuppet {
-			s.started.Set(now)
-			s.puppet = Puppet{}
-			s.puppet.Start(agent)
-		}
-		if result, err := s.puppet.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != soloPuppet, false), 0, func(op bt.ChildOp, child int) bt.Status {
-			return s.childrenPuppet(r, agent, now, op, child)
-		})); bt.Raised(r, soloPuppet, agent, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status == bt.Running {
-			s.at = soloPuppet
-		} else {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, soloPuppet, agent)
-				status = bt.Failure
-			}
-			s.puppet.End(agent, bt.Outcome(status))
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (soloProgram) tickAllCounting(c *soloCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := soloProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (soloProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, soloState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (soloProgram) Tick(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:70 Custom(Puppet{})
-	if s.at != soloPuppet {
-		s.started.Set(now)
-		s.puppet = Puppet{}
-		s.puppet.Start(agent)
-	}
-	if result, err := s.puppet.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != soloPuppet, false), 0, func(op bt.ChildOp, child int) bt.Status {
-		return s.childrenPuppet(r, agent, now, op, child)
-	})); bt.Raised(r, soloPuppet, agent, err) {
-		status = bt.Failure
-	} else {
-		status = result
-	}
-	if status == bt.Running {
-		s.at = soloPuppet
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, soloPuppet, agent)
-			status = bt.Failure
-		}
-		s.puppet.End(agent, bt.Outcome(status))
-	}
-	r.Count(soloPuppet, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (soloProgram) WindDown(r *bt.Run, s *soloState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:70 Custom(Puppet{})
-	if result, err := s.puppet.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 0, func(op bt.ChildOp, child int) bt.Status {
-		return s.childrenPuppet2(r, agent, now, op, child)
-	})); bt.Raised(r, soloPuppet, agent, err) {
-		status = bt.Failure
-	} else {
-		status = result
-	}
-	if status == bt.Running {
-		s.at = soloPuppet
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, soloPuppet, agent)
-			status = bt.Failure
-		}
-		s.puppet.End(agent, bt.Outcome(status))
-	}
-	r.Count(soloPuppet, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// childrenPuppet2 serves the bt.Children of open.bt:70 Custom(Puppet{}).
-func (s *soloState) childrenPuppet2(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (soloProgram) Holds(s *soloState) bool {
+func (soloProgram) Holds(state btimpl.State) bool {
+	s := (*soloState)(state)
 	return s.holdsPuppet()
 }
 
-// holdsPuppet reports whether open.bt:70 Custom(Puppet{}) holds.
+// holdsPuppet reports whether Custom(Puppet{}) holds.
 func (s *soloState) holdsPuppet() bool {
 	return s.at == soloPuppet && s.puppet.Holds()
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (soloProgram) Group(g bt.Groups, states []soloState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// soloShape describes the tree, for errors, traces, counts and saving.
+var soloShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Solo",
+	Nodes: []btimpl.Node{
+		0:          {At: "at"},
+		soloPuppet: {Kind: "Custom", Name: "Custom(Puppet{})", Flags: btimpl.Rests | btimpl.AsksHolds, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "10:1 12:1 14:1 18:1 39:1 34:1 22:1 3:1 1:1", Here: func() {}},
 }
 
-// Slot returns a field of the state, by the number that soloShape gives it.
-func (soloProgram) Slot(s *soloState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.puppet
-	case 2:
-		return &s.started
-	}
-	return nil
+// WrappedTree runs tree Wrapped for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type WrappedTree struct {
+	wrappedTreeCore `json:"WrappedTree"`
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (soloProgram) Shape() *bt.Shape {
-	return &soloShape
+type wrappedTreeCore = btimpl.Tree[bt.NoWorld, *Actor, wrappedState, wrappedProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *WrappedTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 }
 
-var soloShape = bt.Shape{Name: "Solo", Nodes: []bt.Node{
-	0:          {Name: "Solo"},
-	soloPuppet: {Kind: "Custom", Name: "Custom(Puppet{})", Source: "open.bt:70", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
-}}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *WrappedTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *WrappedTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// WrappedBatch runs tree Wrapped for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type WrappedBatch struct {
+	wrappedBatchCore `json:"WrappedBatch"`
+}
+
+type wrappedBatchCore = btimpl.Batch[bt.NoWorld, *Actor, wrappedProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *WrappedBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.wrappedBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *WrappedBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.wrappedBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *WrappedBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.wrappedBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *WrappedBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.wrappedBatchCore), bt.NoWorld{}, i)
+}
+
+// WrappedBehavior returns the tree, to be plugged into a socket or given to Custom.
+func WrappedBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return wrappedProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // wrappedState is all that one agent remembers. Nodes that never run together share fields.
 type wrappedState struct {
-	socket   bt.Socket[bt.NoWorld, *Actor]
-	plugs    bt.Plugs
-	through  Through
-	at       uint8
-	at2      uint8
-	lastTick bt.Time
-	started  bt.Time
-	out      uint8
+	socket  btimpl.Socket
+	plugs   btimpl.Plugs
+	through Through
+	at      uint8
+	at2     uint8
+	started btimpl.Time
+	out     uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	wrappedSelect  = iota + 1 // open.bt:73 Select
-	wrappedFlee               // open.bt:74 act(flee)
-	wrappedCustom             // open.bt:75 Custom(Through{})
-	wrappedCustom2            // open.bt:75 Custom(LatheBehavior())
+	wrappedSelect                    = iota + 1 // Select
+	wrappedFlee                                 // act(flee)
+	wrappedCustomCustomLatheBehavior            // Custom(Through{})
+	wrappedCustomLatheBehavior                  // Custom(LatheBehavior())
 )
 
-// WrappedTree runs the tree at open.bt:72 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type WrappedTree struct {
-	wrappedTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	wrappedFromWhenAlarmedYes = iota + 1
+	wrappedFromCustomThroughEnded
+)
 
-type wrappedTreeCore = bt.Tree[bt.NoWorld, *Actor, wrappedState, wrappedProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *WrappedTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.wrappedTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.wrappedTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *wrappedState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case wrappedFromWhenAlarmedYes:
+		goto atWhenAlarmedYes
+	case wrappedFromCustomThroughEnded:
+		goto atCustomThroughEnded
+	}
+	// Select
+	if wrappedSelect <= s.at && s.at <= wrappedCustomCustomLatheBehavior {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(alarmed)
+	if !agent.alarmed() {
+		if s.out&2 != 0 {
+			goto atWhenAlarmedFailed
+		}
+		// Custom(Through{})
+		if s.at != wrappedCustomCustomLatheBehavior {
+			s.at2 = 0
+			s.started.Set(now)
+			s.through = Through{}
+		}
+		status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomCustomLatheBehavior, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+			return s.childrenCustomCustomLatheBehavior(r, agent, now, op, child)
+		}))
+		if status != bt.Running {
+			goto atCustomThroughEnded
+		}
+		s.at = wrappedCustomCustomLatheBehavior
+		return r.Running(wrappedCustomCustomLatheBehavior)
+	}
+atWhenAlarmedYes:
+	if s.at == wrappedCustomCustomLatheBehavior {
+		if !s.holdsCustomCustomLatheBehavior() {
+			if s.at2 == wrappedCustomLatheBehavior {
+				btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			}
+		} else {
+			status = s.windDownCustomCustomLatheBehavior(r, agent, now)
+			if status != bt.Running {
+				if status != bt.Running {
+					goto atWhenAlarmed
+				}
+			} else {
+				if !s.holdsCustomCustomLatheBehavior() {
+					if s.at != wrappedCustomCustomLatheBehavior {
+						goto atWhenAlarmed
+					}
+					if s.at2 != wrappedCustomLatheBehavior {
+						goto atWhenAlarmed
+					}
+					btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+					goto atWhenAlarmed
+				}
+			}
+			return r.Running(wrappedSelect)
+		}
+	atWhenAlarmed:
+		s.at = 0
+	}
+	// act(flee)
+	status = bt.Success
+	agent.flee()
+	r.CountUp(wrappedFlee, wrappedSelect, bt.Success)
+	goto atNode
+atCustomThroughEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, wrappedCustomCustomLatheBehavior, agent)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&wrappedShape)
-	defer r.Return()
-	status := wrappedProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-	if gate.Pass(r, status) {
-		return status, nil
+	if s.at2 == wrappedCustomLatheBehavior {
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	}
-	return bt.Settle(&t.wrappedTreeCore, r, bt.NoWorld{}, agent)
+	r.Count(wrappedCustomCustomLatheBehavior, status)
+	if status != bt.Failure {
+		r.Count(wrappedSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+	s.at = 0
+	s.out |= 2
+atWhenAlarmedFailed:
+	r.Count(wrappedSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *WrappedTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.wrappedTreeCore, bt.NoWorld{}, agent)
+// windDownCustomCustomLatheBehavior ticks, while it is asked to stop, Custom(Through{}).
+func (s *wrappedState) windDownCustomCustomLatheBehavior(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
+	var status bt.Status
+	// Custom(Through{})
+	status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
+		return s.childrenCustomCustomLatheBehavior2(r, agent, now, op, child)
+	}))
+	if status == bt.Running {
+		s.at = wrappedCustomCustomLatheBehavior
+		r.Count(wrappedCustomCustomLatheBehavior, bt.Running)
+		return bt.Running
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, wrappedCustomCustomLatheBehavior, agent)
+			status = bt.Failure
+		}
+	}
+	if s.at2 == wrappedCustomLatheBehavior {
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+	}
+	r.Count(wrappedCustomCustomLatheBehavior, status)
+	return status
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *WrappedTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.wrappedTreeCore, bt.NoWorld{}, agent)
+// childrenCustomCustomLatheBehavior serves the bt.Children of Custom(Through{}).
+func (s *wrappedState) childrenCustomCustomLatheBehavior(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child != 0 {
+		return bt.Failure
+	}
+	if op == btimpl.TickChild {
+		// Custom(LatheBehavior())
+		if s.at2 != wrappedCustomLatheBehavior {
+			btimpl.Load(&s.socket, LatheBehavior())
+		}
+		status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
+		if status == bt.Running {
+			s.at2 = wrappedCustomLatheBehavior
+			r.Count(wrappedCustomLatheBehavior, bt.Running)
+			return bt.Running
+		}
+		r.Count(wrappedCustomLatheBehavior, status)
+		if status == bt.Running {
+			return bt.Running
+		}
+		s.at2 = 0
+		return status
+	}
+	if op != btimpl.StopChild {
+		if op == btimpl.CancelChild {
+			if s.at2 != wrappedCustomLatheBehavior {
+				return bt.Failure
+			}
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op == btimpl.ChildRunning {
+			status = bt.StatusOf(s.at2 == wrappedCustomLatheBehavior)
+			return status
+		}
+		if op != btimpl.ChildHolds {
+			return bt.Failure
+		}
+		if s.holdsCustomLatheBehavior() {
+			return bt.Success
+		}
+		return bt.Failure
+	}
+	if s.at2 != wrappedCustomLatheBehavior {
+		return bt.Failure
+	}
+	if !s.holdsCustomLatheBehavior() {
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+		status = bt.Failure
+	} else {
+		// Custom(LatheBehavior())
+		status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+		if status == bt.Running {
+			r.Count(wrappedCustomLatheBehavior, bt.Running)
+		} else {
+			r.Count(wrappedCustomLatheBehavior, status)
+			if status != bt.Running {
+				if status != bt.Running {
+					goto atNode
+				}
+				return bt.Running
+			}
+		}
+		if s.holdsCustomLatheBehavior() {
+			return bt.Running
+		}
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+		status = bt.Failure
+	}
+atNode:
+	s.at2 = 0
+	return status
 }
 
-// WrappedBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type WrappedBatch struct {
-	wrappedBatchCore
+// childrenCustomCustomLatheBehavior2 serves the bt.Children of Custom(Through{}).
+func (s *wrappedState) childrenCustomCustomLatheBehavior2(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child != 0 {
+		return bt.Failure
+	}
+	if op == btimpl.TickChild {
+		if s.at2 != wrappedCustomLatheBehavior {
+			return bt.Running
+		}
+		// Custom(LatheBehavior())
+		status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+		if status == bt.Running {
+			r.Count(wrappedCustomLatheBehavior, bt.Running)
+			return bt.Running
+		}
+		r.Count(wrappedCustomLatheBehavior, status)
+		if status == bt.Running {
+			return bt.Running
+		}
+		s.at2 = 0
+		return status
+	}
+	if op != btimpl.StopChild {
+		if op == btimpl.CancelChild {
+			if s.at2 != wrappedCustomLatheBehavior {
+				return bt.Failure
+			}
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op == btimpl.ChildRunning {
+			status = bt.StatusOf(s.at2 == wrappedCustomLatheBehavior)
+			return status
+		}
+		if op != btimpl.ChildHolds {
+			return bt.Failure
+		}
+		if s.holdsCustomLatheBehavior() {
+			return bt.Success
+		}
+		return bt.Failure
+	}
+	if s.at2 != wrappedCustomLatheBehavior {
+		return bt.Failure
+	}
+	if !s.holdsCustomLatheBehavior() {
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+		status = bt.Failure
+	} else {
+		// Custom(LatheBehavior())
+		status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+		if status == bt.Running {
+			r.Count(wrappedCustomLatheBehavior, bt.Running)
+		} else {
+			r.Count(wrappedCustomLatheBehavior, status)
+			if status != bt.Running {
+				if status != bt.Running {
+					goto atNode
+				}
+				return bt.Running
+			}
+		}
+		if s.holdsCustomLatheBehavior() {
+			return bt.Running
+		}
+		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+		status = bt.Failure
+	}
+atNode:
+	s.at2 = 0
+	return status
 }
 
-type wrappedBatchCore = bt.Batch[bt.NoWorld, *Actor, wrappedState, wrappedProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *WrappedBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.wrappedBatchCore, bt.NoWorld{}, agents, now)
+// wrappedResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func wrappedResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[wrappedState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *WrappedBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.wrappedBatchCore, bt.NoWorld{}, agents, positions, now)
+// wrappedAtCustomCustomLatheBehavior ticks the agents that rest at Custom(Through{}).
+func wrappedAtCustomCustomLatheBehavior(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[wrappedState](c, i), btimpl.AgentAt[*Actor](c, i)
+		if agent.alarmed() {
+			wrappedResume(c, i, wrappedFromWhenAlarmedYes, 0)
+		} else if status := s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+			return s.childrenCustomCustomLatheBehavior(r, agent, now, op, child)
+		})); status != bt.Running {
+			wrappedResume(c, i, wrappedFromCustomThroughEnded, status)
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *WrappedBatch) Cancel(i int) {
-	bt.CancelAgent(&b.wrappedBatchCore, bt.NoWorld{}, i)
+// wrappedRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var wrappedRoutes = []btimpl.Route{
+	{Place: wrappedCustomCustomLatheBehavior, Loop: wrappedAtCustomCustomLatheBehavior},
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *WrappedBatch) Restart(i int) {
-	bt.RestartAgent(&b.wrappedBatchCore, bt.NoWorld{}, i)
-}
-
-// WrappedBehavior returns the tree, to be plugged into a socket or given to Custom.
-func WrappedBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(wrappedProgram{})
+// Plan tells a batch how to run the tree.
+func (wrappedProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: wrappedResume, Embedded: func() []bt.AnyBehavior {
+		return []bt.AnyBehavior{LatheBehavior()}
+	}, Routes: wrappedRoutes}
 }
 
 // wrappedProgram is the tree's code, as the runtime calls it.
 type wrappedProgram struct{}
 
-// Cancel cancels what runs.
-func (wrappedProgram) Cancel(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if wrappedSelect <= s.at && s.at <= wrappedCustom {
-		if s.at == wrappedCustom {
-			if s.at2 == wrappedCustom2 {
-				bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+//go:noinline
+func (wrappedProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, wrappedState](&wrappedShape, wrappedProgram{})
+}
+
+func (wrappedProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*wrappedState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (wrappedProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*wrappedState)(state)
+	var status bt.Status
+	// Select
+	if s.at == wrappedCustomCustomLatheBehavior {
+		status = s.windDownCustomCustomLatheBehavior(r, agent, now)
+		if status != bt.Failure {
+			r.Count(wrappedSelect, status)
+			if status == bt.Running {
+				return bt.Running
 			}
+			s.at = 0
+			return status
 		}
+		s.at = wrappedSelect
+		s.out |= 2
 	}
+	return r.Running(wrappedSelect)
+}
+
+// Cancel runs the hooks that are due.
+func (wrappedProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*wrappedState)(state)
+	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	s.at = 0
 }
 
-type wrappedCrowd = bt.Crowd[bt.NoWorld, *Actor, wrappedState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (wrappedProgram) TickAll(c *wrappedCrowd, positions []int) {
-	if c.Run.Counting() {
-		wrappedProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// open.bt:73 Select
-		out := s.out
-		if out != 0 && (s.at < wrappedSelect || s.at > wrappedCustom) {
-			out = 0
-		}
-		status = bt.Failure
-		// open.bt:74 when(alarmed)
-		if agent.alarmed() {
-			if s.at == wrappedCustom {
-				if s.holdsCustom() {
-					status = s.windDownCustom(r, agent, now)
-					if status == bt.Running && !s.holdsCustom() {
-						if s.at == wrappedCustom {
-							if s.at2 == wrappedCustom2 {
-								bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-							}
-						}
-						status = bt.Failure
-					}
-				} else {
-					if s.at2 == wrappedCustom2 {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-					}
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at = 0
-					status = bt.Failure
-				}
-			}
-			if status == bt.Failure {
-				// open.bt:74 act(flee)
-				status = bt.Success
-				agent.flee()
-			}
-		}
-		if status == bt.Failure {
-			if out&1 == 0 {
-				// open.bt:75 Custom(Through{})
-				if s.at != wrappedCustom {
-					s.at2 = 0
-					s.started.Set(now)
-					s.through = Through{}
-				}
-				status = s.through.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustom, false), 1, func(op bt.ChildOp, child int) bt.Status {
-					return s.childrenCustom(r, agent, now, op, child)
-				}))
-				if status == bt.Running {
-					s.at = wrappedCustom
-				} else {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wrappedCustom, agent)
-						status = bt.Failure
-					}
-					if s.at2 == wrappedCustom2 {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-					}
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 1
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (wrappedProgram) Holds(state btimpl.State) bool {
+	s := (*wrappedState)(state)
+	return s.holdsCustomCustomLatheBehavior()
 }
 
-// holdsCustom reports whether open.bt:75 Custom(Through{}) holds.
-func (s *wrappedState) holdsCustom() bool {
-	return s.at == wrappedCustom && s.holdsCustom2()
+// holdsCustomCustomLatheBehavior reports whether Custom(Through{}) holds.
+func (s *wrappedState) holdsCustomCustomLatheBehavior() bool {
+	return s.at == wrappedCustomCustomLatheBehavior && s.holdsCustomLatheBehavior()
 }
 
-// windDownCustom ticks, while it is asked to stop, open.bt:75 Custom(Through{}).
-func (s *wrappedState) windDownCustom(r *bt.Run, agent *Actor, now time.Duration) (status bt.Status) {
-	// open.bt:75 Custom(Through{})
-	status = s.through.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op bt.ChildOp, child int) bt.Status {
-		return s.childrenCustom2(r, agent, now, op, child)
-	}))
-	if status == bt.Running {
-		s.at = wrappedCustom
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, wrappedCustom, agent)
-			status = bt.Failure
-		}
-		if s.at2 == wrappedCustom2 {
-			bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		}
-	}
-	r.Count(wrappedCustom, status)
-	return status
+// holdsCustomLatheBehavior reports whether Custom(LatheBehavior()) holds.
+func (s *wrappedState) holdsCustomLatheBehavior() bool {
+	return s.at2 == wrappedCustomLatheBehavior && btimpl.SocketHolds(&s.socket)
 }
 
-// childrenCustom serves the bt.Children of open.bt:75 Custom(Through{}).
-func (s *wrappedState) childrenCustom(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	if child == 0 {
-		switch {
-		case op == bt.TickChild:
-			// open.bt:75 Custom(LatheBehavior())
-			if s.at2 != wrappedCustom2 {
-				bt.Load(&s.socket, LatheBehavior())
-			}
-			status = bt.TickSocket(r, wrappedCustom2, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-			if status == bt.Running {
-				s.at2 = wrappedCustom2
-			}
-			r.Count(wrappedCustom2, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-		case op == bt.StopChild:
-			if s.at2 == wrappedCustom2 {
-				if s.holdsCustom2() {
-					// open.bt:75 Custom(LatheBehavior())
-					status = bt.TickSocket(r, wrappedCustom2, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-					r.Count(wrappedCustom2, status)
-					if status == bt.Running && !s.holdsCustom2() {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				} else {
-					bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at2 = 0
-				}
-			}
-		case op == bt.CancelChild:
-			if s.at2 == wrappedCustom2 {
-				bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-				s.at2 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(s.at2 == wrappedCustom2)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(s.holdsCustom2())
-		}
-	}
-	return status
+// wrappedShape describes the tree, for errors, traces, counts and saving.
+var wrappedShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Wrapped", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                                {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		wrappedSelect:                    {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		wrappedFlee:                      {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: wrappedSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
+		wrappedCustomCustomLatheBehavior: {Kind: "Custom", Name: "Custom(Through{})", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
+		wrappedCustomLatheBehavior:       {Kind: "Custom", Name: "Custom(LatheBehavior())", Parent: wrappedCustomCustomLatheBehavior, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "85:3 2:-2 155:4 30:3 34:2 40:3 2:3 8:-2", Here: func() {}},
 }
-
-// holdsCustom2 reports whether open.bt:75 Custom(LatheBehavior()) holds.
-func (s *wrappedState) holdsCustom2() bool {
-	return s.at2 == wrappedCustom2 && bt.SocketHolds(&s.socket)
-}
-
-// childrenCustom2 serves the bt.Children of open.bt:75 Custom(Through{}).
-func (s *wrappedState) childrenCustom2(r *bt.Run, agent *Actor, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	if child == 0 {
-		switch {
-		case op == bt.TickChild:
-			if s.at2 == wrappedCustom2 {
-				// open.bt:75 Custom(LatheBehavior())
-				status = bt.TickSocket(r, wrappedCustom2, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-				r.Count(wrappedCustom2, status)
-				if status != bt.Running {
-					s.at2 = 0
-				}
-			} else {
-				status = bt.Running
-			}
-		case op == bt.StopChild:
-			if s.at2 == wrappedCustom2 {
-				if s.holdsCustom2() {
-					// open.bt:75 Custom(LatheBehavior())
-					status = bt.TickSocket(r, wrappedCustom2, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-					r.Count(wrappedCustom2, status)
-					if status == bt.Running && !s.holdsCustom2() {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				} else {
-					bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at2 = 0
-				}
-			}
-		case op == bt.CancelChild:
-			if s.at2 == wrappedCustom2 {
-				bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-				s.at2 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(s.at2 == wrappedCustom2)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(s.holdsCustom2())
-		}
-	}
-	return status
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (wrappedProgram) tickAllCounting(c *wrappedCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := wrappedProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (wrappedProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, wrappedState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (wrappedProgram) Tick(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:73 Select
-	out := s.out
-	if out != 0 && (s.at < wrappedSelect || s.at > wrappedCustom) {
-		out = 0
-	}
-	status = bt.Failure
-	// open.bt:74 when(alarmed)
-	if agent.alarmed() {
-		if s.at == wrappedCustom {
-			if s.holdsCustom() {
-				status = s.windDownCustom(r, agent, now)
-				if status == bt.Running && !s.holdsCustom() {
-					if s.at == wrappedCustom {
-						if s.at2 == wrappedCustom2 {
-							bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-						}
-					}
-					status = bt.Failure
-				}
-			} else {
-				if s.at2 == wrappedCustom2 {
-					bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-				}
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-		if status == bt.Failure {
-			// open.bt:74 act(flee)
-			status = bt.Success
-			agent.flee()
-			r.Count(wrappedFlee, status)
-		}
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// open.bt:75 Custom(Through{})
-			if s.at != wrappedCustom {
-				s.at2 = 0
-				s.started.Set(now)
-				s.through = Through{}
-			}
-			status = s.through.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustom, false), 1, func(op bt.ChildOp, child int) bt.Status {
-				return s.childrenCustom(r, agent, now, op, child)
-			}))
-			if status == bt.Running {
-				s.at = wrappedCustom
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wrappedCustom, agent)
-					status = bt.Failure
-				}
-				if s.at2 == wrappedCustom2 {
-					bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-				}
-			}
-			r.Count(wrappedCustom, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	r.Count(wrappedSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (wrappedProgram) WindDown(r *bt.Run, s *wrappedState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// open.bt:73 Select
-	status = bt.Running
-	if s.at == wrappedCustom {
-		status = s.windDownCustom(r, agent, now)
-		if status == bt.Failure {
-			s.at = wrappedSelect
-			s.out |= 1
-			status = bt.Running
-		}
-	}
-	r.Count(wrappedSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (wrappedProgram) Holds(s *wrappedState) bool {
-	return s.holdsCustom()
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (wrappedProgram) Group(g bt.Groups, states []wrappedState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that wrappedShape gives it.
-func (wrappedProgram) Slot(s *wrappedState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.at2
-	case 2:
-		return &s.lastTick
-	case 3:
-		return &s.socket
-	case 4:
-		return &s.plugs
-	case 5:
-		return &s.through
-	case 6:
-		return &s.started
-	case 7:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (wrappedProgram) Shape() *bt.Shape {
-	return &wrappedShape
-}
-
-var wrappedShape = bt.Shape{Name: "Wrapped", Restarts: true, Nodes: []bt.Node{
-	0:              {Name: "Wrapped", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 2}, {Role: bt.PlugsVar, Slot: 4}}},
-	wrappedSelect:  {Kind: "Select", Name: "Select", Source: "open.bt:73", Flags: bt.Rests, Text: "Select => {"},
-	wrappedFlee:    {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Source: "open.bt:74", Parent: wrappedSelect, Flags: bt.Repeats, Text: "when(alarmed) => act(flee),"},
-	wrappedCustom:  {Kind: "Custom", Name: "Custom(Through{})", Source: "open.bt:75", Parent: wrappedSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 5}, {Role: bt.StartVar, Slot: 6}, {Role: bt.OutVar, Slot: 7, Mask: 1}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
-	wrappedCustom2: {Kind: "Custom", Name: "Custom(LatheBehavior())", Source: "open.bt:75", Parent: wrappedCustom, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
-}}

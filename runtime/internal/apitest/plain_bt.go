@@ -7,2581 +7,1931 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// ObjectTree runs tree Object for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ObjectTree struct {
+	objectTreeCore `json:"ObjectTree"`
+}
+
+type objectTreeCore = btimpl.Tree[bt.NoWorld, *Actor, objectState, objectProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ObjectTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.objectTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ObjectTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ObjectTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// ObjectBatch runs tree Object for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ObjectBatch struct {
+	objectBatchCore `json:"ObjectBatch"`
+}
+
+type objectBatchCore = btimpl.Batch[bt.NoWorld, *Actor, objectProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *ObjectBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.objectBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ObjectBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.objectBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ObjectBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.objectBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ObjectBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.objectBatchCore), bt.NoWorld{}, i)
+}
+
+// ObjectBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ObjectBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return objectProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
 
 // objectState is all that one agent remembers. Nodes that never run together share fields.
 type objectState struct {
 	at       uint8
-	lastTick bt.Time
-	readyAt  bt.Time
-	started  bt.Time
+	readyAt  btimpl.Time
+	started  btimpl.Time
+	hooksDue uint8
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	objectSelect = iota + 1 // plain.bt:4 Select
-	objectFlee              // plain.bt:5 act(flee)
-	objectStep              // plain.bt:6 task(step, halt: halt)
+	objectSelect = iota + 1 // Select
+	objectFlee              // act(flee)
+	objectStep              // task(step, halt: halt)
 )
 
-// ObjectTree runs the tree at plain.bt:3 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ObjectTree struct {
-	objectTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	objectFromWhenAlarmedCooldown10sYes = iota + 1
+	objectFromTaskStepHaltHaltRaised
+	objectFromTaskStepHaltHaltEnded
+)
 
-type objectTreeCore = bt.Tree[bt.NoWorld, *Actor, objectState, objectProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ObjectTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.objectTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.objectTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *objectState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case objectFromWhenAlarmedCooldown10sYes:
+		goto atWhenAlarmedCooldown10sYes
+	case objectFromTaskStepHaltHaltRaised:
+		goto atTaskStepHaltHaltRaised
+	case objectFromTaskStepHaltHaltEnded:
+		goto atTaskStepHaltHaltEnded
+	}
+	// Select
+	if objectSelect <= s.at && s.at <= objectStep {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(alarmed, cooldown(10s))
+	if !(agent.alarmed() && now >= s.readyAt.Get()) {
+		if s.out&2 != 0 {
+			goto atWhenAlarmedCooldown10sFailed
 		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&objectShape))
-	var status bt.Status
-
-	s.lastTick.Set(now)
-	// plain.bt:4 Select
-	out := s.out
-	if out != 0 && (s.at < objectSelect || s.at > objectStep) {
-		out = 0
-	}
-	status = bt.Failure
-	// plain.bt:5 when(alarmed, cooldown(10s))
-	if agent.alarmed() && now >= s.readyAt.Get() {
-		if s.at == objectStep {
-			agent.halt()
-			s.at = 0
+		// task(step, halt: halt)
+		if s.at != objectStep {
+			s.started.Set(now)
+			s.hooksDue |= 1
 		}
-		// plain.bt:5 act(flee)
-		status = bt.Success
-		agent.flee()
-		s.readyAt.Set(bt.After(now, 10*time.Second))
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// plain.bt:6 task(step, halt: halt)
-			if s.at != objectStep {
-				s.started.Set(now)
-			}
-			if result, err := agent.step(bt.NewTask(now, s.started.Get(), s.at != objectStep, false)); bt.Raised(r, objectStep, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = objectStep
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, objectStep, agent)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
+		status, err = agent.step(bt.NewTask(now, s.started.Get(), s.at != objectStep, false))
+		if btimpl.Raised(r, objectStep, agent, err) {
+			goto atTaskStepHaltHaltRaised
 		}
+		if status != bt.Running {
+			goto atTaskStepHaltHaltEnded
+		}
+		s.at = objectStep
+		return r.Running(objectStep)
 	}
-	s.out = out
-	if status != bt.Running {
+atWhenAlarmedCooldown10sYes:
+	if s.at == objectStep {
+		s.hooksDue &^= 1
+		agent.halt()
 		s.at = 0
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
+	// act(flee)
+	status = bt.Success
+	agent.flee()
+	r.Count(objectFlee, bt.Success)
+	s.readyAt.Set(btimpl.After(now, 10*time.Second))
+	r.Count(objectSelect, bt.Success)
+	goto atNode
+atTaskStepHaltHaltRaised:
+	status = bt.Failure
+	goto atTaskStepHaltHalt
+atTaskStepHaltHaltEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, objectStep, agent)
+			status = bt.Failure
+		}
 	}
-	return bt.Settle(&t.objectTreeCore, r, bt.NoWorld{}, agent)
+atTaskStepHaltHalt:
+	s.hooksDue &^= 1
+	r.Count(objectStep, status)
+	if status != bt.Failure {
+		r.Count(objectSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+	s.at = 0
+	s.out |= 2
+atWhenAlarmedCooldown10sFailed:
+	r.Count(objectSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ObjectTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.objectTreeCore, bt.NoWorld{}, agent)
+// objectResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func objectResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[objectState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ObjectTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.objectTreeCore, bt.NoWorld{}, agent)
+// objectAtStep ticks the agents that rest at task(step, halt: halt).
+func objectAtStep(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[objectState](c, i), btimpl.AgentAt[*Actor](c, i)
+		var status bt.Status
+		var err error
+		if agent.alarmed() && now >= s.readyAt.Get() {
+			objectResume(c, i, objectFromWhenAlarmedCooldown10sYes, 0)
+		} else {
+			status, err = agent.step(bt.NewTask(now, s.started.Get(), false, false))
+			if btimpl.Raised(r, objectStep, agent, err) {
+				objectResume(c, i, objectFromTaskStepHaltHaltRaised, 0)
+			} else if status != bt.Running {
+				objectResume(c, i, objectFromTaskStepHaltHaltEnded, status)
+			}
+		}
+	}
 }
 
-// ObjectBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ObjectBatch struct {
-	objectBatchCore
+// objectRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var objectRoutes = []btimpl.Route{
+	{Place: objectStep, Loop: objectAtStep},
 }
 
-type objectBatchCore = bt.Batch[bt.NoWorld, *Actor, objectState, objectProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *ObjectBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.objectBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *ObjectBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.objectBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ObjectBatch) Cancel(i int) {
-	bt.CancelAgent(&b.objectBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ObjectBatch) Restart(i int) {
-	bt.RestartAgent(&b.objectBatchCore, bt.NoWorld{}, i)
-}
-
-// ObjectBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ObjectBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(objectProgram{})
+// Plan tells a batch how to run the tree.
+func (objectProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: objectResume, Routes: objectRoutes}
 }
 
 // objectProgram is the tree's code, as the runtime calls it.
 type objectProgram struct{}
 
-// Cancel cancels what runs.
-func (objectProgram) Cancel(r *bt.Run, s *objectState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if objectSelect <= s.at && s.at <= objectStep {
-		if s.at == objectStep {
-			agent.halt()
-		}
-	}
-	s.at = 0
+//go:noinline
+func (objectProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, objectState](&objectShape, objectProgram{})
 }
 
-type objectCrowd = bt.Crowd[bt.NoWorld, *Actor, objectState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (objectProgram) TickAll(c *objectCrowd, positions []int) {
-	if c.Run.Counting() {
-		objectProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// plain.bt:4 Select
-		out := s.out
-		if out != 0 && (s.at < objectSelect || s.at > objectStep) {
-			out = 0
-		}
-		status = bt.Failure
-		// plain.bt:5 when(alarmed, cooldown(10s))
-		if agent.alarmed() && now >= s.readyAt.Get() {
-			if s.at == objectStep {
-				agent.halt()
-				s.at = 0
-			}
-			// plain.bt:5 act(flee)
-			status = bt.Success
-			agent.flee()
-			s.readyAt.Set(bt.After(now, 10*time.Second))
-		}
-		if status == bt.Failure {
-			if out&1 == 0 {
-				// plain.bt:6 task(step, halt: halt)
-				if s.at != objectStep {
-					s.started.Set(now)
-				}
-				if result, err := agent.step(bt.NewTask(now, s.started.Get(), s.at != objectStep, false)); bt.Raised(r, objectStep, agent, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at = objectStep
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, objectStep, agent)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 1
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (objectProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*objectState)(state).tick(r, agent, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (objectProgram) tickAllCounting(c *objectCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := objectProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (objectProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, objectState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (objectProgram) Tick(r *bt.Run, s *objectState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// plain.bt:4 Select
-	out := s.out
-	if out != 0 && (s.at < objectSelect || s.at > objectStep) {
-		out = 0
-	}
-	status = bt.Failure
-	// plain.bt:5 when(alarmed, cooldown(10s))
-	if agent.alarmed() && now >= s.readyAt.Get() {
-		if s.at == objectStep {
-			agent.halt()
-			s.at = 0
-		}
-		// plain.bt:5 act(flee)
-		status = bt.Success
-		agent.flee()
-		r.Count(objectFlee, status)
-		s.readyAt.Set(bt.After(now, 10*time.Second))
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// plain.bt:6 task(step, halt: halt)
-			if s.at != objectStep {
-				s.started.Set(now)
-			}
-			if result, err := agent.step(bt.NewTask(now, s.started.Get(), s.at != objectStep, false)); bt.Raised(r, objectStep, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = objectStep
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, objectStep, agent)
-				status = bt.Failure
-			}
-			r.Count(objectStep, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	r.Count(objectSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (objectProgram) WindDown(r *bt.Run, s *objectState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// plain.bt:4 Select
-	status = bt.Running
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (objectProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*objectState)(state)
+	var status bt.Status
+	var err error
+	// Select
 	if s.at == objectStep {
-		// plain.bt:6 task(step, halt: halt)
-		if result, err := agent.step(bt.NewTask(now, s.started.Get(), false, false)); bt.Raised(r, objectStep, agent, err) {
+		// task(step, halt: halt)
+		status, err = agent.step(bt.NewTask(now, s.started.Get(), false, false))
+		if btimpl.Raised(r, objectStep, agent, err) {
 			status = bt.Failure
 		} else {
-			status = result
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, objectStep, agent)
-				status = bt.Failure
+			if status == bt.Running {
+				return r.Running(objectStep)
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, objectStep, agent)
+					status = bt.Failure
+				}
 			}
 		}
+		s.hooksDue &^= 1
 		r.Count(objectStep, status)
-		if status == bt.Failure {
-			s.at = objectSelect
-			s.out |= 1
-			status = bt.Running
-		}
-	}
-	r.Count(objectSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (objectProgram) Holds(s *objectState) bool {
-	return false
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (objectProgram) Group(g bt.Groups, states []objectState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that objectShape gives it.
-func (objectProgram) Slot(s *objectState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.readyAt
-	case 3:
-		return &s.started
-	case 4:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (objectProgram) Shape() *bt.Shape {
-	return &objectShape
-}
-
-var objectShape = bt.Shape{Name: "Object", Nodes: []bt.Node{
-	0:            {Name: "Object", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}}},
-	objectSelect: {Kind: "Select", Name: "Select", Source: "plain.bt:4", Flags: bt.Rests, Text: "Select => {"},
-	objectFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Source: "plain.bt:5", Parent: objectSelect, Vars: []bt.Var{{Role: bt.CooldownVar, Slot: 2}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
-	objectStep:   {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Source: "plain.bt:6", Parent: objectSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.StartVar, Slot: 3}, {Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "task(step, halt: halt),"},
-}}
-
-// columnState is all that one agent remembers. Nodes that never run together share fields.
-type columnState struct {
-	at       uint8
-	lastTick bt.Time
-	readyAt  bt.Time
-	started  bt.Time
-	out      uint8
-}
-
-// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
-// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
-const (
-	columnSelect = iota + 1 // plain.bt:11 Select
-	columnFlee              // plain.bt:12 act(flee)
-	columnStep              // plain.bt:13 task(step, halt: halt)
-)
-
-// ColumnTree runs the tree at plain.bt:10 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ColumnTree struct {
-	columnTreeCore
-}
-
-type columnTreeCore = bt.Tree[*World, int, columnState, columnProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ColumnTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.columnTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.columnTreeCore, now) {
-			return gate.Refusal()
-		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&columnShape))
-	var status bt.Status
-
-	s.lastTick.Set(now)
-	// plain.bt:11 Select
-	out := s.out
-	if out != 0 && (s.at < columnSelect || s.at > columnStep) {
-		out = 0
-	}
-	status = bt.Failure
-	// plain.bt:12 when(alarmed, cooldown(10s))
-	if w.alarmed(i) && now >= s.readyAt.Get() {
-		if s.at == columnStep {
-			w.halt(i)
-			s.at = 0
-		}
-		// plain.bt:12 act(flee)
-		status = bt.Success
-		w.flee(i)
-		s.readyAt.Set(bt.After(now, 10*time.Second))
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// plain.bt:13 task(step, halt: halt)
-			if s.at != columnStep {
-				s.started.Set(now)
-			}
-			if result, err := w.step(i, bt.NewTask(now, s.started.Get(), s.at != columnStep, false)); bt.Raised(r, columnStep, i, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
+		if status != bt.Failure {
+			r.Count(objectSelect, status)
 			if status == bt.Running {
-				s.at = columnStep
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, columnStep, i)
-				status = bt.Failure
+				return bt.Running
 			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.columnTreeCore, r, w, i)
-}
-
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ColumnTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.columnTreeCore, w, i)
-}
-
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ColumnTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.columnTreeCore, w, i)
-}
-
-// ColumnBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ColumnBatch struct {
-	columnBatchCore
-}
-
-type columnBatchCore = bt.Batch[*World, int, columnState, columnProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *ColumnBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.columnBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *ColumnBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.columnBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ColumnBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.columnBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ColumnBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.columnBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *ColumnBatch) Remove(w *World, i int) {
-	bt.Remove(&b.columnBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *ColumnBatch) Spawn(k int) {
-	bt.Spawn(&b.columnBatchCore, k)
-}
-
-// ColumnBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ColumnBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(columnProgram{})
-}
-
-// columnProgram is the tree's code, as the runtime calls it.
-type columnProgram struct{}
-
-// Cancel cancels what runs.
-func (columnProgram) Cancel(r *bt.Run, s *columnState, w *World, i int, now time.Duration) {
-	if columnSelect <= s.at && s.at <= columnStep {
-		if s.at == columnStep {
-			w.halt(i)
-		}
-	}
-	s.at = 0
-}
-
-type columnCrowd = bt.Crowd[*World, int, columnState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (columnProgram) TickAll(c *columnCrowd, positions []int) {
-	if c.Run.Counting() {
-		columnProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// plain.bt:11 Select
-		out := s.out
-		if out != 0 && (s.at < columnSelect || s.at > columnStep) {
-			out = 0
-		}
-		status = bt.Failure
-		// plain.bt:12 when(alarmed, cooldown(10s))
-		if w.alarmed(i) && now >= s.readyAt.Get() {
-			if s.at == columnStep {
-				w.halt(i)
-				s.at = 0
-			}
-			// plain.bt:12 act(flee)
-			status = bt.Success
-			w.flee(i)
-			s.readyAt.Set(bt.After(now, 10*time.Second))
-		}
-		if status == bt.Failure {
-			if out&1 == 0 {
-				// plain.bt:13 task(step, halt: halt)
-				if s.at != columnStep {
-					s.started.Set(now)
-				}
-				if result, err := w.step(i, bt.NewTask(now, s.started.Get(), s.at != columnStep, false)); bt.Raised(r, columnStep, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at = columnStep
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, columnStep, i)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 1
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
 			s.at = 0
-			c.End(i, status)
+			return status
 		}
+		s.at = objectSelect
+		s.out |= 2
 	}
+	return r.Running(objectSelect)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (columnProgram) tickAllCounting(c *columnCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := columnProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (columnProgram) Shortcut(place int) bt.Shortcut[*World, int, columnState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (columnProgram) Tick(r *bt.Run, s *columnState, w *World, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// plain.bt:11 Select
-	out := s.out
-	if out != 0 && (s.at < columnSelect || s.at > columnStep) {
-		out = 0
-	}
-	status = bt.Failure
-	// plain.bt:12 when(alarmed, cooldown(10s))
-	if w.alarmed(i) && now >= s.readyAt.Get() {
-		if s.at == columnStep {
-			w.halt(i)
-			s.at = 0
-		}
-		// plain.bt:12 act(flee)
-		status = bt.Success
-		w.flee(i)
-		r.Count(columnFlee, status)
-		s.readyAt.Set(bt.After(now, 10*time.Second))
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// plain.bt:13 task(step, halt: halt)
-			if s.at != columnStep {
-				s.started.Set(now)
-			}
-			if result, err := w.step(i, bt.NewTask(now, s.started.Get(), s.at != columnStep, false)); bt.Raised(r, columnStep, i, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = columnStep
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, columnStep, i)
-				status = bt.Failure
-			}
-			r.Count(columnStep, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	r.Count(columnSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (columnProgram) WindDown(r *bt.Run, s *columnState, w *World, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// plain.bt:11 Select
-	status = bt.Running
-	if s.at == columnStep {
-		// plain.bt:13 task(step, halt: halt)
-		if result, err := w.step(i, bt.NewTask(now, s.started.Get(), false, false)); bt.Raised(r, columnStep, i, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, columnStep, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(columnStep, status)
-		if status == bt.Failure {
-			s.at = columnSelect
-			s.out |= 1
-			status = bt.Running
-		}
-	}
-	r.Count(columnSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (columnProgram) Holds(s *columnState) bool {
-	return false
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (columnProgram) Group(g bt.Groups, states []columnState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that columnShape gives it.
-func (columnProgram) Slot(s *columnState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.readyAt
-	case 3:
-		return &s.started
-	case 4:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (columnProgram) Shape() *bt.Shape {
-	return &columnShape
-}
-
-var columnShape = bt.Shape{Name: "Column", Nodes: []bt.Node{
-	0:            {Name: "Column", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}}},
-	columnSelect: {Kind: "Select", Name: "Select", Source: "plain.bt:11", Flags: bt.Rests, Text: "Select => {"},
-	columnFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Source: "plain.bt:12", Parent: columnSelect, Vars: []bt.Var{{Role: bt.CooldownVar, Slot: 2}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
-	columnStep:   {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Source: "plain.bt:13", Parent: columnSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.StartVar, Slot: 3}, {Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "task(step, halt: halt),"},
-}}
-
-// entityState is all that one agent remembers. Nodes that never run together share fields.
-type entityState struct {
-	at       uint8
-	lastTick bt.Time
-	readyAt  bt.Time
-	started  bt.Time
-	out      uint8
-}
-
-// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
-// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
-const (
-	entitySelect   = iota + 1 // plain.bt:18 Select
-	entityRunAway             // plain.bt:19 act(runAway)
-	entityTaskStep            // plain.bt:20 task(step)
-)
-
-// EntityTree runs the tree at plain.bt:17 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type EntityTree struct {
-	entityTreeCore
-}
-
-type entityTreeCore = bt.Tree[*World, ID, entityState, entityProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *EntityTree) Tick(w *World, agent ID, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.entityTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.entityTreeCore, now) {
-			return gate.Refusal()
-		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&entityShape))
-	var status bt.Status
-
-	s.lastTick.Set(now)
-	// plain.bt:18 Select
-	out := s.out
-	if out != 0 && (s.at < entitySelect || s.at > entityTaskStep) {
-		out = 0
-	}
-	status = bt.Failure
-	// plain.bt:19 when(isAlarmed, cooldown(10s))
-	if isAlarmed(w, agent) && now >= s.readyAt.Get() {
-		if s.at == entityTaskStep {
-			standStill(w, agent)
-			s.at = 0
-		}
-		// plain.bt:19 act(runAway)
-		status = bt.Success
-		runAway(w, agent)
-		s.readyAt.Set(bt.After(now, 10*time.Second))
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// plain.bt:20 task(step)
-			if s.at != entityTaskStep {
-				s.started.Set(now)
-			}
-			if result, err := takeStep(w, agent, bt.NewTask(now, s.started.Get(), s.at != entityTaskStep, false)); bt.Raised(r, entityTaskStep, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = entityTaskStep
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, entityTaskStep, agent)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.entityTreeCore, r, w, agent)
-}
-
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *EntityTree) Cancel(w *World, agent ID) {
-	bt.CancelTree(&t.entityTreeCore, w, agent)
-}
-
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *EntityTree) Restart(w *World, agent ID) {
-	bt.RestartTree(&t.entityTreeCore, w, agent)
-}
-
-// EntityBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type EntityBatch struct {
-	entityBatchCore
-}
-
-type entityBatchCore = bt.Batch[*World, ID, entityState, entityProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *EntityBatch) Tick(w *World, agents []ID, now time.Duration) error {
-	return bt.TickAgents(&b.entityBatchCore, w, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *EntityBatch) TickSome(w *World, agents []ID, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.entityBatchCore, w, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *EntityBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.entityBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *EntityBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.entityBatchCore, w, i)
-}
-
-// EntityBehavior returns the tree, to be plugged into a socket or given to Custom.
-func EntityBehavior() bt.Behavior[*World, ID] {
-	return bt.NewBehavior(entityProgram{})
-}
-
-// entityProgram is the tree's code, as the runtime calls it.
-type entityProgram struct{}
-
-// Cancel cancels what runs.
-func (entityProgram) Cancel(r *bt.Run, s *entityState, w *World, agent ID, now time.Duration) {
-	if entitySelect <= s.at && s.at <= entityTaskStep {
-		if s.at == entityTaskStep {
-			standStill(w, agent)
-		}
-	}
-	s.at = 0
-}
-
-type entityCrowd = bt.Crowd[*World, ID, entityState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (entityProgram) TickAll(c *entityCrowd, positions []int) {
-	if c.Run.Counting() {
-		entityProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// plain.bt:18 Select
-		out := s.out
-		if out != 0 && (s.at < entitySelect || s.at > entityTaskStep) {
-			out = 0
-		}
-		status = bt.Failure
-		// plain.bt:19 when(isAlarmed, cooldown(10s))
-		if isAlarmed(w, agent) && now >= s.readyAt.Get() {
-			if s.at == entityTaskStep {
-				standStill(w, agent)
-				s.at = 0
-			}
-			// plain.bt:19 act(runAway)
-			status = bt.Success
-			runAway(w, agent)
-			s.readyAt.Set(bt.After(now, 10*time.Second))
-		}
-		if status == bt.Failure {
-			if out&1 == 0 {
-				// plain.bt:20 task(step)
-				if s.at != entityTaskStep {
-					s.started.Set(now)
-				}
-				if result, err := takeStep(w, agent, bt.NewTask(now, s.started.Get(), s.at != entityTaskStep, false)); bt.Raised(r, entityTaskStep, agent, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at = entityTaskStep
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, entityTaskStep, agent)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 1
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (entityProgram) tickAllCounting(c *entityCrowd, positions []int) {
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := entityProgram{}.Tick(r, s, w, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (entityProgram) Shortcut(place int) bt.Shortcut[*World, ID, entityState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (entityProgram) Tick(r *bt.Run, s *entityState, w *World, agent ID, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// plain.bt:18 Select
-	out := s.out
-	if out != 0 && (s.at < entitySelect || s.at > entityTaskStep) {
-		out = 0
-	}
-	status = bt.Failure
-	// plain.bt:19 when(isAlarmed, cooldown(10s))
-	if isAlarmed(w, agent) && now >= s.readyAt.Get() {
-		if s.at == entityTaskStep {
-			standStill(w, agent)
-			s.at = 0
-		}
-		// plain.bt:19 act(runAway)
-		status = bt.Success
-		runAway(w, agent)
-		r.Count(entityRunAway, status)
-		s.readyAt.Set(bt.After(now, 10*time.Second))
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			// plain.bt:20 task(step)
-			if s.at != entityTaskStep {
-				s.started.Set(now)
-			}
-			if result, err := takeStep(w, agent, bt.NewTask(now, s.started.Get(), s.at != entityTaskStep, false)); bt.Raised(r, entityTaskStep, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = entityTaskStep
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, entityTaskStep, agent)
-				status = bt.Failure
-			}
-			r.Count(entityTaskStep, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	r.Count(entitySelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (entityProgram) WindDown(r *bt.Run, s *entityState, w *World, agent ID, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// plain.bt:18 Select
-	status = bt.Running
-	if s.at == entityTaskStep {
-		// plain.bt:20 task(step)
-		if result, err := takeStep(w, agent, bt.NewTask(now, s.started.Get(), false, false)); bt.Raised(r, entityTaskStep, agent, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, entityTaskStep, agent)
-				status = bt.Failure
-			}
-		}
-		r.Count(entityTaskStep, status)
-		if status == bt.Failure {
-			s.at = entitySelect
-			s.out |= 1
-			status = bt.Running
-		}
-	}
-	r.Count(entitySelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (entityProgram) Holds(s *entityState) bool {
-	return false
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (entityProgram) Group(g bt.Groups, states []entityState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that entityShape gives it.
-func (entityProgram) Slot(s *entityState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.readyAt
-	case 3:
-		return &s.started
-	case 4:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (entityProgram) Shape() *bt.Shape {
-	return &entityShape
-}
-
-var entityShape = bt.Shape{Name: "Entity", Nodes: []bt.Node{
-	0:              {Name: "Entity", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}}},
-	entitySelect:   {Kind: "Select", Name: "Select", Source: "plain.bt:18", Flags: bt.Rests, Text: "Select => {"},
-	entityRunAway:  {Kind: "act", Name: "act(runAway)", Leaf: "runAway", When: "when(isAlarmed, cooldown(10s))", Source: "plain.bt:19", Parent: entitySelect, Vars: []bt.Var{{Role: bt.CooldownVar, Slot: 2}}, Text: "when(isAlarmed, cooldown(10s)) => act(runAway),"},
-	entityTaskStep: {Kind: "task", Name: "task(step)", Leaf: "takeStep", Source: "plain.bt:20", Parent: entitySelect, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.StartVar, Slot: 3}, {Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "task(takeStep, halt: standStill) as \"task(step)\","},
-}}
-
-// againState is all that one agent remembers. Nodes that never run together share fields.
-type againState struct {
-	at      uint8
-	started bt.Time
-}
-
-// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
-// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
-const (
-	againStep = iota + 1 // plain.bt:25 task(step, halt: halt)
-)
-
-// AgainTree runs the tree at plain.bt:24 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type AgainTree struct {
-	againTreeCore
-}
-
-type againTreeCore = bt.Tree[bt.NoWorld, *Actor, againState, againProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *AgainTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.againTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.againTreeCore, now) {
-			return gate.Refusal()
-		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&againShape))
-	var status bt.Status
-
-	// plain.bt:25 task(step, halt: halt)
-	if s.at != againStep {
-		s.started.Set(now)
-	}
-	if result, err := agent.step(bt.NewTask(now, s.started.Get(), s.at != againStep, false)); bt.Raised(r, againStep, agent, err) {
-		status = bt.Failure
-	} else {
-		status = result
-	}
-	if status == bt.Running {
-		s.at = againStep
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, againStep, agent)
-		status = bt.Failure
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.againTreeCore, r, bt.NoWorld{}, agent)
-}
-
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *AgainTree) Cancel(agent *Actor) {
-	bt.CancelTree(&t.againTreeCore, bt.NoWorld{}, agent)
-}
-
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *AgainTree) Restart(agent *Actor) {
-	bt.RestartTree(&t.againTreeCore, bt.NoWorld{}, agent)
-}
-
-// AgainBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type AgainBatch struct {
-	againBatchCore
-}
-
-type againBatchCore = bt.Batch[bt.NoWorld, *Actor, againState, againProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *AgainBatch) Tick(agents []*Actor, now time.Duration) error {
-	return bt.TickAgents(&b.againBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *AgainBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.againBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *AgainBatch) Cancel(i int) {
-	bt.CancelAgent(&b.againBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *AgainBatch) Restart(i int) {
-	bt.RestartAgent(&b.againBatchCore, bt.NoWorld{}, i)
-}
-
-// AgainBehavior returns the tree, to be plugged into a socket or given to Custom.
-func AgainBehavior() bt.Behavior[bt.NoWorld, *Actor] {
-	return bt.NewBehavior(againProgram{})
-}
-
-// againProgram is the tree's code, as the runtime calls it.
-type againProgram struct{}
-
-// Cancel cancels what runs.
-func (againProgram) Cancel(r *bt.Run, s *againState, _ bt.NoWorld, agent *Actor, now time.Duration) {
-	if s.at == againStep {
+// Cancel runs the hooks that are due.
+func (objectProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*objectState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
 		agent.halt()
 	}
 	s.at = 0
 }
 
-type againCrowd = bt.Crowd[bt.NoWorld, *Actor, againState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (againProgram) TickAll(c *againCrowd, positions []int) {
-	if c.Run.Counting() {
-		againProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// plain.bt:25 task(step, halt: halt)
-		if s.at != againStep {
-			s.started.Set(now)
-		}
-		if result, err := agent.step(bt.NewTask(now, s.started.Get(), s.at != againStep, false)); bt.Raised(r, againStep, agent, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status == bt.Running {
-			s.at = againStep
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, againStep, agent)
-			status = bt.Failure
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (againProgram) tickAllCounting(c *againCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := againProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (againProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Actor, againState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (againProgram) Tick(r *bt.Run, s *againState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// plain.bt:25 task(step, halt: halt)
-	if s.at != againStep {
-		s.started.Set(now)
-	}
-	if result, err := agent.step(bt.NewTask(now, s.started.Get(), s.at != againStep, false)); bt.Raised(r, againStep, agent, err) {
-		status = bt.Failure
-	} else {
-		status = result
-	}
-	if status == bt.Running {
-		s.at = againStep
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, againStep, agent)
-		status = bt.Failure
-	}
-	r.Count(againStep, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (againProgram) WindDown(r *bt.Run, s *againState, _ bt.NoWorld, agent *Actor, now time.Duration) (status bt.Status) {
-	// plain.bt:25 task(step, halt: halt)
-	if result, err := agent.step(bt.NewTask(now, s.started.Get(), false, false)); bt.Raised(r, againStep, agent, err) {
-		status = bt.Failure
-	} else {
-		status = result
-	}
-	if status == bt.Running {
-		s.at = againStep
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, againStep, agent)
-		status = bt.Failure
-	}
-	r.Count(againStep, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (againProgram) Holds(s *againState) bool {
+func (objectProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (againProgram) Group(g bt.Groups, states []againState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// objectShape describes the tree, for errors, traces, counts and saving.
+var objectShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Object",
+	Nodes: []btimpl.Node{
+		0:            {At: "at"},
+		objectSelect: {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		objectFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: objectSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
+		objectStep:   {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: objectSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "18:3 35:3 40:3 3:-2 49:2 5:3 13:3 9:-2", Here: func() {}},
+}
+
+// ColumnTree runs tree Column for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ColumnTree struct {
+	columnTreeCore `json:"ColumnTree"`
+}
+
+type columnTreeCore = btimpl.Tree[*World, int, columnState, columnProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ColumnTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.columnTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ColumnTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ColumnTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// ColumnBatch runs tree Column for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ColumnBatch struct {
+	columnBatchCore `json:"ColumnBatch"`
+}
+
+type columnBatchCore = btimpl.Batch[*World, int, columnProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *ColumnBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.columnBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ColumnBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.columnBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ColumnBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.columnBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ColumnBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.columnBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *ColumnBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.columnBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *ColumnBatch) Spawn(k int) {
+	btimpl.Core(&b.columnBatchCore).Spawn(k)
+}
+
+// ColumnBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ColumnBehavior() bt.Behavior[*World, int] {
+	return columnProgram{}.Behavior().(bt.Behavior[*World, int])
+}
+
+// columnState is all that one agent remembers. Nodes that never run together share fields.
+type columnState struct {
+	at       uint8
+	readyAt  btimpl.Time
+	started  btimpl.Time
+	hooksDue uint8
+	out      uint8
+}
+
+// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
+// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
+const (
+	columnSelect = iota + 1 // Select
+	columnFlee              // act(flee)
+	columnStep              // task(step, halt: halt)
+)
+
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	columnFromWhenAlarmedCooldown10sYes = iota + 1
+	columnFromTaskStepHaltHaltRaised
+	columnFromTaskStepHaltHaltEnded
+)
+
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *columnState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case columnFromWhenAlarmedCooldown10sYes:
+		goto atWhenAlarmedCooldown10sYes
+	case columnFromTaskStepHaltHaltRaised:
+		goto atTaskStepHaltHaltRaised
+	case columnFromTaskStepHaltHaltEnded:
+		goto atTaskStepHaltHaltEnded
+	}
+	// Select
+	if columnSelect <= s.at && s.at <= columnStep {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(alarmed, cooldown(10s))
+	if !(w.alarmed(i) && now >= s.readyAt.Get()) {
+		if s.out&2 != 0 {
+			goto atWhenAlarmedCooldown10sFailed
+		}
+		// task(step, halt: halt)
+		if s.at != columnStep {
+			s.started.Set(now)
+			s.hooksDue |= 1
+		}
+		status, err = w.step(i, bt.NewTask(now, s.started.Get(), s.at != columnStep, false))
+		if btimpl.Raised(r, columnStep, i, err) {
+			goto atTaskStepHaltHaltRaised
+		}
+		if status != bt.Running {
+			goto atTaskStepHaltHaltEnded
+		}
+		s.at = columnStep
+		return r.Running(columnStep)
+	}
+atWhenAlarmedCooldown10sYes:
+	if s.at == columnStep {
+		s.hooksDue &^= 1
+		w.halt(i)
+		s.at = 0
+	}
+	// act(flee)
+	status = bt.Success
+	w.flee(i)
+	r.Count(columnFlee, bt.Success)
+	s.readyAt.Set(btimpl.After(now, 10*time.Second))
+	r.Count(columnSelect, bt.Success)
+	goto atNode
+atTaskStepHaltHaltRaised:
+	status = bt.Failure
+	goto atTaskStepHaltHalt
+atTaskStepHaltHaltEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, columnStep, i)
+			status = bt.Failure
 		}
 	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that againShape gives it.
-func (againProgram) Slot(s *againState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.started
+atTaskStepHaltHalt:
+	s.hooksDue &^= 1
+	r.Count(columnStep, status)
+	if status != bt.Failure {
+		r.Count(columnSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
 	}
-	return nil
+	s.at = 0
+	s.out |= 2
+atWhenAlarmedCooldown10sFailed:
+	r.Count(columnSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (againProgram) Shape() *bt.Shape {
-	return &againShape
+// columnResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func columnResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[columnState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-var againShape = bt.Shape{Name: "Again", Restarts: true, Nodes: []bt.Node{
-	0:         {Name: "Again"},
-	againStep: {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Source: "plain.bt:25", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.StartVar, Slot: 1}}, Text: "task(step, halt: halt),"},
-}}
+// columnAtStep ticks the agents that rest at task(step, halt: halt).
+func columnAtStep(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[columnState](c, i)
+		var status bt.Status
+		var err error
+		if w.alarmed(i) && now >= s.readyAt.Get() {
+			columnResume(c, i, columnFromWhenAlarmedCooldown10sYes, 0)
+		} else {
+			status, err = w.step(i, bt.NewTask(now, s.started.Get(), false, false))
+			if btimpl.Raised(r, columnStep, i, err) {
+				columnResume(c, i, columnFromTaskStepHaltHaltRaised, 0)
+			} else if status != bt.Running {
+				columnResume(c, i, columnFromTaskStepHaltHaltEnded, status)
+			}
+		}
+	}
+}
+
+// columnRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var columnRoutes = []btimpl.Route{
+	{Place: columnStep, Loop: columnAtStep},
+}
+
+// Plan tells a batch how to run the tree.
+func (columnProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: columnResume, Routes: columnRoutes}
+}
+
+// columnProgram is the tree's code, as the runtime calls it.
+type columnProgram struct{}
+
+//go:noinline
+func (columnProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, columnState](&columnShape, columnProgram{})
+}
+
+func (columnProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*columnState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (columnProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*columnState)(state)
+	var status bt.Status
+	var err error
+	// Select
+	if s.at == columnStep {
+		// task(step, halt: halt)
+		status, err = w.step(i, bt.NewTask(now, s.started.Get(), false, false))
+		if btimpl.Raised(r, columnStep, i, err) {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				return r.Running(columnStep)
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, columnStep, i)
+					status = bt.Failure
+				}
+			}
+		}
+		s.hooksDue &^= 1
+		r.Count(columnStep, status)
+		if status != bt.Failure {
+			r.Count(columnSelect, status)
+			if status == bt.Running {
+				return bt.Running
+			}
+			s.at = 0
+			return status
+		}
+		s.at = columnSelect
+		s.out |= 2
+	}
+	return r.Running(columnSelect)
+}
+
+// Cancel runs the hooks that are due.
+func (columnProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*columnState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		w.halt(i)
+	}
+	s.at = 0
+}
+
+func (columnProgram) Holds(state btimpl.State) bool {
+	return false
+}
+
+// columnShape describes the tree, for errors, traces, counts and saving.
+var columnShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Column",
+	Nodes: []btimpl.Node{
+		0:            {At: "at"},
+		columnSelect: {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		columnFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: columnSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
+		columnStep:   {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: columnSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "18:3 35:3 40:3 3:-2 49:2 5:3 13:3 9:-2", Here: func() {}},
+}
+
+// EntityTree runs tree Entity for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type EntityTree struct {
+	entityTreeCore `json:"EntityTree"`
+}
+
+type entityTreeCore = btimpl.Tree[*World, ID, entityState, entityProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *EntityTree) Tick(w *World, agent ID, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.entityTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
+		}
+	}()
+	status := s.tick(r, w, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *EntityTree) Cancel(w *World, agent ID) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *EntityTree) Restart(w *World, agent ID) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
+}
+
+// EntityBatch runs tree Entity for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type EntityBatch struct {
+	entityBatchCore `json:"EntityBatch"`
+}
+
+type entityBatchCore = btimpl.Batch[*World, ID, entityProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *EntityBatch) Tick(w *World, agents []ID, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.entityBatchCore), w, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *EntityBatch) TickSome(w *World, agents []ID, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.entityBatchCore), w, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *EntityBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[ID](btimpl.Core(&b.entityBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *EntityBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[ID](btimpl.Core(&b.entityBatchCore), w, i)
+}
+
+// EntityBehavior returns the tree, to be plugged into a socket or given to Custom.
+func EntityBehavior() bt.Behavior[*World, ID] {
+	return entityProgram{}.Behavior().(bt.Behavior[*World, ID])
+}
+
+// entityState is all that one agent remembers. Nodes that never run together share fields.
+type entityState struct {
+	at       uint8
+	readyAt  btimpl.Time
+	started  btimpl.Time
+	hooksDue uint8
+	out      uint8
+}
+
+// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
+// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
+const (
+	entitySelect   = iota + 1 // Select
+	entityRunAway             // act(runAway)
+	entityTaskStep            // task(step)
+)
+
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	entityFromWhenIsAlarmedCooldown10sYes = iota + 1
+	entityFromTaskStepRaised
+	entityFromTaskStepEnded
+)
+
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *entityState) tick(r *btimpl.Run, w *World, agent ID, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case entityFromWhenIsAlarmedCooldown10sYes:
+		goto atWhenIsAlarmedCooldown10sYes
+	case entityFromTaskStepRaised:
+		goto atTaskStepRaised
+	case entityFromTaskStepEnded:
+		goto atTaskStepEnded
+	}
+	// Select
+	if entitySelect <= s.at && s.at <= entityTaskStep {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(isAlarmed, cooldown(10s))
+	if !(isAlarmed(w, agent) && now >= s.readyAt.Get()) {
+		if s.out&2 != 0 {
+			goto atWhenIsAlarmedCooldown10sFailed
+		}
+		// task(step)
+		if s.at != entityTaskStep {
+			s.started.Set(now)
+			s.hooksDue |= 1
+		}
+		status, err = takeStep(w, agent, bt.NewTask(now, s.started.Get(), s.at != entityTaskStep, false))
+		if btimpl.Raised(r, entityTaskStep, agent, err) {
+			goto atTaskStepRaised
+		}
+		if status != bt.Running {
+			goto atTaskStepEnded
+		}
+		s.at = entityTaskStep
+		return r.Running(entityTaskStep)
+	}
+atWhenIsAlarmedCooldown10sYes:
+	if s.at == entityTaskStep {
+		s.hooksDue &^= 1
+		standStill(w, agent)
+		s.at = 0
+	}
+	// act(runAway)
+	status = bt.Success
+	runAway(w, agent)
+	r.Count(entityRunAway, bt.Success)
+	s.readyAt.Set(btimpl.After(now, 10*time.Second))
+	r.Count(entitySelect, bt.Success)
+	goto atNode
+atTaskStepRaised:
+	status = bt.Failure
+	goto atTaskStep
+atTaskStepEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, entityTaskStep, agent)
+			status = bt.Failure
+		}
+	}
+atTaskStep:
+	s.hooksDue &^= 1
+	r.Count(entityTaskStep, status)
+	if status != bt.Failure {
+		r.Count(entitySelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+	s.at = 0
+	s.out |= 2
+atWhenIsAlarmedCooldown10sFailed:
+	r.Count(entitySelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
+}
+
+// entityResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func entityResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s, agent := btimpl.StateAt[entityState](c, i), btimpl.AgentAt[ID](c, i)
+	c.Done(i, s.tick(r, w, agent, now, from, status))
+}
+
+// entityAtTaskStep ticks the agents that rest at task(step).
+func entityAtTaskStep(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[entityState](c, i), btimpl.AgentAt[ID](c, i)
+		var status bt.Status
+		var err error
+		if isAlarmed(w, agent) && now >= s.readyAt.Get() {
+			entityResume(c, i, entityFromWhenIsAlarmedCooldown10sYes, 0)
+		} else {
+			status, err = takeStep(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+			if btimpl.Raised(r, entityTaskStep, agent, err) {
+				entityResume(c, i, entityFromTaskStepRaised, 0)
+			} else if status != bt.Running {
+				entityResume(c, i, entityFromTaskStepEnded, status)
+			}
+		}
+	}
+}
+
+// entityRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var entityRoutes = []btimpl.Route{
+	{Place: entityTaskStep, Loop: entityAtTaskStep},
+}
+
+// Plan tells a batch how to run the tree.
+func (entityProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: entityResume, Routes: entityRoutes}
+}
+
+// entityProgram is the tree's code, as the runtime calls it.
+type entityProgram struct{}
+
+//go:noinline
+func (entityProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, ID, entityState](&entityShape, entityProgram{})
+}
+
+func (entityProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, agent ID, now time.Duration) bt.Status {
+	return (*entityState)(state).tick(r, w, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (entityProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent ID, now time.Duration) bt.Status {
+	s := (*entityState)(state)
+	var status bt.Status
+	var err error
+	// Select
+	if s.at == entityTaskStep {
+		// task(step)
+		status, err = takeStep(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+		if btimpl.Raised(r, entityTaskStep, agent, err) {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				return r.Running(entityTaskStep)
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, entityTaskStep, agent)
+					status = bt.Failure
+				}
+			}
+		}
+		s.hooksDue &^= 1
+		r.Count(entityTaskStep, status)
+		if status != bt.Failure {
+			r.Count(entitySelect, status)
+			if status == bt.Running {
+				return bt.Running
+			}
+			s.at = 0
+			return status
+		}
+		s.at = entitySelect
+		s.out |= 2
+	}
+	return r.Running(entitySelect)
+}
+
+// Cancel runs the hooks that are due.
+func (entityProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, agent ID, now time.Duration) {
+	s := (*entityState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		standStill(w, agent)
+	}
+	s.at = 0
+}
+
+func (entityProgram) Holds(state btimpl.State) bool {
+	return false
+}
+
+// entityShape describes the tree, for errors, traces, counts and saving.
+var entityShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Entity",
+	Nodes: []btimpl.Node{
+		0:              {At: "at"},
+		entitySelect:   {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		entityRunAway:  {Kind: "act", Name: "act(runAway)", Leaf: "runAway", When: "when(isAlarmed, cooldown(10s))", Parent: entitySelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(isAlarmed, cooldown(10s)) => act(runAway),"},
+		entityTaskStep: {Kind: "task", Name: "task(step)", Leaf: "takeStep", Parent: entitySelect, Flags: btimpl.Rests | btimpl.Named | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(takeStep, halt: standStill) as \"task(step)\","},
+	},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "18:3 35:3 40:3 3:-2 49:2 5:3 13:3 9:-2", Here: func() {}},
+}
+
+// AgainTree runs tree Again for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type AgainTree struct {
+	againTreeCore `json:"AgainTree"`
+}
+
+type againTreeCore = btimpl.Tree[bt.NoWorld, *Actor, againState, againProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *AgainTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.againTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *AgainTree) Cancel(agent *Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *AgainTree) Restart(agent *Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// AgainBatch runs tree Again for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type AgainBatch struct {
+	againBatchCore `json:"AgainBatch"`
+}
+
+type againBatchCore = btimpl.Batch[bt.NoWorld, *Actor, againProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *AgainBatch) Tick(agents []*Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.againBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *AgainBatch) TickSome(agents []*Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.againBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *AgainBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Actor](btimpl.Core(&b.againBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *AgainBatch) Restart(i int) {
+	btimpl.RestartAgent[*Actor](btimpl.Core(&b.againBatchCore), bt.NoWorld{}, i)
+}
+
+// AgainBehavior returns the tree, to be plugged into a socket or given to Custom.
+func AgainBehavior() bt.Behavior[bt.NoWorld, *Actor] {
+	return againProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Actor])
+}
+
+// againState is all that one agent remembers. Nodes that never run together share fields.
+type againState struct {
+	at       uint8
+	started  btimpl.Time
+	hooksDue uint8
+}
+
+// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
+// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
+const (
+	againStep = iota + 1 // task(step, halt: halt)
+)
+
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	againFromTaskStepHaltHaltRaised = iota + 1
+	againFromTaskStepHaltHaltEnded
+)
+
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *againState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case againFromTaskStepHaltHaltRaised:
+		goto atTaskStepHaltHaltRaised
+	case againFromTaskStepHaltHaltEnded:
+		goto atTaskStepHaltHaltEnded
+	}
+	// task(step, halt: halt)
+	if s.at != againStep {
+		s.started.Set(now)
+		s.hooksDue |= 1
+	}
+	status, err = agent.step(bt.NewTask(now, s.started.Get(), s.at != againStep, false))
+	if !btimpl.Raised(r, againStep, agent, err) {
+		if status != bt.Running {
+			goto atTaskStepHaltHaltEnded
+		}
+		s.at = againStep
+		return r.Running(againStep)
+	}
+atTaskStepHaltHaltRaised:
+	status = bt.Failure
+	goto atTaskStepHaltHalt
+atTaskStepHaltHaltEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, againStep, agent)
+			status = bt.Failure
+		}
+	}
+atTaskStepHaltHalt:
+	s.hooksDue &^= 1
+	r.Count(againStep, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// againResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func againResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[againState](c, i), btimpl.AgentAt[*Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// againAtStep ticks the agents that rest at task(step, halt: halt).
+func againAtStep(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[againState](c, i), btimpl.AgentAt[*Actor](c, i)
+		var status bt.Status
+		var err error
+		status, err = agent.step(bt.NewTask(now, s.started.Get(), false, false))
+		if btimpl.Raised(r, againStep, agent, err) {
+			againResume(c, i, againFromTaskStepHaltHaltRaised, 0)
+		} else if status != bt.Running {
+			againResume(c, i, againFromTaskStepHaltHaltEnded, status)
+		}
+	}
+}
+
+// againRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var againRoutes = []btimpl.Route{
+	{Place: againStep, Loop: againAtStep},
+}
+
+// Plan tells a batch how to run the tree.
+func (againProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: againResume, Routes: againRoutes}
+}
+
+// againProgram is the tree's code, as the runtime calls it.
+type againProgram struct{}
+
+//go:noinline
+func (againProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Actor, againState](&againShape, againProgram{})
+}
+
+func (againProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	return (*againState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (againProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) bt.Status {
+	s := (*againState)(state)
+	var status bt.Status
+	var err error
+	// task(step, halt: halt)
+	status, err = agent.step(bt.NewTask(now, s.started.Get(), false, false))
+	if btimpl.Raised(r, againStep, agent, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			s.at = againStep
+			return r.Running(againStep)
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, againStep, agent)
+				status = bt.Failure
+			}
+		}
+	}
+	s.hooksDue &^= 1
+	r.Count(againStep, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (againProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Actor, now time.Duration) {
+	s := (*againState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		agent.halt()
+	}
+	s.at = 0
+}
+
+func (againProgram) Holds(state btimpl.State) bool {
+	return false
+}
+
+// againShape describes the tree, for errors, traces, counts and saving.
+var againShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Again", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:         {At: "at"},
+		againStep: {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "16:1 29:1 37:1 43:1", Here: func() {}},
+}
+
+// ParadeTree runs tree Parade for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ParadeTree struct {
+	paradeTreeCore `json:"ParadeTree"`
+	one            btimpl.One[int]
+}
+
+type paradeTreeCore = btimpl.Tree[*World, int, paradeState, paradeProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ParadeTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.paradeTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{One: btimpl.State(&t.one)}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ParadeTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ParadeTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// ParadeBatch runs tree Parade for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ParadeBatch struct {
+	paradeBatchCore `json:"ParadeBatch"`
+}
+
+type paradeBatchCore = btimpl.Batch[*World, int, paradeProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *ParadeBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.paradeBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ParadeBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.paradeBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ParadeBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.paradeBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ParadeBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.paradeBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *ParadeBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.paradeBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *ParadeBatch) Spawn(k int) {
+	btimpl.Core(&b.paradeBatchCore).Spawn(k)
+}
+
+// ParadeBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ParadeBehavior() bt.Behavior[*World, int] {
+	return paradeProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // paradeState is all that one agent remembers. Nodes that never run together share fields.
 type paradeState struct {
 	at      uint8
-	started bt.Time
+	started btimpl.Time
 	out     uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	paradeSelect = iota + 1 // plain.bt:29 Select
-	paradeMarch             // plain.bt:30 task(march)
-	paradeMarch2            // plain.bt:31 task(march)
+	paradeSelect = iota + 1 // Select
+	paradeMarch             // task(march)
+	paradeMarch2            // task(march)
 )
 
-// ParadeTree runs the tree at plain.bt:28 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ParadeTree struct {
-	paradeTreeCore
-	one paradeOne
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	paradeFromTaskMarchCalled = iota + 1
+	paradeFromTaskMarchCalled2
+	paradeFromWhenAlarmedYes
+	paradeFromWhenAlarmedNo
+)
 
-type paradeTreeCore = bt.Tree[*World, int, paradeState, paradeProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ParadeTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.paradeTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.paradeTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *paradeState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case paradeFromWhenAlarmedYes:
+		goto atWhenAlarmedYes
+	case paradeFromTaskMarchCalled:
+		goto atTaskMarchCalled
+	case paradeFromWhenAlarmedNo:
+		goto atWhenAlarmedNo
+	case paradeFromTaskMarchCalled2:
+		goto atTaskMarchCalled2
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&paradeShape))
-	one := &t.one
-	var status bt.Status
-
-	// plain.bt:29 Select
-	out := s.out
-	if out != 0 && (s.at < paradeSelect || s.at > paradeMarch2) {
-		out = 0
-	}
-	status = bt.Failure
-	// plain.bt:30 when(alarmed)
-	if w.alarmed(i) {
-		if out&1 == 0 {
-			// plain.bt:30 task(march)
-			if s.at != paradeMarch {
-				s.started.Set(now)
-			}
-			called := one.agent.Of(i)
-			answers := one.out.Cleared()
-			raised := bt.RaisedAll(r, paradeMarch, called, w.march(called, one.task.Of(bt.NewTask(now, s.started.Get(), s.at != paradeMarch, false)), answers))
-			if raised {
-				status = bt.Failure
-			} else {
-				status = answers[0]
-			}
-			if status == bt.Running {
-				s.at = paradeMarch
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, paradeMarch, i)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				if w.alarmed(i) {
-					out |= 1
-				}
-			}
-		}
+	// Select
+	if paradeSelect <= s.at && s.at <= paradeMarch2 {
+		status = bt.Failure
 	} else {
-		out &^= 1
+		s.out = 0
+		status = bt.Failure
 	}
-	if status == bt.Failure {
-		if out&2 == 0 {
-			// plain.bt:31 task(march)
-			if s.at != paradeMarch2 {
-				s.started.Set(now)
-			}
-			called2 := one.agent.Of(i)
-			answers2 := one.out.Cleared()
-			raised2 := bt.RaisedAll(r, paradeMarch2, called2, w.march(called2, one.task.Of(bt.NewTask(now, s.started.Get(), s.at != paradeMarch2, false)), answers2))
-			if raised2 {
-				status = bt.Failure
-			} else {
-				status = answers2[0]
-			}
-			if status == bt.Running {
-				s.at = paradeMarch2
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, paradeMarch2, i)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 2
-			}
+	// when(alarmed)
+	if !w.alarmed(i) {
+		goto atWhenAlarmedNo
+	}
+atWhenAlarmedYes:
+	if s.out&1 != 0 {
+		goto atWhenAlarmedFailed
+	}
+	// task(march)
+	if s.at != paradeMarch {
+		s.started.Set(now)
+	}
+	if r.Gathers() {
+		return r.Wait(paradeFromTaskMarchCalled)
+	}
+	if btimpl.Raised(r, paradeMarch, i, w.march(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), s.at != paradeMarch, false)), btimpl.OneOut[bt.Status](r))) {
+		status = btimpl.Erred
+	} else {
+		status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+	}
+atTaskMarchCalled:
+	if status == btimpl.Erred {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			s.at = paradeMarch
+			return r.Running(paradeMarch)
+		}
+		if status == bt.Success {
+			r.CountUp(paradeMarch, paradeSelect, bt.Success)
+			goto atNode
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, paradeMarch, i)
+			status = bt.Failure
 		}
 	}
-	s.out = out
-	if status != bt.Running {
-		s.at = 0
+	r.Count(paradeMarch, bt.Failure)
+	s.at = 0
+	if !w.alarmed(i) {
+		goto atWhenAlarmedFailed
 	}
-	*one = paradeOne{}
-
-	if gate.Pass(r, status) {
-		return status, nil
+	s.out |= 1
+	goto atWhenAlarmedFailed
+atWhenAlarmedNo:
+	s.out &^= 1
+atWhenAlarmedFailed:
+	if s.out&2 != 0 {
+		goto atWhenAlarmedFailed2
 	}
-	return bt.Settle(&t.paradeTreeCore, r, w, i)
+	// task(march)
+	if s.at != paradeMarch2 {
+		s.started.Set(now)
+	}
+	if r.Gathers() {
+		return r.Wait(paradeFromTaskMarchCalled2)
+	}
+	if btimpl.Raised(r, paradeMarch2, i, w.march(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), s.at != paradeMarch2, false)), btimpl.OneOut[bt.Status](r))) {
+		status = btimpl.Erred
+	} else {
+		status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+	}
+atTaskMarchCalled2:
+	if status == btimpl.Erred {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			s.at = paradeMarch2
+			return r.Running(paradeMarch2)
+		}
+		if status == bt.Success {
+			r.CountUp(paradeMarch2, paradeSelect, bt.Success)
+			goto atNode
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, paradeMarch2, i)
+			status = bt.Failure
+		}
+	}
+	r.Count(paradeMarch2, bt.Failure)
+	s.at = 0
+	s.out |= 2
+atWhenAlarmedFailed2:
+	r.Count(paradeSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ParadeTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.paradeTreeCore, w, i)
+// paradeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func paradeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[paradeState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ParadeTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.paradeTreeCore, w, i)
+// paradeAtMarch ticks the agents that rest at task(march).
+func paradeAtMarch(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		if !w.alarmed(i) {
+			paradeResume(c, i, paradeFromWhenAlarmedNo, bt.Failure)
+		}
+	}
 }
 
-// ParadeBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ParadeBatch struct {
-	paradeBatchCore
+// paradeAtMarch2 ticks the agents that rest at task(march).
+func paradeAtMarch2(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.alarmed(i) {
+			paradeResume(c, i, paradeFromWhenAlarmedYes, bt.Failure)
+		}
+	}
 }
 
-type paradeBatchCore = bt.Batch[*World, int, paradeState, paradeProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *ParadeBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.paradeBatchCore, w, n, now)
+// paradeCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
+func paradeCall(c *btimpl.Crowd, from int) {
+	w, now := btimpl.World[*World](c), c.Now
+	switch from {
+	case paradeFromTaskMarchCalled:
+		tasks := c.Tasks()
+		for k, i := range c.List {
+			s := btimpl.StateAt[paradeState](c, i)
+			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != paradeMarch, false)
+		}
+		c.Raised(w.march(btimpl.Called[int](c, paradeMarch), tasks, btimpl.Answers[bt.Status](c)))
+	case paradeFromTaskMarchCalled2:
+		tasks := c.Tasks()
+		for k, i := range c.List {
+			s := btimpl.StateAt[paradeState](c, i)
+			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != paradeMarch2, false)
+		}
+		c.Raised(w.march(btimpl.Called[int](c, paradeMarch2), tasks, btimpl.Answers[bt.Status](c)))
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *ParadeBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.paradeBatchCore, w, n, positions, now)
+// paradeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var paradeRoutes = []btimpl.Route{
+	{Place: paradeMarch, Legs: []btimpl.Leg{
+		{Loop: paradeAtMarch, Wait: paradeFromTaskMarchCalled, Want: bt.Running},
+	}},
+	{Place: paradeMarch2, Legs: []btimpl.Leg{
+		{Loop: paradeAtMarch2, Wait: paradeFromTaskMarchCalled2, Want: bt.Running},
+	}},
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ParadeBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.paradeBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ParadeBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.paradeBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *ParadeBatch) Remove(w *World, i int) {
-	bt.Remove(&b.paradeBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *ParadeBatch) Spawn(k int) {
-	bt.Spawn(&b.paradeBatchCore, k)
-}
-
-// ParadeBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ParadeBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(paradeProgram{})
+// Plan tells a batch how to run the tree.
+func (paradeProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: paradeResume, Lists: true, Calls: []btimpl.Calls{{Last: paradeFromTaskMarchCalled2, Call: paradeCall}}, Routes: paradeRoutes}
 }
 
 // paradeProgram is the tree's code, as the runtime calls it.
 type paradeProgram struct{}
 
-// Cancel cancels what runs.
-func (paradeProgram) Cancel(r *bt.Run, s *paradeState, w *World, i int, now time.Duration) {
+//go:noinline
+func (paradeProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, paradeState](&paradeShape, paradeProgram{})
+}
+
+func (paradeProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*paradeState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (paradeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*paradeState)(state)
+	var status bt.Status
+	// Select
+	if s.at == paradeMarch {
+		// task(march)
+		if btimpl.Raised(r, paradeMarch, i, w.march(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
+			status = btimpl.Erred
+		} else {
+			status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+		}
+		if status != btimpl.Erred {
+			if status == bt.Running {
+				return r.Running(paradeMarch)
+			}
+			if status == bt.Success {
+				r.CountUp(paradeMarch, paradeSelect, bt.Success)
+				goto atNode
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, paradeMarch, i)
+			}
+		}
+		r.Count(paradeMarch, bt.Failure)
+		s.at = paradeSelect
+		if w.alarmed(i) {
+			s.out |= 1
+		}
+	} else {
+		if s.at == paradeMarch2 {
+			// task(march)
+			if btimpl.Raised(r, paradeMarch2, i, w.march(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
+				status = btimpl.Erred
+			} else {
+				status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+			}
+			if status != btimpl.Erred {
+				if status == bt.Running {
+					return r.Running(paradeMarch2)
+				}
+				if status == bt.Success {
+					r.CountUp(paradeMarch2, paradeSelect, bt.Success)
+					goto atNode
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, paradeMarch2, i)
+				}
+			}
+			r.Count(paradeMarch2, bt.Failure)
+			s.at = paradeSelect
+			s.out |= 2
+		}
+	}
+	return r.Running(paradeSelect)
+atNode:
+	s.at = 0
+	return bt.Success
+}
+
+// Cancel runs the hooks that are due.
+func (paradeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*paradeState)(state)
 	s.at = 0
 }
 
-type paradeCrowd = bt.Crowd[*World, int, paradeState]
-
-// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
-// for it, and then each of them goes on until it must wait for another or its tick is over.
-func (paradeProgram) TickAll(c *paradeCrowd, positions []int) {
-	if c.Run.Counting() {
-		paradeProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[paradeLists](r)
-	bt.Column(r, &to.outOf)
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// plain.bt:29 Select
-		out := s.out
-		if out != 0 && (s.at < paradeSelect || s.at > paradeMarch2) {
-			out = 0
-		}
-		status = bt.Failure
-		// plain.bt:30 when(alarmed)
-		if w.alarmed(i) {
-			if out&1 == 0 {
-				// plain.bt:30 task(march)
-				if s.at != paradeMarch {
-					s.started.Set(now)
-				}
-				to.outOf[i] = out
-				to.march.Add(i)
-				continue
-			}
-		} else {
-			out &^= 1
-		}
-		if out&2 == 0 {
-			// plain.bt:31 task(march)
-			if s.at != paradeMarch2 {
-				s.started.Set(now)
-			}
-			to.outOf[i] = out
-			to.march2.Add(i)
-			continue
-		}
-		s.out = out
-		s.at = 0
-		c.End(i, status)
-	}
-
-	if list := to.march.Take(); len(list) > 0 {
-		tasks := bt.Tasks(r, len(list))
-		for k, i := range list {
-			s := &states[i]
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != paradeMarch, false)
-		}
-		called := list
-		answers := bt.Out[bt.Status](r, len(list))
-		raised := bt.RaisedAll(r, paradeMarch, called, w.march(called, tasks, answers))
-		for k, i := range list {
-			s := &states[i]
-			var status bt.Status
-			out := to.outOf[i]
-			if raised {
-				status = bt.Failure
-			} else {
-				status = answers[k]
-			}
-			if status == bt.Running {
-				s.at = paradeMarch
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, paradeMarch, i)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				if w.alarmed(i) {
-					out |= 1
-				}
-			}
-			if status == bt.Failure {
-				if out&2 == 0 {
-					// plain.bt:31 task(march)
-					if s.at != paradeMarch2 {
-						s.started.Set(now)
-					}
-					to.outOf[i] = out
-					to.march2.Add(i)
-					continue
-				}
-			}
-			s.out = out
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.march2.Take(); len(list) > 0 {
-		tasks := bt.Tasks(r, len(list))
-		for k, i := range list {
-			s := &states[i]
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != paradeMarch2, false)
-		}
-		called := list
-		answers := bt.Out[bt.Status](r, len(list))
-		raised := bt.RaisedAll(r, paradeMarch2, called, w.march(called, tasks, answers))
-		for k, i := range list {
-			s := &states[i]
-			var status bt.Status
-			out := to.outOf[i]
-			if raised {
-				status = bt.Failure
-			} else {
-				status = answers[k]
-			}
-			if status == bt.Running {
-				s.at = paradeMarch2
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, paradeMarch2, i)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				out |= 2
-			}
-			s.out = out
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (paradeProgram) tickAllCounting(c *paradeCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[paradeLists](r)
-	bt.Column(r, &to.outOf)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		var status bt.Status
-		// plain.bt:29 Select
-		out := s.out
-		if out != 0 && (s.at < paradeSelect || s.at > paradeMarch2) {
-			out = 0
-		}
-		status = bt.Failure
-		// plain.bt:30 when(alarmed)
-		if w.alarmed(i) {
-			if out&1 == 0 {
-				// plain.bt:30 task(march)
-				if s.at != paradeMarch {
-					s.started.Set(now)
-				}
-				to.outOf[i] = out
-				to.march3.Add(i)
-				continue
-			}
-		} else {
-			out &^= 1
-		}
-		if out&2 == 0 {
-			// plain.bt:31 task(march)
-			if s.at != paradeMarch2 {
-				s.started.Set(now)
-			}
-			to.outOf[i] = out
-			to.march4.Add(i)
-			continue
-		}
-		s.out = out
-		r.Count(paradeSelect, status)
-		s.at = 0
-		c.End(i, status)
-	}
-
-	if list := to.march3.Take(); len(list) > 0 {
-		tasks := bt.Tasks(r, len(list))
-		for k, i := range list {
-			s := &states[i]
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != paradeMarch, false)
-		}
-		called := list
-		answers := bt.Out[bt.Status](r, len(list))
-		raised := bt.RaisedAll(r, paradeMarch, called, w.march(called, tasks, answers))
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			out := to.outOf[i]
-			if raised {
-				status = bt.Failure
-			} else {
-				status = answers[k]
-			}
-			if status == bt.Running {
-				s.at = paradeMarch
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, paradeMarch, i)
-				status = bt.Failure
-			}
-			r.Count(paradeMarch, status)
-			if status == bt.Failure {
-				s.at = 0
-				if w.alarmed(i) {
-					out |= 1
-				}
-			}
-			if status == bt.Failure {
-				if out&2 == 0 {
-					// plain.bt:31 task(march)
-					if s.at != paradeMarch2 {
-						s.started.Set(now)
-					}
-					to.outOf[i] = out
-					to.march4.Add(i)
-					continue
-				}
-			}
-			s.out = out
-			r.Count(paradeSelect, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.march4.Take(); len(list) > 0 {
-		tasks := bt.Tasks(r, len(list))
-		for k, i := range list {
-			s := &states[i]
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != paradeMarch2, false)
-		}
-		called := list
-		answers := bt.Out[bt.Status](r, len(list))
-		raised := bt.RaisedAll(r, paradeMarch2, called, w.march(called, tasks, answers))
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			out := to.outOf[i]
-			if raised {
-				status = bt.Failure
-			} else {
-				status = answers[k]
-			}
-			if status == bt.Running {
-				s.at = paradeMarch2
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, paradeMarch2, i)
-				status = bt.Failure
-			}
-			r.Count(paradeMarch2, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 2
-			}
-			s.out = out
-			r.Count(paradeSelect, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (paradeProgram) Shortcut(place int) bt.Shortcut[*World, int, paradeState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (paradeProgram) Tick(r *bt.Run, s *paradeState, w *World, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[paradeOne](r)
-	// plain.bt:29 Select
-	out := s.out
-	if out != 0 && (s.at < paradeSelect || s.at > paradeMarch2) {
-		out = 0
-	}
-	status = bt.Failure
-	// plain.bt:30 when(alarmed)
-	if w.alarmed(i) {
-		if out&1 == 0 {
-			// plain.bt:30 task(march)
-			if s.at != paradeMarch {
-				s.started.Set(now)
-			}
-			called := one.agent.Of(i)
-			answers := one.out.Cleared()
-			raised := bt.RaisedAll(r, paradeMarch, called, w.march(called, one.task.Of(bt.NewTask(now, s.started.Get(), s.at != paradeMarch, false)), answers))
-			if raised {
-				status = bt.Failure
-			} else {
-				status = answers[0]
-			}
-			if status == bt.Running {
-				s.at = paradeMarch
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, paradeMarch, i)
-				status = bt.Failure
-			}
-			r.Count(paradeMarch, status)
-			if status == bt.Failure {
-				s.at = 0
-				if w.alarmed(i) {
-					out |= 1
-				}
-			}
-		}
-	} else {
-		out &^= 1
-	}
-	if status == bt.Failure {
-		if out&2 == 0 {
-			// plain.bt:31 task(march)
-			if s.at != paradeMarch2 {
-				s.started.Set(now)
-			}
-			called2 := one.agent.Of(i)
-			answers2 := one.out.Cleared()
-			raised2 := bt.RaisedAll(r, paradeMarch2, called2, w.march(called2, one.task.Of(bt.NewTask(now, s.started.Get(), s.at != paradeMarch2, false)), answers2))
-			if raised2 {
-				status = bt.Failure
-			} else {
-				status = answers2[0]
-			}
-			if status == bt.Running {
-				s.at = paradeMarch2
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, paradeMarch2, i)
-				status = bt.Failure
-			}
-			r.Count(paradeMarch2, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 2
-			}
-		}
-	}
-	s.out = out
-	r.Count(paradeSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (paradeProgram) WindDown(r *bt.Run, s *paradeState, w *World, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[paradeOne](r)
-	// plain.bt:29 Select
-	status = bt.Running
-	switch {
-	case s.at == paradeMarch:
-		// plain.bt:30 task(march)
-		called := one.agent.Of(i)
-		answers := one.out.Cleared()
-		raised := bt.RaisedAll(r, paradeMarch, called, w.march(called, one.task.Of(bt.NewTask(now, s.started.Get(), false, false)), answers))
-		if raised {
-			status = bt.Failure
-		} else {
-			status = answers[0]
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, paradeMarch, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(paradeMarch, status)
-		if status == bt.Failure {
-			s.at = paradeSelect
-			if w.alarmed(i) {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case s.at == paradeMarch2:
-		// plain.bt:31 task(march)
-		called2 := one.agent.Of(i)
-		answers2 := one.out.Cleared()
-		raised2 := bt.RaisedAll(r, paradeMarch2, called2, w.march(called2, one.task.Of(bt.NewTask(now, s.started.Get(), false, false)), answers2))
-		if raised2 {
-			status = bt.Failure
-		} else {
-			status = answers2[0]
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, paradeMarch2, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(paradeMarch2, status)
-		if status == bt.Failure {
-			s.at = paradeSelect
-			s.out |= 2
-			status = bt.Running
-		}
-	}
-	r.Count(paradeSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (paradeProgram) Holds(s *paradeState) bool {
+func (paradeProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// paradeOne holds the slices that a batch leaf is given when it is called for one agent.
-type paradeOne struct {
-	agent bt.One[int]
-	task  bt.One[bt.Task]
-	out   bt.One[bt.Status]
+// paradeShape describes the tree, for errors, traces, counts and saving.
+var paradeShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Parade",
+	Nodes: []btimpl.Node{
+		0:            {At: "at"},
+		paradeSelect: {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		paradeMarch:  {Kind: "task", Name: "task(march)", Leaf: "march", When: "when(alarmed)", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(alarmed) => task(march),"},
+		paradeMarch2: {Kind: "task", Name: "task(march)", Leaf: "march", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(march),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "47:3 6:-2 19:2 38:3 7:2 16:-2 11:-2 44:3 18:-2 24:2 14:-2", Here: func() {}},
 }
 
-// paradeLists holds, during the tick of a batch, the positions of the agents that wait for each
-// batch leaf, and by position the variables that an agent needs after one.
-type paradeLists struct {
-	outOf  []uint8
-	march  bt.Queue
-	march2 bt.Queue
-	march3 bt.Queue
-	march4 bt.Queue
+// SquareTree runs tree Square for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type SquareTree struct {
+	squareTreeCore `json:"SquareTree"`
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (paradeProgram) Group(g bt.Groups, states []paradeState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+type squareTreeCore = btimpl.Tree[*World, int, squareState, squareProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *SquareTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, i, now)
 }
 
-// Slot returns a field of the state, by the number that paradeShape gives it.
-func (paradeProgram) Slot(s *paradeState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.started
-	case 2:
-		return &s.out
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *SquareTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (paradeProgram) Shape() *bt.Shape {
-	return &paradeShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *SquareTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var paradeShape = bt.Shape{Name: "Parade", Wide: true, Nodes: []bt.Node{
-	0:            {Name: "Parade"},
-	paradeSelect: {Kind: "Select", Name: "Select", Source: "plain.bt:29", Flags: bt.Rests, Text: "Select => {"},
-	paradeMarch:  {Kind: "task", Name: "task(march)", Leaf: "march", When: "when(alarmed)", Source: "plain.bt:30", Parent: paradeSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.StartVar, Slot: 1}, {Role: bt.OutVar, Slot: 2, Mask: 1}}, Text: "when(alarmed) => task(march),"},
-	paradeMarch2: {Kind: "task", Name: "task(march)", Leaf: "march", Source: "plain.bt:31", Parent: paradeSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.StartVar, Slot: 1}, {Role: bt.OutVar, Slot: 2, Mask: 2}}, Text: "task(march),"},
-}}
+// SquareBatch runs tree Square for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type SquareBatch struct {
+	squareBatchCore `json:"SquareBatch"`
+}
+
+type squareBatchCore = btimpl.Batch[*World, int, squareProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *SquareBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.squareBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *SquareBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.squareBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *SquareBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.squareBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *SquareBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.squareBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *SquareBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.squareBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *SquareBatch) Spawn(k int) {
+	btimpl.Core(&b.squareBatchCore).Spawn(k)
+}
+
+// SquareBehavior returns the tree, to be plugged into a socket or given to Custom.
+func SquareBehavior() bt.Behavior[*World, int] {
+	return squareProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // squareState is all that one agent remembers. Nodes that never run together share fields.
 type squareState struct {
-	socket   bt.Socket[*World, int]
-	plugs    bt.Plugs
-	at       uint8
-	at2      uint8
-	started  bt.Time
-	lastTick bt.Time
+	socket  btimpl.Socket
+	plugs   btimpl.Plugs
+	at      uint8
+	at2     uint8
+	started btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	squareAll    = iota + 1 // plain.bt:36 All
-	squareMarch             // plain.bt:36 task(march)
-	squareSocket            // plain.bt:36 Socket(Band)
+	squareAll              = iota + 1 // All
+	squareBeforeMarch                 // waits to start task(march)
+	squareMarch                       // task(march)
+	squareBeforeSocketBand            // waits to start Socket(Band)
+	squareSocketBand                  // Socket(Band)
 )
 
-// SquareTree runs the tree at plain.bt:35 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type SquareTree struct {
-	squareTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	squareFromTaskMarchCalled = iota + 1
+	squareFromSocketBandEnded
+	squareFromSocketBandNo
+	squareFromSocketBandNo2
+	squareFromSocketBand
+	squareFromSocketBand2
+	squareFromAll
+)
 
-type squareTreeCore = bt.Tree[*World, int, squareState, squareProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *SquareTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.squareTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.squareTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *squareState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case squareFromTaskMarchCalled:
+		goto atTaskMarchCalled
+	case squareFromSocketBandEnded:
+		goto atSocketBandEnded
+	case squareFromSocketBandNo:
+		goto atSocketBandNo
+	case squareFromSocketBandNo2:
+		goto atSocketBandNo2
+	case squareFromSocketBand:
+		goto atSocketBand
+	case squareFromSocketBand2:
+		goto atSocketBand2
+	case squareFromAll:
+		goto atAll
+	}
+	// All
+	if squareAll <= s.at && s.at <= squareMarch {
+		if s.at < squareBeforeMarch || s.at > squareMarch {
+			goto atAll2
+		}
+	} else {
+		s.at = squareBeforeMarch
+		s.at2 = squareBeforeSocketBand
+	}
+	// task(march)
+	if s.at != squareMarch {
+		s.started.Set(now)
+	}
+	if r.Gathers() {
+		return r.Wait(squareFromTaskMarchCalled)
+	}
+	if btimpl.Raised(r, squareMarch, i, w.march(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), s.at != squareMarch, false)), btimpl.OneOut[bt.Status](r))) {
+		status = btimpl.Erred
+	} else {
+		status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+	}
+atTaskMarchCalled:
+	if status == btimpl.Erred {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			s.at = squareMarch
+			r.Count(squareMarch, bt.Running)
+			goto atAll2
+		}
+		if status == bt.Success {
+			r.Count(squareMarch, bt.Success)
+			goto atAll3
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, squareMarch, i)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&squareShape)
-	defer r.Return()
-	status := squareProgram{}.Tick(r, s, w, i, now)
-	if gate.Pass(r, status) {
-		return status, nil
+	r.Count(squareMarch, bt.Failure)
+atAll3:
+	s.at = squareAll
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll4
+		}
 	}
-	return bt.Settle(&t.squareTreeCore, r, w, i)
+atAll2:
+	if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
+		goto atAll
+	}
+	// Socket(Band)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
+		goto atSocketBand2
+	}
+	if s.at2 != squareSocketBand {
+		goto atSocketBand
+	}
+	if !btimpl.SocketHolds(&s.socket) {
+		goto atSocketBandNo2
+	}
+	status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true)
+	if status == bt.Running {
+		goto atSocketBand3
+	}
+atSocketBandEnded:
+	if status != bt.Running {
+		if status != bt.Running {
+			goto atSocketBand
+		}
+		goto atSocketBand4
+	}
+atSocketBand3:
+	if btimpl.SocketHolds(&s.socket) {
+		goto atSocketBand4
+	}
+atSocketBandNo:
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	status = bt.Failure
+	goto atSocketBand
+atSocketBandNo2:
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	status = bt.Failure
+atSocketBand:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Band"))
+	if status == bt.Running {
+		goto atSocketBand4
+	}
+atSocketBand2:
+	status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, false)
+	if status != bt.Running {
+		r.Count(squareSocketBand, status)
+		if status == bt.Running {
+			goto atAll5
+		}
+		s.at2 = 0
+		if status == bt.Success {
+			goto atAll
+		}
+		goto atAll4
+	}
+	s.at2 = squareSocketBand
+atSocketBand4:
+	return r.Running(squareSocketBand)
+atAll4:
+	if status != bt.Running {
+		if s.at2 == squareSocketBand {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+		}
+		r.Count(squareAll, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atAll:
+	if !(squareBeforeMarch <= s.at && s.at <= squareMarch || squareBeforeSocketBand <= s.at2 && s.at2 <= squareSocketBand) {
+		status = bt.Success
+		r.Count(squareAll, bt.Success)
+		goto atNode
+	}
+atAll5:
+	return r.Running(squareAll)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SquareTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.squareTreeCore, w, i)
+// squareResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func squareResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[squareState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SquareTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.squareTreeCore, w, i)
+// squareAtAll ticks the agents that rest at All.
+func squareAtAll(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[squareState](c, i)
+		if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
+			squareResume(c, i, squareFromAll, 0)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
+			squareResume(c, i, squareFromSocketBand2, 0)
+		} else if s.at2 != squareSocketBand {
+			squareResume(c, i, squareFromSocketBand, bt.Failure)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			squareResume(c, i, squareFromSocketBandNo2, 0)
+		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			squareResume(c, i, squareFromSocketBandEnded, status)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			squareResume(c, i, squareFromSocketBandNo, 0)
+		}
+	}
 }
 
-// SquareBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type SquareBatch struct {
-	squareBatchCore
+// squareAtMarch ticks the agents that rest at task(march).
+func squareAtMarch(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[squareState](c, i)
+		r.Count(squareMarch, bt.Running)
+		if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
+			squareResume(c, i, squareFromAll, 0)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
+			squareResume(c, i, squareFromSocketBand2, 0)
+		} else if s.at2 != squareSocketBand {
+			squareResume(c, i, squareFromSocketBand, bt.Failure)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			squareResume(c, i, squareFromSocketBandNo2, 0)
+		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			squareResume(c, i, squareFromSocketBandEnded, status)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			squareResume(c, i, squareFromSocketBandNo, 0)
+		}
+	}
 }
 
-type squareBatchCore = bt.Batch[*World, int, squareState, squareProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *SquareBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.squareBatchCore, w, n, now)
+// squareCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
+func squareCall(c *btimpl.Crowd, from int) {
+	w, now := btimpl.World[*World](c), c.Now
+	switch from {
+	case squareFromTaskMarchCalled:
+		tasks := c.Tasks()
+		for k, i := range c.List {
+			s := btimpl.StateAt[squareState](c, i)
+			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != squareMarch, false)
+		}
+		c.Raised(w.march(btimpl.Called[int](c, squareMarch), tasks, btimpl.Answers[bt.Status](c)))
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *SquareBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.squareBatchCore, w, n, positions, now)
+// squareRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var squareRoutes = []btimpl.Route{
+	{Place: squareAll, Running: squareSocketBand, Loop: squareAtAll},
+	{Place: squareMarch, Running: squareSocketBand, Legs: []btimpl.Leg{
+		{Wait: squareFromTaskMarchCalled, Want: bt.Running},
+		{Loop: squareAtMarch},
+	}},
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *SquareBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.squareBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *SquareBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.squareBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *SquareBatch) Remove(w *World, i int) {
-	bt.Remove(&b.squareBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *SquareBatch) Spawn(k int) {
-	bt.Spawn(&b.squareBatchCore, k)
-}
-
-// SquareBehavior returns the tree, to be plugged into a socket or given to Custom.
-func SquareBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(squareProgram{})
+// Plan tells a batch how to run the tree.
+func (squareProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: squareResume, Lists: true, Calls: []btimpl.Calls{{Last: squareFromTaskMarchCalled, Call: squareCall}}, Routes: squareRoutes}
 }
 
 // squareProgram is the tree's code, as the runtime calls it.
 type squareProgram struct{}
 
-// Cancel cancels what runs.
-func (squareProgram) Cancel(r *bt.Run, s *squareState, w *World, i int, now time.Duration) {
-	if squareAll <= s.at && s.at <= squareMarch {
-		if s.at2 == squareSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
+//go:noinline
+func (squareProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, squareState](&squareShape, squareProgram{})
+}
+
+func (squareProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*squareState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (squareProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*squareState)(state)
+	var status bt.Status
+	// All
+	if s.at == squareMarch {
+		// task(march)
+		if btimpl.Raised(r, squareMarch, i, w.march(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
+			status = btimpl.Erred
+		} else {
+			status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+		}
+		if status == btimpl.Erred {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				r.Count(squareMarch, bt.Running)
+				goto atAll
+			}
+			if status == bt.Success {
+				r.Count(squareMarch, bt.Success)
+				goto atAll2
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, squareMarch, i)
+				status = bt.Failure
+			}
+		}
+		r.Count(squareMarch, bt.Failure)
+	atAll2:
+		s.at = squareAll
+		if status != bt.Success {
+			if status != bt.Running {
+				goto atAll3
+			}
 		}
 	}
+atAll:
+	if s.at2 != squareSocketBand {
+		goto atAll4
+	}
+	// Socket(Band)
+	status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true)
+	if status == bt.Running {
+		return r.Running(squareSocketBand)
+	}
+	r.Count(squareSocketBand, status)
+	if status == bt.Running {
+		goto atAll5
+	}
+	s.at2 = 0
+	if status == bt.Success {
+		goto atAll4
+	}
+atAll3:
+	if status != bt.Running {
+		if s.at2 == squareSocketBand {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+		}
+		r.Count(squareAll, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atAll4:
+	if !(squareBeforeMarch <= s.at && s.at <= squareMarch || squareBeforeSocketBand <= s.at2 && s.at2 <= squareSocketBand) {
+		status = bt.Success
+		r.Count(squareAll, bt.Success)
+		goto atNode
+	}
+atAll5:
+	return r.Running(squareAll)
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (squareProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*squareState)(state)
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
 	s.at = 0
 }
 
-type squareCrowd = bt.Crowd[*World, int, squareState]
-
-// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
-// for it, and then each of them goes on until it must wait for another or its tick is over.
-func (squareProgram) TickAll(c *squareCrowd, positions []int) {
-	if c.Run.Counting() {
-		squareProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[squareLists](r)
-	bt.Column(r, &to.firstOf)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		var first bool
-		var status bt.Status
-		s.lastTick.Set(now)
-		// plain.bt:36 All
-		first = s.at < squareAll || s.at > squareMarch
-		if first {
-			s.at = squareAll
-			s.at2 = 0
-		}
-		status = bt.Running
-		if first || s.at == squareMarch {
-			// plain.bt:36 task(march)
-			if s.at != squareMarch {
-				s.started.Set(now)
-			}
-			to.firstOf[i] = first
-			to.march.Add(i)
-			continue
-		}
-		to.statusOf[i] = status
-		to.firstOf[i] = first
-		to.join.Add(i)
-	}
-
-	if list := to.march.Take(); len(list) > 0 {
-		tasks := bt.Tasks(r, len(list))
-		for k, i := range list {
-			s := &states[i]
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != squareMarch, false)
-		}
-		called := list
-		answers := bt.Out[bt.Status](r, len(list))
-		raised := bt.RaisedAll(r, squareMarch, called, w.march(called, tasks, answers))
-		for k, i := range list {
-			s := &states[i]
-			var status bt.Status
-			if raised {
-				status = bt.Failure
-			} else {
-				status = answers[k]
-			}
-			if status == bt.Running {
-				s.at = squareMarch
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, squareMarch, i)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = squareAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			to.statusOf[i] = status
-			to.join.Add(i)
-		}
-	}
-
-	if list := to.join.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			first := to.firstOf[i]
-			if status == bt.Running {
-				if first || s.at2 == squareSocket {
-					// plain.bt:36 Socket(Band)
-					status = bt.Failure
-					if bt.Swapped(r, &s.plugs, &s.socket, "Band") {
-						if s.at2 == squareSocket {
-							if bt.SocketHolds(&s.socket) {
-								status = bt.TickSocket(r, squareSocket, &s.plugs, &s.socket, w, i, now, true)
-								if status == bt.Running && !bt.SocketHolds(&s.socket) {
-									bt.CancelSocket(r, &s.socket, w, i, now)
-									status = bt.Failure
-								}
-							} else {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						}
-						if status != bt.Running {
-							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Band"))
-						}
-					}
-					if status != bt.Running {
-						status = bt.TickSocket(r, squareSocket, &s.plugs, &s.socket, w, i, now, false)
-						if status == bt.Running {
-							s.at2 = squareSocket
-						}
-					}
-					if status != bt.Running {
-						s.at2 = 0
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-				}
-			}
-			if status == bt.Running {
-				if !(s.at == squareMarch || s.at2 == squareSocket) {
-					status = bt.Success
-				}
-			} else if s.at2 == squareSocket {
-				bt.CancelSocket(r, &s.socket, w, i, now)
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (squareProgram) tickAllCounting(c *squareCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[squareLists](r)
-	bt.Column(r, &to.firstOf)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		var first bool
-		var status bt.Status
-		s.lastTick.Set(now)
-		// plain.bt:36 All
-		first = s.at < squareAll || s.at > squareMarch
-		if first {
-			s.at = squareAll
-			s.at2 = 0
-		}
-		status = bt.Running
-		if first || s.at == squareMarch {
-			// plain.bt:36 task(march)
-			if s.at != squareMarch {
-				s.started.Set(now)
-			}
-			to.firstOf[i] = first
-			to.march2.Add(i)
-			continue
-		}
-		to.statusOf[i] = status
-		to.firstOf[i] = first
-		to.join2.Add(i)
-	}
-
-	if list := to.march2.Take(); len(list) > 0 {
-		tasks := bt.Tasks(r, len(list))
-		for k, i := range list {
-			s := &states[i]
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != squareMarch, false)
-		}
-		called := list
-		answers := bt.Out[bt.Status](r, len(list))
-		raised := bt.RaisedAll(r, squareMarch, called, w.march(called, tasks, answers))
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			if raised {
-				status = bt.Failure
-			} else {
-				status = answers[k]
-			}
-			if status == bt.Running {
-				s.at = squareMarch
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, squareMarch, i)
-				status = bt.Failure
-			}
-			r.Count(squareMarch, status)
-			if status != bt.Running {
-				s.at = squareAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			to.statusOf[i] = status
-			to.join2.Add(i)
-		}
-	}
-
-	if list := to.join2.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := to.statusOf[i]
-			first := to.firstOf[i]
-			if status == bt.Running {
-				if first || s.at2 == squareSocket {
-					// plain.bt:36 Socket(Band)
-					status = bt.Failure
-					if bt.Swapped(r, &s.plugs, &s.socket, "Band") {
-						if s.at2 == squareSocket {
-							if bt.SocketHolds(&s.socket) {
-								status = bt.TickSocket(r, squareSocket, &s.plugs, &s.socket, w, i, now, true)
-								if status == bt.Running && !bt.SocketHolds(&s.socket) {
-									bt.CancelSocket(r, &s.socket, w, i, now)
-									status = bt.Failure
-								}
-							} else {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						}
-						if status != bt.Running {
-							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Band"))
-						}
-					}
-					if status != bt.Running {
-						status = bt.TickSocket(r, squareSocket, &s.plugs, &s.socket, w, i, now, false)
-						if status == bt.Running {
-							s.at2 = squareSocket
-						}
-					}
-					r.Count(squareSocket, status)
-					if status != bt.Running {
-						s.at2 = 0
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-				}
-			}
-			if status == bt.Running {
-				if !(s.at == squareMarch || s.at2 == squareSocket) {
-					status = bt.Success
-				}
-			} else if s.at2 == squareSocket {
-				bt.CancelSocket(r, &s.socket, w, i, now)
-			}
-			r.Count(squareAll, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (squareProgram) Shortcut(place int) bt.Shortcut[*World, int, squareState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (squareProgram) Tick(r *bt.Run, s *squareState, w *World, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[squareOne](r)
-	var first bool
-	s.lastTick.Set(now)
-	// plain.bt:36 All
-	first = s.at < squareAll || s.at > squareMarch
-	if first {
-		s.at = squareAll
-		s.at2 = 0
-	}
-	status = bt.Running
-	if first || s.at == squareMarch {
-		// plain.bt:36 task(march)
-		if s.at != squareMarch {
-			s.started.Set(now)
-		}
-		called := one.agent.Of(i)
-		answers := one.out.Cleared()
-		raised := bt.RaisedAll(r, squareMarch, called, w.march(called, one.task.Of(bt.NewTask(now, s.started.Get(), s.at != squareMarch, false)), answers))
-		if raised {
-			status = bt.Failure
-		} else {
-			status = answers[0]
-		}
-		if status == bt.Running {
-			s.at = squareMarch
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, squareMarch, i)
-			status = bt.Failure
-		}
-		r.Count(squareMarch, status)
-		if status != bt.Running {
-			s.at = squareAll
-		}
-		if status == bt.Success {
-			status = bt.Running
-		}
-	}
-	if status == bt.Running {
-		if first || s.at2 == squareSocket {
-			// plain.bt:36 Socket(Band)
-			status = bt.Failure
-			if bt.Swapped(r, &s.plugs, &s.socket, "Band") {
-				if s.at2 == squareSocket {
-					if bt.SocketHolds(&s.socket) {
-						status = bt.TickSocket(r, squareSocket, &s.plugs, &s.socket, w, i, now, true)
-						if status == bt.Running && !bt.SocketHolds(&s.socket) {
-							bt.CancelSocket(r, &s.socket, w, i, now)
-							status = bt.Failure
-						}
-					} else {
-						bt.CancelSocket(r, &s.socket, w, i, now)
-						status = bt.Failure
-					}
-				}
-				if status != bt.Running {
-					bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Band"))
-				}
-			}
-			if status != bt.Running {
-				status = bt.TickSocket(r, squareSocket, &s.plugs, &s.socket, w, i, now, false)
-				if status == bt.Running {
-					s.at2 = squareSocket
-				}
-			}
-			r.Count(squareSocket, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(s.at == squareMarch || s.at2 == squareSocket) {
-			status = bt.Success
-		}
-	} else if s.at2 == squareSocket {
-		bt.CancelSocket(r, &s.socket, w, i, now)
-	}
-	r.Count(squareAll, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (squareProgram) WindDown(r *bt.Run, s *squareState, w *World, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[squareOne](r)
-	s.lastTick.Set(now)
-	// plain.bt:36 All
-	status = bt.Running
-	if s.at == squareMarch {
-		// plain.bt:36 task(march)
-		called := one.agent.Of(i)
-		answers := one.out.Cleared()
-		raised := bt.RaisedAll(r, squareMarch, called, w.march(called, one.task.Of(bt.NewTask(now, s.started.Get(), false, false)), answers))
-		if raised {
-			status = bt.Failure
-		} else {
-			status = answers[0]
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, squareMarch, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(squareMarch, status)
-		if status != bt.Running {
-			s.at = squareAll
-		}
-		if status == bt.Success {
-			status = bt.Running
-		}
-	}
-	if status == bt.Running {
-		if s.at2 == squareSocket {
-			// plain.bt:36 Socket(Band)
-			status = bt.TickSocket(r, squareSocket, &s.plugs, &s.socket, w, i, now, true)
-			r.Count(squareSocket, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(s.at == squareMarch || s.at2 == squareSocket) {
-			status = bt.Success
-		}
-	} else if s.at2 == squareSocket {
-		bt.CancelSocket(r, &s.socket, w, i, now)
-	}
-	r.Count(squareAll, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (squareProgram) Holds(s *squareState) bool {
+func (squareProgram) Holds(state btimpl.State) bool {
+	s := (*squareState)(state)
 	return s.holdsAll()
 }
 
-// holdsAll reports whether plain.bt:36 All holds.
+// holdsAll reports whether All holds.
 func (s *squareState) holdsAll() bool {
-	return squareAll <= s.at && s.at <= squareMarch && s.holdsSocket()
+	return squareAll <= s.at && s.at <= squareMarch && s.holdsSocketBand()
 }
 
-// holdsSocket reports whether plain.bt:36 Socket(Band) holds.
-func (s *squareState) holdsSocket() bool {
-	return s.at2 == squareSocket && bt.SocketHolds(&s.socket)
+// holdsSocketBand reports whether Socket(Band) holds.
+func (s *squareState) holdsSocketBand() bool {
+	return s.at2 == squareSocketBand && btimpl.SocketHolds(&s.socket)
 }
 
-// squareOne holds the slices that a batch leaf is given when it is called for one agent.
-type squareOne struct {
-	agent bt.One[int]
-	task  bt.One[bt.Task]
-	out   bt.One[bt.Status]
+// squareShape describes the tree, for errors, traces, counts and saving.
+var squareShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Square",
+	Nodes: []btimpl.Node{
+		0:                {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		squareAll:        {Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => { task(march), Socket(Band) }"},
+		squareMarch:      {Kind: "task", Name: "task(march)", Leaf: "march", Parent: squareAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		squareSocketBand: {Kind: "Socket", Name: "Socket(Band)", Parent: squareAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Band"}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "102:3 37:3 175:3", Here: func() {}},
 }
-
-// squareLists holds, during the tick of a batch, the positions of the agents that wait for each
-// batch leaf, and by position the variables that an agent needs after one.
-type squareLists struct {
-	firstOf  []bool
-	march    bt.Queue
-	statusOf []bt.Status
-	join     bt.Queue
-	march2   bt.Queue
-	join2    bt.Queue
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (squareProgram) Group(g bt.Groups, states []squareState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that squareShape gives it.
-func (squareProgram) Slot(s *squareState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.started
-	case 2:
-		return &s.at2
-	case 3:
-		return &s.lastTick
-	case 4:
-		return &s.socket
-	case 5:
-		return &s.plugs
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (squareProgram) Shape() *bt.Shape {
-	return &squareShape
-}
-
-var squareShape = bt.Shape{Name: "Square", Wide: true, Nodes: []bt.Node{
-	0:            {Name: "Square", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 3}, {Role: bt.PlugsVar, Slot: 5}}},
-	squareAll:    {Kind: "All", Name: "All", Source: "plain.bt:36", Flags: bt.Rests | bt.SideBySide, Text: "All => { task(march), Socket(Band) }"},
-	squareMarch:  {Kind: "task", Name: "task(march)", Leaf: "march", Source: "plain.bt:36", Parent: squareAll, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.StartVar, Slot: 1}}, Text: "All => { task(march), Socket(Band) }"},
-	squareSocket: {Kind: "Socket", Name: "Socket(Band)", Source: "plain.bt:36", Parent: squareAll, At: 2, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 4, Key: "Band"}}, Text: "All => { task(march), Socket(Band) }"},
-}}

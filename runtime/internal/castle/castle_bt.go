@@ -7,921 +7,1021 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// GuardTree runs tree Guard for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type GuardTree struct {
+	guardTreeCore `json:"GuardTree"`
+}
+
+type guardTreeCore = btimpl.Tree[*World, int, guardState, guardProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, i, now)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *GuardTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *GuardTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type GuardBatch struct {
+	guardBatchCore `json:"GuardBatch"`
+}
+
+type guardBatchCore = btimpl.Batch[*World, int, guardProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *GuardBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.guardBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *GuardBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.guardBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *GuardBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.guardBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *GuardBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.guardBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *GuardBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.guardBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *GuardBatch) Spawn(k int) {
+	btimpl.Core(&b.guardBatchCore).Spawn(k)
+}
+
+// GuardBehavior returns the tree, to be plugged into a socket or given to Custom.
+func GuardBehavior() bt.Behavior[*World, int] {
+	return guardProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // guardState is all that one agent remembers. Nodes that never run together share fields.
 type guardState struct {
-	socket   bt.Socket[*World, int]
-	plugs    bt.Plugs
+	socket   btimpl.Socket
+	plugs    btimpl.Plugs
 	at       uint8
-	lastTick bt.Time
-	readyAt  bt.Time
+	readyAt  btimpl.Time
+	hooksDue uint8
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	guardForever      = iota + 1 // castle.bt:2 Forever
-	guardSelect                  // castle.bt:3 Select
-	guardFlee                    // castle.bt:4 task(flee)
-	guardAttack                  // castle.bt:5 attack
-	guardAim                     // castle.bt:5 task(aim)
-	guardBeforeCommit            // waits to start castle.bt:5 Commit
-	guardCommit                  // castle.bt:5 Commit
-	guardShoot                   // castle.bt:5 task(shoot)
-	guardSocket                  // castle.bt:6 Socket(Weapon)
-	guardPatrol                  // castle.bt:7 task(patrol)
+	guardForever           = iota + 1 // Forever
+	guardSelectFlee                   // Select
+	guardFlee                         // task(flee)
+	guardAttack                       // attack
+	guardAim                          // task(aim)
+	guardBeforeCommitShoot            // waits to start Commit
+	guardCommitShoot                  // Commit
+	guardShoot                        // task(shoot)
+	guardSocketWeapon                 // Socket(Weapon)
+	guardPatrol                       // task(patrol)
 )
 
-// GuardTree runs the tree at castle.bt:1 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type GuardTree struct {
-	guardTreeCore
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	guardFromWhenHurtCooldown5sYes = iota + 1
+	guardFromTaskFlee
+	guardFromTaskFleeEnded
+	guardFromTaskFlee2
+	guardFromWhenHurtCooldown5sNo
+	guardFromWhenAlarmedYes
+	guardFromTaskAimEnded
+	guardFromTaskAimFailed
+	guardFromCommitDone
+	guardFromWhenAlarmedNo
+	guardFromSocketWeaponYes
+	guardFromSocketWeapon
+	guardFromSocketWeapon2
+	guardFromSocketWeaponEnded
+	guardFromWhenPluggedWeapon
+	guardFromWhenPluggedWeaponNo
+	guardFromWhenPluggedWeaponFailed
+	guardFromTaskPatrolEnded
+	guardFromWhenPluggedWeapon2
+	guardFromWhenPluggedWeaponEnded
+	guardFromTaskShootEnded
+)
+
+// guardLocals is what a tick needs at an entry, beside the state.
+type guardLocals struct {
+	resumed bool
 }
 
-type guardTreeCore = bt.Tree[*World, int, guardState, guardProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.guardTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.guardTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	var again bool
+	switch from {
+	case guardFromWhenHurtCooldown5sYes:
+		goto atWhenHurtCooldown5sYes
+	case guardFromTaskFlee:
+		goto atTaskFlee
+	case guardFromTaskFleeEnded:
+		goto atTaskFleeEnded
+	case guardFromTaskFlee2:
+		goto atTaskFlee2
+	case guardFromWhenHurtCooldown5sNo:
+		goto atWhenHurtCooldown5sNo
+	case guardFromWhenAlarmedYes:
+		goto atWhenAlarmedYes
+	case guardFromTaskAimEnded:
+		goto atTaskAimEnded
+	case guardFromTaskAimFailed:
+		goto atTaskAimFailed
+	case guardFromCommitDone:
+		goto atCommitDone
+	case guardFromWhenAlarmedNo:
+		goto atWhenAlarmedNo
+	case guardFromSocketWeaponYes:
+		goto atSocketWeaponYes
+	case guardFromSocketWeapon:
+		goto atSocketWeapon
+	case guardFromSocketWeapon2:
+		goto atSocketWeapon2
+	case guardFromSocketWeaponEnded:
+		goto atSocketWeaponEnded
+	case guardFromWhenPluggedWeapon:
+		goto atWhenPluggedWeapon
+	case guardFromWhenPluggedWeaponNo:
+		goto atWhenPluggedWeaponNo
+	case guardFromWhenPluggedWeaponFailed:
+		goto atWhenPluggedWeaponFailed
+	case guardFromTaskPatrolEnded:
+		goto atTaskPatrolEnded
+	case guardFromWhenPluggedWeapon2:
+		goto atWhenPluggedWeapon2
+	case guardFromWhenPluggedWeaponEnded:
+		goto atWhenPluggedWeaponEnded
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&guardShape)
-	defer r.Return()
-	status := guardProgram{}.Tick(r, s, w, i, now)
-	if gate.Pass(r, status) {
-		return status, nil
+	// Forever
+atForeverAgain:
+	l.resumed = guardSelectFlee <= s.at && s.at <= guardPatrol
+	// Select
+	if s.at < guardSelectFlee || s.at > guardPatrol {
+		s.out = 0
 	}
-	return bt.Settle(&t.guardTreeCore, r, w, i)
-}
-
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *GuardTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.guardTreeCore, w, i)
-}
-
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *GuardTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.guardTreeCore, w, i)
-}
-
-// GuardBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type GuardBatch struct {
-	guardBatchCore
-}
-
-type guardBatchCore = bt.Batch[*World, int, guardState, guardProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *GuardBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.guardBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *GuardBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.guardBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *GuardBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.guardBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *GuardBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.guardBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *GuardBatch) Remove(w *World, i int) {
-	bt.Remove(&b.guardBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *GuardBatch) Spawn(k int) {
-	bt.Spawn(&b.guardBatchCore, k)
-}
-
-// GuardBehavior returns the tree, to be plugged into a socket or given to Custom.
-func GuardBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(guardProgram{})
-}
-
-// guardProgram is the tree's code, as the runtime calls it.
-type guardProgram struct{}
-
-// Cancel cancels what runs.
-func (guardProgram) Cancel(r *bt.Run, s *guardState, w *World, i int, now time.Duration) {
-	if guardForever <= s.at && s.at <= guardPatrol {
-		if guardSelect <= s.at && s.at <= guardPatrol {
-			switch {
-			case s.at == guardFlee:
-				s.readyAt.Set(bt.After(now, 5*time.Second))
-			case s.at == guardSocket:
-				bt.CancelSocket(r, &s.socket, w, i, now)
-			}
-		}
+	// when(hurt, cooldown(5s))
+	if !(w.hurt(i) && now >= s.readyAt.Get()) {
+		goto atWhenHurtCooldown5sNo
 	}
-	s.at = 0
-}
-
-type guardCrowd = bt.Crowd[*World, int, guardState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (guardProgram) TickAll(c *guardCrowd, positions []int) {
-	if c.Run.Counting() {
-		guardProgram{}.tickAllCounting(c, positions)
-		return
+atWhenHurtCooldown5sYes:
+	if s.out&1 != 0 {
+		goto atWhenAlarmed
 	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		var again bool
-		var resumed bool
-		var out uint8
-		var held bool
-		s.lastTick.Set(now)
-		// castle.bt:2 Forever
-		status = bt.Running
-		again = true
-		for again {
-			again = false
-			resumed = guardSelect <= s.at && s.at <= guardPatrol
-			// castle.bt:3 Select
-			out = s.out
-			if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
-				out = 0
-			}
-			switch {
-			default: // each in turn, until one breaks
-				status = bt.Failure
-				held = false
-				// castle.bt:4 when(hurt, cooldown(5s))
-				if w.hurt(i) && now >= s.readyAt.Get() {
-					if out&1 == 0 {
-						if guardAim <= s.at && s.at <= guardSocket {
-							status = s.stopSelect(r, w, i, now)
-							if status == bt.Running {
-								held = true
-							} else {
-								s.at = 0
-								status = bt.Failure
-							}
-						}
-						if status != bt.Failure {
-							break
-						}
-						// castle.bt:4 task(flee)
-						status = w.flee(i)
-						if status == bt.Running {
-							s.at = guardFlee
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, guardFlee, i)
-							status = bt.Failure
-						}
-						if status != bt.Running {
-							s.readyAt.Set(bt.After(now, 5*time.Second))
-						}
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if w.hurt(i) && now >= s.readyAt.Get() {
-							out |= 1
-						}
-					}
-				} else {
-					out &^= 1
-					if s.at == guardFlee {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-						if status != bt.Failure {
-							break
-						}
-					}
-				}
-				// castle.bt:5 when(alarmed)
-				if w.alarmed(i) {
-					if out&2 == 0 {
-						if s.at == guardSocket {
-							status = s.stopSelect(r, w, i, now)
-							if status == bt.Running {
-								held = true
-							} else {
-								s.at = 0
-								status = bt.Failure
-							}
-						}
-						if status != bt.Failure {
-							break
-						}
-						// castle.bt:5 attack
-						status = bt.Success
-						if s.at < guardBeforeCommit || s.at > guardShoot {
-							// castle.bt:5 task(aim)
-							if result, err := w.aim(i); bt.Raised(r, guardAim, i, err) {
-								status = bt.Failure
-							} else {
-								status = result
-							}
-							if status == bt.Running {
-								s.at = guardAim
-							} else if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, guardAim, i)
-								status = bt.Failure
-							}
-						}
-						if status == bt.Success {
-							// castle.bt:5 Commit
-							status = s.tickShoot(r, w, i, now)
-						}
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if w.alarmed(i) {
-							out |= 2
-						}
-					}
-				} else {
-					out &^= 2
-					if guardAim <= s.at && s.at <= guardShoot {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-						if status != bt.Failure {
-							break
-						}
-					}
-				}
-				// castle.bt:6 when(plugged(Weapon))
-				if bt.Plugged(r, &s.plugs, "Weapon") {
-					if out&4 == 0 {
-						// castle.bt:6 Socket(Weapon)
-						status = bt.Failure
-						if bt.Swapped(r, &s.plugs, &s.socket, "Weapon") {
-							if s.at == guardSocket {
-								if bt.SocketHolds(&s.socket) {
-									status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, i, now, true)
-									if status == bt.Running && !bt.SocketHolds(&s.socket) {
-										bt.CancelSocket(r, &s.socket, w, i, now)
-										status = bt.Failure
-									}
-								} else {
-									bt.CancelSocket(r, &s.socket, w, i, now)
-									status = bt.Failure
-								}
-							}
-							if status != bt.Running {
-								bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
-							}
-						}
-						if status != bt.Running {
-							status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, i, now, false)
-							if status == bt.Running {
-								s.at = guardSocket
-							}
-						}
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if bt.Plugged(r, &s.plugs, "Weapon") {
-							out |= 4
-						}
-					}
-				} else {
-					out &^= 4
-					if s.at == guardSocket {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-						if status != bt.Failure {
-							break
-						}
-					}
-				}
-				if out&8 == 0 {
-					// castle.bt:7 task(patrol)
-					status = w.patrol(i)
-					if status == bt.Running {
-						s.at = guardPatrol
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, guardPatrol, i)
-						status = bt.Failure
-					}
-					if status == bt.Failure {
-						s.at = 0
-						out |= 8
-					}
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				s.recheckSelect(r, w, i, now)
-			}
-			if status != bt.Running {
-				s.at = guardForever
-				status = bt.Running
-				again = resumed
-			}
-		}
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// stopSelect stops the running branch of castle.bt:3 Select.
-func (s *guardState) stopSelect(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if s.at == guardShoot || s.holdsSocket() {
-		switch {
-		case guardAim <= s.at && s.at <= guardShoot:
-			status = s.windDownAttack(r, w, i, now)
-		case s.at == guardSocket:
-			// castle.bt:6 Socket(Weapon)
-			status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, i, now, true)
-			r.Count(guardSocket, status)
-		}
-		if status == bt.Running && !(s.at == guardShoot || s.holdsSocket()) {
-			switch {
-			case s.at == guardFlee:
-				s.readyAt.Set(bt.After(now, 5*time.Second))
-			case s.at == guardSocket:
-				bt.CancelSocket(r, &s.socket, w, i, now)
-			}
-			status = bt.Failure
+	if s.at < guardAim || s.at > guardSocketWeapon {
+		if s.at == guardFlee {
+			goto atTaskFlee3
 		}
 	} else {
-		switch {
-		case s.at == guardFlee:
-			s.readyAt.Set(bt.After(now, 5*time.Second))
-		case s.at == guardSocket:
-			bt.CancelSocket(r, &s.socket, w, i, now)
+		status = s.stopSelectFlee(r, l, w, i, now)
+		if status == bt.Running {
+			goto atWhenPluggedWeapon3
 		}
+		s.at = 0
+	}
+	s.hooksDue |= 1
+atTaskFlee3:
+	// task(flee)
+	status = w.flee(i)
+	if status != bt.Running {
+		goto atTaskFleeEnded
+	}
+atTaskFlee:
+	s.at = guardFlee
+	r.Count(guardFlee, bt.Running)
+	goto atWhenPluggedWeapon4
+atTaskFleeEnded:
+	if status == bt.Success {
+		r.Count(guardFlee, bt.Success)
+		goto atWhenHurtCooldown5s
+	}
+atTaskFlee2:
+	if status != bt.Failure {
+		btimpl.BadStatus(r, guardFlee, i)
 		status = bt.Failure
 	}
-	return status
+	r.Count(guardFlee, bt.Failure)
+atWhenHurtCooldown5s:
+	s.hooksDue &^= 1
+	s.readyAt.Set(btimpl.After(now, 5*time.Second))
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenAlarmed
+		}
+		goto atWhenPluggedWeapon2
+	}
+	s.at = 0
+	if !(w.hurt(i) && now >= s.readyAt.Get()) {
+		goto atWhenAlarmed
+	}
+	s.out |= 1
+	goto atWhenAlarmed
+atWhenHurtCooldown5sNo:
+	s.out &^= 1
+	if s.at == guardFlee {
+		status = s.stopSelectFlee(r, l, w, i, now)
+		if status == bt.Running {
+			goto atWhenPluggedWeapon3
+		}
+		s.at = 0
+	}
+atWhenAlarmed:
+	// when(alarmed)
+	if !w.alarmed(i) {
+		goto atWhenAlarmedNo
+	}
+atWhenAlarmedYes:
+	if s.out&2 != 0 {
+		goto atWhenPluggedWeapon5
+	}
+	if s.at == guardSocketWeapon {
+		status = s.stopSelectFlee(r, l, w, i, now)
+		if status == bt.Running {
+			goto atWhenPluggedWeapon3
+		}
+		s.at = 0
+	}
+	// attack
+	if guardBeforeCommitShoot <= s.at && s.at <= guardShoot {
+		goto atCommit
+	}
+	// task(aim)
+	status, err = w.aim(i)
+	if btimpl.Raised(r, guardAim, i, err) {
+		goto atTaskAimFailed
+	}
+	if status == bt.Running {
+		s.at = guardAim
+		r.CountUp(guardAim, guardAttack, bt.Running)
+		goto atWhenPluggedWeapon4
+	}
+atTaskAimEnded:
+	if status == bt.Success {
+		r.Count(guardAim, bt.Success)
+		goto atCommit
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, guardAim, i)
+	}
+atTaskAimFailed:
+	r.CountUp(guardAim, guardAttack, bt.Failure)
+	goto atWhenAlarmedFailed
+atCommit:
+	// Commit
+	status = s.tickShoot(r, l, w, i, now, 0, 0)
+atCommitDone:
+	r.Count(guardCommitShoot, status)
+	r.Count(guardAttack, status)
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenPluggedWeapon5
+		}
+		goto atWhenPluggedWeapon2
+	}
+atWhenAlarmedFailed:
+	s.at = 0
+	if !w.alarmed(i) {
+		goto atWhenPluggedWeapon5
+	}
+	s.out |= 2
+	goto atWhenPluggedWeapon5
+atWhenAlarmedNo:
+	s.out &^= 2
+	if guardAim <= s.at && s.at <= guardShoot {
+		status = s.stopSelectFlee(r, l, w, i, now)
+		if status == bt.Running {
+			goto atWhenPluggedWeapon3
+		}
+		s.at = 0
+	}
+atWhenPluggedWeapon5:
+	// when(plugged(Weapon))
+	if !btimpl.Plugged(r, &s.plugs, "Weapon") {
+		goto atWhenPluggedWeaponNo
+	}
+	if s.out&4 != 0 {
+		goto atWhenPluggedWeaponFailed
+	}
+	// Socket(Weapon)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
+		goto atSocketWeapon
+	}
+atSocketWeaponYes:
+	if s.at == guardSocketWeapon {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketWeapon3
+					}
+					goto atSocketWeapon4
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketWeapon4
+			}
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
+		}
+	}
+atSocketWeapon3:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
+	if status == bt.Running {
+		goto atSocketWeapon4
+	}
+atSocketWeapon:
+	status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false)
+	if status != bt.Running {
+		goto atSocketWeaponEnded
+	}
+atSocketWeapon2:
+	s.at = guardSocketWeapon
+atSocketWeapon4:
+	r.Count(guardSocketWeapon, bt.Running)
+	goto atWhenPluggedWeapon4
+atSocketWeaponEnded:
+	r.Count(guardSocketWeapon, status)
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenPluggedWeaponFailed
+		}
+		goto atWhenPluggedWeapon2
+	}
+atWhenPluggedWeapon:
+	s.at = 0
+	if !btimpl.Plugged(r, &s.plugs, "Weapon") {
+		goto atWhenPluggedWeaponFailed
+	}
+	s.out |= 4
+	goto atWhenPluggedWeaponFailed
+atWhenPluggedWeaponNo:
+	s.out &^= 4
+	if s.at == guardSocketWeapon {
+		status = s.stopSelectFlee(r, l, w, i, now)
+		if status == bt.Running {
+			goto atWhenPluggedWeapon3
+		}
+		s.at = 0
+	}
+atWhenPluggedWeaponFailed:
+	if s.out&8 != 0 {
+		goto atWhenPluggedWeaponFailed2
+	}
+	// task(patrol)
+	status = w.patrol(i)
+	if status == bt.Running {
+		s.at = guardPatrol
+		r.Count(guardPatrol, bt.Running)
+		goto atWhenPluggedWeapon4
+	}
+atTaskPatrolEnded:
+	if status == bt.Success {
+		r.CountUp(guardPatrol, guardSelectFlee, bt.Success)
+		goto atForever
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, guardPatrol, i)
+	}
+	r.Count(guardPatrol, bt.Failure)
+	s.at = 0
+	s.out |= 8
+	goto atWhenPluggedWeaponFailed2
+atWhenPluggedWeapon2:
+	if status != bt.Running {
+		goto atWhenPluggedWeaponEnded
+	}
+atWhenPluggedWeapon4:
+	if s.out != 0 {
+		s.recheckSelectFlee(r, l, w, i, now)
+	}
+atWhenPluggedWeapon3:
+	return r.Running(guardSelectFlee)
+atWhenPluggedWeaponFailed2:
+	r.Count(guardSelectFlee, bt.Failure)
+	goto atForever
+atWhenPluggedWeaponEnded:
+	r.Count(guardSelectFlee, status)
+	if status == bt.Running {
+		goto atForever2
+	}
+atForever:
+	s.at = guardForever
+	again = l.resumed
+	if again {
+		goto atForeverAgain
+	}
+atForever2:
+	return r.Running(guardForever)
 }
 
-// tickShoot ticks castle.bt:5 task(shoot).
-func (s *guardState) tickShoot(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// castle.bt:5 task(shoot)
+// stopSelectFlee stops the running branch of Select.
+func (s *guardState) stopSelectFlee(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	if !(s.at == guardShoot || s.holdsSocketWeapon()) {
+		if s.at == guardFlee {
+			s.hooksDue &^= 1
+			s.readyAt.Set(btimpl.After(now, 5*time.Second))
+			return bt.Failure
+		}
+		if s.at != guardSocketWeapon {
+			return bt.Failure
+		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+		return bt.Failure
+	}
+	if guardAim <= s.at && s.at <= guardShoot {
+		status = s.windDownAttack(r, l, w, i, now)
+	} else {
+		if s.at != guardSocketWeapon {
+			return bt.Failure
+		}
+		// Socket(Weapon)
+		status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true)
+		if status == bt.Running {
+			r.Count(guardSocketWeapon, bt.Running)
+			goto atNode
+		}
+		r.Count(guardSocketWeapon, status)
+	}
+	if status != bt.Running {
+		return status
+	}
+atNode:
+	if s.at == guardShoot || s.holdsSocketWeapon() {
+		return bt.Running
+	}
+	if s.at == guardFlee {
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, 5*time.Second))
+		return bt.Failure
+	}
+	if s.at != guardSocketWeapon {
+		return bt.Failure
+	}
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	return bt.Failure
+}
+
+// tickShoot ticks task(shoot). A batch may take it up halfway, at the entry from.
+func (s *guardState) tickShoot(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case guardFromTaskShootEnded:
+		goto atTaskShootEnded
+	}
+	// task(shoot)
 	status = w.shoot(i)
 	if status == bt.Running {
 		s.at = guardShoot
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, guardShoot, i)
-		status = bt.Failure
+		r.Count(guardShoot, bt.Running)
+		return bt.Running
 	}
-	return status
+atTaskShootEnded:
+	if status == bt.Success {
+		r.Count(guardShoot, bt.Success)
+		return bt.Success
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, guardShoot, i)
+	}
+	r.Count(guardShoot, bt.Failure)
+	return bt.Failure
 }
 
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of castle.bt:3 Select.
-func (s *guardState) recheckSelect(r *bt.Run, w *World, i int, now time.Duration) {
+// recheckSelectFlee lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *guardState) recheckSelectFlee(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration) {
 	if s.out&2 != 0 && s.at == guardFlee {
 		if !w.alarmed(i) {
 			s.out &^= 2
 		}
 	}
-	if s.out&4 != 0 && guardFlee <= s.at && s.at <= guardShoot {
-		if !bt.Plugged(r, &s.plugs, "Weapon") {
-			s.out &^= 4
-		}
+	if !(s.out&4 != 0 && guardFlee <= s.at && s.at <= guardShoot) {
+		return
 	}
+	if btimpl.Plugged(r, &s.plugs, "Weapon") {
+		return
+	}
+	s.out &^= 4
 }
 
-// holdsSocket reports whether castle.bt:6 Socket(Weapon) holds.
-func (s *guardState) holdsSocket() bool {
-	return s.at == guardSocket && bt.SocketHolds(&s.socket)
-}
-
-// windDownAttack ticks, while it is asked to stop, castle.bt:5 attack.
-func (s *guardState) windDownAttack(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// castle.bt:5 attack
-	status = bt.Running
-	switch {
-	case s.at == guardAim:
-		// castle.bt:5 task(aim)
-		if result, err := w.aim(i); bt.Raised(r, guardAim, i, err) {
-			status = bt.Failure
-		} else {
-			status = result
+// windDownAttack ticks, while it is asked to stop, attack.
+func (s *guardState) windDownAttack(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	var err error
+	// attack
+	if s.at != guardAim {
+		if s.at != guardShoot {
+			r.Count(guardAttack, bt.Running)
+			return bt.Running
 		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, guardAim, i)
-				status = bt.Failure
-			}
+		// Commit
+		status = s.tickShoot(r, l, w, i, now, 0, 0)
+		r.Count(guardCommitShoot, status)
+		r.Count(guardAttack, status)
+		return status
+	}
+	// task(aim)
+	status, err = w.aim(i)
+	if !btimpl.Raised(r, guardAim, i, err) {
+		if status == bt.Running {
+			r.CountUp(guardAim, guardAttack, bt.Running)
+			return bt.Running
 		}
-		r.Count(guardAim, status)
 		if status == bt.Success {
-			s.at = guardBeforeCommit
-			status = bt.Running
+			r.Count(guardAim, bt.Success)
+			s.at = guardBeforeCommitShoot
+			r.Count(guardAttack, bt.Running)
+			return bt.Running
 		}
-	case s.at == guardShoot:
-		// castle.bt:5 Commit
-		status = s.tickShootCounting(r, w, i, now)
-		r.Count(guardCommit, status)
+		if status != bt.Failure {
+			btimpl.BadStatus(r, guardAim, i)
+		}
 	}
-	r.Count(guardAttack, status)
-	return status
+	r.CountUp(guardAim, guardAttack, bt.Failure)
+	return bt.Failure
 }
 
-// tickShootCounting ticks castle.bt:5 task(shoot).
-func (s *guardState) tickShootCounting(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// castle.bt:5 task(shoot)
-	if r.Heard('t') {
-		status = r.HeardStatus()
-	} else {
-		status = w.shoot(i)
-	}
-	if status == bt.Running {
-		s.at = guardShoot
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, guardShoot, i)
-		status = bt.Failure
-	}
-	r.Count(guardShoot, status)
-	return status
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (guardProgram) tickAllCounting(c *guardCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := guardProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *guardState) resume(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case guardFromTaskShootEnded:
+			status, from = s.tickShoot(r, l, w, i, now, from, status), guardFromCommitDone
+		default:
+			return s.tick(r, l, w, i, now, from, status)
 		}
 	}
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (guardProgram) Shortcut(place int) bt.Shortcut[*World, int, guardState] {
-	switch place {
-	case guardFlee:
-		return guardStayAtFlee
-	case guardShoot:
-		return guardStayAtShoot
-	case guardPatrol:
-		return guardStayAtPatrol
-	}
-	return nil
+// guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s, l := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i)
+	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
-// guardStayAtFlee is the shortcut for castle.bt:4 task(flee).
-func guardStayAtFlee(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !(w.hurt(i) && now >= s.readyAt.Get()):
-			return k, "n", 0
-		}
-		status := w.flee(i)
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// guardStayAtShoot is the shortcut for castle.bt:5 task(shoot).
-func guardStayAtShoot(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.hurt(i) && now >= s.readyAt.Get():
-			return k, "y", 0
-		case !w.alarmed(i):
-			return k, "nn", 0
-		}
-		status := w.shoot(i)
-		if status != bt.Running {
-			return k, "nyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// guardStayAtPatrol is the shortcut for castle.bt:7 task(patrol).
-func guardStayAtPatrol(c *guardCrowd, positions []int) (int, string, bt.Status) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.hurt(i) && now >= s.readyAt.Get():
-			return k, "y", 0
-		case w.alarmed(i):
-			return k, "ny", 0
-		case bt.Plugged(r, &s.plugs, "Weapon"):
-			return k, "nny", 0
-		}
-		status := w.patrol(i)
-		if status != bt.Running {
-			return k, "nnnt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (guardProgram) Tick(r *bt.Run, s *guardState, w *World, i int, now time.Duration) (status bt.Status) {
-	var again bool
-	var resumed bool
-	var out uint8
-	var held bool
-	s.lastTick.Set(now)
-	// castle.bt:2 Forever
-	status = bt.Running
-	again = true
-	for again {
-		again = false
-		resumed = guardSelect <= s.at && s.at <= guardPatrol
-		// castle.bt:3 Select
-		out = s.out
-		if out != 0 && (s.at < guardSelect || s.at > guardPatrol) {
-			out = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			held = false
-			// castle.bt:4 when(hurt, cooldown(5s))
-			if r.Heard('y') || !r.Heard('n') && w.hurt(i) && now >= s.readyAt.Get() {
-				if out&1 == 0 {
-					if guardAim <= s.at && s.at <= guardSocket {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					// castle.bt:4 task(flee)
-					if r.Heard('t') {
-						status = r.HeardStatus()
-					} else {
-						status = w.flee(i)
-					}
-					if status == bt.Running {
-						s.at = guardFlee
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, guardFlee, i)
-						status = bt.Failure
-					}
-					r.Count(guardFlee, status)
-					if status != bt.Running {
-						s.readyAt.Set(bt.After(now, 5*time.Second))
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if r.Heard('y') || !r.Heard('n') && w.hurt(i) && now >= s.readyAt.Get() {
-						out |= 1
-					}
-				}
+// guardAtForever ticks the agents that rest at Forever.
+func guardAtForever(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[guardState](c, i)
+		s.out = 0
+		if !(w.hurt(i) && now >= s.readyAt.Get()) {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
+			guardResume(c, i, guardFromWhenHurtCooldown5sNo, 0)
+		} else {
+			s.hooksDue |= 1
+			if status := w.flee(i); status == bt.Running {
+				guardResume(c, i, guardFromTaskFlee, 0)
+			} else if status != bt.Success {
+				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
+				guardResume(c, i, guardFromTaskFlee2, status)
 			} else {
-				out &^= 1
-				if s.at == guardFlee {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
+				r.Count(guardFlee, bt.Success)
+				s.hooksDue &^= 1
+				s.readyAt.Set(btimpl.After(now, 5*time.Second))
+				r.Count(guardSelectFlee, bt.Success)
 			}
-			// castle.bt:5 when(alarmed)
-			if r.Heard('y') || !r.Heard('n') && w.alarmed(i) {
-				if out&2 == 0 {
-					if s.at == guardSocket {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					// castle.bt:5 attack
-					status = bt.Success
-					if s.at < guardBeforeCommit || s.at > guardShoot {
-						// castle.bt:5 task(aim)
-						if result, err := w.aim(i); bt.Raised(r, guardAim, i, err) {
-							status = bt.Failure
-						} else {
-							status = result
-						}
-						if status == bt.Running {
-							s.at = guardAim
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, guardAim, i)
-							status = bt.Failure
-						}
-						r.Count(guardAim, status)
-					}
-					if status == bt.Success {
-						// castle.bt:5 Commit
-						status = s.tickShootCounting(r, w, i, now)
-						r.Count(guardCommit, status)
-					}
-					r.Count(guardAttack, status)
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if r.Heard('y') || !r.Heard('n') && w.alarmed(i) {
-						out |= 2
-					}
-				}
+		}
+	}
+}
+
+// guardAtSelectFlee ticks the agents that rest at Select.
+func guardAtSelectFlee(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[guardState](c, i)
+		if w.hurt(i) && now >= s.readyAt.Get() {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
+		} else if w.alarmed(i) {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenAlarmedYes, 0)
+		} else if !btimpl.Plugged(r, &s.plugs, "Weapon") {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenPluggedWeaponNo, 0)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromSocketWeapon, 0)
+		} else {
+			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
+			if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
+				guardResume(c, i, guardFromSocketWeapon2, 0)
 			} else {
-				out &^= 2
-				if guardAim <= s.at && s.at <= guardShoot {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			// castle.bt:6 when(plugged(Weapon))
-			if r.Heard('y') || !r.Heard('n') && bt.Plugged(r, &s.plugs, "Weapon") {
-				if out&4 == 0 {
-					// castle.bt:6 Socket(Weapon)
-					status = bt.Failure
-					if bt.Swapped(r, &s.plugs, &s.socket, "Weapon") {
-						if s.at == guardSocket {
-							if bt.SocketHolds(&s.socket) {
-								status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, i, now, true)
-								if status == bt.Running && !bt.SocketHolds(&s.socket) {
-									bt.CancelSocket(r, &s.socket, w, i, now)
-									status = bt.Failure
-								}
-							} else {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						}
-						if status != bt.Running {
-							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
-						}
-					}
-					if status != bt.Running {
-						status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, i, now, false)
-						if status == bt.Running {
-							s.at = guardSocket
-						}
-					}
-					r.Count(guardSocket, status)
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if r.Heard('y') || !r.Heard('n') && bt.Plugged(r, &s.plugs, "Weapon") {
-						out |= 4
-					}
-				}
-			} else {
-				out &^= 4
-				if s.at == guardSocket {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			if out&8 == 0 {
-				// castle.bt:7 task(patrol)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.patrol(i)
-				}
-				if status == bt.Running {
-					s.at = guardPatrol
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardPatrol, i)
-					status = bt.Failure
-				}
-				r.Count(guardPatrol, status)
+				r.Count(guardSocketWeapon, status)
 				if status == bt.Failure {
-					s.at = 0
-					out |= 8
+					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+					guardResume(c, i, guardFromWhenPluggedWeapon, 0)
+				} else if status == bt.Failure {
+					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+					guardResume(c, i, guardFromWhenPluggedWeaponFailed, 0)
+				} else if status != bt.Running {
+					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+					guardResume(c, i, guardFromWhenPluggedWeaponEnded, status)
 				}
 			}
-		}
-		s.out = out
-		if out != 0 && status == bt.Running && !held {
-			s.recheckSelect(r, w, i, now)
-		}
-		r.Count(guardSelect, status)
-		if status != bt.Running {
-			s.at = guardForever
-			status = bt.Running
-			again = resumed
 		}
 	}
-	r.Count(guardForever, status)
-	return status
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (guardProgram) WindDown(r *bt.Run, s *guardState, w *World, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// castle.bt:2 Forever
-	status = bt.Running
-	if guardSelect <= s.at && s.at <= guardPatrol {
-		// castle.bt:3 Select
-		status = bt.Running
-		switch {
-		case s.at == guardFlee:
-			// castle.bt:4 task(flee)
+// guardAtFlee ticks the agents that rest at task(flee).
+func guardAtFlee(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[guardState](c, i)
+		if !(w.hurt(i) && now >= s.readyAt.Get()) {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenHurtCooldown5sNo, 0)
+		} else if status := w.flee(i); status != bt.Running {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromTaskFleeEnded, status)
+		}
+	}
+}
+
+// guardAtAim ticks the agents that rest at task(aim).
+func guardAtAim(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[guardState](c, i)
+		var status bt.Status
+		var err error
+		if w.hurt(i) && now >= s.readyAt.Get() {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
+		} else if !w.alarmed(i) {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenAlarmedNo, 0)
+		} else {
+			status, err = w.aim(i)
+			if btimpl.Raised(r, guardAim, i, err) {
+				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				guardResume(c, i, guardFromTaskAimFailed, 0)
+			} else if status != bt.Running {
+				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				guardResume(c, i, guardFromTaskAimEnded, status)
+			}
+		}
+	}
+}
+
+// guardAtShoot ticks the agents that rest at task(shoot).
+func guardAtShoot(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[guardState](c, i)
+		if w.hurt(i) && now >= s.readyAt.Get() {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
+		} else if !w.alarmed(i) {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenAlarmedNo, 0)
+		} else if status := w.shoot(i); status != bt.Running {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromTaskShootEnded, status)
+		}
+	}
+}
+
+// guardAtSocketWeapon ticks the agents that rest at Socket(Weapon).
+func guardAtSocketWeapon(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[guardState](c, i)
+		if w.hurt(i) && now >= s.readyAt.Get() {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
+		} else if w.alarmed(i) {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenAlarmedYes, 0)
+		} else if !btimpl.Plugged(r, &s.plugs, "Weapon") {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenPluggedWeaponNo, 0)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromSocketWeaponYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromSocketWeaponEnded, status)
+		}
+	}
+}
+
+// guardAtPatrol ticks the agents that rest at task(patrol).
+func guardAtPatrol(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[guardState](c, i)
+		if w.hurt(i) && now >= s.readyAt.Get() {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
+		} else if w.alarmed(i) {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenAlarmedYes, 0)
+		} else if !btimpl.Plugged(r, &s.plugs, "Weapon") {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromWhenPluggedWeaponNo, 0)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
+			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+			guardResume(c, i, guardFromSocketWeaponYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
+			guardResume(c, i, guardFromSocketWeapon2, 0)
+		} else {
+			r.Count(guardSocketWeapon, status)
+			if status == bt.Failure {
+				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				guardResume(c, i, guardFromWhenPluggedWeapon, 0)
+			} else if status != bt.Failure {
+				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				guardResume(c, i, guardFromWhenPluggedWeapon2, status)
+			} else if status := w.patrol(i); status != bt.Running {
+				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
+				guardResume(c, i, guardFromTaskPatrolEnded, status)
+			}
+		}
+	}
+}
+
+// guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var guardRoutes = []btimpl.Route{
+	{Place: guardForever, Loop: guardAtForever},
+	{Place: guardSelectFlee, Loop: guardAtSelectFlee},
+	{Place: guardFlee, Loop: guardAtFlee},
+	{Place: guardAim, Loop: guardAtAim},
+	{Place: guardShoot, Loop: guardAtShoot},
+	{Place: guardSocketWeapon, Loop: guardAtSocketWeapon},
+	{Place: guardPatrol, Loop: guardAtPatrol},
+}
+
+// Plan tells a batch how to run the tree.
+func (guardProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: guardResume, Locals: guardLocals{}, Routes: guardRoutes}
+}
+
+// guardProgram is the tree's code, as the runtime calls it.
+type guardProgram struct{}
+
+//go:noinline
+func (guardProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, guardState](&guardShape, guardProgram{})
+}
+
+func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*guardState)(state).tick(r, new(guardLocals), w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*guardState)(state)
+	l := new(guardLocals)
+	var status bt.Status
+	// Forever
+	if guardSelectFlee <= s.at && s.at <= guardPatrol {
+		// Select
+		if s.at == guardFlee {
+			// task(flee)
 			status = w.flee(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardFlee, i)
+			if status == bt.Running {
+				return r.Running(guardFlee)
+			}
+			if status == bt.Success {
+				r.Count(guardFlee, bt.Success)
+			} else {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, guardFlee, i)
 					status = bt.Failure
 				}
+				r.Count(guardFlee, bt.Failure)
 			}
-			r.Count(guardFlee, status)
-			if status != bt.Running {
-				s.readyAt.Set(bt.After(now, 5*time.Second))
+			s.hooksDue &^= 1
+			s.readyAt.Set(btimpl.After(now, 5*time.Second))
+			if status != bt.Failure {
+				goto atSelect
 			}
-			if status == bt.Failure {
-				s.at = guardSelect
-				if w.hurt(i) && now >= s.readyAt.Get() {
-					s.out |= 1
+			s.at = guardSelectFlee
+			if w.hurt(i) && now >= s.readyAt.Get() {
+				s.out |= 1
+			}
+		} else {
+			if guardAim <= s.at && s.at <= guardShoot {
+				status = s.windDownAttack(r, l, w, i, now)
+				if status != bt.Failure {
+					goto atSelect
 				}
-				status = bt.Running
-			}
-		case guardAim <= s.at && s.at <= guardShoot:
-			status = s.windDownAttack(r, w, i, now)
-			if status == bt.Failure {
-				s.at = guardSelect
+				s.at = guardSelectFlee
 				if w.alarmed(i) {
 					s.out |= 2
 				}
-				status = bt.Running
-			}
-		case s.at == guardSocket:
-			// castle.bt:6 Socket(Weapon)
-			status = bt.TickSocket(r, guardSocket, &s.plugs, &s.socket, w, i, now, true)
-			r.Count(guardSocket, status)
-			if status == bt.Failure {
-				s.at = guardSelect
-				if bt.Plugged(r, &s.plugs, "Weapon") {
-					s.out |= 4
+			} else {
+				if s.at == guardSocketWeapon {
+					// Socket(Weapon)
+					status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true)
+					if status == bt.Running {
+						return r.Running(guardSocketWeapon)
+					}
+					r.Count(guardSocketWeapon, status)
+					if status != bt.Failure {
+						goto atSelect
+					}
+					s.at = guardSelectFlee
+					if btimpl.Plugged(r, &s.plugs, "Weapon") {
+						s.out |= 4
+					}
+				} else {
+					if s.at == guardPatrol {
+						// task(patrol)
+						status = w.patrol(i)
+						if status == bt.Running {
+							return r.Running(guardPatrol)
+						}
+						if status == bt.Success {
+							r.CountUp(guardPatrol, guardSelectFlee, bt.Success)
+							goto atForever
+						}
+						if status != bt.Failure {
+							btimpl.BadStatus(r, guardPatrol, i)
+						}
+						r.Count(guardPatrol, bt.Failure)
+						s.at = guardSelectFlee
+						s.out |= 8
+					}
 				}
-				status = bt.Running
-			}
-		case s.at == guardPatrol:
-			// castle.bt:7 task(patrol)
-			status = w.patrol(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, guardPatrol, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(guardPatrol, status)
-			if status == bt.Failure {
-				s.at = guardSelect
-				s.out |= 8
-				status = bt.Running
 			}
 		}
-		r.Count(guardSelect, status)
-		if status != bt.Running {
-			s.at = guardForever
-			status = bt.Running
+		return r.Running(guardSelectFlee)
+	atSelect:
+		r.Count(guardSelectFlee, status)
+		if status == bt.Running {
+			goto atForever2
 		}
+	atForever:
+		s.at = guardForever
 	}
-	r.Count(guardForever, status)
-	return status
+atForever2:
+	return r.Running(guardForever)
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (guardProgram) Holds(s *guardState) bool {
-	return s.holdsSelect()
+// Cancel runs the hooks that are due.
+func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*guardState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, 5*time.Second))
+	}
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	s.at = 0
 }
 
-// holdsSelect reports whether castle.bt:3 Select holds.
-func (s *guardState) holdsSelect() bool {
-	return s.at == guardShoot || s.holdsSocket()
+func (guardProgram) Holds(state btimpl.State) bool {
+	s := (*guardState)(state)
+	return s.holdsSelectFlee()
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (guardProgram) Group(g bt.Groups, states []guardState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// holdsSocketWeapon reports whether Socket(Weapon) holds.
+func (s *guardState) holdsSocketWeapon() bool {
+	return s.at == guardSocketWeapon && btimpl.SocketHolds(&s.socket)
+}
+
+// holdsSelectFlee reports whether Select holds.
+func (s *guardState) holdsSelectFlee() bool {
+	return s.at == guardShoot || s.holdsSocketWeapon()
+}
+
+// guardShape describes the tree, for errors, traces, counts and saving.
+var guardShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Guard",
+	Nodes: []btimpl.Node{
+		0:                 {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		guardForever:      {Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "Forever => {"},
+		guardSelectFlee:   {Kind: "Select", Name: "Select", Parent: guardForever, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		guardFlee:         {Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt, cooldown(5s))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(hurt, cooldown(5s)) => task(flee),"},
+		guardAttack:       {Kind: "Sequence", Name: "attack", When: "when(alarmed)", Parent: guardSelectFlee, Flags: btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Text: "when(alarmed) => Sequence as \"attack\" => { task(aim), Commit => { task(shoot) } },"},
+		guardAim:          {Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: guardAttack, Flags: btimpl.Rests | btimpl.Repeats},
+		guardCommitShoot:  {Kind: "Commit", Name: "Commit", Parent: guardAttack, Flags: btimpl.Holding | btimpl.Repeats},
+		guardShoot:        {Kind: "task", Name: "task(shoot)", Leaf: "shoot", Parent: guardCommitShoot, Flags: btimpl.Rests | btimpl.Repeats},
+		guardSocketWeapon: {Kind: "Socket", Name: "Socket(Weapon)", When: "when(plugged(Weapon))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Text: "when(plugged(Weapon)) => Socket(Weapon),"},
+		guardPatrol:       {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "2 3 4 5 5 5 5 6 7", Calls: "72:10 21:-4 10:-3 19:3 46:10 19:-4 3:-3 22:-4 3:-3 13:8 3:-4 3:-3 18:5 4:-4 3:-3 15:3 3:-3 36:-4 3:-3 21:3 5:-3 46:5 30:-4 21:8 101:10 93:-4 34:5 19:-4 16:-3 29:3 21:-3", Here: func() {}},
+}
+
+// SwordTree runs tree Sword for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type SwordTree struct {
+	swordTreeCore `json:"SwordTree"`
+}
+
+type swordTreeCore = btimpl.Tree[*World, int, swordState, swordProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *SwordTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.swordTreeCore)
+	if !gate.Enter() {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Slot returns a field of the state, by the number that guardShape gives it.
-func (guardProgram) Slot(s *guardState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.readyAt
-	case 3:
-		return &s.socket
-	case 4:
-		return &s.plugs
-	case 5:
-		return &s.out
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *SwordTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (guardProgram) Shape() *bt.Shape {
-	return &guardShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *SwordTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var guardShape = bt.Shape{Name: "Guard", Nodes: []bt.Node{
-	0:                 {Name: "Guard", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 4}}},
-	guardForever:      {Kind: "Forever", Name: "Forever", Source: "castle.bt:2", Flags: bt.Rests, Text: "Forever => {"},
-	guardSelect:       {Kind: "Select", Name: "Select", Source: "castle.bt:3", Parent: guardForever, Flags: bt.Rests | bt.Repeats, Text: "Select => {"},
-	guardFlee:         {Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt, cooldown(5s))", Source: "castle.bt:4", Parent: guardSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.CooldownVar, Slot: 2}, {Role: bt.OutVar, Slot: 5, Mask: 1}}, Text: "when(hurt, cooldown(5s)) => task(flee),"},
-	guardAttack:       {Kind: "Sequence", Name: "attack", When: "when(alarmed)", Source: "castle.bt:5", Parent: guardSelect, Flags: bt.Named | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 5, Mask: 2}}, Text: "when(alarmed) => Sequence as \"attack\" => { task(aim), Commit => { task(shoot) } },"},
-	guardAim:          {Kind: "task", Name: "task(aim)", Leaf: "aim", Source: "castle.bt:5", Parent: guardAttack, Flags: bt.Rests | bt.Repeats, Text: "when(alarmed) => Sequence as \"attack\" => { task(aim), Commit => { task(shoot) } },"},
-	guardBeforeCommit: {Parent: guardAttack, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	guardCommit:       {Kind: "Commit", Name: "Commit", Source: "castle.bt:5", Parent: guardAttack, Flags: bt.Holding | bt.Repeats, Text: "when(alarmed) => Sequence as \"attack\" => { task(aim), Commit => { task(shoot) } },"},
-	guardShoot:        {Kind: "task", Name: "task(shoot)", Leaf: "shoot", Source: "castle.bt:5", Parent: guardCommit, Flags: bt.Rests | bt.Repeats, Text: "when(alarmed) => Sequence as \"attack\" => { task(aim), Commit => { task(shoot) } },"},
-	guardSocket:       {Kind: "Socket", Name: "Socket(Weapon)", When: "when(plugged(Weapon))", Source: "castle.bt:6", Parent: guardSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3, Key: "Weapon"}, {Role: bt.OutVar, Slot: 5, Mask: 4}}, Text: "when(plugged(Weapon)) => Socket(Weapon),"},
-	guardPatrol:       {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Source: "castle.bt:7", Parent: guardSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 5, Mask: 8}}, Text: "task(patrol),"},
-}}
+// SwordBatch runs tree Sword for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type SwordBatch struct {
+	swordBatchCore `json:"SwordBatch"`
+}
+
+type swordBatchCore = btimpl.Batch[*World, int, swordProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *SwordBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.swordBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *SwordBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.swordBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *SwordBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.swordBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *SwordBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.swordBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *SwordBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.swordBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *SwordBatch) Spawn(k int) {
+	btimpl.Core(&b.swordBatchCore).Spawn(k)
+}
+
+// SwordBehavior returns the tree, to be plugged into a socket or given to Custom.
+func SwordBehavior() bt.Behavior[*World, int] {
+	return swordProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // swordState is all that one agent remembers. Nodes that never run together share fields.
 type swordState struct {
@@ -931,793 +1031,784 @@ type swordState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	swordSequence    = iota + 1 // castle.bt:13 Sequence
-	swordAim                    // castle.bt:13 task(aim)
-	swordBeforeShoot            // waits to start castle.bt:13 task(shoot, Graceful)
-	swordShoot                  // castle.bt:13 task(shoot, Graceful)
+	swordSequence    = iota + 1 // Sequence
+	swordAim                    // task(aim)
+	swordBeforeShoot            // waits to start task(shoot, Graceful)
+	swordShoot                  // task(shoot, Graceful)
 )
 
-// SwordTree runs the tree at castle.bt:12 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type SwordTree struct {
-	swordTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	swordFromTaskAimRaised = iota + 1
+	swordFromTaskAimEnded
+	swordFromTaskShootGracefulEnded
+)
 
-type swordTreeCore = bt.Tree[*World, int, swordState, swordProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *SwordTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.swordTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.swordTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *swordState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case swordFromTaskAimRaised:
+		goto atTaskAimRaised
+	case swordFromTaskAimEnded:
+		goto atTaskAimEnded
+	case swordFromTaskShootGracefulEnded:
+		goto atTaskShootGracefulEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&swordShape))
-	var status bt.Status
-
-	// castle.bt:13 Sequence
-	status = bt.Success
-	if s.at < swordBeforeShoot || s.at > swordShoot {
-		// castle.bt:13 task(aim)
-		if result, err := w.aim(i); bt.Raised(r, swordAim, i, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status == bt.Running {
-			s.at = swordAim
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, swordAim, i)
-			status = bt.Failure
-		}
+	// Sequence
+	if swordBeforeShoot <= s.at && s.at <= swordShoot {
+		goto atTaskShootGraceful
 	}
+	// task(aim)
+	status, err = w.aim(i)
+	if !btimpl.Raised(r, swordAim, i, err) {
+		if status != bt.Running {
+			goto atTaskAimEnded
+		}
+		s.at = swordAim
+		return r.Running(swordAim)
+	}
+atTaskAimRaised:
+	status = bt.Failure
+	goto atTaskAimFailed
+atTaskAimEnded:
 	if status == bt.Success {
-		// castle.bt:13 task(shoot, Graceful)
-		status = w.shoot(i)
-		if status == bt.Running {
-			s.at = swordShoot
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, swordShoot, i)
+		r.Count(swordAim, bt.Success)
+		goto atTaskShootGraceful
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, swordAim, i)
+		status = bt.Failure
+	}
+atTaskAimFailed:
+	r.CountUp(swordAim, swordSequence, bt.Failure)
+	goto atNode
+atTaskShootGraceful:
+	// task(shoot, Graceful)
+	status = w.shoot(i)
+	if status == bt.Running {
+		s.at = swordShoot
+		return r.Running(swordShoot)
+	}
+atTaskShootGracefulEnded:
+	if status == bt.Success {
+		r.CountUp(swordShoot, swordSequence, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, swordShoot, i)
 			status = bt.Failure
 		}
+		r.CountUp(swordShoot, swordSequence, bt.Failure)
 	}
-	if status != bt.Running {
-		s.at = 0
+atNode:
+	s.at = 0
+	return status
+}
+
+// swordResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func swordResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[swordState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// swordAtAim ticks the agents that rest at task(aim).
+func swordAtAim(c *btimpl.Crowd) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		var status bt.Status
+		var err error
+		status, err = w.aim(i)
+		if btimpl.Raised(r, swordAim, i, err) {
+			swordResume(c, i, swordFromTaskAimRaised, 0)
+		} else if status != bt.Running {
+			swordResume(c, i, swordFromTaskAimEnded, status)
+		}
 	}
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// swordAtShoot ticks the agents that rest at task(shoot, Graceful).
+func swordAtShoot(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if status := w.shoot(i); status != bt.Running {
+			swordResume(c, i, swordFromTaskShootGracefulEnded, status)
+		}
 	}
-	return bt.Settle(&t.swordTreeCore, r, w, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SwordTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.swordTreeCore, w, i)
+// swordRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var swordRoutes = []btimpl.Route{
+	{Place: swordAim, Loop: swordAtAim},
+	{Place: swordShoot, Loop: swordAtShoot},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SwordTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.swordTreeCore, w, i)
-}
-
-// SwordBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type SwordBatch struct {
-	swordBatchCore
-}
-
-type swordBatchCore = bt.Batch[*World, int, swordState, swordProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *SwordBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.swordBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *SwordBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.swordBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *SwordBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.swordBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *SwordBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.swordBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *SwordBatch) Remove(w *World, i int) {
-	bt.Remove(&b.swordBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *SwordBatch) Spawn(k int) {
-	bt.Spawn(&b.swordBatchCore, k)
-}
-
-// SwordBehavior returns the tree, to be plugged into a socket or given to Custom.
-func SwordBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(swordProgram{})
+// Plan tells a batch how to run the tree.
+func (swordProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: swordResume, Routes: swordRoutes}
 }
 
 // swordProgram is the tree's code, as the runtime calls it.
 type swordProgram struct{}
 
-// Cancel cancels what runs.
-func (swordProgram) Cancel(r *bt.Run, s *swordState, w *World, i int, now time.Duration) {
+//go:noinline
+func (swordProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, swordState](&swordShape, swordProgram{})
+}
+
+func (swordProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*swordState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (swordProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*swordState)(state)
+	var status bt.Status
+	var err error
+	// Sequence
+	if s.at != swordAim {
+		if s.at != swordShoot {
+			return r.Running(swordSequence)
+		}
+		// task(shoot, Graceful)
+		status = w.shoot(i)
+		if status == bt.Running {
+			return r.Running(swordShoot)
+		}
+		if status == bt.Success {
+			r.CountUp(swordShoot, swordSequence, bt.Success)
+		} else {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, swordShoot, i)
+				status = bt.Failure
+			}
+			r.CountUp(swordShoot, swordSequence, bt.Failure)
+		}
+	} else {
+		// task(aim)
+		status, err = w.aim(i)
+		if btimpl.Raised(r, swordAim, i, err) {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				return r.Running(swordAim)
+			}
+			if status == bt.Success {
+				r.Count(swordAim, bt.Success)
+				s.at = swordBeforeShoot
+				return r.Running(swordSequence)
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, swordAim, i)
+				status = bt.Failure
+			}
+		}
+		r.CountUp(swordAim, swordSequence, bt.Failure)
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (swordProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*swordState)(state)
 	s.at = 0
 }
 
-type swordCrowd = bt.Crowd[*World, int, swordState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (swordProgram) TickAll(c *swordCrowd, positions []int) {
-	if c.Run.Counting() {
-		swordProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states := c.Run, c.World, c.States
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// castle.bt:13 Sequence
-		status = bt.Success
-		if s.at < swordBeforeShoot || s.at > swordShoot {
-			// castle.bt:13 task(aim)
-			if result, err := w.aim(i); bt.Raised(r, swordAim, i, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = swordAim
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, swordAim, i)
-				status = bt.Failure
-			}
-		}
-		if status == bt.Success {
-			// castle.bt:13 task(shoot, Graceful)
-			status = w.shoot(i)
-			if status == bt.Running {
-				s.at = swordShoot
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, swordShoot, i)
-				status = bt.Failure
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (swordProgram) tickAllCounting(c *swordCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := swordProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (swordProgram) Shortcut(place int) bt.Shortcut[*World, int, swordState] {
-	switch place {
-	case swordShoot:
-		return swordStayAtShoot
-	}
-	return nil
-}
-
-// swordStayAtShoot is the shortcut for castle.bt:13 task(shoot, Graceful).
-func swordStayAtShoot(c *swordCrowd, positions []int) (int, string, bt.Status) {
-	w := c.World
-	for k, i := range positions {
-		status := w.shoot(i)
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (swordProgram) Tick(r *bt.Run, s *swordState, w *World, i int, now time.Duration) (status bt.Status) {
-	// castle.bt:13 Sequence
-	status = bt.Success
-	if s.at < swordBeforeShoot || s.at > swordShoot {
-		// castle.bt:13 task(aim)
-		if result, err := w.aim(i); bt.Raised(r, swordAim, i, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status == bt.Running {
-			s.at = swordAim
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, swordAim, i)
-			status = bt.Failure
-		}
-		r.Count(swordAim, status)
-	}
-	if status == bt.Success {
-		// castle.bt:13 task(shoot, Graceful)
-		if r.Heard('t') {
-			status = r.HeardStatus()
-		} else {
-			status = w.shoot(i)
-		}
-		if status == bt.Running {
-			s.at = swordShoot
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, swordShoot, i)
-			status = bt.Failure
-		}
-		r.Count(swordShoot, status)
-	}
-	r.Count(swordSequence, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (swordProgram) WindDown(r *bt.Run, s *swordState, w *World, i int, now time.Duration) (status bt.Status) {
-	// castle.bt:13 Sequence
-	status = bt.Running
-	switch {
-	case s.at == swordAim:
-		// castle.bt:13 task(aim)
-		if result, err := w.aim(i); bt.Raised(r, swordAim, i, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, swordAim, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(swordAim, status)
-		if status == bt.Success {
-			s.at = swordBeforeShoot
-			status = bt.Running
-		}
-	case s.at == swordShoot:
-		// castle.bt:13 task(shoot, Graceful)
-		status = w.shoot(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, swordShoot, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(swordShoot, status)
-	}
-	r.Count(swordSequence, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (swordProgram) Holds(s *swordState) bool {
+func (swordProgram) Holds(state btimpl.State) bool {
+	s := (*swordState)(state)
 	return s.at == swordShoot
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (swordProgram) Group(g bt.Groups, states []swordState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// swordShape describes the tree, for errors, traces, counts and saving.
+var swordShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Sword",
+	Nodes: []btimpl.Node{
+		0:             {At: "at"},
+		swordSequence: {Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(aim), task(shoot, Graceful) }"},
+		swordAim:      {Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: swordSequence, Flags: btimpl.Rests},
+		swordShoot:    {Kind: "task", Name: "task(shoot, Graceful)", Leaf: "shoot", Parent: swordSequence, Flags: btimpl.Rests | btimpl.Holding},
+	},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "13 13 13", Calls: "43:2 15:4 40:4 14:2 34:4 25:2", Here: func() {}},
 }
 
-// Slot returns a field of the state, by the number that swordShape gives it.
-func (swordProgram) Slot(s *swordState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	}
-	return nil
+// BowTree runs tree Bow for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type BowTree struct {
+	bowTreeCore `json:"BowTree"`
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (swordProgram) Shape() *bt.Shape {
-	return &swordShape
+type bowTreeCore = btimpl.Tree[*World, int, bowState, bowProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *BowTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, i, now)
 }
 
-var swordShape = bt.Shape{Name: "Sword", Nodes: []bt.Node{
-	0:                {Name: "Sword"},
-	swordSequence:    {Kind: "Sequence", Name: "Sequence", Source: "castle.bt:13", Text: "Sequence => { task(aim), task(shoot, Graceful) }"},
-	swordAim:         {Kind: "task", Name: "task(aim)", Leaf: "aim", Source: "castle.bt:13", Parent: swordSequence, Flags: bt.Rests, Text: "Sequence => { task(aim), task(shoot, Graceful) }"},
-	swordBeforeShoot: {Parent: swordSequence, Flags: bt.Rests | bt.Gap},
-	swordShoot:       {Kind: "task", Name: "task(shoot, Graceful)", Leaf: "shoot", Source: "castle.bt:13", Parent: swordSequence, Flags: bt.Rests | bt.Holding, Text: "Sequence => { task(aim), task(shoot, Graceful) }"},
-}}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *BowTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *BowTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// BowBatch runs tree Bow for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type BowBatch struct {
+	bowBatchCore `json:"BowBatch"`
+}
+
+type bowBatchCore = btimpl.Batch[*World, int, bowProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *BowBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.bowBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *BowBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.bowBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *BowBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.bowBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *BowBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.bowBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *BowBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.bowBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *BowBatch) Spawn(k int) {
+	btimpl.Core(&b.bowBatchCore).Spawn(k)
+}
+
+// BowBehavior returns the tree, to be plugged into a socket or given to Custom.
+func BowBehavior() bt.Behavior[*World, int] {
+	return bowProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // bowState is all that one agent remembers. Nodes that never run together share fields.
 type bowState struct {
-	socket   bt.Socket[*World, int]
-	plugs    bt.Plugs
+	socket   btimpl.Socket
+	plugs    btimpl.Plugs
 	at       uint8
-	lastTick bt.Time
-	readyAt  bt.Time
+	readyAt  btimpl.Time
+	hooksDue uint8
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	bowSelect = iota + 1 // castle.bt:17 Select
-	bowAim               // castle.bt:18 task(aim)
-	bowSocket            // castle.bt:19 Socket(Arrow)
+	bowSelect      = iota + 1 // Select
+	bowAim                    // task(aim)
+	bowSocketArrow            // Socket(Arrow)
 )
 
-// BowTree runs the tree at castle.bt:16 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type BowTree struct {
-	bowTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	bowFromWhenTrueCooldown2sYes = iota + 1
+	bowFromTaskAimRaised
+	bowFromTaskAimEnded
+	bowFromWhenTrueCooldown2sNo
+	bowFromSocketArrowYes
+	bowFromSocketArrow
+	bowFromSocketArrow2
+	bowFromSocketArrowEnded
+	bowFromWhenTrueCooldown2s
+	bowFromNode
+)
 
-type bowTreeCore = bt.Tree[*World, int, bowState, bowProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *BowTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.bowTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.bowTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *bowState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case bowFromWhenTrueCooldown2sYes:
+		goto atWhenTrueCooldown2sYes
+	case bowFromTaskAimRaised:
+		goto atTaskAimRaised
+	case bowFromTaskAimEnded:
+		goto atTaskAimEnded
+	case bowFromWhenTrueCooldown2sNo:
+		goto atWhenTrueCooldown2sNo
+	case bowFromSocketArrowYes:
+		goto atSocketArrowYes
+	case bowFromSocketArrow:
+		goto atSocketArrow
+	case bowFromSocketArrow2:
+		goto atSocketArrow2
+	case bowFromSocketArrowEnded:
+		goto atSocketArrowEnded
+	case bowFromWhenTrueCooldown2s:
+		goto atWhenTrueCooldown2s
+	case bowFromNode:
+		goto atNode
+	}
+	// Select
+	if bowSelect <= s.at && s.at <= bowSocketArrow {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(true, cooldown(2s))
+	if !(true && now >= s.readyAt.Get()) {
+		goto atWhenTrueCooldown2sNo
+	}
+atWhenTrueCooldown2sYes:
+	if s.out&1 != 0 {
+		goto atWhenTrueCooldown2sFailed
+	}
+	if s.at != bowSocketArrow {
+		if s.at == bowAim {
+			goto atTaskAim
+		}
+	} else {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenTrueCooldown2s2
+		}
+		s.at = 0
+	}
+	s.hooksDue |= 1
+atTaskAim:
+	// task(aim)
+	status, err = w.aim(i)
+	if !btimpl.Raised(r, bowAim, i, err) {
+		if status != bt.Running {
+			goto atTaskAimEnded
+		}
+		s.at = bowAim
+		return r.Running(bowAim)
+	}
+atTaskAimRaised:
+	status = bt.Failure
+	goto atTaskAimFailed
+atTaskAimEnded:
+	if status == bt.Success {
+		r.Count(bowAim, bt.Success)
+		goto atWhenTrueCooldown2s3
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, bowAim, i)
+		status = bt.Failure
+	}
+atTaskAimFailed:
+	r.Count(bowAim, bt.Failure)
+atWhenTrueCooldown2s3:
+	s.hooksDue &^= 1
+	s.readyAt.Set(btimpl.After(now, 2*time.Second))
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenTrueCooldown2sFailed
+		}
+		goto atWhenTrueCooldown2s4
+	}
+	s.at = 0
+	if !(true && now >= s.readyAt.Get()) {
+		goto atWhenTrueCooldown2sFailed
+	}
+	s.out |= 1
+	goto atWhenTrueCooldown2sFailed
+atWhenTrueCooldown2sNo:
+	s.out &^= 1
+	if s.at == bowAim {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenTrueCooldown2s2
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenTrueCooldown2sFailed:
+	if s.out&2 != 0 {
+		goto atWhenTrueCooldown2sFailed2
+	}
+	// Socket(Arrow)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Arrow") {
+		goto atSocketArrow
+	}
+atSocketArrowYes:
+	if s.at == bowSocketArrow {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketArrow3
+					}
+					goto atSocketArrow4
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketArrow4
+			}
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&bowShape)
-	defer r.Return()
-	status := bowProgram{}.Tick(r, s, w, i, now)
-	if gate.Pass(r, status) {
-		return status, nil
+atSocketArrow3:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Arrow"))
+	if status == bt.Running {
+		goto atSocketArrow4
 	}
-	return bt.Settle(&t.bowTreeCore, r, w, i)
+atSocketArrow:
+	status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, false)
+	if status != bt.Running {
+		goto atSocketArrowEnded
+	}
+atSocketArrow2:
+	s.at = bowSocketArrow
+atSocketArrow4:
+	return r.Running(bowSocketArrow)
+atSocketArrowEnded:
+	r.Count(bowSocketArrow, status)
+	if status != bt.Failure {
+		goto atWhenTrueCooldown2s4
+	}
+atWhenTrueCooldown2s:
+	s.at = 0
+	s.out |= 2
+atWhenTrueCooldown2sFailed2:
+	r.Count(bowSelect, bt.Failure)
+	goto atNode
+atWhenTrueCooldown2s2:
+	return r.Running(bowSelect)
+atWhenTrueCooldown2s4:
+	r.Count(bowSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BowTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.bowTreeCore, w, i)
+// stopSelect stops the running branch of Select.
+func (s *bowState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	if !s.holdsSocketArrow() {
+		if s.at == bowAim {
+			s.hooksDue &^= 1
+			s.readyAt.Set(btimpl.After(now, 2*time.Second))
+			return bt.Failure
+		}
+		if s.at != bowSocketArrow {
+			return bt.Failure
+		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+		return bt.Failure
+	}
+	if s.at != bowSocketArrow {
+		return bt.Failure
+	}
+	// Socket(Arrow)
+	status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true)
+	if status == bt.Running {
+		r.Count(bowSocketArrow, bt.Running)
+	} else {
+		r.Count(bowSocketArrow, status)
+		if status != bt.Running {
+			return status
+		}
+	}
+	if s.holdsSocketArrow() {
+		return bt.Running
+	}
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	return bt.Failure
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BowTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.bowTreeCore, w, i)
+// bowResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func bowResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[bowState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// BowBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type BowBatch struct {
-	bowBatchCore
+// bowAtSelect ticks the agents that rest at Select.
+func bowAtSelect(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[bowState](c, i)
+		if true && now >= s.readyAt.Get() {
+			bowResume(c, i, bowFromWhenTrueCooldown2sYes, bt.Failure)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Arrow") {
+			bowResume(c, i, bowFromSocketArrow, 0)
+		} else {
+			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Arrow"))
+			if status := btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
+				bowResume(c, i, bowFromSocketArrow2, 0)
+			} else {
+				r.Count(bowSocketArrow, status)
+				if status == bt.Failure {
+					bowResume(c, i, bowFromWhenTrueCooldown2s, bt.Failure)
+				} else {
+					r.Count(bowSelect, status)
+					if status != bt.Running {
+						bowResume(c, i, bowFromNode, status)
+					}
+				}
+			}
+		}
+	}
 }
 
-type bowBatchCore = bt.Batch[*World, int, bowState, bowProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *BowBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.bowBatchCore, w, n, now)
+// bowAtAim ticks the agents that rest at task(aim).
+func bowAtAim(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[bowState](c, i)
+		var status bt.Status
+		var err error
+		if !(true && now >= s.readyAt.Get()) {
+			bowResume(c, i, bowFromWhenTrueCooldown2sNo, bt.Failure)
+		} else {
+			status, err = w.aim(i)
+			if btimpl.Raised(r, bowAim, i, err) {
+				bowResume(c, i, bowFromTaskAimRaised, 0)
+			} else if status != bt.Running {
+				bowResume(c, i, bowFromTaskAimEnded, status)
+			}
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *BowBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.bowBatchCore, w, n, positions, now)
+// bowAtSocketArrow ticks the agents that rest at Socket(Arrow).
+func bowAtSocketArrow(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[bowState](c, i)
+		if true && now >= s.readyAt.Get() {
+			bowResume(c, i, bowFromWhenTrueCooldown2sYes, bt.Failure)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Arrow") {
+			bowResume(c, i, bowFromSocketArrowYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+			bowResume(c, i, bowFromSocketArrowEnded, status)
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *BowBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.bowBatchCore, w, i)
+// bowRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var bowRoutes = []btimpl.Route{
+	{Place: bowSelect, Running: -1, Loop: bowAtSelect},
+	{Place: bowAim, Loop: bowAtAim},
+	{Place: bowSocketArrow, Loop: bowAtSocketArrow},
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *BowBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.bowBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *BowBatch) Remove(w *World, i int) {
-	bt.Remove(&b.bowBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *BowBatch) Spawn(k int) {
-	bt.Spawn(&b.bowBatchCore, k)
-}
-
-// BowBehavior returns the tree, to be plugged into a socket or given to Custom.
-func BowBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(bowProgram{})
+// Plan tells a batch how to run the tree.
+func (bowProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: bowResume, Routes: bowRoutes}
 }
 
 // bowProgram is the tree's code, as the runtime calls it.
 type bowProgram struct{}
 
-// Cancel cancels what runs.
-func (bowProgram) Cancel(r *bt.Run, s *bowState, w *World, i int, now time.Duration) {
-	if bowSelect <= s.at && s.at <= bowSocket {
-		switch {
-		case s.at == bowAim:
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		case s.at == bowSocket:
-			bt.CancelSocket(r, &s.socket, w, i, now)
+//go:noinline
+func (bowProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, bowState](&bowShape, bowProgram{})
+}
+
+func (bowProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*bowState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (bowProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*bowState)(state)
+	var status bt.Status
+	var err error
+	// Select
+	if s.at != bowAim {
+		if s.at == bowSocketArrow {
+			// Socket(Arrow)
+			status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true)
+			if status == bt.Running {
+				return r.Running(bowSocketArrow)
+			}
+			r.Count(bowSocketArrow, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = bowSelect
+			s.out |= 2
+		}
+	} else {
+		// task(aim)
+		status, err = w.aim(i)
+		if btimpl.Raised(r, bowAim, i, err) {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				return r.Running(bowAim)
+			}
+			if status == bt.Success {
+				r.Count(bowAim, bt.Success)
+				goto atSelect2
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, bowAim, i)
+				status = bt.Failure
+			}
+		}
+		r.Count(bowAim, bt.Failure)
+	atSelect2:
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, 2*time.Second))
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = bowSelect
+		if true && now >= s.readyAt.Get() {
+			s.out |= 1
 		}
 	}
+	return r.Running(bowSelect)
+atSelect:
+	r.Count(bowSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (bowProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*bowState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, 2*time.Second))
+	}
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
 	s.at = 0
 }
 
-type bowCrowd = bt.Crowd[*World, int, bowState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (bowProgram) TickAll(c *bowCrowd, positions []int) {
-	if c.Run.Counting() {
-		bowProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// castle.bt:17 Select
-		out := s.out
-		if out != 0 && (s.at < bowSelect || s.at > bowSocket) {
-			out = 0
-		}
-		status = bt.Failure
-		// castle.bt:18 when(true, cooldown(2s))
-		if true && now >= s.readyAt.Get() {
-			if out&1 == 0 {
-				if s.at == bowSocket {
-					status = s.stopSelect(r, w, i, now)
-					if status != bt.Running {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status == bt.Failure {
-					// castle.bt:18 task(aim)
-					if result, err := w.aim(i); bt.Raised(r, bowAim, i, err) {
-						status = bt.Failure
-					} else {
-						status = result
-					}
-					if status == bt.Running {
-						s.at = bowAim
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, bowAim, i)
-						status = bt.Failure
-					}
-					if status != bt.Running {
-						s.readyAt.Set(bt.After(now, 2*time.Second))
-					}
-					if status == bt.Failure {
-						s.at = 0
-						if true && now >= s.readyAt.Get() {
-							out |= 1
-						}
-					}
-				}
-			}
-		} else {
-			out &^= 1
-			if s.at == bowAim {
-				status = s.stopSelect(r, w, i, now)
-				if status != bt.Running {
-					s.at = 0
-					status = bt.Failure
-				}
-			}
-		}
-		if status == bt.Failure {
-			if out&2 == 0 {
-				// castle.bt:19 Socket(Arrow)
-				status = bt.Failure
-				if bt.Swapped(r, &s.plugs, &s.socket, "Arrow") {
-					if s.at == bowSocket {
-						if bt.SocketHolds(&s.socket) {
-							status = bt.TickSocket(r, bowSocket, &s.plugs, &s.socket, w, i, now, true)
-							if status == bt.Running && !bt.SocketHolds(&s.socket) {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						} else {
-							bt.CancelSocket(r, &s.socket, w, i, now)
-							status = bt.Failure
-						}
-					}
-					if status != bt.Running {
-						bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Arrow"))
-					}
-				}
-				if status != bt.Running {
-					status = bt.TickSocket(r, bowSocket, &s.plugs, &s.socket, w, i, now, false)
-					if status == bt.Running {
-						s.at = bowSocket
-					}
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 2
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (bowProgram) Holds(state btimpl.State) bool {
+	s := (*bowState)(state)
+	return s.holdsSocketArrow()
 }
 
-// stopSelect stops the running branch of castle.bt:17 Select.
-func (s *bowState) stopSelect(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if s.holdsSocket() {
-		if s.at == bowSocket {
-			// castle.bt:19 Socket(Arrow)
-			status = bt.TickSocket(r, bowSocket, &s.plugs, &s.socket, w, i, now, true)
-			r.Count(bowSocket, status)
-		}
-		if status == bt.Running && !s.holdsSocket() {
-			switch {
-			case s.at == bowAim:
-				s.readyAt.Set(bt.After(now, 2*time.Second))
-			case s.at == bowSocket:
-				bt.CancelSocket(r, &s.socket, w, i, now)
-			}
-			status = bt.Failure
-		}
-	} else {
-		switch {
-		case s.at == bowAim:
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		case s.at == bowSocket:
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-		status = bt.Failure
-	}
-	return status
+// holdsSocketArrow reports whether Socket(Arrow) holds.
+func (s *bowState) holdsSocketArrow() bool {
+	return s.at == bowSocketArrow && btimpl.SocketHolds(&s.socket)
 }
 
-// holdsSocket reports whether castle.bt:19 Socket(Arrow) holds.
-func (s *bowState) holdsSocket() bool {
-	return s.at == bowSocket && bt.SocketHolds(&s.socket)
+// bowShape describes the tree, for errors, traces, counts and saving.
+var bowShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Bow",
+	Nodes: []btimpl.Node{
+		0:              {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		bowSelect:      {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		bowAim:         {Kind: "task", Name: "task(aim)", Leaf: "aim", When: "when(true, cooldown(2s))", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(true, cooldown(2s)) => task(aim),"},
+		bowSocketArrow: {Kind: "Socket", Name: "Socket(Arrow)", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Arrow"}}, Text: "Socket(Arrow),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "44:-2 24:2 56:-2 16:2 3:-2 31:-2 131:-2 32:2 21:-2", Here: func() {}},
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (bowProgram) tickAllCounting(c *bowCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := bowProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// WatchTree runs tree Watch for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+//
+// Watch has children that run side by side, a body of two nodes, and a custom node that holds.
+type WatchTree struct {
+	watchTreeCore `json:"WatchTree"`
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (bowProgram) Shortcut(place int) bt.Shortcut[*World, int, bowState] {
-	return nil
+type watchTreeCore = btimpl.Tree[*World, int, watchState, watchProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *WatchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.watchTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (bowProgram) Tick(r *bt.Run, s *bowState, w *World, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// castle.bt:17 Select
-	out := s.out
-	if out != 0 && (s.at < bowSelect || s.at > bowSocket) {
-		out = 0
-	}
-	status = bt.Failure
-	// castle.bt:18 when(true, cooldown(2s))
-	if true && now >= s.readyAt.Get() {
-		if out&1 == 0 {
-			if s.at == bowSocket {
-				status = s.stopSelect(r, w, i, now)
-				if status != bt.Running {
-					s.at = 0
-					status = bt.Failure
-				}
-			}
-			if status == bt.Failure {
-				// castle.bt:18 task(aim)
-				if result, err := w.aim(i); bt.Raised(r, bowAim, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at = bowAim
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, bowAim, i)
-					status = bt.Failure
-				}
-				r.Count(bowAim, status)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 2*time.Second))
-				}
-				if status == bt.Failure {
-					s.at = 0
-					if true && now >= s.readyAt.Get() {
-						out |= 1
-					}
-				}
-			}
-		}
-	} else {
-		out &^= 1
-		if s.at == bowAim {
-			status = s.stopSelect(r, w, i, now)
-			if status != bt.Running {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-	}
-	if status == bt.Failure {
-		if out&2 == 0 {
-			// castle.bt:19 Socket(Arrow)
-			status = bt.Failure
-			if bt.Swapped(r, &s.plugs, &s.socket, "Arrow") {
-				if s.at == bowSocket {
-					if bt.SocketHolds(&s.socket) {
-						status = bt.TickSocket(r, bowSocket, &s.plugs, &s.socket, w, i, now, true)
-						if status == bt.Running && !bt.SocketHolds(&s.socket) {
-							bt.CancelSocket(r, &s.socket, w, i, now)
-							status = bt.Failure
-						}
-					} else {
-						bt.CancelSocket(r, &s.socket, w, i, now)
-						status = bt.Failure
-					}
-				}
-				if status != bt.Running {
-					bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Arrow"))
-				}
-			}
-			if status != bt.Running {
-				status = bt.TickSocket(r, bowSocket, &s.plugs, &s.socket, w, i, now, false)
-				if status == bt.Running {
-					s.at = bowSocket
-				}
-			}
-			r.Count(bowSocket, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 2
-			}
-		}
-	}
-	s.out = out
-	r.Count(bowSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *WatchTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (bowProgram) WindDown(r *bt.Run, s *bowState, w *World, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// castle.bt:17 Select
-	status = bt.Running
-	switch {
-	case s.at == bowAim:
-		// castle.bt:18 task(aim)
-		if result, err := w.aim(i); bt.Raised(r, bowAim, i, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, bowAim, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(bowAim, status)
-		if status != bt.Running {
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		}
-		if status == bt.Failure {
-			s.at = bowSelect
-			if true && now >= s.readyAt.Get() {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case s.at == bowSocket:
-		// castle.bt:19 Socket(Arrow)
-		status = bt.TickSocket(r, bowSocket, &s.plugs, &s.socket, w, i, now, true)
-		r.Count(bowSocket, status)
-		if status == bt.Failure {
-			s.at = bowSelect
-			s.out |= 2
-			status = bt.Running
-		}
-	}
-	r.Count(bowSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *WatchTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (bowProgram) Holds(s *bowState) bool {
-	return s.holdsSocket()
+// WatchBatch runs tree Watch for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+//
+// Watch has children that run side by side, a body of two nodes, and a custom node that holds.
+type WatchBatch struct {
+	watchBatchCore `json:"WatchBatch"`
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (bowProgram) Group(g bt.Groups, states []bowState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+type watchBatchCore = btimpl.Batch[*World, int, watchProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *WatchBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.watchBatchCore), w, n, now)
 }
 
-// Slot returns a field of the state, by the number that bowShape gives it.
-func (bowProgram) Slot(s *bowState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.readyAt
-	case 3:
-		return &s.socket
-	case 4:
-		return &s.plugs
-	case 5:
-		return &s.out
-	}
-	return nil
+// TickSome is Tick for the agents at these positions only.
+func (b *WatchBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.watchBatchCore), w, n, positions, now)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (bowProgram) Shape() *bt.Shape {
-	return &bowShape
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *WatchBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.watchBatchCore), w, i)
 }
 
-var bowShape = bt.Shape{Name: "Bow", Nodes: []bt.Node{
-	0:         {Name: "Bow", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 4}}},
-	bowSelect: {Kind: "Select", Name: "Select", Source: "castle.bt:17", Flags: bt.Rests, Text: "Select => {"},
-	bowAim:    {Kind: "task", Name: "task(aim)", Leaf: "aim", When: "when(true, cooldown(2s))", Source: "castle.bt:18", Parent: bowSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.CooldownVar, Slot: 2}, {Role: bt.OutVar, Slot: 5, Mask: 1}}, Text: "when(true, cooldown(2s)) => task(aim),"},
-	bowSocket: {Kind: "Socket", Name: "Socket(Arrow)", Source: "castle.bt:19", Parent: bowSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 3, Key: "Arrow"}, {Role: bt.OutVar, Slot: 5, Mask: 2}}, Text: "Socket(Arrow),"},
-}}
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *WatchBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.watchBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *WatchBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.watchBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *WatchBatch) Spawn(k int) {
+	btimpl.Core(&b.watchBatchCore).Spawn(k)
+}
+
+// WatchBehavior returns the tree, to be plugged into a socket or given to Custom.
+func WatchBehavior() bt.Behavior[*World, int] {
+	return watchProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // watchState is all that one agent remembers. Nodes that never run together share fields.
 type watchState struct {
@@ -1725,654 +1816,614 @@ type watchState struct {
 	at       uint8
 	at2      uint8
 	at3      uint8
-	deadline bt.Time
-	started  bt.Time
+	deadline btimpl.Time
+	started  btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	watchAll         = iota + 1 // castle.bt:25 All
-	watchTimeout                // castle.bt:26 Timeout(10s)
-	watchSequence               // castle.bt:26 Sequence
-	watchAim                    // castle.bt:26 task(aim)
-	watchBeforeShoot            // waits to start castle.bt:26 task(shoot)
-	watchShoot                  // castle.bt:26 task(shoot)
-	watchCustom                 // castle.bt:27 Custom(Twice{})
-	watchPatrol                 // castle.bt:27 task(patrol)
+	watchAll                = iota + 1 // All
+	watchBeforeTimeoutAim              // waits to start Timeout(10s)
+	watchTimeoutAim                    // Timeout(10s)
+	watchSequenceAim                   // Sequence
+	watchAim                           // task(aim)
+	watchBeforeShoot                   // waits to start task(shoot)
+	watchShoot                         // task(shoot)
+	watchBeforeCustomPatrol            // waits to start Custom(Twice{})
+	watchCustomPatrol                  // Custom(Twice{})
+	watchPatrol                        // task(patrol)
 )
 
-// WatchTree runs the tree at castle.bt:24 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type WatchTree struct {
-	watchTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	watchFromTimeout10s = iota + 1
+	watchFromTaskAimRaised
+	watchFromTaskAimEnded
+	watchFromTaskShootEnded
+	watchFromCustomTwice
+	watchFromCustomTwiceEnded
+	watchFromAll
+)
 
-type watchTreeCore = bt.Tree[*World, int, watchState, watchProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *WatchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.watchTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.watchTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *watchState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case watchFromTimeout10s:
+		goto atTimeout10s
+	case watchFromTaskAimRaised:
+		goto atTaskAimRaised
+	case watchFromTaskAimEnded:
+		goto atTaskAimEnded
+	case watchFromTaskShootEnded:
+		goto atTaskShootEnded
+	case watchFromCustomTwice:
+		goto atCustomTwice
+	case watchFromCustomTwiceEnded:
+		goto atCustomTwiceEnded
+	case watchFromAll:
+		goto atAll
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&watchShape))
-	var status bt.Status
-
-	var first bool
-	// castle.bt:25 All
-	first = s.at < watchAll || s.at > watchShoot
-	if first {
-		s.at = watchAll
-		s.at2 = 0
-	}
-	status = bt.Running
-	if first || watchAim <= s.at && s.at <= watchShoot {
-		// castle.bt:26 Timeout(10s)
-		if s.at < watchAim || s.at > watchShoot {
-			s.deadline.Set(bt.After(now, 10*time.Second))
+	// All
+	if watchAll <= s.at && s.at <= watchShoot {
+		if s.at < watchBeforeTimeoutAim || s.at > watchShoot {
+			goto atAll2
 		}
-		if now < s.deadline.Get() {
-			// castle.bt:26 Sequence
-			status = bt.Success
-			if s.at < watchBeforeShoot || s.at > watchShoot {
-				// castle.bt:26 task(aim)
-				if result, err := w.aim(i); bt.Raised(r, watchAim, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at = watchAim
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, watchAim, i)
-					status = bt.Failure
-				}
-			}
-			if status == bt.Success {
-				// castle.bt:26 task(shoot)
-				status = w.shoot(i)
-				if status == bt.Running {
-					s.at = watchShoot
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, watchShoot, i)
-					status = bt.Failure
-				}
-			}
-		} else {
-			status = bt.Failure
+	} else {
+		s.at = watchBeforeTimeoutAim
+		s.at2 = watchBeforeCustomPatrol
+	}
+	// Timeout(10s)
+	if s.at < watchAim || s.at > watchShoot {
+		s.deadline.Set(btimpl.After(now, 10*time.Second))
+	}
+	if now < s.deadline.Get() {
+		// Sequence
+		if watchBeforeShoot <= s.at && s.at <= watchShoot {
+			goto atTaskShoot
+		}
+		// task(aim)
+		status, err = w.aim(i)
+		if btimpl.Raised(r, watchAim, i, err) {
+			goto atTaskAimRaised
 		}
 		if status != bt.Running {
-			s.at = watchAll
+			goto atTaskAimEnded
 		}
-		if status == bt.Success {
-			status = bt.Running
-		}
+		s.at = watchAim
+		r.CountUp(watchAim, watchTimeoutAim, bt.Running)
+		goto atAll2
 	}
-	if status == bt.Running {
-		if first || s.at2 == watchCustom {
-			// castle.bt:27 Custom(Twice{})
-			if s.at2 != watchCustom {
-				s.at3 = 0
-				s.started.Set(now)
-				s.twice = Twice{}
-			}
-			status = s.twice.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != watchCustom, false), 1, func(op bt.ChildOp, child int) bt.Status {
-				return s.childrenCustom(r, w, i, now, op, child)
-			}))
-			if status == bt.Running {
-				s.at2 = watchCustom
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, watchCustom, i)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(watchAim <= s.at && s.at <= watchShoot || s.at2 == watchCustom) {
-			status = bt.Success
-		}
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.watchTreeCore, r, w, i)
-}
-
-// childrenCustom serves the bt.Children of castle.bt:27 Custom(Twice{}).
-func (s *watchState) childrenCustom(r *bt.Run, w *World, i int, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
+atTimeout10s:
 	status = bt.Failure
-	if child == 0 {
-		switch {
-		case op == bt.TickChild:
-			// castle.bt:27 task(patrol)
-			status = w.patrol(i)
-			if status == bt.Running {
-				s.at3 = watchPatrol
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, watchPatrol, i)
-				status = bt.Failure
-			}
-			r.Count(watchPatrol, status)
-			if status != bt.Running {
-				s.at3 = 0
-			}
-		case op == bt.StopChild:
-			if s.at3 == watchPatrol {
-				status = bt.Failure
-				s.at3 = 0
-			}
-		case op == bt.CancelChild:
-			if s.at3 == watchPatrol {
-				s.at3 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(s.at3 == watchPatrol)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
+	r.Count(watchTimeoutAim, bt.Failure)
+	goto atAll3
+atTaskAimRaised:
+	status = bt.Failure
+	goto atTaskAimFailed
+atTaskAimEnded:
+	if status == bt.Success {
+		r.Count(watchAim, bt.Success)
+		goto atTaskShoot
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, watchAim, i)
+		status = bt.Failure
+	}
+atTaskAimFailed:
+	r.CountUp(watchAim, watchTimeoutAim, bt.Failure)
+	goto atAll3
+atTaskShoot:
+	// task(shoot)
+	status = w.shoot(i)
+	if status == bt.Running {
+		s.at = watchShoot
+		r.CountUp(watchShoot, watchTimeoutAim, bt.Running)
+		goto atAll2
+	}
+atTaskShootEnded:
+	if status == bt.Success {
+		r.CountUp(watchShoot, watchTimeoutAim, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, watchShoot, i)
+			status = bt.Failure
+		}
+		r.CountUp(watchShoot, watchTimeoutAim, bt.Failure)
+	}
+atAll3:
+	s.at = watchAll
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll4
 		}
 	}
+atAll2:
+	if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
+		goto atAll
+	}
+	// Custom(Twice{})
+	if s.at2 == watchCustomPatrol {
+		goto atCustomTwice2
+	}
+atCustomTwice:
+	s.at3 = 0
+	s.started.Set(now)
+	s.twice = Twice{}
+atCustomTwice2:
+	status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != watchCustomPatrol, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+		return s.childrenCustomPatrol(r, w, i, now, op, child)
+	}))
+	if status == bt.Running {
+		s.at2 = watchCustomPatrol
+		return r.Running(watchCustomPatrol)
+	}
+atCustomTwiceEnded:
+	if status == bt.Success {
+		r.Count(watchCustomPatrol, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, watchCustomPatrol, i)
+			status = bt.Failure
+		}
+		r.Count(watchCustomPatrol, bt.Failure)
+	}
+	s.at2 = 0
+	if status == bt.Success {
+		goto atAll
+	}
+atAll4:
+	if status != bt.Running {
+		r.Count(watchAll, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atAll:
+	if watchBeforeTimeoutAim <= s.at && s.at <= watchShoot || watchBeforeCustomPatrol <= s.at2 && s.at2 <= watchCustomPatrol {
+		return r.Running(watchAll)
+	}
+	status = bt.Success
+	r.Count(watchAll, bt.Success)
+atNode:
+	s.at = 0
 	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *WatchTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.watchTreeCore, w, i)
+// childrenCustomPatrol serves the bt.Children of Custom(Twice{}).
+func (s *watchState) childrenCustomPatrol(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child != 0 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at3 != watchPatrol {
+				return bt.Failure
+			}
+			s.at3 = 0
+			return bt.Failure
+		}
+		if op == btimpl.CancelChild {
+			if s.at3 != watchPatrol {
+				return bt.Failure
+			}
+			s.at3 = 0
+			return bt.Failure
+		}
+		if op != btimpl.ChildRunning {
+			return bt.Failure
+		}
+		status = bt.StatusOf(s.at3 == watchPatrol)
+		return status
+	}
+	// task(patrol)
+	status = w.patrol(i)
+	if status == bt.Running {
+		s.at3 = watchPatrol
+		r.Count(watchPatrol, bt.Running)
+		return bt.Running
+	}
+	if status == bt.Success {
+		r.Count(watchPatrol, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, watchPatrol, i)
+			status = bt.Failure
+		}
+		r.Count(watchPatrol, bt.Failure)
+	}
+	s.at3 = 0
+	return status
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *WatchTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.watchTreeCore, w, i)
+// childrenCustomPatrol2 serves the bt.Children of Custom(Twice{}).
+func (s *watchState) childrenCustomPatrol2(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child != 0 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at3 != watchPatrol {
+				return bt.Failure
+			}
+			s.at3 = 0
+			return bt.Failure
+		}
+		if op == btimpl.CancelChild {
+			if s.at3 != watchPatrol {
+				return bt.Failure
+			}
+			s.at3 = 0
+			return bt.Failure
+		}
+		if op != btimpl.ChildRunning {
+			return bt.Failure
+		}
+		status = bt.StatusOf(s.at3 == watchPatrol)
+		return status
+	}
+	if s.at3 != watchPatrol {
+		return bt.Running
+	}
+	// task(patrol)
+	status = w.patrol(i)
+	if status == bt.Running {
+		r.Count(watchPatrol, bt.Running)
+		return bt.Running
+	}
+	if status == bt.Success {
+		r.Count(watchPatrol, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, watchPatrol, i)
+			status = bt.Failure
+		}
+		r.Count(watchPatrol, bt.Failure)
+	}
+	s.at3 = 0
+	return status
 }
 
-// WatchBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type WatchBatch struct {
-	watchBatchCore
+// watchResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func watchResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[watchState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-type watchBatchCore = bt.Batch[*World, int, watchState, watchProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *WatchBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.watchBatchCore, w, n, now)
+// watchAtAll ticks the agents that rest at All.
+func watchAtAll(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[watchState](c, i)
+		if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
+			watchResume(c, i, watchFromAll, 0)
+		} else if s.at2 != watchCustomPatrol {
+			watchResume(c, i, watchFromCustomTwice, 0)
+		} else if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+			return s.childrenCustomPatrol(r, w, i, now, op, child)
+		})); status != bt.Running {
+			watchResume(c, i, watchFromCustomTwiceEnded, status)
+		} else {
+			s.at2 = watchCustomPatrol
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *WatchBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.watchBatchCore, w, n, positions, now)
+// watchAtAim ticks the agents that rest at task(aim).
+func watchAtAim(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[watchState](c, i)
+		var status bt.Status
+		var err error
+		if now >= s.deadline.Get() {
+			watchResume(c, i, watchFromTimeout10s, 0)
+		} else {
+			status, err = w.aim(i)
+			if btimpl.Raised(r, watchAim, i, err) {
+				watchResume(c, i, watchFromTaskAimRaised, 0)
+			} else if status != bt.Running {
+				watchResume(c, i, watchFromTaskAimEnded, status)
+			} else {
+				r.CountUp(watchAim, watchTimeoutAim, bt.Running)
+				if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
+					watchResume(c, i, watchFromAll, 0)
+				} else if s.at2 != watchCustomPatrol {
+					watchResume(c, i, watchFromCustomTwice, 0)
+				} else if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+					return s.childrenCustomPatrol(r, w, i, now, op, child)
+				})); status != bt.Running {
+					watchResume(c, i, watchFromCustomTwiceEnded, status)
+				} else {
+					s.at2 = watchCustomPatrol
+				}
+			}
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *WatchBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.watchBatchCore, w, i)
+// watchAtShoot ticks the agents that rest at task(shoot).
+func watchAtShoot(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[watchState](c, i)
+		if now >= s.deadline.Get() {
+			watchResume(c, i, watchFromTimeout10s, 0)
+		} else if status := w.shoot(i); status != bt.Running {
+			watchResume(c, i, watchFromTaskShootEnded, status)
+		} else {
+			r.CountUp(watchShoot, watchTimeoutAim, bt.Running)
+			if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
+				watchResume(c, i, watchFromAll, 0)
+			} else if s.at2 != watchCustomPatrol {
+				watchResume(c, i, watchFromCustomTwice, 0)
+			} else if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+				return s.childrenCustomPatrol(r, w, i, now, op, child)
+			})); status != bt.Running {
+				watchResume(c, i, watchFromCustomTwiceEnded, status)
+			} else {
+				s.at2 = watchCustomPatrol
+			}
+		}
+	}
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *WatchBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.watchBatchCore, w, i)
+// watchRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var watchRoutes = []btimpl.Route{
+	{Place: watchAll, Running: watchCustomPatrol, Loop: watchAtAll},
+	{Place: watchAim, Running: watchCustomPatrol, Loop: watchAtAim},
+	{Place: watchShoot, Running: watchCustomPatrol, Loop: watchAtShoot},
 }
 
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *WatchBatch) Remove(w *World, i int) {
-	bt.Remove(&b.watchBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *WatchBatch) Spawn(k int) {
-	bt.Spawn(&b.watchBatchCore, k)
-}
-
-// WatchBehavior returns the tree, to be plugged into a socket or given to Custom.
-func WatchBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(watchProgram{})
+// Plan tells a batch how to run the tree.
+func (watchProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: watchResume, Routes: watchRoutes}
 }
 
 // watchProgram is the tree's code, as the runtime calls it.
 type watchProgram struct{}
 
-// Cancel cancels what runs.
-func (watchProgram) Cancel(r *bt.Run, s *watchState, w *World, i int, now time.Duration) {
+//go:noinline
+func (watchProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, watchState](&watchShape, watchProgram{})
+}
+
+func (watchProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*watchState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (watchProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*watchState)(state)
+	var status bt.Status
+	var err error
+	// All
+	if watchAim <= s.at && s.at <= watchShoot {
+		// Timeout(10s)
+		if now >= s.deadline.Get() {
+			status = bt.Failure
+			r.Count(watchTimeoutAim, bt.Failure)
+		} else {
+			// Sequence
+			if s.at != watchAim {
+				if s.at != watchShoot {
+					r.Count(watchTimeoutAim, bt.Running)
+					goto atAll
+				}
+				// task(shoot)
+				status = w.shoot(i)
+				if status == bt.Running {
+					r.CountUp(watchShoot, watchTimeoutAim, bt.Running)
+					goto atAll
+				}
+				if status == bt.Success {
+					r.CountUp(watchShoot, watchTimeoutAim, bt.Success)
+				} else {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, watchShoot, i)
+						status = bt.Failure
+					}
+					r.CountUp(watchShoot, watchTimeoutAim, bt.Failure)
+				}
+			} else {
+				// task(aim)
+				status, err = w.aim(i)
+				if btimpl.Raised(r, watchAim, i, err) {
+					status = bt.Failure
+				} else {
+					if status == bt.Running {
+						r.CountUp(watchAim, watchTimeoutAim, bt.Running)
+						goto atAll
+					}
+					if status == bt.Success {
+						r.Count(watchAim, bt.Success)
+						s.at = watchBeforeShoot
+						r.Count(watchTimeoutAim, bt.Running)
+						goto atAll
+					}
+					if status != bt.Failure {
+						btimpl.BadStatus(r, watchAim, i)
+						status = bt.Failure
+					}
+				}
+				r.CountUp(watchAim, watchTimeoutAim, bt.Failure)
+			}
+		}
+		s.at = watchAll
+		if status != bt.Success {
+			if status != bt.Running {
+				goto atAll2
+			}
+		}
+	}
+atAll:
+	if s.at2 != watchCustomPatrol {
+		goto atAll3
+	}
+	// Custom(Twice{})
+	status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
+		return s.childrenCustomPatrol2(r, w, i, now, op, child)
+	}))
+	if status == bt.Running {
+		s.at2 = watchCustomPatrol
+		return r.Running(watchCustomPatrol)
+	}
+	if status == bt.Success {
+		r.Count(watchCustomPatrol, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, watchCustomPatrol, i)
+			status = bt.Failure
+		}
+		r.Count(watchCustomPatrol, bt.Failure)
+	}
+	s.at2 = 0
+	if status == bt.Success {
+		goto atAll3
+	}
+atAll2:
+	if status != bt.Running {
+		r.Count(watchAll, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atAll3:
+	if watchBeforeTimeoutAim <= s.at && s.at <= watchShoot || watchBeforeCustomPatrol <= s.at2 && s.at2 <= watchCustomPatrol {
+		return r.Running(watchAll)
+	}
+	status = bt.Success
+	r.Count(watchAll, bt.Success)
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (watchProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*watchState)(state)
 	s.at = 0
 }
 
-type watchCrowd = bt.Crowd[*World, int, watchState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (watchProgram) TickAll(c *watchCrowd, positions []int) {
-	if c.Run.Counting() {
-		watchProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var first bool
-		var status bt.Status
-		// castle.bt:25 All
-		first = s.at < watchAll || s.at > watchShoot
-		if first {
-			s.at = watchAll
-			s.at2 = 0
-		}
-		status = bt.Running
-		if first || watchAim <= s.at && s.at <= watchShoot {
-			// castle.bt:26 Timeout(10s)
-			if s.at < watchAim || s.at > watchShoot {
-				s.deadline.Set(bt.After(now, 10*time.Second))
-			}
-			if now < s.deadline.Get() {
-				// castle.bt:26 Sequence
-				status = bt.Success
-				if s.at < watchBeforeShoot || s.at > watchShoot {
-					// castle.bt:26 task(aim)
-					if result, err := w.aim(i); bt.Raised(r, watchAim, i, err) {
-						status = bt.Failure
-					} else {
-						status = result
-					}
-					if status == bt.Running {
-						s.at = watchAim
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, watchAim, i)
-						status = bt.Failure
-					}
-				}
-				if status == bt.Success {
-					// castle.bt:26 task(shoot)
-					status = w.shoot(i)
-					if status == bt.Running {
-						s.at = watchShoot
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, watchShoot, i)
-						status = bt.Failure
-					}
-				}
-			} else {
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = watchAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-		if status == bt.Running {
-			if first || s.at2 == watchCustom {
-				// castle.bt:27 Custom(Twice{})
-				if s.at2 != watchCustom {
-					s.at3 = 0
-					s.started.Set(now)
-					s.twice = Twice{}
-				}
-				status = s.twice.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != watchCustom, false), 1, func(op bt.ChildOp, child int) bt.Status {
-					return s.childrenCustom(r, w, i, now, op, child)
-				}))
-				if status == bt.Running {
-					s.at2 = watchCustom
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, watchCustom, i)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at2 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-			}
-		}
-		if status == bt.Running {
-			if !(watchAim <= s.at && s.at <= watchShoot || s.at2 == watchCustom) {
-				status = bt.Success
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (watchProgram) tickAllCounting(c *watchCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := watchProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (watchProgram) Shortcut(place int) bt.Shortcut[*World, int, watchState] {
-	switch place {
-	case watchShoot:
-		return watchStayAtShoot
-	}
-	return nil
-}
-
-// watchStayAtShoot is the shortcut for castle.bt:26 task(shoot).
-func watchStayAtShoot(c *watchCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-		status := w.shoot(i)
-		switch {
-		case status != bt.Running:
-			return k, "t", status
-		case s.at2 == watchCustom:
-			return k, "t", bt.Running
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (watchProgram) Tick(r *bt.Run, s *watchState, w *World, i int, now time.Duration) (status bt.Status) {
-	var first bool
-	// castle.bt:25 All
-	first = s.at < watchAll || s.at > watchShoot
-	if first {
-		s.at = watchAll
-		s.at2 = 0
-	}
-	status = bt.Running
-	if first || watchAim <= s.at && s.at <= watchShoot {
-		// castle.bt:26 Timeout(10s)
-		if s.at < watchAim || s.at > watchShoot {
-			s.deadline.Set(bt.After(now, 10*time.Second))
-		}
-		if now < s.deadline.Get() {
-			// castle.bt:26 Sequence
-			status = bt.Success
-			if s.at < watchBeforeShoot || s.at > watchShoot {
-				// castle.bt:26 task(aim)
-				if result, err := w.aim(i); bt.Raised(r, watchAim, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at = watchAim
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, watchAim, i)
-					status = bt.Failure
-				}
-				r.Count(watchAim, status)
-			}
-			if status == bt.Success {
-				// castle.bt:26 task(shoot)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.shoot(i)
-				}
-				if status == bt.Running {
-					s.at = watchShoot
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, watchShoot, i)
-					status = bt.Failure
-				}
-				r.Count(watchShoot, status)
-			}
-		} else {
-			status = bt.Failure
-		}
-		r.Count(watchTimeout, status)
-		if status != bt.Running {
-			s.at = watchAll
-		}
-		if status == bt.Success {
-			status = bt.Running
-		}
-	}
-	if status == bt.Running {
-		if first || s.at2 == watchCustom {
-			// castle.bt:27 Custom(Twice{})
-			if s.at2 != watchCustom {
-				s.at3 = 0
-				s.started.Set(now)
-				s.twice = Twice{}
-			}
-			status = s.twice.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != watchCustom, false), 1, func(op bt.ChildOp, child int) bt.Status {
-				return s.childrenCustom(r, w, i, now, op, child)
-			}))
-			if status == bt.Running {
-				s.at2 = watchCustom
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, watchCustom, i)
-				status = bt.Failure
-			}
-			r.Count(watchCustom, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(watchAim <= s.at && s.at <= watchShoot || s.at2 == watchCustom) {
-			status = bt.Success
-		}
-	}
-	r.Count(watchAll, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (watchProgram) WindDown(r *bt.Run, s *watchState, w *World, i int, now time.Duration) (status bt.Status) {
-	// castle.bt:25 All
-	status = bt.Running
-	if watchAim <= s.at && s.at <= watchShoot {
-		// castle.bt:26 Timeout(10s)
-		if now < s.deadline.Get() {
-			// castle.bt:26 Sequence
-			status = bt.Running
-			switch {
-			case s.at == watchAim:
-				// castle.bt:26 task(aim)
-				if result, err := w.aim(i); bt.Raised(r, watchAim, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, watchAim, i)
-						status = bt.Failure
-					}
-				}
-				r.Count(watchAim, status)
-				if status == bt.Success {
-					s.at = watchBeforeShoot
-					status = bt.Running
-				}
-			case s.at == watchShoot:
-				// castle.bt:26 task(shoot)
-				status = w.shoot(i)
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, watchShoot, i)
-						status = bt.Failure
-					}
-				}
-				r.Count(watchShoot, status)
-			}
-		} else {
-			status = bt.Failure
-		}
-		r.Count(watchTimeout, status)
-		if status != bt.Running {
-			s.at = watchAll
-		}
-		if status == bt.Success {
-			status = bt.Running
-		}
-	}
-	if status == bt.Running {
-		if s.at2 == watchCustom {
-			// castle.bt:27 Custom(Twice{})
-			status = s.twice.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op bt.ChildOp, child int) bt.Status {
-				return s.childrenCustom2(r, w, i, now, op, child)
-			}))
-			if status == bt.Running {
-				s.at2 = watchCustom
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, watchCustom, i)
-				status = bt.Failure
-			}
-			r.Count(watchCustom, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(watchAim <= s.at && s.at <= watchShoot || s.at2 == watchCustom) {
-			status = bt.Success
-		}
-	}
-	r.Count(watchAll, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// childrenCustom2 serves the bt.Children of castle.bt:27 Custom(Twice{}).
-func (s *watchState) childrenCustom2(r *bt.Run, w *World, i int, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	if child == 0 {
-		switch {
-		case op == bt.TickChild:
-			if s.at3 == watchPatrol {
-				// castle.bt:27 task(patrol)
-				status = w.patrol(i)
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, watchPatrol, i)
-						status = bt.Failure
-					}
-				}
-				r.Count(watchPatrol, status)
-				if status != bt.Running {
-					s.at3 = 0
-				}
-			} else {
-				status = bt.Running
-			}
-		case op == bt.StopChild:
-			if s.at3 == watchPatrol {
-				status = bt.Failure
-				s.at3 = 0
-			}
-		case op == bt.CancelChild:
-			if s.at3 == watchPatrol {
-				s.at3 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(s.at3 == watchPatrol)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (watchProgram) Holds(s *watchState) bool {
+func (watchProgram) Holds(state btimpl.State) bool {
+	s := (*watchState)(state)
 	return s.holdsAll()
 }
 
-// holdsAll reports whether castle.bt:25 All holds.
+// holdsAll reports whether All holds.
 func (s *watchState) holdsAll() bool {
-	return watchAll <= s.at && s.at <= watchShoot && s.holdsCustom()
+	return watchAll <= s.at && s.at <= watchShoot && s.holdsCustomPatrol()
 }
 
-// holdsCustom reports whether castle.bt:27 Custom(Twice{}) holds.
-func (s *watchState) holdsCustom() bool {
-	return s.at2 == watchCustom && s.twice.Holds()
+// holdsCustomPatrol reports whether Custom(Twice{}) holds.
+func (s *watchState) holdsCustomPatrol() bool {
+	return s.at2 == watchCustomPatrol && s.twice.Holds()
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (watchProgram) Group(g bt.Groups, states []watchState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// watchShape describes the tree, for errors, traces, counts and saving.
+var watchShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Watch",
+	Nodes: []btimpl.Node{
+		0:                 {At: "at"},
+		watchAll:          {Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => {"},
+		watchTimeoutAim:   {Kind: "Timeout", Name: "Timeout(10s)", Parent: watchAll, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(10s) => { task(aim), task(shoot) },"},
+		watchSequenceAim:  {Kind: "Sequence", Name: "Sequence", Parent: watchTimeoutAim, Flags: btimpl.Implicit},
+		watchAim:          {Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: watchSequenceAim, Flags: btimpl.Rests},
+		watchShoot:        {Kind: "task", Name: "task(shoot)", Leaf: "shoot", Parent: watchSequenceAim, Flags: btimpl.Rests},
+		watchCustomPatrol: {Kind: "Custom", Name: "Custom(Twice{})", Parent: watchAll, At: "at2", Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Twice{}) => { task(patrol) },"},
+		watchPatrol:       {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: watchCustomPatrol, At: "at3", Flags: btimpl.Rests | btimpl.Repeats},
+	},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "16:9 57:9 34:5 16:7 54:9 8:7 20:9 11:5 21:9 35:10 50:10 68:9 2:9 34:7 32:5", Here: func() {}},
+}
+
+// NamesTree runs tree Names for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type NamesTree struct {
+	namesTreeCore `json:"NamesTree"`
+}
+
+type namesTreeCore = btimpl.Tree[*World, int, namesState, namesProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *NamesTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.namesTreeCore)
+	if !gate.Enter() {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Slot returns a field of the state, by the number that watchShape gives it.
-func (watchProgram) Slot(s *watchState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	case 2:
-		return &s.at2
-	case 3:
-		return &s.at3
-	case 4:
-		return &s.twice
-	case 5:
-		return &s.started
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *NamesTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (watchProgram) Shape() *bt.Shape {
-	return &watchShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *NamesTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var watchShape = bt.Shape{Name: "Watch", Nodes: []bt.Node{
-	0:                {Name: "Watch"},
-	watchAll:         {Kind: "All", Name: "All", Source: "castle.bt:25", Flags: bt.Rests | bt.SideBySide, Text: "All => {"},
-	watchTimeout:     {Kind: "Timeout", Name: "Timeout(10s)", Source: "castle.bt:26", Parent: watchAll, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Timeout(10s) => { task(aim), task(shoot) },"},
-	watchSequence:    {Kind: "Sequence", Name: "Sequence", Source: "castle.bt:26", Parent: watchTimeout, Flags: bt.Implicit, Text: "Timeout(10s) => { task(aim), task(shoot) },"},
-	watchAim:         {Kind: "task", Name: "task(aim)", Leaf: "aim", Source: "castle.bt:26", Parent: watchSequence, Flags: bt.Rests, Text: "Timeout(10s) => { task(aim), task(shoot) },"},
-	watchBeforeShoot: {Parent: watchSequence, Flags: bt.Rests | bt.Gap},
-	watchShoot:       {Kind: "task", Name: "task(shoot)", Leaf: "shoot", Source: "castle.bt:26", Parent: watchSequence, Flags: bt.Rests, Text: "Timeout(10s) => { task(aim), task(shoot) },"},
-	watchCustom:      {Kind: "Custom", Name: "Custom(Twice{})", Source: "castle.bt:27", Parent: watchAll, At: 2, Flags: bt.Rests | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 5}}, Text: "Custom(Twice{}) => { task(patrol) },"},
-	watchPatrol:      {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Source: "castle.bt:27", Parent: watchCustom, At: 3, Flags: bt.Rests | bt.Repeats, Text: "Custom(Twice{}) => { task(patrol) },"},
-}}
+// NamesBatch runs tree Names for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type NamesBatch struct {
+	namesBatchCore `json:"NamesBatch"`
+}
+
+type namesBatchCore = btimpl.Batch[*World, int, namesProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *NamesBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.namesBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *NamesBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.namesBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *NamesBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.namesBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *NamesBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.namesBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *NamesBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.namesBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *NamesBatch) Spawn(k int) {
+	btimpl.Core(&b.namesBatchCore).Spawn(k)
+}
+
+// NamesBehavior returns the tree, to be plugged into a socket or given to Custom.
+func NamesBehavior() bt.Behavior[*World, int] {
+	return namesProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // namesState is all that one agent remembers. Nodes that never run together share fields.
 type namesState struct {
@@ -2389,1397 +2440,985 @@ type namesState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	namesAll                                                      = iota + 1 // castle.bt:32 All
-	namesScript                                                              // castle.bt:33 <script>"&\
-	namesImgSrcXOnerror                                                      // castle.bt:34 <img src=x onerror=alert(1)>
-	names見張りを続ける                                                             // castle.bt:35 見張りを続ける
-	namesحراسةالبوابة                                                        // castle.bt:36 حراسة البوابة
-	namesОхранятьВорота                                                      // castle.bt:37 охранять ворота
-	namesपहरदन                                                               // castle.bt:38 पहरा देना
-	namesTwoLines31mredReversed                                              // castle.bt:39 two\nlines \x1b[31mred \u202ereversed
-	namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前            // castle.bt:40 とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
+	namesAll                                                            = iota + 1 // All
+	namesBeforeScript                                                              // waits to start <script>"&\
+	namesScript                                                                    // <script>"&\
+	namesBeforeImgSrcXOnerror                                                      // waits to start <img src=x onerror=alert(1)>
+	namesImgSrcXOnerror                                                            // <img src=x onerror=alert(1)>
+	namesBefore見張りを続ける                                                             // waits to start 見張りを続ける
+	names見張りを続ける                                                                   // 見張りを続ける
+	namesBeforeحراسةالبوابة                                                        // waits to start حراسة البوابة
+	namesحراسةالبوابة                                                              // حراسة البوابة
+	namesBeforeОхранятьВорота                                                      // waits to start охранять ворота
+	namesОхранятьВорота                                                            // охранять ворота
+	namesBeforeपहरदन                                                               // waits to start पहरा देना
+	namesपहरदन                                                                     // पहरा देना
+	namesBeforeTwoLines31mredReversed                                              // waits to start two\nlines \x1b[31mred \u202ereversed
+	namesTwoLines31mredReversed                                                    // two\nlines \x1b[31mred \u202ereversed
+	namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前            // waits to start とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
+	namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前                  // とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
 )
 
-// NamesTree runs the tree at castle.bt:31 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type NamesTree struct {
-	namesTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	namesFromScriptEnded = iota + 1
+	namesFromImgSrcXOnerrorEnded
+	namesFromAll
+	namesFrom見張りを続けるEnded
+	namesFromAll2
+	namesFromحراسةالبوابةEnded
+	namesFromAll3
+	namesFromОхранятьВоротаEnded
+	namesFromAll4
+	namesFromपहरदनEnded
+	namesFromAll5
+	namesFromTwoLines31mredReversedEnded
+	namesFromAll6
+	namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised
+	namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended
+	namesFromAll7
+)
 
-type namesTreeCore = bt.Tree[*World, int, namesState, namesProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *NamesTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.namesTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.namesTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *namesState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case namesFromScriptEnded:
+		goto atScriptEnded
+	case namesFromImgSrcXOnerrorEnded:
+		goto atImgSrcXOnerrorEnded
+	case namesFromAll:
+		goto atAll
+	case namesFrom見張りを続けるEnded:
+		goto at見張りを続けるEnded
+	case namesFromAll2:
+		goto atAll2
+	case namesFromحراسةالبوابةEnded:
+		goto atحراسةالبوابةEnded
+	case namesFromAll3:
+		goto atAll3
+	case namesFromОхранятьВоротаEnded:
+		goto atОхранятьВоротаEnded
+	case namesFromAll4:
+		goto atAll4
+	case namesFromपहरदनEnded:
+		goto atपहरदनEnded
+	case namesFromAll5:
+		goto atAll5
+	case namesFromTwoLines31mredReversedEnded:
+		goto atTwoLines31mredReversedEnded
+	case namesFromAll6:
+		goto atAll6
+	case namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised:
+		goto atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised
+	case namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended:
+		goto atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended
+	case namesFromAll7:
+		goto atAll7
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&namesShape))
-	var status bt.Status
-
-	var first bool
-	// castle.bt:32 All
-	first = s.at < namesAll || s.at > namesScript
-	if first {
-		s.at = namesAll
-		s.at2 = 0
-		s.at3 = 0
-		s.at4 = 0
-		s.at5 = 0
-		s.at6 = 0
-		s.at7 = 0
-		s.at8 = 0
+	// All
+	if namesAll <= s.at && s.at <= namesScript {
+		if s.at < namesBeforeScript || s.at > namesScript {
+			goto atAll8
+		}
+	} else {
+		s.at = namesBeforeScript
+		s.at2 = namesBeforeImgSrcXOnerror
+		s.at3 = namesBefore見張りを続ける
+		s.at4 = namesBeforeحراسةالبوابة
+		s.at5 = namesBeforeОхранятьВорота
+		s.at6 = namesBeforeपहरदन
+		s.at7 = namesBeforeTwoLines31mredReversed
+		s.at8 = namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
 	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if first || s.at == namesScript {
-			// castle.bt:33 <script>"&\
-			status = w.patrol(i)
-			if status == bt.Running {
-				s.at = namesScript
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesScript, i)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = namesAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at2 == namesImgSrcXOnerror {
-			// castle.bt:34 <img src=x onerror=alert(1)>
-			status = w.patrol(i)
-			if status == bt.Running {
-				s.at2 = namesImgSrcXOnerror
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesImgSrcXOnerror, i)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at3 == names見張りを続ける {
-			// castle.bt:35 見張りを続ける
-			status = w.patrol(i)
-			if status == bt.Running {
-				s.at3 = names見張りを続ける
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, names見張りを続ける, i)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at3 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at4 == namesحراسةالبوابة {
-			// castle.bt:36 حراسة البوابة
-			status = w.patrol(i)
-			if status == bt.Running {
-				s.at4 = namesحراسةالبوابة
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesحراسةالبوابة, i)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at4 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at5 == namesОхранятьВорота {
-			// castle.bt:37 охранять ворота
-			status = w.patrol(i)
-			if status == bt.Running {
-				s.at5 = namesОхранятьВорота
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesОхранятьВорота, i)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at5 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at6 == namesपहरदन {
-			// castle.bt:38 पहरा देना
-			status = w.patrol(i)
-			if status == bt.Running {
-				s.at6 = namesपहरदन
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesपहरदन, i)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at6 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at7 == namesTwoLines31mredReversed {
-			// castle.bt:39 two\nlines \x1b[31mred \u202ereversed
-			status = w.patrol(i)
-			if status == bt.Running {
-				s.at7 = namesTwoLines31mredReversed
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesTwoLines31mredReversed, i)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at7 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-			// castle.bt:40 とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
-			if result, err := w.aim(i); bt.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at8 = namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at8 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
+	// <script>"&\
+	status = w.patrol(i)
 	if status == bt.Running {
-		if !(s.at == namesScript || s.at2 == namesImgSrcXOnerror || s.at3 == names見張りを続ける || s.at4 == namesحراسةالبوابة || s.at5 == namesОхранятьВорота || s.at6 == namesपहरदन || s.at7 == namesTwoLines31mredReversed || s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前) {
-			status = bt.Success
+		s.at = namesScript
+		r.Count(namesScript, bt.Running)
+		goto atAll8
+	}
+atScriptEnded:
+	if status == bt.Success {
+		r.Count(namesScript, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, namesScript, i)
+			status = bt.Failure
+		}
+		r.Count(namesScript, bt.Failure)
+	}
+	s.at = namesAll
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll9
 		}
 	}
+atAll8:
+	if s.at2 < namesBeforeImgSrcXOnerror || s.at2 > namesImgSrcXOnerror {
+		goto atAll
+	}
+	// <img src=x onerror=alert(1)>
+	status = w.patrol(i)
+	if status == bt.Running {
+		s.at2 = namesImgSrcXOnerror
+		r.Count(namesImgSrcXOnerror, bt.Running)
+		goto atAll
+	}
+atImgSrcXOnerrorEnded:
+	if status == bt.Success {
+		r.Count(namesImgSrcXOnerror, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, namesImgSrcXOnerror, i)
+			status = bt.Failure
+		}
+		r.Count(namesImgSrcXOnerror, bt.Failure)
+	}
+	s.at2 = 0
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll9
+		}
+	}
+atAll:
+	if s.at3 < namesBefore見張りを続ける || s.at3 > names見張りを続ける {
+		goto atAll2
+	}
+	// 見張りを続ける
+	status = w.patrol(i)
+	if status == bt.Running {
+		s.at3 = names見張りを続ける
+		r.Count(names見張りを続ける, bt.Running)
+		goto atAll2
+	}
+at見張りを続けるEnded:
+	if status == bt.Success {
+		r.Count(names見張りを続ける, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, names見張りを続ける, i)
+			status = bt.Failure
+		}
+		r.Count(names見張りを続ける, bt.Failure)
+	}
+	s.at3 = 0
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll9
+		}
+	}
+atAll2:
+	if s.at4 < namesBeforeحراسةالبوابة || s.at4 > namesحراسةالبوابة {
+		goto atAll3
+	}
+	// حراسة البوابة
+	status = w.patrol(i)
+	if status == bt.Running {
+		s.at4 = namesحراسةالبوابة
+		r.Count(namesحراسةالبوابة, bt.Running)
+		goto atAll3
+	}
+atحراسةالبوابةEnded:
+	if status == bt.Success {
+		r.Count(namesحراسةالبوابة, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, namesحراسةالبوابة, i)
+			status = bt.Failure
+		}
+		r.Count(namesحراسةالبوابة, bt.Failure)
+	}
+	s.at4 = 0
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll9
+		}
+	}
+atAll3:
+	if s.at5 < namesBeforeОхранятьВорота || s.at5 > namesОхранятьВорота {
+		goto atAll4
+	}
+	// охранять ворота
+	status = w.patrol(i)
+	if status == bt.Running {
+		s.at5 = namesОхранятьВорота
+		r.Count(namesОхранятьВорота, bt.Running)
+		goto atAll4
+	}
+atОхранятьВоротаEnded:
+	if status == bt.Success {
+		r.Count(namesОхранятьВорота, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, namesОхранятьВорота, i)
+			status = bt.Failure
+		}
+		r.Count(namesОхранятьВорота, bt.Failure)
+	}
+	s.at5 = 0
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll9
+		}
+	}
+atAll4:
+	if s.at6 < namesBeforeपहरदन || s.at6 > namesपहरदन {
+		goto atAll5
+	}
+	// पहरा देना
+	status = w.patrol(i)
+	if status == bt.Running {
+		s.at6 = namesपहरदन
+		r.Count(namesपहरदन, bt.Running)
+		goto atAll5
+	}
+atपहरदनEnded:
+	if status == bt.Success {
+		r.Count(namesपहरदन, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, namesपहरदन, i)
+			status = bt.Failure
+		}
+		r.Count(namesपहरदन, bt.Failure)
+	}
+	s.at6 = 0
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll9
+		}
+	}
+atAll5:
+	if s.at7 < namesBeforeTwoLines31mredReversed || s.at7 > namesTwoLines31mredReversed {
+		goto atAll6
+	}
+	// two\nlines \x1b[31mred \u202ereversed
+	status = w.patrol(i)
+	if status == bt.Running {
+		s.at7 = namesTwoLines31mredReversed
+		r.Count(namesTwoLines31mredReversed, bt.Running)
+		goto atAll6
+	}
+atTwoLines31mredReversedEnded:
+	if status == bt.Success {
+		r.Count(namesTwoLines31mredReversed, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, namesTwoLines31mredReversed, i)
+			status = bt.Failure
+		}
+		r.Count(namesTwoLines31mredReversed, bt.Failure)
+	}
+	s.at7 = 0
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll9
+		}
+	}
+atAll6:
+	if s.at8 < namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 || s.at8 > namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
+		goto atAll7
+	}
+	// とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
+	status, err = w.aim(i)
+	if !btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
+		if status != bt.Running {
+			goto atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended
+		}
+		s.at8 = namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
+		return r.Running(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前)
+	}
+atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised:
+	status = bt.Failure
+	goto atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Failed
+atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended:
+	if status == bt.Success {
+		r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, bt.Success)
+		goto atAll10
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i)
+		status = bt.Failure
+	}
+atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Failed:
+	r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, bt.Failure)
+atAll10:
+	s.at8 = 0
+	if status == bt.Success {
+		goto atAll7
+	}
+atAll9:
 	if status != bt.Running {
-		s.at = 0
+		r.Count(namesAll, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
+atAll7:
+	if namesBeforeScript <= s.at && s.at <= namesScript || namesBeforeImgSrcXOnerror <= s.at2 && s.at2 <= namesImgSrcXOnerror || namesBefore見張りを続ける <= s.at3 && s.at3 <= names見張りを続ける || namesBeforeحراسةالبوابة <= s.at4 && s.at4 <= namesحراسةالبوابة || namesBeforeОхранятьВорота <= s.at5 && s.at5 <= namesОхранятьВорота || namesBeforeपहरदन <= s.at6 && s.at6 <= namesपहरदन || namesBeforeTwoLines31mredReversed <= s.at7 && s.at7 <= namesTwoLines31mredReversed || namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 <= s.at8 && s.at8 <= namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
+		return r.Running(namesAll)
 	}
-	return bt.Settle(&t.namesTreeCore, r, w, i)
+	status = bt.Success
+	r.Count(namesAll, bt.Success)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *NamesTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.namesTreeCore, w, i)
+// namesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func namesResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[namesState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *NamesTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.namesTreeCore, w, i)
+// namesAtAll ticks the agents that rest at All.
+func namesAtAll(c *btimpl.Crowd) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[namesState](c, i)
+		var err error
+		if s.at2 < namesBeforeImgSrcXOnerror || s.at2 > namesImgSrcXOnerror {
+			namesResume(c, i, namesFromAll, 0)
+		} else if status := w.patrol(i); status != bt.Running {
+			namesResume(c, i, namesFromImgSrcXOnerrorEnded, status)
+		} else {
+			s.at2 = namesImgSrcXOnerror
+			r.Count(namesImgSrcXOnerror, bt.Running)
+			if s.at3 < namesBefore見張りを続ける || s.at3 > names見張りを続ける {
+				namesResume(c, i, namesFromAll2, 0)
+			} else if status := w.patrol(i); status != bt.Running {
+				namesResume(c, i, namesFrom見張りを続けるEnded, status)
+			} else {
+				s.at3 = names見張りを続ける
+				r.Count(names見張りを続ける, bt.Running)
+				if s.at4 < namesBeforeحراسةالبوابة || s.at4 > namesحراسةالبوابة {
+					namesResume(c, i, namesFromAll3, 0)
+				} else if status := w.patrol(i); status != bt.Running {
+					namesResume(c, i, namesFromحراسةالبوابةEnded, status)
+				} else {
+					s.at4 = namesحراسةالبوابة
+					r.Count(namesحراسةالبوابة, bt.Running)
+					if s.at5 < namesBeforeОхранятьВорота || s.at5 > namesОхранятьВорота {
+						namesResume(c, i, namesFromAll4, 0)
+					} else if status := w.patrol(i); status != bt.Running {
+						namesResume(c, i, namesFromОхранятьВоротаEnded, status)
+					} else {
+						s.at5 = namesОхранятьВорота
+						r.Count(namesОхранятьВорота, bt.Running)
+						if s.at6 < namesBeforeपहरदन || s.at6 > namesपहरदन {
+							namesResume(c, i, namesFromAll5, 0)
+						} else if status := w.patrol(i); status != bt.Running {
+							namesResume(c, i, namesFromपहरदनEnded, status)
+						} else {
+							s.at6 = namesपहरदन
+							r.Count(namesपहरदन, bt.Running)
+							if s.at7 < namesBeforeTwoLines31mredReversed || s.at7 > namesTwoLines31mredReversed {
+								namesResume(c, i, namesFromAll6, 0)
+							} else if status := w.patrol(i); status != bt.Running {
+								namesResume(c, i, namesFromTwoLines31mredReversedEnded, status)
+							} else {
+								s.at7 = namesTwoLines31mredReversed
+								r.Count(namesTwoLines31mredReversed, bt.Running)
+								if s.at8 < namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 || s.at8 > namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
+									namesResume(c, i, namesFromAll7, 0)
+								} else {
+									status, err = w.aim(i)
+									if btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
+										namesResume(c, i, namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised, 0)
+									} else if status != bt.Running {
+										namesResume(c, i, namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended, status)
+									} else {
+										s.at8 = namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
 }
 
-// NamesBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type NamesBatch struct {
-	namesBatchCore
+// namesAtScript ticks the agents that rest at <script>"&\.
+func namesAtScript(c *btimpl.Crowd) {
+	r, w := &c.Run, btimpl.World[*World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[namesState](c, i)
+		var err error
+		if status := w.patrol(i); status != bt.Running {
+			namesResume(c, i, namesFromScriptEnded, status)
+		} else {
+			r.Count(namesScript, bt.Running)
+			if s.at2 < namesBeforeImgSrcXOnerror || s.at2 > namesImgSrcXOnerror {
+				namesResume(c, i, namesFromAll, 0)
+			} else if status := w.patrol(i); status != bt.Running {
+				namesResume(c, i, namesFromImgSrcXOnerrorEnded, status)
+			} else {
+				s.at2 = namesImgSrcXOnerror
+				r.Count(namesImgSrcXOnerror, bt.Running)
+				if s.at3 < namesBefore見張りを続ける || s.at3 > names見張りを続ける {
+					namesResume(c, i, namesFromAll2, 0)
+				} else if status := w.patrol(i); status != bt.Running {
+					namesResume(c, i, namesFrom見張りを続けるEnded, status)
+				} else {
+					s.at3 = names見張りを続ける
+					r.Count(names見張りを続ける, bt.Running)
+					if s.at4 < namesBeforeحراسةالبوابة || s.at4 > namesحراسةالبوابة {
+						namesResume(c, i, namesFromAll3, 0)
+					} else if status := w.patrol(i); status != bt.Running {
+						namesResume(c, i, namesFromحراسةالبوابةEnded, status)
+					} else {
+						s.at4 = namesحراسةالبوابة
+						r.Count(namesحراسةالبوابة, bt.Running)
+						if s.at5 < namesBeforeОхранятьВорота || s.at5 > namesОхранятьВорота {
+							namesResume(c, i, namesFromAll4, 0)
+						} else if status := w.patrol(i); status != bt.Running {
+							namesResume(c, i, namesFromОхранятьВоротаEnded, status)
+						} else {
+							s.at5 = namesОхранятьВорота
+							r.Count(namesОхранятьВорота, bt.Running)
+							if s.at6 < namesBeforeपहरदन || s.at6 > namesपहरदन {
+								namesResume(c, i, namesFromAll5, 0)
+							} else if status := w.patrol(i); status != bt.Running {
+								namesResume(c, i, namesFromपहरदनEnded, status)
+							} else {
+								s.at6 = namesपहरदन
+								r.Count(namesपहरदन, bt.Running)
+								if s.at7 < namesBeforeTwoLines31mredReversed || s.at7 > namesTwoLines31mredReversed {
+									namesResume(c, i, namesFromAll6, 0)
+								} else if status := w.patrol(i); status != bt.Running {
+									namesResume(c, i, namesFromTwoLines31mredReversedEnded, status)
+								} else {
+									s.at7 = namesTwoLines31mredReversed
+									r.Count(namesTwoLines31mredReversed, bt.Running)
+									if s.at8 < namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 || s.at8 > namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
+										namesResume(c, i, namesFromAll7, 0)
+									} else {
+										status, err = w.aim(i)
+										if btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
+											namesResume(c, i, namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised, 0)
+										} else if status != bt.Running {
+											namesResume(c, i, namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended, status)
+										} else {
+											s.at8 = namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
 }
 
-type namesBatchCore = bt.Batch[*World, int, namesState, namesProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *NamesBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.namesBatchCore, w, n, now)
+// namesRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var namesRoutes = []btimpl.Route{
+	{Place: namesAll, Running: namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, Loop: namesAtAll},
+	{Place: namesScript, Running: namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, Loop: namesAtScript},
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *NamesBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.namesBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *NamesBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.namesBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *NamesBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.namesBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *NamesBatch) Remove(w *World, i int) {
-	bt.Remove(&b.namesBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *NamesBatch) Spawn(k int) {
-	bt.Spawn(&b.namesBatchCore, k)
-}
-
-// NamesBehavior returns the tree, to be plugged into a socket or given to Custom.
-func NamesBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(namesProgram{})
+// Plan tells a batch how to run the tree.
+func (namesProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: namesResume, Routes: namesRoutes}
 }
 
 // namesProgram is the tree's code, as the runtime calls it.
 type namesProgram struct{}
 
-// Cancel cancels what runs.
-func (namesProgram) Cancel(r *bt.Run, s *namesState, w *World, i int, now time.Duration) {
+//go:noinline
+func (namesProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, namesState](&namesShape, namesProgram{})
+}
+
+func (namesProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*namesState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (namesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*namesState)(state)
+	var status bt.Status
+	var err error
+	// All
+	if s.at == namesScript {
+		// <script>"&\
+		status = w.patrol(i)
+		if status == bt.Running {
+			r.Count(namesScript, bt.Running)
+		} else {
+			if status == bt.Success {
+				r.Count(namesScript, bt.Success)
+			} else {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, namesScript, i)
+					status = bt.Failure
+				}
+				r.Count(namesScript, bt.Failure)
+			}
+			s.at = namesAll
+			if status != bt.Success {
+				if status != bt.Running {
+					goto atAll
+				}
+			}
+		}
+	}
+	if s.at2 == namesImgSrcXOnerror {
+		// <img src=x onerror=alert(1)>
+		status = w.patrol(i)
+		if status == bt.Running {
+			r.Count(namesImgSrcXOnerror, bt.Running)
+		} else {
+			if status == bt.Success {
+				r.Count(namesImgSrcXOnerror, bt.Success)
+			} else {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, namesImgSrcXOnerror, i)
+					status = bt.Failure
+				}
+				r.Count(namesImgSrcXOnerror, bt.Failure)
+			}
+			s.at2 = 0
+			if status != bt.Success {
+				if status != bt.Running {
+					goto atAll
+				}
+			}
+		}
+	}
+	if s.at3 == names見張りを続ける {
+		// 見張りを続ける
+		status = w.patrol(i)
+		if status == bt.Running {
+			r.Count(names見張りを続ける, bt.Running)
+		} else {
+			if status == bt.Success {
+				r.Count(names見張りを続ける, bt.Success)
+			} else {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, names見張りを続ける, i)
+					status = bt.Failure
+				}
+				r.Count(names見張りを続ける, bt.Failure)
+			}
+			s.at3 = 0
+			if status != bt.Success {
+				if status != bt.Running {
+					goto atAll
+				}
+			}
+		}
+	}
+	if s.at4 == namesحراسةالبوابة {
+		// حراسة البوابة
+		status = w.patrol(i)
+		if status == bt.Running {
+			r.Count(namesحراسةالبوابة, bt.Running)
+		} else {
+			if status == bt.Success {
+				r.Count(namesحراسةالبوابة, bt.Success)
+			} else {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, namesحراسةالبوابة, i)
+					status = bt.Failure
+				}
+				r.Count(namesحراسةالبوابة, bt.Failure)
+			}
+			s.at4 = 0
+			if status != bt.Success {
+				if status != bt.Running {
+					goto atAll
+				}
+			}
+		}
+	}
+	if s.at5 == namesОхранятьВорота {
+		// охранять ворота
+		status = w.patrol(i)
+		if status == bt.Running {
+			r.Count(namesОхранятьВорота, bt.Running)
+		} else {
+			if status == bt.Success {
+				r.Count(namesОхранятьВорота, bt.Success)
+			} else {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, namesОхранятьВорота, i)
+					status = bt.Failure
+				}
+				r.Count(namesОхранятьВорота, bt.Failure)
+			}
+			s.at5 = 0
+			if status != bt.Success {
+				if status != bt.Running {
+					goto atAll
+				}
+			}
+		}
+	}
+	if s.at6 == namesपहरदन {
+		// पहरा देना
+		status = w.patrol(i)
+		if status == bt.Running {
+			r.Count(namesपहरदन, bt.Running)
+		} else {
+			if status == bt.Success {
+				r.Count(namesपहरदन, bt.Success)
+			} else {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, namesपहरदन, i)
+					status = bt.Failure
+				}
+				r.Count(namesपहरदन, bt.Failure)
+			}
+			s.at6 = 0
+			if status != bt.Success {
+				if status != bt.Running {
+					goto atAll
+				}
+			}
+		}
+	}
+	if s.at7 == namesTwoLines31mredReversed {
+		// two\nlines \x1b[31mred \u202ereversed
+		status = w.patrol(i)
+		if status == bt.Running {
+			r.Count(namesTwoLines31mredReversed, bt.Running)
+		} else {
+			if status == bt.Success {
+				r.Count(namesTwoLines31mredReversed, bt.Success)
+			} else {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, namesTwoLines31mredReversed, i)
+					status = bt.Failure
+				}
+				r.Count(namesTwoLines31mredReversed, bt.Failure)
+			}
+			s.at7 = 0
+			if status != bt.Success {
+				if status != bt.Running {
+					goto atAll
+				}
+			}
+		}
+	}
+	if s.at8 != namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
+		goto atAll2
+	}
+	// とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
+	status, err = w.aim(i)
+	if btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			return r.Running(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前)
+		}
+		if status == bt.Success {
+			r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, bt.Success)
+			goto atAll3
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i)
+			status = bt.Failure
+		}
+	}
+	r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, bt.Failure)
+atAll3:
+	s.at8 = 0
+	if status == bt.Success {
+		goto atAll2
+	}
+atAll:
+	if status != bt.Running {
+		r.Count(namesAll, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atAll2:
+	if namesBeforeScript <= s.at && s.at <= namesScript || namesBeforeImgSrcXOnerror <= s.at2 && s.at2 <= namesImgSrcXOnerror || namesBefore見張りを続ける <= s.at3 && s.at3 <= names見張りを続ける || namesBeforeحراسةالبوابة <= s.at4 && s.at4 <= namesحراسةالبوابة || namesBeforeОхранятьВорота <= s.at5 && s.at5 <= namesОхранятьВорота || namesBeforeपहरदन <= s.at6 && s.at6 <= namesपहरदन || namesBeforeTwoLines31mredReversed <= s.at7 && s.at7 <= namesTwoLines31mredReversed || namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 <= s.at8 && s.at8 <= namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
+		return r.Running(namesAll)
+	}
+	status = bt.Success
+	r.Count(namesAll, bt.Success)
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (namesProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*namesState)(state)
 	s.at = 0
 }
 
-type namesCrowd = bt.Crowd[*World, int, namesState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (namesProgram) TickAll(c *namesCrowd, positions []int) {
-	if c.Run.Counting() {
-		namesProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states := c.Run, c.World, c.States
-	for _, i := range positions {
-		s := &states[i]
-		var first bool
-		var status bt.Status
-		// castle.bt:32 All
-		first = s.at < namesAll || s.at > namesScript
-		if first {
-			s.at = namesAll
-			s.at2 = 0
-			s.at3 = 0
-			s.at4 = 0
-			s.at5 = 0
-			s.at6 = 0
-			s.at7 = 0
-			s.at8 = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Running
-			if first || s.at == namesScript {
-				// castle.bt:33 <script>"&\
-				status = w.patrol(i)
-				if status == bt.Running {
-					s.at = namesScript
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesScript, i)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at = namesAll
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || s.at2 == namesImgSrcXOnerror {
-				// castle.bt:34 <img src=x onerror=alert(1)>
-				status = w.patrol(i)
-				if status == bt.Running {
-					s.at2 = namesImgSrcXOnerror
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesImgSrcXOnerror, i)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at2 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || s.at3 == names見張りを続ける {
-				// castle.bt:35 見張りを続ける
-				status = w.patrol(i)
-				if status == bt.Running {
-					s.at3 = names見張りを続ける
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, names見張りを続ける, i)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at3 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || s.at4 == namesحراسةالبوابة {
-				// castle.bt:36 حراسة البوابة
-				status = w.patrol(i)
-				if status == bt.Running {
-					s.at4 = namesحراسةالبوابة
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesحراسةالبوابة, i)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at4 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || s.at5 == namesОхранятьВорота {
-				// castle.bt:37 охранять ворота
-				status = w.patrol(i)
-				if status == bt.Running {
-					s.at5 = namesОхранятьВорота
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesОхранятьВорота, i)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at5 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || s.at6 == namesपहरदन {
-				// castle.bt:38 पहरा देना
-				status = w.patrol(i)
-				if status == bt.Running {
-					s.at6 = namesपहरदन
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesपहरदन, i)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at6 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || s.at7 == namesTwoLines31mredReversed {
-				// castle.bt:39 two\nlines \x1b[31mred \u202ereversed
-				status = w.patrol(i)
-				if status == bt.Running {
-					s.at7 = namesTwoLines31mredReversed
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesTwoLines31mredReversed, i)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at7 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-				// castle.bt:40 とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
-				if result, err := w.aim(i); bt.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
-					status = bt.Failure
-				} else {
-					status = result
-				}
-				if status == bt.Running {
-					s.at8 = namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at8 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-			}
-		}
-		if status == bt.Running {
-			if !(s.at == namesScript || s.at2 == namesImgSrcXOnerror || s.at3 == names見張りを続ける || s.at4 == namesحراسةالبوابة || s.at5 == namesОхранятьВорота || s.at6 == namesपहरदन || s.at7 == namesTwoLines31mredReversed || s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前) {
-				status = bt.Success
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (namesProgram) tickAllCounting(c *namesCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := namesProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (namesProgram) Shortcut(place int) bt.Shortcut[*World, int, namesState] {
-	switch place {
-	case namesAll:
-		return namesStayAtAll
-	case namesScript:
-		return namesStayAtScript
-	}
-	return nil
-}
-
-// namesStayAtAll is the shortcut for castle.bt:32 All.
-func namesStayAtAll(c *namesCrowd, positions []int) (int, string, bt.Status) {
-	r, w, states := c.Run, c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		switch {
-		case s.at2 == namesImgSrcXOnerror:
-			return k, "", 0
-		case s.at3 == names見張りを続ける:
-			return k, "", 0
-		case s.at4 == namesحراسةالبوابة:
-			return k, "", 0
-		case s.at5 == namesОхранятьВорота:
-			return k, "", 0
-		}
-		if s.at6 == namesपहरदन {
-			status = w.patrol(i)
-			if status != bt.Running {
-				return k, "t", status
-			}
-			if s.at7 == namesTwoLines31mredReversed {
-				status = w.patrol(i)
-				switch {
-				case status != bt.Running:
-					return k, "tt", status
-				case s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前:
-					return k, "tt", bt.Running
-				}
-				if r.Counting() {
-					r.CountFor(i, namesपहरदन, bt.Running)
-					r.CountFor(i, namesTwoLines31mredReversed, bt.Running)
-				}
-			} else {
-				if s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-					return k, "t", bt.Running
-				}
-				if r.Counting() {
-					r.CountFor(i, namesपहरदन, bt.Running)
-				}
-			}
-		} else {
-			if s.at7 != namesTwoLines31mredReversed {
-				return k, "", 0
-			}
-			status = w.patrol(i)
-			switch {
-			case status != bt.Running:
-				return k, "t", status
-			case s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前:
-				return k, "t", bt.Running
-			}
-			if r.Counting() {
-				r.CountFor(i, namesTwoLines31mredReversed, bt.Running)
-			}
-		}
-	}
-	return len(positions), "", 0
-}
-
-// namesStayAtScript is the shortcut for castle.bt:33 <script>"&\.
-func namesStayAtScript(c *namesCrowd, positions []int) (int, string, bt.Status) {
-	r, w, states := c.Run, c.World, c.States
-	for k, i := range positions {
-		s := &states[i]
-		status := w.patrol(i)
-		switch {
-		case status != bt.Running:
-			return k, "t", status
-		case s.at2 == namesImgSrcXOnerror:
-			return k, "t", bt.Running
-		case s.at3 == names見張りを続ける:
-			return k, "t", bt.Running
-		case s.at4 == namesحراسةالبوابة:
-			return k, "t", bt.Running
-		case s.at5 == namesОхранятьВорота:
-			return k, "t", bt.Running
-		}
-		if s.at6 == namesपहरदन {
-			status = w.patrol(i)
-			if status != bt.Running {
-				return k, "tt", status
-			}
-			if s.at7 == namesTwoLines31mredReversed {
-				status = w.patrol(i)
-				switch {
-				case status != bt.Running:
-					return k, "ttt", status
-				case s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前:
-					return k, "ttt", bt.Running
-				}
-				if r.Counting() {
-					r.CountFor(i, namesपहरदन, bt.Running)
-					r.CountFor(i, namesTwoLines31mredReversed, bt.Running)
-				}
-			} else {
-				if s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-					return k, "tt", bt.Running
-				}
-				if r.Counting() {
-					r.CountFor(i, namesपहरदन, bt.Running)
-				}
-			}
-		} else if s.at7 == namesTwoLines31mredReversed {
-			status = w.patrol(i)
-			switch {
-			case status != bt.Running:
-				return k, "tt", status
-			case s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前:
-				return k, "tt", bt.Running
-			}
-			if r.Counting() {
-				r.CountFor(i, namesTwoLines31mredReversed, bt.Running)
-			}
-		} else if s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-			return k, "t", bt.Running
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (namesProgram) Tick(r *bt.Run, s *namesState, w *World, i int, now time.Duration) (status bt.Status) {
-	var first bool
-	// castle.bt:32 All
-	first = s.at < namesAll || s.at > namesScript
-	if first {
-		s.at = namesAll
-		s.at2 = 0
-		s.at3 = 0
-		s.at4 = 0
-		s.at5 = 0
-		s.at6 = 0
-		s.at7 = 0
-		s.at8 = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if first || s.at == namesScript {
-			// castle.bt:33 <script>"&\
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = w.patrol(i)
-			}
-			if status == bt.Running {
-				s.at = namesScript
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesScript, i)
-				status = bt.Failure
-			}
-			r.Count(namesScript, status)
-			if status != bt.Running {
-				s.at = namesAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at2 == namesImgSrcXOnerror {
-			// castle.bt:34 <img src=x onerror=alert(1)>
-			status = w.patrol(i)
-			if status == bt.Running {
-				s.at2 = namesImgSrcXOnerror
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesImgSrcXOnerror, i)
-				status = bt.Failure
-			}
-			r.Count(namesImgSrcXOnerror, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at3 == names見張りを続ける {
-			// castle.bt:35 見張りを続ける
-			status = w.patrol(i)
-			if status == bt.Running {
-				s.at3 = names見張りを続ける
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, names見張りを続ける, i)
-				status = bt.Failure
-			}
-			r.Count(names見張りを続ける, status)
-			if status != bt.Running {
-				s.at3 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at4 == namesحراسةالبوابة {
-			// castle.bt:36 حراسة البوابة
-			status = w.patrol(i)
-			if status == bt.Running {
-				s.at4 = namesحراسةالبوابة
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesحراسةالبوابة, i)
-				status = bt.Failure
-			}
-			r.Count(namesحراسةالبوابة, status)
-			if status != bt.Running {
-				s.at4 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at5 == namesОхранятьВорота {
-			// castle.bt:37 охранять ворота
-			status = w.patrol(i)
-			if status == bt.Running {
-				s.at5 = namesОхранятьВорота
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesОхранятьВорота, i)
-				status = bt.Failure
-			}
-			r.Count(namesОхранятьВорота, status)
-			if status != bt.Running {
-				s.at5 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at6 == namesपहरदन {
-			// castle.bt:38 पहरा देना
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = w.patrol(i)
-			}
-			if status == bt.Running {
-				s.at6 = namesपहरदन
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesपहरदन, i)
-				status = bt.Failure
-			}
-			r.Count(namesपहरदन, status)
-			if status != bt.Running {
-				s.at6 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at7 == namesTwoLines31mredReversed {
-			// castle.bt:39 two\nlines \x1b[31mred \u202ereversed
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = w.patrol(i)
-			}
-			if status == bt.Running {
-				s.at7 = namesTwoLines31mredReversed
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesTwoLines31mredReversed, i)
-				status = bt.Failure
-			}
-			r.Count(namesTwoLines31mredReversed, status)
-			if status != bt.Running {
-				s.at7 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-			// castle.bt:40 とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
-			if result, err := w.aim(i); bt.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at8 = namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i)
-				status = bt.Failure
-			}
-			r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, status)
-			if status != bt.Running {
-				s.at8 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(s.at == namesScript || s.at2 == namesImgSrcXOnerror || s.at3 == names見張りを続ける || s.at4 == namesحراسةالبوابة || s.at5 == namesОхранятьВорота || s.at6 == namesपहरदन || s.at7 == namesTwoLines31mredReversed || s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前) {
-			status = bt.Success
-		}
-	}
-	r.Count(namesAll, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (namesProgram) WindDown(r *bt.Run, s *namesState, w *World, i int, now time.Duration) (status bt.Status) {
-	// castle.bt:32 All
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if s.at == namesScript {
-			// castle.bt:33 <script>"&\
-			status = w.patrol(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesScript, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(namesScript, status)
-			if status != bt.Running {
-				s.at = namesAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at2 == namesImgSrcXOnerror {
-			// castle.bt:34 <img src=x onerror=alert(1)>
-			status = w.patrol(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesImgSrcXOnerror, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(namesImgSrcXOnerror, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at3 == names見張りを続ける {
-			// castle.bt:35 見張りを続ける
-			status = w.patrol(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, names見張りを続ける, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(names見張りを続ける, status)
-			if status != bt.Running {
-				s.at3 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at4 == namesحراسةالبوابة {
-			// castle.bt:36 حراسة البوابة
-			status = w.patrol(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesحراسةالبوابة, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(namesحراسةالبوابة, status)
-			if status != bt.Running {
-				s.at4 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at5 == namesОхранятьВорота {
-			// castle.bt:37 охранять ворота
-			status = w.patrol(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesОхранятьВорота, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(namesОхранятьВорота, status)
-			if status != bt.Running {
-				s.at5 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at6 == namesपहरदन {
-			// castle.bt:38 पहरा देना
-			status = w.patrol(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesपहरदन, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(namesपहरदन, status)
-			if status != bt.Running {
-				s.at6 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at7 == namesTwoLines31mredReversed {
-			// castle.bt:39 two\nlines \x1b[31mred \u202ereversed
-			status = w.patrol(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesTwoLines31mredReversed, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(namesTwoLines31mredReversed, status)
-			if status != bt.Running {
-				s.at7 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-			// castle.bt:40 とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
-			if result, err := w.aim(i); bt.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, status)
-			if status != bt.Running {
-				s.at8 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(s.at == namesScript || s.at2 == namesImgSrcXOnerror || s.at3 == names見張りを続ける || s.at4 == namesحراسةالبوابة || s.at5 == namesОхранятьВорота || s.at6 == namesपहरदन || s.at7 == namesTwoLines31mredReversed || s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前) {
-			status = bt.Success
-		}
-	}
-	r.Count(namesAll, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (namesProgram) Holds(s *namesState) bool {
+func (namesProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (namesProgram) Group(g bt.Groups, states []namesState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// namesShape describes the tree, for errors, traces, counts and saving.
+var namesShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Names",
+	Nodes: []btimpl.Node{
+		0:                           {At: "at"},
+		namesAll:                    {Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => {"},
+		namesScript:                 {Kind: "task", Name: "<script>\"&\\", Leaf: "patrol", Parent: namesAll, Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"<script>\\\"&\\\\\","},
+		namesImgSrcXOnerror:         {Kind: "task", Name: "<img src=x onerror=alert(1)>", Leaf: "patrol", Parent: namesAll, At: "at2", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"<img src=x onerror=alert(1)>\","},
+		names見張りを続ける:                {Kind: "task", Name: "見張りを続ける", Leaf: "patrol", Parent: namesAll, At: "at3", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"見張りを続ける\","},
+		namesحراسةالبوابة:           {Kind: "task", Name: "حراسة البوابة", Leaf: "patrol", Parent: namesAll, At: "at4", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"حراسة البوابة\","},
+		namesОхранятьВорота:         {Kind: "task", Name: "охранять ворота", Leaf: "patrol", Parent: namesAll, At: "at5", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"охранять ворота\","},
+		namesपहरदन:                  {Kind: "task", Name: "पहरा देना", Leaf: "patrol", Parent: namesAll, At: "at6", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"पहरा देना\","},
+		namesTwoLines31mredReversed: {Kind: "task", Name: "two\nlines \x1b[31mred \u202ereversed", Leaf: "patrol", Parent: namesAll, At: "at7", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"two\\nlines \\x1b[31mred \\u202ereversed\","},
+		namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前: {Kind: "task", Name: "とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前", Leaf: "aim", Parent: namesAll, At: "at8", Flags: btimpl.Rests | btimpl.Named, Text: "task(aim) as \"とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前\","},
+	},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "66:17 25:15 23:13 23:11 23:9 23:7 23:5 23:3 50:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 25:17 8:15 7:13 7:11 7:9 7:7 7:5 62:17 27:15 27:13 27:11 27:9 27:7 27:5 27:3", Here: func() {}},
+}
+
+// PetTree runs tree Pet for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type PetTree struct {
+	petTreeCore `json:"PetTree"`
+}
+
+type petTreeCore = btimpl.Tree[bt.NoWorld, *Dog, petState, petProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *PetTree) Tick(agent *Dog, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.petTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// Slot returns a field of the state, by the number that namesShape gives it.
-func (namesProgram) Slot(s *namesState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.at2
-	case 2:
-		return &s.at3
-	case 3:
-		return &s.at4
-	case 4:
-		return &s.at5
-	case 5:
-		return &s.at6
-	case 6:
-		return &s.at7
-	case 7:
-		return &s.at8
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *PetTree) Cancel(agent *Dog) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (namesProgram) Shape() *bt.Shape {
-	return &namesShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *PetTree) Restart(agent *Dog) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-var namesShape = bt.Shape{Name: "Names", Nodes: []bt.Node{
-	0:                           {Name: "Names"},
-	namesAll:                    {Kind: "All", Name: "All", Source: "castle.bt:32", Flags: bt.Rests | bt.SideBySide, Text: "All => {"},
-	namesScript:                 {Kind: "task", Name: "<script>\"&\\", Leaf: "patrol", Source: "castle.bt:33", Parent: namesAll, Flags: bt.Rests | bt.Named, Text: "task(patrol) as \"<script>\\\"&\\\\\","},
-	namesImgSrcXOnerror:         {Kind: "task", Name: "<img src=x onerror=alert(1)>", Leaf: "patrol", Source: "castle.bt:34", Parent: namesAll, At: 1, Flags: bt.Rests | bt.Named, Text: "task(patrol) as \"<img src=x onerror=alert(1)>\","},
-	names見張りを続ける:                {Kind: "task", Name: "見張りを続ける", Leaf: "patrol", Source: "castle.bt:35", Parent: namesAll, At: 2, Flags: bt.Rests | bt.Named, Text: "task(patrol) as \"見張りを続ける\","},
-	namesحراسةالبوابة:           {Kind: "task", Name: "حراسة البوابة", Leaf: "patrol", Source: "castle.bt:36", Parent: namesAll, At: 3, Flags: bt.Rests | bt.Named, Text: "task(patrol) as \"حراسة البوابة\","},
-	namesОхранятьВорота:         {Kind: "task", Name: "охранять ворота", Leaf: "patrol", Source: "castle.bt:37", Parent: namesAll, At: 4, Flags: bt.Rests | bt.Named, Text: "task(patrol) as \"охранять ворота\","},
-	namesपहरदन:                  {Kind: "task", Name: "पहरा देना", Leaf: "patrol", Source: "castle.bt:38", Parent: namesAll, At: 5, Flags: bt.Rests | bt.Named, Text: "task(patrol) as \"पहरा देना\","},
-	namesTwoLines31mredReversed: {Kind: "task", Name: "two\nlines \x1b[31mred \u202ereversed", Leaf: "patrol", Source: "castle.bt:39", Parent: namesAll, At: 6, Flags: bt.Rests | bt.Named, Text: "task(patrol) as \"two\\nlines \\x1b[31mred \\u202ereversed\","},
-	namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前: {Kind: "task", Name: "とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前", Leaf: "aim", Source: "castle.bt:40", Parent: namesAll, At: 7, Flags: bt.Rests | bt.Named, Text: "task(aim) as \"とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前\","},
-}}
+// PetBatch runs tree Pet for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type PetBatch struct {
+	petBatchCore `json:"PetBatch"`
+}
+
+type petBatchCore = btimpl.Batch[bt.NoWorld, *Dog, petProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *PetBatch) Tick(agents []*Dog, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.petBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *PetBatch) TickSome(agents []*Dog, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.petBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *PetBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Dog](btimpl.Core(&b.petBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *PetBatch) Restart(i int) {
+	btimpl.RestartAgent[*Dog](btimpl.Core(&b.petBatchCore), bt.NoWorld{}, i)
+}
+
+// PetBehavior returns the tree, to be plugged into a socket or given to Custom.
+func PetBehavior() bt.Behavior[bt.NoWorld, *Dog] {
+	return petProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Dog])
+}
 
 // petState is all that one agent remembers. Nodes that never run together share fields.
 type petState struct {
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	petSelect = iota + 1 // castle.bt:45 Select
-	petSleep             // castle.bt:46 sleep
-	petPlay              // castle.bt:47 play
+	petSelect = iota + 1 // Select
+	petSleep             // sleep
+	petPlay              // play
 )
 
-// PetTree runs the tree at castle.bt:44 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type PetTree struct {
-	petTreeCore
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	petFromWhenTiredYes = iota + 1
+	petFromSleep
+	petFromWhenTiredNo
+	petFromPlay
+)
+
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *petState) tick(r *btimpl.Run, agent *Dog, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case petFromWhenTiredYes:
+		goto atWhenTiredYes
+	case petFromSleep:
+		goto atSleep
+	case petFromWhenTiredNo:
+		goto atWhenTiredNo
+	case petFromPlay:
+		goto atPlay
+	}
+	// Select
+	// when(tired)
+	if !agent.tired() {
+		goto atWhenTiredNo
+	}
+atWhenTiredYes:
+	// sleep
+	if s.at != petSleep {
+		s.deadline.Set(btimpl.After(now, 1*time.Hour))
+	}
+	if now < s.deadline.Get() {
+		s.at = petSleep
+		return r.Running(petSleep)
+	}
+atSleep:
+	r.CountUp(petSleep, petSelect, bt.Success)
+	goto atNode
+atWhenTiredNo:
+	// play
+	if s.at != petPlay {
+		s.deadline.Set(btimpl.After(now, 1*time.Hour))
+	}
+	if now < s.deadline.Get() {
+		s.at = petPlay
+		return r.Running(petPlay)
+	}
+atPlay:
+	r.CountUp(petPlay, petSelect, bt.Success)
+atNode:
+	s.at = 0
+	return bt.Success
 }
 
-type petTreeCore = bt.Tree[bt.NoWorld, *Dog, petState, petProgram]
+// petResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func petResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Dog](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
 
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *PetTree) Tick(agent *Dog, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.petTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.petTreeCore, now) {
-			return gate.Refusal()
+// petAtSleep ticks the agents that rest at sleep.
+func petAtSleep(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Dog](c, i)
+		if !agent.tired() {
+			petResume(c, i, petFromWhenTiredNo, 0)
+		} else if now >= s.deadline.Get() {
+			petResume(c, i, petFromSleep, 0)
 		}
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&petShape))
-	var status bt.Status
+}
 
-	// castle.bt:45 Select
-	status = bt.Failure
-	// castle.bt:46 when(tired)
-	if agent.tired() {
-		// castle.bt:46 sleep
-		if s.at != petSleep {
-			s.deadline.Set(bt.After(now, 1*time.Hour))
-		}
-		if now < s.deadline.Get() {
-			s.at = petSleep
-			status = bt.Running
-		} else {
-			status = bt.Success
+// petAtPlay ticks the agents that rest at play.
+func petAtPlay(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Dog](c, i)
+		if agent.tired() {
+			petResume(c, i, petFromWhenTiredYes, 0)
+		} else if now >= s.deadline.Get() {
+			petResume(c, i, petFromPlay, 0)
 		}
 	}
-	if status == bt.Failure {
-		// castle.bt:47 play
-		if s.at != petPlay {
-			s.deadline.Set(bt.After(now, 1*time.Hour))
-		}
-		if now < s.deadline.Get() {
-			s.at = petPlay
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.petTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *PetTree) Cancel(agent *Dog) {
-	bt.CancelTree(&t.petTreeCore, bt.NoWorld{}, agent)
+// petRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var petRoutes = []btimpl.Route{
+	{Place: petSleep, Loop: petAtSleep},
+	{Place: petPlay, Loop: petAtPlay},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *PetTree) Restart(agent *Dog) {
-	bt.RestartTree(&t.petTreeCore, bt.NoWorld{}, agent)
-}
-
-// PetBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type PetBatch struct {
-	petBatchCore
-}
-
-type petBatchCore = bt.Batch[bt.NoWorld, *Dog, petState, petProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *PetBatch) Tick(agents []*Dog, now time.Duration) error {
-	return bt.TickAgents(&b.petBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *PetBatch) TickSome(agents []*Dog, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.petBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *PetBatch) Cancel(i int) {
-	bt.CancelAgent(&b.petBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *PetBatch) Restart(i int) {
-	bt.RestartAgent(&b.petBatchCore, bt.NoWorld{}, i)
-}
-
-// PetBehavior returns the tree, to be plugged into a socket or given to Custom.
-func PetBehavior() bt.Behavior[bt.NoWorld, *Dog] {
-	return bt.NewBehavior(petProgram{})
+// Plan tells a batch how to run the tree.
+func (petProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: petResume, Routes: petRoutes}
 }
 
 // petProgram is the tree's code, as the runtime calls it.
 type petProgram struct{}
 
-// Cancel cancels what runs.
-func (petProgram) Cancel(r *bt.Run, s *petState, _ bt.NoWorld, agent *Dog, now time.Duration) {
+//go:noinline
+func (petProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Dog, petState](&petShape, petProgram{})
+}
+
+func (petProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Dog, now time.Duration) bt.Status {
+	return (*petState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Dog, now time.Duration) bt.Status {
+	s := (*petState)(state)
+	// Select
+	if s.at == petSleep {
+		// sleep
+		if now < s.deadline.Get() {
+			return r.Running(petSleep)
+		}
+		r.CountUp(petSleep, petSelect, bt.Success)
+	} else {
+		if s.at != petPlay {
+			return r.Running(petSelect)
+		}
+		// play
+		if now < s.deadline.Get() {
+			return r.Running(petPlay)
+		}
+		r.CountUp(petPlay, petSelect, bt.Success)
+	}
+	s.at = 0
+	return bt.Success
+}
+
+// Cancel runs the hooks that are due.
+func (petProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Dog, now time.Duration) {
+	s := (*petState)(state)
 	s.at = 0
 }
 
-type petCrowd = bt.Crowd[bt.NoWorld, *Dog, petState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (petProgram) TickAll(c *petCrowd, positions []int) {
-	if c.Run.Counting() {
-		petProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	agents, states, now := c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// castle.bt:45 Select
-		status = bt.Failure
-		// castle.bt:46 when(tired)
-		if agent.tired() {
-			// castle.bt:46 sleep
-			if s.at != petSleep {
-				s.deadline.Set(bt.After(now, 1*time.Hour))
-			}
-			if now < s.deadline.Get() {
-				s.at = petSleep
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-		}
-		if status == bt.Failure {
-			// castle.bt:47 play
-			if s.at != petPlay {
-				s.deadline.Set(bt.After(now, 1*time.Hour))
-			}
-			if now < s.deadline.Get() {
-				s.at = petPlay
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (petProgram) tickAllCounting(c *petCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := petProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (petProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Dog, petState] {
-	switch place {
-	case petSleep:
-		return petStayAtSleep
-	case petPlay:
-		return petStayAtPlay
-	}
-	return nil
-}
-
-// petStayAtSleep is the shortcut for castle.bt:46 sleep.
-func petStayAtSleep(c *petCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case !agent.tired():
-			return k, "n", 0
-		case now >= s.deadline.Get():
-			return k, "y", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// petStayAtPlay is the shortcut for castle.bt:47 play.
-func petStayAtPlay(c *petCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		switch {
-		case agent.tired():
-			return k, "y", 0
-		case now >= s.deadline.Get():
-			return k, "n", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (petProgram) Tick(r *bt.Run, s *petState, _ bt.NoWorld, agent *Dog, now time.Duration) (status bt.Status) {
-	// castle.bt:45 Select
-	status = bt.Failure
-	// castle.bt:46 when(tired)
-	if r.Heard('y') || !r.Heard('n') && agent.tired() {
-		// castle.bt:46 sleep
-		if s.at != petSleep {
-			s.deadline.Set(bt.After(now, 1*time.Hour))
-		}
-		if now < s.deadline.Get() {
-			s.at = petSleep
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(petSleep, status)
-	}
-	if status == bt.Failure {
-		// castle.bt:47 play
-		if s.at != petPlay {
-			s.deadline.Set(bt.After(now, 1*time.Hour))
-		}
-		if now < s.deadline.Get() {
-			s.at = petPlay
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(petPlay, status)
-	}
-	r.Count(petSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (petProgram) WindDown(r *bt.Run, s *petState, _ bt.NoWorld, agent *Dog, now time.Duration) (status bt.Status) {
-	// castle.bt:45 Select
-	status = bt.Running
-	switch {
-	case s.at == petSleep:
-		// castle.bt:46 sleep
-		if now < s.deadline.Get() {
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(petSleep, status)
-	case s.at == petPlay:
-		// castle.bt:47 play
-		if now < s.deadline.Get() {
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(petPlay, status)
-	}
-	r.Count(petSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (petProgram) Holds(s *petState) bool {
+func (petProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (petProgram) Group(g bt.Groups, states []petState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// petShape describes the tree, for errors, traces, counts and saving.
+var petShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Pet",
+	Nodes: []btimpl.Node{
+		0:         {At: "at"},
+		petSelect: {Kind: "Select", Name: "Select", Text: "Select => {"},
+		petSleep:  {Kind: "Wait", Name: "sleep", When: "when(tired)", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "when(tired) => Wait(1h) as \"sleep\","},
+		petPlay:   {Kind: "Wait", Name: "play", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(1h) as \"play\","},
+	},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "45 46 47", Calls: "74:-2 14:-2 44:-2", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that petShape gives it.
-func (petProgram) Slot(s *petState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (petProgram) Shape() *bt.Shape {
-	return &petShape
-}
-
-var petShape = bt.Shape{Name: "Pet", Nodes: []bt.Node{
-	0:         {Name: "Pet"},
-	petSelect: {Kind: "Select", Name: "Select", Source: "castle.bt:45", Text: "Select => {"},
-	petSleep:  {Kind: "Wait", Name: "sleep", When: "when(tired)", Source: "castle.bt:46", Parent: petSelect, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "when(tired) => Wait(1h) as \"sleep\","},
-	petPlay:   {Kind: "Wait", Name: "play", Source: "castle.bt:47", Parent: petSelect, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Wait(1h) as \"play\","},
-}}

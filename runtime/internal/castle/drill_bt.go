@@ -7,2079 +7,1659 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// DrillTree runs tree Drill for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type DrillTree struct {
+	drillTreeCore `json:"DrillTree"`
+}
+
+type drillTreeCore = btimpl.Tree[*Dice, int, drillState, drillProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *DrillTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, i, now)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *DrillTree) Cancel(w *Dice, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *DrillTree) Restart(w *Dice, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// DrillBatch runs tree Drill for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type DrillBatch struct {
+	drillBatchCore `json:"DrillBatch"`
+}
+
+type drillBatchCore = btimpl.Batch[*Dice, int, drillProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *DrillBatch) Tick(w *Dice, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.drillBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *DrillBatch) TickSome(w *Dice, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.drillBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *DrillBatch) Cancel(w *Dice, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.drillBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *DrillBatch) Restart(w *Dice, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.drillBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *DrillBatch) Remove(w *Dice, i int) {
+	btimpl.Remove(btimpl.Core(&b.drillBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *DrillBatch) Spawn(k int) {
+	btimpl.Core(&b.drillBatchCore).Spawn(k)
+}
+
+// DrillBehavior returns the tree, to be plugged into a socket or given to Custom.
+func DrillBehavior() bt.Behavior[*Dice, int] {
+	return drillProgram{}.Behavior().(bt.Behavior[*Dice, int])
+}
 
 // drillState is all that one agent remembers. Nodes that never run together share fields.
 type drillState struct {
-	left     int64
-	socket   bt.Socket[*Dice, int]
-	plugs    bt.Plugs
-	left2    int64
-	at       uint8
-	at2      uint8
-	at3      uint8
-	lastTick bt.Time
+	left   int64
+	socket btimpl.Socket
+	plugs  btimpl.Plugs
+	left2  int64
+	at     uint8
+	at2    uint8
+	at3    uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	drillAny          = iota + 1 // drill.bt:4 Any
-	drillRetry                   // drill.bt:5 retry
-	drillSequence                // drill.bt:5 Sequence
-	drill0                       // drill.bt:5 0
-	drillBeforeInvert            // waits to start drill.bt:5 Invert
-	drillInvert                  // drill.bt:5 Invert
-	drill1                       // drill.bt:5 1
-	drillRepeat                  // drill.bt:6 Repeat(2)
-	drillSocket                  // drill.bt:6 Socket(Extra)
-	drillForever                 // drill.bt:7 Forever
-	drillFallback                // drill.bt:7 Fallback
-	drill2                       // drill.bt:7 2
-	drillBeforeCommit            // waits to start drill.bt:7 Commit
-	drillCommit                  // drill.bt:7 Commit
-	drill3                       // drill.bt:7 3
+	drillAny                     = iota + 1 // Any
+	drillBeforeRetry                        // waits to start retry
+	drillRetry                              // retry
+	drillSequence0                          // Sequence
+	drill0                                  // 0
+	drillBeforeInvert1                      // waits to start Invert
+	drillInvert1                            // Invert
+	drill1                                  // 1
+	drillBeforeRepeatSocketExtra            // waits to start Repeat(2)
+	drillRepeatSocketExtra                  // Repeat(2)
+	drillSocketExtra                        // Socket(Extra)
+	drillBeforeForever2                     // waits to start Forever
+	drillForever2                           // Forever
+	drillFallback2                          // Fallback
+	drill2                                  // 2
+	drillBeforeCommit3                      // waits to start Commit
+	drillCommit3                            // Commit
+	drill3                                  // 3
 )
 
-// DrillTree runs the tree at drill.bt:3 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type DrillTree struct {
-	drillTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	drillFrom0Ended = iota + 1
+	drillFrom1Ended
+	drillFromRetryFailed
+	drillFromRepeat2
+	drillFromSocketExtraEnded
+	drillFromSocketExtraNo
+	drillFromSocketExtraNo2
+	drillFromSocketExtra
+	drillFromSocketExtra2
+	drillFromRepeat22
+	drillFromAny
+	drillFromForeverAgain
+)
 
-type drillTreeCore = bt.Tree[*Dice, int, drillState, drillProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *DrillTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.drillTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.drillTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *drillState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var resumed bool
+	var again bool
+	switch from {
+	case drillFrom0Ended:
+		goto at0Ended
+	case drillFrom1Ended:
+		goto at1Ended
+	case drillFromRetryFailed:
+		goto atRetryFailed
+	case drillFromRepeat2:
+		goto atRepeat2
+	case drillFromSocketExtraEnded:
+		goto atSocketExtraEnded
+	case drillFromSocketExtraNo:
+		goto atSocketExtraNo
+	case drillFromSocketExtraNo2:
+		goto atSocketExtraNo2
+	case drillFromSocketExtra:
+		goto atSocketExtra
+	case drillFromSocketExtra2:
+		goto atSocketExtra2
+	case drillFromRepeat22:
+		goto atRepeat22
+	case drillFromAny:
+		goto atAny
+	case drillFromForeverAgain:
+		goto atForeverAgain
+	}
+	// Any
+	if drillAny <= s.at && s.at <= drill1 {
+		if s.at < drillBeforeRetry || s.at > drill1 {
+			goto atAny2
+		}
+	} else {
+		s.at = drillBeforeRetry
+		s.at2 = drillBeforeRepeatSocketExtra
+		s.at3 = drillBeforeForever2
+	}
+	// retry
+	if drillRetry <= s.at && s.at <= drill1 {
+		status = bt.Failure
+		if s.left <= 0 {
+			goto atRetryFailed
+		}
+	} else {
+		s.left = 3
+	}
+atSequence:
+	// Sequence
+	if drillBeforeInvert1 <= s.at && s.at <= drill1 {
+		goto atInvert
+	}
+	// 0
+	status = w.Roll(i, 0)
+	if status == bt.Running {
+		s.at = drill0
+		r.CountUp(drill0, drillRetry, bt.Running)
+		goto atAny2
+	}
+at0Ended:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, drill0, i)
+			status = bt.Failure
+		}
+		r.Count(drill0, bt.Failure)
+		goto atRetryFailed2
+	}
+	r.Count(drill0, bt.Success)
+atInvert:
+	// Invert
+	// 1
+	status = w.Roll(i, 1)
+	if status == bt.Running {
+		s.at = drill1
+		r.CountUp(drill1, drillRetry, bt.Running)
+		goto atAny2
+	}
+at1Ended:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, drill1, i)
+		}
+		r.Count(drill1, bt.Failure)
+		status = bt.Success
+		r.CountUp(drillInvert1, drillRetry, bt.Success)
+		goto atAny3
+	}
+	r.Count(drill1, bt.Success)
+	status = bt.Failure
+	r.Count(drillInvert1, bt.Failure)
+atRetryFailed2:
+	s.left--
+	s.at = drillRetry
+	if s.left > 0 {
+		goto atSequence
+	}
+atRetryFailed:
+	r.Count(drillRetry, bt.Failure)
+atAny3:
+	s.at = drillAny
+	if status != bt.Failure {
+		if status != bt.Running {
+			goto atAny4
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&drillShape)
-	defer r.Return()
-	status := drillProgram{}.Tick(r, s, w, i, now)
-	if gate.Pass(r, status) {
-		return status, nil
+atAny2:
+	if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
+		goto atAny
 	}
-	return bt.Settle(&t.drillTreeCore, r, w, i)
+	// Repeat(2)
+	if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra {
+		status = bt.Success
+		if s.left2 > 0 {
+			goto atSocketExtra3
+		}
+		goto atRepeat22
+	}
+atRepeat2:
+	s.left2 = 2
+atSocketExtra3:
+	// Socket(Extra)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+		goto atSocketExtra2
+	}
+	if s.at2 != drillSocketExtra {
+		goto atSocketExtra
+	}
+	if !btimpl.SocketHolds(&s.socket) {
+		goto atSocketExtraNo2
+	}
+	status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true)
+	if status == bt.Running {
+		goto atSocketExtra4
+	}
+atSocketExtraEnded:
+	if status != bt.Running {
+		if status != bt.Running {
+			goto atSocketExtra
+		}
+		goto atSocketExtra5
+	}
+atSocketExtra4:
+	if btimpl.SocketHolds(&s.socket) {
+		goto atSocketExtra5
+	}
+atSocketExtraNo:
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	status = bt.Failure
+	goto atSocketExtra
+atSocketExtraNo2:
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	status = bt.Failure
+atSocketExtra:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
+	if status == bt.Running {
+		goto atSocketExtra5
+	}
+atSocketExtra2:
+	status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, false)
+	if status != bt.Running {
+		r.Count(drillSocketExtra, status)
+		if status == bt.Success {
+			s.left2--
+			s.at2 = drillRepeatSocketExtra
+		} else {
+			if status != bt.Success {
+				r.Count(drillRepeatSocketExtra, status)
+				if status != bt.Running {
+					goto atAny5
+				}
+				goto atAny
+			}
+		}
+		if s.left2 > 0 {
+			goto atSocketExtra3
+		}
+		goto atRepeat22
+	}
+	s.at2 = drillSocketExtra
+atSocketExtra5:
+	r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
+	goto atAny
+atRepeat22:
+	r.Count(drillRepeatSocketExtra, bt.Success)
+atAny5:
+	s.at2 = 0
+	if status != bt.Failure {
+		if status != bt.Running {
+			goto atAny4
+		}
+	}
+atAny:
+	if s.at3 < drillBeforeForever2 || s.at3 > drill3 {
+		goto atAny6
+	}
+atForeverAgain:
+	resumed = drill2 <= s.at3 && s.at3 <= drill3
+	// Fallback
+	if s.at3 < drillBeforeCommit3 || s.at3 > drill3 {
+		// 2
+		status = w.Roll(i, 2)
+		if status == bt.Running {
+			s.at3 = drill2
+			return r.Running(drill2)
+		}
+		if status == bt.Success {
+			r.CountUp(drill2, drillFallback2, bt.Success)
+			goto atForever
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, drill2, i)
+		}
+		r.Count(drill2, bt.Failure)
+	}
+	// Commit
+	status = s.tick3(r, w, i, now)
+	r.Count(drillCommit3, status)
+	r.Count(drillFallback2, status)
+	if status == bt.Running {
+		goto atForever2
+	}
+atForever:
+	s.at3 = drillForever2
+	again = resumed
+	if again {
+		goto atForeverAgain
+	}
+atForever2:
+	r.Count(drillForever2, bt.Running)
+	goto atAny6
+atAny4:
+	if status != bt.Running {
+		if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra {
+			if s.at2 == drillSocketExtra {
+				btimpl.CancelSocket(r, &s.socket, w, i, now)
+			}
+		}
+		r.Count(drillAny, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atAny6:
+	if drillBeforeRetry <= s.at && s.at <= drill1 || drillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra || drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
+		return r.Running(drillAny)
+	}
+	status = bt.Failure
+	r.Count(drillAny, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *DrillTree) Cancel(w *Dice, i int) {
-	bt.CancelTree(&t.drillTreeCore, w, i)
+// tick3 ticks 3.
+func (s *drillState) tick3(r *btimpl.Run, w *Dice, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// 3
+	status = w.Roll(i, 3)
+	if status == bt.Running {
+		s.at3 = drill3
+		r.Count(drill3, bt.Running)
+		return bt.Running
+	}
+	if status == bt.Success {
+		r.Count(drill3, bt.Success)
+		return bt.Success
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, drill3, i)
+	}
+	r.Count(drill3, bt.Failure)
+	return bt.Failure
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *DrillTree) Restart(w *Dice, i int) {
-	bt.RestartTree(&t.drillTreeCore, w, i)
+// drillResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func drillResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
+	s := btimpl.StateAt[drillState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// DrillBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type DrillBatch struct {
-	drillBatchCore
+// drillAtAny ticks the agents that rest at Any.
+func drillAtAny(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[drillState](c, i)
+		if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
+			drillResume(c, i, drillFromAny, 0)
+		} else if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
+			drillResume(c, i, drillFromRepeat2, 0)
+		} else if s.left2 <= 0 {
+			drillResume(c, i, drillFromRepeat22, bt.Success)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+			drillResume(c, i, drillFromSocketExtra2, 0)
+		} else if s.at2 != drillSocketExtra {
+			drillResume(c, i, drillFromSocketExtra, bt.Failure)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			drillResume(c, i, drillFromSocketExtraNo2, 0)
+		} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			drillResume(c, i, drillFromSocketExtraEnded, status)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			drillResume(c, i, drillFromSocketExtraNo, 0)
+		} else {
+			r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
+			if drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
+				drillResume(c, i, drillFromForeverAgain, 0)
+			}
+		}
+	}
 }
 
-type drillBatchCore = bt.Batch[*Dice, int, drillState, drillProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *DrillBatch) Tick(w *Dice, n int, now time.Duration) error {
-	return bt.TickCount(&b.drillBatchCore, w, n, now)
+// drillAt0 ticks the agents that rest at 0.
+func drillAt0(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[drillState](c, i)
+		if s.left <= 0 {
+			drillResume(c, i, drillFromRetryFailed, bt.Failure)
+		} else if status := w.Roll(i, 0); status != bt.Running {
+			drillResume(c, i, drillFrom0Ended, status)
+		} else {
+			r.CountUp(drill0, drillRetry, bt.Running)
+			if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
+				drillResume(c, i, drillFromAny, 0)
+			} else if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
+				drillResume(c, i, drillFromRepeat2, 0)
+			} else if s.left2 <= 0 {
+				drillResume(c, i, drillFromRepeat22, bt.Success)
+			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+				drillResume(c, i, drillFromSocketExtra2, 0)
+			} else if s.at2 != drillSocketExtra {
+				drillResume(c, i, drillFromSocketExtra, bt.Failure)
+			} else if !btimpl.SocketHolds(&s.socket) {
+				drillResume(c, i, drillFromSocketExtraNo2, 0)
+			} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+				drillResume(c, i, drillFromSocketExtraEnded, status)
+			} else if !btimpl.SocketHolds(&s.socket) {
+				drillResume(c, i, drillFromSocketExtraNo, 0)
+			} else {
+				r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
+				if drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
+					drillResume(c, i, drillFromForeverAgain, 0)
+				}
+			}
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *DrillBatch) TickSome(w *Dice, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.drillBatchCore, w, n, positions, now)
+// drillAt1 ticks the agents that rest at 1.
+func drillAt1(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[drillState](c, i)
+		if s.left <= 0 {
+			drillResume(c, i, drillFromRetryFailed, bt.Failure)
+		} else if status := w.Roll(i, 1); status != bt.Running {
+			drillResume(c, i, drillFrom1Ended, status)
+		} else {
+			r.CountUp(drill1, drillRetry, bt.Running)
+			if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
+				drillResume(c, i, drillFromAny, 0)
+			} else if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
+				drillResume(c, i, drillFromRepeat2, 0)
+			} else if s.left2 <= 0 {
+				drillResume(c, i, drillFromRepeat22, bt.Success)
+			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+				drillResume(c, i, drillFromSocketExtra2, 0)
+			} else if s.at2 != drillSocketExtra {
+				drillResume(c, i, drillFromSocketExtra, bt.Failure)
+			} else if !btimpl.SocketHolds(&s.socket) {
+				drillResume(c, i, drillFromSocketExtraNo2, 0)
+			} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+				drillResume(c, i, drillFromSocketExtraEnded, status)
+			} else if !btimpl.SocketHolds(&s.socket) {
+				drillResume(c, i, drillFromSocketExtraNo, 0)
+			} else {
+				r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
+				if drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
+					drillResume(c, i, drillFromForeverAgain, 0)
+				}
+			}
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *DrillBatch) Cancel(w *Dice, i int) {
-	bt.CancelAgent(&b.drillBatchCore, w, i)
+// drillRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var drillRoutes = []btimpl.Route{
+	{Place: drillAny, Loop: drillAtAny},
+	{Place: drill0, Running: drillAny, Loop: drillAt0},
+	{Place: drill1, Running: drillAny, Loop: drillAt1},
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *DrillBatch) Restart(w *Dice, i int) {
-	bt.RestartAgent(&b.drillBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *DrillBatch) Remove(w *Dice, i int) {
-	bt.Remove(&b.drillBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *DrillBatch) Spawn(k int) {
-	bt.Spawn(&b.drillBatchCore, k)
-}
-
-// DrillBehavior returns the tree, to be plugged into a socket or given to Custom.
-func DrillBehavior() bt.Behavior[*Dice, int] {
-	return bt.NewBehavior(drillProgram{})
+// Plan tells a batch how to run the tree.
+func (drillProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: drillResume, Routes: drillRoutes}
 }
 
 // drillProgram is the tree's code, as the runtime calls it.
 type drillProgram struct{}
 
-// Cancel cancels what runs.
-func (drillProgram) Cancel(r *bt.Run, s *drillState, w *Dice, i int, now time.Duration) {
-	if drillAny <= s.at && s.at <= drill1 {
-		if drillRepeat <= s.at2 && s.at2 <= drillSocket {
-			if s.at2 == drillSocket {
-				bt.CancelSocket(r, &s.socket, w, i, now)
+//go:noinline
+func (drillProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Dice, int, drillState](&drillShape, drillProgram{})
+}
+
+func (drillProgram) Tick(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
+	return (*drillState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (drillProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
+	s := (*drillState)(state)
+	var status bt.Status
+	// Any
+	if drillRetry <= s.at && s.at <= drill1 {
+		// retry
+		if drill0 <= s.at && s.at <= drill1 {
+			// Sequence
+			if s.at == drill0 {
+				// 0
+				status = w.Roll(i, 0)
+				if status == bt.Running {
+					r.CountUp(drill0, drillRetry, bt.Running)
+					goto atAny
+				}
+				if status == bt.Success {
+					r.Count(drill0, bt.Success)
+					s.at = drillBeforeInvert1
+					r.Count(drillRetry, bt.Running)
+					goto atAny
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, drill0, i)
+					status = bt.Failure
+				}
+				r.Count(drill0, bt.Failure)
+			} else {
+				if s.at != drill1 {
+					goto atRetry
+				}
+				// Invert
+				// 1
+				status = w.Roll(i, 1)
+				if status == bt.Running {
+					r.CountUp(drill1, drillRetry, bt.Running)
+					goto atAny
+				}
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, drill1, i)
+					}
+					r.Count(drill1, bt.Failure)
+					status = bt.Success
+					r.CountUp(drillInvert1, drillRetry, bt.Success)
+					goto atAny2
+				}
+				r.Count(drill1, bt.Success)
+				status = bt.Failure
+				r.Count(drillInvert1, bt.Failure)
+			}
+			s.left--
+			s.at = drillRetry
+			if s.left > 0 {
+				goto atRetry
+			}
+			r.Count(drillRetry, bt.Failure)
+		atAny2:
+			s.at = drillAny
+			if status == bt.Failure {
+				goto atAny
+			}
+			if status == bt.Running {
+				goto atAny
+			}
+			goto atAny3
+		}
+	atRetry:
+		r.Count(drillRetry, bt.Running)
+	}
+atAny:
+	if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra {
+		// Repeat(2)
+		if s.at2 == drillSocketExtra {
+			// Socket(Extra)
+			status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true)
+			if status == bt.Running {
+				r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
+				goto atAny4
+			}
+			r.Count(drillSocketExtra, status)
+			if status != bt.Success {
+				r.Count(drillRepeatSocketExtra, status)
+				if status == bt.Running {
+					goto atAny4
+				}
+			} else {
+				s.left2--
+				s.at2 = drillRepeatSocketExtra
+				if s.left2 > 0 {
+					goto atRepeat2
+				}
+				r.Count(drillRepeatSocketExtra, bt.Success)
+			}
+			s.at2 = 0
+			if status == bt.Failure {
+				goto atAny4
+			}
+			if status == bt.Running {
+				goto atAny4
+			}
+			goto atAny3
+		}
+	atRepeat2:
+		r.Count(drillRepeatSocketExtra, bt.Running)
+	}
+atAny4:
+	if s.at3 < drillForever2 || s.at3 > drill3 {
+		goto atAny5
+	}
+	// Forever
+	if drill2 <= s.at3 && s.at3 <= drill3 {
+		// Fallback
+		if s.at3 != drill2 {
+			if s.at3 != drill3 {
+				return r.Running(drillFallback2)
+			}
+			// Commit
+			status = s.tick3(r, w, i, now)
+			r.Count(drillCommit3, status)
+			r.Count(drillFallback2, status)
+			if status == bt.Running {
+				goto atForever
+			}
+		} else {
+			// 2
+			status = w.Roll(i, 2)
+			if status == bt.Running {
+				return r.Running(drill2)
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, drill2, i)
+				}
+				r.Count(drill2, bt.Failure)
+				s.at3 = drillBeforeCommit3
+				return r.Running(drillFallback2)
+			}
+			r.CountUp(drill2, drillFallback2, bt.Success)
+		}
+		s.at3 = drillForever2
+	}
+atForever:
+	r.Count(drillForever2, bt.Running)
+	goto atAny5
+atAny3:
+	if status != bt.Running {
+		if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra {
+			if s.at2 == drillSocketExtra {
+				btimpl.CancelSocket(r, &s.socket, w, i, now)
 			}
 		}
+		r.Count(drillAny, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
 	}
+atAny5:
+	if drillBeforeRetry <= s.at && s.at <= drill1 || drillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra || drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
+		return r.Running(drillAny)
+	}
+	status = bt.Failure
+	r.Count(drillAny, bt.Failure)
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (drillProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) {
+	s := (*drillState)(state)
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
 	s.at = 0
 }
 
-type drillCrowd = bt.Crowd[*Dice, int, drillState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (drillProgram) TickAll(c *drillCrowd, positions []int) {
-	if c.Run.Counting() {
-		drillProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var first bool
-		var status bt.Status
-		var again bool
-		var resumed bool
-		s.lastTick.Set(now)
-		// drill.bt:4 Any
-		first = s.at < drillAny || s.at > drill1
-		if first {
-			s.at = drillAny
-			s.at2 = 0
-			s.at3 = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Running
-			if first || drillRetry <= s.at && s.at <= drill1 {
-				// drill.bt:5 retry
-				if s.at < drillRetry || s.at > drill1 {
-					s.left = 3
-				}
-				status = bt.Failure
-				for status == bt.Failure && s.left > 0 {
-					// drill.bt:5 Sequence
-					status = bt.Success
-					if s.at < drillBeforeInvert || s.at > drill1 {
-						// drill.bt:5 0
-						status = w.Roll(i, 0)
-						if status == bt.Running {
-							s.at = drill0
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, drill0, i)
-							status = bt.Failure
-						}
-					}
-					if status == bt.Success {
-						// drill.bt:5 Invert
-						// drill.bt:5 1
-						status = w.Roll(i, 1)
-						if status == bt.Running {
-							s.at = drill1
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, drill1, i)
-							status = bt.Failure
-						}
-						switch {
-						case status == bt.Success:
-							status = bt.Failure
-						case status == bt.Failure:
-							status = bt.Success
-						}
-					}
-					if status == bt.Failure {
-						s.left--
-						s.at = drillRetry
-					}
-				}
-				if status != bt.Running {
-					s.at = drillAny
-				}
-				if status == bt.Failure {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || drillRepeat <= s.at2 && s.at2 <= drillSocket {
-				// drill.bt:6 Repeat(2)
-				if s.at2 < drillRepeat || s.at2 > drillSocket {
-					s.left2 = 2
-				}
-				status = bt.Success
-				for status == bt.Success && s.left2 > 0 {
-					// drill.bt:6 Socket(Extra)
-					status = bt.Failure
-					if bt.Swapped(r, &s.plugs, &s.socket, "Extra") {
-						if s.at2 == drillSocket {
-							if bt.SocketHolds(&s.socket) {
-								status = bt.TickSocket(r, drillSocket, &s.plugs, &s.socket, w, i, now, true)
-								if status == bt.Running && !bt.SocketHolds(&s.socket) {
-									bt.CancelSocket(r, &s.socket, w, i, now)
-									status = bt.Failure
-								}
-							} else {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						}
-						if status != bt.Running {
-							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
-						}
-					}
-					if status != bt.Running {
-						status = bt.TickSocket(r, drillSocket, &s.plugs, &s.socket, w, i, now, false)
-						if status == bt.Running {
-							s.at2 = drillSocket
-						}
-					}
-					if status == bt.Success {
-						s.left2--
-						s.at2 = drillRepeat
-					}
-				}
-				if status != bt.Running {
-					s.at2 = 0
-				}
-				if status == bt.Failure {
-					status = bt.Running
-				}
-				if status != bt.Running {
-					break
-				}
-			}
-			if first || drillForever <= s.at3 && s.at3 <= drill3 {
-				// drill.bt:7 Forever
-				status = bt.Running
-				again = true
-				for again {
-					again = false
-					resumed = drill2 <= s.at3 && s.at3 <= drill3
-					// drill.bt:7 Fallback
-					status = bt.Failure
-					if s.at3 < drillBeforeCommit || s.at3 > drill3 {
-						// drill.bt:7 2
-						status = w.Roll(i, 2)
-						if status == bt.Running {
-							s.at3 = drill2
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, drill2, i)
-							status = bt.Failure
-						}
-					}
-					if status == bt.Failure {
-						// drill.bt:7 Commit
-						status = s.tick3(r, w, i, now)
-					}
-					if status != bt.Running {
-						s.at3 = drillForever
-						status = bt.Running
-						again = resumed
-					}
-				}
-			}
-		}
-		if status == bt.Running {
-			if !(drillRetry <= s.at && s.at <= drill1 || drillRepeat <= s.at2 && s.at2 <= drillSocket || drillForever <= s.at3 && s.at3 <= drill3) {
-				status = bt.Failure
-			}
-		} else if drillRepeat <= s.at2 && s.at2 <= drillSocket {
-			if s.at2 == drillSocket {
-				bt.CancelSocket(r, &s.socket, w, i, now)
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tick3 ticks drill.bt:7 3.
-func (s *drillState) tick3(r *bt.Run, w *Dice, i int, now time.Duration) (status bt.Status) {
-	// drill.bt:7 3
-	status = w.Roll(i, 3)
-	if status == bt.Running {
-		s.at3 = drill3
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, drill3, i)
-		status = bt.Failure
-	}
-	return status
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (drillProgram) tickAllCounting(c *drillCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := drillProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (drillProgram) Shortcut(place int) bt.Shortcut[*Dice, int, drillState] {
-	switch place {
-	case drill0:
-		return drillStayAt0
-	case drill1:
-		return drillStayAt1
-	}
-	return nil
-}
-
-// drillStayAt0 is the shortcut for drill.bt:5 0.
-func drillStayAt0(c *drillCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		if s.left <= 0 {
-			return k, "", 0
-		}
-		status := w.Roll(i, 0)
-		switch {
-		case status != bt.Running:
-			return k, "t", status
-		case drillRepeat <= s.at2 && s.at2 <= drillSocket:
-			return k, "t", bt.Running
-		case drillForever <= s.at3 && s.at3 <= drill3:
-			return k, "t", bt.Running
-		}
-	}
-	return len(positions), "", 0
-}
-
-// drillStayAt1 is the shortcut for drill.bt:5 1.
-func drillStayAt1(c *drillCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		if s.left <= 0 {
-			return k, "", 0
-		}
-		status := w.Roll(i, 1)
-		switch {
-		case status != bt.Running:
-			return k, "t", status
-		case drillRepeat <= s.at2 && s.at2 <= drillSocket:
-			return k, "t", bt.Running
-		case drillForever <= s.at3 && s.at3 <= drill3:
-			return k, "t", bt.Running
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (drillProgram) Tick(r *bt.Run, s *drillState, w *Dice, i int, now time.Duration) (status bt.Status) {
-	var first bool
-	var again bool
-	var resumed bool
-	s.lastTick.Set(now)
-	// drill.bt:4 Any
-	first = s.at < drillAny || s.at > drill1
-	if first {
-		s.at = drillAny
-		s.at2 = 0
-		s.at3 = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if first || drillRetry <= s.at && s.at <= drill1 {
-			// drill.bt:5 retry
-			if s.at < drillRetry || s.at > drill1 {
-				s.left = 3
-			}
-			status = bt.Failure
-			for status == bt.Failure && s.left > 0 {
-				// drill.bt:5 Sequence
-				status = bt.Success
-				if s.at < drillBeforeInvert || s.at > drill1 {
-					// drill.bt:5 0
-					if r.Heard('t') {
-						status = r.HeardStatus()
-					} else {
-						status = w.Roll(i, 0)
-					}
-					if status == bt.Running {
-						s.at = drill0
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, drill0, i)
-						status = bt.Failure
-					}
-					r.Count(drill0, status)
-				}
-				if status == bt.Success {
-					// drill.bt:5 Invert
-					// drill.bt:5 1
-					if r.Heard('t') {
-						status = r.HeardStatus()
-					} else {
-						status = w.Roll(i, 1)
-					}
-					if status == bt.Running {
-						s.at = drill1
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, drill1, i)
-						status = bt.Failure
-					}
-					r.Count(drill1, status)
-					switch {
-					case status == bt.Success:
-						status = bt.Failure
-					case status == bt.Failure:
-						status = bt.Success
-					}
-					r.Count(drillInvert, status)
-				}
-				if status == bt.Failure {
-					s.left--
-					s.at = drillRetry
-				}
-			}
-			r.Count(drillRetry, status)
-			if status != bt.Running {
-				s.at = drillAny
-			}
-			if status == bt.Failure {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || drillRepeat <= s.at2 && s.at2 <= drillSocket {
-			// drill.bt:6 Repeat(2)
-			if s.at2 < drillRepeat || s.at2 > drillSocket {
-				s.left2 = 2
-			}
-			status = bt.Success
-			for status == bt.Success && s.left2 > 0 {
-				// drill.bt:6 Socket(Extra)
-				status = bt.Failure
-				if bt.Swapped(r, &s.plugs, &s.socket, "Extra") {
-					if s.at2 == drillSocket {
-						if bt.SocketHolds(&s.socket) {
-							status = bt.TickSocket(r, drillSocket, &s.plugs, &s.socket, w, i, now, true)
-							if status == bt.Running && !bt.SocketHolds(&s.socket) {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						} else {
-							bt.CancelSocket(r, &s.socket, w, i, now)
-							status = bt.Failure
-						}
-					}
-					if status != bt.Running {
-						bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
-					}
-				}
-				if status != bt.Running {
-					status = bt.TickSocket(r, drillSocket, &s.plugs, &s.socket, w, i, now, false)
-					if status == bt.Running {
-						s.at2 = drillSocket
-					}
-				}
-				r.Count(drillSocket, status)
-				if status == bt.Success {
-					s.left2--
-					s.at2 = drillRepeat
-				}
-			}
-			r.Count(drillRepeat, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Failure {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || drillForever <= s.at3 && s.at3 <= drill3 {
-			// drill.bt:7 Forever
-			status = bt.Running
-			again = true
-			for again {
-				again = false
-				resumed = drill2 <= s.at3 && s.at3 <= drill3
-				// drill.bt:7 Fallback
-				status = bt.Failure
-				if s.at3 < drillBeforeCommit || s.at3 > drill3 {
-					// drill.bt:7 2
-					status = w.Roll(i, 2)
-					if status == bt.Running {
-						s.at3 = drill2
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, drill2, i)
-						status = bt.Failure
-					}
-					r.Count(drill2, status)
-				}
-				if status == bt.Failure {
-					// drill.bt:7 Commit
-					status = s.tick3Counting(r, w, i, now)
-					r.Count(drillCommit, status)
-				}
-				r.Count(drillFallback, status)
-				if status != bt.Running {
-					s.at3 = drillForever
-					status = bt.Running
-					again = resumed
-				}
-			}
-			r.Count(drillForever, status)
-		}
-	}
-	if status == bt.Running {
-		if !(drillRetry <= s.at && s.at <= drill1 || drillRepeat <= s.at2 && s.at2 <= drillSocket || drillForever <= s.at3 && s.at3 <= drill3) {
-			status = bt.Failure
-		}
-	} else if drillRepeat <= s.at2 && s.at2 <= drillSocket {
-		if s.at2 == drillSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-	}
-	r.Count(drillAny, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// tick3Counting ticks drill.bt:7 3.
-func (s *drillState) tick3Counting(r *bt.Run, w *Dice, i int, now time.Duration) (status bt.Status) {
-	// drill.bt:7 3
-	status = w.Roll(i, 3)
-	if status == bt.Running {
-		s.at3 = drill3
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, drill3, i)
-		status = bt.Failure
-	}
-	r.Count(drill3, status)
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (drillProgram) WindDown(r *bt.Run, s *drillState, w *Dice, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// drill.bt:4 Any
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if drillRetry <= s.at && s.at <= drill1 {
-			// drill.bt:5 retry
-			status = bt.Running
-			if drill0 <= s.at && s.at <= drill1 {
-				// drill.bt:5 Sequence
-				status = bt.Running
-				switch {
-				case s.at == drill0:
-					// drill.bt:5 0
-					status = w.Roll(i, 0)
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, drill0, i)
-							status = bt.Failure
-						}
-					}
-					r.Count(drill0, status)
-					if status == bt.Success {
-						s.at = drillBeforeInvert
-						status = bt.Running
-					}
-				case s.at == drill1:
-					// drill.bt:5 Invert
-					// drill.bt:5 1
-					status = w.Roll(i, 1)
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, drill1, i)
-							status = bt.Failure
-						}
-					}
-					r.Count(drill1, status)
-					switch {
-					case status == bt.Success:
-						status = bt.Failure
-					case status == bt.Failure:
-						status = bt.Success
-					}
-					r.Count(drillInvert, status)
-				}
-				if status == bt.Failure {
-					s.left--
-					s.at = drillRetry
-					if s.left > 0 {
-						status = bt.Running
-					}
-				}
-			}
-			r.Count(drillRetry, status)
-			if status != bt.Running {
-				s.at = drillAny
-			}
-			if status == bt.Failure {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if drillRepeat <= s.at2 && s.at2 <= drillSocket {
-			// drill.bt:6 Repeat(2)
-			status = bt.Running
-			if s.at2 == drillSocket {
-				// drill.bt:6 Socket(Extra)
-				status = bt.TickSocket(r, drillSocket, &s.plugs, &s.socket, w, i, now, true)
-				r.Count(drillSocket, status)
-				if status == bt.Success {
-					s.left2--
-					s.at2 = drillRepeat
-					if s.left2 > 0 {
-						status = bt.Running
-					}
-				}
-			}
-			r.Count(drillRepeat, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Failure {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if drillForever <= s.at3 && s.at3 <= drill3 {
-			// drill.bt:7 Forever
-			status = bt.Running
-			if drill2 <= s.at3 && s.at3 <= drill3 {
-				// drill.bt:7 Fallback
-				status = bt.Running
-				switch {
-				case s.at3 == drill2:
-					// drill.bt:7 2
-					status = w.Roll(i, 2)
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, drill2, i)
-							status = bt.Failure
-						}
-					}
-					r.Count(drill2, status)
-					if status == bt.Failure {
-						s.at3 = drillBeforeCommit
-						status = bt.Running
-					}
-				case s.at3 == drill3:
-					// drill.bt:7 Commit
-					status = s.tick3Counting(r, w, i, now)
-					r.Count(drillCommit, status)
-				}
-				r.Count(drillFallback, status)
-				if status != bt.Running {
-					s.at3 = drillForever
-					status = bt.Running
-				}
-			}
-			r.Count(drillForever, status)
-		}
-	}
-	if status == bt.Running {
-		if !(drillRetry <= s.at && s.at <= drill1 || drillRepeat <= s.at2 && s.at2 <= drillSocket || drillForever <= s.at3 && s.at3 <= drill3) {
-			status = bt.Failure
-		}
-	} else if drillRepeat <= s.at2 && s.at2 <= drillSocket {
-		if s.at2 == drillSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-	}
-	r.Count(drillAny, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (drillProgram) Holds(s *drillState) bool {
+func (drillProgram) Holds(state btimpl.State) bool {
+	s := (*drillState)(state)
 	return s.holdsAny()
 }
 
-// holdsAny reports whether drill.bt:4 Any holds.
+// holdsAny reports whether Any holds.
 func (s *drillState) holdsAny() bool {
-	return drillAny <= s.at && s.at <= drill1 && (s.holdsSocket() || s.at3 == drill3)
+	return drillAny <= s.at && s.at <= drill1 && (s.holdsSocketExtra() || s.at3 == drill3)
 }
 
-// holdsSocket reports whether drill.bt:6 Socket(Extra) holds.
-func (s *drillState) holdsSocket() bool {
-	return s.at2 == drillSocket && bt.SocketHolds(&s.socket)
+// holdsSocketExtra reports whether Socket(Extra) holds.
+func (s *drillState) holdsSocketExtra() bool {
+	return s.at2 == drillSocketExtra && btimpl.SocketHolds(&s.socket)
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (drillProgram) Group(g bt.Groups, states []drillState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// drillShape describes the tree, for errors, traces, counts and saving.
+var drillShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Drill", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                      {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		drillAny:               {Kind: "Any", Name: "Any", Flags: btimpl.Rests | btimpl.SideBySide, Text: "Any => {"},
+		drillRetry:             {Kind: "Retry", Name: "retry", Parent: drillAny, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(3) as \"retry\" => { task(Roll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
+		drillSequence0:         {Kind: "Sequence", Name: "Sequence", Parent: drillRetry, Flags: btimpl.Implicit | btimpl.Repeats},
+		drill0:                 {Kind: "task", Name: "0", Leaf: "Roll", Parent: drillSequence0, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		drillInvert1:           {Kind: "Invert", Name: "Invert", Parent: drillSequence0, Flags: btimpl.Repeats},
+		drill1:                 {Kind: "task", Name: "1", Leaf: "Roll", Parent: drillInvert1, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		drillRepeatSocketExtra: {Kind: "Repeat", Name: "Repeat(2)", Parent: drillAny, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left2"}}}, Text: "Repeat(2) => { Socket(Extra) },"},
+		drillSocketExtra:       {Kind: "Socket", Name: "Socket(Extra)", Parent: drillRepeatSocketExtra, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Extra"}}},
+		drillForever2:          {Kind: "Forever", Name: "Forever", Parent: drillAny, At: "at3", Flags: btimpl.Rests, Text: "Forever => { Fallback => { task(Roll(2)) as \"2\", Commit => { task(Roll(3)) as \"3\" } } },"},
+		drillFallback2:         {Kind: "Fallback", Name: "Fallback", Parent: drillForever2, Flags: btimpl.Repeats},
+		drill2:                 {Kind: "task", Name: "2", Leaf: "Roll", Parent: drillFallback2, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		drillCommit3:           {Kind: "Commit", Name: "Commit", Parent: drillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
+		drill3:                 {Kind: "task", Name: "3", Leaf: "Roll", Parent: drillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+	},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "84:15 93:8 22:5 65:8 38:5 63:18 58:15 130:8 19:5", Here: func() {}},
 }
 
-// Slot returns a field of the state, by the number that drillShape gives it.
-func (drillProgram) Slot(s *drillState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.left
-	case 2:
-		return &s.at2
-	case 3:
-		return &s.lastTick
-	case 4:
-		return &s.socket
-	case 5:
-		return &s.plugs
-	case 6:
-		return &s.left2
-	case 7:
-		return &s.at3
-	}
-	return nil
+// WideDrillTree runs tree WideDrill for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+//
+// WideDrill is Drill with batch leaves.
+type WideDrillTree struct {
+	wideDrillTreeCore `json:"WideDrillTree"`
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (drillProgram) Shape() *bt.Shape {
-	return &drillShape
+type wideDrillTreeCore = btimpl.Tree[*Dice, int, wideDrillState, wideDrillProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *WideDrillTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, i, now)
 }
 
-var drillShape = bt.Shape{Name: "Drill", Restarts: true, Nodes: []bt.Node{
-	0:                 {Name: "Drill", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 3}, {Role: bt.PlugsVar, Slot: 5}}},
-	drillAny:          {Kind: "Any", Name: "Any", Source: "drill.bt:4", Flags: bt.Rests | bt.SideBySide, Text: "Any => {"},
-	drillRetry:        {Kind: "Retry", Name: "retry", Source: "drill.bt:5", Parent: drillAny, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 1}}, Text: "Retry(3) as \"retry\" => { task(Roll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
-	drillSequence:     {Kind: "Sequence", Name: "Sequence", Source: "drill.bt:5", Parent: drillRetry, Flags: bt.Implicit | bt.Repeats, Text: "Retry(3) as \"retry\" => { task(Roll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
-	drill0:            {Kind: "task", Name: "0", Leaf: "Roll", Source: "drill.bt:5", Parent: drillSequence, Flags: bt.Rests | bt.Named | bt.Repeats, Text: "Retry(3) as \"retry\" => { task(Roll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
-	drillBeforeInvert: {Parent: drillSequence, Flags: bt.Rests | bt.Gap},
-	drillInvert:       {Kind: "Invert", Name: "Invert", Source: "drill.bt:5", Parent: drillSequence, Flags: bt.Repeats, Text: "Retry(3) as \"retry\" => { task(Roll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
-	drill1:            {Kind: "task", Name: "1", Leaf: "Roll", Source: "drill.bt:5", Parent: drillInvert, Flags: bt.Rests | bt.Named | bt.Repeats, Text: "Retry(3) as \"retry\" => { task(Roll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
-	drillRepeat:       {Kind: "Repeat", Name: "Repeat(2)", Source: "drill.bt:6", Parent: drillAny, At: 2, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 6}}, Text: "Repeat(2) => { Socket(Extra) },"},
-	drillSocket:       {Kind: "Socket", Name: "Socket(Extra)", Source: "drill.bt:6", Parent: drillRepeat, At: 2, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 4, Key: "Extra"}}, Text: "Repeat(2) => { Socket(Extra) },"},
-	drillForever:      {Kind: "Forever", Name: "Forever", Source: "drill.bt:7", Parent: drillAny, At: 7, Flags: bt.Rests, Text: "Forever => { Fallback => { task(Roll(2)) as \"2\", Commit => { task(Roll(3)) as \"3\" } } },"},
-	drillFallback:     {Kind: "Fallback", Name: "Fallback", Source: "drill.bt:7", Parent: drillForever, At: 7, Flags: bt.Repeats, Text: "Forever => { Fallback => { task(Roll(2)) as \"2\", Commit => { task(Roll(3)) as \"3\" } } },"},
-	drill2:            {Kind: "task", Name: "2", Leaf: "Roll", Source: "drill.bt:7", Parent: drillFallback, At: 7, Flags: bt.Rests | bt.Named | bt.Repeats, Text: "Forever => { Fallback => { task(Roll(2)) as \"2\", Commit => { task(Roll(3)) as \"3\" } } },"},
-	drillBeforeCommit: {Parent: drillFallback, At: 7, Flags: bt.Rests | bt.Gap},
-	drillCommit:       {Kind: "Commit", Name: "Commit", Source: "drill.bt:7", Parent: drillFallback, At: 7, Flags: bt.Holding | bt.Repeats, Text: "Forever => { Fallback => { task(Roll(2)) as \"2\", Commit => { task(Roll(3)) as \"3\" } } },"},
-	drill3:            {Kind: "task", Name: "3", Leaf: "Roll", Source: "drill.bt:7", Parent: drillCommit, At: 7, Flags: bt.Rests | bt.Named | bt.Repeats, Text: "Forever => { Fallback => { task(Roll(2)) as \"2\", Commit => { task(Roll(3)) as \"3\" } } },"},
-}}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *WideDrillTree) Cancel(w *Dice, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *WideDrillTree) Restart(w *Dice, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// WideDrillBatch runs tree WideDrill for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+//
+// WideDrill is Drill with batch leaves.
+type WideDrillBatch struct {
+	wideDrillBatchCore `json:"WideDrillBatch"`
+}
+
+type wideDrillBatchCore = btimpl.Batch[*Dice, int, wideDrillProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *WideDrillBatch) Tick(w *Dice, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.wideDrillBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *WideDrillBatch) TickSome(w *Dice, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.wideDrillBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *WideDrillBatch) Cancel(w *Dice, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.wideDrillBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *WideDrillBatch) Restart(w *Dice, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.wideDrillBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *WideDrillBatch) Remove(w *Dice, i int) {
+	btimpl.Remove(btimpl.Core(&b.wideDrillBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *WideDrillBatch) Spawn(k int) {
+	btimpl.Core(&b.wideDrillBatchCore).Spawn(k)
+}
+
+// WideDrillBehavior returns the tree, to be plugged into a socket or given to Custom.
+func WideDrillBehavior() bt.Behavior[*Dice, int] {
+	return wideDrillProgram{}.Behavior().(bt.Behavior[*Dice, int])
+}
 
 // wideDrillState is all that one agent remembers. Nodes that never run together share fields.
 type wideDrillState struct {
-	left     int64
-	socket   bt.Socket[*Dice, int]
-	plugs    bt.Plugs
-	left2    int64
-	at       uint8
-	at2      uint8
-	at3      uint8
-	lastTick bt.Time
+	left   int64
+	socket btimpl.Socket
+	plugs  btimpl.Plugs
+	left2  int64
+	at     uint8
+	at2    uint8
+	at3    uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	wideDrillAny          = iota + 1 // drill.bt:13 Any
-	wideDrillRetry                   // drill.bt:14 retry
-	wideDrillSequence                // drill.bt:14 Sequence
-	wideDrill0                       // drill.bt:14 0
-	wideDrillBeforeInvert            // waits to start drill.bt:14 Invert
-	wideDrillInvert                  // drill.bt:14 Invert
-	wideDrill1                       // drill.bt:14 1
-	wideDrillRepeat                  // drill.bt:15 Repeat(2)
-	wideDrillSocket                  // drill.bt:15 Socket(Extra)
-	wideDrillForever                 // drill.bt:16 Forever
-	wideDrillFallback                // drill.bt:16 Fallback
-	wideDrill2                       // drill.bt:16 2
-	wideDrillBeforeCommit            // waits to start drill.bt:16 Commit
-	wideDrillCommit                  // drill.bt:16 Commit
-	wideDrill3                       // drill.bt:16 3
+	wideDrillAny                     = iota + 1 // Any
+	wideDrillBeforeRetry                        // waits to start retry
+	wideDrillRetry                              // retry
+	wideDrillSequence0                          // Sequence
+	wideDrill0                                  // 0
+	wideDrillBeforeInvert1                      // waits to start Invert
+	wideDrillInvert1                            // Invert
+	wideDrill1                                  // 1
+	wideDrillBeforeRepeatSocketExtra            // waits to start Repeat(2)
+	wideDrillRepeatSocketExtra                  // Repeat(2)
+	wideDrillSocketExtra                        // Socket(Extra)
+	wideDrillBeforeForever2                     // waits to start Forever
+	wideDrillForever2                           // Forever
+	wideDrillFallback2                          // Fallback
+	wideDrill2                                  // 2
+	wideDrillBeforeCommit3                      // waits to start Commit
+	wideDrillCommit3                            // Commit
+	wideDrill3                                  // 3
 )
 
-// WideDrillTree runs the tree at drill.bt:12 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type WideDrillTree struct {
-	wideDrillTreeCore
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	wideDrillFrom0Called = iota + 1
+	wideDrillFrom2Called
+	wideDrillFrom3Called
+	wideDrillFrom1Ended
+	wideDrillFromRetryFailed
+	wideDrillFromRepeat2
+	wideDrillFromSocketExtraEnded
+	wideDrillFromSocketExtraNo
+	wideDrillFromSocketExtraNo2
+	wideDrillFromSocketExtra
+	wideDrillFromSocketExtra2
+	wideDrillFromRepeat22
+	wideDrillFromAny
+	wideDrillFromForeverAgain
+	wideDrillFromCommitDone
+)
+
+// wideDrillLocals is what a tick needs at an entry, beside the state.
+type wideDrillLocals struct {
+	resumed bool
 }
 
-type wideDrillTreeCore = bt.Tree[*Dice, int, wideDrillState, wideDrillProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *WideDrillTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.wideDrillTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.wideDrillTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *wideDrillState) tick(r *btimpl.Run, l *wideDrillLocals, w *Dice, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var again bool
+	switch from {
+	case wideDrillFrom0Called:
+		goto at0Called
+	case wideDrillFrom1Ended:
+		goto at1Ended
+	case wideDrillFromRetryFailed:
+		goto atRetryFailed
+	case wideDrillFromRepeat2:
+		goto atRepeat2
+	case wideDrillFromSocketExtraEnded:
+		goto atSocketExtraEnded
+	case wideDrillFromSocketExtraNo:
+		goto atSocketExtraNo
+	case wideDrillFromSocketExtraNo2:
+		goto atSocketExtraNo2
+	case wideDrillFromSocketExtra:
+		goto atSocketExtra
+	case wideDrillFromSocketExtra2:
+		goto atSocketExtra2
+	case wideDrillFromRepeat22:
+		goto atRepeat22
+	case wideDrillFromAny:
+		goto atAny
+	case wideDrillFromForeverAgain:
+		goto atForeverAgain
+	case wideDrillFrom2Called:
+		goto at2Called
+	case wideDrillFromCommitDone:
+		goto atCommitDone
+	}
+	// Any
+	if wideDrillAny <= s.at && s.at <= wideDrill1 {
+		if s.at < wideDrillBeforeRetry || s.at > wideDrill1 {
+			goto atAny2
+		}
+	} else {
+		s.at = wideDrillBeforeRetry
+		s.at2 = wideDrillBeforeRepeatSocketExtra
+		s.at3 = wideDrillBeforeForever2
+	}
+	// retry
+	if wideDrillRetry <= s.at && s.at <= wideDrill1 {
+		status = bt.Failure
+		if s.left <= 0 {
+			goto atRetryFailed
+		}
+	} else {
+		s.left = 3
+	}
+atSequence:
+	// Sequence
+	if wideDrillBeforeInvert1 <= s.at && s.at <= wideDrill1 {
+		goto atInvert
+	}
+	// 0
+	if r.Gathers() {
+		return r.Wait(wideDrillFrom0Called)
+	}
+	w.RollAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), 0)
+	status = btimpl.OneResult[bt.Status](r)
+at0Called:
+	if status == bt.Running {
+		s.at = wideDrill0
+		r.CountUp(wideDrill0, wideDrillRetry, bt.Running)
+		goto atAny2
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, wideDrill0, i)
+			status = bt.Failure
+		}
+		r.Count(wideDrill0, bt.Failure)
+		goto atRetryFailed2
+	}
+	r.Count(wideDrill0, bt.Success)
+atInvert:
+	// Invert
+	// 1
+	status = w.Roll(i, 1)
+	if status == bt.Running {
+		s.at = wideDrill1
+		r.CountUp(wideDrill1, wideDrillRetry, bt.Running)
+		goto atAny2
+	}
+at1Ended:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, wideDrill1, i)
+		}
+		r.Count(wideDrill1, bt.Failure)
+		status = bt.Success
+		r.CountUp(wideDrillInvert1, wideDrillRetry, bt.Success)
+		goto atAny3
+	}
+	r.Count(wideDrill1, bt.Success)
+	status = bt.Failure
+	r.Count(wideDrillInvert1, bt.Failure)
+atRetryFailed2:
+	s.left--
+	s.at = wideDrillRetry
+	if s.left > 0 {
+		goto atSequence
+	}
+atRetryFailed:
+	r.Count(wideDrillRetry, bt.Failure)
+atAny3:
+	s.at = wideDrillAny
+	if status != bt.Failure {
+		if status != bt.Running {
+			goto atAny4
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&wideDrillShape)
-	defer r.Return()
-	status := wideDrillProgram{}.Tick(r, s, w, i, now)
-	if gate.Pass(r, status) {
-		return status, nil
+atAny2:
+	if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
+		goto atAny
 	}
-	return bt.Settle(&t.wideDrillTreeCore, r, w, i)
+	// Repeat(2)
+	if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra {
+		status = bt.Success
+		if s.left2 > 0 {
+			goto atSocketExtra3
+		}
+		goto atRepeat22
+	}
+atRepeat2:
+	s.left2 = 2
+atSocketExtra3:
+	// Socket(Extra)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+		goto atSocketExtra2
+	}
+	if s.at2 != wideDrillSocketExtra {
+		goto atSocketExtra
+	}
+	if !btimpl.SocketHolds(&s.socket) {
+		goto atSocketExtraNo2
+	}
+	status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true)
+	if status == bt.Running {
+		goto atSocketExtra4
+	}
+atSocketExtraEnded:
+	if status != bt.Running {
+		if status != bt.Running {
+			goto atSocketExtra
+		}
+		goto atSocketExtra5
+	}
+atSocketExtra4:
+	if btimpl.SocketHolds(&s.socket) {
+		goto atSocketExtra5
+	}
+atSocketExtraNo:
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	status = bt.Failure
+	goto atSocketExtra
+atSocketExtraNo2:
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	status = bt.Failure
+atSocketExtra:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
+	if status == bt.Running {
+		goto atSocketExtra5
+	}
+atSocketExtra2:
+	status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, false)
+	if status != bt.Running {
+		r.Count(wideDrillSocketExtra, status)
+		if status == bt.Success {
+			s.left2--
+			s.at2 = wideDrillRepeatSocketExtra
+		} else {
+			if status != bt.Success {
+				r.Count(wideDrillRepeatSocketExtra, status)
+				if status != bt.Running {
+					goto atAny5
+				}
+				goto atAny
+			}
+		}
+		if s.left2 > 0 {
+			goto atSocketExtra3
+		}
+		goto atRepeat22
+	}
+	s.at2 = wideDrillSocketExtra
+atSocketExtra5:
+	r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
+	goto atAny
+atRepeat22:
+	r.Count(wideDrillRepeatSocketExtra, bt.Success)
+atAny5:
+	s.at2 = 0
+	if status != bt.Failure {
+		if status != bt.Running {
+			goto atAny4
+		}
+	}
+atAny:
+	if s.at3 < wideDrillBeforeForever2 || s.at3 > wideDrill3 {
+		goto atAny6
+	}
+atForeverAgain:
+	l.resumed = wideDrill2 <= s.at3 && s.at3 <= wideDrill3
+	// Fallback
+	if wideDrillBeforeCommit3 <= s.at3 && s.at3 <= wideDrill3 {
+		goto atCommit
+	}
+	// 2
+	if r.Gathers() {
+		return r.Wait(wideDrillFrom2Called)
+	}
+	w.RollAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), 2)
+	status = btimpl.OneResult[bt.Status](r)
+at2Called:
+	if status == bt.Running {
+		s.at3 = wideDrill2
+		return r.Running(wideDrill2)
+	}
+	if status == bt.Success {
+		r.CountUp(wideDrill2, wideDrillFallback2, bt.Success)
+		goto atForever
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, wideDrill2, i)
+	}
+	r.Count(wideDrill2, bt.Failure)
+atCommit:
+	// Commit
+	if status = s.tick3(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atCommitDone:
+	r.Count(wideDrillCommit3, status)
+	r.Count(wideDrillFallback2, status)
+	if status == bt.Running {
+		goto atForever2
+	}
+atForever:
+	s.at3 = wideDrillForever2
+	again = l.resumed
+	if again {
+		goto atForeverAgain
+	}
+atForever2:
+	r.Count(wideDrillForever2, bt.Running)
+	goto atAny6
+atAny4:
+	if status != bt.Running {
+		if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra {
+			if s.at2 == wideDrillSocketExtra {
+				btimpl.CancelSocket(r, &s.socket, w, i, now)
+			}
+		}
+		r.Count(wideDrillAny, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atAny6:
+	if wideDrillBeforeRetry <= s.at && s.at <= wideDrill1 || wideDrillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra || wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
+		return r.Running(wideDrillAny)
+	}
+	status = bt.Failure
+	r.Count(wideDrillAny, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *WideDrillTree) Cancel(w *Dice, i int) {
-	bt.CancelTree(&t.wideDrillTreeCore, w, i)
+// tick3 ticks 3. A batch may take it up halfway, at the entry from.
+func (s *wideDrillState) tick3(r *btimpl.Run, l *wideDrillLocals, w *Dice, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case wideDrillFrom3Called:
+		goto at3Called
+	}
+	// 3
+	if r.Gathers() {
+		return r.Wait(wideDrillFrom3Called)
+	}
+	w.RollAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), 3)
+	status = btimpl.OneResult[bt.Status](r)
+at3Called:
+	if status == bt.Running {
+		s.at3 = wideDrill3
+		r.Count(wideDrill3, bt.Running)
+		return bt.Running
+	}
+	if status == bt.Success {
+		r.Count(wideDrill3, bt.Success)
+		return bt.Success
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, wideDrill3, i)
+	}
+	r.Count(wideDrill3, bt.Failure)
+	return bt.Failure
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *WideDrillTree) Restart(w *Dice, i int) {
-	bt.RestartTree(&t.wideDrillTreeCore, w, i)
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *wideDrillState) resume(r *btimpl.Run, l *wideDrillLocals, w *Dice, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case wideDrillFrom3Called:
+			status, from = s.tick3(r, l, w, i, now, from, status), wideDrillFromCommitDone
+		default:
+			return s.tick(r, l, w, i, now, from, status)
+		}
+		if status == btimpl.Waiting {
+			return status
+		}
+	}
 }
 
-// WideDrillBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type WideDrillBatch struct {
-	wideDrillBatchCore
+// wideDrillResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func wideDrillResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
+	s, l := btimpl.StateAt[wideDrillState](c, i), btimpl.LocalsAt[wideDrillLocals](c, i)
+	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
-type wideDrillBatchCore = bt.Batch[*Dice, int, wideDrillState, wideDrillProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *WideDrillBatch) Tick(w *Dice, n int, now time.Duration) error {
-	return bt.TickCount(&b.wideDrillBatchCore, w, n, now)
+// wideDrillAtAny ticks the agents that rest at Any.
+func wideDrillAtAny(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[wideDrillState](c, i)
+		if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
+			wideDrillResume(c, i, wideDrillFromAny, 0)
+		} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
+			wideDrillResume(c, i, wideDrillFromRepeat2, 0)
+		} else if s.left2 <= 0 {
+			wideDrillResume(c, i, wideDrillFromRepeat22, bt.Success)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+		} else if s.at2 != wideDrillSocketExtra {
+			wideDrillResume(c, i, wideDrillFromSocketExtra, bt.Failure)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
+		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			wideDrillResume(c, i, wideDrillFromSocketExtraEnded, status)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			wideDrillResume(c, i, wideDrillFromSocketExtraNo, 0)
+		} else {
+			r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
+			if wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
+				wideDrillResume(c, i, wideDrillFromForeverAgain, 0)
+			}
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *WideDrillBatch) TickSome(w *Dice, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.wideDrillBatchCore, w, n, positions, now)
+// wideDrillAt0 ticks the agents that rest at 0.
+func wideDrillAt0(c *btimpl.Crowd) {
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[wideDrillState](c, i)
+		if s.left <= 0 {
+			wideDrillResume(c, i, wideDrillFromRetryFailed, bt.Failure)
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *WideDrillBatch) Cancel(w *Dice, i int) {
-	bt.CancelAgent(&b.wideDrillBatchCore, w, i)
+// wideDrillAt02 ticks the agents that rest at 0.
+func wideDrillAt02(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[wideDrillState](c, i)
+		r.CountUp(wideDrill0, wideDrillRetry, bt.Running)
+		if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
+			wideDrillResume(c, i, wideDrillFromAny, 0)
+		} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
+			wideDrillResume(c, i, wideDrillFromRepeat2, 0)
+		} else if s.left2 <= 0 {
+			wideDrillResume(c, i, wideDrillFromRepeat22, bt.Success)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+		} else if s.at2 != wideDrillSocketExtra {
+			wideDrillResume(c, i, wideDrillFromSocketExtra, bt.Failure)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
+		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			wideDrillResume(c, i, wideDrillFromSocketExtraEnded, status)
+		} else if !btimpl.SocketHolds(&s.socket) {
+			wideDrillResume(c, i, wideDrillFromSocketExtraNo, 0)
+		} else {
+			r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
+			if wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
+				wideDrillResume(c, i, wideDrillFromForeverAgain, 0)
+			}
+		}
+	}
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *WideDrillBatch) Restart(w *Dice, i int) {
-	bt.RestartAgent(&b.wideDrillBatchCore, w, i)
+// wideDrillAt1 ticks the agents that rest at 1.
+func wideDrillAt1(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[wideDrillState](c, i)
+		if s.left <= 0 {
+			wideDrillResume(c, i, wideDrillFromRetryFailed, bt.Failure)
+		} else if status := w.Roll(i, 1); status != bt.Running {
+			wideDrillResume(c, i, wideDrillFrom1Ended, status)
+		} else {
+			r.CountUp(wideDrill1, wideDrillRetry, bt.Running)
+			if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
+				wideDrillResume(c, i, wideDrillFromAny, 0)
+			} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
+				wideDrillResume(c, i, wideDrillFromRepeat2, 0)
+			} else if s.left2 <= 0 {
+				wideDrillResume(c, i, wideDrillFromRepeat22, bt.Success)
+			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
+				wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
+			} else if s.at2 != wideDrillSocketExtra {
+				wideDrillResume(c, i, wideDrillFromSocketExtra, bt.Failure)
+			} else if !btimpl.SocketHolds(&s.socket) {
+				wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
+			} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+				wideDrillResume(c, i, wideDrillFromSocketExtraEnded, status)
+			} else if !btimpl.SocketHolds(&s.socket) {
+				wideDrillResume(c, i, wideDrillFromSocketExtraNo, 0)
+			} else {
+				r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
+				if wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
+					wideDrillResume(c, i, wideDrillFromForeverAgain, 0)
+				}
+			}
+		}
+	}
 }
 
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *WideDrillBatch) Remove(w *Dice, i int) {
-	bt.Remove(&b.wideDrillBatchCore, w, i)
+// wideDrillCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
+func wideDrillCall(c *btimpl.Crowd, from int) {
+	w := btimpl.World[*Dice](c)
+	switch from {
+	case wideDrillFrom0Called:
+		w.RollAll(btimpl.Called[int](c, wideDrill0), btimpl.Answers[bt.Status](c), 0)
+	case wideDrillFrom2Called:
+		w.RollAll(btimpl.Called[int](c, wideDrill2), btimpl.Answers[bt.Status](c), 2)
+	case wideDrillFrom3Called:
+		w.RollAll(btimpl.Called[int](c, wideDrill3), btimpl.Answers[bt.Status](c), 3)
+	}
 }
 
-// Spawn appends k new agents.
-func (b *WideDrillBatch) Spawn(k int) {
-	bt.Spawn(&b.wideDrillBatchCore, k)
+// wideDrillRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var wideDrillRoutes = []btimpl.Route{
+	{Place: wideDrillAny, Loop: wideDrillAtAny},
+	{Place: wideDrill0, Running: wideDrillAny, Legs: []btimpl.Leg{
+		{Loop: wideDrillAt0, Wait: wideDrillFrom0Called, Want: bt.Running},
+		{Loop: wideDrillAt02},
+	}},
+	{Place: wideDrill1, Running: wideDrillAny, Loop: wideDrillAt1},
 }
 
-// WideDrillBehavior returns the tree, to be plugged into a socket or given to Custom.
-func WideDrillBehavior() bt.Behavior[*Dice, int] {
-	return bt.NewBehavior(wideDrillProgram{})
+// Plan tells a batch how to run the tree.
+func (wideDrillProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: wideDrillResume, Lists: true, Locals: wideDrillLocals{}, Calls: []btimpl.Calls{{Last: wideDrillFrom3Called, Call: wideDrillCall}}, Routes: wideDrillRoutes}
 }
 
 // wideDrillProgram is the tree's code, as the runtime calls it.
 type wideDrillProgram struct{}
 
-// Cancel cancels what runs.
-func (wideDrillProgram) Cancel(r *bt.Run, s *wideDrillState, w *Dice, i int, now time.Duration) {
-	if wideDrillAny <= s.at && s.at <= wideDrill1 {
-		if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
-			if s.at2 == wideDrillSocket {
-				bt.CancelSocket(r, &s.socket, w, i, now)
+//go:noinline
+func (wideDrillProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Dice, int, wideDrillState](&wideDrillShape, wideDrillProgram{})
+}
+
+func (wideDrillProgram) Tick(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
+	return (*wideDrillState)(state).tick(r, new(wideDrillLocals), w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (wideDrillProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
+	s := (*wideDrillState)(state)
+	l := new(wideDrillLocals)
+	var status bt.Status
+	// Any
+	if wideDrillRetry <= s.at && s.at <= wideDrill1 {
+		// retry
+		if wideDrill0 <= s.at && s.at <= wideDrill1 {
+			// Sequence
+			if s.at == wideDrill0 {
+				// 0
+				w.RollAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), 0)
+				status = btimpl.OneResult[bt.Status](r)
+				if status == bt.Running {
+					r.CountUp(wideDrill0, wideDrillRetry, bt.Running)
+					goto atAny
+				}
+				if status == bt.Success {
+					r.Count(wideDrill0, bt.Success)
+					s.at = wideDrillBeforeInvert1
+					r.Count(wideDrillRetry, bt.Running)
+					goto atAny
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, wideDrill0, i)
+					status = bt.Failure
+				}
+				r.Count(wideDrill0, bt.Failure)
+			} else {
+				if s.at != wideDrill1 {
+					goto atRetry
+				}
+				// Invert
+				// 1
+				status = w.Roll(i, 1)
+				if status == bt.Running {
+					r.CountUp(wideDrill1, wideDrillRetry, bt.Running)
+					goto atAny
+				}
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, wideDrill1, i)
+					}
+					r.Count(wideDrill1, bt.Failure)
+					status = bt.Success
+					r.CountUp(wideDrillInvert1, wideDrillRetry, bt.Success)
+					goto atAny2
+				}
+				r.Count(wideDrill1, bt.Success)
+				status = bt.Failure
+				r.Count(wideDrillInvert1, bt.Failure)
+			}
+			s.left--
+			s.at = wideDrillRetry
+			if s.left > 0 {
+				goto atRetry
+			}
+			r.Count(wideDrillRetry, bt.Failure)
+		atAny2:
+			s.at = wideDrillAny
+			if status == bt.Failure {
+				goto atAny
+			}
+			if status == bt.Running {
+				goto atAny
+			}
+			goto atAny3
+		}
+	atRetry:
+		r.Count(wideDrillRetry, bt.Running)
+	}
+atAny:
+	if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra {
+		// Repeat(2)
+		if s.at2 == wideDrillSocketExtra {
+			// Socket(Extra)
+			status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true)
+			if status == bt.Running {
+				r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
+				goto atAny4
+			}
+			r.Count(wideDrillSocketExtra, status)
+			if status != bt.Success {
+				r.Count(wideDrillRepeatSocketExtra, status)
+				if status == bt.Running {
+					goto atAny4
+				}
+			} else {
+				s.left2--
+				s.at2 = wideDrillRepeatSocketExtra
+				if s.left2 > 0 {
+					goto atRepeat2
+				}
+				r.Count(wideDrillRepeatSocketExtra, bt.Success)
+			}
+			s.at2 = 0
+			if status == bt.Failure {
+				goto atAny4
+			}
+			if status == bt.Running {
+				goto atAny4
+			}
+			goto atAny3
+		}
+	atRepeat2:
+		r.Count(wideDrillRepeatSocketExtra, bt.Running)
+	}
+atAny4:
+	if s.at3 < wideDrillForever2 || s.at3 > wideDrill3 {
+		goto atAny5
+	}
+	// Forever
+	if wideDrill2 <= s.at3 && s.at3 <= wideDrill3 {
+		// Fallback
+		if s.at3 != wideDrill2 {
+			if s.at3 != wideDrill3 {
+				return r.Running(wideDrillFallback2)
+			}
+			// Commit
+			status = s.tick3(r, l, w, i, now, 0, 0)
+			r.Count(wideDrillCommit3, status)
+			r.Count(wideDrillFallback2, status)
+			if status == bt.Running {
+				goto atForever
+			}
+		} else {
+			// 2
+			w.RollAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), 2)
+			status = btimpl.OneResult[bt.Status](r)
+			if status == bt.Running {
+				return r.Running(wideDrill2)
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, wideDrill2, i)
+				}
+				r.Count(wideDrill2, bt.Failure)
+				s.at3 = wideDrillBeforeCommit3
+				return r.Running(wideDrillFallback2)
+			}
+			r.CountUp(wideDrill2, wideDrillFallback2, bt.Success)
+		}
+		s.at3 = wideDrillForever2
+	}
+atForever:
+	r.Count(wideDrillForever2, bt.Running)
+	goto atAny5
+atAny3:
+	if status != bt.Running {
+		if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra {
+			if s.at2 == wideDrillSocketExtra {
+				btimpl.CancelSocket(r, &s.socket, w, i, now)
 			}
 		}
+		r.Count(wideDrillAny, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
 	}
+atAny5:
+	if wideDrillBeforeRetry <= s.at && s.at <= wideDrill1 || wideDrillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra || wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
+		return r.Running(wideDrillAny)
+	}
+	status = bt.Failure
+	r.Count(wideDrillAny, bt.Failure)
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (wideDrillProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) {
+	s := (*wideDrillState)(state)
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
 	s.at = 0
 }
 
-type wideDrillCrowd = bt.Crowd[*Dice, int, wideDrillState]
-
-// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
-// for it, and then each of them goes on until it must wait for another or its tick is over.
-func (wideDrillProgram) TickAll(c *wideDrillCrowd, positions []int) {
-	if c.Run.Counting() {
-		wideDrillProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[wideDrillLists](r)
-	bt.Column(r, &to.firstOf)
-	bt.Column(r, &to.statusOf)
-	bt.Column(r, &to.resumedOf)
-	for _, i := range positions {
-		s := &states[i]
-		var first bool
-		var status bt.Status
-		s.lastTick.Set(now)
-		// drill.bt:13 Any
-		first = s.at < wideDrillAny || s.at > wideDrill1
-		if first {
-			s.at = wideDrillAny
-			s.at2 = 0
-			s.at3 = 0
-		}
-		if first || wideDrillRetry <= s.at && s.at <= wideDrill1 {
-			// drill.bt:14 retry
-			if s.at < wideDrillRetry || s.at > wideDrill1 {
-				s.left = 3
-			}
-			status = bt.Failure
-			if s.left > 0 {
-				to.firstOf[i] = first
-				to.loop.Add(i)
-				continue
-			}
-			s.at = wideDrillAny
-			to.statusOf[i] = status
-			to.firstOf[i] = first
-			to.join.Add(i)
-			continue
-		}
-		to.firstOf[i] = first
-		to.join2.Add(i)
-	}
-
-	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
-		for _, i := range list {
-			s := &states[i]
-			// drill.bt:14 Sequence
-			if s.at < wideDrillBeforeInvert || s.at > wideDrill1 {
-				to.rollAll.Add(i)
-				continue
-			}
-			// drill.bt:14 Invert
-			// drill.bt:14 1
-			status := w.Roll(i, 1)
-			if status == bt.Running {
-				s.at = wideDrill1
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, wideDrill1, i)
-				status = bt.Failure
-			}
-			switch {
-			case status == bt.Success:
-				status = bt.Failure
-			case status == bt.Failure:
-				status = bt.Success
-			}
-			if status == bt.Failure {
-				s.left--
-				s.at = wideDrillRetry
-			}
-			if status == bt.Failure && s.left > 0 {
-				to.loop.Add(i)
-				continue
-			}
-			if status != bt.Running {
-				s.at = wideDrillAny
-			}
-			to.statusOf[i] = status
-			to.join.Add(i)
-		}
-
-		// drill.bt:14 0
-		if list := to.rollAll.Take(); len(list) > 0 {
-			answers := bt.Out[bt.Status](r, len(list))
-			w.RollAll(list, answers, 0)
-			for k, i := range list {
-				s := &states[i]
-				status := answers[k]
-				if status == bt.Running {
-					s.at = wideDrill0
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wideDrill0, i)
-					status = bt.Failure
-				}
-				if status == bt.Success {
-					// drill.bt:14 Invert
-					// drill.bt:14 1
-					status = w.Roll(i, 1)
-					if status == bt.Running {
-						s.at = wideDrill1
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wideDrill1, i)
-						status = bt.Failure
-					}
-					switch {
-					case status == bt.Success:
-						status = bt.Failure
-					case status == bt.Failure:
-						status = bt.Success
-					}
-				}
-				if status == bt.Failure {
-					s.left--
-					s.at = wideDrillRetry
-				}
-				if status == bt.Failure && s.left > 0 {
-					to.loop.Add(i)
-					continue
-				}
-				if status != bt.Running {
-					s.at = wideDrillAny
-				}
-				to.statusOf[i] = status
-				to.join.Add(i)
-			}
-		}
-	}
-
-	if list := to.join.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			if status == bt.Failure {
-				status = bt.Running
-			}
-			if status == bt.Running {
-				to.join2.Add(i)
-				continue
-			}
-			if status == bt.Running {
-				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
-					status = bt.Failure
-				}
-			} else if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
-				if s.at2 == wideDrillSocket {
-					bt.CancelSocket(r, &s.socket, w, i, now)
-				}
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.join2.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			var status bt.Status
-			status = bt.Running
-			first := to.firstOf[i]
-			if first || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
-				// drill.bt:15 Repeat(2)
-				if s.at2 < wideDrillRepeat || s.at2 > wideDrillSocket {
-					s.left2 = 2
-				}
-				status = bt.Success
-				for status == bt.Success && s.left2 > 0 {
-					// drill.bt:15 Socket(Extra)
-					status = bt.Failure
-					if bt.Swapped(r, &s.plugs, &s.socket, "Extra") {
-						if s.at2 == wideDrillSocket {
-							if bt.SocketHolds(&s.socket) {
-								status = bt.TickSocket(r, wideDrillSocket, &s.plugs, &s.socket, w, i, now, true)
-								if status == bt.Running && !bt.SocketHolds(&s.socket) {
-									bt.CancelSocket(r, &s.socket, w, i, now)
-									status = bt.Failure
-								}
-							} else {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						}
-						if status != bt.Running {
-							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
-						}
-					}
-					if status != bt.Running {
-						status = bt.TickSocket(r, wideDrillSocket, &s.plugs, &s.socket, w, i, now, false)
-						if status == bt.Running {
-							s.at2 = wideDrillSocket
-						}
-					}
-					if status == bt.Success {
-						s.left2--
-						s.at2 = wideDrillRepeat
-					}
-				}
-				if status != bt.Running {
-					s.at2 = 0
-				}
-				if status == bt.Failure {
-					status = bt.Running
-				}
-			}
-			if status == bt.Running {
-				if first || wideDrillForever <= s.at3 && s.at3 <= wideDrill3 {
-					// drill.bt:16 Forever
-					status = bt.Running
-					to.statusOf[i] = status
-					to.loop2.Add(i)
-					continue
-				}
-			}
-			if status == bt.Running {
-				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
-					status = bt.Failure
-				}
-			} else if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
-				if s.at2 == wideDrillSocket {
-					bt.CancelSocket(r, &s.socket, w, i, now)
-				}
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	for list := to.loop2.Take(); len(list) > 0; list = to.loop2.Take() {
-		for _, i := range list {
-			s := &states[i]
-			var resumed bool
-			resumed = wideDrill2 <= s.at3 && s.at3 <= wideDrill3
-			// drill.bt:16 Fallback
-			if s.at3 < wideDrillBeforeCommit || s.at3 > wideDrill3 {
-				to.resumedOf[i] = resumed
-				to.rollAll2.Add(i)
-				continue
-			}
-			to.resumedOf[i] = resumed
-			to.tick3.Add(i)
-		}
-
-		// drill.bt:16 2
-		if list := to.rollAll2.Take(); len(list) > 0 {
-			answers := bt.Out[bt.Status](r, len(list))
-			w.RollAll(list, answers, 2)
-			for k, i := range list {
-				s := &states[i]
-				var again bool
-				again = false
-				resumed := to.resumedOf[i]
-				status := answers[k]
-				if status == bt.Running {
-					s.at3 = wideDrill2
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wideDrill2, i)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					to.tick3.Add(i)
-					continue
-				}
-				if status != bt.Running {
-					s.at3 = wideDrillForever
-					status = bt.Running
-					again = resumed
-				}
-				if again {
-					to.statusOf[i] = status
-					to.loop2.Add(i)
-					continue
-				}
-				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at = 0
-					c.End(i, status)
-				}
-			}
-		}
-
-		// drill.bt:16 Commit
-		if list := to.tick3.Take(); len(list) > 0 {
-			wideDrillProgram{}.tickAll3(c, list)
-			for _, i := range list {
-				s := &states[i]
-				var again bool
-				status := to.statusOf[i]
-				again = false
-				resumed := to.resumedOf[i]
-				if status != bt.Running {
-					s.at3 = wideDrillForever
-					status = bt.Running
-					again = resumed
-				}
-				if again {
-					to.statusOf[i] = status
-					to.loop2.Add(i)
-					continue
-				}
-				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at = 0
-					c.End(i, status)
-				}
-			}
-		}
-	}
-}
-
-// tickAll3 ticks drill.bt:16 3, for the agents at these positions.
-func (wideDrillProgram) tickAll3(c *wideDrillCrowd, positions []int) {
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[wideDrillLists](r)
-	bt.Column(r, &to.statusOf)
-	// drill.bt:16 3
-	answers := bt.Out[bt.Status](r, len(positions))
-	w.RollAll(positions, answers, 3)
-	for k, i := range positions {
-		s := &states[i]
-		status := answers[k]
-		if status == bt.Running {
-			s.at3 = wideDrill3
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, wideDrill3, i)
-			status = bt.Failure
-		}
-		to.statusOf[i] = status
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (wideDrillProgram) tickAllCounting(c *wideDrillCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[wideDrillLists](r)
-	bt.Column(r, &to.firstOf)
-	bt.Column(r, &to.statusOf)
-	bt.Column(r, &to.resumedOf)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		var first bool
-		var status bt.Status
-		s.lastTick.Set(now)
-		// drill.bt:13 Any
-		first = s.at < wideDrillAny || s.at > wideDrill1
-		if first {
-			s.at = wideDrillAny
-			s.at2 = 0
-			s.at3 = 0
-		}
-		if first || wideDrillRetry <= s.at && s.at <= wideDrill1 {
-			// drill.bt:14 retry
-			if s.at < wideDrillRetry || s.at > wideDrill1 {
-				s.left = 3
-			}
-			status = bt.Failure
-			if s.left > 0 {
-				to.firstOf[i] = first
-				to.loop3.Add(i)
-				continue
-			}
-			r.Count(wideDrillRetry, status)
-			s.at = wideDrillAny
-			to.statusOf[i] = status
-			to.firstOf[i] = first
-			to.join3.Add(i)
-			continue
-		}
-		to.firstOf[i] = first
-		to.join4.Add(i)
-	}
-
-	for list := to.loop3.Take(); len(list) > 0; list = to.loop3.Take() {
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			// drill.bt:14 Sequence
-			if s.at < wideDrillBeforeInvert || s.at > wideDrill1 {
-				to.rollAll3.Add(i)
-				continue
-			}
-			// drill.bt:14 Invert
-			// drill.bt:14 1
-			status := w.Roll(i, 1)
-			if status == bt.Running {
-				s.at = wideDrill1
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, wideDrill1, i)
-				status = bt.Failure
-			}
-			r.Count(wideDrill1, status)
-			switch {
-			case status == bt.Success:
-				status = bt.Failure
-			case status == bt.Failure:
-				status = bt.Success
-			}
-			r.Count(wideDrillInvert, status)
-			if status == bt.Failure {
-				s.left--
-				s.at = wideDrillRetry
-			}
-			if status == bt.Failure && s.left > 0 {
-				to.loop3.Add(i)
-				continue
-			}
-			r.Count(wideDrillRetry, status)
-			if status != bt.Running {
-				s.at = wideDrillAny
-			}
-			to.statusOf[i] = status
-			to.join3.Add(i)
-		}
-
-		// drill.bt:14 0
-		if list := to.rollAll3.Take(); len(list) > 0 {
-			answers := bt.Out[bt.Status](r, len(list))
-			w.RollAll(list, answers, 0)
-			for k, i := range list {
-				s := &states[i]
-				r.Position = i
-				status := answers[k]
-				if status == bt.Running {
-					s.at = wideDrill0
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wideDrill0, i)
-					status = bt.Failure
-				}
-				r.Count(wideDrill0, status)
-				if status == bt.Success {
-					// drill.bt:14 Invert
-					// drill.bt:14 1
-					status = w.Roll(i, 1)
-					if status == bt.Running {
-						s.at = wideDrill1
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wideDrill1, i)
-						status = bt.Failure
-					}
-					r.Count(wideDrill1, status)
-					switch {
-					case status == bt.Success:
-						status = bt.Failure
-					case status == bt.Failure:
-						status = bt.Success
-					}
-					r.Count(wideDrillInvert, status)
-				}
-				if status == bt.Failure {
-					s.left--
-					s.at = wideDrillRetry
-				}
-				if status == bt.Failure && s.left > 0 {
-					to.loop3.Add(i)
-					continue
-				}
-				r.Count(wideDrillRetry, status)
-				if status != bt.Running {
-					s.at = wideDrillAny
-				}
-				to.statusOf[i] = status
-				to.join3.Add(i)
-			}
-		}
-	}
-
-	if list := to.join3.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := to.statusOf[i]
-			if status == bt.Failure {
-				status = bt.Running
-			}
-			if status == bt.Running {
-				to.join4.Add(i)
-				continue
-			}
-			if status == bt.Running {
-				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
-					status = bt.Failure
-				}
-			} else if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
-				if s.at2 == wideDrillSocket {
-					bt.CancelSocket(r, &s.socket, w, i, now)
-				}
-			}
-			r.Count(wideDrillAny, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.join4.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			status = bt.Running
-			first := to.firstOf[i]
-			if first || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
-				// drill.bt:15 Repeat(2)
-				if s.at2 < wideDrillRepeat || s.at2 > wideDrillSocket {
-					s.left2 = 2
-				}
-				status = bt.Success
-				for status == bt.Success && s.left2 > 0 {
-					// drill.bt:15 Socket(Extra)
-					status = bt.Failure
-					if bt.Swapped(r, &s.plugs, &s.socket, "Extra") {
-						if s.at2 == wideDrillSocket {
-							if bt.SocketHolds(&s.socket) {
-								status = bt.TickSocket(r, wideDrillSocket, &s.plugs, &s.socket, w, i, now, true)
-								if status == bt.Running && !bt.SocketHolds(&s.socket) {
-									bt.CancelSocket(r, &s.socket, w, i, now)
-									status = bt.Failure
-								}
-							} else {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						}
-						if status != bt.Running {
-							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
-						}
-					}
-					if status != bt.Running {
-						status = bt.TickSocket(r, wideDrillSocket, &s.plugs, &s.socket, w, i, now, false)
-						if status == bt.Running {
-							s.at2 = wideDrillSocket
-						}
-					}
-					r.Count(wideDrillSocket, status)
-					if status == bt.Success {
-						s.left2--
-						s.at2 = wideDrillRepeat
-					}
-				}
-				r.Count(wideDrillRepeat, status)
-				if status != bt.Running {
-					s.at2 = 0
-				}
-				if status == bt.Failure {
-					status = bt.Running
-				}
-			}
-			if status == bt.Running {
-				if first || wideDrillForever <= s.at3 && s.at3 <= wideDrill3 {
-					// drill.bt:16 Forever
-					status = bt.Running
-					to.statusOf[i] = status
-					to.loop4.Add(i)
-					continue
-				}
-			}
-			if status == bt.Running {
-				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
-					status = bt.Failure
-				}
-			} else if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
-				if s.at2 == wideDrillSocket {
-					bt.CancelSocket(r, &s.socket, w, i, now)
-				}
-			}
-			r.Count(wideDrillAny, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	for list := to.loop4.Take(); len(list) > 0; list = to.loop4.Take() {
-		for _, i := range list {
-			s := &states[i]
-			var resumed bool
-			resumed = wideDrill2 <= s.at3 && s.at3 <= wideDrill3
-			// drill.bt:16 Fallback
-			if s.at3 < wideDrillBeforeCommit || s.at3 > wideDrill3 {
-				to.resumedOf[i] = resumed
-				to.rollAll4.Add(i)
-				continue
-			}
-			to.resumedOf[i] = resumed
-			to.tick32.Add(i)
-		}
-
-		// drill.bt:16 2
-		if list := to.rollAll4.Take(); len(list) > 0 {
-			answers := bt.Out[bt.Status](r, len(list))
-			w.RollAll(list, answers, 2)
-			for k, i := range list {
-				s := &states[i]
-				r.Position = i
-				var again bool
-				again = false
-				resumed := to.resumedOf[i]
-				status := answers[k]
-				if status == bt.Running {
-					s.at3 = wideDrill2
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, wideDrill2, i)
-					status = bt.Failure
-				}
-				r.Count(wideDrill2, status)
-				if status == bt.Failure {
-					to.tick32.Add(i)
-					continue
-				}
-				r.Count(wideDrillFallback, status)
-				if status != bt.Running {
-					s.at3 = wideDrillForever
-					status = bt.Running
-					again = resumed
-				}
-				if again {
-					to.statusOf[i] = status
-					to.loop4.Add(i)
-					continue
-				}
-				r.Count(wideDrillForever, status)
-				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
-					status = bt.Failure
-				}
-				r.Count(wideDrillAny, status)
-				if status != bt.Running {
-					s.at = 0
-					c.End(i, status)
-				}
-			}
-		}
-
-		// drill.bt:16 Commit
-		if list := to.tick32.Take(); len(list) > 0 {
-			wideDrillProgram{}.tickAll3Counting(c, list)
-			for _, i := range list {
-				s := &states[i]
-				r.Position = i
-				var again bool
-				status := to.statusOf[i]
-				again = false
-				resumed := to.resumedOf[i]
-				r.Count(wideDrillCommit, status)
-				r.Count(wideDrillFallback, status)
-				if status != bt.Running {
-					s.at3 = wideDrillForever
-					status = bt.Running
-					again = resumed
-				}
-				if again {
-					to.statusOf[i] = status
-					to.loop4.Add(i)
-					continue
-				}
-				r.Count(wideDrillForever, status)
-				if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
-					status = bt.Failure
-				}
-				r.Count(wideDrillAny, status)
-				if status != bt.Running {
-					s.at = 0
-					c.End(i, status)
-				}
-			}
-		}
-	}
-}
-
-// tickAll3Counting ticks drill.bt:16 3, for the agents at these positions.
-func (wideDrillProgram) tickAll3Counting(c *wideDrillCrowd, positions []int) {
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[wideDrillLists](r)
-	bt.Column(r, &to.statusOf)
-	// drill.bt:16 3
-	answers := bt.Out[bt.Status](r, len(positions))
-	w.RollAll(positions, answers, 3)
-	for k, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := answers[k]
-		if status == bt.Running {
-			s.at3 = wideDrill3
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, wideDrill3, i)
-			status = bt.Failure
-		}
-		r.Count(wideDrill3, status)
-		to.statusOf[i] = status
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (wideDrillProgram) Shortcut(place int) bt.Shortcut[*Dice, int, wideDrillState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (wideDrillProgram) Tick(r *bt.Run, s *wideDrillState, w *Dice, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[wideDrillOne](r)
-	var first bool
-	var again bool
-	var resumed bool
-	s.lastTick.Set(now)
-	// drill.bt:13 Any
-	first = s.at < wideDrillAny || s.at > wideDrill1
-	if first {
-		s.at = wideDrillAny
-		s.at2 = 0
-		s.at3 = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if first || wideDrillRetry <= s.at && s.at <= wideDrill1 {
-			// drill.bt:14 retry
-			if s.at < wideDrillRetry || s.at > wideDrill1 {
-				s.left = 3
-			}
-			status = bt.Failure
-			for status == bt.Failure && s.left > 0 {
-				// drill.bt:14 Sequence
-				status = bt.Success
-				if s.at < wideDrillBeforeInvert || s.at > wideDrill1 {
-					// drill.bt:14 0
-					answers := one.out.Cleared()
-					w.RollAll(one.agent.Of(i), answers, 0)
-					status = answers[0]
-					if status == bt.Running {
-						s.at = wideDrill0
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wideDrill0, i)
-						status = bt.Failure
-					}
-					r.Count(wideDrill0, status)
-				}
-				if status == bt.Success {
-					// drill.bt:14 Invert
-					// drill.bt:14 1
-					status = w.Roll(i, 1)
-					if status == bt.Running {
-						s.at = wideDrill1
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wideDrill1, i)
-						status = bt.Failure
-					}
-					r.Count(wideDrill1, status)
-					switch {
-					case status == bt.Success:
-						status = bt.Failure
-					case status == bt.Failure:
-						status = bt.Success
-					}
-					r.Count(wideDrillInvert, status)
-				}
-				if status == bt.Failure {
-					s.left--
-					s.at = wideDrillRetry
-				}
-			}
-			r.Count(wideDrillRetry, status)
-			if status != bt.Running {
-				s.at = wideDrillAny
-			}
-			if status == bt.Failure {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
-			// drill.bt:15 Repeat(2)
-			if s.at2 < wideDrillRepeat || s.at2 > wideDrillSocket {
-				s.left2 = 2
-			}
-			status = bt.Success
-			for status == bt.Success && s.left2 > 0 {
-				// drill.bt:15 Socket(Extra)
-				status = bt.Failure
-				if bt.Swapped(r, &s.plugs, &s.socket, "Extra") {
-					if s.at2 == wideDrillSocket {
-						if bt.SocketHolds(&s.socket) {
-							status = bt.TickSocket(r, wideDrillSocket, &s.plugs, &s.socket, w, i, now, true)
-							if status == bt.Running && !bt.SocketHolds(&s.socket) {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						} else {
-							bt.CancelSocket(r, &s.socket, w, i, now)
-							status = bt.Failure
-						}
-					}
-					if status != bt.Running {
-						bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
-					}
-				}
-				if status != bt.Running {
-					status = bt.TickSocket(r, wideDrillSocket, &s.plugs, &s.socket, w, i, now, false)
-					if status == bt.Running {
-						s.at2 = wideDrillSocket
-					}
-				}
-				r.Count(wideDrillSocket, status)
-				if status == bt.Success {
-					s.left2--
-					s.at2 = wideDrillRepeat
-				}
-			}
-			r.Count(wideDrillRepeat, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Failure {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || wideDrillForever <= s.at3 && s.at3 <= wideDrill3 {
-			// drill.bt:16 Forever
-			status = bt.Running
-			again = true
-			for again {
-				again = false
-				resumed = wideDrill2 <= s.at3 && s.at3 <= wideDrill3
-				// drill.bt:16 Fallback
-				status = bt.Failure
-				if s.at3 < wideDrillBeforeCommit || s.at3 > wideDrill3 {
-					// drill.bt:16 2
-					answers2 := one.out.Cleared()
-					w.RollAll(one.agent.Of(i), answers2, 2)
-					status = answers2[0]
-					if status == bt.Running {
-						s.at3 = wideDrill2
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, wideDrill2, i)
-						status = bt.Failure
-					}
-					r.Count(wideDrill2, status)
-				}
-				if status == bt.Failure {
-					// drill.bt:16 Commit
-					status = s.tick3Counting(r, one, w, i, now)
-					r.Count(wideDrillCommit, status)
-				}
-				r.Count(wideDrillFallback, status)
-				if status != bt.Running {
-					s.at3 = wideDrillForever
-					status = bt.Running
-					again = resumed
-				}
-			}
-			r.Count(wideDrillForever, status)
-		}
-	}
-	if status == bt.Running {
-		if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
-			status = bt.Failure
-		}
-	} else if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
-		if s.at2 == wideDrillSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-	}
-	r.Count(wideDrillAny, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// tick3Counting ticks drill.bt:16 3.
-func (s *wideDrillState) tick3Counting(r *bt.Run, one *wideDrillOne, w *Dice, i int, now time.Duration) (status bt.Status) {
-	// drill.bt:16 3
-	answers := one.out.Cleared()
-	w.RollAll(one.agent.Of(i), answers, 3)
-	status = answers[0]
-	if status == bt.Running {
-		s.at3 = wideDrill3
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, wideDrill3, i)
-		status = bt.Failure
-	}
-	r.Count(wideDrill3, status)
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (wideDrillProgram) WindDown(r *bt.Run, s *wideDrillState, w *Dice, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[wideDrillOne](r)
-	s.lastTick.Set(now)
-	// drill.bt:13 Any
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if wideDrillRetry <= s.at && s.at <= wideDrill1 {
-			// drill.bt:14 retry
-			status = bt.Running
-			if wideDrill0 <= s.at && s.at <= wideDrill1 {
-				// drill.bt:14 Sequence
-				status = bt.Running
-				switch {
-				case s.at == wideDrill0:
-					// drill.bt:14 0
-					answers := one.out.Cleared()
-					w.RollAll(one.agent.Of(i), answers, 0)
-					status = answers[0]
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, wideDrill0, i)
-							status = bt.Failure
-						}
-					}
-					r.Count(wideDrill0, status)
-					if status == bt.Success {
-						s.at = wideDrillBeforeInvert
-						status = bt.Running
-					}
-				case s.at == wideDrill1:
-					// drill.bt:14 Invert
-					// drill.bt:14 1
-					status = w.Roll(i, 1)
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, wideDrill1, i)
-							status = bt.Failure
-						}
-					}
-					r.Count(wideDrill1, status)
-					switch {
-					case status == bt.Success:
-						status = bt.Failure
-					case status == bt.Failure:
-						status = bt.Success
-					}
-					r.Count(wideDrillInvert, status)
-				}
-				if status == bt.Failure {
-					s.left--
-					s.at = wideDrillRetry
-					if s.left > 0 {
-						status = bt.Running
-					}
-				}
-			}
-			r.Count(wideDrillRetry, status)
-			if status != bt.Running {
-				s.at = wideDrillAny
-			}
-			if status == bt.Failure {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
-			// drill.bt:15 Repeat(2)
-			status = bt.Running
-			if s.at2 == wideDrillSocket {
-				// drill.bt:15 Socket(Extra)
-				status = bt.TickSocket(r, wideDrillSocket, &s.plugs, &s.socket, w, i, now, true)
-				r.Count(wideDrillSocket, status)
-				if status == bt.Success {
-					s.left2--
-					s.at2 = wideDrillRepeat
-					if s.left2 > 0 {
-						status = bt.Running
-					}
-				}
-			}
-			r.Count(wideDrillRepeat, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Failure {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if wideDrillForever <= s.at3 && s.at3 <= wideDrill3 {
-			// drill.bt:16 Forever
-			status = bt.Running
-			if wideDrill2 <= s.at3 && s.at3 <= wideDrill3 {
-				// drill.bt:16 Fallback
-				status = bt.Running
-				switch {
-				case s.at3 == wideDrill2:
-					// drill.bt:16 2
-					answers2 := one.out.Cleared()
-					w.RollAll(one.agent.Of(i), answers2, 2)
-					status = answers2[0]
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, wideDrill2, i)
-							status = bt.Failure
-						}
-					}
-					r.Count(wideDrill2, status)
-					if status == bt.Failure {
-						s.at3 = wideDrillBeforeCommit
-						status = bt.Running
-					}
-				case s.at3 == wideDrill3:
-					// drill.bt:16 Commit
-					status = s.tick3Counting(r, one, w, i, now)
-					r.Count(wideDrillCommit, status)
-				}
-				r.Count(wideDrillFallback, status)
-				if status != bt.Running {
-					s.at3 = wideDrillForever
-					status = bt.Running
-				}
-			}
-			r.Count(wideDrillForever, status)
-		}
-	}
-	if status == bt.Running {
-		if !(wideDrillRetry <= s.at && s.at <= wideDrill1 || wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket || wideDrillForever <= s.at3 && s.at3 <= wideDrill3) {
-			status = bt.Failure
-		}
-	} else if wideDrillRepeat <= s.at2 && s.at2 <= wideDrillSocket {
-		if s.at2 == wideDrillSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-	}
-	r.Count(wideDrillAny, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (wideDrillProgram) Holds(s *wideDrillState) bool {
+func (wideDrillProgram) Holds(state btimpl.State) bool {
+	s := (*wideDrillState)(state)
 	return s.holdsAny()
 }
 
-// holdsAny reports whether drill.bt:13 Any holds.
+// holdsAny reports whether Any holds.
 func (s *wideDrillState) holdsAny() bool {
-	return wideDrillAny <= s.at && s.at <= wideDrill1 && (s.holdsSocket() || s.at3 == wideDrill3)
+	return wideDrillAny <= s.at && s.at <= wideDrill1 && (s.holdsSocketExtra() || s.at3 == wideDrill3)
 }
 
-// holdsSocket reports whether drill.bt:15 Socket(Extra) holds.
-func (s *wideDrillState) holdsSocket() bool {
-	return s.at2 == wideDrillSocket && bt.SocketHolds(&s.socket)
+// holdsSocketExtra reports whether Socket(Extra) holds.
+func (s *wideDrillState) holdsSocketExtra() bool {
+	return s.at2 == wideDrillSocketExtra && btimpl.SocketHolds(&s.socket)
 }
 
-// wideDrillOne holds the slices that a batch leaf is given when it is called for one agent.
-type wideDrillOne struct {
-	agent bt.One[int]
-	out   bt.One[bt.Status]
+// wideDrillShape describes the tree, for errors, traces, counts and saving.
+var wideDrillShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "WideDrill", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                          {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		wideDrillAny:               {Kind: "Any", Name: "Any", Flags: btimpl.Rests | btimpl.SideBySide, Text: "Any => {"},
+		wideDrillRetry:             {Kind: "Retry", Name: "retry", Parent: wideDrillAny, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(3) as \"retry\" => { task(RollAll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
+		wideDrillSequence0:         {Kind: "Sequence", Name: "Sequence", Parent: wideDrillRetry, Flags: btimpl.Implicit | btimpl.Repeats},
+		wideDrill0:                 {Kind: "task", Name: "0", Leaf: "RollAll", Parent: wideDrillSequence0, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		wideDrillInvert1:           {Kind: "Invert", Name: "Invert", Parent: wideDrillSequence0, Flags: btimpl.Repeats},
+		wideDrill1:                 {Kind: "task", Name: "1", Leaf: "Roll", Parent: wideDrillInvert1, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		wideDrillRepeatSocketExtra: {Kind: "Repeat", Name: "Repeat(2)", Parent: wideDrillAny, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left2"}}}, Text: "Repeat(2) => { Socket(Extra) },"},
+		wideDrillSocketExtra:       {Kind: "Socket", Name: "Socket(Extra)", Parent: wideDrillRepeatSocketExtra, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Extra"}}},
+		wideDrillForever2:          {Kind: "Forever", Name: "Forever", Parent: wideDrillAny, At: "at3", Flags: btimpl.Rests, Text: "Forever => { Fallback => { task(RollAll(2)) as \"2\", Commit => { task(RollAll(3)) as \"3\" } } },"},
+		wideDrillFallback2:         {Kind: "Fallback", Name: "Fallback", Parent: wideDrillForever2, Flags: btimpl.Repeats},
+		wideDrill2:                 {Kind: "task", Name: "2", Leaf: "RollAll", Parent: wideDrillFallback2, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		wideDrillCommit3:           {Kind: "Commit", Name: "Commit", Parent: wideDrillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
+		wideDrill3:                 {Kind: "task", Name: "3", Leaf: "RollAll", Parent: wideDrillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+	},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "85:15 93:8 23:5 43:18 2:15 2:5 35:8 123:18 69:15 135:8 20:5", Here: func() {}},
 }
 
-// wideDrillLists holds, during the tick of a batch, the positions of the agents that wait for each
-// batch leaf, and by position the variables that an agent needs after one.
-type wideDrillLists struct {
-	firstOf   []bool
-	loop      bt.Queue
-	statusOf  []bt.Status
-	join      bt.Queue
-	join2     bt.Queue
-	rollAll   bt.Queue
-	loop2     bt.Queue
-	resumedOf []bool
-	rollAll2  bt.Queue
-	tick3     bt.Queue
-	loop3     bt.Queue
-	join3     bt.Queue
-	join4     bt.Queue
-	rollAll3  bt.Queue
-	loop4     bt.Queue
-	rollAll4  bt.Queue
-	tick32    bt.Queue
+// ShortTree runs tree Short for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ShortTree struct {
+	shortTreeCore `json:"ShortTree"`
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (wideDrillProgram) Group(g bt.Groups, states []wideDrillState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+type shortTreeCore = btimpl.Tree[*Dice, int, shortState, shortProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ShortTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.shortTreeCore)
+	if !gate.Enter() {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Slot returns a field of the state, by the number that wideDrillShape gives it.
-func (wideDrillProgram) Slot(s *wideDrillState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.left
-	case 2:
-		return &s.at2
-	case 3:
-		return &s.lastTick
-	case 4:
-		return &s.socket
-	case 5:
-		return &s.plugs
-	case 6:
-		return &s.left2
-	case 7:
-		return &s.at3
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ShortTree) Cancel(w *Dice, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (wideDrillProgram) Shape() *bt.Shape {
-	return &wideDrillShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ShortTree) Restart(w *Dice, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var wideDrillShape = bt.Shape{Name: "WideDrill", Restarts: true, Wide: true, Nodes: []bt.Node{
-	0:                     {Name: "WideDrill", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 3}, {Role: bt.PlugsVar, Slot: 5}}},
-	wideDrillAny:          {Kind: "Any", Name: "Any", Source: "drill.bt:13", Flags: bt.Rests | bt.SideBySide, Text: "Any => {"},
-	wideDrillRetry:        {Kind: "Retry", Name: "retry", Source: "drill.bt:14", Parent: wideDrillAny, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 1}}, Text: "Retry(3) as \"retry\" => { task(RollAll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
-	wideDrillSequence:     {Kind: "Sequence", Name: "Sequence", Source: "drill.bt:14", Parent: wideDrillRetry, Flags: bt.Implicit | bt.Repeats, Text: "Retry(3) as \"retry\" => { task(RollAll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
-	wideDrill0:            {Kind: "task", Name: "0", Leaf: "RollAll", Source: "drill.bt:14", Parent: wideDrillSequence, Flags: bt.Rests | bt.Named | bt.Repeats, Text: "Retry(3) as \"retry\" => { task(RollAll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
-	wideDrillBeforeInvert: {Parent: wideDrillSequence, Flags: bt.Rests | bt.Gap},
-	wideDrillInvert:       {Kind: "Invert", Name: "Invert", Source: "drill.bt:14", Parent: wideDrillSequence, Flags: bt.Repeats, Text: "Retry(3) as \"retry\" => { task(RollAll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
-	wideDrill1:            {Kind: "task", Name: "1", Leaf: "Roll", Source: "drill.bt:14", Parent: wideDrillInvert, Flags: bt.Rests | bt.Named | bt.Repeats, Text: "Retry(3) as \"retry\" => { task(RollAll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
-	wideDrillRepeat:       {Kind: "Repeat", Name: "Repeat(2)", Source: "drill.bt:15", Parent: wideDrillAny, At: 2, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 6}}, Text: "Repeat(2) => { Socket(Extra) },"},
-	wideDrillSocket:       {Kind: "Socket", Name: "Socket(Extra)", Source: "drill.bt:15", Parent: wideDrillRepeat, At: 2, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 4, Key: "Extra"}}, Text: "Repeat(2) => { Socket(Extra) },"},
-	wideDrillForever:      {Kind: "Forever", Name: "Forever", Source: "drill.bt:16", Parent: wideDrillAny, At: 7, Flags: bt.Rests, Text: "Forever => { Fallback => { task(RollAll(2)) as \"2\", Commit => { task(RollAll(3)) as \"3\" } } },"},
-	wideDrillFallback:     {Kind: "Fallback", Name: "Fallback", Source: "drill.bt:16", Parent: wideDrillForever, At: 7, Flags: bt.Repeats, Text: "Forever => { Fallback => { task(RollAll(2)) as \"2\", Commit => { task(RollAll(3)) as \"3\" } } },"},
-	wideDrill2:            {Kind: "task", Name: "2", Leaf: "RollAll", Source: "drill.bt:16", Parent: wideDrillFallback, At: 7, Flags: bt.Rests | bt.Named | bt.Repeats, Text: "Forever => { Fallback => { task(RollAll(2)) as \"2\", Commit => { task(RollAll(3)) as \"3\" } } },"},
-	wideDrillBeforeCommit: {Parent: wideDrillFallback, At: 7, Flags: bt.Rests | bt.Gap},
-	wideDrillCommit:       {Kind: "Commit", Name: "Commit", Source: "drill.bt:16", Parent: wideDrillFallback, At: 7, Flags: bt.Holding | bt.Repeats, Text: "Forever => { Fallback => { task(RollAll(2)) as \"2\", Commit => { task(RollAll(3)) as \"3\" } } },"},
-	wideDrill3:            {Kind: "task", Name: "3", Leaf: "RollAll", Source: "drill.bt:16", Parent: wideDrillCommit, At: 7, Flags: bt.Rests | bt.Named | bt.Repeats, Text: "Forever => { Fallback => { task(RollAll(2)) as \"2\", Commit => { task(RollAll(3)) as \"3\" } } },"},
-}}
+// ShortBatch runs tree Short for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ShortBatch struct {
+	shortBatchCore `json:"ShortBatch"`
+}
+
+type shortBatchCore = btimpl.Batch[*Dice, int, shortProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *ShortBatch) Tick(w *Dice, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.shortBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ShortBatch) TickSome(w *Dice, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.shortBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ShortBatch) Cancel(w *Dice, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.shortBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ShortBatch) Restart(w *Dice, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.shortBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *ShortBatch) Remove(w *Dice, i int) {
+	btimpl.Remove(btimpl.Core(&b.shortBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *ShortBatch) Spawn(k int) {
+	btimpl.Core(&b.shortBatchCore).Spawn(k)
+}
+
+// ShortBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ShortBehavior() bt.Behavior[*Dice, int] {
+	return shortProgram{}.Behavior().(bt.Behavior[*Dice, int])
+}
 
 // shortState is all that one agent remembers. Nodes that never run together share fields.
 type shortState struct {
@@ -2089,243 +1669,203 @@ type shortState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	short4 = iota + 1 // drill.bt:21 4
+	short4 = iota + 1 // 4
 )
 
-// ShortTree runs the tree at drill.bt:20 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ShortTree struct {
-	shortTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	shortFrom4Ended = iota + 1
+)
 
-type shortTreeCore = bt.Tree[*Dice, int, shortState, shortProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ShortTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.shortTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.shortTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *shortState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case shortFrom4Ended:
+		goto at4Ended
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&shortShape))
-	var status bt.Status
-
-	// drill.bt:21 4
+	// 4
 	status = w.Roll(i, 4)
 	if status == bt.Running {
 		s.at = short4
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, short4, i)
-		status = bt.Failure
+		return r.Running(short4)
 	}
-	if status != bt.Running {
-		s.at = 0
+at4Ended:
+	if status == bt.Success {
+		r.Count(short4, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, short4, i)
+			status = bt.Failure
+		}
+		r.Count(short4, bt.Failure)
 	}
+	s.at = 0
+	return status
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// shortResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func shortResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
+	s := btimpl.StateAt[shortState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// shortAt4 ticks the agents that rest at 4.
+func shortAt4(c *btimpl.Crowd) {
+	w := btimpl.World[*Dice](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if status := w.Roll(i, 4); status != bt.Running {
+			shortResume(c, i, shortFrom4Ended, status)
+		}
 	}
-	return bt.Settle(&t.shortTreeCore, r, w, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ShortTree) Cancel(w *Dice, i int) {
-	bt.CancelTree(&t.shortTreeCore, w, i)
+// shortRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var shortRoutes = []btimpl.Route{
+	{Place: short4, Loop: shortAt4},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ShortTree) Restart(w *Dice, i int) {
-	bt.RestartTree(&t.shortTreeCore, w, i)
-}
-
-// ShortBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ShortBatch struct {
-	shortBatchCore
-}
-
-type shortBatchCore = bt.Batch[*Dice, int, shortState, shortProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *ShortBatch) Tick(w *Dice, n int, now time.Duration) error {
-	return bt.TickCount(&b.shortBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *ShortBatch) TickSome(w *Dice, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.shortBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ShortBatch) Cancel(w *Dice, i int) {
-	bt.CancelAgent(&b.shortBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ShortBatch) Restart(w *Dice, i int) {
-	bt.RestartAgent(&b.shortBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *ShortBatch) Remove(w *Dice, i int) {
-	bt.Remove(&b.shortBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *ShortBatch) Spawn(k int) {
-	bt.Spawn(&b.shortBatchCore, k)
-}
-
-// ShortBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ShortBehavior() bt.Behavior[*Dice, int] {
-	return bt.NewBehavior(shortProgram{})
+// Plan tells a batch how to run the tree.
+func (shortProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: shortResume, Routes: shortRoutes}
 }
 
 // shortProgram is the tree's code, as the runtime calls it.
 type shortProgram struct{}
 
-// Cancel cancels what runs.
-func (shortProgram) Cancel(r *bt.Run, s *shortState, w *Dice, i int, now time.Duration) {
-	s.at = 0
+//go:noinline
+func (shortProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Dice, int, shortState](&shortShape, shortProgram{})
 }
 
-type shortCrowd = bt.Crowd[*Dice, int, shortState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (shortProgram) TickAll(c *shortCrowd, positions []int) {
-	if c.Run.Counting() {
-		shortProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states := c.Run, c.World, c.States
-	for _, i := range positions {
-		s := &states[i]
-		// drill.bt:21 4
-		status := w.Roll(i, 4)
-		if status == bt.Running {
-			s.at = short4
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, short4, i)
-			status = bt.Failure
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (shortProgram) Tick(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
+	return (*shortState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (shortProgram) tickAllCounting(c *shortCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := shortProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (shortProgram) Shortcut(place int) bt.Shortcut[*Dice, int, shortState] {
-	switch place {
-	case short4:
-		return shortStayAt4
-	}
-	return nil
-}
-
-// shortStayAt4 is the shortcut for drill.bt:21 4.
-func shortStayAt4(c *shortCrowd, positions []int) (int, string, bt.Status) {
-	w := c.World
-	for k, i := range positions {
-		status := w.Roll(i, 4)
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (shortProgram) Tick(r *bt.Run, s *shortState, w *Dice, i int, now time.Duration) (status bt.Status) {
-	// drill.bt:21 4
-	if r.Heard('t') {
-		status = r.HeardStatus()
-	} else {
-		status = w.Roll(i, 4)
-	}
-	if status == bt.Running {
-		s.at = short4
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, short4, i)
-		status = bt.Failure
-	}
-	r.Count(short4, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (shortProgram) WindDown(r *bt.Run, s *shortState, w *Dice, i int, now time.Duration) (status bt.Status) {
-	// drill.bt:21 4
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (shortProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
+	s := (*shortState)(state)
+	var status bt.Status
+	// 4
 	status = w.Roll(i, 4)
 	if status == bt.Running {
 		s.at = short4
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, short4, i)
-		status = bt.Failure
+		return r.Running(short4)
 	}
-	r.Count(short4, status)
-	if status != bt.Running {
-		s.at = 0
+	if status == bt.Success {
+		r.Count(short4, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, short4, i)
+			status = bt.Failure
+		}
+		r.Count(short4, bt.Failure)
 	}
+	s.at = 0
 	return status
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (shortProgram) Holds(s *shortState) bool {
+// Cancel runs the hooks that are due.
+func (shortProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) {
+	s := (*shortState)(state)
+	s.at = 0
+}
+
+func (shortProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (shortProgram) Group(g bt.Groups, states []shortState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// shortShape describes the tree, for errors, traces, counts and saving.
+var shortShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Short",
+	Nodes: []btimpl.Node{
+		0:      {At: "at"},
+		short4: {Kind: "task", Name: "4", Leaf: "Roll", Flags: btimpl.Rests | btimpl.Named, Text: "task(Roll(4)) as \"4\","},
+	},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "21", Calls: "35:1 33:1 31:1", Here: func() {}},
+}
+
+// LongTree runs tree Long for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type LongTree struct {
+	longTreeCore `json:"LongTree"`
+	one          btimpl.One[int]
+}
+
+type longTreeCore = btimpl.Tree[*Dice, int, longState, longProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *LongTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.longTreeCore)
+	if !gate.Enter() {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{One: btimpl.State(&t.one)}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Slot returns a field of the state, by the number that shortShape gives it.
-func (shortProgram) Slot(s *shortState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *LongTree) Cancel(w *Dice, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (shortProgram) Shape() *bt.Shape {
-	return &shortShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *LongTree) Restart(w *Dice, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var shortShape = bt.Shape{Name: "Short", Nodes: []bt.Node{
-	0:      {Name: "Short"},
-	short4: {Kind: "task", Name: "4", Leaf: "Roll", Source: "drill.bt:21", Flags: bt.Rests | bt.Named, Text: "task(Roll(4)) as \"4\","},
-}}
+// LongBatch runs tree Long for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type LongBatch struct {
+	longBatchCore `json:"LongBatch"`
+}
+
+type longBatchCore = btimpl.Batch[*Dice, int, longProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *LongBatch) Tick(w *Dice, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.longBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *LongBatch) TickSome(w *Dice, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.longBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *LongBatch) Cancel(w *Dice, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.longBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *LongBatch) Restart(w *Dice, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.longBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *LongBatch) Remove(w *Dice, i int) {
+	btimpl.Remove(btimpl.Core(&b.longBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *LongBatch) Spawn(k int) {
+	btimpl.Core(&b.longBatchCore).Spawn(k)
+}
+
+// LongBehavior returns the tree, to be plugged into a socket or given to Custom.
+func LongBehavior() bt.Behavior[*Dice, int] {
+	return longProgram{}.Behavior().(bt.Behavior[*Dice, int])
+}
 
 // longState is all that one agent remembers. Nodes that never run together share fields.
 type longState struct {
@@ -2336,364 +1876,168 @@ type longState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	longRetry = iota + 1 // drill.bt:25 Retry(2)
-	long5                // drill.bt:25 5
+	longRetry = iota + 1 // Retry(2)
+	long5                // 5
 )
 
-// LongTree runs the tree at drill.bt:24 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type LongTree struct {
-	longTreeCore
-	one longOne
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	longFrom5Called = iota + 1
+	longFromRetry2Failed
+)
 
-type longTreeCore = bt.Tree[*Dice, int, longState, longProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *LongTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.longTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.longTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *longState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case longFrom5Called:
+		goto at5Called
+	case longFromRetry2Failed:
+		goto atRetry2Failed
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&longShape))
-	one := &t.one
-	var status bt.Status
-
-	// drill.bt:25 Retry(2)
-	if s.at < longRetry || s.at > long5 {
+	// Retry(2)
+	if longRetry <= s.at && s.at <= long5 {
+		status = bt.Failure
+		if s.left <= 0 {
+			goto atRetry2Failed
+		}
+	} else {
 		s.left = 2
 	}
-	status = bt.Failure
-	for status == bt.Failure && s.left > 0 {
-		// drill.bt:25 5
-		answers := one.out.Cleared()
-		w.RollAll(one.agent.Of(i), answers, 5)
-		status = answers[0]
-		if status == bt.Running {
-			s.at = long5
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, long5, i)
-			status = bt.Failure
+at5:
+	// 5
+	if r.Gathers() {
+		return r.Wait(longFrom5Called)
+	}
+	w.RollAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), 5)
+	status = btimpl.OneResult[bt.Status](r)
+at5Called:
+	if status == bt.Running {
+		s.at = long5
+		return r.Running(long5)
+	}
+	if status == bt.Success {
+		r.CountUp(long5, longRetry, bt.Success)
+		goto atNode
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, long5, i)
+		status = bt.Failure
+	}
+	r.Count(long5, bt.Failure)
+	s.left--
+	s.at = longRetry
+	if s.left > 0 {
+		goto at5
+	}
+atRetry2Failed:
+	r.Count(longRetry, bt.Failure)
+atNode:
+	s.at = 0
+	return status
+}
+
+// longResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func longResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
+	s := btimpl.StateAt[longState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// longAt5 ticks the agents that rest at 5.
+func longAt5(c *btimpl.Crowd) {
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[longState](c, i)
+		if s.left <= 0 {
+			longResume(c, i, longFromRetry2Failed, bt.Failure)
 		}
-		if status == bt.Failure {
-			s.left--
-			s.at = longRetry
-		}
 	}
-	if status != bt.Running {
-		s.at = 0
+}
+
+// longCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
+func longCall(c *btimpl.Crowd, from int) {
+	w := btimpl.World[*Dice](c)
+	switch from {
+	case longFrom5Called:
+		w.RollAll(btimpl.Called[int](c, long5), btimpl.Answers[bt.Status](c), 5)
 	}
-	*one = longOne{}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.longTreeCore, r, w, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *LongTree) Cancel(w *Dice, i int) {
-	bt.CancelTree(&t.longTreeCore, w, i)
+// longRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var longRoutes = []btimpl.Route{
+	{Place: long5, Legs: []btimpl.Leg{
+		{Loop: longAt5, Wait: longFrom5Called, Want: bt.Running},
+	}},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *LongTree) Restart(w *Dice, i int) {
-	bt.RestartTree(&t.longTreeCore, w, i)
-}
-
-// LongBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type LongBatch struct {
-	longBatchCore
-}
-
-type longBatchCore = bt.Batch[*Dice, int, longState, longProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *LongBatch) Tick(w *Dice, n int, now time.Duration) error {
-	return bt.TickCount(&b.longBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *LongBatch) TickSome(w *Dice, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.longBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *LongBatch) Cancel(w *Dice, i int) {
-	bt.CancelAgent(&b.longBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *LongBatch) Restart(w *Dice, i int) {
-	bt.RestartAgent(&b.longBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *LongBatch) Remove(w *Dice, i int) {
-	bt.Remove(&b.longBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *LongBatch) Spawn(k int) {
-	bt.Spawn(&b.longBatchCore, k)
-}
-
-// LongBehavior returns the tree, to be plugged into a socket or given to Custom.
-func LongBehavior() bt.Behavior[*Dice, int] {
-	return bt.NewBehavior(longProgram{})
+// Plan tells a batch how to run the tree.
+func (longProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: longResume, Lists: true, Calls: []btimpl.Calls{{Last: longFrom5Called, Call: longCall}}, Routes: longRoutes}
 }
 
 // longProgram is the tree's code, as the runtime calls it.
 type longProgram struct{}
 
-// Cancel cancels what runs.
-func (longProgram) Cancel(r *bt.Run, s *longState, w *Dice, i int, now time.Duration) {
-	s.at = 0
+//go:noinline
+func (longProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Dice, int, longState](&longShape, longProgram{})
 }
 
-type longCrowd = bt.Crowd[*Dice, int, longState]
-
-// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
-// for it, and then each of them goes on until it must wait for another or its tick is over.
-func (longProgram) TickAll(c *longCrowd, positions []int) {
-	if c.Run.Counting() {
-		longProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[longLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// drill.bt:25 Retry(2)
-		if s.at < longRetry || s.at > long5 {
-			s.left = 2
-		}
-		status = bt.Failure
-		if s.left > 0 {
-			to.loop.Add(i)
-			continue
-		}
-		s.at = 0
-		c.End(i, status)
-	}
-
-	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
-		to.rollAll.AddAll(list)
-
-		// drill.bt:25 5
-		if list := to.rollAll.Take(); len(list) > 0 {
-			answers := bt.Out[bt.Status](r, len(list))
-			w.RollAll(list, answers, 5)
-			for k, i := range list {
-				s := &states[i]
-				status := answers[k]
-				if status == bt.Running {
-					s.at = long5
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, long5, i)
-					status = bt.Failure
-				}
-				if status == bt.Failure {
-					s.left--
-					s.at = longRetry
-				}
-				if status == bt.Failure && s.left > 0 {
-					to.loop.Add(i)
-					continue
-				}
-				if status != bt.Running {
-					s.at = 0
-					c.End(i, status)
-				}
-			}
-		}
-	}
+func (longProgram) Tick(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
+	return (*longState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (longProgram) tickAllCounting(c *longCrowd, positions []int) {
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[longLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		var status bt.Status
-		// drill.bt:25 Retry(2)
-		if s.at < longRetry || s.at > long5 {
-			s.left = 2
-		}
-		status = bt.Failure
-		if s.left > 0 {
-			to.loop2.Add(i)
-			continue
-		}
-		r.Count(longRetry, status)
-		s.at = 0
-		c.End(i, status)
-	}
-
-	for list := to.loop2.Take(); len(list) > 0; list = to.loop2.Take() {
-		to.rollAll2.AddAll(list)
-
-		// drill.bt:25 5
-		if list := to.rollAll2.Take(); len(list) > 0 {
-			answers := bt.Out[bt.Status](r, len(list))
-			w.RollAll(list, answers, 5)
-			for k, i := range list {
-				s := &states[i]
-				r.Position = i
-				status := answers[k]
-				if status == bt.Running {
-					s.at = long5
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, long5, i)
-					status = bt.Failure
-				}
-				r.Count(long5, status)
-				if status == bt.Failure {
-					s.left--
-					s.at = longRetry
-				}
-				if status == bt.Failure && s.left > 0 {
-					to.loop2.Add(i)
-					continue
-				}
-				r.Count(longRetry, status)
-				if status != bt.Running {
-					s.at = 0
-					c.End(i, status)
-				}
-			}
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (longProgram) Shortcut(place int) bt.Shortcut[*Dice, int, longState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (longProgram) Tick(r *bt.Run, s *longState, w *Dice, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[longOne](r)
-	// drill.bt:25 Retry(2)
-	if s.at < longRetry || s.at > long5 {
-		s.left = 2
-	}
-	status = bt.Failure
-	for status == bt.Failure && s.left > 0 {
-		// drill.bt:25 5
-		answers := one.out.Cleared()
-		w.RollAll(one.agent.Of(i), answers, 5)
-		status = answers[0]
-		if status == bt.Running {
-			s.at = long5
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, long5, i)
-			status = bt.Failure
-		}
-		r.Count(long5, status)
-		if status == bt.Failure {
-			s.left--
-			s.at = longRetry
-		}
-	}
-	r.Count(longRetry, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (longProgram) WindDown(r *bt.Run, s *longState, w *Dice, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[longOne](r)
-	// drill.bt:25 Retry(2)
-	status = bt.Running
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (longProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) bt.Status {
+	s := (*longState)(state)
+	var status bt.Status
+	// Retry(2)
 	if s.at == long5 {
-		// drill.bt:25 5
-		answers := one.out.Cleared()
-		w.RollAll(one.agent.Of(i), answers, 5)
-		status = answers[0]
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, long5, i)
+		// 5
+		w.RollAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), 5)
+		status = btimpl.OneResult[bt.Status](r)
+		if status == bt.Running {
+			return r.Running(long5)
+		}
+		if status == bt.Success {
+			r.CountUp(long5, longRetry, bt.Success)
+		} else {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, long5, i)
 				status = bt.Failure
 			}
-		}
-		r.Count(long5, status)
-		if status == bt.Failure {
+			r.Count(long5, bt.Failure)
 			s.left--
 			s.at = longRetry
 			if s.left > 0 {
-				status = bt.Running
+				goto atRetry2
 			}
+			r.Count(longRetry, bt.Failure)
 		}
-	}
-	r.Count(longRetry, status)
-	if status != bt.Running {
 		s.at = 0
+		return status
 	}
-	return status
+atRetry2:
+	return r.Running(longRetry)
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (longProgram) Holds(s *longState) bool {
+// Cancel runs the hooks that are due.
+func (longProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Dice, i int, now time.Duration) {
+	s := (*longState)(state)
+	s.at = 0
+}
+
+func (longProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// longOne holds the slices that a batch leaf is given when it is called for one agent.
-type longOne struct {
-	agent bt.One[int]
-	out   bt.One[bt.Status]
+// longShape describes the tree, for errors, traces, counts and saving.
+var longShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Long",
+	Nodes: []btimpl.Node{
+		0:         {At: "at"},
+		longRetry: {Kind: "Retry", Name: "Retry(2)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2) => { task(RollAll(5)) as \"5\" }"},
+		long5:     {Kind: "task", Name: "5", Leaf: "RollAll", Parent: longRetry, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+	},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "25 25", Calls: "45:2 35:2 51:2", Here: func() {}},
 }
-
-// longLists holds, during the tick of a batch, the positions of the agents that wait for each
-// batch leaf, and by position the variables that an agent needs after one.
-type longLists struct {
-	loop     bt.Queue
-	rollAll  bt.Queue
-	loop2    bt.Queue
-	rollAll2 bt.Queue
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (longProgram) Group(g bt.Groups, states []longState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that longShape gives it.
-func (longProgram) Slot(s *longState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.left
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (longProgram) Shape() *bt.Shape {
-	return &longShape
-}
-
-var longShape = bt.Shape{Name: "Long", Wide: true, Nodes: []bt.Node{
-	0:         {Name: "Long"},
-	longRetry: {Kind: "Retry", Name: "Retry(2)", Source: "drill.bt:25", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 1}}, Text: "Retry(2) => { task(RollAll(5)) as \"5\" }"},
-	long5:     {Kind: "task", Name: "5", Leaf: "RollAll", Source: "drill.bt:25", Parent: longRetry, Flags: bt.Rests | bt.Named | bt.Repeats, Text: "Retry(2) => { task(RollAll(5)) as \"5\" }"},
-}}

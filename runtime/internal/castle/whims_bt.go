@@ -7,20 +7,105 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// FickleTree runs tree Fickle for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+//
+// Every leaf draws from its agent's dice, so one call too many or too few changes all that follows.
+type FickleTree struct {
+	fickleTreeCore `json:"FickleTree"`
+}
+
+type fickleTreeCore = btimpl.Tree[*Whims, int, fickleState, fickleProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *FickleTree) Tick(w *Whims, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.fickleTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, w, i, now)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *FickleTree) Cancel(w *Whims, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *FickleTree) Restart(w *Whims, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// FickleBatch runs tree Fickle for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+//
+// Every leaf draws from its agent's dice, so one call too many or too few changes all that follows.
+type FickleBatch struct {
+	fickleBatchCore `json:"FickleBatch"`
+}
+
+type fickleBatchCore = btimpl.Batch[*Whims, int, fickleProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *FickleBatch) Tick(w *Whims, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.fickleBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *FickleBatch) TickSome(w *Whims, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.fickleBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *FickleBatch) Cancel(w *Whims, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.fickleBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *FickleBatch) Restart(w *Whims, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.fickleBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *FickleBatch) Remove(w *Whims, i int) {
+	btimpl.Remove(btimpl.Core(&b.fickleBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *FickleBatch) Spawn(k int) {
+	btimpl.Core(&b.fickleBatchCore).Spawn(k)
+}
+
+// FickleBehavior returns the tree, to be plugged into a socket or given to Custom.
+func FickleBehavior() bt.Behavior[*Whims, int] {
+	return fickleProgram{}.Behavior().(bt.Behavior[*Whims, int])
+}
 
 // fickleState is all that one agent remembers. Nodes that never run together share fields.
 type fickleState struct {
 	left      int64
 	at        uint8
 	at2       uint8
-	deadline  bt.Time
-	deadline2 bt.Time
-	lastTick  bt.Time
-	readyAt   bt.Time
+	deadline  btimpl.Time
+	deadline2 btimpl.Time
+	readyAt   btimpl.Time
+	hooksDue  uint8
 	order     [2]uint8
 	tried     uint8
 	out       uint8
@@ -29,1460 +114,740 @@ type fickleState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	fickleSelect           = iota + 1 // whims.bt:3 Select
-	fickleLinger                      // whims.bt:4 task(Linger)
-	fickleSequence                    // whims.bt:5 Sequence
-	fickleReactiveFallback            // whims.bt:6 ReactiveFallback
-	fickleSequence2                   // whims.bt:7 Sequence
-	fickleChance                      // whims.bt:7 cond(Chance(20))
-	fickleChance2                     // whims.bt:7 cond(Chance(10))
-	fickleFail                        // whims.bt:8 Fail
-	fickleFidget                      // whims.bt:8 act(Fidget)
-	fickleLinger2                     // whims.bt:9 task(Linger)
-	fickleBeforeTimeout               // waits to start whims.bt:11 Timeout(20s)
-	fickleTimeout                     // whims.bt:11 Timeout(20s)
-	fickleAll                         // whims.bt:11 All
-	fickleLinger3                     // whims.bt:11 task(Linger)
-	fickleSequence3                   // whims.bt:11 Sequence
-	fickleLinger4                     // whims.bt:11 task(Linger)
-	fickleBeforeWait                  // waits to start whims.bt:11 Wait(4s)
-	fickleWait                        // whims.bt:11 Wait(4s)
-	fickleScored                      // whims.bt:13 Scored
-	fickleRepeatWhile                 // whims.bt:14 RepeatWhile(Chance(95))
-	fickleLinger5                     // whims.bt:14 task(Linger)
-	fickleCommit                      // whims.bt:15 Commit
-	fickleRetry                       // whims.bt:15 Retry(2)
-	fickleLinger6                     // whims.bt:15 task(Linger, halt: Fidget)
+	fickleSelect                 = iota + 1 // Select
+	fickleLinger                            // task(Linger)
+	fickleSequenceChance                    // Sequence
+	fickleReactiveFallbackChance            // ReactiveFallback
+	fickleSequenceChance2                   // Sequence
+	fickleChance                            // cond(Chance(20))
+	fickleChance2                           // cond(Chance(10))
+	fickleFailFidget                        // Fail
+	fickleFidget                            // act(Fidget)
+	fickleLinger2                           // task(Linger)
+	fickleBeforeTimeoutLinger               // waits to start Timeout(20s)
+	fickleTimeoutLinger                     // Timeout(20s)
+	fickleAllLinger                         // All
+	fickleBeforeLinger3                     // waits to start task(Linger)
+	fickleLinger3                           // task(Linger)
+	fickleBeforeSequenceLinger              // waits to start Sequence
+	fickleSequenceLinger                    // Sequence
+	fickleLinger4                           // task(Linger)
+	fickleBeforeWait4s                      // waits to start Wait(4s)
+	fickleWait4s                            // Wait(4s)
+	fickleScoredLinger                      // Scored
+	fickleRepeatWhileLinger                 // RepeatWhile(Chance(95))
+	fickleLinger5                           // task(Linger)
+	fickleCommitLinger                      // Commit
+	fickleRetryLinger                       // Retry(2)
+	fickleLinger6                           // task(Linger, halt: Fidget)
 )
 
-// FickleTree runs the tree at whims.bt:2 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type FickleTree struct {
-	fickleTreeCore
-}
-
-type fickleTreeCore = bt.Tree[*Whims, int, fickleState, fickleProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *FickleTree) Tick(w *Whims, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.fickleTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.fickleTreeCore, now) {
-			return gate.Refusal()
-		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&fickleShape))
+// tick is the tree, for one agent.
+func (s *fickleState) tick(r *btimpl.Run, w *Whims, i int, now time.Duration) bt.Status {
 	var status bt.Status
-
-	var held bool
 	var scores [2]float64
-	var again bool
 	var resumed bool
-	s.lastTick.Set(now)
-	// whims.bt:3 Select
-	out := s.out
-	if out != 0 && (s.at < fickleSelect || s.at > fickleLinger6) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
+	var again bool
+	// Select
+	if fickleSelect <= s.at && s.at <= fickleLinger6 {
 		status = bt.Failure
-		held = false
-		// whims.bt:4 when(Chance(3))
-		if w.Chance(i, 3) {
-			if out&1 == 0 {
-				if fickleLinger2 <= s.at && s.at <= fickleLinger6 {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				// whims.bt:4 task(Linger)
-				status = w.Linger(i)
-				if status == bt.Running {
-					s.at = fickleLinger
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, fickleLinger, i)
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Chance(i, 3) {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-		}
-		// whims.bt:5 when(Chance(97) && !Chance(2), cooldown(5s))
-		if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
-			if out&2 == 0 {
-				if fickleScored <= s.at && s.at <= fickleLinger6 {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				status = s.tickSequence(r, w, i, now)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 5*time.Second))
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-			if fickleLinger2 <= s.at && s.at <= fickleWait {
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(Chance(3))
+	if !w.Chance(i, 3) {
+		s.out &^= 1
+	} else {
+		if s.out&1 == 0 {
+			if fickleLinger2 <= s.at && s.at <= fickleLinger6 {
 				status = s.stopSelect(r, w, i, now)
 				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
+					goto atWhenChance97Chance
 				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		if out&4 == 0 {
-			// whims.bt:13 Scored
-			if s.at < fickleScored || s.at > fickleLinger6 {
-				scores[0] = w.Taste(i)
-				scores[1] = w.Taste(i)
-				bt.Rank(s.order[:], scores[:])
-				s.tried = 0
-			}
-			status = bt.Failure
-			for status == bt.Failure && s.tried < 2 {
-				switch {
-				case s.order[s.tried] == 0:
-					// whims.bt:14 RepeatWhile(Chance(95))
-					status = bt.Running
-					again = true
-					for again {
-						again = false
-						if w.Chance(i, 95) {
-							resumed = s.at == fickleLinger5
-							// whims.bt:14 task(Linger)
-							status = w.Linger(i)
-							if status == bt.Running {
-								s.at = fickleLinger5
-							} else if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, fickleLinger5, i)
-								status = bt.Failure
-							}
-							if status == bt.Success {
-								s.at = fickleRepeatWhile
-								status = bt.Running
-								again = resumed
-							}
-						} else {
-							status = bt.Success
-						}
-					}
-				case s.order[s.tried] == 1:
-					// whims.bt:15 Commit
-					status = s.tickRetry(r, w, i, now)
-				}
-				if status == bt.Failure {
-					s.tried++
-				}
-			}
-			if status == bt.Failure {
 				s.at = 0
-				out |= 4
+			}
+			// task(Linger)
+			status = w.Linger(i)
+			if status == bt.Running {
+				s.at = fickleLinger
+				r.Count(fickleLinger, bt.Running)
+				goto atWhenChance97Chance2
+			}
+			if status == bt.Success {
+				r.CountUp(fickleLinger, fickleSelect, bt.Success)
+				goto atNode
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, fickleLinger, i)
+				status = bt.Failure
+			}
+			r.Count(fickleLinger, bt.Failure)
+			s.at = 0
+			if w.Chance(i, 3) {
+				s.out |= 1
 			}
 		}
 	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, w, i, now)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.fickleTreeCore, r, w, i)
-}
-
-// stopSelect stops the running branch of whims.bt:3 Select.
-func (s *fickleState) stopSelect(r *bt.Run, w *Whims, i int, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if fickleRetry <= s.at && s.at <= fickleLinger6 {
-		if fickleScored <= s.at && s.at <= fickleLinger6 {
-			status = s.windDownScored(r, w, i, now)
-		}
-		if status == bt.Running && (s.at < fickleRetry || s.at > fickleLinger6) {
-			switch {
-			case fickleLinger2 <= s.at && s.at <= fickleWait:
-				s.readyAt.Set(bt.After(now, 5*time.Second))
-			case fickleScored <= s.at && s.at <= fickleLinger6:
-				if fickleRetry <= s.at && s.at <= fickleLinger6 {
-					if s.at == fickleLinger6 {
-						w.Fidget(i)
-					}
-				}
+	// when(Chance(97) && !Chance(2), cooldown(5s))
+	if !(w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get()) {
+		s.out &^= 2
+		if fickleLinger2 <= s.at && s.at <= fickleWait4s {
+			status = s.stopSelect(r, w, i, now)
+			if status == bt.Running {
+				goto atWhenChance97Chance
 			}
+			s.at = 0
 			status = bt.Failure
 		}
 	} else {
-		switch {
-		case fickleLinger2 <= s.at && s.at <= fickleWait:
-			s.readyAt.Set(bt.After(now, 5*time.Second))
-		case fickleScored <= s.at && s.at <= fickleLinger6:
-			if fickleRetry <= s.at && s.at <= fickleLinger6 {
-				if s.at == fickleLinger6 {
-					w.Fidget(i)
+		if s.out&2 == 0 {
+			if s.at < fickleScoredLinger || s.at > fickleLinger6 {
+				if fickleLinger2 <= s.at && s.at <= fickleWait4s {
+					goto atSequence
 				}
+			} else {
+				status = s.stopSelect(r, w, i, now)
+				if status == bt.Running {
+					goto atWhenChance97Chance
+				}
+				s.at = 0
 			}
-		}
-		status = bt.Failure
-	}
-	return status
-}
-
-// tickSequence ticks whims.bt:5 Sequence.
-func (s *fickleState) tickSequence(r *bt.Run, w *Whims, i int, now time.Duration) (status bt.Status) {
-	var first bool
-	// whims.bt:5 Sequence
-	status = bt.Success
-	if s.at < fickleBeforeTimeout || s.at > fickleWait {
-		// whims.bt:6 ReactiveFallback
-		// whims.bt:7 Sequence
-		// whims.bt:7 cond(Chance(20))
-		status = bt.StatusOf(w.Chance(i, 20))
-		if status == bt.Success {
-			// whims.bt:7 cond(Chance(10))
-			status = bt.StatusOf(w.Chance(i, 10))
-		}
-		if status == bt.Failure {
-			// whims.bt:8 Fail
-			// whims.bt:8 act(Fidget)
-			w.Fidget(i)
-			// whims.bt:9 task(Linger)
-			status = w.Linger(i)
-			if status == bt.Running {
-				s.at = fickleLinger2
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, fickleLinger2, i)
+			s.hooksDue |= 1
+		atSequence:
+			// Sequence
+			if s.at < fickleBeforeTimeoutLinger || s.at > fickleWait4s {
+				// ReactiveFallback
+				// Sequence
+				// cond(Chance(20))
+				if !w.Chance(i, 20) {
+					r.CountUp(fickleChance, fickleSequenceChance2, bt.Failure)
+				} else {
+					r.Count(fickleChance, bt.Success)
+					// cond(Chance(10))
+					if w.Chance(i, 10) {
+						r.CountUp(fickleChance2, fickleReactiveFallbackChance, bt.Success)
+						goto atTimeout20s
+					}
+					r.CountUp(fickleChance2, fickleSequenceChance2, bt.Failure)
+				}
+				// Fail
+				// act(Fidget)
+				w.Fidget(i)
+				r.Count(fickleFidget, bt.Success)
+				r.Count(fickleFailFidget, bt.Failure)
+				// task(Linger)
+				status = w.Linger(i)
+				if status == bt.Running {
+					s.at = fickleLinger2
+					r.CountUp(fickleLinger2, fickleSequenceChance, bt.Running)
+					goto atWhenChance97Chance2
+				}
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, fickleLinger2, i)
+						status = bt.Failure
+					}
+					r.CountUp(fickleLinger2, fickleSequenceChance, bt.Failure)
+					goto atWhenChance97Chance3
+				}
+				r.CountUp(fickleLinger2, fickleReactiveFallbackChance, bt.Success)
+			}
+		atTimeout20s:
+			// Timeout(20s)
+			if s.at < fickleAllLinger || s.at > fickleWait4s {
+				s.deadline2.Set(btimpl.After(now, 20*time.Second))
+			}
+			if now >= s.deadline2.Get() {
 				status = bt.Failure
-			}
-		}
-	}
-	if status == bt.Success {
-		// whims.bt:11 Timeout(20s)
-		if s.at < fickleAll || s.at > fickleWait {
-			s.deadline2.Set(bt.After(now, 20*time.Second))
-		}
-		if now < s.deadline2.Get() {
-			// whims.bt:11 All
-			first = s.at < fickleAll || s.at > fickleWait
-			if first {
-				s.at2 = 0
-				s.at = fickleAll
-			}
-			status = bt.Running
-			if first || s.at2 == fickleLinger3 {
-				// whims.bt:11 task(Linger)
+				r.CountUp(fickleTimeoutLinger, fickleSequenceChance, bt.Failure)
+			} else {
+				// All
+				if fickleAllLinger <= s.at && s.at <= fickleWait4s {
+					if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
+						goto atAll
+					}
+				} else {
+					s.at2 = fickleBeforeLinger3
+					s.at = fickleBeforeSequenceLinger
+				}
+				// task(Linger)
 				status = w.Linger(i)
 				if status == bt.Running {
 					s.at2 = fickleLinger3
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, fickleLinger3, i)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at2 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-			}
-			if status == bt.Running {
-				if first || fickleLinger4 <= s.at && s.at <= fickleWait {
-					// whims.bt:11 Sequence
-					status = bt.Success
-					if s.at < fickleBeforeWait || s.at > fickleWait {
-						// whims.bt:11 task(Linger)
-						status = w.Linger(i)
-						if status == bt.Running {
-							s.at = fickleLinger4
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, fickleLinger4, i)
+					r.Count(fickleLinger3, bt.Running)
+				} else {
+					if status == bt.Success {
+						r.Count(fickleLinger3, bt.Success)
+					} else {
+						if status != bt.Failure {
+							btimpl.BadStatus(r, fickleLinger3, i)
 							status = bt.Failure
 						}
+						r.Count(fickleLinger3, bt.Failure)
 					}
-					if status == bt.Success {
-						// whims.bt:11 Wait(4s)
-						if s.at != fickleWait {
-							s.deadline.Set(bt.After(now, 4*time.Second))
-						}
-						if now < s.deadline.Get() {
-							s.at = fickleWait
-							status = bt.Running
-						} else {
-							status = bt.Success
+					s.at2 = 0
+					if status != bt.Success {
+						if status != bt.Running {
+							goto atAll2
 						}
 					}
+				}
+			atAll:
+				if s.at < fickleBeforeSequenceLinger || s.at > fickleWait4s {
+					goto atAll3
+				}
+				// Sequence
+				if s.at < fickleBeforeWait4s || s.at > fickleWait4s {
+					// task(Linger)
+					status = w.Linger(i)
+					if status == bt.Running {
+						s.at = fickleLinger4
+						r.CountUp(fickleLinger4, fickleSequenceChance, bt.Running)
+						goto atWhenChance97Chance2
+					}
+					if status != bt.Success {
+						if status != bt.Failure {
+							btimpl.BadStatus(r, fickleLinger4, i)
+							status = bt.Failure
+						}
+						r.CountUp(fickleLinger4, fickleSequenceLinger, bt.Failure)
+						goto atAll4
+					}
+					r.Count(fickleLinger4, bt.Success)
+				}
+				// Wait(4s)
+				if s.at != fickleWait4s {
+					s.deadline.Set(btimpl.After(now, 4*time.Second))
+				}
+				if now < s.deadline.Get() {
+					s.at = fickleWait4s
+					r.CountUp(fickleWait4s, fickleSequenceChance, bt.Running)
+					goto atWhenChance97Chance2
+				}
+				status = bt.Success
+				r.CountUp(fickleWait4s, fickleSequenceLinger, bt.Success)
+			atAll4:
+				s.at = fickleAllLinger
+				if status == bt.Success {
+					goto atAll3
+				}
+			atAll2:
+				if status != bt.Running {
+					r.Count(fickleAllLinger, status)
+					r.Count(fickleTimeoutLinger, status)
+					r.Count(fickleSequenceChance, status)
 					if status != bt.Running {
-						s.at = fickleAll
+						goto atWhenChance97Chance3
 					}
-					if status == bt.Success {
-						status = bt.Running
-					}
+					goto atWhenChance97Chance2
+				}
+			atAll3:
+				if fickleBeforeLinger3 <= s.at2 && s.at2 <= fickleLinger3 || fickleBeforeSequenceLinger <= s.at && s.at <= fickleWait4s {
+					r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Running)
+					goto atWhenChance97Chance2
+				}
+				status = bt.Success
+				r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Success)
+			}
+		atWhenChance97Chance3:
+			s.hooksDue &^= 1
+			s.readyAt.Set(btimpl.After(now, 5*time.Second))
+			if status != bt.Failure {
+				if status != bt.Failure {
+					goto atWhenChance97Chance4
+				}
+			} else {
+				s.at = 0
+				if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+					s.out |= 2
 				}
 			}
-			if status == bt.Running {
-				if !(s.at2 == fickleLinger3 || fickleLinger4 <= s.at && s.at <= fickleWait) {
-					status = bt.Success
-				}
-			}
-		} else {
-			status = bt.Failure
 		}
 	}
-	return status
-}
-
-// tickRetry ticks whims.bt:15 Retry(2).
-func (s *fickleState) tickRetry(r *bt.Run, w *Whims, i int, now time.Duration) (status bt.Status) {
-	// whims.bt:15 Retry(2)
-	if s.at < fickleRetry || s.at > fickleLinger6 {
-		s.left = 2
-	}
-	status = bt.Failure
-	for status == bt.Failure && s.left > 0 {
-		// whims.bt:15 task(Linger, halt: Fidget)
+	if s.out&4 == 0 {
+		// Scored
+		if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
+			status = bt.Failure
+			if s.tried >= 2 {
+				goto atScoredFailed
+			}
+		} else {
+			scores[0] = w.Taste(i)
+			scores[1] = w.Taste(i)
+			btimpl.Rank(s.order[:], scores[:])
+			s.tried = 0
+			status = bt.Failure
+		}
+	atScoredAgain:
+		if s.order[s.tried] != 0 {
+			if s.order[s.tried] != 1 {
+				goto atScoredFailed2
+			}
+			// Commit
+			status = s.tickRetryLinger(r, w, i, now)
+			r.Count(fickleCommitLinger, status)
+			if status == bt.Failure {
+				goto atScoredFailed2
+			}
+			if status == bt.Failure {
+				goto atScoredFailed3
+			}
+			r.Count(fickleScoredLinger, status)
+			if status == bt.Failure {
+				goto atWhenChance97ChanceFailed
+			}
+			goto atWhenChance97Chance4
+		}
+	atRepeatWhileChance95Again:
+		if !w.Chance(i, 95) {
+			status = bt.Success
+			r.CountUp(fickleRepeatWhileLinger, fickleSelect, bt.Success)
+			goto atNode
+		}
+		resumed = s.at == fickleLinger5
+		// task(Linger)
 		status = w.Linger(i)
 		if status == bt.Running {
-			s.at = fickleLinger6
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, fickleLinger6, i)
+			s.at = fickleLinger5
+			r.CountUp(fickleLinger5, fickleScoredLinger, bt.Running)
+			goto atWhenChance97Chance2
+		}
+		if status == bt.Success {
+			r.Count(fickleLinger5, bt.Success)
+			s.at = fickleRepeatWhileLinger
+			again = resumed
+			if again {
+				goto atRepeatWhileChance95Again
+			}
+			r.CountUp(fickleRepeatWhileLinger, fickleScoredLinger, bt.Running)
+			goto atWhenChance97Chance2
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, fickleLinger5, i)
 			status = bt.Failure
 		}
-		if status == bt.Failure {
-			s.left--
-			s.at = fickleRetry
-		}
-	}
-	return status
-}
-
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of whims.bt:3 Select.
-func (s *fickleState) recheckSelect(r *bt.Run, w *Whims, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == fickleLinger {
-		if !(w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get()) {
-			s.out &^= 2
-		}
-	}
-}
-
-// windDownScored ticks, while it is asked to stop, whims.bt:13 Scored.
-func (s *fickleState) windDownScored(r *bt.Run, w *Whims, i int, now time.Duration) (status bt.Status) {
-	// whims.bt:13 Scored
-	status = bt.Running
-	switch {
-	case fickleRepeatWhile <= s.at && s.at <= fickleLinger5:
-		// whims.bt:14 RepeatWhile(Chance(95))
-		status = bt.Running
-		if s.at == fickleLinger5 {
-			// whims.bt:14 task(Linger)
-			status = w.Linger(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, fickleLinger5, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(fickleLinger5, status)
-			if status == bt.Success {
-				s.at = fickleRepeatWhile
-				status = bt.Running
-			}
-		}
-		r.Count(fickleRepeatWhile, status)
-	case fickleRetry <= s.at && s.at <= fickleLinger6:
-		// whims.bt:15 Commit
-		status = s.tickRetryCounting(r, w, i, now)
-		r.Count(fickleCommit, status)
-	}
-	if status == bt.Failure {
+		r.CountUp(fickleLinger5, fickleRepeatWhileLinger, bt.Failure)
+	atScoredFailed2:
 		s.tried++
+	atScoredFailed3:
 		if s.tried < 2 {
-			s.at = fickleScored
-			status = bt.Running
+			goto atScoredAgain
 		}
+	atScoredFailed:
+		r.Count(fickleScoredLinger, bt.Failure)
+	atWhenChance97ChanceFailed:
+		s.at = 0
+		s.out |= 4
 	}
-	r.Count(fickleScored, status)
+	r.Count(fickleSelect, bt.Failure)
+	goto atNode
+atWhenChance97Chance4:
+	if status != bt.Running {
+		r.Count(fickleSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atWhenChance97Chance2:
+	if s.out != 0 {
+		s.recheckSelect(r, w, i, now)
+	}
+atWhenChance97Chance:
+	return r.Running(fickleSelect)
+atNode:
+	s.at = 0
 	return status
 }
 
-// tickRetryCounting ticks whims.bt:15 Retry(2).
-func (s *fickleState) tickRetryCounting(r *bt.Run, w *Whims, i int, now time.Duration) (status bt.Status) {
-	// whims.bt:15 Retry(2)
-	if s.at < fickleRetry || s.at > fickleLinger6 {
+// stopSelect stops the running branch of Select.
+func (s *fickleState) stopSelect(r *btimpl.Run, w *Whims, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	if s.at < fickleRetryLinger || s.at > fickleLinger6 {
+		if fickleLinger2 <= s.at && s.at <= fickleWait4s {
+			s.hooksDue &^= 1
+			s.readyAt.Set(btimpl.After(now, 5*time.Second))
+			return bt.Failure
+		}
+		if s.at < fickleScoredLinger || s.at > fickleLinger6 {
+			return bt.Failure
+		}
+		s.cancelScoredLinger(r, w, i, now)
+		return bt.Failure
+	}
+	status = s.windDownScoredLinger(r, w, i, now)
+	if status != bt.Running {
+		return status
+	}
+	if fickleRetryLinger <= s.at && s.at <= fickleLinger6 {
+		return bt.Running
+	}
+	if fickleLinger2 <= s.at && s.at <= fickleWait4s {
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, 5*time.Second))
+		return bt.Failure
+	}
+	if s.at < fickleScoredLinger || s.at > fickleLinger6 {
+		return bt.Failure
+	}
+	s.cancelScoredLinger(r, w, i, now)
+	return bt.Failure
+}
+
+// tickRetryLinger ticks Retry(2).
+func (s *fickleState) tickRetryLinger(r *btimpl.Run, w *Whims, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// Retry(2)
+	if fickleRetryLinger <= s.at && s.at <= fickleLinger6 {
+		if s.left <= 0 {
+			goto atRetry2Failed
+		}
+	} else {
 		s.left = 2
 	}
-	status = bt.Failure
-	for status == bt.Failure && s.left > 0 {
-		// whims.bt:15 task(Linger, halt: Fidget)
-		if r.Heard('t') {
-			status = r.HeardStatus()
-		} else {
-			status = w.Linger(i)
-		}
-		if status == bt.Running {
-			s.at = fickleLinger6
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, fickleLinger6, i)
+atTaskLingerHaltFidget:
+	// task(Linger, halt: Fidget)
+	if s.at != fickleLinger6 {
+		s.hooksDue |= 2
+	}
+	status = w.Linger(i)
+	if status == bt.Running {
+		s.at = fickleLinger6
+		r.CountUp(fickleLinger6, fickleRetryLinger, bt.Running)
+		return bt.Running
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, fickleLinger6, i)
 			status = bt.Failure
 		}
-		r.Count(fickleLinger6, status)
-		if status == bt.Failure {
-			s.left--
-			s.at = fickleRetry
+	}
+	s.hooksDue &^= 2
+	r.Count(fickleLinger6, status)
+	if status == bt.Failure {
+		s.left--
+		s.at = fickleRetryLinger
+	} else {
+		if status != bt.Failure {
+			r.Count(fickleRetryLinger, status)
+			return status
 		}
 	}
-	r.Count(fickleRetry, status)
-	return status
+	if s.left > 0 {
+		goto atTaskLingerHaltFidget
+	}
+atRetry2Failed:
+	r.Count(fickleRetryLinger, bt.Failure)
+	return bt.Failure
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *FickleTree) Cancel(w *Whims, i int) {
-	bt.CancelTree(&t.fickleTreeCore, w, i)
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *fickleState) recheckSelect(r *btimpl.Run, w *Whims, i int, now time.Duration) {
+	if !(s.out&2 != 0 && s.at == fickleLinger) {
+		return
+	}
+	if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+		return
+	}
+	s.out &^= 2
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *FickleTree) Restart(w *Whims, i int) {
-	bt.RestartTree(&t.fickleTreeCore, w, i)
+// windDownScoredLinger ticks, while it is asked to stop, Scored.
+func (s *fickleState) windDownScoredLinger(r *btimpl.Run, w *Whims, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// Scored
+	if s.at < fickleRepeatWhileLinger || s.at > fickleLinger5 {
+		if s.at < fickleRetryLinger || s.at > fickleLinger6 {
+			goto atScored
+		}
+		// Commit
+		status = s.tickRetryLinger(r, w, i, now)
+		r.Count(fickleCommitLinger, status)
+		if status != bt.Failure {
+			r.Count(fickleScoredLinger, status)
+			return status
+		}
+	} else {
+		// RepeatWhile(Chance(95))
+		if s.at != fickleLinger5 {
+			r.CountUp(fickleRepeatWhileLinger, fickleScoredLinger, bt.Running)
+			return bt.Running
+		}
+		// task(Linger)
+		status = w.Linger(i)
+		if status == bt.Running {
+			r.CountUp(fickleLinger5, fickleScoredLinger, bt.Running)
+			return bt.Running
+		}
+		if status == bt.Success {
+			r.Count(fickleLinger5, bt.Success)
+			s.at = fickleRepeatWhileLinger
+			r.CountUp(fickleRepeatWhileLinger, fickleScoredLinger, bt.Running)
+			return bt.Running
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, fickleLinger5, i)
+		}
+		r.CountUp(fickleLinger5, fickleRepeatWhileLinger, bt.Failure)
+	}
+	s.tried++
+	if s.tried >= 2 {
+		r.Count(fickleScoredLinger, bt.Failure)
+		return bt.Failure
+	}
+	s.at = fickleScoredLinger
+atScored:
+	r.Count(fickleScoredLinger, bt.Running)
+	return bt.Running
 }
 
-// FickleBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type FickleBatch struct {
-	fickleBatchCore
+// cancelScoredLinger cancels Scored.
+func (s *fickleState) cancelScoredLinger(r *btimpl.Run, w *Whims, i int, now time.Duration) {
+	if s.at < fickleRetryLinger || s.at > fickleLinger6 {
+		return
+	}
+	if s.at != fickleLinger6 {
+		return
+	}
+	s.hooksDue &^= 2
+	w.Fidget(i)
 }
 
-type fickleBatchCore = bt.Batch[*Whims, int, fickleState, fickleProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *FickleBatch) Tick(w *Whims, n int, now time.Duration) error {
-	return bt.TickCount(&b.fickleBatchCore, w, n, now)
+// fickleResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func fickleResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
+	s := btimpl.StateAt[fickleState](c, i)
+	c.Done(i, s.tick(r, w, i, now))
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *FickleBatch) TickSome(w *Whims, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.fickleBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *FickleBatch) Cancel(w *Whims, i int) {
-	bt.CancelAgent(&b.fickleBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *FickleBatch) Restart(w *Whims, i int) {
-	bt.RestartAgent(&b.fickleBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *FickleBatch) Remove(w *Whims, i int) {
-	bt.Remove(&b.fickleBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *FickleBatch) Spawn(k int) {
-	bt.Spawn(&b.fickleBatchCore, k)
-}
-
-// FickleBehavior returns the tree, to be plugged into a socket or given to Custom.
-func FickleBehavior() bt.Behavior[*Whims, int] {
-	return bt.NewBehavior(fickleProgram{})
+// Plan tells a batch how to run the tree.
+func (fickleProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: fickleResume}
 }
 
 // fickleProgram is the tree's code, as the runtime calls it.
 type fickleProgram struct{}
 
-// Cancel cancels what runs.
-func (fickleProgram) Cancel(r *bt.Run, s *fickleState, w *Whims, i int, now time.Duration) {
-	if fickleSelect <= s.at && s.at <= fickleLinger6 {
-		switch {
-		case fickleLinger2 <= s.at && s.at <= fickleWait:
-			s.readyAt.Set(bt.After(now, 5*time.Second))
-		case fickleScored <= s.at && s.at <= fickleLinger6:
-			if fickleRetry <= s.at && s.at <= fickleLinger6 {
-				if s.at == fickleLinger6 {
-					w.Fidget(i)
+//go:noinline
+func (fickleProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Whims, int, fickleState](&fickleShape, fickleProgram{})
+}
+
+func (fickleProgram) Tick(r *btimpl.Run, state btimpl.State, w *Whims, i int, now time.Duration) bt.Status {
+	return (*fickleState)(state).tick(r, w, i, now)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (fickleProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Whims, i int, now time.Duration) bt.Status {
+	s := (*fickleState)(state)
+	var status bt.Status
+	// Select
+	if s.at == fickleLinger {
+		// task(Linger)
+		status = w.Linger(i)
+		if status == bt.Running {
+			return r.Running(fickleLinger)
+		}
+		if status == bt.Success {
+			r.CountUp(fickleLinger, fickleSelect, bt.Success)
+			goto atNode
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, fickleLinger, i)
+		}
+		r.Count(fickleLinger, bt.Failure)
+		s.at = fickleSelect
+		if w.Chance(i, 3) {
+			s.out |= 1
+		}
+	} else {
+		if s.at < fickleLinger2 || s.at > fickleWait4s {
+			if s.at < fickleScoredLinger || s.at > fickleLinger6 {
+				goto atSelect
+			}
+			status = s.windDownScoredLinger(r, w, i, now)
+			if status == bt.Failure {
+				s.at = fickleSelect
+				s.out |= 4
+				goto atSelect
+			}
+		} else {
+			// Sequence
+			if s.at == fickleLinger2 {
+				// ReactiveFallback
+				// task(Linger)
+				status = w.Linger(i)
+				if status == bt.Running {
+					return r.Running(fickleLinger2)
+				}
+				if status == bt.Success {
+					r.CountUp(fickleLinger2, fickleReactiveFallbackChance, bt.Success)
+					s.at = fickleBeforeTimeoutLinger
+					return r.Running(fickleSequenceChance)
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, fickleLinger2, i)
+					status = bt.Failure
+				}
+				r.CountUp(fickleLinger2, fickleSequenceChance, bt.Failure)
+			} else {
+				if s.at < fickleAllLinger || s.at > fickleWait4s {
+					return r.Running(fickleSequenceChance)
+				}
+				// Timeout(20s)
+				if now >= s.deadline2.Get() {
+					status = bt.Failure
+					r.CountUp(fickleTimeoutLinger, fickleSequenceChance, bt.Failure)
+				} else {
+					// All
+					if s.at2 == fickleLinger3 {
+						// task(Linger)
+						status = w.Linger(i)
+						if status == bt.Running {
+							r.Count(fickleLinger3, bt.Running)
+						} else {
+							if status == bt.Success {
+								r.Count(fickleLinger3, bt.Success)
+							} else {
+								if status != bt.Failure {
+									btimpl.BadStatus(r, fickleLinger3, i)
+									status = bt.Failure
+								}
+								r.Count(fickleLinger3, bt.Failure)
+							}
+							s.at2 = 0
+							if status != bt.Success {
+								if status != bt.Running {
+									goto atAll
+								}
+							}
+						}
+					}
+					if s.at < fickleLinger4 || s.at > fickleWait4s {
+						goto atAll2
+					}
+					// Sequence
+					if s.at != fickleLinger4 {
+						if s.at != fickleWait4s {
+							return r.Running(fickleSequenceLinger)
+						}
+						// Wait(4s)
+						if now < s.deadline.Get() {
+							return r.Running(fickleWait4s)
+						}
+						status = bt.Success
+						r.CountUp(fickleWait4s, fickleSequenceLinger, bt.Success)
+					} else {
+						// task(Linger)
+						status = w.Linger(i)
+						if status == bt.Running {
+							return r.Running(fickleLinger4)
+						}
+						if status == bt.Success {
+							r.Count(fickleLinger4, bt.Success)
+							s.at = fickleBeforeWait4s
+							return r.Running(fickleSequenceLinger)
+						}
+						if status != bt.Failure {
+							btimpl.BadStatus(r, fickleLinger4, i)
+							status = bt.Failure
+						}
+						r.CountUp(fickleLinger4, fickleSequenceLinger, bt.Failure)
+					}
+					s.at = fickleAllLinger
+					if status == bt.Success {
+						goto atAll2
+					}
+				atAll:
+					if status != bt.Running {
+						r.Count(fickleAllLinger, status)
+						r.Count(fickleTimeoutLinger, status)
+						r.Count(fickleSequenceChance, status)
+						if status != bt.Running {
+							goto atSelect2
+						}
+						goto atSelect
+					}
+				atAll2:
+					if fickleBeforeLinger3 <= s.at2 && s.at2 <= fickleLinger3 || fickleBeforeSequenceLinger <= s.at && s.at <= fickleWait4s {
+						return r.Running(fickleAllLinger)
+					}
+					status = bt.Success
+					r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Success)
 				}
 			}
+		atSelect2:
+			s.hooksDue &^= 1
+			s.readyAt.Set(btimpl.After(now, 5*time.Second))
+			if status == bt.Failure {
+				s.at = fickleSelect
+				if !(w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get()) {
+					goto atSelect
+				}
+				s.out |= 2
+				goto atSelect
+			}
 		}
+		r.Count(fickleSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atSelect:
+	return r.Running(fickleSelect)
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (fickleProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Whims, i int, now time.Duration) {
+	s := (*fickleState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, 5*time.Second))
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
+		w.Fidget(i)
 	}
 	s.at = 0
 }
 
-type fickleCrowd = bt.Crowd[*Whims, int, fickleState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (fickleProgram) TickAll(c *fickleCrowd, positions []int) {
-	if c.Run.Counting() {
-		fickleProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		var held bool
-		var scores [2]float64
-		var again bool
-		var resumed bool
-		s.lastTick.Set(now)
-		// whims.bt:3 Select
-		out := s.out
-		if out != 0 && (s.at < fickleSelect || s.at > fickleLinger6) {
-			out = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			held = false
-			// whims.bt:4 when(Chance(3))
-			if w.Chance(i, 3) {
-				if out&1 == 0 {
-					if fickleLinger2 <= s.at && s.at <= fickleLinger6 {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					// whims.bt:4 task(Linger)
-					status = w.Linger(i)
-					if status == bt.Running {
-						s.at = fickleLinger
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, fickleLinger, i)
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Chance(i, 3) {
-						out |= 1
-					}
-				}
-			} else {
-				out &^= 1
-			}
-			// whims.bt:5 when(Chance(97) && !Chance(2), cooldown(5s))
-			if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
-				if out&2 == 0 {
-					if fickleScored <= s.at && s.at <= fickleLinger6 {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					status = s.tickSequence(r, w, i, now)
-					if status != bt.Running {
-						s.readyAt.Set(bt.After(now, 5*time.Second))
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
-						out |= 2
-					}
-				}
-			} else {
-				out &^= 2
-				if fickleLinger2 <= s.at && s.at <= fickleWait {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			if out&4 == 0 {
-				// whims.bt:13 Scored
-				if s.at < fickleScored || s.at > fickleLinger6 {
-					scores[0] = w.Taste(i)
-					scores[1] = w.Taste(i)
-					bt.Rank(s.order[:], scores[:])
-					s.tried = 0
-				}
-				status = bt.Failure
-				for status == bt.Failure && s.tried < 2 {
-					switch {
-					case s.order[s.tried] == 0:
-						// whims.bt:14 RepeatWhile(Chance(95))
-						status = bt.Running
-						again = true
-						for again {
-							again = false
-							if w.Chance(i, 95) {
-								resumed = s.at == fickleLinger5
-								// whims.bt:14 task(Linger)
-								status = w.Linger(i)
-								if status == bt.Running {
-									s.at = fickleLinger5
-								} else if status != bt.Success && status != bt.Failure {
-									bt.BadStatus(r, fickleLinger5, i)
-									status = bt.Failure
-								}
-								if status == bt.Success {
-									s.at = fickleRepeatWhile
-									status = bt.Running
-									again = resumed
-								}
-							} else {
-								status = bt.Success
-							}
-						}
-					case s.order[s.tried] == 1:
-						// whims.bt:15 Commit
-						status = s.tickRetry(r, w, i, now)
-					}
-					if status == bt.Failure {
-						s.tried++
-					}
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 4
-				}
-			}
-		}
-		s.out = out
-		if out != 0 && status == bt.Running && !held {
-			s.recheckSelect(r, w, i, now)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (fickleProgram) Holds(state btimpl.State) bool {
+	s := (*fickleState)(state)
+	return fickleRetryLinger <= s.at && s.at <= fickleLinger6
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (fickleProgram) tickAllCounting(c *fickleCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := fickleProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// fickleShape describes the tree, for errors, traces, counts and saving.
+var fickleShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Fickle", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                            {At: "at"},
+		fickleSelect:                 {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		fickleLinger:                 {Kind: "task", Name: "task(Linger)", Leaf: "Linger", When: "when(Chance(3))", Parent: fickleSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Chance(3)) => task(Linger),"},
+		fickleSequenceChance:         {Kind: "Sequence", Name: "Sequence", When: "when(Chance(97) && !Chance(2), cooldown(5s))", Parent: fickleSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(Chance(97) && !Chance(2), cooldown(5s)) => Sequence => {"},
+		fickleReactiveFallbackChance: {Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: fickleSequenceChance, Flags: btimpl.Repeats, Text: "ReactiveFallback => {"},
+		fickleSequenceChance2:        {Kind: "Sequence", Name: "Sequence", Parent: fickleReactiveFallbackChance, Flags: btimpl.Repeats, Text: "Sequence => { cond(Chance(20)), cond(Chance(10)) },"},
+		fickleChance:                 {Kind: "cond", Name: "cond(Chance(20))", Leaf: "Chance", Parent: fickleSequenceChance2, Flags: btimpl.Repeats},
+		fickleChance2:                {Kind: "cond", Name: "cond(Chance(10))", Leaf: "Chance", Parent: fickleSequenceChance2, Flags: btimpl.Repeats},
+		fickleFailFidget:             {Kind: "Fail", Name: "Fail", Parent: fickleReactiveFallbackChance, Flags: btimpl.Repeats, Text: "Fail => { act(Fidget) },"},
+		fickleFidget:                 {Kind: "act", Name: "act(Fidget)", Leaf: "Fidget", Parent: fickleFailFidget, Flags: btimpl.Repeats},
+		fickleLinger2:                {Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleReactiveFallbackChance, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(Linger),"},
+		fickleTimeoutLinger:          {Kind: "Timeout", Name: "Timeout(20s)", Parent: fickleSequenceChance, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(20s) => { All => { task(Linger), Sequence => { task(Linger), Wait(4s) } } },"},
+		fickleAllLinger:              {Kind: "All", Name: "All", Parent: fickleTimeoutLinger, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide},
+		fickleLinger3:                {Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleAllLinger, At: "at2", Flags: btimpl.Rests | btimpl.Repeats},
+		fickleSequenceLinger:         {Kind: "Sequence", Name: "Sequence", Parent: fickleAllLinger, Flags: btimpl.Repeats},
+		fickleLinger4:                {Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleSequenceLinger, Flags: btimpl.Rests | btimpl.Repeats},
+		fickleWait4s:                 {Kind: "Wait", Name: "Wait(4s)", Parent: fickleSequenceLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		fickleScoredLinger:           {Kind: "Scored", Name: "Scored", Parent: fickleSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "Scored => {"},
+		fickleRepeatWhileLinger:      {Kind: "RepeatWhile", Name: "RepeatWhile(Chance(95))", Score: "score(Taste)", Parent: fickleScoredLinger, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Taste) => RepeatWhile(Chance(95)) => { task(Linger) },"},
+		fickleLinger5:                {Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleRepeatWhileLinger, Flags: btimpl.Rests | btimpl.Repeats},
+		fickleCommitLinger:           {Kind: "Commit", Name: "Commit", Score: "score(Taste)", Parent: fickleScoredLinger, Flags: btimpl.Holding | btimpl.Repeats, Text: "score(Taste) => Commit => { Retry(2) => { task(Linger, halt: Fidget) } },"},
+		fickleRetryLinger:            {Kind: "Retry", Name: "Retry(2)", Parent: fickleCommitLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
+		fickleLinger6:                {Kind: "task", Name: "task(Linger, halt: Fidget)", Leaf: "Linger", Parent: fickleRetryLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 29:-3 42:18 37:15 26:10 19:-2 13:2 34:26 36:23 28:-3 36:26 104:23 7:22 26:-24 1:-22 14:-3 59:18 28:15 35:10 4:9 8:7 5:6 30:-3 6:-2 16:2 12:-2", Here: func() {}},
 }
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (fickleProgram) Shortcut(place int) bt.Shortcut[*Whims, int, fickleState] {
-	switch place {
-	case fickleLinger:
-		return fickleStayAtLinger
-	case fickleLinger2:
-		return fickleStayAtLinger2
-	case fickleAll:
-		return fickleStayAtAll
-	case fickleLinger4:
-		return fickleStayAtLinger4
-	case fickleWait:
-		return fickleStayAtWait
-	case fickleLinger5:
-		return fickleStayAtLinger5
-	case fickleLinger6:
-		return fickleStayAtLinger6
-	}
-	return nil
-}
-
-// fickleStayAtLinger is the shortcut for whims.bt:4 task(Linger).
-func fickleStayAtLinger(c *fickleCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !w.Chance(i, 3):
-			return k, "n", 0
-		}
-		status := w.Linger(i)
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// fickleStayAtLinger2 is the shortcut for whims.bt:9 task(Linger).
-func fickleStayAtLinger2(c *fickleCrowd, positions []int) (int, string, bt.Status) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Chance(i, 3):
-			return k, "y", 0
-		case !(w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get()):
-			return k, "nn", 0
-		}
-		if w.Chance(i, 20) {
-			if w.Chance(i, 10) {
-				return k, "nyyy", 0
-			}
-			w.Fidget(i)
-			status = w.Linger(i)
-			if status != bt.Running {
-				return k, "nyynat", status
-			}
-			if r.Counting() {
-				r.CountFor(i, fickleChance, bt.Success)
-				r.CountFor(i, fickleChance2, bt.Failure)
-				r.CountFor(i, fickleSequence2, bt.Failure)
-				r.CountFor(i, fickleFidget, bt.Success)
-				r.CountFor(i, fickleFail, bt.Failure)
-			}
-		} else {
-			w.Fidget(i)
-			status = w.Linger(i)
-			if status != bt.Running {
-				return k, "nynat", status
-			}
-			if r.Counting() {
-				r.CountFor(i, fickleChance, bt.Failure)
-				r.CountFor(i, fickleSequence2, bt.Failure)
-				r.CountFor(i, fickleFidget, bt.Success)
-				r.CountFor(i, fickleFail, bt.Failure)
-			}
-		}
-	}
-	return len(positions), "", 0
-}
-
-// fickleStayAtAll is the shortcut for whims.bt:11 All.
-func fickleStayAtAll(c *fickleCrowd, positions []int) (int, string, bt.Status) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Chance(i, 3):
-			return k, "y", 0
-		case !(w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get()):
-			return k, "nn", 0
-		case now >= s.deadline2.Get():
-			return k, "ny", 0
-		case s.at2 != fickleLinger3:
-			return k, "ny", 0
-		}
-		status := w.Linger(i)
-		if status != bt.Running {
-			return k, "nyt", status
-		}
-		if r.Counting() {
-			r.CountFor(i, fickleLinger3, bt.Running)
-		}
-	}
-	return len(positions), "", 0
-}
-
-// fickleStayAtLinger4 is the shortcut for whims.bt:11 task(Linger).
-func fickleStayAtLinger4(c *fickleCrowd, positions []int) (int, string, bt.Status) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Chance(i, 3):
-			return k, "y", 0
-		case !(w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get()):
-			return k, "nn", 0
-		case now >= s.deadline2.Get():
-			return k, "ny", 0
-		}
-		if s.at2 == fickleLinger3 {
-			status = w.Linger(i)
-			if status != bt.Running {
-				return k, "nyt", status
-			}
-			status = w.Linger(i)
-			if status != bt.Running {
-				return k, "nytt", status
-			}
-			if r.Counting() {
-				r.CountFor(i, fickleLinger3, bt.Running)
-			}
-		} else {
-			status = w.Linger(i)
-			if status != bt.Running {
-				return k, "nyt", status
-			}
-		}
-	}
-	return len(positions), "", 0
-}
-
-// fickleStayAtWait is the shortcut for whims.bt:11 Wait(4s).
-func fickleStayAtWait(c *fickleCrowd, positions []int) (int, string, bt.Status) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Chance(i, 3):
-			return k, "y", 0
-		case !(w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get()):
-			return k, "nn", 0
-		case now >= s.deadline2.Get():
-			return k, "ny", 0
-		}
-		if s.at2 == fickleLinger3 {
-			status = w.Linger(i)
-			switch {
-			case status != bt.Running:
-				return k, "nyt", status
-			case now >= s.deadline.Get():
-				return k, "nyt", bt.Running
-			}
-			if r.Counting() {
-				r.CountFor(i, fickleLinger3, bt.Running)
-			}
-		} else if now >= s.deadline.Get() {
-			return k, "ny", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// fickleStayAtLinger5 is the shortcut for whims.bt:14 task(Linger).
-func fickleStayAtLinger5(c *fickleCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Chance(i, 3):
-			return k, "y", 0
-		case w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get():
-			return k, "ny", 0
-		case s.tried >= 2:
-			return k, "nn", 0
-		case s.order[s.tried] != 0:
-			return k, "nn", 0
-		case !w.Chance(i, 95):
-			return k, "nnn", 0
-		}
-		status := w.Linger(i)
-		if status != bt.Running {
-			return k, "nnyt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// fickleStayAtLinger6 is the shortcut for whims.bt:15 task(Linger, halt: Fidget).
-func fickleStayAtLinger6(c *fickleCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Chance(i, 3):
-			return k, "y", 0
-		case w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get():
-			return k, "ny", 0
-		case s.tried >= 2:
-			return k, "nn", 0
-		case s.order[s.tried] == 0:
-			return k, "nn", 0
-		case s.order[s.tried] != 1:
-			return k, "nn", 0
-		case s.left <= 0:
-			return k, "nn", 0
-		}
-		status := w.Linger(i)
-		if status != bt.Running {
-			return k, "nnt", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (fickleProgram) Tick(r *bt.Run, s *fickleState, w *Whims, i int, now time.Duration) (status bt.Status) {
-	var held bool
-	var scores [2]float64
-	var again bool
-	var resumed bool
-	s.lastTick.Set(now)
-	// whims.bt:3 Select
-	out := s.out
-	if out != 0 && (s.at < fickleSelect || s.at > fickleLinger6) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		held = false
-		// whims.bt:4 when(Chance(3))
-		if r.Heard('y') || !r.Heard('n') && w.Chance(i, 3) {
-			if out&1 == 0 {
-				if fickleLinger2 <= s.at && s.at <= fickleLinger6 {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				// whims.bt:4 task(Linger)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Linger(i)
-				}
-				if status == bt.Running {
-					s.at = fickleLinger
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, fickleLinger, i)
-					status = bt.Failure
-				}
-				r.Count(fickleLinger, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Chance(i, 3) {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-		}
-		// whims.bt:5 when(Chance(97) && !Chance(2), cooldown(5s))
-		if r.Heard('y') || !r.Heard('n') && w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
-			if out&2 == 0 {
-				if fickleScored <= s.at && s.at <= fickleLinger6 {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				status = s.tickSequenceCounting(r, w, i, now)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 5*time.Second))
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if r.Heard('y') || !r.Heard('n') && w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-			if fickleLinger2 <= s.at && s.at <= fickleWait {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		if out&4 == 0 {
-			// whims.bt:13 Scored
-			if s.at < fickleScored || s.at > fickleLinger6 {
-				scores[0] = w.Taste(i)
-				scores[1] = w.Taste(i)
-				bt.Rank(s.order[:], scores[:])
-				s.tried = 0
-			}
-			status = bt.Failure
-			for status == bt.Failure && s.tried < 2 {
-				switch {
-				case s.order[s.tried] == 0:
-					// whims.bt:14 RepeatWhile(Chance(95))
-					status = bt.Running
-					again = true
-					for again {
-						again = false
-						if r.Heard('y') || !r.Heard('n') && w.Chance(i, 95) {
-							resumed = s.at == fickleLinger5
-							// whims.bt:14 task(Linger)
-							if r.Heard('t') {
-								status = r.HeardStatus()
-							} else {
-								status = w.Linger(i)
-							}
-							if status == bt.Running {
-								s.at = fickleLinger5
-							} else if status != bt.Success && status != bt.Failure {
-								bt.BadStatus(r, fickleLinger5, i)
-								status = bt.Failure
-							}
-							r.Count(fickleLinger5, status)
-							if status == bt.Success {
-								s.at = fickleRepeatWhile
-								status = bt.Running
-								again = resumed
-							}
-						} else {
-							status = bt.Success
-						}
-					}
-					r.Count(fickleRepeatWhile, status)
-				case s.order[s.tried] == 1:
-					// whims.bt:15 Commit
-					status = s.tickRetryCounting(r, w, i, now)
-					r.Count(fickleCommit, status)
-				}
-				if status == bt.Failure {
-					s.tried++
-				}
-			}
-			r.Count(fickleScored, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 4
-			}
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, w, i, now)
-	}
-	r.Count(fickleSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// tickSequenceCounting ticks whims.bt:5 Sequence.
-func (s *fickleState) tickSequenceCounting(r *bt.Run, w *Whims, i int, now time.Duration) (status bt.Status) {
-	var first bool
-	// whims.bt:5 Sequence
-	status = bt.Success
-	if s.at < fickleBeforeTimeout || s.at > fickleWait {
-		// whims.bt:6 ReactiveFallback
-		// whims.bt:7 Sequence
-		// whims.bt:7 cond(Chance(20))
-		status = bt.StatusOf(r.Heard('y') || !r.Heard('n') && w.Chance(i, 20))
-		r.Count(fickleChance, status)
-		if status == bt.Success {
-			// whims.bt:7 cond(Chance(10))
-			status = bt.StatusOf(r.Heard('y') || !r.Heard('n') && w.Chance(i, 10))
-			r.Count(fickleChance2, status)
-		}
-		r.Count(fickleSequence2, status)
-		if status == bt.Failure {
-			// whims.bt:8 Fail
-			// whims.bt:8 act(Fidget)
-			status = bt.Success
-			if !r.Heard('a') {
-				w.Fidget(i)
-			}
-			r.Count(fickleFidget, status)
-			status = bt.Failure
-			r.Count(fickleFail, status)
-			// whims.bt:9 task(Linger)
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = w.Linger(i)
-			}
-			if status == bt.Running {
-				s.at = fickleLinger2
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, fickleLinger2, i)
-				status = bt.Failure
-			}
-			r.Count(fickleLinger2, status)
-		}
-		r.Count(fickleReactiveFallback, status)
-	}
-	if status == bt.Success {
-		// whims.bt:11 Timeout(20s)
-		if s.at < fickleAll || s.at > fickleWait {
-			s.deadline2.Set(bt.After(now, 20*time.Second))
-		}
-		if now < s.deadline2.Get() {
-			// whims.bt:11 All
-			first = s.at < fickleAll || s.at > fickleWait
-			if first {
-				s.at2 = 0
-				s.at = fickleAll
-			}
-			status = bt.Running
-			if first || s.at2 == fickleLinger3 {
-				// whims.bt:11 task(Linger)
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Linger(i)
-				}
-				if status == bt.Running {
-					s.at2 = fickleLinger3
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, fickleLinger3, i)
-					status = bt.Failure
-				}
-				r.Count(fickleLinger3, status)
-				if status != bt.Running {
-					s.at2 = 0
-				}
-				if status == bt.Success {
-					status = bt.Running
-				}
-			}
-			if status == bt.Running {
-				if first || fickleLinger4 <= s.at && s.at <= fickleWait {
-					// whims.bt:11 Sequence
-					status = bt.Success
-					if s.at < fickleBeforeWait || s.at > fickleWait {
-						// whims.bt:11 task(Linger)
-						if r.Heard('t') {
-							status = r.HeardStatus()
-						} else {
-							status = w.Linger(i)
-						}
-						if status == bt.Running {
-							s.at = fickleLinger4
-						} else if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, fickleLinger4, i)
-							status = bt.Failure
-						}
-						r.Count(fickleLinger4, status)
-					}
-					if status == bt.Success {
-						// whims.bt:11 Wait(4s)
-						if s.at != fickleWait {
-							s.deadline.Set(bt.After(now, 4*time.Second))
-						}
-						if now < s.deadline.Get() {
-							s.at = fickleWait
-							status = bt.Running
-						} else {
-							status = bt.Success
-						}
-						r.Count(fickleWait, status)
-					}
-					r.Count(fickleSequence3, status)
-					if status != bt.Running {
-						s.at = fickleAll
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-				}
-			}
-			if status == bt.Running {
-				if !(s.at2 == fickleLinger3 || fickleLinger4 <= s.at && s.at <= fickleWait) {
-					status = bt.Success
-				}
-			}
-			r.Count(fickleAll, status)
-		} else {
-			status = bt.Failure
-		}
-		r.Count(fickleTimeout, status)
-	}
-	r.Count(fickleSequence, status)
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (fickleProgram) WindDown(r *bt.Run, s *fickleState, w *Whims, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// whims.bt:3 Select
-	status = bt.Running
-	switch {
-	case s.at == fickleLinger:
-		// whims.bt:4 task(Linger)
-		status = w.Linger(i)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, fickleLinger, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(fickleLinger, status)
-		if status == bt.Failure {
-			s.at = fickleSelect
-			if w.Chance(i, 3) {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case fickleLinger2 <= s.at && s.at <= fickleWait:
-		// whims.bt:5 Sequence
-		status = bt.Running
-		switch {
-		case s.at == fickleLinger2:
-			// whims.bt:6 ReactiveFallback
-			// whims.bt:9 task(Linger)
-			status = w.Linger(i)
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, fickleLinger2, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(fickleLinger2, status)
-			r.Count(fickleReactiveFallback, status)
-			if status == bt.Success {
-				s.at = fickleBeforeTimeout
-				status = bt.Running
-			}
-		case fickleAll <= s.at && s.at <= fickleWait:
-			// whims.bt:11 Timeout(20s)
-			if now < s.deadline2.Get() {
-				// whims.bt:11 All
-				status = bt.Running
-				if s.at2 == fickleLinger3 {
-					// whims.bt:11 task(Linger)
-					status = w.Linger(i)
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, fickleLinger3, i)
-							status = bt.Failure
-						}
-					}
-					r.Count(fickleLinger3, status)
-					if status != bt.Running {
-						s.at2 = 0
-					}
-					if status == bt.Success {
-						status = bt.Running
-					}
-				}
-				if status == bt.Running {
-					if fickleLinger4 <= s.at && s.at <= fickleWait {
-						// whims.bt:11 Sequence
-						status = bt.Running
-						switch {
-						case s.at == fickleLinger4:
-							// whims.bt:11 task(Linger)
-							status = w.Linger(i)
-							if status != bt.Running {
-								if status != bt.Success && status != bt.Failure {
-									bt.BadStatus(r, fickleLinger4, i)
-									status = bt.Failure
-								}
-							}
-							r.Count(fickleLinger4, status)
-							if status == bt.Success {
-								s.at = fickleBeforeWait
-								status = bt.Running
-							}
-						case s.at == fickleWait:
-							// whims.bt:11 Wait(4s)
-							if now < s.deadline.Get() {
-								status = bt.Running
-							} else {
-								status = bt.Success
-							}
-							r.Count(fickleWait, status)
-						}
-						r.Count(fickleSequence3, status)
-						if status != bt.Running {
-							s.at = fickleAll
-						}
-						if status == bt.Success {
-							status = bt.Running
-						}
-					}
-				}
-				if status == bt.Running {
-					if !(s.at2 == fickleLinger3 || fickleLinger4 <= s.at && s.at <= fickleWait) {
-						status = bt.Success
-					}
-				}
-				r.Count(fickleAll, status)
-			} else {
-				status = bt.Failure
-			}
-			r.Count(fickleTimeout, status)
-		}
-		r.Count(fickleSequence, status)
-		if status != bt.Running {
-			s.readyAt.Set(bt.After(now, 5*time.Second))
-		}
-		if status == bt.Failure {
-			s.at = fickleSelect
-			if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
-				s.out |= 2
-			}
-			status = bt.Running
-		}
-	case fickleScored <= s.at && s.at <= fickleLinger6:
-		status = s.windDownScored(r, w, i, now)
-		if status == bt.Failure {
-			s.at = fickleSelect
-			s.out |= 4
-			status = bt.Running
-		}
-	}
-	r.Count(fickleSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (fickleProgram) Holds(s *fickleState) bool {
-	return fickleRetry <= s.at && s.at <= fickleLinger6
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (fickleProgram) Group(g bt.Groups, states []fickleState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that fickleShape gives it.
-func (fickleProgram) Slot(s *fickleState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.at2
-	case 2:
-		return &s.deadline
-	case 3:
-		return &s.deadline2
-	case 4:
-		return &s.lastTick
-	case 5:
-		return &s.readyAt
-	case 6:
-		return &s.left
-	case 7:
-		return &s.order
-	case 8:
-		return &s.tried
-	case 9:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (fickleProgram) Shape() *bt.Shape {
-	return &fickleShape
-}
-
-var fickleShape = bt.Shape{Name: "Fickle", Restarts: true, Nodes: []bt.Node{
-	0:                      {Name: "Fickle", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 4}}},
-	fickleSelect:           {Kind: "Select", Name: "Select", Source: "whims.bt:3", Flags: bt.Rests, Text: "Select => {"},
-	fickleLinger:           {Kind: "task", Name: "task(Linger)", Leaf: "Linger", When: "when(Chance(3))", Source: "whims.bt:4", Parent: fickleSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OutVar, Slot: 9, Mask: 1}}, Text: "when(Chance(3)) => task(Linger),"},
-	fickleSequence:         {Kind: "Sequence", Name: "Sequence", When: "when(Chance(97) && !Chance(2), cooldown(5s))", Source: "whims.bt:5", Parent: fickleSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.CooldownVar, Slot: 5}, {Role: bt.OutVar, Slot: 9, Mask: 2}}, Text: "when(Chance(97) && !Chance(2), cooldown(5s)) => Sequence => {"},
-	fickleReactiveFallback: {Kind: "ReactiveFallback", Name: "ReactiveFallback", Source: "whims.bt:6", Parent: fickleSequence, Flags: bt.Repeats, Text: "ReactiveFallback => {"},
-	fickleSequence2:        {Kind: "Sequence", Name: "Sequence", Source: "whims.bt:7", Parent: fickleReactiveFallback, Flags: bt.Repeats, Text: "Sequence => { cond(Chance(20)), cond(Chance(10)) },"},
-	fickleChance:           {Kind: "cond", Name: "cond(Chance(20))", Leaf: "Chance", Source: "whims.bt:7", Parent: fickleSequence2, Flags: bt.Repeats, Text: "Sequence => { cond(Chance(20)), cond(Chance(10)) },"},
-	fickleChance2:          {Kind: "cond", Name: "cond(Chance(10))", Leaf: "Chance", Source: "whims.bt:7", Parent: fickleSequence2, Flags: bt.Repeats, Text: "Sequence => { cond(Chance(20)), cond(Chance(10)) },"},
-	fickleFail:             {Kind: "Fail", Name: "Fail", Source: "whims.bt:8", Parent: fickleReactiveFallback, Flags: bt.Repeats, Text: "Fail => { act(Fidget) },"},
-	fickleFidget:           {Kind: "act", Name: "act(Fidget)", Leaf: "Fidget", Source: "whims.bt:8", Parent: fickleFail, Flags: bt.Repeats, Text: "Fail => { act(Fidget) },"},
-	fickleLinger2:          {Kind: "task", Name: "task(Linger)", Leaf: "Linger", Source: "whims.bt:9", Parent: fickleReactiveFallback, Flags: bt.Rests | bt.Repeats, Text: "task(Linger),"},
-	fickleBeforeTimeout:    {Parent: fickleSequence, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	fickleTimeout:          {Kind: "Timeout", Name: "Timeout(20s)", Source: "whims.bt:11", Parent: fickleSequence, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Timeout(20s) => { All => { task(Linger), Sequence => { task(Linger), Wait(4s) } } },"},
-	fickleAll:              {Kind: "All", Name: "All", Source: "whims.bt:11", Parent: fickleTimeout, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Text: "Timeout(20s) => { All => { task(Linger), Sequence => { task(Linger), Wait(4s) } } },"},
-	fickleLinger3:          {Kind: "task", Name: "task(Linger)", Leaf: "Linger", Source: "whims.bt:11", Parent: fickleAll, At: 1, Flags: bt.Rests | bt.Repeats, Text: "Timeout(20s) => { All => { task(Linger), Sequence => { task(Linger), Wait(4s) } } },"},
-	fickleSequence3:        {Kind: "Sequence", Name: "Sequence", Source: "whims.bt:11", Parent: fickleAll, Flags: bt.Repeats, Text: "Timeout(20s) => { All => { task(Linger), Sequence => { task(Linger), Wait(4s) } } },"},
-	fickleLinger4:          {Kind: "task", Name: "task(Linger)", Leaf: "Linger", Source: "whims.bt:11", Parent: fickleSequence3, Flags: bt.Rests | bt.Repeats, Text: "Timeout(20s) => { All => { task(Linger), Sequence => { task(Linger), Wait(4s) } } },"},
-	fickleBeforeWait:       {Parent: fickleSequence3, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	fickleWait:             {Kind: "Wait", Name: "Wait(4s)", Source: "whims.bt:11", Parent: fickleSequence3, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 2}}, Text: "Timeout(20s) => { All => { task(Linger), Sequence => { task(Linger), Wait(4s) } } },"},
-	fickleScored:           {Kind: "Scored", Name: "Scored", Source: "whims.bt:13", Parent: fickleSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OrderVar, Slot: 7}, {Role: bt.NextVar, Slot: 8}, {Role: bt.OutVar, Slot: 9, Mask: 4}}, Text: "Scored => {"},
-	fickleRepeatWhile:      {Kind: "RepeatWhile", Name: "RepeatWhile(Chance(95))", Score: "score(Taste)", Source: "whims.bt:14", Parent: fickleScored, Flags: bt.Rests | bt.Repeats, Text: "score(Taste) => RepeatWhile(Chance(95)) => { task(Linger) },"},
-	fickleLinger5:          {Kind: "task", Name: "task(Linger)", Leaf: "Linger", Source: "whims.bt:14", Parent: fickleRepeatWhile, Flags: bt.Rests | bt.Repeats, Text: "score(Taste) => RepeatWhile(Chance(95)) => { task(Linger) },"},
-	fickleCommit:           {Kind: "Commit", Name: "Commit", Score: "score(Taste)", Source: "whims.bt:15", Parent: fickleScored, Flags: bt.Holding | bt.Repeats, Text: "score(Taste) => Commit => { Retry(2) => { task(Linger, halt: Fidget) } },"},
-	fickleRetry:            {Kind: "Retry", Name: "Retry(2)", Source: "whims.bt:15", Parent: fickleCommit, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 6}}, Text: "score(Taste) => Commit => { Retry(2) => { task(Linger, halt: Fidget) } },"},
-	fickleLinger6:          {Kind: "task", Name: "task(Linger, halt: Fidget)", Leaf: "Linger", Source: "whims.bt:15", Parent: fickleRetry, Flags: bt.Rests | bt.Repeats, Text: "score(Taste) => Commit => { Retry(2) => { task(Linger, halt: Fidget) } },"},
-}}

@@ -7,303 +7,329 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// HenTree runs tree Hen for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type HenTree struct {
+	henTreeCore `json:"HenTree"`
+}
+
+type henTreeCore = btimpl.Tree[bt.NoWorld, *Bird, henState, henProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *HenTree) Tick(agent *Bird, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.henTreeCore)
+	if !gate.Enter() {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *HenTree) Cancel(agent *Bird) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *HenTree) Restart(agent *Bird) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// HenBatch runs tree Hen for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type HenBatch struct {
+	henBatchCore `json:"HenBatch"`
+}
+
+type henBatchCore = btimpl.Batch[bt.NoWorld, *Bird, henProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *HenBatch) Tick(agents []*Bird, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.henBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *HenBatch) TickSome(agents []*Bird, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.henBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *HenBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Bird](btimpl.Core(&b.henBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *HenBatch) Restart(i int) {
+	btimpl.RestartAgent[*Bird](btimpl.Core(&b.henBatchCore), bt.NoWorld{}, i)
+}
+
+// HenBehavior returns the tree, to be plugged into a socket or given to Custom.
+func HenBehavior() bt.Behavior[bt.NoWorld, *Bird] {
+	return henProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Bird])
+}
 
 // henState is all that one agent remembers. Nodes that never run together share fields.
 type henState struct {
-	at uint8
+	at       uint8
+	hooksDue uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	henSequence  = iota + 1 // farm.bt:1 Sequence
-	henPeck                 // farm.bt:1 task(peck, halt: squawk)
-	henBeforeLay            // waits to start farm.bt:1 act(lay)
-	henLay                  // farm.bt:1 act(lay)
+	henSequence  = iota + 1 // Sequence
+	henPeck                 // task(peck, halt: squawk)
+	henBeforeLay            // waits to start act(lay)
+	henLay                  // act(lay)
 )
 
-// HenTree runs the tree at farm.bt:1 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type HenTree struct {
-	henTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	henFromTaskPeckHaltSquawkEnded = iota + 1
+)
 
-type henTreeCore = bt.Tree[bt.NoWorld, *Bird, henState, henProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *HenTree) Tick(agent *Bird, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.henTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.henTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *henState) tick(r *btimpl.Run, agent *Bird, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case henFromTaskPeckHaltSquawkEnded:
+		goto atTaskPeckHaltSquawkEnded
+	}
+	// Sequence
+	if s.at == henBeforeLay {
+		goto atActLay
+	}
+	// task(peck, halt: squawk)
+	if s.at != henPeck {
+		s.hooksDue |= 1
+	}
+	status = agent.peck()
+	if status == bt.Running {
+		s.at = henPeck
+		return r.Running(henPeck)
+	}
+atTaskPeckHaltSquawkEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, henPeck, agent)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&henShape))
-	var status bt.Status
-
-	// farm.bt:1 Sequence
+	s.hooksDue &^= 1
+	r.Count(henPeck, status)
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atActLay:
+	// act(lay)
 	status = bt.Success
-	if s.at != henBeforeLay {
-		// farm.bt:1 task(peck, halt: squawk)
-		status = agent.peck()
-		if status == bt.Running {
-			s.at = henPeck
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, henPeck, agent)
-			status = bt.Failure
+	err = agent.lay()
+	if !btimpl.Raised(r, henLay, agent, err) {
+		r.Count(henLay, bt.Success)
+	} else {
+		status = bt.Failure
+		r.Count(henLay, bt.Failure)
+	}
+atNode:
+	s.at = 0
+	return status
+}
+
+// henResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func henResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[henState](c, i), btimpl.AgentAt[*Bird](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// henAtPeck ticks the agents that rest at task(peck, halt: squawk).
+func henAtPeck(c *btimpl.Crowd) {
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		agent := btimpl.AgentAt[*Bird](c, i)
+		if status := agent.peck(); status != bt.Running {
+			henResume(c, i, henFromTaskPeckHaltSquawkEnded, status)
 		}
 	}
-	if status == bt.Success {
-		// farm.bt:1 act(lay)
-		status = bt.Success
-		if bt.Raised(r, henLay, agent, agent.lay()) {
-			status = bt.Failure
-		}
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.henTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HenTree) Cancel(agent *Bird) {
-	bt.CancelTree(&t.henTreeCore, bt.NoWorld{}, agent)
+// henRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var henRoutes = []btimpl.Route{
+	{Place: henPeck, Loop: henAtPeck},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HenTree) Restart(agent *Bird) {
-	bt.RestartTree(&t.henTreeCore, bt.NoWorld{}, agent)
-}
-
-// HenBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type HenBatch struct {
-	henBatchCore
-}
-
-type henBatchCore = bt.Batch[bt.NoWorld, *Bird, henState, henProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *HenBatch) Tick(agents []*Bird, now time.Duration) error {
-	return bt.TickAgents(&b.henBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *HenBatch) TickSome(agents []*Bird, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.henBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *HenBatch) Cancel(i int) {
-	bt.CancelAgent(&b.henBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *HenBatch) Restart(i int) {
-	bt.RestartAgent(&b.henBatchCore, bt.NoWorld{}, i)
-}
-
-// HenBehavior returns the tree, to be plugged into a socket or given to Custom.
-func HenBehavior() bt.Behavior[bt.NoWorld, *Bird] {
-	return bt.NewBehavior(henProgram{})
+// Plan tells a batch how to run the tree.
+func (henProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: henResume, Routes: henRoutes}
 }
 
 // henProgram is the tree's code, as the runtime calls it.
 type henProgram struct{}
 
-// Cancel cancels what runs.
-func (henProgram) Cancel(r *bt.Run, s *henState, _ bt.NoWorld, agent *Bird, now time.Duration) {
-	if henPeck <= s.at && s.at <= henBeforeLay {
-		if s.at == henPeck {
-			agent.squawk()
+//go:noinline
+func (henProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Bird, henState](&henShape, henProgram{})
+}
+
+func (henProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Bird, now time.Duration) bt.Status {
+	return (*henState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (henProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Bird, now time.Duration) bt.Status {
+	s := (*henState)(state)
+	var status bt.Status
+	// Sequence
+	if s.at != henPeck {
+		return bt.Running
+	}
+	// task(peck, halt: squawk)
+	status = agent.peck()
+	if status == bt.Running {
+		return r.Running(henPeck)
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, henPeck, agent)
+			status = bt.Failure
 		}
+	}
+	s.hooksDue &^= 1
+	r.Count(henPeck, status)
+	if status == bt.Success {
+		s.at = henBeforeLay
+		return bt.Running
+	}
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (henProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Bird, now time.Duration) {
+	s := (*henState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		agent.squawk()
 	}
 	s.at = 0
 }
 
-type henCrowd = bt.Crowd[bt.NoWorld, *Bird, henState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (henProgram) TickAll(c *henCrowd, positions []int) {
-	if c.Run.Counting() {
-		henProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states := c.Run, c.Agents, c.States
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// farm.bt:1 Sequence
-		status = bt.Success
-		if s.at != henBeforeLay {
-			// farm.bt:1 task(peck, halt: squawk)
-			status = agent.peck()
-			if status == bt.Running {
-				s.at = henPeck
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, henPeck, agent)
-				status = bt.Failure
-			}
-		}
-		if status == bt.Success {
-			// farm.bt:1 act(lay)
-			status = bt.Success
-			if bt.Raised(r, henLay, agent, agent.lay()) {
-				status = bt.Failure
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (henProgram) tickAllCounting(c *henCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := henProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (henProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Bird, henState] {
-	switch place {
-	case henPeck:
-		return henStayAtPeck
-	}
-	return nil
-}
-
-// henStayAtPeck is the shortcut for farm.bt:1 task(peck, halt: squawk).
-func henStayAtPeck(c *henCrowd, positions []int) (int, string, bt.Status) {
-	agents := c.Agents
-	for k, i := range positions {
-		agent := agents[i]
-		status := agent.peck()
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (henProgram) Tick(r *bt.Run, s *henState, _ bt.NoWorld, agent *Bird, now time.Duration) (status bt.Status) {
-	// farm.bt:1 Sequence
-	status = bt.Success
-	if s.at != henBeforeLay {
-		// farm.bt:1 task(peck, halt: squawk)
-		if r.Heard('t') {
-			status = r.HeardStatus()
-		} else {
-			status = agent.peck()
-		}
-		if status == bt.Running {
-			s.at = henPeck
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, henPeck, agent)
-			status = bt.Failure
-		}
-		r.Count(henPeck, status)
-	}
-	if status == bt.Success {
-		// farm.bt:1 act(lay)
-		status = bt.Success
-		if bt.Raised(r, henLay, agent, agent.lay()) {
-			status = bt.Failure
-		}
-		r.Count(henLay, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (henProgram) WindDown(r *bt.Run, s *henState, _ bt.NoWorld, agent *Bird, now time.Duration) (status bt.Status) {
-	// farm.bt:1 Sequence
-	status = bt.Running
-	if s.at == henPeck {
-		// farm.bt:1 task(peck, halt: squawk)
-		status = agent.peck()
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, henPeck, agent)
-				status = bt.Failure
-			}
-		}
-		r.Count(henPeck, status)
-		if status == bt.Success {
-			s.at = henBeforeLay
-			status = bt.Running
-		}
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (henProgram) Holds(s *henState) bool {
+func (henProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (henProgram) Group(g bt.Groups, states []henState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// henShape describes the tree, for errors, traces, counts and saving.
+var henShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Hen",
+	Nodes: []btimpl.Node{
+		0:           {At: "at"},
+		henSequence: {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Hen(*Bird) { task(peck, halt: squawk), act(lay) }"},
+		henPeck:     {Kind: "task", Name: "task(peck, halt: squawk)", Leaf: "peck", Parent: henSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		henLay:      {Kind: "act", Name: "act(lay)", Leaf: "lay", Parent: henSequence},
+	},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "18:2 28:2 37:2 24:4 23:2", Here: func() {}},
+}
+
+// CropTree runs tree Crop for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type CropTree struct {
+	cropTreeCore `json:"CropTree"`
+}
+
+type cropTreeCore = btimpl.Tree[*Field, int, cropState, cropProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *CropTree) Tick(w *Field, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.cropTreeCore)
+	if !gate.Enter() {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Slot returns a field of the state, by the number that henShape gives it.
-func (henProgram) Slot(s *henState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *CropTree) Cancel(w *Field, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (henProgram) Shape() *bt.Shape {
-	return &henShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *CropTree) Restart(w *Field, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var henShape = bt.Shape{Name: "Hen", Nodes: []bt.Node{
-	0:            {Name: "Hen"},
-	henSequence:  {Kind: "Sequence", Name: "Sequence", Source: "farm.bt:1", Flags: bt.Implicit, Text: "tree Hen(*Bird) { task(peck, halt: squawk), act(lay) }"},
-	henPeck:      {Kind: "task", Name: "task(peck, halt: squawk)", Leaf: "peck", Source: "farm.bt:1", Parent: henSequence, Flags: bt.Rests, Text: "tree Hen(*Bird) { task(peck, halt: squawk), act(lay) }"},
-	henBeforeLay: {Parent: henSequence, Flags: bt.Rests | bt.Gap},
-	henLay:       {Kind: "act", Name: "act(lay)", Leaf: "lay", Source: "farm.bt:1", Parent: henSequence, Text: "tree Hen(*Bird) { task(peck, halt: squawk), act(lay) }"},
-}}
+// CropBatch runs tree Crop for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type CropBatch struct {
+	cropBatchCore `json:"CropBatch"`
+}
+
+type cropBatchCore = btimpl.Batch[*Field, int, cropProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *CropBatch) Tick(w *Field, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.cropBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *CropBatch) TickSome(w *Field, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.cropBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *CropBatch) Cancel(w *Field, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.cropBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *CropBatch) Restart(w *Field, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.cropBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *CropBatch) Remove(w *Field, i int) {
+	btimpl.Remove(btimpl.Core(&b.cropBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *CropBatch) Spawn(k int) {
+	btimpl.Core(&b.cropBatchCore).Spawn(k)
+}
+
+// CropBehavior returns the tree, to be plugged into a socket or given to Custom.
+func CropBehavior() bt.Behavior[*Field, int] {
+	return cropProgram{}.Behavior().(bt.Behavior[*Field, int])
+}
 
 // cropState is all that one agent remembers. Nodes that never run together share fields.
 type cropState struct {
@@ -313,1512 +339,1280 @@ type cropState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	cropGrow = iota + 1 // farm.bt:3 task(grow)
+	cropGrow = iota + 1 // task(grow)
 )
 
-// CropTree runs the tree at farm.bt:3 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type CropTree struct {
-	cropTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	cropFromTaskGrowEnded = iota + 1
+)
 
-type cropTreeCore = bt.Tree[*Field, int, cropState, cropProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *CropTree) Tick(w *Field, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.cropTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.cropTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *cropState) tick(r *btimpl.Run, w *Field, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case cropFromTaskGrowEnded:
+		goto atTaskGrowEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&cropShape))
-	var status bt.Status
-
-	// farm.bt:3 task(grow)
+	// task(grow)
 	status = w.grow(i)
 	if status == bt.Running {
 		s.at = cropGrow
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, cropGrow, i)
-		status = bt.Failure
+		return r.Running(cropGrow)
 	}
-	if status != bt.Running {
-		s.at = 0
+atTaskGrowEnded:
+	if status == bt.Success {
+		r.Count(cropGrow, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, cropGrow, i)
+			status = bt.Failure
+		}
+		r.Count(cropGrow, bt.Failure)
 	}
+	s.at = 0
+	return status
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// cropResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func cropResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Field](c), c.Now
+	s := btimpl.StateAt[cropState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// cropAtGrow ticks the agents that rest at task(grow).
+func cropAtGrow(c *btimpl.Crowd) {
+	w := btimpl.World[*Field](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if status := w.grow(i); status != bt.Running {
+			cropResume(c, i, cropFromTaskGrowEnded, status)
+		}
 	}
-	return bt.Settle(&t.cropTreeCore, r, w, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CropTree) Cancel(w *Field, i int) {
-	bt.CancelTree(&t.cropTreeCore, w, i)
+// cropRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var cropRoutes = []btimpl.Route{
+	{Place: cropGrow, Loop: cropAtGrow},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CropTree) Restart(w *Field, i int) {
-	bt.RestartTree(&t.cropTreeCore, w, i)
-}
-
-// CropBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type CropBatch struct {
-	cropBatchCore
-}
-
-type cropBatchCore = bt.Batch[*Field, int, cropState, cropProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *CropBatch) Tick(w *Field, n int, now time.Duration) error {
-	return bt.TickCount(&b.cropBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *CropBatch) TickSome(w *Field, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.cropBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *CropBatch) Cancel(w *Field, i int) {
-	bt.CancelAgent(&b.cropBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *CropBatch) Restart(w *Field, i int) {
-	bt.RestartAgent(&b.cropBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *CropBatch) Remove(w *Field, i int) {
-	bt.Remove(&b.cropBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *CropBatch) Spawn(k int) {
-	bt.Spawn(&b.cropBatchCore, k)
-}
-
-// CropBehavior returns the tree, to be plugged into a socket or given to Custom.
-func CropBehavior() bt.Behavior[*Field, int] {
-	return bt.NewBehavior(cropProgram{})
+// Plan tells a batch how to run the tree.
+func (cropProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: cropResume, Routes: cropRoutes}
 }
 
 // cropProgram is the tree's code, as the runtime calls it.
 type cropProgram struct{}
 
-// Cancel cancels what runs.
-func (cropProgram) Cancel(r *bt.Run, s *cropState, w *Field, i int, now time.Duration) {
-	s.at = 0
+//go:noinline
+func (cropProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Field, int, cropState](&cropShape, cropProgram{})
 }
 
-type cropCrowd = bt.Crowd[*Field, int, cropState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (cropProgram) TickAll(c *cropCrowd, positions []int) {
-	if c.Run.Counting() {
-		cropProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states := c.Run, c.World, c.States
-	for _, i := range positions {
-		s := &states[i]
-		// farm.bt:3 task(grow)
-		status := w.grow(i)
-		if status == bt.Running {
-			s.at = cropGrow
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, cropGrow, i)
-			status = bt.Failure
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (cropProgram) Tick(r *btimpl.Run, state btimpl.State, w *Field, i int, now time.Duration) bt.Status {
+	return (*cropState)(state).tick(r, w, i, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (cropProgram) tickAllCounting(c *cropCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := cropProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (cropProgram) Shortcut(place int) bt.Shortcut[*Field, int, cropState] {
-	switch place {
-	case cropGrow:
-		return cropStayAtGrow
-	}
-	return nil
-}
-
-// cropStayAtGrow is the shortcut for farm.bt:3 task(grow).
-func cropStayAtGrow(c *cropCrowd, positions []int) (int, string, bt.Status) {
-	w := c.World
-	for k, i := range positions {
-		status := w.grow(i)
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (cropProgram) Tick(r *bt.Run, s *cropState, w *Field, i int, now time.Duration) (status bt.Status) {
-	// farm.bt:3 task(grow)
-	if r.Heard('t') {
-		status = r.HeardStatus()
-	} else {
-		status = w.grow(i)
-	}
-	if status == bt.Running {
-		s.at = cropGrow
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, cropGrow, i)
-		status = bt.Failure
-	}
-	r.Count(cropGrow, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (cropProgram) WindDown(r *bt.Run, s *cropState, w *Field, i int, now time.Duration) (status bt.Status) {
-	// farm.bt:3 task(grow)
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (cropProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Field, i int, now time.Duration) bt.Status {
+	s := (*cropState)(state)
+	var status bt.Status
+	// task(grow)
 	status = w.grow(i)
 	if status == bt.Running {
 		s.at = cropGrow
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, cropGrow, i)
-		status = bt.Failure
+		return r.Running(cropGrow)
 	}
-	r.Count(cropGrow, status)
-	if status != bt.Running {
-		s.at = 0
+	if status == bt.Success {
+		r.Count(cropGrow, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, cropGrow, i)
+			status = bt.Failure
+		}
+		r.Count(cropGrow, bt.Failure)
 	}
+	s.at = 0
 	return status
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (cropProgram) Holds(s *cropState) bool {
+// Cancel runs the hooks that are due.
+func (cropProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Field, i int, now time.Duration) {
+	s := (*cropState)(state)
+	s.at = 0
+}
+
+func (cropProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (cropProgram) Group(g bt.Groups, states []cropState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// cropShape describes the tree, for errors, traces, counts and saving.
+var cropShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Crop",
+	Nodes: []btimpl.Node{
+		0:        {At: "at"},
+		cropGrow: {Kind: "task", Name: "task(grow)", Leaf: "grow", Flags: btimpl.Rests, Text: "tree Crop(*Field, int) { task(grow) }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "3", Calls: "35:1 33:1 31:1", Here: func() {}},
+}
+
+// CarterTree runs tree Carter for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type CarterTree struct {
+	carterTreeCore `json:"CarterTree"`
+}
+
+type carterTreeCore = btimpl.Tree[*Road, int, carterState, carterProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *CarterTree) Tick(w *Road, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.carterTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Slot returns a field of the state, by the number that cropShape gives it.
-func (cropProgram) Slot(s *cropState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *CarterTree) Cancel(w *Road, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (cropProgram) Shape() *bt.Shape {
-	return &cropShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *CarterTree) Restart(w *Road, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var cropShape = bt.Shape{Name: "Crop", Nodes: []bt.Node{
-	0:        {Name: "Crop"},
-	cropGrow: {Kind: "task", Name: "task(grow)", Leaf: "grow", Source: "farm.bt:3", Flags: bt.Rests, Text: "tree Crop(*Field, int) { task(grow) }"},
-}}
+// CarterBatch runs tree Carter for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type CarterBatch struct {
+	carterBatchCore `json:"CarterBatch"`
+}
+
+type carterBatchCore = btimpl.Batch[*Road, int, carterProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *CarterBatch) Tick(w *Road, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.carterBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *CarterBatch) TickSome(w *Road, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.carterBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *CarterBatch) Cancel(w *Road, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.carterBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *CarterBatch) Restart(w *Road, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.carterBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *CarterBatch) Remove(w *Road, i int) {
+	btimpl.Remove(btimpl.Core(&b.carterBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *CarterBatch) Spawn(k int) {
+	btimpl.Core(&b.carterBatchCore).Spawn(k)
+}
+
+// CarterBehavior returns the tree, to be plugged into a socket or given to Custom.
+func CarterBehavior() bt.Behavior[*Road, int] {
+	return carterProgram{}.Behavior().(bt.Behavior[*Road, int])
+}
 
 // carterState is all that one agent remembers. Nodes that never run together share fields.
 type carterState struct {
 	drive   Drive
 	at      uint8
-	started bt.Time
+	started btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	carterSequence     = iota + 1 // farm.bt:5 Sequence
-	carterDrive                   // farm.bt:5 task(Drive{To: 2})
-	carterBeforeUnload            // waits to start farm.bt:5 act(unload)
-	carterUnload                  // farm.bt:5 act(unload)
+	carterSequence     = iota + 1 // Sequence
+	carterDrive                   // task(Drive{To: 2})
+	carterBeforeUnload            // waits to start act(unload)
+	carterUnload                  // act(unload)
 )
 
-// CarterTree runs the tree at farm.bt:5 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type CarterTree struct {
-	carterTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	carterFromTaskDriveTo2Ended = iota + 1
+)
 
-type carterTreeCore = bt.Tree[*Road, int, carterState, carterProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *CarterTree) Tick(w *Road, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.carterTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.carterTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *carterState) tick(r *btimpl.Run, w *Road, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case carterFromTaskDriveTo2Ended:
+		goto atTaskDriveTo2Ended
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&carterShape))
-	var status bt.Status
-
-	// farm.bt:5 Sequence
+	// Sequence
+	if s.at == carterBeforeUnload {
+		goto atActUnload
+	}
+	// task(Drive{To: 2})
+	if s.at != carterDrive {
+		s.started.Set(now)
+		s.drive = Drive{To: 2}
+	}
+	status = btimpl.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), s.at != carterDrive, false))
+	if status == bt.Running {
+		s.at = carterDrive
+		return r.Running(carterDrive)
+	}
+atTaskDriveTo2Ended:
+	s.drive = Drive{}
+	r.Count(carterDrive, status)
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atActUnload:
+	// act(unload)
 	status = bt.Success
-	if s.at != carterBeforeUnload {
-		// farm.bt:5 task(Drive{To: 2})
-		if s.at != carterDrive {
-			s.started.Set(now)
-			s.drive = Drive{To: 2}
+	w.unload(i)
+	r.Count(carterUnload, bt.Success)
+atNode:
+	s.at = 0
+	return status
+}
+
+// carterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func carterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Road](c), c.Now
+	s := btimpl.StateAt[carterState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// carterAtDrive ticks the agents that rest at task(Drive{To: 2}).
+func carterAtDrive(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[carterState](c, i)
+		if status := btimpl.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			carterResume(c, i, carterFromTaskDriveTo2Ended, status)
 		}
-		status = bt.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), s.at != carterDrive, false))
-		if status == bt.Running {
-			s.at = carterDrive
-		} else {
-			bt.EndJob(&s.drive)
-		}
 	}
-	if status == bt.Success {
-		// farm.bt:5 act(unload)
-		status = bt.Success
-		w.unload(i)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.carterTreeCore, r, w, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CarterTree) Cancel(w *Road, i int) {
-	bt.CancelTree(&t.carterTreeCore, w, i)
+// carterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var carterRoutes = []btimpl.Route{
+	{Place: carterDrive, Loop: carterAtDrive},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CarterTree) Restart(w *Road, i int) {
-	bt.RestartTree(&t.carterTreeCore, w, i)
-}
-
-// CarterBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type CarterBatch struct {
-	carterBatchCore
-}
-
-type carterBatchCore = bt.Batch[*Road, int, carterState, carterProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *CarterBatch) Tick(w *Road, n int, now time.Duration) error {
-	return bt.TickCount(&b.carterBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *CarterBatch) TickSome(w *Road, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.carterBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *CarterBatch) Cancel(w *Road, i int) {
-	bt.CancelAgent(&b.carterBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *CarterBatch) Restart(w *Road, i int) {
-	bt.RestartAgent(&b.carterBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *CarterBatch) Remove(w *Road, i int) {
-	bt.Remove(&b.carterBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *CarterBatch) Spawn(k int) {
-	bt.Spawn(&b.carterBatchCore, k)
-}
-
-// CarterBehavior returns the tree, to be plugged into a socket or given to Custom.
-func CarterBehavior() bt.Behavior[*Road, int] {
-	return bt.NewBehavior(carterProgram{})
+// Plan tells a batch how to run the tree.
+func (carterProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: carterResume, Routes: carterRoutes}
 }
 
 // carterProgram is the tree's code, as the runtime calls it.
 type carterProgram struct{}
 
-// Cancel cancels what runs.
-func (carterProgram) Cancel(r *bt.Run, s *carterState, w *Road, i int, now time.Duration) {
-	if carterDrive <= s.at && s.at <= carterBeforeUnload {
-		if s.at == carterDrive {
-			bt.EndJob(&s.drive)
-		}
+//go:noinline
+func (carterProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Road, int, carterState](&carterShape, carterProgram{})
+}
+
+func (carterProgram) Tick(r *btimpl.Run, state btimpl.State, w *Road, i int, now time.Duration) bt.Status {
+	return (*carterState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (carterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Road, i int, now time.Duration) bt.Status {
+	s := (*carterState)(state)
+	var status bt.Status
+	// Sequence
+	if s.at != carterDrive {
+		return bt.Running
 	}
+	// task(Drive{To: 2})
+	status = btimpl.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), false, false))
+	if status == bt.Running {
+		return r.Running(carterDrive)
+	}
+	s.drive = Drive{}
+	r.Count(carterDrive, status)
+	if status == bt.Success {
+		s.at = carterBeforeUnload
+		return bt.Running
+	}
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (carterProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Road, i int, now time.Duration) {
+	s := (*carterState)(state)
+	s.drive = Drive{}
 	s.at = 0
 }
 
-type carterCrowd = bt.Crowd[*Road, int, carterState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (carterProgram) TickAll(c *carterCrowd, positions []int) {
-	if c.Run.Counting() {
-		carterProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	w, states, now := c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// farm.bt:5 Sequence
-		status = bt.Success
-		if s.at != carterBeforeUnload {
-			// farm.bt:5 task(Drive{To: 2})
-			if s.at != carterDrive {
-				s.started.Set(now)
-				s.drive = Drive{To: 2}
-			}
-			status = bt.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), s.at != carterDrive, false))
-			if status == bt.Running {
-				s.at = carterDrive
-			} else {
-				bt.EndJob(&s.drive)
-			}
-		}
-		if status == bt.Success {
-			// farm.bt:5 act(unload)
-			status = bt.Success
-			w.unload(i)
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (carterProgram) tickAllCounting(c *carterCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := carterProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (carterProgram) Shortcut(place int) bt.Shortcut[*Road, int, carterState] {
-	switch place {
-	case carterDrive:
-		return carterStayAtDrive
-	}
-	return nil
-}
-
-// carterStayAtDrive is the shortcut for farm.bt:5 task(Drive{To: 2}).
-func carterStayAtDrive(c *carterCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		status = bt.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (carterProgram) Tick(r *bt.Run, s *carterState, w *Road, i int, now time.Duration) (status bt.Status) {
-	// farm.bt:5 Sequence
-	status = bt.Success
-	if s.at != carterBeforeUnload {
-		// farm.bt:5 task(Drive{To: 2})
-		if s.at != carterDrive {
-			s.started.Set(now)
-			s.drive = Drive{To: 2}
-		}
-		if r.Heard('t') {
-			status = r.HeardStatus()
-		} else {
-			status = bt.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), s.at != carterDrive, false))
-		}
-		if status == bt.Running {
-			s.at = carterDrive
-		} else {
-			bt.EndJob(&s.drive)
-		}
-		r.Count(carterDrive, status)
-	}
-	if status == bt.Success {
-		// farm.bt:5 act(unload)
-		status = bt.Success
-		w.unload(i)
-		r.Count(carterUnload, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (carterProgram) WindDown(r *bt.Run, s *carterState, w *Road, i int, now time.Duration) (status bt.Status) {
-	// farm.bt:5 Sequence
-	status = bt.Running
-	if s.at == carterDrive {
-		// farm.bt:5 task(Drive{To: 2})
-		status = bt.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			bt.EndJob(&s.drive)
-		}
-		r.Count(carterDrive, status)
-		if status == bt.Success {
-			s.at = carterBeforeUnload
-			status = bt.Running
-		}
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (carterProgram) Holds(s *carterState) bool {
+func (carterProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (carterProgram) Group(g bt.Groups, states []carterState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// carterShape describes the tree, for errors, traces, counts and saving.
+var carterShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Carter",
+	Nodes: []btimpl.Node{
+		0:              {At: "at"},
+		carterSequence: {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Carter(*Road, int) { task(Drive{To: 2}), act(unload) }"},
+		carterDrive:    {Kind: "task", Name: "task(Drive{To: 2})", Parent: carterSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"drive"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"drive"}}}},
+		carterUnload:   {Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: carterSequence},
+	},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "94:4 19:2", Here: func() {}},
+}
+
+// ScoutTree runs tree Scout for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ScoutTree struct {
+	scoutTreeCore `json:"ScoutTree"`
+}
+
+type scoutTreeCore = btimpl.Tree[bt.NoWorld, *Rider, scoutState, scoutProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ScoutTree) Tick(agent *Rider, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.scoutTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// Slot returns a field of the state, by the number that carterShape gives it.
-func (carterProgram) Slot(s *carterState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.drive
-	case 2:
-		return &s.started
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ScoutTree) Cancel(agent *Rider) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (carterProgram) Shape() *bt.Shape {
-	return &carterShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ScoutTree) Restart(agent *Rider) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-var carterShape = bt.Shape{Name: "Carter", Nodes: []bt.Node{
-	0:                  {Name: "Carter"},
-	carterSequence:     {Kind: "Sequence", Name: "Sequence", Source: "farm.bt:5", Flags: bt.Implicit, Text: "tree Carter(*Road, int) { task(Drive{To: 2}), act(unload) }"},
-	carterDrive:        {Kind: "task", Name: "task(Drive{To: 2})", Source: "farm.bt:5", Parent: carterSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Carter(*Road, int) { task(Drive{To: 2}), act(unload) }"},
-	carterBeforeUnload: {Parent: carterSequence, Flags: bt.Rests | bt.Gap},
-	carterUnload:       {Kind: "act", Name: "act(unload)", Leaf: "unload", Source: "farm.bt:5", Parent: carterSequence, Text: "tree Carter(*Road, int) { task(Drive{To: 2}), act(unload) }"},
-}}
+// ScoutBatch runs tree Scout for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ScoutBatch struct {
+	scoutBatchCore `json:"ScoutBatch"`
+}
+
+type scoutBatchCore = btimpl.Batch[bt.NoWorld, *Rider, scoutProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *ScoutBatch) Tick(agents []*Rider, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.scoutBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ScoutBatch) TickSome(agents []*Rider, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.scoutBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ScoutBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Rider](btimpl.Core(&b.scoutBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ScoutBatch) Restart(i int) {
+	btimpl.RestartAgent[*Rider](btimpl.Core(&b.scoutBatchCore), bt.NoWorld{}, i)
+}
+
+// ScoutBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ScoutBehavior() bt.Behavior[bt.NoWorld, *Rider] {
+	return scoutProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Rider])
+}
 
 // scoutState is all that one agent remembers. Nodes that never run together share fields.
 type scoutState struct {
 	plan     Plan
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	scoutTimeout = iota + 1 // farm.bt:8 Timeout(1m)
-	scoutPlan               // farm.bt:8 task(Plan)
+	scoutTimeout = iota + 1 // Timeout(1m)
+	scoutPlan               // task(Plan)
 )
 
-// ScoutTree runs the tree at farm.bt:7 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ScoutTree struct {
-	scoutTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	scoutFromTaskPlanRaised = iota + 1
+	scoutFromTaskPlanEnded
+	scoutFromTimeout1m
+)
 
-type scoutTreeCore = bt.Tree[bt.NoWorld, *Rider, scoutState, scoutProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ScoutTree) Tick(agent *Rider, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.scoutTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.scoutTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *scoutState) tick(r *btimpl.Run, agent *Rider, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	switch from {
+	case scoutFromTaskPlanRaised:
+		goto atTaskPlanRaised
+	case scoutFromTaskPlanEnded:
+		goto atTaskPlanEnded
+	case scoutFromTimeout1m:
+		goto atTimeout1m
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&scoutShape))
-	var status bt.Status
-
-	// farm.bt:8 Timeout(1m)
+	// Timeout(1m)
 	if s.at != scoutPlan {
-		s.deadline.Set(bt.After(now, 1*time.Minute))
+		s.deadline.Set(btimpl.After(now, 1*time.Minute))
 	}
-	if now < s.deadline.Get() {
-		// farm.bt:8 task(Plan)
-		if s.at != scoutPlan {
-			s.plan = Plan{}
-			s.plan.Start(agent)
+	if now >= s.deadline.Get() {
+		goto atTimeout1m
+	}
+	// task(Plan)
+	if s.at != scoutPlan {
+		s.plan = Plan{}
+		s.plan.Start(agent)
+	}
+	status, err = s.plan.Tick(agent)
+	if !btimpl.Raised(r, scoutPlan, agent, err) {
+		if status != bt.Running {
+			goto atTaskPlanEnded
 		}
-		if result, err := s.plan.Tick(agent); bt.Raised(r, scoutPlan, agent, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status == bt.Running {
-			s.at = scoutPlan
-		} else {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, scoutPlan, agent)
-				status = bt.Failure
-			}
-			bt.EndWork(&s.plan)
-		}
+		s.at = scoutPlan
+		return r.Running(scoutPlan)
+	}
+atTaskPlanRaised:
+	status = bt.Failure
+	goto atTaskPlan
+atTaskPlanEnded:
+	if status == bt.Success {
+		goto atTaskPlan
+	}
+	if status == bt.Failure {
+		goto atTaskPlan
+	}
+	btimpl.BadStatus(r, scoutPlan, agent)
+	status = bt.Failure
+	goto atTaskPlan
+atTimeout1m:
+	if s.at != scoutPlan {
+		status = bt.Failure
 	} else {
-		if s.at == scoutPlan {
-			bt.EndWork(&s.plan)
-		}
+		btimpl.EndWork(&s.plan)
+		s.plan = Plan{}
 		status = bt.Failure
 	}
-	if status != bt.Running {
-		s.at = 0
+	r.Count(scoutTimeout, bt.Failure)
+	goto atNode
+atTaskPlan:
+	btimpl.EndWork(&s.plan)
+	s.plan = Plan{}
+	r.Count(scoutPlan, status)
+	r.Count(scoutTimeout, status)
+	if status == bt.Running {
+		return bt.Running
 	}
+atNode:
+	s.at = 0
+	return status
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// scoutResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func scoutResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[*Rider](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// scoutAtPlan ticks the agents that rest at task(Plan).
+func scoutAtPlan(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[*Rider](c, i)
+		var status bt.Status
+		var err error
+		if now >= s.deadline.Get() {
+			scoutResume(c, i, scoutFromTimeout1m, 0)
+		} else {
+			status, err = s.plan.Tick(agent)
+			if btimpl.Raised(r, scoutPlan, agent, err) {
+				scoutResume(c, i, scoutFromTaskPlanRaised, 0)
+			} else if status != bt.Running {
+				scoutResume(c, i, scoutFromTaskPlanEnded, status)
+			}
+		}
 	}
-	return bt.Settle(&t.scoutTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ScoutTree) Cancel(agent *Rider) {
-	bt.CancelTree(&t.scoutTreeCore, bt.NoWorld{}, agent)
+// scoutRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var scoutRoutes = []btimpl.Route{
+	{Place: scoutPlan, Loop: scoutAtPlan},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ScoutTree) Restart(agent *Rider) {
-	bt.RestartTree(&t.scoutTreeCore, bt.NoWorld{}, agent)
-}
-
-// ScoutBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ScoutBatch struct {
-	scoutBatchCore
-}
-
-type scoutBatchCore = bt.Batch[bt.NoWorld, *Rider, scoutState, scoutProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *ScoutBatch) Tick(agents []*Rider, now time.Duration) error {
-	return bt.TickAgents(&b.scoutBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *ScoutBatch) TickSome(agents []*Rider, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.scoutBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ScoutBatch) Cancel(i int) {
-	bt.CancelAgent(&b.scoutBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ScoutBatch) Restart(i int) {
-	bt.RestartAgent(&b.scoutBatchCore, bt.NoWorld{}, i)
-}
-
-// ScoutBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ScoutBehavior() bt.Behavior[bt.NoWorld, *Rider] {
-	return bt.NewBehavior(scoutProgram{})
+// Plan tells a batch how to run the tree.
+func (scoutProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: scoutResume, Routes: scoutRoutes}
 }
 
 // scoutProgram is the tree's code, as the runtime calls it.
 type scoutProgram struct{}
 
-// Cancel cancels what runs.
-func (scoutProgram) Cancel(r *bt.Run, s *scoutState, _ bt.NoWorld, agent *Rider, now time.Duration) {
-	if s.at == scoutPlan {
-		bt.EndWork(&s.plan)
+//go:noinline
+func (scoutProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Rider, scoutState](&scoutShape, scoutProgram{})
+}
+
+func (scoutProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Rider, now time.Duration) bt.Status {
+	return (*scoutState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (scoutProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Rider, now time.Duration) bt.Status {
+	s := (*scoutState)(state)
+	var status bt.Status
+	var err error
+	// Timeout(1m)
+	if now >= s.deadline.Get() {
+		if s.at != scoutPlan {
+			status = bt.Failure
+		} else {
+			btimpl.EndWork(&s.plan)
+			s.plan = Plan{}
+			status = bt.Failure
+		}
+		r.Count(scoutTimeout, bt.Failure)
+	} else {
+		// task(Plan)
+		status, err = s.plan.Tick(agent)
+		if btimpl.Raised(r, scoutPlan, agent, err) {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				s.at = scoutPlan
+				return r.Running(scoutPlan)
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, scoutPlan, agent)
+					status = bt.Failure
+				}
+			}
+		}
+		btimpl.EndWork(&s.plan)
+		s.plan = Plan{}
+		r.Count(scoutPlan, status)
+		r.Count(scoutTimeout, status)
+		if status == bt.Running {
+			return bt.Running
+		}
 	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (scoutProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Rider, now time.Duration) {
+	s := (*scoutState)(state)
+	btimpl.EndWork(&s.plan)
+	s.plan = Plan{}
 	s.at = 0
 }
 
-type scoutCrowd = bt.Crowd[bt.NoWorld, *Rider, scoutState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (scoutProgram) TickAll(c *scoutCrowd, positions []int) {
-	if c.Run.Counting() {
-		scoutProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// farm.bt:8 Timeout(1m)
-		if s.at != scoutPlan {
-			s.deadline.Set(bt.After(now, 1*time.Minute))
-		}
-		if now < s.deadline.Get() {
-			// farm.bt:8 task(Plan)
-			if s.at != scoutPlan {
-				s.plan = Plan{}
-				s.plan.Start(agent)
-			}
-			if result, err := s.plan.Tick(agent); bt.Raised(r, scoutPlan, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = scoutPlan
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, scoutPlan, agent)
-					status = bt.Failure
-				}
-				bt.EndWork(&s.plan)
-			}
-		} else {
-			if s.at == scoutPlan {
-				bt.EndWork(&s.plan)
-			}
-			status = bt.Failure
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (scoutProgram) tickAllCounting(c *scoutCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := scoutProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (scoutProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Rider, scoutState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (scoutProgram) Tick(r *bt.Run, s *scoutState, _ bt.NoWorld, agent *Rider, now time.Duration) (status bt.Status) {
-	// farm.bt:8 Timeout(1m)
-	if s.at != scoutPlan {
-		s.deadline.Set(bt.After(now, 1*time.Minute))
-	}
-	if now < s.deadline.Get() {
-		// farm.bt:8 task(Plan)
-		if s.at != scoutPlan {
-			s.plan = Plan{}
-			s.plan.Start(agent)
-		}
-		if result, err := s.plan.Tick(agent); bt.Raised(r, scoutPlan, agent, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status == bt.Running {
-			s.at = scoutPlan
-		} else {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, scoutPlan, agent)
-				status = bt.Failure
-			}
-			bt.EndWork(&s.plan)
-		}
-		r.Count(scoutPlan, status)
-	} else {
-		if s.at == scoutPlan {
-			bt.EndWork(&s.plan)
-		}
-		status = bt.Failure
-	}
-	r.Count(scoutTimeout, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (scoutProgram) WindDown(r *bt.Run, s *scoutState, _ bt.NoWorld, agent *Rider, now time.Duration) (status bt.Status) {
-	// farm.bt:8 Timeout(1m)
-	if now < s.deadline.Get() {
-		// farm.bt:8 task(Plan)
-		if result, err := s.plan.Tick(agent); bt.Raised(r, scoutPlan, agent, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status == bt.Running {
-			s.at = scoutPlan
-		} else {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, scoutPlan, agent)
-				status = bt.Failure
-			}
-			bt.EndWork(&s.plan)
-		}
-		r.Count(scoutPlan, status)
-	} else {
-		if s.at == scoutPlan {
-			bt.EndWork(&s.plan)
-		}
-		status = bt.Failure
-	}
-	r.Count(scoutTimeout, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (scoutProgram) Holds(s *scoutState) bool {
+func (scoutProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (scoutProgram) Group(g bt.Groups, states []scoutState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// scoutShape describes the tree, for errors, traces, counts and saving.
+var scoutShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Scout",
+	Nodes: []btimpl.Node{
+		0:            {At: "at"},
+		scoutTimeout: {Kind: "Timeout", Name: "Timeout(1m)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(1m) => { task(Plan) }"},
+		scoutPlan:    {Kind: "task", Name: "task(Plan)", Parent: scoutTimeout, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"plan"}}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "8 8", Calls: "47:2 49:2 62:2 2:2 1:2", Here: func() {}},
 }
 
-// Slot returns a field of the state, by the number that scoutShape gives it.
-func (scoutProgram) Slot(s *scoutState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.plan
-	case 2:
-		return &s.deadline
-	}
-	return nil
+// HandTree runs tree Hand for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type HandTree struct {
+	handTreeCore `json:"HandTree"`
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (scoutProgram) Shape() *bt.Shape {
-	return &scoutShape
+type handTreeCore = btimpl.Tree[bt.NoWorld, *Worker, handState, handProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *HandTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 }
 
-var scoutShape = bt.Shape{Name: "Scout", Nodes: []bt.Node{
-	0:            {Name: "Scout"},
-	scoutTimeout: {Kind: "Timeout", Name: "Timeout(1m)", Source: "farm.bt:8", Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 2}}, Text: "Timeout(1m) => { task(Plan) }"},
-	scoutPlan:    {Kind: "task", Name: "task(Plan)", Source: "farm.bt:8", Parent: scoutTimeout, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "Timeout(1m) => { task(Plan) }"},
-}}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *HandTree) Cancel(agent *Worker) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *HandTree) Restart(agent *Worker) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// HandBatch runs tree Hand for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type HandBatch struct {
+	handBatchCore `json:"HandBatch"`
+}
+
+type handBatchCore = btimpl.Batch[bt.NoWorld, *Worker, handProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *HandBatch) Tick(agents []*Worker, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.handBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *HandBatch) TickSome(agents []*Worker, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.handBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *HandBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Worker](btimpl.Core(&b.handBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *HandBatch) Restart(i int) {
+	btimpl.RestartAgent[*Worker](btimpl.Core(&b.handBatchCore), bt.NoWorld{}, i)
+}
+
+// HandBehavior returns the tree, to be plugged into a socket or given to Custom.
+func HandBehavior() bt.Behavior[bt.NoWorld, *Worker] {
+	return handProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Worker])
+}
 
 // handState is all that one agent remembers. Nodes that never run together share fields.
 type handState struct {
-	socket   bt.Socket[bt.NoWorld, *Worker]
-	plugs    bt.Plugs
-	at       uint8
-	lastTick bt.Time
-	out      uint8
+	socket btimpl.Socket
+	plugs  btimpl.Plugs
+	at     uint8
+	out    uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	handSelect = iota + 1 // farm.bt:12 Select
-	handSocket            // farm.bt:13 Socket(Tool)
-	handSay               // farm.bt:14 act(say("rests"))
+	handSelect     = iota + 1 // Select
+	handSocketTool            // Socket(Tool)
+	handSay                   // act(say("rests"))
 )
 
-// HandTree runs the tree at farm.bt:11 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type HandTree struct {
-	handTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	handFromSocketToolYes = iota + 1
+	handFromSocketTool
+	handFromSocketTool2
+	handFromSocketToolEnded
+	handFromWhenPluggedTool
+	handFromWhenPluggedToolNo
+	handFromActSayRests
+	handFromNode
+)
 
-type handTreeCore = bt.Tree[bt.NoWorld, *Worker, handState, handProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *HandTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.handTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.handTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *handState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case handFromSocketToolYes:
+		goto atSocketToolYes
+	case handFromSocketTool:
+		goto atSocketTool
+	case handFromSocketTool2:
+		goto atSocketTool2
+	case handFromSocketToolEnded:
+		goto atSocketToolEnded
+	case handFromWhenPluggedTool:
+		goto atWhenPluggedTool
+	case handFromWhenPluggedToolNo:
+		goto atWhenPluggedToolNo
+	case handFromActSayRests:
+		goto atActSayRests
+	case handFromNode:
+		goto atNode
+	}
+	// Select
+	if s.at < handSelect || s.at > handSocketTool {
+		s.out = 0
+	}
+	// when(plugged(Tool))
+	if !btimpl.Plugged(r, &s.plugs, "Tool") {
+		goto atWhenPluggedToolNo
+	}
+	if s.out&1 != 0 {
+		goto atActSayRests
+	}
+	// Socket(Tool)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		goto atSocketTool
+	}
+atSocketToolYes:
+	if s.at == handSocketTool {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketTool3
+					}
+					goto atSocketTool4
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketTool4
+			}
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&handShape)
-	defer r.Return()
-	status := handProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-	if gate.Pass(r, status) {
-		return status, nil
+atSocketTool3:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	if status == bt.Running {
+		goto atSocketTool4
 	}
-	return bt.Settle(&t.handTreeCore, r, bt.NoWorld{}, agent)
+atSocketTool:
+	status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
+	if status != bt.Running {
+		goto atSocketToolEnded
+	}
+atSocketTool2:
+	s.at = handSocketTool
+atSocketTool4:
+	return r.Running(handSocketTool)
+atSocketToolEnded:
+	r.Count(handSocketTool, status)
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atActSayRests
+		}
+		r.Count(handSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atWhenPluggedTool:
+	s.at = 0
+	if !btimpl.Plugged(r, &s.plugs, "Tool") {
+		goto atActSayRests
+	}
+	s.out |= 1
+	goto atActSayRests
+atWhenPluggedToolNo:
+	s.out &^= 1
+	if s.at == handSocketTool {
+		if !s.holdsSocketTool() {
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+		} else {
+			// Socket(Tool)
+			status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+			if status == bt.Running {
+				r.Count(handSocketTool, bt.Running)
+			} else {
+				r.Count(handSocketTool, status)
+				if status != bt.Running {
+					if status == bt.Running {
+						goto atWhenPluggedTool2
+					}
+					goto atWhenPluggedTool3
+				}
+			}
+			if !s.holdsSocketTool() {
+				btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+				goto atWhenPluggedTool3
+			}
+		atWhenPluggedTool2:
+			return r.Running(handSelect)
+		}
+	atWhenPluggedTool3:
+		s.at = 0
+	}
+atActSayRests:
+	// act(say("rests"))
+	status = bt.Success
+	agent.say("rests")
+	r.CountUp(handSay, handSelect, bt.Success)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HandTree) Cancel(agent *Worker) {
-	bt.CancelTree(&t.handTreeCore, bt.NoWorld{}, agent)
+// handResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func handResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[handState](c, i), btimpl.AgentAt[*Worker](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HandTree) Restart(agent *Worker) {
-	bt.RestartTree(&t.handTreeCore, bt.NoWorld{}, agent)
+// handAtSelect ticks the agents that rest at Select.
+func handAtSelect(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[handState](c, i), btimpl.AgentAt[*Worker](c, i)
+		if !btimpl.Plugged(r, &s.plugs, "Tool") {
+			handResume(c, i, handFromWhenPluggedToolNo, 0)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			handResume(c, i, handFromSocketTool, 0)
+		} else {
+			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+			if status := btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status == bt.Running {
+				handResume(c, i, handFromSocketTool2, 0)
+			} else {
+				r.Count(handSocketTool, status)
+				if status == bt.Failure {
+					handResume(c, i, handFromWhenPluggedTool, 0)
+				} else if status == bt.Failure {
+					handResume(c, i, handFromActSayRests, 0)
+				} else {
+					r.Count(handSelect, status)
+					if status != bt.Running {
+						handResume(c, i, handFromNode, status)
+					}
+				}
+			}
+		}
+	}
 }
 
-// HandBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type HandBatch struct {
-	handBatchCore
+// handAtSocketTool ticks the agents that rest at Socket(Tool).
+func handAtSocketTool(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[handState](c, i), btimpl.AgentAt[*Worker](c, i)
+		if !btimpl.Plugged(r, &s.plugs, "Tool") {
+			handResume(c, i, handFromWhenPluggedToolNo, 0)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			handResume(c, i, handFromSocketToolYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
+			handResume(c, i, handFromSocketToolEnded, status)
+		}
+	}
 }
 
-type handBatchCore = bt.Batch[bt.NoWorld, *Worker, handState, handProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *HandBatch) Tick(agents []*Worker, now time.Duration) error {
-	return bt.TickAgents(&b.handBatchCore, bt.NoWorld{}, agents, now)
+// handRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var handRoutes = []btimpl.Route{
+	{Place: handSelect, Running: -1, Loop: handAtSelect},
+	{Place: handSocketTool, Loop: handAtSocketTool},
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *HandBatch) TickSome(agents []*Worker, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.handBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *HandBatch) Cancel(i int) {
-	bt.CancelAgent(&b.handBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *HandBatch) Restart(i int) {
-	bt.RestartAgent(&b.handBatchCore, bt.NoWorld{}, i)
-}
-
-// HandBehavior returns the tree, to be plugged into a socket or given to Custom.
-func HandBehavior() bt.Behavior[bt.NoWorld, *Worker] {
-	return bt.NewBehavior(handProgram{})
+// Plan tells a batch how to run the tree.
+func (handProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: handResume, Routes: handRoutes}
 }
 
 // handProgram is the tree's code, as the runtime calls it.
 type handProgram struct{}
 
-// Cancel cancels what runs.
-func (handProgram) Cancel(r *bt.Run, s *handState, _ bt.NoWorld, agent *Worker, now time.Duration) {
-	if handSelect <= s.at && s.at <= handSocket {
-		if s.at == handSocket {
-			bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+//go:noinline
+func (handProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Worker, handState](&handShape, handProgram{})
+}
+
+func (handProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
+	return (*handState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (handProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
+	s := (*handState)(state)
+	var status bt.Status
+	// Select
+	if s.at == handSocketTool {
+		// Socket(Tool)
+		status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
+		if status == bt.Running {
+			return r.Running(handSocketTool)
+		}
+		r.Count(handSocketTool, status)
+		if status != bt.Failure {
+			r.Count(handSelect, status)
+			if status == bt.Running {
+				return bt.Running
+			}
+			s.at = 0
+			return status
+		}
+		s.at = handSelect
+		if btimpl.Plugged(r, &s.plugs, "Tool") {
+			s.out |= 1
 		}
 	}
+	return r.Running(handSelect)
+}
+
+// Cancel runs the hooks that are due.
+func (handProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) {
+	s := (*handState)(state)
+	btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	s.at = 0
 }
 
-type handCrowd = bt.Crowd[bt.NoWorld, *Worker, handState]
+func (handProgram) Holds(state btimpl.State) bool {
+	s := (*handState)(state)
+	return s.holdsSocketTool()
+}
 
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (handProgram) TickAll(c *handCrowd, positions []int) {
-	if c.Run.Counting() {
-		handProgram{}.tickAllCounting(c, positions)
-		return
+// holdsSocketTool reports whether Socket(Tool) holds.
+func (s *handState) holdsSocketTool() bool {
+	return s.at == handSocketTool && btimpl.SocketHolds(&s.socket)
+}
+
+// handShape describes the tree, for errors, traces, counts and saving.
+var handShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Hand", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:              {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		handSelect:     {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		handSocketTool: {Kind: "Socket", Name: "Socket(Tool)", When: "when(plugged(Tool))", Parent: handSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "when(plugged(Tool)) => Socket(Tool),"},
+		handSay:        {Kind: "act", Name: "act(say(\"rests\"))", Leaf: "say", Parent: handSelect, Flags: btimpl.Repeats, Text: "act(say(\"rests\")),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "138:3", Here: func() {}},
+}
+
+// ScytheTree runs tree Scythe for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ScytheTree struct {
+	scytheTreeCore `json:"ScytheTree"`
+}
+
+type scytheTreeCore = btimpl.Tree[bt.NoWorld, *Worker, scytheState, scytheProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ScytheTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.scytheTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// farm.bt:12 Select
-		out := s.out
-		if out != 0 && (s.at < handSelect || s.at > handSocket) {
-			out = 0
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
-		status = bt.Failure
-		// farm.bt:13 when(plugged(Tool))
-		if bt.Plugged(r, &s.plugs, "Tool") {
-			if out&1 == 0 {
-				// farm.bt:13 Socket(Tool)
-				status = bt.Failure
-				if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-					if s.at == handSocket {
-						if bt.SocketHolds(&s.socket) {
-							status = bt.TickSocket(r, handSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-							if status == bt.Running && !bt.SocketHolds(&s.socket) {
-								bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-								status = bt.Failure
-							}
-						} else {
-							bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-							status = bt.Failure
-						}
-					}
-					if status != bt.Running {
-						bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-					}
-				}
-				if status != bt.Running {
-					status = bt.TickSocket(r, handSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-					if status == bt.Running {
-						s.at = handSocket
-					}
-				}
-				if status == bt.Failure {
-					s.at = 0
-					if bt.Plugged(r, &s.plugs, "Tool") {
-						out |= 1
-					}
-				}
-			}
-		} else {
-			out &^= 1
-			if s.at == handSocket {
-				if s.holdsSocket() {
-					// farm.bt:13 Socket(Tool)
-					status = bt.TickSocket(r, handSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-					if status == bt.Running && !s.holdsSocket() {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				} else {
-					bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at = 0
-					status = bt.Failure
-				}
-			}
-		}
-		if status == bt.Failure {
-			// farm.bt:14 act(say("rests"))
-			status = bt.Success
-			agent.say("rests")
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// holdsSocket reports whether farm.bt:13 Socket(Tool) holds.
-func (s *handState) holdsSocket() bool {
-	return s.at == handSocket && bt.SocketHolds(&s.socket)
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ScytheTree) Cancel(agent *Worker) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (handProgram) tickAllCounting(c *handCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := handProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ScytheTree) Restart(agent *Worker) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (handProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Worker, handState] {
-	return nil
+// ScytheBatch runs tree Scythe for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ScytheBatch struct {
+	scytheBatchCore `json:"ScytheBatch"`
 }
 
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (handProgram) Tick(r *bt.Run, s *handState, _ bt.NoWorld, agent *Worker, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// farm.bt:12 Select
-	out := s.out
-	if out != 0 && (s.at < handSelect || s.at > handSocket) {
-		out = 0
-	}
-	status = bt.Failure
-	// farm.bt:13 when(plugged(Tool))
-	if bt.Plugged(r, &s.plugs, "Tool") {
-		if out&1 == 0 {
-			// farm.bt:13 Socket(Tool)
-			status = bt.Failure
-			if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-				if s.at == handSocket {
-					if bt.SocketHolds(&s.socket) {
-						status = bt.TickSocket(r, handSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-						if status == bt.Running && !bt.SocketHolds(&s.socket) {
-							bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-							status = bt.Failure
-						}
-					} else {
-						bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-						status = bt.Failure
-					}
-				}
-				if status != bt.Running {
-					bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-				}
-			}
-			if status != bt.Running {
-				status = bt.TickSocket(r, handSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-				if status == bt.Running {
-					s.at = handSocket
-				}
-			}
-			r.Count(handSocket, status)
-			if status == bt.Failure {
-				s.at = 0
-				if bt.Plugged(r, &s.plugs, "Tool") {
-					out |= 1
-				}
-			}
-		}
-	} else {
-		out &^= 1
-		if s.at == handSocket {
-			if s.holdsSocket() {
-				// farm.bt:13 Socket(Tool)
-				status = bt.TickSocket(r, handSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-				r.Count(handSocket, status)
-				if status == bt.Running && !s.holdsSocket() {
-					bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-					status = bt.Failure
-				}
-			} else {
-				bt.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-	}
-	if status == bt.Failure {
-		// farm.bt:14 act(say("rests"))
-		status = bt.Success
-		agent.say("rests")
-		r.Count(handSay, status)
-	}
-	s.out = out
-	r.Count(handSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+type scytheBatchCore = btimpl.Batch[bt.NoWorld, *Worker, scytheProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *ScytheBatch) Tick(agents []*Worker, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.scytheBatchCore), bt.NoWorld{}, agents, now)
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (handProgram) WindDown(r *bt.Run, s *handState, _ bt.NoWorld, agent *Worker, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// farm.bt:12 Select
-	status = bt.Running
-	if s.at == handSocket {
-		// farm.bt:13 Socket(Tool)
-		status = bt.TickSocket(r, handSocket, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-		r.Count(handSocket, status)
-		if status == bt.Failure {
-			s.at = handSelect
-			if bt.Plugged(r, &s.plugs, "Tool") {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	}
-	r.Count(handSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// TickSome is Tick for the agents at these positions only.
+func (b *ScytheBatch) TickSome(agents []*Worker, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.scytheBatchCore), bt.NoWorld{}, agents, positions, now)
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (handProgram) Holds(s *handState) bool {
-	return s.holdsSocket()
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ScytheBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Worker](btimpl.Core(&b.scytheBatchCore), bt.NoWorld{}, i)
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (handProgram) Group(g bt.Groups, states []handState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ScytheBatch) Restart(i int) {
+	btimpl.RestartAgent[*Worker](btimpl.Core(&b.scytheBatchCore), bt.NoWorld{}, i)
 }
 
-// Slot returns a field of the state, by the number that handShape gives it.
-func (handProgram) Slot(s *handState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.lastTick
-	case 2:
-		return &s.socket
-	case 3:
-		return &s.plugs
-	case 4:
-		return &s.out
-	}
-	return nil
+// ScytheBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ScytheBehavior() bt.Behavior[bt.NoWorld, *Worker] {
+	return scytheProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Worker])
 }
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (handProgram) Shape() *bt.Shape {
-	return &handShape
-}
-
-var handShape = bt.Shape{Name: "Hand", Restarts: true, Nodes: []bt.Node{
-	0:          {Name: "Hand", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 1}, {Role: bt.PlugsVar, Slot: 3}}},
-	handSelect: {Kind: "Select", Name: "Select", Source: "farm.bt:12", Flags: bt.Rests, Text: "Select => {"},
-	handSocket: {Kind: "Socket", Name: "Socket(Tool)", When: "when(plugged(Tool))", Source: "farm.bt:13", Parent: handSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 2, Key: "Tool"}, {Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "when(plugged(Tool)) => Socket(Tool),"},
-	handSay:    {Kind: "act", Name: "act(say(\"rests\"))", Leaf: "say", Source: "farm.bt:14", Parent: handSelect, Flags: bt.Repeats, Text: "act(say(\"rests\")),"},
-}}
 
 // scytheState is all that one agent remembers. Nodes that never run together share fields.
 type scytheState struct {
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	scytheCommit     = iota + 1 // farm.bt:19 Commit
-	scytheSequence              // farm.bt:19 Sequence
-	scytheSay                   // farm.bt:19 act(say("swings"))
-	scytheWait                  // farm.bt:19 Wait(2s)
-	scytheBeforeSay2            // waits to start farm.bt:19 act(say("cuts"))
-	scytheSay2                  // farm.bt:19 act(say("cuts"))
+	scytheCommit      = iota + 1 // Commit
+	scytheSequenceSay            // Sequence
+	scytheSay                    // act(say("swings"))
+	scytheWait2s                 // Wait(2s)
+	scytheBeforeSay2             // waits to start act(say("cuts"))
+	scytheSay2                   // act(say("cuts"))
 )
 
-// ScytheTree runs the tree at farm.bt:18 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ScytheTree struct {
-	scytheTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	scytheFromCommitDone = iota + 1
+	scytheFromWait2s
+)
 
-type scytheTreeCore = bt.Tree[bt.NoWorld, *Worker, scytheState, scytheProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ScytheTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.scytheTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.scytheTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *scytheState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case scytheFromCommitDone:
+		goto atCommitDone
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&scytheShape))
-	var status bt.Status
-
-	// farm.bt:19 Commit
-	status = s.tickSequence(r, agent, now)
-	if status != bt.Running {
-		s.at = 0
+	// Commit
+	status = s.tickSequenceSay(r, agent, now, 0, 0)
+atCommitDone:
+	r.Count(scytheCommit, status)
+	if status == bt.Running {
+		return bt.Running
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.scytheTreeCore, r, bt.NoWorld{}, agent)
-}
-
-// tickSequence ticks farm.bt:19 Sequence.
-func (s *scytheState) tickSequence(r *bt.Run, agent *Worker, now time.Duration) (status bt.Status) {
-	// farm.bt:19 Sequence
-	status = bt.Success
-	if s.at < scytheWait || s.at > scytheBeforeSay2 {
-		// farm.bt:19 act(say("swings"))
-		status = bt.Success
-		agent.say("swings")
-	}
-	if s.at != scytheBeforeSay2 {
-		// farm.bt:19 Wait(2s)
-		if s.at != scytheWait {
-			s.deadline.Set(bt.After(now, 2*time.Second))
-		}
-		if now < s.deadline.Get() {
-			s.at = scytheWait
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-	}
-	if status == bt.Success {
-		// farm.bt:19 act(say("cuts"))
-		status = bt.Success
-		agent.say("cuts")
-	}
+	s.at = 0
 	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ScytheTree) Cancel(agent *Worker) {
-	bt.CancelTree(&t.scytheTreeCore, bt.NoWorld{}, agent)
+// tickSequenceSay ticks Sequence. A batch may take it up halfway, at the entry from.
+func (s *scytheState) tickSequenceSay(r *btimpl.Run, agent *Worker, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case scytheFromWait2s:
+		goto atWait2s
+	}
+	// Sequence
+	if s.at < scytheWait2s || s.at > scytheBeforeSay2 {
+		// act(say("swings"))
+		agent.say("swings")
+		r.Count(scytheSay, bt.Success)
+	}
+	if s.at == scytheBeforeSay2 {
+		goto atActSayCuts
+	}
+	// Wait(2s)
+	if s.at != scytheWait2s {
+		s.deadline.Set(btimpl.After(now, 2*time.Second))
+	}
+	if now < s.deadline.Get() {
+		s.at = scytheWait2s
+		r.Count(scytheWait2s, bt.Running)
+		return bt.Running
+	}
+atWait2s:
+	r.Count(scytheWait2s, bt.Success)
+atActSayCuts:
+	// act(say("cuts"))
+	agent.say("cuts")
+	r.Count(scytheSay2, bt.Success)
+	return bt.Success
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ScytheTree) Restart(agent *Worker) {
-	bt.RestartTree(&t.scytheTreeCore, bt.NoWorld{}, agent)
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *scytheState) resume(r *btimpl.Run, agent *Worker, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case scytheFromWait2s:
+			status, from = s.tickSequenceSay(r, agent, now, from, status), scytheFromCommitDone
+		default:
+			return s.tick(r, agent, now, from, status)
+		}
+	}
 }
 
-// ScytheBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ScytheBatch struct {
-	scytheBatchCore
+// scytheResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func scytheResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[scytheState](c, i), btimpl.AgentAt[*Worker](c, i)
+	c.Done(i, s.resume(r, agent, now, from, status))
 }
 
-type scytheBatchCore = bt.Batch[bt.NoWorld, *Worker, scytheState, scytheProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *ScytheBatch) Tick(agents []*Worker, now time.Duration) error {
-	return bt.TickAgents(&b.scytheBatchCore, bt.NoWorld{}, agents, now)
+// scytheAtWait2s ticks the agents that rest at Wait(2s).
+func scytheAtWait2s(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[scytheState](c, i)
+		if now >= s.deadline.Get() {
+			scytheResume(c, i, scytheFromWait2s, 0)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *ScytheBatch) TickSome(agents []*Worker, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.scytheBatchCore, bt.NoWorld{}, agents, positions, now)
+// scytheRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var scytheRoutes = []btimpl.Route{
+	{Place: scytheWait2s, Loop: scytheAtWait2s},
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ScytheBatch) Cancel(i int) {
-	bt.CancelAgent(&b.scytheBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ScytheBatch) Restart(i int) {
-	bt.RestartAgent(&b.scytheBatchCore, bt.NoWorld{}, i)
-}
-
-// ScytheBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ScytheBehavior() bt.Behavior[bt.NoWorld, *Worker] {
-	return bt.NewBehavior(scytheProgram{})
+// Plan tells a batch how to run the tree.
+func (scytheProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: scytheResume, Routes: scytheRoutes}
 }
 
 // scytheProgram is the tree's code, as the runtime calls it.
 type scytheProgram struct{}
 
-// Cancel cancels what runs.
-func (scytheProgram) Cancel(r *bt.Run, s *scytheState, _ bt.NoWorld, agent *Worker, now time.Duration) {
+//go:noinline
+func (scytheProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Worker, scytheState](&scytheShape, scytheProgram{})
+}
+
+func (scytheProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
+	return (*scytheState)(state).tick(r, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (scytheProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
+	s := (*scytheState)(state)
+	var status bt.Status
+	// Commit
+	status = s.tickSequenceSay(r, agent, now, 0, 0)
+	r.Count(scytheCommit, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (scytheProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) {
+	s := (*scytheState)(state)
 	s.at = 0
 }
 
-type scytheCrowd = bt.Crowd[bt.NoWorld, *Worker, scytheState]
+func (scytheProgram) Holds(state btimpl.State) bool {
+	s := (*scytheState)(state)
+	return scytheWait2s <= s.at && s.at <= scytheBeforeSay2
+}
 
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (scytheProgram) TickAll(c *scytheCrowd, positions []int) {
-	if c.Run.Counting() {
-		scytheProgram{}.tickAllCounting(c, positions)
-		return
+// scytheShape describes the tree, for errors, traces, counts and saving.
+var scytheShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Scythe",
+	Nodes: []btimpl.Node{
+		0:                 {At: "at"},
+		scytheCommit:      {Kind: "Commit", Name: "Commit", Flags: btimpl.Holding, Text: "Commit => { act(say(\"swings\")), Wait(2s), act(say(\"cuts\")) }"},
+		scytheSequenceSay: {Kind: "Sequence", Name: "Sequence", Parent: scytheCommit, Flags: btimpl.Implicit},
+		scytheSay:         {Kind: "act", Name: "act(say(\"swings\"))", Leaf: "say", Parent: scytheSequenceSay},
+		scytheWait2s:      {Kind: "Wait", Name: "Wait(2s)", Parent: scytheSequenceSay, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		scytheSay2:        {Kind: "act", Name: "act(say(\"cuts\"))", Leaf: "say", Parent: scytheSequenceSay},
+	},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "19 19 19 19 19", Calls: "94:6 19:3", Here: func() {}},
+}
+
+// RakeTree runs tree Rake for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type RakeTree struct {
+	rakeTreeCore `json:"RakeTree"`
+}
+
+type rakeTreeCore = btimpl.Tree[bt.NoWorld, *Worker, rakeState, rakeProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *RakeTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.rakeTreeCore)
+	if !gate.Enter() {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// farm.bt:19 Commit
-		status = s.tickSequence(r, agent, now)
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
+	}()
+	status := s.tick(r, agent, now)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (scytheProgram) tickAllCounting(c *scytheCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := scytheProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *RakeTree) Cancel(agent *Worker) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (scytheProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Worker, scytheState] {
-	switch place {
-	case scytheWait:
-		return scytheStayAtWait
-	}
-	return nil
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *RakeTree) Restart(agent *Worker) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// scytheStayAtWait is the shortcut for farm.bt:19 Wait(2s).
-func scytheStayAtWait(c *scytheCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
+// RakeBatch runs tree Rake for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type RakeBatch struct {
+	rakeBatchCore `json:"RakeBatch"`
 }
 
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (scytheProgram) Tick(r *bt.Run, s *scytheState, _ bt.NoWorld, agent *Worker, now time.Duration) (status bt.Status) {
-	// farm.bt:19 Commit
-	status = s.tickSequenceCounting(r, agent, now)
-	r.Count(scytheCommit, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+type rakeBatchCore = btimpl.Batch[bt.NoWorld, *Worker, rakeProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *RakeBatch) Tick(agents []*Worker, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.rakeBatchCore), bt.NoWorld{}, agents, now)
 }
 
-// tickSequenceCounting ticks farm.bt:19 Sequence.
-func (s *scytheState) tickSequenceCounting(r *bt.Run, agent *Worker, now time.Duration) (status bt.Status) {
-	// farm.bt:19 Sequence
-	status = bt.Success
-	if s.at < scytheWait || s.at > scytheBeforeSay2 {
-		// farm.bt:19 act(say("swings"))
-		status = bt.Success
-		agent.say("swings")
-		r.Count(scytheSay, status)
-	}
-	if s.at != scytheBeforeSay2 {
-		// farm.bt:19 Wait(2s)
-		if s.at != scytheWait {
-			s.deadline.Set(bt.After(now, 2*time.Second))
-		}
-		if now < s.deadline.Get() {
-			s.at = scytheWait
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(scytheWait, status)
-	}
-	if status == bt.Success {
-		// farm.bt:19 act(say("cuts"))
-		status = bt.Success
-		agent.say("cuts")
-		r.Count(scytheSay2, status)
-	}
-	return status
+// TickSome is Tick for the agents at these positions only.
+func (b *RakeBatch) TickSome(agents []*Worker, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.rakeBatchCore), bt.NoWorld{}, agents, positions, now)
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (scytheProgram) WindDown(r *bt.Run, s *scytheState, _ bt.NoWorld, agent *Worker, now time.Duration) (status bt.Status) {
-	// farm.bt:19 Commit
-	status = s.tickSequenceCounting(r, agent, now)
-	r.Count(scytheCommit, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *RakeBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Worker](btimpl.Core(&b.rakeBatchCore), bt.NoWorld{}, i)
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (scytheProgram) Holds(s *scytheState) bool {
-	return scytheWait <= s.at && s.at <= scytheBeforeSay2
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *RakeBatch) Restart(i int) {
+	btimpl.RestartAgent[*Worker](btimpl.Core(&b.rakeBatchCore), bt.NoWorld{}, i)
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (scytheProgram) Group(g bt.Groups, states []scytheState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// RakeBehavior returns the tree, to be plugged into a socket or given to Custom.
+func RakeBehavior() bt.Behavior[bt.NoWorld, *Worker] {
+	return rakeProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Worker])
 }
-
-// Slot returns a field of the state, by the number that scytheShape gives it.
-func (scytheProgram) Slot(s *scytheState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (scytheProgram) Shape() *bt.Shape {
-	return &scytheShape
-}
-
-var scytheShape = bt.Shape{Name: "Scythe", Nodes: []bt.Node{
-	0:                {Name: "Scythe"},
-	scytheCommit:     {Kind: "Commit", Name: "Commit", Source: "farm.bt:19", Flags: bt.Holding, Text: "Commit => { act(say(\"swings\")), Wait(2s), act(say(\"cuts\")) }"},
-	scytheSequence:   {Kind: "Sequence", Name: "Sequence", Source: "farm.bt:19", Parent: scytheCommit, Flags: bt.Implicit, Text: "Commit => { act(say(\"swings\")), Wait(2s), act(say(\"cuts\")) }"},
-	scytheSay:        {Kind: "act", Name: "act(say(\"swings\"))", Leaf: "say", Source: "farm.bt:19", Parent: scytheSequence, Text: "Commit => { act(say(\"swings\")), Wait(2s), act(say(\"cuts\")) }"},
-	scytheWait:       {Kind: "Wait", Name: "Wait(2s)", Source: "farm.bt:19", Parent: scytheSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Commit => { act(say(\"swings\")), Wait(2s), act(say(\"cuts\")) }"},
-	scytheBeforeSay2: {Parent: scytheSequence, Flags: bt.Rests | bt.Gap},
-	scytheSay2:       {Kind: "act", Name: "act(say(\"cuts\"))", Leaf: "say", Source: "farm.bt:19", Parent: scytheSequence, Text: "Commit => { act(say(\"swings\")), Wait(2s), act(say(\"cuts\")) }"},
-}}
 
 // rakeState is all that one agent remembers. Nodes that never run together share fields.
 type rakeState struct {
@@ -1828,180 +1622,135 @@ type rakeState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	rakeSay = iota + 1 // farm.bt:22 act(say("rakes"))
+	rakeSay = iota + 1 // act(say("rakes"))
 )
 
-// RakeTree runs the tree at farm.bt:22 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type RakeTree struct {
-	rakeTreeCore
-}
-
-type rakeTreeCore = bt.Tree[bt.NoWorld, *Worker, rakeState, rakeProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *RakeTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
-	gate, _ := bt.Parts(&t.rakeTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.rakeTreeCore, now) {
-			return gate.Refusal()
-		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&rakeShape))
-	var status bt.Status
-
-	// farm.bt:22 act(say("rakes"))
-	status = bt.Success
+// tick is the tree, for one agent.
+func (s *rakeState) tick(r *btimpl.Run, agent *Worker, now time.Duration) bt.Status {
+	// act(say("rakes"))
 	agent.say("rakes")
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.rakeTreeCore, r, bt.NoWorld{}, agent)
+	r.Count(rakeSay, bt.Success)
+	return bt.Success
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *RakeTree) Cancel(agent *Worker) {
-	bt.CancelTree(&t.rakeTreeCore, bt.NoWorld{}, agent)
+// rakeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func rakeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[rakeState](c, i), btimpl.AgentAt[*Worker](c, i)
+	c.Done(i, s.tick(r, agent, now))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *RakeTree) Restart(agent *Worker) {
-	bt.RestartTree(&t.rakeTreeCore, bt.NoWorld{}, agent)
-}
-
-// RakeBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type RakeBatch struct {
-	rakeBatchCore
-}
-
-type rakeBatchCore = bt.Batch[bt.NoWorld, *Worker, rakeState, rakeProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *RakeBatch) Tick(agents []*Worker, now time.Duration) error {
-	return bt.TickAgents(&b.rakeBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *RakeBatch) TickSome(agents []*Worker, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.rakeBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *RakeBatch) Cancel(i int) {
-	bt.CancelAgent(&b.rakeBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *RakeBatch) Restart(i int) {
-	bt.RestartAgent(&b.rakeBatchCore, bt.NoWorld{}, i)
-}
-
-// RakeBehavior returns the tree, to be plugged into a socket or given to Custom.
-func RakeBehavior() bt.Behavior[bt.NoWorld, *Worker] {
-	return bt.NewBehavior(rakeProgram{})
+// Plan tells a batch how to run the tree.
+func (rakeProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: rakeResume}
 }
 
 // rakeProgram is the tree's code, as the runtime calls it.
 type rakeProgram struct{}
 
-// Cancel cancels what runs.
-func (rakeProgram) Cancel(r *bt.Run, s *rakeState, _ bt.NoWorld, agent *Worker, now time.Duration) {
+//go:noinline
+func (rakeProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Worker, rakeState](&rakeShape, rakeProgram{})
+}
+
+func (rakeProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
+	return (*rakeState)(state).tick(r, agent, now)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (rakeProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
+	return bt.Failure
+}
+
+// Cancel runs the hooks that are due.
+func (rakeProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) {
+	s := (*rakeState)(state)
 	s.at = 0
 }
 
-type rakeCrowd = bt.Crowd[bt.NoWorld, *Worker, rakeState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (rakeProgram) TickAll(c *rakeCrowd, positions []int) {
-	if c.Run.Counting() {
-		rakeProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	agents := c.Agents
-	for _, i := range positions {
-		agent := agents[i]
-		var status bt.Status
-		// farm.bt:22 act(say("rakes"))
-		status = bt.Success
-		agent.say("rakes")
-		c.End(i, status)
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (rakeProgram) tickAllCounting(c *rakeCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := rakeProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (rakeProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Worker, rakeState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (rakeProgram) Tick(r *bt.Run, s *rakeState, _ bt.NoWorld, agent *Worker, now time.Duration) (status bt.Status) {
-	// farm.bt:22 act(say("rakes"))
-	status = bt.Success
-	agent.say("rakes")
-	r.Count(rakeSay, status)
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (rakeProgram) WindDown(r *bt.Run, s *rakeState, _ bt.NoWorld, agent *Worker, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (rakeProgram) Holds(s *rakeState) bool {
+func (rakeProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (rakeProgram) Group(g bt.Groups, states []rakeState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// rakeShape describes the tree, for errors, traces, counts and saving.
+var rakeShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Rake",
+	Nodes: []btimpl.Node{
+		0:       {At: "at"},
+		rakeSay: {Kind: "act", Name: "act(say(\"rakes\"))", Leaf: "say", Text: "tree Rake(*Worker) { act(say(\"rakes\")) }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "22", Calls: "51:1", Here: func() {}},
+}
+
+// CouncilTree runs tree Council for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type CouncilTree struct {
+	councilTreeCore `json:"CouncilTree"`
+}
+
+type councilTreeCore = btimpl.Tree[bt.NoWorld, *Worker, councilState, councilProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *CouncilTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.councilTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 }
 
-// Slot returns a field of the state, by the number that rakeShape gives it.
-func (rakeProgram) Slot(s *rakeState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *CouncilTree) Cancel(agent *Worker) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (rakeProgram) Shape() *bt.Shape {
-	return &rakeShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *CouncilTree) Restart(agent *Worker) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-var rakeShape = bt.Shape{Name: "Rake", Nodes: []bt.Node{
-	0:       {Name: "Rake"},
-	rakeSay: {Kind: "act", Name: "act(say(\"rakes\"))", Leaf: "say", Source: "farm.bt:22", Text: "tree Rake(*Worker) { act(say(\"rakes\")) }"},
-}}
+// CouncilBatch runs tree Council for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type CouncilBatch struct {
+	councilBatchCore `json:"CouncilBatch"`
+}
+
+type councilBatchCore = btimpl.Batch[bt.NoWorld, *Worker, councilProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *CouncilBatch) Tick(agents []*Worker, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.councilBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *CouncilBatch) TickSome(agents []*Worker, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.councilBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *CouncilBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Worker](btimpl.Core(&b.councilBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *CouncilBatch) Restart(i int) {
+	btimpl.RestartAgent[*Worker](btimpl.Core(&b.councilBatchCore), bt.NoWorld{}, i)
+}
+
+// CouncilBehavior returns the tree, to be plugged into a socket or given to Custom.
+func CouncilBehavior() bt.Behavior[bt.NoWorld, *Worker] {
+	return councilProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Worker])
+}
 
 // councilState is all that one agent remembers. Nodes that never run together share fields.
 type councilState struct {
@@ -2011,52 +1760,43 @@ type councilState struct {
 	at3       uint8
 	at4       uint8
 	at5       uint8
-	deadline  bt.Time
-	deadline2 bt.Time
-	deadline3 bt.Time
-	started   bt.Time
+	deadline  btimpl.Time
+	deadline2 btimpl.Time
+	deadline3 btimpl.Time
+	started   btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	councilCustom     = iota + 1 // farm.bt:25 Custom(Quorum{Need: 2})
-	councilSequence              // farm.bt:26 Sequence
-	councilWait                  // farm.bt:26 Wait(1s)
-	councilBeforeSay             // waits to start farm.bt:26 act(say("says aye"))
-	councilSay                   // farm.bt:26 act(say("says aye"))
-	councilFail                  // farm.bt:27 Fail
-	councilSequence2             // farm.bt:28 Sequence
-	councilWait2                 // farm.bt:28 Wait(2s)
-	councilBeforeSay2            // waits to start farm.bt:28 act(say("says aye again"))
-	councilSay2                  // farm.bt:28 act(say("says aye again"))
-	councilSequence3             // farm.bt:29 Sequence
-	councilWait3                 // farm.bt:29 Wait(1h)
-	councilBeforeSay3            // waits to start farm.bt:29 act(say("is too late"))
-	councilSay3                  // farm.bt:29 act(say("is too late"))
+	councilCustom         = iota + 1 // Custom(Quorum{Need: 2})
+	councilSequenceWait1s            // Sequence
+	councilWait1s                    // Wait(1s)
+	councilBeforeSay                 // waits to start act(say("says aye"))
+	councilSay                       // act(say("says aye"))
+	councilFail                      // Fail
+	councilSequenceWait2s            // Sequence
+	councilWait2s                    // Wait(2s)
+	councilBeforeSay2                // waits to start act(say("says aye again"))
+	councilSay2                      // act(say("says aye again"))
+	councilSequenceWait1h            // Sequence
+	councilWait1h                    // Wait(1h)
+	councilBeforeSay3                // waits to start act(say("is too late"))
+	councilSay3                      // act(say("is too late"))
 )
 
-// CouncilTree runs the tree at farm.bt:24 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type CouncilTree struct {
-	councilTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	councilFromCustomQuorumNeed2Ended = iota + 1
+)
 
-type councilTreeCore = bt.Tree[bt.NoWorld, *Worker, councilState, councilProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *CouncilTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.councilTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.councilTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *councilState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case councilFromCustomQuorumNeed2Ended:
+		goto atCustomQuorumNeed2Ended
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&councilShape))
-	var status bt.Status
-
-	// farm.bt:25 Custom(Quorum{Need: 2})
+	// Custom(Quorum{Need: 2})
 	if s.at != councilCustom {
 		s.at2 = 0
 		s.at4 = 0
@@ -2064,527 +1804,390 @@ func (t *CouncilTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) 
 		s.started.Set(now)
 		s.quorum = Quorum{Need: 2}
 	}
-	status = s.quorum.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != councilCustom, false), 4, func(op bt.ChildOp, child int) bt.Status {
+	status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != councilCustom, false), 4, func(op btimpl.ChildCall, child int) bt.Status {
 		return s.childrenCustom(r, agent, now, op, child)
 	}))
 	if status == bt.Running {
 		s.at = councilCustom
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, councilCustom, agent)
-		status = bt.Failure
+		return r.Running(councilCustom)
 	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.councilTreeCore, r, bt.NoWorld{}, agent)
-}
-
-// childrenCustom serves the bt.Children of farm.bt:25 Custom(Quorum{Need: 2}).
-func (s *councilState) childrenCustom(r *bt.Run, agent *Worker, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	switch {
-	case child == 0:
-		switch {
-		case op == bt.TickChild:
-			// farm.bt:26 Sequence
-			status = bt.Success
-			if s.at2 != councilBeforeSay {
-				// farm.bt:26 Wait(1s)
-				if s.at2 != councilWait {
-					s.deadline.Set(bt.After(now, 1*time.Second))
-				}
-				if now < s.deadline.Get() {
-					s.at2 = councilWait
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-				r.Count(councilWait, status)
-			}
-			if status == bt.Success {
-				// farm.bt:26 act(say("says aye"))
-				status = bt.Success
-				agent.say("says aye")
-				r.Count(councilSay, status)
-			}
-			r.Count(councilSequence, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-		case op == bt.StopChild:
-			if councilWait <= s.at2 && s.at2 <= councilBeforeSay {
-				status = bt.Failure
-				s.at2 = 0
-			}
-		case op == bt.CancelChild:
-			if councilWait <= s.at2 && s.at2 <= councilBeforeSay {
-				s.at2 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(councilWait <= s.at2 && s.at2 <= councilBeforeSay)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	case child == 1:
-		switch {
-		case op == bt.TickChild:
-			// farm.bt:27 Fail
+atCustomQuorumNeed2Ended:
+	if status == bt.Success {
+		r.Count(councilCustom, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, councilCustom, agent)
 			status = bt.Failure
-			r.Count(councilFail, status)
-		case op == bt.StopChild:
-		case op == bt.CancelChild:
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(false)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
 		}
-	case child == 2:
-		switch {
-		case op == bt.TickChild:
-			// farm.bt:28 Sequence
-			status = bt.Success
-			if s.at4 != councilBeforeSay2 {
-				// farm.bt:28 Wait(2s)
-				if s.at4 != councilWait2 {
-					s.deadline2.Set(bt.After(now, 2*time.Second))
-				}
-				if now < s.deadline2.Get() {
-					s.at4 = councilWait2
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-				r.Count(councilWait2, status)
-			}
-			if status == bt.Success {
-				// farm.bt:28 act(say("says aye again"))
-				status = bt.Success
-				agent.say("says aye again")
-				r.Count(councilSay2, status)
-			}
-			r.Count(councilSequence2, status)
-			if status != bt.Running {
-				s.at4 = 0
-			}
-		case op == bt.StopChild:
-			if councilWait2 <= s.at4 && s.at4 <= councilBeforeSay2 {
-				status = bt.Failure
-				s.at4 = 0
-			}
-		case op == bt.CancelChild:
-			if councilWait2 <= s.at4 && s.at4 <= councilBeforeSay2 {
-				s.at4 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(councilWait2 <= s.at4 && s.at4 <= councilBeforeSay2)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	case child == 3:
-		switch {
-		case op == bt.TickChild:
-			// farm.bt:29 Sequence
-			status = bt.Success
-			if s.at5 != councilBeforeSay3 {
-				// farm.bt:29 Wait(1h)
-				if s.at5 != councilWait3 {
-					s.deadline3.Set(bt.After(now, 1*time.Hour))
-				}
-				if now < s.deadline3.Get() {
-					s.at5 = councilWait3
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-				r.Count(councilWait3, status)
-			}
-			if status == bt.Success {
-				// farm.bt:29 act(say("is too late"))
-				status = bt.Success
-				agent.say("is too late")
-				r.Count(councilSay3, status)
-			}
-			r.Count(councilSequence3, status)
-			if status != bt.Running {
-				s.at5 = 0
-			}
-		case op == bt.StopChild:
-			if councilWait3 <= s.at5 && s.at5 <= councilBeforeSay3 {
-				status = bt.Failure
-				s.at5 = 0
-			}
-		case op == bt.CancelChild:
-			if councilWait3 <= s.at5 && s.at5 <= councilBeforeSay3 {
-				s.at5 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(councilWait3 <= s.at5 && s.at5 <= councilBeforeSay3)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
+		r.Count(councilCustom, bt.Failure)
 	}
+	s.at = 0
 	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CouncilTree) Cancel(agent *Worker) {
-	bt.CancelTree(&t.councilTreeCore, bt.NoWorld{}, agent)
+// childrenCustom serves the bt.Children of Custom(Quorum{Need: 2}).
+func (s *councilState) childrenCustom(r *btimpl.Run, agent *Worker, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child == 0 {
+		if op != btimpl.TickChild {
+			if op == btimpl.StopChild {
+				if s.at2 < councilWait1s || s.at2 > councilBeforeSay {
+					return bt.Failure
+				}
+				s.at2 = 0
+				return bt.Failure
+			}
+			if op == btimpl.CancelChild {
+				if s.at2 < councilWait1s || s.at2 > councilBeforeSay {
+					return bt.Failure
+				}
+				s.at2 = 0
+				return bt.Failure
+			}
+			if op != btimpl.ChildRunning {
+				return bt.Failure
+			}
+			status = bt.StatusOf(councilWait1s <= s.at2 && s.at2 <= councilBeforeSay)
+			return status
+		}
+		// Sequence
+		if s.at2 != councilBeforeSay {
+			// Wait(1s)
+			if s.at2 != councilWait1s {
+				s.deadline.Set(btimpl.After(now, 1*time.Second))
+			}
+			if now < s.deadline.Get() {
+				s.at2 = councilWait1s
+				r.CountUp(councilWait1s, councilSequenceWait1s, bt.Running)
+				return bt.Running
+			}
+			r.Count(councilWait1s, bt.Success)
+		}
+		// act(say("says aye"))
+		agent.say("says aye")
+		r.CountUp(councilSay, councilSequenceWait1s, bt.Success)
+		s.at2 = 0
+		return bt.Success
+	}
+	if child == 1 {
+		if op != btimpl.TickChild {
+			return bt.Failure
+		}
+		// Fail
+		r.Count(councilFail, bt.Failure)
+		return bt.Failure
+	}
+	if child == 2 {
+		if op != btimpl.TickChild {
+			if op == btimpl.StopChild {
+				if s.at4 < councilWait2s || s.at4 > councilBeforeSay2 {
+					return bt.Failure
+				}
+				s.at4 = 0
+				return bt.Failure
+			}
+			if op == btimpl.CancelChild {
+				if s.at4 < councilWait2s || s.at4 > councilBeforeSay2 {
+					return bt.Failure
+				}
+				s.at4 = 0
+				return bt.Failure
+			}
+			if op != btimpl.ChildRunning {
+				return bt.Failure
+			}
+			status = bt.StatusOf(councilWait2s <= s.at4 && s.at4 <= councilBeforeSay2)
+			return status
+		}
+		// Sequence
+		if s.at4 != councilBeforeSay2 {
+			// Wait(2s)
+			if s.at4 != councilWait2s {
+				s.deadline2.Set(btimpl.After(now, 2*time.Second))
+			}
+			if now < s.deadline2.Get() {
+				s.at4 = councilWait2s
+				r.CountUp(councilWait2s, councilSequenceWait2s, bt.Running)
+				return bt.Running
+			}
+			r.Count(councilWait2s, bt.Success)
+		}
+		// act(say("says aye again"))
+		agent.say("says aye again")
+		r.CountUp(councilSay2, councilSequenceWait2s, bt.Success)
+		s.at4 = 0
+		return bt.Success
+	}
+	if child != 3 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at5 < councilWait1h || s.at5 > councilBeforeSay3 {
+				return bt.Failure
+			}
+			s.at5 = 0
+			return bt.Failure
+		}
+		if op == btimpl.CancelChild {
+			if s.at5 < councilWait1h || s.at5 > councilBeforeSay3 {
+				return bt.Failure
+			}
+			s.at5 = 0
+			return bt.Failure
+		}
+		if op != btimpl.ChildRunning {
+			return bt.Failure
+		}
+		status = bt.StatusOf(councilWait1h <= s.at5 && s.at5 <= councilBeforeSay3)
+		return status
+	}
+	// Sequence
+	if s.at5 != councilBeforeSay3 {
+		// Wait(1h)
+		if s.at5 != councilWait1h {
+			s.deadline3.Set(btimpl.After(now, 1*time.Hour))
+		}
+		if now < s.deadline3.Get() {
+			s.at5 = councilWait1h
+			r.CountUp(councilWait1h, councilSequenceWait1h, bt.Running)
+			return bt.Running
+		}
+		r.Count(councilWait1h, bt.Success)
+	}
+	// act(say("is too late"))
+	agent.say("is too late")
+	r.CountUp(councilSay3, councilSequenceWait1h, bt.Success)
+	s.at5 = 0
+	return bt.Success
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CouncilTree) Restart(agent *Worker) {
-	bt.RestartTree(&t.councilTreeCore, bt.NoWorld{}, agent)
+// childrenCustom2 serves the bt.Children of Custom(Quorum{Need: 2}).
+func (s *councilState) childrenCustom2(r *btimpl.Run, agent *Worker, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child == 0 {
+		if op == btimpl.TickChild {
+			if s.at2 < councilWait1s || s.at2 > councilBeforeSay {
+				return bt.Running
+			}
+			// Sequence
+			if s.at2 != councilWait1s {
+				r.Count(councilSequenceWait1s, bt.Running)
+				return bt.Running
+			}
+			// Wait(1s)
+			if now < s.deadline.Get() {
+				r.CountUp(councilWait1s, councilSequenceWait1s, bt.Running)
+				return bt.Running
+			}
+			r.Count(councilWait1s, bt.Success)
+			s.at2 = councilBeforeSay
+			r.Count(councilSequenceWait1s, bt.Running)
+			return bt.Running
+		}
+		if op == btimpl.StopChild {
+			if s.at2 < councilWait1s || s.at2 > councilBeforeSay {
+				return bt.Failure
+			}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op == btimpl.CancelChild {
+			if s.at2 < councilWait1s || s.at2 > councilBeforeSay {
+				return bt.Failure
+			}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op != btimpl.ChildRunning {
+			return bt.Failure
+		}
+		status = bt.StatusOf(councilWait1s <= s.at2 && s.at2 <= councilBeforeSay)
+		return status
+	}
+	if child == 1 {
+		if op == btimpl.TickChild {
+			return bt.Running
+		}
+		return bt.Failure
+	}
+	if child == 2 {
+		if op == btimpl.TickChild {
+			if s.at4 < councilWait2s || s.at4 > councilBeforeSay2 {
+				return bt.Running
+			}
+			// Sequence
+			if s.at4 != councilWait2s {
+				r.Count(councilSequenceWait2s, bt.Running)
+				return bt.Running
+			}
+			// Wait(2s)
+			if now < s.deadline2.Get() {
+				r.CountUp(councilWait2s, councilSequenceWait2s, bt.Running)
+				return bt.Running
+			}
+			r.Count(councilWait2s, bt.Success)
+			s.at4 = councilBeforeSay2
+			r.Count(councilSequenceWait2s, bt.Running)
+			return bt.Running
+		}
+		if op == btimpl.StopChild {
+			if s.at4 < councilWait2s || s.at4 > councilBeforeSay2 {
+				return bt.Failure
+			}
+			s.at4 = 0
+			return bt.Failure
+		}
+		if op == btimpl.CancelChild {
+			if s.at4 < councilWait2s || s.at4 > councilBeforeSay2 {
+				return bt.Failure
+			}
+			s.at4 = 0
+			return bt.Failure
+		}
+		if op != btimpl.ChildRunning {
+			return bt.Failure
+		}
+		status = bt.StatusOf(councilWait2s <= s.at4 && s.at4 <= councilBeforeSay2)
+		return status
+	}
+	if child != 3 {
+		return bt.Failure
+	}
+	if op == btimpl.TickChild {
+		if s.at5 < councilWait1h || s.at5 > councilBeforeSay3 {
+			return bt.Running
+		}
+		// Sequence
+		if s.at5 != councilWait1h {
+			r.Count(councilSequenceWait1h, bt.Running)
+			return bt.Running
+		}
+		// Wait(1h)
+		if now < s.deadline3.Get() {
+			r.CountUp(councilWait1h, councilSequenceWait1h, bt.Running)
+			return bt.Running
+		}
+		r.Count(councilWait1h, bt.Success)
+		s.at5 = councilBeforeSay3
+		r.Count(councilSequenceWait1h, bt.Running)
+		return bt.Running
+	}
+	if op == btimpl.StopChild {
+		if s.at5 < councilWait1h || s.at5 > councilBeforeSay3 {
+			return bt.Failure
+		}
+		s.at5 = 0
+		return bt.Failure
+	}
+	if op == btimpl.CancelChild {
+		if s.at5 < councilWait1h || s.at5 > councilBeforeSay3 {
+			return bt.Failure
+		}
+		s.at5 = 0
+		return bt.Failure
+	}
+	if op != btimpl.ChildRunning {
+		return bt.Failure
+	}
+	status = bt.StatusOf(councilWait1h <= s.at5 && s.at5 <= councilBeforeSay3)
+	return status
 }
 
-// CouncilBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type CouncilBatch struct {
-	councilBatchCore
+// councilResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func councilResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[councilState](c, i), btimpl.AgentAt[*Worker](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-type councilBatchCore = bt.Batch[bt.NoWorld, *Worker, councilState, councilProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *CouncilBatch) Tick(agents []*Worker, now time.Duration) error {
-	return bt.TickAgents(&b.councilBatchCore, bt.NoWorld{}, agents, now)
+// councilAtCustom ticks the agents that rest at Custom(Quorum{Need: 2}).
+func councilAtCustom(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[councilState](c, i), btimpl.AgentAt[*Worker](c, i)
+		if status := s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 4, func(op btimpl.ChildCall, child int) bt.Status {
+			return s.childrenCustom(r, agent, now, op, child)
+		})); status != bt.Running {
+			councilResume(c, i, councilFromCustomQuorumNeed2Ended, status)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *CouncilBatch) TickSome(agents []*Worker, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.councilBatchCore, bt.NoWorld{}, agents, positions, now)
+// councilRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var councilRoutes = []btimpl.Route{
+	{Place: councilCustom, Loop: councilAtCustom},
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *CouncilBatch) Cancel(i int) {
-	bt.CancelAgent(&b.councilBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *CouncilBatch) Restart(i int) {
-	bt.RestartAgent(&b.councilBatchCore, bt.NoWorld{}, i)
-}
-
-// CouncilBehavior returns the tree, to be plugged into a socket or given to Custom.
-func CouncilBehavior() bt.Behavior[bt.NoWorld, *Worker] {
-	return bt.NewBehavior(councilProgram{})
+// Plan tells a batch how to run the tree.
+func (councilProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: councilResume, Routes: councilRoutes}
 }
 
 // councilProgram is the tree's code, as the runtime calls it.
 type councilProgram struct{}
 
-// Cancel cancels what runs.
-func (councilProgram) Cancel(r *bt.Run, s *councilState, _ bt.NoWorld, agent *Worker, now time.Duration) {
-	s.at = 0
+//go:noinline
+func (councilProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Worker, councilState](&councilShape, councilProgram{})
 }
 
-type councilCrowd = bt.Crowd[bt.NoWorld, *Worker, councilState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (councilProgram) TickAll(c *councilCrowd, positions []int) {
-	if c.Run.Counting() {
-		councilProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		// farm.bt:25 Custom(Quorum{Need: 2})
-		if s.at != councilCustom {
-			s.at2 = 0
-			s.at4 = 0
-			s.at5 = 0
-			s.started.Set(now)
-			s.quorum = Quorum{Need: 2}
-		}
-		status := s.quorum.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != councilCustom, false), 4, func(op bt.ChildOp, child int) bt.Status {
-			return s.childrenCustom(r, agent, now, op, child)
-		}))
-		if status == bt.Running {
-			s.at = councilCustom
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, councilCustom, agent)
-			status = bt.Failure
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (councilProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
+	return (*councilState)(state).tick(r, agent, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (councilProgram) tickAllCounting(c *councilCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := councilProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (councilProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Worker, councilState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (councilProgram) Tick(r *bt.Run, s *councilState, _ bt.NoWorld, agent *Worker, now time.Duration) (status bt.Status) {
-	// farm.bt:25 Custom(Quorum{Need: 2})
-	if s.at != councilCustom {
-		s.at2 = 0
-		s.at4 = 0
-		s.at5 = 0
-		s.started.Set(now)
-		s.quorum = Quorum{Need: 2}
-	}
-	status = s.quorum.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != councilCustom, false), 4, func(op bt.ChildOp, child int) bt.Status {
-		return s.childrenCustom(r, agent, now, op, child)
-	}))
-	if status == bt.Running {
-		s.at = councilCustom
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, councilCustom, agent)
-		status = bt.Failure
-	}
-	r.Count(councilCustom, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (councilProgram) WindDown(r *bt.Run, s *councilState, _ bt.NoWorld, agent *Worker, now time.Duration) (status bt.Status) {
-	// farm.bt:25 Custom(Quorum{Need: 2})
-	status = s.quorum.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 4, func(op bt.ChildOp, child int) bt.Status {
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (councilProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) bt.Status {
+	s := (*councilState)(state)
+	var status bt.Status
+	// Custom(Quorum{Need: 2})
+	status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 4, func(op btimpl.ChildCall, child int) bt.Status {
 		return s.childrenCustom2(r, agent, now, op, child)
 	}))
 	if status == bt.Running {
 		s.at = councilCustom
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, councilCustom, agent)
-		status = bt.Failure
+		return r.Running(councilCustom)
 	}
-	r.Count(councilCustom, status)
-	if status != bt.Running {
-		s.at = 0
+	if status == bt.Success {
+		r.Count(councilCustom, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, councilCustom, agent)
+			status = bt.Failure
+		}
+		r.Count(councilCustom, bt.Failure)
 	}
+	s.at = 0
 	return status
 }
 
-// childrenCustom2 serves the bt.Children of farm.bt:25 Custom(Quorum{Need: 2}).
-func (s *councilState) childrenCustom2(r *bt.Run, agent *Worker, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	switch {
-	case child == 0:
-		switch {
-		case op == bt.TickChild:
-			if councilWait <= s.at2 && s.at2 <= councilBeforeSay {
-				// farm.bt:26 Sequence
-				status = bt.Running
-				if s.at2 == councilWait {
-					// farm.bt:26 Wait(1s)
-					if now < s.deadline.Get() {
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(councilWait, status)
-					if status == bt.Success {
-						s.at2 = councilBeforeSay
-						status = bt.Running
-					}
-				}
-				r.Count(councilSequence, status)
-				if status != bt.Running {
-					s.at2 = 0
-				}
-			} else {
-				status = bt.Running
-			}
-		case op == bt.StopChild:
-			if councilWait <= s.at2 && s.at2 <= councilBeforeSay {
-				status = bt.Failure
-				s.at2 = 0
-			}
-		case op == bt.CancelChild:
-			if councilWait <= s.at2 && s.at2 <= councilBeforeSay {
-				s.at2 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(councilWait <= s.at2 && s.at2 <= councilBeforeSay)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	case child == 1:
-		switch {
-		case op == bt.TickChild:
-			status = bt.Running
-		case op == bt.StopChild:
-		case op == bt.CancelChild:
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(false)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	case child == 2:
-		switch {
-		case op == bt.TickChild:
-			if councilWait2 <= s.at4 && s.at4 <= councilBeforeSay2 {
-				// farm.bt:28 Sequence
-				status = bt.Running
-				if s.at4 == councilWait2 {
-					// farm.bt:28 Wait(2s)
-					if now < s.deadline2.Get() {
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(councilWait2, status)
-					if status == bt.Success {
-						s.at4 = councilBeforeSay2
-						status = bt.Running
-					}
-				}
-				r.Count(councilSequence2, status)
-				if status != bt.Running {
-					s.at4 = 0
-				}
-			} else {
-				status = bt.Running
-			}
-		case op == bt.StopChild:
-			if councilWait2 <= s.at4 && s.at4 <= councilBeforeSay2 {
-				status = bt.Failure
-				s.at4 = 0
-			}
-		case op == bt.CancelChild:
-			if councilWait2 <= s.at4 && s.at4 <= councilBeforeSay2 {
-				s.at4 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(councilWait2 <= s.at4 && s.at4 <= councilBeforeSay2)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	case child == 3:
-		switch {
-		case op == bt.TickChild:
-			if councilWait3 <= s.at5 && s.at5 <= councilBeforeSay3 {
-				// farm.bt:29 Sequence
-				status = bt.Running
-				if s.at5 == councilWait3 {
-					// farm.bt:29 Wait(1h)
-					if now < s.deadline3.Get() {
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(councilWait3, status)
-					if status == bt.Success {
-						s.at5 = councilBeforeSay3
-						status = bt.Running
-					}
-				}
-				r.Count(councilSequence3, status)
-				if status != bt.Running {
-					s.at5 = 0
-				}
-			} else {
-				status = bt.Running
-			}
-		case op == bt.StopChild:
-			if councilWait3 <= s.at5 && s.at5 <= councilBeforeSay3 {
-				status = bt.Failure
-				s.at5 = 0
-			}
-		case op == bt.CancelChild:
-			if councilWait3 <= s.at5 && s.at5 <= councilBeforeSay3 {
-				s.at5 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(councilWait3 <= s.at5 && s.at5 <= councilBeforeSay3)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	}
-	return status
+// Cancel runs the hooks that are due.
+func (councilProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Worker, now time.Duration) {
+	s := (*councilState)(state)
+	s.at = 0
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (councilProgram) Holds(s *councilState) bool {
+func (councilProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (councilProgram) Group(g bt.Groups, states []councilState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// councilShape describes the tree, for errors, traces, counts and saving.
+var councilShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Council",
+	Nodes: []btimpl.Node{
+		0:                     {At: "at"},
+		councilCustom:         {Kind: "Custom", Name: "Custom(Quorum{Need: 2})", Flags: btimpl.Rests | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"quorum"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Quorum{Need: 2}) => {"},
+		councilSequenceWait1s: {Kind: "Sequence", Name: "Sequence", Parent: councilCustom, At: "at2", Flags: btimpl.Repeats, Text: "Sequence => { Wait(1s), act(say(\"says aye\")) },"},
+		councilWait1s:         {Kind: "Wait", Name: "Wait(1s)", Parent: councilSequenceWait1s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		councilSay:            {Kind: "act", Name: "act(say(\"says aye\"))", Leaf: "say", Parent: councilSequenceWait1s, Flags: btimpl.Repeats},
+		councilFail:           {Kind: "Fail", Name: "Fail", Parent: councilCustom, At: "at3", Flags: btimpl.Repeats, Text: "Fail,"},
+		councilSequenceWait2s: {Kind: "Sequence", Name: "Sequence", Parent: councilCustom, At: "at4", Flags: btimpl.Repeats, Text: "Sequence => { Wait(2s), act(say(\"says aye again\")) },"},
+		councilWait2s:         {Kind: "Wait", Name: "Wait(2s)", Parent: councilSequenceWait2s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}},
+		councilSay2:           {Kind: "act", Name: "act(say(\"says aye again\"))", Leaf: "say", Parent: councilSequenceWait2s, Flags: btimpl.Repeats},
+		councilSequenceWait1h: {Kind: "Sequence", Name: "Sequence", Parent: councilCustom, At: "at5", Flags: btimpl.Repeats, Text: "Sequence => { Wait(1h), act(say(\"is too late\")) },"},
+		councilWait1h:         {Kind: "Wait", Name: "Wait(1h)", Parent: councilSequenceWait1h, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline3"}}}},
+		councilSay3:           {Kind: "act", Name: "act(say(\"is too late\"))", Leaf: "say", Parent: councilSequenceWait1h, Flags: btimpl.Repeats},
+	},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "47:1 35:1 151:14 43:10 49:5 60:1 2:1", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that councilShape gives it.
-func (councilProgram) Slot(s *councilState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.at2
-	case 2:
-		return &s.deadline
-	case 3:
-		return &s.at3
-	case 4:
-		return &s.at4
-	case 5:
-		return &s.deadline2
-	case 6:
-		return &s.at5
-	case 7:
-		return &s.deadline3
-	case 8:
-		return &s.quorum
-	case 9:
-		return &s.started
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (councilProgram) Shape() *bt.Shape {
-	return &councilShape
-}
-
-var councilShape = bt.Shape{Name: "Council", Nodes: []bt.Node{
-	0:                 {Name: "Council"},
-	councilCustom:     {Kind: "Custom", Name: "Custom(Quorum{Need: 2})", Source: "farm.bt:25", Flags: bt.Rests | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 8}, {Role: bt.StartVar, Slot: 9}}, Text: "Custom(Quorum{Need: 2}) => {"},
-	councilSequence:   {Kind: "Sequence", Name: "Sequence", Source: "farm.bt:26", Parent: councilCustom, At: 1, Flags: bt.Repeats, Text: "Sequence => { Wait(1s), act(say(\"says aye\")) },"},
-	councilWait:       {Kind: "Wait", Name: "Wait(1s)", Source: "farm.bt:26", Parent: councilSequence, At: 1, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 2}}, Text: "Sequence => { Wait(1s), act(say(\"says aye\")) },"},
-	councilBeforeSay:  {Parent: councilSequence, At: 1, Flags: bt.Rests | bt.Gap},
-	councilSay:        {Kind: "act", Name: "act(say(\"says aye\"))", Leaf: "say", Source: "farm.bt:26", Parent: councilSequence, At: 1, Flags: bt.Repeats, Text: "Sequence => { Wait(1s), act(say(\"says aye\")) },"},
-	councilFail:       {Kind: "Fail", Name: "Fail", Source: "farm.bt:27", Parent: councilCustom, At: 3, Flags: bt.Repeats, Text: "Fail,"},
-	councilSequence2:  {Kind: "Sequence", Name: "Sequence", Source: "farm.bt:28", Parent: councilCustom, At: 4, Flags: bt.Repeats, Text: "Sequence => { Wait(2s), act(say(\"says aye again\")) },"},
-	councilWait2:      {Kind: "Wait", Name: "Wait(2s)", Source: "farm.bt:28", Parent: councilSequence2, At: 4, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 5}}, Text: "Sequence => { Wait(2s), act(say(\"says aye again\")) },"},
-	councilBeforeSay2: {Parent: councilSequence2, At: 4, Flags: bt.Rests | bt.Gap},
-	councilSay2:       {Kind: "act", Name: "act(say(\"says aye again\"))", Leaf: "say", Source: "farm.bt:28", Parent: councilSequence2, At: 4, Flags: bt.Repeats, Text: "Sequence => { Wait(2s), act(say(\"says aye again\")) },"},
-	councilSequence3:  {Kind: "Sequence", Name: "Sequence", Source: "farm.bt:29", Parent: councilCustom, At: 6, Flags: bt.Repeats, Text: "Sequence => { Wait(1h), act(say(\"is too late\")) },"},
-	councilWait3:      {Kind: "Wait", Name: "Wait(1h)", Source: "farm.bt:29", Parent: councilSequence3, At: 6, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 7}}, Text: "Sequence => { Wait(1h), act(say(\"is too late\")) },"},
-	councilBeforeSay3: {Parent: councilSequence3, At: 6, Flags: bt.Rests | bt.Gap},
-	councilSay3:       {Kind: "act", Name: "act(say(\"is too late\"))", Leaf: "say", Source: "farm.bt:29", Parent: councilSequence3, At: 6, Flags: bt.Repeats, Text: "Sequence => { Wait(1h), act(say(\"is too late\")) },"},
-}}

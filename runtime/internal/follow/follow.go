@@ -13,11 +13,11 @@ import (
 // lookAhead is how many keys in a row may vanish before the rest are taken for moved.
 const lookAhead = 32
 
-// Tracker remembers the last list of keys. The zero value has seen an empty one.
+var seed = maphash.MakeSeed()
+
+// Tracker compares each list of keys with the one before it. The zero value has seen an empty one.
 type Tracker[K comparable] struct {
-	keys, spare []K
-	seed        maphash.Seed
-	present     hashes
+	present hashes
 
 	plan Plan
 	// The old keys outside any stretch: their positions, which become -1 as they
@@ -28,30 +28,46 @@ type Tracker[K comparable] struct {
 	newHashes  []uint64 // of the strays
 }
 
-// Keys returns the last list. It changes with the next call of Follow.
-func (t *Tracker[K]) Keys() []K { return t.keys }
-
-// Follow returns the plan that leads to keys, good until the next call, or nil if nothing changed.
-// If a key appears twice it returns an error, and remembers what it did before.
-func (t *Tracker[K]) Follow(keys []K) (*Plan, error) {
-	same := stretch(t.keys, keys)
-	if same == len(keys) && same == len(t.keys) {
+// Follow returns the plan that leads from old, the last list, to keys. It is good until the next call, and nil
+// if nothing changed. If a key appears twice Follow returns an error, and old is still the last list.
+func (t *Tracker[K]) Follow(old, keys []K) (*Plan, error) {
+	same := stretch(old, keys)
+	if same == len(keys) && same == len(old) {
 		return nil, nil
 	}
-	if t.seed == (maphash.Seed{}) {
-		t.seed = maphash.MakeSeed()
-	}
-	t.match(keys, same)
-	t.findStrays(keys)
+	t.match(old, keys, same)
+	t.findStrays(old, keys)
 	if err := t.admit(keys); err != nil {
 		return nil, err
 	}
-	t.bury()
-	Apply(&t.plan, &t.keys, &t.spare)
-	for _, s := range t.plan.Strays {
-		t.keys[s.To] = keys[s.To]
-	}
+	t.noteGone()
 	return &t.plan, nil
+}
+
+// Add notes that key is appended to old, the last list, unless it is there already.
+func (t *Tracker[K]) Add(old []K, key K) error {
+	t.present.reserve(1)
+	if h := t.hash(key); t.present.add(h) {
+		if at := slices.Index(old, key); at >= 0 {
+			t.present.remove(h)
+			return fmt.Errorf("at positions %d and %d", at, len(old))
+		}
+	}
+	return nil
+}
+
+// Update makes old, which was the last list, equal to keys, given the plan that leads there.
+func Update[K any](old *Slice[K], plan *Plan, keys []K) {
+	plan.Apply(old)
+	for _, s := range plan.Strays {
+		old.Items[s.To] = keys[s.To]
+	}
+}
+
+// Trim gives up all room that the last list does not need.
+func (t *Tracker[K]) Trim() {
+	t.present.rebuild(t.present.count)
+	*t = Tracker[K]{present: t.present}
 }
 
 // stretch returns how many leading keys are equal.
@@ -69,8 +85,7 @@ func stretch[K comparable](a, b []K) int {
 }
 
 // match finds the stretches that stayed in order, and sets the other keys aside.
-func (t *Tracker[K]) match(keys []K, same int) {
-	old := t.keys
+func (t *Tracker[K]) match(old, keys []K, same int) {
 	t.plan = Plan{Len: len(keys), Stretches: append(t.plan.Stretches[:0], Stretch{Len: same}), Strays: t.plan.Strays[:0], Gone: t.plan.Gone[:0]}
 	t.lost = t.lost[:0]
 	from, shift := same, 0
@@ -104,16 +119,16 @@ func resume[K comparable](old []K, from, unmoved int, key K) int {
 	return -1
 }
 
-func (t *Tracker[K]) hash(key K) uint64 { return maphash.Comparable(t.seed, key) | 1 }
+func (t *Tracker[K]) hash(key K) uint64 { return maphash.Comparable(seed, key) | 1 }
 
 // findStrays finds which of the keys set aside have only moved.
-func (t *Tracker[K]) findStrays(keys []K) {
+func (t *Tracker[K]) findStrays(old, keys []K) {
 	size := tableSize(len(t.lost))
 	table := slices.Grow(t.lostTable[:0], size)[:size]
 	clear(table)
 	t.lostTable, t.lostHashes, t.newHashes = table, t.lostHashes[:0], t.newHashes[:0]
 	for _, from := range t.lost {
-		t.lostHashes = append(t.lostHashes, t.hash(t.keys[from]))
+		t.lostHashes = append(t.lostHashes, t.hash(old[from]))
 	}
 	for _, s := range t.plan.Strays {
 		t.newHashes = append(t.newHashes, t.hash(keys[s.To]))
@@ -129,7 +144,7 @@ func (t *Tracker[K]) findStrays(keys []K) {
 	for n, h := range t.newHashes {
 		stray := &t.plan.Strays[n]
 		for at := int(h>>1) & (size - 1); table[at] != 0 && stray.From == Newcomer; at = (at + 1) & (size - 1) {
-			if k := table[at] - 1; t.lostHashes[k] == h && t.lost[k] >= 0 && t.keys[t.lost[k]] == keys[stray.To] {
+			if k := table[at] - 1; t.lostHashes[k] == h && t.lost[k] >= 0 && old[t.lost[k]] == keys[stray.To] {
 				stray.From, t.lost[k] = t.lost[k], -1
 			}
 		}
@@ -173,8 +188,8 @@ func duplicate[K comparable](keys []K, key K) error {
 	return nil
 }
 
-// bury lists the old keys that were not found again, and forgets them.
-func (t *Tracker[K]) bury() {
+// noteGone lists the old keys that were not found again, and forgets them.
+func (t *Tracker[K]) noteGone() {
 	dead := t.lostHashes[:0]
 	for k, from := range t.lost {
 		if from >= 0 {

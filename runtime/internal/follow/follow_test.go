@@ -38,23 +38,27 @@ func churn(r *rand.Rand, keys []int, next *int) []int {
 func TestColumnsFollowTheirKeys(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	var tracker Tracker[int]
-	var keys, column, spare []int
+	var keys []int
+	var known, column Slice[int]
 	next := 0
 	for round := range 2000 {
 		old := keys
 		keys = churn(r, keys, &next)
 		if len(keys) > 0 && round%5 == 0 {
 			twice := slices.Insert(slices.Clone(keys), r.IntN(len(keys)+1), keys[r.IntN(len(keys))])
-			if _, err := tracker.Follow(twice); err == nil || !slices.Equal(tracker.Keys(), old) {
+			if _, err := tracker.Follow(known.Items, twice); err == nil || !slices.Equal(known.Items, old) {
 				t.Fatalf("round %d: a duplicate gave %v, or changed the keys", round, err)
 			}
 		}
-		plan, err := tracker.Follow(keys)
+		plan, err := tracker.Follow(known.Items, keys)
 		if err != nil || (plan == nil) != slices.Equal(old, keys) {
 			t.Fatalf("round %d: plan %v, error %v", round, plan, err)
 		}
-		if !slices.Equal(tracker.Keys(), keys) || tracker.present.count != len(keys) {
-			t.Fatalf("round %d: it has keys %v and %d hashes, want %v", round, tracker.Keys(), tracker.present.count, keys)
+		if plan != nil {
+			Update(&known, plan, keys)
+		}
+		if !slices.Equal(known.Items, keys) || tracker.present.count != len(keys) {
+			t.Fatalf("round %d: it has keys %v and %d hashes, want %v", round, known.Items, tracker.present.count, keys)
 		}
 		if plan == nil {
 			continue
@@ -68,16 +72,16 @@ func TestColumnsFollowTheirKeys(t *testing.T) {
 		if !slices.Equal(plan.Gone, gone) {
 			t.Fatalf("round %d: gone %v, want %v", round, plan.Gone, gone)
 		}
-		Apply(plan, &column, &spare)
+		plan.Apply(&column)
 		for i, key := range keys {
 			want := 0
 			if slices.Contains(old, key) {
 				want = key
 			}
-			if column[i] != want {
-				t.Fatalf("round %d: position %d has the value of %d, want %d", round, i, column[i], want)
+			if column.Items[i] != want {
+				t.Fatalf("round %d: position %d has the value of %d, want %d", round, i, column.Items[i], want)
 			}
-			column[i] = key
+			column.Items[i] = key
 		}
 	}
 }

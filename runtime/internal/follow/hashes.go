@@ -17,11 +17,15 @@ func tableSize(n int) int { return 2 << bits.Len(uint(n)) }
 
 // reserve makes room for n more.
 func (s *hashes) reserve(n int) {
-	if 2*(s.count+n) < len(s.slots) {
-		return
+	if 2*(s.count+n) >= len(s.slots) {
+		s.rebuild(s.count + n)
 	}
+}
+
+// rebuild moves the hashes to a table for n.
+func (s *hashes) rebuild(n int) {
 	old := s.slots
-	s.slots, s.count = make([]uint64, tableSize(s.count+n)), 0
+	s.slots, s.count = make([]uint64, tableSize(n)), 0
 	for _, h := range old {
 		if h != 0 {
 			s.add(h)

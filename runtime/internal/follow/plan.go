@@ -21,39 +21,31 @@ type Stray struct{ From, To int }
 // Newcomer is the From of an agent that is new.
 const Newcomer = -1
 
-// Apply puts a column into the plan's new order, with zero values for newcomers. It moves only
-// what must move. spare is room that it keeps for the next call.
-func Apply[T any](plan *Plan, column, spare *[]T) {
-	values, aside := *column, (*spare)[:0]
+// Apply puts a column into the plan's new order, with zero values for newcomers. It moves only what must move.
+func (plan *Plan) Apply(column Column) {
 	for _, s := range plan.Strays {
 		if s.From != Newcomer {
-			aside = append(aside, values[s.From])
+			column.SetAside(s.From)
 		}
 	}
-	if more := plan.Len - len(values); more > 0 {
-		values = slices.Grow(values, more)[:plan.Len]
-	}
+	column.Resize(max(column.Len(), plan.Len))
 	// In these orders no stretch lands on one that has yet to move.
 	for _, s := range plan.Stretches {
 		if s.To < s.From {
-			copy(values[s.To:s.To+s.Len], values[s.From:])
+			column.Move(s.To, s.From, s.Len)
 		}
 	}
 	for _, s := range slices.Backward(plan.Stretches) {
 		if s.To > s.From {
-			copy(values[s.To:s.To+s.Len], values[s.From:])
+			column.Move(s.To, s.From, s.Len)
 		}
 	}
-	next := 0
-	for _, s := range plan.Strays {
+	for _, s := range slices.Backward(plan.Strays) {
 		if s.From == Newcomer {
-			values[s.To] = *new(T)
+			column.Clear(s.To, 1)
 		} else {
-			values[s.To] = aside[next]
-			next++
+			column.TakeBack(s.To)
 		}
 	}
-	clear(aside) // these let the dead be collected
-	clear(values[plan.Len:])
-	*column, *spare = values[:plan.Len], aside
+	column.Resize(plan.Len)
 }

@@ -1,25 +1,29 @@
 package interp
 
 import (
+	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/flow"
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
+	"github.com/btgen/btgen/runtime/internal/engine"
+	"github.com/btgen/btgen/runtime/internal/state"
 )
 
 // leaf calls a leaf or a method for one agent.
-func (c *compiler[W, A]) leaf(x ir.Eval) func(*frame[W, A], lane) (Word, error) {
+func (c *compiler[W, A]) leaf(x ir.Eval) func(*frame[W, A]) (Word, error) {
 	leaf := leafOf[W, A](x.Operand)
 	if x.Method != "" {
-		method, value, extra := leaf.Struct.Methods[x.Method], c.object(x.Value), c.extra(x.Extra)
-		return func(f *frame[W, A], l lane) (Word, error) {
-			return method(value(f, l), f.world, f.agents[l], extra(f, l))
-		}
+		return c.method(x, leaf.Struct.Methods[x.Method])
 	}
 	call, task, toFloat := leaf.Call, c.task(x.Extra), becomesFloat(x)
-	return func(f *frame[W, A], l lane) (Word, error) {
-		result, err := call(f.world, f.agents[l], task(f, l))
+	return func(f *frame[W, A]) (Word, error) {
+		f.room.Node = x.Node
+		result, err := call(f.world, f.agent, task(f))
 		if toFloat {
 			result = FloatWord(float64(result))
 		}
@@ -29,88 +33,116 @@ func (c *compiler[W, A]) leaf(x ir.Eval) func(*frame[W, A], lane) (Word, error) 
 
 func becomesFloat(x ir.Eval) bool { return x.As == ir.FloatType && x.Operand.Result != dsl.Float }
 
-// task takes an application of NewTask, or nil for a leaf that wants none.
-func (c *compiler[W, A]) task(x ir.Expr) func(*frame[W, A], lane) bt.Task {
-	if x == nil {
-		return func(*frame[W, A], lane) bt.Task { return bt.Task{} }
-	}
-	args := x.(ir.Apply).Args
-	start, first, interrupted := c.scalar(args[1]), c.scalar(args[2]), c.scalar(args[3])
-	return func(f *frame[W, A], l lane) bt.Task {
-		return bt.NewTask(f.now, time.Duration(start(f, l)), first(f, l) != 0, interrupted(f, l) != 0)
-	}
-}
-
-func (c *compiler[W, A]) extra(x ir.Expr) func(*frame[W, A], lane) Extra {
-	switch apply, _ := x.(ir.Apply); {
-	case x == nil || apply.Func == ir.NewTask:
-		task := c.task(x)
-		return func(f *frame[W, A], l lane) Extra { return Extra{Children: bt.Children{Task: task(f, l)}} }
-	case apply.Func == ir.NewChildren:
-		task, count, k := c.task(apply.Args[0]), constant(apply.Args[1]), c.callback(apply.Args[2].(ir.Callback).Proc)
-		return func(f *frame[W, A], l lane) Extra {
-			f.caller = l // custom nodes inside this one are ticked for the same agent
-			return Extra{Children: bt.NewChildren(task(f, l), count, f.callbacks[k])}
+func (c *compiler[W, A]) method(x ir.Eval, method Method[W, A]) func(*frame[W, A]) (Word, error) {
+	value := c.object(x.Value)
+	apply, _ := x.Extra.(ir.Apply)
+	if apply.Func != ir.NewChildren {
+		extra := c.extra(x.Extra)
+		return func(f *frame[W, A]) (Word, error) {
+			f.room.Node = x.Node
+			return method(value(f), f.world, f.agent, extra(f))
 		}
 	}
-	outcome := c.scalar(x)
-	return func(f *frame[W, A], l lane) Extra { return Extra{Outcome: bt.Outcome(outcome(f, l))} }
+	task, count, fn := c.task(apply.Args[0]), constant(apply.Args[1]), c.FuncOf(apply.Args[2].(ir.Callback).Proc)
+	params := [2]int{c.local(fn.Params[0]), c.local(fn.Params[1])}
+	children := c.limit(x.Node, c.start(fn))
+	return func(f *frame[W, A]) (Word, error) {
+		outer, outerParams := f.children, f.params
+		f.children, f.params, f.room.Node = children, params, x.Node
+		result, err := method(value(f), f.world, f.agent, Extra{Children: btimpl.NewChildren(task(f), count, f.serve)})
+		f.children, f.params = outer, outerParams
+		return result, err
+	}
 }
 
-// callback returns the index of a procedure among a frame's callbacks.
-func (c *compiler[W, A]) callback(p *ir.Proc) int {
-	body, opRegister, childRegister := c.proc(p), c.local(p.Params[0]), c.local(p.Params[1])
-	c.callbacks = append(c.callbacks, func(f *frame[W, A], op bt.ChildOp, child int) bt.Status {
-		*f.register(opRegister), *f.register(childRegister) = Word(op), Word(child)
-		body(f, f.alone(f.caller))
-		return bt.Status(*f.register(statusRegister))
-	})
-	return len(c.callbacks) - 1
+// task takes an application of NewTask, or nil for a leaf that wants none.
+func (c *compiler[W, A]) task(x ir.Expr) func(*frame[W, A]) bt.Task {
+	if x == nil {
+		return func(*frame[W, A]) bt.Task { return bt.Task{} }
+	}
+	args := x.(ir.Apply).Args
+	start, first, interrupted := c.expr(args[1]), c.expr(args[2]), constant(args[3]) != 0
+	return func(f *frame[W, A]) bt.Task {
+		return bt.NewTask(f.now, time.Duration(start(f)), first(f) != 0, interrupted)
+	}
 }
 
-func (c *compiler[W, A]) call(s ir.Call) step[W, A] {
-	store, onError := inTurn[W, A](), c.block(s.OnError)
+func (c *compiler[W, A]) extra(x ir.Expr) func(*frame[W, A]) Extra {
+	if apply, _ := x.(ir.Apply); x == nil || apply.Func == ir.NewTask {
+		task := c.task(x)
+		return func(f *frame[W, A]) Extra { return Extra{Children: bt.Children{Task: task(f)}} }
+	}
+	outcome := c.expr(x)
+	return func(f *frame[W, A]) Extra { return Extra{Outcome: bt.Outcome(outcome(f))} }
+}
+
+func (c *compiler[W, A]) try(s flow.Try, next *op[W, A]) *op[W, A] {
+	leaf, store := c.leaf(s.Eval), func(*frame[W, A], Word) {}
 	if s.Dst != nil {
 		store = c.store(s.Dst)
 	}
-	if s.Method == "" && s.Operand.Batch {
-		return either(c.batchCall(s), store, onError)
-	}
-	leaf := c.leaf(s.Eval)
-	call := evaluate(s.Eval, func(f *frame[W, A], l lane) Word {
-		result, err := leaf(f, l)
-		f.raised[l] = bt.Raised(f.run, s.Node, f.agents[l], err)
-		return result
-	})
-	raised := scalarSieve(func(f *frame[W, A], l lane) Word { return BoolWord(f.raised[l]) })
-	return inTurn(call, either(raised.filter(false), store, onError))
+	return &op[W, A]{kind: doOp, next: next, expr: func(f *frame[W, A]) (result Word) {
+		result, f.err = leaf(f)
+		store(f, result)
+		return 0
+	}}
 }
 
-// batchCall leaves a batch leaf's results in the frame's values. It passes all agents, or after an error none.
-func (c *compiler[W, A]) batchCall(s ir.Call) filter[W, A] {
-	call, task, toFloat := leafOf[W, A](s.Operand).Batch, c.task(s.Extra), becomesFloat(s.Eval)
-	return func(f *frame[W, A], list []lane) int {
-		n := len(list)
-		agents, tasks, results := f.called[:n:n], f.tasks[:0:n], f.results[:n]
-		for k, l := range list {
-			agents[k] = f.agents[l]
+// answer returns code that takes a batch leaf's result for the frame's agent, and returns the status that carries it.
+func (c *compiler[W, A]) answer(s *flow.Batch) func(*frame[W, A], Word) bt.Status {
+	switch {
+	case s.Dst != nil:
+		store, toFloat := c.store(s.Dst), becomesFloat(s.Eval)
+		return func(f *frame[W, A], result Word) bt.Status {
+			if toFloat {
+				result = FloatWord(float64(result))
+			}
+			store(f, result)
+			return btimpl.No
 		}
+	case s.Equals != nil:
+		return func(_ *frame[W, A], result Word) bt.Status { return btimpl.Answer(result == s.Equals.Count) }
+	}
+	return func(_ *frame[W, A], result Word) bt.Status { return btimpl.NotErred(bt.Status(result)) }
+}
+
+// batchLeafForOne makes the agent wait for a batch leaf, or calls that for the agent alone.
+func (c *compiler[W, A]) batchLeafForOne(s *flow.Batch, next *op[W, A]) *op[W, A] {
+	call, task, answer := leafOf[W, A](s.Operand).Batch, c.task(s.Extra), c.answer(s)
+	return &op[W, A]{kind: ifExpr, next: next, other: c.end, expr: func(f *frame[W, A]) Word {
+		if s.Entry != nil && f.run.Gathers() {
+			f.status = f.run.Wait(s.Entry.Number)
+			return BoolWord(false)
+		}
+		f.room.Node = s.Node
+		out := state.Pointer(&btimpl.OneOut[Word](f.run)[0])
+		err := call(out, f.world, btimpl.OneAgent(f.run, f.agent), btimpl.OneTask(f.run, task(f)), f.results[:1])
+		if f.status = answer(f, f.results[0]); btimpl.Raised(f.run, s.Node, f.agent, err) {
+			f.status = btimpl.Erred
+		}
+		return BoolWord(true)
+	}}
+}
+
+// batchLeafForAll calls a batch leaf for the agents of a crowd that wait for it.
+func (c *compiler[W, A]) batchLeafForAll(s *flow.Batch) func(*frame[W, A], *engine.Crowd) {
+	call, task, answer, size := leafOf[W, A](s.Operand).Batch, c.task(s.Extra), c.answer(s), c.size
+	return func(f *frame[W, A], crowd *engine.Crowd) {
+		var tasks []bt.Task
 		if s.Extra != nil {
-			for rest := list; len(rest) > 0; {
-				cohort := f.next(&rest)
-				for _, l := range cohort {
-					tasks = append(tasks, task(f, l))
-				}
+			tasks = crowd.Tasks()
+			for k, i := range crowd.List {
+				f.seat(crowd, i, size)
+				tasks[k] = task(f)
 			}
 		}
-		if bt.RaisedAll(f.run, s.Node, agents, call(f.run, f.world, agents, tasks, results)) {
-			return 0
+		f.results = slices.Grow(f.results[:0], cap(crowd.List))[:len(crowd.List)]
+		err := call(crowd.Numbers(), f.world, btimpl.Called[A](crowd, s.Node), tasks, f.results)
+		answers := crowd.Answers()
+		for k, i := range crowd.List {
+			f.locals = unsafe.Add(crowd.Locals, uintptr(i)*crowd.LocalsSize)
+			answers[k] = uint8(answer(f, f.results[k]))
 		}
-		for k, l := range list {
-			if f.values[l] = results[k]; toFloat {
-				f.values[l] = FloatWord(float64(results[k]))
-			}
-		}
-		return n
+		crowd.Raised(err)
 	}
 }

@@ -2,125 +2,133 @@ package interp
 
 import (
 	"fmt"
+	"time"
+	"unsafe"
 
 	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/state"
 )
 
-// scalar evaluates an expression for one agent of the current cohort.
-type scalar[W, A any] func(f *frame[W, A], l lane) Word
+// expr evaluates an expression for the frame's agent.
+type expr[W, A any] func(f *frame[W, A]) Word
 
-// evaluate returns a step that leaves each agent's result in the frame's values. value is what x compiles to.
-func evaluate[W, A any](x ir.Expr, value scalar[W, A]) step[W, A] {
-	callsBack := false
-	ir.Inspect(x, func(x ir.Expr) { _, ok := x.(ir.Callback); callsBack = callsBack || ok })
-	return func(f *frame[W, A], list []lane) {
-		if callsBack {
-			f.isolate(list)
-		}
-		for rest := list; len(rest) > 0; {
-			cohort := f.next(&rest)
-			for _, l := range cohort {
-				f.values[l] = value(f, l)
-			}
-		}
-	}
-}
-
-func (c *compiler[W, A]) scalar(x ir.Expr) scalar[W, A] {
+func (c *compiler[W, A]) expr(x ir.Expr) expr[W, A] {
 	switch x := x.(type) {
 	case *ir.Var:
 		return c.variable(x)
 	case ir.Const:
-		return func(*frame[W, A], lane) Word { return x.Value }
+		return func(*frame[W, A]) Word { return x.Value }
 	case ir.Index:
-		array, at := pointer[[]uint8](c, x.Array), c.scalar(x.At)
-		return func(f *frame[W, A], l lane) Word { return Word((*array(f, l))[at(f, l)]) }
+		array, at := c.order(x.Array), c.expr(x.At)
+		return func(f *frame[W, A]) Word { return Word(array(f)[at(f)]) }
 	case ir.Not:
-		inner := c.scalar(x.X)
-		return func(f *frame[W, A], l lane) Word { return BoolWord(inner(f, l) == 0) }
+		inner := c.expr(x.X)
+		return func(f *frame[W, A]) Word { return BoolWord(inner(f) == 0) }
 	case ir.Binary:
-		if test := c.registerTest(x); test != nil && x.Op != ir.BitAnd {
-			return func(f *frame[W, A], _ lane) Word { return BoolWord(f.passes(test)) }
-		}
-		return binary(c.scalar(x.X), x.Op, c.scalar(x.Y))
+		return binary(c.expr(x.X), x.Op, c.expr(x.Y))
 	case ir.Within:
 		at, lo, hi := c.variable(x.At), Word(x.Lo), Word(x.Hi)
-		return func(f *frame[W, A], l lane) Word { return BoolWord(uint64(at(f, l)-lo) <= uint64(hi-lo)) }
+		return func(f *frame[W, A]) Word { return BoolWord(uint64(at(f)-lo) <= uint64(hi-lo)) }
 	case ir.Test:
 		if c.predicates[x.Predicate] == nil {
-			c.predicates[x.Predicate] = c.scalar(x.X)
+			c.predicates[x.Predicate] = c.expr(x.X)
 		}
 		return c.predicates[x.Predicate]
 	case ir.Eval:
 		leaf := c.leaf(x)
-		return func(f *frame[W, A], l lane) Word {
-			result, _ := leaf(f, l) // one that may return an error stands in an ir.Call
+		return func(f *frame[W, A]) Word {
+			result, _ := leaf(f) // one that may return an error stands in a flow.Try
 			return result
 		}
 	case ir.Apply:
 		return c.apply(x)
 	case ir.Context:
 		if x == ir.Now {
-			return func(f *frame[W, A], _ lane) Word { return Word(f.now) }
+			return func(f *frame[W, A]) Word { return Word(f.now) }
 		}
 	}
 	panic(fmt.Sprintf("interp: %#v is not a value", x))
 }
 
-func (c *compiler[W, A]) variable(v *ir.Var) scalar[W, A] {
-	if k, ok := c.register(v); ok {
-		return func(f *frame[W, A], _ lane) Word { return *f.register(k) }
+func (c *compiler[W, A]) variable(v *ir.Var) expr[W, A] {
+	if v == c.Status {
+		return func(f *frame[W, A]) Word { return Word(f.status) }
 	}
-	switch h := c.layout.homes[v.Slot]; h.area {
-	case numbers:
-		return func(f *frame[W, A], l lane) Word { return Word(f.state(l).far.numbers[h.index]) }
-	case times:
-		return func(f *frame[W, A], l lane) Word { return Word(f.state(l).time(h.index).Get()) }
+	if v.Slot == ir.Local {
+		k := c.local(v)
+		return func(f *frame[W, A]) Word { return *f.local(k) }
+	}
+	switch offset := c.offsets[v.Slot]; v.Type {
+	case ir.PlaceType:
+		return func(f *frame[W, A]) Word { return Word(*field[uint32](f.state, offset)) }
+	case ir.ByteType, ir.BoolType:
+		return func(f *frame[W, A]) Word { return Word(*field[uint8](f.state, offset)) }
+	case ir.TimeType:
+		return func(f *frame[W, A]) Word { return Word(field[state.Time](f.state, offset).Get()) }
 	default:
-		return func(f *frame[W, A], l lane) Word { return f.state(l).far.words[h.index] }
+		return func(f *frame[W, A]) Word { return *field[Word](f.state, offset) }
 	}
 }
 
-// object returns the pointer that a slot among the objects holds.
-func (c *compiler[W, A]) object(x ir.Expr) func(*frame[W, A], lane) any {
-	k := c.layout.homes[x.(*ir.Var).Slot].index
-	return func(f *frame[W, A], l lane) any { return f.state(l).far.objects[k] }
+// store assigns to a variable, or to an element of a local array.
+func (c *compiler[W, A]) store(dst ir.Expr) func(*frame[W, A], Word) {
+	v, whole := dst.(*ir.Var)
+	switch {
+	case v == c.Status:
+		return func(f *frame[W, A], value Word) { f.status = bt.Status(value) }
+	case !whole:
+		k := c.local(dst.(ir.Index).Array) + constant(dst.(ir.Index).At)
+		return func(f *frame[W, A], value Word) { *f.local(k) = value }
+	case v.Slot == ir.Local:
+		k := c.local(v)
+		return func(f *frame[W, A], value Word) { *f.local(k) = value }
+	}
+	switch offset := c.offsets[v.Slot]; v.Type {
+	case ir.PlaceType:
+		return func(f *frame[W, A], value Word) { *field[uint32](f.state, offset) = uint32(value) }
+	case ir.ByteType, ir.BoolType:
+		return func(f *frame[W, A], value Word) { *field[uint8](f.state, offset) = uint8(value) }
+	case ir.TimeType:
+		return func(f *frame[W, A], value Word) { field[state.Time](f.state, offset).Set(time.Duration(value)) }
+	default:
+		return func(f *frame[W, A], value Word) { *field[Word](f.state, offset) = value }
+	}
 }
 
-// pointer is object for a slot whose type is known.
-func pointer[T, W, A any](c *compiler[W, A], x ir.Expr) func(*frame[W, A], lane) *T {
-	object := c.object(x)
-	return func(f *frame[W, A], l lane) *T { return object(f, l).(*T) }
+// object returns a pointer to the user's struct in a slot.
+func (c *compiler[W, A]) object(x ir.Expr) func(*frame[W, A]) any {
+	slot := x.(*ir.Var)
+	offset, at := c.offsets[slot.Slot], leafOf[W, A](slot.Value).Struct.At
+	return func(f *frame[W, A]) any { return at(unsafe.Add(f.state, offset)) }
 }
 
-func binary[W, A any](x scalar[W, A], op ir.Op, y scalar[W, A]) scalar[W, A] {
+// order returns a slot that is an array of bytes.
+func (c *compiler[W, A]) order(x ir.Expr) func(*frame[W, A]) []uint8 {
+	offset, n := c.offset(x), x.(*ir.Var).Len
+	return func(f *frame[W, A]) []uint8 { return unsafe.Slice(field[uint8](f.state, offset), n) }
+}
+
+func (c *compiler[W, A]) offset(slot ir.Expr) uintptr { return c.offsets[slot.(*ir.Var).Slot] }
+
+func binary[W, A any](x expr[W, A], op ir.Op, y expr[W, A]) expr[W, A] {
 	switch op {
 	case ir.And:
-		return func(f *frame[W, A], l lane) Word { return BoolWord(x(f, l) != 0 && y(f, l) != 0) }
+		return func(f *frame[W, A]) Word { return BoolWord(x(f) != 0 && y(f) != 0) }
 	case ir.Or:
-		return func(f *frame[W, A], l lane) Word { return BoolWord(x(f, l) != 0 || y(f, l) != 0) }
+		return func(f *frame[W, A]) Word { return BoolWord(x(f) != 0 || y(f) != 0) }
 	case ir.Equal:
-		return func(f *frame[W, A], l lane) Word { return BoolWord(x(f, l) == y(f, l)) }
+		return func(f *frame[W, A]) Word { return BoolWord(x(f) == y(f)) }
 	case ir.NotEqual:
-		return func(f *frame[W, A], l lane) Word { return BoolWord(x(f, l) != y(f, l)) }
+		return func(f *frame[W, A]) Word { return BoolWord(x(f) != y(f)) }
 	case ir.Less:
-		return func(f *frame[W, A], l lane) Word { return BoolWord(x(f, l) < y(f, l)) }
+		return func(f *frame[W, A]) Word { return BoolWord(x(f) < y(f)) }
 	case ir.NotLess:
-		return func(f *frame[W, A], l lane) Word { return BoolWord(x(f, l) >= y(f, l)) }
+		return func(f *frame[W, A]) Word { return BoolWord(x(f) >= y(f)) }
 	case ir.Greater:
-		return func(f *frame[W, A], l lane) Word { return BoolWord(x(f, l) > y(f, l)) }
+		return func(f *frame[W, A]) Word { return BoolWord(x(f) > y(f)) }
 	case ir.NotMore:
-		return func(f *frame[W, A], l lane) Word { return BoolWord(x(f, l) <= y(f, l)) }
-	case ir.Plus:
-		return func(f *frame[W, A], l lane) Word { return x(f, l) + y(f, l) }
-	case ir.Minus:
-		return func(f *frame[W, A], l lane) Word { return x(f, l) - y(f, l) }
-	case ir.BitAnd:
-		return func(f *frame[W, A], l lane) Word { return x(f, l) & y(f, l) }
-	case ir.BitOr:
-		return func(f *frame[W, A], l lane) Word { return x(f, l) | y(f, l) }
-	case ir.BitAndNot:
-		return func(f *frame[W, A], l lane) Word { return x(f, l) &^ y(f, l) }
+		return func(f *frame[W, A]) Word { return BoolWord(x(f) <= y(f)) }
 	}
-	panic("interp: unknown operator " + op)
+	return func(f *frame[W, A]) Word { return ir.Calculate(x(f), op, y(f)) }
 }

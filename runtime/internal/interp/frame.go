@@ -2,97 +2,69 @@ package interp
 
 import (
 	"time"
+	"unsafe"
 
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/engine"
+	"github.com/btgen/btgen/runtime/internal/state"
 )
 
-// frame is the memory of one call into a program. Each call has its own, so calls may nest.
+// frame is the memory of one call into a program. A Run has one for each depth of sockets.
 type frame[W, A any] struct {
-	cohorts
+	run   *engine.Run
+	room  *engine.Room
+	crowd *engine.Crowd // in a batch
 
-	run    *bt.Run
 	world  W
+	agent  A
 	now    time.Duration
-	agents []A // by lane
+	state  state.Pointer
+	locals state.Pointer // to words: own, or in a batch the crowd's
+	own    []Word
+	status bt.Status
+	err    error
 
-	lanes  []lane // 0, 1, 2 and so on
-	list   []lane // the same, for statements to reorder
-	raised []bool // by lane: the leaf just called returned an error
+	limited, exhausted bool // see withinLimit
 
-	ownAgents   []A
-	ownPosition [1]int
-
-	// The arguments and results of one call of a batch leaf.
-	called  []A
-	tasks   []bt.Task
-	results []Word
-
-	scores    []float64
-	caller    lane // the agent whose custom node is being ticked
-	callbacks []func(bt.ChildOp, int) bt.Status
+	children *op[W, A] // serves the custom node that is being ticked
+	params   [2]int    // the locals that it takes
+	serve    func(shape.ChildCall, int) bt.Status
+	results  []Word // of a batch leaf
 }
 
-// borrow returns a frame with at least n lanes. One that a panic leaves behind is simply collected.
-func (p *Program[W, A]) borrow(n int) *frame[W, A] {
-	f, _ := p.frames.Get().(*frame[W, A])
-	switch {
-	case f == nil:
-		return p.newFrame(n)
-	case len(f.lanes) < n:
-		return p.newFrame(max(n, len(f.lanes)+len(f.lanes)/4))
+// enter returns the Run's next frame.
+func enter[W, A any](r *engine.Run) *frame[W, A] {
+	room := r.Room
+	if room.Frame++; room.Frame > len(room.Frames) {
+		room.Frames = append(room.Frames, newFrame[W, A](r))
+	}
+	return room.Frames[room.Frame-1].(*frame[W, A])
+}
+
+func newFrame[W, A any](r *engine.Run) *frame[W, A] {
+	f := &frame[W, A]{run: r, room: r.Room, results: make([]Word, 1)}
+	f.serve = func(call shape.ChildCall, child int) bt.Status {
+		*f.local(f.params[0]), *f.local(f.params[1]) = Word(call), Word(child)
+		node := f.room.Node
+		f.run.Alone++
+		f.exec(f.children)
+		f.run.Alone--
+		f.room.Node = node
+		return f.status
 	}
 	return f
 }
 
-// release gives back a frame of which n lanes were used, without what it pointed to.
-func (p *Program[W, A]) release(f *frame[W, A], n int) {
-	f.run, f.world, f.agents, f.whereabouts = nil, *new(W), nil, whereabouts{}
-	clear(f.ownAgents[:n])
-	if p.shape.Wide {
-		clear(f.called[:n])
-	}
-	p.frames.Put(f)
+// leave gives the frame back, without what it pointed to.
+func (f *frame[W, A]) leave() {
+	f.world, f.agent, f.state = *new(W), *new(A), nil
+	f.room.Frame--
 }
 
-func (p *Program[W, A]) newFrame(n int) *frame[W, A] {
-	f := &frame[W, A]{
-		cohorts: cohorts{sizes: make([]int32, n), registers: make([]Word, n*p.width), width: p.width, spare: make([]lane, n), values: make([]Word, n)},
-		lanes:   make([]lane, n), list: make([]lane, n), raised: make([]bool, n), ownAgents: make([]A, n),
-	}
-	for k := range f.lanes {
-		f.lanes[k] = lane(k)
-	}
-	if p.shape.Wide {
-		f.called, f.tasks, f.results = make([]A, n), make([]bt.Task, n), make([]Word, n)
-	}
-	for _, serve := range p.callbacks {
-		f.callbacks = append(f.callbacks, func(op bt.ChildOp, child int) bt.Status { return serve(f, op, child) })
-	}
-	return f
+func (f *frame[W, A]) local(k int) *Word {
+	return (*Word)(unsafe.Add(f.locals, k*int(unsafe.Sizeof(Word(0)))))
 }
 
-// alone returns a list of one agent, which no statement can reorder. The agent must be a cohort of its own.
-func (f *frame[W, A]) alone(l lane) []lane { return f.lanes[l : l+1] }
-
-// seatOne gives one agent the first lane, and makes it the current cohort.
-func (f *frame[W, A]) seatOne(s *State, agent A, position int) {
-	f.ownAgents[0], f.ownPosition[0] = agent, position
-	f.agents, f.positions, f.only = f.ownAgents, f.ownPosition[:], s
-	f.gather(f.alone(0), s)
-}
-
-// seat gives the agents at these positions a lane each, and returns the lanes.
-func (f *frame[W, A]) seat(c *bt.Crowd[W, A, State], positions []int) []lane {
-	f.positions, f.states = positions, c.States
-	if indexes, ok := any(&f.agents).(*[]int); ok {
-		*indexes = positions
-	} else {
-		f.agents = f.ownAgents
-		for k, i := range positions {
-			f.agents[k] = c.Agents[i]
-		}
-	}
-	list := f.list[:copy(f.list, f.lanes[:len(positions)])]
-	f.gatherAll(list)
-	return list
-}
+// field returns a slot of a state.
+func field[T any](s state.Pointer, offset uintptr) *T { return (*T)(unsafe.Add(s, offset)) }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
@@ -18,14 +19,20 @@ func FloatWord(x float64) Word { return Word(math.Float64bits(x)) }
 func float(w Word) float64 { return math.Float64frombits(uint64(w)) }
 
 // BoolWord returns the Word for a condition.
-func BoolWord(b bool) Word { return Word(bt.Bit(b)) }
+func BoolWord(b bool) Word {
+	if b {
+		return 1
+	}
+	return 0
+}
 
 // Leaf is what an operand refers to. One of Call, Batch, Behavior and Struct is set.
 type Leaf[W, A any] struct {
 	Text string
 
-	Call     func(W, A, bt.Task) (Word, error)
-	Batch    func(r *bt.Run, w W, agents []A, tasks []bt.Task, results []Word) error
+	Call func(W, A, bt.Task) (Word, error)
+	// Batch is given eight cleared bytes at room for each agent, which it may use for its out slice.
+	Batch    func(room unsafe.Pointer, w W, agents []A, tasks []bt.Task, results []Word) error
 	Behavior bt.Behavior[W, A]
 	Struct   *Struct[W, A]
 
@@ -38,10 +45,10 @@ func (l *Leaf[W, A]) String() string { return l.Text }
 
 func leafOf[W, A any](op *dsl.Operand) *Leaf[W, A] { return op.Ref.(*Leaf[W, A]) }
 
-// Struct is a value of the user's that lives in an agent's state, behind a pointer.
+// Struct is a value of the user's that lives in an agent's state.
 type Struct[W, A any] struct {
-	New     func() any
-	Renew   func(pointer any) // gives it the value with which a run starts
+	At      func(unsafe.Pointer) any // gives an address the type of a pointer to it
+	Renew   func(pointer any)        // gives it the value with which a run starts
 	Methods map[ir.Method]Method[W, A]
 }
 

@@ -2,6 +2,8 @@
 package label
 
 import (
+	"fmt"
+	"reflect"
 	"strconv"
 	"strings"
 )
@@ -31,4 +33,19 @@ func Plain(text string) string {
 		}
 	}
 	return plain.String()
+}
+
+// Agent names an agent without printing all that a pointer leads to.
+func Agent(agent any) string {
+	if reflect.ValueOf(agent).Kind() == reflect.Pointer && !namesItself(agent) {
+		return fmt.Sprintf("%T(%[1]p)", agent)
+	}
+	return fmt.Sprint(agent)
+}
+
+// namesItself reports whether an agent's String gives a name. One that embeds
+// its tree gets that tree's String, which gives whole lines.
+func namesItself(agent any) bool {
+	_, named := agent.(fmt.Stringer)
+	return named && !strings.HasSuffix(fmt.Sprint(agent), "\n")
 }

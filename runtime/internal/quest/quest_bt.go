@@ -7,18 +7,89 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// QuestTree runs tree Quest for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+//
+// Quest can be in every kind of state that an agent has.
+type QuestTree struct {
+	questTreeCore `json:"QuestTree"`
+}
+
+type questTreeCore = btimpl.Tree[*World, int, questState, questProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *QuestTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, i, now)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *QuestTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *QuestTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// QuestBatch runs tree Quest for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+//
+// Quest can be in every kind of state that an agent has.
+type QuestBatch struct {
+	questBatchCore `json:"QuestBatch"`
+}
+
+type questBatchCore = btimpl.Batch[*World, int, questProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *QuestBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.questBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *QuestBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.questBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *QuestBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.questBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *QuestBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.questBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *QuestBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.questBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *QuestBatch) Spawn(k int) {
+	btimpl.Core(&b.questBatchCore).Spawn(k)
+}
+
+// QuestBehavior returns the tree, to be plugged into a socket or given to Custom.
+func QuestBehavior() bt.Behavior[*World, int] {
+	return questProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // questState is all that one agent remembers. Nodes that never run together share fields.
 type questState struct {
 	left      int64
 	cooldown  time.Duration
-	socket    bt.Socket[*World, int]
-	plugs     bt.Plugs
-	socket2   bt.Socket[*World, int]
+	socket    btimpl.Socket
+	plugs     btimpl.Plugs
+	socket2   btimpl.Socket
 	travel    Travel
 	dig       Dig
 	alternate Alternate
@@ -26,681 +97,1317 @@ type questState struct {
 	at        uint8
 	at2       uint8
 	at3       uint8
-	deadline  bt.Time
-	lastTick  bt.Time
-	readyAt   bt.Time
+	hooksDue  uint8
+	deadline  btimpl.Time
+	readyAt   btimpl.Time
 	order     [3]uint8
 	tried     uint8
-	readyAt2  bt.Time
-	started   bt.Time
-	started2  bt.Time
+	readyAt2  btimpl.Time
+	started   btimpl.Time
+	started2  btimpl.Time
 	out       uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	questSelect       = iota + 1 // quest.bt:5 Select
-	questTimeout                 // quest.bt:6 Timeout(500ms)
-	questStep                    // quest.bt:6 task(Step("flee"), halt: Halt)
-	questScored                  // quest.bt:7 Scored
-	questStep2                   // quest.bt:8 task(Step("bribe"))
-	questStep3                   // quest.bt:9 task(Step("beg"))
-	questRetry                   // quest.bt:10 Retry(3)
-	questStepAll                 // quest.bt:10 task(StepAll("fight"))
-	questAll                     // quest.bt:12 All
-	questTravel                  // quest.bt:13 task(Travel)
-	questDig                     // quest.bt:14 task(Dig)
-	questRepeat                  // quest.bt:15 Repeat(3)
-	questSequence                // quest.bt:15 Sequence
-	questWait                    // quest.bt:15 Wait(200ms)
-	questBeforeSay               // waits to start quest.bt:15 act(Say("rest"))
-	questSay                     // quest.bt:15 act(Say("rest"))
-	questSequence2               // quest.bt:17 Sequence
-	questPray                    // quest.bt:17 task(Pray, Graceful)
-	questBeforeCommit            // waits to start quest.bt:17 Commit
-	questCommit                  // quest.bt:17 Commit
-	questStep4                   // quest.bt:17 task(Step("bow"))
-	questSocket                  // quest.bt:18 Socket(Tool)
-	questCustom                  // quest.bt:19 Custom(Alternate{})
-	questStep5                   // quest.bt:19 task(Step("left"))
-	questTravel2                 // quest.bt:19 task(Travel)
-	questState2                  // quest.bt:20 State(Camp{})
-	questRandom                  // quest.bt:20 Random(Roll("r"))
-	questStep6                   // quest.bt:20 task(Step("cook"))
-	questStep7                   // quest.bt:20 task(Step("sing"))
-	questLength                  // quest.bt:20 Wait(Length)
-	questCustom2                 // quest.bt:21 Custom(ErrandBehavior())
+	questSelect                = iota + 1 // Select
+	questTimeoutStep                      // Timeout(500ms)
+	questStep                             // task(Step("flee"), halt: Halt)
+	questScoredStep                       // Scored
+	questStep2                            // task(Step("bribe"))
+	questStep3                            // task(Step("beg"))
+	questRetryStepAll                     // Retry(3)
+	questStepAll                          // task(StepAll("fight"))
+	questAllTravel                        // All
+	questBeforeTravel                     // waits to start task(Travel)
+	questTravel                           // task(Travel)
+	questBeforeDig                        // waits to start task(Dig)
+	questDig                              // task(Dig)
+	questBeforeRepeatWait200ms            // waits to start Repeat(3)
+	questRepeatWait200ms                  // Repeat(3)
+	questSequenceWait200ms                // Sequence
+	questWait200ms                        // Wait(200ms)
+	questBeforeSay                        // waits to start act(Say("rest"))
+	questSay                              // act(Say("rest"))
+	questSequencePray                     // Sequence
+	questPray                             // task(Pray, Graceful)
+	questBeforeCommitStep                 // waits to start Commit
+	questCommitStep                       // Commit
+	questStep4                            // task(Step("bow"))
+	questSocketTool                       // Socket(Tool)
+	questCustomStep                       // Custom(Alternate{})
+	questStep5                            // task(Step("left"))
+	questTravel2                          // task(Travel)
+	questStateStep                        // State(Camp{})
+	questRandomStep                       // Random(Roll("r"))
+	questStep6                            // task(Step("cook"))
+	questStep7                            // task(Step("sing"))
+	questLength                           // Wait(Length)
+	questCustomErrandBehavior             // Custom(ErrandBehavior())
 )
 
-// QuestTree runs the tree at quest.bt:4 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type QuestTree struct {
-	questTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	questFromTaskStepAllFightCalled = iota + 1
+	questFromWhenChanceDanger4Yes
+	questFromWhenChanceDanger4Done
+	questFromWhenChanceDanger4No
+	questFromWhenMood0CooldownYes
+	questFromWhenMood0CooldownDone
+	questFromWhenMood0CooldownNo
+	questFromWhenMood1Yes
+	questFromWhenMood1Done
+	questFromWhenMood1No
+	questFromWhenMood2CooldownYes
+	questFromTaskPrayGracefulEnded
+	questFromCommitDone
+	questFromWhenMood2CooldownNo
+	questFromWhenMood3Yes
+	questFromWhenMood3Done
+	questFromWhenMood3
+	questFromWhenMood3No
+	questFromWhenMood4Yes
+	questFromWhenMood4Done
+	questFromWhenMood4No
+	questFromWhenMood5Yes
+	questFromWhenMood5Done
+	questFromWhenMood5No
+	questFromCustomErrandBehavior
+	questFromCustomErrandBehaviorEnded
+	questFromWhenMood5
+	questFromWhenMood52
+	questFromWhenMood5Ended
+	questFromTaskStepFleeHaltEnded
+	questFromTimeout500ms
+	questFromTaskStepBribe
+	questFromTaskStepBribeEnded
+	questFromScored
+	questFromTaskStepBeg
+	questFromTaskStepBegEnded
+	questFromScored2
+	questFromRetry3Failed
+	questFromScoredFailed
+	questFromScoredFailed2
+	questFromTaskTravel
+	questFromTaskTravelEnded
+	questFromAll
+	questFromTaskDig
+	questFromTaskDig2
+	questFromTaskDigEnded
+	questFromAll2
+	questFromWait200ms
+	questFromRepeat3
+	questFromAllEnded
+	questFromTaskStepBowEnded
+	questFromSocketToolYes
+	questFromSocketTool
+	questFromSocketToolEnded
+	questFromSocketTool2
+	questFromCustomAlternateEnded
+	questFromTaskStepCook
+	questFromTaskStepCookEnded
+	questFromRandomRollR
+	questFromTaskStepSing
+	questFromTaskStepSingEnded
+	questFromRandomRollR2
+	questFromWaitLength
+	questFromRandomRollRFailed
+	questFromRandomRollRFailed2
+)
 
-type questTreeCore = bt.Tree[*World, int, questState, questProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *QuestTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.questTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.questTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *questState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var length time.Duration
+	switch from {
+	case questFromWhenChanceDanger4Yes:
+		goto atWhenChanceDanger4Yes
+	case questFromWhenChanceDanger4Done:
+		goto atWhenChanceDanger4Done
+	case questFromWhenChanceDanger4No:
+		goto atWhenChanceDanger4No
+	case questFromWhenMood0CooldownYes:
+		goto atWhenMood0CooldownYes
+	case questFromWhenMood0CooldownDone:
+		goto atWhenMood0CooldownDone
+	case questFromWhenMood0CooldownNo:
+		goto atWhenMood0CooldownNo
+	case questFromWhenMood1Yes:
+		goto atWhenMood1Yes
+	case questFromWhenMood1Done:
+		goto atWhenMood1Done
+	case questFromWhenMood1No:
+		goto atWhenMood1No
+	case questFromWhenMood2CooldownYes:
+		goto atWhenMood2CooldownYes
+	case questFromTaskPrayGracefulEnded:
+		goto atTaskPrayGracefulEnded
+	case questFromCommitDone:
+		goto atCommitDone
+	case questFromWhenMood2CooldownNo:
+		goto atWhenMood2CooldownNo
+	case questFromWhenMood3Yes:
+		goto atWhenMood3Yes
+	case questFromWhenMood3Done:
+		goto atWhenMood3Done
+	case questFromWhenMood3:
+		goto atWhenMood3
+	case questFromWhenMood3No:
+		goto atWhenMood3No
+	case questFromWhenMood4Yes:
+		goto atWhenMood4Yes
+	case questFromWhenMood4Done:
+		goto atWhenMood4Done
+	case questFromWhenMood4No:
+		goto atWhenMood4No
+	case questFromWhenMood5Yes:
+		goto atWhenMood5Yes
+	case questFromWhenMood5Done:
+		goto atWhenMood5Done
+	case questFromWhenMood5No:
+		goto atWhenMood5No
+	case questFromCustomErrandBehavior:
+		goto atCustomErrandBehavior
+	case questFromCustomErrandBehaviorEnded:
+		goto atCustomErrandBehaviorEnded
+	case questFromWhenMood5:
+		goto atWhenMood5
+	case questFromWhenMood52:
+		goto atWhenMood52
+	case questFromWhenMood5Ended:
+		goto atWhenMood5Ended
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&questShape)
-	defer r.Return()
-	status := questProgram{}.Tick(r, s, w, i, now)
-	if gate.Pass(r, status) {
-		return status, nil
+	// Select
+	if questSelect <= s.at && s.at <= questCustomErrandBehavior {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
 	}
-	return bt.Settle(&t.questTreeCore, r, w, i)
-}
-
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *QuestTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.questTreeCore, w, i)
-}
-
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *QuestTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.questTreeCore, w, i)
-}
-
-// QuestBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type QuestBatch struct {
-	questBatchCore
-}
-
-type questBatchCore = bt.Batch[*World, int, questState, questProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *QuestBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.questBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *QuestBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.questBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *QuestBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.questBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *QuestBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.questBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *QuestBatch) Remove(w *World, i int) {
-	bt.Remove(&b.questBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *QuestBatch) Spawn(k int) {
-	bt.Spawn(&b.questBatchCore, k)
-}
-
-// QuestBehavior returns the tree, to be plugged into a socket or given to Custom.
-func QuestBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(questProgram{})
-}
-
-// questProgram is the tree's code, as the runtime calls it.
-type questProgram struct{}
-
-// Cancel cancels what runs.
-func (questProgram) Cancel(r *bt.Run, s *questState, w *World, i int, now time.Duration) {
-	if questSelect <= s.at && s.at <= questCustom2 {
-		switch {
-		case s.at == questStep:
-			w.Halt(i)
-			s.readyAt.Set(bt.After(now, 1*time.Second))
-		case questScored <= s.at && s.at <= questStepAll:
-			s.readyAt2.Set(bt.After(now, s.cooldown))
-		case questAll <= s.at && s.at <= questBeforeSay:
-			s.cancelAll(r, w, i, now)
-		case questPray <= s.at && s.at <= questStep4:
-			s.readyAt.Set(bt.After(now, 300*time.Millisecond))
-		case s.at == questSocket:
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		case s.at == questCustom:
-			if s.at3 == questTravel2 {
-				s.travel.End(w, i, bt.Canceled)
-			}
-		case questRandom <= s.at && s.at <= questLength:
-			s.camp.Exit(w, i)
-		case s.at == questCustom2:
-			bt.CancelSocket(r, &s.socket2, w, i, now)
+	// when(Chance("danger", 4), cooldown(1s, shared: Calm))
+	if !(w.Chance(i, "danger", 4) && now >= s.readyAt.Get()) {
+		goto atWhenChanceDanger4No
+	}
+atWhenChanceDanger4Yes:
+	if s.out&1 != 0 {
+		goto atWhenMood0Cooldown
+	}
+	if s.at < questScoredStep || s.at > questCustomErrandBehavior {
+		if s.at == questStep {
+			goto atWhenChanceDanger4Failed
 		}
+	} else {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+	}
+	s.hooksDue |= 2
+atWhenChanceDanger4Failed:
+	status = s.tickTimeoutStep(r, w, i, now, 0, 0)
+atWhenChanceDanger4Done:
+	if status == bt.Running {
+		goto atWhenMood54
+	}
+	s.hooksDue &^= 2
+	s.readyAt.Set(btimpl.After(now, 1*time.Second))
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenMood0Cooldown
+		}
+		goto atWhenMood52
 	}
 	s.at = 0
-}
-
-// cancelAll cancels quest.bt:12 All.
-func (s *questState) cancelAll(r *bt.Run, w *World, i int, now time.Duration) {
-	if s.at2 == questTravel {
-		s.travel.End(w, i, bt.Canceled)
+	if !(w.Chance(i, "danger", 4) && now >= s.readyAt.Get()) {
+		goto atWhenMood0Cooldown
 	}
-	if s.at3 == questDig {
-		bt.EndJob(&s.dig)
-	}
-}
-
-type questCrowd = bt.Crowd[*World, int, questState]
-
-// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
-// for it, and then each of them goes on until it must wait for another or its tick is over.
-func (questProgram) TickAll(c *questCrowd, positions []int) {
-	if c.Run.Counting() {
-		questProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, states, now := c.Run, c.States, c.Now
-	to := bt.Scratch[questLists](r)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		to.tickSelect.Add(i)
-	}
-
-	if list := to.tickSelect.Take(); len(list) > 0 {
-		questProgram{}.tickAllSelect(c, list)
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
+	s.out |= 1
+	goto atWhenMood0Cooldown
+atWhenChanceDanger4No:
+	s.out &^= 1
+	if s.at == questStep {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
 		}
-	}
-}
-
-// tickAllSelect ticks quest.bt:5 Select, for the agents at these positions.
-func (questProgram) tickAllSelect(c *questCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[questLists](r)
-	bt.Column(r, &to.outOf)
-	bt.Column(r, &to.heldOf)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		var held bool
-		var length time.Duration
-		// quest.bt:5 Select
-		out := s.out
-		if out != 0 && (s.at < questSelect || s.at > questCustom2) {
-			out = 0
-		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			held = false
-			// quest.bt:6 when(Chance("danger", 4), cooldown(1s, shared: Calm))
-			if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-				if out&1 == 0 {
-					if questScored <= s.at && s.at <= questCustom2 {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					status = s.tickTimeout(r, w, i, now)
-					if status != bt.Running {
-						s.readyAt.Set(bt.After(now, 1*time.Second))
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-						out |= 1
-					}
-				}
-			} else {
-				out &^= 1
-				if s.at == questStep {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			// quest.bt:7 when(Mood(0), cooldown(Length))
-			if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-				if out&2 == 0 {
-					if questAll <= s.at && s.at <= questCustom2 {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					status = bt.Running
-					if s.at < questScored || s.at > questStepAll {
-						length = w.Length(i)
-						if length < 0 {
-							bt.BadAmount(r, -questScored, i)
-							status = bt.Failure
-						} else {
-							s.cooldown = length
-						}
-					}
-					if status == bt.Running {
-						to.outOf[i] = out
-						to.heldOf[i] = held
-						to.tickScored.Add(i)
-						continue
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-						out |= 2
-					}
-				}
-			} else {
-				out &^= 2
-				if questScored <= s.at && s.at <= questStepAll {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			to.outOf[i] = out
-			to.heldOf[i] = held
-			to.join.Add(i)
-			continue
-		}
-		s.out = out
-		if out != 0 && status == bt.Running && !held {
-			s.recheckSelect(r, w, i, now)
-		}
-		to.statusOf[i] = status
-	}
-
-	if list := to.tickScored.Take(); len(list) > 0 {
-		questProgram{}.tickAllScored(c, list)
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if status != bt.Running {
-				s.readyAt2.Set(bt.After(now, s.cooldown))
-			}
-			if status == bt.Failure {
-				s.at = 0
-				if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-					out |= 2
-				}
-			}
-			if status == bt.Failure {
-				to.outOf[i] = out
-				to.join.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				s.recheckSelect(r, w, i, now)
-			}
-		}
-	}
-
-	// quest.bt:12 when(Mood(1))
-	if list := to.join.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if w.Mood(i, 1) {
-				if out&4 == 0 {
-					if questPray <= s.at && s.at <= questCustom2 {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status == bt.Failure {
-						status = s.tickAll(r, w, i, now)
-						if status == bt.Failure {
-							s.at = 0
-							if w.Mood(i, 1) {
-								out |= 4
-							}
-						}
-					}
-				}
-			} else {
-				out &^= 4
-				if questAll <= s.at && s.at <= questBeforeSay {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-			}
-			switch {
-			default: // each in turn, until one breaks
-				if status != bt.Failure {
-					break
-				}
-				// quest.bt:17 when(Mood(2), cooldown(300ms, shared: Calm))
-				if w.Mood(i, 2) && now >= s.readyAt.Get() {
-					if out&8 == 0 {
-						if questSocket <= s.at && s.at <= questCustom2 {
-							status = s.stopSelect(r, w, i, now)
-							if status == bt.Running {
-								held = true
-							} else {
-								s.at = 0
-								status = bt.Failure
-							}
-						}
-						if status != bt.Failure {
-							break
-						}
-						status = s.tickSequence2(r, w, i, now)
-						if status != bt.Running {
-							s.readyAt.Set(bt.After(now, 300*time.Millisecond))
-						}
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if w.Mood(i, 2) && now >= s.readyAt.Get() {
-							out |= 8
-						}
-					}
-				} else {
-					out &^= 8
-					if questPray <= s.at && s.at <= questStep4 {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-						if status != bt.Failure {
-							break
-						}
-					}
-				}
-				// quest.bt:18 when(Mood(3))
-				if w.Mood(i, 3) {
-					if out&16 == 0 {
-						if questCustom <= s.at && s.at <= questCustom2 {
-							status = s.stopSelect(r, w, i, now)
-							if status == bt.Running {
-								held = true
-							} else {
-								s.at = 0
-								status = bt.Failure
-							}
-						}
-						if status != bt.Failure {
-							break
-						}
-						status = s.tickSocket(r, w, i, now)
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if w.Mood(i, 3) {
-							out |= 16
-						}
-					}
-				} else {
-					out &^= 16
-					if s.at == questSocket {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-						if status != bt.Failure {
-							break
-						}
-					}
-				}
-				// quest.bt:19 when(Mood(4))
-				if w.Mood(i, 4) {
-					if out&32 == 0 {
-						if questRandom <= s.at && s.at <= questCustom2 {
-							status = s.stopSelect(r, w, i, now)
-							if status == bt.Running {
-								held = true
-							} else {
-								s.at = 0
-								status = bt.Failure
-							}
-						}
-						if status != bt.Failure {
-							break
-						}
-						status = s.tickCustom(r, w, i, now)
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if w.Mood(i, 4) {
-							out |= 32
-						}
-					}
-				} else {
-					out &^= 32
-					if s.at == questCustom {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-						if status != bt.Failure {
-							break
-						}
-					}
-				}
-				// quest.bt:20 when(Mood(5))
-				if w.Mood(i, 5) {
-					if out&64 == 0 {
-						if s.at == questCustom2 {
-							status = s.stopSelect(r, w, i, now)
-							if status == bt.Running {
-								held = true
-							} else {
-								s.at = 0
-								status = bt.Failure
-							}
-						}
-						if status != bt.Failure {
-							break
-						}
-						status = s.tickState(r, w, i, now)
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if w.Mood(i, 5) {
-							out |= 64
-						}
-					}
-				} else {
-					out &^= 64
-					if questRandom <= s.at && s.at <= questLength {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-						if status != bt.Failure {
-							break
-						}
-					}
-				}
-				if out&128 == 0 {
-					status = s.tickCustom2(r, w, i, now)
-					if status == bt.Failure {
-						s.at = 0
-						out |= 128
-					}
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				s.recheckSelect(r, w, i, now)
-			}
-			to.statusOf[i] = status
-		}
-	}
-}
-
-// stopSelect stops the running branch of quest.bt:5 Select.
-func (s *questState) stopSelect(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if s.holdsSequence2() || s.holdsSocket() || s.holdsCustom() || s.holdsCustom2() {
-		switch {
-		case questPray <= s.at && s.at <= questStep4:
-			status = s.windDownSequence2(r, w, i, now)
-			if status != bt.Running {
-				s.readyAt.Set(bt.After(now, 300*time.Millisecond))
-			}
-		case s.at == questSocket:
-			// quest.bt:18 Socket(Tool)
-			status = bt.TickSocket(r, questSocket, &s.plugs, &s.socket, w, i, now, true)
-			r.Count(questSocket, status)
-		case s.at == questCustom:
-			status = s.windDownCustom(r, w, i, now)
-		case s.at == questCustom2:
-			// quest.bt:21 Custom(ErrandBehavior())
-			status = bt.TickSocket(r, questCustom2, &s.plugs, &s.socket2, w, i, now, true)
-			r.Count(questCustom2, status)
-		}
-		if status == bt.Running && !(s.holdsSequence2() || s.holdsSocket() || s.holdsCustom() || s.holdsCustom2()) {
-			switch {
-			case s.at == questStep:
-				w.Halt(i)
-				s.readyAt.Set(bt.After(now, 1*time.Second))
-			case questScored <= s.at && s.at <= questStepAll:
-				s.readyAt2.Set(bt.After(now, s.cooldown))
-			case questAll <= s.at && s.at <= questBeforeSay:
-				s.cancelAll(r, w, i, now)
-			case questPray <= s.at && s.at <= questStep4:
-				s.readyAt.Set(bt.After(now, 300*time.Millisecond))
-			case s.at == questSocket:
-				bt.CancelSocket(r, &s.socket, w, i, now)
-			case s.at == questCustom:
-				if s.at3 == questTravel2 {
-					s.travel.End(w, i, bt.Canceled)
-				}
-			case questRandom <= s.at && s.at <= questLength:
-				s.camp.Exit(w, i)
-			case s.at == questCustom2:
-				bt.CancelSocket(r, &s.socket2, w, i, now)
-			}
-			status = bt.Failure
-		}
-	} else {
-		switch {
-		case s.at == questStep:
-			w.Halt(i)
-			s.readyAt.Set(bt.After(now, 1*time.Second))
-		case questScored <= s.at && s.at <= questStepAll:
-			s.readyAt2.Set(bt.After(now, s.cooldown))
-		case questAll <= s.at && s.at <= questBeforeSay:
-			s.cancelAll(r, w, i, now)
-		case questPray <= s.at && s.at <= questStep4:
-			s.readyAt.Set(bt.After(now, 300*time.Millisecond))
-		case s.at == questSocket:
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		case s.at == questCustom:
-			if s.at3 == questTravel2 {
-				s.travel.End(w, i, bt.Canceled)
-			}
-		case questRandom <= s.at && s.at <= questLength:
-			s.camp.Exit(w, i)
-		case s.at == questCustom2:
-			bt.CancelSocket(r, &s.socket2, w, i, now)
-		}
+		s.at = 0
 		status = bt.Failure
 	}
+atWhenMood0Cooldown:
+	// when(Mood(0), cooldown(Length))
+	if !(w.Mood(i, 0) && now >= s.readyAt2.Get()) {
+		goto atWhenMood0CooldownNo
+	}
+atWhenMood0CooldownYes:
+	if s.out&2 != 0 {
+		goto atWhenMood1
+	}
+	if s.at < questAllTravel || s.at > questCustomErrandBehavior {
+		if questScoredStep <= s.at && s.at <= questStepAll {
+			goto atWhenMood0Cooldown2
+		}
+	} else {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+	}
+	length = w.Length(i)
+	if length < 0 {
+		btimpl.BadAmount(r, -questScoredStep, i)
+		status = bt.Failure
+		r.Count(questScoredStep, bt.Failure)
+		goto atWhenMood0CooldownFailed
+	}
+	s.cooldown = length
+	s.hooksDue |= 4
+atWhenMood0Cooldown2:
+	if status = s.tickScoredStep(r, w, i, now, 0, 0); status == btimpl.Waiting {
+		return status
+	}
+atWhenMood0CooldownDone:
+	if status == bt.Running {
+		goto atWhenMood54
+	}
+	s.hooksDue &^= 4
+	s.readyAt2.Set(btimpl.After(now, s.cooldown))
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenMood1
+		}
+		goto atWhenMood52
+	}
+atWhenMood0CooldownFailed:
+	s.at = 0
+	if !(w.Mood(i, 0) && now >= s.readyAt2.Get()) {
+		goto atWhenMood1
+	}
+	s.out |= 2
+	goto atWhenMood1
+atWhenMood0CooldownNo:
+	s.out &^= 2
+	if questScoredStep <= s.at && s.at <= questStepAll {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenMood1:
+	// when(Mood(1))
+	if !w.Mood(i, 1) {
+		goto atWhenMood1No
+	}
+atWhenMood1Yes:
+	if s.out&4 != 0 {
+		goto atWhenMood2Cooldown
+	}
+	if questPray <= s.at && s.at <= questCustomErrandBehavior {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+	}
+	status = s.tickAllTravel(r, w, i, now, 0, 0)
+atWhenMood1Done:
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenMood2Cooldown
+		}
+		goto atWhenMood52
+	}
+	s.at = 0
+	if !w.Mood(i, 1) {
+		goto atWhenMood2Cooldown
+	}
+	s.out |= 4
+	goto atWhenMood2Cooldown
+atWhenMood1No:
+	s.out &^= 4
+	if questAllTravel <= s.at && s.at <= questBeforeSay {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenMood2Cooldown:
+	// when(Mood(2), cooldown(300ms, shared: Calm))
+	if !(w.Mood(i, 2) && now >= s.readyAt.Get()) {
+		goto atWhenMood2CooldownNo
+	}
+atWhenMood2CooldownYes:
+	if s.out&8 != 0 {
+		goto atWhenMood32
+	}
+	if s.at < questSocketTool || s.at > questCustomErrandBehavior {
+		if questPray <= s.at && s.at <= questStep4 {
+			goto atSequence
+		}
+	} else {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+	}
+	s.hooksDue |= 16
+atSequence:
+	// Sequence
+	if questBeforeCommitStep <= s.at && s.at <= questStep4 {
+		goto atCommit
+	}
+	// task(Pray, Graceful)
+	if s.at != questPray {
+		s.started.Set(now)
+	}
+	status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != questPray, false))
+	if status == bt.Running {
+		s.at = questPray
+		r.CountUp(questPray, questSequencePray, bt.Running)
+		goto atWhenMood54
+	}
+atTaskPrayGracefulEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, questPray, i)
+			status = bt.Failure
+		}
+		r.CountUp(questPray, questSequencePray, bt.Failure)
+		goto atWhenMood2Cooldown2
+	}
+	r.Count(questPray, bt.Success)
+atCommit:
+	// Commit
+	status = s.tickStep4(r, w, i, now, 0, 0)
+atCommitDone:
+	r.Count(questCommitStep, status)
+	r.Count(questSequencePray, status)
+	if status == bt.Running {
+		goto atWhenMood54
+	}
+atWhenMood2Cooldown2:
+	s.hooksDue &^= 16
+	s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenMood32
+		}
+		goto atWhenMood52
+	}
+	s.at = 0
+	if !(w.Mood(i, 2) && now >= s.readyAt.Get()) {
+		goto atWhenMood32
+	}
+	s.out |= 8
+	goto atWhenMood32
+atWhenMood2CooldownNo:
+	s.out &^= 8
+	if questPray <= s.at && s.at <= questStep4 {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenMood32:
+	// when(Mood(3))
+	if !w.Mood(i, 3) {
+		goto atWhenMood3No
+	}
+atWhenMood3Yes:
+	if s.out&16 != 0 {
+		goto atWhenMood4
+	}
+	if questCustomStep <= s.at && s.at <= questCustomErrandBehavior {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+	}
+	status = s.tickSocketTool(r, w, i, now, 0, 0)
+atWhenMood3Done:
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenMood4
+		}
+		goto atWhenMood52
+	}
+atWhenMood3:
+	s.at = 0
+	if !w.Mood(i, 3) {
+		goto atWhenMood4
+	}
+	s.out |= 16
+	goto atWhenMood4
+atWhenMood3No:
+	s.out &^= 16
+	if s.at == questSocketTool {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenMood4:
+	// when(Mood(4))
+	if !w.Mood(i, 4) {
+		goto atWhenMood4No
+	}
+atWhenMood4Yes:
+	if s.out&32 != 0 {
+		goto atWhenMood55
+	}
+	if questRandomStep <= s.at && s.at <= questCustomErrandBehavior {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+	}
+	status = s.tickCustomStep(r, w, i, now, 0, 0)
+atWhenMood4Done:
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenMood55
+		}
+		goto atWhenMood52
+	}
+	s.at = 0
+	if !w.Mood(i, 4) {
+		goto atWhenMood55
+	}
+	s.out |= 32
+	goto atWhenMood55
+atWhenMood4No:
+	s.out &^= 32
+	if s.at == questCustomStep {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenMood55:
+	// when(Mood(5))
+	if !w.Mood(i, 5) {
+		goto atWhenMood5No
+	}
+atWhenMood5Yes:
+	if s.out&64 != 0 {
+		goto atWhenMood5Failed
+	}
+	if s.at == questCustomErrandBehavior {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+	}
+	status = s.tickStateStep(r, w, i, now, 0, 0)
+atWhenMood5Done:
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenMood5Failed
+		}
+		goto atWhenMood52
+	}
+	s.at = 0
+	if !w.Mood(i, 5) {
+		goto atWhenMood5Failed
+	}
+	s.out |= 64
+	goto atWhenMood5Failed
+atWhenMood5No:
+	s.out &^= 64
+	if questRandomStep <= s.at && s.at <= questLength {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenMood53
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenMood5Failed:
+	if s.out&128 != 0 {
+		goto atWhenMood5Failed2
+	}
+	// Custom(ErrandBehavior())
+	if s.at != questCustomErrandBehavior {
+		btimpl.Load(&s.socket2, ErrandBehavior())
+	}
+	status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, false)
+	if status != bt.Running {
+		goto atCustomErrandBehaviorEnded
+	}
+atCustomErrandBehavior:
+	s.at = questCustomErrandBehavior
+	r.Count(questCustomErrandBehavior, bt.Running)
+	goto atWhenMood54
+atCustomErrandBehaviorEnded:
+	r.Count(questCustomErrandBehavior, status)
+	if status != bt.Failure {
+		goto atWhenMood52
+	}
+atWhenMood5:
+	s.at = 0
+	s.out |= 128
+	goto atWhenMood5Failed2
+atWhenMood52:
+	if status != bt.Running {
+		goto atWhenMood5Ended
+	}
+atWhenMood54:
+	if s.out != 0 {
+		s.recheckSelect(r, w, i, now)
+	}
+atWhenMood53:
+	return r.Running(questSelect)
+atWhenMood5Failed2:
+	r.Count(questSelect, bt.Failure)
+	goto atNode
+atWhenMood5Ended:
+	r.Count(questSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+atNode:
+	s.at = 0
 	return status
 }
 
-// tickTimeout ticks quest.bt:6 Timeout(500ms).
-func (s *questState) tickTimeout(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:6 Timeout(500ms)
+// stopSelect stops the running branch of Select.
+func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	if !(s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior()) {
+		if s.at == questStep {
+			s.hooksDue &^= 1
+			w.Halt(i)
+			s.hooksDue &^= 2
+			s.readyAt.Set(btimpl.After(now, 1*time.Second))
+			return bt.Failure
+		}
+		if questScoredStep <= s.at && s.at <= questStepAll {
+			s.hooksDue &^= 4
+			s.readyAt2.Set(btimpl.After(now, s.cooldown))
+			return bt.Failure
+		}
+		if questAllTravel <= s.at && s.at <= questBeforeSay {
+			s.cancelAllTravel(r, w, i, now)
+			return bt.Failure
+		}
+		if questPray <= s.at && s.at <= questStep4 {
+			s.hooksDue &^= 16
+			s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
+			return bt.Failure
+		}
+		if s.at == questSocketTool {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			return bt.Failure
+		}
+		if s.at == questCustomStep {
+			s.cancelCustomStep(r, w, i, now)
+			return bt.Failure
+		}
+		if questRandomStep <= s.at && s.at <= questLength {
+			s.hooksDue &^= 64
+			s.camp.Exit(w, i)
+			return bt.Failure
+		}
+		if s.at != questCustomErrandBehavior {
+			return bt.Failure
+		}
+		btimpl.CancelSocket(r, &s.socket2, w, i, now)
+		return bt.Failure
+	}
+	if questPray <= s.at && s.at <= questStep4 {
+		status = s.windDownSequencePray(r, w, i, now)
+		if status == bt.Running {
+			goto atNode
+		}
+		s.hooksDue &^= 16
+		s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
+	} else {
+		if s.at == questSocketTool {
+			// Socket(Tool)
+			status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true)
+			if status == bt.Running {
+				r.Count(questSocketTool, bt.Running)
+				goto atNode
+			}
+			r.Count(questSocketTool, status)
+		} else {
+			if s.at == questCustomStep {
+				status = s.windDownCustomStep(r, w, i, now)
+			} else {
+				if s.at != questCustomErrandBehavior {
+					return bt.Failure
+				}
+				// Custom(ErrandBehavior())
+				status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, true)
+				if status == bt.Running {
+					r.Count(questCustomErrandBehavior, bt.Running)
+					goto atNode
+				}
+				r.Count(questCustomErrandBehavior, status)
+			}
+		}
+	}
+	if status != bt.Running {
+		return status
+	}
+atNode:
+	if s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior() {
+		return bt.Running
+	}
+	if s.at == questStep {
+		s.hooksDue &^= 1
+		w.Halt(i)
+		s.hooksDue &^= 2
+		s.readyAt.Set(btimpl.After(now, 1*time.Second))
+		return bt.Failure
+	}
+	if questScoredStep <= s.at && s.at <= questStepAll {
+		s.hooksDue &^= 4
+		s.readyAt2.Set(btimpl.After(now, s.cooldown))
+		return bt.Failure
+	}
+	if questAllTravel <= s.at && s.at <= questBeforeSay {
+		s.cancelAllTravel(r, w, i, now)
+		return bt.Failure
+	}
+	if questPray <= s.at && s.at <= questStep4 {
+		s.hooksDue &^= 16
+		s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
+		return bt.Failure
+	}
+	if s.at == questSocketTool {
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+		return bt.Failure
+	}
+	if s.at == questCustomStep {
+		s.cancelCustomStep(r, w, i, now)
+		return bt.Failure
+	}
+	if questRandomStep <= s.at && s.at <= questLength {
+		s.hooksDue &^= 64
+		s.camp.Exit(w, i)
+		return bt.Failure
+	}
+	if s.at != questCustomErrandBehavior {
+		return bt.Failure
+	}
+	btimpl.CancelSocket(r, &s.socket2, w, i, now)
+	return bt.Failure
+}
+
+// tickTimeoutStep ticks Timeout(500ms). A batch may take it up halfway, at the entry from.
+func (s *questState) tickTimeoutStep(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case questFromTaskStepFleeHaltEnded:
+		goto atTaskStepFleeHaltEnded
+	case questFromTimeout500ms:
+		goto atTimeout500ms
+	}
+	// Timeout(500ms)
 	if s.at != questStep {
-		s.deadline.Set(bt.After(now, 500*time.Millisecond))
+		s.deadline.Set(btimpl.After(now, 500*time.Millisecond))
+	}
+	if now >= s.deadline.Get() {
+		goto atTimeout500ms
+	}
+	// task(Step("flee"), halt: Halt)
+	if s.at != questStep {
+		s.hooksDue |= 1
+	}
+	status = w.Step(i, "flee")
+	if status == bt.Running {
+		s.at = questStep
+		r.CountUp(questStep, questTimeoutStep, bt.Running)
+		return bt.Running
+	}
+atTaskStepFleeHaltEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, questStep, i)
+			status = bt.Failure
+		}
+	}
+	s.hooksDue &^= 1
+	r.Count(questStep, status)
+	r.Count(questTimeoutStep, status)
+	return status
+atTimeout500ms:
+	if s.at == questStep {
+		s.hooksDue &^= 1
+		w.Halt(i)
+	}
+	r.Count(questTimeoutStep, bt.Failure)
+	return bt.Failure
+}
+
+// tickScoredStep ticks Scored. A batch may take it up halfway, at the entry from.
+func (s *questState) tickScoredStep(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var scores [3]float64
+	switch from {
+	case questFromTaskStepBribe:
+		goto atTaskStepBribe
+	case questFromTaskStepBribeEnded:
+		goto atTaskStepBribeEnded
+	case questFromScored:
+		goto atScored
+	case questFromTaskStepBeg:
+		goto atTaskStepBeg
+	case questFromTaskStepBegEnded:
+		goto atTaskStepBegEnded
+	case questFromScored2:
+		goto atScored2
+	case questFromTaskStepAllFightCalled:
+		goto atTaskStepAllFightCalled
+	case questFromRetry3Failed:
+		goto atRetry3Failed
+	case questFromScoredFailed:
+		goto atScoredFailed
+	case questFromScoredFailed2:
+		goto atScoredFailed2
+	}
+	// Scored
+	if questScoredStep <= s.at && s.at <= questStepAll {
+		if s.tried >= 3 {
+			goto atScoredFailed2
+		}
+	} else {
+		scores[0] = w.Roll(i, "a")
+		scores[1] = w.Roll(i, "b")
+		scores[2] = w.Roll(i, "c")
+		btimpl.Rank(s.order[:], scores[:])
+		s.tried = 0
+	}
+atScoredAgain:
+	if s.order[s.tried] != 0 {
+		goto atScored
+	}
+atTaskStepBribe:
+	// task(Step("bribe"))
+	status = w.Step(i, "bribe")
+	if status == bt.Running {
+		s.at = questStep2
+		r.CountUp(questStep2, questScoredStep, bt.Running)
+		return bt.Running
+	}
+atTaskStepBribeEnded:
+	if status == bt.Success {
+		r.CountUp(questStep2, questScoredStep, bt.Success)
+		return bt.Success
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, questStep2, i)
+	}
+	r.Count(questStep2, bt.Failure)
+	goto atScoredFailed
+atScored:
+	if s.order[s.tried] != 1 {
+		goto atScored2
+	}
+atTaskStepBeg:
+	// task(Step("beg"))
+	status = w.Step(i, "beg")
+	if status == bt.Running {
+		s.at = questStep3
+		r.CountUp(questStep3, questScoredStep, bt.Running)
+		return bt.Running
+	}
+atTaskStepBegEnded:
+	if status == bt.Success {
+		r.CountUp(questStep3, questScoredStep, bt.Success)
+		return bt.Success
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, questStep3, i)
+	}
+	r.Count(questStep3, bt.Failure)
+	goto atScoredFailed
+atScored2:
+	if s.order[s.tried] != 2 {
+		goto atScoredFailed
+	}
+	// Retry(3)
+	if questRetryStepAll <= s.at && s.at <= questStepAll {
+		if s.left <= 0 {
+			goto atRetry3Failed
+		}
+	} else {
+		s.left = 3
+	}
+atTaskStepAllFight:
+	// task(StepAll("fight"))
+	if r.Gathers() {
+		return r.Wait(questFromTaskStepAllFightCalled)
+	}
+	w.StepAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), "fight")
+	status = btimpl.OneResult[bt.Status](r)
+atTaskStepAllFightCalled:
+	if status == bt.Running {
+		s.at = questStepAll
+		r.CountUp(questStepAll, questScoredStep, bt.Running)
+		return bt.Running
+	}
+	if status == bt.Success {
+		r.CountUp(questStepAll, questScoredStep, bt.Success)
+		return bt.Success
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, questStepAll, i)
+	}
+	r.Count(questStepAll, bt.Failure)
+	s.left--
+	s.at = questRetryStepAll
+	if s.left > 0 {
+		goto atTaskStepAllFight
+	}
+atRetry3Failed:
+	r.Count(questRetryStepAll, bt.Failure)
+atScoredFailed:
+	s.tried++
+	if s.tried < 3 {
+		goto atScoredAgain
+	}
+atScoredFailed2:
+	r.Count(questScoredStep, bt.Failure)
+	return bt.Failure
+}
+
+// tickAllTravel ticks All. A batch may take it up halfway, at the entry from.
+func (s *questState) tickAllTravel(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case questFromTaskTravel:
+		goto atTaskTravel
+	case questFromTaskTravelEnded:
+		goto atTaskTravelEnded
+	case questFromAll:
+		goto atAll
+	case questFromTaskDig:
+		goto atTaskDig
+	case questFromTaskDig2:
+		goto atTaskDig2
+	case questFromTaskDigEnded:
+		goto atTaskDigEnded
+	case questFromAll2:
+		goto atAll2
+	case questFromWait200ms:
+		goto atWait200ms
+	case questFromRepeat3:
+		goto atRepeat3
+	case questFromAllEnded:
+		goto atAllEnded
+	}
+	// All
+	if questAllTravel <= s.at && s.at <= questBeforeSay {
+		if s.at2 < questBeforeTravel || s.at2 > questTravel {
+			goto atAll
+		}
+	} else {
+		s.at2 = questBeforeTravel
+		s.at3 = questBeforeDig
+		s.at = questBeforeRepeatWait200ms
+	}
+	// task(Travel)
+	if s.at2 == questTravel {
+		goto atTaskTravel2
+	}
+atTaskTravel:
+	s.started.Set(now)
+	s.travel = Travel{}
+	s.hooksDue |= 8
+atTaskTravel2:
+	status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at2 != questTravel, false))
+	if status == bt.Running {
+		s.at2 = questTravel
+		r.Count(questTravel, bt.Running)
+		goto atAll
+	}
+atTaskTravelEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, questTravel, i)
+			status = bt.Failure
+		}
+	}
+	s.hooksDue &^= 8
+	s.travel.End(w, i, bt.Outcome(status))
+	s.travel = Travel{}
+	r.Count(questTravel, status)
+	if status != bt.Running {
+		s.at2 = 0
+		if status != bt.Success {
+			if status != bt.Running {
+				goto atAll3
+			}
+		}
+	}
+atAll:
+	if s.at3 < questBeforeDig || s.at3 > questDig {
+		goto atAll2
+	}
+	// task(Dig)
+	if s.at3 == questDig {
+		goto atTaskDig3
+	}
+atTaskDig:
+	s.started2.Set(now)
+	s.dig = Dig{}
+atTaskDig3:
+	status = btimpl.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), s.at3 != questDig, false))
+	if status != bt.Running {
+		goto atTaskDigEnded
+	}
+atTaskDig2:
+	s.at3 = questDig
+	r.Count(questDig, bt.Running)
+	goto atAll2
+atTaskDigEnded:
+	s.dig = Dig{}
+	r.Count(questDig, status)
+	if status != bt.Running {
+		s.at3 = 0
+		if status != bt.Success {
+			if status != bt.Running {
+				goto atAll3
+			}
+		}
+	}
+atAll2:
+	if s.at < questBeforeRepeatWait200ms || s.at > questBeforeSay {
+		goto atAll4
+	}
+	// Repeat(3)
+	if questRepeatWait200ms <= s.at && s.at <= questBeforeSay {
+		if s.left <= 0 {
+			goto atRepeat3
+		}
+	} else {
+		s.left = 3
+	}
+atSequence:
+	// Sequence
+	if s.at == questBeforeSay {
+		goto atActSayRest
+	}
+	// Wait(200ms)
+	if s.at != questWait200ms {
+		s.deadline.Set(btimpl.After(now, 200*time.Millisecond))
 	}
 	if now < s.deadline.Get() {
-		// quest.bt:6 task(Step("flee"), halt: Halt)
-		status = w.Step(i, "flee")
-		if status == bt.Running {
-			s.at = questStep
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, questStep, i)
-			status = bt.Failure
-		}
-	} else {
-		if s.at == questStep {
-			w.Halt(i)
-		}
-		status = bt.Failure
+		s.at = questWait200ms
+		r.CountUp(questWait200ms, questAllTravel, bt.Running)
+		return bt.Running
 	}
+atWait200ms:
+	r.Count(questWait200ms, bt.Success)
+atActSayRest:
+	// act(Say("rest"))
+	w.Say(i, "rest")
+	r.Count(questSay, bt.Success)
+	s.left--
+	s.at = questRepeatWait200ms
+	if s.left > 0 {
+		goto atSequence
+	}
+atRepeat3:
+	r.Count(questRepeatWait200ms, bt.Success)
+	s.at = questAllTravel
+	goto atAll4
+atAll3:
+	if status != bt.Running {
+		goto atAllEnded
+	}
+atAll4:
+	if questBeforeTravel <= s.at2 && s.at2 <= questTravel || questBeforeDig <= s.at3 && s.at3 <= questDig || questBeforeRepeatWait200ms <= s.at && s.at <= questBeforeSay {
+		r.Count(questAllTravel, bt.Running)
+		return bt.Running
+	}
+	r.Count(questAllTravel, bt.Success)
+	return bt.Success
+atAllEnded:
+	if s.at2 == questTravel {
+		s.hooksDue &^= 8
+		s.travel.End(w, i, bt.Canceled)
+		s.travel = Travel{}
+	}
+	if s.at3 == questDig {
+		s.dig = Dig{}
+	}
+	r.Count(questAllTravel, status)
 	return status
 }
 
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of quest.bt:5 Select.
-func (s *questState) recheckSelect(r *bt.Run, w *World, i int, now time.Duration) {
+// tickStep4 ticks task(Step("bow")). A batch may take it up halfway, at the entry from.
+func (s *questState) tickStep4(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case questFromTaskStepBowEnded:
+		goto atTaskStepBowEnded
+	}
+	// task(Step("bow"))
+	status = w.Step(i, "bow")
+	if status == bt.Running {
+		s.at = questStep4
+		r.Count(questStep4, bt.Running)
+		return bt.Running
+	}
+atTaskStepBowEnded:
+	if status == bt.Success {
+		r.Count(questStep4, bt.Success)
+		return bt.Success
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, questStep4, i)
+	}
+	r.Count(questStep4, bt.Failure)
+	return bt.Failure
+}
+
+// tickSocketTool ticks Socket(Tool). A batch may take it up halfway, at the entry from.
+func (s *questState) tickSocketTool(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case questFromSocketToolYes:
+		goto atSocketToolYes
+	case questFromSocketTool:
+		goto atSocketTool
+	case questFromSocketToolEnded:
+		goto atSocketToolEnded
+	case questFromSocketTool2:
+		goto atSocketTool2
+	}
+	// Socket(Tool)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		goto atSocketTool
+	}
+atSocketToolYes:
+	if s.at == questSocketTool {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketTool3
+					}
+					goto atSocketTool4
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketTool4
+			}
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
+		}
+	}
+atSocketTool3:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	if status == bt.Running {
+		goto atSocketTool4
+	}
+atSocketTool:
+	status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, false)
+	if status == bt.Running {
+		goto atSocketTool2
+	}
+atSocketToolEnded:
+	r.Count(questSocketTool, status)
+	return status
+atSocketTool2:
+	s.at = questSocketTool
+atSocketTool4:
+	r.Count(questSocketTool, bt.Running)
+	return bt.Running
+}
+
+// tickCustomStep ticks Custom(Alternate{}). A batch may take it up halfway, at the entry from.
+func (s *questState) tickCustomStep(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case questFromCustomAlternateEnded:
+		goto atCustomAlternateEnded
+	}
+	// Custom(Alternate{})
+	if s.at != questCustomStep {
+		s.at2 = 0
+		s.at3 = 0
+		s.started2.Set(now)
+		s.alternate = Alternate{}
+	}
+	status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustomStep, false), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
+		r.Alone++
+		status = s.childrenCustomStep(r, w, i, now, op, child)
+		r.Alone--
+		return status
+	}))
+	if status == bt.Running {
+		s.at = questCustomStep
+		r.Count(questCustomStep, bt.Running)
+		return bt.Running
+	}
+atCustomAlternateEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, questCustomStep, i)
+			status = bt.Failure
+		}
+	}
+	if s.at3 == questTravel2 {
+		s.hooksDue &^= 32
+		s.travel.End(w, i, bt.Canceled)
+		s.travel = Travel{}
+	}
+	r.Count(questCustomStep, status)
+	return status
+}
+
+// tickStateStep ticks State(Camp{}). A batch may take it up halfway, at the entry from.
+func (s *questState) tickStateStep(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var unshuffled uint8
+	var length time.Duration
+	switch from {
+	case questFromTaskStepCook:
+		goto atTaskStepCook
+	case questFromTaskStepCookEnded:
+		goto atTaskStepCookEnded
+	case questFromRandomRollR:
+		goto atRandomRollR
+	case questFromTaskStepSing:
+		goto atTaskStepSing
+	case questFromTaskStepSingEnded:
+		goto atTaskStepSingEnded
+	case questFromRandomRollR2:
+		goto atRandomRollR2
+	case questFromWaitLength:
+		goto atWaitLength
+	case questFromRandomRollRFailed:
+		goto atRandomRollRFailed
+	case questFromRandomRollRFailed2:
+		goto atRandomRollRFailed2
+	}
+	// State(Camp{})
+	if s.at < questRandomStep || s.at > questLength {
+		s.camp = Camp{}
+		s.camp.Enter(w, i)
+		s.hooksDue |= 64
+	}
+	// Random(Roll("r"))
+	if questRandomStep <= s.at && s.at <= questLength {
+		status = bt.Failure
+		if s.tried >= 3 {
+			goto atRandomRollRFailed2
+		}
+	} else {
+		btimpl.AsWritten(s.order[:])
+		unshuffled = 2
+	atRandomRollRAgain:
+		btimpl.Shuffle(s.order[:], unshuffled, w.Roll(i, "r"))
+		unshuffled--
+		if unshuffled > 0 {
+			goto atRandomRollRAgain
+		}
+		s.tried = 0
+		status = bt.Failure
+	}
+atRandomRollRAgain2:
+	if s.order[s.tried] != 0 {
+		goto atRandomRollR
+	}
+atTaskStepCook:
+	// task(Step("cook"))
+	status = w.Step(i, "cook")
+	if status == bt.Running {
+		s.at = questStep6
+		r.CountUp(questStep6, questStateStep, bt.Running)
+		return bt.Running
+	}
+atTaskStepCookEnded:
+	if status == bt.Success {
+		r.CountUp(questStep6, questRandomStep, bt.Success)
+		goto atStateCamp
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, questStep6, i)
+		status = bt.Failure
+	}
+	r.Count(questStep6, bt.Failure)
+	goto atRandomRollRFailed
+atRandomRollR:
+	if s.order[s.tried] != 1 {
+		goto atRandomRollR2
+	}
+atTaskStepSing:
+	// task(Step("sing"))
+	status = w.Step(i, "sing")
+	if status == bt.Running {
+		s.at = questStep7
+		r.CountUp(questStep7, questStateStep, bt.Running)
+		return bt.Running
+	}
+atTaskStepSingEnded:
+	if status == bt.Success {
+		r.CountUp(questStep7, questRandomStep, bt.Success)
+		goto atStateCamp
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, questStep7, i)
+		status = bt.Failure
+	}
+	r.Count(questStep7, bt.Failure)
+	goto atRandomRollRFailed
+atRandomRollR2:
+	if s.order[s.tried] != 2 {
+		goto atRandomRollRFailed
+	}
+	// Wait(Length)
+	if s.at != questLength {
+		length = w.Length(i)
+		if length < 0 {
+			btimpl.BadAmount(r, questLength, i)
+			status = bt.Failure
+			r.Count(questLength, bt.Failure)
+			goto atRandomRollRFailed
+		}
+		s.deadline.Set(btimpl.After(now, length))
+	}
+	if now < s.deadline.Get() {
+		s.at = questLength
+		r.CountUp(questLength, questStateStep, bt.Running)
+		return bt.Running
+	}
+atWaitLength:
+	status = bt.Success
+	r.CountUp(questLength, questRandomStep, bt.Success)
+	goto atStateCamp
+atRandomRollRFailed:
+	s.tried++
+	if s.tried < 3 {
+		goto atRandomRollRAgain2
+	}
+atRandomRollRFailed2:
+	r.Count(questRandomStep, bt.Failure)
+atStateCamp:
+	s.hooksDue &^= 64
+	s.camp.Exit(w, i)
+	r.Count(questStateStep, status)
+	return status
+}
+
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *questState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Duration) {
 	if s.out&2 != 0 && s.at == questStep {
 		if !(w.Mood(i, 0) && now >= s.readyAt2.Get()) {
 			s.out &^= 2
@@ -721,5307 +1428,3681 @@ func (s *questState) recheckSelect(r *bt.Run, w *World, i int, now time.Duration
 			s.out &^= 16
 		}
 	}
-	if s.out&32 != 0 && questStep <= s.at && s.at <= questSocket {
+	if s.out&32 != 0 && questStep <= s.at && s.at <= questSocketTool {
 		if !w.Mood(i, 4) {
 			s.out &^= 32
 		}
 	}
-	if s.out&64 != 0 && questStep <= s.at && s.at <= questCustom {
-		if !w.Mood(i, 5) {
-			s.out &^= 64
-		}
+	if !(s.out&64 != 0 && questStep <= s.at && s.at <= questCustomStep) {
+		return
 	}
+	if w.Mood(i, 5) {
+		return
+	}
+	s.out &^= 64
 }
 
-// tickAllScored ticks quest.bt:7 Scored, for the agents at these positions.
-func (questProgram) tickAllScored(c *questCrowd, positions []int) {
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[questLists](r)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		var scores [3]float64
-		var status bt.Status
-		// quest.bt:7 Scored
-		if s.at < questScored || s.at > questStepAll {
-			scores[0] = w.Roll(i, "a")
-			scores[1] = w.Roll(i, "b")
-			scores[2] = w.Roll(i, "c")
-			bt.Rank(s.order[:], scores[:])
-			s.tried = 0
+// windDownSequencePray ticks, while it is asked to stop, Sequence.
+func (s *questState) windDownSequencePray(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// Sequence
+	if s.at != questPray {
+		if s.at != questStep4 {
+			r.Count(questSequencePray, bt.Running)
+			return bt.Running
 		}
-		status = bt.Failure
-		if s.tried < 3 {
-			to.statusOf[i] = status
-			to.loop.Add(i)
-			continue
-		}
-		to.statusOf[i] = status
+		// Commit
+		status = s.tickStep4(r, w, i, now, 0, 0)
+		r.Count(questCommitStep, status)
+		r.Count(questSequencePray, status)
+		return status
 	}
-
-	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			switch {
-			case s.order[s.tried] == 0:
-				// quest.bt:8 task(Step("bribe"))
-				status = w.Step(i, "bribe")
-				if status == bt.Running {
-					s.at = questStep2
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questStep2, i)
-					status = bt.Failure
-				}
-			case s.order[s.tried] == 1:
-				// quest.bt:9 task(Step("beg"))
-				status = w.Step(i, "beg")
-				if status == bt.Running {
-					s.at = questStep3
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questStep3, i)
-					status = bt.Failure
-				}
-			case s.order[s.tried] == 2:
-				// quest.bt:10 Retry(3)
-				if s.at < questRetry || s.at > questStepAll {
-					s.left = 3
-				}
-				status = bt.Failure
-				if s.left > 0 {
-					to.loop2.Add(i)
-					continue
-				}
-			}
-			if status == bt.Failure {
-				s.tried++
-			}
-			if status == bt.Failure && s.tried < 3 {
-				to.loop.Add(i)
-				continue
-			}
-			to.statusOf[i] = status
-		}
-
-		for list := to.loop2.Take(); len(list) > 0; list = to.loop2.Take() {
-			to.stepAll.AddAll(list)
-
-			// quest.bt:10 task(StepAll("fight"))
-			if list := to.stepAll.Take(); len(list) > 0 {
-				answers := bt.Out[bt.Status](r, len(list))
-				w.StepAll(list, answers, "fight")
-				for k, i := range list {
-					s := &states[i]
-					status := answers[k]
-					if status == bt.Running {
-						s.at = questStepAll
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, questStepAll, i)
-						status = bt.Failure
-					}
-					if status == bt.Failure {
-						s.left--
-						s.at = questRetry
-					}
-					if status == bt.Failure && s.left > 0 {
-						to.loop2.Add(i)
-						continue
-					}
-					if status == bt.Failure {
-						s.tried++
-					}
-					if status == bt.Failure && s.tried < 3 {
-						to.statusOf[i] = status
-						to.loop.Add(i)
-						continue
-					}
-					to.statusOf[i] = status
-				}
-			}
-		}
-	}
-}
-
-// tickAll ticks quest.bt:12 All.
-func (s *questState) tickAll(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	var first bool
-	// quest.bt:12 All
-	first = s.at < questAll || s.at > questBeforeSay
-	if first {
-		s.at2 = 0
-		s.at3 = 0
-		s.at = questAll
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if first || s.at2 == questTravel {
-			// quest.bt:13 task(Travel)
-			if s.at2 != questTravel {
-				s.started.Set(now)
-				s.travel = Travel{}
-			}
-			status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at2 != questTravel, false))
-			if status == bt.Running {
-				s.at2 = questTravel
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questTravel, i)
-					status = bt.Failure
-				}
-				s.travel.End(w, i, bt.Outcome(status))
-			}
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at3 == questDig {
-			// quest.bt:14 task(Dig)
-			if s.at3 != questDig {
-				s.started2.Set(now)
-				s.dig = Dig{}
-			}
-			status = bt.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), s.at3 != questDig, false))
-			if status == bt.Running {
-				s.at3 = questDig
-			} else {
-				bt.EndJob(&s.dig)
-			}
-			if status != bt.Running {
-				s.at3 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || questRepeat <= s.at && s.at <= questBeforeSay {
-			// quest.bt:15 Repeat(3)
-			if s.at < questRepeat || s.at > questBeforeSay {
-				s.left = 3
-			}
-			status = bt.Success
-			for status == bt.Success && s.left > 0 {
-				// quest.bt:15 Sequence
-				status = bt.Success
-				if s.at != questBeforeSay {
-					// quest.bt:15 Wait(200ms)
-					if s.at != questWait {
-						s.deadline.Set(bt.After(now, 200*time.Millisecond))
-					}
-					if now < s.deadline.Get() {
-						s.at = questWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-				}
-				if status == bt.Success {
-					// quest.bt:15 act(Say("rest"))
-					status = bt.Success
-					w.Say(i, "rest")
-				}
-				if status == bt.Success {
-					s.left--
-					s.at = questRepeat
-				}
-			}
-			if status != bt.Running {
-				s.at = questAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
+	// task(Pray, Graceful)
+	status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true))
 	if status == bt.Running {
-		if !(s.at2 == questTravel || s.at3 == questDig || questRepeat <= s.at && s.at <= questBeforeSay) {
-			status = bt.Success
-		}
-	} else {
-		if s.at2 == questTravel {
-			s.travel.End(w, i, bt.Canceled)
-		}
-		if s.at3 == questDig {
-			bt.EndJob(&s.dig)
-		}
-	}
-	return status
-}
-
-// tickSequence2 ticks quest.bt:17 Sequence.
-func (s *questState) tickSequence2(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:17 Sequence
-	status = bt.Success
-	if s.at < questBeforeCommit || s.at > questStep4 {
-		// quest.bt:17 task(Pray, Graceful)
-		if s.at != questPray {
-			s.started.Set(now)
-		}
-		status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != questPray, false))
-		if status == bt.Running {
-			s.at = questPray
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, questPray, i)
-			status = bt.Failure
-		}
+		r.CountUp(questPray, questSequencePray, bt.Running)
+		return bt.Running
 	}
 	if status == bt.Success {
-		// quest.bt:17 Commit
-		status = s.tickStep4(r, w, i, now)
+		r.Count(questPray, bt.Success)
+		s.at = questBeforeCommitStep
+		r.Count(questSequencePray, bt.Running)
+		return bt.Running
 	}
-	return status
+	if status != bt.Failure {
+		btimpl.BadStatus(r, questPray, i)
+	}
+	r.CountUp(questPray, questSequencePray, bt.Failure)
+	return bt.Failure
 }
 
-// tickSocket ticks quest.bt:18 Socket(Tool).
-func (s *questState) tickSocket(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:18 Socket(Tool)
-	status = bt.Failure
-	if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-		if s.at == questSocket {
-			if bt.SocketHolds(&s.socket) {
-				status = bt.TickSocket(r, questSocket, &s.plugs, &s.socket, w, i, now, true)
-				if status == bt.Running && !bt.SocketHolds(&s.socket) {
-					bt.CancelSocket(r, &s.socket, w, i, now)
-					status = bt.Failure
-				}
-			} else {
-				bt.CancelSocket(r, &s.socket, w, i, now)
-				status = bt.Failure
-			}
-		}
-		if status != bt.Running {
-			bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-		}
-	}
-	if status != bt.Running {
-		status = bt.TickSocket(r, questSocket, &s.plugs, &s.socket, w, i, now, false)
-		if status == bt.Running {
-			s.at = questSocket
-		}
-	}
-	return status
-}
-
-// tickCustom ticks quest.bt:19 Custom(Alternate{}).
-func (s *questState) tickCustom(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:19 Custom(Alternate{})
-	if s.at != questCustom {
-		s.at2 = 0
-		s.at3 = 0
-		s.started2.Set(now)
-		s.alternate = Alternate{}
-	}
-	status = s.alternate.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustom, false), 2, func(op bt.ChildOp, child int) bt.Status {
-		return s.childrenCustom(r, w, i, now, op, child)
+// windDownCustomStep ticks, while it is asked to stop, Custom(Alternate{}).
+func (s *questState) windDownCustomStep(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// Custom(Alternate{})
+	status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
+		r.Alone++
+		status = s.childrenCustomStep2(r, w, i, now, op, child)
+		r.Alone--
+		return status
 	}))
 	if status == bt.Running {
-		s.at = questCustom
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, questCustom, i)
+		s.at = questCustomStep
+		r.Count(questCustomStep, bt.Running)
+		return bt.Running
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, questCustomStep, i)
 			status = bt.Failure
 		}
-		if s.at3 == questTravel2 {
-			s.travel.End(w, i, bt.Canceled)
-		}
 	}
+	if s.at3 == questTravel2 {
+		s.hooksDue &^= 32
+		s.travel.End(w, i, bt.Canceled)
+		s.travel = Travel{}
+	}
+	r.Count(questCustomStep, status)
 	return status
 }
 
-// tickState ticks quest.bt:20 State(Camp{}).
-func (s *questState) tickState(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	var unshuffled uint8
-	var length time.Duration
-	// quest.bt:20 State(Camp{})
-	if s.at < questRandom || s.at > questLength {
-		s.camp = Camp{}
-		s.camp.Enter(w, i)
+// cancelAllTravel cancels All.
+func (s *questState) cancelAllTravel(r *btimpl.Run, w *World, i int, now time.Duration) {
+	if s.at2 == questTravel {
+		s.hooksDue &^= 8
+		s.travel.End(w, i, bt.Canceled)
+		s.travel = Travel{}
 	}
-	// quest.bt:20 Random(Roll("r"))
-	if s.at < questRandom || s.at > questLength {
-		bt.AsWritten(s.order[:])
-		unshuffled = 2
-		for unshuffled > 0 {
-			bt.Shuffle(s.order[:], unshuffled, w.Roll(i, "r"))
-			unshuffled--
-		}
-		s.tried = 0
+	if s.at3 != questDig {
+		return
 	}
-	status = bt.Failure
-	for status == bt.Failure && s.tried < 3 {
-		switch {
-		case s.order[s.tried] == 0:
-			// quest.bt:20 task(Step("cook"))
-			status = w.Step(i, "cook")
-			if status == bt.Running {
-				s.at = questStep6
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, questStep6, i)
-				status = bt.Failure
-			}
-		case s.order[s.tried] == 1:
-			// quest.bt:20 task(Step("sing"))
-			status = w.Step(i, "sing")
-			if status == bt.Running {
-				s.at = questStep7
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, questStep7, i)
-				status = bt.Failure
-			}
-		case s.order[s.tried] == 2:
-			// quest.bt:20 Wait(Length)
-			status = bt.Running
-			if s.at != questLength {
-				length = w.Length(i)
-				if length < 0 {
-					bt.BadAmount(r, questLength, i)
-					status = bt.Failure
-				} else {
-					s.deadline.Set(bt.After(now, length))
+	s.dig = Dig{}
+}
+
+// cancelCustomStep cancels Custom(Alternate{}).
+func (s *questState) cancelCustomStep(r *btimpl.Run, w *World, i int, now time.Duration) {
+	if s.at3 != questTravel2 {
+		return
+	}
+	s.hooksDue &^= 32
+	s.travel.End(w, i, bt.Canceled)
+	s.travel = Travel{}
+}
+
+// childrenCustomStep serves the bt.Children of Custom(Alternate{}).
+func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child == 0 {
+		if op != btimpl.TickChild {
+			if op == btimpl.StopChild {
+				if s.at2 != questStep5 {
+					return bt.Failure
 				}
+				s.at2 = 0
+				return bt.Failure
 			}
-			if status == bt.Running {
-				if now < s.deadline.Get() {
-					s.at = questLength
-					status = bt.Running
-				} else {
-					status = bt.Success
+			if op == btimpl.CancelChild {
+				if s.at2 != questStep5 {
+					return bt.Failure
 				}
+				s.at2 = 0
+				return bt.Failure
 			}
-		}
-		if status == bt.Failure {
-			s.tried++
-		}
-	}
-	if status != bt.Running {
-		s.camp.Exit(w, i)
-	}
-	return status
-}
-
-// tickCustom2 ticks quest.bt:21 Custom(ErrandBehavior()).
-func (s *questState) tickCustom2(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:21 Custom(ErrandBehavior())
-	if s.at != questCustom2 {
-		bt.Load(&s.socket2, ErrandBehavior())
-	}
-	status = bt.TickSocket(r, questCustom2, &s.plugs, &s.socket2, w, i, now, false)
-	if status == bt.Running {
-		s.at = questCustom2
-	}
-	return status
-}
-
-// holdsSequence2 reports whether quest.bt:17 Sequence holds.
-func (s *questState) holdsSequence2() bool {
-	return s.at == questPray || s.at == questStep4
-}
-
-// holdsSocket reports whether quest.bt:18 Socket(Tool) holds.
-func (s *questState) holdsSocket() bool {
-	return s.at == questSocket && bt.SocketHolds(&s.socket)
-}
-
-// holdsCustom reports whether quest.bt:19 Custom(Alternate{}) holds.
-func (s *questState) holdsCustom() bool {
-	return s.at == questCustom && s.alternate.Holds()
-}
-
-// holdsCustom2 reports whether quest.bt:21 Custom(ErrandBehavior()) holds.
-func (s *questState) holdsCustom2() bool {
-	return s.at == questCustom2 && bt.SocketHolds(&s.socket2)
-}
-
-// windDownSequence2 ticks, while it is asked to stop, quest.bt:17 Sequence.
-func (s *questState) windDownSequence2(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:17 Sequence
-	status = bt.Running
-	switch {
-	case s.at == questPray:
-		// quest.bt:17 task(Pray, Graceful)
-		status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true))
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, questPray, i)
-				status = bt.Failure
+			if op != btimpl.ChildRunning {
+				return bt.Failure
 			}
+			status = bt.StatusOf(s.at2 == questStep5)
+			return status
 		}
-		r.Count(questPray, status)
+		// task(Step("left"))
+		status = w.Step(i, "left")
+		if status == bt.Running {
+			s.at2 = questStep5
+			r.Count(questStep5, bt.Running)
+			return bt.Running
+		}
 		if status == bt.Success {
-			s.at = questBeforeCommit
-			status = bt.Running
+			r.Count(questStep5, bt.Success)
+		} else {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, questStep5, i)
+				status = bt.Failure
+			}
+			r.Count(questStep5, bt.Failure)
 		}
-	case s.at == questStep4:
-		// quest.bt:17 Commit
-		status = s.tickStep4Counting(r, w, i, now)
-		r.Count(questCommit, status)
+		s.at2 = 0
+		return status
 	}
-	r.Count(questSequence2, status)
-	return status
-}
-
-// windDownCustom ticks, while it is asked to stop, quest.bt:19 Custom(Alternate{}).
-func (s *questState) windDownCustom(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:19 Custom(Alternate{})
-	status = s.alternate.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op bt.ChildOp, child int) bt.Status {
-		return s.childrenCustom2(r, w, i, now, op, child)
-	}))
+	if child != 1 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		if op == btimpl.StopChild {
+			if s.at3 != questTravel2 {
+				return bt.Failure
+			}
+			s.hooksDue &^= 32
+			s.travel.End(w, i, bt.Canceled)
+			s.travel = Travel{}
+			s.at3 = 0
+			return bt.Failure
+		}
+		if op != btimpl.CancelChild {
+			if op != btimpl.ChildRunning {
+				return bt.Failure
+			}
+			status = bt.StatusOf(s.at3 == questTravel2)
+			return status
+		}
+		if s.at3 != questTravel2 {
+			return bt.Failure
+		}
+		s.hooksDue &^= 32
+		s.travel.End(w, i, bt.Canceled)
+		s.travel = Travel{}
+		s.at3 = 0
+		return bt.Failure
+	}
+	// task(Travel)
+	if s.at3 != questTravel2 {
+		s.started.Set(now)
+		s.travel = Travel{}
+		s.hooksDue |= 32
+	}
+	status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at3 != questTravel2, false))
 	if status == bt.Running {
-		s.at = questCustom
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, questCustom, i)
+		s.at3 = questTravel2
+		r.Count(questTravel2, bt.Running)
+		return bt.Running
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, questTravel2, i)
 			status = bt.Failure
 		}
-		if s.at3 == questTravel2 {
-			s.travel.End(w, i, bt.Canceled)
-		}
 	}
-	r.Count(questCustom, status)
-	return status
-}
-
-// tickStep4 ticks quest.bt:17 task(Step("bow")).
-func (s *questState) tickStep4(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:17 task(Step("bow"))
-	status = w.Step(i, "bow")
+	s.hooksDue &^= 32
+	s.travel.End(w, i, bt.Outcome(status))
+	s.travel = Travel{}
+	r.Count(questTravel2, status)
 	if status == bt.Running {
-		s.at = questStep4
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, questStep4, i)
-		status = bt.Failure
+		return bt.Running
 	}
+	s.at3 = 0
 	return status
 }
 
-// childrenCustom serves the bt.Children of quest.bt:19 Custom(Alternate{}).
-func (s *questState) childrenCustom(r *bt.Run, w *World, i int, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	switch {
-	case child == 0:
-		switch {
-		case op == bt.TickChild:
-			// quest.bt:19 task(Step("left"))
-			status = w.Step(i, "left")
-			if status == bt.Running {
-				s.at2 = questStep5
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, questStep5, i)
-				status = bt.Failure
-			}
-			r.Count(questStep5, status)
-			if status != bt.Running {
+// childrenCustomStep2 serves the bt.Children of Custom(Alternate{}).
+func (s *questState) childrenCustomStep2(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	var status bt.Status
+	if child == 0 {
+		if op != btimpl.TickChild {
+			if op == btimpl.StopChild {
+				if s.at2 != questStep5 {
+					return bt.Failure
+				}
 				s.at2 = 0
+				return bt.Failure
 			}
-		case op == bt.StopChild:
-			if s.at2 == questStep5 {
-				status = bt.Failure
+			if op == btimpl.CancelChild {
+				if s.at2 != questStep5 {
+					return bt.Failure
+				}
 				s.at2 = 0
+				return bt.Failure
 			}
-		case op == bt.CancelChild:
-			if s.at2 == questStep5 {
-				s.at2 = 0
+			if op != btimpl.ChildRunning {
+				return bt.Failure
 			}
-		case op == bt.ChildRunning:
 			status = bt.StatusOf(s.at2 == questStep5)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
+			return status
 		}
-	case child == 1:
-		switch {
-		case op == bt.TickChild:
-			// quest.bt:19 task(Travel)
-			if s.at3 != questTravel2 {
-				s.started.Set(now)
-				s.travel = Travel{}
+		if s.at2 != questStep5 {
+			return bt.Running
+		}
+		// task(Step("left"))
+		status = w.Step(i, "left")
+		if status == bt.Running {
+			r.Count(questStep5, bt.Running)
+			return bt.Running
+		}
+		if status == bt.Success {
+			r.Count(questStep5, bt.Success)
+		} else {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, questStep5, i)
+				status = bt.Failure
 			}
-			status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at3 != questTravel2, false))
-			if status == bt.Running {
-				s.at3 = questTravel2
+			r.Count(questStep5, bt.Failure)
+		}
+		s.at2 = 0
+		return status
+	}
+	if child != 1 {
+		return bt.Failure
+	}
+	if op == btimpl.TickChild {
+		if s.at3 != questTravel2 {
+			return bt.Running
+		}
+		// task(Travel)
+		status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false))
+		if status == bt.Running {
+			r.Count(questTravel2, bt.Running)
+			return bt.Running
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, questTravel2, i)
+				status = bt.Failure
+			}
+		}
+		s.hooksDue &^= 32
+		s.travel.End(w, i, bt.Outcome(status))
+		s.travel = Travel{}
+		r.Count(questTravel2, status)
+		if status == bt.Running {
+			return bt.Running
+		}
+		s.at3 = 0
+		return status
+	}
+	if op == btimpl.StopChild {
+		if s.at3 != questTravel2 {
+			return bt.Failure
+		}
+		s.hooksDue &^= 32
+		s.travel.End(w, i, bt.Canceled)
+		s.travel = Travel{}
+		s.at3 = 0
+		return bt.Failure
+	}
+	if op != btimpl.CancelChild {
+		if op != btimpl.ChildRunning {
+			return bt.Failure
+		}
+		status = bt.StatusOf(s.at3 == questTravel2)
+		return status
+	}
+	if s.at3 != questTravel2 {
+		return bt.Failure
+	}
+	s.hooksDue &^= 32
+	s.travel.End(w, i, bt.Canceled)
+	s.travel = Travel{}
+	s.at3 = 0
+	return bt.Failure
+}
+
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *questState) resume(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case questFromTaskStepFleeHaltEnded, questFromTimeout500ms:
+			status, from = s.tickTimeoutStep(r, w, i, now, from, status), questFromWhenChanceDanger4Done
+		case questFromTaskStepBribe, questFromTaskStepBribeEnded, questFromScored, questFromTaskStepBeg, questFromTaskStepBegEnded, questFromScored2, questFromTaskStepAllFightCalled, questFromRetry3Failed, questFromScoredFailed, questFromScoredFailed2:
+			status, from = s.tickScoredStep(r, w, i, now, from, status), questFromWhenMood0CooldownDone
+		case questFromTaskTravel, questFromTaskTravelEnded, questFromAll, questFromTaskDig, questFromTaskDig2, questFromTaskDigEnded, questFromAll2, questFromWait200ms, questFromRepeat3, questFromAllEnded:
+			status, from = s.tickAllTravel(r, w, i, now, from, status), questFromWhenMood1Done
+		case questFromTaskStepBowEnded:
+			status, from = s.tickStep4(r, w, i, now, from, status), questFromCommitDone
+		case questFromSocketToolYes, questFromSocketTool, questFromSocketToolEnded, questFromSocketTool2:
+			status, from = s.tickSocketTool(r, w, i, now, from, status), questFromWhenMood3Done
+		case questFromCustomAlternateEnded:
+			status, from = s.tickCustomStep(r, w, i, now, from, status), questFromWhenMood4Done
+		case questFromTaskStepCook, questFromTaskStepCookEnded, questFromRandomRollR, questFromTaskStepSing, questFromTaskStepSingEnded, questFromRandomRollR2, questFromWaitLength, questFromRandomRollRFailed, questFromRandomRollRFailed2:
+			status, from = s.tickStateStep(r, w, i, now, from, status), questFromWhenMood5Done
+		default:
+			return s.tick(r, w, i, now, from, status)
+		}
+		if status == btimpl.Waiting {
+			return status
+		}
+	}
+}
+
+// questResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func questResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[questState](c, i)
+	c.Done(i, s.resume(r, w, i, now, from, status))
+}
+
+// questAtSelect ticks the agents that rest at Select.
+func questAtSelect(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+		} else if w.Mood(i, 1) {
+			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+		} else if !w.Mood(i, 3) {
+			questResume(c, i, questFromWhenMood3No, bt.Failure)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			questResume(c, i, questFromSocketTool, 0)
+		} else {
+			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+			if status := btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
+				questResume(c, i, questFromSocketTool2, 0)
 			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questTravel2, i)
+				r.Count(questSocketTool, status)
+				if status == bt.Failure {
+					questResume(c, i, questFromWhenMood3, bt.Failure)
+				} else if status != bt.Failure {
+					questResume(c, i, questFromWhenMood52, status)
+				} else if w.Mood(i, 4) {
+					questResume(c, i, questFromWhenMood4Yes, bt.Failure)
+				} else if w.Mood(i, 5) {
+					questResume(c, i, questFromWhenMood5Yes, bt.Failure)
+				} else {
+					btimpl.Load(&s.socket2, ErrandBehavior())
+					if status := btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, false); status == bt.Running {
+						questResume(c, i, questFromCustomErrandBehavior, 0)
+					} else {
+						r.Count(questCustomErrandBehavior, status)
+						if status == bt.Failure {
+							questResume(c, i, questFromWhenMood5, bt.Failure)
+						} else if status != bt.Running {
+							questResume(c, i, questFromWhenMood5Ended, status)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+// questAtStep ticks the agents that rest at task(Step("flee"), halt: Halt).
+func questAtStep(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if !(w.Chance(i, "danger", 4) && now >= s.readyAt.Get()) {
+			questResume(c, i, questFromWhenChanceDanger4No, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			questResume(c, i, questFromTimeout500ms, 0)
+		} else if status := w.Step(i, "flee"); status != bt.Running {
+			questResume(c, i, questFromTaskStepFleeHaltEnded, status)
+		}
+	}
+}
+
+// questAtStep2 ticks the agents that rest at task(Step("bribe")).
+func questAtStep2(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if !(w.Mood(i, 0) && now >= s.readyAt2.Get()) {
+			questResume(c, i, questFromWhenMood0CooldownNo, bt.Failure)
+		} else if s.tried >= 3 {
+			questResume(c, i, questFromScoredFailed2, 0)
+		} else if s.order[s.tried] != 0 {
+			questResume(c, i, questFromScored, 0)
+		} else if status := w.Step(i, "bribe"); status != bt.Running {
+			questResume(c, i, questFromTaskStepBribeEnded, status)
+		}
+	}
+}
+
+// questAtStep3 ticks the agents that rest at task(Step("beg")).
+func questAtStep3(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if !(w.Mood(i, 0) && now >= s.readyAt2.Get()) {
+			questResume(c, i, questFromWhenMood0CooldownNo, bt.Failure)
+		} else if s.tried >= 3 {
+			questResume(c, i, questFromScoredFailed2, 0)
+		} else if s.order[s.tried] == 0 {
+			questResume(c, i, questFromTaskStepBribe, 0)
+		} else if s.order[s.tried] != 1 {
+			questResume(c, i, questFromScored2, 0)
+		} else if status := w.Step(i, "beg"); status != bt.Running {
+			questResume(c, i, questFromTaskStepBegEnded, status)
+		}
+	}
+}
+
+// questAtStepAll ticks the agents that rest at task(StepAll("fight")).
+func questAtStepAll(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if !(w.Mood(i, 0) && now >= s.readyAt2.Get()) {
+			questResume(c, i, questFromWhenMood0CooldownNo, bt.Failure)
+		} else if s.tried >= 3 {
+			questResume(c, i, questFromScoredFailed2, 0)
+		} else if s.order[s.tried] == 0 {
+			questResume(c, i, questFromTaskStepBribe, 0)
+		} else if s.order[s.tried] == 1 {
+			questResume(c, i, questFromTaskStepBeg, 0)
+		} else if s.order[s.tried] != 2 {
+			questResume(c, i, questFromScoredFailed, 0)
+		} else if s.left <= 0 {
+			questResume(c, i, questFromRetry3Failed, 0)
+		}
+	}
+}
+
+// questAtAllTravel ticks the agents that rest at All.
+func questAtAllTravel(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+		} else if !w.Mood(i, 1) {
+			questResume(c, i, questFromWhenMood1No, bt.Failure)
+		} else if s.at2 < questBeforeTravel || s.at2 > questTravel {
+			questResume(c, i, questFromAll, 0)
+		} else if s.at2 != questTravel {
+			questResume(c, i, questFromTaskTravel, 0)
+		} else if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			questResume(c, i, questFromTaskTravelEnded, status)
+		} else {
+			r.Count(questTravel, bt.Running)
+			if s.at3 < questBeforeDig || s.at3 > questDig {
+				questResume(c, i, questFromAll2, 0)
+			} else if s.at3 != questDig {
+				questResume(c, i, questFromTaskDig, 0)
+			} else if status := btimpl.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+				questResume(c, i, questFromTaskDigEnded, status)
+			}
+		}
+	}
+}
+
+// questAtRepeatWait200ms ticks the agents that rest at Repeat(3).
+func questAtRepeatWait200ms(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+		} else if !w.Mood(i, 1) {
+			questResume(c, i, questFromWhenMood1No, bt.Failure)
+		} else if s.at2 < questBeforeTravel || s.at2 > questTravel {
+			questResume(c, i, questFromAll, 0)
+		} else if s.at2 != questTravel {
+			questResume(c, i, questFromTaskTravel, 0)
+		} else if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			questResume(c, i, questFromTaskTravelEnded, status)
+		} else {
+			r.Count(questTravel, bt.Running)
+			if s.at3 < questBeforeDig || s.at3 > questDig {
+				questResume(c, i, questFromAll2, 0)
+			} else if s.at3 != questDig {
+				questResume(c, i, questFromTaskDig, 0)
+			} else if status := btimpl.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), false, false)); status == bt.Running {
+				questResume(c, i, questFromTaskDig2, 0)
+			} else {
+				s.dig = Dig{}
+				r.Count(questDig, status)
+				if status == bt.Running {
+					questResume(c, i, questFromAll2, 0)
+				} else {
+					s.at3 = 0
+					if status == bt.Success {
+						questResume(c, i, questFromAll2, 0)
+					} else if status == bt.Running {
+						questResume(c, i, questFromAll2, 0)
+					} else if status != bt.Running {
+						questResume(c, i, questFromAllEnded, status)
+					}
+				}
+			}
+		}
+	}
+}
+
+// questAtWait200ms ticks the agents that rest at Wait(200ms).
+func questAtWait200ms(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+		} else if !w.Mood(i, 1) {
+			questResume(c, i, questFromWhenMood1No, bt.Failure)
+		} else if s.at2 < questBeforeTravel || s.at2 > questTravel {
+			questResume(c, i, questFromAll, 0)
+		} else if s.at2 != questTravel {
+			questResume(c, i, questFromTaskTravel, 0)
+		} else if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			questResume(c, i, questFromTaskTravelEnded, status)
+		} else {
+			r.Count(questTravel, bt.Running)
+			if s.at3 < questBeforeDig || s.at3 > questDig {
+				questResume(c, i, questFromAll2, 0)
+			} else if s.at3 != questDig {
+				questResume(c, i, questFromTaskDig, 0)
+			} else if status := btimpl.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+				questResume(c, i, questFromTaskDigEnded, status)
+			} else {
+				r.Count(questDig, bt.Running)
+				if s.left <= 0 {
+					questResume(c, i, questFromRepeat3, 0)
+				} else if now >= s.deadline.Get() {
+					questResume(c, i, questFromWait200ms, 0)
+				}
+			}
+		}
+	}
+}
+
+// questAtPray ticks the agents that rest at task(Pray, Graceful).
+func questAtPray(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+		} else if w.Mood(i, 1) {
+			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+		} else if !(w.Mood(i, 2) && now >= s.readyAt.Get()) {
+			questResume(c, i, questFromWhenMood2CooldownNo, bt.Failure)
+		} else if status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			questResume(c, i, questFromTaskPrayGracefulEnded, status)
+		}
+	}
+}
+
+// questAtStep4 ticks the agents that rest at task(Step("bow")).
+func questAtStep4(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+		} else if w.Mood(i, 1) {
+			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+		} else if !(w.Mood(i, 2) && now >= s.readyAt.Get()) {
+			questResume(c, i, questFromWhenMood2CooldownNo, bt.Failure)
+		} else if status := w.Step(i, "bow"); status != bt.Running {
+			questResume(c, i, questFromTaskStepBowEnded, status)
+		}
+	}
+}
+
+// questAtSocketTool ticks the agents that rest at Socket(Tool).
+func questAtSocketTool(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+		} else if w.Mood(i, 1) {
+			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+		} else if !w.Mood(i, 3) {
+			questResume(c, i, questFromWhenMood3No, bt.Failure)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+			questResume(c, i, questFromSocketToolYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+			questResume(c, i, questFromSocketToolEnded, status)
+		}
+	}
+}
+
+// questAtCustomStep ticks the agents that rest at Custom(Alternate{}).
+func questAtCustomStep(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+		} else if w.Mood(i, 1) {
+			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+		} else if w.Mood(i, 3) {
+			questResume(c, i, questFromWhenMood3Yes, bt.Failure)
+		} else if !w.Mood(i, 4) {
+			questResume(c, i, questFromWhenMood4No, bt.Failure)
+		} else if status := s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, false), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
+			r.Alone++
+			status = s.childrenCustomStep(r, w, i, now, op, child)
+			r.Alone--
+			return status
+		})); status != bt.Running {
+			questResume(c, i, questFromCustomAlternateEnded, status)
+		}
+	}
+}
+
+// questAtStep6 ticks the agents that rest at task(Step("cook")).
+func questAtStep6(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+		} else if w.Mood(i, 1) {
+			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+		} else if w.Mood(i, 3) {
+			questResume(c, i, questFromWhenMood3Yes, bt.Failure)
+		} else if w.Mood(i, 4) {
+			questResume(c, i, questFromWhenMood4Yes, bt.Failure)
+		} else if !w.Mood(i, 5) {
+			questResume(c, i, questFromWhenMood5No, bt.Failure)
+		} else if s.tried >= 3 {
+			questResume(c, i, questFromRandomRollRFailed2, bt.Failure)
+		} else if s.order[s.tried] != 0 {
+			questResume(c, i, questFromRandomRollR, bt.Failure)
+		} else if status := w.Step(i, "cook"); status != bt.Running {
+			questResume(c, i, questFromTaskStepCookEnded, status)
+		}
+	}
+}
+
+// questAtStep7 ticks the agents that rest at task(Step("sing")).
+func questAtStep7(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+		} else if w.Mood(i, 1) {
+			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+		} else if w.Mood(i, 3) {
+			questResume(c, i, questFromWhenMood3Yes, bt.Failure)
+		} else if w.Mood(i, 4) {
+			questResume(c, i, questFromWhenMood4Yes, bt.Failure)
+		} else if !w.Mood(i, 5) {
+			questResume(c, i, questFromWhenMood5No, bt.Failure)
+		} else if s.tried >= 3 {
+			questResume(c, i, questFromRandomRollRFailed2, bt.Failure)
+		} else if s.order[s.tried] == 0 {
+			questResume(c, i, questFromTaskStepCook, 0)
+		} else if s.order[s.tried] != 1 {
+			questResume(c, i, questFromRandomRollR2, bt.Failure)
+		} else if status := w.Step(i, "sing"); status != bt.Running {
+			questResume(c, i, questFromTaskStepSingEnded, status)
+		}
+	}
+}
+
+// questAtLength ticks the agents that rest at Wait(Length).
+func questAtLength(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+		} else if w.Mood(i, 1) {
+			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+		} else if w.Mood(i, 3) {
+			questResume(c, i, questFromWhenMood3Yes, bt.Failure)
+		} else if w.Mood(i, 4) {
+			questResume(c, i, questFromWhenMood4Yes, bt.Failure)
+		} else if !w.Mood(i, 5) {
+			questResume(c, i, questFromWhenMood5No, bt.Failure)
+		} else if s.tried >= 3 {
+			questResume(c, i, questFromRandomRollRFailed2, bt.Failure)
+		} else if s.order[s.tried] == 0 {
+			questResume(c, i, questFromTaskStepCook, 0)
+		} else if s.order[s.tried] == 1 {
+			questResume(c, i, questFromTaskStepSing, 0)
+		} else if s.order[s.tried] != 2 {
+			questResume(c, i, questFromRandomRollRFailed, bt.Failure)
+		} else if now >= s.deadline.Get() {
+			questResume(c, i, questFromWaitLength, 0)
+		}
+	}
+}
+
+// questAtCustomErrandBehavior ticks the agents that rest at Custom(ErrandBehavior()).
+func questAtCustomErrandBehavior(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[questState](c, i)
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+		} else if w.Mood(i, 1) {
+			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
+			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+		} else if w.Mood(i, 3) {
+			questResume(c, i, questFromWhenMood3Yes, bt.Failure)
+		} else if w.Mood(i, 4) {
+			questResume(c, i, questFromWhenMood4Yes, bt.Failure)
+		} else if w.Mood(i, 5) {
+			questResume(c, i, questFromWhenMood5Yes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, false); status != bt.Running {
+			questResume(c, i, questFromCustomErrandBehaviorEnded, status)
+		}
+	}
+}
+
+// questCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
+func questCall(c *btimpl.Crowd, from int) {
+	w := btimpl.World[*World](c)
+	switch from {
+	case questFromTaskStepAllFightCalled:
+		w.StepAll(btimpl.Called[int](c, questStepAll), btimpl.Answers[bt.Status](c), "fight")
+	}
+}
+
+// questRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var questRoutes = []btimpl.Route{
+	{Place: questSelect, Loop: questAtSelect},
+	{Place: questStep, Loop: questAtStep},
+	{Place: questStep2, Loop: questAtStep2},
+	{Place: questStep3, Loop: questAtStep3},
+	{Place: questStepAll, Legs: []btimpl.Leg{
+		{Loop: questAtStepAll, Wait: questFromTaskStepAllFightCalled, Want: bt.Running},
+	}},
+	{Place: questAllTravel, Running: questDig, Loop: questAtAllTravel},
+	{Place: questRepeatWait200ms, Running: questAllTravel, Loop: questAtRepeatWait200ms},
+	{Place: questWait200ms, Loop: questAtWait200ms},
+	{Place: questPray, Loop: questAtPray},
+	{Place: questStep4, Loop: questAtStep4},
+	{Place: questSocketTool, Loop: questAtSocketTool},
+	{Place: questCustomStep, Loop: questAtCustomStep},
+	{Place: questStep6, Loop: questAtStep6},
+	{Place: questStep7, Loop: questAtStep7},
+	{Place: questLength, Loop: questAtLength},
+	{Place: questCustomErrandBehavior, Loop: questAtCustomErrandBehavior},
+}
+
+// Plan tells a batch how to run the tree.
+func (questProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: questResume, Lists: true, Calls: []btimpl.Calls{{Last: questFromTaskStepAllFightCalled, Call: questCall}}, Embedded: func() []bt.AnyBehavior {
+		return []bt.AnyBehavior{ErrandBehavior()}
+	}, Routes: questRoutes}
+}
+
+// questProgram is the tree's code, as the runtime calls it.
+type questProgram struct{}
+
+//go:noinline
+func (questProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, questState](&questShape, questProgram{})
+}
+
+func (questProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*questState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*questState)(state)
+	var status bt.Status
+	// Select
+	if s.at == questStep {
+		// Timeout(500ms)
+		if now >= s.deadline.Get() {
+			s.hooksDue &^= 1
+			w.Halt(i)
+			status = bt.Failure
+			r.Count(questTimeoutStep, bt.Failure)
+		} else {
+			// task(Step("flee"), halt: Halt)
+			status = w.Step(i, "flee")
+			if status == bt.Running {
+				return r.Running(questStep)
+			}
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, questStep, i)
 					status = bt.Failure
 				}
-				s.travel.End(w, i, bt.Outcome(status))
 			}
-			r.Count(questTravel2, status)
-			if status != bt.Running {
-				s.at3 = 0
-			}
-		case op == bt.StopChild:
-			if s.at3 == questTravel2 {
-				s.travel.End(w, i, bt.Canceled)
-				status = bt.Failure
-				s.at3 = 0
-			}
-		case op == bt.CancelChild:
-			if s.at3 == questTravel2 {
-				s.travel.End(w, i, bt.Canceled)
-				s.at3 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(s.at3 == questTravel2)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	}
-	return status
-}
-
-// tickStep4Counting ticks quest.bt:17 task(Step("bow")).
-func (s *questState) tickStep4Counting(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:17 task(Step("bow"))
-	status = w.Step(i, "bow")
-	if status == bt.Running {
-		s.at = questStep4
-	} else if status != bt.Success && status != bt.Failure {
-		bt.BadStatus(r, questStep4, i)
-		status = bt.Failure
-	}
-	r.Count(questStep4, status)
-	return status
-}
-
-// childrenCustom2 serves the bt.Children of quest.bt:19 Custom(Alternate{}).
-func (s *questState) childrenCustom2(r *bt.Run, w *World, i int, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	switch {
-	case child == 0:
-		switch {
-		case op == bt.TickChild:
-			if s.at2 == questStep5 {
-				// quest.bt:19 task(Step("left"))
-				status = w.Step(i, "left")
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, questStep5, i)
-						status = bt.Failure
-					}
-				}
-				r.Count(questStep5, status)
-				if status != bt.Running {
-					s.at2 = 0
-				}
-			} else {
-				status = bt.Running
-			}
-		case op == bt.StopChild:
-			if s.at2 == questStep5 {
-				status = bt.Failure
-				s.at2 = 0
-			}
-		case op == bt.CancelChild:
-			if s.at2 == questStep5 {
-				s.at2 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(s.at2 == questStep5)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	case child == 1:
-		switch {
-		case op == bt.TickChild:
-			if s.at3 == questTravel2 {
-				// quest.bt:19 task(Travel)
-				status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false))
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, questTravel2, i)
-						status = bt.Failure
-					}
-					s.travel.End(w, i, bt.Outcome(status))
-				}
-				r.Count(questTravel2, status)
-				if status != bt.Running {
-					s.at3 = 0
-				}
-			} else {
-				status = bt.Running
-			}
-		case op == bt.StopChild:
-			if s.at3 == questTravel2 {
-				s.travel.End(w, i, bt.Canceled)
-				status = bt.Failure
-				s.at3 = 0
-			}
-		case op == bt.CancelChild:
-			if s.at3 == questTravel2 {
-				s.travel.End(w, i, bt.Canceled)
-				s.at3 = 0
-			}
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(s.at3 == questTravel2)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	}
-	return status
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (questProgram) tickAllCounting(c *questCrowd, positions []int) {
-	r, states, now := c.Run, c.States, c.Now
-	to := bt.Scratch[questLists](r)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		to.tickSelect2.Add(i)
-	}
-
-	if list := to.tickSelect2.Take(); len(list) > 0 {
-		questProgram{}.tickAllSelectCounting(c, list)
-		for _, i := range list {
-			s := &states[i]
-			status := to.statusOf[i]
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
+			s.hooksDue &^= 1
+			r.Count(questStep, status)
+			r.Count(questTimeoutStep, status)
+			if status == bt.Running {
+				goto atSelect
 			}
 		}
-	}
-}
-
-// tickAllSelectCounting ticks quest.bt:5 Select, for the agents at these positions.
-func (questProgram) tickAllSelectCounting(c *questCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[questLists](r)
-	bt.Column(r, &to.outOf)
-	bt.Column(r, &to.heldOf)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		var status bt.Status
-		var held bool
-		var length time.Duration
-		// quest.bt:5 Select
-		out := s.out
-		if out != 0 && (s.at < questSelect || s.at > questCustom2) {
-			out = 0
+		s.hooksDue &^= 2
+		s.readyAt.Set(btimpl.After(now, 1*time.Second))
+		if status != bt.Failure {
+			goto atSelect2
 		}
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Failure
-			held = false
-			// quest.bt:6 when(Chance("danger", 4), cooldown(1s, shared: Calm))
-			if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-				if out&1 == 0 {
-					if questScored <= s.at && s.at <= questCustom2 {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					status = s.tickTimeoutCounting(r, w, i, now)
-					if status != bt.Running {
-						s.readyAt.Set(bt.After(now, 1*time.Second))
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-						out |= 1
-					}
-				}
-			} else {
-				out &^= 1
-				if s.at == questStep {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			// quest.bt:7 when(Mood(0), cooldown(Length))
-			if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-				if out&2 == 0 {
-					if questAll <= s.at && s.at <= questCustom2 {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status != bt.Failure {
-						break
-					}
-					status = bt.Running
-					if s.at < questScored || s.at > questStepAll {
-						length = w.Length(i)
-						if length < 0 {
-							bt.BadAmount(r, -questScored, i)
-							status = bt.Failure
-						} else {
-							s.cooldown = length
-						}
-						if status == bt.Failure {
-							r.Count(questScored, status)
-						}
-					}
-					if status == bt.Running {
-						to.outOf[i] = out
-						to.heldOf[i] = held
-						to.tickScored2.Add(i)
-						continue
-					}
-					if status != bt.Failure {
-						break
-					}
-					s.at = 0
-					if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-						out |= 2
-					}
-				}
-			} else {
-				out &^= 2
-				if questScored <= s.at && s.at <= questStepAll {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-					if status != bt.Failure {
-						break
-					}
-				}
-			}
-			to.outOf[i] = out
-			to.heldOf[i] = held
-			to.join2.Add(i)
-			continue
+		s.at = questSelect
+		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+			s.out |= 1
 		}
-		s.out = out
-		if out != 0 && status == bt.Running && !held {
-			s.recheckSelect(r, w, i, now)
-		}
-		r.Count(questSelect, status)
-		to.statusOf[i] = status
-	}
-
-	if list := to.tickScored2.Take(); len(list) > 0 {
-		questProgram{}.tickAllScoredCounting(c, list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if status != bt.Running {
-				s.readyAt2.Set(bt.After(now, s.cooldown))
-			}
-			if status == bt.Failure {
-				s.at = 0
-				if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-					out |= 2
-				}
-			}
-			if status == bt.Failure {
-				to.outOf[i] = out
-				to.join2.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				s.recheckSelect(r, w, i, now)
-			}
-			r.Count(questSelect, status)
-		}
-	}
-
-	// quest.bt:12 when(Mood(1))
-	if list := to.join2.Take(); len(list) > 0 {
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			held := to.heldOf[i]
-			if w.Mood(i, 1) {
-				if out&4 == 0 {
-					if questPray <= s.at && s.at <= questCustom2 {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-					}
-					if status == bt.Failure {
-						status = s.tickAllCounting2(r, w, i, now)
-						if status == bt.Failure {
-							s.at = 0
-							if w.Mood(i, 1) {
-								out |= 4
-							}
-						}
-					}
-				}
-			} else {
-				out &^= 4
-				if questAll <= s.at && s.at <= questBeforeSay {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-			}
-			switch {
-			default: // each in turn, until one breaks
-				if status != bt.Failure {
-					break
-				}
-				// quest.bt:17 when(Mood(2), cooldown(300ms, shared: Calm))
-				if w.Mood(i, 2) && now >= s.readyAt.Get() {
-					if out&8 == 0 {
-						if questSocket <= s.at && s.at <= questCustom2 {
-							status = s.stopSelect(r, w, i, now)
-							if status == bt.Running {
-								held = true
-							} else {
-								s.at = 0
-								status = bt.Failure
-							}
-						}
-						if status != bt.Failure {
-							break
-						}
-						status = s.tickSequence2Counting(r, w, i, now)
-						if status != bt.Running {
-							s.readyAt.Set(bt.After(now, 300*time.Millisecond))
-						}
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if w.Mood(i, 2) && now >= s.readyAt.Get() {
-							out |= 8
-						}
-					}
-				} else {
-					out &^= 8
-					if questPray <= s.at && s.at <= questStep4 {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-						if status != bt.Failure {
-							break
-						}
-					}
-				}
-				// quest.bt:18 when(Mood(3))
-				if w.Mood(i, 3) {
-					if out&16 == 0 {
-						if questCustom <= s.at && s.at <= questCustom2 {
-							status = s.stopSelect(r, w, i, now)
-							if status == bt.Running {
-								held = true
-							} else {
-								s.at = 0
-								status = bt.Failure
-							}
-						}
-						if status != bt.Failure {
-							break
-						}
-						status = s.tickSocketCounting(r, w, i, now)
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if w.Mood(i, 3) {
-							out |= 16
-						}
-					}
-				} else {
-					out &^= 16
-					if s.at == questSocket {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-						if status != bt.Failure {
-							break
-						}
-					}
-				}
-				// quest.bt:19 when(Mood(4))
-				if w.Mood(i, 4) {
-					if out&32 == 0 {
-						if questRandom <= s.at && s.at <= questCustom2 {
-							status = s.stopSelect(r, w, i, now)
-							if status == bt.Running {
-								held = true
-							} else {
-								s.at = 0
-								status = bt.Failure
-							}
-						}
-						if status != bt.Failure {
-							break
-						}
-						status = s.tickCustomCounting(r, w, i, now)
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if w.Mood(i, 4) {
-							out |= 32
-						}
-					}
-				} else {
-					out &^= 32
-					if s.at == questCustom {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-						if status != bt.Failure {
-							break
-						}
-					}
-				}
-				// quest.bt:20 when(Mood(5))
-				if w.Mood(i, 5) {
-					if out&64 == 0 {
-						if s.at == questCustom2 {
-							status = s.stopSelect(r, w, i, now)
-							if status == bt.Running {
-								held = true
-							} else {
-								s.at = 0
-								status = bt.Failure
-							}
-						}
-						if status != bt.Failure {
-							break
-						}
-						status = s.tickStateCounting(r, w, i, now)
-						if status != bt.Failure {
-							break
-						}
-						s.at = 0
-						if w.Mood(i, 5) {
-							out |= 64
-						}
-					}
-				} else {
-					out &^= 64
-					if questRandom <= s.at && s.at <= questLength {
-						status = s.stopSelect(r, w, i, now)
-						if status == bt.Running {
-							held = true
-						} else {
-							s.at = 0
-							status = bt.Failure
-						}
-						if status != bt.Failure {
-							break
-						}
-					}
-				}
-				if out&128 == 0 {
-					status = s.tickCustom2Counting(r, w, i, now)
-					if status == bt.Failure {
-						s.at = 0
-						out |= 128
-					}
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running && !held {
-				s.recheckSelect(r, w, i, now)
-			}
-			r.Count(questSelect, status)
-			to.statusOf[i] = status
-		}
-	}
-}
-
-// tickTimeoutCounting ticks quest.bt:6 Timeout(500ms).
-func (s *questState) tickTimeoutCounting(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:6 Timeout(500ms)
-	if s.at != questStep {
-		s.deadline.Set(bt.After(now, 500*time.Millisecond))
-	}
-	if now < s.deadline.Get() {
-		// quest.bt:6 task(Step("flee"), halt: Halt)
-		status = w.Step(i, "flee")
-		if status == bt.Running {
-			s.at = questStep
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, questStep, i)
-			status = bt.Failure
-		}
-		r.Count(questStep, status)
 	} else {
-		if s.at == questStep {
-			w.Halt(i)
-		}
-		status = bt.Failure
-	}
-	r.Count(questTimeout, status)
-	return status
-}
-
-// tickAllScoredCounting ticks quest.bt:7 Scored, for the agents at these positions.
-func (questProgram) tickAllScoredCounting(c *questCrowd, positions []int) {
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[questLists](r)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		var scores [3]float64
-		var status bt.Status
-		// quest.bt:7 Scored
-		if s.at < questScored || s.at > questStepAll {
-			scores[0] = w.Roll(i, "a")
-			scores[1] = w.Roll(i, "b")
-			scores[2] = w.Roll(i, "c")
-			bt.Rank(s.order[:], scores[:])
-			s.tried = 0
-		}
-		status = bt.Failure
-		if s.tried < 3 {
-			to.statusOf[i] = status
-			to.loop3.Add(i)
-			continue
-		}
-		r.Count(questScored, status)
-		to.statusOf[i] = status
-	}
-
-	for list := to.loop3.Take(); len(list) > 0; list = to.loop3.Take() {
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			status := to.statusOf[i]
-			switch {
-			case s.order[s.tried] == 0:
-				// quest.bt:8 task(Step("bribe"))
+		if questScoredStep <= s.at && s.at <= questStepAll {
+			// Scored
+			if s.at == questStep2 {
+				// task(Step("bribe"))
 				status = w.Step(i, "bribe")
 				if status == bt.Running {
-					s.at = questStep2
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questStep2, i)
+					return r.Running(questStep2)
+				}
+				if status == bt.Success {
+					r.CountUp(questStep2, questScoredStep, bt.Success)
+					goto atSelect3
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, questStep2, i)
 					status = bt.Failure
 				}
-				r.Count(questStep2, status)
-			case s.order[s.tried] == 1:
-				// quest.bt:9 task(Step("beg"))
-				status = w.Step(i, "beg")
-				if status == bt.Running {
-					s.at = questStep3
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questStep3, i)
-					status = bt.Failure
-				}
-				r.Count(questStep3, status)
-			case s.order[s.tried] == 2:
-				// quest.bt:10 Retry(3)
-				if s.at < questRetry || s.at > questStepAll {
-					s.left = 3
-				}
-				status = bt.Failure
-				if s.left > 0 {
-					to.loop4.Add(i)
-					continue
-				}
-				r.Count(questRetry, status)
-			}
-			if status == bt.Failure {
-				s.tried++
-			}
-			if status == bt.Failure && s.tried < 3 {
-				to.loop3.Add(i)
-				continue
-			}
-			r.Count(questScored, status)
-			to.statusOf[i] = status
-		}
-
-		for list := to.loop4.Take(); len(list) > 0; list = to.loop4.Take() {
-			to.stepAll2.AddAll(list)
-
-			// quest.bt:10 task(StepAll("fight"))
-			if list := to.stepAll2.Take(); len(list) > 0 {
-				answers := bt.Out[bt.Status](r, len(list))
-				w.StepAll(list, answers, "fight")
-				for k, i := range list {
-					s := &states[i]
-					r.Position = i
-					status := answers[k]
+				r.Count(questStep2, bt.Failure)
+			} else {
+				if s.at == questStep3 {
+					// task(Step("beg"))
+					status = w.Step(i, "beg")
 					if status == bt.Running {
-						s.at = questStepAll
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, questStepAll, i)
+						return r.Running(questStep3)
+					}
+					if status == bt.Success {
+						r.CountUp(questStep3, questScoredStep, bt.Success)
+						goto atSelect3
+					}
+					if status != bt.Failure {
+						btimpl.BadStatus(r, questStep3, i)
 						status = bt.Failure
 					}
-					r.Count(questStepAll, status)
-					if status == bt.Failure {
+					r.Count(questStep3, bt.Failure)
+				} else {
+					if s.at < questRetryStepAll || s.at > questStepAll {
+						goto atScored
+					}
+					// Retry(3)
+					if s.at == questStepAll {
+						// task(StepAll("fight"))
+						w.StepAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), "fight")
+						status = btimpl.OneResult[bt.Status](r)
+						if status == bt.Running {
+							return r.Running(questStepAll)
+						}
+						if status == bt.Success {
+							r.CountUp(questStepAll, questScoredStep, bt.Success)
+							goto atSelect3
+						}
+						if status != bt.Failure {
+							btimpl.BadStatus(r, questStepAll, i)
+							status = bt.Failure
+						}
+						r.Count(questStepAll, bt.Failure)
 						s.left--
-						s.at = questRetry
+						s.at = questRetryStepAll
+						if s.left <= 0 {
+							r.Count(questRetryStepAll, bt.Failure)
+							goto atScoredFailed
+						}
 					}
-					if status == bt.Failure && s.left > 0 {
-						to.loop4.Add(i)
-						continue
-					}
-					r.Count(questRetry, status)
-					if status == bt.Failure {
-						s.tried++
-					}
-					if status == bt.Failure && s.tried < 3 {
-						to.statusOf[i] = status
-						to.loop3.Add(i)
-						continue
-					}
-					r.Count(questScored, status)
-					to.statusOf[i] = status
+					return r.Running(questRetryStepAll)
 				}
 			}
-		}
-	}
-}
-
-// tickAllCounting2 ticks quest.bt:12 All.
-func (s *questState) tickAllCounting2(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	var first bool
-	// quest.bt:12 All
-	first = s.at < questAll || s.at > questBeforeSay
-	if first {
-		s.at2 = 0
-		s.at3 = 0
-		s.at = questAll
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if first || s.at2 == questTravel {
-			// quest.bt:13 task(Travel)
-			if s.at2 != questTravel {
-				s.started.Set(now)
-				s.travel = Travel{}
-			}
-			status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at2 != questTravel, false))
-			if status == bt.Running {
-				s.at2 = questTravel
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questTravel, i)
-					status = bt.Failure
-				}
-				s.travel.End(w, i, bt.Outcome(status))
-			}
-			r.Count(questTravel, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at3 == questDig {
-			// quest.bt:14 task(Dig)
-			if s.at3 != questDig {
-				s.started2.Set(now)
-				s.dig = Dig{}
-			}
-			status = bt.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), s.at3 != questDig, false))
-			if status == bt.Running {
-				s.at3 = questDig
-			} else {
-				bt.EndJob(&s.dig)
-			}
-			r.Count(questDig, status)
-			if status != bt.Running {
-				s.at3 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || questRepeat <= s.at && s.at <= questBeforeSay {
-			// quest.bt:15 Repeat(3)
-			if s.at < questRepeat || s.at > questBeforeSay {
-				s.left = 3
-			}
-			status = bt.Success
-			for status == bt.Success && s.left > 0 {
-				// quest.bt:15 Sequence
-				status = bt.Success
-				if s.at != questBeforeSay {
-					// quest.bt:15 Wait(200ms)
-					if s.at != questWait {
-						s.deadline.Set(bt.After(now, 200*time.Millisecond))
-					}
-					if now < s.deadline.Get() {
-						s.at = questWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(questWait, status)
-				}
-				if status == bt.Success {
-					// quest.bt:15 act(Say("rest"))
-					status = bt.Success
-					w.Say(i, "rest")
-					r.Count(questSay, status)
-				}
-				if status == bt.Success {
-					s.left--
-					s.at = questRepeat
-				}
-			}
-			r.Count(questRepeat, status)
-			if status != bt.Running {
-				s.at = questAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(s.at2 == questTravel || s.at3 == questDig || questRepeat <= s.at && s.at <= questBeforeSay) {
-			status = bt.Success
-		}
-	} else {
-		if s.at2 == questTravel {
-			s.travel.End(w, i, bt.Canceled)
-		}
-		if s.at3 == questDig {
-			bt.EndJob(&s.dig)
-		}
-	}
-	r.Count(questAll, status)
-	return status
-}
-
-// tickSequence2Counting ticks quest.bt:17 Sequence.
-func (s *questState) tickSequence2Counting(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:17 Sequence
-	status = bt.Success
-	if s.at < questBeforeCommit || s.at > questStep4 {
-		// quest.bt:17 task(Pray, Graceful)
-		if s.at != questPray {
-			s.started.Set(now)
-		}
-		status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != questPray, false))
-		if status == bt.Running {
-			s.at = questPray
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, questPray, i)
-			status = bt.Failure
-		}
-		r.Count(questPray, status)
-	}
-	if status == bt.Success {
-		// quest.bt:17 Commit
-		status = s.tickStep4Counting(r, w, i, now)
-		r.Count(questCommit, status)
-	}
-	r.Count(questSequence2, status)
-	return status
-}
-
-// tickSocketCounting ticks quest.bt:18 Socket(Tool).
-func (s *questState) tickSocketCounting(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:18 Socket(Tool)
-	status = bt.Failure
-	if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-		if s.at == questSocket {
-			if bt.SocketHolds(&s.socket) {
-				status = bt.TickSocket(r, questSocket, &s.plugs, &s.socket, w, i, now, true)
-				if status == bt.Running && !bt.SocketHolds(&s.socket) {
-					bt.CancelSocket(r, &s.socket, w, i, now)
-					status = bt.Failure
-				}
-			} else {
-				bt.CancelSocket(r, &s.socket, w, i, now)
-				status = bt.Failure
-			}
-		}
-		if status != bt.Running {
-			bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-		}
-	}
-	if status != bt.Running {
-		status = bt.TickSocket(r, questSocket, &s.plugs, &s.socket, w, i, now, false)
-		if status == bt.Running {
-			s.at = questSocket
-		}
-	}
-	r.Count(questSocket, status)
-	return status
-}
-
-// tickCustomCounting ticks quest.bt:19 Custom(Alternate{}).
-func (s *questState) tickCustomCounting(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:19 Custom(Alternate{})
-	if s.at != questCustom {
-		s.at2 = 0
-		s.at3 = 0
-		s.started2.Set(now)
-		s.alternate = Alternate{}
-	}
-	status = s.alternate.Tick(w, i, bt.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustom, false), 2, func(op bt.ChildOp, child int) bt.Status {
-		return s.childrenCustom(r, w, i, now, op, child)
-	}))
-	if status == bt.Running {
-		s.at = questCustom
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, questCustom, i)
-			status = bt.Failure
-		}
-		if s.at3 == questTravel2 {
-			s.travel.End(w, i, bt.Canceled)
-		}
-	}
-	r.Count(questCustom, status)
-	return status
-}
-
-// tickStateCounting ticks quest.bt:20 State(Camp{}).
-func (s *questState) tickStateCounting(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	var unshuffled uint8
-	var length time.Duration
-	// quest.bt:20 State(Camp{})
-	if s.at < questRandom || s.at > questLength {
-		s.camp = Camp{}
-		s.camp.Enter(w, i)
-	}
-	// quest.bt:20 Random(Roll("r"))
-	if s.at < questRandom || s.at > questLength {
-		bt.AsWritten(s.order[:])
-		unshuffled = 2
-		for unshuffled > 0 {
-			bt.Shuffle(s.order[:], unshuffled, w.Roll(i, "r"))
-			unshuffled--
-		}
-		s.tried = 0
-	}
-	status = bt.Failure
-	for status == bt.Failure && s.tried < 3 {
-		switch {
-		case s.order[s.tried] == 0:
-			// quest.bt:20 task(Step("cook"))
-			status = w.Step(i, "cook")
-			if status == bt.Running {
-				s.at = questStep6
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, questStep6, i)
-				status = bt.Failure
-			}
-			r.Count(questStep6, status)
-		case s.order[s.tried] == 1:
-			// quest.bt:20 task(Step("sing"))
-			status = w.Step(i, "sing")
-			if status == bt.Running {
-				s.at = questStep7
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, questStep7, i)
-				status = bt.Failure
-			}
-			r.Count(questStep7, status)
-		case s.order[s.tried] == 2:
-			// quest.bt:20 Wait(Length)
-			status = bt.Running
-			if s.at != questLength {
-				length = w.Length(i)
-				if length < 0 {
-					bt.BadAmount(r, questLength, i)
-					status = bt.Failure
-				} else {
-					s.deadline.Set(bt.After(now, length))
-				}
-			}
-			if status == bt.Running {
-				if now < s.deadline.Get() {
-					s.at = questLength
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-			}
-			r.Count(questLength, status)
-		}
-		if status == bt.Failure {
+		atScoredFailed:
 			s.tried++
-		}
-	}
-	r.Count(questRandom, status)
-	if status != bt.Running {
-		s.camp.Exit(w, i)
-	}
-	r.Count(questState2, status)
-	return status
-}
-
-// tickCustom2Counting ticks quest.bt:21 Custom(ErrandBehavior()).
-func (s *questState) tickCustom2Counting(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:21 Custom(ErrandBehavior())
-	if s.at != questCustom2 {
-		bt.Load(&s.socket2, ErrandBehavior())
-	}
-	status = bt.TickSocket(r, questCustom2, &s.plugs, &s.socket2, w, i, now, false)
-	if status == bt.Running {
-		s.at = questCustom2
-	}
-	r.Count(questCustom2, status)
-	return status
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (questProgram) Shortcut(place int) bt.Shortcut[*World, int, questState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (questProgram) Tick(r *bt.Run, s *questState, w *World, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[questOne](r)
-	s.lastTick.Set(now)
-	status = s.tickSelectCounting(r, one, w, i, now)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// tickSelectCounting ticks quest.bt:5 Select.
-func (s *questState) tickSelectCounting(r *bt.Run, one *questOne, w *World, i int, now time.Duration) (status bt.Status) {
-	var held bool
-	var length time.Duration
-	// quest.bt:5 Select
-	out := s.out
-	if out != 0 && (s.at < questSelect || s.at > questCustom2) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		held = false
-		// quest.bt:6 when(Chance("danger", 4), cooldown(1s, shared: Calm))
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			if out&1 == 0 {
-				if questScored <= s.at && s.at <= questCustom2 {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				status = s.tickTimeoutCounting(r, w, i, now)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 1*time.Second))
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-					out |= 1
-				}
+			if s.tried >= 3 {
+				r.Count(questScoredStep, bt.Failure)
+				goto atSelect3
 			}
-		} else {
-			out &^= 1
-			if s.at == questStep {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
+			s.at = questScoredStep
+		atScored:
+			return r.Running(questScoredStep)
+		atSelect3:
+			s.hooksDue &^= 4
+			s.readyAt2.Set(btimpl.After(now, s.cooldown))
+			if status != bt.Failure {
+				goto atSelect2
 			}
-		}
-		// quest.bt:7 when(Mood(0), cooldown(Length))
-		if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			if out&2 == 0 {
-				if questAll <= s.at && s.at <= questCustom2 {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				status = bt.Running
-				if s.at < questScored || s.at > questStepAll {
-					length = w.Length(i)
-					if length < 0 {
-						bt.BadAmount(r, -questScored, i)
-						status = bt.Failure
-					} else {
-						s.cooldown = length
-					}
-					if status == bt.Failure {
-						r.Count(questScored, status)
-					}
-				}
-				if status == bt.Running {
-					status = s.tickScoredCounting(r, one, w, i, now)
-					if status != bt.Running {
-						s.readyAt2.Set(bt.After(now, s.cooldown))
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-			if questScored <= s.at && s.at <= questStepAll {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// quest.bt:12 when(Mood(1))
-		if w.Mood(i, 1) {
-			if out&4 == 0 {
-				if questPray <= s.at && s.at <= questCustom2 {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				status = s.tickAllCounting2(r, w, i, now)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Mood(i, 1) {
-					out |= 4
-				}
-			}
-		} else {
-			out &^= 4
-			if questAll <= s.at && s.at <= questBeforeSay {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// quest.bt:17 when(Mood(2), cooldown(300ms, shared: Calm))
-		if w.Mood(i, 2) && now >= s.readyAt.Get() {
-			if out&8 == 0 {
-				if questSocket <= s.at && s.at <= questCustom2 {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				status = s.tickSequence2Counting(r, w, i, now)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 300*time.Millisecond))
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Mood(i, 2) && now >= s.readyAt.Get() {
-					out |= 8
-				}
-			}
-		} else {
-			out &^= 8
-			if questPray <= s.at && s.at <= questStep4 {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// quest.bt:18 when(Mood(3))
-		if w.Mood(i, 3) {
-			if out&16 == 0 {
-				if questCustom <= s.at && s.at <= questCustom2 {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				status = s.tickSocketCounting(r, w, i, now)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Mood(i, 3) {
-					out |= 16
-				}
-			}
-		} else {
-			out &^= 16
-			if s.at == questSocket {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// quest.bt:19 when(Mood(4))
-		if w.Mood(i, 4) {
-			if out&32 == 0 {
-				if questRandom <= s.at && s.at <= questCustom2 {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				status = s.tickCustomCounting(r, w, i, now)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Mood(i, 4) {
-					out |= 32
-				}
-			}
-		} else {
-			out &^= 32
-			if s.at == questCustom {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		// quest.bt:20 when(Mood(5))
-		if w.Mood(i, 5) {
-			if out&64 == 0 {
-				if s.at == questCustom2 {
-					status = s.stopSelect(r, w, i, now)
-					if status == bt.Running {
-						held = true
-					} else {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status != bt.Failure {
-					break
-				}
-				status = s.tickStateCounting(r, w, i, now)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				if w.Mood(i, 5) {
-					out |= 64
-				}
-			}
-		} else {
-			out &^= 64
-			if questRandom <= s.at && s.at <= questLength {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					held = true
-				} else {
-					s.at = 0
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-			}
-		}
-		if out&128 == 0 {
-			status = s.tickCustom2Counting(r, w, i, now)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 128
-			}
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running && !held {
-		s.recheckSelect(r, w, i, now)
-	}
-	r.Count(questSelect, status)
-	return status
-}
-
-// tickScoredCounting ticks quest.bt:7 Scored.
-func (s *questState) tickScoredCounting(r *bt.Run, one *questOne, w *World, i int, now time.Duration) (status bt.Status) {
-	var scores [3]float64
-	// quest.bt:7 Scored
-	if s.at < questScored || s.at > questStepAll {
-		scores[0] = w.Roll(i, "a")
-		scores[1] = w.Roll(i, "b")
-		scores[2] = w.Roll(i, "c")
-		bt.Rank(s.order[:], scores[:])
-		s.tried = 0
-	}
-	status = bt.Failure
-	for status == bt.Failure && s.tried < 3 {
-		switch {
-		case s.order[s.tried] == 0:
-			// quest.bt:8 task(Step("bribe"))
-			status = w.Step(i, "bribe")
-			if status == bt.Running {
-				s.at = questStep2
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, questStep2, i)
-				status = bt.Failure
-			}
-			r.Count(questStep2, status)
-		case s.order[s.tried] == 1:
-			// quest.bt:9 task(Step("beg"))
-			status = w.Step(i, "beg")
-			if status == bt.Running {
-				s.at = questStep3
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, questStep3, i)
-				status = bt.Failure
-			}
-			r.Count(questStep3, status)
-		case s.order[s.tried] == 2:
-			// quest.bt:10 Retry(3)
-			if s.at < questRetry || s.at > questStepAll {
-				s.left = 3
-			}
-			status = bt.Failure
-			for status == bt.Failure && s.left > 0 {
-				// quest.bt:10 task(StepAll("fight"))
-				answers := one.out.Cleared()
-				w.StepAll(one.agent.Of(i), answers, "fight")
-				status = answers[0]
-				if status == bt.Running {
-					s.at = questStepAll
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questStepAll, i)
-					status = bt.Failure
-				}
-				r.Count(questStepAll, status)
-				if status == bt.Failure {
-					s.left--
-					s.at = questRetry
-				}
-			}
-			r.Count(questRetry, status)
-		}
-		if status == bt.Failure {
-			s.tried++
-		}
-	}
-	r.Count(questScored, status)
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (questProgram) WindDown(r *bt.Run, s *questState, w *World, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[questOne](r)
-	s.lastTick.Set(now)
-	// quest.bt:5 Select
-	status = bt.Running
-	switch {
-	case s.at == questStep:
-		// quest.bt:6 Timeout(500ms)
-		if now < s.deadline.Get() {
-			// quest.bt:6 task(Step("flee"), halt: Halt)
-			status = w.Step(i, "flee")
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questStep, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(questStep, status)
-		} else {
-			w.Halt(i)
-			status = bt.Failure
-		}
-		r.Count(questTimeout, status)
-		if status != bt.Running {
-			s.readyAt.Set(bt.After(now, 1*time.Second))
-		}
-		if status == bt.Failure {
-			s.at = questSelect
-			if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case questScored <= s.at && s.at <= questStepAll:
-		status = s.windDownScored(r, one, w, i, now)
-		if status != bt.Running {
-			s.readyAt2.Set(bt.After(now, s.cooldown))
-		}
-		if status == bt.Failure {
 			s.at = questSelect
 			if w.Mood(i, 0) && now >= s.readyAt2.Get() {
 				s.out |= 2
 			}
-			status = bt.Running
-		}
-	case questAll <= s.at && s.at <= questBeforeSay:
-		status = s.windDownAll(r, w, i, now)
-		if status == bt.Failure {
-			s.at = questSelect
-			if w.Mood(i, 1) {
-				s.out |= 4
-			}
-			status = bt.Running
-		}
-	case questPray <= s.at && s.at <= questStep4:
-		status = s.windDownSequence2(r, w, i, now)
-		if status != bt.Running {
-			s.readyAt.Set(bt.After(now, 300*time.Millisecond))
-		}
-		if status == bt.Failure {
-			s.at = questSelect
-			if w.Mood(i, 2) && now >= s.readyAt.Get() {
-				s.out |= 8
-			}
-			status = bt.Running
-		}
-	case s.at == questSocket:
-		// quest.bt:18 Socket(Tool)
-		status = bt.TickSocket(r, questSocket, &s.plugs, &s.socket, w, i, now, true)
-		r.Count(questSocket, status)
-		if status == bt.Failure {
-			s.at = questSelect
-			if w.Mood(i, 3) {
-				s.out |= 16
-			}
-			status = bt.Running
-		}
-	case s.at == questCustom:
-		status = s.windDownCustom(r, w, i, now)
-		if status == bt.Failure {
-			s.at = questSelect
-			if w.Mood(i, 4) {
-				s.out |= 32
-			}
-			status = bt.Running
-		}
-	case questRandom <= s.at && s.at <= questLength:
-		// quest.bt:20 State(Camp{})
-		// quest.bt:20 Random(Roll("r"))
-		status = bt.Running
-		switch {
-		case s.at == questStep6:
-			// quest.bt:20 task(Step("cook"))
-			status = w.Step(i, "cook")
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questStep6, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(questStep6, status)
-		case s.at == questStep7:
-			// quest.bt:20 task(Step("sing"))
-			status = w.Step(i, "sing")
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questStep7, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(questStep7, status)
-		case s.at == questLength:
-			// quest.bt:20 Wait(Length)
-			if now < s.deadline.Get() {
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-			r.Count(questLength, status)
-		}
-		if status == bt.Failure {
-			s.tried++
-			if s.tried < 3 {
-				s.at = questRandom
-				status = bt.Running
-			}
-		}
-		r.Count(questRandom, status)
-		if status != bt.Running {
-			s.camp.Exit(w, i)
-		}
-		r.Count(questState2, status)
-		if status == bt.Failure {
-			s.at = questSelect
-			if w.Mood(i, 5) {
-				s.out |= 64
-			}
-			status = bt.Running
-		}
-	case s.at == questCustom2:
-		// quest.bt:21 Custom(ErrandBehavior())
-		status = bt.TickSocket(r, questCustom2, &s.plugs, &s.socket2, w, i, now, true)
-		r.Count(questCustom2, status)
-		if status == bt.Failure {
-			s.at = questSelect
-			s.out |= 128
-			status = bt.Running
-		}
-	}
-	r.Count(questSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// windDownScored ticks, while it is asked to stop, quest.bt:7 Scored.
-func (s *questState) windDownScored(r *bt.Run, one *questOne, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:7 Scored
-	status = bt.Running
-	switch {
-	case s.at == questStep2:
-		// quest.bt:8 task(Step("bribe"))
-		status = w.Step(i, "bribe")
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, questStep2, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(questStep2, status)
-	case s.at == questStep3:
-		// quest.bt:9 task(Step("beg"))
-		status = w.Step(i, "beg")
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, questStep3, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(questStep3, status)
-	case questRetry <= s.at && s.at <= questStepAll:
-		// quest.bt:10 Retry(3)
-		status = bt.Running
-		if s.at == questStepAll {
-			// quest.bt:10 task(StepAll("fight"))
-			answers := one.out.Cleared()
-			w.StepAll(one.agent.Of(i), answers, "fight")
-			status = answers[0]
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questStepAll, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(questStepAll, status)
-			if status == bt.Failure {
-				s.left--
-				s.at = questRetry
-				if s.left > 0 {
-					status = bt.Running
-				}
-			}
-		}
-		r.Count(questRetry, status)
-	}
-	if status == bt.Failure {
-		s.tried++
-		if s.tried < 3 {
-			s.at = questScored
-			status = bt.Running
-		}
-	}
-	r.Count(questScored, status)
-	return status
-}
-
-// windDownAll ticks, while it is asked to stop, quest.bt:12 All.
-func (s *questState) windDownAll(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:12 All
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if s.at2 == questTravel {
-			// quest.bt:13 task(Travel)
-			status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false))
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, questTravel, i)
-					status = bt.Failure
-				}
-				s.travel.End(w, i, bt.Outcome(status))
-			}
-			r.Count(questTravel, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at3 == questDig {
-			// quest.bt:14 task(Dig)
-			status = bt.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), false, false))
-			if status != bt.Running {
-				bt.EndJob(&s.dig)
-			}
-			r.Count(questDig, status)
-			if status != bt.Running {
-				s.at3 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if questRepeat <= s.at && s.at <= questBeforeSay {
-			// quest.bt:15 Repeat(3)
-			status = bt.Running
-			if questWait <= s.at && s.at <= questBeforeSay {
-				// quest.bt:15 Sequence
-				status = bt.Running
-				if s.at == questWait {
-					// quest.bt:15 Wait(200ms)
-					if now < s.deadline.Get() {
-						status = bt.Running
+		} else {
+			if questAllTravel <= s.at && s.at <= questBeforeSay {
+				// All
+				if s.at2 == questTravel {
+					// task(Travel)
+					status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false))
+					if status == bt.Running {
+						r.Count(questTravel, bt.Running)
 					} else {
-						status = bt.Success
+						if status != bt.Success {
+							if status != bt.Failure {
+								btimpl.BadStatus(r, questTravel, i)
+								status = bt.Failure
+							}
+						}
+						s.hooksDue &^= 8
+						s.travel.End(w, i, bt.Outcome(status))
+						s.travel = Travel{}
+						r.Count(questTravel, status)
+						if status != bt.Running {
+							s.at2 = 0
+							if status != bt.Success {
+								if status != bt.Running {
+									goto atAll
+								}
+							}
+						}
 					}
-					r.Count(questWait, status)
-					if status == bt.Success {
+				}
+				if s.at3 == questDig {
+					// task(Dig)
+					status = btimpl.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), false, false))
+					if status == bt.Running {
+						r.Count(questDig, bt.Running)
+					} else {
+						s.dig = Dig{}
+						r.Count(questDig, status)
+						if status != bt.Running {
+							s.at3 = 0
+							if status != bt.Success {
+								if status != bt.Running {
+									goto atAll
+								}
+							}
+						}
+					}
+				}
+				if s.at < questRepeatWait200ms || s.at > questBeforeSay {
+					goto atAll2
+				}
+				// Repeat(3)
+				if questWait200ms <= s.at && s.at <= questBeforeSay {
+					// Sequence
+					if s.at == questWait200ms {
+						// Wait(200ms)
+						if now < s.deadline.Get() {
+							return r.Running(questWait200ms)
+						}
+						r.Count(questWait200ms, bt.Success)
 						s.at = questBeforeSay
-						status = bt.Running
+						return r.Running(questRepeatWait200ms)
 					}
 				}
-				if status == bt.Success {
-					s.left--
-					s.at = questRepeat
-					if s.left > 0 {
-						status = bt.Running
+				return r.Running(questRepeatWait200ms)
+			atAll:
+				if status != bt.Running {
+					if s.at2 == questTravel {
+						s.hooksDue &^= 8
+						s.travel.End(w, i, bt.Canceled)
+						s.travel = Travel{}
+					}
+					if s.at3 == questDig {
+						s.dig = Dig{}
+					}
+					r.Count(questAllTravel, status)
+					if status != bt.Failure {
+						goto atSelect2
+					}
+					s.at = questSelect
+					if !w.Mood(i, 1) {
+						goto atSelect
+					}
+					s.out |= 4
+					goto atSelect
+				}
+			atAll2:
+				if questBeforeTravel <= s.at2 && s.at2 <= questTravel || questBeforeDig <= s.at3 && s.at3 <= questDig || questBeforeRepeatWait200ms <= s.at && s.at <= questBeforeSay {
+					return r.Running(questAllTravel)
+				}
+				status = bt.Success
+				r.CountUp(questAllTravel, questSelect, bt.Success)
+				goto atNode
+			} else {
+				if questPray <= s.at && s.at <= questStep4 {
+					status = s.windDownSequencePray(r, w, i, now)
+					if status != bt.Running {
+						s.hooksDue &^= 16
+						s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
+						if status != bt.Failure {
+							goto atSelect2
+						}
+						s.at = questSelect
+						if w.Mood(i, 2) && now >= s.readyAt.Get() {
+							s.out |= 8
+						}
+					}
+				} else {
+					if s.at == questSocketTool {
+						// Socket(Tool)
+						status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true)
+						if status == bt.Running {
+							return r.Running(questSocketTool)
+						}
+						r.Count(questSocketTool, status)
+						if status != bt.Failure {
+							goto atSelect2
+						}
+						s.at = questSelect
+						if w.Mood(i, 3) {
+							s.out |= 16
+						}
+					} else {
+						if s.at == questCustomStep {
+							status = s.windDownCustomStep(r, w, i, now)
+							if status != bt.Failure {
+								goto atSelect2
+							}
+							s.at = questSelect
+							if w.Mood(i, 4) {
+								s.out |= 32
+							}
+						} else {
+							if s.at < questRandomStep || s.at > questLength {
+								if s.at == questCustomErrandBehavior {
+									// Custom(ErrandBehavior())
+									status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, true)
+									if status == bt.Running {
+										return r.Running(questCustomErrandBehavior)
+									}
+									r.Count(questCustomErrandBehavior, status)
+									if status != bt.Failure {
+										goto atSelect2
+									}
+									s.at = questSelect
+									s.out |= 128
+								}
+							} else {
+								// State(Camp{})
+								// Random(Roll("r"))
+								if s.at == questStep6 {
+									// task(Step("cook"))
+									status = w.Step(i, "cook")
+									if status == bt.Running {
+										return r.Running(questStep6)
+									}
+									if status == bt.Success {
+										r.CountUp(questStep6, questRandomStep, bt.Success)
+										goto atStateCamp
+									}
+									if status != bt.Failure {
+										btimpl.BadStatus(r, questStep6, i)
+										status = bt.Failure
+									}
+									r.Count(questStep6, bt.Failure)
+								} else {
+									if s.at != questStep7 {
+										if s.at != questLength {
+											goto atRandomRollR
+										}
+										// Wait(Length)
+										if now < s.deadline.Get() {
+											return r.Running(questLength)
+										}
+										status = bt.Success
+										r.CountUp(questLength, questRandomStep, bt.Success)
+										goto atStateCamp
+									}
+									// task(Step("sing"))
+									status = w.Step(i, "sing")
+									if status == bt.Running {
+										return r.Running(questStep7)
+									}
+									if status == bt.Success {
+										r.CountUp(questStep7, questRandomStep, bt.Success)
+										goto atStateCamp
+									}
+									if status != bt.Failure {
+										btimpl.BadStatus(r, questStep7, i)
+										status = bt.Failure
+									}
+									r.Count(questStep7, bt.Failure)
+								}
+								s.tried++
+								if s.tried >= 3 {
+									r.Count(questRandomStep, bt.Failure)
+									goto atStateCamp
+								}
+								s.at = questRandomStep
+							atRandomRollR:
+								return r.Running(questRandomStep)
+							atStateCamp:
+								s.hooksDue &^= 64
+								s.camp.Exit(w, i)
+								r.Count(questStateStep, status)
+								if status != bt.Failure {
+									goto atSelect2
+								}
+								s.at = questSelect
+								if w.Mood(i, 5) {
+									s.out |= 64
+								}
+							}
+						}
 					}
 				}
-			}
-			r.Count(questRepeat, status)
-			if status != bt.Running {
-				s.at = questAll
-			}
-			if status == bt.Success {
-				status = bt.Running
 			}
 		}
 	}
+atSelect:
+	return r.Running(questSelect)
+atSelect2:
+	r.Count(questSelect, status)
 	if status == bt.Running {
-		if !(s.at2 == questTravel || s.at3 == questDig || questRepeat <= s.at && s.at <= questBeforeSay) {
-			status = bt.Success
-		}
-	} else {
-		if s.at2 == questTravel {
-			s.travel.End(w, i, bt.Canceled)
-		}
-		if s.at3 == questDig {
-			bt.EndJob(&s.dig)
-		}
+		return bt.Running
 	}
-	r.Count(questAll, status)
+atNode:
+	s.at = 0
 	return status
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (questProgram) Holds(s *questState) bool {
+// Cancel runs the hooks that are due.
+func (questProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*questState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		w.Halt(i)
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
+		s.readyAt.Set(btimpl.After(now, 1*time.Second))
+	}
+	if s.hooksDue&4 != 0 {
+		s.hooksDue &^= 4
+		s.readyAt2.Set(btimpl.After(now, s.cooldown))
+	}
+	if s.hooksDue&8 != 0 {
+		s.hooksDue &^= 8
+		s.travel.End(w, i, bt.Canceled)
+	}
+	if s.hooksDue&16 != 0 {
+		s.hooksDue &^= 16
+		s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
+	}
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	if s.hooksDue&32 != 0 {
+		s.hooksDue &^= 32
+		s.travel.End(w, i, bt.Canceled)
+	}
+	if s.hooksDue&64 != 0 {
+		s.hooksDue &^= 64
+		s.camp.Exit(w, i)
+	}
+	btimpl.CancelSocket(r, &s.socket2, w, i, now)
+	s.travel = Travel{}
+	s.dig = Dig{}
+	s.at = 0
+}
+
+func (questProgram) Holds(state btimpl.State) bool {
+	s := (*questState)(state)
 	return s.holdsSelect()
 }
 
-// holdsSelect reports whether quest.bt:5 Select holds.
+// holdsSequencePray reports whether Sequence holds.
+func (s *questState) holdsSequencePray() bool {
+	return s.at == questPray || s.at == questStep4
+}
+
+// holdsSocketTool reports whether Socket(Tool) holds.
+func (s *questState) holdsSocketTool() bool {
+	return s.at == questSocketTool && btimpl.SocketHolds(&s.socket)
+}
+
+// holdsCustomStep reports whether Custom(Alternate{}) holds.
+func (s *questState) holdsCustomStep() bool {
+	return s.at == questCustomStep && s.alternate.Holds()
+}
+
+// holdsCustomErrandBehavior reports whether Custom(ErrandBehavior()) holds.
+func (s *questState) holdsCustomErrandBehavior() bool {
+	return s.at == questCustomErrandBehavior && btimpl.SocketHolds(&s.socket2)
+}
+
+// holdsSelect reports whether Select holds.
 func (s *questState) holdsSelect() bool {
-	return s.holdsSequence2() || s.holdsSocket() || s.holdsCustom() || s.holdsCustom2()
+	return s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior()
 }
 
-// questOne holds the slices that a batch leaf is given when it is called for one agent.
-type questOne struct {
-	agent bt.One[int]
-	out   bt.One[bt.Status]
+// questShape describes the tree, for errors, traces, counts and saving.
+var questShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/quest", Name: "Quest", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                         {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		questSelect:               {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		questTimeoutStep:          {Kind: "Timeout", Name: "Timeout(500ms)", When: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm)) => Timeout(500ms) => { task(Step(\"flee\"), halt: Halt) },"},
+		questStep:                 {Kind: "task", Name: "task(Step(\"flee\"), halt: Halt)", Leaf: "Step", Parent: questTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		questScoredStep:           {Kind: "Scored", Name: "Scored", When: "when(Mood(0), cooldown(Length))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"cooldown"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "when(Mood(0), cooldown(Length)) => Scored => {"},
+		questStep2:                {Kind: "task", Name: "task(Step(\"bribe\"))", Leaf: "Step", Score: "score(Roll(\"a\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"a\")) => task(Step(\"bribe\")),"},
+		questStep3:                {Kind: "task", Name: "task(Step(\"beg\"))", Leaf: "Step", Score: "score(Roll(\"b\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"b\")) => task(Step(\"beg\")),"},
+		questRetryStepAll:         {Kind: "Retry", Name: "Retry(3)", Score: "score(Roll(\"c\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
+		questStepAll:              {Kind: "task", Name: "task(StepAll(\"fight\"))", Leaf: "StepAll", Parent: questRetryStepAll, Flags: btimpl.Rests | btimpl.Repeats},
+		questAllTravel:            {Kind: "All", Name: "All", When: "when(Mood(1))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "when(Mood(1)) => All => {"},
+		questTravel:               {Kind: "task", Name: "task(Travel)", Parent: questAllTravel, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "task(Travel),"},
+		questDig:                  {Kind: "task", Name: "task(Dig)", Parent: questAllTravel, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}, Text: "task(Dig),"},
+		questRepeatWait200ms:      {Kind: "Repeat", Name: "Repeat(3)", Parent: questAllTravel, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Repeat(3) => { Wait(200ms), act(Say(\"rest\")) },"},
+		questSequenceWait200ms:    {Kind: "Sequence", Name: "Sequence", Parent: questRepeatWait200ms, Flags: btimpl.Implicit | btimpl.Repeats},
+		questWait200ms:            {Kind: "Wait", Name: "Wait(200ms)", Parent: questSequenceWait200ms, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		questSay:                  {Kind: "act", Name: "act(Say(\"rest\"))", Leaf: "Say", Parent: questSequenceWait200ms, Flags: btimpl.Repeats},
+		questSequencePray:         {Kind: "Sequence", Name: "Sequence", When: "when(Mood(2), cooldown(300ms, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}, Text: "when(Mood(2), cooldown(300ms, shared: Calm)) => Sequence => { task(Pray, Graceful), Commit => { task(Step(\"bow\")) } },"},
+		questPray:                 {Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: questSequencePray, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		questCommitStep:           {Kind: "Commit", Name: "Commit", Parent: questSequencePray, Flags: btimpl.Holding | btimpl.Repeats},
+		questStep4:                {Kind: "task", Name: "task(Step(\"bow\"))", Leaf: "Step", Parent: questCommitStep, Flags: btimpl.Rests | btimpl.Repeats},
+		questSocketTool:           {Kind: "Socket", Name: "Socket(Tool)", When: "when(Mood(3))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "when(Mood(3)) => Socket(Tool),"},
+		questCustomStep:           {Kind: "Custom", Name: "Custom(Alternate{})", When: "when(Mood(4))", Parent: questSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}, Text: "when(Mood(4)) => Custom(Alternate{}) => { task(Step(\"left\")), task(Travel) },"},
+		questStep5:                {Kind: "task", Name: "task(Step(\"left\"))", Leaf: "Step", Parent: questCustomStep, At: "at2", Flags: btimpl.Rests | btimpl.Repeats},
+		questTravel2:              {Kind: "task", Name: "task(Travel)", Parent: questCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
+		questStateStep:            {Kind: "State", Name: "State(Camp{})", When: "when(Mood(5))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"camp"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
+		questRandomStep:           {Kind: "Random", Name: "Random(Roll(\"r\"))", Parent: questStateStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}},
+		questStep6:                {Kind: "task", Name: "task(Step(\"cook\"))", Leaf: "Step", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats},
+		questStep7:                {Kind: "task", Name: "task(Step(\"sing\"))", Leaf: "Step", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats},
+		questLength:               {Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		questCustomErrandBehavior: {Kind: "Custom", Name: "Custom(ErrandBehavior())", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(ErrandBehavior()),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 27:-29 6:29 24:32 27:31 23:-26 10:-25 16:-20 23:-9 11:11 52:11 11:11 8:-4 40:8 20:6 16:5 8:-2 23:3 5:3 54:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 17:26 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 36:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 23:34 3:-29 2:-26 14:-25 2:-20 2:-9 2:-4 2:-2 46:28 16:28 14:28 12:28 25:27 39:28 13:28 3:28 8:28 16:28 27:27 30:28 15:11 11:28 19:26 22:21 22:-29 7:-26 5:-25 5:-20 5:-9 5:-4 8:29 27:33 23:32 23:31 14:30 13:29 1:29 33:28 20:26 2:26 88:24 17:11 25:19 51:13 21:11 14:11 3:11 73:8 33:6 22:5 10:-7 1:-6 1:-5 37:3 20:3 29:29 29:3 51:29 29:3 48:34 21:-29 23:-29 17:-26 23:-26 17:-25 24:-25 17:-20 35:21 28:-20 17:-9 23:-9 17:-4 27:-4 18:-4 17:-2 34:-2", Here: func() {}},
 }
 
-// questLists holds, during the tick of a batch, the positions of the agents that wait for each
-// batch leaf, and by position the variables that an agent needs after one.
-type questLists struct {
-	tickSelect  bt.Queue
-	statusOf    []bt.Status
-	outOf       []uint8
-	heldOf      []bool
-	tickScored  bt.Queue
-	join        bt.Queue
-	loop        bt.Queue
-	loop2       bt.Queue
-	stepAll     bt.Queue
-	tickSelect2 bt.Queue
-	tickScored2 bt.Queue
-	join2       bt.Queue
-	loop3       bt.Queue
-	loop4       bt.Queue
-	stepAll2    bt.Queue
+// ErrandTree runs tree Errand for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ErrandTree struct {
+	errandTreeCore `json:"ErrandTree"`
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (questProgram) Group(g bt.Groups, states []questState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+type errandTreeCore = btimpl.Tree[*World, int, errandState, errandProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ErrandTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.errandTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// Slot returns a field of the state, by the number that questShape gives it.
-func (questProgram) Slot(s *questState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	case 2:
-		return &s.lastTick
-	case 3:
-		return &s.readyAt
-	case 4:
-		return &s.left
-	case 5:
-		return &s.order
-	case 6:
-		return &s.tried
-	case 7:
-		return &s.readyAt2
-	case 8:
-		return &s.cooldown
-	case 9:
-		return &s.at2
-	case 10:
-		return &s.travel
-	case 11:
-		return &s.started
-	case 12:
-		return &s.at3
-	case 13:
-		return &s.dig
-	case 14:
-		return &s.started2
-	case 15:
-		return &s.socket
-	case 16:
-		return &s.plugs
-	case 17:
-		return &s.alternate
-	case 18:
-		return &s.camp
-	case 19:
-		return &s.socket2
-	case 20:
-		return &s.out
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ErrandTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (questProgram) Shape() *bt.Shape {
-	return &questShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ErrandTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-var questShape = bt.Shape{Name: "Quest", Restarts: true, Wide: true, Nodes: []bt.Node{
-	0:                 {Name: "Quest", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 2}, {Role: bt.PlugsVar, Slot: 16}}},
-	questSelect:       {Kind: "Select", Name: "Select", Source: "quest.bt:5", Flags: bt.Rests, Text: "Select => {"},
-	questTimeout:      {Kind: "Timeout", Name: "Timeout(500ms)", When: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm))", Source: "quest.bt:6", Parent: questSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}, {Role: bt.CooldownVar, Slot: 3, Key: "Calm"}, {Role: bt.OutVar, Slot: 20, Mask: 1}}, Text: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm)) => Timeout(500ms) => { task(Step(\"flee\"), halt: Halt) },"},
-	questStep:         {Kind: "task", Name: "task(Step(\"flee\"), halt: Halt)", Leaf: "Step", Source: "quest.bt:6", Parent: questTimeout, Flags: bt.Rests | bt.Repeats, Text: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm)) => Timeout(500ms) => { task(Step(\"flee\"), halt: Halt) },"},
-	questScored:       {Kind: "Scored", Name: "Scored", When: "when(Mood(0), cooldown(Length))", Source: "quest.bt:7", Parent: questSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OrderVar, Slot: 5}, {Role: bt.NextVar, Slot: 6}, {Role: bt.CooldownVar, Slot: 7}, {Role: bt.LengthVar, Slot: 8}, {Role: bt.OutVar, Slot: 20, Mask: 2}}, Text: "when(Mood(0), cooldown(Length)) => Scored => {"},
-	questStep2:        {Kind: "task", Name: "task(Step(\"bribe\"))", Leaf: "Step", Score: "score(Roll(\"a\"))", Source: "quest.bt:8", Parent: questScored, Flags: bt.Rests | bt.Repeats, Text: "score(Roll(\"a\")) => task(Step(\"bribe\")),"},
-	questStep3:        {Kind: "task", Name: "task(Step(\"beg\"))", Leaf: "Step", Score: "score(Roll(\"b\"))", Source: "quest.bt:9", Parent: questScored, Flags: bt.Rests | bt.Repeats, Text: "score(Roll(\"b\")) => task(Step(\"beg\")),"},
-	questRetry:        {Kind: "Retry", Name: "Retry(3)", Score: "score(Roll(\"c\"))", Source: "quest.bt:10", Parent: questScored, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 4}}, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
-	questStepAll:      {Kind: "task", Name: "task(StepAll(\"fight\"))", Leaf: "StepAll", Source: "quest.bt:10", Parent: questRetry, Flags: bt.Rests | bt.Repeats, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
-	questAll:          {Kind: "All", Name: "All", When: "when(Mood(1))", Source: "quest.bt:12", Parent: questSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.OutVar, Slot: 20, Mask: 4}}, Text: "when(Mood(1)) => All => {"},
-	questTravel:       {Kind: "task", Name: "task(Travel)", Source: "quest.bt:13", Parent: questAll, At: 9, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 10}, {Role: bt.StartVar, Slot: 11}}, Text: "task(Travel),"},
-	questDig:          {Kind: "task", Name: "task(Dig)", Source: "quest.bt:14", Parent: questAll, At: 12, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 13}, {Role: bt.StartVar, Slot: 14}}, Text: "task(Dig),"},
-	questRepeat:       {Kind: "Repeat", Name: "Repeat(3)", Source: "quest.bt:15", Parent: questAll, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 4}}, Text: "Repeat(3) => { Wait(200ms), act(Say(\"rest\")) },"},
-	questSequence:     {Kind: "Sequence", Name: "Sequence", Source: "quest.bt:15", Parent: questRepeat, Flags: bt.Implicit | bt.Repeats, Text: "Repeat(3) => { Wait(200ms), act(Say(\"rest\")) },"},
-	questWait:         {Kind: "Wait", Name: "Wait(200ms)", Source: "quest.bt:15", Parent: questSequence, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Repeat(3) => { Wait(200ms), act(Say(\"rest\")) },"},
-	questBeforeSay:    {Parent: questSequence, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	questSay:          {Kind: "act", Name: "act(Say(\"rest\"))", Leaf: "Say", Source: "quest.bt:15", Parent: questSequence, Flags: bt.Repeats, Text: "Repeat(3) => { Wait(200ms), act(Say(\"rest\")) },"},
-	questSequence2:    {Kind: "Sequence", Name: "Sequence", When: "when(Mood(2), cooldown(300ms, shared: Calm))", Source: "quest.bt:17", Parent: questSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.CooldownVar, Slot: 3, Key: "Calm"}, {Role: bt.OutVar, Slot: 20, Mask: 8}}, Text: "when(Mood(2), cooldown(300ms, shared: Calm)) => Sequence => { task(Pray, Graceful), Commit => { task(Step(\"bow\")) } },"},
-	questPray:         {Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Source: "quest.bt:17", Parent: questSequence2, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.StartVar, Slot: 11}}, Text: "when(Mood(2), cooldown(300ms, shared: Calm)) => Sequence => { task(Pray, Graceful), Commit => { task(Step(\"bow\")) } },"},
-	questBeforeCommit: {Parent: questSequence2, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	questCommit:       {Kind: "Commit", Name: "Commit", Source: "quest.bt:17", Parent: questSequence2, Flags: bt.Holding | bt.Repeats, Text: "when(Mood(2), cooldown(300ms, shared: Calm)) => Sequence => { task(Pray, Graceful), Commit => { task(Step(\"bow\")) } },"},
-	questStep4:        {Kind: "task", Name: "task(Step(\"bow\"))", Leaf: "Step", Source: "quest.bt:17", Parent: questCommit, Flags: bt.Rests | bt.Repeats, Text: "when(Mood(2), cooldown(300ms, shared: Calm)) => Sequence => { task(Pray, Graceful), Commit => { task(Step(\"bow\")) } },"},
-	questSocket:       {Kind: "Socket", Name: "Socket(Tool)", When: "when(Mood(3))", Source: "quest.bt:18", Parent: questSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 15, Key: "Tool"}, {Role: bt.OutVar, Slot: 20, Mask: 16}}, Text: "when(Mood(3)) => Socket(Tool),"},
-	questCustom:       {Kind: "Custom", Name: "Custom(Alternate{})", When: "when(Mood(4))", Source: "quest.bt:19", Parent: questSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 17}, {Role: bt.StartVar, Slot: 14}, {Role: bt.OutVar, Slot: 20, Mask: 32}}, Text: "when(Mood(4)) => Custom(Alternate{}) => { task(Step(\"left\")), task(Travel) },"},
-	questStep5:        {Kind: "task", Name: "task(Step(\"left\"))", Leaf: "Step", Source: "quest.bt:19", Parent: questCustom, At: 9, Flags: bt.Rests | bt.Repeats, Text: "when(Mood(4)) => Custom(Alternate{}) => { task(Step(\"left\")), task(Travel) },"},
-	questTravel2:      {Kind: "task", Name: "task(Travel)", Source: "quest.bt:19", Parent: questCustom, At: 12, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 10}, {Role: bt.StartVar, Slot: 11}}, Text: "when(Mood(4)) => Custom(Alternate{}) => { task(Step(\"left\")), task(Travel) },"},
-	questState2:       {Kind: "State", Name: "State(Camp{})", When: "when(Mood(5))", Source: "quest.bt:20", Parent: questSelect, Flags: bt.Repeats, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 18}, {Role: bt.OutVar, Slot: 20, Mask: 64}}, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
-	questRandom:       {Kind: "Random", Name: "Random(Roll(\"r\"))", Source: "quest.bt:20", Parent: questState2, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.OrderVar, Slot: 5}, {Role: bt.NextVar, Slot: 6}}, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
-	questStep6:        {Kind: "task", Name: "task(Step(\"cook\"))", Leaf: "Step", Source: "quest.bt:20", Parent: questRandom, Flags: bt.Rests | bt.Repeats, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
-	questStep7:        {Kind: "task", Name: "task(Step(\"sing\"))", Leaf: "Step", Source: "quest.bt:20", Parent: questRandom, Flags: bt.Rests | bt.Repeats, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
-	questLength:       {Kind: "Wait", Name: "Wait(Length)", Source: "quest.bt:20", Parent: questRandom, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
-	questCustom2:      {Kind: "Custom", Name: "Custom(ErrandBehavior())", Source: "quest.bt:21", Parent: questSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 19}, {Role: bt.OutVar, Slot: 20, Mask: 128}}, Text: "Custom(ErrandBehavior()),"},
-}}
+// ErrandBatch runs tree Errand for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ErrandBatch struct {
+	errandBatchCore `json:"ErrandBatch"`
+}
+
+type errandBatchCore = btimpl.Batch[*World, int, errandProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *ErrandBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.errandBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ErrandBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.errandBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ErrandBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.errandBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ErrandBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.errandBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *ErrandBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.errandBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *ErrandBatch) Spawn(k int) {
+	btimpl.Core(&b.errandBatchCore).Spawn(k)
+}
+
+// ErrandBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ErrandBehavior() bt.Behavior[*World, int] {
+	return errandProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // errandState is all that one agent remembers. Nodes that never run together share fields.
 type errandState struct {
 	travel   Travel
 	dig      Dig
 	at       uint8
-	started  bt.Time
-	deadline bt.Time
+	started  btimpl.Time
+	hooksDue uint8
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	errandSequence   = iota + 1 // quest.bt:26 Sequence
-	errandTravel                // quest.bt:26 task(Travel)
-	errandBeforeWait            // waits to start quest.bt:26 Wait(300ms)
-	errandWait                  // quest.bt:26 Wait(300ms)
-	errandBeforeDig             // waits to start quest.bt:26 task(Dig)
-	errandDig                   // quest.bt:26 task(Dig)
+	errandSequence        = iota + 1 // Sequence
+	errandTravel                     // task(Travel)
+	errandBeforeWait300ms            // waits to start Wait(300ms)
+	errandWait300ms                  // Wait(300ms)
+	errandBeforeDig                  // waits to start task(Dig)
+	errandDig                        // task(Dig)
 )
 
-// ErrandTree runs the tree at quest.bt:25 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ErrandTree struct {
-	errandTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	errandFromTaskTravelEnded = iota + 1
+	errandFromWait300ms
+	errandFromTaskDigEnded
+)
 
-type errandTreeCore = bt.Tree[*World, int, errandState, errandProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ErrandTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.errandTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.errandTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *errandState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case errandFromTaskTravelEnded:
+		goto atTaskTravelEnded
+	case errandFromWait300ms:
+		goto atWait300ms
+	case errandFromTaskDigEnded:
+		goto atTaskDigEnded
+	}
+	// Sequence
+	if errandBeforeWait300ms <= s.at && s.at <= errandDig {
+		goto atSequence
+	}
+	// task(Travel)
+	if s.at != errandTravel {
+		s.started.Set(now)
+		s.travel = Travel{}
+		s.hooksDue |= 1
+	}
+	status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at != errandTravel, false))
+	if status == bt.Running {
+		s.at = errandTravel
+		return r.Running(errandTravel)
+	}
+atTaskTravelEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, errandTravel, i)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&errandShape))
-	var status bt.Status
+	s.hooksDue &^= 1
+	s.travel.End(w, i, bt.Outcome(status))
+	s.travel = Travel{}
+	r.Count(errandTravel, status)
+	if status != bt.Success {
+		r.Count(errandSequence, status)
+		goto atNode
+	}
+atSequence:
+	if errandBeforeDig <= s.at && s.at <= errandDig {
+		goto atTaskDig
+	}
+	// Wait(300ms)
+	if s.at != errandWait300ms {
+		s.deadline.Set(btimpl.After(now, 300*time.Millisecond))
+	}
+	if now < s.deadline.Get() {
+		s.at = errandWait300ms
+		return r.Running(errandWait300ms)
+	}
+atWait300ms:
+	r.Count(errandWait300ms, bt.Success)
+atTaskDig:
+	// task(Dig)
+	if s.at != errandDig {
+		s.started.Set(now)
+		s.dig = Dig{}
+	}
+	status = btimpl.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != errandDig, false))
+	if status == bt.Running {
+		s.at = errandDig
+		return r.Running(errandDig)
+	}
+atTaskDigEnded:
+	s.dig = Dig{}
+	r.Count(errandDig, status)
+	r.Count(errandSequence, status)
+atNode:
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
 
-	// quest.bt:26 Sequence
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Success
-		if s.at < errandBeforeWait || s.at > errandDig {
-			// quest.bt:26 task(Travel)
-			if s.at != errandTravel {
-				s.started.Set(now)
-				s.travel = Travel{}
-			}
-			status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at != errandTravel, false))
-			if status == bt.Running {
-				s.at = errandTravel
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, errandTravel, i)
-					status = bt.Failure
-				}
-				s.travel.End(w, i, bt.Outcome(status))
-			}
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < errandBeforeDig || s.at > errandDig {
-			// quest.bt:26 Wait(300ms)
-			if s.at != errandWait {
-				s.deadline.Set(bt.After(now, 300*time.Millisecond))
-			}
-			if now < s.deadline.Get() {
-				s.at = errandWait
-				status = bt.Running
-				if status != bt.Success {
-					break
-				}
-			} else {
-				status = bt.Success
-			}
-		}
-		// quest.bt:26 task(Dig)
-		if s.at != errandDig {
-			s.started.Set(now)
-			s.dig = Dig{}
-		}
-		status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != errandDig, false))
-		if status == bt.Running {
-			s.at = errandDig
-		} else {
-			bt.EndJob(&s.dig)
+// errandResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func errandResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[errandState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
+}
+
+// errandAtTravel ticks the agents that rest at task(Travel).
+func errandAtTravel(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[errandState](c, i)
+		if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			errandResume(c, i, errandFromTaskTravelEnded, status)
 		}
 	}
-	if status != bt.Running {
-		s.at = 0
+}
+
+// errandAtWait300ms ticks the agents that rest at Wait(300ms).
+func errandAtWait300ms(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[errandState](c, i)
+		if now >= s.deadline.Get() {
+			errandResume(c, i, errandFromWait300ms, 0)
+		}
 	}
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// errandAtDig ticks the agents that rest at task(Dig).
+func errandAtDig(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[errandState](c, i)
+		if status := btimpl.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			errandResume(c, i, errandFromTaskDigEnded, status)
+		}
 	}
-	return bt.Settle(&t.errandTreeCore, r, w, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ErrandTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.errandTreeCore, w, i)
+// errandRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var errandRoutes = []btimpl.Route{
+	{Place: errandTravel, Loop: errandAtTravel},
+	{Place: errandWait300ms, Loop: errandAtWait300ms},
+	{Place: errandDig, Loop: errandAtDig},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ErrandTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.errandTreeCore, w, i)
-}
-
-// ErrandBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ErrandBatch struct {
-	errandBatchCore
-}
-
-type errandBatchCore = bt.Batch[*World, int, errandState, errandProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *ErrandBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.errandBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *ErrandBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.errandBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ErrandBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.errandBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ErrandBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.errandBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *ErrandBatch) Remove(w *World, i int) {
-	bt.Remove(&b.errandBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *ErrandBatch) Spawn(k int) {
-	bt.Spawn(&b.errandBatchCore, k)
-}
-
-// ErrandBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ErrandBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(errandProgram{})
+// Plan tells a batch how to run the tree.
+func (errandProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: errandResume, Routes: errandRoutes}
 }
 
 // errandProgram is the tree's code, as the runtime calls it.
 type errandProgram struct{}
 
-// Cancel cancels what runs.
-func (errandProgram) Cancel(r *bt.Run, s *errandState, w *World, i int, now time.Duration) {
-	if errandTravel <= s.at && s.at <= errandDig {
-		switch {
-		case s.at == errandTravel:
-			s.travel.End(w, i, bt.Canceled)
-		case s.at == errandDig:
-			bt.EndJob(&s.dig)
+//go:noinline
+func (errandProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, errandState](&errandShape, errandProgram{})
+}
+
+func (errandProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*errandState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (errandProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*errandState)(state)
+	var status bt.Status
+	// Sequence
+	if s.at == errandTravel {
+		// task(Travel)
+		status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false))
+		if status == bt.Running {
+			return r.Running(errandTravel)
+		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, errandTravel, i)
+				status = bt.Failure
+			}
+		}
+		s.hooksDue &^= 1
+		s.travel.End(w, i, bt.Outcome(status))
+		s.travel = Travel{}
+		r.Count(errandTravel, status)
+		if status != bt.Success {
+			r.Count(errandSequence, status)
+			goto atNode
+		}
+		s.at = errandBeforeWait300ms
+	} else {
+		if s.at == errandWait300ms {
+			// Wait(300ms)
+			if now < s.deadline.Get() {
+				return r.Running(errandWait300ms)
+			}
+			r.Count(errandWait300ms, bt.Success)
+			s.at = errandBeforeDig
+			return r.Running(errandSequence)
+		}
+		if s.at == errandDig {
+			// task(Dig)
+			status = btimpl.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false))
+			if status == bt.Running {
+				return r.Running(errandDig)
+			}
+			s.dig = Dig{}
+			r.Count(errandDig, status)
+			r.Count(errandSequence, status)
+			goto atNode
 		}
 	}
+	return r.Running(errandSequence)
+atNode:
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (errandProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*errandState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.travel.End(w, i, bt.Canceled)
+	}
+	s.travel = Travel{}
+	s.dig = Dig{}
 	s.at = 0
 }
 
-type errandCrowd = bt.Crowd[*World, int, errandState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (errandProgram) TickAll(c *errandCrowd, positions []int) {
-	if c.Run.Counting() {
-		errandProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// quest.bt:26 Sequence
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Success
-			if s.at < errandBeforeWait || s.at > errandDig {
-				// quest.bt:26 task(Travel)
-				if s.at != errandTravel {
-					s.started.Set(now)
-					s.travel = Travel{}
-				}
-				status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at != errandTravel, false))
-				if status == bt.Running {
-					s.at = errandTravel
-				} else {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, errandTravel, i)
-						status = bt.Failure
-					}
-					s.travel.End(w, i, bt.Outcome(status))
-				}
-				if status != bt.Success {
-					break
-				}
-			}
-			if s.at < errandBeforeDig || s.at > errandDig {
-				// quest.bt:26 Wait(300ms)
-				if s.at != errandWait {
-					s.deadline.Set(bt.After(now, 300*time.Millisecond))
-				}
-				if now < s.deadline.Get() {
-					s.at = errandWait
-					status = bt.Running
-					if status != bt.Success {
-						break
-					}
-				} else {
-					status = bt.Success
-				}
-			}
-			// quest.bt:26 task(Dig)
-			if s.at != errandDig {
-				s.started.Set(now)
-				s.dig = Dig{}
-			}
-			status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != errandDig, false))
-			if status == bt.Running {
-				s.at = errandDig
-			} else {
-				bt.EndJob(&s.dig)
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (errandProgram) tickAllCounting(c *errandCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := errandProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (errandProgram) Shortcut(place int) bt.Shortcut[*World, int, errandState] {
-	switch place {
-	case errandTravel:
-		return errandStayAtTravel
-	case errandWait:
-		return errandStayAtWait
-	case errandDig:
-		return errandStayAtDig
-	}
-	return nil
-}
-
-// errandStayAtTravel is the shortcut for quest.bt:26 task(Travel).
-func errandStayAtTravel(c *errandCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// errandStayAtWait is the shortcut for quest.bt:26 Wait(300ms).
-func errandStayAtWait(c *errandCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// errandStayAtDig is the shortcut for quest.bt:26 task(Dig).
-func errandStayAtDig(c *errandCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (errandProgram) Tick(r *bt.Run, s *errandState, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:26 Sequence
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Success
-		if s.at < errandBeforeWait || s.at > errandDig {
-			// quest.bt:26 task(Travel)
-			if s.at != errandTravel {
-				s.started.Set(now)
-				s.travel = Travel{}
-			}
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at != errandTravel, false))
-			}
-			if status == bt.Running {
-				s.at = errandTravel
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, errandTravel, i)
-					status = bt.Failure
-				}
-				s.travel.End(w, i, bt.Outcome(status))
-			}
-			r.Count(errandTravel, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < errandBeforeDig || s.at > errandDig {
-			// quest.bt:26 Wait(300ms)
-			if s.at != errandWait {
-				s.deadline.Set(bt.After(now, 300*time.Millisecond))
-			}
-			if now < s.deadline.Get() {
-				s.at = errandWait
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-			r.Count(errandWait, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		// quest.bt:26 task(Dig)
-		if s.at != errandDig {
-			s.started.Set(now)
-			s.dig = Dig{}
-		}
-		if r.Heard('t') {
-			status = r.HeardStatus()
-		} else {
-			status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != errandDig, false))
-		}
-		if status == bt.Running {
-			s.at = errandDig
-		} else {
-			bt.EndJob(&s.dig)
-		}
-		r.Count(errandDig, status)
-	}
-	r.Count(errandSequence, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (errandProgram) WindDown(r *bt.Run, s *errandState, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:26 Sequence
-	status = bt.Running
-	switch {
-	case s.at == errandTravel:
-		// quest.bt:26 task(Travel)
-		status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, errandTravel, i)
-				status = bt.Failure
-			}
-			s.travel.End(w, i, bt.Outcome(status))
-		}
-		r.Count(errandTravel, status)
-		if status == bt.Success {
-			s.at = errandBeforeWait
-			status = bt.Running
-		}
-	case s.at == errandWait:
-		// quest.bt:26 Wait(300ms)
-		if now < s.deadline.Get() {
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(errandWait, status)
-		if status == bt.Success {
-			s.at = errandBeforeDig
-			status = bt.Running
-		}
-	case s.at == errandDig:
-		// quest.bt:26 task(Dig)
-		status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			bt.EndJob(&s.dig)
-		}
-		r.Count(errandDig, status)
-	}
-	r.Count(errandSequence, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (errandProgram) Holds(s *errandState) bool {
+func (errandProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (errandProgram) Group(g bt.Groups, states []errandState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// errandShape describes the tree, for errors, traces, counts and saving.
+var errandShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/quest", Name: "Errand",
+	Nodes: []btimpl.Node{
+		0:               {At: "at"},
+		errandSequence:  {Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
+		errandTravel:    {Kind: "task", Name: "task(Travel)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		errandWait300ms: {Kind: "Wait", Name: "Wait(300ms)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		errandDig:       {Kind: "task", Name: "task(Dig)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "21:2 44:2 11:2 61:2 32:6 25:2 13:2 3:2", Here: func() {}},
 }
 
-// Slot returns a field of the state, by the number that errandShape gives it.
-func (errandProgram) Slot(s *errandState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.travel
-	case 2:
-		return &s.started
-	case 3:
-		return &s.deadline
-	case 4:
-		return &s.dig
-	}
-	return nil
+// LanternTree runs tree Lantern for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type LanternTree struct {
+	lanternTreeCore `json:"LanternTree"`
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (errandProgram) Shape() *bt.Shape {
-	return &errandShape
+type lanternTreeCore = btimpl.Tree[*World, int, lanternState, lanternProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *LanternTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, i, now)
 }
 
-var errandShape = bt.Shape{Name: "Errand", Nodes: []bt.Node{
-	0:                {Name: "Errand"},
-	errandSequence:   {Kind: "Sequence", Name: "Sequence", Source: "quest.bt:26", Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
-	errandTravel:     {Kind: "task", Name: "task(Travel)", Source: "quest.bt:26", Parent: errandSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
-	errandBeforeWait: {Parent: errandSequence, Flags: bt.Rests | bt.Gap},
-	errandWait:       {Kind: "Wait", Name: "Wait(300ms)", Source: "quest.bt:26", Parent: errandSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
-	errandBeforeDig:  {Parent: errandSequence, Flags: bt.Rests | bt.Gap},
-	errandDig:        {Kind: "task", Name: "task(Dig)", Source: "quest.bt:26", Parent: errandSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 4}, {Role: bt.StartVar, Slot: 2}}, Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
-}}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *LanternTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *LanternTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// LanternBatch runs tree Lantern for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type LanternBatch struct {
+	lanternBatchCore `json:"LanternBatch"`
+}
+
+type lanternBatchCore = btimpl.Batch[*World, int, lanternProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *LanternBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.lanternBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *LanternBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.lanternBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *LanternBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.lanternBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *LanternBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.lanternBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *LanternBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.lanternBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *LanternBatch) Spawn(k int) {
+	btimpl.Core(&b.lanternBatchCore).Spawn(k)
+}
+
+// LanternBehavior returns the tree, to be plugged into a socket or given to Custom.
+func LanternBehavior() bt.Behavior[*World, int] {
+	return lanternProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // lanternState is all that one agent remembers. Nodes that never run together share fields.
 type lanternState struct {
-	socket   bt.Socket[*World, int]
-	plugs    bt.Plugs
+	socket   btimpl.Socket
+	plugs    btimpl.Plugs
 	at       uint8
-	started  bt.Time
-	lastTick bt.Time
-	readyAt  bt.Time
+	started  btimpl.Time
+	readyAt  btimpl.Time
+	hooksDue uint8
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	lanternSelect = iota + 1 // quest.bt:30 Select
-	lanternPray              // quest.bt:31 task(Pray)
-	lanternSocket            // quest.bt:32 Socket(Wick)
+	lanternSelect     = iota + 1 // Select
+	lanternPray                  // task(Pray)
+	lanternSocketWick            // Socket(Wick)
 )
 
-// LanternTree runs the tree at quest.bt:29 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type LanternTree struct {
-	lanternTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	lanternFromWhenChanceDark60Yes = iota + 1
+	lanternFromTaskPrayEnded
+	lanternFromWhenChanceDark60No
+	lanternFromSocketWickYes
+	lanternFromSocketWick
+	lanternFromSocketWick2
+	lanternFromSocketWickEnded
+	lanternFromWhenChanceDark60
+	lanternFromNode
+)
 
-type lanternTreeCore = bt.Tree[*World, int, lanternState, lanternProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *LanternTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.lanternTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.lanternTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *lanternState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case lanternFromWhenChanceDark60Yes:
+		goto atWhenChanceDark60Yes
+	case lanternFromTaskPrayEnded:
+		goto atTaskPrayEnded
+	case lanternFromWhenChanceDark60No:
+		goto atWhenChanceDark60No
+	case lanternFromSocketWickYes:
+		goto atSocketWickYes
+	case lanternFromSocketWick:
+		goto atSocketWick
+	case lanternFromSocketWick2:
+		goto atSocketWick2
+	case lanternFromSocketWickEnded:
+		goto atSocketWickEnded
+	case lanternFromWhenChanceDark60:
+		goto atWhenChanceDark60
+	case lanternFromNode:
+		goto atNode
+	}
+	// Select
+	if lanternSelect <= s.at && s.at <= lanternSocketWick {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(Chance("dark", 60), cooldown(2s))
+	if !(w.Chance(i, "dark", 60) && now >= s.readyAt.Get()) {
+		goto atWhenChanceDark60No
+	}
+atWhenChanceDark60Yes:
+	if s.out&1 != 0 {
+		goto atWhenChanceDark60Failed
+	}
+	if s.at != lanternSocketWick {
+		if s.at == lanternPray {
+			goto atTaskPray
+		}
+	} else {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenChanceDark602
+		}
+		s.at = 0
+	}
+	s.hooksDue |= 1
+atTaskPray:
+	// task(Pray)
+	if s.at != lanternPray {
+		s.started.Set(now)
+	}
+	status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != lanternPray, false))
+	if status == bt.Running {
+		s.at = lanternPray
+		return r.Running(lanternPray)
+	}
+atTaskPrayEnded:
+	if status == bt.Success {
+		r.Count(lanternPray, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, lanternPray, i)
+			status = bt.Failure
+		}
+		r.Count(lanternPray, bt.Failure)
+	}
+	s.hooksDue &^= 1
+	s.readyAt.Set(btimpl.After(now, 2*time.Second))
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenChanceDark60Failed
+		}
+		goto atWhenChanceDark603
+	}
+	s.at = 0
+	if !(w.Chance(i, "dark", 60) && now >= s.readyAt.Get()) {
+		goto atWhenChanceDark60Failed
+	}
+	s.out |= 1
+	goto atWhenChanceDark60Failed
+atWhenChanceDark60No:
+	s.out &^= 1
+	if s.at == lanternPray {
+		status = s.stopSelect(r, w, i, now)
+		if status == bt.Running {
+			goto atWhenChanceDark602
+		}
+		s.at = 0
+		status = bt.Failure
+	}
+atWhenChanceDark60Failed:
+	if s.out&2 != 0 {
+		goto atWhenChanceDark60Failed2
+	}
+	// Socket(Wick)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Wick") {
+		goto atSocketWick
+	}
+atSocketWickYes:
+	if s.at == lanternSocketWick {
+		if !btimpl.SocketHolds(&s.socket) {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
+		} else {
+			status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true)
+			if status != bt.Running {
+				if status != bt.Running {
+					if status != bt.Running {
+						goto atSocketWick3
+					}
+					goto atSocketWick4
+				}
+			}
+			if btimpl.SocketHolds(&s.socket) {
+				goto atSocketWick4
+			}
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&lanternShape)
-	defer r.Return()
-	status := lanternProgram{}.Tick(r, s, w, i, now)
-	if gate.Pass(r, status) {
-		return status, nil
+atSocketWick3:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Wick"))
+	if status == bt.Running {
+		goto atSocketWick4
 	}
-	return bt.Settle(&t.lanternTreeCore, r, w, i)
+atSocketWick:
+	status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, false)
+	if status != bt.Running {
+		goto atSocketWickEnded
+	}
+atSocketWick2:
+	s.at = lanternSocketWick
+atSocketWick4:
+	return r.Running(lanternSocketWick)
+atSocketWickEnded:
+	r.Count(lanternSocketWick, status)
+	if status != bt.Failure {
+		goto atWhenChanceDark603
+	}
+atWhenChanceDark60:
+	s.at = 0
+	s.out |= 2
+atWhenChanceDark60Failed2:
+	r.Count(lanternSelect, bt.Failure)
+	goto atNode
+atWhenChanceDark602:
+	return r.Running(lanternSelect)
+atWhenChanceDark603:
+	r.Count(lanternSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *LanternTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.lanternTreeCore, w, i)
+// stopSelect stops the running branch of Select.
+func (s *lanternState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	if !s.holdsSocketWick() {
+		if s.at == lanternPray {
+			s.hooksDue &^= 1
+			s.readyAt.Set(btimpl.After(now, 2*time.Second))
+			return bt.Failure
+		}
+		if s.at != lanternSocketWick {
+			return bt.Failure
+		}
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+		return bt.Failure
+	}
+	if s.at != lanternSocketWick {
+		return bt.Failure
+	}
+	// Socket(Wick)
+	status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true)
+	if status == bt.Running {
+		r.Count(lanternSocketWick, bt.Running)
+	} else {
+		r.Count(lanternSocketWick, status)
+		if status != bt.Running {
+			return status
+		}
+	}
+	if s.holdsSocketWick() {
+		return bt.Running
+	}
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	return bt.Failure
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *LanternTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.lanternTreeCore, w, i)
+// lanternResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func lanternResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[lanternState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// LanternBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type LanternBatch struct {
-	lanternBatchCore
+// lanternAtSelect ticks the agents that rest at Select.
+func lanternAtSelect(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[lanternState](c, i)
+		if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
+			lanternResume(c, i, lanternFromWhenChanceDark60Yes, bt.Failure)
+		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Wick") {
+			lanternResume(c, i, lanternFromSocketWick, 0)
+		} else {
+			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Wick"))
+			if status := btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
+				lanternResume(c, i, lanternFromSocketWick2, 0)
+			} else {
+				r.Count(lanternSocketWick, status)
+				if status == bt.Failure {
+					lanternResume(c, i, lanternFromWhenChanceDark60, bt.Failure)
+				} else {
+					r.Count(lanternSelect, status)
+					if status != bt.Running {
+						lanternResume(c, i, lanternFromNode, status)
+					}
+				}
+			}
+		}
+	}
 }
 
-type lanternBatchCore = bt.Batch[*World, int, lanternState, lanternProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *LanternBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.lanternBatchCore, w, n, now)
+// lanternAtPray ticks the agents that rest at task(Pray).
+func lanternAtPray(c *btimpl.Crowd) {
+	w, now := btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[lanternState](c, i)
+		if !(w.Chance(i, "dark", 60) && now >= s.readyAt.Get()) {
+			lanternResume(c, i, lanternFromWhenChanceDark60No, bt.Failure)
+		} else if status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			lanternResume(c, i, lanternFromTaskPrayEnded, status)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *LanternBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.lanternBatchCore, w, n, positions, now)
+// lanternAtSocketWick ticks the agents that rest at Socket(Wick).
+func lanternAtSocketWick(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[lanternState](c, i)
+		if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
+			lanternResume(c, i, lanternFromWhenChanceDark60Yes, bt.Failure)
+		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Wick") {
+			lanternResume(c, i, lanternFromSocketWickYes, bt.Failure)
+		} else if status := btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
+			lanternResume(c, i, lanternFromSocketWickEnded, status)
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *LanternBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.lanternBatchCore, w, i)
+// lanternRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var lanternRoutes = []btimpl.Route{
+	{Place: lanternSelect, Running: -1, Loop: lanternAtSelect},
+	{Place: lanternPray, Loop: lanternAtPray},
+	{Place: lanternSocketWick, Loop: lanternAtSocketWick},
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *LanternBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.lanternBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *LanternBatch) Remove(w *World, i int) {
-	bt.Remove(&b.lanternBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *LanternBatch) Spawn(k int) {
-	bt.Spawn(&b.lanternBatchCore, k)
-}
-
-// LanternBehavior returns the tree, to be plugged into a socket or given to Custom.
-func LanternBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(lanternProgram{})
+// Plan tells a batch how to run the tree.
+func (lanternProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: lanternResume, Routes: lanternRoutes}
 }
 
 // lanternProgram is the tree's code, as the runtime calls it.
 type lanternProgram struct{}
 
-// Cancel cancels what runs.
-func (lanternProgram) Cancel(r *bt.Run, s *lanternState, w *World, i int, now time.Duration) {
-	if lanternSelect <= s.at && s.at <= lanternSocket {
-		switch {
-		case s.at == lanternPray:
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		case s.at == lanternSocket:
-			bt.CancelSocket(r, &s.socket, w, i, now)
+//go:noinline
+func (lanternProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, lanternState](&lanternShape, lanternProgram{})
+}
+
+func (lanternProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*lanternState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (lanternProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*lanternState)(state)
+	var status bt.Status
+	// Select
+	if s.at != lanternPray {
+		if s.at == lanternSocketWick {
+			// Socket(Wick)
+			status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true)
+			if status == bt.Running {
+				return r.Running(lanternSocketWick)
+			}
+			r.Count(lanternSocketWick, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = lanternSelect
+			s.out |= 2
+		}
+	} else {
+		// task(Pray)
+		status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, false))
+		if status == bt.Running {
+			return r.Running(lanternPray)
+		}
+		if status == bt.Success {
+			r.Count(lanternPray, bt.Success)
+		} else {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, lanternPray, i)
+				status = bt.Failure
+			}
+			r.Count(lanternPray, bt.Failure)
+		}
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, 2*time.Second))
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = lanternSelect
+		if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
+			s.out |= 1
 		}
 	}
+	return r.Running(lanternSelect)
+atSelect:
+	r.Count(lanternSelect, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (lanternProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*lanternState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, 2*time.Second))
+	}
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
 	s.at = 0
 }
 
-type lanternCrowd = bt.Crowd[*World, int, lanternState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (lanternProgram) TickAll(c *lanternCrowd, positions []int) {
-	if c.Run.Counting() {
-		lanternProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// quest.bt:30 Select
-		out := s.out
-		if out != 0 && (s.at < lanternSelect || s.at > lanternSocket) {
-			out = 0
-		}
-		status = bt.Failure
-		// quest.bt:31 when(Chance("dark", 60), cooldown(2s))
-		if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
-			if out&1 == 0 {
-				if s.at == lanternSocket {
-					status = s.stopSelect(r, w, i, now)
-					if status != bt.Running {
-						s.at = 0
-						status = bt.Failure
-					}
-				}
-				if status == bt.Failure {
-					// quest.bt:31 task(Pray)
-					if s.at != lanternPray {
-						s.started.Set(now)
-					}
-					status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != lanternPray, false))
-					if status == bt.Running {
-						s.at = lanternPray
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, lanternPray, i)
-						status = bt.Failure
-					}
-					if status != bt.Running {
-						s.readyAt.Set(bt.After(now, 2*time.Second))
-					}
-					if status == bt.Failure {
-						s.at = 0
-						if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
-							out |= 1
-						}
-					}
-				}
-			}
-		} else {
-			out &^= 1
-			if s.at == lanternPray {
-				status = s.stopSelect(r, w, i, now)
-				if status != bt.Running {
-					s.at = 0
-					status = bt.Failure
-				}
-			}
-		}
-		if status == bt.Failure {
-			if out&2 == 0 {
-				// quest.bt:32 Socket(Wick)
-				status = bt.Failure
-				if bt.Swapped(r, &s.plugs, &s.socket, "Wick") {
-					if s.at == lanternSocket {
-						if bt.SocketHolds(&s.socket) {
-							status = bt.TickSocket(r, lanternSocket, &s.plugs, &s.socket, w, i, now, true)
-							if status == bt.Running && !bt.SocketHolds(&s.socket) {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						} else {
-							bt.CancelSocket(r, &s.socket, w, i, now)
-							status = bt.Failure
-						}
-					}
-					if status != bt.Running {
-						bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Wick"))
-					}
-				}
-				if status != bt.Running {
-					status = bt.TickSocket(r, lanternSocket, &s.plugs, &s.socket, w, i, now, false)
-					if status == bt.Running {
-						s.at = lanternSocket
-					}
-				}
-				if status == bt.Failure {
-					s.at = 0
-					out |= 2
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (lanternProgram) Holds(state btimpl.State) bool {
+	s := (*lanternState)(state)
+	return s.holdsSocketWick()
 }
 
-// stopSelect stops the running branch of quest.bt:30 Select.
-func (s *lanternState) stopSelect(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	status = bt.Failure
-	if s.holdsSocket() {
-		if s.at == lanternSocket {
-			// quest.bt:32 Socket(Wick)
-			status = bt.TickSocket(r, lanternSocket, &s.plugs, &s.socket, w, i, now, true)
-			r.Count(lanternSocket, status)
-		}
-		if status == bt.Running && !s.holdsSocket() {
-			switch {
-			case s.at == lanternPray:
-				s.readyAt.Set(bt.After(now, 2*time.Second))
-			case s.at == lanternSocket:
-				bt.CancelSocket(r, &s.socket, w, i, now)
-			}
-			status = bt.Failure
-		}
-	} else {
-		switch {
-		case s.at == lanternPray:
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		case s.at == lanternSocket:
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-		status = bt.Failure
-	}
-	return status
+// holdsSocketWick reports whether Socket(Wick) holds.
+func (s *lanternState) holdsSocketWick() bool {
+	return s.at == lanternSocketWick && btimpl.SocketHolds(&s.socket)
 }
 
-// holdsSocket reports whether quest.bt:32 Socket(Wick) holds.
-func (s *lanternState) holdsSocket() bool {
-	return s.at == lanternSocket && bt.SocketHolds(&s.socket)
+// lanternShape describes the tree, for errors, traces, counts and saving.
+var lanternShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/quest", Name: "Lantern",
+	Nodes: []btimpl.Node{
+		0:                 {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		lanternSelect:     {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		lanternPray:       {Kind: "task", Name: "task(Pray)", Leaf: "Pray", When: "when(Chance(\"dark\", 60), cooldown(2s))", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(Chance(\"dark\", 60), cooldown(2s)) => task(Pray),"},
+		lanternSocketWick: {Kind: "Socket", Name: "Socket(Wick)", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Wick"}}, Text: "Socket(Wick),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "44:-2 19:2 55:-2 12:2 2:-2 29:-2 131:-2 24:2 24:-2", Here: func() {}},
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (lanternProgram) tickAllCounting(c *lanternCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := lanternProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
+// MarchTree runs tree March for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+//
+// March has a state that assignment copies.
+type MarchTree struct {
+	marchTreeCore `json:"MarchTree"`
 }
 
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (lanternProgram) Shortcut(place int) bt.Shortcut[*World, int, lanternState] {
-	switch place {
-	case lanternPray:
-		return lanternStayAtPray
+type marchTreeCore = btimpl.Tree[*World, int, marchState, marchProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *MarchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.marchTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
-	return nil
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
 }
 
-// lanternStayAtPray is the shortcut for quest.bt:31 task(Pray).
-func lanternStayAtPray(c *lanternCrowd, positions []int) (int, string, bt.Status) {
-	w, states, now := c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case !(w.Chance(i, "dark", 60) && now >= s.readyAt.Get()):
-			return k, "n", 0
-		}
-		status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "yt", status
-		}
-	}
-	return len(positions), "", 0
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *MarchTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
 }
 
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (lanternProgram) Tick(r *bt.Run, s *lanternState, w *World, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// quest.bt:30 Select
-	out := s.out
-	if out != 0 && (s.at < lanternSelect || s.at > lanternSocket) {
-		out = 0
-	}
-	status = bt.Failure
-	// quest.bt:31 when(Chance("dark", 60), cooldown(2s))
-	if r.Heard('y') || !r.Heard('n') && w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
-		if out&1 == 0 {
-			if s.at == lanternSocket {
-				status = s.stopSelect(r, w, i, now)
-				if status != bt.Running {
-					s.at = 0
-					status = bt.Failure
-				}
-			}
-			if status == bt.Failure {
-				// quest.bt:31 task(Pray)
-				if s.at != lanternPray {
-					s.started.Set(now)
-				}
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != lanternPray, false))
-				}
-				if status == bt.Running {
-					s.at = lanternPray
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, lanternPray, i)
-					status = bt.Failure
-				}
-				r.Count(lanternPray, status)
-				if status != bt.Running {
-					s.readyAt.Set(bt.After(now, 2*time.Second))
-				}
-				if status == bt.Failure {
-					s.at = 0
-					if r.Heard('y') || !r.Heard('n') && w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
-						out |= 1
-					}
-				}
-			}
-		}
-	} else {
-		out &^= 1
-		if s.at == lanternPray {
-			status = s.stopSelect(r, w, i, now)
-			if status != bt.Running {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-	}
-	if status == bt.Failure {
-		if out&2 == 0 {
-			// quest.bt:32 Socket(Wick)
-			status = bt.Failure
-			if bt.Swapped(r, &s.plugs, &s.socket, "Wick") {
-				if s.at == lanternSocket {
-					if bt.SocketHolds(&s.socket) {
-						status = bt.TickSocket(r, lanternSocket, &s.plugs, &s.socket, w, i, now, true)
-						if status == bt.Running && !bt.SocketHolds(&s.socket) {
-							bt.CancelSocket(r, &s.socket, w, i, now)
-							status = bt.Failure
-						}
-					} else {
-						bt.CancelSocket(r, &s.socket, w, i, now)
-						status = bt.Failure
-					}
-				}
-				if status != bt.Running {
-					bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Wick"))
-				}
-			}
-			if status != bt.Running {
-				status = bt.TickSocket(r, lanternSocket, &s.plugs, &s.socket, w, i, now, false)
-				if status == bt.Running {
-					s.at = lanternSocket
-				}
-			}
-			r.Count(lanternSocket, status)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 2
-			}
-		}
-	}
-	s.out = out
-	r.Count(lanternSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *MarchTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
 }
 
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (lanternProgram) WindDown(r *bt.Run, s *lanternState, w *World, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// quest.bt:30 Select
-	status = bt.Running
-	switch {
-	case s.at == lanternPray:
-		// quest.bt:31 task(Pray)
-		status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, lanternPray, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(lanternPray, status)
-		if status != bt.Running {
-			s.readyAt.Set(bt.After(now, 2*time.Second))
-		}
-		if status == bt.Failure {
-			s.at = lanternSelect
-			if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case s.at == lanternSocket:
-		// quest.bt:32 Socket(Wick)
-		status = bt.TickSocket(r, lanternSocket, &s.plugs, &s.socket, w, i, now, true)
-		r.Count(lanternSocket, status)
-		if status == bt.Failure {
-			s.at = lanternSelect
-			s.out |= 2
-			status = bt.Running
-		}
-	}
-	r.Count(lanternSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+// MarchBatch runs tree March for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+//
+// March has a state that assignment copies.
+type MarchBatch struct {
+	marchBatchCore `json:"MarchBatch"`
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (lanternProgram) Holds(s *lanternState) bool {
-	return s.holdsSocket()
+type marchBatchCore = btimpl.Batch[*World, int, marchProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *MarchBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.marchBatchCore), w, n, now)
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (lanternProgram) Group(g bt.Groups, states []lanternState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// TickSome is Tick for the agents at these positions only.
+func (b *MarchBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.marchBatchCore), w, n, positions, now)
 }
 
-// Slot returns a field of the state, by the number that lanternShape gives it.
-func (lanternProgram) Slot(s *lanternState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.started
-	case 2:
-		return &s.lastTick
-	case 3:
-		return &s.readyAt
-	case 4:
-		return &s.socket
-	case 5:
-		return &s.plugs
-	case 6:
-		return &s.out
-	}
-	return nil
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *MarchBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.marchBatchCore), w, i)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (lanternProgram) Shape() *bt.Shape {
-	return &lanternShape
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *MarchBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.marchBatchCore), w, i)
 }
 
-var lanternShape = bt.Shape{Name: "Lantern", Nodes: []bt.Node{
-	0:             {Name: "Lantern", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 2}, {Role: bt.PlugsVar, Slot: 5}}},
-	lanternSelect: {Kind: "Select", Name: "Select", Source: "quest.bt:30", Flags: bt.Rests, Text: "Select => {"},
-	lanternPray:   {Kind: "task", Name: "task(Pray)", Leaf: "Pray", When: "when(Chance(\"dark\", 60), cooldown(2s))", Source: "quest.bt:31", Parent: lanternSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.StartVar, Slot: 1}, {Role: bt.CooldownVar, Slot: 3}, {Role: bt.OutVar, Slot: 6, Mask: 1}}, Text: "when(Chance(\"dark\", 60), cooldown(2s)) => task(Pray),"},
-	lanternSocket: {Kind: "Socket", Name: "Socket(Wick)", Source: "quest.bt:32", Parent: lanternSelect, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 4, Key: "Wick"}, {Role: bt.OutVar, Slot: 6, Mask: 2}}, Text: "Socket(Wick),"},
-}}
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *MarchBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.marchBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *MarchBatch) Spawn(k int) {
+	btimpl.Core(&b.marchBatchCore).Spawn(k)
+}
+
+// MarchBehavior returns the tree, to be plugged into a socket or given to Custom.
+func MarchBehavior() bt.Behavior[*World, int] {
+	return marchProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // marchState is all that one agent remembers. Nodes that never run together share fields.
 type marchState struct {
 	dig      Dig
 	at       uint8
-	deadline bt.Time
-	started  bt.Time
+	deadline btimpl.Time
+	started  btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	marchSequence    = iota + 1 // quest.bt:38 Sequence
-	marchStep                   // quest.bt:38 task(Step("muster"))
-	marchBeforeWait             // waits to start quest.bt:38 Wait(1s)
-	marchWait                   // quest.bt:38 Wait(1s)
-	marchBeforeDig              // waits to start quest.bt:38 task(Dig)
-	marchDig                    // quest.bt:38 task(Dig)
-	marchBeforeStep2            // waits to start quest.bt:38 task(Step("march"))
-	marchStep2                  // quest.bt:38 task(Step("march"))
+	marchSequence     = iota + 1 // Sequence
+	marchStep                    // task(Step("muster"))
+	marchBeforeWait1s            // waits to start Wait(1s)
+	marchWait1s                  // Wait(1s)
+	marchBeforeDig               // waits to start task(Dig)
+	marchDig                     // task(Dig)
+	marchBeforeStep2             // waits to start task(Step("march"))
+	marchStep2                   // task(Step("march"))
 )
 
-// MarchTree runs the tree at quest.bt:37 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type MarchTree struct {
-	marchTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	marchFromTaskStepMusterEnded = iota + 1
+	marchFromWait1s
+	marchFromTaskDigEnded
+	marchFromTaskStepMarchEnded
+)
 
-type marchTreeCore = bt.Tree[*World, int, marchState, marchProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *MarchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.marchTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.marchTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *marchState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case marchFromTaskStepMusterEnded:
+		goto atTaskStepMusterEnded
+	case marchFromWait1s:
+		goto atWait1s
+	case marchFromTaskDigEnded:
+		goto atTaskDigEnded
+	case marchFromTaskStepMarchEnded:
+		goto atTaskStepMarchEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&marchShape))
-	var status bt.Status
-
-	// quest.bt:38 Sequence
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Success
-		if s.at < marchBeforeWait || s.at > marchStep2 {
-			// quest.bt:38 task(Step("muster"))
-			status = w.Step(i, "muster")
-			if status == bt.Running {
-				s.at = marchStep
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, marchStep, i)
-				status = bt.Failure
-			}
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < marchBeforeDig || s.at > marchStep2 {
-			// quest.bt:38 Wait(1s)
-			if s.at != marchWait {
-				s.deadline.Set(bt.After(now, 1*time.Second))
-			}
-			if now < s.deadline.Get() {
-				s.at = marchWait
-				status = bt.Running
-				if status != bt.Success {
-					break
-				}
-			} else {
-				status = bt.Success
-			}
-		}
-		if s.at < marchBeforeStep2 || s.at > marchStep2 {
-			// quest.bt:38 task(Dig)
-			if s.at != marchDig {
-				s.started.Set(now)
-				s.dig = Dig{}
-			}
-			status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != marchDig, false))
-			if status == bt.Running {
-				s.at = marchDig
-			} else {
-				bt.EndJob(&s.dig)
-			}
-			if status != bt.Success {
-				break
-			}
-		}
-		// quest.bt:38 task(Step("march"))
-		status = w.Step(i, "march")
-		if status == bt.Running {
-			s.at = marchStep2
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, marchStep2, i)
+	// Sequence
+	if marchBeforeWait1s <= s.at && s.at <= marchStep2 {
+		goto atSequence
+	}
+	// task(Step("muster"))
+	status = w.Step(i, "muster")
+	if status == bt.Running {
+		s.at = marchStep
+		return r.Running(marchStep)
+	}
+atTaskStepMusterEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, marchStep, i)
 			status = bt.Failure
 		}
+		r.CountUp(marchStep, marchSequence, bt.Failure)
+		goto atNode
 	}
-	if status != bt.Running {
-		s.at = 0
+	r.Count(marchStep, bt.Success)
+atSequence:
+	if marchBeforeDig <= s.at && s.at <= marchStep2 {
+		goto atSequence2
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
+	// Wait(1s)
+	if s.at != marchWait1s {
+		s.deadline.Set(btimpl.After(now, 1*time.Second))
 	}
-	return bt.Settle(&t.marchTreeCore, r, w, i)
+	if now < s.deadline.Get() {
+		s.at = marchWait1s
+		return r.Running(marchWait1s)
+	}
+atWait1s:
+	r.Count(marchWait1s, bt.Success)
+atSequence2:
+	if marchBeforeStep2 <= s.at && s.at <= marchStep2 {
+		goto atTaskStepMarch
+	}
+	// task(Dig)
+	if s.at != marchDig {
+		s.started.Set(now)
+		s.dig = Dig{}
+	}
+	status = btimpl.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != marchDig, false))
+	if status == bt.Running {
+		s.at = marchDig
+		return r.Running(marchDig)
+	}
+atTaskDigEnded:
+	s.dig = Dig{}
+	r.Count(marchDig, status)
+	if status != bt.Success {
+		r.Count(marchSequence, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atTaskStepMarch:
+	// task(Step("march"))
+	status = w.Step(i, "march")
+	if status == bt.Running {
+		s.at = marchStep2
+		return r.Running(marchStep2)
+	}
+atTaskStepMarchEnded:
+	if status == bt.Success {
+		r.CountUp(marchStep2, marchSequence, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, marchStep2, i)
+			status = bt.Failure
+		}
+		r.CountUp(marchStep2, marchSequence, bt.Failure)
+	}
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *MarchTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.marchTreeCore, w, i)
+// marchResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func marchResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[marchState](c, i)
+	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *MarchTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.marchTreeCore, w, i)
+// marchAtStep ticks the agents that rest at task(Step("muster")).
+func marchAtStep(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if status := w.Step(i, "muster"); status != bt.Running {
+			marchResume(c, i, marchFromTaskStepMusterEnded, status)
+		}
+	}
 }
 
-// MarchBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type MarchBatch struct {
-	marchBatchCore
+// marchAtWait1s ticks the agents that rest at Wait(1s).
+func marchAtWait1s(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[marchState](c, i)
+		if now >= s.deadline.Get() {
+			marchResume(c, i, marchFromWait1s, 0)
+		}
+	}
 }
 
-type marchBatchCore = bt.Batch[*World, int, marchState, marchProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *MarchBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.marchBatchCore, w, n, now)
+// marchAtDig ticks the agents that rest at task(Dig).
+func marchAtDig(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[marchState](c, i)
+		if status := btimpl.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			marchResume(c, i, marchFromTaskDigEnded, status)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *MarchBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.marchBatchCore, w, n, positions, now)
+// marchAtStep2 ticks the agents that rest at task(Step("march")).
+func marchAtStep2(c *btimpl.Crowd) {
+	w := btimpl.World[*World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if status := w.Step(i, "march"); status != bt.Running {
+			marchResume(c, i, marchFromTaskStepMarchEnded, status)
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *MarchBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.marchBatchCore, w, i)
+// marchRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var marchRoutes = []btimpl.Route{
+	{Place: marchStep, Loop: marchAtStep},
+	{Place: marchWait1s, Loop: marchAtWait1s},
+	{Place: marchDig, Loop: marchAtDig},
+	{Place: marchStep2, Loop: marchAtStep2},
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *MarchBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.marchBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *MarchBatch) Remove(w *World, i int) {
-	bt.Remove(&b.marchBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *MarchBatch) Spawn(k int) {
-	bt.Spawn(&b.marchBatchCore, k)
-}
-
-// MarchBehavior returns the tree, to be plugged into a socket or given to Custom.
-func MarchBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(marchProgram{})
+// Plan tells a batch how to run the tree.
+func (marchProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: marchResume, Routes: marchRoutes}
 }
 
 // marchProgram is the tree's code, as the runtime calls it.
 type marchProgram struct{}
 
-// Cancel cancels what runs.
-func (marchProgram) Cancel(r *bt.Run, s *marchState, w *World, i int, now time.Duration) {
-	if marchStep <= s.at && s.at <= marchStep2 {
-		if s.at == marchDig {
-			bt.EndJob(&s.dig)
+//go:noinline
+func (marchProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, marchState](&marchShape, marchProgram{})
+}
+
+func (marchProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*marchState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (marchProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*marchState)(state)
+	var status bt.Status
+	// Sequence
+	if s.at == marchStep {
+		// task(Step("muster"))
+		status = w.Step(i, "muster")
+		if status == bt.Running {
+			return r.Running(marchStep)
 		}
+		if status == bt.Success {
+			r.Count(marchStep, bt.Success)
+			s.at = marchBeforeWait1s
+			return r.Running(marchSequence)
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, marchStep, i)
+			status = bt.Failure
+		}
+		r.CountUp(marchStep, marchSequence, bt.Failure)
+	} else {
+		if s.at == marchWait1s {
+			// Wait(1s)
+			if now < s.deadline.Get() {
+				return r.Running(marchWait1s)
+			}
+			r.Count(marchWait1s, bt.Success)
+			s.at = marchBeforeDig
+			return r.Running(marchSequence)
+		}
+		if s.at == marchDig {
+			// task(Dig)
+			status = btimpl.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false))
+			if status == bt.Running {
+				return r.Running(marchDig)
+			}
+			s.dig = Dig{}
+			r.Count(marchDig, status)
+			if status != bt.Success {
+				r.Count(marchSequence, status)
+				if status != bt.Running {
+					goto atNode
+				}
+				return bt.Running
+			}
+			s.at = marchBeforeStep2
+		} else {
+			if s.at == marchStep2 {
+				// task(Step("march"))
+				status = w.Step(i, "march")
+				if status == bt.Running {
+					return r.Running(marchStep2)
+				}
+				if status == bt.Success {
+					r.CountUp(marchStep2, marchSequence, bt.Success)
+					goto atNode
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, marchStep2, i)
+					status = bt.Failure
+				}
+				r.CountUp(marchStep2, marchSequence, bt.Failure)
+				goto atNode
+			}
+		}
+		return r.Running(marchSequence)
 	}
+atNode:
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (marchProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*marchState)(state)
+	s.dig = Dig{}
 	s.at = 0
 }
 
-type marchCrowd = bt.Crowd[*World, int, marchState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (marchProgram) TickAll(c *marchCrowd, positions []int) {
-	if c.Run.Counting() {
-		marchProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// quest.bt:38 Sequence
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Success
-			if s.at < marchBeforeWait || s.at > marchStep2 {
-				// quest.bt:38 task(Step("muster"))
-				status = w.Step(i, "muster")
-				if status == bt.Running {
-					s.at = marchStep
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, marchStep, i)
-					status = bt.Failure
-				}
-				if status != bt.Success {
-					break
-				}
-			}
-			if s.at < marchBeforeDig || s.at > marchStep2 {
-				// quest.bt:38 Wait(1s)
-				if s.at != marchWait {
-					s.deadline.Set(bt.After(now, 1*time.Second))
-				}
-				if now < s.deadline.Get() {
-					s.at = marchWait
-					status = bt.Running
-					if status != bt.Success {
-						break
-					}
-				} else {
-					status = bt.Success
-				}
-			}
-			if s.at < marchBeforeStep2 || s.at > marchStep2 {
-				// quest.bt:38 task(Dig)
-				if s.at != marchDig {
-					s.started.Set(now)
-					s.dig = Dig{}
-				}
-				status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != marchDig, false))
-				if status == bt.Running {
-					s.at = marchDig
-				} else {
-					bt.EndJob(&s.dig)
-				}
-				if status != bt.Success {
-					break
-				}
-			}
-			// quest.bt:38 task(Step("march"))
-			status = w.Step(i, "march")
-			if status == bt.Running {
-				s.at = marchStep2
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, marchStep2, i)
-				status = bt.Failure
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (marchProgram) tickAllCounting(c *marchCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := marchProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (marchProgram) Shortcut(place int) bt.Shortcut[*World, int, marchState] {
-	switch place {
-	case marchStep:
-		return marchStayAtStep
-	case marchWait:
-		return marchStayAtWait
-	case marchDig:
-		return marchStayAtDig
-	case marchStep2:
-		return marchStayAtStep2
-	}
-	return nil
-}
-
-// marchStayAtStep is the shortcut for quest.bt:38 task(Step("muster")).
-func marchStayAtStep(c *marchCrowd, positions []int) (int, string, bt.Status) {
-	w := c.World
-	for k, i := range positions {
-		status := w.Step(i, "muster")
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// marchStayAtWait is the shortcut for quest.bt:38 Wait(1s).
-func marchStayAtWait(c *marchCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// marchStayAtDig is the shortcut for quest.bt:38 task(Dig).
-func marchStayAtDig(c *marchCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// marchStayAtStep2 is the shortcut for quest.bt:38 task(Step("march")).
-func marchStayAtStep2(c *marchCrowd, positions []int) (int, string, bt.Status) {
-	w := c.World
-	for k, i := range positions {
-		status := w.Step(i, "march")
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (marchProgram) Tick(r *bt.Run, s *marchState, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:38 Sequence
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Success
-		if s.at < marchBeforeWait || s.at > marchStep2 {
-			// quest.bt:38 task(Step("muster"))
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = w.Step(i, "muster")
-			}
-			if status == bt.Running {
-				s.at = marchStep
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, marchStep, i)
-				status = bt.Failure
-			}
-			r.Count(marchStep, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < marchBeforeDig || s.at > marchStep2 {
-			// quest.bt:38 Wait(1s)
-			if s.at != marchWait {
-				s.deadline.Set(bt.After(now, 1*time.Second))
-			}
-			if now < s.deadline.Get() {
-				s.at = marchWait
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-			r.Count(marchWait, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < marchBeforeStep2 || s.at > marchStep2 {
-			// quest.bt:38 task(Dig)
-			if s.at != marchDig {
-				s.started.Set(now)
-				s.dig = Dig{}
-			}
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != marchDig, false))
-			}
-			if status == bt.Running {
-				s.at = marchDig
-			} else {
-				bt.EndJob(&s.dig)
-			}
-			r.Count(marchDig, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		// quest.bt:38 task(Step("march"))
-		if r.Heard('t') {
-			status = r.HeardStatus()
-		} else {
-			status = w.Step(i, "march")
-		}
-		if status == bt.Running {
-			s.at = marchStep2
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, marchStep2, i)
-			status = bt.Failure
-		}
-		r.Count(marchStep2, status)
-	}
-	r.Count(marchSequence, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (marchProgram) WindDown(r *bt.Run, s *marchState, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:38 Sequence
-	status = bt.Running
-	switch {
-	case s.at == marchStep:
-		// quest.bt:38 task(Step("muster"))
-		status = w.Step(i, "muster")
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, marchStep, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(marchStep, status)
-		if status == bt.Success {
-			s.at = marchBeforeWait
-			status = bt.Running
-		}
-	case s.at == marchWait:
-		// quest.bt:38 Wait(1s)
-		if now < s.deadline.Get() {
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(marchWait, status)
-		if status == bt.Success {
-			s.at = marchBeforeDig
-			status = bt.Running
-		}
-	case s.at == marchDig:
-		// quest.bt:38 task(Dig)
-		status = bt.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			bt.EndJob(&s.dig)
-		}
-		r.Count(marchDig, status)
-		if status == bt.Success {
-			s.at = marchBeforeStep2
-			status = bt.Running
-		}
-	case s.at == marchStep2:
-		// quest.bt:38 task(Step("march"))
-		status = w.Step(i, "march")
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, marchStep2, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(marchStep2, status)
-	}
-	r.Count(marchSequence, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (marchProgram) Holds(s *marchState) bool {
+func (marchProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (marchProgram) Group(g bt.Groups, states []marchState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
+// marchShape describes the tree, for errors, traces, counts and saving.
+var marchShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/quest", Name: "March",
+	Nodes: []btimpl.Node{
+		0:             {At: "at"},
+		marchSequence: {Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
+		marchStep:     {Kind: "task", Name: "task(Step(\"muster\"))", Leaf: "Step", Parent: marchSequence, Flags: btimpl.Rests},
+		marchWait1s:   {Kind: "Wait", Name: "Wait(1s)", Parent: marchSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		marchDig:      {Kind: "task", Name: "task(Dig)", Parent: marchSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}},
+		marchStep2:    {Kind: "task", Name: "task(Step(\"march\"))", Leaf: "Step", Parent: marchSequence, Flags: btimpl.Rests},
+	},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "45:8 43:2 38:8 35:2 32:8 19:6 36:2", Here: func() {}},
+}
+
+// StrollTree runs tree Stroll for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+//
+// Stroll has agents that are followed by value.
+type StrollTree struct {
+	strollTreeCore `json:"StrollTree"`
+}
+
+type strollTreeCore = btimpl.Tree[*World, *Hero, strollState, strollProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *StrollTree) Tick(w *World, agent *Hero, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.strollTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
+	}()
+	status := s.tick(r, w, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
 	}
-	return len(states), [4]int{}
+	return btimpl.Settle(t.Btgen(), r, w, agent, status)
 }
 
-// Slot returns a field of the state, by the number that marchShape gives it.
-func (marchProgram) Slot(s *marchState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	case 2:
-		return &s.dig
-	case 3:
-		return &s.started
-	}
-	return nil
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *StrollTree) Cancel(w *World, agent *Hero) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (marchProgram) Shape() *bt.Shape {
-	return &marchShape
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *StrollTree) Restart(w *World, agent *Hero) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
-var marchShape = bt.Shape{Name: "March", Nodes: []bt.Node{
-	0:                {Name: "March"},
-	marchSequence:    {Kind: "Sequence", Name: "Sequence", Source: "quest.bt:38", Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
-	marchStep:        {Kind: "task", Name: "task(Step(\"muster\"))", Leaf: "Step", Source: "quest.bt:38", Parent: marchSequence, Flags: bt.Rests, Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
-	marchBeforeWait:  {Parent: marchSequence, Flags: bt.Rests | bt.Gap},
-	marchWait:        {Kind: "Wait", Name: "Wait(1s)", Source: "quest.bt:38", Parent: marchSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
-	marchBeforeDig:   {Parent: marchSequence, Flags: bt.Rests | bt.Gap},
-	marchDig:         {Kind: "task", Name: "task(Dig)", Source: "quest.bt:38", Parent: marchSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}, {Role: bt.StartVar, Slot: 3}}, Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
-	marchBeforeStep2: {Parent: marchSequence, Flags: bt.Rests | bt.Gap},
-	marchStep2:       {Kind: "task", Name: "task(Step(\"march\"))", Leaf: "Step", Source: "quest.bt:38", Parent: marchSequence, Flags: bt.Rests, Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
-}}
+// StrollBatch runs tree Stroll for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+//
+// Stroll has agents that are followed by value.
+type StrollBatch struct {
+	strollBatchCore `json:"StrollBatch"`
+}
+
+type strollBatchCore = btimpl.Batch[*World, *Hero, strollProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *StrollBatch) Tick(w *World, agents []*Hero, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.strollBatchCore), w, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *StrollBatch) TickSome(w *World, agents []*Hero, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.strollBatchCore), w, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *StrollBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[*Hero](btimpl.Core(&b.strollBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *StrollBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[*Hero](btimpl.Core(&b.strollBatchCore), w, i)
+}
+
+// StrollBehavior returns the tree, to be plugged into a socket or given to Custom.
+func StrollBehavior() bt.Behavior[*World, *Hero] {
+	return strollProgram{}.Behavior().(bt.Behavior[*World, *Hero])
+}
 
 // strollState is all that one agent remembers. Nodes that never run together share fields.
 type strollState struct {
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	strollSequence     = iota + 1 // quest.bt:43 Sequence
-	strollGreet                   // quest.bt:43 act(Greet("out"))
-	strollPace                    // quest.bt:43 Wait(Pace)
-	strollBeforeGreet2            // waits to start quest.bt:43 act(Greet("home"))
-	strollGreet2                  // quest.bt:43 act(Greet("home"))
+	strollSequence     = iota + 1 // Sequence
+	strollGreet                   // act(Greet("out"))
+	strollPace                    // Wait(Pace)
+	strollBeforeGreet2            // waits to start act(Greet("home"))
+	strollGreet2                  // act(Greet("home"))
 )
 
-// StrollTree runs the tree at quest.bt:42 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type StrollTree struct {
-	strollTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	strollFromWaitPace = iota + 1
+)
 
-type strollTreeCore = bt.Tree[*World, *Hero, strollState, strollProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *StrollTree) Tick(w *World, agent *Hero, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.strollTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.strollTreeCore, now) {
-			return gate.Refusal()
-		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&strollShape))
-	var status bt.Status
-
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *strollState) tick(r *btimpl.Run, w *World, agent *Hero, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
-	// quest.bt:43 Sequence
-	status = bt.Success
+	switch from {
+	case strollFromWaitPace:
+		goto atWaitPace
+	}
+	// Sequence
 	if s.at < strollPace || s.at > strollBeforeGreet2 {
-		// quest.bt:43 act(Greet("out"))
-		status = bt.Success
+		// act(Greet("out"))
 		w.Greet(agent, "out")
+		r.Count(strollGreet, bt.Success)
 	}
-	if s.at != strollBeforeGreet2 {
-		// quest.bt:43 Wait(Pace)
-		status = bt.Running
-		if s.at != strollPace {
-			length = w.Pace(agent)
-			if length < 0 {
-				bt.BadAmount(r, strollPace, agent)
-				status = bt.Failure
-			} else {
-				s.deadline.Set(bt.After(now, length))
-			}
+	if s.at == strollBeforeGreet2 {
+		goto atActGreetHome
+	}
+	// Wait(Pace)
+	if s.at != strollPace {
+		length = w.Pace(agent)
+		if length < 0 {
+			btimpl.BadAmount(r, strollPace, agent)
+			status = bt.Failure
+			r.CountUp(strollPace, strollSequence, bt.Failure)
+			goto atNode
 		}
-		if status == bt.Running {
-			if now < s.deadline.Get() {
-				s.at = strollPace
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
+		s.deadline.Set(btimpl.After(now, length))
+	}
+	if now < s.deadline.Get() {
+		s.at = strollPace
+		return r.Running(strollPace)
+	}
+atWaitPace:
+	r.Count(strollPace, bt.Success)
+atActGreetHome:
+	// act(Greet("home"))
+	status = bt.Success
+	w.Greet(agent, "home")
+	r.CountUp(strollGreet2, strollSequence, bt.Success)
+atNode:
+	s.at = 0
+	return status
+}
+
+// strollResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func strollResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s, agent := btimpl.StateAt[strollState](c, i), btimpl.AgentAt[*Hero](c, i)
+	c.Done(i, s.tick(r, w, agent, now, from, status))
+}
+
+// strollAtPace ticks the agents that rest at Wait(Pace).
+func strollAtPace(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[strollState](c, i)
+		if now >= s.deadline.Get() {
+			strollResume(c, i, strollFromWaitPace, 0)
 		}
 	}
-	if status == bt.Success {
-		// quest.bt:43 act(Greet("home"))
-		status = bt.Success
-		w.Greet(agent, "home")
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.strollTreeCore, r, w, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *StrollTree) Cancel(w *World, agent *Hero) {
-	bt.CancelTree(&t.strollTreeCore, w, agent)
+// strollRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var strollRoutes = []btimpl.Route{
+	{Place: strollPace, Loop: strollAtPace},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *StrollTree) Restart(w *World, agent *Hero) {
-	bt.RestartTree(&t.strollTreeCore, w, agent)
-}
-
-// StrollBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type StrollBatch struct {
-	strollBatchCore
-}
-
-type strollBatchCore = bt.Batch[*World, *Hero, strollState, strollProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *StrollBatch) Tick(w *World, agents []*Hero, now time.Duration) error {
-	return bt.TickAgents(&b.strollBatchCore, w, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *StrollBatch) TickSome(w *World, agents []*Hero, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.strollBatchCore, w, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *StrollBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.strollBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *StrollBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.strollBatchCore, w, i)
-}
-
-// StrollBehavior returns the tree, to be plugged into a socket or given to Custom.
-func StrollBehavior() bt.Behavior[*World, *Hero] {
-	return bt.NewBehavior(strollProgram{})
+// Plan tells a batch how to run the tree.
+func (strollProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: strollResume, Routes: strollRoutes}
 }
 
 // strollProgram is the tree's code, as the runtime calls it.
 type strollProgram struct{}
 
-// Cancel cancels what runs.
-func (strollProgram) Cancel(r *bt.Run, s *strollState, w *World, agent *Hero, now time.Duration) {
+//go:noinline
+func (strollProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, *Hero, strollState](&strollShape, strollProgram{})
+}
+
+func (strollProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, agent *Hero, now time.Duration) bt.Status {
+	return (*strollState)(state).tick(r, w, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (strollProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *Hero, now time.Duration) bt.Status {
+	s := (*strollState)(state)
+	// Sequence
+	if s.at != strollPace {
+		return r.Running(strollSequence)
+	}
+	// Wait(Pace)
+	if now < s.deadline.Get() {
+		return r.Running(strollPace)
+	}
+	r.Count(strollPace, bt.Success)
+	s.at = strollBeforeGreet2
+	return r.Running(strollSequence)
+}
+
+// Cancel runs the hooks that are due.
+func (strollProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, agent *Hero, now time.Duration) {
+	s := (*strollState)(state)
 	s.at = 0
 }
 
-type strollCrowd = bt.Crowd[*World, *Hero, strollState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (strollProgram) TickAll(c *strollCrowd, positions []int) {
-	if c.Run.Counting() {
-		strollProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		var length time.Duration
-		// quest.bt:43 Sequence
-		status = bt.Success
-		if s.at < strollPace || s.at > strollBeforeGreet2 {
-			// quest.bt:43 act(Greet("out"))
-			status = bt.Success
-			w.Greet(agent, "out")
-		}
-		if s.at != strollBeforeGreet2 {
-			// quest.bt:43 Wait(Pace)
-			status = bt.Running
-			if s.at != strollPace {
-				length = w.Pace(agent)
-				if length < 0 {
-					bt.BadAmount(r, strollPace, agent)
-					status = bt.Failure
-				} else {
-					s.deadline.Set(bt.After(now, length))
-				}
-			}
-			if status == bt.Running {
-				if now < s.deadline.Get() {
-					s.at = strollPace
-					status = bt.Running
-				} else {
-					status = bt.Success
-				}
-			}
-		}
-		if status == bt.Success {
-			// quest.bt:43 act(Greet("home"))
-			status = bt.Success
-			w.Greet(agent, "home")
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (strollProgram) tickAllCounting(c *strollCrowd, positions []int) {
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := strollProgram{}.Tick(r, s, w, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (strollProgram) Shortcut(place int) bt.Shortcut[*World, *Hero, strollState] {
-	switch place {
-	case strollPace:
-		return strollStayAtPace
-	}
-	return nil
-}
-
-// strollStayAtPace is the shortcut for quest.bt:43 Wait(Pace).
-func strollStayAtPace(c *strollCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (strollProgram) Tick(r *bt.Run, s *strollState, w *World, agent *Hero, now time.Duration) (status bt.Status) {
-	var length time.Duration
-	// quest.bt:43 Sequence
-	status = bt.Success
-	if s.at < strollPace || s.at > strollBeforeGreet2 {
-		// quest.bt:43 act(Greet("out"))
-		status = bt.Success
-		w.Greet(agent, "out")
-		r.Count(strollGreet, status)
-	}
-	if s.at != strollBeforeGreet2 {
-		// quest.bt:43 Wait(Pace)
-		status = bt.Running
-		if s.at != strollPace {
-			length = w.Pace(agent)
-			if length < 0 {
-				bt.BadAmount(r, strollPace, agent)
-				status = bt.Failure
-			} else {
-				s.deadline.Set(bt.After(now, length))
-			}
-		}
-		if status == bt.Running {
-			if now < s.deadline.Get() {
-				s.at = strollPace
-				status = bt.Running
-			} else {
-				status = bt.Success
-			}
-		}
-		r.Count(strollPace, status)
-	}
-	if status == bt.Success {
-		// quest.bt:43 act(Greet("home"))
-		status = bt.Success
-		w.Greet(agent, "home")
-		r.Count(strollGreet2, status)
-	}
-	r.Count(strollSequence, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (strollProgram) WindDown(r *bt.Run, s *strollState, w *World, agent *Hero, now time.Duration) (status bt.Status) {
-	// quest.bt:43 Sequence
-	status = bt.Running
-	if s.at == strollPace {
-		// quest.bt:43 Wait(Pace)
-		if now < s.deadline.Get() {
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		r.Count(strollPace, status)
-		if status == bt.Success {
-			s.at = strollBeforeGreet2
-			status = bt.Running
-		}
-	}
-	r.Count(strollSequence, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (strollProgram) Holds(s *strollState) bool {
+func (strollProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (strollProgram) Group(g bt.Groups, states []strollState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// strollShape describes the tree, for errors, traces, counts and saving.
+var strollShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/quest", Name: "Stroll",
+	Nodes: []btimpl.Node{
+		0:              {At: "at"},
+		strollSequence: {Kind: "Sequence", Name: "Sequence", Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
+		strollGreet:    {Kind: "act", Name: "act(Greet(\"out\"))", Leaf: "Greet", Parent: strollSequence},
+		strollPace:     {Kind: "Wait", Name: "Wait(Pace)", Parent: strollSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		strollGreet2:   {Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Parent: strollSequence},
+	},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "84:5 18:3 8:2", Here: func() {}},
 }
 
-// Slot returns a field of the state, by the number that strollShape gives it.
-func (strollProgram) Slot(s *strollState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	}
-	return nil
+// VigilTree runs tree Vigil for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+//
+// Vigil winds down slowly, so that its agents also rest between nodes.
+type VigilTree struct {
+	vigilTreeCore `json:"VigilTree"`
 }
 
-// Shape describes the tree, for errors, traces, counts and saving.
-func (strollProgram) Shape() *bt.Shape {
-	return &strollShape
+type vigilTreeCore = btimpl.Tree[*World, int, vigilState, vigilProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *VigilTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, i, now)
 }
 
-var strollShape = bt.Shape{Name: "Stroll", Nodes: []bt.Node{
-	0:                  {Name: "Stroll"},
-	strollSequence:     {Kind: "Sequence", Name: "Sequence", Source: "quest.bt:43", Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
-	strollGreet:        {Kind: "act", Name: "act(Greet(\"out\"))", Leaf: "Greet", Source: "quest.bt:43", Parent: strollSequence, Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
-	strollPace:         {Kind: "Wait", Name: "Wait(Pace)", Source: "quest.bt:43", Parent: strollSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
-	strollBeforeGreet2: {Parent: strollSequence, Flags: bt.Rests | bt.Gap},
-	strollGreet2:       {Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Source: "quest.bt:43", Parent: strollSequence, Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
-}}
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *VigilTree) Cancel(w *World, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *VigilTree) Restart(w *World, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// VigilBatch runs tree Vigil for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+//
+// Vigil winds down slowly, so that its agents also rest between nodes.
+type VigilBatch struct {
+	vigilBatchCore `json:"VigilBatch"`
+}
+
+type vigilBatchCore = btimpl.Batch[*World, int, vigilProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *VigilBatch) Tick(w *World, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.vigilBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *VigilBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.vigilBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *VigilBatch) Cancel(w *World, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.vigilBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *VigilBatch) Restart(w *World, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.vigilBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *VigilBatch) Remove(w *World, i int) {
+	btimpl.Remove(btimpl.Core(&b.vigilBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *VigilBatch) Spawn(k int) {
+	btimpl.Core(&b.vigilBatchCore).Spawn(k)
+}
+
+// VigilBehavior returns the tree, to be plugged into a socket or given to Custom.
+func VigilBehavior() bt.Behavior[*World, int] {
+	return vigilProgram{}.Behavior().(bt.Behavior[*World, int])
+}
 
 // vigilState is all that one agent remembers. Nodes that never run together share fields.
 type vigilState struct {
 	left     int64
-	socket   bt.Socket[*World, int]
-	plugs    bt.Plugs
+	socket   btimpl.Socket
+	plugs    btimpl.Plugs
 	at       uint8
 	at2      uint8
 	at3      uint8
 	at4      uint8
-	started  bt.Time
-	started2 bt.Time
-	lastTick bt.Time
-	deadline bt.Time
+	started  btimpl.Time
+	started2 btimpl.Time
+	deadline btimpl.Time
 	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	vigilSelect     = iota + 1 // quest.bt:48 Select
-	vigilSay                   // quest.bt:49 act(Say("dawn"))
-	vigilAll                   // quest.bt:50 All
-	vigilRite                  // quest.bt:51 @ rite()
-	vigilSequence              // quest.bt:58 Sequence
-	vigilPray                  // quest.bt:59 task(Pray, Graceful)
-	vigilBeforeStep            // waits to start quest.bt:60 task(Step("rise"))
-	vigilStep                  // quest.bt:60 task(Step("rise"))
-	vigilAny                   // quest.bt:52 Any
-	vigilRepeat                // quest.bt:52 Repeat(2)
-	vigilPray2                 // quest.bt:52 task(Pray, Graceful)
-	vigilSocket                // quest.bt:52 Socket(Tool)
-	vigilCommit                // quest.bt:53 Commit
-	vigilLength                // quest.bt:53 Wait(Length)
+	vigilSelect             = iota + 1 // Select
+	vigilSay                           // act(Say("dawn"))
+	vigilAllPray                       // All
+	vigilBeforeRite                    // waits to start @ rite()
+	vigilRite                          // @ rite()
+	vigilSequencePray                  // Sequence
+	vigilPray                          // task(Pray, Graceful)
+	vigilBeforeStep                    // waits to start task(Step("rise"))
+	vigilStep                          // task(Step("rise"))
+	vigilBeforeAnyPray                 // waits to start Any
+	vigilAnyPray                       // Any
+	vigilBeforeRepeatPray              // waits to start Repeat(2)
+	vigilRepeatPray                    // Repeat(2)
+	vigilPray2                         // task(Pray, Graceful)
+	vigilBeforeSocketTool              // waits to start Socket(Tool)
+	vigilSocketTool                    // Socket(Tool)
+	vigilBeforeCommitLength            // waits to start Commit
+	vigilCommitLength                  // Commit
+	vigilLength                        // Wait(Length)
 )
 
-// VigilTree runs the tree at quest.bt:47 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type VigilTree struct {
-	vigilTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	vigilFromWhenChanceDawn40Yes = iota + 1
+	vigilFromTaskPrayGracefulEnded
+	vigilFromTaskStepRiseEnded
+	vigilFromAny
+	vigilFromRepeat2
+	vigilFromTaskPrayGraceful
+	vigilFromTaskPrayGracefulEnded2
+	vigilFromRepeat22
+	vigilFromAny2
+	vigilFromSocketToolEnded
+	vigilFromSocketToolNo
+	vigilFromSocketToolNo2
+	vigilFromSocketTool
+	vigilFromSocketTool2
+	vigilFromAny3
+	vigilFromAll
+	vigilFromCommitDone
+	vigilFromAll2
+	vigilFromWaitLength
+	vigilFromWaitLength2
+)
 
-type vigilTreeCore = bt.Tree[*World, int, vigilState, vigilProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *VigilTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.vigilTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.vigilTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *vigilState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case vigilFromWhenChanceDawn40Yes:
+		goto atWhenChanceDawn40Yes
+	case vigilFromTaskPrayGracefulEnded:
+		goto atTaskPrayGracefulEnded
+	case vigilFromTaskStepRiseEnded:
+		goto atTaskStepRiseEnded
+	case vigilFromAny:
+		goto atAny
+	case vigilFromRepeat2:
+		goto atRepeat2
+	case vigilFromTaskPrayGraceful:
+		goto atTaskPrayGraceful
+	case vigilFromTaskPrayGracefulEnded2:
+		goto atTaskPrayGracefulEnded2
+	case vigilFromRepeat22:
+		goto atRepeat22
+	case vigilFromAny2:
+		goto atAny2
+	case vigilFromSocketToolEnded:
+		goto atSocketToolEnded
+	case vigilFromSocketToolNo:
+		goto atSocketToolNo
+	case vigilFromSocketToolNo2:
+		goto atSocketToolNo2
+	case vigilFromSocketTool:
+		goto atSocketTool
+	case vigilFromSocketTool2:
+		goto atSocketTool2
+	case vigilFromAny3:
+		goto atAny3
+	case vigilFromAll:
+		goto atAll
+	case vigilFromCommitDone:
+		goto atCommitDone
+	case vigilFromAll2:
+		goto atAll2
+	}
+	// Select
+	if vigilSelect <= s.at && s.at <= vigilStep {
+		status = bt.Failure
+	} else {
+		s.out = 0
+		status = bt.Failure
+	}
+	// when(Chance("dawn", 40))
+	if !w.Chance(i, "dawn", 40) {
+		if s.out&2 != 0 {
+			goto atWhenChanceDawn40Failed
+		}
+		// All
+		if vigilAllPray <= s.at && s.at <= vigilStep {
+			if s.at < vigilBeforeRite || s.at > vigilStep {
+				goto atAll3
+			}
+		} else {
+			s.at = vigilBeforeRite
+			s.at2 = vigilBeforeAnyPray
+			s.at4 = vigilBeforeCommitLength
+		}
+		// @ rite()
+		// Sequence
+		if vigilBeforeStep <= s.at && s.at <= vigilStep {
+			goto atTaskStepRise
+		}
+		// task(Pray, Graceful)
+		if s.at != vigilPray {
+			s.started.Set(now)
+		}
+		status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != vigilPray, false))
+		if status != bt.Running {
+			goto atTaskPrayGracefulEnded
+		}
+		s.at = vigilPray
+		r.CountUp(vigilPray, vigilRite, bt.Running)
+		goto atAll3
+	}
+atWhenChanceDawn40Yes:
+	if vigilAllPray <= s.at && s.at <= vigilStep {
+		if !s.holdsAllPray() {
+			if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 {
+				if s.at3 == vigilSocketTool {
+					btimpl.CancelSocket(r, &s.socket, w, i, now)
+				}
+			}
+		} else {
+			status = s.windDownAllPray(r, w, i, now)
+			if status != bt.Running {
+				if status != bt.Running {
+					goto atWhenChanceDawn40
+				}
+			} else {
+				if !s.holdsAllPray() {
+					if s.at < vigilAllPray || s.at > vigilStep {
+						goto atWhenChanceDawn40
+					}
+					if s.at2 < vigilAnyPray || s.at2 > vigilPray2 {
+						goto atWhenChanceDawn40
+					}
+					if s.at3 != vigilSocketTool {
+						goto atWhenChanceDawn40
+					}
+					btimpl.CancelSocket(r, &s.socket, w, i, now)
+					goto atWhenChanceDawn40
+				}
+			}
+			return r.Running(vigilSelect)
+		}
+	atWhenChanceDawn40:
+		s.at = 0
+	}
+	// act(Say("dawn"))
+	status = bt.Success
+	w.Say(i, "dawn")
+	r.CountUp(vigilSay, vigilSelect, bt.Success)
+	goto atNode
+atTaskPrayGracefulEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, vigilPray, i)
+			status = bt.Failure
+		}
+		r.CountUp(vigilPray, vigilRite, bt.Failure)
+		goto atAll4
+	}
+	r.Count(vigilPray, bt.Success)
+atTaskStepRise:
+	// task(Step("rise"))
+	status = w.Step(i, "rise")
+	if status == bt.Running {
+		s.at = vigilStep
+		r.CountUp(vigilStep, vigilRite, bt.Running)
+		goto atAll3
+	}
+atTaskStepRiseEnded:
+	if status == bt.Success {
+		r.CountUp(vigilStep, vigilRite, bt.Success)
+	} else {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, vigilStep, i)
+			status = bt.Failure
+		}
+		r.CountUp(vigilStep, vigilRite, bt.Failure)
+	}
+atAll4:
+	s.at = vigilAllPray
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll5
 		}
 	}
-	defer gate.Leave()
-	r := bt.Borrow(&vigilShape)
-	defer r.Return()
-	status := vigilProgram{}.Tick(r, s, w, i, now)
-	if gate.Pass(r, status) {
-		return status, nil
+atAll3:
+	if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 {
+		goto atAll
 	}
-	return bt.Settle(&t.vigilTreeCore, r, w, i)
+	// Any
+	if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 {
+		if vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 {
+			goto atRepeat23
+		}
+		goto atAny2
+	}
+atAny:
+	s.at2 = vigilBeforeRepeatPray
+	s.at3 = vigilBeforeSocketTool
+atRepeat23:
+	// Repeat(2)
+	if vigilRepeatPray <= s.at2 && s.at2 <= vigilPray2 {
+		status = bt.Success
+		if s.left > 0 {
+			goto atTaskPrayGraceful2
+		}
+		goto atRepeat22
+	}
+atRepeat2:
+	s.left = 2
+atTaskPrayGraceful2:
+	// task(Pray, Graceful)
+	if s.at2 == vigilPray2 {
+		goto atTaskPrayGraceful3
+	}
+atTaskPrayGraceful:
+	s.started2.Set(now)
+atTaskPrayGraceful3:
+	status = w.Pray(i, bt.NewTask(now, s.started2.Get(), s.at2 != vigilPray2, false))
+	if status == bt.Running {
+		s.at2 = vigilPray2
+		r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
+		goto atAny2
+	}
+atTaskPrayGracefulEnded2:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, vigilPray2, i)
+			status = bt.Failure
+		}
+		r.CountUp(vigilPray2, vigilRepeatPray, bt.Failure)
+		goto atAny4
+	}
+	r.Count(vigilPray2, bt.Success)
+	s.left--
+	s.at2 = vigilRepeatPray
+	if s.left > 0 {
+		goto atTaskPrayGraceful2
+	}
+atRepeat22:
+	r.Count(vigilRepeatPray, bt.Success)
+atAny4:
+	s.at2 = vigilAnyPray
+	if status != bt.Failure {
+		if status != bt.Running {
+			goto atAny5
+		}
+	}
+atAny2:
+	if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
+		goto atAny3
+	}
+	// Socket(Tool)
+	status = bt.Failure
+	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+		goto atSocketTool2
+	}
+	if s.at3 != vigilSocketTool {
+		goto atSocketTool
+	}
+	if !btimpl.SocketHolds(&s.socket) {
+		goto atSocketToolNo2
+	}
+	status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true)
+	if status == bt.Running {
+		goto atSocketTool3
+	}
+atSocketToolEnded:
+	if status != bt.Running {
+		if status != bt.Running {
+			goto atSocketTool
+		}
+		goto atSocketTool4
+	}
+atSocketTool3:
+	if btimpl.SocketHolds(&s.socket) {
+		goto atSocketTool4
+	}
+atSocketToolNo:
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	status = bt.Failure
+	goto atSocketTool
+atSocketToolNo2:
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
+	status = bt.Failure
+atSocketTool:
+	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
+	if status == bt.Running {
+		goto atSocketTool4
+	}
+atSocketTool2:
+	status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, false)
+	if status != bt.Running {
+		r.Count(vigilSocketTool, status)
+		if status == bt.Running {
+			goto atAny6
+		}
+		s.at3 = 0
+		if status == bt.Failure {
+			goto atAny3
+		}
+		goto atAny5
+	}
+	s.at3 = vigilSocketTool
+atSocketTool4:
+	r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
+	goto atAll
+atAny5:
+	if status != bt.Running {
+		if s.at3 == vigilSocketTool {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
+		}
+		r.Count(vigilAnyPray, status)
+		if status != bt.Running {
+			goto atAll6
+		}
+		goto atAll
+	}
+atAny3:
+	if !(vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeSocketTool <= s.at3 && s.at3 <= vigilSocketTool) {
+		status = bt.Failure
+		r.Count(vigilAnyPray, bt.Failure)
+		goto atAll6
+	}
+atAny6:
+	r.Count(vigilAnyPray, bt.Running)
+	goto atAll
+atAll6:
+	s.at2 = 0
+	if status != bt.Success {
+		if status != bt.Running {
+			goto atAll5
+		}
+	}
+atAll:
+	if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength {
+		goto atAll2
+	}
+	// Commit
+	status = s.tickLength(r, w, i, now, 0, 0)
+atCommitDone:
+	r.Count(vigilCommitLength, status)
+	if status == bt.Running {
+		goto atAll2
+	}
+	s.at4 = 0
+	if status == bt.Success {
+		goto atAll2
+	}
+atAll5:
+	if status != bt.Running {
+		if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 {
+			if s.at3 == vigilSocketTool {
+				btimpl.CancelSocket(r, &s.socket, w, i, now)
+			}
+		}
+		r.Count(vigilAllPray, status)
+		if status == bt.Failure {
+			s.at = 0
+			s.out |= 2
+			goto atWhenChanceDawn40Failed
+		}
+		r.Count(vigilSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
+	}
+atAll2:
+	if vigilBeforeRite <= s.at && s.at <= vigilStep || vigilBeforeAnyPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength {
+		return r.Running(vigilAllPray)
+	}
+	status = bt.Success
+	r.CountUp(vigilAllPray, vigilSelect, bt.Success)
+	goto atNode
+atWhenChanceDawn40Failed:
+	r.Count(vigilSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *VigilTree) Cancel(w *World, i int) {
-	bt.CancelTree(&t.vigilTreeCore, w, i)
+// windDownAllPray ticks, while it is asked to stop, All.
+func (s *vigilState) windDownAllPray(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// All
+	if vigilPray <= s.at && s.at <= vigilStep {
+		// @ rite()
+		// Sequence
+		if s.at == vigilPray {
+			// task(Pray, Graceful)
+			status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true))
+			if status == bt.Running {
+				r.CountUp(vigilPray, vigilRite, bt.Running)
+				goto atAll
+			}
+			if status == bt.Success {
+				r.Count(vigilPray, bt.Success)
+				s.at = vigilBeforeStep
+				r.Count(vigilRite, bt.Running)
+				goto atAll
+			}
+			if status != bt.Failure {
+				btimpl.BadStatus(r, vigilPray, i)
+				status = bt.Failure
+			}
+			r.CountUp(vigilPray, vigilRite, bt.Failure)
+		} else {
+			if s.at != vigilStep {
+				r.Count(vigilRite, bt.Running)
+				goto atAll
+			}
+			// task(Step("rise"))
+			status = w.Step(i, "rise")
+			if status == bt.Running {
+				r.CountUp(vigilStep, vigilRite, bt.Running)
+				goto atAll
+			}
+			if status == bt.Success {
+				r.CountUp(vigilStep, vigilRite, bt.Success)
+			} else {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, vigilStep, i)
+					status = bt.Failure
+				}
+				r.CountUp(vigilStep, vigilRite, bt.Failure)
+			}
+		}
+		s.at = vigilAllPray
+		if status != bt.Success {
+			if status != bt.Running {
+				goto atAll2
+			}
+		}
+	}
+atAll:
+	if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 {
+		// Any
+		if vigilRepeatPray <= s.at2 && s.at2 <= vigilPray2 {
+			// Repeat(2)
+			if s.at2 == vigilPray2 {
+				// task(Pray, Graceful)
+				status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true))
+				if status == bt.Running {
+					r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
+					goto atAny
+				}
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, vigilPray2, i)
+						status = bt.Failure
+					}
+					r.CountUp(vigilPray2, vigilRepeatPray, bt.Failure)
+				} else {
+					r.Count(vigilPray2, bt.Success)
+					s.left--
+					s.at2 = vigilRepeatPray
+					if s.left > 0 {
+						goto atRepeat2
+					}
+					r.Count(vigilRepeatPray, bt.Success)
+				}
+				s.at2 = vigilAnyPray
+				if status == bt.Failure {
+					goto atAny
+				}
+				if status == bt.Running {
+					goto atAny
+				}
+				goto atAny2
+			}
+		atRepeat2:
+			r.Count(vigilRepeatPray, bt.Running)
+		}
+	atAny:
+		if s.at3 != vigilSocketTool {
+			goto atAny3
+		}
+		// Socket(Tool)
+		status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true)
+		if status == bt.Running {
+			r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
+			goto atAll3
+		}
+		r.Count(vigilSocketTool, status)
+		if status == bt.Running {
+			goto atAny4
+		}
+		s.at3 = 0
+		if status == bt.Failure {
+			goto atAny3
+		}
+	atAny2:
+		if status != bt.Running {
+			if s.at3 == vigilSocketTool {
+				btimpl.CancelSocket(r, &s.socket, w, i, now)
+			}
+			r.Count(vigilAnyPray, status)
+			if status != bt.Running {
+				goto atAll4
+			}
+			goto atAll3
+		}
+	atAny3:
+		if !(vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeSocketTool <= s.at3 && s.at3 <= vigilSocketTool) {
+			status = bt.Failure
+			r.Count(vigilAnyPray, bt.Failure)
+			goto atAll4
+		}
+	atAny4:
+		r.Count(vigilAnyPray, bt.Running)
+		goto atAll3
+	atAll4:
+		s.at2 = 0
+		if status != bt.Success {
+			if status != bt.Running {
+				goto atAll2
+			}
+		}
+	}
+atAll3:
+	if s.at4 != vigilLength {
+		goto atAll5
+	}
+	// Commit
+	status = s.tickLength(r, w, i, now, 0, 0)
+	r.Count(vigilCommitLength, status)
+	if status == bt.Running {
+		goto atAll5
+	}
+	s.at4 = 0
+	if status == bt.Success {
+		goto atAll5
+	}
+atAll2:
+	if status != bt.Running {
+		if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 {
+			if s.at3 == vigilSocketTool {
+				btimpl.CancelSocket(r, &s.socket, w, i, now)
+			}
+		}
+		r.Count(vigilAllPray, status)
+		return status
+	}
+atAll5:
+	if vigilBeforeRite <= s.at && s.at <= vigilStep || vigilBeforeAnyPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength {
+		r.Count(vigilAllPray, bt.Running)
+		return bt.Running
+	}
+	r.Count(vigilAllPray, bt.Success)
+	return bt.Success
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *VigilTree) Restart(w *World, i int) {
-	bt.RestartTree(&t.vigilTreeCore, w, i)
+// tickLength ticks Wait(Length). A batch may take it up halfway, at the entry from.
+func (s *vigilState) tickLength(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var length time.Duration
+	switch from {
+	case vigilFromWaitLength:
+		goto atWaitLength
+	case vigilFromWaitLength2:
+		goto atWaitLength2
+	}
+	// Wait(Length)
+	if s.at4 == vigilLength {
+		goto atWaitLength3
+	}
+atWaitLength:
+	length = w.Length(i)
+	if length < 0 {
+		btimpl.BadAmount(r, vigilLength, i)
+		r.Count(vigilLength, bt.Failure)
+		return bt.Failure
+	}
+	s.deadline.Set(btimpl.After(now, length))
+atWaitLength3:
+	if now < s.deadline.Get() {
+		s.at4 = vigilLength
+		r.Count(vigilLength, bt.Running)
+		return bt.Running
+	}
+atWaitLength2:
+	r.Count(vigilLength, bt.Success)
+	return bt.Success
 }
 
-// VigilBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type VigilBatch struct {
-	vigilBatchCore
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *vigilState) resume(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case vigilFromWaitLength, vigilFromWaitLength2:
+			status, from = s.tickLength(r, w, i, now, from, status), vigilFromCommitDone
+		default:
+			return s.tick(r, w, i, now, from, status)
+		}
+	}
 }
 
-type vigilBatchCore = bt.Batch[*World, int, vigilState, vigilProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *VigilBatch) Tick(w *World, n int, now time.Duration) error {
-	return bt.TickCount(&b.vigilBatchCore, w, n, now)
+// vigilResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func vigilResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	s := btimpl.StateAt[vigilState](c, i)
+	c.Done(i, s.resume(r, w, i, now, from, status))
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *VigilBatch) TickSome(w *World, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.vigilBatchCore, w, n, positions, now)
+// vigilAtAllPray ticks the agents that rest at All.
+func vigilAtAllPray(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[vigilState](c, i)
+		if w.Chance(i, "dawn", 40) {
+			vigilResume(c, i, vigilFromWhenChanceDawn40Yes, 0)
+		} else if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 {
+			vigilResume(c, i, vigilFromAll, 0)
+		} else if s.at2 < vigilAnyPray || s.at2 > vigilPray2 {
+			vigilResume(c, i, vigilFromAny, 0)
+		} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 {
+			vigilResume(c, i, vigilFromAny2, 0)
+		} else if s.at2 < vigilRepeatPray || s.at2 > vigilPray2 {
+			vigilResume(c, i, vigilFromRepeat2, 0)
+		} else if s.left <= 0 {
+			vigilResume(c, i, vigilFromRepeat22, bt.Success)
+		} else if s.at2 != vigilPray2 {
+			vigilResume(c, i, vigilFromTaskPrayGraceful, 0)
+		} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+			vigilResume(c, i, vigilFromTaskPrayGracefulEnded2, status)
+		} else {
+			r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
+			if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
+				vigilResume(c, i, vigilFromAny3, 0)
+			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+				vigilResume(c, i, vigilFromSocketTool2, 0)
+			} else if s.at3 != vigilSocketTool {
+				vigilResume(c, i, vigilFromSocketTool, bt.Failure)
+			} else if !btimpl.SocketHolds(&s.socket) {
+				vigilResume(c, i, vigilFromSocketToolNo2, 0)
+			} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+				vigilResume(c, i, vigilFromSocketToolEnded, status)
+			} else if !btimpl.SocketHolds(&s.socket) {
+				vigilResume(c, i, vigilFromSocketToolNo, 0)
+			} else {
+				r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
+				if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength {
+					vigilResume(c, i, vigilFromAll2, 0)
+				} else if s.at4 != vigilLength {
+					vigilResume(c, i, vigilFromWaitLength, 0)
+				} else if now >= s.deadline.Get() {
+					vigilResume(c, i, vigilFromWaitLength2, 0)
+				}
+			}
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *VigilBatch) Cancel(w *World, i int) {
-	bt.CancelAgent(&b.vigilBatchCore, w, i)
+// vigilAtPray ticks the agents that rest at task(Pray, Graceful).
+func vigilAtPray(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[vigilState](c, i)
+		if w.Chance(i, "dawn", 40) {
+			vigilResume(c, i, vigilFromWhenChanceDawn40Yes, 0)
+		} else if status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			vigilResume(c, i, vigilFromTaskPrayGracefulEnded, status)
+		} else {
+			r.CountUp(vigilPray, vigilRite, bt.Running)
+			if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 {
+				vigilResume(c, i, vigilFromAll, 0)
+			} else if s.at2 < vigilAnyPray || s.at2 > vigilPray2 {
+				vigilResume(c, i, vigilFromAny, 0)
+			} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 {
+				vigilResume(c, i, vigilFromAny2, 0)
+			} else if s.at2 < vigilRepeatPray || s.at2 > vigilPray2 {
+				vigilResume(c, i, vigilFromRepeat2, 0)
+			} else if s.left <= 0 {
+				vigilResume(c, i, vigilFromRepeat22, bt.Success)
+			} else if s.at2 != vigilPray2 {
+				vigilResume(c, i, vigilFromTaskPrayGraceful, 0)
+			} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+				vigilResume(c, i, vigilFromTaskPrayGracefulEnded2, status)
+			} else {
+				r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
+				if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
+					vigilResume(c, i, vigilFromAny3, 0)
+				} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+					vigilResume(c, i, vigilFromSocketTool2, 0)
+				} else if s.at3 != vigilSocketTool {
+					vigilResume(c, i, vigilFromSocketTool, bt.Failure)
+				} else if !btimpl.SocketHolds(&s.socket) {
+					vigilResume(c, i, vigilFromSocketToolNo2, 0)
+				} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+					vigilResume(c, i, vigilFromSocketToolEnded, status)
+				} else if !btimpl.SocketHolds(&s.socket) {
+					vigilResume(c, i, vigilFromSocketToolNo, 0)
+				} else {
+					r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
+					if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength {
+						vigilResume(c, i, vigilFromAll2, 0)
+					} else if s.at4 != vigilLength {
+						vigilResume(c, i, vigilFromWaitLength, 0)
+					} else if now >= s.deadline.Get() {
+						vigilResume(c, i, vigilFromWaitLength2, 0)
+					}
+				}
+			}
+		}
+	}
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *VigilBatch) Restart(w *World, i int) {
-	bt.RestartAgent(&b.vigilBatchCore, w, i)
+// vigilAtStep ticks the agents that rest at task(Step("rise")).
+func vigilAtStep(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[vigilState](c, i)
+		if w.Chance(i, "dawn", 40) {
+			vigilResume(c, i, vigilFromWhenChanceDawn40Yes, 0)
+		} else if status := w.Step(i, "rise"); status != bt.Running {
+			vigilResume(c, i, vigilFromTaskStepRiseEnded, status)
+		} else {
+			r.CountUp(vigilStep, vigilRite, bt.Running)
+			if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 {
+				vigilResume(c, i, vigilFromAll, 0)
+			} else if s.at2 < vigilAnyPray || s.at2 > vigilPray2 {
+				vigilResume(c, i, vigilFromAny, 0)
+			} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 {
+				vigilResume(c, i, vigilFromAny2, 0)
+			} else if s.at2 < vigilRepeatPray || s.at2 > vigilPray2 {
+				vigilResume(c, i, vigilFromRepeat2, 0)
+			} else if s.left <= 0 {
+				vigilResume(c, i, vigilFromRepeat22, bt.Success)
+			} else if s.at2 != vigilPray2 {
+				vigilResume(c, i, vigilFromTaskPrayGraceful, 0)
+			} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+				vigilResume(c, i, vigilFromTaskPrayGracefulEnded2, status)
+			} else {
+				r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
+				if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
+					vigilResume(c, i, vigilFromAny3, 0)
+				} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
+					vigilResume(c, i, vigilFromSocketTool2, 0)
+				} else if s.at3 != vigilSocketTool {
+					vigilResume(c, i, vigilFromSocketTool, bt.Failure)
+				} else if !btimpl.SocketHolds(&s.socket) {
+					vigilResume(c, i, vigilFromSocketToolNo2, 0)
+				} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+					vigilResume(c, i, vigilFromSocketToolEnded, status)
+				} else if !btimpl.SocketHolds(&s.socket) {
+					vigilResume(c, i, vigilFromSocketToolNo, 0)
+				} else {
+					r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
+					if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength {
+						vigilResume(c, i, vigilFromAll2, 0)
+					} else if s.at4 != vigilLength {
+						vigilResume(c, i, vigilFromWaitLength, 0)
+					} else if now >= s.deadline.Get() {
+						vigilResume(c, i, vigilFromWaitLength2, 0)
+					}
+				}
+			}
+		}
+	}
 }
 
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *VigilBatch) Remove(w *World, i int) {
-	bt.Remove(&b.vigilBatchCore, w, i)
+// vigilRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var vigilRoutes = []btimpl.Route{
+	{Place: vigilAllPray, Running: vigilLength, Loop: vigilAtAllPray},
+	{Place: vigilPray, Running: vigilLength, Loop: vigilAtPray},
+	{Place: vigilStep, Running: vigilLength, Loop: vigilAtStep},
 }
 
-// Spawn appends k new agents.
-func (b *VigilBatch) Spawn(k int) {
-	bt.Spawn(&b.vigilBatchCore, k)
-}
-
-// VigilBehavior returns the tree, to be plugged into a socket or given to Custom.
-func VigilBehavior() bt.Behavior[*World, int] {
-	return bt.NewBehavior(vigilProgram{})
+// Plan tells a batch how to run the tree.
+func (vigilProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: vigilResume, Routes: vigilRoutes}
 }
 
 // vigilProgram is the tree's code, as the runtime calls it.
 type vigilProgram struct{}
 
-// Cancel cancels what runs.
-func (vigilProgram) Cancel(r *bt.Run, s *vigilState, w *World, i int, now time.Duration) {
-	if vigilSelect <= s.at && s.at <= vigilStep {
-		if vigilAll <= s.at && s.at <= vigilStep {
-			if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-				if s.at3 == vigilSocket {
-					bt.CancelSocket(r, &s.socket, w, i, now)
-				}
+//go:noinline
+func (vigilProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*World, int, vigilState](&vigilShape, vigilProgram{})
+}
+
+func (vigilProgram) Tick(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	return (*vigilState)(state).tick(r, w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (vigilProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) bt.Status {
+	s := (*vigilState)(state)
+	var status bt.Status
+	// Select
+	if vigilAllPray <= s.at && s.at <= vigilStep {
+		status = s.windDownAllPray(r, w, i, now)
+		if status != bt.Failure {
+			r.Count(vigilSelect, status)
+			if status == bt.Running {
+				return bt.Running
 			}
+			s.at = 0
+			return status
 		}
+		s.at = vigilSelect
+		s.out |= 2
 	}
+	return r.Running(vigilSelect)
+}
+
+// Cancel runs the hooks that are due.
+func (vigilProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, now time.Duration) {
+	s := (*vigilState)(state)
+	btimpl.CancelSocket(r, &s.socket, w, i, now)
 	s.at = 0
 }
 
-type vigilCrowd = bt.Crowd[*World, int, vigilState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (vigilProgram) TickAll(c *vigilCrowd, positions []int) {
-	if c.Run.Counting() {
-		vigilProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		// quest.bt:48 Select
-		out := s.out
-		if out != 0 && (s.at < vigilSelect || s.at > vigilStep) {
-			out = 0
-		}
-		status = bt.Failure
-		// quest.bt:49 when(Chance("dawn", 40))
-		if w.Chance(i, "dawn", 40) {
-			if vigilAll <= s.at && s.at <= vigilStep {
-				status = bt.Failure
-				if s.holdsAll() {
-					if vigilAll <= s.at && s.at <= vigilStep {
-						status = s.windDownAll(r, w, i, now)
-					}
-					if status == bt.Running && !s.holdsAll() {
-						if vigilAll <= s.at && s.at <= vigilStep {
-							if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-								if s.at3 == vigilSocket {
-									bt.CancelSocket(r, &s.socket, w, i, now)
-								}
-							}
-						}
-						status = bt.Failure
-					}
-				} else {
-					if vigilAll <= s.at && s.at <= vigilStep {
-						if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-							if s.at3 == vigilSocket {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-							}
-						}
-					}
-					status = bt.Failure
-				}
-				if status != bt.Running {
-					s.at = 0
-					status = bt.Failure
-				}
-			}
-			if status == bt.Failure {
-				// quest.bt:49 act(Say("dawn"))
-				status = bt.Success
-				w.Say(i, "dawn")
-			}
-		}
-		if status == bt.Failure {
-			if out&1 == 0 {
-				status = s.tickAll(r, w, i, now)
-				if status == bt.Failure {
-					s.at = 0
-					out |= 1
-				}
-			}
-		}
-		s.out = out
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (vigilProgram) Holds(state btimpl.State) bool {
+	s := (*vigilState)(state)
+	return s.holdsAllPray()
 }
 
-// holdsAll reports whether quest.bt:50 All holds.
-func (s *vigilState) holdsAll() bool {
-	return vigilAll <= s.at && s.at <= vigilStep && (s.at == vigilPray || s.holdsAny() || s.at4 == vigilLength)
+// holdsAllPray reports whether All holds.
+func (s *vigilState) holdsAllPray() bool {
+	return vigilAllPray <= s.at && s.at <= vigilStep && (s.at == vigilPray || s.holdsAnyPray() || s.at4 == vigilLength)
 }
 
-// windDownAll ticks, while it is asked to stop, quest.bt:50 All.
-func (s *vigilState) windDownAll(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	// quest.bt:50 All
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if vigilPray <= s.at && s.at <= vigilStep {
-			// quest.bt:51 @ rite()
-			// quest.bt:58 Sequence
-			status = bt.Running
-			switch {
-			case s.at == vigilPray:
-				// quest.bt:59 task(Pray, Graceful)
-				status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true))
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, vigilPray, i)
-						status = bt.Failure
-					}
-				}
-				r.Count(vigilPray, status)
-				if status == bt.Success {
-					s.at = vigilBeforeStep
-					status = bt.Running
-				}
-			case s.at == vigilStep:
-				// quest.bt:60 task(Step("rise"))
-				status = w.Step(i, "rise")
-				if status != bt.Running {
-					if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, vigilStep, i)
-						status = bt.Failure
-					}
-				}
-				r.Count(vigilStep, status)
-			}
-			r.Count(vigilRite, status)
-			if status != bt.Running {
-				s.at = vigilAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-			// quest.bt:52 Any
-			status = bt.Running
-			if vigilRepeat <= s.at2 && s.at2 <= vigilPray2 {
-				// quest.bt:52 Repeat(2)
-				status = bt.Running
-				if s.at2 == vigilPray2 {
-					// quest.bt:52 task(Pray, Graceful)
-					status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true))
-					if status != bt.Running {
-						if status != bt.Success && status != bt.Failure {
-							bt.BadStatus(r, vigilPray2, i)
-							status = bt.Failure
-						}
-					}
-					r.Count(vigilPray2, status)
-					if status == bt.Success {
-						s.left--
-						s.at2 = vigilRepeat
-						if s.left > 0 {
-							status = bt.Running
-						}
-					}
-				}
-				r.Count(vigilRepeat, status)
-				if status != bt.Running {
-					s.at2 = vigilAny
-				}
-				if status == bt.Failure {
-					status = bt.Running
-				}
-			}
-			if status == bt.Running {
-				if s.at3 == vigilSocket {
-					// quest.bt:52 Socket(Tool)
-					status = bt.TickSocket(r, vigilSocket, &s.plugs, &s.socket, w, i, now, true)
-					r.Count(vigilSocket, status)
-					if status != bt.Running {
-						s.at3 = 0
-					}
-					if status == bt.Failure {
-						status = bt.Running
-					}
-				}
-			}
-			if status == bt.Running {
-				if !(vigilRepeat <= s.at2 && s.at2 <= vigilPray2 || s.at3 == vigilSocket) {
-					status = bt.Failure
-				}
-			} else if s.at3 == vigilSocket {
-				bt.CancelSocket(r, &s.socket, w, i, now)
-			}
-			r.Count(vigilAny, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if s.at4 == vigilLength {
-			// quest.bt:53 Commit
-			status = s.tickLengthCounting(r, w, i, now)
-			r.Count(vigilCommit, status)
-			if status != bt.Running {
-				s.at4 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(vigilPray <= s.at && s.at <= vigilStep || vigilAny <= s.at2 && s.at2 <= vigilPray2 || s.at4 == vigilLength) {
-			status = bt.Success
-		}
-	} else if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-		if s.at3 == vigilSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-	}
-	r.Count(vigilAll, status)
-	return status
+// holdsAnyPray reports whether Any holds.
+func (s *vigilState) holdsAnyPray() bool {
+	return vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 && (s.at2 == vigilPray2 || s.holdsSocketTool())
 }
 
-// tickAll ticks quest.bt:50 All.
-func (s *vigilState) tickAll(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	var first bool
-	var first2 bool
-	// quest.bt:50 All
-	first = s.at < vigilAll || s.at > vigilStep
-	if first {
-		s.at = vigilAll
-		s.at2 = 0
-		s.at4 = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if first || vigilPray <= s.at && s.at <= vigilStep {
-			// quest.bt:51 @ rite()
-			// quest.bt:58 Sequence
-			status = bt.Success
-			if s.at < vigilBeforeStep || s.at > vigilStep {
-				// quest.bt:59 task(Pray, Graceful)
-				if s.at != vigilPray {
-					s.started.Set(now)
-				}
-				status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != vigilPray, false))
-				if status == bt.Running {
-					s.at = vigilPray
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, vigilPray, i)
-					status = bt.Failure
-				}
-			}
-			if status == bt.Success {
-				// quest.bt:60 task(Step("rise"))
-				status = w.Step(i, "rise")
-				if status == bt.Running {
-					s.at = vigilStep
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, vigilStep, i)
-					status = bt.Failure
-				}
-			}
-			if status != bt.Running {
-				s.at = vigilAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-			// quest.bt:52 Any
-			first2 = s.at2 < vigilAny || s.at2 > vigilPray2
-			if first2 {
-				s.at2 = vigilAny
-				s.at3 = 0
-			}
-			status = bt.Running
-			if first2 || vigilRepeat <= s.at2 && s.at2 <= vigilPray2 {
-				// quest.bt:52 Repeat(2)
-				if s.at2 < vigilRepeat || s.at2 > vigilPray2 {
-					s.left = 2
-				}
-				status = bt.Success
-				for status == bt.Success && s.left > 0 {
-					// quest.bt:52 task(Pray, Graceful)
-					if s.at2 != vigilPray2 {
-						s.started2.Set(now)
-					}
-					status = w.Pray(i, bt.NewTask(now, s.started2.Get(), s.at2 != vigilPray2, false))
-					if status == bt.Running {
-						s.at2 = vigilPray2
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, vigilPray2, i)
-						status = bt.Failure
-					}
-					if status == bt.Success {
-						s.left--
-						s.at2 = vigilRepeat
-					}
-				}
-				if status != bt.Running {
-					s.at2 = vigilAny
-				}
-				if status == bt.Failure {
-					status = bt.Running
-				}
-			}
-			if status == bt.Running {
-				if first2 || s.at3 == vigilSocket {
-					// quest.bt:52 Socket(Tool)
-					status = bt.Failure
-					if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-						if s.at3 == vigilSocket {
-							if bt.SocketHolds(&s.socket) {
-								status = bt.TickSocket(r, vigilSocket, &s.plugs, &s.socket, w, i, now, true)
-								if status == bt.Running && !bt.SocketHolds(&s.socket) {
-									bt.CancelSocket(r, &s.socket, w, i, now)
-									status = bt.Failure
-								}
-							} else {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						}
-						if status != bt.Running {
-							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-						}
-					}
-					if status != bt.Running {
-						status = bt.TickSocket(r, vigilSocket, &s.plugs, &s.socket, w, i, now, false)
-						if status == bt.Running {
-							s.at3 = vigilSocket
-						}
-					}
-					if status != bt.Running {
-						s.at3 = 0
-					}
-					if status == bt.Failure {
-						status = bt.Running
-					}
-				}
-			}
-			if status == bt.Running {
-				if !(vigilRepeat <= s.at2 && s.at2 <= vigilPray2 || s.at3 == vigilSocket) {
-					status = bt.Failure
-				}
-			} else if s.at3 == vigilSocket {
-				bt.CancelSocket(r, &s.socket, w, i, now)
-			}
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at4 == vigilLength {
-			// quest.bt:53 Commit
-			status = s.tickLength(r, w, i, now)
-			if status != bt.Running {
-				s.at4 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(vigilPray <= s.at && s.at <= vigilStep || vigilAny <= s.at2 && s.at2 <= vigilPray2 || s.at4 == vigilLength) {
-			status = bt.Success
-		}
-	} else if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-		if s.at3 == vigilSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-	}
-	return status
+// holdsSocketTool reports whether Socket(Tool) holds.
+func (s *vigilState) holdsSocketTool() bool {
+	return s.at3 == vigilSocketTool && btimpl.SocketHolds(&s.socket)
 }
 
-// holdsAny reports whether quest.bt:52 Any holds.
-func (s *vigilState) holdsAny() bool {
-	return vigilAny <= s.at2 && s.at2 <= vigilPray2 && (s.at2 == vigilPray2 || s.holdsSocket())
+// vigilShape describes the tree, for errors, traces, counts and saving.
+var vigilShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/quest", Name: "Vigil", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                 {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		vigilSelect:       {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		vigilSay:          {Kind: "act", Name: "act(Say(\"dawn\"))", Leaf: "Say", When: "when(Chance(\"dawn\", 40))", Parent: vigilSelect, Flags: btimpl.Repeats, Text: "when(Chance(\"dawn\", 40)) => act(Say(\"dawn\")),"},
+		vigilAllPray:      {Kind: "All", Name: "All", Parent: vigilSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "All => {"},
+		vigilRite:         {Kind: "@", Name: "@ rite()", Parent: vigilAllPray, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ rite(),"},
+		vigilSequencePray: {Kind: "Sequence", Name: "Sequence", Parent: vigilRite, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree rite() {"},
+		vigilPray:         {Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: vigilSequencePray, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(Pray, Graceful),"},
+		vigilStep:         {Kind: "task", Name: "task(Step(\"rise\"))", Leaf: "Step", Parent: vigilSequencePray, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(Step(\"rise\")),"},
+		vigilAnyPray:      {Kind: "Any", Name: "Any", Parent: vigilAllPray, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "Any => { Repeat(2) => { task(Pray, Graceful) }, Socket(Tool) },"},
+		vigilRepeatPray:   {Kind: "Repeat", Name: "Repeat(2)", Parent: vigilAnyPray, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
+		vigilPray2:        {Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: vigilRepeatPray, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}},
+		vigilSocketTool:   {Kind: "Socket", Name: "Socket(Tool)", Parent: vigilAnyPray, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
+		vigilCommitLength: {Kind: "Commit", Name: "Commit", Parent: vigilAllPray, At: "at4", Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(Length) },"},
+		vigilLength:       {Kind: "Wait", Name: "Wait(Length)", Parent: vigilCommitLength, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+	},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "48 49 50 51 58 59 60 52 52 52 52 53 53", Calls: "122:14 16:9 2:-2 37:14 16:7 2:-2 36:14 14:-2 43:19 125:14 29:9 22:7 173:14 56:9 15:2 44:7 23:-2", Here: func() {}},
 }
-
-// tickLengthCounting ticks quest.bt:53 Wait(Length).
-func (s *vigilState) tickLengthCounting(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	var length time.Duration
-	// quest.bt:53 Wait(Length)
-	status = bt.Running
-	if s.at4 != vigilLength {
-		length = w.Length(i)
-		if length < 0 {
-			bt.BadAmount(r, vigilLength, i)
-			status = bt.Failure
-		} else {
-			s.deadline.Set(bt.After(now, length))
-		}
-	}
-	if status == bt.Running {
-		if now < s.deadline.Get() {
-			s.at4 = vigilLength
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-	}
-	r.Count(vigilLength, status)
-	return status
-}
-
-// tickLength ticks quest.bt:53 Wait(Length).
-func (s *vigilState) tickLength(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	var length time.Duration
-	// quest.bt:53 Wait(Length)
-	status = bt.Running
-	if s.at4 != vigilLength {
-		length = w.Length(i)
-		if length < 0 {
-			bt.BadAmount(r, vigilLength, i)
-			status = bt.Failure
-		} else {
-			s.deadline.Set(bt.After(now, length))
-		}
-	}
-	if status == bt.Running {
-		if now < s.deadline.Get() {
-			s.at4 = vigilLength
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-	}
-	return status
-}
-
-// holdsSocket reports whether quest.bt:52 Socket(Tool) holds.
-func (s *vigilState) holdsSocket() bool {
-	return s.at3 == vigilSocket && bt.SocketHolds(&s.socket)
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (vigilProgram) tickAllCounting(c *vigilCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := vigilProgram{}.Tick(r, s, w, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (vigilProgram) Shortcut(place int) bt.Shortcut[*World, int, vigilState] {
-	switch place {
-	case vigilAll:
-		return vigilStayAtAll
-	case vigilPray:
-		return vigilStayAtPray
-	case vigilStep:
-		return vigilStayAtStep
-	}
-	return nil
-}
-
-// vigilStayAtAll is the shortcut for quest.bt:50 All.
-func vigilStayAtAll(c *vigilCrowd, positions []int) (int, string, bt.Status) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Chance(i, "dawn", 40):
-			return k, "y", 0
-		}
-		if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-			switch {
-			case s.at2 < vigilRepeat || s.at2 > vigilPray2:
-				return k, "n", 0
-			case s.left <= 0:
-				return k, "n", 0
-			case s.at2 != vigilPray2:
-				return k, "n", 0
-			}
-			status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false))
-			switch {
-			case status != bt.Running:
-				return k, "nt", status
-			case s.at3 == vigilSocket:
-				return k, "nt", bt.Running
-			}
-			if s.at4 == vigilLength {
-				if now >= s.deadline.Get() {
-					return k, "nt", bt.Running
-				}
-				if r.Counting() {
-					r.CountFor(i, vigilPray2, bt.Running)
-					r.CountFor(i, vigilRepeat, bt.Running)
-					r.CountFor(i, vigilAny, bt.Running)
-					r.CountFor(i, vigilLength, bt.Running)
-					r.CountFor(i, vigilCommit, bt.Running)
-				}
-			} else if r.Counting() {
-				r.CountFor(i, vigilPray2, bt.Running)
-				r.CountFor(i, vigilRepeat, bt.Running)
-				r.CountFor(i, vigilAny, bt.Running)
-			}
-		} else {
-			switch {
-			case s.at4 != vigilLength:
-				return k, "n", 0
-			case now >= s.deadline.Get():
-				return k, "n", 0
-			}
-			if r.Counting() {
-				r.CountFor(i, vigilLength, bt.Running)
-				r.CountFor(i, vigilCommit, bt.Running)
-			}
-		}
-	}
-	return len(positions), "", 0
-}
-
-// vigilStayAtPray is the shortcut for quest.bt:59 task(Pray, Graceful).
-func vigilStayAtPray(c *vigilCrowd, positions []int) (int, string, bt.Status) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Chance(i, "dawn", 40):
-			return k, "y", 0
-		}
-		status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "nt", status
-		}
-		if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-			switch {
-			case s.at2 < vigilRepeat || s.at2 > vigilPray2:
-				return k, "nt", bt.Running
-			case s.left <= 0:
-				return k, "nt", bt.Running
-			case s.at2 != vigilPray2:
-				return k, "nt", bt.Running
-			}
-			status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false))
-			switch {
-			case status != bt.Running:
-				return k, "ntt", status
-			case s.at3 == vigilSocket:
-				return k, "ntt", bt.Running
-			}
-			if s.at4 == vigilLength {
-				if now >= s.deadline.Get() {
-					return k, "ntt", bt.Running
-				}
-				if r.Counting() {
-					r.CountFor(i, vigilPray2, bt.Running)
-					r.CountFor(i, vigilRepeat, bt.Running)
-					r.CountFor(i, vigilAny, bt.Running)
-					r.CountFor(i, vigilLength, bt.Running)
-					r.CountFor(i, vigilCommit, bt.Running)
-				}
-			} else if r.Counting() {
-				r.CountFor(i, vigilPray2, bt.Running)
-				r.CountFor(i, vigilRepeat, bt.Running)
-				r.CountFor(i, vigilAny, bt.Running)
-			}
-		} else if s.at4 == vigilLength {
-			if now >= s.deadline.Get() {
-				return k, "nt", bt.Running
-			}
-			if r.Counting() {
-				r.CountFor(i, vigilLength, bt.Running)
-				r.CountFor(i, vigilCommit, bt.Running)
-			}
-		}
-	}
-	return len(positions), "", 0
-}
-
-// vigilStayAtStep is the shortcut for quest.bt:60 task(Step("rise")).
-func vigilStayAtStep(c *vigilCrowd, positions []int) (int, string, bt.Status) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		s.lastTick.Set(now)
-		switch {
-		case s.out != 0:
-			return k, "", 0
-		case w.Chance(i, "dawn", 40):
-			return k, "y", 0
-		}
-		status := w.Step(i, "rise")
-		if status != bt.Running {
-			return k, "nt", status
-		}
-		if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-			switch {
-			case s.at2 < vigilRepeat || s.at2 > vigilPray2:
-				return k, "nt", bt.Running
-			case s.left <= 0:
-				return k, "nt", bt.Running
-			case s.at2 != vigilPray2:
-				return k, "nt", bt.Running
-			}
-			status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false))
-			switch {
-			case status != bt.Running:
-				return k, "ntt", status
-			case s.at3 == vigilSocket:
-				return k, "ntt", bt.Running
-			}
-			if s.at4 == vigilLength {
-				if now >= s.deadline.Get() {
-					return k, "ntt", bt.Running
-				}
-				if r.Counting() {
-					r.CountFor(i, vigilPray2, bt.Running)
-					r.CountFor(i, vigilRepeat, bt.Running)
-					r.CountFor(i, vigilAny, bt.Running)
-					r.CountFor(i, vigilLength, bt.Running)
-					r.CountFor(i, vigilCommit, bt.Running)
-				}
-			} else if r.Counting() {
-				r.CountFor(i, vigilPray2, bt.Running)
-				r.CountFor(i, vigilRepeat, bt.Running)
-				r.CountFor(i, vigilAny, bt.Running)
-			}
-		} else if s.at4 == vigilLength {
-			if now >= s.deadline.Get() {
-				return k, "nt", bt.Running
-			}
-			if r.Counting() {
-				r.CountFor(i, vigilLength, bt.Running)
-				r.CountFor(i, vigilCommit, bt.Running)
-			}
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (vigilProgram) Tick(r *bt.Run, s *vigilState, w *World, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// quest.bt:48 Select
-	out := s.out
-	if out != 0 && (s.at < vigilSelect || s.at > vigilStep) {
-		out = 0
-	}
-	status = bt.Failure
-	// quest.bt:49 when(Chance("dawn", 40))
-	if r.Heard('y') || !r.Heard('n') && w.Chance(i, "dawn", 40) {
-		if vigilAll <= s.at && s.at <= vigilStep {
-			status = bt.Failure
-			if s.holdsAll() {
-				if vigilAll <= s.at && s.at <= vigilStep {
-					status = s.windDownAll(r, w, i, now)
-				}
-				if status == bt.Running && !s.holdsAll() {
-					if vigilAll <= s.at && s.at <= vigilStep {
-						if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-							if s.at3 == vigilSocket {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-							}
-						}
-					}
-					status = bt.Failure
-				}
-			} else {
-				if vigilAll <= s.at && s.at <= vigilStep {
-					if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-						if s.at3 == vigilSocket {
-							bt.CancelSocket(r, &s.socket, w, i, now)
-						}
-					}
-				}
-				status = bt.Failure
-			}
-			if status != bt.Running {
-				s.at = 0
-				status = bt.Failure
-			}
-		}
-		if status == bt.Failure {
-			// quest.bt:49 act(Say("dawn"))
-			status = bt.Success
-			w.Say(i, "dawn")
-			r.Count(vigilSay, status)
-		}
-	}
-	if status == bt.Failure {
-		if out&1 == 0 {
-			status = s.tickAllCounting2(r, w, i, now)
-			if status == bt.Failure {
-				s.at = 0
-				out |= 1
-			}
-		}
-	}
-	s.out = out
-	r.Count(vigilSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// tickAllCounting2 ticks quest.bt:50 All.
-func (s *vigilState) tickAllCounting2(r *bt.Run, w *World, i int, now time.Duration) (status bt.Status) {
-	var first bool
-	var first2 bool
-	// quest.bt:50 All
-	first = s.at < vigilAll || s.at > vigilStep
-	if first {
-		s.at = vigilAll
-		s.at2 = 0
-		s.at4 = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Running
-		if first || vigilPray <= s.at && s.at <= vigilStep {
-			// quest.bt:51 @ rite()
-			// quest.bt:58 Sequence
-			status = bt.Success
-			if s.at < vigilBeforeStep || s.at > vigilStep {
-				// quest.bt:59 task(Pray, Graceful)
-				if s.at != vigilPray {
-					s.started.Set(now)
-				}
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != vigilPray, false))
-				}
-				if status == bt.Running {
-					s.at = vigilPray
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, vigilPray, i)
-					status = bt.Failure
-				}
-				r.Count(vigilPray, status)
-			}
-			if status == bt.Success {
-				// quest.bt:60 task(Step("rise"))
-				if r.Heard('t') {
-					status = r.HeardStatus()
-				} else {
-					status = w.Step(i, "rise")
-				}
-				if status == bt.Running {
-					s.at = vigilStep
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, vigilStep, i)
-					status = bt.Failure
-				}
-				r.Count(vigilStep, status)
-			}
-			r.Count(vigilRite, status)
-			if status != bt.Running {
-				s.at = vigilAll
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-			// quest.bt:52 Any
-			first2 = s.at2 < vigilAny || s.at2 > vigilPray2
-			if first2 {
-				s.at2 = vigilAny
-				s.at3 = 0
-			}
-			status = bt.Running
-			if first2 || vigilRepeat <= s.at2 && s.at2 <= vigilPray2 {
-				// quest.bt:52 Repeat(2)
-				if s.at2 < vigilRepeat || s.at2 > vigilPray2 {
-					s.left = 2
-				}
-				status = bt.Success
-				for status == bt.Success && s.left > 0 {
-					// quest.bt:52 task(Pray, Graceful)
-					if s.at2 != vigilPray2 {
-						s.started2.Set(now)
-					}
-					if r.Heard('t') {
-						status = r.HeardStatus()
-					} else {
-						status = w.Pray(i, bt.NewTask(now, s.started2.Get(), s.at2 != vigilPray2, false))
-					}
-					if status == bt.Running {
-						s.at2 = vigilPray2
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, vigilPray2, i)
-						status = bt.Failure
-					}
-					r.Count(vigilPray2, status)
-					if status == bt.Success {
-						s.left--
-						s.at2 = vigilRepeat
-					}
-				}
-				r.Count(vigilRepeat, status)
-				if status != bt.Running {
-					s.at2 = vigilAny
-				}
-				if status == bt.Failure {
-					status = bt.Running
-				}
-			}
-			if status == bt.Running {
-				if first2 || s.at3 == vigilSocket {
-					// quest.bt:52 Socket(Tool)
-					status = bt.Failure
-					if bt.Swapped(r, &s.plugs, &s.socket, "Tool") {
-						if s.at3 == vigilSocket {
-							if bt.SocketHolds(&s.socket) {
-								status = bt.TickSocket(r, vigilSocket, &s.plugs, &s.socket, w, i, now, true)
-								if status == bt.Running && !bt.SocketHolds(&s.socket) {
-									bt.CancelSocket(r, &s.socket, w, i, now)
-									status = bt.Failure
-								}
-							} else {
-								bt.CancelSocket(r, &s.socket, w, i, now)
-								status = bt.Failure
-							}
-						}
-						if status != bt.Running {
-							bt.Load(&s.socket, bt.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-						}
-					}
-					if status != bt.Running {
-						status = bt.TickSocket(r, vigilSocket, &s.plugs, &s.socket, w, i, now, false)
-						if status == bt.Running {
-							s.at3 = vigilSocket
-						}
-					}
-					r.Count(vigilSocket, status)
-					if status != bt.Running {
-						s.at3 = 0
-					}
-					if status == bt.Failure {
-						status = bt.Running
-					}
-				}
-			}
-			if status == bt.Running {
-				if !(vigilRepeat <= s.at2 && s.at2 <= vigilPray2 || s.at3 == vigilSocket) {
-					status = bt.Failure
-				}
-			} else if s.at3 == vigilSocket {
-				bt.CancelSocket(r, &s.socket, w, i, now)
-			}
-			r.Count(vigilAny, status)
-			if status != bt.Running {
-				s.at2 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-			if status != bt.Running {
-				break
-			}
-		}
-		if first || s.at4 == vigilLength {
-			// quest.bt:53 Commit
-			status = s.tickLengthCounting(r, w, i, now)
-			r.Count(vigilCommit, status)
-			if status != bt.Running {
-				s.at4 = 0
-			}
-			if status == bt.Success {
-				status = bt.Running
-			}
-		}
-	}
-	if status == bt.Running {
-		if !(vigilPray <= s.at && s.at <= vigilStep || vigilAny <= s.at2 && s.at2 <= vigilPray2 || s.at4 == vigilLength) {
-			status = bt.Success
-		}
-	} else if vigilAny <= s.at2 && s.at2 <= vigilPray2 {
-		if s.at3 == vigilSocket {
-			bt.CancelSocket(r, &s.socket, w, i, now)
-		}
-	}
-	r.Count(vigilAll, status)
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (vigilProgram) WindDown(r *bt.Run, s *vigilState, w *World, i int, now time.Duration) (status bt.Status) {
-	s.lastTick.Set(now)
-	// quest.bt:48 Select
-	status = bt.Running
-	if vigilAll <= s.at && s.at <= vigilStep {
-		status = s.windDownAll(r, w, i, now)
-		if status == bt.Failure {
-			s.at = vigilSelect
-			s.out |= 1
-			status = bt.Running
-		}
-	}
-	r.Count(vigilSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (vigilProgram) Holds(s *vigilState) bool {
-	return s.holdsAll()
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (vigilProgram) Group(g bt.Groups, states []vigilState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that vigilShape gives it.
-func (vigilProgram) Slot(s *vigilState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.started
-	case 2:
-		return &s.at2
-	case 3:
-		return &s.started2
-	case 4:
-		return &s.left
-	case 5:
-		return &s.at3
-	case 6:
-		return &s.lastTick
-	case 7:
-		return &s.socket
-	case 8:
-		return &s.plugs
-	case 9:
-		return &s.at4
-	case 10:
-		return &s.deadline
-	case 11:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (vigilProgram) Shape() *bt.Shape {
-	return &vigilShape
-}
-
-var vigilShape = bt.Shape{Name: "Vigil", Restarts: true, Nodes: []bt.Node{
-	0:               {Name: "Vigil", Vars: []bt.Var{{Role: bt.ClockVar, Slot: 6}, {Role: bt.PlugsVar, Slot: 8}}},
-	vigilSelect:     {Kind: "Select", Name: "Select", Source: "quest.bt:48", Flags: bt.Rests, Text: "Select => {"},
-	vigilSay:        {Kind: "act", Name: "act(Say(\"dawn\"))", Leaf: "Say", When: "when(Chance(\"dawn\", 40))", Source: "quest.bt:49", Parent: vigilSelect, Flags: bt.Repeats, Text: "when(Chance(\"dawn\", 40)) => act(Say(\"dawn\")),"},
-	vigilAll:        {Kind: "All", Name: "All", Source: "quest.bt:50", Parent: vigilSelect, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Vars: []bt.Var{{Role: bt.OutVar, Slot: 11, Mask: 1}}, Text: "All => {"},
-	vigilRite:       {Kind: "@", Name: "@ rite()", Source: "quest.bt:51", Parent: vigilAll, Flags: bt.Repeats, Text: "@ rite(),"},
-	vigilSequence:   {Kind: "Sequence", Name: "Sequence", Source: "quest.bt:58", Parent: vigilRite, Flags: bt.Implicit | bt.Repeats, Text: "subtree rite() {"},
-	vigilPray:       {Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Source: "quest.bt:59", Parent: vigilSequence, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.StartVar, Slot: 1}}, Text: "task(Pray, Graceful),"},
-	vigilBeforeStep: {Parent: vigilSequence, Flags: bt.Rests | bt.Gap | bt.Repeats},
-	vigilStep:       {Kind: "task", Name: "task(Step(\"rise\"))", Leaf: "Step", Source: "quest.bt:60", Parent: vigilSequence, Flags: bt.Rests | bt.Repeats, Text: "task(Step(\"rise\")),"},
-	vigilAny:        {Kind: "Any", Name: "Any", Source: "quest.bt:52", Parent: vigilAll, At: 2, Flags: bt.Rests | bt.Repeats | bt.SideBySide, Text: "Any => { Repeat(2) => { task(Pray, Graceful) }, Socket(Tool) },"},
-	vigilRepeat:     {Kind: "Repeat", Name: "Repeat(2)", Source: "quest.bt:52", Parent: vigilAny, At: 2, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 4}}, Text: "Any => { Repeat(2) => { task(Pray, Graceful) }, Socket(Tool) },"},
-	vigilPray2:      {Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Source: "quest.bt:52", Parent: vigilRepeat, At: 2, Flags: bt.Rests | bt.Holding | bt.Repeats, Vars: []bt.Var{{Role: bt.StartVar, Slot: 3}}, Text: "Any => { Repeat(2) => { task(Pray, Graceful) }, Socket(Tool) },"},
-	vigilSocket:     {Kind: "Socket", Name: "Socket(Tool)", Source: "quest.bt:52", Parent: vigilAny, At: 5, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.SocketVar, Slot: 7, Key: "Tool"}}, Text: "Any => { Repeat(2) => { task(Pray, Graceful) }, Socket(Tool) },"},
-	vigilCommit:     {Kind: "Commit", Name: "Commit", Source: "quest.bt:53", Parent: vigilAll, At: 9, Flags: bt.Holding | bt.Repeats, Text: "Commit => { Wait(Length) },"},
-	vigilLength:     {Kind: "Wait", Name: "Wait(Length)", Source: "quest.bt:53", Parent: vigilCommit, At: 9, Flags: bt.Rests | bt.Repeats, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 10}}, Text: "Commit => { Wait(Length) },"},
-}}

@@ -1,6 +1,12 @@
 package schema
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/btgen/btgen/internal/shape"
+)
 
 // Changes lists, a line each, how the target differs from the saved tree in ways that matter to a state.
 func (m *Match) Changes() (lines []string) {
@@ -28,14 +34,14 @@ func (m *Match) changesOf(id int) (lines []string) {
 	note := func(format string, args ...any) {
 		lines = append(lines, m.target.Where(m.To[id])+" "+fmt.Sprintf(format, args...))
 	}
-	switch {
-	case s.Type != t.Type:
-		note("had the fields %.300q and has %.300q", s.Type, t.Type)
+	switch was, is := s.layoutOfStruct(), t.layoutOfStruct(); {
+	case was != is:
+		note("had the fields %.300q and has %.300q", was, is)
 	case !fits(s, t) && (s.Has(Rests) || len(s.Children) > 0):
 		note("remembers other things than it did")
 	}
-	if s.Has(Cooldown) != t.Has(Cooldown) || s.Shared != t.Shared {
-		note("has gained, lost or changed its cooldown")
+	if id > 0 && !slices.Equal(s.outlasting(), t.outlasting()) {
+		note("has gained, lost or changed its cooldown, or something else that outlasts a run")
 	}
 	last := None
 	for _, child := range s.Children {
@@ -53,4 +59,18 @@ func (m *Match) changesOf(id int) (lines []string) {
 // Where names a node for a message. The names are quoted, since a snapshot may hold any bytes.
 func (o Outline) Where(id int) string {
 	return fmt.Sprintf("%.80q in %.80q", o[id].Label, o[o[id].Parent].Label)
+}
+
+func (n *Node) layoutOfStruct() string {
+	if k := slices.IndexFunc(n.Pieces, func(p Piece) bool { return p.Type == shape.Struct }); k >= 0 {
+		return n.Pieces[k].Layout
+	}
+	return ""
+}
+
+// outlasting returns the pieces that outlast the node's run, but for its socket.
+func (n *Node) outlasting() []Piece {
+	pieces := slices.DeleteFunc(slices.Clone(n.Pieces), func(p Piece) bool { return p.Life == shape.ForRun || p.Type == shape.Socket })
+	slices.SortFunc(pieces, func(a, b Piece) int { return cmp.Compare(a.Name, b.Name) })
+	return pieces
 }

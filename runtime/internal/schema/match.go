@@ -1,6 +1,10 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/btgen/btgen/internal/shape"
+)
 
 // None is the counterpart of a node that has none.
 const None = -1
@@ -56,7 +60,7 @@ func (m *Match) pair(s, t int) {
 	for _, by := range clues {
 		m.pairBy(by, from, to)
 	}
-	if !m.target.Outline[t].Has(Order | SideBySide) { // which need their children one for one
+	if n := &m.target.Outline[t]; !n.Has(SideBySide) && !n.Keeps(shape.Order) { // which need their children one for one
 		m.pairBy(side.body, m.ungroup(nil, from), m.unwrap(nil, to))
 	}
 }
@@ -180,7 +184,7 @@ func (m *Match) unwrap(list, to []int) []int {
 		if m.taken[t] {
 			continue
 		}
-		if list = append(list, t); !m.target.Outline[t].Has(Needs) {
+		if list = append(list, t); !m.target.Outline[t].needs() {
 			list = m.unwrap(list, m.target.Outline[t].Children)
 		}
 	}
@@ -197,7 +201,7 @@ func (m *Match) resumes(id int) bool {
 	if !fits(s, t) {
 		return false
 	}
-	if !t.Has(SideBySide) || !t.Has(Value) {
+	if !t.Has(SideBySide) || !t.Keeps(shape.Struct) {
 		return true
 	}
 	// A custom node knows its children by number.
@@ -217,8 +221,5 @@ func (m *Match) NewChildren(id int) (children []int) {
 	return children
 }
 
-// fits lets a target do without a time or a count that was saved, but not the reverse.
-func fits(s, t *Node) bool {
-	const mutual = Order | Value | Job | Socket | SideBySide
-	return t.Traits&Needs&^s.Traits == 0 && s.Traits&mutual == t.Traits&mutual && s.Type == t.Type
-}
+// Alike reports whether a saved node and a target node are of one kind and have one leaf.
+func (m *Match) Alike(s, t int) bool { return m.saved.keys[s].Identity == m.target.keys[t].Identity }

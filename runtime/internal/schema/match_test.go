@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/internal/wire"
 )
 
@@ -100,7 +101,12 @@ func TestANewChildThatRunsSideBySideRestartsNobody(t *testing.T) {
 	if got := m.NewChildren(1); slices.Contains(m.Resumes, false) || !slices.Equal(got, []int{firstChild, firstChild + 3}) {
 		t.Errorf("nodes resume as %v, and the new children are %v", m.Resumes, got)
 	}
-	if New(under(SideBySide|Value, saved), under(SideBySide|Value, saved+" task/c")).Resumes[1] {
+	custom := func(children string) Outline {
+		o := under(SideBySide, children)
+		o[1].Keep(Piece{Name: "struct", Type: shape.Struct})
+		return o
+	}
+	if New(custom(saved), custom(saved+" task/c")).Resumes[1] {
 		t.Error("a custom node goes on with other children")
 	}
 }

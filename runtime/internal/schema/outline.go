@@ -11,16 +11,15 @@ import (
 // maxDepth is well above what the language allows, and bounds the recursion that a snapshot can cause.
 const maxDepth = 1000
 
-// Outline lists nodes parents first. The first stands for the whole tree, and has one child.
+// Outline lists nodes parents first. The first stands for the whole tree: it has the
+// tree's package for its Leaf, and one child.
 type Outline []Node
 
 // Node is one node.
 type Node struct {
 	Identity
 	Traits Traits
-	Shared string // the key of a shared cooldown
-	Type   string // how its struct is written
-
+	Pieces []Piece
 	// Label and When tell like nodes apart in a match, and name them in messages. They may change freely.
 	Label, When string
 
@@ -51,33 +50,17 @@ func (i Identity) bare() Identity {
 // Traits are facts about a node. Their values are part of the format.
 type Traits uint32
 
-// The traits up to Job are what a node remembers while it runs, in the order that they are written.
+// The traits. Version 1 has a node's pieces in the twelve bits below them.
 const (
-	Length     Traits = 1 << iota // of the cooldown to come
-	Deadline                      // a time
-	Start                         // a time
-	Left                          // a count
-	Order                         // of its children, and how far along it is
-	Out                           // which children are out
-	Value                         // the user's struct
-	Job                           // what that struct's bt.Job holds
-	Cooldown                      // lasts between runs
-	Socket                        // lasts between runs
-	Clock                         // of the whole tree
-	Plugs                         // of the whole tree
-	Rests                         // an agent can rest at it
-	Awaited                       // an agent can rest just before it
-	SideBySide                    // its children can run together
-	Named                         // its label was given with "as"
-	Grouping                      // a subtree, or a Sequence that nobody wrote
-	Restarts                      // of the whole tree
-	BareNames                     // of the whole tree: it does not say which packages its leaves are from
+	Rests      Traits = 1 << (12 + iota) // an agent can rest at it
+	Awaited                              // an agent can rest just before it
+	SideBySide                           // its children can run together
+	Named                                // its label was given with "as"
+	Grouping                             // a subtree, or a Sequence that nobody wrote
+	Restarts                             // of the whole tree
+	BareNames                            // of the whole tree: it does not say which packages its leaves are from
+	Unused                               // of a plugged tree: it only stands idle in sockets, and nobody has it plugged in
 	traitsEnd
-
-	// Needs are the traits without which a node cannot be resumed.
-	Needs = Length | Deadline | Start | Left | Order | Value | Job | Socket | SideBySide
-	// Remembers are the traits that put something into the record of a running node.
-	Remembers = Job<<1 - 1
 )
 
 // Has reports whether the node has any of these traits.
@@ -102,12 +85,10 @@ func (o Outline) Last(id int) int {
 	return id
 }
 
-func (n *Node) texts() [nodeItems - 2]*string {
-	return [...]*string{&n.Kind, &n.Leaf, &n.Key, &n.Shared, &n.Type, &n.Label, &n.When}
-}
+func (n *Node) texts() [4]*string { return [...]*string{&n.Kind, &n.Leaf, &n.Label, &n.When} }
 
-// nodeItems is the length of a node's array: its parent, its traits and its texts.
-const nodeItems = 9
+// nodeItems is the length of a node's array: its parent, its traits, its texts and its pieces.
+const nodeItems = 7
 
 // Append appends the outline as one item.
 func (o Outline) Append(b []byte) []byte {
@@ -118,8 +99,31 @@ func (o Outline) Append(b []byte) []byte {
 		for _, text := range o[id].texts() {
 			b = wire.AppendText(b, *text)
 		}
+		b = wire.AppendArray(b, len(o[id].Pieces))
+		for _, piece := range o[id].Pieces {
+			b = piece.append(b)
+		}
 	}
 	return b
+}
+
+func readNode(r *wire.Reader, id int) Node {
+	if r.Version == 1 {
+		return readNode1(r, id)
+	}
+	r.Tuple(nodeItems)
+	n := Node{Parent: r.Below(max(id, 1)), Traits: Traits(r.Below(int(traitsEnd)))}
+	for _, text := range n.texts() {
+		*text = r.Text()
+	}
+	count := r.Array(1 + pieceItems)
+	if count > maxPieces {
+		r.Damaged("a node remembers too many things")
+	}
+	for ; count > 0 && r.Err() == nil; count-- {
+		n.Keep(readPiece(r))
+	}
+	return n
 }
 
 // Read reads what Append wrote, in the version that r has. Errors are left in r.
@@ -128,11 +132,7 @@ func Read(r *wire.Reader) Outline {
 	o := make(Outline, 0, count)
 	var path []int // from the first node to the last one read
 	for id := 0; id < count && r.Err() == nil; id++ {
-		r.Tuple(nodeItems)
-		n := Node{Parent: r.Below(max(id, 1)), Traits: Traits(r.Below(int(traitsEnd)))}
-		for _, text := range n.texts() {
-			*text = r.Text()
-		}
+		n := readNode(r, id)
 		for len(path) > 0 && path[len(path)-1] != n.Parent {
 			path = path[:len(path)-1]
 		}
@@ -141,7 +141,7 @@ func Read(r *wire.Reader) Outline {
 		}
 		path = append(path, o.Add(n))
 	}
-	if len(o) == 0 || len(o[0].Children) != 1 || o[0].Has(^(Clock | Plugs | Restarts | BareNames)) || o[1].Has(Awaited) {
+	if len(o) == 0 || len(o[0].Children) != 1 || o[0].Has(^(Restarts | BareNames | Unused)) || o[1].Has(Awaited) {
 		r.Damaged("a tree has no proper root")
 	} else if r.Version == 1 {
 		o[0].Traits |= BareNames

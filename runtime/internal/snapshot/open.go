@@ -9,97 +9,57 @@ import (
 	"github.com/btgen/btgen/runtime/internal/wire"
 )
 
-// maxChanges is how many differences an error lists.
-const maxChanges = 10
+const (
+	// maxChanges is how many differences an error lists.
+	maxChanges = 10
+	// maxVersions is how many trees of one name a snapshot may have in use. It bounds the memory that matching them takes.
+	maxVersions = 256
+)
 
 // Options say how a snapshot is read.
 type Options struct {
-	Host    Host
-	Shift   time.Duration
-	Migrate bool
-	// Find returns the behavior with a name, or nil.
-	Find func(name string) Behavior
-	// MaxNesting is how many trees deep sockets can be filled.
-	MaxNesting int
+	Shift     time.Duration
+	Migrate   bool
+	Behaviors []Behavior
 }
 
-// link ties the outline of a saved tree to the layout that it is restored into.
-type link struct {
-	*schema.Match
-	saved   schema.Outline
-	layout  *Layout
-	last    []int // by saved node
-	lasting []int
-	// cooldowns has, for each of lasting, the slot that its cooldown goes to, or None.
-	cooldowns []int
-}
-
-func newLink(saved schema.Outline, layout *Layout) *link {
-	k := &link{Match: schema.New(saved, layout.Outline), saved: saved, layout: layout, lasting: lasting(saved)}
-	for id := range saved {
-		k.last = append(k.last, saved.Last(id))
-	}
-	shared := map[string]int{}
-	for id, n := range layout.Outline {
-		if n.Shared != "" {
-			shared[n.Shared] = layout.Nodes[id].Cooldown
-		}
-	}
-	for _, id := range k.lasting {
-		slot, ok := shared[saved[id].Shared]
-		if !ok {
-			slot = schema.None
-			if to := k.To[id]; to != schema.None && layout.Outline[to].Has(schema.Cooldown) && layout.Outline[to].Shared == "" {
-				slot = layout.Nodes[to].Cooldown
-			}
-		}
-		k.cooldowns = append(k.cooldowns, slot)
-	}
-	return k
-}
-
-// pluggedTree is a saved tree that agents have plugged in.
+// pluggedTree is a saved tree that agents have in their sockets. Without a behavior it is left out.
 type pluggedTree struct {
 	*link
 	behavior Behavior
 }
 
-// Open checks a snapshot, and matches its trees with root and with the behaviors that options find.
-func Open(data []byte, root *Layout, options Options) (*Reader, error) {
+// Open checks a snapshot, and matches its trees with root and with the behaviors that it can find.
+func Open(data []byte, root Behavior, options Options) (*Reader, error) {
 	in, err := wire.Open(data)
 	if err != nil {
 		return nil, err
 	}
 	in.Shift = options.Shift
-	r := &Reader{Reader: in, options: options}
-	r.Tuple(bodyItems)
+	r := &Reader{Reader: in, migrate: options.Migrate}
+	if r.Version == 1 {
+		r.Tuple(bodyItems1)
+	} else {
+		r.Tuple(bodyItems)
+	}
 	trees := r.Array(1)
 	if trees == 0 {
 		r.Damaged("it describes no tree")
 	}
-	if r.root = root.itself; !r.Skip(root.encoded) {
+	if r.root = root.Described().itself(); r.Version == 1 || !r.Skip(root.Described().encoded) {
 		saved := schema.Read(&r.Reader)
 		if err := r.Err(); err != nil {
 			return nil, err
 		}
-		r.root = r.match(saved, root)
+		r.root = newLink(saved, root.Described())
+		r.noteChanges(r.root, r.root.Changes())
 	}
-	names := map[string]bool{}
-	for range trees - 1 {
-		saved := schema.Read(&r.Reader)
-		if err := r.Err(); err != nil {
+	if trees > 1 {
+		f := &finder{parameters: root.Parameters(), given: options.Behaviors, bare: r.Version == 1}
+		f.learn(root)
+		if err := r.readPlugged(trees-1, f); err != nil {
 			return nil, err
 		}
-		name := saved[0].Label
-		b := options.Find(name)
-		switch {
-		case names[name]:
-			return nil, fmt.Errorf("%w: it describes the behavior %.80q twice", wire.ErrDamaged, name)
-		case b == nil:
-			return nil, fmt.Errorf("%w: pass %.80q to bt.Register, or in RestoreOptions.Behaviors", ErrNoBehavior, name)
-		}
-		names[name] = true
-		r.plugged = append(r.plugged, pluggedTree{r.match(saved, options.Host.Blank(b).Layout()), b})
 	}
 	if len(r.Changes) > 0 && !options.Migrate {
 		return nil, refuse(r.Changes...)
@@ -107,12 +67,50 @@ func Open(data []byte, root *Layout, options Options) (*Reader, error) {
 	return r, nil
 }
 
-func (r *Reader) match(saved schema.Outline, layout *Layout) *link {
-	k := newLink(saved, layout)
-	for _, change := range k.Changes() {
-		r.Changes = append(r.Changes, layout.Outline[0].Label+": "+change)
+func (r *Reader) readPlugged(count int, f *finder) error {
+	var all []schema.Outline
+	inUse, matched := map[[2]string]int{}, map[[2]string]int{}
+	nameOf := func(saved schema.Outline) [2]string { return [2]string{saved[0].Leaf, saved[0].Label} }
+	for range count {
+		saved := schema.Read(&r.Reader)
+		if r.Err() == nil && !saved[0].Has(schema.Unused) {
+			if inUse[nameOf(saved)]++; inUse[nameOf(saved)] > maxVersions {
+				r.Damaged("it has too many trees of one name")
+			}
+		}
+		if err := r.Err(); err != nil {
+			return err
+		}
+		all = append(all, saved)
 	}
-	return k
+	for _, saved := range all {
+		unused := saved[0].Has(schema.Unused)
+		b, exact, err := f.find(saved)
+		if err != nil {
+			return err
+		}
+		if matched[nameOf(saved)]++; unused && matched[nameOf(saved)] > maxVersions {
+			r.plugged = append(r.plugged, pluggedTree{link: newLink(saved, nil)})
+			continue
+		}
+		tree := pluggedTree{newLink(saved, b.Described()), b}
+		switch changes := tree.Changes(); {
+		case unused && len(changes) > 0 && !r.migrate: // plugging in b will be a swap, which forgets it anyway
+			tree = pluggedTree{link: newLink(saved, nil)}
+		case len(changes) == 0 && !unused && !exact && inUse[nameOf(saved)] > 1:
+			r.noteChanges(tree.link, []string{"several versions of it were in use, and one of them was not given"})
+		case !unused:
+			r.noteChanges(tree.link, changes)
+		}
+		r.plugged = append(r.plugged, tree)
+	}
+	return nil
+}
+
+func (r *Reader) noteChanges(k *link, changes []string) {
+	for _, change := range changes {
+		r.Changes = append(r.Changes, k.target.Shape.Name+": "+change)
+	}
 }
 
 // refuse returns an ErrChanged that lists what differs.

@@ -2,9 +2,10 @@ package snapshot
 
 import (
 	"slices"
-	"time"
 
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/internal/schema"
+	"github.com/btgen/btgen/runtime/internal/state"
 	"github.com/btgen/btgen/runtime/internal/wire"
 )
 
@@ -15,159 +16,110 @@ type Reader struct {
 	// Changes says how the trees differ from those that were saved.
 	Changes []string
 
-	options Options
+	migrate bool
 	root    *link
 	plugged []pluggedTree
+	source  *source // see Mover
 
-	lost    schema.Outline // a tree in which this agent cannot be resumed, or nil
-	lostAt  int
-	nesting int
-	busy    int    // sockets whose trees run, less those seen to run themselves
-	sockets []bool // for each tree being read, and each of its lasting nodes, whether a tree runs in it
+	agent       Agent
+	interrupted bool
+	stuck       schema.Outline // a tree in which this agent cannot be resumed, or nil
+	stuckAt     int
+	nesting     int
+	sockets     []int // the saved nodes, in the trees being read, in whose socket a tree runs
 }
 
-// target is a tree being read. What has nowhere to go is read all the same, with a nil state.
+// Agent is what the reading of one state has found.
+type Agent struct {
+	Running   bool // its tree ran when it was saved
+	Restarted bool // it cannot go on
+	HooksDue  bool // it does not go on, and has hooks to run
+	LostHooks []LostHook
+	Clock     state.Time // in version 1
+}
+
+// target is a tree being read.
 type target struct {
 	*link
-	lasts, runs State // where the state goes that lasts, and that of running nodes
-	sockets     int   // its start in Reader.sockets
+	state   state.Pointer // nil if what is read has nowhere to go
+	resume  bool          // running nodes go on, and are not just ended
+	sockets int           // its start in Reader.sockets
+	taken   []uintptr     // the fields that ended nodes have been given
 }
 
-// State reads one agent's state into s, which is zero, and reports whether its tree runs.
-// If the agent cannot be resumed in a migration, it calls reset to make s zero again, and
-// restores only what lasts between runs.
-func (r *Reader) State(s State, reset func()) (running, restarted bool) {
-	r.lost = nil
-	if !r.options.Migrate {
-		if running = r.tree(r.root, s, s); r.lost != nil {
-			r.Fail(refuse("an agent rests at " + r.lost.Where(r.lostAt) + ", where it no longer can"))
-		}
-		return running, false
-	}
+// State reads one agent's state into s, which is zero.
+func (r *Reader) State(s state.Pointer, control state.Control) Agent {
+	r.agent, r.stuck, r.interrupted = Agent{}, nil, control&state.Interrupted != 0
 	start := r.Reader
-	if running = r.tree(r.root, s, s); r.lost == nil || r.Err() != nil {
-		return running, false
+	r.agent.Running = r.tree(r.root, s, !r.interrupted)
+	switch {
+	case r.stuck == nil || r.Err() != nil:
+	case r.migrate:
+		r.root.target.Clear(s)
+		r.Reader, r.agent = start, Agent{Running: true, Restarted: true}
+		r.tree(r.root, s, false)
+	default:
+		r.Fail(refuse("an agent rests at " + r.stuck.Where(r.stuckAt) + ", where it no longer can"))
 	}
-	reset()
-	r.Reader = start
-	return r.tree(r.root, s, nil), true
+	return r.agent
 }
 
-// Rehearse returns the error that reading n states to the end would give, unless that lies inside
-// one of the user's structs. It needs no memory for the states, and leaves the reader where it was.
-func (r *Reader) Rehearse(n int) error {
+// Rehearse returns the error that reading states would give, unless that lies inside one of the
+// user's values. It needs no memory for the states, and leaves the reader where it was.
+func (r *Reader) Rehearse(controls []state.Control) error {
 	start := r.Reader
 	defer func() { r.Reader = start }()
-	for ; n > 0 && r.Err() == nil; n-- {
-		r.tree(r.root, nil, nil)
+	for i := 0; i < len(controls) && r.Err() == nil; i++ {
+		r.interrupted = controls[i]&state.Interrupted != 0
+		r.tree(r.root, nil, true)
 	}
-	return r.Close()
+	return r.Err()
 }
 
 // Restarts reports whether the tree that was saved starts again when it ends.
 func (r *Reader) Restarts() bool { return r.root.saved[0].Has(schema.Restarts) }
 
-func (r *Reader) tree(k *link, lasts, runs State) (running bool) {
-	t := target{k, lasts, runs, len(r.sockets)}
+func (r *Reader) tree(k *link, s state.Pointer, resume bool) (running bool) {
+	t := target{link: k, state: s, resume: resume, sockets: len(r.sockets)}
 	r.Enter()
-	if k.saved[0].Has(schema.Clock) {
-		clock := r.Time()
-		if lasts != nil && k.layout.Outline[0].Has(schema.Clock) {
-			setTime(lasts, k.layout.Nodes[0].Clock, clock)
-		}
+	for _, at := range k.pieces.lasting {
+		r.piece(&t, at, k.counterparts[at.node][at.piece], schema.None)
 	}
-	if k.saved[0].Has(schema.Plugs) {
-		r.plugs(&t)
+	if r.interrupted {
+		r.dueHooks(&t)
+	} else {
+		running = r.run(&t, 1)
 	}
-	busy := r.busy
-	for index, id := range k.lasting {
-		if k.saved[id].Has(schema.Cooldown) {
-			if ready := r.Time(); lasts != nil && k.cooldowns[index] != schema.None {
-				setTime(lasts, k.cooldowns[index], ready)
-			}
-		}
-		occupied := k.saved[id].Has(schema.Socket) && r.socket(&t, id)
-		r.sockets = append(r.sockets, occupied)
-	}
-	running = r.run(&t, 1)
 	r.Leave()
-	if r.busy != busy {
+	if len(r.sockets) > t.sockets {
 		r.Damaged("a tree runs in a socket that does not")
-	}
-	r.sockets = r.sockets[:t.sockets]
-	return running
-}
-
-func setTime(s State, slot int, t time.Duration) { s.Slot(slot).(moment).Set(t) }
-
-// behavior reads a reference to a plugged tree, which may be to none.
-func (r *Reader) behavior() pluggedTree {
-	if n := r.Below(len(r.plugged) + 1); n > 0 {
-		return r.plugged[n-1]
-	}
-	return pluggedTree{}
-}
-
-func (r *Reader) plugs(t *target) {
-	for k := range r.Map(2) {
-		key, tree := r.Text(), r.behavior()
-		if tree.behavior == nil {
-			r.Damaged("a plug is empty")
-			return
-		}
-		if t.lasts != nil && t.layout.Outline[0].Has(schema.Plugs) {
-			r.options.Host.SetPlug(t.lasts.Slot(t.layout.Nodes[0].Plugs), k, key, tree.behavior)
-		}
-	}
-}
-
-// socket reads what a socket holds, and reports whether that runs.
-func (r *Reader) socket(t *target, id int) bool {
-	tree := r.behavior()
-	if tree.behavior == nil {
-		return false
-	}
-	if r.nesting == r.options.MaxNesting {
-		r.Damaged("trees are plugged into each other too deeply")
-		return false
-	}
-	var lasts, runs State
-	if to := t.To[id]; t.lasts != nil && to != schema.None && t.layout.Outline[to].Has(schema.Socket) {
-		lasts = r.options.Host.Load(t.lasts.Slot(t.layout.Nodes[to].Socket), tree.behavior)
-	}
-	if t.runs != nil {
-		runs = lasts
-	}
-	r.nesting++
-	running := r.tree(tree.link, lasts, runs)
-	r.nesting--
-	if running {
-		r.busy++
+		r.sockets = r.sockets[:t.sockets]
 	}
 	return running
 }
 
 // run reads what runs within top, and reports whether anything does.
 func (r *Reader) run(t *target, top int) bool {
-	p := Position(r.Below(2 * len(t.saved)))
+	p := position(r.Below(2 * len(t.saved)))
 	if p == 0 {
 		return false
 	}
 	id, way := p.node(t.saved), schema.Rests
-	if p&1 == 1 {
+	if p.before() {
 		way = schema.Awaited
 	}
-	if id < top || id > t.last[top] || !t.saved[p/2].Has(way) {
+	if unstarted := p.before() && int(p/2) == top; !unstarted && (id < top || id > t.last[top]) || !t.saved[p/2].Has(way) {
 		r.Damaged("an agent rests where none can")
 		return false
 	}
 	r.rest(t, p, way)
 	for child := schema.None; id >= top; child, id = id, t.saved[id].Parent {
-		n := &t.saved[id]
-		if n.Has(schema.Remembers) {
-			r.variables(t, id, child)
+		if t.resume {
+			r.goOn(t, id, child)
+		} else {
+			r.end(t, id, child)
 		}
-		if n.Has(schema.Socket | schema.SideBySide) {
+		if n := &t.saved[id]; n.Has(schema.SideBySide) || n.Keeps(shape.Socket) {
 			r.inside(t, id, p)
 		}
 	}
@@ -175,45 +127,61 @@ func (r *Reader) run(t *target, top int) bool {
 }
 
 // rest puts the agent at the counterpart of a position.
-func (r *Reader) rest(t *target, p Position, way schema.Traits) {
-	to := t.To[p/2]
-	if !t.Resumes[p.node(t.saved)] || to == schema.None || !t.layout.Outline[to].Has(way) {
-		r.lose(t, int(p/2))
-	}
-	if t.runs == nil {
+func (r *Reader) rest(t *target, p position, way schema.Traits) {
+	if !t.resume || t.state == nil && r.stuck != nil {
 		return
 	}
-	at := &t.layout.Nodes[to]
-	place := at.Place
-	if way == schema.Awaited {
-		place = at.Gap
+	to := t.to(int(p / 2))
+	if to == schema.None || !t.Resumes[p.node(t.saved)] || !t.target.outline[to].Has(way) {
+		r.lose(t, int(p/2))
 	}
-	setNumber(t.runs.Slot(at.At), int64(place))
+	if t.state != nil {
+		t.target.node(to).At.Set(t.state, t.target.rows[to]-int(p&1))
+	}
 }
 
 // lose notes that the agent cannot be resumed at a node.
 func (r *Reader) lose(t *target, id int) {
-	if r.lost == nil {
-		r.lost, r.lostAt = t.saved, id
+	if r.stuck == nil {
+		r.stuck, r.stuckAt = t.saved, id
 	}
-	t.runs = nil
+	t.state = nil
+}
+
+// goOn reads the pieces of a running node into its counterpart. child is the one of its children that runs, or None.
+func (r *Reader) goOn(t *target, id, child int) {
+	for _, at := range t.pieces.running[id] {
+		r.piece(t, at, t.counterparts[at.node][at.piece], child)
+	}
+	if to := t.to(id); t.state != nil && to != schema.None {
+		for k := range t.target.node(to).Pieces {
+			setDue(&t.target.node(to).Pieces[k], t.state)
+		}
+	}
 }
 
 // inside reads what runs within a running node that a position cannot point into.
-func (r *Reader) inside(t *target, id int, p Position) {
-	if p != At(id) {
+func (r *Reader) inside(t *target, id int, p position) {
+	if p != position(2*id) {
 		r.Damaged("an agent rests where none can")
 		return
 	}
-	if t.saved[id].Has(schema.Socket) {
-		if index, _ := slices.BinarySearch(t.lasting, id); !r.sockets[t.sockets+index] {
+	if t.saved[id].Keeps(shape.Socket) && r.source == nil {
+		if k := slices.Index(r.sockets[t.sockets:], id); k >= 0 {
+			r.sockets = slices.Delete(r.sockets, t.sockets+k, t.sockets+k+1)
+		} else {
 			r.Damaged("a socket runs with no tree running in it")
 		}
-		r.busy--
 	}
-	if t.saved[id].Has(schema.SideBySide) {
-		for _, child := range t.saved[id].Children {
-			r.run(t, child)
+	if !t.saved[id].Has(schema.SideBySide) {
+		return
+	}
+	for _, child := range t.saved[id].Children {
+		r.run(t, child)
+	}
+	if t.resume && t.state != nil {
+		for _, child := range t.NewChildren(id) {
+			t.target.node(child).At.Set(t.state, t.target.rows[child]-1) // its gap, from which it starts
 		}
 	}
 }

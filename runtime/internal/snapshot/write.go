@@ -4,177 +4,166 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/internal/schema"
+	"github.com/btgen/btgen/runtime/internal/state"
 	"github.com/btgen/btgen/runtime/internal/wire"
 )
 
-// bodyItems is the length of a snapshot's body: the trees, and four items that the caller writes and reads.
-const bodyItems = 5
+// The length of a snapshot's body: the trees, and the items that the caller writes and reads.
+const bodyItems, bodyItems1 = 7, 5
 
 // Writer builds a snapshot.
 type Writer struct {
 	// Bytes is the snapshot so far. The caller appends what lies between agents' states.
 	Bytes []byte
 
-	host        Host
-	root        *Layout
+	root        *Tree
 	start, body int
-	behaviors   []Behavior
-	numbers     map[string]int // of behaviors, by name, from 1
+	plugged     []pluggedUse
+	numbers     map[state.Behavior]int // among plugged, from 1
+	byOutline   map[string]int
+	inMemory    bool // see Mover
 	err         error
 }
 
+type pluggedUse struct {
+	*Tree
+	used bool // someone has it plugged in, or runs it
+}
+
 // NewWriter begins a snapshot at the end of b.
-func NewWriter(b []byte, host Host, root *Layout) *Writer {
-	w := &Writer{Bytes: wire.AppendArray(wire.Begin(b), bodyItems), host: host, root: root, start: len(b)}
+func NewWriter(b []byte, root *Tree) *Writer {
+	w := &Writer{Bytes: wire.AppendArray(wire.Begin(b), bodyItems), root: root, start: len(b)}
 	w.body = len(w.Bytes)
 	return w
 }
 
 // Close returns the snapshot. Only now is it known which trees it must describe.
-func (w *Writer) Close() []byte {
-	trees := append(wire.AppendArray(nil, 1+len(w.behaviors)), w.root.encoded...)
-	for _, b := range w.behaviors {
-		trees = append(trees, w.host.Blank(b).Layout().encoded...)
+func (w *Writer) Close() ([]byte, error) {
+	trees := append(wire.AppendArray(nil, 1+len(w.plugged)), w.root.encoded...)
+	inUse := map[[2]string]int{}
+	for _, t := range w.plugged {
+		outline, name := slices.Clone(t.outline), [2]string{t.Shape.Package, t.Shape.Name}
+		if !t.used {
+			outline[0].Traits |= schema.Unused
+		} else if inUse[name]++; inUse[name] > maxVersions {
+			return nil, fmt.Errorf("more than %d different behaviors are named %q: build it once, or give each its own name", maxVersions, t.Shape.Name)
+		}
+		trees = outline.Append(trees)
 	}
-	return wire.Seal(slices.Insert(w.Bytes, w.body, trees...), w.start)
+	return wire.Seal(slices.Insert(w.Bytes, w.body, trees...), w.start), nil
 }
 
 // State appends one agent's state. After an error the Writer is of no use.
-func (w *Writer) State(s State) error {
-	w.tree(w.root, s)
+func (w *Writer) State(s state.Pointer, control state.Control) error {
+	w.tree(w.root, s, control&state.Interrupted != 0)
 	return w.err
 }
 
-func (w *Writer) int(n int)     { w.Bytes = wire.AppendUint(w.Bytes, uint64(n)) }
-func (w *Writer) time(slot any) { w.Bytes = wire.AppendTime(w.Bytes, slot.(moment).Get()) }
+func (w *Writer) int(n int) { w.Bytes = wire.AppendUint(w.Bytes, uint64(n)) }
 
-func (w *Writer) fail(err error) {
-	if w.err == nil {
-		w.err = err
-	}
-}
-
-func (w *Writer) tree(l *Layout, s State) {
+func (w *Writer) tree(t *Tree, s state.Pointer, interrupted bool) {
 	w.Bytes = wire.AppendEnter(w.Bytes)
-	if l.Outline[0].Has(schema.Clock) {
-		w.time(s.Slot(l.Nodes[0].Clock))
+	for _, at := range t.pieces.lasting {
+		w.piece(t, at, s, interrupted)
 	}
-	if l.Outline[0].Has(schema.Plugs) {
-		plugs := s.Slot(l.Nodes[0].Plugs)
-		w.Bytes = wire.AppendMap(w.Bytes, w.host.Plugs(plugs))
-		for k := range w.host.Plugs(plugs) {
-			key, b := w.host.Plug(plugs, k)
-			w.Bytes = wire.AppendText(w.Bytes, key)
-			w.behavior(b)
-		}
+	if interrupted {
+		w.dueHooks(t, s)
+	} else {
+		w.run(t, s, 1)
 	}
-	for _, id := range l.lasting {
-		if l.Outline[id].Has(schema.Cooldown) {
-			w.time(s.Slot(l.Nodes[id].Cooldown))
-		}
-		if l.Outline[id].Has(schema.Socket) {
-			b, inner := w.host.Content(s.Slot(l.Nodes[id].Socket))
-			if w.behavior(b); b != nil {
-				w.tree(inner.Layout(), inner)
-			}
-		}
-	}
-	w.run(l, s, 1)
 	w.Bytes = wire.AppendLeave(w.Bytes)
 }
 
-func (w *Writer) behavior(b Behavior) {
-	if b == nil {
-		w.int(0)
-		return
-	}
-	switch n := w.numbers[b.Name()]; {
-	case n == 0:
-		if w.numbers == nil {
-			w.numbers = map[string]int{}
-		}
-		w.behaviors = append(w.behaviors, b)
-		w.numbers[b.Name()] = len(w.behaviors)
-	case w.behaviors[n-1] != b:
-		w.fail(fmt.Errorf("two different behaviors are named %q: build it once, or give each its own name", b.Name()))
-	}
-	w.int(w.numbers[b.Name()])
-}
-
 // run appends what runs within top: a position, then the nodes from there up to top.
-func (w *Writer) run(l *Layout, s State, top int) {
-	p := l.position(s, top)
+func (w *Writer) run(t *Tree, s state.Pointer, top int) {
+	p := t.positions[t.Place(s, t.rows[top])]
 	w.int(int(p))
-	for id := p.node(l.Outline); id >= top; id = l.Outline[id].Parent {
-		n := &l.Outline[id]
-		if n.Has(schema.Remembers) {
-			w.variables(l, s, id)
+	for id := p.node(t.outline); id >= top; id = t.outline[id].Parent {
+		for _, at := range t.pieces.running[id] {
+			w.piece(t, at, s, false)
 		}
-		if n.Has(schema.SideBySide) {
-			for _, child := range n.Children {
-				w.run(l, s, child)
+		if t.outline[id].Has(schema.SideBySide) {
+			for _, child := range t.outline[id].Children {
+				w.run(t, s, child)
 			}
 		}
 	}
 }
 
-func (w *Writer) variables(l *Layout, s State, id int) {
-	n, at := &l.Outline[id], &l.Nodes[id]
-	if n.Has(schema.Length) {
-		w.Bytes = wire.AppendUint(w.Bytes, uint64(number(s.Slot(at.Length))))
+// piece appends one piece of a state. A Hook takes no room: it is due while its node runs.
+func (w *Writer) piece(t *Tree, at ref, s state.Pointer, interrupted bool) {
+	p := &t.node(at.node).Pieces[at.piece]
+	if w.inMemory && isReference(p.Type) {
+		return
 	}
-	if n.Has(schema.Deadline) {
-		w.time(s.Slot(at.Deadline))
-	}
-	if n.Has(schema.Start) {
-		w.time(s.Slot(at.Start))
-	}
-	if n.Has(schema.Left) {
-		w.Bytes = wire.AppendUint(w.Bytes, uint64(number(s.Slot(at.Left))))
-	}
-	if n.Has(schema.Order) {
-		w.Bytes = wire.AppendBytes(w.Bytes, order(s.Slot(at.Order)))
-		w.int(int(number(s.Slot(at.Next))))
-	}
-	if n.Has(schema.Out) {
-		w.outs(s, at.outs, len(n.Children))
-	}
-	if n.Has(schema.Value) {
-		w.structValue(n, at, s.Slot(at.Value))
+	switch p.Type {
+	case shape.Time:
+		w.Bytes = wire.AppendTime(w.Bytes, state.Field[state.Time](p, 0, s).Get())
+	case shape.Length, shape.Count:
+		w.Bytes = wire.AppendUint(w.Bytes, uint64(*state.Field[int64](p, 0, s)))
+	case shape.Order:
+		w.Bytes = wire.AppendBytes(w.Bytes, p.Order(s))
+		w.int(int(*state.Field[uint8](p, 1, s)))
+	case shape.Branches:
+		w.Bytes = wire.BeginBytes(w.Bytes, len(p.Offsets))
+		for k := range p.Offsets {
+			w.Bytes = append(w.Bytes, *state.Field[uint8](p, k, s))
+		}
+	case shape.Struct, shape.Value:
+		var err error
+		if w.Bytes, err = p.Plan.Append(w.Bytes, p.Address(s)); err != nil && w.err == nil {
+			w.err = fmt.Errorf("%s: %w", t.Title(p.Node), err)
+		}
+	case shape.Job:
+		job := p.Job(s)
+		w.Bytes = wire.AppendBool(wire.AppendInt(w.Bytes, int64(job.Age())), job.Interrupted)
+		w.int(int(job.Status))
+	case shape.Plugs:
+		w.plugs(*state.Field[state.Plugs](p, 0, s))
+	case shape.Socket:
+		w.socket(state.Field[state.Socket](p, 0, s), interrupted)
 	}
 }
 
-func (w *Writer) outs(s State, outs []outBit, children int) {
-	b := wire.BeginBytes(w.Bytes, outBytes(children))
-	start := len(b)
-	for range outBytes(children) {
-		b = append(b, 0)
+// plugs appends a map, in the order in which its trees were plugged in.
+func (w *Writer) plugs(plugs state.Plugs) {
+	list := make([]*state.Plug, 0, 8)
+	for ; plugs != nil; plugs = plugs.Next {
+		list = append(list, plugs)
 	}
-	slot, bits := -1, uint8(0)
-	for _, out := range outs {
-		if out.slot != slot {
-			slot, bits = out.slot, uint8(number(s.Slot(out.slot)))
-		}
-		if bits&out.mask != 0 {
-			b[start+out.branch/8] |= 1 << (out.branch % 8)
-		}
+	w.Bytes = wire.AppendMap(w.Bytes, len(list))
+	for _, plug := range slices.Backward(list) {
+		w.Bytes = wire.AppendText(w.Bytes, plug.Key)
+		w.behavior(plug.Behavior, true)
 	}
-	w.Bytes = b
 }
 
-// outBytes returns how many bytes have a bit for each child.
-func outBytes(children int) int { return (children + 7) / 8 }
+func (w *Writer) socket(socket *state.Socket, interrupted bool) {
+	if socket.Behavior == nil {
+		w.int(0)
+		return
+	}
+	inner := socket.Behavior.(Behavior).Described()
+	w.behavior(socket.Behavior, interrupted || inner.Place(socket.State, 1) != 0)
+	w.tree(inner, socket.State, interrupted)
+}
 
-func (w *Writer) structValue(n *schema.Node, at *Storage, v any) {
-	var err error
-	if w.Bytes, err = at.Plan.Append(w.Bytes, v); err != nil {
-		w.fail(fmt.Errorf("%s: %w", at.Name, err))
+// behavior appends the number of a plugged tree. Trees that are written alike have one number.
+func (w *Writer) behavior(b state.Behavior, used bool) {
+	if w.numbers == nil {
+		w.numbers, w.byOutline = map[state.Behavior]int{}, map[string]int{}
 	}
-	if n.Has(schema.Job) {
-		job := w.host.Job(v)
-		w.Bytes = wire.AppendTime(wire.AppendTime(w.Bytes, job.Now), job.Start)
-		w.Bytes = wire.AppendBool(wire.AppendBool(w.Bytes, job.First), job.Interrupted)
-		w.int(job.Status)
+	if w.numbers[b] == 0 {
+		t := b.(Behavior).Described()
+		if w.byOutline[string(t.encoded)] == 0 {
+			w.plugged = append(w.plugged, pluggedUse{Tree: t})
+			w.byOutline[string(t.encoded)] = len(w.plugged)
+		}
+		w.numbers[b] = w.byOutline[string(t.encoded)]
 	}
+	n := w.numbers[b]
+	w.plugged[n-1].used = w.plugged[n-1].used || used
+	w.int(n)
 }

@@ -7,281 +7,226 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 	"github.com/btgen/btgen/runtime/internal/apitest"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// SawTree runs tree Saw for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type SawTree struct {
+	sawTreeCore `json:"SawTree"`
+}
+
+type sawTreeCore = btimpl.Tree[bt.NoWorld, *apitest.Actor, sawState, sawProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *SawTree) Tick(agent *apitest.Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.sawTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *SawTree) Cancel(agent *apitest.Actor) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *SawTree) Restart(agent *apitest.Actor) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// SawBatch runs tree Saw for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type SawBatch struct {
+	sawBatchCore `json:"SawBatch"`
+}
+
+type sawBatchCore = btimpl.Batch[bt.NoWorld, *apitest.Actor, sawProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *SawBatch) Tick(agents []*apitest.Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.sawBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *SawBatch) TickSome(agents []*apitest.Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.sawBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *SawBatch) Cancel(i int) {
+	btimpl.CancelAgent[*apitest.Actor](btimpl.Core(&b.sawBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *SawBatch) Restart(i int) {
+	btimpl.RestartAgent[*apitest.Actor](btimpl.Core(&b.sawBatchCore), bt.NoWorld{}, i)
+}
+
+// SawBehavior returns the tree, to be plugged into a socket or given to Custom.
+func SawBehavior() bt.Behavior[bt.NoWorld, *apitest.Actor] {
+	return sawProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *apitest.Actor])
+}
 
 // sawState is all that one agent remembers. Nodes that never run together share fields.
 type sawState struct {
-	use     apitest.Use
-	at      uint8
-	started bt.Time
+	use      apitest.Use
+	at       uint8
+	started  btimpl.Time
+	hooksDue uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	sawUse = iota + 1 // guest.bt:3 task(apitest.Use{Name: "saw"})
+	sawUse = iota + 1 // task(apitest.Use{Name: "saw"})
 )
 
-// SawTree runs the tree at guest.bt:3 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type SawTree struct {
-	sawTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	sawFromTaskApitestUseNameEnded = iota + 1
+)
 
-type sawTreeCore = bt.Tree[bt.NoWorld, *apitest.Actor, sawState, sawProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *SawTree) Tick(agent *apitest.Actor, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.sawTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.sawTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *sawState) tick(r *btimpl.Run, agent *apitest.Actor, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case sawFromTaskApitestUseNameEnded:
+		goto atTaskApitestUseNameEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&sawShape))
-	var status bt.Status
-
-	// guest.bt:3 task(apitest.Use{Name: "saw"})
+	// task(apitest.Use{Name: "saw"})
 	if s.at != sawUse {
 		s.started.Set(now)
 		s.use = apitest.Use{Name: "saw"}
+		s.hooksDue |= 1
 	}
 	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != sawUse, false))
 	if status == bt.Running {
 		s.at = sawUse
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, sawUse, agent)
+		return r.Running(sawUse)
+	}
+atTaskApitestUseNameEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, sawUse, agent)
 			status = bt.Failure
 		}
-		s.use.End(agent, bt.Outcome(status))
 	}
-	if status != bt.Running {
-		s.at = 0
+	s.hooksDue &^= 1
+	s.use.End(agent, bt.Outcome(status))
+	s.use = apitest.Use{}
+	r.Count(sawUse, status)
+	if status == bt.Running {
+		return bt.Running
 	}
+	s.at = 0
+	return status
+}
 
-	if gate.Pass(r, status) {
-		return status, nil
+// sawResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func sawResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[sawState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// sawAtUse ticks the agents that rest at task(apitest.Use{Name: "saw"}).
+func sawAtUse(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[sawState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
+		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			sawResume(c, i, sawFromTaskApitestUseNameEnded, status)
+		}
 	}
-	return bt.Settle(&t.sawTreeCore, r, bt.NoWorld{}, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SawTree) Cancel(agent *apitest.Actor) {
-	bt.CancelTree(&t.sawTreeCore, bt.NoWorld{}, agent)
+// sawRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var sawRoutes = []btimpl.Route{
+	{Place: sawUse, Loop: sawAtUse},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SawTree) Restart(agent *apitest.Actor) {
-	bt.RestartTree(&t.sawTreeCore, bt.NoWorld{}, agent)
-}
-
-// SawBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type SawBatch struct {
-	sawBatchCore
-}
-
-type sawBatchCore = bt.Batch[bt.NoWorld, *apitest.Actor, sawState, sawProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *SawBatch) Tick(agents []*apitest.Actor, now time.Duration) error {
-	return bt.TickAgents(&b.sawBatchCore, bt.NoWorld{}, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *SawBatch) TickSome(agents []*apitest.Actor, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.sawBatchCore, bt.NoWorld{}, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *SawBatch) Cancel(i int) {
-	bt.CancelAgent(&b.sawBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *SawBatch) Restart(i int) {
-	bt.RestartAgent(&b.sawBatchCore, bt.NoWorld{}, i)
-}
-
-// SawBehavior returns the tree, to be plugged into a socket or given to Custom.
-func SawBehavior() bt.Behavior[bt.NoWorld, *apitest.Actor] {
-	return bt.NewBehavior(sawProgram{})
+// Plan tells a batch how to run the tree.
+func (sawProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: sawResume, Routes: sawRoutes}
 }
 
 // sawProgram is the tree's code, as the runtime calls it.
 type sawProgram struct{}
 
-// Cancel cancels what runs.
-func (sawProgram) Cancel(r *bt.Run, s *sawState, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) {
-	if s.at == sawUse {
-		s.use.End(agent, bt.Canceled)
-	}
-	s.at = 0
+//go:noinline
+func (sawProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *apitest.Actor, sawState](&sawShape, sawProgram{})
 }
 
-type sawCrowd = bt.Crowd[bt.NoWorld, *apitest.Actor, sawState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (sawProgram) TickAll(c *sawCrowd, positions []int) {
-	if c.Run.Counting() {
-		sawProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		// guest.bt:3 task(apitest.Use{Name: "saw"})
-		if s.at != sawUse {
-			s.started.Set(now)
-			s.use = apitest.Use{Name: "saw"}
-		}
-		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != sawUse, false))
-		if status == bt.Running {
-			s.at = sawUse
-		} else {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, sawUse, agent)
-				status = bt.Failure
-			}
-			s.use.End(agent, bt.Outcome(status))
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (sawProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
+	return (*sawState)(state).tick(r, agent, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (sawProgram) tickAllCounting(c *sawCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := sawProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (sawProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *apitest.Actor, sawState] {
-	switch place {
-	case sawUse:
-		return sawStayAtUse
-	}
-	return nil
-}
-
-// sawStayAtUse is the shortcut for guest.bt:3 task(apitest.Use{Name: "saw"}).
-func sawStayAtUse(c *sawCrowd, positions []int) (int, string, bt.Status) {
-	agents, states, now := c.Agents, c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (sawProgram) Tick(r *bt.Run, s *sawState, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) (status bt.Status) {
-	// guest.bt:3 task(apitest.Use{Name: "saw"})
-	if s.at != sawUse {
-		s.started.Set(now)
-		s.use = apitest.Use{Name: "saw"}
-	}
-	if r.Heard('t') {
-		status = r.HeardStatus()
-	} else {
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != sawUse, false))
-	}
-	if status == bt.Running {
-		s.at = sawUse
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, sawUse, agent)
-			status = bt.Failure
-		}
-		s.use.End(agent, bt.Outcome(status))
-	}
-	r.Count(sawUse, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (sawProgram) WindDown(r *bt.Run, s *sawState, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) (status bt.Status) {
-	// guest.bt:3 task(apitest.Use{Name: "saw"})
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (sawProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
+	s := (*sawState)(state)
+	var status bt.Status
+	// task(apitest.Use{Name: "saw"})
 	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
 	if status == bt.Running {
 		s.at = sawUse
-	} else {
-		if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, sawUse, agent)
+		return r.Running(sawUse)
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, sawUse, agent)
 			status = bt.Failure
 		}
-		s.use.End(agent, bt.Outcome(status))
 	}
+	s.hooksDue &^= 1
+	s.use.End(agent, bt.Outcome(status))
+	s.use = apitest.Use{}
 	r.Count(sawUse, status)
-	if status != bt.Running {
-		s.at = 0
+	if status == bt.Running {
+		return bt.Running
 	}
+	s.at = 0
 	return status
 }
 
-// Holds reports whether the tree must be wound down rather than canceled.
-func (sawProgram) Holds(s *sawState) bool {
+// Cancel runs the hooks that are due.
+func (sawProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) {
+	s := (*sawState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Canceled)
+	}
+	s.use = apitest.Use{}
+	s.at = 0
+}
+
+func (sawProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (sawProgram) Group(g bt.Groups, states []sawState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// sawShape describes the tree, for errors, traces, counts and saving.
+var sawShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest/guest", Name: "Saw",
+	Nodes: []btimpl.Node{
+		0:      {At: "at"},
+		sawUse: {Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/apitest.", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Saw(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "3", Calls: "17:1 15:1 12:1 33:1 23:1 13:1 3:1", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that sawShape gives it.
-func (sawProgram) Slot(s *sawState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.use
-	case 2:
-		return &s.started
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (sawProgram) Shape() *bt.Shape {
-	return &sawShape
-}
-
-var sawShape = bt.Shape{Name: "Saw", Nodes: []bt.Node{
-	0:      {Name: "Saw"},
-	sawUse: {Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/apitest.", Source: "guest.bt:3", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "tree Saw(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
-}}

@@ -8,12 +8,13 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
 
-// Caste is the kinds declared at hive.bt:3.
+// Caste is the kinds of that name in hive.bt.
 type Caste uint8
 
 // The kinds of Caste.
@@ -33,1388 +34,620 @@ func (kind Caste) String() string {
 	return "Caste(" + strconv.Itoa(int(kind)) + ")"
 }
 
+// BeeTree runs tree Bee for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type BeeTree struct {
+	beeTreeCore `json:"BeeTree"`
+	one         btimpl.One[int]
+}
+
+type beeTreeCore = btimpl.Tree[*Hive, int, beeState, beeProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *BeeTree) Tick(w *Hive, i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.beeTreeCore)
+	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+		return btimpl.TickTree(t.Btgen(), w, i, now)
+	}
+	r := &btimpl.Run{One: btimpl.State(&t.one)}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, i, recover())
+		}
+	}()
+	status := s.tick(r, new(beeLocals), w, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *BeeTree) Cancel(w *Hive, i int) {
+	btimpl.CancelTree(t.Btgen(), w, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *BeeTree) Restart(w *Hive, i int) {
+	btimpl.RestartTree(t.Btgen(), w, i)
+}
+
+// BeeBatch runs tree Bee for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type BeeBatch struct {
+	beeBatchCore `json:"BeeBatch"`
+}
+
+type beeBatchCore = btimpl.Batch[*Hive, int, beeProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *BeeBatch) Tick(w *Hive, n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.beeBatchCore), w, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *BeeBatch) TickSome(w *Hive, n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.beeBatchCore), w, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *BeeBatch) Cancel(w *Hive, i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.beeBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *BeeBatch) Restart(w *Hive, i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.beeBatchCore), w, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *BeeBatch) Remove(w *Hive, i int) {
+	btimpl.Remove(btimpl.Core(&b.beeBatchCore), w, i)
+}
+
+// Spawn appends k new agents.
+func (b *BeeBatch) Spawn(k int) {
+	btimpl.Core(&b.beeBatchCore).Spawn(k)
+}
+
+// BeeBehavior returns the tree, to be plugged into a socket or given to Custom.
+func BeeBehavior() bt.Behavior[*Hive, int] {
+	return beeProgram{}.Behavior().(bt.Behavior[*Hive, int])
+}
+
 // beeState is all that one agent remembers. Nodes that never run together share fields.
 type beeState struct {
-	at      uint8
-	started bt.Time
-	order   [2]uint8
-	tried   uint8
-	out     uint8
+	at       uint8
+	hooksDue uint8
+	started  btimpl.Time
+	order    [2]uint8
+	tried    uint8
+	out      uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	beeSelect       = iota + 1 // hive.bt:6 Select
-	beeHover                   // hive.bt:7 task(hover, halt: land)
-	beeSequence                // hive.bt:8 Sequence
-	beeFlyHome                 // hive.bt:8 task(flyHome)
-	beeBeforeUnload            // waits to start hive.bt:8 act(unload)
-	beeUnload                  // hive.bt:8 act(unload)
-	beeScored                  // hive.bt:9 Scored
-	beeSip                     // hive.bt:10 act(sip)
-	beeDance                   // hive.bt:11 act(dance(1, 2, 3))
+	beeSelect          = iota + 1 // Select
+	beeHover                      // task(hover, halt: land)
+	beeSequenceFlyHome            // Sequence
+	beeFlyHome                    // task(flyHome)
+	beeBeforeUnload               // waits to start act(unload)
+	beeUnload                     // act(unload)
+	beeScoredSip                  // Scored
+	beeSip                        // act(sip)
+	beeDance                      // act(dance(1, 2, 3))
 )
 
-// BeeTree runs the tree at hive.bt:5 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type BeeTree struct {
-	beeTreeCore
-	one beeOne
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	beeFromWhenIsKindDroneCalled = iota + 1
+	beeFromTaskHoverHaltLandCalled
+	beeFromWhenIsKindDroneCalled2
+	beeFromWhenIsKindDroneCalled3
+	beeFromWhenTired025Called
+	beeFromTaskFlyHomeCalled
+	beeFromActUnloadCalled
+	beeFromWhenTired025Called2
+	beeFromScoredCalled
+	beeFromActDance12Called
+	beeFromNodeCalled
+	beeFromWhenTrue
+)
+
+// beeLocals is what a tick needs at an entry, beside the state.
+type beeLocals struct {
+	scores [2]float64
+	number float64
 }
 
-type beeTreeCore = bt.Tree[*Hive, int, beeState, beeProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *BeeTree) Tick(w *Hive, i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.beeTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.beeTreeCore, now) {
-			return gate.Refusal()
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *beeState) tick(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var ok bool
+	var err error
+	switch from {
+	case beeFromWhenIsKindDroneCalled:
+		goto atWhenIsKindDroneCalled
+	case beeFromTaskHoverHaltLandCalled:
+		goto atTaskHoverHaltLandCalled
+	case beeFromWhenIsKindDroneCalled2:
+		goto atWhenIsKindDroneCalled2
+	case beeFromWhenIsKindDroneCalled3:
+		goto atWhenIsKindDroneCalled3
+	case beeFromWhenTired025Called:
+		goto atWhenTired025Called
+	case beeFromTaskFlyHomeCalled:
+		goto atTaskFlyHomeCalled
+	case beeFromActUnloadCalled:
+		goto atActUnloadCalled
+	case beeFromWhenTired025Called2:
+		goto atWhenTired025Called2
+	case beeFromScoredCalled:
+		goto atScoredCalled
+	case beeFromActDance12Called:
+		goto atActDance12Called
+	case beeFromWhenTrue:
+		goto atWhenTrue
+	}
+	// Select
+	if s.at < beeSelect || s.at > beeBeforeUnload {
+		s.out = 0
+	}
+	// when(is_kind("drone"))
+	if r.Gathers() {
+		return r.Wait(beeFromWhenIsKindDroneCalled)
+	}
+	casteOf(w, btimpl.OneAgent(r, i), btimpl.OneOut[Caste](r))
+	status = btimpl.Answer(btimpl.OneResult[Caste](r) == CasteDrone)
+atWhenIsKindDroneCalled:
+	if status != btimpl.Yes {
+		s.out &^= 1
+		if s.at != beeHover {
+			goto atWhenTired025
+		}
+		s.hooksDue &^= 1
+		if r.Gathers() {
+			return r.Wait(beeFromWhenIsKindDroneCalled3)
+		}
+		land(w, btimpl.OneAgent(r, i))
+		goto atWhenIsKindDroneCalled3
+	}
+	if s.out&1 != 0 {
+		goto atWhenTired025
+	}
+	// task(hover, halt: land)
+	if s.at != beeHover {
+		s.hooksDue |= 1
+	}
+	if r.Gathers() {
+		return r.Wait(beeFromTaskHoverHaltLandCalled)
+	}
+	status = w.hover(btimpl.OneAgent(r, i))
+atTaskHoverHaltLandCalled:
+	if status == bt.Running {
+		s.at = beeHover
+		r.Count(beeHover, bt.Running)
+		goto atWhenTrue2
+	}
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, beeHover, i)
+			status = bt.Failure
 		}
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&beeShape))
-	one := &t.one
-	var status bt.Status
-
-	var kind uint8
-	var ok bool
-	var number float64
-	var scores [2]float64
-	var noError bool
-	// hive.bt:6 Select
-	out := s.out
-	if out != 0 && (s.at < beeSelect || s.at > beeBeforeUnload) {
-		out = 0
+	s.hooksDue &^= 1
+	r.Count(beeHover, status)
+	if status != bt.Failure {
+		if status == bt.Failure {
+			goto atWhenTired025
+		}
+		if status == bt.Running {
+			goto atWhenTrue2
+		}
+		r.Count(beeSelect, status)
+		if status != bt.Running {
+			goto atNode
+		}
+		return bt.Running
 	}
-	switch {
-	default: // each in turn, until one breaks
+	s.at = 0
+	if r.Gathers() {
+		return r.Wait(beeFromWhenIsKindDroneCalled2)
+	}
+	casteOf(w, btimpl.OneAgent(r, i), btimpl.OneOut[Caste](r))
+	status = btimpl.Answer(btimpl.OneResult[Caste](r) == CasteDrone)
+atWhenIsKindDroneCalled2:
+	if status != btimpl.Yes {
+		goto atWhenTired025
+	}
+	s.out |= 1
+	goto atWhenTired025
+atWhenIsKindDroneCalled3:
+	s.at = 0
+atWhenTired025:
+	// when(tired(0.25), !inside)
+	if r.Gathers() {
+		return r.Wait(beeFromWhenTired025Called)
+	}
+	w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atWhenTired025Called:
+	if status != btimpl.Yes {
 		status = bt.Failure
-		// hive.bt:7 when(is_kind("drone"))
-		answers := one.out.Cleared()
-		casteOf(w, one.agent.Of(i), answers)
-		kind = uint8(answers[0])
-		if kind == uint8(CasteDrone) {
-			if out&1 == 0 {
-				// hive.bt:7 task(hover, halt: land)
-				shared := w.hover(one.agent.Of(i))
-				status = shared
-				if status == bt.Running {
-					s.at = beeHover
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, beeHover, i)
-					status = bt.Failure
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				answers2 := one.out.Cleared()
-				casteOf(w, one.agent.Of(i), answers2)
-				kind = uint8(answers2[0])
-				if kind == uint8(CasteDrone) {
-					out |= 1
-				}
+	} else {
+		status = bt.Failure
+		if !w.inside(i) {
+			if s.out&2 != 0 {
+				goto atWhenTrue3
 			}
-		} else {
-			out &^= 1
-			if s.at == beeHover {
-				land(w, one.agent.Of(i))
-				s.at = 0
+			// Sequence
+			if s.at == beeBeforeUnload {
+				goto atActUnload
 			}
+			// task(flyHome)
+			if s.at != beeFlyHome {
+				s.started.Set(now)
+			}
+			if r.Gathers() {
+				return r.Wait(beeFromTaskFlyHomeCalled)
+			}
+			if btimpl.Raised(r, beeFlyHome, i, flyHome(w, btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), s.at != beeFlyHome, false)), btimpl.OneOut[bt.Status](r))) {
+				status = btimpl.Erred
+			} else {
+				status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+			}
+			goto atTaskFlyHomeCalled
 		}
-		// hive.bt:8 when(tired(0.25), !inside)
-		answers3 := one.out2.Cleared()
-		w.tired(one.agent.Of(i), answers3, 0.25)
-		ok = answers3[0]
-		if ok && !w.inside(i) {
-			if out&2 == 0 {
-				// hive.bt:8 Sequence
+	}
+	s.out &^= 2
+	goto atWhenTrue3
+atTaskFlyHomeCalled:
+	if status != btimpl.Erred {
+		if status == bt.Running {
+			s.at = beeFlyHome
+			r.CountUp(beeFlyHome, beeSequenceFlyHome, bt.Running)
+			goto atWhenTrue2
+		}
+		if status == bt.Success {
+			r.Count(beeFlyHome, bt.Success)
+			goto atActUnload
+		}
+		if status != bt.Failure {
+			btimpl.BadStatus(r, beeFlyHome, i)
+		}
+	}
+	r.CountUp(beeFlyHome, beeSequenceFlyHome, bt.Failure)
+	s.at = 0
+	if r.Gathers() {
+		return r.Wait(beeFromWhenTired025Called2)
+	}
+	w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+	goto atWhenTired025Called2
+atActUnload:
+	// act(unload)
+	if r.Gathers() {
+		return r.Wait(beeFromActUnloadCalled)
+	}
+	unload(w, btimpl.OneAgent(r, i))
+atActUnloadCalled:
+	status = bt.Success
+	r.CountUp(beeUnload, beeSelect, bt.Success)
+	goto atNode
+atWhenTired025Called2:
+	if status != btimpl.Yes {
+		status = bt.Failure
+	} else {
+		status = bt.Failure
+		if !w.inside(i) {
+			s.out |= 2
+		}
+	}
+atWhenTrue3:
+	// when(true)
+	if !true {
+		s.out &^= 4
+		goto atWhenTrueFailed
+	}
+	if s.out&4 != 0 {
+		goto atWhenTrueFailed
+	}
+	// Scored
+	if r.Gathers() {
+		return r.Wait(beeFromScoredCalled)
+	}
+	appeal(w, btimpl.OneAgent(r, i), btimpl.OneOut[float32](r))
+	l.number = float64(btimpl.OneResult[float32](r))
+atScoredCalled:
+	l.scores[0] = l.number
+	l.scores[1] = 0.5
+	btimpl.Rank(s.order[:], l.scores[:])
+	s.tried = 0
+	status = bt.Failure
+atScoredAgain:
+	if s.order[s.tried] == 0 {
+		// act(sip)
+		ok, err = sip(w, i)
+		if btimpl.Raised(r, beeSip, i, err) {
+			status = bt.Failure
+		} else {
+			if ok {
 				status = bt.Success
-				if s.at != beeBeforeUnload {
-					// hive.bt:8 task(flyHome)
-					if s.at != beeFlyHome {
-						s.started.Set(now)
-					}
-					called := one.agent.Of(i)
-					answers4 := one.out3.Cleared()
-					raised := bt.RaisedAll(r, beeFlyHome, called, flyHome(w, called, one.task.Of(bt.NewTask(now, s.started.Get(), s.at != beeFlyHome, false)), answers4))
-					if raised {
-						status = bt.Failure
-					} else {
-						status = answers4[0]
-					}
-					if status == bt.Running {
-						s.at = beeFlyHome
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, beeFlyHome, i)
-						status = bt.Failure
-					}
-				}
-				if status == bt.Success {
-					// hive.bt:8 act(unload)
-					status = bt.Success
-					unload(w, one.agent.Of(i))
-				}
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				answers5 := one.out2.Cleared()
-				w.tired(one.agent.Of(i), answers5, 0.25)
-				ok = answers5[0]
-				if ok && !w.inside(i) {
-					out |= 2
-				}
+				r.CountUp(beeSip, beeSelect, bt.Success)
+				goto atNode
 			}
-		} else {
-			out &^= 2
+			status = bt.Failure
 		}
-		// hive.bt:9 when(true)
-		if true {
-			if out&4 == 0 {
-				// hive.bt:9 Scored
-				answers6 := one.out4.Cleared()
-				appeal(w, one.agent.Of(i), answers6)
-				number = float64(answers6[0])
-				scores[0] = number
-				scores[1] = 0.5
-				bt.Rank(s.order[:], scores[:])
-				s.tried = 0
-				status = bt.Failure
-				for status == bt.Failure && s.tried < 2 {
-					switch {
-					case s.order[s.tried] == 0:
-						// hive.bt:10 act(sip)
-						noError = true
-						if result, err := sip(w, i); bt.Raised(r, beeSip, i, err) {
-							noError = false
-						} else {
-							ok = result
-						}
-						status = bt.StatusOf(noError && ok)
-					case s.order[s.tried] == 1:
-						// hive.bt:11 act(dance(1, 2, 3))
-						answers7 := one.out2.Cleared()
-						dance(w, one.agent.Of(i), answers7, 1, 2, 3)
-						ok = answers7[0]
-						status = bt.StatusOf(ok)
-					}
-					if status == bt.Failure {
-						s.tried++
-					}
-				}
-				if status == bt.Failure {
-					s.at = 0
-					if true {
-						out |= 4
-					}
-				}
-			}
-		} else {
-			out &^= 4
+		r.Count(beeSip, bt.Failure)
+		goto atScoredFailed
+	}
+	if s.order[s.tried] != 1 {
+		goto atScoredFailed
+	}
+	// act(dance(1, 2, 3))
+	if r.Gathers() {
+		return r.Wait(beeFromActDance12Called)
+	}
+	dance(w, btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 1, 2, 3)
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atActDance12Called:
+	if status == btimpl.Yes {
+		status = bt.Success
+		r.CountUp(beeDance, beeSelect, bt.Success)
+		goto atNode
+	}
+	status = bt.Failure
+	r.Count(beeDance, bt.Failure)
+atScoredFailed:
+	s.tried++
+	if s.tried < 2 {
+		goto atScoredAgain
+	}
+	r.Count(beeScoredSip, bt.Failure)
+	s.at = 0
+	if !true {
+		goto atWhenTrueFailed
+	}
+	s.out |= 4
+	goto atWhenTrueFailed
+atWhenTrue2:
+	if s.out != 0 {
+		if status = s.recheckSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+			return status
 		}
 	}
-	s.out = out
-	if out != 0 && status == bt.Running {
-		s.recheckSelect(r, one, w, i, now)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	*one = beeOne{}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.beeTreeCore, r, w, i)
+atWhenTrue:
+	return r.Running(beeSelect)
+atWhenTrueFailed:
+	r.Count(beeSelect, bt.Failure)
+atNode:
+	s.at = 0
+	return status
 }
 
-// recheckSelect lets out branches back in whose when no longer passes, below the running branch of hive.bt:6 Select.
-func (s *beeState) recheckSelect(r *bt.Run, one *beeOne, w *Hive, i int, now time.Duration) {
+// recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select. A batch may take it up halfway, at the entry from.
+func (s *beeState) recheckSelect(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var ok bool
-	if s.out&2 != 0 && s.at == beeHover {
-		answers := one.out2.Cleared()
-		w.tired(one.agent.Of(i), answers, 0.25)
-		ok = answers[0]
-		if !(ok && !w.inside(i)) {
-			s.out &^= 2
+	switch from {
+	case beeFromNodeCalled:
+		goto atNodeCalled
+	}
+	if !(s.out&2 != 0 && s.at == beeHover) {
+		goto atNode
+	}
+	if r.Gathers() {
+		return r.Wait(beeFromNodeCalled)
+	}
+	w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
+	status = btimpl.Answer(btimpl.OneResult[bool](r))
+atNodeCalled:
+	if status == btimpl.Yes {
+		ok = true
+	} else {
+		ok = false
+	}
+	if ok {
+		if !w.inside(i) {
+			goto atNode
 		}
 	}
-	if s.out&4 != 0 && beeHover <= s.at && s.at <= beeBeforeUnload {
-		if !true {
-			s.out &^= 4
+	s.out &^= 2
+atNode:
+	if !(s.out&4 != 0 && beeHover <= s.at && s.at <= beeBeforeUnload) {
+		return 0
+	}
+	if true {
+		return 0
+	}
+	s.out &^= 4
+	return 0
+}
+
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *beeState) resume(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case beeFromNodeCalled:
+			status, from = s.recheckSelect(r, l, w, i, now, from, status), beeFromWhenTrue
+		default:
+			return s.tick(r, l, w, i, now, from, status)
+		}
+		if status == btimpl.Waiting {
+			return status
 		}
 	}
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BeeTree) Cancel(w *Hive, i int) {
-	bt.CancelTree(&t.beeTreeCore, w, i)
+// beeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func beeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*Hive](c), c.Now
+	s, l := btimpl.StateAt[beeState](c, i), btimpl.LocalsAt[beeLocals](c, i)
+	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BeeTree) Restart(w *Hive, i int) {
-	bt.RestartTree(&t.beeTreeCore, w, i)
+// beeCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
+func beeCall(c *btimpl.Crowd, from int) {
+	w, now := btimpl.World[*Hive](c), c.Now
+	switch from {
+	case beeFromWhenIsKindDroneCalled:
+		out := btimpl.Numbers[Caste](c)
+		casteOf(w, btimpl.Called[int](c, -beeHover), out)
+		for k := range c.List {
+			c.Answers()[k] = uint8(btimpl.Answer(out[k] == CasteDrone))
+		}
+	case beeFromTaskHoverHaltLandCalled:
+		c.Answer(w.hover(btimpl.Called[int](c, beeHover)))
+	case beeFromWhenIsKindDroneCalled2:
+		out := btimpl.Numbers[Caste](c)
+		casteOf(w, btimpl.Called[int](c, -beeHover), out)
+		for k := range c.List {
+			c.Answers()[k] = uint8(btimpl.Answer(out[k] == CasteDrone))
+		}
+	case beeFromWhenIsKindDroneCalled3:
+		land(w, btimpl.Called[int](c, beeHover))
+	case beeFromWhenTired025Called:
+		w.tired(btimpl.Called[int](c, -beeSequenceFlyHome), btimpl.Answers[bool](c), 0.25)
+	case beeFromTaskFlyHomeCalled:
+		tasks := c.Tasks()
+		for k, i := range c.List {
+			s := btimpl.StateAt[beeState](c, i)
+			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != beeFlyHome, false)
+		}
+		c.Raised(flyHome(w, btimpl.Called[int](c, beeFlyHome), tasks, btimpl.Answers[bt.Status](c)))
+	case beeFromActUnloadCalled:
+		unload(w, btimpl.Called[int](c, beeUnload))
+	case beeFromWhenTired025Called2:
+		w.tired(btimpl.Called[int](c, -beeSequenceFlyHome), btimpl.Answers[bool](c), 0.25)
+	case beeFromScoredCalled:
+		out := btimpl.Numbers[float32](c)
+		appeal(w, btimpl.Called[int](c, -beeSip), out)
+		for k, i := range c.List {
+			l := btimpl.LocalsAt[beeLocals](c, i)
+			l.number = float64(out[k])
+		}
+	case beeFromActDance12Called:
+		dance(w, btimpl.Called[int](c, beeDance), btimpl.Answers[bool](c), 1, 2, 3)
+	case beeFromNodeCalled:
+		w.tired(btimpl.Called[int](c, -beeSequenceFlyHome), btimpl.Answers[bool](c), 0.25)
+	}
 }
 
-// BeeBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type BeeBatch struct {
-	beeBatchCore
-}
-
-type beeBatchCore = bt.Batch[*Hive, int, beeState, beeProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *BeeBatch) Tick(w *Hive, n int, now time.Duration) error {
-	return bt.TickCount(&b.beeBatchCore, w, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *BeeBatch) TickSome(w *Hive, n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.beeBatchCore, w, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *BeeBatch) Cancel(w *Hive, i int) {
-	bt.CancelAgent(&b.beeBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *BeeBatch) Restart(w *Hive, i int) {
-	bt.RestartAgent(&b.beeBatchCore, w, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *BeeBatch) Remove(w *Hive, i int) {
-	bt.Remove(&b.beeBatchCore, w, i)
-}
-
-// Spawn appends k new agents.
-func (b *BeeBatch) Spawn(k int) {
-	bt.Spawn(&b.beeBatchCore, k)
-}
-
-// BeeBehavior returns the tree, to be plugged into a socket or given to Custom.
-func BeeBehavior() bt.Behavior[*Hive, int] {
-	return bt.NewBehavior(beeProgram{})
+// Plan tells a batch how to run the tree.
+func (beeProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: beeResume, Lists: true, Locals: beeLocals{}, Calls: []btimpl.Calls{{Last: beeFromNodeCalled, Call: beeCall}}}
 }
 
 // beeProgram is the tree's code, as the runtime calls it.
 type beeProgram struct{}
 
-// Cancel cancels what runs.
-func (beeProgram) Cancel(r *bt.Run, s *beeState, w *Hive, i int, now time.Duration) {
-	one := bt.Scratch[beeOne](r)
-	if beeSelect <= s.at && s.at <= beeBeforeUnload {
-		if s.at == beeHover {
-			land(w, one.agent.Of(i))
+//go:noinline
+func (beeProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*Hive, int, beeState](&beeShape, beeProgram{})
+}
+
+func (beeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Hive, i int, now time.Duration) bt.Status {
+	return (*beeState)(state).tick(r, new(beeLocals), w, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (beeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Hive, i int, now time.Duration) bt.Status {
+	s := (*beeState)(state)
+	var status bt.Status
+	// Select
+	if s.at == beeHover {
+		// task(hover, halt: land)
+		status = w.hover(btimpl.OneAgent(r, i))
+		if status == bt.Running {
+			return r.Running(beeHover)
 		}
+		if status != bt.Success {
+			if status != bt.Failure {
+				btimpl.BadStatus(r, beeHover, i)
+				status = bt.Failure
+			}
+		}
+		s.hooksDue &^= 1
+		r.Count(beeHover, status)
+		if status != bt.Failure {
+			r.Count(beeSelect, status)
+			if status == bt.Running {
+				return bt.Running
+			}
+			s.at = 0
+			return status
+		}
+		s.at = beeSelect
+		casteOf(w, btimpl.OneAgent(r, i), btimpl.OneOut[Caste](r))
+		status = btimpl.Answer(btimpl.OneResult[Caste](r) == CasteDrone)
+		if status == btimpl.Yes {
+			s.out |= 1
+		}
+	} else {
+		if beeFlyHome <= s.at && s.at <= beeBeforeUnload {
+			// Sequence
+			if s.at != beeFlyHome {
+				return r.Running(beeSequenceFlyHome)
+			}
+			// task(flyHome)
+			if btimpl.Raised(r, beeFlyHome, i, flyHome(w, btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
+				status = btimpl.Erred
+			} else {
+				status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+			}
+			if status != btimpl.Erred {
+				if status == bt.Running {
+					return r.Running(beeFlyHome)
+				}
+				if status == bt.Success {
+					r.Count(beeFlyHome, bt.Success)
+					s.at = beeBeforeUnload
+					return r.Running(beeSequenceFlyHome)
+				}
+				if status != bt.Failure {
+					btimpl.BadStatus(r, beeFlyHome, i)
+				}
+			}
+			r.CountUp(beeFlyHome, beeSequenceFlyHome, bt.Failure)
+			s.at = beeSelect
+			w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
+			status = btimpl.Answer(btimpl.OneResult[bool](r))
+			if status == btimpl.Yes {
+				if !w.inside(i) {
+					s.out |= 2
+				}
+			}
+		}
+	}
+	return r.Running(beeSelect)
+}
+
+// Cancel runs the hooks that are due.
+func (beeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Hive, i int, now time.Duration) {
+	s := (*beeState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		land(w, btimpl.OneAgent(r, i))
 	}
 	s.at = 0
 }
 
-type beeCrowd = bt.Crowd[*Hive, int, beeState]
-
-// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
-// for it, and then each of them goes on until it must wait for another or its tick is over.
-func (beeProgram) TickAll(c *beeCrowd, positions []int) {
-	if c.Run.Counting() {
-		beeProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[beeLists](r)
-	bt.Column(r, &to.outOf)
-	bt.Column(r, &to.okOf)
-	bt.Column(r, &to.scoresOf)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		// hive.bt:6 Select
-		out := s.out
-		if out != 0 && (s.at < beeSelect || s.at > beeBeforeUnload) {
-			out = 0
-		}
-		to.outOf[i] = out
-		to.casteOf.Add(i)
-	}
-
-	// hive.bt:7 when(is_kind("drone"))
-	if list := to.casteOf.Take(); len(list) > 0 {
-		answers := bt.Out[Caste](r, len(list))
-		casteOf(w, list, answers)
-		for k, i := range list {
-			s := &states[i]
-			out := to.outOf[i]
-			kind := uint8(answers[k])
-			if kind == uint8(CasteDrone) {
-				if out&1 == 0 {
-					to.hover.Add(i)
-					continue
-				}
-			} else {
-				out &^= 1
-				if s.at == beeHover {
-					to.outOf[i] = out
-					to.land.Add(i)
-					continue
-				}
-			}
-			to.outOf[i] = out
-			to.tired.Add(i)
-		}
-	}
-
-	// hive.bt:7 task(hover, halt: land)
-	if list := to.hover.Take(); len(list) > 0 {
-		shared := w.hover(list)
-		for _, i := range list {
-			s := &states[i]
-			out := to.outOf[i]
-			status := shared
-			if status == bt.Running {
-				s.at = beeHover
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, beeHover, i)
-				status = bt.Failure
-			}
-			if status == bt.Failure {
-				s.at = 0
-				to.casteOf2.Add(i)
-				continue
-			}
-			if status == bt.Failure {
-				to.tired.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.casteOf2.Take(); len(list) > 0 {
-		answers := bt.Out[Caste](r, len(list))
-		casteOf(w, list, answers)
-		for k, i := range list {
-			out := to.outOf[i]
-			kind := uint8(answers[k])
-			if kind == uint8(CasteDrone) {
-				out |= 1
-			}
-			to.outOf[i] = out
-			to.tired.Add(i)
-		}
-	}
-
-	if list := to.land.Take(); len(list) > 0 {
-		land(w, list)
-		for _, i := range list {
-			s := &states[i]
-			s.at = 0
-			to.tired.Add(i)
-		}
-	}
-
-	// hive.bt:8 when(tired(0.25), !inside)
-	if list := to.tired.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.tired(list, answers, 0.25)
-		for k, i := range list {
-			s := &states[i]
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			ok := answers[k]
-			if answers[k] && !w.inside(i) {
-				if out&2 == 0 {
-					// hive.bt:8 Sequence
-					if s.at != beeBeforeUnload {
-						// hive.bt:8 task(flyHome)
-						if s.at != beeFlyHome {
-							s.started.Set(now)
-						}
-						to.flyHome.Add(i)
-						continue
-					}
-					// hive.bt:8 act(unload)
-					to.unload.Add(i)
-					continue
-				}
-			} else {
-				out &^= 2
-			}
-			// hive.bt:9 when(true)
-			if true {
-				if out&4 == 0 {
-					to.outOf[i] = out
-					to.okOf[i] = ok
-					to.appeal.Add(i)
-					continue
-				}
-			} else {
-				out &^= 4
-			}
-			s.out = out
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-
-	if list := to.flyHome.Take(); len(list) > 0 {
-		tasks := bt.Tasks(r, len(list))
-		for k, i := range list {
-			s := &states[i]
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != beeFlyHome, false)
-		}
-		called := list
-		answers := bt.Out[bt.Status](r, len(list))
-		raised := bt.RaisedAll(r, beeFlyHome, called, flyHome(w, called, tasks, answers))
-		for k, i := range list {
-			s := &states[i]
-			var ok bool
-			var status bt.Status
-			out := to.outOf[i]
-			ok = true
-			if raised {
-				status = bt.Failure
-			} else {
-				status = answers[k]
-			}
-			if status == bt.Running {
-				s.at = beeFlyHome
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, beeFlyHome, i)
-				status = bt.Failure
-			}
-			if status == bt.Success {
-				// hive.bt:8 act(unload)
-				to.unload.Add(i)
-				continue
-			}
-			if status == bt.Failure {
-				s.at = 0
-				to.tired2.Add(i)
-				continue
-			}
-			if status == bt.Failure {
-				// hive.bt:9 when(true)
-				if true {
-					if out&4 == 0 {
-						to.okOf[i] = ok
-						to.appeal.Add(i)
-						continue
-					}
-				} else {
-					out &^= 4
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.unload.Take(); len(list) > 0 {
-		unload(w, list)
-		for _, i := range list {
-			s := &states[i]
-			var status bt.Status
-			status = bt.Success
-			out := to.outOf[i]
-			s.out = out
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-
-	if list := to.tired2.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.tired(list, answers, 0.25)
-		for k, i := range list {
-			s := &states[i]
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			ok := answers[k]
-			if answers[k] && !w.inside(i) {
-				out |= 2
-			}
-			// hive.bt:9 when(true)
-			if true {
-				if out&4 == 0 {
-					to.outOf[i] = out
-					to.okOf[i] = ok
-					to.appeal.Add(i)
-					continue
-				}
-			} else {
-				out &^= 4
-			}
-			s.out = out
-			c.End(i, status)
-		}
-	}
-
-	// hive.bt:9 Scored
-	if list := to.appeal.Take(); len(list) > 0 {
-		answers := bt.Out[float32](r, len(list))
-		appeal(w, list, answers)
-		for k, i := range list {
-			s := &states[i]
-			var status bt.Status
-			scores := to.scoresOf[i]
-			number := float64(answers[k])
-			scores[0] = number
-			scores[1] = 0.5
-			bt.Rank(s.order[:], scores[:])
-			s.tried = 0
-			status = bt.Failure
-			to.statusOf[i] = status
-			to.loop.Add(i)
-		}
-	}
-
-	for list := to.loop.Take(); len(list) > 0; list = to.loop.Take() {
-		for _, i := range list {
-			s := &states[i]
-			var noError bool
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			ok := to.okOf[i]
-			switch {
-			case s.order[s.tried] == 0:
-				// hive.bt:10 act(sip)
-				noError = true
-				if result, err := sip(w, i); bt.Raised(r, beeSip, i, err) {
-					noError = false
-				} else {
-					ok = result
-				}
-				status = bt.StatusOf(noError && ok)
-			case s.order[s.tried] == 1:
-				to.dance.Add(i)
-				continue
-			}
-			if status == bt.Failure {
-				s.tried++
-			}
-			if status == bt.Failure && s.tried < 2 {
-				to.okOf[i] = ok
-				to.loop.Add(i)
-				continue
-			}
-			if status == bt.Failure {
-				s.at = 0
-				if true {
-					out |= 4
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running {
-				to.recheckSelect.Add(i)
-				continue
-			}
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-
-		// hive.bt:11 act(dance(1, 2, 3))
-		if list := to.dance.Take(); len(list) > 0 {
-			answers := bt.Out[bool](r, len(list))
-			dance(w, list, answers, 1, 2, 3)
-			for k, i := range list {
-				s := &states[i]
-				out := to.outOf[i]
-				ok := answers[k]
-				status := bt.StatusOf(ok)
-				if !answers[k] {
-					s.tried++
-				}
-				if !answers[k] && s.tried < 2 {
-					to.statusOf[i] = status
-					to.okOf[i] = ok
-					to.loop.Add(i)
-					continue
-				}
-				if !answers[k] {
-					s.at = 0
-					if true {
-						out |= 4
-					}
-				}
-				s.out = out
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.recheckSelect.Take(); len(list) > 0 {
-		beeProgram{}.recheckAllSelect(c, list)
-	}
-}
-
-// recheckAllSelect lets out branches back in whose when no longer passes, below the running branch of hive.bt:6 Select, for the agents at these positions.
-func (beeProgram) recheckAllSelect(c *beeCrowd, positions []int) {
-	r, w, states := c.Run, c.World, c.States
-	to := bt.Scratch[beeLists](r)
-	for _, i := range positions {
-		s := &states[i]
-		if s.out&2 != 0 && s.at == beeHover {
-			to.tired3.Add(i)
-			continue
-		}
-		if s.out&4 != 0 && beeHover <= s.at && s.at <= beeBeforeUnload {
-			if !true {
-				s.out &^= 4
-			}
-		}
-	}
-
-	if list := to.tired3.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.tired(list, answers, 0.25)
-		for k, i := range list {
-			s := &states[i]
-			if !(answers[k] && !w.inside(i)) {
-				s.out &^= 2
-			}
-			if s.out&4 != 0 {
-				if !true {
-					s.out &^= 4
-				}
-			}
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (beeProgram) tickAllCounting(c *beeCrowd, positions []int) {
-	r, w, states, now := c.Run, c.World, c.States, c.Now
-	to := bt.Scratch[beeLists](r)
-	bt.Column(r, &to.outOf)
-	bt.Column(r, &to.okOf)
-	bt.Column(r, &to.scoresOf)
-	bt.Column(r, &to.statusOf)
-	for _, i := range positions {
-		s := &states[i]
-		// hive.bt:6 Select
-		out := s.out
-		if out != 0 && (s.at < beeSelect || s.at > beeBeforeUnload) {
-			out = 0
-		}
-		to.outOf[i] = out
-		to.casteOf3.Add(i)
-	}
-
-	// hive.bt:7 when(is_kind("drone"))
-	if list := to.casteOf3.Take(); len(list) > 0 {
-		answers := bt.Out[Caste](r, len(list))
-		casteOf(w, list, answers)
-		for k, i := range list {
-			s := &states[i]
-			out := to.outOf[i]
-			kind := uint8(answers[k])
-			if kind == uint8(CasteDrone) {
-				if out&1 == 0 {
-					to.hover2.Add(i)
-					continue
-				}
-			} else {
-				out &^= 1
-				if s.at == beeHover {
-					to.outOf[i] = out
-					to.land2.Add(i)
-					continue
-				}
-			}
-			to.outOf[i] = out
-			to.tired4.Add(i)
-		}
-	}
-
-	// hive.bt:7 task(hover, halt: land)
-	if list := to.hover2.Take(); len(list) > 0 {
-		shared := w.hover(list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			out := to.outOf[i]
-			status := shared
-			if status == bt.Running {
-				s.at = beeHover
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, beeHover, i)
-				status = bt.Failure
-			}
-			r.Count(beeHover, status)
-			if status == bt.Failure {
-				s.at = 0
-				to.casteOf4.Add(i)
-				continue
-			}
-			if status == bt.Failure {
-				to.tired4.Add(i)
-				continue
-			}
-			s.out = out
-			if out != 0 && status == bt.Running {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(beeSelect, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.casteOf4.Take(); len(list) > 0 {
-		answers := bt.Out[Caste](r, len(list))
-		casteOf(w, list, answers)
-		for k, i := range list {
-			out := to.outOf[i]
-			kind := uint8(answers[k])
-			if kind == uint8(CasteDrone) {
-				out |= 1
-			}
-			to.outOf[i] = out
-			to.tired4.Add(i)
-		}
-	}
-
-	if list := to.land2.Take(); len(list) > 0 {
-		land(w, list)
-		for _, i := range list {
-			s := &states[i]
-			s.at = 0
-			to.tired4.Add(i)
-		}
-	}
-
-	// hive.bt:8 when(tired(0.25), !inside)
-	if list := to.tired4.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.tired(list, answers, 0.25)
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			ok := answers[k]
-			if answers[k] && !w.inside(i) {
-				if out&2 == 0 {
-					// hive.bt:8 Sequence
-					if s.at != beeBeforeUnload {
-						// hive.bt:8 task(flyHome)
-						if s.at != beeFlyHome {
-							s.started.Set(now)
-						}
-						to.flyHome2.Add(i)
-						continue
-					}
-					// hive.bt:8 act(unload)
-					to.unload2.Add(i)
-					continue
-				}
-			} else {
-				out &^= 2
-			}
-			// hive.bt:9 when(true)
-			if true {
-				if out&4 == 0 {
-					to.outOf[i] = out
-					to.okOf[i] = ok
-					to.appeal2.Add(i)
-					continue
-				}
-			} else {
-				out &^= 4
-			}
-			s.out = out
-			r.Count(beeSelect, status)
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-
-	if list := to.flyHome2.Take(); len(list) > 0 {
-		tasks := bt.Tasks(r, len(list))
-		for k, i := range list {
-			s := &states[i]
-			tasks[k] = bt.NewTask(now, s.started.Get(), s.at != beeFlyHome, false)
-		}
-		called := list
-		answers := bt.Out[bt.Status](r, len(list))
-		raised := bt.RaisedAll(r, beeFlyHome, called, flyHome(w, called, tasks, answers))
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var ok bool
-			var status bt.Status
-			out := to.outOf[i]
-			ok = true
-			if raised {
-				status = bt.Failure
-			} else {
-				status = answers[k]
-			}
-			if status == bt.Running {
-				s.at = beeFlyHome
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, beeFlyHome, i)
-				status = bt.Failure
-			}
-			r.Count(beeFlyHome, status)
-			if status == bt.Success {
-				// hive.bt:8 act(unload)
-				to.unload2.Add(i)
-				continue
-			}
-			r.Count(beeSequence, status)
-			if status == bt.Failure {
-				s.at = 0
-				to.tired5.Add(i)
-				continue
-			}
-			if status == bt.Failure {
-				// hive.bt:9 when(true)
-				if true {
-					if out&4 == 0 {
-						to.okOf[i] = ok
-						to.appeal2.Add(i)
-						continue
-					}
-				} else {
-					out &^= 4
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(beeSelect, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.unload2.Take(); len(list) > 0 {
-		unload(w, list)
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			status = bt.Success
-			out := to.outOf[i]
-			r.Count(beeUnload, status)
-			r.Count(beeSequence, status)
-			s.out = out
-			r.Count(beeSelect, status)
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-
-	if list := to.tired5.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r, len(list))
-		w.tired(list, answers, 0.25)
-		for k, i := range list {
-			s := &states[i]
-			r.Position = i
-			var status bt.Status
-			status = bt.Failure
-			out := to.outOf[i]
-			ok := answers[k]
-			if answers[k] && !w.inside(i) {
-				out |= 2
-			}
-			// hive.bt:9 when(true)
-			if true {
-				if out&4 == 0 {
-					to.outOf[i] = out
-					to.okOf[i] = ok
-					to.appeal2.Add(i)
-					continue
-				}
-			} else {
-				out &^= 4
-			}
-			s.out = out
-			r.Count(beeSelect, status)
-			c.End(i, status)
-		}
-	}
-
-	// hive.bt:9 Scored
-	if list := to.appeal2.Take(); len(list) > 0 {
-		answers := bt.Out[float32](r, len(list))
-		appeal(w, list, answers)
-		for k, i := range list {
-			s := &states[i]
-			var status bt.Status
-			scores := to.scoresOf[i]
-			number := float64(answers[k])
-			scores[0] = number
-			scores[1] = 0.5
-			bt.Rank(s.order[:], scores[:])
-			s.tried = 0
-			status = bt.Failure
-			to.statusOf[i] = status
-			to.loop2.Add(i)
-		}
-	}
-
-	for list := to.loop2.Take(); len(list) > 0; list = to.loop2.Take() {
-		for _, i := range list {
-			s := &states[i]
-			r.Position = i
-			var noError bool
-			status := to.statusOf[i]
-			out := to.outOf[i]
-			ok := to.okOf[i]
-			switch {
-			case s.order[s.tried] == 0:
-				// hive.bt:10 act(sip)
-				noError = true
-				if result, err := sip(w, i); bt.Raised(r, beeSip, i, err) {
-					noError = false
-				} else {
-					ok = result
-				}
-				status = bt.StatusOf(noError && ok)
-				r.Count(beeSip, status)
-			case s.order[s.tried] == 1:
-				to.dance2.Add(i)
-				continue
-			}
-			if status == bt.Failure {
-				s.tried++
-			}
-			if status == bt.Failure && s.tried < 2 {
-				to.okOf[i] = ok
-				to.loop2.Add(i)
-				continue
-			}
-			r.Count(beeScored, status)
-			if status == bt.Failure {
-				s.at = 0
-				if true {
-					out |= 4
-				}
-			}
-			s.out = out
-			if out != 0 && status == bt.Running {
-				to.recheckSelect2.Add(i)
-				continue
-			}
-			r.Count(beeSelect, status)
-			if status != bt.Running {
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-
-		// hive.bt:11 act(dance(1, 2, 3))
-		if list := to.dance2.Take(); len(list) > 0 {
-			answers := bt.Out[bool](r, len(list))
-			dance(w, list, answers, 1, 2, 3)
-			for k, i := range list {
-				s := &states[i]
-				r.Position = i
-				out := to.outOf[i]
-				ok := answers[k]
-				status := bt.StatusOf(ok)
-				r.Count(beeDance, status)
-				if !answers[k] {
-					s.tried++
-				}
-				if !answers[k] && s.tried < 2 {
-					to.statusOf[i] = status
-					to.okOf[i] = ok
-					to.loop2.Add(i)
-					continue
-				}
-				r.Count(beeScored, status)
-				if !answers[k] {
-					s.at = 0
-					if true {
-						out |= 4
-					}
-				}
-				s.out = out
-				r.Count(beeSelect, status)
-				s.at = 0
-				c.End(i, status)
-			}
-		}
-	}
-
-	if list := to.recheckSelect2.Take(); len(list) > 0 {
-		beeProgram{}.recheckAllSelect(c, list)
-		for _, i := range list {
-			r.Position = i
-			var status bt.Status
-			status = bt.Running
-			r.Count(beeSelect, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (beeProgram) Shortcut(place int) bt.Shortcut[*Hive, int, beeState] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (beeProgram) Tick(r *bt.Run, s *beeState, w *Hive, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[beeOne](r)
-	var kind uint8
-	var ok bool
-	var number float64
-	var scores [2]float64
-	var noError bool
-	// hive.bt:6 Select
-	out := s.out
-	if out != 0 && (s.at < beeSelect || s.at > beeBeforeUnload) {
-		out = 0
-	}
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Failure
-		// hive.bt:7 when(is_kind("drone"))
-		answers := one.out.Cleared()
-		casteOf(w, one.agent.Of(i), answers)
-		kind = uint8(answers[0])
-		if kind == uint8(CasteDrone) {
-			if out&1 == 0 {
-				// hive.bt:7 task(hover, halt: land)
-				shared := w.hover(one.agent.Of(i))
-				status = shared
-				if status == bt.Running {
-					s.at = beeHover
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, beeHover, i)
-					status = bt.Failure
-				}
-				r.Count(beeHover, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				answers2 := one.out.Cleared()
-				casteOf(w, one.agent.Of(i), answers2)
-				kind = uint8(answers2[0])
-				if kind == uint8(CasteDrone) {
-					out |= 1
-				}
-			}
-		} else {
-			out &^= 1
-			if s.at == beeHover {
-				land(w, one.agent.Of(i))
-				s.at = 0
-			}
-		}
-		// hive.bt:8 when(tired(0.25), !inside)
-		answers3 := one.out2.Cleared()
-		w.tired(one.agent.Of(i), answers3, 0.25)
-		ok = answers3[0]
-		if ok && !w.inside(i) {
-			if out&2 == 0 {
-				// hive.bt:8 Sequence
-				status = bt.Success
-				if s.at != beeBeforeUnload {
-					// hive.bt:8 task(flyHome)
-					if s.at != beeFlyHome {
-						s.started.Set(now)
-					}
-					called := one.agent.Of(i)
-					answers4 := one.out3.Cleared()
-					raised := bt.RaisedAll(r, beeFlyHome, called, flyHome(w, called, one.task.Of(bt.NewTask(now, s.started.Get(), s.at != beeFlyHome, false)), answers4))
-					if raised {
-						status = bt.Failure
-					} else {
-						status = answers4[0]
-					}
-					if status == bt.Running {
-						s.at = beeFlyHome
-					} else if status != bt.Success && status != bt.Failure {
-						bt.BadStatus(r, beeFlyHome, i)
-						status = bt.Failure
-					}
-					r.Count(beeFlyHome, status)
-				}
-				if status == bt.Success {
-					// hive.bt:8 act(unload)
-					status = bt.Success
-					unload(w, one.agent.Of(i))
-					r.Count(beeUnload, status)
-				}
-				r.Count(beeSequence, status)
-				if status != bt.Failure {
-					break
-				}
-				s.at = 0
-				answers5 := one.out2.Cleared()
-				w.tired(one.agent.Of(i), answers5, 0.25)
-				ok = answers5[0]
-				if ok && !w.inside(i) {
-					out |= 2
-				}
-			}
-		} else {
-			out &^= 2
-		}
-		// hive.bt:9 when(true)
-		if true {
-			if out&4 == 0 {
-				// hive.bt:9 Scored
-				answers6 := one.out4.Cleared()
-				appeal(w, one.agent.Of(i), answers6)
-				number = float64(answers6[0])
-				scores[0] = number
-				scores[1] = 0.5
-				bt.Rank(s.order[:], scores[:])
-				s.tried = 0
-				status = bt.Failure
-				for status == bt.Failure && s.tried < 2 {
-					switch {
-					case s.order[s.tried] == 0:
-						// hive.bt:10 act(sip)
-						noError = true
-						if result, err := sip(w, i); bt.Raised(r, beeSip, i, err) {
-							noError = false
-						} else {
-							ok = result
-						}
-						status = bt.StatusOf(noError && ok)
-						r.Count(beeSip, status)
-					case s.order[s.tried] == 1:
-						// hive.bt:11 act(dance(1, 2, 3))
-						answers7 := one.out2.Cleared()
-						dance(w, one.agent.Of(i), answers7, 1, 2, 3)
-						ok = answers7[0]
-						status = bt.StatusOf(ok)
-						r.Count(beeDance, status)
-					}
-					if status == bt.Failure {
-						s.tried++
-					}
-				}
-				r.Count(beeScored, status)
-				if status == bt.Failure {
-					s.at = 0
-					if true {
-						out |= 4
-					}
-				}
-			}
-		} else {
-			out &^= 4
-		}
-	}
-	s.out = out
-	if out != 0 && status == bt.Running {
-		s.recheckSelect(r, one, w, i, now)
-	}
-	r.Count(beeSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (beeProgram) WindDown(r *bt.Run, s *beeState, w *Hive, i int, now time.Duration) (status bt.Status) {
-	one := bt.Scratch[beeOne](r)
-	var kind uint8
-	var ok bool
-	// hive.bt:6 Select
-	status = bt.Running
-	switch {
-	case s.at == beeHover:
-		// hive.bt:7 task(hover, halt: land)
-		shared := w.hover(one.agent.Of(i))
-		status = shared
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, beeHover, i)
-				status = bt.Failure
-			}
-		}
-		r.Count(beeHover, status)
-		if status == bt.Failure {
-			s.at = beeSelect
-			answers := one.out.Cleared()
-			casteOf(w, one.agent.Of(i), answers)
-			kind = uint8(answers[0])
-			if kind == uint8(CasteDrone) {
-				s.out |= 1
-			}
-			status = bt.Running
-		}
-	case beeFlyHome <= s.at && s.at <= beeBeforeUnload:
-		// hive.bt:8 Sequence
-		status = bt.Running
-		if s.at == beeFlyHome {
-			// hive.bt:8 task(flyHome)
-			called := one.agent.Of(i)
-			answers2 := one.out3.Cleared()
-			raised := bt.RaisedAll(r, beeFlyHome, called, flyHome(w, called, one.task.Of(bt.NewTask(now, s.started.Get(), false, false)), answers2))
-			if raised {
-				status = bt.Failure
-			} else {
-				status = answers2[0]
-			}
-			if status != bt.Running {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, beeFlyHome, i)
-					status = bt.Failure
-				}
-			}
-			r.Count(beeFlyHome, status)
-			if status == bt.Success {
-				s.at = beeBeforeUnload
-				status = bt.Running
-			}
-		}
-		r.Count(beeSequence, status)
-		if status == bt.Failure {
-			s.at = beeSelect
-			answers3 := one.out2.Cleared()
-			w.tired(one.agent.Of(i), answers3, 0.25)
-			ok = answers3[0]
-			if ok && !w.inside(i) {
-				s.out |= 2
-			}
-			status = bt.Running
-		}
-	}
-	r.Count(beeSelect, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (beeProgram) Holds(s *beeState) bool {
+func (beeProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// beeOne holds the slices that a batch leaf is given when it is called for one agent.
-type beeOne struct {
-	agent bt.One[int]
-	out   bt.One[Caste]
-	out2  bt.One[bool]
-	task  bt.One[bt.Task]
-	out3  bt.One[bt.Status]
-	out4  bt.One[float32]
+// beeShape describes the tree, for errors, traces, counts and saving.
+var beeShape = btimpl.Shape{
+	Package: "example.com/game/columns", Name: "Bee", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                  {At: "at"},
+		beeSelect:          {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		beeHover:           {Kind: "task", Name: "task(hover, halt: land)", Leaf: "hover", When: "when(is_kind(\"drone\"))", Parent: beeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(is_kind(\"drone\")) => task(hover, halt: land),"},
+		beeSequenceFlyHome: {Kind: "Sequence", Name: "Sequence", When: "when(tired(0.25), !inside)", Parent: beeSelect, Flags: btimpl.MayBeOut, Text: "when(tired(0.25), !inside) => Sequence => { task(flyHome), act(unload) },"},
+		beeFlyHome:         {Kind: "task", Name: "task(flyHome)", Leaf: "flyHome", Parent: beeSequenceFlyHome, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		beeUnload:          {Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: beeSequenceFlyHome},
+		beeScoredSip:       {Kind: "Scored", Name: "Scored", When: "when(true)", Parent: beeSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "when(true) => Scored => {"},
+		beeSip:             {Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredSip, Text: "score(appeal) => act(sip),"},
+		beeDance:           {Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredSip, Text: "score(0.5) => act(dance(1, 2, 3)),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "23:2 14:-3 3:-3 20:4 12:-2 21:2 28:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 35:-7 9:-3 9:-3 33:-7 17:9 21:8 7:-9 4:-8 11:-7 6:-3 10:6 8:-3 30:4 15:-3 7:-3 15:-2 32:2 13:2 12:-2", Here: func() {}},
 }
-
-// beeLists holds, during the tick of a batch, the positions of the agents that wait for each
-// batch leaf, and by position the variables that an agent needs after one.
-type beeLists struct {
-	outOf          []uint8
-	casteOf        bt.Queue
-	hover          bt.Queue
-	land           bt.Queue
-	tired          bt.Queue
-	casteOf2       bt.Queue
-	recheckSelect  bt.Queue
-	flyHome        bt.Queue
-	unload         bt.Queue
-	okOf           []bool
-	appeal         bt.Queue
-	tired2         bt.Queue
-	scoresOf       [][2]float64
-	statusOf       []bt.Status
-	loop           bt.Queue
-	dance          bt.Queue
-	tired3         bt.Queue
-	casteOf3       bt.Queue
-	hover2         bt.Queue
-	land2          bt.Queue
-	tired4         bt.Queue
-	casteOf4       bt.Queue
-	recheckSelect2 bt.Queue
-	flyHome2       bt.Queue
-	unload2        bt.Queue
-	appeal2        bt.Queue
-	tired5         bt.Queue
-	loop2          bt.Queue
-	dance2         bt.Queue
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (beeProgram) Group(g bt.Groups, states []beeState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that beeShape gives it.
-func (beeProgram) Slot(s *beeState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.started
-	case 2:
-		return &s.order
-	case 3:
-		return &s.tried
-	case 4:
-		return &s.out
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (beeProgram) Shape() *bt.Shape {
-	return &beeShape
-}
-
-var beeShape = bt.Shape{Name: "Bee", Restarts: true, Wide: true, Nodes: []bt.Node{
-	0:               {Name: "Bee"},
-	beeSelect:       {Kind: "Select", Name: "Select", Source: "hive.bt:6", Flags: bt.Rests, Text: "Select => {"},
-	beeHover:        {Kind: "task", Name: "task(hover, halt: land)", Leaf: "hover", When: "when(is_kind(\"drone\"))", Source: "hive.bt:7", Parent: beeSelect, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 1}}, Text: "when(is_kind(\"drone\")) => task(hover, halt: land),"},
-	beeSequence:     {Kind: "Sequence", Name: "Sequence", When: "when(tired(0.25), !inside)", Source: "hive.bt:8", Parent: beeSelect, Vars: []bt.Var{{Role: bt.OutVar, Slot: 4, Mask: 2}}, Text: "when(tired(0.25), !inside) => Sequence => { task(flyHome), act(unload) },"},
-	beeFlyHome:      {Kind: "task", Name: "task(flyHome)", Leaf: "flyHome", Source: "hive.bt:8", Parent: beeSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.StartVar, Slot: 1}}, Text: "when(tired(0.25), !inside) => Sequence => { task(flyHome), act(unload) },"},
-	beeBeforeUnload: {Parent: beeSequence, Flags: bt.Rests | bt.Gap},
-	beeUnload:       {Kind: "act", Name: "act(unload)", Leaf: "unload", Source: "hive.bt:8", Parent: beeSequence, Text: "when(tired(0.25), !inside) => Sequence => { task(flyHome), act(unload) },"},
-	beeScored:       {Kind: "Scored", Name: "Scored", When: "when(true)", Source: "hive.bt:9", Parent: beeSelect, Vars: []bt.Var{{Role: bt.OrderVar, Slot: 2}, {Role: bt.NextVar, Slot: 3}, {Role: bt.OutVar, Slot: 4, Mask: 4}}, Text: "when(true) => Scored => {"},
-	beeSip:          {Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Source: "hive.bt:10", Parent: beeScored, Text: "score(appeal) => act(sip),"},
-	beeDance:        {Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Source: "hive.bt:11", Parent: beeScored, Text: "score(0.5) => act(dance(1, 2, 3)),"},
-}}

@@ -9,606 +9,343 @@ import (
 	"example.com/game/handles/geo"
 	geo2 "example.com/game/handles/v2/geo"
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// ScoutTree runs tree Scout for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ScoutTree struct {
+	scoutTreeCore `json:"ScoutTree"`
+}
+
+type scoutTreeCore = btimpl.Tree[*geo.World, geo.Entity, scoutState, scoutProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *ScoutTree) Tick(w *geo.World, agent geo.Entity, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.scoutTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
+		}
+	}()
+	status := s.tick(r, w, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *ScoutTree) Cancel(w *geo.World, agent geo.Entity) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *ScoutTree) Restart(w *geo.World, agent geo.Entity) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
+}
+
+// ScoutBatch runs tree Scout for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ScoutBatch struct {
+	scoutBatchCore `json:"ScoutBatch"`
+}
+
+type scoutBatchCore = btimpl.Batch[*geo.World, geo.Entity, scoutProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *ScoutBatch) Tick(w *geo.World, agents []geo.Entity, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.scoutBatchCore), w, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *ScoutBatch) TickSome(w *geo.World, agents []geo.Entity, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.scoutBatchCore), w, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *ScoutBatch) Cancel(w *geo.World, i int) {
+	btimpl.CancelAgent[geo.Entity](btimpl.Core(&b.scoutBatchCore), w, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *ScoutBatch) Restart(w *geo.World, i int) {
+	btimpl.RestartAgent[geo.Entity](btimpl.Core(&b.scoutBatchCore), w, i)
+}
+
+// ScoutBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ScoutBehavior() bt.Behavior[*geo.World, geo.Entity] {
+	return scoutProgram{}.Behavior().(bt.Behavior[*geo.World, geo.Entity])
+}
 
 // scoutState is all that one agent remembers. Nodes that never run together share fields.
 type scoutState struct {
 	left     int64
 	move     geo.Move
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	scoutSequence     = iota + 1 // scout.bt:8 Sequence
-	scoutNear                    // scout.bt:9 cond(geo.Near(reach / 2))
-	scoutMove                    // scout.bt:10 task(geo.Move{Speed: 3})
-	scoutBeforeReport            // waits to start scout.bt:11 @ report(geo.Version, 3, "north")
-	scoutReport                  // scout.bt:11 @ report(geo.Version, 3, "north")
-	scoutNote                    // parts.bt:7 act(note(version, geo.Version, share/2, label{name: name + …
-	scoutRest                    // scout.bt:12 @ rest(1500ms, 2)
-	scoutSequence2               // parts.bt:10 Sequence
-	scoutInner                   // parts.bt:11 @ inner(length*2, times+1)
-	scoutNote2                   // parts.bt:16 act(note(length.Seconds(), -times, times*10))
-	scoutTimeout                 // parts.bt:12 Timeout(length)
-	scoutRepeat                  // parts.bt:12 Repeat(times - 1)
-	scoutSucceed                 // parts.bt:12 Succeed
-	scoutRest2                   // scout.bt:13 @ rest(pause+clock.Second, count())
-	scoutSequence3               // parts.bt:10 Sequence
-	scoutInner2                  // parts.bt:11 @ inner(length*2, times+1)
-	scoutNote3                   // parts.bt:16 act(note(length.Seconds(), -times, times*10))
-	scoutTimeout2                // parts.bt:12 Timeout(length)
-	scoutRepeat2                 // parts.bt:12 Repeat(times - 1)
-	scoutSucceed2                // parts.bt:12 Succeed
-	scoutDescribe                // scout.bt:14 @ describe(7, nil, 1, 2.5)
-	scoutNote4                   // parts.bt:20 act(note(^small, target == nil, []any{first, second}))
+	scoutSequence                = iota + 1 // Sequence
+	scoutNear                               // cond(geo.Near(reach / 2))
+	scoutMove                               // task(geo.Move{Speed: 3})
+	scoutBeforeReportGeoVersion3            // waits to start @ report(geo.Version, 3, "north")
+	scoutReportGeoVersion3                  // @ report(geo.Version, 3, "north")
+	scoutNote                               // act(note(version, geo.Version, share/2, label{name: name + …
+	scoutRest1500ms2                        // @ rest(1500ms, 2)
+	scoutSequenceNote                       // Sequence
+	scoutInnerLength2Times                  // @ inner(length*2, times+1)
+	scoutNote2                              // act(note(length.Seconds(), -times, times*10))
+	scoutTimeoutSucceed                     // Timeout(length)
+	scoutRepeatSucceed                      // Repeat(times - 1)
+	scoutSucceed                            // Succeed
+	scoutRestPauseClockSecond               // @ rest(pause+clock.Second, count())
+	scoutSequenceNote2                      // Sequence
+	scoutInnerLength2Times2                 // @ inner(length*2, times+1)
+	scoutNote3                              // act(note(length.Seconds(), -times, times*10))
+	scoutTimeoutSucceed2                    // Timeout(length)
+	scoutRepeatSucceed2                     // Repeat(times - 1)
+	scoutSucceed2                           // Succeed
+	scoutDescribe7Nil1                      // @ describe(7, nil, 1, 2.5)
+	scoutNote4                              // act(note(^small, target == nil, []any{first, second}))
 )
 
-// ScoutTree runs the tree at scout.bt:8 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ScoutTree struct {
-	scoutTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	scoutFromTaskGeoMoveSpeedEnded = iota + 1
+)
 
-type scoutTreeCore = bt.Tree[*geo.World, geo.Entity, scoutState, scoutProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ScoutTree) Tick(w *geo.World, agent geo.Entity, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.scoutTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.scoutTreeCore, now) {
-			return gate.Refusal()
-		}
-	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&scoutShape))
-	var status bt.Status
-
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *scoutState) tick(r *btimpl.Run, w *geo.World, agent geo.Entity, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	var count2 int64
-	// scout.bt:8 Sequence
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Success
-		if s.at < scoutMove || s.at > scoutBeforeReport {
-			// scout.bt:9 cond(geo.Near(reach / 2))
-			status = bt.StatusOf(geo.Near(w, agent, reach/2))
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at != scoutBeforeReport {
-			// scout.bt:10 task(geo.Move{Speed: 3})
-			if s.at != scoutMove {
-				s.move = geo.Move{Speed: 3}
-			}
-			status = s.move.Tick(w, agent)
-			if status == bt.Running {
-				s.at = scoutMove
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, scoutMove, agent)
-				status = bt.Failure
-			}
-			if status != bt.Success {
-				break
-			}
-		}
-		// scout.bt:11 @ report(geo.Version, 3, "north")
-		// parts.bt:7 act(note(version, geo.Version, share/2, label{name: name + …
-		note(w, agent, int(geo.Version), geo2.Version, float64(3)/2, label{name: "north" + "!"})
-		// scout.bt:12 @ rest(1500ms, 2)
-		// parts.bt:10 Sequence
-		// parts.bt:11 @ inner(length*2, times+1)
-		// parts.bt:16 act(note(length.Seconds(), -times, times*10))
-		note(w, agent, ((1500 * time.Millisecond) * 2).Seconds(), -(int(2) + 1), (int(2)+1)*10)
-		// parts.bt:12 Timeout(length)
-		s.deadline.Set(bt.After(now, 1500*time.Millisecond))
-		if now < s.deadline.Get() {
-			// parts.bt:12 Repeat(times - 1)
-			s.left = 1
-			status = bt.Success
-			for status == bt.Success && s.left > 0 {
-				// parts.bt:12 Succeed
-				status = bt.Success
-				s.left--
-			}
-			if status != bt.Success {
-				break
-			}
-		} else {
+	switch from {
+	case scoutFromTaskGeoMoveSpeedEnded:
+		goto atTaskGeoMoveSpeedEnded
+	}
+	// Sequence
+	if s.at < scoutMove || s.at > scoutBeforeReportGeoVersion3 {
+		// cond(geo.Near(reach / 2))
+		if !geo.Near(w, agent, reach/2) {
 			status = bt.Failure
-			if status != bt.Success {
-				break
-			}
+			r.Count(scoutNear, bt.Failure)
+			goto atNode
 		}
-		// scout.bt:13 @ rest(pause+clock.Second, count())
-		// parts.bt:10 Sequence
-		// parts.bt:11 @ inner(length*2, times+1)
-		// parts.bt:16 act(note(length.Seconds(), -times, times*10))
+		r.Count(scoutNear, bt.Success)
+	}
+	if s.at == scoutBeforeReportGeoVersion3 {
+		goto atReportGeoVersion3
+	}
+	// task(geo.Move{Speed: 3})
+	if s.at != scoutMove {
+		s.move = geo.Move{Speed: 3}
+	}
+	status = s.move.Tick(w, agent)
+	if status == bt.Running {
+		s.at = scoutMove
+		return r.Running(scoutMove)
+	}
+atTaskGeoMoveSpeedEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, scoutMove, agent)
+			status = bt.Failure
+		}
+		r.Count(scoutMove, bt.Failure)
+		goto atNode
+	}
+	r.Count(scoutMove, bt.Success)
+atReportGeoVersion3:
+	// @ report(geo.Version, 3, "north")
+	// act(note(version, geo.Version, share/2, label{name: name + …
+	note(w, agent, int(geo.Version), geo2.Version, float64(3)/2, label{name: "north" + "!"})
+	r.CountUp(scoutNote, scoutReportGeoVersion3, bt.Success)
+	// @ rest(1500ms, 2)
+	// Sequence
+	// @ inner(length*2, times+1)
+	// act(note(length.Seconds(), -times, times*10))
+	note(w, agent, ((1500 * time.Millisecond) * 2).Seconds(), -(int(2) + 1), (int(2)+1)*10)
+	r.CountUp(scoutNote2, scoutInnerLength2Times, bt.Success)
+	// Timeout(length)
+	s.deadline.Set(btimpl.After(now, 1500*time.Millisecond))
+	if now >= s.deadline.Get() {
+		status = bt.Failure
+		r.CountUp(scoutTimeoutSucceed, scoutRest1500ms2, bt.Failure)
+	} else {
+		// Repeat(times - 1)
+		s.left = 1
+	atSucceed:
+		// Succeed
+		r.Count(scoutSucceed, bt.Success)
+		s.left--
+		if s.left > 0 {
+			goto atSucceed
+		}
+		r.CountUp(scoutRepeatSucceed, scoutRest1500ms2, bt.Success)
+		// @ rest(pause+clock.Second, count())
+		// Sequence
+		// @ inner(length*2, times+1)
+		// act(note(length.Seconds(), -times, times*10))
 		note(w, agent, ((pause + time.Second) * 2).Seconds(), -(count() + 1), (count()+1)*10)
-		// parts.bt:12 Timeout(length)
-		status = bt.Running
+		r.CountUp(scoutNote3, scoutInnerLength2Times2, bt.Success)
+		// Timeout(length)
 		length = pause + time.Second
 		if length < 0 {
-			bt.BadAmount(r, scoutTimeout2, agent)
+			btimpl.BadAmount(r, scoutTimeoutSucceed2, agent)
 			status = bt.Failure
 		} else {
-			s.deadline.Set(bt.After(now, length))
-		}
-		if status == bt.Running {
+			s.deadline.Set(btimpl.After(now, length))
 			if now < s.deadline.Get() {
-				// parts.bt:12 Repeat(times - 1)
-				status = bt.Running
+				// Repeat(times - 1)
 				count2 = int64(count() - 1)
 				if count2 < 0 {
-					bt.BadAmount(r, scoutRepeat2, agent)
+					btimpl.BadAmount(r, scoutRepeatSucceed2, agent)
 					status = bt.Failure
-				} else {
-					s.left = count2
+					r.CountUp(scoutRepeatSucceed2, scoutRestPauseClockSecond, bt.Failure)
+					goto atNode
 				}
-				if status == bt.Running {
-					status = bt.Success
-					for status == bt.Success && s.left > 0 {
-						// parts.bt:12 Succeed
-						status = bt.Success
-						s.left--
-					}
+				s.left = count2
+				if s.left <= 0 {
+					goto atRepeatTimes1
 				}
-			} else {
-				status = bt.Failure
+			atSucceed2:
+				// Succeed
+				r.Count(scoutSucceed2, bt.Success)
+				s.left--
+				if s.left > 0 {
+					goto atSucceed2
+				}
+			atRepeatTimes1:
+				r.CountUp(scoutRepeatSucceed2, scoutRestPauseClockSecond, bt.Success)
+				// @ describe(7, nil, 1, 2.5)
+				// act(note(^small, target == nil, []any{first, second}))
+				status = bt.Success
+				note(w, agent, ^uint8(7), (*label)(nil) == nil, []any{1, 2.5})
+				r.CountUp(scoutNote4, scoutDescribe7Nil1, bt.Success)
+				goto atNode
 			}
+			status = bt.Failure
 		}
-		if status != bt.Success {
-			break
+		r.CountUp(scoutTimeoutSucceed2, scoutRestPauseClockSecond, bt.Failure)
+	}
+atNode:
+	s.at = 0
+	return status
+}
+
+// scoutResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func scoutResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, w, now := &c.Run, btimpl.World[*geo.World](c), c.Now
+	s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[geo.Entity](c, i)
+	c.Done(i, s.tick(r, w, agent, now, from, status))
+}
+
+// scoutAtMove ticks the agents that rest at task(geo.Move{Speed: 3}).
+func scoutAtMove(c *btimpl.Crowd) {
+	w := btimpl.World[*geo.World](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[geo.Entity](c, i)
+		if status := s.move.Tick(w, agent); status != bt.Running {
+			scoutResume(c, i, scoutFromTaskGeoMoveSpeedEnded, status)
 		}
-		// scout.bt:14 @ describe(7, nil, 1, 2.5)
-		// parts.bt:20 act(note(^small, target == nil, []any{first, second}))
-		status = bt.Success
-		note(w, agent, ^uint8(7), (*label)(nil) == nil, []any{1, 2.5})
 	}
-	if status != bt.Running {
-		s.at = 0
-	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.scoutTreeCore, r, w, agent)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ScoutTree) Cancel(w *geo.World, agent geo.Entity) {
-	bt.CancelTree(&t.scoutTreeCore, w, agent)
+// scoutRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var scoutRoutes = []btimpl.Route{
+	{Place: scoutMove, Loop: scoutAtMove},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ScoutTree) Restart(w *geo.World, agent geo.Entity) {
-	bt.RestartTree(&t.scoutTreeCore, w, agent)
-}
-
-// ScoutBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ScoutBatch struct {
-	scoutBatchCore
-}
-
-type scoutBatchCore = bt.Batch[*geo.World, geo.Entity, scoutState, scoutProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *ScoutBatch) Tick(w *geo.World, agents []geo.Entity, now time.Duration) error {
-	return bt.TickAgents(&b.scoutBatchCore, w, agents, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *ScoutBatch) TickSome(w *geo.World, agents []geo.Entity, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.scoutBatchCore, w, agents, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *ScoutBatch) Cancel(w *geo.World, i int) {
-	bt.CancelAgent(&b.scoutBatchCore, w, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *ScoutBatch) Restart(w *geo.World, i int) {
-	bt.RestartAgent(&b.scoutBatchCore, w, i)
-}
-
-// ScoutBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ScoutBehavior() bt.Behavior[*geo.World, geo.Entity] {
-	return bt.NewBehavior(scoutProgram{})
+// Plan tells a batch how to run the tree.
+func (scoutProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: scoutResume, Routes: scoutRoutes}
 }
 
 // scoutProgram is the tree's code, as the runtime calls it.
 type scoutProgram struct{}
 
-// Cancel cancels what runs.
-func (scoutProgram) Cancel(r *bt.Run, s *scoutState, w *geo.World, agent geo.Entity, now time.Duration) {
+//go:noinline
+func (scoutProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[*geo.World, geo.Entity, scoutState](&scoutShape, scoutProgram{})
+}
+
+func (scoutProgram) Tick(r *btimpl.Run, state btimpl.State, w *geo.World, agent geo.Entity, now time.Duration) bt.Status {
+	return (*scoutState)(state).tick(r, w, agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (scoutProgram) WindDown(r *btimpl.Run, state btimpl.State, w *geo.World, agent geo.Entity, now time.Duration) bt.Status {
+	s := (*scoutState)(state)
+	var status bt.Status
+	// Sequence
+	if s.at != scoutMove {
+		return bt.Running
+	}
+	// task(geo.Move{Speed: 3})
+	status = s.move.Tick(w, agent)
+	if status == bt.Running {
+		return r.Running(scoutMove)
+	}
+	if status == bt.Success {
+		r.Count(scoutMove, bt.Success)
+		s.at = scoutBeforeReportGeoVersion3
+		return bt.Running
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, scoutMove, agent)
+	}
+	r.Count(scoutMove, bt.Failure)
+	s.at = 0
+	return bt.Failure
+}
+
+// Cancel runs the hooks that are due.
+func (scoutProgram) Cancel(r *btimpl.Run, state btimpl.State, w *geo.World, agent geo.Entity, now time.Duration) {
+	s := (*scoutState)(state)
 	s.at = 0
 }
 
-type scoutCrowd = bt.Crowd[*geo.World, geo.Entity, scoutState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (scoutProgram) TickAll(c *scoutCrowd, positions []int) {
-	if c.Run.Counting() {
-		scoutProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		var length time.Duration
-		var count2 int64
-		// scout.bt:8 Sequence
-		switch {
-		default: // each in turn, until one breaks
-			status = bt.Success
-			if s.at < scoutMove || s.at > scoutBeforeReport {
-				// scout.bt:9 cond(geo.Near(reach / 2))
-				status = bt.StatusOf(geo.Near(w, agent, reach/2))
-				if status != bt.Success {
-					break
-				}
-			}
-			if s.at != scoutBeforeReport {
-				// scout.bt:10 task(geo.Move{Speed: 3})
-				if s.at != scoutMove {
-					s.move = geo.Move{Speed: 3}
-				}
-				status = s.move.Tick(w, agent)
-				if status == bt.Running {
-					s.at = scoutMove
-				} else if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, scoutMove, agent)
-					status = bt.Failure
-				}
-				if status != bt.Success {
-					break
-				}
-			}
-			// scout.bt:11 @ report(geo.Version, 3, "north")
-			// parts.bt:7 act(note(version, geo.Version, share/2, label{name: name + …
-			note(w, agent, int(geo.Version), geo2.Version, float64(3)/2, label{name: "north" + "!"})
-			// scout.bt:12 @ rest(1500ms, 2)
-			// parts.bt:10 Sequence
-			// parts.bt:11 @ inner(length*2, times+1)
-			// parts.bt:16 act(note(length.Seconds(), -times, times*10))
-			note(w, agent, ((1500 * time.Millisecond) * 2).Seconds(), -(int(2) + 1), (int(2)+1)*10)
-			// parts.bt:12 Timeout(length)
-			s.deadline.Set(bt.After(now, 1500*time.Millisecond))
-			if now < s.deadline.Get() {
-				// parts.bt:12 Repeat(times - 1)
-				s.left = 1
-				status = bt.Success
-				for status == bt.Success && s.left > 0 {
-					// parts.bt:12 Succeed
-					status = bt.Success
-					s.left--
-				}
-				if status != bt.Success {
-					break
-				}
-			} else {
-				status = bt.Failure
-				if status != bt.Success {
-					break
-				}
-			}
-			// scout.bt:13 @ rest(pause+clock.Second, count())
-			// parts.bt:10 Sequence
-			// parts.bt:11 @ inner(length*2, times+1)
-			// parts.bt:16 act(note(length.Seconds(), -times, times*10))
-			note(w, agent, ((pause + time.Second) * 2).Seconds(), -(count() + 1), (count()+1)*10)
-			// parts.bt:12 Timeout(length)
-			status = bt.Running
-			length = pause + time.Second
-			if length < 0 {
-				bt.BadAmount(r, scoutTimeout2, agent)
-				status = bt.Failure
-			} else {
-				s.deadline.Set(bt.After(now, length))
-			}
-			if status == bt.Running {
-				if now < s.deadline.Get() {
-					// parts.bt:12 Repeat(times - 1)
-					status = bt.Running
-					count2 = int64(count() - 1)
-					if count2 < 0 {
-						bt.BadAmount(r, scoutRepeat2, agent)
-						status = bt.Failure
-					} else {
-						s.left = count2
-					}
-					if status == bt.Running {
-						status = bt.Success
-						for status == bt.Success && s.left > 0 {
-							// parts.bt:12 Succeed
-							status = bt.Success
-							s.left--
-						}
-					}
-				} else {
-					status = bt.Failure
-				}
-			}
-			if status != bt.Success {
-				break
-			}
-			// scout.bt:14 @ describe(7, nil, 1, 2.5)
-			// parts.bt:20 act(note(^small, target == nil, []any{first, second}))
-			status = bt.Success
-			note(w, agent, ^uint8(7), (*label)(nil) == nil, []any{1, 2.5})
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (scoutProgram) tickAllCounting(c *scoutCrowd, positions []int) {
-	r, w, agents, states, now := c.Run, c.World, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := scoutProgram{}.Tick(r, s, w, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (scoutProgram) Shortcut(place int) bt.Shortcut[*geo.World, geo.Entity, scoutState] {
-	switch place {
-	case scoutMove:
-		return scoutStayAtMove
-	}
-	return nil
-}
-
-// scoutStayAtMove is the shortcut for scout.bt:10 task(geo.Move{Speed: 3}).
-func scoutStayAtMove(c *scoutCrowd, positions []int) (int, string, bt.Status) {
-	w, agents, states := c.World, c.Agents, c.States
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		status := s.move.Tick(w, agent)
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (scoutProgram) Tick(r *bt.Run, s *scoutState, w *geo.World, agent geo.Entity, now time.Duration) (status bt.Status) {
-	var length time.Duration
-	var count2 int64
-	// scout.bt:8 Sequence
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Success
-		if s.at < scoutMove || s.at > scoutBeforeReport {
-			// scout.bt:9 cond(geo.Near(reach / 2))
-			status = bt.StatusOf(geo.Near(w, agent, reach/2))
-			r.Count(scoutNear, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at != scoutBeforeReport {
-			// scout.bt:10 task(geo.Move{Speed: 3})
-			if s.at != scoutMove {
-				s.move = geo.Move{Speed: 3}
-			}
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = s.move.Tick(w, agent)
-			}
-			if status == bt.Running {
-				s.at = scoutMove
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, scoutMove, agent)
-				status = bt.Failure
-			}
-			r.Count(scoutMove, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		// scout.bt:11 @ report(geo.Version, 3, "north")
-		// parts.bt:7 act(note(version, geo.Version, share/2, label{name: name + …
-		status = bt.Success
-		note(w, agent, int(geo.Version), geo2.Version, float64(3)/2, label{name: "north" + "!"})
-		r.Count(scoutNote, status)
-		r.Count(scoutReport, status)
-		// scout.bt:12 @ rest(1500ms, 2)
-		// parts.bt:10 Sequence
-		// parts.bt:11 @ inner(length*2, times+1)
-		// parts.bt:16 act(note(length.Seconds(), -times, times*10))
-		status = bt.Success
-		note(w, agent, ((1500 * time.Millisecond) * 2).Seconds(), -(int(2) + 1), (int(2)+1)*10)
-		r.Count(scoutNote2, status)
-		r.Count(scoutInner, status)
-		// parts.bt:12 Timeout(length)
-		s.deadline.Set(bt.After(now, 1500*time.Millisecond))
-		if now < s.deadline.Get() {
-			// parts.bt:12 Repeat(times - 1)
-			s.left = 1
-			status = bt.Success
-			for status == bt.Success && s.left > 0 {
-				// parts.bt:12 Succeed
-				status = bt.Success
-				r.Count(scoutSucceed, status)
-				s.left--
-			}
-			r.Count(scoutRepeat, status)
-		} else {
-			status = bt.Failure
-		}
-		r.Count(scoutTimeout, status)
-		r.Count(scoutRest, status)
-		if status != bt.Success {
-			break
-		}
-		// scout.bt:13 @ rest(pause+clock.Second, count())
-		// parts.bt:10 Sequence
-		// parts.bt:11 @ inner(length*2, times+1)
-		// parts.bt:16 act(note(length.Seconds(), -times, times*10))
-		status = bt.Success
-		note(w, agent, ((pause + time.Second) * 2).Seconds(), -(count() + 1), (count()+1)*10)
-		r.Count(scoutNote3, status)
-		r.Count(scoutInner2, status)
-		// parts.bt:12 Timeout(length)
-		status = bt.Running
-		length = pause + time.Second
-		if length < 0 {
-			bt.BadAmount(r, scoutTimeout2, agent)
-			status = bt.Failure
-		} else {
-			s.deadline.Set(bt.After(now, length))
-		}
-		if status == bt.Running {
-			if now < s.deadline.Get() {
-				// parts.bt:12 Repeat(times - 1)
-				status = bt.Running
-				count2 = int64(count() - 1)
-				if count2 < 0 {
-					bt.BadAmount(r, scoutRepeat2, agent)
-					status = bt.Failure
-				} else {
-					s.left = count2
-				}
-				if status == bt.Running {
-					status = bt.Success
-					for status == bt.Success && s.left > 0 {
-						// parts.bt:12 Succeed
-						status = bt.Success
-						r.Count(scoutSucceed2, status)
-						s.left--
-					}
-				}
-				r.Count(scoutRepeat2, status)
-			} else {
-				status = bt.Failure
-			}
-		}
-		r.Count(scoutTimeout2, status)
-		r.Count(scoutRest2, status)
-		if status != bt.Success {
-			break
-		}
-		// scout.bt:14 @ describe(7, nil, 1, 2.5)
-		// parts.bt:20 act(note(^small, target == nil, []any{first, second}))
-		status = bt.Success
-		note(w, agent, ^uint8(7), (*label)(nil) == nil, []any{1, 2.5})
-		r.Count(scoutNote4, status)
-		r.Count(scoutDescribe, status)
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (scoutProgram) WindDown(r *bt.Run, s *scoutState, w *geo.World, agent geo.Entity, now time.Duration) (status bt.Status) {
-	// scout.bt:8 Sequence
-	status = bt.Running
-	if s.at == scoutMove {
-		// scout.bt:10 task(geo.Move{Speed: 3})
-		status = s.move.Tick(w, agent)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, scoutMove, agent)
-				status = bt.Failure
-			}
-		}
-		r.Count(scoutMove, status)
-		if status == bt.Success {
-			s.at = scoutBeforeReport
-			status = bt.Running
-		}
-	}
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (scoutProgram) Holds(s *scoutState) bool {
+func (scoutProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (scoutProgram) Group(g bt.Groups, states []scoutState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// scoutShape describes the tree, for errors, traces, counts and saving.
+var scoutShape = btimpl.Shape{
+	Package: "example.com/game/handles", Name: "Scout",
+	Nodes: []btimpl.Node{
+		0:                         {At: "at"},
+		scoutSequence:             {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Scout(*geo.World, geo.Entity) {"},
+		scoutNear:                 {Kind: "cond", Name: "cond(geo.Near(reach / 2))", Leaf: "example.com/game/handles/geo.Near", Parent: scoutSequence, Text: "cond(geo.Near(reach / 2)),"},
+		scoutMove:                 {Kind: "task", Name: "task(geo.Move{Speed: 3})", Leaf: "example.com/game/handles/geo.", Parent: scoutSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"move"}}}, Text: "task(geo.Move{Speed: 3}),"},
+		scoutReportGeoVersion3:    {Kind: "@", Name: "@ report(geo.Version, 3, \"north\")", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ report(geo.Version, 3, \"north\"),"},
+		scoutNote:                 {Kind: "act", Name: "act(note(version, geo.Version, share/2, label{name: name + …", Leaf: "note", Parent: scoutReportGeoVersion3, Text: "act(note(version, geo.Version, share/2, label{name: name + \"!\"})),"},
+		scoutRest1500ms2:          {Kind: "@", Name: "@ rest(1500ms, 2)", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ rest(1500ms, 2),"},
+		scoutSequenceNote:         {Kind: "Sequence", Name: "Sequence", Parent: scoutRest1500ms2, Flags: btimpl.Implicit, Text: "subtree rest(length time.Duration, times int) {"},
+		scoutInnerLength2Times:    {Kind: "@", Name: "@ inner(length*2, times+1)", Parent: scoutSequenceNote, Flags: btimpl.Grouping, Text: "@ inner(length*2, times+1),"},
+		scoutNote2:                {Kind: "act", Name: "act(note(length.Seconds(), -times, times*10))", Leaf: "note", Parent: scoutInnerLength2Times, Text: "act(note(length.Seconds(), -times, times*10)),"},
+		scoutTimeoutSucceed:       {Kind: "Timeout", Name: "Timeout(length)", Parent: scoutSequenceNote, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
+		scoutRepeatSucceed:        {Kind: "Repeat", Name: "Repeat(times - 1)", Parent: scoutTimeoutSucceed, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
+		scoutSucceed:              {Kind: "Succeed", Name: "Succeed", Parent: scoutRepeatSucceed, Flags: btimpl.Repeats},
+		scoutRestPauseClockSecond: {Kind: "@", Name: "@ rest(pause+clock.Second, count())", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ rest(pause+clock.Second, count()),"},
+		scoutSequenceNote2:        {Kind: "Sequence", Name: "Sequence", Parent: scoutRestPauseClockSecond, Flags: btimpl.Implicit, Text: "subtree rest(length time.Duration, times int) {"},
+		scoutInnerLength2Times2:   {Kind: "@", Name: "@ inner(length*2, times+1)", Parent: scoutSequenceNote2, Flags: btimpl.Grouping, Text: "@ inner(length*2, times+1),"},
+		scoutNote3:                {Kind: "act", Name: "act(note(length.Seconds(), -times, times*10))", Leaf: "note", Parent: scoutInnerLength2Times2, Text: "act(note(length.Seconds(), -times, times*10)),"},
+		scoutTimeoutSucceed2:      {Kind: "Timeout", Name: "Timeout(length)", Parent: scoutSequenceNote2, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
+		scoutRepeatSucceed2:       {Kind: "Repeat", Name: "Repeat(times - 1)", Parent: scoutTimeoutSucceed2, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
+		scoutSucceed2:             {Kind: "Succeed", Name: "Succeed", Parent: scoutRepeatSucceed2, Flags: btimpl.Repeats},
+		scoutDescribe7Nil1:        {Kind: "@", Name: "@ describe(7, nil, 1, 2.5)", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ describe(7, nil, 1, 2.5),"},
+		scoutNote4:                {Kind: "act", Name: "act(note(^small, target == nil, []any{first, second}))", Leaf: "note", Parent: scoutDescribe7Nil1, Text: "act(note(^small, target == nil, []any{first, second})),"},
+	},
+	Lines: btimpl.Lines{Files: []string{"scout.bt", "parts.bt"}, Nodes: "8 9 10 11 1:7 0:12 1:10 11 16 12 12 12 0:13 1:10 11 16 12 12 12 0:14 1:20", Calls: "54:3 37:3 26:22 23:19 8:18 3:17 22:10 6:6 18:3 2:3 12:2", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that scoutShape gives it.
-func (scoutProgram) Slot(s *scoutState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.move
-	case 2:
-		return &s.left
-	case 3:
-		return &s.deadline
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (scoutProgram) Shape() *bt.Shape {
-	return &scoutShape
-}
-
-var scoutShape = bt.Shape{Name: "Scout", Nodes: []bt.Node{
-	0:                 {Name: "Scout"},
-	scoutSequence:     {Kind: "Sequence", Name: "Sequence", Source: "scout.bt:8", Flags: bt.Implicit, Text: "tree Scout(*geo.World, geo.Entity) {"},
-	scoutNear:         {Kind: "cond", Name: "cond(geo.Near(reach / 2))", Leaf: "example.com/game/handles/geo.Near", Source: "scout.bt:9", Parent: scoutSequence, Text: "cond(geo.Near(reach / 2)),"},
-	scoutMove:         {Kind: "task", Name: "task(geo.Move{Speed: 3})", Leaf: "example.com/game/handles/geo.", Source: "scout.bt:10", Parent: scoutSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "task(geo.Move{Speed: 3}),"},
-	scoutBeforeReport: {Parent: scoutSequence, Flags: bt.Rests | bt.Gap},
-	scoutReport:       {Kind: "@", Name: "@ report(geo.Version, 3, \"north\")", Source: "scout.bt:11", Parent: scoutSequence, Text: "@ report(geo.Version, 3, \"north\"),"},
-	scoutNote:         {Kind: "act", Name: "act(note(version, geo.Version, share/2, label{name: name + …", Leaf: "note", Source: "parts.bt:7", Parent: scoutReport, Text: "act(note(version, geo.Version, share/2, label{name: name + \"!\"})),"},
-	scoutRest:         {Kind: "@", Name: "@ rest(1500ms, 2)", Source: "scout.bt:12", Parent: scoutSequence, Text: "@ rest(1500ms, 2),"},
-	scoutSequence2:    {Kind: "Sequence", Name: "Sequence", Source: "parts.bt:10", Parent: scoutRest, Flags: bt.Implicit, Text: "subtree rest(length time.Duration, times int) {"},
-	scoutInner:        {Kind: "@", Name: "@ inner(length*2, times+1)", Source: "parts.bt:11", Parent: scoutSequence2, Text: "@ inner(length*2, times+1),"},
-	scoutNote2:        {Kind: "act", Name: "act(note(length.Seconds(), -times, times*10))", Leaf: "note", Source: "parts.bt:16", Parent: scoutInner, Text: "act(note(length.Seconds(), -times, times*10)),"},
-	scoutTimeout:      {Kind: "Timeout", Name: "Timeout(length)", Source: "parts.bt:12", Parent: scoutSequence2, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
-	scoutRepeat:       {Kind: "Repeat", Name: "Repeat(times - 1)", Source: "parts.bt:12", Parent: scoutTimeout, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 2}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
-	scoutSucceed:      {Kind: "Succeed", Name: "Succeed", Source: "parts.bt:12", Parent: scoutRepeat, Flags: bt.Repeats, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
-	scoutRest2:        {Kind: "@", Name: "@ rest(pause+clock.Second, count())", Source: "scout.bt:13", Parent: scoutSequence, Text: "@ rest(pause+clock.Second, count()),"},
-	scoutSequence3:    {Kind: "Sequence", Name: "Sequence", Source: "parts.bt:10", Parent: scoutRest2, Flags: bt.Implicit, Text: "subtree rest(length time.Duration, times int) {"},
-	scoutInner2:       {Kind: "@", Name: "@ inner(length*2, times+1)", Source: "parts.bt:11", Parent: scoutSequence3, Text: "@ inner(length*2, times+1),"},
-	scoutNote3:        {Kind: "act", Name: "act(note(length.Seconds(), -times, times*10))", Leaf: "note", Source: "parts.bt:16", Parent: scoutInner2, Text: "act(note(length.Seconds(), -times, times*10)),"},
-	scoutTimeout2:     {Kind: "Timeout", Name: "Timeout(length)", Source: "parts.bt:12", Parent: scoutSequence3, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
-	scoutRepeat2:      {Kind: "Repeat", Name: "Repeat(times - 1)", Source: "parts.bt:12", Parent: scoutTimeout2, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 2}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
-	scoutSucceed2:     {Kind: "Succeed", Name: "Succeed", Source: "parts.bt:12", Parent: scoutRepeat2, Flags: bt.Repeats, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
-	scoutDescribe:     {Kind: "@", Name: "@ describe(7, nil, 1, 2.5)", Source: "scout.bt:14", Parent: scoutSequence, Text: "@ describe(7, nil, 1, 2.5),"},
-	scoutNote4:        {Kind: "act", Name: "act(note(^small, target == nil, []any{first, second}))", Leaf: "note", Source: "parts.bt:20", Parent: scoutDescribe, Text: "act(note(^small, target == nil, []any{first, second})),"},
-}}

@@ -6,17 +6,18 @@ package hostile
 import (
 	strconv2 "strconv"
 	"strings"
-	time3 "time"
+	time2 "time"
 
 	bt2 "example.com/game/hostile/bt"
-	time2 "example.com/game/hostile/time"
+	time3 "example.com/game/hostile/time"
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
 
-// kind is the kinds declared at clash.bt:9.
+// kind is the kinds of that name in clash.bt.
 type kind uint8
 
 // The kinds of kind.
@@ -36,945 +37,499 @@ func (kind2 kind) String() string {
 	return "kind(" + strconv2.Itoa(int(kind2)) + ")"
 }
 
+// ClashTree runs tree Clash for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type ClashTree struct {
+	clashTreeCore2 `json:"ClashTree"`
+	one            btimpl.One[agent]
+}
+
+type clashTreeCore2 = btimpl.Tree[*w, agent, clashState2, clashProgram2]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t2 *ClashTree) Tick(w2 *w, agent2 agent, now2 time2.Duration) (bt.Status, error) {
+	gate2, s2 := btimpl.Parts(&t2.clashTreeCore2)
+	if !gate2.EnterAt(now2) {
+		return btimpl.TickTree(t2.Btgen(), w2, agent2, now2)
+	}
+	r2 := &btimpl.Run{One: btimpl.State(&t2.one)}
+	defer func() {
+		if gate2.Busy() {
+			btimpl.Fail(t2.Btgen(), r2, w2, agent2, recover())
+		}
+	}()
+	status2 := s2.tick(r2, w2, agent2, now2, 0, 0)
+	if btimpl.Leave(gate2, r2, status2) {
+		return status2, nil
+	}
+	return btimpl.Settle(t2.Btgen(), r2, w2, agent2, status2)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t2 *ClashTree) Cancel(w2 *w, agent2 agent) {
+	btimpl.CancelTree(t2.Btgen(), w2, agent2)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t2 *ClashTree) Restart(w2 *w, agent2 agent) {
+	btimpl.RestartTree(t2.Btgen(), w2, agent2)
+}
+
+// ClashBatch runs tree Clash for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type ClashBatch struct {
+	clashBatchCore2 `json:"ClashBatch"`
+}
+
+type clashBatchCore2 = btimpl.Batch[*w, agent, clashProgram2]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b2 *ClashBatch) Tick(w2 *w, agents2 []agent, now2 time2.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b2.clashBatchCore2), w2, agents2, now2)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b2 *ClashBatch) TickSome(w2 *w, agents2 []agent, positions []int, now2 time2.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b2.clashBatchCore2), w2, agents2, positions, now2)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b2 *ClashBatch) Cancel(w2 *w, i2 int) {
+	btimpl.CancelAgent[agent](btimpl.Core(&b2.clashBatchCore2), w2, i2)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b2 *ClashBatch) Restart(w2 *w, i2 int) {
+	btimpl.RestartAgent[agent](btimpl.Core(&b2.clashBatchCore2), w2, i2)
+}
+
+// ClashBehavior returns the tree, to be plugged into a socket or given to Custom.
+func ClashBehavior() bt.Behavior[*w, agent] {
+	return clashProgram2{}.Behavior().(bt.Behavior[*w, agent])
+}
+
 // clashState2 is all that one agent remembers. Nodes that never run together share fields.
 type clashState2 struct {
 	at2       at
 	deadline  deadline
 	at        uint8
-	deadline2 bt.Time
+	hooksDue  uint8
+	deadline2 btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	clashSequence2         = iota + 1 // clash.bt:11 Sequence
-	clashSay2                         // clash.bt:12 act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…
-	clashSay22                        // clash.bt:13 act(say(bt.Success, time.Second, string.ToUpper("loud")))
-	clashSay3                         // clash.bt:14 act(say(clashState, clashProgram, clashShape, clashSequence…
-	clashCond                         // clash.bt:15 cond(is_kind("at") && min && max(copy))
-	clashState3                       // clash.bt:16 state
-	clashBeforeFunc                   // waits to start clash.bt:17 func
-	clashFunc                         // clash.bt:17 func
-	clashBeforePackageMain            // waits to start clash.bt:18 */ "\n package main
-	clashPackageMain                  // clash.bt:18 */ "\n package main
-	clashBeforeFunc2                  // waits to start clash.bt:19 @ func_(1, 2, 3)
-	clashFunc2                        // clash.bt:19 @ func_(1, 2, 3)
-	clashSay4                         // clash.bt:24 act(say(w, int, nil, 1<<nil))
-	clashTimeout                      // clash.bt:20 Timeout(5s)
-	clashTree                         // clash.bt:20 Tree
+	clashSequence2         = iota + 1 // Sequence
+	clashSay2                         // act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…
+	clashSay22                        // act(say(bt.Success, time.Second, string.ToUpper("loud")))
+	clashSay3                         // act(say(clashState, clashProgram, clashShape, clashSequence…
+	clashCondIsKindAt                 // cond(is_kind("at") && min && max(copy))
+	clashState3                       // state
+	clashBeforeFunc                   // waits to start func
+	clashFunc                         // func
+	clashBeforePackageMain            // waits to start */ "\n package main
+	clashPackageMain                  // */ "\n package main
+	clashBeforeFunc123                // waits to start @ func_(1, 2, 3)
+	clashFunc123                      // @ func_(1, 2, 3)
+	clashSay4                         // act(say(w, int, nil, 1<<nil))
+	clashTimeoutTree                  // Timeout(5s)
+	clashTree                         // Tree
 )
 
-// ClashTree runs the tree at clash.bt:11 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type ClashTree struct {
-	clashTreeCore2
-	one clashOne
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	clashFromCondIsKindAtCalled = iota + 1
+	clashFromPackageMainCalled
+	clashFromTreeCalled
+	clashFromStateEnded
+	clashFromFuncEnded
+	clashFromTimeout5s
+)
 
-type clashTreeCore2 = bt.Tree[*w, agent, clashState2, clashProgram2]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t2 *ClashTree) Tick(w2 *w, agent2 agent, now2 time3.Duration) (bt.Status, error) {
-	gate2, s2 := bt.Parts(&t2.clashTreeCore2)
-	if !gate2.Enter() {
-		if !bt.Wake(&t2.clashTreeCore2, now2) {
-			return gate2.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s2 *clashState2) tick(r2 *btimpl.Run, w2 *w, agent2 agent, now2 time2.Duration, from int, status2 bt.Status) bt.Status {
+	switch from {
+	case clashFromCondIsKindAtCalled:
+		goto atCondIsKindAtCalled
+	case clashFromStateEnded:
+		goto atStateEnded
+	case clashFromFuncEnded:
+		goto atFuncEnded
+	case clashFromPackageMainCalled:
+		goto atPackageMainCalled
+	case clashFromTimeout5s:
+		goto atTimeout5s
+	case clashFromTreeCalled:
+		goto atTreeCalled
 	}
-	defer gate2.Leave()
-	r2 := new(bt.NewRun(&clashShape2))
-	one2 := &t2.one
-	var status2 bt.Status
-
-	var ok bool
-	// clash.bt:11 Sequence
-	switch {
-	default: // each in turn, until one breaks
-		status2 = bt.Success
-		if s2.at < clashState3 || s2.at > clashTree {
-			// clash.bt:12 act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…
-			status2 = bt.Success
-			say(w2, agent2, s, r, t, b, c, i, now, status, gate, one, out, err, held, agents, n, strconv)
+	// Sequence
+	if clashState3 <= s2.at && s2.at <= clashTree {
+		goto atSequence
+	}
+	// act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…
+	say(w2, agent2, s, r, t, b, c, i, now, status, gate, one, out, err, held, agents, n, strconv)
+	r2.Count(clashSay2, bt.Success)
+	if clashState3 <= s2.at && s2.at <= clashTree {
+		goto atSequence
+	}
+	// act(say(bt.Success, time.Second, string.ToUpper("loud")))
+	say(w2, agent2, bt2.Success, time3.Second, strings.ToUpper("loud"))
+	r2.Count(clashSay22, bt.Success)
+	if clashState3 <= s2.at && s2.at <= clashTree {
+		goto atSequence
+	}
+	// act(say(clashState, clashProgram, clashShape, clashSequence…
+	say(w2, agent2, clashState, clashProgram, clashShape, clashSequence, clashTreeCore)
+	r2.Count(clashSay3, bt.Success)
+	if clashState3 <= s2.at && s2.at <= clashTree {
+		goto atSequence
+	}
+	// cond(is_kind("at") && min && max(copy))
+	if !(k(w2, agent2) == kindAt && min(w2, agent2)) {
+		status2 = bt.Failure
+		goto atCondIsKindAtFailed
+	}
+	if r2.Gathers() {
+		return r2.Wait(clashFromCondIsKindAtCalled)
+	}
+	max(w2, btimpl.OneAgent(r2, agent2), btimpl.OneOut[bool](r2), copy)
+	status2 = btimpl.Answer(btimpl.OneResult[bool](r2))
+atCondIsKindAtCalled:
+	if status2 == btimpl.Yes {
+		r2.Count(clashCondIsKindAt, bt.Success)
+		goto atSequence
+	}
+	status2 = bt.Failure
+atCondIsKindAtFailed:
+	r2.Count(clashCondIsKindAt, bt.Failure)
+	goto atNode
+atSequence:
+	if clashBeforeFunc <= s2.at && s2.at <= clashTree {
+		goto atSequence2
+	}
+	// state
+	if s2.at != clashState3 {
+		s2.at2 = at{at: 1}
+	}
+	status2 = s2.at2.Tick(w2, agent2)
+	if status2 == bt.Running {
+		s2.at = clashState3
+		return r2.Running(clashState3)
+	}
+atStateEnded:
+	if status2 != bt.Success {
+		if status2 != bt.Failure {
+			btimpl.BadStatus(r2, clashState3, agent2)
+			status2 = bt.Failure
 		}
-		if s2.at < clashState3 || s2.at > clashTree {
-			// clash.bt:13 act(say(bt.Success, time.Second, string.ToUpper("loud")))
-			status2 = bt.Success
-			say(w2, agent2, bt2.Success, time2.Second, strings.ToUpper("loud"))
+		r2.Count(clashState3, bt.Failure)
+		goto atNode
+	}
+	r2.Count(clashState3, bt.Success)
+atSequence2:
+	if clashBeforePackageMain <= s2.at && s2.at <= clashTree {
+		goto atSequence3
+	}
+	// func
+	if s2.at != clashFunc {
+		s2.deadline = deadline{}
+	}
+	status2 = s2.deadline.Tick(w2, agent2)
+	if status2 == bt.Running {
+		s2.at = clashFunc
+		return r2.Running(clashFunc)
+	}
+atFuncEnded:
+	if status2 != bt.Success {
+		if status2 != bt.Failure {
+			btimpl.BadStatus(r2, clashFunc, agent2)
+			status2 = bt.Failure
 		}
-		if s2.at < clashState3 || s2.at > clashTree {
-			// clash.bt:14 act(say(clashState, clashProgram, clashShape, clashSequence…
-			status2 = bt.Success
-			say(w2, agent2, clashState, clashProgram, clashShape, clashSequence, clashTreeCore)
-		}
-		if s2.at < clashState3 || s2.at > clashTree {
-			// clash.bt:15 cond(is_kind("at") && min && max(copy))
-			ok = k(w2, agent2) == kindAt && min(w2, agent2)
-			if ok {
-				answers := one2.out.Cleared()
-				max(w2, one2.agent.Of(agent2), answers, copy)
-				ok = answers[0]
-			}
-			status2 = bt.StatusOf(ok)
-		}
-		if status2 != bt.Success {
-			break
-		}
-		if s2.at < clashBeforeFunc || s2.at > clashTree {
-			// clash.bt:16 state
-			if s2.at != clashState3 {
-				s2.at2 = at{at: 1}
-			}
-			status2 = s2.at2.Tick(w2, agent2)
-			if status2 == bt.Running {
-				s2.at = clashState3
-			} else if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashState3, agent2)
-				status2 = bt.Failure
-			}
-			if status2 != bt.Success {
-				break
-			}
-		}
-		if s2.at < clashBeforePackageMain || s2.at > clashTree {
-			// clash.bt:17 func
-			if s2.at != clashFunc {
-				s2.deadline = deadline{}
-			}
-			status2 = s2.deadline.Tick(w2, agent2)
-			if status2 == bt.Running {
-				s2.at = clashFunc
-			} else if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashFunc, agent2)
-				status2 = bt.Failure
-			}
-			if status2 != bt.Success {
-				break
-			}
-		}
-		if s2.at < clashBeforeFunc2 || s2.at > clashTree {
-			// clash.bt:18 */ "\n package main
-			shared := append(w2, one2.agent.Of(agent2))
-			status2 = shared
-			if status2 == bt.Running {
-				s2.at = clashPackageMain
-			} else if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashPackageMain, agent2)
-				status2 = bt.Failure
-			}
-			if status2 != bt.Success {
-				break
-			}
-		}
-		if s2.at != clashTree {
-			// clash.bt:19 @ func_(1, 2, 3)
-			// clash.bt:24 act(say(w, int, nil, 1<<nil))
-			status2 = bt.Success
-			say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
-		}
-		// clash.bt:20 Timeout(5s)
-		if s2.at != clashTree {
-			s2.deadline2.Set(bt.After(now2, 5*time3.Second))
-		}
-		if now2 < s2.deadline2.Get() {
-			// clash.bt:20 Tree
-			shared2 := append(w2, one2.agent.Of(agent2))
-			status2 = shared2
-			if status2 == bt.Running {
-				s2.at = clashTree
-			} else if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashTree, agent2)
-				status2 = bt.Failure
-			}
-		} else {
+		r2.Count(clashFunc, bt.Failure)
+		goto atNode
+	}
+	r2.Count(clashFunc, bt.Success)
+atSequence3:
+	if clashBeforeFunc123 <= s2.at && s2.at <= clashTree {
+		goto atSequence4
+	}
+	// */ "\n package main
+	if s2.at != clashPackageMain {
+		s2.hooksDue |= 1
+	}
+	if r2.Gathers() {
+		return r2.Wait(clashFromPackageMainCalled)
+	}
+	status2 = append(w2, btimpl.OneAgent(r2, agent2))
+atPackageMainCalled:
+	if status2 == bt.Running {
+		s2.at = clashPackageMain
+		return r2.Running(clashPackageMain)
+	}
+	if status2 != bt.Success {
+		if status2 != bt.Failure {
+			btimpl.BadStatus(r2, clashPackageMain, agent2)
 			status2 = bt.Failure
 		}
 	}
-	if status2 != bt.Running {
-		s2.at = 0
+	s2.hooksDue &^= 1
+	r2.Count(clashPackageMain, status2)
+	if status2 != bt.Success {
+		if status2 != bt.Running {
+			goto atNode
+		}
+		return bt.Running
 	}
-	*one2 = clashOne{}
-
-	if gate2.Pass(r2, status2) {
-		return status2, nil
+atSequence4:
+	if s2.at != clashTree {
+		// @ func_(1, 2, 3)
+		// act(say(w, int, nil, 1<<nil))
+		say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
+		r2.CountUp(clashSay4, clashFunc123, bt.Success)
 	}
-	return bt.Settle(&t2.clashTreeCore2, r2, w2, agent2)
+	// Timeout(5s)
+	if s2.at != clashTree {
+		s2.deadline2.Set(btimpl.After(now2, 5*time2.Second))
+	}
+	if now2 < s2.deadline2.Get() {
+		// Tree
+		if r2.Gathers() {
+			return r2.Wait(clashFromTreeCalled)
+		}
+		status2 = append(w2, btimpl.OneAgent(r2, agent2))
+		goto atTreeCalled
+	}
+atTimeout5s:
+	status2 = bt.Failure
+	r2.Count(clashTimeoutTree, bt.Failure)
+	goto atNode
+atTreeCalled:
+	if status2 == bt.Running {
+		s2.at = clashTree
+		return r2.Running(clashTree)
+	}
+	if status2 == bt.Success {
+		r2.CountUp(clashTree, clashTimeoutTree, bt.Success)
+	} else {
+		if status2 != bt.Failure {
+			btimpl.BadStatus(r2, clashTree, agent2)
+			status2 = bt.Failure
+		}
+		r2.CountUp(clashTree, clashTimeoutTree, bt.Failure)
+	}
+atNode:
+	s2.at = 0
+	return status2
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t2 *ClashTree) Cancel(w2 *w, agent2 agent) {
-	bt.CancelTree(&t2.clashTreeCore2, w2, agent2)
+// clashResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func clashResume(c2 *btimpl.Crowd, i2, from int, status2 bt.Status) {
+	r2, w2, now2 := &c2.Run, btimpl.World[*w](c2), c2.Now
+	s2, agent2 := btimpl.StateAt[clashState2](c2, i2), btimpl.AgentAt[agent](c2, i2)
+	c2.Done(i2, s2.tick(r2, w2, agent2, now2, from, status2))
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t2 *ClashTree) Restart(w2 *w, agent2 agent) {
-	bt.RestartTree(&t2.clashTreeCore2, w2, agent2)
+// clashAtState ticks the agents that rest at state.
+func clashAtState(c2 *btimpl.Crowd) {
+	w2 := btimpl.World[*w](c2)
+	for _, i2 := range c2.List {
+		c2.Position = i2
+		s2, agent2 := btimpl.StateAt[clashState2](c2, i2), btimpl.AgentAt[agent](c2, i2)
+		if status2 := s2.at2.Tick(w2, agent2); status2 != bt.Running {
+			clashResume(c2, i2, clashFromStateEnded, status2)
+		}
+	}
 }
 
-// ClashBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type ClashBatch struct {
-	clashBatchCore2
+// clashAtFunc ticks the agents that rest at func.
+func clashAtFunc(c2 *btimpl.Crowd) {
+	w2 := btimpl.World[*w](c2)
+	for _, i2 := range c2.List {
+		c2.Position = i2
+		s2, agent2 := btimpl.StateAt[clashState2](c2, i2), btimpl.AgentAt[agent](c2, i2)
+		if status2 := s2.deadline.Tick(w2, agent2); status2 != bt.Running {
+			clashResume(c2, i2, clashFromFuncEnded, status2)
+		}
+	}
 }
 
-type clashBatchCore2 = bt.Batch[*w, agent, clashState2, clashProgram2]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b2 *ClashBatch) Tick(w2 *w, agents2 []agent, now2 time3.Duration) error {
-	return bt.TickAgents(&b2.clashBatchCore2, w2, agents2, now2)
+// clashAtTree ticks the agents that rest at Tree.
+func clashAtTree(c2 *btimpl.Crowd) {
+	now2 := c2.Now
+	for _, i2 := range c2.List {
+		c2.Position = i2
+		s2 := btimpl.StateAt[clashState2](c2, i2)
+		if now2 >= s2.deadline2.Get() {
+			clashResume(c2, i2, clashFromTimeout5s, 0)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b2 *ClashBatch) TickSome(w2 *w, agents2 []agent, positions []int, now2 time3.Duration) error {
-	return bt.TickSomeAgents(&b2.clashBatchCore2, w2, agents2, positions, now2)
+// clashCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
+func clashCall(c2 *btimpl.Crowd, from int) {
+	w2 := btimpl.World[*w](c2)
+	switch from {
+	case clashFromCondIsKindAtCalled:
+		max(w2, btimpl.Called[agent](c2, clashCondIsKindAt), btimpl.Answers[bool](c2), copy)
+	case clashFromPackageMainCalled:
+		c2.Answer(append(w2, btimpl.Called[agent](c2, clashPackageMain)))
+	case clashFromTreeCalled:
+		c2.Answer(append(w2, btimpl.Called[agent](c2, clashTree)))
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b2 *ClashBatch) Cancel(w2 *w, i2 int) {
-	bt.CancelAgent(&b2.clashBatchCore2, w2, i2)
+// clashRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var clashRoutes = []btimpl.Route{
+	{Place: clashState3, Loop: clashAtState},
+	{Place: clashFunc, Loop: clashAtFunc},
+	{Place: clashPackageMain, Legs: []btimpl.Leg{
+		{Wait: clashFromPackageMainCalled, Want: bt.Running},
+	}},
+	{Place: clashTree, Legs: []btimpl.Leg{
+		{Loop: clashAtTree, Wait: clashFromTreeCalled, Want: bt.Running},
+	}},
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b2 *ClashBatch) Restart(w2 *w, i2 int) {
-	bt.RestartAgent(&b2.clashBatchCore2, w2, i2)
-}
-
-// ClashBehavior returns the tree, to be plugged into a socket or given to Custom.
-func ClashBehavior() bt.Behavior[*w, agent] {
-	return bt.NewBehavior(clashProgram2{})
+// Plan tells a batch how to run the tree.
+func (clashProgram2) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: clashResume, Lists: true, Calls: []btimpl.Calls{{Last: clashFromTreeCalled, Call: clashCall}}, Routes: clashRoutes}
 }
 
 // clashProgram2 is the tree's code, as the runtime calls it.
 type clashProgram2 struct{}
 
-// Cancel cancels what runs.
-func (clashProgram2) Cancel(r2 *bt.Run, s2 *clashState2, w2 *w, agent2 agent, now2 time3.Duration) {
-	if clashState3 <= s2.at && s2.at <= clashTree {
-		if s2.at == clashPackageMain {
-			clear(w2, agent2)
+//go:noinline
+func (clashProgram2) Behavior() btimpl.Behavior {
+	return btimpl.Define[*w, agent, clashState2](&clashShape2, clashProgram2{})
+}
+
+func (clashProgram2) Tick(r2 *btimpl.Run, state btimpl.State, w2 *w, agent2 agent, now2 time2.Duration) bt.Status {
+	return (*clashState2)(state).tick(r2, w2, agent2, now2, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (clashProgram2) WindDown(r2 *btimpl.Run, state btimpl.State, w2 *w, agent2 agent, now2 time2.Duration) bt.Status {
+	s2 := (*clashState2)(state)
+	var status2 bt.Status
+	// Sequence
+	if s2.at == clashState3 {
+		// state
+		status2 = s2.at2.Tick(w2, agent2)
+		if status2 == bt.Running {
+			return r2.Running(clashState3)
 		}
+		if status2 == bt.Success {
+			r2.Count(clashState3, bt.Success)
+			s2.at = clashBeforeFunc
+			return bt.Running
+		}
+		if status2 != bt.Failure {
+			btimpl.BadStatus(r2, clashState3, agent2)
+			status2 = bt.Failure
+		}
+		r2.Count(clashState3, bt.Failure)
+	} else {
+		if s2.at == clashFunc {
+			// func
+			status2 = s2.deadline.Tick(w2, agent2)
+			if status2 == bt.Running {
+				return r2.Running(clashFunc)
+			}
+			if status2 == bt.Success {
+				r2.Count(clashFunc, bt.Success)
+				s2.at = clashBeforePackageMain
+				return bt.Running
+			}
+			if status2 != bt.Failure {
+				btimpl.BadStatus(r2, clashFunc, agent2)
+				status2 = bt.Failure
+			}
+			r2.Count(clashFunc, bt.Failure)
+		} else {
+			if s2.at == clashPackageMain {
+				// */ "\n package main
+				status2 = append(w2, btimpl.OneAgent(r2, agent2))
+				if status2 == bt.Running {
+					return r2.Running(clashPackageMain)
+				}
+				if status2 != bt.Success {
+					if status2 != bt.Failure {
+						btimpl.BadStatus(r2, clashPackageMain, agent2)
+						status2 = bt.Failure
+					}
+				}
+				s2.hooksDue &^= 1
+				r2.Count(clashPackageMain, status2)
+				if status2 == bt.Success {
+					s2.at = clashBeforeFunc123
+					return bt.Running
+				}
+				if status2 == bt.Running {
+					return bt.Running
+				}
+			} else {
+				if s2.at != clashTree {
+					return bt.Running
+				}
+				// Timeout(5s)
+				if now2 >= s2.deadline2.Get() {
+					status2 = bt.Failure
+					r2.Count(clashTimeoutTree, bt.Failure)
+				} else {
+					// Tree
+					status2 = append(w2, btimpl.OneAgent(r2, agent2))
+					if status2 == bt.Running {
+						return r2.Running(clashTree)
+					}
+					if status2 == bt.Success {
+						r2.CountUp(clashTree, clashTimeoutTree, bt.Success)
+					} else {
+						if status2 != bt.Failure {
+							btimpl.BadStatus(r2, clashTree, agent2)
+							status2 = bt.Failure
+						}
+						r2.CountUp(clashTree, clashTimeoutTree, bt.Failure)
+					}
+				}
+			}
+		}
+	}
+	s2.at = 0
+	return status2
+}
+
+// Cancel runs the hooks that are due.
+func (clashProgram2) Cancel(r2 *btimpl.Run, state btimpl.State, w2 *w, agent2 agent, now2 time2.Duration) {
+	s2 := (*clashState2)(state)
+	if s2.hooksDue&1 != 0 {
+		s2.hooksDue &^= 1
+		clear(w2, agent2)
 	}
 	s2.at = 0
 }
 
-type clashCrowd = bt.Crowd[*w, agent, clashState2]
-
-// TickAll ticks the agents at these positions together. Each batch leaf is called with all that wait
-// for it, and then each of them goes on until it must wait for another or its tick is over.
-func (clashProgram2) TickAll(c2 *clashCrowd, positions []int) {
-	if c2.Run.Counting() {
-		clashProgram2{}.tickAllCounting(c2, positions)
-		return
-	}
-	r2, w2, agents2, states, now2 := c2.Run, c2.World, c2.Agents, c2.States, c2.Now
-	to := bt.Scratch[clashLists](r2)
-	for _, i2 := range positions {
-		s2 := &states[i2]
-		agent2 := agents2[i2]
-		var status2 bt.Status
-		var ok bool
-		// clash.bt:11 Sequence
-		switch {
-		default: // each in turn, until one breaks
-			status2 = bt.Success
-			if s2.at < clashState3 || s2.at > clashTree {
-				// clash.bt:12 act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…
-				status2 = bt.Success
-				say(w2, agent2, s, r, t, b, c, i, now, status, gate, one, out, err, held, agents, n, strconv)
-			}
-			if s2.at < clashState3 || s2.at > clashTree {
-				// clash.bt:13 act(say(bt.Success, time.Second, string.ToUpper("loud")))
-				status2 = bt.Success
-				say(w2, agent2, bt2.Success, time2.Second, strings.ToUpper("loud"))
-			}
-			if s2.at < clashState3 || s2.at > clashTree {
-				// clash.bt:14 act(say(clashState, clashProgram, clashShape, clashSequence…
-				status2 = bt.Success
-				say(w2, agent2, clashState, clashProgram, clashShape, clashSequence, clashTreeCore)
-			}
-			if s2.at < clashState3 || s2.at > clashTree {
-				// clash.bt:15 cond(is_kind("at") && min && max(copy))
-				ok = k(w2, agent2) == kindAt && min(w2, agent2)
-				if ok {
-					to.max2.Add(i2)
-					continue
-				}
-				status2 = bt.StatusOf(ok)
-			}
-			if status2 != bt.Success {
-				break
-			}
-			if s2.at < clashBeforeFunc || s2.at > clashTree {
-				// clash.bt:16 state
-				if s2.at != clashState3 {
-					s2.at2 = at{at: 1}
-				}
-				status2 = s2.at2.Tick(w2, agent2)
-				if status2 == bt.Running {
-					s2.at = clashState3
-				} else if status2 != bt.Success && status2 != bt.Failure {
-					bt.BadStatus(r2, clashState3, agent2)
-					status2 = bt.Failure
-				}
-				if status2 != bt.Success {
-					break
-				}
-			}
-			to.join.Add(i2)
-			continue
-		}
-		if status2 != bt.Running {
-			s2.at = 0
-			c2.End(i2, status2)
-		}
-	}
-
-	if list := to.max2.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r2, len(list))
-		max(w2, c2.Gather(list), answers, copy)
-		for k2, i2 := range list {
-			s2 := &states[i2]
-			agent2 := agents2[i2]
-			ok := answers[k2]
-			status2 := bt.StatusOf(ok)
-			switch {
-			default: // each in turn, until one breaks
-				if status2 != bt.Success {
-					break
-				}
-				if s2.at < clashBeforeFunc || s2.at > clashTree {
-					// clash.bt:16 state
-					if s2.at != clashState3 {
-						s2.at2 = at{at: 1}
-					}
-					status2 = s2.at2.Tick(w2, agent2)
-					if status2 == bt.Running {
-						s2.at = clashState3
-					} else if status2 != bt.Success && status2 != bt.Failure {
-						bt.BadStatus(r2, clashState3, agent2)
-						status2 = bt.Failure
-					}
-					if status2 != bt.Success {
-						break
-					}
-				}
-				to.join.Add(i2)
-				continue
-			}
-			if status2 != bt.Running {
-				s2.at = 0
-				c2.End(i2, status2)
-			}
-		}
-	}
-
-	if list := to.join.Take(); len(list) > 0 {
-		for _, i2 := range list {
-			s2 := &states[i2]
-			agent2 := agents2[i2]
-			var status2 bt.Status
-			status2 = bt.Success
-			if s2.at < clashBeforePackageMain || s2.at > clashTree {
-				// clash.bt:17 func
-				if s2.at != clashFunc {
-					s2.deadline = deadline{}
-				}
-				status2 = s2.deadline.Tick(w2, agent2)
-				if status2 == bt.Running {
-					s2.at = clashFunc
-				} else if status2 != bt.Success && status2 != bt.Failure {
-					bt.BadStatus(r2, clashFunc, agent2)
-					status2 = bt.Failure
-				}
-			}
-			if status2 == bt.Success {
-				if s2.at < clashBeforeFunc2 || s2.at > clashTree {
-					to.append2.Add(i2)
-					continue
-				}
-				if s2.at != clashTree {
-					// clash.bt:19 @ func_(1, 2, 3)
-					// clash.bt:24 act(say(w, int, nil, 1<<nil))
-					say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
-				}
-				// clash.bt:20 Timeout(5s)
-				if s2.at != clashTree {
-					s2.deadline2.Set(bt.After(now2, 5*time3.Second))
-				}
-				if now2 < s2.deadline2.Get() {
-					to.append3.Add(i2)
-					continue
-				}
-				status2 = bt.Failure
-			}
-			if status2 != bt.Running {
-				s2.at = 0
-				c2.End(i2, status2)
-			}
-		}
-	}
-
-	// clash.bt:18 */ "\n package main
-	if list := to.append2.Take(); len(list) > 0 {
-		shared := append(w2, c2.Gather(list))
-		for _, i2 := range list {
-			s2 := &states[i2]
-			agent2 := agents2[i2]
-			status2 := shared
-			if status2 == bt.Running {
-				s2.at = clashPackageMain
-			} else if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashPackageMain, agent2)
-				status2 = bt.Failure
-			}
-			if status2 == bt.Success {
-				if s2.at != clashTree {
-					// clash.bt:19 @ func_(1, 2, 3)
-					// clash.bt:24 act(say(w, int, nil, 1<<nil))
-					say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
-				}
-				// clash.bt:20 Timeout(5s)
-				if s2.at != clashTree {
-					s2.deadline2.Set(bt.After(now2, 5*time3.Second))
-				}
-				if now2 < s2.deadline2.Get() {
-					to.append3.Add(i2)
-					continue
-				}
-				status2 = bt.Failure
-			}
-			if status2 != bt.Running {
-				s2.at = 0
-				c2.End(i2, status2)
-			}
-		}
-	}
-
-	// clash.bt:20 Tree
-	if list := to.append3.Take(); len(list) > 0 {
-		shared := append(w2, c2.Gather(list))
-		for _, i2 := range list {
-			s2 := &states[i2]
-			agent2 := agents2[i2]
-			status2 := shared
-			if status2 == bt.Running {
-				s2.at = clashTree
-			} else if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashTree, agent2)
-				status2 = bt.Failure
-			}
-			if status2 != bt.Running {
-				s2.at = 0
-				c2.End(i2, status2)
-			}
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (clashProgram2) tickAllCounting(c2 *clashCrowd, positions []int) {
-	r2, w2, agents2, states, now2 := c2.Run, c2.World, c2.Agents, c2.States, c2.Now
-	to := bt.Scratch[clashLists](r2)
-	for _, i2 := range positions {
-		s2 := &states[i2]
-		agent2 := agents2[i2]
-		r2.Position = i2
-		var status2 bt.Status
-		var ok bool
-		// clash.bt:11 Sequence
-		switch {
-		default: // each in turn, until one breaks
-			status2 = bt.Success
-			if s2.at < clashState3 || s2.at > clashTree {
-				// clash.bt:12 act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…
-				status2 = bt.Success
-				say(w2, agent2, s, r, t, b, c, i, now, status, gate, one, out, err, held, agents, n, strconv)
-				r2.Count(clashSay2, status2)
-			}
-			if s2.at < clashState3 || s2.at > clashTree {
-				// clash.bt:13 act(say(bt.Success, time.Second, string.ToUpper("loud")))
-				status2 = bt.Success
-				say(w2, agent2, bt2.Success, time2.Second, strings.ToUpper("loud"))
-				r2.Count(clashSay22, status2)
-			}
-			if s2.at < clashState3 || s2.at > clashTree {
-				// clash.bt:14 act(say(clashState, clashProgram, clashShape, clashSequence…
-				status2 = bt.Success
-				say(w2, agent2, clashState, clashProgram, clashShape, clashSequence, clashTreeCore)
-				r2.Count(clashSay3, status2)
-			}
-			if s2.at < clashState3 || s2.at > clashTree {
-				// clash.bt:15 cond(is_kind("at") && min && max(copy))
-				ok = k(w2, agent2) == kindAt && min(w2, agent2)
-				if ok {
-					to.max3.Add(i2)
-					continue
-				}
-				status2 = bt.StatusOf(ok)
-				r2.Count(clashCond, status2)
-			}
-			if status2 != bt.Success {
-				break
-			}
-			if s2.at < clashBeforeFunc || s2.at > clashTree {
-				// clash.bt:16 state
-				if s2.at != clashState3 {
-					s2.at2 = at{at: 1}
-				}
-				status2 = s2.at2.Tick(w2, agent2)
-				if status2 == bt.Running {
-					s2.at = clashState3
-				} else if status2 != bt.Success && status2 != bt.Failure {
-					bt.BadStatus(r2, clashState3, agent2)
-					status2 = bt.Failure
-				}
-				r2.Count(clashState3, status2)
-				if status2 != bt.Success {
-					break
-				}
-			}
-			to.join2.Add(i2)
-			continue
-		}
-		if status2 != bt.Running {
-			s2.at = 0
-			c2.End(i2, status2)
-		}
-	}
-
-	if list := to.max3.Take(); len(list) > 0 {
-		answers := bt.Out[bool](r2, len(list))
-		max(w2, c2.Gather(list), answers, copy)
-		for k2, i2 := range list {
-			s2 := &states[i2]
-			agent2 := agents2[i2]
-			r2.Position = i2
-			ok := answers[k2]
-			status2 := bt.StatusOf(ok)
-			r2.Count(clashCond, status2)
-			switch {
-			default: // each in turn, until one breaks
-				if status2 != bt.Success {
-					break
-				}
-				if s2.at < clashBeforeFunc || s2.at > clashTree {
-					// clash.bt:16 state
-					if s2.at != clashState3 {
-						s2.at2 = at{at: 1}
-					}
-					status2 = s2.at2.Tick(w2, agent2)
-					if status2 == bt.Running {
-						s2.at = clashState3
-					} else if status2 != bt.Success && status2 != bt.Failure {
-						bt.BadStatus(r2, clashState3, agent2)
-						status2 = bt.Failure
-					}
-					r2.Count(clashState3, status2)
-					if status2 != bt.Success {
-						break
-					}
-				}
-				to.join2.Add(i2)
-				continue
-			}
-			if status2 != bt.Running {
-				s2.at = 0
-				c2.End(i2, status2)
-			}
-		}
-	}
-
-	if list := to.join2.Take(); len(list) > 0 {
-		for _, i2 := range list {
-			s2 := &states[i2]
-			agent2 := agents2[i2]
-			r2.Position = i2
-			var status2 bt.Status
-			status2 = bt.Success
-			if s2.at < clashBeforePackageMain || s2.at > clashTree {
-				// clash.bt:17 func
-				if s2.at != clashFunc {
-					s2.deadline = deadline{}
-				}
-				status2 = s2.deadline.Tick(w2, agent2)
-				if status2 == bt.Running {
-					s2.at = clashFunc
-				} else if status2 != bt.Success && status2 != bt.Failure {
-					bt.BadStatus(r2, clashFunc, agent2)
-					status2 = bt.Failure
-				}
-				r2.Count(clashFunc, status2)
-			}
-			if status2 == bt.Success {
-				if s2.at < clashBeforeFunc2 || s2.at > clashTree {
-					to.append4.Add(i2)
-					continue
-				}
-				if s2.at != clashTree {
-					// clash.bt:19 @ func_(1, 2, 3)
-					// clash.bt:24 act(say(w, int, nil, 1<<nil))
-					status2 = bt.Success
-					say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
-					r2.Count(clashSay4, status2)
-					r2.Count(clashFunc2, status2)
-				}
-				// clash.bt:20 Timeout(5s)
-				if s2.at != clashTree {
-					s2.deadline2.Set(bt.After(now2, 5*time3.Second))
-				}
-				if now2 < s2.deadline2.Get() {
-					to.append5.Add(i2)
-					continue
-				}
-				status2 = bt.Failure
-				r2.Count(clashTimeout, status2)
-			}
-			if status2 != bt.Running {
-				s2.at = 0
-				c2.End(i2, status2)
-			}
-		}
-	}
-
-	// clash.bt:18 */ "\n package main
-	if list := to.append4.Take(); len(list) > 0 {
-		shared := append(w2, c2.Gather(list))
-		for _, i2 := range list {
-			s2 := &states[i2]
-			agent2 := agents2[i2]
-			r2.Position = i2
-			status2 := shared
-			if status2 == bt.Running {
-				s2.at = clashPackageMain
-			} else if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashPackageMain, agent2)
-				status2 = bt.Failure
-			}
-			r2.Count(clashPackageMain, status2)
-			if status2 == bt.Success {
-				if s2.at != clashTree {
-					// clash.bt:19 @ func_(1, 2, 3)
-					// clash.bt:24 act(say(w, int, nil, 1<<nil))
-					status2 = bt.Success
-					say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
-					r2.Count(clashSay4, status2)
-					r2.Count(clashFunc2, status2)
-				}
-				// clash.bt:20 Timeout(5s)
-				if s2.at != clashTree {
-					s2.deadline2.Set(bt.After(now2, 5*time3.Second))
-				}
-				if now2 < s2.deadline2.Get() {
-					to.append5.Add(i2)
-					continue
-				}
-				status2 = bt.Failure
-				r2.Count(clashTimeout, status2)
-			}
-			if status2 != bt.Running {
-				s2.at = 0
-				c2.End(i2, status2)
-			}
-		}
-	}
-
-	// clash.bt:20 Tree
-	if list := to.append5.Take(); len(list) > 0 {
-		shared := append(w2, c2.Gather(list))
-		for _, i2 := range list {
-			s2 := &states[i2]
-			agent2 := agents2[i2]
-			r2.Position = i2
-			status2 := shared
-			if status2 == bt.Running {
-				s2.at = clashTree
-			} else if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashTree, agent2)
-				status2 = bt.Failure
-			}
-			r2.Count(clashTree, status2)
-			r2.Count(clashTimeout, status2)
-			if status2 != bt.Running {
-				s2.at = 0
-				c2.End(i2, status2)
-			}
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (clashProgram2) Shortcut(place int) bt.Shortcut[*w, agent, clashState2] {
-	return nil
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (clashProgram2) Tick(r2 *bt.Run, s2 *clashState2, w2 *w, agent2 agent, now2 time3.Duration) (status2 bt.Status) {
-	one2 := bt.Scratch[clashOne](r2)
-	var ok bool
-	// clash.bt:11 Sequence
-	switch {
-	default: // each in turn, until one breaks
-		status2 = bt.Success
-		if s2.at < clashState3 || s2.at > clashTree {
-			// clash.bt:12 act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…
-			status2 = bt.Success
-			say(w2, agent2, s, r, t, b, c, i, now, status, gate, one, out, err, held, agents, n, strconv)
-			r2.Count(clashSay2, status2)
-		}
-		if s2.at < clashState3 || s2.at > clashTree {
-			// clash.bt:13 act(say(bt.Success, time.Second, string.ToUpper("loud")))
-			status2 = bt.Success
-			say(w2, agent2, bt2.Success, time2.Second, strings.ToUpper("loud"))
-			r2.Count(clashSay22, status2)
-		}
-		if s2.at < clashState3 || s2.at > clashTree {
-			// clash.bt:14 act(say(clashState, clashProgram, clashShape, clashSequence…
-			status2 = bt.Success
-			say(w2, agent2, clashState, clashProgram, clashShape, clashSequence, clashTreeCore)
-			r2.Count(clashSay3, status2)
-		}
-		if s2.at < clashState3 || s2.at > clashTree {
-			// clash.bt:15 cond(is_kind("at") && min && max(copy))
-			ok = k(w2, agent2) == kindAt && min(w2, agent2)
-			if ok {
-				answers := one2.out.Cleared()
-				max(w2, one2.agent.Of(agent2), answers, copy)
-				ok = answers[0]
-			}
-			status2 = bt.StatusOf(ok)
-			r2.Count(clashCond, status2)
-		}
-		if status2 != bt.Success {
-			break
-		}
-		if s2.at < clashBeforeFunc || s2.at > clashTree {
-			// clash.bt:16 state
-			if s2.at != clashState3 {
-				s2.at2 = at{at: 1}
-			}
-			status2 = s2.at2.Tick(w2, agent2)
-			if status2 == bt.Running {
-				s2.at = clashState3
-			} else if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashState3, agent2)
-				status2 = bt.Failure
-			}
-			r2.Count(clashState3, status2)
-			if status2 != bt.Success {
-				break
-			}
-		}
-		if s2.at < clashBeforePackageMain || s2.at > clashTree {
-			// clash.bt:17 func
-			if s2.at != clashFunc {
-				s2.deadline = deadline{}
-			}
-			status2 = s2.deadline.Tick(w2, agent2)
-			if status2 == bt.Running {
-				s2.at = clashFunc
-			} else if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashFunc, agent2)
-				status2 = bt.Failure
-			}
-			r2.Count(clashFunc, status2)
-			if status2 != bt.Success {
-				break
-			}
-		}
-		if s2.at < clashBeforeFunc2 || s2.at > clashTree {
-			// clash.bt:18 */ "\n package main
-			shared := append(w2, one2.agent.Of(agent2))
-			status2 = shared
-			if status2 == bt.Running {
-				s2.at = clashPackageMain
-			} else if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashPackageMain, agent2)
-				status2 = bt.Failure
-			}
-			r2.Count(clashPackageMain, status2)
-			if status2 != bt.Success {
-				break
-			}
-		}
-		if s2.at != clashTree {
-			// clash.bt:19 @ func_(1, 2, 3)
-			// clash.bt:24 act(say(w, int, nil, 1<<nil))
-			status2 = bt.Success
-			say(w2, agent2, int(1), int(2), int(3), 1<<int(3))
-			r2.Count(clashSay4, status2)
-			r2.Count(clashFunc2, status2)
-		}
-		// clash.bt:20 Timeout(5s)
-		if s2.at != clashTree {
-			s2.deadline2.Set(bt.After(now2, 5*time3.Second))
-		}
-		if now2 < s2.deadline2.Get() {
-			// clash.bt:20 Tree
-			shared2 := append(w2, one2.agent.Of(agent2))
-			status2 = shared2
-			if status2 == bt.Running {
-				s2.at = clashTree
-			} else if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashTree, agent2)
-				status2 = bt.Failure
-			}
-			r2.Count(clashTree, status2)
-		} else {
-			status2 = bt.Failure
-		}
-		r2.Count(clashTimeout, status2)
-	}
-	if status2 != bt.Running {
-		s2.at = 0
-	}
-	return status2
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (clashProgram2) WindDown(r2 *bt.Run, s2 *clashState2, w2 *w, agent2 agent, now2 time3.Duration) (status2 bt.Status) {
-	one2 := bt.Scratch[clashOne](r2)
-	// clash.bt:11 Sequence
-	status2 = bt.Running
-	switch {
-	case s2.at == clashState3:
-		// clash.bt:16 state
-		status2 = s2.at2.Tick(w2, agent2)
-		if status2 != bt.Running {
-			if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashState3, agent2)
-				status2 = bt.Failure
-			}
-		}
-		r2.Count(clashState3, status2)
-		if status2 == bt.Success {
-			s2.at = clashBeforeFunc
-			status2 = bt.Running
-		}
-	case s2.at == clashFunc:
-		// clash.bt:17 func
-		status2 = s2.deadline.Tick(w2, agent2)
-		if status2 != bt.Running {
-			if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashFunc, agent2)
-				status2 = bt.Failure
-			}
-		}
-		r2.Count(clashFunc, status2)
-		if status2 == bt.Success {
-			s2.at = clashBeforePackageMain
-			status2 = bt.Running
-		}
-	case s2.at == clashPackageMain:
-		// clash.bt:18 */ "\n package main
-		shared := append(w2, one2.agent.Of(agent2))
-		status2 = shared
-		if status2 != bt.Running {
-			if status2 != bt.Success && status2 != bt.Failure {
-				bt.BadStatus(r2, clashPackageMain, agent2)
-				status2 = bt.Failure
-			}
-		}
-		r2.Count(clashPackageMain, status2)
-		if status2 == bt.Success {
-			s2.at = clashBeforeFunc2
-			status2 = bt.Running
-		}
-	case s2.at == clashTree:
-		// clash.bt:20 Timeout(5s)
-		if now2 < s2.deadline2.Get() {
-			// clash.bt:20 Tree
-			shared2 := append(w2, one2.agent.Of(agent2))
-			status2 = shared2
-			if status2 != bt.Running {
-				if status2 != bt.Success && status2 != bt.Failure {
-					bt.BadStatus(r2, clashTree, agent2)
-					status2 = bt.Failure
-				}
-			}
-			r2.Count(clashTree, status2)
-		} else {
-			status2 = bt.Failure
-		}
-		r2.Count(clashTimeout, status2)
-	}
-	if status2 != bt.Running {
-		s2.at = 0
-	}
-	return status2
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (clashProgram2) Holds(s2 *clashState2) bool {
+func (clashProgram2) Holds(state btimpl.State) bool {
 	return false
 }
 
-// clashOne holds the slices that a batch leaf is given when it is called for one agent.
-type clashOne struct {
-	agent bt.One[agent]
-	out   bt.One[bool]
+// clashShape2 describes the tree, for errors, traces, counts and saving.
+var clashShape2 = btimpl.Shape{
+	Package: "example.com/game/hostile", Name: "Clash",
+	Nodes: []btimpl.Node{
+		0:                 {At: "at"},
+		clashSequence2:    {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Clash(*w, agent) {"},
+		clashSay2:         {Kind: "act", Name: "act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…", Leaf: "say", Parent: clashSequence2, Text: "act(say(s, r, t, b, c, i, now, status, gate, one, out, err, held, agents, n, strconv)),"},
+		clashSay22:        {Kind: "act", Name: "act(say(bt.Success, time.Second, string.ToUpper(\"loud\")))", Leaf: "say", Parent: clashSequence2, Text: "act(say(bt.Success, time.Second, string.ToUpper(\"loud\"))),"},
+		clashSay3:         {Kind: "act", Name: "act(say(clashState, clashProgram, clashShape, clashSequence…", Leaf: "say", Parent: clashSequence2, Text: "act(say(clashState, clashProgram, clashShape, clashSequence, clashTreeCore)),"},
+		clashCondIsKindAt: {Kind: "cond", Name: "cond(is_kind(\"at\") && min && max(copy))", Leaf: "min max", Parent: clashSequence2, Text: "cond(is_kind(\"at\") && min && max(copy)),"},
+		clashState3:       {Kind: "task", Name: "state", Parent: clashSequence2, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"at2"}}}, Text: "task(at{at: 1}) as \"state\","},
+		clashFunc:         {Kind: "task", Name: "func", Parent: clashSequence2, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"deadline"}}}, Text: "task(deadline) as \"func\","},
+		clashPackageMain:  {Kind: "task", Name: "*/ \"\n package main", Leaf: "append", Parent: clashSequence2, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(append, halt: clear) as \"*/ \\\"\\n package main\","},
+		clashFunc123:      {Kind: "@", Name: "@ func_(1, 2, 3)", Parent: clashSequence2, Flags: btimpl.Grouping, Text: "@ func_(1, 2, 3),"},
+		clashSay4:         {Kind: "act", Name: "act(say(w, int, nil, 1<<nil))", Leaf: "say", Parent: clashFunc123, Text: "act(say(w, int, nil, 1<<nil)),"},
+		clashTimeoutTree:  {Kind: "Timeout", Name: "Timeout(5s)", Parent: clashSequence2, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
+		clashTree:         {Kind: "task", Name: "Tree", Leaf: "append", Parent: clashTimeoutTree, Flags: btimpl.Rests | btimpl.Named},
+	},
+	Lines: btimpl.Lines{Files: []string{"clash.bt"}, Nodes: "11 12 13 14 15 16 17 18 19 24 20 20", Calls: "27:10 26:15 29:10 17:8 17:6 40:15 2:10 2:5 23:8 12:6 39:15 12:13 24:10 26:8 2:8 21:6 2:6 17:5 7:5 6:4 6:3 6:2", Here: func() {}},
 }
-
-// clashLists holds, during the tick of a batch, the positions of the agents that wait for each
-// batch leaf, and by position the variables that an agent needs after one.
-type clashLists struct {
-	max2    bt.Queue
-	join    bt.Queue
-	append2 bt.Queue
-	append3 bt.Queue
-	max3    bt.Queue
-	join2   bt.Queue
-	append4 bt.Queue
-	append5 bt.Queue
-}
-
-// Group lets a batch tick the agents that rest at one node together.
-func (clashProgram2) Group(g bt.Groups, states []clashState2, offset int) (int, [4]int) {
-	for k2 := 0; k2 < len(states); k2 += 4 {
-		s2 := states[k2 : k2+4]
-		a, b2, c2, d := int(s2[0].at), int(s2[1].at), int(s2[2].at), int(s2[3].at)
-		a, b2, c2, d = g.Next(a), g.Next(b2), g.Next(c2), g.Next(d)
-		if g.Put(a, b2, c2, d, offset+k2) {
-			return k2 + 4, [4]int{a, b2, c2, d}
-		}
-	}
-	return len(states), [4]int{}
-}
-
-// Slot returns a field of the state, by the number that clashShape2 gives it.
-func (clashProgram2) Slot(s2 *clashState2, k2 int) any {
-	switch k2 {
-	case 0:
-		return &s2.at
-	case 1:
-		return &s2.at2
-	case 2:
-		return &s2.deadline
-	case 3:
-		return &s2.deadline2
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (clashProgram2) Shape() *bt.Shape {
-	return &clashShape2
-}
-
-var clashShape2 = bt.Shape{Name: "Clash", Wide: true, Nodes: []bt.Node{
-	0:                      {Name: "Clash"},
-	clashSequence2:         {Kind: "Sequence", Name: "Sequence", Source: "clash.bt:11", Flags: bt.Implicit, Text: "tree Clash(*w, agent) {"},
-	clashSay2:              {Kind: "act", Name: "act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…", Leaf: "say", Source: "clash.bt:12", Parent: clashSequence2, Text: "act(say(s, r, t, b, c, i, now, status, gate, one, out, err, held, agents, n, strconv)),"},
-	clashSay22:             {Kind: "act", Name: "act(say(bt.Success, time.Second, string.ToUpper(\"loud\")))", Leaf: "say", Source: "clash.bt:13", Parent: clashSequence2, Text: "act(say(bt.Success, time.Second, string.ToUpper(\"loud\"))),"},
-	clashSay3:              {Kind: "act", Name: "act(say(clashState, clashProgram, clashShape, clashSequence…", Leaf: "say", Source: "clash.bt:14", Parent: clashSequence2, Text: "act(say(clashState, clashProgram, clashShape, clashSequence, clashTreeCore)),"},
-	clashCond:              {Kind: "cond", Name: "cond(is_kind(\"at\") && min && max(copy))", Leaf: "min max", Source: "clash.bt:15", Parent: clashSequence2, Text: "cond(is_kind(\"at\") && min && max(copy)),"},
-	clashState3:            {Kind: "task", Name: "state", Source: "clash.bt:16", Parent: clashSequence2, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}}, Text: "task(at{at: 1}) as \"state\","},
-	clashBeforeFunc:        {Parent: clashSequence2, Flags: bt.Rests | bt.Gap},
-	clashFunc:              {Kind: "task", Name: "func", Source: "clash.bt:17", Parent: clashSequence2, Flags: bt.Rests | bt.Named, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 2}}, Text: "task(deadline) as \"func\","},
-	clashBeforePackageMain: {Parent: clashSequence2, Flags: bt.Rests | bt.Gap},
-	clashPackageMain:       {Kind: "task", Name: "*/ \"\n package main", Leaf: "append", Source: "clash.bt:18", Parent: clashSequence2, Flags: bt.Rests | bt.Named, Text: "task(append, halt: clear) as \"*/ \\\"\\n package main\","},
-	clashBeforeFunc2:       {Parent: clashSequence2, Flags: bt.Rests | bt.Gap},
-	clashFunc2:             {Kind: "@", Name: "@ func_(1, 2, 3)", Source: "clash.bt:19", Parent: clashSequence2, Text: "@ func_(1, 2, 3),"},
-	clashSay4:              {Kind: "act", Name: "act(say(w, int, nil, 1<<nil))", Leaf: "say", Source: "clash.bt:24", Parent: clashFunc2, Text: "act(say(w, int, nil, 1<<nil)),"},
-	clashTimeout:           {Kind: "Timeout", Name: "Timeout(5s)", Source: "clash.bt:20", Parent: clashSequence2, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 3}}, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
-	clashTree:              {Kind: "task", Name: "Tree", Leaf: "append", Source: "clash.bt:20", Parent: clashTimeout, Flags: bt.Rests | bt.Named, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
-}}

@@ -7,16 +7,87 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
 
 // This stops compiling if a constant no longer suits tree monster, as a negative length or count does not.
 // Correct the constant, or generate again.
 func _() {
 	const _ float64 = recoil
 	_ = map[bool]int{false: 0, (recoil) >= 0: 1}
+}
+
+// monsterTree runs tree monster for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type monsterTree struct {
+	monsterTreeCore `json:"monsterTree"`
+}
+
+type monsterTreeCore = btimpl.Tree[bt.NoWorld, *Monster, monsterState, monsterProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *monsterTree) Tick(agent *Monster, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.monsterTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *monsterTree) Cancel(agent *Monster) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *monsterTree) Restart(agent *Monster) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// monsterBatch runs tree monster for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type monsterBatch struct {
+	monsterBatchCore `json:"monsterBatch"`
+}
+
+type monsterBatchCore = btimpl.Batch[bt.NoWorld, *Monster, monsterProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *monsterBatch) Tick(agents []*Monster, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.monsterBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *monsterBatch) TickSome(agents []*Monster, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.monsterBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *monsterBatch) Cancel(i int) {
+	btimpl.CancelAgent[*Monster](btimpl.Core(&b.monsterBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *monsterBatch) Restart(i int) {
+	btimpl.RestartAgent[*Monster](btimpl.Core(&b.monsterBatchCore), bt.NoWorld{}, i)
+}
+
+// monsterBehavior returns the tree, to be plugged into a socket or given to Custom.
+func monsterBehavior() bt.Behavior[bt.NoWorld, *Monster] {
+	return monsterProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *Monster])
 }
 
 // monsterState is all that one agent remembers. Nodes that never run together share fields.
@@ -28,998 +99,766 @@ type monsterState struct {
 	alert     alert
 	at        uint8
 	at2       uint8
-	started   bt.Time
-	deadline  bt.Time
-	deadline2 bt.Time
+	started   btimpl.Time
+	hooksDue  uint8
+	deadline  btimpl.Time
+	deadline2 btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	monsterState2       = iota + 1 // monster.bt:6 State(alert{level: 2})
-	monsterSequence                // monster.bt:6 Sequence
-	monsterCond                    // monster.bt:7 cond(alive && level > 0)
-	monsterWalk                    // monster.bt:8 task(walk{to: 2, pace: 1m30s})
-	monsterBeforeWalk2             // waits to start monster.bt:9 task(newWalk(1))
-	monsterWalk2                   // monster.bt:9 task(newWalk(1))
-	monsterBeforeWalk3             // waits to start monster.bt:10 task(walk)
-	monsterWalk3                   // monster.bt:10 task(walk)
-	monsterBeforeCarry             // waits to start monster.bt:11 task(carry[string]{load: "gold"})
-	monsterCarry                   // monster.bt:11 task(carry[string]{load: "gold"})
-	monsterBeforeRepeat            // waits to start monster.bt:12 Repeat(bites)
-	monsterRepeat                  // monster.bt:12 Repeat(bites)
-	monsterBite                    // monster.bt:12 act(bite)
-	monsterRetry                   // monster.bt:13 Retry(2 * level)
-	monsterRoar                    // monster.bt:13 act(roar)
-	monsterTimeout                 // monster.bt:14 Timeout(2 * time.Hour)
-	monsterSequence2               // monster.bt:14 Sequence
-	monsterWait                    // monster.bt:14 Wait(recoil)
-	monsterBeforeNap               // waits to start monster.bt:14 Wait(nap)
-	monsterNap                     // monster.bt:14 Wait(nap)
-	monsterBeforeCustom            // waits to start monster.bt:15 Custom(twice)
-	monsterCustom                  // monster.bt:15 Custom(twice)
-	monsterHeal                    // monster.bt:15 act(heal(0.5, 250ms))
+	monsterState2                  = iota + 1 // State(alert{level: 2})
+	monsterSequenceCondAliveLevel0            // Sequence
+	monsterCondAliveLevel0                    // cond(alive && level > 0)
+	monsterWalk                               // task(walk{to: 2, pace: 1m30s})
+	monsterBeforeWalk2                        // waits to start task(newWalk(1))
+	monsterWalk2                              // task(newWalk(1))
+	monsterBeforeWalk3                        // waits to start task(walk)
+	monsterWalk3                              // task(walk)
+	monsterBeforeCarry                        // waits to start task(carry[string]{load: "gold"})
+	monsterCarry                              // task(carry[string]{load: "gold"})
+	monsterBeforeRepeatBite                   // waits to start Repeat(bites)
+	monsterRepeatBite                         // Repeat(bites)
+	monsterBite                               // act(bite)
+	monsterRetryRoar                          // Retry(2 * level)
+	monsterRoar                               // act(roar)
+	monsterTimeoutWaitRecoil                  // Timeout(2 * time.Hour)
+	monsterSequenceWaitRecoil                 // Sequence
+	monsterWaitRecoil                         // Wait(recoil)
+	monsterBeforeNap                          // waits to start Wait(nap)
+	monsterNap                                // Wait(nap)
+	monsterBeforeCustomHeal                   // waits to start Custom(twice)
+	monsterCustomHeal                         // Custom(twice)
+	monsterHeal                               // act(heal(0.5, 250ms))
 )
 
-// monsterTree runs the tree at monster.bt:5 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type monsterTree struct {
-	monsterTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	monsterFromTaskWalkTo2Raised = iota + 1
+	monsterFromTaskWalkTo2Ended
+	monsterFromTaskNewWalk1Raised
+	monsterFromTaskNewWalk1Ended
+	monsterFromTaskWalkRaised
+	monsterFromTaskWalkEnded
+	monsterFromTaskCarryStringLoadEnded
+	monsterFromTimeout2TimeHour
+	monsterFromWaitRecoil
+	monsterFromWaitNap
+	monsterFromCustomTwiceEnded
+)
 
-type monsterTreeCore = bt.Tree[bt.NoWorld, *Monster, monsterState, monsterProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *monsterTree) Tick(agent *Monster, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.monsterTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.monsterTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *monsterState) tick(r *btimpl.Run, agent *Monster, now time.Duration, from int, status bt.Status) bt.Status {
+	var err error
+	var count int64
+	var length time.Duration
+	switch from {
+	case monsterFromTaskWalkTo2Raised:
+		goto atTaskWalkTo2Raised
+	case monsterFromTaskWalkTo2Ended:
+		goto atTaskWalkTo2Ended
+	case monsterFromTaskNewWalk1Raised:
+		goto atTaskNewWalk1Raised
+	case monsterFromTaskNewWalk1Ended:
+		goto atTaskNewWalk1Ended
+	case monsterFromTaskWalkRaised:
+		goto atTaskWalkRaised
+	case monsterFromTaskWalkEnded:
+		goto atTaskWalkEnded
+	case monsterFromTaskCarryStringLoadEnded:
+		goto atTaskCarryStringLoadEnded
+	case monsterFromTimeout2TimeHour:
+		goto atTimeout2TimeHour
+	case monsterFromWaitRecoil:
+		goto atWaitRecoil
+	case monsterFromWaitNap:
+		goto atWaitNap
+	case monsterFromCustomTwiceEnded:
+		goto atCustomTwiceEnded
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&monsterShape))
-	var status bt.Status
-
-	// monster.bt:6 State(alert{level: 2})
-	status = bt.Running
-	if s.at < monsterWalk || s.at > monsterCustom {
+	// State(alert{level: 2})
+	if s.at < monsterWalk || s.at > monsterCustomHeal {
 		s.alert = alert{level: 2}
-		if bt.Raised(r, monsterState2, agent, s.alert.Enter(agent)) {
+		err = s.alert.Enter(agent)
+		if btimpl.Raised(r, monsterState2, agent, err) {
+			status = bt.Failure
+			r.Count(monsterState2, bt.Failure)
+			goto atNode
+		}
+		s.hooksDue |= 8
+	}
+	// Sequence
+	if s.at < monsterWalk || s.at > monsterCustomHeal {
+		// cond(alive && level > 0)
+		if !(agent.alive() && level > 0) {
+			status = bt.Failure
+			r.Count(monsterCondAliveLevel0, bt.Failure)
+			goto atStateAlertLevel2
+		}
+		r.Count(monsterCondAliveLevel0, bt.Success)
+	}
+	if monsterBeforeWalk2 <= s.at && s.at <= monsterCustomHeal {
+		goto atSequence
+	}
+	// task(walk{to: 2, pace: 1m30s})
+	if s.at != monsterWalk {
+		s.started.Set(now)
+		s.walk = walk{to: 2, pace: 90 * time.Second}
+		s.walk.Start(agent)
+		s.hooksDue |= 1
+	}
+	status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterWalk, false))
+	if !btimpl.Raised(r, monsterWalk, agent, err) {
+		if status != bt.Running {
+			goto atTaskWalkTo2Ended
+		}
+		s.at = monsterWalk
+		return r.Running(monsterWalk)
+	}
+atTaskWalkTo2Raised:
+	status = bt.Failure
+	goto atTaskWalkTo2
+atTaskWalkTo2Ended:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, monsterWalk, agent)
 			status = bt.Failure
 		}
 	}
-	if status == bt.Running {
-		status = s.tickSequence(r, agent, now)
+atTaskWalkTo2:
+	s.hooksDue &^= 1
+	s.walk.End(agent, bt.Outcome(status))
+	r.Count(monsterWalk, status)
+	if status != bt.Success {
+		goto atStateAlertLevel22
+	}
+atSequence:
+	if monsterBeforeWalk3 <= s.at && s.at <= monsterCustomHeal {
+		goto atSequence2
+	}
+	// task(newWalk(1))
+	if s.at != monsterWalk2 {
+		s.started.Set(now)
+		s.walk = newWalk(1)
+		s.walk.Start(agent)
+		s.hooksDue |= 2
+	}
+	status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterWalk2, false))
+	if !btimpl.Raised(r, monsterWalk2, agent, err) {
 		if status != bt.Running {
-			s.alert.Exit(agent)
+			goto atTaskNewWalk1Ended
+		}
+		s.at = monsterWalk2
+		return r.Running(monsterWalk2)
+	}
+atTaskNewWalk1Raised:
+	status = bt.Failure
+	goto atTaskNewWalk1
+atTaskNewWalk1Ended:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, monsterWalk2, agent)
+			status = bt.Failure
 		}
 	}
-	if status != bt.Running {
-		s.at = 0
+atTaskNewWalk1:
+	s.hooksDue &^= 2
+	s.walk.End(agent, bt.Outcome(status))
+	r.Count(monsterWalk2, status)
+	if status != bt.Success {
+		goto atStateAlertLevel22
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
+atSequence2:
+	if monsterBeforeCarry <= s.at && s.at <= monsterCustomHeal {
+		goto atSequence3
 	}
-	return bt.Settle(&t.monsterTreeCore, r, bt.NoWorld{}, agent)
-}
-
-// tickSequence ticks monster.bt:6 Sequence.
-func (s *monsterState) tickSequence(r *bt.Run, agent *Monster, now time.Duration) (status bt.Status) {
-	var count int64
-	var length time.Duration
-	// monster.bt:6 Sequence
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Success
-		if s.at < monsterWalk || s.at > monsterCustom {
-			// monster.bt:7 cond(alive && level > 0)
-			status = bt.StatusOf(agent.alive() && level > 0)
-			if status != bt.Success {
-				break
-			}
+	// task(walk)
+	if s.at != monsterWalk3 {
+		s.started.Set(now)
+		s.walk = walk{}
+		s.walk.Start(agent)
+		s.hooksDue |= 4
+	}
+	status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterWalk3, false))
+	if !btimpl.Raised(r, monsterWalk3, agent, err) {
+		if status != bt.Running {
+			goto atTaskWalkEnded
 		}
-		if s.at < monsterBeforeWalk2 || s.at > monsterCustom {
-			// monster.bt:8 task(walk{to: 2, pace: 1m30s})
-			if s.at != monsterWalk {
-				s.started.Set(now)
-				s.walk = walk{to: 2, pace: 90 * time.Second}
-				s.walk.Start(agent)
-			}
-			if result, err := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterWalk, false)); bt.Raised(r, monsterWalk, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = monsterWalk
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, monsterWalk, agent)
-					status = bt.Failure
+		s.at = monsterWalk3
+		return r.Running(monsterWalk3)
+	}
+atTaskWalkRaised:
+	status = bt.Failure
+	goto atTaskWalk
+atTaskWalkEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, monsterWalk3, agent)
+			status = bt.Failure
+		}
+	}
+atTaskWalk:
+	s.hooksDue &^= 4
+	s.walk.End(agent, bt.Outcome(status))
+	r.Count(monsterWalk3, status)
+	if status != bt.Success {
+		goto atStateAlertLevel22
+	}
+atSequence3:
+	if monsterBeforeRepeatBite <= s.at && s.at <= monsterCustomHeal {
+		goto atSequence4
+	}
+	// task(carry[string]{load: "gold"})
+	if s.at != monsterCarry {
+		s.carry = carry[string]{load: "gold"}
+	}
+	status = s.carry.Tick(agent)
+	if status == bt.Running {
+		s.at = monsterCarry
+		return r.Running(monsterCarry)
+	}
+atTaskCarryStringLoadEnded:
+	if status != bt.Success {
+		if status != bt.Failure {
+			btimpl.BadStatus(r, monsterCarry, agent)
+			status = bt.Failure
+		}
+	}
+	s.carry = carry[string]{}
+	r.Count(monsterCarry, status)
+	if status != bt.Success {
+		goto atStateAlertLevel22
+	}
+atSequence4:
+	if s.at < monsterWaitRecoil || s.at > monsterCustomHeal {
+		// Repeat(bites)
+		{
+			value, failure := agent.bites()
+			count, err = btimpl.Saturate(uint64(value)), failure
+		}
+		if btimpl.Raised(r, monsterRepeatBite, agent, err) {
+			status = bt.Failure
+		} else {
+			if count >= 0 {
+				s.left = count
+				if s.left <= 0 {
+					goto atRepeatBites
 				}
-				s.walk.End(agent, bt.Outcome(status))
-			}
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterBeforeWalk3 || s.at > monsterCustom {
-			// monster.bt:9 task(newWalk(1))
-			if s.at != monsterWalk2 {
-				s.started.Set(now)
-				s.walk = newWalk(1)
-				s.walk.Start(agent)
-			}
-			if result, err := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterWalk2, false)); bt.Raised(r, monsterWalk2, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = monsterWalk2
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, monsterWalk2, agent)
-					status = bt.Failure
+			atActBite:
+				// act(bite)
+				bite(agent)
+				r.Count(monsterBite, bt.Success)
+				s.left--
+				if s.left > 0 {
+					goto atActBite
 				}
-				s.walk.End(agent, bt.Outcome(status))
-			}
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterBeforeCarry || s.at > monsterCustom {
-			// monster.bt:10 task(walk)
-			if s.at != monsterWalk3 {
-				s.started.Set(now)
-				s.walk = walk{}
-				s.walk.Start(agent)
-			}
-			if result, err := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterWalk3, false)); bt.Raised(r, monsterWalk3, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = monsterWalk3
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, monsterWalk3, agent)
-					status = bt.Failure
+			atRepeatBites:
+				r.Count(monsterRepeatBite, bt.Success)
+				if monsterWaitRecoil <= s.at && s.at <= monsterCustomHeal {
+					goto atSequence5
 				}
-				s.walk.End(agent, bt.Outcome(status))
-			}
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterBeforeRepeat || s.at > monsterCustom {
-			// monster.bt:11 task(carry[string]{load: "gold"})
-			if s.at != monsterCarry {
-				s.carry = carry[string]{load: "gold"}
-			}
-			status = s.carry.Tick(agent)
-			if status == bt.Running {
-				s.at = monsterCarry
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, monsterCarry, agent)
-				status = bt.Failure
-			}
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterWait || s.at > monsterCustom {
-			// monster.bt:12 Repeat(bites)
-			status = bt.Running
-			if result, err := agent.bites(); bt.Raised(r, monsterRepeat, agent, err) {
-				status = bt.Failure
-			} else {
-				count = bt.Saturate(uint64(result))
-			}
-			if status == bt.Running {
+				// Retry(2 * level)
+				count = int64(2 * level)
 				if count < 0 {
-					bt.BadAmount(r, monsterRepeat, agent)
+					btimpl.BadAmount(r, monsterRetryRoar, agent)
 					status = bt.Failure
 				} else {
 					s.left = count
-				}
-			}
-			if status == bt.Running {
-				status = bt.Success
-				for status == bt.Success && s.left > 0 {
-					// monster.bt:12 act(bite)
-					status = bt.Success
-					bite(agent)
+					status = bt.Failure
+					if s.left <= 0 {
+						goto atRetry2LevelFailed
+					}
+				atActRoar:
+					// act(roar)
+					err = roar(agent)
+					if !btimpl.Raised(r, monsterRoar, agent, err) {
+						r.CountUp(monsterRoar, monsterRetryRoar, bt.Success)
+						goto atSequence5
+					}
+					status = bt.Failure
+					r.Count(monsterRoar, bt.Failure)
 					s.left--
-				}
-			}
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterWait || s.at > monsterCustom {
-			// monster.bt:13 Retry(2 * level)
-			status = bt.Running
-			count = int64(2 * level)
-			if count < 0 {
-				bt.BadAmount(r, monsterRetry, agent)
-				status = bt.Failure
-			} else {
-				s.left = count
-			}
-			if status == bt.Running {
-				status = bt.Failure
-				for status == bt.Failure && s.left > 0 {
-					// monster.bt:13 act(roar)
-					status = bt.Success
-					if bt.Raised(r, monsterRoar, agent, roar(agent)) {
-						status = bt.Failure
-					}
-					if status == bt.Failure {
-						s.left--
+					if s.left > 0 {
+						goto atActRoar
 					}
 				}
+			atRetry2LevelFailed:
+				r.Count(monsterRetryRoar, bt.Failure)
+				goto atStateAlertLevel2
 			}
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterBeforeCustom || s.at > monsterCustom {
-			// monster.bt:14 Timeout(2 * time.Hour)
-			if s.at < monsterWait || s.at > monsterNap {
-				s.deadline2.Set(bt.After(now, 2*time.Hour))
-			}
-			if now < s.deadline2.Get() {
-				// monster.bt:14 Sequence
-				status = bt.Success
-				if s.at < monsterBeforeNap || s.at > monsterNap {
-					// monster.bt:14 Wait(recoil)
-					if s.at != monsterWait {
-						s.deadline.Set(bt.After(now, bt.Seconds(recoil)))
-					}
-					if now < s.deadline.Get() {
-						s.at = monsterWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-				}
-				if status != bt.Success {
-					break
-				}
-				// monster.bt:14 Wait(nap)
-				status = bt.Running
-				if s.at != monsterNap {
-					length = agent.nap()
-					if length < 0 {
-						bt.BadAmount(r, monsterNap, agent)
-						status = bt.Failure
-					} else {
-						s.deadline.Set(bt.After(now, length))
-					}
-				}
-				if status == bt.Running {
-					if now < s.deadline.Get() {
-						s.at = monsterNap
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-				}
-				if status != bt.Success {
-					break
-				}
-			} else {
-				status = bt.Failure
-				if status != bt.Success {
-					break
-				}
-			}
-		}
-		// monster.bt:15 Custom(twice)
-		if s.at != monsterCustom {
-			s.started.Set(now)
-			s.twice = twice{}
-		}
-		status = s.twice.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != monsterCustom, false), 1, func(op bt.ChildOp, child int) bt.Status {
-			return s.childrenCustom(r, agent, now, op, child)
-		}))
-		if status == bt.Running {
-			s.at = monsterCustom
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, monsterCustom, agent)
+			btimpl.BadAmount(r, monsterRepeatBite, agent)
 			status = bt.Failure
 		}
+		r.Count(monsterRepeatBite, bt.Failure)
+		goto atStateAlertLevel2
 	}
+atSequence5:
+	if monsterBeforeCustomHeal <= s.at && s.at <= monsterCustomHeal {
+		goto atCustomTwice
+	}
+	// Timeout(2 * time.Hour)
+	if s.at < monsterWaitRecoil || s.at > monsterNap {
+		s.deadline2.Set(btimpl.After(now, 2*time.Hour))
+	}
+	if now < s.deadline2.Get() {
+		// Sequence
+		if monsterBeforeNap <= s.at && s.at <= monsterNap {
+			goto atWaitNap2
+		}
+		// Wait(recoil)
+		if s.at != monsterWaitRecoil {
+			s.deadline.Set(btimpl.After(now, btimpl.Seconds(recoil)))
+		}
+		if now >= s.deadline.Get() {
+			goto atWaitRecoil
+		}
+		s.at = monsterWaitRecoil
+		return r.Running(monsterWaitRecoil)
+	}
+atTimeout2TimeHour:
+	status = bt.Failure
+	r.Count(monsterTimeoutWaitRecoil, bt.Failure)
+	goto atStateAlertLevel2
+atWaitRecoil:
+	r.Count(monsterWaitRecoil, bt.Success)
+atWaitNap2:
+	// Wait(nap)
+	if s.at != monsterNap {
+		length = agent.nap()
+		if length < 0 {
+			btimpl.BadAmount(r, monsterNap, agent)
+			status = bt.Failure
+			r.CountUp(monsterNap, monsterTimeoutWaitRecoil, bt.Failure)
+			goto atStateAlertLevel2
+		}
+		s.deadline.Set(btimpl.After(now, length))
+	}
+	if now < s.deadline.Get() {
+		s.at = monsterNap
+		return r.Running(monsterNap)
+	}
+atWaitNap:
+	r.CountUp(monsterNap, monsterTimeoutWaitRecoil, bt.Success)
+atCustomTwice:
+	// Custom(twice)
+	if s.at != monsterCustomHeal {
+		s.started.Set(now)
+		s.twice = twice{}
+	}
+	status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != monsterCustomHeal, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+		return s.childrenCustomHeal(r, agent, now, op, child)
+	}))
+	if status == bt.Running {
+		s.at = monsterCustomHeal
+		return r.Running(monsterCustomHeal)
+	}
+atCustomTwiceEnded:
+	if status == bt.Success {
+		r.Count(monsterCustomHeal, bt.Success)
+		goto atStateAlertLevel2
+	}
+	if status != bt.Failure {
+		btimpl.BadStatus(r, monsterCustomHeal, agent)
+		status = bt.Failure
+	}
+	r.Count(monsterCustomHeal, bt.Failure)
+	goto atStateAlertLevel2
+atStateAlertLevel22:
+	if status == bt.Running {
+		return r.Running(monsterState2)
+	}
+atStateAlertLevel2:
+	s.hooksDue &^= 8
+	s.alert.Exit(agent)
+	r.Count(monsterState2, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+atNode:
+	s.at = 0
 	return status
 }
 
-// childrenCustom serves the bt.Children of monster.bt:15 Custom(twice).
-func (s *monsterState) childrenCustom(r *bt.Run, agent *Monster, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	if child == 0 {
-		switch {
-		case op == bt.TickChild:
-			// monster.bt:15 act(heal(0.5, 250ms))
-			status = bt.Success
-			agent.heal(0.5, 250*time.Millisecond)
-			r.Count(monsterHeal, status)
-		case op == bt.StopChild:
-		case op == bt.CancelChild:
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(false)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
+// childrenCustomHeal serves the bt.Children of Custom(twice).
+func (s *monsterState) childrenCustomHeal(r *btimpl.Run, agent *Monster, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	if child != 0 {
+		return bt.Failure
+	}
+	if op != btimpl.TickChild {
+		return bt.Failure
+	}
+	// act(heal(0.5, 250ms))
+	agent.heal(0.5, 250*time.Millisecond)
+	r.Count(monsterHeal, bt.Success)
+	return bt.Success
+}
+
+// childrenCustomHeal2 serves the bt.Children of Custom(twice).
+func (s *monsterState) childrenCustomHeal2(r *btimpl.Run, agent *Monster, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+	if child != 0 {
+		return bt.Failure
+	}
+	if op == btimpl.TickChild {
+		return bt.Running
+	}
+	return bt.Failure
+}
+
+// monsterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func monsterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
+	c.Done(i, s.tick(r, agent, now, from, status))
+}
+
+// monsterAtWalk ticks the agents that rest at task(walk{to: 2, pace: 1m30s}).
+func monsterAtWalk(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
+		var status bt.Status
+		var err error
+		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if btimpl.Raised(r, monsterWalk, agent, err) {
+			monsterResume(c, i, monsterFromTaskWalkTo2Raised, 0)
+		} else if status != bt.Running {
+			monsterResume(c, i, monsterFromTaskWalkTo2Ended, status)
 		}
 	}
-	return status
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *monsterTree) Cancel(agent *Monster) {
-	bt.CancelTree(&t.monsterTreeCore, bt.NoWorld{}, agent)
+// monsterAtWalk2 ticks the agents that rest at task(newWalk(1)).
+func monsterAtWalk2(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
+		var status bt.Status
+		var err error
+		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if btimpl.Raised(r, monsterWalk2, agent, err) {
+			monsterResume(c, i, monsterFromTaskNewWalk1Raised, 0)
+		} else if status != bt.Running {
+			monsterResume(c, i, monsterFromTaskNewWalk1Ended, status)
+		}
+	}
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *monsterTree) Restart(agent *Monster) {
-	bt.RestartTree(&t.monsterTreeCore, bt.NoWorld{}, agent)
+// monsterAtWalk3 ticks the agents that rest at task(walk).
+func monsterAtWalk3(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
+		var status bt.Status
+		var err error
+		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if btimpl.Raised(r, monsterWalk3, agent, err) {
+			monsterResume(c, i, monsterFromTaskWalkRaised, 0)
+		} else if status != bt.Running {
+			monsterResume(c, i, monsterFromTaskWalkEnded, status)
+		}
+	}
 }
 
-// monsterBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type monsterBatch struct {
-	monsterBatchCore
+// monsterAtCarry ticks the agents that rest at task(carry[string]{load: "gold"}).
+func monsterAtCarry(c *btimpl.Crowd) {
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
+		if status := s.carry.Tick(agent); status != bt.Running {
+			monsterResume(c, i, monsterFromTaskCarryStringLoadEnded, status)
+		}
+	}
 }
 
-type monsterBatchCore = bt.Batch[bt.NoWorld, *Monster, monsterState, monsterProgram]
-
-// Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *monsterBatch) Tick(agents []*Monster, now time.Duration) error {
-	return bt.TickAgents(&b.monsterBatchCore, bt.NoWorld{}, agents, now)
+// monsterAtWaitRecoil ticks the agents that rest at Wait(recoil).
+func monsterAtWaitRecoil(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[monsterState](c, i)
+		if now >= s.deadline2.Get() {
+			monsterResume(c, i, monsterFromTimeout2TimeHour, 0)
+		} else if now >= s.deadline.Get() {
+			monsterResume(c, i, monsterFromWaitRecoil, 0)
+		}
+	}
 }
 
-// TickSome is Tick for the agents at these positions only.
-func (b *monsterBatch) TickSome(agents []*Monster, positions []int, now time.Duration) error {
-	return bt.TickSomeAgents(&b.monsterBatchCore, bt.NoWorld{}, agents, positions, now)
+// monsterAtNap ticks the agents that rest at Wait(nap).
+func monsterAtNap(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[monsterState](c, i)
+		if now >= s.deadline2.Get() {
+			monsterResume(c, i, monsterFromTimeout2TimeHour, 0)
+		} else if now >= s.deadline.Get() {
+			monsterResume(c, i, monsterFromWaitNap, 0)
+		}
+	}
 }
 
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *monsterBatch) Cancel(i int) {
-	bt.CancelAgent(&b.monsterBatchCore, bt.NoWorld{}, i)
+// monsterAtCustomHeal ticks the agents that rest at Custom(twice).
+func monsterAtCustomHeal(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
+		if status := s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+			return s.childrenCustomHeal(r, agent, now, op, child)
+		})); status != bt.Running {
+			monsterResume(c, i, monsterFromCustomTwiceEnded, status)
+		}
+	}
 }
 
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *monsterBatch) Restart(i int) {
-	bt.RestartAgent(&b.monsterBatchCore, bt.NoWorld{}, i)
+// monsterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var monsterRoutes = []btimpl.Route{
+	{Place: monsterWalk, Loop: monsterAtWalk},
+	{Place: monsterWalk2, Loop: monsterAtWalk2},
+	{Place: monsterWalk3, Loop: monsterAtWalk3},
+	{Place: monsterCarry, Loop: monsterAtCarry},
+	{Place: monsterWaitRecoil, Loop: monsterAtWaitRecoil},
+	{Place: monsterNap, Loop: monsterAtNap},
+	{Place: monsterCustomHeal, Loop: monsterAtCustomHeal},
 }
 
-// monsterBehavior returns the tree, to be plugged into a socket or given to Custom.
-func monsterBehavior() bt.Behavior[bt.NoWorld, *Monster] {
-	return bt.NewBehavior(monsterProgram{})
+// Plan tells a batch how to run the tree.
+func (monsterProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: monsterResume, Routes: monsterRoutes}
 }
 
 // monsterProgram is the tree's code, as the runtime calls it.
 type monsterProgram struct{}
 
-// Cancel cancels what runs.
-func (monsterProgram) Cancel(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *Monster, now time.Duration) {
-	if monsterWalk <= s.at && s.at <= monsterCustom {
-		switch {
-		case s.at == monsterWalk:
-			s.walk.End(agent, bt.Canceled)
-		case s.at == monsterWalk2:
-			s.walk.End(agent, bt.Canceled)
-		case s.at == monsterWalk3:
-			s.walk.End(agent, bt.Canceled)
-		}
-		s.alert.Exit(agent)
-	}
-	s.at = 0
+//go:noinline
+func (monsterProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *Monster, monsterState](&monsterShape, monsterProgram{})
 }
 
-type monsterCrowd = bt.Crowd[bt.NoWorld, *Monster, monsterState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (monsterProgram) TickAll(c *monsterCrowd, positions []int) {
-	if c.Run.Counting() {
-		monsterProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		var status bt.Status
-		// monster.bt:6 State(alert{level: 2})
-		status = bt.Running
-		if s.at < monsterWalk || s.at > monsterCustom {
-			s.alert = alert{level: 2}
-			if bt.Raised(r, monsterState2, agent, s.alert.Enter(agent)) {
-				status = bt.Failure
-			}
-		}
-		if status == bt.Running {
-			status = s.tickSequence(r, agent, now)
-			if status != bt.Running {
-				s.alert.Exit(agent)
-			}
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
+func (monsterProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Monster, now time.Duration) bt.Status {
+	return (*monsterState)(state).tick(r, agent, now, 0, 0)
 }
 
-// tickAllCounting is TickAll for a batch that is observed.
-func (monsterProgram) tickAllCounting(c *monsterCrowd, positions []int) {
-	r, agents, states, now := c.Run, c.Agents, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		r.Position = i
-		status := monsterProgram{}.Tick(r, s, bt.NoWorld{}, agent, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (monsterProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, *Monster, monsterState] {
-	switch place {
-	case monsterCarry:
-		return monsterStayAtCarry
-	case monsterWait:
-		return monsterStayAtWait
-	case monsterNap:
-		return monsterStayAtNap
-	}
-	return nil
-}
-
-// monsterStayAtCarry is the shortcut for monster.bt:11 task(carry[string]{load: "gold"}).
-func monsterStayAtCarry(c *monsterCrowd, positions []int) (int, string, bt.Status) {
-	agents, states := c.Agents, c.States
-	for k, i := range positions {
-		s := &states[i]
-		agent := agents[i]
-		status := s.carry.Tick(agent)
-		if status != bt.Running {
-			return k, "t", status
-		}
-	}
-	return len(positions), "", 0
-}
-
-// monsterStayAtWait is the shortcut for monster.bt:14 Wait(recoil).
-func monsterStayAtWait(c *monsterCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case now >= s.deadline2.Get():
-			return k, "", 0
-		case now >= s.deadline.Get():
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// monsterStayAtNap is the shortcut for monster.bt:14 Wait(nap).
-func monsterStayAtNap(c *monsterCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		switch {
-		case now >= s.deadline2.Get():
-			return k, "", 0
-		case now >= s.deadline.Get():
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (monsterProgram) Tick(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *Monster, now time.Duration) (status bt.Status) {
-	// monster.bt:6 State(alert{level: 2})
-	status = bt.Running
-	if s.at < monsterWalk || s.at > monsterCustom {
-		s.alert = alert{level: 2}
-		if bt.Raised(r, monsterState2, agent, s.alert.Enter(agent)) {
-			status = bt.Failure
-		}
-	}
-	if status == bt.Running {
-		status = s.tickSequenceCounting(r, agent, now)
-		if status != bt.Running {
-			s.alert.Exit(agent)
-		}
-	}
-	r.Count(monsterState2, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// tickSequenceCounting ticks monster.bt:6 Sequence.
-func (s *monsterState) tickSequenceCounting(r *bt.Run, agent *Monster, now time.Duration) (status bt.Status) {
-	var count int64
-	var length time.Duration
-	// monster.bt:6 Sequence
-	switch {
-	default: // each in turn, until one breaks
-		status = bt.Success
-		if s.at < monsterWalk || s.at > monsterCustom {
-			// monster.bt:7 cond(alive && level > 0)
-			status = bt.StatusOf(agent.alive() && level > 0)
-			r.Count(monsterCond, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterBeforeWalk2 || s.at > monsterCustom {
-			// monster.bt:8 task(walk{to: 2, pace: 1m30s})
-			if s.at != monsterWalk {
-				s.started.Set(now)
-				s.walk = walk{to: 2, pace: 90 * time.Second}
-				s.walk.Start(agent)
-			}
-			if result, err := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterWalk, false)); bt.Raised(r, monsterWalk, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = monsterWalk
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, monsterWalk, agent)
-					status = bt.Failure
-				}
-				s.walk.End(agent, bt.Outcome(status))
-			}
-			r.Count(monsterWalk, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterBeforeWalk3 || s.at > monsterCustom {
-			// monster.bt:9 task(newWalk(1))
-			if s.at != monsterWalk2 {
-				s.started.Set(now)
-				s.walk = newWalk(1)
-				s.walk.Start(agent)
-			}
-			if result, err := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterWalk2, false)); bt.Raised(r, monsterWalk2, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = monsterWalk2
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, monsterWalk2, agent)
-					status = bt.Failure
-				}
-				s.walk.End(agent, bt.Outcome(status))
-			}
-			r.Count(monsterWalk2, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterBeforeCarry || s.at > monsterCustom {
-			// monster.bt:10 task(walk)
-			if s.at != monsterWalk3 {
-				s.started.Set(now)
-				s.walk = walk{}
-				s.walk.Start(agent)
-			}
-			if result, err := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterWalk3, false)); bt.Raised(r, monsterWalk3, agent, err) {
-				status = bt.Failure
-			} else {
-				status = result
-			}
-			if status == bt.Running {
-				s.at = monsterWalk3
-			} else {
-				if status != bt.Success && status != bt.Failure {
-					bt.BadStatus(r, monsterWalk3, agent)
-					status = bt.Failure
-				}
-				s.walk.End(agent, bt.Outcome(status))
-			}
-			r.Count(monsterWalk3, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterBeforeRepeat || s.at > monsterCustom {
-			// monster.bt:11 task(carry[string]{load: "gold"})
-			if s.at != monsterCarry {
-				s.carry = carry[string]{load: "gold"}
-			}
-			if r.Heard('t') {
-				status = r.HeardStatus()
-			} else {
-				status = s.carry.Tick(agent)
-			}
-			if status == bt.Running {
-				s.at = monsterCarry
-			} else if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, monsterCarry, agent)
-				status = bt.Failure
-			}
-			r.Count(monsterCarry, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterWait || s.at > monsterCustom {
-			// monster.bt:12 Repeat(bites)
-			status = bt.Running
-			if result, err := agent.bites(); bt.Raised(r, monsterRepeat, agent, err) {
-				status = bt.Failure
-			} else {
-				count = bt.Saturate(uint64(result))
-			}
-			if status == bt.Running {
-				if count < 0 {
-					bt.BadAmount(r, monsterRepeat, agent)
-					status = bt.Failure
-				} else {
-					s.left = count
-				}
-			}
-			if status == bt.Running {
-				status = bt.Success
-				for status == bt.Success && s.left > 0 {
-					// monster.bt:12 act(bite)
-					status = bt.Success
-					bite(agent)
-					r.Count(monsterBite, status)
-					s.left--
-				}
-			}
-			r.Count(monsterRepeat, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterWait || s.at > monsterCustom {
-			// monster.bt:13 Retry(2 * level)
-			status = bt.Running
-			count = int64(2 * level)
-			if count < 0 {
-				bt.BadAmount(r, monsterRetry, agent)
-				status = bt.Failure
-			} else {
-				s.left = count
-			}
-			if status == bt.Running {
-				status = bt.Failure
-				for status == bt.Failure && s.left > 0 {
-					// monster.bt:13 act(roar)
-					status = bt.Success
-					if bt.Raised(r, monsterRoar, agent, roar(agent)) {
-						status = bt.Failure
-					}
-					r.Count(monsterRoar, status)
-					if status == bt.Failure {
-						s.left--
-					}
-				}
-			}
-			r.Count(monsterRetry, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		if s.at < monsterBeforeCustom || s.at > monsterCustom {
-			// monster.bt:14 Timeout(2 * time.Hour)
-			if s.at < monsterWait || s.at > monsterNap {
-				s.deadline2.Set(bt.After(now, 2*time.Hour))
-			}
-			if now < s.deadline2.Get() {
-				// monster.bt:14 Sequence
-				status = bt.Success
-				if s.at < monsterBeforeNap || s.at > monsterNap {
-					// monster.bt:14 Wait(recoil)
-					if s.at != monsterWait {
-						s.deadline.Set(bt.After(now, bt.Seconds(recoil)))
-					}
-					if now < s.deadline.Get() {
-						s.at = monsterWait
-						status = bt.Running
-					} else {
-						status = bt.Success
-					}
-					r.Count(monsterWait, status)
-				}
-				if status == bt.Success {
-					// monster.bt:14 Wait(nap)
-					status = bt.Running
-					if s.at != monsterNap {
-						length = agent.nap()
-						if length < 0 {
-							bt.BadAmount(r, monsterNap, agent)
-							status = bt.Failure
-						} else {
-							s.deadline.Set(bt.After(now, length))
-						}
-					}
-					if status == bt.Running {
-						if now < s.deadline.Get() {
-							s.at = monsterNap
-							status = bt.Running
-						} else {
-							status = bt.Success
-						}
-					}
-					r.Count(monsterNap, status)
-				}
-			} else {
-				status = bt.Failure
-			}
-			r.Count(monsterTimeout, status)
-			if status != bt.Success {
-				break
-			}
-		}
-		// monster.bt:15 Custom(twice)
-		if s.at != monsterCustom {
-			s.started.Set(now)
-			s.twice = twice{}
-		}
-		status = s.twice.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), s.at != monsterCustom, false), 1, func(op bt.ChildOp, child int) bt.Status {
-			return s.childrenCustom(r, agent, now, op, child)
-		}))
-		if status == bt.Running {
-			s.at = monsterCustom
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, monsterCustom, agent)
-			status = bt.Failure
-		}
-		r.Count(monsterCustom, status)
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (monsterProgram) WindDown(r *bt.Run, s *monsterState, _ bt.NoWorld, agent *Monster, now time.Duration) (status bt.Status) {
-	// monster.bt:6 State(alert{level: 2})
-	// monster.bt:6 Sequence
-	status = bt.Running
-	switch {
-	case s.at == monsterWalk:
-		// monster.bt:8 task(walk{to: 2, pace: 1m30s})
-		if result, err := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); bt.Raised(r, monsterWalk, agent, err) {
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Monster, now time.Duration) bt.Status {
+	s := (*monsterState)(state)
+	var status bt.Status
+	var err error
+	// State(alert{level: 2})
+	// Sequence
+	if s.at == monsterWalk {
+		// task(walk{to: 2, pace: 1m30s})
+		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if btimpl.Raised(r, monsterWalk, agent, err) {
 			status = bt.Failure
 		} else {
-			status = result
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, monsterWalk, agent)
-				status = bt.Failure
+			if status == bt.Running {
+				return r.Running(monsterWalk)
 			}
-			s.walk.End(agent, bt.Outcome(status))
+			if status != bt.Success {
+				if status != bt.Failure {
+					btimpl.BadStatus(r, monsterWalk, agent)
+					status = bt.Failure
+				}
+			}
 		}
+		s.hooksDue &^= 1
+		s.walk.End(agent, bt.Outcome(status))
 		r.Count(monsterWalk, status)
 		if status == bt.Success {
 			s.at = monsterBeforeWalk2
-			status = bt.Running
+			goto atStateAlertLevel2
 		}
-	case s.at == monsterWalk2:
-		// monster.bt:9 task(newWalk(1))
-		if result, err := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); bt.Raised(r, monsterWalk2, agent, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, monsterWalk2, agent)
+	} else {
+		if s.at == monsterWalk2 {
+			// task(newWalk(1))
+			status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+			if btimpl.Raised(r, monsterWalk2, agent, err) {
 				status = bt.Failure
-			}
-			s.walk.End(agent, bt.Outcome(status))
-		}
-		r.Count(monsterWalk2, status)
-		if status == bt.Success {
-			s.at = monsterBeforeWalk3
-			status = bt.Running
-		}
-	case s.at == monsterWalk3:
-		// monster.bt:10 task(walk)
-		if result, err := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); bt.Raised(r, monsterWalk3, agent, err) {
-			status = bt.Failure
-		} else {
-			status = result
-		}
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, monsterWalk3, agent)
-				status = bt.Failure
-			}
-			s.walk.End(agent, bt.Outcome(status))
-		}
-		r.Count(monsterWalk3, status)
-		if status == bt.Success {
-			s.at = monsterBeforeCarry
-			status = bt.Running
-		}
-	case s.at == monsterCarry:
-		// monster.bt:11 task(carry[string]{load: "gold"})
-		status = s.carry.Tick(agent)
-		if status != bt.Running {
-			if status != bt.Success && status != bt.Failure {
-				bt.BadStatus(r, monsterCarry, agent)
-				status = bt.Failure
-			}
-		}
-		r.Count(monsterCarry, status)
-		if status == bt.Success {
-			s.at = monsterBeforeRepeat
-			status = bt.Running
-		}
-	case monsterWait <= s.at && s.at <= monsterNap:
-		// monster.bt:14 Timeout(2 * time.Hour)
-		if now < s.deadline2.Get() {
-			// monster.bt:14 Sequence
-			status = bt.Running
-			switch {
-			case s.at == monsterWait:
-				// monster.bt:14 Wait(recoil)
-				if now < s.deadline.Get() {
-					status = bt.Running
-				} else {
-					status = bt.Success
+			} else {
+				if status == bt.Running {
+					return r.Running(monsterWalk2)
 				}
-				r.Count(monsterWait, status)
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, monsterWalk2, agent)
+						status = bt.Failure
+					}
+				}
+			}
+			s.hooksDue &^= 2
+			s.walk.End(agent, bt.Outcome(status))
+			r.Count(monsterWalk2, status)
+			if status == bt.Success {
+				s.at = monsterBeforeWalk3
+				goto atStateAlertLevel2
+			}
+		} else {
+			if s.at == monsterWalk3 {
+				// task(walk)
+				status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+				if btimpl.Raised(r, monsterWalk3, agent, err) {
+					status = bt.Failure
+				} else {
+					if status == bt.Running {
+						return r.Running(monsterWalk3)
+					}
+					if status != bt.Success {
+						if status != bt.Failure {
+							btimpl.BadStatus(r, monsterWalk3, agent)
+							status = bt.Failure
+						}
+					}
+				}
+				s.hooksDue &^= 4
+				s.walk.End(agent, bt.Outcome(status))
+				r.Count(monsterWalk3, status)
 				if status == bt.Success {
-					s.at = monsterBeforeNap
-					status = bt.Running
+					s.at = monsterBeforeCarry
+					goto atStateAlertLevel2
 				}
-			case s.at == monsterNap:
-				// monster.bt:14 Wait(nap)
-				if now < s.deadline.Get() {
-					status = bt.Running
-				} else {
-					status = bt.Success
+			} else {
+				if s.at != monsterCarry {
+					if s.at < monsterWaitRecoil || s.at > monsterNap {
+						if s.at != monsterCustomHeal {
+							goto atStateAlertLevel2
+						}
+						// Custom(twice)
+						status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
+							return s.childrenCustomHeal2(r, agent, now, op, child)
+						}))
+						if status == bt.Running {
+							s.at = monsterCustomHeal
+							return r.Running(monsterCustomHeal)
+						}
+						if status == bt.Success {
+							r.Count(monsterCustomHeal, bt.Success)
+							goto atStateAlertLevel22
+						}
+						if status != bt.Failure {
+							btimpl.BadStatus(r, monsterCustomHeal, agent)
+							status = bt.Failure
+						}
+						r.Count(monsterCustomHeal, bt.Failure)
+						goto atStateAlertLevel22
+					}
+					// Timeout(2 * time.Hour)
+					if now >= s.deadline2.Get() {
+						status = bt.Failure
+						r.Count(monsterTimeoutWaitRecoil, bt.Failure)
+						goto atStateAlertLevel22
+					}
+					// Sequence
+					if s.at == monsterWaitRecoil {
+						// Wait(recoil)
+						if now < s.deadline.Get() {
+							return r.Running(monsterWaitRecoil)
+						}
+						r.Count(monsterWaitRecoil, bt.Success)
+						s.at = monsterBeforeNap
+						return r.Running(monsterTimeoutWaitRecoil)
+					}
+					if s.at != monsterNap {
+						return r.Running(monsterTimeoutWaitRecoil)
+					}
+					// Wait(nap)
+					if now < s.deadline.Get() {
+						return r.Running(monsterNap)
+					}
+					r.CountUp(monsterNap, monsterTimeoutWaitRecoil, bt.Success)
+					s.at = monsterBeforeCustomHeal
+					return r.Running(monsterState2)
 				}
-				r.Count(monsterNap, status)
+				// task(carry[string]{load: "gold"})
+				status = s.carry.Tick(agent)
+				if status == bt.Running {
+					return r.Running(monsterCarry)
+				}
+				if status != bt.Success {
+					if status != bt.Failure {
+						btimpl.BadStatus(r, monsterCarry, agent)
+						status = bt.Failure
+					}
+				}
+				s.carry = carry[string]{}
+				r.Count(monsterCarry, status)
+				if status == bt.Success {
+					s.at = monsterBeforeRepeatBite
+					goto atStateAlertLevel2
+				}
 			}
-		} else {
-			status = bt.Failure
 		}
-		r.Count(monsterTimeout, status)
-		if status == bt.Success {
-			s.at = monsterBeforeCustom
-			status = bt.Running
-		}
-	case s.at == monsterCustom:
-		// monster.bt:15 Custom(twice)
-		status = s.twice.Tick(agent, bt.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op bt.ChildOp, child int) bt.Status {
-			return s.childrenCustom2(r, agent, now, op, child)
-		}))
-		if status == bt.Running {
-			s.at = monsterCustom
-		} else if status != bt.Success && status != bt.Failure {
-			bt.BadStatus(r, monsterCustom, agent)
-			status = bt.Failure
-		}
-		r.Count(monsterCustom, status)
 	}
 	if status != bt.Running {
+		goto atStateAlertLevel22
+	}
+atStateAlertLevel2:
+	return r.Running(monsterState2)
+atStateAlertLevel22:
+	s.hooksDue &^= 8
+	s.alert.Exit(agent)
+	r.Count(monsterState2, status)
+	if status == bt.Running {
+		return bt.Running
+	}
+	s.at = 0
+	return status
+}
+
+// Cancel runs the hooks that are due.
+func (monsterProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Monster, now time.Duration) {
+	s := (*monsterState)(state)
+	if s.hooksDue&1 != 0 {
+		s.hooksDue &^= 1
+		s.walk.End(agent, bt.Canceled)
+	}
+	if s.hooksDue&2 != 0 {
+		s.hooksDue &^= 2
+		s.walk.End(agent, bt.Canceled)
+	}
+	if s.hooksDue&4 != 0 {
+		s.hooksDue &^= 4
+		s.walk.End(agent, bt.Canceled)
+	}
+	if s.hooksDue&8 != 0 {
+		s.hooksDue &^= 8
 		s.alert.Exit(agent)
 	}
-	r.Count(monsterState2, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
+	s.carry = carry[string]{}
+	s.at = 0
 }
 
-// childrenCustom2 serves the bt.Children of monster.bt:15 Custom(twice).
-func (s *monsterState) childrenCustom2(r *bt.Run, agent *Monster, now time.Duration, op bt.ChildOp, child int) (status bt.Status) {
-	status = bt.Failure
-	if child == 0 {
-		switch {
-		case op == bt.TickChild:
-			status = bt.Running
-		case op == bt.StopChild:
-		case op == bt.CancelChild:
-		case op == bt.ChildRunning:
-			status = bt.StatusOf(false)
-		case op == bt.ChildHolds:
-			status = bt.StatusOf(false)
-		}
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (monsterProgram) Holds(s *monsterState) bool {
+func (monsterProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (monsterProgram) Group(g bt.Groups, states []monsterState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// monsterShape describes the tree, for errors, traces, counts and saving.
+var monsterShape = btimpl.Shape{
+	Package: "example.com/game/objects", Name: "monster",
+	Nodes: []btimpl.Node{
+		0:                              {At: "at"},
+		monsterState2:                  {Kind: "State", Name: "State(alert{level: 2})", Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alert"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "State(alert{level: 2}) => {"},
+		monsterSequenceCondAliveLevel0: {Kind: "Sequence", Name: "Sequence", Parent: monsterState2, Flags: btimpl.Implicit},
+		monsterCondAliveLevel0:         {Kind: "cond", Name: "cond(alive && level > 0)", Leaf: "alive", Parent: monsterSequenceCondAliveLevel0, Text: "cond(alive && level > 0),"},
+		monsterWalk:                    {Kind: "task", Name: "task(walk{to: 2, pace: 1m30s})", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(walk{to: 2, pace: 1m30s}),"},
+		monsterWalk2:                   {Kind: "task", Name: "task(newWalk(1))", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(newWalk(1)),"},
+		monsterWalk3:                   {Kind: "task", Name: "task(walk)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "task(walk),"},
+		monsterCarry:                   {Kind: "task", Name: "task(carry[string]{load: \"gold\"})", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"carry"}}}, Text: "task(carry[string]{load: \"gold\"}),"},
+		monsterRepeatBite:              {Kind: "Repeat", Name: "Repeat(bites)", Parent: monsterSequenceCondAliveLevel0, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Repeat(bites) => { act(bite) },"},
+		monsterBite:                    {Kind: "act", Name: "act(bite)", Leaf: "bite", Parent: monsterRepeatBite, Flags: btimpl.Repeats},
+		monsterRetryRoar:               {Kind: "Retry", Name: "Retry(2 * level)", Parent: monsterSequenceCondAliveLevel0, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2 * level) => { act(roar) },"},
+		monsterRoar:                    {Kind: "act", Name: "act(roar)", Leaf: "roar", Parent: monsterRetryRoar, Flags: btimpl.Repeats},
+		monsterTimeoutWaitRecoil:       {Kind: "Timeout", Name: "Timeout(2 * time.Hour)", Parent: monsterSequenceCondAliveLevel0, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(2 * time.Hour) => { Wait(recoil), Wait(nap) },"},
+		monsterSequenceWaitRecoil:      {Kind: "Sequence", Name: "Sequence", Parent: monsterTimeoutWaitRecoil, Flags: btimpl.Implicit},
+		monsterWaitRecoil:              {Kind: "Wait", Name: "Wait(recoil)", Parent: monsterSequenceWaitRecoil, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		monsterNap:                     {Kind: "Wait", Name: "Wait(nap)", Parent: monsterSequenceWaitRecoil, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		monsterCustomHeal:              {Kind: "Custom", Name: "Custom(twice)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
+		monsterHeal:                    {Kind: "act", Name: "act(heal(0.5, 250ms))", Leaf: "heal", Parent: monsterCustomHeal, At: "at2", Flags: btimpl.Repeats},
+	},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "33:1 4:8 4:6 4:4 14:1 26:10 46:22 13:8 15:8 9:6 15:6 9:4 15:4 45:22 40:10 14:8 17:6 17:4 31:23 19:1 24:22 2:22 19:20 17:18 37:15 12:14 12:13 13:12 21:10 2:10 11:8 20:8 3:8 1:8 12:6 20:6 3:6 1:6 12:4 20:4 3:4 1:4 13:3 11:1 1:1", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that monsterShape gives it.
-func (monsterProgram) Slot(s *monsterState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.walk
-	case 2:
-		return &s.started
-	case 3:
-		return &s.carry
-	case 4:
-		return &s.left
-	case 5:
-		return &s.deadline
-	case 6:
-		return &s.deadline2
-	case 7:
-		return &s.at2
-	case 8:
-		return &s.twice
-	case 9:
-		return &s.alert
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (monsterProgram) Shape() *bt.Shape {
-	return &monsterShape
-}
-
-var monsterShape = bt.Shape{Name: "monster", Nodes: []bt.Node{
-	0:                   {Name: "monster"},
-	monsterState2:       {Kind: "State", Name: "State(alert{level: 2})", Source: "monster.bt:6", Vars: []bt.Var{{Role: bt.ValueVar, Slot: 9}}, Text: "State(alert{level: 2}) => {"},
-	monsterSequence:     {Kind: "Sequence", Name: "Sequence", Source: "monster.bt:6", Parent: monsterState2, Flags: bt.Implicit, Text: "State(alert{level: 2}) => {"},
-	monsterCond:         {Kind: "cond", Name: "cond(alive && level > 0)", Leaf: "alive", Source: "monster.bt:7", Parent: monsterSequence, Text: "cond(alive && level > 0),"},
-	monsterWalk:         {Kind: "task", Name: "task(walk{to: 2, pace: 1m30s})", Source: "monster.bt:8", Parent: monsterSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "task(walk{to: 2, pace: 1m30s}),"},
-	monsterBeforeWalk2:  {Parent: monsterSequence, Flags: bt.Rests | bt.Gap},
-	monsterWalk2:        {Kind: "task", Name: "task(newWalk(1))", Source: "monster.bt:9", Parent: monsterSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "task(newWalk(1)),"},
-	monsterBeforeWalk3:  {Parent: monsterSequence, Flags: bt.Rests | bt.Gap},
-	monsterWalk3:        {Kind: "task", Name: "task(walk)", Source: "monster.bt:10", Parent: monsterSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 1}, {Role: bt.StartVar, Slot: 2}}, Text: "task(walk),"},
-	monsterBeforeCarry:  {Parent: monsterSequence, Flags: bt.Rests | bt.Gap},
-	monsterCarry:        {Kind: "task", Name: "task(carry[string]{load: \"gold\"})", Source: "monster.bt:11", Parent: monsterSequence, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 3}}, Text: "task(carry[string]{load: \"gold\"}),"},
-	monsterBeforeRepeat: {Parent: monsterSequence, Flags: bt.Rests | bt.Gap},
-	monsterRepeat:       {Kind: "Repeat", Name: "Repeat(bites)", Source: "monster.bt:12", Parent: monsterSequence, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 4}}, Text: "Repeat(bites) => { act(bite) },"},
-	monsterBite:         {Kind: "act", Name: "act(bite)", Leaf: "bite", Source: "monster.bt:12", Parent: monsterRepeat, Flags: bt.Repeats, Text: "Repeat(bites) => { act(bite) },"},
-	monsterRetry:        {Kind: "Retry", Name: "Retry(2 * level)", Source: "monster.bt:13", Parent: monsterSequence, Vars: []bt.Var{{Role: bt.LeftVar, Slot: 4}}, Text: "Retry(2 * level) => { act(roar) },"},
-	monsterRoar:         {Kind: "act", Name: "act(roar)", Leaf: "roar", Source: "monster.bt:13", Parent: monsterRetry, Flags: bt.Repeats, Text: "Retry(2 * level) => { act(roar) },"},
-	monsterTimeout:      {Kind: "Timeout", Name: "Timeout(2 * time.Hour)", Source: "monster.bt:14", Parent: monsterSequence, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 6}}, Text: "Timeout(2 * time.Hour) => { Wait(recoil), Wait(nap) },"},
-	monsterSequence2:    {Kind: "Sequence", Name: "Sequence", Source: "monster.bt:14", Parent: monsterTimeout, Flags: bt.Implicit, Text: "Timeout(2 * time.Hour) => { Wait(recoil), Wait(nap) },"},
-	monsterWait:         {Kind: "Wait", Name: "Wait(recoil)", Source: "monster.bt:14", Parent: monsterSequence2, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 5}}, Text: "Timeout(2 * time.Hour) => { Wait(recoil), Wait(nap) },"},
-	monsterBeforeNap:    {Parent: monsterSequence2, Flags: bt.Rests | bt.Gap},
-	monsterNap:          {Kind: "Wait", Name: "Wait(nap)", Source: "monster.bt:14", Parent: monsterSequence2, Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 5}}, Text: "Timeout(2 * time.Hour) => { Wait(recoil), Wait(nap) },"},
-	monsterBeforeCustom: {Parent: monsterSequence, Flags: bt.Rests | bt.Gap},
-	monsterCustom:       {Kind: "Custom", Name: "Custom(twice)", Source: "monster.bt:15", Parent: monsterSequence, Flags: bt.Rests | bt.SideBySide, Vars: []bt.Var{{Role: bt.ValueVar, Slot: 8}, {Role: bt.StartVar, Slot: 2}}, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
-	monsterHeal:         {Kind: "act", Name: "act(heal(0.5, 250ms))", Leaf: "heal", Source: "monster.bt:15", Parent: monsterCustom, At: 7, Flags: bt.Repeats, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
-}}

@@ -9,258 +9,199 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 )
 
 // This stops compiling if the runtime is not the one that this file was written for.
-const _ = bt.RegenerateWithMatchingBtgen1
+const _ = btimpl.RegenerateWithMatchingBtgen2
+
+// IdleTree runs tree Idle for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type IdleTree struct {
+	idleTreeCore `json:"IdleTree"`
+}
+
+type idleTreeCore = btimpl.Tree[bt.NoWorld, int, idleState, idleProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *IdleTree) Tick(i int, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.idleTreeCore)
+	if !gate.EnterAt(now) {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, i, now)
+	}
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, i, recover())
+		}
+	}()
+	status := s.tick(r, i, now, 0, 0)
+	if btimpl.Leave(gate, r, status) {
+		return status, nil
+	}
+	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, i, status)
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *IdleTree) Cancel(i int) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *IdleTree) Restart(i int) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, i)
+}
+
+// IdleBatch runs tree Idle for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type IdleBatch struct {
+	idleBatchCore `json:"IdleBatch"`
+}
+
+type idleBatchCore = btimpl.Batch[bt.NoWorld, int, idleProgram]
+
+// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
+func (b *IdleBatch) Tick(n int, now time.Duration) error {
+	return btimpl.TickCount(btimpl.Core(&b.idleBatchCore), bt.NoWorld{}, n, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *IdleBatch) TickSome(n int, positions []int, now time.Duration) error {
+	return btimpl.TickSomeCount(btimpl.Core(&b.idleBatchCore), bt.NoWorld{}, n, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *IdleBatch) Cancel(i int) {
+	btimpl.CancelAgent[int](btimpl.Core(&b.idleBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *IdleBatch) Restart(i int) {
+	btimpl.RestartAgent[int](btimpl.Core(&b.idleBatchCore), bt.NoWorld{}, i)
+}
+
+// Remove cancels agent i, and moves the last agent into its place.
+func (b *IdleBatch) Remove(i int) {
+	btimpl.Remove(btimpl.Core(&b.idleBatchCore), bt.NoWorld{}, i)
+}
+
+// Spawn appends k new agents.
+func (b *IdleBatch) Spawn(k int) {
+	btimpl.Core(&b.idleBatchCore).Spawn(k)
+}
+
+// IdleBehavior returns the tree, to be plugged into a socket or given to Custom.
+func IdleBehavior() bt.Behavior[bt.NoWorld, int] {
+	return idleProgram{}.Behavior().(bt.Behavior[bt.NoWorld, int])
+}
 
 // idleState is all that one agent remembers. Nodes that never run together share fields.
 type idleState struct {
 	at       uint8
-	deadline bt.Time
+	deadline btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	idleWait = iota + 1 // idle.bt:3 Wait(1s)
+	idleWait1s = iota + 1 // Wait(1s)
 )
 
-// IdleTree runs the tree at idle.bt:3 for one agent. The zero value is ready to use.
-// It also has the methods of [bt.Tree].
-type IdleTree struct {
-	idleTreeCore
-}
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	idleFromWait1s = iota + 1
+)
 
-type idleTreeCore = bt.Tree[bt.NoWorld, int, idleState, idleProgram]
-
-// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *IdleTree) Tick(i int, now time.Duration) (bt.Status, error) {
-	gate, s := bt.Parts(&t.idleTreeCore)
-	if !gate.Enter() {
-		if !bt.Wake(&t.idleTreeCore, now) {
-			return gate.Refusal()
-		}
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *idleState) tick(r *btimpl.Run, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case idleFromWait1s:
+		goto atWait1s
 	}
-	defer gate.Leave()
-	r := new(bt.NewRun(&idleShape))
-	var status bt.Status
-
-	// idle.bt:3 Wait(1s)
-	if s.at != idleWait {
-		s.deadline.Set(bt.After(now, 1*time.Second))
+	// Wait(1s)
+	if s.at != idleWait1s {
+		s.deadline.Set(btimpl.After(now, 1*time.Second))
 	}
 	if now < s.deadline.Get() {
-		s.at = idleWait
-		status = bt.Running
-	} else {
-		status = bt.Success
+		s.at = idleWait1s
+		return r.Running(idleWait1s)
 	}
-	if status != bt.Running {
-		s.at = 0
+atWait1s:
+	r.Count(idleWait1s, bt.Success)
+	s.at = 0
+	return bt.Success
+}
+
+// idleResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func idleResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s := btimpl.StateAt[idleState](c, i)
+	c.Done(i, s.tick(r, i, now, from, status))
+}
+
+// idleAtWait1s ticks the agents that rest at Wait(1s).
+func idleAtWait1s(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[idleState](c, i)
+		if now >= s.deadline.Get() {
+			idleResume(c, i, idleFromWait1s, 0)
+		}
 	}
-
-	if gate.Pass(r, status) {
-		return status, nil
-	}
-	return bt.Settle(&t.idleTreeCore, r, bt.NoWorld{}, i)
 }
 
-// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *IdleTree) Cancel(i int) {
-	bt.CancelTree(&t.idleTreeCore, bt.NoWorld{}, i)
+// idleRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var idleRoutes = []btimpl.Route{
+	{Place: idleWait1s, Loop: idleAtWait1s},
 }
 
-// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *IdleTree) Restart(i int) {
-	bt.RestartTree(&t.idleTreeCore, bt.NoWorld{}, i)
-}
-
-// IdleBatch runs the tree for a whole population. The zero value is ready to use.
-// It also has the methods of [bt.Batch].
-type IdleBatch struct {
-	idleBatchCore
-}
-
-type idleBatchCore = bt.Batch[bt.NoWorld, int, idleState, idleProgram]
-
-// Tick ticks agents 0 to n-1 at time now, and returns any errors of their leaves.
-func (b *IdleBatch) Tick(n int, now time.Duration) error {
-	return bt.TickCount(&b.idleBatchCore, bt.NoWorld{}, n, now)
-}
-
-// TickSome is Tick for the agents at these positions only.
-func (b *IdleBatch) TickSome(n int, positions []int, now time.Duration) error {
-	return bt.TickSomeCount(&b.idleBatchCore, bt.NoWorld{}, n, positions, now)
-}
-
-// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *IdleBatch) Cancel(i int) {
-	bt.CancelAgent(&b.idleBatchCore, bt.NoWorld{}, i)
-}
-
-// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *IdleBatch) Restart(i int) {
-	bt.RestartAgent(&b.idleBatchCore, bt.NoWorld{}, i)
-}
-
-// Remove cancels agent i, and moves the last agent into its place.
-func (b *IdleBatch) Remove(i int) {
-	bt.Remove(&b.idleBatchCore, bt.NoWorld{}, i)
-}
-
-// Spawn appends k new agents.
-func (b *IdleBatch) Spawn(k int) {
-	bt.Spawn(&b.idleBatchCore, k)
-}
-
-// IdleBehavior returns the tree, to be plugged into a socket or given to Custom.
-func IdleBehavior() bt.Behavior[bt.NoWorld, int] {
-	return bt.NewBehavior(idleProgram{})
+// Plan tells a batch how to run the tree.
+func (idleProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: idleResume, Routes: idleRoutes}
 }
 
 // idleProgram is the tree's code, as the runtime calls it.
 type idleProgram struct{}
 
-// Cancel cancels what runs.
-func (idleProgram) Cancel(r *bt.Run, s *idleState, _ bt.NoWorld, i int, now time.Duration) {
+//go:noinline
+func (idleProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, int, idleState](&idleShape, idleProgram{})
+}
+
+func (idleProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, i int, now time.Duration) bt.Status {
+	return (*idleState)(state).tick(r, i, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (idleProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, i int, now time.Duration) bt.Status {
+	s := (*idleState)(state)
+	// Wait(1s)
+	if now < s.deadline.Get() {
+		s.at = idleWait1s
+		return r.Running(idleWait1s)
+	}
+	r.Count(idleWait1s, bt.Success)
+	s.at = 0
+	return bt.Success
+}
+
+// Cancel runs the hooks that are due.
+func (idleProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, i int, now time.Duration) {
+	s := (*idleState)(state)
 	s.at = 0
 }
 
-type idleCrowd = bt.Crowd[bt.NoWorld, int, idleState]
-
-// TickAll ticks the agents at these positions. The loop repeats the code of Tick, to save a call for each.
-func (idleProgram) TickAll(c *idleCrowd, positions []int) {
-	if c.Run.Counting() {
-		idleProgram{}.tickAllCounting(c, positions)
-		return
-	}
-	states, now := c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		var status bt.Status
-		// idle.bt:3 Wait(1s)
-		if s.at != idleWait {
-			s.deadline.Set(bt.After(now, 1*time.Second))
-		}
-		if now < s.deadline.Get() {
-			s.at = idleWait
-			status = bt.Running
-		} else {
-			status = bt.Success
-		}
-		if status != bt.Running {
-			s.at = 0
-			c.End(i, status)
-		}
-	}
-}
-
-// tickAllCounting is TickAll for a batch that is observed.
-func (idleProgram) tickAllCounting(c *idleCrowd, positions []int) {
-	r, states, now := c.Run, c.States, c.Now
-	for _, i := range positions {
-		s := &states[i]
-		r.Position = i
-		status := idleProgram{}.Tick(r, s, bt.NoWorld{}, i, now)
-		if status != bt.Running {
-			c.End(i, status)
-		}
-	}
-}
-
-// Shortcut returns code for agents that rest at a place and mostly stay there. It is Tick, less all that
-// such a tick does not do. For an agent that does more, it returns the answers so far, and Tick goes on from them.
-func (idleProgram) Shortcut(place int) bt.Shortcut[bt.NoWorld, int, idleState] {
-	switch place {
-	case idleWait:
-		return idleStayAtWait
-	}
-	return nil
-}
-
-// idleStayAtWait is the shortcut for idle.bt:3 Wait(1s).
-func idleStayAtWait(c *idleCrowd, positions []int) (int, string, bt.Status) {
-	states, now := c.States, c.Now
-	for k, i := range positions {
-		s := &states[i]
-		if now >= s.deadline.Get() {
-			return k, "", 0
-		}
-	}
-	return len(positions), "", 0
-}
-
-// Tick ticks one agent, counts what each node returns, and takes the answers that a shortcut has heard.
-func (idleProgram) Tick(r *bt.Run, s *idleState, _ bt.NoWorld, i int, now time.Duration) (status bt.Status) {
-	// idle.bt:3 Wait(1s)
-	if s.at != idleWait {
-		s.deadline.Set(bt.After(now, 1*time.Second))
-	}
-	if now < s.deadline.Get() {
-		s.at = idleWait
-		status = bt.Running
-	} else {
-		status = bt.Success
-	}
-	r.Count(idleWait, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// WindDown is Tick for a tree in a socket that is asked to stop: nothing new starts.
-func (idleProgram) WindDown(r *bt.Run, s *idleState, _ bt.NoWorld, i int, now time.Duration) (status bt.Status) {
-	// idle.bt:3 Wait(1s)
-	if now < s.deadline.Get() {
-		s.at = idleWait
-		status = bt.Running
-	} else {
-		status = bt.Success
-	}
-	r.Count(idleWait, status)
-	if status != bt.Running {
-		s.at = 0
-	}
-	return status
-}
-
-// Holds reports whether the tree must be wound down rather than canceled.
-func (idleProgram) Holds(s *idleState) bool {
+func (idleProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// Group lets a batch tick the agents that rest at one node together.
-func (idleProgram) Group(g bt.Groups, states []idleState, offset int) (int, [4]int) {
-	for k := 0; k < len(states); k += 4 {
-		s := states[k : k+4]
-		a, b, c, d := int(s[0].at), int(s[1].at), int(s[2].at), int(s[3].at)
-		a, b, c, d = g.Next(a), g.Next(b), g.Next(c), g.Next(d)
-		if g.Put(a, b, c, d, offset+k) {
-			return k + 4, [4]int{a, b, c, d}
-		}
-	}
-	return len(states), [4]int{}
+// idleShape describes the tree, for errors, traces, counts and saving.
+var idleShape = btimpl.Shape{
+	Package: "example.com/game/tagged", Name: "Idle",
+	Nodes: []btimpl.Node{
+		0:          {At: "at"},
+		idleWait1s: {Kind: "Wait", Name: "Wait(1s)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "tree Idle(int) { Wait(1s) }"},
+	},
+	Lines: btimpl.Lines{Files: []string{"idle.bt"}, Nodes: "3", Calls: "", Here: func() {}},
 }
-
-// Slot returns a field of the state, by the number that idleShape gives it.
-func (idleProgram) Slot(s *idleState, k int) any {
-	switch k {
-	case 0:
-		return &s.at
-	case 1:
-		return &s.deadline
-	}
-	return nil
-}
-
-// Shape describes the tree, for errors, traces, counts and saving.
-func (idleProgram) Shape() *bt.Shape {
-	return &idleShape
-}
-
-var idleShape = bt.Shape{Name: "Idle", Nodes: []bt.Node{
-	0:        {Name: "Idle"},
-	idleWait: {Kind: "Wait", Name: "Wait(1s)", Source: "idle.bt:3", Flags: bt.Rests, Vars: []bt.Var{{Role: bt.DeadlineVar, Slot: 1}}, Text: "tree Idle(int) { Wait(1s) }"},
-}}

@@ -1,0 +1,218 @@
+package emit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/flow"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// layout writes the blocks of a function as nested ifs, and uses goto only for what they cannot say.
+//
+// A block is written after the nearest one that every way to it passes through, and inside an if if it has
+// only one way to it. Go cannot jump into an if, so entries and what they lead to stay at the top level.
+type layout struct {
+	*function
+	nodes map[*flow.Block]*placed
+	top   placed
+	names *names
+}
+
+// placed is a block in the tree of its dominators.
+type placed struct {
+	*flow.Block
+	index   int
+	parent  *placed
+	sources []*placed
+	joins   []*placed // its children with several sources
+	size    int       // statements, with those of its children
+	label   *jen.Statement
+	name    string
+}
+
+func (p *placed) contains(other *placed) bool {
+	for other.index > p.index {
+		other = other.parent
+	}
+	return other == p
+}
+
+// body returns the code of the function's blocks.
+func (f *function) body() []jen.Code {
+	l := newLayout(f)
+	var cases []jen.Code
+	for k, e := range f.fn.Entries {
+		if k+1 < len(f.fn.Entries) && f.fn.Entries[k+1].Block == e.Block {
+			cases = append(cases, jen.Case(jen.Id(f.entries[e.Number])).Block(jen.Fallthrough()))
+		} else {
+			cases = append(cases, jen.Case(jen.Id(f.entries[e.Number])).Block(l.jump(l.nodes[e.Block])))
+		}
+	}
+	code := l.inTurn(l.top.joins, &l.top)
+	if len(cases) > 0 {
+		code = slices.Insert(code, 0, jen.Code(jen.Switch(f.id("from")).Block(cases...)))
+	}
+	return append(f.declarations(), code...)
+}
+
+func newLayout(f *function) *layout {
+	l := &layout{function: f, nodes: map[*flow.Block]*placed{}, names: newNames()}
+	all := make([]*placed, len(f.fn.Blocks))
+	for k, b := range f.fn.Blocks {
+		all[k] = &placed{Block: b, index: k + 1, label: jen.Null()}
+		l.nodes[b] = all[k]
+	}
+	all[0].sources = []*placed{&l.top}
+	for _, e := range f.fn.Entries {
+		l.nodes[e.Block].sources = append(l.nodes[e.Block].sources, &l.top)
+	}
+	for _, p := range all {
+		for _, next := range p.Next() {
+			l.nodes[next].sources = append(l.nodes[next].sources, p)
+		}
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, p := range all {
+			parent := l.dominator(p.sources)
+			changed, p.parent = changed || parent != p.parent, parent
+		}
+	}
+	for _, p := range slices.Backward(all) {
+		p.size += len(p.Stmts) + 1
+		if p.parent.size += p.size; len(p.sources) > 1 || p.parent == &l.top {
+			p.parent.joins = slices.Insert(p.parent.joins, 0, p)
+		}
+	}
+	return l
+}
+
+// dominator returns the nearest block above all of these that have been placed so far.
+func (l *layout) dominator(sources []*placed) (common *placed) {
+	for _, p := range sources {
+		if p.parent == nil && p != &l.top {
+			continue
+		}
+		for common = cmp.Or(common, p); common != p; {
+			if common.index > p.index {
+				common = common.parent
+			} else {
+				p = p.parent
+			}
+		}
+	}
+	return common
+}
+
+// inTurn writes blocks one after another. next is what comes after them: a block, l.top for the end of the function, or nil.
+func (l *layout) inTurn(blocks []*placed, next *placed) (code []jen.Code) {
+	for k, p := range blocks {
+		after := next
+		if k+1 < len(blocks) {
+			after = blocks[k+1]
+		}
+		code = append(append(code, p.label), l.tree(p, after)...)
+	}
+	return code
+}
+
+// tree writes a block and those below it.
+func (l *layout) tree(p, next *placed) []jen.Code {
+	if len(p.joins) == 0 {
+		return l.block(p, next)
+	}
+	return append(l.block(p, p.joins[0]), l.inTurn(p.joins, next)...)
+}
+
+func (l *layout) block(p, next *placed) (code []jen.Code) {
+	stmts, running := p.Stmts, l.countsRunning(p.Block)
+	if running != nil {
+		stmts = stmts[:len(stmts)-1]
+	}
+	for _, s := range stmts {
+		code = append(code, l.stmt(s)...)
+	}
+	switch {
+	case p.If != nil:
+		return append(code, l.branch(p, next)...)
+	case p.Yes != nil:
+		return append(code, l.goOn(p, l.nodes[p.Yes], next)...)
+	case running != nil:
+		return append(code, jen.Return(l.use("r").Dot("Running").Call(l.expr(place(running.From)))))
+	case p.Result != nil:
+		return append(code, jen.Return(l.expr(p.Result)))
+	case l.fn.Waits:
+		return append(code, jen.Return(jen.Lit(0)))
+	case next != &l.top:
+		return append(code, jen.Return())
+	}
+	return code
+}
+
+// countsRunning returns a block's last statement, if that counts all nodes up to the root as running and the block returns the same.
+func (l *layout) countsRunning(b *flow.Block) *flow.Count {
+	if running := ir.Expr(ir.StatusConst(bt.Running)); b.Result == running && len(b.Stmts) > 0 {
+		if c, ok := b.Stmts[len(b.Stmts)-1].(flow.Count); ok && c.Status == running && l.Shape.WrittenParent(c.To) == 0 {
+			return &c
+		}
+	}
+	return nil
+}
+
+func (p *placed) owns(to *placed) bool { return to.parent == p && len(to.sources) == 1 }
+
+// goOn writes what a block jumps to, if it is the only one that does, and otherwise the jump.
+func (l *layout) goOn(p, to, next *placed) []jen.Code {
+	switch {
+	case p.owns(to):
+		return l.tree(to, next)
+	case to == next:
+		return nil
+	}
+	return []jen.Code{l.jump(to)}
+}
+
+func (l *layout) jump(to *placed) jen.Code {
+	if to.name == "" {
+		to.name = l.names.fresh(lowerFirst("At" + blockName(to.Block)))
+		to.label.Id(to.name).Op(":")
+	}
+	return jen.Goto().Id(to.name)
+}
+
+func (l *layout) branch(p, next *placed) []jen.Code {
+	condition, inner, outer := p.If, l.nodes[p.Yes], l.nodes[p.No]
+	// fallsOut says that code reaches next by running off its end, and size is how long it is.
+	fallsOut := func(to *placed) bool {
+		return to == next || p.owns(to) && next != nil && slices.ContainsFunc(next.sources, to.contains)
+	}
+	size := func(to *placed) int {
+		if p.owns(to) {
+			return to.size
+		}
+		return 0
+	}
+	if inner == next || outer != next && (fallsOut(inner) && !fallsOut(outer) || fallsOut(inner) == fallsOut(outer) && size(inner) > size(outer)) {
+		condition, inner, outer = ir.Negate(condition), outer, inner
+	}
+	test := jen.If(l.question(p, condition))
+	switch {
+	case outer == next:
+		return []jen.Code{test.Block(l.goOn(p, inner, next)...)}
+	case fallsOut(inner):
+		return []jen.Code{test.Block(l.goOn(p, inner, next)...).Else().Block(l.goOn(p, outer, next)...)}
+	}
+	return append([]jen.Code{test.Block(l.goOn(p, inner, nil)...)}, l.goOn(p, outer, next)...)
+}
+
+// question writes a condition. Just after a batch leaf that answers yes or no, it uses those words for the status.
+func (l *layout) question(p *placed, condition ir.Expr) jen.Code {
+	if x, ok := condition.(ir.Binary); ok && x.X == ir.Expr(l.Status) && p.Answered {
+		return l.value(l.Status).Op(string(x.Op)).Add(l.impl("Yes"))
+	}
+	return l.condition(condition)
+}

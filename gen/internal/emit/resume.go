@@ -1,0 +1,55 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/btgen/btgen/internal/flow"
+)
+
+// writeResume writes the function by which a batch ticks one agent from an entry.
+func (t *tree) writeResume() {
+	method := t.writeUnwinding()
+	f := t.newFunction(nil)
+	f.fixed["l"] = len(t.Kept) > 0
+	tick := f.use("s").Dot(method).Call(f.arguments(t.Tick, f.id("l"), f.id("from"), f.id("status"))...)
+	t.declare(t.resumeFunc+" does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.",
+		jen.Func().Id(t.resumeFunc).Params(t.crowdParameter(), jen.List(t.id("i"), t.id("from")).Int(), t.id("status").Add(t.bt("Status"))).
+			Block(slices.Concat(f.crowdHead(), f.agentHead(), []jen.Code{t.id("c").Dot("Done").Call(t.id("i"), tick)})...))
+}
+
+// writeUnwinding writes the method that takes up a tick at an entry of any function, and returns its name.
+// If only the tick itself has entries, that is the one.
+func (t *tree) writeUnwinding() string {
+	f := t.newFunction(nil)
+	call := func(fn *flow.Func) jen.Code {
+		return f.id("s").Dot(t.methods[fn]).Call(f.arguments(fn, f.id("l"), f.id("from"), f.id("status"))...)
+	}
+	var cases []jen.Code
+	for _, fn := range t.Funcs[3:] {
+		if len(fn.Entries) == 0 {
+			continue
+		}
+		entries := make([]jen.Code, len(fn.Entries))
+		for k, e := range fn.Entries {
+			entries[k] = jen.Id(t.entries[e.Number])
+		}
+		back := jen.Int().Call(f.id("l").Dot(t.kept[fn.Back]))
+		if fn.After != nil {
+			back = jen.Id(t.entries[fn.After.Number])
+		}
+		cases = append(cases, jen.Case(entries...).Block(jen.List(f.id("status"), f.id("from")).Op("=").List(call(fn), back)))
+	}
+	if len(cases) == 0 {
+		return t.methods[t.Tick]
+	}
+	body := []jen.Code{jen.Switch(f.id("from")).Block(append(cases, jen.Default().Block(jen.Return(call(t.Tick))))...)}
+	if t.Gathers {
+		body = append(body, jen.If(f.id("status").Op("==").Add(t.impl("Waiting"))).Block(jen.Return(f.id("status"))))
+	}
+	name := t.members.fresh("resume")
+	t.declare(name+" finishes the function that an entry is in, and then each of its callers.",
+		t.stateReceiver().Id(name).Params(f.methodParameters(true)...).Add(t.bt("Status")).Block(jen.For().Block(body...)))
+	return name
+}

@@ -1,0 +1,227 @@
+package emit
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/btgen/btgen/dsl"
+	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/gen/internal/gocode"
+	"github.com/btgen/btgen/internal/flow"
+	"github.com/btgen/btgen/internal/shape"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// takesLists reports whether the tree's loops take their agents as lists.
+func (t *tree) takesLists() bool { return t.Gathers || len(t.Shape.Places()) > shape.MaxIndexedPlaces }
+
+func (t *tree) crowdParameter() jen.Code { return t.id("c").Op("*").Add(t.impl("Crowd")) }
+
+// writePlan writes the routes' loops, and the Plan of btimpl.Code.
+func (t *tree) writePlan() {
+	var plan literal
+	routes, lists := make([]jen.Code, len(t.Routes)), t.takesLists()
+	for k, route := range t.Routes {
+		routes[k] = t.writeRoute(route, lists)
+	}
+	plan.add("Resume", true, jen.Id(t.resumeFunc))
+	plan.add("Lists", lists, jen.True())
+	plan.add("Locals", len(t.Kept) > 0, jen.Id(t.localsType).Values())
+	if calls := t.writeCalls(); len(calls) > 0 {
+		plan.add("Calls", true, jen.Index().Add(t.impl("Calls")).Values(calls...))
+	}
+	if embedded := t.embedded(); len(embedded) > 0 {
+		behaviors := func() *jen.Statement { return jen.Index().Add(t.bt("AnyBehavior")) }
+		plan.add("Embedded", true, jen.Func().Params().Add(behaviors()).Block(jen.Return(behaviors().Values(embedded...))))
+	}
+	if len(routes) > 0 {
+		name := t.global(t.prefix + "Routes")
+		t.declare(name+" has the tick of an agent that stays where it rests, for each place that has such a tick.",
+			jen.Var().Id(name).Op("=").Index().Add(t.impl("Route")).Custom(onePerLine, routes...))
+		plan.add("Routes", true, jen.Id(name))
+	}
+	t.declare("Plan tells a batch how to run the tree.", t.programReceiver().Id("Plan").Params().Add(t.impl("Plan")).Block(jen.Return(t.impl("Plan").Values(plan...))))
+}
+
+var behaviorCall = regexp.MustCompile(`^([\pL\pN_]+\.)?[\pL\pN_]+Behavior\(\)$`)
+
+// embedded returns the generated trees that are given to Custom, which a restore can then find by itself.
+func (t *tree) embedded() (calls []jen.Code) {
+	for _, n := range t.Nodes {
+		if n != nil && n.Arg != nil && n.Arg.Result == dsl.Behavior {
+			if bound := goOperand(n.Arg); bound.Form == gocode.Expression && behaviorCall.MatchString(bound.Code.String()) {
+				calls = append(calls, t.user(bound.Code))
+			}
+		}
+	}
+	return calls
+}
+
+// writeRoute writes a route's loops, and returns it as a btimpl.Route.
+func (t *tree) writeRoute(route *flow.Route, lists bool) jen.Code {
+	var fields literal
+	running := jen.Lit(-1)
+	if route.Running > 0 {
+		running = jen.Id(t.places[route.Running])
+	}
+	fields.add("Place", true, jen.Id(t.places[route.Place]))
+	fields.add("Running", route.Running != route.Place, running)
+	if len(route.Legs) == 1 && route.Legs[0].Wait == nil || len(route.Legs) == 0 && !lists {
+		fields.add("Loop", true, t.writeLoop(route.Place, append(route.Legs, flow.Leg{})[0].Stmts, lists))
+		return jen.Values(fields...)
+	}
+	legs := make([]jen.Code, len(route.Legs))
+	for k, leg := range route.Legs {
+		legs[k] = t.writeLeg(route.Place, leg)
+	}
+	fields.add("Legs", len(legs) > 0, jen.Index().Add(t.impl("Leg")).Custom(onePerLine, legs...))
+	return jen.Values(fields...)
+}
+
+func (t *tree) writeLeg(at int, leg flow.Leg) jen.Code {
+	var fields literal
+	if counts, only := leg.Counts(); only {
+		list := make([]jen.Code, len(counts))
+		for k, c := range counts {
+			list[k] = jen.Values(jen.Id("From").Op(":").Id(t.places[c.From]), jen.Id("To").Op(":").Id(t.places[c.To]), jen.Id("Status").Op(":").Add(t.constant(c.Status.(ir.Const))))
+		}
+		fields.add("Counts", len(list) > 0, jen.Index().Add(t.impl("Count")).Values(list...))
+	} else {
+		fields.add("Loop", true, t.writeLoop(at, leg.Stmts, true))
+	}
+	if leg.Wait != nil {
+		fields.add("Wait", true, jen.Id(t.entries[leg.Wait.To.Number]))
+		want := t.impl("Yes")
+		if leg.Wait.To.Batch.As == ir.StatusType {
+			want = t.constant(ir.StatusConst(bt.Status(leg.Want)))
+		}
+		fields.add("Want", leg.Want != 0, want)
+		fields.add("Locals", len(leg.Wait.Locals) > 0, t.locals(leg.Wait))
+	}
+	return jen.Values(fields...)
+}
+
+func (t *tree) locals(exit *flow.Exit) jen.Code {
+	var fields literal
+	for _, set := range exit.Locals {
+		fields.add(t.kept[set.Dst.(*ir.Var)], true, t.constant(set.X.(ir.Const)))
+	}
+	return jen.Id(t.localsType).Values(fields...)
+}
+
+// writeLoop writes a function that does statements for each agent of a crowd, and returns its name.
+func (t *tree) writeLoop(at int, stmts []ir.Stmt, lists bool) jen.Code {
+	f, name := t.newFunction(nil), t.global(t.prefix+"At"+t.labels[at])
+	body := f.chain(stmts)
+	body = slices.Concat(f.agentHead(), f.declarations(), body)
+	var loop *jen.Statement
+	switch enter := t.id("c").Dot("Enter").Call(t.id("todo")); {
+	case lists:
+		loop = jen.For(jen.List(jen.Id("_"), t.id("i")).Op(":=").Range().Add(t.id("c")).Dot("List"))
+		body = slices.Insert(body, 0, jen.Code(t.id("c").Dot("Position").Op("=").Add(t.id("i"))))
+	case f.fixed["i"]:
+		enter = t.id("i").Op(":=").Add(enter)
+		fallthrough
+	default:
+		loop = jen.For(t.id("todo").Op(":=").Add(t.id("c")).Dot("Word"), t.id("todo").Op("!=").Lit(0), t.id("todo").Op("&=").Add(t.id("todo")).Op("-").Lit(1))
+		body = slices.Insert(body, 0, jen.Code(enter))
+	}
+	t.declare(name+" ticks the agents that rest at "+t.cite(at)+".", jen.Func().Id(name).Params(t.crowdParameter()).Block(append(f.crowdHead(), loop.Block(body...))...))
+	return jen.Id(name)
+}
+
+// chain writes the statements of a leg. Its exits become one chain of ifs.
+func (f *function) chain(stmts []ir.Stmt) (code []jen.Code) {
+	n := slices.IndexFunc(stmts, func(s ir.Stmt) bool { _, exits := s.(*flow.Exit); return exits })
+	if n < 0 {
+		for _, s := range stmts {
+			code = append(code, f.stmt(s)...)
+		}
+		return code
+	}
+	exit := stmts[n].(*flow.Exit)
+	init, has := f.initOf(stmts[:n], exit)
+	code = f.chain(stmts[:n-has])
+	test := jen.If(append(init(), f.condition(exit.If))...).Block(f.leave(exit)...)
+	switch later := f.chain(stmts[n+1:]); {
+	case len(later) == 1 && slices.ContainsFunc(stmts[n+1:], func(s ir.Stmt) bool { _, exits := s.(*flow.Exit); return exits }):
+		test.Else().Add(later[0])
+	case len(later) > 0:
+		test.Else().Block(later...)
+	}
+	return append(code, test)
+}
+
+// initOf returns the last statement before an exit as the first part of its if, and 1, if it is the call whose result the exit tests.
+func (f *function) initOf(before []ir.Stmt, exit *flow.Exit) (init func() []jen.Code, n int) {
+	if len(before) > 0 {
+		test, _ := exit.If.(ir.Binary)
+		if set, ok := before[len(before)-1].(ir.Set); ok && set.Dst == ir.Expr(f.Status) && test.X == set.Dst {
+			return func() []jen.Code {
+				call := f.condition(set.X)
+				f.declared[f.Status] = true
+				return []jen.Code{f.id("status").Op(":=").Add(call)}
+			}, 1
+		}
+	}
+	return func() []jen.Code { return nil }, 0
+}
+
+// leave resumes an agent that takes an exit.
+func (f *function) leave(exit *flow.Exit) (code []jen.Code) {
+	if len(exit.Locals) > 0 {
+		code = append(code, jen.Op("*").Add(f.at("LocalsAt", jen.Id(f.localsType))).Op("=").Add(f.locals(exit)))
+	}
+	status := jen.Lit(0)
+	if exit.Status != nil {
+		status = f.expr(exit.Status)
+	}
+	return append(code, jen.Id(f.resumeFunc).Call(f.id("c"), f.use("i"), jen.Id(f.entries[exit.To.Number]), status))
+}
+
+// at returns something that the crowd has for the current agent.
+func (f *function) at(what string, goType jen.Code) *jen.Statement {
+	return f.impl(what).Types(goType).Call(f.id("c"), f.use("i"))
+}
+
+// agentHead declares what code has used of a crowd's current agent.
+func (f *function) agentHead() []jen.Code {
+	return f.declareFixed([]string{"s", "l", "agent"}, func(wish string) jen.Code {
+		switch wish {
+		case "s":
+			return f.at("StateAt", jen.Id(f.stateType))
+		case "l":
+			return f.at("LocalsAt", jen.Id(f.localsType))
+		}
+		return f.at("AgentAt", f.agentType())
+	})
+}
+
+// crowdHead declares what code has used of the crowd itself.
+func (f *function) crowdHead() []jen.Code {
+	return f.declareFixed([]string{"r", "w", "now"}, func(wish string) jen.Code {
+		switch wish {
+		case "r":
+			return jen.Op("&").Add(f.id("c")).Dot("Run")
+		case "w":
+			return f.impl("World").Types(f.worldType()).Call(f.id("c"))
+		}
+		return f.id("c").Dot("Now")
+	})
+}
+
+// declareFixed declares those of some fixed locals that have been used, in one statement.
+func (f *function) declareFixed(wishes []string, value func(wish string) jen.Code) []jen.Code {
+	var names, values []jen.Code
+	for _, wish := range wishes {
+		if f.fixed[wish] {
+			names, values = append(names, f.id(wish)), append(values, value(wish))
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return []jen.Code{jen.List(names...).Op(":=").List(values...)}
+}

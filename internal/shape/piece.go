@@ -1,0 +1,52 @@
+package shape
+
+// Piece is one thing that a node remembers. Its Type and Life are all that saving, shifting,
+// copying and migration need to know, so a node declares new state by adding a Piece.
+type Piece struct {
+	Name   string // tells it from the node's other pieces, in snapshots too
+	Type   Type
+	Life   Life
+	Fields []string // where the agent's state keeps it: one field, unless Type says otherwise
+	Mask   uint8    // of a Hook: its bit in the field
+	Key    string   // of a shared cooldown, or of a Socket
+}
+
+// Type says what a Piece holds.
+type Type uint8
+
+// The types.
+const (
+	Time     Type = iota + 1 // a moment on the game's clock
+	Length                   // nanoseconds, at least 0
+	Count                    // an int64, at least 1
+	Order                    // an array of the children in the order that they are tried, and a byte that indexes it
+	Branches                 // a bit for each child, in a byte for every eight
+	Struct                   // the user's task, State or custom node
+	Job                      // what the bt.Job in a Struct holds, which has the same field
+	Value                    // a variable, or any other value of the user's
+	Socket                   // a plugged tree and its state
+	Plugs                    // what is plugged into the agent
+	Hook                     // a bit that is set from a node's start until one of its hooks is called
+)
+
+// TypeNames are the names of the types, by number.
+var TypeNames = []string{"", "Time", "Length", "Count", "Order", "Branches", "Struct", "Job", "Value", "Socket", "Plugs", "Hook"}
+
+// Life says when a Piece has meaning. At other times its fields may serve another node.
+type Life uint8
+
+// The lifetimes.
+const (
+	ForRun       Life = iota // while the node runs
+	ForParentRun             // while its parent does
+	Lasting                  // always
+)
+
+// LifeNames are the names of the lifetimes, by number.
+var LifeNames = []string{"ForRun", "ForParentRun", "Lasting"}
+
+// The names of the pieces that the runtime shows or looks for.
+const (
+	CooldownPiece = "readyAt" // a lasting Time
+	CooldownHook  = "cooldown"
+)

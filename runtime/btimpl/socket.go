@@ -1,0 +1,59 @@
+package btimpl
+
+import (
+	"time"
+
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// Plugged reports whether anything is plugged in under key.
+func Plugged(r *Run, own *Plugs, key string) bool { return r.Plugs(own).Get(key) != nil }
+
+// PluggedInto returns what a socket should run, or nil.
+func PluggedInto(r *Run, own *Plugs, _ *Socket, key string) bt.AnyBehavior {
+	return r.Plugs(own).Get(key)
+}
+
+// Swapped reports whether a socket holds something other than what is plugged in.
+func Swapped(r *Run, own *Plugs, s *Socket, key string) bool { return s.Swapped(r.Plugs(own), key) }
+
+// Load puts a behavior, which may be nil, into a socket that is not running.
+func Load(s *Socket, behavior bt.AnyBehavior) {
+	b, _ := behavior.(Behavior)
+	s.Load(b)
+}
+
+// TickSocket ticks what a socket holds. An empty one fails.
+func TickSocket[W, A any](r *Run, node int, own *Plugs, s *Socket, w W, agent A, now time.Duration, asked bool) (status bt.Status) {
+	b, loaded := s.Behavior.(*behavior[W, A])
+	if !loaded {
+		return bt.Failure
+	}
+	if tooDeep, first := r.TooDeep(); tooDeep {
+		if first {
+			record(r, node, agent, bt.ErrTooDeep)
+		}
+		CancelSocket(r, s, w, agent, now)
+		return bt.Failure
+	}
+	outer := r.EnterSocket(node, &b.Program, own)
+	if asked {
+		status = b.code.WindDown(r, s.State, w, agent, now)
+	} else {
+		status = b.code.Tick(r, s.State, w, agent, now)
+	}
+	r.LeaveSocket(outer, status)
+	return status
+}
+
+// CancelSocket runs the hooks that are due in a socket.
+func CancelSocket[W, A any](r *Run, s *Socket, w W, agent A, now time.Duration) {
+	if b, loaded := s.Behavior.(*behavior[W, A]); loaded {
+		outer := r.EnterSocket(0, &b.Program, nil)
+		b.code.Cancel(r, s.State, w, agent, now)
+		r.LeaveSocket(outer, bt.Failure)
+	}
+}
+
+// SocketHolds reports whether what runs in a socket holds.
+func SocketHolds(s *Socket) bool { return s.Behavior.(interface{ Holds(State) bool }).Holds(s.State) }

@@ -1,0 +1,249 @@
+package engine
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/btgen/btgen/internal/shape"
+	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/follow"
+	"github.com/btgen/btgen/runtime/internal/state"
+)
+
+// Gatherer is a worker's room for the agents of a batch leaf.
+type Gatherer interface {
+	// Gather returns the first of a list of the agents at these positions.
+	Gather(agents state.Pointer, positions []int) state.Pointer
+	// Intact reports whether the last list still has them, in that order.
+	Intact(agents state.Pointer, positions []int) bool
+	// Release lets go of the agents in its list, and of the one in a Run's One.
+	Release(one state.Pointer)
+}
+
+// waiting holds the agents that wait for batch leaves, and the arguments of the current call.
+type waiting struct {
+	queues   []queue  // by entry
+	nonEmpty []uint64 // a bit for each of them
+	// next links the agents of a queue: it has the next one's position plus one, or last. It is 0 for an agent on no queue.
+	next []int32
+
+	current  int // the entry
+	raised   bool
+	answer   bt.Status
+	taken    []followers
+	called   []int
+	answers  []uint8
+	numbers  []uint64
+	tasks    []bt.Task
+	gatherer Gatherer
+	copied   []int // under the race detector, what int agents' leaves are given
+}
+
+const last = -1
+
+// queue is the agents that wait for one batch leaf: those on routes, and a linked list of the others.
+type queue struct {
+	followers   []followers
+	first, tail int32 // positions plus one
+}
+
+func (w *waiting) prepare(p *Program, next []int32) {
+	if w.next = next; w.queues == nil {
+		entries := p.plan.Calls[len(p.plan.Calls)-1].Last + 1
+		w.queues, w.nonEmpty = make([]queue, entries), make([]uint64, (entries+63)/64)
+	}
+}
+
+func (w *waiting) queueAt(entry int) *queue {
+	w.nonEmpty[entry/64] |= 1 << (entry % 64)
+	return &w.queues[entry]
+}
+
+func (w *waiting) enqueue(i, entry int) {
+	q := w.queueAt(entry)
+	if q.first == 0 {
+		q.first = int32(i + 1)
+	} else {
+		w.next[q.tail-1] = int32(i + 1)
+	}
+	q.tail, w.next[i] = int32(i+1), last
+}
+
+func (w *waiting) enqueueAll(f followers, entry int) {
+	q := w.queueAt(entry)
+	q.followers = append(q.followers, f)
+}
+
+// callLeaves calls the first batch leaf that has agents waiting, until none has.
+func (c *Crowd) callLeaves() {
+	for k := 0; k < len(c.nonEmpty); k++ {
+		if word := c.nonEmpty[k]; word != 0 {
+			c.nonEmpty[k] &= word - 1
+			c.callLeaf(k*64 + bits.TrailingZeros64(word))
+			k = -1
+		}
+	}
+}
+
+func (c *Crowd) callLeaf(entry int) {
+	q := &c.queues[entry]
+	if n := c.batch.Len(); len(c.answers) < n {
+		c.called, c.answers = make([]int, 0, n+n/8), make([]uint8, n+n/8)
+	}
+	c.current, c.taken, c.called = entry, append(c.taken[:0], q.followers...), c.called[:0]
+	for _, f := range c.taken {
+		c.called = append(c.called, f.positions...)
+	}
+	onRoutes := len(c.called)
+	for at := q.first; at > 0; {
+		i := at - 1
+		at, c.next[i], c.called = c.next[i], 0, append(c.called, int(i))
+	}
+	*q = queue{followers: q.followers[:0]}
+	clear(c.answers[:len(c.called)])
+	if c.List = c.called; !c.tryCall() {
+		c.called = c.called[:0]
+		return
+	}
+	answers := c.answers
+	for _, f := range c.taken {
+		n := len(f.positions)
+		f.positions = c.split(f, answers[:n])
+		f.leg, answers = f.leg+1, answers[n:]
+		c.follow(f)
+	}
+	c.left = c.left[:0]
+	for k, i := range c.called[onRoutes:] {
+		c.resumeAfterLeaf(i, answers[k])
+	}
+	c.called = c.called[:0]
+}
+
+// tryCall calls the current batch leaf, and reports whether it returned. If not, it has cost all its agents.
+func (c *Crowd) tryCall() (returned bool) {
+	defer func() {
+		if !returned {
+			c.fail(recover(), c.called...)
+		}
+	}()
+	calls := c.program.plan.Calls
+	k, _ := slices.BinarySearchFunc(calls, c.current, func(calls Calls, entry int) int { return calls.Last - entry })
+	if calls[k].Call(c, c.current); raceDetector {
+		c.checkOrder()
+	}
+	return true
+}
+
+// split resumes the followers whose answer is not the one that their route needs, and returns the others.
+func (c *Crowd) split(f followers, answers []uint8) []int {
+	leg, list, kept := &f.route.Legs[f.leg], f.positions, 0
+	c.left = c.left[:0]
+	for k := 0; ; k++ {
+		n := leading(answers[k:], uint8(leg.Want))
+		if kept < k {
+			copy(list[kept:], list[k:k+n])
+		}
+		if kept, k = kept+n, k+n; k == len(list) {
+			return list[:kept]
+		}
+		if leg.Locals != nil {
+			locals := unsafe.Add(c.Locals, uintptr(list[k])*c.LocalsSize)
+			reflect.NewAt(c.program.locals, locals).Elem().Set(reflect.ValueOf(leg.Locals))
+		}
+		c.resumeAfterLeaf(list[k], answers[k])
+	}
+}
+
+// leading returns how many answers, from the first on, are want.
+func leading(answers []uint8, want uint8) (n int) {
+	for eight := uint64(want) * 0x0101010101010101; n+8 <= len(answers); n += 8 {
+		if differs := binary.LittleEndian.Uint64(answers[n:]) ^ eight; differs != 0 {
+			return n + bits.TrailingZeros64(differs)/8
+		}
+	}
+	for n < len(answers) && answers[n] == want {
+		n++
+	}
+	return n
+}
+
+func (c *Crowd) resumeAfterLeaf(i int, answer uint8) {
+	if answer >= shape.Raised && !c.raised {
+		answer = 0 // no status either, but not taken for one of ours
+	}
+	c.Position, c.answer = i, bt.Status(answer)
+	c.try(func(c *Crowd) { c.program.plan.Resume(c, c.Position, c.current, c.answer) })
+}
+
+// abandon takes out the agents that were waiting when a leaf ended the goroutine, since they are halfway through a tick.
+func (c *Crowd) abandon() {
+	halfway := slices.Clone(c.called)
+	for _, q := range c.queues {
+		for at := q.first; at > 0; {
+			i := at - 1
+			at, c.next[i], halfway = c.next[i], 0, append(halfway, int(i))
+		}
+	}
+	slices.Sort(halfway)
+	c.fail(nil, slices.DeleteFunc(slices.Compact(halfway), func(i int) bool { return c.batch.Controls.Items[i]&state.Finished != 0 })...)
+	c.waiting = waiting{gatherer: c.gatherer}
+}
+
+// Called returns the first of the agents that the current batch leaf, which is a node's, is called for.
+func (c *Crowd) Called(node int) state.Pointer {
+	c.Node, c.raised = node, false
+	switch {
+	case c.Agents != nil:
+		return c.gatherer.Gather(c.Agents, c.List)
+	case raceDetector:
+		c.copied = append(c.copied[:0], c.List...)
+		return state.Pointer(&c.copied[0])
+	}
+	return state.Pointer(&c.List[0])
+}
+
+// Answers returns a cleared byte for the answer of each of those agents.
+func (c *Crowd) Answers() []uint8 { return c.answers[:len(c.List):len(c.List)] }
+
+// Numbers returns the first of eight cleared bytes for each.
+func (c *Crowd) Numbers() state.Pointer {
+	c.numbers = follow.Resized(c.numbers, max(len(c.numbers), len(c.answers)))
+	clear(c.numbers[:len(c.List)])
+	return state.Pointer(&c.numbers[0])
+}
+
+// Tasks returns room for a task for each.
+func (c *Crowd) Tasks() []bt.Task {
+	c.tasks = follow.Resized(c.tasks, max(len(c.tasks), len(c.answers)))
+	return c.tasks[:len(c.List):len(c.List)]
+}
+
+// Answer gives all of them one answer.
+func (c *Crowd) Answer(status bt.Status) {
+	answers := c.Answers()
+	answers[0] = uint8(status)
+	for n := 1; n < len(answers); n *= 2 {
+		copy(answers[n:], answers[:n])
+	}
+}
+
+// Raised reports whether the current batch leaf has returned an error, and records it.
+func (c *Crowd) Raised(err error) bool {
+	if c.raised = err != nil; !c.raised {
+		return false
+	}
+	if c.Answer(shape.Raised); !c.Run.Full() {
+		c.Run.Record(c.Node, c.batch.Host.Agent(c.List[0]), len(c.List)-1, err)
+	}
+	return true
+}
+
+// checkOrder reports a leaf that has changed its list of agents, whose answers would go to the wrong ones.
+func (c *Crowd) checkOrder() {
+	if c.Agents != nil && !c.gatherer.Intact(c.Agents, c.List) || c.Agents == nil && !slices.Equal(c.copied, c.List) {
+		panic("bt: a batch leaf has changed its slice of agents: sort or filter a copy of it")
+	}
+}

@@ -1,0 +1,176 @@
+package engine
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/btgen/btgen/runtime/internal/state"
+)
+
+// A crowd that needs lists sorts a stretch of blocks by group, and finishes it before the next, so that its agents stay in cache.
+const minStretch, maxStretch, blocksPerGroup = 16, 1024, 4
+
+// sorter sorts agents by group.
+type sorter struct {
+	positions []int
+	lists     []groupList
+	counts    []int32 // by group; zero between sorts
+}
+
+// groupList is the agents of one group, in order.
+type groupList struct {
+	group     int
+	positions []int
+}
+
+// tickLists is tickBlocks for a tree whose loops take lists.
+func (c *Crowd) tickLists() {
+	stretch := min(maxStretch, max(minStretch, blocksPerGroup*len(c.program.routes)))
+	if c.program.gathers() { // a batch leaf needs all agents at once
+		stretch = max(1, c.share.hi-c.share.lo)
+	}
+	for lo := c.share.lo; lo < c.share.hi; lo += stretch {
+		hi, s := min(lo+stretch, c.share.hi), &c.sorter
+		s.lists = s.lists[:0]
+		if room := (hi - lo) * state.Block; len(s.positions) < room {
+			s.positions = make([]int, room+room/8)
+		}
+		if c.batch.Index.Width > 0 {
+			c.listFromIndex(lo, hi)
+		} else {
+			c.listByCounting(lo, hi)
+		}
+		for _, list := range s.lists {
+			if route := &c.program.routes[list.group]; route.Place != 0 {
+				c.follow(followers{route: route, positions: list.positions})
+			} else {
+				c.loop(tickList, list.positions)
+			}
+		}
+		c.callLeaves()
+	}
+}
+
+func (c *Crowd) listFromIndex(lo, hi int) {
+	x, s := &c.batch.Index, &c.sorter
+	room := s.positions
+	for group := range c.program.routes {
+		n := 0
+		for k := lo; k < hi; k++ {
+			block, todo := c.block(k)
+			n = appendBits(room, n, x.Words[block*x.Width+group]&todo, block*state.Block)
+		}
+		if n > 0 {
+			s.lists, room = append(s.lists, groupList{group, room[:n:n]}), room[n:]
+		}
+	}
+}
+
+func appendBits(list []int, n int, word uint64, base int) int {
+	for ; word != 0; word &= word - 1 {
+		list[n] = base + bits.TrailingZeros64(word)
+		n++
+	}
+	return n
+}
+
+// listByCounting lists the groups in the order of their first agents, so it takes no time for those that have none.
+func (c *Crowd) listByCounting(lo, hi int) {
+	s, groups, idle := &c.sorter, c.batch.Index.Of.Items, c.batch.Layout.Idle
+	if s.counts == nil {
+		s.counts = make([]int32, idle+1)
+	}
+	counts, positions := s.counts, s.positions
+	c.eachRun(lo, hi, func(first, end int) {
+		for _, group := range groups[first:end] {
+			if counts[group]++; counts[group] == 1 {
+				s.lists = append(s.lists, groupList{group: int(group)})
+			}
+		}
+	})
+	start := int32(0)
+	for k, list := range s.lists {
+		end := start + counts[list.group]
+		s.lists[k].positions, counts[list.group], start = positions[start:end:end], start, end
+	}
+	c.eachRun(lo, hi, func(first, end int) {
+		for k, group := range groups[first:end] {
+			at := counts[group]
+			positions[at], counts[group] = first+k, at+1
+		}
+	})
+	for _, list := range s.lists {
+		counts[list.group] = 0
+	}
+	s.lists = slices.DeleteFunc(s.lists, func(list groupList) bool { return list.group == idle })
+}
+
+// eachRun visits the agents of some blocks, as runs of neighbors.
+func (c *Crowd) eachRun(lo, hi int, visit func(first, end int)) {
+	if !c.share.some {
+		visit(lo*state.Block, min(hi*state.Block, c.batch.Len()))
+		return
+	}
+	for k := lo; k < hi; k++ {
+		for block, todo := c.block(k); todo != 0; {
+			first := bits.TrailingZeros64(todo)
+			end := first + bits.TrailingZeros64(^(todo >> first))
+			visit(block*state.Block+first, block*state.Block+end)
+			todo &= math.MaxUint64 << end
+		}
+	}
+}
+
+// loop runs a loop for each of a list, which is in order. Those that it resumes are then in c.left.
+func (c *Crowd) loop(loop func(*Crowd), positions []int) {
+	for c.List, c.left = positions, c.left[:0]; !c.try(loop); {
+		k, _ := slices.BinarySearch(c.List, c.Position)
+		c.List = c.List[k+1:]
+	}
+}
+
+// followers are agents that have all come along a route as far as a leg.
+type followers struct {
+	route     *Route
+	leg       int
+	positions []int // in order
+}
+
+// follow takes agents along their route, to its end or to the next batch leaf.
+func (c *Crowd) follow(f followers) {
+	for legs := f.route.Legs; f.leg < len(legs) && len(f.positions) > 0; f.leg++ {
+		leg := &legs[f.leg]
+		if c.tally != nil {
+			c.tally.addAll(leg.Counts, f.positions)
+		}
+		if leg.Loop != nil {
+			if c.loop(leg.Loop, f.positions); leg.Wait == 0 && f.leg == len(legs)-1 {
+				f.positions = f.positions[len(c.left):] // only their number is still needed
+			} else {
+				f.positions = without(f.positions, c.left)
+			}
+		}
+		if leg.Wait != 0 && len(f.positions) > 0 {
+			c.enqueueAll(f, leg.Wait)
+			return
+		}
+	}
+	if c.tally != nil {
+		c.tally.addRunning(f.route.Running, len(f.positions))
+	}
+}
+
+// without removes some positions from a list. Both are in order.
+func without(list, gone []int) []int {
+	kept, rest := 0, list
+	for _, i := range gone {
+		k, _ := slices.BinarySearch(rest, i)
+		kept += copy(list[kept:], rest[:k])
+		rest = rest[k+1:]
+	}
+	if kept+len(rest) == len(list) {
+		return list
+	}
+	return list[:kept+copy(list[kept:], rest)]
+}

@@ -1,0 +1,91 @@
+package engine
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/btgen/btgen/runtime/internal/follow"
+	"github.com/btgen/btgen/runtime/internal/state"
+)
+
+// pool shares a tick out among goroutines. None of them outlives the tick.
+type pool struct {
+	size   int
+	crowds []*Crowd
+	busy   int // how many took part in the last tick
+	done   sync.WaitGroup
+
+	// With batch leaves, these have room for each agent.
+	locals state.Column
+	next   []int32
+}
+
+// tick ticks the batch's agents, or the chosen ones.
+func (p *pool) tick(b *Batch, some bool, now time.Duration, counting bool) {
+	agents, blocks := b.Len(), (b.Len()+state.Block-1)/state.Block
+	if some {
+		agents, blocks = b.chosen.count, len(b.chosen.blocks)
+	}
+	p.busy = max(1, min(p.size, agents/state.Block))
+	if len(p.crowds) == 0 && b.program.locals != nil {
+		p.locals = state.NewColumn(b.program.locals)
+	}
+	for len(p.crowds) < p.busy {
+		c := newCrowd(b)
+		c.start = func() { c.tickAside(&p.done) } // made once, since a go statement with arguments allocates
+		p.crowds = append(p.crowds, c)
+	}
+	if b.program.gathers() {
+		if p.next = follow.Resized(p.next, b.Len()); b.program.locals != nil {
+			p.locals.Resize(b.Len())
+		}
+	}
+	crowds := p.crowds[:p.busy]
+	for k, c := range crowds {
+		c.prepare(share{blocks * k / p.busy, blocks * (k + 1) / p.busy, some}, now, counting)
+	}
+	defer p.collect(b)
+	if p.busy == 1 {
+		crowds[0].tick()
+		return
+	}
+	// The caller only waits: a goroutine started by one that runs on is slow to be taken by another core.
+	p.done.Add(len(crowds))
+	for _, c := range crowds {
+		go c.start()
+	}
+	p.done.Wait()
+	if slices.ContainsFunc(crowds, func(c *Crowd) bool { return !c.returned }) {
+		runtime.Goexit() // as a leaf did
+	}
+}
+
+func (c *Crowd) tickAside(done *sync.WaitGroup) {
+	defer done.Done()
+	c.tick()
+}
+
+// collect takes what the crowds have found, and leaves them holding nothing of the user's.
+func (p *pool) collect(b *Batch) {
+	for _, c := range p.crowds[:p.busy] {
+		if !c.returned {
+			c.abandon()
+		}
+		b.log, b.finished = b.log.merge(c.Run.errors), append(b.finished, c.finished...)
+		c.Run.errors, c.finished, c.States, c.Agents = nil, c.finished[:0], nil, nil
+		c.gatherer.Release(c.Run.One)
+	}
+}
+
+// trim lets go of all room whose size follows the population, and keeps the counts of the last tick.
+func (p *pool) trim() {
+	for _, c := range p.crowds {
+		c.trim()
+	}
+	if p.next = nil; p.locals.Len() > 0 {
+		p.locals.Resize(0)
+		p.locals.Trim()
+	}
+}

@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/label"
+	"github.com/btgen/btgen/runtime/internal/state"
+)
+
+// Watcher looks at a batch between ticks.
+// Its methods are called by whoever ticks the batch, and must not wait.
+type Watcher interface {
+	// Watching is asked before each tick. If so the tick is counted, and Ticked follows it.
+	Watching() bool
+	Ticked(scene Scene, now time.Duration, err error)
+	// Removed says that Remove took the agent at position i, and put there the one that was last.
+	Removed(i, last int)
+}
+
+// Scene is a batch as a [Watcher] sees it, good until the call that it came with returns.
+type Scene interface {
+	Len() int
+	// Counts is the batch's Counts, whether or not Observe is on.
+	Counts() []bt.Count
+	Outline(i int) bt.Outline
+	Outcome(i int) bt.Outcome
+	Paused(i int) bool
+	// Runs returns a test of whether the node with this ID runs for the agent at a position.
+	Runs(id string) func(i int) bool
+
+	// Agent returns the agent as a bt.Error has it, and Name a few words for it.
+	Agent(i int) any
+	Name(i int) string
+	// Key returns what the batch follows an agent by, or nil if it goes by position.
+	Key(i int) any
+	// Find returns the position of the agent with that key, or -1.
+	Find(key any) int
+}
+
+// Watch makes w a batch's watcher, in place of any other, and returns the batch as it stands.
+func Watch(p *state.Population, w Watcher) Scene {
+	b := p.Batch.(*Batch)
+	if b.program == nil {
+		panic(ErrNoProgram)
+	}
+	b.watcher = w
+	return scene{b}
+}
+
+type scene struct{ *Batch }
+
+func (s scene) Outcome(i int) bt.Outcome { return bt.Outcome(s.Control(i) & state.Outcome) }
+func (s scene) Counts() []bt.Count       { return s.counts() }
+func (s scene) Paused(i int) bool        { return s.Control(i)&state.Paused != 0 }
+func (s scene) Agent(i int) any          { return s.Host.Agent(i) }
+
+func (s scene) Runs(id string) func(i int) bool {
+	path := parseID(id)
+	return func(i int) bool { return s.Control(i)&state.Interrupted == 0 && path.runs(tree{s.Layout, s.state(i)}) }
+}
+
+func (s scene) Name(i int) string {
+	if s.identity.usesIDs() && s.Host.Indexed() {
+		return "id " + strconv.FormatUint(s.ids.Items[i], 10)
+	}
+	return label.Agent(s.Agent(i))
+}
+
+// syncID keeps an id from being taken for an agent of type uint64.
+type syncID uint64
+
+func (s scene) Key(i int) any {
+	switch {
+	case s.identity.usesIDs():
+		return syncID(s.ids.Items[i])
+	case s.identity == byValue:
+		return s.Agent(i)
+	}
+	return nil
+}
+
+func (s scene) Find(key any) int {
+	if id, ok := key.(syncID); ok {
+		return slices.Index(s.ids.Items, uint64(id))
+	}
+	return s.Host.Find(key)
+}
+
+// SceneOf returns one agent's tree as a population of one. Since its ticks are not counted, its counts show only what runs.
+func SceneOf(t state.Single) Scene {
+	if t.Behavior == nil {
+		panic(ErrNoProgram)
+	}
+	return singleScene{t}
+}
+
+type singleScene struct{ state.Single }
+
+func (s singleScene) trace() *tracer {
+	return trace(s.Behavior.Layout(), s.State, s.Control, s.Clock.Get())
+}
+
+func (s singleScene) Len() int               { return 1 }
+func (s singleScene) Outline(int) bt.Outline { return s.trace().lines }
+func (s singleScene) Outcome(int) bt.Outcome { return bt.Outcome(s.Control & state.Outcome) }
+func (s singleScene) Paused(int) bool        { return s.Control&state.Paused != 0 }
+func (s singleScene) Agent(int) any          { return nil }
+func (s singleScene) Name(int) string        { return s.Behavior.Name() }
+func (s singleScene) Key(int) any            { return nil }
+func (s singleScene) Find(any) int           { return -1 }
+
+func (s singleScene) Runs(id string) func(int) bool {
+	return func(int) bool {
+		return s.Control&state.Interrupted == 0 && parseID(id).runs(tree{s.Behavior.Layout(), s.State})
+	}
+}
+
+func (s singleScene) Counts() []bt.Count {
+	t := s.trace()
+	counts := make([]bt.Count, len(t.lines))
+	for k, line := range t.lines {
+		if counts[k] = newCount(line, t.texts[k]); line.Running {
+			counts[k].Running = 1
+		}
+	}
+	return counts
+}
