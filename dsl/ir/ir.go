@@ -48,7 +48,7 @@ type Var struct {
 	Slot   int          // the index in Program.Slots, or Local
 	Serial int          // tells a local from others of its name
 	Value  *dsl.Operand // for ValueType, an operand of that struct type
-	Of     *dsl.Type    // for DataType
+	Of     *dsl.Type    // for DataType and ListType
 }
 
 // Local is the Slot of a Var that is not part of the state.
@@ -71,7 +71,8 @@ const (
 	DurationType      // time.Duration
 	TimeType          // a time.Duration that is stored as a btimpl.Time
 	ValueType         // the user's struct
-	DataType          // a variable, or the list of a ForEach
+	DataType          // a variable, or a part of an expression
+	ListType          // a slice whose room is used again
 	SocketType        // btimpl.Socket
 	PlugsType         // btimpl.Plugs
 	BehaviorType      // bt.Behavior; never stored

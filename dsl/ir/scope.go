@@ -26,10 +26,9 @@ func (s *Scope) Of(variable *dsl.Variable) *Var {
 
 // The functions on the user's values. They are generic, so each back end has its own way to do them.
 const (
-	Clear Func = "Clear" // (v) sets v to its zero value
-	Same  Func = "Same"  // (a, b) is a == b, with a NaN equal to a NaN
+	Same Func = "Same" // (a, b) is a == b, with a NaN equal to a NaN
 
-	Fill    Func = "Fill"    // (list, Eval) copies the elements into the room that list has
+	Fill    Func = "Fill"    // (list, a slice) copies the elements into the room that list has
 	Empty   Func = "Empty"   // (list) zeroes and drops the elements, and keeps the room
 	Length  Func = "Length"  // (list) is the number of elements, as a count
 	Element Func = "Element" // (v, list, count) sets v to that element

@@ -34,14 +34,20 @@ func (h hook) run() []ir.Stmt { return block(h.clear(), h.code) }
 // release returns the code that lets go of the user's value in a slot: it cancels blocking work,
 // takes a job off the list, and leaves nothing reachable. A cancel of the whole tree runs it too.
 func (l *lowering) release(slot *ir.Var) []ir.Stmt {
-	s := slot.Value.Struct
-	if s != nil && s.Flat && !s.Job {
+	code := set(slot, ir.Zero{})
+	switch {
+	case l.mustClear[slot]:
+	case slot.Type == ir.ListType:
+		code = run(apply(ir.Empty, slot))
+	case slot.Type == ir.DataType && slot.Of.Plain, slot.Type == ir.ValueType && slot.Value.Struct.Flat && !slot.Value.Struct.Job:
 		return nil
+	case slot.Type == ir.ValueType && slot.Value.Struct.Work:
+		code = block(run(apply(ir.EndWork, slot)), code)
 	}
 	if !slices.Contains(l.released, slot) {
 		l.released = append(l.released, slot)
 	}
-	return block(only(s != nil && s.Work, run(apply(ir.EndWork, slot))), set(slot, ir.Zero{}))
+	return code
 }
 
 // cancelAll is the cancel of the whole tree, which may find it in any state.

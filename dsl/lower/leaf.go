@@ -13,6 +13,8 @@ import (
 // so it gets only what goes before that name.
 func leafName(n *dsl.Node) string {
 	switch {
+	case n.Kind == dsl.Let:
+		return n.Var.Name
 	case n.Kind == dsl.Cond:
 		return strings.Join(askedNames(n.Cond), " ")
 	case n.Arg != nil && n.Arg.Struct != nil:
@@ -44,7 +46,7 @@ func act(n *node) {
 	fail := set(status, failure)
 	if n.Arg.Result == dsl.Nothing {
 		n.results = oneOf(bt.Success)
-		if n.Arg.Fallible {
+		if n.Arg.MayFail() {
 			n.results |= oneOf(bt.Failure)
 		}
 		n.tick = block(set(status, success), n.call(nil, ir.Eval{Operand: n.Arg}, fail))
@@ -73,6 +75,17 @@ func wait(n *node) {
 	n.tick = n.begin(start, n.windDown)
 }
 
+func waitUntil(n *node) {
+	n.results = oneOf(bt.Success)
+	n.tick = n.ask(n.Cond, set(status, success), block(n.restHere(), set(status, running)))
+	n.windDown = n.tick
+}
+
+func idle(n *node) {
+	n.tick = block(n.restHere(), set(status, running))
+	n.windDown = n.tick
+}
+
 func task(n *node) {
 	t := n.newTask(n.Arg.TakesTask || n.Arg.Struct != nil && n.Arg.Struct.Job)
 	if n.Graceful {
@@ -87,7 +100,8 @@ var canceled = ir.Const{Type: ir.OutcomeType, Value: int64(bt.Canceled)}
 
 // userTask is a node whose ticks are the user's function, or the Tick of the user's struct.
 type userTask struct {
-	structValue
+	*structValue
+	start   start
 	rest    []ir.Stmt
 	started *ir.Var // nil if it takes no bt.Task
 
@@ -96,13 +110,13 @@ type userTask struct {
 
 func (n *node) newTask(timed bool) *userTask {
 	n.results = anyResult
-	t := &userTask{structValue: structValue{node: n}, rest: n.restHere()}
+	t := &userTask{structValue: &structValue{node: n}, rest: n.restHere()}
 	if n.Arg.Struct != nil {
-		t.structValue = n.structValue(ir.Start)
+		t.structValue = n.structValue()
 	}
 	if timed {
 		t.started = n.keepTime("started")
-		t.start.code = block(set(t.started, ir.Now), t.start.code)
+		t.start.code = set(t.started, ir.Now)
 	}
 	if t.value != nil && n.Arg.Struct.Job {
 		n.keepIn(shape.Piece{Name: "job", Type: shape.Job}, t.value)
@@ -112,6 +126,9 @@ func (n *node) newTask(timed bool) *userTask {
 	}
 	if t.value != nil && n.Arg.Struct.End {
 		t.endDue = n.hook(string(ir.End), run(t.method(ir.End, canceled)))
+	}
+	if t.value != nil {
+		t.start = t.start.and(t.open(ir.Start))
 	}
 	t.start = t.start.then(t.halt.set(), t.endDue.set())
 	return t
@@ -144,41 +161,10 @@ func (t *userTask) tick(extra ir.Expr, beforeEnd []ir.Stmt) []ir.Stmt {
 	)))
 }
 
-// structValue is the user's struct in a node's state. Without one, value is nil.
-type structValue struct {
-	*node
-	value *ir.Var
-	start start
-}
-
-// structValue makes the node's struct afresh at each start, and calls its hook if it has one.
-func (n *node) structValue(hook ir.Method) structValue {
-	v := structValue{node: n}
-	v.value = n.keep(shape.Piece{Name: "struct", Type: shape.Struct}, ir.Var{Name: fieldName(n.Arg.Name), Type: ir.ValueType, Value: n.Arg})
-	v.start.code = set(v.value, ir.Eval{Operand: n.Arg, Node: n.id, As: ir.ValueType})
-	switch call := v.method(hook, nil); {
-	case n.Arg.Struct.StartFallible:
-		v.start.mayFail = true
-		v.start.code = block(v.start.code,
-			[]ir.Stmt{ir.Call{Eval: call, OnError: set(status, failure)}},
-			when(is(bt.Failure), v.release()),
-		)
-	case n.Arg.Struct.Start:
-		v.start.code = block(v.start.code, run(call))
-	}
-	return v
-}
-
-func (v structValue) method(name ir.Method, extra ir.Expr) ir.Eval {
-	return ir.Eval{Operand: v.Arg, Node: v.id, Method: name, Value: v.value, Extra: extra}
-}
-
 // end calls the struct's End, if it has one, and lets go of the struct.
 func (t *userTask) end(outcome ir.Expr) []ir.Stmt {
 	if t.value == nil {
 		return nil
 	}
-	return block(t.endDue.clear(), only(t.Arg.Struct.End, run(t.method(ir.End, outcome))), t.release())
+	return block(t.endDue.clear(), only(t.Arg.Struct.End, run(t.method(ir.End, outcome))), only(outcome != ir.Expr(canceled), t.give()), t.release())
 }
-
-func (v structValue) release() []ir.Stmt { return v.lowering.release(v.value) }

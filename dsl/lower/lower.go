@@ -42,17 +42,22 @@ var rules = map[dsl.Kind]rule{
 	dsl.Sequence:         {lower: sequence(bt.Success), children: inTurn},
 	dsl.Fallback:         {lower: sequence(bt.Failure), children: inTurn},
 	dsl.Select:           {lower: selectNode},
+	dsl.Switch:           {lower: switchNode},
+	dsl.If:               {lower: ifNode},
 	dsl.ReactiveSequence: {lower: reactive(bt.Success), children: overlapping},
 	dsl.ReactiveFallback: {lower: reactive(bt.Failure), children: overlapping},
 	dsl.Scored:           {lower: ordered(byScore)},
-	dsl.Random:           {lower: ordered(shuffled)},
+	dsl.Random:           {lower: ordered(atRandom)},
 	dsl.All:              {lower: sideBySide(bt.Success), children: parallel},
 	dsl.Any:              {lower: sideBySide(bt.Failure), children: parallel},
 	dsl.Race:             {lower: sideBySide(0), children: parallel},
 
-	dsl.Forever:            {lower: endless(bt.Running), repeats: true},
-	dsl.RepeatWhile:        {lower: endless(bt.Failure), repeats: true},
-	dsl.RepeatUntilFailure: {lower: endless(bt.Success), repeats: true},
+	dsl.Forever:            {lower: endless(bt.Running, bt.Running), repeats: true},
+	dsl.RepeatWhile:        {lower: endless(bt.Running, bt.Failure), repeats: true},
+	dsl.RepeatUntilFailure: {lower: endless(bt.Running, bt.Success), repeats: true},
+	dsl.RepeatUntilSuccess: {lower: endless(bt.Success, bt.Running), repeats: true},
+	dsl.Every:              {lower: endless(bt.Running, bt.Running), repeats: true},
+	dsl.ForEach:            {lower: forEach, repeats: true},
 	dsl.Repeat:             {lower: counted(bt.Success), repeats: true},
 	dsl.Retry:              {lower: counted(bt.Failure), repeats: true},
 	dsl.Invert:             {lower: translate(bt.Failure, bt.Success)},
@@ -63,12 +68,15 @@ var rules = map[dsl.Kind]rule{
 	dsl.Commit:             {lower: commit},
 	dsl.State:              {lower: state},
 
-	dsl.Task:   {lower: task},
-	dsl.Act:    {lower: act},
-	dsl.Cond:   {lower: cond},
-	dsl.Wait:   {lower: wait},
-	dsl.Socket: {lower: socket},
-	dsl.Custom: {lower: custom, children: apart, repeats: true},
+	dsl.Task:      {lower: task},
+	dsl.Act:       {lower: act},
+	dsl.Cond:      {lower: cond},
+	dsl.Wait:      {lower: wait},
+	dsl.WaitUntil: {lower: waitUntil},
+	dsl.Idle:      {lower: idle},
+	dsl.Let:       {lower: let},
+	dsl.Socket:    {lower: socket},
+	dsl.Custom:    {lower: custom, children: apart, repeats: true},
 }
 
 // lowering is the work on one tree.
@@ -91,7 +99,7 @@ func Tree(tree *dsl.Tree) *ir.Program {
 	}
 	l.At = l.slot(ir.Var{Name: "at", Type: ir.PlaceType})
 	l.Shape.Nodes[0].At = l.At.Name
-	root := l.node(tree.Root, nil, l.At)
+	root := l.node(tree.Root, nil, l.At, variables{})
 
 	leave := when(root.mayEndRunning(), set(l.At, nowhere))
 	l.Tick = root.proc("tick", true, root.tick, leave)
@@ -105,8 +113,8 @@ func Tree(tree *dsl.Tree) *ir.Program {
 }
 
 // node lowers the children of a node and then the node. at is the slot that says whether it runs.
-func (l *lowering) node(source *dsl.Node, parent *node, at *ir.Var) *node {
-	n := &node{Node: source, lowering: l, at: at, holds: no}
+func (l *lowering) node(source *dsl.Node, parent *node, at *ir.Var, v variables) *node {
+	n := &node{Node: source, lowering: l, above: parent, at: at, holds: no, variables: v}
 	r := rules[source.Kind]
 	if parent != nil {
 		n.parent, n.depth = parent.id, parent.depth+1
@@ -119,6 +127,7 @@ func (l *lowering) node(source *dsl.Node, parent *node, at *ir.Var) *node {
 	if parent != nil && at != parent.at {
 		n.row().At = at.Name
 	}
+	n.declare()
 	n.lowerChildren(r.children)
 	r.lower(n)
 	n.finish()
@@ -132,7 +141,7 @@ func (l *lowering) addRow(source *dsl.Node, row shape.Node) int {
 
 func (n *node) lowerChildren(how arrangement) {
 	base, most := maps.Clone(n.taken), maps.Clone(n.taken)
-	largest := n.largestChild()
+	largest, scope := n.largestChild(), n.scope
 	for k, source := range n.Children {
 		at, gap := n.at, 0
 		if how == apart || how == parallel && k != largest {
@@ -144,7 +153,16 @@ func (n *node) lowerChildren(how arrangement) {
 		if how == apart || how == parallel {
 			n.row().Flags |= shape.SideBySide
 		}
-		child := n.node(source, n, at)
+		v := variables{outer: scope}
+		if source.Var != nil {
+			slot := n.variableSlot(source.Var)
+			v.takers, n.owned = []*ir.Var{slot}, append(n.owned, slot)
+			scope, base = scope.With(source.Var, slot), maps.Clone(n.taken)
+		}
+		if k == len(n.Children)-1 {
+			v.takers = append(v.takers, n.takers...)
+		}
+		child := n.node(source, n, at, v)
 		child.gap = gap
 		n.children, n.abandon = append(n.children, child), append(n.abandon, child.abandon...)
 		if at == n.at {

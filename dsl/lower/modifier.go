@@ -57,11 +57,12 @@ func commit(n *node) {
 func state(n *node) {
 	child := n.wrap()
 	n.inherit()
-	value := n.structValue(ir.Enter)
+	value := n.structValue()
 	leave := n.hook(string(ir.Exit), run(value.method(ir.Exit, nil)))
+	enter := value.open(ir.Enter)
 	exit := block(leave.run(), value.release())
 	ifEnded := when(not(child.returned(bt.Running)), exit)
-	n.tick = n.begin(value.start.then(leave.set()), child.tick, ifEnded)
+	n.tick = n.begin(enter.then(leave.set()), child.tick, ifEnded)
 	n.windDown = block(child.windDown, ifEnded)
 	n.cancel = block(child.cancel, exit)
 }

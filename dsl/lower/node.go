@@ -12,11 +12,14 @@ type node struct {
 	*dsl.Node
 	*lowering
 	id, parent, depth int
+	above             *node // the parent, or nil
 	children          []*node
 	repeats           bool
 	at                *ir.Var
 	gap               int     // the place just before it, if its parent can wait there
 	ready             *ir.Var // when its cooldown runs out
+	unspent           ir.Expr // whether its when's "times" allows another run
+	variables
 
 	results results // what a tick may return
 	span    span    // where "at" may be while it runs
@@ -151,6 +154,7 @@ func (n *node) finish() {
 			n.row().Flags |= flag
 		}
 	}
+	n.releaseOwned()
 	title := n.title(n.Name)
 	n.tick = do(n.proc("tick", true, title, n.tick, n.count()))
 	n.windDown = do(n.proc("windDown", true, title, n.windDown, n.count()))
@@ -170,6 +174,7 @@ func (n *node) finish() {
 	if n.When != nil {
 		n.row().When = n.When.Text
 		n.coolDown()
+		n.countSuccesses()
 	}
 	if len(n.abandon) > 0 {
 		n.abandon = do(n.proc("abandon", false, n.abandon))

@@ -39,8 +39,8 @@ func socket(n *node) {
 func custom(n *node) {
 	if n.Arg.Result == dsl.Behavior {
 		slot, tick := n.host()
-		before, behavior := n.value(n.Arg, ir.BehaviorType)
-		n.tick = block(when(n.starting(), before, run(apply(ir.Load, slot, behavior))), tick)
+		before, behavior := n.value(n.Arg, ir.BehaviorType, set(status, failure))
+		n.tick = n.begin(start{code: before, mayFail: n.Arg.MayFail()}.then(run(apply(ir.Load, slot, behavior))), tick)
 		return
 	}
 	t := n.newTask(true)

@@ -1,13 +1,16 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
 // ordered lowers a Fallback whose order is fixed at its start, by the code that arrange returns.
-func ordered(arrange func(n *node, order *ir.Var) []ir.Stmt) func(*node) {
+// That may pass over the first children in the order, by counting them as tried.
+func ordered(arrange func(n *node, order, tried *ir.Var) []ir.Stmt) func(*node) {
 	return func(n *node) {
 		n.inherit()
 		n.results |= oneOf(bt.Failure)
@@ -31,14 +34,14 @@ func ordered(arrange func(n *node, order *ir.Var) []ir.Stmt) func(*node) {
 			cases[k] = ir.Case{If: binary(ir.Index{Array: order, At: tried}, ir.Equal, number(k)), Body: child.tick}
 		}
 		n.tick = block(
-			when(n.starting(), arrange(n, order), set(tried, number(0))),
+			when(n.starting(), set(tried, number(0)), arrange(n, order, tried)),
 			set(status, failure),
 			loop(and(is(bt.Failure), more), choose(cases, nil), when(is(bt.Failure), add(tried, ir.Plus, 1))),
 		)
 	}
 }
 
-func byScore(n *node, order *ir.Var) (code []ir.Stmt) {
+func byScore(n *node, order, _ *ir.Var) (code []ir.Stmt) {
 	scores := n.localAt(localKey{name: "scores", length: len(n.children)}, ir.FloatType)
 	for k, child := range n.children {
 		var before []ir.Stmt
@@ -49,6 +52,33 @@ func byScore(n *node, order *ir.Var) (code []ir.Stmt) {
 		code = append(code, block(before, set(ir.Index{Array: scores, At: number(k)}, score))...)
 	}
 	return block(code, run(apply(ir.Rank, order, scores)))
+}
+
+func atRandom(n *node, order, tried *ir.Var) []ir.Stmt {
+	if slices.ContainsFunc(n.children, func(child *node) bool { return child.Weight != nil }) {
+		return byWeight(n, order, tried)
+	}
+	return shuffled(n, order)
+}
+
+func byWeight(n *node, order, tried *ir.Var) (code []ir.Stmt) {
+	weights := n.localAt(localKey{name: "scores", length: len(n.children)}, ir.FloatType)
+	for k, child := range n.children {
+		var before []ir.Stmt
+		weight := number(1)
+		if child.Weight != nil {
+			before, weight = child.value(child.Weight, ir.FloatType, set(n.float(), number(0)))
+			weight = apply(ir.Weight, ir.TheRun, place(child.blamed(child.Weight)), ir.TheAgent, weight)
+		}
+		code = append(code, block(before, set(ir.Index{Array: weights, At: number(k)}, weight))...)
+	}
+	k := n.temporary("drawn", ir.ByteType)
+	before, roll := n.value(n.Arg, ir.FloatType, set(n.float(), number(0)))
+	return block(code,
+		set(tried, apply(ir.WeightlessFirst, order, weights)),
+		set(k, tried),
+		loop(binary(k, ir.Less, number(len(n.children)-1)), before, run(apply(ir.Draw, order, weights, k, roll)), add(k, ir.Plus, 1)),
+	)
 }
 
 func shuffled(n *node, order *ir.Var) []ir.Stmt {

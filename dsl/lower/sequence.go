@@ -12,16 +12,13 @@ func sequence(goOn bt.Status) func(*node) {
 	return func(n *node) {
 		n.inherit(goOn)
 		n.results |= oneOf(goOn)
-		n.followChildren()
+		n.followBranches()
 
-		later := make([]span, len(n.children)+1)
-		for k := len(n.children) - 1; k >= 0; k-- {
-			later[k] = later[k+1].join(n.children[k].reach())
-		}
+		later := n.laterSpans()
 		var steps chain
 		steps.add(true, set(status, ir.StatusConst(goOn)))
 		for k, child := range n.children {
-			steps.add(child.results == oneOf(goOn), when(not(later[k+1].has(n.at)), child.tickIfWanted()))
+			steps.add(child.results == oneOf(goOn), when(not(later[k+1].has(n.at)), child.tickIfWanted(nil)))
 		}
 		n.tick = steps.while(goOn)
 
@@ -38,17 +35,53 @@ func sequence(goOn bt.Status) func(*node) {
 	}
 }
 
-// tickIfWanted ticks a child that runs already, or whose when passes.
-func (n *node) tickIfWanted() []ir.Stmt {
+// ifNode settles on the first branch that is wanted.
+func ifNode(n *node) {
+	n.inherit()
+	n.results |= oneOf(bt.Failure)
+	n.followBranches()
+	n.windDownChild(func(*node) []ir.Stmt { return nil })
+
+	open, later := n.local("open", ir.BoolType), n.laterSpans()
+	n.tick = block(set(status, failure), set(open, yes))
+	for k, child := range n.children {
+		n.tick = append(n.tick, when(and(open, not(later[k+1].has(n.at))), child.tickIfWanted(set(open, no)))...)
+	}
+}
+
+// followBranches is followChildren for children whose when is asked only once.
+func (n *node) followBranches() {
+	for _, child := range n.children {
+		child.endBinding(nil)
+	}
+	n.followChildren()
+}
+
+// laterSpans returns, for each child, where "at" may be while it or a later one runs or is waited for.
+func (n *node) laterSpans() []span {
+	later := make([]span, len(n.children)+1)
+	for k, child := range slices.Backward(n.children) {
+		later[k] = later[k+1].join(child.reach())
+	}
+	return later
+}
+
+// tickIfWanted ticks a child that runs already, or whose when passes, and then runs after.
+func (n *node) tickIfWanted(after []ir.Stmt) []ir.Stmt {
 	if n.When == nil {
-		return n.tick
+		return block(n.tick, after)
 	}
 	wanted := n.temporary("wanted", ir.BoolType)
-	before, passes := n.condition(n.When.Cond)
+	before, passes := n.whenPasses()
 	if len(before) == 0 {
-		return block(n.title(n.When.Text), when(or(n.running(), passes), n.tick))
+		return block(n.title(n.When.Text), when(or(n.running(), passes), n.tick, after))
 	}
-	return block(n.title(n.When.Text), set(wanted, n.running()), when(not(wanted), before, set(wanted, passes)), when(wanted, n.tick))
+	return block(
+		n.title(n.When.Text),
+		set(wanted, n.running()),
+		when(not(wanted), before, set(wanted, passes), only(n.bound != nil, when(wanted, set(n.bound, n.found)))),
+		when(wanted, n.tick, after),
+	)
 }
 
 // windDownChild winds the node down by winding down whichever child runs, and then running after.

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/shape"
 )
@@ -20,24 +21,28 @@ type storage struct {
 	plugs     *ir.Var
 	slotNames map[string]int // the last number that each has been given
 
-	lastHook bit
-	released []*ir.Var // the slots that a cancel of the whole tree must clear
+	lastHook  bit
+	released  []*ir.Var        // the slots that a cancel of the whole tree must clear
+	mustClear map[*ir.Var]bool // the slots that are zero while they have no meaning, even if they point to nothing
 }
 
 type slotKind struct {
 	name, valueType string
 	length          int
+	t               ir.Type
 }
 
 type localKey struct {
 	name                 string
 	depth, length, index int
+	of                   *dsl.Type
 }
 
 func newStorage() storage {
 	return storage{
 		shared: map[slotKind][]*ir.Var{}, taken: map[slotKind]int{},
 		locals: map[localKey]*ir.Var{}, cooldowns: map[string]*ir.Var{}, slotNames: map[string]int{},
+		mustClear: map[*ir.Var]bool{},
 	}
 }
 
@@ -58,6 +63,8 @@ func (l *lowering) slot(v ir.Var) *ir.Var {
 	kind := slotKind{name: v.Name, length: v.Len}
 	if v.Value != nil {
 		kind = slotKind{valueType: v.Value.Struct.Type}
+	} else if v.Of != nil {
+		kind = slotKind{valueType: v.Of.ID, t: v.Type}
 	}
 	if l.taken[kind] == len(l.shared[kind]) {
 		l.shared[kind] = append(l.shared[kind], l.ownSlot(v))
@@ -121,7 +128,7 @@ func (n *node) temporary(name string, t ir.Type) *ir.Var { return n.localAt(loca
 
 func (l *lowering) localAt(key localKey, t ir.Type) *ir.Var {
 	if l.locals[key] == nil {
-		l.locals[key] = &ir.Var{Name: key.name, Type: t, Len: key.length, Slot: ir.Local, Serial: len(l.locals)}
+		l.locals[key] = &ir.Var{Name: key.name, Type: t, Len: key.length, Of: key.of, Slot: ir.Local, Serial: len(l.locals)}
 	}
 	return l.locals[key]
 }

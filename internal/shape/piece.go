@@ -23,30 +23,33 @@ const (
 	Branches                 // a bit for each child, in a byte for every eight
 	Struct                   // the user's task, State or custom node
 	Job                      // what the bt.Job in a Struct holds, which has the same field
-	Value                    // a variable, or any other value of the user's
+	Value                    // any other value of the user's
 	Socket                   // a plugged tree and its state
 	Plugs                    // what is plugged into the agent
 	Hook                     // a bit that is set from a node's start until one of its hooks is called
+	Variable                 // a Value that the tree names, by the piece's Name
 )
 
 // TypeNames are the names of the types, by number.
-var TypeNames = []string{"", "Time", "Length", "Count", "Order", "Branches", "Struct", "Job", "Value", "Socket", "Plugs", "Hook"}
+var TypeNames = []string{"", "Time", "Length", "Count", "Order", "Branches", "Struct", "Job", "Value", "Socket", "Plugs", "Hook", "Variable"}
 
 // Life says when a Piece has meaning. At other times its fields may serve another node.
 type Life uint8
 
 // The lifetimes.
 const (
-	ForRun       Life = iota // while the node runs
-	ForParentRun             // while its parent does
-	Lasting                  // always
+	ForRun           Life = iota // while the node runs
+	ForParentRun                 // while its parent does
+	Lasting                      // always
+	ForLaterSiblings             // while a later child of its parent runs, or is waited for
 )
 
 // LifeNames are the names of the lifetimes, by number.
-var LifeNames = []string{"ForRun", "ForParentRun", "Lasting"}
+var LifeNames = []string{"ForRun", "ForParentRun", "Lasting", "ForLaterSiblings"}
 
 // The names of the pieces that the runtime shows or looks for.
 const (
 	CooldownPiece = "readyAt" // a lasting Time
 	CooldownHook  = "cooldown"
+	KeepHook      = "keep"
 )
