@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/shape"
 )
@@ -26,6 +27,19 @@ func (n *node) hook(name string, code ...[]ir.Stmt) hook {
 	n.keepIn(shape.Piece{Name: name, Type: shape.Hook, Mask: uint8(h.mask)}, h.slot)
 	n.abandon = block(n.abandon, when(h.isSet(), h.run()))
 	return h
+}
+
+// hookReads notes the variables that the node's latest hook reads. A migration does not call it without their values.
+func (n *node) hookReads(op *dsl.Operand) {
+	piece := &n.row().Keeps[len(n.row().Keeps)-1]
+	for _, variable := range op.Reads {
+		if slot := n.scope.Of(variable); slot != nil && !slices.Contains(piece.Fields, slot.Name) {
+			piece.Fields = append(piece.Fields, slot.Name)
+		}
+	}
+	for _, step := range op.Steps {
+		n.hookReads(step.Value)
+	}
 }
 
 // run clears the bit first, so that a hook that panics is not called again.

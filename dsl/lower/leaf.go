@@ -123,6 +123,7 @@ func (n *node) newTask(timed bool) *userTask {
 	}
 	if n.Halt != nil {
 		t.halt = n.hook("halt", n.call(nil, ir.Eval{Operand: n.Halt}))
+		n.hookReads(n.Halt)
 	}
 	if t.value != nil && n.Arg.Struct.End {
 		t.endDue = n.hook(string(ir.End), run(t.method(ir.End, canceled)))

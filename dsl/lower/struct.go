@@ -45,12 +45,12 @@ func (v *structValue) open(first ir.Method) start {
 	return made.and(called)
 }
 
-// takeKept moves the kept fields into a new struct. Between runs they are in one more struct of its type for each lifetime.
+// takeKept gives a new struct its kept fields. Between runs they are in one more struct of its type for each lifetime.
 func (v *structValue) takeKept() (take []ir.Stmt) {
 	var putAway []ir.Stmt
 	keep := func(on *node, piece shape.Piece, move ir.Func) *ir.Var {
 		kept := on.keep(piece, ir.Var{Name: "kept", Type: ir.ValueType, Value: v.Arg})
-		take = block(take, run(apply(move, v.value, kept)), set(kept, ir.Zero{}))
+		take = block(take, run(apply(move, v.value, kept)))
 		putAway = block(putAway, run(apply(move, kept, v.value)))
 		return kept
 	}

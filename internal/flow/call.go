@@ -8,6 +8,9 @@ import (
 // savedStatus holds the status while that carries the answer of a batch leaf.
 var savedStatus = &ir.Var{Name: "result", Type: ir.StatusType, Slot: ir.Local}
 
+// found is the Found of every Try that has one.
+var found = &ir.Var{Name: "found", Type: ir.BoolType, Slot: ir.Local, Serial: -1}
+
 // aroundAnswer keeps the status over code that uses it for an answer. Most often it
 // is known or not needed, and then both assignments are dropped.
 func (b *builder) aroundAnswer(ways []way, code func(way) []way) []way {
@@ -54,8 +57,16 @@ func (b *builder) call(s ir.Call, ways []way) []way {
 		return b.batch(s, ways)
 	}
 	w := b.join(ways)
-	w.add(Try{Eval: b.use(w, s.Eval).(ir.Eval), Dst: s.Dst})
-	delete(w.facts, s.Dst)
+	try := Try{Eval: b.use(w, s.Eval).(ir.Eval), Dst: s.Dst}
+	if delete(w.facts, s.Dst); s.Operand.Optional {
+		try.Found = found
+		w.add(try)
+		delete(w.facts, found)
+		yes, no := b.branch(found, []way{w})
+		yes[0].block.Note, no[0].block.Note = "yes", "no"
+		return append(b.block(s.OnError, no), yes...)
+	}
+	w.add(try)
 	blamed := ir.Const{Type: ir.PlaceType, Value: int64(s.Node)}
 	raised, fine := b.branch(ir.Apply{Func: Raised, Args: []ir.Expr{ir.TheRun, blamed, ir.TheAgent, b.Err}}, []way{w})
 	raised[0].block.Note, fine[0].block.Note = "raised", ""

@@ -89,6 +89,12 @@ func (g *Graph) keepLocals() {
 		if e.Batch != nil && e.Batch.Dst != nil {
 			e.Func.keep(g, e.Batch.Dst)
 		}
+		if arguments := (variables{}); e.Batch != nil {
+			arguments.addReads(e.Batch.Eval)
+			for _, v := range arguments.sorted() {
+				e.Func.keep(g, v)
+			}
+		}
 	}
 	for _, f := range g.Funcs {
 		slices.SortStableFunc(f.Entries, inCode)

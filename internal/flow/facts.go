@@ -182,7 +182,7 @@ func pure(x ir.Expr) bool {
 		case ir.Test:
 			effects = effects || !pure(x.X)
 		case ir.Apply:
-			effects = effects || x.Func != ir.StatusOf
+			effects = effects || x.Func != ir.StatusOf && x.Func != ir.Same && x.Func != ir.Length
 		}
 	})
 	return !effects

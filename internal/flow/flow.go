@@ -86,10 +86,11 @@ type Entry struct {
 // A block has the statements ir.Set, ir.Run and ir.Comment, and these.
 type (
 	// Try calls a leaf that may return an error, which it leaves in Graph.Err.
+	// If the leaf is Optional, its second result goes to Found instead.
 	Try struct {
 		ir.Stmt
 		ir.Eval
-		Dst *ir.Var
+		Dst, Found *ir.Var
 	}
 
 	// Batch calls a batch leaf, and ends its block. It leaves the answer in Status: shape.Raised, a task's
@@ -168,7 +169,11 @@ func Reads(s ir.Stmt) []ir.Expr {
 	case Count:
 		return []ir.Expr{s.Status}
 	case *Exit:
-		return []ir.Expr{s.If, s.Status}
+		reads := []ir.Expr{s.If, s.Status}
+		for _, set := range s.Locals {
+			reads = append(reads, set.X)
+		}
+		return reads
 	}
 	return ir.Reads(s)
 }

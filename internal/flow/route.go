@@ -64,7 +64,7 @@ func (l Leg) Parts() (parts []Leg) {
 		case ir.Set:
 			delete(live, s.Dst.(*ir.Var))
 		case Try:
-			maps.DeleteFunc(live, func(v *ir.Var, _ bool) bool { return v == s.Dst || v.Type == ir.ErrorType })
+			maps.DeleteFunc(live, func(v *ir.Var, _ bool) bool { return v == s.Dst || v == s.Found || v.Type == ir.ErrorType })
 		}
 		if live.addReads(Reads(s)...); len(live) == 0 || k == 0 {
 			parts, end = append(parts, Leg{Stmts: stmts[k:end]}), k
@@ -92,7 +92,7 @@ type Exit struct {
 	If     ir.Expr
 	To     *Entry
 	Status ir.Expr  // nil if the entry does not need it
-	Locals []ir.Set // constants for the kept locals that it needs
+	Locals []ir.Set // the kept locals that it needs: constants, or a variable's value from the leg's own local
 
 	fn    *Func
 	block *Block

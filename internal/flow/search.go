@@ -104,6 +104,7 @@ func (s *search) step(stmt ir.Stmt, t *trail) bool {
 	case Try:
 		stmt.Eval = s.use(stmt.Eval, t).(ir.Eval)
 		delete(t.facts, stmt.Dst)
+		delete(t.facts, stmt.Found)
 		t.add(stmt)
 	case ir.Set:
 		stmt.X = s.use(stmt.X, t)
@@ -190,7 +191,7 @@ func (s *search) exit(to *Block, t trail, known facts) *Exit {
 		switch x := known.reduce(v); {
 		case v == s.Status:
 			exit.Status = x
-		case isConst(x):
+		case isConst(x), v.Type == ir.DataType:
 			exit.Locals = append(exit.Locals, ir.Set{Dst: v, X: x})
 		default:
 			return nil
@@ -202,7 +203,9 @@ func (s *search) exit(to *Block, t trail, known facts) *Exit {
 // batch goes on after a batch leaf, with each answer in turn.
 func (s *search) batch(call *Batch, after *Block, t trail) ([]ir.Stmt, bool) {
 	exit := s.exit(after, t, t.facts)
-	if call.Entry == nil || call.Dst != nil || exit == nil {
+	// A leg's locals end with it.
+	if call.Entry == nil || call.Dst != nil || exit == nil || readsLocals(call.Eval) ||
+		slices.ContainsFunc(exit.Locals, func(set ir.Set) bool { return !isConst(set.X) }) {
 		return nil, false
 	}
 	exit.batch, exit.Status = call, nil

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -80,7 +81,7 @@ func (g *Graph) sweep(b *Block, live variables) (needed []ir.Stmt) {
 			}
 		case Try:
 			delete(live, s.Dst)
-			delete(live, g.Err)
+			delete(live, cmp.Or(s.Found, g.Err))
 		case *Batch:
 			delete(live, s.Dst)
 			delete(live, g.Status)

@@ -26,9 +26,12 @@ const (
 	Value                    // any other value of the user's
 	Socket                   // a plugged tree and its state
 	Plugs                    // what is plugged into the agent
-	Hook                     // a bit that is set from a node's start until one of its hooks is called
+	Hook                     // a bit that is set from a node's start until one of its hooks is called; then come the fields of the variables that it reads
 	Variable                 // a Value that the tree names, by the piece's Name
 )
+
+// IsUsers reports whether the type is that of a Go value of the user's.
+func (t Type) IsUsers() bool { return t == Struct || t == Value || t == Variable }
 
 // TypeNames are the names of the types, by number.
 var TypeNames = []string{"", "Time", "Length", "Count", "Order", "Branches", "Struct", "Job", "Value", "Socket", "Plugs", "Hook", "Variable"}

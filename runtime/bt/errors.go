@@ -22,6 +22,7 @@ var (
 var (
 	ErrStatus   = errors.New("the task gave no bt.Status")
 	ErrNegative = errors.New("the length or count is negative or NaN")
+	ErrWeight   = errors.New("the weight is negative, infinite or NaN")
 	ErrTooDeep  = fmt.Errorf("trees are plugged into each other without end: over %d deep, or over %d running in one socket",
 		state.MaxSocketDepth, state.MaxSocketTrees)
 )

@@ -24,6 +24,7 @@ type Line struct {
 	Holding bool          // it runs, and a parent that wants it stopped will wait for it
 	Out     bool          // it failed, and its Select passes it over
 	Cooling time.Duration // what was left of its cooldown at the last tick
+	Values  string        // the variables that it declares, while they are in scope: foe = 3
 }
 
 // String returns a line of text for each node. Those that run begin with ">".
@@ -37,6 +38,9 @@ func (o Outline) String() string {
 		text.WriteString(mark)
 		text.WriteString(strings.Repeat("  ", max(line.Depth, 0)))
 		text.WriteString(label.Node(line.Plugged, line.When, line.Name))
+		if line.Values != "" {
+			text.WriteString(" [" + label.Plain(line.Values) + "]")
+		}
 		if line.Holding {
 			text.WriteString(" [holding]")
 		}

@@ -83,6 +83,16 @@ func NotErred(status bt.Status) bt.Status {
 
 // oneResults is the start of every One.
 type oneResults struct {
-	_    uint64 // the out slice
-	task [1]bt.Task
+	_       uint64 // the out slice
+	task    [1]bt.Task
+	columns *[]anyColumn // see Each
+}
+
+// release lets go of all that is the user's.
+func (one *One[A]) release() {
+	if *one = (One[A]{oneResults: oneResults{columns: one.columns}}); one.columns != nil {
+		for _, c := range *one.columns {
+			c.release()
+		}
+	}
 }

@@ -172,5 +172,6 @@ func (g *gatherer[A]) Intact(agents State, positions []int) bool {
 }
 
 func (g *gatherer[A]) Release(one State) {
-	g.list, *(*One[A])(one) = follow.Resized(g.list, 0), One[A]{}
+	g.list = follow.Resized(g.list, 0)
+	(*One[A])(one).release()
 }

@@ -1,6 +1,8 @@
 package btimpl
 
 import (
+	"math"
+
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/state"
 )
@@ -15,6 +17,15 @@ func BadStatus[A any](r *Run, node int, agent A) { record(r, node, agent, bt.Err
 
 // BadAmount records a negative length or count.
 func BadAmount[A any](r *Run, node int, agent A) { record(r, node, agent, bt.ErrNegative) }
+
+// Weight returns a branch's weight. For one that cannot be, it records an error and returns 0.
+func Weight[A any](r *Run, node int, agent A, weight float64) float64 {
+	if weight >= 0 && weight <= math.MaxFloat64 {
+		return weight
+	}
+	record(r, node, agent, bt.ErrWeight)
+	return 0
+}
 
 //go:noinline
 func record[A any](r *Run, node int, agent A, err error) bool {

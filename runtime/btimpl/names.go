@@ -43,9 +43,11 @@ const (
 	SocketPiece   = shape.Socket
 	PlugsPiece    = shape.Plugs
 	HookPiece     = shape.Hook
+	VariablePiece = shape.Variable
 
-	ForParentRun = shape.ForParentRun
-	Lasting      = shape.Lasting
+	ForParentRun     = shape.ForParentRun
+	Lasting          = shape.Lasting
+	ForLaterSiblings = shape.ForLaterSiblings
 )
 
 // The values of a ChildCall.

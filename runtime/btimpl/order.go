@@ -33,3 +33,41 @@ func Shuffle(order []uint8, k uint8, roll float64) {
 	}
 	order[k], order[other] = order[other], order[k]
 }
+
+// WeightlessFirst puts the branches of weight 0 first and the others after them, all as written.
+// It returns how many have weight 0.
+func WeightlessFirst(order []uint8, weights []float64) (count uint8) {
+	for k, weight := range weights {
+		if order[k] = uint8(k); weight == 0 {
+			moveForward(order[count : k+1])
+			count++
+		}
+	}
+	return count
+}
+
+// Draw moves the branch that roll picks, among those from place k on, to place k. The others stay as written.
+func Draw(order []uint8, weights []float64, k uint8, roll float64) {
+	left := order[k:]
+	var total, sum float64
+	for _, branch := range left {
+		total += weights[branch]
+	}
+	if math.IsNaN(roll) {
+		roll = 0
+	}
+	picked := 0
+	for ; picked < len(left)-1; picked++ {
+		if sum += weights[left[picked]]; sum > roll*total {
+			break
+		}
+	}
+	moveForward(left[:picked+1])
+}
+
+// moveForward moves the last element to the front.
+func moveForward(list []uint8) {
+	last := list[len(list)-1]
+	copy(list[1:], list)
+	list[0] = last
+}

@@ -28,3 +28,11 @@ func Seconds(seconds float64) time.Duration {
 
 // Saturate converts an unsigned length or count without wrapping.
 func Saturate(n uint64) int64 { return int64(min(n, math.MaxInt64)) }
+
+// NextBeat returns the first of beat and its successors that is after now, given that beat is not. With no period that is now.
+func NextBeat(beat, period, now time.Duration) time.Duration {
+	if period == 0 {
+		return now
+	}
+	return After(now, period-time.Duration((uint64(now)-uint64(beat))%uint64(period)))
+}

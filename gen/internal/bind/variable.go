@@ -27,7 +27,7 @@ func (s *scope) bindData(role dsl.Role, expr ast.Expr) (*dsl.Operand, *problem) 
 	operand := &dsl.Operand{Result: dsl.Data, Ref: &gocode.Operand{Code: code}}
 	if len(results) == 2 {
 		operand.Fallible = isError(results[1])
-		operand.Optional = types.Identical(results[1].Underlying(), types.Typ[types.Bool])
+		operand.Optional = types.Identical(results[1], types.Typ[types.Bool])
 	}
 	switch decides := operand.Fallible || operand.Optional; {
 	case len(results) == 0 || len(results) == 1 && isError(results[0]) && s.leafIn(expr) != nil:

@@ -24,7 +24,9 @@ func (f *function) batchLeafForOne(s *flow.Batch) (code []jen.Code) {
 	if element != nil {
 		args = append(args, f.impl("OneOut").Types(f.user(element)).Call(f.id("r")))
 	}
-	call, result := f.invoke(s.Eval, args), f.id("value")
+	call, result := f.invoke(s.Eval, args, func(position int) jen.Code {
+		return f.impl("OneOf").Call(f.id("r"), jen.Lit(position), f.value(perAgent(s.Eval, position)))
+	}), f.id("value")
 	if element != nil {
 		result = f.impl("OneResult").Types(f.user(element)).Call(f.id("r"))
 	}
@@ -101,7 +103,13 @@ func (f *function) batchLeafForAll(e *flow.Entry) (code []jen.Code) {
 	case element != nil:
 		args, code = append(args, f.id("out")), append(code, f.id("out").Op(":=").Add(f.impl("Numbers")).Types(f.user(element)).Call(f.id("c")))
 	}
-	call, shared := f.invoke(s.Eval, args), element == nil && s.As != 0
+	call, shared := f.invoke(s.Eval, args, func(position int) jen.Code {
+		v, each := perAgent(s.Eval, position), f.fresh("each")
+		room := f.impl("Each").Types(f.goType(v)).Call(f.use("r"), jen.Lit(position), jen.Len(f.id("c").Dot("List")))
+		code = append(code, jen.Id(each).Op(":=").Add(room),
+			f.forCalled(e.Func, func(f *function) jen.Code { return jen.Id(each).Index(f.use("k")).Op("=").Add(f.value(v)) }))
+		return jen.Id(each)
+	}), element == nil && s.As != 0
 	if s.As == 0 || plain && element != nil {
 		if s.Operand.Fallible {
 			call = raised(call)

@@ -79,6 +79,7 @@ func (f *file) write() ([]byte, error) {
 		f.declare("This stops compiling if the runtime is not the one that this file was written for.",
 			jen.Const().Id("_").Op("=").Add(f.impl(RuntimeMark)))
 	}
+	f.jen.Anon(f.Kept...) // an import that code names takes the place of its blank one
 	for _, k := range f.Kinds {
 		f.kinds(k)
 	}

@@ -78,6 +78,9 @@ func (f *function) leveled(x ir.Expr) (*jen.Statement, int) {
 	case ir.Eval:
 		return f.eval(x)
 	case ir.Apply:
+		if code, level := f.onValues(x); code != nil {
+			return code, level
+		}
 		return f.apply(x), unaryLevel
 	case ir.Context:
 		return f.context(x), unaryLevel
@@ -238,12 +241,9 @@ func (f *function) callback(proc *ir.Proc) *jen.Statement {
 // eval returns the value of an operand that returns no error.
 func (f *function) eval(x ir.Eval) (*jen.Statement, int) {
 	bound := goOperand(x.Operand)
-	var code *jen.Statement
-	level := unaryLevel
+	code, level := f.leaf(x), unaryLevel
 	if x.Method == "" && bound.Form == gocode.Expression {
-		code, level = mark(x).Add(f.user(bound.Code)), userLevel(bound.Code)
-	} else {
-		code = f.leaf(x)
+		level = userLevel(bound.Code)
 	}
 	if converted := f.convert(x, code); converted != code {
 		return converted, unaryLevel
@@ -264,28 +264,43 @@ func userLevel(code gocode.Code) int {
 	return unaryLevel
 }
 
-// leaf calls a leaf or a method for one agent.
+// leaf calls a leaf or a method for one agent, or evaluates an expression.
 func (f *function) leaf(x ir.Eval) *jen.Statement {
-	if x.Method == ir.Holds {
-		return mark(x).Add(f.value(x.Value)).Dot(string(x.Method)).Call()
+	bound := goOperand(x.Operand)
+	if x.Method == "" && bound.Form == gocode.Expression {
+		return mark(x).Add(f.scoped(bound.Code, x.Scope))
 	}
-	args := f.headerArguments(f.agent())
+	var args []jen.Code
+	switch {
+	case bound.Form == gocode.AgentMethod:
+		args = append(args, f.agent())
+	case x.Method != ir.Holds && !slices.Contains(bound.Bare, x.Method):
+		args = f.headerArguments(f.agent())
+	}
 	if x.Extra != nil {
 		args = append(args, f.expr(x.Extra))
 	}
 	if x.Method != "" {
 		return mark(x).Add(f.value(x.Value)).Dot(string(x.Method)).Call(args...)
 	}
-	return f.invoke(x, args)
+	return f.invoke(x, args, nil)
 }
 
 // invoke calls a leaf with args, followed by those written in the tree.
-func (f *function) invoke(x ir.Eval, args []jen.Code) *jen.Statement {
+// each returns the slice for an argument that a batch leaf takes for each agent.
+func (f *function) invoke(x ir.Eval, args []jen.Code, each func(position int) jen.Code) *jen.Statement {
 	bound := goOperand(x.Operand)
-	for _, arg := range bound.Args {
-		args = append(args, f.user(arg))
+	for k, arg := range bound.Args {
+		if slices.Contains(bound.Each, k) {
+			args = append(args, each(k))
+		} else {
+			args = append(args, f.scoped(arg, x.Scope))
+		}
 	}
-	if bound.Form == gocode.Method {
+	if last := len(args) - 1; bound.Spread {
+		args[last] = jen.Add(args[last]).Op("...")
+	}
+	if bound.Form != gocode.Function {
 		return mark(x).Add(args[0]).Dot(bound.Code.String()).Call(args[1:]...)
 	}
 	return mark(x).Add(f.user(bound.Code)).Call(args...)

@@ -92,38 +92,26 @@ func newFile(pkg *Package, source *File, globals *names) *file {
 }
 
 func (f *file) mentionNode(n *dsl.Node) {
-	f.mentionOperands(n.Score, n.Arg, n.Halt)
-	f.mentionCondition(n.Cond)
-	if n.When != nil {
-		f.mentionCondition(n.When.Cond)
-		if n.When.Cooldown != nil {
-			f.mentionOperands(n.When.Cooldown.Length)
-		}
+	for op := range n.Operands() {
+		f.mentionOperand(op)
 	}
 	for _, child := range n.Children {
 		f.mentionNode(child)
 	}
 }
 
-func (f *file) mentionCondition(c *dsl.Condition) {
-	if c != nil {
-		f.mentionOperands(c.Operand, c.Kind)
-		f.mentionCondition(c.X)
-		f.mentionCondition(c.Y)
+func (f *file) mentionOperand(op *dsl.Operand) {
+	bound := goOperand(op)
+	f.mention(bound.Args...)
+	f.mention(bound.Type)
+	if bound.Form == gocode.Expression || bound.Form == gocode.Function {
+		f.mention(bound.Code)
 	}
-}
-
-func (f *file) mentionOperands(operands ...*dsl.Operand) {
-	for _, op := range operands {
-		if op == nil {
-			continue
-		}
-		bound := goOperand(op)
-		f.mention(bound.Args...)
-		f.mention(bound.Type)
-		if bound.Form != gocode.Method {
-			f.mention(bound.Code)
-		}
+	if op.Type != nil {
+		f.mention(goDataType(op.Type).Code)
+	}
+	for _, step := range op.Steps {
+		f.mentionOperand(step.Value)
 	}
 }
 

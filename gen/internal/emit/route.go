@@ -51,7 +51,7 @@ var behaviorCall = regexp.MustCompile(`^([\pL\pN_]+\.)?[\pL\pN_]+Behavior\(\)$`)
 func (t *tree) embedded() (calls []jen.Code) {
 	for _, n := range t.Nodes {
 		if n != nil && n.Arg != nil && n.Arg.Result == dsl.Behavior {
-			if bound := goOperand(n.Arg); bound.Form == gocode.Expression && behaviorCall.MatchString(bound.Code.String()) {
+			if bound := goOperand(n.Arg); bound.Form == gocode.Expression && bound.Code.IsFixed() && behaviorCall.MatchString(bound.Code.String()) {
 				calls = append(calls, t.user(bound.Code))
 			}
 		}
@@ -98,17 +98,17 @@ func (t *tree) writeLeg(at int, leg flow.Leg) jen.Code {
 			want = t.constant(ir.StatusConst(bt.Status(leg.Want)))
 		}
 		fields.add("Want", leg.Want != 0, want)
-		fields.add("Locals", len(leg.Wait.Locals) > 0, t.locals(leg.Wait))
+		fields.add("Locals", len(leg.Wait.Locals) > 0, t.newFunction(nil).locals(leg.Wait))
 	}
 	return jen.Values(fields...)
 }
 
-func (t *tree) locals(exit *flow.Exit) jen.Code {
+func (f *function) locals(exit *flow.Exit) jen.Code {
 	var fields literal
 	for _, set := range exit.Locals {
-		fields.add(t.kept[set.Dst.(*ir.Var)], true, t.constant(set.X.(ir.Const)))
+		fields.add(f.kept[set.Dst.(*ir.Var)], true, f.expr(set.X))
 	}
-	return jen.Id(t.localsType).Values(fields...)
+	return jen.Id(f.localsType).Values(fields...)
 }
 
 // writeLoop writes a function that does statements for each agent of a crowd, and returns its name.

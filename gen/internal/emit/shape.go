@@ -11,7 +11,8 @@ import (
 
 // packing ranks types by how strictly they are likely to be aligned. Fields in that order need the least padding.
 var packing = map[ir.Type]int{
-	ir.SocketType: 3, ir.PlugsType: 3, ir.CountType: 3, ir.DurationType: 3, ir.ValueType: 2, ir.PlaceType: 1,
+	ir.SocketType: 3, ir.PlugsType: 3, ir.CountType: 3, ir.DurationType: 3, ir.ListType: 3,
+	ir.ValueType: 2, ir.DataType: 2, ir.PlaceType: 1,
 }
 
 func (t *tree) writeState() {

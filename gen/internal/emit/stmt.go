@@ -51,6 +51,8 @@ func (f *function) set(s ir.Set) jen.Code {
 	switch binary, isBinary := s.X.(ir.Binary); {
 	case !isVar:
 		return f.expr(s.Dst).Op("=").Add(f.expr(s.X))
+	case s.X == ir.Zero{} && dst.Type == ir.DataType:
+		return f.impl("Clear").Call(jen.Op("&").Add(f.variable(dst)))
 	case s.X == ir.Zero{}:
 		return f.variable(dst).Op("=").Add(f.goType(dst)).Values()
 	case dst.Type == ir.TimeType:
@@ -64,8 +66,11 @@ func (f *function) set(s ir.Set) jen.Code {
 	return f.variable(dst).Op("=").Add(f.expr(s.X))
 }
 
-// try calls a leaf that may return an error. It is one simple statement, unless the result must be converted.
+// try calls a leaf that may return an error, or no value. It is one simple statement, unless the result must be converted.
 func (f *function) try(s flow.Try) jen.Code {
+	if s.Found != nil {
+		return jen.List(f.variable(s.Dst), f.variable(s.Found)).Op("=").Add(f.leaf(s.Eval))
+	}
 	if s.Dst == nil {
 		return f.variable(f.Err).Op("=").Add(f.leaf(s.Eval))
 	}

@@ -80,6 +80,8 @@ func (t *tree) nameNodes() {
 func (t *tree) label(id int) string {
 	n, kind := t.Nodes[id], identifier(t.Shape.Nodes[id].Kind)
 	switch {
+	case n.Var != nil && !n.Named:
+		return cmp.Or(identifier(n.Var.Name), "Variable")
 	case n.Named:
 		return cmp.Or(identifier(n.Name), kind)
 	case len(n.Children) > 0 && n.Name[0] == '@':
@@ -171,6 +173,10 @@ func (t *tree) goType(v *ir.Var) *jen.Statement {
 		return s.Add(t.impl(runtimeTypes[v.Type]))
 	case ir.ValueType:
 		return s.Add(t.user(goOperand(v.Value).Type))
+	case ir.DataType, ir.ListType:
+		return s.Add(t.user(goDataType(v.Of).Code))
+	case ir.BehaviorType:
+		return s.Add(t.bt("Behavior").Types(t.worldType(), t.agentType()))
 	case ir.PlaceType:
 		return s.Id(t.placeType())
 	}

@@ -68,6 +68,9 @@ func (c Code) HasSteps() bool {
 	return slices.ContainsFunc(c, func(p Part) bool { return p.Step != nil })
 }
 
+// IsFixed reports whether the code depends on nothing that a tick gives it.
+func (c Code) IsFixed() bool { return !c.IsPerAgent() && !slices.Contains(c, World[0]) }
+
 // IsPerAgent reports whether the code depends on the agent or its variables.
 func (c Code) IsPerAgent() bool {
 	return slices.ContainsFunc(c, func(p Part) bool { return p.Context == ir.TheAgent || p.Variable != nil || p.Step != nil })

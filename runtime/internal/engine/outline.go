@@ -3,11 +3,13 @@ package engine
 import (
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/state"
+	"github.com/btgen/btgen/runtime/internal/value"
 )
 
 // tree is one tree's state, which may be a plugged one's.
@@ -23,6 +25,22 @@ func (t tree) inside(p *state.Piece) tree {
 		return tree{}
 	}
 	return tree{socket.Behavior.Layout(), socket.State}
+}
+
+// values returns the variables in scope that a node declares, given that its parent runs.
+func (t tree) values(node int) string {
+	var values []string
+	for k := range t.Nodes[node].Pieces {
+		p := &t.Nodes[node].Pieces[k]
+		inScope := t.Runs(t.state, node)
+		if p.Life == shape.ForLaterSiblings {
+			inScope = t.Nodes[node].At.Get(t.state) > t.Nodes[node].Last
+		}
+		if p.Type == shape.Variable && p.Name != "_" && inScope {
+			values = append(values, p.Name+" = "+value.Show(p.Value(t.state)))
+		}
+	}
+	return strings.Join(values, ", ")
 }
 
 // tracer reads one agent's state into an Outline.
@@ -49,7 +67,11 @@ func (t *tracer) children(in tree, at site, parent int, running bool) (holding b
 	k := 0
 	for node := range in.Children(parent) {
 		out := running && branches >= 0 && pieces[branches].Out(in.state, k)
+		own := len(t.lines)
 		holding = t.node(in, at, node, running && in.Runs(in.state, node), out) || holding
+		if running && in.Shape.Nodes[node].Written() {
+			t.lines[own].Values = in.values(node)
+		}
 		k++
 	}
 	return holding

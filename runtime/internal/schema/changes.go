@@ -37,6 +37,8 @@ func (m *Match) changesOf(id int) (lines []string) {
 	switch was, is := s.layoutOfStruct(), t.layoutOfStruct(); {
 	case was != is:
 		note("had the fields %.300q and has %.300q", was, is)
+	case !slices.Equal(s.variables(), t.variables()):
+		note("declares other variables than it did, or gives them other types")
 	case !fits(s, t) && (s.Has(Rests) || len(s.Children) > 0):
 		note("remembers other things than it did")
 	}
@@ -68,9 +70,15 @@ func (n *Node) layoutOfStruct() string {
 	return ""
 }
 
+func (n *Node) variables() []Piece {
+	return slices.DeleteFunc(slices.Clone(n.Pieces), func(p Piece) bool { return p.Type != shape.Variable })
+}
+
 // outlasting returns the pieces that outlast the node's run, but for its socket.
 func (n *Node) outlasting() []Piece {
-	pieces := slices.DeleteFunc(slices.Clone(n.Pieces), func(p Piece) bool { return p.Life == shape.ForRun || p.Type == shape.Socket })
+	pieces := slices.DeleteFunc(slices.Clone(n.Pieces), func(p Piece) bool {
+		return p.Life == shape.ForRun || p.Type == shape.Socket || p.Type == shape.Variable
+	})
 	slices.SortFunc(pieces, func(a, b Piece) int { return cmp.Compare(a.Name, b.Name) })
 	return pieces
 }

@@ -45,7 +45,7 @@ func (p Piece) needed() bool {
 
 // binding reports whether a run cannot go on in a node that has no place for the piece. A time or a count can be dropped.
 func (p Piece) binding() bool {
-	return p.needed() && p.Type != shape.Time && p.Type != shape.Length && p.Type != shape.Count && p.Type != shape.Value
+	return p.needed() && p.Type != shape.Time && p.Type != shape.Length && p.Type != shape.Count && p.Type != shape.Value && p.Type != shape.Variable
 }
 
 // needs reports whether an agent cannot be put into the node in mid-run.
@@ -64,6 +64,19 @@ func (p Piece) append(b []byte) []byte {
 	return wire.AppendText(wire.AppendText(b, p.Key), p.Layout)
 }
 
+// mayLastSo reports whether a piece of its type can have its lifetime.
+func (p Piece) mayLastSo() bool {
+	switch p.Type {
+	case shape.Socket, shape.Plugs:
+		return p.Life == shape.Lasting
+	case shape.Time, shape.Value, shape.Count, shape.Length:
+		return p.Life != shape.ForLaterSiblings
+	case shape.Variable:
+		return p.Life == shape.ForRun || p.Life == shape.ForLaterSiblings
+	}
+	return p.Life == shape.ForRun
+}
+
 func readPiece(r *wire.Reader) Piece {
 	r.Tuple(pieceItems)
 	name, kind := r.Text(), slices.Index(shape.TypeNames, r.Text())
@@ -71,7 +84,7 @@ func readPiece(r *wire.Reader) Piece {
 		r.Fail(fmt.Errorf("%w: a node remembers something that this release does not know", wire.ErrVersion))
 	}
 	p := Piece{name, shape.Type(kind), shape.Life(r.Below(len(shape.LifeNames))), r.Text(), r.Text()}
-	if lasts := p.Type == shape.Socket || p.Type == shape.Plugs; lasts != (p.Life == shape.Lasting) && p.Type != shape.Time && p.Type != shape.Value && p.Type != shape.Count && p.Type != shape.Length {
+	if !p.mayLastSo() {
 		r.Damaged("a node remembers something for the wrong time")
 	}
 	return p

@@ -18,7 +18,7 @@ type LostHook struct{ Node, Hook string }
 
 // forHooks reports whether the hooks that are due may read a piece. A struct has meaning only until its own have run.
 func forHooks(p *schema.Piece, endIsDue bool) bool {
-	return p.Life == shape.ForRun && (p.Type == shape.Value || p.Type == shape.Length || p.Type == shape.Struct && endIsDue)
+	return p.Life == shape.ForRun && (p.Type == shape.Variable || p.Type == shape.Length || p.Type == shape.Struct && endIsDue)
 }
 
 func isUsersHook(p *schema.Piece) bool { return p.Type == shape.Hook && p.Name != shape.CooldownHook }
@@ -50,6 +50,7 @@ func (w *Writer) dueHooks(t *Tree, s state.Pointer) {
 				w.piece(t, ref{id, k}, s, true)
 			}
 		}
+		w.variables(t, s, id)
 	}
 	w.int(0)
 }
@@ -72,6 +73,7 @@ func (r *Reader) dueHooks(t *target) {
 				r.piece(t, ref{id, k}, t.take(to, pieces[k]), schema.None)
 			}
 		}
+		r.variablesForHooks(t, id)
 		for _, name := range due {
 			r.owe(t, id, to, name)
 		}
@@ -115,8 +117,8 @@ func usersHooks(n *schema.Node) (names []string) {
 func (r *Reader) owe(t *target, id, to int, name string) {
 	if hook := t.find(to, schema.Piece{Name: name, Type: shape.Hook}); hook != nil && t.state != nil {
 		setDue(hook, t.state)
-		r.agent.HooksDue = true
-	} else if name != shape.CooldownHook {
+		r.agent.HooksDue, t.owed = true, append(t.owed, owedHook{hook, t.saved[id].Label})
+	} else if name != shape.CooldownHook && name != shape.KeepHook {
 		r.agent.LostHooks = append(r.agent.LostHooks, LostHook{t.saved[id].Label, name})
 	}
 }

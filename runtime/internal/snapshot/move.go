@@ -19,7 +19,7 @@ type source struct {
 }
 
 func isReference(t shape.Type) bool {
-	return t == shape.Struct || t == shape.Value || t == shape.Socket || t == shape.Plugs
+	return t.IsUsers() || t == shape.Socket || t == shape.Plugs
 }
 
 // NewMover returns a Mover from one tree to another.
@@ -44,7 +44,7 @@ func (r *Reader) move(t *target, at ref, to *state.Piece) {
 	case to == nil:
 	case to.GoType == from.GoType:
 		to.Value(t.state).Set(from.Value(r.source.state))
-	case t.resume && from.Life == shape.ForRun:
+	case t.resume && (from.Life == shape.ForRun || from.Life == shape.ForLaterSiblings):
 		r.lose(t, at.node)
 	}
 }

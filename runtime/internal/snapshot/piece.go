@@ -40,7 +40,7 @@ func (r *Reader) piece(t *target, at ref, to *state.Piece, child int) {
 		if bits := r.Exactly((len(t.saved[at.node].Children) + 7) / 8); to != nil {
 			t.setBranches(at.node, to, bits)
 		}
-	case shape.Struct, shape.Value:
+	case shape.Struct, shape.Value, shape.Variable:
 		if item := r.Item(); r.Err() == nil && to != nil {
 			to.Plan.Read(&item, to.Address(t.state))
 			if err := item.Close(); err != nil {

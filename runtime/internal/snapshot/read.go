@@ -45,6 +45,7 @@ type target struct {
 	resume  bool          // running nodes go on, and are not just ended
 	sockets int           // its start in Reader.sockets
 	taken   []uintptr     // the fields that ended nodes have been given
+	owed    []owedHook
 }
 
 // State reads one agent's state into s, which is zero.
@@ -90,6 +91,7 @@ func (r *Reader) tree(k *link, s state.Pointer, resume bool) (running bool) {
 	} else {
 		running = r.run(&t, 1)
 	}
+	r.dropBlindHooks(&t)
 	r.Leave()
 	if len(r.sockets) > t.sockets {
 		r.Damaged("a tree runs in a socket that does not")
@@ -113,6 +115,10 @@ func (r *Reader) run(t *target, top int) bool {
 		return false
 	}
 	r.rest(t, p, way)
+	unset := t.inScope(make([]*state.Piece, 0, 8), p)
+	if p.before() {
+		unset = r.variables(t, int(p/2), unset)
+	}
 	for child := schema.None; id >= top; child, id = id, t.saved[id].Parent {
 		if t.resume {
 			r.goOn(t, id, child)
@@ -122,6 +128,10 @@ func (r *Reader) run(t *target, top int) bool {
 		if n := &t.saved[id]; n.Has(schema.SideBySide) || n.Keeps(shape.Socket) {
 			r.inside(t, id, p)
 		}
+		unset = r.variables(t, id, unset)
+	}
+	if len(unset) > 0 {
+		r.lose(t, int(p/2))
 	}
 	return true
 }

@@ -104,17 +104,22 @@ type ref struct{ node, piece int }
 type pieceLists struct {
 	lasting []ref
 	running [][]ref // by node: its own for the run, and then its children's for the parent's run
+	earlier [][]ref // by node: the variables that its earlier siblings declare
 }
 
 func listPieces(o schema.Outline) pieceLists {
-	lists := pieceLists{running: make([][]ref, len(o))}
+	lists := pieceLists{running: make([][]ref, len(o)), earlier: make([][]ref, len(o))}
+	declared := make([][]ref, len(o)) // by parent, so far
 	for id, n := range o {
+		lists.earlier[id] = declared[n.Parent]
 		for k, p := range n.Pieces {
 			switch p.Life {
 			case shape.Lasting:
 				lists.lasting = append(lists.lasting, ref{id, k})
 			case shape.ForParentRun:
 				lists.running[n.Parent] = append(lists.running[n.Parent], ref{id, k})
+			case shape.ForLaterSiblings:
+				declared[n.Parent] = append(declared[n.Parent], ref{id, k})
 			default:
 				lists.running[id] = append(lists.running[id], ref{id, k})
 			}

@@ -79,7 +79,9 @@ func (w *Writer) tree(t *Tree, s state.Pointer, interrupted bool) {
 // run appends what runs within top: a position, then the nodes from there up to top.
 func (w *Writer) run(t *Tree, s state.Pointer, top int) {
 	p := t.positions[t.Place(s, t.rows[top])]
-	w.int(int(p))
+	if w.int(int(p)); p.before() {
+		w.variables(t, s, int(p/2))
+	}
 	for id := p.node(t.outline); id >= top; id = t.outline[id].Parent {
 		for _, at := range t.pieces.running[id] {
 			w.piece(t, at, s, false)
@@ -89,6 +91,7 @@ func (w *Writer) run(t *Tree, s state.Pointer, top int) {
 				w.run(t, s, child)
 			}
 		}
+		w.variables(t, s, id)
 	}
 }
 
@@ -111,7 +114,7 @@ func (w *Writer) piece(t *Tree, at ref, s state.Pointer, interrupted bool) {
 		for k := range p.Offsets {
 			w.Bytes = append(w.Bytes, *state.Field[uint8](p, k, s))
 		}
-	case shape.Struct, shape.Value:
+	case shape.Struct, shape.Value, shape.Variable:
 		var err error
 		if w.Bytes, err = p.Plan.Append(w.Bytes, p.Address(s)); err != nil && w.err == nil {
 			w.err = fmt.Errorf("%s: %w", t.Title(p.Node), err)

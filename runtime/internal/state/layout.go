@@ -121,7 +121,7 @@ func newPiece(node int, piece shape.Piece, fields map[string]reflect.StructField
 		p.Offsets = append(p.Offsets, fields[name].Offset)
 	}
 	switch piece.Type {
-	case shape.Struct, shape.Value:
+	case shape.Struct, shape.Value, shape.Variable:
 		p.Plan = value.For(p.GoType)
 	case shape.Job:
 		p.job = p.Offsets[0] + jobOffset(p.GoType)
@@ -131,7 +131,7 @@ func newPiece(node int, piece shape.Piece, fields map[string]reflect.StructField
 
 func (l *Layout) list(p *Piece) {
 	switch p.Type {
-	case shape.Struct, shape.Value:
+	case shape.Struct, shape.Value, shape.Variable:
 		l.Values, l.Flat = append(l.Values, p), l.Flat && p.Plan.Flat()
 	case shape.Job:
 		l.Jobs = append(l.Jobs, p)
