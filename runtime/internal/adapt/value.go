@@ -12,6 +12,7 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/expr"
 	"github.com/btgen/btgen/runtime/internal/interp"
+	"github.com/btgen/btgen/runtime/internal/value"
 )
 
 // Value makes the struct of a task, a State or a custom node.
@@ -93,7 +94,7 @@ func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
 		return nil, fmt.Errorf("%v is not a struct", t)
 	}
 	op := &dsl.Operand{Name: t.Name(), Result: dsl.Value, Type: typeFor(t)}
-	op.Struct = &dsl.Struct{Type: op.Type.ID, Keeps: interp.Kept(t, false) != nil, KeepsForParent: interp.Kept(t, true) != nil}
+	op.Struct = &dsl.Struct{Type: op.Type.ID, Keeps: value.Kept(t, false) != nil, KeepsForParent: value.Kept(t, true) != nil}
 	if err := findEmbedded(t, op.Struct, true); err != nil {
 		return nil, err
 	}

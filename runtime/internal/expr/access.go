@@ -109,8 +109,8 @@ func Index(x, k *Expr) *Expr {
 	return e.failing()
 }
 
-// Lookup is m[key], for a map.
-func Lookup(m, key *Expr) *Expr {
+// Lookup is m[key], for a map. If optional, it gives no value for a key that the map does not have.
+func Lookup(m, key *Expr, optional bool) *Expr {
 	t, risky := m.Type.Elem(), Incomparable(key.Type) != nil
 	e := combined(t, m, key, func(result, p, q unsafe.Pointer) error {
 		k := at(key.Type, q)
@@ -119,12 +119,14 @@ func Lookup(m, key *Expr) *Expr {
 		}
 		if found := at(m.Type, p).MapIndex(k); found.IsValid() {
 			at(t, result).Set(found)
+		} else if optional {
+			return errNoValue
 		} else {
 			at(t, result).SetZero()
 		}
 		return nil
 	})
-	e.Fallible = e.Fallible || risky
+	e.Fallible, e.Optional, e.Refuses = e.Fallible || risky, optional, optional
 	return e
 }
 

@@ -8,6 +8,7 @@
 package expr
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -23,7 +24,7 @@ type Expr struct {
 	Size int          // how many parts it has, counting each use
 
 	Fallible  bool // it may give an error
-	Refuses   bool // it is a call whose own last result is a bool or an error
+	Refuses   bool // its own last result, and not just that of a part, is a bool or an error
 	Errs      bool // the error may be one that a function returns
 	Optional  bool // it may give no value, without an error
 	TakesTask bool // it reads Frame.Task
@@ -56,8 +57,13 @@ func (f *Frame) TakeErr() error {
 	return err
 }
 
+// errNoValue stands for a second result that is false.
+var errNoValue = errors.New("no value")
+
 func (f *Frame) fail(err error) unsafe.Pointer {
-	f.Err = err
+	if !errors.Is(err, errNoValue) {
+		f.Err = err
+	}
 	return nil
 }
 

@@ -3,7 +3,6 @@ package expr
 import (
 	"math"
 	"reflect"
-	"slices"
 	"unsafe"
 )
 
@@ -36,18 +35,27 @@ func Copier(t reflect.Type) func(to, from unsafe.Pointer) {
 			}
 		}
 	case reflect.Struct:
-		return FieldCopier(slices.Collect(t.Fields()))
+		var all [][]int
+		for field := range t.Fields() {
+			all = append(all, field.Index)
+		}
+		return FieldCopier(t, all)
 	}
 	return assign[unsafe.Pointer]
 }
 
 func assign[T any](to, from unsafe.Pointer) { *(*T)(to) = *(*T)(from) }
 
-// FieldCopier returns a function that assigns some fields of a struct.
-func FieldCopier(fields []reflect.StructField) func(to, from unsafe.Pointer) {
-	offsets, copiers := make([]uintptr, len(fields)), make([]func(to, from unsafe.Pointer), len(fields))
-	for k, field := range fields {
-		offsets[k], copiers[k] = field.Offset, Copier(field.Type)
+// FieldCopier returns a function that assigns some fields of a struct, or of structs that it holds by value.
+func FieldCopier(t reflect.Type, indexes [][]int) func(to, from unsafe.Pointer) {
+	offsets, copiers := make([]uintptr, len(indexes)), make([]func(to, from unsafe.Pointer), len(indexes))
+	for k, index := range indexes {
+		inner := t
+		for _, step := range index {
+			field := inner.Field(step)
+			offsets[k], inner = offsets[k]+field.Offset, field.Type
+		}
+		copiers[k] = Copier(inner)
 	}
 	return func(to, from unsafe.Pointer) {
 		for k, offset := range offsets {

@@ -3,8 +3,6 @@ package interp
 import (
 	"math"
 	"reflect"
-	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
@@ -79,18 +77,4 @@ func WordReader(t reflect.Type, result dsl.Result) func(unsafe.Pointer) Word {
 		return func(p unsafe.Pointer) Word { return FloatWord(read(p)) }
 	}
 	return expr.IntegerReader(t)
-}
-
-// Kept returns the fields of a struct that outlast its run: until its parent's ends, or for good.
-func Kept(t reflect.Type, forParent bool) (fields []reflect.StructField) {
-	option := "keep"
-	if forParent {
-		option = "keep=parent"
-	}
-	for field := range t.Fields() {
-		if slices.Contains(strings.Split(strings.ReplaceAll(field.Tag.Get("bt"), " ", ""), ","), option) {
-			fields = append(fields, field)
-		}
-	}
-	return fields
 }

@@ -96,7 +96,7 @@ func (s *scope) address(at *ast.UnaryExpr) (*expr.Expr, problem) {
 	return expr.Address(x), nil
 }
 
-func (s *scope) index(at *ast.IndexExpr) (*expr.Expr, problem) {
+func (s *scope) index(at *ast.IndexExpr, optional bool) (*expr.Expr, problem) {
 	if !s.trusted {
 		return nil, untrusted(at, "an element by its index")
 	}
@@ -113,7 +113,7 @@ func (s *scope) index(at *ast.IndexExpr) (*expr.Expr, problem) {
 		if p != nil {
 			return nil, p
 		}
-		return expr.Lookup(x, passed(key, x.Type.Key())), nil
+		return expr.Lookup(x, passed(key, x.Type.Key()), optional), nil
 	case reflect.Slice, reflect.Array, reflect.String:
 		k, p := s.part(at.Index)
 		if p != nil {
@@ -150,6 +150,8 @@ func (s *scope) method(name *ast.SelectorExpr, call *ast.CallExpr) (*expr.Expr, 
 	case receiver == x.Type:
 	case x.Type.Kind() == reflect.Pointer:
 		x = expr.Deref(x)
+	case !x.Addressed:
+		return nil, failf(name.Sel, "cannot call the pointer method %s on %s, which is a value of type %v", name.Sel, brief(name.X), x.Type)
 	default:
 		x = expr.Address(x)
 	}

@@ -182,7 +182,7 @@ func (s *scope) bind(role dsl.Role, at ast.Expr) (*dsl.Operand, problem) {
 		}
 		return nil, failf(name, "unknown %s %q%s", what, name.Name, s.suggest(name.Name))
 	}
-	v, p := s.evaluate(at)
+	v, p := s.evaluateAs(role, at)
 	if p != nil {
 		return nil, p
 	}
@@ -213,6 +213,14 @@ func (s *scope) bind(role dsl.Role, at ast.Expr) (*dsl.Operand, problem) {
 		operand.Package, operand.Name = s.imported()[local], strings.TrimPrefix(operand.Name, local+".")
 	}
 	return operand, placed(at, p)
+}
+
+// evaluateAs is evaluate, but lets a when see whether a map has a key.
+func (s *scope) evaluateAs(role dsl.Role, at ast.Expr) (value, problem) {
+	if element, ok := at.(*ast.IndexExpr); ok && role == dsl.FoundRole {
+		return computed(s.index(element, true))
+	}
+	return s.evaluate(at)
 }
 
 // suggest returns the end of a message about an unknown name, until there are more than will be shown.

@@ -68,7 +68,7 @@ func (s *scope) evaluateBare(at ast.Expr) (value, problem) {
 	case *ast.SelectorExpr:
 		return computed(s.field(at))
 	case *ast.IndexExpr:
-		return computed(s.index(at))
+		return computed(s.index(at, false))
 	case *ast.StarExpr:
 		return computed(s.dereference(at))
 	case *ast.UnaryExpr:
