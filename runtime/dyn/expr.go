@@ -6,7 +6,7 @@ import (
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/runtime/internal/adapt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 // Expr is a T that is worked out for an agent each time it is needed. It may stand wherever a leaf that gives a T may.
@@ -50,10 +50,10 @@ func StructOf[W, A, T any](e Expr[W, A, T]) Value {
 	if s.faults != nil {
 		return adapt.Flawed(s.faults)
 	}
-	return adapt.Computed[W, A](s.form.(*expr.Expr))
+	return adapt.Computed[W, A](s.form.(*eval.Expr))
 }
 
-// valueOf returns a form that gives a T, as an *expr.Expr.
+// valueOf returns a form that gives a T, as an *eval.Expr.
 func valueOf[W, A, T any](form any) source {
 	s, t := sourceOf[W, A](form), reflect.TypeFor[T]()
 	if s.faults != nil {
@@ -64,30 +64,30 @@ func valueOf[W, A, T any](form any) source {
 			s.form = adapt.CallLeaf[W, A](s.text, f, caller, nil)
 		}
 	} else if fixed, ok := s.form.(T); ok && !isExpr(s.form) {
-		s.form = expr.Fixed(reflect.ValueOf(&fixed).Elem())
+		s.form = eval.Fixed(reflect.ValueOf(&fixed).Elem())
 	}
-	if e, ok := s.form.(*expr.Expr); !ok || e.Type != t {
+	if e, ok := s.form.(*eval.Expr); !ok || e.Type != t {
 		return s.fault("%s does not give a value of type %v", s.text, t)
 	}
 	return s
 }
 
 func isExpr(form any) bool {
-	_, ok := form.(*expr.Expr)
+	_, ok := form.(*eval.Expr)
 	return ok
 }
 
 // single reports a source that cannot be part of an expression.
 func (s source) single() source {
 	_, isBatch := s.form.(adapt.BatchCall)
-	if e, ok := s.form.(*expr.Expr); s.faults == nil && (isBatch || ok && (e.Type == nil || e.Optional || e.TakesTask)) {
+	if e, ok := s.form.(*eval.Expr); s.faults == nil && (isBatch || ok && (e.Type == nil || e.Optional || e.TakesTask)) {
 		return s.fault("%s cannot be an argument: it must give one value, for one agent, and take no bt.Task", s.text)
 	}
 	return s
 }
 
 // calling returns the call of a leaf with written arguments. caller may be nil.
-func calling[W, A any](leaf any, caller expr.Caller, args ...source) source {
+func calling[W, A any](leaf any, caller eval.Caller, args ...source) source {
 	name, f := adapt.Describe(leaf), reflect.ValueOf(leaf)
 	var s source
 	texts := make([]string, len(args))
@@ -101,12 +101,12 @@ func calling[W, A any](leaf any, caller expr.Caller, args ...source) source {
 		return s.fault("%s is not a leaf", name)
 	}
 	signature, isLeaf := adapt.SignatureOf[W, A](f.Type())
-	_, resultsFit := expr.ResultsOf(f.Type())
+	_, resultsFit := eval.ResultsOf(f.Type())
 	first := len(signature.Rest) - len(args)
 	if !isLeaf || !resultsFit || f.Type().IsVariadic() || first < 0 || first > 0 && !signature.Batch || signature.Timed && caller != nil {
 		return s.fault("%s is not a leaf with %d written arguments: found %v", name, len(args), f.Type())
 	}
-	batch, written := adapt.BatchCall{Name: name, Leaf: f}, []*expr.Expr{}
+	batch, written := adapt.BatchCall{Name: name, Leaf: f}, []*eval.Expr{}
 	for k, arg := range args {
 		t := signature.Rest[first+k]
 		passed, ok := arg.passedAs(t, signature.Batch)
@@ -127,7 +127,7 @@ func calling[W, A any](leaf any, caller expr.Caller, args ...source) source {
 
 // passedAs returns an argument for a parameter of type t. Only a batch leaf is passed any once.
 func (s source) passedAs(t reflect.Type, batch bool) (adapt.BatchArg, bool) {
-	e, varies := s.form.(*expr.Expr)
+	e, varies := s.form.(*eval.Expr)
 	if !varies {
 		fixed := reflect.ValueOf(s.form)
 		if !fixed.IsValid() {
@@ -136,7 +136,7 @@ func (s source) passedAs(t reflect.Type, batch bool) (adapt.BatchArg, bool) {
 		if batch && fixed.Type().AssignableTo(t) {
 			return adapt.BatchArg{Once: fixed}, true
 		}
-		e = expr.Fixed(fixed)
+		e = eval.Fixed(fixed)
 	}
 	if batch {
 		if t.Kind() != reflect.Slice {
@@ -147,5 +147,5 @@ func (s source) passedAs(t reflect.Type, batch bool) (adapt.BatchArg, bool) {
 	if !e.Type.AssignableTo(t) {
 		return adapt.BatchArg{}, false
 	}
-	return adapt.BatchArg{Each: expr.Convert(t, e)}, true
+	return adapt.BatchArg{Each: eval.Convert(t, e)}, true
 }

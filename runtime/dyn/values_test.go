@@ -133,7 +133,7 @@ func TestTrustedText(t *testing.T) {
 		`act(show(camp.Stock["rope"])), act(show(camp.Stock[name]))`:     "int 2, int 0",
 		"act(show(name[0])), act(show(camp.Signs[id]))":                  "uint8 114, string out",
 		"act(show(camp.Greeting(name))), act(show(camp.Chief.String()))": "string base greets rex, string 1s",
-		"act(show(w.Camp(i).Secret())), act(show(pause().Seconds()))":         "int 7, float64 1",
+		"act(show(w.Camp(i).Secret())), act(show(pause().Seconds()))":    "int 7, float64 1",
 		"act(show(*home)), act(show(home.X)), act(show(&Place{1, id}))":  "dyn_test.Spot {1 2}, int 1, *dyn_test.Spot &{1 1}",
 	}
 	expectCalls(t, valueNames().Trusted(), wants)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/runtime/internal/adapt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 // Var is a variable of type T. [Let], [LetResult], [Found], [ForEach] and [ForRange] declare it, and may do so in
@@ -20,7 +20,7 @@ func NewVar[W, A, T any](name string) Var[W, A, T] {
 
 func (v Var[W, A, T]) source(func(W, A)) source {
 	variable, mistakes := v.made()
-	return source{expr.Variable(variable), variable.Name, mistakes}
+	return source{eval.Variable(variable), variable.Name, mistakes}
 }
 
 // made returns the variable, or for the zero Var a stand-in, and what is wrong with it.

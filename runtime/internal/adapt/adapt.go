@@ -13,7 +13,7 @@ import (
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/internal/leafform"
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 	"github.com/btgen/btgen/runtime/internal/interp"
 )
 
@@ -21,7 +21,7 @@ import (
 const KindRole = leafform.KindRole
 
 // Operand returns v as an operand with this role, or says why it does not fit, with no position.
-// v is a leaf, a BatchCall, an *expr.Expr, a Value, a bt.Behavior or a constant, and name is what the tree calls it.
+// v is a leaf, a BatchCall, an *eval.Expr, a Value, a bt.Behavior or a constant, and name is what the tree calls it.
 func Operand[W, A any](role dsl.Role, name string, v any) (*dsl.Operand, *diag.Diagnostic) {
 	if IsNil(v) {
 		return nil, Misfit(role, name, "it is nil")
@@ -29,7 +29,7 @@ func Operand[W, A any](role dsl.Role, name string, v any) (*dsl.Operand, *diag.D
 	switch x := v.(type) {
 	case BatchCall:
 		return batchCall[W, A](role, name, x)
-	case *expr.Expr:
+	case *eval.Expr:
 		if !holdsStruct(role) || x.Type == nil || x.Type.Kind() != reflect.Struct || x.Optional || x.TakesTask {
 			return expression[W, A](role, name, x)
 		}

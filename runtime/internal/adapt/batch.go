@@ -7,7 +7,7 @@ import (
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 	"github.com/btgen/btgen/runtime/internal/interp"
 )
 
@@ -21,7 +21,7 @@ type BatchCall struct {
 // BatchArg is one of the two: a value that is passed once, or an element for each agent.
 type BatchArg struct {
 	Once reflect.Value
-	Each *expr.Expr
+	Each *eval.Expr
 }
 
 func batchCall[W, A any](role dsl.Role, name string, call BatchCall) (*dsl.Operand, *diag.Diagnostic) {
@@ -46,7 +46,7 @@ func batchCall[W, A any](role dsl.Role, name string, call BatchCall) (*dsl.Opera
 }
 
 func reflectedBatch[W, A any](call BatchCall, supplied []reflect.Type, op *dsl.Operand) func(W, []A, []bt.Task, []reflect.Value, []word) error {
-	returns, _ := expr.ResultsOf(call.Leaf.Type())
+	returns, _ := eval.ResultsOf(call.Leaf.Type())
 	hasWorld, timed, gives := supplied[0] == reflect.TypeFor[W](), op.TakesTask, returns.Value
 	var outType reflect.Type
 	if gives == nil && op.Result != dsl.Nothing {

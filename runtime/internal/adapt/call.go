@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 var (
@@ -16,14 +16,14 @@ var (
 // ArgLeaf is a leaf that takes one written argument, with the ways to call it that need no reflection.
 type ArgLeaf struct {
 	leaf, factory any
-	direct        expr.Caller
+	direct        eval.Caller
 }
 
 // NewArgLeaf returns the ArgLeaf of a leaf. factory takes the argument, and returns a leaf that takes none.
-func NewArgLeaf(leaf, factory any, direct expr.Caller) ArgLeaf { return ArgLeaf{leaf, factory, direct} }
+func NewArgLeaf(leaf, factory any, direct eval.Caller) ArgLeaf { return ArgLeaf{leaf, factory, direct} }
 
 // Parts undoes NewArgLeaf.
-func Parts(l ArgLeaf) (leaf, factory any, direct expr.Caller) { return l.leaf, l.factory, l.direct }
+func Parts(l ArgLeaf) (leaf, factory any, direct eval.Caller) { return l.leaf, l.factory, l.direct }
 
 // Signature is what a leaf takes.
 type Signature struct {
@@ -51,11 +51,11 @@ func SignatureOf[W, A any](t reflect.Type) (s Signature, ok bool) {
 }
 
 // CallLeaf returns the call of a leaf for one agent, whose Signature and results have been checked. caller may be nil.
-func CallLeaf[W, A any](name string, f reflect.Value, caller expr.Caller, written []*expr.Expr) *expr.Expr {
+func CallLeaf[W, A any](name string, f reflect.Value, caller eval.Caller, written []*eval.Expr) *eval.Expr {
 	s, _ := SignatureOf[W, A](f.Type())
-	args := []*expr.Expr{expr.World(reflect.TypeFor[W]()), expr.Agent(reflect.TypeFor[A]())}
+	args := []*eval.Expr{eval.World(reflect.TypeFor[W]()), eval.Agent(reflect.TypeFor[A]())}
 	if s.Timed {
-		args = append(args, expr.Task())
+		args = append(args, eval.Task())
 	}
 	if caller == nil {
 		caller = direct[W, A](f, s)
@@ -63,24 +63,24 @@ func CallLeaf[W, A any](name string, f reflect.Value, caller expr.Caller, writte
 	if caller == nil && f.Type().In(0) != args[0].Type {
 		args = args[1:]
 	}
-	call := expr.Call(f, caller, append(args, written...)...)
+	call := eval.Call(f, caller, append(args, written...)...)
 	call.Leaf = name
 	return call
 }
 
 // CallGo returns a call with all its arguments written out, which is as fast as a leaf's if it has the form of one.
-func CallGo[W, A any](f reflect.Value, args []*expr.Expr) *expr.Expr {
-	var caller expr.Caller
+func CallGo[W, A any](f reflect.Value, args []*eval.Expr) *eval.Expr {
+	var caller eval.Caller
 	if s, isLeaf := SignatureOf[W, A](f.Type()); isLeaf && !s.Batch && f.Type().In(0) == reflect.TypeFor[W]() {
 		caller = direct[W, A](f, s)
 	}
-	return expr.Call(f, caller, args...)
+	return eval.Call(f, caller, args...)
 }
 
 // Giving returns the caller of a leaf that takes no written argument, if it gives a T, and otherwise nil.
-func Giving[W, A, T any](f reflect.Value) expr.Caller {
+func Giving[W, A, T any](f reflect.Value) eval.Caller {
 	s, isLeaf := SignatureOf[W, A](f.Type())
-	results, ok := expr.ResultsOf(f.Type())
+	results, ok := eval.ResultsOf(f.Type())
 	if !isLeaf || s.Batch || s.Timed || len(s.Rest) > 0 || !ok || results.Value != reflect.TypeFor[T]() {
 		return nil
 	}

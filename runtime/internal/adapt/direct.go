@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 // A type switch cannot know the program's own types. But Go passes two types in the same way if they
@@ -32,9 +32,9 @@ func layout(t reflect.Type) string {
 
 func scalarLayout(t reflect.Type) string {
 	switch kind := t.Kind(); {
-	case kind == reflect.Bool || expr.IsInteger(t):
+	case kind == reflect.Bool || eval.IsInteger(t):
 		return "i" + strconv.Itoa(int(t.Size()))
-	case expr.IsFloat(t):
+	case eval.IsFloat(t):
 		return "f" + strconv.Itoa(int(t.Size()))
 	case kind == reflect.Pointer || kind == reflect.String || kind == reflect.Slice:
 		return kind.String()
@@ -44,8 +44,8 @@ func scalarLayout(t reflect.Type) string {
 
 // callers makes the callers of the leaves that give or take one type.
 type callers interface {
-	giving(f reflect.Value, results expr.Results) expr.Caller
-	taking(f reflect.Value, result string, timed bool) expr.Caller
+	giving(f reflect.Value, results eval.Results) eval.Caller
+	taking(f reflect.Value, result string, timed bool) eval.Caller
 }
 
 // callersFor returns nil for a type that is passed like none of the usual ones.
@@ -65,8 +65,8 @@ func callersFor[W, A any](t reflect.Type) callers {
 
 // direct returns the caller of a leaf, or nil if its form is not a usual one.
 // Its arguments are the world, also if that is a bt.NoWorld which f leaves out, the agent, and the rest.
-func direct[W, A any](f reflect.Value, s Signature) expr.Caller {
-	results, _ := expr.ResultsOf(f.Type())
+func direct[W, A any](f reflect.Value, s Signature) eval.Caller {
+	results, _ := eval.ResultsOf(f.Type())
 	rest, timed := s.Rest, s.Timed
 	switch {
 	case f.Type().IsVariadic():
@@ -96,33 +96,33 @@ func as[F any](f reflect.Value) F {
 // like has the callers for the types that are passed as a T is.
 type like[W, A, T any] struct{}
 
-func (like[W, A, T]) giving(leaf reflect.Value, results expr.Results) expr.Caller {
+func (like[W, A, T]) giving(leaf reflect.Value, results eval.Results) eval.Caller {
 	return giving[W, A, T](leaf, results)
 }
 
-func giving[W, A, T any](leaf reflect.Value, results expr.Results) expr.Caller {
+func giving[W, A, T any](leaf reflect.Value, results eval.Results) eval.Caller {
 	switch {
 	case results.Optional:
 		f := as[func(W, A) (T, bool)](leaf)
-		return func(args expr.Args, result unsafe.Pointer) (ok bool, _ error) {
+		return func(args eval.Args, result unsafe.Pointer) (ok bool, _ error) {
 			*(*T)(result), ok = f(*(*W)(args[0]), *(*A)(args[1]))
 			return ok, nil
 		}
 	case results.Fallible:
 		f := as[func(W, A) (T, error)](leaf)
-		return func(args expr.Args, result unsafe.Pointer) (_ bool, err error) {
+		return func(args eval.Args, result unsafe.Pointer) (_ bool, err error) {
 			*(*T)(result), err = f(*(*W)(args[0]), *(*A)(args[1]))
 			return true, err
 		}
 	}
 	f := as[func(W, A) T](leaf)
-	return func(args expr.Args, result unsafe.Pointer) (bool, error) {
+	return func(args eval.Args, result unsafe.Pointer) (bool, error) {
 		*(*T)(result) = f(*(*W)(args[0]), *(*A)(args[1]))
 		return true, nil
 	}
 }
 
-func (like[W, A, T]) taking(leaf reflect.Value, result string, timed bool) expr.Caller {
+func (like[W, A, T]) taking(leaf reflect.Value, result string, timed bool) eval.Caller {
 	switch {
 	case timed && result == "i1":
 		return WithTwo(as[func(W, A, bt.Task, T) int8](leaf))
@@ -138,36 +138,36 @@ func (like[W, A, T]) taking(leaf reflect.Value, result string, timed bool) expr.
 }
 
 // WithOne returns the caller of a leaf with one more argument.
-func WithOne[W, A, X, R any](f func(W, A, X) R) expr.Caller {
+func WithOne[W, A, X, R any](f func(W, A, X) R) eval.Caller {
 	if f, fails := any(f).(func(W, A, X) error); fails {
-		return func(args expr.Args, _ unsafe.Pointer) (bool, error) {
+		return func(args eval.Args, _ unsafe.Pointer) (bool, error) {
 			return true, f(*(*W)(args[0]), *(*A)(args[1]), *(*X)(args[2]))
 		}
 	}
 	return withOne(f)
 }
 
-func withOne[W, A, X, R any](f func(W, A, X) R) expr.Caller {
-	return func(args expr.Args, result unsafe.Pointer) (bool, error) {
+func withOne[W, A, X, R any](f func(W, A, X) R) eval.Caller {
+	return func(args eval.Args, result unsafe.Pointer) (bool, error) {
 		*(*R)(result) = f(*(*W)(args[0]), *(*A)(args[1]), *(*X)(args[2]))
 		return true, nil
 	}
 }
 
 // ActWithOne is WithOne for a leaf without a result.
-func ActWithOne[W, A, X any](f func(W, A, X)) expr.Caller {
-	return func(args expr.Args, _ unsafe.Pointer) (bool, error) {
+func ActWithOne[W, A, X any](f func(W, A, X)) eval.Caller {
+	return func(args eval.Args, _ unsafe.Pointer) (bool, error) {
 		f(*(*W)(args[0]), *(*A)(args[1]), *(*X)(args[2]))
 		return true, nil
 	}
 }
 
 // WithTwo returns the caller of a leaf with two more arguments, or nil if its result is an error.
-func WithTwo[W, A, X, Y, R any](f func(W, A, X, Y) R) expr.Caller {
+func WithTwo[W, A, X, Y, R any](f func(W, A, X, Y) R) eval.Caller {
 	if reflect.TypeFor[R]() == reflect.TypeFor[error]() {
 		return nil
 	}
-	return func(args expr.Args, result unsafe.Pointer) (bool, error) {
+	return func(args eval.Args, result unsafe.Pointer) (bool, error) {
 		*(*R)(result) = f(*(*W)(args[0]), *(*A)(args[1]), *(*X)(args[2]), *(*Y)(args[3]))
 		return true, nil
 	}

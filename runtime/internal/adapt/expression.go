@@ -7,7 +7,7 @@ import (
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/internal/leafform"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 	"github.com/btgen/btgen/runtime/internal/interp"
 	"github.com/btgen/btgen/runtime/internal/value"
 )
@@ -15,8 +15,8 @@ import (
 // typeFor describes a type for the checker.
 func typeFor(t reflect.Type) *dsl.Type {
 	// Types in different packages or functions can print alike, but have addresses of their own.
-	described := &dsl.Type{ID: fmt.Sprintf("%p", t), Name: t.String(), Plain: !expr.HasPointers(t), Ref: t}
-	if part := expr.Incomparable(t); part != nil {
+	described := &dsl.Type{ID: fmt.Sprintf("%p", t), Name: t.String(), Plain: !eval.HasPointers(t), Ref: t}
+	if part := eval.Incomparable(t); part != nil {
 		described.Incomparable = part.String()
 	}
 	if part := value.For(t).Opaque(); part != nil {
@@ -36,7 +36,7 @@ func Declares(role dsl.Role) bool {
 }
 
 // evaluating returns an operand for e, without its Result.
-func evaluating[W, A any](e *expr.Expr, role dsl.Role, name string) *dsl.Operand {
+func evaluating[W, A any](e *eval.Expr, role dsl.Role, name string) *dsl.Operand {
 	return &dsl.Operand{
 		Name: e.Leaf, Reads: e.Reads(), Optional: e.Optional, TakesTask: e.TakesTask,
 		Fallible: e.Fallible && role != dsl.HookRole, // a hook has nothing to fail, so the interpreter just records the error
@@ -45,7 +45,7 @@ func evaluating[W, A any](e *expr.Expr, role dsl.Role, name string) *dsl.Operand
 }
 
 // addStep has e evaluated ahead of op, and returns the variable that then has its value.
-func addStep[W, A any](op *dsl.Operand, e *expr.Expr, role dsl.Role) *dsl.Variable {
+func addStep[W, A any](op *dsl.Operand, e *eval.Expr, role dsl.Role) *dsl.Variable {
 	v, step := NewVariable("argument", e.Type), evaluating[W, A](e, role, "argument")
 	step.Result, step.Type = dsl.Data, v.Type
 	op.Steps, op.Reads = append(op.Steps, dsl.Step{Var: v, Value: step}), append(op.Reads, v)
@@ -54,7 +54,7 @@ func addStep[W, A any](op *dsl.Operand, e *expr.Expr, role dsl.Role) *dsl.Variab
 
 const hookErrs = "it calls a function that may return an error"
 
-func expression[W, A any](role dsl.Role, name string, e *expr.Expr) (*dsl.Operand, *diag.Diagnostic) {
+func expression[W, A any](role dsl.Role, name string, e *eval.Expr) (*dsl.Operand, *diag.Diagnostic) {
 	found := "it gives no value"
 	var gives leafform.Type
 	if e.Type != nil {
@@ -74,7 +74,7 @@ func expression[W, A any](role dsl.Role, name string, e *expr.Expr) (*dsl.Operan
 	case role == dsl.FoundRole && !e.Refuses:
 		found = "it has no second result"
 	case role == dsl.ListRole && (e.Type.Kind() == reflect.Slice || e.Type.Kind() == reflect.Array):
-		list := expr.Elements(e)
+		list := eval.Elements(e)
 		op.Ref, op.Result, op.Type, fits = &interp.Leaf[W, A]{Text: name, Expr: list}, dsl.List, typeFor(list.Type), true
 		op.Type.Elem = typeFor(e.Type.Elem())
 	case role == dsl.ListRole:
@@ -98,10 +98,10 @@ func declared[W, A any](role dsl.Role, name string, v any) (*dsl.Operand, *diag.
 		held = Sample(made)
 	}
 	if held.Kind() != reflect.Func {
-		return expression[W, A](role, name, expr.Fixed(held))
+		return expression[W, A](role, name, eval.Fixed(held))
 	}
 	s, isLeaf := SignatureOf[W, A](held.Type())
-	if _, ok := expr.ResultsOf(held.Type()); !ok || !isLeaf || s.Batch || len(s.Rest) > 0 {
+	if _, ok := eval.ResultsOf(held.Type()); !ok || !isLeaf || s.Batch || len(s.Rest) > 0 {
 		return nil, Misfit(role, name, "found "+held.Type().String())
 	}
 	return expression[W, A](role, name, CallLeaf[W, A](name, held, nil, nil))

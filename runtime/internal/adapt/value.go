@@ -10,7 +10,7 @@ import (
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 	"github.com/btgen/btgen/runtime/internal/interp"
 	"github.com/btgen/btgen/runtime/internal/value"
 )
@@ -21,7 +21,7 @@ type Value struct {
 	renew  func(pointer any)
 	edit   func(change func(reflect.Value)) Value // nil unless the value is fixed
 
-	computed *expr.Expr   // if not nil, it is evaluated in place of renew
+	computed *eval.Expr   // if not nil, it is evaluated in place of renew
 	tree     reflect.Type // func(W, A), for the trees in which it may be
 	flaws    []diag.Diagnostic
 }
@@ -33,7 +33,7 @@ func Flawed(flaws []diag.Diagnostic) Value { return Value{flaws: flaws} }
 func Flaws(v Value) []diag.Diagnostic { return v.flaws }
 
 // Computed returns a Value that evaluates e at each start.
-func Computed[W, A any](e *expr.Expr) Value {
+func Computed[W, A any](e *eval.Expr) Value {
 	return Value{create: func() any { return reflect.New(e.Type).Interface() }, computed: e, tree: reflect.TypeFor[func(W, A)]()}
 }
 
@@ -100,7 +100,7 @@ func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
 	}
 	s := &interp.Struct[W, A]{New: v.create, Renew: v.renew, Methods: map[ir.Method]interp.Method[W, A]{}}
 	if s.Make = v.computed; s.Make != nil && s.Make.Fallible {
-		s.Make = expr.Variable(addStep[W, A](op, s.Make, role))
+		s.Make = eval.Variable(addStep[W, A](op, s.Make, role))
 	} else if s.Make != nil {
 		op.Reads = s.Make.Reads()
 	}

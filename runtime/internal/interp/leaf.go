@@ -8,7 +8,7 @@ import (
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 // Word is any value that a program computes with: an integer as itself,
@@ -29,7 +29,7 @@ type Leaf[W, A any] struct {
 
 	Call      func(W, A, bt.Task) (Word, error)
 	Batch     func(r *bt.Run, w W, agents []A, tasks []bt.Task, results []Word) error
-	Expr      *expr.Expr
+	Expr      *eval.Expr
 	Gathering *Gathering[W, A]
 	Behavior  bt.Behavior[W, A]
 	Struct    *Struct[W, A]
@@ -54,7 +54,7 @@ type Gathering[W, A any] struct {
 type Struct[W, A any] struct {
 	New     func() any
 	Renew   func(pointer any) // gives it the value with which a run starts
-	Make    *expr.Expr        // if not nil, it is that value, and Renew is nil
+	Make    *eval.Expr        // if not nil, it is that value, and Renew is nil
 	Methods map[ir.Method]Method[W, A]
 }
 
@@ -73,8 +73,8 @@ func WordReader(t reflect.Type, result dsl.Result) func(unsafe.Pointer) Word {
 	case dsl.Nothing:
 		return func(unsafe.Pointer) Word { return 0 }
 	case dsl.Float:
-		read := expr.FloatReader(t)
+		read := eval.FloatReader(t)
 		return func(p unsafe.Pointer) Word { return FloatWord(read(p)) }
 	}
-	return expr.IntegerReader(t)
+	return eval.IntegerReader(t)
 }

@@ -5,7 +5,7 @@ import (
 	"reflect"
 
 	"github.com/btgen/btgen/dsl/diag"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 // Trust says that a registry trusts its text.
@@ -20,17 +20,17 @@ func untrusted(at ast.Expr, what string) problem {
 }
 
 // followed returns what x points to.
-func (s *scope) followed(x *expr.Expr, at ast.Expr) (*expr.Expr, problem) {
+func (s *scope) followed(x *eval.Expr, at ast.Expr) (*eval.Expr, problem) {
 	switch {
 	case x.Type.Kind() != reflect.Pointer:
 		return x, nil
 	case !s.trusted:
 		return nil, untrusted(at, "through a pointer")
 	}
-	return expr.Deref(x), nil
+	return eval.Deref(x), nil
 }
 
-func (s *scope) field(at *ast.SelectorExpr) (*expr.Expr, problem) {
+func (s *scope) field(at *ast.SelectorExpr) (*eval.Expr, problem) {
 	x, p := s.part(at.X)
 	if p != nil {
 		return nil, p
@@ -54,7 +54,7 @@ func (s *scope) field(at *ast.SelectorExpr) (*expr.Expr, problem) {
 		if x, p = s.followed(x, at); p != nil {
 			return nil, p
 		}
-		x = expr.Field(x, x.Type.Field(k))
+		x = eval.Field(x, x.Type.Field(k))
 	}
 	return x, nil
 }
@@ -71,7 +71,7 @@ func exportedFields(t reflect.Type) (names []string) {
 	return names
 }
 
-func (s *scope) dereference(at *ast.StarExpr) (*expr.Expr, problem) {
+func (s *scope) dereference(at *ast.StarExpr) (*eval.Expr, problem) {
 	x, p := s.part(at.X)
 	if p != nil {
 		return nil, p
@@ -82,7 +82,7 @@ func (s *scope) dereference(at *ast.StarExpr) (*expr.Expr, problem) {
 	return s.followed(x, at)
 }
 
-func (s *scope) address(at *ast.UnaryExpr) (*expr.Expr, problem) {
+func (s *scope) address(at *ast.UnaryExpr) (*eval.Expr, problem) {
 	if !s.trusted {
 		return nil, untrusted(at, "an address")
 	}
@@ -93,10 +93,10 @@ func (s *scope) address(at *ast.UnaryExpr) (*expr.Expr, problem) {
 	if _, isLiteral := ast.Unparen(at.X).(*ast.CompositeLit); !isLiteral && !x.Addressed {
 		return nil, failf(at, "invalid operation: cannot take the address of %s", brief(at.X))
 	}
-	return expr.Address(x), nil
+	return eval.Address(x), nil
 }
 
-func (s *scope) index(at *ast.IndexExpr, optional bool) (*expr.Expr, problem) {
+func (s *scope) index(at *ast.IndexExpr, optional bool) (*eval.Expr, problem) {
 	if !s.trusted {
 		return nil, untrusted(at, "an element by its index")
 	}
@@ -105,7 +105,7 @@ func (s *scope) index(at *ast.IndexExpr, optional bool) (*expr.Expr, problem) {
 		return nil, p
 	}
 	if x.Type.Kind() == reflect.Pointer && x.Type.Elem().Kind() == reflect.Array {
-		x = expr.Deref(x)
+		x = eval.Deref(x)
 	}
 	switch x.Type.Kind() {
 	case reflect.Map:
@@ -113,21 +113,21 @@ func (s *scope) index(at *ast.IndexExpr, optional bool) (*expr.Expr, problem) {
 		if p != nil {
 			return nil, p
 		}
-		return expr.Lookup(x, passed(key, x.Type.Key()), optional), nil
+		return eval.Lookup(x, passed(key, x.Type.Key()), optional), nil
 	case reflect.Slice, reflect.Array, reflect.String:
 		k, p := s.part(at.Index)
 		if p != nil {
 			return nil, p
 		}
-		if !expr.IsInteger(k.Type) {
+		if !eval.IsInteger(k.Type) {
 			return nil, failf(at.Index, "index %s (value of type %v) must be an integer", brief(at.Index), k.Type)
 		}
-		return expr.Index(x, k), nil
+		return eval.Index(x, k), nil
 	}
 	return nil, failf(at, "cannot index %s (value of type %v)", brief(at.X), x.Type)
 }
 
-func (s *scope) method(name *ast.SelectorExpr, call *ast.CallExpr) (*expr.Expr, problem) {
+func (s *scope) method(name *ast.SelectorExpr, call *ast.CallExpr) (*eval.Expr, problem) {
 	x, p := s.part(name.X)
 	if p != nil {
 		return nil, p
@@ -149,18 +149,18 @@ func (s *scope) method(name *ast.SelectorExpr, call *ast.CallExpr) (*expr.Expr, 
 		return nil, failf(name.Sel, "%s (type %v) has no exported method %s", brief(name.X), x.Type, name.Sel)
 	case receiver == x.Type:
 	case x.Type.Kind() == reflect.Pointer:
-		x = expr.Deref(x)
+		x = eval.Deref(x)
 	case !x.Addressed:
 		return nil, failf(name.Sel, "cannot call the pointer method %s on %s, which is a value of type %v", name.Sel, brief(name.X), x.Type)
 	default:
-		x = expr.Address(x)
+		x = eval.Address(x)
 	}
 	if receiver.Kind() == reflect.Interface {
 		args, p := s.varyingArguments(method.Type, 0, call)
 		if p != nil {
 			return nil, p
 		}
-		return expr.InterfaceCall(method, append([]*expr.Expr{x}, args...)...), nil
+		return eval.InterfaceCall(method, append([]*eval.Expr{x}, args...)...), nil
 	}
 	return s.goCall(method.Func, call, x)
 }

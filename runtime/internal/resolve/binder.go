@@ -2,7 +2,7 @@
 //
 // What can be is worked out while loading. Constants go through go/types, so that their rules and
 // their messages are the generator's, and factories are called by reflection. What depends on the agent
-// is checked here and becomes an expression of package expr. Package adapt makes an operand of either.
+// is checked here and becomes an expression of package eval. Package adapt makes an operand of either.
 package resolve
 
 import (
@@ -22,7 +22,7 @@ import (
 	"github.com/btgen/btgen/dsl/syntax"
 	"github.com/btgen/btgen/internal/leafform"
 	"github.com/btgen/btgen/runtime/internal/adapt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 // problem is a mistake that has not been reported yet. nil is none.
@@ -61,8 +61,8 @@ type binder struct {
 	operand      func(dsl.Role, string, any) (*dsl.Operand, problem)
 	kind         func(index int) *dsl.Operand
 	signature    func(reflect.Type) (adapt.Signature, bool)
-	callGo       func(reflect.Value, []*expr.Expr) *expr.Expr
-	callLeaf     func(string, reflect.Value, expr.Caller, []*expr.Expr) *expr.Expr
+	callGo       func(reflect.Value, []*eval.Expr) *eval.Expr
+	callLeaf     func(string, reflect.Value, eval.Caller, []*eval.Expr) *eval.Expr
 
 	fset     *token.FileSet
 	imports  map[*syntax.File]map[string]string
@@ -126,7 +126,7 @@ func (b *binder) Tree(file *syntax.File, tree *syntax.Tree, report dsl.Report) d
 	s := &scope{binder: b, file: file}
 	written := slices.DeleteFunc([]ast.Expr{tree.World, tree.Agent}, func(x ast.Expr) bool { return x == nil })
 	if slices.EqualFunc(written, b.parameters, s.spells) {
-		return s.withHeader(tree.WorldName, expr.World(b.world)).withHeader(tree.AgentName, expr.Agent(b.agent))
+		return s.withHeader(tree.WorldName, eval.World(b.world)).withHeader(tree.AgentName, eval.Agent(b.agent))
 	}
 	var want []string
 	for _, t := range b.parameters {
@@ -137,7 +137,7 @@ func (b *binder) Tree(file *syntax.File, tree *syntax.Tree, report dsl.Report) d
 	return nil
 }
 
-func (s *scope) withHeader(name *ast.Ident, e *expr.Expr) *scope {
+func (s *scope) withHeader(name *ast.Ident, e *eval.Expr) *scope {
 	if name == nil {
 		return s
 	}
@@ -186,7 +186,7 @@ func (s *scope) bind(role dsl.Role, at ast.Expr) (*dsl.Operand, problem) {
 	if p != nil {
 		return nil, p
 	}
-	if e, ok := v.held.(*expr.Expr); ok {
+	if e, ok := v.held.(*eval.Expr); ok {
 		if p = s.spend(e, at); p != nil {
 			return nil, p
 		}
@@ -247,7 +247,7 @@ func (s *scope) Constant(at ast.Expr) constant.Value {
 }
 
 func (s *scope) Declare(v *dsl.Variable) dsl.Scope {
-	return s.with(v.Name, value{held: expr.Variable(v)})
+	return s.with(v.Name, value{held: eval.Variable(v)})
 }
 
 func (s *scope) Kind(file *syntax.File, kinds *syntax.Kinds, index int, at ast.Expr, report dsl.Report) (leaf, kind *dsl.Operand) {

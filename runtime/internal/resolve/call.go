@@ -6,7 +6,7 @@ import (
 	"reflect"
 
 	"github.com/btgen/btgen/runtime/internal/adapt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 var (
@@ -57,7 +57,7 @@ func (s *scope) call(call *ast.CallExpr) (value, problem) {
 
 // callRegistered returns a call of a function or an adapt.ArgLeaf. A leaf without arguments stands for itself.
 func (s *scope) callRegistered(held any, call *ast.CallExpr) (value, problem) {
-	var caller expr.Caller
+	var caller eval.Caller
 	if l, ok := held.(adapt.ArgLeaf); ok {
 		var factory any
 		if held, factory, caller = adapt.Parts(l); adapt.IsNil(held) {
@@ -106,7 +106,7 @@ func (s *scope) made(maker any, call *ast.CallExpr) (value, problem) {
 	return value{held: made}, nil
 }
 
-func (s *scope) leafCall(f reflect.Value, caller expr.Caller, signature adapt.Signature, call *ast.CallExpr) (*expr.Expr, problem) {
+func (s *scope) leafCall(f reflect.Value, caller eval.Caller, signature adapt.Signature, call *ast.CallExpr) (*eval.Expr, problem) {
 	if f.IsNil() {
 		return nil, failf(call, "cannot call %s: it is nil", brief(call.Fun))
 	}
@@ -118,7 +118,7 @@ func (s *scope) leafCall(f reflect.Value, caller expr.Caller, signature adapt.Si
 }
 
 // goCall returns an ordinary call, with the written arguments after any that are given.
-func (s *scope) goCall(f reflect.Value, call *ast.CallExpr, given ...*expr.Expr) (*expr.Expr, problem) {
+func (s *scope) goCall(f reflect.Value, call *ast.CallExpr, given ...*eval.Expr) (*eval.Expr, problem) {
 	args, p := s.varyingArguments(f.Type(), len(given), call)
 	if p != nil {
 		return nil, p
@@ -198,12 +198,12 @@ func (s *scope) arguments(t reflect.Type, supplied int, call *ast.CallExpr) (val
 }
 
 // varyingArguments is arguments for a function that is called during ticks.
-func (s *scope) varyingArguments(t reflect.Type, supplied int, call *ast.CallExpr) ([]*expr.Expr, problem) {
-	if _, ok := expr.ResultsOf(t); !ok {
+func (s *scope) varyingArguments(t reflect.Type, supplied int, call *ast.CallExpr) ([]*eval.Expr, problem) {
+	if _, ok := eval.ResultsOf(t); !ok {
 		return nil, new(failf(call, "%s has too many results: found %v", brief(call.Fun), t).WithFix("want T, (T, bool) or (T, error)"))
 	}
 	values, types, p := s.arguments(t, supplied, call)
-	args := make([]*expr.Expr, len(values))
+	args := make([]*eval.Expr, len(values))
 	for k, v := range values {
 		args[k] = passed(v, types[k])
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/runtime/internal/adapt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 // literal returns a composite literal. implied is its type if it leaves that out.
@@ -43,7 +43,7 @@ func (s *scope) literal(literal *ast.CompositeLit, implied reflect.Type) (value,
 
 // registeredStruct returns a registered struct with the fields that a literal sets.
 func (s *scope) registeredStruct(base adapt.Value, literal *ast.CompositeLit) (value, problem) {
-	var e *expr.Expr
+	var e *eval.Expr
 	var p problem
 	edited, ok := adapt.Edit(base, func(fields reflect.Value) { e, p = s.setFields(fields, literal) })
 	switch {
@@ -57,7 +57,7 @@ func (s *scope) registeredStruct(base adapt.Value, literal *ast.CompositeLit) (v
 }
 
 func (s *scope) sliceLiteral(t reflect.Type, literal *ast.CompositeLit) (value, problem) {
-	fixed, elements := reflect.MakeSlice(t, 0, len(literal.Elts)), make([]*expr.Expr, len(literal.Elts))
+	fixed, elements := reflect.MakeSlice(t, 0, len(literal.Elts)), make([]*eval.Expr, len(literal.Elts))
 	for k, element := range literal.Elts {
 		v, p := s.assign(element, parameter{t.Elem(), "element of " + t.String(), "slice literal"})
 		if p != nil {
@@ -68,13 +68,13 @@ func (s *scope) sliceLiteral(t reflect.Type, literal *ast.CompositeLit) (value, 
 		}
 	}
 	if fixed.Len() < len(elements) {
-		return value{held: expr.SliceLiteral(t, elements)}, nil
+		return value{held: eval.SliceLiteral(t, elements)}, nil
 	}
 	return value{held: fixed.Interface()}, nil
 }
 
 // setFields sets the fields whose values are fixed. If there are others, it returns the struct as an expression.
-func (s *scope) setFields(fields reflect.Value, literal *ast.CompositeLit) (*expr.Expr, problem) {
+func (s *scope) setFields(fields reflect.Value, literal *ast.CompositeLit) (*eval.Expr, problem) {
 	t, name, seen := fields.Type(), fields.Type().Name(), map[int]bool{}
 	if literal.Type != nil {
 		name = brief(literal.Type)
@@ -84,7 +84,7 @@ func (s *scope) setFields(fields reflect.Value, literal *ast.CompositeLit) (*exp
 		return nil, failf(literal, "a literal of %s without field names needs %d values, not %d", name, t.NumField(), n)
 	}
 	var varying []reflect.StructField
-	var values []*expr.Expr
+	var values []*eval.Expr
 	for k, element := range literal.Elts {
 		if isPair(element) != keyed {
 			return nil, failf(element, "mixture of field:value and value elements in struct literal")
@@ -119,7 +119,7 @@ func (s *scope) setFields(fields reflect.Value, literal *ast.CompositeLit) (*exp
 	if varying == nil {
 		return nil, nil
 	}
-	return expr.StructLiteral(fields, varying, values), nil
+	return eval.StructLiteral(fields, varying, values), nil
 }
 
 func isPair(element ast.Expr) bool {

@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 var comparisons = []token.Token{token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ}
@@ -28,7 +28,7 @@ func undefinedOn(at ast.Expr, op any, operand ast.Expr, t reflect.Type) problem 
 	return failf(at, "invalid operation: %v is not defined on %s (value of type %v)", op, brief(operand), t)
 }
 
-func (s *scope) unary(at *ast.UnaryExpr) (*expr.Expr, problem) {
+func (s *scope) unary(at *ast.UnaryExpr) (*eval.Expr, problem) {
 	if at.Op == token.AND {
 		return s.address(at)
 	}
@@ -36,13 +36,13 @@ func (s *scope) unary(at *ast.UnaryExpr) (*expr.Expr, problem) {
 	if p != nil {
 		return nil, p
 	}
-	if e := expr.Unary(at.Op, x); e != nil {
+	if e := eval.Unary(at.Op, x); e != nil {
 		return e, nil
 	}
 	return nil, undefinedOn(at, at.Op, at.X, x.Type)
 }
 
-func (s *scope) binary(at *ast.BinaryExpr) (*expr.Expr, problem) {
+func (s *scope) binary(at *ast.BinaryExpr) (*eval.Expr, problem) {
 	if (at.Op == token.EQL || at.Op == token.NEQ) && isNilName(at.X) != isNilName(at.Y) {
 		return s.nilTest(at)
 	}
@@ -59,7 +59,7 @@ func (s *scope) binary(at *ast.BinaryExpr) (*expr.Expr, problem) {
 			return nil, p
 		}
 	}
-	if e := expr.Binary(xs[0], at.Op, xs[1]); e != nil {
+	if e := eval.Binary(xs[0], at.Op, xs[1]); e != nil {
 		return e, nil
 	}
 	return nil, undefinedOn(at, at.Op, at.X, xs[0].Type)
@@ -69,7 +69,7 @@ func (s *scope) binary(at *ast.BinaryExpr) (*expr.Expr, problem) {
 func (s *scope) checkRight(at *ast.BinaryExpr, t reflect.Type) problem {
 	v, _ := s.evaluate(at.Y)
 	switch {
-	case v.constant == nil || !v.is(types.IsNumeric) || !expr.IsInteger(t):
+	case v.constant == nil || !v.is(types.IsNumeric) || !eval.IsInteger(t):
 	case (at.Op == token.QUO || at.Op == token.REM) && constant.Sign(v.constant) == 0:
 		return failf(at.Y, "invalid operation: division by zero")
 	case (at.Op == token.SHL || at.Op == token.SHR) && constant.Sign(v.constant) < 0:
@@ -78,7 +78,7 @@ func (s *scope) checkRight(at *ast.BinaryExpr, t reflect.Type) problem {
 	return nil
 }
 
-func (s *scope) nilTest(at *ast.BinaryExpr) (*expr.Expr, problem) {
+func (s *scope) nilTest(at *ast.BinaryExpr) (*eval.Expr, problem) {
 	other := at.X
 	if isNilName(other) {
 		other = at.Y
@@ -90,14 +90,14 @@ func (s *scope) nilTest(at *ast.BinaryExpr) (*expr.Expr, problem) {
 	case !slices.Contains(nillable, x.Type.Kind()):
 		return nil, failf(at, "invalid operation: %s (mismatched types %v and untyped nil)", brief(at), x.Type)
 	case at.Op == token.NEQ:
-		return expr.Unary(token.NOT, expr.IsNil(x)), nil
+		return eval.Unary(token.NOT, eval.IsNil(x)), nil
 	}
-	return expr.IsNil(x), nil
+	return eval.IsNil(x), nil
 }
 
 // apart returns operands that each have a type of their own.
-func (s *scope) apart(_ ast.Expr, operands ...ast.Expr) (xs []*expr.Expr, p problem) {
-	xs = make([]*expr.Expr, len(operands))
+func (s *scope) apart(_ ast.Expr, operands ...ast.Expr) (xs []*eval.Expr, p problem) {
+	xs = make([]*eval.Expr, len(operands))
 	for k, operand := range operands {
 		if xs[k], p = s.part(operand); p != nil {
 			return nil, p
@@ -107,8 +107,8 @@ func (s *scope) apart(_ ast.Expr, operands ...ast.Expr) (xs []*expr.Expr, p prob
 }
 
 // alike returns operands, not all constants, that must have one type. The constants take it from the others.
-func (s *scope) alike(at ast.Expr, operands ...ast.Expr) (xs []*expr.Expr, p problem) {
-	xs = make([]*expr.Expr, len(operands))
+func (s *scope) alike(at ast.Expr, operands ...ast.Expr) (xs []*eval.Expr, p problem) {
+	xs = make([]*eval.Expr, len(operands))
 	var t reflect.Type
 	for k, operand := range operands {
 		if s.isConstant(operand) {
@@ -135,13 +135,13 @@ func (s *scope) alike(at ast.Expr, operands ...ast.Expr) (xs []*expr.Expr, p pro
 		if own := xs[k].Type; !own.AssignableTo(t) && (t.Kind() != reflect.Bool || !isComparison(operand)) {
 			return nil, failf(at, "invalid operation: %s (mismatched types %v and %v)", brief(at), t, own)
 		}
-		xs[k] = expr.Convert(t, xs[k])
+		xs[k] = eval.Convert(t, xs[k])
 	}
 	return xs, nil
 }
 
 // builtin returns a call of len, min or max whose arguments are not all constants.
-func (s *scope) builtin(name string, call *ast.CallExpr) (*expr.Expr, problem) {
+func (s *scope) builtin(name string, call *ast.CallExpr) (*eval.Expr, problem) {
 	if name != "len" && name != "min" && name != "max" {
 		return nil, new(failf(call, "a loaded tree cannot call %s", name).WithFix("of Go's built-in functions it has len, min and max"))
 	}
@@ -154,10 +154,10 @@ func (s *scope) builtin(name string, call *ast.CallExpr) (*expr.Expr, problem) {
 	}
 	e := xs[0]
 	if name == "len" {
-		e = expr.Length(e)
+		e = eval.Length(e)
 	}
 	for k := 1; k < len(xs) && e != nil; k++ {
-		e = expr.Extreme(name == "max", e, xs[k])
+		e = eval.Extreme(name == "max", e, xs[k])
 	}
 	if e == nil {
 		return nil, undefinedOn(call, name, call.Args[0], xs[0].Type)
@@ -166,7 +166,7 @@ func (s *scope) builtin(name string, call *ast.CallExpr) (*expr.Expr, problem) {
 }
 
 // conversion allows nothing by which the text could see into a value that it was given.
-func (s *scope) conversion(t reflect.Type, call *ast.CallExpr) (*expr.Expr, problem) {
+func (s *scope) conversion(t reflect.Type, call *ast.CallExpr) (*eval.Expr, problem) {
 	if len(call.Args) != 1 {
 		return nil, failf(call, "a conversion to %v takes one argument", t)
 	}
@@ -174,8 +174,8 @@ func (s *scope) conversion(t reflect.Type, call *ast.CallExpr) (*expr.Expr, prob
 	switch {
 	case p != nil:
 		return nil, p
-	case x.Type.AssignableTo(t), expr.IsNumber(t) && expr.IsNumber(x.Type), s.basic(t) != nil && t.Kind() == x.Type.Kind():
-		return expr.Convert(t, x), nil
+	case x.Type.AssignableTo(t), eval.IsNumber(t) && eval.IsNumber(x.Type), s.basic(t) != nil && t.Kind() == x.Type.Kind():
+		return eval.Convert(t, x), nil
 	}
 	return nil, failf(call, "a loaded tree cannot convert %s (value of type %v) to %v", brief(call.Args[0]), x.Type, t)
 }

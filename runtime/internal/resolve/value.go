@@ -12,7 +12,7 @@ import (
 	"github.com/btgen/btgen/internal/units"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/adapt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 // value is what an expression stands for.
@@ -20,7 +20,7 @@ type value struct {
 	constant constant.Value // nil unless it is one
 	typ      types.Type     // of the constant
 	// held is the Go value of what is no constant, or has been assigned. For what is not known until a tick,
-	// it is an *expr.Expr or an adapt.BatchCall.
+	// it is an *eval.Expr or an adapt.BatchCall.
 	held any
 
 	header   bool // it is the world or the agent
@@ -33,7 +33,7 @@ func (v value) is(info types.BasicInfo) bool {
 
 func (s *scope) evaluate(at ast.Expr) (value, problem) {
 	v, p := s.evaluateBare(ast.Unparen(at))
-	if e, ok := v.held.(*expr.Expr); ok && p == nil && e.Size > maxParts {
+	if e, ok := v.held.(*eval.Expr); ok && p == nil && e.Size > maxParts {
 		return v, failf(at, "with its arguments in place, this expression has more than %d parts", maxParts)
 	}
 	return v, p
@@ -46,7 +46,7 @@ const (
 )
 
 // spend counts the parts of an operand.
-func (b *binder) spend(e *expr.Expr, at ast.Expr) problem {
+func (b *binder) spend(e *eval.Expr, at ast.Expr) problem {
 	if b.parts += e.Size; b.parts > maxPartsInLoad {
 		return failf(at, "with their arguments in place, the expressions have more than %d parts in all", maxPartsInLoad)
 	}
@@ -79,7 +79,7 @@ func (s *scope) evaluateBare(at ast.Expr) (value, problem) {
 	return value{}, new(failf(at, "a loaded tree cannot evaluate %s", brief(at)).WithFix("register a leaf that does"))
 }
 
-func computed(e *expr.Expr, p problem) (value, problem) { return value{held: e}, p }
+func computed(e *eval.Expr, p problem) (value, problem) { return value{held: e}, p }
 
 // named returns what a name stands for by itself.
 func (s *scope) named(v value, at ast.Expr) (value, problem) {
@@ -108,7 +108,7 @@ type parameter struct {
 
 var nillable = []reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Chan, reflect.Func, reflect.Interface}
 
-// assign returns an expression as a value that holds a target.t, an *expr.Expr of that type, or a struct of it as an adapt.Value.
+// assign returns an expression as a value that holds a target.t, an *eval.Expr of that type, or a struct of it as an adapt.Value.
 func (s *scope) assign(at ast.Expr, target parameter) (value, problem) {
 	v, p := s.element(at, target.t)
 	if p != nil {

@@ -8,14 +8,14 @@ import (
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/internal/units"
 	"github.com/btgen/btgen/runtime/internal/adapt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 // varies reports whether a value is not known until a tick, in a place of type t. A leaf stays a function
 // where Go would take it for one, unless it is written as a call.
 func (s *scope) varies(v value, at ast.Expr, t reflect.Type) bool {
 	switch v.held.(type) {
-	case *expr.Expr, adapt.BatchCall:
+	case *eval.Expr, adapt.BatchCall:
 		return true
 	}
 	if !isFunction(v.held) {
@@ -39,21 +39,21 @@ func (s *scope) varies(v value, at ast.Expr, t reflect.Type) bool {
 	return false
 }
 
-func (s *scope) assignVarying(v value, at ast.Expr, target parameter) (*expr.Expr, problem) {
+func (s *scope) assignVarying(v value, at ast.Expr, target parameter) (*eval.Expr, problem) {
 	e, p := s.single(v, at)
 	switch {
 	case p != nil:
 		return nil, p
 	case e.Type.AssignableTo(target.t), isComparison(at) && target.t.Kind() == reflect.Bool:
-		return expr.Convert(target.t, e), nil
-	case e.Type == durationType && expr.IsNumber(target.t):
+		return eval.Convert(target.t, e), nil
+	case e.Type == durationType && eval.IsNumber(target.t):
 		return nil, unitProblem(at, units.DurationAsNumber(nil, target.name, target.t.String()))
 	}
 	return nil, failf(at, "cannot use %s (value of type %v) as %v value in %s", brief(at), e.Type, target.t, target.purpose)
 }
 
 // part returns an expression that is a part of another.
-func (s *scope) part(at ast.Expr) (*expr.Expr, problem) {
+func (s *scope) part(at ast.Expr) (*eval.Expr, problem) {
 	v, p := s.evaluate(at)
 	if p != nil {
 		return nil, p
@@ -62,7 +62,7 @@ func (s *scope) part(at ast.Expr) (*expr.Expr, problem) {
 }
 
 // single returns v as an expression with one value. A leaf is called, and an untyped constant gets its default type.
-func (s *scope) single(v value, at ast.Expr) (*expr.Expr, problem) {
+func (s *scope) single(v value, at ast.Expr) (*eval.Expr, problem) {
 	if v.constant != nil {
 		t := s.goType(types.Default(v.typ))
 		if t == nil {
@@ -70,7 +70,7 @@ func (s *scope) single(v value, at ast.Expr) (*expr.Expr, problem) {
 		}
 		return s.constantAs(at, t, "an expression")
 	}
-	var e *expr.Expr
+	var e *eval.Expr
 	switch held := v.held.(type) {
 	case nil:
 		return nil, failf(at, "use of untyped nil")
@@ -82,8 +82,8 @@ func (s *scope) single(v value, at ast.Expr) (*expr.Expr, problem) {
 		if adapt.TypeOf(held) == nil {
 			return nil, failf(at, "%s holds no struct", brief(at))
 		}
-		return expr.Fixed(adapt.Sample(held)), nil
-	case *expr.Expr:
+		return eval.Fixed(adapt.Sample(held)), nil
+	case *eval.Expr:
 		e = held
 	default:
 		var p problem
@@ -103,15 +103,15 @@ func (s *scope) single(v value, at ast.Expr) (*expr.Expr, problem) {
 	return e, nil
 }
 
-func (s *scope) heldPart(held any, at ast.Expr) (*expr.Expr, problem) {
+func (s *scope) heldPart(held any, at ast.Expr) (*eval.Expr, problem) {
 	f := reflect.ValueOf(held)
 	if f.Kind() != reflect.Func {
-		return expr.Fixed(f), nil
+		return eval.Fixed(f), nil
 	}
 	signature, isLeaf := s.signature(f.Type())
 	switch {
 	case !isLeaf:
-		return expr.Fixed(f), nil
+		return eval.Fixed(f), nil
 	case signature.Batch:
 		return nil, s.notPart(at, "is a batch leaf")
 	}
@@ -129,22 +129,22 @@ func (s *scope) notPart(at ast.Expr, why string) problem {
 }
 
 // constantAs returns a constant as a value of a basic type.
-func (s *scope) constantAs(at ast.Expr, t reflect.Type, purpose string) (*expr.Expr, problem) {
+func (s *scope) constantAs(at ast.Expr, t reflect.Type, purpose string) (*eval.Expr, problem) {
 	v, p := s.compute(at, &parameter{t: t, purpose: purpose})
 	if p != nil {
 		return nil, p
 	}
-	return expr.Fixed(reflect.ValueOf(goValue(v.constant, t))), nil
+	return eval.Fixed(reflect.ValueOf(goValue(v.constant, t))), nil
 }
 
 // passed returns the result of assign as an expression of type t.
-func passed(v value, t reflect.Type) *expr.Expr {
-	if e, ok := v.held.(*expr.Expr); ok {
+func passed(v value, t reflect.Type) *eval.Expr {
+	if e, ok := v.held.(*eval.Expr); ok {
 		return e
 	}
 	held := reflect.New(t).Elem()
 	held.Set(goArgument(v, t))
-	return expr.Fixed(held)
+	return eval.Fixed(held)
 }
 
 // goArgument returns a fixed result of assign for a place in Go code, which takes a struct itself rather than its Value.
@@ -159,6 +159,6 @@ func goArgument(v value, t reflect.Type) reflect.Value {
 }
 
 func isFixed(v value) bool {
-	_, varies := v.held.(*expr.Expr)
+	_, varies := v.held.(*eval.Expr)
 	return !varies
 }

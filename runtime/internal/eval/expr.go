@@ -1,11 +1,11 @@
-// Package expr evaluates the Go expressions of trees that are made at run time.
+// Package eval evaluates the Go expressions of trees that are made at run time.
 //
 // An [Expr] is typed by package reflect, and compiled to closures that pass values by address. So one
 // closure serves all types of a size, and evaluating needs neither reflection nor new memory, unless
 // the expression itself makes a string, a slice or an interface, or calls a function without a [Caller].
 //
 // The constructors trust their callers to have checked the types.
-package expr
+package eval
 
 import (
 	"errors"

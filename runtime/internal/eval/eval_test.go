@@ -1,4 +1,4 @@
-package expr_test
+package eval_test
 
 import (
 	"fmt"
@@ -9,21 +9,21 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
-func fixed[T any](v T) *expr.Expr { return expr.Fixed(reflect.ValueOf(&v).Elem()) }
+func fixed[T any](v T) *eval.Expr { return eval.Fixed(reflect.ValueOf(&v).Elem()) }
 
 // expect evaluates e, and compares it with what Go gives. An error stands for a panic.
-func expect[T any](t *testing.T, title string, e *expr.Expr, inGo func() T) {
+func expect[T any](t *testing.T, title string, e *eval.Expr, inGo func() T) {
 	t.Helper()
 	want := "panic"
 	func() {
 		defer func() { _ = recover() }()
 		want = fmt.Sprintf("%T %#[1]v", inGo())
 	}()
-	var c expr.Compiler
-	var f expr.Frame
+	var c eval.Compiler
+	var f eval.Frame
 	code := c.Compile(e, nil)
 	c.Prepare(&f)
 	got := "panic"
@@ -47,17 +47,17 @@ func checkNumbers[T integer | float32 | float64](t *testing.T, a, b T) {
 		token.ADD: func() T { return a + b }, token.SUB: func() T { return a - b },
 		token.MUL: func() T { return a * b }, token.QUO: func() T { return a / b },
 	} {
-		expect(t, title+op.String(), expr.Binary(x, op, y), inGo)
+		expect(t, title+op.String(), eval.Binary(x, op, y), inGo)
 	}
 	for op, want := range map[token.Token]bool{
 		token.EQL: a == b, token.NEQ: a != b, token.LSS: a < b, token.LEQ: a <= b, token.GTR: a > b, token.GEQ: a >= b,
 	} {
-		expect(t, title+op.String(), expr.Binary(x, op, y), func() bool { return want })
+		expect(t, title+op.String(), eval.Binary(x, op, y), func() bool { return want })
 	}
-	expect(t, title+"negated", expr.Unary(token.SUB, x), func() T { return -a })
-	expect(t, title+"min", expr.Extreme(false, x, y), func() T { return min(a, b) })
-	expect(t, title+"max", expr.Extreme(true, x, y), func() T { return max(a, b) })
-	expect(t, title+"float64", expr.Convert(reflect.TypeFor[float64](), x), func() float64 { return float64(a) })
+	expect(t, title+"negated", eval.Unary(token.SUB, x), func() T { return -a })
+	expect(t, title+"min", eval.Extreme(false, x, y), func() T { return min(a, b) })
+	expect(t, title+"max", eval.Extreme(true, x, y), func() T { return max(a, b) })
+	expect(t, title+"float64", eval.Convert(reflect.TypeFor[float64](), x), func() float64 { return float64(a) })
 }
 
 func checkIntegers[T integer](t *testing.T) {
@@ -67,9 +67,9 @@ func checkIntegers[T integer](t *testing.T) {
 	}
 	for _, a := range values {
 		x := fixed(a)
-		expect(t, "^", expr.Unary(token.XOR, x), func() T { return ^a })
-		expect(t, "int16", expr.Convert(reflect.TypeFor[int16](), x), func() int16 { return int16(a) })
-		expect(t, "uint64", expr.Convert(reflect.TypeFor[uint64](), x), func() uint64 { return uint64(a) })
+		expect(t, "^", eval.Unary(token.XOR, x), func() T { return ^a })
+		expect(t, "int16", eval.Convert(reflect.TypeFor[int16](), x), func() int16 { return int16(a) })
+		expect(t, "uint64", eval.Convert(reflect.TypeFor[uint64](), x), func() uint64 { return uint64(a) })
 		for _, b := range values {
 			checkNumbers(t, a, b)
 			for op, inGo := range map[token.Token]func() T{
@@ -77,7 +77,7 @@ func checkIntegers[T integer](t *testing.T) {
 				token.XOR: func() T { return a ^ b }, token.AND_NOT: func() T { return a &^ b },
 				token.SHL: func() T { return a << b }, token.SHR: func() T { return a >> b },
 			} {
-				expect(t, fmt.Sprintf("%T %[1]v %v %v", a, op, b), expr.Binary(x, op, fixed(b)), inGo)
+				expect(t, fmt.Sprintf("%T %[1]v %v %v", a, op, b), eval.Binary(x, op, fixed(b)), inGo)
 			}
 		}
 	}
@@ -110,20 +110,20 @@ type mixed struct {
 func TestMatcherTakesANaNForItself(t *testing.T) {
 	nan := float32(math.NaN())
 	values := []mixed{{}, {Flag: true}, {Where: [2]float32{0, nan}}, {Where: [2]float32{nan, 0}}, {Name: "a"}, {Next: new(1)}, {Phase: 1i}}
-	same := expr.Matcher(reflect.TypeFor[mixed]())
+	same := eval.Matcher(reflect.TypeFor[mixed]())
 	for j, a := range values {
 		for k, b := range values {
 			if got := same(unsafe.Pointer(&a), unsafe.Pointer(&b)); got != (j == k) {
 				t.Errorf("%v and %v: got %t", a, b, got)
 			}
-			expect(t, "==", expr.Binary(fixed(a), token.EQL, fixed(b)), func() bool { return a == b })
+			expect(t, "==", eval.Binary(fixed(a), token.EQL, fixed(b)), func() bool { return a == b })
 		}
 	}
 }
 
 func TestListKeepsItsRoomAndNothingElse(t *testing.T) {
 	var list []mixed
-	l, p := expr.ListOf(reflect.TypeOf(list)), unsafe.Pointer(&list)
+	l, p := eval.ListOf(reflect.TypeOf(list)), unsafe.Pointer(&list)
 	long, short := []mixed{{Name: "a"}, {Next: new(2)}, {Flag: true}}, []mixed{{Name: "b"}}
 	if l.Fill(p, unsafe.Pointer(&long)); !slices.Equal(list, long) || &list[0] == &long[0] {
 		t.Fatalf("got %v, want a copy of %v", list, long)
