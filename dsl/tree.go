@@ -179,4 +179,5 @@ type Struct struct {
 	Work           bool // embeds bt.Work
 	Keeps          bool // has a field tagged bt:"keep"
 	KeepsForParent bool // has a field tagged bt:"keep=parent"
+	Flat           bool // is known to point to nothing, so it need not be cleared when its run ends
 }
