@@ -42,7 +42,7 @@ func (r *report) add(failed error) error {
 		return nil
 	}
 	leaf, ok := errors.AsType[*bt.Error](failed)
-	if !ok || !slices.Contains([]error{probe.ErrScripted, bt.ErrStatus, bt.ErrNegative}, leaf.Err) {
+	if !ok || !slices.Contains([]error{probe.ErrScripted, bt.ErrStatus, bt.ErrNegative, bt.ErrWeight}, leaf.Err) {
 		return fmt.Errorf("an error that no script causes: %w", failed)
 	}
 	if i := leaf.Agent.(int); r.first[i] == nil {

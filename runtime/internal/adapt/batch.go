@@ -38,7 +38,7 @@ func batchCall[W, A any](role dsl.Role, name string, call BatchCall) (*dsl.Opera
 			return nil, Misfit(role, name, hookErrs)
 		}
 		if arg.Each != nil {
-			gathering.Variables = append(gathering.Variables, addStep[W, A](op, arg.Each, role))
+			gathering.Variables = append(gathering.Variables, addStep[W, A](op, arg.Each))
 		}
 	}
 	op.Name, op.Ref = call.Name, &interp.Leaf[W, A]{Text: name, Gathering: gathering}

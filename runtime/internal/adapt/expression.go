@@ -36,17 +36,17 @@ func Declares(role dsl.Role) bool {
 }
 
 // evaluating returns an operand for e, without its Result.
-func evaluating[W, A any](e *eval.Expr, role dsl.Role, name string) *dsl.Operand {
+func evaluating[W, A any](e *eval.Expr, name string) *dsl.Operand {
 	return &dsl.Operand{
 		Name: e.Leaf, Reads: e.Reads(), Optional: e.Optional, TakesTask: e.TakesTask,
-		Fallible: e.Fallible && role != dsl.HookRole, // a hook has nothing to fail, so the interpreter just records the error
+		Fallible: e.Fallible,
 		Ref:      &interp.Leaf[W, A]{Text: name, Expr: e},
 	}
 }
 
 // addStep has e evaluated ahead of op, and returns the variable that then has its value.
-func addStep[W, A any](op *dsl.Operand, e *eval.Expr, role dsl.Role) *dsl.Variable {
-	v, step := NewVariable("argument", e.Type), evaluating[W, A](e, role, "argument")
+func addStep[W, A any](op *dsl.Operand, e *eval.Expr) *dsl.Variable {
+	v, step := NewVariable("argument", e.Type), evaluating[W, A](e, "argument")
 	step.Result, step.Type = dsl.Data, v.Type
 	op.Steps, op.Reads = append(op.Steps, dsl.Step{Var: v, Value: step}), append(op.Reads, v)
 	return v
@@ -61,7 +61,7 @@ func expression[W, A any](role dsl.Role, name string, e *eval.Expr) (*dsl.Operan
 		found = "it has type " + e.Type.String()
 		_, gives = simplifiedResult(e.Type)
 	}
-	op, form := evaluating[W, A](e, role, name), leafform.Table[role]
+	op, form := evaluating[W, A](e, name), leafform.Table[role]
 	var fits bool
 	switch {
 	case e.TakesTask && !form.Task:

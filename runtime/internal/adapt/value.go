@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
@@ -98,9 +99,9 @@ func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
 	if err := findEmbedded(t, op.Struct, true); err != nil {
 		return nil, err
 	}
-	s := &interp.Struct[W, A]{New: v.create, Renew: v.renew, Methods: map[ir.Method]interp.Method[W, A]{}}
+	s := &interp.Struct[W, A]{At: pointerLike(sample), Renew: v.renew, Methods: map[ir.Method]interp.Method[W, A]{}}
 	if s.Make = v.computed; s.Make != nil && s.Make.Fallible {
-		s.Make = eval.Variable(addStep[W, A](op, s.Make, role))
+		s.Make = eval.Variable(addStep[W, A](op, s.Make))
 	} else if s.Make != nil {
 		op.Reads = s.Make.Reads()
 	}
@@ -109,6 +110,15 @@ func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
 		return nil, fmt.Errorf("%v %w", t, err)
 	}
 	return op, nil
+}
+
+// pointerLike returns a function that gives an address the type of another pointer.
+func pointerLike(sample any) func(unsafe.Pointer) any {
+	return func(p unsafe.Pointer) any {
+		pointer := sample
+		(*[2]unsafe.Pointer)(unsafe.Pointer(&pointer))[1] = p // an interface is a type and then the pointer
+		return pointer
+	}
 }
 
 var jobType = reflect.TypeFor[bt.Job]()

@@ -48,6 +48,7 @@ type Frame struct {
 	Err           error
 
 	temps []unsafe.Pointer
+	clear []func() // for the temps that hold pointers
 }
 
 // TakeErr returns and clears the error of the Code that has just given no value.
@@ -55,6 +56,14 @@ func (f *Frame) TakeErr() error {
 	err := f.Err
 	f.Err = nil
 	return err
+}
+
+// Clear lets go of all that the frame points to.
+func (f *Frame) Clear() {
+	f.World, f.Agent, f.State, f.Locals = nil, nil, nil, nil
+	for _, clearTemp := range f.clear {
+		clearTemp()
+	}
 }
 
 // errNoValue stands for a second result that is false.
@@ -108,7 +117,11 @@ func (c *Compiler) temp(t reflect.Type) int {
 func (c *Compiler) Prepare(f *Frame) {
 	f.temps = make([]unsafe.Pointer, len(c.temps))
 	for k, t := range c.temps {
-		f.temps[k] = reflect.New(t).UnsafePointer()
+		temp := reflect.New(t).UnsafePointer()
+		if f.temps[k] = temp; HasPointers(t) {
+			zero := Clearer(t)
+			f.clear = append(f.clear, func() { zero(temp) })
+		}
 	}
 }
 

@@ -37,7 +37,17 @@ func (c *compiler[W, A]) apply(x ir.Apply) expr[W, A] {
 	case flow.Raised:
 		node := constant(args[1])
 		return func(f *frame[W, A]) Word { return BoolWord(btimpl.Raised(f.run, node, f.agent, f.err)) }
-	case ir.AsWritten, ir.Rank, ir.Shuffle:
+	case ir.NextBeat:
+		beat, period, now := c.expr(args[0]), c.expr(args[1]), c.expr(args[2])
+		return func(f *frame[W, A]) Word {
+			return Word(btimpl.NextBeat(time.Duration(beat(f)), time.Duration(period(f)), time.Duration(now(f))))
+		}
+	case ir.Weight:
+		node, weight := constant(args[1]), c.expr(args[3])
+		return func(f *frame[W, A]) Word { return FloatWord(btimpl.Weight(f.run, node, f.agent, float(weight(f)))) }
+	case ir.Same, ir.Fill, ir.Empty, ir.Length, ir.Element, ir.Number, ir.CopyKept, ir.CopyKeptForParent:
+		return c.applyToData(x)
+	case ir.AsWritten, ir.Rank, ir.Shuffle, ir.WeightlessFirst, ir.Draw:
 		return c.applyToOrder(x)
 	case ir.PollJob:
 		value, task := c.object(args[0]), c.task(args[1])
@@ -59,6 +69,12 @@ func (c *compiler[W, A]) applyToOrder(x ir.Apply) expr[W, A] {
 	case ir.Rank:
 		scores := c.floats(x.Args[1])
 		return func(f *frame[W, A]) Word { btimpl.Rank(order(f), scores(f)); return 0 }
+	case ir.WeightlessFirst:
+		weights := c.floats(x.Args[1])
+		return func(f *frame[W, A]) Word { return Word(btimpl.WeightlessFirst(order(f), weights(f))) }
+	case ir.Draw:
+		weights, k, roll := c.floats(x.Args[1]), c.expr(x.Args[2]), c.expr(x.Args[3])
+		return func(f *frame[W, A]) Word { btimpl.Draw(order(f), weights(f), uint8(k(f)), float(roll(f))); return 0 }
 	case ir.Shuffle:
 		k, roll := c.expr(x.Args[1]), c.expr(x.Args[2])
 		return func(f *frame[W, A]) Word { btimpl.Shuffle(order(f), uint8(k(f)), float(roll(f))); return 0 }

@@ -62,6 +62,9 @@ func (p *program[W, A]) resume(f *frame[W, A], crowd *engine.Crowd, i, from int)
 		p.unwind(f, from)
 	}
 	*f.local(stepsLocal) = Word(f.room.Steps)
+	if p.data != nil && f.status != shape.Waiting {
+		p.release(f.locals)
+	}
 	crowd.Done(i, f.status)
 }
 
@@ -96,8 +99,11 @@ func (c *compiler[W, A]) compilePlan() {
 		p.plan.Routes = append(p.plan.Routes, compiled)
 	}
 	for _, v := range c.Kept {
-		c.local(v)
+		if !isData(v) {
+			c.local(v)
+		}
 	}
+	p.layOutLocals(p.width)
 	p.plan.Locals = c.constants(nil)
 	for _, route := range p.plan.Routes { // only now is it known how many locals there are
 		for k := range route.Legs {
@@ -115,13 +121,13 @@ func (c *compiler[W, A]) compilePlan() {
 	p.plan.Embedded = func() []bt.AnyBehavior { return embedded }
 }
 
-// constants returns an array of all locals, with these set.
+// constants returns the struct of all locals, with these set.
 func (c *compiler[W, A]) constants(sets []ir.Set) any {
-	words := reflect.New(reflect.ArrayOf(c.program.width, reflect.TypeFor[Word]())).Elem()
+	locals := reflect.New(c.program.locals).Elem()
 	for _, set := range sets {
-		words.Index(c.local(set.Dst.(*ir.Var))).SetInt(set.X.(ir.Const).Value)
+		locals.Field(0).Index(c.local(set.Dst.(*ir.Var))).SetInt(set.X.(ir.Const).Value)
 	}
-	return words.Interface()
+	return locals.Interface()
 }
 
 // legs cuts a leg into short ones, each of which is then done for a whole list of agents.

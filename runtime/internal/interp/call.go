@@ -20,6 +20,9 @@ func (c *compiler[W, A]) leaf(x ir.Eval) func(*frame[W, A]) (Word, error) {
 	if x.Method != "" {
 		return c.method(x, leaf.Struct.Methods[x.Method])
 	}
+	if leaf.Expr != nil {
+		return c.computed(x, leaf.Expr)
+	}
 	call, task, toFloat := leaf.Call, c.task(x.Extra), becomesFloat(x)
 	return func(f *frame[W, A]) (Word, error) {
 		f.room.Node = x.Node
@@ -77,6 +80,9 @@ func (c *compiler[W, A]) extra(x ir.Expr) func(*frame[W, A]) Extra {
 }
 
 func (c *compiler[W, A]) try(s flow.Try, next *op[W, A]) *op[W, A] {
+	if s.As == ir.DataType {
+		return do(c.tryData(s), next)
+	}
 	leaf, store := c.leaf(s.Eval), func(*frame[W, A], Word) {}
 	if s.Dst != nil {
 		store = c.store(s.Dst)
@@ -108,7 +114,7 @@ func (c *compiler[W, A]) answer(s *flow.Batch) func(*frame[W, A], Word) bt.Statu
 
 // batchLeafForOne makes the agent wait for a batch leaf, or calls that for the agent alone.
 func (c *compiler[W, A]) batchLeafForOne(s *flow.Batch, next *op[W, A]) *op[W, A] {
-	call, task, answer := leafOf[W, A](s.Operand).Batch, c.task(s.Extra), c.answer(s)
+	call, task, answer := c.batchCall(s.Eval), c.task(s.Extra), c.answer(s)
 	return &op[W, A]{kind: ifExpr, next: next, other: c.end, expr: func(f *frame[W, A]) Word {
 		if s.Entry != nil && f.run.Gathers() {
 			f.status = f.run.Wait(s.Entry.Number)
@@ -116,7 +122,7 @@ func (c *compiler[W, A]) batchLeafForOne(s *flow.Batch, next *op[W, A]) *op[W, A
 		}
 		f.room.Node = s.Node
 		out := state.Pointer(&btimpl.OneOut[Word](f.run)[0])
-		err := call(out, f.world, btimpl.OneAgent(f.run, f.agent), btimpl.OneTask(f.run, task(f)), f.results[:1])
+		err := call(f, out, btimpl.OneAgent(f.run, f.agent), btimpl.OneTask(f.run, task(f)), nil)
 		if f.status = answer(f, f.results[0]); btimpl.Raised(f.run, s.Node, f.agent, err) {
 			f.status = btimpl.Erred
 		}
@@ -126,7 +132,7 @@ func (c *compiler[W, A]) batchLeafForOne(s *flow.Batch, next *op[W, A]) *op[W, A
 
 // batchLeafForAll calls a batch leaf for the agents of a crowd that wait for it.
 func (c *compiler[W, A]) batchLeafForAll(s *flow.Batch) func(*frame[W, A], *engine.Crowd) {
-	call, task, answer, size := leafOf[W, A](s.Operand).Batch, c.task(s.Extra), c.answer(s), c.size
+	call, task, answer, size := c.batchCall(s.Eval), c.task(s.Extra), c.answer(s), c.size
 	return func(f *frame[W, A], crowd *engine.Crowd) {
 		var tasks []bt.Task
 		if s.Extra != nil {
@@ -137,7 +143,7 @@ func (c *compiler[W, A]) batchLeafForAll(s *flow.Batch) func(*frame[W, A], *engi
 			}
 		}
 		f.results = slices.Grow(f.results[:0], cap(crowd.List))[:len(crowd.List)]
-		err := call(crowd.Numbers(), f.world, btimpl.Called[A](crowd, s.Node), tasks, f.results)
+		err := call(f, crowd.Numbers(), btimpl.Called[A](crowd, s.Node), tasks, crowd.List)
 		answers := crowd.Answers()
 		for k, i := range crowd.List {
 			f.locals = unsafe.Add(crowd.Locals, uintptr(i)*crowd.LocalsSize)

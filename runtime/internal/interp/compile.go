@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/flow"
@@ -21,6 +19,7 @@ type compiler[W, A any] struct {
 	offsets    []uintptr // by slot
 	size       uintptr   // of a state
 	locals     map[*ir.Var]int
+	data       map[*ir.Var]*dataLocal
 	blocks     map[*flow.Block]*op[W, A]
 	predicates map[*ir.Predicate]expr[W, A]
 	end        *op[W, A]
@@ -32,7 +31,7 @@ const stepsLocal = 0
 func newCompiler[W, A any](g *flow.Graph, offsets []uintptr, size uintptr) *compiler[W, A] {
 	return &compiler[W, A]{
 		Graph: g, program: &program[W, A]{width: stepsLocal + 1}, offsets: offsets, size: size, end: &op[W, A]{kind: returnOp},
-		locals: map[*ir.Var]int{}, blocks: map[*flow.Block]*op[W, A]{}, predicates: map[*ir.Predicate]expr[W, A]{},
+		locals: map[*ir.Var]int{}, data: map[*ir.Var]*dataLocal{}, blocks: map[*flow.Block]*op[W, A]{}, predicates: map[*ir.Predicate]expr[W, A]{},
 	}
 }
 
@@ -216,15 +215,14 @@ func (c *compiler[W, A]) comparison(x ir.Binary, o *op[W, A]) bool {
 }
 
 func (c *compiler[W, A]) set(s ir.Set, next *op[W, A]) *op[W, A] {
+	if dst, ok := s.Dst.(*ir.Var); ok && isData(dst) {
+		return do(c.setData(dst, s.X), next)
+	}
 	switch x := s.X.(type) {
 	case *ir.Var:
 		if s.Dst == s.X {
 			return next
 		}
-	case ir.Zero:
-		slot := s.Dst.(*ir.Var)
-		offset, t := c.offsets[slot.Slot], slotType[W, A](slot)
-		return do(func(f *frame[W, A]) { reflect.NewAt(t, unsafe.Add(f.state, offset)).Elem().SetZero() }, next)
 	case ir.Const:
 		if s.Dst == ir.Expr(c.Status) {
 			return &op[W, A]{kind: setStatus, status: bt.Status(x.Value), next: next}
@@ -237,12 +235,7 @@ func (c *compiler[W, A]) set(s ir.Set, next *op[W, A]) *op[W, A] {
 			return &op[W, A]{kind: maskByte, offset: offset, mask: ^uint8(x.Y.(ir.Const).Value), next: next}
 		}
 	case ir.Eval:
-		leaf := leafOf[W, A](x.Operand)
-		if x.As == ir.ValueType {
-			value := c.object(s.Dst)
-			return do(func(f *frame[W, A]) { f.room.Node = x.Node; leaf.Struct.Renew(value(f)) }, next)
-		}
-		if leaf.Tick != nil && s.Dst == ir.Expr(c.Status) {
+		if leaf := leafOf[W, A](x.Operand); leaf.Tick != nil && s.Dst == ir.Expr(c.Status) {
 			return &op[W, A]{kind: tickLeaf, node: x.Node, tick: leaf.Tick, next: next}
 		}
 	}

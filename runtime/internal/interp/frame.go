@@ -16,14 +16,15 @@ type frame[W, A any] struct {
 	room  *engine.Room
 	crowd *engine.Crowd // in a batch
 
-	world  W
-	agent  A
-	now    time.Duration
-	state  state.Pointer
-	locals state.Pointer // to words: own, or in a batch the crowd's
-	own    []Word
-	status bt.Status
-	err    error
+	world     W
+	agent     A
+	now       time.Duration
+	state     state.Pointer
+	locals    state.Pointer // to words: own, or in a batch the crowd's
+	own       []Word
+	workspace *workspace // nil until an expression needs it
+	status    bt.Status
+	err       error
 
 	limited, exhausted bool // see withinLimit
 
@@ -59,6 +60,10 @@ func newFrame[W, A any](r *engine.Run) *frame[W, A] {
 // leave gives the frame back, without what it pointed to.
 func (f *frame[W, A]) leave() {
 	f.world, f.agent, f.state = *new(W), *new(A), nil
+	if f.workspace != nil {
+		f.workspace.giveBack()
+		f.workspace = nil
+	}
 	f.room.Frame--
 }
 

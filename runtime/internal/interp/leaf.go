@@ -21,14 +21,20 @@ func FloatWord(x float64) Word { return Word(math.Float64bits(x)) }
 func float(w Word) float64 { return math.Float64frombits(uint64(w)) }
 
 // BoolWord returns the Word for a condition.
-func BoolWord(b bool) Word { return Word(bt.Bit(b)) }
+func BoolWord(b bool) Word {
+	if b {
+		return 1
+	}
+	return 0
+}
 
 // Leaf is what an operand refers to. One of Call, Expr, Batch, Gathering, Behavior and Struct is set.
 type Leaf[W, A any] struct {
 	Text string
 
-	Call      func(W, A, bt.Task) (Word, error)
-	Batch     func(r *bt.Run, w W, agents []A, tasks []bt.Task, results []Word) error
+	Call func(W, A, bt.Task) (Word, error)
+	// Batch is given eight cleared bytes at room for each agent, which it may use for its out slice.
+	Batch     func(room unsafe.Pointer, w W, agents []A, tasks []bt.Task, results []Word) error
 	Expr      *eval.Expr
 	Gathering *Gathering[W, A]
 	Behavior  bt.Behavior[W, A]
@@ -50,11 +56,11 @@ type Gathering[W, A any] struct {
 	Call func(w W, agents []A, tasks []bt.Task, columns []reflect.Value, results []Word) error
 }
 
-// Struct is a value of the user's that lives in an agent's state, behind a pointer.
+// Struct is a value of the user's that lives in an agent's state.
 type Struct[W, A any] struct {
-	New     func() any
-	Renew   func(pointer any) // gives it the value with which a run starts
-	Make    *eval.Expr        // if not nil, it is that value, and Renew is nil
+	At      func(unsafe.Pointer) any // gives an address the type of a pointer to it
+	Renew   func(pointer any)        // gives it the value with which a run starts
+	Make    *eval.Expr               // if not nil, it is that value, and Renew is nil
 	Methods map[ir.Method]Method[W, A]
 }
 

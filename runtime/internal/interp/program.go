@@ -31,6 +31,7 @@ type program[W, A any] struct {
 	entries                []entry[W, A] // by number; the first is the top of the tick
 	width                  int           // how many words its locals take
 	mayRunLong             bool
+	values
 
 	plan   engine.Plan
 	frames sync.Pool // for Holds, which has no Run
@@ -80,6 +81,9 @@ func (p *program[W, A]) runOne(start *op[W, A], r *engine.Run, s state.Pointer, 
 		f.own = make([]Word, p.width)
 	}
 	f.locals, f.state, f.world, f.agent, f.now = state.Pointer(unsafe.SliceData(f.own)), s, w, agent, now
+	if p.data != nil {
+		f.locals = f.borrow(&p.values).own
+	}
 	if r.Frame == 1 {
 		r.Steps = 0
 	}
