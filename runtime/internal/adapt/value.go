@@ -5,13 +5,15 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/expr"
+	"github.com/btgen/btgen/runtime/internal/eval"
 	"github.com/btgen/btgen/runtime/internal/interp"
+	"github.com/btgen/btgen/runtime/internal/value"
 )
 
 // Value makes the struct of a task, a State or a custom node.
@@ -20,7 +22,7 @@ type Value struct {
 	renew  func(pointer any)
 	edit   func(change func(reflect.Value)) Value // nil unless the value is fixed
 
-	computed *expr.Expr   // if not nil, it is evaluated in place of renew
+	computed *eval.Expr   // if not nil, it is evaluated in place of renew
 	tree     reflect.Type // func(W, A), for the trees in which it may be
 	flaws    []diag.Diagnostic
 }
@@ -32,7 +34,7 @@ func Flawed(flaws []diag.Diagnostic) Value { return Value{flaws: flaws} }
 func Flaws(v Value) []diag.Diagnostic { return v.flaws }
 
 // Computed returns a Value that evaluates e at each start.
-func Computed[W, A any](e *expr.Expr) Value {
+func Computed[W, A any](e *eval.Expr) Value {
 	return Value{create: func() any { return reflect.New(e.Type).Interface() }, computed: e, tree: reflect.TypeFor[func(W, A)]()}
 }
 
@@ -93,13 +95,13 @@ func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
 		return nil, fmt.Errorf("%v is not a struct", t)
 	}
 	op := &dsl.Operand{Name: t.Name(), Result: dsl.Value, Type: typeFor(t)}
-	op.Struct = &dsl.Struct{Type: op.Type.ID, Keeps: interp.Kept(t, false) != nil, KeepsForParent: interp.Kept(t, true) != nil}
+	op.Struct = &dsl.Struct{Type: op.Type.ID, Keeps: value.Kept(t, false) != nil, KeepsForParent: value.Kept(t, true) != nil}
 	if err := findEmbedded(t, op.Struct, true); err != nil {
 		return nil, err
 	}
-	s := &interp.Struct[W, A]{New: v.create, Renew: v.renew, Methods: map[ir.Method]interp.Method[W, A]{}}
+	s := &interp.Struct[W, A]{At: pointerLike(sample), Renew: v.renew, Methods: map[ir.Method]interp.Method[W, A]{}}
 	if s.Make = v.computed; s.Make != nil && s.Make.Fallible {
-		s.Make = expr.Variable(addStep[W, A](op, s.Make, role))
+		s.Make = eval.Variable(addStep[W, A](op, s.Make))
 	} else if s.Make != nil {
 		op.Reads = s.Make.Reads()
 	}
@@ -108,6 +110,15 @@ func structOperand[W, A any](role dsl.Role, v Value) (*dsl.Operand, error) {
 		return nil, fmt.Errorf("%v %w", t, err)
 	}
 	return op, nil
+}
+
+// pointerLike returns a function that gives an address the type of another pointer.
+func pointerLike(sample any) func(unsafe.Pointer) any {
+	return func(p unsafe.Pointer) any {
+		pointer := sample
+		(*[2]unsafe.Pointer)(unsafe.Pointer(&pointer))[1] = p // an interface is a type and then the pointer
+		return pointer
+	}
 }
 
 var jobType = reflect.TypeFor[bt.Job]()

@@ -1,13 +1,14 @@
-// Package expr evaluates the Go expressions of trees that are made at run time.
+// Package eval evaluates the Go expressions of trees that are made at run time.
 //
 // An [Expr] is typed by package reflect, and compiled to closures that pass values by address. So one
 // closure serves all types of a size, and evaluating needs neither reflection nor new memory, unless
 // the expression itself makes a string, a slice or an interface, or calls a function without a [Caller].
 //
 // The constructors trust their callers to have checked the types.
-package expr
+package eval
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -23,7 +24,7 @@ type Expr struct {
 	Size int          // how many parts it has, counting each use
 
 	Fallible  bool // it may give an error
-	Refuses   bool // it is a call whose own last result is a bool or an error
+	Refuses   bool // its own last result, and not just that of a part, is a bool or an error
 	Errs      bool // the error may be one that a function returns
 	Optional  bool // it may give no value, without an error
 	TakesTask bool // it reads Frame.Task
@@ -47,6 +48,7 @@ type Frame struct {
 	Err           error
 
 	temps []unsafe.Pointer
+	clear []func() // for the temps that hold pointers
 }
 
 // TakeErr returns and clears the error of the Code that has just given no value.
@@ -56,8 +58,21 @@ func (f *Frame) TakeErr() error {
 	return err
 }
 
+// Clear lets go of all that the frame points to.
+func (f *Frame) Clear() {
+	f.World, f.Agent, f.State, f.Locals = nil, nil, nil, nil
+	for _, clearTemp := range f.clear {
+		clearTemp()
+	}
+}
+
+// errNoValue stands for a second result that is false.
+var errNoValue = errors.New("no value")
+
 func (f *Frame) fail(err error) unsafe.Pointer {
-	f.Err = err
+	if !errors.Is(err, errNoValue) {
+		f.Err = err
+	}
 	return nil
 }
 
@@ -102,7 +117,11 @@ func (c *Compiler) temp(t reflect.Type) int {
 func (c *Compiler) Prepare(f *Frame) {
 	f.temps = make([]unsafe.Pointer, len(c.temps))
 	for k, t := range c.temps {
-		f.temps[k] = reflect.New(t).UnsafePointer()
+		temp := reflect.New(t).UnsafePointer()
+		if f.temps[k] = temp; HasPointers(t) {
+			zero := Clearer(t)
+			f.clear = append(f.clear, func() { zero(temp) })
+		}
 	}
 }
 
