@@ -24,8 +24,8 @@ func Empty[T any](list *[]T) {
 // SameFloat is ==, but with a NaN equal to a NaN.
 func SameFloat[F ~float32 | ~float64](a, b F) bool { return a == b || hasNaN(a) && hasNaN(b) }
 
-// Same is SameFloat for a type with floats inside that generated code cannot name.
-func Same[T comparable](a, b T) bool {
+// SameValue is SameFloat for a type with floats inside that generated code cannot name.
+func SameValue[T comparable](a, b T) bool {
 	return a == b || hasNaN(a) && hasNaN(b) && value.Same(reflect.ValueOf(a), reflect.ValueOf(b))
 }
 

@@ -35,6 +35,7 @@ type mark struct {
 	Holding bool    `json:"holding,omitempty"`
 	Out     bool    `json:"out,omitempty"`
 	Cooling float64 `json:"cooling,omitempty"`
+	Values  string  `json:"values,omitempty"`
 }
 
 // continued returns the story, which may be nil, after one more tick.
@@ -69,9 +70,9 @@ func observe(t tick, position int) moment {
 		m.State = "paused"
 	}
 	for _, l := range t.Outline(position) {
-		if l.Running || l.Out || l.Cooling > 0 {
+		if l.Running || l.Out || l.Cooling > 0 || l.Values != "" {
 			n := newNode(l.ID, l.Plugged, l.When, l.Name, l.Depth)
-			m.Marks = append(m.Marks, mark{n, l.Running, l.Holding, l.Out, l.Cooling.Seconds()})
+			m.Marks = append(m.Marks, mark{n, l.Running, l.Holding, l.Out, l.Cooling.Seconds(), label.Plain(l.Values)})
 		}
 	}
 	for _, e := range t.errors {

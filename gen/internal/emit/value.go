@@ -61,7 +61,7 @@ func (f *function) same(a, b *ir.Var) (*jen.Statement, int) {
 		case gocode.AsFloat:
 			code.Add(f.impl("SameFloat").Call(x, y))
 		case gocode.ByRuntime:
-			code.Add(f.impl("Same").Call(x, y))
+			code.Add(f.impl("SameValue").Call(x, y))
 		default:
 			code, level = code.Add(x.Op("==").Add(y)), min(level, compareLevel)
 		}

@@ -41,6 +41,7 @@ const tag = (kind, text = kind) => element("span", `tag ${kind}`, text);
 
 function markTags(mark) {
   return [
+    mark.values && tag("values", mark.values),
     mark.holding && tag("holding"),
     mark.out && tag("out"),
     mark.cooling && tag("cooling", `cooling ${mark.cooling.toFixed(1)}s`),
