@@ -8,6 +8,7 @@ import (
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/flow"
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/btimpl"
 	"github.com/btgen/btgen/runtime/internal/eval"
 	"github.com/btgen/btgen/runtime/internal/value"
 )
@@ -109,7 +110,7 @@ func (c *compiler[W, A]) setData(dst *ir.Var, x ir.Expr) func(*frame[W, A]) {
 // tryData is try for an operand that gives a variable its value.
 func (c *compiler[W, A]) tryData(s flow.Try) func(*frame[W, A]) {
 	evaluate, to, assign := c.evaluate(s.Eval), c.address(s.Dst), eval.Copier(dataType(s.Dst))
-	found := func(*frame[W, A], Word) {}
+	var found func(*frame[W, A], Word)
 	if s.Found != nil {
 		found = c.store(s.Found)
 	}
@@ -118,7 +119,11 @@ func (c *compiler[W, A]) tryData(s flow.Try) func(*frame[W, A]) {
 		if p != nil {
 			assign(to(f), p)
 		}
-		f.err = err
+		if found == nil {
+			f.err = err
+			return
+		}
+		btimpl.Raised(f.run, s.Node, f.agent, err) // of an argument: no later statement looks for it
 		found(f, BoolWord(p != nil))
 	}
 }
