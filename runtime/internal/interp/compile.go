@@ -224,6 +224,9 @@ func (c *compiler[W, A]) set(s ir.Set, next *op[W, A]) *op[W, A] {
 			return next
 		}
 	case ir.Const:
+		if element, ok := s.Dst.(ir.Index); ok && element.Array.Type == ir.FloatType && x.Type != ir.FloatType {
+			s.X = ir.Const{Type: ir.FloatType, Value: FloatWord(float64(x.Value))}
+		}
 		if s.Dst == ir.Expr(c.Status) {
 			return &op[W, A]{kind: setStatus, status: bt.Status(x.Value), next: next}
 		}
