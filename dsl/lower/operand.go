@@ -42,7 +42,7 @@ func (n *node) steps(leaf *ir.Eval) (code []ir.Stmt, sound ir.Expr) {
 	runSteps = func(leaf *ir.Eval) (code []ir.Stmt) {
 		for _, step := range leaf.Operand.Steps {
 			count++
-			result := n.localAt(localKey{name: "value", index: count, of: step.Var.Type}, ir.DataType)
+			result := n.localAt(localKey{name: "part", index: count, of: step.Var.Type}, ir.DataType)
 			part, due := ir.Eval{Operand: step.Value, Node: leaf.Node, As: ir.DataType, Scope: leaf.Scope}, sound
 			if step.If != nil {
 				due = and(due, ir.Eval{Operand: step.If, Node: leaf.Node, As: ir.BoolType, Scope: leaf.Scope})

@@ -48,7 +48,7 @@ func TestSetup(t *testing.T) {
 		// The go command turns cgo off where there is no C compiler.
 		Condition: func(name string) (bool, error) { return name == "cgo" && goEnv["CGO_ENABLED"] == "1", nil },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"go": goCommand, "unpack": unpack,
+			"go": goCommand, "unpack": unpack, "publish": publish,
 		},
 	})
 }
@@ -74,6 +74,17 @@ func goCommand(ts *testscript.TestScript, mustFail bool, args []string) {
 	if err := ts.Exec("go", args...); (err != nil) != mustFail {
 		ts.Fatalf("the go command ended with error: %v", err)
 	}
+}
+
+// publish DIR MODULE PROXY makes the module in DIR version v0.1.0 of a proxy that is a directory.
+func publish(ts *testscript.TestScript, _ bool, args []string) {
+	version := module.Version{Path: args[1], Version: "v0.1.0"}
+	var archive bytes.Buffer
+	ts.Check(zip.CreateFromDir(&archive, version, ts.MkAbs(args[0])))
+	stem := version.Path + "/@v/" + version.Version
+	ts.Check(usermodule.Write(ts.MkAbs(args[2]), map[string]string{
+		stem + ".zip": archive.String(), stem + ".mod": ts.ReadFile(args[0] + "/go.mod"), stem + ".info": `{"Version": "v0.1.0"}`,
+	}))
 }
 
 // unpack DIR copies the files of our module to DIR.

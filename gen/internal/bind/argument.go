@@ -85,6 +85,9 @@ func (s *scope) assign(expr ast.Expr, param *types.Var, owner string) (*argument
 	if arg.value, p = s.assignTo(x.expr, t, "argument to "+owner); p != nil {
 		return nil, p
 	}
+	if s.varies(x) {
+		arg.value = nil
+	}
 	arg.code, p = s.code(x)
 	return arg, p
 }

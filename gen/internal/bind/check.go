@@ -99,7 +99,15 @@ func (s *scope) checkPlain(expr ast.Expr) (*checked, *problem) {
 		x.Value != nil && x.Value.Kind() == constant.Unknown {
 		return nil, s.broken(expr, brief(expr), nil)
 	}
+	if x.Value != nil && s.varies(x) {
+		x.Value = nil
+	}
 	return x, nil
+}
+
+// varies reports whether an expression needs a tick, which one such as len(leaf) does even if go/types calls it constant.
+func (s *scope) varies(x *checked) bool {
+	return s.mentions(x, x.expr, func(arg *argument) bool { return !arg.code.IsFixed() })
 }
 
 // taker stands for a function in a package that takes one type.

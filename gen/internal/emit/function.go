@@ -51,8 +51,10 @@ func (f *function) world() *jen.Statement {
 }
 
 // fresh returns a new local name. Reserving it in the file keeps later imports clear of it.
+// The wish may be a variable's name, so it must not be taken for one of the fixed locals.
 func (f *function) fresh(wish string) string {
-	return f.local(f.own.fresh(wish))
+	name := f.own.fresh(wish)
+	return f.localFor("own "+name, name)
 }
 
 // variable returns a slot or a local, as a place to assign to.

@@ -72,7 +72,7 @@ type file struct {
 	globals *names
 	scope   *names            // names that the user's code mentions, imports and the fixed locals
 	imports map[string]string // by path
-	locals  map[string]string // by wish
+	locals  map[string]string // by meaning
 }
 
 func newFile(pkg *Package, source *File, globals *names) *file {
@@ -145,11 +145,13 @@ func (f *file) global(wish string) string {
 }
 
 // local returns the name that a local variable with one meaning has throughout the file.
-func (f *file) local(wish string) string {
-	if f.locals[wish] == "" {
-		f.locals[wish] = f.scope.fresh(wish)
+func (f *file) local(wish string) string { return f.localFor(wish, wish) }
+
+func (f *file) localFor(meaning, wish string) string {
+	if f.locals[meaning] == "" {
+		f.locals[meaning] = f.scope.fresh(wish)
 	}
-	return f.locals[wish]
+	return f.locals[meaning]
 }
 
 // id is local as code.
