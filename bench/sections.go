@@ -10,6 +10,7 @@ import (
 	"github.com/btgen/btgen/bench/interpreted"
 	"github.com/btgen/btgen/bench/monster"
 	"github.com/btgen/btgen/bench/peers"
+	"github.com/btgen/btgen/bench/raider"
 	"github.com/btgen/btgen/bench/swarm"
 	"github.com/btgen/btgen/bench/trader"
 	"github.com/btgen/btgen/bench/wide"
@@ -28,6 +29,7 @@ var sections = []section{
 	{"swarm", workloadTable(swarm.Cases)},
 	{"forager", workloadTable(forager.Cases)},
 	{"boxer", workloadTable(boxer.Cases)},
+	{"raider", workloadTable(raider.Cases)},
 	{"trader", workloadTable(trader.Cases)},
 	{"peers", peersTable},
 	{"follow", followTable},
