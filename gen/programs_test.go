@@ -14,6 +14,14 @@ import (
 // generated makes a module of an archive in testdata, and generates it without tags.
 func generated(t *testing.T, name string) (module, files) {
 	t.Helper()
+	texts := archived(t, name)
+	m := newModule(t, texts)
+	m.gen(gen.Config{})
+	return m, texts
+}
+
+func archived(t *testing.T, name string) files {
+	t.Helper()
 	archive, err := txtar.ParseFile(filepath.Join("testdata", name+".txtar"))
 	if err != nil {
 		t.Fatal(err)
@@ -22,9 +30,7 @@ func generated(t *testing.T, name string) (module, files) {
 	for _, file := range archive.Files {
 		texts[file.Name] = string(file.Data)
 	}
-	m := newModule(t, texts)
-	m.gen(gen.Config{})
-	return m, texts
+	return texts
 }
 
 func (m module) wantRun(want string, args ...string) {
@@ -89,7 +95,7 @@ scout.bt:14 Wait(delay)
 // These packages have tests of their own.
 func TestValues(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"values", "edits"} {
+	for _, name := range []string{"values", "edits", "libraries"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			m, _ := generated(t, name)
@@ -97,4 +103,15 @@ func TestValues(t *testing.T) {
 			m.goCommand("test", "-vet=off", "./...")
 		})
 	}
+}
+
+func TestVariablesKeepNothingAlive(t *testing.T) {
+	t.Parallel()
+	m := newModule(t, archived(t, "pointers"))
+	result := m.generate(gen.Config{})
+	if result.Diagnostics.Failed() { // it does warn that pointers cannot be saved
+		t.Fatal(result.Diagnostics)
+	}
+	m.must(result.Write())
+	m.goCommand("test", ".")
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/btgen/btgen/runtime/bt"
 )
 
+//go:generate go tool btgen gen
+
 // Zone is the world.
 type Zone struct {
 	RespawnTime time.Duration

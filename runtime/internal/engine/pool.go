@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"reflect"
 	"runtime"
 	"slices"
 	"sync"
@@ -76,6 +77,25 @@ func (p *pool) collect(b *Batch) {
 		b.log, b.finished = b.log.merge(c.Run.errors), append(b.finished, c.finished...)
 		c.Run.errors, c.finished, c.States, c.Agents = nil, c.finished[:0], nil, nil
 		c.gatherer.Release(c.Run.One)
+	}
+	if p.locals.HasPointers() {
+		p.clearLocals(b)
+	}
+}
+
+// clearLocals lets go of the values of variables, which a tick keeps among its locals.
+func (p *pool) clearLocals(b *Batch) {
+	switch {
+	case !b.program.gathers():
+		for _, c := range p.crowds[:p.busy] {
+			reflect.NewAt(b.program.locals, c.Locals).Elem().SetZero()
+		}
+	case p.crowds[0].share.some:
+		for _, block := range b.chosen.blocks {
+			p.locals.Clear(block*state.Block, min(state.Block, p.locals.Len()-block*state.Block))
+		}
+	default:
+		p.locals.Clear(0, p.locals.Len())
 	}
 }
 

@@ -33,6 +33,9 @@ func hasPointers(t reflect.Type) bool {
 	return t.Kind() > reflect.Complex128
 }
 
+// HasPointers reports whether its values can keep other memory alive.
+func (c *Column) HasPointers() bool { return c.pointers }
+
 // Len returns the number of values.
 func (c *Column) Len() int { return c.len }
 

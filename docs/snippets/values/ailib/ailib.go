@@ -3,6 +3,8 @@ package ailib
 
 import "github.com/btgen/btgen/runtime/bt"
 
+//go:generate go tool btgen gen
+
 // RoundRobin runs one child in each of its runs, and takes them in turn.
 type RoundRobin struct {
 	Next int `bt:"keep"`
