@@ -102,12 +102,25 @@ func (s *selector) putOut(branch *node) []ir.Stmt {
 	if out.slot == nil {
 		return nil
 	}
-	return branch.askWhen(when(branch.foundAgain(s.outFor[branch]), out.set()), nil)
+	return block(branch.askWhen(when(branch.foundAgain(s.outFor[branch]), out.set()), nil), when(not(out.isSet()), s.forget(branch)))
+}
+
+// forget lets go of the value that a branch has failed with, when it is not out.
+func (s *selector) forget(branch *node) []ir.Stmt {
+	slot := s.outFor[branch]
+	return only(slot != nil && !slot.Of.Plain, set(slot, ir.Zero{}))
+}
+
+func (s *selector) letIn(branch *node) []ir.Stmt {
+	if forget := s.forget(branch); len(forget) > 0 {
+		return when(s.out[branch].isSet(), s.out[branch].clear(), forget)
+	}
+	return s.out[branch].clear()
 }
 
 // backIn lets an out branch in whose when has just passed with another value than it failed with.
 func (s *selector) backIn(branch *node) []ir.Stmt {
-	return when(and(s.out[branch].isSet(), not(branch.foundAgain(s.outFor[branch]))), s.out[branch].clear())
+	return when(and(s.out[branch].isSet(), not(branch.foundAgain(s.outFor[branch]))), s.letIn(branch))
 }
 
 func (s *selector) planStop() {
@@ -118,7 +131,7 @@ func (s *selector) planStop() {
 	}
 	s.markRepeats() // a branch that ends as it winds down may start again at once
 	s.held = s.local("held", ir.BoolType)
-	windDown := s.forRunningChild(func(branch *node) []ir.Stmt { return only(!never(branch.holds), branch.windDown) })
+	windDown := s.forRunningChild(func(branch *node) []ir.Stmt { return only(!never(branch.holds), branch.windDown, s.forget(branch)) })
 	s.stopRunning = block(
 		do(s.proc("stop", true, set(status, failure), stop(s.holds, windDown, s.cancel, bt.Failure))),
 		ifElse(is(bt.Running), set(s.held, yes), block(leave, set(status, failure))),
@@ -159,7 +172,7 @@ func (s *selector) branch(k int) []ir.Stmt {
 	if branch.When == nil {
 		return code
 	}
-	unwanted := block(out.clear(), when(own.has(s.at), s.stopRunning))
+	unwanted := block(s.letIn(branch), when(own.has(s.at), s.stopRunning))
 	if branch.bound == nil || !branch.runs() {
 		return block(branch.title(branch.When.Text), branch.askWhen(code, unwanted))
 	}
@@ -179,7 +192,7 @@ func (s *selector) recheckOut() []ir.Stmt {
 	var above span
 	for _, branch := range s.children {
 		if out := s.out[branch]; branch.When != nil {
-			code = append(code, when(and(out.isSet(), above.has(s.at)), branch.askWhen(s.backIn(branch), out.clear()))...)
+			code = append(code, when(and(out.isSet(), above.has(s.at)), branch.askWhen(s.backIn(branch), s.letIn(branch)))...)
 		}
 		above = above.join(branch.span)
 	}
