@@ -80,10 +80,12 @@ func reflectedBatch[W, A any](call BatchCall, supplied []reflect.Type, op *dsl.O
 		if returns.Value != nil {
 			out = reflect.Append(reflect.Zero(reflect.SliceOf(gives)), outs[0])
 		}
+		if gives == nil {
+			clear(results)
+			return err
+		}
 		for k := range results {
-			if gives != nil {
-				results[k] = read(out.Index(min(k, out.Len()-1)).Addr().UnsafePointer())
-			}
+			results[k] = read(out.Index(min(k, out.Len()-1)).Addr().UnsafePointer())
 		}
 		return err
 	}
