@@ -1,7 +1,11 @@
 // Package recipes is the code that the page of recipes quotes.
 package recipes
 
-import "github.com/btgen/btgen/runtime/bt"
+import (
+	"slices"
+
+	"github.com/btgen/btgen/runtime/bt"
+)
 
 //go:generate go tool btgen gen
 
@@ -11,13 +15,6 @@ type knight struct {
 	did    []string
 }
 
-func (k *knight) untilDead() bt.Status {
-	if k.health > 0 {
-		return bt.Running
-	}
-	return bt.Success
-}
-
 func (k *knight) swing() bt.Status {
 	k.did = append(k.did, "swing")
 	return bt.Running
@@ -25,6 +22,25 @@ func (k *knight) swing() bt.Status {
 
 func (k *knight) dropSword() { k.did = append(k.did, "drop sword") }
 func (k *knight) fall()      { k.did = append(k.did, "fall") }
+
+type hound struct {
+	inSight []string // the nearest first
+	chased  []string
+}
+
+func (h *hound) nearestHare() (string, bool) {
+	if len(h.inSight) == 0 {
+		return "", false
+	}
+	return h.inSight[0], true
+}
+
+func (h *hound) sees(hare string) bool { return slices.Contains(h.inSight, hare) }
+
+func (h *hound) chase(hare string) bt.Status {
+	h.chased = append(h.chased, hare)
+	return bt.Running
+}
 
 type phone struct{ busyFor, calls int }
 

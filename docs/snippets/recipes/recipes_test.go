@@ -22,6 +22,19 @@ func TestDeathCutsACommitShort(t *testing.T) {
 	}
 }
 
+func TestAHoundKeepsItsHareWhileItSeesIt(t *testing.T) {
+	var tree HoundTree
+	h := new(hound)
+	for _, h.inSight = range [][]string{nil, {"brown"}, {"grey", "brown"}, {"grey"}, {"grey"}} {
+		if _, err := tree.Tick(h, 0); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if want := []string{"brown", "brown", "grey"}; !slices.Equal(h.chased, want) {
+		t.Errorf("the hound chased %q, want %q", h.chased, want)
+	}
+}
+
 func TestDialerPausesBetweenCalls(t *testing.T) {
 	var tree DialerTree
 	p := &phone{busyFor: 9}
