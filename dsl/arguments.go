@@ -30,9 +30,10 @@ func (f *frame) arguments(node *Node, call *syntax.Call) {
 		f.incomplete = f.incomplete || node.Key == ""
 	default:
 		args := call.Args
-		if node.Kind == Task {
+		switch node.Kind {
+		case Task:
 			args = f.taskOptions(node, args)
-		} else if node.Kind == Retry {
+		case Retry:
 			args = f.options(args, option{labelDelay, func(value ast.Expr) { node.Delay = f.bind(node, LengthRole, value) }})
 		}
 		if expr := f.only(call.Name, f.values(args), row.usage); expr != nil {

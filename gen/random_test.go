@@ -148,7 +148,8 @@ func (a *author) variable() string {
 		a.declare(leaf, a.header, goType, a.pick("bool", "error"))
 		return leaf
 	}
-	open, use := "", name
+	var open string
+	use := name
 	switch a.IntN(6) {
 	case 0:
 		open = "Sequence => { " + name + " := (" + goType + ")(" + values + "),"

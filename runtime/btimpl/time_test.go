@@ -38,3 +38,14 @@ func TestTheZeroTimeIsTheEarliest(t *testing.T) {
 		}
 	}
 }
+
+func TestNextBeat(t *testing.T) {
+	for _, c := range []struct{ beat, period, now, want time.Duration }{
+		{0, 2, 0, 2}, {2, 2, 9, 10}, {-7, 3, -1, 2}, {4, 0, 9, 9},
+		{math.MinInt64, 2, math.MaxInt64 - 2, math.MaxInt64 - 1}, {1, math.MaxInt64, 1, math.MaxInt64},
+	} {
+		if got := NextBeat(c.beat, c.period, c.now); got != c.want {
+			t.Errorf("NextBeat(%d, %d, %d) is %d, want %d", c.beat, c.period, c.now, got, c.want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package value
 
 import (
 	"reflect"
+	"slices"
 	"sync"
 )
 
@@ -28,7 +29,7 @@ func Kept(t reflect.Type, forParent bool) [][]int {
 
 func (k *keptFields) find(t reflect.Type, outer []int) {
 	for f := range t.Fields() {
-		switch index, tag := append(outer[:len(outer):len(outer)], f.Index...), tagOf(f); {
+		switch index, tag := slices.Concat(outer, f.Index), tagOf(f); {
 		case f.Name == "_":
 		case tag.keep:
 			k.forGood = append(k.forGood, index)
