@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/btgen/btgen/internal/conformance/play"
@@ -43,27 +44,33 @@ func (v Variant) Cases(t *testing.T, cases []play.Case) []Specimen {
 	return specimens
 }
 
-// JoinedCases is Cases with only two trees to compile: one that restarts, and one that does not.
-// Each is a Fallback with a branch for each of its cases, which an input of that case's script chooses.
+// perTree is how many cases share a tree. With more, each snapshot takes longer to read.
+const perTree = 12
+
+// JoinedCases is Cases with few trees to compile. Each is a Fallback with a branch
+// for each of its cases, which an input of that case's script chooses.
 func (v Variant) JoinedCases(t *testing.T, cases []play.Case) []Specimen {
 	t.Helper()
-	once := &shape.Tree{Root: &shape.Node{Kind: shape.Fallback}}
-	again := &shape.Tree{Root: &shape.Node{Kind: shape.Fallback}, Restarts: true}
+	var trees []*shape.Tree
 	specimens := Variant{}.Cases(t, cases)
 	for k, alone := range specimens {
-		joined := &specimens[k]
-		joined.Name, joined.Tree = "Once", once
-		if alone.Tree.Restarts {
-			joined.Name, joined.Tree = "Again", again
+		j := slices.IndexFunc(trees, func(tree *shape.Tree) bool {
+			return tree.Restarts == alone.Tree.Restarts && len(tree.Root.Children) < perTree
+		})
+		if j < 0 {
+			j, trees = len(trees), append(trees, &shape.Tree{Root: &shape.Node{Kind: shape.Fallback}, Restarts: alone.Tree.Restarts})
 		}
+		joined := &specimens[k]
+		joined.Name, joined.Tree = fmt.Sprintf("Joined%d", j), trees[j]
 		branch := alone.Tree.Root
 		branch.When = []*shape.Condition{{Op: shape.Ask, Leaf: &shape.Leaf{Func: shape.Test, Name: alone.Name, Input: alone.Name}}}
 		joined.Tree.Root.Children = append(joined.Tree.Root.Children, branch)
 		joined.Script = func(partial bool) *play.Script { return withInput(alone.Script(partial), alone.Name) }
 	}
 	r := rand.New(rand.NewPCG(0, 0))
-	v.apply(r, once)
-	v.apply(r, again)
+	for _, tree := range trees {
+		v.apply(r, tree)
+	}
 	return specimens
 }
 

@@ -11,13 +11,19 @@ import (
 
 // CheckCompiled checks the generated code of each specimen, and that it and the loaded tree read each other's snapshots.
 func CheckCompiled(t *testing.T, specimens []Specimen, compiled map[string]Implementation) {
+	loadedTrees := map[string]Implementation{} // specimens may share a tree
 	for _, specimen := range specimens {
 		t.Run(specimen.Title, func(t *testing.T) {
 			generated := compiled[specimen.Name]
 			must(t, specimen.check(generated))
 
-			loaded, err := interpret.Load(specimen.Name, specimen.Tree)
-			must(t, err)
+			loaded, known := loadedTrees[specimen.Name]
+			if !known {
+				var err error
+				loaded, err = interpret.Load(specimen.Name, specimen.Tree)
+				must(t, err)
+				loadedTrees[specimen.Name] = loaded
+			}
 			generatedHost, loadedHost := generated, loaded
 			generatedHost.Plugs, loadedHost.Plugs = loaded.Plugs, generated.Plugs
 			must(t, specimen.checkExchange(generated, loaded, generatedHost, loadedHost))
