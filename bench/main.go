@@ -35,6 +35,7 @@ type options struct {
 	only           []string
 	write          bool
 	chart, profile string
+	play string
 }
 
 func main() {
@@ -48,6 +49,7 @@ func main() {
 	flag.StringVar(&o.profile, "cpuprofile", "", "write a CPU profile to this `file`")
 	flag.StringVar(&o.chart, "chart", "", "write the chart of the peers table to this SVG `file`")
 	flag.BoolVar(&o.write, "write", false, "replace the tables in "+manualPath+", and "+chartPath)
+	flag.StringVar(&o.play, "play", "", "only run one `case`, for the instructions table")
 	flag.Parse()
 	if err := o.check(flag.Args()); err != nil {
 		log.Print(err)
@@ -96,6 +98,9 @@ func (o *options) check(args []string) error {
 }
 
 func (o *options) run(out io.Writer) (err error) {
+	if o.play != "" {
+		return play(o.plan, o.play)
+	}
 	if o.profile != "" {
 		f, createErr := os.Create(o.profile)
 		if createErr != nil {

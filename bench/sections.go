@@ -25,6 +25,7 @@ var sections = []section{
 	{"monster", workloadTable(monster.Cases)},
 	{"swarm", workloadTable(swarm.Cases)},
 	{"trader", workloadTable(trader.Cases)},
+	{"instructions", instructionsTable},
 	{"peers", peersTable},
 	{"follow", followTable},
 	{"some", someTable},

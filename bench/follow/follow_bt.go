@@ -31,9 +31,10 @@ type byIDTreeCore = btimpl.Tree[*world, int, byIDState, byIDProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ByIDTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.byIDTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -41,10 +42,10 @@ func (t *ByIDTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -143,13 +144,13 @@ atWaitSeason:
 	r.Count(byIDWaitSeason, bt.Success)
 atActRipenAt:
 	// act(ripenAt)
-	status = bt.Success
 	err = w.ripenAt(i)
-	if !btimpl.Raised(r, byIDRipenAt, i, err) {
-		r.Count(byIDRipenAt, bt.Success)
-	} else {
-		status = bt.Failure
+	if btimpl.Raised(r, byIDRipenAt, i, err) {
 		r.Count(byIDRipenAt, bt.Failure)
+		status = bt.Failure
+	} else {
+		r.Count(byIDRipenAt, bt.Success)
+		status = bt.Success
 	}
 	s.at = 0
 	return status
@@ -231,7 +232,7 @@ var byIDShape = btimpl.Shape{
 		byIDWaitSeason: {Kind: "Wait", Name: "Wait(season)", Parent: byIDSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		byIDRipenAt:    {Kind: "act", Name: "act(ripenAt)", Leaf: "ripenAt", Parent: byIDSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "87:4 11:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "88:4 10:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree ByValue, as a negative length or count does not.
@@ -252,9 +253,10 @@ type byValueTreeCore = btimpl.Tree[*world, uint64, byValueState, byValueProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ByValueTree) Tick(w *world, agent uint64, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.byValueTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -262,10 +264,10 @@ func (t *ByValueTree) Tick(w *world, agent uint64, now time.Duration) (bt.Status
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -354,13 +356,13 @@ atWaitSeason:
 	r.Count(byValueWaitSeason, bt.Success)
 atActRipen:
 	// act(ripen)
-	status = bt.Success
 	err = w.ripen(agent)
-	if !btimpl.Raised(r, byValueRipen, agent, err) {
-		r.Count(byValueRipen, bt.Success)
-	} else {
-		status = bt.Failure
+	if btimpl.Raised(r, byValueRipen, agent, err) {
 		r.Count(byValueRipen, bt.Failure)
+		status = bt.Failure
+	} else {
+		r.Count(byValueRipen, bt.Success)
+		status = bt.Success
 	}
 	s.at = 0
 	return status
@@ -442,5 +444,5 @@ var byValueShape = btimpl.Shape{
 		byValueWaitSeason: {Kind: "Wait", Name: "Wait(season)", Parent: byValueSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		byValueRipen:      {Kind: "act", Name: "act(ripen)", Leaf: "ripen", Parent: byValueSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "87:4 11:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "88:4 10:2", Here: func() {}},
 }

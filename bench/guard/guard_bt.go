@@ -31,9 +31,10 @@ type guardTreeCore = btimpl.Tree[*World, int, guardState, guardProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.guardTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -41,10 +42,10 @@ func (t *GuardTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -163,11 +164,8 @@ func (s *guardState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atTaskPatrolEnded
 	}
 	// Select
-	if guardSelect <= s.at && s.at <= guardPatrol {
-		status = bt.Failure
-	} else {
+	if s.at < guardSelect || s.at > guardPatrol {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(Hurt)
 	if !w.Hurt(i) {
@@ -178,27 +176,20 @@ atWhenHurtYes:
 		goto atWhenSees
 	}
 	// task(Flee)
-	status = w.Flee(i)
-	if status == bt.Running {
+	if status = w.Flee(i); status == bt.Running {
 		s.at = guardFlee
 		r.Count(guardFlee, bt.Running)
-		goto atWhenRemembers
+		goto atSelectRunning
 	}
 atTaskFleeEnded:
-	if status == bt.Success {
-		r.CountUp(guardFlee, guardSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, guardFlee, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, guardFlee, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(guardFlee, bt.Failure)
 	s.at = 0
-	if !w.Hurt(i) {
-		goto atWhenSees
+	if w.Hurt(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenSees
 atWhenHurtNo:
 	s.out &^= 1
@@ -209,34 +200,28 @@ atWhenSees:
 	}
 atWhenSeesYes:
 	if s.out&2 != 0 {
-		goto atWhenRemembers2
+		goto atWhenRemembers
 	}
 	// Sequence
 	if guardBeforeShoot <= s.at && s.at <= guardWaitRecoil {
 		goto atSequence
 	}
 	// task(Chase)
-	status = w.Chase(i)
-	if status == bt.Running {
+	if status = w.Chase(i); status == bt.Running {
 		s.at = guardChase
 		r.CountUp(guardChase, guardSequenceChase, bt.Running)
-		goto atWhenRemembers
+		goto atSelectRunning
 	}
 atTaskChaseEnded:
+	status = btimpl.Ended(r, guardChase, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, guardChase, i)
-			status = bt.Failure
-		}
-		r.CountUp(guardChase, guardSequenceChase, bt.Failure)
+		r.Count(guardSequenceChase, bt.Failure)
 		s.at = 0
-		if !w.Sees(i) {
-			goto atWhenRemembers2
+		if w.Sees(i) {
+			s.out |= 2
 		}
-		s.out |= 2
-		goto atWhenRemembers2
+		goto atWhenRemembers
 	}
-	r.Count(guardChase, bt.Success)
 atSequence:
 	if s.at != guardWaitRecoil {
 		// act(Shoot)
@@ -250,15 +235,15 @@ atSequence:
 	if now < s.deadline.Get() {
 		s.at = guardWaitRecoil
 		r.CountUp(guardWaitRecoil, guardSequenceChase, bt.Running)
-		goto atWhenRemembers
+		goto atSelectRunning
 	}
 atWaitRecoil:
-	status = bt.Success
 	r.CountUp(guardWaitRecoil, guardSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenSeesNo:
 	s.out &^= 2
-atWhenRemembers2:
+atWhenRemembers:
 	// when(Remembers)
 	if !w.Remembers(i) {
 		goto atWhenRemembersNo
@@ -268,77 +253,63 @@ atWhenRemembersYes:
 		goto atWhenRemembersFailed
 	}
 	// task(Search)
-	status = w.Search(i)
-	if status == bt.Running {
+	if status = w.Search(i); status == bt.Running {
 		s.at = guardSearch
 		r.Count(guardSearch, bt.Running)
-		goto atWhenRemembers
+		goto atSelectRunning
 	}
 atTaskSearchEnded:
-	if status == bt.Success {
-		r.CountUp(guardSearch, guardSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, guardSearch, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, guardSearch, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(guardSearch, bt.Failure)
 	s.at = 0
-	if !w.Remembers(i) {
-		goto atWhenRemembersFailed
+	if w.Remembers(i) {
+		s.out |= 4
 	}
-	s.out |= 4
 	goto atWhenRemembersFailed
 atWhenRemembersNo:
 	s.out &^= 4
 atWhenRemembersFailed:
 	if s.out&8 != 0 {
-		goto atWhenRemembersFailed2
+		goto atSelectFailed
 	}
 	// task(Patrol)
-	status = w.Patrol(i)
-	if status == bt.Running {
+	if status = w.Patrol(i); status == bt.Running {
 		s.at = guardPatrol
 		r.Count(guardPatrol, bt.Running)
-		goto atWhenRemembers
+		goto atSelectRunning
 	}
 atTaskPatrolEnded:
-	if status == bt.Success {
-		r.CountUp(guardPatrol, guardSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, guardPatrol, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, guardPatrol, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(guardPatrol, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenRemembersFailed2
-atWhenRemembers:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelect(r, w, i, now)
 	}
 	return r.Running(guardSelect)
-atWhenRemembersFailed2:
+atSelect:
+	r.Count(guardSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
 	r.Count(guardSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *guardState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == guardFlee {
-		if !w.Sees(i) {
-			s.out &^= 2
-		}
+	if s.out&2 != 0 && s.at == guardFlee && !w.Sees(i) {
+		s.out &^= 2
 	}
-	if !(s.out&4 != 0 && guardFlee <= s.at && s.at <= guardWaitRecoil) {
-		return
-	}
-	if w.Remembers(i) {
+	if s.out&4 == 0 || s.at < guardFlee || s.at > guardWaitRecoil || w.Remembers(i) {
 		return
 	}
 	s.out &^= 4
@@ -357,7 +328,7 @@ func guardAtFlee(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if !w.Hurt(i) {
-			guardResume(c, i, guardFromWhenHurtNo, bt.Failure)
+			guardResume(c, i, guardFromWhenHurtNo, 0)
 		} else if status := w.Flee(i); status != bt.Running {
 			guardResume(c, i, guardFromTaskFleeEnded, status)
 		}
@@ -370,9 +341,9 @@ func guardAtChase(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.Hurt(i) {
-			guardResume(c, i, guardFromWhenHurtYes, bt.Failure)
+			guardResume(c, i, guardFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			guardResume(c, i, guardFromWhenSeesNo, bt.Failure)
+			guardResume(c, i, guardFromWhenSeesNo, 0)
 		} else if status := w.Chase(i); status != bt.Running {
 			guardResume(c, i, guardFromTaskChaseEnded, status)
 		}
@@ -386,9 +357,9 @@ func guardAtWaitRecoil(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[guardState](c, i)
 		if w.Hurt(i) {
-			guardResume(c, i, guardFromWhenHurtYes, bt.Failure)
+			guardResume(c, i, guardFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			guardResume(c, i, guardFromWhenSeesNo, bt.Failure)
+			guardResume(c, i, guardFromWhenSeesNo, 0)
 		} else if now >= s.deadline.Get() {
 			guardResume(c, i, guardFromWaitRecoil, 0)
 		}
@@ -401,11 +372,11 @@ func guardAtSearch(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.Hurt(i) {
-			guardResume(c, i, guardFromWhenHurtYes, bt.Failure)
+			guardResume(c, i, guardFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			guardResume(c, i, guardFromWhenSeesYes, bt.Failure)
+			guardResume(c, i, guardFromWhenSeesYes, 0)
 		} else if !w.Remembers(i) {
-			guardResume(c, i, guardFromWhenRemembersNo, bt.Failure)
+			guardResume(c, i, guardFromWhenRemembersNo, 0)
 		} else if status := w.Search(i); status != bt.Running {
 			guardResume(c, i, guardFromTaskSearchEnded, status)
 		}
@@ -418,11 +389,11 @@ func guardAtPatrol(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.Hurt(i) {
-			guardResume(c, i, guardFromWhenHurtYes, bt.Failure)
+			guardResume(c, i, guardFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			guardResume(c, i, guardFromWhenSeesYes, bt.Failure)
+			guardResume(c, i, guardFromWhenSeesYes, 0)
 		} else if w.Remembers(i) {
-			guardResume(c, i, guardFromWhenRemembersYes, bt.Failure)
+			guardResume(c, i, guardFromWhenRemembersYes, 0)
 		} else if status := w.Patrol(i); status != bt.Running {
 			guardResume(c, i, guardFromTaskPatrolEnded, status)
 		}
@@ -462,96 +433,73 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 	// Select
 	if s.at == guardFlee {
 		// task(Flee)
-		status = w.Flee(i)
-		if status == bt.Running {
+		if status = w.Flee(i); status == bt.Running {
 			return r.Running(guardFlee)
 		}
-		if status == bt.Success {
-			r.CountUp(guardFlee, guardSelect, bt.Success)
-			goto atNode
-		}
+		status = btimpl.Ended(r, guardFlee, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, guardFlee, i)
+			goto atSelect
 		}
-		r.Count(guardFlee, bt.Failure)
 		s.at = guardSelect
 		if w.Hurt(i) {
 			s.out |= 1
 		}
-	} else {
-		if guardChase <= s.at && s.at <= guardWaitRecoil {
-			// Sequence
-			if s.at != guardChase {
-				if s.at != guardWaitRecoil {
-					return r.Running(guardSequenceChase)
-				}
-				// Wait(Recoil)
-				if now < s.deadline.Get() {
-					return r.Running(guardWaitRecoil)
-				}
-				r.CountUp(guardWaitRecoil, guardSelect, bt.Success)
-				goto atNode
-			}
+	} else if guardChase <= s.at && s.at <= guardWaitRecoil {
+		// Sequence
+		if s.at == guardChase {
 			// task(Chase)
-			status = w.Chase(i)
-			if status == bt.Running {
+			if status = w.Chase(i); status == bt.Running {
 				return r.Running(guardChase)
 			}
-			if status == bt.Success {
-				r.Count(guardChase, bt.Success)
-				s.at = guardBeforeShoot
-				return r.Running(guardSequenceChase)
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, guardChase, i)
-			}
-			r.CountUp(guardChase, guardSequenceChase, bt.Failure)
-			s.at = guardSelect
-			if w.Sees(i) {
-				s.out |= 2
-			}
-		} else {
-			if s.at == guardSearch {
-				// task(Search)
-				status = w.Search(i)
-				if status == bt.Running {
-					return r.Running(guardSearch)
-				}
-				if status == bt.Success {
-					r.CountUp(guardSearch, guardSelect, bt.Success)
-					goto atNode
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, guardSearch, i)
-				}
-				r.Count(guardSearch, bt.Failure)
+			status = btimpl.Ended(r, guardChase, i, status)
+			if status != bt.Success {
+				r.Count(guardSequenceChase, bt.Failure)
 				s.at = guardSelect
-				if w.Remembers(i) {
-					s.out |= 4
+				if w.Sees(i) {
+					s.out |= 2
 				}
-			} else {
-				if s.at == guardPatrol {
-					// task(Patrol)
-					status = w.Patrol(i)
-					if status == bt.Running {
-						return r.Running(guardPatrol)
-					}
-					if status == bt.Success {
-						r.CountUp(guardPatrol, guardSelect, bt.Success)
-						goto atNode
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, guardPatrol, i)
-					}
-					r.Count(guardPatrol, bt.Failure)
-					s.at = guardSelect
-					s.out |= 8
-				}
+				goto atSelectRunning
 			}
+			s.at = guardBeforeShoot
+		} else if s.at == guardWaitRecoil {
+			// Wait(Recoil)
+			if now < s.deadline.Get() {
+				return r.Running(guardWaitRecoil)
+			}
+			r.CountUp(guardWaitRecoil, guardSelect, bt.Success)
+			goto atEnd
 		}
+		return r.Running(guardSequenceChase)
+	} else if s.at == guardSearch {
+		// task(Search)
+		if status = w.Search(i); status == bt.Running {
+			return r.Running(guardSearch)
+		}
+		status = btimpl.Ended(r, guardSearch, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = guardSelect
+		if w.Remembers(i) {
+			s.out |= 4
+		}
+	} else if s.at == guardPatrol {
+		// task(Patrol)
+		if status = w.Patrol(i); status == bt.Running {
+			return r.Running(guardPatrol)
+		}
+		status = btimpl.Ended(r, guardPatrol, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = guardSelect
+		s.out |= 8
 	}
+atSelectRunning:
 	return r.Running(guardSelect)
-atNode:
+atSelect:
+	r.Count(guardSelect, bt.Success)
+atEnd:
 	s.at = 0
 	return bt.Success
 }
@@ -580,5 +528,5 @@ var guardShape = btimpl.Shape{
 		guardSearch:        {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
 		guardPatrol:        {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "48:9 6:-8 13:8 6:-3 14:4 18:-2 13:2 39:9 2:-8 2:-3 2:-2 11:8 2:-8 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 18:-8 7:-3 34:9 12:-8 17:8 8:-8 15:7 5:6 10:-3 14:4 12:-3 9:-2 17:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "43:9 5:-8 8:8 17:-3 7:4 7:-2 8:2 39:9 2:-8 2:-3 2:-2 11:8 2:-8 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 18:-8 3:-3 31:9 11:-8 11:8 8:-8 15:7 5:6 8:-3 10:4 12:-3 8:-2 11:2 8:-2", Here: func() {}},
 }

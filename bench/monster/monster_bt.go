@@ -31,20 +31,21 @@ type monsterTreeCore = btimpl.Tree[bt.NoWorld, *monster, monsterState, monsterPr
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *MonsterTree) Tick(agent *monster, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.monsterTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
 			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
 	}()
-	status := s.tick(r, agent, now)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	status := s.tick(r, agent, now, 0, 0)
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -125,286 +126,309 @@ const (
 	monsterGraze                      // task(graze{left: grazeTicks}, Graceful)
 )
 
-// tick is the tree, for one agent.
-func (s *monsterState) tick(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
-	var status bt.Status
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	monsterFromWhenWoundedYes = iota + 1
+	monsterFromTaskRetreatEnded
+	monsterFromWhenWoundedNo
+	monsterFromWhenAngryYes
+	monsterFromSequence
+	monsterFromScored
+	monsterFromTaskApproachHaltBrakeEnded
+	monsterFromTaskRoarLeftRoarTicks
+	monsterFromTaskRoarLeftRoarTicksEnded
+	monsterFromAllRunning
+	monsterFromTimeoutPatience
+	monsterFromScored2
+	monsterFromCommitDone
+	monsterFromScoredFailed
+	monsterFromWhenAngryNo
+	monsterFromTaskGrazeLeftGrazeTicksEnded
+	monsterFromTaskSwingLeftSwingTicksEnded
+)
+
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *monsterState) tick(r *btimpl.Run, agent *monster, now time.Duration, from int, status bt.Status) bt.Status {
 	var scores [3]float64
+	switch from {
+	case monsterFromWhenWoundedYes:
+		goto atWhenWoundedYes
+	case monsterFromTaskRetreatEnded:
+		goto atTaskRetreatEnded
+	case monsterFromWhenWoundedNo:
+		goto atWhenWoundedNo
+	case monsterFromWhenAngryYes:
+		goto atWhenAngryYes
+	case monsterFromSequence:
+		goto atSequence
+	case monsterFromScored:
+		goto atScored
+	case monsterFromTaskApproachHaltBrakeEnded:
+		goto atTaskApproachHaltBrakeEnded
+	case monsterFromTaskRoarLeftRoarTicks:
+		goto atTaskRoarLeftRoarTicks
+	case monsterFromTaskRoarLeftRoarTicksEnded:
+		goto atTaskRoarLeftRoarTicksEnded
+	case monsterFromAllRunning:
+		goto atAllRunning
+	case monsterFromTimeoutPatience:
+		goto atTimeoutPatience
+	case monsterFromScored2:
+		goto atScored2
+	case monsterFromCommitDone:
+		goto atCommitDone
+	case monsterFromScoredFailed:
+		goto atScoredFailed
+	case monsterFromWhenAngryNo:
+		goto atWhenAngryNo
+	case monsterFromTaskGrazeLeftGrazeTicksEnded:
+		goto atTaskGrazeLeftGrazeTicksEnded
+	}
 	// Select
-	if monsterSelect <= s.at && s.at <= monsterGraze {
-		status = bt.Failure
-	} else {
+	if s.at < monsterSelect || s.at > monsterGraze {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(wounded)
 	if !agent.wounded() {
-		s.out &^= 1
-	} else {
-		if s.out&1 == 0 {
-			if monsterScoredInReach <= s.at && s.at <= monsterGraze {
-				status = s.stopSelect(r, agent, now)
-				if status == bt.Running {
-					goto atWhenAngry
-				}
-				s.at = 0
-			}
-			// task(retreat)
-			status = agent.retreat()
-			if status == bt.Running {
-				s.at = monsterRetreat
-				r.Count(monsterRetreat, bt.Running)
-				goto atWhenAngry2
-			}
-			if status == bt.Success {
-				r.CountUp(monsterRetreat, monsterSelect, bt.Success)
-				goto atNode
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, monsterRetreat, agent)
-				status = bt.Failure
-			}
-			r.Count(monsterRetreat, bt.Failure)
-			s.at = 0
-			if agent.wounded() {
-				s.out |= 1
-			}
-		}
+		goto atWhenWoundedNo
 	}
+atWhenWoundedYes:
+	if s.out&1 != 0 {
+		goto atWhenAngry
+	}
+	if monsterScoredInReach <= s.at && s.at <= monsterGraze {
+		status = s.stopSelect(r, agent, now)
+		if status == bt.Running {
+			goto atSelectRunning
+		}
+		s.at = 0
+	}
+	// task(retreat)
+	if status = agent.retreat(); status == bt.Running {
+		s.at = monsterRetreat
+		r.Count(monsterRetreat, bt.Running)
+		goto atSelectRunning2
+	}
+atTaskRetreatEnded:
+	status = btimpl.Ended(r, monsterRetreat, agent, status)
+	if status != bt.Failure {
+		goto atSelect
+	}
+	s.at = 0
+	if agent.wounded() {
+		s.out |= 1
+	}
+	goto atWhenAngry
+atWhenWoundedNo:
+	s.out &^= 1
+atWhenAngry:
 	// when(angry)
 	if !agent.angry() {
-		s.out &^= 2
-		if monsterScoredInReach <= s.at && s.at <= monsterApproach {
-			status = s.stopSelect(r, agent, now)
-			if status == bt.Running {
-				goto atWhenAngry
-			}
-			s.at = 0
-			status = bt.Failure
+		goto atWhenAngryNo
+	}
+atWhenAngryYes:
+	if s.out&2 != 0 {
+		goto atWhenAngryFailed
+	}
+	if s.at == monsterGraze {
+		status = s.stopSelect(r, agent, now)
+		if status == bt.Running {
+			goto atSelectRunning
+		}
+		s.at = 0
+	}
+	// Scored
+	if monsterScoredInReach <= s.at && s.at <= monsterApproach {
+		if s.tried >= 3 {
+			goto atScoredFailed
 		}
 	} else {
-		if s.out&2 == 0 {
-			if s.at == monsterGraze {
-				status = s.stopSelect(r, agent, now)
-				if status == bt.Running {
-					goto atWhenAngry
-				}
-				s.at = 0
-			}
-			// Scored
-			if monsterScoredInReach <= s.at && s.at <= monsterApproach {
-				status = bt.Failure
-				if s.tried >= 3 {
-					goto atScoredFailed
-				}
-			} else {
-				scores[0] = float64(agent.ferocity())
-				scores[1] = float64(agent.remoteness())
-				scores[2] = btimpl.NoScore()
-				btimpl.Rank(s.order[:], scores[:])
-				s.tried = 0
-				status = bt.Failure
-			}
-		atScoredAgain:
-			if s.order[s.tried] == 0 {
-				// Sequence
-				if s.at != monsterSwing {
-					// cond(inReach)
-					if !agent.inReach() {
-						status = bt.Failure
-						r.CountUp(monsterInReach, monsterSequenceInReach, bt.Failure)
-						goto atScoredFailed2
-					}
-					r.Count(monsterInReach, bt.Success)
-				}
-				// Commit
-				status = s.tickSwing(r, agent, now)
-				r.Count(monsterCommitSwing, status)
-				r.Count(monsterSequenceInReach, status)
-			} else {
-				if s.order[s.tried] != 1 {
-					if s.order[s.tried] != 2 {
-						goto atScoredFailed2
-					}
-					// act(giveUp)
-					status = bt.Success
-					agent.giveUp()
-					r.CountUp(monsterGiveUp, monsterSelect, bt.Success)
-					goto atNode
-				}
-				// Timeout(patience)
-				if s.at < monsterAllApproach || s.at > monsterApproach {
-					s.deadline.Set(btimpl.After(now, patience))
-				}
-				if now >= s.deadline.Get() {
-					if s.at < monsterAllApproach || s.at > monsterApproach {
-						status = bt.Failure
-					} else {
-						s.cancelAllApproach(r, agent, now)
-						status = bt.Failure
-					}
-					r.Count(monsterTimeoutApproach, bt.Failure)
-					goto atScoredFailed2
-				}
-				// All
-				if monsterAllApproach <= s.at && s.at <= monsterApproach {
-					if s.at < monsterBeforeApproach || s.at > monsterApproach {
-						goto atAll
-					}
-				} else {
-					s.at = monsterBeforeApproach
-					s.at2 = monsterBeforeRoar
-				}
-				// task(approach, halt: brake)
-				if s.at != monsterApproach {
-					s.hooksDue |= 1
-				}
-				status = agent.approach()
-				if status == bt.Running {
-					s.at = monsterApproach
-					r.Count(monsterApproach, bt.Running)
-				} else {
-					if status != bt.Success {
-						if status != bt.Failure {
-							btimpl.BadStatus(r, monsterApproach, agent)
-							status = bt.Failure
-						}
-					}
-					s.hooksDue &^= 1
-					r.Count(monsterApproach, status)
-					if status != bt.Running {
-						s.at = monsterAllApproach
-						if status != bt.Success {
-							if status != bt.Running {
-								goto atAll2
-							}
-						}
-					}
-				}
-			atAll:
-				if s.at2 < monsterBeforeRoar || s.at2 > monsterRoar {
-					goto atAll3
-				}
-				// task(roar{left: roarTicks})
-				if s.at2 != monsterRoar {
-					s.roar = roar{left: roarTicks}
-					s.hooksDue |= 2
-				}
-				status = s.roar.Tick(agent)
-				if status == bt.Running {
-					s.at2 = monsterRoar
-					r.CountUp(monsterRoar, monsterScoredInReach, bt.Running)
-					goto atWhenAngry2
-				}
-				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, monsterRoar, agent)
-						status = bt.Failure
-					}
-				}
-				s.hooksDue &^= 2
-				s.roar.End(agent, bt.Outcome(status))
-				r.Count(monsterRoar, status)
-				if status == bt.Running {
-					goto atAll4
-				}
-				s.at2 = 0
-				if status == bt.Success {
-					goto atAll3
-				}
-			atAll2:
-				if status != bt.Running {
-					if s.at == monsterApproach {
-						s.hooksDue &^= 1
-						agent.brake()
-					}
-					if s.at2 == monsterRoar {
-						s.hooksDue &^= 2
-						s.roar.End(agent, bt.Canceled)
-					}
-					r.Count(monsterAllApproach, status)
-					r.Count(monsterTimeoutApproach, status)
-					goto atScored
-				}
-			atAll3:
-				if !(monsterBeforeApproach <= s.at && s.at <= monsterApproach || monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar) {
-					status = bt.Success
-					r.CountUp(monsterAllApproach, monsterSelect, bt.Success)
-					goto atNode
-				}
-			atAll4:
-				r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Running)
-				goto atWhenAngry2
-			}
-		atScored:
-			if status != bt.Failure {
-				if status == bt.Failure {
-					goto atScoredFailed3
-				}
-				r.Count(monsterScoredInReach, status)
-				if status == bt.Failure {
-					goto atWhenAngryFailed
-				}
-				if status == bt.Failure {
-					goto atWhenAngryFailed2
-				}
-				if status == bt.Running {
-					goto atWhenAngry2
-				}
-				r.Count(monsterSelect, status)
-				if status != bt.Running {
-					goto atNode
-				}
-				return bt.Running
-			}
-		atScoredFailed2:
-			s.tried++
-		atScoredFailed3:
-			if s.tried < 3 {
-				goto atScoredAgain
-			}
-		atScoredFailed:
-			r.Count(monsterScoredInReach, bt.Failure)
-		atWhenAngryFailed:
-			s.at = 0
-			if agent.angry() {
-				s.out |= 2
-			}
-		}
+		scores[0] = float64(agent.ferocity())
+		scores[1] = float64(agent.remoteness())
+		scores[2] = btimpl.NoScore()
+		btimpl.Rank(s.order[:], scores[:])
+		s.tried = 0
 	}
-atWhenAngryFailed2:
-	if s.out&4 == 0 {
-		// task(graze{left: grazeTicks}, Graceful)
-		if s.at != monsterGraze {
-			s.started.Set(now)
-			s.graze = graze{left: grazeTicks}
+atScoredAgain:
+	if s.order[s.tried] != 0 {
+		goto atScored
+	}
+atSequence:
+	// Sequence
+	if s.at != monsterSwing {
+		// cond(inReach)
+		if !agent.inReach() {
+			r.CountUp(monsterInReach, monsterSequenceInReach, bt.Failure)
+			goto atScoredFailed2
 		}
-		status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterGraze, false))
+		r.Count(monsterInReach, bt.Success)
+	}
+	// Commit
+	status = s.tickSwing(r, agent, now, 0, 0)
+	goto atCommitDone
+atScored:
+	if s.order[s.tried] != 1 {
+		goto atScored2
+	}
+	// Timeout(patience)
+	if s.at < monsterAllApproach || s.at > monsterApproach {
+		s.deadline.Set(btimpl.After(now, patience))
+	}
+	if now >= s.deadline.Get() {
+		goto atTimeoutPatience
+	}
+	// All
+	if monsterAllApproach <= s.at && s.at <= monsterApproach {
+		if s.at < monsterBeforeApproach || s.at > monsterApproach {
+			goto atAllRunning2
+		}
+	} else {
+		s.at = monsterBeforeApproach
+		s.at2 = monsterBeforeRoar
+	}
+	// task(approach, halt: brake)
+	if s.at != monsterApproach {
+		s.hooksDue |= 1
+	}
+	if status = agent.approach(); status == bt.Running {
+		s.at = monsterApproach
+		r.Count(monsterApproach, bt.Running)
+		goto atAllRunning2
+	}
+atTaskApproachHaltBrakeEnded:
+	status = btimpl.Checked(r, monsterApproach, agent, status)
+	s.hooksDue &^= 1
+	r.Count(monsterApproach, status)
+	s.at = monsterAllApproach
+	if status != bt.Success {
+		if s.at2 == monsterRoar {
+			s.hooksDue &^= 2
+			s.roar.End(agent, bt.Canceled)
+		}
+		goto atAllFailed
+	}
+atAllRunning2:
+	if s.at2 < monsterBeforeRoar || s.at2 > monsterRoar {
+		goto atAllRunning
+	}
+	// task(roar{left: roarTicks})
+	if s.at2 == monsterRoar {
+		goto atTaskRoarLeftRoarTicksRunning
+	}
+atTaskRoarLeftRoarTicks:
+	s.roar = roar{left: roarTicks}
+	s.hooksDue |= 2
+atTaskRoarLeftRoarTicksRunning:
+	if status = s.roar.Tick(agent); status == bt.Running {
+		s.at2 = monsterRoar
+		r.CountUp(monsterRoar, monsterScoredInReach, bt.Running)
+		goto atSelectRunning2
+	}
+atTaskRoarLeftRoarTicksEnded:
+	status = btimpl.Checked(r, monsterRoar, agent, status)
+	s.hooksDue &^= 2
+	s.roar.End(agent, bt.Outcome(status))
+	r.Count(monsterRoar, status)
+	s.at2 = 0
+	if status != bt.Success {
+		if s.at == monsterApproach {
+			s.hooksDue &^= 1
+			agent.brake()
+		}
+		goto atAllFailed
+	}
+atAllRunning:
+	if monsterBeforeApproach <= s.at && s.at <= monsterApproach || monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar {
+		r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Running)
+		goto atSelectRunning2
+	}
+	r.CountUp(monsterAllApproach, monsterSelect, bt.Success)
+	status = bt.Success
+	goto atEnd
+atAllFailed:
+	r.CountUp(monsterAllApproach, monsterTimeoutApproach, bt.Failure)
+	goto atScoredFailed2
+atTimeoutPatience:
+	if monsterAllApproach <= s.at && s.at <= monsterApproach {
+		s.cancelAllApproach(r, agent, now)
+	}
+	r.Count(monsterTimeoutApproach, bt.Failure)
+	goto atScoredFailed2
+atScored2:
+	if s.order[s.tried] != 2 {
+		goto atScoredFailed2
+	}
+	// act(giveUp)
+	agent.giveUp()
+	r.CountUp(monsterGiveUp, monsterSelect, bt.Success)
+	status = bt.Success
+	goto atEnd
+atCommitDone:
+	r.Count(monsterCommitSwing, status)
+	r.Count(monsterSequenceInReach, status)
+	if status != bt.Failure {
+		r.Count(monsterScoredInReach, status)
 		if status == bt.Running {
-			s.at = monsterGraze
-			r.Count(monsterGraze, bt.Running)
-			goto atWhenAngry2
+			goto atSelectRunning2
 		}
-		if status == bt.Success {
-			r.CountUp(monsterGraze, monsterSelect, bt.Success)
-			goto atNode
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, monsterGraze, agent)
-			status = bt.Failure
-		}
-		r.Count(monsterGraze, bt.Failure)
-		s.at = 0
-		s.out |= 4
+		goto atSelect
 	}
-	r.Count(monsterSelect, bt.Failure)
-	goto atNode
-atWhenAngry2:
+atScoredFailed2:
+	s.tried++
+	if s.tried < 3 {
+		goto atScoredAgain
+	}
+atScoredFailed:
+	r.Count(monsterScoredInReach, bt.Failure)
+	s.at = 0
+	if agent.angry() {
+		s.out |= 2
+	}
+	goto atWhenAngryFailed
+atWhenAngryNo:
+	s.out &^= 2
+	if monsterScoredInReach <= s.at && s.at <= monsterApproach {
+		status = s.stopSelect(r, agent, now)
+		if status == bt.Running {
+			goto atSelectRunning
+		}
+		s.at = 0
+	}
+atWhenAngryFailed:
+	if s.out&4 != 0 {
+		goto atSelectFailed
+	}
+	// task(graze{left: grazeTicks}, Graceful)
+	if s.at != monsterGraze {
+		s.started.Set(now)
+		s.graze = graze{left: grazeTicks}
+	}
+	if status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != monsterGraze, false)); status == bt.Running {
+		s.at = monsterGraze
+		r.Count(monsterGraze, bt.Running)
+		goto atSelectRunning2
+	}
+atTaskGrazeLeftGrazeTicksEnded:
+	status = btimpl.Ended(r, monsterGraze, agent, status)
+	if status != bt.Failure {
+		goto atSelect
+	}
+	s.at = 0
+	s.out |= 4
+	goto atSelectFailed
+atSelectRunning2:
 	if s.out != 0 {
 		s.recheckSelect(r, agent, now)
 	}
-atWhenAngry:
+atSelectRunning:
 	return r.Running(monsterSelect)
-atNode:
+atSelect:
+	r.Count(monsterSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
+	r.Count(monsterSelect, bt.Failure)
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -412,11 +436,8 @@ atNode:
 // stopSelect stops the running branch of Select.
 func (s *monsterState) stopSelect(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
 	var status bt.Status
-	if !(s.at == monsterSwing || s.at == monsterGraze) {
-		if s.at < monsterScoredInReach || s.at > monsterApproach {
-			return bt.Failure
-		}
-		if s.at < monsterAllApproach || s.at > monsterApproach {
+	if s.at != monsterSwing && s.at != monsterGraze {
+		if s.at < monsterScoredInReach || s.at > monsterApproach || s.at < monsterAllApproach {
 			return bt.Failure
 		}
 		s.cancelAllApproach(r, agent, now)
@@ -436,39 +457,32 @@ func (s *monsterState) stopSelect(r *btimpl.Run, agent *monster, now time.Durati
 	if s.at == monsterSwing || s.at == monsterGraze {
 		return bt.Running
 	}
-	if s.at < monsterScoredInReach || s.at > monsterApproach {
-		return bt.Failure
-	}
-	if s.at < monsterAllApproach || s.at > monsterApproach {
+	if s.at < monsterScoredInReach || s.at > monsterApproach || s.at < monsterAllApproach {
 		return bt.Failure
 	}
 	s.cancelAllApproach(r, agent, now)
 	return bt.Failure
 }
 
-// tickSwing ticks task(swing{left: swingTicks}).
-func (s *monsterState) tickSwing(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
-	var status bt.Status
+// tickSwing ticks task(swing{left: swingTicks}). A batch may take it up halfway, at the entry from.
+func (s *monsterState) tickSwing(r *btimpl.Run, agent *monster, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case monsterFromTaskSwingLeftSwingTicksEnded:
+		goto atTaskSwingLeftSwingTicksEnded
+	}
 	// task(swing{left: swingTicks})
 	if s.at != monsterSwing {
 		s.swing = swing{left: swingTicks}
 		s.swing.Start(agent)
 	}
-	status = s.swing.Tick(agent)
-	if status == bt.Running {
+	if status = s.swing.Tick(agent); status == bt.Running {
 		s.at = monsterSwing
 		r.Count(monsterSwing, bt.Running)
 		return bt.Running
 	}
-	if status == bt.Success {
-		r.Count(monsterSwing, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, monsterSwing, agent)
-	}
-	r.Count(monsterSwing, bt.Failure)
-	return bt.Failure
+atTaskSwingLeftSwingTicksEnded:
+	status = btimpl.Ended(r, monsterSwing, agent, status)
+	return status
 }
 
 // cancelAllApproach cancels All.
@@ -486,10 +500,7 @@ func (s *monsterState) cancelAllApproach(r *btimpl.Run, agent *monster, now time
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *monsterState) recheckSelect(r *btimpl.Run, agent *monster, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == monsterRetreat) {
-		return
-	}
-	if agent.angry() {
+	if s.out&2 == 0 || s.at != monsterRetreat || agent.angry() {
 		return
 	}
 	s.out &^= 2
@@ -502,105 +513,77 @@ func (s *monsterState) windDownScoredInReach(r *btimpl.Run, agent *monster, now 
 	if s.at == monsterSwing {
 		// Sequence
 		// Commit
-		status = s.tickSwing(r, agent, now)
+		status = s.tickSwing(r, agent, now, 0, 0)
 		r.Count(monsterCommitSwing, status)
 		r.Count(monsterSequenceInReach, status)
+		if status != bt.Failure {
+			r.Count(monsterScoredInReach, status)
+			return status
+		}
 	} else {
 		if s.at < monsterAllApproach || s.at > monsterApproach {
-			goto atScored
+			goto atScoredRunning
 		}
 		// Timeout(patience)
 		if now >= s.deadline.Get() {
 			s.cancelAllApproach(r, agent, now)
 			r.Count(monsterTimeoutApproach, bt.Failure)
-			goto atScoredFailed
-		}
-		// All
-		if s.at == monsterApproach {
-			// task(approach, halt: brake)
-			status = agent.approach()
-			if status == bt.Running {
-				r.Count(monsterApproach, bt.Running)
-			} else {
-				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, monsterApproach, agent)
-						status = bt.Failure
-					}
-				}
-				s.hooksDue &^= 1
-				r.Count(monsterApproach, status)
-				if status != bt.Running {
+		} else {
+			// All
+			if s.at == monsterApproach {
+				// task(approach, halt: brake)
+				if status = agent.approach(); status == bt.Running {
+					r.Count(monsterApproach, bt.Running)
+				} else {
+					status = btimpl.Checked(r, monsterApproach, agent, status)
+					s.hooksDue &^= 1
+					r.Count(monsterApproach, status)
 					s.at = monsterAllApproach
 					if status != bt.Success {
-						if status != bt.Running {
-							goto atAll
+						if s.at2 == monsterRoar {
+							s.hooksDue &^= 2
+							s.roar.End(agent, bt.Canceled)
 						}
+						goto atAllFailed
 					}
 				}
 			}
-		}
-		if s.at2 != monsterRoar {
-			goto atAll2
-		}
-		// task(roar{left: roarTicks})
-		status = s.roar.Tick(agent)
-		if status == bt.Running {
-			r.CountUp(monsterRoar, monsterScoredInReach, bt.Running)
-			return bt.Running
-		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, monsterRoar, agent)
-				status = bt.Failure
-			}
-		}
-		s.hooksDue &^= 2
-		s.roar.End(agent, bt.Outcome(status))
-		r.Count(monsterRoar, status)
-		if status == bt.Running {
-			goto atAll3
-		}
-		s.at2 = 0
-		if status == bt.Success {
-			goto atAll2
-		}
-	atAll:
-		if status != bt.Running {
-			if s.at == monsterApproach {
-				s.hooksDue &^= 1
-				agent.brake()
-			}
 			if s.at2 == monsterRoar {
+				// task(roar{left: roarTicks})
+				if status = s.roar.Tick(agent); status == bt.Running {
+					r.CountUp(monsterRoar, monsterScoredInReach, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Checked(r, monsterRoar, agent, status)
 				s.hooksDue &^= 2
-				s.roar.End(agent, bt.Canceled)
+				s.roar.End(agent, bt.Outcome(status))
+				r.Count(monsterRoar, status)
+				s.at2 = 0
+				if status != bt.Success {
+					if s.at == monsterApproach {
+						s.hooksDue &^= 1
+						agent.brake()
+					}
+					goto atAllFailed
+				}
 			}
-			r.Count(monsterAllApproach, status)
-			r.Count(monsterTimeoutApproach, status)
-			goto atScored2
-		}
-	atAll2:
-		if !(monsterBeforeApproach <= s.at && s.at <= monsterApproach || monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar) {
+			if monsterBeforeApproach <= s.at && s.at <= monsterApproach || monsterBeforeRoar <= s.at2 && s.at2 <= monsterRoar {
+				r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Running)
+				return bt.Running
+			}
 			r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Success)
 			return bt.Success
+		atAllFailed:
+			r.CountUp(monsterAllApproach, monsterTimeoutApproach, bt.Failure)
 		}
-	atAll3:
-		r.CountUp(monsterAllApproach, monsterScoredInReach, bt.Running)
-		return bt.Running
 	}
-atScored2:
-	if status != bt.Failure {
-		r.Count(monsterScoredInReach, status)
-		return status
-	}
-atScoredFailed:
 	s.tried++
 	if s.tried >= 3 {
 		r.Count(monsterScoredInReach, bt.Failure)
 		return bt.Failure
 	}
 	s.at = monsterScoredInReach
-atScored:
+atScoredRunning:
 	r.Count(monsterScoredInReach, bt.Running)
 	return bt.Running
 }
@@ -609,33 +592,155 @@ atScored:
 func (s *monsterState) windDownGraze(r *btimpl.Run, agent *monster, now time.Duration) bt.Status {
 	var status bt.Status
 	// task(graze{left: grazeTicks}, Graceful)
-	status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), false, true))
-	if status == bt.Running {
+	if status = s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
 		s.at = monsterGraze
 		r.Count(monsterGraze, bt.Running)
 		return bt.Running
 	}
-	if status == bt.Success {
-		r.Count(monsterGraze, bt.Success)
-		return bt.Success
+	status = btimpl.Ended(r, monsterGraze, agent, status)
+	return status
+}
+
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *monsterState) resume(r *btimpl.Run, agent *monster, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case monsterFromTaskSwingLeftSwingTicksEnded:
+			status, from = s.tickSwing(r, agent, now, from, status), monsterFromCommitDone
+		default:
+			return s.tick(r, agent, now, from, status)
+		}
 	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, monsterGraze, agent)
-	}
-	r.Count(monsterGraze, bt.Failure)
-	return bt.Failure
 }
 
 // monsterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func monsterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
-	c.Done(i, s.tick(r, agent, now))
+	c.Done(i, s.resume(r, agent, now, from, status))
+}
+
+// monsterAtRetreat ticks the agents that rest at task(retreat).
+func monsterAtRetreat(c *btimpl.Crowd) {
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		agent := btimpl.AgentAt[*monster](c, i)
+		if !agent.wounded() {
+			monsterResume(c, i, monsterFromWhenWoundedNo, 0)
+		} else if status := agent.retreat(); status != bt.Running {
+			monsterResume(c, i, monsterFromTaskRetreatEnded, status)
+		}
+	}
+}
+
+// monsterAtSwing ticks the agents that rest at task(swing{left: swingTicks}).
+func monsterAtSwing(c *btimpl.Crowd) {
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
+		if agent.wounded() {
+			monsterResume(c, i, monsterFromWhenWoundedYes, 0)
+		} else if !agent.angry() {
+			monsterResume(c, i, monsterFromWhenAngryNo, 0)
+		} else if s.tried >= 3 {
+			monsterResume(c, i, monsterFromScoredFailed, 0)
+		} else if s.order[s.tried] != 0 {
+			monsterResume(c, i, monsterFromScored, 0)
+		} else if status := s.swing.Tick(agent); status != bt.Running {
+			monsterResume(c, i, monsterFromTaskSwingLeftSwingTicksEnded, status)
+		}
+	}
+}
+
+// monsterAtAllApproach ticks the agents that rest at All.
+func monsterAtAllApproach(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
+		if agent.wounded() {
+			monsterResume(c, i, monsterFromWhenWoundedYes, 0)
+		} else if !agent.angry() {
+			monsterResume(c, i, monsterFromWhenAngryNo, 0)
+		} else if s.tried >= 3 {
+			monsterResume(c, i, monsterFromScoredFailed, 0)
+		} else if s.order[s.tried] == 0 {
+			monsterResume(c, i, monsterFromSequence, 0)
+		} else if s.order[s.tried] != 1 {
+			monsterResume(c, i, monsterFromScored2, 0)
+		} else if now >= s.deadline.Get() {
+			monsterResume(c, i, monsterFromTimeoutPatience, 0)
+		} else if s.at2 < monsterBeforeRoar || s.at2 > monsterRoar {
+			monsterResume(c, i, monsterFromAllRunning, 0)
+		} else if s.at2 != monsterRoar {
+			monsterResume(c, i, monsterFromTaskRoarLeftRoarTicks, 0)
+		} else if status := s.roar.Tick(agent); status != bt.Running {
+			monsterResume(c, i, monsterFromTaskRoarLeftRoarTicksEnded, status)
+		}
+	}
+}
+
+// monsterAtApproach ticks the agents that rest at task(approach, halt: brake).
+func monsterAtApproach(c *btimpl.Crowd) {
+	r, now := &c.Run, c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
+		if agent.wounded() {
+			monsterResume(c, i, monsterFromWhenWoundedYes, 0)
+		} else if !agent.angry() {
+			monsterResume(c, i, monsterFromWhenAngryNo, 0)
+		} else if s.tried >= 3 {
+			monsterResume(c, i, monsterFromScoredFailed, 0)
+		} else if s.order[s.tried] == 0 {
+			monsterResume(c, i, monsterFromSequence, 0)
+		} else if s.order[s.tried] != 1 {
+			monsterResume(c, i, monsterFromScored2, 0)
+		} else if now >= s.deadline.Get() {
+			monsterResume(c, i, monsterFromTimeoutPatience, 0)
+		} else if status := agent.approach(); status != bt.Running {
+			monsterResume(c, i, monsterFromTaskApproachHaltBrakeEnded, status)
+		} else {
+			r.Count(monsterApproach, bt.Running)
+			if s.at2 < monsterBeforeRoar || s.at2 > monsterRoar {
+				monsterResume(c, i, monsterFromAllRunning, 0)
+			} else if s.at2 != monsterRoar {
+				monsterResume(c, i, monsterFromTaskRoarLeftRoarTicks, 0)
+			} else if status := s.roar.Tick(agent); status != bt.Running {
+				monsterResume(c, i, monsterFromTaskRoarLeftRoarTicksEnded, status)
+			}
+		}
+	}
+}
+
+// monsterAtGraze ticks the agents that rest at task(graze{left: grazeTicks}, Graceful).
+func monsterAtGraze(c *btimpl.Crowd) {
+	now := c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
+		if agent.wounded() {
+			monsterResume(c, i, monsterFromWhenWoundedYes, 0)
+		} else if agent.angry() {
+			monsterResume(c, i, monsterFromWhenAngryYes, 0)
+		} else if status := s.graze.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			monsterResume(c, i, monsterFromTaskGrazeLeftGrazeTicksEnded, status)
+		}
+	}
+}
+
+// monsterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var monsterRoutes = []btimpl.Route{
+	{Place: monsterRetreat, Loop: monsterAtRetreat},
+	{Place: monsterSwing, Loop: monsterAtSwing},
+	{Place: monsterAllApproach, Running: monsterRoar, Loop: monsterAtAllApproach},
+	{Place: monsterApproach, Running: monsterRoar, Loop: monsterAtApproach},
+	{Place: monsterGraze, Loop: monsterAtGraze},
 }
 
 // Plan tells a batch how to run the tree.
 func (monsterProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: monsterResume}
+	return btimpl.Plan{Resume: monsterResume, Routes: monsterRoutes}
 }
 
 // monsterProgram is the tree's code, as the runtime calls it.
@@ -647,7 +752,7 @@ func (monsterProgram) Behavior() btimpl.Behavior {
 }
 
 func (monsterProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *monster, now time.Duration) bt.Status {
-	return (*monsterState)(state).tick(r, agent, now)
+	return (*monsterState)(state).tick(r, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
@@ -657,18 +762,14 @@ func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 	// Select
 	if s.at == monsterRetreat {
 		// task(retreat)
-		status = agent.retreat()
-		if status == bt.Running {
+		if status = agent.retreat(); status == bt.Running {
 			return r.Running(monsterRetreat)
 		}
-		if status == bt.Success {
-			r.CountUp(monsterRetreat, monsterSelect, bt.Success)
-			goto atNode
-		}
+		status = btimpl.Ended(r, monsterRetreat, agent, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, monsterRetreat, agent)
+			r.Count(monsterSelect, bt.Success)
+			goto atEnd
 		}
-		r.Count(monsterRetreat, bt.Failure)
 		s.at = monsterSelect
 		if agent.wounded() {
 			s.out |= 1
@@ -678,34 +779,33 @@ func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 			status = s.windDownScoredInReach(r, agent, now)
 			if status == bt.Failure {
 				s.at = monsterSelect
-				if !agent.angry() {
-					goto atSelect
+				if agent.angry() {
+					s.out |= 2
 				}
-				s.out |= 2
-				goto atSelect
+				goto atSelectRunning
 			}
 		} else {
 			if s.at != monsterGraze {
-				goto atSelect
+				goto atSelectRunning
 			}
 			status = s.windDownGraze(r, agent, now)
 			if status == bt.Failure {
 				s.at = monsterSelect
 				s.out |= 4
-				goto atSelect
+				goto atSelectRunning
 			}
 		}
 		r.Count(monsterSelect, status)
 		if status != bt.Running {
-			goto atNode
+			goto atEnd
 		}
 		return bt.Running
 	}
-atSelect:
+atSelectRunning:
 	return r.Running(monsterSelect)
-atNode:
+atEnd:
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -751,5 +851,5 @@ var monsterShape = btimpl.Shape{
 		monsterGiveUp:          {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 		monsterGraze:           {Kind: "task", Name: "task(graze{left: grazeTicks}, Graceful)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"graze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(graze{left: grazeTicks}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "34:13 4:11 35:-3 8:-2 13:2 48:15 36:13 4:11 13:13 12:13 26:11 29:-3 8:13 6:11 21:7 2:7 1:7 73:15 2:15 10:-3 47:13 4:11 13:13 13:13 3:13 28:11 25:8 6:14 18:5 11:-8 1:-4 26:-3 6:-2 16:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "34:13 4:11 34:-3 8:-2 9:2 39:15 2:-3 2:-2 13:13 8:11 10:-3 2:-2 12:13 14:-3 2:-2 12:7 6:-3 2:-2 11:2 2:-2 33:15 30:11 6:13 6:13 8:13 10:11 32:-3 5:13 6:11 14:7 2:7 1:7 69:15 2:15 20:-3 22:14 26:11 6:13 8:13 3:13 13:13 13:11 18:8 15:5 13:-8 1:-4 20:-3 8:-2 11:2 15:-2", Here: func() {}},
 }

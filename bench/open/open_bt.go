@@ -32,9 +32,10 @@ type oneJobTreeCore = btimpl.Tree[*guard.World, int, oneJobState, oneJobProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *OneJobTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.oneJobTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -42,10 +43,10 @@ func (t *OneJobTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -137,10 +138,7 @@ const (
 	oneJobFromWhenRemembersYes
 	oneJobFromTaskSearchEnded
 	oneJobFromWhenRemembersNo
-	oneJobFromTaskPatrolling
 	oneJobFromTaskPatrollingEnded
-	oneJobFromWhenRemembers
-	oneJobFromWhenRemembersEnded
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -166,21 +164,12 @@ func (s *oneJobState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durati
 		goto atTaskSearchEnded
 	case oneJobFromWhenRemembersNo:
 		goto atWhenRemembersNo
-	case oneJobFromTaskPatrolling:
-		goto atTaskPatrolling
 	case oneJobFromTaskPatrollingEnded:
 		goto atTaskPatrollingEnded
-	case oneJobFromWhenRemembers:
-		goto atWhenRemembers
-	case oneJobFromWhenRemembersEnded:
-		goto atWhenRemembersEnded
 	}
 	// Select
-	if oneJobSelect <= s.at && s.at <= oneJobPatrolling {
-		status = bt.Failure
-	} else {
+	if s.at < oneJobSelect || s.at > oneJobPatrolling {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(Hurt)
 	if !w.Hurt(i) {
@@ -195,27 +184,20 @@ atWhenHurtYes:
 		s.at = 0
 	}
 	// task(Flee)
-	status = w.Flee(i)
-	if status == bt.Running {
+	if status = w.Flee(i); status == bt.Running {
 		s.at = oneJobFlee
 		r.Count(oneJobFlee, bt.Running)
-		goto atWhenRemembers2
+		goto atSelectRunning
 	}
 atTaskFleeEnded:
-	if status == bt.Success {
-		r.CountUp(oneJobFlee, oneJobSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, oneJobFlee, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, oneJobFlee, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(oneJobFlee, bt.Failure)
 	s.at = 0
-	if !w.Hurt(i) {
-		goto atWhenSees
+	if w.Hurt(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenSees
 atWhenHurtNo:
 	s.out &^= 1
@@ -226,7 +208,7 @@ atWhenSees:
 	}
 atWhenSeesYes:
 	if s.out&2 != 0 {
-		goto atWhenRemembers3
+		goto atWhenRemembers
 	}
 	if s.at == oneJobPatrolling {
 		s.patrolling = patrolling{}
@@ -238,27 +220,21 @@ atWhenSeesYes:
 		goto atSequence
 	}
 	// task(Chase)
-	status = w.Chase(i)
-	if status == bt.Running {
+	if status = w.Chase(i); status == bt.Running {
 		s.at = oneJobChase
 		r.CountUp(oneJobChase, oneJobFight, bt.Running)
-		goto atWhenRemembers2
+		goto atSelectRunning
 	}
 atTaskChaseEnded:
+	status = btimpl.Ended(r, oneJobChase, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, oneJobChase, i)
-			status = bt.Failure
-		}
-		r.CountUp(oneJobChase, oneJobFight, bt.Failure)
+		r.Count(oneJobFight, bt.Failure)
 		s.at = 0
-		if !w.Sees(i) {
-			goto atWhenRemembers3
+		if w.Sees(i) {
+			s.out |= 2
 		}
-		s.out |= 2
-		goto atWhenRemembers3
+		goto atWhenRemembers
 	}
-	r.Count(oneJobChase, bt.Success)
 atSequence:
 	if s.at != oneJobWaitGuardRecoil {
 		// act(Shoot)
@@ -272,15 +248,15 @@ atSequence:
 	if now < s.deadline.Get() {
 		s.at = oneJobWaitGuardRecoil
 		r.CountUp(oneJobWaitGuardRecoil, oneJobFight, bt.Running)
-		goto atWhenRemembers2
+		goto atSelectRunning
 	}
 atWaitGuardRecoil:
-	status = bt.Success
 	r.CountUp(oneJobWaitGuardRecoil, oneJobSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenSeesNo:
 	s.out &^= 2
-atWhenRemembers3:
+atWhenRemembers:
 	// when(Remembers)
 	if !w.Remembers(i) {
 		goto atWhenRemembersNo
@@ -294,89 +270,68 @@ atWhenRemembersYes:
 		s.at = 0
 	}
 	// task(Search)
-	status = w.Search(i)
-	if status == bt.Running {
+	if status = w.Search(i); status == bt.Running {
 		s.at = oneJobSearch
 		r.Count(oneJobSearch, bt.Running)
-		goto atWhenRemembers2
+		goto atSelectRunning
 	}
 atTaskSearchEnded:
-	if status == bt.Success {
-		r.CountUp(oneJobSearch, oneJobSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, oneJobSearch, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, oneJobSearch, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(oneJobSearch, bt.Failure)
 	s.at = 0
-	if !w.Remembers(i) {
-		goto atWhenRemembersFailed
+	if w.Remembers(i) {
+		s.out |= 4
 	}
-	s.out |= 4
 	goto atWhenRemembersFailed
 atWhenRemembersNo:
 	s.out &^= 4
 atWhenRemembersFailed:
 	if s.out&8 != 0 {
-		goto atWhenRemembersFailed2
+		goto atSelectFailed
 	}
 	// task(patrolling)
 	if s.at != oneJobPatrolling {
 		s.started.Set(now)
 		s.patrolling = patrolling{}
 	}
-	status = btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), s.at != oneJobPatrolling, false))
-	if status != bt.Running {
-		goto atTaskPatrollingEnded
+	if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.started.Get(), s.at != oneJobPatrolling, false)); status == bt.Running {
+		s.at = oneJobPatrolling
+		r.Count(oneJobPatrolling, bt.Running)
+		goto atSelectRunning
 	}
-atTaskPatrolling:
-	s.at = oneJobPatrolling
-	r.Count(oneJobPatrolling, bt.Running)
-	goto atWhenRemembers2
 atTaskPatrollingEnded:
 	s.patrolling = patrolling{}
 	r.Count(oneJobPatrolling, status)
 	if status != bt.Failure {
-		if status == bt.Running {
-			goto atWhenRemembers2
-		}
-		goto atWhenRemembersEnded
+		goto atSelect
 	}
-atWhenRemembers:
 	s.at = 0
 	s.out |= 8
-	goto atWhenRemembersFailed2
-atWhenRemembers2:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelect(r, w, i, now)
 	}
 	return r.Running(oneJobSelect)
-atWhenRemembersFailed2:
+atSelect:
+	r.Count(oneJobSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
 	r.Count(oneJobSelect, bt.Failure)
-	goto atNode
-atWhenRemembersEnded:
-	r.Count(oneJobSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *oneJobState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == oneJobFlee {
-		if !w.Sees(i) {
-			s.out &^= 2
-		}
+	if s.out&2 != 0 && s.at == oneJobFlee && !w.Sees(i) {
+		s.out &^= 2
 	}
-	if !(s.out&4 != 0 && oneJobFlee <= s.at && s.at <= oneJobWaitGuardRecoil) {
-		return
-	}
-	if w.Remembers(i) {
+	if s.out&4 == 0 || s.at < oneJobFlee || s.at > oneJobWaitGuardRecoil || w.Remembers(i) {
 		return
 	}
 	s.out &^= 4
@@ -389,43 +344,13 @@ func oneJobResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// oneJobAtSelect ticks the agents that rest at Select.
-func oneJobAtSelect(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
-		s := btimpl.StateAt[oneJobState](c, i)
-		if w.Hurt(i) {
-			oneJobResume(c, i, oneJobFromWhenHurtYes, bt.Failure)
-		} else if w.Sees(i) {
-			oneJobResume(c, i, oneJobFromWhenSeesYes, bt.Failure)
-		} else if w.Remembers(i) {
-			oneJobResume(c, i, oneJobFromWhenRemembersYes, bt.Failure)
-		} else {
-			s.started.Set(now)
-			s.patrolling = patrolling{}
-			if status := btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
-				oneJobResume(c, i, oneJobFromTaskPatrolling, 0)
-			} else {
-				s.patrolling = patrolling{}
-				r.Count(oneJobPatrolling, status)
-				if status == bt.Failure {
-					oneJobResume(c, i, oneJobFromWhenRemembers, bt.Failure)
-				} else if status != bt.Running {
-					oneJobResume(c, i, oneJobFromWhenRemembersEnded, status)
-				}
-			}
-		}
-	}
-}
-
 // oneJobAtFlee ticks the agents that rest at task(Flee).
 func oneJobAtFlee(c *btimpl.Crowd) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if !w.Hurt(i) {
-			oneJobResume(c, i, oneJobFromWhenHurtNo, bt.Failure)
+			oneJobResume(c, i, oneJobFromWhenHurtNo, 0)
 		} else if status := w.Flee(i); status != bt.Running {
 			oneJobResume(c, i, oneJobFromTaskFleeEnded, status)
 		}
@@ -438,9 +363,9 @@ func oneJobAtChase(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.Hurt(i) {
-			oneJobResume(c, i, oneJobFromWhenHurtYes, bt.Failure)
+			oneJobResume(c, i, oneJobFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			oneJobResume(c, i, oneJobFromWhenSeesNo, bt.Failure)
+			oneJobResume(c, i, oneJobFromWhenSeesNo, 0)
 		} else if status := w.Chase(i); status != bt.Running {
 			oneJobResume(c, i, oneJobFromTaskChaseEnded, status)
 		}
@@ -454,9 +379,9 @@ func oneJobAtWaitGuardRecoil(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[oneJobState](c, i)
 		if w.Hurt(i) {
-			oneJobResume(c, i, oneJobFromWhenHurtYes, bt.Failure)
+			oneJobResume(c, i, oneJobFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			oneJobResume(c, i, oneJobFromWhenSeesNo, bt.Failure)
+			oneJobResume(c, i, oneJobFromWhenSeesNo, 0)
 		} else if now >= s.deadline.Get() {
 			oneJobResume(c, i, oneJobFromWaitGuardRecoil, 0)
 		}
@@ -469,11 +394,11 @@ func oneJobAtSearch(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.Hurt(i) {
-			oneJobResume(c, i, oneJobFromWhenHurtYes, bt.Failure)
+			oneJobResume(c, i, oneJobFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			oneJobResume(c, i, oneJobFromWhenSeesYes, bt.Failure)
+			oneJobResume(c, i, oneJobFromWhenSeesYes, 0)
 		} else if !w.Remembers(i) {
-			oneJobResume(c, i, oneJobFromWhenRemembersNo, bt.Failure)
+			oneJobResume(c, i, oneJobFromWhenRemembersNo, 0)
 		} else if status := w.Search(i); status != bt.Running {
 			oneJobResume(c, i, oneJobFromTaskSearchEnded, status)
 		}
@@ -487,12 +412,12 @@ func oneJobAtPatrolling(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[oneJobState](c, i)
 		if w.Hurt(i) {
-			oneJobResume(c, i, oneJobFromWhenHurtYes, bt.Failure)
+			oneJobResume(c, i, oneJobFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			oneJobResume(c, i, oneJobFromWhenSeesYes, bt.Failure)
+			oneJobResume(c, i, oneJobFromWhenSeesYes, 0)
 		} else if w.Remembers(i) {
-			oneJobResume(c, i, oneJobFromWhenRemembersYes, bt.Failure)
-		} else if status := btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			oneJobResume(c, i, oneJobFromWhenRemembersYes, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			oneJobResume(c, i, oneJobFromTaskPatrollingEnded, status)
 		}
 	}
@@ -500,7 +425,6 @@ func oneJobAtPatrolling(c *btimpl.Crowd) {
 
 // oneJobRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var oneJobRoutes = []btimpl.Route{
-	{Place: oneJobSelect, Loop: oneJobAtSelect},
 	{Place: oneJobFlee, Loop: oneJobAtFlee},
 	{Place: oneJobChase, Loop: oneJobAtChase},
 	{Place: oneJobWaitGuardRecoil, Loop: oneJobAtWaitGuardRecoil},
@@ -532,101 +456,77 @@ func (oneJobProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World,
 	// Select
 	if s.at == oneJobFlee {
 		// task(Flee)
-		status = w.Flee(i)
-		if status == bt.Running {
+		if status = w.Flee(i); status == bt.Running {
 			return r.Running(oneJobFlee)
 		}
-		if status == bt.Success {
-			r.CountUp(oneJobFlee, oneJobSelect, bt.Success)
-			goto atNode
-		}
+		status = btimpl.Ended(r, oneJobFlee, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, oneJobFlee, i)
+			goto atSelect
 		}
-		r.Count(oneJobFlee, bt.Failure)
 		s.at = oneJobSelect
 		if w.Hurt(i) {
 			s.out |= 1
 		}
-	} else {
-		if oneJobChase <= s.at && s.at <= oneJobWaitGuardRecoil {
-			// @ fight()
-			// Sequence
-			if s.at != oneJobChase {
-				if s.at != oneJobWaitGuardRecoil {
-					return r.Running(oneJobFight)
-				}
-				// Wait(guard.Recoil)
-				if now < s.deadline.Get() {
-					return r.Running(oneJobWaitGuardRecoil)
-				}
-				status = bt.Success
-				r.CountUp(oneJobWaitGuardRecoil, oneJobSelect, bt.Success)
-				goto atNode
-			}
+	} else if oneJobChase <= s.at && s.at <= oneJobWaitGuardRecoil {
+		// @ fight()
+		// Sequence
+		if s.at == oneJobChase {
 			// task(Chase)
-			status = w.Chase(i)
-			if status == bt.Running {
+			if status = w.Chase(i); status == bt.Running {
 				return r.Running(oneJobChase)
 			}
-			if status == bt.Success {
-				r.Count(oneJobChase, bt.Success)
-				s.at = oneJobBeforeShoot
-				return r.Running(oneJobFight)
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, oneJobChase, i)
-			}
-			r.CountUp(oneJobChase, oneJobFight, bt.Failure)
-			s.at = oneJobSelect
-			if w.Sees(i) {
-				s.out |= 2
-			}
-		} else {
-			if s.at != oneJobSearch {
-				if s.at == oneJobPatrolling {
-					// task(patrolling)
-					status = btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), false, false))
-					if status == bt.Running {
-						return r.Running(oneJobPatrolling)
-					}
-					s.patrolling = patrolling{}
-					r.Count(oneJobPatrolling, status)
-					if status != bt.Failure {
-						r.Count(oneJobSelect, status)
-						if status != bt.Running {
-							goto atNode
-						}
-						return bt.Running
-					}
-					s.at = oneJobSelect
-					s.out |= 8
-				}
-			} else {
-				// task(Search)
-				status = w.Search(i)
-				if status == bt.Running {
-					return r.Running(oneJobSearch)
-				}
-				if status == bt.Success {
-					r.CountUp(oneJobSearch, oneJobSelect, bt.Success)
-					goto atNode
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, oneJobSearch, i)
-				}
-				r.Count(oneJobSearch, bt.Failure)
+			status = btimpl.Ended(r, oneJobChase, i, status)
+			if status != bt.Success {
+				r.Count(oneJobFight, bt.Failure)
 				s.at = oneJobSelect
-				if w.Remembers(i) {
-					s.out |= 4
+				if w.Sees(i) {
+					s.out |= 2
 				}
+				goto atSelectRunning
 			}
+			s.at = oneJobBeforeShoot
+		} else if s.at == oneJobWaitGuardRecoil {
+			// Wait(guard.Recoil)
+			if now < s.deadline.Get() {
+				return r.Running(oneJobWaitGuardRecoil)
+			}
+			r.CountUp(oneJobWaitGuardRecoil, oneJobSelect, bt.Success)
+			goto atEnd
 		}
+		return r.Running(oneJobFight)
+	} else if s.at == oneJobSearch {
+		// task(Search)
+		if status = w.Search(i); status == bt.Running {
+			return r.Running(oneJobSearch)
+		}
+		status = btimpl.Ended(r, oneJobSearch, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = oneJobSelect
+		if w.Remembers(i) {
+			s.out |= 4
+		}
+	} else if s.at == oneJobPatrolling {
+		// task(patrolling)
+		if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+			return r.Running(oneJobPatrolling)
+		}
+		s.patrolling = patrolling{}
+		r.Count(oneJobPatrolling, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = oneJobSelect
+		s.out |= 8
 	}
+atSelectRunning:
 	return r.Running(oneJobSelect)
-atNode:
+atSelect:
+	r.Count(oneJobSelect, bt.Success)
+atEnd:
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -655,7 +555,7 @@ var oneJobShape = btimpl.Shape{
 		oneJobSearch:          {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
 		oneJobPatrolling:      {Kind: "task", Name: "task(patrolling)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling"}}}, Text: "task(patrolling),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "38:-9 13:9 25:-3 14:5 20:-2 13:2 42:-9 2:-3 2:-2 12:9 2:-9 2:-3 2:-2 13:-3 2:-2 12:5 2:-3 2:-2 11:2 2:-2 21:10 4:-9 2:-3 2:-2 19:-9 7:-3 44:10 14:-9 17:9 12:-9 15:8 5:7 10:-3 14:5 17:-3 9:-2 17:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "51:-9 8:9 17:-3 7:5 8:-2 8:2 41:-9 2:-3 2:-2 12:9 2:-9 2:-3 2:-2 13:-3 2:-2 12:5 2:-3 2:-2 11:2 2:-2 18:-9 3:-3 34:10 13:-9 11:9 12:-9 15:8 5:7 8:-3 10:5 17:-3 8:-2 11:2 12:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree ThreeJobs, as a negative length or count does not.
@@ -676,9 +576,10 @@ type threeJobsTreeCore = btimpl.Tree[*guard.World, int, threeJobsState, threeJob
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ThreeJobsTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.threeJobsTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -686,10 +587,10 @@ func (t *ThreeJobsTree) Tick(w *guard.World, i int, now time.Duration) (bt.Statu
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -774,24 +675,16 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	threeJobsFromWhenHurtYes = iota + 1
-	threeJobsFromTaskFleeing
 	threeJobsFromTaskFleeingEnded
-	threeJobsFromWhenHurt
 	threeJobsFromWhenHurtNo
 	threeJobsFromWhenSeesYes
 	threeJobsFromTaskChaseEnded
 	threeJobsFromWaitGuardRecoil
 	threeJobsFromWhenSeesNo
 	threeJobsFromWhenRemembersYes
-	threeJobsFromTaskSearching
 	threeJobsFromTaskSearchingEnded
-	threeJobsFromWhenRemembers
 	threeJobsFromWhenRemembersNo
-	threeJobsFromTaskPatrolling
 	threeJobsFromTaskPatrollingEnded
-	threeJobsFromWhenRemembers2
-	threeJobsFromWhenRemembers3
-	threeJobsFromWhenRemembersEnded
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -799,12 +692,8 @@ func (s *threeJobsState) tick(r *btimpl.Run, w *guard.World, i int, now time.Dur
 	switch from {
 	case threeJobsFromWhenHurtYes:
 		goto atWhenHurtYes
-	case threeJobsFromTaskFleeing:
-		goto atTaskFleeing
 	case threeJobsFromTaskFleeingEnded:
 		goto atTaskFleeingEnded
-	case threeJobsFromWhenHurt:
-		goto atWhenHurt
 	case threeJobsFromWhenHurtNo:
 		goto atWhenHurtNo
 	case threeJobsFromWhenSeesYes:
@@ -817,31 +706,16 @@ func (s *threeJobsState) tick(r *btimpl.Run, w *guard.World, i int, now time.Dur
 		goto atWhenSeesNo
 	case threeJobsFromWhenRemembersYes:
 		goto atWhenRemembersYes
-	case threeJobsFromTaskSearching:
-		goto atTaskSearching
 	case threeJobsFromTaskSearchingEnded:
 		goto atTaskSearchingEnded
-	case threeJobsFromWhenRemembers:
-		goto atWhenRemembers
 	case threeJobsFromWhenRemembersNo:
 		goto atWhenRemembersNo
-	case threeJobsFromTaskPatrolling:
-		goto atTaskPatrolling
 	case threeJobsFromTaskPatrollingEnded:
 		goto atTaskPatrollingEnded
-	case threeJobsFromWhenRemembers2:
-		goto atWhenRemembers2
-	case threeJobsFromWhenRemembers3:
-		goto atWhenRemembers3
-	case threeJobsFromWhenRemembersEnded:
-		goto atWhenRemembersEnded
 	}
 	// Select
-	if threeJobsSelect <= s.at && s.at <= threeJobsPatrolling {
-		status = bt.Failure
-	} else {
+	if s.at < threeJobsSelect || s.at > threeJobsPatrolling {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(Hurt)
 	if !w.Hurt(i) {
@@ -860,29 +734,21 @@ atWhenHurtYes:
 		s.started.Set(now)
 		s.fleeing = fleeing{}
 	}
-	status = btimpl.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), s.at != threeJobsFleeing, false))
-	if status != bt.Running {
-		goto atTaskFleeingEnded
+	if status = btimpl.PollJob(btimpl.JobOf(&s.fleeing), bt.NewTask(now, s.started.Get(), s.at != threeJobsFleeing, false)); status == bt.Running {
+		s.at = threeJobsFleeing
+		r.Count(threeJobsFleeing, bt.Running)
+		goto atSelectRunning
 	}
-atTaskFleeing:
-	s.at = threeJobsFleeing
-	r.Count(threeJobsFleeing, bt.Running)
-	goto atWhenRemembers4
 atTaskFleeingEnded:
 	s.fleeing = fleeing{}
 	r.Count(threeJobsFleeing, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenSees
-		}
-		goto atWhenRemembers3
+		goto atSelect
 	}
-atWhenHurt:
 	s.at = 0
-	if !w.Hurt(i) {
-		goto atWhenSees
+	if w.Hurt(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenSees
 atWhenHurtNo:
 	s.out &^= 1
@@ -897,7 +763,7 @@ atWhenSees:
 	}
 atWhenSeesYes:
 	if s.out&2 != 0 {
-		goto atWhenRemembers5
+		goto atWhenRemembers
 	}
 	if threeJobsSearching <= s.at && s.at <= threeJobsPatrolling {
 		s.cancelSelect(r, w, i, now)
@@ -909,27 +775,21 @@ atWhenSeesYes:
 		goto atSequence
 	}
 	// task(Chase)
-	status = w.Chase(i)
-	if status == bt.Running {
+	if status = w.Chase(i); status == bt.Running {
 		s.at = threeJobsChase
 		r.CountUp(threeJobsChase, threeJobsFight, bt.Running)
-		goto atWhenRemembers4
+		goto atSelectRunning
 	}
 atTaskChaseEnded:
+	status = btimpl.Ended(r, threeJobsChase, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, threeJobsChase, i)
-			status = bt.Failure
-		}
-		r.CountUp(threeJobsChase, threeJobsFight, bt.Failure)
+		r.Count(threeJobsFight, bt.Failure)
 		s.at = 0
-		if !w.Sees(i) {
-			goto atWhenRemembers5
+		if w.Sees(i) {
+			s.out |= 2
 		}
-		s.out |= 2
-		goto atWhenRemembers5
+		goto atWhenRemembers
 	}
-	r.Count(threeJobsChase, bt.Success)
 atSequence:
 	if s.at != threeJobsWaitGuardRecoil {
 		// act(Shoot)
@@ -943,15 +803,15 @@ atSequence:
 	if now < s.deadline.Get() {
 		s.at = threeJobsWaitGuardRecoil
 		r.CountUp(threeJobsWaitGuardRecoil, threeJobsFight, bt.Running)
-		goto atWhenRemembers4
+		goto atSelectRunning
 	}
 atWaitGuardRecoil:
-	status = bt.Success
 	r.CountUp(threeJobsWaitGuardRecoil, threeJobsSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenSeesNo:
 	s.out &^= 2
-atWhenRemembers5:
+atWhenRemembers:
 	// when(Remembers)
 	if !w.Remembers(i) {
 		goto atWhenRemembersNo
@@ -969,29 +829,21 @@ atWhenRemembersYes:
 		s.started.Set(now)
 		s.searching = searching{}
 	}
-	status = btimpl.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), s.at != threeJobsSearching, false))
-	if status != bt.Running {
-		goto atTaskSearchingEnded
+	if status = btimpl.PollJob(btimpl.JobOf(&s.searching), bt.NewTask(now, s.started.Get(), s.at != threeJobsSearching, false)); status == bt.Running {
+		s.at = threeJobsSearching
+		r.Count(threeJobsSearching, bt.Running)
+		goto atSelectRunning
 	}
-atTaskSearching:
-	s.at = threeJobsSearching
-	r.Count(threeJobsSearching, bt.Running)
-	goto atWhenRemembers4
 atTaskSearchingEnded:
 	s.searching = searching{}
 	r.Count(threeJobsSearching, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenRemembersFailed
-		}
-		goto atWhenRemembers3
+		goto atSelect
 	}
-atWhenRemembers:
 	s.at = 0
-	if !w.Remembers(i) {
-		goto atWhenRemembersFailed
+	if w.Remembers(i) {
+		s.out |= 4
 	}
-	s.out |= 4
 	goto atWhenRemembersFailed
 atWhenRemembersNo:
 	s.out &^= 4
@@ -1001,49 +853,39 @@ atWhenRemembersNo:
 	}
 atWhenRemembersFailed:
 	if s.out&8 != 0 {
-		goto atWhenRemembersFailed2
+		goto atSelectFailed
 	}
 	// task(patrolling)
 	if s.at != threeJobsPatrolling {
 		s.started.Set(now)
 		s.patrolling = patrolling{}
 	}
-	status = btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), s.at != threeJobsPatrolling, false))
-	if status != bt.Running {
-		goto atTaskPatrollingEnded
+	if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.started.Get(), s.at != threeJobsPatrolling, false)); status == bt.Running {
+		s.at = threeJobsPatrolling
+		r.Count(threeJobsPatrolling, bt.Running)
+		goto atSelectRunning
 	}
-atTaskPatrolling:
-	s.at = threeJobsPatrolling
-	r.Count(threeJobsPatrolling, bt.Running)
-	goto atWhenRemembers4
 atTaskPatrollingEnded:
 	s.patrolling = patrolling{}
 	r.Count(threeJobsPatrolling, status)
 	if status != bt.Failure {
-		goto atWhenRemembers3
+		goto atSelect
 	}
-atWhenRemembers2:
 	s.at = 0
 	s.out |= 8
-	goto atWhenRemembersFailed2
-atWhenRemembers3:
-	if status != bt.Running {
-		goto atWhenRemembersEnded
-	}
-atWhenRemembers4:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelect(r, w, i, now)
 	}
 	return r.Running(threeJobsSelect)
-atWhenRemembersFailed2:
+atSelect:
+	r.Count(threeJobsSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
 	r.Count(threeJobsSelect, bt.Failure)
-	goto atNode
-atWhenRemembersEnded:
-	r.Count(threeJobsSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1066,15 +908,10 @@ func (s *threeJobsState) cancelSelect(r *btimpl.Run, w *guard.World, i int, now 
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *threeJobsState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == threeJobsFleeing {
-		if !w.Sees(i) {
-			s.out &^= 2
-		}
+	if s.out&2 != 0 && s.at == threeJobsFleeing && !w.Sees(i) {
+		s.out &^= 2
 	}
-	if !(s.out&4 != 0 && threeJobsFleeing <= s.at && s.at <= threeJobsWaitGuardRecoil) {
-		return
-	}
-	if w.Remembers(i) {
+	if s.out&4 == 0 || s.at < threeJobsFleeing || s.at > threeJobsWaitGuardRecoil || w.Remembers(i) {
 		return
 	}
 	s.out &^= 4
@@ -1087,64 +924,6 @@ func threeJobsResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// threeJobsAtSelect ticks the agents that rest at Select.
-func threeJobsAtSelect(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
-		s := btimpl.StateAt[threeJobsState](c, i)
-		if !w.Hurt(i) {
-			threeJobsResume(c, i, threeJobsFromWhenHurtNo, bt.Failure)
-		} else {
-			s.started.Set(now)
-			s.fleeing = fleeing{}
-			if status := btimpl.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
-				threeJobsResume(c, i, threeJobsFromTaskFleeing, 0)
-			} else {
-				s.fleeing = fleeing{}
-				r.Count(threeJobsFleeing, status)
-				if status == bt.Failure {
-					threeJobsResume(c, i, threeJobsFromWhenHurt, bt.Failure)
-				} else if status != bt.Failure {
-					threeJobsResume(c, i, threeJobsFromWhenRemembers3, status)
-				} else if w.Sees(i) {
-					threeJobsResume(c, i, threeJobsFromWhenSeesYes, bt.Failure)
-				} else if !w.Remembers(i) {
-					threeJobsResume(c, i, threeJobsFromWhenRemembersNo, bt.Failure)
-				} else {
-					s.started.Set(now)
-					s.searching = searching{}
-					if status := btimpl.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
-						threeJobsResume(c, i, threeJobsFromTaskSearching, 0)
-					} else {
-						s.searching = searching{}
-						r.Count(threeJobsSearching, status)
-						if status == bt.Failure {
-							threeJobsResume(c, i, threeJobsFromWhenRemembers, bt.Failure)
-						} else if status != bt.Failure {
-							threeJobsResume(c, i, threeJobsFromWhenRemembers3, status)
-						} else {
-							s.started.Set(now)
-							s.patrolling = patrolling{}
-							if status := btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
-								threeJobsResume(c, i, threeJobsFromTaskPatrolling, 0)
-							} else {
-								s.patrolling = patrolling{}
-								r.Count(threeJobsPatrolling, status)
-								if status == bt.Failure {
-									threeJobsResume(c, i, threeJobsFromWhenRemembers2, bt.Failure)
-								} else if status != bt.Running {
-									threeJobsResume(c, i, threeJobsFromWhenRemembersEnded, status)
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-}
-
 // threeJobsAtFleeing ticks the agents that rest at task(fleeing).
 func threeJobsAtFleeing(c *btimpl.Crowd) {
 	w, now := btimpl.World[*guard.World](c), c.Now
@@ -1152,8 +931,8 @@ func threeJobsAtFleeing(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[threeJobsState](c, i)
 		if !w.Hurt(i) {
-			threeJobsResume(c, i, threeJobsFromWhenHurtNo, bt.Failure)
-		} else if status := btimpl.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			threeJobsResume(c, i, threeJobsFromWhenHurtNo, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.fleeing), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			threeJobsResume(c, i, threeJobsFromTaskFleeingEnded, status)
 		}
 	}
@@ -1161,60 +940,31 @@ func threeJobsAtFleeing(c *btimpl.Crowd) {
 
 // threeJobsAtChase ticks the agents that rest at task(Chase).
 func threeJobsAtChase(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
-		s := btimpl.StateAt[threeJobsState](c, i)
-		if !w.Hurt(i) {
-			threeJobsResume(c, i, threeJobsFromWhenHurtNo, bt.Failure)
-		} else {
-			s.started.Set(now)
-			s.fleeing = fleeing{}
-			if status := btimpl.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
-				threeJobsResume(c, i, threeJobsFromTaskFleeing, 0)
-			} else {
-				s.fleeing = fleeing{}
-				r.Count(threeJobsFleeing, status)
-				if status == bt.Failure {
-					threeJobsResume(c, i, threeJobsFromWhenHurt, bt.Failure)
-				} else if status != bt.Failure {
-					threeJobsResume(c, i, threeJobsFromWhenRemembers3, status)
-				} else if !w.Sees(i) {
-					threeJobsResume(c, i, threeJobsFromWhenSeesNo, bt.Failure)
-				} else if status := w.Chase(i); status != bt.Running {
-					threeJobsResume(c, i, threeJobsFromTaskChaseEnded, status)
-				}
-			}
+		if w.Hurt(i) {
+			threeJobsResume(c, i, threeJobsFromWhenHurtYes, 0)
+		} else if !w.Sees(i) {
+			threeJobsResume(c, i, threeJobsFromWhenSeesNo, 0)
+		} else if status := w.Chase(i); status != bt.Running {
+			threeJobsResume(c, i, threeJobsFromTaskChaseEnded, status)
 		}
 	}
 }
 
 // threeJobsAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
 func threeJobsAtWaitGuardRecoil(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	w, now := btimpl.World[*guard.World](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[threeJobsState](c, i)
-		if !w.Hurt(i) {
-			threeJobsResume(c, i, threeJobsFromWhenHurtNo, bt.Failure)
-		} else {
-			s.started.Set(now)
-			s.fleeing = fleeing{}
-			if status := btimpl.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
-				threeJobsResume(c, i, threeJobsFromTaskFleeing, 0)
-			} else {
-				s.fleeing = fleeing{}
-				r.Count(threeJobsFleeing, status)
-				if status == bt.Failure {
-					threeJobsResume(c, i, threeJobsFromWhenHurt, bt.Failure)
-				} else if status != bt.Failure {
-					threeJobsResume(c, i, threeJobsFromWhenRemembers3, status)
-				} else if !w.Sees(i) {
-					threeJobsResume(c, i, threeJobsFromWhenSeesNo, bt.Failure)
-				} else if now >= s.deadline.Get() {
-					threeJobsResume(c, i, threeJobsFromWaitGuardRecoil, 0)
-				}
-			}
+		if w.Hurt(i) {
+			threeJobsResume(c, i, threeJobsFromWhenHurtYes, 0)
+		} else if !w.Sees(i) {
+			threeJobsResume(c, i, threeJobsFromWhenSeesNo, 0)
+		} else if now >= s.deadline.Get() {
+			threeJobsResume(c, i, threeJobsFromWaitGuardRecoil, 0)
 		}
 	}
 }
@@ -1226,12 +976,12 @@ func threeJobsAtSearching(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[threeJobsState](c, i)
 		if w.Hurt(i) {
-			threeJobsResume(c, i, threeJobsFromWhenHurtYes, bt.Failure)
+			threeJobsResume(c, i, threeJobsFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			threeJobsResume(c, i, threeJobsFromWhenSeesYes, bt.Failure)
+			threeJobsResume(c, i, threeJobsFromWhenSeesYes, 0)
 		} else if !w.Remembers(i) {
-			threeJobsResume(c, i, threeJobsFromWhenRemembersNo, bt.Failure)
-		} else if status := btimpl.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			threeJobsResume(c, i, threeJobsFromWhenRemembersNo, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.searching), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			threeJobsResume(c, i, threeJobsFromTaskSearchingEnded, status)
 		}
 	}
@@ -1244,12 +994,12 @@ func threeJobsAtPatrolling(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[threeJobsState](c, i)
 		if w.Hurt(i) {
-			threeJobsResume(c, i, threeJobsFromWhenHurtYes, bt.Failure)
+			threeJobsResume(c, i, threeJobsFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			threeJobsResume(c, i, threeJobsFromWhenSeesYes, bt.Failure)
+			threeJobsResume(c, i, threeJobsFromWhenSeesYes, 0)
 		} else if w.Remembers(i) {
-			threeJobsResume(c, i, threeJobsFromWhenRemembersYes, bt.Failure)
-		} else if status := btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			threeJobsResume(c, i, threeJobsFromWhenRemembersYes, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			threeJobsResume(c, i, threeJobsFromTaskPatrollingEnded, status)
 		}
 	}
@@ -1257,7 +1007,6 @@ func threeJobsAtPatrolling(c *btimpl.Crowd) {
 
 // threeJobsRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var threeJobsRoutes = []btimpl.Route{
-	{Place: threeJobsSelect, Loop: threeJobsAtSelect},
 	{Place: threeJobsFleeing, Loop: threeJobsAtFleeing},
 	{Place: threeJobsChase, Loop: threeJobsAtChase},
 	{Place: threeJobsWaitGuardRecoil, Loop: threeJobsAtWaitGuardRecoil},
@@ -1289,8 +1038,7 @@ func (threeJobsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.Wor
 	// Select
 	if s.at == threeJobsFleeing {
 		// task(fleeing)
-		status = btimpl.PollJob(&s.fleeing, bt.NewTask(now, s.started.Get(), false, false))
-		if status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.fleeing), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 			return r.Running(threeJobsFleeing)
 		}
 		s.fleeing = fleeing{}
@@ -1302,83 +1050,67 @@ func (threeJobsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.Wor
 		if w.Hurt(i) {
 			s.out |= 1
 		}
-	} else {
-		if s.at < threeJobsChase || s.at > threeJobsWaitGuardRecoil {
-			if s.at == threeJobsSearching {
-				// task(searching)
-				status = btimpl.PollJob(&s.searching, bt.NewTask(now, s.started.Get(), false, false))
-				if status == bt.Running {
-					return r.Running(threeJobsSearching)
-				}
-				s.searching = searching{}
-				r.Count(threeJobsSearching, status)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = threeJobsSelect
-				if w.Remembers(i) {
-					s.out |= 4
-				}
-			} else {
-				if s.at == threeJobsPatrolling {
-					// task(patrolling)
-					status = btimpl.PollJob(&s.patrolling, bt.NewTask(now, s.started.Get(), false, false))
-					if status == bt.Running {
-						return r.Running(threeJobsPatrolling)
-					}
-					s.patrolling = patrolling{}
-					r.Count(threeJobsPatrolling, status)
-					if status != bt.Failure {
-						goto atSelect
-					}
-					s.at = threeJobsSelect
-					s.out |= 8
-				}
-			}
-		} else {
-			// @ fight()
-			// Sequence
-			if s.at != threeJobsChase {
-				if s.at != threeJobsWaitGuardRecoil {
-					return r.Running(threeJobsFight)
-				}
-				// Wait(guard.Recoil)
-				if now < s.deadline.Get() {
-					return r.Running(threeJobsWaitGuardRecoil)
-				}
-				status = bt.Success
-				r.CountUp(threeJobsWaitGuardRecoil, threeJobsSelect, bt.Success)
-				goto atNode
-			}
+	} else if threeJobsChase <= s.at && s.at <= threeJobsWaitGuardRecoil {
+		// @ fight()
+		// Sequence
+		if s.at == threeJobsChase {
 			// task(Chase)
-			status = w.Chase(i)
-			if status == bt.Running {
+			if status = w.Chase(i); status == bt.Running {
 				return r.Running(threeJobsChase)
 			}
-			if status == bt.Success {
-				r.Count(threeJobsChase, bt.Success)
-				s.at = threeJobsBeforeShoot
-				return r.Running(threeJobsFight)
+			status = btimpl.Ended(r, threeJobsChase, i, status)
+			if status != bt.Success {
+				r.Count(threeJobsFight, bt.Failure)
+				s.at = threeJobsSelect
+				if w.Sees(i) {
+					s.out |= 2
+				}
+				goto atSelectRunning
 			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, threeJobsChase, i)
+			s.at = threeJobsBeforeShoot
+		} else if s.at == threeJobsWaitGuardRecoil {
+			// Wait(guard.Recoil)
+			if now < s.deadline.Get() {
+				return r.Running(threeJobsWaitGuardRecoil)
 			}
-			r.CountUp(threeJobsChase, threeJobsFight, bt.Failure)
-			s.at = threeJobsSelect
-			if w.Sees(i) {
-				s.out |= 2
-			}
+			r.CountUp(threeJobsWaitGuardRecoil, threeJobsSelect, bt.Success)
+			goto atEnd
 		}
+		return r.Running(threeJobsFight)
+	} else if s.at == threeJobsSearching {
+		// task(searching)
+		if status = btimpl.PollJob(btimpl.JobOf(&s.searching), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+			return r.Running(threeJobsSearching)
+		}
+		s.searching = searching{}
+		r.Count(threeJobsSearching, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = threeJobsSelect
+		if w.Remembers(i) {
+			s.out |= 4
+		}
+	} else if s.at == threeJobsPatrolling {
+		// task(patrolling)
+		if status = btimpl.PollJob(btimpl.JobOf(&s.patrolling), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+			return r.Running(threeJobsPatrolling)
+		}
+		s.patrolling = patrolling{}
+		r.Count(threeJobsPatrolling, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = threeJobsSelect
+		s.out |= 8
 	}
+atSelectRunning:
 	return r.Running(threeJobsSelect)
 atSelect:
-	r.Count(threeJobsSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+	r.Count(threeJobsSelect, bt.Success)
+atEnd:
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -1409,7 +1141,7 @@ var threeJobsShape = btimpl.Shape{
 		threeJobsSearching:       {Kind: "task", Name: "task(searching)", When: "when(Remembers)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"searching"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"searching"}}}, Text: "when(Remembers) => task(searching),"},
 		threeJobsPatrolling:      {Kind: "task", Name: "task(patrolling)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling"}}}, Text: "task(patrolling),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "44:-3 14:5 35:-9 17:-2 52:-9 2:-3 2:-2 14:-9 2:-3 2:-2 16:-3 10:2 4:-2 14:5 2:-3 10:2 4:-2 14:-2 26:10 12:9 4:-9 2:-3 10:2 4:-2 19:-9 7:-3 61:10 18:-9 21:9 14:-9 15:8 5:7 10:-3 14:5 17:-3 13:-2 21:2 14:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "53:-9 26:-3 7:5 8:-2 50:-9 2:-3 2:-2 14:-9 2:-3 2:-2 14:-3 2:-2 12:5 2:-3 2:-2 13:-2 19:-9 3:-3 50:10 17:-9 14:9 14:-9 15:8 5:7 8:-3 10:5 17:-3 12:-2 14:2 14:-2", Here: func() {}},
 }
 
 // ArmedTree runs tree Armed for one agent. The zero value is ready to use.
@@ -1501,19 +1233,14 @@ const (
 	armedFromWhenHurtYes = iota + 1
 	armedFromTaskFleeEnded
 	armedFromWhenHurtNo
+	armedFromWhenSeesYes
 	armedFromSocketTreeYes
-	armedFromSocketTree
-	armedFromSocketTree2
 	armedFromSocketTreeEnded
-	armedFromWhenSees
 	armedFromWhenSeesNo
-	armedFromWhenRemembers
 	armedFromWhenRemembersYes
 	armedFromTaskSearchEnded
 	armedFromWhenRemembersNo
 	armedFromTaskPatrolEnded
-	armedFromWhenSees2
-	armedFromWhenRemembersEnded
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -1525,20 +1252,14 @@ func (s *armedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duratio
 		goto atTaskFleeEnded
 	case armedFromWhenHurtNo:
 		goto atWhenHurtNo
+	case armedFromWhenSeesYes:
+		goto atWhenSeesYes
 	case armedFromSocketTreeYes:
 		goto atSocketTreeYes
-	case armedFromSocketTree:
-		goto atSocketTree
-	case armedFromSocketTree2:
-		goto atSocketTree2
 	case armedFromSocketTreeEnded:
 		goto atSocketTreeEnded
-	case armedFromWhenSees:
-		goto atWhenSees
 	case armedFromWhenSeesNo:
 		goto atWhenSeesNo
-	case armedFromWhenRemembers:
-		goto atWhenRemembers
 	case armedFromWhenRemembersYes:
 		goto atWhenRemembersYes
 	case armedFromTaskSearchEnded:
@@ -1547,17 +1268,10 @@ func (s *armedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duratio
 		goto atWhenRemembersNo
 	case armedFromTaskPatrolEnded:
 		goto atTaskPatrolEnded
-	case armedFromWhenSees2:
-		goto atWhenSees2
-	case armedFromWhenRemembersEnded:
-		goto atWhenRemembersEnded
 	}
 	// Select
-	if armedSelect <= s.at && s.at <= armedPatrol {
-		status = bt.Failure
-	} else {
+	if s.at < armedSelect || s.at > armedPatrol {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(Hurt)
 	if !w.Hurt(i) {
@@ -1565,50 +1279,43 @@ func (s *armedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duratio
 	}
 atWhenHurtYes:
 	if s.out&1 != 0 {
-		goto atWhenSees3
+		goto atWhenSees
 	}
 	if s.at == armedSocketTree {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenRemembers2
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
 	// task(Flee)
-	status = w.Flee(i)
-	if status == bt.Running {
+	if status = w.Flee(i); status == bt.Running {
 		s.at = armedFlee
 		r.Count(armedFlee, bt.Running)
-		goto atWhenRemembers3
+		goto atSelectRunning2
 	}
 atTaskFleeEnded:
-	if status == bt.Success {
-		r.CountUp(armedFlee, armedSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, armedFlee, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, armedFlee, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(armedFlee, bt.Failure)
 	s.at = 0
-	if !w.Hurt(i) {
-		goto atWhenSees3
+	if w.Hurt(i) {
+		s.out |= 1
 	}
-	s.out |= 1
-	goto atWhenSees3
+	goto atWhenSees
 atWhenHurtNo:
 	s.out &^= 1
-atWhenSees3:
+atWhenSees:
 	// when(Sees)
 	if !w.Sees(i) {
 		goto atWhenSeesNo
 	}
+atWhenSeesYes:
 	if s.out&2 != 0 {
 		goto atWhenRemembers
 	}
 	// Socket(Tree)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
 		goto atSocketTree
 	}
@@ -1616,63 +1323,40 @@ atSocketTreeYes:
 	if s.at == armedSocketTree {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketTree3
-					}
-					goto atSocketTree4
-				}
-			}
+		} else if status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketTree4
+				goto atSocketTreeRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
 		}
 	}
-atSocketTree3:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
-	if status == bt.Running {
-		goto atSocketTree4
-	}
 atSocketTree:
-	status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		goto atSocketTreeEnded
 	}
-atSocketTree2:
 	s.at = armedSocketTree
-atSocketTree4:
+atSocketTreeRunning:
 	r.Count(armedSocketTree, bt.Running)
-	goto atWhenRemembers3
+	goto atSelectRunning2
 atSocketTreeEnded:
 	r.Count(armedSocketTree, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenRemembers
-		}
-		goto atWhenSees2
+		goto atSelect
 	}
-atWhenSees:
 	s.at = 0
-	if !w.Sees(i) {
-		goto atWhenRemembers
+	if w.Sees(i) {
+		s.out |= 2
 	}
-	s.out |= 2
 	goto atWhenRemembers
 atWhenSeesNo:
 	s.out &^= 2
 	if s.at == armedSocketTree {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenRemembers2
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenRemembers:
 	// when(Remembers)
@@ -1684,73 +1368,54 @@ atWhenRemembersYes:
 		goto atWhenRemembersFailed
 	}
 	// task(Search)
-	status = w.Search(i)
-	if status == bt.Running {
+	if status = w.Search(i); status == bt.Running {
 		s.at = armedSearch
 		r.Count(armedSearch, bt.Running)
-		goto atWhenRemembers3
+		goto atSelectRunning2
 	}
 atTaskSearchEnded:
-	if status == bt.Success {
-		r.CountUp(armedSearch, armedSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, armedSearch, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, armedSearch, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(armedSearch, bt.Failure)
 	s.at = 0
-	if !w.Remembers(i) {
-		goto atWhenRemembersFailed
+	if w.Remembers(i) {
+		s.out |= 4
 	}
-	s.out |= 4
 	goto atWhenRemembersFailed
 atWhenRemembersNo:
 	s.out &^= 4
 atWhenRemembersFailed:
 	if s.out&8 != 0 {
-		goto atWhenRemembersFailed2
+		goto atSelectFailed
 	}
 	// task(Patrol)
-	status = w.Patrol(i)
-	if status == bt.Running {
+	if status = w.Patrol(i); status == bt.Running {
 		s.at = armedPatrol
 		r.Count(armedPatrol, bt.Running)
-		goto atWhenRemembers3
+		goto atSelectRunning2
 	}
 atTaskPatrolEnded:
-	if status == bt.Success {
-		r.CountUp(armedPatrol, armedSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, armedPatrol, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, armedPatrol, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(armedPatrol, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenRemembersFailed2
-atWhenSees2:
-	if status != bt.Running {
-		goto atWhenRemembersEnded
-	}
-atWhenRemembers3:
+	goto atSelectFailed
+atSelectRunning2:
 	if s.out != 0 {
 		s.recheckSelect(r, w, i, now)
 	}
-atWhenRemembers2:
+atSelectRunning:
 	return r.Running(armedSelect)
-atWhenRemembersFailed2:
+atSelect:
+	r.Count(armedSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
 	r.Count(armedSelect, bt.Failure)
-	goto atNode
-atWhenRemembersEnded:
-	r.Count(armedSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1769,15 +1434,11 @@ func (s *armedState) stopSelect(r *btimpl.Run, w *guard.World, i int, now time.D
 		return bt.Failure
 	}
 	// Socket(Tree)
-	status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true)
-	if status == bt.Running {
-		r.Count(armedSocketTree, bt.Running)
-	} else {
+	if status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
 		r.Count(armedSocketTree, status)
-		if status != bt.Running {
-			return status
-		}
+		return status
 	}
+	r.Count(armedSocketTree, bt.Running)
 	if s.holdsSocketTree() {
 		return bt.Running
 	}
@@ -1787,15 +1448,10 @@ func (s *armedState) stopSelect(r *btimpl.Run, w *guard.World, i int, now time.D
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *armedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == armedFlee {
-		if !w.Sees(i) {
-			s.out &^= 2
-		}
+	if s.out&2 != 0 && s.at == armedFlee && !w.Sees(i) {
+		s.out &^= 2
 	}
-	if !(s.out&4 != 0 && armedFlee <= s.at && s.at <= armedSocketTree) {
-		return
-	}
-	if w.Remembers(i) {
+	if s.out&4 == 0 || s.at < armedFlee || s.at > armedSocketTree || w.Remembers(i) {
 		return
 	}
 	s.out &^= 4
@@ -1808,43 +1464,13 @@ func armedResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// armedAtSelect ticks the agents that rest at Select.
-func armedAtSelect(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
-		s := btimpl.StateAt[armedState](c, i)
-		if w.Hurt(i) {
-			armedResume(c, i, armedFromWhenHurtYes, bt.Failure)
-		} else if !w.Sees(i) {
-			armedResume(c, i, armedFromWhenSeesNo, bt.Failure)
-		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
-			armedResume(c, i, armedFromSocketTree, 0)
-		} else {
-			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
-			if status := btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
-				armedResume(c, i, armedFromSocketTree2, 0)
-			} else {
-				r.Count(armedSocketTree, status)
-				if status == bt.Failure {
-					armedResume(c, i, armedFromWhenSees, bt.Failure)
-				} else if status == bt.Failure {
-					armedResume(c, i, armedFromWhenRemembers, bt.Failure)
-				} else if status != bt.Running {
-					armedResume(c, i, armedFromWhenRemembersEnded, status)
-				}
-			}
-		}
-	}
-}
-
 // armedAtFlee ticks the agents that rest at task(Flee).
 func armedAtFlee(c *btimpl.Crowd) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if !w.Hurt(i) {
-			armedResume(c, i, armedFromWhenHurtNo, bt.Failure)
+			armedResume(c, i, armedFromWhenHurtNo, 0)
 		} else if status := w.Flee(i); status != bt.Running {
 			armedResume(c, i, armedFromTaskFleeEnded, status)
 		}
@@ -1858,11 +1484,11 @@ func armedAtSocketTree(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[armedState](c, i)
 		if w.Hurt(i) {
-			armedResume(c, i, armedFromWhenHurtYes, bt.Failure)
+			armedResume(c, i, armedFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			armedResume(c, i, armedFromWhenSeesNo, bt.Failure)
+			armedResume(c, i, armedFromWhenSeesNo, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
-			armedResume(c, i, armedFromSocketTreeYes, bt.Failure)
+			armedResume(c, i, armedFromSocketTreeYes, 0)
 		} else if status := btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 			armedResume(c, i, armedFromSocketTreeEnded, status)
 		}
@@ -1871,65 +1497,40 @@ func armedAtSocketTree(c *btimpl.Crowd) {
 
 // armedAtSearch ticks the agents that rest at task(Search).
 func armedAtSearch(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
-		s := btimpl.StateAt[armedState](c, i)
 		if w.Hurt(i) {
-			armedResume(c, i, armedFromWhenHurtYes, bt.Failure)
-		} else if !w.Sees(i) {
-			armedResume(c, i, armedFromWhenSeesNo, bt.Failure)
-		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
-			armedResume(c, i, armedFromSocketTreeYes, bt.Failure)
-		} else if status := btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
-			armedResume(c, i, armedFromSocketTree2, 0)
-		} else {
-			r.Count(armedSocketTree, status)
-			if status == bt.Failure {
-				armedResume(c, i, armedFromWhenSees, bt.Failure)
-			} else if status != bt.Failure {
-				armedResume(c, i, armedFromWhenSees2, status)
-			} else if !w.Remembers(i) {
-				armedResume(c, i, armedFromWhenRemembersNo, bt.Failure)
-			} else if status := w.Search(i); status != bt.Running {
-				armedResume(c, i, armedFromTaskSearchEnded, status)
-			}
+			armedResume(c, i, armedFromWhenHurtYes, 0)
+		} else if w.Sees(i) {
+			armedResume(c, i, armedFromWhenSeesYes, 0)
+		} else if !w.Remembers(i) {
+			armedResume(c, i, armedFromWhenRemembersNo, 0)
+		} else if status := w.Search(i); status != bt.Running {
+			armedResume(c, i, armedFromTaskSearchEnded, status)
 		}
 	}
 }
 
 // armedAtPatrol ticks the agents that rest at task(Patrol).
 func armedAtPatrol(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
+	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
-		s := btimpl.StateAt[armedState](c, i)
 		if w.Hurt(i) {
-			armedResume(c, i, armedFromWhenHurtYes, bt.Failure)
-		} else if !w.Sees(i) {
-			armedResume(c, i, armedFromWhenSeesNo, bt.Failure)
-		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
-			armedResume(c, i, armedFromSocketTreeYes, bt.Failure)
-		} else if status := btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
-			armedResume(c, i, armedFromSocketTree2, 0)
-		} else {
-			r.Count(armedSocketTree, status)
-			if status == bt.Failure {
-				armedResume(c, i, armedFromWhenSees, bt.Failure)
-			} else if status != bt.Failure {
-				armedResume(c, i, armedFromWhenSees2, status)
-			} else if w.Remembers(i) {
-				armedResume(c, i, armedFromWhenRemembersYes, bt.Failure)
-			} else if status := w.Patrol(i); status != bt.Running {
-				armedResume(c, i, armedFromTaskPatrolEnded, status)
-			}
+			armedResume(c, i, armedFromWhenHurtYes, 0)
+		} else if w.Sees(i) {
+			armedResume(c, i, armedFromWhenSeesYes, 0)
+		} else if w.Remembers(i) {
+			armedResume(c, i, armedFromWhenRemembersYes, 0)
+		} else if status := w.Patrol(i); status != bt.Running {
+			armedResume(c, i, armedFromTaskPatrolEnded, status)
 		}
 	}
 }
 
 // armedRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var armedRoutes = []btimpl.Route{
-	{Place: armedSelect, Loop: armedAtSelect},
 	{Place: armedFlee, Loop: armedAtFlee},
 	{Place: armedSocketTree, Loop: armedAtSocketTree},
 	{Place: armedSearch, Loop: armedAtSearch},
@@ -1960,85 +1561,60 @@ func (armedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, 
 	// Select
 	if s.at == armedFlee {
 		// task(Flee)
-		status = w.Flee(i)
-		if status == bt.Running {
+		if status = w.Flee(i); status == bt.Running {
 			return r.Running(armedFlee)
 		}
-		if status == bt.Success {
-			r.CountUp(armedFlee, armedSelect, bt.Success)
-			goto atNode
-		}
+		status = btimpl.Ended(r, armedFlee, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, armedFlee, i)
+			goto atSelect
 		}
-		r.Count(armedFlee, bt.Failure)
 		s.at = armedSelect
 		if w.Hurt(i) {
 			s.out |= 1
 		}
-	} else {
-		if s.at == armedSocketTree {
-			// Socket(Tree)
-			status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true)
-			if status == bt.Running {
-				return r.Running(armedSocketTree)
-			}
-			r.Count(armedSocketTree, status)
-			if status != bt.Failure {
-				r.Count(armedSelect, status)
-				if status != bt.Running {
-					goto atNode
-				}
-				return bt.Running
-			}
-			s.at = armedSelect
-			if w.Sees(i) {
-				s.out |= 2
-			}
-		} else {
-			if s.at == armedSearch {
-				// task(Search)
-				status = w.Search(i)
-				if status == bt.Running {
-					return r.Running(armedSearch)
-				}
-				if status == bt.Success {
-					r.CountUp(armedSearch, armedSelect, bt.Success)
-					goto atNode
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, armedSearch, i)
-				}
-				r.Count(armedSearch, bt.Failure)
-				s.at = armedSelect
-				if w.Remembers(i) {
-					s.out |= 4
-				}
-			} else {
-				if s.at == armedPatrol {
-					// task(Patrol)
-					status = w.Patrol(i)
-					if status == bt.Running {
-						return r.Running(armedPatrol)
-					}
-					if status == bt.Success {
-						r.CountUp(armedPatrol, armedSelect, bt.Success)
-						goto atNode
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, armedPatrol, i)
-					}
-					r.Count(armedPatrol, bt.Failure)
-					s.at = armedSelect
-					s.out |= 8
-				}
-			}
+	} else if s.at == armedSocketTree {
+		// Socket(Tree)
+		if status = btimpl.TickSocket(r, armedSocketTree, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+			return r.Running(armedSocketTree)
 		}
+		r.Count(armedSocketTree, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = armedSelect
+		if w.Sees(i) {
+			s.out |= 2
+		}
+	} else if s.at == armedSearch {
+		// task(Search)
+		if status = w.Search(i); status == bt.Running {
+			return r.Running(armedSearch)
+		}
+		status = btimpl.Ended(r, armedSearch, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = armedSelect
+		if w.Remembers(i) {
+			s.out |= 4
+		}
+	} else if s.at == armedPatrol {
+		// task(Patrol)
+		if status = w.Patrol(i); status == bt.Running {
+			return r.Running(armedPatrol)
+		}
+		status = btimpl.Ended(r, armedPatrol, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = armedSelect
+		s.out |= 8
 	}
 	return r.Running(armedSelect)
-atNode:
+atSelect:
+	r.Count(armedSelect, bt.Success)
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -2069,7 +1645,7 @@ var armedShape = btimpl.Shape{
 		armedSearch:     {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
 		armedPatrol:     {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "24 25 26 27 28", Calls: "52:5 6:-4 13:4 6:-3 19:-2 13:2 40:5 2:-4 12:-3 2:-2 13:4 2:-4 12:-3 2:-2 16:-3 2:-2 12:2 2:-2 27:-3 2:-2 19:-4 7:-3 75:5 12:-4 17:4 8:-4 17:-3 58:-3 9:-2 17:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "24 25 26 27 28", Calls: "45:5 5:-4 8:4 5:-3 13:-2 8:2 38:5 2:-4 2:-3 2:-2 11:4 2:-4 2:-3 2:-2 15:-3 2:-2 12:2 2:-2 18:-4 3:-3 58:5 11:-4 11:4 8:-4 15:-3 37:-3 8:-2 11:2 15:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Weapon, as a negative length or count does not.
@@ -2090,9 +1666,10 @@ type weaponTreeCore = btimpl.Tree[*guard.World, int, weaponState, weaponProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *WeaponTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.weaponTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -2100,10 +1677,10 @@ func (t *WeaponTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2196,21 +1773,16 @@ func (s *weaponState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durati
 		goto atSequence
 	}
 	// task(Chase)
-	status = w.Chase(i)
-	if status == bt.Running {
+	if status = w.Chase(i); status == bt.Running {
 		s.at = weaponChase
 		return r.Running(weaponChase)
 	}
 atTaskChaseEnded:
+	status = btimpl.Ended(r, weaponChase, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, weaponChase, i)
-			status = bt.Failure
-		}
-		r.CountUp(weaponChase, weaponFight, bt.Failure)
-		goto atNode
+		r.Count(weaponFight, bt.Failure)
+		goto atEnd
 	}
-	r.Count(weaponChase, bt.Success)
 atSequence:
 	if s.at != weaponWaitGuardRecoil {
 		// act(Shoot)
@@ -2226,9 +1798,9 @@ atSequence:
 		return r.Running(weaponWaitGuardRecoil)
 	}
 atWaitGuardRecoil:
-	status = bt.Success
 	r.CountUp(weaponWaitGuardRecoil, weaponFight, bt.Success)
-atNode:
+	status = bt.Success
+atEnd:
 	s.at = 0
 	return status
 }
@@ -2292,33 +1864,28 @@ func (weaponProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World,
 	var status bt.Status
 	// @ fight()
 	// Sequence
-	if s.at != weaponChase {
-		if s.at != weaponWaitGuardRecoil {
-			return r.Running(weaponFight)
+	if s.at == weaponChase {
+		// task(Chase)
+		if status = w.Chase(i); status == bt.Running {
+			return r.Running(weaponChase)
 		}
+		status = btimpl.Ended(r, weaponChase, i, status)
+		if status != bt.Success {
+			r.Count(weaponFight, bt.Failure)
+			goto atEnd
+		}
+		s.at = weaponBeforeShoot
+	} else if s.at == weaponWaitGuardRecoil {
 		// Wait(guard.Recoil)
 		if now < s.deadline.Get() {
 			return r.Running(weaponWaitGuardRecoil)
 		}
-		status = bt.Success
 		r.CountUp(weaponWaitGuardRecoil, weaponFight, bt.Success)
-	} else {
-		// task(Chase)
-		status = w.Chase(i)
-		if status == bt.Running {
-			return r.Running(weaponChase)
-		}
-		if status == bt.Success {
-			r.Count(weaponChase, bt.Success)
-			s.at = weaponBeforeShoot
-			return r.Running(weaponFight)
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, weaponChase, i)
-			status = bt.Failure
-		}
-		r.CountUp(weaponChase, weaponFight, bt.Failure)
+		status = bt.Success
+		goto atEnd
 	}
+	return r.Running(weaponFight)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -2344,7 +1911,7 @@ var weaponShape = btimpl.Shape{
 		weaponShoot:           {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: weaponSequenceChase},
 		weaponWaitGuardRecoil: {Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: weaponSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "40:3 59:3 26:6 5:5 18:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "45:3 49:3 26:6 5:5 13:3", Here: func() {}},
 }
 
 // ShellTree runs tree Shell for one agent. The zero value is ready to use.
@@ -2441,7 +2008,6 @@ func (s *shellState) tick(r *btimpl.Run, w *guard.World, i int, now time.Duratio
 		goto atSocketTreeEnded
 	}
 	// Socket(Tree)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
 		goto atSocketTree
 	}
@@ -2449,42 +2015,23 @@ atSocketTreeYes:
 	if s.at == shellSocketTree {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketTree2
-					}
-					goto atSocketTree3
-				}
-			}
+		} else if status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketTree3
+				goto atSocketTreeRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
 		}
 	}
-atSocketTree2:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tree"))
-	if status == bt.Running {
-		goto atSocketTree3
-	}
 atSocketTree:
-	status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		goto atSocketTreeEnded
 	}
 	s.at = shellSocketTree
-atSocketTree3:
+atSocketTreeRunning:
 	return r.Running(shellSocketTree)
 atSocketTreeEnded:
 	r.Count(shellSocketTree, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -2503,7 +2050,7 @@ func shellAtSocketTree(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[shellState](c, i)
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
-			shellResume(c, i, shellFromSocketTreeYes, bt.Failure)
+			shellResume(c, i, shellFromSocketTreeYes, 0)
 		} else if status := btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 			shellResume(c, i, shellFromSocketTreeEnded, status)
 		}
@@ -2537,15 +2084,11 @@ func (shellProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World, 
 	s := (*shellState)(state)
 	var status bt.Status
 	// Socket(Tree)
-	status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, true)
-	if status == bt.Running {
+	if status = btimpl.TickSocket(r, shellSocketTree, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 		s.at = shellSocketTree
 		return r.Running(shellSocketTree)
 	}
 	r.Count(shellSocketTree, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -2595,9 +2138,10 @@ type wrappedTreeCore = btimpl.Tree[*guard.World, int, wrappedState, wrappedProgr
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *WrappedTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.wrappedTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -2605,10 +2149,10 @@ func (t *WrappedTree) Tick(w *guard.World, i int, now time.Duration) (bt.Status,
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2729,11 +2273,8 @@ func (s *wrappedState) tick(r *btimpl.Run, w *guard.World, i int, now time.Durat
 		goto atTaskPatrolEnded
 	}
 	// Select
-	if wrappedSelect <= s.at && s.at <= wrappedPatrol {
-		status = bt.Failure
-	} else {
+	if s.at < wrappedSelect || s.at > wrappedPatrol {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(Hurt)
 	if !w.Hurt(i) {
@@ -2744,27 +2285,20 @@ atWhenHurtYes:
 		goto atWhenSees
 	}
 	// task(Flee)
-	status = w.Flee(i)
-	if status == bt.Running {
+	if status = w.Flee(i); status == bt.Running {
 		s.at = wrappedFlee
 		r.Count(wrappedFlee, bt.Running)
-		goto atWhenRemembers
+		goto atSelectRunning
 	}
 atTaskFleeEnded:
-	if status == bt.Success {
-		r.CountUp(wrappedFlee, wrappedSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, wrappedFlee, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, wrappedFlee, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(wrappedFlee, bt.Failure)
 	s.at = 0
-	if !w.Hurt(i) {
-		goto atWhenSees
+	if w.Hurt(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenSees
 atWhenHurtNo:
 	s.out &^= 1
@@ -2775,7 +2309,7 @@ atWhenSees:
 	}
 atWhenSeesYes:
 	if s.out&2 != 0 {
-		goto atWhenRemembers2
+		goto atWhenRemembers
 	}
 	// Custom(through{})
 	if s.at != wrappedCustomChase {
@@ -2783,33 +2317,26 @@ atWhenSeesYes:
 		s.started.Set(now)
 		s.through = through{}
 	}
-	status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomChase, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+	if status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomChase, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
 		return s.childrenCustomChase(r, w, i, now, op, child)
-	}))
-	if status == bt.Running {
+	})); status == bt.Running {
 		s.at = wrappedCustomChase
 		r.Count(wrappedCustomChase, bt.Running)
-		goto atWhenRemembers
+		goto atSelectRunning
 	}
 atCustomThroughEnded:
-	if status == bt.Success {
-		r.CountUp(wrappedCustomChase, wrappedSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, wrappedCustomChase, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, wrappedCustomChase, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(wrappedCustomChase, bt.Failure)
 	s.at = 0
-	if !w.Sees(i) {
-		goto atWhenRemembers2
+	if w.Sees(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenRemembers2
+	goto atWhenRemembers
 atWhenSeesNo:
 	s.out &^= 2
-atWhenRemembers2:
+atWhenRemembers:
 	// when(Remembers)
 	if !w.Remembers(i) {
 		goto atWhenRemembersNo
@@ -2819,62 +2346,53 @@ atWhenRemembersYes:
 		goto atWhenRemembersFailed
 	}
 	// task(Search)
-	status = w.Search(i)
-	if status == bt.Running {
+	if status = w.Search(i); status == bt.Running {
 		s.at = wrappedSearch
 		r.Count(wrappedSearch, bt.Running)
-		goto atWhenRemembers
+		goto atSelectRunning
 	}
 atTaskSearchEnded:
-	if status == bt.Success {
-		r.CountUp(wrappedSearch, wrappedSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, wrappedSearch, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, wrappedSearch, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(wrappedSearch, bt.Failure)
 	s.at = 0
-	if !w.Remembers(i) {
-		goto atWhenRemembersFailed
+	if w.Remembers(i) {
+		s.out |= 4
 	}
-	s.out |= 4
 	goto atWhenRemembersFailed
 atWhenRemembersNo:
 	s.out &^= 4
 atWhenRemembersFailed:
 	if s.out&8 != 0 {
-		goto atWhenRemembersFailed2
+		goto atSelectFailed
 	}
 	// task(Patrol)
-	status = w.Patrol(i)
-	if status == bt.Running {
+	if status = w.Patrol(i); status == bt.Running {
 		s.at = wrappedPatrol
 		r.Count(wrappedPatrol, bt.Running)
-		goto atWhenRemembers
+		goto atSelectRunning
 	}
 atTaskPatrolEnded:
-	if status == bt.Success {
-		r.CountUp(wrappedPatrol, wrappedSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, wrappedPatrol, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, wrappedPatrol, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(wrappedPatrol, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenRemembersFailed2
-atWhenRemembers:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelect(r, w, i, now)
 	}
 	return r.Running(wrappedSelect)
-atWhenRemembersFailed2:
+atSelect:
+	r.Count(wrappedSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
 	r.Count(wrappedSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -2910,21 +2428,16 @@ func (s *wrappedState) childrenCustomChase(r *btimpl.Run, w *guard.World, i int,
 	// Sequence
 	if s.at2 < wrappedBeforeShoot || s.at2 > wrappedWaitGuardRecoil {
 		// task(Chase)
-		status = w.Chase(i)
-		if status == bt.Running {
+		if status = w.Chase(i); status == bt.Running {
 			s.at2 = wrappedChase
 			r.CountUp(wrappedChase, wrappedFight, bt.Running)
 			return bt.Running
 		}
+		status = btimpl.Ended(r, wrappedChase, i, status)
 		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, wrappedChase, i)
-				status = bt.Failure
-			}
-			r.CountUp(wrappedChase, wrappedFight, bt.Failure)
-			goto atNode
+			r.Count(wrappedFight, bt.Failure)
+			goto atEnd
 		}
-		r.Count(wrappedChase, bt.Success)
 	}
 	if s.at2 != wrappedWaitGuardRecoil {
 		// act(Shoot)
@@ -2940,24 +2453,19 @@ func (s *wrappedState) childrenCustomChase(r *btimpl.Run, w *guard.World, i int,
 		r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Running)
 		return bt.Running
 	}
-	status = bt.Success
 	r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Success)
-atNode:
+	status = bt.Success
+atEnd:
 	s.at2 = 0
 	return status
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *wrappedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == wrappedFlee {
-		if !w.Sees(i) {
-			s.out &^= 2
-		}
+	if s.out&2 != 0 && s.at == wrappedFlee && !w.Sees(i) {
+		s.out &^= 2
 	}
-	if !(s.out&4 != 0 && wrappedFlee <= s.at && s.at <= wrappedCustomChase) {
-		return
-	}
-	if w.Remembers(i) {
+	if s.out&4 == 0 || s.at < wrappedFlee || s.at > wrappedCustomChase || w.Remembers(i) {
 		return
 	}
 	s.out &^= 4
@@ -2995,37 +2503,31 @@ func (s *wrappedState) childrenCustomChase2(r *btimpl.Run, w *guard.World, i int
 	}
 	// @ fight()
 	// Sequence
-	if s.at2 != wrappedChase {
-		if s.at2 != wrappedWaitGuardRecoil {
-			r.Count(wrappedFight, bt.Running)
+	if s.at2 == wrappedChase {
+		// task(Chase)
+		if status = w.Chase(i); status == bt.Running {
+			r.CountUp(wrappedChase, wrappedFight, bt.Running)
 			return bt.Running
 		}
+		status = btimpl.Ended(r, wrappedChase, i, status)
+		if status != bt.Success {
+			r.Count(wrappedFight, bt.Failure)
+			goto atEnd
+		}
+		s.at2 = wrappedBeforeShoot
+	} else if s.at2 == wrappedWaitGuardRecoil {
 		// Wait(guard.Recoil)
 		if now < s.deadline.Get() {
 			r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Running)
 			return bt.Running
 		}
-		status = bt.Success
 		r.CountUp(wrappedWaitGuardRecoil, wrappedFight, bt.Success)
-	} else {
-		// task(Chase)
-		status = w.Chase(i)
-		if status == bt.Running {
-			r.CountUp(wrappedChase, wrappedFight, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.Count(wrappedChase, bt.Success)
-			s.at2 = wrappedBeforeShoot
-			r.Count(wrappedFight, bt.Running)
-			return bt.Running
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, wrappedChase, i)
-			status = bt.Failure
-		}
-		r.CountUp(wrappedChase, wrappedFight, bt.Failure)
+		status = bt.Success
+		goto atEnd
 	}
+	r.Count(wrappedFight, bt.Running)
+	return bt.Running
+atEnd:
 	s.at2 = 0
 	return status
 }
@@ -3043,7 +2545,7 @@ func wrappedAtFlee(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if !w.Hurt(i) {
-			wrappedResume(c, i, wrappedFromWhenHurtNo, bt.Failure)
+			wrappedResume(c, i, wrappedFromWhenHurtNo, 0)
 		} else if status := w.Flee(i); status != bt.Running {
 			wrappedResume(c, i, wrappedFromTaskFleeEnded, status)
 		}
@@ -3057,9 +2559,9 @@ func wrappedAtCustomChase(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[wrappedState](c, i)
 		if w.Hurt(i) {
-			wrappedResume(c, i, wrappedFromWhenHurtYes, bt.Failure)
+			wrappedResume(c, i, wrappedFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
-			wrappedResume(c, i, wrappedFromWhenSeesNo, bt.Failure)
+			wrappedResume(c, i, wrappedFromWhenSeesNo, 0)
 		} else if status := s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
 			return s.childrenCustomChase(r, w, i, now, op, child)
 		})); status != bt.Running {
@@ -3074,11 +2576,11 @@ func wrappedAtSearch(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.Hurt(i) {
-			wrappedResume(c, i, wrappedFromWhenHurtYes, bt.Failure)
+			wrappedResume(c, i, wrappedFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			wrappedResume(c, i, wrappedFromWhenSeesYes, bt.Failure)
+			wrappedResume(c, i, wrappedFromWhenSeesYes, 0)
 		} else if !w.Remembers(i) {
-			wrappedResume(c, i, wrappedFromWhenRemembersNo, bt.Failure)
+			wrappedResume(c, i, wrappedFromWhenRemembersNo, 0)
 		} else if status := w.Search(i); status != bt.Running {
 			wrappedResume(c, i, wrappedFromTaskSearchEnded, status)
 		}
@@ -3091,11 +2593,11 @@ func wrappedAtPatrol(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.Hurt(i) {
-			wrappedResume(c, i, wrappedFromWhenHurtYes, bt.Failure)
+			wrappedResume(c, i, wrappedFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
-			wrappedResume(c, i, wrappedFromWhenSeesYes, bt.Failure)
+			wrappedResume(c, i, wrappedFromWhenSeesYes, 0)
 		} else if w.Remembers(i) {
-			wrappedResume(c, i, wrappedFromWhenRemembersYes, bt.Failure)
+			wrappedResume(c, i, wrappedFromWhenRemembersYes, 0)
 		} else if status := w.Patrol(i); status != bt.Running {
 			wrappedResume(c, i, wrappedFromTaskPatrolEnded, status)
 		}
@@ -3134,86 +2636,61 @@ func (wrappedProgram) WindDown(r *btimpl.Run, state btimpl.State, w *guard.World
 	// Select
 	if s.at == wrappedFlee {
 		// task(Flee)
-		status = w.Flee(i)
-		if status == bt.Running {
+		if status = w.Flee(i); status == bt.Running {
 			return r.Running(wrappedFlee)
 		}
-		if status == bt.Success {
-			r.CountUp(wrappedFlee, wrappedSelect, bt.Success)
-			goto atNode
-		}
+		status = btimpl.Ended(r, wrappedFlee, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, wrappedFlee, i)
+			goto atSelect
 		}
-		r.Count(wrappedFlee, bt.Failure)
 		s.at = wrappedSelect
 		if w.Hurt(i) {
 			s.out |= 1
 		}
-	} else {
-		if s.at == wrappedCustomChase {
-			// Custom(through{})
-			status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
-				return s.childrenCustomChase2(r, w, i, now, op, child)
-			}))
-			if status == bt.Running {
-				s.at = wrappedCustomChase
-				return r.Running(wrappedCustomChase)
-			}
-			if status == bt.Success {
-				r.CountUp(wrappedCustomChase, wrappedSelect, bt.Success)
-				goto atNode
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, wrappedCustomChase, i)
-			}
-			r.Count(wrappedCustomChase, bt.Failure)
-			s.at = wrappedSelect
-			if w.Sees(i) {
-				s.out |= 2
-			}
-		} else {
-			if s.at == wrappedSearch {
-				// task(Search)
-				status = w.Search(i)
-				if status == bt.Running {
-					return r.Running(wrappedSearch)
-				}
-				if status == bt.Success {
-					r.CountUp(wrappedSearch, wrappedSelect, bt.Success)
-					goto atNode
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, wrappedSearch, i)
-				}
-				r.Count(wrappedSearch, bt.Failure)
-				s.at = wrappedSelect
-				if w.Remembers(i) {
-					s.out |= 4
-				}
-			} else {
-				if s.at == wrappedPatrol {
-					// task(Patrol)
-					status = w.Patrol(i)
-					if status == bt.Running {
-						return r.Running(wrappedPatrol)
-					}
-					if status == bt.Success {
-						r.CountUp(wrappedPatrol, wrappedSelect, bt.Success)
-						goto atNode
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, wrappedPatrol, i)
-					}
-					r.Count(wrappedPatrol, bt.Failure)
-					s.at = wrappedSelect
-					s.out |= 8
-				}
-			}
+	} else if s.at == wrappedCustomChase {
+		// Custom(through{})
+		if status = s.through.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
+			return s.childrenCustomChase2(r, w, i, now, op, child)
+		})); status == bt.Running {
+			s.at = wrappedCustomChase
+			return r.Running(wrappedCustomChase)
 		}
+		status = btimpl.Ended(r, wrappedCustomChase, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = wrappedSelect
+		if w.Sees(i) {
+			s.out |= 2
+		}
+	} else if s.at == wrappedSearch {
+		// task(Search)
+		if status = w.Search(i); status == bt.Running {
+			return r.Running(wrappedSearch)
+		}
+		status = btimpl.Ended(r, wrappedSearch, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = wrappedSelect
+		if w.Remembers(i) {
+			s.out |= 4
+		}
+	} else if s.at == wrappedPatrol {
+		// task(Patrol)
+		if status = w.Patrol(i); status == bt.Running {
+			return r.Running(wrappedPatrol)
+		}
+		status = btimpl.Ended(r, wrappedPatrol, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = wrappedSelect
+		s.out |= 8
 	}
 	return r.Running(wrappedSelect)
-atNode:
+atSelect:
+	r.Count(wrappedSelect, bt.Success)
 	s.at = 0
 	return bt.Success
 }
@@ -3244,5 +2721,5 @@ var wrappedShape = btimpl.Shape{
 		wrappedSearch:          {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
 		wrappedPatrol:          {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "50:11 6:-10 13:10 6:-3 16:3 6:-2 13:2 38:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 13:3 2:-3 2:-2 12:2 2:-2 33:6 52:-10 7:-3 17:9 5:8 18:6 62:11 12:-10 17:10 8:-10 9:-3 19:3 2:3 11:-3 9:-2 17:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "43:11 5:-10 8:10 5:-3 11:3 5:-2 8:2 38:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 13:3 2:-3 2:-2 12:2 2:-2 39:6 40:-10 3:-3 16:9 5:8 13:6 60:11 11:-10 11:10 8:-10 8:-3 13:3 2:3 11:-3 8:-2 11:2 8:-2", Here: func() {}},
 }

@@ -25,9 +25,10 @@ type droneTreeCore = btimpl.Tree[*world, int, droneState, droneProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *DroneTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.droneTreeCore)
-	if !gate.Enter() && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{One: btimpl.State(&t.one)}
 	defer func() {
 		if gate.Busy() {
@@ -35,10 +36,10 @@ func (t *DroneTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, new(droneLocals), w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -121,7 +122,7 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	droneFromNodeCalled = iota + 1
+	droneFromEndCalled = iota + 1
 	droneFromCondThreatenedCalled
 	droneFromTaskEvadeCalled
 	droneFromCondLowReserveCalled
@@ -131,19 +132,17 @@ const (
 	droneFromCondLoadedCalled
 	droneFromTaskDeliverCalled
 	droneFromTaskGatherHaltSpillCalled
-	droneFromNodeCalled2
+	droneFromEndCalled2
 	droneFromReactiveSequenceDone
 	droneFromReactiveFallbackDone
-	droneFromNodeDone
-	droneFromNodeDone2
+	droneFromEndDone
+	droneFromEndDone2
 )
 
 // droneLocals is what a tick needs at an entry, beside the state.
 type droneLocals struct {
 	back       uint32
-	reached    uint8
 	was        uint8
-	reached2   uint8
 	was2       uint8
 	result     bt.Status
 	takenOver  uint8
@@ -152,6 +151,8 @@ type droneLocals struct {
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *droneState) tick(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var reached uint8
+	var reached2 uint8
 	switch from {
 	case droneFromCondThreatenedCalled:
 		goto atCondThreatenedCalled
@@ -178,7 +179,6 @@ func (s *droneState) tick(r *btimpl.Run, l *droneLocals, w *world, i int, now ti
 	}
 	// ReactiveFallback
 	l.was = s.at
-	l.reached = droneEvade
 	// ReactiveSequence
 	// cond(threatened)
 	if r.Gathers() {
@@ -201,22 +201,19 @@ atTaskEvadeCalled:
 	if status == bt.Running {
 		s.at = droneEvade
 		r.CountUp(droneEvade, droneReactiveSequenceThreatened, bt.Running)
+		reached = droneEvade
 		goto atReactiveFallback
 	}
-	if status == bt.Success {
-		r.CountUp(droneEvade, droneReactiveSequenceThreatened, bt.Success)
-		goto atReactiveFallback
-	}
+	status = btimpl.Ended(r, droneEvade, i, status)
+	r.Count(droneReactiveSequenceThreatened, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, droneEvade, i)
+		reached = droneEvade
+		goto atReactiveFallback
 	}
-	r.CountUp(droneEvade, droneReactiveSequenceThreatened, bt.Failure)
 atReactiveFallbackFailed:
 	s.at = l.was
-	l.reached = droneCharge
 	// ReactiveSequence
 	l.was2 = s.at
-	l.reached2 = 0
 	// cond(low(reserve))
 	if r.Gathers() {
 		return r.Wait(droneFromCondLowReserveCalled)
@@ -225,12 +222,12 @@ atReactiveFallbackFailed:
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atCondLowReserveCalled:
 	if status != btimpl.Yes {
-		status = bt.Failure
 		r.Count(droneLow, bt.Failure)
+		reached2 = 0
+		status = bt.Failure
 		goto atReactiveSequence
 	}
 	r.Count(droneLow, bt.Success)
-	l.reached2 = droneFlyHome
 	// ReactiveFallback
 	// cond(home)
 	if r.Gathers() {
@@ -253,20 +250,17 @@ atTaskFlyHomeCalled:
 	if status == bt.Running {
 		s.at = droneFlyHome
 		r.CountUp(droneFlyHome, droneReactiveFallbackHome, bt.Running)
+		reached2 = droneFlyHome
 		goto atReactiveSequence
 	}
+	status = btimpl.Ended(r, droneFlyHome, i, status)
+	r.Count(droneReactiveFallbackHome, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, droneFlyHome, i)
-			status = bt.Failure
-		}
-		r.CountUp(droneFlyHome, droneReactiveFallbackHome, bt.Failure)
+		reached2 = droneFlyHome
 		goto atReactiveSequence
 	}
-	r.CountUp(droneFlyHome, droneReactiveFallbackHome, bt.Success)
 atReactiveSequence2:
 	s.at = l.was2
-	l.reached2 = droneCharge
 	// task(charge, halt: unplug)
 	if s.at != droneCharge {
 		s.hooksDue |= 1
@@ -280,21 +274,15 @@ atTaskChargeHaltUnplugCalled:
 	if status == bt.Running {
 		s.at = droneCharge
 		r.Count(droneCharge, bt.Running)
+		reached2 = droneCharge
 	} else {
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, droneCharge, i)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, droneCharge, i, status)
 		s.hooksDue &^= 1
 		r.Count(droneCharge, status)
+		reached2 = droneCharge
 	}
 atReactiveSequence:
-	if l.was2 <= l.reached2 {
-		goto atReactiveSequence3
-	}
-	if l.was2 != droneCharge {
+	if l.was2 <= reached2 || l.was2 != droneCharge {
 		goto atReactiveSequence3
 	}
 	l.takenOver = s.at
@@ -309,10 +297,10 @@ atReactiveSequenceDone:
 atReactiveSequence3:
 	r.Count(droneReactiveSequenceLow, status)
 	if status != bt.Failure {
+		reached = droneCharge
 		goto atReactiveFallback
 	}
 	s.at = l.was
-	l.reached = droneDeliver
 	// ReactiveSequence
 	// cond(loaded)
 	if r.Gathers() {
@@ -336,19 +324,17 @@ atTaskDeliverCalled:
 	if status == bt.Running {
 		s.at = droneDeliver
 		r.CountUp(droneDeliver, droneReactiveSequenceLoaded, bt.Running)
+		reached = droneDeliver
 		goto atReactiveFallback
 	}
-	if status == bt.Success {
-		r.CountUp(droneDeliver, droneReactiveSequenceLoaded, bt.Success)
-		goto atReactiveFallback
-	}
+	status = btimpl.Ended(r, droneDeliver, i, status)
+	r.Count(droneReactiveSequenceLoaded, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, droneDeliver, i)
+		reached = droneDeliver
+		goto atReactiveFallback
 	}
-	r.CountUp(droneDeliver, droneReactiveSequenceLoaded, bt.Failure)
 atReactiveFallbackFailed2:
 	s.at = l.was
-	l.reached = droneGather
 	// task(gather, halt: spill)
 	if s.at != droneGather {
 		s.hooksDue |= 2
@@ -361,21 +347,15 @@ atTaskGatherHaltSpillCalled:
 	if status == bt.Running {
 		s.at = droneGather
 		r.Count(droneGather, bt.Running)
+		reached = droneGather
 	} else {
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, droneGather, i)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, droneGather, i, status)
 		s.hooksDue &^= 2
 		r.Count(droneGather, status)
+		reached = droneGather
 	}
 atReactiveFallback:
-	if l.was <= l.reached {
-		goto atReactiveFallback2
-	}
-	if l.was < droneReactiveSequenceLow || l.was > droneGather {
+	if l.was <= reached || l.was < droneReactiveSequenceLow || l.was > droneGather {
 		goto atReactiveFallback2
 	}
 	l.takenOver2 = s.at
@@ -399,27 +379,27 @@ atReactiveFallback2:
 // overtakeReactiveSequenceLow cancels the child that another has taken over from, in ReactiveSequence. A batch may take it up halfway, at the entry from.
 func (s *droneState) overtakeReactiveSequenceLow(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case droneFromNodeDone:
-		goto atNodeDone
+	case droneFromEndDone:
+		goto atEndDone
 	}
 	if s.at != droneCharge {
 		return 0
 	}
-	l.back = droneFromNodeDone
+	l.back = droneFromEndDone
 	if status = s.cancelCharge(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atNodeDone:
+atEndDone:
 	return 0
 }
 
 // overtakeReactiveFallback cancels the child that another has taken over from, in ReactiveFallback. A batch may take it up halfway, at the entry from.
 func (s *droneState) overtakeReactiveFallback(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case droneFromNodeDone2:
-		goto atNodeDone
-	case droneFromNodeCalled2:
-		goto atNodeCalled
+	case droneFromEndDone2:
+		goto atEndDone
+	case droneFromEndCalled2:
+		goto atEndCalled
 	}
 	if s.at < droneReactiveSequenceLow || s.at > droneCharge {
 		if s.at != droneGather {
@@ -427,36 +407,36 @@ func (s *droneState) overtakeReactiveFallback(r *btimpl.Run, l *droneLocals, w *
 		}
 		s.hooksDue &^= 2
 		if r.Gathers() {
-			return r.Wait(droneFromNodeCalled2)
+			return r.Wait(droneFromEndCalled2)
 		}
 		w.spill(btimpl.OneAgent(r, i))
-		goto atNodeCalled
+		goto atEndCalled
 	}
 	if s.at != droneCharge {
 		return 0
 	}
-	l.back = droneFromNodeDone2
+	l.back = droneFromEndDone2
 	if status = s.cancelCharge(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atNodeDone:
+atEndDone:
 	return 0
-atNodeCalled:
+atEndCalled:
 	return 0
 }
 
 // cancelCharge cancels task(charge, halt: unplug). A batch may take it up halfway, at the entry from.
 func (s *droneState) cancelCharge(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case droneFromNodeCalled:
-		goto atNodeCalled
+	case droneFromEndCalled:
+		goto atEndCalled
 	}
 	s.hooksDue &^= 1
 	if r.Gathers() {
-		return r.Wait(droneFromNodeCalled)
+		return r.Wait(droneFromEndCalled)
 	}
 	w.unplug(btimpl.OneAgent(r, i))
-atNodeCalled:
+atEndCalled:
 	return 0
 }
 
@@ -464,11 +444,11 @@ atNodeCalled:
 func (s *droneState) resume(r *btimpl.Run, l *droneLocals, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case droneFromNodeDone:
+		case droneFromEndDone:
 			status, from = s.overtakeReactiveSequenceLow(r, l, w, i, now, from, status), droneFromReactiveSequenceDone
-		case droneFromNodeDone2, droneFromNodeCalled2:
+		case droneFromEndDone2, droneFromEndCalled2:
 			status, from = s.overtakeReactiveFallback(r, l, w, i, now, from, status), droneFromReactiveFallbackDone
-		case droneFromNodeCalled:
+		case droneFromEndCalled:
 			status, from = s.cancelCharge(r, l, w, i, now, from, status), int(l.back)
 		default:
 			return s.tick(r, l, w, i, now, from, status)
@@ -490,7 +470,7 @@ func droneResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 func droneCall(c *btimpl.Crowd, from int) {
 	w := btimpl.World[*world](c)
 	switch from {
-	case droneFromNodeCalled:
+	case droneFromEndCalled:
 		w.unplug(btimpl.Called[int](c, droneCharge))
 	case droneFromCondThreatenedCalled:
 		w.threatened(btimpl.Called[int](c, droneThreatened), btimpl.Answers[bool](c))
@@ -510,7 +490,7 @@ func droneCall(c *btimpl.Crowd, from int) {
 		w.deliver(btimpl.Called[int](c, droneDeliver), btimpl.Answers[bt.Status](c))
 	case droneFromTaskGatherHaltSpillCalled:
 		c.Answer(w.gather(btimpl.Called[int](c, droneGather)))
-	case droneFromNodeCalled2:
+	case droneFromEndCalled2:
 		w.spill(btimpl.Called[int](c, droneGather))
 	}
 }
@@ -518,38 +498,38 @@ func droneCall(c *btimpl.Crowd, from int) {
 // droneRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var droneRoutes = []btimpl.Route{
 	{Place: droneEvade, Legs: []btimpl.Leg{
-		{Wait: droneFromCondThreatenedCalled, Want: btimpl.Yes, Locals: droneLocals{reached: droneEvade, was: droneEvade}},
-		{Counts: []btimpl.Count{{From: droneThreatened, To: droneThreatened, Status: bt.Success}}, Wait: droneFromTaskEvadeCalled, Want: bt.Running, Locals: droneLocals{reached: droneEvade, was: droneEvade}},
+		{Wait: droneFromCondThreatenedCalled, Want: btimpl.Yes, Locals: droneLocals{was: droneEvade}},
+		{Counts: []btimpl.Count{{From: droneThreatened, To: droneThreatened, Status: bt.Success}}, Wait: droneFromTaskEvadeCalled, Want: bt.Running, Locals: droneLocals{was: droneEvade}},
 	}},
 	{Place: droneFlyHome, Legs: []btimpl.Leg{
-		{Wait: droneFromCondThreatenedCalled, Locals: droneLocals{reached: droneEvade, was: droneFlyHome}},
-		{Counts: []btimpl.Count{{From: droneThreatened, To: droneReactiveSequenceThreatened, Status: bt.Failure}}, Wait: droneFromCondLowReserveCalled, Want: btimpl.Yes, Locals: droneLocals{reached2: 0, reached: droneCharge, was2: droneFlyHome, was: droneFlyHome}},
-		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Success}}, Wait: droneFromCondHomeCalled, Locals: droneLocals{reached2: droneFlyHome, reached: droneCharge, was2: droneFlyHome, was: droneFlyHome}},
-		{Counts: []btimpl.Count{{From: droneHome, To: droneHome, Status: bt.Failure}}, Wait: droneFromTaskFlyHomeCalled, Want: bt.Running, Locals: droneLocals{reached2: droneFlyHome, reached: droneCharge, was2: droneFlyHome, was: droneFlyHome}},
+		{Wait: droneFromCondThreatenedCalled, Locals: droneLocals{was: droneFlyHome}},
+		{Counts: []btimpl.Count{{From: droneThreatened, To: droneReactiveSequenceThreatened, Status: bt.Failure}}, Wait: droneFromCondLowReserveCalled, Want: btimpl.Yes, Locals: droneLocals{was2: droneFlyHome, was: droneFlyHome}},
+		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Success}}, Wait: droneFromCondHomeCalled, Locals: droneLocals{was2: droneFlyHome, was: droneFlyHome}},
+		{Counts: []btimpl.Count{{From: droneHome, To: droneHome, Status: bt.Failure}}, Wait: droneFromTaskFlyHomeCalled, Want: bt.Running, Locals: droneLocals{was2: droneFlyHome, was: droneFlyHome}},
 	}},
 	{Place: droneCharge, Legs: []btimpl.Leg{
-		{Wait: droneFromCondThreatenedCalled, Locals: droneLocals{reached: droneEvade, was: droneCharge}},
-		{Counts: []btimpl.Count{{From: droneThreatened, To: droneReactiveSequenceThreatened, Status: bt.Failure}}, Wait: droneFromCondLowReserveCalled, Want: btimpl.Yes, Locals: droneLocals{reached2: 0, reached: droneCharge, was2: droneCharge, was: droneCharge}},
-		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Success}}, Wait: droneFromCondHomeCalled, Want: btimpl.Yes, Locals: droneLocals{reached2: droneFlyHome, reached: droneCharge, was2: droneCharge, was: droneCharge}},
-		{Counts: []btimpl.Count{{From: droneHome, To: droneReactiveFallbackHome, Status: bt.Success}}, Wait: droneFromTaskChargeHaltUnplugCalled, Want: bt.Running, Locals: droneLocals{reached2: droneCharge, reached: droneCharge, was2: droneCharge, was: droneCharge}},
+		{Wait: droneFromCondThreatenedCalled, Locals: droneLocals{was: droneCharge}},
+		{Counts: []btimpl.Count{{From: droneThreatened, To: droneReactiveSequenceThreatened, Status: bt.Failure}}, Wait: droneFromCondLowReserveCalled, Want: btimpl.Yes, Locals: droneLocals{was2: droneCharge, was: droneCharge}},
+		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Success}}, Wait: droneFromCondHomeCalled, Want: btimpl.Yes, Locals: droneLocals{was2: droneCharge, was: droneCharge}},
+		{Counts: []btimpl.Count{{From: droneHome, To: droneReactiveFallbackHome, Status: bt.Success}}, Wait: droneFromTaskChargeHaltUnplugCalled, Want: bt.Running, Locals: droneLocals{was2: droneCharge, was: droneCharge}},
 	}},
 	{Place: droneDeliver, Legs: []btimpl.Leg{
-		{Wait: droneFromCondThreatenedCalled, Locals: droneLocals{reached: droneEvade, was: droneDeliver}},
-		{Counts: []btimpl.Count{{From: droneThreatened, To: droneReactiveSequenceThreatened, Status: bt.Failure}}, Wait: droneFromCondLowReserveCalled, Locals: droneLocals{reached2: 0, reached: droneCharge, was2: droneDeliver, was: droneDeliver}},
-		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Failure}, {From: droneReactiveSequenceLow, To: droneReactiveSequenceLow, Status: bt.Failure}}, Wait: droneFromCondLoadedCalled, Want: btimpl.Yes, Locals: droneLocals{reached: droneDeliver, was: droneDeliver}},
-		{Counts: []btimpl.Count{{From: droneLoaded, To: droneLoaded, Status: bt.Success}}, Wait: droneFromTaskDeliverCalled, Want: bt.Running, Locals: droneLocals{reached: droneDeliver, was: droneDeliver}},
+		{Wait: droneFromCondThreatenedCalled, Locals: droneLocals{was: droneDeliver}},
+		{Counts: []btimpl.Count{{From: droneThreatened, To: droneReactiveSequenceThreatened, Status: bt.Failure}}, Wait: droneFromCondLowReserveCalled, Locals: droneLocals{was2: droneDeliver, was: droneDeliver}},
+		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Failure}, {From: droneReactiveSequenceLow, To: droneReactiveSequenceLow, Status: bt.Failure}}, Wait: droneFromCondLoadedCalled, Want: btimpl.Yes, Locals: droneLocals{was: droneDeliver}},
+		{Counts: []btimpl.Count{{From: droneLoaded, To: droneLoaded, Status: bt.Success}}, Wait: droneFromTaskDeliverCalled, Want: bt.Running, Locals: droneLocals{was: droneDeliver}},
 	}},
 	{Place: droneGather, Legs: []btimpl.Leg{
-		{Wait: droneFromCondThreatenedCalled, Locals: droneLocals{reached: droneEvade, was: droneGather}},
-		{Counts: []btimpl.Count{{From: droneThreatened, To: droneReactiveSequenceThreatened, Status: bt.Failure}}, Wait: droneFromCondLowReserveCalled, Locals: droneLocals{reached2: 0, reached: droneCharge, was2: droneGather, was: droneGather}},
-		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Failure}, {From: droneReactiveSequenceLow, To: droneReactiveSequenceLow, Status: bt.Failure}}, Wait: droneFromCondLoadedCalled, Locals: droneLocals{reached: droneDeliver, was: droneGather}},
-		{Counts: []btimpl.Count{{From: droneLoaded, To: droneReactiveSequenceLoaded, Status: bt.Failure}}, Wait: droneFromTaskGatherHaltSpillCalled, Want: bt.Running, Locals: droneLocals{reached: droneGather, was: droneGather}},
+		{Wait: droneFromCondThreatenedCalled, Locals: droneLocals{was: droneGather}},
+		{Counts: []btimpl.Count{{From: droneThreatened, To: droneReactiveSequenceThreatened, Status: bt.Failure}}, Wait: droneFromCondLowReserveCalled, Locals: droneLocals{was2: droneGather, was: droneGather}},
+		{Counts: []btimpl.Count{{From: droneLow, To: droneLow, Status: bt.Failure}, {From: droneReactiveSequenceLow, To: droneReactiveSequenceLow, Status: bt.Failure}}, Wait: droneFromCondLoadedCalled, Locals: droneLocals{was: droneGather}},
+		{Counts: []btimpl.Count{{From: droneLoaded, To: droneReactiveSequenceLoaded, Status: bt.Failure}}, Wait: droneFromTaskGatherHaltSpillCalled, Want: bt.Running, Locals: droneLocals{was: droneGather}},
 	}},
 }
 
 // Plan tells a batch how to run the tree.
 func (droneProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: droneResume, Lists: true, Locals: droneLocals{}, Calls: []btimpl.Calls{{Last: droneFromNodeCalled2, Call: droneCall}}, Routes: droneRoutes}
+	return btimpl.Plan{Resume: droneResume, Lists: true, Locals: droneLocals{}, Calls: []btimpl.Calls{{Last: droneFromEndCalled2, Call: droneCall}}, Routes: droneRoutes}
 }
 
 // droneProgram is the tree's code, as the runtime calls it.
@@ -576,104 +556,77 @@ func (droneProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i int,
 		if status == bt.Running {
 			return r.Running(droneEvade)
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, droneEvade, i)
-			}
-			r.CountUp(droneEvade, droneReactiveSequenceThreatened, bt.Failure)
-			s.at = droneReactiveFallback
-			return r.Running(droneReactiveFallback)
+		status = btimpl.Ended(r, droneEvade, i, status)
+		r.Count(droneReactiveSequenceThreatened, status)
+		if status != bt.Failure {
+			goto atReactiveFallback
 		}
-		r.CountUp(droneEvade, droneReactiveFallback, bt.Success)
-	} else {
-		if s.at < droneReactiveSequenceLow || s.at > droneCharge {
-			if s.at == droneDeliver {
-				// ReactiveSequence
-				// task(deliver)
-				w.deliver(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
-				status = btimpl.OneResult[bt.Status](r)
-				if status == bt.Running {
-					return r.Running(droneDeliver)
-				}
-				if status == bt.Success {
-					r.CountUp(droneDeliver, droneReactiveFallback, bt.Success)
-					goto atNode
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, droneDeliver, i)
-				}
-				r.CountUp(droneDeliver, droneReactiveSequenceLoaded, bt.Failure)
-				s.at = droneReactiveFallback
-				return r.Running(droneReactiveFallback)
+		s.at = droneReactiveFallback
+	} else if droneReactiveSequenceLow <= s.at && s.at <= droneCharge {
+		// ReactiveSequence
+		if s.at == droneFlyHome {
+			// ReactiveFallback
+			// task(flyHome)
+			status = w.flyHome(btimpl.OneAgent(r, i))
+			if status == bt.Running {
+				return r.Running(droneFlyHome)
 			}
-			if s.at == droneGather {
-				// task(gather, halt: spill)
-				status = w.gather(btimpl.OneAgent(r, i))
-				if status == bt.Running {
-					return r.Running(droneGather)
-				}
-				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, droneGather, i)
-						status = bt.Failure
-					}
-				}
-				s.hooksDue &^= 2
-				r.Count(droneGather, status)
-				r.Count(droneReactiveFallback, status)
-				goto atNode2
+			status = btimpl.Ended(r, droneFlyHome, i, status)
+			r.Count(droneReactiveFallbackHome, status)
+			if status != bt.Success {
+				r.Count(droneReactiveSequenceLow, bt.Failure)
+				goto atReactiveFallbackFailed
 			}
-		} else {
-			// ReactiveSequence
-			if s.at == droneFlyHome {
-				// ReactiveFallback
-				// task(flyHome)
-				status = w.flyHome(btimpl.OneAgent(r, i))
-				if status == bt.Running {
-					return r.Running(droneFlyHome)
-				}
-				if status == bt.Success {
-					r.CountUp(droneFlyHome, droneReactiveFallbackHome, bt.Success)
-					s.at = droneReactiveSequenceLow
-					return r.Running(droneReactiveSequenceLow)
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, droneFlyHome, i)
-				}
-				r.CountUp(droneFlyHome, droneReactiveSequenceLow, bt.Failure)
-			} else {
-				if s.at != droneCharge {
-					return r.Running(droneReactiveSequenceLow)
-				}
-				// task(charge, halt: unplug)
-				w.charge(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
-				status = btimpl.OneResult[bt.Status](r)
-				if status == bt.Running {
-					return r.Running(droneCharge)
-				}
-				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, droneCharge, i)
-						status = bt.Failure
-					}
-				}
-				s.hooksDue &^= 1
-				r.Count(droneCharge, status)
-				r.Count(droneReactiveSequenceLow, status)
-				if status != bt.Failure {
-					r.Count(droneReactiveFallback, status)
-					goto atNode2
-				}
+			s.at = droneReactiveSequenceLow
+		} else if s.at == droneCharge {
+			// task(charge, halt: unplug)
+			w.charge(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
+			status = btimpl.OneResult[bt.Status](r)
+			if status == bt.Running {
+				return r.Running(droneCharge)
 			}
-			s.at = droneReactiveFallback
+			status = btimpl.Checked(r, droneCharge, i, status)
+			s.hooksDue &^= 1
+			r.Count(droneCharge, status)
+			r.Count(droneReactiveSequenceLow, status)
+			if status == bt.Failure {
+				goto atReactiveFallbackFailed
+			}
+			goto atReactiveFallback
 		}
-		return r.Running(droneReactiveFallback)
-	atNode2:
+		return r.Running(droneReactiveSequenceLow)
+	atReactiveFallbackFailed:
+		s.at = droneReactiveFallback
+	} else if s.at == droneDeliver {
+		// ReactiveSequence
+		// task(deliver)
+		w.deliver(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
+		status = btimpl.OneResult[bt.Status](r)
 		if status == bt.Running {
-			return bt.Running
+			return r.Running(droneDeliver)
 		}
+		status = btimpl.Ended(r, droneDeliver, i, status)
+		r.Count(droneReactiveSequenceLoaded, status)
+		if status != bt.Failure {
+			goto atReactiveFallback
+		}
+		s.at = droneReactiveFallback
+	} else if s.at == droneGather {
+		// task(gather, halt: spill)
+		status = w.gather(btimpl.OneAgent(r, i))
+		if status == bt.Running {
+			return r.Running(droneGather)
+		}
+		status = btimpl.Checked(r, droneGather, i, status)
+		s.hooksDue &^= 2
+		r.Count(droneGather, status)
+		r.Count(droneReactiveFallback, status)
+		goto atEnd
 	}
-atNode:
+	return r.Running(droneReactiveFallback)
+atReactiveFallback:
+	r.Count(droneReactiveFallback, bt.Success)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -716,5 +669,5 @@ var droneShape = btimpl.Shape{
 		droneDeliver:                    {Kind: "task", Name: "task(deliver)", Leaf: "deliver", Parent: droneReactiveSequenceLoaded, Flags: btimpl.Rests},
 		droneGather:                     {Kind: "task", Name: "task(gather, halt: spill)", Leaf: "gather", Parent: droneReactiveFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(gather, halt: spill),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "29:14 4:10 37:10 18:9 20:14 18:13 18:4 61:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 36:10 26:14 73:14 26:13 12:12 44:10 26:9 12:8 15:6 25:4 12:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "29:14 4:10 23:14 13:13 20:10 13:9 15:4 61:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 36:10 26:14 67:14 24:13 12:12 38:10 23:9 12:8 15:6 22:4 12:3", Here: func() {}},
 }

@@ -34,9 +34,10 @@ type traderTreeCore = btimpl.Tree[*market, entity, traderState, traderProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *TraderTree) Tick(w *market, agent entity, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.traderTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -44,10 +45,10 @@ func (t *TraderTree) Tick(w *market, agent entity, now time.Duration) (bt.Status
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -148,14 +149,11 @@ func (s *traderState) tick(r *btimpl.Run, w *market, agent entity, now time.Dura
 		goto atWaitRest
 	}
 	// Select
-	if traderSelect <= s.at && s.at <= traderWaitRest {
-		status = bt.Failure
-	} else {
+	if s.at < traderSelect || s.at > traderWaitRest {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(cheated, cooldown(grudge))
-	if !(w.cheated(agent) && now >= s.readyAt.Get()) {
+	if !w.cheated(agent) || now < s.readyAt.Get() {
 		if s.out&2 != 0 {
 			goto atWhenCheatedCooldownGrudgeFailed
 		}
@@ -181,25 +179,21 @@ func (s *traderState) tick(r *btimpl.Run, w *market, agent entity, now time.Dura
 	}
 atWhenCheatedCooldownGrudgeYes:
 	// act(complain)
-	status = bt.Success
 	w.complain(agent)
 	r.Count(traderComplain, bt.Success)
 	s.readyAt.Set(btimpl.After(now, grudge))
 	r.Count(traderSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atTaskTravelRaised:
-	status = bt.Failure
-	goto atTaskTravelFailed
+	r.CountUp(traderTravel, traderSequencePickStall, bt.Failure)
+	goto atWhenCheatedCooldownGrudgeFailed2
 atTaskTravelEnded:
+	status = btimpl.Ended(r, traderTravel, agent, status)
 	if status != bt.Success {
-		if status == bt.Failure {
-			goto atTaskTravelFailed
-		}
-		btimpl.BadStatus(r, traderTravel, agent)
-		status = bt.Failure
-		goto atTaskTravelFailed
+		r.Count(traderSequencePickStall, bt.Failure)
+		goto atWhenCheatedCooldownGrudgeFailed2
 	}
-	r.Count(traderTravel, bt.Success)
 atSequence:
 	if traderBeforeWaitRest <= s.at && s.at <= traderWaitRest {
 		goto atWaitRest2
@@ -217,20 +211,16 @@ atSequence:
 	}
 atTaskHaggle:
 	// task(haggle)
-	status = w.haggle(agent)
-	if status == bt.Running {
+	if status = w.haggle(agent); status == bt.Running {
 		s.at = traderHaggle
 		return r.Running(traderHaggle)
 	}
 atTaskHaggleEnded:
-	if status == bt.Success {
-		r.CountUp(traderHaggle, traderFallbackHaggle, bt.Success)
+	status = btimpl.Ended(r, traderHaggle, agent, status)
+	if status != bt.Failure {
+		r.CountUp(traderRetryHaggle, traderFallbackHaggle, bt.Success)
 		goto atWaitRest2
 	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, traderHaggle, agent)
-	}
-	r.Count(traderHaggle, bt.Failure)
 	s.left--
 	s.at = traderRetryHaggle
 	if s.left > 0 {
@@ -252,16 +242,16 @@ atWaitRest2:
 		return r.Running(traderWaitRest)
 	}
 atWaitRest:
-	status = bt.Success
 	r.CountUp(traderWaitRest, traderSelect, bt.Success)
-	goto atNode
-atTaskTravelFailed:
-	r.CountUp(traderTravel, traderSequencePickStall, bt.Failure)
+	status = bt.Success
+	goto atEnd
+atWhenCheatedCooldownGrudgeFailed2:
 	s.at = 0
 	s.out |= 2
 atWhenCheatedCooldownGrudgeFailed:
 	r.Count(traderSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -356,11 +346,54 @@ func (traderProgram) WindDown(r *btimpl.Run, state btimpl.State, w *market, agen
 	// Select
 	if traderTravel <= s.at && s.at <= traderWaitRest {
 		// Sequence
-		if s.at != traderTravel {
-			if s.at < traderRetryHaggle || s.at > traderBeforeWalkAway {
-				if s.at != traderWaitRest {
-					return r.Running(traderSequencePickStall)
+		if s.at == traderTravel {
+			// task(travel)
+			status, err = w.travel(agent)
+			if btimpl.Raised(r, traderTravel, agent, err) {
+				r.CountUp(traderTravel, traderSequencePickStall, bt.Failure)
+			} else {
+				if status == bt.Running {
+					return r.Running(traderTravel)
 				}
+				status = btimpl.Ended(r, traderTravel, agent, status)
+				if status == bt.Success {
+					s.at = traderBeforeFallbackHaggle
+					goto atSequenceRunning
+				}
+				r.Count(traderSequencePickStall, bt.Failure)
+			}
+			s.at = traderSelect
+			s.out |= 2
+			goto atSelectRunning
+		} else {
+			if traderRetryHaggle <= s.at && s.at <= traderBeforeWalkAway {
+				// Fallback
+				if s.at < traderRetryHaggle || s.at > traderHaggle {
+					return r.Running(traderFallbackHaggle)
+				}
+				// Retry(offers)
+				if s.at == traderHaggle {
+					// task(haggle)
+					if status = w.haggle(agent); status == bt.Running {
+						return r.Running(traderHaggle)
+					}
+					status = btimpl.Ended(r, traderHaggle, agent, status)
+					if status != bt.Failure {
+						r.CountUp(traderRetryHaggle, traderFallbackHaggle, bt.Success)
+						s.at = traderBeforeWaitRest
+						return r.Running(traderSequencePickStall)
+					}
+					s.left--
+					s.at = traderRetryHaggle
+					if s.left <= 0 {
+						r.Count(traderRetryHaggle, bt.Failure)
+						s.at = traderBeforeWalkAway
+						return r.Running(traderFallbackHaggle)
+					}
+				}
+				return r.Running(traderRetryHaggle)
+			}
+			if s.at == traderWaitRest {
 				// Wait(rest)
 				if now < s.deadline.Get() {
 					return r.Running(traderWaitRest)
@@ -369,55 +402,11 @@ func (traderProgram) WindDown(r *btimpl.Run, state btimpl.State, w *market, agen
 				s.at = 0
 				return bt.Success
 			}
-			// Fallback
-			if s.at < traderRetryHaggle || s.at > traderHaggle {
-				return r.Running(traderFallbackHaggle)
-			}
-			// Retry(offers)
-			if s.at == traderHaggle {
-				// task(haggle)
-				status = w.haggle(agent)
-				if status == bt.Running {
-					return r.Running(traderHaggle)
-				}
-				if status == bt.Success {
-					r.CountUp(traderHaggle, traderFallbackHaggle, bt.Success)
-					s.at = traderBeforeWaitRest
-					return r.Running(traderSequencePickStall)
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, traderHaggle, agent)
-				}
-				r.Count(traderHaggle, bt.Failure)
-				s.left--
-				s.at = traderRetryHaggle
-				if s.left <= 0 {
-					r.Count(traderRetryHaggle, bt.Failure)
-					s.at = traderBeforeWalkAway
-					return r.Running(traderFallbackHaggle)
-				}
-			}
-			return r.Running(traderRetryHaggle)
 		}
-		// task(travel)
-		status, err = w.travel(agent)
-		if !btimpl.Raised(r, traderTravel, agent, err) {
-			if status == bt.Running {
-				return r.Running(traderTravel)
-			}
-			if status == bt.Success {
-				r.Count(traderTravel, bt.Success)
-				s.at = traderBeforeFallbackHaggle
-				return r.Running(traderSequencePickStall)
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, traderTravel, agent)
-			}
-		}
-		r.CountUp(traderTravel, traderSequencePickStall, bt.Failure)
-		s.at = traderSelect
-		s.out |= 2
+	atSequenceRunning:
+		return r.Running(traderSequencePickStall)
 	}
+atSelectRunning:
 	return r.Running(traderSelect)
 }
 
@@ -447,5 +436,5 @@ var traderShape = btimpl.Shape{
 		traderWalkAway:          {Kind: "act", Name: "act(walkAway)", Leaf: "walkAway", Parent: traderFallbackHaggle},
 		traderWaitRest:          {Kind: "Wait", Name: "Wait(rest)", Parent: traderSequencePickStall, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(rest),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "47:5 24:9 60:-2 12:9 4:-2 16:5 3:-2 36:13 5:11 23:9 7:8 26:-2 2:2 13:5 7:4 7:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "62:9 26:5 42:-2 12:9 4:-2 16:5 3:-2 36:13 5:11 19:9 7:8 23:-2 2:2 12:5 7:4 7:-2", Here: func() {}},
 }

@@ -33,9 +33,10 @@ type villagerTreeCore = btimpl.Tree[*world, int, villagerState, villagerProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *VillagerTree) Tick(w *world, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.villagerTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -43,10 +44,10 @@ func (t *VillagerTree) Tick(w *world, i int, now time.Duration) (bt.Status, erro
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -498,16 +499,6 @@ const (
 	villagerFromTaskWorkSiteEnded2
 	villagerFromWhenKnowsGoalSitesNo2
 	villagerFromWhenKnowsGoalSitesYes3
-	villagerFromWhenKnowsGoalSitesDone
-	villagerFromWhenKnowsGoalSitesNo3
-	villagerFromWhenKnowsGoalSitesYes4
-	villagerFromWhenKnowsGoalSitesDone2
-	villagerFromWhenKnowsGoalSitesNo4
-	villagerFromWhenKnowsGoalSitesYes5
-	villagerFromWhenKnowsGoalSitesDone3
-	villagerFromWhenKnowsGoalSitesNo5
-	villagerFromWhenKnowsGoalSitesDone4
-	villagerFromWhenKnowsGoalSitesYes6
 	villagerFromWhenBlockedYes3
 	villagerFromTaskDetourSiteEnded3
 	villagerFromWhenBlockedNo3
@@ -518,8 +509,15 @@ const (
 	villagerFromWaitNap3
 	villagerFromWhenTiredNo3
 	villagerFromTaskWorkSiteEnded3
-	villagerFromWhenKnowsGoalSitesNo6
-	villagerFromWhenKnowsGoalSitesYes7
+	villagerFromWhenKnowsGoalSitesNo3
+	villagerFromWhenKnowsGoalSitesYes4
+	villagerFromWhenKnowsGoalSitesDone
+	villagerFromWhenKnowsGoalSitesNo4
+	villagerFromWhenKnowsGoalSitesYes5
+	villagerFromWhenKnowsGoalSitesDone2
+	villagerFromWhenKnowsGoalSitesNo5
+	villagerFromWhenKnowsGoalSitesDone3
+	villagerFromWhenKnowsGoalSitesYes6
 	villagerFromWhenBlockedYes4
 	villagerFromTaskDetourSiteEnded4
 	villagerFromWhenBlockedNo4
@@ -530,18 +528,8 @@ const (
 	villagerFromWaitNap4
 	villagerFromWhenTiredNo4
 	villagerFromTaskWorkSiteEnded4
-	villagerFromWhenKnowsGoalSitesNo7
-	villagerFromWhenKnowsGoalSitesYes8
-	villagerFromWhenKnowsGoalSitesDone5
-	villagerFromWhenKnowsGoalSitesNo8
-	villagerFromWhenKnowsGoalSitesYes9
-	villagerFromWhenKnowsGoalSitesDone6
-	villagerFromWhenKnowsGoalSitesNo9
-	villagerFromWhenKnowsGoalSitesYes10
-	villagerFromWhenKnowsGoalSitesDone7
-	villagerFromWhenKnowsGoalSitesNo10
-	villagerFromWhenKnowsGoalSitesDone8
-	villagerFromWhenKnowsGoalSitesYes11
+	villagerFromWhenKnowsGoalSitesNo6
+	villagerFromWhenKnowsGoalSitesYes7
 	villagerFromWhenBlockedYes5
 	villagerFromTaskDetourSiteEnded5
 	villagerFromWhenBlockedNo5
@@ -552,8 +540,8 @@ const (
 	villagerFromWaitNap5
 	villagerFromWhenTiredNo5
 	villagerFromTaskWorkSiteEnded5
-	villagerFromWhenKnowsGoalSitesNo11
-	villagerFromWhenKnowsGoalSitesYes12
+	villagerFromWhenKnowsGoalSitesNo7
+	villagerFromWhenKnowsGoalSitesYes8
 	villagerFromWhenBlockedYes6
 	villagerFromTaskDetourSiteEnded6
 	villagerFromWhenBlockedNo6
@@ -564,18 +552,15 @@ const (
 	villagerFromWaitNap6
 	villagerFromWhenTiredNo6
 	villagerFromTaskWorkSiteEnded6
-	villagerFromWhenKnowsGoalSitesNo12
-	villagerFromWhenKnowsGoalSitesYes13
-	villagerFromWhenKnowsGoalSitesDone9
-	villagerFromWhenKnowsGoalSitesNo13
-	villagerFromWhenKnowsGoalSitesYes14
-	villagerFromWhenKnowsGoalSitesDone10
-	villagerFromWhenKnowsGoalSitesNo14
-	villagerFromWhenKnowsGoalSitesYes15
-	villagerFromWhenKnowsGoalSitesDone11
-	villagerFromWhenKnowsGoalSitesNo15
-	villagerFromWhenKnowsGoalSitesDone12
-	villagerFromWhenKnowsGoalSitesYes16
+	villagerFromWhenKnowsGoalSitesNo8
+	villagerFromWhenKnowsGoalSitesYes9
+	villagerFromWhenKnowsGoalSitesDone4
+	villagerFromWhenKnowsGoalSitesNo9
+	villagerFromWhenKnowsGoalSitesYes10
+	villagerFromWhenKnowsGoalSitesDone5
+	villagerFromWhenKnowsGoalSitesNo10
+	villagerFromWhenKnowsGoalSitesDone6
+	villagerFromWhenKnowsGoalSitesYes11
 	villagerFromWhenBlockedYes7
 	villagerFromTaskDetourSiteEnded7
 	villagerFromWhenBlockedNo7
@@ -586,8 +571,8 @@ const (
 	villagerFromWaitNap7
 	villagerFromWhenTiredNo7
 	villagerFromTaskWorkSiteEnded7
-	villagerFromWhenKnowsGoalSitesNo16
-	villagerFromWhenKnowsGoalSitesYes17
+	villagerFromWhenKnowsGoalSitesNo11
+	villagerFromWhenKnowsGoalSitesYes12
 	villagerFromWhenBlockedYes8
 	villagerFromTaskDetourSiteEnded8
 	villagerFromWhenBlockedNo8
@@ -598,18 +583,8 @@ const (
 	villagerFromWaitNap8
 	villagerFromWhenTiredNo8
 	villagerFromTaskWorkSiteEnded8
-	villagerFromWhenKnowsGoalSitesNo17
-	villagerFromWhenKnowsGoalSitesYes18
-	villagerFromWhenKnowsGoalSitesDone13
-	villagerFromWhenKnowsGoalSitesNo18
-	villagerFromWhenKnowsGoalSitesYes19
-	villagerFromWhenKnowsGoalSitesDone14
-	villagerFromWhenKnowsGoalSitesNo19
-	villagerFromWhenKnowsGoalSitesYes20
-	villagerFromWhenKnowsGoalSitesDone15
-	villagerFromWhenKnowsGoalSitesNo20
-	villagerFromWhenKnowsGoalSitesDone16
-	villagerFromWhenKnowsGoalSitesYes21
+	villagerFromWhenKnowsGoalSitesNo12
+	villagerFromWhenKnowsGoalSitesYes13
 	villagerFromWhenBlockedYes9
 	villagerFromTaskDetourSiteEnded9
 	villagerFromWhenBlockedNo9
@@ -620,8 +595,15 @@ const (
 	villagerFromWaitNap9
 	villagerFromWhenTiredNo9
 	villagerFromTaskWorkSiteEnded9
-	villagerFromWhenKnowsGoalSitesNo21
-	villagerFromWhenKnowsGoalSitesYes22
+	villagerFromWhenKnowsGoalSitesNo13
+	villagerFromWhenKnowsGoalSitesYes14
+	villagerFromWhenKnowsGoalSitesDone7
+	villagerFromWhenKnowsGoalSitesNo14
+	villagerFromWhenKnowsGoalSitesYes15
+	villagerFromWhenKnowsGoalSitesDone8
+	villagerFromWhenKnowsGoalSitesNo15
+	villagerFromWhenKnowsGoalSitesDone9
+	villagerFromWhenKnowsGoalSitesYes16
 	villagerFromWhenBlockedYes10
 	villagerFromTaskDetourSiteEnded10
 	villagerFromWhenBlockedNo10
@@ -632,18 +614,8 @@ const (
 	villagerFromWaitNap10
 	villagerFromWhenTiredNo10
 	villagerFromTaskWorkSiteEnded10
-	villagerFromWhenKnowsGoalSitesNo22
-	villagerFromWhenKnowsGoalSitesYes23
-	villagerFromWhenKnowsGoalSitesDone17
-	villagerFromWhenKnowsGoalSitesNo23
-	villagerFromWhenKnowsGoalSitesYes24
-	villagerFromWhenKnowsGoalSitesDone18
-	villagerFromWhenKnowsGoalSitesNo24
-	villagerFromWhenKnowsGoalSitesYes25
-	villagerFromWhenKnowsGoalSitesDone19
-	villagerFromWhenKnowsGoalSitesNo25
-	villagerFromWhenKnowsGoalSitesDone20
-	villagerFromWhenKnowsGoalSitesYes26
+	villagerFromWhenKnowsGoalSitesNo16
+	villagerFromWhenKnowsGoalSitesYes17
 	villagerFromWhenBlockedYes11
 	villagerFromTaskDetourSiteEnded11
 	villagerFromWhenBlockedNo11
@@ -654,8 +626,8 @@ const (
 	villagerFromWaitNap11
 	villagerFromWhenTiredNo11
 	villagerFromTaskWorkSiteEnded11
-	villagerFromWhenKnowsGoalSitesNo26
-	villagerFromWhenKnowsGoalSitesYes27
+	villagerFromWhenKnowsGoalSitesNo17
+	villagerFromWhenKnowsGoalSitesYes18
 	villagerFromWhenBlockedYes12
 	villagerFromTaskDetourSiteEnded12
 	villagerFromWhenBlockedNo12
@@ -666,17 +638,15 @@ const (
 	villagerFromWaitNap12
 	villagerFromWhenTiredNo12
 	villagerFromTaskWorkSiteEnded12
-	villagerFromWhenKnowsGoalSitesNo27
-	villagerFromWhenKnowsGoalSitesYes28
-	villagerFromWhenKnowsGoalSitesDone21
-	villagerFromWhenKnowsGoalSitesNo28
-	villagerFromWhenKnowsGoalSitesYes29
-	villagerFromWhenKnowsGoalSitesDone22
-	villagerFromWhenKnowsGoalSitesNo29
-	villagerFromWhenKnowsGoalSitesYes30
-	villagerFromWhenKnowsGoalSitesDone23
-	villagerFromWhenKnowsGoalSitesNo30
-	villagerFromWhenKnowsGoalSitesDone24
+	villagerFromWhenKnowsGoalSitesNo18
+	villagerFromWhenKnowsGoalSitesYes19
+	villagerFromWhenKnowsGoalSitesDone10
+	villagerFromWhenKnowsGoalSitesNo19
+	villagerFromWhenKnowsGoalSitesYes20
+	villagerFromWhenKnowsGoalSitesDone11
+	villagerFromWhenKnowsGoalSitesNo20
+	villagerFromWhenKnowsGoalSitesDone12
+	villagerFromWhenKnowsGoalSitesYes21
 	villagerFromWhenBlockedYes13
 	villagerFromTaskDetourSiteEnded13
 	villagerFromWhenBlockedNo13
@@ -687,6 +657,8 @@ const (
 	villagerFromWaitNap13
 	villagerFromWhenTiredNo13
 	villagerFromTaskWorkSiteEnded13
+	villagerFromWhenKnowsGoalSitesNo21
+	villagerFromWhenKnowsGoalSitesYes22
 	villagerFromWhenBlockedYes14
 	villagerFromTaskDetourSiteEnded14
 	villagerFromWhenBlockedNo14
@@ -697,6 +669,8 @@ const (
 	villagerFromWaitNap14
 	villagerFromWhenTiredNo14
 	villagerFromTaskWorkSiteEnded14
+	villagerFromWhenKnowsGoalSitesNo22
+	villagerFromWhenKnowsGoalSitesYes23
 	villagerFromWhenBlockedYes15
 	villagerFromTaskDetourSiteEnded15
 	villagerFromWhenBlockedNo15
@@ -707,6 +681,15 @@ const (
 	villagerFromWaitNap15
 	villagerFromWhenTiredNo15
 	villagerFromTaskWorkSiteEnded15
+	villagerFromWhenKnowsGoalSitesNo23
+	villagerFromWhenKnowsGoalSitesYes24
+	villagerFromWhenKnowsGoalSitesDone13
+	villagerFromWhenKnowsGoalSitesNo24
+	villagerFromWhenKnowsGoalSitesYes25
+	villagerFromWhenKnowsGoalSitesDone14
+	villagerFromWhenKnowsGoalSitesNo25
+	villagerFromWhenKnowsGoalSitesDone15
+	villagerFromWhenKnowsGoalSitesYes26
 	villagerFromWhenBlockedYes16
 	villagerFromTaskDetourSiteEnded16
 	villagerFromWhenBlockedNo16
@@ -717,6 +700,8 @@ const (
 	villagerFromWaitNap16
 	villagerFromWhenTiredNo16
 	villagerFromTaskWorkSiteEnded16
+	villagerFromWhenKnowsGoalSitesNo26
+	villagerFromWhenKnowsGoalSitesYes27
 	villagerFromWhenBlockedYes17
 	villagerFromTaskDetourSiteEnded17
 	villagerFromWhenBlockedNo17
@@ -727,6 +712,8 @@ const (
 	villagerFromWaitNap17
 	villagerFromWhenTiredNo17
 	villagerFromTaskWorkSiteEnded17
+	villagerFromWhenKnowsGoalSitesNo27
+	villagerFromWhenKnowsGoalSitesYes28
 	villagerFromWhenBlockedYes18
 	villagerFromTaskDetourSiteEnded18
 	villagerFromWhenBlockedNo18
@@ -737,6 +724,14 @@ const (
 	villagerFromWaitNap18
 	villagerFromWhenTiredNo18
 	villagerFromTaskWorkSiteEnded18
+	villagerFromWhenKnowsGoalSitesNo28
+	villagerFromWhenKnowsGoalSitesYes29
+	villagerFromWhenKnowsGoalSitesDone16
+	villagerFromWhenKnowsGoalSitesNo29
+	villagerFromWhenKnowsGoalSitesYes30
+	villagerFromWhenKnowsGoalSitesDone17
+	villagerFromWhenKnowsGoalSitesNo30
+	villagerFromWhenKnowsGoalSitesDone18
 	villagerFromWhenBlockedYes19
 	villagerFromTaskDetourSiteEnded19
 	villagerFromWhenBlockedNo19
@@ -956,11 +951,8 @@ func (s *villagerState) tick(r *btimpl.Run, w *world, i int, now time.Duration, 
 		goto atWhenWants4Done2
 	}
 	// Select
-	if villagerSelect <= s.at && s.at <= villagerWork36 {
-		status = bt.Failure
-	} else {
+	if s.at < villagerSelect || s.at > villagerWork36 {
 		s.out3 = 0
-		status = bt.Failure
 	}
 	// when(wants(0))
 	if !w.wants(i, 0) {
@@ -973,16 +965,12 @@ atWhenWants0Yes:
 	status = s.tickPursue0(r, w, i, now, 0, 0)
 atWhenWants0Done:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenWants1
-		}
-		goto atWhenWants4
+		goto atSelect
 	}
 	s.at = 0
-	if !w.wants(i, 0) {
-		goto atWhenWants1
+	if w.wants(i, 0) {
+		s.out3 |= 1
 	}
-	s.out3 |= 1
 	goto atWhenWants1
 atWhenWants0No:
 	s.out3 &^= 1
@@ -998,16 +986,12 @@ atWhenWants1Yes:
 	status = s.tickPursue1(r, w, i, now, 0, 0)
 atWhenWants1Done:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenWants2
-		}
-		goto atWhenWants4
+		goto atSelect
 	}
 	s.at = 0
-	if !w.wants(i, 1) {
-		goto atWhenWants2
+	if w.wants(i, 1) {
+		s.out3 |= 2
 	}
-	s.out3 |= 2
 	goto atWhenWants2
 atWhenWants1No:
 	s.out3 &^= 2
@@ -1023,16 +1007,12 @@ atWhenWants2Yes:
 	status = s.tickPursue2(r, w, i, now, 0, 0)
 atWhenWants2Done:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenWants3
-		}
-		goto atWhenWants4
+		goto atSelect
 	}
 	s.at = 0
-	if !w.wants(i, 2) {
-		goto atWhenWants3
+	if w.wants(i, 2) {
+		s.out3 |= 4
 	}
-	s.out3 |= 4
 	goto atWhenWants3
 atWhenWants2No:
 	s.out3 &^= 4
@@ -1043,25 +1023,21 @@ atWhenWants3:
 	}
 atWhenWants3Yes:
 	if s.out3&8 != 0 {
-		goto atWhenWants42
+		goto atWhenWants4
 	}
 	status = s.tickPursue3(r, w, i, now, 0, 0)
 atWhenWants3Done:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenWants42
-		}
-		goto atWhenWants4
+		goto atSelect
 	}
 	s.at = 0
-	if !w.wants(i, 3) {
-		goto atWhenWants42
+	if w.wants(i, 3) {
+		s.out3 |= 8
 	}
-	s.out3 |= 8
-	goto atWhenWants42
+	goto atWhenWants4
 atWhenWants3No:
 	s.out3 &^= 8
-atWhenWants42:
+atWhenWants4:
 	// when(wants(4))
 	if !w.wants(i, 4) {
 		goto atWhenWants4No
@@ -1073,45 +1049,39 @@ atWhenWants4Yes:
 	status = s.tickPursue4(r, w, i, now, 0, 0)
 atWhenWants4Done:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenWants4Failed
-		}
-		goto atWhenWants4
+		goto atSelect
 	}
 	s.at = 0
-	if !w.wants(i, 4) {
-		goto atWhenWants4Failed
+	if w.wants(i, 4) {
+		s.out3 |= 16
 	}
-	s.out3 |= 16
 	goto atWhenWants4Failed
 atWhenWants4No:
 	s.out3 &^= 16
 atWhenWants4Failed:
 	if s.out3&32 != 0 {
-		goto atWhenWants4Failed2
+		goto atSelectFailed
 	}
 	status = s.tickPursue5(r, w, i, now, 0, 0)
 atWhenWants4Done2:
 	if status == bt.Failure {
 		s.at = 0
 		s.out3 |= 32
-		goto atWhenWants4Failed2
+		goto atSelectFailed
 	}
-atWhenWants4:
+atSelect:
 	if status != bt.Running {
-		r.Count(villagerSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		r.Count(villagerSelect, bt.Success)
+		goto atEnd
 	}
 	if s.out3 != 0 {
 		s.recheckSelect(r, w, i, now)
 	}
 	return r.Running(villagerSelect)
-atWhenWants4Failed2:
+atSelectFailed:
 	r.Count(villagerSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1169,24 +1139,42 @@ func (s *villagerState) tickPursue0(r *btimpl.Run, w *world, i int, now time.Dur
 		goto atWhenKnowsGoalSitesNo2
 	case villagerFromWhenKnowsGoalSitesYes3:
 		goto atWhenKnowsGoalSitesYes3
-	case villagerFromWhenKnowsGoalSitesDone:
-		goto atWhenKnowsGoalSitesDone
+	case villagerFromWhenBlockedYes3:
+		goto atWhenBlockedYes3
+	case villagerFromTaskDetourSiteEnded3:
+		goto atTaskDetourSiteEnded3
+	case villagerFromWhenBlockedNo3:
+		goto atWhenBlockedNo3
+	case villagerFromWhenFarYes3:
+		goto atWhenFarYes3
+	case villagerFromTaskWalkSiteEnded3:
+		goto atTaskWalkSiteEnded3
+	case villagerFromWhenFarNo3:
+		goto atWhenFarNo3
+	case villagerFromWhenTiredYes3:
+		goto atWhenTiredYes3
+	case villagerFromWaitNap3:
+		goto atWaitNap3
+	case villagerFromWhenTiredNo3:
+		goto atWhenTiredNo3
+	case villagerFromTaskWorkSiteEnded3:
+		goto atTaskWorkSiteEnded3
 	case villagerFromWhenKnowsGoalSitesNo3:
 		goto atWhenKnowsGoalSitesNo3
 	case villagerFromWhenKnowsGoalSitesYes4:
 		goto atWhenKnowsGoalSitesYes4
-	case villagerFromWhenKnowsGoalSitesDone2:
-		goto atWhenKnowsGoalSitesDone2
+	case villagerFromWhenKnowsGoalSitesDone:
+		goto atWhenKnowsGoalSitesDone
 	case villagerFromWhenKnowsGoalSitesNo4:
 		goto atWhenKnowsGoalSitesNo4
 	case villagerFromWhenKnowsGoalSitesYes5:
 		goto atWhenKnowsGoalSitesYes5
-	case villagerFromWhenKnowsGoalSitesDone3:
-		goto atWhenKnowsGoalSitesDone3
+	case villagerFromWhenKnowsGoalSitesDone2:
+		goto atWhenKnowsGoalSitesDone2
 	case villagerFromWhenKnowsGoalSitesNo5:
 		goto atWhenKnowsGoalSitesNo5
-	case villagerFromWhenKnowsGoalSitesDone4:
-		goto atWhenKnowsGoalSitesDone4
+	case villagerFromWhenKnowsGoalSitesDone3:
+		goto atWhenKnowsGoalSitesDone3
 	}
 	// @ pursue(0)
 	// Select
@@ -1215,26 +1203,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(0)*sites+0)
-	if status == bt.Running {
+	if status = w.detour(i, int(0)*sites+0); status == bt.Running {
 		s.at = villagerDetour
 		r.Count(villagerDetour, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour, villagerPursue0, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -1245,33 +1227,27 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(0)*sites+0)
-	if status == bt.Running {
-		s.at = villagerWalk
-		r.Count(villagerWalk, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(0)*sites+0); status == bt.Running {
+		s.at = villagerWalk
+		r.Count(villagerWalk, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk, villagerPursue0, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
@@ -1288,7 +1264,7 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap
 		r.CountUp(villagerWaitNap, villagerSequenceWaitNap, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atWaitNap:
 	r.Count(villagerWaitNap, bt.Success)
@@ -1299,40 +1275,37 @@ atActWakeSite:
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(0)*sites+0)
-	if status == bt.Running {
+	if status = w.work(i, int(0)*sites+0); status == bt.Running {
 		s.at = villagerWork
 		r.Count(villagerWork, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork, villagerPursue0, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork, i)
+		goto atSelect
 	}
-	r.Count(villagerWork, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelectDetour2(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour2, villagerVisitGoalSites0, bt.Running)
-	goto atWhenKnowsGoalSites2
-atWhenTiredFailed:
+	goto atSelectRunning2
+atSelect:
+	r.CountUp(villagerSelectDetour2, villagerPursue0, bt.Success)
+	return bt.Success
+atSelectFailed:
 	r.CountUp(villagerSelectDetour2, villagerVisitGoalSites0, bt.Failure)
 	s.at = 0
-	if !w.knows(i, int(0)*sites+0) {
-		goto atWhenKnowsGoalSites
+	if w.knows(i, int(0)*sites+0) {
+		s.out2 |= 1
 	}
-	s.out2 |= 1
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
@@ -1343,7 +1316,7 @@ atWhenKnowsGoalSites:
 	}
 atWhenKnowsGoalSitesYes2:
 	if s.out2&2 != 0 {
-		goto atWhenKnowsGoalSites3
+		goto atWhenKnowsGoalSites2
 	}
 	// @ visit(goal*sites + 1)
 	// Select
@@ -1359,26 +1332,20 @@ atWhenBlockedYes2:
 		goto atWhenFar2
 	}
 	// task(detour(site))
-	status = w.detour(i, int(0)*sites+1)
-	if status == bt.Running {
+	if status = w.detour(i, int(0)*sites+1); status == bt.Running {
 		s.at = villagerDetour2
 		r.Count(villagerDetour2, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskDetourSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerDetour2, villagerPursue0, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour2, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour2, i)
+		goto atSelect2
 	}
-	r.Count(villagerDetour2, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar2
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar2
 atWhenBlockedNo2:
 	s.out &^= 1
@@ -1389,33 +1356,27 @@ atWhenFar2:
 	}
 atWhenFarYes2:
 	if s.out&2 != 0 {
-		goto atWhenTired4
+		goto atWhenTired2
 	}
 	// task(walk(site))
-	status = w.walk(i, int(0)*sites+1)
-	if status == bt.Running {
+	if status = w.walk(i, int(0)*sites+1); status == bt.Running {
 		s.at = villagerWalk2
 		r.Count(villagerWalk2, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskWalkSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerWalk2, villagerPursue0, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk2, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk2, i)
+		goto atSelect2
 	}
-	r.Count(villagerWalk2, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired4
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired4
+	goto atWhenTired2
 atWhenFarNo2:
 	s.out &^= 2
-atWhenTired4:
+atWhenTired2:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo2
@@ -1432,7 +1393,7 @@ atWhenTiredYes2:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap2
 		r.CountUp(villagerWaitNap2, villagerSequenceWaitNap2, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atWaitNap2:
 	r.Count(villagerWaitNap2, bt.Success)
@@ -1443,94 +1404,191 @@ atActWakeSite2:
 	return bt.Success
 atWhenTiredNo2:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed2
+		goto atSelectFailed2
 	}
 	// task(work(site))
-	status = w.work(i, int(0)*sites+1)
-	if status == bt.Running {
+	if status = w.work(i, int(0)*sites+1); status == bt.Running {
 		s.at = villagerWork2
 		r.Count(villagerWork2, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskWorkSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerWork2, villagerPursue0, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork2, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork2, i)
+		goto atSelect2
 	}
-	r.Count(villagerWork2, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed2
-atWhenTired3:
+	goto atSelectFailed2
+atSelectRunning3:
 	if s.out != 0 {
 		s.recheckSelectDetour3(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour3, villagerVisitGoalSites1, bt.Running)
-	goto atWhenKnowsGoalSites2
-atWhenTiredFailed2:
+	goto atSelectRunning2
+atSelect2:
+	r.CountUp(villagerSelectDetour3, villagerPursue0, bt.Success)
+	return bt.Success
+atSelectFailed2:
 	r.CountUp(villagerSelectDetour3, villagerVisitGoalSites1, bt.Failure)
 	s.at = 0
-	if !w.knows(i, int(0)*sites+1) {
-		goto atWhenKnowsGoalSites3
+	if w.knows(i, int(0)*sites+1) {
+		s.out2 |= 2
 	}
-	s.out2 |= 2
-	goto atWhenKnowsGoalSites3
+	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
-atWhenKnowsGoalSites3:
+atWhenKnowsGoalSites2:
 	// when(knows(goal*sites + 2))
 	if !w.knows(i, int(0)*sites+2) {
 		goto atWhenKnowsGoalSitesNo3
 	}
 atWhenKnowsGoalSitesYes3:
 	if s.out2&4 != 0 {
-		goto atWhenKnowsGoalSites4
+		goto atWhenKnowsGoalSites3
 	}
-	status = s.tickVisitGoalSites2(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone:
+	// @ visit(goal*sites + 2)
+	// Select
+	if s.at < villagerSelectDetour4 || s.at > villagerWork3 {
+		s.out = 0
+	}
+	// when(blocked)
+	if !w.blocked(i) {
+		goto atWhenBlockedNo3
+	}
+atWhenBlockedYes3:
+	if s.out&1 != 0 {
+		goto atWhenFar3
+	}
+	// task(detour(site))
+	if status = w.detour(i, int(0)*sites+2); status == bt.Running {
+		s.at = villagerDetour3
+		r.Count(villagerDetour3, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskDetourSiteEnded3:
+	status = btimpl.Ended(r, villagerDetour3, i, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSites4
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect3
 	}
 	s.at = 0
-	if !w.knows(i, int(0)*sites+2) {
-		goto atWhenKnowsGoalSites4
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out2 |= 4
-	goto atWhenKnowsGoalSites4
+	goto atWhenFar3
+atWhenBlockedNo3:
+	s.out &^= 1
+atWhenFar3:
+	// when(far)
+	if !w.far(i) {
+		goto atWhenFarNo3
+	}
+atWhenFarYes3:
+	if s.out&2 != 0 {
+		goto atWhenTired3
+	}
+	// task(walk(site))
+	if status = w.walk(i, int(0)*sites+2); status == bt.Running {
+		s.at = villagerWalk3
+		r.Count(villagerWalk3, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskWalkSiteEnded3:
+	status = btimpl.Ended(r, villagerWalk3, i, status)
+	if status != bt.Failure {
+		goto atSelect3
+	}
+	s.at = 0
+	if w.far(i) {
+		s.out |= 2
+	}
+	goto atWhenTired3
+atWhenFarNo3:
+	s.out &^= 2
+atWhenTired3:
+	// when(tired)
+	if !w.tired(i) {
+		goto atWhenTiredNo3
+	}
+atWhenTiredYes3:
+	// Sequence
+	if s.at == villagerBeforeWake3 {
+		goto atActWakeSite3
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap3 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap3
+		r.CountUp(villagerWaitNap3, villagerSequenceWaitNap3, bt.Running)
+		goto atSelectRunning4
+	}
+atWaitNap3:
+	r.Count(villagerWaitNap3, bt.Success)
+atActWakeSite3:
+	// act(wake(site))
+	w.wake(i, int(0)*sites+2)
+	r.CountUp(villagerWake3, villagerPursue0, bt.Success)
+	return bt.Success
+atWhenTiredNo3:
+	if s.out&8 != 0 {
+		goto atSelectFailed3
+	}
+	// task(work(site))
+	if status = w.work(i, int(0)*sites+2); status == bt.Running {
+		s.at = villagerWork3
+		r.Count(villagerWork3, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskWorkSiteEnded3:
+	status = btimpl.Ended(r, villagerWork3, i, status)
+	if status != bt.Failure {
+		goto atSelect3
+	}
+	s.at = 0
+	s.out |= 8
+	goto atSelectFailed3
+atSelectRunning4:
+	if s.out != 0 {
+		s.recheckSelectDetour4(r, w, i, now)
+	}
+	r.CountUp(villagerSelectDetour4, villagerVisitGoalSites2, bt.Running)
+	goto atSelectRunning2
+atSelect3:
+	r.CountUp(villagerSelectDetour4, villagerPursue0, bt.Success)
+	return bt.Success
+atSelectFailed3:
+	r.CountUp(villagerSelectDetour4, villagerVisitGoalSites2, bt.Failure)
+	s.at = 0
+	if w.knows(i, int(0)*sites+2) {
+		s.out2 |= 4
+	}
+	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
-atWhenKnowsGoalSites4:
+atWhenKnowsGoalSites3:
 	// when(knows(goal*sites + 3))
 	if !w.knows(i, int(0)*sites+3) {
 		goto atWhenKnowsGoalSitesNo4
 	}
 atWhenKnowsGoalSitesYes4:
 	if s.out2&8 != 0 {
-		goto atWhenKnowsGoalSites6
+		goto atWhenKnowsGoalSites4
 	}
 	status = s.tickVisitGoalSites3(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone2:
+atWhenKnowsGoalSitesDone:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSites6
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect4
 	}
 	s.at = 0
-	if !w.knows(i, int(0)*sites+3) {
-		goto atWhenKnowsGoalSites6
+	if w.knows(i, int(0)*sites+3) {
+		s.out2 |= 8
 	}
-	s.out2 |= 8
-	goto atWhenKnowsGoalSites6
+	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
-atWhenKnowsGoalSites6:
+atWhenKnowsGoalSites4:
 	// when(knows(goal*sites + 4))
 	if !w.knows(i, int(0)*sites+4) {
 		goto atWhenKnowsGoalSitesNo5
@@ -1540,45 +1598,40 @@ atWhenKnowsGoalSitesYes5:
 		goto atWhenKnowsGoalSitesFailed
 	}
 	status = s.tickVisitGoalSites4(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone3:
+atWhenKnowsGoalSitesDone2:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSitesFailed
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect4
 	}
 	s.at = 0
-	if !w.knows(i, int(0)*sites+4) {
-		goto atWhenKnowsGoalSitesFailed
+	if w.knows(i, int(0)*sites+4) {
+		s.out2 |= 16
 	}
-	s.out2 |= 16
 	goto atWhenKnowsGoalSitesFailed
 atWhenKnowsGoalSitesNo5:
 	s.out2 &^= 16
 atWhenKnowsGoalSitesFailed:
 	if s.out2&32 != 0 {
-		goto atWhenKnowsGoalSitesFailed2
+		goto atSelectFailed4
 	}
 	status = s.tickVisitGoalSites5(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone4:
+atWhenKnowsGoalSitesDone3:
 	if status == bt.Failure {
 		s.at = 0
 		s.out2 |= 32
-		goto atWhenKnowsGoalSitesFailed2
+		goto atSelectFailed4
 	}
-atWhenKnowsGoalSites5:
+atSelect4:
 	if status != bt.Running {
-		r.Count(villagerSelectDetour, status)
-		r.Count(villagerPursue0, status)
-		return status
+		r.CountUp(villagerSelectDetour, villagerPursue0, bt.Success)
+		return bt.Success
 	}
-atWhenKnowsGoalSites2:
+atSelectRunning2:
 	if s.out2 != 0 {
 		s.recheckSelectDetour(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour, villagerPursue0, bt.Running)
 	return bt.Running
-atWhenKnowsGoalSitesFailed2:
+atSelectFailed4:
 	r.CountUp(villagerSelectDetour, villagerPursue0, bt.Failure)
 	return bt.Failure
 }
@@ -1588,72 +1641,90 @@ func (s *villagerState) tickPursue1(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes6:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes3:
+	case villagerFromWhenBlockedYes4:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded3:
+	case villagerFromTaskDetourSiteEnded4:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo3:
+	case villagerFromWhenBlockedNo4:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes3:
+	case villagerFromWhenFarYes4:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded3:
+	case villagerFromTaskWalkSiteEnded4:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo3:
+	case villagerFromWhenFarNo4:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes3:
+	case villagerFromWhenTiredYes4:
 		goto atWhenTiredYes
-	case villagerFromWaitNap3:
+	case villagerFromWaitNap4:
 		goto atWaitNap
-	case villagerFromWhenTiredNo3:
+	case villagerFromWhenTiredNo4:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded3:
+	case villagerFromTaskWorkSiteEnded4:
 		goto atTaskWorkSiteEnded
 	case villagerFromWhenKnowsGoalSitesNo6:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes7:
 		goto atWhenKnowsGoalSitesYes2
-	case villagerFromWhenBlockedYes4:
+	case villagerFromWhenBlockedYes5:
 		goto atWhenBlockedYes2
-	case villagerFromTaskDetourSiteEnded4:
+	case villagerFromTaskDetourSiteEnded5:
 		goto atTaskDetourSiteEnded2
-	case villagerFromWhenBlockedNo4:
+	case villagerFromWhenBlockedNo5:
 		goto atWhenBlockedNo2
-	case villagerFromWhenFarYes4:
+	case villagerFromWhenFarYes5:
 		goto atWhenFarYes2
-	case villagerFromTaskWalkSiteEnded4:
+	case villagerFromTaskWalkSiteEnded5:
 		goto atTaskWalkSiteEnded2
-	case villagerFromWhenFarNo4:
+	case villagerFromWhenFarNo5:
 		goto atWhenFarNo2
-	case villagerFromWhenTiredYes4:
+	case villagerFromWhenTiredYes5:
 		goto atWhenTiredYes2
-	case villagerFromWaitNap4:
+	case villagerFromWaitNap5:
 		goto atWaitNap2
-	case villagerFromWhenTiredNo4:
+	case villagerFromWhenTiredNo5:
 		goto atWhenTiredNo2
-	case villagerFromTaskWorkSiteEnded4:
+	case villagerFromTaskWorkSiteEnded5:
 		goto atTaskWorkSiteEnded2
 	case villagerFromWhenKnowsGoalSitesNo7:
 		goto atWhenKnowsGoalSitesNo2
 	case villagerFromWhenKnowsGoalSitesYes8:
 		goto atWhenKnowsGoalSitesYes3
-	case villagerFromWhenKnowsGoalSitesDone5:
-		goto atWhenKnowsGoalSitesDone
+	case villagerFromWhenBlockedYes6:
+		goto atWhenBlockedYes3
+	case villagerFromTaskDetourSiteEnded6:
+		goto atTaskDetourSiteEnded3
+	case villagerFromWhenBlockedNo6:
+		goto atWhenBlockedNo3
+	case villagerFromWhenFarYes6:
+		goto atWhenFarYes3
+	case villagerFromTaskWalkSiteEnded6:
+		goto atTaskWalkSiteEnded3
+	case villagerFromWhenFarNo6:
+		goto atWhenFarNo3
+	case villagerFromWhenTiredYes6:
+		goto atWhenTiredYes3
+	case villagerFromWaitNap6:
+		goto atWaitNap3
+	case villagerFromWhenTiredNo6:
+		goto atWhenTiredNo3
+	case villagerFromTaskWorkSiteEnded6:
+		goto atTaskWorkSiteEnded3
 	case villagerFromWhenKnowsGoalSitesNo8:
 		goto atWhenKnowsGoalSitesNo3
 	case villagerFromWhenKnowsGoalSitesYes9:
 		goto atWhenKnowsGoalSitesYes4
-	case villagerFromWhenKnowsGoalSitesDone6:
-		goto atWhenKnowsGoalSitesDone2
+	case villagerFromWhenKnowsGoalSitesDone4:
+		goto atWhenKnowsGoalSitesDone
 	case villagerFromWhenKnowsGoalSitesNo9:
 		goto atWhenKnowsGoalSitesNo4
 	case villagerFromWhenKnowsGoalSitesYes10:
 		goto atWhenKnowsGoalSitesYes5
-	case villagerFromWhenKnowsGoalSitesDone7:
-		goto atWhenKnowsGoalSitesDone3
+	case villagerFromWhenKnowsGoalSitesDone5:
+		goto atWhenKnowsGoalSitesDone2
 	case villagerFromWhenKnowsGoalSitesNo10:
 		goto atWhenKnowsGoalSitesNo5
-	case villagerFromWhenKnowsGoalSitesDone8:
-		goto atWhenKnowsGoalSitesDone4
+	case villagerFromWhenKnowsGoalSitesDone6:
+		goto atWhenKnowsGoalSitesDone3
 	}
 	// @ pursue(1)
 	// Select
@@ -1682,26 +1753,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(1)*sites+0)
-	if status == bt.Running {
+	if status = w.detour(i, int(1)*sites+0); status == bt.Running {
 		s.at = villagerDetour7
 		r.Count(villagerDetour7, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour7, villagerPursue1, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour7, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour7, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour7, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -1712,33 +1777,27 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(1)*sites+0)
-	if status == bt.Running {
-		s.at = villagerWalk7
-		r.Count(villagerWalk7, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(1)*sites+0); status == bt.Running {
+		s.at = villagerWalk7
+		r.Count(villagerWalk7, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk7, villagerPursue1, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk7, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk7, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk7, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
@@ -1755,7 +1814,7 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap7
 		r.CountUp(villagerWaitNap7, villagerSequenceWaitNap7, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atWaitNap:
 	r.Count(villagerWaitNap7, bt.Success)
@@ -1766,40 +1825,37 @@ atActWakeSite:
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(1)*sites+0)
-	if status == bt.Running {
+	if status = w.work(i, int(1)*sites+0); status == bt.Running {
 		s.at = villagerWork7
 		r.Count(villagerWork7, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork7, villagerPursue1, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork7, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork7, i)
+		goto atSelect
 	}
-	r.Count(villagerWork7, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelectDetour9(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour9, villagerVisitGoalSites02, bt.Running)
-	goto atWhenKnowsGoalSites2
-atWhenTiredFailed:
+	goto atSelectRunning2
+atSelect:
+	r.CountUp(villagerSelectDetour9, villagerPursue1, bt.Success)
+	return bt.Success
+atSelectFailed:
 	r.CountUp(villagerSelectDetour9, villagerVisitGoalSites02, bt.Failure)
 	s.at = 0
-	if !w.knows(i, int(1)*sites+0) {
-		goto atWhenKnowsGoalSites
+	if w.knows(i, int(1)*sites+0) {
+		s.out2 |= 1
 	}
-	s.out2 |= 1
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
@@ -1810,7 +1866,7 @@ atWhenKnowsGoalSites:
 	}
 atWhenKnowsGoalSitesYes2:
 	if s.out2&2 != 0 {
-		goto atWhenKnowsGoalSites3
+		goto atWhenKnowsGoalSites2
 	}
 	// @ visit(goal*sites + 1)
 	// Select
@@ -1826,26 +1882,20 @@ atWhenBlockedYes2:
 		goto atWhenFar2
 	}
 	// task(detour(site))
-	status = w.detour(i, int(1)*sites+1)
-	if status == bt.Running {
+	if status = w.detour(i, int(1)*sites+1); status == bt.Running {
 		s.at = villagerDetour8
 		r.Count(villagerDetour8, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskDetourSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerDetour8, villagerPursue1, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour8, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour8, i)
+		goto atSelect2
 	}
-	r.Count(villagerDetour8, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar2
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar2
 atWhenBlockedNo2:
 	s.out &^= 1
@@ -1856,33 +1906,27 @@ atWhenFar2:
 	}
 atWhenFarYes2:
 	if s.out&2 != 0 {
-		goto atWhenTired4
+		goto atWhenTired2
 	}
 	// task(walk(site))
-	status = w.walk(i, int(1)*sites+1)
-	if status == bt.Running {
+	if status = w.walk(i, int(1)*sites+1); status == bt.Running {
 		s.at = villagerWalk8
 		r.Count(villagerWalk8, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskWalkSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerWalk8, villagerPursue1, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk8, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk8, i)
+		goto atSelect2
 	}
-	r.Count(villagerWalk8, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired4
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired4
+	goto atWhenTired2
 atWhenFarNo2:
 	s.out &^= 2
-atWhenTired4:
+atWhenTired2:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo2
@@ -1899,7 +1943,7 @@ atWhenTiredYes2:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap8
 		r.CountUp(villagerWaitNap8, villagerSequenceWaitNap8, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atWaitNap2:
 	r.Count(villagerWaitNap8, bt.Success)
@@ -1910,94 +1954,191 @@ atActWakeSite2:
 	return bt.Success
 atWhenTiredNo2:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed2
+		goto atSelectFailed2
 	}
 	// task(work(site))
-	status = w.work(i, int(1)*sites+1)
-	if status == bt.Running {
+	if status = w.work(i, int(1)*sites+1); status == bt.Running {
 		s.at = villagerWork8
 		r.Count(villagerWork8, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskWorkSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerWork8, villagerPursue1, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork8, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork8, i)
+		goto atSelect2
 	}
-	r.Count(villagerWork8, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed2
-atWhenTired3:
+	goto atSelectFailed2
+atSelectRunning3:
 	if s.out != 0 {
 		s.recheckSelectDetour10(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour10, villagerVisitGoalSites12, bt.Running)
-	goto atWhenKnowsGoalSites2
-atWhenTiredFailed2:
+	goto atSelectRunning2
+atSelect2:
+	r.CountUp(villagerSelectDetour10, villagerPursue1, bt.Success)
+	return bt.Success
+atSelectFailed2:
 	r.CountUp(villagerSelectDetour10, villagerVisitGoalSites12, bt.Failure)
 	s.at = 0
-	if !w.knows(i, int(1)*sites+1) {
-		goto atWhenKnowsGoalSites3
+	if w.knows(i, int(1)*sites+1) {
+		s.out2 |= 2
 	}
-	s.out2 |= 2
-	goto atWhenKnowsGoalSites3
+	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
-atWhenKnowsGoalSites3:
+atWhenKnowsGoalSites2:
 	// when(knows(goal*sites + 2))
 	if !w.knows(i, int(1)*sites+2) {
 		goto atWhenKnowsGoalSitesNo3
 	}
 atWhenKnowsGoalSitesYes3:
 	if s.out2&4 != 0 {
-		goto atWhenKnowsGoalSites4
+		goto atWhenKnowsGoalSites3
 	}
-	status = s.tickVisitGoalSites22(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone:
+	// @ visit(goal*sites + 2)
+	// Select
+	if s.at < villagerSelectDetour11 || s.at > villagerWork9 {
+		s.out = 0
+	}
+	// when(blocked)
+	if !w.blocked(i) {
+		goto atWhenBlockedNo3
+	}
+atWhenBlockedYes3:
+	if s.out&1 != 0 {
+		goto atWhenFar3
+	}
+	// task(detour(site))
+	if status = w.detour(i, int(1)*sites+2); status == bt.Running {
+		s.at = villagerDetour9
+		r.Count(villagerDetour9, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskDetourSiteEnded3:
+	status = btimpl.Ended(r, villagerDetour9, i, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSites4
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect3
 	}
 	s.at = 0
-	if !w.knows(i, int(1)*sites+2) {
-		goto atWhenKnowsGoalSites4
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out2 |= 4
-	goto atWhenKnowsGoalSites4
+	goto atWhenFar3
+atWhenBlockedNo3:
+	s.out &^= 1
+atWhenFar3:
+	// when(far)
+	if !w.far(i) {
+		goto atWhenFarNo3
+	}
+atWhenFarYes3:
+	if s.out&2 != 0 {
+		goto atWhenTired3
+	}
+	// task(walk(site))
+	if status = w.walk(i, int(1)*sites+2); status == bt.Running {
+		s.at = villagerWalk9
+		r.Count(villagerWalk9, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskWalkSiteEnded3:
+	status = btimpl.Ended(r, villagerWalk9, i, status)
+	if status != bt.Failure {
+		goto atSelect3
+	}
+	s.at = 0
+	if w.far(i) {
+		s.out |= 2
+	}
+	goto atWhenTired3
+atWhenFarNo3:
+	s.out &^= 2
+atWhenTired3:
+	// when(tired)
+	if !w.tired(i) {
+		goto atWhenTiredNo3
+	}
+atWhenTiredYes3:
+	// Sequence
+	if s.at == villagerBeforeWake9 {
+		goto atActWakeSite3
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap9 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap9
+		r.CountUp(villagerWaitNap9, villagerSequenceWaitNap9, bt.Running)
+		goto atSelectRunning4
+	}
+atWaitNap3:
+	r.Count(villagerWaitNap9, bt.Success)
+atActWakeSite3:
+	// act(wake(site))
+	w.wake(i, int(1)*sites+2)
+	r.CountUp(villagerWake9, villagerPursue1, bt.Success)
+	return bt.Success
+atWhenTiredNo3:
+	if s.out&8 != 0 {
+		goto atSelectFailed3
+	}
+	// task(work(site))
+	if status = w.work(i, int(1)*sites+2); status == bt.Running {
+		s.at = villagerWork9
+		r.Count(villagerWork9, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskWorkSiteEnded3:
+	status = btimpl.Ended(r, villagerWork9, i, status)
+	if status != bt.Failure {
+		goto atSelect3
+	}
+	s.at = 0
+	s.out |= 8
+	goto atSelectFailed3
+atSelectRunning4:
+	if s.out != 0 {
+		s.recheckSelectDetour11(r, w, i, now)
+	}
+	r.CountUp(villagerSelectDetour11, villagerVisitGoalSites22, bt.Running)
+	goto atSelectRunning2
+atSelect3:
+	r.CountUp(villagerSelectDetour11, villagerPursue1, bt.Success)
+	return bt.Success
+atSelectFailed3:
+	r.CountUp(villagerSelectDetour11, villagerVisitGoalSites22, bt.Failure)
+	s.at = 0
+	if w.knows(i, int(1)*sites+2) {
+		s.out2 |= 4
+	}
+	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
-atWhenKnowsGoalSites4:
+atWhenKnowsGoalSites3:
 	// when(knows(goal*sites + 3))
 	if !w.knows(i, int(1)*sites+3) {
 		goto atWhenKnowsGoalSitesNo4
 	}
 atWhenKnowsGoalSitesYes4:
 	if s.out2&8 != 0 {
-		goto atWhenKnowsGoalSites6
+		goto atWhenKnowsGoalSites4
 	}
 	status = s.tickVisitGoalSites32(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone2:
+atWhenKnowsGoalSitesDone:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSites6
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect4
 	}
 	s.at = 0
-	if !w.knows(i, int(1)*sites+3) {
-		goto atWhenKnowsGoalSites6
+	if w.knows(i, int(1)*sites+3) {
+		s.out2 |= 8
 	}
-	s.out2 |= 8
-	goto atWhenKnowsGoalSites6
+	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
-atWhenKnowsGoalSites6:
+atWhenKnowsGoalSites4:
 	// when(knows(goal*sites + 4))
 	if !w.knows(i, int(1)*sites+4) {
 		goto atWhenKnowsGoalSitesNo5
@@ -2007,45 +2148,40 @@ atWhenKnowsGoalSitesYes5:
 		goto atWhenKnowsGoalSitesFailed
 	}
 	status = s.tickVisitGoalSites42(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone3:
+atWhenKnowsGoalSitesDone2:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSitesFailed
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect4
 	}
 	s.at = 0
-	if !w.knows(i, int(1)*sites+4) {
-		goto atWhenKnowsGoalSitesFailed
+	if w.knows(i, int(1)*sites+4) {
+		s.out2 |= 16
 	}
-	s.out2 |= 16
 	goto atWhenKnowsGoalSitesFailed
 atWhenKnowsGoalSitesNo5:
 	s.out2 &^= 16
 atWhenKnowsGoalSitesFailed:
 	if s.out2&32 != 0 {
-		goto atWhenKnowsGoalSitesFailed2
+		goto atSelectFailed4
 	}
 	status = s.tickVisitGoalSites52(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone4:
+atWhenKnowsGoalSitesDone3:
 	if status == bt.Failure {
 		s.at = 0
 		s.out2 |= 32
-		goto atWhenKnowsGoalSitesFailed2
+		goto atSelectFailed4
 	}
-atWhenKnowsGoalSites5:
+atSelect4:
 	if status != bt.Running {
-		r.Count(villagerSelectDetour8, status)
-		r.Count(villagerPursue1, status)
-		return status
+		r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Success)
+		return bt.Success
 	}
-atWhenKnowsGoalSites2:
+atSelectRunning2:
 	if s.out2 != 0 {
 		s.recheckSelectDetour8(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Running)
 	return bt.Running
-atWhenKnowsGoalSitesFailed2:
+atSelectFailed4:
 	r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Failure)
 	return bt.Failure
 }
@@ -2055,72 +2191,90 @@ func (s *villagerState) tickPursue2(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes11:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes5:
+	case villagerFromWhenBlockedYes7:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded5:
+	case villagerFromTaskDetourSiteEnded7:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo5:
+	case villagerFromWhenBlockedNo7:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes5:
+	case villagerFromWhenFarYes7:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded5:
+	case villagerFromTaskWalkSiteEnded7:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo5:
+	case villagerFromWhenFarNo7:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes5:
+	case villagerFromWhenTiredYes7:
 		goto atWhenTiredYes
-	case villagerFromWaitNap5:
+	case villagerFromWaitNap7:
 		goto atWaitNap
-	case villagerFromWhenTiredNo5:
+	case villagerFromWhenTiredNo7:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded5:
+	case villagerFromTaskWorkSiteEnded7:
 		goto atTaskWorkSiteEnded
 	case villagerFromWhenKnowsGoalSitesNo11:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes12:
 		goto atWhenKnowsGoalSitesYes2
-	case villagerFromWhenBlockedYes6:
+	case villagerFromWhenBlockedYes8:
 		goto atWhenBlockedYes2
-	case villagerFromTaskDetourSiteEnded6:
+	case villagerFromTaskDetourSiteEnded8:
 		goto atTaskDetourSiteEnded2
-	case villagerFromWhenBlockedNo6:
+	case villagerFromWhenBlockedNo8:
 		goto atWhenBlockedNo2
-	case villagerFromWhenFarYes6:
+	case villagerFromWhenFarYes8:
 		goto atWhenFarYes2
-	case villagerFromTaskWalkSiteEnded6:
+	case villagerFromTaskWalkSiteEnded8:
 		goto atTaskWalkSiteEnded2
-	case villagerFromWhenFarNo6:
+	case villagerFromWhenFarNo8:
 		goto atWhenFarNo2
-	case villagerFromWhenTiredYes6:
+	case villagerFromWhenTiredYes8:
 		goto atWhenTiredYes2
-	case villagerFromWaitNap6:
+	case villagerFromWaitNap8:
 		goto atWaitNap2
-	case villagerFromWhenTiredNo6:
+	case villagerFromWhenTiredNo8:
 		goto atWhenTiredNo2
-	case villagerFromTaskWorkSiteEnded6:
+	case villagerFromTaskWorkSiteEnded8:
 		goto atTaskWorkSiteEnded2
 	case villagerFromWhenKnowsGoalSitesNo12:
 		goto atWhenKnowsGoalSitesNo2
 	case villagerFromWhenKnowsGoalSitesYes13:
 		goto atWhenKnowsGoalSitesYes3
-	case villagerFromWhenKnowsGoalSitesDone9:
-		goto atWhenKnowsGoalSitesDone
+	case villagerFromWhenBlockedYes9:
+		goto atWhenBlockedYes3
+	case villagerFromTaskDetourSiteEnded9:
+		goto atTaskDetourSiteEnded3
+	case villagerFromWhenBlockedNo9:
+		goto atWhenBlockedNo3
+	case villagerFromWhenFarYes9:
+		goto atWhenFarYes3
+	case villagerFromTaskWalkSiteEnded9:
+		goto atTaskWalkSiteEnded3
+	case villagerFromWhenFarNo9:
+		goto atWhenFarNo3
+	case villagerFromWhenTiredYes9:
+		goto atWhenTiredYes3
+	case villagerFromWaitNap9:
+		goto atWaitNap3
+	case villagerFromWhenTiredNo9:
+		goto atWhenTiredNo3
+	case villagerFromTaskWorkSiteEnded9:
+		goto atTaskWorkSiteEnded3
 	case villagerFromWhenKnowsGoalSitesNo13:
 		goto atWhenKnowsGoalSitesNo3
 	case villagerFromWhenKnowsGoalSitesYes14:
 		goto atWhenKnowsGoalSitesYes4
-	case villagerFromWhenKnowsGoalSitesDone10:
-		goto atWhenKnowsGoalSitesDone2
+	case villagerFromWhenKnowsGoalSitesDone7:
+		goto atWhenKnowsGoalSitesDone
 	case villagerFromWhenKnowsGoalSitesNo14:
 		goto atWhenKnowsGoalSitesNo4
 	case villagerFromWhenKnowsGoalSitesYes15:
 		goto atWhenKnowsGoalSitesYes5
-	case villagerFromWhenKnowsGoalSitesDone11:
-		goto atWhenKnowsGoalSitesDone3
+	case villagerFromWhenKnowsGoalSitesDone8:
+		goto atWhenKnowsGoalSitesDone2
 	case villagerFromWhenKnowsGoalSitesNo15:
 		goto atWhenKnowsGoalSitesNo5
-	case villagerFromWhenKnowsGoalSitesDone12:
-		goto atWhenKnowsGoalSitesDone4
+	case villagerFromWhenKnowsGoalSitesDone9:
+		goto atWhenKnowsGoalSitesDone3
 	}
 	// @ pursue(2)
 	// Select
@@ -2149,26 +2303,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(2)*sites+0)
-	if status == bt.Running {
+	if status = w.detour(i, int(2)*sites+0); status == bt.Running {
 		s.at = villagerDetour13
 		r.Count(villagerDetour13, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour13, villagerPursue2, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour13, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour13, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour13, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -2179,33 +2327,27 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(2)*sites+0)
-	if status == bt.Running {
-		s.at = villagerWalk13
-		r.Count(villagerWalk13, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(2)*sites+0); status == bt.Running {
+		s.at = villagerWalk13
+		r.Count(villagerWalk13, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk13, villagerPursue2, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk13, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk13, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk13, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
@@ -2222,7 +2364,7 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap13
 		r.CountUp(villagerWaitNap13, villagerSequenceWaitNap13, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atWaitNap:
 	r.Count(villagerWaitNap13, bt.Success)
@@ -2233,40 +2375,37 @@ atActWakeSite:
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(2)*sites+0)
-	if status == bt.Running {
+	if status = w.work(i, int(2)*sites+0); status == bt.Running {
 		s.at = villagerWork13
 		r.Count(villagerWork13, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork13, villagerPursue2, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork13, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork13, i)
+		goto atSelect
 	}
-	r.Count(villagerWork13, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelectDetour16(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour16, villagerVisitGoalSites03, bt.Running)
-	goto atWhenKnowsGoalSites2
-atWhenTiredFailed:
+	goto atSelectRunning2
+atSelect:
+	r.CountUp(villagerSelectDetour16, villagerPursue2, bt.Success)
+	return bt.Success
+atSelectFailed:
 	r.CountUp(villagerSelectDetour16, villagerVisitGoalSites03, bt.Failure)
 	s.at = 0
-	if !w.knows(i, int(2)*sites+0) {
-		goto atWhenKnowsGoalSites
+	if w.knows(i, int(2)*sites+0) {
+		s.out2 |= 1
 	}
-	s.out2 |= 1
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
@@ -2277,7 +2416,7 @@ atWhenKnowsGoalSites:
 	}
 atWhenKnowsGoalSitesYes2:
 	if s.out2&2 != 0 {
-		goto atWhenKnowsGoalSites3
+		goto atWhenKnowsGoalSites2
 	}
 	// @ visit(goal*sites + 1)
 	// Select
@@ -2293,26 +2432,20 @@ atWhenBlockedYes2:
 		goto atWhenFar2
 	}
 	// task(detour(site))
-	status = w.detour(i, int(2)*sites+1)
-	if status == bt.Running {
+	if status = w.detour(i, int(2)*sites+1); status == bt.Running {
 		s.at = villagerDetour14
 		r.Count(villagerDetour14, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskDetourSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerDetour14, villagerPursue2, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour14, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour14, i)
+		goto atSelect2
 	}
-	r.Count(villagerDetour14, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar2
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar2
 atWhenBlockedNo2:
 	s.out &^= 1
@@ -2323,33 +2456,27 @@ atWhenFar2:
 	}
 atWhenFarYes2:
 	if s.out&2 != 0 {
-		goto atWhenTired4
+		goto atWhenTired2
 	}
 	// task(walk(site))
-	status = w.walk(i, int(2)*sites+1)
-	if status == bt.Running {
+	if status = w.walk(i, int(2)*sites+1); status == bt.Running {
 		s.at = villagerWalk14
 		r.Count(villagerWalk14, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskWalkSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerWalk14, villagerPursue2, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk14, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk14, i)
+		goto atSelect2
 	}
-	r.Count(villagerWalk14, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired4
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired4
+	goto atWhenTired2
 atWhenFarNo2:
 	s.out &^= 2
-atWhenTired4:
+atWhenTired2:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo2
@@ -2366,7 +2493,7 @@ atWhenTiredYes2:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap14
 		r.CountUp(villagerWaitNap14, villagerSequenceWaitNap14, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atWaitNap2:
 	r.Count(villagerWaitNap14, bt.Success)
@@ -2377,94 +2504,191 @@ atActWakeSite2:
 	return bt.Success
 atWhenTiredNo2:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed2
+		goto atSelectFailed2
 	}
 	// task(work(site))
-	status = w.work(i, int(2)*sites+1)
-	if status == bt.Running {
+	if status = w.work(i, int(2)*sites+1); status == bt.Running {
 		s.at = villagerWork14
 		r.Count(villagerWork14, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskWorkSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerWork14, villagerPursue2, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork14, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork14, i)
+		goto atSelect2
 	}
-	r.Count(villagerWork14, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed2
-atWhenTired3:
+	goto atSelectFailed2
+atSelectRunning3:
 	if s.out != 0 {
 		s.recheckSelectDetour17(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour17, villagerVisitGoalSites13, bt.Running)
-	goto atWhenKnowsGoalSites2
-atWhenTiredFailed2:
+	goto atSelectRunning2
+atSelect2:
+	r.CountUp(villagerSelectDetour17, villagerPursue2, bt.Success)
+	return bt.Success
+atSelectFailed2:
 	r.CountUp(villagerSelectDetour17, villagerVisitGoalSites13, bt.Failure)
 	s.at = 0
-	if !w.knows(i, int(2)*sites+1) {
-		goto atWhenKnowsGoalSites3
+	if w.knows(i, int(2)*sites+1) {
+		s.out2 |= 2
 	}
-	s.out2 |= 2
-	goto atWhenKnowsGoalSites3
+	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
-atWhenKnowsGoalSites3:
+atWhenKnowsGoalSites2:
 	// when(knows(goal*sites + 2))
 	if !w.knows(i, int(2)*sites+2) {
 		goto atWhenKnowsGoalSitesNo3
 	}
 atWhenKnowsGoalSitesYes3:
 	if s.out2&4 != 0 {
-		goto atWhenKnowsGoalSites4
+		goto atWhenKnowsGoalSites3
 	}
-	status = s.tickVisitGoalSites23(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone:
+	// @ visit(goal*sites + 2)
+	// Select
+	if s.at < villagerSelectDetour18 || s.at > villagerWork15 {
+		s.out = 0
+	}
+	// when(blocked)
+	if !w.blocked(i) {
+		goto atWhenBlockedNo3
+	}
+atWhenBlockedYes3:
+	if s.out&1 != 0 {
+		goto atWhenFar3
+	}
+	// task(detour(site))
+	if status = w.detour(i, int(2)*sites+2); status == bt.Running {
+		s.at = villagerDetour15
+		r.Count(villagerDetour15, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskDetourSiteEnded3:
+	status = btimpl.Ended(r, villagerDetour15, i, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSites4
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect3
 	}
 	s.at = 0
-	if !w.knows(i, int(2)*sites+2) {
-		goto atWhenKnowsGoalSites4
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out2 |= 4
-	goto atWhenKnowsGoalSites4
+	goto atWhenFar3
+atWhenBlockedNo3:
+	s.out &^= 1
+atWhenFar3:
+	// when(far)
+	if !w.far(i) {
+		goto atWhenFarNo3
+	}
+atWhenFarYes3:
+	if s.out&2 != 0 {
+		goto atWhenTired3
+	}
+	// task(walk(site))
+	if status = w.walk(i, int(2)*sites+2); status == bt.Running {
+		s.at = villagerWalk15
+		r.Count(villagerWalk15, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskWalkSiteEnded3:
+	status = btimpl.Ended(r, villagerWalk15, i, status)
+	if status != bt.Failure {
+		goto atSelect3
+	}
+	s.at = 0
+	if w.far(i) {
+		s.out |= 2
+	}
+	goto atWhenTired3
+atWhenFarNo3:
+	s.out &^= 2
+atWhenTired3:
+	// when(tired)
+	if !w.tired(i) {
+		goto atWhenTiredNo3
+	}
+atWhenTiredYes3:
+	// Sequence
+	if s.at == villagerBeforeWake15 {
+		goto atActWakeSite3
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap15 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap15
+		r.CountUp(villagerWaitNap15, villagerSequenceWaitNap15, bt.Running)
+		goto atSelectRunning4
+	}
+atWaitNap3:
+	r.Count(villagerWaitNap15, bt.Success)
+atActWakeSite3:
+	// act(wake(site))
+	w.wake(i, int(2)*sites+2)
+	r.CountUp(villagerWake15, villagerPursue2, bt.Success)
+	return bt.Success
+atWhenTiredNo3:
+	if s.out&8 != 0 {
+		goto atSelectFailed3
+	}
+	// task(work(site))
+	if status = w.work(i, int(2)*sites+2); status == bt.Running {
+		s.at = villagerWork15
+		r.Count(villagerWork15, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskWorkSiteEnded3:
+	status = btimpl.Ended(r, villagerWork15, i, status)
+	if status != bt.Failure {
+		goto atSelect3
+	}
+	s.at = 0
+	s.out |= 8
+	goto atSelectFailed3
+atSelectRunning4:
+	if s.out != 0 {
+		s.recheckSelectDetour18(r, w, i, now)
+	}
+	r.CountUp(villagerSelectDetour18, villagerVisitGoalSites23, bt.Running)
+	goto atSelectRunning2
+atSelect3:
+	r.CountUp(villagerSelectDetour18, villagerPursue2, bt.Success)
+	return bt.Success
+atSelectFailed3:
+	r.CountUp(villagerSelectDetour18, villagerVisitGoalSites23, bt.Failure)
+	s.at = 0
+	if w.knows(i, int(2)*sites+2) {
+		s.out2 |= 4
+	}
+	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
-atWhenKnowsGoalSites4:
+atWhenKnowsGoalSites3:
 	// when(knows(goal*sites + 3))
 	if !w.knows(i, int(2)*sites+3) {
 		goto atWhenKnowsGoalSitesNo4
 	}
 atWhenKnowsGoalSitesYes4:
 	if s.out2&8 != 0 {
-		goto atWhenKnowsGoalSites6
+		goto atWhenKnowsGoalSites4
 	}
 	status = s.tickVisitGoalSites33(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone2:
+atWhenKnowsGoalSitesDone:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSites6
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect4
 	}
 	s.at = 0
-	if !w.knows(i, int(2)*sites+3) {
-		goto atWhenKnowsGoalSites6
+	if w.knows(i, int(2)*sites+3) {
+		s.out2 |= 8
 	}
-	s.out2 |= 8
-	goto atWhenKnowsGoalSites6
+	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
-atWhenKnowsGoalSites6:
+atWhenKnowsGoalSites4:
 	// when(knows(goal*sites + 4))
 	if !w.knows(i, int(2)*sites+4) {
 		goto atWhenKnowsGoalSitesNo5
@@ -2474,45 +2698,40 @@ atWhenKnowsGoalSitesYes5:
 		goto atWhenKnowsGoalSitesFailed
 	}
 	status = s.tickVisitGoalSites43(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone3:
+atWhenKnowsGoalSitesDone2:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSitesFailed
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect4
 	}
 	s.at = 0
-	if !w.knows(i, int(2)*sites+4) {
-		goto atWhenKnowsGoalSitesFailed
+	if w.knows(i, int(2)*sites+4) {
+		s.out2 |= 16
 	}
-	s.out2 |= 16
 	goto atWhenKnowsGoalSitesFailed
 atWhenKnowsGoalSitesNo5:
 	s.out2 &^= 16
 atWhenKnowsGoalSitesFailed:
 	if s.out2&32 != 0 {
-		goto atWhenKnowsGoalSitesFailed2
+		goto atSelectFailed4
 	}
 	status = s.tickVisitGoalSites53(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone4:
+atWhenKnowsGoalSitesDone3:
 	if status == bt.Failure {
 		s.at = 0
 		s.out2 |= 32
-		goto atWhenKnowsGoalSitesFailed2
+		goto atSelectFailed4
 	}
-atWhenKnowsGoalSites5:
+atSelect4:
 	if status != bt.Running {
-		r.Count(villagerSelectDetour15, status)
-		r.Count(villagerPursue2, status)
-		return status
+		r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Success)
+		return bt.Success
 	}
-atWhenKnowsGoalSites2:
+atSelectRunning2:
 	if s.out2 != 0 {
 		s.recheckSelectDetour15(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Running)
 	return bt.Running
-atWhenKnowsGoalSitesFailed2:
+atSelectFailed4:
 	r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Failure)
 	return bt.Failure
 }
@@ -2522,72 +2741,90 @@ func (s *villagerState) tickPursue3(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes16:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes7:
+	case villagerFromWhenBlockedYes10:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded7:
+	case villagerFromTaskDetourSiteEnded10:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo7:
+	case villagerFromWhenBlockedNo10:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes7:
+	case villagerFromWhenFarYes10:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded7:
+	case villagerFromTaskWalkSiteEnded10:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo7:
+	case villagerFromWhenFarNo10:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes7:
+	case villagerFromWhenTiredYes10:
 		goto atWhenTiredYes
-	case villagerFromWaitNap7:
+	case villagerFromWaitNap10:
 		goto atWaitNap
-	case villagerFromWhenTiredNo7:
+	case villagerFromWhenTiredNo10:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded7:
+	case villagerFromTaskWorkSiteEnded10:
 		goto atTaskWorkSiteEnded
 	case villagerFromWhenKnowsGoalSitesNo16:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes17:
 		goto atWhenKnowsGoalSitesYes2
-	case villagerFromWhenBlockedYes8:
+	case villagerFromWhenBlockedYes11:
 		goto atWhenBlockedYes2
-	case villagerFromTaskDetourSiteEnded8:
+	case villagerFromTaskDetourSiteEnded11:
 		goto atTaskDetourSiteEnded2
-	case villagerFromWhenBlockedNo8:
+	case villagerFromWhenBlockedNo11:
 		goto atWhenBlockedNo2
-	case villagerFromWhenFarYes8:
+	case villagerFromWhenFarYes11:
 		goto atWhenFarYes2
-	case villagerFromTaskWalkSiteEnded8:
+	case villagerFromTaskWalkSiteEnded11:
 		goto atTaskWalkSiteEnded2
-	case villagerFromWhenFarNo8:
+	case villagerFromWhenFarNo11:
 		goto atWhenFarNo2
-	case villagerFromWhenTiredYes8:
+	case villagerFromWhenTiredYes11:
 		goto atWhenTiredYes2
-	case villagerFromWaitNap8:
+	case villagerFromWaitNap11:
 		goto atWaitNap2
-	case villagerFromWhenTiredNo8:
+	case villagerFromWhenTiredNo11:
 		goto atWhenTiredNo2
-	case villagerFromTaskWorkSiteEnded8:
+	case villagerFromTaskWorkSiteEnded11:
 		goto atTaskWorkSiteEnded2
 	case villagerFromWhenKnowsGoalSitesNo17:
 		goto atWhenKnowsGoalSitesNo2
 	case villagerFromWhenKnowsGoalSitesYes18:
 		goto atWhenKnowsGoalSitesYes3
-	case villagerFromWhenKnowsGoalSitesDone13:
-		goto atWhenKnowsGoalSitesDone
+	case villagerFromWhenBlockedYes12:
+		goto atWhenBlockedYes3
+	case villagerFromTaskDetourSiteEnded12:
+		goto atTaskDetourSiteEnded3
+	case villagerFromWhenBlockedNo12:
+		goto atWhenBlockedNo3
+	case villagerFromWhenFarYes12:
+		goto atWhenFarYes3
+	case villagerFromTaskWalkSiteEnded12:
+		goto atTaskWalkSiteEnded3
+	case villagerFromWhenFarNo12:
+		goto atWhenFarNo3
+	case villagerFromWhenTiredYes12:
+		goto atWhenTiredYes3
+	case villagerFromWaitNap12:
+		goto atWaitNap3
+	case villagerFromWhenTiredNo12:
+		goto atWhenTiredNo3
+	case villagerFromTaskWorkSiteEnded12:
+		goto atTaskWorkSiteEnded3
 	case villagerFromWhenKnowsGoalSitesNo18:
 		goto atWhenKnowsGoalSitesNo3
 	case villagerFromWhenKnowsGoalSitesYes19:
 		goto atWhenKnowsGoalSitesYes4
-	case villagerFromWhenKnowsGoalSitesDone14:
-		goto atWhenKnowsGoalSitesDone2
+	case villagerFromWhenKnowsGoalSitesDone10:
+		goto atWhenKnowsGoalSitesDone
 	case villagerFromWhenKnowsGoalSitesNo19:
 		goto atWhenKnowsGoalSitesNo4
 	case villagerFromWhenKnowsGoalSitesYes20:
 		goto atWhenKnowsGoalSitesYes5
-	case villagerFromWhenKnowsGoalSitesDone15:
-		goto atWhenKnowsGoalSitesDone3
+	case villagerFromWhenKnowsGoalSitesDone11:
+		goto atWhenKnowsGoalSitesDone2
 	case villagerFromWhenKnowsGoalSitesNo20:
 		goto atWhenKnowsGoalSitesNo5
-	case villagerFromWhenKnowsGoalSitesDone16:
-		goto atWhenKnowsGoalSitesDone4
+	case villagerFromWhenKnowsGoalSitesDone12:
+		goto atWhenKnowsGoalSitesDone3
 	}
 	// @ pursue(3)
 	// Select
@@ -2616,26 +2853,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(3)*sites+0)
-	if status == bt.Running {
+	if status = w.detour(i, int(3)*sites+0); status == bt.Running {
 		s.at = villagerDetour19
 		r.Count(villagerDetour19, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour19, villagerPursue3, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour19, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour19, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour19, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -2646,33 +2877,27 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(3)*sites+0)
-	if status == bt.Running {
-		s.at = villagerWalk19
-		r.Count(villagerWalk19, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(3)*sites+0); status == bt.Running {
+		s.at = villagerWalk19
+		r.Count(villagerWalk19, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk19, villagerPursue3, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk19, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk19, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk19, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
@@ -2689,7 +2914,7 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap19
 		r.CountUp(villagerWaitNap19, villagerSequenceWaitNap19, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atWaitNap:
 	r.Count(villagerWaitNap19, bt.Success)
@@ -2700,40 +2925,37 @@ atActWakeSite:
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(3)*sites+0)
-	if status == bt.Running {
+	if status = w.work(i, int(3)*sites+0); status == bt.Running {
 		s.at = villagerWork19
 		r.Count(villagerWork19, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork19, villagerPursue3, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork19, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork19, i)
+		goto atSelect
 	}
-	r.Count(villagerWork19, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelectDetour23(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour23, villagerVisitGoalSites04, bt.Running)
-	goto atWhenKnowsGoalSites2
-atWhenTiredFailed:
+	goto atSelectRunning2
+atSelect:
+	r.CountUp(villagerSelectDetour23, villagerPursue3, bt.Success)
+	return bt.Success
+atSelectFailed:
 	r.CountUp(villagerSelectDetour23, villagerVisitGoalSites04, bt.Failure)
 	s.at = 0
-	if !w.knows(i, int(3)*sites+0) {
-		goto atWhenKnowsGoalSites
+	if w.knows(i, int(3)*sites+0) {
+		s.out2 |= 1
 	}
-	s.out2 |= 1
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
@@ -2744,7 +2966,7 @@ atWhenKnowsGoalSites:
 	}
 atWhenKnowsGoalSitesYes2:
 	if s.out2&2 != 0 {
-		goto atWhenKnowsGoalSites3
+		goto atWhenKnowsGoalSites2
 	}
 	// @ visit(goal*sites + 1)
 	// Select
@@ -2760,26 +2982,20 @@ atWhenBlockedYes2:
 		goto atWhenFar2
 	}
 	// task(detour(site))
-	status = w.detour(i, int(3)*sites+1)
-	if status == bt.Running {
+	if status = w.detour(i, int(3)*sites+1); status == bt.Running {
 		s.at = villagerDetour20
 		r.Count(villagerDetour20, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskDetourSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerDetour20, villagerPursue3, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour20, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour20, i)
+		goto atSelect2
 	}
-	r.Count(villagerDetour20, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar2
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar2
 atWhenBlockedNo2:
 	s.out &^= 1
@@ -2790,33 +3006,27 @@ atWhenFar2:
 	}
 atWhenFarYes2:
 	if s.out&2 != 0 {
-		goto atWhenTired4
+		goto atWhenTired2
 	}
 	// task(walk(site))
-	status = w.walk(i, int(3)*sites+1)
-	if status == bt.Running {
+	if status = w.walk(i, int(3)*sites+1); status == bt.Running {
 		s.at = villagerWalk20
 		r.Count(villagerWalk20, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskWalkSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerWalk20, villagerPursue3, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk20, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk20, i)
+		goto atSelect2
 	}
-	r.Count(villagerWalk20, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired4
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired4
+	goto atWhenTired2
 atWhenFarNo2:
 	s.out &^= 2
-atWhenTired4:
+atWhenTired2:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo2
@@ -2833,7 +3043,7 @@ atWhenTiredYes2:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap20
 		r.CountUp(villagerWaitNap20, villagerSequenceWaitNap20, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atWaitNap2:
 	r.Count(villagerWaitNap20, bt.Success)
@@ -2844,94 +3054,191 @@ atActWakeSite2:
 	return bt.Success
 atWhenTiredNo2:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed2
+		goto atSelectFailed2
 	}
 	// task(work(site))
-	status = w.work(i, int(3)*sites+1)
-	if status == bt.Running {
+	if status = w.work(i, int(3)*sites+1); status == bt.Running {
 		s.at = villagerWork20
 		r.Count(villagerWork20, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskWorkSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerWork20, villagerPursue3, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork20, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork20, i)
+		goto atSelect2
 	}
-	r.Count(villagerWork20, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed2
-atWhenTired3:
+	goto atSelectFailed2
+atSelectRunning3:
 	if s.out != 0 {
 		s.recheckSelectDetour24(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour24, villagerVisitGoalSites14, bt.Running)
-	goto atWhenKnowsGoalSites2
-atWhenTiredFailed2:
+	goto atSelectRunning2
+atSelect2:
+	r.CountUp(villagerSelectDetour24, villagerPursue3, bt.Success)
+	return bt.Success
+atSelectFailed2:
 	r.CountUp(villagerSelectDetour24, villagerVisitGoalSites14, bt.Failure)
 	s.at = 0
-	if !w.knows(i, int(3)*sites+1) {
-		goto atWhenKnowsGoalSites3
+	if w.knows(i, int(3)*sites+1) {
+		s.out2 |= 2
 	}
-	s.out2 |= 2
-	goto atWhenKnowsGoalSites3
+	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
-atWhenKnowsGoalSites3:
+atWhenKnowsGoalSites2:
 	// when(knows(goal*sites + 2))
 	if !w.knows(i, int(3)*sites+2) {
 		goto atWhenKnowsGoalSitesNo3
 	}
 atWhenKnowsGoalSitesYes3:
 	if s.out2&4 != 0 {
-		goto atWhenKnowsGoalSites4
+		goto atWhenKnowsGoalSites3
 	}
-	status = s.tickVisitGoalSites24(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone:
+	// @ visit(goal*sites + 2)
+	// Select
+	if s.at < villagerSelectDetour25 || s.at > villagerWork21 {
+		s.out = 0
+	}
+	// when(blocked)
+	if !w.blocked(i) {
+		goto atWhenBlockedNo3
+	}
+atWhenBlockedYes3:
+	if s.out&1 != 0 {
+		goto atWhenFar3
+	}
+	// task(detour(site))
+	if status = w.detour(i, int(3)*sites+2); status == bt.Running {
+		s.at = villagerDetour21
+		r.Count(villagerDetour21, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskDetourSiteEnded3:
+	status = btimpl.Ended(r, villagerDetour21, i, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSites4
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect3
 	}
 	s.at = 0
-	if !w.knows(i, int(3)*sites+2) {
-		goto atWhenKnowsGoalSites4
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out2 |= 4
-	goto atWhenKnowsGoalSites4
+	goto atWhenFar3
+atWhenBlockedNo3:
+	s.out &^= 1
+atWhenFar3:
+	// when(far)
+	if !w.far(i) {
+		goto atWhenFarNo3
+	}
+atWhenFarYes3:
+	if s.out&2 != 0 {
+		goto atWhenTired3
+	}
+	// task(walk(site))
+	if status = w.walk(i, int(3)*sites+2); status == bt.Running {
+		s.at = villagerWalk21
+		r.Count(villagerWalk21, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskWalkSiteEnded3:
+	status = btimpl.Ended(r, villagerWalk21, i, status)
+	if status != bt.Failure {
+		goto atSelect3
+	}
+	s.at = 0
+	if w.far(i) {
+		s.out |= 2
+	}
+	goto atWhenTired3
+atWhenFarNo3:
+	s.out &^= 2
+atWhenTired3:
+	// when(tired)
+	if !w.tired(i) {
+		goto atWhenTiredNo3
+	}
+atWhenTiredYes3:
+	// Sequence
+	if s.at == villagerBeforeWake21 {
+		goto atActWakeSite3
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap21 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap21
+		r.CountUp(villagerWaitNap21, villagerSequenceWaitNap21, bt.Running)
+		goto atSelectRunning4
+	}
+atWaitNap3:
+	r.Count(villagerWaitNap21, bt.Success)
+atActWakeSite3:
+	// act(wake(site))
+	w.wake(i, int(3)*sites+2)
+	r.CountUp(villagerWake21, villagerPursue3, bt.Success)
+	return bt.Success
+atWhenTiredNo3:
+	if s.out&8 != 0 {
+		goto atSelectFailed3
+	}
+	// task(work(site))
+	if status = w.work(i, int(3)*sites+2); status == bt.Running {
+		s.at = villagerWork21
+		r.Count(villagerWork21, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskWorkSiteEnded3:
+	status = btimpl.Ended(r, villagerWork21, i, status)
+	if status != bt.Failure {
+		goto atSelect3
+	}
+	s.at = 0
+	s.out |= 8
+	goto atSelectFailed3
+atSelectRunning4:
+	if s.out != 0 {
+		s.recheckSelectDetour25(r, w, i, now)
+	}
+	r.CountUp(villagerSelectDetour25, villagerVisitGoalSites24, bt.Running)
+	goto atSelectRunning2
+atSelect3:
+	r.CountUp(villagerSelectDetour25, villagerPursue3, bt.Success)
+	return bt.Success
+atSelectFailed3:
+	r.CountUp(villagerSelectDetour25, villagerVisitGoalSites24, bt.Failure)
+	s.at = 0
+	if w.knows(i, int(3)*sites+2) {
+		s.out2 |= 4
+	}
+	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
-atWhenKnowsGoalSites4:
+atWhenKnowsGoalSites3:
 	// when(knows(goal*sites + 3))
 	if !w.knows(i, int(3)*sites+3) {
 		goto atWhenKnowsGoalSitesNo4
 	}
 atWhenKnowsGoalSitesYes4:
 	if s.out2&8 != 0 {
-		goto atWhenKnowsGoalSites6
+		goto atWhenKnowsGoalSites4
 	}
 	status = s.tickVisitGoalSites34(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone2:
+atWhenKnowsGoalSitesDone:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSites6
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect4
 	}
 	s.at = 0
-	if !w.knows(i, int(3)*sites+3) {
-		goto atWhenKnowsGoalSites6
+	if w.knows(i, int(3)*sites+3) {
+		s.out2 |= 8
 	}
-	s.out2 |= 8
-	goto atWhenKnowsGoalSites6
+	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
-atWhenKnowsGoalSites6:
+atWhenKnowsGoalSites4:
 	// when(knows(goal*sites + 4))
 	if !w.knows(i, int(3)*sites+4) {
 		goto atWhenKnowsGoalSitesNo5
@@ -2941,45 +3248,40 @@ atWhenKnowsGoalSitesYes5:
 		goto atWhenKnowsGoalSitesFailed
 	}
 	status = s.tickVisitGoalSites44(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone3:
+atWhenKnowsGoalSitesDone2:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSitesFailed
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect4
 	}
 	s.at = 0
-	if !w.knows(i, int(3)*sites+4) {
-		goto atWhenKnowsGoalSitesFailed
+	if w.knows(i, int(3)*sites+4) {
+		s.out2 |= 16
 	}
-	s.out2 |= 16
 	goto atWhenKnowsGoalSitesFailed
 atWhenKnowsGoalSitesNo5:
 	s.out2 &^= 16
 atWhenKnowsGoalSitesFailed:
 	if s.out2&32 != 0 {
-		goto atWhenKnowsGoalSitesFailed2
+		goto atSelectFailed4
 	}
 	status = s.tickVisitGoalSites54(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone4:
+atWhenKnowsGoalSitesDone3:
 	if status == bt.Failure {
 		s.at = 0
 		s.out2 |= 32
-		goto atWhenKnowsGoalSitesFailed2
+		goto atSelectFailed4
 	}
-atWhenKnowsGoalSites5:
+atSelect4:
 	if status != bt.Running {
-		r.Count(villagerSelectDetour22, status)
-		r.Count(villagerPursue3, status)
-		return status
+		r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Success)
+		return bt.Success
 	}
-atWhenKnowsGoalSites2:
+atSelectRunning2:
 	if s.out2 != 0 {
 		s.recheckSelectDetour22(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Running)
 	return bt.Running
-atWhenKnowsGoalSitesFailed2:
+atSelectFailed4:
 	r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Failure)
 	return bt.Failure
 }
@@ -2989,72 +3291,90 @@ func (s *villagerState) tickPursue4(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes21:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes9:
+	case villagerFromWhenBlockedYes13:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded9:
+	case villagerFromTaskDetourSiteEnded13:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo9:
+	case villagerFromWhenBlockedNo13:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes9:
+	case villagerFromWhenFarYes13:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded9:
+	case villagerFromTaskWalkSiteEnded13:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo9:
+	case villagerFromWhenFarNo13:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes9:
+	case villagerFromWhenTiredYes13:
 		goto atWhenTiredYes
-	case villagerFromWaitNap9:
+	case villagerFromWaitNap13:
 		goto atWaitNap
-	case villagerFromWhenTiredNo9:
+	case villagerFromWhenTiredNo13:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded9:
+	case villagerFromTaskWorkSiteEnded13:
 		goto atTaskWorkSiteEnded
 	case villagerFromWhenKnowsGoalSitesNo21:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes22:
 		goto atWhenKnowsGoalSitesYes2
-	case villagerFromWhenBlockedYes10:
+	case villagerFromWhenBlockedYes14:
 		goto atWhenBlockedYes2
-	case villagerFromTaskDetourSiteEnded10:
+	case villagerFromTaskDetourSiteEnded14:
 		goto atTaskDetourSiteEnded2
-	case villagerFromWhenBlockedNo10:
+	case villagerFromWhenBlockedNo14:
 		goto atWhenBlockedNo2
-	case villagerFromWhenFarYes10:
+	case villagerFromWhenFarYes14:
 		goto atWhenFarYes2
-	case villagerFromTaskWalkSiteEnded10:
+	case villagerFromTaskWalkSiteEnded14:
 		goto atTaskWalkSiteEnded2
-	case villagerFromWhenFarNo10:
+	case villagerFromWhenFarNo14:
 		goto atWhenFarNo2
-	case villagerFromWhenTiredYes10:
+	case villagerFromWhenTiredYes14:
 		goto atWhenTiredYes2
-	case villagerFromWaitNap10:
+	case villagerFromWaitNap14:
 		goto atWaitNap2
-	case villagerFromWhenTiredNo10:
+	case villagerFromWhenTiredNo14:
 		goto atWhenTiredNo2
-	case villagerFromTaskWorkSiteEnded10:
+	case villagerFromTaskWorkSiteEnded14:
 		goto atTaskWorkSiteEnded2
 	case villagerFromWhenKnowsGoalSitesNo22:
 		goto atWhenKnowsGoalSitesNo2
 	case villagerFromWhenKnowsGoalSitesYes23:
 		goto atWhenKnowsGoalSitesYes3
-	case villagerFromWhenKnowsGoalSitesDone17:
-		goto atWhenKnowsGoalSitesDone
+	case villagerFromWhenBlockedYes15:
+		goto atWhenBlockedYes3
+	case villagerFromTaskDetourSiteEnded15:
+		goto atTaskDetourSiteEnded3
+	case villagerFromWhenBlockedNo15:
+		goto atWhenBlockedNo3
+	case villagerFromWhenFarYes15:
+		goto atWhenFarYes3
+	case villagerFromTaskWalkSiteEnded15:
+		goto atTaskWalkSiteEnded3
+	case villagerFromWhenFarNo15:
+		goto atWhenFarNo3
+	case villagerFromWhenTiredYes15:
+		goto atWhenTiredYes3
+	case villagerFromWaitNap15:
+		goto atWaitNap3
+	case villagerFromWhenTiredNo15:
+		goto atWhenTiredNo3
+	case villagerFromTaskWorkSiteEnded15:
+		goto atTaskWorkSiteEnded3
 	case villagerFromWhenKnowsGoalSitesNo23:
 		goto atWhenKnowsGoalSitesNo3
 	case villagerFromWhenKnowsGoalSitesYes24:
 		goto atWhenKnowsGoalSitesYes4
-	case villagerFromWhenKnowsGoalSitesDone18:
-		goto atWhenKnowsGoalSitesDone2
+	case villagerFromWhenKnowsGoalSitesDone13:
+		goto atWhenKnowsGoalSitesDone
 	case villagerFromWhenKnowsGoalSitesNo24:
 		goto atWhenKnowsGoalSitesNo4
 	case villagerFromWhenKnowsGoalSitesYes25:
 		goto atWhenKnowsGoalSitesYes5
-	case villagerFromWhenKnowsGoalSitesDone19:
-		goto atWhenKnowsGoalSitesDone3
+	case villagerFromWhenKnowsGoalSitesDone14:
+		goto atWhenKnowsGoalSitesDone2
 	case villagerFromWhenKnowsGoalSitesNo25:
 		goto atWhenKnowsGoalSitesNo5
-	case villagerFromWhenKnowsGoalSitesDone20:
-		goto atWhenKnowsGoalSitesDone4
+	case villagerFromWhenKnowsGoalSitesDone15:
+		goto atWhenKnowsGoalSitesDone3
 	}
 	// @ pursue(4)
 	// Select
@@ -3083,26 +3403,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(4)*sites+0)
-	if status == bt.Running {
+	if status = w.detour(i, int(4)*sites+0); status == bt.Running {
 		s.at = villagerDetour25
 		r.Count(villagerDetour25, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour25, villagerPursue4, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour25, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour25, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour25, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -3113,33 +3427,27 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(4)*sites+0)
-	if status == bt.Running {
-		s.at = villagerWalk25
-		r.Count(villagerWalk25, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(4)*sites+0); status == bt.Running {
+		s.at = villagerWalk25
+		r.Count(villagerWalk25, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk25, villagerPursue4, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk25, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk25, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk25, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
@@ -3156,7 +3464,7 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap25
 		r.CountUp(villagerWaitNap25, villagerSequenceWaitNap25, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atWaitNap:
 	r.Count(villagerWaitNap25, bt.Success)
@@ -3167,40 +3475,37 @@ atActWakeSite:
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(4)*sites+0)
-	if status == bt.Running {
+	if status = w.work(i, int(4)*sites+0); status == bt.Running {
 		s.at = villagerWork25
 		r.Count(villagerWork25, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork25, villagerPursue4, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork25, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork25, i)
+		goto atSelect
 	}
-	r.Count(villagerWork25, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelectDetour30(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour30, villagerVisitGoalSites05, bt.Running)
-	goto atWhenKnowsGoalSites2
-atWhenTiredFailed:
+	goto atSelectRunning2
+atSelect:
+	r.CountUp(villagerSelectDetour30, villagerPursue4, bt.Success)
+	return bt.Success
+atSelectFailed:
 	r.CountUp(villagerSelectDetour30, villagerVisitGoalSites05, bt.Failure)
 	s.at = 0
-	if !w.knows(i, int(4)*sites+0) {
-		goto atWhenKnowsGoalSites
+	if w.knows(i, int(4)*sites+0) {
+		s.out2 |= 1
 	}
-	s.out2 |= 1
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
@@ -3211,7 +3516,7 @@ atWhenKnowsGoalSites:
 	}
 atWhenKnowsGoalSitesYes2:
 	if s.out2&2 != 0 {
-		goto atWhenKnowsGoalSites3
+		goto atWhenKnowsGoalSites2
 	}
 	// @ visit(goal*sites + 1)
 	// Select
@@ -3227,26 +3532,20 @@ atWhenBlockedYes2:
 		goto atWhenFar2
 	}
 	// task(detour(site))
-	status = w.detour(i, int(4)*sites+1)
-	if status == bt.Running {
+	if status = w.detour(i, int(4)*sites+1); status == bt.Running {
 		s.at = villagerDetour26
 		r.Count(villagerDetour26, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskDetourSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerDetour26, villagerPursue4, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour26, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour26, i)
+		goto atSelect2
 	}
-	r.Count(villagerDetour26, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar2
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar2
 atWhenBlockedNo2:
 	s.out &^= 1
@@ -3257,33 +3556,27 @@ atWhenFar2:
 	}
 atWhenFarYes2:
 	if s.out&2 != 0 {
-		goto atWhenTired4
+		goto atWhenTired2
 	}
 	// task(walk(site))
-	status = w.walk(i, int(4)*sites+1)
-	if status == bt.Running {
+	if status = w.walk(i, int(4)*sites+1); status == bt.Running {
 		s.at = villagerWalk26
 		r.Count(villagerWalk26, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskWalkSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerWalk26, villagerPursue4, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk26, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk26, i)
+		goto atSelect2
 	}
-	r.Count(villagerWalk26, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired4
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired4
+	goto atWhenTired2
 atWhenFarNo2:
 	s.out &^= 2
-atWhenTired4:
+atWhenTired2:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo2
@@ -3300,7 +3593,7 @@ atWhenTiredYes2:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap26
 		r.CountUp(villagerWaitNap26, villagerSequenceWaitNap26, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atWaitNap2:
 	r.Count(villagerWaitNap26, bt.Success)
@@ -3311,94 +3604,191 @@ atActWakeSite2:
 	return bt.Success
 atWhenTiredNo2:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed2
+		goto atSelectFailed2
 	}
 	// task(work(site))
-	status = w.work(i, int(4)*sites+1)
-	if status == bt.Running {
+	if status = w.work(i, int(4)*sites+1); status == bt.Running {
 		s.at = villagerWork26
 		r.Count(villagerWork26, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskWorkSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerWork26, villagerPursue4, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork26, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork26, i)
+		goto atSelect2
 	}
-	r.Count(villagerWork26, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed2
-atWhenTired3:
+	goto atSelectFailed2
+atSelectRunning3:
 	if s.out != 0 {
 		s.recheckSelectDetour31(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour31, villagerVisitGoalSites15, bt.Running)
-	goto atWhenKnowsGoalSites2
-atWhenTiredFailed2:
+	goto atSelectRunning2
+atSelect2:
+	r.CountUp(villagerSelectDetour31, villagerPursue4, bt.Success)
+	return bt.Success
+atSelectFailed2:
 	r.CountUp(villagerSelectDetour31, villagerVisitGoalSites15, bt.Failure)
 	s.at = 0
-	if !w.knows(i, int(4)*sites+1) {
-		goto atWhenKnowsGoalSites3
+	if w.knows(i, int(4)*sites+1) {
+		s.out2 |= 2
 	}
-	s.out2 |= 2
-	goto atWhenKnowsGoalSites3
+	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
-atWhenKnowsGoalSites3:
+atWhenKnowsGoalSites2:
 	// when(knows(goal*sites + 2))
 	if !w.knows(i, int(4)*sites+2) {
 		goto atWhenKnowsGoalSitesNo3
 	}
 atWhenKnowsGoalSitesYes3:
 	if s.out2&4 != 0 {
-		goto atWhenKnowsGoalSites4
+		goto atWhenKnowsGoalSites3
 	}
-	status = s.tickVisitGoalSites25(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone:
+	// @ visit(goal*sites + 2)
+	// Select
+	if s.at < villagerSelectDetour32 || s.at > villagerWork27 {
+		s.out = 0
+	}
+	// when(blocked)
+	if !w.blocked(i) {
+		goto atWhenBlockedNo3
+	}
+atWhenBlockedYes3:
+	if s.out&1 != 0 {
+		goto atWhenFar3
+	}
+	// task(detour(site))
+	if status = w.detour(i, int(4)*sites+2); status == bt.Running {
+		s.at = villagerDetour27
+		r.Count(villagerDetour27, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskDetourSiteEnded3:
+	status = btimpl.Ended(r, villagerDetour27, i, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSites4
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect3
 	}
 	s.at = 0
-	if !w.knows(i, int(4)*sites+2) {
-		goto atWhenKnowsGoalSites4
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out2 |= 4
-	goto atWhenKnowsGoalSites4
+	goto atWhenFar3
+atWhenBlockedNo3:
+	s.out &^= 1
+atWhenFar3:
+	// when(far)
+	if !w.far(i) {
+		goto atWhenFarNo3
+	}
+atWhenFarYes3:
+	if s.out&2 != 0 {
+		goto atWhenTired3
+	}
+	// task(walk(site))
+	if status = w.walk(i, int(4)*sites+2); status == bt.Running {
+		s.at = villagerWalk27
+		r.Count(villagerWalk27, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskWalkSiteEnded3:
+	status = btimpl.Ended(r, villagerWalk27, i, status)
+	if status != bt.Failure {
+		goto atSelect3
+	}
+	s.at = 0
+	if w.far(i) {
+		s.out |= 2
+	}
+	goto atWhenTired3
+atWhenFarNo3:
+	s.out &^= 2
+atWhenTired3:
+	// when(tired)
+	if !w.tired(i) {
+		goto atWhenTiredNo3
+	}
+atWhenTiredYes3:
+	// Sequence
+	if s.at == villagerBeforeWake27 {
+		goto atActWakeSite3
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap27 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap27
+		r.CountUp(villagerWaitNap27, villagerSequenceWaitNap27, bt.Running)
+		goto atSelectRunning4
+	}
+atWaitNap3:
+	r.Count(villagerWaitNap27, bt.Success)
+atActWakeSite3:
+	// act(wake(site))
+	w.wake(i, int(4)*sites+2)
+	r.CountUp(villagerWake27, villagerPursue4, bt.Success)
+	return bt.Success
+atWhenTiredNo3:
+	if s.out&8 != 0 {
+		goto atSelectFailed3
+	}
+	// task(work(site))
+	if status = w.work(i, int(4)*sites+2); status == bt.Running {
+		s.at = villagerWork27
+		r.Count(villagerWork27, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskWorkSiteEnded3:
+	status = btimpl.Ended(r, villagerWork27, i, status)
+	if status != bt.Failure {
+		goto atSelect3
+	}
+	s.at = 0
+	s.out |= 8
+	goto atSelectFailed3
+atSelectRunning4:
+	if s.out != 0 {
+		s.recheckSelectDetour32(r, w, i, now)
+	}
+	r.CountUp(villagerSelectDetour32, villagerVisitGoalSites25, bt.Running)
+	goto atSelectRunning2
+atSelect3:
+	r.CountUp(villagerSelectDetour32, villagerPursue4, bt.Success)
+	return bt.Success
+atSelectFailed3:
+	r.CountUp(villagerSelectDetour32, villagerVisitGoalSites25, bt.Failure)
+	s.at = 0
+	if w.knows(i, int(4)*sites+2) {
+		s.out2 |= 4
+	}
+	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
-atWhenKnowsGoalSites4:
+atWhenKnowsGoalSites3:
 	// when(knows(goal*sites + 3))
 	if !w.knows(i, int(4)*sites+3) {
 		goto atWhenKnowsGoalSitesNo4
 	}
 atWhenKnowsGoalSitesYes4:
 	if s.out2&8 != 0 {
-		goto atWhenKnowsGoalSites6
+		goto atWhenKnowsGoalSites4
 	}
 	status = s.tickVisitGoalSites35(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone2:
+atWhenKnowsGoalSitesDone:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSites6
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect4
 	}
 	s.at = 0
-	if !w.knows(i, int(4)*sites+3) {
-		goto atWhenKnowsGoalSites6
+	if w.knows(i, int(4)*sites+3) {
+		s.out2 |= 8
 	}
-	s.out2 |= 8
-	goto atWhenKnowsGoalSites6
+	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
-atWhenKnowsGoalSites6:
+atWhenKnowsGoalSites4:
 	// when(knows(goal*sites + 4))
 	if !w.knows(i, int(4)*sites+4) {
 		goto atWhenKnowsGoalSitesNo5
@@ -3408,45 +3798,40 @@ atWhenKnowsGoalSitesYes5:
 		goto atWhenKnowsGoalSitesFailed
 	}
 	status = s.tickVisitGoalSites45(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone3:
+atWhenKnowsGoalSitesDone2:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSitesFailed
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect4
 	}
 	s.at = 0
-	if !w.knows(i, int(4)*sites+4) {
-		goto atWhenKnowsGoalSitesFailed
+	if w.knows(i, int(4)*sites+4) {
+		s.out2 |= 16
 	}
-	s.out2 |= 16
 	goto atWhenKnowsGoalSitesFailed
 atWhenKnowsGoalSitesNo5:
 	s.out2 &^= 16
 atWhenKnowsGoalSitesFailed:
 	if s.out2&32 != 0 {
-		goto atWhenKnowsGoalSitesFailed2
+		goto atSelectFailed4
 	}
 	status = s.tickVisitGoalSites55(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone4:
+atWhenKnowsGoalSitesDone3:
 	if status == bt.Failure {
 		s.at = 0
 		s.out2 |= 32
-		goto atWhenKnowsGoalSitesFailed2
+		goto atSelectFailed4
 	}
-atWhenKnowsGoalSites5:
+atSelect4:
 	if status != bt.Running {
-		r.Count(villagerSelectDetour29, status)
-		r.Count(villagerPursue4, status)
-		return status
+		r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Success)
+		return bt.Success
 	}
-atWhenKnowsGoalSites2:
+atSelectRunning2:
 	if s.out2 != 0 {
 		s.recheckSelectDetour29(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Running)
 	return bt.Running
-atWhenKnowsGoalSitesFailed2:
+atSelectFailed4:
 	r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Failure)
 	return bt.Failure
 }
@@ -3456,72 +3841,90 @@ func (s *villagerState) tickPursue5(r *btimpl.Run, w *world, i int, now time.Dur
 	switch from {
 	case villagerFromWhenKnowsGoalSitesYes26:
 		goto atWhenKnowsGoalSitesYes
-	case villagerFromWhenBlockedYes11:
+	case villagerFromWhenBlockedYes16:
 		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded11:
+	case villagerFromTaskDetourSiteEnded16:
 		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo11:
+	case villagerFromWhenBlockedNo16:
 		goto atWhenBlockedNo
-	case villagerFromWhenFarYes11:
+	case villagerFromWhenFarYes16:
 		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded11:
+	case villagerFromTaskWalkSiteEnded16:
 		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo11:
+	case villagerFromWhenFarNo16:
 		goto atWhenFarNo
-	case villagerFromWhenTiredYes11:
+	case villagerFromWhenTiredYes16:
 		goto atWhenTiredYes
-	case villagerFromWaitNap11:
+	case villagerFromWaitNap16:
 		goto atWaitNap
-	case villagerFromWhenTiredNo11:
+	case villagerFromWhenTiredNo16:
 		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded11:
+	case villagerFromTaskWorkSiteEnded16:
 		goto atTaskWorkSiteEnded
 	case villagerFromWhenKnowsGoalSitesNo26:
 		goto atWhenKnowsGoalSitesNo
 	case villagerFromWhenKnowsGoalSitesYes27:
 		goto atWhenKnowsGoalSitesYes2
-	case villagerFromWhenBlockedYes12:
+	case villagerFromWhenBlockedYes17:
 		goto atWhenBlockedYes2
-	case villagerFromTaskDetourSiteEnded12:
+	case villagerFromTaskDetourSiteEnded17:
 		goto atTaskDetourSiteEnded2
-	case villagerFromWhenBlockedNo12:
+	case villagerFromWhenBlockedNo17:
 		goto atWhenBlockedNo2
-	case villagerFromWhenFarYes12:
+	case villagerFromWhenFarYes17:
 		goto atWhenFarYes2
-	case villagerFromTaskWalkSiteEnded12:
+	case villagerFromTaskWalkSiteEnded17:
 		goto atTaskWalkSiteEnded2
-	case villagerFromWhenFarNo12:
+	case villagerFromWhenFarNo17:
 		goto atWhenFarNo2
-	case villagerFromWhenTiredYes12:
+	case villagerFromWhenTiredYes17:
 		goto atWhenTiredYes2
-	case villagerFromWaitNap12:
+	case villagerFromWaitNap17:
 		goto atWaitNap2
-	case villagerFromWhenTiredNo12:
+	case villagerFromWhenTiredNo17:
 		goto atWhenTiredNo2
-	case villagerFromTaskWorkSiteEnded12:
+	case villagerFromTaskWorkSiteEnded17:
 		goto atTaskWorkSiteEnded2
 	case villagerFromWhenKnowsGoalSitesNo27:
 		goto atWhenKnowsGoalSitesNo2
 	case villagerFromWhenKnowsGoalSitesYes28:
 		goto atWhenKnowsGoalSitesYes3
-	case villagerFromWhenKnowsGoalSitesDone21:
-		goto atWhenKnowsGoalSitesDone
+	case villagerFromWhenBlockedYes18:
+		goto atWhenBlockedYes3
+	case villagerFromTaskDetourSiteEnded18:
+		goto atTaskDetourSiteEnded3
+	case villagerFromWhenBlockedNo18:
+		goto atWhenBlockedNo3
+	case villagerFromWhenFarYes18:
+		goto atWhenFarYes3
+	case villagerFromTaskWalkSiteEnded18:
+		goto atTaskWalkSiteEnded3
+	case villagerFromWhenFarNo18:
+		goto atWhenFarNo3
+	case villagerFromWhenTiredYes18:
+		goto atWhenTiredYes3
+	case villagerFromWaitNap18:
+		goto atWaitNap3
+	case villagerFromWhenTiredNo18:
+		goto atWhenTiredNo3
+	case villagerFromTaskWorkSiteEnded18:
+		goto atTaskWorkSiteEnded3
 	case villagerFromWhenKnowsGoalSitesNo28:
 		goto atWhenKnowsGoalSitesNo3
 	case villagerFromWhenKnowsGoalSitesYes29:
 		goto atWhenKnowsGoalSitesYes4
-	case villagerFromWhenKnowsGoalSitesDone22:
-		goto atWhenKnowsGoalSitesDone2
+	case villagerFromWhenKnowsGoalSitesDone16:
+		goto atWhenKnowsGoalSitesDone
 	case villagerFromWhenKnowsGoalSitesNo29:
 		goto atWhenKnowsGoalSitesNo4
 	case villagerFromWhenKnowsGoalSitesYes30:
 		goto atWhenKnowsGoalSitesYes5
-	case villagerFromWhenKnowsGoalSitesDone23:
-		goto atWhenKnowsGoalSitesDone3
+	case villagerFromWhenKnowsGoalSitesDone17:
+		goto atWhenKnowsGoalSitesDone2
 	case villagerFromWhenKnowsGoalSitesNo30:
 		goto atWhenKnowsGoalSitesNo5
-	case villagerFromWhenKnowsGoalSitesDone24:
-		goto atWhenKnowsGoalSitesDone4
+	case villagerFromWhenKnowsGoalSitesDone18:
+		goto atWhenKnowsGoalSitesDone3
 	}
 	// @ pursue(5)
 	// Select
@@ -3550,26 +3953,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(5)*sites+0)
-	if status == bt.Running {
+	if status = w.detour(i, int(5)*sites+0); status == bt.Running {
 		s.at = villagerDetour31
 		r.Count(villagerDetour31, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour31, villagerPursue5, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour31, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour31, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour31, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -3580,33 +3977,27 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(5)*sites+0)
-	if status == bt.Running {
-		s.at = villagerWalk31
-		r.Count(villagerWalk31, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(5)*sites+0); status == bt.Running {
+		s.at = villagerWalk31
+		r.Count(villagerWalk31, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk31, villagerPursue5, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk31, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk31, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk31, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
@@ -3623,7 +4014,7 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap31
 		r.CountUp(villagerWaitNap31, villagerSequenceWaitNap31, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atWaitNap:
 	r.Count(villagerWaitNap31, bt.Success)
@@ -3634,40 +4025,37 @@ atActWakeSite:
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(5)*sites+0)
-	if status == bt.Running {
+	if status = w.work(i, int(5)*sites+0); status == bt.Running {
 		s.at = villagerWork31
 		r.Count(villagerWork31, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork31, villagerPursue5, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork31, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork31, i)
+		goto atSelect
 	}
-	r.Count(villagerWork31, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelectDetour37(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour37, villagerVisitGoalSites06, bt.Running)
-	goto atWhenKnowsGoalSites2
-atWhenTiredFailed:
+	goto atSelectRunning2
+atSelect:
+	r.CountUp(villagerSelectDetour37, villagerPursue5, bt.Success)
+	return bt.Success
+atSelectFailed:
 	r.CountUp(villagerSelectDetour37, villagerVisitGoalSites06, bt.Failure)
 	s.at = 0
-	if !w.knows(i, int(5)*sites+0) {
-		goto atWhenKnowsGoalSites
+	if w.knows(i, int(5)*sites+0) {
+		s.out2 |= 1
 	}
-	s.out2 |= 1
 	goto atWhenKnowsGoalSites
 atWhenKnowsGoalSitesNo:
 	s.out2 &^= 1
@@ -3678,7 +4066,7 @@ atWhenKnowsGoalSites:
 	}
 atWhenKnowsGoalSitesYes2:
 	if s.out2&2 != 0 {
-		goto atWhenKnowsGoalSites3
+		goto atWhenKnowsGoalSites2
 	}
 	// @ visit(goal*sites + 1)
 	// Select
@@ -3694,26 +4082,20 @@ atWhenBlockedYes2:
 		goto atWhenFar2
 	}
 	// task(detour(site))
-	status = w.detour(i, int(5)*sites+1)
-	if status == bt.Running {
+	if status = w.detour(i, int(5)*sites+1); status == bt.Running {
 		s.at = villagerDetour32
 		r.Count(villagerDetour32, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskDetourSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerDetour32, villagerPursue5, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour32, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour32, i)
+		goto atSelect2
 	}
-	r.Count(villagerDetour32, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar2
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar2
 atWhenBlockedNo2:
 	s.out &^= 1
@@ -3724,33 +4106,27 @@ atWhenFar2:
 	}
 atWhenFarYes2:
 	if s.out&2 != 0 {
-		goto atWhenTired4
+		goto atWhenTired2
 	}
 	// task(walk(site))
-	status = w.walk(i, int(5)*sites+1)
-	if status == bt.Running {
+	if status = w.walk(i, int(5)*sites+1); status == bt.Running {
 		s.at = villagerWalk32
 		r.Count(villagerWalk32, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskWalkSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerWalk32, villagerPursue5, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk32, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk32, i)
+		goto atSelect2
 	}
-	r.Count(villagerWalk32, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired4
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired4
+	goto atWhenTired2
 atWhenFarNo2:
 	s.out &^= 2
-atWhenTired4:
+atWhenTired2:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo2
@@ -3767,7 +4143,7 @@ atWhenTiredYes2:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap32
 		r.CountUp(villagerWaitNap32, villagerSequenceWaitNap32, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atWaitNap2:
 	r.Count(villagerWaitNap32, bt.Success)
@@ -3778,94 +4154,191 @@ atActWakeSite2:
 	return bt.Success
 atWhenTiredNo2:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed2
+		goto atSelectFailed2
 	}
 	// task(work(site))
-	status = w.work(i, int(5)*sites+1)
-	if status == bt.Running {
+	if status = w.work(i, int(5)*sites+1); status == bt.Running {
 		s.at = villagerWork32
 		r.Count(villagerWork32, bt.Running)
-		goto atWhenTired3
+		goto atSelectRunning3
 	}
 atTaskWorkSiteEnded2:
-	if status == bt.Success {
-		r.CountUp(villagerWork32, villagerPursue5, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork32, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork32, i)
+		goto atSelect2
 	}
-	r.Count(villagerWork32, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed2
-atWhenTired3:
+	goto atSelectFailed2
+atSelectRunning3:
 	if s.out != 0 {
 		s.recheckSelectDetour38(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour38, villagerVisitGoalSites16, bt.Running)
-	goto atWhenKnowsGoalSites2
-atWhenTiredFailed2:
+	goto atSelectRunning2
+atSelect2:
+	r.CountUp(villagerSelectDetour38, villagerPursue5, bt.Success)
+	return bt.Success
+atSelectFailed2:
 	r.CountUp(villagerSelectDetour38, villagerVisitGoalSites16, bt.Failure)
 	s.at = 0
-	if !w.knows(i, int(5)*sites+1) {
-		goto atWhenKnowsGoalSites3
+	if w.knows(i, int(5)*sites+1) {
+		s.out2 |= 2
 	}
-	s.out2 |= 2
-	goto atWhenKnowsGoalSites3
+	goto atWhenKnowsGoalSites2
 atWhenKnowsGoalSitesNo2:
 	s.out2 &^= 2
-atWhenKnowsGoalSites3:
+atWhenKnowsGoalSites2:
 	// when(knows(goal*sites + 2))
 	if !w.knows(i, int(5)*sites+2) {
 		goto atWhenKnowsGoalSitesNo3
 	}
 atWhenKnowsGoalSitesYes3:
 	if s.out2&4 != 0 {
-		goto atWhenKnowsGoalSites4
+		goto atWhenKnowsGoalSites3
 	}
-	status = s.tickVisitGoalSites26(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone:
+	// @ visit(goal*sites + 2)
+	// Select
+	if s.at < villagerSelectDetour39 || s.at > villagerWork33 {
+		s.out = 0
+	}
+	// when(blocked)
+	if !w.blocked(i) {
+		goto atWhenBlockedNo3
+	}
+atWhenBlockedYes3:
+	if s.out&1 != 0 {
+		goto atWhenFar3
+	}
+	// task(detour(site))
+	if status = w.detour(i, int(5)*sites+2); status == bt.Running {
+		s.at = villagerDetour33
+		r.Count(villagerDetour33, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskDetourSiteEnded3:
+	status = btimpl.Ended(r, villagerDetour33, i, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSites4
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect3
 	}
 	s.at = 0
-	if !w.knows(i, int(5)*sites+2) {
-		goto atWhenKnowsGoalSites4
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out2 |= 4
-	goto atWhenKnowsGoalSites4
+	goto atWhenFar3
+atWhenBlockedNo3:
+	s.out &^= 1
+atWhenFar3:
+	// when(far)
+	if !w.far(i) {
+		goto atWhenFarNo3
+	}
+atWhenFarYes3:
+	if s.out&2 != 0 {
+		goto atWhenTired3
+	}
+	// task(walk(site))
+	if status = w.walk(i, int(5)*sites+2); status == bt.Running {
+		s.at = villagerWalk33
+		r.Count(villagerWalk33, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskWalkSiteEnded3:
+	status = btimpl.Ended(r, villagerWalk33, i, status)
+	if status != bt.Failure {
+		goto atSelect3
+	}
+	s.at = 0
+	if w.far(i) {
+		s.out |= 2
+	}
+	goto atWhenTired3
+atWhenFarNo3:
+	s.out &^= 2
+atWhenTired3:
+	// when(tired)
+	if !w.tired(i) {
+		goto atWhenTiredNo3
+	}
+atWhenTiredYes3:
+	// Sequence
+	if s.at == villagerBeforeWake33 {
+		goto atActWakeSite3
+	}
+	// Wait(nap)
+	if s.at != villagerWaitNap33 {
+		s.deadline.Set(btimpl.After(now, nap))
+	}
+	if now < s.deadline.Get() {
+		s.at = villagerWaitNap33
+		r.CountUp(villagerWaitNap33, villagerSequenceWaitNap33, bt.Running)
+		goto atSelectRunning4
+	}
+atWaitNap3:
+	r.Count(villagerWaitNap33, bt.Success)
+atActWakeSite3:
+	// act(wake(site))
+	w.wake(i, int(5)*sites+2)
+	r.CountUp(villagerWake33, villagerPursue5, bt.Success)
+	return bt.Success
+atWhenTiredNo3:
+	if s.out&8 != 0 {
+		goto atSelectFailed3
+	}
+	// task(work(site))
+	if status = w.work(i, int(5)*sites+2); status == bt.Running {
+		s.at = villagerWork33
+		r.Count(villagerWork33, bt.Running)
+		goto atSelectRunning4
+	}
+atTaskWorkSiteEnded3:
+	status = btimpl.Ended(r, villagerWork33, i, status)
+	if status != bt.Failure {
+		goto atSelect3
+	}
+	s.at = 0
+	s.out |= 8
+	goto atSelectFailed3
+atSelectRunning4:
+	if s.out != 0 {
+		s.recheckSelectDetour39(r, w, i, now)
+	}
+	r.CountUp(villagerSelectDetour39, villagerVisitGoalSites26, bt.Running)
+	goto atSelectRunning2
+atSelect3:
+	r.CountUp(villagerSelectDetour39, villagerPursue5, bt.Success)
+	return bt.Success
+atSelectFailed3:
+	r.CountUp(villagerSelectDetour39, villagerVisitGoalSites26, bt.Failure)
+	s.at = 0
+	if w.knows(i, int(5)*sites+2) {
+		s.out2 |= 4
+	}
+	goto atWhenKnowsGoalSites3
 atWhenKnowsGoalSitesNo3:
 	s.out2 &^= 4
-atWhenKnowsGoalSites4:
+atWhenKnowsGoalSites3:
 	// when(knows(goal*sites + 3))
 	if !w.knows(i, int(5)*sites+3) {
 		goto atWhenKnowsGoalSitesNo4
 	}
 atWhenKnowsGoalSitesYes4:
 	if s.out2&8 != 0 {
-		goto atWhenKnowsGoalSites6
+		goto atWhenKnowsGoalSites4
 	}
 	status = s.tickVisitGoalSites36(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone2:
+atWhenKnowsGoalSitesDone:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSites6
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect4
 	}
 	s.at = 0
-	if !w.knows(i, int(5)*sites+3) {
-		goto atWhenKnowsGoalSites6
+	if w.knows(i, int(5)*sites+3) {
+		s.out2 |= 8
 	}
-	s.out2 |= 8
-	goto atWhenKnowsGoalSites6
+	goto atWhenKnowsGoalSites4
 atWhenKnowsGoalSitesNo4:
 	s.out2 &^= 8
-atWhenKnowsGoalSites6:
+atWhenKnowsGoalSites4:
 	// when(knows(goal*sites + 4))
 	if !w.knows(i, int(5)*sites+4) {
 		goto atWhenKnowsGoalSitesNo5
@@ -3875,414 +4348,1876 @@ atWhenKnowsGoalSitesYes5:
 		goto atWhenKnowsGoalSitesFailed
 	}
 	status = s.tickVisitGoalSites46(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone3:
+atWhenKnowsGoalSitesDone2:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenKnowsGoalSitesFailed
-		}
-		goto atWhenKnowsGoalSites5
+		goto atSelect4
 	}
 	s.at = 0
-	if !w.knows(i, int(5)*sites+4) {
-		goto atWhenKnowsGoalSitesFailed
+	if w.knows(i, int(5)*sites+4) {
+		s.out2 |= 16
 	}
-	s.out2 |= 16
 	goto atWhenKnowsGoalSitesFailed
 atWhenKnowsGoalSitesNo5:
 	s.out2 &^= 16
 atWhenKnowsGoalSitesFailed:
 	if s.out2&32 != 0 {
-		goto atWhenKnowsGoalSitesFailed2
+		goto atSelectFailed4
 	}
 	status = s.tickVisitGoalSites56(r, w, i, now, 0, 0)
-atWhenKnowsGoalSitesDone4:
+atWhenKnowsGoalSitesDone3:
 	if status == bt.Failure {
 		s.at = 0
 		s.out2 |= 32
-		goto atWhenKnowsGoalSitesFailed2
+		goto atSelectFailed4
 	}
-atWhenKnowsGoalSites5:
+atSelect4:
 	if status != bt.Running {
-		r.Count(villagerSelectDetour36, status)
-		r.Count(villagerPursue5, status)
-		return status
+		r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Success)
+		return bt.Success
 	}
-atWhenKnowsGoalSites2:
+atSelectRunning2:
 	if s.out2 != 0 {
 		s.recheckSelectDetour36(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Running)
 	return bt.Running
-atWhenKnowsGoalSitesFailed2:
+atSelectFailed4:
 	r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Failure)
 	return bt.Failure
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelect(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out3&2 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork6 {
-		if !w.wants(i, 1) {
-			s.out3 &^= 2
-		}
+	if s.out3&2 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork6 && !w.wants(i, 1) {
+		s.out3 &^= 2
 	}
-	if s.out3&4 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork12 {
-		if !w.wants(i, 2) {
-			s.out3 &^= 4
-		}
+	if s.out3&4 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork12 && !w.wants(i, 2) {
+		s.out3 &^= 4
 	}
-	if s.out3&8 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork18 {
-		if !w.wants(i, 3) {
-			s.out3 &^= 8
-		}
+	if s.out3&8 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork18 && !w.wants(i, 3) {
+		s.out3 &^= 8
 	}
-	if !(s.out3&16 != 0 && villagerSelectDetour <= s.at && s.at <= villagerWork24) {
-		return
-	}
-	if w.wants(i, 4) {
+	if s.out3&16 == 0 || s.at < villagerSelectDetour || s.at > villagerWork24 || w.wants(i, 4) {
 		return
 	}
 	s.out3 &^= 16
 }
 
-// windDownSelect ticks, while it is asked to stop, Select.
-func (s *villagerState) windDownSelect(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
+// windDownPursue0 ticks, while it is asked to stop, @ pursue(0).
+func (s *villagerState) windDownPursue0(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
 	var status bt.Status
+	// @ pursue(0)
 	// Select
-	if s.at < villagerSelectDetour || s.at > villagerWork6 {
-		if villagerSelectDetour8 <= s.at && s.at <= villagerWork12 {
-			status = s.windDownPursue1(r, w, i, now)
+	if villagerSelectDetour2 <= s.at && s.at <= villagerWork {
+		// @ visit(goal*sites + 0)
+		// Select
+		if s.at == villagerDetour {
+			// task(detour(site))
+			if status = w.detour(i, int(0)*sites+0); status == bt.Running {
+				r.CountUp(villagerDetour, villagerPursue0, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour, i, status)
 			if status != bt.Failure {
 				goto atSelect
 			}
-			s.at = villagerSelect
-			if w.wants(i, 1) {
-				s.out3 |= 2
+			s.at = villagerSelectDetour2
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk {
+			// task(walk(site))
+			if status = w.walk(i, int(0)*sites+0); status == bt.Running {
+				r.CountUp(villagerWalk, villagerPursue0, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour2
+			if w.far(i) {
+				s.out |= 2
 			}
 		} else {
-			if villagerSelectDetour15 <= s.at && s.at <= villagerWork18 {
-				status = s.windDownPursue2(r, w, i, now)
+			if villagerWaitNap <= s.at && s.at <= villagerBeforeWake {
+				// Sequence
+				if s.at != villagerWaitNap {
+					r.CountUp(villagerSequenceWaitNap, villagerPursue0, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap, villagerPursue0, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap, bt.Success)
+				s.at = villagerBeforeWake
+				r.CountUp(villagerSequenceWaitNap, villagerPursue0, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork {
+				// task(work(site))
+				if status = w.work(i, int(0)*sites+0); status == bt.Running {
+					r.CountUp(villagerWork, villagerPursue0, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork, i, status)
 				if status != bt.Failure {
 					goto atSelect
 				}
-				s.at = villagerSelect
-				if w.wants(i, 2) {
-					s.out3 |= 4
-				}
-			} else {
-				if villagerSelectDetour22 <= s.at && s.at <= villagerWork24 {
-					status = s.windDownPursue3(r, w, i, now)
-					if status != bt.Failure {
-						goto atSelect
-					}
-					s.at = villagerSelect
-					if w.wants(i, 3) {
-						s.out3 |= 8
-					}
-				} else {
-					if villagerSelectDetour29 <= s.at && s.at <= villagerWork30 {
-						status = s.windDownPursue4(r, w, i, now)
-						if status != bt.Failure {
-							goto atSelect
-						}
-						s.at = villagerSelect
-						if w.wants(i, 4) {
-							s.out3 |= 16
-						}
-					} else {
-						if villagerSelectDetour36 <= s.at && s.at <= villagerWork36 {
-							status = s.windDownPursue5(r, w, i, now)
-							if status != bt.Failure {
-								goto atSelect
-							}
-							s.at = villagerSelect
-							s.out3 |= 32
-						}
-					}
-				}
-			}
-		}
-	} else {
-		// @ pursue(0)
-		// Select
-		if villagerSelectDetour2 <= s.at && s.at <= villagerWork {
-			// @ visit(goal*sites + 0)
-			// Select
-			if s.at == villagerDetour {
-				// task(detour(site))
-				status = w.detour(i, int(0)*sites+0)
-				if status == bt.Running {
-					return r.Running(villagerDetour)
-				}
-				if status == bt.Success {
-					r.CountUp(villagerDetour, villagerSelect, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerDetour, i)
-				}
-				r.Count(villagerDetour, bt.Failure)
 				s.at = villagerSelectDetour2
-				if w.blocked(i) {
-					s.out |= 1
-				}
-			} else {
-				if s.at == villagerWalk {
-					// task(walk(site))
-					status = w.walk(i, int(0)*sites+0)
-					if status == bt.Running {
-						return r.Running(villagerWalk)
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWalk, villagerSelect, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWalk, i)
-					}
-					r.Count(villagerWalk, bt.Failure)
-					s.at = villagerSelectDetour2
-					if w.far(i) {
-						s.out |= 2
-					}
-				} else {
-					if villagerWaitNap <= s.at && s.at <= villagerBeforeWake {
-						// Sequence
-						if s.at != villagerWaitNap {
-							return r.Running(villagerSequenceWaitNap)
-						}
-						// Wait(nap)
-						if now < s.deadline.Get() {
-							return r.Running(villagerWaitNap)
-						}
-						r.Count(villagerWaitNap, bt.Success)
-						s.at = villagerBeforeWake
-						return r.Running(villagerSequenceWaitNap)
-					}
-					if s.at == villagerWork {
-						// task(work(site))
-						status = w.work(i, int(0)*sites+0)
-						if status == bt.Running {
-							return r.Running(villagerWork)
-						}
-						if status == bt.Success {
-							r.CountUp(villagerWork, villagerSelect, bt.Success)
-							return bt.Success
-						}
-						if status != bt.Failure {
-							btimpl.BadStatus(r, villagerWork, i)
-						}
-						r.Count(villagerWork, bt.Failure)
-						s.at = villagerSelectDetour2
-						s.out |= 8
-					}
-				}
+				s.out |= 8
 			}
-			return r.Running(villagerSelectDetour2)
 		}
-		if villagerSelectDetour3 <= s.at && s.at <= villagerWork2 {
-			// @ visit(goal*sites + 1)
-			// Select
-			if s.at == villagerDetour2 {
-				// task(detour(site))
-				status = w.detour(i, int(0)*sites+1)
-				if status == bt.Running {
-					return r.Running(villagerDetour2)
-				}
-				if status == bt.Success {
-					r.CountUp(villagerDetour2, villagerSelect, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerDetour2, i)
-				}
-				r.Count(villagerDetour2, bt.Failure)
-				s.at = villagerSelectDetour3
-				if w.blocked(i) {
-					s.out |= 1
-				}
-			} else {
-				if s.at == villagerWalk2 {
-					// task(walk(site))
-					status = w.walk(i, int(0)*sites+1)
-					if status == bt.Running {
-						return r.Running(villagerWalk2)
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWalk2, villagerSelect, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWalk2, i)
-					}
-					r.Count(villagerWalk2, bt.Failure)
-					s.at = villagerSelectDetour3
-					if w.far(i) {
-						s.out |= 2
-					}
-				} else {
-					if villagerWaitNap2 <= s.at && s.at <= villagerBeforeWake2 {
-						// Sequence
-						if s.at != villagerWaitNap2 {
-							return r.Running(villagerSequenceWaitNap2)
-						}
-						// Wait(nap)
-						if now < s.deadline.Get() {
-							return r.Running(villagerWaitNap2)
-						}
-						r.Count(villagerWaitNap2, bt.Success)
-						s.at = villagerBeforeWake2
-						return r.Running(villagerSequenceWaitNap2)
-					}
-					if s.at == villagerWork2 {
-						// task(work(site))
-						status = w.work(i, int(0)*sites+1)
-						if status == bt.Running {
-							return r.Running(villagerWork2)
-						}
-						if status == bt.Success {
-							r.CountUp(villagerWork2, villagerSelect, bt.Success)
-							return bt.Success
-						}
-						if status != bt.Failure {
-							btimpl.BadStatus(r, villagerWork2, i)
-						}
-						r.Count(villagerWork2, bt.Failure)
-						s.at = villagerSelectDetour3
-						s.out |= 8
-					}
-				}
+		r.CountUp(villagerSelectDetour2, villagerPursue0, bt.Running)
+		return bt.Running
+	atSelect:
+		r.CountUp(villagerSelectDetour2, villagerPursue0, bt.Success)
+		return bt.Success
+	}
+	if villagerSelectDetour3 <= s.at && s.at <= villagerWork2 {
+		// @ visit(goal*sites + 1)
+		// Select
+		if s.at == villagerDetour2 {
+			// task(detour(site))
+			if status = w.detour(i, int(0)*sites+1); status == bt.Running {
+				r.CountUp(villagerDetour2, villagerPursue0, bt.Running)
+				return bt.Running
 			}
-			return r.Running(villagerSelectDetour3)
-		}
-		if villagerSelectDetour4 <= s.at && s.at <= villagerWork3 {
-			// @ visit(goal*sites + 2)
-			// Select
-			if s.at == villagerDetour3 {
-				// task(detour(site))
-				status = w.detour(i, int(0)*sites+2)
-				if status == bt.Running {
-					return r.Running(villagerDetour3)
-				}
-				if status == bt.Success {
-					r.CountUp(villagerDetour3, villagerSelect, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerDetour3, i)
-				}
-				r.Count(villagerDetour3, bt.Failure)
-				s.at = villagerSelectDetour4
-				if w.blocked(i) {
-					s.out |= 1
-				}
-			} else {
-				if s.at == villagerWalk3 {
-					// task(walk(site))
-					status = w.walk(i, int(0)*sites+2)
-					if status == bt.Running {
-						return r.Running(villagerWalk3)
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWalk3, villagerSelect, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWalk3, i)
-					}
-					r.Count(villagerWalk3, bt.Failure)
-					s.at = villagerSelectDetour4
-					if w.far(i) {
-						s.out |= 2
-					}
-				} else {
-					if villagerWaitNap3 <= s.at && s.at <= villagerBeforeWake3 {
-						// Sequence
-						if s.at != villagerWaitNap3 {
-							return r.Running(villagerSequenceWaitNap3)
-						}
-						// Wait(nap)
-						if now < s.deadline.Get() {
-							return r.Running(villagerWaitNap3)
-						}
-						r.Count(villagerWaitNap3, bt.Success)
-						s.at = villagerBeforeWake3
-						return r.Running(villagerSequenceWaitNap3)
-					}
-					if s.at == villagerWork3 {
-						// task(work(site))
-						status = w.work(i, int(0)*sites+2)
-						if status == bt.Running {
-							return r.Running(villagerWork3)
-						}
-						if status == bt.Success {
-							r.CountUp(villagerWork3, villagerSelect, bt.Success)
-							return bt.Success
-						}
-						if status != bt.Failure {
-							btimpl.BadStatus(r, villagerWork3, i)
-						}
-						r.Count(villagerWork3, bt.Failure)
-						s.at = villagerSelectDetour4
-						s.out |= 8
-					}
-				}
-			}
-			return r.Running(villagerSelectDetour4)
-		}
-		if villagerSelectDetour5 <= s.at && s.at <= villagerWork4 {
-			status = s.windDownVisitGoalSites3(r, w, i, now)
+			status = btimpl.Ended(r, villagerDetour2, i, status)
 			if status != bt.Failure {
 				goto atSelect2
 			}
-			s.at = villagerSelectDetour
-			if w.knows(i, int(0)*sites+3) {
-				s.out2 |= 8
+			s.at = villagerSelectDetour3
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk2 {
+			// task(walk(site))
+			if status = w.walk(i, int(0)*sites+1); status == bt.Running {
+				r.CountUp(villagerWalk2, villagerPursue0, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk2, i, status)
+			if status != bt.Failure {
+				goto atSelect2
+			}
+			s.at = villagerSelectDetour3
+			if w.far(i) {
+				s.out |= 2
 			}
 		} else {
-			if villagerSelectDetour6 <= s.at && s.at <= villagerWork5 {
-				status = s.windDownVisitGoalSites4(r, w, i, now)
+			if villagerWaitNap2 <= s.at && s.at <= villagerBeforeWake2 {
+				// Sequence
+				if s.at != villagerWaitNap2 {
+					r.CountUp(villagerSequenceWaitNap2, villagerPursue0, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap2, villagerPursue0, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap2, bt.Success)
+				s.at = villagerBeforeWake2
+				r.CountUp(villagerSequenceWaitNap2, villagerPursue0, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork2 {
+				// task(work(site))
+				if status = w.work(i, int(0)*sites+1); status == bt.Running {
+					r.CountUp(villagerWork2, villagerPursue0, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork2, i, status)
 				if status != bt.Failure {
 					goto atSelect2
 				}
-				s.at = villagerSelectDetour
-				if w.knows(i, int(0)*sites+4) {
-					s.out2 |= 16
-				}
-			} else {
-				if villagerSelectDetour7 <= s.at && s.at <= villagerWork6 {
-					status = s.windDownVisitGoalSites5(r, w, i, now)
-					if status != bt.Failure {
-						goto atSelect2
-					}
-					s.at = villagerSelectDetour
-					s.out2 |= 32
-				}
+				s.at = villagerSelectDetour3
+				s.out |= 8
 			}
 		}
-		return r.Running(villagerSelectDetour)
+		r.CountUp(villagerSelectDetour3, villagerPursue0, bt.Running)
+		return bt.Running
 	atSelect2:
+		r.CountUp(villagerSelectDetour3, villagerPursue0, bt.Success)
+		return bt.Success
+	}
+	if villagerSelectDetour4 <= s.at && s.at <= villagerWork3 {
+		// @ visit(goal*sites + 2)
+		// Select
+		if s.at == villagerDetour3 {
+			// task(detour(site))
+			if status = w.detour(i, int(0)*sites+2); status == bt.Running {
+				r.CountUp(villagerDetour3, villagerPursue0, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour3, i, status)
+			if status != bt.Failure {
+				goto atSelect3
+			}
+			s.at = villagerSelectDetour4
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk3 {
+			// task(walk(site))
+			if status = w.walk(i, int(0)*sites+2); status == bt.Running {
+				r.CountUp(villagerWalk3, villagerPursue0, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk3, i, status)
+			if status != bt.Failure {
+				goto atSelect3
+			}
+			s.at = villagerSelectDetour4
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap3 <= s.at && s.at <= villagerBeforeWake3 {
+				// Sequence
+				if s.at != villagerWaitNap3 {
+					r.CountUp(villagerSequenceWaitNap3, villagerPursue0, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap3, villagerPursue0, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap3, bt.Success)
+				s.at = villagerBeforeWake3
+				r.CountUp(villagerSequenceWaitNap3, villagerPursue0, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork3 {
+				// task(work(site))
+				if status = w.work(i, int(0)*sites+2); status == bt.Running {
+					r.CountUp(villagerWork3, villagerPursue0, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork3, i, status)
+				if status != bt.Failure {
+					goto atSelect3
+				}
+				s.at = villagerSelectDetour4
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour4, villagerPursue0, bt.Running)
+		return bt.Running
+	atSelect3:
+		r.CountUp(villagerSelectDetour4, villagerPursue0, bt.Success)
+		return bt.Success
+	}
+	if s.at < villagerSelectDetour5 || s.at > villagerWork4 {
+		if villagerSelectDetour6 <= s.at && s.at <= villagerWork5 {
+			status = s.windDownVisitGoalSites4(r, w, i, now)
+			if status != bt.Failure {
+				goto atSelect4
+			}
+			s.at = villagerSelectDetour
+			if w.knows(i, int(0)*sites+4) {
+				s.out2 |= 16
+			}
+		} else if villagerSelectDetour7 <= s.at && s.at <= villagerWork6 {
+			status = s.windDownVisitGoalSites5(r, w, i, now)
+			if status != bt.Failure {
+				goto atSelect4
+			}
+			s.at = villagerSelectDetour
+			s.out2 |= 32
+		}
+		r.CountUp(villagerSelectDetour, villagerPursue0, bt.Running)
+		return bt.Running
+	atSelect4:
 		r.Count(villagerSelectDetour, status)
 		r.Count(villagerPursue0, status)
-		if status != bt.Failure {
-			goto atSelect
+		return status
+	}
+	// @ visit(goal*sites + 3)
+	// Select
+	if s.at == villagerDetour4 {
+		// task(detour(site))
+		if status = w.detour(i, int(0)*sites+3); status == bt.Running {
+			r.CountUp(villagerDetour4, villagerPursue0, bt.Running)
+			return bt.Running
 		}
-		s.at = villagerSelect
-		if w.wants(i, 0) {
-			s.out3 |= 1
+		status = btimpl.Ended(r, villagerDetour4, i, status)
+		if status != bt.Failure {
+			goto atSelect5
+		}
+		s.at = villagerSelectDetour5
+		if w.blocked(i) {
+			s.out |= 1
+		}
+	} else if s.at == villagerWalk4 {
+		// task(walk(site))
+		if status = w.walk(i, int(0)*sites+3); status == bt.Running {
+			r.CountUp(villagerWalk4, villagerPursue0, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk4, i, status)
+		if status != bt.Failure {
+			goto atSelect5
+		}
+		s.at = villagerSelectDetour5
+		if w.far(i) {
+			s.out |= 2
+		}
+	} else {
+		if villagerWaitNap4 <= s.at && s.at <= villagerBeforeWake4 {
+			// Sequence
+			if s.at != villagerWaitNap4 {
+				r.CountUp(villagerSequenceWaitNap4, villagerPursue0, bt.Running)
+				return bt.Running
+			}
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap4, villagerPursue0, bt.Running)
+				return bt.Running
+			}
+			r.Count(villagerWaitNap4, bt.Success)
+			s.at = villagerBeforeWake4
+			r.CountUp(villagerSequenceWaitNap4, villagerPursue0, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork4 {
+			// task(work(site))
+			if status = w.work(i, int(0)*sites+3); status == bt.Running {
+				r.CountUp(villagerWork4, villagerPursue0, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork4, i, status)
+			if status != bt.Failure {
+				goto atSelect5
+			}
+			s.at = villagerSelectDetour5
+			s.out |= 8
 		}
 	}
-	return r.Running(villagerSelect)
-atSelect:
-	r.Count(villagerSelect, status)
-	return status
+	r.CountUp(villagerSelectDetour5, villagerPursue0, bt.Running)
+	return bt.Running
+atSelect5:
+	r.CountUp(villagerSelectDetour5, villagerPursue0, bt.Success)
+	return bt.Success
+}
+
+// windDownPursue1 ticks, while it is asked to stop, @ pursue(1).
+func (s *villagerState) windDownPursue1(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// @ pursue(1)
+	// Select
+	if villagerSelectDetour9 <= s.at && s.at <= villagerWork7 {
+		// @ visit(goal*sites + 0)
+		// Select
+		if s.at == villagerDetour7 {
+			// task(detour(site))
+			if status = w.detour(i, int(1)*sites+0); status == bt.Running {
+				r.CountUp(villagerDetour7, villagerPursue1, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour7, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour9
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk7 {
+			// task(walk(site))
+			if status = w.walk(i, int(1)*sites+0); status == bt.Running {
+				r.CountUp(villagerWalk7, villagerPursue1, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk7, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour9
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap7 <= s.at && s.at <= villagerBeforeWake7 {
+				// Sequence
+				if s.at != villagerWaitNap7 {
+					r.CountUp(villagerSequenceWaitNap7, villagerPursue1, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap7, villagerPursue1, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap7, bt.Success)
+				s.at = villagerBeforeWake7
+				r.CountUp(villagerSequenceWaitNap7, villagerPursue1, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork7 {
+				// task(work(site))
+				if status = w.work(i, int(1)*sites+0); status == bt.Running {
+					r.CountUp(villagerWork7, villagerPursue1, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork7, i, status)
+				if status != bt.Failure {
+					goto atSelect
+				}
+				s.at = villagerSelectDetour9
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour9, villagerPursue1, bt.Running)
+		return bt.Running
+	atSelect:
+		r.CountUp(villagerSelectDetour9, villagerPursue1, bt.Success)
+		return bt.Success
+	}
+	if villagerSelectDetour10 <= s.at && s.at <= villagerWork8 {
+		// @ visit(goal*sites + 1)
+		// Select
+		if s.at == villagerDetour8 {
+			// task(detour(site))
+			if status = w.detour(i, int(1)*sites+1); status == bt.Running {
+				r.CountUp(villagerDetour8, villagerPursue1, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour8, i, status)
+			if status != bt.Failure {
+				goto atSelect2
+			}
+			s.at = villagerSelectDetour10
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk8 {
+			// task(walk(site))
+			if status = w.walk(i, int(1)*sites+1); status == bt.Running {
+				r.CountUp(villagerWalk8, villagerPursue1, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk8, i, status)
+			if status != bt.Failure {
+				goto atSelect2
+			}
+			s.at = villagerSelectDetour10
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap8 <= s.at && s.at <= villagerBeforeWake8 {
+				// Sequence
+				if s.at != villagerWaitNap8 {
+					r.CountUp(villagerSequenceWaitNap8, villagerPursue1, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap8, villagerPursue1, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap8, bt.Success)
+				s.at = villagerBeforeWake8
+				r.CountUp(villagerSequenceWaitNap8, villagerPursue1, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork8 {
+				// task(work(site))
+				if status = w.work(i, int(1)*sites+1); status == bt.Running {
+					r.CountUp(villagerWork8, villagerPursue1, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork8, i, status)
+				if status != bt.Failure {
+					goto atSelect2
+				}
+				s.at = villagerSelectDetour10
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour10, villagerPursue1, bt.Running)
+		return bt.Running
+	atSelect2:
+		r.CountUp(villagerSelectDetour10, villagerPursue1, bt.Success)
+		return bt.Success
+	}
+	if villagerSelectDetour11 <= s.at && s.at <= villagerWork9 {
+		// @ visit(goal*sites + 2)
+		// Select
+		if s.at == villagerDetour9 {
+			// task(detour(site))
+			if status = w.detour(i, int(1)*sites+2); status == bt.Running {
+				r.CountUp(villagerDetour9, villagerPursue1, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour9, i, status)
+			if status != bt.Failure {
+				goto atSelect3
+			}
+			s.at = villagerSelectDetour11
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk9 {
+			// task(walk(site))
+			if status = w.walk(i, int(1)*sites+2); status == bt.Running {
+				r.CountUp(villagerWalk9, villagerPursue1, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk9, i, status)
+			if status != bt.Failure {
+				goto atSelect3
+			}
+			s.at = villagerSelectDetour11
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap9 <= s.at && s.at <= villagerBeforeWake9 {
+				// Sequence
+				if s.at != villagerWaitNap9 {
+					r.CountUp(villagerSequenceWaitNap9, villagerPursue1, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap9, villagerPursue1, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap9, bt.Success)
+				s.at = villagerBeforeWake9
+				r.CountUp(villagerSequenceWaitNap9, villagerPursue1, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork9 {
+				// task(work(site))
+				if status = w.work(i, int(1)*sites+2); status == bt.Running {
+					r.CountUp(villagerWork9, villagerPursue1, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork9, i, status)
+				if status != bt.Failure {
+					goto atSelect3
+				}
+				s.at = villagerSelectDetour11
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour11, villagerPursue1, bt.Running)
+		return bt.Running
+	atSelect3:
+		r.CountUp(villagerSelectDetour11, villagerPursue1, bt.Success)
+		return bt.Success
+	}
+	if s.at < villagerSelectDetour12 || s.at > villagerWork10 {
+		if villagerSelectDetour13 <= s.at && s.at <= villagerWork11 {
+			status = s.windDownVisitGoalSites42(r, w, i, now)
+			if status != bt.Failure {
+				goto atSelect4
+			}
+			s.at = villagerSelectDetour8
+			if w.knows(i, int(1)*sites+4) {
+				s.out2 |= 16
+			}
+		} else if villagerSelectDetour14 <= s.at && s.at <= villagerWork12 {
+			status = s.windDownVisitGoalSites52(r, w, i, now)
+			if status != bt.Failure {
+				goto atSelect4
+			}
+			s.at = villagerSelectDetour8
+			s.out2 |= 32
+		}
+		r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Running)
+		return bt.Running
+	atSelect4:
+		r.Count(villagerSelectDetour8, status)
+		r.Count(villagerPursue1, status)
+		return status
+	}
+	// @ visit(goal*sites + 3)
+	// Select
+	if s.at == villagerDetour10 {
+		// task(detour(site))
+		if status = w.detour(i, int(1)*sites+3); status == bt.Running {
+			r.CountUp(villagerDetour10, villagerPursue1, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerDetour10, i, status)
+		if status != bt.Failure {
+			goto atSelect5
+		}
+		s.at = villagerSelectDetour12
+		if w.blocked(i) {
+			s.out |= 1
+		}
+	} else if s.at == villagerWalk10 {
+		// task(walk(site))
+		if status = w.walk(i, int(1)*sites+3); status == bt.Running {
+			r.CountUp(villagerWalk10, villagerPursue1, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk10, i, status)
+		if status != bt.Failure {
+			goto atSelect5
+		}
+		s.at = villagerSelectDetour12
+		if w.far(i) {
+			s.out |= 2
+		}
+	} else {
+		if villagerWaitNap10 <= s.at && s.at <= villagerBeforeWake10 {
+			// Sequence
+			if s.at != villagerWaitNap10 {
+				r.CountUp(villagerSequenceWaitNap10, villagerPursue1, bt.Running)
+				return bt.Running
+			}
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap10, villagerPursue1, bt.Running)
+				return bt.Running
+			}
+			r.Count(villagerWaitNap10, bt.Success)
+			s.at = villagerBeforeWake10
+			r.CountUp(villagerSequenceWaitNap10, villagerPursue1, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork10 {
+			// task(work(site))
+			if status = w.work(i, int(1)*sites+3); status == bt.Running {
+				r.CountUp(villagerWork10, villagerPursue1, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork10, i, status)
+			if status != bt.Failure {
+				goto atSelect5
+			}
+			s.at = villagerSelectDetour12
+			s.out |= 8
+		}
+	}
+	r.CountUp(villagerSelectDetour12, villagerPursue1, bt.Running)
+	return bt.Running
+atSelect5:
+	r.CountUp(villagerSelectDetour12, villagerPursue1, bt.Success)
+	return bt.Success
+}
+
+// windDownPursue2 ticks, while it is asked to stop, @ pursue(2).
+func (s *villagerState) windDownPursue2(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// @ pursue(2)
+	// Select
+	if villagerSelectDetour16 <= s.at && s.at <= villagerWork13 {
+		// @ visit(goal*sites + 0)
+		// Select
+		if s.at == villagerDetour13 {
+			// task(detour(site))
+			if status = w.detour(i, int(2)*sites+0); status == bt.Running {
+				r.CountUp(villagerDetour13, villagerPursue2, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour13, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour16
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk13 {
+			// task(walk(site))
+			if status = w.walk(i, int(2)*sites+0); status == bt.Running {
+				r.CountUp(villagerWalk13, villagerPursue2, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk13, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour16
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap13 <= s.at && s.at <= villagerBeforeWake13 {
+				// Sequence
+				if s.at != villagerWaitNap13 {
+					r.CountUp(villagerSequenceWaitNap13, villagerPursue2, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap13, villagerPursue2, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap13, bt.Success)
+				s.at = villagerBeforeWake13
+				r.CountUp(villagerSequenceWaitNap13, villagerPursue2, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork13 {
+				// task(work(site))
+				if status = w.work(i, int(2)*sites+0); status == bt.Running {
+					r.CountUp(villagerWork13, villagerPursue2, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork13, i, status)
+				if status != bt.Failure {
+					goto atSelect
+				}
+				s.at = villagerSelectDetour16
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour16, villagerPursue2, bt.Running)
+		return bt.Running
+	atSelect:
+		r.CountUp(villagerSelectDetour16, villagerPursue2, bt.Success)
+		return bt.Success
+	}
+	if villagerSelectDetour17 <= s.at && s.at <= villagerWork14 {
+		// @ visit(goal*sites + 1)
+		// Select
+		if s.at == villagerDetour14 {
+			// task(detour(site))
+			if status = w.detour(i, int(2)*sites+1); status == bt.Running {
+				r.CountUp(villagerDetour14, villagerPursue2, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour14, i, status)
+			if status != bt.Failure {
+				goto atSelect2
+			}
+			s.at = villagerSelectDetour17
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk14 {
+			// task(walk(site))
+			if status = w.walk(i, int(2)*sites+1); status == bt.Running {
+				r.CountUp(villagerWalk14, villagerPursue2, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk14, i, status)
+			if status != bt.Failure {
+				goto atSelect2
+			}
+			s.at = villagerSelectDetour17
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap14 <= s.at && s.at <= villagerBeforeWake14 {
+				// Sequence
+				if s.at != villagerWaitNap14 {
+					r.CountUp(villagerSequenceWaitNap14, villagerPursue2, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap14, villagerPursue2, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap14, bt.Success)
+				s.at = villagerBeforeWake14
+				r.CountUp(villagerSequenceWaitNap14, villagerPursue2, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork14 {
+				// task(work(site))
+				if status = w.work(i, int(2)*sites+1); status == bt.Running {
+					r.CountUp(villagerWork14, villagerPursue2, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork14, i, status)
+				if status != bt.Failure {
+					goto atSelect2
+				}
+				s.at = villagerSelectDetour17
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour17, villagerPursue2, bt.Running)
+		return bt.Running
+	atSelect2:
+		r.CountUp(villagerSelectDetour17, villagerPursue2, bt.Success)
+		return bt.Success
+	}
+	if villagerSelectDetour18 <= s.at && s.at <= villagerWork15 {
+		// @ visit(goal*sites + 2)
+		// Select
+		if s.at == villagerDetour15 {
+			// task(detour(site))
+			if status = w.detour(i, int(2)*sites+2); status == bt.Running {
+				r.CountUp(villagerDetour15, villagerPursue2, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour15, i, status)
+			if status != bt.Failure {
+				goto atSelect3
+			}
+			s.at = villagerSelectDetour18
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk15 {
+			// task(walk(site))
+			if status = w.walk(i, int(2)*sites+2); status == bt.Running {
+				r.CountUp(villagerWalk15, villagerPursue2, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk15, i, status)
+			if status != bt.Failure {
+				goto atSelect3
+			}
+			s.at = villagerSelectDetour18
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap15 <= s.at && s.at <= villagerBeforeWake15 {
+				// Sequence
+				if s.at != villagerWaitNap15 {
+					r.CountUp(villagerSequenceWaitNap15, villagerPursue2, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap15, villagerPursue2, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap15, bt.Success)
+				s.at = villagerBeforeWake15
+				r.CountUp(villagerSequenceWaitNap15, villagerPursue2, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork15 {
+				// task(work(site))
+				if status = w.work(i, int(2)*sites+2); status == bt.Running {
+					r.CountUp(villagerWork15, villagerPursue2, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork15, i, status)
+				if status != bt.Failure {
+					goto atSelect3
+				}
+				s.at = villagerSelectDetour18
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour18, villagerPursue2, bt.Running)
+		return bt.Running
+	atSelect3:
+		r.CountUp(villagerSelectDetour18, villagerPursue2, bt.Success)
+		return bt.Success
+	}
+	if s.at < villagerSelectDetour19 || s.at > villagerWork16 {
+		if villagerSelectDetour20 <= s.at && s.at <= villagerWork17 {
+			status = s.windDownVisitGoalSites43(r, w, i, now)
+			if status != bt.Failure {
+				goto atSelect4
+			}
+			s.at = villagerSelectDetour15
+			if w.knows(i, int(2)*sites+4) {
+				s.out2 |= 16
+			}
+		} else if villagerSelectDetour21 <= s.at && s.at <= villagerWork18 {
+			status = s.windDownVisitGoalSites53(r, w, i, now)
+			if status != bt.Failure {
+				goto atSelect4
+			}
+			s.at = villagerSelectDetour15
+			s.out2 |= 32
+		}
+		r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Running)
+		return bt.Running
+	atSelect4:
+		r.Count(villagerSelectDetour15, status)
+		r.Count(villagerPursue2, status)
+		return status
+	}
+	// @ visit(goal*sites + 3)
+	// Select
+	if s.at == villagerDetour16 {
+		// task(detour(site))
+		if status = w.detour(i, int(2)*sites+3); status == bt.Running {
+			r.CountUp(villagerDetour16, villagerPursue2, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerDetour16, i, status)
+		if status != bt.Failure {
+			goto atSelect5
+		}
+		s.at = villagerSelectDetour19
+		if w.blocked(i) {
+			s.out |= 1
+		}
+	} else if s.at == villagerWalk16 {
+		// task(walk(site))
+		if status = w.walk(i, int(2)*sites+3); status == bt.Running {
+			r.CountUp(villagerWalk16, villagerPursue2, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk16, i, status)
+		if status != bt.Failure {
+			goto atSelect5
+		}
+		s.at = villagerSelectDetour19
+		if w.far(i) {
+			s.out |= 2
+		}
+	} else {
+		if villagerWaitNap16 <= s.at && s.at <= villagerBeforeWake16 {
+			// Sequence
+			if s.at != villagerWaitNap16 {
+				r.CountUp(villagerSequenceWaitNap16, villagerPursue2, bt.Running)
+				return bt.Running
+			}
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap16, villagerPursue2, bt.Running)
+				return bt.Running
+			}
+			r.Count(villagerWaitNap16, bt.Success)
+			s.at = villagerBeforeWake16
+			r.CountUp(villagerSequenceWaitNap16, villagerPursue2, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork16 {
+			// task(work(site))
+			if status = w.work(i, int(2)*sites+3); status == bt.Running {
+				r.CountUp(villagerWork16, villagerPursue2, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork16, i, status)
+			if status != bt.Failure {
+				goto atSelect5
+			}
+			s.at = villagerSelectDetour19
+			s.out |= 8
+		}
+	}
+	r.CountUp(villagerSelectDetour19, villagerPursue2, bt.Running)
+	return bt.Running
+atSelect5:
+	r.CountUp(villagerSelectDetour19, villagerPursue2, bt.Success)
+	return bt.Success
+}
+
+// windDownPursue3 ticks, while it is asked to stop, @ pursue(3).
+func (s *villagerState) windDownPursue3(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// @ pursue(3)
+	// Select
+	if villagerSelectDetour23 <= s.at && s.at <= villagerWork19 {
+		// @ visit(goal*sites + 0)
+		// Select
+		if s.at == villagerDetour19 {
+			// task(detour(site))
+			if status = w.detour(i, int(3)*sites+0); status == bt.Running {
+				r.CountUp(villagerDetour19, villagerPursue3, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour19, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour23
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk19 {
+			// task(walk(site))
+			if status = w.walk(i, int(3)*sites+0); status == bt.Running {
+				r.CountUp(villagerWalk19, villagerPursue3, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk19, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour23
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap19 <= s.at && s.at <= villagerBeforeWake19 {
+				// Sequence
+				if s.at != villagerWaitNap19 {
+					r.CountUp(villagerSequenceWaitNap19, villagerPursue3, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap19, villagerPursue3, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap19, bt.Success)
+				s.at = villagerBeforeWake19
+				r.CountUp(villagerSequenceWaitNap19, villagerPursue3, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork19 {
+				// task(work(site))
+				if status = w.work(i, int(3)*sites+0); status == bt.Running {
+					r.CountUp(villagerWork19, villagerPursue3, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork19, i, status)
+				if status != bt.Failure {
+					goto atSelect
+				}
+				s.at = villagerSelectDetour23
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour23, villagerPursue3, bt.Running)
+		return bt.Running
+	atSelect:
+		r.CountUp(villagerSelectDetour23, villagerPursue3, bt.Success)
+		return bt.Success
+	}
+	if villagerSelectDetour24 <= s.at && s.at <= villagerWork20 {
+		// @ visit(goal*sites + 1)
+		// Select
+		if s.at == villagerDetour20 {
+			// task(detour(site))
+			if status = w.detour(i, int(3)*sites+1); status == bt.Running {
+				r.CountUp(villagerDetour20, villagerPursue3, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour20, i, status)
+			if status != bt.Failure {
+				goto atSelect2
+			}
+			s.at = villagerSelectDetour24
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk20 {
+			// task(walk(site))
+			if status = w.walk(i, int(3)*sites+1); status == bt.Running {
+				r.CountUp(villagerWalk20, villagerPursue3, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk20, i, status)
+			if status != bt.Failure {
+				goto atSelect2
+			}
+			s.at = villagerSelectDetour24
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap20 <= s.at && s.at <= villagerBeforeWake20 {
+				// Sequence
+				if s.at != villagerWaitNap20 {
+					r.CountUp(villagerSequenceWaitNap20, villagerPursue3, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap20, villagerPursue3, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap20, bt.Success)
+				s.at = villagerBeforeWake20
+				r.CountUp(villagerSequenceWaitNap20, villagerPursue3, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork20 {
+				// task(work(site))
+				if status = w.work(i, int(3)*sites+1); status == bt.Running {
+					r.CountUp(villagerWork20, villagerPursue3, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork20, i, status)
+				if status != bt.Failure {
+					goto atSelect2
+				}
+				s.at = villagerSelectDetour24
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour24, villagerPursue3, bt.Running)
+		return bt.Running
+	atSelect2:
+		r.CountUp(villagerSelectDetour24, villagerPursue3, bt.Success)
+		return bt.Success
+	}
+	if villagerSelectDetour25 <= s.at && s.at <= villagerWork21 {
+		// @ visit(goal*sites + 2)
+		// Select
+		if s.at == villagerDetour21 {
+			// task(detour(site))
+			if status = w.detour(i, int(3)*sites+2); status == bt.Running {
+				r.CountUp(villagerDetour21, villagerPursue3, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour21, i, status)
+			if status != bt.Failure {
+				goto atSelect3
+			}
+			s.at = villagerSelectDetour25
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk21 {
+			// task(walk(site))
+			if status = w.walk(i, int(3)*sites+2); status == bt.Running {
+				r.CountUp(villagerWalk21, villagerPursue3, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk21, i, status)
+			if status != bt.Failure {
+				goto atSelect3
+			}
+			s.at = villagerSelectDetour25
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap21 <= s.at && s.at <= villagerBeforeWake21 {
+				// Sequence
+				if s.at != villagerWaitNap21 {
+					r.CountUp(villagerSequenceWaitNap21, villagerPursue3, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap21, villagerPursue3, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap21, bt.Success)
+				s.at = villagerBeforeWake21
+				r.CountUp(villagerSequenceWaitNap21, villagerPursue3, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork21 {
+				// task(work(site))
+				if status = w.work(i, int(3)*sites+2); status == bt.Running {
+					r.CountUp(villagerWork21, villagerPursue3, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork21, i, status)
+				if status != bt.Failure {
+					goto atSelect3
+				}
+				s.at = villagerSelectDetour25
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour25, villagerPursue3, bt.Running)
+		return bt.Running
+	atSelect3:
+		r.CountUp(villagerSelectDetour25, villagerPursue3, bt.Success)
+		return bt.Success
+	}
+	if s.at < villagerSelectDetour26 || s.at > villagerWork22 {
+		if villagerSelectDetour27 <= s.at && s.at <= villagerWork23 {
+			status = s.windDownVisitGoalSites44(r, w, i, now)
+			if status != bt.Failure {
+				goto atSelect4
+			}
+			s.at = villagerSelectDetour22
+			if w.knows(i, int(3)*sites+4) {
+				s.out2 |= 16
+			}
+		} else if villagerSelectDetour28 <= s.at && s.at <= villagerWork24 {
+			status = s.windDownVisitGoalSites54(r, w, i, now)
+			if status != bt.Failure {
+				goto atSelect4
+			}
+			s.at = villagerSelectDetour22
+			s.out2 |= 32
+		}
+		r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Running)
+		return bt.Running
+	atSelect4:
+		r.Count(villagerSelectDetour22, status)
+		r.Count(villagerPursue3, status)
+		return status
+	}
+	// @ visit(goal*sites + 3)
+	// Select
+	if s.at == villagerDetour22 {
+		// task(detour(site))
+		if status = w.detour(i, int(3)*sites+3); status == bt.Running {
+			r.CountUp(villagerDetour22, villagerPursue3, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerDetour22, i, status)
+		if status != bt.Failure {
+			goto atSelect5
+		}
+		s.at = villagerSelectDetour26
+		if w.blocked(i) {
+			s.out |= 1
+		}
+	} else if s.at == villagerWalk22 {
+		// task(walk(site))
+		if status = w.walk(i, int(3)*sites+3); status == bt.Running {
+			r.CountUp(villagerWalk22, villagerPursue3, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk22, i, status)
+		if status != bt.Failure {
+			goto atSelect5
+		}
+		s.at = villagerSelectDetour26
+		if w.far(i) {
+			s.out |= 2
+		}
+	} else {
+		if villagerWaitNap22 <= s.at && s.at <= villagerBeforeWake22 {
+			// Sequence
+			if s.at != villagerWaitNap22 {
+				r.CountUp(villagerSequenceWaitNap22, villagerPursue3, bt.Running)
+				return bt.Running
+			}
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap22, villagerPursue3, bt.Running)
+				return bt.Running
+			}
+			r.Count(villagerWaitNap22, bt.Success)
+			s.at = villagerBeforeWake22
+			r.CountUp(villagerSequenceWaitNap22, villagerPursue3, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork22 {
+			// task(work(site))
+			if status = w.work(i, int(3)*sites+3); status == bt.Running {
+				r.CountUp(villagerWork22, villagerPursue3, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork22, i, status)
+			if status != bt.Failure {
+				goto atSelect5
+			}
+			s.at = villagerSelectDetour26
+			s.out |= 8
+		}
+	}
+	r.CountUp(villagerSelectDetour26, villagerPursue3, bt.Running)
+	return bt.Running
+atSelect5:
+	r.CountUp(villagerSelectDetour26, villagerPursue3, bt.Success)
+	return bt.Success
+}
+
+// windDownPursue4 ticks, while it is asked to stop, @ pursue(4).
+func (s *villagerState) windDownPursue4(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// @ pursue(4)
+	// Select
+	if villagerSelectDetour30 <= s.at && s.at <= villagerWork25 {
+		// @ visit(goal*sites + 0)
+		// Select
+		if s.at == villagerDetour25 {
+			// task(detour(site))
+			if status = w.detour(i, int(4)*sites+0); status == bt.Running {
+				r.CountUp(villagerDetour25, villagerPursue4, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour25, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour30
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk25 {
+			// task(walk(site))
+			if status = w.walk(i, int(4)*sites+0); status == bt.Running {
+				r.CountUp(villagerWalk25, villagerPursue4, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk25, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour30
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap25 <= s.at && s.at <= villagerBeforeWake25 {
+				// Sequence
+				if s.at != villagerWaitNap25 {
+					r.CountUp(villagerSequenceWaitNap25, villagerPursue4, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap25, villagerPursue4, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap25, bt.Success)
+				s.at = villagerBeforeWake25
+				r.CountUp(villagerSequenceWaitNap25, villagerPursue4, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork25 {
+				// task(work(site))
+				if status = w.work(i, int(4)*sites+0); status == bt.Running {
+					r.CountUp(villagerWork25, villagerPursue4, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork25, i, status)
+				if status != bt.Failure {
+					goto atSelect
+				}
+				s.at = villagerSelectDetour30
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour30, villagerPursue4, bt.Running)
+		return bt.Running
+	atSelect:
+		r.CountUp(villagerSelectDetour30, villagerPursue4, bt.Success)
+		return bt.Success
+	}
+	if villagerSelectDetour31 <= s.at && s.at <= villagerWork26 {
+		// @ visit(goal*sites + 1)
+		// Select
+		if s.at == villagerDetour26 {
+			// task(detour(site))
+			if status = w.detour(i, int(4)*sites+1); status == bt.Running {
+				r.CountUp(villagerDetour26, villagerPursue4, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour26, i, status)
+			if status != bt.Failure {
+				goto atSelect2
+			}
+			s.at = villagerSelectDetour31
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk26 {
+			// task(walk(site))
+			if status = w.walk(i, int(4)*sites+1); status == bt.Running {
+				r.CountUp(villagerWalk26, villagerPursue4, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk26, i, status)
+			if status != bt.Failure {
+				goto atSelect2
+			}
+			s.at = villagerSelectDetour31
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap26 <= s.at && s.at <= villagerBeforeWake26 {
+				// Sequence
+				if s.at != villagerWaitNap26 {
+					r.CountUp(villagerSequenceWaitNap26, villagerPursue4, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap26, villagerPursue4, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap26, bt.Success)
+				s.at = villagerBeforeWake26
+				r.CountUp(villagerSequenceWaitNap26, villagerPursue4, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork26 {
+				// task(work(site))
+				if status = w.work(i, int(4)*sites+1); status == bt.Running {
+					r.CountUp(villagerWork26, villagerPursue4, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork26, i, status)
+				if status != bt.Failure {
+					goto atSelect2
+				}
+				s.at = villagerSelectDetour31
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour31, villagerPursue4, bt.Running)
+		return bt.Running
+	atSelect2:
+		r.CountUp(villagerSelectDetour31, villagerPursue4, bt.Success)
+		return bt.Success
+	}
+	if villagerSelectDetour32 <= s.at && s.at <= villagerWork27 {
+		// @ visit(goal*sites + 2)
+		// Select
+		if s.at == villagerDetour27 {
+			// task(detour(site))
+			if status = w.detour(i, int(4)*sites+2); status == bt.Running {
+				r.CountUp(villagerDetour27, villagerPursue4, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour27, i, status)
+			if status != bt.Failure {
+				goto atSelect3
+			}
+			s.at = villagerSelectDetour32
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk27 {
+			// task(walk(site))
+			if status = w.walk(i, int(4)*sites+2); status == bt.Running {
+				r.CountUp(villagerWalk27, villagerPursue4, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk27, i, status)
+			if status != bt.Failure {
+				goto atSelect3
+			}
+			s.at = villagerSelectDetour32
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap27 <= s.at && s.at <= villagerBeforeWake27 {
+				// Sequence
+				if s.at != villagerWaitNap27 {
+					r.CountUp(villagerSequenceWaitNap27, villagerPursue4, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap27, villagerPursue4, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap27, bt.Success)
+				s.at = villagerBeforeWake27
+				r.CountUp(villagerSequenceWaitNap27, villagerPursue4, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork27 {
+				// task(work(site))
+				if status = w.work(i, int(4)*sites+2); status == bt.Running {
+					r.CountUp(villagerWork27, villagerPursue4, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork27, i, status)
+				if status != bt.Failure {
+					goto atSelect3
+				}
+				s.at = villagerSelectDetour32
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour32, villagerPursue4, bt.Running)
+		return bt.Running
+	atSelect3:
+		r.CountUp(villagerSelectDetour32, villagerPursue4, bt.Success)
+		return bt.Success
+	}
+	if s.at < villagerSelectDetour33 || s.at > villagerWork28 {
+		if villagerSelectDetour34 <= s.at && s.at <= villagerWork29 {
+			status = s.windDownVisitGoalSites45(r, w, i, now)
+			if status != bt.Failure {
+				goto atSelect4
+			}
+			s.at = villagerSelectDetour29
+			if w.knows(i, int(4)*sites+4) {
+				s.out2 |= 16
+			}
+		} else if villagerSelectDetour35 <= s.at && s.at <= villagerWork30 {
+			status = s.windDownVisitGoalSites55(r, w, i, now)
+			if status != bt.Failure {
+				goto atSelect4
+			}
+			s.at = villagerSelectDetour29
+			s.out2 |= 32
+		}
+		r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Running)
+		return bt.Running
+	atSelect4:
+		r.Count(villagerSelectDetour29, status)
+		r.Count(villagerPursue4, status)
+		return status
+	}
+	// @ visit(goal*sites + 3)
+	// Select
+	if s.at == villagerDetour28 {
+		// task(detour(site))
+		if status = w.detour(i, int(4)*sites+3); status == bt.Running {
+			r.CountUp(villagerDetour28, villagerPursue4, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerDetour28, i, status)
+		if status != bt.Failure {
+			goto atSelect5
+		}
+		s.at = villagerSelectDetour33
+		if w.blocked(i) {
+			s.out |= 1
+		}
+	} else if s.at == villagerWalk28 {
+		// task(walk(site))
+		if status = w.walk(i, int(4)*sites+3); status == bt.Running {
+			r.CountUp(villagerWalk28, villagerPursue4, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk28, i, status)
+		if status != bt.Failure {
+			goto atSelect5
+		}
+		s.at = villagerSelectDetour33
+		if w.far(i) {
+			s.out |= 2
+		}
+	} else {
+		if villagerWaitNap28 <= s.at && s.at <= villagerBeforeWake28 {
+			// Sequence
+			if s.at != villagerWaitNap28 {
+				r.CountUp(villagerSequenceWaitNap28, villagerPursue4, bt.Running)
+				return bt.Running
+			}
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap28, villagerPursue4, bt.Running)
+				return bt.Running
+			}
+			r.Count(villagerWaitNap28, bt.Success)
+			s.at = villagerBeforeWake28
+			r.CountUp(villagerSequenceWaitNap28, villagerPursue4, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork28 {
+			// task(work(site))
+			if status = w.work(i, int(4)*sites+3); status == bt.Running {
+				r.CountUp(villagerWork28, villagerPursue4, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork28, i, status)
+			if status != bt.Failure {
+				goto atSelect5
+			}
+			s.at = villagerSelectDetour33
+			s.out |= 8
+		}
+	}
+	r.CountUp(villagerSelectDetour33, villagerPursue4, bt.Running)
+	return bt.Running
+atSelect5:
+	r.CountUp(villagerSelectDetour33, villagerPursue4, bt.Success)
+	return bt.Success
+}
+
+// windDownPursue5 ticks, while it is asked to stop, @ pursue(5).
+func (s *villagerState) windDownPursue5(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
+	var status bt.Status
+	// @ pursue(5)
+	// Select
+	if villagerSelectDetour37 <= s.at && s.at <= villagerWork31 {
+		// @ visit(goal*sites + 0)
+		// Select
+		if s.at == villagerDetour31 {
+			// task(detour(site))
+			if status = w.detour(i, int(5)*sites+0); status == bt.Running {
+				r.CountUp(villagerDetour31, villagerPursue5, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour31, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour37
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk31 {
+			// task(walk(site))
+			if status = w.walk(i, int(5)*sites+0); status == bt.Running {
+				r.CountUp(villagerWalk31, villagerPursue5, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk31, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour37
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap31 <= s.at && s.at <= villagerBeforeWake31 {
+				// Sequence
+				if s.at != villagerWaitNap31 {
+					r.CountUp(villagerSequenceWaitNap31, villagerPursue5, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap31, villagerPursue5, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap31, bt.Success)
+				s.at = villagerBeforeWake31
+				r.CountUp(villagerSequenceWaitNap31, villagerPursue5, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork31 {
+				// task(work(site))
+				if status = w.work(i, int(5)*sites+0); status == bt.Running {
+					r.CountUp(villagerWork31, villagerPursue5, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork31, i, status)
+				if status != bt.Failure {
+					goto atSelect
+				}
+				s.at = villagerSelectDetour37
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour37, villagerPursue5, bt.Running)
+		return bt.Running
+	atSelect:
+		r.CountUp(villagerSelectDetour37, villagerPursue5, bt.Success)
+		return bt.Success
+	}
+	if villagerSelectDetour38 <= s.at && s.at <= villagerWork32 {
+		// @ visit(goal*sites + 1)
+		// Select
+		if s.at == villagerDetour32 {
+			// task(detour(site))
+			if status = w.detour(i, int(5)*sites+1); status == bt.Running {
+				r.CountUp(villagerDetour32, villagerPursue5, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour32, i, status)
+			if status != bt.Failure {
+				goto atSelect2
+			}
+			s.at = villagerSelectDetour38
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk32 {
+			// task(walk(site))
+			if status = w.walk(i, int(5)*sites+1); status == bt.Running {
+				r.CountUp(villagerWalk32, villagerPursue5, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk32, i, status)
+			if status != bt.Failure {
+				goto atSelect2
+			}
+			s.at = villagerSelectDetour38
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap32 <= s.at && s.at <= villagerBeforeWake32 {
+				// Sequence
+				if s.at != villagerWaitNap32 {
+					r.CountUp(villagerSequenceWaitNap32, villagerPursue5, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap32, villagerPursue5, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap32, bt.Success)
+				s.at = villagerBeforeWake32
+				r.CountUp(villagerSequenceWaitNap32, villagerPursue5, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork32 {
+				// task(work(site))
+				if status = w.work(i, int(5)*sites+1); status == bt.Running {
+					r.CountUp(villagerWork32, villagerPursue5, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork32, i, status)
+				if status != bt.Failure {
+					goto atSelect2
+				}
+				s.at = villagerSelectDetour38
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour38, villagerPursue5, bt.Running)
+		return bt.Running
+	atSelect2:
+		r.CountUp(villagerSelectDetour38, villagerPursue5, bt.Success)
+		return bt.Success
+	}
+	if villagerSelectDetour39 <= s.at && s.at <= villagerWork33 {
+		// @ visit(goal*sites + 2)
+		// Select
+		if s.at == villagerDetour33 {
+			// task(detour(site))
+			if status = w.detour(i, int(5)*sites+2); status == bt.Running {
+				r.CountUp(villagerDetour33, villagerPursue5, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerDetour33, i, status)
+			if status != bt.Failure {
+				goto atSelect3
+			}
+			s.at = villagerSelectDetour39
+			if w.blocked(i) {
+				s.out |= 1
+			}
+		} else if s.at == villagerWalk33 {
+			// task(walk(site))
+			if status = w.walk(i, int(5)*sites+2); status == bt.Running {
+				r.CountUp(villagerWalk33, villagerPursue5, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWalk33, i, status)
+			if status != bt.Failure {
+				goto atSelect3
+			}
+			s.at = villagerSelectDetour39
+			if w.far(i) {
+				s.out |= 2
+			}
+		} else {
+			if villagerWaitNap33 <= s.at && s.at <= villagerBeforeWake33 {
+				// Sequence
+				if s.at != villagerWaitNap33 {
+					r.CountUp(villagerSequenceWaitNap33, villagerPursue5, bt.Running)
+					return bt.Running
+				}
+				// Wait(nap)
+				if now < s.deadline.Get() {
+					r.CountUp(villagerWaitNap33, villagerPursue5, bt.Running)
+					return bt.Running
+				}
+				r.Count(villagerWaitNap33, bt.Success)
+				s.at = villagerBeforeWake33
+				r.CountUp(villagerSequenceWaitNap33, villagerPursue5, bt.Running)
+				return bt.Running
+			}
+			if s.at == villagerWork33 {
+				// task(work(site))
+				if status = w.work(i, int(5)*sites+2); status == bt.Running {
+					r.CountUp(villagerWork33, villagerPursue5, bt.Running)
+					return bt.Running
+				}
+				status = btimpl.Ended(r, villagerWork33, i, status)
+				if status != bt.Failure {
+					goto atSelect3
+				}
+				s.at = villagerSelectDetour39
+				s.out |= 8
+			}
+		}
+		r.CountUp(villagerSelectDetour39, villagerPursue5, bt.Running)
+		return bt.Running
+	atSelect3:
+		r.CountUp(villagerSelectDetour39, villagerPursue5, bt.Success)
+		return bt.Success
+	}
+	if s.at < villagerSelectDetour40 || s.at > villagerWork34 {
+		if villagerSelectDetour41 <= s.at && s.at <= villagerWork35 {
+			status = s.windDownVisitGoalSites46(r, w, i, now)
+			if status != bt.Failure {
+				goto atSelect4
+			}
+			s.at = villagerSelectDetour36
+			if w.knows(i, int(5)*sites+4) {
+				s.out2 |= 16
+			}
+		} else if villagerSelectDetour42 <= s.at && s.at <= villagerWork36 {
+			status = s.windDownVisitGoalSites56(r, w, i, now)
+			if status != bt.Failure {
+				goto atSelect4
+			}
+			s.at = villagerSelectDetour36
+			s.out2 |= 32
+		}
+		r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Running)
+		return bt.Running
+	atSelect4:
+		r.Count(villagerSelectDetour36, status)
+		r.Count(villagerPursue5, status)
+		return status
+	}
+	// @ visit(goal*sites + 3)
+	// Select
+	if s.at == villagerDetour34 {
+		// task(detour(site))
+		if status = w.detour(i, int(5)*sites+3); status == bt.Running {
+			r.CountUp(villagerDetour34, villagerPursue5, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerDetour34, i, status)
+		if status != bt.Failure {
+			goto atSelect5
+		}
+		s.at = villagerSelectDetour40
+		if w.blocked(i) {
+			s.out |= 1
+		}
+	} else if s.at == villagerWalk34 {
+		// task(walk(site))
+		if status = w.walk(i, int(5)*sites+3); status == bt.Running {
+			r.CountUp(villagerWalk34, villagerPursue5, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk34, i, status)
+		if status != bt.Failure {
+			goto atSelect5
+		}
+		s.at = villagerSelectDetour40
+		if w.far(i) {
+			s.out |= 2
+		}
+	} else {
+		if villagerWaitNap34 <= s.at && s.at <= villagerBeforeWake34 {
+			// Sequence
+			if s.at != villagerWaitNap34 {
+				r.CountUp(villagerSequenceWaitNap34, villagerPursue5, bt.Running)
+				return bt.Running
+			}
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap34, villagerPursue5, bt.Running)
+				return bt.Running
+			}
+			r.Count(villagerWaitNap34, bt.Success)
+			s.at = villagerBeforeWake34
+			r.CountUp(villagerSequenceWaitNap34, villagerPursue5, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork34 {
+			// task(work(site))
+			if status = w.work(i, int(5)*sites+3); status == bt.Running {
+				r.CountUp(villagerWork34, villagerPursue5, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork34, i, status)
+			if status != bt.Failure {
+				goto atSelect5
+			}
+			s.at = villagerSelectDetour40
+			s.out |= 8
+		}
+	}
+	r.CountUp(villagerSelectDetour40, villagerPursue5, bt.Running)
+	return bt.Running
+atSelect5:
+	r.CountUp(villagerSelectDetour40, villagerPursue5, bt.Success)
+	return bt.Success
 }
 
 // recheckSelectDetour2 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour2(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour) {
-		return
-	}
-	if w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour || w.far(i) {
 		return
 	}
 	s.out &^= 2
@@ -4290,989 +6225,22 @@ func (s *villagerState) recheckSelectDetour2(r *btimpl.Run, w *world, i int, now
 
 // recheckSelectDetour3 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour3(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour2) {
-		return
-	}
-	if w.far(i) {
+	if s.out&2 == 0 || s.at != villagerDetour2 || w.far(i) {
 		return
 	}
 	s.out &^= 2
 }
 
-// tickVisitGoalSites2 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites2(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case villagerFromWhenBlockedYes13:
-		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded13:
-		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo13:
-		goto atWhenBlockedNo
-	case villagerFromWhenFarYes13:
-		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded13:
-		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo13:
-		goto atWhenFarNo
-	case villagerFromWhenTiredYes13:
-		goto atWhenTiredYes
-	case villagerFromWaitNap13:
-		goto atWaitNap
-	case villagerFromWhenTiredNo13:
-		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded13:
-		goto atTaskWorkSiteEnded
+// recheckSelectDetour4 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour4(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour3 || w.far(i) {
+		return
 	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at < villagerSelectDetour4 || s.at > villagerWork3 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !w.blocked(i) {
-		goto atWhenBlockedNo
-	}
-atWhenBlockedYes:
-	if s.out&1 != 0 {
-		goto atWhenFar
-	}
-	// task(detour(site))
-	status = w.detour(i, int(0)*sites+2)
-	if status == bt.Running {
-		s.at = villagerDetour3
-		r.Count(villagerDetour3, bt.Running)
-		goto atWhenTired
-	}
-atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour3, villagerVisitGoalSites2, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour3, i)
-	}
-	r.Count(villagerDetour3, bt.Failure)
-	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
-	}
-	s.out |= 1
-	goto atWhenFar
-atWhenBlockedNo:
-	s.out &^= 1
-atWhenFar:
-	// when(far)
-	if !w.far(i) {
-		goto atWhenFarNo
-	}
-atWhenFarYes:
-	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(0)*sites+2)
-	if status == bt.Running {
-		s.at = villagerWalk3
-		r.Count(villagerWalk3, bt.Running)
-		goto atWhenTired
-	}
-atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk3, villagerVisitGoalSites2, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk3, i)
-	}
-	r.Count(villagerWalk3, bt.Failure)
-	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
-	}
-	s.out |= 2
-	goto atWhenTired2
-atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
-	// when(tired)
-	if !w.tired(i) {
-		goto atWhenTiredNo
-	}
-atWhenTiredYes:
-	// Sequence
-	if s.at == villagerBeforeWake3 {
-		goto atActWakeSite
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap3 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap3
-		r.CountUp(villagerWaitNap3, villagerSequenceWaitNap3, bt.Running)
-		goto atWhenTired
-	}
-atWaitNap:
-	r.Count(villagerWaitNap3, bt.Success)
-atActWakeSite:
-	// act(wake(site))
-	w.wake(i, int(0)*sites+2)
-	r.CountUp(villagerWake3, villagerVisitGoalSites2, bt.Success)
-	return bt.Success
-atWhenTiredNo:
-	if s.out&8 != 0 {
-		goto atWhenTiredFailed
-	}
-	// task(work(site))
-	status = w.work(i, int(0)*sites+2)
-	if status == bt.Running {
-		s.at = villagerWork3
-		r.Count(villagerWork3, bt.Running)
-		goto atWhenTired
-	}
-atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork3, villagerVisitGoalSites2, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork3, i)
-	}
-	r.Count(villagerWork3, bt.Failure)
-	s.at = 0
-	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
-	if s.out != 0 {
-		s.recheckSelectDetour4(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour4, villagerVisitGoalSites2, bt.Running)
-	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour4, villagerVisitGoalSites2, bt.Failure)
-	return bt.Failure
 }
 
 // tickVisitGoalSites3 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
 func (s *villagerState) tickVisitGoalSites3(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case villagerFromWhenBlockedYes14:
-		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded14:
-		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo14:
-		goto atWhenBlockedNo
-	case villagerFromWhenFarYes14:
-		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded14:
-		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo14:
-		goto atWhenFarNo
-	case villagerFromWhenTiredYes14:
-		goto atWhenTiredYes
-	case villagerFromWaitNap14:
-		goto atWaitNap
-	case villagerFromWhenTiredNo14:
-		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded14:
-		goto atTaskWorkSiteEnded
-	}
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at < villagerSelectDetour5 || s.at > villagerWork4 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !w.blocked(i) {
-		goto atWhenBlockedNo
-	}
-atWhenBlockedYes:
-	if s.out&1 != 0 {
-		goto atWhenFar
-	}
-	// task(detour(site))
-	status = w.detour(i, int(0)*sites+3)
-	if status == bt.Running {
-		s.at = villagerDetour4
-		r.Count(villagerDetour4, bt.Running)
-		goto atWhenTired
-	}
-atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour4, villagerVisitGoalSites3, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour4, i)
-	}
-	r.Count(villagerDetour4, bt.Failure)
-	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
-	}
-	s.out |= 1
-	goto atWhenFar
-atWhenBlockedNo:
-	s.out &^= 1
-atWhenFar:
-	// when(far)
-	if !w.far(i) {
-		goto atWhenFarNo
-	}
-atWhenFarYes:
-	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(0)*sites+3)
-	if status == bt.Running {
-		s.at = villagerWalk4
-		r.Count(villagerWalk4, bt.Running)
-		goto atWhenTired
-	}
-atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk4, villagerVisitGoalSites3, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk4, i)
-	}
-	r.Count(villagerWalk4, bt.Failure)
-	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
-	}
-	s.out |= 2
-	goto atWhenTired2
-atWhenFarNo:
-	s.out &^= 2
-atWhenTired2:
-	// when(tired)
-	if !w.tired(i) {
-		goto atWhenTiredNo
-	}
-atWhenTiredYes:
-	// Sequence
-	if s.at == villagerBeforeWake4 {
-		goto atActWakeSite
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap4 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap4
-		r.CountUp(villagerWaitNap4, villagerSequenceWaitNap4, bt.Running)
-		goto atWhenTired
-	}
-atWaitNap:
-	r.Count(villagerWaitNap4, bt.Success)
-atActWakeSite:
-	// act(wake(site))
-	w.wake(i, int(0)*sites+3)
-	r.CountUp(villagerWake4, villagerVisitGoalSites3, bt.Success)
-	return bt.Success
-atWhenTiredNo:
-	if s.out&8 != 0 {
-		goto atWhenTiredFailed
-	}
-	// task(work(site))
-	status = w.work(i, int(0)*sites+3)
-	if status == bt.Running {
-		s.at = villagerWork4
-		r.Count(villagerWork4, bt.Running)
-		goto atWhenTired
-	}
-atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork4, villagerVisitGoalSites3, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork4, i)
-	}
-	r.Count(villagerWork4, bt.Failure)
-	s.at = 0
-	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
-	if s.out != 0 {
-		s.recheckSelectDetour5(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour5, villagerVisitGoalSites3, bt.Running)
-	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour5, villagerVisitGoalSites3, bt.Failure)
-	return bt.Failure
-}
-
-// tickVisitGoalSites4 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites4(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case villagerFromWhenBlockedYes15:
-		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded15:
-		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo15:
-		goto atWhenBlockedNo
-	case villagerFromWhenFarYes15:
-		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded15:
-		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo15:
-		goto atWhenFarNo
-	case villagerFromWhenTiredYes15:
-		goto atWhenTiredYes
-	case villagerFromWaitNap15:
-		goto atWaitNap
-	case villagerFromWhenTiredNo15:
-		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded15:
-		goto atTaskWorkSiteEnded
-	}
-	// @ visit(goal*sites + 4)
-	// Select
-	if s.at < villagerSelectDetour6 || s.at > villagerWork5 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !w.blocked(i) {
-		goto atWhenBlockedNo
-	}
-atWhenBlockedYes:
-	if s.out&1 != 0 {
-		goto atWhenFar
-	}
-	// task(detour(site))
-	status = w.detour(i, int(0)*sites+4)
-	if status == bt.Running {
-		s.at = villagerDetour5
-		r.Count(villagerDetour5, bt.Running)
-		goto atWhenTired
-	}
-atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour5, villagerVisitGoalSites4, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour5, i)
-	}
-	r.Count(villagerDetour5, bt.Failure)
-	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
-	}
-	s.out |= 1
-	goto atWhenFar
-atWhenBlockedNo:
-	s.out &^= 1
-atWhenFar:
-	// when(far)
-	if !w.far(i) {
-		goto atWhenFarNo
-	}
-atWhenFarYes:
-	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(0)*sites+4)
-	if status == bt.Running {
-		s.at = villagerWalk5
-		r.Count(villagerWalk5, bt.Running)
-		goto atWhenTired
-	}
-atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk5, villagerVisitGoalSites4, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk5, i)
-	}
-	r.Count(villagerWalk5, bt.Failure)
-	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
-	}
-	s.out |= 2
-	goto atWhenTired2
-atWhenFarNo:
-	s.out &^= 2
-atWhenTired2:
-	// when(tired)
-	if !w.tired(i) {
-		goto atWhenTiredNo
-	}
-atWhenTiredYes:
-	// Sequence
-	if s.at == villagerBeforeWake5 {
-		goto atActWakeSite
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap5 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap5
-		r.CountUp(villagerWaitNap5, villagerSequenceWaitNap5, bt.Running)
-		goto atWhenTired
-	}
-atWaitNap:
-	r.Count(villagerWaitNap5, bt.Success)
-atActWakeSite:
-	// act(wake(site))
-	w.wake(i, int(0)*sites+4)
-	r.CountUp(villagerWake5, villagerVisitGoalSites4, bt.Success)
-	return bt.Success
-atWhenTiredNo:
-	if s.out&8 != 0 {
-		goto atWhenTiredFailed
-	}
-	// task(work(site))
-	status = w.work(i, int(0)*sites+4)
-	if status == bt.Running {
-		s.at = villagerWork5
-		r.Count(villagerWork5, bt.Running)
-		goto atWhenTired
-	}
-atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork5, villagerVisitGoalSites4, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork5, i)
-	}
-	r.Count(villagerWork5, bt.Failure)
-	s.at = 0
-	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
-	if s.out != 0 {
-		s.recheckSelectDetour6(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Running)
-	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Failure)
-	return bt.Failure
-}
-
-// tickVisitGoalSites5 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites5(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case villagerFromWhenBlockedYes16:
-		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded16:
-		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo16:
-		goto atWhenBlockedNo
-	case villagerFromWhenFarYes16:
-		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded16:
-		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo16:
-		goto atWhenFarNo
-	case villagerFromWhenTiredYes16:
-		goto atWhenTiredYes
-	case villagerFromWaitNap16:
-		goto atWaitNap
-	case villagerFromWhenTiredNo16:
-		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded16:
-		goto atTaskWorkSiteEnded
-	}
-	// @ visit(goal*sites + 5)
-	// Select
-	if s.at < villagerSelectDetour7 || s.at > villagerWork6 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !w.blocked(i) {
-		goto atWhenBlockedNo
-	}
-atWhenBlockedYes:
-	if s.out&1 != 0 {
-		goto atWhenFar
-	}
-	// task(detour(site))
-	status = w.detour(i, int(0)*sites+5)
-	if status == bt.Running {
-		s.at = villagerDetour6
-		r.Count(villagerDetour6, bt.Running)
-		goto atWhenTired
-	}
-atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour6, villagerVisitGoalSites5, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour6, i)
-	}
-	r.Count(villagerDetour6, bt.Failure)
-	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
-	}
-	s.out |= 1
-	goto atWhenFar
-atWhenBlockedNo:
-	s.out &^= 1
-atWhenFar:
-	// when(far)
-	if !w.far(i) {
-		goto atWhenFarNo
-	}
-atWhenFarYes:
-	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(0)*sites+5)
-	if status == bt.Running {
-		s.at = villagerWalk6
-		r.Count(villagerWalk6, bt.Running)
-		goto atWhenTired
-	}
-atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk6, villagerVisitGoalSites5, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk6, i)
-	}
-	r.Count(villagerWalk6, bt.Failure)
-	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
-	}
-	s.out |= 2
-	goto atWhenTired2
-atWhenFarNo:
-	s.out &^= 2
-atWhenTired2:
-	// when(tired)
-	if !w.tired(i) {
-		goto atWhenTiredNo
-	}
-atWhenTiredYes:
-	// Sequence
-	if s.at == villagerBeforeWake6 {
-		goto atActWakeSite
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap6 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap6
-		r.CountUp(villagerWaitNap6, villagerSequenceWaitNap6, bt.Running)
-		goto atWhenTired
-	}
-atWaitNap:
-	r.Count(villagerWaitNap6, bt.Success)
-atActWakeSite:
-	// act(wake(site))
-	w.wake(i, int(0)*sites+5)
-	r.CountUp(villagerWake6, villagerVisitGoalSites5, bt.Success)
-	return bt.Success
-atWhenTiredNo:
-	if s.out&8 != 0 {
-		goto atWhenTiredFailed
-	}
-	// task(work(site))
-	status = w.work(i, int(0)*sites+5)
-	if status == bt.Running {
-		s.at = villagerWork6
-		r.Count(villagerWork6, bt.Running)
-		goto atWhenTired
-	}
-atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork6, villagerVisitGoalSites5, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork6, i)
-	}
-	r.Count(villagerWork6, bt.Failure)
-	s.at = 0
-	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
-	if s.out != 0 {
-		s.recheckSelectDetour7(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Running)
-	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Failure)
-	return bt.Failure
-}
-
-// recheckSelectDetour lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out2&2 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork {
-		if !w.knows(i, int(0)*sites+1) {
-			s.out2 &^= 2
-		}
-	}
-	if s.out2&4 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork2 {
-		if !w.knows(i, int(0)*sites+2) {
-			s.out2 &^= 4
-		}
-	}
-	if s.out2&8 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork3 {
-		if !w.knows(i, int(0)*sites+3) {
-			s.out2 &^= 8
-		}
-	}
-	if !(s.out2&16 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork4) {
-		return
-	}
-	if w.knows(i, int(0)*sites+4) {
-		return
-	}
-	s.out2 &^= 16
-}
-
-// recheckSelectDetour9 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour9(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour7) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour10 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour10(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour8) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// tickVisitGoalSites22 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites22(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case villagerFromWhenBlockedYes17:
-		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded17:
-		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo17:
-		goto atWhenBlockedNo
-	case villagerFromWhenFarYes17:
-		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded17:
-		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo17:
-		goto atWhenFarNo
-	case villagerFromWhenTiredYes17:
-		goto atWhenTiredYes
-	case villagerFromWaitNap17:
-		goto atWaitNap
-	case villagerFromWhenTiredNo17:
-		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded17:
-		goto atTaskWorkSiteEnded
-	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at < villagerSelectDetour11 || s.at > villagerWork9 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !w.blocked(i) {
-		goto atWhenBlockedNo
-	}
-atWhenBlockedYes:
-	if s.out&1 != 0 {
-		goto atWhenFar
-	}
-	// task(detour(site))
-	status = w.detour(i, int(1)*sites+2)
-	if status == bt.Running {
-		s.at = villagerDetour9
-		r.Count(villagerDetour9, bt.Running)
-		goto atWhenTired
-	}
-atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour9, villagerVisitGoalSites22, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour9, i)
-	}
-	r.Count(villagerDetour9, bt.Failure)
-	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
-	}
-	s.out |= 1
-	goto atWhenFar
-atWhenBlockedNo:
-	s.out &^= 1
-atWhenFar:
-	// when(far)
-	if !w.far(i) {
-		goto atWhenFarNo
-	}
-atWhenFarYes:
-	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(1)*sites+2)
-	if status == bt.Running {
-		s.at = villagerWalk9
-		r.Count(villagerWalk9, bt.Running)
-		goto atWhenTired
-	}
-atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk9, villagerVisitGoalSites22, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk9, i)
-	}
-	r.Count(villagerWalk9, bt.Failure)
-	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
-	}
-	s.out |= 2
-	goto atWhenTired2
-atWhenFarNo:
-	s.out &^= 2
-atWhenTired2:
-	// when(tired)
-	if !w.tired(i) {
-		goto atWhenTiredNo
-	}
-atWhenTiredYes:
-	// Sequence
-	if s.at == villagerBeforeWake9 {
-		goto atActWakeSite
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap9 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap9
-		r.CountUp(villagerWaitNap9, villagerSequenceWaitNap9, bt.Running)
-		goto atWhenTired
-	}
-atWaitNap:
-	r.Count(villagerWaitNap9, bt.Success)
-atActWakeSite:
-	// act(wake(site))
-	w.wake(i, int(1)*sites+2)
-	r.CountUp(villagerWake9, villagerVisitGoalSites22, bt.Success)
-	return bt.Success
-atWhenTiredNo:
-	if s.out&8 != 0 {
-		goto atWhenTiredFailed
-	}
-	// task(work(site))
-	status = w.work(i, int(1)*sites+2)
-	if status == bt.Running {
-		s.at = villagerWork9
-		r.Count(villagerWork9, bt.Running)
-		goto atWhenTired
-	}
-atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork9, villagerVisitGoalSites22, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork9, i)
-	}
-	r.Count(villagerWork9, bt.Failure)
-	s.at = 0
-	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
-	if s.out != 0 {
-		s.recheckSelectDetour11(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour11, villagerVisitGoalSites22, bt.Running)
-	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour11, villagerVisitGoalSites22, bt.Failure)
-	return bt.Failure
-}
-
-// tickVisitGoalSites32 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites32(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
-	switch from {
-	case villagerFromWhenBlockedYes18:
-		goto atWhenBlockedYes
-	case villagerFromTaskDetourSiteEnded18:
-		goto atTaskDetourSiteEnded
-	case villagerFromWhenBlockedNo18:
-		goto atWhenBlockedNo
-	case villagerFromWhenFarYes18:
-		goto atWhenFarYes
-	case villagerFromTaskWalkSiteEnded18:
-		goto atTaskWalkSiteEnded
-	case villagerFromWhenFarNo18:
-		goto atWhenFarNo
-	case villagerFromWhenTiredYes18:
-		goto atWhenTiredYes
-	case villagerFromWaitNap18:
-		goto atWaitNap
-	case villagerFromWhenTiredNo18:
-		goto atWhenTiredNo
-	case villagerFromTaskWorkSiteEnded18:
-		goto atTaskWorkSiteEnded
-	}
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at < villagerSelectDetour12 || s.at > villagerWork10 {
-		s.out = 0
-	}
-	// when(blocked)
-	if !w.blocked(i) {
-		goto atWhenBlockedNo
-	}
-atWhenBlockedYes:
-	if s.out&1 != 0 {
-		goto atWhenFar
-	}
-	// task(detour(site))
-	status = w.detour(i, int(1)*sites+3)
-	if status == bt.Running {
-		s.at = villagerDetour10
-		r.Count(villagerDetour10, bt.Running)
-		goto atWhenTired
-	}
-atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour10, villagerVisitGoalSites32, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour10, i)
-	}
-	r.Count(villagerDetour10, bt.Failure)
-	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
-	}
-	s.out |= 1
-	goto atWhenFar
-atWhenBlockedNo:
-	s.out &^= 1
-atWhenFar:
-	// when(far)
-	if !w.far(i) {
-		goto atWhenFarNo
-	}
-atWhenFarYes:
-	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(1)*sites+3)
-	if status == bt.Running {
-		s.at = villagerWalk10
-		r.Count(villagerWalk10, bt.Running)
-		goto atWhenTired
-	}
-atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk10, villagerVisitGoalSites32, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk10, i)
-	}
-	r.Count(villagerWalk10, bt.Failure)
-	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
-	}
-	s.out |= 2
-	goto atWhenTired2
-atWhenFarNo:
-	s.out &^= 2
-atWhenTired2:
-	// when(tired)
-	if !w.tired(i) {
-		goto atWhenTiredNo
-	}
-atWhenTiredYes:
-	// Sequence
-	if s.at == villagerBeforeWake10 {
-		goto atActWakeSite
-	}
-	// Wait(nap)
-	if s.at != villagerWaitNap10 {
-		s.deadline.Set(btimpl.After(now, nap))
-	}
-	if now < s.deadline.Get() {
-		s.at = villagerWaitNap10
-		r.CountUp(villagerWaitNap10, villagerSequenceWaitNap10, bt.Running)
-		goto atWhenTired
-	}
-atWaitNap:
-	r.Count(villagerWaitNap10, bt.Success)
-atActWakeSite:
-	// act(wake(site))
-	w.wake(i, int(1)*sites+3)
-	r.CountUp(villagerWake10, villagerVisitGoalSites32, bt.Success)
-	return bt.Success
-atWhenTiredNo:
-	if s.out&8 != 0 {
-		goto atWhenTiredFailed
-	}
-	// task(work(site))
-	status = w.work(i, int(1)*sites+3)
-	if status == bt.Running {
-		s.at = villagerWork10
-		r.Count(villagerWork10, bt.Running)
-		goto atWhenTired
-	}
-atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork10, villagerVisitGoalSites32, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork10, i)
-	}
-	r.Count(villagerWork10, bt.Failure)
-	s.at = 0
-	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
-	if s.out != 0 {
-		s.recheckSelectDetour12(r, w, i, now)
-	}
-	r.CountUp(villagerSelectDetour12, villagerVisitGoalSites32, bt.Running)
-	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour12, villagerVisitGoalSites32, bt.Failure)
-	return bt.Failure
-}
-
-// tickVisitGoalSites42 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites42(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes19:
 		goto atWhenBlockedYes
@@ -5295,9 +6263,9 @@ func (s *villagerState) tickVisitGoalSites42(r *btimpl.Run, w *world, i int, now
 	case villagerFromTaskWorkSiteEnded19:
 		goto atTaskWorkSiteEnded
 	}
-	// @ visit(goal*sites + 4)
+	// @ visit(goal*sites + 3)
 	// Select
-	if s.at < villagerSelectDetour13 || s.at > villagerWork11 {
+	if s.at < villagerSelectDetour5 || s.at > villagerWork4 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -5309,26 +6277,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(1)*sites+4)
-	if status == bt.Running {
-		s.at = villagerDetour11
-		r.Count(villagerDetour11, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(0)*sites+3); status == bt.Running {
+		s.at = villagerDetour4
+		r.Count(villagerDetour4, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour11, villagerVisitGoalSites42, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour4, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour11, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour11, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -5339,94 +6301,86 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(1)*sites+4)
-	if status == bt.Running {
-		s.at = villagerWalk11
-		r.Count(villagerWalk11, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(0)*sites+3); status == bt.Running {
+		s.at = villagerWalk4
+		r.Count(villagerWalk4, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk11, villagerVisitGoalSites42, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk4, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk11, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk11, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake11 {
+	if s.at == villagerBeforeWake4 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap11 {
+	if s.at != villagerWaitNap4 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap11
-		r.CountUp(villagerWaitNap11, villagerSequenceWaitNap11, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap4
+		r.CountUp(villagerWaitNap4, villagerSequenceWaitNap4, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap11, bt.Success)
+	r.Count(villagerWaitNap4, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(1)*sites+4)
-	r.CountUp(villagerWake11, villagerVisitGoalSites42, bt.Success)
+	w.wake(i, int(0)*sites+3)
+	r.CountUp(villagerWake4, villagerVisitGoalSites3, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(1)*sites+4)
-	if status == bt.Running {
-		s.at = villagerWork11
-		r.Count(villagerWork11, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(0)*sites+3); status == bt.Running {
+		s.at = villagerWork4
+		r.Count(villagerWork4, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork11, villagerVisitGoalSites42, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork4, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork11, i)
+		goto atSelect
 	}
-	r.Count(villagerWork11, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour13(r, w, i, now)
+		s.recheckSelectDetour5(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Running)
+	r.CountUp(villagerSelectDetour5, villagerVisitGoalSites3, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour5, villagerVisitGoalSites3, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour5, villagerVisitGoalSites3, bt.Failure)
 	return bt.Failure
 }
 
-// tickVisitGoalSites52 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites52(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickVisitGoalSites4 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites4(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes20:
 		goto atWhenBlockedYes
@@ -5449,9 +6403,9 @@ func (s *villagerState) tickVisitGoalSites52(r *btimpl.Run, w *world, i int, now
 	case villagerFromTaskWorkSiteEnded20:
 		goto atTaskWorkSiteEnded
 	}
-	// @ visit(goal*sites + 5)
+	// @ visit(goal*sites + 4)
 	// Select
-	if s.at < villagerSelectDetour14 || s.at > villagerWork12 {
+	if s.at < villagerSelectDetour6 || s.at > villagerWork5 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -5463,26 +6417,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(1)*sites+5)
-	if status == bt.Running {
-		s.at = villagerDetour12
-		r.Count(villagerDetour12, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(0)*sites+4); status == bt.Running {
+		s.at = villagerDetour5
+		r.Count(villagerDetour5, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour12, villagerVisitGoalSites52, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour5, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour12, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour12, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -5493,142 +6441,86 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(1)*sites+5)
-	if status == bt.Running {
-		s.at = villagerWalk12
-		r.Count(villagerWalk12, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(0)*sites+4); status == bt.Running {
+		s.at = villagerWalk5
+		r.Count(villagerWalk5, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk12, villagerVisitGoalSites52, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk5, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk12, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk12, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake12 {
+	if s.at == villagerBeforeWake5 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap12 {
+	if s.at != villagerWaitNap5 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap12
-		r.CountUp(villagerWaitNap12, villagerSequenceWaitNap12, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap5
+		r.CountUp(villagerWaitNap5, villagerSequenceWaitNap5, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap12, bt.Success)
+	r.Count(villagerWaitNap5, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(1)*sites+5)
-	r.CountUp(villagerWake12, villagerVisitGoalSites52, bt.Success)
+	w.wake(i, int(0)*sites+4)
+	r.CountUp(villagerWake5, villagerVisitGoalSites4, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(1)*sites+5)
-	if status == bt.Running {
-		s.at = villagerWork12
-		r.Count(villagerWork12, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(0)*sites+4); status == bt.Running {
+		s.at = villagerWork5
+		r.Count(villagerWork5, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork12, villagerVisitGoalSites52, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork5, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork12, i)
+		goto atSelect
 	}
-	r.Count(villagerWork12, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour14(r, w, i, now)
+		s.recheckSelectDetour6(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Running)
+	r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Failure)
 	return bt.Failure
 }
 
-// recheckSelectDetour8 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour8(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out2&2 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork7 {
-		if !w.knows(i, int(1)*sites+1) {
-			s.out2 &^= 2
-		}
-	}
-	if s.out2&4 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork8 {
-		if !w.knows(i, int(1)*sites+2) {
-			s.out2 &^= 4
-		}
-	}
-	if s.out2&8 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork9 {
-		if !w.knows(i, int(1)*sites+3) {
-			s.out2 &^= 8
-		}
-	}
-	if !(s.out2&16 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork10) {
-		return
-	}
-	if w.knows(i, int(1)*sites+4) {
-		return
-	}
-	s.out2 &^= 16
-}
-
-// recheckSelectDetour16 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour16(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour13) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour17 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour17(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour14) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// tickVisitGoalSites23 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites23(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickVisitGoalSites5 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites5(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes21:
 		goto atWhenBlockedYes
@@ -5651,9 +6543,9 @@ func (s *villagerState) tickVisitGoalSites23(r *btimpl.Run, w *world, i int, now
 	case villagerFromTaskWorkSiteEnded21:
 		goto atTaskWorkSiteEnded
 	}
-	// @ visit(goal*sites + 2)
+	// @ visit(goal*sites + 5)
 	// Select
-	if s.at < villagerSelectDetour18 || s.at > villagerWork15 {
+	if s.at < villagerSelectDetour7 || s.at > villagerWork6 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -5665,26 +6557,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(2)*sites+2)
-	if status == bt.Running {
-		s.at = villagerDetour15
-		r.Count(villagerDetour15, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(0)*sites+5); status == bt.Running {
+		s.at = villagerDetour6
+		r.Count(villagerDetour6, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour15, villagerVisitGoalSites23, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour6, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour15, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour15, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -5695,94 +6581,127 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(2)*sites+2)
-	if status == bt.Running {
-		s.at = villagerWalk15
-		r.Count(villagerWalk15, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(0)*sites+5); status == bt.Running {
+		s.at = villagerWalk6
+		r.Count(villagerWalk6, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk15, villagerVisitGoalSites23, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk6, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk15, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk15, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake15 {
+	if s.at == villagerBeforeWake6 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap15 {
+	if s.at != villagerWaitNap6 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap15
-		r.CountUp(villagerWaitNap15, villagerSequenceWaitNap15, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap6
+		r.CountUp(villagerWaitNap6, villagerSequenceWaitNap6, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap15, bt.Success)
+	r.Count(villagerWaitNap6, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(2)*sites+2)
-	r.CountUp(villagerWake15, villagerVisitGoalSites23, bt.Success)
+	w.wake(i, int(0)*sites+5)
+	r.CountUp(villagerWake6, villagerVisitGoalSites5, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(2)*sites+2)
-	if status == bt.Running {
-		s.at = villagerWork15
-		r.Count(villagerWork15, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(0)*sites+5); status == bt.Running {
+		s.at = villagerWork6
+		r.Count(villagerWork6, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork15, villagerVisitGoalSites23, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork6, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork15, i)
+		goto atSelect
 	}
-	r.Count(villagerWork15, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour18(r, w, i, now)
+		s.recheckSelectDetour7(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour18, villagerVisitGoalSites23, bt.Running)
+	r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour18, villagerVisitGoalSites23, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Failure)
 	return bt.Failure
 }
 
-// tickVisitGoalSites33 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites33(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// recheckSelectDetour lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out2&2 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork && !w.knows(i, int(0)*sites+1) {
+		s.out2 &^= 2
+	}
+	if s.out2&4 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork2 && !w.knows(i, int(0)*sites+2) {
+		s.out2 &^= 4
+	}
+	if s.out2&8 != 0 && villagerSelectDetour2 <= s.at && s.at <= villagerWork3 && !w.knows(i, int(0)*sites+3) {
+		s.out2 &^= 8
+	}
+	if s.out2&16 == 0 || s.at < villagerSelectDetour2 || s.at > villagerWork4 || w.knows(i, int(0)*sites+4) {
+		return
+	}
+	s.out2 &^= 16
+}
+
+// recheckSelectDetour9 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour9(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour7 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour10 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour10(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour8 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour11 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour11(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour9 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// tickVisitGoalSites32 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites32(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes22:
 		goto atWhenBlockedYes
@@ -5807,7 +6726,7 @@ func (s *villagerState) tickVisitGoalSites33(r *btimpl.Run, w *world, i int, now
 	}
 	// @ visit(goal*sites + 3)
 	// Select
-	if s.at < villagerSelectDetour19 || s.at > villagerWork16 {
+	if s.at < villagerSelectDetour12 || s.at > villagerWork10 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -5819,26 +6738,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(2)*sites+3)
-	if status == bt.Running {
-		s.at = villagerDetour16
-		r.Count(villagerDetour16, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(1)*sites+3); status == bt.Running {
+		s.at = villagerDetour10
+		r.Count(villagerDetour10, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour16, villagerVisitGoalSites33, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour10, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour16, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour16, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -5849,94 +6762,86 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(2)*sites+3)
-	if status == bt.Running {
-		s.at = villagerWalk16
-		r.Count(villagerWalk16, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(1)*sites+3); status == bt.Running {
+		s.at = villagerWalk10
+		r.Count(villagerWalk10, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk16, villagerVisitGoalSites33, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk10, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk16, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk16, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake16 {
+	if s.at == villagerBeforeWake10 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap16 {
+	if s.at != villagerWaitNap10 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap16
-		r.CountUp(villagerWaitNap16, villagerSequenceWaitNap16, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap10
+		r.CountUp(villagerWaitNap10, villagerSequenceWaitNap10, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap16, bt.Success)
+	r.Count(villagerWaitNap10, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(2)*sites+3)
-	r.CountUp(villagerWake16, villagerVisitGoalSites33, bt.Success)
+	w.wake(i, int(1)*sites+3)
+	r.CountUp(villagerWake10, villagerVisitGoalSites32, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(2)*sites+3)
-	if status == bt.Running {
-		s.at = villagerWork16
-		r.Count(villagerWork16, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(1)*sites+3); status == bt.Running {
+		s.at = villagerWork10
+		r.Count(villagerWork10, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork16, villagerVisitGoalSites33, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork10, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork16, i)
+		goto atSelect
 	}
-	r.Count(villagerWork16, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour19(r, w, i, now)
+		s.recheckSelectDetour12(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour19, villagerVisitGoalSites33, bt.Running)
+	r.CountUp(villagerSelectDetour12, villagerVisitGoalSites32, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour19, villagerVisitGoalSites33, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour12, villagerVisitGoalSites32, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour12, villagerVisitGoalSites32, bt.Failure)
 	return bt.Failure
 }
 
-// tickVisitGoalSites43 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites43(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickVisitGoalSites42 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites42(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes23:
 		goto atWhenBlockedYes
@@ -5961,7 +6866,7 @@ func (s *villagerState) tickVisitGoalSites43(r *btimpl.Run, w *world, i int, now
 	}
 	// @ visit(goal*sites + 4)
 	// Select
-	if s.at < villagerSelectDetour20 || s.at > villagerWork17 {
+	if s.at < villagerSelectDetour13 || s.at > villagerWork11 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -5973,26 +6878,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(2)*sites+4)
-	if status == bt.Running {
-		s.at = villagerDetour17
-		r.Count(villagerDetour17, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(1)*sites+4); status == bt.Running {
+		s.at = villagerDetour11
+		r.Count(villagerDetour11, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour17, villagerVisitGoalSites43, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour11, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour17, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour17, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -6003,94 +6902,86 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(2)*sites+4)
-	if status == bt.Running {
-		s.at = villagerWalk17
-		r.Count(villagerWalk17, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(1)*sites+4); status == bt.Running {
+		s.at = villagerWalk11
+		r.Count(villagerWalk11, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk17, villagerVisitGoalSites43, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk11, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk17, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk17, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake17 {
+	if s.at == villagerBeforeWake11 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap17 {
+	if s.at != villagerWaitNap11 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap17
-		r.CountUp(villagerWaitNap17, villagerSequenceWaitNap17, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap11
+		r.CountUp(villagerWaitNap11, villagerSequenceWaitNap11, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap17, bt.Success)
+	r.Count(villagerWaitNap11, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(2)*sites+4)
-	r.CountUp(villagerWake17, villagerVisitGoalSites43, bt.Success)
+	w.wake(i, int(1)*sites+4)
+	r.CountUp(villagerWake11, villagerVisitGoalSites42, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(2)*sites+4)
-	if status == bt.Running {
-		s.at = villagerWork17
-		r.Count(villagerWork17, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(1)*sites+4); status == bt.Running {
+		s.at = villagerWork11
+		r.Count(villagerWork11, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork17, villagerVisitGoalSites43, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork11, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork17, i)
+		goto atSelect
 	}
-	r.Count(villagerWork17, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour20(r, w, i, now)
+		s.recheckSelectDetour13(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Running)
+	r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Failure)
 	return bt.Failure
 }
 
-// tickVisitGoalSites53 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites53(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickVisitGoalSites52 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites52(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes24:
 		goto atWhenBlockedYes
@@ -6115,7 +7006,7 @@ func (s *villagerState) tickVisitGoalSites53(r *btimpl.Run, w *world, i int, now
 	}
 	// @ visit(goal*sites + 5)
 	// Select
-	if s.at < villagerSelectDetour21 || s.at > villagerWork18 {
+	if s.at < villagerSelectDetour14 || s.at > villagerWork12 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -6127,26 +7018,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(2)*sites+5)
-	if status == bt.Running {
-		s.at = villagerDetour18
-		r.Count(villagerDetour18, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(1)*sites+5); status == bt.Running {
+		s.at = villagerDetour12
+		r.Count(villagerDetour12, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour18, villagerVisitGoalSites53, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour12, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour18, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour18, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -6157,142 +7042,127 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(2)*sites+5)
-	if status == bt.Running {
-		s.at = villagerWalk18
-		r.Count(villagerWalk18, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(1)*sites+5); status == bt.Running {
+		s.at = villagerWalk12
+		r.Count(villagerWalk12, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk18, villagerVisitGoalSites53, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk12, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk18, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk18, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake18 {
+	if s.at == villagerBeforeWake12 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap18 {
+	if s.at != villagerWaitNap12 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap18
-		r.CountUp(villagerWaitNap18, villagerSequenceWaitNap18, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap12
+		r.CountUp(villagerWaitNap12, villagerSequenceWaitNap12, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap18, bt.Success)
+	r.Count(villagerWaitNap12, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(2)*sites+5)
-	r.CountUp(villagerWake18, villagerVisitGoalSites53, bt.Success)
+	w.wake(i, int(1)*sites+5)
+	r.CountUp(villagerWake12, villagerVisitGoalSites52, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(2)*sites+5)
-	if status == bt.Running {
-		s.at = villagerWork18
-		r.Count(villagerWork18, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(1)*sites+5); status == bt.Running {
+		s.at = villagerWork12
+		r.Count(villagerWork12, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork18, villagerVisitGoalSites53, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork12, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork18, i)
+		goto atSelect
 	}
-	r.Count(villagerWork18, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour21(r, w, i, now)
+		s.recheckSelectDetour14(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Running)
+	r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Failure)
 	return bt.Failure
 }
 
-// recheckSelectDetour15 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour15(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out2&2 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork13 {
-		if !w.knows(i, int(2)*sites+1) {
-			s.out2 &^= 2
-		}
+// recheckSelectDetour8 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour8(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out2&2 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork7 && !w.knows(i, int(1)*sites+1) {
+		s.out2 &^= 2
 	}
-	if s.out2&4 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork14 {
-		if !w.knows(i, int(2)*sites+2) {
-			s.out2 &^= 4
-		}
+	if s.out2&4 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork8 && !w.knows(i, int(1)*sites+2) {
+		s.out2 &^= 4
 	}
-	if s.out2&8 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork15 {
-		if !w.knows(i, int(2)*sites+3) {
-			s.out2 &^= 8
-		}
+	if s.out2&8 != 0 && villagerSelectDetour9 <= s.at && s.at <= villagerWork9 && !w.knows(i, int(1)*sites+3) {
+		s.out2 &^= 8
 	}
-	if !(s.out2&16 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork16) {
-		return
-	}
-	if w.knows(i, int(2)*sites+4) {
+	if s.out2&16 == 0 || s.at < villagerSelectDetour9 || s.at > villagerWork10 || w.knows(i, int(1)*sites+4) {
 		return
 	}
 	s.out2 &^= 16
 }
 
-// recheckSelectDetour23 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour23(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour19) {
-		return
-	}
-	if w.far(i) {
+// recheckSelectDetour16 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour16(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour13 || w.far(i) {
 		return
 	}
 	s.out &^= 2
 }
 
-// recheckSelectDetour24 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour24(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour20) {
-		return
-	}
-	if w.far(i) {
+// recheckSelectDetour17 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour17(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour14 || w.far(i) {
 		return
 	}
 	s.out &^= 2
 }
 
-// tickVisitGoalSites24 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites24(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// recheckSelectDetour18 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour18(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour15 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// tickVisitGoalSites33 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites33(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes25:
 		goto atWhenBlockedYes
@@ -6315,9 +7185,9 @@ func (s *villagerState) tickVisitGoalSites24(r *btimpl.Run, w *world, i int, now
 	case villagerFromTaskWorkSiteEnded25:
 		goto atTaskWorkSiteEnded
 	}
-	// @ visit(goal*sites + 2)
+	// @ visit(goal*sites + 3)
 	// Select
-	if s.at < villagerSelectDetour25 || s.at > villagerWork21 {
+	if s.at < villagerSelectDetour19 || s.at > villagerWork16 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -6329,26 +7199,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(3)*sites+2)
-	if status == bt.Running {
-		s.at = villagerDetour21
-		r.Count(villagerDetour21, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(2)*sites+3); status == bt.Running {
+		s.at = villagerDetour16
+		r.Count(villagerDetour16, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour21, villagerVisitGoalSites24, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour16, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour21, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour21, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -6359,94 +7223,86 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(3)*sites+2)
-	if status == bt.Running {
-		s.at = villagerWalk21
-		r.Count(villagerWalk21, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(2)*sites+3); status == bt.Running {
+		s.at = villagerWalk16
+		r.Count(villagerWalk16, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk21, villagerVisitGoalSites24, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk16, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk21, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk21, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake21 {
+	if s.at == villagerBeforeWake16 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap21 {
+	if s.at != villagerWaitNap16 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap21
-		r.CountUp(villagerWaitNap21, villagerSequenceWaitNap21, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap16
+		r.CountUp(villagerWaitNap16, villagerSequenceWaitNap16, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap21, bt.Success)
+	r.Count(villagerWaitNap16, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(3)*sites+2)
-	r.CountUp(villagerWake21, villagerVisitGoalSites24, bt.Success)
+	w.wake(i, int(2)*sites+3)
+	r.CountUp(villagerWake16, villagerVisitGoalSites33, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(3)*sites+2)
-	if status == bt.Running {
-		s.at = villagerWork21
-		r.Count(villagerWork21, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(2)*sites+3); status == bt.Running {
+		s.at = villagerWork16
+		r.Count(villagerWork16, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork21, villagerVisitGoalSites24, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork16, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork21, i)
+		goto atSelect
 	}
-	r.Count(villagerWork21, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour25(r, w, i, now)
+		s.recheckSelectDetour19(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour25, villagerVisitGoalSites24, bt.Running)
+	r.CountUp(villagerSelectDetour19, villagerVisitGoalSites33, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour25, villagerVisitGoalSites24, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour19, villagerVisitGoalSites33, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour19, villagerVisitGoalSites33, bt.Failure)
 	return bt.Failure
 }
 
-// tickVisitGoalSites34 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites34(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickVisitGoalSites43 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites43(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes26:
 		goto atWhenBlockedYes
@@ -6469,9 +7325,9 @@ func (s *villagerState) tickVisitGoalSites34(r *btimpl.Run, w *world, i int, now
 	case villagerFromTaskWorkSiteEnded26:
 		goto atTaskWorkSiteEnded
 	}
-	// @ visit(goal*sites + 3)
+	// @ visit(goal*sites + 4)
 	// Select
-	if s.at < villagerSelectDetour26 || s.at > villagerWork22 {
+	if s.at < villagerSelectDetour20 || s.at > villagerWork17 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -6483,26 +7339,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(3)*sites+3)
-	if status == bt.Running {
-		s.at = villagerDetour22
-		r.Count(villagerDetour22, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(2)*sites+4); status == bt.Running {
+		s.at = villagerDetour17
+		r.Count(villagerDetour17, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour22, villagerVisitGoalSites34, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour17, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour22, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour22, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -6513,94 +7363,86 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(3)*sites+3)
-	if status == bt.Running {
-		s.at = villagerWalk22
-		r.Count(villagerWalk22, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(2)*sites+4); status == bt.Running {
+		s.at = villagerWalk17
+		r.Count(villagerWalk17, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk22, villagerVisitGoalSites34, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk17, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk22, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk22, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake22 {
+	if s.at == villagerBeforeWake17 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap22 {
+	if s.at != villagerWaitNap17 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap22
-		r.CountUp(villagerWaitNap22, villagerSequenceWaitNap22, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap17
+		r.CountUp(villagerWaitNap17, villagerSequenceWaitNap17, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap22, bt.Success)
+	r.Count(villagerWaitNap17, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(3)*sites+3)
-	r.CountUp(villagerWake22, villagerVisitGoalSites34, bt.Success)
+	w.wake(i, int(2)*sites+4)
+	r.CountUp(villagerWake17, villagerVisitGoalSites43, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(3)*sites+3)
-	if status == bt.Running {
-		s.at = villagerWork22
-		r.Count(villagerWork22, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(2)*sites+4); status == bt.Running {
+		s.at = villagerWork17
+		r.Count(villagerWork17, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork22, villagerVisitGoalSites34, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork17, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork22, i)
+		goto atSelect
 	}
-	r.Count(villagerWork22, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour26(r, w, i, now)
+		s.recheckSelectDetour20(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour26, villagerVisitGoalSites34, bt.Running)
+	r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour26, villagerVisitGoalSites34, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Failure)
 	return bt.Failure
 }
 
-// tickVisitGoalSites44 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites44(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickVisitGoalSites53 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites53(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes27:
 		goto atWhenBlockedYes
@@ -6623,9 +7465,9 @@ func (s *villagerState) tickVisitGoalSites44(r *btimpl.Run, w *world, i int, now
 	case villagerFromTaskWorkSiteEnded27:
 		goto atTaskWorkSiteEnded
 	}
-	// @ visit(goal*sites + 4)
+	// @ visit(goal*sites + 5)
 	// Select
-	if s.at < villagerSelectDetour27 || s.at > villagerWork23 {
+	if s.at < villagerSelectDetour21 || s.at > villagerWork18 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -6637,26 +7479,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(3)*sites+4)
-	if status == bt.Running {
-		s.at = villagerDetour23
-		r.Count(villagerDetour23, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(2)*sites+5); status == bt.Running {
+		s.at = villagerDetour18
+		r.Count(villagerDetour18, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour23, villagerVisitGoalSites44, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour18, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour23, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour23, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -6667,94 +7503,127 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(3)*sites+4)
-	if status == bt.Running {
-		s.at = villagerWalk23
-		r.Count(villagerWalk23, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(2)*sites+5); status == bt.Running {
+		s.at = villagerWalk18
+		r.Count(villagerWalk18, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk23, villagerVisitGoalSites44, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk18, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk23, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk23, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake23 {
+	if s.at == villagerBeforeWake18 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap23 {
+	if s.at != villagerWaitNap18 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap23
-		r.CountUp(villagerWaitNap23, villagerSequenceWaitNap23, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap18
+		r.CountUp(villagerWaitNap18, villagerSequenceWaitNap18, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap23, bt.Success)
+	r.Count(villagerWaitNap18, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(3)*sites+4)
-	r.CountUp(villagerWake23, villagerVisitGoalSites44, bt.Success)
+	w.wake(i, int(2)*sites+5)
+	r.CountUp(villagerWake18, villagerVisitGoalSites53, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(3)*sites+4)
-	if status == bt.Running {
-		s.at = villagerWork23
-		r.Count(villagerWork23, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(2)*sites+5); status == bt.Running {
+		s.at = villagerWork18
+		r.Count(villagerWork18, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork23, villagerVisitGoalSites44, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork18, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork23, i)
+		goto atSelect
 	}
-	r.Count(villagerWork23, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour27(r, w, i, now)
+		s.recheckSelectDetour21(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Running)
+	r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Failure)
 	return bt.Failure
 }
 
-// tickVisitGoalSites54 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites54(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// recheckSelectDetour15 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour15(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out2&2 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork13 && !w.knows(i, int(2)*sites+1) {
+		s.out2 &^= 2
+	}
+	if s.out2&4 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork14 && !w.knows(i, int(2)*sites+2) {
+		s.out2 &^= 4
+	}
+	if s.out2&8 != 0 && villagerSelectDetour16 <= s.at && s.at <= villagerWork15 && !w.knows(i, int(2)*sites+3) {
+		s.out2 &^= 8
+	}
+	if s.out2&16 == 0 || s.at < villagerSelectDetour16 || s.at > villagerWork16 || w.knows(i, int(2)*sites+4) {
+		return
+	}
+	s.out2 &^= 16
+}
+
+// recheckSelectDetour23 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour23(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour19 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour24 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour24(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour20 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour25 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour25(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour21 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// tickVisitGoalSites34 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites34(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes28:
 		goto atWhenBlockedYes
@@ -6777,9 +7646,9 @@ func (s *villagerState) tickVisitGoalSites54(r *btimpl.Run, w *world, i int, now
 	case villagerFromTaskWorkSiteEnded28:
 		goto atTaskWorkSiteEnded
 	}
-	// @ visit(goal*sites + 5)
+	// @ visit(goal*sites + 3)
 	// Select
-	if s.at < villagerSelectDetour28 || s.at > villagerWork24 {
+	if s.at < villagerSelectDetour26 || s.at > villagerWork22 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -6791,26 +7660,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(3)*sites+5)
-	if status == bt.Running {
-		s.at = villagerDetour24
-		r.Count(villagerDetour24, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(3)*sites+3); status == bt.Running {
+		s.at = villagerDetour22
+		r.Count(villagerDetour22, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour24, villagerVisitGoalSites54, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour22, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour24, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour24, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -6821,142 +7684,86 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(3)*sites+5)
-	if status == bt.Running {
-		s.at = villagerWalk24
-		r.Count(villagerWalk24, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(3)*sites+3); status == bt.Running {
+		s.at = villagerWalk22
+		r.Count(villagerWalk22, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk24, villagerVisitGoalSites54, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk22, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk24, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk24, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake24 {
+	if s.at == villagerBeforeWake22 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap24 {
+	if s.at != villagerWaitNap22 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap24
-		r.CountUp(villagerWaitNap24, villagerSequenceWaitNap24, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap22
+		r.CountUp(villagerWaitNap22, villagerSequenceWaitNap22, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap24, bt.Success)
+	r.Count(villagerWaitNap22, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(3)*sites+5)
-	r.CountUp(villagerWake24, villagerVisitGoalSites54, bt.Success)
+	w.wake(i, int(3)*sites+3)
+	r.CountUp(villagerWake22, villagerVisitGoalSites34, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(3)*sites+5)
-	if status == bt.Running {
-		s.at = villagerWork24
-		r.Count(villagerWork24, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(3)*sites+3); status == bt.Running {
+		s.at = villagerWork22
+		r.Count(villagerWork22, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork24, villagerVisitGoalSites54, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork22, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork24, i)
+		goto atSelect
 	}
-	r.Count(villagerWork24, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour28(r, w, i, now)
+		s.recheckSelectDetour26(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Running)
+	r.CountUp(villagerSelectDetour26, villagerVisitGoalSites34, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour26, villagerVisitGoalSites34, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour26, villagerVisitGoalSites34, bt.Failure)
 	return bt.Failure
 }
 
-// recheckSelectDetour22 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour22(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out2&2 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork19 {
-		if !w.knows(i, int(3)*sites+1) {
-			s.out2 &^= 2
-		}
-	}
-	if s.out2&4 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork20 {
-		if !w.knows(i, int(3)*sites+2) {
-			s.out2 &^= 4
-		}
-	}
-	if s.out2&8 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork21 {
-		if !w.knows(i, int(3)*sites+3) {
-			s.out2 &^= 8
-		}
-	}
-	if !(s.out2&16 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork22) {
-		return
-	}
-	if w.knows(i, int(3)*sites+4) {
-		return
-	}
-	s.out2 &^= 16
-}
-
-// recheckSelectDetour30 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour30(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour25) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour31 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour31(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour26) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// tickVisitGoalSites25 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites25(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickVisitGoalSites44 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites44(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes29:
 		goto atWhenBlockedYes
@@ -6979,9 +7786,9 @@ func (s *villagerState) tickVisitGoalSites25(r *btimpl.Run, w *world, i int, now
 	case villagerFromTaskWorkSiteEnded29:
 		goto atTaskWorkSiteEnded
 	}
-	// @ visit(goal*sites + 2)
+	// @ visit(goal*sites + 4)
 	// Select
-	if s.at < villagerSelectDetour32 || s.at > villagerWork27 {
+	if s.at < villagerSelectDetour27 || s.at > villagerWork23 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -6993,26 +7800,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(4)*sites+2)
-	if status == bt.Running {
-		s.at = villagerDetour27
-		r.Count(villagerDetour27, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(3)*sites+4); status == bt.Running {
+		s.at = villagerDetour23
+		r.Count(villagerDetour23, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour27, villagerVisitGoalSites25, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour23, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour27, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour27, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -7023,94 +7824,86 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(4)*sites+2)
-	if status == bt.Running {
-		s.at = villagerWalk27
-		r.Count(villagerWalk27, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(3)*sites+4); status == bt.Running {
+		s.at = villagerWalk23
+		r.Count(villagerWalk23, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk27, villagerVisitGoalSites25, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk23, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk27, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk27, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake27 {
+	if s.at == villagerBeforeWake23 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap27 {
+	if s.at != villagerWaitNap23 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap27
-		r.CountUp(villagerWaitNap27, villagerSequenceWaitNap27, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap23
+		r.CountUp(villagerWaitNap23, villagerSequenceWaitNap23, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap27, bt.Success)
+	r.Count(villagerWaitNap23, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(4)*sites+2)
-	r.CountUp(villagerWake27, villagerVisitGoalSites25, bt.Success)
+	w.wake(i, int(3)*sites+4)
+	r.CountUp(villagerWake23, villagerVisitGoalSites44, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(4)*sites+2)
-	if status == bt.Running {
-		s.at = villagerWork27
-		r.Count(villagerWork27, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(3)*sites+4); status == bt.Running {
+		s.at = villagerWork23
+		r.Count(villagerWork23, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork27, villagerVisitGoalSites25, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork23, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork27, i)
+		goto atSelect
 	}
-	r.Count(villagerWork27, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour32(r, w, i, now)
+		s.recheckSelectDetour27(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour32, villagerVisitGoalSites25, bt.Running)
+	r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour32, villagerVisitGoalSites25, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Failure)
 	return bt.Failure
 }
 
-// tickVisitGoalSites35 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites35(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickVisitGoalSites54 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites54(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes30:
 		goto atWhenBlockedYes
@@ -7133,9 +7926,9 @@ func (s *villagerState) tickVisitGoalSites35(r *btimpl.Run, w *world, i int, now
 	case villagerFromTaskWorkSiteEnded30:
 		goto atTaskWorkSiteEnded
 	}
-	// @ visit(goal*sites + 3)
+	// @ visit(goal*sites + 5)
 	// Select
-	if s.at < villagerSelectDetour33 || s.at > villagerWork28 {
+	if s.at < villagerSelectDetour28 || s.at > villagerWork24 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -7147,26 +7940,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(4)*sites+3)
-	if status == bt.Running {
-		s.at = villagerDetour28
-		r.Count(villagerDetour28, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(3)*sites+5); status == bt.Running {
+		s.at = villagerDetour24
+		r.Count(villagerDetour24, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour28, villagerVisitGoalSites35, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour24, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour28, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour28, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -7177,94 +7964,127 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(4)*sites+3)
-	if status == bt.Running {
-		s.at = villagerWalk28
-		r.Count(villagerWalk28, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(3)*sites+5); status == bt.Running {
+		s.at = villagerWalk24
+		r.Count(villagerWalk24, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk28, villagerVisitGoalSites35, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk24, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk28, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk28, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake28 {
+	if s.at == villagerBeforeWake24 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap28 {
+	if s.at != villagerWaitNap24 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap28
-		r.CountUp(villagerWaitNap28, villagerSequenceWaitNap28, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap24
+		r.CountUp(villagerWaitNap24, villagerSequenceWaitNap24, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap28, bt.Success)
+	r.Count(villagerWaitNap24, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(4)*sites+3)
-	r.CountUp(villagerWake28, villagerVisitGoalSites35, bt.Success)
+	w.wake(i, int(3)*sites+5)
+	r.CountUp(villagerWake24, villagerVisitGoalSites54, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(4)*sites+3)
-	if status == bt.Running {
-		s.at = villagerWork28
-		r.Count(villagerWork28, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(3)*sites+5); status == bt.Running {
+		s.at = villagerWork24
+		r.Count(villagerWork24, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork28, villagerVisitGoalSites35, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork24, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork28, i)
+		goto atSelect
 	}
-	r.Count(villagerWork28, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour33(r, w, i, now)
+		s.recheckSelectDetour28(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour33, villagerVisitGoalSites35, bt.Running)
+	r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour33, villagerVisitGoalSites35, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Failure)
 	return bt.Failure
 }
 
-// tickVisitGoalSites45 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites45(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// recheckSelectDetour22 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour22(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out2&2 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork19 && !w.knows(i, int(3)*sites+1) {
+		s.out2 &^= 2
+	}
+	if s.out2&4 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork20 && !w.knows(i, int(3)*sites+2) {
+		s.out2 &^= 4
+	}
+	if s.out2&8 != 0 && villagerSelectDetour23 <= s.at && s.at <= villagerWork21 && !w.knows(i, int(3)*sites+3) {
+		s.out2 &^= 8
+	}
+	if s.out2&16 == 0 || s.at < villagerSelectDetour23 || s.at > villagerWork22 || w.knows(i, int(3)*sites+4) {
+		return
+	}
+	s.out2 &^= 16
+}
+
+// recheckSelectDetour30 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour30(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour25 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour31 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour31(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour26 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour32 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour32(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour27 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// tickVisitGoalSites35 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites35(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes31:
 		goto atWhenBlockedYes
@@ -7287,9 +8107,9 @@ func (s *villagerState) tickVisitGoalSites45(r *btimpl.Run, w *world, i int, now
 	case villagerFromTaskWorkSiteEnded31:
 		goto atTaskWorkSiteEnded
 	}
-	// @ visit(goal*sites + 4)
+	// @ visit(goal*sites + 3)
 	// Select
-	if s.at < villagerSelectDetour34 || s.at > villagerWork29 {
+	if s.at < villagerSelectDetour33 || s.at > villagerWork28 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -7301,26 +8121,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(4)*sites+4)
-	if status == bt.Running {
-		s.at = villagerDetour29
-		r.Count(villagerDetour29, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(4)*sites+3); status == bt.Running {
+		s.at = villagerDetour28
+		r.Count(villagerDetour28, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour29, villagerVisitGoalSites45, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour28, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour29, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour29, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -7331,94 +8145,86 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(4)*sites+4)
-	if status == bt.Running {
-		s.at = villagerWalk29
-		r.Count(villagerWalk29, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(4)*sites+3); status == bt.Running {
+		s.at = villagerWalk28
+		r.Count(villagerWalk28, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk29, villagerVisitGoalSites45, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk28, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk29, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk29, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake29 {
+	if s.at == villagerBeforeWake28 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap29 {
+	if s.at != villagerWaitNap28 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap29
-		r.CountUp(villagerWaitNap29, villagerSequenceWaitNap29, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap28
+		r.CountUp(villagerWaitNap28, villagerSequenceWaitNap28, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap29, bt.Success)
+	r.Count(villagerWaitNap28, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(4)*sites+4)
-	r.CountUp(villagerWake29, villagerVisitGoalSites45, bt.Success)
+	w.wake(i, int(4)*sites+3)
+	r.CountUp(villagerWake28, villagerVisitGoalSites35, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(4)*sites+4)
-	if status == bt.Running {
-		s.at = villagerWork29
-		r.Count(villagerWork29, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(4)*sites+3); status == bt.Running {
+		s.at = villagerWork28
+		r.Count(villagerWork28, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork29, villagerVisitGoalSites45, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork28, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork29, i)
+		goto atSelect
 	}
-	r.Count(villagerWork29, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour34(r, w, i, now)
+		s.recheckSelectDetour33(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Running)
+	r.CountUp(villagerSelectDetour33, villagerVisitGoalSites35, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour33, villagerVisitGoalSites35, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour33, villagerVisitGoalSites35, bt.Failure)
 	return bt.Failure
 }
 
-// tickVisitGoalSites55 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites55(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickVisitGoalSites45 ticks @ visit(goal*sites + 4). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites45(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes32:
 		goto atWhenBlockedYes
@@ -7441,9 +8247,9 @@ func (s *villagerState) tickVisitGoalSites55(r *btimpl.Run, w *world, i int, now
 	case villagerFromTaskWorkSiteEnded32:
 		goto atTaskWorkSiteEnded
 	}
-	// @ visit(goal*sites + 5)
+	// @ visit(goal*sites + 4)
 	// Select
-	if s.at < villagerSelectDetour35 || s.at > villagerWork30 {
+	if s.at < villagerSelectDetour34 || s.at > villagerWork29 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -7455,26 +8261,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(4)*sites+5)
-	if status == bt.Running {
-		s.at = villagerDetour30
-		r.Count(villagerDetour30, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(4)*sites+4); status == bt.Running {
+		s.at = villagerDetour29
+		r.Count(villagerDetour29, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour30, villagerVisitGoalSites55, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour29, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour30, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour30, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -7485,142 +8285,86 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(4)*sites+5)
-	if status == bt.Running {
-		s.at = villagerWalk30
-		r.Count(villagerWalk30, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(4)*sites+4); status == bt.Running {
+		s.at = villagerWalk29
+		r.Count(villagerWalk29, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk30, villagerVisitGoalSites55, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk29, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk30, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk30, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake30 {
+	if s.at == villagerBeforeWake29 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap30 {
+	if s.at != villagerWaitNap29 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap30
-		r.CountUp(villagerWaitNap30, villagerSequenceWaitNap30, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap29
+		r.CountUp(villagerWaitNap29, villagerSequenceWaitNap29, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap30, bt.Success)
+	r.Count(villagerWaitNap29, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(4)*sites+5)
-	r.CountUp(villagerWake30, villagerVisitGoalSites55, bt.Success)
+	w.wake(i, int(4)*sites+4)
+	r.CountUp(villagerWake29, villagerVisitGoalSites45, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(4)*sites+5)
-	if status == bt.Running {
-		s.at = villagerWork30
-		r.Count(villagerWork30, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(4)*sites+4); status == bt.Running {
+		s.at = villagerWork29
+		r.Count(villagerWork29, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork30, villagerVisitGoalSites55, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork29, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork30, i)
+		goto atSelect
 	}
-	r.Count(villagerWork30, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour35(r, w, i, now)
+		s.recheckSelectDetour34(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Running)
+	r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Failure)
 	return bt.Failure
 }
 
-// recheckSelectDetour29 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour29(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out2&2 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork25 {
-		if !w.knows(i, int(4)*sites+1) {
-			s.out2 &^= 2
-		}
-	}
-	if s.out2&4 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork26 {
-		if !w.knows(i, int(4)*sites+2) {
-			s.out2 &^= 4
-		}
-	}
-	if s.out2&8 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork27 {
-		if !w.knows(i, int(4)*sites+3) {
-			s.out2 &^= 8
-		}
-	}
-	if !(s.out2&16 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork28) {
-		return
-	}
-	if w.knows(i, int(4)*sites+4) {
-		return
-	}
-	s.out2 &^= 16
-}
-
-// recheckSelectDetour37 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour37(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour31) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour38 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour38(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour32) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// tickVisitGoalSites26 ticks @ visit(goal*sites + 2). A batch may take it up halfway, at the entry from.
-func (s *villagerState) tickVisitGoalSites26(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
+// tickVisitGoalSites55 ticks @ visit(goal*sites + 5). A batch may take it up halfway, at the entry from.
+func (s *villagerState) tickVisitGoalSites55(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case villagerFromWhenBlockedYes33:
 		goto atWhenBlockedYes
@@ -7643,9 +8387,9 @@ func (s *villagerState) tickVisitGoalSites26(r *btimpl.Run, w *world, i int, now
 	case villagerFromTaskWorkSiteEnded33:
 		goto atTaskWorkSiteEnded
 	}
-	// @ visit(goal*sites + 2)
+	// @ visit(goal*sites + 5)
 	// Select
-	if s.at < villagerSelectDetour39 || s.at > villagerWork33 {
+	if s.at < villagerSelectDetour35 || s.at > villagerWork30 {
 		s.out = 0
 	}
 	// when(blocked)
@@ -7657,26 +8401,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(5)*sites+2)
-	if status == bt.Running {
-		s.at = villagerDetour33
-		r.Count(villagerDetour33, bt.Running)
-		goto atWhenTired
+	if status = w.detour(i, int(4)*sites+5); status == bt.Running {
+		s.at = villagerDetour30
+		r.Count(villagerDetour30, bt.Running)
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour33, villagerVisitGoalSites26, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour30, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour33, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour33, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -7687,90 +8425,123 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(5)*sites+2)
-	if status == bt.Running {
-		s.at = villagerWalk33
-		r.Count(villagerWalk33, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(4)*sites+5); status == bt.Running {
+		s.at = villagerWalk30
+		r.Count(villagerWalk30, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk33, villagerVisitGoalSites26, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk30, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk33, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk33, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
 	}
 atWhenTiredYes:
 	// Sequence
-	if s.at == villagerBeforeWake33 {
+	if s.at == villagerBeforeWake30 {
 		goto atActWakeSite
 	}
 	// Wait(nap)
-	if s.at != villagerWaitNap33 {
+	if s.at != villagerWaitNap30 {
 		s.deadline.Set(btimpl.After(now, nap))
 	}
 	if now < s.deadline.Get() {
-		s.at = villagerWaitNap33
-		r.CountUp(villagerWaitNap33, villagerSequenceWaitNap33, bt.Running)
-		goto atWhenTired
+		s.at = villagerWaitNap30
+		r.CountUp(villagerWaitNap30, villagerSequenceWaitNap30, bt.Running)
+		goto atSelectRunning
 	}
 atWaitNap:
-	r.Count(villagerWaitNap33, bt.Success)
+	r.Count(villagerWaitNap30, bt.Success)
 atActWakeSite:
 	// act(wake(site))
-	w.wake(i, int(5)*sites+2)
-	r.CountUp(villagerWake33, villagerVisitGoalSites26, bt.Success)
+	w.wake(i, int(4)*sites+5)
+	r.CountUp(villagerWake30, villagerVisitGoalSites55, bt.Success)
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(5)*sites+2)
-	if status == bt.Running {
-		s.at = villagerWork33
-		r.Count(villagerWork33, bt.Running)
-		goto atWhenTired
+	if status = w.work(i, int(4)*sites+5); status == bt.Running {
+		s.at = villagerWork30
+		r.Count(villagerWork30, bt.Running)
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork33, villagerVisitGoalSites26, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork30, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork33, i)
+		goto atSelect
 	}
-	r.Count(villagerWork33, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
-		s.recheckSelectDetour39(r, w, i, now)
+		s.recheckSelectDetour35(r, w, i, now)
 	}
-	r.CountUp(villagerSelectDetour39, villagerVisitGoalSites26, bt.Running)
+	r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
-	r.CountUp(villagerSelectDetour39, villagerVisitGoalSites26, bt.Failure)
+atSelect:
+	r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Success)
+	return bt.Success
+atSelectFailed:
+	r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Failure)
 	return bt.Failure
+}
+
+// recheckSelectDetour29 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour29(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out2&2 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork25 && !w.knows(i, int(4)*sites+1) {
+		s.out2 &^= 2
+	}
+	if s.out2&4 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork26 && !w.knows(i, int(4)*sites+2) {
+		s.out2 &^= 4
+	}
+	if s.out2&8 != 0 && villagerSelectDetour30 <= s.at && s.at <= villagerWork27 && !w.knows(i, int(4)*sites+3) {
+		s.out2 &^= 8
+	}
+	if s.out2&16 == 0 || s.at < villagerSelectDetour30 || s.at > villagerWork28 || w.knows(i, int(4)*sites+4) {
+		return
+	}
+	s.out2 &^= 16
+}
+
+// recheckSelectDetour37 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour37(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour31 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour38 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour38(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour32 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour39 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour39(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour33 || w.far(i) {
+		return
+	}
+	s.out &^= 2
 }
 
 // tickVisitGoalSites36 ticks @ visit(goal*sites + 3). A batch may take it up halfway, at the entry from.
@@ -7811,26 +8582,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(5)*sites+3)
-	if status == bt.Running {
+	if status = w.detour(i, int(5)*sites+3); status == bt.Running {
 		s.at = villagerDetour34
 		r.Count(villagerDetour34, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour34, villagerVisitGoalSites36, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour34, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour34, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour34, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -7841,33 +8606,27 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(5)*sites+3)
-	if status == bt.Running {
-		s.at = villagerWalk34
-		r.Count(villagerWalk34, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(5)*sites+3); status == bt.Running {
+		s.at = villagerWalk34
+		r.Count(villagerWalk34, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk34, villagerVisitGoalSites36, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk34, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk34, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk34, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
@@ -7884,7 +8643,7 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap34
 		r.CountUp(villagerWaitNap34, villagerSequenceWaitNap34, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atWaitNap:
 	r.Count(villagerWaitNap34, bt.Success)
@@ -7895,34 +8654,32 @@ atActWakeSite:
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(5)*sites+3)
-	if status == bt.Running {
+	if status = w.work(i, int(5)*sites+3); status == bt.Running {
 		s.at = villagerWork34
 		r.Count(villagerWork34, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork34, villagerVisitGoalSites36, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork34, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork34, i)
+		goto atSelect
 	}
-	r.Count(villagerWork34, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelectDetour40(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour40, villagerVisitGoalSites36, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
+atSelect:
+	r.CountUp(villagerSelectDetour40, villagerVisitGoalSites36, bt.Success)
+	return bt.Success
+atSelectFailed:
 	r.CountUp(villagerSelectDetour40, villagerVisitGoalSites36, bt.Failure)
 	return bt.Failure
 }
@@ -7965,26 +8722,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(5)*sites+4)
-	if status == bt.Running {
+	if status = w.detour(i, int(5)*sites+4); status == bt.Running {
 		s.at = villagerDetour35
 		r.Count(villagerDetour35, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour35, villagerVisitGoalSites46, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour35, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour35, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour35, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -7995,33 +8746,27 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(5)*sites+4)
-	if status == bt.Running {
-		s.at = villagerWalk35
-		r.Count(villagerWalk35, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(5)*sites+4); status == bt.Running {
+		s.at = villagerWalk35
+		r.Count(villagerWalk35, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk35, villagerVisitGoalSites46, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk35, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk35, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk35, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
@@ -8038,7 +8783,7 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap35
 		r.CountUp(villagerWaitNap35, villagerSequenceWaitNap35, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atWaitNap:
 	r.Count(villagerWaitNap35, bt.Success)
@@ -8049,34 +8794,32 @@ atActWakeSite:
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(5)*sites+4)
-	if status == bt.Running {
+	if status = w.work(i, int(5)*sites+4); status == bt.Running {
 		s.at = villagerWork35
 		r.Count(villagerWork35, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork35, villagerVisitGoalSites46, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork35, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork35, i)
+		goto atSelect
 	}
-	r.Count(villagerWork35, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelectDetour41(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
+atSelect:
+	r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Success)
+	return bt.Success
+atSelectFailed:
 	r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Failure)
 	return bt.Failure
 }
@@ -8119,26 +8862,20 @@ atWhenBlockedYes:
 		goto atWhenFar
 	}
 	// task(detour(site))
-	status = w.detour(i, int(5)*sites+5)
-	if status == bt.Running {
+	if status = w.detour(i, int(5)*sites+5); status == bt.Running {
 		s.at = villagerDetour36
 		r.Count(villagerDetour36, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskDetourSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerDetour36, villagerVisitGoalSites56, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerDetour36, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerDetour36, i)
+		goto atSelect
 	}
-	r.Count(villagerDetour36, bt.Failure)
 	s.at = 0
-	if !w.blocked(i) {
-		goto atWhenFar
+	if w.blocked(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenFar
 atWhenBlockedNo:
 	s.out &^= 1
@@ -8149,33 +8886,27 @@ atWhenFar:
 	}
 atWhenFarYes:
 	if s.out&2 != 0 {
-		goto atWhenTired2
-	}
-	// task(walk(site))
-	status = w.walk(i, int(5)*sites+5)
-	if status == bt.Running {
-		s.at = villagerWalk36
-		r.Count(villagerWalk36, bt.Running)
 		goto atWhenTired
 	}
+	// task(walk(site))
+	if status = w.walk(i, int(5)*sites+5); status == bt.Running {
+		s.at = villagerWalk36
+		r.Count(villagerWalk36, bt.Running)
+		goto atSelectRunning
+	}
 atTaskWalkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWalk36, villagerVisitGoalSites56, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWalk36, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWalk36, i)
+		goto atSelect
 	}
-	r.Count(villagerWalk36, bt.Failure)
 	s.at = 0
-	if !w.far(i) {
-		goto atWhenTired2
+	if w.far(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenTired2
+	goto atWhenTired
 atWhenFarNo:
 	s.out &^= 2
-atWhenTired2:
+atWhenTired:
 	// when(tired)
 	if !w.tired(i) {
 		goto atWhenTiredNo
@@ -8192,7 +8923,7 @@ atWhenTiredYes:
 	if now < s.deadline.Get() {
 		s.at = villagerWaitNap36
 		r.CountUp(villagerWaitNap36, villagerSequenceWaitNap36, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atWaitNap:
 	r.Count(villagerWaitNap36, bt.Success)
@@ -8203,147 +8934,51 @@ atActWakeSite:
 	return bt.Success
 atWhenTiredNo:
 	if s.out&8 != 0 {
-		goto atWhenTiredFailed
+		goto atSelectFailed
 	}
 	// task(work(site))
-	status = w.work(i, int(5)*sites+5)
-	if status == bt.Running {
+	if status = w.work(i, int(5)*sites+5); status == bt.Running {
 		s.at = villagerWork36
 		r.Count(villagerWork36, bt.Running)
-		goto atWhenTired
+		goto atSelectRunning
 	}
 atTaskWorkSiteEnded:
-	if status == bt.Success {
-		r.CountUp(villagerWork36, villagerVisitGoalSites56, bt.Success)
-		return bt.Success
-	}
+	status = btimpl.Ended(r, villagerWork36, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, villagerWork36, i)
+		goto atSelect
 	}
-	r.Count(villagerWork36, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenTiredFailed
-atWhenTired:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelectDetour42(r, w, i, now)
 	}
 	r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Running)
 	return bt.Running
-atWhenTiredFailed:
+atSelect:
+	r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Success)
+	return bt.Success
+atSelectFailed:
 	r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Failure)
 	return bt.Failure
 }
 
 // recheckSelectDetour36 lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *villagerState) recheckSelectDetour36(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if s.out2&2 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork31 {
-		if !w.knows(i, int(5)*sites+1) {
-			s.out2 &^= 2
-		}
+	if s.out2&2 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork31 && !w.knows(i, int(5)*sites+1) {
+		s.out2 &^= 2
 	}
-	if s.out2&4 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork32 {
-		if !w.knows(i, int(5)*sites+2) {
-			s.out2 &^= 4
-		}
+	if s.out2&4 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork32 && !w.knows(i, int(5)*sites+2) {
+		s.out2 &^= 4
 	}
-	if s.out2&8 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork33 {
-		if !w.knows(i, int(5)*sites+3) {
-			s.out2 &^= 8
-		}
+	if s.out2&8 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork33 && !w.knows(i, int(5)*sites+3) {
+		s.out2 &^= 8
 	}
-	if !(s.out2&16 != 0 && villagerSelectDetour37 <= s.at && s.at <= villagerWork34) {
-		return
-	}
-	if w.knows(i, int(5)*sites+4) {
+	if s.out2&16 == 0 || s.at < villagerSelectDetour37 || s.at > villagerWork34 || w.knows(i, int(5)*sites+4) {
 		return
 	}
 	s.out2 &^= 16
-}
-
-// windDownVisitGoalSites3 ticks, while it is asked to stop, @ visit(goal*sites + 3).
-func (s *villagerState) windDownVisitGoalSites3(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at == villagerDetour4 {
-		// task(detour(site))
-		status = w.detour(i, int(0)*sites+3)
-		if status == bt.Running {
-			r.CountUp(villagerDetour4, villagerVisitGoalSites3, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour4, villagerVisitGoalSites3, bt.Success)
-			return bt.Success
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour4, i)
-		}
-		r.Count(villagerDetour4, bt.Failure)
-		s.at = villagerSelectDetour5
-		if w.blocked(i) {
-			s.out |= 1
-		}
-	} else {
-		if s.at == villagerWalk4 {
-			// task(walk(site))
-			status = w.walk(i, int(0)*sites+3)
-			if status == bt.Running {
-				r.CountUp(villagerWalk4, villagerVisitGoalSites3, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk4, villagerVisitGoalSites3, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk4, i)
-			}
-			r.Count(villagerWalk4, bt.Failure)
-			s.at = villagerSelectDetour5
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap4 <= s.at && s.at <= villagerBeforeWake4 {
-				// Sequence
-				if s.at != villagerWaitNap4 {
-					r.CountUp(villagerSequenceWaitNap4, villagerVisitGoalSites3, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap4, villagerVisitGoalSites3, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap4, bt.Success)
-				s.at = villagerBeforeWake4
-				r.CountUp(villagerSequenceWaitNap4, villagerVisitGoalSites3, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork4 {
-				// task(work(site))
-				status = w.work(i, int(0)*sites+3)
-				if status == bt.Running {
-					r.CountUp(villagerWork4, villagerVisitGoalSites3, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork4, villagerVisitGoalSites3, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork4, i)
-				}
-				r.Count(villagerWork4, bt.Failure)
-				s.at = villagerSelectDetour5
-				s.out |= 8
-			}
-		}
-	}
-	r.CountUp(villagerSelectDetour5, villagerVisitGoalSites3, bt.Running)
-	return bt.Running
 }
 
 // windDownVisitGoalSites4 ticks, while it is asked to stop, @ visit(goal*sites + 4).
@@ -8353,82 +8988,68 @@ func (s *villagerState) windDownVisitGoalSites4(r *btimpl.Run, w *world, i int, 
 	// Select
 	if s.at == villagerDetour5 {
 		// task(detour(site))
-		status = w.detour(i, int(0)*sites+4)
-		if status == bt.Running {
+		if status = w.detour(i, int(0)*sites+4); status == bt.Running {
 			r.CountUp(villagerDetour5, villagerVisitGoalSites4, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour5, villagerVisitGoalSites4, bt.Success)
-			return bt.Success
-		}
+		status = btimpl.Ended(r, villagerDetour5, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour5, i)
+			goto atSelect
 		}
-		r.Count(villagerDetour5, bt.Failure)
 		s.at = villagerSelectDetour6
 		if w.blocked(i) {
 			s.out |= 1
 		}
+	} else if s.at == villagerWalk5 {
+		// task(walk(site))
+		if status = w.walk(i, int(0)*sites+4); status == bt.Running {
+			r.CountUp(villagerWalk5, villagerVisitGoalSites4, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk5, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelectDetour6
+		if w.far(i) {
+			s.out |= 2
+		}
 	} else {
-		if s.at == villagerWalk5 {
-			// task(walk(site))
-			status = w.walk(i, int(0)*sites+4)
-			if status == bt.Running {
-				r.CountUp(villagerWalk5, villagerVisitGoalSites4, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk5, villagerVisitGoalSites4, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk5, i)
-			}
-			r.Count(villagerWalk5, bt.Failure)
-			s.at = villagerSelectDetour6
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap5 <= s.at && s.at <= villagerBeforeWake5 {
-				// Sequence
-				if s.at != villagerWaitNap5 {
-					r.CountUp(villagerSequenceWaitNap5, villagerVisitGoalSites4, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap5, villagerVisitGoalSites4, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap5, bt.Success)
-				s.at = villagerBeforeWake5
+		if villagerWaitNap5 <= s.at && s.at <= villagerBeforeWake5 {
+			// Sequence
+			if s.at != villagerWaitNap5 {
 				r.CountUp(villagerSequenceWaitNap5, villagerVisitGoalSites4, bt.Running)
 				return bt.Running
 			}
-			if s.at == villagerWork5 {
-				// task(work(site))
-				status = w.work(i, int(0)*sites+4)
-				if status == bt.Running {
-					r.CountUp(villagerWork5, villagerVisitGoalSites4, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork5, villagerVisitGoalSites4, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork5, i)
-				}
-				r.Count(villagerWork5, bt.Failure)
-				s.at = villagerSelectDetour6
-				s.out |= 8
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap5, villagerVisitGoalSites4, bt.Running)
+				return bt.Running
 			}
+			r.Count(villagerWaitNap5, bt.Success)
+			s.at = villagerBeforeWake5
+			r.CountUp(villagerSequenceWaitNap5, villagerVisitGoalSites4, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork5 {
+			// task(work(site))
+			if status = w.work(i, int(0)*sites+4); status == bt.Running {
+				r.CountUp(villagerWork5, villagerVisitGoalSites4, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork5, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour6
+			s.out |= 8
 		}
 	}
 	r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Running)
 	return bt.Running
+atSelect:
+	r.CountUp(villagerSelectDetour6, villagerVisitGoalSites4, bt.Success)
+	return bt.Success
 }
 
 // windDownVisitGoalSites5 ticks, while it is asked to stop, @ visit(goal*sites + 5).
@@ -8438,1876 +9059,68 @@ func (s *villagerState) windDownVisitGoalSites5(r *btimpl.Run, w *world, i int, 
 	// Select
 	if s.at == villagerDetour6 {
 		// task(detour(site))
-		status = w.detour(i, int(0)*sites+5)
-		if status == bt.Running {
+		if status = w.detour(i, int(0)*sites+5); status == bt.Running {
 			r.CountUp(villagerDetour6, villagerVisitGoalSites5, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour6, villagerVisitGoalSites5, bt.Success)
-			return bt.Success
-		}
+		status = btimpl.Ended(r, villagerDetour6, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour6, i)
+			goto atSelect
 		}
-		r.Count(villagerDetour6, bt.Failure)
 		s.at = villagerSelectDetour7
 		if w.blocked(i) {
 			s.out |= 1
 		}
+	} else if s.at == villagerWalk6 {
+		// task(walk(site))
+		if status = w.walk(i, int(0)*sites+5); status == bt.Running {
+			r.CountUp(villagerWalk6, villagerVisitGoalSites5, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk6, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelectDetour7
+		if w.far(i) {
+			s.out |= 2
+		}
 	} else {
-		if s.at == villagerWalk6 {
-			// task(walk(site))
-			status = w.walk(i, int(0)*sites+5)
-			if status == bt.Running {
-				r.CountUp(villagerWalk6, villagerVisitGoalSites5, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk6, villagerVisitGoalSites5, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk6, i)
-			}
-			r.Count(villagerWalk6, bt.Failure)
-			s.at = villagerSelectDetour7
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap6 <= s.at && s.at <= villagerBeforeWake6 {
-				// Sequence
-				if s.at != villagerWaitNap6 {
-					r.CountUp(villagerSequenceWaitNap6, villagerVisitGoalSites5, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap6, villagerVisitGoalSites5, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap6, bt.Success)
-				s.at = villagerBeforeWake6
+		if villagerWaitNap6 <= s.at && s.at <= villagerBeforeWake6 {
+			// Sequence
+			if s.at != villagerWaitNap6 {
 				r.CountUp(villagerSequenceWaitNap6, villagerVisitGoalSites5, bt.Running)
 				return bt.Running
 			}
-			if s.at == villagerWork6 {
-				// task(work(site))
-				status = w.work(i, int(0)*sites+5)
-				if status == bt.Running {
-					r.CountUp(villagerWork6, villagerVisitGoalSites5, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork6, villagerVisitGoalSites5, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork6, i)
-				}
-				r.Count(villagerWork6, bt.Failure)
-				s.at = villagerSelectDetour7
-				s.out |= 8
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap6, villagerVisitGoalSites5, bt.Running)
+				return bt.Running
 			}
+			r.Count(villagerWaitNap6, bt.Success)
+			s.at = villagerBeforeWake6
+			r.CountUp(villagerSequenceWaitNap6, villagerVisitGoalSites5, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork6 {
+			// task(work(site))
+			if status = w.work(i, int(0)*sites+5); status == bt.Running {
+				r.CountUp(villagerWork6, villagerVisitGoalSites5, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork6, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour7
+			s.out |= 8
 		}
 	}
 	r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Running)
 	return bt.Running
-}
-
-// windDownPursue1 ticks, while it is asked to stop, @ pursue(1).
-func (s *villagerState) windDownPursue1(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ pursue(1)
-	// Select
-	if villagerSelectDetour9 <= s.at && s.at <= villagerWork7 {
-		// @ visit(goal*sites + 0)
-		// Select
-		if s.at == villagerDetour7 {
-			// task(detour(site))
-			status = w.detour(i, int(1)*sites+0)
-			if status == bt.Running {
-				r.CountUp(villagerDetour7, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerDetour7, villagerPursue1, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerDetour7, i)
-			}
-			r.Count(villagerDetour7, bt.Failure)
-			s.at = villagerSelectDetour9
-			if w.blocked(i) {
-				s.out |= 1
-			}
-		} else {
-			if s.at == villagerWalk7 {
-				// task(walk(site))
-				status = w.walk(i, int(1)*sites+0)
-				if status == bt.Running {
-					r.CountUp(villagerWalk7, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWalk7, villagerPursue1, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWalk7, i)
-				}
-				r.Count(villagerWalk7, bt.Failure)
-				s.at = villagerSelectDetour9
-				if w.far(i) {
-					s.out |= 2
-				}
-			} else {
-				if villagerWaitNap7 <= s.at && s.at <= villagerBeforeWake7 {
-					// Sequence
-					if s.at != villagerWaitNap7 {
-						r.CountUp(villagerSequenceWaitNap7, villagerPursue1, bt.Running)
-						return bt.Running
-					}
-					// Wait(nap)
-					if now < s.deadline.Get() {
-						r.CountUp(villagerWaitNap7, villagerPursue1, bt.Running)
-						return bt.Running
-					}
-					r.Count(villagerWaitNap7, bt.Success)
-					s.at = villagerBeforeWake7
-					r.CountUp(villagerSequenceWaitNap7, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				if s.at == villagerWork7 {
-					// task(work(site))
-					status = w.work(i, int(1)*sites+0)
-					if status == bt.Running {
-						r.CountUp(villagerWork7, villagerPursue1, bt.Running)
-						return bt.Running
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWork7, villagerPursue1, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWork7, i)
-					}
-					r.Count(villagerWork7, bt.Failure)
-					s.at = villagerSelectDetour9
-					s.out |= 8
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour9, villagerPursue1, bt.Running)
-		return bt.Running
-	}
-	if villagerSelectDetour10 <= s.at && s.at <= villagerWork8 {
-		// @ visit(goal*sites + 1)
-		// Select
-		if s.at == villagerDetour8 {
-			// task(detour(site))
-			status = w.detour(i, int(1)*sites+1)
-			if status == bt.Running {
-				r.CountUp(villagerDetour8, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerDetour8, villagerPursue1, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerDetour8, i)
-			}
-			r.Count(villagerDetour8, bt.Failure)
-			s.at = villagerSelectDetour10
-			if w.blocked(i) {
-				s.out |= 1
-			}
-		} else {
-			if s.at == villagerWalk8 {
-				// task(walk(site))
-				status = w.walk(i, int(1)*sites+1)
-				if status == bt.Running {
-					r.CountUp(villagerWalk8, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWalk8, villagerPursue1, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWalk8, i)
-				}
-				r.Count(villagerWalk8, bt.Failure)
-				s.at = villagerSelectDetour10
-				if w.far(i) {
-					s.out |= 2
-				}
-			} else {
-				if villagerWaitNap8 <= s.at && s.at <= villagerBeforeWake8 {
-					// Sequence
-					if s.at != villagerWaitNap8 {
-						r.CountUp(villagerSequenceWaitNap8, villagerPursue1, bt.Running)
-						return bt.Running
-					}
-					// Wait(nap)
-					if now < s.deadline.Get() {
-						r.CountUp(villagerWaitNap8, villagerPursue1, bt.Running)
-						return bt.Running
-					}
-					r.Count(villagerWaitNap8, bt.Success)
-					s.at = villagerBeforeWake8
-					r.CountUp(villagerSequenceWaitNap8, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				if s.at == villagerWork8 {
-					// task(work(site))
-					status = w.work(i, int(1)*sites+1)
-					if status == bt.Running {
-						r.CountUp(villagerWork8, villagerPursue1, bt.Running)
-						return bt.Running
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWork8, villagerPursue1, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWork8, i)
-					}
-					r.Count(villagerWork8, bt.Failure)
-					s.at = villagerSelectDetour10
-					s.out |= 8
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour10, villagerPursue1, bt.Running)
-		return bt.Running
-	}
-	if s.at < villagerSelectDetour11 || s.at > villagerWork9 {
-		if villagerSelectDetour12 <= s.at && s.at <= villagerWork10 {
-			status = s.windDownVisitGoalSites32(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour8
-			if w.knows(i, int(1)*sites+3) {
-				s.out2 |= 8
-			}
-		} else {
-			if villagerSelectDetour13 <= s.at && s.at <= villagerWork11 {
-				status = s.windDownVisitGoalSites42(r, w, i, now)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = villagerSelectDetour8
-				if w.knows(i, int(1)*sites+4) {
-					s.out2 |= 16
-				}
-			} else {
-				if villagerSelectDetour14 <= s.at && s.at <= villagerWork12 {
-					status = s.windDownVisitGoalSites52(r, w, i, now)
-					if status != bt.Failure {
-						goto atSelect
-					}
-					s.at = villagerSelectDetour8
-					s.out2 |= 32
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour8, villagerPursue1, bt.Running)
-		return bt.Running
-	atSelect:
-		r.Count(villagerSelectDetour8, status)
-		r.Count(villagerPursue1, status)
-		return status
-	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at == villagerDetour9 {
-		// task(detour(site))
-		status = w.detour(i, int(1)*sites+2)
-		if status == bt.Running {
-			r.CountUp(villagerDetour9, villagerPursue1, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour9, villagerPursue1, bt.Success)
-			return bt.Success
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour9, i)
-		}
-		r.Count(villagerDetour9, bt.Failure)
-		s.at = villagerSelectDetour11
-		if w.blocked(i) {
-			s.out |= 1
-		}
-	} else {
-		if s.at == villagerWalk9 {
-			// task(walk(site))
-			status = w.walk(i, int(1)*sites+2)
-			if status == bt.Running {
-				r.CountUp(villagerWalk9, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk9, villagerPursue1, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk9, i)
-			}
-			r.Count(villagerWalk9, bt.Failure)
-			s.at = villagerSelectDetour11
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap9 <= s.at && s.at <= villagerBeforeWake9 {
-				// Sequence
-				if s.at != villagerWaitNap9 {
-					r.CountUp(villagerSequenceWaitNap9, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap9, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap9, bt.Success)
-				s.at = villagerBeforeWake9
-				r.CountUp(villagerSequenceWaitNap9, villagerPursue1, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork9 {
-				// task(work(site))
-				status = w.work(i, int(1)*sites+2)
-				if status == bt.Running {
-					r.CountUp(villagerWork9, villagerPursue1, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork9, villagerPursue1, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork9, i)
-				}
-				r.Count(villagerWork9, bt.Failure)
-				s.at = villagerSelectDetour11
-				s.out |= 8
-			}
-		}
-	}
-	r.CountUp(villagerSelectDetour11, villagerPursue1, bt.Running)
-	return bt.Running
-}
-
-// windDownPursue2 ticks, while it is asked to stop, @ pursue(2).
-func (s *villagerState) windDownPursue2(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ pursue(2)
-	// Select
-	if villagerSelectDetour16 <= s.at && s.at <= villagerWork13 {
-		// @ visit(goal*sites + 0)
-		// Select
-		if s.at == villagerDetour13 {
-			// task(detour(site))
-			status = w.detour(i, int(2)*sites+0)
-			if status == bt.Running {
-				r.CountUp(villagerDetour13, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerDetour13, villagerPursue2, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerDetour13, i)
-			}
-			r.Count(villagerDetour13, bt.Failure)
-			s.at = villagerSelectDetour16
-			if w.blocked(i) {
-				s.out |= 1
-			}
-		} else {
-			if s.at == villagerWalk13 {
-				// task(walk(site))
-				status = w.walk(i, int(2)*sites+0)
-				if status == bt.Running {
-					r.CountUp(villagerWalk13, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWalk13, villagerPursue2, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWalk13, i)
-				}
-				r.Count(villagerWalk13, bt.Failure)
-				s.at = villagerSelectDetour16
-				if w.far(i) {
-					s.out |= 2
-				}
-			} else {
-				if villagerWaitNap13 <= s.at && s.at <= villagerBeforeWake13 {
-					// Sequence
-					if s.at != villagerWaitNap13 {
-						r.CountUp(villagerSequenceWaitNap13, villagerPursue2, bt.Running)
-						return bt.Running
-					}
-					// Wait(nap)
-					if now < s.deadline.Get() {
-						r.CountUp(villagerWaitNap13, villagerPursue2, bt.Running)
-						return bt.Running
-					}
-					r.Count(villagerWaitNap13, bt.Success)
-					s.at = villagerBeforeWake13
-					r.CountUp(villagerSequenceWaitNap13, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				if s.at == villagerWork13 {
-					// task(work(site))
-					status = w.work(i, int(2)*sites+0)
-					if status == bt.Running {
-						r.CountUp(villagerWork13, villagerPursue2, bt.Running)
-						return bt.Running
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWork13, villagerPursue2, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWork13, i)
-					}
-					r.Count(villagerWork13, bt.Failure)
-					s.at = villagerSelectDetour16
-					s.out |= 8
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour16, villagerPursue2, bt.Running)
-		return bt.Running
-	}
-	if villagerSelectDetour17 <= s.at && s.at <= villagerWork14 {
-		// @ visit(goal*sites + 1)
-		// Select
-		if s.at == villagerDetour14 {
-			// task(detour(site))
-			status = w.detour(i, int(2)*sites+1)
-			if status == bt.Running {
-				r.CountUp(villagerDetour14, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerDetour14, villagerPursue2, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerDetour14, i)
-			}
-			r.Count(villagerDetour14, bt.Failure)
-			s.at = villagerSelectDetour17
-			if w.blocked(i) {
-				s.out |= 1
-			}
-		} else {
-			if s.at == villagerWalk14 {
-				// task(walk(site))
-				status = w.walk(i, int(2)*sites+1)
-				if status == bt.Running {
-					r.CountUp(villagerWalk14, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWalk14, villagerPursue2, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWalk14, i)
-				}
-				r.Count(villagerWalk14, bt.Failure)
-				s.at = villagerSelectDetour17
-				if w.far(i) {
-					s.out |= 2
-				}
-			} else {
-				if villagerWaitNap14 <= s.at && s.at <= villagerBeforeWake14 {
-					// Sequence
-					if s.at != villagerWaitNap14 {
-						r.CountUp(villagerSequenceWaitNap14, villagerPursue2, bt.Running)
-						return bt.Running
-					}
-					// Wait(nap)
-					if now < s.deadline.Get() {
-						r.CountUp(villagerWaitNap14, villagerPursue2, bt.Running)
-						return bt.Running
-					}
-					r.Count(villagerWaitNap14, bt.Success)
-					s.at = villagerBeforeWake14
-					r.CountUp(villagerSequenceWaitNap14, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				if s.at == villagerWork14 {
-					// task(work(site))
-					status = w.work(i, int(2)*sites+1)
-					if status == bt.Running {
-						r.CountUp(villagerWork14, villagerPursue2, bt.Running)
-						return bt.Running
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWork14, villagerPursue2, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWork14, i)
-					}
-					r.Count(villagerWork14, bt.Failure)
-					s.at = villagerSelectDetour17
-					s.out |= 8
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour17, villagerPursue2, bt.Running)
-		return bt.Running
-	}
-	if s.at < villagerSelectDetour18 || s.at > villagerWork15 {
-		if villagerSelectDetour19 <= s.at && s.at <= villagerWork16 {
-			status = s.windDownVisitGoalSites33(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour15
-			if w.knows(i, int(2)*sites+3) {
-				s.out2 |= 8
-			}
-		} else {
-			if villagerSelectDetour20 <= s.at && s.at <= villagerWork17 {
-				status = s.windDownVisitGoalSites43(r, w, i, now)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = villagerSelectDetour15
-				if w.knows(i, int(2)*sites+4) {
-					s.out2 |= 16
-				}
-			} else {
-				if villagerSelectDetour21 <= s.at && s.at <= villagerWork18 {
-					status = s.windDownVisitGoalSites53(r, w, i, now)
-					if status != bt.Failure {
-						goto atSelect
-					}
-					s.at = villagerSelectDetour15
-					s.out2 |= 32
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour15, villagerPursue2, bt.Running)
-		return bt.Running
-	atSelect:
-		r.Count(villagerSelectDetour15, status)
-		r.Count(villagerPursue2, status)
-		return status
-	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at == villagerDetour15 {
-		// task(detour(site))
-		status = w.detour(i, int(2)*sites+2)
-		if status == bt.Running {
-			r.CountUp(villagerDetour15, villagerPursue2, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour15, villagerPursue2, bt.Success)
-			return bt.Success
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour15, i)
-		}
-		r.Count(villagerDetour15, bt.Failure)
-		s.at = villagerSelectDetour18
-		if w.blocked(i) {
-			s.out |= 1
-		}
-	} else {
-		if s.at == villagerWalk15 {
-			// task(walk(site))
-			status = w.walk(i, int(2)*sites+2)
-			if status == bt.Running {
-				r.CountUp(villagerWalk15, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk15, villagerPursue2, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk15, i)
-			}
-			r.Count(villagerWalk15, bt.Failure)
-			s.at = villagerSelectDetour18
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap15 <= s.at && s.at <= villagerBeforeWake15 {
-				// Sequence
-				if s.at != villagerWaitNap15 {
-					r.CountUp(villagerSequenceWaitNap15, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap15, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap15, bt.Success)
-				s.at = villagerBeforeWake15
-				r.CountUp(villagerSequenceWaitNap15, villagerPursue2, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork15 {
-				// task(work(site))
-				status = w.work(i, int(2)*sites+2)
-				if status == bt.Running {
-					r.CountUp(villagerWork15, villagerPursue2, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork15, villagerPursue2, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork15, i)
-				}
-				r.Count(villagerWork15, bt.Failure)
-				s.at = villagerSelectDetour18
-				s.out |= 8
-			}
-		}
-	}
-	r.CountUp(villagerSelectDetour18, villagerPursue2, bt.Running)
-	return bt.Running
-}
-
-// windDownPursue3 ticks, while it is asked to stop, @ pursue(3).
-func (s *villagerState) windDownPursue3(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ pursue(3)
-	// Select
-	if villagerSelectDetour23 <= s.at && s.at <= villagerWork19 {
-		// @ visit(goal*sites + 0)
-		// Select
-		if s.at == villagerDetour19 {
-			// task(detour(site))
-			status = w.detour(i, int(3)*sites+0)
-			if status == bt.Running {
-				r.CountUp(villagerDetour19, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerDetour19, villagerPursue3, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerDetour19, i)
-			}
-			r.Count(villagerDetour19, bt.Failure)
-			s.at = villagerSelectDetour23
-			if w.blocked(i) {
-				s.out |= 1
-			}
-		} else {
-			if s.at == villagerWalk19 {
-				// task(walk(site))
-				status = w.walk(i, int(3)*sites+0)
-				if status == bt.Running {
-					r.CountUp(villagerWalk19, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWalk19, villagerPursue3, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWalk19, i)
-				}
-				r.Count(villagerWalk19, bt.Failure)
-				s.at = villagerSelectDetour23
-				if w.far(i) {
-					s.out |= 2
-				}
-			} else {
-				if villagerWaitNap19 <= s.at && s.at <= villagerBeforeWake19 {
-					// Sequence
-					if s.at != villagerWaitNap19 {
-						r.CountUp(villagerSequenceWaitNap19, villagerPursue3, bt.Running)
-						return bt.Running
-					}
-					// Wait(nap)
-					if now < s.deadline.Get() {
-						r.CountUp(villagerWaitNap19, villagerPursue3, bt.Running)
-						return bt.Running
-					}
-					r.Count(villagerWaitNap19, bt.Success)
-					s.at = villagerBeforeWake19
-					r.CountUp(villagerSequenceWaitNap19, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				if s.at == villagerWork19 {
-					// task(work(site))
-					status = w.work(i, int(3)*sites+0)
-					if status == bt.Running {
-						r.CountUp(villagerWork19, villagerPursue3, bt.Running)
-						return bt.Running
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWork19, villagerPursue3, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWork19, i)
-					}
-					r.Count(villagerWork19, bt.Failure)
-					s.at = villagerSelectDetour23
-					s.out |= 8
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour23, villagerPursue3, bt.Running)
-		return bt.Running
-	}
-	if villagerSelectDetour24 <= s.at && s.at <= villagerWork20 {
-		// @ visit(goal*sites + 1)
-		// Select
-		if s.at == villagerDetour20 {
-			// task(detour(site))
-			status = w.detour(i, int(3)*sites+1)
-			if status == bt.Running {
-				r.CountUp(villagerDetour20, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerDetour20, villagerPursue3, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerDetour20, i)
-			}
-			r.Count(villagerDetour20, bt.Failure)
-			s.at = villagerSelectDetour24
-			if w.blocked(i) {
-				s.out |= 1
-			}
-		} else {
-			if s.at == villagerWalk20 {
-				// task(walk(site))
-				status = w.walk(i, int(3)*sites+1)
-				if status == bt.Running {
-					r.CountUp(villagerWalk20, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWalk20, villagerPursue3, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWalk20, i)
-				}
-				r.Count(villagerWalk20, bt.Failure)
-				s.at = villagerSelectDetour24
-				if w.far(i) {
-					s.out |= 2
-				}
-			} else {
-				if villagerWaitNap20 <= s.at && s.at <= villagerBeforeWake20 {
-					// Sequence
-					if s.at != villagerWaitNap20 {
-						r.CountUp(villagerSequenceWaitNap20, villagerPursue3, bt.Running)
-						return bt.Running
-					}
-					// Wait(nap)
-					if now < s.deadline.Get() {
-						r.CountUp(villagerWaitNap20, villagerPursue3, bt.Running)
-						return bt.Running
-					}
-					r.Count(villagerWaitNap20, bt.Success)
-					s.at = villagerBeforeWake20
-					r.CountUp(villagerSequenceWaitNap20, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				if s.at == villagerWork20 {
-					// task(work(site))
-					status = w.work(i, int(3)*sites+1)
-					if status == bt.Running {
-						r.CountUp(villagerWork20, villagerPursue3, bt.Running)
-						return bt.Running
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWork20, villagerPursue3, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWork20, i)
-					}
-					r.Count(villagerWork20, bt.Failure)
-					s.at = villagerSelectDetour24
-					s.out |= 8
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour24, villagerPursue3, bt.Running)
-		return bt.Running
-	}
-	if s.at < villagerSelectDetour25 || s.at > villagerWork21 {
-		if villagerSelectDetour26 <= s.at && s.at <= villagerWork22 {
-			status = s.windDownVisitGoalSites34(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour22
-			if w.knows(i, int(3)*sites+3) {
-				s.out2 |= 8
-			}
-		} else {
-			if villagerSelectDetour27 <= s.at && s.at <= villagerWork23 {
-				status = s.windDownVisitGoalSites44(r, w, i, now)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = villagerSelectDetour22
-				if w.knows(i, int(3)*sites+4) {
-					s.out2 |= 16
-				}
-			} else {
-				if villagerSelectDetour28 <= s.at && s.at <= villagerWork24 {
-					status = s.windDownVisitGoalSites54(r, w, i, now)
-					if status != bt.Failure {
-						goto atSelect
-					}
-					s.at = villagerSelectDetour22
-					s.out2 |= 32
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour22, villagerPursue3, bt.Running)
-		return bt.Running
-	atSelect:
-		r.Count(villagerSelectDetour22, status)
-		r.Count(villagerPursue3, status)
-		return status
-	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at == villagerDetour21 {
-		// task(detour(site))
-		status = w.detour(i, int(3)*sites+2)
-		if status == bt.Running {
-			r.CountUp(villagerDetour21, villagerPursue3, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour21, villagerPursue3, bt.Success)
-			return bt.Success
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour21, i)
-		}
-		r.Count(villagerDetour21, bt.Failure)
-		s.at = villagerSelectDetour25
-		if w.blocked(i) {
-			s.out |= 1
-		}
-	} else {
-		if s.at == villagerWalk21 {
-			// task(walk(site))
-			status = w.walk(i, int(3)*sites+2)
-			if status == bt.Running {
-				r.CountUp(villagerWalk21, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk21, villagerPursue3, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk21, i)
-			}
-			r.Count(villagerWalk21, bt.Failure)
-			s.at = villagerSelectDetour25
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap21 <= s.at && s.at <= villagerBeforeWake21 {
-				// Sequence
-				if s.at != villagerWaitNap21 {
-					r.CountUp(villagerSequenceWaitNap21, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap21, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap21, bt.Success)
-				s.at = villagerBeforeWake21
-				r.CountUp(villagerSequenceWaitNap21, villagerPursue3, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork21 {
-				// task(work(site))
-				status = w.work(i, int(3)*sites+2)
-				if status == bt.Running {
-					r.CountUp(villagerWork21, villagerPursue3, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork21, villagerPursue3, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork21, i)
-				}
-				r.Count(villagerWork21, bt.Failure)
-				s.at = villagerSelectDetour25
-				s.out |= 8
-			}
-		}
-	}
-	r.CountUp(villagerSelectDetour25, villagerPursue3, bt.Running)
-	return bt.Running
-}
-
-// windDownPursue4 ticks, while it is asked to stop, @ pursue(4).
-func (s *villagerState) windDownPursue4(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ pursue(4)
-	// Select
-	if villagerSelectDetour30 <= s.at && s.at <= villagerWork25 {
-		// @ visit(goal*sites + 0)
-		// Select
-		if s.at == villagerDetour25 {
-			// task(detour(site))
-			status = w.detour(i, int(4)*sites+0)
-			if status == bt.Running {
-				r.CountUp(villagerDetour25, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerDetour25, villagerPursue4, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerDetour25, i)
-			}
-			r.Count(villagerDetour25, bt.Failure)
-			s.at = villagerSelectDetour30
-			if w.blocked(i) {
-				s.out |= 1
-			}
-		} else {
-			if s.at == villagerWalk25 {
-				// task(walk(site))
-				status = w.walk(i, int(4)*sites+0)
-				if status == bt.Running {
-					r.CountUp(villagerWalk25, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWalk25, villagerPursue4, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWalk25, i)
-				}
-				r.Count(villagerWalk25, bt.Failure)
-				s.at = villagerSelectDetour30
-				if w.far(i) {
-					s.out |= 2
-				}
-			} else {
-				if villagerWaitNap25 <= s.at && s.at <= villagerBeforeWake25 {
-					// Sequence
-					if s.at != villagerWaitNap25 {
-						r.CountUp(villagerSequenceWaitNap25, villagerPursue4, bt.Running)
-						return bt.Running
-					}
-					// Wait(nap)
-					if now < s.deadline.Get() {
-						r.CountUp(villagerWaitNap25, villagerPursue4, bt.Running)
-						return bt.Running
-					}
-					r.Count(villagerWaitNap25, bt.Success)
-					s.at = villagerBeforeWake25
-					r.CountUp(villagerSequenceWaitNap25, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				if s.at == villagerWork25 {
-					// task(work(site))
-					status = w.work(i, int(4)*sites+0)
-					if status == bt.Running {
-						r.CountUp(villagerWork25, villagerPursue4, bt.Running)
-						return bt.Running
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWork25, villagerPursue4, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWork25, i)
-					}
-					r.Count(villagerWork25, bt.Failure)
-					s.at = villagerSelectDetour30
-					s.out |= 8
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour30, villagerPursue4, bt.Running)
-		return bt.Running
-	}
-	if villagerSelectDetour31 <= s.at && s.at <= villagerWork26 {
-		// @ visit(goal*sites + 1)
-		// Select
-		if s.at == villagerDetour26 {
-			// task(detour(site))
-			status = w.detour(i, int(4)*sites+1)
-			if status == bt.Running {
-				r.CountUp(villagerDetour26, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerDetour26, villagerPursue4, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerDetour26, i)
-			}
-			r.Count(villagerDetour26, bt.Failure)
-			s.at = villagerSelectDetour31
-			if w.blocked(i) {
-				s.out |= 1
-			}
-		} else {
-			if s.at == villagerWalk26 {
-				// task(walk(site))
-				status = w.walk(i, int(4)*sites+1)
-				if status == bt.Running {
-					r.CountUp(villagerWalk26, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWalk26, villagerPursue4, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWalk26, i)
-				}
-				r.Count(villagerWalk26, bt.Failure)
-				s.at = villagerSelectDetour31
-				if w.far(i) {
-					s.out |= 2
-				}
-			} else {
-				if villagerWaitNap26 <= s.at && s.at <= villagerBeforeWake26 {
-					// Sequence
-					if s.at != villagerWaitNap26 {
-						r.CountUp(villagerSequenceWaitNap26, villagerPursue4, bt.Running)
-						return bt.Running
-					}
-					// Wait(nap)
-					if now < s.deadline.Get() {
-						r.CountUp(villagerWaitNap26, villagerPursue4, bt.Running)
-						return bt.Running
-					}
-					r.Count(villagerWaitNap26, bt.Success)
-					s.at = villagerBeforeWake26
-					r.CountUp(villagerSequenceWaitNap26, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				if s.at == villagerWork26 {
-					// task(work(site))
-					status = w.work(i, int(4)*sites+1)
-					if status == bt.Running {
-						r.CountUp(villagerWork26, villagerPursue4, bt.Running)
-						return bt.Running
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWork26, villagerPursue4, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWork26, i)
-					}
-					r.Count(villagerWork26, bt.Failure)
-					s.at = villagerSelectDetour31
-					s.out |= 8
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour31, villagerPursue4, bt.Running)
-		return bt.Running
-	}
-	if s.at < villagerSelectDetour32 || s.at > villagerWork27 {
-		if villagerSelectDetour33 <= s.at && s.at <= villagerWork28 {
-			status = s.windDownVisitGoalSites35(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour29
-			if w.knows(i, int(4)*sites+3) {
-				s.out2 |= 8
-			}
-		} else {
-			if villagerSelectDetour34 <= s.at && s.at <= villagerWork29 {
-				status = s.windDownVisitGoalSites45(r, w, i, now)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = villagerSelectDetour29
-				if w.knows(i, int(4)*sites+4) {
-					s.out2 |= 16
-				}
-			} else {
-				if villagerSelectDetour35 <= s.at && s.at <= villagerWork30 {
-					status = s.windDownVisitGoalSites55(r, w, i, now)
-					if status != bt.Failure {
-						goto atSelect
-					}
-					s.at = villagerSelectDetour29
-					s.out2 |= 32
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour29, villagerPursue4, bt.Running)
-		return bt.Running
-	atSelect:
-		r.Count(villagerSelectDetour29, status)
-		r.Count(villagerPursue4, status)
-		return status
-	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at == villagerDetour27 {
-		// task(detour(site))
-		status = w.detour(i, int(4)*sites+2)
-		if status == bt.Running {
-			r.CountUp(villagerDetour27, villagerPursue4, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour27, villagerPursue4, bt.Success)
-			return bt.Success
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour27, i)
-		}
-		r.Count(villagerDetour27, bt.Failure)
-		s.at = villagerSelectDetour32
-		if w.blocked(i) {
-			s.out |= 1
-		}
-	} else {
-		if s.at == villagerWalk27 {
-			// task(walk(site))
-			status = w.walk(i, int(4)*sites+2)
-			if status == bt.Running {
-				r.CountUp(villagerWalk27, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk27, villagerPursue4, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk27, i)
-			}
-			r.Count(villagerWalk27, bt.Failure)
-			s.at = villagerSelectDetour32
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap27 <= s.at && s.at <= villagerBeforeWake27 {
-				// Sequence
-				if s.at != villagerWaitNap27 {
-					r.CountUp(villagerSequenceWaitNap27, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap27, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap27, bt.Success)
-				s.at = villagerBeforeWake27
-				r.CountUp(villagerSequenceWaitNap27, villagerPursue4, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork27 {
-				// task(work(site))
-				status = w.work(i, int(4)*sites+2)
-				if status == bt.Running {
-					r.CountUp(villagerWork27, villagerPursue4, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork27, villagerPursue4, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork27, i)
-				}
-				r.Count(villagerWork27, bt.Failure)
-				s.at = villagerSelectDetour32
-				s.out |= 8
-			}
-		}
-	}
-	r.CountUp(villagerSelectDetour32, villagerPursue4, bt.Running)
-	return bt.Running
-}
-
-// windDownPursue5 ticks, while it is asked to stop, @ pursue(5).
-func (s *villagerState) windDownPursue5(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ pursue(5)
-	// Select
-	if villagerSelectDetour37 <= s.at && s.at <= villagerWork31 {
-		// @ visit(goal*sites + 0)
-		// Select
-		if s.at == villagerDetour31 {
-			// task(detour(site))
-			status = w.detour(i, int(5)*sites+0)
-			if status == bt.Running {
-				r.CountUp(villagerDetour31, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerDetour31, villagerPursue5, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerDetour31, i)
-			}
-			r.Count(villagerDetour31, bt.Failure)
-			s.at = villagerSelectDetour37
-			if w.blocked(i) {
-				s.out |= 1
-			}
-		} else {
-			if s.at == villagerWalk31 {
-				// task(walk(site))
-				status = w.walk(i, int(5)*sites+0)
-				if status == bt.Running {
-					r.CountUp(villagerWalk31, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWalk31, villagerPursue5, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWalk31, i)
-				}
-				r.Count(villagerWalk31, bt.Failure)
-				s.at = villagerSelectDetour37
-				if w.far(i) {
-					s.out |= 2
-				}
-			} else {
-				if villagerWaitNap31 <= s.at && s.at <= villagerBeforeWake31 {
-					// Sequence
-					if s.at != villagerWaitNap31 {
-						r.CountUp(villagerSequenceWaitNap31, villagerPursue5, bt.Running)
-						return bt.Running
-					}
-					// Wait(nap)
-					if now < s.deadline.Get() {
-						r.CountUp(villagerWaitNap31, villagerPursue5, bt.Running)
-						return bt.Running
-					}
-					r.Count(villagerWaitNap31, bt.Success)
-					s.at = villagerBeforeWake31
-					r.CountUp(villagerSequenceWaitNap31, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				if s.at == villagerWork31 {
-					// task(work(site))
-					status = w.work(i, int(5)*sites+0)
-					if status == bt.Running {
-						r.CountUp(villagerWork31, villagerPursue5, bt.Running)
-						return bt.Running
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWork31, villagerPursue5, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWork31, i)
-					}
-					r.Count(villagerWork31, bt.Failure)
-					s.at = villagerSelectDetour37
-					s.out |= 8
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour37, villagerPursue5, bt.Running)
-		return bt.Running
-	}
-	if villagerSelectDetour38 <= s.at && s.at <= villagerWork32 {
-		// @ visit(goal*sites + 1)
-		// Select
-		if s.at == villagerDetour32 {
-			// task(detour(site))
-			status = w.detour(i, int(5)*sites+1)
-			if status == bt.Running {
-				r.CountUp(villagerDetour32, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerDetour32, villagerPursue5, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerDetour32, i)
-			}
-			r.Count(villagerDetour32, bt.Failure)
-			s.at = villagerSelectDetour38
-			if w.blocked(i) {
-				s.out |= 1
-			}
-		} else {
-			if s.at == villagerWalk32 {
-				// task(walk(site))
-				status = w.walk(i, int(5)*sites+1)
-				if status == bt.Running {
-					r.CountUp(villagerWalk32, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWalk32, villagerPursue5, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWalk32, i)
-				}
-				r.Count(villagerWalk32, bt.Failure)
-				s.at = villagerSelectDetour38
-				if w.far(i) {
-					s.out |= 2
-				}
-			} else {
-				if villagerWaitNap32 <= s.at && s.at <= villagerBeforeWake32 {
-					// Sequence
-					if s.at != villagerWaitNap32 {
-						r.CountUp(villagerSequenceWaitNap32, villagerPursue5, bt.Running)
-						return bt.Running
-					}
-					// Wait(nap)
-					if now < s.deadline.Get() {
-						r.CountUp(villagerWaitNap32, villagerPursue5, bt.Running)
-						return bt.Running
-					}
-					r.Count(villagerWaitNap32, bt.Success)
-					s.at = villagerBeforeWake32
-					r.CountUp(villagerSequenceWaitNap32, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				if s.at == villagerWork32 {
-					// task(work(site))
-					status = w.work(i, int(5)*sites+1)
-					if status == bt.Running {
-						r.CountUp(villagerWork32, villagerPursue5, bt.Running)
-						return bt.Running
-					}
-					if status == bt.Success {
-						r.CountUp(villagerWork32, villagerPursue5, bt.Success)
-						return bt.Success
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, villagerWork32, i)
-					}
-					r.Count(villagerWork32, bt.Failure)
-					s.at = villagerSelectDetour38
-					s.out |= 8
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour38, villagerPursue5, bt.Running)
-		return bt.Running
-	}
-	if s.at < villagerSelectDetour39 || s.at > villagerWork33 {
-		if villagerSelectDetour40 <= s.at && s.at <= villagerWork34 {
-			status = s.windDownVisitGoalSites36(r, w, i, now)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = villagerSelectDetour36
-			if w.knows(i, int(5)*sites+3) {
-				s.out2 |= 8
-			}
-		} else {
-			if villagerSelectDetour41 <= s.at && s.at <= villagerWork35 {
-				status = s.windDownVisitGoalSites46(r, w, i, now)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = villagerSelectDetour36
-				if w.knows(i, int(5)*sites+4) {
-					s.out2 |= 16
-				}
-			} else {
-				if villagerSelectDetour42 <= s.at && s.at <= villagerWork36 {
-					status = s.windDownVisitGoalSites56(r, w, i, now)
-					if status != bt.Failure {
-						goto atSelect
-					}
-					s.at = villagerSelectDetour36
-					s.out2 |= 32
-				}
-			}
-		}
-		r.CountUp(villagerSelectDetour36, villagerPursue5, bt.Running)
-		return bt.Running
-	atSelect:
-		r.Count(villagerSelectDetour36, status)
-		r.Count(villagerPursue5, status)
-		return status
-	}
-	// @ visit(goal*sites + 2)
-	// Select
-	if s.at == villagerDetour33 {
-		// task(detour(site))
-		status = w.detour(i, int(5)*sites+2)
-		if status == bt.Running {
-			r.CountUp(villagerDetour33, villagerPursue5, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour33, villagerPursue5, bt.Success)
-			return bt.Success
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour33, i)
-		}
-		r.Count(villagerDetour33, bt.Failure)
-		s.at = villagerSelectDetour39
-		if w.blocked(i) {
-			s.out |= 1
-		}
-	} else {
-		if s.at == villagerWalk33 {
-			// task(walk(site))
-			status = w.walk(i, int(5)*sites+2)
-			if status == bt.Running {
-				r.CountUp(villagerWalk33, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk33, villagerPursue5, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk33, i)
-			}
-			r.Count(villagerWalk33, bt.Failure)
-			s.at = villagerSelectDetour39
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap33 <= s.at && s.at <= villagerBeforeWake33 {
-				// Sequence
-				if s.at != villagerWaitNap33 {
-					r.CountUp(villagerSequenceWaitNap33, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap33, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap33, bt.Success)
-				s.at = villagerBeforeWake33
-				r.CountUp(villagerSequenceWaitNap33, villagerPursue5, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork33 {
-				// task(work(site))
-				status = w.work(i, int(5)*sites+2)
-				if status == bt.Running {
-					r.CountUp(villagerWork33, villagerPursue5, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork33, villagerPursue5, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork33, i)
-				}
-				r.Count(villagerWork33, bt.Failure)
-				s.at = villagerSelectDetour39
-				s.out |= 8
-			}
-		}
-	}
-	r.CountUp(villagerSelectDetour39, villagerPursue5, bt.Running)
-	return bt.Running
-}
-
-// recheckSelectDetour4 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour4(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour3) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour5 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour5(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour4) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour6 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour6(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour5) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour7 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour7(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour6) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour11 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour11(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour9) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour12 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour12(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour10) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour13 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour13(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour11) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour14 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour14(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour12) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour18 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour18(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour15) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour19 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour19(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour16) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour20 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour20(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour17) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour21 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour21(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour18) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour25 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour25(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour21) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour26 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour26(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour22) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour27 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour27(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour23) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour28 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour28(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour24) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour32 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour32(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour27) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour33 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour33(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour28) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour34 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour34(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour29) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour35 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour35(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour30) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour39 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour39(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour33) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour40 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour40(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour34) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour41 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour41(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour35) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// recheckSelectDetour42 lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *villagerState) recheckSelectDetour42(r *btimpl.Run, w *world, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == villagerDetour36) {
-		return
-	}
-	if w.far(i) {
-		return
-	}
-	s.out &^= 2
-}
-
-// windDownVisitGoalSites32 ticks, while it is asked to stop, @ visit(goal*sites + 3).
-func (s *villagerState) windDownVisitGoalSites32(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at == villagerDetour10 {
-		// task(detour(site))
-		status = w.detour(i, int(1)*sites+3)
-		if status == bt.Running {
-			r.CountUp(villagerDetour10, villagerVisitGoalSites32, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour10, villagerVisitGoalSites32, bt.Success)
-			return bt.Success
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour10, i)
-		}
-		r.Count(villagerDetour10, bt.Failure)
-		s.at = villagerSelectDetour12
-		if w.blocked(i) {
-			s.out |= 1
-		}
-	} else {
-		if s.at == villagerWalk10 {
-			// task(walk(site))
-			status = w.walk(i, int(1)*sites+3)
-			if status == bt.Running {
-				r.CountUp(villagerWalk10, villagerVisitGoalSites32, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk10, villagerVisitGoalSites32, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk10, i)
-			}
-			r.Count(villagerWalk10, bt.Failure)
-			s.at = villagerSelectDetour12
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap10 <= s.at && s.at <= villagerBeforeWake10 {
-				// Sequence
-				if s.at != villagerWaitNap10 {
-					r.CountUp(villagerSequenceWaitNap10, villagerVisitGoalSites32, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap10, villagerVisitGoalSites32, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap10, bt.Success)
-				s.at = villagerBeforeWake10
-				r.CountUp(villagerSequenceWaitNap10, villagerVisitGoalSites32, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork10 {
-				// task(work(site))
-				status = w.work(i, int(1)*sites+3)
-				if status == bt.Running {
-					r.CountUp(villagerWork10, villagerVisitGoalSites32, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork10, villagerVisitGoalSites32, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork10, i)
-				}
-				r.Count(villagerWork10, bt.Failure)
-				s.at = villagerSelectDetour12
-				s.out |= 8
-			}
-		}
-	}
-	r.CountUp(villagerSelectDetour12, villagerVisitGoalSites32, bt.Running)
-	return bt.Running
+atSelect:
+	r.CountUp(villagerSelectDetour7, villagerVisitGoalSites5, bt.Success)
+	return bt.Success
 }
 
 // windDownVisitGoalSites42 ticks, while it is asked to stop, @ visit(goal*sites + 4).
@@ -10317,82 +9130,68 @@ func (s *villagerState) windDownVisitGoalSites42(r *btimpl.Run, w *world, i int,
 	// Select
 	if s.at == villagerDetour11 {
 		// task(detour(site))
-		status = w.detour(i, int(1)*sites+4)
-		if status == bt.Running {
+		if status = w.detour(i, int(1)*sites+4); status == bt.Running {
 			r.CountUp(villagerDetour11, villagerVisitGoalSites42, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour11, villagerVisitGoalSites42, bt.Success)
-			return bt.Success
-		}
+		status = btimpl.Ended(r, villagerDetour11, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour11, i)
+			goto atSelect
 		}
-		r.Count(villagerDetour11, bt.Failure)
 		s.at = villagerSelectDetour13
 		if w.blocked(i) {
 			s.out |= 1
 		}
+	} else if s.at == villagerWalk11 {
+		// task(walk(site))
+		if status = w.walk(i, int(1)*sites+4); status == bt.Running {
+			r.CountUp(villagerWalk11, villagerVisitGoalSites42, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk11, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelectDetour13
+		if w.far(i) {
+			s.out |= 2
+		}
 	} else {
-		if s.at == villagerWalk11 {
-			// task(walk(site))
-			status = w.walk(i, int(1)*sites+4)
-			if status == bt.Running {
-				r.CountUp(villagerWalk11, villagerVisitGoalSites42, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk11, villagerVisitGoalSites42, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk11, i)
-			}
-			r.Count(villagerWalk11, bt.Failure)
-			s.at = villagerSelectDetour13
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap11 <= s.at && s.at <= villagerBeforeWake11 {
-				// Sequence
-				if s.at != villagerWaitNap11 {
-					r.CountUp(villagerSequenceWaitNap11, villagerVisitGoalSites42, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap11, villagerVisitGoalSites42, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap11, bt.Success)
-				s.at = villagerBeforeWake11
+		if villagerWaitNap11 <= s.at && s.at <= villagerBeforeWake11 {
+			// Sequence
+			if s.at != villagerWaitNap11 {
 				r.CountUp(villagerSequenceWaitNap11, villagerVisitGoalSites42, bt.Running)
 				return bt.Running
 			}
-			if s.at == villagerWork11 {
-				// task(work(site))
-				status = w.work(i, int(1)*sites+4)
-				if status == bt.Running {
-					r.CountUp(villagerWork11, villagerVisitGoalSites42, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork11, villagerVisitGoalSites42, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork11, i)
-				}
-				r.Count(villagerWork11, bt.Failure)
-				s.at = villagerSelectDetour13
-				s.out |= 8
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap11, villagerVisitGoalSites42, bt.Running)
+				return bt.Running
 			}
+			r.Count(villagerWaitNap11, bt.Success)
+			s.at = villagerBeforeWake11
+			r.CountUp(villagerSequenceWaitNap11, villagerVisitGoalSites42, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork11 {
+			// task(work(site))
+			if status = w.work(i, int(1)*sites+4); status == bt.Running {
+				r.CountUp(villagerWork11, villagerVisitGoalSites42, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork11, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour13
+			s.out |= 8
 		}
 	}
 	r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Running)
 	return bt.Running
+atSelect:
+	r.CountUp(villagerSelectDetour13, villagerVisitGoalSites42, bt.Success)
+	return bt.Success
 }
 
 // windDownVisitGoalSites52 ticks, while it is asked to stop, @ visit(goal*sites + 5).
@@ -10402,167 +9201,68 @@ func (s *villagerState) windDownVisitGoalSites52(r *btimpl.Run, w *world, i int,
 	// Select
 	if s.at == villagerDetour12 {
 		// task(detour(site))
-		status = w.detour(i, int(1)*sites+5)
-		if status == bt.Running {
+		if status = w.detour(i, int(1)*sites+5); status == bt.Running {
 			r.CountUp(villagerDetour12, villagerVisitGoalSites52, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour12, villagerVisitGoalSites52, bt.Success)
-			return bt.Success
-		}
+		status = btimpl.Ended(r, villagerDetour12, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour12, i)
+			goto atSelect
 		}
-		r.Count(villagerDetour12, bt.Failure)
 		s.at = villagerSelectDetour14
 		if w.blocked(i) {
 			s.out |= 1
 		}
+	} else if s.at == villagerWalk12 {
+		// task(walk(site))
+		if status = w.walk(i, int(1)*sites+5); status == bt.Running {
+			r.CountUp(villagerWalk12, villagerVisitGoalSites52, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk12, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelectDetour14
+		if w.far(i) {
+			s.out |= 2
+		}
 	} else {
-		if s.at == villagerWalk12 {
-			// task(walk(site))
-			status = w.walk(i, int(1)*sites+5)
-			if status == bt.Running {
-				r.CountUp(villagerWalk12, villagerVisitGoalSites52, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk12, villagerVisitGoalSites52, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk12, i)
-			}
-			r.Count(villagerWalk12, bt.Failure)
-			s.at = villagerSelectDetour14
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap12 <= s.at && s.at <= villagerBeforeWake12 {
-				// Sequence
-				if s.at != villagerWaitNap12 {
-					r.CountUp(villagerSequenceWaitNap12, villagerVisitGoalSites52, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap12, villagerVisitGoalSites52, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap12, bt.Success)
-				s.at = villagerBeforeWake12
+		if villagerWaitNap12 <= s.at && s.at <= villagerBeforeWake12 {
+			// Sequence
+			if s.at != villagerWaitNap12 {
 				r.CountUp(villagerSequenceWaitNap12, villagerVisitGoalSites52, bt.Running)
 				return bt.Running
 			}
-			if s.at == villagerWork12 {
-				// task(work(site))
-				status = w.work(i, int(1)*sites+5)
-				if status == bt.Running {
-					r.CountUp(villagerWork12, villagerVisitGoalSites52, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork12, villagerVisitGoalSites52, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork12, i)
-				}
-				r.Count(villagerWork12, bt.Failure)
-				s.at = villagerSelectDetour14
-				s.out |= 8
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap12, villagerVisitGoalSites52, bt.Running)
+				return bt.Running
 			}
+			r.Count(villagerWaitNap12, bt.Success)
+			s.at = villagerBeforeWake12
+			r.CountUp(villagerSequenceWaitNap12, villagerVisitGoalSites52, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork12 {
+			// task(work(site))
+			if status = w.work(i, int(1)*sites+5); status == bt.Running {
+				r.CountUp(villagerWork12, villagerVisitGoalSites52, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork12, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour14
+			s.out |= 8
 		}
 	}
 	r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Running)
 	return bt.Running
-}
-
-// windDownVisitGoalSites33 ticks, while it is asked to stop, @ visit(goal*sites + 3).
-func (s *villagerState) windDownVisitGoalSites33(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at == villagerDetour16 {
-		// task(detour(site))
-		status = w.detour(i, int(2)*sites+3)
-		if status == bt.Running {
-			r.CountUp(villagerDetour16, villagerVisitGoalSites33, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour16, villagerVisitGoalSites33, bt.Success)
-			return bt.Success
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour16, i)
-		}
-		r.Count(villagerDetour16, bt.Failure)
-		s.at = villagerSelectDetour19
-		if w.blocked(i) {
-			s.out |= 1
-		}
-	} else {
-		if s.at == villagerWalk16 {
-			// task(walk(site))
-			status = w.walk(i, int(2)*sites+3)
-			if status == bt.Running {
-				r.CountUp(villagerWalk16, villagerVisitGoalSites33, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk16, villagerVisitGoalSites33, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk16, i)
-			}
-			r.Count(villagerWalk16, bt.Failure)
-			s.at = villagerSelectDetour19
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap16 <= s.at && s.at <= villagerBeforeWake16 {
-				// Sequence
-				if s.at != villagerWaitNap16 {
-					r.CountUp(villagerSequenceWaitNap16, villagerVisitGoalSites33, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap16, villagerVisitGoalSites33, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap16, bt.Success)
-				s.at = villagerBeforeWake16
-				r.CountUp(villagerSequenceWaitNap16, villagerVisitGoalSites33, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork16 {
-				// task(work(site))
-				status = w.work(i, int(2)*sites+3)
-				if status == bt.Running {
-					r.CountUp(villagerWork16, villagerVisitGoalSites33, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork16, villagerVisitGoalSites33, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork16, i)
-				}
-				r.Count(villagerWork16, bt.Failure)
-				s.at = villagerSelectDetour19
-				s.out |= 8
-			}
-		}
-	}
-	r.CountUp(villagerSelectDetour19, villagerVisitGoalSites33, bt.Running)
-	return bt.Running
+atSelect:
+	r.CountUp(villagerSelectDetour14, villagerVisitGoalSites52, bt.Success)
+	return bt.Success
 }
 
 // windDownVisitGoalSites43 ticks, while it is asked to stop, @ visit(goal*sites + 4).
@@ -10572,82 +9272,68 @@ func (s *villagerState) windDownVisitGoalSites43(r *btimpl.Run, w *world, i int,
 	// Select
 	if s.at == villagerDetour17 {
 		// task(detour(site))
-		status = w.detour(i, int(2)*sites+4)
-		if status == bt.Running {
+		if status = w.detour(i, int(2)*sites+4); status == bt.Running {
 			r.CountUp(villagerDetour17, villagerVisitGoalSites43, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour17, villagerVisitGoalSites43, bt.Success)
-			return bt.Success
-		}
+		status = btimpl.Ended(r, villagerDetour17, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour17, i)
+			goto atSelect
 		}
-		r.Count(villagerDetour17, bt.Failure)
 		s.at = villagerSelectDetour20
 		if w.blocked(i) {
 			s.out |= 1
 		}
+	} else if s.at == villagerWalk17 {
+		// task(walk(site))
+		if status = w.walk(i, int(2)*sites+4); status == bt.Running {
+			r.CountUp(villagerWalk17, villagerVisitGoalSites43, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk17, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelectDetour20
+		if w.far(i) {
+			s.out |= 2
+		}
 	} else {
-		if s.at == villagerWalk17 {
-			// task(walk(site))
-			status = w.walk(i, int(2)*sites+4)
-			if status == bt.Running {
-				r.CountUp(villagerWalk17, villagerVisitGoalSites43, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk17, villagerVisitGoalSites43, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk17, i)
-			}
-			r.Count(villagerWalk17, bt.Failure)
-			s.at = villagerSelectDetour20
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap17 <= s.at && s.at <= villagerBeforeWake17 {
-				// Sequence
-				if s.at != villagerWaitNap17 {
-					r.CountUp(villagerSequenceWaitNap17, villagerVisitGoalSites43, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap17, villagerVisitGoalSites43, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap17, bt.Success)
-				s.at = villagerBeforeWake17
+		if villagerWaitNap17 <= s.at && s.at <= villagerBeforeWake17 {
+			// Sequence
+			if s.at != villagerWaitNap17 {
 				r.CountUp(villagerSequenceWaitNap17, villagerVisitGoalSites43, bt.Running)
 				return bt.Running
 			}
-			if s.at == villagerWork17 {
-				// task(work(site))
-				status = w.work(i, int(2)*sites+4)
-				if status == bt.Running {
-					r.CountUp(villagerWork17, villagerVisitGoalSites43, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork17, villagerVisitGoalSites43, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork17, i)
-				}
-				r.Count(villagerWork17, bt.Failure)
-				s.at = villagerSelectDetour20
-				s.out |= 8
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap17, villagerVisitGoalSites43, bt.Running)
+				return bt.Running
 			}
+			r.Count(villagerWaitNap17, bt.Success)
+			s.at = villagerBeforeWake17
+			r.CountUp(villagerSequenceWaitNap17, villagerVisitGoalSites43, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork17 {
+			// task(work(site))
+			if status = w.work(i, int(2)*sites+4); status == bt.Running {
+				r.CountUp(villagerWork17, villagerVisitGoalSites43, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork17, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour20
+			s.out |= 8
 		}
 	}
 	r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Running)
 	return bt.Running
+atSelect:
+	r.CountUp(villagerSelectDetour20, villagerVisitGoalSites43, bt.Success)
+	return bt.Success
 }
 
 // windDownVisitGoalSites53 ticks, while it is asked to stop, @ visit(goal*sites + 5).
@@ -10657,167 +9343,68 @@ func (s *villagerState) windDownVisitGoalSites53(r *btimpl.Run, w *world, i int,
 	// Select
 	if s.at == villagerDetour18 {
 		// task(detour(site))
-		status = w.detour(i, int(2)*sites+5)
-		if status == bt.Running {
+		if status = w.detour(i, int(2)*sites+5); status == bt.Running {
 			r.CountUp(villagerDetour18, villagerVisitGoalSites53, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour18, villagerVisitGoalSites53, bt.Success)
-			return bt.Success
-		}
+		status = btimpl.Ended(r, villagerDetour18, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour18, i)
+			goto atSelect
 		}
-		r.Count(villagerDetour18, bt.Failure)
 		s.at = villagerSelectDetour21
 		if w.blocked(i) {
 			s.out |= 1
 		}
+	} else if s.at == villagerWalk18 {
+		// task(walk(site))
+		if status = w.walk(i, int(2)*sites+5); status == bt.Running {
+			r.CountUp(villagerWalk18, villagerVisitGoalSites53, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk18, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelectDetour21
+		if w.far(i) {
+			s.out |= 2
+		}
 	} else {
-		if s.at == villagerWalk18 {
-			// task(walk(site))
-			status = w.walk(i, int(2)*sites+5)
-			if status == bt.Running {
-				r.CountUp(villagerWalk18, villagerVisitGoalSites53, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk18, villagerVisitGoalSites53, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk18, i)
-			}
-			r.Count(villagerWalk18, bt.Failure)
-			s.at = villagerSelectDetour21
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap18 <= s.at && s.at <= villagerBeforeWake18 {
-				// Sequence
-				if s.at != villagerWaitNap18 {
-					r.CountUp(villagerSequenceWaitNap18, villagerVisitGoalSites53, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap18, villagerVisitGoalSites53, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap18, bt.Success)
-				s.at = villagerBeforeWake18
+		if villagerWaitNap18 <= s.at && s.at <= villagerBeforeWake18 {
+			// Sequence
+			if s.at != villagerWaitNap18 {
 				r.CountUp(villagerSequenceWaitNap18, villagerVisitGoalSites53, bt.Running)
 				return bt.Running
 			}
-			if s.at == villagerWork18 {
-				// task(work(site))
-				status = w.work(i, int(2)*sites+5)
-				if status == bt.Running {
-					r.CountUp(villagerWork18, villagerVisitGoalSites53, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork18, villagerVisitGoalSites53, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork18, i)
-				}
-				r.Count(villagerWork18, bt.Failure)
-				s.at = villagerSelectDetour21
-				s.out |= 8
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap18, villagerVisitGoalSites53, bt.Running)
+				return bt.Running
 			}
+			r.Count(villagerWaitNap18, bt.Success)
+			s.at = villagerBeforeWake18
+			r.CountUp(villagerSequenceWaitNap18, villagerVisitGoalSites53, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork18 {
+			// task(work(site))
+			if status = w.work(i, int(2)*sites+5); status == bt.Running {
+				r.CountUp(villagerWork18, villagerVisitGoalSites53, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork18, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour21
+			s.out |= 8
 		}
 	}
 	r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Running)
 	return bt.Running
-}
-
-// windDownVisitGoalSites34 ticks, while it is asked to stop, @ visit(goal*sites + 3).
-func (s *villagerState) windDownVisitGoalSites34(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at == villagerDetour22 {
-		// task(detour(site))
-		status = w.detour(i, int(3)*sites+3)
-		if status == bt.Running {
-			r.CountUp(villagerDetour22, villagerVisitGoalSites34, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour22, villagerVisitGoalSites34, bt.Success)
-			return bt.Success
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour22, i)
-		}
-		r.Count(villagerDetour22, bt.Failure)
-		s.at = villagerSelectDetour26
-		if w.blocked(i) {
-			s.out |= 1
-		}
-	} else {
-		if s.at == villagerWalk22 {
-			// task(walk(site))
-			status = w.walk(i, int(3)*sites+3)
-			if status == bt.Running {
-				r.CountUp(villagerWalk22, villagerVisitGoalSites34, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk22, villagerVisitGoalSites34, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk22, i)
-			}
-			r.Count(villagerWalk22, bt.Failure)
-			s.at = villagerSelectDetour26
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap22 <= s.at && s.at <= villagerBeforeWake22 {
-				// Sequence
-				if s.at != villagerWaitNap22 {
-					r.CountUp(villagerSequenceWaitNap22, villagerVisitGoalSites34, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap22, villagerVisitGoalSites34, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap22, bt.Success)
-				s.at = villagerBeforeWake22
-				r.CountUp(villagerSequenceWaitNap22, villagerVisitGoalSites34, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork22 {
-				// task(work(site))
-				status = w.work(i, int(3)*sites+3)
-				if status == bt.Running {
-					r.CountUp(villagerWork22, villagerVisitGoalSites34, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork22, villagerVisitGoalSites34, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork22, i)
-				}
-				r.Count(villagerWork22, bt.Failure)
-				s.at = villagerSelectDetour26
-				s.out |= 8
-			}
-		}
-	}
-	r.CountUp(villagerSelectDetour26, villagerVisitGoalSites34, bt.Running)
-	return bt.Running
+atSelect:
+	r.CountUp(villagerSelectDetour21, villagerVisitGoalSites53, bt.Success)
+	return bt.Success
 }
 
 // windDownVisitGoalSites44 ticks, while it is asked to stop, @ visit(goal*sites + 4).
@@ -10827,82 +9414,68 @@ func (s *villagerState) windDownVisitGoalSites44(r *btimpl.Run, w *world, i int,
 	// Select
 	if s.at == villagerDetour23 {
 		// task(detour(site))
-		status = w.detour(i, int(3)*sites+4)
-		if status == bt.Running {
+		if status = w.detour(i, int(3)*sites+4); status == bt.Running {
 			r.CountUp(villagerDetour23, villagerVisitGoalSites44, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour23, villagerVisitGoalSites44, bt.Success)
-			return bt.Success
-		}
+		status = btimpl.Ended(r, villagerDetour23, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour23, i)
+			goto atSelect
 		}
-		r.Count(villagerDetour23, bt.Failure)
 		s.at = villagerSelectDetour27
 		if w.blocked(i) {
 			s.out |= 1
 		}
+	} else if s.at == villagerWalk23 {
+		// task(walk(site))
+		if status = w.walk(i, int(3)*sites+4); status == bt.Running {
+			r.CountUp(villagerWalk23, villagerVisitGoalSites44, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk23, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelectDetour27
+		if w.far(i) {
+			s.out |= 2
+		}
 	} else {
-		if s.at == villagerWalk23 {
-			// task(walk(site))
-			status = w.walk(i, int(3)*sites+4)
-			if status == bt.Running {
-				r.CountUp(villagerWalk23, villagerVisitGoalSites44, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk23, villagerVisitGoalSites44, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk23, i)
-			}
-			r.Count(villagerWalk23, bt.Failure)
-			s.at = villagerSelectDetour27
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap23 <= s.at && s.at <= villagerBeforeWake23 {
-				// Sequence
-				if s.at != villagerWaitNap23 {
-					r.CountUp(villagerSequenceWaitNap23, villagerVisitGoalSites44, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap23, villagerVisitGoalSites44, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap23, bt.Success)
-				s.at = villagerBeforeWake23
+		if villagerWaitNap23 <= s.at && s.at <= villagerBeforeWake23 {
+			// Sequence
+			if s.at != villagerWaitNap23 {
 				r.CountUp(villagerSequenceWaitNap23, villagerVisitGoalSites44, bt.Running)
 				return bt.Running
 			}
-			if s.at == villagerWork23 {
-				// task(work(site))
-				status = w.work(i, int(3)*sites+4)
-				if status == bt.Running {
-					r.CountUp(villagerWork23, villagerVisitGoalSites44, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork23, villagerVisitGoalSites44, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork23, i)
-				}
-				r.Count(villagerWork23, bt.Failure)
-				s.at = villagerSelectDetour27
-				s.out |= 8
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap23, villagerVisitGoalSites44, bt.Running)
+				return bt.Running
 			}
+			r.Count(villagerWaitNap23, bt.Success)
+			s.at = villagerBeforeWake23
+			r.CountUp(villagerSequenceWaitNap23, villagerVisitGoalSites44, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork23 {
+			// task(work(site))
+			if status = w.work(i, int(3)*sites+4); status == bt.Running {
+				r.CountUp(villagerWork23, villagerVisitGoalSites44, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork23, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour27
+			s.out |= 8
 		}
 	}
 	r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Running)
 	return bt.Running
+atSelect:
+	r.CountUp(villagerSelectDetour27, villagerVisitGoalSites44, bt.Success)
+	return bt.Success
 }
 
 // windDownVisitGoalSites54 ticks, while it is asked to stop, @ visit(goal*sites + 5).
@@ -10912,167 +9485,68 @@ func (s *villagerState) windDownVisitGoalSites54(r *btimpl.Run, w *world, i int,
 	// Select
 	if s.at == villagerDetour24 {
 		// task(detour(site))
-		status = w.detour(i, int(3)*sites+5)
-		if status == bt.Running {
+		if status = w.detour(i, int(3)*sites+5); status == bt.Running {
 			r.CountUp(villagerDetour24, villagerVisitGoalSites54, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour24, villagerVisitGoalSites54, bt.Success)
-			return bt.Success
-		}
+		status = btimpl.Ended(r, villagerDetour24, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour24, i)
+			goto atSelect
 		}
-		r.Count(villagerDetour24, bt.Failure)
 		s.at = villagerSelectDetour28
 		if w.blocked(i) {
 			s.out |= 1
 		}
+	} else if s.at == villagerWalk24 {
+		// task(walk(site))
+		if status = w.walk(i, int(3)*sites+5); status == bt.Running {
+			r.CountUp(villagerWalk24, villagerVisitGoalSites54, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk24, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelectDetour28
+		if w.far(i) {
+			s.out |= 2
+		}
 	} else {
-		if s.at == villagerWalk24 {
-			// task(walk(site))
-			status = w.walk(i, int(3)*sites+5)
-			if status == bt.Running {
-				r.CountUp(villagerWalk24, villagerVisitGoalSites54, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk24, villagerVisitGoalSites54, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk24, i)
-			}
-			r.Count(villagerWalk24, bt.Failure)
-			s.at = villagerSelectDetour28
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap24 <= s.at && s.at <= villagerBeforeWake24 {
-				// Sequence
-				if s.at != villagerWaitNap24 {
-					r.CountUp(villagerSequenceWaitNap24, villagerVisitGoalSites54, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap24, villagerVisitGoalSites54, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap24, bt.Success)
-				s.at = villagerBeforeWake24
+		if villagerWaitNap24 <= s.at && s.at <= villagerBeforeWake24 {
+			// Sequence
+			if s.at != villagerWaitNap24 {
 				r.CountUp(villagerSequenceWaitNap24, villagerVisitGoalSites54, bt.Running)
 				return bt.Running
 			}
-			if s.at == villagerWork24 {
-				// task(work(site))
-				status = w.work(i, int(3)*sites+5)
-				if status == bt.Running {
-					r.CountUp(villagerWork24, villagerVisitGoalSites54, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork24, villagerVisitGoalSites54, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork24, i)
-				}
-				r.Count(villagerWork24, bt.Failure)
-				s.at = villagerSelectDetour28
-				s.out |= 8
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap24, villagerVisitGoalSites54, bt.Running)
+				return bt.Running
 			}
+			r.Count(villagerWaitNap24, bt.Success)
+			s.at = villagerBeforeWake24
+			r.CountUp(villagerSequenceWaitNap24, villagerVisitGoalSites54, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork24 {
+			// task(work(site))
+			if status = w.work(i, int(3)*sites+5); status == bt.Running {
+				r.CountUp(villagerWork24, villagerVisitGoalSites54, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork24, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour28
+			s.out |= 8
 		}
 	}
 	r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Running)
 	return bt.Running
-}
-
-// windDownVisitGoalSites35 ticks, while it is asked to stop, @ visit(goal*sites + 3).
-func (s *villagerState) windDownVisitGoalSites35(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at == villagerDetour28 {
-		// task(detour(site))
-		status = w.detour(i, int(4)*sites+3)
-		if status == bt.Running {
-			r.CountUp(villagerDetour28, villagerVisitGoalSites35, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour28, villagerVisitGoalSites35, bt.Success)
-			return bt.Success
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour28, i)
-		}
-		r.Count(villagerDetour28, bt.Failure)
-		s.at = villagerSelectDetour33
-		if w.blocked(i) {
-			s.out |= 1
-		}
-	} else {
-		if s.at == villagerWalk28 {
-			// task(walk(site))
-			status = w.walk(i, int(4)*sites+3)
-			if status == bt.Running {
-				r.CountUp(villagerWalk28, villagerVisitGoalSites35, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk28, villagerVisitGoalSites35, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk28, i)
-			}
-			r.Count(villagerWalk28, bt.Failure)
-			s.at = villagerSelectDetour33
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap28 <= s.at && s.at <= villagerBeforeWake28 {
-				// Sequence
-				if s.at != villagerWaitNap28 {
-					r.CountUp(villagerSequenceWaitNap28, villagerVisitGoalSites35, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap28, villagerVisitGoalSites35, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap28, bt.Success)
-				s.at = villagerBeforeWake28
-				r.CountUp(villagerSequenceWaitNap28, villagerVisitGoalSites35, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork28 {
-				// task(work(site))
-				status = w.work(i, int(4)*sites+3)
-				if status == bt.Running {
-					r.CountUp(villagerWork28, villagerVisitGoalSites35, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork28, villagerVisitGoalSites35, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork28, i)
-				}
-				r.Count(villagerWork28, bt.Failure)
-				s.at = villagerSelectDetour33
-				s.out |= 8
-			}
-		}
-	}
-	r.CountUp(villagerSelectDetour33, villagerVisitGoalSites35, bt.Running)
-	return bt.Running
+atSelect:
+	r.CountUp(villagerSelectDetour28, villagerVisitGoalSites54, bt.Success)
+	return bt.Success
 }
 
 // windDownVisitGoalSites45 ticks, while it is asked to stop, @ visit(goal*sites + 4).
@@ -11082,82 +9556,68 @@ func (s *villagerState) windDownVisitGoalSites45(r *btimpl.Run, w *world, i int,
 	// Select
 	if s.at == villagerDetour29 {
 		// task(detour(site))
-		status = w.detour(i, int(4)*sites+4)
-		if status == bt.Running {
+		if status = w.detour(i, int(4)*sites+4); status == bt.Running {
 			r.CountUp(villagerDetour29, villagerVisitGoalSites45, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour29, villagerVisitGoalSites45, bt.Success)
-			return bt.Success
-		}
+		status = btimpl.Ended(r, villagerDetour29, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour29, i)
+			goto atSelect
 		}
-		r.Count(villagerDetour29, bt.Failure)
 		s.at = villagerSelectDetour34
 		if w.blocked(i) {
 			s.out |= 1
 		}
+	} else if s.at == villagerWalk29 {
+		// task(walk(site))
+		if status = w.walk(i, int(4)*sites+4); status == bt.Running {
+			r.CountUp(villagerWalk29, villagerVisitGoalSites45, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk29, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelectDetour34
+		if w.far(i) {
+			s.out |= 2
+		}
 	} else {
-		if s.at == villagerWalk29 {
-			// task(walk(site))
-			status = w.walk(i, int(4)*sites+4)
-			if status == bt.Running {
-				r.CountUp(villagerWalk29, villagerVisitGoalSites45, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk29, villagerVisitGoalSites45, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk29, i)
-			}
-			r.Count(villagerWalk29, bt.Failure)
-			s.at = villagerSelectDetour34
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap29 <= s.at && s.at <= villagerBeforeWake29 {
-				// Sequence
-				if s.at != villagerWaitNap29 {
-					r.CountUp(villagerSequenceWaitNap29, villagerVisitGoalSites45, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap29, villagerVisitGoalSites45, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap29, bt.Success)
-				s.at = villagerBeforeWake29
+		if villagerWaitNap29 <= s.at && s.at <= villagerBeforeWake29 {
+			// Sequence
+			if s.at != villagerWaitNap29 {
 				r.CountUp(villagerSequenceWaitNap29, villagerVisitGoalSites45, bt.Running)
 				return bt.Running
 			}
-			if s.at == villagerWork29 {
-				// task(work(site))
-				status = w.work(i, int(4)*sites+4)
-				if status == bt.Running {
-					r.CountUp(villagerWork29, villagerVisitGoalSites45, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork29, villagerVisitGoalSites45, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork29, i)
-				}
-				r.Count(villagerWork29, bt.Failure)
-				s.at = villagerSelectDetour34
-				s.out |= 8
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap29, villagerVisitGoalSites45, bt.Running)
+				return bt.Running
 			}
+			r.Count(villagerWaitNap29, bt.Success)
+			s.at = villagerBeforeWake29
+			r.CountUp(villagerSequenceWaitNap29, villagerVisitGoalSites45, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork29 {
+			// task(work(site))
+			if status = w.work(i, int(4)*sites+4); status == bt.Running {
+				r.CountUp(villagerWork29, villagerVisitGoalSites45, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork29, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour34
+			s.out |= 8
 		}
 	}
 	r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Running)
 	return bt.Running
+atSelect:
+	r.CountUp(villagerSelectDetour34, villagerVisitGoalSites45, bt.Success)
+	return bt.Success
 }
 
 // windDownVisitGoalSites55 ticks, while it is asked to stop, @ visit(goal*sites + 5).
@@ -11167,167 +9627,68 @@ func (s *villagerState) windDownVisitGoalSites55(r *btimpl.Run, w *world, i int,
 	// Select
 	if s.at == villagerDetour30 {
 		// task(detour(site))
-		status = w.detour(i, int(4)*sites+5)
-		if status == bt.Running {
+		if status = w.detour(i, int(4)*sites+5); status == bt.Running {
 			r.CountUp(villagerDetour30, villagerVisitGoalSites55, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour30, villagerVisitGoalSites55, bt.Success)
-			return bt.Success
-		}
+		status = btimpl.Ended(r, villagerDetour30, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour30, i)
+			goto atSelect
 		}
-		r.Count(villagerDetour30, bt.Failure)
 		s.at = villagerSelectDetour35
 		if w.blocked(i) {
 			s.out |= 1
 		}
+	} else if s.at == villagerWalk30 {
+		// task(walk(site))
+		if status = w.walk(i, int(4)*sites+5); status == bt.Running {
+			r.CountUp(villagerWalk30, villagerVisitGoalSites55, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk30, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelectDetour35
+		if w.far(i) {
+			s.out |= 2
+		}
 	} else {
-		if s.at == villagerWalk30 {
-			// task(walk(site))
-			status = w.walk(i, int(4)*sites+5)
-			if status == bt.Running {
-				r.CountUp(villagerWalk30, villagerVisitGoalSites55, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk30, villagerVisitGoalSites55, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk30, i)
-			}
-			r.Count(villagerWalk30, bt.Failure)
-			s.at = villagerSelectDetour35
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap30 <= s.at && s.at <= villagerBeforeWake30 {
-				// Sequence
-				if s.at != villagerWaitNap30 {
-					r.CountUp(villagerSequenceWaitNap30, villagerVisitGoalSites55, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap30, villagerVisitGoalSites55, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap30, bt.Success)
-				s.at = villagerBeforeWake30
+		if villagerWaitNap30 <= s.at && s.at <= villagerBeforeWake30 {
+			// Sequence
+			if s.at != villagerWaitNap30 {
 				r.CountUp(villagerSequenceWaitNap30, villagerVisitGoalSites55, bt.Running)
 				return bt.Running
 			}
-			if s.at == villagerWork30 {
-				// task(work(site))
-				status = w.work(i, int(4)*sites+5)
-				if status == bt.Running {
-					r.CountUp(villagerWork30, villagerVisitGoalSites55, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork30, villagerVisitGoalSites55, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork30, i)
-				}
-				r.Count(villagerWork30, bt.Failure)
-				s.at = villagerSelectDetour35
-				s.out |= 8
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap30, villagerVisitGoalSites55, bt.Running)
+				return bt.Running
 			}
+			r.Count(villagerWaitNap30, bt.Success)
+			s.at = villagerBeforeWake30
+			r.CountUp(villagerSequenceWaitNap30, villagerVisitGoalSites55, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork30 {
+			// task(work(site))
+			if status = w.work(i, int(4)*sites+5); status == bt.Running {
+				r.CountUp(villagerWork30, villagerVisitGoalSites55, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork30, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour35
+			s.out |= 8
 		}
 	}
 	r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Running)
 	return bt.Running
-}
-
-// windDownVisitGoalSites36 ticks, while it is asked to stop, @ visit(goal*sites + 3).
-func (s *villagerState) windDownVisitGoalSites36(r *btimpl.Run, w *world, i int, now time.Duration) bt.Status {
-	var status bt.Status
-	// @ visit(goal*sites + 3)
-	// Select
-	if s.at == villagerDetour34 {
-		// task(detour(site))
-		status = w.detour(i, int(5)*sites+3)
-		if status == bt.Running {
-			r.CountUp(villagerDetour34, villagerVisitGoalSites36, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour34, villagerVisitGoalSites36, bt.Success)
-			return bt.Success
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour34, i)
-		}
-		r.Count(villagerDetour34, bt.Failure)
-		s.at = villagerSelectDetour40
-		if w.blocked(i) {
-			s.out |= 1
-		}
-	} else {
-		if s.at == villagerWalk34 {
-			// task(walk(site))
-			status = w.walk(i, int(5)*sites+3)
-			if status == bt.Running {
-				r.CountUp(villagerWalk34, villagerVisitGoalSites36, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk34, villagerVisitGoalSites36, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk34, i)
-			}
-			r.Count(villagerWalk34, bt.Failure)
-			s.at = villagerSelectDetour40
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap34 <= s.at && s.at <= villagerBeforeWake34 {
-				// Sequence
-				if s.at != villagerWaitNap34 {
-					r.CountUp(villagerSequenceWaitNap34, villagerVisitGoalSites36, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap34, villagerVisitGoalSites36, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap34, bt.Success)
-				s.at = villagerBeforeWake34
-				r.CountUp(villagerSequenceWaitNap34, villagerVisitGoalSites36, bt.Running)
-				return bt.Running
-			}
-			if s.at == villagerWork34 {
-				// task(work(site))
-				status = w.work(i, int(5)*sites+3)
-				if status == bt.Running {
-					r.CountUp(villagerWork34, villagerVisitGoalSites36, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork34, villagerVisitGoalSites36, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork34, i)
-				}
-				r.Count(villagerWork34, bt.Failure)
-				s.at = villagerSelectDetour40
-				s.out |= 8
-			}
-		}
-	}
-	r.CountUp(villagerSelectDetour40, villagerVisitGoalSites36, bt.Running)
-	return bt.Running
+atSelect:
+	r.CountUp(villagerSelectDetour35, villagerVisitGoalSites55, bt.Success)
+	return bt.Success
 }
 
 // windDownVisitGoalSites46 ticks, while it is asked to stop, @ visit(goal*sites + 4).
@@ -11337,82 +9698,68 @@ func (s *villagerState) windDownVisitGoalSites46(r *btimpl.Run, w *world, i int,
 	// Select
 	if s.at == villagerDetour35 {
 		// task(detour(site))
-		status = w.detour(i, int(5)*sites+4)
-		if status == bt.Running {
+		if status = w.detour(i, int(5)*sites+4); status == bt.Running {
 			r.CountUp(villagerDetour35, villagerVisitGoalSites46, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour35, villagerVisitGoalSites46, bt.Success)
-			return bt.Success
-		}
+		status = btimpl.Ended(r, villagerDetour35, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour35, i)
+			goto atSelect
 		}
-		r.Count(villagerDetour35, bt.Failure)
 		s.at = villagerSelectDetour41
 		if w.blocked(i) {
 			s.out |= 1
 		}
+	} else if s.at == villagerWalk35 {
+		// task(walk(site))
+		if status = w.walk(i, int(5)*sites+4); status == bt.Running {
+			r.CountUp(villagerWalk35, villagerVisitGoalSites46, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk35, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelectDetour41
+		if w.far(i) {
+			s.out |= 2
+		}
 	} else {
-		if s.at == villagerWalk35 {
-			// task(walk(site))
-			status = w.walk(i, int(5)*sites+4)
-			if status == bt.Running {
-				r.CountUp(villagerWalk35, villagerVisitGoalSites46, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk35, villagerVisitGoalSites46, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk35, i)
-			}
-			r.Count(villagerWalk35, bt.Failure)
-			s.at = villagerSelectDetour41
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap35 <= s.at && s.at <= villagerBeforeWake35 {
-				// Sequence
-				if s.at != villagerWaitNap35 {
-					r.CountUp(villagerSequenceWaitNap35, villagerVisitGoalSites46, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap35, villagerVisitGoalSites46, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap35, bt.Success)
-				s.at = villagerBeforeWake35
+		if villagerWaitNap35 <= s.at && s.at <= villagerBeforeWake35 {
+			// Sequence
+			if s.at != villagerWaitNap35 {
 				r.CountUp(villagerSequenceWaitNap35, villagerVisitGoalSites46, bt.Running)
 				return bt.Running
 			}
-			if s.at == villagerWork35 {
-				// task(work(site))
-				status = w.work(i, int(5)*sites+4)
-				if status == bt.Running {
-					r.CountUp(villagerWork35, villagerVisitGoalSites46, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork35, villagerVisitGoalSites46, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork35, i)
-				}
-				r.Count(villagerWork35, bt.Failure)
-				s.at = villagerSelectDetour41
-				s.out |= 8
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap35, villagerVisitGoalSites46, bt.Running)
+				return bt.Running
 			}
+			r.Count(villagerWaitNap35, bt.Success)
+			s.at = villagerBeforeWake35
+			r.CountUp(villagerSequenceWaitNap35, villagerVisitGoalSites46, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork35 {
+			// task(work(site))
+			if status = w.work(i, int(5)*sites+4); status == bt.Running {
+				r.CountUp(villagerWork35, villagerVisitGoalSites46, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork35, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour41
+			s.out |= 8
 		}
 	}
 	r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Running)
 	return bt.Running
+atSelect:
+	r.CountUp(villagerSelectDetour41, villagerVisitGoalSites46, bt.Success)
+	return bt.Success
 }
 
 // windDownVisitGoalSites56 ticks, while it is asked to stop, @ visit(goal*sites + 5).
@@ -11422,148 +9769,266 @@ func (s *villagerState) windDownVisitGoalSites56(r *btimpl.Run, w *world, i int,
 	// Select
 	if s.at == villagerDetour36 {
 		// task(detour(site))
-		status = w.detour(i, int(5)*sites+5)
-		if status == bt.Running {
+		if status = w.detour(i, int(5)*sites+5); status == bt.Running {
 			r.CountUp(villagerDetour36, villagerVisitGoalSites56, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.CountUp(villagerDetour36, villagerVisitGoalSites56, bt.Success)
-			return bt.Success
-		}
+		status = btimpl.Ended(r, villagerDetour36, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, villagerDetour36, i)
+			goto atSelect
 		}
-		r.Count(villagerDetour36, bt.Failure)
 		s.at = villagerSelectDetour42
 		if w.blocked(i) {
 			s.out |= 1
 		}
+	} else if s.at == villagerWalk36 {
+		// task(walk(site))
+		if status = w.walk(i, int(5)*sites+5); status == bt.Running {
+			r.CountUp(villagerWalk36, villagerVisitGoalSites56, bt.Running)
+			return bt.Running
+		}
+		status = btimpl.Ended(r, villagerWalk36, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelectDetour42
+		if w.far(i) {
+			s.out |= 2
+		}
 	} else {
-		if s.at == villagerWalk36 {
-			// task(walk(site))
-			status = w.walk(i, int(5)*sites+5)
-			if status == bt.Running {
-				r.CountUp(villagerWalk36, villagerVisitGoalSites56, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.CountUp(villagerWalk36, villagerVisitGoalSites56, bt.Success)
-				return bt.Success
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, villagerWalk36, i)
-			}
-			r.Count(villagerWalk36, bt.Failure)
-			s.at = villagerSelectDetour42
-			if w.far(i) {
-				s.out |= 2
-			}
-		} else {
-			if villagerWaitNap36 <= s.at && s.at <= villagerBeforeWake36 {
-				// Sequence
-				if s.at != villagerWaitNap36 {
-					r.CountUp(villagerSequenceWaitNap36, villagerVisitGoalSites56, bt.Running)
-					return bt.Running
-				}
-				// Wait(nap)
-				if now < s.deadline.Get() {
-					r.CountUp(villagerWaitNap36, villagerVisitGoalSites56, bt.Running)
-					return bt.Running
-				}
-				r.Count(villagerWaitNap36, bt.Success)
-				s.at = villagerBeforeWake36
+		if villagerWaitNap36 <= s.at && s.at <= villagerBeforeWake36 {
+			// Sequence
+			if s.at != villagerWaitNap36 {
 				r.CountUp(villagerSequenceWaitNap36, villagerVisitGoalSites56, bt.Running)
 				return bt.Running
 			}
-			if s.at == villagerWork36 {
-				// task(work(site))
-				status = w.work(i, int(5)*sites+5)
-				if status == bt.Running {
-					r.CountUp(villagerWork36, villagerVisitGoalSites56, bt.Running)
-					return bt.Running
-				}
-				if status == bt.Success {
-					r.CountUp(villagerWork36, villagerVisitGoalSites56, bt.Success)
-					return bt.Success
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, villagerWork36, i)
-				}
-				r.Count(villagerWork36, bt.Failure)
-				s.at = villagerSelectDetour42
-				s.out |= 8
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				r.CountUp(villagerWaitNap36, villagerVisitGoalSites56, bt.Running)
+				return bt.Running
 			}
+			r.Count(villagerWaitNap36, bt.Success)
+			s.at = villagerBeforeWake36
+			r.CountUp(villagerSequenceWaitNap36, villagerVisitGoalSites56, bt.Running)
+			return bt.Running
+		}
+		if s.at == villagerWork36 {
+			// task(work(site))
+			if status = w.work(i, int(5)*sites+5); status == bt.Running {
+				r.CountUp(villagerWork36, villagerVisitGoalSites56, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, villagerWork36, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = villagerSelectDetour42
+			s.out |= 8
 		}
 	}
 	r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Running)
 	return bt.Running
+atSelect:
+	r.CountUp(villagerSelectDetour42, villagerVisitGoalSites56, bt.Success)
+	return bt.Success
+}
+
+// recheckSelectDetour5 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour5(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour4 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour6 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour6(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour5 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour7 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour7(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour6 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour12 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour12(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour10 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour13 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour13(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour11 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour14 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour14(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour12 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour19 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour19(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour16 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour20 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour20(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour17 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour21 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour21(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour18 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour26 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour26(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour22 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour27 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour27(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour23 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour28 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour28(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour24 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour33 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour33(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour28 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour34 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour34(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour29 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour35 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour35(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour30 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour40 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour40(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour34 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour41 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour41(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour35 || w.far(i) {
+		return
+	}
+	s.out &^= 2
+}
+
+// recheckSelectDetour42 lets out branches back in whose when no longer passes, below the running branch of Select.
+func (s *villagerState) recheckSelectDetour42(r *btimpl.Run, w *world, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != villagerDetour36 || w.far(i) {
+		return
+	}
+	s.out &^= 2
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *villagerState) resume(r *btimpl.Run, w *world, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case villagerFromWhenKnowsGoalSitesYes, villagerFromWhenBlockedYes, villagerFromTaskDetourSiteEnded, villagerFromWhenBlockedNo, villagerFromWhenFarYes, villagerFromTaskWalkSiteEnded, villagerFromWhenFarNo, villagerFromWhenTiredYes, villagerFromWaitNap, villagerFromWhenTiredNo, villagerFromTaskWorkSiteEnded, villagerFromWhenKnowsGoalSitesNo, villagerFromWhenKnowsGoalSitesYes2, villagerFromWhenBlockedYes2, villagerFromTaskDetourSiteEnded2, villagerFromWhenBlockedNo2, villagerFromWhenFarYes2, villagerFromTaskWalkSiteEnded2, villagerFromWhenFarNo2, villagerFromWhenTiredYes2, villagerFromWaitNap2, villagerFromWhenTiredNo2, villagerFromTaskWorkSiteEnded2, villagerFromWhenKnowsGoalSitesNo2, villagerFromWhenKnowsGoalSitesYes3, villagerFromWhenKnowsGoalSitesDone, villagerFromWhenKnowsGoalSitesNo3, villagerFromWhenKnowsGoalSitesYes4, villagerFromWhenKnowsGoalSitesDone2, villagerFromWhenKnowsGoalSitesNo4, villagerFromWhenKnowsGoalSitesYes5, villagerFromWhenKnowsGoalSitesDone3, villagerFromWhenKnowsGoalSitesNo5, villagerFromWhenKnowsGoalSitesDone4:
+		case villagerFromWhenKnowsGoalSitesYes, villagerFromWhenBlockedYes, villagerFromTaskDetourSiteEnded, villagerFromWhenBlockedNo, villagerFromWhenFarYes, villagerFromTaskWalkSiteEnded, villagerFromWhenFarNo, villagerFromWhenTiredYes, villagerFromWaitNap, villagerFromWhenTiredNo, villagerFromTaskWorkSiteEnded, villagerFromWhenKnowsGoalSitesNo, villagerFromWhenKnowsGoalSitesYes2, villagerFromWhenBlockedYes2, villagerFromTaskDetourSiteEnded2, villagerFromWhenBlockedNo2, villagerFromWhenFarYes2, villagerFromTaskWalkSiteEnded2, villagerFromWhenFarNo2, villagerFromWhenTiredYes2, villagerFromWaitNap2, villagerFromWhenTiredNo2, villagerFromTaskWorkSiteEnded2, villagerFromWhenKnowsGoalSitesNo2, villagerFromWhenKnowsGoalSitesYes3, villagerFromWhenBlockedYes3, villagerFromTaskDetourSiteEnded3, villagerFromWhenBlockedNo3, villagerFromWhenFarYes3, villagerFromTaskWalkSiteEnded3, villagerFromWhenFarNo3, villagerFromWhenTiredYes3, villagerFromWaitNap3, villagerFromWhenTiredNo3, villagerFromTaskWorkSiteEnded3, villagerFromWhenKnowsGoalSitesNo3, villagerFromWhenKnowsGoalSitesYes4, villagerFromWhenKnowsGoalSitesDone, villagerFromWhenKnowsGoalSitesNo4, villagerFromWhenKnowsGoalSitesYes5, villagerFromWhenKnowsGoalSitesDone2, villagerFromWhenKnowsGoalSitesNo5, villagerFromWhenKnowsGoalSitesDone3:
 			status, from = s.tickPursue0(r, w, i, now, from, status), villagerFromWhenWants0Done
-		case villagerFromWhenKnowsGoalSitesYes6, villagerFromWhenBlockedYes3, villagerFromTaskDetourSiteEnded3, villagerFromWhenBlockedNo3, villagerFromWhenFarYes3, villagerFromTaskWalkSiteEnded3, villagerFromWhenFarNo3, villagerFromWhenTiredYes3, villagerFromWaitNap3, villagerFromWhenTiredNo3, villagerFromTaskWorkSiteEnded3, villagerFromWhenKnowsGoalSitesNo6, villagerFromWhenKnowsGoalSitesYes7, villagerFromWhenBlockedYes4, villagerFromTaskDetourSiteEnded4, villagerFromWhenBlockedNo4, villagerFromWhenFarYes4, villagerFromTaskWalkSiteEnded4, villagerFromWhenFarNo4, villagerFromWhenTiredYes4, villagerFromWaitNap4, villagerFromWhenTiredNo4, villagerFromTaskWorkSiteEnded4, villagerFromWhenKnowsGoalSitesNo7, villagerFromWhenKnowsGoalSitesYes8, villagerFromWhenKnowsGoalSitesDone5, villagerFromWhenKnowsGoalSitesNo8, villagerFromWhenKnowsGoalSitesYes9, villagerFromWhenKnowsGoalSitesDone6, villagerFromWhenKnowsGoalSitesNo9, villagerFromWhenKnowsGoalSitesYes10, villagerFromWhenKnowsGoalSitesDone7, villagerFromWhenKnowsGoalSitesNo10, villagerFromWhenKnowsGoalSitesDone8:
+		case villagerFromWhenKnowsGoalSitesYes6, villagerFromWhenBlockedYes4, villagerFromTaskDetourSiteEnded4, villagerFromWhenBlockedNo4, villagerFromWhenFarYes4, villagerFromTaskWalkSiteEnded4, villagerFromWhenFarNo4, villagerFromWhenTiredYes4, villagerFromWaitNap4, villagerFromWhenTiredNo4, villagerFromTaskWorkSiteEnded4, villagerFromWhenKnowsGoalSitesNo6, villagerFromWhenKnowsGoalSitesYes7, villagerFromWhenBlockedYes5, villagerFromTaskDetourSiteEnded5, villagerFromWhenBlockedNo5, villagerFromWhenFarYes5, villagerFromTaskWalkSiteEnded5, villagerFromWhenFarNo5, villagerFromWhenTiredYes5, villagerFromWaitNap5, villagerFromWhenTiredNo5, villagerFromTaskWorkSiteEnded5, villagerFromWhenKnowsGoalSitesNo7, villagerFromWhenKnowsGoalSitesYes8, villagerFromWhenBlockedYes6, villagerFromTaskDetourSiteEnded6, villagerFromWhenBlockedNo6, villagerFromWhenFarYes6, villagerFromTaskWalkSiteEnded6, villagerFromWhenFarNo6, villagerFromWhenTiredYes6, villagerFromWaitNap6, villagerFromWhenTiredNo6, villagerFromTaskWorkSiteEnded6, villagerFromWhenKnowsGoalSitesNo8, villagerFromWhenKnowsGoalSitesYes9, villagerFromWhenKnowsGoalSitesDone4, villagerFromWhenKnowsGoalSitesNo9, villagerFromWhenKnowsGoalSitesYes10, villagerFromWhenKnowsGoalSitesDone5, villagerFromWhenKnowsGoalSitesNo10, villagerFromWhenKnowsGoalSitesDone6:
 			status, from = s.tickPursue1(r, w, i, now, from, status), villagerFromWhenWants1Done
-		case villagerFromWhenKnowsGoalSitesYes11, villagerFromWhenBlockedYes5, villagerFromTaskDetourSiteEnded5, villagerFromWhenBlockedNo5, villagerFromWhenFarYes5, villagerFromTaskWalkSiteEnded5, villagerFromWhenFarNo5, villagerFromWhenTiredYes5, villagerFromWaitNap5, villagerFromWhenTiredNo5, villagerFromTaskWorkSiteEnded5, villagerFromWhenKnowsGoalSitesNo11, villagerFromWhenKnowsGoalSitesYes12, villagerFromWhenBlockedYes6, villagerFromTaskDetourSiteEnded6, villagerFromWhenBlockedNo6, villagerFromWhenFarYes6, villagerFromTaskWalkSiteEnded6, villagerFromWhenFarNo6, villagerFromWhenTiredYes6, villagerFromWaitNap6, villagerFromWhenTiredNo6, villagerFromTaskWorkSiteEnded6, villagerFromWhenKnowsGoalSitesNo12, villagerFromWhenKnowsGoalSitesYes13, villagerFromWhenKnowsGoalSitesDone9, villagerFromWhenKnowsGoalSitesNo13, villagerFromWhenKnowsGoalSitesYes14, villagerFromWhenKnowsGoalSitesDone10, villagerFromWhenKnowsGoalSitesNo14, villagerFromWhenKnowsGoalSitesYes15, villagerFromWhenKnowsGoalSitesDone11, villagerFromWhenKnowsGoalSitesNo15, villagerFromWhenKnowsGoalSitesDone12:
+		case villagerFromWhenKnowsGoalSitesYes11, villagerFromWhenBlockedYes7, villagerFromTaskDetourSiteEnded7, villagerFromWhenBlockedNo7, villagerFromWhenFarYes7, villagerFromTaskWalkSiteEnded7, villagerFromWhenFarNo7, villagerFromWhenTiredYes7, villagerFromWaitNap7, villagerFromWhenTiredNo7, villagerFromTaskWorkSiteEnded7, villagerFromWhenKnowsGoalSitesNo11, villagerFromWhenKnowsGoalSitesYes12, villagerFromWhenBlockedYes8, villagerFromTaskDetourSiteEnded8, villagerFromWhenBlockedNo8, villagerFromWhenFarYes8, villagerFromTaskWalkSiteEnded8, villagerFromWhenFarNo8, villagerFromWhenTiredYes8, villagerFromWaitNap8, villagerFromWhenTiredNo8, villagerFromTaskWorkSiteEnded8, villagerFromWhenKnowsGoalSitesNo12, villagerFromWhenKnowsGoalSitesYes13, villagerFromWhenBlockedYes9, villagerFromTaskDetourSiteEnded9, villagerFromWhenBlockedNo9, villagerFromWhenFarYes9, villagerFromTaskWalkSiteEnded9, villagerFromWhenFarNo9, villagerFromWhenTiredYes9, villagerFromWaitNap9, villagerFromWhenTiredNo9, villagerFromTaskWorkSiteEnded9, villagerFromWhenKnowsGoalSitesNo13, villagerFromWhenKnowsGoalSitesYes14, villagerFromWhenKnowsGoalSitesDone7, villagerFromWhenKnowsGoalSitesNo14, villagerFromWhenKnowsGoalSitesYes15, villagerFromWhenKnowsGoalSitesDone8, villagerFromWhenKnowsGoalSitesNo15, villagerFromWhenKnowsGoalSitesDone9:
 			status, from = s.tickPursue2(r, w, i, now, from, status), villagerFromWhenWants2Done
-		case villagerFromWhenKnowsGoalSitesYes16, villagerFromWhenBlockedYes7, villagerFromTaskDetourSiteEnded7, villagerFromWhenBlockedNo7, villagerFromWhenFarYes7, villagerFromTaskWalkSiteEnded7, villagerFromWhenFarNo7, villagerFromWhenTiredYes7, villagerFromWaitNap7, villagerFromWhenTiredNo7, villagerFromTaskWorkSiteEnded7, villagerFromWhenKnowsGoalSitesNo16, villagerFromWhenKnowsGoalSitesYes17, villagerFromWhenBlockedYes8, villagerFromTaskDetourSiteEnded8, villagerFromWhenBlockedNo8, villagerFromWhenFarYes8, villagerFromTaskWalkSiteEnded8, villagerFromWhenFarNo8, villagerFromWhenTiredYes8, villagerFromWaitNap8, villagerFromWhenTiredNo8, villagerFromTaskWorkSiteEnded8, villagerFromWhenKnowsGoalSitesNo17, villagerFromWhenKnowsGoalSitesYes18, villagerFromWhenKnowsGoalSitesDone13, villagerFromWhenKnowsGoalSitesNo18, villagerFromWhenKnowsGoalSitesYes19, villagerFromWhenKnowsGoalSitesDone14, villagerFromWhenKnowsGoalSitesNo19, villagerFromWhenKnowsGoalSitesYes20, villagerFromWhenKnowsGoalSitesDone15, villagerFromWhenKnowsGoalSitesNo20, villagerFromWhenKnowsGoalSitesDone16:
+		case villagerFromWhenKnowsGoalSitesYes16, villagerFromWhenBlockedYes10, villagerFromTaskDetourSiteEnded10, villagerFromWhenBlockedNo10, villagerFromWhenFarYes10, villagerFromTaskWalkSiteEnded10, villagerFromWhenFarNo10, villagerFromWhenTiredYes10, villagerFromWaitNap10, villagerFromWhenTiredNo10, villagerFromTaskWorkSiteEnded10, villagerFromWhenKnowsGoalSitesNo16, villagerFromWhenKnowsGoalSitesYes17, villagerFromWhenBlockedYes11, villagerFromTaskDetourSiteEnded11, villagerFromWhenBlockedNo11, villagerFromWhenFarYes11, villagerFromTaskWalkSiteEnded11, villagerFromWhenFarNo11, villagerFromWhenTiredYes11, villagerFromWaitNap11, villagerFromWhenTiredNo11, villagerFromTaskWorkSiteEnded11, villagerFromWhenKnowsGoalSitesNo17, villagerFromWhenKnowsGoalSitesYes18, villagerFromWhenBlockedYes12, villagerFromTaskDetourSiteEnded12, villagerFromWhenBlockedNo12, villagerFromWhenFarYes12, villagerFromTaskWalkSiteEnded12, villagerFromWhenFarNo12, villagerFromWhenTiredYes12, villagerFromWaitNap12, villagerFromWhenTiredNo12, villagerFromTaskWorkSiteEnded12, villagerFromWhenKnowsGoalSitesNo18, villagerFromWhenKnowsGoalSitesYes19, villagerFromWhenKnowsGoalSitesDone10, villagerFromWhenKnowsGoalSitesNo19, villagerFromWhenKnowsGoalSitesYes20, villagerFromWhenKnowsGoalSitesDone11, villagerFromWhenKnowsGoalSitesNo20, villagerFromWhenKnowsGoalSitesDone12:
 			status, from = s.tickPursue3(r, w, i, now, from, status), villagerFromWhenWants3Done
-		case villagerFromWhenKnowsGoalSitesYes21, villagerFromWhenBlockedYes9, villagerFromTaskDetourSiteEnded9, villagerFromWhenBlockedNo9, villagerFromWhenFarYes9, villagerFromTaskWalkSiteEnded9, villagerFromWhenFarNo9, villagerFromWhenTiredYes9, villagerFromWaitNap9, villagerFromWhenTiredNo9, villagerFromTaskWorkSiteEnded9, villagerFromWhenKnowsGoalSitesNo21, villagerFromWhenKnowsGoalSitesYes22, villagerFromWhenBlockedYes10, villagerFromTaskDetourSiteEnded10, villagerFromWhenBlockedNo10, villagerFromWhenFarYes10, villagerFromTaskWalkSiteEnded10, villagerFromWhenFarNo10, villagerFromWhenTiredYes10, villagerFromWaitNap10, villagerFromWhenTiredNo10, villagerFromTaskWorkSiteEnded10, villagerFromWhenKnowsGoalSitesNo22, villagerFromWhenKnowsGoalSitesYes23, villagerFromWhenKnowsGoalSitesDone17, villagerFromWhenKnowsGoalSitesNo23, villagerFromWhenKnowsGoalSitesYes24, villagerFromWhenKnowsGoalSitesDone18, villagerFromWhenKnowsGoalSitesNo24, villagerFromWhenKnowsGoalSitesYes25, villagerFromWhenKnowsGoalSitesDone19, villagerFromWhenKnowsGoalSitesNo25, villagerFromWhenKnowsGoalSitesDone20:
+		case villagerFromWhenKnowsGoalSitesYes21, villagerFromWhenBlockedYes13, villagerFromTaskDetourSiteEnded13, villagerFromWhenBlockedNo13, villagerFromWhenFarYes13, villagerFromTaskWalkSiteEnded13, villagerFromWhenFarNo13, villagerFromWhenTiredYes13, villagerFromWaitNap13, villagerFromWhenTiredNo13, villagerFromTaskWorkSiteEnded13, villagerFromWhenKnowsGoalSitesNo21, villagerFromWhenKnowsGoalSitesYes22, villagerFromWhenBlockedYes14, villagerFromTaskDetourSiteEnded14, villagerFromWhenBlockedNo14, villagerFromWhenFarYes14, villagerFromTaskWalkSiteEnded14, villagerFromWhenFarNo14, villagerFromWhenTiredYes14, villagerFromWaitNap14, villagerFromWhenTiredNo14, villagerFromTaskWorkSiteEnded14, villagerFromWhenKnowsGoalSitesNo22, villagerFromWhenKnowsGoalSitesYes23, villagerFromWhenBlockedYes15, villagerFromTaskDetourSiteEnded15, villagerFromWhenBlockedNo15, villagerFromWhenFarYes15, villagerFromTaskWalkSiteEnded15, villagerFromWhenFarNo15, villagerFromWhenTiredYes15, villagerFromWaitNap15, villagerFromWhenTiredNo15, villagerFromTaskWorkSiteEnded15, villagerFromWhenKnowsGoalSitesNo23, villagerFromWhenKnowsGoalSitesYes24, villagerFromWhenKnowsGoalSitesDone13, villagerFromWhenKnowsGoalSitesNo24, villagerFromWhenKnowsGoalSitesYes25, villagerFromWhenKnowsGoalSitesDone14, villagerFromWhenKnowsGoalSitesNo25, villagerFromWhenKnowsGoalSitesDone15:
 			status, from = s.tickPursue4(r, w, i, now, from, status), villagerFromWhenWants4Done
-		case villagerFromWhenKnowsGoalSitesYes26, villagerFromWhenBlockedYes11, villagerFromTaskDetourSiteEnded11, villagerFromWhenBlockedNo11, villagerFromWhenFarYes11, villagerFromTaskWalkSiteEnded11, villagerFromWhenFarNo11, villagerFromWhenTiredYes11, villagerFromWaitNap11, villagerFromWhenTiredNo11, villagerFromTaskWorkSiteEnded11, villagerFromWhenKnowsGoalSitesNo26, villagerFromWhenKnowsGoalSitesYes27, villagerFromWhenBlockedYes12, villagerFromTaskDetourSiteEnded12, villagerFromWhenBlockedNo12, villagerFromWhenFarYes12, villagerFromTaskWalkSiteEnded12, villagerFromWhenFarNo12, villagerFromWhenTiredYes12, villagerFromWaitNap12, villagerFromWhenTiredNo12, villagerFromTaskWorkSiteEnded12, villagerFromWhenKnowsGoalSitesNo27, villagerFromWhenKnowsGoalSitesYes28, villagerFromWhenKnowsGoalSitesDone21, villagerFromWhenKnowsGoalSitesNo28, villagerFromWhenKnowsGoalSitesYes29, villagerFromWhenKnowsGoalSitesDone22, villagerFromWhenKnowsGoalSitesNo29, villagerFromWhenKnowsGoalSitesYes30, villagerFromWhenKnowsGoalSitesDone23, villagerFromWhenKnowsGoalSitesNo30, villagerFromWhenKnowsGoalSitesDone24:
+		case villagerFromWhenKnowsGoalSitesYes26, villagerFromWhenBlockedYes16, villagerFromTaskDetourSiteEnded16, villagerFromWhenBlockedNo16, villagerFromWhenFarYes16, villagerFromTaskWalkSiteEnded16, villagerFromWhenFarNo16, villagerFromWhenTiredYes16, villagerFromWaitNap16, villagerFromWhenTiredNo16, villagerFromTaskWorkSiteEnded16, villagerFromWhenKnowsGoalSitesNo26, villagerFromWhenKnowsGoalSitesYes27, villagerFromWhenBlockedYes17, villagerFromTaskDetourSiteEnded17, villagerFromWhenBlockedNo17, villagerFromWhenFarYes17, villagerFromTaskWalkSiteEnded17, villagerFromWhenFarNo17, villagerFromWhenTiredYes17, villagerFromWaitNap17, villagerFromWhenTiredNo17, villagerFromTaskWorkSiteEnded17, villagerFromWhenKnowsGoalSitesNo27, villagerFromWhenKnowsGoalSitesYes28, villagerFromWhenBlockedYes18, villagerFromTaskDetourSiteEnded18, villagerFromWhenBlockedNo18, villagerFromWhenFarYes18, villagerFromTaskWalkSiteEnded18, villagerFromWhenFarNo18, villagerFromWhenTiredYes18, villagerFromWaitNap18, villagerFromWhenTiredNo18, villagerFromTaskWorkSiteEnded18, villagerFromWhenKnowsGoalSitesNo28, villagerFromWhenKnowsGoalSitesYes29, villagerFromWhenKnowsGoalSitesDone16, villagerFromWhenKnowsGoalSitesNo29, villagerFromWhenKnowsGoalSitesYes30, villagerFromWhenKnowsGoalSitesDone17, villagerFromWhenKnowsGoalSitesNo30, villagerFromWhenKnowsGoalSitesDone18:
 			status, from = s.tickPursue5(r, w, i, now, from, status), villagerFromWhenWants4Done2
-		case villagerFromWhenBlockedYes13, villagerFromTaskDetourSiteEnded13, villagerFromWhenBlockedNo13, villagerFromWhenFarYes13, villagerFromTaskWalkSiteEnded13, villagerFromWhenFarNo13, villagerFromWhenTiredYes13, villagerFromWaitNap13, villagerFromWhenTiredNo13, villagerFromTaskWorkSiteEnded13:
-			status, from = s.tickVisitGoalSites2(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone
-		case villagerFromWhenBlockedYes14, villagerFromTaskDetourSiteEnded14, villagerFromWhenBlockedNo14, villagerFromWhenFarYes14, villagerFromTaskWalkSiteEnded14, villagerFromWhenFarNo14, villagerFromWhenTiredYes14, villagerFromWaitNap14, villagerFromWhenTiredNo14, villagerFromTaskWorkSiteEnded14:
-			status, from = s.tickVisitGoalSites3(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone2
-		case villagerFromWhenBlockedYes15, villagerFromTaskDetourSiteEnded15, villagerFromWhenBlockedNo15, villagerFromWhenFarYes15, villagerFromTaskWalkSiteEnded15, villagerFromWhenFarNo15, villagerFromWhenTiredYes15, villagerFromWaitNap15, villagerFromWhenTiredNo15, villagerFromTaskWorkSiteEnded15:
-			status, from = s.tickVisitGoalSites4(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone3
-		case villagerFromWhenBlockedYes16, villagerFromTaskDetourSiteEnded16, villagerFromWhenBlockedNo16, villagerFromWhenFarYes16, villagerFromTaskWalkSiteEnded16, villagerFromWhenFarNo16, villagerFromWhenTiredYes16, villagerFromWaitNap16, villagerFromWhenTiredNo16, villagerFromTaskWorkSiteEnded16:
-			status, from = s.tickVisitGoalSites5(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone4
-		case villagerFromWhenBlockedYes17, villagerFromTaskDetourSiteEnded17, villagerFromWhenBlockedNo17, villagerFromWhenFarYes17, villagerFromTaskWalkSiteEnded17, villagerFromWhenFarNo17, villagerFromWhenTiredYes17, villagerFromWaitNap17, villagerFromWhenTiredNo17, villagerFromTaskWorkSiteEnded17:
-			status, from = s.tickVisitGoalSites22(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone5
-		case villagerFromWhenBlockedYes18, villagerFromTaskDetourSiteEnded18, villagerFromWhenBlockedNo18, villagerFromWhenFarYes18, villagerFromTaskWalkSiteEnded18, villagerFromWhenFarNo18, villagerFromWhenTiredYes18, villagerFromWaitNap18, villagerFromWhenTiredNo18, villagerFromTaskWorkSiteEnded18:
-			status, from = s.tickVisitGoalSites32(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone6
 		case villagerFromWhenBlockedYes19, villagerFromTaskDetourSiteEnded19, villagerFromWhenBlockedNo19, villagerFromWhenFarYes19, villagerFromTaskWalkSiteEnded19, villagerFromWhenFarNo19, villagerFromWhenTiredYes19, villagerFromWaitNap19, villagerFromWhenTiredNo19, villagerFromTaskWorkSiteEnded19:
-			status, from = s.tickVisitGoalSites42(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone7
+			status, from = s.tickVisitGoalSites3(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone
 		case villagerFromWhenBlockedYes20, villagerFromTaskDetourSiteEnded20, villagerFromWhenBlockedNo20, villagerFromWhenFarYes20, villagerFromTaskWalkSiteEnded20, villagerFromWhenFarNo20, villagerFromWhenTiredYes20, villagerFromWaitNap20, villagerFromWhenTiredNo20, villagerFromTaskWorkSiteEnded20:
-			status, from = s.tickVisitGoalSites52(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone8
+			status, from = s.tickVisitGoalSites4(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone2
 		case villagerFromWhenBlockedYes21, villagerFromTaskDetourSiteEnded21, villagerFromWhenBlockedNo21, villagerFromWhenFarYes21, villagerFromTaskWalkSiteEnded21, villagerFromWhenFarNo21, villagerFromWhenTiredYes21, villagerFromWaitNap21, villagerFromWhenTiredNo21, villagerFromTaskWorkSiteEnded21:
-			status, from = s.tickVisitGoalSites23(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone9
+			status, from = s.tickVisitGoalSites5(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone3
 		case villagerFromWhenBlockedYes22, villagerFromTaskDetourSiteEnded22, villagerFromWhenBlockedNo22, villagerFromWhenFarYes22, villagerFromTaskWalkSiteEnded22, villagerFromWhenFarNo22, villagerFromWhenTiredYes22, villagerFromWaitNap22, villagerFromWhenTiredNo22, villagerFromTaskWorkSiteEnded22:
-			status, from = s.tickVisitGoalSites33(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone10
+			status, from = s.tickVisitGoalSites32(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone4
 		case villagerFromWhenBlockedYes23, villagerFromTaskDetourSiteEnded23, villagerFromWhenBlockedNo23, villagerFromWhenFarYes23, villagerFromTaskWalkSiteEnded23, villagerFromWhenFarNo23, villagerFromWhenTiredYes23, villagerFromWaitNap23, villagerFromWhenTiredNo23, villagerFromTaskWorkSiteEnded23:
-			status, from = s.tickVisitGoalSites43(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone11
+			status, from = s.tickVisitGoalSites42(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone5
 		case villagerFromWhenBlockedYes24, villagerFromTaskDetourSiteEnded24, villagerFromWhenBlockedNo24, villagerFromWhenFarYes24, villagerFromTaskWalkSiteEnded24, villagerFromWhenFarNo24, villagerFromWhenTiredYes24, villagerFromWaitNap24, villagerFromWhenTiredNo24, villagerFromTaskWorkSiteEnded24:
-			status, from = s.tickVisitGoalSites53(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone12
+			status, from = s.tickVisitGoalSites52(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone6
 		case villagerFromWhenBlockedYes25, villagerFromTaskDetourSiteEnded25, villagerFromWhenBlockedNo25, villagerFromWhenFarYes25, villagerFromTaskWalkSiteEnded25, villagerFromWhenFarNo25, villagerFromWhenTiredYes25, villagerFromWaitNap25, villagerFromWhenTiredNo25, villagerFromTaskWorkSiteEnded25:
-			status, from = s.tickVisitGoalSites24(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone13
+			status, from = s.tickVisitGoalSites33(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone7
 		case villagerFromWhenBlockedYes26, villagerFromTaskDetourSiteEnded26, villagerFromWhenBlockedNo26, villagerFromWhenFarYes26, villagerFromTaskWalkSiteEnded26, villagerFromWhenFarNo26, villagerFromWhenTiredYes26, villagerFromWaitNap26, villagerFromWhenTiredNo26, villagerFromTaskWorkSiteEnded26:
-			status, from = s.tickVisitGoalSites34(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone14
+			status, from = s.tickVisitGoalSites43(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone8
 		case villagerFromWhenBlockedYes27, villagerFromTaskDetourSiteEnded27, villagerFromWhenBlockedNo27, villagerFromWhenFarYes27, villagerFromTaskWalkSiteEnded27, villagerFromWhenFarNo27, villagerFromWhenTiredYes27, villagerFromWaitNap27, villagerFromWhenTiredNo27, villagerFromTaskWorkSiteEnded27:
-			status, from = s.tickVisitGoalSites44(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone15
+			status, from = s.tickVisitGoalSites53(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone9
 		case villagerFromWhenBlockedYes28, villagerFromTaskDetourSiteEnded28, villagerFromWhenBlockedNo28, villagerFromWhenFarYes28, villagerFromTaskWalkSiteEnded28, villagerFromWhenFarNo28, villagerFromWhenTiredYes28, villagerFromWaitNap28, villagerFromWhenTiredNo28, villagerFromTaskWorkSiteEnded28:
-			status, from = s.tickVisitGoalSites54(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone16
+			status, from = s.tickVisitGoalSites34(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone10
 		case villagerFromWhenBlockedYes29, villagerFromTaskDetourSiteEnded29, villagerFromWhenBlockedNo29, villagerFromWhenFarYes29, villagerFromTaskWalkSiteEnded29, villagerFromWhenFarNo29, villagerFromWhenTiredYes29, villagerFromWaitNap29, villagerFromWhenTiredNo29, villagerFromTaskWorkSiteEnded29:
-			status, from = s.tickVisitGoalSites25(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone17
+			status, from = s.tickVisitGoalSites44(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone11
 		case villagerFromWhenBlockedYes30, villagerFromTaskDetourSiteEnded30, villagerFromWhenBlockedNo30, villagerFromWhenFarYes30, villagerFromTaskWalkSiteEnded30, villagerFromWhenFarNo30, villagerFromWhenTiredYes30, villagerFromWaitNap30, villagerFromWhenTiredNo30, villagerFromTaskWorkSiteEnded30:
-			status, from = s.tickVisitGoalSites35(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone18
+			status, from = s.tickVisitGoalSites54(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone12
 		case villagerFromWhenBlockedYes31, villagerFromTaskDetourSiteEnded31, villagerFromWhenBlockedNo31, villagerFromWhenFarYes31, villagerFromTaskWalkSiteEnded31, villagerFromWhenFarNo31, villagerFromWhenTiredYes31, villagerFromWaitNap31, villagerFromWhenTiredNo31, villagerFromTaskWorkSiteEnded31:
-			status, from = s.tickVisitGoalSites45(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone19
+			status, from = s.tickVisitGoalSites35(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone13
 		case villagerFromWhenBlockedYes32, villagerFromTaskDetourSiteEnded32, villagerFromWhenBlockedNo32, villagerFromWhenFarYes32, villagerFromTaskWalkSiteEnded32, villagerFromWhenFarNo32, villagerFromWhenTiredYes32, villagerFromWaitNap32, villagerFromWhenTiredNo32, villagerFromTaskWorkSiteEnded32:
-			status, from = s.tickVisitGoalSites55(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone20
+			status, from = s.tickVisitGoalSites45(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone14
 		case villagerFromWhenBlockedYes33, villagerFromTaskDetourSiteEnded33, villagerFromWhenBlockedNo33, villagerFromWhenFarYes33, villagerFromTaskWalkSiteEnded33, villagerFromWhenFarNo33, villagerFromWhenTiredYes33, villagerFromWaitNap33, villagerFromWhenTiredNo33, villagerFromTaskWorkSiteEnded33:
-			status, from = s.tickVisitGoalSites26(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone21
+			status, from = s.tickVisitGoalSites55(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone15
 		case villagerFromWhenBlockedYes34, villagerFromTaskDetourSiteEnded34, villagerFromWhenBlockedNo34, villagerFromWhenFarYes34, villagerFromTaskWalkSiteEnded34, villagerFromWhenFarNo34, villagerFromWhenTiredYes34, villagerFromWaitNap34, villagerFromWhenTiredNo34, villagerFromTaskWorkSiteEnded34:
-			status, from = s.tickVisitGoalSites36(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone22
+			status, from = s.tickVisitGoalSites36(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone16
 		case villagerFromWhenBlockedYes35, villagerFromTaskDetourSiteEnded35, villagerFromWhenBlockedNo35, villagerFromWhenFarYes35, villagerFromTaskWalkSiteEnded35, villagerFromWhenFarNo35, villagerFromWhenTiredYes35, villagerFromWaitNap35, villagerFromWhenTiredNo35, villagerFromTaskWorkSiteEnded35:
-			status, from = s.tickVisitGoalSites46(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone23
+			status, from = s.tickVisitGoalSites46(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone17
 		case villagerFromWhenBlockedYes36, villagerFromTaskDetourSiteEnded36, villagerFromWhenBlockedNo36, villagerFromWhenFarYes36, villagerFromTaskWalkSiteEnded36, villagerFromWhenFarNo36, villagerFromWhenTiredYes36, villagerFromWaitNap36, villagerFromWhenTiredNo36, villagerFromTaskWorkSiteEnded36:
-			status, from = s.tickVisitGoalSites56(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone24
+			status, from = s.tickVisitGoalSites56(r, w, i, now, from, status), villagerFromWhenKnowsGoalSitesDone18
 		default:
 			return s.tick(r, w, i, now, from, status)
 		}
@@ -11583,7 +10048,7 @@ func villagerAtDetour(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
 		} else if !w.knows(i, int(0)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo, 0)
 		} else if !w.blocked(i) {
@@ -11600,7 +10065,7 @@ func villagerAtWalk(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
 		} else if !w.knows(i, int(0)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo, 0)
 		} else if w.blocked(i) {
@@ -11620,7 +10085,7 @@ func villagerAtWaitNap(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
 		} else if !w.knows(i, int(0)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo, 0)
 		} else if w.blocked(i) {
@@ -11641,7 +10106,7 @@ func villagerAtWork(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
 		} else if !w.knows(i, int(0)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo, 0)
 		} else if w.blocked(i) {
@@ -11662,7 +10127,7 @@ func villagerAtDetour2(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if !w.knows(i, int(0)*sites+1) {
@@ -11681,7 +10146,7 @@ func villagerAtWalk2(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if !w.knows(i, int(0)*sites+1) {
@@ -11703,7 +10168,7 @@ func villagerAtWaitNap2(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if !w.knows(i, int(0)*sites+1) {
@@ -11726,7 +10191,7 @@ func villagerAtWork2(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if !w.knows(i, int(0)*sites+1) {
@@ -11749,7 +10214,7 @@ func villagerAtDetour3(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
@@ -11757,9 +10222,9 @@ func villagerAtDetour3(c *btimpl.Crowd) {
 		} else if !w.knows(i, int(0)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo13, 0)
+			villagerResume(c, i, villagerFromWhenBlockedNo3, 0)
 		} else if status := w.detour(i, int(0)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded13, status)
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded3, status)
 		}
 	}
 }
@@ -11770,7 +10235,7 @@ func villagerAtWalk3(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
@@ -11778,11 +10243,11 @@ func villagerAtWalk3(c *btimpl.Crowd) {
 		} else if !w.knows(i, int(0)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo13, 0)
+			villagerResume(c, i, villagerFromWhenFarNo3, 0)
 		} else if status := w.walk(i, int(0)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded13, status)
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded3, status)
 		}
 	}
 }
@@ -11794,427 +10259,13 @@ func villagerAtWaitNap3(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
 		} else if w.knows(i, int(0)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
 		} else if w.knows(i, int(0)*sites+1) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
 		} else if !w.knows(i, int(0)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes13, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo13, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap13, 0)
-		}
-	}
-}
-
-// villagerAtWork3 ticks the agents that rest at task(work(site)).
-func villagerAtWork3(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if !w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes13, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes13, 0)
-		} else if status := w.work(i, int(0)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded13, status)
-		}
-	}
-}
-
-// villagerAtDetour4 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour4(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
-		} else if !w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo14, 0)
-		} else if status := w.detour(i, int(0)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded14, status)
-		}
-	}
-}
-
-// villagerAtWalk4 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk4(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
-		} else if !w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo14, 0)
-		} else if status := w.walk(i, int(0)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded14, status)
-		}
-	}
-}
-
-// villagerAtWaitNap4 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap4(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
-		} else if !w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes14, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo14, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap14, 0)
-		}
-	}
-}
-
-// villagerAtWork4 ticks the agents that rest at task(work(site)).
-func villagerAtWork4(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
-		} else if !w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes14, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes14, 0)
-		} else if status := w.work(i, int(0)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded14, status)
-		}
-	}
-}
-
-// villagerAtDetour5 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour5(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
-		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
-		} else if !w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo15, 0)
-		} else if status := w.detour(i, int(0)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded15, status)
-		}
-	}
-}
-
-// villagerAtWalk5 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk5(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
-		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
-		} else if !w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo15, 0)
-		} else if status := w.walk(i, int(0)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded15, status)
-		}
-	}
-}
-
-// villagerAtWaitNap5 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap5(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
-		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
-		} else if !w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes15, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo15, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap15, 0)
-		}
-	}
-}
-
-// villagerAtWork5 ticks the agents that rest at task(work(site)).
-func villagerAtWork5(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
-		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
-		} else if !w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes15, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes15, 0)
-		} else if status := w.work(i, int(0)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded15, status)
-		}
-	}
-}
-
-// villagerAtDetour6 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour6(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
-		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
-		} else if w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo16, 0)
-		} else if status := w.detour(i, int(0)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded16, status)
-		}
-	}
-}
-
-// villagerAtWalk6 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk6(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
-		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
-		} else if w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo16, 0)
-		} else if status := w.walk(i, int(0)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded16, status)
-		}
-	}
-}
-
-// villagerAtWaitNap6 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap6(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
-		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
-		} else if w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes16, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo16, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap16, 0)
-		}
-	}
-}
-
-// villagerAtWork6 ticks the agents that rest at task(work(site)).
-func villagerAtWork6(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if !w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0No, bt.Failure)
-		} else if w.knows(i, int(0)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
-		} else if w.knows(i, int(0)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
-		} else if w.knows(i, int(0)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
-		} else if w.knows(i, int(0)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
-		} else if w.knows(i, int(0)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes16, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes16, 0)
-		} else if status := w.work(i, int(0)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded16, status)
-		}
-	}
-}
-
-// villagerAtDetour7 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour7(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if !w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo3, 0)
-		} else if status := w.detour(i, int(1)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded3, status)
-		}
-	}
-}
-
-// villagerAtWalk7 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk7(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if !w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo3, 0)
-		} else if status := w.walk(i, int(1)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded3, status)
-		}
-	}
-}
-
-// villagerAtWaitNap7 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap7(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if !w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
 		} else if w.far(i) {
@@ -12227,414 +10278,95 @@ func villagerAtWaitNap7(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork7 ticks the agents that rest at task(work(site)).
-func villagerAtWork7(c *btimpl.Crowd) {
+// villagerAtWork3 ticks the agents that rest at task(work(site)).
+func villagerAtWork3(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if !w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if !w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo3, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes3, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes3, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes3, 0)
-		} else if status := w.work(i, int(1)*sites+0); status != bt.Running {
+		} else if status := w.work(i, int(0)*sites+2); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded3, status)
 		}
 	}
 }
 
-// villagerAtDetour8 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour8(c *btimpl.Crowd) {
+// villagerAtDetour4 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour4(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if !w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo4, 0)
-		} else if status := w.detour(i, int(1)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded4, status)
-		}
-	}
-}
-
-// villagerAtWalk8 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk8(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if !w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo4, 0)
-		} else if status := w.walk(i, int(1)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded4, status)
-		}
-	}
-}
-
-// villagerAtWaitNap8 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap8(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if !w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes4, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo4, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap4, 0)
-		}
-	}
-}
-
-// villagerAtWork8 ticks the agents that rest at task(work(site)).
-func villagerAtWork8(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if !w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes4, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes4, 0)
-		} else if status := w.work(i, int(1)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded4, status)
-		}
-	}
-}
-
-// villagerAtDetour9 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour9(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if !w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo17, 0)
-		} else if status := w.detour(i, int(1)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded17, status)
-		}
-	}
-}
-
-// villagerAtWalk9 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk9(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if !w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo17, 0)
-		} else if status := w.walk(i, int(1)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded17, status)
-		}
-	}
-}
-
-// villagerAtWaitNap9 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap9(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if !w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes17, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo17, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap17, 0)
-		}
-	}
-}
-
-// villagerAtWork9 ticks the agents that rest at task(work(site)).
-func villagerAtWork9(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if !w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes17, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes17, 0)
-		} else if status := w.work(i, int(1)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded17, status)
-		}
-	}
-}
-
-// villagerAtDetour10 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour10(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
-		} else if !w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo18, 0)
-		} else if status := w.detour(i, int(1)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded18, status)
-		}
-	}
-}
-
-// villagerAtWalk10 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk10(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
-		} else if !w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo18, 0)
-		} else if status := w.walk(i, int(1)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded18, status)
-		}
-	}
-}
-
-// villagerAtWaitNap10 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap10(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
-		} else if !w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes18, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo18, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap18, 0)
-		}
-	}
-}
-
-// villagerAtWork10 ticks the agents that rest at task(work(site)).
-func villagerAtWork10(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
-		} else if !w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes18, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes18, 0)
-		} else if status := w.work(i, int(1)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded18, status)
-		}
-	}
-}
-
-// villagerAtDetour11 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour11(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
-		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
-		} else if !w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+		} else if !w.knows(i, int(0)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if !w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedNo19, 0)
-		} else if status := w.detour(i, int(1)*sites+4); status != bt.Running {
+		} else if status := w.detour(i, int(0)*sites+3); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskDetourSiteEnded19, status)
 		}
 	}
 }
 
-// villagerAtWalk11 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk11(c *btimpl.Crowd) {
+// villagerAtWalk4 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk4(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
-		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
-		} else if !w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+		} else if !w.knows(i, int(0)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
 		} else if !w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarNo19, 0)
-		} else if status := w.walk(i, int(1)*sites+4); status != bt.Running {
+		} else if status := w.walk(i, int(0)*sites+3); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWalkSiteEnded19, status)
 		}
 	}
 }
 
-// villagerAtWaitNap11 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap11(c *btimpl.Crowd) {
+// villagerAtWaitNap4 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap4(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
-		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
-		} else if !w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+		} else if !w.knows(i, int(0)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
 		} else if w.far(i) {
@@ -12647,113 +10379,103 @@ func villagerAtWaitNap11(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork11 ticks the agents that rest at task(work(site)).
-func villagerAtWork11(c *btimpl.Crowd) {
+// villagerAtWork4 ticks the agents that rest at task(work(site)).
+func villagerAtWork4(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
-		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
-		} else if !w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+		} else if !w.knows(i, int(0)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo4, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes19, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes19, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes19, 0)
-		} else if status := w.work(i, int(1)*sites+4); status != bt.Running {
+		} else if status := w.work(i, int(0)*sites+3); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded19, status)
 		}
 	}
 }
 
-// villagerAtDetour12 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour12(c *btimpl.Crowd) {
+// villagerAtDetour5 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour5(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
-		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
-		} else if w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+		} else if w.knows(i, int(0)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+		} else if !w.knows(i, int(0)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if !w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedNo20, 0)
-		} else if status := w.detour(i, int(1)*sites+5); status != bt.Running {
+		} else if status := w.detour(i, int(0)*sites+4); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskDetourSiteEnded20, status)
 		}
 	}
 }
 
-// villagerAtWalk12 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk12(c *btimpl.Crowd) {
+// villagerAtWalk5 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk5(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
-		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
-		} else if w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+		} else if w.knows(i, int(0)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+		} else if !w.knows(i, int(0)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
 		} else if !w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarNo20, 0)
-		} else if status := w.walk(i, int(1)*sites+5); status != bt.Running {
+		} else if status := w.walk(i, int(0)*sites+4); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWalkSiteEnded20, status)
 		}
 	}
 }
 
-// villagerAtWaitNap12 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap12(c *btimpl.Crowd) {
+// villagerAtWaitNap5 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap5(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
-		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
-		} else if w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+		} else if w.knows(i, int(0)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+		} else if !w.knows(i, int(0)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
 		} else if w.far(i) {
@@ -12766,305 +10488,105 @@ func villagerAtWaitNap12(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork12 ticks the agents that rest at task(work(site)).
-func villagerAtWork12(c *btimpl.Crowd) {
+// villagerAtWork5 ticks the agents that rest at task(work(site)).
+func villagerAtWork5(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if !w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1No, bt.Failure)
-		} else if w.knows(i, int(1)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
-		} else if w.knows(i, int(1)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
-		} else if w.knows(i, int(1)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
-		} else if w.knows(i, int(1)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
-		} else if w.knows(i, int(1)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+		} else if w.knows(i, int(0)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+		} else if !w.knows(i, int(0)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo5, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes20, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes20, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes20, 0)
-		} else if status := w.work(i, int(1)*sites+5); status != bt.Running {
+		} else if status := w.work(i, int(0)*sites+4); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded20, status)
 		}
 	}
 }
 
-// villagerAtDetour13 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour13(c *btimpl.Crowd) {
+// villagerAtDetour6 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour6(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if !w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo5, 0)
-		} else if status := w.detour(i, int(2)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded5, status)
-		}
-	}
-}
-
-// villagerAtWalk13 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk13(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if !w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo5, 0)
-		} else if status := w.walk(i, int(2)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded5, status)
-		}
-	}
-}
-
-// villagerAtWaitNap13 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap13(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if !w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes5, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo5, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap5, 0)
-		}
-	}
-}
-
-// villagerAtWork13 ticks the agents that rest at task(work(site)).
-func villagerAtWork13(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if !w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes5, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes5, 0)
-		} else if status := w.work(i, int(2)*sites+0); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded5, status)
-		}
-	}
-}
-
-// villagerAtDetour14 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour14(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if !w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo6, 0)
-		} else if status := w.detour(i, int(2)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded6, status)
-		}
-	}
-}
-
-// villagerAtWalk14 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk14(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if !w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo6, 0)
-		} else if status := w.walk(i, int(2)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded6, status)
-		}
-	}
-}
-
-// villagerAtWaitNap14 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap14(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if !w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes6, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo6, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap6, 0)
-		}
-	}
-}
-
-// villagerAtWork14 ticks the agents that rest at task(work(site)).
-func villagerAtWork14(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if !w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes6, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes6, 0)
-		} else if status := w.work(i, int(2)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded6, status)
-		}
-	}
-}
-
-// villagerAtDetour15 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour15(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if !w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+		} else if w.knows(i, int(0)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+		} else if w.knows(i, int(0)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if !w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedNo21, 0)
-		} else if status := w.detour(i, int(2)*sites+2); status != bt.Running {
+		} else if status := w.detour(i, int(0)*sites+5); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskDetourSiteEnded21, status)
 		}
 	}
 }
 
-// villagerAtWalk15 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk15(c *btimpl.Crowd) {
+// villagerAtWalk6 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk6(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if !w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+		} else if w.knows(i, int(0)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+		} else if w.knows(i, int(0)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
 		} else if !w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarNo21, 0)
-		} else if status := w.walk(i, int(2)*sites+2); status != bt.Running {
+		} else if status := w.walk(i, int(0)*sites+5); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWalkSiteEnded21, status)
 		}
 	}
 }
 
-// villagerAtWaitNap15 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap15(c *btimpl.Crowd) {
+// villagerAtWaitNap6 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap6(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if !w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+		} else if w.knows(i, int(0)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+		} else if w.knows(i, int(0)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
 		} else if w.far(i) {
@@ -13077,111 +10599,390 @@ func villagerAtWaitNap15(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork15 ticks the agents that rest at task(work(site)).
-func villagerAtWork15(c *btimpl.Crowd) {
+// villagerAtWork6 ticks the agents that rest at task(work(site)).
+func villagerAtWork6(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if !w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
+		if !w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0No, 0)
+		} else if w.knows(i, int(0)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes, 0)
+		} else if w.knows(i, int(0)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes2, 0)
+		} else if w.knows(i, int(0)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes3, 0)
+		} else if w.knows(i, int(0)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes4, 0)
+		} else if w.knows(i, int(0)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes5, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes21, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes21, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes21, 0)
-		} else if status := w.work(i, int(2)*sites+2); status != bt.Running {
+		} else if status := w.work(i, int(0)*sites+5); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded21, status)
 		}
 	}
 }
 
-// villagerAtDetour16 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour16(c *btimpl.Crowd) {
+// villagerAtDetour7 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour7(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
-		} else if !w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if !w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo22, 0)
-		} else if status := w.detour(i, int(2)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded22, status)
+			villagerResume(c, i, villagerFromWhenBlockedNo4, 0)
+		} else if status := w.detour(i, int(1)*sites+0); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded4, status)
 		}
 	}
 }
 
-// villagerAtWalk16 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk16(c *btimpl.Crowd) {
+// villagerAtWalk7 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk7(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
-		} else if !w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if !w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo22, 0)
-		} else if status := w.walk(i, int(2)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded22, status)
+			villagerResume(c, i, villagerFromWhenFarNo4, 0)
+		} else if status := w.walk(i, int(1)*sites+0); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded4, status)
 		}
 	}
 }
 
-// villagerAtWaitNap16 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap16(c *btimpl.Crowd) {
+// villagerAtWaitNap7 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap7(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
-		} else if !w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if !w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes4, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo4, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap4, 0)
+		}
+	}
+}
+
+// villagerAtWork7 ticks the agents that rest at task(work(site)).
+func villagerAtWork7(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if !w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo6, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes4, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes4, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes4, 0)
+		} else if status := w.work(i, int(1)*sites+0); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded4, status)
+		}
+	}
+}
+
+// villagerAtDetour8 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour8(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if !w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo5, 0)
+		} else if status := w.detour(i, int(1)*sites+1); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded5, status)
+		}
+	}
+}
+
+// villagerAtWalk8 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk8(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if !w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo5, 0)
+		} else if status := w.walk(i, int(1)*sites+1); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded5, status)
+		}
+	}
+}
+
+// villagerAtWaitNap8 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap8(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if !w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes5, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo5, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap5, 0)
+		}
+	}
+}
+
+// villagerAtWork8 ticks the agents that rest at task(work(site)).
+func villagerAtWork8(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if !w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo7, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes5, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes5, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes5, 0)
+		} else if status := w.work(i, int(1)*sites+1); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded5, status)
+		}
+	}
+}
+
+// villagerAtDetour9 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour9(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if !w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo6, 0)
+		} else if status := w.detour(i, int(1)*sites+2); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded6, status)
+		}
+	}
+}
+
+// villagerAtWalk9 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk9(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if !w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo6, 0)
+		} else if status := w.walk(i, int(1)*sites+2); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded6, status)
+		}
+	}
+}
+
+// villagerAtWaitNap9 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap9(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if !w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes6, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo6, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap6, 0)
+		}
+	}
+}
+
+// villagerAtWork9 ticks the agents that rest at task(work(site)).
+func villagerAtWork9(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if !w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo8, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes6, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes6, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes6, 0)
+		} else if status := w.work(i, int(1)*sites+2); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded6, status)
+		}
+	}
+}
+
+// villagerAtDetour10 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour10(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+		} else if !w.knows(i, int(1)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo22, 0)
+		} else if status := w.detour(i, int(1)*sites+3); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded22, status)
+		}
+	}
+}
+
+// villagerAtWalk10 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk10(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+		} else if !w.knows(i, int(1)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo22, 0)
+		} else if status := w.walk(i, int(1)*sites+3); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded22, status)
+		}
+	}
+}
+
+// villagerAtWaitNap10 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap10(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+		} else if !w.knows(i, int(1)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
 		} else if w.far(i) {
@@ -13194,119 +10995,111 @@ func villagerAtWaitNap16(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork16 ticks the agents that rest at task(work(site)).
-func villagerAtWork16(c *btimpl.Crowd) {
+// villagerAtWork10 ticks the agents that rest at task(work(site)).
+func villagerAtWork10(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
-		} else if !w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+		} else if !w.knows(i, int(1)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo9, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes22, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes22, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes22, 0)
-		} else if status := w.work(i, int(2)*sites+3); status != bt.Running {
+		} else if status := w.work(i, int(1)*sites+3); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded22, status)
 		}
 	}
 }
 
-// villagerAtDetour17 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour17(c *btimpl.Crowd) {
+// villagerAtDetour11 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour11(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
-		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
-		} else if !w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+		} else if w.knows(i, int(1)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+		} else if !w.knows(i, int(1)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if !w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedNo23, 0)
-		} else if status := w.detour(i, int(2)*sites+4); status != bt.Running {
+		} else if status := w.detour(i, int(1)*sites+4); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskDetourSiteEnded23, status)
 		}
 	}
 }
 
-// villagerAtWalk17 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk17(c *btimpl.Crowd) {
+// villagerAtWalk11 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk11(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
-		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
-		} else if !w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+		} else if w.knows(i, int(1)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+		} else if !w.knows(i, int(1)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
 		} else if !w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarNo23, 0)
-		} else if status := w.walk(i, int(2)*sites+4); status != bt.Running {
+		} else if status := w.walk(i, int(1)*sites+4); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWalkSiteEnded23, status)
 		}
 	}
 }
 
-// villagerAtWaitNap17 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap17(c *btimpl.Crowd) {
+// villagerAtWaitNap11 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap11(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
-		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
-		} else if !w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+		} else if w.knows(i, int(1)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+		} else if !w.knows(i, int(1)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
 		} else if w.far(i) {
@@ -13319,121 +11112,113 @@ func villagerAtWaitNap17(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork17 ticks the agents that rest at task(work(site)).
-func villagerAtWork17(c *btimpl.Crowd) {
+// villagerAtWork11 ticks the agents that rest at task(work(site)).
+func villagerAtWork11(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
-		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
-		} else if !w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+		} else if w.knows(i, int(1)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+		} else if !w.knows(i, int(1)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo10, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes23, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes23, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes23, 0)
-		} else if status := w.work(i, int(2)*sites+4); status != bt.Running {
+		} else if status := w.work(i, int(1)*sites+4); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded23, status)
 		}
 	}
 }
 
-// villagerAtDetour18 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour18(c *btimpl.Crowd) {
+// villagerAtDetour12 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour12(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
-		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
-		} else if w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+		} else if w.knows(i, int(1)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+		} else if w.knows(i, int(1)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if !w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedNo24, 0)
-		} else if status := w.detour(i, int(2)*sites+5); status != bt.Running {
+		} else if status := w.detour(i, int(1)*sites+5); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskDetourSiteEnded24, status)
 		}
 	}
 }
 
-// villagerAtWalk18 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk18(c *btimpl.Crowd) {
+// villagerAtWalk12 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk12(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
-		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
-		} else if w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+		} else if w.knows(i, int(1)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+		} else if w.knows(i, int(1)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
 		} else if !w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarNo24, 0)
-		} else if status := w.walk(i, int(2)*sites+5); status != bt.Running {
+		} else if status := w.walk(i, int(1)*sites+5); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWalkSiteEnded24, status)
 		}
 	}
 }
 
-// villagerAtWaitNap18 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap18(c *btimpl.Crowd) {
+// villagerAtWaitNap12 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap12(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
-		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
-		} else if w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+		} else if w.knows(i, int(1)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+		} else if w.knows(i, int(1)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
 		} else if w.far(i) {
@@ -13446,103 +11231,95 @@ func villagerAtWaitNap18(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork18 ticks the agents that rest at task(work(site)).
-func villagerAtWork18(c *btimpl.Crowd) {
+// villagerAtWork12 ticks the agents that rest at task(work(site)).
+func villagerAtWork12(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if !w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2No, bt.Failure)
-		} else if w.knows(i, int(2)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
-		} else if w.knows(i, int(2)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
-		} else if w.knows(i, int(2)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
-		} else if w.knows(i, int(2)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
-		} else if w.knows(i, int(2)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if !w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1No, 0)
+		} else if w.knows(i, int(1)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes6, 0)
+		} else if w.knows(i, int(1)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes7, 0)
+		} else if w.knows(i, int(1)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes8, 0)
+		} else if w.knows(i, int(1)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes9, 0)
+		} else if w.knows(i, int(1)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes10, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes24, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes24, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes24, 0)
-		} else if status := w.work(i, int(2)*sites+5); status != bt.Running {
+		} else if status := w.work(i, int(1)*sites+5); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded24, status)
 		}
 	}
 }
 
-// villagerAtDetour19 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour19(c *btimpl.Crowd) {
+// villagerAtDetour13 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour13(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if !w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if !w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if !w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedNo7, 0)
-		} else if status := w.detour(i, int(3)*sites+0); status != bt.Running {
+		} else if status := w.detour(i, int(2)*sites+0); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskDetourSiteEnded7, status)
 		}
 	}
 }
 
-// villagerAtWalk19 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk19(c *btimpl.Crowd) {
+// villagerAtWalk13 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk13(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if !w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if !w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
 		} else if !w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarNo7, 0)
-		} else if status := w.walk(i, int(3)*sites+0); status != bt.Running {
+		} else if status := w.walk(i, int(2)*sites+0); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWalkSiteEnded7, status)
 		}
 	}
 }
 
-// villagerAtWaitNap19 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap19(c *btimpl.Crowd) {
+// villagerAtWaitNap13 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap13(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if !w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if !w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
 		} else if w.far(i) {
@@ -13555,103 +11332,95 @@ func villagerAtWaitNap19(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork19 ticks the agents that rest at task(work(site)).
-func villagerAtWork19(c *btimpl.Crowd) {
+// villagerAtWork13 ticks the agents that rest at task(work(site)).
+func villagerAtWork13(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if !w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if !w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo11, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes7, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes7, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes7, 0)
-		} else if status := w.work(i, int(3)*sites+0); status != bt.Running {
+		} else if status := w.work(i, int(2)*sites+0); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded7, status)
 		}
 	}
 }
 
-// villagerAtDetour20 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour20(c *btimpl.Crowd) {
+// villagerAtDetour14 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour14(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if !w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if !w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if !w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedNo8, 0)
-		} else if status := w.detour(i, int(3)*sites+1); status != bt.Running {
+		} else if status := w.detour(i, int(2)*sites+1); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskDetourSiteEnded8, status)
 		}
 	}
 }
 
-// villagerAtWalk20 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk20(c *btimpl.Crowd) {
+// villagerAtWalk14 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk14(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if !w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if !w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
 		} else if !w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarNo8, 0)
-		} else if status := w.walk(i, int(3)*sites+1); status != bt.Running {
+		} else if status := w.walk(i, int(2)*sites+1); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWalkSiteEnded8, status)
 		}
 	}
 }
 
-// villagerAtWaitNap20 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap20(c *btimpl.Crowd) {
+// villagerAtWaitNap14 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap14(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if !w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if !w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
 		} else if w.far(i) {
@@ -13664,621 +11433,103 @@ func villagerAtWaitNap20(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork20 ticks the agents that rest at task(work(site)).
-func villagerAtWork20(c *btimpl.Crowd) {
+// villagerAtWork14 ticks the agents that rest at task(work(site)).
+func villagerAtWork14(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if !w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if !w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo12, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes8, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes8, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes8, 0)
-		} else if status := w.work(i, int(3)*sites+1); status != bt.Running {
+		} else if status := w.work(i, int(2)*sites+1); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded8, status)
 		}
 	}
 }
 
-// villagerAtDetour21 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour21(c *btimpl.Crowd) {
+// villagerAtDetour15 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour15(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if !w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo25, 0)
-		} else if status := w.detour(i, int(3)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded25, status)
-		}
-	}
-}
-
-// villagerAtWalk21 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk21(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if !w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo25, 0)
-		} else if status := w.walk(i, int(3)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded25, status)
-		}
-	}
-}
-
-// villagerAtWaitNap21 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap21(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if !w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes25, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo25, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap25, 0)
-		}
-	}
-}
-
-// villagerAtWork21 ticks the agents that rest at task(work(site)).
-func villagerAtWork21(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if !w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes25, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes25, 0)
-		} else if status := w.work(i, int(3)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded25, status)
-		}
-	}
-}
-
-// villagerAtDetour22 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour22(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
-		} else if !w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo26, 0)
-		} else if status := w.detour(i, int(3)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded26, status)
-		}
-	}
-}
-
-// villagerAtWalk22 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk22(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
-		} else if !w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo26, 0)
-		} else if status := w.walk(i, int(3)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded26, status)
-		}
-	}
-}
-
-// villagerAtWaitNap22 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap22(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
-		} else if !w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes26, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo26, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap26, 0)
-		}
-	}
-}
-
-// villagerAtWork22 ticks the agents that rest at task(work(site)).
-func villagerAtWork22(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
-		} else if !w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes26, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes26, 0)
-		} else if status := w.work(i, int(3)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded26, status)
-		}
-	}
-}
-
-// villagerAtDetour23 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour23(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
-		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
-		} else if !w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo27, 0)
-		} else if status := w.detour(i, int(3)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded27, status)
-		}
-	}
-}
-
-// villagerAtWalk23 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk23(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
-		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
-		} else if !w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo27, 0)
-		} else if status := w.walk(i, int(3)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded27, status)
-		}
-	}
-}
-
-// villagerAtWaitNap23 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap23(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
-		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
-		} else if !w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes27, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo27, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap27, 0)
-		}
-	}
-}
-
-// villagerAtWork23 ticks the agents that rest at task(work(site)).
-func villagerAtWork23(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
-		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
-		} else if !w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes27, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes27, 0)
-		} else if status := w.work(i, int(3)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded27, status)
-		}
-	}
-}
-
-// villagerAtDetour24 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour24(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
-		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
-		} else if w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo28, 0)
-		} else if status := w.detour(i, int(3)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded28, status)
-		}
-	}
-}
-
-// villagerAtWalk24 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk24(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
-		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
-		} else if w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo28, 0)
-		} else if status := w.walk(i, int(3)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded28, status)
-		}
-	}
-}
-
-// villagerAtWaitNap24 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap24(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
-		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
-		} else if w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes28, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo28, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap28, 0)
-		}
-	}
-}
-
-// villagerAtWork24 ticks the agents that rest at task(work(site)).
-func villagerAtWork24(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if !w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3No, bt.Failure)
-		} else if w.knows(i, int(3)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
-		} else if w.knows(i, int(3)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
-		} else if w.knows(i, int(3)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
-		} else if w.knows(i, int(3)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
-		} else if w.knows(i, int(3)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes28, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes28, 0)
-		} else if status := w.work(i, int(3)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded28, status)
-		}
-	}
-}
-
-// villagerAtDetour25 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour25(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if !w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if !w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if !w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedNo9, 0)
-		} else if status := w.detour(i, int(4)*sites+0); status != bt.Running {
+		} else if status := w.detour(i, int(2)*sites+2); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskDetourSiteEnded9, status)
 		}
 	}
 }
 
-// villagerAtWalk25 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk25(c *btimpl.Crowd) {
+// villagerAtWalk15 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk15(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if !w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if !w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
 		} else if !w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarNo9, 0)
-		} else if status := w.walk(i, int(4)*sites+0); status != bt.Running {
+		} else if status := w.walk(i, int(2)*sites+2); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWalkSiteEnded9, status)
 		}
 	}
 }
 
-// villagerAtWaitNap25 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap25(c *btimpl.Crowd) {
+// villagerAtWaitNap15 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap15(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if !w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if !w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
 		} else if w.far(i) {
@@ -14291,111 +11542,472 @@ func villagerAtWaitNap25(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork25 ticks the agents that rest at task(work(site)).
-func villagerAtWork25(c *btimpl.Crowd) {
+// villagerAtWork15 ticks the agents that rest at task(work(site)).
+func villagerAtWork15(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if !w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if !w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo13, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes9, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes9, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes9, 0)
-		} else if status := w.work(i, int(4)*sites+0); status != bt.Running {
+		} else if status := w.work(i, int(2)*sites+2); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded9, status)
 		}
 	}
 }
 
-// villagerAtDetour26 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour26(c *btimpl.Crowd) {
+// villagerAtDetour16 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour16(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if !w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+		} else if !w.knows(i, int(2)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo10, 0)
-		} else if status := w.detour(i, int(4)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded10, status)
+			villagerResume(c, i, villagerFromWhenBlockedNo25, 0)
+		} else if status := w.detour(i, int(2)*sites+3); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded25, status)
 		}
 	}
 }
 
-// villagerAtWalk26 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk26(c *btimpl.Crowd) {
+// villagerAtWalk16 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk16(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if !w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+		} else if !w.knows(i, int(2)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo10, 0)
-		} else if status := w.walk(i, int(4)*sites+1); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded10, status)
+			villagerResume(c, i, villagerFromWhenFarNo25, 0)
+		} else if status := w.walk(i, int(2)*sites+3); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded25, status)
 		}
 	}
 }
 
-// villagerAtWaitNap26 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap26(c *btimpl.Crowd) {
+// villagerAtWaitNap16 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap16(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+		} else if !w.knows(i, int(2)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes25, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo25, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap25, 0)
+		}
+	}
+}
+
+// villagerAtWork16 ticks the agents that rest at task(work(site)).
+func villagerAtWork16(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+		} else if !w.knows(i, int(2)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo14, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes25, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes25, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes25, 0)
+		} else if status := w.work(i, int(2)*sites+3); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded25, status)
+		}
+	}
+}
+
+// villagerAtDetour17 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour17(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+		} else if w.knows(i, int(2)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+		} else if !w.knows(i, int(2)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo26, 0)
+		} else if status := w.detour(i, int(2)*sites+4); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded26, status)
+		}
+	}
+}
+
+// villagerAtWalk17 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk17(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+		} else if w.knows(i, int(2)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+		} else if !w.knows(i, int(2)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo26, 0)
+		} else if status := w.walk(i, int(2)*sites+4); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded26, status)
+		}
+	}
+}
+
+// villagerAtWaitNap17 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap17(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+		} else if w.knows(i, int(2)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+		} else if !w.knows(i, int(2)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes26, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo26, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap26, 0)
+		}
+	}
+}
+
+// villagerAtWork17 ticks the agents that rest at task(work(site)).
+func villagerAtWork17(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+		} else if w.knows(i, int(2)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+		} else if !w.knows(i, int(2)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo15, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes26, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes26, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes26, 0)
+		} else if status := w.work(i, int(2)*sites+4); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded26, status)
+		}
+	}
+}
+
+// villagerAtDetour18 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour18(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+		} else if w.knows(i, int(2)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+		} else if w.knows(i, int(2)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo27, 0)
+		} else if status := w.detour(i, int(2)*sites+5); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded27, status)
+		}
+	}
+}
+
+// villagerAtWalk18 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk18(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+		} else if w.knows(i, int(2)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+		} else if w.knows(i, int(2)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo27, 0)
+		} else if status := w.walk(i, int(2)*sites+5); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded27, status)
+		}
+	}
+}
+
+// villagerAtWaitNap18 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap18(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+		} else if w.knows(i, int(2)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+		} else if w.knows(i, int(2)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes27, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo27, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap27, 0)
+		}
+	}
+}
+
+// villagerAtWork18 ticks the agents that rest at task(work(site)).
+func villagerAtWork18(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if !w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2No, 0)
+		} else if w.knows(i, int(2)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes11, 0)
+		} else if w.knows(i, int(2)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes12, 0)
+		} else if w.knows(i, int(2)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes13, 0)
+		} else if w.knows(i, int(2)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes14, 0)
+		} else if w.knows(i, int(2)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes15, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes27, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes27, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes27, 0)
+		} else if status := w.work(i, int(2)*sites+5); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded27, status)
+		}
+	}
+}
+
+// villagerAtDetour19 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour19(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if !w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if !w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo10, 0)
+		} else if status := w.detour(i, int(3)*sites+0); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded10, status)
+		}
+	}
+}
+
+// villagerAtWalk19 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk19(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if !w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo10, 0)
+		} else if status := w.walk(i, int(3)*sites+0); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded10, status)
+		}
+	}
+}
+
+// villagerAtWaitNap19 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap19(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if !w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
 		} else if w.far(i) {
@@ -14408,655 +12020,103 @@ func villagerAtWaitNap26(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork26 ticks the agents that rest at task(work(site)).
-func villagerAtWork26(c *btimpl.Crowd) {
+// villagerAtWork19 ticks the agents that rest at task(work(site)).
+func villagerAtWork19(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if !w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if !w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo16, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes10, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes10, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes10, 0)
-		} else if status := w.work(i, int(4)*sites+1); status != bt.Running {
+		} else if status := w.work(i, int(3)*sites+0); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded10, status)
 		}
 	}
 }
 
-// villagerAtDetour27 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour27(c *btimpl.Crowd) {
+// villagerAtDetour20 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour20(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if !w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo29, 0)
-		} else if status := w.detour(i, int(4)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded29, status)
-		}
-	}
-}
-
-// villagerAtWalk27 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk27(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if !w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo29, 0)
-		} else if status := w.walk(i, int(4)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded29, status)
-		}
-	}
-}
-
-// villagerAtWaitNap27 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap27(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if !w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes29, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo29, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap29, 0)
-		}
-	}
-}
-
-// villagerAtWork27 ticks the agents that rest at task(work(site)).
-func villagerAtWork27(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if !w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes29, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes29, 0)
-		} else if status := w.work(i, int(4)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded29, status)
-		}
-	}
-}
-
-// villagerAtDetour28 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour28(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
-		} else if !w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo30, 0)
-		} else if status := w.detour(i, int(4)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded30, status)
-		}
-	}
-}
-
-// villagerAtWalk28 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk28(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
-		} else if !w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo30, 0)
-		} else if status := w.walk(i, int(4)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded30, status)
-		}
-	}
-}
-
-// villagerAtWaitNap28 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap28(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
-		} else if !w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes30, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo30, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap30, 0)
-		}
-	}
-}
-
-// villagerAtWork28 ticks the agents that rest at task(work(site)).
-func villagerAtWork28(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
-		} else if !w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes30, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes30, 0)
-		} else if status := w.work(i, int(4)*sites+3); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded30, status)
-		}
-	}
-}
-
-// villagerAtDetour29 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour29(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
-		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
-		} else if !w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo31, 0)
-		} else if status := w.detour(i, int(4)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded31, status)
-		}
-	}
-}
-
-// villagerAtWalk29 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk29(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
-		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
-		} else if !w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo31, 0)
-		} else if status := w.walk(i, int(4)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded31, status)
-		}
-	}
-}
-
-// villagerAtWaitNap29 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap29(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
-		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
-		} else if !w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes31, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo31, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap31, 0)
-		}
-	}
-}
-
-// villagerAtWork29 ticks the agents that rest at task(work(site)).
-func villagerAtWork29(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
-		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
-		} else if !w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes31, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes31, 0)
-		} else if status := w.work(i, int(4)*sites+4); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded31, status)
-		}
-	}
-}
-
-// villagerAtDetour30 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour30(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
-		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
-		} else if w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
-		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo32, 0)
-		} else if status := w.detour(i, int(4)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded32, status)
-		}
-	}
-}
-
-// villagerAtWalk30 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk30(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
-		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
-		} else if w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
-		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo32, 0)
-		} else if status := w.walk(i, int(4)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded32, status)
-		}
-	}
-}
-
-// villagerAtWaitNap30 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap30(c *btimpl.Crowd) {
-	w, now := btimpl.World[*world](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[villagerState](c, i)
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
-		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
-		} else if w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes32, 0)
-		} else if !w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredNo32, 0)
-		} else if now >= s.deadline.Get() {
-			villagerResume(c, i, villagerFromWaitNap32, 0)
-		}
-	}
-}
-
-// villagerAtWork30 ticks the agents that rest at task(work(site)).
-func villagerAtWork30(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if !w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4No, bt.Failure)
-		} else if w.knows(i, int(4)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
-		} else if w.knows(i, int(4)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
-		} else if w.knows(i, int(4)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
-		} else if w.knows(i, int(4)*sites+3) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
-		} else if w.knows(i, int(4)*sites+4) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
-		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
-		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes32, 0)
-		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes32, 0)
-		} else if status := w.work(i, int(4)*sites+5); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded32, status)
-		}
-	}
-}
-
-// villagerAtDetour31 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour31(c *btimpl.Crowd) {
-	w := btimpl.World[*world](c)
-	for _, i := range c.List {
-		c.Position = i
-		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
-		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
-		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
-		} else if !w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if !w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if !w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedNo11, 0)
-		} else if status := w.detour(i, int(5)*sites+0); status != bt.Running {
+		} else if status := w.detour(i, int(3)*sites+1); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskDetourSiteEnded11, status)
 		}
 	}
 }
 
-// villagerAtWalk31 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk31(c *btimpl.Crowd) {
+// villagerAtWalk20 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk20(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
-		} else if !w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if !w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
 		} else if !w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarNo11, 0)
-		} else if status := w.walk(i, int(5)*sites+0); status != bt.Running {
+		} else if status := w.walk(i, int(3)*sites+1); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWalkSiteEnded11, status)
 		}
 	}
 }
 
-// villagerAtWaitNap31 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap31(c *btimpl.Crowd) {
+// villagerAtWaitNap20 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap20(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
-		} else if !w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if !w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
 		} else if w.far(i) {
@@ -15069,111 +12129,111 @@ func villagerAtWaitNap31(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork31 ticks the agents that rest at task(work(site)).
-func villagerAtWork31(c *btimpl.Crowd) {
+// villagerAtWork20 ticks the agents that rest at task(work(site)).
+func villagerAtWork20(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
-		} else if !w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if !w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo17, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes11, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes11, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes11, 0)
-		} else if status := w.work(i, int(5)*sites+0); status != bt.Running {
+		} else if status := w.work(i, int(3)*sites+1); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded11, status)
 		}
 	}
 }
 
-// villagerAtDetour32 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour32(c *btimpl.Crowd) {
+// villagerAtDetour21 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour21(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
-		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
-		} else if !w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if !w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if !w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedNo12, 0)
-		} else if status := w.detour(i, int(5)*sites+1); status != bt.Running {
+		} else if status := w.detour(i, int(3)*sites+2); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskDetourSiteEnded12, status)
 		}
 	}
 }
 
-// villagerAtWalk32 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk32(c *btimpl.Crowd) {
+// villagerAtWalk21 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk21(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
-		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
-		} else if !w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if !w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
 		} else if !w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarNo12, 0)
-		} else if status := w.walk(i, int(5)*sites+1); status != bt.Running {
+		} else if status := w.walk(i, int(3)*sites+2); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWalkSiteEnded12, status)
 		}
 	}
 }
 
-// villagerAtWaitNap32 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap32(c *btimpl.Crowd) {
+// villagerAtWaitNap21 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap21(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
-		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
-		} else if !w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if !w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
 		} else if w.far(i) {
@@ -15186,119 +12246,1163 @@ func villagerAtWaitNap32(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork32 ticks the agents that rest at task(work(site)).
-func villagerAtWork32(c *btimpl.Crowd) {
+// villagerAtWork21 ticks the agents that rest at task(work(site)).
+func villagerAtWork21(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
-		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
-		} else if !w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if !w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo18, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes12, 0)
 		} else if w.far(i) {
 			villagerResume(c, i, villagerFromWhenFarYes12, 0)
 		} else if w.tired(i) {
 			villagerResume(c, i, villagerFromWhenTiredYes12, 0)
-		} else if status := w.work(i, int(5)*sites+1); status != bt.Running {
+		} else if status := w.work(i, int(3)*sites+2); status != bt.Running {
 			villagerResume(c, i, villagerFromTaskWorkSiteEnded12, status)
 		}
 	}
 }
 
-// villagerAtDetour33 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour33(c *btimpl.Crowd) {
+// villagerAtDetour22 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour22(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
-		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
-		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
-		} else if !w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+		} else if !w.knows(i, int(3)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if !w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedNo33, 0)
-		} else if status := w.detour(i, int(5)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskDetourSiteEnded33, status)
+			villagerResume(c, i, villagerFromWhenBlockedNo28, 0)
+		} else if status := w.detour(i, int(3)*sites+3); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded28, status)
 		}
 	}
 }
 
-// villagerAtWalk33 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk33(c *btimpl.Crowd) {
+// villagerAtWalk22 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk22(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
-		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
-		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
-		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
-		} else if !w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+		} else if !w.knows(i, int(3)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
 		} else if !w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarNo33, 0)
-		} else if status := w.walk(i, int(5)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWalkSiteEnded33, status)
+			villagerResume(c, i, villagerFromWhenFarNo28, 0)
+		} else if status := w.walk(i, int(3)*sites+3); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded28, status)
 		}
 	}
 }
 
-// villagerAtWaitNap33 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap33(c *btimpl.Crowd) {
+// villagerAtWaitNap22 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap22(c *btimpl.Crowd) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+		} else if !w.knows(i, int(3)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes28, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo28, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap28, 0)
+		}
+	}
+}
+
+// villagerAtWork22 ticks the agents that rest at task(work(site)).
+func villagerAtWork22(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+		} else if !w.knows(i, int(3)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo19, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes28, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes28, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes28, 0)
+		} else if status := w.work(i, int(3)*sites+3); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded28, status)
+		}
+	}
+}
+
+// villagerAtDetour23 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour23(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+		} else if w.knows(i, int(3)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+		} else if !w.knows(i, int(3)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo29, 0)
+		} else if status := w.detour(i, int(3)*sites+4); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded29, status)
+		}
+	}
+}
+
+// villagerAtWalk23 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk23(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+		} else if w.knows(i, int(3)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+		} else if !w.knows(i, int(3)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo29, 0)
+		} else if status := w.walk(i, int(3)*sites+4); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded29, status)
+		}
+	}
+}
+
+// villagerAtWaitNap23 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap23(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+		} else if w.knows(i, int(3)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+		} else if !w.knows(i, int(3)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes29, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo29, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap29, 0)
+		}
+	}
+}
+
+// villagerAtWork23 ticks the agents that rest at task(work(site)).
+func villagerAtWork23(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+		} else if w.knows(i, int(3)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+		} else if !w.knows(i, int(3)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo20, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes29, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes29, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes29, 0)
+		} else if status := w.work(i, int(3)*sites+4); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded29, status)
+		}
+	}
+}
+
+// villagerAtDetour24 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour24(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+		} else if w.knows(i, int(3)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+		} else if w.knows(i, int(3)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo30, 0)
+		} else if status := w.detour(i, int(3)*sites+5); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded30, status)
+		}
+	}
+}
+
+// villagerAtWalk24 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk24(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+		} else if w.knows(i, int(3)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+		} else if w.knows(i, int(3)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo30, 0)
+		} else if status := w.walk(i, int(3)*sites+5); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded30, status)
+		}
+	}
+}
+
+// villagerAtWaitNap24 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap24(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+		} else if w.knows(i, int(3)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+		} else if w.knows(i, int(3)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes30, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo30, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap30, 0)
+		}
+	}
+}
+
+// villagerAtWork24 ticks the agents that rest at task(work(site)).
+func villagerAtWork24(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if !w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3No, 0)
+		} else if w.knows(i, int(3)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes16, 0)
+		} else if w.knows(i, int(3)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes17, 0)
+		} else if w.knows(i, int(3)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes18, 0)
+		} else if w.knows(i, int(3)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes19, 0)
+		} else if w.knows(i, int(3)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes20, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes30, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes30, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes30, 0)
+		} else if status := w.work(i, int(3)*sites+5); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded30, status)
+		}
+	}
+}
+
+// villagerAtDetour25 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour25(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
-		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
-		} else if w.knows(i, int(5)*sites+0) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
-		} else if w.knows(i, int(5)*sites+1) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
-		} else if !w.knows(i, int(5)*sites+2) {
-			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if !w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo13, 0)
+		} else if status := w.detour(i, int(4)*sites+0); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded13, status)
+		}
+	}
+}
+
+// villagerAtWalk25 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk25(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if !w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo13, 0)
+		} else if status := w.walk(i, int(4)*sites+0); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded13, status)
+		}
+	}
+}
+
+// villagerAtWaitNap25 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap25(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if !w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes13, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo13, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap13, 0)
+		}
+	}
+}
+
+// villagerAtWork25 ticks the agents that rest at task(work(site)).
+func villagerAtWork25(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if !w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo21, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes13, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes13, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes13, 0)
+		} else if status := w.work(i, int(4)*sites+0); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded13, status)
+		}
+	}
+}
+
+// villagerAtDetour26 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour26(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if !w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo14, 0)
+		} else if status := w.detour(i, int(4)*sites+1); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded14, status)
+		}
+	}
+}
+
+// villagerAtWalk26 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk26(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if !w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo14, 0)
+		} else if status := w.walk(i, int(4)*sites+1); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded14, status)
+		}
+	}
+}
+
+// villagerAtWaitNap26 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap26(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if !w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes14, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo14, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap14, 0)
+		}
+	}
+}
+
+// villagerAtWork26 ticks the agents that rest at task(work(site)).
+func villagerAtWork26(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if !w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo22, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes14, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes14, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes14, 0)
+		} else if status := w.work(i, int(4)*sites+1); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded14, status)
+		}
+	}
+}
+
+// villagerAtDetour27 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour27(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if !w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo15, 0)
+		} else if status := w.detour(i, int(4)*sites+2); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded15, status)
+		}
+	}
+}
+
+// villagerAtWalk27 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk27(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if !w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo15, 0)
+		} else if status := w.walk(i, int(4)*sites+2); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded15, status)
+		}
+	}
+}
+
+// villagerAtWaitNap27 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap27(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if !w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes15, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo15, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap15, 0)
+		}
+	}
+}
+
+// villagerAtWork27 ticks the agents that rest at task(work(site)).
+func villagerAtWork27(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if !w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo23, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes15, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes15, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes15, 0)
+		} else if status := w.work(i, int(4)*sites+2); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded15, status)
+		}
+	}
+}
+
+// villagerAtDetour28 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour28(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+		} else if !w.knows(i, int(4)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo31, 0)
+		} else if status := w.detour(i, int(4)*sites+3); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded31, status)
+		}
+	}
+}
+
+// villagerAtWalk28 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk28(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+		} else if !w.knows(i, int(4)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo31, 0)
+		} else if status := w.walk(i, int(4)*sites+3); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded31, status)
+		}
+	}
+}
+
+// villagerAtWaitNap28 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap28(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+		} else if !w.knows(i, int(4)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes31, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo31, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap31, 0)
+		}
+	}
+}
+
+// villagerAtWork28 ticks the agents that rest at task(work(site)).
+func villagerAtWork28(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+		} else if !w.knows(i, int(4)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo24, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes31, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes31, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes31, 0)
+		} else if status := w.work(i, int(4)*sites+3); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded31, status)
+		}
+	}
+}
+
+// villagerAtDetour29 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour29(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+		} else if w.knows(i, int(4)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+		} else if !w.knows(i, int(4)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo32, 0)
+		} else if status := w.detour(i, int(4)*sites+4); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded32, status)
+		}
+	}
+}
+
+// villagerAtWalk29 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk29(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+		} else if w.knows(i, int(4)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+		} else if !w.knows(i, int(4)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo32, 0)
+		} else if status := w.walk(i, int(4)*sites+4); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded32, status)
+		}
+	}
+}
+
+// villagerAtWaitNap29 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap29(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+		} else if w.knows(i, int(4)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+		} else if !w.knows(i, int(4)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes32, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo32, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap32, 0)
+		}
+	}
+}
+
+// villagerAtWork29 ticks the agents that rest at task(work(site)).
+func villagerAtWork29(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+		} else if w.knows(i, int(4)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+		} else if !w.knows(i, int(4)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo25, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes32, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes32, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes32, 0)
+		} else if status := w.work(i, int(4)*sites+4); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded32, status)
+		}
+	}
+}
+
+// villagerAtDetour30 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour30(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+		} else if w.knows(i, int(4)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+		} else if w.knows(i, int(4)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo33, 0)
+		} else if status := w.detour(i, int(4)*sites+5); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded33, status)
+		}
+	}
+}
+
+// villagerAtWalk30 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk30(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+		} else if w.knows(i, int(4)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+		} else if w.knows(i, int(4)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo33, 0)
+		} else if status := w.walk(i, int(4)*sites+5); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded33, status)
+		}
+	}
+}
+
+// villagerAtWaitNap30 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap30(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+		} else if w.knows(i, int(4)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+		} else if w.knows(i, int(4)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
 		} else if w.blocked(i) {
 			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
 		} else if w.far(i) {
@@ -15311,21 +13415,317 @@ func villagerAtWaitNap33(c *btimpl.Crowd) {
 	}
 }
 
-// villagerAtWork33 ticks the agents that rest at task(work(site)).
-func villagerAtWork33(c *btimpl.Crowd) {
+// villagerAtWork30 ticks the agents that rest at task(work(site)).
+func villagerAtWork30(c *btimpl.Crowd) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if !w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4No, 0)
+		} else if w.knows(i, int(4)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes21, 0)
+		} else if w.knows(i, int(4)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes22, 0)
+		} else if w.knows(i, int(4)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes23, 0)
+		} else if w.knows(i, int(4)*sites+3) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes24, 0)
+		} else if w.knows(i, int(4)*sites+4) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes25, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes33, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes33, 0)
+		} else if status := w.work(i, int(4)*sites+5); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded33, status)
+		}
+	}
+}
+
+// villagerAtDetour31 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour31(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+		} else if !w.knows(i, int(5)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo16, 0)
+		} else if status := w.detour(i, int(5)*sites+0); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded16, status)
+		}
+	}
+}
+
+// villagerAtWalk31 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk31(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+		} else if !w.knows(i, int(5)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo16, 0)
+		} else if status := w.walk(i, int(5)*sites+0); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded16, status)
+		}
+	}
+}
+
+// villagerAtWaitNap31 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap31(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+		} else if !w.knows(i, int(5)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes16, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo16, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap16, 0)
+		}
+	}
+}
+
+// villagerAtWork31 ticks the agents that rest at task(work(site)).
+func villagerAtWork31(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+		} else if !w.knows(i, int(5)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo26, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes16, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes16, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes16, 0)
+		} else if status := w.work(i, int(5)*sites+0); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded16, status)
+		}
+	}
+}
+
+// villagerAtDetour32 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour32(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+		} else if w.knows(i, int(5)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+		} else if !w.knows(i, int(5)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo17, 0)
+		} else if status := w.detour(i, int(5)*sites+1); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded17, status)
+		}
+	}
+}
+
+// villagerAtWalk32 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk32(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+		} else if w.knows(i, int(5)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+		} else if !w.knows(i, int(5)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo17, 0)
+		} else if status := w.walk(i, int(5)*sites+1); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded17, status)
+		}
+	}
+}
+
+// villagerAtWaitNap32 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap32(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+		} else if w.knows(i, int(5)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+		} else if !w.knows(i, int(5)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes17, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo17, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap17, 0)
+		}
+	}
+}
+
+// villagerAtWork32 ticks the agents that rest at task(work(site)).
+func villagerAtWork32(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+		} else if w.knows(i, int(5)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+		} else if !w.knows(i, int(5)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo27, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes17, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes17, 0)
+		} else if w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredYes17, 0)
+		} else if status := w.work(i, int(5)*sites+1); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded17, status)
+		}
+	}
+}
+
+// villagerAtDetour33 ticks the agents that rest at task(detour(site)).
+func villagerAtDetour33(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+		} else if w.knows(i, int(5)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+		} else if w.knows(i, int(5)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+		} else if !w.knows(i, int(5)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
+		} else if !w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedNo18, 0)
+		} else if status := w.detour(i, int(5)*sites+2); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskDetourSiteEnded18, status)
+		}
+	}
+}
+
+// villagerAtWalk33 ticks the agents that rest at task(walk(site)).
+func villagerAtWalk33(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15333,13 +13733,78 @@ func villagerAtWork33(c *btimpl.Crowd) {
 		} else if !w.knows(i, int(5)*sites+2) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
 		} else if w.blocked(i) {
-			villagerResume(c, i, villagerFromWhenBlockedYes33, 0)
+			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
+		} else if !w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarNo18, 0)
+		} else if status := w.walk(i, int(5)*sites+2); status != bt.Running {
+			villagerResume(c, i, villagerFromTaskWalkSiteEnded18, status)
+		}
+	}
+}
+
+// villagerAtWaitNap33 ticks the agents that rest at Wait(nap).
+func villagerAtWaitNap33(c *btimpl.Crowd) {
+	w, now := btimpl.World[*world](c), c.Now
+	for _, i := range c.List {
+		c.Position = i
+		s := btimpl.StateAt[villagerState](c, i)
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+		} else if w.knows(i, int(5)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+		} else if w.knows(i, int(5)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+		} else if !w.knows(i, int(5)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
 		} else if w.far(i) {
-			villagerResume(c, i, villagerFromWhenFarYes33, 0)
+			villagerResume(c, i, villagerFromWhenFarYes18, 0)
+		} else if !w.tired(i) {
+			villagerResume(c, i, villagerFromWhenTiredNo18, 0)
+		} else if now >= s.deadline.Get() {
+			villagerResume(c, i, villagerFromWaitNap18, 0)
+		}
+	}
+}
+
+// villagerAtWork33 ticks the agents that rest at task(work(site)).
+func villagerAtWork33(c *btimpl.Crowd) {
+	w := btimpl.World[*world](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.wants(i, 0) {
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
+		} else if w.wants(i, 1) {
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
+		} else if w.wants(i, 2) {
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
+		} else if w.wants(i, 3) {
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
+		} else if w.wants(i, 4) {
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
+		} else if w.knows(i, int(5)*sites+0) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
+		} else if w.knows(i, int(5)*sites+1) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes27, 0)
+		} else if !w.knows(i, int(5)*sites+2) {
+			villagerResume(c, i, villagerFromWhenKnowsGoalSitesNo28, 0)
+		} else if w.blocked(i) {
+			villagerResume(c, i, villagerFromWhenBlockedYes18, 0)
+		} else if w.far(i) {
+			villagerResume(c, i, villagerFromWhenFarYes18, 0)
 		} else if w.tired(i) {
-			villagerResume(c, i, villagerFromWhenTiredYes33, 0)
+			villagerResume(c, i, villagerFromWhenTiredYes18, 0)
 		} else if status := w.work(i, int(5)*sites+2); status != bt.Running {
-			villagerResume(c, i, villagerFromTaskWorkSiteEnded33, status)
+			villagerResume(c, i, villagerFromTaskWorkSiteEnded18, status)
 		}
 	}
 }
@@ -15350,15 +13815,15 @@ func villagerAtDetour34(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15381,15 +13846,15 @@ func villagerAtWalk34(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15415,15 +13880,15 @@ func villagerAtWaitNap34(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15450,15 +13915,15 @@ func villagerAtWork34(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15485,15 +13950,15 @@ func villagerAtDetour35(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15518,15 +13983,15 @@ func villagerAtWalk35(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15554,15 +14019,15 @@ func villagerAtWaitNap35(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15591,15 +14056,15 @@ func villagerAtWork35(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15628,15 +14093,15 @@ func villagerAtDetour36(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15661,15 +14126,15 @@ func villagerAtWalk36(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15697,15 +14162,15 @@ func villagerAtWaitNap36(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[villagerState](c, i)
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15734,15 +14199,15 @@ func villagerAtWork36(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if w.wants(i, 0) {
-			villagerResume(c, i, villagerFromWhenWants0Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants0Yes, 0)
 		} else if w.wants(i, 1) {
-			villagerResume(c, i, villagerFromWhenWants1Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants1Yes, 0)
 		} else if w.wants(i, 2) {
-			villagerResume(c, i, villagerFromWhenWants2Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants2Yes, 0)
 		} else if w.wants(i, 3) {
-			villagerResume(c, i, villagerFromWhenWants3Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants3Yes, 0)
 		} else if w.wants(i, 4) {
-			villagerResume(c, i, villagerFromWhenWants4Yes, bt.Failure)
+			villagerResume(c, i, villagerFromWhenWants4Yes, 0)
 		} else if w.knows(i, int(5)*sites+0) {
 			villagerResume(c, i, villagerFromWhenKnowsGoalSitesYes26, 0)
 		} else if w.knows(i, int(5)*sites+1) {
@@ -15934,12 +14399,68 @@ func (villagerProgram) Tick(r *btimpl.Run, state btimpl.State, w *world, i int, 
 func (villagerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *world, i int, now time.Duration) bt.Status {
 	s := (*villagerState)(state)
 	var status bt.Status
-	status = s.windDownSelect(r, w, i, now)
+	// Select
+	if villagerSelectDetour <= s.at && s.at <= villagerWork6 {
+		status = s.windDownPursue0(r, w, i, now)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelect
+		if w.wants(i, 0) {
+			s.out3 |= 1
+		}
+	} else if villagerSelectDetour8 <= s.at && s.at <= villagerWork12 {
+		status = s.windDownPursue1(r, w, i, now)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelect
+		if w.wants(i, 1) {
+			s.out3 |= 2
+		}
+	} else if villagerSelectDetour15 <= s.at && s.at <= villagerWork18 {
+		status = s.windDownPursue2(r, w, i, now)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelect
+		if w.wants(i, 2) {
+			s.out3 |= 4
+		}
+	} else if villagerSelectDetour22 <= s.at && s.at <= villagerWork24 {
+		status = s.windDownPursue3(r, w, i, now)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelect
+		if w.wants(i, 3) {
+			s.out3 |= 8
+		}
+	} else if villagerSelectDetour29 <= s.at && s.at <= villagerWork30 {
+		status = s.windDownPursue4(r, w, i, now)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelect
+		if w.wants(i, 4) {
+			s.out3 |= 16
+		}
+	} else if villagerSelectDetour36 <= s.at && s.at <= villagerWork36 {
+		status = s.windDownPursue5(r, w, i, now)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = villagerSelect
+		s.out3 |= 32
+	}
+	return r.Running(villagerSelect)
+atSelect:
+	r.Count(villagerSelect, status)
 	if status == bt.Running {
 		return bt.Running
 	}
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -16259,5 +14780,5 @@ var villagerShape = btimpl.Shape{
 		villagerWake36:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap36},
 		villagerWork36:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"wide.bt"}, Nodes: "3 4 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 5 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 6 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 7 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 8 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 9 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29", Calls: "500:337 2:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:332 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:331 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:328 2:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:323 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:322 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:319 2:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:314 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:313 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:310 2:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:305 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:304 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:301 2:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:296 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:295 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:292 2:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:287 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:286 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:281 2:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:276 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:275 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:272 2:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:267 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:266 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:263 2:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:258 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:257 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:254 2:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:249 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:248 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:245 2:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:240 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:239 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:236 2:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:231 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:230 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:225 2:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:220 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:219 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:216 2:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:211 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:210 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:207 2:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:202 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:201 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:198 2:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:193 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:192 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:189 2:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:184 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:183 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:180 2:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 13:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 12:175 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:174 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:169 2:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:164 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:163 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:160 2:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:155 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:154 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:151 2:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:146 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:145 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:142 2:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:137 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:136 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:133 2:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 13:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 12:128 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:127 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:124 2:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 13:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 12:119 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 11:118 2:-118 2:-116 2:-114 2:-58 2:-2 11:113 2:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:108 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:107 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:104 2:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:99 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:98 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:95 2:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:90 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:89 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:86 2:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 13:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 12:81 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:80 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:77 2:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 13:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 12:72 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 11:71 2:-71 2:-69 2:-60 2:-58 2:-2 11:68 2:-64 2:-63 2:-62 2:-60 2:-58 2:-2 13:-64 2:-63 2:-62 2:-60 2:-58 2:-2 12:63 2:-63 2:-62 2:-60 2:-58 2:-2 11:62 2:-62 2:-60 2:-58 2:-2 11:57 2:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:52 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:51 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:48 2:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:43 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:42 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:39 2:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 13:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 12:34 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:33 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:30 2:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 13:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 12:25 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 11:24 2:-24 2:-22 2:-13 2:-4 2:-2 11:21 2:-17 2:-16 2:-15 2:-13 2:-4 2:-2 13:-17 2:-16 2:-15 2:-13 2:-4 2:-2 12:16 2:-16 2:-15 2:-13 2:-4 2:-2 11:15 2:-15 2:-13 2:-4 2:-2 11:12 2:-8 2:-7 2:-6 2:-4 2:-2 13:-8 2:-7 2:-6 2:-4 2:-2 12:7 2:-7 2:-6 2:-4 2:-2 11:6 2:-6 2:-4 2:-2 104:337 22:-332 14:332 6:-331 14:331 29:328 22:-323 14:323 6:-322 14:322 29:319 22:-314 14:314 6:-313 14:313 29:281 22:-276 14:276 6:-275 14:275 29:272 22:-267 14:267 6:-266 14:266 29:263 22:-258 14:258 6:-257 14:257 29:225 22:-220 14:220 6:-219 14:219 29:216 22:-211 14:211 6:-210 14:210 29:207 22:-202 14:202 6:-201 14:201 29:169 22:-164 14:164 6:-163 14:163 29:160 22:-155 14:155 6:-154 14:154 29:151 22:-146 14:146 6:-145 14:145 29:113 22:-108 14:108 6:-107 14:107 29:104 22:-99 14:99 6:-98 14:98 29:95 22:-90 14:90 6:-89 14:89 13:-332 11:-323 11:-314 11:-305 11:-276 11:-267 11:-258 11:-249 11:-220 11:-211 11:-202 11:-193 11:-164 11:-155 11:-146 11:-137 11:-108 11:-99 11:-90 11:-81 11:-52 11:-43 11:-34 11:-25 27:310 22:-305 14:305 6:-304 14:304 25:-320 10:-311 28:301 22:-296 14:296 6:-295 14:295 26:292 22:-287 14:287 6:-286 14:286 32:254 22:-249 14:249 6:-248 14:248 25:-264 10:-255 28:245 22:-240 14:240 6:-239 14:239 26:236 22:-231 14:231 6:-230 14:230 32:198 22:-193 14:193 6:-192 14:192 25:-208 10:-199 28:189 22:-184 14:184 6:-183 14:183 26:180 22:-175 14:175 6:-174 14:174 32:142 22:-137 14:137 6:-136 14:136 25:-152 10:-143 28:133 22:-128 14:128 6:-127 14:127 26:124 22:-119 14:119 6:-118 14:118 32:86 22:-81 14:81 6:-80 14:80 25:-96 10:-87 28:77 22:-72 14:72 6:-71 14:71 26:68 22:-63 14:63 6:-62 14:62 32:57 22:-52 14:52 6:-51 14:51 29:48 22:-43 14:43 6:-42 14:42 29:39 22:-34 14:34 6:-33 14:33 13:-320 7:-311 5:-302 5:-293 32:337 8:336 11:334 10:-333 9:-332 16:332 8:-332 9:-331 16:331 8:-331 59:328 8:327 11:325 10:-324 9:-323 16:323 8:-323 9:-322 16:322 8:-322 59:319 8:318 11:316 10:-315 9:-314 16:314 8:-314 9:-313 16:313 8:-313 59:310 8:309 11:307 10:-306 9:-305 16:305 8:-305 9:-304 16:304 8:-304 36:-296 11:-287 11:-264 7:-255 5:-246 5:-237 32:281 8:280 11:278 10:-277 9:-276 16:276 8:-276 9:-275 16:275 8:-275 59:272 8:271 11:269 10:-268 9:-267 16:267 8:-267 9:-266 16:266 8:-266 59:263 8:262 11:260 10:-259 9:-258 16:258 8:-258 9:-257 16:257 8:-257 59:254 8:253 11:251 10:-250 9:-249 16:249 8:-249 9:-248 16:248 8:-248 36:-240 11:-231 11:-208 7:-199 5:-190 5:-181 32:225 8:224 11:222 10:-221 9:-220 16:220 8:-220 9:-219 16:219 8:-219 59:216 8:215 11:213 10:-212 9:-211 16:211 8:-211 9:-210 16:210 8:-210 59:207 8:206 11:204 10:-203 9:-202 16:202 8:-202 9:-201 16:201 8:-201 59:198 8:197 11:195 10:-194 9:-193 16:193 8:-193 9:-192 16:192 8:-192 36:-184 11:-175 11:-152 7:-143 5:-134 5:-125 32:169 8:168 11:166 10:-165 9:-164 16:164 8:-164 9:-163 16:163 8:-163 59:160 8:159 11:157 10:-156 9:-155 16:155 8:-155 9:-154 16:154 8:-154 59:151 8:150 11:148 10:-147 9:-146 16:146 8:-146 9:-145 16:145 8:-145 59:142 8:141 11:139 10:-138 9:-137 16:137 8:-137 9:-136 16:136 8:-136 36:-128 11:-119 11:-96 7:-87 5:-78 5:-69 32:113 8:112 11:110 10:-109 9:-108 16:108 8:-108 9:-107 16:107 8:-107 59:104 8:103 11:101 10:-100 9:-99 16:99 8:-99 9:-98 16:98 8:-98 59:95 8:94 11:92 10:-91 9:-90 16:90 8:-90 9:-89 16:89 8:-89 59:86 8:85 11:83 10:-82 9:-81 16:81 8:-81 9:-80 16:80 8:-80 36:-72 11:-63 11:-40 7:-31 5:-22 5:-13 32:57 8:56 11:54 10:-53 9:-52 16:52 8:-52 9:-51 16:51 8:-51 59:48 8:47 11:45 10:-44 9:-43 16:43 8:-43 9:-42 16:42 8:-42 59:39 8:38 11:36 10:-35 9:-34 16:34 8:-34 9:-33 16:33 8:-33 59:30 8:29 11:27 10:-26 9:-25 16:25 8:-25 9:-24 16:24 8:-24 36:-16 11:-7 15:-2 22:-40 10:-31 25:30 19:-25 13:25 6:-24 13:24 24:21 19:-16 13:16 6:-15 13:15 24:12 19:-7 13:7 6:-6 13:6 24:-226 10:-170 10:-114 10:-58 17:-226 7:-170 5:-114 5:-58 38:-320 16:-320 9:-311 16:-311 9:-302 16:-302 9:-293 27:301 8:300 11:298 10:-297 9:-296 16:296 8:-296 9:-295 16:295 8:-295 13:-293 9:-284 27:292 8:291 11:289 10:-288 9:-287 16:287 8:-287 9:-286 16:286 8:-286 13:-284 113:-264 16:-264 9:-255 16:-255 9:-246 16:-246 9:-237 27:245 8:244 11:242 10:-241 9:-240 16:240 8:-240 9:-239 16:239 8:-239 13:-237 9:-228 27:236 8:235 11:233 10:-232 9:-231 16:231 8:-231 9:-230 16:230 8:-230 13:-228 113:-208 16:-208 9:-199 16:-199 9:-190 16:-190 9:-181 27:189 8:188 11:186 10:-185 9:-184 16:184 8:-184 9:-183 16:183 8:-183 13:-181 9:-172 27:180 8:179 11:177 10:-176 9:-175 16:175 8:-175 9:-174 16:174 8:-174 13:-172 113:-152 16:-152 9:-143 16:-143 9:-134 16:-134 9:-125 27:133 8:132 11:130 10:-129 9:-128 16:128 8:-128 9:-127 16:127 8:-127 13:-125 9:-116 27:124 8:123 11:121 10:-120 9:-119 16:119 8:-119 9:-118 16:118 8:-118 13:-116 113:-96 16:-96 9:-87 16:-87 9:-78 16:-78 9:-69 27:77 8:76 11:74 10:-73 9:-72 16:72 8:-72 9:-71 16:71 8:-71 13:-69 9:-60 27:68 8:67 11:65 10:-64 9:-63 16:63 8:-63 9:-62 16:62 8:-62 13:-60 113:-40 16:-40 9:-31 16:-31 9:-22 16:-22 9:-13 27:21 8:20 11:18 10:-17 9:-16 16:16 8:-16 9:-15 16:15 8:-15 13:-13 9:-4 27:12 8:11 11:9 10:-8 9:-7 16:7 8:-7 9:-6 16:6 8:-6 13:-4 115:-226 16:-226 9:-170 16:-170 9:-114 16:-114 9:-58 16:-58 9:-2 16:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"wide.bt"}, Nodes: "3 4 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 5 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 6 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 7 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 8 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 9 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29", Calls: "338:-226 9:-170 9:-114 9:-58 9:-2 182:337 2:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:332 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:331 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:328 2:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:323 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:322 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:319 2:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:314 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:313 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:310 2:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:305 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:304 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:301 2:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:296 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:295 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:292 2:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:287 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:286 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:281 2:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:276 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:275 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:272 2:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:267 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:266 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:263 2:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:258 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:257 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:254 2:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:249 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:248 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:245 2:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:240 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:239 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:236 2:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:231 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:230 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:225 2:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:220 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:219 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:216 2:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:211 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:210 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:207 2:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:202 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:201 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:198 2:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:193 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:192 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:189 2:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:184 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:183 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:180 2:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 13:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 12:175 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:174 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:169 2:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:164 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:163 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:160 2:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:155 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:154 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:151 2:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:146 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:145 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:142 2:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:137 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:136 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:133 2:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 13:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 12:128 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:127 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:124 2:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 13:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 12:119 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 11:118 2:-118 2:-116 2:-114 2:-58 2:-2 11:113 2:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:108 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:107 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:104 2:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:99 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:98 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:95 2:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:90 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:89 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:86 2:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 13:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 12:81 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:80 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:77 2:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 13:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 12:72 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 11:71 2:-71 2:-69 2:-60 2:-58 2:-2 11:68 2:-64 2:-63 2:-62 2:-60 2:-58 2:-2 13:-64 2:-63 2:-62 2:-60 2:-58 2:-2 12:63 2:-63 2:-62 2:-60 2:-58 2:-2 11:62 2:-62 2:-60 2:-58 2:-2 11:57 2:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:52 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:51 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:48 2:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:43 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:42 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:39 2:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 13:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 12:34 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:33 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:30 2:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 13:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 12:25 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 11:24 2:-24 2:-22 2:-13 2:-4 2:-2 11:21 2:-17 2:-16 2:-15 2:-13 2:-4 2:-2 13:-17 2:-16 2:-15 2:-13 2:-4 2:-2 12:16 2:-16 2:-15 2:-13 2:-4 2:-2 11:15 2:-15 2:-13 2:-4 2:-2 11:12 2:-8 2:-7 2:-6 2:-4 2:-2 13:-8 2:-7 2:-6 2:-4 2:-2 12:7 2:-7 2:-6 2:-4 2:-2 11:6 2:-6 2:-4 2:-2 76:-332 8:-323 8:-314 8:-276 8:-267 8:-258 8:-220 8:-211 8:-202 8:-164 8:-155 8:-146 8:-108 8:-99 8:-90 8:-52 8:-43 8:-34 21:337 22:-332 9:332 5:-331 9:331 26:328 22:-323 9:323 5:-322 9:322 26:281 22:-276 9:276 5:-275 9:275 26:272 22:-267 9:267 5:-266 9:266 26:225 22:-220 9:220 5:-219 9:219 26:216 22:-211 9:211 5:-210 9:210 26:169 22:-164 9:164 5:-163 9:163 26:160 22:-155 9:155 5:-154 9:154 26:113 22:-108 9:108 5:-107 9:107 26:104 22:-99 9:99 5:-98 9:98 26:57 22:-52 9:52 5:-51 9:51 26:48 22:-43 9:43 5:-42 9:42 13:-320 3:-311 3:-302 3:-293 29:337 8:336 11:334 10:-333 8:-332 11:332 8:-332 8:-331 11:331 8:-331 57:328 8:327 11:325 10:-324 8:-323 11:323 8:-323 8:-322 11:322 8:-322 57:319 8:318 11:316 10:-315 8:-314 11:314 8:-314 8:-313 11:313 8:-313 36:-305 8:-296 8:-287 8:-264 3:-255 3:-246 3:-237 29:281 8:280 11:278 10:-277 8:-276 11:276 8:-276 8:-275 11:275 8:-275 57:272 8:271 11:269 10:-268 8:-267 11:267 8:-267 8:-266 11:266 8:-266 57:263 8:262 11:260 10:-259 8:-258 11:258 8:-258 8:-257 11:257 8:-257 36:-249 8:-240 8:-231 8:-208 3:-199 3:-190 3:-181 29:225 8:224 11:222 10:-221 8:-220 11:220 8:-220 8:-219 11:219 8:-219 57:216 8:215 11:213 10:-212 8:-211 11:211 8:-211 8:-210 11:210 8:-210 57:207 8:206 11:204 10:-203 8:-202 11:202 8:-202 8:-201 11:201 8:-201 36:-193 8:-184 8:-175 8:-152 3:-143 3:-134 3:-125 29:169 8:168 11:166 10:-165 8:-164 11:164 8:-164 8:-163 11:163 8:-163 57:160 8:159 11:157 10:-156 8:-155 11:155 8:-155 8:-154 11:154 8:-154 57:151 8:150 11:148 10:-147 8:-146 11:146 8:-146 8:-145 11:145 8:-145 36:-137 8:-128 8:-119 8:-96 3:-87 3:-78 3:-69 29:113 8:112 11:110 10:-109 8:-108 11:108 8:-108 8:-107 11:107 8:-107 57:104 8:103 11:101 10:-100 8:-99 11:99 8:-99 8:-98 11:98 8:-98 57:95 8:94 11:92 10:-91 8:-90 11:90 8:-90 8:-89 11:89 8:-89 36:-81 8:-72 8:-63 8:-40 3:-31 3:-22 3:-13 29:57 8:56 11:54 10:-53 8:-52 11:52 8:-52 8:-51 11:51 8:-51 57:48 8:47 11:45 10:-44 8:-43 11:43 8:-43 8:-42 11:42 8:-42 57:39 8:38 11:36 10:-35 8:-34 11:34 8:-34 8:-33 11:33 8:-33 36:-25 8:-16 8:-7 21:319 22:-314 9:314 5:-313 9:313 22:-320 25:310 22:-305 9:305 5:-304 9:304 23:301 22:-296 9:296 5:-295 9:295 23:292 22:-287 9:287 5:-286 9:286 29:263 22:-258 9:258 5:-257 9:257 22:-264 25:254 22:-249 9:249 5:-248 9:248 23:245 22:-240 9:240 5:-239 9:239 23:236 22:-231 9:231 5:-230 9:230 29:207 22:-202 9:202 5:-201 9:201 22:-208 25:198 22:-193 9:193 5:-192 9:192 23:189 22:-184 9:184 5:-183 9:183 23:180 22:-175 9:175 5:-174 9:174 29:151 22:-146 9:146 5:-145 9:145 22:-152 25:142 22:-137 9:137 5:-136 9:136 23:133 22:-128 9:128 5:-127 9:127 23:124 22:-119 9:119 5:-118 9:118 29:95 22:-90 9:90 5:-89 9:89 22:-96 25:86 22:-81 9:81 5:-80 9:80 23:77 22:-72 9:72 5:-71 9:71 23:68 22:-63 9:63 5:-62 9:62 29:39 22:-34 9:34 5:-33 9:33 22:-40 25:30 22:-25 9:25 5:-24 9:24 23:21 22:-16 9:16 5:-15 9:15 23:12 22:-7 9:7 5:-6 9:6 16:-226 3:-170 3:-114 3:-58 35:-320 13:-320 8:-311 13:-311 8:-302 25:310 8:309 11:307 10:-306 8:-305 11:305 8:-305 8:-304 11:304 8:-304 13:-302 8:-293 25:301 8:300 11:298 10:-297 8:-296 11:296 8:-296 8:-295 11:295 8:-295 13:-293 8:-284 25:292 8:291 11:289 10:-288 8:-287 11:287 8:-287 8:-286 11:286 8:-286 13:-284 129:-264 13:-264 8:-255 13:-255 8:-246 25:254 8:253 11:251 10:-250 8:-249 11:249 8:-249 8:-248 11:248 8:-248 13:-246 8:-237 25:245 8:244 11:242 10:-241 8:-240 11:240 8:-240 8:-239 11:239 8:-239 13:-237 8:-228 25:236 8:235 11:233 10:-232 8:-231 11:231 8:-231 8:-230 11:230 8:-230 13:-228 129:-208 13:-208 8:-199 13:-199 8:-190 25:198 8:197 11:195 10:-194 8:-193 11:193 8:-193 8:-192 11:192 8:-192 13:-190 8:-181 25:189 8:188 11:186 10:-185 8:-184 11:184 8:-184 8:-183 11:183 8:-183 13:-181 8:-172 25:180 8:179 11:177 10:-176 8:-175 11:175 8:-175 8:-174 11:174 8:-174 13:-172 129:-152 13:-152 8:-143 13:-143 8:-134 25:142 8:141 11:139 10:-138 8:-137 11:137 8:-137 8:-136 11:136 8:-136 13:-134 8:-125 25:133 8:132 11:130 10:-129 8:-128 11:128 8:-128 8:-127 11:127 8:-127 13:-125 8:-116 25:124 8:123 11:121 10:-120 8:-119 11:119 8:-119 8:-118 11:118 8:-118 13:-116 129:-96 13:-96 8:-87 13:-87 8:-78 25:86 8:85 11:83 10:-82 8:-81 11:81 8:-81 8:-80 11:80 8:-80 13:-78 8:-69 25:77 8:76 11:74 10:-73 8:-72 11:72 8:-72 8:-71 11:71 8:-71 13:-69 8:-60 25:68 8:67 11:65 10:-64 8:-63 11:63 8:-63 8:-62 11:62 8:-62 13:-60 129:-40 13:-40 8:-31 13:-31 8:-22 25:30 8:29 11:27 10:-26 8:-25 11:25 8:-25 8:-24 11:24 8:-24 13:-22 8:-13 25:21 8:20 11:18 10:-17 8:-16 11:16 8:-16 8:-15 11:15 8:-15 13:-13 8:-4 25:12 8:11 11:9 10:-8 8:-7 11:7 8:-7 8:-6 11:6 8:-6 13:-4 130:-226 13:-226 8:-170 13:-170 8:-114 13:-114 8:-58 13:-58 8:-2 13:-2", Here: func() {}},
 }

@@ -134,7 +134,7 @@ const (
 	OutcomeOf    Func = "Outcome" // a conversion
 	NewTask      Func = "NewTask"
 	NewChildren  Func = "NewChildren"
-	BadStatus    Func = "BadStatus"
+	Checked    Func = "Checked"
 	BadAmount    Func = "BadAmount"
 	NoScore      Func = "NoScore"
 	AsWritten    Func = "AsWritten"

@@ -132,12 +132,12 @@ func (t *userTask) tick(extra ir.Expr, beforeEnd []ir.Stmt) []ir.Stmt {
 	if t.value != nil {
 		leaf.Method, leaf.Value = ir.Tick, t.value
 	}
-	call, invalid := t.call(status, leaf, fail), and(not(is(bt.Success)), not(is(bt.Failure)))
+	call, check := t.call(status, leaf, fail), set(status, apply(ir.Checked, ir.TheRun, place(t.id), ir.TheAgent, status))
 	if t.value != nil && t.Arg.Struct.Job {
-		call, invalid = set(status, apply(ir.PollJob, t.value, extra)), no
+		call, check = set(status, apply(ir.PollJob, t.value, extra)), nil
 	}
 	return block(call, ifElse(is(bt.Running), t.rest, block(
-		when(invalid, t.report(ir.BadStatus, t.Arg), fail),
+		check,
 		t.halt.clear(),
 		beforeEnd,
 		t.end(apply(ir.OutcomeOf, status)),

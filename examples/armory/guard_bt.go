@@ -121,21 +121,12 @@ const (
 const (
 	guardFromWhenSeesOgrePluggedWeaponYes = iota + 1
 	guardFromSocketWeaponYes
-	guardFromSocketWeapon
-	guardFromSocketWeapon2
 	guardFromSocketWeaponEnded
-	guardFromWhenSeesOgrePluggedWeapon
 	guardFromWhenSeesOgrePluggedWeaponNo
 	guardFromWhenSeesOgreYes
-	guardFromTaskWalkToRack
 	guardFromTaskWalkToRackEnded
-	guardFromActAskForArms
-	guardFromWhenSeesOgre
 	guardFromWhenSeesOgreNo
-	guardFromWhenSeesOgreFailed
 	guardFromCustomAlternateEnded
-	guardFromWhenSeesOgre2
-	guardFromWhenSeesOgre3
 )
 
 // guardLocals is what a tick needs at an entry, beside the state.
@@ -150,64 +141,44 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, 
 		goto atWhenSeesOgrePluggedWeaponYes
 	case guardFromSocketWeaponYes:
 		goto atSocketWeaponYes
-	case guardFromSocketWeapon:
-		goto atSocketWeapon
-	case guardFromSocketWeapon2:
-		goto atSocketWeapon2
 	case guardFromSocketWeaponEnded:
 		goto atSocketWeaponEnded
-	case guardFromWhenSeesOgrePluggedWeapon:
-		goto atWhenSeesOgrePluggedWeapon
 	case guardFromWhenSeesOgrePluggedWeaponNo:
 		goto atWhenSeesOgrePluggedWeaponNo
 	case guardFromWhenSeesOgreYes:
 		goto atWhenSeesOgreYes
-	case guardFromTaskWalkToRack:
-		goto atTaskWalkToRack
 	case guardFromTaskWalkToRackEnded:
 		goto atTaskWalkToRackEnded
-	case guardFromActAskForArms:
-		goto atActAskForArms
-	case guardFromWhenSeesOgre:
-		goto atWhenSeesOgre
 	case guardFromWhenSeesOgreNo:
 		goto atWhenSeesOgreNo
-	case guardFromWhenSeesOgreFailed:
-		goto atWhenSeesOgreFailed
 	case guardFromCustomAlternateEnded:
 		goto atCustomAlternateEnded
-	case guardFromWhenSeesOgre2:
-		goto atWhenSeesOgre2
-	case guardFromWhenSeesOgre3:
-		goto atWhenSeesOgre3
 	}
 	// Select
-	if guardSelect <= s.at && s.at <= guardCustomSetOut {
-		status = bt.Failure
-		l.held = false
-	} else {
+	if s.at < guardSelect || s.at > guardCustomSetOut {
 		s.out = 0
-		status = bt.Failure
-		l.held = false
 	}
 	// when(seesOgre && plugged(Weapon))
-	if !(w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon")) {
+	if !w.seesOgre(agent) || !btimpl.Plugged(r, &s.plugs, "Weapon") {
 		goto atWhenSeesOgrePluggedWeaponNo
 	}
 atWhenSeesOgrePluggedWeaponYes:
 	if s.out&1 != 0 {
-		goto atWhenSeesOgre4
+		l.held = false
+		goto atWhenSeesOgre
 	}
-	if guardWalk <= s.at && s.at <= guardCustomSetOut {
+	if s.at < guardWalk || s.at > guardCustomSetOut {
+		l.held = false
+	} else {
 		status = s.stopSelect(r, l, w, agent, now)
 		if status == bt.Running {
 			l.held = true
 		} else {
 			s.at = 0
+			l.held = false
 		}
 	}
 	// Socket(Weapon)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
 		goto atSocketWeapon
 	}
@@ -215,65 +186,45 @@ atSocketWeaponYes:
 	if s.at == guardSocketWeapon {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, w, agent, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketWeapon3
-					}
-					goto atSocketWeapon4
-				}
-			}
+		} else if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketWeapon4
+				goto atSocketWeaponRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, w, agent, now)
-			status = bt.Failure
 		}
 	}
-atSocketWeapon3:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
-	if status == bt.Running {
-		goto atSocketWeapon4
-	}
 atSocketWeapon:
-	status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, false); status != bt.Running {
 		goto atSocketWeaponEnded
 	}
-atSocketWeapon2:
 	s.at = guardSocketWeapon
-atSocketWeapon4:
+atSocketWeaponRunning:
 	r.Count(guardSocketWeapon, bt.Running)
-	goto atWhenSeesOgre2
+	goto atSelect
 atSocketWeaponEnded:
 	r.Count(guardSocketWeapon, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenSeesOgre4
-		}
-		goto atWhenSeesOgre2
+		goto atSelect
 	}
-atWhenSeesOgrePluggedWeapon:
 	s.at = 0
-	if !(w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon")) {
-		goto atWhenSeesOgre4
+	if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
+		s.out |= 1
 	}
-	s.out |= 1
-	goto atWhenSeesOgre4
+	goto atWhenSeesOgre
 atWhenSeesOgrePluggedWeaponNo:
 	s.out &^= 1
-	if s.at == guardSocketWeapon {
+	if s.at != guardSocketWeapon {
+		l.held = false
+	} else {
 		status = s.stopSelect(r, l, w, agent, now)
 		if status == bt.Running {
-			goto atWhenSeesOgre5
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
+		l.held = false
 	}
-atWhenSeesOgre4:
+atWhenSeesOgre:
 	// when(seesOgre)
 	if !w.seesOgre(agent) {
 		goto atWhenSeesOgreNo
@@ -304,53 +255,41 @@ atWhenSeesOgreYes:
 		s.started.Set(now)
 		s.walk = walk{to: rack}
 	}
-	status = btimpl.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), s.at != guardWalk, false))
-	if status != bt.Running {
-		goto atTaskWalkToRackEnded
+	if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.started.Get(), s.at != guardWalk, false)); status == bt.Running {
+		s.at = guardWalk
+		r.CountUp(guardWalk, guardSequenceSay, bt.Running)
+		goto atSelect
 	}
-atTaskWalkToRack:
-	s.at = guardWalk
-	r.CountUp(guardWalk, guardSequenceSay, bt.Running)
-	goto atWhenSeesOgre2
 atTaskWalkToRackEnded:
 	s.walk = walk{}
 	r.Count(guardWalk, status)
 	if status != bt.Success {
-		r.Count(guardSequenceSay, status)
-		if status == bt.Failure {
-			goto atWhenSeesOgre
+		r.Count(guardSequenceSay, bt.Failure)
+		s.at = 0
+		if w.seesOgre(agent) {
+			s.out |= 2
 		}
-		if status == bt.Failure {
-			goto atWhenSeesOgreFailed
-		}
-		goto atWhenSeesOgre2
+		goto atWhenSeesOgreFailed
 	}
 atActAskForArms:
 	// act(askForArms)
-	status = bt.Success
 	w.askForArms(agent)
 	r.CountUp(guardAskForArms, guardSequenceSay, bt.Success)
-	goto atWhenSeesOgre2
-atWhenSeesOgre:
-	s.at = 0
-	if !w.seesOgre(agent) {
-		goto atWhenSeesOgreFailed
-	}
-	s.out |= 2
-	goto atWhenSeesOgreFailed
+	status = bt.Success
+	goto atSelect
 atWhenSeesOgreNo:
 	s.out &^= 2
 	if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
 		status = s.stopSelect(r, l, w, agent, now)
 		if status == bt.Running {
-			goto atWhenSeesOgre5
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenSeesOgreFailed:
 	if s.out&4 != 0 {
-		goto atWhenSeesOgre2
+		status = bt.Failure
+		goto atSelect
 	}
 	// Custom(alternate{})
 	if s.at != guardCustomSetOut {
@@ -360,30 +299,20 @@ atWhenSeesOgreFailed:
 		s.alternate = alternate{}
 		s.hooksDue |= 1
 	}
-	status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != guardCustomSetOut, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
+	if status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), s.at != guardCustomSetOut, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
 		return s.childrenCustomSetOut(r, l, w, agent, now, op, child)
-	}))
-	if status == bt.Running {
+	})); status == bt.Running {
 		s.at = guardCustomSetOut
 		r.Count(guardCustomSetOut, bt.Running)
-		goto atWhenSeesOgre2
+		goto atSelect
 	}
 atCustomAlternateEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, guardCustomSetOut, agent)
-			status = bt.Failure
-		}
+	status = btimpl.Checked(r, guardCustomSetOut, agent, status)
+	if guardWalk2 <= s.at2 && s.at2 <= guardWait1s && s.at2 == guardWalk2 {
+		s.walk = walk{}
 	}
-	if guardWalk2 <= s.at2 && s.at2 <= guardWait1s {
-		if s.at2 == guardWalk2 {
-			s.walk = walk{}
-		}
-	}
-	if guardWalk3 <= s.at3 && s.at3 <= guardWait1s2 {
-		if s.at3 == guardWalk3 {
-			s.walk2 = walk{}
-		}
+	if guardWalk3 <= s.at3 && s.at3 <= guardWait1s2 && s.at3 == guardWalk3 {
+		s.walk2 = walk{}
 	}
 	s.hooksDue &^= 1
 	s.alternate.End(w, agent, bt.Outcome(status))
@@ -392,65 +321,56 @@ atCustomAlternateEnded:
 		s.at = 0
 		s.out |= 4
 	}
-atWhenSeesOgre2:
-	if l.held {
-		goto atWhenSeesOgre3
-	}
-	if status != bt.Running {
-		goto atWhenSeesOgre3
+atSelect:
+	if l.held || status != bt.Running {
+		r.Count(guardSelect, status)
+		if status == bt.Running {
+			return bt.Running
+		}
+		s.at = 0
+		return status
 	}
 	if s.out != 0 {
 		s.recheckSelect(r, l, w, agent, now)
 	}
-atWhenSeesOgre5:
+atSelectRunning:
 	return r.Running(guardSelect)
-atWhenSeesOgre3:
-	r.Count(guardSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-	s.at = 0
-	return status
 }
 
 // stopSelect stops the running branch of Select.
 func (s *guardState) stopSelect(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration) bt.Status {
 	var status bt.Status
-	if !s.holdsSocketWeapon() {
-		if s.at == guardSocketWeapon {
-			btimpl.CancelSocket(r, &s.socket, w, agent, now)
+	if s.holdsSocketWeapon() {
+		if s.at != guardSocketWeapon {
 			return bt.Failure
 		}
-		if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
-			if s.at != guardWalk {
-				return bt.Failure
-			}
-			s.walk = walk{}
-			return bt.Failure
-		}
-		if s.at != guardCustomSetOut {
-			return bt.Failure
-		}
-		s.cancelCustomSetOut(r, l, w, agent, now)
-		return bt.Failure
-	}
-	if s.at != guardSocketWeapon {
-		return bt.Failure
-	}
-	// Socket(Weapon)
-	status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true)
-	if status == bt.Running {
-		r.Count(guardSocketWeapon, bt.Running)
-	} else {
-		r.Count(guardSocketWeapon, status)
-		if status != bt.Running {
+		// Socket(Weapon)
+		if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true); status != bt.Running {
+			r.Count(guardSocketWeapon, status)
 			return status
 		}
+		r.Count(guardSocketWeapon, bt.Running)
+		if s.holdsSocketWeapon() {
+			return bt.Running
+		}
+		btimpl.CancelSocket(r, &s.socket, w, agent, now)
+		return bt.Failure
 	}
-	if s.holdsSocketWeapon() {
-		return bt.Running
+	if s.at == guardSocketWeapon {
+		btimpl.CancelSocket(r, &s.socket, w, agent, now)
+		return bt.Failure
 	}
-	btimpl.CancelSocket(r, &s.socket, w, agent, now)
+	if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
+		if s.at != guardWalk {
+			return bt.Failure
+		}
+		s.walk = walk{}
+		return bt.Failure
+	}
+	if s.at != guardCustomSetOut {
+		return bt.Failure
+	}
+	s.cancelCustomSetOut(r, l, w, agent, now)
 	return bt.Failure
 }
 
@@ -498,8 +418,7 @@ func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep
 				s.started.Set(now)
 				s.walk = walk{to: 0}
 			}
-			status = btimpl.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), s.at2 != guardWalk2, false))
-			if status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.started.Get(), s.at2 != guardWalk2, false)); status == bt.Running {
 				s.at2 = guardWalk2
 				r.CountUp(guardWalk2, guardPatrolTheWestWall, bt.Running)
 				return bt.Running
@@ -507,11 +426,8 @@ func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep
 			s.walk = walk{}
 			r.Count(guardWalk2, status)
 			if status != bt.Success {
-				r.Count(guardPatrolTheWestWall, status)
-				if status != bt.Running {
-					goto atNode
-				}
-				return bt.Running
+				r.Count(guardPatrolTheWestWall, bt.Failure)
+				goto atEnd
 			}
 		}
 		// Wait(1s)
@@ -523,9 +439,9 @@ func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep
 			r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Running)
 			return bt.Running
 		}
-		status = bt.Success
 		r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Success)
-	atNode:
+		status = bt.Success
+	atEnd:
 		s.at2 = 0
 		return status
 	}
@@ -572,8 +488,7 @@ func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep
 			s.started2.Set(now)
 			s.walk2 = walk{to: 8}
 		}
-		status = btimpl.PollJob(&s.walk2, bt.NewTask(now, s.started2.Get(), s.at3 != guardWalk3, false))
-		if status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.walk2), bt.NewTask(now, s.started2.Get(), s.at3 != guardWalk3, false)); status == bt.Running {
 			s.at3 = guardWalk3
 			r.CountUp(guardWalk3, guardPatrolTheEastWall, bt.Running)
 			return bt.Running
@@ -581,11 +496,8 @@ func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep
 		s.walk2 = walk{}
 		r.Count(guardWalk3, status)
 		if status != bt.Success {
-			r.Count(guardPatrolTheEastWall, status)
-			if status != bt.Running {
-				goto atNode2
-			}
-			return bt.Running
+			r.Count(guardPatrolTheEastWall, bt.Failure)
+			goto atEnd2
 		}
 	}
 	// Wait(1s)
@@ -597,19 +509,16 @@ func (s *guardState) childrenCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep
 		r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Running)
 		return bt.Running
 	}
-	status = bt.Success
 	r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Success)
-atNode2:
+	status = bt.Success
+atEnd2:
 	s.at3 = 0
 	return status
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *guardState) recheckSelect(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == guardSocketWeapon) {
-		return
-	}
-	if w.seesOgre(agent) {
+	if s.out&2 == 0 || s.at != guardSocketWeapon || w.seesOgre(agent) {
 		return
 	}
 	s.out &^= 2
@@ -651,38 +560,32 @@ func (s *guardState) childrenCustomSetOut2(r *btimpl.Run, l *guardLocals, w *kee
 		}
 		// @ patrol("the west wall", 0)
 		// Sequence
-		if s.at2 != guardWalk2 {
-			if s.at2 == guardWait1s {
-				// Wait(1s)
-				if now < s.deadline.Get() {
-					r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Running)
-					return bt.Running
-				}
-				status = bt.Success
-				r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Success)
-				goto atNode
-			}
-		} else {
+		if s.at2 == guardWalk2 {
 			// task(walk{to: end})
-			status = btimpl.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), false, false))
-			if status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 				r.CountUp(guardWalk2, guardPatrolTheWestWall, bt.Running)
 				return bt.Running
 			}
 			s.walk = walk{}
 			r.Count(guardWalk2, status)
 			if status != bt.Success {
-				r.Count(guardPatrolTheWestWall, status)
-				if status != bt.Running {
-					goto atNode
-				}
-				return bt.Running
+				r.Count(guardPatrolTheWestWall, bt.Failure)
+				goto atEnd
 			}
 			s.at2 = guardBeforeWait1s
+		} else if s.at2 == guardWait1s {
+			// Wait(1s)
+			if now < s.deadline.Get() {
+				r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Running)
+				return bt.Running
+			}
+			r.CountUp(guardWait1s, guardPatrolTheWestWall, bt.Success)
+			status = bt.Success
+			goto atEnd
 		}
 		r.Count(guardPatrolTheWestWall, bt.Running)
 		return bt.Running
-	atNode:
+	atEnd:
 		s.at2 = 0
 		return status
 	}
@@ -721,53 +624,43 @@ func (s *guardState) childrenCustomSetOut2(r *btimpl.Run, l *guardLocals, w *kee
 	}
 	// @ patrol("the east wall", 8)
 	// Sequence
-	if s.at3 != guardWalk3 {
-		if s.at3 == guardWait1s2 {
-			// Wait(1s)
-			if now < s.deadline2.Get() {
-				r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Running)
-				return bt.Running
-			}
-			status = bt.Success
-			r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Success)
-			goto atNode2
-		}
-	} else {
+	if s.at3 == guardWalk3 {
 		// task(walk{to: end})
-		status = btimpl.PollJob(&s.walk2, bt.NewTask(now, s.started2.Get(), false, false))
-		if status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.walk2), bt.NewTask(now, s.started2.Get(), false, false)); status == bt.Running {
 			r.CountUp(guardWalk3, guardPatrolTheEastWall, bt.Running)
 			return bt.Running
 		}
 		s.walk2 = walk{}
 		r.Count(guardWalk3, status)
 		if status != bt.Success {
-			r.Count(guardPatrolTheEastWall, status)
-			if status != bt.Running {
-				goto atNode2
-			}
-			return bt.Running
+			r.Count(guardPatrolTheEastWall, bt.Failure)
+			goto atEnd2
 		}
 		s.at3 = guardBeforeWait1s2
+	} else if s.at3 == guardWait1s2 {
+		// Wait(1s)
+		if now < s.deadline2.Get() {
+			r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Running)
+			return bt.Running
+		}
+		r.CountUp(guardWait1s2, guardPatrolTheEastWall, bt.Success)
+		status = bt.Success
+		goto atEnd2
 	}
 	r.Count(guardPatrolTheEastWall, bt.Running)
 	return bt.Running
-atNode2:
+atEnd2:
 	s.at3 = 0
 	return status
 }
 
 // cancelCustomSetOut cancels Custom(alternate{}).
 func (s *guardState) cancelCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep, agent *guard, now time.Duration) {
-	if guardWalk2 <= s.at2 && s.at2 <= guardWait1s {
-		if s.at2 == guardWalk2 {
-			s.walk = walk{}
-		}
+	if guardWalk2 <= s.at2 && s.at2 <= guardWait1s && s.at2 == guardWalk2 {
+		s.walk = walk{}
 	}
-	if guardWalk3 <= s.at3 && s.at3 <= guardWait1s2 {
-		if s.at3 == guardWalk3 {
-			s.walk2 = walk{}
-		}
+	if guardWalk3 <= s.at3 && s.at3 <= guardWait1s2 && s.at3 == guardWalk3 {
+		s.walk2 = walk{}
 	}
 	s.hooksDue &^= 1
 	s.alternate.End(w, agent, bt.Canceled)
@@ -780,79 +673,17 @@ func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	c.Done(i, s.tick(r, l, w, agent, now, from, status))
 }
 
-// guardAtSelect ticks the agents that rest at Select.
-func guardAtSelect(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
-		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
-		if !(w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon")) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponNo, bt.Failure)
-		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-			guardResume(c, i, guardFromSocketWeapon, 0)
-		} else {
-			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
-			if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, false); status == bt.Running {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-				guardResume(c, i, guardFromSocketWeapon2, bt.Running)
-			} else {
-				r.Count(guardSocketWeapon, status)
-				if status == bt.Failure {
-					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-					guardResume(c, i, guardFromWhenSeesOgrePluggedWeapon, bt.Failure)
-				} else if status != bt.Failure {
-					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-					guardResume(c, i, guardFromWhenSeesOgre2, status)
-				} else if !w.seesOgre(agent) {
-					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-					guardResume(c, i, guardFromWhenSeesOgreNo, bt.Failure)
-				} else {
-					w.say(agent, "runs to the rack")
-					r.Count(guardSay, bt.Success)
-					s.started.Set(now)
-					s.walk = walk{to: rack}
-					if status := btimpl.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
-						*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-						guardResume(c, i, guardFromTaskWalkToRack, bt.Running)
-					} else {
-						s.walk = walk{}
-						r.Count(guardWalk, status)
-						if status == bt.Success {
-							*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-							guardResume(c, i, guardFromActAskForArms, 0)
-						} else {
-							r.Count(guardSequenceSay, status)
-							if status == bt.Failure {
-								*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-								guardResume(c, i, guardFromWhenSeesOgre, bt.Failure)
-							} else if status == bt.Failure {
-								*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-								guardResume(c, i, guardFromWhenSeesOgreFailed, bt.Failure)
-							} else if status != bt.Running {
-								guardResume(c, i, guardFromWhenSeesOgre3, status)
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-}
-
 // guardAtSocketWeapon ticks the agents that rest at Socket(Weapon).
 func guardAtSocketWeapon(c *btimpl.Crowd) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
-		if !(w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon")) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponNo, bt.Failure)
+		if !w.seesOgre(agent) || !btimpl.Plugged(r, &s.plugs, "Weapon") {
+			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponNo, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-			guardResume(c, i, guardFromSocketWeaponYes, bt.Failure)
+			guardResume(c, i, guardFromSocketWeaponYes, 0)
 		} else if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, false); status != bt.Running {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
 			guardResume(c, i, guardFromSocketWeaponEnded, status)
@@ -867,12 +698,11 @@ func guardAtWalk(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
 		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponYes, bt.Failure)
+			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponYes, 0)
 		} else if !w.seesOgre(agent) {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-			guardResume(c, i, guardFromWhenSeesOgreNo, bt.Failure)
-		} else if status := btimpl.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+			guardResume(c, i, guardFromWhenSeesOgreNo, 0)
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
 			guardResume(c, i, guardFromTaskWalkToRackEnded, status)
 		}
@@ -886,11 +716,10 @@ func guardAtCustomSetOut(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*guard](c, i)
 		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponYes, bt.Failure)
+			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponYes, 0)
 		} else if w.seesOgre(agent) {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{held: false}
-			guardResume(c, i, guardFromWhenSeesOgreYes, bt.Failure)
+			guardResume(c, i, guardFromWhenSeesOgreYes, 0)
 		} else if status := s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
 			return s.childrenCustomSetOut(r, l, w, agent, now, op, child)
 		})); status != bt.Running {
@@ -902,7 +731,6 @@ func guardAtCustomSetOut(c *btimpl.Crowd) {
 
 // guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var guardRoutes = []btimpl.Route{
-	{Place: guardSelect, Loop: guardAtSelect},
 	{Place: guardSocketWeapon, Loop: guardAtSocketWeapon},
 	{Place: guardWalk, Loop: guardAtWalk},
 	{Place: guardCustomSetOut, Loop: guardAtCustomSetOut},
@@ -933,8 +761,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *
 	// Select
 	if s.at == guardSocketWeapon {
 		// Socket(Weapon)
-		status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true)
-		if status == bt.Running {
+		if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, agent, now, true); status == bt.Running {
 			return r.Running(guardSocketWeapon)
 		}
 		r.Count(guardSocketWeapon, status)
@@ -945,78 +772,56 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *
 		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
 			s.out |= 1
 		}
-	} else {
-		if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
-			// Sequence
-			if s.at == guardWalk {
-				// task(walk{to: rack})
-				status = btimpl.PollJob(&s.walk, bt.NewTask(now, s.started.Get(), false, false))
-				if status == bt.Running {
-					return r.Running(guardWalk)
-				}
-				s.walk = walk{}
-				r.Count(guardWalk, status)
-				if status != bt.Success {
-					r.Count(guardSequenceSay, status)
-					if status != bt.Failure {
-						goto atSelect
-					}
-					s.at = guardSelect
-					if !w.seesOgre(agent) {
-						goto atSelect2
-					}
-					s.out |= 2
-					goto atSelect2
-				}
-				s.at = guardBeforeAskForArms
+	} else if guardWalk <= s.at && s.at <= guardBeforeAskForArms {
+		// Sequence
+		if s.at == guardWalk {
+			// task(walk{to: rack})
+			if status = btimpl.PollJob(btimpl.JobOf(&s.walk), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+				return r.Running(guardWalk)
 			}
-			return r.Running(guardSequenceSay)
-		} else {
-			if s.at == guardCustomSetOut {
-				// Custom(alternate{})
-				status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int) bt.Status {
-					return s.childrenCustomSetOut2(r, l, w, agent, now, op, child)
-				}))
-				if status == bt.Running {
-					s.at = guardCustomSetOut
-					return r.Running(guardCustomSetOut)
-				}
-				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, guardCustomSetOut, agent)
-						status = bt.Failure
-					}
-				}
-				if guardWalk2 <= s.at2 && s.at2 <= guardWait1s {
-					if s.at2 == guardWalk2 {
-						s.walk = walk{}
-					}
-				}
-				if guardWalk3 <= s.at3 && s.at3 <= guardWait1s2 {
-					if s.at3 == guardWalk3 {
-						s.walk2 = walk{}
-					}
-				}
-				s.hooksDue &^= 1
-				s.alternate.End(w, agent, bt.Outcome(status))
-				r.Count(guardCustomSetOut, status)
-				if status != bt.Failure {
-					goto atSelect
-				}
+			s.walk = walk{}
+			r.Count(guardWalk, status)
+			if status != bt.Success {
+				r.Count(guardSequenceSay, bt.Failure)
 				s.at = guardSelect
-				s.out |= 4
+				if w.seesOgre(agent) {
+					s.out |= 2
+				}
+				goto atSelectRunning
 			}
+			s.at = guardBeforeAskForArms
 		}
+		return r.Running(guardSequenceSay)
+	} else if s.at == guardCustomSetOut {
+		// Custom(alternate{})
+		if status = s.alternate.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started3.Get(), false, true), 2, func(op btimpl.ChildCall, child int) bt.Status {
+			return s.childrenCustomSetOut2(r, l, w, agent, now, op, child)
+		})); status == bt.Running {
+			s.at = guardCustomSetOut
+			return r.Running(guardCustomSetOut)
+		}
+		status = btimpl.Checked(r, guardCustomSetOut, agent, status)
+		if guardWalk2 <= s.at2 && s.at2 <= guardWait1s && s.at2 == guardWalk2 {
+			s.walk = walk{}
+		}
+		if guardWalk3 <= s.at3 && s.at3 <= guardWait1s2 && s.at3 == guardWalk3 {
+			s.walk2 = walk{}
+		}
+		s.hooksDue &^= 1
+		s.alternate.End(w, agent, bt.Outcome(status))
+		r.Count(guardCustomSetOut, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = guardSelect
+		s.out |= 4
 	}
-atSelect2:
+atSelectRunning:
 	return r.Running(guardSelect)
 atSelect:
-	r.Count(guardSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
+	r.Count(guardSelect, bt.Success)
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -1065,7 +870,7 @@ var guardShape = btimpl.Shape{
 		guardWalk3:             {Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk2"}}}, Text: "task(walk{to: end}),"},
 		guardWait1s2:           {Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Wait(1s),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 27:8 24:8 12:-3 20:-2 51:8 3:-3 3:-2 16:-3 3:-2 19:-2 35:5 3:4 4:-3 19:-2 16:8 161:-3 39:18 7:17 67:12 7:11 103:8 26:8 3:8 24:-3 5:7 26:5 9:4 18:-3 17:-2 67:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 22:8 14:8 10:-3 15:-2 49:8 3:-3 2:-2 16:-3 2:-2 18:-2 16:8 145:-3 32:18 7:17 63:12 7:11 94:8 16:8 3:8 23:7 7:-3 13:5 9:4 18:-3 18:-2 49:-2", Here: func() {}},
 }
 
 // CrossbowTree runs tree Crossbow for one agent. The zero value is ready to use.
@@ -1079,9 +884,10 @@ type crossbowTreeCore = btimpl.Tree[*keep, *guard, crossbowState, crossbowProgra
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CrossbowTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.crossbowTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -1089,10 +895,10 @@ func (t *CrossbowTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1175,17 +981,13 @@ func (s *crossbowState) tick(r *btimpl.Run, w *keep, agent *guard, now time.Dura
 		s.started.Set(now)
 		s.wind = wind{turns: 5}
 	}
-	status = btimpl.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), s.at != crossbowWind, false))
-	if status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.started.Get(), s.at != crossbowWind, false)); status == bt.Running {
 		s.at = crossbowWind
 		return r.Running(crossbowWind)
 	}
 atTaskWindTurns5Ended:
 	s.wind = wind{}
 	r.Count(crossbowWind, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -1203,7 +1005,7 @@ func crossbowAtWind(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[crossbowState](c, i)
-		if status := btimpl.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			crossbowResume(c, i, crossbowFromTaskWindTurns5Ended, status)
 		}
 	}
@@ -1240,15 +1042,11 @@ func (crossbowProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agen
 		return bt.Running
 	}
 	// task(wind{turns: 5}, Graceful)
-	status = btimpl.PollJob(&s.wind, bt.NewTask(now, s.started.Get(), false, true))
-	if status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
 		return r.Running(crossbowWind)
 	}
 	s.wind = wind{}
 	r.Count(crossbowWind, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -1274,7 +1072,7 @@ var crossbowShape = btimpl.Shape{
 		crossbowHit:      {Kind: "act", Name: "act(hit(\"shoots a bolt\", 4))", Leaf: "hit", Parent: crossbowSequence, Text: "act(hit(\"shoots a bolt\", 4)),"},
 		crossbowWind:     {Kind: "task", Name: "task(wind{turns: 5}, Graceful)", Parent: crossbowSequence, Flags: btimpl.Rests | btimpl.Holding, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"wind"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"wind"}}}, Text: "task(wind{turns: 5}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "101:3 6:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "93:3 6:2", Here: func() {}},
 }
 
 // SwordTree runs tree Sword for one agent. The zero value is ready to use.
@@ -1288,9 +1086,10 @@ type swordTreeCore = btimpl.Tree[*keep, *guard, swordState, swordProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *SwordTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.swordTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -1298,10 +1097,10 @@ func (t *SwordTree) Tick(w *keep, agent *guard, now time.Duration) (bt.Status, e
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1392,8 +1191,7 @@ func (s *swordState) tick(r *btimpl.Run, w *keep, agent *guard, now time.Duratio
 		s.started.Set(now)
 		s.charge = charge{}
 	}
-	status = btimpl.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), s.at != swordCharge, false))
-	if status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.started.Get(), s.at != swordCharge, false)); status == bt.Running {
 		s.at = swordCharge
 		return r.Running(swordCharge)
 	}
@@ -1401,17 +1199,17 @@ atTaskChargeEnded:
 	s.charge = charge{}
 	r.Count(swordCharge, status)
 	if status != bt.Success {
-		goto atNode
+		goto atEnd
 	}
 atCommit:
 	// Commit
 	status = s.tickSequenceWait1s(r, w, agent, now, 0, 0)
 atCommitDone:
 	r.Count(swordCommitWait1s, status)
-atNode:
 	if status == bt.Running {
 		return bt.Running
 	}
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1469,7 +1267,7 @@ func swordAtCharge(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[swordState](c, i)
-		if status := btimpl.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			swordResume(c, i, swordFromTaskChargeEnded, status)
 		}
 	}
@@ -1515,17 +1313,9 @@ func (swordProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *
 	s := (*swordState)(state)
 	var status bt.Status
 	// Sequence
-	if s.at != swordCharge {
-		if s.at < swordWait1s || s.at > swordBeforeHit {
-			return bt.Running
-		}
-		// Commit
-		status = s.tickSequenceWait1s(r, w, agent, now, 0, 0)
-		r.Count(swordCommitWait1s, status)
-	} else {
+	if s.at == swordCharge {
 		// task(charge)
-		status = btimpl.PollJob(&s.charge, bt.NewTask(now, s.started.Get(), false, false))
-		if status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 			return r.Running(swordCharge)
 		}
 		s.charge = charge{}
@@ -1534,9 +1324,16 @@ func (swordProgram) WindDown(r *btimpl.Run, state btimpl.State, w *keep, agent *
 			s.at = swordBeforeCommitWait1s
 			return bt.Running
 		}
-	}
-	if status == bt.Running {
-		return bt.Running
+	} else {
+		if s.at < swordWait1s || s.at > swordBeforeHit {
+			return bt.Running
+		}
+		// Commit
+		status = s.tickSequenceWait1s(r, w, agent, now, 0, 0)
+		r.Count(swordCommitWait1s, status)
+		if status == bt.Running {
+			return bt.Running
+		}
 	}
 	s.at = 0
 	return status
@@ -1566,5 +1363,5 @@ var swordShape = btimpl.Shape{
 		swordWait1s:         {Kind: "Wait", Name: "Wait(1s)", Parent: swordSequenceWait1s, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		swordHit:            {Kind: "act", Name: "act(hit(\"swings the sword\", 6))", Leaf: "hit", Parent: swordSequenceWait1s},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "127:8 49:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "126:8 48:2", Here: func() {}},
 }

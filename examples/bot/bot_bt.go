@@ -32,9 +32,10 @@ type courierTreeCore = btimpl.Tree[bt.NoWorld, *courier, courierState, courierPr
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CourierTree) Tick(agent *courier, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.courierTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -42,10 +43,10 @@ func (t *CourierTree) Tick(agent *courier, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, new(courierLocals), agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -124,8 +125,8 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	courierFromFallback = iota + 1
-	courierFromTaskFetchEnded
 	courierFromTimeoutPatience
+	courierFromTaskFetchEnded
 	courierFromWaitBackoff
 	courierFromRetryAttemptsFailed
 	courierFromRepeatWhileHasOrdersNo
@@ -143,10 +144,10 @@ func (s *courierState) tick(r *btimpl.Run, l *courierLocals, agent *courier, now
 	switch from {
 	case courierFromFallback:
 		goto atFallback
-	case courierFromTaskFetchEnded:
-		goto atTaskFetchEnded
 	case courierFromTimeoutPatience:
 		goto atTimeoutPatience
+	case courierFromTaskFetchEnded:
+		goto atTaskFetchEnded
 	case courierFromWaitBackoff:
 		goto atWaitBackoff
 	case courierFromRetryAttemptsFailed:
@@ -184,65 +185,37 @@ atFallback:
 	if s.at != courierFetch {
 		s.deadline.Set(btimpl.After(now, patience))
 	}
-	if now >= s.deadline.Get() {
-		goto atTimeoutPatience
-	}
-	// task(fetch)
-	if s.at != courierFetch {
-		s.fetch = fetch{}
-		s.fetch.Start(agent)
-		s.hooksDue |= 1
-	}
-	status = s.fetch.Tick(agent)
-	if status == bt.Running {
+	if now < s.deadline.Get() {
+		// task(fetch)
+		if s.at != courierFetch {
+			s.fetch = fetch{}
+			s.fetch.Start(agent)
+			s.hooksDue |= 1
+		}
+		if status = s.fetch.Tick(agent); status != bt.Running {
+			goto atTaskFetchEnded
+		}
 		s.at = courierFetch
 		return r.Running(courierFetch)
 	}
-atTaskFetchEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, courierFetch, agent)
-			status = bt.Failure
-		}
+atTimeoutPatience:
+	if s.at == courierFetch {
+		s.cancelFetch(r, l, agent, now)
 	}
+	r.Count(courierTimeoutFetch, bt.Failure)
+	goto atPauseThenTryAgain
+atTaskFetchEnded:
+	status = btimpl.Checked(r, courierFetch, agent, status)
 	s.hooksDue &^= 1
 	s.fetch.End(agent, bt.Outcome(status))
 	btimpl.EndWork(&s.fetch)
 	s.fetch = fetch{}
 	r.Count(courierFetch, status)
 	r.Count(courierTimeoutFetch, status)
-	if status == bt.Failure {
-		goto atPauseThenTryAgain
-	}
-	r.Count(courierFallbackFetch2, status)
-	if status == bt.Failure {
-		goto atRetryAttemptsFailed2
-	}
-	if status == bt.Failure {
-		goto atRetryAttemptsFailed3
-	}
-	r.Count(courierRetryFetch, status)
-	if status == bt.Success {
+	if status != bt.Failure {
+		r.CountUp(courierFallbackFetch2, courierRetryFetch, bt.Success)
 		goto atActDeliver
 	}
-	r.Count(courierSequenceFetch, status)
-	if status == bt.Failure {
-		goto atActGiveUp
-	}
-	r.Count(courierFallbackFetch, status)
-	if status == bt.Success {
-		goto atRepeatWhileHasOrders
-	}
-	r.Count(courierRepeatWhile, status)
-	if status != bt.Running {
-		goto atNode
-	}
-	return bt.Running
-atTimeoutPatience:
-	if s.at == courierFetch {
-		s.cancelFetch(r, l, agent, now)
-	}
-	r.Count(courierTimeoutFetch, bt.Failure)
 atPauseThenTryAgain:
 	// pause, then try again
 	// Sequence
@@ -271,7 +244,6 @@ atWaitBackoff:
 atRetryAttemptsFailed2:
 	s.left--
 	s.at = courierRetryFetch
-atRetryAttemptsFailed3:
 	if s.left > 0 {
 		goto atFallback
 	}
@@ -289,29 +261,12 @@ atActGiveUp:
 	r.CountUp(courierGiveUp, courierFallbackFetch, bt.Success)
 	goto atRepeatWhileHasOrders
 atRepeatWhileHasOrdersNo:
-	status = bt.Success
-	if courierRetryFetch <= s.at && s.at <= courierBeforeGiveUp {
-		if s.at < courierRetryFetch || s.at > courierBeforeDeliver {
-			status = bt.Success
-		} else {
-			if s.at < courierRetryFetch || s.at > courierBackoff {
-				status = bt.Success
-			} else {
-				if s.at < courierFetch || s.at > courierBackoff {
-					status = bt.Success
-				} else {
-					if s.at != courierFetch {
-						status = bt.Success
-					} else {
-						s.cancelFetch(r, l, agent, now)
-						status = bt.Success
-					}
-				}
-			}
-		}
+	if courierRetryFetch <= s.at && s.at <= courierBeforeGiveUp && s.at <= courierBeforeDeliver && s.at <= courierBackoff && courierFetch <= s.at && s.at == courierFetch {
+		s.cancelFetch(r, l, agent, now)
 	}
 	r.Count(courierRepeatWhile, bt.Success)
-	goto atNode
+	s.at = 0
+	return bt.Success
 atRepeatWhileHasOrders:
 	s.at = courierRepeatWhile
 	again = l.resumed
@@ -319,9 +274,6 @@ atRepeatWhileHasOrders:
 		goto atRepeatWhileHasOrdersAgain
 	}
 	return r.Running(courierRepeatWhile)
-atNode:
-	s.at = 0
-	return status
 }
 
 // cancelFetch cancels task(fetch).
@@ -430,101 +382,66 @@ func (courierProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 	l := new(courierLocals)
 	var status bt.Status
 	// RepeatWhile(hasOrders)
-	if courierRetryFetch <= s.at && s.at <= courierBeforeGiveUp {
-		// Fallback
-		if courierRetryFetch <= s.at && s.at <= courierBeforeDeliver {
-			// Sequence
-			if courierRetryFetch <= s.at && s.at <= courierBackoff {
-				// Retry(attempts)
-				if courierFetch <= s.at && s.at <= courierBackoff {
-					// Fallback
-					if s.at != courierFetch {
-						if s.at == courierBackoff {
-							// pause, then try again
-							// Sequence
-							// Wait(backoff)
-							if now < s.deadline.Get() {
-								return r.Running(courierBackoff)
-							}
-							r.Count(courierBackoff, bt.Success)
-							r.CountUp(courierPauseThenTryAgain, courierFallbackFetch2, bt.Failure)
-							goto atRetryAttemptsFailed
-						}
-					} else {
-						// Timeout(patience)
-						if now >= s.deadline.Get() {
-							s.cancelFetch(r, l, agent, now)
-							r.Count(courierTimeoutFetch, bt.Failure)
-						} else {
-							// task(fetch)
-							status = s.fetch.Tick(agent)
-							if status == bt.Running {
-								return r.Running(courierFetch)
-							}
-							if status != bt.Success {
-								if status != bt.Failure {
-									btimpl.BadStatus(r, courierFetch, agent)
-									status = bt.Failure
-								}
-							}
-							s.hooksDue &^= 1
-							s.fetch.End(agent, bt.Outcome(status))
-							btimpl.EndWork(&s.fetch)
-							s.fetch = fetch{}
-							r.Count(courierFetch, status)
-							r.Count(courierTimeoutFetch, status)
-							if status != bt.Failure {
-								r.Count(courierFallbackFetch2, status)
-								if status == bt.Failure {
-									goto atRetryAttemptsFailed
-								}
-								r.Count(courierRetryFetch, status)
-								if status == bt.Success {
-									s.at = courierBeforeDeliver
-									goto atSequence
-								}
-								r.Count(courierSequenceFetch, status)
-								if status == bt.Failure {
-									goto atFallbackFailed
-								}
-								r.Count(courierFallbackFetch, status)
-								if status == bt.Success {
-									s.at = courierRepeatWhile
-									goto atRepeatWhileHasOrders
-								}
-								r.Count(courierRepeatWhile, status)
-								if status == bt.Running {
-									return bt.Running
-								}
-								s.at = 0
-								return status
-							}
-						}
-						s.at = courierBeforePauseThenTryAgain
-					}
-					return r.Running(courierFallbackFetch2)
-				atRetryAttemptsFailed:
-					s.left--
-					s.at = courierRetryFetch
-					if s.left > 0 {
-						goto atRetryAttempts
-					}
-					r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
-				atFallbackFailed:
-					s.at = courierBeforeGiveUp
-					goto atFallback
-				}
-			atRetryAttempts:
-				return r.Running(courierRetryFetch)
-			}
-		atSequence:
-			return r.Running(courierSequenceFetch)
-		}
-	atFallback:
+	if s.at < courierRetryFetch || s.at > courierBeforeGiveUp {
+		return r.Running(courierRepeatWhile)
+	}
+	// Fallback
+	if s.at < courierRetryFetch || s.at > courierBeforeDeliver {
 		return r.Running(courierFallbackFetch)
 	}
-atRepeatWhileHasOrders:
-	return r.Running(courierRepeatWhile)
+	// Sequence
+	if s.at < courierRetryFetch || s.at > courierBackoff {
+		return r.Running(courierSequenceFetch)
+	}
+	// Retry(attempts)
+	if courierFetch <= s.at && s.at <= courierBackoff {
+		// Fallback
+		if s.at == courierFetch {
+			// Timeout(patience)
+			if now >= s.deadline.Get() {
+				s.cancelFetch(r, l, agent, now)
+				r.Count(courierTimeoutFetch, bt.Failure)
+			} else {
+				// task(fetch)
+				if status = s.fetch.Tick(agent); status == bt.Running {
+					return r.Running(courierFetch)
+				}
+				status = btimpl.Checked(r, courierFetch, agent, status)
+				s.hooksDue &^= 1
+				s.fetch.End(agent, bt.Outcome(status))
+				btimpl.EndWork(&s.fetch)
+				s.fetch = fetch{}
+				r.Count(courierFetch, status)
+				r.Count(courierTimeoutFetch, status)
+				if status != bt.Failure {
+					r.CountUp(courierFallbackFetch2, courierRetryFetch, bt.Success)
+					s.at = courierBeforeDeliver
+					return r.Running(courierSequenceFetch)
+				}
+			}
+			s.at = courierBeforePauseThenTryAgain
+		} else if s.at == courierBackoff {
+			// pause, then try again
+			// Sequence
+			// Wait(backoff)
+			if now < s.deadline.Get() {
+				return r.Running(courierBackoff)
+			}
+			r.Count(courierBackoff, bt.Success)
+			r.CountUp(courierPauseThenTryAgain, courierFallbackFetch2, bt.Failure)
+			s.left--
+			s.at = courierRetryFetch
+			if s.left > 0 {
+				goto atRetryAttemptsRunning
+			}
+			r.CountUp(courierRetryFetch, courierSequenceFetch, bt.Failure)
+			s.at = courierBeforeGiveUp
+			return r.Running(courierFallbackFetch)
+		}
+		return r.Running(courierFallbackFetch2)
+	}
+atRetryAttemptsRunning:
+	return r.Running(courierRetryFetch)
 }
 
 // Cancel runs the hooks that are due.
@@ -562,5 +479,5 @@ var courierShape = btimpl.Shape{
 		courierDeliver:           {Kind: "act", Name: "act(deliver)", Leaf: "deliver", Parent: courierSequenceFetch, Flags: btimpl.Repeats, Text: "act(deliver),"},
 		courierGiveUp:            {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 3 4 5 6 7 7 8 8 8 8 11 13", Calls: "30:7 64:7 11:7 69:1 13:7 8:1 13:16 6:4 3:1 18:7 42:16 5:14 27:12 5:11 42:7 13:7 3:7 1:7 7:6 12:4 14:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 3 4 5 6 7 7 8 8 8 8 11 13", Calls: "30:7 41:7 5:7 63:1 13:7 8:1 13:16 6:4 3:1 18:7 22:16 5:14 26:12 5:11 14:7 15:7 3:7 1:7 5:6 12:4 14:1", Here: func() {}},
 }

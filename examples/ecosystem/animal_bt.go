@@ -48,9 +48,10 @@ type animalTreeCore = btimpl.Tree[*World, int, animalState, animalProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *AnimalTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.animalTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{One: btimpl.State(&t.one)}
 	defer func() {
 		if gate.Busy() {
@@ -58,10 +59,10 @@ func (t *AnimalTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, new(animalLocals), w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -148,7 +149,7 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	animalFromNodeCalled = iota + 1
+	animalFromEndCalled = iota + 1
 	animalFromRepeatWhileAliveCalled
 	animalFromWhenIsKindPreyCalled
 	animalFromTaskFleeCalled
@@ -159,7 +160,7 @@ const (
 	animalFromWhenWellFedCooldown2sCalled2
 	animalFromTaskHuntCalled
 	animalFromTaskGrazeCalled
-	animalFromNodeCalled2
+	animalFromEndCalled2
 	animalFromWhenIsKindPreyYes
 	animalFromWhenIsKindPreyDone
 	animalFromWhenIsKindPreyFailed
@@ -168,9 +169,9 @@ const (
 	animalFromWhenIsKindPredatorYes
 	animalFromDigest
 	animalFromWhenIsKindPredatorNo
-	animalFromWhenIsKindPredator
+	animalFromSelectRunning
 	animalFromRepeatWhileAliveDone
-	animalFromNodeDone
+	animalFromEndDone
 )
 
 // animalLocals is what a tick needs at an entry, beside the state.
@@ -221,8 +222,8 @@ func (s *animalState) tick(r *btimpl.Run, l *animalLocals, w *World, i int, now 
 		goto atWhenIsKindPredatorNo
 	case animalFromTaskGrazeCalled:
 		goto atTaskGrazeCalled
-	case animalFromWhenIsKindPredator:
-		goto atWhenIsKindPredator
+	case animalFromSelectRunning:
+		goto atSelectRunning
 	case animalFromRepeatWhileAliveDone:
 		goto atRepeatWhileAliveDone
 	}
@@ -240,19 +241,14 @@ atRepeatWhileAliveCalled:
 		ok = false
 	}
 	if !ok {
-		status = bt.Success
-		if s.at < animalSelectFlee || s.at > animalGraze {
+		if s.at < animalSelectFlee || s.at > animalGraze || s.at < animalNest || s.at > animalBeforeGiveBirth {
 			goto atRepeatWhileAlive
 		}
-		if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-			l.back2 = animalFromRepeatWhileAliveDone
-			if status = s.cancelBreed(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
-				return status
-			}
-			goto atRepeatWhileAliveDone
+		l.back2 = animalFromRepeatWhileAliveDone
+		if status = s.cancelBreed(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+			return status
 		}
-		status = bt.Success
-		goto atRepeatWhileAlive
+		goto atRepeatWhileAliveDone
 	}
 	l.resumed = animalSelectFlee <= s.at && s.at <= animalGraze
 	// Select
@@ -295,16 +291,12 @@ atTaskFleeCalled:
 	if status == bt.Running {
 		s.at = animalFlee
 		r.Count(animalFlee, bt.Running)
-		goto atWhenIsKindPredator2
+		goto atSelectRunning2
 	}
-	if status == bt.Success {
-		r.CountUp(animalFlee, animalSelectFlee, bt.Success)
-		goto atRepeatWhileAlive2
-	}
+	status = btimpl.Ended(r, animalFlee, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, animalFlee, i)
+		goto atSelect
 	}
-	r.Count(animalFlee, bt.Failure)
 	s.at = 0
 	if uint8(w.speciesOf(i)) != uint8(SpeciesPrey) {
 		goto atWhenWellFedCooldown2s
@@ -315,10 +307,9 @@ atTaskFleeCalled:
 	w.threatened(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenIsKindPreyCalled2:
-	if status != btimpl.Yes {
-		goto atWhenWellFedCooldown2s
+	if status == btimpl.Yes {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenWellFedCooldown2s
 atWhenIsKindPreyFailed:
 	s.out &^= 1
@@ -331,15 +322,13 @@ atWhenWellFedCooldown2s:
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenWellFedCooldown2sCalled:
 	if status != btimpl.Yes {
-		status = bt.Failure
 		goto atWhenWellFedCooldown2sFailed
 	}
-	status = bt.Failure
 	if now < s.readyAt.Get() {
 		goto atWhenWellFedCooldown2sFailed
 	}
 	if s.out&2 != 0 {
-		goto atWhenIsKindPredator3
+		goto atWhenIsKindPredator
 	}
 	if s.at < animalNest || s.at > animalBeforeGiveBirth {
 		s.hooksDue |= 2
@@ -362,23 +351,14 @@ atTaskNestHaltAbandonNestCalled:
 	if status == bt.Running {
 		s.at = animalNest
 		r.CountUp(animalNest, animalBreed, bt.Running)
-		goto atWhenIsKindPredator2
+		goto atSelectRunning2
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, animalNest, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, animalNest, i, status)
 	s.hooksDue &^= 1
 	r.Count(animalNest, status)
 	if status != bt.Success {
-		r.Count(animalSequenceNest, status)
-		r.Count(animalBreed, status)
-		if status != bt.Running {
-			goto atWhenWellFedCooldown2s2
-		}
-		goto atWhenIsKindPredator2
+		r.CountUp(animalSequenceNest, animalBreed, bt.Failure)
+		goto atWhenWellFedCooldown2s2
 	}
 atActGiveBirth:
 	// act(giveBirth)
@@ -387,27 +367,13 @@ atActGiveBirth:
 	}
 	w.giveBirth(btimpl.OneAgent(r, i))
 atActGiveBirthCalled:
-	status = bt.Success
 	r.CountUp(animalGiveBirth, animalBreed, bt.Success)
+	status = bt.Success
 atWhenWellFedCooldown2s2:
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 2*time.Second))
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenIsKindPredator3
-		}
-		if status == bt.Running {
-			goto atWhenIsKindPredator2
-		}
-		r.Count(animalSelectFlee, status)
-		if status == bt.Success {
-			goto atRepeatWhileAlive2
-		}
-		r.Count(animalRepeatWhile, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		goto atSelect
 	}
 	s.at = 0
 	if r.Gathers() {
@@ -417,28 +383,24 @@ atWhenWellFedCooldown2s2:
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenWellFedCooldown2sCalled2:
 	if status != btimpl.Yes {
-		status = bt.Failure
-		goto atWhenIsKindPredator3
+		goto atWhenIsKindPredator
 	}
-	status = bt.Failure
-	if now < s.readyAt.Get() {
-		goto atWhenIsKindPredator3
+	if now >= s.readyAt.Get() {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenIsKindPredator3
+	goto atWhenIsKindPredator
 atWhenWellFedCooldown2sFailed:
 	s.out &^= 2
 	if s.at < animalNest || s.at > animalBeforeGiveBirth {
-		goto atWhenIsKindPredator3
+		goto atWhenIsKindPredator
 	}
 	l.back = animalFromWhenWellFedCooldown2sDone
 	if status = s.cancelSelectFlee(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
 atWhenWellFedCooldown2sDone:
-	status = bt.Failure
 	s.at = 0
-atWhenIsKindPredator3:
+atWhenIsKindPredator:
 	// when(is_kind("predator"))
 	if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
 		goto atWhenIsKindPredatorNo
@@ -461,22 +423,17 @@ atTaskHuntCalled:
 	if status == bt.Running {
 		s.at = animalHunt
 		r.CountUp(animalHunt, animalSequenceHunt, bt.Running)
-		goto atWhenIsKindPredator2
+		goto atSelectRunning2
 	}
+	status = btimpl.Ended(r, animalHunt, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, animalHunt, i)
-			status = bt.Failure
-		}
-		r.CountUp(animalHunt, animalSequenceHunt, bt.Failure)
+		r.Count(animalSequenceHunt, bt.Failure)
 		s.at = 0
-		if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
-			goto atWhenIsKindPredatorFailed
+		if w.speciesOf(i) == SpeciesPredator {
+			s.out |= 4
 		}
-		s.out |= 4
 		goto atWhenIsKindPredatorFailed
 	}
-	r.Count(animalHunt, bt.Success)
 atDigest2:
 	// digest
 	if s.at != animalDigest {
@@ -485,7 +442,7 @@ atDigest2:
 	if now < s.deadline.Get() {
 		s.at = animalDigest
 		r.CountUp(animalDigest, animalSequenceHunt, bt.Running)
-		goto atWhenIsKindPredator2
+		goto atSelectRunning2
 	}
 atDigest:
 	r.CountUp(animalDigest, animalSelectFlee, bt.Success)
@@ -494,7 +451,7 @@ atWhenIsKindPredatorNo:
 	s.out &^= 4
 atWhenIsKindPredatorFailed:
 	if s.out&8 != 0 {
-		goto atWhenIsKindPredatorFailed2
+		goto atSelectFailed
 	}
 	// task(graze)
 	if r.Gathers() {
@@ -503,36 +460,34 @@ atWhenIsKindPredatorFailed:
 	status = w.graze(btimpl.OneAgent(r, i))
 atTaskGrazeCalled:
 	if status != bt.Running {
-		if status == bt.Success {
-			r.CountUp(animalGraze, animalSelectFlee, bt.Success)
-			goto atRepeatWhileAlive2
-		}
+		status = btimpl.Ended(r, animalGraze, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, animalGraze, i)
-			status = bt.Failure
+			goto atSelect
 		}
-		r.Count(animalGraze, bt.Failure)
 		s.at = 0
 		s.out |= 8
-		goto atWhenIsKindPredatorFailed2
+		goto atSelectFailed
 	}
 	s.at = animalGraze
 	r.Count(animalGraze, bt.Running)
-atWhenIsKindPredator2:
+atSelectRunning2:
 	if s.out != 0 {
 		if status = s.recheckSelectFlee(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 			return status
 		}
 	}
-atWhenIsKindPredator:
+atSelectRunning:
 	return r.Running(animalSelectFlee)
-atWhenIsKindPredatorFailed2:
+atSelect:
+	r.Count(animalSelectFlee, bt.Success)
+	goto atRepeatWhileAlive2
+atSelectFailed:
 	r.CountUp(animalSelectFlee, animalRepeatWhile, bt.Failure)
-	goto atNode
+	status = bt.Failure
+	goto atEnd
 atRepeatWhileAliveDone:
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 2*time.Second))
-	status = bt.Success
 	goto atRepeatWhileAlive
 atRepeatWhileAlive2:
 	s.at = animalRepeatWhile
@@ -543,7 +498,8 @@ atRepeatWhileAlive2:
 	return r.Running(animalRepeatWhile)
 atRepeatWhileAlive:
 	r.Count(animalRepeatWhile, bt.Success)
-atNode:
+	status = bt.Success
+atEnd:
 	s.at = 0
 	return status
 }
@@ -551,17 +507,17 @@ atNode:
 // cancelSelectFlee cancels Select. A batch may take it up halfway, at the entry from.
 func (s *animalState) cancelSelectFlee(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case animalFromNodeDone:
-		goto atNodeDone
+	case animalFromEndDone:
+		goto atEndDone
 	}
 	if s.at < animalNest || s.at > animalBeforeGiveBirth {
 		return 0
 	}
-	l.back2 = animalFromNodeDone
+	l.back2 = animalFromEndDone
 	if status = s.cancelBreed(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atNodeDone:
+atEndDone:
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 2*time.Second))
 	return 0
@@ -571,34 +527,28 @@ atNodeDone:
 func (s *animalState) recheckSelectFlee(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var ok bool
 	switch from {
-	case animalFromNodeCalled2:
-		goto atNodeCalled
+	case animalFromEndCalled2:
+		goto atEndCalled
 	}
-	if !(s.out&2 != 0 && s.at == animalFlee) {
-		goto atNode
+	if s.out&2 == 0 || s.at != animalFlee {
+		goto atEnd
 	}
 	if r.Gathers() {
-		return r.Wait(animalFromNodeCalled2)
+		return r.Wait(animalFromEndCalled2)
 	}
 	w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
-atNodeCalled:
+atEndCalled:
 	if status == btimpl.Yes {
 		ok = true
 	} else {
 		ok = false
 	}
-	if ok {
-		if now >= s.readyAt.Get() {
-			goto atNode
-		}
+	if !ok || now < s.readyAt.Get() {
+		s.out &^= 2
 	}
-	s.out &^= 2
-atNode:
-	if !(s.out&4 != 0 && animalFlee <= s.at && s.at <= animalBeforeGiveBirth) {
-		return 0
-	}
-	if w.speciesOf(i) == SpeciesPredator {
+atEnd:
+	if s.out&4 == 0 || s.at < animalFlee || s.at > animalBeforeGiveBirth || w.speciesOf(i) == SpeciesPredator {
 		return 0
 	}
 	s.out &^= 4
@@ -608,18 +558,18 @@ atNode:
 // cancelBreed cancels @ breed(). A batch may take it up halfway, at the entry from.
 func (s *animalState) cancelBreed(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case animalFromNodeCalled:
-		goto atNodeCalled
+	case animalFromEndCalled:
+		goto atEndCalled
 	}
 	if s.at != animalNest {
 		return 0
 	}
 	s.hooksDue &^= 1
 	if r.Gathers() {
-		return r.Wait(animalFromNodeCalled)
+		return r.Wait(animalFromEndCalled)
 	}
 	w.abandonNest(btimpl.OneAgent(r, i))
-atNodeCalled:
+atEndCalled:
 	return 0
 }
 
@@ -627,11 +577,11 @@ atNodeCalled:
 func (s *animalState) resume(r *btimpl.Run, l *animalLocals, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case animalFromNodeDone:
+		case animalFromEndDone:
 			status, from = s.cancelSelectFlee(r, l, w, i, now, from, status), int(l.back)
-		case animalFromNodeCalled2:
-			status, from = s.recheckSelectFlee(r, l, w, i, now, from, status), animalFromWhenIsKindPredator
-		case animalFromNodeCalled:
+		case animalFromEndCalled2:
+			status, from = s.recheckSelectFlee(r, l, w, i, now, from, status), animalFromSelectRunning
+		case animalFromEndCalled:
 			status, from = s.cancelBreed(r, l, w, i, now, from, status), int(l.back2)
 		default:
 			return s.tick(r, l, w, i, now, from, status)
@@ -695,7 +645,7 @@ func animalAtNest2(c *btimpl.Crowd) {
 		s := btimpl.StateAt[animalState](c, i)
 		if now < s.readyAt.Get() {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenWellFedCooldown2sFailed, bt.Failure)
+			animalResume(c, i, animalFromWhenWellFedCooldown2sFailed, 0)
 		}
 	}
 }
@@ -719,7 +669,7 @@ func animalAtHunt2(c *btimpl.Crowd) {
 		c.Position = i
 		if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPredatorNo, bt.Failure)
+			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
 		}
 	}
 }
@@ -744,7 +694,7 @@ func animalAtDigest2(c *btimpl.Crowd) {
 		s := btimpl.StateAt[animalState](c, i)
 		if uint8(w.speciesOf(i)) != uint8(SpeciesPredator) {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPredatorNo, bt.Failure)
+			animalResume(c, i, animalFromWhenIsKindPredatorNo, 0)
 		} else if now >= s.deadline.Get() {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
 			animalResume(c, i, animalFromDigest, 0)
@@ -771,7 +721,7 @@ func animalAtGraze2(c *btimpl.Crowd) {
 		c.Position = i
 		if w.speciesOf(i) == SpeciesPredator {
 			*btimpl.LocalsAt[animalLocals](c, i) = animalLocals{resumed: true}
-			animalResume(c, i, animalFromWhenIsKindPredatorYes, bt.Failure)
+			animalResume(c, i, animalFromWhenIsKindPredatorYes, 0)
 		}
 	}
 }
@@ -780,7 +730,7 @@ func animalAtGraze2(c *btimpl.Crowd) {
 func animalCall(c *btimpl.Crowd, from int) {
 	w := btimpl.World[*World](c)
 	switch from {
-	case animalFromNodeCalled:
+	case animalFromEndCalled:
 		w.abandonNest(btimpl.Called[int](c, animalNest))
 	case animalFromRepeatWhileAliveCalled:
 		w.alive(btimpl.Called[int](c, animalRepeatWhile), btimpl.Answers[bool](c))
@@ -802,7 +752,7 @@ func animalCall(c *btimpl.Crowd, from int) {
 		w.hunt(btimpl.Called[int](c, animalHunt), btimpl.Answers[bt.Status](c))
 	case animalFromTaskGrazeCalled:
 		c.Answer(w.graze(btimpl.Called[int](c, animalGraze)))
-	case animalFromNodeCalled2:
+	case animalFromEndCalled2:
 		w.wellFed(btimpl.Called[int](c, -animalBreed), btimpl.Answers[bool](c))
 	}
 }
@@ -813,7 +763,7 @@ var animalRoutes = []btimpl.Route{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
 		{Loop: animalAtRepeatWhile, Wait: animalFromWhenIsKindPreyCalled, Want: btimpl.Yes, Locals: animalLocals{resumed: false}},
 		{Wait: animalFromTaskFleeCalled, Want: bt.Success, Locals: animalLocals{resumed: false}},
-		{Counts: []btimpl.Count{{From: animalFlee, To: animalSelectFlee, Status: bt.Success}}},
+		{Counts: []btimpl.Count{{From: animalFlee, To: animalFlee, Status: bt.Success}, {From: animalSelectFlee, To: animalSelectFlee, Status: bt.Success}}},
 	}},
 	{Place: animalFlee, Legs: []btimpl.Leg{
 		{Wait: animalFromRepeatWhileAliveCalled, Want: btimpl.Yes},
@@ -844,7 +794,7 @@ var animalRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (animalProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: animalResume, Lists: true, Locals: animalLocals{}, Calls: []btimpl.Calls{{Last: animalFromNodeCalled2, Call: animalCall}}, Routes: animalRoutes}
+	return btimpl.Plan{Resume: animalResume, Lists: true, Locals: animalLocals{}, Calls: []btimpl.Calls{{Last: animalFromEndCalled2, Call: animalCall}}, Routes: animalRoutes}
 }
 
 // animalProgram is the tree's code, as the runtime calls it.
@@ -872,14 +822,10 @@ func (animalProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 			if status == bt.Running {
 				return r.Running(animalFlee)
 			}
-			if status == bt.Success {
-				r.CountUp(animalFlee, animalSelectFlee, bt.Success)
-				goto atRepeatWhileAlive
-			}
+			status = btimpl.Ended(r, animalFlee, i, status)
 			if status != bt.Failure {
-				btimpl.BadStatus(r, animalFlee, i)
+				goto atSelect
 			}
-			r.Count(animalFlee, bt.Failure)
 			s.at = animalSelectFlee
 			if w.speciesOf(i) == SpeciesPrey {
 				w.threatened(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
@@ -888,116 +834,82 @@ func (animalProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 					s.out |= 1
 				}
 			}
-		} else {
-			if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
-				// @ breed()
-				// Sequence
-				if s.at == animalNest {
-					// task(nest, halt: abandonNest)
-					w.nest(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
-					status = btimpl.OneResult[bt.Status](r)
-					if status == bt.Running {
-						return r.Running(animalNest)
-					}
-					if status != bt.Success {
-						if status != bt.Failure {
-							btimpl.BadStatus(r, animalNest, i)
-							status = bt.Failure
-						}
-					}
-					s.hooksDue &^= 1
-					r.Count(animalNest, status)
-					if status != bt.Success {
-						r.Count(animalSequenceNest, status)
-						r.Count(animalBreed, status)
-						if status == bt.Running {
-							goto atSelect
-						}
-						s.hooksDue &^= 2
-						s.readyAt.Set(btimpl.After(now, 2*time.Second))
-						if status == bt.Failure {
-							s.at = animalSelectFlee
-							w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
-							status = btimpl.Answer(btimpl.OneResult[bool](r))
-							if status != btimpl.Yes {
-								goto atSelect
-							}
-							if now < s.readyAt.Get() {
-								goto atSelect
-							}
-							s.out |= 2
-							goto atSelect
-						}
-						r.Count(animalSelectFlee, status)
-						if status == bt.Success {
-							goto atRepeatWhileAlive
-						}
-						r.Count(animalRepeatWhile, status)
-						if status == bt.Running {
-							return bt.Running
-						}
-						s.at = 0
-						return status
-					}
-					s.at = animalBeforeGiveBirth
+		} else if animalNest <= s.at && s.at <= animalBeforeGiveBirth {
+			// @ breed()
+			// Sequence
+			if s.at == animalNest {
+				// task(nest, halt: abandonNest)
+				w.nest(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
+				status = btimpl.OneResult[bt.Status](r)
+				if status == bt.Running {
+					return r.Running(animalNest)
 				}
-				return r.Running(animalSequenceNest)
-			} else {
-				if s.at < animalHunt || s.at > animalDigest {
-					if s.at == animalGraze {
-						// task(graze)
-						status = w.graze(btimpl.OneAgent(r, i))
-						if status == bt.Running {
-							return r.Running(animalGraze)
-						}
-						if status == bt.Success {
-							r.CountUp(animalGraze, animalSelectFlee, bt.Success)
-							goto atRepeatWhileAlive
-						}
-						if status != bt.Failure {
-							btimpl.BadStatus(r, animalGraze, i)
-						}
-						r.Count(animalGraze, bt.Failure)
-						s.at = animalSelectFlee
-						s.out |= 8
+				status = btimpl.Checked(r, animalNest, i, status)
+				s.hooksDue &^= 1
+				r.Count(animalNest, status)
+				if status != bt.Success {
+					r.CountUp(animalSequenceNest, animalBreed, bt.Failure)
+					s.hooksDue &^= 2
+					s.readyAt.Set(btimpl.After(now, 2*time.Second))
+					s.at = animalSelectFlee
+					w.wellFed(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))
+					status = btimpl.Answer(btimpl.OneResult[bool](r))
+					if status != btimpl.Yes {
+						goto atSelectRunning
 					}
-				} else {
-					// Sequence
-					if s.at != animalHunt {
-						if s.at != animalDigest {
-							return r.Running(animalSequenceHunt)
-						}
-						// digest
-						if now < s.deadline.Get() {
-							return r.Running(animalDigest)
-						}
-						r.CountUp(animalDigest, animalSelectFlee, bt.Success)
-						goto atRepeatWhileAlive
+					if now >= s.readyAt.Get() {
+						s.out |= 2
 					}
-					// task(hunt)
-					w.hunt(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
-					status = btimpl.OneResult[bt.Status](r)
-					if status == bt.Running {
-						return r.Running(animalHunt)
-					}
-					if status == bt.Success {
-						r.Count(animalHunt, bt.Success)
-						s.at = animalBeforeDigest
-						return r.Running(animalSequenceHunt)
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, animalHunt, i)
-					}
-					r.CountUp(animalHunt, animalSequenceHunt, bt.Failure)
+					goto atSelectRunning
+				}
+				s.at = animalBeforeGiveBirth
+			}
+			return r.Running(animalSequenceNest)
+		} else if animalHunt <= s.at && s.at <= animalDigest {
+			// Sequence
+			if s.at == animalHunt {
+				// task(hunt)
+				w.hunt(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r))
+				status = btimpl.OneResult[bt.Status](r)
+				if status == bt.Running {
+					return r.Running(animalHunt)
+				}
+				status = btimpl.Ended(r, animalHunt, i, status)
+				if status != bt.Success {
+					r.Count(animalSequenceHunt, bt.Failure)
 					s.at = animalSelectFlee
 					if w.speciesOf(i) == SpeciesPredator {
 						s.out |= 4
 					}
+					goto atSelectRunning
 				}
+				s.at = animalBeforeDigest
+			} else if s.at == animalDigest {
+				// digest
+				if now < s.deadline.Get() {
+					return r.Running(animalDigest)
+				}
+				r.CountUp(animalDigest, animalSelectFlee, bt.Success)
+				goto atRepeatWhileAlive
 			}
+			return r.Running(animalSequenceHunt)
+		} else if s.at == animalGraze {
+			// task(graze)
+			status = w.graze(btimpl.OneAgent(r, i))
+			if status == bt.Running {
+				return r.Running(animalGraze)
+			}
+			status = btimpl.Ended(r, animalGraze, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = animalSelectFlee
+			s.out |= 8
 		}
-	atSelect:
+	atSelectRunning:
 		return r.Running(animalSelectFlee)
+	atSelect:
+		r.Count(animalSelectFlee, bt.Success)
 	atRepeatWhileAlive:
 		s.at = animalRepeatWhile
 	}
@@ -1039,5 +951,5 @@ var animalShape = btimpl.Shape{
 		animalDigest:       {Kind: "Wait", Name: "digest", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		animalGraze:        {Kind: "task", Name: "task(graze)", Leaf: "graze", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(graze),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "30:6 19:-9 15:10 29:13 29:-4 23:6 12:-3 1:-3 13:3 65:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 12:-3 15:-9 13:-3 12:-9 12:-3 25:-3 12:-3 12:-3 38:6 20:-9 18:-4 80:13 30:-9 15:10 15:-9 27:-4 28:8 29:6 29:-4 15:-3 6:-3 16:3 23:-3 7:-3 29:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "30:6 26:13 17:-9 9:10 17:-4 13:6 11:-3 1:-3 9:3 65:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 12:-3 15:-9 13:-3 12:-9 12:-3 25:-3 12:-3 12:-3 38:6 20:-9 12:-4 79:13 28:-9 12:10 15:-9 23:-4 14:8 20:6 27:-4 14:-3 6:-3 12:3 23:-3 7:-3 24:1", Here: func() {}},
 }

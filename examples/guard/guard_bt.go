@@ -24,9 +24,10 @@ type guardTreeCore = btimpl.Tree[bt.NoWorld, *guard, guardState, guardProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *GuardTree) Tick(agent *guard, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.guardTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -34,10 +35,10 @@ func (t *GuardTree) Tick(agent *guard, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -165,14 +166,11 @@ func (s *guardState) tick(r *btimpl.Run, agent *guard, now time.Duration, from i
 		goto atTaskPatrolEnded
 	}
 	// Select
-	if guardSelect <= s.at && s.at <= guardPatrol {
-		status = bt.Failure
-	} else {
+	if s.at < guardSelect || s.at > guardPatrol {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(seesIntruder && loaded)
-	if !(agent.seesIntruder() && agent.loaded()) {
+	if !agent.seesIntruder() || !agent.loaded() {
 		goto atWhenSeesIntruderLoadedNo
 	}
 atWhenSeesIntruderLoadedYes:
@@ -182,7 +180,7 @@ atWhenSeesIntruderLoadedYes:
 	if s.at == guardReload {
 		status = s.stopSelect(r, agent, now)
 		if status == bt.Running {
-			goto atWhenSuspicious
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
@@ -191,22 +189,17 @@ atWhenSeesIntruderLoadedYes:
 		goto atSequence
 	}
 	// task(chase)
-	status = agent.chase()
-	if status == bt.Running {
+	if status = agent.chase(); status == bt.Running {
 		s.at = guardChase
 		r.CountUp(guardChase, guardSequenceChase, bt.Running)
-		goto atWhenSuspicious2
+		goto atSelectRunning2
 	}
 atTaskChaseEnded:
+	status = btimpl.Ended(r, guardChase, agent, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, guardChase, agent)
-			status = bt.Failure
-		}
-		r.CountUp(guardChase, guardSequenceChase, bt.Failure)
+		r.Count(guardSequenceChase, bt.Failure)
 		goto atWhenSeesIntruderLoadedFailed
 	}
-	r.Count(guardChase, bt.Success)
 atSequence:
 	if guardBeforeWait500ms <= s.at && s.at <= guardWait500ms {
 		goto atWait500ms2
@@ -220,17 +213,7 @@ atCommitDone:
 		if status == bt.Failure {
 			goto atWhenSeesIntruderLoadedFailed
 		}
-		if status == bt.Failure {
-			goto atWhenLowOnAmmo
-		}
-		if status == bt.Running {
-			goto atWhenSuspicious2
-		}
-		r.Count(guardSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		goto atSelectRunning2
 	}
 atWait500ms2:
 	// Wait(500ms)
@@ -240,28 +223,26 @@ atWait500ms2:
 	if now < s.deadline.Get() {
 		s.at = guardWait500ms
 		r.CountUp(guardWait500ms, guardSequenceChase, bt.Running)
-		goto atWhenSuspicious2
+		goto atSelectRunning2
 	}
 atWait500ms:
-	status = bt.Success
 	r.CountUp(guardWait500ms, guardSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenSeesIntruderLoadedFailed:
 	s.at = 0
-	if !(agent.seesIntruder() && agent.loaded()) {
-		goto atWhenLowOnAmmo
+	if agent.seesIntruder() && agent.loaded() {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenLowOnAmmo
 atWhenSeesIntruderLoadedNo:
 	s.out &^= 1
 	if guardChase <= s.at && s.at <= guardWait500ms {
 		status = s.stopSelect(r, agent, now)
 		if status == bt.Running {
-			goto atWhenSuspicious
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenLowOnAmmo:
 	// when(lowOnAmmo)
@@ -270,46 +251,38 @@ atWhenLowOnAmmo:
 	}
 atWhenLowOnAmmoYes:
 	if s.out&2 != 0 {
-		goto atWhenSuspicious3
+		goto atWhenSuspicious
 	}
 	// task(reload{}, Graceful)
 	if s.at != guardReload {
 		s.started.Set(now)
 		s.reload = reload{}
 	}
-	status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != guardReload, false))
-	if status == bt.Running {
+	if status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != guardReload, false)); status == bt.Running {
 		s.at = guardReload
 		r.Count(guardReload, bt.Running)
-		goto atWhenSuspicious2
+		goto atSelectRunning2
 	}
 atTaskReloadGracefulEnded:
-	if status == bt.Success {
-		r.CountUp(guardReload, guardSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, guardReload, agent, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, guardReload, agent)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(guardReload, bt.Failure)
 	s.at = 0
-	if !agent.lowOnAmmo() {
-		goto atWhenSuspicious3
+	if agent.lowOnAmmo() {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenSuspicious3
+	goto atWhenSuspicious
 atWhenLowOnAmmoNo:
 	s.out &^= 2
 	if s.at == guardReload {
 		status = s.stopSelect(r, agent, now)
 		if status == bt.Running {
-			goto atWhenSuspicious
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
-atWhenSuspicious3:
+atWhenSuspicious:
 	// when(suspicious)
 	if !agent.suspicious() {
 		goto atWhenSuspiciousNo
@@ -323,27 +296,21 @@ atWhenSuspiciousYes:
 		goto atSequence2
 	}
 	// task(search)
-	status = agent.search()
-	if status == bt.Running {
+	if status = agent.search(); status == bt.Running {
 		s.at = guardSearch
 		r.CountUp(guardSearch, guardSequenceSearch, bt.Running)
-		goto atWhenSuspicious2
+		goto atSelectRunning2
 	}
 atTaskSearchEnded:
+	status = btimpl.Ended(r, guardSearch, agent, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, guardSearch, agent)
-			status = bt.Failure
-		}
-		r.CountUp(guardSearch, guardSequenceSearch, bt.Failure)
+		r.Count(guardSequenceSearch, bt.Failure)
 		s.at = 0
-		if !agent.suspicious() {
-			goto atWhenSuspiciousFailed
+		if agent.suspicious() {
+			s.out |= 4
 		}
-		s.out |= 4
 		goto atWhenSuspiciousFailed
 	}
-	r.Count(guardSearch, bt.Success)
 atSequence2:
 	if s.at == guardBeforeGiveUp {
 		goto atActGiveUp
@@ -355,51 +322,49 @@ atSequence2:
 	if now < s.deadline.Get() {
 		s.at = guardWait2s
 		r.CountUp(guardWait2s, guardSequenceSearch, bt.Running)
-		goto atWhenSuspicious2
+		goto atSelectRunning2
 	}
 atWait2s:
 	r.Count(guardWait2s, bt.Success)
 atActGiveUp:
 	// act(giveUp)
-	status = bt.Success
 	agent.giveUp()
 	r.CountUp(guardGiveUp, guardSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenSuspiciousNo:
 	s.out &^= 4
 atWhenSuspiciousFailed:
 	if s.out&8 != 0 {
-		goto atWhenSuspiciousFailed2
+		goto atSelectFailed
 	}
 	// task(patrol)
-	status = agent.patrol()
-	if status == bt.Running {
+	if status = agent.patrol(); status == bt.Running {
 		s.at = guardPatrol
 		r.Count(guardPatrol, bt.Running)
-		goto atWhenSuspicious2
+		goto atSelectRunning2
 	}
 atTaskPatrolEnded:
-	if status == bt.Success {
-		r.CountUp(guardPatrol, guardSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, guardPatrol, agent, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, guardPatrol, agent)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(guardPatrol, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenSuspiciousFailed2
-atWhenSuspicious2:
+	goto atSelectFailed
+atSelectRunning2:
 	if s.out != 0 {
 		s.recheckSelect(r, agent, now)
 	}
-atWhenSuspicious:
+atSelectRunning:
 	return r.Running(guardSelect)
-atWhenSuspiciousFailed2:
+atSelect:
+	r.Count(guardSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
 	r.Count(guardSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -407,7 +372,7 @@ atNode:
 // stopSelect stops the running branch of Select.
 func (s *guardState) stopSelect(r *btimpl.Run, agent *guard, now time.Duration) bt.Status {
 	var status bt.Status
-	if !(guardAim <= s.at && s.at <= guardBeforeShoot || s.at == guardReload) {
+	if (s.at < guardAim || s.at > guardBeforeShoot) && s.at != guardReload {
 		return bt.Failure
 	}
 	if guardChase <= s.at && s.at <= guardWait500ms {
@@ -441,21 +406,16 @@ func (s *guardState) tickSequenceAim(r *btimpl.Run, agent *guard, now time.Durat
 	if s.at != guardAim {
 		s.started.Set(now)
 	}
-	status = agent.aim(bt.NewTask(now, s.started.Get(), s.at != guardAim, false))
-	if status == bt.Running {
+	if status = agent.aim(bt.NewTask(now, s.started.Get(), s.at != guardAim, false)); status == bt.Running {
 		s.at = guardAim
 		r.Count(guardAim, bt.Running)
 		return bt.Running
 	}
 atTaskAimEnded:
+	status = btimpl.Ended(r, guardAim, agent, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, guardAim, agent)
-		}
-		r.Count(guardAim, bt.Failure)
 		return bt.Failure
 	}
-	r.Count(guardAim, bt.Success)
 atActShoot:
 	// act(shoot)
 	agent.shoot()
@@ -465,15 +425,10 @@ atActShoot:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *guardState) recheckSelect(r *btimpl.Run, agent *guard, now time.Duration) {
-	if s.out&2 != 0 && guardChase <= s.at && s.at <= guardWait500ms {
-		if !agent.lowOnAmmo() {
-			s.out &^= 2
-		}
+	if s.out&2 != 0 && guardChase <= s.at && s.at <= guardWait500ms && !agent.lowOnAmmo() {
+		s.out &^= 2
 	}
-	if !(s.out&4 != 0 && guardChase <= s.at && s.at <= guardReload) {
-		return
-	}
-	if agent.suspicious() {
+	if s.out&4 == 0 || s.at < guardChase || s.at > guardReload || agent.suspicious() {
 		return
 	}
 	s.out &^= 4
@@ -485,34 +440,17 @@ func (s *guardState) windDownSequenceChase(r *btimpl.Run, agent *guard, now time
 	// Sequence
 	if s.at == guardChase {
 		// task(chase)
-		status = agent.chase()
-		if status == bt.Running {
+		if status = agent.chase(); status == bt.Running {
 			r.CountUp(guardChase, guardSequenceChase, bt.Running)
 			return bt.Running
 		}
-		if status == bt.Success {
-			r.Count(guardChase, bt.Success)
-			s.at = guardBeforeCommitAim
-			r.Count(guardSequenceChase, bt.Running)
-			return bt.Running
+		status = btimpl.Ended(r, guardChase, agent, status)
+		if status != bt.Success {
+			r.Count(guardSequenceChase, bt.Failure)
+			return bt.Failure
 		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, guardChase, agent)
-		}
-		r.CountUp(guardChase, guardSequenceChase, bt.Failure)
-		return bt.Failure
-	}
-	if s.at < guardAim || s.at > guardBeforeShoot {
-		if s.at == guardWait500ms {
-			// Wait(500ms)
-			if now < s.deadline.Get() {
-				r.CountUp(guardWait500ms, guardSequenceChase, bt.Running)
-				return bt.Running
-			}
-			r.CountUp(guardWait500ms, guardSequenceChase, bt.Success)
-			return bt.Success
-		}
-	} else {
+		s.at = guardBeforeCommitAim
+	} else if guardAim <= s.at && s.at <= guardBeforeShoot {
 		// Commit
 		status = s.tickSequenceAim(r, agent, now, 0, 0)
 		r.Count(guardCommitAim, status)
@@ -521,6 +459,14 @@ func (s *guardState) windDownSequenceChase(r *btimpl.Run, agent *guard, now time
 			return status
 		}
 		s.at = guardBeforeWait500ms
+	} else if s.at == guardWait500ms {
+		// Wait(500ms)
+		if now < s.deadline.Get() {
+			r.CountUp(guardWait500ms, guardSequenceChase, bt.Running)
+			return bt.Running
+		}
+		r.CountUp(guardWait500ms, guardSequenceChase, bt.Success)
+		return bt.Success
 	}
 	r.Count(guardSequenceChase, bt.Running)
 	return bt.Running
@@ -530,21 +476,13 @@ func (s *guardState) windDownSequenceChase(r *btimpl.Run, agent *guard, now time
 func (s *guardState) windDownReload(r *btimpl.Run, agent *guard, now time.Duration) bt.Status {
 	var status bt.Status
 	// task(reload{}, Graceful)
-	status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), false, true))
-	if status == bt.Running {
+	if status = s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
 		s.at = guardReload
 		r.Count(guardReload, bt.Running)
 		return bt.Running
 	}
-	if status == bt.Success {
-		r.Count(guardReload, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, guardReload, agent)
-	}
-	r.Count(guardReload, bt.Failure)
-	return bt.Failure
+	status = btimpl.Ended(r, guardReload, agent, status)
+	return status
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
@@ -571,8 +509,8 @@ func guardAtChase(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*guard](c, i)
-		if !(agent.seesIntruder() && agent.loaded()) {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, bt.Failure)
+		if !agent.seesIntruder() || !agent.loaded() {
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, 0)
 		} else if status := agent.chase(); status != bt.Running {
 			guardResume(c, i, guardFromTaskChaseEnded, status)
 		}
@@ -585,8 +523,8 @@ func guardAtAim(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
-		if !(agent.seesIntruder() && agent.loaded()) {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, bt.Failure)
+		if !agent.seesIntruder() || !agent.loaded() {
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, 0)
 		} else if status := agent.aim(bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			guardResume(c, i, guardFromTaskAimEnded, status)
 		}
@@ -599,8 +537,8 @@ func guardAtWait500ms(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
-		if !(agent.seesIntruder() && agent.loaded()) {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, bt.Failure)
+		if !agent.seesIntruder() || !agent.loaded() {
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, 0)
 		} else if now >= s.deadline.Get() {
 			guardResume(c, i, guardFromWait500ms, 0)
 		}
@@ -614,9 +552,9 @@ func guardAtReload(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
 		if agent.seesIntruder() && agent.loaded() {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, bt.Failure)
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, 0)
 		} else if !agent.lowOnAmmo() {
-			guardResume(c, i, guardFromWhenLowOnAmmoNo, bt.Failure)
+			guardResume(c, i, guardFromWhenLowOnAmmoNo, 0)
 		} else if status := s.reload.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			guardResume(c, i, guardFromTaskReloadGracefulEnded, status)
 		}
@@ -629,11 +567,11 @@ func guardAtSearch(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*guard](c, i)
 		if agent.seesIntruder() && agent.loaded() {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, bt.Failure)
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, 0)
 		} else if agent.lowOnAmmo() {
-			guardResume(c, i, guardFromWhenLowOnAmmoYes, bt.Failure)
+			guardResume(c, i, guardFromWhenLowOnAmmoYes, 0)
 		} else if !agent.suspicious() {
-			guardResume(c, i, guardFromWhenSuspiciousNo, bt.Failure)
+			guardResume(c, i, guardFromWhenSuspiciousNo, 0)
 		} else if status := agent.search(); status != bt.Running {
 			guardResume(c, i, guardFromTaskSearchEnded, status)
 		}
@@ -647,11 +585,11 @@ func guardAtWait2s(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
 		if agent.seesIntruder() && agent.loaded() {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, bt.Failure)
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, 0)
 		} else if agent.lowOnAmmo() {
-			guardResume(c, i, guardFromWhenLowOnAmmoYes, bt.Failure)
+			guardResume(c, i, guardFromWhenLowOnAmmoYes, 0)
 		} else if !agent.suspicious() {
-			guardResume(c, i, guardFromWhenSuspiciousNo, bt.Failure)
+			guardResume(c, i, guardFromWhenSuspiciousNo, 0)
 		} else if now >= s.deadline.Get() {
 			guardResume(c, i, guardFromWait2s, 0)
 		}
@@ -664,11 +602,11 @@ func guardAtPatrol(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*guard](c, i)
 		if agent.seesIntruder() && agent.loaded() {
-			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, bt.Failure)
+			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, 0)
 		} else if agent.lowOnAmmo() {
-			guardResume(c, i, guardFromWhenLowOnAmmoYes, bt.Failure)
+			guardResume(c, i, guardFromWhenLowOnAmmoYes, 0)
 		} else if agent.suspicious() {
-			guardResume(c, i, guardFromWhenSuspiciousYes, bt.Failure)
+			guardResume(c, i, guardFromWhenSuspiciousYes, 0)
 		} else if status := agent.patrol(); status != bt.Running {
 			guardResume(c, i, guardFromTaskPatrolEnded, status)
 		}
@@ -717,79 +655,65 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 		if agent.seesIntruder() && agent.loaded() {
 			s.out |= 1
 		}
-	} else {
-		if s.at == guardReload {
-			status = s.windDownReload(r, agent, now)
-			if status != bt.Failure {
-				goto atSelect
+	} else if s.at == guardReload {
+		status = s.windDownReload(r, agent, now)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = guardSelect
+		if agent.lowOnAmmo() {
+			s.out |= 2
+		}
+	} else if guardSearch <= s.at && s.at <= guardBeforeGiveUp {
+		// Sequence
+		if s.at == guardSearch {
+			// task(search)
+			if status = agent.search(); status == bt.Running {
+				return r.Running(guardSearch)
 			}
-			s.at = guardSelect
-			if agent.lowOnAmmo() {
-				s.out |= 2
-			}
-		} else {
-			if s.at < guardSearch || s.at > guardBeforeGiveUp {
-				if s.at == guardPatrol {
-					// task(patrol)
-					status = agent.patrol()
-					if status == bt.Running {
-						return r.Running(guardPatrol)
-					}
-					if status == bt.Success {
-						r.CountUp(guardPatrol, guardSelect, bt.Success)
-						goto atNode
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, guardPatrol, agent)
-					}
-					r.Count(guardPatrol, bt.Failure)
-					s.at = guardSelect
-					s.out |= 8
-				}
-			} else {
-				// Sequence
-				if s.at != guardSearch {
-					if s.at != guardWait2s {
-						return r.Running(guardSequenceSearch)
-					}
-					// Wait(2s)
-					if now < s.deadline.Get() {
-						return r.Running(guardWait2s)
-					}
-					r.Count(guardWait2s, bt.Success)
-					s.at = guardBeforeGiveUp
-					return r.Running(guardSequenceSearch)
-				}
-				// task(search)
-				status = agent.search()
-				if status == bt.Running {
-					return r.Running(guardSearch)
-				}
-				if status == bt.Success {
-					r.Count(guardSearch, bt.Success)
-					s.at = guardBeforeWait2s
-					return r.Running(guardSequenceSearch)
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, guardSearch, agent)
-				}
-				r.CountUp(guardSearch, guardSequenceSearch, bt.Failure)
+			status = btimpl.Ended(r, guardSearch, agent, status)
+			if status != bt.Success {
+				r.Count(guardSequenceSearch, bt.Failure)
 				s.at = guardSelect
 				if agent.suspicious() {
 					s.out |= 4
 				}
+				goto atSelectRunning
 			}
+			s.at = guardBeforeWait2s
+		} else if s.at == guardWait2s {
+			// Wait(2s)
+			if now < s.deadline.Get() {
+				return r.Running(guardWait2s)
+			}
+			r.Count(guardWait2s, bt.Success)
+			s.at = guardBeforeGiveUp
+			return r.Running(guardSequenceSearch)
 		}
+		return r.Running(guardSequenceSearch)
+	} else if s.at == guardPatrol {
+		// task(patrol)
+		if status = agent.patrol(); status == bt.Running {
+			return r.Running(guardPatrol)
+		}
+		status = btimpl.Ended(r, guardPatrol, agent, status)
+		if status != bt.Failure {
+			r.Count(guardSelect, bt.Success)
+			goto atEnd
+		}
+		s.at = guardSelect
+		s.out |= 8
 	}
+atSelectRunning:
 	return r.Running(guardSelect)
 atSelect:
 	r.Count(guardSelect, status)
 	if status == bt.Running {
 		return bt.Running
 	}
-atNode:
+atEnd:
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -828,5 +752,5 @@ var guardShape = btimpl.Shape{
 		guardGiveUp:         {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: guardSequenceSearch, Flags: btimpl.Repeats},
 		guardPatrol:         {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 5 5 5 5 6 8 9 9 9 9 10", Calls: "53:-13 14:14 30:19 7:-12 10:-2 45:19 2:-13 2:-12 2:-2 13:-13 2:-12 2:-2 12:14 2:-13 2:-12 2:-2 11:12 2:-12 2:-2 14:-2 12:7 2:-2 12:3 2:-2 41:12 45:3 12:-13 7:-12 8:9 17:7 69:19 10:18 25:-13 14:14 12:-13 17:-12 17:12 2:12 10:-12 17:-2 57:3 19:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 5 5 5 5 6 8 9 9 9 9 10", Calls: "59:19 18:-13 7:14 7:-12 9:-2 45:19 2:-13 2:-12 2:-2 13:-13 2:-12 2:-2 12:14 2:-13 2:-12 2:-2 11:12 2:-12 2:-2 14:-2 12:7 2:-2 12:3 2:-2 33:12 36:3 12:-13 3:-12 7:9 12:7 67:19 11:18 22:-13 10:14 12:-13 15:-12 11:12 2:12 10:-12 15:-2 42:3 19:-2", Here: func() {}},
 }

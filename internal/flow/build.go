@@ -33,7 +33,7 @@ type way struct {
 }
 
 func build(g *Graph, p *plan, fn *Func) {
-	b := &builder{Graph: g, plan: p, fn: fn, node: fn.Node}
+	b := &builder{Graph: g, plan: p, fn: fn, node: fn.Node, title: "end"}
 	fn.Waits = p.waits[fn.Proc] && p.gathered[fn.Proc]
 	for _, w := range b.block(fn.Body, []way{b.open("", facts{})}) {
 		if fn.Result {
@@ -65,12 +65,30 @@ func (b *builder) jump(ways []way) way {
 	known, note := meet(ways), ""
 	if status, ok := known.constant(b.Status); ok && status == int64(bt.Failure) {
 		note = "failed"
+	} else if ok && status == int64(bt.Running) {
+		note = "running"
 	}
 	joined := b.open(note, known)
 	for _, w := range ways {
-		w.block.Yes = joined.block
+		w.jumpTo(joined)
 	}
 	return joined
+}
+
+// jumpTo ends a way, with the assignments that it has put off and that the next cannot do without.
+func (w way) jumpTo(next way) {
+	needed := variables{}
+	for v, known := range w.facts {
+		if known.unstored && !next.facts[v].unstored {
+			needed[v] = true
+		}
+	}
+	for _, v := range needed.sorted() {
+		if _, known := next.facts.constant(v); !known {
+			w.add(ir.Set{Dst: v, X: w.facts.reduce(v)})
+		}
+	}
+	w.block.Yes = next.block
 }
 
 func (w way) add(s ir.Stmt) { w.block.Stmts = append(w.block.Stmts, s) }
@@ -113,7 +131,9 @@ func (b *builder) stmt(s ir.Stmt, ways []way) (after []way) {
 			ways, done = b.branch(ir.Binary{X: b.Status, Op: ir.Equal, Y: s.While}, b.block(step, ways))
 			after = append(after, done...)
 		}
-		return append(after, b.block(s.Steps[len(s.Steps)-1], ways)...)
+		after = append(after, b.block(s.Steps[len(s.Steps)-1], ways)...)
+		b.title = b.Shape.Nodes[b.node].Name
+		return after
 	case ir.Loop:
 		return b.loop(s, ways)
 	case ir.Do:
@@ -152,8 +172,9 @@ func (b *builder) set(s ir.Set, ways []way) []way {
 	var free, rest []way
 	for _, w := range ways {
 		if c, known := w.facts.reduce(s.X).(ir.Const); known && whole && dst.Slot == ir.Local {
-			w.add(ir.Set{Dst: dst, X: c})
-			w.facts.assign(dst, c)
+			if !w.facts.assign(dst, c) {
+				w.facts[dst] = bounds{lo: c.Value, hi: c.Value, unstored: true}
+			}
 			free = append(free, w)
 		} else {
 			rest = append(rest, w)
@@ -263,13 +284,15 @@ func (b *builder) loop(s ir.Loop, ways []way) []way {
 	if len(entering) == 0 {
 		return after
 	}
-	top := b.jump(entering)
-	top.block.Note = "again"
+	top := b.open("again", meet(entering))
 	b.forgetAssigned(top.facts, s.Body)
-	top.facts.learn(s.While, true)
-	again, done := b.branch(s.While, b.block(s.Body, []way{top}))
+	for _, w := range entering {
+		w.jumpTo(top)
+	}
+	body := way{top.block, top.facts.assuming(s.While, true)}
+	again, done := b.branch(s.While, b.block(s.Body, []way{body}))
 	for _, w := range again {
-		w.block.Yes = top.block
+		w.jumpTo(top)
 	}
 	return append(after, done...)
 }

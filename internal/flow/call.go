@@ -41,7 +41,11 @@ func (b *builder) do(proc *ir.Proc, ways []way) []way {
 	invoke := func(w way) []way {
 		w.facts.forgetSlots()
 		call.block = w.block
-		return []way{b.endWith(w, call, "done", proc.Result || call.Waits)}
+		after := b.endWith(w, call, "done", proc.Result || call.Waits)
+		if proc.Result {
+			after.facts[b.Status] = anyStatus
+		}
+		return []way{after}
 	}
 	if call.Waits && !proc.Result {
 		return b.aroundAnswer(ways, invoke)

@@ -13,7 +13,35 @@ import (
 type facts map[*ir.Var]bounds
 
 // bounds says that a variable is from lo to hi.
-type bounds struct{ lo, hi int64 }
+type bounds struct {
+	lo, hi int64
+	except uint8 // of a status: a bit for each value that it is not
+	// unstored marks a constant that the code has yet to assign. Most are never needed.
+	unstored bool
+}
+
+func exactly(value int64) bounds { return bounds{lo: value, hi: value} }
+
+func (b bounds) allows(value int64) bool {
+	return b.lo <= value && value <= b.hi && (value >= 8 || b.except&(1<<value) == 0)
+}
+
+// without returns the bounds of a status that is not this value.
+func (b bounds) without(value int64) bounds {
+	for b.except |= 1 << value; b.lo < b.hi && !b.allows(b.lo); {
+		b.lo++
+	}
+	for b.lo < b.hi && !b.allows(b.hi) {
+		b.hi--
+	}
+	return b
+}
+
+// The bounds of the result of a function, and of a task that has ended.
+var (
+	anyStatus   = bounds{lo: int64(bt.Success), hi: int64(bt.Running)}
+	endedStatus = bounds{lo: int64(bt.Success), hi: int64(bt.Failure)}
+)
 
 func (f facts) constant(v *ir.Var) (int64, bool) {
 	b, ok := f[v]
@@ -24,10 +52,16 @@ func (f facts) constant(v *ir.Var) (int64, bool) {
 func (f facts) assign(v *ir.Var, x ir.Expr) (needless bool) {
 	c, known := x.(ir.Const)
 	if old, ok := f.constant(v); known && ok && old == c.Value || x == ir.Expr(v) {
-		return v.Slot != ir.Local // a known local may never have been stored
+		return true
 	}
 	if delete(f, v); known && v.Type != ir.TimeType {
-		f[v] = bounds{c.Value, c.Value}
+		f[v] = exactly(c.Value)
+	} else if apply, _ := x.(ir.Apply); apply.Func == ir.Checked || apply.Func == ir.StatusOf {
+		f[v] = endedStatus
+	} else if apply.Func == ir.TickSocket || apply.Func == ir.PollJob {
+		f[v] = anyStatus
+	} else if from, ok := x.(*ir.Var); ok && v.Type == ir.StatusType && f[from] != (bounds{}) {
+		f[v] = f[from]
 	}
 	return false
 }
@@ -51,9 +85,9 @@ func (f facts) learn(condition ir.Expr, passed bool) {
 		f.learn(x.X, !passed)
 	case ir.Within:
 		if b, ok := f[x.At]; passed && ok {
-			f[x.At] = bounds{max(b.lo, int64(x.Lo)), min(b.hi, int64(x.Hi))}
+			f[x.At] = bounds{lo: max(b.lo, int64(x.Lo)), hi: min(b.hi, int64(x.Hi))}
 		} else if passed {
-			f[x.At] = bounds{int64(x.Lo), int64(x.Hi)}
+			f[x.At] = bounds{lo: int64(x.Lo), hi: int64(x.Hi)}
 		}
 	case ir.Binary:
 		switch v, isVar := x.X.(*ir.Var); {
@@ -62,6 +96,10 @@ func (f facts) learn(condition ir.Expr, passed bool) {
 			f.learn(x.Y, passed)
 		case isVar && isConst(x.Y) && (x.Op == ir.Equal && passed || x.Op == ir.NotEqual && !passed):
 			f.assign(v, x.Y)
+		case isVar && isConst(x.Y) && (x.Op == ir.Equal || x.Op == ir.NotEqual) && v.Type == ir.StatusType:
+			if b, ok := f[v]; ok {
+				f[v] = b.without(x.Y.(ir.Const).Value)
+			}
 		}
 	}
 }
@@ -71,8 +109,10 @@ func meet(ways []way) facts {
 	common := maps.Clone(ways[0].facts)
 	for _, w := range ways[1:] {
 		for v, b := range common {
-			if other, ok := w.facts[v]; ok && (other == b || v.Type == ir.PlaceType) {
-				common[v] = bounds{min(b.lo, other.lo), max(b.hi, other.hi)}
+			if other, ok := w.facts[v]; ok && other.lo == b.lo && other.hi == b.hi {
+				common[v] = bounds{b.lo, b.hi, b.except & other.except, b.unstored || other.unstored}
+			} else if ok && (v.Type == ir.PlaceType || v.Type == ir.StatusType) {
+				common[v] = bounds{lo: min(b.lo, other.lo), hi: max(b.hi, other.hi)}
 			} else {
 				delete(common, v)
 			}
@@ -105,6 +145,11 @@ func (f facts) reduce(x ir.Expr) ir.Expr {
 			}
 		}
 	case ir.Binary:
+		if v, ok := x.X.(*ir.Var); ok && isConst(x.Y) && (x.Op == ir.Equal || x.Op == ir.NotEqual) {
+			if b, ok := f[v]; ok && !b.allows(x.Y.(ir.Const).Value) {
+				return ir.Bool(x.Op == ir.NotEqual)
+			}
+		}
 		return fold(f.reduce(x.X), x.Op, f.reduce(x.Y))
 	case ir.Eval:
 		x.Extra = f.reduce(x.Extra)
@@ -130,6 +175,9 @@ func (f facts) knowsPlace() bool {
 }
 
 func foldApply(x ir.Apply) ir.Expr {
+	if x.Func == ir.Checked && isConst(x.Args[3]) && endedStatus.allows(x.Args[3].(ir.Const).Value) {
+		return x.Args[3]
+	}
 	if x.Func != ir.StatusOf && x.Func != ir.OutcomeOf || !isConst(x.Args[0]) {
 		return x
 	}

@@ -143,6 +143,9 @@ func New(program *ir.Program) *Graph {
 	g.enterAfterBatchLeaves()
 	g.findRoutes()
 	g.keepLocals()
+	for _, f := range g.Funcs {
+		f.joinTests()
+	}
 	return g
 }
 

@@ -27,7 +27,7 @@ type trail struct {
 }
 
 func newSearch(g *Graph, place int, goals []goal) *search {
-	s := &search{Graph: g, fixed: facts{g.At: {int64(place), int64(place)}}, distance: map[*Block]int{}}
+	s := &search{Graph: g, fixed: facts{g.At: exactly(int64(place))}, distance: map[*Block]int{}}
 	for _, field := range g.Shape.BranchFields(place) {
 		s.fixed[g.slots[field]] = bounds{}
 	}
@@ -208,7 +208,7 @@ func (s *search) batch(call *Batch, after *Block, t trail) ([]ir.Stmt, bool) {
 	exit.batch, exit.Status = call, nil
 	knowing := func(answer uint8) facts {
 		known := maps.Clone(t.facts)
-		known[s.Status] = bounds{int64(answer), int64(answer)}
+		known[s.Status] = exactly(int64(answer))
 		return known
 	}
 	answers := []uint8{0}

@@ -29,6 +29,10 @@ func (f *Func) simplify(g *Graph) {
 		}
 		changed = f.skipEmpty()
 	}
+	f.dropUnreached()
+}
+
+func (f *Func) dropUnreached() {
 	reached := map[*Block]bool{}
 	var visit func(b *Block)
 	visit = func(b *Block) {
@@ -77,6 +81,11 @@ func (g *Graph) sweep(b *Block, live variables) (needed []ir.Stmt) {
 					continue
 				}
 				delete(live, v)
+			} else if first, ok := s.Dst.(ir.Index); ok && first.At == ir.Expr(ir.Const{Type: ir.IndexType}) {
+				delete(live, first.Array) // a local array is filled from its start, and only then read
+				live.addReads(s.X)
+				needed = append(needed, s)
+				continue
 			}
 		case Try:
 			delete(live, s.Dst)
@@ -126,3 +135,45 @@ func doesSomething(s ir.Stmt) bool {
 	_, comment := s.(ir.Comment)
 	return !comment
 }
+
+// joinTests makes one test, with && or ||, of two in a row that can lead to the same block.
+func (f *Func) joinTests() {
+	sources := map[*Block]int{}
+	for _, e := range f.Entries {
+		sources[e.Block]++
+	}
+	for _, b := range f.Blocks {
+		for _, next := range b.Next() {
+			sources[next]++
+		}
+	}
+	// absorb joins b with its Yes, if that is only a test that has b's No as one of its ways out.
+	// A line of Go may call the leaves of only one node, so that a panic can be traced to that.
+	absorb := func(b *Block) bool {
+		second := b.Yes
+		if sources[second] > 1 || len(second.Stmts) > 0 || second.If == nil || second.Answered || !pure(b.If) && !pure(second.If) {
+			return false
+		}
+		if alike(second.Yes, b.No) {
+			second.invert()
+		}
+		if !alike(second.No, b.No) {
+			return false
+		}
+		if second.No == b.No {
+			sources[b.No]--
+		}
+		b.If, b.Yes = ir.Binary{X: b.If, Op: ir.And, Y: second.If}, second.Yes
+		return true
+	}
+	for _, b := range slices.Backward(f.Blocks) {
+		if b.If != nil && !b.Answered && !absorb(b) {
+			if b.invert(); !absorb(b) {
+				b.invert()
+			}
+		}
+	}
+	f.dropUnreached()
+}
+
+func (b *Block) invert() { b.If, b.Yes, b.No = ir.Negate(b.If), b.No, b.Yes }

@@ -1,6 +1,7 @@
 package bt
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/btgen/btgen/internal/shape"
@@ -12,7 +13,14 @@ import (
 type Children state.Children[Task, Status]
 
 func (c Children) call(call shape.ChildCall, k int) Status {
-	return state.Children[Task, Status](c).Call(call, k)
+	if uint(k) >= uint(c.Len()) {
+		noSuchChild(c.Len(), k)
+	}
+	return state.Children[Task, Status](c).Server()(call, k)
+}
+
+func noSuchChild(count, k int) {
+	panic(fmt.Sprintf("bt: a custom node with %d children asked for child %d", count, k))
 }
 
 // Len returns the number of children.

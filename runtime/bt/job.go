@@ -81,23 +81,38 @@ func eachJob[J, A any](p *state.Population, yield func(A, *J) bool) {
 	p.Loops.Add(1)
 	defer p.Loops.Add(-1)
 	t := reflect.TypeFor[J]()
-	search, controls, plugged := p.Search(t), p.Controls.Items, len(p.Layout.Sockets) > 0
+	search, controls := p.Search(t), p.Controls.Items
 	for block := 0; block*state.Block < len(controls); block++ {
-		for candidates := p.Candidates(search, block); candidates != 0; candidates &= candidates - 1 {
-			i := block*state.Block + bits.TrailingZeros64(candidates)
-			s := p.States.At(i)
-			for _, at := range search.Slots {
-				if at.Running(s) && controls[i]&resting == 0 && !yield(state.AgentAt[A](p.Agents, i), (*J)(at.Struct(s))) {
-					return
-				}
+		candidates := p.Candidates(search, block)
+		if len(search.Slots) == 1 && len(p.Layout.Sockets) == 0 {
+			if !eachJobAt(p, search.Slots[0], block*state.Block, candidates, yield) {
+				return
 			}
-			if plugged && !p.Layout.EachPluggedJob(s, t, func(job state.Pointer) bool {
+			continue
+		}
+		for ; candidates != 0; candidates &= candidates - 1 {
+			i := block*state.Block + bits.TrailingZeros64(candidates)
+			if !p.Layout.EachJob(p.States.At(i), t, func(job state.Pointer) bool {
 				return controls[i]&resting != 0 || yield(state.AgentAt[A](p.Agents, i), (*J)(job))
 			}) {
 				return
 			}
 		}
 	}
+}
+
+// eachJobAt is the loop of eachJob for the usual tree, which has one slot for such a job.
+func eachJobAt[J, A any](p *state.Population, at state.JobSlot, base int, candidates uint64, yield func(A, *J) bool) bool {
+	yieldIndex, indexed := any(yield).(func(int, *J) bool)
+	for ; candidates != 0; candidates &= candidates - 1 {
+		i := base + bits.TrailingZeros64(candidates)
+		switch s := p.States.At(i); {
+		case !at.Running(s) || p.Controls.Items[i]&resting != 0:
+		case indexed && !yieldIndex(i, (*J)(at.Struct(s))), !indexed && !yield(state.AgentAt[A](p.Agents, i), (*J)(at.Struct(s))):
+			return false
+		}
+	}
+	return true
 }
 
 // TreeJobs is [Jobs] for one agent's tree.

@@ -10,8 +10,29 @@ func Raised[A any](r *Run, node int, agent A, err error) bool {
 	return err != nil && record(r, node, agent, err)
 }
 
-// BadStatus records that a task gave no status.
-func BadStatus[A any](r *Run, node int, agent A) { record(r, node, agent, bt.ErrStatus) }
+// Checked returns the result of a task that is not running. If that is no status, it records an error and returns Failure.
+func Checked[A any](r *Run, node int, agent A, status bt.Status) bt.Status {
+	if status == bt.Success || status == bt.Failure {
+		return status
+	}
+	record(r, node, agent, bt.ErrStatus)
+	return bt.Failure
+}
+
+// Ended is Checked, and counts the result.
+func Ended[A any](r *Run, node int, agent A, status bt.Status) bt.Status {
+	if status-bt.Success|r.Counting > 1 { // in so few steps that it is inlined
+		return ended(r, node, agent, status)
+	}
+	return status
+}
+
+//go:noinline
+func ended[A any](r *Run, node int, agent A, status bt.Status) bt.Status {
+	status = Checked(r, node, agent, status)
+	r.Count(node, status)
+	return status
+}
 
 // BadAmount records a negative length or count.
 func BadAmount[A any](r *Run, node int, agent A) { record(r, node, agent, bt.ErrNegative) }
@@ -24,9 +45,12 @@ func record[A any](r *Run, node int, agent A, err error) bool {
 	return true
 }
 
+// JobOf returns what a struct's bt.Job holds. It is apart from PollJob so that both are inlined.
+func JobOf(value state.Jobber) *state.Job { return state.JobOf(value) }
+
 // PollJob ticks a job.
-func PollJob(value state.Jobber, task bt.Task) bt.Status {
-	return bt.Status(state.JobOf(value).Poll(task.Elapsed(), task.Interrupted()))
+func PollJob(job *state.Job, task bt.Task) bt.Status {
+	return bt.Status(job.Poll(task.Elapsed(), task.Interrupted()))
 }
 
 // EndWork cancels the work of a task whose run has ended.

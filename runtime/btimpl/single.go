@@ -10,11 +10,12 @@ import (
 
 // This file has the calls on one agent's tree that take its world and agent. A generated Tick is
 //
-//	if !gate.Enter() { return TickTree(tree, w, agent, now) }
+//	if !gate.Runs() { return TickTree(tree, w, agent, now) }
+//	gate.Enter()
 //	defer func() { if gate.Busy() { Fail(tree, &r, w, agent, recover()) } }()
 //	status := ...
-//	if Leave(gate, &r, status) { return status, nil }
-//	return Settle(tree, &r, w, agent, status)
+//	if Unsettled(gate, &r) { return Settle(tree, &r, w, agent, status) }
+//	return Leave(gate, status), nil
 //
 // so that a tick in which nothing unusual happens makes no call into the runtime.
 
@@ -31,7 +32,9 @@ func boxed[A any](agent A) func() any { return func() any { return agent } }
 //
 //go:noinline
 func TickTree[W, A any](t state.Single, w W, agent A, now time.Duration) (status bt.Status, err error) {
-	if t.Behavior == nil || !t.EnterAt(now) {
+	if t.Behavior != nil && t.Runs() && !t.Later(now) {
+		t.EnterAt(now)
+	} else {
 		var begun bool
 		if begun, status, err = (engine.Single{Single: t}).Begin(now); !begun {
 			return status, err
@@ -47,17 +50,22 @@ func TickTree[W, A any](t state.Single, w W, agent A, now time.Duration) (status
 	if t.Control&state.Ending != 0 {
 		b.code.Cancel(r, t.State, w, agent, now)
 	}
-	if status = b.code.Tick(r, t.State, w, agent, now); !Leave(t.Gate, r, status) {
+	if status = b.code.Tick(r, t.State, w, agent, now); Unsettled(t.Gate, r) {
 		status, err = Settle(t, r, w, agent, status)
+	} else {
+		Leave(t.Gate, status)
 	}
 	b.Return(r)
 	return status, err
 }
 
-// Leave ends a tick that leaves nothing to settle, or else returns false.
-func Leave(gate *state.Gate, r *Run, status bt.Status) bool { return engine.Leave(gate, r, status) }
+// Unsettled reports whether a tick has left errors, or calls that its leaves have made.
+func Unsettled(gate *state.Gate, r *Run) bool { return engine.Unsettled(gate, r) }
 
-// Settle ends a tick that Leave refused.
+// Leave ends a tick that has not, and returns its status.
+func Leave(gate *state.Gate, status bt.Status) bt.Status { return engine.Leave(gate, status) }
+
+// Settle ends a tick that is unsettled.
 //
 //go:noinline
 func Settle[W, A any](t state.Single, r *Run, w W, agent A, status bt.Status) (bt.Status, error) {

@@ -29,8 +29,8 @@ func TickSocket[W, A any](r *Run, node int, own *Plugs, s *Socket, w W, agent A,
 	if !loaded {
 		return bt.Failure
 	}
-	if tooDeep, first := r.TooDeep(); tooDeep {
-		if first {
+	if !r.MayNest() {
+		if r.TooDeep() {
 			record(r, node, agent, bt.ErrTooDeep)
 		}
 		CancelSocket(r, s, w, agent, now)

@@ -152,3 +152,18 @@ func liveBytes() int64 {
 	runtime.GC()
 	return int64(memory().HeapAlloc)
 }
+
+// Play warms a case up, and then sends it the events of some more ticks. It ticks after each only if tick is set.
+// It measures nothing itself.
+func Play(c Case, warmup, ticks int, tick bool) error {
+	r := &run{Case: c}
+	err := r.warmUp(warmup)
+	if err == nil && tick {
+		_, err = r.advance(ticks)
+		return err
+	}
+	for k := range ticks {
+		r.world.Stir(r.ticks + k)
+	}
+	return err
+}

@@ -46,9 +46,10 @@ type lifeTreeCore = btimpl.Tree[*Pond, int, lifeState, lifeProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *LifeTree) Tick(w *Pond, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.lifeTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{One: btimpl.State(&t.one)}
 	defer func() {
 		if gate.Busy() {
@@ -56,10 +57,10 @@ func (t *LifeTree) Tick(w *Pond, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, new(lifeLocals), w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -143,7 +144,7 @@ const (
 const (
 	lifeFromWhenHungry04Called = iota + 1
 	lifeFromWhenHungry04Called2
-	lifeFromNodeCalled
+	lifeFromEndCalled
 	lifeFromWhenIsKindFrogYes
 	lifeFromWhenIsKindFrogNo
 	lifeFromCommitDone
@@ -151,7 +152,7 @@ const (
 	lifeFromTaskHuntTries2Ended
 	lifeFromWhenHungry04Failed
 	lifeFromSitInTheSunEnded
-	lifeFromWhenHungry04
+	lifeFromSelectRunning
 	lifeFromWaitPause
 )
 
@@ -181,27 +182,27 @@ func (s *lifeState) tick(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.
 		goto atWhenHungry04Failed
 	case lifeFromSitInTheSunEnded:
 		goto atSitInTheSunEnded
-	case lifeFromWhenHungry04:
-		goto atWhenHungry04
+	case lifeFromSelectRunning:
+		goto atSelectRunning
 	}
 	// Select
-	if lifeSelect <= s.at && s.at <= lifeSitInTheSun {
-		l.held = false
-	} else {
+	if s.at < lifeSelect || s.at > lifeSitInTheSun {
 		s.out = 0
-		l.held = false
 	}
 	// when(is_kind("frog") && threatWithin(3.0))
-	if !(w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0)) {
+	if uint8(w.speciesOf(i)) != uint8(SpeciesFrog) || !w.threatWithin(i, 3.0) {
 		goto atWhenIsKindFrogNo
 	}
 atWhenIsKindFrogYes:
-	if lifeHunt <= s.at && s.at <= lifeSitInTheSun {
+	if s.at < lifeHunt || s.at > lifeSitInTheSun {
+		l.held = false
+	} else {
 		status = s.stopSelect(r, l, w, i, now)
 		if status == bt.Running {
 			l.held = true
 		} else {
 			s.at = 0
+			l.held = false
 		}
 	}
 	// @ escape(1.5)
@@ -210,21 +211,23 @@ atWhenIsKindFrogYes:
 	goto atCommitDone
 atWhenIsKindFrogNo:
 	if s.at != lifeWaitPause {
-		goto atWhenHungry042
+		l.held = false
+		goto atWhenHungry04
 	}
 	status = s.stopSelect(r, l, w, i, now)
 	if status == bt.Running {
-		goto atWhenHungry04
+		goto atSelectRunning
 	}
 	s.at = 0
-	goto atWhenHungry042
+	l.held = false
+	goto atWhenHungry04
 atCommitDone:
 	r.Count(lifeCommitDive, status)
 	r.Count(lifeEscape15, status)
 	if status != bt.Failure {
-		goto atWhenHungry043
+		goto atSelect
 	}
-atWhenHungry042:
+atWhenHungry04:
 	// when(hungry(0.4), cooldown(10s))
 	if r.Gathers() {
 		return r.Wait(lifeFromWhenHungry04Called)
@@ -233,10 +236,8 @@ atWhenHungry042:
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenHungry04Called:
 	if status != btimpl.Yes {
-		status = bt.Failure
 		goto atWhenHungry04Failed
 	}
-	status = bt.Failure
 	if now < s.readyAt.Get() {
 		goto atWhenHungry04Failed
 	}
@@ -247,14 +248,14 @@ atWhenHungry04Called:
 		status = s.stopSelect(r, l, w, i, now)
 		if status != bt.Running {
 			s.at = 0
-			goto atWhenHungry044
+			goto atWhenHungry042
 		}
 		l.held = true
 	}
 	if s.at == lifeHunt {
 		goto atTimeoutTimeMinute2
 	}
-atWhenHungry044:
+atWhenHungry042:
 	s.hooksDue |= 1
 atTimeoutTimeMinute2:
 	// Timeout(time.Minute)
@@ -266,36 +267,25 @@ atTimeoutTimeMinute2:
 		if s.at != lifeHunt {
 			s.hunt = Hunt{tries: 2}
 		}
-		status = s.hunt.Tick(w, i)
-		if status != bt.Running {
+		if status = s.hunt.Tick(w, i); status != bt.Running {
 			goto atTaskHuntTries2Ended
 		}
 		s.at = lifeHunt
 		r.CountUp(lifeHunt, lifeTimeoutHunt, bt.Running)
-		goto atWhenHungry043
+		goto atSelect
 	}
 atTimeoutTimeMinute:
-	status = bt.Failure
 	r.Count(lifeTimeoutHunt, bt.Failure)
-	goto atWhenHungry045
+	status = bt.Failure
+	goto atWhenHungry043
 atTaskHuntTries2Ended:
-	if status == bt.Success {
-		r.CountUp(lifeHunt, lifeTimeoutHunt, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, lifeHunt, i)
-			status = bt.Failure
-		}
-		r.CountUp(lifeHunt, lifeTimeoutHunt, bt.Failure)
-	}
-atWhenHungry045:
+	status = btimpl.Ended(r, lifeHunt, i, status)
+	r.Count(lifeTimeoutHunt, status)
+atWhenHungry043:
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenHungry04Failed2
-		}
-		goto atWhenHungry043
+		goto atSelect
 	}
 	s.at = 0
 	if r.Gathers() {
@@ -305,71 +295,58 @@ atWhenHungry045:
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenHungry04Called2:
 	if status != btimpl.Yes {
-		status = bt.Failure
 		goto atWhenHungry04Failed2
 	}
-	status = bt.Failure
-	if now < s.readyAt.Get() {
-		goto atWhenHungry04Failed2
+	if now >= s.readyAt.Get() {
+		s.out |= 2
 	}
-	s.out |= 2
 	goto atWhenHungry04Failed2
 atWhenHungry04Failed:
 	s.out &^= 2
 	if s.at == lifeHunt {
 		status = s.stopSelect(r, l, w, i, now)
 		if status == bt.Running {
-			goto atWhenHungry04
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenHungry04Failed2:
 	if s.out&4 != 0 {
-		goto atWhenHungry043
+		status = bt.Failure
+		goto atSelect
 	}
 	// sit in the sun
 	if s.at != lifeSitInTheSun {
 		s.hooksDue |= 2
 	}
-	status = w.bask(i)
-	if status == bt.Running {
+	if status = w.bask(i); status == bt.Running {
 		s.at = lifeSitInTheSun
 		r.Count(lifeSitInTheSun, bt.Running)
-		goto atWhenHungry043
+		goto atSelect
 	}
 atSitInTheSunEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, lifeSitInTheSun, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, lifeSitInTheSun, i, status)
 	s.hooksDue &^= 2
 	r.Count(lifeSitInTheSun, status)
 	if status == bt.Failure {
 		s.at = 0
 		s.out |= 4
 	}
-atWhenHungry043:
-	if !l.held {
+atSelect:
+	if l.held || status != bt.Running {
+		r.Count(lifeSelect, status)
 		if status == bt.Running {
-			if s.out == 0 {
-				goto atWhenHungry04
-			}
-			if status = s.recheckSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
-				return status
-			}
-			goto atWhenHungry04
+			return bt.Running
+		}
+		s.at = 0
+		return status
+	}
+	if s.out != 0 {
+		if status = s.recheckSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+			return status
 		}
 	}
-	r.Count(lifeSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-	s.at = 0
-	return status
-atWhenHungry04:
+atSelectRunning:
 	return r.Running(lifeSelect)
 }
 
@@ -443,27 +420,25 @@ atWaitPause:
 func (s *lifeState) recheckSelect(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var ok bool
 	switch from {
-	case lifeFromNodeCalled:
-		goto atNodeCalled
+	case lifeFromEndCalled:
+		goto atEndCalled
 	}
-	if !(s.out&2 != 0 && s.at == lifeWaitPause) {
+	if s.out&2 == 0 || s.at != lifeWaitPause {
 		return 0
 	}
 	if r.Gathers() {
-		return r.Wait(lifeFromNodeCalled)
+		return r.Wait(lifeFromEndCalled)
 	}
 	w.hungry(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.4)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
-atNodeCalled:
+atEndCalled:
 	if status == btimpl.Yes {
 		ok = true
 	} else {
 		ok = false
 	}
-	if ok {
-		if now >= s.readyAt.Get() {
-			return 0
-		}
+	if ok && now >= s.readyAt.Get() {
+		return 0
 	}
 	s.out &^= 2
 	return 0
@@ -475,8 +450,8 @@ func (s *lifeState) resume(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now tim
 		switch from {
 		case lifeFromWaitPause:
 			status, from = s.tickSequenceDive(r, l, w, i, now, from, status), lifeFromCommitDone
-		case lifeFromNodeCalled:
-			status, from = s.recheckSelect(r, l, w, i, now, from, status), lifeFromWhenHungry04
+		case lifeFromEndCalled:
+			status, from = s.recheckSelect(r, l, w, i, now, from, status), lifeFromSelectRunning
 		default:
 			return s.tick(r, l, w, i, now, from, status)
 		}
@@ -499,8 +474,7 @@ func lifeAtWaitPause(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[lifeState](c, i)
-		if !(w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0)) {
-			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
+		if uint8(w.speciesOf(i)) != uint8(SpeciesFrog) || !w.threatWithin(i, 3.0) {
 			lifeResume(c, i, lifeFromWhenIsKindFrogNo, 0)
 		} else if now >= s.deadline.Get() {
 			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
@@ -515,7 +489,6 @@ func lifeAtHunt(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
-			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
 		}
 	}
@@ -529,7 +502,7 @@ func lifeAtHunt2(c *btimpl.Crowd) {
 		s := btimpl.StateAt[lifeState](c, i)
 		if now < s.readyAt.Get() {
 			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
-			lifeResume(c, i, lifeFromWhenHungry04Failed, bt.Failure)
+			lifeResume(c, i, lifeFromWhenHungry04Failed, 0)
 		} else if now >= s.deadline.Get() {
 			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromTimeoutTimeMinute, 0)
@@ -546,7 +519,6 @@ func lifeAtSitInTheSun(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if w.speciesOf(i) == SpeciesFrog && w.threatWithin(i, 3.0) {
-			*btimpl.LocalsAt[lifeLocals](c, i) = lifeLocals{held: false}
 			lifeResume(c, i, lifeFromWhenIsKindFrogYes, 0)
 		}
 	}
@@ -572,7 +544,7 @@ func lifeCall(c *btimpl.Crowd, from int) {
 		w.hungry(btimpl.Called[int](c, -lifeTimeoutHunt), btimpl.Answers[bool](c), 0.4)
 	case lifeFromWhenHungry04Called2:
 		w.hungry(btimpl.Called[int](c, -lifeTimeoutHunt), btimpl.Answers[bool](c), 0.4)
-	case lifeFromNodeCalled:
+	case lifeFromEndCalled:
 		w.hungry(btimpl.Called[int](c, -lifeTimeoutHunt), btimpl.Answers[bool](c), 0.4)
 	}
 }
@@ -592,7 +564,7 @@ var lifeRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (lifeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: lifeResume, Lists: true, Locals: lifeLocals{}, Calls: []btimpl.Calls{{Last: lifeFromNodeCalled, Call: lifeCall}}, Routes: lifeRoutes}
+	return btimpl.Plan{Resume: lifeResume, Lists: true, Locals: lifeLocals{}, Calls: []btimpl.Calls{{Last: lifeFromEndCalled, Call: lifeCall}}, Routes: lifeRoutes}
 }
 
 // lifeProgram is the tree's code, as the runtime calls it.
@@ -619,48 +591,23 @@ func (lifeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Pond, i int, n
 		status = s.tickSequenceDive(r, l, w, i, now, 0, 0)
 		r.Count(lifeCommitDive, status)
 		r.Count(lifeEscape15, status)
+		r.Count(lifeSelect, status)
+		if status == bt.Running {
+			return bt.Running
+		}
 	} else {
-		if s.at != lifeHunt {
-			if s.at == lifeSitInTheSun {
-				// sit in the sun
-				status = w.bask(i)
-				if status == bt.Running {
-					return r.Running(lifeSitInTheSun)
-				}
-				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, lifeSitInTheSun, i)
-						status = bt.Failure
-					}
-				}
-				s.hooksDue &^= 2
-				r.Count(lifeSitInTheSun, status)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = lifeSelect
-				s.out |= 4
-			}
-		} else {
+		if s.at == lifeHunt {
 			// Timeout(time.Minute)
 			if now >= s.deadline.Get() {
-				status = bt.Failure
 				r.Count(lifeTimeoutHunt, bt.Failure)
+				status = bt.Failure
 			} else {
 				// task(Hunt{tries: 2})
-				status = s.hunt.Tick(w, i)
-				if status == bt.Running {
+				if status = s.hunt.Tick(w, i); status == bt.Running {
 					return r.Running(lifeHunt)
 				}
-				if status == bt.Success {
-					r.CountUp(lifeHunt, lifeTimeoutHunt, bt.Success)
-				} else {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, lifeHunt, i)
-						status = bt.Failure
-					}
-					r.CountUp(lifeHunt, lifeTimeoutHunt, bt.Failure)
-				}
+				status = btimpl.Ended(r, lifeHunt, i, status)
+				r.Count(lifeTimeoutHunt, status)
 			}
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, 10*time.Second))
@@ -675,13 +622,23 @@ func (lifeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Pond, i int, n
 					s.out |= 2
 				}
 			}
+		} else if s.at == lifeSitInTheSun {
+			// sit in the sun
+			if status = w.bask(i); status == bt.Running {
+				return r.Running(lifeSitInTheSun)
+			}
+			status = btimpl.Checked(r, lifeSitInTheSun, i, status)
+			s.hooksDue &^= 2
+			r.Count(lifeSitInTheSun, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = lifeSelect
+			s.out |= 4
 		}
 		return r.Running(lifeSelect)
-	}
-atSelect:
-	r.Count(lifeSelect, status)
-	if status == bt.Running {
-		return bt.Running
+	atSelect:
+		r.Count(lifeSelect, bt.Success)
 	}
 	s.at = 0
 	return status
@@ -721,5 +678,5 @@ var lifeShape = btimpl.Shape{
 		lifeHunt:         {Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHunt, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
 		lifeSitInTheSun:  {Kind: "task", Name: "sit in the sun", Leaf: "bask", Parent: lifeSelect, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 28:-7 20:8 25:9 50:-7 2:-7 2:-7 12:9 12:-2 12:8 19:-2 15:-2 47:-7 30:5 13:9 23:9 54:9 31:-7 35:8 2:8 35:-7 37:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 29:9 9:-7 12:8 58:-7 2:-7 2:-7 12:9 11:-2 12:8 18:-2 14:-2 45:-7 30:5 13:9 23:9 44:9 28:-7 24:8 2:8 33:-7 42:-2", Here: func() {}},
 }

@@ -24,9 +24,10 @@ type knightTreeCore = btimpl.Tree[bt.NoWorld, *knight, knightState, knightProgra
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *KnightTree) Tick(agent *knight, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.knightTreeCore)
-	if !gate.Enter() {
+	if !gate.Runs() {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -34,10 +35,10 @@ func (t *KnightTree) Tick(agent *knight, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, new(knightLocals), agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -107,12 +108,11 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	knightFromTaskUntilDeadEnded = iota + 1
-	knightFromRace
+	knightFromRaceRunning = iota + 1
 	knightFromCommitDone
+	knightFromTaskUntilDeadEnded
 	knightFromTaskSwingHaltDropSword
 	knightFromTaskSwingHaltDropSwordEnded
-	knightFromTaskSwingHaltDropSword2
 )
 
 // knightLocals is what a tick needs at an entry, beside the state.
@@ -124,12 +124,12 @@ type knightLocals struct {
 func (s *knightState) tick(r *btimpl.Run, l *knightLocals, agent *knight, now time.Duration, from int, status bt.Status) bt.Status {
 	var again bool
 	switch from {
-	case knightFromTaskUntilDeadEnded:
-		goto atTaskUntilDeadEnded
-	case knightFromRace:
-		goto atRace
+	case knightFromRaceRunning:
+		goto atRaceRunning
 	case knightFromCommitDone:
 		goto atCommitDone
+	case knightFromTaskUntilDeadEnded:
+		goto atTaskUntilDeadEnded
 	}
 	// Sequence
 	if s.at == knightBeforeFall {
@@ -138,52 +138,21 @@ func (s *knightState) tick(r *btimpl.Run, l *knightLocals, agent *knight, now ti
 	// Race
 	if knightRaceUntilDead <= s.at && s.at <= knightSwing {
 		if s.at2 < knightBeforeUntilDead || s.at2 > knightUntilDead {
-			goto atRace
+			goto atRaceRunning
 		}
 	} else {
 		s.at2 = knightBeforeUntilDead
 		s.at = knightBeforeForeverSwing
 	}
 	// task(untilDead)
-	status = agent.untilDead()
-	if status == bt.Running {
-		s.at2 = knightUntilDead
-		r.Count(knightUntilDead, bt.Running)
-		goto atRace
+	if status = agent.untilDead(); status != bt.Running {
+		goto atTaskUntilDeadEnded
 	}
-atTaskUntilDeadEnded:
-	if status == bt.Success {
-		r.Count(knightUntilDead, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, knightUntilDead, agent)
-			status = bt.Failure
-		}
-		r.Count(knightUntilDead, bt.Failure)
-	}
-	s.at2 = 0
-	if status != bt.Running {
-		if status == bt.Running {
-			goto atRace2
-		}
-		if knightForeverSwing <= s.at && s.at <= knightSwing {
-			if s.at == knightSwing {
-				s.hooksDue &^= 1
-				agent.dropSword()
-			}
-		}
-		r.Count(knightRaceUntilDead, status)
-		if status == bt.Success {
-			goto atActFall
-		}
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
-	}
-atRace:
+	s.at2 = knightUntilDead
+	r.Count(knightUntilDead, bt.Running)
+atRaceRunning:
 	if s.at < knightBeforeForeverSwing || s.at > knightSwing {
-		goto atRace2
+		return r.Running(knightRaceUntilDead)
 	}
 atForeverAgain:
 	l.resumed = s.at == knightSwing
@@ -199,14 +168,23 @@ atCommitDone:
 		}
 	}
 	return r.Running(knightForeverSwing)
-atRace2:
-	return r.Running(knightRaceUntilDead)
+atTaskUntilDeadEnded:
+	status = btimpl.Ended(r, knightUntilDead, agent, status)
+	s.at2 = 0
+	if knightForeverSwing <= s.at && s.at <= knightSwing && s.at == knightSwing {
+		s.hooksDue &^= 1
+		agent.dropSword()
+	}
+	r.Count(knightRaceUntilDead, status)
+	if status != bt.Success {
+		goto atEnd
+	}
 atActFall:
 	// act(fall)
-	status = bt.Success
 	agent.fall()
 	r.Count(knightFall, bt.Success)
-atNode:
+	status = bt.Success
+atEnd:
 	s.at = 0
 	return status
 }
@@ -218,15 +196,12 @@ func (s *knightState) tickSwing(r *btimpl.Run, l *knightLocals, agent *knight, n
 		goto atTaskSwingHaltDropSword
 	case knightFromTaskSwingHaltDropSwordEnded:
 		goto atTaskSwingHaltDropSwordEnded
-	case knightFromTaskSwingHaltDropSword2:
-		goto atTaskSwingHaltDropSword2
 	}
 	// task(swing, halt: dropSword)
 	if s.at != knightSwing {
 		s.hooksDue |= 1
 	}
-	status = agent.swing()
-	if status != bt.Running {
+	if status = agent.swing(); status != bt.Running {
 		goto atTaskSwingHaltDropSwordEnded
 	}
 atTaskSwingHaltDropSword:
@@ -234,13 +209,7 @@ atTaskSwingHaltDropSword:
 	r.Count(knightSwing, bt.Running)
 	return bt.Running
 atTaskSwingHaltDropSwordEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, knightSwing, agent)
-			status = bt.Failure
-		}
-	}
-atTaskSwingHaltDropSword2:
+	status = btimpl.Checked(r, knightSwing, agent, status)
 	s.hooksDue &^= 1
 	r.Count(knightSwing, status)
 	return status
@@ -250,7 +219,7 @@ atTaskSwingHaltDropSword2:
 func (s *knightState) resume(r *btimpl.Run, l *knightLocals, agent *knight, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case knightFromTaskSwingHaltDropSword, knightFromTaskSwingHaltDropSwordEnded, knightFromTaskSwingHaltDropSword2:
+		case knightFromTaskSwingHaltDropSword, knightFromTaskSwingHaltDropSwordEnded:
 			status, from = s.tickSwing(r, l, agent, now, from, status), knightFromCommitDone
 		default:
 			return s.tick(r, l, agent, now, from, status)
@@ -271,7 +240,7 @@ func knightAtRaceUntilDead(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[knightState](c, i), btimpl.AgentAt[*knight](c, i)
 		if s.at2 < knightBeforeUntilDead || s.at2 > knightUntilDead {
-			knightResume(c, i, knightFromRace, 0)
+			knightResume(c, i, knightFromRaceRunning, 0)
 		} else if status := agent.untilDead(); status != bt.Running {
 			knightResume(c, i, knightFromTaskUntilDeadEnded, status)
 		} else {
@@ -287,7 +256,7 @@ func knightAtForeverSwing(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[knightState](c, i), btimpl.AgentAt[*knight](c, i)
 		if s.at2 < knightBeforeUntilDead || s.at2 > knightUntilDead {
-			knightResume(c, i, knightFromRace, 0)
+			knightResume(c, i, knightFromRaceRunning, 0)
 		} else if status := agent.untilDead(); status != bt.Running {
 			knightResume(c, i, knightFromTaskUntilDeadEnded, status)
 		} else {
@@ -297,17 +266,11 @@ func knightAtForeverSwing(c *btimpl.Crowd) {
 			if status := agent.swing(); status == bt.Running {
 				*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: false}
 				knightResume(c, i, knightFromTaskSwingHaltDropSword, 0)
-			} else if status == bt.Success {
-				*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: false}
-				knightResume(c, i, knightFromTaskSwingHaltDropSword2, bt.Success)
-			} else if status == bt.Failure {
-				*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: false}
-				knightResume(c, i, knightFromTaskSwingHaltDropSword2, bt.Failure)
 			} else {
-				btimpl.BadStatus(r, knightSwing, agent)
+				status = btimpl.Checked(r, knightSwing, agent, status)
 				s.hooksDue &^= 1
-				r.Count(knightSwing, bt.Failure)
-				r.Count(knightCommitSwing, bt.Failure)
+				r.Count(knightSwing, status)
+				r.Count(knightCommitSwing, status)
 			}
 		}
 	}
@@ -320,7 +283,7 @@ func knightAtSwing(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[knightState](c, i), btimpl.AgentAt[*knight](c, i)
 		if s.at2 < knightBeforeUntilDead || s.at2 > knightUntilDead {
-			knightResume(c, i, knightFromRace, 0)
+			knightResume(c, i, knightFromRaceRunning, 0)
 		} else if status := agent.untilDead(); status != bt.Running {
 			knightResume(c, i, knightFromTaskUntilDeadEnded, status)
 		} else {
@@ -370,57 +333,36 @@ func (knightProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 	// Race
 	if s.at2 == knightUntilDead {
 		// task(untilDead)
-		status = agent.untilDead()
-		if status == bt.Running {
-			r.Count(knightUntilDead, bt.Running)
-		} else {
-			if status == bt.Success {
-				r.Count(knightUntilDead, bt.Success)
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, knightUntilDead, agent)
-					status = bt.Failure
-				}
-				r.Count(knightUntilDead, bt.Failure)
-			}
+		if status = agent.untilDead(); status != bt.Running {
+			status = btimpl.Ended(r, knightUntilDead, agent, status)
 			s.at2 = 0
-			if status != bt.Running {
-				if status == bt.Running {
-					goto atRace
-				}
-				if knightForeverSwing <= s.at && s.at <= knightSwing {
-					if s.at == knightSwing {
-						s.hooksDue &^= 1
-						agent.dropSword()
-					}
-				}
-				r.Count(knightRaceUntilDead, status)
-				if status == bt.Success {
-					s.at = knightBeforeFall
-					return bt.Running
-				}
-				if status == bt.Running {
-					return bt.Running
-				}
-				s.at = 0
-				return status
+			if knightForeverSwing <= s.at && s.at <= knightSwing && s.at == knightSwing {
+				s.hooksDue &^= 1
+				agent.dropSword()
 			}
+			r.Count(knightRaceUntilDead, status)
+			if status == bt.Success {
+				s.at = knightBeforeFall
+				return bt.Running
+			}
+			s.at = 0
+			return bt.Failure
+		}
+		r.Count(knightUntilDead, bt.Running)
+	}
+	if s.at < knightForeverSwing || s.at > knightSwing {
+		return r.Running(knightRaceUntilDead)
+	}
+	// Forever
+	if s.at == knightSwing {
+		// Commit
+		status = s.tickSwing(r, l, agent, now, 0, 0)
+		r.Count(knightCommitSwing, status)
+		if status != bt.Running {
+			s.at = knightForeverSwing
 		}
 	}
-	if knightForeverSwing <= s.at && s.at <= knightSwing {
-		// Forever
-		if s.at == knightSwing {
-			// Commit
-			status = s.tickSwing(r, l, agent, now, 0, 0)
-			r.Count(knightCommitSwing, status)
-			if status != bt.Running {
-				s.at = knightForeverSwing
-			}
-		}
-		return r.Running(knightForeverSwing)
-	}
-atRace:
-	return r.Running(knightRaceUntilDead)
+	return r.Running(knightForeverSwing)
 }
 
 // Cancel runs the hooks that are due.
@@ -456,7 +398,7 @@ var knightShape = btimpl.Shape{
 		knightSwing:         {Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		knightFall:          {Kind: "act", Name: "act(fall)", Leaf: "fall", Parent: knightSequence, Text: "act(fall),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "1 2 3 4 4 4 6", Calls: "28:8 37:8 21:4 44:8 5:4 27:8 6:4 16:4 47:8 21:10 35:8 24:4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "1 2 3 4 4 4 6", Calls: "28:8 32:8 5:4 44:8 5:4 21:8 6:4 16:4 40:8 20:10 8:8 28:4", Here: func() {}},
 }
 
 // DialerTree runs tree Dialer for one agent. The zero value is ready to use.
@@ -470,9 +412,10 @@ type dialerTreeCore = btimpl.Tree[bt.NoWorld, *phone, dialerState, dialerProgram
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *DialerTree) Tick(agent *phone, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.dialerTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -480,10 +423,10 @@ func (t *DialerTree) Tick(agent *phone, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -566,15 +509,14 @@ func (s *dialerState) tick(r *btimpl.Run, agent *phone, now time.Duration, from 
 	if s.at < dialerRetryWait5s || s.at > dialerBeforeDial2 {
 		// act(dial)
 		if agent.dial() {
-			status = bt.Success
 			r.CountUp(dialerDial, dialerFallback, bt.Success)
-			goto atNode
+			status = bt.Success
+			goto atEnd
 		}
 		r.Count(dialerDial, bt.Failure)
 	}
 	// Retry(2)
 	if dialerRetryWait5s <= s.at && s.at <= dialerBeforeDial2 {
-		status = bt.Failure
 		if s.left <= 0 {
 			goto atRetry2Failed
 		}
@@ -599,11 +541,10 @@ atWait5s:
 atActDial:
 	// act(dial)
 	if agent.dial() {
-		status = bt.Success
 		r.CountUp(dialerDial2, dialerFallback, bt.Success)
-		goto atNode
+		status = bt.Success
+		goto atEnd
 	}
-	status = bt.Failure
 	r.Count(dialerDial2, bt.Failure)
 	s.left--
 	s.at = dialerRetryWait5s
@@ -612,7 +553,8 @@ atActDial:
 	}
 atRetry2Failed:
 	r.CountUp(dialerRetryWait5s, dialerFallback, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -631,7 +573,7 @@ func dialerAtWait5s(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[dialerState](c, i)
 		if s.left <= 0 {
-			dialerResume(c, i, dialerFromRetry2Failed, bt.Failure)
+			dialerResume(c, i, dialerFromRetry2Failed, 0)
 		} else if now >= s.deadline.Get() {
 			dialerResume(c, i, dialerFromWait5s, 0)
 		}
@@ -705,7 +647,7 @@ var dialerShape = btimpl.Shape{
 		dialerWait5s:         {Kind: "Wait", Name: "Wait(5s)", Parent: dialerSequenceWait5s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		dialerDial2:          {Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerSequenceWait5s, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "10 11 12 12 12 12", Calls: "107:7 33:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "10 11 12 12 12 12", Calls: "107:7 32:2", Here: func() {}},
 }
 
 // DinerTree runs tree Diner for one agent. The zero value is ready to use.
@@ -720,9 +662,10 @@ type dinerTreeCore = btimpl.Tree[*table, int, dinerState, dinerProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *DinerTree) Tick(w *table, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.dinerTreeCore)
-	if !gate.Enter() {
+	if !gate.Runs() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{One: btimpl.State(&t.one)}
 	defer func() {
 		if gate.Busy() {
@@ -730,10 +673,10 @@ func (t *DinerTree) Tick(w *table, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -865,24 +808,12 @@ atTaskEatHaltLeaveSeatCalled:
 		s.at = dinerEat
 		return r.Running(dinerEat)
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, dinerEat, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, dinerEat, i, status)
 	s.hooksDue &^= 1
 	r.Count(dinerEat, status)
 	if status != bt.Success {
-		r.Count(dinerSequenceTakeSeat, status)
-		if status == bt.Failure {
-			goto atTaskQueue
-		}
-		r.Count(dinerFallback, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		r.Count(dinerSequenceTakeSeat, bt.Failure)
+		goto atTaskQueue
 	}
 atActLeaveSeat:
 	// act(leaveSeat)
@@ -891,9 +822,9 @@ atActLeaveSeat:
 	}
 	w.leaveSeat(btimpl.OneAgent(r, i))
 atActLeaveSeatCalled:
-	status = bt.Success
 	r.CountUp(dinerLeaveSeat, dinerFallback, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atTaskQueue:
 	// task(queue)
 	if r.Gathers() {
@@ -905,16 +836,9 @@ atTaskQueueCalled:
 		s.at = dinerQueue
 		return r.Running(dinerQueue)
 	}
-	if status == bt.Success {
-		r.CountUp(dinerQueue, dinerFallback, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, dinerQueue, i)
-			status = bt.Failure
-		}
-		r.CountUp(dinerQueue, dinerFallback, bt.Failure)
-	}
-atNode:
+	status = btimpl.Ended(r, dinerQueue, i, status)
+	r.Count(dinerFallback, status)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -974,60 +898,37 @@ func (dinerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *table, i int,
 	var status bt.Status
 	// Fallback
 	if s.at < dinerEat || s.at > dinerBeforeLeaveSeat {
-		if s.at == dinerQueue {
-			// task(queue)
-			status = w.queue(btimpl.OneAgent(r, i))
-			if status == bt.Running {
-				return r.Running(dinerQueue)
-			}
-			if status == bt.Success {
-				r.CountUp(dinerQueue, dinerFallback, bt.Success)
-				goto atNode
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, dinerQueue, i)
-				status = bt.Failure
-			}
-			r.CountUp(dinerQueue, dinerFallback, bt.Failure)
-			goto atNode
+		if s.at != dinerQueue {
+			return r.Running(dinerFallback)
 		}
-	} else {
-		// Sequence
-		if s.at == dinerEat {
-			// task(eat, halt: leaveSeat)
-			status = w.eat(btimpl.OneAgent(r, i))
-			if status == bt.Running {
-				return r.Running(dinerEat)
-			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, dinerEat, i)
-					status = bt.Failure
-				}
-			}
-			s.hooksDue &^= 1
-			r.Count(dinerEat, status)
-			if status != bt.Success {
-				r.Count(dinerSequenceTakeSeat, status)
-				if status == bt.Failure {
-					s.at = dinerBeforeQueue
-					goto atFallback
-				}
-				r.Count(dinerFallback, status)
-				if status != bt.Running {
-					goto atNode
-				}
-				return bt.Running
-			}
-			s.at = dinerBeforeLeaveSeat
+		// task(queue)
+		status = w.queue(btimpl.OneAgent(r, i))
+		if status == bt.Running {
+			return r.Running(dinerQueue)
 		}
-		return r.Running(dinerSequenceTakeSeat)
+		status = btimpl.Ended(r, dinerQueue, i, status)
+		r.Count(dinerFallback, status)
+		s.at = 0
+		return status
 	}
-atFallback:
-	return r.Running(dinerFallback)
-atNode:
-	s.at = 0
-	return status
+	// Sequence
+	if s.at == dinerEat {
+		// task(eat, halt: leaveSeat)
+		status = w.eat(btimpl.OneAgent(r, i))
+		if status == bt.Running {
+			return r.Running(dinerEat)
+		}
+		status = btimpl.Checked(r, dinerEat, i, status)
+		s.hooksDue &^= 1
+		r.Count(dinerEat, status)
+		if status != bt.Success {
+			r.Count(dinerSequenceTakeSeat, bt.Failure)
+			s.at = dinerBeforeQueue
+			return r.Running(dinerFallback)
+		}
+		s.at = dinerBeforeLeaveSeat
+	}
+	return r.Running(dinerSequenceTakeSeat)
 }
 
 // Cancel runs the hooks that are due.
@@ -1056,5 +957,5 @@ var dinerShape = btimpl.Shape{
 		dinerLeaveSeat:        {Kind: "act", Name: "act(leaveSeat)", Leaf: "leaveSeat", Parent: dinerSequenceTakeSeat},
 		dinerQueue:            {Kind: "task", Name: "task(queue)", Leaf: "queue", Parent: dinerFallback, Flags: btimpl.Rests, Text: "task(queue),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "17 18 18 18 18 19", Calls: "21:4 40:4 19:8 39:8 2:6 2:4 2:3 32:8 10:6 30:4 19:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "17 18 18 18 18 19", Calls: "21:4 22:4 12:8 41:8 2:6 2:4 2:3 25:8 10:6 18:4 19:3", Here: func() {}},
 }

@@ -24,9 +24,10 @@ type roundTreeCore = btimpl.Tree[bt.NoWorld, *Courier, roundState, roundProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *RoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.roundTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -34,10 +35,10 @@ func (t *RoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -123,26 +124,17 @@ func (s *roundState) tick(r *btimpl.Run, agent *Courier, now time.Duration, from
 		s.started.Set(now)
 		s.walk = Walk{route: []string{"mill", "inn"}}
 	}
-	status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != roundWalk, false))
-	if status == bt.Running {
+	if status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != roundWalk, false)); status == bt.Running {
 		s.at = roundWalk
 		return r.Running(roundWalk)
 	}
 atTaskWalkRouteStringEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, roundWalk, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, roundWalk, agent, status)
 	s.walk = Walk{}
 	r.Count(roundWalk, status)
 	if status != bt.Success {
-		r.Count(roundSequence, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		r.Count(roundSequence, bt.Failure)
+		goto atEnd
 	}
 atRest2:
 	// rest
@@ -154,9 +146,9 @@ atRest2:
 		return r.Running(roundRest)
 	}
 atRest:
-	status = bt.Success
 	r.CountUp(roundRest, roundSequence, bt.Success)
-atNode:
+	status = bt.Success
+atEnd:
 	s.at = 0
 	return status
 }
@@ -220,41 +212,30 @@ func (roundProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 	s := (*roundState)(state)
 	var status bt.Status
 	// Sequence
-	if s.at != roundWalk {
-		if s.at == roundRest {
-			// rest
-			if now < s.deadline.Get() {
-				return r.Running(roundRest)
-			}
-			status = bt.Success
-			r.CountUp(roundRest, roundSequence, bt.Success)
-			goto atNode
-		}
-	} else {
+	if s.at == roundWalk {
 		// task(Walk{route: []string{"mill", "inn"}})
-		status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status == bt.Running {
+		if status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 			return r.Running(roundWalk)
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, roundWalk, agent)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, roundWalk, agent, status)
 		s.walk = Walk{}
 		r.Count(roundWalk, status)
 		if status != bt.Success {
-			r.Count(roundSequence, status)
-			if status != bt.Running {
-				goto atNode
-			}
-			return bt.Running
+			r.Count(roundSequence, bt.Failure)
+			goto atEnd
 		}
 		s.at = roundBeforeRest
+	} else if s.at == roundRest {
+		// rest
+		if now < s.deadline.Get() {
+			return r.Running(roundRest)
+		}
+		r.CountUp(roundRest, roundSequence, bt.Success)
+		status = bt.Success
+		goto atEnd
 	}
 	return r.Running(roundSequence)
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
@@ -279,7 +260,7 @@ var roundShape = btimpl.Shape{
 		roundWalk:     {Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: roundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		roundRest:     {Kind: "Wait", Name: "rest", Parent: roundSequence, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "47:2 58:2 51:2 2:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "46:2 48:2 42:2 2:2", Here: func() {}},
 }
 
 // NewRoundTree runs tree NewRound for one agent. The zero value is ready to use.
@@ -295,9 +276,10 @@ type newRoundTreeCore = btimpl.Tree[bt.NoWorld, *Courier, newRoundState, newRoun
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *NewRoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.newRoundTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -305,10 +287,10 @@ func (t *NewRoundTree) Tick(agent *Courier, now time.Duration) (bt.Status, error
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -392,33 +374,24 @@ func (s *newRoundState) tick(r *btimpl.Run, agent *Courier, now time.Duration, f
 		s.started.Set(now)
 		s.walk = Walk{route: []string{"mill", "inn"}}
 	}
-	status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != newRoundWalk, false))
-	if status == bt.Running {
+	if status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != newRoundWalk, false)); status == bt.Running {
 		s.at = newRoundWalk
 		return r.Running(newRoundWalk)
 	}
 atTaskWalkRouteStringEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, newRoundWalk, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, newRoundWalk, agent, status)
 	s.walk = Walk{}
 	r.Count(newRoundWalk, status)
 	if status != bt.Success {
-		r.Count(newRoundSequence, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		r.Count(newRoundSequence, bt.Failure)
+		goto atEnd
 	}
 atActReport:
 	// act(report)
-	status = bt.Success
 	agent.report()
 	r.CountUp(newRoundReport, newRoundSequence, bt.Success)
-atNode:
+	status = bt.Success
+atEnd:
 	s.at = 0
 	return status
 }
@@ -471,25 +444,16 @@ func (newRoundProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld,
 	// Sequence
 	if s.at == newRoundWalk {
 		// task(Walk{route: []string{"mill", "inn"}})
-		status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status == bt.Running {
+		if status = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 			return r.Running(newRoundWalk)
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, newRoundWalk, agent)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, newRoundWalk, agent, status)
 		s.walk = Walk{}
 		r.Count(newRoundWalk, status)
 		if status != bt.Success {
-			r.Count(newRoundSequence, status)
-			if status == bt.Running {
-				return bt.Running
-			}
+			r.Count(newRoundSequence, bt.Failure)
 			s.at = 0
-			return status
+			return bt.Failure
 		}
 		s.at = newRoundBeforeReport
 	}
@@ -516,5 +480,5 @@ var newRoundShape = btimpl.Shape{
 		newRoundWalk:     {Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: newRoundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		newRoundReport:   {Kind: "act", Name: "act(report)", Leaf: "report", Parent: newRoundSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "7 7 7", Calls: "45:2 35:2 20:4 24:2 2:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "7 7 7", Calls: "36:2 35:2 21:4 14:2 2:2", Here: func() {}},
 }

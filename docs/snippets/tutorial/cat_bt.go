@@ -24,9 +24,10 @@ type catTreeCore = btimpl.Tree[bt.NoWorld, *cat, catState, catProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CatTree) Tick(agent *cat, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.catTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -34,10 +35,10 @@ func (t *CatTree) Tick(agent *cat, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -141,11 +142,8 @@ func (s *catState) tick(r *btimpl.Run, agent *cat, now time.Duration, from int, 
 		goto atTaskNapEnded
 	}
 	// Select
-	if catSelect <= s.at && s.at <= catNap {
-		status = bt.Failure
-	} else {
+	if s.at < catSelect || s.at > catNap {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(seesDog)
 	if !agent.seesDog() {
@@ -158,32 +156,25 @@ atWhenSeesDogYes:
 	if catWalkTo <= s.at && s.at <= catBeforeSwallow {
 		status = s.stopSelect(r, agent, now)
 		if status == bt.Running {
-			goto atWhenHungry2
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
 	// task(hide)
-	status = agent.hide()
-	if status == bt.Running {
+	if status = agent.hide(); status == bt.Running {
 		s.at = catHide
 		r.Count(catHide, bt.Running)
-		goto atWhenHungry3
+		goto atSelectRunning2
 	}
 atTaskHideEnded:
-	if status == bt.Success {
-		r.CountUp(catHide, catSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, catHide, agent, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, catHide, agent)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(catHide, bt.Failure)
 	s.at = 0
-	if !agent.seesDog() {
-		goto atWhenHungry
+	if agent.seesDog() {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenHungry
 atWhenSeesDogNo:
 	s.out &^= 1
@@ -204,24 +195,18 @@ atWhenHungryYes:
 	if s.at != catWalkTo {
 		s.hooksDue |= 1
 	}
-	status = agent.walkTo(bowl)
-	if status == bt.Running {
+	if status = agent.walkTo(bowl); status == bt.Running {
 		s.at = catWalkTo
 		r.CountUp(catWalkTo, catSequenceWalkTo, bt.Running)
-		goto atWhenHungry3
+		goto atSelectRunning2
 	}
 atTaskWalkToBowlHaltEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, catWalkTo, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, catWalkTo, agent, status)
 	s.hooksDue &^= 1
 	r.Count(catWalkTo, status)
 	if status != bt.Success {
-		r.Count(catSequenceWalkTo, status)
-		goto atWhenHungry4
+		r.Count(catSequenceWalkTo, bt.Failure)
+		goto atWhenHungryFailed2
 	}
 atCommit:
 	// Commit
@@ -229,69 +214,58 @@ atCommit:
 atCommitDone:
 	r.Count(catCommitChew, status)
 	r.Count(catSequenceWalkTo, status)
-atWhenHungry4:
-	if status == bt.Failure {
-		s.at = 0
-		if !agent.hungry() {
-			goto atWhenHungryFailed
+	if status != bt.Failure {
+		if status == bt.Running {
+			goto atSelectRunning2
 		}
+		goto atSelect
+	}
+atWhenHungryFailed2:
+	s.at = 0
+	if agent.hungry() {
 		s.out |= 2
-		goto atWhenHungryFailed
 	}
-	if status == bt.Failure {
-		goto atWhenHungryFailed
-	}
-	if status == bt.Running {
-		goto atWhenHungry3
-	}
-	r.Count(catSelect, status)
-	if status != bt.Running {
-		goto atNode
-	}
-	return bt.Running
+	goto atWhenHungryFailed
 atWhenHungryNo:
 	s.out &^= 2
 	if catWalkTo <= s.at && s.at <= catBeforeSwallow {
 		status = s.stopSelect(r, agent, now)
 		if status == bt.Running {
-			goto atWhenHungry2
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenHungryFailed:
 	if s.out&4 != 0 {
-		goto atWhenHungryFailed2
+		goto atSelectFailed
 	}
 	// task(nap)
-	status = agent.nap()
-	if status == bt.Running {
+	if status = agent.nap(); status == bt.Running {
 		s.at = catNap
 		r.Count(catNap, bt.Running)
-		goto atWhenHungry3
+		goto atSelectRunning2
 	}
 atTaskNapEnded:
-	if status == bt.Success {
-		r.CountUp(catNap, catSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, catNap, agent, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, catNap, agent)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(catNap, bt.Failure)
 	s.at = 0
 	s.out |= 4
-	goto atWhenHungryFailed2
-atWhenHungry3:
+	goto atSelectFailed
+atSelectRunning2:
 	if s.out != 0 {
 		s.recheckSelect(r, agent, now)
 	}
-atWhenHungry2:
+atSelectRunning:
 	return r.Running(catSelect)
-atWhenHungryFailed2:
+atSelect:
+	r.Count(catSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
 	r.Count(catSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -300,10 +274,7 @@ atNode:
 func (s *catState) stopSelect(r *btimpl.Run, agent *cat, now time.Duration) bt.Status {
 	var status bt.Status
 	if s.at < catChew || s.at > catBeforeSwallow {
-		if s.at < catWalkTo || s.at > catBeforeSwallow {
-			return bt.Failure
-		}
-		if s.at != catWalkTo {
+		if s.at < catWalkTo || s.at > catBeforeSwallow || s.at != catWalkTo {
 			return bt.Failure
 		}
 		s.hooksDue &^= 1
@@ -317,10 +288,7 @@ func (s *catState) stopSelect(r *btimpl.Run, agent *cat, now time.Duration) bt.S
 	if catChew <= s.at && s.at <= catBeforeSwallow {
 		return bt.Running
 	}
-	if s.at < catWalkTo || s.at > catBeforeSwallow {
-		return bt.Failure
-	}
-	if s.at != catWalkTo {
+	if s.at < catWalkTo || s.at > catBeforeSwallow || s.at != catWalkTo {
 		return bt.Failure
 	}
 	s.hooksDue &^= 1
@@ -358,10 +326,7 @@ atActSwallow:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *catState) recheckSelect(r *btimpl.Run, agent *cat, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == catHide) {
-		return
-	}
-	if agent.hungry() {
+	if s.out&2 == 0 || s.at != catHide || agent.hungry() {
 		return
 	}
 	s.out &^= 2
@@ -371,34 +336,26 @@ func (s *catState) recheckSelect(r *btimpl.Run, agent *cat, now time.Duration) {
 func (s *catState) windDownSequenceWalkTo(r *btimpl.Run, agent *cat, now time.Duration) bt.Status {
 	var status bt.Status
 	// Sequence
-	if s.at != catWalkTo {
-		if catChew <= s.at && s.at <= catBeforeSwallow {
-			// Commit
-			status = s.tickSequenceChew(r, agent, now, 0, 0)
-			r.Count(catCommitChew, status)
-			r.Count(catSequenceWalkTo, status)
-			return status
-		}
-	} else {
+	if s.at == catWalkTo {
 		// task(walkTo(bowl), halt: sulk)
-		status = agent.walkTo(bowl)
-		if status == bt.Running {
+		if status = agent.walkTo(bowl); status == bt.Running {
 			r.CountUp(catWalkTo, catSequenceWalkTo, bt.Running)
 			return bt.Running
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, catWalkTo, agent)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, catWalkTo, agent, status)
 		s.hooksDue &^= 1
 		r.Count(catWalkTo, status)
 		if status != bt.Success {
-			r.Count(catSequenceWalkTo, status)
-			return status
+			r.Count(catSequenceWalkTo, bt.Failure)
+			return bt.Failure
 		}
 		s.at = catBeforeCommitChew
+	} else if catChew <= s.at && s.at <= catBeforeSwallow {
+		// Commit
+		status = s.tickSequenceChew(r, agent, now, 0, 0)
+		r.Count(catCommitChew, status)
+		r.Count(catSequenceWalkTo, status)
+		return status
 	}
 	r.Count(catSequenceWalkTo, bt.Running)
 	return bt.Running
@@ -429,7 +386,7 @@ func catAtHide(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*cat](c, i)
 		if !agent.seesDog() {
-			catResume(c, i, catFromWhenSeesDogNo, bt.Failure)
+			catResume(c, i, catFromWhenSeesDogNo, 0)
 		} else if status := agent.hide(); status != bt.Running {
 			catResume(c, i, catFromTaskHideEnded, status)
 		}
@@ -442,9 +399,9 @@ func catAtWalkTo(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*cat](c, i)
 		if agent.seesDog() {
-			catResume(c, i, catFromWhenSeesDogYes, bt.Failure)
+			catResume(c, i, catFromWhenSeesDogYes, 0)
 		} else if !agent.hungry() {
-			catResume(c, i, catFromWhenHungryNo, bt.Failure)
+			catResume(c, i, catFromWhenHungryNo, 0)
 		} else if status := agent.walkTo(bowl); status != bt.Running {
 			catResume(c, i, catFromTaskWalkToBowlHaltEnded, status)
 		}
@@ -458,9 +415,9 @@ func catAtChew(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[catState](c, i), btimpl.AgentAt[*cat](c, i)
 		if agent.seesDog() {
-			catResume(c, i, catFromWhenSeesDogYes, bt.Failure)
+			catResume(c, i, catFromWhenSeesDogYes, 0)
 		} else if !agent.hungry() {
-			catResume(c, i, catFromWhenHungryNo, bt.Failure)
+			catResume(c, i, catFromWhenHungryNo, 0)
 		} else if now >= s.deadline.Get() {
 			catResume(c, i, catFromChew, 0)
 		}
@@ -473,9 +430,9 @@ func catAtNap(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*cat](c, i)
 		if agent.seesDog() {
-			catResume(c, i, catFromWhenSeesDogYes, bt.Failure)
+			catResume(c, i, catFromWhenSeesDogYes, 0)
 		} else if agent.hungry() {
-			catResume(c, i, catFromWhenHungryYes, bt.Failure)
+			catResume(c, i, catFromWhenHungryYes, 0)
 		} else if status := agent.nap(); status != bt.Running {
 			catResume(c, i, catFromTaskNapEnded, status)
 		}
@@ -514,60 +471,48 @@ func (catProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	// Select
 	if s.at == catHide {
 		// task(hide)
-		status = agent.hide()
-		if status == bt.Running {
+		if status = agent.hide(); status == bt.Running {
 			return r.Running(catHide)
 		}
-		if status == bt.Success {
-			r.CountUp(catHide, catSelect, bt.Success)
-			goto atNode
-		}
+		status = btimpl.Ended(r, catHide, agent, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, catHide, agent)
+			goto atSelect
 		}
-		r.Count(catHide, bt.Failure)
 		s.at = catSelect
 		if agent.seesDog() {
 			s.out |= 1
 		}
-	} else {
-		if catWalkTo <= s.at && s.at <= catBeforeSwallow {
-			status = s.windDownSequenceWalkTo(r, agent, now)
-			if status != bt.Failure {
-				r.Count(catSelect, status)
-				if status != bt.Running {
-					goto atNode
-				}
-				return bt.Running
+	} else if catWalkTo <= s.at && s.at <= catBeforeSwallow {
+		status = s.windDownSequenceWalkTo(r, agent, now)
+		if status != bt.Failure {
+			r.Count(catSelect, status)
+			if status != bt.Running {
+				goto atEnd
 			}
-			s.at = catSelect
-			if agent.hungry() {
-				s.out |= 2
-			}
-		} else {
-			if s.at == catNap {
-				// task(nap)
-				status = agent.nap()
-				if status == bt.Running {
-					return r.Running(catNap)
-				}
-				if status == bt.Success {
-					r.CountUp(catNap, catSelect, bt.Success)
-					goto atNode
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, catNap, agent)
-				}
-				r.Count(catNap, bt.Failure)
-				s.at = catSelect
-				s.out |= 4
-			}
+			return bt.Running
 		}
+		s.at = catSelect
+		if agent.hungry() {
+			s.out |= 2
+		}
+	} else if s.at == catNap {
+		// task(nap)
+		if status = agent.nap(); status == bt.Running {
+			return r.Running(catNap)
+		}
+		status = btimpl.Ended(r, catNap, agent, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = catSelect
+		s.out |= 4
 	}
 	return r.Running(catSelect)
-atNode:
+atSelect:
+	r.Count(catSelect, bt.Success)
+atEnd:
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -600,5 +545,5 @@ var catShape = btimpl.Shape{
 		catSwallow:        {Kind: "act", Name: "act(swallow)", Leaf: "swallow", Parent: catSequenceChew, Flags: btimpl.Repeats},
 		catNap:            {Kind: "task", Name: "task(nap)", Leaf: "nap", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(nap),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 28:11 6:-3 14:-2 13:2 38:11 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 47:4 20:-3 10:10 27:4 17:4 43:11 32:-3 28:4 15:-3 9:-2 17:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 23:11 5:-3 13:-2 8:2 38:11 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 47:4 12:-3 7:10 27:4 14:4 38:11 18:-3 27:4 15:-3 8:-2 11:2 15:-2", Here: func() {}},
 }

@@ -54,12 +54,12 @@ func (f *function) withTree(name string, run jen.Code, more ...jen.Code) *jen.St
 // quickTick is the body of Tick for a tree that needs no borrowed Run. slow is the tick that serves for any tree.
 func (f *function) quickTick(alias string, slow jen.Code) []jen.Code {
 	gate := func(method string, args ...jen.Code) *jen.Statement { return f.id("gate").Dot(method).Call(args...) }
-	refused, room := jen.Op("!").Add(gate("Enter")), jen.Null()
-	if f.UsesTime {
-		refused = jen.Op("!").Add(gate("EnterAt", f.id("now")))
-	}
+	refused, enter, room := jen.Op("!").Add(gate("Runs")), gate("Enter"), jen.Null()
 	if f.source.Restarts {
-		refused.Op("&&").Op("!").Add(gate("EnterAgain", f.id("now")))
+		refused = jen.Op("!").Add(gate("RunsAgain"))
+	}
+	if f.UsesTime {
+		refused, enter = refused.Op("||").Add(gate("Later", f.id("now"))), gate("EnterAt", f.id("now"))
 	}
 	if f.HasBatchLeaves {
 		room = jen.Id("One").Op(":").Add(f.impl("State")).Call(jen.Op("&").Add(f.id("t")).Dot("one"))
@@ -67,11 +67,12 @@ func (f *function) quickTick(alias string, slow jen.Code) []jen.Code {
 	return []jen.Code{
 		jen.List(f.id("gate"), f.id("s")).Op(":=").Add(f.impl("Parts")).Call(jen.Op("&").Add(f.id("t")).Dot(alias)),
 		jen.If(refused).Block(slow),
+		enter,
 		f.id("r").Op(":=").Op("&").Add(f.impl("Run")).Values(room),
 		jen.Defer().Func().Params().Block(jen.If(gate("Busy")).Block(f.withTree("Fail", f.id("r"), jen.Recover()))).Call(),
 		f.id("status").Op(":=").Add(f.fromTop(f.id("s"))),
-		jen.If(f.impl("Leave").Call(f.id("gate"), f.id("r"), f.id("status"))).Block(jen.Return(f.id("status"), jen.Nil())),
-		jen.Return(f.withTree("Settle", f.id("r"), f.id("status"))),
+		jen.If(f.impl("Unsettled").Call(f.id("gate"), f.id("r"))).Block(jen.Return(f.withTree("Settle", f.id("r"), f.id("status")))),
+		jen.Return(f.impl("Leave").Call(f.id("gate"), f.id("status")), jen.Nil()),
 	}
 }
 

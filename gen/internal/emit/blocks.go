@@ -133,12 +133,11 @@ func (l *layout) block(p, next *placed) (code []jen.Code) {
 	if running != nil {
 		stmts = stmts[:len(stmts)-1]
 	}
-	for _, s := range stmts {
-		code = append(code, l.stmt(s)...)
-	}
+	first := l.testedCall(p)
+	code = l.stmts(stmts[:len(stmts)-len(first)])
 	switch {
 	case p.If != nil:
-		return append(code, l.branch(p, next)...)
+		return append(code, l.branch(p, first, next)...)
 	case p.Yes != nil:
 		return append(code, l.goOn(p, l.nodes[p.Yes], next)...)
 	case running != nil:
@@ -184,7 +183,18 @@ func (l *layout) jump(to *placed) jen.Code {
 	return jen.Goto().Id(to.name)
 }
 
-func (l *layout) branch(p, next *placed) []jen.Code {
+// testedCall returns a block's last statement, if that gets the status which the block then tests, and so can stand in its if.
+func (l *layout) testedCall(p *placed) []ir.Stmt {
+	test, _ := p.If.(ir.Binary)
+	if n := len(p.Stmts) - 1; n >= 0 && test.X == ir.Expr(l.Status) {
+		if set, ok := p.Stmts[n].(ir.Set); ok && set.Dst == test.X {
+			return p.Stmts[n:]
+		}
+	}
+	return nil
+}
+
+func (l *layout) branch(p *placed, first []ir.Stmt, next *placed) []jen.Code {
 	condition, inner, outer := p.If, l.nodes[p.Yes], l.nodes[p.No]
 	// fallsOut says that code reaches next by running off its end, and size is how long it is.
 	fallsOut := func(to *placed) bool {
@@ -196,17 +206,41 @@ func (l *layout) branch(p, next *placed) []jen.Code {
 		}
 		return 0
 	}
-	if inner == next || outer != next && (fallsOut(inner) && !fallsOut(outer) || fallsOut(inner) == fallsOut(outer) && size(inner) > size(outer)) {
+	if inner == next || outer != next && (fallsOut(inner) && !fallsOut(outer) || fallsOut(inner) == fallsOut(outer) && size(inner) > size(outer) && !(fallsOut(inner) && p.owns(outer) && len(outer.Stmts) == 0)) {
 		condition, inner, outer = ir.Negate(condition), outer, inner
 	}
-	test := jen.If(l.question(p, condition))
+	var init []jen.Code
+	for _, s := range first {
+		init = append(init, l.variable(l.Status).Op("=").Add(l.condition(s.(ir.Set).X)))
+	}
+	test := func(condition ir.Expr) *jen.Statement {
+		code := jen.If(append(init, l.question(p, condition))...)
+		l.ifs[code] = true
+		return code
+	}
 	switch {
 	case outer == next:
-		return []jen.Code{test.Block(l.goOn(p, inner, next)...)}
+		return []jen.Code{test(condition).Block(l.goOn(p, inner, next)...)}
 	case fallsOut(inner):
-		return []jen.Code{test.Block(l.goOn(p, inner, next)...).Else().Block(l.goOn(p, outer, next)...)}
+		return []jen.Code{l.orElse(test(condition).Block(l.goOn(p, inner, next)...), l.goOn(p, outer, next))}
+	case !p.owns(inner) && p.owns(outer) && outer.size <= shortDetour && outer.If == nil && outer.Yes == inner.Block:
+		return []jen.Code{test(ir.Negate(condition)).Block(l.tree(outer, inner)...), l.jump(inner)}
 	}
-	return append([]jen.Code{test.Block(l.goOn(p, inner, nil)...)}, l.goOn(p, outer, next)...)
+	return append([]jen.Code{test(condition).Block(l.goOn(p, inner, nil)...)}, l.goOn(p, outer, next)...)
+}
+
+// shortDetour is the most statements that are put inside an if to save a goto.
+const shortDetour = 4
+
+// orElse adds an else to an if, or an else if where it can.
+func (f *function) orElse(test *jen.Statement, code []jen.Code) *jen.Statement {
+	switch {
+	case len(code) == 1 && f.ifs[code[0]]:
+		return test.Else().Add(code[0])
+	case len(code) > 0:
+		return test.Else().Block(code...)
+	}
+	return test
 }
 
 // question writes a condition. Just after a batch leaf that answers yes or no, it uses those words for the status.

@@ -68,6 +68,9 @@ func (f *function) leveled(x ir.Expr) (*jen.Statement, int) {
 		if within, ok := x.X.(ir.Within); ok {
 			return f.leveled(outside(within))
 		}
+		if both, ok := x.X.(ir.Binary); ok && (both.Op == ir.And || both.Op == ir.Or) {
+			return f.binary(ir.Binary{X: ir.Negate(both.X), Op: map[ir.Op]ir.Op{ir.And: ir.Or, ir.Or: ir.And}[both.Op], Y: ir.Negate(both.Y)})
+		}
 		return jen.Op("!").Add(f.operand(x.X, unaryLevel)), unaryLevel
 	case ir.Binary:
 		return f.binary(x)
@@ -133,6 +136,9 @@ func addTerms(terms []ir.Expr, op ir.Op, x ir.Expr) []ir.Expr {
 		if within, ok := x.X.(ir.Within); ok {
 			return addTerms(terms, op, outside(within))
 		}
+		if chain, ok := x.X.(ir.Binary); ok && levels[chain.Op] <= andLevel && chain.Op != op {
+			return addTerms(addTerms(terms, op, ir.Negate(chain.X)), op, ir.Negate(chain.Y))
+		}
 	case ir.Binary:
 		if x.Op == op {
 			return addTerms(addTerms(terms, op, x.X), op, x.Y)
@@ -145,9 +151,11 @@ func addTerms(terms []ir.Expr, op ir.Op, x ir.Expr) []ir.Expr {
 }
 
 func isPlain(x ir.Expr) bool {
-	switch x.(type) {
+	switch x := x.(type) {
 	case *ir.Var, ir.Const:
 		return true
+	case ir.Binary:
+		return isPlain(x.X) && isPlain(x.Y)
 	}
 	return false
 }
@@ -215,6 +223,9 @@ func (f *function) apply(x ir.Apply) *jen.Statement {
 		default:
 			args[k] = f.expr(arg)
 		}
+	}
+	if x.Func == ir.PollJob {
+		args[0] = f.impl("JobOf").Call(args[0])
 	}
 	if x.Func == ir.StatusOf || x.Func == ir.OutcomeOf || x.Func == ir.NewTask {
 		return f.bt(string(x.Func)).Call(args...)

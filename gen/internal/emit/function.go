@@ -22,6 +22,7 @@ type function struct {
 	vars     []*ir.Var       // the locals that need declaring, in order of appearance
 	read     map[*ir.Var]bool
 	declared map[*ir.Var]bool
+	ifs      map[jen.Code]bool // the statements that are ifs
 }
 
 func (t *tree) newFunction(fn *flow.Func) *function {
@@ -31,7 +32,7 @@ func (t *tree) newFunction(fn *flow.Func) *function {
 	}
 	return &function{
 		tree: t, fn: fn, own: newNames(), varNames: map[*ir.Var]string{t.Status: t.local("status")},
-		fixed: map[string]bool{}, read: map[*ir.Var]bool{}, declared: map[*ir.Var]bool{},
+		fixed: map[string]bool{}, read: map[*ir.Var]bool{}, declared: map[*ir.Var]bool{}, ifs: map[jen.Code]bool{},
 	}
 }
 

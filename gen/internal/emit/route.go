@@ -136,22 +136,14 @@ func (t *tree) writeLoop(at int, stmts []ir.Stmt, lists bool) jen.Code {
 func (f *function) chain(stmts []ir.Stmt) (code []jen.Code) {
 	n := slices.IndexFunc(stmts, func(s ir.Stmt) bool { _, exits := s.(*flow.Exit); return exits })
 	if n < 0 {
-		for _, s := range stmts {
-			code = append(code, f.stmt(s)...)
-		}
-		return code
+		return f.stmts(stmts)
 	}
 	exit := stmts[n].(*flow.Exit)
 	init, has := f.initOf(stmts[:n], exit)
 	code = f.chain(stmts[:n-has])
 	test := jen.If(append(init(), f.condition(exit.If))...).Block(f.leave(exit)...)
-	switch later := f.chain(stmts[n+1:]); {
-	case len(later) == 1 && slices.ContainsFunc(stmts[n+1:], func(s ir.Stmt) bool { _, exits := s.(*flow.Exit); return exits }):
-		test.Else().Add(later[0])
-	case len(later) > 0:
-		test.Else().Block(later...)
-	}
-	return append(code, test)
+	f.ifs[test] = true
+	return append(code, f.orElse(test, f.chain(stmts[n+1:])))
 }
 
 // initOf returns the last statement before an exit as the first part of its if, and 1, if it is the call whose result the exit tests.

@@ -9,6 +9,23 @@ import (
 	"github.com/btgen/btgen/internal/flow"
 )
 
+// stmts returns statements. The check of a task's result and its count become one.
+func (f *function) stmts(stmts []ir.Stmt) (code []jen.Code) {
+	for k := 0; k < len(stmts); k++ {
+		set, _ := stmts[k].(ir.Set)
+		if check, _ := set.X.(ir.Apply); check.Func == ir.Checked && k+1 < len(stmts) {
+			node := int(check.Args[1].(ir.Const).Value)
+			if count, ok := stmts[k+1].(flow.Count); ok && count == (flow.Count{From: node, To: node, Status: set.Dst}) {
+				check.Func, k = "Ended", k+1
+				code = append(code, f.set(ir.Set{Dst: set.Dst, X: check}))
+				continue
+			}
+		}
+		code = append(code, f.stmt(stmts[k])...)
+	}
+	return code
+}
+
 // stmt returns a statement of a block or a route.
 func (f *function) stmt(s ir.Stmt) []jen.Code {
 	switch s := s.(type) {

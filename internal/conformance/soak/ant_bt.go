@@ -140,11 +140,11 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	antFromNodeCalled = iota + 1
+	antFromEndCalled = iota + 1
 	antFromWhenOftenCooldownPauseCalled
 	antFromTaskDigHaltAbandonCalled
 	antFromWhenOftenCooldownPauseCalled2
-	antFromNodeCalled2
+	antFromEndCalled2
 	antFromWhenChance01Yes
 	antFromWhenChance01Done
 	antFromCommitDone
@@ -161,15 +161,15 @@ const (
 	antFromWhenOftenCooldownPauseDone3
 	antFromSocketToolYes
 	antFromSocketToolEnded
-	antFromRace
+	antFromRaceRunning
 	antFromCondChance005Yes
 	antFromCustomRelayRun3Ended
+	antFromRace
 	antFromWaitPause
 	antFromWaitPause2
-	antFromRace2
-	antFromWhenOftenCooldownPause
-	antFromNodeDone
-	antFromNodeDone2
+	antFromSelectRunning
+	antFromEndDone
+	antFromEndDone2
 	antFromTaskStepRun1Raised
 	antFromTaskStepRun1Ended
 	antFromTaskScoutRaised
@@ -178,27 +178,23 @@ const (
 	antFromTaskStepRun2
 	antFromTaskStepRun2Raised
 	antFromTaskStepRun2Ended
-	antFromAll
+	antFromAllRunning
 	antFromTaskHaul
-	antFromTaskHaul2
 	antFromTaskHaulEnded
-	antFromAll2
+	antFromAllRunning2
 	antFromRetry2Failed
-	antFromAllEnded
-	antFromAllDone
+	antFromAllFailed
 	antFromTimeout1s
 	antFromTimeout1sFailed
-	antFromNodeDone3
+	antFromEndDone3
 )
 
 // antLocals is what a tick needs at an entry, beside the state.
 type antLocals struct {
-	back    uint32
-	back2   uint32
-	back3   uint32
-	reached uint8
-	was     uint8
-	result  bt.Status
+	back  uint32
+	back2 uint32
+	back3 uint32
+	was   uint8
 }
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -206,6 +202,7 @@ func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.
 	var ok bool
 	var length time.Duration
 	var err error
+	var reached uint8
 	var takenOver uint8
 	switch from {
 	case antFromWhenChance01Yes:
@@ -244,27 +241,27 @@ func (s *antState) tick(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.
 		goto atSocketToolYes
 	case antFromSocketToolEnded:
 		goto atSocketToolEnded
-	case antFromRace:
-		goto atRace
+	case antFromRaceRunning:
+		goto atRaceRunning
 	case antFromCondChance005Yes:
 		goto atCondChance005Yes
 	case antFromCustomRelayRun3Ended:
 		goto atCustomRelayRun3Ended
+	case antFromRace:
+		goto atRace
 	case antFromWaitPause:
 		goto atWaitPause
 	case antFromWaitPause2:
 		goto atWaitPause2
-	case antFromRace2:
-		goto atRace2
-	case antFromWhenOftenCooldownPause:
-		goto atWhenOftenCooldownPause
+	case antFromSelectRunning:
+		goto atSelectRunning
 	}
 	// Select
 	if s.at < antSelect || s.at > antCustomStep {
 		s.out = 0
 	}
 	// when(chance(0.1), cooldown(2s))
-	if !(w.chance(i, 0.1) && now >= s.readyAt.Get()) {
+	if !w.chance(i, 0.1) || now < s.readyAt.Get() {
 		goto atWhenChance01No
 	}
 atWhenChance01Yes:
@@ -283,7 +280,7 @@ atWhenChance01Yes:
 	}
 atWhenChance01Done:
 	if status == bt.Running {
-		goto atWhenOftenCooldownPause
+		goto atSelectRunning
 	}
 	s.at = 0
 atWhenChance01Failed:
@@ -294,21 +291,17 @@ atCommit:
 atCommitDone:
 	r.Count(antCommitStep, status)
 	if status == bt.Running {
-		goto atWhenOftenCooldownPause2
+		goto atSelectRunning2
 	}
 	s.hooksDue &^= 4
 	s.readyAt.Set(btimpl.After(now, 2*time.Second))
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenChance0002
-		}
-		goto atWhenOftenCooldownPause3
+		goto atSelect
 	}
 	s.at = 0
-	if !(w.chance(i, 0.1) && now >= s.readyAt.Get()) {
-		goto atWhenChance0002
+	if w.chance(i, 0.1) && now >= s.readyAt.Get() {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenChance0002
 atWhenChance01No:
 	s.out &^= 1
@@ -321,7 +314,7 @@ atWhenChance01No:
 	}
 atWhenChance01Done2:
 	if status == bt.Running {
-		goto atWhenOftenCooldownPause
+		goto atSelectRunning
 	}
 	s.at = 0
 atWhenChance0002:
@@ -331,7 +324,7 @@ atWhenChance0002:
 	}
 atWhenChance0002Yes:
 	if s.out&2 != 0 {
-		goto atWhenOftenCooldownPause4
+		goto atWhenOftenCooldownPause
 	}
 	if s.at < antAllStep || s.at > antCustomStep {
 		goto atCommit2
@@ -342,7 +335,7 @@ atWhenChance0002Yes:
 	}
 atWhenChance0002Done:
 	if status == bt.Running {
-		goto atWhenOftenCooldownPause
+		goto atSelectRunning
 	}
 	s.at = 0
 atCommit2:
@@ -351,21 +344,20 @@ atCommit2:
 atCommitDone2:
 	r.Count(antCommitScout, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenOftenCooldownPause4
+		if status == bt.Running {
+			goto atSelectRunning2
 		}
-		goto atWhenOftenCooldownPause3
+		goto atSelect
 	}
 	s.at = 0
-	if !w.chance(i, 0.002) {
-		goto atWhenOftenCooldownPause4
+	if w.chance(i, 0.002) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenOftenCooldownPause4
+	goto atWhenOftenCooldownPause
 atWhenChance0002No:
 	s.out &^= 2
 	if s.at != antScout {
-		goto atWhenOftenCooldownPause4
+		goto atWhenOftenCooldownPause
 	}
 	l.back = antFromWhenChance0002Done2
 	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
@@ -373,10 +365,10 @@ atWhenChance0002No:
 	}
 atWhenChance0002Done2:
 	if status == bt.Running {
-		goto atWhenOftenCooldownPause
+		goto atSelectRunning
 	}
 	s.at = 0
-atWhenOftenCooldownPause4:
+atWhenOftenCooldownPause:
 	// when(often, cooldown(pause))
 	if r.Gathers() {
 		return r.Wait(antFromWhenOftenCooldownPauseCalled)
@@ -388,14 +380,11 @@ atWhenOftenCooldownPause4:
 	}
 atWhenOftenCooldownPauseCalled:
 	if status == btimpl.Erred {
-		status = bt.Failure
 		goto atWhenOftenCooldownPauseFailed
 	}
 	if status != btimpl.Yes {
-		status = bt.Failure
 		goto atWhenOftenCooldownPauseFailed
 	}
-	status = bt.Failure
 	ok = now >= s.readyAt2.Get()
 	if !ok {
 		goto atWhenOftenCooldownPauseFailed
@@ -405,9 +394,9 @@ atWhenOftenCooldownPauseCalled:
 	}
 	if s.at < antRaceSocketTool || s.at > antCustomStep {
 		if antAllStep <= s.at && s.at <= antDig {
-			goto atWhenOftenCooldownPause5
+			goto atWhenOftenCooldownPauseRunning
 		}
-		goto atWhenOftenCooldownPause6
+		goto atWhenOftenCooldownPauseRunning2
 	}
 	l.back = antFromWhenOftenCooldownPauseDone
 	if status = s.stopSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
@@ -415,10 +404,10 @@ atWhenOftenCooldownPauseCalled:
 	}
 atWhenOftenCooldownPauseDone:
 	if status == bt.Running {
-		goto atWhenOftenCooldownPause
+		goto atSelectRunning
 	}
 	s.at = 0
-atWhenOftenCooldownPause6:
+atWhenOftenCooldownPauseRunning2:
 	length = w.pause(i)
 	if length < 0 {
 		btimpl.BadAmount(r, -antTimeoutStep, i)
@@ -427,21 +416,18 @@ atWhenOftenCooldownPause6:
 	}
 	s.cooldown = length
 	s.hooksDue |= 128
-atWhenOftenCooldownPause5:
+atWhenOftenCooldownPauseRunning:
 	if status = s.tickTimeoutStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
 atWhenOftenCooldownPauseDone2:
 	if status == bt.Running {
-		goto atWhenOftenCooldownPause2
+		goto atSelectRunning2
 	}
 	s.hooksDue &^= 128
 	s.readyAt2.Set(btimpl.After(now, s.cooldown))
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenOftenCooldownPauseFailed2
-		}
-		goto atWhenOftenCooldownPause3
+		goto atSelect
 	}
 atWhenOftenCooldownPauseFailed3:
 	s.at = 0
@@ -455,19 +441,15 @@ atWhenOftenCooldownPauseFailed3:
 	}
 atWhenOftenCooldownPauseCalled2:
 	if status == btimpl.Erred {
-		status = bt.Failure
 		goto atWhenOftenCooldownPauseFailed2
 	}
 	if status != btimpl.Yes {
-		status = bt.Failure
 		goto atWhenOftenCooldownPauseFailed2
 	}
-	status = bt.Failure
 	ok = now >= s.readyAt2.Get()
-	if !ok {
-		goto atWhenOftenCooldownPauseFailed2
+	if ok {
+		s.out |= 4
 	}
-	s.out |= 4
 	goto atWhenOftenCooldownPauseFailed2
 atWhenOftenCooldownPauseFailed:
 	s.out &^= 4
@@ -480,18 +462,17 @@ atWhenOftenCooldownPauseFailed:
 	}
 atWhenOftenCooldownPauseDone3:
 	if status == bt.Running {
-		goto atWhenOftenCooldownPause
+		goto atSelectRunning
 	}
 	s.at = 0
-	status = bt.Failure
 atWhenOftenCooldownPauseFailed2:
 	if s.out&8 != 0 {
-		goto atWhenOftenCooldownPauseFailed4
+		goto atSelectFailed
 	}
 	// Race
 	if antRaceSocketTool <= s.at && s.at <= antCustomStep {
 		if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
-			goto atRace
+			goto atRaceRunning
 		}
 	} else {
 		s.at2 = antBeforeSocketTool
@@ -499,7 +480,6 @@ atWhenOftenCooldownPauseFailed2:
 		s.at4 = antBeforePause
 	}
 	// Socket(Tool)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool
 	}
@@ -507,57 +487,35 @@ atSocketToolYes:
 	if s.at2 == antSocketTool {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketTool2
-					}
-					goto atSocketTool3
-				}
-			}
+		} else if status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketTool3
+				goto atSocketToolRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
 		}
 	}
-atSocketTool2:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-	if status == bt.Running {
-		goto atSocketTool3
-	}
 atSocketTool:
-	status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		goto atSocketToolEnded
 	}
 	s.at2 = antSocketTool
-atSocketTool3:
+atSocketToolRunning:
 	r.Count(antSocketTool, bt.Running)
-	goto atRace
+	goto atRaceRunning
 atSocketToolEnded:
 	r.Count(antSocketTool, status)
-	if status != bt.Running {
-		s.at2 = 0
-		if status != bt.Running {
-			goto atRace3
-		}
-	}
-atRace:
+	s.at2 = 0
+	goto atRace2
+atRaceRunning:
 	if s.at < antBeforeReactiveFallbackChance || s.at > antCustomStep {
-		goto atRace4
+		goto atRaceRunning2
 	}
 	// ReactiveFallback
 	l.was = s.at
-	l.reached = 0
 	// cond(chance(0.05))
 	if !w.chance(i, 0.05) {
 		r.Count(antChance, bt.Failure)
-		l.reached = antCustomStep
 		// Custom(Relay{Run: 3})
 		if s.at != antCustomStep {
 			s.at3 = 0
@@ -565,36 +523,33 @@ atRace:
 			s.relay = Relay{Run: 3}
 			err = s.relay.Start(w, i)
 			if btimpl.Raised(r, antCustomStep, i, err) {
-				status = bt.Failure
 				r.Count(antCustomStep, bt.Failure)
+				reached = antCustomStep
+				status = bt.Failure
 				goto atReactiveFallback
 			}
 			s.hooksDue2 |= 2
 		}
-		status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != antCustomStep, false), 1, func(op btimpl.ChildCall, child int) (status bt.Status) {
+		if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != antCustomStep, false), 1, func(op btimpl.ChildCall, child int) (status bt.Status) {
 			r.Alone++
 			status = s.childrenCustomStep(r, l, w, i, now, op, child)
 			r.Alone--
 			return status
-		}))
-		if status != bt.Running {
+		})); status != bt.Running {
 			goto atCustomRelayRun3Ended
 		}
 		s.at = antCustomStep
 		r.Count(antCustomStep, bt.Running)
+		reached = antCustomStep
 		goto atReactiveFallback
 	}
 atCondChance005Yes:
-	status = bt.Success
 	r.Count(antChance, bt.Success)
+	reached = 0
+	status = bt.Success
 	goto atReactiveFallback
 atCustomRelayRun3Ended:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, antCustomStep, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, antCustomStep, i, status)
 	if s.at3 == antStep3 {
 		s.hooksDue2 &^= 1
 		s.step.End(w, i, bt.Canceled)
@@ -602,88 +557,80 @@ atCustomRelayRun3Ended:
 	s.hooksDue2 &^= 2
 	s.relay.End(w, i, bt.Outcome(status))
 	r.Count(antCustomStep, status)
+	reached = antCustomStep
 atReactiveFallback:
-	if l.was > l.reached {
-		if l.was == antCustomStep {
-			takenOver = s.at
-			s.at = antCustomStep
-			s.overtakeReactiveFallbackChance(r, l, w, i, now)
-			s.at = takenOver
-		}
+	if l.was > reached && l.was == antCustomStep {
+		takenOver = s.at
+		s.at = antCustomStep
+		s.overtakeReactiveFallbackChance(r, l, w, i, now)
+		s.at = takenOver
 	}
 	r.Count(antReactiveFallbackChance, status)
 	if status != bt.Running {
 		s.at = antRaceSocketTool
-		if status != bt.Running {
-			goto atRace3
+		goto atRace3
+	}
+atRaceRunning2:
+	if antBeforePause <= s.at4 && s.at4 <= antPause {
+		// Wait(pause)
+		if s.at4 == antPause {
+			goto atWaitPauseRunning
 		}
+		goto atWaitPause
 	}
-atRace4:
-	if s.at4 < antBeforePause || s.at4 > antPause {
-		goto atRace2
-	}
-	// Wait(pause)
-	if s.at4 == antPause {
-		goto atWaitPause3
-	}
+atRace:
+	r.Count(antRaceSocketTool, bt.Running)
+	goto atSelectRunning2
 atWaitPause:
 	length = w.pause(i)
 	if length < 0 {
 		btimpl.BadAmount(r, antPause, i)
-		status = bt.Failure
 		r.Count(antPause, bt.Failure)
-		goto atRace5
+		status = bt.Failure
+		goto atRace4
 	}
 	s.deadline.Set(btimpl.After(now, length))
-atWaitPause3:
+atWaitPauseRunning:
 	if now < s.deadline.Get() {
 		s.at4 = antPause
 		r.CountUp(antPause, antRaceSocketTool, bt.Running)
-		goto atWhenOftenCooldownPause2
+		goto atSelectRunning2
 	}
 atWaitPause2:
-	status = bt.Success
 	r.Count(antPause, bt.Success)
-atRace5:
+	status = bt.Success
+atRace4:
 	s.at4 = 0
 atRace3:
-	if status != bt.Running {
-		if s.at2 == antSocketTool {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		}
-		if s.at == antCustomStep {
-			s.cancelCustomStep(r, l, w, i, now)
-		}
-		r.Count(antRaceSocketTool, status)
-		if status != bt.Failure {
-			goto atWhenOftenCooldownPause3
-		}
-		s.at = 0
-		s.out |= 8
-		goto atWhenOftenCooldownPauseFailed4
+	if s.at2 == antSocketTool {
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
 atRace2:
-	r.Count(antRaceSocketTool, bt.Running)
-	goto atWhenOftenCooldownPause2
-atWhenOftenCooldownPause3:
-	if status != bt.Running {
-		r.Count(antSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+	if s.at == antCustomStep {
+		s.cancelCustomStep(r, l, w, i, now)
 	}
-atWhenOftenCooldownPause2:
+	r.Count(antRaceSocketTool, status)
+	if status != bt.Failure {
+		goto atSelect
+	}
+	s.at = 0
+	s.out |= 8
+	goto atSelectFailed
+atSelectRunning2:
 	if s.out != 0 {
 		if status = s.recheckSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 			return status
 		}
 	}
-atWhenOftenCooldownPause:
+atSelectRunning:
 	return r.Running(antSelect)
-atWhenOftenCooldownPauseFailed4:
+atSelect:
+	r.Count(antSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
 	r.Count(antSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -691,12 +638,12 @@ atNode:
 // stopSelect stops the running branch of Select. A batch may take it up halfway, at the entry from.
 func (s *antState) stopSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case antFromNodeDone:
-		goto atNodeDone
-	case antFromNodeDone2:
-		goto atNodeDone2
+	case antFromEndDone:
+		goto atEndDone
+	case antFromEndDone2:
+		goto atEndDone2
 	}
-	if !(antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool()) {
+	if (s.at < antStep || s.at > antBeforeRisk) && s.at != antScout && !s.holdsAllStep() && !s.holdsRaceSocketTool() {
 		if antStep <= s.at && s.at <= antBeforeRisk {
 			s.cancelCommitStep(r, l, w, i, now)
 			s.hooksDue &^= 4
@@ -708,11 +655,11 @@ func (s *antState) stopSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now
 			return bt.Failure
 		}
 		if antAllStep <= s.at && s.at <= antDig {
-			l.back2 = antFromNodeDone2
+			l.back2 = antFromEndDone2
 			if status = s.cancelAllStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 				return status
 			}
-			goto atNodeDone2
+			goto atEndDone2
 		}
 		if s.at < antRaceSocketTool || s.at > antCustomStep {
 			return bt.Failure
@@ -724,38 +671,38 @@ func (s *antState) stopSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now
 		// Commit
 		status = s.tickStateStep(r, l, w, i, now, 0, 0)
 		r.Count(antCommitStep, status)
-		if status == bt.Running {
-			goto atNode
+		if status != bt.Running {
+			s.hooksDue &^= 4
+			s.readyAt.Set(btimpl.After(now, 2*time.Second))
+			return status
 		}
-		s.hooksDue &^= 4
-		s.readyAt.Set(btimpl.After(now, 2*time.Second))
 	} else {
 		if s.at == antScout {
 			// Commit
 			status = s.tickTimeoutScout(r, l, w, i, now, 0, 0)
 			r.Count(antCommitScout, status)
 		} else {
-			if s.at < antAllStep || s.at > antDig {
-				if s.at < antRaceSocketTool || s.at > antCustomStep {
-					return bt.Failure
-				}
-				status = s.windDownRaceSocketTool(r, l, w, i, now)
-			} else {
+			if antAllStep <= s.at && s.at <= antDig {
 				r.Alone++
 				status = s.windDownTimeoutStep(r, l, w, i, now)
 				r.Alone--
 				if status == bt.Running {
-					goto atNode
+					goto atEndRunning
 				}
 				s.hooksDue &^= 128
 				s.readyAt2.Set(btimpl.After(now, s.cooldown))
+				return status
 			}
+			if s.at < antRaceSocketTool || s.at > antCustomStep {
+				return bt.Failure
+			}
+			status = s.windDownRaceSocketTool(r, l, w, i, now)
+		}
+		if status != bt.Running {
+			return status
 		}
 	}
-	if status != bt.Running {
-		return status
-	}
-atNode:
+atEndRunning:
 	if antStep <= s.at && s.at <= antBeforeRisk || s.at == antScout || s.holdsAllStep() || s.holdsRaceSocketTool() {
 		return bt.Running
 	}
@@ -776,15 +723,15 @@ atNode:
 		s.cancelRaceSocketTool(r, l, w, i, now)
 		return bt.Failure
 	}
-	l.back2 = antFromNodeDone
+	l.back2 = antFromEndDone
 	if status = s.cancelAllStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atNodeDone:
+atEndDone:
 	s.hooksDue &^= 128
 	s.readyAt2.Set(btimpl.After(now, s.cooldown))
 	return bt.Failure
-atNodeDone2:
+atEndDone2:
 	s.hooksDue &^= 128
 	s.readyAt2.Set(btimpl.After(now, s.cooldown))
 	return bt.Failure
@@ -818,8 +765,8 @@ func (s *antState) tickStateStep(r *btimpl.Run, l *antLocals, w *Colony, i int, 
 		s.step = Step{Run: 1}
 		err = s.step.Start(w, i)
 		if btimpl.Raised(r, antStep, i, err) {
-			status = bt.Failure
 			r.Count(antStep, bt.Failure)
+			status = bt.Failure
 			goto atStateSpanRun0
 		}
 		s.hooksDue |= 1
@@ -837,28 +784,19 @@ atTaskStepRun1Raised:
 	status = bt.Failure
 	goto atTaskStepRun1
 atTaskStepRun1Ended:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, antStep, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, antStep, i, status)
 atTaskStepRun1:
 	s.hooksDue &^= 1
 	s.step.End(w, i, bt.Outcome(status))
 	r.Count(antStep, status)
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atStateSpanRun0
-		}
-		r.Count(antStateStep, bt.Running)
-		return bt.Running
+		goto atStateSpanRun0
 	}
 atActRisk:
 	// act(risk)
-	status = bt.Success
 	w.risk(i)
 	r.Count(antRisk, bt.Success)
+	status = bt.Success
 atStateSpanRun0:
 	s.hooksDue &^= 2
 	s.span.Exit(w, i)
@@ -909,12 +847,7 @@ atTaskScoutRaised:
 	status = bt.Failure
 	goto atTaskScout
 atTaskScoutEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, antScout, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, antScout, i, status)
 atTaskScout:
 	s.hooksDue &^= 8
 	s.scout.End(w, i, bt.Outcome(status))
@@ -941,24 +874,20 @@ func (s *antState) tickTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i int
 		goto atTaskStepRun2Raised
 	case antFromTaskStepRun2Ended:
 		goto atTaskStepRun2Ended
-	case antFromAll:
-		goto atAll
+	case antFromAllRunning:
+		goto atAllRunning
 	case antFromTaskHaul:
 		goto atTaskHaul
-	case antFromTaskHaul2:
-		goto atTaskHaul2
 	case antFromTaskHaulEnded:
 		goto atTaskHaulEnded
-	case antFromAll2:
-		goto atAll2
+	case antFromAllRunning2:
+		goto atAllRunning2
 	case antFromTaskDigHaltAbandonCalled:
 		goto atTaskDigHaltAbandonCalled
 	case antFromRetry2Failed:
 		goto atRetry2Failed
-	case antFromAllEnded:
-		goto atAllEnded
-	case antFromAllDone:
-		goto atAllDone
+	case antFromAllFailed:
+		goto atAllFailed
 	case antFromTimeout1s:
 		goto atTimeout1s
 	case antFromTimeout1sFailed:
@@ -974,7 +903,7 @@ func (s *antState) tickTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i int
 	// All
 	if antAllStep <= s.at && s.at <= antDig {
 		if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
-			goto atAll
+			goto atAllRunning
 		}
 	} else {
 		s.at2 = antBeforeStep2
@@ -983,18 +912,18 @@ func (s *antState) tickTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i int
 	}
 	// task(Step{Run: 2}, Graceful)
 	if s.at2 == antStep2 {
-		goto atTaskStepRun22
+		goto atTaskStepRun2Running
 	}
 atTaskStepRun2:
 	s.step = Step{Run: 2}
 	err = s.step.Start(w, i)
 	if btimpl.Raised(r, antStep2, i, err) {
-		status = bt.Failure
 		r.Count(antStep2, bt.Failure)
-		goto atAll3
+		status = bt.Failure
+		goto atAll
 	}
 	s.hooksDue |= 16
-atTaskStepRun22:
+atTaskStepRun2Running:
 	status, err = s.step.Tick(w, i)
 	if !btimpl.Raised(r, antStep2, i, err) {
 		if status != bt.Running {
@@ -1002,82 +931,63 @@ atTaskStepRun22:
 		}
 		s.at2 = antStep2
 		r.Count(antStep2, bt.Running)
-		goto atAll
+		goto atAllRunning
 	}
 atTaskStepRun2Raised:
 	status = bt.Failure
-	goto atTaskStepRun23
+	goto atTaskStepRun22
 atTaskStepRun2Ended:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, antStep2, i)
-			status = bt.Failure
-		}
-	}
-atTaskStepRun23:
+	status = btimpl.Checked(r, antStep2, i, status)
+atTaskStepRun22:
 	s.hooksDue &^= 16
 	s.step.End(w, i, bt.Outcome(status))
 	r.Count(antStep2, status)
-	if status == bt.Running {
-		goto atAll
-	}
-atAll3:
+atAll:
 	s.at2 = 0
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll4
-		}
+		goto atAllFailed2
 	}
-atAll:
+atAllRunning:
 	if s.at3 < antBeforeHaul || s.at3 > antHaul {
-		goto atAll2
+		goto atAllRunning2
 	}
 	// task(Haul)
 	if s.at3 == antHaul {
-		goto atTaskHaul3
+		goto atTaskHaulRunning
 	}
 atTaskHaul:
 	s.started.Set(now)
 	s.haul = Haul{}
 	err = s.haul.Start(w, i)
 	if btimpl.Raised(r, antHaul, i, err) {
-		status = bt.Failure
 		s.haul = Haul{}
 		r.Count(antHaul, bt.Failure)
-		goto atAll5
+		status = bt.Failure
+		goto atAll2
 	}
 	s.hooksDue |= 32
-atTaskHaul3:
-	status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at3 != antHaul, false))
-	if status != bt.Running {
-		goto atTaskHaulEnded
+atTaskHaulRunning:
+	if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), s.at3 != antHaul, false)); status == bt.Running {
+		s.at3 = antHaul
+		r.Count(antHaul, bt.Running)
+		goto atAllRunning2
 	}
-atTaskHaul2:
-	s.at3 = antHaul
-	r.Count(antHaul, bt.Running)
-	goto atAll2
 atTaskHaulEnded:
 	s.hooksDue &^= 32
 	s.haul.End(w, i, bt.Outcome(status))
 	s.haul = Haul{}
 	r.Count(antHaul, status)
-	if status == bt.Running {
-		goto atAll2
-	}
-atAll5:
+atAll2:
 	s.at3 = 0
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll4
-		}
+		goto atAllFailed3
 	}
-atAll2:
+atAllRunning2:
 	if s.at < antBeforeRetryDig || s.at > antDig {
-		goto atAll6
+		goto atAllRunning3
 	}
 	// Retry(2)
 	if antRetryDig <= s.at && s.at <= antDig {
-		status = bt.Failure
 		if s.left <= 0 {
 			goto atRetry2Failed
 		}
@@ -1107,72 +1017,54 @@ atTaskDigHaltAbandonCalled:
 			r.CountUp(antDig, antTimeoutStep, bt.Running)
 			return bt.Running
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, antDig, i)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, antDig, i, status)
 	}
 	s.hooksDue &^= 64
 	r.Count(antDig, status)
-	if status == bt.Failure {
-		s.left--
-		s.at = antRetryDig
-	} else {
-		if status != bt.Failure {
-			r.Count(antRetryDig, status)
-			if status != bt.Running {
-				goto atAll7
-			}
-			goto atAll6
-		}
+	if status != bt.Failure {
+		r.Count(antRetryDig, bt.Success)
+		goto atAll3
 	}
+	s.left--
+	s.at = antRetryDig
 	if s.left > 0 {
 		goto atTaskDigHaltAbandon
 	}
 atRetry2Failed:
 	r.Count(antRetryDig, bt.Failure)
-atAll7:
+	status = bt.Failure
+atAll3:
 	s.at = antAllStep
-	if status == bt.Success {
-		goto atAll6
+	if status != bt.Success {
+		goto atAllFailed3
 	}
-atAll4:
-	if status != bt.Running {
-		goto atAllEnded
-	}
-atAll6:
+atAllRunning3:
 	if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 || antBeforeHaul <= s.at3 && s.at3 <= antHaul || antBeforeRetryDig <= s.at && s.at <= antDig {
 		r.CountUp(antAllStep, antTimeoutStep, bt.Running)
 		return bt.Running
 	}
 	r.CountUp(antAllStep, antTimeoutStep, bt.Success)
 	return bt.Success
-atAllEnded:
+atAllFailed3:
 	if s.at2 == antStep2 {
 		s.hooksDue &^= 16
 		s.step.End(w, i, bt.Canceled)
 	}
+atAllFailed2:
 	if s.at3 == antHaul {
 		s.hooksDue &^= 32
 		s.haul.End(w, i, bt.Canceled)
 		s.haul = Haul{}
 	}
-	if s.at < antRetryDig || s.at > antDig {
-		goto atAll8
+	if antRetryDig <= s.at && s.at <= antDig {
+		l.back3 = antFromAllFailed
+		if status = s.cancelRetryDig(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
+			return status
+		}
 	}
-	l.result = status
-	l.back3 = antFromAllDone
-	if status = s.cancelRetryDig(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
-		return status
-	}
-atAllDone:
-	status = l.result
-atAll8:
-	r.Count(antAllStep, status)
-	r.Count(antTimeoutStep, status)
-	return status
+atAllFailed:
+	r.CountUp(antAllStep, antTimeoutStep, bt.Failure)
+	return bt.Failure
 atTimeout1s:
 	if antAllStep <= s.at && s.at <= antDig {
 		l.back2 = antFromTimeout1sFailed
@@ -1222,9 +1114,9 @@ func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i 
 		s.step = Step{Run: 4}
 		err = s.step.Start(w, i)
 		if btimpl.Raised(r, antStep3, i, err) {
-			status = bt.Failure
 			r.Count(antStep3, bt.Failure)
-			goto atNode
+			status = bt.Failure
+			goto atEnd
 		}
 		s.hooksDue2 |= 1
 	}
@@ -1237,20 +1129,12 @@ func (s *antState) childrenCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i 
 			r.Count(antStep3, bt.Running)
 			return bt.Running
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, antStep3, i)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, antStep3, i, status)
 	}
 	s.hooksDue2 &^= 1
 	s.step.End(w, i, bt.Outcome(status))
 	r.Count(antStep3, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+atEnd:
 	s.at3 = 0
 	return status
 }
@@ -1277,26 +1161,24 @@ func (s *antState) cancelCustomStep(r *btimpl.Run, l *antLocals, w *Colony, i in
 func (s *antState) recheckSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var ok bool
 	switch from {
-	case antFromNodeCalled2:
-		goto atNodeCalled
+	case antFromEndCalled2:
+		goto atEndCalled
 	}
-	if s.out&2 != 0 && antStep <= s.at && s.at <= antBeforeRisk {
-		if !w.chance(i, 0.002) {
-			s.out &^= 2
-		}
+	if s.out&2 != 0 && antStep <= s.at && s.at <= antBeforeRisk && !w.chance(i, 0.002) {
+		s.out &^= 2
 	}
-	if !(s.out&4 != 0 && antStep <= s.at && s.at <= antScout) {
+	if s.out&4 == 0 || s.at < antStep || s.at > antScout {
 		return 0
 	}
 	if r.Gathers() {
-		return r.Wait(antFromNodeCalled2)
+		return r.Wait(antFromEndCalled2)
 	}
 	if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
 		status = btimpl.Erred
 	} else {
 		status = btimpl.Answer(btimpl.OneResult[bool](r))
 	}
-atNodeCalled:
+atEndCalled:
 	if status != btimpl.Erred {
 		if status == btimpl.Yes {
 			ok = true
@@ -1335,123 +1217,97 @@ func (s *antState) windDownTimeoutStep(r *btimpl.Run, l *antLocals, w *Colony, i
 		} else {
 			if status == bt.Running {
 				r.Count(antStep2, bt.Running)
-				goto atAll
+				goto atAllRunning
 			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, antStep2, i)
-					status = bt.Failure
-				}
-			}
+			status = btimpl.Checked(r, antStep2, i, status)
 		}
 		s.hooksDue &^= 16
 		s.step.End(w, i, bt.Outcome(status))
 		r.Count(antStep2, status)
-		if status != bt.Running {
-			s.at2 = 0
-			if status != bt.Success {
-				if status != bt.Running {
-					goto atAll2
-				}
-			}
+		s.at2 = 0
+		if status != bt.Success {
+			goto atAllFailed
 		}
 	}
-atAll:
+atAllRunning:
 	if s.at3 == antHaul {
 		// task(Haul)
-		status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false))
-		if status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 			r.Count(antHaul, bt.Running)
 		} else {
 			s.hooksDue &^= 32
 			s.haul.End(w, i, bt.Outcome(status))
 			s.haul = Haul{}
 			r.Count(antHaul, status)
-			if status != bt.Running {
-				s.at3 = 0
-				if status != bt.Success {
-					if status != bt.Running {
-						goto atAll2
-					}
-				}
-			}
-		}
-	}
-	if s.at < antRetryDig || s.at > antDig {
-		goto atAll3
-	}
-	// Retry(2)
-	if s.at == antDig {
-		// task(dig, halt: abandon)
-		if btimpl.Raised(r, antDig, i, w.dig(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started2.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
-			status = btimpl.Erred
-		} else {
-			status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
-		}
-		if status == btimpl.Erred {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				r.CountUp(antDig, antTimeoutStep, bt.Running)
-				return bt.Running
-			}
+			s.at3 = 0
 			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, antDig, i)
-					status = bt.Failure
+				goto atAllFailed2
+			}
+		}
+	}
+	if antRetryDig <= s.at && s.at <= antDig {
+		// Retry(2)
+		if s.at == antDig {
+			// task(dig, halt: abandon)
+			if btimpl.Raised(r, antDig, i, w.dig(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started2.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
+				status = btimpl.Erred
+			} else {
+				status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+			}
+			if status == btimpl.Erred {
+				status = bt.Failure
+			} else {
+				if status == bt.Running {
+					r.CountUp(antDig, antTimeoutStep, bt.Running)
+					return bt.Running
 				}
+				status = btimpl.Checked(r, antDig, i, status)
 			}
-		}
-		s.hooksDue &^= 64
-		r.Count(antDig, status)
-		if status != bt.Failure {
-			r.Count(antRetryDig, status)
-			if status == bt.Running {
-				goto atAll4
+			s.hooksDue &^= 64
+			r.Count(antDig, status)
+			if status != bt.Failure {
+				r.Count(antRetryDig, bt.Success)
+			} else {
+				s.left--
+				s.at = antRetryDig
+				if s.left > 0 {
+					goto atRetry2Running
+				}
+				r.Count(antRetryDig, bt.Failure)
 			}
-		} else {
-			s.left--
-			s.at = antRetryDig
-			if s.left > 0 {
-				goto atRetry2
+			s.at = antAllStep
+			if status == bt.Success {
+				goto atAllRunning2
 			}
-			r.Count(antRetryDig, bt.Failure)
+			goto atAllFailed2
 		}
-		s.at = antAllStep
-		if status == bt.Success {
-			goto atAll3
-		}
-		goto atAll2
+	atRetry2Running:
+		r.CountUp(antRetryDig, antTimeoutStep, bt.Running)
+		return bt.Running
 	}
-atRetry2:
-	r.CountUp(antRetryDig, antTimeoutStep, bt.Running)
-	return bt.Running
-atAll2:
-	if status != bt.Running {
-		if s.at2 == antStep2 {
-			s.hooksDue &^= 16
-			s.step.End(w, i, bt.Canceled)
-		}
-		if s.at3 == antHaul {
-			s.hooksDue &^= 32
-			s.haul.End(w, i, bt.Canceled)
-			s.haul = Haul{}
-		}
-		if antRetryDig <= s.at && s.at <= antDig {
-			s.cancelRetryDig(r, l, w, i, now, 0, 0)
-		}
-		r.Count(antAllStep, status)
-		r.Count(antTimeoutStep, status)
-		return status
+atAllRunning2:
+	if antBeforeStep2 <= s.at2 && s.at2 <= antStep2 || antBeforeHaul <= s.at3 && s.at3 <= antHaul || antBeforeRetryDig <= s.at && s.at <= antDig {
+		r.CountUp(antAllStep, antTimeoutStep, bt.Running)
+		return bt.Running
 	}
-atAll3:
-	if !(antBeforeStep2 <= s.at2 && s.at2 <= antStep2 || antBeforeHaul <= s.at3 && s.at3 <= antHaul || antBeforeRetryDig <= s.at && s.at <= antDig) {
-		r.CountUp(antAllStep, antTimeoutStep, bt.Success)
-		return bt.Success
+	r.CountUp(antAllStep, antTimeoutStep, bt.Success)
+	return bt.Success
+atAllFailed2:
+	if s.at2 == antStep2 {
+		s.hooksDue &^= 16
+		s.step.End(w, i, bt.Canceled)
 	}
-atAll4:
-	r.CountUp(antAllStep, antTimeoutStep, bt.Running)
-	return bt.Running
+atAllFailed:
+	if s.at3 == antHaul {
+		s.hooksDue &^= 32
+		s.haul.End(w, i, bt.Canceled)
+		s.haul = Haul{}
+	}
+	if antRetryDig <= s.at && s.at <= antDig {
+		s.cancelRetryDig(r, l, w, i, now, 0, 0)
+	}
+	r.CountUp(antAllStep, antTimeoutStep, bt.Failure)
+	return bt.Failure
 }
 
 // windDownRaceSocketTool ticks, while it is asked to stop, Race.
@@ -1460,38 +1316,23 @@ func (s *antState) windDownRaceSocketTool(r *btimpl.Run, l *antLocals, w *Colony
 	// Race
 	if s.at2 == antSocketTool {
 		// Socket(Tool)
-		status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true)
-		if status == bt.Running {
-			r.Count(antSocketTool, bt.Running)
-		} else {
+		if status = btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
 			r.Count(antSocketTool, status)
-			if status != bt.Running {
-				s.at2 = 0
-				if status != bt.Running {
-					goto atRace
-				}
-			}
+			s.at2 = 0
+			goto atRace
 		}
+		r.Count(antSocketTool, bt.Running)
 	}
 	if s.at == antCustomStep {
 		// ReactiveFallback
 		// Custom(Relay{Run: 3})
-		status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) (status bt.Status) {
+		if status = s.relay.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) (status bt.Status) {
 			r.Alone++
 			status = s.childrenCustomStep2(r, l, w, i, now, op, child)
 			r.Alone--
 			return status
-		}))
-		if status == bt.Running {
-			s.at = antCustomStep
-			r.CountUp(antCustomStep, antReactiveFallbackChance, bt.Running)
-		} else {
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, antCustomStep, i)
-					status = bt.Failure
-				}
-			}
+		})); status != bt.Running {
+			status = btimpl.Checked(r, antCustomStep, i, status)
 			if s.at3 == antStep3 {
 				s.hooksDue2 &^= 1
 				s.step.End(w, i, bt.Canceled)
@@ -1500,42 +1341,34 @@ func (s *antState) windDownRaceSocketTool(r *btimpl.Run, l *antLocals, w *Colony
 			s.relay.End(w, i, bt.Outcome(status))
 			r.Count(antCustomStep, status)
 			r.Count(antReactiveFallbackChance, status)
-			if status != bt.Running {
-				s.at = antRaceSocketTool
-				if status != bt.Running {
-					goto atRace
-				}
-			}
+			s.at = antRaceSocketTool
+			goto atRace2
 		}
+		s.at = antCustomStep
+		r.CountUp(antCustomStep, antReactiveFallbackChance, bt.Running)
 	}
 	if s.at4 != antPause {
-		goto atRace2
+		r.Count(antRaceSocketTool, bt.Running)
+		return bt.Running
 	}
 	// Wait(pause)
 	if now < s.deadline.Get() {
 		r.CountUp(antPause, antRaceSocketTool, bt.Running)
 		return bt.Running
 	}
-	status = bt.Success
 	r.Count(antPause, bt.Success)
 	s.at4 = 0
-	goto atRace3
-atRace:
-	if status == bt.Running {
-		goto atRace2
-	}
-atRace3:
+	status = bt.Success
+atRace2:
 	if s.at2 == antSocketTool {
 		btimpl.CancelSocket(r, &s.socket, w, i, now)
 	}
+atRace:
 	if s.at == antCustomStep {
 		s.cancelCustomStep(r, l, w, i, now)
 	}
 	r.Count(antRaceSocketTool, status)
 	return status
-atRace2:
-	r.Count(antRaceSocketTool, bt.Running)
-	return bt.Running
 }
 
 // cancelCommitStep cancels Commit.
@@ -1559,8 +1392,8 @@ func (s *antState) cancelScout(r *btimpl.Run, l *antLocals, w *Colony, i int, no
 // cancelAllStep cancels All. A batch may take it up halfway, at the entry from.
 func (s *antState) cancelAllStep(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case antFromNodeDone3:
-		goto atNodeDone
+	case antFromEndDone3:
+		goto atEndDone
 	}
 	if s.at2 == antStep2 {
 		s.hooksDue &^= 16
@@ -1574,11 +1407,11 @@ func (s *antState) cancelAllStep(r *btimpl.Run, l *antLocals, w *Colony, i int, 
 	if s.at < antRetryDig || s.at > antDig {
 		return 0
 	}
-	l.back3 = antFromNodeDone3
+	l.back3 = antFromEndDone3
 	if status = s.cancelRetryDig(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
-atNodeDone:
+atEndDone:
 	return 0
 }
 
@@ -1596,18 +1429,18 @@ func (s *antState) cancelRaceSocketTool(r *btimpl.Run, l *antLocals, w *Colony, 
 // cancelRetryDig cancels Retry(2). A batch may take it up halfway, at the entry from.
 func (s *antState) cancelRetryDig(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case antFromNodeCalled:
-		goto atNodeCalled
+	case antFromEndCalled:
+		goto atEndCalled
 	}
 	if s.at != antDig {
 		return 0
 	}
 	s.hooksDue &^= 64
 	if r.Gathers() {
-		return r.Wait(antFromNodeCalled)
+		return r.Wait(antFromEndCalled)
 	}
 	w.abandon(btimpl.OneAgent(r, i))
-atNodeCalled:
+atEndCalled:
 	return 0
 }
 
@@ -1618,23 +1451,28 @@ func (s *antState) childrenCustomStep2(r *btimpl.Run, l *antLocals, w *Colony, i
 	if child != 0 {
 		return bt.Failure
 	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != antStep3 {
-				return bt.Failure
-			}
-			s.hooksDue2 &^= 1
-			s.step.End(w, i, bt.Canceled)
-			s.at3 = 0
-			return bt.Failure
+	if op == btimpl.TickChild {
+		if s.at3 != antStep3 {
+			return bt.Running
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
+		// task(Step{Run: 4})
+		status, err = s.step.Tick(w, i)
+		if btimpl.Raised(r, antStep3, i, err) {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				r.Count(antStep3, bt.Running)
+				return bt.Running
 			}
-			status = bt.StatusOf(s.at3 == antStep3)
-			return status
+			status = btimpl.Checked(r, antStep3, i, status)
 		}
+		s.hooksDue2 &^= 1
+		s.step.End(w, i, bt.Outcome(status))
+		r.Count(antStep3, status)
+		s.at3 = 0
+		return status
+	}
+	if op == btimpl.StopChild {
 		if s.at3 != antStep3 {
 			return bt.Failure
 		}
@@ -1643,52 +1481,39 @@ func (s *antState) childrenCustomStep2(r *btimpl.Run, l *antLocals, w *Colony, i
 		s.at3 = 0
 		return bt.Failure
 	}
-	if s.at3 != antStep3 {
-		return bt.Running
+	if op != btimpl.CancelChild {
+		if op != btimpl.ChildRunning {
+			return bt.Failure
+		}
+		status = bt.StatusOf(s.at3 == antStep3)
+		return status
 	}
-	// task(Step{Run: 4})
-	status, err = s.step.Tick(w, i)
-	if btimpl.Raised(r, antStep3, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			r.Count(antStep3, bt.Running)
-			return bt.Running
-		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, antStep3, i)
-				status = bt.Failure
-			}
-		}
+	if s.at3 != antStep3 {
+		return bt.Failure
 	}
 	s.hooksDue2 &^= 1
-	s.step.End(w, i, bt.Outcome(status))
-	r.Count(antStep3, status)
-	if status == bt.Running {
-		return bt.Running
-	}
+	s.step.End(w, i, bt.Canceled)
 	s.at3 = 0
-	return status
+	return bt.Failure
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
 func (s *antState) resume(r *btimpl.Run, l *antLocals, w *Colony, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case antFromNodeDone, antFromNodeDone2:
+		case antFromEndDone, antFromEndDone2:
 			status, from = s.stopSelect(r, l, w, i, now, from, status), int(l.back)
 		case antFromTaskStepRun1Raised, antFromTaskStepRun1Ended:
 			status, from = s.tickStateStep(r, l, w, i, now, from, status), antFromCommitDone
 		case antFromTaskScoutRaised, antFromTaskScoutEnded, antFromTimeout300ms:
 			status, from = s.tickTimeoutScout(r, l, w, i, now, from, status), antFromCommitDone2
-		case antFromTaskStepRun2, antFromTaskStepRun2Raised, antFromTaskStepRun2Ended, antFromAll, antFromTaskHaul, antFromTaskHaul2, antFromTaskHaulEnded, antFromAll2, antFromTaskDigHaltAbandonCalled, antFromRetry2Failed, antFromAllEnded, antFromAllDone, antFromTimeout1s, antFromTimeout1sFailed:
+		case antFromTaskStepRun2, antFromTaskStepRun2Raised, antFromTaskStepRun2Ended, antFromAllRunning, antFromTaskHaul, antFromTaskHaulEnded, antFromAllRunning2, antFromTaskDigHaltAbandonCalled, antFromRetry2Failed, antFromAllFailed, antFromTimeout1s, antFromTimeout1sFailed:
 			status, from = s.tickTimeoutStep(r, l, w, i, now, from, status), antFromWhenOftenCooldownPauseDone2
-		case antFromNodeCalled2:
-			status, from = s.recheckSelect(r, l, w, i, now, from, status), antFromWhenOftenCooldownPause
-		case antFromNodeDone3:
+		case antFromEndCalled2:
+			status, from = s.recheckSelect(r, l, w, i, now, from, status), antFromSelectRunning
+		case antFromEndDone3:
 			status, from = s.cancelAllStep(r, l, w, i, now, from, status), int(l.back2)
-		case antFromNodeCalled:
+		case antFromEndCalled:
 			status, from = s.cancelRetryDig(r, l, w, i, now, from, status), int(l.back3)
 		default:
 			return s.tick(r, l, w, i, now, from, status)
@@ -1714,7 +1539,7 @@ func antAtStep(c *btimpl.Crowd) {
 		s := btimpl.StateAt[antState](c, i)
 		var status bt.Status
 		var err error
-		if !(w.chance(i, 0.1) && now >= s.readyAt.Get()) {
+		if !w.chance(i, 0.1) || now < s.readyAt.Get() {
 			antResume(c, i, antFromWhenChance01No, 0)
 		} else {
 			status, err = s.step.Tick(w, i)
@@ -1777,11 +1602,11 @@ func antAtAllStep2(c *btimpl.Crowd) {
 		var err error
 		ok = now >= s.readyAt2.Get()
 		if !ok {
-			antResume(c, i, antFromWhenOftenCooldownPauseFailed, bt.Failure)
+			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
 		} else if now >= s.deadline.Get() {
 			antResume(c, i, antFromTimeout1s, 0)
 		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
-			antResume(c, i, antFromAll, 0)
+			antResume(c, i, antFromAllRunning, 0)
 		} else if s.at2 != antStep2 {
 			antResume(c, i, antFromTaskStepRun2, 0)
 		} else {
@@ -1793,80 +1618,11 @@ func antAtAllStep2(c *btimpl.Crowd) {
 			} else {
 				r.Count(antStep2, bt.Running)
 				if s.at3 < antBeforeHaul || s.at3 > antHaul {
-					antResume(c, i, antFromAll2, 0)
+					antResume(c, i, antFromAllRunning2, 0)
 				} else if s.at3 != antHaul {
 					antResume(c, i, antFromTaskHaul, 0)
-				} else if status := btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 					antResume(c, i, antFromTaskHaulEnded, status)
-				}
-			}
-		}
-	}
-}
-
-// antAtRetryDig ticks the agents that rest at Retry(2).
-func antAtRetryDig(c *btimpl.Crowd) {
-	w, now := btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
-		if w.chance(i, 0.1) && now >= s.readyAt.Get() {
-			antResume(c, i, antFromWhenChance01Yes, 0)
-		} else if w.chance(i, 0.002) {
-			antResume(c, i, antFromWhenChance0002Yes, 0)
-		}
-	}
-}
-
-// antAtRetryDig2 ticks the agents that rest at Retry(2).
-func antAtRetryDig2(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[antState](c, i)
-		var ok bool
-		var status bt.Status
-		var err error
-		ok = now >= s.readyAt2.Get()
-		if !ok {
-			antResume(c, i, antFromWhenOftenCooldownPauseFailed, bt.Failure)
-		} else if now >= s.deadline.Get() {
-			antResume(c, i, antFromTimeout1s, 0)
-		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
-			antResume(c, i, antFromAll, 0)
-		} else if s.at2 != antStep2 {
-			antResume(c, i, antFromTaskStepRun2, 0)
-		} else {
-			status, err = s.step.Tick(w, i)
-			if btimpl.Raised(r, antStep2, i, err) {
-				antResume(c, i, antFromTaskStepRun2Raised, 0)
-			} else if status != bt.Running {
-				antResume(c, i, antFromTaskStepRun2Ended, status)
-			} else {
-				r.Count(antStep2, bt.Running)
-				if s.at3 < antBeforeHaul || s.at3 > antHaul {
-					antResume(c, i, antFromAll2, 0)
-				} else if s.at3 != antHaul {
-					antResume(c, i, antFromTaskHaul, 0)
-				} else if status := btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-					antResume(c, i, antFromTaskHaul2, 0)
-				} else {
-					s.hooksDue &^= 32
-					s.haul.End(w, i, bt.Outcome(status))
-					s.haul = Haul{}
-					r.Count(antHaul, status)
-					if status == bt.Running {
-						antResume(c, i, antFromAll2, 0)
-					} else {
-						s.at3 = 0
-						if status == bt.Success {
-							antResume(c, i, antFromAll2, 0)
-						} else if status == bt.Running {
-							antResume(c, i, antFromAll2, 0)
-						} else if status != bt.Running {
-							antResume(c, i, antFromAllEnded, status)
-						}
-					}
 				}
 			}
 		}
@@ -1898,11 +1654,11 @@ func antAtDig2(c *btimpl.Crowd) {
 		var err error
 		ok = now >= s.readyAt2.Get()
 		if !ok {
-			antResume(c, i, antFromWhenOftenCooldownPauseFailed, bt.Failure)
+			antResume(c, i, antFromWhenOftenCooldownPauseFailed, 0)
 		} else if now >= s.deadline.Get() {
 			antResume(c, i, antFromTimeout1s, 0)
 		} else if s.at2 < antBeforeStep2 || s.at2 > antStep2 {
-			antResume(c, i, antFromAll, 0)
+			antResume(c, i, antFromAllRunning, 0)
 		} else if s.at2 != antStep2 {
 			antResume(c, i, antFromTaskStepRun2, 0)
 		} else {
@@ -1914,15 +1670,15 @@ func antAtDig2(c *btimpl.Crowd) {
 			} else {
 				r.Count(antStep2, bt.Running)
 				if s.at3 < antBeforeHaul || s.at3 > antHaul {
-					antResume(c, i, antFromAll2, 0)
+					antResume(c, i, antFromAllRunning2, 0)
 				} else if s.at3 != antHaul {
 					antResume(c, i, antFromTaskHaul, 0)
-				} else if status := btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 					antResume(c, i, antFromTaskHaulEnded, status)
 				} else {
 					r.Count(antHaul, bt.Running)
 					if s.left <= 0 {
-						antResume(c, i, antFromRetry2Failed, bt.Failure)
+						antResume(c, i, antFromRetry2Failed, 0)
 					}
 				}
 			}
@@ -1951,16 +1707,16 @@ func antAtRaceSocketTool2(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[antState](c, i)
 		if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
-			antResume(c, i, antFromRace, 0)
+			antResume(c, i, antFromRaceRunning, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			antResume(c, i, antFromSocketToolYes, bt.Failure)
+			antResume(c, i, antFromSocketToolYes, 0)
 		} else if status := btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 			antResume(c, i, antFromSocketToolEnded, status)
 		} else {
 			s.at2 = antSocketTool
 			r.Count(antSocketTool, bt.Running)
 			if s.at4 < antBeforePause || s.at4 > antPause {
-				antResume(c, i, antFromRace2, 0)
+				antResume(c, i, antFromRace, 0)
 			} else if s.at4 != antPause {
 				antResume(c, i, antFromWaitPause, 0)
 			} else if now >= s.deadline.Get() {
@@ -1991,16 +1747,16 @@ func antAtCustomStep2(c *btimpl.Crowd) {
 		c.Position = i
 		s, l := btimpl.StateAt[antState](c, i), btimpl.LocalsAt[antLocals](c, i)
 		if s.at2 < antBeforeSocketTool || s.at2 > antSocketTool {
-			antResume(c, i, antFromRace, 0)
+			antResume(c, i, antFromRaceRunning, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			antResume(c, i, antFromSocketToolYes, bt.Failure)
+			antResume(c, i, antFromSocketToolYes, 0)
 		} else if status := btimpl.TickSocket(r, antSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 			antResume(c, i, antFromSocketToolEnded, status)
 		} else {
 			s.at2 = antSocketTool
 			r.Count(antSocketTool, bt.Running)
 			if w.chance(i, 0.05) {
-				*btimpl.LocalsAt[antLocals](c, i) = antLocals{reached: 0, was: antCustomStep}
+				*btimpl.LocalsAt[antLocals](c, i) = antLocals{was: antCustomStep}
 				antResume(c, i, antFromCondChance005Yes, 0)
 			} else {
 				r.Count(antChance, bt.Failure)
@@ -2010,13 +1766,13 @@ func antAtCustomStep2(c *btimpl.Crowd) {
 					r.Alone--
 					return status
 				})); status != bt.Running {
-					*btimpl.LocalsAt[antLocals](c, i) = antLocals{reached: antCustomStep, was: antCustomStep}
+					*btimpl.LocalsAt[antLocals](c, i) = antLocals{was: antCustomStep}
 					antResume(c, i, antFromCustomRelayRun3Ended, status)
 				} else {
 					r.Count(antCustomStep, bt.Running)
 					r.Count(antReactiveFallbackChance, bt.Running)
 					if s.at4 < antBeforePause || s.at4 > antPause {
-						antResume(c, i, antFromRace2, 0)
+						antResume(c, i, antFromRace, 0)
 					} else if s.at4 != antPause {
 						antResume(c, i, antFromWaitPause, 0)
 					} else if now >= s.deadline.Get() {
@@ -2032,7 +1788,7 @@ func antAtCustomStep2(c *btimpl.Crowd) {
 func antCall(c *btimpl.Crowd, from int) {
 	w, now := btimpl.World[*Colony](c), c.Now
 	switch from {
-	case antFromNodeCalled:
+	case antFromEndCalled:
 		w.abandon(btimpl.Called[int](c, antDig))
 	case antFromWhenOftenCooldownPauseCalled:
 		c.Raised(w.often(btimpl.Called[int](c, -antTimeoutStep), btimpl.Answers[bool](c)))
@@ -2045,7 +1801,7 @@ func antCall(c *btimpl.Crowd, from int) {
 		c.Raised(w.dig(btimpl.Called[int](c, antDig), tasks, btimpl.Answers[bt.Status](c)))
 	case antFromWhenOftenCooldownPauseCalled2:
 		c.Raised(w.often(btimpl.Called[int](c, -antTimeoutStep), btimpl.Answers[bool](c)))
-	case antFromNodeCalled2:
+	case antFromEndCalled2:
 		c.Raised(w.often(btimpl.Called[int](c, -antTimeoutStep), btimpl.Answers[bool](c)))
 	}
 }
@@ -2057,10 +1813,6 @@ var antRoutes = []btimpl.Route{
 	{Place: antAllStep, Running: antHaul, Legs: []btimpl.Leg{
 		{Loop: antAtAllStep, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
 		{Loop: antAtAllStep2},
-	}},
-	{Place: antRetryDig, Running: antAllStep, Legs: []btimpl.Leg{
-		{Loop: antAtRetryDig, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
-		{Loop: antAtRetryDig2},
 	}},
 	{Place: antDig, Legs: []btimpl.Leg{
 		{Loop: antAtDig, Wait: antFromWhenOftenCooldownPauseCalled, Want: btimpl.Yes},
@@ -2078,7 +1830,7 @@ var antRoutes = []btimpl.Route{
 
 // Plan tells a batch how to run the tree.
 func (antProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: antResume, Lists: true, Locals: antLocals{}, Calls: []btimpl.Calls{{Last: antFromNodeCalled2, Call: antCall}}, Routes: antRoutes}
+	return btimpl.Plan{Resume: antResume, Lists: true, Locals: antLocals{}, Calls: []btimpl.Calls{{Last: antFromEndCalled2, Call: antCall}}, Routes: antRoutes}
 }
 
 // antProgram is the tree's code, as the runtime calls it.
@@ -2120,57 +1872,65 @@ func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, 
 			// Commit
 			status = s.tickTimeoutScout(r, l, w, i, now, 0, 0)
 			r.Count(antCommitScout, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = antSelect
-			if w.chance(i, 0.002) {
-				s.out |= 2
+			if status == bt.Failure {
+				s.at = antSelect
+				if w.chance(i, 0.002) {
+					s.out |= 2
+				}
+				goto atSelectRunning
 			}
 		} else {
-			if s.at < antAllStep || s.at > antDig {
-				if antRaceSocketTool <= s.at && s.at <= antCustomStep {
-					status = s.windDownRaceSocketTool(r, l, w, i, now)
-					if status != bt.Failure {
-						goto atSelect
-					}
-					s.at = antSelect
-					s.out |= 8
-				}
-			} else {
+			if antAllStep <= s.at && s.at <= antDig {
 				status = s.windDownTimeoutStep(r, l, w, i, now)
-				if status != bt.Running {
-					s.hooksDue &^= 128
-					s.readyAt2.Set(btimpl.After(now, s.cooldown))
-					if status != bt.Failure {
-						goto atSelect
-					}
-					s.at = antSelect
-					if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
-						status = btimpl.Erred
-					} else {
-						status = btimpl.Answer(btimpl.OneResult[bool](r))
-					}
-					if status != btimpl.Erred {
-						if status == btimpl.Yes {
-							ok = now >= s.readyAt2.Get()
-							if ok {
-								s.out |= 4
-							}
-						}
-					}
+				if status == bt.Running {
+					goto atSelectRunning
 				}
+				s.hooksDue &^= 128
+				s.readyAt2.Set(btimpl.After(now, s.cooldown))
+				if status != bt.Failure {
+					goto atSelect
+				}
+				s.at = antSelect
+				if btimpl.Raised(r, -antTimeoutStep, i, w.often(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r))) {
+					status = btimpl.Erred
+				} else {
+					status = btimpl.Answer(btimpl.OneResult[bool](r))
+				}
+				if status == btimpl.Erred {
+					goto atSelectRunning
+				}
+				if status != btimpl.Yes {
+					goto atSelectRunning
+				}
+				ok = now >= s.readyAt2.Get()
+				if ok {
+					s.out |= 4
+				}
+				goto atSelectRunning
+			}
+			if s.at < antRaceSocketTool || s.at > antCustomStep {
+				goto atSelectRunning
+			}
+			status = s.windDownRaceSocketTool(r, l, w, i, now)
+			if status == bt.Failure {
+				s.at = antSelect
+				s.out |= 8
+				goto atSelectRunning
 			}
 		}
-	}
-	return r.Running(antSelect)
-atSelect:
-	r.Count(antSelect, status)
-	if status == bt.Running {
+		r.Count(antSelect, status)
+		if status != bt.Running {
+			goto atEnd
+		}
 		return bt.Running
 	}
+atSelectRunning:
+	return r.Running(antSelect)
+atSelect:
+	r.Count(antSelect, bt.Success)
+atEnd:
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -2276,7 +2036,7 @@ var antShape = btimpl.Shape{
 		antStep3:                  {Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},
 		antPause:                  {Kind: "Wait", Name: "Wait(pause)", Parent: antRaceSocketTool, At: "at4", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(pause),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "61:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 32:-11 22:-8 13:-2 65:-11 2:-11 2:19 7:-11 2:19 29:26 5:25 21:-8 2:-2 38:-8 2:-2 30:14 25:-8 2:-2 27:16 15:14 25:-8 2:-2 25:14 25:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 51:27 16:27 8:27 15:27 18:19 38:16 4:14 13:10 6:3 3:5 45:26 3:27 18:26 42:16 4:14 47:19 19:16 19:14 16:14 38:-11 10:-8 11:26 3:27 22:27 17:27 8:27 1:27 6:27 15:27 42:16 4:14 59:19 35:16 19:16 1:16 22:14 21:14 8:14 1:14 69:10 21:10 9:10 1:10 25:3 4:7 12:5 21:5 8:5 1:5 13:3 1:3 174:29 27:26 3:27 26:26 8:26 1:26 7:25 107:-11 29:-11 38:-11 24:-8 31:-8 21:-2 41:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "61:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 47:-11 17:-8 11:-2 61:-11 2:-11 2:19 7:-11 2:19 29:26 5:25 21:-8 2:-2 38:-8 2:-2 30:14 25:-8 2:-2 25:14 25:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 47:27 15:27 10:27 11:27 17:19 38:16 4:14 13:10 6:3 3:5 37:26 3:27 9:26 26:16 5:14 46:19 13:16 14:14 11:14 38:-11 9:-8 10:26 3:27 19:27 12:27 8:27 1:27 6:27 15:27 37:16 5:14 45:19 29:16 16:16 1:16 17:14 16:14 8:14 1:14 65:10 16:10 9:10 1:10 25:3 5:7 7:5 16:5 8:5 1:5 13:3 1:3 166:29 27:26 3:27 22:26 9:26 1:26 6:25 80:-11 26:-11 35:-11 23:-8 31:-8 20:-2 38:-2", Here: func() {}},
 }
 
 // PickTree runs tree Pick for one agent. The zero value is ready to use.
@@ -2290,9 +2050,10 @@ type pickTreeCore = btimpl.Tree[*Colony, int, pickState, pickProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *PickTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.pickTreeCore)
-	if !gate.Enter() {
+	if !gate.Runs() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -2300,10 +2061,10 @@ func (t *PickTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, new(pickLocals), w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2379,7 +2140,6 @@ const (
 	pickFromTaskStepRun5Raised2
 	pickFromTaskStepRun5
 	pickFromTaskStepRun5Ended
-	pickFromTaskStepRun52
 )
 
 // pickLocals is what a tick needs at an entry, beside the state.
@@ -2400,8 +2160,6 @@ func (s *pickState) tick(r *btimpl.Run, l *pickLocals, w *Colony, i int, now tim
 		goto atTaskStepRun5
 	case pickFromTaskStepRun5Ended:
 		goto atTaskStepRun5Ended
-	case pickFromTaskStepRun52:
-		goto atTaskStepRun52
 	}
 	// Forever
 atForeverAgain:
@@ -2428,33 +2186,22 @@ atTaskStepRun5Raised:
 	goto atForever
 atTaskStepRun5Raised2:
 	status = bt.Failure
-	goto atTaskStepRun53
+	goto atTaskStepRun52
 atTaskStepRun5:
 	s.at = pickStep
 	return r.Running(pickStep)
 atTaskStepRun5Ended:
-	if status == bt.Success {
-		goto atTaskStepRun53
-	}
+	status = btimpl.Checked(r, pickStep, i, status)
 atTaskStepRun52:
-	if status != bt.Failure {
-		btimpl.BadStatus(r, pickStep, i)
-		status = bt.Failure
-	}
-atTaskStepRun53:
 	s.hooksDue &^= 1
 	s.step.End(w, i, bt.Outcome(status))
 	r.Count(pickStep, status)
-	if status == bt.Running {
-		goto atForever2
-	}
 atForever:
 	s.at = pickForever
 	again = l.resumed
 	if again {
 		goto atForeverAgain
 	}
-atForever2:
 	return r.Running(pickForever)
 }
 
@@ -2486,13 +2233,11 @@ func pickAtForever(c *btimpl.Crowd) {
 				pickResume(c, i, pickFromTaskStepRun5Raised2, 0)
 			} else if status == bt.Running {
 				pickResume(c, i, pickFromTaskStepRun5, 0)
-			} else if status != bt.Success {
-				*btimpl.LocalsAt[pickLocals](c, i) = pickLocals{resumed: false}
-				pickResume(c, i, pickFromTaskStepRun52, status)
 			} else {
+				status = btimpl.Checked(r, pickStep, i, status)
 				s.hooksDue &^= 1
-				s.step.End(w, i, bt.Succeeded)
-				r.Count(pickStep, bt.Success)
+				s.step.End(w, i, bt.Outcome(status))
+				r.Count(pickStep, status)
 			}
 		}
 	}
@@ -2546,29 +2291,23 @@ func (pickProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int,
 	var status bt.Status
 	var err error
 	// Forever
-	if s.at == pickStep {
-		// task(Step{Run: 5}, Graceful)
-		status, err = s.step.Tick(w, i)
-		if btimpl.Raised(r, pickStep, i, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(pickStep)
-			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, pickStep, i)
-					status = bt.Failure
-				}
-			}
-		}
-		s.hooksDue &^= 1
-		s.step.End(w, i, bt.Outcome(status))
-		r.Count(pickStep, status)
-		if status != bt.Running {
-			s.at = pickForever
-		}
+	if s.at != pickStep {
+		return r.Running(pickForever)
 	}
+	// task(Step{Run: 5}, Graceful)
+	status, err = s.step.Tick(w, i)
+	if btimpl.Raised(r, pickStep, i, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			return r.Running(pickStep)
+		}
+		status = btimpl.Checked(r, pickStep, i, status)
+	}
+	s.hooksDue &^= 1
+	s.step.End(w, i, bt.Outcome(status))
+	r.Count(pickStep, status)
+	s.at = pickForever
 	return r.Running(pickForever)
 }
 
@@ -2595,7 +2334,7 @@ var pickShape = btimpl.Shape{
 		pickForever: {Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "tree Pick(*Colony, int) { Forever => { task(Step{Run: 5}, Graceful) } }"},
 		pickStep:    {Kind: "task", Name: "task(Step{Run: 5}, Graceful)", Parent: pickForever, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "18:2 14:2 15:2 42:2 15:2 11:2 6:2 1:2 30:2 28:2 6:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "18:2 11:2 10:2 44:2 15:2 9:2 6:2 1:2 26:2 21:2 6:2 1:2", Here: func() {}},
 }
 
 // SpadeTree runs tree Spade for one agent. The zero value is ready to use.
@@ -2609,9 +2348,10 @@ type spadeTreeCore = btimpl.Tree[*Colony, int, spadeState, spadeProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *SpadeTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.spadeTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -2619,10 +2359,10 @@ func (t *SpadeTree) Tick(w *Colony, i int, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2720,9 +2460,9 @@ func (s *spadeState) tick(r *btimpl.Run, w *Colony, i int, now time.Duration, fr
 		s.span = Span{Run: 6}
 		err = s.span.Enter(w, i)
 		if btimpl.Raised(r, spadeState2, i, err) {
-			status = bt.Failure
 			r.Count(spadeState2, bt.Failure)
-			goto atNode
+			status = bt.Failure
+			goto atEnd
 		}
 		s.hooksDue |= 2
 	}
@@ -2746,8 +2486,8 @@ atTaskStepRun7:
 		s.step = Step{Run: 7}
 		err = s.step.Start(w, i)
 		if btimpl.Raised(r, spadeStep, i, err) {
-			status = bt.Failure
 			r.Count(spadeStep, bt.Failure)
+			status = bt.Failure
 			goto atStateSpanRun6
 		}
 		s.hooksDue |= 1
@@ -2764,27 +2504,16 @@ atTaskStepRun7Raised:
 	status = bt.Failure
 	goto atTaskStepRun72
 atTaskStepRun7Ended:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, spadeStep, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, spadeStep, i, status)
 atTaskStepRun72:
 	s.hooksDue &^= 1
 	s.step.End(w, i, bt.Outcome(status))
 	r.Count(spadeStep, status)
-	if status == bt.Running {
-		return r.Running(spadeState2)
-	}
 atStateSpanRun6:
 	s.hooksDue &^= 2
 	s.span.Exit(w, i)
 	r.Count(spadeState2, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
@@ -2864,37 +2593,27 @@ func (spadeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int
 		s.at = spadeBeforeStep
 		return r.Running(spadeState2)
 	}
-	if s.at == spadeStep {
-		// task(Step{Run: 7})
-		status, err = s.step.Tick(w, i)
-		if btimpl.Raised(r, spadeStep, i, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(spadeStep)
-			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, spadeStep, i)
-					status = bt.Failure
-				}
-			}
-		}
-		s.hooksDue &^= 1
-		s.step.End(w, i, bt.Outcome(status))
-		r.Count(spadeStep, status)
-		if status != bt.Running {
-			s.hooksDue &^= 2
-			s.span.Exit(w, i)
-			r.Count(spadeState2, status)
-			if status == bt.Running {
-				return bt.Running
-			}
-			s.at = 0
-			return status
-		}
+	if s.at != spadeStep {
+		return r.Running(spadeState2)
 	}
-	return r.Running(spadeState2)
+	// task(Step{Run: 7})
+	status, err = s.step.Tick(w, i)
+	if btimpl.Raised(r, spadeStep, i, err) {
+		status = bt.Failure
+	} else {
+		if status == bt.Running {
+			return r.Running(spadeStep)
+		}
+		status = btimpl.Checked(r, spadeStep, i, status)
+	}
+	s.hooksDue &^= 1
+	s.step.End(w, i, bt.Outcome(status))
+	r.Count(spadeStep, status)
+	s.hooksDue &^= 2
+	s.span.Exit(w, i)
+	r.Count(spadeState2, status)
+	s.at = 0
+	return status
 }
 
 // Cancel runs the hooks that are due.
@@ -2925,5 +2644,5 @@ var spadeShape = btimpl.Shape{
 		spadeWait200ms:         {Kind: "Wait", Name: "Wait(200ms)", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		spadeStep:              {Kind: "task", Name: "task(Step{Run: 7})", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "19:1 4:5 17:1 4:5 15:5 50:5 37:1 7:5 20:5 8:5 1:5 25:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "19:1 4:5 11:1 3:5 10:5 52:5 34:1 4:5 15:5 8:5 1:5 25:1 1:1", Here: func() {}},
 }

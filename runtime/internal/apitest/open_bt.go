@@ -24,9 +24,10 @@ type porterTreeCore = btimpl.Tree[bt.NoWorld, *Actor, porterState, porterProgram
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *PorterTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.porterTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -34,10 +35,10 @@ func (t *PorterTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -107,14 +108,8 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	porterFromWhenAlarmedYes = iota + 1
-	porterFromTaskHaulLoad3Raised
-	porterFromTaskHaulLoad3
 	porterFromTaskHaulLoad3Ended
-	porterFromSequence
-	porterFromTaskSweep
 	porterFromTaskSweepEnded
-	porterFromWhenAlarmedFailed
-	porterFromNode
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -123,38 +118,23 @@ func (s *porterState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 	switch from {
 	case porterFromWhenAlarmedYes:
 		goto atWhenAlarmedYes
-	case porterFromTaskHaulLoad3Raised:
-		goto atTaskHaulLoad3Raised
-	case porterFromTaskHaulLoad3:
-		goto atTaskHaulLoad3
 	case porterFromTaskHaulLoad3Ended:
 		goto atTaskHaulLoad3Ended
-	case porterFromSequence:
-		goto atSequence
-	case porterFromTaskSweep:
-		goto atTaskSweep
 	case porterFromTaskSweepEnded:
 		goto atTaskSweepEnded
-	case porterFromWhenAlarmedFailed:
-		goto atWhenAlarmedFailed
-	case porterFromNode:
-		goto atNode
 	}
 	// Select
-	if porterSelect <= s.at && s.at <= porterSweep {
-		status = bt.Failure
-	} else {
+	if s.at < porterSelect || s.at > porterSweep {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(alarmed)
 	if !agent.alarmed() {
 		if s.out&2 != 0 {
-			goto atWhenAlarmedFailed2
+			goto atWhenAlarmedFailed
 		}
 		// Sequence
 		if porterBeforeSweep <= s.at && s.at <= porterSweep {
-			goto atTaskSweep2
+			goto atTaskSweep
 		}
 		// task(Haul{Load: 3}, Graceful)
 		if s.at != porterHaul {
@@ -162,15 +142,17 @@ func (s *porterState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 			s.haul = Haul{Load: 3}
 			err = s.haul.Start(agent)
 			if btimpl.Raised(r, porterHaul, agent, err) {
-				goto atTaskHaulLoad3Raised
+				s.haul = Haul{}
+				r.CountUp(porterHaul, porterSequenceHaul, bt.Failure)
+				goto atWhenAlarmedFailed2
 			}
 			s.hooksDue |= 1
 		}
-		status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != porterHaul, false))
-		if status == bt.Running {
-			goto atTaskHaulLoad3
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), s.at != porterHaul, false)); status != bt.Running {
+			goto atTaskHaulLoad3Ended
 		}
-		goto atTaskHaulLoad3Ended
+		s.at = porterHaul
+		return r.Running(porterHaul)
 	}
 atWhenAlarmedYes:
 	if porterHaul <= s.at && s.at <= porterSweep {
@@ -178,79 +160,56 @@ atWhenAlarmedYes:
 			s.cancelSequenceHaul(r, agent, now)
 		} else {
 			status = s.windDownSequenceHaul(r, agent, now)
-			if status != bt.Running {
-				if status != bt.Running {
-					goto atWhenAlarmed
+			if status == bt.Running {
+				if s.at == porterHaul {
+					return r.Running(porterSelect)
 				}
-			} else {
-				if s.at != porterHaul {
-					if s.at < porterHaul || s.at > porterSweep {
-						goto atWhenAlarmed
-					}
+				if porterHaul <= s.at && s.at <= porterSweep {
 					s.cancelSequenceHaul(r, agent, now)
-					goto atWhenAlarmed
 				}
 			}
-			return r.Running(porterSelect)
 		}
-	atWhenAlarmed:
 		s.at = 0
 	}
 	// act(flee)
-	status = bt.Success
 	agent.flee()
 	r.CountUp(porterFlee, porterSelect, bt.Success)
-	goto atNode
-atTaskHaulLoad3Raised:
-	status = bt.Failure
-	s.haul = Haul{}
-	r.CountUp(porterHaul, porterSequenceHaul, bt.Failure)
-	goto atWhenAlarmedFailed
-atTaskHaulLoad3:
-	s.at = porterHaul
-	return r.Running(porterHaul)
+	status = bt.Success
+	goto atEnd
 atTaskHaulLoad3Ended:
 	s.hooksDue &^= 1
 	s.haul.End(agent, bt.Outcome(status))
 	s.haul = Haul{}
 	r.Count(porterHaul, status)
-	if status == bt.Success {
-		goto atTaskSweep2
+	if status != bt.Success {
+		r.Count(porterSequenceHaul, bt.Failure)
+		goto atWhenAlarmedFailed2
 	}
-atSequence:
-	r.Count(porterSequenceHaul, status)
-	goto atWhenAlarmed2
-atTaskSweep2:
+atTaskSweep:
 	// task(Sweep)
 	if s.at != porterSweep {
 		s.started.Set(now)
 		s.sweep = Sweep{}
 	}
-	status = btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != porterSweep, false))
-	if status != bt.Running {
-		goto atTaskSweepEnded
+	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), s.at != porterSweep, false)); status == bt.Running {
+		s.at = porterSweep
+		return r.Running(porterSweep)
 	}
-atTaskSweep:
-	s.at = porterSweep
-	return r.Running(porterSweep)
 atTaskSweepEnded:
 	s.sweep = Sweep{}
 	r.Count(porterSweep, status)
 	r.Count(porterSequenceHaul, status)
-atWhenAlarmed2:
 	if status != bt.Failure {
-		r.Count(porterSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		r.Count(porterSelect, bt.Success)
+		goto atEnd
 	}
-atWhenAlarmedFailed:
+atWhenAlarmedFailed2:
 	s.at = 0
 	s.out |= 2
-atWhenAlarmedFailed2:
+atWhenAlarmedFailed:
 	r.Count(porterSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -259,23 +218,9 @@ atNode:
 func (s *porterState) windDownSequenceHaul(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
 	var status bt.Status
 	// Sequence
-	if s.at != porterHaul {
-		if s.at == porterSweep {
-			// task(Sweep)
-			status = btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false))
-			if status == bt.Running {
-				r.CountUp(porterSweep, porterSequenceHaul, bt.Running)
-				return bt.Running
-			}
-			s.sweep = Sweep{}
-			r.Count(porterSweep, status)
-			r.Count(porterSequenceHaul, status)
-			return status
-		}
-	} else {
+	if s.at == porterHaul {
 		// task(Haul{Load: 3}, Graceful)
-		status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, true))
-		if status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
 			r.CountUp(porterHaul, porterSequenceHaul, bt.Running)
 			return bt.Running
 		}
@@ -284,10 +229,20 @@ func (s *porterState) windDownSequenceHaul(r *btimpl.Run, agent *Actor, now time
 		s.haul = Haul{}
 		r.Count(porterHaul, status)
 		if status != bt.Success {
-			r.Count(porterSequenceHaul, status)
-			return status
+			r.Count(porterSequenceHaul, bt.Failure)
+			return bt.Failure
 		}
 		s.at = porterBeforeSweep
+	} else if s.at == porterSweep {
+		// task(Sweep)
+		if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+			r.CountUp(porterSweep, porterSequenceHaul, bt.Running)
+			return bt.Running
+		}
+		s.sweep = Sweep{}
+		r.Count(porterSweep, status)
+		r.Count(porterSequenceHaul, status)
+		return status
 	}
 	r.Count(porterSequenceHaul, bt.Running)
 	return bt.Running
@@ -314,57 +269,6 @@ func porterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// porterAtSelect ticks the agents that rest at Select.
-func porterAtSelect(c *btimpl.Crowd) {
-	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
-		s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
-		var err error
-		if agent.alarmed() {
-			porterResume(c, i, porterFromWhenAlarmedYes, 0)
-		} else {
-			s.started.Set(now)
-			s.haul = Haul{Load: 3}
-			err = s.haul.Start(agent)
-			if btimpl.Raised(r, porterHaul, agent, err) {
-				porterResume(c, i, porterFromTaskHaulLoad3Raised, 0)
-			} else {
-				s.hooksDue |= 1
-				if status := btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
-					porterResume(c, i, porterFromTaskHaulLoad3, 0)
-				} else {
-					s.hooksDue &^= 1
-					s.haul.End(agent, bt.Outcome(status))
-					s.haul = Haul{}
-					r.Count(porterHaul, status)
-					if status != bt.Success {
-						porterResume(c, i, porterFromSequence, status)
-					} else {
-						s.started.Set(now)
-						s.sweep = Sweep{}
-						if status := btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), true, false)); status == bt.Running {
-							porterResume(c, i, porterFromTaskSweep, 0)
-						} else {
-							s.sweep = Sweep{}
-							r.Count(porterSweep, status)
-							r.Count(porterSequenceHaul, status)
-							if status == bt.Failure {
-								porterResume(c, i, porterFromWhenAlarmedFailed, bt.Failure)
-							} else {
-								r.Count(porterSelect, status)
-								if status != bt.Running {
-									porterResume(c, i, porterFromNode, status)
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-}
-
 // porterAtHaul ticks the agents that rest at task(Haul{Load: 3}, Graceful).
 func porterAtHaul(c *btimpl.Crowd) {
 	now := c.Now
@@ -373,7 +277,7 @@ func porterAtHaul(c *btimpl.Crowd) {
 		s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if agent.alarmed() {
 			porterResume(c, i, porterFromWhenAlarmedYes, 0)
-		} else if status := btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			porterResume(c, i, porterFromTaskHaulLoad3Ended, status)
 		}
 	}
@@ -387,7 +291,7 @@ func porterAtSweep(c *btimpl.Crowd) {
 		s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if agent.alarmed() {
 			porterResume(c, i, porterFromWhenAlarmedYes, 0)
-		} else if status := btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			porterResume(c, i, porterFromTaskSweepEnded, status)
 		}
 	}
@@ -395,7 +299,6 @@ func porterAtSweep(c *btimpl.Crowd) {
 
 // porterRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var porterRoutes = []btimpl.Route{
-	{Place: porterSelect, Running: -1, Loop: porterAtSelect},
 	{Place: porterHaul, Loop: porterAtHaul},
 	{Place: porterSweep, Loop: porterAtSweep},
 }
@@ -430,7 +333,7 @@ func (porterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 				return bt.Running
 			}
 			s.at = 0
-			return status
+			return bt.Success
 		}
 		s.at = porterSelect
 		s.out |= 2
@@ -466,7 +369,7 @@ var porterShape = btimpl.Shape{
 		porterHaul:         {Kind: "task", Name: "task(Haul{Load: 3}, Graceful)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		porterSweep:        {Kind: "task", Name: "task(Sweep)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "4 5 6 6 6", Calls: "23:4 58:-2 14:-2 29:6 7:4 9:4 1:4 4:-2 24:4 17:4 56:6 13:4 13:2 38:4 1:4 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "4 5 6 6 6", Calls: "23:4 57:-2 14:-2 23:4 27:4 36:6 11:4 6:2 32:4 1:4 11:-2", Here: func() {}},
 }
 
 // CrewTree runs tree Crew for one agent. The zero value is ready to use.
@@ -480,9 +383,10 @@ type crewTreeCore = btimpl.Tree[bt.NoWorld, *Actor, crewState, crewProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CrewTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.crewTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -490,10 +394,10 @@ func (t *CrewTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -570,10 +474,10 @@ const (
 	crewFromTaskHaulLoad1Ended = iota + 1
 	crewFromTaskSweep
 	crewFromTaskSweepEnded
-	crewFromAll
+	crewFromAllRunning
 	crewFromTaskHaulLoad2
 	crewFromTaskHaulLoad2Ended
-	crewFromAll2
+	crewFromAllRunning2
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -586,19 +490,19 @@ func (s *crewState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		goto atTaskSweep
 	case crewFromTaskSweepEnded:
 		goto atTaskSweepEnded
-	case crewFromAll:
-		goto atAll
+	case crewFromAllRunning:
+		goto atAllRunning
 	case crewFromTaskHaulLoad2:
 		goto atTaskHaulLoad2
 	case crewFromTaskHaulLoad2Ended:
 		goto atTaskHaulLoad2Ended
-	case crewFromAll2:
-		goto atAll2
+	case crewFromAllRunning2:
+		goto atAllRunning2
 	}
 	// All
 	if crewAll <= s.at && s.at <= crewHaul {
 		if s.at < crewBeforeHaul || s.at > crewHaul {
-			goto atAll3
+			goto atAllRunning3
 		}
 	} else {
 		s.at = crewBeforeHaul
@@ -611,85 +515,73 @@ func (s *crewState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		s.haul = Haul{Load: 1}
 		err = s.haul.Start(agent)
 		if btimpl.Raised(r, crewHaul, agent, err) {
-			status = bt.Failure
 			s.haul = Haul{}
 			r.Count(crewHaul, bt.Failure)
-			goto atAll4
+			status = bt.Failure
+			goto atAll
 		}
 		s.hooksDue |= 1
 	}
-	status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at != crewHaul, false))
-	if status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), s.at != crewHaul, false)); status == bt.Running {
 		s.at = crewHaul
 		r.Count(crewHaul, bt.Running)
-		goto atAll3
+		goto atAllRunning3
 	}
 atTaskHaulLoad1Ended:
 	s.hooksDue &^= 1
 	s.haul.End(agent, bt.Outcome(status))
 	s.haul = Haul{}
 	r.Count(crewHaul, status)
-	if status == bt.Running {
-		goto atAll3
-	}
-atAll4:
+atAll:
 	s.at = crewAll
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll5
-		}
+		goto atAllFailed
 	}
-atAll3:
+atAllRunning3:
 	if s.at2 < crewBeforeSweep || s.at2 > crewSweep {
-		goto atAll
+		goto atAllRunning
 	}
 	// task(Sweep)
 	if s.at2 == crewSweep {
-		goto atTaskSweep2
+		goto atTaskSweepRunning
 	}
 atTaskSweep:
 	s.started2.Set(now)
 	s.sweep = Sweep{}
-atTaskSweep2:
-	status = btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), s.at2 != crewSweep, false))
-	if status == bt.Running {
+atTaskSweepRunning:
+	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started2.Get(), s.at2 != crewSweep, false)); status == bt.Running {
 		s.at2 = crewSweep
 		r.Count(crewSweep, bt.Running)
-		goto atAll
+		goto atAllRunning
 	}
 atTaskSweepEnded:
 	s.sweep = Sweep{}
 	r.Count(crewSweep, status)
-	if status != bt.Running {
-		s.at2 = 0
-		if status != bt.Success {
-			if status != bt.Running {
-				goto atAll5
-			}
-		}
+	s.at2 = 0
+	if status != bt.Success {
+		goto atAllFailed2
 	}
-atAll:
+atAllRunning:
 	if s.at3 < crewBeforeHaul2 || s.at3 > crewHaul2 {
-		goto atAll2
+		goto atAllRunning2
 	}
 	// task(Haul{Load: 2})
 	if s.at3 == crewHaul2 {
-		goto atTaskHaulLoad22
+		goto atTaskHaulLoad2Running
 	}
 atTaskHaulLoad2:
 	s.started3.Set(now)
 	s.haul2 = Haul{Load: 2}
 	err = s.haul2.Start(agent)
 	if btimpl.Raised(r, crewHaul2, agent, err) {
-		status = bt.Failure
 		s.haul2 = Haul{}
 		r.Count(crewHaul2, bt.Failure)
-		goto atAll6
+		status = bt.Failure
+		goto atAll2
 	}
 	s.hooksDue |= 2
-atTaskHaulLoad22:
-	status = btimpl.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), s.at3 != crewHaul2, false))
-	if status == bt.Running {
+atTaskHaulLoad2Running:
+	if status = btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.started3.Get(), s.at3 != crewHaul2, false)); status == bt.Running {
 		s.at3 = crewHaul2
 		return r.Running(crewHaul2)
 	}
@@ -698,44 +590,35 @@ atTaskHaulLoad2Ended:
 	s.haul2.End(agent, bt.Outcome(status))
 	s.haul2 = Haul{}
 	r.Count(crewHaul2, status)
-	if status == bt.Running {
-		goto atAll7
-	}
-atAll6:
-	s.at3 = 0
-	if status == bt.Success {
-		goto atAll2
-	}
-atAll5:
-	if status != bt.Running {
-		if s.at == crewHaul {
-			s.hooksDue &^= 1
-			s.haul.End(agent, bt.Canceled)
-			s.haul = Haul{}
-		}
-		if s.at2 == crewSweep {
-			s.sweep = Sweep{}
-		}
-		if s.at3 == crewHaul2 {
-			s.hooksDue &^= 2
-			s.haul2.End(agent, bt.Canceled)
-			s.haul2 = Haul{}
-		}
-		r.Count(crewAll, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
-	}
 atAll2:
-	if !(crewBeforeHaul <= s.at && s.at <= crewHaul || crewBeforeSweep <= s.at2 && s.at2 <= crewSweep || crewBeforeHaul2 <= s.at3 && s.at3 <= crewHaul2) {
-		status = bt.Success
-		r.Count(crewAll, bt.Success)
-		goto atNode
+	s.at3 = 0
+	if status != bt.Success {
+		goto atAllFailed2
 	}
-atAll7:
-	return r.Running(crewAll)
-atNode:
+atAllRunning2:
+	if crewBeforeHaul <= s.at && s.at <= crewHaul || crewBeforeSweep <= s.at2 && s.at2 <= crewSweep || crewBeforeHaul2 <= s.at3 && s.at3 <= crewHaul2 {
+		return r.Running(crewAll)
+	}
+	r.Count(crewAll, bt.Success)
+	status = bt.Success
+	goto atEnd
+atAllFailed2:
+	if s.at == crewHaul {
+		s.hooksDue &^= 1
+		s.haul.End(agent, bt.Canceled)
+		s.haul = Haul{}
+	}
+atAllFailed:
+	if s.at2 == crewSweep {
+		s.sweep = Sweep{}
+	}
+	if s.at3 == crewHaul2 {
+		s.hooksDue &^= 2
+		s.haul2.End(agent, bt.Canceled)
+		s.haul2 = Haul{}
+	}
+	r.Count(crewAll, bt.Failure)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -754,18 +637,18 @@ func crewAtAll(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[crewState](c, i)
 		if s.at2 < crewBeforeSweep || s.at2 > crewSweep {
-			crewResume(c, i, crewFromAll, 0)
+			crewResume(c, i, crewFromAllRunning, 0)
 		} else if s.at2 != crewSweep {
 			crewResume(c, i, crewFromTaskSweep, 0)
-		} else if status := btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+		} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
 			crewResume(c, i, crewFromTaskSweepEnded, status)
 		} else {
 			r.Count(crewSweep, bt.Running)
 			if s.at3 < crewBeforeHaul2 || s.at3 > crewHaul2 {
-				crewResume(c, i, crewFromAll2, 0)
+				crewResume(c, i, crewFromAllRunning2, 0)
 			} else if s.at3 != crewHaul2 {
 				crewResume(c, i, crewFromTaskHaulLoad2, 0)
-			} else if status := btimpl.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false)); status != bt.Running {
+			} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.started3.Get(), false, false)); status != bt.Running {
 				crewResume(c, i, crewFromTaskHaulLoad2Ended, status)
 			}
 		}
@@ -778,23 +661,23 @@ func crewAtHaul(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[crewState](c, i)
-		if status := btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			crewResume(c, i, crewFromTaskHaulLoad1Ended, status)
 		} else {
 			r.Count(crewHaul, bt.Running)
 			if s.at2 < crewBeforeSweep || s.at2 > crewSweep {
-				crewResume(c, i, crewFromAll, 0)
+				crewResume(c, i, crewFromAllRunning, 0)
 			} else if s.at2 != crewSweep {
 				crewResume(c, i, crewFromTaskSweep, 0)
-			} else if status := btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+			} else if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
 				crewResume(c, i, crewFromTaskSweepEnded, status)
 			} else {
 				r.Count(crewSweep, bt.Running)
 				if s.at3 < crewBeforeHaul2 || s.at3 > crewHaul2 {
-					crewResume(c, i, crewFromAll2, 0)
+					crewResume(c, i, crewFromAllRunning2, 0)
 				} else if s.at3 != crewHaul2 {
 					crewResume(c, i, crewFromTaskHaulLoad2, 0)
-				} else if status := btimpl.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false)); status != bt.Running {
+				} else if status := btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.started3.Get(), false, false)); status != bt.Running {
 					crewResume(c, i, crewFromTaskHaulLoad2Ended, status)
 				}
 			}
@@ -832,91 +715,69 @@ func (crewProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	// All
 	if s.at == crewHaul {
 		// task(Haul{Load: 1})
-		status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false))
-		if status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 			r.Count(crewHaul, bt.Running)
 		} else {
 			s.hooksDue &^= 1
 			s.haul.End(agent, bt.Outcome(status))
 			s.haul = Haul{}
 			r.Count(crewHaul, status)
-			if status != bt.Running {
-				s.at = crewAll
-				if status != bt.Success {
-					if status != bt.Running {
-						goto atAll
-					}
-				}
+			s.at = crewAll
+			if status != bt.Success {
+				goto atAllFailed
 			}
 		}
 	}
 	if s.at2 == crewSweep {
 		// task(Sweep)
-		status = btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started2.Get(), false, false))
-		if status == bt.Running {
+		if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started2.Get(), false, false)); status == bt.Running {
 			r.Count(crewSweep, bt.Running)
 		} else {
 			s.sweep = Sweep{}
 			r.Count(crewSweep, status)
-			if status != bt.Running {
-				s.at2 = 0
-				if status != bt.Success {
-					if status != bt.Running {
-						goto atAll
-					}
-				}
+			s.at2 = 0
+			if status != bt.Success {
+				goto atAllFailed2
 			}
 		}
 	}
-	if s.at3 != crewHaul2 {
-		goto atAll2
-	}
-	// task(Haul{Load: 2})
-	status = btimpl.PollJob(&s.haul2, bt.NewTask(now, s.started3.Get(), false, false))
-	if status == bt.Running {
-		return r.Running(crewHaul2)
-	}
-	s.hooksDue &^= 2
-	s.haul2.End(agent, bt.Outcome(status))
-	s.haul2 = Haul{}
-	r.Count(crewHaul2, status)
-	if status == bt.Running {
-		goto atAll3
-	}
-	s.at3 = 0
-	if status == bt.Success {
-		goto atAll2
-	}
-atAll:
-	if status != bt.Running {
-		if s.at == crewHaul {
-			s.hooksDue &^= 1
-			s.haul.End(agent, bt.Canceled)
-			s.haul = Haul{}
+	if s.at3 == crewHaul2 {
+		// task(Haul{Load: 2})
+		if status = btimpl.PollJob(btimpl.JobOf(&s.haul2), bt.NewTask(now, s.started3.Get(), false, false)); status == bt.Running {
+			return r.Running(crewHaul2)
 		}
-		if s.at2 == crewSweep {
-			s.sweep = Sweep{}
+		s.hooksDue &^= 2
+		s.haul2.End(agent, bt.Outcome(status))
+		s.haul2 = Haul{}
+		r.Count(crewHaul2, status)
+		s.at3 = 0
+		if status != bt.Success {
+			goto atAllFailed2
 		}
-		if s.at3 == crewHaul2 {
-			s.hooksDue &^= 2
-			s.haul2.End(agent, bt.Canceled)
-			s.haul2 = Haul{}
-		}
-		r.Count(crewAll, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
 	}
-atAll2:
-	if !(crewBeforeHaul <= s.at && s.at <= crewHaul || crewBeforeSweep <= s.at2 && s.at2 <= crewSweep || crewBeforeHaul2 <= s.at3 && s.at3 <= crewHaul2) {
-		status = bt.Success
-		r.Count(crewAll, bt.Success)
-		goto atNode
+	if crewBeforeHaul <= s.at && s.at <= crewHaul || crewBeforeSweep <= s.at2 && s.at2 <= crewSweep || crewBeforeHaul2 <= s.at3 && s.at3 <= crewHaul2 {
+		return r.Running(crewAll)
 	}
-atAll3:
-	return r.Running(crewAll)
-atNode:
+	r.Count(crewAll, bt.Success)
+	status = bt.Success
+	goto atEnd
+atAllFailed2:
+	if s.at == crewHaul {
+		s.hooksDue &^= 1
+		s.haul.End(agent, bt.Canceled)
+		s.haul = Haul{}
+	}
+atAllFailed:
+	if s.at2 == crewSweep {
+		s.sweep = Sweep{}
+	}
+	if s.at3 == crewHaul2 {
+		s.hooksDue &^= 2
+		s.haul2.End(agent, bt.Canceled)
+		s.haul2 = Haul{}
+	}
+	r.Count(crewAll, bt.Failure)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -952,7 +813,7 @@ var crewShape = btimpl.Shape{
 		crewSweep: {Kind: "task", Name: "task(Sweep)", Parent: crewAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}},
 		crewHaul2: {Kind: "task", Name: "task(Haul{Load: 2})", Parent: crewAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "22:7 4:3 27:7 8:3 14:7 40:3 119:7 8:3 15:7 16:7 1:7 29:5 23:3 17:3 1:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "22:7 4:3 14:7 9:3 17:7 28:3 105:7 9:3 18:7 15:7 1:7 24:5 18:3 16:3 1:3", Here: func() {}},
 }
 
 // SweeperTree runs tree Sweeper for one agent. The zero value is ready to use.
@@ -966,9 +827,10 @@ type sweeperTreeCore = btimpl.Tree[*World, int, sweeperState, sweeperProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *SweeperTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.sweeperTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -976,10 +838,10 @@ func (t *SweeperTree) Tick(w *World, i int, now time.Duration) (bt.Status, error
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1064,17 +926,13 @@ func (s *sweeperState) tick(r *btimpl.Run, w *World, i int, now time.Duration, f
 		s.started.Set(now)
 		s.sweep = Sweep{}
 	}
-	status = btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), s.at != sweeperSweep, false))
-	if status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), s.at != sweeperSweep, false)); status == bt.Running {
 		s.at = sweeperSweep
 		return r.Running(sweeperSweep)
 	}
 atTaskSweepEnded:
 	s.sweep = Sweep{}
 	r.Count(sweeperSweep, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -1092,7 +950,7 @@ func sweeperAtSweep(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[sweeperState](c, i)
-		if status := btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			sweeperResume(c, i, sweeperFromTaskSweepEnded, status)
 		}
 	}
@@ -1125,16 +983,12 @@ func (sweeperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i in
 	s := (*sweeperState)(state)
 	var status bt.Status
 	// task(Sweep)
-	status = btimpl.PollJob(&s.sweep, bt.NewTask(now, s.started.Get(), false, false))
-	if status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 		s.at = sweeperSweep
 		return r.Running(sweeperSweep)
 	}
 	s.sweep = Sweep{}
 	r.Count(sweeperSweep, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -1157,7 +1011,7 @@ var sweeperShape = btimpl.Shape{
 		0:            {At: "at"},
 		sweeperSweep: {Kind: "task", Name: "task(Sweep)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}, Text: "tree Sweeper(*World, int) { task(Sweep) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "95:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "87:1", Here: func() {}},
 }
 
 // FinderTree runs tree Finder for one agent. The zero value is ready to use.
@@ -1171,9 +1025,10 @@ type finderTreeCore = btimpl.Tree[bt.NoWorld, *Actor, finderState, finderProgram
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *FinderTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.finderTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -1181,10 +1036,10 @@ func (t *FinderTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1269,11 +1124,8 @@ func (s *finderState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		goto atTimeout5s
 	}
 	// Select
-	if finderSelect <= s.at && s.at <= finderSearch {
-		status = bt.Failure
-	} else {
+	if s.at < finderSelect || s.at > finderSearch {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(alarmed)
 	if !agent.alarmed() {
@@ -1292,7 +1144,6 @@ func (s *finderState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 			s.search = Search{}
 			err = s.search.Start(agent)
 			if btimpl.Raised(r, finderSearch, agent, err) {
-				status = bt.Failure
 				btimpl.EndWork(&s.search)
 				s.search = Search{}
 				r.CountUp(finderSearch, finderTimeoutSearch, bt.Failure)
@@ -1316,30 +1167,20 @@ atWhenAlarmedYes:
 		s.at = 0
 	}
 	// act(flee)
-	status = bt.Success
 	agent.flee()
 	r.CountUp(finderFlee, finderSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atTaskSearchRaised:
 	status = bt.Failure
 	goto atTaskSearch
 atTaskSearchEnded:
-	if status == bt.Success {
-		goto atTaskSearch
-	}
-	if status == bt.Failure {
-		goto atTaskSearch
-	}
-	btimpl.BadStatus(r, finderSearch, agent)
-	status = bt.Failure
+	status = btimpl.Checked(r, finderSearch, agent, status)
 	goto atTaskSearch
 atTimeout5s:
-	if s.at != finderSearch {
-		status = bt.Failure
-	} else {
+	if s.at == finderSearch {
 		btimpl.EndWork(&s.search)
 		s.search = Search{}
-		status = bt.Failure
 	}
 	r.Count(finderTimeoutSearch, bt.Failure)
 	goto atWhenAlarmedFailed2
@@ -1349,18 +1190,16 @@ atTaskSearch:
 	r.Count(finderSearch, status)
 	r.Count(finderTimeoutSearch, status)
 	if status != bt.Failure {
-		r.Count(finderSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		r.Count(finderSelect, bt.Success)
+		goto atEnd
 	}
 atWhenAlarmedFailed2:
 	s.at = 0
 	s.out |= 2
 atWhenAlarmedFailed:
 	r.Count(finderSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1438,24 +1277,16 @@ func (finderProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 				if status == bt.Running {
 					return r.Running(finderSearch)
 				}
-				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, finderSearch, agent)
-						status = bt.Failure
-					}
-				}
+				status = btimpl.Checked(r, finderSearch, agent, status)
 			}
 			btimpl.EndWork(&s.search)
 			s.search = Search{}
 			r.Count(finderSearch, status)
 			r.Count(finderTimeoutSearch, status)
 			if status != bt.Failure {
-				r.Count(finderSelect, status)
-				if status == bt.Running {
-					return bt.Running
-				}
+				r.Count(finderSelect, bt.Success)
 				s.at = 0
-				return status
+				return bt.Success
 			}
 		}
 		s.at = finderSelect
@@ -1486,7 +1317,7 @@ var finderShape = btimpl.Shape{
 		finderTimeoutSearch: {Kind: "Timeout", Name: "Timeout(5s)", Parent: finderSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(5s) => { task(Search) },"},
 		finderSearch:        {Kind: "task", Name: "task(Search)", Parent: finderTimeoutSearch, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"search"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "19 20 21 21", Calls: "55:4 46:4 5:-2 63:2 18:4 9:4 1:4 13:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "19 20 21 21", Calls: "47:4 46:4 5:-2 52:2 17:4 8:4 1:4 13:-2", Here: func() {}},
 }
 
 // SurveyTree runs tree Survey for one agent. The zero value is ready to use.
@@ -1500,9 +1331,10 @@ type surveyTreeCore = btimpl.Tree[*World, int, surveyState, surveyProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *SurveyTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.surveyTreeCore)
-	if !gate.Enter() {
+	if !gate.Runs() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -1510,10 +1342,10 @@ func (t *SurveyTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1601,11 +1433,11 @@ func (s *surveyState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		s.probe = Probe{}
 		err = s.probe.Start(w, i)
 		if btimpl.Raised(r, surveyProbe, i, err) {
-			status = bt.Failure
 			btimpl.EndWork(&s.probe)
 			s.probe = Probe{}
 			r.Count(surveyProbe, bt.Failure)
-			goto atNode
+			status = bt.Failure
+			goto atEnd
 		}
 	}
 	status, err = s.probe.Tick(w, i)
@@ -1620,20 +1452,12 @@ atTaskProbeRaised:
 	status = bt.Failure
 	goto atTaskProbe
 atTaskProbeEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, surveyProbe, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, surveyProbe, i, status)
 atTaskProbe:
 	btimpl.EndWork(&s.probe)
 	s.probe = Probe{}
 	r.Count(surveyProbe, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1698,19 +1522,11 @@ func (surveyProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 			s.at = surveyProbe
 			return r.Running(surveyProbe)
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, surveyProbe, i)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, surveyProbe, i, status)
 	}
 	btimpl.EndWork(&s.probe)
 	s.probe = Probe{}
 	r.Count(surveyProbe, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -1734,7 +1550,7 @@ var surveyShape = btimpl.Shape{
 		0:           {At: "at"},
 		surveyProbe: {Kind: "task", Name: "task(Probe)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"probe"}}}, Text: "tree Survey(*World, int) { task(Probe) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "25", Calls: "44:1 37:1 45:1 9:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "25", Calls: "36:1 37:1 37:1 9:1 1:1", Here: func() {}},
 }
 
 // HostTree runs tree Host for one agent. The zero value is ready to use.
@@ -1813,11 +1629,7 @@ const (
 const (
 	hostFromWhenAlarmedYes = iota + 1
 	hostFromSocketToolYes
-	hostFromSocketTool
-	hostFromSocketTool2
 	hostFromSocketToolEnded
-	hostFromWhenAlarmed
-	hostFromNode
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -1827,23 +1639,12 @@ func (s *hostState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		goto atWhenAlarmedYes
 	case hostFromSocketToolYes:
 		goto atSocketToolYes
-	case hostFromSocketTool:
-		goto atSocketTool
-	case hostFromSocketTool2:
-		goto atSocketTool2
 	case hostFromSocketToolEnded:
 		goto atSocketToolEnded
-	case hostFromWhenAlarmed:
-		goto atWhenAlarmed
-	case hostFromNode:
-		goto atNode
 	}
 	// Select
-	if hostSelect <= s.at && s.at <= hostSocketTool {
-		status = bt.Failure
-	} else {
+	if s.at < hostSelect || s.at > hostSocketTool {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(alarmed)
 	if !agent.alarmed() {
@@ -1851,7 +1652,6 @@ func (s *hostState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 			goto atWhenAlarmedFailed
 		}
 		// Socket(Tool)
-		status = bt.Failure
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			goto atSocketToolYes
 		}
@@ -1863,84 +1663,54 @@ atWhenAlarmedYes:
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		} else {
 			// Socket(Tool)
-			status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-			if status == bt.Running {
-				r.Count(hostSocketTool, bt.Running)
-			} else {
+			if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
 				r.Count(hostSocketTool, status)
-				if status != bt.Running {
-					if status == bt.Running {
-						goto atWhenAlarmed2
-					}
-					goto atWhenAlarmed3
+			} else {
+				r.Count(hostSocketTool, bt.Running)
+				if s.holdsSocketTool() {
+					return r.Running(hostSelect)
 				}
-			}
-			if !s.holdsSocketTool() {
 				btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-				goto atWhenAlarmed3
 			}
-		atWhenAlarmed2:
-			return r.Running(hostSelect)
 		}
-	atWhenAlarmed3:
 		s.at = 0
 	}
 	// act(flee)
-	status = bt.Success
 	agent.flee()
 	r.CountUp(hostFlee, hostSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atSocketToolYes:
 	if s.at == hostSocketTool {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketTool3
-					}
-					goto atSocketTool4
-				}
-			}
+		} else if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketTool4
+				goto atSocketToolRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
 		}
 	}
-atSocketTool3:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-	if status == bt.Running {
-		goto atSocketTool4
-	}
 atSocketTool:
-	status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		goto atSocketToolEnded
 	}
-atSocketTool2:
 	s.at = hostSocketTool
-atSocketTool4:
+atSocketToolRunning:
 	return r.Running(hostSocketTool)
 atSocketToolEnded:
 	r.Count(hostSocketTool, status)
 	if status != bt.Failure {
-		r.Count(hostSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		r.Count(hostSelect, bt.Success)
+		goto atEnd
 	}
-atWhenAlarmed:
 	s.at = 0
 	s.out |= 2
 atWhenAlarmedFailed:
 	r.Count(hostSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1952,35 +1722,6 @@ func hostResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// hostAtSelect ticks the agents that rest at Select.
-func hostAtSelect(c *btimpl.Crowd) {
-	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
-		s, agent := btimpl.StateAt[hostState](c, i), btimpl.AgentAt[*Actor](c, i)
-		if agent.alarmed() {
-			hostResume(c, i, hostFromWhenAlarmedYes, 0)
-		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			hostResume(c, i, hostFromSocketTool, 0)
-		} else {
-			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-			if status := btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status == bt.Running {
-				hostResume(c, i, hostFromSocketTool2, 0)
-			} else {
-				r.Count(hostSocketTool, status)
-				if status == bt.Failure {
-					hostResume(c, i, hostFromWhenAlarmed, bt.Failure)
-				} else {
-					r.Count(hostSelect, status)
-					if status != bt.Running {
-						hostResume(c, i, hostFromNode, status)
-					}
-				}
-			}
-		}
-	}
-}
-
 // hostAtSocketTool ticks the agents that rest at Socket(Tool).
 func hostAtSocketTool(c *btimpl.Crowd) {
 	r, now := &c.Run, c.Now
@@ -1990,7 +1731,7 @@ func hostAtSocketTool(c *btimpl.Crowd) {
 		if agent.alarmed() {
 			hostResume(c, i, hostFromWhenAlarmedYes, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			hostResume(c, i, hostFromSocketToolYes, bt.Failure)
+			hostResume(c, i, hostFromSocketToolYes, 0)
 		} else if status := btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 			hostResume(c, i, hostFromSocketToolEnded, status)
 		}
@@ -1999,7 +1740,6 @@ func hostAtSocketTool(c *btimpl.Crowd) {
 
 // hostRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var hostRoutes = []btimpl.Route{
-	{Place: hostSelect, Running: -1, Loop: hostAtSelect},
 	{Place: hostSocketTool, Loop: hostAtSocketTool},
 }
 
@@ -2027,18 +1767,14 @@ func (hostProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	// Select
 	if s.at == hostSocketTool {
 		// Socket(Tool)
-		status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-		if status == bt.Running {
+		if status = btimpl.TickSocket(r, hostSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			return r.Running(hostSocketTool)
 		}
 		r.Count(hostSocketTool, status)
 		if status != bt.Failure {
-			r.Count(hostSelect, status)
-			if status == bt.Running {
-				return bt.Running
-			}
+			r.Count(hostSelect, bt.Success)
 			s.at = 0
-			return status
+			return bt.Success
 		}
 		s.at = hostSelect
 		s.out |= 2
@@ -2072,7 +1808,7 @@ var hostShape = btimpl.Shape{
 		hostFlee:       {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: hostSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
 		hostSocketTool: {Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "Socket(Tool),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "30 31 32", Calls: "85:-2 29:-2 71:2 41:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "30 31 32", Calls: "80:-2 52:2 29:-2", Here: func() {}},
 }
 
 // TesterTree runs tree Tester for one agent. The zero value is ready to use.
@@ -2154,14 +1890,9 @@ const (
 const (
 	testerFromWhenPluggedBitYes = iota + 1
 	testerFromSocketBitYes
-	testerFromSocketBit
-	testerFromSocketBit2
 	testerFromSocketBitEnded
-	testerFromWhenPluggedBit
 	testerFromWhenPluggedBitNo
-	testerFromWhenPluggedBitFailed
 	testerFromTaskUseHandsEnded
-	testerFromNode
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -2171,29 +1902,16 @@ func (s *testerState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		goto atWhenPluggedBitYes
 	case testerFromSocketBitYes:
 		goto atSocketBitYes
-	case testerFromSocketBit:
-		goto atSocketBit
-	case testerFromSocketBit2:
-		goto atSocketBit2
 	case testerFromSocketBitEnded:
 		goto atSocketBitEnded
-	case testerFromWhenPluggedBit:
-		goto atWhenPluggedBit
 	case testerFromWhenPluggedBitNo:
 		goto atWhenPluggedBitNo
-	case testerFromWhenPluggedBitFailed:
-		goto atWhenPluggedBitFailed
 	case testerFromTaskUseHandsEnded:
 		goto atTaskUseHandsEnded
-	case testerFromNode:
-		goto atNode
 	}
 	// Select
-	if testerSelect <= s.at && s.at <= testerUse {
-		status = bt.Failure
-	} else {
+	if s.at < testerSelect || s.at > testerUse {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(plugged(Bit))
 	if !btimpl.Plugged(r, &s.plugs, "Bit") {
@@ -2210,7 +1928,6 @@ atWhenPluggedBitYes:
 		}
 	}
 	// Socket(Bit)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Bit") {
 		goto atSocketBit
 	}
@@ -2218,52 +1935,30 @@ atSocketBitYes:
 	if s.at == testerSocketBit {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketBit3
-					}
-					goto atSocketBit4
-				}
-			}
+		} else if status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketBit4
+				goto atSocketBitRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
 		}
 	}
-atSocketBit3:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Bit"))
-	if status == bt.Running {
-		goto atSocketBit4
-	}
 atSocketBit:
-	status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		goto atSocketBitEnded
 	}
-atSocketBit2:
 	s.at = testerSocketBit
-atSocketBit4:
+atSocketBitRunning:
 	return r.Running(testerSocketBit)
 atSocketBitEnded:
 	r.Count(testerSocketBit, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenPluggedBitFailed
-		}
-		goto atWhenPluggedBit2
+		goto atWhenPluggedBit
 	}
-atWhenPluggedBit:
 	s.at = 0
-	if !btimpl.Plugged(r, &s.plugs, "Bit") {
-		goto atWhenPluggedBitFailed
+	if btimpl.Plugged(r, &s.plugs, "Bit") {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenPluggedBitFailed
 atWhenPluggedBitNo:
 	s.out &^= 1
@@ -2273,7 +1968,6 @@ atWhenPluggedBitNo:
 			return r.Running(testerSelect)
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenPluggedBitFailed:
 	if s.out&2 != 0 {
@@ -2285,36 +1979,28 @@ atWhenPluggedBitFailed:
 		s.use = Use{"hands"}
 		s.hooksDue |= 1
 	}
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != testerUse, false))
-	if status == bt.Running {
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != testerUse, false)); status == bt.Running {
 		s.at = testerUse
 		return r.Running(testerUse)
 	}
 atTaskUseHandsEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, testerUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, testerUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
 	r.Count(testerUse, status)
 	if status != bt.Failure {
-		goto atWhenPluggedBit2
+		goto atWhenPluggedBit
 	}
 	s.at = 0
 	s.out |= 2
 atWhenPluggedBitFailed2:
 	r.Count(testerSelect, bt.Failure)
-	goto atNode
-atWhenPluggedBit2:
-	r.Count(testerSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+	status = bt.Failure
+	goto atEnd
+atWhenPluggedBit:
+	r.Count(testerSelect, bt.Success)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -2339,15 +2025,11 @@ func (s *testerState) stopSelect(r *btimpl.Run, agent *Actor, now time.Duration)
 		return bt.Failure
 	}
 	// Socket(Bit)
-	status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-	if status == bt.Running {
-		r.Count(testerSocketBit, bt.Running)
-	} else {
+	if status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
 		r.Count(testerSocketBit, status)
-		if status != bt.Running {
-			return status
-		}
+		return status
 	}
+	r.Count(testerSocketBit, bt.Running)
 	if s.holdsSocketBit() {
 		return bt.Running
 	}
@@ -2362,37 +2044,6 @@ func testerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// testerAtSelect ticks the agents that rest at Select.
-func testerAtSelect(c *btimpl.Crowd) {
-	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
-		s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
-		if !btimpl.Plugged(r, &s.plugs, "Bit") {
-			testerResume(c, i, testerFromWhenPluggedBitNo, bt.Failure)
-		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Bit") {
-			testerResume(c, i, testerFromSocketBit, 0)
-		} else {
-			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Bit"))
-			if status := btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status == bt.Running {
-				testerResume(c, i, testerFromSocketBit2, 0)
-			} else {
-				r.Count(testerSocketBit, status)
-				if status == bt.Failure {
-					testerResume(c, i, testerFromWhenPluggedBit, bt.Failure)
-				} else if status == bt.Failure {
-					testerResume(c, i, testerFromWhenPluggedBitFailed, bt.Failure)
-				} else {
-					r.Count(testerSelect, status)
-					if status != bt.Running {
-						testerResume(c, i, testerFromNode, status)
-					}
-				}
-			}
-		}
-	}
-}
-
 // testerAtSocketBit ticks the agents that rest at Socket(Bit).
 func testerAtSocketBit(c *btimpl.Crowd) {
 	r, now := &c.Run, c.Now
@@ -2400,9 +2051,9 @@ func testerAtSocketBit(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if !btimpl.Plugged(r, &s.plugs, "Bit") {
-			testerResume(c, i, testerFromWhenPluggedBitNo, bt.Failure)
+			testerResume(c, i, testerFromWhenPluggedBitNo, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Bit") {
-			testerResume(c, i, testerFromSocketBitYes, bt.Failure)
+			testerResume(c, i, testerFromSocketBitYes, 0)
 		} else if status := btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 			testerResume(c, i, testerFromSocketBitEnded, status)
 		}
@@ -2416,7 +2067,7 @@ func testerAtUse(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if btimpl.Plugged(r, &s.plugs, "Bit") {
-			testerResume(c, i, testerFromWhenPluggedBitYes, bt.Failure)
+			testerResume(c, i, testerFromWhenPluggedBitYes, 0)
 		} else if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			testerResume(c, i, testerFromTaskUseHandsEnded, status)
 		}
@@ -2425,7 +2076,6 @@ func testerAtUse(c *btimpl.Crowd) {
 
 // testerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var testerRoutes = []btimpl.Route{
-	{Place: testerSelect, Running: -1, Loop: testerAtSelect},
 	{Place: testerSocketBit, Loop: testerAtSocketBit},
 	{Place: testerUse, Loop: testerAtUse},
 }
@@ -2454,8 +2104,7 @@ func (testerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 	// Select
 	if s.at == testerSocketBit {
 		// Socket(Bit)
-		status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-		if status == bt.Running {
+		if status = btimpl.TickSocket(r, testerSocketBit, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			return r.Running(testerSocketBit)
 		}
 		r.Count(testerSocketBit, status)
@@ -2466,38 +2115,27 @@ func (testerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 		if btimpl.Plugged(r, &s.plugs, "Bit") {
 			s.out |= 1
 		}
-	} else {
-		if s.at == testerUse {
-			// task(Use{"hands"})
-			status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-			if status == bt.Running {
-				return r.Running(testerUse)
-			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, testerUse, agent)
-					status = bt.Failure
-				}
-			}
-			s.hooksDue &^= 1
-			s.use.End(agent, bt.Outcome(status))
-			s.use = Use{}
-			r.Count(testerUse, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = testerSelect
-			s.out |= 2
+	} else if s.at == testerUse {
+		// task(Use{"hands"})
+		if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+			return r.Running(testerUse)
 		}
+		status = btimpl.Checked(r, testerUse, agent, status)
+		s.hooksDue &^= 1
+		s.use.End(agent, bt.Outcome(status))
+		s.use = Use{}
+		r.Count(testerUse, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = testerSelect
+		s.out |= 2
 	}
 	return r.Running(testerSelect)
 atSelect:
-	r.Count(testerSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
+	r.Count(testerSelect, bt.Success)
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -2531,7 +2169,7 @@ var testerShape = btimpl.Shape{
 		testerSocketBit: {Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Bit"}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
 		testerUse:       {Kind: "task", Name: "task(Use{\"hands\"})", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(Use{\"hands\"}),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 26:3 11:3 52:3 86:3 33:3 13:3 3:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 22:3 5:3 49:3 51:3 31:3 7:3 3:3", Here: func() {}},
 }
 
 // HammerTree runs tree Hammer for one agent. The zero value is ready to use.
@@ -2545,9 +2183,10 @@ type hammerTreeCore = btimpl.Tree[bt.NoWorld, *Actor, hammerState, hammerProgram
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *HammerTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.hammerTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -2555,10 +2194,10 @@ func (t *HammerTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2635,25 +2274,16 @@ func (s *hammerState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		s.use = Use{"hammer"}
 		s.hooksDue |= 1
 	}
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false))
-	if status == bt.Running {
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false)); status == bt.Running {
 		s.at = hammerUse
 		return r.Running(hammerUse)
 	}
 atTaskUseHammerEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, hammerUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, hammerUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
 	r.Count(hammerUse, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -2704,24 +2334,15 @@ func (hammerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 	s := (*hammerState)(state)
 	var status bt.Status
 	// task(Use{"hammer"})
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-	if status == bt.Running {
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 		s.at = hammerUse
 		return r.Running(hammerUse)
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, hammerUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, hammerUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
 	r.Count(hammerUse, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -2748,7 +2369,7 @@ var hammerShape = btimpl.Shape{
 		0:         {At: "at"},
 		hammerUse: {Kind: "task", Name: "task(Use{\"hammer\"})", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "17:1 15:1 12:1 33:1 23:1 13:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "17:1 12:1 6:1 33:1 20:1 7:1 3:1", Here: func() {}},
 }
 
 // DrillTree runs tree Drill for one agent. The zero value is ready to use.
@@ -2762,9 +2383,10 @@ type drillTreeCore = btimpl.Tree[bt.NoWorld, *Actor, drillState, drillProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *DrillTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.drillTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -2772,10 +2394,10 @@ func (t *DrillTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2852,25 +2474,16 @@ func (s *drillState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 		s.use = Use{"drill"}
 		s.hooksDue |= 1
 	}
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != drillUse, false))
-	if status == bt.Running {
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != drillUse, false)); status == bt.Running {
 		s.at = drillUse
 		return r.Running(drillUse)
 	}
 atTaskUseDrillGracefulEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, drillUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, drillUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
 	r.Count(drillUse, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -2921,24 +2534,15 @@ func (drillProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 	s := (*drillState)(state)
 	var status bt.Status
 	// task(Use{"drill"}, Graceful)
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, true))
-	if status == bt.Running {
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
 		s.at = drillUse
 		return r.Running(drillUse)
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, drillUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, drillUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
 	r.Count(drillUse, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -2966,7 +2570,7 @@ var drillShape = btimpl.Shape{
 		0:        {At: "at"},
 		drillUse: {Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Flags: btimpl.Rests | btimpl.Holding, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 15:1 12:1 33:1 23:1 13:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 12:1 6:1 33:1 20:1 7:1 3:1", Here: func() {}},
 }
 
 // LatheTree runs tree Lathe for one agent. The zero value is ready to use.
@@ -2980,9 +2584,10 @@ type latheTreeCore = btimpl.Tree[bt.NoWorld, *Actor, latheState, latheProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *LatheTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.latheTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -2990,10 +2595,10 @@ func (t *LatheTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -3081,7 +2686,10 @@ func (s *latheState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 atCommitDone:
 	r.Count(latheCommitUse, status)
 	if status != bt.Success {
-		goto atNode
+		if status != bt.Running {
+			goto atEnd
+		}
+		return bt.Running
 	}
 atTaskUsePolish:
 	// task(Use{"polish"})
@@ -3090,26 +2698,17 @@ atTaskUsePolish:
 		s.use = Use{"polish"}
 		s.hooksDue |= 2
 	}
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse2, false))
-	if status == bt.Running {
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse2, false)); status == bt.Running {
 		s.at = latheUse2
 		return r.Running(latheUse2)
 	}
 atTaskUsePolishEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, latheUse2, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, latheUse2, agent, status)
 	s.hooksDue &^= 2
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
 	r.Count(latheUse2, status)
-atNode:
-	if status == bt.Running {
-		return bt.Running
-	}
+atEnd:
 	s.at = 0
 	return status
 }
@@ -3126,19 +2725,13 @@ func (s *latheState) tickUse(r *btimpl.Run, agent *Actor, now time.Duration, fro
 		s.use = Use{"lathe"}
 		s.hooksDue |= 1
 	}
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse, false))
-	if status == bt.Running {
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != latheUse, false)); status == bt.Running {
 		s.at = latheUse
 		r.Count(latheUse, bt.Running)
 		return bt.Running
 	}
 atTaskUseLatheEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, latheUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, latheUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
@@ -3225,28 +2818,22 @@ func (latheProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 			s.at = latheBeforeUse2
 			return bt.Running
 		}
+		if status == bt.Running {
+			return bt.Running
+		}
 	} else {
 		if s.at != latheUse2 {
 			return bt.Running
 		}
 		// task(Use{"polish"})
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status == bt.Running {
+		if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 			return r.Running(latheUse2)
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, latheUse2, agent)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, latheUse2, agent, status)
 		s.hooksDue &^= 2
 		s.use.End(agent, bt.Outcome(status))
 		s.use = Use{}
 		r.Count(latheUse2, status)
-	}
-	if status == bt.Running {
-		return bt.Running
 	}
 	s.at = 0
 	return status
@@ -3282,7 +2869,7 @@ var latheShape = btimpl.Shape{
 		latheUse:       {Kind: "task", Name: "task(Use{\"lathe\"})", Parent: latheCommitUse, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		latheUse2:      {Kind: "task", Name: "task(Use{\"polish\"})", Parent: latheSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 16:5 11:5 47:5 12:3 31:3 14:3 3:3 20:5 13:5 3:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 13:5 5:5 50:5 12:3 31:3 8:3 3:3 17:5 7:5 3:5", Here: func() {}},
 }
 
 // FlareTree runs tree Flare for one agent. The zero value is ready to use.
@@ -3296,9 +2883,10 @@ type flareTreeCore = btimpl.Tree[bt.NoWorld, *Actor, flareState, flareProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *FlareTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.flareTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -3306,10 +2894,10 @@ func (t *FlareTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -3387,14 +2975,11 @@ func (s *flareState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 		goto atWhenTrueCooldown10sNo
 	}
 	// Select
-	if flareSelect <= s.at && s.at <= flareUse {
-		status = bt.Failure
-	} else {
+	if s.at < flareSelect || s.at > flareUse {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(true, cooldown(10s))
-	if !(true && now >= s.readyAt.Get()) {
+	if !true || now < s.readyAt.Get() {
 		goto atWhenTrueCooldown10sNo
 	}
 	if s.out&1 != 0 {
@@ -3409,39 +2994,26 @@ func (s *flareState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 		s.use = Use{"flare"}
 		s.hooksDue |= 1
 	}
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != flareUse, false))
-	if status == bt.Running {
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != flareUse, false)); status == bt.Running {
 		s.at = flareUse
 		return r.Running(flareUse)
 	}
 atTaskUseFlareEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, flareUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, flareUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = Use{}
 	r.Count(flareUse, status)
-	if status == bt.Running {
-		return r.Running(flareSelect)
-	}
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
 	if status != bt.Failure {
-		r.Count(flareSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		r.Count(flareSelect, bt.Success)
+		goto atEnd
 	}
 	s.at = 0
-	if !(true && now >= s.readyAt.Get()) {
-		goto atWhenTrueCooldown10sFailed
+	if true && now >= s.readyAt.Get() {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenTrueCooldown10sFailed
 atWhenTrueCooldown10sNo:
 	s.out &^= 1
@@ -3455,7 +3027,8 @@ atWhenTrueCooldown10sNo:
 	}
 atWhenTrueCooldown10sFailed:
 	r.Count(flareSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -3473,8 +3046,8 @@ func flareAtUse(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[flareState](c, i), btimpl.AgentAt[*Actor](c, i)
-		if !(true && now >= s.readyAt.Get()) {
-			flareResume(c, i, flareFromWhenTrueCooldown10sNo, bt.Failure)
+		if !true || now < s.readyAt.Get() {
+			flareResume(c, i, flareFromWhenTrueCooldown10sNo, 0)
 		} else if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			flareResume(c, i, flareFromTaskUseFlareEnded, status)
 		}
@@ -3510,35 +3083,24 @@ func (flareProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 	// Select
 	if s.at == flareUse {
 		// task(Use{"flare"})
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-		if status == bt.Running {
+		if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 			return r.Running(flareUse)
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, flareUse, agent)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, flareUse, agent, status)
 		s.hooksDue &^= 1
 		s.use.End(agent, bt.Outcome(status))
 		s.use = Use{}
 		r.Count(flareUse, status)
-		if status != bt.Running {
-			s.hooksDue &^= 2
-			s.readyAt.Set(btimpl.After(now, 10*time.Second))
-			if status != bt.Failure {
-				r.Count(flareSelect, status)
-				if status == bt.Running {
-					return bt.Running
-				}
-				s.at = 0
-				return status
-			}
-			s.at = flareSelect
-			if true && now >= s.readyAt.Get() {
-				s.out |= 1
-			}
+		s.hooksDue &^= 2
+		s.readyAt.Set(btimpl.After(now, 10*time.Second))
+		if status != bt.Failure {
+			r.Count(flareSelect, bt.Success)
+			s.at = 0
+			return bt.Success
+		}
+		s.at = flareSelect
+		if true && now >= s.readyAt.Get() {
+			s.out |= 1
 		}
 	}
 	return r.Running(flareSelect)
@@ -3571,7 +3133,7 @@ var flareShape = btimpl.Shape{
 		flareSelect: {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
 		flareUse:    {Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Parent: flareSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "22:2 13:-2 15:2 11:2 35:2 2:-2 26:2 9:-2 16:2 13:2 3:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "22:2 12:-2 11:2 5:2 35:2 2:-2 27:2 8:-2 10:2 7:2 3:2 12:-2", Here: func() {}},
 }
 
 // MirrorTree runs tree Mirror for one agent. The zero value is ready to use.
@@ -3658,7 +3220,6 @@ func (s *mirrorState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		goto atSocketToolEnded
 	}
 	// Socket(Tool)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool
 	}
@@ -3666,42 +3227,23 @@ atSocketToolYes:
 	if s.at == mirrorSocketTool {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketTool2
-					}
-					goto atSocketTool3
-				}
-			}
+		} else if status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketTool3
+				goto atSocketToolRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
 		}
 	}
-atSocketTool2:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-	if status == bt.Running {
-		goto atSocketTool3
-	}
 atSocketTool:
-	status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		goto atSocketToolEnded
 	}
 	s.at = mirrorSocketTool
-atSocketTool3:
+atSocketToolRunning:
 	return r.Running(mirrorSocketTool)
 atSocketToolEnded:
 	r.Count(mirrorSocketTool, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -3720,7 +3262,7 @@ func mirrorAtSocketTool(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[mirrorState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			mirrorResume(c, i, mirrorFromSocketToolYes, bt.Failure)
+			mirrorResume(c, i, mirrorFromSocketToolYes, 0)
 		} else if status := btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 			mirrorResume(c, i, mirrorFromSocketToolEnded, status)
 		}
@@ -3754,15 +3296,11 @@ func (mirrorProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 	s := (*mirrorState)(state)
 	var status bt.Status
 	// Socket(Tool)
-	status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-	if status == bt.Running {
+	if status = btimpl.TickSocket(r, mirrorSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 		s.at = mirrorSocketTool
 		return r.Running(mirrorSocketTool)
 	}
 	r.Count(mirrorSocketTool, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -3892,7 +3430,6 @@ func (s *forkState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from in
 		goto atSocketTool
 	}
 	// Socket(Tool)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool2
 	}
@@ -3900,92 +3437,56 @@ atSocketToolYes:
 	if s.at == forkSocketTool {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketTool3
-					}
-					goto atSocketTool4
-				}
-			}
+		} else if status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketTool4
+				goto atSocketToolRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
 		}
 	}
-atSocketTool3:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-	if status == bt.Running {
-		goto atSocketTool4
-	}
 atSocketTool2:
-	status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		goto atSocketToolEnded
 	}
 	s.at = forkSocketTool
-atSocketTool4:
+atSocketToolRunning:
 	return r.Running(forkSocketTool)
 atSocketToolEnded:
 	r.Count(forkSocketTool, status)
 	if status != bt.Failure {
-		r.Count(forkFallback, status)
-		goto atNode
+		r.Count(forkFallback, bt.Success)
+		goto atEnd
 	}
 atSocketTool:
 	// Socket(Tool)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-		goto atSocketTool5
+		goto atSocketTool3
 	}
 atSocketToolYes2:
 	if s.at == forkSocketTool2 {
 		if !btimpl.SocketHolds(&s.socket2) {
 			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketTool6
-					}
-					goto atSocketTool7
-				}
-			}
+		} else if status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket2) {
-				goto atSocketTool7
+				goto atSocketToolRunning2
 			}
 			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-			status = bt.Failure
 		}
 	}
-atSocketTool6:
 	btimpl.Load(&s.socket2, btimpl.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
-	if status == bt.Running {
-		goto atSocketTool7
-	}
-atSocketTool5:
-	status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false)
-	if status == bt.Running {
+atSocketTool3:
+	if status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false); status == bt.Running {
 		s.at = forkSocketTool2
-		goto atSocketTool7
+		goto atSocketToolRunning2
 	}
 atSocketToolEnded2:
 	r.Count(forkSocketTool2, status)
 	r.Count(forkFallback, status)
-	goto atNode
-atSocketTool7:
+	goto atEnd
+atSocketToolRunning2:
 	return r.Running(forkSocketTool2)
-atNode:
-	if status == bt.Running {
-		return bt.Running
-	}
+atEnd:
 	s.at = 0
 	return status
 }
@@ -4004,7 +3505,7 @@ func forkAtSocketTool(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[forkState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			forkResume(c, i, forkFromSocketToolYes, bt.Failure)
+			forkResume(c, i, forkFromSocketToolYes, 0)
 		} else if status := btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 			forkResume(c, i, forkFromSocketToolEnded, status)
 		}
@@ -4018,7 +3519,7 @@ func forkAtSocketTool2(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[forkState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
-			forkResume(c, i, forkFromSocketToolYes2, bt.Failure)
+			forkResume(c, i, forkFromSocketToolYes2, 0)
 		} else if status := btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false); status != bt.Running {
 			forkResume(c, i, forkFromSocketToolEnded2, status)
 		}
@@ -4053,35 +3554,28 @@ func (forkProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	s := (*forkState)(state)
 	var status bt.Status
 	// Fallback
-	if s.at != forkSocketTool {
-		if s.at == forkSocketTool2 {
-			// Socket(Tool)
-			status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
-			if status == bt.Running {
-				return r.Running(forkSocketTool2)
-			}
-			r.Count(forkSocketTool2, status)
-			r.Count(forkFallback, status)
-			goto atNode
-		}
-	} else {
+	if s.at == forkSocketTool {
 		// Socket(Tool)
-		status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-		if status == bt.Running {
+		if status = btimpl.TickSocket(r, forkSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			return r.Running(forkSocketTool)
 		}
 		r.Count(forkSocketTool, status)
 		if status != bt.Failure {
-			r.Count(forkFallback, status)
-			goto atNode
+			r.Count(forkFallback, bt.Success)
+			goto atEnd
 		}
 		s.at = forkBeforeSocketTool2
+	} else if s.at == forkSocketTool2 {
+		// Socket(Tool)
+		if status = btimpl.TickSocket(r, forkSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status == bt.Running {
+			return r.Running(forkSocketTool2)
+		}
+		r.Count(forkSocketTool2, status)
+		r.Count(forkFallback, status)
+		goto atEnd
 	}
 	return r.Running(forkFallback)
-atNode:
-	if status == bt.Running {
-		return bt.Running
-	}
+atEnd:
 	s.at = 0
 	return status
 }
@@ -4210,12 +3704,11 @@ const (
 	bloomFromWait1s = iota + 1
 	bloomFromSocketToolYes
 	bloomFromSocketToolEnded
-	bloomFromSocketToolEnded2
 	bloomFromSocketToolNo
 	bloomFromSocketToolNo2
 	bloomFromSocketTool
 	bloomFromSocketTool2
-	bloomFromAll
+	bloomFromAllRunning
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -4227,8 +3720,6 @@ func (s *bloomState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 		goto atSocketToolYes
 	case bloomFromSocketToolEnded:
 		goto atSocketToolEnded
-	case bloomFromSocketToolEnded2:
-		goto atSocketToolEnded2
 	case bloomFromSocketToolNo:
 		goto atSocketToolNo
 	case bloomFromSocketToolNo2:
@@ -4237,12 +3728,12 @@ func (s *bloomState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 		goto atSocketTool
 	case bloomFromSocketTool2:
 		goto atSocketTool2
-	case bloomFromAll:
-		goto atAll
+	case bloomFromAllRunning:
+		goto atAllRunning
 	}
 	// Sequence
 	if bloomBeforeAllSocketTool <= s.at && s.at <= bloomSocketTool {
-		goto atAll2
+		goto atAll
 	}
 	// Wait(1s)
 	if s.at != bloomWait1s {
@@ -4254,18 +3745,17 @@ func (s *bloomState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from i
 	}
 atWait1s:
 	r.Count(bloomWait1s, bt.Success)
-atAll2:
+atAll:
 	// All
 	if bloomAllSocketTool <= s.at && s.at <= bloomSocketTool {
 		if s.at < bloomBeforeSocketTool || s.at > bloomSocketTool {
-			goto atAll3
+			goto atAllRunning2
 		}
 	} else {
 		s.at = bloomBeforeSocketTool
 		s.at2 = bloomBeforeSocketTool2
 	}
 	// Socket(Tool)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool3
 	}
@@ -4273,54 +3763,36 @@ atSocketToolYes:
 	if s.at == bloomSocketTool {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketTool4
-					}
-					goto atSocketTool5
-				}
-			}
+		} else if status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketTool5
+				goto atSocketToolRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
 		}
 	}
-atSocketTool4:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-	if status == bt.Running {
-		goto atSocketTool5
-	}
 atSocketTool3:
-	status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		goto atSocketToolEnded
 	}
 	s.at = bloomSocketTool
-atSocketTool5:
+atSocketToolRunning:
 	r.Count(bloomSocketTool, bt.Running)
-	goto atAll3
+	goto atAllRunning2
 atSocketToolEnded:
 	r.Count(bloomSocketTool, status)
-	if status != bt.Running {
-		s.at = bloomAllSocketTool
-		if status != bt.Success {
-			if status != bt.Running {
-				goto atAll4
-			}
+	s.at = bloomAllSocketTool
+	if status != bt.Success {
+		if s.at2 == bloomSocketTool2 {
+			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
 		}
+		goto atAllFailed
 	}
-atAll3:
+atAllRunning2:
 	if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 {
-		goto atAll
+		goto atAllRunning
 	}
 	// Socket(Tool)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 		goto atSocketTool2
 	}
@@ -4330,72 +3802,44 @@ atAll3:
 	if !btimpl.SocketHolds(&s.socket2) {
 		goto atSocketToolNo2
 	}
-	status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
-	if status == bt.Running {
-		goto atSocketTool6
+	if status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status != bt.Running {
+		goto atSocketTool
 	}
-atSocketToolEnded2:
-	if status != bt.Running {
-		if status != bt.Running {
-			goto atSocketTool
-		}
-		goto atSocketTool7
-	}
-atSocketTool6:
 	if btimpl.SocketHolds(&s.socket2) {
-		goto atSocketTool7
+		goto atSocketToolRunning2
 	}
 atSocketToolNo:
 	btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-	status = bt.Failure
 	goto atSocketTool
 atSocketToolNo2:
 	btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-	status = bt.Failure
 atSocketTool:
 	btimpl.Load(&s.socket2, btimpl.PluggedInto(r, &s.plugs, &s.socket2, "Tool"))
-	if status == bt.Running {
-		goto atSocketTool7
-	}
 atSocketTool2:
-	status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		r.Count(bloomSocketTool2, status)
-		if status == bt.Running {
-			goto atAll5
-		}
 		s.at2 = 0
 		if status == bt.Success {
-			goto atAll
+			goto atAllRunning
 		}
-		goto atAll4
-	}
-	s.at2 = bloomSocketTool2
-atSocketTool7:
-	return r.Running(bloomSocketTool2)
-atAll4:
-	if status != bt.Running {
 		if s.at == bloomSocketTool {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
-		if s.at2 == bloomSocketTool2 {
-			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
-		}
-		r.Count(bloomAllSocketTool, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		goto atAllFailed
 	}
-atAll:
-	if !(bloomBeforeSocketTool <= s.at && s.at <= bloomSocketTool || bloomBeforeSocketTool2 <= s.at2 && s.at2 <= bloomSocketTool2) {
-		status = bt.Success
-		r.Count(bloomAllSocketTool, bt.Success)
-		goto atNode
+	s.at2 = bloomSocketTool2
+atSocketToolRunning2:
+	return r.Running(bloomSocketTool2)
+atAllRunning:
+	if bloomBeforeSocketTool <= s.at && s.at <= bloomSocketTool || bloomBeforeSocketTool2 <= s.at2 && s.at2 <= bloomSocketTool2 {
+		return r.Running(bloomAllSocketTool)
 	}
-atAll5:
-	return r.Running(bloomAllSocketTool)
-atNode:
+	r.Count(bloomAllSocketTool, bt.Success)
+	status = bt.Success
+	goto atEnd
+atAllFailed:
+	r.Count(bloomAllSocketTool, bt.Failure)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -4426,15 +3870,15 @@ func bloomAtAllSocketTool(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[bloomState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 {
-			bloomResume(c, i, bloomFromAll, 0)
+			bloomResume(c, i, bloomFromAllRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 			bloomResume(c, i, bloomFromSocketTool2, 0)
 		} else if s.at2 != bloomSocketTool2 {
-			bloomResume(c, i, bloomFromSocketTool, bt.Failure)
+			bloomResume(c, i, bloomFromSocketTool, 0)
 		} else if !btimpl.SocketHolds(&s.socket2) {
 			bloomResume(c, i, bloomFromSocketToolNo2, 0)
 		} else if status := btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status != bt.Running {
-			bloomResume(c, i, bloomFromSocketToolEnded2, status)
+			bloomResume(c, i, bloomFromSocketTool, 0)
 		} else if !btimpl.SocketHolds(&s.socket2) {
 			bloomResume(c, i, bloomFromSocketToolNo, 0)
 		}
@@ -4448,21 +3892,21 @@ func bloomAtSocketTool(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[bloomState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			bloomResume(c, i, bloomFromSocketToolYes, bt.Failure)
+			bloomResume(c, i, bloomFromSocketToolYes, 0)
 		} else if status := btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 			bloomResume(c, i, bloomFromSocketToolEnded, status)
 		} else {
 			r.Count(bloomSocketTool, bt.Running)
 			if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 {
-				bloomResume(c, i, bloomFromAll, 0)
+				bloomResume(c, i, bloomFromAllRunning, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 				bloomResume(c, i, bloomFromSocketTool2, 0)
 			} else if s.at2 != bloomSocketTool2 {
-				bloomResume(c, i, bloomFromSocketTool, bt.Failure)
+				bloomResume(c, i, bloomFromSocketTool, 0)
 			} else if !btimpl.SocketHolds(&s.socket2) {
 				bloomResume(c, i, bloomFromSocketToolNo2, 0)
 			} else if status := btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status != bt.Running {
-				bloomResume(c, i, bloomFromSocketToolEnded2, status)
+				bloomResume(c, i, bloomFromSocketTool, 0)
 			} else if !btimpl.SocketHolds(&s.socket2) {
 				bloomResume(c, i, bloomFromSocketToolNo, 0)
 			}
@@ -4514,60 +3958,42 @@ func (bloomProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 	// All
 	if s.at == bloomSocketTool {
 		// Socket(Tool)
-		status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-		if status == bt.Running {
+		if status = btimpl.TickSocket(r, bloomSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			r.Count(bloomSocketTool, bt.Running)
 		} else {
 			r.Count(bloomSocketTool, status)
-			if status != bt.Running {
-				s.at = bloomAllSocketTool
-				if status != bt.Success {
-					if status != bt.Running {
-						goto atAll
-					}
+			s.at = bloomAllSocketTool
+			if status != bt.Success {
+				if s.at2 == bloomSocketTool2 {
+					btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
 				}
+				goto atAllFailed
 			}
 		}
 	}
-	if s.at2 != bloomSocketTool2 {
-		goto atAll2
-	}
-	// Socket(Tool)
-	status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true)
-	if status == bt.Running {
-		return r.Running(bloomSocketTool2)
-	}
-	r.Count(bloomSocketTool2, status)
-	if status == bt.Running {
-		goto atAll3
-	}
-	s.at2 = 0
-	if status == bt.Success {
-		goto atAll2
-	}
-atAll:
-	if status != bt.Running {
-		if s.at == bloomSocketTool {
-			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+	if s.at2 == bloomSocketTool2 {
+		// Socket(Tool)
+		if status = btimpl.TickSocket(r, bloomSocketTool2, &s.plugs, &s.socket2, bt.NoWorld{}, agent, now, true); status == bt.Running {
+			return r.Running(bloomSocketTool2)
 		}
-		if s.at2 == bloomSocketTool2 {
-			btimpl.CancelSocket(r, &s.socket2, bt.NoWorld{}, agent, now)
+		r.Count(bloomSocketTool2, status)
+		s.at2 = 0
+		if status != bt.Success {
+			if s.at == bloomSocketTool {
+				btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			}
+			goto atAllFailed
 		}
-		r.Count(bloomAllSocketTool, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
 	}
-atAll2:
-	if !(bloomBeforeSocketTool <= s.at && s.at <= bloomSocketTool || bloomBeforeSocketTool2 <= s.at2 && s.at2 <= bloomSocketTool2) {
-		status = bt.Success
-		r.Count(bloomAllSocketTool, bt.Success)
-		goto atNode
+	if bloomBeforeSocketTool <= s.at && s.at <= bloomSocketTool || bloomBeforeSocketTool2 <= s.at2 && s.at2 <= bloomSocketTool2 {
+		return r.Running(bloomAllSocketTool)
 	}
-atAll3:
-	return r.Running(bloomAllSocketTool)
-atNode:
+	r.Count(bloomAllSocketTool, bt.Success)
+	status = bt.Success
+	goto atEnd
+atAllFailed:
+	r.Count(bloomAllSocketTool, bt.Failure)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -4625,9 +4051,10 @@ type theatreTreeCore = btimpl.Tree[bt.NoWorld, *Actor, theatreState, theatreProg
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *TheatreTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.theatreTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -4635,10 +4062,10 @@ func (t *TheatreTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -4728,11 +4155,8 @@ func (s *theatreState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from
 		goto atCustomPuppetEnded
 	}
 	// Select
-	if theatreSelect <= s.at && s.at <= theatreCustomUse {
-		status = bt.Failure
-	} else {
+	if s.at < theatreSelect || s.at > theatreCustomUse {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(alarmed)
 	if !agent.alarmed() {
@@ -4766,39 +4190,27 @@ atWhenAlarmedYes:
 			s.cancelCustomUse(r, agent, now)
 		} else {
 			status = s.windDownCustomUse(r, agent, now)
-			if status != bt.Running {
-				if status != bt.Running {
-					goto atWhenAlarmed
+			if status == bt.Running {
+				if s.holdsCustomUse() {
+					return r.Running(theatreSelect)
 				}
-			} else {
-				if !s.holdsCustomUse() {
-					if s.at != theatreCustomUse {
-						goto atWhenAlarmed
-					}
+				if s.at == theatreCustomUse {
 					s.cancelCustomUse(r, agent, now)
-					goto atWhenAlarmed
 				}
 			}
-			return r.Running(theatreSelect)
 		}
-	atWhenAlarmed:
 		s.at = 0
 	}
 	// act(flee)
-	status = bt.Success
 	agent.flee()
 	r.CountUp(theatreFlee, theatreSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atCustomPuppetRaised:
 	status = bt.Failure
 	goto atCustomPuppet
 atCustomPuppetEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, theatreCustomUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, theatreCustomUse, agent, status)
 atCustomPuppet:
 	if s.at2 == theatreUse {
 		s.hooksDue &^= 1
@@ -4814,17 +4226,15 @@ atCustomPuppet:
 	s.puppet.End(agent, bt.Outcome(status))
 	r.Count(theatreCustomUse, status)
 	if status != bt.Failure {
-		r.Count(theatreSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		r.Count(theatreSelect, bt.Success)
+		goto atEnd
 	}
 	s.at = 0
 	s.out |= 2
 atWhenAlarmedFailed:
 	r.Count(theatreSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -4845,12 +4255,7 @@ func (s *theatreState) windDownCustomUse(r *btimpl.Run, agent *Actor, now time.D
 			r.Count(theatreCustomUse, bt.Running)
 			return bt.Running
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, theatreCustomUse, agent)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, theatreCustomUse, agent, status)
 	}
 	if s.at2 == theatreUse {
 		s.hooksDue &^= 1
@@ -4888,24 +4293,27 @@ func (s *theatreState) cancelCustomUse(r *btimpl.Run, agent *Actor, now time.Dur
 func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
 	var status bt.Status
 	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != theatreUse {
-					return bt.Failure
-				}
-				s.hooksDue &^= 1
-				s.use.End(agent, bt.Canceled)
-				s.use = Use{}
-				s.at2 = 0
-				return bt.Failure
+		if op == btimpl.TickChild {
+			// task(Use{"plain"})
+			if s.at2 != theatreUse {
+				s.started.Set(now)
+				s.use = Use{"plain"}
+				s.hooksDue |= 1
 			}
-			if op != btimpl.CancelChild {
-				if op != btimpl.ChildRunning {
-					return bt.Failure
-				}
-				status = bt.StatusOf(s.at2 == theatreUse)
-				return status
+			if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at2 != theatreUse, false)); status == bt.Running {
+				s.at2 = theatreUse
+				r.Count(theatreUse, bt.Running)
+				return bt.Running
 			}
+			status = btimpl.Checked(r, theatreUse, agent, status)
+			s.hooksDue &^= 1
+			s.use.End(agent, bt.Outcome(status))
+			s.use = Use{}
+			r.Count(theatreUse, status)
+			s.at2 = 0
+			return status
+		}
+		if op == btimpl.StopChild {
 			if s.at2 != theatreUse {
 				return bt.Failure
 			}
@@ -4915,33 +4323,21 @@ func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.D
 			s.at2 = 0
 			return bt.Failure
 		}
-		// task(Use{"plain"})
-		if s.at2 != theatreUse {
-			s.started.Set(now)
-			s.use = Use{"plain"}
-			s.hooksDue |= 1
-		}
-		status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at2 != theatreUse, false))
-		if status == bt.Running {
-			s.at2 = theatreUse
-			r.Count(theatreUse, bt.Running)
-			return bt.Running
-		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, theatreUse, agent)
-				status = bt.Failure
+		if op != btimpl.CancelChild {
+			if op != btimpl.ChildRunning {
+				return bt.Failure
 			}
+			status = bt.StatusOf(s.at2 == theatreUse)
+			return status
+		}
+		if s.at2 != theatreUse {
+			return bt.Failure
 		}
 		s.hooksDue &^= 1
-		s.use.End(agent, bt.Outcome(status))
+		s.use.End(agent, bt.Canceled)
 		s.use = Use{}
-		r.Count(theatreUse, status)
-		if status == bt.Running {
-			return bt.Running
-		}
 		s.at2 = 0
-		return status
+		return bt.Failure
 	}
 	if child != 1 {
 		return bt.Failure
@@ -4953,67 +4349,54 @@ func (s *theatreState) childrenCustomUse(r *btimpl.Run, agent *Actor, now time.D
 			s.use2 = Use{"graceful"}
 			s.hooksDue |= 2
 		}
-		status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), s.at3 != theatreUse2, false))
-		if status == bt.Running {
+		if status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), s.at3 != theatreUse2, false)); status == bt.Running {
 			s.at3 = theatreUse2
 			r.Count(theatreUse2, bt.Running)
 			return bt.Running
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, theatreUse2, agent)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, theatreUse2, agent, status)
 		s.hooksDue &^= 2
 		s.use2.End(agent, bt.Outcome(status))
 		s.use2 = Use{}
 		r.Count(theatreUse2, status)
-		if status == bt.Running {
-			return bt.Running
-		}
 		s.at3 = 0
 		return status
 	}
-	if op != btimpl.StopChild {
-		if op == btimpl.CancelChild {
-			if s.at3 != theatreUse2 {
-				return bt.Failure
+	if op == btimpl.StopChild {
+		if s.at3 != theatreUse2 {
+			return bt.Failure
+		}
+		status = s.windDownUse2(r, agent, now)
+		if status == bt.Running {
+			if s.at3 == theatreUse2 {
+				return bt.Running
 			}
 			s.hooksDue &^= 2
 			s.use2.End(agent, bt.Canceled)
 			s.use2 = Use{}
-			s.at3 = 0
-			return bt.Failure
+			status = bt.Failure
 		}
-		if op == btimpl.ChildRunning {
-			status = bt.StatusOf(s.at3 == theatreUse2)
-			return status
-		}
-		if op != btimpl.ChildHolds {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at3 == theatreUse2)
+		s.at3 = 0
 		return status
 	}
-	if s.at3 != theatreUse2 {
-		return bt.Failure
-	}
-	status = s.windDownUse2(r, agent, now)
-	if status != bt.Running {
-		if status == bt.Running {
-			return bt.Running
-		}
-	} else {
-		if s.at3 == theatreUse2 {
-			return bt.Running
+	if op == btimpl.CancelChild {
+		if s.at3 != theatreUse2 {
+			return bt.Failure
 		}
 		s.hooksDue &^= 2
 		s.use2.End(agent, bt.Canceled)
 		s.use2 = Use{}
-		status = bt.Failure
+		s.at3 = 0
+		return bt.Failure
 	}
-	s.at3 = 0
+	if op == btimpl.ChildRunning {
+		status = bt.StatusOf(s.at3 == theatreUse2)
+		return status
+	}
+	if op != btimpl.ChildHolds {
+		return bt.Failure
+	}
+	status = bt.StatusOf(s.at3 == theatreUse2)
 	return status
 }
 
@@ -5026,24 +4409,15 @@ func (s *theatreState) childrenCustomUse2(r *btimpl.Run, agent *Actor, now time.
 				return bt.Running
 			}
 			// task(Use{"plain"})
-			status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-			if status == bt.Running {
+			if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 				r.Count(theatreUse, bt.Running)
 				return bt.Running
 			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, theatreUse, agent)
-					status = bt.Failure
-				}
-			}
+			status = btimpl.Checked(r, theatreUse, agent, status)
 			s.hooksDue &^= 1
 			s.use.End(agent, bt.Outcome(status))
 			s.use = Use{}
 			r.Count(theatreUse, status)
-			if status == bt.Running {
-				return bt.Running
-			}
 			s.at2 = 0
 			return status
 		}
@@ -5087,45 +4461,41 @@ func (s *theatreState) childrenCustomUse2(r *btimpl.Run, agent *Actor, now time.
 		s.at3 = 0
 		return status
 	}
-	if op != btimpl.StopChild {
-		if op == btimpl.CancelChild {
-			if s.at3 != theatreUse2 {
-				return bt.Failure
+	if op == btimpl.StopChild {
+		if s.at3 != theatreUse2 {
+			return bt.Failure
+		}
+		status = s.windDownUse2(r, agent, now)
+		if status == bt.Running {
+			if s.at3 == theatreUse2 {
+				return bt.Running
 			}
 			s.hooksDue &^= 2
 			s.use2.End(agent, bt.Canceled)
 			s.use2 = Use{}
-			s.at3 = 0
-			return bt.Failure
+			status = bt.Failure
 		}
-		if op == btimpl.ChildRunning {
-			status = bt.StatusOf(s.at3 == theatreUse2)
-			return status
-		}
-		if op != btimpl.ChildHolds {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at3 == theatreUse2)
+		s.at3 = 0
 		return status
 	}
-	if s.at3 != theatreUse2 {
-		return bt.Failure
-	}
-	status = s.windDownUse2(r, agent, now)
-	if status != bt.Running {
-		if status == bt.Running {
-			return bt.Running
-		}
-	} else {
-		if s.at3 == theatreUse2 {
-			return bt.Running
+	if op == btimpl.CancelChild {
+		if s.at3 != theatreUse2 {
+			return bt.Failure
 		}
 		s.hooksDue &^= 2
 		s.use2.End(agent, bt.Canceled)
 		s.use2 = Use{}
-		status = bt.Failure
+		s.at3 = 0
+		return bt.Failure
 	}
-	s.at3 = 0
+	if op == btimpl.ChildRunning {
+		status = bt.StatusOf(s.at3 == theatreUse2)
+		return status
+	}
+	if op != btimpl.ChildHolds {
+		return bt.Failure
+	}
+	status = bt.StatusOf(s.at3 == theatreUse2)
 	return status
 }
 
@@ -5133,18 +4503,12 @@ func (s *theatreState) childrenCustomUse2(r *btimpl.Run, agent *Actor, now time.
 func (s *theatreState) windDownUse2(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
 	var status bt.Status
 	// task(Use{"graceful"}, Graceful)
-	status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), false, true))
-	if status == bt.Running {
+	if status = s.use2.Tick(agent, bt.NewTask(now, s.started2.Get(), false, true)); status == bt.Running {
 		s.at3 = theatreUse2
 		r.Count(theatreUse2, bt.Running)
 		return bt.Running
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, theatreUse2, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, theatreUse2, agent, status)
 	s.hooksDue &^= 2
 	s.use2.End(agent, bt.Outcome(status))
 	s.use2 = Use{}
@@ -5217,7 +4581,7 @@ func (theatreProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 				return bt.Running
 			}
 			s.at = 0
-			return status
+			return bt.Success
 		}
 		s.at = theatreSelect
 		s.out |= 2
@@ -5266,7 +4630,7 @@ var theatreShape = btimpl.Shape{
 		theatreUse:       {Kind: "task", Name: "task(Use{\"plain\"})", Parent: theatreCustomUse, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		theatreUse2:      {Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Parent: theatreCustomUse, At: "at3", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "14:3 14:3 4:5 4:4 60:3 3:-2 21:5 13:5 12:5 28:5 25:4 16:4 14:4 12:4 17:5 28:5 15:5 13:5 3:5 16:4 13:4 3:4 8:4 16:4 13:3 4:5 5:4 9:3 4:5 5:4 20:3 23:3 4:5 5:4 16:2 38:3 3:3 1:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "14:3 14:3 4:5 4:4 60:3 3:-2 21:5 7:5 20:5 12:5 29:4 16:4 11:4 6:4 25:5 12:5 16:5 7:5 3:5 12:4 16:4 11:4 7:4 3:4 11:3 4:5 5:4 9:3 4:5 5:4 15:3 21:3 4:5 5:4 12:2 30:3 3:3 1:3 9:-2", Here: func() {}},
 }
 
 // SoloTree runs tree Solo for one agent. The zero value is ready to use.
@@ -5280,9 +4644,10 @@ type soloTreeCore = btimpl.Tree[bt.NoWorld, *Actor, soloState, soloProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *SoloTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.soloTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -5290,10 +4655,10 @@ func (t *SoloTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -5389,19 +4754,11 @@ atCustomPuppetRaised:
 	status = bt.Failure
 	goto atCustomPuppet
 atCustomPuppetEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, soloPuppet, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, soloPuppet, agent, status)
 atCustomPuppet:
 	s.hooksDue &^= 1
 	s.puppet.End(agent, bt.Outcome(status))
 	r.Count(soloPuppet, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -5480,19 +4837,11 @@ func (soloProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 			s.at = soloPuppet
 			return r.Running(soloPuppet)
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, soloPuppet, agent)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, soloPuppet, agent, status)
 	}
 	s.hooksDue &^= 1
 	s.puppet.End(agent, bt.Outcome(status))
 	r.Count(soloPuppet, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -5524,7 +4873,7 @@ var soloShape = btimpl.Shape{
 		0:          {At: "at"},
 		soloPuppet: {Kind: "Custom", Name: "Custom(Puppet{})", Flags: btimpl.Rests | btimpl.AsksHolds, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "10:1 12:1 14:1 18:1 39:1 34:1 22:1 3:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "10:1 12:1 11:1 13:1 39:1 31:1 17:1 3:1 1:1", Here: func() {}},
 }
 
 // WrappedTree runs tree Wrapped for one agent. The zero value is ready to use.
@@ -5618,11 +4967,8 @@ func (s *wrappedState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from
 		goto atCustomThroughEnded
 	}
 	// Select
-	if wrappedSelect <= s.at && s.at <= wrappedCustomCustomLatheBehavior {
-		status = bt.Failure
-	} else {
+	if s.at < wrappedSelect || s.at > wrappedCustomCustomLatheBehavior {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(alarmed)
 	if !agent.alarmed() {
@@ -5635,10 +4981,9 @@ func (s *wrappedState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from
 			s.started.Set(now)
 			s.through = Through{}
 		}
-		status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomCustomLatheBehavior, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+		if status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != wrappedCustomCustomLatheBehavior, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
 			return s.childrenCustomCustomLatheBehavior(r, agent, now, op, child)
-		}))
-		if status != bt.Running {
+		})); status != bt.Running {
 			goto atCustomThroughEnded
 		}
 		s.at = wrappedCustomCustomLatheBehavior
@@ -5646,61 +4991,42 @@ func (s *wrappedState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from
 	}
 atWhenAlarmedYes:
 	if s.at == wrappedCustomCustomLatheBehavior {
-		if !s.holdsCustomCustomLatheBehavior() {
-			if s.at2 == wrappedCustomLatheBehavior {
-				btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			}
-		} else {
+		if s.holdsCustomCustomLatheBehavior() {
 			status = s.windDownCustomCustomLatheBehavior(r, agent, now)
-			if status != bt.Running {
-				if status != bt.Running {
-					goto atWhenAlarmed
+			if status == bt.Running {
+				if s.holdsCustomCustomLatheBehavior() {
+					return r.Running(wrappedSelect)
 				}
-			} else {
-				if !s.holdsCustomCustomLatheBehavior() {
-					if s.at != wrappedCustomCustomLatheBehavior {
-						goto atWhenAlarmed
-					}
-					if s.at2 != wrappedCustomLatheBehavior {
-						goto atWhenAlarmed
-					}
+				if s.at == wrappedCustomCustomLatheBehavior && s.at2 == wrappedCustomLatheBehavior {
 					btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-					goto atWhenAlarmed
 				}
 			}
-			return r.Running(wrappedSelect)
+		} else if s.at2 == wrappedCustomLatheBehavior {
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		}
-	atWhenAlarmed:
 		s.at = 0
 	}
 	// act(flee)
-	status = bt.Success
 	agent.flee()
 	r.CountUp(wrappedFlee, wrappedSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atCustomThroughEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, wrappedCustomCustomLatheBehavior, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, wrappedCustomCustomLatheBehavior, agent, status)
 	if s.at2 == wrappedCustomLatheBehavior {
 		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	}
 	r.Count(wrappedCustomCustomLatheBehavior, status)
 	if status != bt.Failure {
-		r.Count(wrappedSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		r.Count(wrappedSelect, bt.Success)
+		goto atEnd
 	}
 	s.at = 0
 	s.out |= 2
 atWhenAlarmedFailed:
 	r.Count(wrappedSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -5709,20 +5035,14 @@ atNode:
 func (s *wrappedState) windDownCustomCustomLatheBehavior(r *btimpl.Run, agent *Actor, now time.Duration) bt.Status {
 	var status bt.Status
 	// Custom(Through{})
-	status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
+	if status = s.through.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
 		return s.childrenCustomCustomLatheBehavior2(r, agent, now, op, child)
-	}))
-	if status == bt.Running {
+	})); status == bt.Running {
 		s.at = wrappedCustomCustomLatheBehavior
 		r.Count(wrappedCustomCustomLatheBehavior, bt.Running)
 		return bt.Running
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, wrappedCustomCustomLatheBehavior, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, wrappedCustomCustomLatheBehavior, agent, status)
 	if s.at2 == wrappedCustomLatheBehavior {
 		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 	}
@@ -5741,16 +5061,12 @@ func (s *wrappedState) childrenCustomCustomLatheBehavior(r *btimpl.Run, agent *A
 		if s.at2 != wrappedCustomLatheBehavior {
 			btimpl.Load(&s.socket, LatheBehavior())
 		}
-		status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-		if status == bt.Running {
+		if status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status == bt.Running {
 			s.at2 = wrappedCustomLatheBehavior
 			r.Count(wrappedCustomLatheBehavior, bt.Running)
 			return bt.Running
 		}
 		r.Count(wrappedCustomLatheBehavior, status)
-		if status == bt.Running {
-			return bt.Running
-		}
 		s.at2 = 0
 		return status
 	}
@@ -5767,10 +5083,7 @@ func (s *wrappedState) childrenCustomCustomLatheBehavior(r *btimpl.Run, agent *A
 			status = bt.StatusOf(s.at2 == wrappedCustomLatheBehavior)
 			return status
 		}
-		if op != btimpl.ChildHolds {
-			return bt.Failure
-		}
-		if s.holdsCustomLatheBehavior() {
+		if op == btimpl.ChildHolds && s.holdsCustomLatheBehavior() {
 			return bt.Success
 		}
 		return bt.Failure
@@ -5783,25 +5096,17 @@ func (s *wrappedState) childrenCustomCustomLatheBehavior(r *btimpl.Run, agent *A
 		status = bt.Failure
 	} else {
 		// Custom(LatheBehavior())
-		status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-		if status == bt.Running {
-			r.Count(wrappedCustomLatheBehavior, bt.Running)
-		} else {
+		if status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
 			r.Count(wrappedCustomLatheBehavior, status)
-			if status != bt.Running {
-				if status != bt.Running {
-					goto atNode
-				}
+		} else {
+			r.Count(wrappedCustomLatheBehavior, bt.Running)
+			if s.holdsCustomLatheBehavior() {
 				return bt.Running
 			}
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
 		}
-		if s.holdsCustomLatheBehavior() {
-			return bt.Running
-		}
-		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		status = bt.Failure
 	}
-atNode:
 	s.at2 = 0
 	return status
 }
@@ -5817,15 +5122,11 @@ func (s *wrappedState) childrenCustomCustomLatheBehavior2(r *btimpl.Run, agent *
 			return bt.Running
 		}
 		// Custom(LatheBehavior())
-		status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-		if status == bt.Running {
+		if status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			r.Count(wrappedCustomLatheBehavior, bt.Running)
 			return bt.Running
 		}
 		r.Count(wrappedCustomLatheBehavior, status)
-		if status == bt.Running {
-			return bt.Running
-		}
 		s.at2 = 0
 		return status
 	}
@@ -5842,10 +5143,7 @@ func (s *wrappedState) childrenCustomCustomLatheBehavior2(r *btimpl.Run, agent *
 			status = bt.StatusOf(s.at2 == wrappedCustomLatheBehavior)
 			return status
 		}
-		if op != btimpl.ChildHolds {
-			return bt.Failure
-		}
-		if s.holdsCustomLatheBehavior() {
+		if op == btimpl.ChildHolds && s.holdsCustomLatheBehavior() {
 			return bt.Success
 		}
 		return bt.Failure
@@ -5858,25 +5156,17 @@ func (s *wrappedState) childrenCustomCustomLatheBehavior2(r *btimpl.Run, agent *
 		status = bt.Failure
 	} else {
 		// Custom(LatheBehavior())
-		status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-		if status == bt.Running {
-			r.Count(wrappedCustomLatheBehavior, bt.Running)
-		} else {
+		if status = btimpl.TickSocket(r, wrappedCustomLatheBehavior, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
 			r.Count(wrappedCustomLatheBehavior, status)
-			if status != bt.Running {
-				if status != bt.Running {
-					goto atNode
-				}
+		} else {
+			r.Count(wrappedCustomLatheBehavior, bt.Running)
+			if s.holdsCustomLatheBehavior() {
 				return bt.Running
 			}
+			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
+			status = bt.Failure
 		}
-		if s.holdsCustomLatheBehavior() {
-			return bt.Running
-		}
-		btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-		status = bt.Failure
 	}
-atNode:
 	s.at2 = 0
 	return status
 }
@@ -5941,7 +5231,7 @@ func (wrappedProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 				return bt.Running
 			}
 			s.at = 0
-			return status
+			return bt.Success
 		}
 		s.at = wrappedSelect
 		s.out |= 2
@@ -5981,5 +5271,5 @@ var wrappedShape = btimpl.Shape{
 		wrappedCustomCustomLatheBehavior: {Kind: "Custom", Name: "Custom(Through{})", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
 		wrappedCustomLatheBehavior:       {Kind: "Custom", Name: "Custom(LatheBehavior())", Parent: wrappedCustomCustomLatheBehavior, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "85:3 2:-2 155:4 30:3 34:2 40:3 2:3 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "85:3 2:-2 125:4 24:3 28:2 26:3 2:3 8:-2", Here: func() {}},
 }

@@ -24,9 +24,10 @@ type objectTreeCore = btimpl.Tree[bt.NoWorld, *Actor, objectState, objectProgram
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ObjectTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.objectTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -34,10 +35,10 @@ func (t *ObjectTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -119,14 +120,11 @@ func (s *objectState) tick(r *btimpl.Run, agent *Actor, now time.Duration, from 
 		goto atTaskStepHaltHaltEnded
 	}
 	// Select
-	if objectSelect <= s.at && s.at <= objectStep {
-		status = bt.Failure
-	} else {
+	if s.at < objectSelect || s.at > objectStep {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(alarmed, cooldown(10s))
-	if !(agent.alarmed() && now >= s.readyAt.Get()) {
+	if !agent.alarmed() || now < s.readyAt.Get() {
 		if s.out&2 != 0 {
 			goto atWhenAlarmedCooldown10sFailed
 		}
@@ -152,37 +150,31 @@ atWhenAlarmedCooldown10sYes:
 		s.at = 0
 	}
 	// act(flee)
-	status = bt.Success
 	agent.flee()
 	r.Count(objectFlee, bt.Success)
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
-	r.Count(objectSelect, bt.Success)
-	goto atNode
+	goto atWhenAlarmedCooldown10s
 atTaskStepHaltHaltRaised:
 	status = bt.Failure
 	goto atTaskStepHaltHalt
 atTaskStepHaltHaltEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, objectStep, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, objectStep, agent, status)
 atTaskStepHaltHalt:
 	s.hooksDue &^= 1
 	r.Count(objectStep, status)
 	if status != bt.Failure {
-		r.Count(objectSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		goto atWhenAlarmedCooldown10s
 	}
 	s.at = 0
 	s.out |= 2
 atWhenAlarmedCooldown10sFailed:
 	r.Count(objectSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+	goto atEnd
+atWhenAlarmedCooldown10s:
+	r.Count(objectSelect, bt.Success)
+	status = bt.Success
+atEnd:
 	s.at = 0
 	return status
 }
@@ -252,22 +244,14 @@ func (objectProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 			if status == bt.Running {
 				return r.Running(objectStep)
 			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, objectStep, agent)
-					status = bt.Failure
-				}
-			}
+			status = btimpl.Checked(r, objectStep, agent, status)
 		}
 		s.hooksDue &^= 1
 		r.Count(objectStep, status)
 		if status != bt.Failure {
-			r.Count(objectSelect, status)
-			if status == bt.Running {
-				return bt.Running
-			}
+			r.Count(objectSelect, bt.Success)
 			s.at = 0
-			return status
+			return bt.Success
 		}
 		s.at = objectSelect
 		s.out |= 2
@@ -298,7 +282,7 @@ var objectShape = btimpl.Shape{
 		objectFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: objectSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
 		objectStep:   {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: objectSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "18:3 35:3 40:3 3:-2 49:2 5:3 13:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "18:3 27:3 40:3 3:-2 44:2 4:3 13:3 9:-2", Here: func() {}},
 }
 
 // ColumnTree runs tree Column for one agent. The zero value is ready to use.
@@ -312,9 +296,10 @@ type columnTreeCore = btimpl.Tree[*World, int, columnState, columnProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ColumnTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.columnTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -322,10 +307,10 @@ func (t *ColumnTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -417,14 +402,11 @@ func (s *columnState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		goto atTaskStepHaltHaltEnded
 	}
 	// Select
-	if columnSelect <= s.at && s.at <= columnStep {
-		status = bt.Failure
-	} else {
+	if s.at < columnSelect || s.at > columnStep {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(alarmed, cooldown(10s))
-	if !(w.alarmed(i) && now >= s.readyAt.Get()) {
+	if !w.alarmed(i) || now < s.readyAt.Get() {
 		if s.out&2 != 0 {
 			goto atWhenAlarmedCooldown10sFailed
 		}
@@ -450,37 +432,31 @@ atWhenAlarmedCooldown10sYes:
 		s.at = 0
 	}
 	// act(flee)
-	status = bt.Success
 	w.flee(i)
 	r.Count(columnFlee, bt.Success)
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
-	r.Count(columnSelect, bt.Success)
-	goto atNode
+	goto atWhenAlarmedCooldown10s
 atTaskStepHaltHaltRaised:
 	status = bt.Failure
 	goto atTaskStepHaltHalt
 atTaskStepHaltHaltEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, columnStep, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, columnStep, i, status)
 atTaskStepHaltHalt:
 	s.hooksDue &^= 1
 	r.Count(columnStep, status)
 	if status != bt.Failure {
-		r.Count(columnSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		goto atWhenAlarmedCooldown10s
 	}
 	s.at = 0
 	s.out |= 2
 atWhenAlarmedCooldown10sFailed:
 	r.Count(columnSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+	goto atEnd
+atWhenAlarmedCooldown10s:
+	r.Count(columnSelect, bt.Success)
+	status = bt.Success
+atEnd:
 	s.at = 0
 	return status
 }
@@ -550,22 +526,14 @@ func (columnProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 			if status == bt.Running {
 				return r.Running(columnStep)
 			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, columnStep, i)
-					status = bt.Failure
-				}
-			}
+			status = btimpl.Checked(r, columnStep, i, status)
 		}
 		s.hooksDue &^= 1
 		r.Count(columnStep, status)
 		if status != bt.Failure {
-			r.Count(columnSelect, status)
-			if status == bt.Running {
-				return bt.Running
-			}
+			r.Count(columnSelect, bt.Success)
 			s.at = 0
-			return status
+			return bt.Success
 		}
 		s.at = columnSelect
 		s.out |= 2
@@ -596,7 +564,7 @@ var columnShape = btimpl.Shape{
 		columnFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: columnSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
 		columnStep:   {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: columnSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "18:3 35:3 40:3 3:-2 49:2 5:3 13:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "18:3 27:3 40:3 3:-2 44:2 4:3 13:3 9:-2", Here: func() {}},
 }
 
 // EntityTree runs tree Entity for one agent. The zero value is ready to use.
@@ -610,9 +578,10 @@ type entityTreeCore = btimpl.Tree[*World, ID, entityState, entityProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *EntityTree) Tick(w *World, agent ID, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.entityTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -620,10 +589,10 @@ func (t *EntityTree) Tick(w *World, agent ID, now time.Duration) (bt.Status, err
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -705,14 +674,11 @@ func (s *entityState) tick(r *btimpl.Run, w *World, agent ID, now time.Duration,
 		goto atTaskStepEnded
 	}
 	// Select
-	if entitySelect <= s.at && s.at <= entityTaskStep {
-		status = bt.Failure
-	} else {
+	if s.at < entitySelect || s.at > entityTaskStep {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(isAlarmed, cooldown(10s))
-	if !(isAlarmed(w, agent) && now >= s.readyAt.Get()) {
+	if !isAlarmed(w, agent) || now < s.readyAt.Get() {
 		if s.out&2 != 0 {
 			goto atWhenIsAlarmedCooldown10sFailed
 		}
@@ -738,37 +704,31 @@ atWhenIsAlarmedCooldown10sYes:
 		s.at = 0
 	}
 	// act(runAway)
-	status = bt.Success
 	runAway(w, agent)
 	r.Count(entityRunAway, bt.Success)
 	s.readyAt.Set(btimpl.After(now, 10*time.Second))
-	r.Count(entitySelect, bt.Success)
-	goto atNode
+	goto atWhenIsAlarmedCooldown10s
 atTaskStepRaised:
 	status = bt.Failure
 	goto atTaskStep
 atTaskStepEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, entityTaskStep, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, entityTaskStep, agent, status)
 atTaskStep:
 	s.hooksDue &^= 1
 	r.Count(entityTaskStep, status)
 	if status != bt.Failure {
-		r.Count(entitySelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		goto atWhenIsAlarmedCooldown10s
 	}
 	s.at = 0
 	s.out |= 2
 atWhenIsAlarmedCooldown10sFailed:
 	r.Count(entitySelect, bt.Failure)
-atNode:
+	status = bt.Failure
+	goto atEnd
+atWhenIsAlarmedCooldown10s:
+	r.Count(entitySelect, bt.Success)
+	status = bt.Success
+atEnd:
 	s.at = 0
 	return status
 }
@@ -838,22 +798,14 @@ func (entityProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent
 			if status == bt.Running {
 				return r.Running(entityTaskStep)
 			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, entityTaskStep, agent)
-					status = bt.Failure
-				}
-			}
+			status = btimpl.Checked(r, entityTaskStep, agent, status)
 		}
 		s.hooksDue &^= 1
 		r.Count(entityTaskStep, status)
 		if status != bt.Failure {
-			r.Count(entitySelect, status)
-			if status == bt.Running {
-				return bt.Running
-			}
+			r.Count(entitySelect, bt.Success)
 			s.at = 0
-			return status
+			return bt.Success
 		}
 		s.at = entitySelect
 		s.out |= 2
@@ -884,7 +836,7 @@ var entityShape = btimpl.Shape{
 		entityRunAway:  {Kind: "act", Name: "act(runAway)", Leaf: "runAway", When: "when(isAlarmed, cooldown(10s))", Parent: entitySelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(isAlarmed, cooldown(10s)) => act(runAway),"},
 		entityTaskStep: {Kind: "task", Name: "task(step)", Leaf: "takeStep", Parent: entitySelect, Flags: btimpl.Rests | btimpl.Named | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(takeStep, halt: standStill) as \"task(step)\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "18:3 35:3 40:3 3:-2 49:2 5:3 13:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "18:3 27:3 40:3 3:-2 44:2 4:3 13:3 9:-2", Here: func() {}},
 }
 
 // AgainTree runs tree Again for one agent. The zero value is ready to use.
@@ -898,9 +850,10 @@ type againTreeCore = btimpl.Tree[bt.NoWorld, *Actor, againState, againProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *AgainTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.againTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -908,10 +861,10 @@ func (t *AgainTree) Tick(agent *Actor, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1002,18 +955,10 @@ atTaskStepHaltHaltRaised:
 	status = bt.Failure
 	goto atTaskStepHaltHalt
 atTaskStepHaltHaltEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, againStep, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, againStep, agent, status)
 atTaskStepHaltHalt:
 	s.hooksDue &^= 1
 	r.Count(againStep, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -1078,18 +1023,10 @@ func (againProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 			s.at = againStep
 			return r.Running(againStep)
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, againStep, agent)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, againStep, agent, status)
 	}
 	s.hooksDue &^= 1
 	r.Count(againStep, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -1115,7 +1052,7 @@ var againShape = btimpl.Shape{
 		0:         {At: "at"},
 		againStep: {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "16:1 29:1 37:1 43:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "16:1 21:1 37:1 35:1", Here: func() {}},
 }
 
 // ParadeTree runs tree Parade for one agent. The zero value is ready to use.
@@ -1130,9 +1067,10 @@ type paradeTreeCore = btimpl.Tree[*World, int, paradeState, paradeProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ParadeTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.paradeTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{One: btimpl.State(&t.one)}
 	defer func() {
 		if gate.Busy() {
@@ -1140,10 +1078,10 @@ func (t *ParadeTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1235,11 +1173,8 @@ func (s *paradeState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		goto atTaskMarchCalled2
 	}
 	// Select
-	if paradeSelect <= s.at && s.at <= paradeMarch2 {
-		status = bt.Failure
-	} else {
+	if s.at < paradeSelect || s.at > paradeMarch2 {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(alarmed)
 	if !w.alarmed(i) {
@@ -1263,27 +1198,21 @@ atWhenAlarmedYes:
 	}
 atTaskMarchCalled:
 	if status == btimpl.Erred {
-		status = bt.Failure
+		r.Count(paradeMarch, bt.Failure)
 	} else {
 		if status == bt.Running {
 			s.at = paradeMarch
 			return r.Running(paradeMarch)
 		}
-		if status == bt.Success {
-			r.CountUp(paradeMarch, paradeSelect, bt.Success)
-			goto atNode
-		}
+		status = btimpl.Ended(r, paradeMarch, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, paradeMarch, i)
-			status = bt.Failure
+			goto atWhenAlarmed
 		}
 	}
-	r.Count(paradeMarch, bt.Failure)
 	s.at = 0
-	if !w.alarmed(i) {
-		goto atWhenAlarmedFailed
+	if w.alarmed(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenAlarmedFailed
 atWhenAlarmedNo:
 	s.out &^= 1
@@ -1305,27 +1234,26 @@ atWhenAlarmedFailed:
 	}
 atTaskMarchCalled2:
 	if status == btimpl.Erred {
-		status = bt.Failure
+		r.Count(paradeMarch2, bt.Failure)
 	} else {
 		if status == bt.Running {
 			s.at = paradeMarch2
 			return r.Running(paradeMarch2)
 		}
-		if status == bt.Success {
-			r.CountUp(paradeMarch2, paradeSelect, bt.Success)
-			goto atNode
-		}
+		status = btimpl.Ended(r, paradeMarch2, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, paradeMarch2, i)
-			status = bt.Failure
+			goto atWhenAlarmed
 		}
 	}
-	r.Count(paradeMarch2, bt.Failure)
 	s.at = 0
 	s.out |= 2
 atWhenAlarmedFailed2:
 	r.Count(paradeSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+	goto atEnd
+atWhenAlarmed:
+	r.Count(paradeSelect, bt.Success)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1343,7 +1271,7 @@ func paradeAtMarch(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if !w.alarmed(i) {
-			paradeResume(c, i, paradeFromWhenAlarmedNo, bt.Failure)
+			paradeResume(c, i, paradeFromWhenAlarmedNo, 0)
 		}
 	}
 }
@@ -1354,7 +1282,7 @@ func paradeAtMarch2(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		if w.alarmed(i) {
-			paradeResume(c, i, paradeFromWhenAlarmedYes, bt.Failure)
+			paradeResume(c, i, paradeFromWhenAlarmedYes, 0)
 		}
 	}
 }
@@ -1419,50 +1347,45 @@ func (paradeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 		} else {
 			status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
 		}
-		if status != btimpl.Erred {
+		if status == btimpl.Erred {
+			r.Count(paradeMarch, bt.Failure)
+		} else {
 			if status == bt.Running {
 				return r.Running(paradeMarch)
 			}
-			if status == bt.Success {
-				r.CountUp(paradeMarch, paradeSelect, bt.Success)
-				goto atNode
-			}
+			status = btimpl.Ended(r, paradeMarch, i, status)
 			if status != bt.Failure {
-				btimpl.BadStatus(r, paradeMarch, i)
+				goto atSelect
 			}
 		}
-		r.Count(paradeMarch, bt.Failure)
 		s.at = paradeSelect
 		if w.alarmed(i) {
 			s.out |= 1
 		}
-	} else {
-		if s.at == paradeMarch2 {
-			// task(march)
-			if btimpl.Raised(r, paradeMarch2, i, w.march(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
-				status = btimpl.Erred
-			} else {
-				status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
-			}
-			if status != btimpl.Erred {
-				if status == bt.Running {
-					return r.Running(paradeMarch2)
-				}
-				if status == bt.Success {
-					r.CountUp(paradeMarch2, paradeSelect, bt.Success)
-					goto atNode
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, paradeMarch2, i)
-				}
-			}
-			r.Count(paradeMarch2, bt.Failure)
-			s.at = paradeSelect
-			s.out |= 2
+	} else if s.at == paradeMarch2 {
+		// task(march)
+		if btimpl.Raised(r, paradeMarch2, i, w.march(btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
+			status = btimpl.Erred
+		} else {
+			status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
 		}
+		if status == btimpl.Erred {
+			r.Count(paradeMarch2, bt.Failure)
+		} else {
+			if status == bt.Running {
+				return r.Running(paradeMarch2)
+			}
+			status = btimpl.Ended(r, paradeMarch2, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+		}
+		s.at = paradeSelect
+		s.out |= 2
 	}
 	return r.Running(paradeSelect)
-atNode:
+atSelect:
+	r.Count(paradeSelect, bt.Success)
 	s.at = 0
 	return bt.Success
 }
@@ -1486,7 +1409,7 @@ var paradeShape = btimpl.Shape{
 		paradeMarch:  {Kind: "task", Name: "task(march)", Leaf: "march", When: "when(alarmed)", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(alarmed) => task(march),"},
 		paradeMarch2: {Kind: "task", Name: "task(march)", Leaf: "march", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(march),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "47:3 6:-2 19:2 38:3 7:2 16:-2 11:-2 44:3 18:-2 24:2 14:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "45:3 5:-2 17:2 38:3 7:2 16:-2 11:-2 43:3 17:-2 19:2 14:-2", Here: func() {}},
 }
 
 // SquareTree runs tree Square for one agent. The zero value is ready to use.
@@ -1577,12 +1500,11 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	squareFromTaskMarchCalled = iota + 1
-	squareFromSocketBandEnded
 	squareFromSocketBandNo
 	squareFromSocketBandNo2
 	squareFromSocketBand
 	squareFromSocketBand2
-	squareFromAll
+	squareFromAllRunning
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -1590,8 +1512,6 @@ func (s *squareState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 	switch from {
 	case squareFromTaskMarchCalled:
 		goto atTaskMarchCalled
-	case squareFromSocketBandEnded:
-		goto atSocketBandEnded
 	case squareFromSocketBandNo:
 		goto atSocketBandNo
 	case squareFromSocketBandNo2:
@@ -1600,13 +1520,13 @@ func (s *squareState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		goto atSocketBand
 	case squareFromSocketBand2:
 		goto atSocketBand2
-	case squareFromAll:
-		goto atAll
+	case squareFromAllRunning:
+		goto atAllRunning
 	}
 	// All
 	if squareAll <= s.at && s.at <= squareMarch {
 		if s.at < squareBeforeMarch || s.at > squareMarch {
-			goto atAll2
+			goto atAllRunning2
 		}
 	} else {
 		s.at = squareBeforeMarch
@@ -1626,36 +1546,28 @@ func (s *squareState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 	}
 atTaskMarchCalled:
 	if status == btimpl.Erred {
+		r.Count(squareMarch, bt.Failure)
 		status = bt.Failure
 	} else {
 		if status == bt.Running {
 			s.at = squareMarch
 			r.Count(squareMarch, bt.Running)
-			goto atAll2
+			goto atAllRunning2
 		}
-		if status == bt.Success {
-			r.Count(squareMarch, bt.Success)
-			goto atAll3
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, squareMarch, i)
-			status = bt.Failure
-		}
+		status = btimpl.Ended(r, squareMarch, i, status)
 	}
-	r.Count(squareMarch, bt.Failure)
-atAll3:
 	s.at = squareAll
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll4
+		if s.at2 == squareSocketBand {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
+		goto atAllFailed
 	}
-atAll2:
+atAllRunning2:
 	if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
-		goto atAll
+		goto atAllRunning
 	}
 	// Socket(Band)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
 		goto atSocketBand2
 	}
@@ -1665,69 +1577,41 @@ atAll2:
 	if !btimpl.SocketHolds(&s.socket) {
 		goto atSocketBandNo2
 	}
-	status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true)
-	if status == bt.Running {
-		goto atSocketBand3
+	if status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+		goto atSocketBand
 	}
-atSocketBandEnded:
-	if status != bt.Running {
-		if status != bt.Running {
-			goto atSocketBand
-		}
-		goto atSocketBand4
-	}
-atSocketBand3:
 	if btimpl.SocketHolds(&s.socket) {
-		goto atSocketBand4
+		goto atSocketBandRunning
 	}
 atSocketBandNo:
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	status = bt.Failure
 	goto atSocketBand
 atSocketBandNo2:
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	status = bt.Failure
 atSocketBand:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Band"))
-	if status == bt.Running {
-		goto atSocketBand4
-	}
 atSocketBand2:
-	status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		r.Count(squareSocketBand, status)
-		if status == bt.Running {
-			goto atAll5
-		}
 		s.at2 = 0
 		if status == bt.Success {
-			goto atAll
+			goto atAllRunning
 		}
-		goto atAll4
+		goto atAllFailed
 	}
 	s.at2 = squareSocketBand
-atSocketBand4:
+atSocketBandRunning:
 	return r.Running(squareSocketBand)
-atAll4:
-	if status != bt.Running {
-		if s.at2 == squareSocketBand {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		}
-		r.Count(squareAll, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+atAllRunning:
+	if squareBeforeMarch <= s.at && s.at <= squareMarch || squareBeforeSocketBand <= s.at2 && s.at2 <= squareSocketBand {
+		return r.Running(squareAll)
 	}
-atAll:
-	if !(squareBeforeMarch <= s.at && s.at <= squareMarch || squareBeforeSocketBand <= s.at2 && s.at2 <= squareSocketBand) {
-		status = bt.Success
-		r.Count(squareAll, bt.Success)
-		goto atNode
-	}
-atAll5:
-	return r.Running(squareAll)
-atNode:
+	r.Count(squareAll, bt.Success)
+	status = bt.Success
+	goto atEnd
+atAllFailed:
+	r.Count(squareAll, bt.Failure)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1746,15 +1630,15 @@ func squareAtAll(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[squareState](c, i)
 		if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
-			squareResume(c, i, squareFromAll, 0)
+			squareResume(c, i, squareFromAllRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
 			squareResume(c, i, squareFromSocketBand2, 0)
 		} else if s.at2 != squareSocketBand {
-			squareResume(c, i, squareFromSocketBand, bt.Failure)
+			squareResume(c, i, squareFromSocketBand, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
 			squareResume(c, i, squareFromSocketBandNo2, 0)
 		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			squareResume(c, i, squareFromSocketBandEnded, status)
+			squareResume(c, i, squareFromSocketBand, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
 			squareResume(c, i, squareFromSocketBandNo, 0)
 		}
@@ -1769,15 +1653,15 @@ func squareAtMarch(c *btimpl.Crowd) {
 		s := btimpl.StateAt[squareState](c, i)
 		r.Count(squareMarch, bt.Running)
 		if s.at2 < squareBeforeSocketBand || s.at2 > squareSocketBand {
-			squareResume(c, i, squareFromAll, 0)
+			squareResume(c, i, squareFromAllRunning, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Band") {
 			squareResume(c, i, squareFromSocketBand2, 0)
 		} else if s.at2 != squareSocketBand {
-			squareResume(c, i, squareFromSocketBand, bt.Failure)
+			squareResume(c, i, squareFromSocketBand, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
 			squareResume(c, i, squareFromSocketBandNo2, 0)
 		} else if status := btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			squareResume(c, i, squareFromSocketBandEnded, status)
+			squareResume(c, i, squareFromSocketBand, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
 			squareResume(c, i, squareFromSocketBandNo, 0)
 		}
@@ -1837,67 +1721,44 @@ func (squareProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 			status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
 		}
 		if status == btimpl.Erred {
+			r.Count(squareMarch, bt.Failure)
 			status = bt.Failure
 		} else {
 			if status == bt.Running {
 				r.Count(squareMarch, bt.Running)
-				goto atAll
+				goto atAllRunning
 			}
-			if status == bt.Success {
-				r.Count(squareMarch, bt.Success)
-				goto atAll2
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, squareMarch, i)
-				status = bt.Failure
-			}
+			status = btimpl.Ended(r, squareMarch, i, status)
 		}
-		r.Count(squareMarch, bt.Failure)
-	atAll2:
 		s.at = squareAll
 		if status != bt.Success {
-			if status != bt.Running {
-				goto atAll3
+			if s.at2 == squareSocketBand {
+				btimpl.CancelSocket(r, &s.socket, w, i, now)
 			}
+			goto atAllFailed
 		}
 	}
-atAll:
-	if s.at2 != squareSocketBand {
-		goto atAll4
-	}
-	// Socket(Band)
-	status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true)
-	if status == bt.Running {
-		return r.Running(squareSocketBand)
-	}
-	r.Count(squareSocketBand, status)
-	if status == bt.Running {
-		goto atAll5
-	}
-	s.at2 = 0
-	if status == bt.Success {
-		goto atAll4
-	}
-atAll3:
-	if status != bt.Running {
-		if s.at2 == squareSocketBand {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
+atAllRunning:
+	if s.at2 == squareSocketBand {
+		// Socket(Band)
+		if status = btimpl.TickSocket(r, squareSocketBand, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+			return r.Running(squareSocketBand)
 		}
-		r.Count(squareAll, status)
-		if status != bt.Running {
-			goto atNode
+		r.Count(squareSocketBand, status)
+		s.at2 = 0
+		if status != bt.Success {
+			goto atAllFailed
 		}
-		return bt.Running
 	}
-atAll4:
-	if !(squareBeforeMarch <= s.at && s.at <= squareMarch || squareBeforeSocketBand <= s.at2 && s.at2 <= squareSocketBand) {
-		status = bt.Success
-		r.Count(squareAll, bt.Success)
-		goto atNode
+	if squareBeforeMarch <= s.at && s.at <= squareMarch || squareBeforeSocketBand <= s.at2 && s.at2 <= squareSocketBand {
+		return r.Running(squareAll)
 	}
-atAll5:
-	return r.Running(squareAll)
-atNode:
+	r.Count(squareAll, bt.Success)
+	status = bt.Success
+	goto atEnd
+atAllFailed:
+	r.Count(squareAll, bt.Failure)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1933,5 +1794,5 @@ var squareShape = btimpl.Shape{
 		squareMarch:      {Kind: "task", Name: "task(march)", Leaf: "march", Parent: squareAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		squareSocketBand: {Kind: "Socket", Name: "Socket(Band)", Parent: squareAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Band"}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "102:3 37:3 175:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "79:3 37:3 139:3", Here: func() {}},
 }

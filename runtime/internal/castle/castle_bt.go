@@ -109,23 +109,18 @@ const (
 	guardFromWhenHurtCooldown5sYes = iota + 1
 	guardFromTaskFlee
 	guardFromTaskFleeEnded
-	guardFromTaskFlee2
+	guardFromWhenHurtCooldown5s
 	guardFromWhenHurtCooldown5sNo
 	guardFromWhenAlarmedYes
+	guardFromTaskAimRaised
 	guardFromTaskAimEnded
-	guardFromTaskAimFailed
 	guardFromCommitDone
 	guardFromWhenAlarmedNo
+	guardFromWhenPluggedWeaponYes
 	guardFromSocketWeaponYes
-	guardFromSocketWeapon
-	guardFromSocketWeapon2
 	guardFromSocketWeaponEnded
-	guardFromWhenPluggedWeapon
 	guardFromWhenPluggedWeaponNo
-	guardFromWhenPluggedWeaponFailed
 	guardFromTaskPatrolEnded
-	guardFromWhenPluggedWeapon2
-	guardFromWhenPluggedWeaponEnded
 	guardFromTaskShootEnded
 )
 
@@ -145,40 +140,30 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *World, i int, now ti
 		goto atTaskFlee
 	case guardFromTaskFleeEnded:
 		goto atTaskFleeEnded
-	case guardFromTaskFlee2:
-		goto atTaskFlee2
+	case guardFromWhenHurtCooldown5s:
+		goto atWhenHurtCooldown5s
 	case guardFromWhenHurtCooldown5sNo:
 		goto atWhenHurtCooldown5sNo
 	case guardFromWhenAlarmedYes:
 		goto atWhenAlarmedYes
+	case guardFromTaskAimRaised:
+		goto atTaskAimRaised
 	case guardFromTaskAimEnded:
 		goto atTaskAimEnded
-	case guardFromTaskAimFailed:
-		goto atTaskAimFailed
 	case guardFromCommitDone:
 		goto atCommitDone
 	case guardFromWhenAlarmedNo:
 		goto atWhenAlarmedNo
+	case guardFromWhenPluggedWeaponYes:
+		goto atWhenPluggedWeaponYes
 	case guardFromSocketWeaponYes:
 		goto atSocketWeaponYes
-	case guardFromSocketWeapon:
-		goto atSocketWeapon
-	case guardFromSocketWeapon2:
-		goto atSocketWeapon2
 	case guardFromSocketWeaponEnded:
 		goto atSocketWeaponEnded
-	case guardFromWhenPluggedWeapon:
-		goto atWhenPluggedWeapon
 	case guardFromWhenPluggedWeaponNo:
 		goto atWhenPluggedWeaponNo
-	case guardFromWhenPluggedWeaponFailed:
-		goto atWhenPluggedWeaponFailed
 	case guardFromTaskPatrolEnded:
 		goto atTaskPatrolEnded
-	case guardFromWhenPluggedWeapon2:
-		goto atWhenPluggedWeapon2
-	case guardFromWhenPluggedWeaponEnded:
-		goto atWhenPluggedWeaponEnded
 	}
 	// Forever
 atForeverAgain:
@@ -188,67 +173,51 @@ atForeverAgain:
 		s.out = 0
 	}
 	// when(hurt, cooldown(5s))
-	if !(w.hurt(i) && now >= s.readyAt.Get()) {
+	if !w.hurt(i) || now < s.readyAt.Get() {
 		goto atWhenHurtCooldown5sNo
 	}
 atWhenHurtCooldown5sYes:
 	if s.out&1 != 0 {
 		goto atWhenAlarmed
 	}
-	if s.at < guardAim || s.at > guardSocketWeapon {
-		if s.at == guardFlee {
-			goto atTaskFlee3
-		}
-	} else {
+	if guardAim <= s.at && s.at <= guardSocketWeapon {
 		status = s.stopSelectFlee(r, l, w, i, now)
 		if status == bt.Running {
-			goto atWhenPluggedWeapon3
+			goto atSelectRunning
 		}
 		s.at = 0
+	} else if s.at == guardFlee {
+		goto atTaskFlee2
 	}
 	s.hooksDue |= 1
-atTaskFlee3:
+atTaskFlee2:
 	// task(flee)
-	status = w.flee(i)
-	if status != bt.Running {
+	if status = w.flee(i); status != bt.Running {
 		goto atTaskFleeEnded
 	}
 atTaskFlee:
 	s.at = guardFlee
 	r.Count(guardFlee, bt.Running)
-	goto atWhenPluggedWeapon4
+	goto atSelectRunning2
 atTaskFleeEnded:
-	if status == bt.Success {
-		r.Count(guardFlee, bt.Success)
-		goto atWhenHurtCooldown5s
-	}
-atTaskFlee2:
-	if status != bt.Failure {
-		btimpl.BadStatus(r, guardFlee, i)
-		status = bt.Failure
-	}
-	r.Count(guardFlee, bt.Failure)
-atWhenHurtCooldown5s:
+	status = btimpl.Ended(r, guardFlee, i, status)
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 5*time.Second))
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenAlarmed
-		}
-		goto atWhenPluggedWeapon2
+		goto atSelect
 	}
+atWhenHurtCooldown5s:
 	s.at = 0
-	if !(w.hurt(i) && now >= s.readyAt.Get()) {
-		goto atWhenAlarmed
+	if w.hurt(i) && now >= s.readyAt.Get() {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenAlarmed
 atWhenHurtCooldown5sNo:
 	s.out &^= 1
 	if s.at == guardFlee {
 		status = s.stopSelectFlee(r, l, w, i, now)
 		if status == bt.Running {
-			goto atWhenPluggedWeapon3
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
@@ -259,12 +228,12 @@ atWhenAlarmed:
 	}
 atWhenAlarmedYes:
 	if s.out&2 != 0 {
-		goto atWhenPluggedWeapon5
+		goto atWhenPluggedWeapon
 	}
 	if s.at == guardSocketWeapon {
 		status = s.stopSelectFlee(r, l, w, i, now)
 		if status == bt.Running {
-			goto atWhenPluggedWeapon3
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
@@ -274,25 +243,23 @@ atWhenAlarmedYes:
 	}
 	// task(aim)
 	status, err = w.aim(i)
-	if btimpl.Raised(r, guardAim, i, err) {
-		goto atTaskAimFailed
-	}
-	if status == bt.Running {
+	if !btimpl.Raised(r, guardAim, i, err) {
+		if status != bt.Running {
+			goto atTaskAimEnded
+		}
 		s.at = guardAim
 		r.CountUp(guardAim, guardAttack, bt.Running)
-		goto atWhenPluggedWeapon4
+		goto atSelectRunning2
 	}
-atTaskAimEnded:
-	if status == bt.Success {
-		r.Count(guardAim, bt.Success)
-		goto atCommit
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, guardAim, i)
-	}
-atTaskAimFailed:
+atTaskAimRaised:
 	r.CountUp(guardAim, guardAttack, bt.Failure)
 	goto atWhenAlarmedFailed
+atTaskAimEnded:
+	status = btimpl.Ended(r, guardAim, i, status)
+	if status != bt.Success {
+		r.Count(guardAttack, bt.Failure)
+		goto atWhenAlarmedFailed
+	}
 atCommit:
 	// Commit
 	status = s.tickShoot(r, l, w, i, now, 0, 0)
@@ -300,37 +267,36 @@ atCommitDone:
 	r.Count(guardCommitShoot, status)
 	r.Count(guardAttack, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenPluggedWeapon5
+		if status == bt.Running {
+			goto atSelectRunning2
 		}
-		goto atWhenPluggedWeapon2
+		goto atSelect
 	}
 atWhenAlarmedFailed:
 	s.at = 0
-	if !w.alarmed(i) {
-		goto atWhenPluggedWeapon5
+	if w.alarmed(i) {
+		s.out |= 2
 	}
-	s.out |= 2
-	goto atWhenPluggedWeapon5
+	goto atWhenPluggedWeapon
 atWhenAlarmedNo:
 	s.out &^= 2
 	if guardAim <= s.at && s.at <= guardShoot {
 		status = s.stopSelectFlee(r, l, w, i, now)
 		if status == bt.Running {
-			goto atWhenPluggedWeapon3
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
-atWhenPluggedWeapon5:
+atWhenPluggedWeapon:
 	// when(plugged(Weapon))
 	if !btimpl.Plugged(r, &s.plugs, "Weapon") {
 		goto atWhenPluggedWeaponNo
 	}
+atWhenPluggedWeaponYes:
 	if s.out&4 != 0 {
 		goto atWhenPluggedWeaponFailed
 	}
 	// Socket(Weapon)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
 		goto atSocketWeapon
 	}
@@ -338,118 +304,83 @@ atSocketWeaponYes:
 	if s.at == guardSocketWeapon {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketWeapon3
-					}
-					goto atSocketWeapon4
-				}
-			}
+		} else if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketWeapon4
+				goto atSocketWeaponRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
 		}
 	}
-atSocketWeapon3:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
-	if status == bt.Running {
-		goto atSocketWeapon4
-	}
 atSocketWeapon:
-	status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		goto atSocketWeaponEnded
 	}
-atSocketWeapon2:
 	s.at = guardSocketWeapon
-atSocketWeapon4:
+atSocketWeaponRunning:
 	r.Count(guardSocketWeapon, bt.Running)
-	goto atWhenPluggedWeapon4
+	goto atSelectRunning2
 atSocketWeaponEnded:
 	r.Count(guardSocketWeapon, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenPluggedWeaponFailed
-		}
-		goto atWhenPluggedWeapon2
+		goto atSelect
 	}
-atWhenPluggedWeapon:
 	s.at = 0
-	if !btimpl.Plugged(r, &s.plugs, "Weapon") {
-		goto atWhenPluggedWeaponFailed
+	if btimpl.Plugged(r, &s.plugs, "Weapon") {
+		s.out |= 4
 	}
-	s.out |= 4
 	goto atWhenPluggedWeaponFailed
 atWhenPluggedWeaponNo:
 	s.out &^= 4
 	if s.at == guardSocketWeapon {
 		status = s.stopSelectFlee(r, l, w, i, now)
 		if status == bt.Running {
-			goto atWhenPluggedWeapon3
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
 atWhenPluggedWeaponFailed:
 	if s.out&8 != 0 {
-		goto atWhenPluggedWeaponFailed2
+		goto atSelectFailed
 	}
 	// task(patrol)
-	status = w.patrol(i)
-	if status == bt.Running {
+	if status = w.patrol(i); status == bt.Running {
 		s.at = guardPatrol
 		r.Count(guardPatrol, bt.Running)
-		goto atWhenPluggedWeapon4
+		goto atSelectRunning2
 	}
 atTaskPatrolEnded:
-	if status == bt.Success {
-		r.CountUp(guardPatrol, guardSelectFlee, bt.Success)
-		goto atForever
-	}
+	status = btimpl.Ended(r, guardPatrol, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, guardPatrol, i)
+		goto atSelect
 	}
-	r.Count(guardPatrol, bt.Failure)
 	s.at = 0
 	s.out |= 8
-	goto atWhenPluggedWeaponFailed2
-atWhenPluggedWeapon2:
-	if status != bt.Running {
-		goto atWhenPluggedWeaponEnded
-	}
-atWhenPluggedWeapon4:
+	goto atSelectFailed
+atSelectRunning2:
 	if s.out != 0 {
 		s.recheckSelectFlee(r, l, w, i, now)
 	}
-atWhenPluggedWeapon3:
+atSelectRunning:
 	return r.Running(guardSelectFlee)
-atWhenPluggedWeaponFailed2:
-	r.Count(guardSelectFlee, bt.Failure)
+atSelect:
+	r.Count(guardSelectFlee, bt.Success)
 	goto atForever
-atWhenPluggedWeaponEnded:
-	r.Count(guardSelectFlee, status)
-	if status == bt.Running {
-		goto atForever2
-	}
+atSelectFailed:
+	r.Count(guardSelectFlee, bt.Failure)
 atForever:
 	s.at = guardForever
 	again = l.resumed
 	if again {
 		goto atForeverAgain
 	}
-atForever2:
 	return r.Running(guardForever)
 }
 
 // stopSelectFlee stops the running branch of Select.
 func (s *guardState) stopSelectFlee(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !(s.at == guardShoot || s.holdsSocketWeapon()) {
+	if s.at != guardShoot && !s.holdsSocketWeapon() {
 		if s.at == guardFlee {
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, 5*time.Second))
@@ -463,22 +394,20 @@ func (s *guardState) stopSelectFlee(r *btimpl.Run, l *guardLocals, w *World, i i
 	}
 	if guardAim <= s.at && s.at <= guardShoot {
 		status = s.windDownAttack(r, l, w, i, now)
+		if status != bt.Running {
+			return status
+		}
 	} else {
 		if s.at != guardSocketWeapon {
 			return bt.Failure
 		}
 		// Socket(Weapon)
-		status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true)
-		if status == bt.Running {
-			r.Count(guardSocketWeapon, bt.Running)
-			goto atNode
+		if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+			r.Count(guardSocketWeapon, status)
+			return status
 		}
-		r.Count(guardSocketWeapon, status)
+		r.Count(guardSocketWeapon, bt.Running)
 	}
-	if status != bt.Running {
-		return status
-	}
-atNode:
 	if s.at == guardShoot || s.holdsSocketWeapon() {
 		return bt.Running
 	}
@@ -501,35 +430,22 @@ func (s *guardState) tickShoot(r *btimpl.Run, l *guardLocals, w *World, i int, n
 		goto atTaskShootEnded
 	}
 	// task(shoot)
-	status = w.shoot(i)
-	if status == bt.Running {
+	if status = w.shoot(i); status == bt.Running {
 		s.at = guardShoot
 		r.Count(guardShoot, bt.Running)
 		return bt.Running
 	}
 atTaskShootEnded:
-	if status == bt.Success {
-		r.Count(guardShoot, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, guardShoot, i)
-	}
-	r.Count(guardShoot, bt.Failure)
-	return bt.Failure
+	status = btimpl.Ended(r, guardShoot, i, status)
+	return status
 }
 
 // recheckSelectFlee lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *guardState) recheckSelectFlee(r *btimpl.Run, l *guardLocals, w *World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == guardFlee {
-		if !w.alarmed(i) {
-			s.out &^= 2
-		}
+	if s.out&2 != 0 && s.at == guardFlee && !w.alarmed(i) {
+		s.out &^= 2
 	}
-	if !(s.out&4 != 0 && guardFlee <= s.at && s.at <= guardShoot) {
-		return
-	}
-	if btimpl.Plugged(r, &s.plugs, "Weapon") {
+	if s.out&4 == 0 || s.at < guardFlee || s.at > guardShoot || btimpl.Plugged(r, &s.plugs, "Weapon") {
 		return
 	}
 	s.out &^= 4
@@ -540,36 +456,32 @@ func (s *guardState) windDownAttack(r *btimpl.Run, l *guardLocals, w *World, i i
 	var status bt.Status
 	var err error
 	// attack
-	if s.at != guardAim {
-		if s.at != guardShoot {
-			r.Count(guardAttack, bt.Running)
+	if s.at == guardAim {
+		// task(aim)
+		status, err = w.aim(i)
+		if btimpl.Raised(r, guardAim, i, err) {
+			r.CountUp(guardAim, guardAttack, bt.Failure)
+			return bt.Failure
+		}
+		if status == bt.Running {
+			r.CountUp(guardAim, guardAttack, bt.Running)
 			return bt.Running
 		}
+		status = btimpl.Ended(r, guardAim, i, status)
+		if status != bt.Success {
+			r.Count(guardAttack, bt.Failure)
+			return bt.Failure
+		}
+		s.at = guardBeforeCommitShoot
+	} else if s.at == guardShoot {
 		// Commit
 		status = s.tickShoot(r, l, w, i, now, 0, 0)
 		r.Count(guardCommitShoot, status)
 		r.Count(guardAttack, status)
 		return status
 	}
-	// task(aim)
-	status, err = w.aim(i)
-	if !btimpl.Raised(r, guardAim, i, err) {
-		if status == bt.Running {
-			r.CountUp(guardAim, guardAttack, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.Count(guardAim, bt.Success)
-			s.at = guardBeforeCommitShoot
-			r.Count(guardAttack, bt.Running)
-			return bt.Running
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, guardAim, i)
-		}
-	}
-	r.CountUp(guardAim, guardAttack, bt.Failure)
-	return bt.Failure
+	r.Count(guardAttack, bt.Running)
+	return bt.Running
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
@@ -598,59 +510,22 @@ func guardAtForever(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[guardState](c, i)
 		s.out = 0
-		if !(w.hurt(i) && now >= s.readyAt.Get()) {
+		if !w.hurt(i) || now < s.readyAt.Get() {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
 			guardResume(c, i, guardFromWhenHurtCooldown5sNo, 0)
 		} else {
 			s.hooksDue |= 1
 			if status := w.flee(i); status == bt.Running {
 				guardResume(c, i, guardFromTaskFlee, 0)
-			} else if status != bt.Success {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
-				guardResume(c, i, guardFromTaskFlee2, status)
 			} else {
-				r.Count(guardFlee, bt.Success)
+				status = btimpl.Ended(r, guardFlee, i, status)
 				s.hooksDue &^= 1
 				s.readyAt.Set(btimpl.After(now, 5*time.Second))
-				r.Count(guardSelectFlee, bt.Success)
-			}
-		}
-	}
-}
-
-// guardAtSelectFlee ticks the agents that rest at Select.
-func guardAtSelectFlee(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
-		s := btimpl.StateAt[guardState](c, i)
-		if w.hurt(i) && now >= s.readyAt.Get() {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenHurtCooldown5sYes, 0)
-		} else if w.alarmed(i) {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenAlarmedYes, 0)
-		} else if !btimpl.Plugged(r, &s.plugs, "Weapon") {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenPluggedWeaponNo, 0)
-		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
-			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromSocketWeapon, 0)
-		} else {
-			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Weapon"))
-			if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
-				guardResume(c, i, guardFromSocketWeapon2, 0)
-			} else {
-				r.Count(guardSocketWeapon, status)
 				if status == bt.Failure {
-					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-					guardResume(c, i, guardFromWhenPluggedWeapon, 0)
-				} else if status == bt.Failure {
-					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-					guardResume(c, i, guardFromWhenPluggedWeaponFailed, 0)
-				} else if status != bt.Running {
-					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-					guardResume(c, i, guardFromWhenPluggedWeaponEnded, status)
+					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
+					guardResume(c, i, guardFromWhenHurtCooldown5s, 0)
+				} else {
+					r.Count(guardSelectFlee, bt.Success)
 				}
 			}
 		}
@@ -663,7 +538,7 @@ func guardAtFlee(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[guardState](c, i)
-		if !(w.hurt(i) && now >= s.readyAt.Get()) {
+		if !w.hurt(i) || now < s.readyAt.Get() {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenHurtCooldown5sNo, 0)
 		} else if status := w.flee(i); status != bt.Running {
@@ -691,7 +566,7 @@ func guardAtAim(c *btimpl.Crowd) {
 			status, err = w.aim(i)
 			if btimpl.Raised(r, guardAim, i, err) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromTaskAimFailed, 0)
+				guardResume(c, i, guardFromTaskAimRaised, 0)
 			} else if status != bt.Running {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromTaskAimEnded, status)
@@ -736,7 +611,7 @@ func guardAtSocketWeapon(c *btimpl.Crowd) {
 			guardResume(c, i, guardFromWhenPluggedWeaponNo, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromSocketWeaponYes, bt.Failure)
+			guardResume(c, i, guardFromSocketWeaponYes, 0)
 		} else if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromSocketWeaponEnded, status)
@@ -756,26 +631,12 @@ func guardAtPatrol(c *btimpl.Crowd) {
 		} else if w.alarmed(i) {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 			guardResume(c, i, guardFromWhenAlarmedYes, 0)
-		} else if !btimpl.Plugged(r, &s.plugs, "Weapon") {
+		} else if btimpl.Plugged(r, &s.plugs, "Weapon") {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromWhenPluggedWeaponNo, 0)
-		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Weapon") {
+			guardResume(c, i, guardFromWhenPluggedWeaponYes, 0)
+		} else if status := w.patrol(i); status != bt.Running {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-			guardResume(c, i, guardFromSocketWeaponYes, bt.Failure)
-		} else if status := btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
-			guardResume(c, i, guardFromSocketWeapon2, 0)
-		} else {
-			r.Count(guardSocketWeapon, status)
-			if status == bt.Failure {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromWhenPluggedWeapon, 0)
-			} else if status != bt.Failure {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromWhenPluggedWeapon2, status)
-			} else if status := w.patrol(i); status != bt.Running {
-				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromTaskPatrolEnded, status)
-			}
+			guardResume(c, i, guardFromTaskPatrolEnded, status)
 		}
 	}
 }
@@ -783,7 +644,6 @@ func guardAtPatrol(c *btimpl.Crowd) {
 // guardRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var guardRoutes = []btimpl.Route{
 	{Place: guardForever, Loop: guardAtForever},
-	{Place: guardSelectFlee, Loop: guardAtSelectFlee},
 	{Place: guardFlee, Loop: guardAtFlee},
 	{Place: guardAim, Loop: guardAtAim},
 	{Place: guardShoot, Loop: guardAtShoot},
@@ -818,19 +678,10 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 		// Select
 		if s.at == guardFlee {
 			// task(flee)
-			status = w.flee(i)
-			if status == bt.Running {
+			if status = w.flee(i); status == bt.Running {
 				return r.Running(guardFlee)
 			}
-			if status == bt.Success {
-				r.Count(guardFlee, bt.Success)
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, guardFlee, i)
-					status = bt.Failure
-				}
-				r.Count(guardFlee, bt.Failure)
-			}
+			status = btimpl.Ended(r, guardFlee, i, status)
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, 5*time.Second))
 			if status != bt.Failure {
@@ -840,62 +691,51 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 			if w.hurt(i) && now >= s.readyAt.Get() {
 				s.out |= 1
 			}
-		} else {
-			if guardAim <= s.at && s.at <= guardShoot {
-				status = s.windDownAttack(r, l, w, i, now)
-				if status != bt.Failure {
-					goto atSelect
+		} else if guardAim <= s.at && s.at <= guardShoot {
+			status = s.windDownAttack(r, l, w, i, now)
+			if status != bt.Failure {
+				r.Count(guardSelectFlee, status)
+				if status != bt.Running {
+					goto atForever
 				}
-				s.at = guardSelectFlee
-				if w.alarmed(i) {
-					s.out |= 2
-				}
-			} else {
-				if s.at == guardSocketWeapon {
-					// Socket(Weapon)
-					status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true)
-					if status == bt.Running {
-						return r.Running(guardSocketWeapon)
-					}
-					r.Count(guardSocketWeapon, status)
-					if status != bt.Failure {
-						goto atSelect
-					}
-					s.at = guardSelectFlee
-					if btimpl.Plugged(r, &s.plugs, "Weapon") {
-						s.out |= 4
-					}
-				} else {
-					if s.at == guardPatrol {
-						// task(patrol)
-						status = w.patrol(i)
-						if status == bt.Running {
-							return r.Running(guardPatrol)
-						}
-						if status == bt.Success {
-							r.CountUp(guardPatrol, guardSelectFlee, bt.Success)
-							goto atForever
-						}
-						if status != bt.Failure {
-							btimpl.BadStatus(r, guardPatrol, i)
-						}
-						r.Count(guardPatrol, bt.Failure)
-						s.at = guardSelectFlee
-						s.out |= 8
-					}
-				}
+				goto atForeverRunning
 			}
+			s.at = guardSelectFlee
+			if w.alarmed(i) {
+				s.out |= 2
+			}
+		} else if s.at == guardSocketWeapon {
+			// Socket(Weapon)
+			if status = btimpl.TickSocket(r, guardSocketWeapon, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+				return r.Running(guardSocketWeapon)
+			}
+			r.Count(guardSocketWeapon, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = guardSelectFlee
+			if btimpl.Plugged(r, &s.plugs, "Weapon") {
+				s.out |= 4
+			}
+		} else if s.at == guardPatrol {
+			// task(patrol)
+			if status = w.patrol(i); status == bt.Running {
+				return r.Running(guardPatrol)
+			}
+			status = btimpl.Ended(r, guardPatrol, i, status)
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = guardSelectFlee
+			s.out |= 8
 		}
 		return r.Running(guardSelectFlee)
 	atSelect:
-		r.Count(guardSelectFlee, status)
-		if status == bt.Running {
-			goto atForever2
-		}
+		r.Count(guardSelectFlee, bt.Success)
 	atForever:
 		s.at = guardForever
 	}
-atForever2:
+atForeverRunning:
 	return r.Running(guardForever)
 }
 
@@ -940,7 +780,7 @@ var guardShape = btimpl.Shape{
 		guardSocketWeapon: {Kind: "Socket", Name: "Socket(Weapon)", When: "when(plugged(Weapon))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Text: "when(plugged(Weapon)) => Socket(Weapon),"},
 		guardPatrol:       {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "2 3 4 5 5 5 5 6 7", Calls: "72:10 21:-4 10:-3 19:3 46:10 19:-4 3:-3 22:-4 3:-3 13:8 3:-4 3:-3 18:5 4:-4 3:-3 15:3 3:-3 36:-4 3:-3 21:3 5:-3 46:5 30:-4 21:8 101:10 93:-4 34:5 19:-4 16:-3 29:3 21:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "2 3 4 5 5 5 5 6 7", Calls: "61:10 18:-4 13:-3 10:3 44:10 6:-4 3:-3 22:-4 3:-3 13:8 3:-4 3:-3 18:5 4:-4 3:-3 15:3 3:-3 23:3 5:-3 52:5 16:-4 12:8 86:10 70:-4 32:5 19:-4 15:-3 16:3 19:-3", Here: func() {}},
 }
 
 // SwordTree runs tree Sword for one agent. The zero value is ready to use.
@@ -954,9 +794,10 @@ type swordTreeCore = btimpl.Tree[*World, int, swordState, swordProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *SwordTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.swordTreeCore)
-	if !gate.Enter() {
+	if !gate.Runs() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -964,10 +805,10 @@ func (t *SwordTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1069,38 +910,25 @@ func (s *swordState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		return r.Running(swordAim)
 	}
 atTaskAimRaised:
-	status = bt.Failure
-	goto atTaskAimFailed
-atTaskAimEnded:
-	if status == bt.Success {
-		r.Count(swordAim, bt.Success)
-		goto atTaskShootGraceful
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, swordAim, i)
-		status = bt.Failure
-	}
-atTaskAimFailed:
 	r.CountUp(swordAim, swordSequence, bt.Failure)
-	goto atNode
+	status = bt.Failure
+	goto atEnd
+atTaskAimEnded:
+	status = btimpl.Ended(r, swordAim, i, status)
+	if status != bt.Success {
+		r.Count(swordSequence, bt.Failure)
+		goto atEnd
+	}
 atTaskShootGraceful:
 	// task(shoot, Graceful)
-	status = w.shoot(i)
-	if status == bt.Running {
+	if status = w.shoot(i); status == bt.Running {
 		s.at = swordShoot
 		return r.Running(swordShoot)
 	}
 atTaskShootGracefulEnded:
-	if status == bt.Success {
-		r.CountUp(swordShoot, swordSequence, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, swordShoot, i)
-			status = bt.Failure
-		}
-		r.CountUp(swordShoot, swordSequence, bt.Failure)
-	}
-atNode:
+	status = btimpl.Ended(r, swordShoot, i, status)
+	r.Count(swordSequence, status)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1168,45 +996,34 @@ func (swordProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 	var status bt.Status
 	var err error
 	// Sequence
-	if s.at != swordAim {
-		if s.at != swordShoot {
-			return r.Running(swordSequence)
-		}
-		// task(shoot, Graceful)
-		status = w.shoot(i)
-		if status == bt.Running {
-			return r.Running(swordShoot)
-		}
-		if status == bt.Success {
-			r.CountUp(swordShoot, swordSequence, bt.Success)
-		} else {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, swordShoot, i)
-				status = bt.Failure
-			}
-			r.CountUp(swordShoot, swordSequence, bt.Failure)
-		}
-	} else {
+	if s.at == swordAim {
 		// task(aim)
 		status, err = w.aim(i)
 		if btimpl.Raised(r, swordAim, i, err) {
+			r.CountUp(swordAim, swordSequence, bt.Failure)
 			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				return r.Running(swordAim)
-			}
-			if status == bt.Success {
-				r.Count(swordAim, bt.Success)
-				s.at = swordBeforeShoot
-				return r.Running(swordSequence)
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, swordAim, i)
-				status = bt.Failure
-			}
+			goto atEnd
 		}
-		r.CountUp(swordAim, swordSequence, bt.Failure)
+		if status == bt.Running {
+			return r.Running(swordAim)
+		}
+		status = btimpl.Ended(r, swordAim, i, status)
+		if status != bt.Success {
+			r.Count(swordSequence, bt.Failure)
+			goto atEnd
+		}
+		s.at = swordBeforeShoot
+	} else if s.at == swordShoot {
+		// task(shoot, Graceful)
+		if status = w.shoot(i); status == bt.Running {
+			return r.Running(swordShoot)
+		}
+		status = btimpl.Ended(r, swordShoot, i, status)
+		r.Count(swordSequence, status)
+		goto atEnd
 	}
+	return r.Running(swordSequence)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1231,7 +1048,7 @@ var swordShape = btimpl.Shape{
 		swordAim:      {Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: swordSequence, Flags: btimpl.Rests},
 		swordShoot:    {Kind: "task", Name: "task(shoot, Graceful)", Leaf: "shoot", Parent: swordSequence, Flags: btimpl.Rests | btimpl.Holding},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "13 13 13", Calls: "43:2 15:4 40:4 14:2 34:4 25:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "13 13 13", Calls: "33:4 17:2 37:4 14:2 26:4 20:2", Here: func() {}},
 }
 
 // BowTree runs tree Bow for one agent. The zero value is ready to use.
@@ -1325,11 +1142,7 @@ const (
 	bowFromTaskAimEnded
 	bowFromWhenTrueCooldown2sNo
 	bowFromSocketArrowYes
-	bowFromSocketArrow
-	bowFromSocketArrow2
 	bowFromSocketArrowEnded
-	bowFromWhenTrueCooldown2s
-	bowFromNode
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -1346,42 +1159,29 @@ func (s *bowState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from 
 		goto atWhenTrueCooldown2sNo
 	case bowFromSocketArrowYes:
 		goto atSocketArrowYes
-	case bowFromSocketArrow:
-		goto atSocketArrow
-	case bowFromSocketArrow2:
-		goto atSocketArrow2
 	case bowFromSocketArrowEnded:
 		goto atSocketArrowEnded
-	case bowFromWhenTrueCooldown2s:
-		goto atWhenTrueCooldown2s
-	case bowFromNode:
-		goto atNode
 	}
 	// Select
-	if bowSelect <= s.at && s.at <= bowSocketArrow {
-		status = bt.Failure
-	} else {
+	if s.at < bowSelect || s.at > bowSocketArrow {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(true, cooldown(2s))
-	if !(true && now >= s.readyAt.Get()) {
+	if !true || now < s.readyAt.Get() {
 		goto atWhenTrueCooldown2sNo
 	}
 atWhenTrueCooldown2sYes:
 	if s.out&1 != 0 {
 		goto atWhenTrueCooldown2sFailed
 	}
-	if s.at != bowSocketArrow {
-		if s.at == bowAim {
-			goto atTaskAim
-		}
-	} else {
+	if s.at == bowSocketArrow {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenTrueCooldown2s2
+			goto atWhenTrueCooldown2sRunning
 		}
 		s.at = 0
+	} else if s.at == bowAim {
+		goto atTaskAim
 	}
 	s.hooksDue |= 1
 atTaskAim:
@@ -1395,50 +1195,36 @@ atTaskAim:
 		return r.Running(bowAim)
 	}
 atTaskAimRaised:
-	status = bt.Failure
-	goto atTaskAimFailed
-atTaskAimEnded:
-	if status == bt.Success {
-		r.Count(bowAim, bt.Success)
-		goto atWhenTrueCooldown2s3
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, bowAim, i)
-		status = bt.Failure
-	}
-atTaskAimFailed:
 	r.Count(bowAim, bt.Failure)
-atWhenTrueCooldown2s3:
+	status = bt.Failure
+	goto atWhenTrueCooldown2s
+atTaskAimEnded:
+	status = btimpl.Ended(r, bowAim, i, status)
+atWhenTrueCooldown2s:
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 2*time.Second))
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenTrueCooldown2sFailed
-		}
-		goto atWhenTrueCooldown2s4
+		goto atWhenTrueCooldown2s2
 	}
 	s.at = 0
-	if !(true && now >= s.readyAt.Get()) {
-		goto atWhenTrueCooldown2sFailed
+	if true && now >= s.readyAt.Get() {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenTrueCooldown2sFailed
 atWhenTrueCooldown2sNo:
 	s.out &^= 1
 	if s.at == bowAim {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenTrueCooldown2s2
+			goto atWhenTrueCooldown2sRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenTrueCooldown2sFailed:
 	if s.out&2 != 0 {
 		goto atWhenTrueCooldown2sFailed2
 	}
 	// Socket(Arrow)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Arrow") {
 		goto atSocketArrow
 	}
@@ -1446,57 +1232,38 @@ atSocketArrowYes:
 	if s.at == bowSocketArrow {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketArrow3
-					}
-					goto atSocketArrow4
-				}
-			}
+		} else if status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketArrow4
+				goto atSocketArrowRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
 		}
 	}
-atSocketArrow3:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Arrow"))
-	if status == bt.Running {
-		goto atSocketArrow4
-	}
 atSocketArrow:
-	status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		goto atSocketArrowEnded
 	}
-atSocketArrow2:
 	s.at = bowSocketArrow
-atSocketArrow4:
+atSocketArrowRunning:
 	return r.Running(bowSocketArrow)
 atSocketArrowEnded:
 	r.Count(bowSocketArrow, status)
 	if status != bt.Failure {
-		goto atWhenTrueCooldown2s4
+		goto atWhenTrueCooldown2s2
 	}
-atWhenTrueCooldown2s:
 	s.at = 0
 	s.out |= 2
 atWhenTrueCooldown2sFailed2:
 	r.Count(bowSelect, bt.Failure)
-	goto atNode
+	status = bt.Failure
+	goto atEnd
 atWhenTrueCooldown2s2:
+	r.Count(bowSelect, bt.Success)
+	goto atEnd
+atWhenTrueCooldown2sRunning:
 	return r.Running(bowSelect)
-atWhenTrueCooldown2s4:
-	r.Count(bowSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1520,15 +1287,11 @@ func (s *bowState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration)
 		return bt.Failure
 	}
 	// Socket(Arrow)
-	status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true)
-	if status == bt.Running {
-		r.Count(bowSocketArrow, bt.Running)
-	} else {
+	if status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
 		r.Count(bowSocketArrow, status)
-		if status != bt.Running {
-			return status
-		}
+		return status
 	}
+	r.Count(bowSocketArrow, bt.Running)
 	if s.holdsSocketArrow() {
 		return bt.Running
 	}
@@ -1543,35 +1306,6 @@ func bowResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// bowAtSelect ticks the agents that rest at Select.
-func bowAtSelect(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
-		s := btimpl.StateAt[bowState](c, i)
-		if true && now >= s.readyAt.Get() {
-			bowResume(c, i, bowFromWhenTrueCooldown2sYes, bt.Failure)
-		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Arrow") {
-			bowResume(c, i, bowFromSocketArrow, 0)
-		} else {
-			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Arrow"))
-			if status := btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
-				bowResume(c, i, bowFromSocketArrow2, 0)
-			} else {
-				r.Count(bowSocketArrow, status)
-				if status == bt.Failure {
-					bowResume(c, i, bowFromWhenTrueCooldown2s, bt.Failure)
-				} else {
-					r.Count(bowSelect, status)
-					if status != bt.Running {
-						bowResume(c, i, bowFromNode, status)
-					}
-				}
-			}
-		}
-	}
-}
-
 // bowAtAim ticks the agents that rest at task(aim).
 func bowAtAim(c *btimpl.Crowd) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
@@ -1580,8 +1314,8 @@ func bowAtAim(c *btimpl.Crowd) {
 		s := btimpl.StateAt[bowState](c, i)
 		var status bt.Status
 		var err error
-		if !(true && now >= s.readyAt.Get()) {
-			bowResume(c, i, bowFromWhenTrueCooldown2sNo, bt.Failure)
+		if !true || now < s.readyAt.Get() {
+			bowResume(c, i, bowFromWhenTrueCooldown2sNo, 0)
 		} else {
 			status, err = w.aim(i)
 			if btimpl.Raised(r, bowAim, i, err) {
@@ -1600,9 +1334,9 @@ func bowAtSocketArrow(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[bowState](c, i)
 		if true && now >= s.readyAt.Get() {
-			bowResume(c, i, bowFromWhenTrueCooldown2sYes, bt.Failure)
+			bowResume(c, i, bowFromWhenTrueCooldown2sYes, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Arrow") {
-			bowResume(c, i, bowFromSocketArrowYes, bt.Failure)
+			bowResume(c, i, bowFromSocketArrowYes, 0)
 		} else if status := btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 			bowResume(c, i, bowFromSocketArrowEnded, status)
 		}
@@ -1611,7 +1345,6 @@ func bowAtSocketArrow(c *btimpl.Crowd) {
 
 // bowRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var bowRoutes = []btimpl.Route{
-	{Place: bowSelect, Running: -1, Loop: bowAtSelect},
 	{Place: bowAim, Loop: bowAtAim},
 	{Place: bowSocketArrow, Loop: bowAtSocketArrow},
 }
@@ -1639,40 +1372,18 @@ func (bowProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, n
 	var status bt.Status
 	var err error
 	// Select
-	if s.at != bowAim {
-		if s.at == bowSocketArrow {
-			// Socket(Arrow)
-			status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true)
-			if status == bt.Running {
-				return r.Running(bowSocketArrow)
-			}
-			r.Count(bowSocketArrow, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = bowSelect
-			s.out |= 2
-		}
-	} else {
+	if s.at == bowAim {
 		// task(aim)
 		status, err = w.aim(i)
 		if btimpl.Raised(r, bowAim, i, err) {
+			r.Count(bowAim, bt.Failure)
 			status = bt.Failure
 		} else {
 			if status == bt.Running {
 				return r.Running(bowAim)
 			}
-			if status == bt.Success {
-				r.Count(bowAim, bt.Success)
-				goto atSelect2
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, bowAim, i)
-				status = bt.Failure
-			}
+			status = btimpl.Ended(r, bowAim, i, status)
 		}
-		r.Count(bowAim, bt.Failure)
-	atSelect2:
 		s.hooksDue &^= 1
 		s.readyAt.Set(btimpl.After(now, 2*time.Second))
 		if status != bt.Failure {
@@ -1682,15 +1393,23 @@ func (bowProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int, n
 		if true && now >= s.readyAt.Get() {
 			s.out |= 1
 		}
+	} else if s.at == bowSocketArrow {
+		// Socket(Arrow)
+		if status = btimpl.TickSocket(r, bowSocketArrow, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+			return r.Running(bowSocketArrow)
+		}
+		r.Count(bowSocketArrow, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = bowSelect
+		s.out |= 2
 	}
 	return r.Running(bowSelect)
 atSelect:
-	r.Count(bowSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
+	r.Count(bowSelect, bt.Success)
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -1723,7 +1442,7 @@ var bowShape = btimpl.Shape{
 		bowAim:         {Kind: "task", Name: "task(aim)", Leaf: "aim", When: "when(true, cooldown(2s))", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(true, cooldown(2s)) => task(aim),"},
 		bowSocketArrow: {Kind: "Socket", Name: "Socket(Arrow)", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Arrow"}}, Text: "Socket(Arrow),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "44:-2 24:2 56:-2 16:2 3:-2 31:-2 131:-2 32:2 21:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "52:-2 16:2 41:-2 16:2 3:-2 107:-2 21:2 19:-2", Here: func() {}},
 }
 
 // WatchTree runs tree Watch for one agent. The zero value is ready to use.
@@ -1739,9 +1458,10 @@ type watchTreeCore = btimpl.Tree[*World, int, watchState, watchProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *WatchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.watchTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -1749,10 +1469,10 @@ func (t *WatchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1837,38 +1557,38 @@ const (
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	watchFromTimeout10s = iota + 1
-	watchFromTaskAimRaised
+	watchFromTaskAimRaised = iota + 1
 	watchFromTaskAimEnded
 	watchFromTaskShootEnded
+	watchFromTimeout10sFailed
 	watchFromCustomTwice
 	watchFromCustomTwiceEnded
-	watchFromAll
+	watchFromAllRunning
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *watchState) tick(r *btimpl.Run, w *World, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var err error
 	switch from {
-	case watchFromTimeout10s:
-		goto atTimeout10s
 	case watchFromTaskAimRaised:
 		goto atTaskAimRaised
 	case watchFromTaskAimEnded:
 		goto atTaskAimEnded
 	case watchFromTaskShootEnded:
 		goto atTaskShootEnded
+	case watchFromTimeout10sFailed:
+		goto atTimeout10sFailed
 	case watchFromCustomTwice:
 		goto atCustomTwice
 	case watchFromCustomTwiceEnded:
 		goto atCustomTwiceEnded
-	case watchFromAll:
-		goto atAll
+	case watchFromAllRunning:
+		goto atAllRunning
 	}
 	// All
 	if watchAll <= s.at && s.at <= watchShoot {
 		if s.at < watchBeforeTimeoutAim || s.at > watchShoot {
-			goto atAll2
+			goto atAllRunning2
 		}
 	} else {
 		s.at = watchBeforeTimeoutAim
@@ -1878,116 +1598,86 @@ func (s *watchState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 	if s.at < watchAim || s.at > watchShoot {
 		s.deadline.Set(btimpl.After(now, 10*time.Second))
 	}
-	if now < s.deadline.Get() {
-		// Sequence
-		if watchBeforeShoot <= s.at && s.at <= watchShoot {
-			goto atTaskShoot
-		}
-		// task(aim)
-		status, err = w.aim(i)
-		if btimpl.Raised(r, watchAim, i, err) {
-			goto atTaskAimRaised
-		}
+	if now >= s.deadline.Get() {
+		goto atTimeout10sFailed
+	}
+	// Sequence
+	if watchBeforeShoot <= s.at && s.at <= watchShoot {
+		goto atTaskShoot
+	}
+	// task(aim)
+	status, err = w.aim(i)
+	if !btimpl.Raised(r, watchAim, i, err) {
 		if status != bt.Running {
 			goto atTaskAimEnded
 		}
 		s.at = watchAim
 		r.CountUp(watchAim, watchTimeoutAim, bt.Running)
-		goto atAll2
+		goto atAllRunning2
 	}
-atTimeout10s:
-	status = bt.Failure
-	r.Count(watchTimeoutAim, bt.Failure)
-	goto atAll3
 atTaskAimRaised:
-	status = bt.Failure
-	goto atTaskAimFailed
-atTaskAimEnded:
-	if status == bt.Success {
-		r.Count(watchAim, bt.Success)
-		goto atTaskShoot
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, watchAim, i)
-		status = bt.Failure
-	}
-atTaskAimFailed:
 	r.CountUp(watchAim, watchTimeoutAim, bt.Failure)
-	goto atAll3
+	status = bt.Failure
+	goto atAll
+atTaskAimEnded:
+	status = btimpl.Ended(r, watchAim, i, status)
+	if status != bt.Success {
+		goto atTimeout10sFailed
+	}
 atTaskShoot:
 	// task(shoot)
-	status = w.shoot(i)
-	if status == bt.Running {
+	if status = w.shoot(i); status == bt.Running {
 		s.at = watchShoot
 		r.CountUp(watchShoot, watchTimeoutAim, bt.Running)
-		goto atAll2
+		goto atAllRunning2
 	}
 atTaskShootEnded:
-	if status == bt.Success {
-		r.CountUp(watchShoot, watchTimeoutAim, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, watchShoot, i)
-			status = bt.Failure
-		}
-		r.CountUp(watchShoot, watchTimeoutAim, bt.Failure)
-	}
-atAll3:
+	status = btimpl.Ended(r, watchShoot, i, status)
+	r.Count(watchTimeoutAim, status)
+	goto atAll
+atTimeout10sFailed:
+	r.Count(watchTimeoutAim, bt.Failure)
+	status = bt.Failure
+atAll:
 	s.at = watchAll
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll4
-		}
+		goto atAllFailed
 	}
-atAll2:
+atAllRunning2:
 	if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
-		goto atAll
+		goto atAllRunning
 	}
 	// Custom(Twice{})
 	if s.at2 == watchCustomPatrol {
-		goto atCustomTwice2
+		goto atCustomTwiceRunning
 	}
 atCustomTwice:
 	s.at3 = 0
 	s.started.Set(now)
 	s.twice = Twice{}
-atCustomTwice2:
-	status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != watchCustomPatrol, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+atCustomTwiceRunning:
+	if status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at2 != watchCustomPatrol, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
 		return s.childrenCustomPatrol(r, w, i, now, op, child)
-	}))
-	if status == bt.Running {
+	})); status == bt.Running {
 		s.at2 = watchCustomPatrol
 		return r.Running(watchCustomPatrol)
 	}
 atCustomTwiceEnded:
-	if status == bt.Success {
-		r.Count(watchCustomPatrol, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, watchCustomPatrol, i)
-			status = bt.Failure
-		}
-		r.Count(watchCustomPatrol, bt.Failure)
-	}
+	status = btimpl.Ended(r, watchCustomPatrol, i, status)
 	s.at2 = 0
-	if status == bt.Success {
-		goto atAll
+	if status != bt.Success {
+		goto atAllFailed
 	}
-atAll4:
-	if status != bt.Running {
-		r.Count(watchAll, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
-	}
-atAll:
+atAllRunning:
 	if watchBeforeTimeoutAim <= s.at && s.at <= watchShoot || watchBeforeCustomPatrol <= s.at2 && s.at2 <= watchCustomPatrol {
 		return r.Running(watchAll)
 	}
-	status = bt.Success
 	r.Count(watchAll, bt.Success)
-atNode:
+	status = bt.Success
+	goto atEnd
+atAllFailed:
+	r.Count(watchAll, bt.Failure)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1998,44 +1688,35 @@ func (s *watchState) childrenCustomPatrol(r *btimpl.Run, w *World, i int, now ti
 	if child != 0 {
 		return bt.Failure
 	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != watchPatrol {
-				return bt.Failure
-			}
-			s.at3 = 0
-			return bt.Failure
+	if op == btimpl.TickChild {
+		// task(patrol)
+		if status = w.patrol(i); status == bt.Running {
+			s.at3 = watchPatrol
+			r.Count(watchPatrol, bt.Running)
+			return bt.Running
 		}
-		if op == btimpl.CancelChild {
-			if s.at3 != watchPatrol {
-				return bt.Failure
-			}
-			s.at3 = 0
-			return bt.Failure
-		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at3 == watchPatrol)
+		status = btimpl.Ended(r, watchPatrol, i, status)
+		s.at3 = 0
 		return status
 	}
-	// task(patrol)
-	status = w.patrol(i)
-	if status == bt.Running {
-		s.at3 = watchPatrol
-		r.Count(watchPatrol, bt.Running)
-		return bt.Running
-	}
-	if status == bt.Success {
-		r.Count(watchPatrol, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, watchPatrol, i)
-			status = bt.Failure
+	if op == btimpl.StopChild {
+		if s.at3 != watchPatrol {
+			return bt.Failure
 		}
-		r.Count(watchPatrol, bt.Failure)
+		s.at3 = 0
+		return bt.Failure
 	}
-	s.at3 = 0
+	if op == btimpl.CancelChild {
+		if s.at3 != watchPatrol {
+			return bt.Failure
+		}
+		s.at3 = 0
+		return bt.Failure
+	}
+	if op != btimpl.ChildRunning {
+		return bt.Failure
+	}
+	status = bt.StatusOf(s.at3 == watchPatrol)
 	return status
 }
 
@@ -2045,46 +1726,37 @@ func (s *watchState) childrenCustomPatrol2(r *btimpl.Run, w *World, i int, now t
 	if child != 0 {
 		return bt.Failure
 	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != watchPatrol {
-				return bt.Failure
-			}
-			s.at3 = 0
-			return bt.Failure
+	if op == btimpl.TickChild {
+		if s.at3 != watchPatrol {
+			return bt.Running
 		}
-		if op == btimpl.CancelChild {
-			if s.at3 != watchPatrol {
-				return bt.Failure
-			}
-			s.at3 = 0
-			return bt.Failure
+		// task(patrol)
+		if status = w.patrol(i); status == bt.Running {
+			r.Count(watchPatrol, bt.Running)
+			return bt.Running
 		}
-		if op != btimpl.ChildRunning {
-			return bt.Failure
-		}
-		status = bt.StatusOf(s.at3 == watchPatrol)
+		status = btimpl.Ended(r, watchPatrol, i, status)
+		s.at3 = 0
 		return status
 	}
-	if s.at3 != watchPatrol {
-		return bt.Running
-	}
-	// task(patrol)
-	status = w.patrol(i)
-	if status == bt.Running {
-		r.Count(watchPatrol, bt.Running)
-		return bt.Running
-	}
-	if status == bt.Success {
-		r.Count(watchPatrol, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, watchPatrol, i)
-			status = bt.Failure
+	if op == btimpl.StopChild {
+		if s.at3 != watchPatrol {
+			return bt.Failure
 		}
-		r.Count(watchPatrol, bt.Failure)
+		s.at3 = 0
+		return bt.Failure
 	}
-	s.at3 = 0
+	if op == btimpl.CancelChild {
+		if s.at3 != watchPatrol {
+			return bt.Failure
+		}
+		s.at3 = 0
+		return bt.Failure
+	}
+	if op != btimpl.ChildRunning {
+		return bt.Failure
+	}
+	status = bt.StatusOf(s.at3 == watchPatrol)
 	return status
 }
 
@@ -2102,7 +1774,7 @@ func watchAtAll(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[watchState](c, i)
 		if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
-			watchResume(c, i, watchFromAll, 0)
+			watchResume(c, i, watchFromAllRunning, 0)
 		} else if s.at2 != watchCustomPatrol {
 			watchResume(c, i, watchFromCustomTwice, 0)
 		} else if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
@@ -2124,7 +1796,7 @@ func watchAtAim(c *btimpl.Crowd) {
 		var status bt.Status
 		var err error
 		if now >= s.deadline.Get() {
-			watchResume(c, i, watchFromTimeout10s, 0)
+			watchResume(c, i, watchFromTimeout10sFailed, 0)
 		} else {
 			status, err = w.aim(i)
 			if btimpl.Raised(r, watchAim, i, err) {
@@ -2134,7 +1806,7 @@ func watchAtAim(c *btimpl.Crowd) {
 			} else {
 				r.CountUp(watchAim, watchTimeoutAim, bt.Running)
 				if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
-					watchResume(c, i, watchFromAll, 0)
+					watchResume(c, i, watchFromAllRunning, 0)
 				} else if s.at2 != watchCustomPatrol {
 					watchResume(c, i, watchFromCustomTwice, 0)
 				} else if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
@@ -2156,13 +1828,13 @@ func watchAtShoot(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[watchState](c, i)
 		if now >= s.deadline.Get() {
-			watchResume(c, i, watchFromTimeout10s, 0)
+			watchResume(c, i, watchFromTimeout10sFailed, 0)
 		} else if status := w.shoot(i); status != bt.Running {
 			watchResume(c, i, watchFromTaskShootEnded, status)
 		} else {
 			r.CountUp(watchShoot, watchTimeoutAim, bt.Running)
 			if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
-				watchResume(c, i, watchFromAll, 0)
+				watchResume(c, i, watchFromAllRunning, 0)
 			} else if s.at2 != watchCustomPatrol {
 				watchResume(c, i, watchFromCustomTwice, 0)
 			} else if status := s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
@@ -2208,102 +1880,71 @@ func (watchProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 	// All
 	if watchAim <= s.at && s.at <= watchShoot {
 		// Timeout(10s)
-		if now >= s.deadline.Get() {
-			status = bt.Failure
-			r.Count(watchTimeoutAim, bt.Failure)
-		} else {
+		if now < s.deadline.Get() {
 			// Sequence
-			if s.at != watchAim {
-				if s.at != watchShoot {
-					r.Count(watchTimeoutAim, bt.Running)
-					goto atAll
-				}
-				// task(shoot)
-				status = w.shoot(i)
-				if status == bt.Running {
-					r.CountUp(watchShoot, watchTimeoutAim, bt.Running)
-					goto atAll
-				}
-				if status == bt.Success {
-					r.CountUp(watchShoot, watchTimeoutAim, bt.Success)
-				} else {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, watchShoot, i)
-						status = bt.Failure
-					}
-					r.CountUp(watchShoot, watchTimeoutAim, bt.Failure)
-				}
-			} else {
+			if s.at == watchAim {
 				// task(aim)
 				status, err = w.aim(i)
 				if btimpl.Raised(r, watchAim, i, err) {
+					r.CountUp(watchAim, watchTimeoutAim, bt.Failure)
 					status = bt.Failure
-				} else {
-					if status == bt.Running {
-						r.CountUp(watchAim, watchTimeoutAim, bt.Running)
-						goto atAll
-					}
-					if status == bt.Success {
-						r.Count(watchAim, bt.Success)
-						s.at = watchBeforeShoot
-						r.Count(watchTimeoutAim, bt.Running)
-						goto atAll
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, watchAim, i)
-						status = bt.Failure
-					}
+					goto atAll
 				}
-				r.CountUp(watchAim, watchTimeoutAim, bt.Failure)
+				if status == bt.Running {
+					r.CountUp(watchAim, watchTimeoutAim, bt.Running)
+					goto atAllRunning
+				}
+				status = btimpl.Ended(r, watchAim, i, status)
+				if status != bt.Success {
+					goto atTimeout10sFailed
+				}
+				s.at = watchBeforeShoot
+			} else if s.at == watchShoot {
+				// task(shoot)
+				if status = w.shoot(i); status == bt.Running {
+					r.CountUp(watchShoot, watchTimeoutAim, bt.Running)
+					goto atAllRunning
+				}
+				status = btimpl.Ended(r, watchShoot, i, status)
+				r.Count(watchTimeoutAim, status)
+				goto atAll
 			}
+			r.Count(watchTimeoutAim, bt.Running)
+			goto atAllRunning
 		}
+	atTimeout10sFailed:
+		r.Count(watchTimeoutAim, bt.Failure)
+		status = bt.Failure
+	atAll:
 		s.at = watchAll
 		if status != bt.Success {
-			if status != bt.Running {
-				goto atAll2
-			}
+			goto atAllFailed
 		}
 	}
-atAll:
-	if s.at2 != watchCustomPatrol {
-		goto atAll3
-	}
-	// Custom(Twice{})
-	status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
-		return s.childrenCustomPatrol2(r, w, i, now, op, child)
-	}))
-	if status == bt.Running {
-		s.at2 = watchCustomPatrol
-		return r.Running(watchCustomPatrol)
-	}
-	if status == bt.Success {
-		r.Count(watchCustomPatrol, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, watchCustomPatrol, i)
-			status = bt.Failure
+atAllRunning:
+	if s.at2 == watchCustomPatrol {
+		// Custom(Twice{})
+		if status = s.twice.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
+			return s.childrenCustomPatrol2(r, w, i, now, op, child)
+		})); status == bt.Running {
+			s.at2 = watchCustomPatrol
+			return r.Running(watchCustomPatrol)
 		}
-		r.Count(watchCustomPatrol, bt.Failure)
-	}
-	s.at2 = 0
-	if status == bt.Success {
-		goto atAll3
-	}
-atAll2:
-	if status != bt.Running {
-		r.Count(watchAll, status)
-		if status != bt.Running {
-			goto atNode
+		status = btimpl.Ended(r, watchCustomPatrol, i, status)
+		s.at2 = 0
+		if status != bt.Success {
+			goto atAllFailed
 		}
-		return bt.Running
 	}
-atAll3:
 	if watchBeforeTimeoutAim <= s.at && s.at <= watchShoot || watchBeforeCustomPatrol <= s.at2 && s.at2 <= watchCustomPatrol {
 		return r.Running(watchAll)
 	}
-	status = bt.Success
 	r.Count(watchAll, bt.Success)
-atNode:
+	status = bt.Success
+	goto atEnd
+atAllFailed:
+	r.Count(watchAll, bt.Failure)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -2342,7 +1983,7 @@ var watchShape = btimpl.Shape{
 		watchCustomPatrol: {Kind: "Custom", Name: "Custom(Twice{})", Parent: watchAll, At: "at2", Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Twice{}) => { task(patrol) },"},
 		watchPatrol:       {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: watchCustomPatrol, At: "at3", Flags: btimpl.Rests | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "16:9 57:9 34:5 16:7 54:9 8:7 20:9 11:5 21:9 35:10 50:10 68:9 2:9 34:7 32:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "16:9 43:9 23:7 17:5 47:9 8:7 20:9 11:5 21:9 46:10 41:10 34:9 2:9 28:7 20:5", Here: func() {}},
 }
 
 // NamesTree runs tree Names for one agent. The zero value is ready to use.
@@ -2356,9 +1997,10 @@ type namesTreeCore = btimpl.Tree[*World, int, namesState, namesProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *NamesTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.namesTreeCore)
-	if !gate.Enter() {
+	if !gate.Runs() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -2366,10 +2008,10 @@ func (t *NamesTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2463,20 +2105,20 @@ const (
 const (
 	namesFromScriptEnded = iota + 1
 	namesFromImgSrcXOnerrorEnded
-	namesFromAll
+	namesFromAllRunning
 	namesFrom見張りを続けるEnded
-	namesFromAll2
+	namesFromAllRunning2
 	namesFromحراسةالبوابةEnded
-	namesFromAll3
+	namesFromAllRunning3
 	namesFromОхранятьВоротаEnded
-	namesFromAll4
+	namesFromAllRunning4
 	namesFromपहरदनEnded
-	namesFromAll5
+	namesFromAllRunning5
 	namesFromTwoLines31mredReversedEnded
-	namesFromAll6
+	namesFromAllRunning6
 	namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised
 	namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended
-	namesFromAll7
+	namesFromAllRunning7
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -2487,39 +2129,39 @@ func (s *namesState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atScriptEnded
 	case namesFromImgSrcXOnerrorEnded:
 		goto atImgSrcXOnerrorEnded
-	case namesFromAll:
-		goto atAll
+	case namesFromAllRunning:
+		goto atAllRunning
 	case namesFrom見張りを続けるEnded:
 		goto at見張りを続けるEnded
-	case namesFromAll2:
-		goto atAll2
+	case namesFromAllRunning2:
+		goto atAllRunning2
 	case namesFromحراسةالبوابةEnded:
 		goto atحراسةالبوابةEnded
-	case namesFromAll3:
-		goto atAll3
+	case namesFromAllRunning3:
+		goto atAllRunning3
 	case namesFromОхранятьВоротаEnded:
 		goto atОхранятьВоротаEnded
-	case namesFromAll4:
-		goto atAll4
+	case namesFromAllRunning4:
+		goto atAllRunning4
 	case namesFromपहरदनEnded:
 		goto atपहरदनEnded
-	case namesFromAll5:
-		goto atAll5
+	case namesFromAllRunning5:
+		goto atAllRunning5
 	case namesFromTwoLines31mredReversedEnded:
 		goto atTwoLines31mredReversedEnded
-	case namesFromAll6:
-		goto atAll6
+	case namesFromAllRunning6:
+		goto atAllRunning6
 	case namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised:
 		goto atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised
 	case namesFromとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended:
 		goto atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended
-	case namesFromAll7:
-		goto atAll7
+	case namesFromAllRunning7:
+		goto atAllRunning7
 	}
 	// All
 	if namesAll <= s.at && s.at <= namesScript {
 		if s.at < namesBeforeScript || s.at > namesScript {
-			goto atAll8
+			goto atAllRunning8
 		}
 	} else {
 		s.at = namesBeforeScript
@@ -2532,193 +2174,116 @@ func (s *namesState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		s.at8 = namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
 	}
 	// <script>"&\
-	status = w.patrol(i)
-	if status == bt.Running {
+	if status = w.patrol(i); status == bt.Running {
 		s.at = namesScript
 		r.Count(namesScript, bt.Running)
-		goto atAll8
+		goto atAllRunning8
 	}
 atScriptEnded:
-	if status == bt.Success {
-		r.Count(namesScript, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, namesScript, i)
-			status = bt.Failure
-		}
-		r.Count(namesScript, bt.Failure)
-	}
+	status = btimpl.Ended(r, namesScript, i, status)
 	s.at = namesAll
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll9
-		}
+		goto atAllFailed
 	}
-atAll8:
+atAllRunning8:
 	if s.at2 < namesBeforeImgSrcXOnerror || s.at2 > namesImgSrcXOnerror {
-		goto atAll
+		goto atAllRunning
 	}
 	// <img src=x onerror=alert(1)>
-	status = w.patrol(i)
-	if status == bt.Running {
+	if status = w.patrol(i); status == bt.Running {
 		s.at2 = namesImgSrcXOnerror
 		r.Count(namesImgSrcXOnerror, bt.Running)
-		goto atAll
+		goto atAllRunning
 	}
 atImgSrcXOnerrorEnded:
-	if status == bt.Success {
-		r.Count(namesImgSrcXOnerror, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, namesImgSrcXOnerror, i)
-			status = bt.Failure
-		}
-		r.Count(namesImgSrcXOnerror, bt.Failure)
-	}
+	status = btimpl.Ended(r, namesImgSrcXOnerror, i, status)
 	s.at2 = 0
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll9
-		}
+		goto atAllFailed
 	}
-atAll:
+atAllRunning:
 	if s.at3 < namesBefore見張りを続ける || s.at3 > names見張りを続ける {
-		goto atAll2
+		goto atAllRunning2
 	}
 	// 見張りを続ける
-	status = w.patrol(i)
-	if status == bt.Running {
+	if status = w.patrol(i); status == bt.Running {
 		s.at3 = names見張りを続ける
 		r.Count(names見張りを続ける, bt.Running)
-		goto atAll2
+		goto atAllRunning2
 	}
 at見張りを続けるEnded:
-	if status == bt.Success {
-		r.Count(names見張りを続ける, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, names見張りを続ける, i)
-			status = bt.Failure
-		}
-		r.Count(names見張りを続ける, bt.Failure)
-	}
+	status = btimpl.Ended(r, names見張りを続ける, i, status)
 	s.at3 = 0
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll9
-		}
+		goto atAllFailed
 	}
-atAll2:
+atAllRunning2:
 	if s.at4 < namesBeforeحراسةالبوابة || s.at4 > namesحراسةالبوابة {
-		goto atAll3
+		goto atAllRunning3
 	}
 	// حراسة البوابة
-	status = w.patrol(i)
-	if status == bt.Running {
+	if status = w.patrol(i); status == bt.Running {
 		s.at4 = namesحراسةالبوابة
 		r.Count(namesحراسةالبوابة, bt.Running)
-		goto atAll3
+		goto atAllRunning3
 	}
 atحراسةالبوابةEnded:
-	if status == bt.Success {
-		r.Count(namesحراسةالبوابة, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, namesحراسةالبوابة, i)
-			status = bt.Failure
-		}
-		r.Count(namesحراسةالبوابة, bt.Failure)
-	}
+	status = btimpl.Ended(r, namesحراسةالبوابة, i, status)
 	s.at4 = 0
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll9
-		}
+		goto atAllFailed
 	}
-atAll3:
+atAllRunning3:
 	if s.at5 < namesBeforeОхранятьВорота || s.at5 > namesОхранятьВорота {
-		goto atAll4
+		goto atAllRunning4
 	}
 	// охранять ворота
-	status = w.patrol(i)
-	if status == bt.Running {
+	if status = w.patrol(i); status == bt.Running {
 		s.at5 = namesОхранятьВорота
 		r.Count(namesОхранятьВорота, bt.Running)
-		goto atAll4
+		goto atAllRunning4
 	}
 atОхранятьВоротаEnded:
-	if status == bt.Success {
-		r.Count(namesОхранятьВорота, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, namesОхранятьВорота, i)
-			status = bt.Failure
-		}
-		r.Count(namesОхранятьВорота, bt.Failure)
-	}
+	status = btimpl.Ended(r, namesОхранятьВорота, i, status)
 	s.at5 = 0
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll9
-		}
+		goto atAllFailed
 	}
-atAll4:
+atAllRunning4:
 	if s.at6 < namesBeforeपहरदन || s.at6 > namesपहरदन {
-		goto atAll5
+		goto atAllRunning5
 	}
 	// पहरा देना
-	status = w.patrol(i)
-	if status == bt.Running {
+	if status = w.patrol(i); status == bt.Running {
 		s.at6 = namesपहरदन
 		r.Count(namesपहरदन, bt.Running)
-		goto atAll5
+		goto atAllRunning5
 	}
 atपहरदनEnded:
-	if status == bt.Success {
-		r.Count(namesपहरदन, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, namesपहरदन, i)
-			status = bt.Failure
-		}
-		r.Count(namesपहरदन, bt.Failure)
-	}
+	status = btimpl.Ended(r, namesपहरदन, i, status)
 	s.at6 = 0
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll9
-		}
+		goto atAllFailed
 	}
-atAll5:
+atAllRunning5:
 	if s.at7 < namesBeforeTwoLines31mredReversed || s.at7 > namesTwoLines31mredReversed {
-		goto atAll6
+		goto atAllRunning6
 	}
 	// two\nlines \x1b[31mred \u202ereversed
-	status = w.patrol(i)
-	if status == bt.Running {
+	if status = w.patrol(i); status == bt.Running {
 		s.at7 = namesTwoLines31mredReversed
 		r.Count(namesTwoLines31mredReversed, bt.Running)
-		goto atAll6
+		goto atAllRunning6
 	}
 atTwoLines31mredReversedEnded:
-	if status == bt.Success {
-		r.Count(namesTwoLines31mredReversed, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, namesTwoLines31mredReversed, i)
-			status = bt.Failure
-		}
-		r.Count(namesTwoLines31mredReversed, bt.Failure)
-	}
+	status = btimpl.Ended(r, namesTwoLines31mredReversed, i, status)
 	s.at7 = 0
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll9
-		}
+		goto atAllFailed
 	}
-atAll6:
+atAllRunning6:
 	if s.at8 < namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 || s.at8 > namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-		goto atAll7
+		goto atAllRunning7
 	}
 	// とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
 	status, err = w.aim(i)
@@ -2730,39 +2295,26 @@ atAll6:
 		return r.Running(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前)
 	}
 atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Raised:
-	status = bt.Failure
-	goto atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Failed
-atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended:
-	if status == bt.Success {
-		r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, bt.Success)
-		goto atAll10
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i)
-		status = bt.Failure
-	}
-atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Failed:
 	r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, bt.Failure)
-atAll10:
+	status = bt.Failure
+	goto atAll
+atとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前Ended:
+	status = btimpl.Ended(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, status)
+atAll:
 	s.at8 = 0
-	if status == bt.Success {
-		goto atAll7
+	if status != bt.Success {
+		goto atAllFailed
 	}
-atAll9:
-	if status != bt.Running {
-		r.Count(namesAll, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
-	}
-atAll7:
+atAllRunning7:
 	if namesBeforeScript <= s.at && s.at <= namesScript || namesBeforeImgSrcXOnerror <= s.at2 && s.at2 <= namesImgSrcXOnerror || namesBefore見張りを続ける <= s.at3 && s.at3 <= names見張りを続ける || namesBeforeحراسةالبوابة <= s.at4 && s.at4 <= namesحراسةالبوابة || namesBeforeОхранятьВорота <= s.at5 && s.at5 <= namesОхранятьВорота || namesBeforeपहरदन <= s.at6 && s.at6 <= namesपहरदन || namesBeforeTwoLines31mredReversed <= s.at7 && s.at7 <= namesTwoLines31mredReversed || namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 <= s.at8 && s.at8 <= namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
 		return r.Running(namesAll)
 	}
-	status = bt.Success
 	r.Count(namesAll, bt.Success)
-atNode:
+	status = bt.Success
+	goto atEnd
+atAllFailed:
+	r.Count(namesAll, bt.Failure)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -2782,49 +2334,49 @@ func namesAtAll(c *btimpl.Crowd) {
 		s := btimpl.StateAt[namesState](c, i)
 		var err error
 		if s.at2 < namesBeforeImgSrcXOnerror || s.at2 > namesImgSrcXOnerror {
-			namesResume(c, i, namesFromAll, 0)
+			namesResume(c, i, namesFromAllRunning, 0)
 		} else if status := w.patrol(i); status != bt.Running {
 			namesResume(c, i, namesFromImgSrcXOnerrorEnded, status)
 		} else {
 			s.at2 = namesImgSrcXOnerror
 			r.Count(namesImgSrcXOnerror, bt.Running)
 			if s.at3 < namesBefore見張りを続ける || s.at3 > names見張りを続ける {
-				namesResume(c, i, namesFromAll2, 0)
+				namesResume(c, i, namesFromAllRunning2, 0)
 			} else if status := w.patrol(i); status != bt.Running {
 				namesResume(c, i, namesFrom見張りを続けるEnded, status)
 			} else {
 				s.at3 = names見張りを続ける
 				r.Count(names見張りを続ける, bt.Running)
 				if s.at4 < namesBeforeحراسةالبوابة || s.at4 > namesحراسةالبوابة {
-					namesResume(c, i, namesFromAll3, 0)
+					namesResume(c, i, namesFromAllRunning3, 0)
 				} else if status := w.patrol(i); status != bt.Running {
 					namesResume(c, i, namesFromحراسةالبوابةEnded, status)
 				} else {
 					s.at4 = namesحراسةالبوابة
 					r.Count(namesحراسةالبوابة, bt.Running)
 					if s.at5 < namesBeforeОхранятьВорота || s.at5 > namesОхранятьВорота {
-						namesResume(c, i, namesFromAll4, 0)
+						namesResume(c, i, namesFromAllRunning4, 0)
 					} else if status := w.patrol(i); status != bt.Running {
 						namesResume(c, i, namesFromОхранятьВоротаEnded, status)
 					} else {
 						s.at5 = namesОхранятьВорота
 						r.Count(namesОхранятьВорота, bt.Running)
 						if s.at6 < namesBeforeपहरदन || s.at6 > namesपहरदन {
-							namesResume(c, i, namesFromAll5, 0)
+							namesResume(c, i, namesFromAllRunning5, 0)
 						} else if status := w.patrol(i); status != bt.Running {
 							namesResume(c, i, namesFromपहरदनEnded, status)
 						} else {
 							s.at6 = namesपहरदन
 							r.Count(namesपहरदन, bt.Running)
 							if s.at7 < namesBeforeTwoLines31mredReversed || s.at7 > namesTwoLines31mredReversed {
-								namesResume(c, i, namesFromAll6, 0)
+								namesResume(c, i, namesFromAllRunning6, 0)
 							} else if status := w.patrol(i); status != bt.Running {
 								namesResume(c, i, namesFromTwoLines31mredReversedEnded, status)
 							} else {
 								s.at7 = namesTwoLines31mredReversed
 								r.Count(namesTwoLines31mredReversed, bt.Running)
 								if s.at8 < namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 || s.at8 > namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-									namesResume(c, i, namesFromAll7, 0)
+									namesResume(c, i, namesFromAllRunning7, 0)
 								} else {
 									status, err = w.aim(i)
 									if btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
@@ -2856,49 +2408,49 @@ func namesAtScript(c *btimpl.Crowd) {
 		} else {
 			r.Count(namesScript, bt.Running)
 			if s.at2 < namesBeforeImgSrcXOnerror || s.at2 > namesImgSrcXOnerror {
-				namesResume(c, i, namesFromAll, 0)
+				namesResume(c, i, namesFromAllRunning, 0)
 			} else if status := w.patrol(i); status != bt.Running {
 				namesResume(c, i, namesFromImgSrcXOnerrorEnded, status)
 			} else {
 				s.at2 = namesImgSrcXOnerror
 				r.Count(namesImgSrcXOnerror, bt.Running)
 				if s.at3 < namesBefore見張りを続ける || s.at3 > names見張りを続ける {
-					namesResume(c, i, namesFromAll2, 0)
+					namesResume(c, i, namesFromAllRunning2, 0)
 				} else if status := w.patrol(i); status != bt.Running {
 					namesResume(c, i, namesFrom見張りを続けるEnded, status)
 				} else {
 					s.at3 = names見張りを続ける
 					r.Count(names見張りを続ける, bt.Running)
 					if s.at4 < namesBeforeحراسةالبوابة || s.at4 > namesحراسةالبوابة {
-						namesResume(c, i, namesFromAll3, 0)
+						namesResume(c, i, namesFromAllRunning3, 0)
 					} else if status := w.patrol(i); status != bt.Running {
 						namesResume(c, i, namesFromحراسةالبوابةEnded, status)
 					} else {
 						s.at4 = namesحراسةالبوابة
 						r.Count(namesحراسةالبوابة, bt.Running)
 						if s.at5 < namesBeforeОхранятьВорота || s.at5 > namesОхранятьВорота {
-							namesResume(c, i, namesFromAll4, 0)
+							namesResume(c, i, namesFromAllRunning4, 0)
 						} else if status := w.patrol(i); status != bt.Running {
 							namesResume(c, i, namesFromОхранятьВоротаEnded, status)
 						} else {
 							s.at5 = namesОхранятьВорота
 							r.Count(namesОхранятьВорота, bt.Running)
 							if s.at6 < namesBeforeपहरदन || s.at6 > namesपहरदन {
-								namesResume(c, i, namesFromAll5, 0)
+								namesResume(c, i, namesFromAllRunning5, 0)
 							} else if status := w.patrol(i); status != bt.Running {
 								namesResume(c, i, namesFromपहरदनEnded, status)
 							} else {
 								s.at6 = namesपहरदन
 								r.Count(namesपहरदन, bt.Running)
 								if s.at7 < namesBeforeTwoLines31mredReversed || s.at7 > namesTwoLines31mredReversed {
-									namesResume(c, i, namesFromAll6, 0)
+									namesResume(c, i, namesFromAllRunning6, 0)
 								} else if status := w.patrol(i); status != bt.Running {
 									namesResume(c, i, namesFromTwoLines31mredReversedEnded, status)
 								} else {
 									s.at7 = namesTwoLines31mredReversed
 									r.Count(namesTwoLines31mredReversed, bt.Running)
 									if s.at8 < namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 || s.at8 > namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-										namesResume(c, i, namesFromAll7, 0)
+										namesResume(c, i, namesFromAllRunning7, 0)
 									} else {
 										status, err = w.aim(i)
 										if btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
@@ -2950,206 +2502,114 @@ func (namesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 	// All
 	if s.at == namesScript {
 		// <script>"&\
-		status = w.patrol(i)
-		if status == bt.Running {
+		if status = w.patrol(i); status == bt.Running {
 			r.Count(namesScript, bt.Running)
 		} else {
-			if status == bt.Success {
-				r.Count(namesScript, bt.Success)
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, namesScript, i)
-					status = bt.Failure
-				}
-				r.Count(namesScript, bt.Failure)
-			}
+			status = btimpl.Ended(r, namesScript, i, status)
 			s.at = namesAll
 			if status != bt.Success {
-				if status != bt.Running {
-					goto atAll
-				}
+				goto atAllFailed
 			}
 		}
 	}
 	if s.at2 == namesImgSrcXOnerror {
 		// <img src=x onerror=alert(1)>
-		status = w.patrol(i)
-		if status == bt.Running {
+		if status = w.patrol(i); status == bt.Running {
 			r.Count(namesImgSrcXOnerror, bt.Running)
 		} else {
-			if status == bt.Success {
-				r.Count(namesImgSrcXOnerror, bt.Success)
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, namesImgSrcXOnerror, i)
-					status = bt.Failure
-				}
-				r.Count(namesImgSrcXOnerror, bt.Failure)
-			}
+			status = btimpl.Ended(r, namesImgSrcXOnerror, i, status)
 			s.at2 = 0
 			if status != bt.Success {
-				if status != bt.Running {
-					goto atAll
-				}
+				goto atAllFailed
 			}
 		}
 	}
 	if s.at3 == names見張りを続ける {
 		// 見張りを続ける
-		status = w.patrol(i)
-		if status == bt.Running {
+		if status = w.patrol(i); status == bt.Running {
 			r.Count(names見張りを続ける, bt.Running)
 		} else {
-			if status == bt.Success {
-				r.Count(names見張りを続ける, bt.Success)
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, names見張りを続ける, i)
-					status = bt.Failure
-				}
-				r.Count(names見張りを続ける, bt.Failure)
-			}
+			status = btimpl.Ended(r, names見張りを続ける, i, status)
 			s.at3 = 0
 			if status != bt.Success {
-				if status != bt.Running {
-					goto atAll
-				}
+				goto atAllFailed
 			}
 		}
 	}
 	if s.at4 == namesحراسةالبوابة {
 		// حراسة البوابة
-		status = w.patrol(i)
-		if status == bt.Running {
+		if status = w.patrol(i); status == bt.Running {
 			r.Count(namesحراسةالبوابة, bt.Running)
 		} else {
-			if status == bt.Success {
-				r.Count(namesحراسةالبوابة, bt.Success)
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, namesحراسةالبوابة, i)
-					status = bt.Failure
-				}
-				r.Count(namesحراسةالبوابة, bt.Failure)
-			}
+			status = btimpl.Ended(r, namesحراسةالبوابة, i, status)
 			s.at4 = 0
 			if status != bt.Success {
-				if status != bt.Running {
-					goto atAll
-				}
+				goto atAllFailed
 			}
 		}
 	}
 	if s.at5 == namesОхранятьВорота {
 		// охранять ворота
-		status = w.patrol(i)
-		if status == bt.Running {
+		if status = w.patrol(i); status == bt.Running {
 			r.Count(namesОхранятьВорота, bt.Running)
 		} else {
-			if status == bt.Success {
-				r.Count(namesОхранятьВорота, bt.Success)
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, namesОхранятьВорота, i)
-					status = bt.Failure
-				}
-				r.Count(namesОхранятьВорота, bt.Failure)
-			}
+			status = btimpl.Ended(r, namesОхранятьВорота, i, status)
 			s.at5 = 0
 			if status != bt.Success {
-				if status != bt.Running {
-					goto atAll
-				}
+				goto atAllFailed
 			}
 		}
 	}
 	if s.at6 == namesपहरदन {
 		// पहरा देना
-		status = w.patrol(i)
-		if status == bt.Running {
+		if status = w.patrol(i); status == bt.Running {
 			r.Count(namesपहरदन, bt.Running)
 		} else {
-			if status == bt.Success {
-				r.Count(namesपहरदन, bt.Success)
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, namesपहरदन, i)
-					status = bt.Failure
-				}
-				r.Count(namesपहरदन, bt.Failure)
-			}
+			status = btimpl.Ended(r, namesपहरदन, i, status)
 			s.at6 = 0
 			if status != bt.Success {
-				if status != bt.Running {
-					goto atAll
-				}
+				goto atAllFailed
 			}
 		}
 	}
 	if s.at7 == namesTwoLines31mredReversed {
 		// two\nlines \x1b[31mred \u202ereversed
-		status = w.patrol(i)
-		if status == bt.Running {
+		if status = w.patrol(i); status == bt.Running {
 			r.Count(namesTwoLines31mredReversed, bt.Running)
 		} else {
-			if status == bt.Success {
-				r.Count(namesTwoLines31mredReversed, bt.Success)
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, namesTwoLines31mredReversed, i)
-					status = bt.Failure
-				}
-				r.Count(namesTwoLines31mredReversed, bt.Failure)
-			}
+			status = btimpl.Ended(r, namesTwoLines31mredReversed, i, status)
 			s.at7 = 0
 			if status != bt.Success {
-				if status != bt.Running {
-					goto atAll
-				}
+				goto atAllFailed
 			}
 		}
 	}
-	if s.at8 != namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
-		goto atAll2
-	}
-	// とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
-	status, err = w.aim(i)
-	if btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
-		status = bt.Failure
-	} else {
-		if status == bt.Running {
-			return r.Running(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前)
-		}
-		if status == bt.Success {
-			r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, bt.Success)
-			goto atAll3
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i)
+	if s.at8 == namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
+		// とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
+		status, err = w.aim(i)
+		if btimpl.Raised(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, err) {
+			r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, bt.Failure)
 			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				return r.Running(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前)
+			}
+			status = btimpl.Ended(r, namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, i, status)
+		}
+		s.at8 = 0
+		if status != bt.Success {
+			goto atAllFailed
 		}
 	}
-	r.Count(namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, bt.Failure)
-atAll3:
-	s.at8 = 0
-	if status == bt.Success {
-		goto atAll2
-	}
-atAll:
-	if status != bt.Running {
-		r.Count(namesAll, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
-	}
-atAll2:
 	if namesBeforeScript <= s.at && s.at <= namesScript || namesBeforeImgSrcXOnerror <= s.at2 && s.at2 <= namesImgSrcXOnerror || namesBefore見張りを続ける <= s.at3 && s.at3 <= names見張りを続ける || namesBeforeحراسةالبوابة <= s.at4 && s.at4 <= namesحراسةالبوابة || namesBeforeОхранятьВорота <= s.at5 && s.at5 <= namesОхранятьВорота || namesBeforeपहरदन <= s.at6 && s.at6 <= namesपहरदन || namesBeforeTwoLines31mredReversed <= s.at7 && s.at7 <= namesTwoLines31mredReversed || namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 <= s.at8 && s.at8 <= namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前 {
 		return r.Running(namesAll)
 	}
-	status = bt.Success
 	r.Count(namesAll, bt.Success)
-atNode:
+	status = bt.Success
+	goto atEnd
+atAllFailed:
+	r.Count(namesAll, bt.Failure)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -3179,7 +2639,7 @@ var namesShape = btimpl.Shape{
 		namesTwoLines31mredReversed: {Kind: "task", Name: "two\nlines \x1b[31mred \u202ereversed", Leaf: "patrol", Parent: namesAll, At: "at7", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"two\\nlines \\x1b[31mred \\u202ereversed\","},
 		namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前: {Kind: "task", Name: "とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前", Leaf: "aim", Parent: namesAll, At: "at8", Flags: btimpl.Rests | btimpl.Named, Text: "task(aim) as \"とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "66:17 25:15 23:13 23:11 23:9 23:7 23:5 23:3 50:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 25:17 8:15 7:13 7:11 7:9 7:7 7:5 62:17 27:15 27:13 27:11 27:9 27:7 27:5 27:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "53:17 12:15 12:13 12:11 12:9 12:7 12:5 12:3 50:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 25:17 8:15 7:13 7:11 7:9 7:7 7:5 49:17 16:15 16:13 16:11 16:9 16:7 16:5 16:3", Here: func() {}},
 }
 
 // PetTree runs tree Pet for one agent. The zero value is ready to use.
@@ -3193,9 +2653,10 @@ type petTreeCore = btimpl.Tree[bt.NoWorld, *Dog, petState, petProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *PetTree) Tick(agent *Dog, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.petTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -3203,10 +2664,10 @@ func (t *PetTree) Tick(agent *Dog, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -3302,7 +2763,7 @@ atWhenTiredYes:
 	}
 atSleep:
 	r.CountUp(petSleep, petSelect, bt.Success)
-	goto atNode
+	goto atEnd
 atWhenTiredNo:
 	// play
 	if s.at != petPlay {
@@ -3314,7 +2775,7 @@ atWhenTiredNo:
 	}
 atPlay:
 	r.CountUp(petPlay, petSelect, bt.Success)
-atNode:
+atEnd:
 	s.at = 0
 	return bt.Success
 }

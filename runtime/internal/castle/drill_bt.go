@@ -119,13 +119,12 @@ const (
 	drillFrom1Ended
 	drillFromRetryFailed
 	drillFromRepeat2
-	drillFromSocketExtraEnded
 	drillFromSocketExtraNo
 	drillFromSocketExtraNo2
 	drillFromSocketExtra
 	drillFromSocketExtra2
 	drillFromRepeat22
-	drillFromAny
+	drillFromAnyRunning
 	drillFromForeverAgain
 )
 
@@ -142,8 +141,6 @@ func (s *drillState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from
 		goto atRetryFailed
 	case drillFromRepeat2:
 		goto atRepeat2
-	case drillFromSocketExtraEnded:
-		goto atSocketExtraEnded
 	case drillFromSocketExtraNo:
 		goto atSocketExtraNo
 	case drillFromSocketExtraNo2:
@@ -154,15 +151,15 @@ func (s *drillState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from
 		goto atSocketExtra2
 	case drillFromRepeat22:
 		goto atRepeat22
-	case drillFromAny:
-		goto atAny
+	case drillFromAnyRunning:
+		goto atAnyRunning
 	case drillFromForeverAgain:
 		goto atForeverAgain
 	}
 	// Any
 	if drillAny <= s.at && s.at <= drill1 {
 		if s.at < drillBeforeRetry || s.at > drill1 {
-			goto atAny2
+			goto atAnyRunning2
 		}
 	} else {
 		s.at = drillBeforeRetry
@@ -171,7 +168,6 @@ func (s *drillState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from
 	}
 	// retry
 	if drillRetry <= s.at && s.at <= drill1 {
-		status = bt.Failure
 		if s.left <= 0 {
 			goto atRetryFailed
 		}
@@ -184,43 +180,31 @@ atSequence:
 		goto atInvert
 	}
 	// 0
-	status = w.Roll(i, 0)
-	if status == bt.Running {
+	if status = w.Roll(i, 0); status == bt.Running {
 		s.at = drill0
 		r.CountUp(drill0, drillRetry, bt.Running)
-		goto atAny2
+		goto atAnyRunning2
 	}
 at0Ended:
+	status = btimpl.Ended(r, drill0, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, drill0, i)
-			status = bt.Failure
-		}
-		r.Count(drill0, bt.Failure)
 		goto atRetryFailed2
 	}
-	r.Count(drill0, bt.Success)
 atInvert:
 	// Invert
 	// 1
-	status = w.Roll(i, 1)
-	if status == bt.Running {
+	if status = w.Roll(i, 1); status == bt.Running {
 		s.at = drill1
 		r.CountUp(drill1, drillRetry, bt.Running)
-		goto atAny2
+		goto atAnyRunning2
 	}
 at1Ended:
+	status = btimpl.Ended(r, drill1, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, drill1, i)
-		}
-		r.Count(drill1, bt.Failure)
-		status = bt.Success
 		r.CountUp(drillInvert1, drillRetry, bt.Success)
-		goto atAny3
+		status = bt.Success
+		goto atAny
 	}
-	r.Count(drill1, bt.Success)
-	status = bt.Failure
 	r.Count(drillInvert1, bt.Failure)
 atRetryFailed2:
 	s.left--
@@ -230,20 +214,21 @@ atRetryFailed2:
 	}
 atRetryFailed:
 	r.Count(drillRetry, bt.Failure)
-atAny3:
+	status = bt.Failure
+atAny:
 	s.at = drillAny
 	if status != bt.Failure {
-		if status != bt.Running {
-			goto atAny4
+		if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra && s.at2 == drillSocketExtra {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
+		goto atAny2
 	}
-atAny2:
+atAnyRunning2:
 	if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
-		goto atAny
+		goto atAnyRunning
 	}
 	// Repeat(2)
 	if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra {
-		status = bt.Success
 		if s.left2 > 0 {
 			goto atSocketExtra3
 		}
@@ -253,7 +238,6 @@ atRepeat2:
 	s.left2 = 2
 atSocketExtra3:
 	// Socket(Extra)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
 		goto atSocketExtra2
 	}
@@ -263,96 +247,70 @@ atSocketExtra3:
 	if !btimpl.SocketHolds(&s.socket) {
 		goto atSocketExtraNo2
 	}
-	status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true)
-	if status == bt.Running {
-		goto atSocketExtra4
+	if status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+		goto atSocketExtra
 	}
-atSocketExtraEnded:
-	if status != bt.Running {
-		if status != bt.Running {
-			goto atSocketExtra
-		}
-		goto atSocketExtra5
-	}
-atSocketExtra4:
 	if btimpl.SocketHolds(&s.socket) {
-		goto atSocketExtra5
+		goto atSocketExtraRunning
 	}
 atSocketExtraNo:
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	status = bt.Failure
 	goto atSocketExtra
 atSocketExtraNo2:
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	status = bt.Failure
 atSocketExtra:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
-	if status == bt.Running {
-		goto atSocketExtra5
-	}
 atSocketExtra2:
-	status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		r.Count(drillSocketExtra, status)
-		if status == bt.Success {
-			s.left2--
-			s.at2 = drillRepeatSocketExtra
-		} else {
-			if status != bt.Success {
-				r.Count(drillRepeatSocketExtra, status)
-				if status != bt.Running {
-					goto atAny5
-				}
-				goto atAny
-			}
+		if status != bt.Success {
+			r.Count(drillRepeatSocketExtra, bt.Failure)
+			goto atAny3
 		}
+		s.left2--
+		s.at2 = drillRepeatSocketExtra
 		if s.left2 > 0 {
 			goto atSocketExtra3
 		}
 		goto atRepeat22
 	}
 	s.at2 = drillSocketExtra
-atSocketExtra5:
+atSocketExtraRunning:
 	r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
-	goto atAny
+	goto atAnyRunning
 atRepeat22:
 	r.Count(drillRepeatSocketExtra, bt.Success)
-atAny5:
+	status = bt.Success
+atAny3:
 	s.at2 = 0
 	if status != bt.Failure {
-		if status != bt.Running {
-			goto atAny4
-		}
+		goto atAny2
 	}
-atAny:
+atAnyRunning:
 	if s.at3 < drillBeforeForever2 || s.at3 > drill3 {
-		goto atAny6
+		goto atAnyRunning3
 	}
 atForeverAgain:
 	resumed = drill2 <= s.at3 && s.at3 <= drill3
 	// Fallback
 	if s.at3 < drillBeforeCommit3 || s.at3 > drill3 {
 		// 2
-		status = w.Roll(i, 2)
-		if status == bt.Running {
+		if status = w.Roll(i, 2); status == bt.Running {
 			s.at3 = drill2
 			return r.Running(drill2)
 		}
-		if status == bt.Success {
-			r.CountUp(drill2, drillFallback2, bt.Success)
+		status = btimpl.Ended(r, drill2, i, status)
+		if status != bt.Failure {
+			r.Count(drillFallback2, bt.Success)
 			goto atForever
 		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, drill2, i)
-		}
-		r.Count(drill2, bt.Failure)
 	}
 	// Commit
 	status = s.tick3(r, w, i, now)
 	r.Count(drillCommit3, status)
 	r.Count(drillFallback2, status)
 	if status == bt.Running {
-		goto atForever2
+		goto atForeverRunning
 	}
 atForever:
 	s.at3 = drillForever2
@@ -360,29 +318,18 @@ atForever:
 	if again {
 		goto atForeverAgain
 	}
-atForever2:
+atForeverRunning:
 	r.Count(drillForever2, bt.Running)
-	goto atAny6
-atAny4:
-	if status != bt.Running {
-		if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra {
-			if s.at2 == drillSocketExtra {
-				btimpl.CancelSocket(r, &s.socket, w, i, now)
-			}
-		}
-		r.Count(drillAny, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
-	}
-atAny6:
+atAnyRunning3:
 	if drillBeforeRetry <= s.at && s.at <= drill1 || drillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra || drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
 		return r.Running(drillAny)
 	}
-	status = bt.Failure
 	r.Count(drillAny, bt.Failure)
-atNode:
+	status = bt.Failure
+	goto atEnd
+atAny2:
+	r.Count(drillAny, bt.Success)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -391,21 +338,13 @@ atNode:
 func (s *drillState) tick3(r *btimpl.Run, w *Dice, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	// 3
-	status = w.Roll(i, 3)
-	if status == bt.Running {
+	if status = w.Roll(i, 3); status == bt.Running {
 		s.at3 = drill3
 		r.Count(drill3, bt.Running)
 		return bt.Running
 	}
-	if status == bt.Success {
-		r.Count(drill3, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, drill3, i)
-	}
-	r.Count(drill3, bt.Failure)
-	return bt.Failure
+	status = btimpl.Ended(r, drill3, i, status)
+	return status
 }
 
 // drillResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -422,19 +361,19 @@ func drillAtAny(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[drillState](c, i)
 		if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
-			drillResume(c, i, drillFromAny, 0)
+			drillResume(c, i, drillFromAnyRunning, 0)
 		} else if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
 			drillResume(c, i, drillFromRepeat2, 0)
 		} else if s.left2 <= 0 {
-			drillResume(c, i, drillFromRepeat22, bt.Success)
+			drillResume(c, i, drillFromRepeat22, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
 			drillResume(c, i, drillFromSocketExtra2, 0)
 		} else if s.at2 != drillSocketExtra {
-			drillResume(c, i, drillFromSocketExtra, bt.Failure)
+			drillResume(c, i, drillFromSocketExtra, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
 			drillResume(c, i, drillFromSocketExtraNo2, 0)
 		} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			drillResume(c, i, drillFromSocketExtraEnded, status)
+			drillResume(c, i, drillFromSocketExtra, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
 			drillResume(c, i, drillFromSocketExtraNo, 0)
 		} else {
@@ -453,25 +392,25 @@ func drillAt0(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[drillState](c, i)
 		if s.left <= 0 {
-			drillResume(c, i, drillFromRetryFailed, bt.Failure)
+			drillResume(c, i, drillFromRetryFailed, 0)
 		} else if status := w.Roll(i, 0); status != bt.Running {
 			drillResume(c, i, drillFrom0Ended, status)
 		} else {
 			r.CountUp(drill0, drillRetry, bt.Running)
 			if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
-				drillResume(c, i, drillFromAny, 0)
+				drillResume(c, i, drillFromAnyRunning, 0)
 			} else if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
 				drillResume(c, i, drillFromRepeat2, 0)
 			} else if s.left2 <= 0 {
-				drillResume(c, i, drillFromRepeat22, bt.Success)
+				drillResume(c, i, drillFromRepeat22, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
 				drillResume(c, i, drillFromSocketExtra2, 0)
 			} else if s.at2 != drillSocketExtra {
-				drillResume(c, i, drillFromSocketExtra, bt.Failure)
+				drillResume(c, i, drillFromSocketExtra, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
 				drillResume(c, i, drillFromSocketExtraNo2, 0)
 			} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				drillResume(c, i, drillFromSocketExtraEnded, status)
+				drillResume(c, i, drillFromSocketExtra, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
 				drillResume(c, i, drillFromSocketExtraNo, 0)
 			} else {
@@ -491,25 +430,25 @@ func drillAt1(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[drillState](c, i)
 		if s.left <= 0 {
-			drillResume(c, i, drillFromRetryFailed, bt.Failure)
+			drillResume(c, i, drillFromRetryFailed, 0)
 		} else if status := w.Roll(i, 1); status != bt.Running {
 			drillResume(c, i, drillFrom1Ended, status)
 		} else {
 			r.CountUp(drill1, drillRetry, bt.Running)
 			if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
-				drillResume(c, i, drillFromAny, 0)
+				drillResume(c, i, drillFromAnyRunning, 0)
 			} else if s.at2 < drillRepeatSocketExtra || s.at2 > drillSocketExtra {
 				drillResume(c, i, drillFromRepeat2, 0)
 			} else if s.left2 <= 0 {
-				drillResume(c, i, drillFromRepeat22, bt.Success)
+				drillResume(c, i, drillFromRepeat22, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
 				drillResume(c, i, drillFromSocketExtra2, 0)
 			} else if s.at2 != drillSocketExtra {
-				drillResume(c, i, drillFromSocketExtra, bt.Failure)
+				drillResume(c, i, drillFromSocketExtra, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
 				drillResume(c, i, drillFromSocketExtraNo2, 0)
 			} else if status := btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				drillResume(c, i, drillFromSocketExtraEnded, status)
+				drillResume(c, i, drillFromSocketExtra, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
 				drillResume(c, i, drillFromSocketExtraNo, 0)
 			} else {
@@ -557,160 +496,124 @@ func (drillProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, 
 			// Sequence
 			if s.at == drill0 {
 				// 0
-				status = w.Roll(i, 0)
-				if status == bt.Running {
+				if status = w.Roll(i, 0); status == bt.Running {
 					r.CountUp(drill0, drillRetry, bt.Running)
-					goto atAny
+					goto atAnyRunning
 				}
+				status = btimpl.Ended(r, drill0, i, status)
 				if status == bt.Success {
-					r.Count(drill0, bt.Success)
 					s.at = drillBeforeInvert1
-					r.Count(drillRetry, bt.Running)
-					goto atAny
+					goto atRetryRunning
 				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, drill0, i)
-					status = bt.Failure
-				}
-				r.Count(drill0, bt.Failure)
 			} else {
 				if s.at != drill1 {
-					goto atRetry
+					goto atRetryRunning
 				}
 				// Invert
 				// 1
-				status = w.Roll(i, 1)
-				if status == bt.Running {
+				if status = w.Roll(i, 1); status == bt.Running {
 					r.CountUp(drill1, drillRetry, bt.Running)
+					goto atAnyRunning
+				}
+				status = btimpl.Ended(r, drill1, i, status)
+				if status != bt.Success {
+					r.CountUp(drillInvert1, drillRetry, bt.Success)
+					status = bt.Success
 					goto atAny
 				}
-				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, drill1, i)
-					}
-					r.Count(drill1, bt.Failure)
-					status = bt.Success
-					r.CountUp(drillInvert1, drillRetry, bt.Success)
-					goto atAny2
-				}
-				r.Count(drill1, bt.Success)
-				status = bt.Failure
 				r.Count(drillInvert1, bt.Failure)
 			}
 			s.left--
 			s.at = drillRetry
 			if s.left > 0 {
-				goto atRetry
+				goto atRetryRunning
 			}
 			r.Count(drillRetry, bt.Failure)
-		atAny2:
+			status = bt.Failure
+		atAny:
 			s.at = drillAny
 			if status == bt.Failure {
-				goto atAny
+				goto atAnyRunning
 			}
-			if status == bt.Running {
-				goto atAny
+			if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra && s.at2 == drillSocketExtra {
+				btimpl.CancelSocket(r, &s.socket, w, i, now)
 			}
-			goto atAny3
+			goto atAny2
 		}
-	atRetry:
+	atRetryRunning:
 		r.Count(drillRetry, bt.Running)
 	}
-atAny:
+atAnyRunning:
 	if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra {
 		// Repeat(2)
 		if s.at2 == drillSocketExtra {
 			// Socket(Extra)
-			status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true)
-			if status == bt.Running {
+			if status = btimpl.TickSocket(r, drillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 				r.CountUp(drillSocketExtra, drillRepeatSocketExtra, bt.Running)
-				goto atAny4
+				goto atAnyRunning2
 			}
 			r.Count(drillSocketExtra, status)
 			if status != bt.Success {
-				r.Count(drillRepeatSocketExtra, status)
-				if status == bt.Running {
-					goto atAny4
-				}
+				r.Count(drillRepeatSocketExtra, bt.Failure)
 			} else {
 				s.left2--
 				s.at2 = drillRepeatSocketExtra
 				if s.left2 > 0 {
-					goto atRepeat2
+					goto atRepeat2Running
 				}
 				r.Count(drillRepeatSocketExtra, bt.Success)
 			}
 			s.at2 = 0
 			if status == bt.Failure {
-				goto atAny4
+				goto atAnyRunning2
 			}
-			if status == bt.Running {
-				goto atAny4
-			}
-			goto atAny3
+			goto atAny2
 		}
-	atRepeat2:
+	atRepeat2Running:
 		r.Count(drillRepeatSocketExtra, bt.Running)
 	}
-atAny4:
-	if s.at3 < drillForever2 || s.at3 > drill3 {
-		goto atAny5
-	}
-	// Forever
-	if drill2 <= s.at3 && s.at3 <= drill3 {
-		// Fallback
-		if s.at3 != drill2 {
-			if s.at3 != drill3 {
-				return r.Running(drillFallback2)
-			}
-			// Commit
-			status = s.tick3(r, w, i, now)
-			r.Count(drillCommit3, status)
-			r.Count(drillFallback2, status)
-			if status == bt.Running {
-				goto atForever
-			}
-		} else {
-			// 2
-			status = w.Roll(i, 2)
-			if status == bt.Running {
-				return r.Running(drill2)
-			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, drill2, i)
+atAnyRunning2:
+	if drillForever2 <= s.at3 && s.at3 <= drill3 {
+		// Forever
+		if drill2 <= s.at3 && s.at3 <= drill3 {
+			// Fallback
+			if s.at3 == drill2 {
+				// 2
+				if status = w.Roll(i, 2); status == bt.Running {
+					return r.Running(drill2)
 				}
-				r.Count(drill2, bt.Failure)
+				status = btimpl.Ended(r, drill2, i, status)
+				if status != bt.Failure {
+					r.Count(drillFallback2, bt.Success)
+					goto atForever
+				}
 				s.at3 = drillBeforeCommit3
-				return r.Running(drillFallback2)
+			} else if s.at3 == drill3 {
+				// Commit
+				status = s.tick3(r, w, i, now)
+				r.Count(drillCommit3, status)
+				r.Count(drillFallback2, status)
+				if status != bt.Running {
+					goto atForever
+				}
+				goto atForeverRunning
 			}
-			r.CountUp(drill2, drillFallback2, bt.Success)
+			return r.Running(drillFallback2)
+		atForever:
+			s.at3 = drillForever2
 		}
-		s.at3 = drillForever2
+	atForeverRunning:
+		r.Count(drillForever2, bt.Running)
 	}
-atForever:
-	r.Count(drillForever2, bt.Running)
-	goto atAny5
-atAny3:
-	if status != bt.Running {
-		if drillRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra {
-			if s.at2 == drillSocketExtra {
-				btimpl.CancelSocket(r, &s.socket, w, i, now)
-			}
-		}
-		r.Count(drillAny, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
-	}
-atAny5:
 	if drillBeforeRetry <= s.at && s.at <= drill1 || drillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= drillSocketExtra || drillBeforeForever2 <= s.at3 && s.at3 <= drill3 {
 		return r.Running(drillAny)
 	}
-	status = bt.Failure
 	r.Count(drillAny, bt.Failure)
-atNode:
+	status = bt.Failure
+	goto atEnd
+atAny2:
+	r.Count(drillAny, bt.Success)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -756,7 +659,7 @@ var drillShape = btimpl.Shape{
 		drillCommit3:           {Kind: "Commit", Name: "Commit", Parent: drillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
 		drill3:                 {Kind: "task", Name: "3", Leaf: "Roll", Parent: drillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "84:15 93:8 22:5 65:8 38:5 63:18 58:15 130:8 19:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "80:15 68:8 15:5 65:8 38:5 55:18 43:15 102:8 13:5", Here: func() {}},
 }
 
 // WideDrillTree runs tree WideDrill for one agent. The zero value is ready to use.
@@ -871,13 +774,12 @@ const (
 	wideDrillFrom1Ended
 	wideDrillFromRetryFailed
 	wideDrillFromRepeat2
-	wideDrillFromSocketExtraEnded
 	wideDrillFromSocketExtraNo
 	wideDrillFromSocketExtraNo2
 	wideDrillFromSocketExtra
 	wideDrillFromSocketExtra2
 	wideDrillFromRepeat22
-	wideDrillFromAny
+	wideDrillFromAnyRunning
 	wideDrillFromForeverAgain
 	wideDrillFromCommitDone
 )
@@ -899,8 +801,6 @@ func (s *wideDrillState) tick(r *btimpl.Run, l *wideDrillLocals, w *Dice, i int,
 		goto atRetryFailed
 	case wideDrillFromRepeat2:
 		goto atRepeat2
-	case wideDrillFromSocketExtraEnded:
-		goto atSocketExtraEnded
 	case wideDrillFromSocketExtraNo:
 		goto atSocketExtraNo
 	case wideDrillFromSocketExtraNo2:
@@ -911,8 +811,8 @@ func (s *wideDrillState) tick(r *btimpl.Run, l *wideDrillLocals, w *Dice, i int,
 		goto atSocketExtra2
 	case wideDrillFromRepeat22:
 		goto atRepeat22
-	case wideDrillFromAny:
-		goto atAny
+	case wideDrillFromAnyRunning:
+		goto atAnyRunning
 	case wideDrillFromForeverAgain:
 		goto atForeverAgain
 	case wideDrillFrom2Called:
@@ -923,7 +823,7 @@ func (s *wideDrillState) tick(r *btimpl.Run, l *wideDrillLocals, w *Dice, i int,
 	// Any
 	if wideDrillAny <= s.at && s.at <= wideDrill1 {
 		if s.at < wideDrillBeforeRetry || s.at > wideDrill1 {
-			goto atAny2
+			goto atAnyRunning2
 		}
 	} else {
 		s.at = wideDrillBeforeRetry
@@ -932,7 +832,6 @@ func (s *wideDrillState) tick(r *btimpl.Run, l *wideDrillLocals, w *Dice, i int,
 	}
 	// retry
 	if wideDrillRetry <= s.at && s.at <= wideDrill1 {
-		status = bt.Failure
 		if s.left <= 0 {
 			goto atRetryFailed
 		}
@@ -954,38 +853,27 @@ at0Called:
 	if status == bt.Running {
 		s.at = wideDrill0
 		r.CountUp(wideDrill0, wideDrillRetry, bt.Running)
-		goto atAny2
+		goto atAnyRunning2
 	}
+	status = btimpl.Ended(r, wideDrill0, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, wideDrill0, i)
-			status = bt.Failure
-		}
-		r.Count(wideDrill0, bt.Failure)
 		goto atRetryFailed2
 	}
-	r.Count(wideDrill0, bt.Success)
 atInvert:
 	// Invert
 	// 1
-	status = w.Roll(i, 1)
-	if status == bt.Running {
+	if status = w.Roll(i, 1); status == bt.Running {
 		s.at = wideDrill1
 		r.CountUp(wideDrill1, wideDrillRetry, bt.Running)
-		goto atAny2
+		goto atAnyRunning2
 	}
 at1Ended:
+	status = btimpl.Ended(r, wideDrill1, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, wideDrill1, i)
-		}
-		r.Count(wideDrill1, bt.Failure)
-		status = bt.Success
 		r.CountUp(wideDrillInvert1, wideDrillRetry, bt.Success)
-		goto atAny3
+		status = bt.Success
+		goto atAny
 	}
-	r.Count(wideDrill1, bt.Success)
-	status = bt.Failure
 	r.Count(wideDrillInvert1, bt.Failure)
 atRetryFailed2:
 	s.left--
@@ -995,20 +883,21 @@ atRetryFailed2:
 	}
 atRetryFailed:
 	r.Count(wideDrillRetry, bt.Failure)
-atAny3:
+	status = bt.Failure
+atAny:
 	s.at = wideDrillAny
 	if status != bt.Failure {
-		if status != bt.Running {
-			goto atAny4
+		if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra && s.at2 == wideDrillSocketExtra {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
+		goto atAny2
 	}
-atAny2:
+atAnyRunning2:
 	if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-		goto atAny
+		goto atAnyRunning
 	}
 	// Repeat(2)
 	if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra {
-		status = bt.Success
 		if s.left2 > 0 {
 			goto atSocketExtra3
 		}
@@ -1018,7 +907,6 @@ atRepeat2:
 	s.left2 = 2
 atSocketExtra3:
 	// Socket(Extra)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
 		goto atSocketExtra2
 	}
@@ -1028,70 +916,48 @@ atSocketExtra3:
 	if !btimpl.SocketHolds(&s.socket) {
 		goto atSocketExtraNo2
 	}
-	status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true)
-	if status == bt.Running {
-		goto atSocketExtra4
+	if status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+		goto atSocketExtra
 	}
-atSocketExtraEnded:
-	if status != bt.Running {
-		if status != bt.Running {
-			goto atSocketExtra
-		}
-		goto atSocketExtra5
-	}
-atSocketExtra4:
 	if btimpl.SocketHolds(&s.socket) {
-		goto atSocketExtra5
+		goto atSocketExtraRunning
 	}
 atSocketExtraNo:
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	status = bt.Failure
 	goto atSocketExtra
 atSocketExtraNo2:
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	status = bt.Failure
 atSocketExtra:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Extra"))
-	if status == bt.Running {
-		goto atSocketExtra5
-	}
 atSocketExtra2:
-	status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		r.Count(wideDrillSocketExtra, status)
-		if status == bt.Success {
-			s.left2--
-			s.at2 = wideDrillRepeatSocketExtra
-		} else {
-			if status != bt.Success {
-				r.Count(wideDrillRepeatSocketExtra, status)
-				if status != bt.Running {
-					goto atAny5
-				}
-				goto atAny
-			}
+		if status != bt.Success {
+			r.Count(wideDrillRepeatSocketExtra, bt.Failure)
+			goto atAny3
 		}
+		s.left2--
+		s.at2 = wideDrillRepeatSocketExtra
 		if s.left2 > 0 {
 			goto atSocketExtra3
 		}
 		goto atRepeat22
 	}
 	s.at2 = wideDrillSocketExtra
-atSocketExtra5:
+atSocketExtraRunning:
 	r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
-	goto atAny
+	goto atAnyRunning
 atRepeat22:
 	r.Count(wideDrillRepeatSocketExtra, bt.Success)
-atAny5:
+	status = bt.Success
+atAny3:
 	s.at2 = 0
 	if status != bt.Failure {
-		if status != bt.Running {
-			goto atAny4
-		}
+		goto atAny2
 	}
-atAny:
+atAnyRunning:
 	if s.at3 < wideDrillBeforeForever2 || s.at3 > wideDrill3 {
-		goto atAny6
+		goto atAnyRunning3
 	}
 atForeverAgain:
 	l.resumed = wideDrill2 <= s.at3 && s.at3 <= wideDrill3
@@ -1110,14 +976,11 @@ at2Called:
 		s.at3 = wideDrill2
 		return r.Running(wideDrill2)
 	}
-	if status == bt.Success {
-		r.CountUp(wideDrill2, wideDrillFallback2, bt.Success)
+	status = btimpl.Ended(r, wideDrill2, i, status)
+	if status != bt.Failure {
+		r.Count(wideDrillFallback2, bt.Success)
 		goto atForever
 	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, wideDrill2, i)
-	}
-	r.Count(wideDrill2, bt.Failure)
 atCommit:
 	// Commit
 	if status = s.tick3(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
@@ -1127,7 +990,7 @@ atCommitDone:
 	r.Count(wideDrillCommit3, status)
 	r.Count(wideDrillFallback2, status)
 	if status == bt.Running {
-		goto atForever2
+		goto atForeverRunning
 	}
 atForever:
 	s.at3 = wideDrillForever2
@@ -1135,29 +998,18 @@ atForever:
 	if again {
 		goto atForeverAgain
 	}
-atForever2:
+atForeverRunning:
 	r.Count(wideDrillForever2, bt.Running)
-	goto atAny6
-atAny4:
-	if status != bt.Running {
-		if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra {
-			if s.at2 == wideDrillSocketExtra {
-				btimpl.CancelSocket(r, &s.socket, w, i, now)
-			}
-		}
-		r.Count(wideDrillAny, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
-	}
-atAny6:
+atAnyRunning3:
 	if wideDrillBeforeRetry <= s.at && s.at <= wideDrill1 || wideDrillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra || wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
 		return r.Running(wideDrillAny)
 	}
-	status = bt.Failure
 	r.Count(wideDrillAny, bt.Failure)
-atNode:
+	status = bt.Failure
+	goto atEnd
+atAny2:
+	r.Count(wideDrillAny, bt.Success)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1180,15 +1032,8 @@ at3Called:
 		r.Count(wideDrill3, bt.Running)
 		return bt.Running
 	}
-	if status == bt.Success {
-		r.Count(wideDrill3, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, wideDrill3, i)
-	}
-	r.Count(wideDrill3, bt.Failure)
-	return bt.Failure
+	status = btimpl.Ended(r, wideDrill3, i, status)
+	return status
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
@@ -1220,19 +1065,19 @@ func wideDrillAtAny(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[wideDrillState](c, i)
 		if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromAny, 0)
+			wideDrillResume(c, i, wideDrillFromAnyRunning, 0)
 		} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
 			wideDrillResume(c, i, wideDrillFromRepeat2, 0)
 		} else if s.left2 <= 0 {
-			wideDrillResume(c, i, wideDrillFromRepeat22, bt.Success)
+			wideDrillResume(c, i, wideDrillFromRepeat22, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
 			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 		} else if s.at2 != wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, bt.Failure)
+			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
 			wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
 		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			wideDrillResume(c, i, wideDrillFromSocketExtraEnded, status)
+			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
 			wideDrillResume(c, i, wideDrillFromSocketExtraNo, 0)
 		} else {
@@ -1250,7 +1095,7 @@ func wideDrillAt0(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[wideDrillState](c, i)
 		if s.left <= 0 {
-			wideDrillResume(c, i, wideDrillFromRetryFailed, bt.Failure)
+			wideDrillResume(c, i, wideDrillFromRetryFailed, 0)
 		}
 	}
 }
@@ -1263,19 +1108,19 @@ func wideDrillAt02(c *btimpl.Crowd) {
 		s := btimpl.StateAt[wideDrillState](c, i)
 		r.CountUp(wideDrill0, wideDrillRetry, bt.Running)
 		if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromAny, 0)
+			wideDrillResume(c, i, wideDrillFromAnyRunning, 0)
 		} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
 			wideDrillResume(c, i, wideDrillFromRepeat2, 0)
 		} else if s.left2 <= 0 {
-			wideDrillResume(c, i, wideDrillFromRepeat22, bt.Success)
+			wideDrillResume(c, i, wideDrillFromRepeat22, 0)
 		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
 			wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 		} else if s.at2 != wideDrillSocketExtra {
-			wideDrillResume(c, i, wideDrillFromSocketExtra, bt.Failure)
+			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
 			wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
 		} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-			wideDrillResume(c, i, wideDrillFromSocketExtraEnded, status)
+			wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 		} else if !btimpl.SocketHolds(&s.socket) {
 			wideDrillResume(c, i, wideDrillFromSocketExtraNo, 0)
 		} else {
@@ -1294,25 +1139,25 @@ func wideDrillAt1(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[wideDrillState](c, i)
 		if s.left <= 0 {
-			wideDrillResume(c, i, wideDrillFromRetryFailed, bt.Failure)
+			wideDrillResume(c, i, wideDrillFromRetryFailed, 0)
 		} else if status := w.Roll(i, 1); status != bt.Running {
 			wideDrillResume(c, i, wideDrillFrom1Ended, status)
 		} else {
 			r.CountUp(wideDrill1, wideDrillRetry, bt.Running)
 			if s.at2 < wideDrillBeforeRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
-				wideDrillResume(c, i, wideDrillFromAny, 0)
+				wideDrillResume(c, i, wideDrillFromAnyRunning, 0)
 			} else if s.at2 < wideDrillRepeatSocketExtra || s.at2 > wideDrillSocketExtra {
 				wideDrillResume(c, i, wideDrillFromRepeat2, 0)
 			} else if s.left2 <= 0 {
-				wideDrillResume(c, i, wideDrillFromRepeat22, bt.Success)
+				wideDrillResume(c, i, wideDrillFromRepeat22, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Extra") {
 				wideDrillResume(c, i, wideDrillFromSocketExtra2, 0)
 			} else if s.at2 != wideDrillSocketExtra {
-				wideDrillResume(c, i, wideDrillFromSocketExtra, bt.Failure)
+				wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
 				wideDrillResume(c, i, wideDrillFromSocketExtraNo2, 0)
 			} else if status := btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				wideDrillResume(c, i, wideDrillFromSocketExtraEnded, status)
+				wideDrillResume(c, i, wideDrillFromSocketExtra, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
 				wideDrillResume(c, i, wideDrillFromSocketExtraNo, 0)
 			} else {
@@ -1381,158 +1226,124 @@ func (wideDrillProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i i
 				status = btimpl.OneResult[bt.Status](r)
 				if status == bt.Running {
 					r.CountUp(wideDrill0, wideDrillRetry, bt.Running)
-					goto atAny
+					goto atAnyRunning
 				}
+				status = btimpl.Ended(r, wideDrill0, i, status)
 				if status == bt.Success {
-					r.Count(wideDrill0, bt.Success)
 					s.at = wideDrillBeforeInvert1
-					r.Count(wideDrillRetry, bt.Running)
-					goto atAny
+					goto atRetryRunning
 				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, wideDrill0, i)
-					status = bt.Failure
-				}
-				r.Count(wideDrill0, bt.Failure)
 			} else {
 				if s.at != wideDrill1 {
-					goto atRetry
+					goto atRetryRunning
 				}
 				// Invert
 				// 1
-				status = w.Roll(i, 1)
-				if status == bt.Running {
+				if status = w.Roll(i, 1); status == bt.Running {
 					r.CountUp(wideDrill1, wideDrillRetry, bt.Running)
+					goto atAnyRunning
+				}
+				status = btimpl.Ended(r, wideDrill1, i, status)
+				if status != bt.Success {
+					r.CountUp(wideDrillInvert1, wideDrillRetry, bt.Success)
+					status = bt.Success
 					goto atAny
 				}
-				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, wideDrill1, i)
-					}
-					r.Count(wideDrill1, bt.Failure)
-					status = bt.Success
-					r.CountUp(wideDrillInvert1, wideDrillRetry, bt.Success)
-					goto atAny2
-				}
-				r.Count(wideDrill1, bt.Success)
-				status = bt.Failure
 				r.Count(wideDrillInvert1, bt.Failure)
 			}
 			s.left--
 			s.at = wideDrillRetry
 			if s.left > 0 {
-				goto atRetry
+				goto atRetryRunning
 			}
 			r.Count(wideDrillRetry, bt.Failure)
-		atAny2:
+			status = bt.Failure
+		atAny:
 			s.at = wideDrillAny
 			if status == bt.Failure {
-				goto atAny
+				goto atAnyRunning
 			}
-			if status == bt.Running {
-				goto atAny
+			if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra && s.at2 == wideDrillSocketExtra {
+				btimpl.CancelSocket(r, &s.socket, w, i, now)
 			}
-			goto atAny3
+			goto atAny2
 		}
-	atRetry:
+	atRetryRunning:
 		r.Count(wideDrillRetry, bt.Running)
 	}
-atAny:
+atAnyRunning:
 	if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra {
 		// Repeat(2)
 		if s.at2 == wideDrillSocketExtra {
 			// Socket(Extra)
-			status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true)
-			if status == bt.Running {
+			if status = btimpl.TickSocket(r, wideDrillSocketExtra, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 				r.CountUp(wideDrillSocketExtra, wideDrillRepeatSocketExtra, bt.Running)
-				goto atAny4
+				goto atAnyRunning2
 			}
 			r.Count(wideDrillSocketExtra, status)
 			if status != bt.Success {
-				r.Count(wideDrillRepeatSocketExtra, status)
-				if status == bt.Running {
-					goto atAny4
-				}
+				r.Count(wideDrillRepeatSocketExtra, bt.Failure)
 			} else {
 				s.left2--
 				s.at2 = wideDrillRepeatSocketExtra
 				if s.left2 > 0 {
-					goto atRepeat2
+					goto atRepeat2Running
 				}
 				r.Count(wideDrillRepeatSocketExtra, bt.Success)
 			}
 			s.at2 = 0
 			if status == bt.Failure {
-				goto atAny4
+				goto atAnyRunning2
 			}
-			if status == bt.Running {
-				goto atAny4
-			}
-			goto atAny3
+			goto atAny2
 		}
-	atRepeat2:
+	atRepeat2Running:
 		r.Count(wideDrillRepeatSocketExtra, bt.Running)
 	}
-atAny4:
-	if s.at3 < wideDrillForever2 || s.at3 > wideDrill3 {
-		goto atAny5
-	}
-	// Forever
-	if wideDrill2 <= s.at3 && s.at3 <= wideDrill3 {
-		// Fallback
-		if s.at3 != wideDrill2 {
-			if s.at3 != wideDrill3 {
-				return r.Running(wideDrillFallback2)
-			}
-			// Commit
-			status = s.tick3(r, l, w, i, now, 0, 0)
-			r.Count(wideDrillCommit3, status)
-			r.Count(wideDrillFallback2, status)
-			if status == bt.Running {
-				goto atForever
-			}
-		} else {
-			// 2
-			w.RollAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), 2)
-			status = btimpl.OneResult[bt.Status](r)
-			if status == bt.Running {
-				return r.Running(wideDrill2)
-			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, wideDrill2, i)
+atAnyRunning2:
+	if wideDrillForever2 <= s.at3 && s.at3 <= wideDrill3 {
+		// Forever
+		if wideDrill2 <= s.at3 && s.at3 <= wideDrill3 {
+			// Fallback
+			if s.at3 == wideDrill2 {
+				// 2
+				w.RollAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), 2)
+				status = btimpl.OneResult[bt.Status](r)
+				if status == bt.Running {
+					return r.Running(wideDrill2)
 				}
-				r.Count(wideDrill2, bt.Failure)
+				status = btimpl.Ended(r, wideDrill2, i, status)
+				if status != bt.Failure {
+					r.Count(wideDrillFallback2, bt.Success)
+					goto atForever
+				}
 				s.at3 = wideDrillBeforeCommit3
-				return r.Running(wideDrillFallback2)
+			} else if s.at3 == wideDrill3 {
+				// Commit
+				status = s.tick3(r, l, w, i, now, 0, 0)
+				r.Count(wideDrillCommit3, status)
+				r.Count(wideDrillFallback2, status)
+				if status != bt.Running {
+					goto atForever
+				}
+				goto atForeverRunning
 			}
-			r.CountUp(wideDrill2, wideDrillFallback2, bt.Success)
+			return r.Running(wideDrillFallback2)
+		atForever:
+			s.at3 = wideDrillForever2
 		}
-		s.at3 = wideDrillForever2
+	atForeverRunning:
+		r.Count(wideDrillForever2, bt.Running)
 	}
-atForever:
-	r.Count(wideDrillForever2, bt.Running)
-	goto atAny5
-atAny3:
-	if status != bt.Running {
-		if wideDrillRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra {
-			if s.at2 == wideDrillSocketExtra {
-				btimpl.CancelSocket(r, &s.socket, w, i, now)
-			}
-		}
-		r.Count(wideDrillAny, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
-	}
-atAny5:
 	if wideDrillBeforeRetry <= s.at && s.at <= wideDrill1 || wideDrillBeforeRepeatSocketExtra <= s.at2 && s.at2 <= wideDrillSocketExtra || wideDrillBeforeForever2 <= s.at3 && s.at3 <= wideDrill3 {
 		return r.Running(wideDrillAny)
 	}
-	status = bt.Failure
 	r.Count(wideDrillAny, bt.Failure)
-atNode:
+	status = bt.Failure
+	goto atEnd
+atAny2:
+	r.Count(wideDrillAny, bt.Success)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1578,7 +1389,7 @@ var wideDrillShape = btimpl.Shape{
 		wideDrillCommit3:           {Kind: "Commit", Name: "Commit", Parent: wideDrillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
 		wideDrill3:                 {Kind: "task", Name: "3", Leaf: "RollAll", Parent: wideDrillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "85:15 93:8 23:5 43:18 2:15 2:5 35:8 123:18 69:15 135:8 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "82:15 68:8 17:5 43:18 2:15 2:5 35:8 116:18 55:15 107:8 15:5", Here: func() {}},
 }
 
 // ShortTree runs tree Short for one agent. The zero value is ready to use.
@@ -1592,9 +1403,10 @@ type shortTreeCore = btimpl.Tree[*Dice, int, shortState, shortProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ShortTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.shortTreeCore)
-	if !gate.Enter() {
+	if !gate.Runs() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -1602,10 +1414,10 @@ func (t *ShortTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1684,21 +1496,12 @@ func (s *shortState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from
 		goto at4Ended
 	}
 	// 4
-	status = w.Roll(i, 4)
-	if status == bt.Running {
+	if status = w.Roll(i, 4); status == bt.Running {
 		s.at = short4
 		return r.Running(short4)
 	}
 at4Ended:
-	if status == bt.Success {
-		r.Count(short4, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, short4, i)
-			status = bt.Failure
-		}
-		r.Count(short4, bt.Failure)
-	}
+	status = btimpl.Ended(r, short4, i, status)
 	s.at = 0
 	return status
 }
@@ -1748,20 +1551,11 @@ func (shortProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, 
 	s := (*shortState)(state)
 	var status bt.Status
 	// 4
-	status = w.Roll(i, 4)
-	if status == bt.Running {
+	if status = w.Roll(i, 4); status == bt.Running {
 		s.at = short4
 		return r.Running(short4)
 	}
-	if status == bt.Success {
-		r.Count(short4, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, short4, i)
-			status = bt.Failure
-		}
-		r.Count(short4, bt.Failure)
-	}
+	status = btimpl.Ended(r, short4, i, status)
 	s.at = 0
 	return status
 }
@@ -1783,7 +1577,7 @@ var shortShape = btimpl.Shape{
 		0:      {At: "at"},
 		short4: {Kind: "task", Name: "4", Leaf: "Roll", Flags: btimpl.Rests | btimpl.Named, Text: "task(Roll(4)) as \"4\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "21", Calls: "35:1 33:1 31:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "21", Calls: "26:1 33:1 22:1", Here: func() {}},
 }
 
 // LongTree runs tree Long for one agent. The zero value is ready to use.
@@ -1798,9 +1592,10 @@ type longTreeCore = btimpl.Tree[*Dice, int, longState, longProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *LongTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.longTreeCore)
-	if !gate.Enter() {
+	if !gate.Runs() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{One: btimpl.State(&t.one)}
 	defer func() {
 		if gate.Busy() {
@@ -1808,10 +1603,10 @@ func (t *LongTree) Tick(w *Dice, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1896,7 +1691,6 @@ func (s *longState) tick(r *btimpl.Run, w *Dice, i int, now time.Duration, from 
 	}
 	// Retry(2)
 	if longRetry <= s.at && s.at <= long5 {
-		status = bt.Failure
 		if s.left <= 0 {
 			goto atRetry2Failed
 		}
@@ -1915,15 +1709,11 @@ at5Called:
 		s.at = long5
 		return r.Running(long5)
 	}
-	if status == bt.Success {
-		r.CountUp(long5, longRetry, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, long5, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, long5, i)
-		status = bt.Failure
+		r.Count(longRetry, bt.Success)
+		goto atEnd
 	}
-	r.Count(long5, bt.Failure)
 	s.left--
 	s.at = longRetry
 	if s.left > 0 {
@@ -1931,7 +1721,8 @@ at5Called:
 	}
 atRetry2Failed:
 	r.Count(longRetry, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1949,7 +1740,7 @@ func longAt5(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[longState](c, i)
 		if s.left <= 0 {
-			longResume(c, i, longFromRetry2Failed, bt.Failure)
+			longResume(c, i, longFromRetry2Failed, 0)
 		}
 	}
 }
@@ -1999,25 +1790,21 @@ func (longProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Dice, i int, n
 		if status == bt.Running {
 			return r.Running(long5)
 		}
-		if status == bt.Success {
-			r.CountUp(long5, longRetry, bt.Success)
+		status = btimpl.Ended(r, long5, i, status)
+		if status != bt.Failure {
+			r.Count(longRetry, bt.Success)
 		} else {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, long5, i)
-				status = bt.Failure
-			}
-			r.Count(long5, bt.Failure)
 			s.left--
 			s.at = longRetry
 			if s.left > 0 {
-				goto atRetry2
+				goto atRetry2Running
 			}
 			r.Count(longRetry, bt.Failure)
 		}
 		s.at = 0
 		return status
 	}
-atRetry2:
+atRetry2Running:
 	return r.Running(longRetry)
 }
 
@@ -2039,5 +1826,5 @@ var longShape = btimpl.Shape{
 		longRetry: {Kind: "Retry", Name: "Retry(2)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2) => { task(RollAll(5)) as \"5\" }"},
 		long5:     {Kind: "task", Name: "5", Leaf: "RollAll", Parent: longRetry, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "25 25", Calls: "45:2 35:2 51:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "25 25", Calls: "41:2 35:2 48:2", Here: func() {}},
 }

@@ -26,20 +26,21 @@ type fickleTreeCore = btimpl.Tree[*Whims, int, fickleState, fickleProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *FickleTree) Tick(w *Whims, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.fickleTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
 			btimpl.Fail(t.Btgen(), r, w, i, recover())
 		}
 	}()
-	status := s.tick(r, w, i, now)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	status := s.tick(r, new(fickleLocals), w, i, now, 0, 0)
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -142,327 +143,376 @@ const (
 	fickleLinger6                           // task(Linger, halt: Fidget)
 )
 
-// tick is the tree, for one agent.
-func (s *fickleState) tick(r *btimpl.Run, w *Whims, i int, now time.Duration) bt.Status {
-	var status bt.Status
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	fickleFromWhenChance3Yes = iota + 1
+	fickleFromTaskLingerEnded
+	fickleFromWhenChance3No
+	fickleFromWhenChance97ChanceYes
+	fickleFromCondChance20Yes
+	fickleFromTaskLingerEnded2
+	fickleFromTimeout20s
+	fickleFromTaskLingerEnded3
+	fickleFromAllRunning
+	fickleFromTaskLingerEnded4
+	fickleFromWait4s
+	fickleFromWhenChance97ChanceNo
+	fickleFromRepeatWhileChance95Again
+	fickleFromRepeatWhileChance95No
+	fickleFromTaskLinger
+	fickleFromTaskLingerEnded5
+	fickleFromRepeatWhileChance95
+	fickleFromScored
+	fickleFromCommitDone
+	fickleFromScoredFailed
+	fickleFromScoredFailed2
+	fickleFromTaskLingerHaltFidgetEnded
+	fickleFromRetry2Failed
+)
+
+// fickleLocals is what a tick needs at an entry, beside the state.
+type fickleLocals struct {
+	resumed bool
+}
+
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *fickleState) tick(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var scores [2]float64
-	var resumed bool
 	var again bool
+	switch from {
+	case fickleFromWhenChance3Yes:
+		goto atWhenChance3Yes
+	case fickleFromTaskLingerEnded:
+		goto atTaskLingerEnded
+	case fickleFromWhenChance3No:
+		goto atWhenChance3No
+	case fickleFromWhenChance97ChanceYes:
+		goto atWhenChance97ChanceYes
+	case fickleFromCondChance20Yes:
+		goto atCondChance20Yes
+	case fickleFromTaskLingerEnded2:
+		goto atTaskLingerEnded2
+	case fickleFromTimeout20s:
+		goto atTimeout20s
+	case fickleFromTaskLingerEnded3:
+		goto atTaskLingerEnded3
+	case fickleFromAllRunning:
+		goto atAllRunning
+	case fickleFromTaskLingerEnded4:
+		goto atTaskLingerEnded4
+	case fickleFromWait4s:
+		goto atWait4s
+	case fickleFromWhenChance97ChanceNo:
+		goto atWhenChance97ChanceNo
+	case fickleFromRepeatWhileChance95Again:
+		goto atRepeatWhileChance95Again
+	case fickleFromRepeatWhileChance95No:
+		goto atRepeatWhileChance95No
+	case fickleFromTaskLinger:
+		goto atTaskLinger
+	case fickleFromTaskLingerEnded5:
+		goto atTaskLingerEnded5
+	case fickleFromRepeatWhileChance95:
+		goto atRepeatWhileChance95
+	case fickleFromScored:
+		goto atScored
+	case fickleFromCommitDone:
+		goto atCommitDone
+	case fickleFromScoredFailed:
+		goto atScoredFailed
+	case fickleFromScoredFailed2:
+		goto atScoredFailed2
+	}
 	// Select
-	if fickleSelect <= s.at && s.at <= fickleLinger6 {
-		status = bt.Failure
-	} else {
+	if s.at < fickleSelect || s.at > fickleLinger6 {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(Chance(3))
 	if !w.Chance(i, 3) {
-		s.out &^= 1
-	} else {
-		if s.out&1 == 0 {
-			if fickleLinger2 <= s.at && s.at <= fickleLinger6 {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					goto atWhenChance97Chance
-				}
-				s.at = 0
-			}
-			// task(Linger)
-			status = w.Linger(i)
-			if status == bt.Running {
-				s.at = fickleLinger
-				r.Count(fickleLinger, bt.Running)
-				goto atWhenChance97Chance2
-			}
-			if status == bt.Success {
-				r.CountUp(fickleLinger, fickleSelect, bt.Success)
-				goto atNode
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, fickleLinger, i)
-				status = bt.Failure
-			}
-			r.Count(fickleLinger, bt.Failure)
-			s.at = 0
-			if w.Chance(i, 3) {
-				s.out |= 1
-			}
-		}
+		goto atWhenChance3No
 	}
+atWhenChance3Yes:
+	if s.out&1 != 0 {
+		goto atWhenChance97Chance
+	}
+	if fickleLinger2 <= s.at && s.at <= fickleLinger6 {
+		status = s.stopSelect(r, l, w, i, now)
+		if status == bt.Running {
+			goto atSelectRunning
+		}
+		s.at = 0
+	}
+	// task(Linger)
+	if status = w.Linger(i); status == bt.Running {
+		s.at = fickleLinger
+		r.Count(fickleLinger, bt.Running)
+		goto atSelectRunning2
+	}
+atTaskLingerEnded:
+	status = btimpl.Ended(r, fickleLinger, i, status)
+	if status != bt.Failure {
+		goto atSelect
+	}
+	s.at = 0
+	if w.Chance(i, 3) {
+		s.out |= 1
+	}
+	goto atWhenChance97Chance
+atWhenChance3No:
+	s.out &^= 1
+atWhenChance97Chance:
 	// when(Chance(97) && !Chance(2), cooldown(5s))
-	if !(w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get()) {
-		s.out &^= 2
-		if fickleLinger2 <= s.at && s.at <= fickleWait4s {
-			status = s.stopSelect(r, w, i, now)
-			if status == bt.Running {
-				goto atWhenChance97Chance
-			}
-			s.at = 0
-			status = bt.Failure
-		}
-	} else {
-		if s.out&2 == 0 {
-			if s.at < fickleScoredLinger || s.at > fickleLinger6 {
-				if fickleLinger2 <= s.at && s.at <= fickleWait4s {
-					goto atSequence
-				}
-			} else {
-				status = s.stopSelect(r, w, i, now)
-				if status == bt.Running {
-					goto atWhenChance97Chance
-				}
-				s.at = 0
-			}
-			s.hooksDue |= 1
-		atSequence:
-			// Sequence
-			if s.at < fickleBeforeTimeoutLinger || s.at > fickleWait4s {
-				// ReactiveFallback
-				// Sequence
-				// cond(Chance(20))
-				if !w.Chance(i, 20) {
-					r.CountUp(fickleChance, fickleSequenceChance2, bt.Failure)
-				} else {
-					r.Count(fickleChance, bt.Success)
-					// cond(Chance(10))
-					if w.Chance(i, 10) {
-						r.CountUp(fickleChance2, fickleReactiveFallbackChance, bt.Success)
-						goto atTimeout20s
-					}
-					r.CountUp(fickleChance2, fickleSequenceChance2, bt.Failure)
-				}
-				// Fail
-				// act(Fidget)
-				w.Fidget(i)
-				r.Count(fickleFidget, bt.Success)
-				r.Count(fickleFailFidget, bt.Failure)
-				// task(Linger)
-				status = w.Linger(i)
-				if status == bt.Running {
-					s.at = fickleLinger2
-					r.CountUp(fickleLinger2, fickleSequenceChance, bt.Running)
-					goto atWhenChance97Chance2
-				}
-				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, fickleLinger2, i)
-						status = bt.Failure
-					}
-					r.CountUp(fickleLinger2, fickleSequenceChance, bt.Failure)
-					goto atWhenChance97Chance3
-				}
-				r.CountUp(fickleLinger2, fickleReactiveFallbackChance, bt.Success)
-			}
-		atTimeout20s:
-			// Timeout(20s)
-			if s.at < fickleAllLinger || s.at > fickleWait4s {
-				s.deadline2.Set(btimpl.After(now, 20*time.Second))
-			}
-			if now >= s.deadline2.Get() {
-				status = bt.Failure
-				r.CountUp(fickleTimeoutLinger, fickleSequenceChance, bt.Failure)
-			} else {
-				// All
-				if fickleAllLinger <= s.at && s.at <= fickleWait4s {
-					if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
-						goto atAll
-					}
-				} else {
-					s.at2 = fickleBeforeLinger3
-					s.at = fickleBeforeSequenceLinger
-				}
-				// task(Linger)
-				status = w.Linger(i)
-				if status == bt.Running {
-					s.at2 = fickleLinger3
-					r.Count(fickleLinger3, bt.Running)
-				} else {
-					if status == bt.Success {
-						r.Count(fickleLinger3, bt.Success)
-					} else {
-						if status != bt.Failure {
-							btimpl.BadStatus(r, fickleLinger3, i)
-							status = bt.Failure
-						}
-						r.Count(fickleLinger3, bt.Failure)
-					}
-					s.at2 = 0
-					if status != bt.Success {
-						if status != bt.Running {
-							goto atAll2
-						}
-					}
-				}
-			atAll:
-				if s.at < fickleBeforeSequenceLinger || s.at > fickleWait4s {
-					goto atAll3
-				}
-				// Sequence
-				if s.at < fickleBeforeWait4s || s.at > fickleWait4s {
-					// task(Linger)
-					status = w.Linger(i)
-					if status == bt.Running {
-						s.at = fickleLinger4
-						r.CountUp(fickleLinger4, fickleSequenceChance, bt.Running)
-						goto atWhenChance97Chance2
-					}
-					if status != bt.Success {
-						if status != bt.Failure {
-							btimpl.BadStatus(r, fickleLinger4, i)
-							status = bt.Failure
-						}
-						r.CountUp(fickleLinger4, fickleSequenceLinger, bt.Failure)
-						goto atAll4
-					}
-					r.Count(fickleLinger4, bt.Success)
-				}
-				// Wait(4s)
-				if s.at != fickleWait4s {
-					s.deadline.Set(btimpl.After(now, 4*time.Second))
-				}
-				if now < s.deadline.Get() {
-					s.at = fickleWait4s
-					r.CountUp(fickleWait4s, fickleSequenceChance, bt.Running)
-					goto atWhenChance97Chance2
-				}
-				status = bt.Success
-				r.CountUp(fickleWait4s, fickleSequenceLinger, bt.Success)
-			atAll4:
-				s.at = fickleAllLinger
-				if status == bt.Success {
-					goto atAll3
-				}
-			atAll2:
-				if status != bt.Running {
-					r.Count(fickleAllLinger, status)
-					r.Count(fickleTimeoutLinger, status)
-					r.Count(fickleSequenceChance, status)
-					if status != bt.Running {
-						goto atWhenChance97Chance3
-					}
-					goto atWhenChance97Chance2
-				}
-			atAll3:
-				if fickleBeforeLinger3 <= s.at2 && s.at2 <= fickleLinger3 || fickleBeforeSequenceLinger <= s.at && s.at <= fickleWait4s {
-					r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Running)
-					goto atWhenChance97Chance2
-				}
-				status = bt.Success
-				r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Success)
-			}
-		atWhenChance97Chance3:
-			s.hooksDue &^= 1
-			s.readyAt.Set(btimpl.After(now, 5*time.Second))
-			if status != bt.Failure {
-				if status != bt.Failure {
-					goto atWhenChance97Chance4
-				}
-			} else {
-				s.at = 0
-				if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
-					s.out |= 2
-				}
-			}
-		}
+	if !w.Chance(i, 97) || w.Chance(i, 2) || now < s.readyAt.Get() {
+		goto atWhenChance97ChanceNo
 	}
-	if s.out&4 == 0 {
-		// Scored
-		if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
-			status = bt.Failure
-			if s.tried >= 2 {
-				goto atScoredFailed
+atWhenChance97ChanceYes:
+	if s.out&2 != 0 {
+		goto atWhenChance97ChanceFailed
+	}
+	if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
+		status = s.stopSelect(r, l, w, i, now)
+		if status == bt.Running {
+			goto atSelectRunning
+		}
+		s.at = 0
+	} else if fickleLinger2 <= s.at && s.at <= fickleWait4s {
+		goto atSequence
+	}
+	s.hooksDue |= 1
+atSequence:
+	// Sequence
+	if fickleBeforeTimeoutLinger <= s.at && s.at <= fickleWait4s {
+		goto atTimeout20s2
+	}
+	// ReactiveFallback
+	// Sequence
+	// cond(Chance(20))
+	if !w.Chance(i, 20) {
+		r.CountUp(fickleChance, fickleSequenceChance2, bt.Failure)
+		goto atFail
+	}
+atCondChance20Yes:
+	r.Count(fickleChance, bt.Success)
+	// cond(Chance(10))
+	if w.Chance(i, 10) {
+		r.CountUp(fickleChance2, fickleReactiveFallbackChance, bt.Success)
+		goto atTimeout20s2
+	}
+	r.CountUp(fickleChance2, fickleSequenceChance2, bt.Failure)
+atFail:
+	// Fail
+	// act(Fidget)
+	w.Fidget(i)
+	r.Count(fickleFidget, bt.Success)
+	r.Count(fickleFailFidget, bt.Failure)
+	// task(Linger)
+	if status = w.Linger(i); status == bt.Running {
+		s.at = fickleLinger2
+		r.CountUp(fickleLinger2, fickleSequenceChance, bt.Running)
+		goto atSelectRunning2
+	}
+atTaskLingerEnded2:
+	status = btimpl.Ended(r, fickleLinger2, i, status)
+	r.Count(fickleReactiveFallbackChance, status)
+	if status != bt.Success {
+		r.Count(fickleSequenceChance, bt.Failure)
+		goto atWhenChance97Chance2
+	}
+atTimeout20s2:
+	// Timeout(20s)
+	if s.at < fickleAllLinger || s.at > fickleWait4s {
+		s.deadline2.Set(btimpl.After(now, 20*time.Second))
+	}
+	if now < s.deadline2.Get() {
+		// All
+		if fickleAllLinger <= s.at && s.at <= fickleWait4s {
+			if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
+				goto atAllRunning
 			}
 		} else {
-			scores[0] = w.Taste(i)
-			scores[1] = w.Taste(i)
-			btimpl.Rank(s.order[:], scores[:])
-			s.tried = 0
-			status = bt.Failure
+			s.at2 = fickleBeforeLinger3
+			s.at = fickleBeforeSequenceLinger
 		}
-	atScoredAgain:
-		if s.order[s.tried] != 0 {
-			if s.order[s.tried] != 1 {
-				goto atScoredFailed2
-			}
-			// Commit
-			status = s.tickRetryLinger(r, w, i, now)
-			r.Count(fickleCommitLinger, status)
-			if status == bt.Failure {
-				goto atScoredFailed2
-			}
-			if status == bt.Failure {
-				goto atScoredFailed3
-			}
-			r.Count(fickleScoredLinger, status)
-			if status == bt.Failure {
-				goto atWhenChance97ChanceFailed
-			}
-			goto atWhenChance97Chance4
-		}
-	atRepeatWhileChance95Again:
-		if !w.Chance(i, 95) {
-			status = bt.Success
-			r.CountUp(fickleRepeatWhileLinger, fickleSelect, bt.Success)
-			goto atNode
-		}
-		resumed = s.at == fickleLinger5
 		// task(Linger)
-		status = w.Linger(i)
-		if status == bt.Running {
-			s.at = fickleLinger5
-			r.CountUp(fickleLinger5, fickleScoredLinger, bt.Running)
-			goto atWhenChance97Chance2
+		if status = w.Linger(i); status != bt.Running {
+			goto atTaskLingerEnded3
 		}
-		if status == bt.Success {
-			r.Count(fickleLinger5, bt.Success)
-			s.at = fickleRepeatWhileLinger
-			again = resumed
-			if again {
-				goto atRepeatWhileChance95Again
-			}
-			r.CountUp(fickleRepeatWhileLinger, fickleScoredLinger, bt.Running)
-			goto atWhenChance97Chance2
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, fickleLinger5, i)
-			status = bt.Failure
-		}
-		r.CountUp(fickleLinger5, fickleRepeatWhileLinger, bt.Failure)
-	atScoredFailed2:
-		s.tried++
-	atScoredFailed3:
-		if s.tried < 2 {
-			goto atScoredAgain
-		}
-	atScoredFailed:
-		r.Count(fickleScoredLinger, bt.Failure)
-	atWhenChance97ChanceFailed:
-		s.at = 0
-		s.out |= 4
+		s.at2 = fickleLinger3
+		r.Count(fickleLinger3, bt.Running)
+		goto atAllRunning
 	}
-	r.Count(fickleSelect, bt.Failure)
-	goto atNode
-atWhenChance97Chance4:
-	if status != bt.Running {
-		r.Count(fickleSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+atTimeout20s:
+	r.CountUp(fickleTimeoutLinger, fickleSequenceChance, bt.Failure)
+	status = bt.Failure
+	goto atWhenChance97Chance2
+atTaskLingerEnded3:
+	status = btimpl.Ended(r, fickleLinger3, i, status)
+	s.at2 = 0
+	if status != bt.Success {
+		goto atAllFailed
 	}
+atAllRunning:
+	if s.at < fickleBeforeSequenceLinger || s.at > fickleWait4s {
+		goto atAllRunning2
+	}
+	// Sequence
+	if fickleBeforeWait4s <= s.at && s.at <= fickleWait4s {
+		goto atWait4s2
+	}
+	// task(Linger)
+	if status = w.Linger(i); status == bt.Running {
+		s.at = fickleLinger4
+		r.CountUp(fickleLinger4, fickleSequenceChance, bt.Running)
+		goto atSelectRunning2
+	}
+atTaskLingerEnded4:
+	status = btimpl.Ended(r, fickleLinger4, i, status)
+	if status != bt.Success {
+		r.Count(fickleSequenceLinger, bt.Failure)
+		goto atAll
+	}
+atWait4s2:
+	// Wait(4s)
+	if s.at != fickleWait4s {
+		s.deadline.Set(btimpl.After(now, 4*time.Second))
+	}
+	if now < s.deadline.Get() {
+		s.at = fickleWait4s
+		r.CountUp(fickleWait4s, fickleSequenceChance, bt.Running)
+		goto atSelectRunning2
+	}
+atWait4s:
+	r.CountUp(fickleWait4s, fickleSequenceLinger, bt.Success)
+	status = bt.Success
+atAll:
+	s.at = fickleAllLinger
+	if status != bt.Success {
+		goto atAllFailed
+	}
+atAllRunning2:
+	if fickleBeforeLinger3 <= s.at2 && s.at2 <= fickleLinger3 || fickleBeforeSequenceLinger <= s.at && s.at <= fickleWait4s {
+		r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Running)
+		goto atSelectRunning2
+	}
+	r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Success)
+	status = bt.Success
+	goto atWhenChance97Chance2
+atAllFailed:
+	r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Failure)
 atWhenChance97Chance2:
-	if s.out != 0 {
-		s.recheckSelect(r, w, i, now)
+	s.hooksDue &^= 1
+	s.readyAt.Set(btimpl.After(now, 5*time.Second))
+	if status != bt.Failure {
+		goto atSelect
 	}
-atWhenChance97Chance:
+	s.at = 0
+	if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+		s.out |= 2
+	}
+	goto atWhenChance97ChanceFailed
+atWhenChance97ChanceNo:
+	s.out &^= 2
+	if fickleLinger2 <= s.at && s.at <= fickleWait4s {
+		status = s.stopSelect(r, l, w, i, now)
+		if status == bt.Running {
+			goto atSelectRunning
+		}
+		s.at = 0
+	}
+atWhenChance97ChanceFailed:
+	if s.out&4 != 0 {
+		goto atSelectFailed
+	}
+	// Scored
+	if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
+		if s.tried >= 2 {
+			goto atScoredFailed2
+		}
+	} else {
+		scores[0] = w.Taste(i)
+		scores[1] = w.Taste(i)
+		btimpl.Rank(s.order[:], scores[:])
+		s.tried = 0
+	}
+atScoredAgain:
+	if s.order[s.tried] != 0 {
+		goto atScored
+	}
+atRepeatWhileChance95Again:
+	if w.Chance(i, 95) {
+		l.resumed = s.at == fickleLinger5
+		// task(Linger)
+		if status = w.Linger(i); status == bt.Running {
+			goto atTaskLinger
+		}
+		goto atTaskLingerEnded5
+	}
+atRepeatWhileChance95No:
+	r.CountUp(fickleRepeatWhileLinger, fickleSelect, bt.Success)
+	status = bt.Success
+	goto atEnd
+atTaskLinger:
+	s.at = fickleLinger5
+	r.CountUp(fickleLinger5, fickleScoredLinger, bt.Running)
+	goto atSelectRunning2
+atTaskLingerEnded5:
+	status = btimpl.Ended(r, fickleLinger5, i, status)
+	if status == bt.Success {
+		s.at = fickleRepeatWhileLinger
+		again = l.resumed
+		if again {
+			goto atRepeatWhileChance95Again
+		}
+		r.CountUp(fickleRepeatWhileLinger, fickleScoredLinger, bt.Running)
+		goto atSelectRunning2
+	}
+atRepeatWhileChance95:
+	r.Count(fickleRepeatWhileLinger, bt.Failure)
+	goto atScoredFailed
+atScored:
+	if s.order[s.tried] != 1 {
+		goto atScoredFailed
+	}
+	// Commit
+	status = s.tickRetryLinger(r, l, w, i, now, 0, 0)
+atCommitDone:
+	r.Count(fickleCommitLinger, status)
+	if status != bt.Failure {
+		r.Count(fickleScoredLinger, status)
+		if status == bt.Running {
+			goto atSelectRunning2
+		}
+		goto atSelect
+	}
+atScoredFailed:
+	s.tried++
+	if s.tried < 2 {
+		goto atScoredAgain
+	}
+atScoredFailed2:
+	r.Count(fickleScoredLinger, bt.Failure)
+	s.at = 0
+	s.out |= 4
+	goto atSelectFailed
+atSelectRunning2:
+	if s.out != 0 {
+		s.recheckSelect(r, l, w, i, now)
+	}
+atSelectRunning:
 	return r.Running(fickleSelect)
-atNode:
+atSelect:
+	r.Count(fickleSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
+	r.Count(fickleSelect, bt.Failure)
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
 
 // stopSelect stops the running branch of Select.
-func (s *fickleState) stopSelect(r *btimpl.Run, w *Whims, i int, now time.Duration) bt.Status {
+func (s *fickleState) stopSelect(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	if s.at < fickleRetryLinger || s.at > fickleLinger6 {
 		if fickleLinger2 <= s.at && s.at <= fickleWait4s {
@@ -473,10 +523,10 @@ func (s *fickleState) stopSelect(r *btimpl.Run, w *Whims, i int, now time.Durati
 		if s.at < fickleScoredLinger || s.at > fickleLinger6 {
 			return bt.Failure
 		}
-		s.cancelScoredLinger(r, w, i, now)
+		s.cancelScoredLinger(r, l, w, i, now)
 		return bt.Failure
 	}
-	status = s.windDownScoredLinger(r, w, i, now)
+	status = s.windDownScoredLinger(r, l, w, i, now)
 	if status != bt.Running {
 		return status
 	}
@@ -491,13 +541,18 @@ func (s *fickleState) stopSelect(r *btimpl.Run, w *Whims, i int, now time.Durati
 	if s.at < fickleScoredLinger || s.at > fickleLinger6 {
 		return bt.Failure
 	}
-	s.cancelScoredLinger(r, w, i, now)
+	s.cancelScoredLinger(r, l, w, i, now)
 	return bt.Failure
 }
 
-// tickRetryLinger ticks Retry(2).
-func (s *fickleState) tickRetryLinger(r *btimpl.Run, w *Whims, i int, now time.Duration) bt.Status {
-	var status bt.Status
+// tickRetryLinger ticks Retry(2). A batch may take it up halfway, at the entry from.
+func (s *fickleState) tickRetryLinger(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	switch from {
+	case fickleFromTaskLingerHaltFidgetEnded:
+		goto atTaskLingerHaltFidgetEnded
+	case fickleFromRetry2Failed:
+		goto atRetry2Failed
+	}
 	// Retry(2)
 	if fickleRetryLinger <= s.at && s.at <= fickleLinger6 {
 		if s.left <= 0 {
@@ -511,29 +566,21 @@ atTaskLingerHaltFidget:
 	if s.at != fickleLinger6 {
 		s.hooksDue |= 2
 	}
-	status = w.Linger(i)
-	if status == bt.Running {
+	if status = w.Linger(i); status == bt.Running {
 		s.at = fickleLinger6
 		r.CountUp(fickleLinger6, fickleRetryLinger, bt.Running)
 		return bt.Running
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, fickleLinger6, i)
-			status = bt.Failure
-		}
-	}
+atTaskLingerHaltFidgetEnded:
+	status = btimpl.Checked(r, fickleLinger6, i, status)
 	s.hooksDue &^= 2
 	r.Count(fickleLinger6, status)
-	if status == bt.Failure {
-		s.left--
-		s.at = fickleRetryLinger
-	} else {
-		if status != bt.Failure {
-			r.Count(fickleRetryLinger, status)
-			return status
-		}
+	if status != bt.Failure {
+		r.Count(fickleRetryLinger, bt.Success)
+		return bt.Success
 	}
+	s.left--
+	s.at = fickleRetryLinger
 	if s.left > 0 {
 		goto atTaskLingerHaltFidget
 	}
@@ -543,87 +590,286 @@ atRetry2Failed:
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *fickleState) recheckSelect(r *btimpl.Run, w *Whims, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == fickleLinger) {
-		return
-	}
-	if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+func (s *fickleState) recheckSelect(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration) {
+	if s.out&2 == 0 || s.at != fickleLinger || w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
 		return
 	}
 	s.out &^= 2
 }
 
 // windDownScoredLinger ticks, while it is asked to stop, Scored.
-func (s *fickleState) windDownScoredLinger(r *btimpl.Run, w *Whims, i int, now time.Duration) bt.Status {
+func (s *fickleState) windDownScoredLinger(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	// Scored
-	if s.at < fickleRepeatWhileLinger || s.at > fickleLinger5 {
+	if fickleRepeatWhileLinger <= s.at && s.at <= fickleLinger5 {
+		// RepeatWhile(Chance(95))
+		if s.at == fickleLinger5 {
+			// task(Linger)
+			if status = w.Linger(i); status == bt.Running {
+				r.CountUp(fickleLinger5, fickleScoredLinger, bt.Running)
+				return bt.Running
+			}
+			status = btimpl.Ended(r, fickleLinger5, i, status)
+			if status != bt.Success {
+				r.Count(fickleRepeatWhileLinger, bt.Failure)
+				goto atScoredFailed
+			}
+			s.at = fickleRepeatWhileLinger
+		}
+		r.CountUp(fickleRepeatWhileLinger, fickleScoredLinger, bt.Running)
+		return bt.Running
+	} else {
 		if s.at < fickleRetryLinger || s.at > fickleLinger6 {
-			goto atScored
+			goto atScoredRunning
 		}
 		// Commit
-		status = s.tickRetryLinger(r, w, i, now)
+		status = s.tickRetryLinger(r, l, w, i, now, 0, 0)
 		r.Count(fickleCommitLinger, status)
 		if status != bt.Failure {
 			r.Count(fickleScoredLinger, status)
 			return status
 		}
-	} else {
-		// RepeatWhile(Chance(95))
-		if s.at != fickleLinger5 {
-			r.CountUp(fickleRepeatWhileLinger, fickleScoredLinger, bt.Running)
-			return bt.Running
-		}
-		// task(Linger)
-		status = w.Linger(i)
-		if status == bt.Running {
-			r.CountUp(fickleLinger5, fickleScoredLinger, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.Count(fickleLinger5, bt.Success)
-			s.at = fickleRepeatWhileLinger
-			r.CountUp(fickleRepeatWhileLinger, fickleScoredLinger, bt.Running)
-			return bt.Running
-		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, fickleLinger5, i)
-		}
-		r.CountUp(fickleLinger5, fickleRepeatWhileLinger, bt.Failure)
 	}
+atScoredFailed:
 	s.tried++
 	if s.tried >= 2 {
 		r.Count(fickleScoredLinger, bt.Failure)
 		return bt.Failure
 	}
 	s.at = fickleScoredLinger
-atScored:
+atScoredRunning:
 	r.Count(fickleScoredLinger, bt.Running)
 	return bt.Running
 }
 
 // cancelScoredLinger cancels Scored.
-func (s *fickleState) cancelScoredLinger(r *btimpl.Run, w *Whims, i int, now time.Duration) {
-	if s.at < fickleRetryLinger || s.at > fickleLinger6 {
-		return
-	}
-	if s.at != fickleLinger6 {
+func (s *fickleState) cancelScoredLinger(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration) {
+	if s.at < fickleRetryLinger || s.at > fickleLinger6 || s.at != fickleLinger6 {
 		return
 	}
 	s.hooksDue &^= 2
 	w.Fidget(i)
 }
 
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *fickleState) resume(r *btimpl.Run, l *fickleLocals, w *Whims, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case fickleFromTaskLingerHaltFidgetEnded, fickleFromRetry2Failed:
+			status, from = s.tickRetryLinger(r, l, w, i, now, from, status), fickleFromCommitDone
+		default:
+			return s.tick(r, l, w, i, now, from, status)
+		}
+	}
+}
+
 // fickleResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func fickleResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
-	s := btimpl.StateAt[fickleState](c, i)
-	c.Done(i, s.tick(r, w, i, now))
+	s, l := btimpl.StateAt[fickleState](c, i), btimpl.LocalsAt[fickleLocals](c, i)
+	c.Done(i, s.resume(r, l, w, i, now, from, status))
+}
+
+// fickleAtLinger ticks the agents that rest at task(Linger).
+func fickleAtLinger(c *btimpl.Crowd) {
+	w := btimpl.World[*Whims](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		if !w.Chance(i, 3) {
+			fickleResume(c, i, fickleFromWhenChance3No, 0)
+		} else if status := w.Linger(i); status != bt.Running {
+			fickleResume(c, i, fickleFromTaskLingerEnded, status)
+		}
+	}
+}
+
+// fickleAtLinger2 ticks the agents that rest at task(Linger).
+func fickleAtLinger2(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[fickleState](c, i)
+		if w.Chance(i, 3) {
+			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
+		} else if !w.Chance(i, 97) || w.Chance(i, 2) || now < s.readyAt.Get() {
+			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
+		} else if w.Chance(i, 20) {
+			fickleResume(c, i, fickleFromCondChance20Yes, 0)
+		} else {
+			r.CountUp(fickleChance, fickleSequenceChance2, bt.Failure)
+			w.Fidget(i)
+			r.Count(fickleFidget, bt.Success)
+			r.Count(fickleFailFidget, bt.Failure)
+			if status := w.Linger(i); status != bt.Running {
+				fickleResume(c, i, fickleFromTaskLingerEnded2, status)
+			}
+		}
+	}
+}
+
+// fickleAtAllLinger ticks the agents that rest at All.
+func fickleAtAllLinger(c *btimpl.Crowd) {
+	w, now := btimpl.World[*Whims](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[fickleState](c, i)
+		if w.Chance(i, 3) {
+			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
+		} else if !w.Chance(i, 97) || w.Chance(i, 2) || now < s.readyAt.Get() {
+			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
+		} else if now >= s.deadline2.Get() {
+			fickleResume(c, i, fickleFromTimeout20s, 0)
+		} else if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
+			fickleResume(c, i, fickleFromAllRunning, 0)
+		} else if status := w.Linger(i); status != bt.Running {
+			fickleResume(c, i, fickleFromTaskLingerEnded3, status)
+		} else {
+			s.at2 = fickleLinger3
+		}
+	}
+}
+
+// fickleAtLinger4 ticks the agents that rest at task(Linger).
+func fickleAtLinger4(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[fickleState](c, i)
+		if w.Chance(i, 3) {
+			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
+		} else if !w.Chance(i, 97) || w.Chance(i, 2) || now < s.readyAt.Get() {
+			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
+		} else if now >= s.deadline2.Get() {
+			fickleResume(c, i, fickleFromTimeout20s, 0)
+		} else if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
+			fickleResume(c, i, fickleFromAllRunning, 0)
+		} else if status := w.Linger(i); status != bt.Running {
+			fickleResume(c, i, fickleFromTaskLingerEnded3, status)
+		} else {
+			s.at2 = fickleLinger3
+			r.Count(fickleLinger3, bt.Running)
+			if status := w.Linger(i); status != bt.Running {
+				fickleResume(c, i, fickleFromTaskLingerEnded4, status)
+			}
+		}
+	}
+}
+
+// fickleAtWait4s ticks the agents that rest at Wait(4s).
+func fickleAtWait4s(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[fickleState](c, i)
+		if w.Chance(i, 3) {
+			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
+		} else if !w.Chance(i, 97) || w.Chance(i, 2) || now < s.readyAt.Get() {
+			fickleResume(c, i, fickleFromWhenChance97ChanceNo, 0)
+		} else if now >= s.deadline2.Get() {
+			fickleResume(c, i, fickleFromTimeout20s, 0)
+		} else if s.at2 < fickleBeforeLinger3 || s.at2 > fickleLinger3 {
+			fickleResume(c, i, fickleFromAllRunning, 0)
+		} else if status := w.Linger(i); status != bt.Running {
+			fickleResume(c, i, fickleFromTaskLingerEnded3, status)
+		} else {
+			s.at2 = fickleLinger3
+			r.Count(fickleLinger3, bt.Running)
+			if now >= s.deadline.Get() {
+				fickleResume(c, i, fickleFromWait4s, 0)
+			}
+		}
+	}
+}
+
+// fickleAtRepeatWhileLinger ticks the agents that rest at RepeatWhile(Chance(95)).
+func fickleAtRepeatWhileLinger(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[fickleState](c, i)
+		if w.Chance(i, 3) {
+			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
+		} else if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+			fickleResume(c, i, fickleFromWhenChance97ChanceYes, 0)
+		} else if s.tried >= 2 {
+			fickleResume(c, i, fickleFromScoredFailed2, 0)
+		} else if s.order[s.tried] != 0 {
+			fickleResume(c, i, fickleFromScored, 0)
+		} else if !w.Chance(i, 95) {
+			fickleResume(c, i, fickleFromRepeatWhileChance95No, 0)
+		} else if status := w.Linger(i); status == bt.Running {
+			fickleResume(c, i, fickleFromTaskLinger, 0)
+		} else {
+			status = btimpl.Ended(r, fickleLinger5, i, status)
+			if status != bt.Success {
+				fickleResume(c, i, fickleFromRepeatWhileChance95, 0)
+			}
+		}
+	}
+}
+
+// fickleAtLinger5 ticks the agents that rest at task(Linger).
+func fickleAtLinger5(c *btimpl.Crowd) {
+	w, now := btimpl.World[*Whims](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[fickleState](c, i)
+		if w.Chance(i, 3) {
+			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
+		} else if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+			fickleResume(c, i, fickleFromWhenChance97ChanceYes, 0)
+		} else if s.tried >= 2 {
+			fickleResume(c, i, fickleFromScoredFailed2, 0)
+		} else if s.order[s.tried] != 0 {
+			fickleResume(c, i, fickleFromScored, 0)
+		} else if !w.Chance(i, 95) {
+			fickleResume(c, i, fickleFromRepeatWhileChance95No, 0)
+		} else if status := w.Linger(i); status != bt.Running {
+			*btimpl.LocalsAt[fickleLocals](c, i) = fickleLocals{resumed: true}
+			fickleResume(c, i, fickleFromTaskLingerEnded5, status)
+		}
+	}
+}
+
+// fickleAtLinger6 ticks the agents that rest at task(Linger, halt: Fidget).
+func fickleAtLinger6(c *btimpl.Crowd) {
+	w, now := btimpl.World[*Whims](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s := btimpl.StateAt[fickleState](c, i)
+		if w.Chance(i, 3) {
+			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
+		} else if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+			fickleResume(c, i, fickleFromWhenChance97ChanceYes, 0)
+		} else if s.tried >= 2 {
+			fickleResume(c, i, fickleFromScoredFailed2, 0)
+		} else if s.order[s.tried] == 0 {
+			fickleResume(c, i, fickleFromRepeatWhileChance95Again, 0)
+		} else if s.order[s.tried] != 1 {
+			fickleResume(c, i, fickleFromScoredFailed, 0)
+		} else if s.left <= 0 {
+			fickleResume(c, i, fickleFromRetry2Failed, 0)
+		} else if status := w.Linger(i); status != bt.Running {
+			fickleResume(c, i, fickleFromTaskLingerHaltFidgetEnded, status)
+		}
+	}
+}
+
+// fickleRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var fickleRoutes = []btimpl.Route{
+	{Place: fickleLinger, Loop: fickleAtLinger},
+	{Place: fickleLinger2, Loop: fickleAtLinger2},
+	{Place: fickleAllLinger, Running: fickleLinger3, Loop: fickleAtAllLinger},
+	{Place: fickleLinger4, Loop: fickleAtLinger4},
+	{Place: fickleWait4s, Loop: fickleAtWait4s},
+	{Place: fickleRepeatWhileLinger, Loop: fickleAtRepeatWhileLinger},
+	{Place: fickleLinger5, Loop: fickleAtLinger5},
+	{Place: fickleLinger6, Loop: fickleAtLinger6},
 }
 
 // Plan tells a batch how to run the tree.
 func (fickleProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: fickleResume}
+	return btimpl.Plan{Resume: fickleResume, Locals: fickleLocals{}, Routes: fickleRoutes}
 }
 
 // fickleProgram is the tree's code, as the runtime calls it.
@@ -635,171 +881,131 @@ func (fickleProgram) Behavior() btimpl.Behavior {
 }
 
 func (fickleProgram) Tick(r *btimpl.Run, state btimpl.State, w *Whims, i int, now time.Duration) bt.Status {
-	return (*fickleState)(state).tick(r, w, i, now)
+	return (*fickleState)(state).tick(r, new(fickleLocals), w, i, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (fickleProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Whims, i int, now time.Duration) bt.Status {
 	s := (*fickleState)(state)
+	l := new(fickleLocals)
 	var status bt.Status
 	// Select
 	if s.at == fickleLinger {
 		// task(Linger)
-		status = w.Linger(i)
-		if status == bt.Running {
+		if status = w.Linger(i); status == bt.Running {
 			return r.Running(fickleLinger)
 		}
-		if status == bt.Success {
-			r.CountUp(fickleLinger, fickleSelect, bt.Success)
-			goto atNode
-		}
+		status = btimpl.Ended(r, fickleLinger, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, fickleLinger, i)
+			goto atSelect
 		}
-		r.Count(fickleLinger, bt.Failure)
 		s.at = fickleSelect
 		if w.Chance(i, 3) {
 			s.out |= 1
 		}
-	} else {
-		if s.at < fickleLinger2 || s.at > fickleWait4s {
-			if s.at < fickleScoredLinger || s.at > fickleLinger6 {
-				goto atSelect
+	} else if fickleLinger2 <= s.at && s.at <= fickleWait4s {
+		// Sequence
+		if s.at == fickleLinger2 {
+			// ReactiveFallback
+			// task(Linger)
+			if status = w.Linger(i); status == bt.Running {
+				return r.Running(fickleLinger2)
 			}
-			status = s.windDownScoredLinger(r, w, i, now)
-			if status == bt.Failure {
-				s.at = fickleSelect
-				s.out |= 4
-				goto atSelect
+			status = btimpl.Ended(r, fickleLinger2, i, status)
+			r.Count(fickleReactiveFallbackChance, status)
+			if status != bt.Success {
+				r.Count(fickleSequenceChance, bt.Failure)
+				goto atSelect2
 			}
-		} else {
-			// Sequence
-			if s.at == fickleLinger2 {
-				// ReactiveFallback
+			s.at = fickleBeforeTimeoutLinger
+		} else if fickleAllLinger <= s.at && s.at <= fickleWait4s {
+			// Timeout(20s)
+			if now >= s.deadline2.Get() {
+				r.CountUp(fickleTimeoutLinger, fickleSequenceChance, bt.Failure)
+				status = bt.Failure
+				goto atSelect2
+			}
+			// All
+			if s.at2 == fickleLinger3 {
 				// task(Linger)
-				status = w.Linger(i)
-				if status == bt.Running {
-					return r.Running(fickleLinger2)
-				}
-				if status == bt.Success {
-					r.CountUp(fickleLinger2, fickleReactiveFallbackChance, bt.Success)
-					s.at = fickleBeforeTimeoutLinger
-					return r.Running(fickleSequenceChance)
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, fickleLinger2, i)
-					status = bt.Failure
-				}
-				r.CountUp(fickleLinger2, fickleSequenceChance, bt.Failure)
-			} else {
-				if s.at < fickleAllLinger || s.at > fickleWait4s {
-					return r.Running(fickleSequenceChance)
-				}
-				// Timeout(20s)
-				if now >= s.deadline2.Get() {
-					status = bt.Failure
-					r.CountUp(fickleTimeoutLinger, fickleSequenceChance, bt.Failure)
+				if status = w.Linger(i); status == bt.Running {
+					r.Count(fickleLinger3, bt.Running)
 				} else {
-					// All
-					if s.at2 == fickleLinger3 {
-						// task(Linger)
-						status = w.Linger(i)
-						if status == bt.Running {
-							r.Count(fickleLinger3, bt.Running)
-						} else {
-							if status == bt.Success {
-								r.Count(fickleLinger3, bt.Success)
-							} else {
-								if status != bt.Failure {
-									btimpl.BadStatus(r, fickleLinger3, i)
-									status = bt.Failure
-								}
-								r.Count(fickleLinger3, bt.Failure)
-							}
-							s.at2 = 0
-							if status != bt.Success {
-								if status != bt.Running {
-									goto atAll
-								}
-							}
-						}
+					status = btimpl.Ended(r, fickleLinger3, i, status)
+					s.at2 = 0
+					if status != bt.Success {
+						goto atAllFailed
 					}
-					if s.at < fickleLinger4 || s.at > fickleWait4s {
-						goto atAll2
+				}
+			}
+			if fickleLinger4 <= s.at && s.at <= fickleWait4s {
+				// Sequence
+				if s.at == fickleLinger4 {
+					// task(Linger)
+					if status = w.Linger(i); status == bt.Running {
+						return r.Running(fickleLinger4)
 					}
-					// Sequence
-					if s.at != fickleLinger4 {
-						if s.at != fickleWait4s {
-							return r.Running(fickleSequenceLinger)
-						}
-						// Wait(4s)
-						if now < s.deadline.Get() {
-							return r.Running(fickleWait4s)
-						}
-						status = bt.Success
-						r.CountUp(fickleWait4s, fickleSequenceLinger, bt.Success)
-					} else {
-						// task(Linger)
-						status = w.Linger(i)
-						if status == bt.Running {
-							return r.Running(fickleLinger4)
-						}
-						if status == bt.Success {
-							r.Count(fickleLinger4, bt.Success)
-							s.at = fickleBeforeWait4s
-							return r.Running(fickleSequenceLinger)
-						}
-						if status != bt.Failure {
-							btimpl.BadStatus(r, fickleLinger4, i)
-							status = bt.Failure
-						}
-						r.CountUp(fickleLinger4, fickleSequenceLinger, bt.Failure)
+					status = btimpl.Ended(r, fickleLinger4, i, status)
+					if status != bt.Success {
+						r.Count(fickleSequenceLinger, bt.Failure)
+						goto atAll
 					}
-					s.at = fickleAllLinger
-					if status == bt.Success {
-						goto atAll2
+					s.at = fickleBeforeWait4s
+				} else if s.at == fickleWait4s {
+					// Wait(4s)
+					if now < s.deadline.Get() {
+						return r.Running(fickleWait4s)
 					}
-				atAll:
-					if status != bt.Running {
-						r.Count(fickleAllLinger, status)
-						r.Count(fickleTimeoutLinger, status)
-						r.Count(fickleSequenceChance, status)
-						if status != bt.Running {
-							goto atSelect2
-						}
-						goto atSelect
-					}
-				atAll2:
-					if fickleBeforeLinger3 <= s.at2 && s.at2 <= fickleLinger3 || fickleBeforeSequenceLinger <= s.at && s.at <= fickleWait4s {
-						return r.Running(fickleAllLinger)
-					}
+					r.CountUp(fickleWait4s, fickleSequenceLinger, bt.Success)
 					status = bt.Success
-					r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Success)
+					goto atAll
+				}
+				return r.Running(fickleSequenceLinger)
+			atAll:
+				s.at = fickleAllLinger
+				if status != bt.Success {
+					goto atAllFailed
 				}
 			}
-		atSelect2:
-			s.hooksDue &^= 1
-			s.readyAt.Set(btimpl.After(now, 5*time.Second))
-			if status == bt.Failure {
-				s.at = fickleSelect
-				if !(w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get()) {
-					goto atSelect
-				}
-				s.out |= 2
-				goto atSelect
+			if fickleBeforeLinger3 <= s.at2 && s.at2 <= fickleLinger3 || fickleBeforeSequenceLinger <= s.at && s.at <= fickleWait4s {
+				return r.Running(fickleAllLinger)
 			}
+			r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Success)
+			status = bt.Success
+			goto atSelect2
+		atAllFailed:
+			r.CountUp(fickleAllLinger, fickleSequenceChance, bt.Failure)
+			goto atSelect2
 		}
-		r.Count(fickleSelect, status)
-		if status != bt.Running {
-			goto atNode
+		return r.Running(fickleSequenceChance)
+	atSelect2:
+		s.hooksDue &^= 1
+		s.readyAt.Set(btimpl.After(now, 5*time.Second))
+		if status != bt.Failure {
+			goto atSelect
 		}
-		return bt.Running
+		s.at = fickleSelect
+		if w.Chance(i, 97) && !w.Chance(i, 2) && now >= s.readyAt.Get() {
+			s.out |= 2
+		}
+	} else if fickleScoredLinger <= s.at && s.at <= fickleLinger6 {
+		status = s.windDownScoredLinger(r, l, w, i, now)
+		if status != bt.Failure {
+			r.Count(fickleSelect, status)
+			if status != bt.Running {
+				goto atEnd
+			}
+			return bt.Running
+		}
+		s.at = fickleSelect
+		s.out |= 4
 	}
-atSelect:
 	return r.Running(fickleSelect)
-atNode:
+atSelect:
+	r.Count(fickleSelect, bt.Success)
+atEnd:
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -849,5 +1055,5 @@ var fickleShape = btimpl.Shape{
 		fickleRetryLinger:            {Kind: "Retry", Name: "Retry(2)", Parent: fickleCommitLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
 		fickleLinger6:                {Kind: "task", Name: "task(Linger, halt: Fidget)", Leaf: "Linger", Parent: fickleRetryLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 29:-3 42:18 37:15 26:10 19:-2 13:2 34:26 36:23 28:-3 36:26 104:23 7:22 26:-24 1:-22 14:-3 59:18 28:15 35:10 4:9 8:7 5:6 30:-3 6:-2 16:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 32:-3 43:18 14:15 20:10 8:-2 8:2 43:26 10:-3 2:-2 13:23 2:22 6:-3 2:-2 17:23 2:22 6:-3 2:-2 18:15 6:-3 2:-2 13:18 5:15 6:-3 2:-2 14:15 6:-3 2:-2 13:10 3:9 4:6 2:-3 2:-2 12:2 2:-2 27:26 43:23 14:-3 25:26 124:23 3:22 9:-24 1:-22 23:-3 46:18 26:15 28:10 4:9 8:7 7:6 25:-3 8:-2 11:2 15:-2", Here: func() {}},
 }

@@ -3,9 +3,7 @@ package engine
 import (
 	"encoding/binary"
 	"math/bits"
-	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
@@ -32,9 +30,10 @@ type waiting struct {
 
 	current  int // the entry
 	raised   bool
-	answer   bt.Status
 	taken    []followers
 	called   []int
+	leaving  []int   // those of them whom their answer takes off a route
+	toResume []uint8 // the answers of the agents in List, while they are resumed
 	answers  []uint8
 	numbers  []uint64
 	tasks    []bt.Task
@@ -58,14 +57,14 @@ func (w *waiting) prepare(p *Program, next []int32) {
 }
 
 func (w *waiting) queueAt(entry int) *queue {
-	w.nonEmpty[entry/64] |= 1 << (entry % 64)
+	w.nonEmpty[uint(entry)/64] |= 1 << (uint(entry) % 64)
 	return &w.queues[entry]
 }
 
 func (w *waiting) enqueue(i, entry int) {
-	q := w.queueAt(entry)
+	q := &w.queues[entry]
 	if q.first == 0 {
-		q.first = int32(i + 1)
+		w.queueAt(entry).first = int32(i + 1)
 	} else {
 		w.next[q.tail-1] = int32(i + 1)
 	}
@@ -115,10 +114,7 @@ func (c *Crowd) callLeaf(entry int) {
 		f.leg, answers = f.leg+1, answers[n:]
 		c.follow(f)
 	}
-	c.left = c.left[:0]
-	for k, i := range c.called[onRoutes:] {
-		c.resumeAfterLeaf(i, answers[k])
-	}
+	c.resumeAfterLeaf(c.called[onRoutes:], answers)
 	c.called = c.called[:0]
 }
 
@@ -140,21 +136,22 @@ func (c *Crowd) tryCall() (returned bool) {
 // split resumes the followers whose answer is not the one that their route needs, and returns the others.
 func (c *Crowd) split(f followers, answers []uint8) []int {
 	leg, list, kept := &f.route.Legs[f.leg], f.positions, 0
-	c.left = c.left[:0]
+	c.leaving = c.leaving[:0]
 	for k := 0; ; k++ {
 		n := leading(answers[k:], uint8(leg.Want))
 		if kept < k {
 			copy(list[kept:], list[k:k+n])
 		}
 		if kept, k = kept+n, k+n; k == len(list) {
-			return list[:kept]
+			break
 		}
-		if leg.Locals != nil {
-			locals := unsafe.Add(c.Locals, uintptr(list[k])*c.LocalsSize)
-			reflect.NewAt(c.program.locals, locals).Elem().Set(reflect.ValueOf(leg.Locals))
-		}
-		c.resumeAfterLeaf(list[k], answers[k])
+		answers[len(c.leaving)], c.leaving = answers[k], append(c.leaving, list[k])
 	}
+	if leg.Locals != nil && len(c.leaving) > 0 {
+		c.batch.pool.locals.Fill(c.leaving, leg.locals)
+	}
+	c.resumeAfterLeaf(c.leaving, answers)
+	return list[:kept]
 }
 
 // leading returns how many answers, from the first on, are want.
@@ -170,12 +167,24 @@ func leading(answers []uint8, want uint8) (n int) {
 	return n
 }
 
-func (c *Crowd) resumeAfterLeaf(i int, answer uint8) {
-	if answer >= shape.Raised && !c.raised {
-		answer = 0 // no status either, but not taken for one of ours
+// resumeAfterLeaf resumes agents, each with its answer from the current batch leaf.
+func (c *Crowd) resumeAfterLeaf(positions []int, answers []uint8) {
+	for c.List, c.toResume, c.left = positions, answers, c.left[:0]; len(c.List) > 0 && !c.try(resumeList); {
+		k := slices.Index(c.List, c.Position) + 1
+		c.List, c.toResume = c.List[k:], c.toResume[k:]
 	}
-	c.Position, c.answer = i, bt.Status(answer)
-	c.try(func(c *Crowd) { c.program.plan.Resume(c, c.Position, c.current, c.answer) })
+}
+
+func resumeList(c *Crowd) {
+	resume, entry, answers := c.program.plan.Resume, c.current, c.toResume[:len(c.List)]
+	for k, i := range c.List {
+		answer := bt.Status(answers[k])
+		if answer >= shape.Raised && !c.raised {
+			answer = 0 // no status either, but not taken for one of ours
+		}
+		c.Position = i
+		resume(c, i, entry, answer)
+	}
 }
 
 // abandon takes out the agents that were waiting when a leaf ended the goroutine, since they are halfway through a tick.

@@ -78,7 +78,10 @@ func (c *Crowd) prepare(part share, now time.Duration, counting bool) {
 }
 
 func (c *Crowd) resetRun() {
-	if c.Run.tally, c.Run.Alone = c.tally, 0; c.program.gathers() {
+	if c.Run.tally, c.Run.Alone, c.Run.Counting = c.tally, 0, 0; c.tally != nil {
+		c.Run.Counting = bt.Running
+	}
+	if c.program.gathers() {
 		c.Run.Alone = -1
 	}
 }

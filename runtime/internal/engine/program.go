@@ -52,6 +52,8 @@ type Leg struct {
 	Wait   int
 	Want   bt.Status
 	Locals any
+
+	locals state.Pointer // to a copy of Locals
 }
 
 // Count is a status that the written nodes from From up to To have returned.
@@ -96,6 +98,14 @@ func (p *Program) Init(behavior snapshot.Behavior, layout *state.Layout, plan Pl
 	for _, route := range plan.Routes {
 		if route.Loop != nil {
 			route.Legs = []Leg{{Loop: route.Loop}}
+		}
+		route.Legs = slices.Clone(route.Legs)
+		for k, leg := range route.Legs {
+			if leg.Locals != nil {
+				locals := reflect.New(p.locals)
+				locals.Elem().Set(reflect.ValueOf(leg.Locals))
+				route.Legs[k].locals = locals.UnsafePointer()
+			}
 		}
 		route.Running = cmp.Or(route.Running, route.Place)
 		group, _ := slices.BinarySearch(layout.Places, route.Place)

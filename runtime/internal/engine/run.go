@@ -13,7 +13,9 @@ type Run struct {
 	// One is room for the arguments of a batch leaf that is called for one agent.
 	One state.Pointer
 	// Alone is -1 while the agent may wait for a batch leaf. Code in which it must not adds one meanwhile.
-	Alone int
+	Alone int32
+	// Counting is bt.Running while there is a tally, and otherwise zero.
+	Counting bt.Status
 	*Room
 }
 
@@ -62,7 +64,11 @@ func (r *Run) Wait(entry int) bt.Status {
 }
 
 // Count notes what a node returned.
-func (r *Run) Count(node int, status bt.Status) { r.CountUp(node, node, status) }
+func (r *Run) Count(node int, status bt.Status) {
+	if r.tally != nil {
+		r.count(node, node, status)
+	}
+}
 
 // CountUp notes that a node and those above it, up to top, returned a status.
 func (r *Run) CountUp(node, top int, status bt.Status) {
@@ -119,11 +125,13 @@ func (r *Run) LeaveSocket(outer Outer, status bt.Status) {
 	}
 }
 
-// TooDeep reports whether no further plugged tree may be ticked, and whether that is new.
-func (r *Run) TooDeep() (tooDeep, first bool) {
-	if r.depth < state.MaxSocketDepth && r.running < state.MaxSocketTrees && !r.tooDeep {
-		return false, false
-	}
+// MayNest reports whether a further plugged tree may be ticked.
+func (r *Run) MayNest() bool {
+	return r.depth < state.MaxSocketDepth && r.running < state.MaxSocketTrees && !r.tooDeep
+}
+
+// TooDeep notes that one may not, and reports whether that is new.
+func (r *Run) TooDeep() (first bool) {
 	first, r.tooDeep = !r.tooDeep, true
-	return true, first
+	return first
 }

@@ -53,18 +53,18 @@ func (t Single) Begin(now time.Duration) (begun bool, status bt.Status, err erro
 	return true, 0, nil
 }
 
-// Leave ends a tick that leaves nothing to settle, or else returns false.
-func Leave(g *state.Gate, r *Run, status bt.Status) bool {
-	if g.Pending != 0 || r.errors != nil {
-		return false
-	}
+// Unsettled reports whether a tick has left errors, or calls that its leaves have made.
+func Unsettled(g *state.Gate, r *Run) bool { return g.Pending != 0 || r.errors != nil }
+
+// Leave ends a tick that has not, and returns its status.
+func Leave(g *state.Gate, status bt.Status) bt.Status {
 	if g.Control = 0; status != bt.Running {
 		g.Control = state.Finished | state.Control(status)
 	}
-	return true
+	return status
 }
 
-// Settle ends a tick that Leave refused.
+// Settle ends a tick that is unsettled.
 func (t Single) Settle(h Hooks, r *Run, status bt.Status) (bt.Status, error) {
 	if t.Control = state.Busy; status != bt.Running {
 		t.Control |= state.Finished | state.Control(status)

@@ -24,9 +24,10 @@ type henTreeCore = btimpl.Tree[bt.NoWorld, *Bird, henState, henProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *HenTree) Tick(agent *Bird, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.henTreeCore)
-	if !gate.Enter() {
+	if !gate.Runs() {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -34,10 +35,10 @@ func (t *HenTree) Tick(agent *Bird, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -118,37 +119,28 @@ func (s *henState) tick(r *btimpl.Run, agent *Bird, now time.Duration, from int,
 	if s.at != henPeck {
 		s.hooksDue |= 1
 	}
-	status = agent.peck()
-	if status == bt.Running {
+	if status = agent.peck(); status == bt.Running {
 		s.at = henPeck
 		return r.Running(henPeck)
 	}
 atTaskPeckHaltSquawkEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, henPeck, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, henPeck, agent, status)
 	s.hooksDue &^= 1
 	r.Count(henPeck, status)
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		goto atEnd
 	}
 atActLay:
 	// act(lay)
-	status = bt.Success
 	err = agent.lay()
-	if !btimpl.Raised(r, henLay, agent, err) {
-		r.Count(henLay, bt.Success)
-	} else {
-		status = bt.Failure
+	if btimpl.Raised(r, henLay, agent, err) {
 		r.Count(henLay, bt.Failure)
+		status = bt.Failure
+	} else {
+		r.Count(henLay, bt.Success)
+		status = bt.Success
 	}
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
@@ -202,27 +194,18 @@ func (henProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 		return bt.Running
 	}
 	// task(peck, halt: squawk)
-	status = agent.peck()
-	if status == bt.Running {
+	if status = agent.peck(); status == bt.Running {
 		return r.Running(henPeck)
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, henPeck, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, henPeck, agent, status)
 	s.hooksDue &^= 1
 	r.Count(henPeck, status)
 	if status == bt.Success {
 		s.at = henBeforeLay
 		return bt.Running
 	}
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
-	return status
+	return bt.Failure
 }
 
 // Cancel runs the hooks that are due.
@@ -248,7 +231,7 @@ var henShape = btimpl.Shape{
 		henPeck:     {Kind: "task", Name: "task(peck, halt: squawk)", Leaf: "peck", Parent: henSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 		henLay:      {Kind: "act", Name: "act(lay)", Leaf: "lay", Parent: henSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "18:2 28:2 37:2 24:4 23:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "18:2 19:2 37:2 25:4 13:2", Here: func() {}},
 }
 
 // CropTree runs tree Crop for one agent. The zero value is ready to use.
@@ -262,9 +245,10 @@ type cropTreeCore = btimpl.Tree[*Field, int, cropState, cropProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CropTree) Tick(w *Field, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.cropTreeCore)
-	if !gate.Enter() {
+	if !gate.Runs() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -272,10 +256,10 @@ func (t *CropTree) Tick(w *Field, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -354,21 +338,12 @@ func (s *cropState) tick(r *btimpl.Run, w *Field, i int, now time.Duration, from
 		goto atTaskGrowEnded
 	}
 	// task(grow)
-	status = w.grow(i)
-	if status == bt.Running {
+	if status = w.grow(i); status == bt.Running {
 		s.at = cropGrow
 		return r.Running(cropGrow)
 	}
 atTaskGrowEnded:
-	if status == bt.Success {
-		r.Count(cropGrow, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, cropGrow, i)
-			status = bt.Failure
-		}
-		r.Count(cropGrow, bt.Failure)
-	}
+	status = btimpl.Ended(r, cropGrow, i, status)
 	s.at = 0
 	return status
 }
@@ -418,20 +393,11 @@ func (cropProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Field, i int, 
 	s := (*cropState)(state)
 	var status bt.Status
 	// task(grow)
-	status = w.grow(i)
-	if status == bt.Running {
+	if status = w.grow(i); status == bt.Running {
 		s.at = cropGrow
 		return r.Running(cropGrow)
 	}
-	if status == bt.Success {
-		r.Count(cropGrow, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, cropGrow, i)
-			status = bt.Failure
-		}
-		r.Count(cropGrow, bt.Failure)
-	}
+	status = btimpl.Ended(r, cropGrow, i, status)
 	s.at = 0
 	return status
 }
@@ -453,7 +419,7 @@ var cropShape = btimpl.Shape{
 		0:        {At: "at"},
 		cropGrow: {Kind: "task", Name: "task(grow)", Leaf: "grow", Flags: btimpl.Rests, Text: "tree Crop(*Field, int) { task(grow) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "3", Calls: "35:1 33:1 31:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "3", Calls: "26:1 33:1 22:1", Here: func() {}},
 }
 
 // CarterTree runs tree Carter for one agent. The zero value is ready to use.
@@ -467,9 +433,10 @@ type carterTreeCore = btimpl.Tree[*Road, int, carterState, carterProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CarterTree) Tick(w *Road, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.carterTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -477,10 +444,10 @@ func (t *CarterTree) Tick(w *Road, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -572,8 +539,7 @@ func (s *carterState) tick(r *btimpl.Run, w *Road, i int, now time.Duration, fro
 		s.started.Set(now)
 		s.drive = Drive{To: 2}
 	}
-	status = btimpl.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), s.at != carterDrive, false))
-	if status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.started.Get(), s.at != carterDrive, false)); status == bt.Running {
 		s.at = carterDrive
 		return r.Running(carterDrive)
 	}
@@ -581,17 +547,14 @@ atTaskDriveTo2Ended:
 	s.drive = Drive{}
 	r.Count(carterDrive, status)
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		goto atEnd
 	}
 atActUnload:
 	// act(unload)
-	status = bt.Success
 	w.unload(i)
 	r.Count(carterUnload, bt.Success)
-atNode:
+	status = bt.Success
+atEnd:
 	s.at = 0
 	return status
 }
@@ -609,7 +572,7 @@ func carterAtDrive(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[carterState](c, i)
-		if status := btimpl.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			carterResume(c, i, carterFromTaskDriveTo2Ended, status)
 		}
 	}
@@ -646,8 +609,7 @@ func (carterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Road, i int,
 		return bt.Running
 	}
 	// task(Drive{To: 2})
-	status = btimpl.PollJob(&s.drive, bt.NewTask(now, s.started.Get(), false, false))
-	if status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 		return r.Running(carterDrive)
 	}
 	s.drive = Drive{}
@@ -656,11 +618,8 @@ func (carterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Road, i int,
 		s.at = carterBeforeUnload
 		return bt.Running
 	}
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
-	return status
+	return bt.Failure
 }
 
 // Cancel runs the hooks that are due.
@@ -683,7 +642,7 @@ var carterShape = btimpl.Shape{
 		carterDrive:    {Kind: "task", Name: "task(Drive{To: 2})", Parent: carterSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"drive"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"drive"}}}},
 		carterUnload:   {Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: carterSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "94:4 19:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "91:4 14:2", Here: func() {}},
 }
 
 // ScoutTree runs tree Scout for one agent. The zero value is ready to use.
@@ -697,9 +656,10 @@ type scoutTreeCore = btimpl.Tree[bt.NoWorld, *Rider, scoutState, scoutProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ScoutTree) Tick(agent *Rider, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.scoutTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -707,10 +667,10 @@ func (t *ScoutTree) Tick(agent *Rider, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -812,34 +772,21 @@ atTaskPlanRaised:
 	status = bt.Failure
 	goto atTaskPlan
 atTaskPlanEnded:
-	if status == bt.Success {
-		goto atTaskPlan
-	}
-	if status == bt.Failure {
-		goto atTaskPlan
-	}
-	btimpl.BadStatus(r, scoutPlan, agent)
-	status = bt.Failure
-	goto atTaskPlan
-atTimeout1m:
-	if s.at != scoutPlan {
-		status = bt.Failure
-	} else {
-		btimpl.EndWork(&s.plan)
-		s.plan = Plan{}
-		status = bt.Failure
-	}
-	r.Count(scoutTimeout, bt.Failure)
-	goto atNode
+	status = btimpl.Checked(r, scoutPlan, agent, status)
 atTaskPlan:
 	btimpl.EndWork(&s.plan)
 	s.plan = Plan{}
 	r.Count(scoutPlan, status)
 	r.Count(scoutTimeout, status)
-	if status == bt.Running {
-		return bt.Running
+	goto atEnd
+atTimeout1m:
+	if s.at == scoutPlan {
+		btimpl.EndWork(&s.plan)
+		s.plan = Plan{}
 	}
-atNode:
+	r.Count(scoutTimeout, bt.Failure)
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -900,16 +847,7 @@ func (scoutProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 	var status bt.Status
 	var err error
 	// Timeout(1m)
-	if now >= s.deadline.Get() {
-		if s.at != scoutPlan {
-			status = bt.Failure
-		} else {
-			btimpl.EndWork(&s.plan)
-			s.plan = Plan{}
-			status = bt.Failure
-		}
-		r.Count(scoutTimeout, bt.Failure)
-	} else {
+	if now < s.deadline.Get() {
 		// task(Plan)
 		status, err = s.plan.Tick(agent)
 		if btimpl.Raised(r, scoutPlan, agent, err) {
@@ -919,20 +857,19 @@ func (scoutProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, ag
 				s.at = scoutPlan
 				return r.Running(scoutPlan)
 			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, scoutPlan, agent)
-					status = bt.Failure
-				}
-			}
+			status = btimpl.Checked(r, scoutPlan, agent, status)
 		}
 		btimpl.EndWork(&s.plan)
 		s.plan = Plan{}
 		r.Count(scoutPlan, status)
 		r.Count(scoutTimeout, status)
-		if status == bt.Running {
-			return bt.Running
+	} else {
+		if s.at == scoutPlan {
+			btimpl.EndWork(&s.plan)
+			s.plan = Plan{}
 		}
+		r.Count(scoutTimeout, bt.Failure)
+		status = bt.Failure
 	}
 	s.at = 0
 	return status
@@ -958,7 +895,7 @@ var scoutShape = btimpl.Shape{
 		scoutTimeout: {Kind: "Timeout", Name: "Timeout(1m)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(1m) => { task(Plan) }"},
 		scoutPlan:    {Kind: "task", Name: "task(Plan)", Parent: scoutTimeout, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"plan"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "8 8", Calls: "47:2 49:2 62:2 2:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "8 8", Calls: "46:2 40:2 49:2 2:2 1:2", Here: func() {}},
 }
 
 // HandTree runs tree Hand for one agent. The zero value is ready to use.
@@ -1036,13 +973,8 @@ const (
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
 	handFromSocketToolYes = iota + 1
-	handFromSocketTool
-	handFromSocketTool2
 	handFromSocketToolEnded
-	handFromWhenPluggedTool
 	handFromWhenPluggedToolNo
-	handFromActSayRests
-	handFromNode
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -1050,20 +982,10 @@ func (s *handState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from i
 	switch from {
 	case handFromSocketToolYes:
 		goto atSocketToolYes
-	case handFromSocketTool:
-		goto atSocketTool
-	case handFromSocketTool2:
-		goto atSocketTool2
 	case handFromSocketToolEnded:
 		goto atSocketToolEnded
-	case handFromWhenPluggedTool:
-		goto atWhenPluggedTool
 	case handFromWhenPluggedToolNo:
 		goto atWhenPluggedToolNo
-	case handFromActSayRests:
-		goto atActSayRests
-	case handFromNode:
-		goto atNode
 	}
 	// Select
 	if s.at < handSelect || s.at > handSocketTool {
@@ -1077,7 +999,6 @@ func (s *handState) tick(r *btimpl.Run, agent *Worker, now time.Duration, from i
 		goto atActSayRests
 	}
 	// Socket(Tool)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool
 	}
@@ -1085,56 +1006,31 @@ atSocketToolYes:
 	if s.at == handSocketTool {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketTool3
-					}
-					goto atSocketTool4
-				}
-			}
+		} else if status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketTool4
+				goto atSocketToolRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-			status = bt.Failure
 		}
 	}
-atSocketTool3:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-	if status == bt.Running {
-		goto atSocketTool4
-	}
 atSocketTool:
-	status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 		goto atSocketToolEnded
 	}
-atSocketTool2:
 	s.at = handSocketTool
-atSocketTool4:
+atSocketToolRunning:
 	return r.Running(handSocketTool)
 atSocketToolEnded:
 	r.Count(handSocketTool, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atActSayRests
-		}
-		r.Count(handSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		r.Count(handSelect, bt.Success)
+		goto atEnd
 	}
-atWhenPluggedTool:
 	s.at = 0
-	if !btimpl.Plugged(r, &s.plugs, "Tool") {
-		goto atActSayRests
+	if btimpl.Plugged(r, &s.plugs, "Tool") {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atActSayRests
 atWhenPluggedToolNo:
 	s.out &^= 1
@@ -1143,36 +1039,25 @@ atWhenPluggedToolNo:
 			btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
 		} else {
 			// Socket(Tool)
-			status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-			if status == bt.Running {
-				r.Count(handSocketTool, bt.Running)
-			} else {
+			if status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status != bt.Running {
 				r.Count(handSocketTool, status)
-				if status != bt.Running {
-					if status == bt.Running {
-						goto atWhenPluggedTool2
-					}
-					goto atWhenPluggedTool3
+			} else {
+				r.Count(handSocketTool, bt.Running)
+				if s.holdsSocketTool() {
+					return r.Running(handSelect)
 				}
-			}
-			if !s.holdsSocketTool() {
 				btimpl.CancelSocket(r, &s.socket, bt.NoWorld{}, agent, now)
-				goto atWhenPluggedTool3
 			}
-		atWhenPluggedTool2:
-			return r.Running(handSelect)
 		}
-	atWhenPluggedTool3:
 		s.at = 0
 	}
 atActSayRests:
 	// act(say("rests"))
-	status = bt.Success
 	agent.say("rests")
 	r.CountUp(handSay, handSelect, bt.Success)
-atNode:
+atEnd:
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // handResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
@@ -1180,37 +1065,6 @@ func handResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[handState](c, i), btimpl.AgentAt[*Worker](c, i)
 	c.Done(i, s.tick(r, agent, now, from, status))
-}
-
-// handAtSelect ticks the agents that rest at Select.
-func handAtSelect(c *btimpl.Crowd) {
-	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
-		s, agent := btimpl.StateAt[handState](c, i), btimpl.AgentAt[*Worker](c, i)
-		if !btimpl.Plugged(r, &s.plugs, "Tool") {
-			handResume(c, i, handFromWhenPluggedToolNo, 0)
-		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			handResume(c, i, handFromSocketTool, 0)
-		} else {
-			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-			if status := btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status == bt.Running {
-				handResume(c, i, handFromSocketTool2, 0)
-			} else {
-				r.Count(handSocketTool, status)
-				if status == bt.Failure {
-					handResume(c, i, handFromWhenPluggedTool, 0)
-				} else if status == bt.Failure {
-					handResume(c, i, handFromActSayRests, 0)
-				} else {
-					r.Count(handSelect, status)
-					if status != bt.Running {
-						handResume(c, i, handFromNode, status)
-					}
-				}
-			}
-		}
-	}
 }
 
 // handAtSocketTool ticks the agents that rest at Socket(Tool).
@@ -1222,7 +1076,7 @@ func handAtSocketTool(c *btimpl.Crowd) {
 		if !btimpl.Plugged(r, &s.plugs, "Tool") {
 			handResume(c, i, handFromWhenPluggedToolNo, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			handResume(c, i, handFromSocketToolYes, bt.Failure)
+			handResume(c, i, handFromSocketToolYes, 0)
 		} else if status := btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, false); status != bt.Running {
 			handResume(c, i, handFromSocketToolEnded, status)
 		}
@@ -1231,7 +1085,6 @@ func handAtSocketTool(c *btimpl.Crowd) {
 
 // handRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var handRoutes = []btimpl.Route{
-	{Place: handSelect, Running: -1, Loop: handAtSelect},
 	{Place: handSocketTool, Loop: handAtSocketTool},
 }
 
@@ -1259,18 +1112,14 @@ func (handProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	// Select
 	if s.at == handSocketTool {
 		// Socket(Tool)
-		status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true)
-		if status == bt.Running {
+		if status = btimpl.TickSocket(r, handSocketTool, &s.plugs, &s.socket, bt.NoWorld{}, agent, now, true); status == bt.Running {
 			return r.Running(handSocketTool)
 		}
 		r.Count(handSocketTool, status)
 		if status != bt.Failure {
-			r.Count(handSelect, status)
-			if status == bt.Running {
-				return bt.Running
-			}
+			r.Count(handSelect, bt.Success)
 			s.at = 0
-			return status
+			return bt.Success
 		}
 		s.at = handSelect
 		if btimpl.Plugged(r, &s.plugs, "Tool") {
@@ -1306,7 +1155,7 @@ var handShape = btimpl.Shape{
 		handSocketTool: {Kind: "Socket", Name: "Socket(Tool)", When: "when(plugged(Tool))", Parent: handSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "when(plugged(Tool)) => Socket(Tool),"},
 		handSay:        {Kind: "act", Name: "act(say(\"rests\"))", Leaf: "say", Parent: handSelect, Flags: btimpl.Repeats, Text: "act(say(\"rests\")),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "138:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "102:3", Here: func() {}},
 }
 
 // ScytheTree runs tree Scythe for one agent. The zero value is ready to use.
@@ -1320,9 +1169,10 @@ type scytheTreeCore = btimpl.Tree[bt.NoWorld, *Worker, scytheState, scytheProgra
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ScytheTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.scytheTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -1330,10 +1180,10 @@ func (t *ScytheTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1555,9 +1405,10 @@ type rakeTreeCore = btimpl.Tree[bt.NoWorld, *Worker, rakeState, rakeProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *RakeTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.rakeTreeCore)
-	if !gate.Enter() {
+	if !gate.Runs() {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -1565,10 +1416,10 @@ func (t *RakeTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, agent, now)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1693,9 +1544,10 @@ type councilTreeCore = btimpl.Tree[bt.NoWorld, *Worker, councilState, councilPro
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CouncilTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.councilTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -1703,10 +1555,10 @@ func (t *CouncilTree) Tick(agent *Worker, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1804,23 +1656,14 @@ func (s *councilState) tick(r *btimpl.Run, agent *Worker, now time.Duration, fro
 		s.started.Set(now)
 		s.quorum = Quorum{Need: 2}
 	}
-	status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != councilCustom, false), 4, func(op btimpl.ChildCall, child int) bt.Status {
+	if status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != councilCustom, false), 4, func(op btimpl.ChildCall, child int) bt.Status {
 		return s.childrenCustom(r, agent, now, op, child)
-	}))
-	if status == bt.Running {
+	})); status == bt.Running {
 		s.at = councilCustom
 		return r.Running(councilCustom)
 	}
 atCustomQuorumNeed2Ended:
-	if status == bt.Success {
-		r.Count(councilCustom, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, councilCustom, agent)
-			status = bt.Failure
-		}
-		r.Count(councilCustom, bt.Failure)
-	}
+	status = btimpl.Ended(r, councilCustom, agent, status)
 	s.at = 0
 	return status
 }
@@ -2142,22 +1985,13 @@ func (councilProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 	s := (*councilState)(state)
 	var status bt.Status
 	// Custom(Quorum{Need: 2})
-	status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 4, func(op btimpl.ChildCall, child int) bt.Status {
+	if status = s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 4, func(op btimpl.ChildCall, child int) bt.Status {
 		return s.childrenCustom2(r, agent, now, op, child)
-	}))
-	if status == bt.Running {
+	})); status == bt.Running {
 		s.at = councilCustom
 		return r.Running(councilCustom)
 	}
-	if status == bt.Success {
-		r.Count(councilCustom, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, councilCustom, agent)
-			status = bt.Failure
-		}
-		r.Count(councilCustom, bt.Failure)
-	}
+	status = btimpl.Ended(r, councilCustom, agent, status)
 	s.at = 0
 	return status
 }
@@ -2189,5 +2023,5 @@ var councilShape = btimpl.Shape{
 		councilWait1h:         {Kind: "Wait", Name: "Wait(1h)", Parent: councilSequenceWait1h, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline3"}}}},
 		councilSay3:           {Kind: "act", Name: "act(say(\"is too late\"))", Leaf: "say", Parent: councilSequenceWait1h, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "47:1 35:1 151:14 43:10 49:5 60:1 2:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "38:1 35:1 151:14 43:10 49:5 51:1 2:1", Here: func() {}},
 }

@@ -30,8 +30,9 @@ func (c *compiler[W, A]) apply(x ir.Apply) expr[W, A] {
 		return c.expr(args[0])
 	case ir.NoScore:
 		return c.expr(ir.Const{Type: ir.FloatType, Value: FloatWord(btimpl.NoScore())})
-	case ir.BadStatus:
-		return report[W](btimpl.BadStatus[A], constant(args[1]))
+	case ir.Checked:
+		node, status := constant(args[1]), c.expr(args[3])
+		return func(f *frame[W, A]) Word { return Word(btimpl.Checked(f.run, node, f.agent, bt.Status(status(f)))) }
 	case ir.BadAmount:
 		return report[W](btimpl.BadAmount[A], constant(args[1]))
 	case flow.Raised:
@@ -41,7 +42,7 @@ func (c *compiler[W, A]) apply(x ir.Apply) expr[W, A] {
 		return c.applyToOrder(x)
 	case ir.PollJob:
 		value, task := c.object(args[0]), c.task(args[1])
-		return func(f *frame[W, A]) Word { return Word(btimpl.PollJob(value(f).(state.Jobber), task(f))) }
+		return func(f *frame[W, A]) Word { return Word(btimpl.PollJob(state.JobOf(value(f).(state.Jobber)), task(f))) }
 	case ir.EndWork:
 		value := c.object(args[0])
 		return func(f *frame[W, A]) Word { btimpl.EndWork(value(f).(state.Worker)); return 0 }

@@ -165,7 +165,6 @@ const (
 	questFromWhenMood2CooldownNo
 	questFromWhenMood3Yes
 	questFromWhenMood3Done
-	questFromWhenMood3
 	questFromWhenMood3No
 	questFromWhenMood4Yes
 	questFromWhenMood4Done
@@ -173,11 +172,7 @@ const (
 	questFromWhenMood5Yes
 	questFromWhenMood5Done
 	questFromWhenMood5No
-	questFromCustomErrandBehavior
 	questFromCustomErrandBehaviorEnded
-	questFromWhenMood5
-	questFromWhenMood52
-	questFromWhenMood5Ended
 	questFromTaskStepFleeHaltEnded
 	questFromTimeout500ms
 	questFromTaskStepBribe
@@ -191,19 +186,15 @@ const (
 	questFromScoredFailed2
 	questFromTaskTravel
 	questFromTaskTravelEnded
-	questFromAll
+	questFromAllRunning
 	questFromTaskDig
-	questFromTaskDig2
 	questFromTaskDigEnded
-	questFromAll2
+	questFromAllRunning2
 	questFromWait200ms
 	questFromRepeat3
-	questFromAllEnded
 	questFromTaskStepBowEnded
 	questFromSocketToolYes
-	questFromSocketTool
 	questFromSocketToolEnded
-	questFromSocketTool2
 	questFromCustomAlternateEnded
 	questFromTaskStepCook
 	questFromTaskStepCookEnded
@@ -250,8 +241,6 @@ func (s *questState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atWhenMood3Yes
 	case questFromWhenMood3Done:
 		goto atWhenMood3Done
-	case questFromWhenMood3:
-		goto atWhenMood3
 	case questFromWhenMood3No:
 		goto atWhenMood3No
 	case questFromWhenMood4Yes:
@@ -266,135 +255,109 @@ func (s *questState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atWhenMood5Done
 	case questFromWhenMood5No:
 		goto atWhenMood5No
-	case questFromCustomErrandBehavior:
-		goto atCustomErrandBehavior
 	case questFromCustomErrandBehaviorEnded:
 		goto atCustomErrandBehaviorEnded
-	case questFromWhenMood5:
-		goto atWhenMood5
-	case questFromWhenMood52:
-		goto atWhenMood52
-	case questFromWhenMood5Ended:
-		goto atWhenMood5Ended
 	}
 	// Select
-	if questSelect <= s.at && s.at <= questCustomErrandBehavior {
-		status = bt.Failure
-	} else {
+	if s.at < questSelect || s.at > questCustomErrandBehavior {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(Chance("danger", 4), cooldown(1s, shared: Calm))
-	if !(w.Chance(i, "danger", 4) && now >= s.readyAt.Get()) {
+	if !w.Chance(i, "danger", 4) || now < s.readyAt.Get() {
 		goto atWhenChanceDanger4No
 	}
 atWhenChanceDanger4Yes:
 	if s.out&1 != 0 {
 		goto atWhenMood0Cooldown
 	}
-	if s.at < questScoredStep || s.at > questCustomErrandBehavior {
-		if s.at == questStep {
-			goto atWhenChanceDanger4Failed
-		}
-	} else {
+	if questScoredStep <= s.at && s.at <= questCustomErrandBehavior {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
+	} else if s.at == questStep {
+		goto atWhenChanceDanger4Failed
 	}
 	s.hooksDue |= 2
 atWhenChanceDanger4Failed:
 	status = s.tickTimeoutStep(r, w, i, now, 0, 0)
 atWhenChanceDanger4Done:
 	if status == bt.Running {
-		goto atWhenMood54
+		goto atSelectRunning2
 	}
 	s.hooksDue &^= 2
 	s.readyAt.Set(btimpl.After(now, 1*time.Second))
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenMood0Cooldown
-		}
-		goto atWhenMood52
+		goto atSelect
 	}
 	s.at = 0
-	if !(w.Chance(i, "danger", 4) && now >= s.readyAt.Get()) {
-		goto atWhenMood0Cooldown
+	if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenMood0Cooldown
 atWhenChanceDanger4No:
 	s.out &^= 1
 	if s.at == questStep {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenMood0Cooldown:
 	// when(Mood(0), cooldown(Length))
-	if !(w.Mood(i, 0) && now >= s.readyAt2.Get()) {
+	if !w.Mood(i, 0) || now < s.readyAt2.Get() {
 		goto atWhenMood0CooldownNo
 	}
 atWhenMood0CooldownYes:
 	if s.out&2 != 0 {
 		goto atWhenMood1
 	}
-	if s.at < questAllTravel || s.at > questCustomErrandBehavior {
-		if questScoredStep <= s.at && s.at <= questStepAll {
-			goto atWhenMood0Cooldown2
-		}
-	} else {
+	if questAllTravel <= s.at && s.at <= questCustomErrandBehavior {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
+	} else if questScoredStep <= s.at && s.at <= questStepAll {
+		goto atWhenMood0CooldownRunning
 	}
 	length = w.Length(i)
 	if length < 0 {
 		btimpl.BadAmount(r, -questScoredStep, i)
-		status = bt.Failure
 		r.Count(questScoredStep, bt.Failure)
 		goto atWhenMood0CooldownFailed
 	}
 	s.cooldown = length
 	s.hooksDue |= 4
-atWhenMood0Cooldown2:
+atWhenMood0CooldownRunning:
 	if status = s.tickScoredStep(r, w, i, now, 0, 0); status == btimpl.Waiting {
 		return status
 	}
 atWhenMood0CooldownDone:
 	if status == bt.Running {
-		goto atWhenMood54
+		goto atSelectRunning2
 	}
 	s.hooksDue &^= 4
 	s.readyAt2.Set(btimpl.After(now, s.cooldown))
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenMood1
-		}
-		goto atWhenMood52
+		goto atSelect
 	}
 atWhenMood0CooldownFailed:
 	s.at = 0
-	if !(w.Mood(i, 0) && now >= s.readyAt2.Get()) {
-		goto atWhenMood1
+	if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+		s.out |= 2
 	}
-	s.out |= 2
 	goto atWhenMood1
 atWhenMood0CooldownNo:
 	s.out &^= 2
 	if questScoredStep <= s.at && s.at <= questStepAll {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenMood1:
 	// when(Mood(1))
@@ -408,53 +371,46 @@ atWhenMood1Yes:
 	if questPray <= s.at && s.at <= questCustomErrandBehavior {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
 	status = s.tickAllTravel(r, w, i, now, 0, 0)
 atWhenMood1Done:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenMood2Cooldown
-		}
-		goto atWhenMood52
+		goto atSelect2
 	}
 	s.at = 0
-	if !w.Mood(i, 1) {
-		goto atWhenMood2Cooldown
+	if w.Mood(i, 1) {
+		s.out |= 4
 	}
-	s.out |= 4
 	goto atWhenMood2Cooldown
 atWhenMood1No:
 	s.out &^= 4
 	if questAllTravel <= s.at && s.at <= questBeforeSay {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenMood2Cooldown:
 	// when(Mood(2), cooldown(300ms, shared: Calm))
-	if !(w.Mood(i, 2) && now >= s.readyAt.Get()) {
+	if !w.Mood(i, 2) || now < s.readyAt.Get() {
 		goto atWhenMood2CooldownNo
 	}
 atWhenMood2CooldownYes:
 	if s.out&8 != 0 {
-		goto atWhenMood32
+		goto atWhenMood3
 	}
-	if s.at < questSocketTool || s.at > questCustomErrandBehavior {
-		if questPray <= s.at && s.at <= questStep4 {
-			goto atSequence
-		}
-	} else {
+	if questSocketTool <= s.at && s.at <= questCustomErrandBehavior {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
+	} else if questPray <= s.at && s.at <= questStep4 {
+		goto atSequence
 	}
 	s.hooksDue |= 16
 atSequence:
@@ -466,22 +422,17 @@ atSequence:
 	if s.at != questPray {
 		s.started.Set(now)
 	}
-	status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != questPray, false))
-	if status == bt.Running {
+	if status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != questPray, false)); status == bt.Running {
 		s.at = questPray
 		r.CountUp(questPray, questSequencePray, bt.Running)
-		goto atWhenMood54
+		goto atSelectRunning2
 	}
 atTaskPrayGracefulEnded:
+	status = btimpl.Ended(r, questPray, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, questPray, i)
-			status = bt.Failure
-		}
-		r.CountUp(questPray, questSequencePray, bt.Failure)
+		r.Count(questSequencePray, bt.Failure)
 		goto atWhenMood2Cooldown2
 	}
-	r.Count(questPray, bt.Success)
 atCommit:
 	// Commit
 	status = s.tickStep4(r, w, i, now, 0, 0)
@@ -489,34 +440,29 @@ atCommitDone:
 	r.Count(questCommitStep, status)
 	r.Count(questSequencePray, status)
 	if status == bt.Running {
-		goto atWhenMood54
+		goto atSelectRunning2
 	}
 atWhenMood2Cooldown2:
 	s.hooksDue &^= 16
 	s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenMood32
-		}
-		goto atWhenMood52
+		goto atSelect
 	}
 	s.at = 0
-	if !(w.Mood(i, 2) && now >= s.readyAt.Get()) {
-		goto atWhenMood32
+	if w.Mood(i, 2) && now >= s.readyAt.Get() {
+		s.out |= 8
 	}
-	s.out |= 8
-	goto atWhenMood32
+	goto atWhenMood3
 atWhenMood2CooldownNo:
 	s.out &^= 8
 	if questPray <= s.at && s.at <= questStep4 {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
-atWhenMood32:
+atWhenMood3:
 	// when(Mood(3))
 	if !w.Mood(i, 3) {
 		goto atWhenMood3No
@@ -528,34 +474,28 @@ atWhenMood3Yes:
 	if questCustomStep <= s.at && s.at <= questCustomErrandBehavior {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
 	status = s.tickSocketTool(r, w, i, now, 0, 0)
 atWhenMood3Done:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenMood4
-		}
-		goto atWhenMood52
+		goto atSelect2
 	}
-atWhenMood3:
 	s.at = 0
-	if !w.Mood(i, 3) {
-		goto atWhenMood4
+	if w.Mood(i, 3) {
+		s.out |= 16
 	}
-	s.out |= 16
 	goto atWhenMood4
 atWhenMood3No:
 	s.out &^= 16
 	if s.at == questSocketTool {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenMood4:
 	// when(Mood(4))
@@ -564,40 +504,35 @@ atWhenMood4:
 	}
 atWhenMood4Yes:
 	if s.out&32 != 0 {
-		goto atWhenMood55
+		goto atWhenMood5
 	}
 	if questRandomStep <= s.at && s.at <= questCustomErrandBehavior {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
 	status = s.tickCustomStep(r, w, i, now, 0, 0)
 atWhenMood4Done:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenMood55
-		}
-		goto atWhenMood52
+		goto atSelect2
 	}
 	s.at = 0
-	if !w.Mood(i, 4) {
-		goto atWhenMood55
+	if w.Mood(i, 4) {
+		s.out |= 32
 	}
-	s.out |= 32
-	goto atWhenMood55
+	goto atWhenMood5
 atWhenMood4No:
 	s.out &^= 32
 	if s.at == questCustomStep {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
-atWhenMood55:
+atWhenMood5:
 	// when(Mood(5))
 	if !w.Mood(i, 5) {
 		goto atWhenMood5No
@@ -609,78 +544,67 @@ atWhenMood5Yes:
 	if s.at == questCustomErrandBehavior {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
 	status = s.tickStateStep(r, w, i, now, 0, 0)
 atWhenMood5Done:
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenMood5Failed
-		}
-		goto atWhenMood52
+		goto atSelect2
 	}
 	s.at = 0
-	if !w.Mood(i, 5) {
-		goto atWhenMood5Failed
+	if w.Mood(i, 5) {
+		s.out |= 64
 	}
-	s.out |= 64
 	goto atWhenMood5Failed
 atWhenMood5No:
 	s.out &^= 64
 	if questRandomStep <= s.at && s.at <= questLength {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenMood53
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenMood5Failed:
 	if s.out&128 != 0 {
-		goto atWhenMood5Failed2
+		goto atSelectFailed
 	}
 	// Custom(ErrandBehavior())
 	if s.at != questCustomErrandBehavior {
 		btimpl.Load(&s.socket2, ErrandBehavior())
 	}
-	status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, false)
-	if status != bt.Running {
-		goto atCustomErrandBehaviorEnded
+	if status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, false); status == bt.Running {
+		s.at = questCustomErrandBehavior
+		r.Count(questCustomErrandBehavior, bt.Running)
+		goto atSelectRunning2
 	}
-atCustomErrandBehavior:
-	s.at = questCustomErrandBehavior
-	r.Count(questCustomErrandBehavior, bt.Running)
-	goto atWhenMood54
 atCustomErrandBehaviorEnded:
 	r.Count(questCustomErrandBehavior, status)
 	if status != bt.Failure {
-		goto atWhenMood52
+		goto atSelect
 	}
-atWhenMood5:
 	s.at = 0
 	s.out |= 128
-	goto atWhenMood5Failed2
-atWhenMood52:
+	goto atSelectFailed
+atSelect2:
 	if status != bt.Running {
-		goto atWhenMood5Ended
+		goto atSelect
 	}
-atWhenMood54:
+atSelectRunning2:
 	if s.out != 0 {
 		s.recheckSelect(r, w, i, now)
 	}
-atWhenMood53:
+atSelectRunning:
 	return r.Running(questSelect)
-atWhenMood5Failed2:
+atSelect:
+	r.Count(questSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
 	r.Count(questSelect, bt.Failure)
-	goto atNode
-atWhenMood5Ended:
-	r.Count(questSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -688,7 +612,7 @@ atNode:
 // stopSelect stops the running branch of Select.
 func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
-	if !(s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior()) {
+	if !s.holdsSequencePray() && !s.holdsSocketTool() && !s.holdsCustomStep() && !s.holdsCustomErrandBehavior() {
 		if s.at == questStep {
 			s.hooksDue &^= 1
 			w.Halt(i)
@@ -731,41 +655,34 @@ func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 	}
 	if questPray <= s.at && s.at <= questStep4 {
 		status = s.windDownSequencePray(r, w, i, now)
-		if status == bt.Running {
-			goto atNode
+		if status != bt.Running {
+			s.hooksDue &^= 16
+			s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
+			return status
 		}
-		s.hooksDue &^= 16
-		s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
-	} else {
-		if s.at == questSocketTool {
-			// Socket(Tool)
-			status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true)
-			if status == bt.Running {
-				r.Count(questSocketTool, bt.Running)
-				goto atNode
-			}
+	} else if s.at == questSocketTool {
+		// Socket(Tool)
+		if status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
 			r.Count(questSocketTool, status)
-		} else {
-			if s.at == questCustomStep {
-				status = s.windDownCustomStep(r, w, i, now)
-			} else {
-				if s.at != questCustomErrandBehavior {
-					return bt.Failure
-				}
-				// Custom(ErrandBehavior())
-				status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, true)
-				if status == bt.Running {
-					r.Count(questCustomErrandBehavior, bt.Running)
-					goto atNode
-				}
-				r.Count(questCustomErrandBehavior, status)
-			}
+			return status
 		}
+		r.Count(questSocketTool, bt.Running)
+	} else if s.at == questCustomStep {
+		status = s.windDownCustomStep(r, w, i, now)
+		if status != bt.Running {
+			return status
+		}
+	} else {
+		if s.at != questCustomErrandBehavior {
+			return bt.Failure
+		}
+		// Custom(ErrandBehavior())
+		if status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, true); status != bt.Running {
+			r.Count(questCustomErrandBehavior, status)
+			return status
+		}
+		r.Count(questCustomErrandBehavior, bt.Running)
 	}
-	if status != bt.Running {
-		return status
-	}
-atNode:
 	if s.holdsSequencePray() || s.holdsSocketTool() || s.holdsCustomStep() || s.holdsCustomErrandBehavior() {
 		return bt.Running
 	}
@@ -829,19 +746,13 @@ func (s *questState) tickTimeoutStep(r *btimpl.Run, w *World, i int, now time.Du
 	if s.at != questStep {
 		s.hooksDue |= 1
 	}
-	status = w.Step(i, "flee")
-	if status == bt.Running {
+	if status = w.Step(i, "flee"); status == bt.Running {
 		s.at = questStep
 		r.CountUp(questStep, questTimeoutStep, bt.Running)
 		return bt.Running
 	}
 atTaskStepFleeHaltEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, questStep, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, questStep, i, status)
 	s.hooksDue &^= 1
 	r.Count(questStep, status)
 	r.Count(questTimeoutStep, status)
@@ -898,44 +809,28 @@ atScoredAgain:
 	}
 atTaskStepBribe:
 	// task(Step("bribe"))
-	status = w.Step(i, "bribe")
-	if status == bt.Running {
+	if status = w.Step(i, "bribe"); status == bt.Running {
 		s.at = questStep2
 		r.CountUp(questStep2, questScoredStep, bt.Running)
 		return bt.Running
 	}
 atTaskStepBribeEnded:
-	if status == bt.Success {
-		r.CountUp(questStep2, questScoredStep, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, questStep2, i)
-	}
-	r.Count(questStep2, bt.Failure)
-	goto atScoredFailed
+	status = btimpl.Ended(r, questStep2, i, status)
+	goto atScored3
 atScored:
 	if s.order[s.tried] != 1 {
 		goto atScored2
 	}
 atTaskStepBeg:
 	// task(Step("beg"))
-	status = w.Step(i, "beg")
-	if status == bt.Running {
+	if status = w.Step(i, "beg"); status == bt.Running {
 		s.at = questStep3
 		r.CountUp(questStep3, questScoredStep, bt.Running)
 		return bt.Running
 	}
 atTaskStepBegEnded:
-	if status == bt.Success {
-		r.CountUp(questStep3, questScoredStep, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, questStep3, i)
-	}
-	r.Count(questStep3, bt.Failure)
-	goto atScoredFailed
+	status = btimpl.Ended(r, questStep3, i, status)
+	goto atScored3
 atScored2:
 	if s.order[s.tried] != 2 {
 		goto atScoredFailed
@@ -961,14 +856,11 @@ atTaskStepAllFightCalled:
 		r.CountUp(questStepAll, questScoredStep, bt.Running)
 		return bt.Running
 	}
-	if status == bt.Success {
-		r.CountUp(questStepAll, questScoredStep, bt.Success)
+	status = btimpl.Ended(r, questStepAll, i, status)
+	if status != bt.Failure {
+		r.CountUp(questRetryStepAll, questScoredStep, bt.Success)
 		return bt.Success
 	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, questStepAll, i)
-	}
-	r.Count(questStepAll, bt.Failure)
 	s.left--
 	s.at = questRetryStepAll
 	if s.left > 0 {
@@ -976,6 +868,12 @@ atTaskStepAllFightCalled:
 	}
 atRetry3Failed:
 	r.Count(questRetryStepAll, bt.Failure)
+	goto atScoredFailed
+atScored3:
+	if status != bt.Failure {
+		r.Count(questScoredStep, bt.Success)
+		return bt.Success
+	}
 atScoredFailed:
 	s.tried++
 	if s.tried < 3 {
@@ -993,27 +891,23 @@ func (s *questState) tickAllTravel(r *btimpl.Run, w *World, i int, now time.Dura
 		goto atTaskTravel
 	case questFromTaskTravelEnded:
 		goto atTaskTravelEnded
-	case questFromAll:
-		goto atAll
+	case questFromAllRunning:
+		goto atAllRunning
 	case questFromTaskDig:
 		goto atTaskDig
-	case questFromTaskDig2:
-		goto atTaskDig2
 	case questFromTaskDigEnded:
 		goto atTaskDigEnded
-	case questFromAll2:
-		goto atAll2
+	case questFromAllRunning2:
+		goto atAllRunning2
 	case questFromWait200ms:
 		goto atWait200ms
 	case questFromRepeat3:
 		goto atRepeat3
-	case questFromAllEnded:
-		goto atAllEnded
 	}
 	// All
 	if questAllTravel <= s.at && s.at <= questBeforeSay {
 		if s.at2 < questBeforeTravel || s.at2 > questTravel {
-			goto atAll
+			goto atAllRunning
 		}
 	} else {
 		s.at2 = questBeforeTravel
@@ -1022,72 +916,63 @@ func (s *questState) tickAllTravel(r *btimpl.Run, w *World, i int, now time.Dura
 	}
 	// task(Travel)
 	if s.at2 == questTravel {
-		goto atTaskTravel2
+		goto atTaskTravelRunning
 	}
 atTaskTravel:
 	s.started.Set(now)
 	s.travel = Travel{}
 	s.hooksDue |= 8
-atTaskTravel2:
-	status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at2 != questTravel, false))
-	if status == bt.Running {
+atTaskTravelRunning:
+	if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at2 != questTravel, false)); status == bt.Running {
 		s.at2 = questTravel
 		r.Count(questTravel, bt.Running)
-		goto atAll
+		goto atAllRunning
 	}
 atTaskTravelEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, questTravel, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, questTravel, i, status)
 	s.hooksDue &^= 8
 	s.travel.End(w, i, bt.Outcome(status))
 	s.travel = Travel{}
 	r.Count(questTravel, status)
-	if status != bt.Running {
-		s.at2 = 0
-		if status != bt.Success {
-			if status != bt.Running {
-				goto atAll3
-			}
+	s.at2 = 0
+	if status != bt.Success {
+		if s.at3 == questDig {
+			s.dig = Dig{}
 		}
+		goto atAllFailed
 	}
-atAll:
+atAllRunning:
 	if s.at3 < questBeforeDig || s.at3 > questDig {
-		goto atAll2
+		goto atAllRunning2
 	}
 	// task(Dig)
 	if s.at3 == questDig {
-		goto atTaskDig3
+		goto atTaskDigRunning
 	}
 atTaskDig:
 	s.started2.Set(now)
 	s.dig = Dig{}
-atTaskDig3:
-	status = btimpl.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), s.at3 != questDig, false))
-	if status != bt.Running {
-		goto atTaskDigEnded
+atTaskDigRunning:
+	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started2.Get(), s.at3 != questDig, false)); status == bt.Running {
+		s.at3 = questDig
+		r.Count(questDig, bt.Running)
+		goto atAllRunning2
 	}
-atTaskDig2:
-	s.at3 = questDig
-	r.Count(questDig, bt.Running)
-	goto atAll2
 atTaskDigEnded:
 	s.dig = Dig{}
 	r.Count(questDig, status)
-	if status != bt.Running {
-		s.at3 = 0
-		if status != bt.Success {
-			if status != bt.Running {
-				goto atAll3
-			}
+	s.at3 = 0
+	if status != bt.Success {
+		if s.at2 == questTravel {
+			s.hooksDue &^= 8
+			s.travel.End(w, i, bt.Canceled)
+			s.travel = Travel{}
 		}
+		goto atAllFailed
 	}
-atAll2:
+atAllRunning2:
 	if s.at < questBeforeRepeatWait200ms || s.at > questBeforeSay {
-		goto atAll4
+		goto atAllRunning3
 	}
 	// Repeat(3)
 	if questRepeatWait200ms <= s.at && s.at <= questBeforeSay {
@@ -1125,29 +1010,16 @@ atActSayRest:
 atRepeat3:
 	r.Count(questRepeatWait200ms, bt.Success)
 	s.at = questAllTravel
-	goto atAll4
-atAll3:
-	if status != bt.Running {
-		goto atAllEnded
-	}
-atAll4:
+atAllRunning3:
 	if questBeforeTravel <= s.at2 && s.at2 <= questTravel || questBeforeDig <= s.at3 && s.at3 <= questDig || questBeforeRepeatWait200ms <= s.at && s.at <= questBeforeSay {
 		r.Count(questAllTravel, bt.Running)
 		return bt.Running
 	}
 	r.Count(questAllTravel, bt.Success)
 	return bt.Success
-atAllEnded:
-	if s.at2 == questTravel {
-		s.hooksDue &^= 8
-		s.travel.End(w, i, bt.Canceled)
-		s.travel = Travel{}
-	}
-	if s.at3 == questDig {
-		s.dig = Dig{}
-	}
-	r.Count(questAllTravel, status)
-	return status
+atAllFailed:
+	r.Count(questAllTravel, bt.Failure)
+	return bt.Failure
 }
 
 // tickStep4 ticks task(Step("bow")). A batch may take it up halfway, at the entry from.
@@ -1157,22 +1029,14 @@ func (s *questState) tickStep4(r *btimpl.Run, w *World, i int, now time.Duration
 		goto atTaskStepBowEnded
 	}
 	// task(Step("bow"))
-	status = w.Step(i, "bow")
-	if status == bt.Running {
+	if status = w.Step(i, "bow"); status == bt.Running {
 		s.at = questStep4
 		r.Count(questStep4, bt.Running)
 		return bt.Running
 	}
 atTaskStepBowEnded:
-	if status == bt.Success {
-		r.Count(questStep4, bt.Success)
-		return bt.Success
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, questStep4, i)
-	}
-	r.Count(questStep4, bt.Failure)
-	return bt.Failure
+	status = btimpl.Ended(r, questStep4, i, status)
+	return status
 }
 
 // tickSocketTool ticks Socket(Tool). A batch may take it up halfway, at the entry from.
@@ -1180,15 +1044,10 @@ func (s *questState) tickSocketTool(r *btimpl.Run, w *World, i int, now time.Dur
 	switch from {
 	case questFromSocketToolYes:
 		goto atSocketToolYes
-	case questFromSocketTool:
-		goto atSocketTool
 	case questFromSocketToolEnded:
 		goto atSocketToolEnded
-	case questFromSocketTool2:
-		goto atSocketTool2
 	}
 	// Socket(Tool)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool
 	}
@@ -1196,40 +1055,23 @@ atSocketToolYes:
 	if s.at == questSocketTool {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketTool3
-					}
-					goto atSocketTool4
-				}
-			}
+		} else if status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketTool4
+				goto atSocketToolRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
 		}
 	}
-atSocketTool3:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-	if status == bt.Running {
-		goto atSocketTool4
-	}
 atSocketTool:
-	status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, false)
-	if status == bt.Running {
-		goto atSocketTool2
+	if status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
+		s.at = questSocketTool
+		goto atSocketToolRunning
 	}
 atSocketToolEnded:
 	r.Count(questSocketTool, status)
 	return status
-atSocketTool2:
-	s.at = questSocketTool
-atSocketTool4:
+atSocketToolRunning:
 	r.Count(questSocketTool, bt.Running)
 	return bt.Running
 }
@@ -1247,24 +1089,18 @@ func (s *questState) tickCustomStep(r *btimpl.Run, w *World, i int, now time.Dur
 		s.started2.Set(now)
 		s.alternate = Alternate{}
 	}
-	status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustomStep, false), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
+	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != questCustomStep, false), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
 		r.Alone++
 		status = s.childrenCustomStep(r, w, i, now, op, child)
 		r.Alone--
 		return status
-	}))
-	if status == bt.Running {
+	})); status == bt.Running {
 		s.at = questCustomStep
 		r.Count(questCustomStep, bt.Running)
 		return bt.Running
 	}
 atCustomAlternateEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, questCustomStep, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, questCustomStep, i, status)
 	if s.at3 == questTravel2 {
 		s.hooksDue &^= 32
 		s.travel.End(w, i, bt.Canceled)
@@ -1306,7 +1142,6 @@ func (s *questState) tickStateStep(r *btimpl.Run, w *World, i int, now time.Dura
 	}
 	// Random(Roll("r"))
 	if questRandomStep <= s.at && s.at <= questLength {
-		status = bt.Failure
 		if s.tried >= 3 {
 			goto atRandomRollRFailed2
 		}
@@ -1320,7 +1155,6 @@ func (s *questState) tickStateStep(r *btimpl.Run, w *World, i int, now time.Dura
 			goto atRandomRollRAgain
 		}
 		s.tried = 0
-		status = bt.Failure
 	}
 atRandomRollRAgain2:
 	if s.order[s.tried] != 0 {
@@ -1328,46 +1162,28 @@ atRandomRollRAgain2:
 	}
 atTaskStepCook:
 	// task(Step("cook"))
-	status = w.Step(i, "cook")
-	if status == bt.Running {
+	if status = w.Step(i, "cook"); status == bt.Running {
 		s.at = questStep6
 		r.CountUp(questStep6, questStateStep, bt.Running)
 		return bt.Running
 	}
 atTaskStepCookEnded:
-	if status == bt.Success {
-		r.CountUp(questStep6, questRandomStep, bt.Success)
-		goto atStateCamp
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, questStep6, i)
-		status = bt.Failure
-	}
-	r.Count(questStep6, bt.Failure)
-	goto atRandomRollRFailed
+	status = btimpl.Ended(r, questStep6, i, status)
+	goto atRandomRollR3
 atRandomRollR:
 	if s.order[s.tried] != 1 {
 		goto atRandomRollR2
 	}
 atTaskStepSing:
 	// task(Step("sing"))
-	status = w.Step(i, "sing")
-	if status == bt.Running {
+	if status = w.Step(i, "sing"); status == bt.Running {
 		s.at = questStep7
 		r.CountUp(questStep7, questStateStep, bt.Running)
 		return bt.Running
 	}
 atTaskStepSingEnded:
-	if status == bt.Success {
-		r.CountUp(questStep7, questRandomStep, bt.Success)
-		goto atStateCamp
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, questStep7, i)
-		status = bt.Failure
-	}
-	r.Count(questStep7, bt.Failure)
-	goto atRandomRollRFailed
+	status = btimpl.Ended(r, questStep7, i, status)
+	goto atRandomRollR3
 atRandomRollR2:
 	if s.order[s.tried] != 2 {
 		goto atRandomRollRFailed
@@ -1377,7 +1193,6 @@ atRandomRollR2:
 		length = w.Length(i)
 		if length < 0 {
 			btimpl.BadAmount(r, questLength, i)
-			status = bt.Failure
 			r.Count(questLength, bt.Failure)
 			goto atRandomRollRFailed
 		}
@@ -1389,9 +1204,14 @@ atRandomRollR2:
 		return bt.Running
 	}
 atWaitLength:
-	status = bt.Success
 	r.CountUp(questLength, questRandomStep, bt.Success)
+	status = bt.Success
 	goto atStateCamp
+atRandomRollR3:
+	if status != bt.Failure {
+		r.Count(questRandomStep, bt.Success)
+		goto atStateCamp
+	}
 atRandomRollRFailed:
 	s.tried++
 	if s.tried < 3 {
@@ -1399,6 +1219,7 @@ atRandomRollRFailed:
 	}
 atRandomRollRFailed2:
 	r.Count(questRandomStep, bt.Failure)
+	status = bt.Failure
 atStateCamp:
 	s.hooksDue &^= 64
 	s.camp.Exit(w, i)
@@ -1408,35 +1229,22 @@ atStateCamp:
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *questState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Duration) {
-	if s.out&2 != 0 && s.at == questStep {
-		if !(w.Mood(i, 0) && now >= s.readyAt2.Get()) {
-			s.out &^= 2
-		}
+	if s.out&2 != 0 && s.at == questStep && (!w.Mood(i, 0) || now < s.readyAt2.Get()) {
+		s.out &^= 2
 	}
-	if s.out&4 != 0 && questStep <= s.at && s.at <= questStepAll {
-		if !w.Mood(i, 1) {
-			s.out &^= 4
-		}
+	if s.out&4 != 0 && questStep <= s.at && s.at <= questStepAll && !w.Mood(i, 1) {
+		s.out &^= 4
 	}
-	if s.out&8 != 0 && questStep <= s.at && s.at <= questBeforeSay {
-		if !(w.Mood(i, 2) && now >= s.readyAt.Get()) {
-			s.out &^= 8
-		}
+	if s.out&8 != 0 && questStep <= s.at && s.at <= questBeforeSay && (!w.Mood(i, 2) || now < s.readyAt.Get()) {
+		s.out &^= 8
 	}
-	if s.out&16 != 0 && questStep <= s.at && s.at <= questStep4 {
-		if !w.Mood(i, 3) {
-			s.out &^= 16
-		}
+	if s.out&16 != 0 && questStep <= s.at && s.at <= questStep4 && !w.Mood(i, 3) {
+		s.out &^= 16
 	}
-	if s.out&32 != 0 && questStep <= s.at && s.at <= questSocketTool {
-		if !w.Mood(i, 4) {
-			s.out &^= 32
-		}
+	if s.out&32 != 0 && questStep <= s.at && s.at <= questSocketTool && !w.Mood(i, 4) {
+		s.out &^= 32
 	}
-	if !(s.out&64 != 0 && questStep <= s.at && s.at <= questCustomStep) {
-		return
-	}
-	if w.Mood(i, 5) {
+	if s.out&64 == 0 || s.at < questStep || s.at > questCustomStep || w.Mood(i, 5) {
 		return
 	}
 	s.out &^= 64
@@ -1446,57 +1254,44 @@ func (s *questState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Dura
 func (s *questState) windDownSequencePray(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	// Sequence
-	if s.at != questPray {
-		if s.at != questStep4 {
-			r.Count(questSequencePray, bt.Running)
+	if s.at == questPray {
+		// task(Pray, Graceful)
+		if status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
+			r.CountUp(questPray, questSequencePray, bt.Running)
 			return bt.Running
 		}
+		status = btimpl.Ended(r, questPray, i, status)
+		if status != bt.Success {
+			r.Count(questSequencePray, bt.Failure)
+			return bt.Failure
+		}
+		s.at = questBeforeCommitStep
+	} else if s.at == questStep4 {
 		// Commit
 		status = s.tickStep4(r, w, i, now, 0, 0)
 		r.Count(questCommitStep, status)
 		r.Count(questSequencePray, status)
 		return status
 	}
-	// task(Pray, Graceful)
-	status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true))
-	if status == bt.Running {
-		r.CountUp(questPray, questSequencePray, bt.Running)
-		return bt.Running
-	}
-	if status == bt.Success {
-		r.Count(questPray, bt.Success)
-		s.at = questBeforeCommitStep
-		r.Count(questSequencePray, bt.Running)
-		return bt.Running
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, questPray, i)
-	}
-	r.CountUp(questPray, questSequencePray, bt.Failure)
-	return bt.Failure
+	r.Count(questSequencePray, bt.Running)
+	return bt.Running
 }
 
 // windDownCustomStep ticks, while it is asked to stop, Custom(Alternate{}).
 func (s *questState) windDownCustomStep(r *btimpl.Run, w *World, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	// Custom(Alternate{})
-	status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
+	if status = s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
 		r.Alone++
 		status = s.childrenCustomStep2(r, w, i, now, op, child)
 		r.Alone--
 		return status
-	}))
-	if status == bt.Running {
+	})); status == bt.Running {
 		s.at = questCustomStep
 		r.Count(questCustomStep, bt.Running)
 		return bt.Running
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, questCustomStep, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, questCustomStep, i, status)
 	if s.at3 == questTravel2 {
 		s.hooksDue &^= 32
 		s.travel.End(w, i, bt.Canceled)
@@ -1533,67 +1328,61 @@ func (s *questState) cancelCustomStep(r *btimpl.Run, w *World, i int, now time.D
 func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
 	var status bt.Status
 	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != questStep5 {
-					return bt.Failure
-				}
-				s.at2 = 0
-				return bt.Failure
+		if op == btimpl.TickChild {
+			// task(Step("left"))
+			if status = w.Step(i, "left"); status == bt.Running {
+				s.at2 = questStep5
+				r.Count(questStep5, bt.Running)
+				return bt.Running
 			}
-			if op == btimpl.CancelChild {
-				if s.at2 != questStep5 {
-					return bt.Failure
-				}
-				s.at2 = 0
-				return bt.Failure
-			}
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == questStep5)
+			status = btimpl.Ended(r, questStep5, i, status)
+			s.at2 = 0
 			return status
 		}
-		// task(Step("left"))
-		status = w.Step(i, "left")
-		if status == bt.Running {
-			s.at2 = questStep5
-			r.Count(questStep5, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.Count(questStep5, bt.Success)
-		} else {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, questStep5, i)
-				status = bt.Failure
+		if op == btimpl.StopChild {
+			if s.at2 != questStep5 {
+				return bt.Failure
 			}
-			r.Count(questStep5, bt.Failure)
+			s.at2 = 0
+			return bt.Failure
 		}
-		s.at2 = 0
+		if op == btimpl.CancelChild {
+			if s.at2 != questStep5 {
+				return bt.Failure
+			}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op != btimpl.ChildRunning {
+			return bt.Failure
+		}
+		status = bt.StatusOf(s.at2 == questStep5)
 		return status
 	}
 	if child != 1 {
 		return bt.Failure
 	}
-	if op != btimpl.TickChild {
-		if op == btimpl.StopChild {
-			if s.at3 != questTravel2 {
-				return bt.Failure
-			}
-			s.hooksDue &^= 32
-			s.travel.End(w, i, bt.Canceled)
+	if op == btimpl.TickChild {
+		// task(Travel)
+		if s.at3 != questTravel2 {
+			s.started.Set(now)
 			s.travel = Travel{}
-			s.at3 = 0
-			return bt.Failure
+			s.hooksDue |= 32
 		}
-		if op != btimpl.CancelChild {
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at3 == questTravel2)
-			return status
+		if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at3 != questTravel2, false)); status == bt.Running {
+			s.at3 = questTravel2
+			r.Count(questTravel2, bt.Running)
+			return bt.Running
 		}
+		status = btimpl.Checked(r, questTravel2, i, status)
+		s.hooksDue &^= 32
+		s.travel.End(w, i, bt.Outcome(status))
+		s.travel = Travel{}
+		r.Count(questTravel2, status)
+		s.at3 = 0
+		return status
+	}
+	if op == btimpl.StopChild {
 		if s.at3 != questTravel2 {
 			return bt.Failure
 		}
@@ -1603,79 +1392,58 @@ func (s *questState) childrenCustomStep(r *btimpl.Run, w *World, i int, now time
 		s.at3 = 0
 		return bt.Failure
 	}
-	// task(Travel)
-	if s.at3 != questTravel2 {
-		s.started.Set(now)
-		s.travel = Travel{}
-		s.hooksDue |= 32
-	}
-	status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at3 != questTravel2, false))
-	if status == bt.Running {
-		s.at3 = questTravel2
-		r.Count(questTravel2, bt.Running)
-		return bt.Running
-	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, questTravel2, i)
-			status = bt.Failure
+	if op != btimpl.CancelChild {
+		if op != btimpl.ChildRunning {
+			return bt.Failure
 		}
+		status = bt.StatusOf(s.at3 == questTravel2)
+		return status
+	}
+	if s.at3 != questTravel2 {
+		return bt.Failure
 	}
 	s.hooksDue &^= 32
-	s.travel.End(w, i, bt.Outcome(status))
+	s.travel.End(w, i, bt.Canceled)
 	s.travel = Travel{}
-	r.Count(questTravel2, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at3 = 0
-	return status
+	return bt.Failure
 }
 
 // childrenCustomStep2 serves the bt.Children of Custom(Alternate{}).
 func (s *questState) childrenCustomStep2(r *btimpl.Run, w *World, i int, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
 	var status bt.Status
 	if child == 0 {
-		if op != btimpl.TickChild {
-			if op == btimpl.StopChild {
-				if s.at2 != questStep5 {
-					return bt.Failure
-				}
-				s.at2 = 0
-				return bt.Failure
+		if op == btimpl.TickChild {
+			if s.at2 != questStep5 {
+				return bt.Running
 			}
-			if op == btimpl.CancelChild {
-				if s.at2 != questStep5 {
-					return bt.Failure
-				}
-				s.at2 = 0
-				return bt.Failure
+			// task(Step("left"))
+			if status = w.Step(i, "left"); status == bt.Running {
+				r.Count(questStep5, bt.Running)
+				return bt.Running
 			}
-			if op != btimpl.ChildRunning {
-				return bt.Failure
-			}
-			status = bt.StatusOf(s.at2 == questStep5)
+			status = btimpl.Ended(r, questStep5, i, status)
+			s.at2 = 0
 			return status
 		}
-		if s.at2 != questStep5 {
-			return bt.Running
-		}
-		// task(Step("left"))
-		status = w.Step(i, "left")
-		if status == bt.Running {
-			r.Count(questStep5, bt.Running)
-			return bt.Running
-		}
-		if status == bt.Success {
-			r.Count(questStep5, bt.Success)
-		} else {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, questStep5, i)
-				status = bt.Failure
+		if op == btimpl.StopChild {
+			if s.at2 != questStep5 {
+				return bt.Failure
 			}
-			r.Count(questStep5, bt.Failure)
+			s.at2 = 0
+			return bt.Failure
 		}
-		s.at2 = 0
+		if op == btimpl.CancelChild {
+			if s.at2 != questStep5 {
+				return bt.Failure
+			}
+			s.at2 = 0
+			return bt.Failure
+		}
+		if op != btimpl.ChildRunning {
+			return bt.Failure
+		}
+		status = bt.StatusOf(s.at2 == questStep5)
 		return status
 	}
 	if child != 1 {
@@ -1686,24 +1454,15 @@ func (s *questState) childrenCustomStep2(r *btimpl.Run, w *World, i int, now tim
 			return bt.Running
 		}
 		// task(Travel)
-		status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false))
-		if status == bt.Running {
+		if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 			r.Count(questTravel2, bt.Running)
 			return bt.Running
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, questTravel2, i)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, questTravel2, i, status)
 		s.hooksDue &^= 32
 		s.travel.End(w, i, bt.Outcome(status))
 		s.travel = Travel{}
 		r.Count(questTravel2, status)
-		if status == bt.Running {
-			return bt.Running
-		}
 		s.at3 = 0
 		return status
 	}
@@ -1742,11 +1501,11 @@ func (s *questState) resume(r *btimpl.Run, w *World, i int, now time.Duration, f
 			status, from = s.tickTimeoutStep(r, w, i, now, from, status), questFromWhenChanceDanger4Done
 		case questFromTaskStepBribe, questFromTaskStepBribeEnded, questFromScored, questFromTaskStepBeg, questFromTaskStepBegEnded, questFromScored2, questFromTaskStepAllFightCalled, questFromRetry3Failed, questFromScoredFailed, questFromScoredFailed2:
 			status, from = s.tickScoredStep(r, w, i, now, from, status), questFromWhenMood0CooldownDone
-		case questFromTaskTravel, questFromTaskTravelEnded, questFromAll, questFromTaskDig, questFromTaskDig2, questFromTaskDigEnded, questFromAll2, questFromWait200ms, questFromRepeat3, questFromAllEnded:
+		case questFromTaskTravel, questFromTaskTravelEnded, questFromAllRunning, questFromTaskDig, questFromTaskDigEnded, questFromAllRunning2, questFromWait200ms, questFromRepeat3:
 			status, from = s.tickAllTravel(r, w, i, now, from, status), questFromWhenMood1Done
 		case questFromTaskStepBowEnded:
 			status, from = s.tickStep4(r, w, i, now, from, status), questFromCommitDone
-		case questFromSocketToolYes, questFromSocketTool, questFromSocketToolEnded, questFromSocketTool2:
+		case questFromSocketToolYes, questFromSocketToolEnded:
 			status, from = s.tickSocketTool(r, w, i, now, from, status), questFromWhenMood3Done
 		case questFromCustomAlternateEnded:
 			status, from = s.tickCustomStep(r, w, i, now, from, status), questFromWhenMood4Done
@@ -1768,64 +1527,14 @@ func questResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	c.Done(i, s.resume(r, w, i, now, from, status))
 }
 
-// questAtSelect ticks the agents that rest at Select.
-func questAtSelect(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
-		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
-		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
-		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
-		} else if !w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3No, bt.Failure)
-		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			questResume(c, i, questFromSocketTool, 0)
-		} else {
-			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-			if status := btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
-				questResume(c, i, questFromSocketTool2, 0)
-			} else {
-				r.Count(questSocketTool, status)
-				if status == bt.Failure {
-					questResume(c, i, questFromWhenMood3, bt.Failure)
-				} else if status != bt.Failure {
-					questResume(c, i, questFromWhenMood52, status)
-				} else if w.Mood(i, 4) {
-					questResume(c, i, questFromWhenMood4Yes, bt.Failure)
-				} else if w.Mood(i, 5) {
-					questResume(c, i, questFromWhenMood5Yes, bt.Failure)
-				} else {
-					btimpl.Load(&s.socket2, ErrandBehavior())
-					if status := btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, false); status == bt.Running {
-						questResume(c, i, questFromCustomErrandBehavior, 0)
-					} else {
-						r.Count(questCustomErrandBehavior, status)
-						if status == bt.Failure {
-							questResume(c, i, questFromWhenMood5, bt.Failure)
-						} else if status != bt.Running {
-							questResume(c, i, questFromWhenMood5Ended, status)
-						}
-					}
-				}
-			}
-		}
-	}
-}
-
 // questAtStep ticks the agents that rest at task(Step("flee"), halt: Halt).
 func questAtStep(c *btimpl.Crowd) {
 	w, now := btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
-		if !(w.Chance(i, "danger", 4) && now >= s.readyAt.Get()) {
-			questResume(c, i, questFromWhenChanceDanger4No, bt.Failure)
+		if !w.Chance(i, "danger", 4) || now < s.readyAt.Get() {
+			questResume(c, i, questFromWhenChanceDanger4No, 0)
 		} else if now >= s.deadline.Get() {
 			questResume(c, i, questFromTimeout500ms, 0)
 		} else if status := w.Step(i, "flee"); status != bt.Running {
@@ -1841,9 +1550,9 @@ func questAtStep2(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
-		} else if !(w.Mood(i, 0) && now >= s.readyAt2.Get()) {
-			questResume(c, i, questFromWhenMood0CooldownNo, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
+		} else if !w.Mood(i, 0) || now < s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
 			questResume(c, i, questFromScoredFailed2, 0)
 		} else if s.order[s.tried] != 0 {
@@ -1861,9 +1570,9 @@ func questAtStep3(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
-		} else if !(w.Mood(i, 0) && now >= s.readyAt2.Get()) {
-			questResume(c, i, questFromWhenMood0CooldownNo, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
+		} else if !w.Mood(i, 0) || now < s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
 			questResume(c, i, questFromScoredFailed2, 0)
 		} else if s.order[s.tried] == 0 {
@@ -1883,9 +1592,9 @@ func questAtStepAll(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
-		} else if !(w.Mood(i, 0) && now >= s.readyAt2.Get()) {
-			questResume(c, i, questFromWhenMood0CooldownNo, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
+		} else if !w.Mood(i, 0) || now < s.readyAt2.Get() {
+			questResume(c, i, questFromWhenMood0CooldownNo, 0)
 		} else if s.tried >= 3 {
 			questResume(c, i, questFromScoredFailed2, 0)
 		} else if s.order[s.tried] == 0 {
@@ -1907,13 +1616,13 @@ func questAtAllTravel(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
 		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if !w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1No, bt.Failure)
+			questResume(c, i, questFromWhenMood1No, 0)
 		} else if s.at2 < questBeforeTravel || s.at2 > questTravel {
-			questResume(c, i, questFromAll, 0)
+			questResume(c, i, questFromAllRunning, 0)
 		} else if s.at2 != questTravel {
 			questResume(c, i, questFromTaskTravel, 0)
 		} else if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
@@ -1921,57 +1630,11 @@ func questAtAllTravel(c *btimpl.Crowd) {
 		} else {
 			r.Count(questTravel, bt.Running)
 			if s.at3 < questBeforeDig || s.at3 > questDig {
-				questResume(c, i, questFromAll2, 0)
+				questResume(c, i, questFromAllRunning2, 0)
 			} else if s.at3 != questDig {
 				questResume(c, i, questFromTaskDig, 0)
-			} else if status := btimpl.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
 				questResume(c, i, questFromTaskDigEnded, status)
-			}
-		}
-	}
-}
-
-// questAtRepeatWait200ms ticks the agents that rest at Repeat(3).
-func questAtRepeatWait200ms(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for _, i := range c.List {
-		c.Position = i
-		s := btimpl.StateAt[questState](c, i)
-		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
-		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
-		} else if !w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1No, bt.Failure)
-		} else if s.at2 < questBeforeTravel || s.at2 > questTravel {
-			questResume(c, i, questFromAll, 0)
-		} else if s.at2 != questTravel {
-			questResume(c, i, questFromTaskTravel, 0)
-		} else if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			questResume(c, i, questFromTaskTravelEnded, status)
-		} else {
-			r.Count(questTravel, bt.Running)
-			if s.at3 < questBeforeDig || s.at3 > questDig {
-				questResume(c, i, questFromAll2, 0)
-			} else if s.at3 != questDig {
-				questResume(c, i, questFromTaskDig, 0)
-			} else if status := btimpl.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), false, false)); status == bt.Running {
-				questResume(c, i, questFromTaskDig2, 0)
-			} else {
-				s.dig = Dig{}
-				r.Count(questDig, status)
-				if status == bt.Running {
-					questResume(c, i, questFromAll2, 0)
-				} else {
-					s.at3 = 0
-					if status == bt.Success {
-						questResume(c, i, questFromAll2, 0)
-					} else if status == bt.Running {
-						questResume(c, i, questFromAll2, 0)
-					} else if status != bt.Running {
-						questResume(c, i, questFromAllEnded, status)
-					}
-				}
 			}
 		}
 	}
@@ -1984,13 +1647,13 @@ func questAtWait200ms(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
 		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if !w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1No, bt.Failure)
+			questResume(c, i, questFromWhenMood1No, 0)
 		} else if s.at2 < questBeforeTravel || s.at2 > questTravel {
-			questResume(c, i, questFromAll, 0)
+			questResume(c, i, questFromAllRunning, 0)
 		} else if s.at2 != questTravel {
 			questResume(c, i, questFromTaskTravel, 0)
 		} else if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
@@ -1998,10 +1661,10 @@ func questAtWait200ms(c *btimpl.Crowd) {
 		} else {
 			r.Count(questTravel, bt.Running)
 			if s.at3 < questBeforeDig || s.at3 > questDig {
-				questResume(c, i, questFromAll2, 0)
+				questResume(c, i, questFromAllRunning2, 0)
 			} else if s.at3 != questDig {
 				questResume(c, i, questFromTaskDig, 0)
-			} else if status := btimpl.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
+			} else if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
 				questResume(c, i, questFromTaskDigEnded, status)
 			} else {
 				r.Count(questDig, bt.Running)
@@ -2022,13 +1685,13 @@ func questAtPray(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
 		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
-		} else if !(w.Mood(i, 2) && now >= s.readyAt.Get()) {
-			questResume(c, i, questFromWhenMood2CooldownNo, bt.Failure)
+			questResume(c, i, questFromWhenMood1Yes, 0)
+		} else if !w.Mood(i, 2) || now < s.readyAt.Get() {
+			questResume(c, i, questFromWhenMood2CooldownNo, 0)
 		} else if status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			questResume(c, i, questFromTaskPrayGracefulEnded, status)
 		}
@@ -2042,13 +1705,13 @@ func questAtStep4(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
 		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
-		} else if !(w.Mood(i, 2) && now >= s.readyAt.Get()) {
-			questResume(c, i, questFromWhenMood2CooldownNo, bt.Failure)
+			questResume(c, i, questFromWhenMood1Yes, 0)
+		} else if !w.Mood(i, 2) || now < s.readyAt.Get() {
+			questResume(c, i, questFromWhenMood2CooldownNo, 0)
 		} else if status := w.Step(i, "bow"); status != bt.Running {
 			questResume(c, i, questFromTaskStepBowEnded, status)
 		}
@@ -2062,17 +1725,17 @@ func questAtSocketTool(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
 		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood1Yes, 0)
 		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood2CooldownYes, 0)
 		} else if !w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3No, bt.Failure)
+			questResume(c, i, questFromWhenMood3No, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
-			questResume(c, i, questFromSocketToolYes, bt.Failure)
+			questResume(c, i, questFromSocketToolYes, 0)
 		} else if status := btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 			questResume(c, i, questFromSocketToolEnded, status)
 		}
@@ -2086,17 +1749,17 @@ func questAtCustomStep(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
 		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood1Yes, 0)
 		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood3Yes, 0)
 		} else if !w.Mood(i, 4) {
-			questResume(c, i, questFromWhenMood4No, bt.Failure)
+			questResume(c, i, questFromWhenMood4No, 0)
 		} else if status := s.alternate.Tick(w, i, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, false), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
 			r.Alone++
 			status = s.childrenCustomStep(r, w, i, now, op, child)
@@ -2115,23 +1778,23 @@ func questAtStep6(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
 		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood1Yes, 0)
 		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood3Yes, 0)
 		} else if w.Mood(i, 4) {
-			questResume(c, i, questFromWhenMood4Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood4Yes, 0)
 		} else if !w.Mood(i, 5) {
-			questResume(c, i, questFromWhenMood5No, bt.Failure)
+			questResume(c, i, questFromWhenMood5No, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromRandomRollRFailed2, bt.Failure)
+			questResume(c, i, questFromRandomRollRFailed2, 0)
 		} else if s.order[s.tried] != 0 {
-			questResume(c, i, questFromRandomRollR, bt.Failure)
+			questResume(c, i, questFromRandomRollR, 0)
 		} else if status := w.Step(i, "cook"); status != bt.Running {
 			questResume(c, i, questFromTaskStepCookEnded, status)
 		}
@@ -2145,25 +1808,25 @@ func questAtStep7(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
 		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood1Yes, 0)
 		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood3Yes, 0)
 		} else if w.Mood(i, 4) {
-			questResume(c, i, questFromWhenMood4Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood4Yes, 0)
 		} else if !w.Mood(i, 5) {
-			questResume(c, i, questFromWhenMood5No, bt.Failure)
+			questResume(c, i, questFromWhenMood5No, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromRandomRollRFailed2, bt.Failure)
+			questResume(c, i, questFromRandomRollRFailed2, 0)
 		} else if s.order[s.tried] == 0 {
 			questResume(c, i, questFromTaskStepCook, 0)
 		} else if s.order[s.tried] != 1 {
-			questResume(c, i, questFromRandomRollR2, bt.Failure)
+			questResume(c, i, questFromRandomRollR2, 0)
 		} else if status := w.Step(i, "sing"); status != bt.Running {
 			questResume(c, i, questFromTaskStepSingEnded, status)
 		}
@@ -2177,27 +1840,27 @@ func questAtLength(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
 		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood1Yes, 0)
 		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood3Yes, 0)
 		} else if w.Mood(i, 4) {
-			questResume(c, i, questFromWhenMood4Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood4Yes, 0)
 		} else if !w.Mood(i, 5) {
-			questResume(c, i, questFromWhenMood5No, bt.Failure)
+			questResume(c, i, questFromWhenMood5No, 0)
 		} else if s.tried >= 3 {
-			questResume(c, i, questFromRandomRollRFailed2, bt.Failure)
+			questResume(c, i, questFromRandomRollRFailed2, 0)
 		} else if s.order[s.tried] == 0 {
 			questResume(c, i, questFromTaskStepCook, 0)
 		} else if s.order[s.tried] == 1 {
 			questResume(c, i, questFromTaskStepSing, 0)
 		} else if s.order[s.tried] != 2 {
-			questResume(c, i, questFromRandomRollRFailed, bt.Failure)
+			questResume(c, i, questFromRandomRollRFailed, 0)
 		} else if now >= s.deadline.Get() {
 			questResume(c, i, questFromWaitLength, 0)
 		}
@@ -2211,19 +1874,19 @@ func questAtCustomErrandBehavior(c *btimpl.Crowd) {
 		c.Position = i
 		s := btimpl.StateAt[questState](c, i)
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenChanceDanger4Yes, bt.Failure)
+			questResume(c, i, questFromWhenChanceDanger4Yes, 0)
 		} else if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-			questResume(c, i, questFromWhenMood0CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood0CooldownYes, 0)
 		} else if w.Mood(i, 1) {
-			questResume(c, i, questFromWhenMood1Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood1Yes, 0)
 		} else if w.Mood(i, 2) && now >= s.readyAt.Get() {
-			questResume(c, i, questFromWhenMood2CooldownYes, bt.Failure)
+			questResume(c, i, questFromWhenMood2CooldownYes, 0)
 		} else if w.Mood(i, 3) {
-			questResume(c, i, questFromWhenMood3Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood3Yes, 0)
 		} else if w.Mood(i, 4) {
-			questResume(c, i, questFromWhenMood4Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood4Yes, 0)
 		} else if w.Mood(i, 5) {
-			questResume(c, i, questFromWhenMood5Yes, bt.Failure)
+			questResume(c, i, questFromWhenMood5Yes, 0)
 		} else if status := btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, false); status != bt.Running {
 			questResume(c, i, questFromCustomErrandBehaviorEnded, status)
 		}
@@ -2241,7 +1904,6 @@ func questCall(c *btimpl.Crowd, from int) {
 
 // questRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var questRoutes = []btimpl.Route{
-	{Place: questSelect, Loop: questAtSelect},
 	{Place: questStep, Loop: questAtStep},
 	{Place: questStep2, Loop: questAtStep2},
 	{Place: questStep3, Loop: questAtStep3},
@@ -2249,7 +1911,6 @@ var questRoutes = []btimpl.Route{
 		{Loop: questAtStepAll, Wait: questFromTaskStepAllFightCalled, Want: bt.Running},
 	}},
 	{Place: questAllTravel, Running: questDig, Loop: questAtAllTravel},
-	{Place: questRepeatWait200ms, Running: questAllTravel, Loop: questAtRepeatWait200ms},
 	{Place: questWait200ms, Loop: questAtWait200ms},
 	{Place: questPray, Loop: questAtPray},
 	{Place: questStep4, Loop: questAtStep4},
@@ -2290,348 +1951,265 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 		if now >= s.deadline.Get() {
 			s.hooksDue &^= 1
 			w.Halt(i)
-			status = bt.Failure
 			r.Count(questTimeoutStep, bt.Failure)
+			status = bt.Failure
 		} else {
 			// task(Step("flee"), halt: Halt)
-			status = w.Step(i, "flee")
-			if status == bt.Running {
+			if status = w.Step(i, "flee"); status == bt.Running {
 				return r.Running(questStep)
 			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, questStep, i)
-					status = bt.Failure
-				}
-			}
+			status = btimpl.Checked(r, questStep, i, status)
 			s.hooksDue &^= 1
 			r.Count(questStep, status)
 			r.Count(questTimeoutStep, status)
-			if status == bt.Running {
-				goto atSelect
-			}
 		}
 		s.hooksDue &^= 2
 		s.readyAt.Set(btimpl.After(now, 1*time.Second))
 		if status != bt.Failure {
-			goto atSelect2
+			goto atSelect
 		}
 		s.at = questSelect
 		if w.Chance(i, "danger", 4) && now >= s.readyAt.Get() {
 			s.out |= 1
 		}
-	} else {
-		if questScoredStep <= s.at && s.at <= questStepAll {
-			// Scored
-			if s.at == questStep2 {
-				// task(Step("bribe"))
-				status = w.Step(i, "bribe")
-				if status == bt.Running {
-					return r.Running(questStep2)
-				}
-				if status == bt.Success {
-					r.CountUp(questStep2, questScoredStep, bt.Success)
-					goto atSelect3
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, questStep2, i)
-					status = bt.Failure
-				}
-				r.Count(questStep2, bt.Failure)
-			} else {
-				if s.at == questStep3 {
-					// task(Step("beg"))
-					status = w.Step(i, "beg")
-					if status == bt.Running {
-						return r.Running(questStep3)
-					}
-					if status == bt.Success {
-						r.CountUp(questStep3, questScoredStep, bt.Success)
-						goto atSelect3
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, questStep3, i)
-						status = bt.Failure
-					}
-					r.Count(questStep3, bt.Failure)
-				} else {
-					if s.at < questRetryStepAll || s.at > questStepAll {
-						goto atScored
-					}
-					// Retry(3)
-					if s.at == questStepAll {
-						// task(StepAll("fight"))
-						w.StepAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), "fight")
-						status = btimpl.OneResult[bt.Status](r)
-						if status == bt.Running {
-							return r.Running(questStepAll)
-						}
-						if status == bt.Success {
-							r.CountUp(questStepAll, questScoredStep, bt.Success)
-							goto atSelect3
-						}
-						if status != bt.Failure {
-							btimpl.BadStatus(r, questStepAll, i)
-							status = bt.Failure
-						}
-						r.Count(questStepAll, bt.Failure)
-						s.left--
-						s.at = questRetryStepAll
-						if s.left <= 0 {
-							r.Count(questRetryStepAll, bt.Failure)
-							goto atScoredFailed
-						}
-					}
-					return r.Running(questRetryStepAll)
-				}
+	} else if questScoredStep <= s.at && s.at <= questStepAll {
+		// Scored
+		if s.at == questStep2 {
+			// task(Step("bribe"))
+			if status = w.Step(i, "bribe"); status == bt.Running {
+				return r.Running(questStep2)
 			}
-		atScoredFailed:
-			s.tried++
-			if s.tried >= 3 {
-				r.Count(questScoredStep, bt.Failure)
-				goto atSelect3
-			}
-			s.at = questScoredStep
-		atScored:
-			return r.Running(questScoredStep)
-		atSelect3:
-			s.hooksDue &^= 4
-			s.readyAt2.Set(btimpl.After(now, s.cooldown))
-			if status != bt.Failure {
-				goto atSelect2
-			}
-			s.at = questSelect
-			if w.Mood(i, 0) && now >= s.readyAt2.Get() {
-				s.out |= 2
-			}
+			status = btimpl.Ended(r, questStep2, i, status)
 		} else {
-			if questAllTravel <= s.at && s.at <= questBeforeSay {
-				// All
-				if s.at2 == questTravel {
-					// task(Travel)
-					status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false))
+			if s.at != questStep3 {
+				if s.at < questRetryStepAll || s.at > questStepAll {
+					goto atScoredRunning
+				}
+				// Retry(3)
+				if s.at == questStepAll {
+					// task(StepAll("fight"))
+					w.StepAll(btimpl.OneAgent(r, i), btimpl.OneOut[bt.Status](r), "fight")
+					status = btimpl.OneResult[bt.Status](r)
 					if status == bt.Running {
-						r.Count(questTravel, bt.Running)
-					} else {
-						if status != bt.Success {
-							if status != bt.Failure {
-								btimpl.BadStatus(r, questTravel, i)
-								status = bt.Failure
-							}
-						}
-						s.hooksDue &^= 8
-						s.travel.End(w, i, bt.Outcome(status))
-						s.travel = Travel{}
-						r.Count(questTravel, status)
-						if status != bt.Running {
-							s.at2 = 0
-							if status != bt.Success {
-								if status != bt.Running {
-									goto atAll
-								}
-							}
-						}
+						return r.Running(questStepAll)
+					}
+					status = btimpl.Ended(r, questStepAll, i, status)
+					if status != bt.Failure {
+						r.CountUp(questRetryStepAll, questScoredStep, bt.Success)
+						goto atSelect2
+					}
+					s.left--
+					s.at = questRetryStepAll
+					if s.left <= 0 {
+						r.Count(questRetryStepAll, bt.Failure)
+						goto atScoredFailed
 					}
 				}
-				if s.at3 == questDig {
-					// task(Dig)
-					status = btimpl.PollJob(&s.dig, bt.NewTask(now, s.started2.Get(), false, false))
-					if status == bt.Running {
-						r.Count(questDig, bt.Running)
-					} else {
+				return r.Running(questRetryStepAll)
+			}
+			// task(Step("beg"))
+			if status = w.Step(i, "beg"); status == bt.Running {
+				return r.Running(questStep3)
+			}
+			status = btimpl.Ended(r, questStep3, i, status)
+		}
+		if status != bt.Failure {
+			r.Count(questScoredStep, bt.Success)
+			goto atSelect2
+		}
+	atScoredFailed:
+		s.tried++
+		if s.tried >= 3 {
+			r.Count(questScoredStep, bt.Failure)
+			goto atSelect2
+		}
+		s.at = questScoredStep
+	atScoredRunning:
+		return r.Running(questScoredStep)
+	atSelect2:
+		s.hooksDue &^= 4
+		s.readyAt2.Set(btimpl.After(now, s.cooldown))
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = questSelect
+		if w.Mood(i, 0) && now >= s.readyAt2.Get() {
+			s.out |= 2
+		}
+	} else if questAllTravel <= s.at && s.at <= questBeforeSay {
+		// All
+		if s.at2 == questTravel {
+			// task(Travel)
+			if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+				r.Count(questTravel, bt.Running)
+			} else {
+				status = btimpl.Checked(r, questTravel, i, status)
+				s.hooksDue &^= 8
+				s.travel.End(w, i, bt.Outcome(status))
+				s.travel = Travel{}
+				r.Count(questTravel, status)
+				s.at2 = 0
+				if status != bt.Success {
+					if s.at3 == questDig {
 						s.dig = Dig{}
-						r.Count(questDig, status)
-						if status != bt.Running {
-							s.at3 = 0
-							if status != bt.Success {
-								if status != bt.Running {
-									goto atAll
-								}
-							}
-						}
 					}
+					goto atAllFailed
 				}
-				if s.at < questRepeatWait200ms || s.at > questBeforeSay {
-					goto atAll2
-				}
-				// Repeat(3)
-				if questWait200ms <= s.at && s.at <= questBeforeSay {
-					// Sequence
-					if s.at == questWait200ms {
-						// Wait(200ms)
-						if now < s.deadline.Get() {
-							return r.Running(questWait200ms)
-						}
-						r.Count(questWait200ms, bt.Success)
-						s.at = questBeforeSay
-						return r.Running(questRepeatWait200ms)
-					}
-				}
-				return r.Running(questRepeatWait200ms)
-			atAll:
-				if status != bt.Running {
+			}
+		}
+		if s.at3 == questDig {
+			// task(Dig)
+			if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started2.Get(), false, false)); status == bt.Running {
+				r.Count(questDig, bt.Running)
+			} else {
+				s.dig = Dig{}
+				r.Count(questDig, status)
+				s.at3 = 0
+				if status != bt.Success {
 					if s.at2 == questTravel {
 						s.hooksDue &^= 8
 						s.travel.End(w, i, bt.Canceled)
 						s.travel = Travel{}
 					}
-					if s.at3 == questDig {
-						s.dig = Dig{}
-					}
-					r.Count(questAllTravel, status)
-					if status != bt.Failure {
-						goto atSelect2
-					}
-					s.at = questSelect
-					if !w.Mood(i, 1) {
-						goto atSelect
-					}
-					s.out |= 4
-					goto atSelect
-				}
-			atAll2:
-				if questBeforeTravel <= s.at2 && s.at2 <= questTravel || questBeforeDig <= s.at3 && s.at3 <= questDig || questBeforeRepeatWait200ms <= s.at && s.at <= questBeforeSay {
-					return r.Running(questAllTravel)
-				}
-				status = bt.Success
-				r.CountUp(questAllTravel, questSelect, bt.Success)
-				goto atNode
-			} else {
-				if questPray <= s.at && s.at <= questStep4 {
-					status = s.windDownSequencePray(r, w, i, now)
-					if status != bt.Running {
-						s.hooksDue &^= 16
-						s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
-						if status != bt.Failure {
-							goto atSelect2
-						}
-						s.at = questSelect
-						if w.Mood(i, 2) && now >= s.readyAt.Get() {
-							s.out |= 8
-						}
-					}
-				} else {
-					if s.at == questSocketTool {
-						// Socket(Tool)
-						status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true)
-						if status == bt.Running {
-							return r.Running(questSocketTool)
-						}
-						r.Count(questSocketTool, status)
-						if status != bt.Failure {
-							goto atSelect2
-						}
-						s.at = questSelect
-						if w.Mood(i, 3) {
-							s.out |= 16
-						}
-					} else {
-						if s.at == questCustomStep {
-							status = s.windDownCustomStep(r, w, i, now)
-							if status != bt.Failure {
-								goto atSelect2
-							}
-							s.at = questSelect
-							if w.Mood(i, 4) {
-								s.out |= 32
-							}
-						} else {
-							if s.at < questRandomStep || s.at > questLength {
-								if s.at == questCustomErrandBehavior {
-									// Custom(ErrandBehavior())
-									status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, true)
-									if status == bt.Running {
-										return r.Running(questCustomErrandBehavior)
-									}
-									r.Count(questCustomErrandBehavior, status)
-									if status != bt.Failure {
-										goto atSelect2
-									}
-									s.at = questSelect
-									s.out |= 128
-								}
-							} else {
-								// State(Camp{})
-								// Random(Roll("r"))
-								if s.at == questStep6 {
-									// task(Step("cook"))
-									status = w.Step(i, "cook")
-									if status == bt.Running {
-										return r.Running(questStep6)
-									}
-									if status == bt.Success {
-										r.CountUp(questStep6, questRandomStep, bt.Success)
-										goto atStateCamp
-									}
-									if status != bt.Failure {
-										btimpl.BadStatus(r, questStep6, i)
-										status = bt.Failure
-									}
-									r.Count(questStep6, bt.Failure)
-								} else {
-									if s.at != questStep7 {
-										if s.at != questLength {
-											goto atRandomRollR
-										}
-										// Wait(Length)
-										if now < s.deadline.Get() {
-											return r.Running(questLength)
-										}
-										status = bt.Success
-										r.CountUp(questLength, questRandomStep, bt.Success)
-										goto atStateCamp
-									}
-									// task(Step("sing"))
-									status = w.Step(i, "sing")
-									if status == bt.Running {
-										return r.Running(questStep7)
-									}
-									if status == bt.Success {
-										r.CountUp(questStep7, questRandomStep, bt.Success)
-										goto atStateCamp
-									}
-									if status != bt.Failure {
-										btimpl.BadStatus(r, questStep7, i)
-										status = bt.Failure
-									}
-									r.Count(questStep7, bt.Failure)
-								}
-								s.tried++
-								if s.tried >= 3 {
-									r.Count(questRandomStep, bt.Failure)
-									goto atStateCamp
-								}
-								s.at = questRandomStep
-							atRandomRollR:
-								return r.Running(questRandomStep)
-							atStateCamp:
-								s.hooksDue &^= 64
-								s.camp.Exit(w, i)
-								r.Count(questStateStep, status)
-								if status != bt.Failure {
-									goto atSelect2
-								}
-								s.at = questSelect
-								if w.Mood(i, 5) {
-									s.out |= 64
-								}
-							}
-						}
-					}
+					goto atAllFailed
 				}
 			}
 		}
+		if s.at < questRepeatWait200ms || s.at > questBeforeSay {
+			if questBeforeTravel <= s.at2 && s.at2 <= questTravel || questBeforeDig <= s.at3 && s.at3 <= questDig || questBeforeRepeatWait200ms <= s.at && s.at <= questBeforeSay {
+				return r.Running(questAllTravel)
+			}
+			r.CountUp(questAllTravel, questSelect, bt.Success)
+			goto atEnd
+		}
+		// Repeat(3)
+		if questWait200ms <= s.at && s.at <= questBeforeSay {
+			// Sequence
+			if s.at == questWait200ms {
+				// Wait(200ms)
+				if now < s.deadline.Get() {
+					return r.Running(questWait200ms)
+				}
+				r.Count(questWait200ms, bt.Success)
+				s.at = questBeforeSay
+				return r.Running(questRepeatWait200ms)
+			}
+		}
+		return r.Running(questRepeatWait200ms)
+	atAllFailed:
+		r.Count(questAllTravel, bt.Failure)
+		s.at = questSelect
+		if w.Mood(i, 1) {
+			s.out |= 4
+		}
+	} else if questPray <= s.at && s.at <= questStep4 {
+		status = s.windDownSequencePray(r, w, i, now)
+		if status != bt.Running {
+			s.hooksDue &^= 16
+			s.readyAt.Set(btimpl.After(now, 300*time.Millisecond))
+			if status != bt.Failure {
+				goto atSelect
+			}
+			s.at = questSelect
+			if w.Mood(i, 2) && now >= s.readyAt.Get() {
+				s.out |= 8
+			}
+		}
+	} else if s.at == questSocketTool {
+		// Socket(Tool)
+		if status = btimpl.TickSocket(r, questSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+			return r.Running(questSocketTool)
+		}
+		r.Count(questSocketTool, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = questSelect
+		if w.Mood(i, 3) {
+			s.out |= 16
+		}
+	} else if s.at == questCustomStep {
+		status = s.windDownCustomStep(r, w, i, now)
+		if status != bt.Failure {
+			r.Count(questSelect, status)
+			if status != bt.Running {
+				goto atEnd
+			}
+			return bt.Running
+		}
+		s.at = questSelect
+		if w.Mood(i, 4) {
+			s.out |= 32
+		}
+	} else if questRandomStep <= s.at && s.at <= questLength {
+		// State(Camp{})
+		// Random(Roll("r"))
+		if s.at == questStep6 {
+			// task(Step("cook"))
+			if status = w.Step(i, "cook"); status == bt.Running {
+				return r.Running(questStep6)
+			}
+			status = btimpl.Ended(r, questStep6, i, status)
+		} else {
+			if s.at != questStep7 {
+				if s.at != questLength {
+					goto atRandomRollRRunning
+				}
+				// Wait(Length)
+				if now < s.deadline.Get() {
+					return r.Running(questLength)
+				}
+				r.CountUp(questLength, questRandomStep, bt.Success)
+				status = bt.Success
+				goto atStateCamp
+			}
+			// task(Step("sing"))
+			if status = w.Step(i, "sing"); status == bt.Running {
+				return r.Running(questStep7)
+			}
+			status = btimpl.Ended(r, questStep7, i, status)
+		}
+		if status != bt.Failure {
+			r.Count(questRandomStep, bt.Success)
+			goto atStateCamp
+		}
+		s.tried++
+		if s.tried >= 3 {
+			r.Count(questRandomStep, bt.Failure)
+			goto atStateCamp
+		}
+		s.at = questRandomStep
+	atRandomRollRRunning:
+		return r.Running(questRandomStep)
+	atStateCamp:
+		s.hooksDue &^= 64
+		s.camp.Exit(w, i)
+		r.Count(questStateStep, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = questSelect
+		if w.Mood(i, 5) {
+			s.out |= 64
+		}
+	} else if s.at == questCustomErrandBehavior {
+		// Custom(ErrandBehavior())
+		if status = btimpl.TickSocket(r, questCustomErrandBehavior, &s.plugs, &s.socket2, w, i, now, true); status == bt.Running {
+			return r.Running(questCustomErrandBehavior)
+		}
+		r.Count(questCustomErrandBehavior, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = questSelect
+		s.out |= 128
 	}
-atSelect:
 	return r.Running(questSelect)
-atSelect2:
-	r.Count(questSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+atSelect:
+	r.Count(questSelect, bt.Success)
+atEnd:
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -2737,7 +2315,7 @@ var questShape = btimpl.Shape{
 		questLength:               {Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		questCustomErrandBehavior: {Kind: "Custom", Name: "Custom(ErrandBehavior())", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(ErrandBehavior()),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 27:-29 6:29 24:32 27:31 23:-26 10:-25 16:-20 23:-9 11:11 52:11 11:11 8:-4 40:8 20:6 16:5 8:-2 23:3 5:3 54:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 17:26 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 36:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 23:34 3:-29 2:-26 14:-25 2:-20 2:-9 2:-4 2:-2 46:28 16:28 14:28 12:28 25:27 39:28 13:28 3:28 8:28 16:28 27:27 30:28 15:11 11:28 19:26 22:21 22:-29 7:-26 5:-25 5:-20 5:-9 5:-4 8:29 27:33 23:32 23:31 14:30 13:29 1:29 33:28 20:26 2:26 88:24 17:11 25:19 51:13 21:11 14:11 3:11 73:8 33:6 22:5 10:-7 1:-6 1:-5 37:3 20:3 29:29 29:3 51:29 29:3 48:34 21:-29 23:-29 17:-26 23:-26 17:-25 24:-25 17:-20 35:21 28:-20 17:-9 23:-9 17:-4 27:-4 18:-4 17:-2 34:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 28:-29 6:29 19:32 18:31 8:-26 13:-25 14:-20 12:-9 31:11 23:11 5:11 7:-4 25:6 20:8 12:5 7:-2 14:3 5:3 52:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 17:26 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 46:28 16:28 11:28 6:28 36:27 15:28 16:28 11:28 7:28 3:28 36:27 10:28 15:11 11:28 13:26 25:21 12:-29 3:-26 3:-25 3:-20 3:-9 3:-4 7:29 32:33 14:32 14:31 13:30 12:29 1:29 33:28 14:26 2:26 58:24 29:19 35:11 14:13 20:11 8:11 3:11 72:8 25:6 14:5 10:-7 1:-6 1:-5 37:3 14:3 29:29 29:3 44:29 29:3 42:34 19:-29 20:-29 15:-26 20:-26 15:-25 20:-25 15:-20 27:21 26:-20 15:-9 20:-9 15:-4 23:-4 16:-4 15:-2 29:-2", Here: func() {}},
 }
 
 // ErrandTree runs tree Errand for one agent. The zero value is ready to use.
@@ -2751,9 +2329,10 @@ type errandTreeCore = btimpl.Tree[*World, int, errandState, errandProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ErrandTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.errandTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -2761,10 +2340,10 @@ func (t *ErrandTree) Tick(w *World, i int, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2868,25 +2447,19 @@ func (s *errandState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fr
 		s.travel = Travel{}
 		s.hooksDue |= 1
 	}
-	status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at != errandTravel, false))
-	if status == bt.Running {
+	if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), s.at != errandTravel, false)); status == bt.Running {
 		s.at = errandTravel
 		return r.Running(errandTravel)
 	}
 atTaskTravelEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, errandTravel, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, errandTravel, i, status)
 	s.hooksDue &^= 1
 	s.travel.End(w, i, bt.Outcome(status))
 	s.travel = Travel{}
 	r.Count(errandTravel, status)
 	if status != bt.Success {
-		r.Count(errandSequence, status)
-		goto atNode
+		r.Count(errandSequence, bt.Failure)
+		goto atEnd
 	}
 atSequence:
 	if errandBeforeDig <= s.at && s.at <= errandDig {
@@ -2908,8 +2481,7 @@ atTaskDig:
 		s.started.Set(now)
 		s.dig = Dig{}
 	}
-	status = btimpl.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != errandDig, false))
-	if status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), s.at != errandDig, false)); status == bt.Running {
 		s.at = errandDig
 		return r.Running(errandDig)
 	}
@@ -2917,10 +2489,7 @@ atTaskDigEnded:
 	s.dig = Dig{}
 	r.Count(errandDig, status)
 	r.Count(errandSequence, status)
-atNode:
-	if status == bt.Running {
-		return bt.Running
-	}
+atEnd:
 	s.at = 0
 	return status
 }
@@ -2962,7 +2531,7 @@ func errandAtDig(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[errandState](c, i)
-		if status := btimpl.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			errandResume(c, i, errandFromTaskDigEnded, status)
 		}
 	}
@@ -2999,23 +2568,17 @@ func (errandProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 	// Sequence
 	if s.at == errandTravel {
 		// task(Travel)
-		status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false))
-		if status == bt.Running {
+		if status = s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 			return r.Running(errandTravel)
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, errandTravel, i)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, errandTravel, i, status)
 		s.hooksDue &^= 1
 		s.travel.End(w, i, bt.Outcome(status))
 		s.travel = Travel{}
 		r.Count(errandTravel, status)
 		if status != bt.Success {
-			r.Count(errandSequence, status)
-			goto atNode
+			r.Count(errandSequence, bt.Failure)
+			goto atEnd
 		}
 		s.at = errandBeforeWait300ms
 	} else {
@@ -3030,21 +2593,17 @@ func (errandProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int
 		}
 		if s.at == errandDig {
 			// task(Dig)
-			status = btimpl.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false))
-			if status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 				return r.Running(errandDig)
 			}
 			s.dig = Dig{}
 			r.Count(errandDig, status)
 			r.Count(errandSequence, status)
-			goto atNode
+			goto atEnd
 		}
 	}
 	return r.Running(errandSequence)
-atNode:
-	if status == bt.Running {
-		return bt.Running
-	}
+atEnd:
 	s.at = 0
 	return status
 }
@@ -3075,7 +2634,7 @@ var errandShape = btimpl.Shape{
 		errandWait300ms: {Kind: "Wait", Name: "Wait(300ms)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		errandDig:       {Kind: "task", Name: "task(Dig)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "21:2 44:2 11:2 61:2 32:6 25:2 13:2 3:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "21:2 40:2 5:2 61:2 28:6 25:2 7:2 3:2", Here: func() {}},
 }
 
 // LanternTree runs tree Lantern for one agent. The zero value is ready to use.
@@ -3169,11 +2728,7 @@ const (
 	lanternFromTaskPrayEnded
 	lanternFromWhenChanceDark60No
 	lanternFromSocketWickYes
-	lanternFromSocketWick
-	lanternFromSocketWick2
 	lanternFromSocketWickEnded
-	lanternFromWhenChanceDark60
-	lanternFromNode
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
@@ -3187,42 +2742,29 @@ func (s *lanternState) tick(r *btimpl.Run, w *World, i int, now time.Duration, f
 		goto atWhenChanceDark60No
 	case lanternFromSocketWickYes:
 		goto atSocketWickYes
-	case lanternFromSocketWick:
-		goto atSocketWick
-	case lanternFromSocketWick2:
-		goto atSocketWick2
 	case lanternFromSocketWickEnded:
 		goto atSocketWickEnded
-	case lanternFromWhenChanceDark60:
-		goto atWhenChanceDark60
-	case lanternFromNode:
-		goto atNode
 	}
 	// Select
-	if lanternSelect <= s.at && s.at <= lanternSocketWick {
-		status = bt.Failure
-	} else {
+	if s.at < lanternSelect || s.at > lanternSocketWick {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(Chance("dark", 60), cooldown(2s))
-	if !(w.Chance(i, "dark", 60) && now >= s.readyAt.Get()) {
+	if !w.Chance(i, "dark", 60) || now < s.readyAt.Get() {
 		goto atWhenChanceDark60No
 	}
 atWhenChanceDark60Yes:
 	if s.out&1 != 0 {
 		goto atWhenChanceDark60Failed
 	}
-	if s.at != lanternSocketWick {
-		if s.at == lanternPray {
-			goto atTaskPray
-		}
-	} else {
+	if s.at == lanternSocketWick {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenChanceDark602
+			goto atWhenChanceDark60Running
 		}
 		s.at = 0
+	} else if s.at == lanternPray {
+		goto atTaskPray
 	}
 	s.hooksDue |= 1
 atTaskPray:
@@ -3230,51 +2772,36 @@ atTaskPray:
 	if s.at != lanternPray {
 		s.started.Set(now)
 	}
-	status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != lanternPray, false))
-	if status == bt.Running {
+	if status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != lanternPray, false)); status == bt.Running {
 		s.at = lanternPray
 		return r.Running(lanternPray)
 	}
 atTaskPrayEnded:
-	if status == bt.Success {
-		r.Count(lanternPray, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, lanternPray, i)
-			status = bt.Failure
-		}
-		r.Count(lanternPray, bt.Failure)
-	}
+	status = btimpl.Ended(r, lanternPray, i, status)
 	s.hooksDue &^= 1
 	s.readyAt.Set(btimpl.After(now, 2*time.Second))
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenChanceDark60Failed
-		}
-		goto atWhenChanceDark603
+		goto atWhenChanceDark60
 	}
 	s.at = 0
-	if !(w.Chance(i, "dark", 60) && now >= s.readyAt.Get()) {
-		goto atWhenChanceDark60Failed
+	if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenChanceDark60Failed
 atWhenChanceDark60No:
 	s.out &^= 1
 	if s.at == lanternPray {
 		status = s.stopSelect(r, w, i, now)
 		if status == bt.Running {
-			goto atWhenChanceDark602
+			goto atWhenChanceDark60Running
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenChanceDark60Failed:
 	if s.out&2 != 0 {
 		goto atWhenChanceDark60Failed2
 	}
 	// Socket(Wick)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Wick") {
 		goto atSocketWick
 	}
@@ -3282,57 +2809,38 @@ atSocketWickYes:
 	if s.at == lanternSocketWick {
 		if !btimpl.SocketHolds(&s.socket) {
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
-		} else {
-			status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true)
-			if status != bt.Running {
-				if status != bt.Running {
-					if status != bt.Running {
-						goto atSocketWick3
-					}
-					goto atSocketWick4
-				}
-			}
+		} else if status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
 			if btimpl.SocketHolds(&s.socket) {
-				goto atSocketWick4
+				goto atSocketWickRunning
 			}
 			btimpl.CancelSocket(r, &s.socket, w, i, now)
-			status = bt.Failure
 		}
 	}
-atSocketWick3:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Wick"))
-	if status == bt.Running {
-		goto atSocketWick4
-	}
 atSocketWick:
-	status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		goto atSocketWickEnded
 	}
-atSocketWick2:
 	s.at = lanternSocketWick
-atSocketWick4:
+atSocketWickRunning:
 	return r.Running(lanternSocketWick)
 atSocketWickEnded:
 	r.Count(lanternSocketWick, status)
 	if status != bt.Failure {
-		goto atWhenChanceDark603
+		goto atWhenChanceDark60
 	}
-atWhenChanceDark60:
 	s.at = 0
 	s.out |= 2
 atWhenChanceDark60Failed2:
 	r.Count(lanternSelect, bt.Failure)
-	goto atNode
-atWhenChanceDark602:
+	status = bt.Failure
+	goto atEnd
+atWhenChanceDark60:
+	r.Count(lanternSelect, bt.Success)
+	goto atEnd
+atWhenChanceDark60Running:
 	return r.Running(lanternSelect)
-atWhenChanceDark603:
-	r.Count(lanternSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
@@ -3356,15 +2864,11 @@ func (s *lanternState) stopSelect(r *btimpl.Run, w *World, i int, now time.Durat
 		return bt.Failure
 	}
 	// Socket(Wick)
-	status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true)
-	if status == bt.Running {
-		r.Count(lanternSocketWick, bt.Running)
-	} else {
+	if status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
 		r.Count(lanternSocketWick, status)
-		if status != bt.Running {
-			return status
-		}
+		return status
 	}
+	r.Count(lanternSocketWick, bt.Running)
 	if s.holdsSocketWick() {
 		return bt.Running
 	}
@@ -3379,43 +2883,14 @@ func lanternResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
-// lanternAtSelect ticks the agents that rest at Select.
-func lanternAtSelect(c *btimpl.Crowd) {
-	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
-		s := btimpl.StateAt[lanternState](c, i)
-		if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
-			lanternResume(c, i, lanternFromWhenChanceDark60Yes, bt.Failure)
-		} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Wick") {
-			lanternResume(c, i, lanternFromSocketWick, 0)
-		} else {
-			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Wick"))
-			if status := btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, false); status == bt.Running {
-				lanternResume(c, i, lanternFromSocketWick2, 0)
-			} else {
-				r.Count(lanternSocketWick, status)
-				if status == bt.Failure {
-					lanternResume(c, i, lanternFromWhenChanceDark60, bt.Failure)
-				} else {
-					r.Count(lanternSelect, status)
-					if status != bt.Running {
-						lanternResume(c, i, lanternFromNode, status)
-					}
-				}
-			}
-		}
-	}
-}
-
 // lanternAtPray ticks the agents that rest at task(Pray).
 func lanternAtPray(c *btimpl.Crowd) {
 	w, now := btimpl.World[*World](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[lanternState](c, i)
-		if !(w.Chance(i, "dark", 60) && now >= s.readyAt.Get()) {
-			lanternResume(c, i, lanternFromWhenChanceDark60No, bt.Failure)
+		if !w.Chance(i, "dark", 60) || now < s.readyAt.Get() {
+			lanternResume(c, i, lanternFromWhenChanceDark60No, 0)
 		} else if status := w.Pray(i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			lanternResume(c, i, lanternFromTaskPrayEnded, status)
 		}
@@ -3429,9 +2904,9 @@ func lanternAtSocketWick(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[lanternState](c, i)
 		if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
-			lanternResume(c, i, lanternFromWhenChanceDark60Yes, bt.Failure)
+			lanternResume(c, i, lanternFromWhenChanceDark60Yes, 0)
 		} else if btimpl.Swapped(r, &s.plugs, &s.socket, "Wick") {
-			lanternResume(c, i, lanternFromSocketWickYes, bt.Failure)
+			lanternResume(c, i, lanternFromSocketWickYes, 0)
 		} else if status := btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 			lanternResume(c, i, lanternFromSocketWickEnded, status)
 		}
@@ -3440,7 +2915,6 @@ func lanternAtSocketWick(c *btimpl.Crowd) {
 
 // lanternRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var lanternRoutes = []btimpl.Route{
-	{Place: lanternSelect, Running: -1, Loop: lanternAtSelect},
 	{Place: lanternPray, Loop: lanternAtPray},
 	{Place: lanternSocketWick, Loop: lanternAtSocketWick},
 }
@@ -3467,35 +2941,12 @@ func (lanternProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i in
 	s := (*lanternState)(state)
 	var status bt.Status
 	// Select
-	if s.at != lanternPray {
-		if s.at == lanternSocketWick {
-			// Socket(Wick)
-			status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true)
-			if status == bt.Running {
-				return r.Running(lanternSocketWick)
-			}
-			r.Count(lanternSocketWick, status)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = lanternSelect
-			s.out |= 2
-		}
-	} else {
+	if s.at == lanternPray {
 		// task(Pray)
-		status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, false))
-		if status == bt.Running {
+		if status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 			return r.Running(lanternPray)
 		}
-		if status == bt.Success {
-			r.Count(lanternPray, bt.Success)
-		} else {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, lanternPray, i)
-				status = bt.Failure
-			}
-			r.Count(lanternPray, bt.Failure)
-		}
+		status = btimpl.Ended(r, lanternPray, i, status)
 		s.hooksDue &^= 1
 		s.readyAt.Set(btimpl.After(now, 2*time.Second))
 		if status != bt.Failure {
@@ -3505,15 +2956,23 @@ func (lanternProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i in
 		if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
 			s.out |= 1
 		}
+	} else if s.at == lanternSocketWick {
+		// Socket(Wick)
+		if status = btimpl.TickSocket(r, lanternSocketWick, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+			return r.Running(lanternSocketWick)
+		}
+		r.Count(lanternSocketWick, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = lanternSelect
+		s.out |= 2
 	}
 	return r.Running(lanternSelect)
 atSelect:
-	r.Count(lanternSelect, status)
-	if status == bt.Running {
-		return bt.Running
-	}
+	r.Count(lanternSelect, bt.Success)
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -3546,7 +3005,7 @@ var lanternShape = btimpl.Shape{
 		lanternPray:       {Kind: "task", Name: "task(Pray)", Leaf: "Pray", When: "when(Chance(\"dark\", 60), cooldown(2s))", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(Chance(\"dark\", 60), cooldown(2s)) => task(Pray),"},
 		lanternSocketWick: {Kind: "Socket", Name: "Socket(Wick)", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Wick"}}, Text: "Socket(Wick),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "44:-2 19:2 55:-2 12:2 2:-2 29:-2 131:-2 24:2 24:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "52:-2 10:2 40:-2 12:2 2:-2 105:-2 12:2 22:-2", Here: func() {}},
 }
 
 // MarchTree runs tree March for one agent. The zero value is ready to use.
@@ -3562,9 +3021,10 @@ type marchTreeCore = btimpl.Tree[*World, int, marchState, marchProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *MarchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.marchTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -3572,10 +3032,10 @@ func (t *MarchTree) Tick(w *World, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -3679,21 +3139,15 @@ func (s *marchState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atSequence
 	}
 	// task(Step("muster"))
-	status = w.Step(i, "muster")
-	if status == bt.Running {
+	if status = w.Step(i, "muster"); status == bt.Running {
 		s.at = marchStep
 		return r.Running(marchStep)
 	}
 atTaskStepMusterEnded:
+	status = btimpl.Ended(r, marchStep, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, marchStep, i)
-			status = bt.Failure
-		}
-		r.CountUp(marchStep, marchSequence, bt.Failure)
-		goto atNode
+		goto atSequenceFailed
 	}
-	r.Count(marchStep, bt.Success)
 atSequence:
 	if marchBeforeDig <= s.at && s.at <= marchStep2 {
 		goto atSequence2
@@ -3717,8 +3171,7 @@ atSequence2:
 		s.started.Set(now)
 		s.dig = Dig{}
 	}
-	status = btimpl.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), s.at != marchDig, false))
-	if status == bt.Running {
+	if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), s.at != marchDig, false)); status == bt.Running {
 		s.at = marchDig
 		return r.Running(marchDig)
 	}
@@ -3726,30 +3179,21 @@ atTaskDigEnded:
 	s.dig = Dig{}
 	r.Count(marchDig, status)
 	if status != bt.Success {
-		r.Count(marchSequence, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		goto atSequenceFailed
 	}
 atTaskStepMarch:
 	// task(Step("march"))
-	status = w.Step(i, "march")
-	if status == bt.Running {
+	if status = w.Step(i, "march"); status == bt.Running {
 		s.at = marchStep2
 		return r.Running(marchStep2)
 	}
 atTaskStepMarchEnded:
-	if status == bt.Success {
-		r.CountUp(marchStep2, marchSequence, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, marchStep2, i)
-			status = bt.Failure
-		}
-		r.CountUp(marchStep2, marchSequence, bt.Failure)
-	}
-atNode:
+	status = btimpl.Ended(r, marchStep2, i, status)
+	r.Count(marchSequence, status)
+	goto atEnd
+atSequenceFailed:
+	r.Count(marchSequence, bt.Failure)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -3790,7 +3234,7 @@ func marchAtDig(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[marchState](c, i)
-		if status := btimpl.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
+		if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			marchResume(c, i, marchFromTaskDigEnded, status)
 		}
 	}
@@ -3839,20 +3283,14 @@ func (marchProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 	// Sequence
 	if s.at == marchStep {
 		// task(Step("muster"))
-		status = w.Step(i, "muster")
-		if status == bt.Running {
+		if status = w.Step(i, "muster"); status == bt.Running {
 			return r.Running(marchStep)
 		}
-		if status == bt.Success {
-			r.Count(marchStep, bt.Success)
-			s.at = marchBeforeWait1s
-			return r.Running(marchSequence)
+		status = btimpl.Ended(r, marchStep, i, status)
+		if status != bt.Success {
+			goto atSequenceFailed
 		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, marchStep, i)
-			status = bt.Failure
-		}
-		r.CountUp(marchStep, marchSequence, bt.Failure)
+		s.at = marchBeforeWait1s
 	} else {
 		if s.at == marchWait1s {
 			// Wait(1s)
@@ -3865,42 +3303,29 @@ func (marchProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 		}
 		if s.at == marchDig {
 			// task(Dig)
-			status = btimpl.PollJob(&s.dig, bt.NewTask(now, s.started.Get(), false, false))
-			if status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 				return r.Running(marchDig)
 			}
 			s.dig = Dig{}
 			r.Count(marchDig, status)
 			if status != bt.Success {
-				r.Count(marchSequence, status)
-				if status != bt.Running {
-					goto atNode
-				}
-				return bt.Running
+				goto atSequenceFailed
 			}
 			s.at = marchBeforeStep2
-		} else {
-			if s.at == marchStep2 {
-				// task(Step("march"))
-				status = w.Step(i, "march")
-				if status == bt.Running {
-					return r.Running(marchStep2)
-				}
-				if status == bt.Success {
-					r.CountUp(marchStep2, marchSequence, bt.Success)
-					goto atNode
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, marchStep2, i)
-					status = bt.Failure
-				}
-				r.CountUp(marchStep2, marchSequence, bt.Failure)
-				goto atNode
+		} else if s.at == marchStep2 {
+			// task(Step("march"))
+			if status = w.Step(i, "march"); status == bt.Running {
+				return r.Running(marchStep2)
 			}
+			status = btimpl.Ended(r, marchStep2, i, status)
+			r.Count(marchSequence, status)
+			goto atEnd
 		}
-		return r.Running(marchSequence)
 	}
-atNode:
+	return r.Running(marchSequence)
+atSequenceFailed:
+	r.Count(marchSequence, bt.Failure)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -3927,7 +3352,7 @@ var marchShape = btimpl.Shape{
 		marchDig:      {Kind: "task", Name: "task(Dig)", Parent: marchSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}},
 		marchStep2:    {Kind: "task", Name: "task(Step(\"march\"))", Leaf: "Step", Parent: marchSequence, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "45:8 43:2 38:8 35:2 32:8 19:6 36:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "38:8 31:2 38:8 35:2 27:8 14:6 30:2", Here: func() {}},
 }
 
 // StrollTree runs tree Stroll for one agent. The zero value is ready to use.
@@ -3943,9 +3368,10 @@ type strollTreeCore = btimpl.Tree[*World, *Hero, strollState, strollProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *StrollTree) Tick(w *World, agent *Hero, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.strollTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -3953,10 +3379,10 @@ func (t *StrollTree) Tick(w *World, agent *Hero, now time.Duration) (bt.Status, 
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -4046,9 +3472,9 @@ func (s *strollState) tick(r *btimpl.Run, w *World, agent *Hero, now time.Durati
 		length = w.Pace(agent)
 		if length < 0 {
 			btimpl.BadAmount(r, strollPace, agent)
-			status = bt.Failure
 			r.CountUp(strollPace, strollSequence, bt.Failure)
-			goto atNode
+			status = bt.Failure
+			goto atEnd
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -4060,10 +3486,10 @@ atWaitPace:
 	r.Count(strollPace, bt.Success)
 atActGreetHome:
 	// act(Greet("home"))
-	status = bt.Success
 	w.Greet(agent, "home")
 	r.CountUp(strollGreet2, strollSequence, bt.Success)
-atNode:
+	status = bt.Success
+atEnd:
 	s.at = 0
 	return status
 }
@@ -4145,7 +3571,7 @@ var strollShape = btimpl.Shape{
 		strollPace:     {Kind: "Wait", Name: "Wait(Pace)", Parent: strollSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		strollGreet2:   {Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Parent: strollSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "84:5 18:3 8:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "85:5 17:3 8:2", Here: func() {}},
 }
 
 // VigilTree runs tree Vigil for one agent. The zero value is ready to use.
@@ -4267,16 +3693,15 @@ const (
 	vigilFromTaskPrayGraceful
 	vigilFromTaskPrayGracefulEnded2
 	vigilFromRepeat22
-	vigilFromAny2
-	vigilFromSocketToolEnded
+	vigilFromAnyRunning
 	vigilFromSocketToolNo
 	vigilFromSocketToolNo2
 	vigilFromSocketTool
 	vigilFromSocketTool2
-	vigilFromAny3
-	vigilFromAll
+	vigilFromAnyRunning2
+	vigilFromAllRunning
 	vigilFromCommitDone
-	vigilFromAll2
+	vigilFromAllRunning2
 	vigilFromWaitLength
 	vigilFromWaitLength2
 )
@@ -4300,10 +3725,8 @@ func (s *vigilState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atTaskPrayGracefulEnded2
 	case vigilFromRepeat22:
 		goto atRepeat22
-	case vigilFromAny2:
-		goto atAny2
-	case vigilFromSocketToolEnded:
-		goto atSocketToolEnded
+	case vigilFromAnyRunning:
+		goto atAnyRunning
 	case vigilFromSocketToolNo:
 		goto atSocketToolNo
 	case vigilFromSocketToolNo2:
@@ -4312,21 +3735,18 @@ func (s *vigilState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		goto atSocketTool
 	case vigilFromSocketTool2:
 		goto atSocketTool2
-	case vigilFromAny3:
-		goto atAny3
-	case vigilFromAll:
-		goto atAll
+	case vigilFromAnyRunning2:
+		goto atAnyRunning2
+	case vigilFromAllRunning:
+		goto atAllRunning
 	case vigilFromCommitDone:
 		goto atCommitDone
-	case vigilFromAll2:
-		goto atAll2
+	case vigilFromAllRunning2:
+		goto atAllRunning2
 	}
 	// Select
-	if vigilSelect <= s.at && s.at <= vigilStep {
-		status = bt.Failure
-	} else {
+	if s.at < vigilSelect || s.at > vigilStep {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(Chance("dawn", 40))
 	if !w.Chance(i, "dawn", 40) {
@@ -4336,7 +3756,7 @@ func (s *vigilState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		// All
 		if vigilAllPray <= s.at && s.at <= vigilStep {
 			if s.at < vigilBeforeRite || s.at > vigilStep {
-				goto atAll3
+				goto atAllRunning3
 			}
 		} else {
 			s.at = vigilBeforeRite
@@ -4352,98 +3772,66 @@ func (s *vigilState) tick(r *btimpl.Run, w *World, i int, now time.Duration, fro
 		if s.at != vigilPray {
 			s.started.Set(now)
 		}
-		status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != vigilPray, false))
-		if status != bt.Running {
+		if status = w.Pray(i, bt.NewTask(now, s.started.Get(), s.at != vigilPray, false)); status != bt.Running {
 			goto atTaskPrayGracefulEnded
 		}
 		s.at = vigilPray
 		r.CountUp(vigilPray, vigilRite, bt.Running)
-		goto atAll3
+		goto atAllRunning3
 	}
 atWhenChanceDawn40Yes:
 	if vigilAllPray <= s.at && s.at <= vigilStep {
-		if !s.holdsAllPray() {
-			if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 {
-				if s.at3 == vigilSocketTool {
-					btimpl.CancelSocket(r, &s.socket, w, i, now)
-				}
-			}
-		} else {
+		if s.holdsAllPray() {
 			status = s.windDownAllPray(r, w, i, now)
-			if status != bt.Running {
-				if status != bt.Running {
-					goto atWhenChanceDawn40
+			if status == bt.Running {
+				if s.holdsAllPray() {
+					return r.Running(vigilSelect)
 				}
-			} else {
-				if !s.holdsAllPray() {
-					if s.at < vigilAllPray || s.at > vigilStep {
-						goto atWhenChanceDawn40
-					}
-					if s.at2 < vigilAnyPray || s.at2 > vigilPray2 {
-						goto atWhenChanceDawn40
-					}
-					if s.at3 != vigilSocketTool {
-						goto atWhenChanceDawn40
-					}
+				if vigilAllPray <= s.at && s.at <= vigilStep && vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 && s.at3 == vigilSocketTool {
 					btimpl.CancelSocket(r, &s.socket, w, i, now)
-					goto atWhenChanceDawn40
 				}
 			}
-			return r.Running(vigilSelect)
+		} else if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 && s.at3 == vigilSocketTool {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
-	atWhenChanceDawn40:
 		s.at = 0
 	}
 	// act(Say("dawn"))
-	status = bt.Success
 	w.Say(i, "dawn")
 	r.CountUp(vigilSay, vigilSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atTaskPrayGracefulEnded:
+	status = btimpl.Ended(r, vigilPray, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, vigilPray, i)
-			status = bt.Failure
-		}
-		r.CountUp(vigilPray, vigilRite, bt.Failure)
-		goto atAll4
+		r.Count(vigilRite, bt.Failure)
+		goto atAll
 	}
-	r.Count(vigilPray, bt.Success)
 atTaskStepRise:
 	// task(Step("rise"))
-	status = w.Step(i, "rise")
-	if status == bt.Running {
+	if status = w.Step(i, "rise"); status == bt.Running {
 		s.at = vigilStep
 		r.CountUp(vigilStep, vigilRite, bt.Running)
-		goto atAll3
+		goto atAllRunning3
 	}
 atTaskStepRiseEnded:
-	if status == bt.Success {
-		r.CountUp(vigilStep, vigilRite, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, vigilStep, i)
-			status = bt.Failure
-		}
-		r.CountUp(vigilStep, vigilRite, bt.Failure)
-	}
-atAll4:
+	status = btimpl.Ended(r, vigilStep, i, status)
+	r.Count(vigilRite, status)
+atAll:
 	s.at = vigilAllPray
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll5
-		}
+		goto atAllFailed
 	}
-atAll3:
+atAllRunning3:
 	if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 {
-		goto atAll
+		goto atAllRunning
 	}
 	// Any
 	if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 {
 		if vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 {
 			goto atRepeat23
 		}
-		goto atAny2
+		goto atAnyRunning
 	}
 atAny:
 	s.at2 = vigilBeforeRepeatPray
@@ -4451,7 +3839,6 @@ atAny:
 atRepeat23:
 	// Repeat(2)
 	if vigilRepeatPray <= s.at2 && s.at2 <= vigilPray2 {
-		status = bt.Success
 		if s.left > 0 {
 			goto atTaskPrayGraceful2
 		}
@@ -4467,22 +3854,17 @@ atTaskPrayGraceful2:
 atTaskPrayGraceful:
 	s.started2.Set(now)
 atTaskPrayGraceful3:
-	status = w.Pray(i, bt.NewTask(now, s.started2.Get(), s.at2 != vigilPray2, false))
-	if status == bt.Running {
+	if status = w.Pray(i, bt.NewTask(now, s.started2.Get(), s.at2 != vigilPray2, false)); status == bt.Running {
 		s.at2 = vigilPray2
 		r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
-		goto atAny2
+		goto atAnyRunning
 	}
 atTaskPrayGracefulEnded2:
+	status = btimpl.Ended(r, vigilPray2, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, vigilPray2, i)
-			status = bt.Failure
-		}
-		r.CountUp(vigilPray2, vigilRepeatPray, bt.Failure)
-		goto atAny4
+		r.Count(vigilRepeatPray, bt.Failure)
+		goto atAny2
 	}
-	r.Count(vigilPray2, bt.Success)
 	s.left--
 	s.at2 = vigilRepeatPray
 	if s.left > 0 {
@@ -4490,19 +3872,20 @@ atTaskPrayGracefulEnded2:
 	}
 atRepeat22:
 	r.Count(vigilRepeatPray, bt.Success)
-atAny4:
+	status = bt.Success
+atAny2:
 	s.at2 = vigilAnyPray
 	if status != bt.Failure {
-		if status != bt.Running {
-			goto atAny5
+		if s.at3 == vigilSocketTool {
+			btimpl.CancelSocket(r, &s.socket, w, i, now)
 		}
-	}
-atAny2:
-	if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
 		goto atAny3
 	}
+atAnyRunning:
+	if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
+		goto atAnyRunning2
+	}
 	// Socket(Tool)
-	status = bt.Failure
 	if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 		goto atSocketTool2
 	}
@@ -4512,121 +3895,80 @@ atAny2:
 	if !btimpl.SocketHolds(&s.socket) {
 		goto atSocketToolNo2
 	}
-	status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true)
-	if status == bt.Running {
-		goto atSocketTool3
+	if status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
+		goto atSocketTool
 	}
-atSocketToolEnded:
-	if status != bt.Running {
-		if status != bt.Running {
-			goto atSocketTool
-		}
-		goto atSocketTool4
-	}
-atSocketTool3:
 	if btimpl.SocketHolds(&s.socket) {
-		goto atSocketTool4
+		goto atSocketToolRunning
 	}
 atSocketToolNo:
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	status = bt.Failure
 	goto atSocketTool
 atSocketToolNo2:
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
-	status = bt.Failure
 atSocketTool:
 	btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-	if status == bt.Running {
-		goto atSocketTool4
-	}
 atSocketTool2:
-	status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, false)
-	if status != bt.Running {
+	if status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, false); status != bt.Running {
 		r.Count(vigilSocketTool, status)
-		if status == bt.Running {
-			goto atAny6
-		}
 		s.at3 = 0
 		if status == bt.Failure {
-			goto atAny3
+			goto atAnyRunning2
 		}
-		goto atAny5
+		goto atAny3
 	}
 	s.at3 = vigilSocketTool
-atSocketTool4:
+atSocketToolRunning:
 	r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
-	goto atAll
-atAny5:
-	if status != bt.Running {
-		if s.at3 == vigilSocketTool {
-			btimpl.CancelSocket(r, &s.socket, w, i, now)
-		}
-		r.Count(vigilAnyPray, status)
-		if status != bt.Running {
-			goto atAll6
-		}
-		goto atAll
+	goto atAllRunning
+atAnyRunning2:
+	if vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeSocketTool <= s.at3 && s.at3 <= vigilSocketTool {
+		r.Count(vigilAnyPray, bt.Running)
+		goto atAllRunning
 	}
+	r.Count(vigilAnyPray, bt.Failure)
+	status = bt.Failure
+	goto atAll2
 atAny3:
-	if !(vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeSocketTool <= s.at3 && s.at3 <= vigilSocketTool) {
-		status = bt.Failure
-		r.Count(vigilAnyPray, bt.Failure)
-		goto atAll6
-	}
-atAny6:
-	r.Count(vigilAnyPray, bt.Running)
-	goto atAll
-atAll6:
+	r.Count(vigilAnyPray, bt.Success)
+atAll2:
 	s.at2 = 0
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atAll5
-		}
+		goto atAllFailed2
 	}
-atAll:
+atAllRunning:
 	if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength {
-		goto atAll2
+		goto atAllRunning2
 	}
 	// Commit
 	status = s.tickLength(r, w, i, now, 0, 0)
 atCommitDone:
 	r.Count(vigilCommitLength, status)
-	if status == bt.Running {
-		goto atAll2
-	}
-	s.at4 = 0
-	if status == bt.Success {
-		goto atAll2
-	}
-atAll5:
 	if status != bt.Running {
-		if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 {
-			if s.at3 == vigilSocketTool {
-				btimpl.CancelSocket(r, &s.socket, w, i, now)
-			}
+		s.at4 = 0
+		if status != bt.Success {
+			goto atAllFailed
 		}
-		r.Count(vigilAllPray, status)
-		if status == bt.Failure {
-			s.at = 0
-			s.out |= 2
-			goto atWhenChanceDawn40Failed
-		}
-		r.Count(vigilSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
 	}
-atAll2:
+atAllRunning2:
 	if vigilBeforeRite <= s.at && s.at <= vigilStep || vigilBeforeAnyPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength {
 		return r.Running(vigilAllPray)
 	}
-	status = bt.Success
 	r.CountUp(vigilAllPray, vigilSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
+atAllFailed:
+	if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 && s.at3 == vigilSocketTool {
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+	}
+atAllFailed2:
+	r.Count(vigilAllPray, bt.Failure)
+	s.at = 0
+	s.out |= 2
 atWhenChanceDawn40Failed:
 	r.Count(vigilSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -4640,166 +3982,121 @@ func (s *vigilState) windDownAllPray(r *btimpl.Run, w *World, i int, now time.Du
 		// Sequence
 		if s.at == vigilPray {
 			// task(Pray, Graceful)
-			status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true))
-			if status == bt.Running {
+			if status = w.Pray(i, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
 				r.CountUp(vigilPray, vigilRite, bt.Running)
+				goto atAllRunning
+			}
+			status = btimpl.Ended(r, vigilPray, i, status)
+			if status != bt.Success {
+				r.Count(vigilRite, bt.Failure)
 				goto atAll
 			}
-			if status == bt.Success {
-				r.Count(vigilPray, bt.Success)
-				s.at = vigilBeforeStep
-				r.Count(vigilRite, bt.Running)
-				goto atAll
-			}
-			if status != bt.Failure {
-				btimpl.BadStatus(r, vigilPray, i)
-				status = bt.Failure
-			}
-			r.CountUp(vigilPray, vigilRite, bt.Failure)
-		} else {
-			if s.at != vigilStep {
-				r.Count(vigilRite, bt.Running)
-				goto atAll
-			}
+			s.at = vigilBeforeStep
+		} else if s.at == vigilStep {
 			// task(Step("rise"))
-			status = w.Step(i, "rise")
-			if status == bt.Running {
+			if status = w.Step(i, "rise"); status == bt.Running {
 				r.CountUp(vigilStep, vigilRite, bt.Running)
-				goto atAll
+				goto atAllRunning
 			}
-			if status == bt.Success {
-				r.CountUp(vigilStep, vigilRite, bt.Success)
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, vigilStep, i)
-					status = bt.Failure
-				}
-				r.CountUp(vigilStep, vigilRite, bt.Failure)
-			}
+			status = btimpl.Ended(r, vigilStep, i, status)
+			r.Count(vigilRite, status)
+			goto atAll
 		}
+		r.Count(vigilRite, bt.Running)
+		goto atAllRunning
+	atAll:
 		s.at = vigilAllPray
 		if status != bt.Success {
-			if status != bt.Running {
-				goto atAll2
-			}
+			goto atAllFailed
 		}
 	}
-atAll:
+atAllRunning:
 	if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 {
 		// Any
 		if vigilRepeatPray <= s.at2 && s.at2 <= vigilPray2 {
 			// Repeat(2)
 			if s.at2 == vigilPray2 {
 				// task(Pray, Graceful)
-				status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true))
-				if status == bt.Running {
+				if status = w.Pray(i, bt.NewTask(now, s.started2.Get(), false, true)); status == bt.Running {
 					r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
-					goto atAny
+					goto atAnyRunning
 				}
+				status = btimpl.Ended(r, vigilPray2, i, status)
 				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, vigilPray2, i)
-						status = bt.Failure
-					}
-					r.CountUp(vigilPray2, vigilRepeatPray, bt.Failure)
+					r.Count(vigilRepeatPray, bt.Failure)
 				} else {
-					r.Count(vigilPray2, bt.Success)
 					s.left--
 					s.at2 = vigilRepeatPray
 					if s.left > 0 {
-						goto atRepeat2
+						goto atRepeat2Running
 					}
 					r.Count(vigilRepeatPray, bt.Success)
 				}
 				s.at2 = vigilAnyPray
 				if status == bt.Failure {
-					goto atAny
+					goto atAnyRunning
 				}
-				if status == bt.Running {
-					goto atAny
+				if s.at3 == vigilSocketTool {
+					btimpl.CancelSocket(r, &s.socket, w, i, now)
 				}
-				goto atAny2
+				goto atAny
 			}
-		atRepeat2:
+		atRepeat2Running:
 			r.Count(vigilRepeatPray, bt.Running)
 		}
+	atAnyRunning:
+		if s.at3 == vigilSocketTool {
+			// Socket(Tool)
+			if status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status == bt.Running {
+				r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
+				goto atAllRunning2
+			}
+			r.Count(vigilSocketTool, status)
+			s.at3 = 0
+			if status != bt.Failure {
+				goto atAny
+			}
+		}
+		if vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeSocketTool <= s.at3 && s.at3 <= vigilSocketTool {
+			r.Count(vigilAnyPray, bt.Running)
+			goto atAllRunning2
+		}
+		r.Count(vigilAnyPray, bt.Failure)
+		status = bt.Failure
+		goto atAll2
 	atAny:
-		if s.at3 != vigilSocketTool {
-			goto atAny3
-		}
-		// Socket(Tool)
-		status = btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true)
-		if status == bt.Running {
-			r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
-			goto atAll3
-		}
-		r.Count(vigilSocketTool, status)
-		if status == bt.Running {
-			goto atAny4
-		}
-		s.at3 = 0
-		if status == bt.Failure {
-			goto atAny3
-		}
-	atAny2:
-		if status != bt.Running {
-			if s.at3 == vigilSocketTool {
-				btimpl.CancelSocket(r, &s.socket, w, i, now)
-			}
-			r.Count(vigilAnyPray, status)
-			if status != bt.Running {
-				goto atAll4
-			}
-			goto atAll3
-		}
-	atAny3:
-		if !(vigilBeforeRepeatPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeSocketTool <= s.at3 && s.at3 <= vigilSocketTool) {
-			status = bt.Failure
-			r.Count(vigilAnyPray, bt.Failure)
-			goto atAll4
-		}
-	atAny4:
-		r.Count(vigilAnyPray, bt.Running)
-		goto atAll3
-	atAll4:
+		r.Count(vigilAnyPray, bt.Success)
+	atAll2:
 		s.at2 = 0
 		if status != bt.Success {
-			if status != bt.Running {
-				goto atAll2
+			goto atAllFailed2
+		}
+	}
+atAllRunning2:
+	if s.at4 == vigilLength {
+		// Commit
+		status = s.tickLength(r, w, i, now, 0, 0)
+		r.Count(vigilCommitLength, status)
+		if status != bt.Running {
+			s.at4 = 0
+			if status != bt.Success {
+				goto atAllFailed
 			}
 		}
 	}
-atAll3:
-	if s.at4 != vigilLength {
-		goto atAll5
-	}
-	// Commit
-	status = s.tickLength(r, w, i, now, 0, 0)
-	r.Count(vigilCommitLength, status)
-	if status == bt.Running {
-		goto atAll5
-	}
-	s.at4 = 0
-	if status == bt.Success {
-		goto atAll5
-	}
-atAll2:
-	if status != bt.Running {
-		if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 {
-			if s.at3 == vigilSocketTool {
-				btimpl.CancelSocket(r, &s.socket, w, i, now)
-			}
-		}
-		r.Count(vigilAllPray, status)
-		return status
-	}
-atAll5:
 	if vigilBeforeRite <= s.at && s.at <= vigilStep || vigilBeforeAnyPray <= s.at2 && s.at2 <= vigilPray2 || vigilBeforeCommitLength <= s.at4 && s.at4 <= vigilLength {
 		r.Count(vigilAllPray, bt.Running)
 		return bt.Running
 	}
 	r.Count(vigilAllPray, bt.Success)
 	return bt.Success
+atAllFailed:
+	if vigilAnyPray <= s.at2 && s.at2 <= vigilPray2 && s.at3 == vigilSocketTool {
+		btimpl.CancelSocket(r, &s.socket, w, i, now)
+	}
+atAllFailed2:
+	r.Count(vigilAllPray, bt.Failure)
+	return bt.Failure
 }
 
 // tickLength ticks Wait(Length). A batch may take it up halfway, at the entry from.
@@ -4813,7 +4110,7 @@ func (s *vigilState) tickLength(r *btimpl.Run, w *World, i int, now time.Duratio
 	}
 	// Wait(Length)
 	if s.at4 == vigilLength {
-		goto atWaitLength3
+		goto atWaitLengthRunning
 	}
 atWaitLength:
 	length = w.Length(i)
@@ -4823,7 +4120,7 @@ atWaitLength:
 		return bt.Failure
 	}
 	s.deadline.Set(btimpl.After(now, length))
-atWaitLength3:
+atWaitLengthRunning:
 	if now < s.deadline.Get() {
 		s.at4 = vigilLength
 		r.Count(vigilLength, bt.Running)
@@ -4862,15 +4159,15 @@ func vigilAtAllPray(c *btimpl.Crowd) {
 		if w.Chance(i, "dawn", 40) {
 			vigilResume(c, i, vigilFromWhenChanceDawn40Yes, 0)
 		} else if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 {
-			vigilResume(c, i, vigilFromAll, 0)
+			vigilResume(c, i, vigilFromAllRunning, 0)
 		} else if s.at2 < vigilAnyPray || s.at2 > vigilPray2 {
 			vigilResume(c, i, vigilFromAny, 0)
 		} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 {
-			vigilResume(c, i, vigilFromAny2, 0)
+			vigilResume(c, i, vigilFromAnyRunning, 0)
 		} else if s.at2 < vigilRepeatPray || s.at2 > vigilPray2 {
 			vigilResume(c, i, vigilFromRepeat2, 0)
 		} else if s.left <= 0 {
-			vigilResume(c, i, vigilFromRepeat22, bt.Success)
+			vigilResume(c, i, vigilFromRepeat22, 0)
 		} else if s.at2 != vigilPray2 {
 			vigilResume(c, i, vigilFromTaskPrayGraceful, 0)
 		} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
@@ -4878,21 +4175,21 @@ func vigilAtAllPray(c *btimpl.Crowd) {
 		} else {
 			r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
 			if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
-				vigilResume(c, i, vigilFromAny3, 0)
+				vigilResume(c, i, vigilFromAnyRunning2, 0)
 			} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 				vigilResume(c, i, vigilFromSocketTool2, 0)
 			} else if s.at3 != vigilSocketTool {
-				vigilResume(c, i, vigilFromSocketTool, bt.Failure)
+				vigilResume(c, i, vigilFromSocketTool, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
 				vigilResume(c, i, vigilFromSocketToolNo2, 0)
 			} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-				vigilResume(c, i, vigilFromSocketToolEnded, status)
+				vigilResume(c, i, vigilFromSocketTool, 0)
 			} else if !btimpl.SocketHolds(&s.socket) {
 				vigilResume(c, i, vigilFromSocketToolNo, 0)
 			} else {
 				r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
 				if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength {
-					vigilResume(c, i, vigilFromAll2, 0)
+					vigilResume(c, i, vigilFromAllRunning2, 0)
 				} else if s.at4 != vigilLength {
 					vigilResume(c, i, vigilFromWaitLength, 0)
 				} else if now >= s.deadline.Get() {
@@ -4916,15 +4213,15 @@ func vigilAtPray(c *btimpl.Crowd) {
 		} else {
 			r.CountUp(vigilPray, vigilRite, bt.Running)
 			if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 {
-				vigilResume(c, i, vigilFromAll, 0)
+				vigilResume(c, i, vigilFromAllRunning, 0)
 			} else if s.at2 < vigilAnyPray || s.at2 > vigilPray2 {
 				vigilResume(c, i, vigilFromAny, 0)
 			} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 {
-				vigilResume(c, i, vigilFromAny2, 0)
+				vigilResume(c, i, vigilFromAnyRunning, 0)
 			} else if s.at2 < vigilRepeatPray || s.at2 > vigilPray2 {
 				vigilResume(c, i, vigilFromRepeat2, 0)
 			} else if s.left <= 0 {
-				vigilResume(c, i, vigilFromRepeat22, bt.Success)
+				vigilResume(c, i, vigilFromRepeat22, 0)
 			} else if s.at2 != vigilPray2 {
 				vigilResume(c, i, vigilFromTaskPrayGraceful, 0)
 			} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
@@ -4932,21 +4229,21 @@ func vigilAtPray(c *btimpl.Crowd) {
 			} else {
 				r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
 				if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
-					vigilResume(c, i, vigilFromAny3, 0)
+					vigilResume(c, i, vigilFromAnyRunning2, 0)
 				} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 					vigilResume(c, i, vigilFromSocketTool2, 0)
 				} else if s.at3 != vigilSocketTool {
-					vigilResume(c, i, vigilFromSocketTool, bt.Failure)
+					vigilResume(c, i, vigilFromSocketTool, 0)
 				} else if !btimpl.SocketHolds(&s.socket) {
 					vigilResume(c, i, vigilFromSocketToolNo2, 0)
 				} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-					vigilResume(c, i, vigilFromSocketToolEnded, status)
+					vigilResume(c, i, vigilFromSocketTool, 0)
 				} else if !btimpl.SocketHolds(&s.socket) {
 					vigilResume(c, i, vigilFromSocketToolNo, 0)
 				} else {
 					r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
 					if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength {
-						vigilResume(c, i, vigilFromAll2, 0)
+						vigilResume(c, i, vigilFromAllRunning2, 0)
 					} else if s.at4 != vigilLength {
 						vigilResume(c, i, vigilFromWaitLength, 0)
 					} else if now >= s.deadline.Get() {
@@ -4971,15 +4268,15 @@ func vigilAtStep(c *btimpl.Crowd) {
 		} else {
 			r.CountUp(vigilStep, vigilRite, bt.Running)
 			if s.at2 < vigilBeforeAnyPray || s.at2 > vigilPray2 {
-				vigilResume(c, i, vigilFromAll, 0)
+				vigilResume(c, i, vigilFromAllRunning, 0)
 			} else if s.at2 < vigilAnyPray || s.at2 > vigilPray2 {
 				vigilResume(c, i, vigilFromAny, 0)
 			} else if s.at2 < vigilBeforeRepeatPray || s.at2 > vigilPray2 {
-				vigilResume(c, i, vigilFromAny2, 0)
+				vigilResume(c, i, vigilFromAnyRunning, 0)
 			} else if s.at2 < vigilRepeatPray || s.at2 > vigilPray2 {
 				vigilResume(c, i, vigilFromRepeat2, 0)
 			} else if s.left <= 0 {
-				vigilResume(c, i, vigilFromRepeat22, bt.Success)
+				vigilResume(c, i, vigilFromRepeat22, 0)
 			} else if s.at2 != vigilPray2 {
 				vigilResume(c, i, vigilFromTaskPrayGraceful, 0)
 			} else if status := w.Pray(i, bt.NewTask(now, s.started2.Get(), false, false)); status != bt.Running {
@@ -4987,21 +4284,21 @@ func vigilAtStep(c *btimpl.Crowd) {
 			} else {
 				r.CountUp(vigilPray2, vigilRepeatPray, bt.Running)
 				if s.at3 < vigilBeforeSocketTool || s.at3 > vigilSocketTool {
-					vigilResume(c, i, vigilFromAny3, 0)
+					vigilResume(c, i, vigilFromAnyRunning2, 0)
 				} else if !btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 					vigilResume(c, i, vigilFromSocketTool2, 0)
 				} else if s.at3 != vigilSocketTool {
-					vigilResume(c, i, vigilFromSocketTool, bt.Failure)
+					vigilResume(c, i, vigilFromSocketTool, 0)
 				} else if !btimpl.SocketHolds(&s.socket) {
 					vigilResume(c, i, vigilFromSocketToolNo2, 0)
 				} else if status := btimpl.TickSocket(r, vigilSocketTool, &s.plugs, &s.socket, w, i, now, true); status != bt.Running {
-					vigilResume(c, i, vigilFromSocketToolEnded, status)
+					vigilResume(c, i, vigilFromSocketTool, 0)
 				} else if !btimpl.SocketHolds(&s.socket) {
 					vigilResume(c, i, vigilFromSocketToolNo, 0)
 				} else {
 					r.CountUp(vigilSocketTool, vigilAnyPray, bt.Running)
 					if s.at4 < vigilBeforeCommitLength || s.at4 > vigilLength {
-						vigilResume(c, i, vigilFromAll2, 0)
+						vigilResume(c, i, vigilFromAllRunning2, 0)
 					} else if s.at4 != vigilLength {
 						vigilResume(c, i, vigilFromWaitLength, 0)
 					} else if now >= s.deadline.Get() {
@@ -5050,7 +4347,7 @@ func (vigilProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 				return bt.Running
 			}
 			s.at = 0
-			return status
+			return bt.Success
 		}
 		s.at = vigilSelect
 		s.out |= 2
@@ -5104,5 +4401,5 @@ var vigilShape = btimpl.Shape{
 		vigilCommitLength: {Kind: "Commit", Name: "Commit", Parent: vigilAllPray, At: "at4", Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(Length) },"},
 		vigilLength:       {Kind: "Wait", Name: "Wait(Length)", Parent: vigilCommitLength, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "48 49 50 51 58 59 60 52 52 52 52 53 53", Calls: "122:14 16:9 2:-2 37:14 16:7 2:-2 36:14 14:-2 43:19 125:14 29:9 22:7 173:14 56:9 15:2 44:7 23:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "48 49 50 51 58 59 60 52 52 52 52 53 53", Calls: "122:14 16:9 2:-2 37:14 16:7 2:-2 36:14 14:-2 43:19 96:14 23:9 12:7 128:14 45:9 12:2 25:7 23:-2", Here: func() {}},
 }

@@ -59,6 +59,17 @@ func (c *Column) Copy(to int, src *Column, from, n int) {
 	}
 }
 
+// Fill assigns one value to some positions. Several goroutines may call it at once.
+func (c *Column) Fill(positions []int, value Pointer) {
+	for _, i := range positions {
+		if c.pointers {
+			reflect.NewAt(c.slice.Elem(), c.At(i)).Elem().Set(reflect.NewAt(c.slice.Elem(), value).Elem())
+		} else {
+			copy(c.bytes(i, 1), unsafe.Slice((*byte)(value), c.Size))
+		}
+	}
+}
+
 // Move assigns n values within the column.
 func (c *Column) Move(to, from, n int) { c.Copy(to, c, from, n) }
 

@@ -1,7 +1,6 @@
 package state
 
 import (
-	"encoding/binary"
 	"time"
 )
 
@@ -36,34 +35,23 @@ type Gate struct {
 	Pending uint8 // the calls that leaves have made, and that wait for the end of the tick
 }
 
-// Enter begins the tick of a tree that simply runs and uses no time, or else returns false.
-func (g *Gate) Enter() bool {
-	if g.Control != 0 {
-		return false
-	}
-	g.Control = Busy
-	return true
-}
+// Runs reports whether a tree simply runs, and so a tick needs nothing but Enter and Leave.
+// These are apart, and small, so that they are inlined into plain jumps.
+func (g *Gate) Runs() bool { return g.Control == 0 }
+
+// RunsAgain is Runs for a tree that restarts, and so may also have ended by itself.
+func (g *Gate) RunsAgain() bool { return g.Control == 0 || g.Control&^Finished-1 < Failed }
+
+// Later reports whether the last tick was after now.
+func (g *Gate) Later(now time.Duration) bool { return now < g.Clock.Get() }
+
+// Enter begins a tick.
+func (g *Gate) Enter() { g.Control = Busy }
 
 // EnterAt is Enter for a tree that uses time.
-func (g *Gate) EnterAt(now time.Duration) bool {
-	clock := uint64(now) ^ 1<<63
-	if g.Control != 0 || clock < binary.LittleEndian.Uint64(g.Clock[:]) {
-		return false
-	}
-	binary.LittleEndian.PutUint64(g.Clock[:], clock)
-	g.Control = Busy
-	return true
-}
-
-// EnterAgain is EnterAt for a tree that restarts, and that has just ended by itself.
-func (g *Gate) EnterAgain(now time.Duration) bool {
-	if outcome := g.Control &^ Finished; outcome == 0 || outcome > Failed || now < g.Clock.Get() {
-		return false
-	}
+func (g *Gate) EnterAt(now time.Duration) {
 	g.Clock.Set(now)
 	g.Control = Busy
-	return true
 }
 
 // Busy reports whether the tick has not been ended.

@@ -2,7 +2,6 @@ package state
 
 import (
 	"encoding/binary"
-	"fmt"
 	"reflect"
 	"time"
 	"unsafe"
@@ -116,14 +115,6 @@ func NewChildren[T, S any](task T, count int, call func(shape.ChildCall, int) S)
 // Len returns the number of children.
 func (c Children[T, S]) Len() int { return c.count }
 
-// Call does something with child k.
-func (c Children[T, S]) Call(call shape.ChildCall, k int) S {
-	if uint(k) >= uint(c.count) {
-		noSuchChild(c.count, k)
-	}
-	return c.call(call, k)
-}
-
-func noSuchChild(count, k int) {
-	panic(fmt.Sprintf("bt: a custom node with %d children asked for child %d", count, k))
-}
+// Server returns the function that does something with a child. It must stay small enough to be inlined: Go assumes
+// that a generic method which it calls from another package keeps its receiver, and every tick would then allocate.
+func (c Children[T, S]) Server() func(call shape.ChildCall, child int) S { return c.call }

@@ -119,11 +119,6 @@ func (l *Layout) EachJob(s Pointer, t reflect.Type, visit func(Pointer) bool) bo
 			return false
 		}
 	}
-	return l.EachPluggedJob(s, t, visit)
-}
-
-// EachPluggedJob is EachJob for the plugged trees alone.
-func (l *Layout) EachPluggedJob(s Pointer, t reflect.Type, visit func(Pointer) bool) bool {
 	for _, p := range l.Sockets {
 		if socket := Field[Socket](p, 0, s); socket.State != nil && !socket.Behavior.Layout().EachJob(socket.State, t, visit) {
 			return false

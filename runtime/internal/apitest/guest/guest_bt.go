@@ -25,9 +25,10 @@ type sawTreeCore = btimpl.Tree[bt.NoWorld, *apitest.Actor, sawState, sawProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *SawTree) Tick(agent *apitest.Actor, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.sawTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -35,10 +36,10 @@ func (t *SawTree) Tick(agent *apitest.Actor, now time.Duration) (bt.Status, erro
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -115,25 +116,16 @@ func (s *sawState) tick(r *btimpl.Run, agent *apitest.Actor, now time.Duration, 
 		s.use = apitest.Use{Name: "saw"}
 		s.hooksDue |= 1
 	}
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != sawUse, false))
-	if status == bt.Running {
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != sawUse, false)); status == bt.Running {
 		s.at = sawUse
 		return r.Running(sawUse)
 	}
 atTaskApitestUseNameEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, sawUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, sawUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = apitest.Use{}
 	r.Count(sawUse, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -184,24 +176,15 @@ func (sawProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agen
 	s := (*sawState)(state)
 	var status bt.Status
 	// task(apitest.Use{Name: "saw"})
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-	if status == bt.Running {
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 		s.at = sawUse
 		return r.Running(sawUse)
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, sawUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, sawUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = apitest.Use{}
 	r.Count(sawUse, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -228,5 +211,5 @@ var sawShape = btimpl.Shape{
 		0:      {At: "at"},
 		sawUse: {Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/apitest.", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Saw(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "3", Calls: "17:1 15:1 12:1 33:1 23:1 13:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "3", Calls: "17:1 12:1 6:1 33:1 20:1 7:1 3:1", Here: func() {}},
 }

@@ -46,9 +46,10 @@ type beeTreeCore = btimpl.Tree[*Hive, int, beeState, beeProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *BeeTree) Tick(w *Hive, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.beeTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{One: btimpl.State(&t.one)}
 	defer func() {
 		if gate.Busy() {
@@ -56,10 +57,10 @@ func (t *BeeTree) Tick(w *Hive, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, new(beeLocals), w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -151,18 +152,19 @@ const (
 	beeFromWhenTired025Called2
 	beeFromScoredCalled
 	beeFromActDance12Called
-	beeFromNodeCalled
-	beeFromWhenTrue
+	beeFromEndCalled
+	beeFromWhenTired025Failed
+	beeFromSelectRunning
 )
 
 // beeLocals is what a tick needs at an entry, beside the state.
 type beeLocals struct {
-	scores [2]float64
 	number float64
 }
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *beeState) tick(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Duration, from int, status bt.Status) bt.Status {
+	var scores [2]float64
 	var ok bool
 	var err error
 	switch from {
@@ -182,12 +184,14 @@ func (s *beeState) tick(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Du
 		goto atActUnloadCalled
 	case beeFromWhenTired025Called2:
 		goto atWhenTired025Called2
+	case beeFromWhenTired025Failed:
+		goto atWhenTired025Failed
 	case beeFromScoredCalled:
 		goto atScoredCalled
 	case beeFromActDance12Called:
 		goto atActDance12Called
-	case beeFromWhenTrue:
-		goto atWhenTrue
+	case beeFromSelectRunning:
+		goto atSelectRunning
 	}
 	// Select
 	if s.at < beeSelect || s.at > beeBeforeUnload {
@@ -227,28 +231,14 @@ atTaskHoverHaltLandCalled:
 	if status == bt.Running {
 		s.at = beeHover
 		r.Count(beeHover, bt.Running)
-		goto atWhenTrue2
+		goto atSelectRunning2
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, beeHover, i)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, beeHover, i, status)
 	s.hooksDue &^= 1
 	r.Count(beeHover, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenTired025
-		}
-		if status == bt.Running {
-			goto atWhenTrue2
-		}
-		r.Count(beeSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		r.Count(beeSelect, bt.Success)
+		goto atEnd
 	}
 	s.at = 0
 	if r.Gathers() {
@@ -257,10 +247,9 @@ atTaskHoverHaltLandCalled:
 	casteOf(w, btimpl.OneAgent(r, i), btimpl.OneOut[Caste](r))
 	status = btimpl.Answer(btimpl.OneResult[Caste](r) == CasteDrone)
 atWhenIsKindDroneCalled2:
-	if status != btimpl.Yes {
-		goto atWhenTired025
+	if status == btimpl.Yes {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenTired025
 atWhenIsKindDroneCalled3:
 	s.at = 0
@@ -273,50 +262,45 @@ atWhenTired025:
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenTired025Called:
 	if status != btimpl.Yes {
-		status = bt.Failure
-	} else {
-		status = bt.Failure
-		if !w.inside(i) {
-			if s.out&2 != 0 {
-				goto atWhenTrue3
-			}
-			// Sequence
-			if s.at == beeBeforeUnload {
-				goto atActUnload
-			}
-			// task(flyHome)
-			if s.at != beeFlyHome {
-				s.started.Set(now)
-			}
-			if r.Gathers() {
-				return r.Wait(beeFromTaskFlyHomeCalled)
-			}
-			if btimpl.Raised(r, beeFlyHome, i, flyHome(w, btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), s.at != beeFlyHome, false)), btimpl.OneOut[bt.Status](r))) {
-				status = btimpl.Erred
-			} else {
-				status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
-			}
-			goto atTaskFlyHomeCalled
-		}
+		goto atWhenTired025Failed
 	}
-	s.out &^= 2
-	goto atWhenTrue3
+	if w.inside(i) {
+		goto atWhenTired025Failed
+	}
+	if s.out&2 != 0 {
+		goto atWhenTrue
+	}
+	// Sequence
+	if s.at == beeBeforeUnload {
+		goto atActUnload
+	}
+	// task(flyHome)
+	if s.at != beeFlyHome {
+		s.started.Set(now)
+	}
+	if r.Gathers() {
+		return r.Wait(beeFromTaskFlyHomeCalled)
+	}
+	if btimpl.Raised(r, beeFlyHome, i, flyHome(w, btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), s.at != beeFlyHome, false)), btimpl.OneOut[bt.Status](r))) {
+		status = btimpl.Erred
+	} else {
+		status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
+	}
 atTaskFlyHomeCalled:
-	if status != btimpl.Erred {
+	if status == btimpl.Erred {
+		r.CountUp(beeFlyHome, beeSequenceFlyHome, bt.Failure)
+	} else {
 		if status == bt.Running {
 			s.at = beeFlyHome
 			r.CountUp(beeFlyHome, beeSequenceFlyHome, bt.Running)
-			goto atWhenTrue2
+			goto atSelectRunning2
 		}
+		status = btimpl.Ended(r, beeFlyHome, i, status)
 		if status == bt.Success {
-			r.Count(beeFlyHome, bt.Success)
 			goto atActUnload
 		}
-		if status != bt.Failure {
-			btimpl.BadStatus(r, beeFlyHome, i)
-		}
+		r.Count(beeSequenceFlyHome, bt.Failure)
 	}
-	r.CountUp(beeFlyHome, beeSequenceFlyHome, bt.Failure)
 	s.at = 0
 	if r.Gathers() {
 		return r.Wait(beeFromWhenTired025Called2)
@@ -331,26 +315,27 @@ atActUnload:
 	}
 	unload(w, btimpl.OneAgent(r, i))
 atActUnloadCalled:
-	status = bt.Success
 	r.CountUp(beeUnload, beeSelect, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenTired025Called2:
 	if status != btimpl.Yes {
-		status = bt.Failure
-	} else {
-		status = bt.Failure
-		if !w.inside(i) {
-			s.out |= 2
-		}
+		goto atWhenTrue
 	}
-atWhenTrue3:
+	if !w.inside(i) {
+		s.out |= 2
+	}
+	goto atWhenTrue
+atWhenTired025Failed:
+	s.out &^= 2
+atWhenTrue:
 	// when(true)
 	if !true {
 		s.out &^= 4
-		goto atWhenTrueFailed
+		goto atSelectFailed
 	}
 	if s.out&4 != 0 {
-		goto atWhenTrueFailed
+		goto atSelectFailed
 	}
 	// Scored
 	if r.Gathers() {
@@ -359,27 +344,21 @@ atWhenTrue3:
 	appeal(w, btimpl.OneAgent(r, i), btimpl.OneOut[float32](r))
 	l.number = float64(btimpl.OneResult[float32](r))
 atScoredCalled:
-	l.scores[0] = l.number
-	l.scores[1] = 0.5
-	btimpl.Rank(s.order[:], l.scores[:])
+	scores[0] = l.number
+	scores[1] = 0.5
+	btimpl.Rank(s.order[:], scores[:])
 	s.tried = 0
-	status = bt.Failure
 atScoredAgain:
 	if s.order[s.tried] == 0 {
 		// act(sip)
 		ok, err = sip(w, i)
-		if btimpl.Raised(r, beeSip, i, err) {
-			status = bt.Failure
-		} else {
-			if ok {
-				status = bt.Success
-				r.CountUp(beeSip, beeSelect, bt.Success)
-				goto atNode
-			}
-			status = bt.Failure
+		if btimpl.Raised(r, beeSip, i, err) || !ok {
+			r.Count(beeSip, bt.Failure)
+			goto atScoredFailed
 		}
-		r.Count(beeSip, bt.Failure)
-		goto atScoredFailed
+		r.CountUp(beeSip, beeSelect, bt.Success)
+		status = bt.Success
+		goto atEnd
 	}
 	if s.order[s.tried] != 1 {
 		goto atScoredFailed
@@ -392,11 +371,10 @@ atScoredAgain:
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atActDance12Called:
 	if status == btimpl.Yes {
-		status = bt.Success
 		r.CountUp(beeDance, beeSelect, bt.Success)
-		goto atNode
+		status = bt.Success
+		goto atEnd
 	}
-	status = bt.Failure
 	r.Count(beeDance, bt.Failure)
 atScoredFailed:
 	s.tried++
@@ -405,22 +383,22 @@ atScoredFailed:
 	}
 	r.Count(beeScoredSip, bt.Failure)
 	s.at = 0
-	if !true {
-		goto atWhenTrueFailed
+	if true {
+		s.out |= 4
 	}
-	s.out |= 4
-	goto atWhenTrueFailed
-atWhenTrue2:
+	goto atSelectFailed
+atSelectRunning2:
 	if s.out != 0 {
 		if status = s.recheckSelect(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
 			return status
 		}
 	}
-atWhenTrue:
+atSelectRunning:
 	return r.Running(beeSelect)
-atWhenTrueFailed:
+atSelectFailed:
 	r.Count(beeSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -429,34 +407,28 @@ atNode:
 func (s *beeState) recheckSelect(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	var ok bool
 	switch from {
-	case beeFromNodeCalled:
-		goto atNodeCalled
+	case beeFromEndCalled:
+		goto atEndCalled
 	}
-	if !(s.out&2 != 0 && s.at == beeHover) {
-		goto atNode
+	if s.out&2 == 0 || s.at != beeHover {
+		goto atEnd
 	}
 	if r.Gathers() {
-		return r.Wait(beeFromNodeCalled)
+		return r.Wait(beeFromEndCalled)
 	}
 	w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
-atNodeCalled:
+atEndCalled:
 	if status == btimpl.Yes {
 		ok = true
 	} else {
 		ok = false
 	}
-	if ok {
-		if !w.inside(i) {
-			goto atNode
-		}
+	if !ok || w.inside(i) {
+		s.out &^= 2
 	}
-	s.out &^= 2
-atNode:
-	if !(s.out&4 != 0 && beeHover <= s.at && s.at <= beeBeforeUnload) {
-		return 0
-	}
-	if true {
+atEnd:
+	if s.out&4 == 0 || s.at < beeHover || s.at > beeBeforeUnload || true {
 		return 0
 	}
 	s.out &^= 4
@@ -467,8 +439,8 @@ atNode:
 func (s *beeState) resume(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case beeFromNodeCalled:
-			status, from = s.recheckSelect(r, l, w, i, now, from, status), beeFromWhenTrue
+		case beeFromEndCalled:
+			status, from = s.recheckSelect(r, l, w, i, now, from, status), beeFromSelectRunning
 		default:
 			return s.tick(r, l, w, i, now, from, status)
 		}
@@ -483,6 +455,17 @@ func beeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Hive](c), c.Now
 	s, l := btimpl.StateAt[beeState](c, i), btimpl.LocalsAt[beeLocals](c, i)
 	c.Done(i, s.resume(r, l, w, i, now, from, status))
+}
+
+// beeAtFlyHome ticks the agents that rest at task(flyHome).
+func beeAtFlyHome(c *btimpl.Crowd) {
+	w := btimpl.World[*Hive](c)
+	for _, i := range c.List {
+		c.Position = i
+		if w.inside(i) {
+			beeResume(c, i, beeFromWhenTired025Failed, 0)
+		}
+	}
 }
 
 // beeCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
@@ -527,14 +510,27 @@ func beeCall(c *btimpl.Crowd, from int) {
 		}
 	case beeFromActDance12Called:
 		dance(w, btimpl.Called[int](c, beeDance), btimpl.Answers[bool](c), 1, 2, 3)
-	case beeFromNodeCalled:
+	case beeFromEndCalled:
 		w.tired(btimpl.Called[int](c, -beeSequenceFlyHome), btimpl.Answers[bool](c), 0.25)
 	}
 }
 
+// beeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var beeRoutes = []btimpl.Route{
+	{Place: beeHover, Legs: []btimpl.Leg{
+		{Wait: beeFromWhenIsKindDroneCalled, Want: btimpl.Yes},
+		{Wait: beeFromTaskHoverHaltLandCalled, Want: bt.Running},
+	}},
+	{Place: beeFlyHome, Legs: []btimpl.Leg{
+		{Wait: beeFromWhenIsKindDroneCalled},
+		{Wait: beeFromWhenTired025Called, Want: btimpl.Yes},
+		{Loop: beeAtFlyHome, Wait: beeFromTaskFlyHomeCalled, Want: bt.Running},
+	}},
+}
+
 // Plan tells a batch how to run the tree.
 func (beeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: beeResume, Lists: true, Locals: beeLocals{}, Calls: []btimpl.Calls{{Last: beeFromNodeCalled, Call: beeCall}}}
+	return btimpl.Plan{Resume: beeResume, Lists: true, Locals: beeLocals{}, Calls: []btimpl.Calls{{Last: beeFromEndCalled, Call: beeCall}}, Routes: beeRoutes}
 }
 
 // beeProgram is the tree's code, as the runtime calls it.
@@ -560,21 +556,13 @@ func (beeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Hive, i int, no
 		if status == bt.Running {
 			return r.Running(beeHover)
 		}
-		if status != bt.Success {
-			if status != bt.Failure {
-				btimpl.BadStatus(r, beeHover, i)
-				status = bt.Failure
-			}
-		}
+		status = btimpl.Checked(r, beeHover, i, status)
 		s.hooksDue &^= 1
 		r.Count(beeHover, status)
 		if status != bt.Failure {
-			r.Count(beeSelect, status)
-			if status == bt.Running {
-				return bt.Running
-			}
+			r.Count(beeSelect, bt.Success)
 			s.at = 0
-			return status
+			return bt.Success
 		}
 		s.at = beeSelect
 		casteOf(w, btimpl.OneAgent(r, i), btimpl.OneOut[Caste](r))
@@ -582,42 +570,43 @@ func (beeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Hive, i int, no
 		if status == btimpl.Yes {
 			s.out |= 1
 		}
-	} else {
-		if beeFlyHome <= s.at && s.at <= beeBeforeUnload {
-			// Sequence
-			if s.at != beeFlyHome {
-				return r.Running(beeSequenceFlyHome)
-			}
+	} else if beeFlyHome <= s.at && s.at <= beeBeforeUnload {
+		// Sequence
+		if s.at == beeFlyHome {
 			// task(flyHome)
 			if btimpl.Raised(r, beeFlyHome, i, flyHome(w, btimpl.OneAgent(r, i), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOut[bt.Status](r))) {
 				status = btimpl.Erred
 			} else {
 				status = btimpl.NotErred(btimpl.OneResult[bt.Status](r))
 			}
-			if status != btimpl.Erred {
+			if status == btimpl.Erred {
+				r.CountUp(beeFlyHome, beeSequenceFlyHome, bt.Failure)
+			} else {
 				if status == bt.Running {
 					return r.Running(beeFlyHome)
 				}
+				status = btimpl.Ended(r, beeFlyHome, i, status)
 				if status == bt.Success {
-					r.Count(beeFlyHome, bt.Success)
 					s.at = beeBeforeUnload
-					return r.Running(beeSequenceFlyHome)
+					goto atSequenceRunning
 				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, beeFlyHome, i)
-				}
+				r.Count(beeSequenceFlyHome, bt.Failure)
 			}
-			r.CountUp(beeFlyHome, beeSequenceFlyHome, bt.Failure)
 			s.at = beeSelect
 			w.tired(btimpl.OneAgent(r, i), btimpl.OneOut[bool](r), 0.25)
 			status = btimpl.Answer(btimpl.OneResult[bool](r))
-			if status == btimpl.Yes {
-				if !w.inside(i) {
-					s.out |= 2
-				}
+			if status != btimpl.Yes {
+				goto atSelectRunning
 			}
+			if !w.inside(i) {
+				s.out |= 2
+			}
+			goto atSelectRunning
 		}
+	atSequenceRunning:
+		return r.Running(beeSequenceFlyHome)
 	}
+atSelectRunning:
 	return r.Running(beeSelect)
 }
 
@@ -649,5 +638,5 @@ var beeShape = btimpl.Shape{
 		beeSip:             {Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredSip, Text: "score(appeal) => act(sip),"},
 		beeDance:           {Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredSip, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "23:2 14:-3 3:-3 20:4 12:-2 21:2 28:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 35:-7 9:-3 9:-3 33:-7 17:9 21:8 7:-9 4:-8 11:-7 6:-3 10:6 8:-3 30:4 15:-3 7:-3 15:-2 32:2 13:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "23:2 17:-3 5:-3 19:4 9:-2 13:2 41:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 34:-7 4:-3 8:-3 33:-7 16:9 16:8 6:-9 4:-8 11:-7 8:-3 9:6 8:-3 24:4 17:-3 6:-3 14:-2 18:2 13:2 12:-2", Here: func() {}},
 }

@@ -26,9 +26,10 @@ type scoutTreeCore = btimpl.Tree[*geo.World, geo.Entity, scoutState, scoutProgra
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ScoutTree) Tick(w *geo.World, agent geo.Entity, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.scoutTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -36,10 +37,10 @@ func (t *ScoutTree) Tick(w *geo.World, agent geo.Entity, now time.Duration) (bt.
 		}
 	}()
 	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -137,9 +138,9 @@ func (s *scoutState) tick(r *btimpl.Run, w *geo.World, agent geo.Entity, now tim
 	if s.at < scoutMove || s.at > scoutBeforeReportGeoVersion3 {
 		// cond(geo.Near(reach / 2))
 		if !geo.Near(w, agent, reach/2) {
-			status = bt.Failure
 			r.Count(scoutNear, bt.Failure)
-			goto atNode
+			status = bt.Failure
+			goto atEnd
 		}
 		r.Count(scoutNear, bt.Success)
 	}
@@ -150,21 +151,15 @@ func (s *scoutState) tick(r *btimpl.Run, w *geo.World, agent geo.Entity, now tim
 	if s.at != scoutMove {
 		s.move = geo.Move{Speed: 3}
 	}
-	status = s.move.Tick(w, agent)
-	if status == bt.Running {
+	if status = s.move.Tick(w, agent); status == bt.Running {
 		s.at = scoutMove
 		return r.Running(scoutMove)
 	}
 atTaskGeoMoveSpeedEnded:
+	status = btimpl.Ended(r, scoutMove, agent, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, scoutMove, agent)
-			status = bt.Failure
-		}
-		r.Count(scoutMove, bt.Failure)
-		goto atNode
+		goto atEnd
 	}
-	r.Count(scoutMove, bt.Success)
 atReportGeoVersion3:
 	// @ report(geo.Version, 3, "north")
 	// act(note(version, geo.Version, share/2, label{name: name + …
@@ -179,8 +174,8 @@ atReportGeoVersion3:
 	// Timeout(length)
 	s.deadline.Set(btimpl.After(now, 1500*time.Millisecond))
 	if now >= s.deadline.Get() {
-		status = bt.Failure
 		r.CountUp(scoutTimeoutSucceed, scoutRest1500ms2, bt.Failure)
+		status = bt.Failure
 	} else {
 		// Repeat(times - 1)
 		s.left = 1
@@ -202,7 +197,6 @@ atReportGeoVersion3:
 		length = pause + time.Second
 		if length < 0 {
 			btimpl.BadAmount(r, scoutTimeoutSucceed2, agent)
-			status = bt.Failure
 		} else {
 			s.deadline.Set(btimpl.After(now, length))
 			if now < s.deadline.Get() {
@@ -210,9 +204,9 @@ atReportGeoVersion3:
 				count2 = int64(count() - 1)
 				if count2 < 0 {
 					btimpl.BadAmount(r, scoutRepeatSucceed2, agent)
-					status = bt.Failure
 					r.CountUp(scoutRepeatSucceed2, scoutRestPauseClockSecond, bt.Failure)
-					goto atNode
+					status = bt.Failure
+					goto atEnd
 				}
 				s.left = count2
 				if s.left <= 0 {
@@ -229,16 +223,16 @@ atReportGeoVersion3:
 				r.CountUp(scoutRepeatSucceed2, scoutRestPauseClockSecond, bt.Success)
 				// @ describe(7, nil, 1, 2.5)
 				// act(note(^small, target == nil, []any{first, second}))
-				status = bt.Success
 				note(w, agent, ^uint8(7), (*label)(nil) == nil, []any{1, 2.5})
 				r.CountUp(scoutNote4, scoutDescribe7Nil1, bt.Success)
-				goto atNode
+				status = bt.Success
+				goto atEnd
 			}
-			status = bt.Failure
 		}
 		r.CountUp(scoutTimeoutSucceed2, scoutRestPauseClockSecond, bt.Failure)
+		status = bt.Failure
 	}
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
@@ -293,19 +287,14 @@ func (scoutProgram) WindDown(r *btimpl.Run, state btimpl.State, w *geo.World, ag
 		return bt.Running
 	}
 	// task(geo.Move{Speed: 3})
-	status = s.move.Tick(w, agent)
-	if status == bt.Running {
+	if status = s.move.Tick(w, agent); status == bt.Running {
 		return r.Running(scoutMove)
 	}
+	status = btimpl.Ended(r, scoutMove, agent, status)
 	if status == bt.Success {
-		r.Count(scoutMove, bt.Success)
 		s.at = scoutBeforeReportGeoVersion3
 		return bt.Running
 	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, scoutMove, agent)
-	}
-	r.Count(scoutMove, bt.Failure)
 	s.at = 0
 	return bt.Failure
 }
@@ -347,5 +336,5 @@ var scoutShape = btimpl.Shape{
 		scoutDescribe7Nil1:        {Kind: "@", Name: "@ describe(7, nil, 1, 2.5)", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ describe(7, nil, 1, 2.5),"},
 		scoutNote4:                {Kind: "act", Name: "act(note(^small, target == nil, []any{first, second}))", Leaf: "note", Parent: scoutDescribe7Nil1, Text: "act(note(^small, target == nil, []any{first, second})),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"scout.bt", "parts.bt"}, Nodes: "8 9 10 11 1:7 0:12 1:10 11 16 12 12 12 0:13 1:10 11 16 12 12 12 0:14 1:20", Calls: "54:3 37:3 26:22 23:19 8:18 3:17 22:10 6:6 18:3 2:3 12:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"scout.bt", "parts.bt"}, Nodes: "8 9 10 11 1:7 0:12 1:10 11 16 12 12 12 0:13 1:10 11 16 12 12 12 0:14 1:20", Calls: "49:3 37:3 27:22 22:19 7:18 3:17 22:10 6:6 12:3 2:3 12:2", Here: func() {}},
 }

@@ -49,9 +49,10 @@ type clashTreeCore2 = btimpl.Tree[*w, agent, clashState2, clashProgram2]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t2 *ClashTree) Tick(w2 *w, agent2 agent, now2 time2.Duration) (bt.Status, error) {
 	gate2, s2 := btimpl.Parts(&t2.clashTreeCore2)
-	if !gate2.EnterAt(now2) {
+	if !gate2.Runs() || gate2.Later(now2) {
 		return btimpl.TickTree(t2.Btgen(), w2, agent2, now2)
 	}
+	gate2.EnterAt(now2)
 	r2 := &btimpl.Run{One: btimpl.State(&t2.one)}
 	defer func() {
 		if gate2.Busy() {
@@ -59,10 +60,10 @@ func (t2 *ClashTree) Tick(w2 *w, agent2 agent, now2 time2.Duration) (bt.Status, 
 		}
 	}()
 	status2 := s2.tick(r2, w2, agent2, now2, 0, 0)
-	if btimpl.Leave(gate2, r2, status2) {
-		return status2, nil
+	if btimpl.Unsettled(gate2, r2) {
+		return btimpl.Settle(t2.Btgen(), r2, w2, agent2, status2)
 	}
-	return btimpl.Settle(t2.Btgen(), r2, w2, agent2, status2)
+	return btimpl.Leave(gate2, status2), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -186,8 +187,7 @@ func (s2 *clashState2) tick(r2 *btimpl.Run, w2 *w, agent2 agent, now2 time2.Dura
 		goto atSequence
 	}
 	// cond(is_kind("at") && min && max(copy))
-	if !(k(w2, agent2) == kindAt && min(w2, agent2)) {
-		status2 = bt.Failure
+	if uint8(k(w2, agent2)) != uint8(kindAt) || !min(w2, agent2) {
 		goto atCondIsKindAtFailed
 	}
 	if r2.Gathers() {
@@ -200,10 +200,10 @@ atCondIsKindAtCalled:
 		r2.Count(clashCondIsKindAt, bt.Success)
 		goto atSequence
 	}
-	status2 = bt.Failure
 atCondIsKindAtFailed:
 	r2.Count(clashCondIsKindAt, bt.Failure)
-	goto atNode
+	status2 = bt.Failure
+	goto atEnd
 atSequence:
 	if clashBeforeFunc <= s2.at && s2.at <= clashTree {
 		goto atSequence2
@@ -212,21 +212,15 @@ atSequence:
 	if s2.at != clashState3 {
 		s2.at2 = at{at: 1}
 	}
-	status2 = s2.at2.Tick(w2, agent2)
-	if status2 == bt.Running {
+	if status2 = s2.at2.Tick(w2, agent2); status2 == bt.Running {
 		s2.at = clashState3
 		return r2.Running(clashState3)
 	}
 atStateEnded:
+	status2 = btimpl.Ended(r2, clashState3, agent2, status2)
 	if status2 != bt.Success {
-		if status2 != bt.Failure {
-			btimpl.BadStatus(r2, clashState3, agent2)
-			status2 = bt.Failure
-		}
-		r2.Count(clashState3, bt.Failure)
-		goto atNode
+		goto atEnd
 	}
-	r2.Count(clashState3, bt.Success)
 atSequence2:
 	if clashBeforePackageMain <= s2.at && s2.at <= clashTree {
 		goto atSequence3
@@ -235,21 +229,15 @@ atSequence2:
 	if s2.at != clashFunc {
 		s2.deadline = deadline{}
 	}
-	status2 = s2.deadline.Tick(w2, agent2)
-	if status2 == bt.Running {
+	if status2 = s2.deadline.Tick(w2, agent2); status2 == bt.Running {
 		s2.at = clashFunc
 		return r2.Running(clashFunc)
 	}
 atFuncEnded:
+	status2 = btimpl.Ended(r2, clashFunc, agent2, status2)
 	if status2 != bt.Success {
-		if status2 != bt.Failure {
-			btimpl.BadStatus(r2, clashFunc, agent2)
-			status2 = bt.Failure
-		}
-		r2.Count(clashFunc, bt.Failure)
-		goto atNode
+		goto atEnd
 	}
-	r2.Count(clashFunc, bt.Success)
 atSequence3:
 	if clashBeforeFunc123 <= s2.at && s2.at <= clashTree {
 		goto atSequence4
@@ -267,19 +255,11 @@ atPackageMainCalled:
 		s2.at = clashPackageMain
 		return r2.Running(clashPackageMain)
 	}
-	if status2 != bt.Success {
-		if status2 != bt.Failure {
-			btimpl.BadStatus(r2, clashPackageMain, agent2)
-			status2 = bt.Failure
-		}
-	}
+	status2 = btimpl.Checked(r2, clashPackageMain, agent2, status2)
 	s2.hooksDue &^= 1
 	r2.Count(clashPackageMain, status2)
 	if status2 != bt.Success {
-		if status2 != bt.Running {
-			goto atNode
-		}
-		return bt.Running
+		goto atEnd
 	}
 atSequence4:
 	if s2.at != clashTree {
@@ -301,24 +281,17 @@ atSequence4:
 		goto atTreeCalled
 	}
 atTimeout5s:
-	status2 = bt.Failure
 	r2.Count(clashTimeoutTree, bt.Failure)
-	goto atNode
+	status2 = bt.Failure
+	goto atEnd
 atTreeCalled:
 	if status2 == bt.Running {
 		s2.at = clashTree
 		return r2.Running(clashTree)
 	}
-	if status2 == bt.Success {
-		r2.CountUp(clashTree, clashTimeoutTree, bt.Success)
-	} else {
-		if status2 != bt.Failure {
-			btimpl.BadStatus(r2, clashTree, agent2)
-			status2 = bt.Failure
-		}
-		r2.CountUp(clashTree, clashTimeoutTree, bt.Failure)
-	}
-atNode:
+	status2 = btimpl.Ended(r2, clashTree, agent2, status2)
+	r2.Count(clashTimeoutTree, status2)
+atEnd:
 	s2.at = 0
 	return status2
 }
@@ -415,84 +388,53 @@ func (clashProgram2) WindDown(r2 *btimpl.Run, state btimpl.State, w2 *w, agent2 
 	// Sequence
 	if s2.at == clashState3 {
 		// state
-		status2 = s2.at2.Tick(w2, agent2)
-		if status2 == bt.Running {
+		if status2 = s2.at2.Tick(w2, agent2); status2 == bt.Running {
 			return r2.Running(clashState3)
 		}
+		status2 = btimpl.Ended(r2, clashState3, agent2, status2)
 		if status2 == bt.Success {
-			r2.Count(clashState3, bt.Success)
 			s2.at = clashBeforeFunc
 			return bt.Running
 		}
-		if status2 != bt.Failure {
-			btimpl.BadStatus(r2, clashState3, agent2)
-			status2 = bt.Failure
+	} else if s2.at == clashFunc {
+		// func
+		if status2 = s2.deadline.Tick(w2, agent2); status2 == bt.Running {
+			return r2.Running(clashFunc)
 		}
-		r2.Count(clashState3, bt.Failure)
+		status2 = btimpl.Ended(r2, clashFunc, agent2, status2)
+		if status2 == bt.Success {
+			s2.at = clashBeforePackageMain
+			return bt.Running
+		}
+	} else if s2.at == clashPackageMain {
+		// */ "\n package main
+		status2 = append(w2, btimpl.OneAgent(r2, agent2))
+		if status2 == bt.Running {
+			return r2.Running(clashPackageMain)
+		}
+		status2 = btimpl.Checked(r2, clashPackageMain, agent2, status2)
+		s2.hooksDue &^= 1
+		r2.Count(clashPackageMain, status2)
+		if status2 == bt.Success {
+			s2.at = clashBeforeFunc123
+			return bt.Running
+		}
 	} else {
-		if s2.at == clashFunc {
-			// func
-			status2 = s2.deadline.Tick(w2, agent2)
-			if status2 == bt.Running {
-				return r2.Running(clashFunc)
-			}
-			if status2 == bt.Success {
-				r2.Count(clashFunc, bt.Success)
-				s2.at = clashBeforePackageMain
-				return bt.Running
-			}
-			if status2 != bt.Failure {
-				btimpl.BadStatus(r2, clashFunc, agent2)
-				status2 = bt.Failure
-			}
-			r2.Count(clashFunc, bt.Failure)
+		if s2.at != clashTree {
+			return bt.Running
+		}
+		// Timeout(5s)
+		if now2 >= s2.deadline2.Get() {
+			r2.Count(clashTimeoutTree, bt.Failure)
+			status2 = bt.Failure
 		} else {
-			if s2.at == clashPackageMain {
-				// */ "\n package main
-				status2 = append(w2, btimpl.OneAgent(r2, agent2))
-				if status2 == bt.Running {
-					return r2.Running(clashPackageMain)
-				}
-				if status2 != bt.Success {
-					if status2 != bt.Failure {
-						btimpl.BadStatus(r2, clashPackageMain, agent2)
-						status2 = bt.Failure
-					}
-				}
-				s2.hooksDue &^= 1
-				r2.Count(clashPackageMain, status2)
-				if status2 == bt.Success {
-					s2.at = clashBeforeFunc123
-					return bt.Running
-				}
-				if status2 == bt.Running {
-					return bt.Running
-				}
-			} else {
-				if s2.at != clashTree {
-					return bt.Running
-				}
-				// Timeout(5s)
-				if now2 >= s2.deadline2.Get() {
-					status2 = bt.Failure
-					r2.Count(clashTimeoutTree, bt.Failure)
-				} else {
-					// Tree
-					status2 = append(w2, btimpl.OneAgent(r2, agent2))
-					if status2 == bt.Running {
-						return r2.Running(clashTree)
-					}
-					if status2 == bt.Success {
-						r2.CountUp(clashTree, clashTimeoutTree, bt.Success)
-					} else {
-						if status2 != bt.Failure {
-							btimpl.BadStatus(r2, clashTree, agent2)
-							status2 = bt.Failure
-						}
-						r2.CountUp(clashTree, clashTimeoutTree, bt.Failure)
-					}
-				}
+			// Tree
+			status2 = append(w2, btimpl.OneAgent(r2, agent2))
+			if status2 == bt.Running {
+				return r2.Running(clashTree)
 			}
+			status2 = btimpl.Ended(r2, clashTree, agent2, status2)
+			r2.Count(clashTimeoutTree, status2)
 		}
 	}
 	s2.at = 0
@@ -531,5 +473,5 @@ var clashShape2 = btimpl.Shape{
 		clashTimeoutTree:  {Kind: "Timeout", Name: "Timeout(5s)", Parent: clashSequence2, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
 		clashTree:         {Kind: "task", Name: "Tree", Leaf: "append", Parent: clashTimeoutTree, Flags: btimpl.Rests | btimpl.Named},
 	},
-	Lines: btimpl.Lines{Files: []string{"clash.bt"}, Nodes: "11 12 13 14 15 16 17 18 19 24 20 20", Calls: "27:10 26:15 29:10 17:8 17:6 40:15 2:10 2:5 23:8 12:6 39:15 12:13 24:10 26:8 2:8 21:6 2:6 17:5 7:5 6:4 6:3 6:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"clash.bt"}, Nodes: "11 12 13 14 15 16 17 18 19 24 20 20", Calls: "27:10 17:15 21:10 10:8 10:6 40:15 2:10 2:5 23:8 12:6 32:15 12:13 16:10 20:8 2:8 15:6 2:6 17:5 6:5 6:4 6:3 6:2", Here: func() {}},
 }

@@ -31,9 +31,10 @@ type monsterTreeCore = btimpl.Tree[bt.NoWorld, *Monster, monsterState, monsterPr
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *monsterTree) Tick(agent *Monster, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.monsterTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -41,10 +42,10 @@ func (t *monsterTree) Tick(agent *Monster, now time.Duration) (bt.Status, error)
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -182,18 +183,18 @@ func (s *monsterState) tick(r *btimpl.Run, agent *Monster, now time.Duration, fr
 		s.alert = alert{level: 2}
 		err = s.alert.Enter(agent)
 		if btimpl.Raised(r, monsterState2, agent, err) {
-			status = bt.Failure
 			r.Count(monsterState2, bt.Failure)
-			goto atNode
+			status = bt.Failure
+			goto atEnd
 		}
 		s.hooksDue |= 8
 	}
 	// Sequence
 	if s.at < monsterWalk || s.at > monsterCustomHeal {
 		// cond(alive && level > 0)
-		if !(agent.alive() && level > 0) {
-			status = bt.Failure
+		if !agent.alive() || !(level > 0) {
 			r.Count(monsterCondAliveLevel0, bt.Failure)
+			status = bt.Failure
 			goto atStateAlertLevel2
 		}
 		r.Count(monsterCondAliveLevel0, bt.Success)
@@ -220,18 +221,13 @@ atTaskWalkTo2Raised:
 	status = bt.Failure
 	goto atTaskWalkTo2
 atTaskWalkTo2Ended:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, monsterWalk, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, monsterWalk, agent, status)
 atTaskWalkTo2:
 	s.hooksDue &^= 1
 	s.walk.End(agent, bt.Outcome(status))
 	r.Count(monsterWalk, status)
 	if status != bt.Success {
-		goto atStateAlertLevel22
+		goto atStateAlertLevel2
 	}
 atSequence:
 	if monsterBeforeWalk3 <= s.at && s.at <= monsterCustomHeal {
@@ -256,18 +252,13 @@ atTaskNewWalk1Raised:
 	status = bt.Failure
 	goto atTaskNewWalk1
 atTaskNewWalk1Ended:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, monsterWalk2, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, monsterWalk2, agent, status)
 atTaskNewWalk1:
 	s.hooksDue &^= 2
 	s.walk.End(agent, bt.Outcome(status))
 	r.Count(monsterWalk2, status)
 	if status != bt.Success {
-		goto atStateAlertLevel22
+		goto atStateAlertLevel2
 	}
 atSequence2:
 	if monsterBeforeCarry <= s.at && s.at <= monsterCustomHeal {
@@ -292,18 +283,13 @@ atTaskWalkRaised:
 	status = bt.Failure
 	goto atTaskWalk
 atTaskWalkEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, monsterWalk3, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, monsterWalk3, agent, status)
 atTaskWalk:
 	s.hooksDue &^= 4
 	s.walk.End(agent, bt.Outcome(status))
 	r.Count(monsterWalk3, status)
 	if status != bt.Success {
-		goto atStateAlertLevel22
+		goto atStateAlertLevel2
 	}
 atSequence3:
 	if monsterBeforeRepeatBite <= s.at && s.at <= monsterCustomHeal {
@@ -313,22 +299,16 @@ atSequence3:
 	if s.at != monsterCarry {
 		s.carry = carry[string]{load: "gold"}
 	}
-	status = s.carry.Tick(agent)
-	if status == bt.Running {
+	if status = s.carry.Tick(agent); status == bt.Running {
 		s.at = monsterCarry
 		return r.Running(monsterCarry)
 	}
 atTaskCarryStringLoadEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, monsterCarry, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, monsterCarry, agent, status)
 	s.carry = carry[string]{}
 	r.Count(monsterCarry, status)
 	if status != bt.Success {
-		goto atStateAlertLevel22
+		goto atStateAlertLevel2
 	}
 atSequence4:
 	if s.at < monsterWaitRecoil || s.at > monsterCustomHeal {
@@ -337,9 +317,7 @@ atSequence4:
 			value, failure := agent.bites()
 			count, err = btimpl.Saturate(uint64(value)), failure
 		}
-		if btimpl.Raised(r, monsterRepeatBite, agent, err) {
-			status = bt.Failure
-		} else {
+		if !btimpl.Raised(r, monsterRepeatBite, agent, err) {
 			if count >= 0 {
 				s.left = count
 				if s.left <= 0 {
@@ -362,10 +340,8 @@ atSequence4:
 				count = int64(2 * level)
 				if count < 0 {
 					btimpl.BadAmount(r, monsterRetryRoar, agent)
-					status = bt.Failure
 				} else {
 					s.left = count
-					status = bt.Failure
 					if s.left <= 0 {
 						goto atRetry2LevelFailed
 					}
@@ -376,7 +352,6 @@ atSequence4:
 						r.CountUp(monsterRoar, monsterRetryRoar, bt.Success)
 						goto atSequence5
 					}
-					status = bt.Failure
 					r.Count(monsterRoar, bt.Failure)
 					s.left--
 					if s.left > 0 {
@@ -385,12 +360,13 @@ atSequence4:
 				}
 			atRetry2LevelFailed:
 				r.Count(monsterRetryRoar, bt.Failure)
+				status = bt.Failure
 				goto atStateAlertLevel2
 			}
 			btimpl.BadAmount(r, monsterRepeatBite, agent)
-			status = bt.Failure
 		}
 		r.Count(monsterRepeatBite, bt.Failure)
+		status = bt.Failure
 		goto atStateAlertLevel2
 	}
 atSequence5:
@@ -417,8 +393,8 @@ atSequence5:
 		return r.Running(monsterWaitRecoil)
 	}
 atTimeout2TimeHour:
-	status = bt.Failure
 	r.Count(monsterTimeoutWaitRecoil, bt.Failure)
+	status = bt.Failure
 	goto atStateAlertLevel2
 atWaitRecoil:
 	r.Count(monsterWaitRecoil, bt.Success)
@@ -428,8 +404,8 @@ atWaitNap2:
 		length = agent.nap()
 		if length < 0 {
 			btimpl.BadAmount(r, monsterNap, agent)
-			status = bt.Failure
 			r.CountUp(monsterNap, monsterTimeoutWaitRecoil, bt.Failure)
+			status = bt.Failure
 			goto atStateAlertLevel2
 		}
 		s.deadline.Set(btimpl.After(now, length))
@@ -446,46 +422,26 @@ atCustomTwice:
 		s.started.Set(now)
 		s.twice = twice{}
 	}
-	status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != monsterCustomHeal, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
+	if status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != monsterCustomHeal, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
 		return s.childrenCustomHeal(r, agent, now, op, child)
-	}))
-	if status == bt.Running {
+	})); status == bt.Running {
 		s.at = monsterCustomHeal
 		return r.Running(monsterCustomHeal)
 	}
 atCustomTwiceEnded:
-	if status == bt.Success {
-		r.Count(monsterCustomHeal, bt.Success)
-		goto atStateAlertLevel2
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, monsterCustomHeal, agent)
-		status = bt.Failure
-	}
-	r.Count(monsterCustomHeal, bt.Failure)
-	goto atStateAlertLevel2
-atStateAlertLevel22:
-	if status == bt.Running {
-		return r.Running(monsterState2)
-	}
+	status = btimpl.Ended(r, monsterCustomHeal, agent, status)
 atStateAlertLevel2:
 	s.hooksDue &^= 8
 	s.alert.Exit(agent)
 	r.Count(monsterState2, status)
-	if status == bt.Running {
-		return bt.Running
-	}
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
 
 // childrenCustomHeal serves the bt.Children of Custom(twice).
 func (s *monsterState) childrenCustomHeal(r *btimpl.Run, agent *Monster, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
-	if child != 0 {
-		return bt.Failure
-	}
-	if op != btimpl.TickChild {
+	if child != 0 || op != btimpl.TickChild {
 		return bt.Failure
 	}
 	// act(heal(0.5, 250ms))
@@ -496,10 +452,7 @@ func (s *monsterState) childrenCustomHeal(r *btimpl.Run, agent *Monster, now tim
 
 // childrenCustomHeal2 serves the bt.Children of Custom(twice).
 func (s *monsterState) childrenCustomHeal2(r *btimpl.Run, agent *Monster, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
-	if child != 0 {
-		return bt.Failure
-	}
-	if op == btimpl.TickChild {
+	if child == 0 && op == btimpl.TickChild {
 		return bt.Running
 	}
 	return bt.Failure
@@ -660,152 +613,109 @@ func (monsterProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, 
 			if status == bt.Running {
 				return r.Running(monsterWalk)
 			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, monsterWalk, agent)
-					status = bt.Failure
-				}
-			}
+			status = btimpl.Checked(r, monsterWalk, agent, status)
 		}
 		s.hooksDue &^= 1
 		s.walk.End(agent, bt.Outcome(status))
 		r.Count(monsterWalk, status)
-		if status == bt.Success {
-			s.at = monsterBeforeWalk2
+		if status != bt.Success {
 			goto atStateAlertLevel2
 		}
-	} else {
-		if s.at == monsterWalk2 {
-			// task(newWalk(1))
-			status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, monsterWalk2, agent, err) {
-				status = bt.Failure
-			} else {
-				if status == bt.Running {
-					return r.Running(monsterWalk2)
-				}
-				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, monsterWalk2, agent)
-						status = bt.Failure
-					}
-				}
+		s.at = monsterBeforeWalk2
+	} else if s.at == monsterWalk2 {
+		// task(newWalk(1))
+		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if btimpl.Raised(r, monsterWalk2, agent, err) {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				return r.Running(monsterWalk2)
 			}
-			s.hooksDue &^= 2
-			s.walk.End(agent, bt.Outcome(status))
-			r.Count(monsterWalk2, status)
-			if status == bt.Success {
-				s.at = monsterBeforeWalk3
+			status = btimpl.Checked(r, monsterWalk2, agent, status)
+		}
+		s.hooksDue &^= 2
+		s.walk.End(agent, bt.Outcome(status))
+		r.Count(monsterWalk2, status)
+		if status != bt.Success {
+			goto atStateAlertLevel2
+		}
+		s.at = monsterBeforeWalk3
+	} else if s.at == monsterWalk3 {
+		// task(walk)
+		status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
+		if btimpl.Raised(r, monsterWalk3, agent, err) {
+			status = bt.Failure
+		} else {
+			if status == bt.Running {
+				return r.Running(monsterWalk3)
+			}
+			status = btimpl.Checked(r, monsterWalk3, agent, status)
+		}
+		s.hooksDue &^= 4
+		s.walk.End(agent, bt.Outcome(status))
+		r.Count(monsterWalk3, status)
+		if status != bt.Success {
+			goto atStateAlertLevel2
+		}
+		s.at = monsterBeforeCarry
+	} else if s.at == monsterCarry {
+		// task(carry[string]{load: "gold"})
+		if status = s.carry.Tick(agent); status == bt.Running {
+			return r.Running(monsterCarry)
+		}
+		status = btimpl.Checked(r, monsterCarry, agent, status)
+		s.carry = carry[string]{}
+		r.Count(monsterCarry, status)
+		if status != bt.Success {
+			goto atStateAlertLevel2
+		}
+		s.at = monsterBeforeRepeatBite
+	} else {
+		if monsterWaitRecoil <= s.at && s.at <= monsterNap {
+			// Timeout(2 * time.Hour)
+			if now >= s.deadline2.Get() {
+				r.Count(monsterTimeoutWaitRecoil, bt.Failure)
+				status = bt.Failure
 				goto atStateAlertLevel2
 			}
-		} else {
-			if s.at == monsterWalk3 {
-				// task(walk)
-				status, err = s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, monsterWalk3, agent, err) {
-					status = bt.Failure
-				} else {
-					if status == bt.Running {
-						return r.Running(monsterWalk3)
-					}
-					if status != bt.Success {
-						if status != bt.Failure {
-							btimpl.BadStatus(r, monsterWalk3, agent)
-							status = bt.Failure
-						}
-					}
+			// Sequence
+			if s.at == monsterWaitRecoil {
+				// Wait(recoil)
+				if now < s.deadline.Get() {
+					return r.Running(monsterWaitRecoil)
 				}
-				s.hooksDue &^= 4
-				s.walk.End(agent, bt.Outcome(status))
-				r.Count(monsterWalk3, status)
-				if status == bt.Success {
-					s.at = monsterBeforeCarry
-					goto atStateAlertLevel2
-				}
-			} else {
-				if s.at != monsterCarry {
-					if s.at < monsterWaitRecoil || s.at > monsterNap {
-						if s.at != monsterCustomHeal {
-							goto atStateAlertLevel2
-						}
-						// Custom(twice)
-						status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
-							return s.childrenCustomHeal2(r, agent, now, op, child)
-						}))
-						if status == bt.Running {
-							s.at = monsterCustomHeal
-							return r.Running(monsterCustomHeal)
-						}
-						if status == bt.Success {
-							r.Count(monsterCustomHeal, bt.Success)
-							goto atStateAlertLevel22
-						}
-						if status != bt.Failure {
-							btimpl.BadStatus(r, monsterCustomHeal, agent)
-							status = bt.Failure
-						}
-						r.Count(monsterCustomHeal, bt.Failure)
-						goto atStateAlertLevel22
-					}
-					// Timeout(2 * time.Hour)
-					if now >= s.deadline2.Get() {
-						status = bt.Failure
-						r.Count(monsterTimeoutWaitRecoil, bt.Failure)
-						goto atStateAlertLevel22
-					}
-					// Sequence
-					if s.at == monsterWaitRecoil {
-						// Wait(recoil)
-						if now < s.deadline.Get() {
-							return r.Running(monsterWaitRecoil)
-						}
-						r.Count(monsterWaitRecoil, bt.Success)
-						s.at = monsterBeforeNap
-						return r.Running(monsterTimeoutWaitRecoil)
-					}
-					if s.at != monsterNap {
-						return r.Running(monsterTimeoutWaitRecoil)
-					}
-					// Wait(nap)
-					if now < s.deadline.Get() {
-						return r.Running(monsterNap)
-					}
-					r.CountUp(monsterNap, monsterTimeoutWaitRecoil, bt.Success)
-					s.at = monsterBeforeCustomHeal
-					return r.Running(monsterState2)
-				}
-				// task(carry[string]{load: "gold"})
-				status = s.carry.Tick(agent)
-				if status == bt.Running {
-					return r.Running(monsterCarry)
-				}
-				if status != bt.Success {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, monsterCarry, agent)
-						status = bt.Failure
-					}
-				}
-				s.carry = carry[string]{}
-				r.Count(monsterCarry, status)
-				if status == bt.Success {
-					s.at = monsterBeforeRepeatBite
-					goto atStateAlertLevel2
-				}
+				r.Count(monsterWaitRecoil, bt.Success)
+				s.at = monsterBeforeNap
+				return r.Running(monsterTimeoutWaitRecoil)
 			}
+			if s.at != monsterNap {
+				return r.Running(monsterTimeoutWaitRecoil)
+			}
+			// Wait(nap)
+			if now < s.deadline.Get() {
+				return r.Running(monsterNap)
+			}
+			r.CountUp(monsterNap, monsterTimeoutWaitRecoil, bt.Success)
+			s.at = monsterBeforeCustomHeal
+			return r.Running(monsterState2)
+		}
+		if s.at == monsterCustomHeal {
+			// Custom(twice)
+			if status = s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 1, func(op btimpl.ChildCall, child int) bt.Status {
+				return s.childrenCustomHeal2(r, agent, now, op, child)
+			})); status == bt.Running {
+				s.at = monsterCustomHeal
+				return r.Running(monsterCustomHeal)
+			}
+			status = btimpl.Ended(r, monsterCustomHeal, agent, status)
+			goto atStateAlertLevel2
 		}
 	}
-	if status != bt.Running {
-		goto atStateAlertLevel22
-	}
-atStateAlertLevel2:
 	return r.Running(monsterState2)
-atStateAlertLevel22:
+atStateAlertLevel2:
 	s.hooksDue &^= 8
 	s.alert.Exit(agent)
 	r.Count(monsterState2, status)
-	if status == bt.Running {
-		return bt.Running
-	}
 	s.at = 0
 	return status
 }
@@ -860,5 +770,5 @@ var monsterShape = btimpl.Shape{
 		monsterCustomHeal:              {Kind: "Custom", Name: "Custom(twice)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
 		monsterHeal:                    {Kind: "act", Name: "act(heal(0.5, 250ms))", Leaf: "heal", Parent: monsterCustomHeal, At: "at2", Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "33:1 4:8 4:6 4:4 14:1 26:10 46:22 13:8 15:8 9:6 15:6 9:4 15:4 45:22 40:10 14:8 17:6 17:4 31:23 19:1 24:22 2:22 19:20 17:18 37:15 12:14 12:13 13:12 21:10 2:10 11:8 20:8 3:8 1:8 12:6 20:6 3:6 1:6 12:4 20:4 3:4 1:4 13:3 11:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "33:1 4:8 4:6 4:4 11:1 13:22 41:10 8:8 10:8 8:6 10:6 8:4 10:4 45:22 40:10 14:8 17:6 17:4 28:23 13:1 10:22 2:22 19:20 17:18 37:15 10:14 12:13 11:12 15:10 2:10 11:8 15:8 3:8 1:8 12:6 15:6 3:6 1:6 12:4 15:4 3:4 1:4 13:3 11:1 1:1", Here: func() {}},
 }

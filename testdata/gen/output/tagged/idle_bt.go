@@ -26,9 +26,10 @@ type idleTreeCore = btimpl.Tree[bt.NoWorld, int, idleState, idleProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *IdleTree) Tick(i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.idleTreeCore)
-	if !gate.EnterAt(now) {
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -36,10 +37,10 @@ func (t *IdleTree) Tick(i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
