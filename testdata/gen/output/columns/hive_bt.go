@@ -338,6 +338,7 @@ atWhenTrue:
 		goto atSelectFailed
 	}
 	// Scored
+	s.tried = 0
 	if r.Gathers() {
 		return r.Wait(beeFromScoredCalled)
 	}
@@ -347,7 +348,6 @@ atScoredCalled:
 	scores[0] = l.number
 	scores[1] = 0.5
 	btimpl.Rank(s.order[:], scores[:])
-	s.tried = 0
 atScoredAgain:
 	if s.order[s.tried] == 0 {
 		// act(sip)
@@ -638,5 +638,5 @@ var beeShape = btimpl.Shape{
 		beeSip:             {Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredSip, Text: "score(appeal) => act(sip),"},
 		beeDance:           {Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredSip, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "23:2 17:-3 5:-3 19:4 9:-2 13:2 41:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 34:-7 4:-3 8:-3 33:-7 16:9 16:8 6:-9 4:-8 11:-7 8:-3 9:6 8:-3 24:4 17:-3 6:-3 14:-2 18:2 13:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "23:2 17:-3 5:-3 19:4 9:-2 13:2 41:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 34:-7 4:-3 8:-3 33:-7 16:9 16:8 5:-9 4:-8 12:-7 8:-3 9:6 8:-3 24:4 17:-3 6:-3 14:-2 18:2 13:2 12:-2", Here: func() {}},
 }
