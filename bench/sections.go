@@ -31,6 +31,7 @@ var sections = []section{
 	{"boxer", workloadTable(boxer.Cases)},
 	{"raider", workloadTable(raider.Cases)},
 	{"trader", workloadTable(trader.Cases)},
+	{"instructions", instructionsTable},
 	{"peers", peersTable},
 	{"follow", followTable},
 	{"some", someTable},
