@@ -11,7 +11,7 @@ import (
 const (
 	// Each route repeats the tests above its place. To keep the code in proportion to the tree, all routes together
 	// have at most so many statements, shortest first. Agents at the other places are still ticked in groups.
-	baseBudget, budgetPerNode = 2000, 4
+	baseBudget, budgetPerNode = 6000, 2
 	maxRoute                  = 160  // statements
 	maxSearch                 = 4000 // blocks visited in the search for one
 )

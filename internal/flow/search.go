@@ -44,11 +44,18 @@ func (s *search) measure(to goal) {
 	s.distance[to.block] = 1
 	for _, b := range slices.Backward(to.fn.Blocks[:slices.Index(to.fn.Blocks, to.block)]) {
 		for _, next := range b.Next() {
-			if d := s.distance[next]; d > 0 && (s.distance[b] == 0 || d+1 < s.distance[b]) {
+			if d := s.distance[next]; d > 0 && (s.distance[b] == 0 || d+1 < s.distance[b]) && !slices.ContainsFunc(b.Stmts, s.moves) {
 				s.distance[b] = d + 1
 			}
 		}
 	}
+}
+
+// moves reports whether a statement puts the agent in another place. No route leads through one.
+func (s *search) moves(stmt ir.Stmt) bool {
+	set, _ := stmt.(ir.Set)
+	to, known := set.X.(ir.Const)
+	return known && set.Dst == ir.Expr(s.At) && to.Value != s.fixed[s.At].lo
 }
 
 func (s *search) run() ([]ir.Stmt, bool) {

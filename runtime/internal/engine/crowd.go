@@ -34,6 +34,8 @@ type Crowd struct {
 	program  *Program
 	share    share
 	tally    *tally
+	todo     uint64 // the agents of the block that come after those in Word
+	group    int    // of those in Word
 	left     []int // the agents that the current loop has resumed, in order
 	finished []int
 	sorter   sorter
@@ -122,28 +124,42 @@ func (c *Crowd) tick() {
 // tickBlocks ticks a block at a time, straight from the index. It finishes each before the next,
 // so that the user's columns are read nearly in order.
 func (c *Crowd) tickBlocks() {
+	for c.todo = 0; !c.try(tickRestOfBlocks); {
+		rest := c.Word & (math.MaxUint64 << (c.Position - c.Base + 1))
+		c.Word &^= rest
+		c.todo |= rest
+		c.countStayers()
+	}
+}
+
+// tickRestOfBlocks ticks the agents in c.todo, and then the rest of the crowd's share.
+func tickRestOfBlocks(c *Crowd) {
 	x, routes := &c.batch.Index, c.program.routes
-	for k := c.share.lo; k < c.share.hi; k++ {
-		block, todo := c.block(k)
-		c.Base = block * state.Block
-		row := x.Words[block*x.Width:][:len(routes)]
+	for ; c.todo != 0 || c.share.lo < c.share.hi; c.todo = 0 {
+		if c.todo == 0 {
+			block, todo := c.block(c.share.lo)
+			c.Base, c.todo = block*state.Block, todo
+			c.share.lo++
+		}
+		row := x.Words[uint(c.Base)/state.Block*uint(x.Width):][:len(routes)]
 		for group := range row {
-			word := row[group] & todo
+			word := row[group] & c.todo
 			if word == 0 {
 				continue
 			}
-			todo &^= word // an agent that moves to a later group has had its tick
-			route, loop := &routes[group], tickWord
-			if len(route.Legs) > 0 {
-				loop = route.Legs[0].Loop
-			}
-			for c.Word, c.left = word, c.left[:0]; !c.try(loop); {
-				c.Word &= math.MaxUint64 << (c.Position - c.Base + 1)
-			}
-			if c.tally != nil {
-				c.tally.addRunning(route.Running, bits.OnesCount64(word)-len(c.left))
+			c.todo &^= word // an agent that moves to a later group has had its tick
+			c.Word, c.group, c.left = word, group, c.left[:0]
+			if routes[group].Loop(c); c.tally != nil {
+				c.countStayers()
 			}
 		}
+	}
+}
+
+// countStayers counts the agents in c.Word that have stayed on their route.
+func (c *Crowd) countStayers() {
+	if c.tally != nil {
+		c.tally.addRunning(c.program.routes[c.group].Running, bits.OnesCount64(c.Word)-len(c.left))
 	}
 }
 

@@ -38,7 +38,7 @@ type Route struct {
 	Place int
 	// Running is the lowest node that the route leaves to the engine to count as running, if that is not Place. It is -1 for none.
 	Running int
-	Loop    func(c *Crowd) // short for one Leg that has only a Loop
+	Loop    func(c *Crowd) // in a Plan with Lists, short for one Leg that has only a Loop
 	Legs    []Leg
 }
 
@@ -110,6 +110,11 @@ func (p *Program) Init(behavior snapshot.Behavior, layout *state.Layout, plan Pl
 		route.Running = cmp.Or(route.Running, route.Place)
 		group, _ := slices.BinarySearch(layout.Places, route.Place)
 		p.routes[group] = route
+	}
+	for group := range p.routes {
+		if route := &p.routes[group]; route.Loop == nil {
+			route.Loop = tickWord
+		}
 	}
 }
 
