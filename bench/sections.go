@@ -3,6 +3,8 @@ package main
 import (
 	"slices"
 
+	"github.com/btgen/btgen/bench/boxer"
+	"github.com/btgen/btgen/bench/forager"
 	"github.com/btgen/btgen/bench/guard"
 	"github.com/btgen/btgen/bench/internal/measure"
 	"github.com/btgen/btgen/bench/interpreted"
@@ -24,6 +26,8 @@ var sections = []section{
 	{"wide", workloadTable(wide.Cases)},
 	{"monster", workloadTable(monster.Cases)},
 	{"swarm", workloadTable(swarm.Cases)},
+	{"forager", workloadTable(forager.Cases)},
+	{"boxer", workloadTable(boxer.Cases)},
 	{"trader", workloadTable(trader.Cases)},
 	{"instructions", instructionsTable},
 	{"peers", peersTable},
