@@ -24,9 +24,10 @@ type boxerTreeCore = btimpl.Tree[*ring, int, boxerState, boxerProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *BoxerTree) Tick(w *ring, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.boxerTreeCore)
-	if !gate.Enter() && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.Enter()
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -34,10 +35,10 @@ func (t *BoxerTree) Tick(w *ring, i int, now time.Duration) (bt.Status, error) {
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -161,11 +162,8 @@ func (s *boxerState) tick(r *btimpl.Run, w *ring, i int, now time.Duration, from
 		goto atTaskStepInEnded
 	}
 	// Select
-	if boxerSelect <= s.at && s.at <= boxerStepIn {
-		status = bt.Failure
-	} else {
+	if s.at < boxerSelect || s.at > boxerStepIn {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(dazed)
 	if !w.dazed(i) {
@@ -176,27 +174,20 @@ atWhenDazedYes:
 		goto atWhenInReach
 	}
 	// task(cover)
-	status = w.cover(i)
-	if status == bt.Running {
+	if status = w.cover(i); status == bt.Running {
 		s.at = boxerCover
 		r.Count(boxerCover, bt.Running)
-		goto atWhenInReach2
+		goto atSelectRunning
 	}
 atTaskCoverEnded:
-	if status == bt.Success {
-		r.CountUp(boxerCover, boxerSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, boxerCover, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, boxerCover, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(boxerCover, bt.Failure)
 	s.at = 0
-	if !w.dazed(i) {
-		goto atWhenInReach
+	if w.dazed(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenInReach
 atWhenDazedNo:
 	s.out &^= 1
@@ -214,22 +205,16 @@ atWhenInReachYes:
 		goto atSequence
 	}
 	// task(windUp)
-	status = w.windUp(i)
-	if status == bt.Running {
+	if status = w.windUp(i); status == bt.Running {
 		s.at = boxerWindUp
 		r.CountUp(boxerWindUp, boxerSequenceWindUp, bt.Running)
-		goto atWhenInReach2
+		goto atSelectRunning
 	}
 atTaskWindUpEnded:
+	status = btimpl.Ended(r, boxerWindUp, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, boxerWindUp, i)
-			status = bt.Failure
-		}
-		r.CountUp(boxerWindUp, boxerSequenceWindUp, bt.Failure)
-		goto atWhenInReachFailed2
+		goto atSequenceFailed
 	}
-	r.Count(boxerWindUp, bt.Success)
 atSequence:
 	if boxerBeforeStepBack <= s.at && s.at <= boxerStepBack {
 		goto atTaskStepBack
@@ -239,131 +224,111 @@ atSequence:
 		goto atTaskStumble
 	}
 	// task(punch)
-	status = w.punch(i)
-	if status == bt.Running {
+	if status = w.punch(i); status == bt.Running {
 		s.at = boxerPunch
 		r.CountUp(boxerPunch, boxerSequenceWindUp, bt.Running)
-		goto atWhenInReach2
+		goto atSelectRunning
 	}
 atTaskPunchEnded:
-	if status == bt.Success {
-		r.CountUp(boxerPunch, boxerFallbackPunch, bt.Success)
+	status = btimpl.Ended(r, boxerPunch, i, status)
+	if status != bt.Failure {
+		r.Count(boxerFallbackPunch, bt.Success)
 		goto atTaskStepBack
 	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, boxerPunch, i)
-	}
-	r.Count(boxerPunch, bt.Failure)
 atTaskStumble:
 	// task(stumble)
-	status = w.stumble(i)
-	if status == bt.Running {
+	if status = w.stumble(i); status == bt.Running {
 		s.at = boxerStumble
 		r.CountUp(boxerStumble, boxerSequenceWindUp, bt.Running)
-		goto atWhenInReach2
+		goto atSelectRunning
 	}
 atTaskStumbleEnded:
+	status = btimpl.Ended(r, boxerStumble, i, status)
+	r.Count(boxerFallbackPunch, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, boxerStumble, i)
-			status = bt.Failure
-		}
-		r.CountUp(boxerStumble, boxerSequenceWindUp, bt.Failure)
-		goto atWhenInReachFailed2
+		goto atSequenceFailed
 	}
-	r.CountUp(boxerStumble, boxerFallbackPunch, bt.Success)
 atTaskStepBack:
 	// task(stepBack)
-	status = w.stepBack(i)
-	if status == bt.Running {
-		s.at = boxerStepBack
-		r.CountUp(boxerStepBack, boxerSequenceWindUp, bt.Running)
-		goto atWhenInReach2
+	if status = w.stepBack(i); status != bt.Running {
+		goto atTaskStepBackEnded
 	}
+	s.at = boxerStepBack
+	r.CountUp(boxerStepBack, boxerSequenceWindUp, bt.Running)
+	goto atSelectRunning
+atSequenceFailed:
+	r.Count(boxerSequenceWindUp, bt.Failure)
+	goto atWhenInReachFailed2
 atTaskStepBackEnded:
-	if status == bt.Success {
-		r.CountUp(boxerStepBack, boxerSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, boxerStepBack, i, status)
+	r.Count(boxerSequenceWindUp, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, boxerStepBack, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.CountUp(boxerStepBack, boxerSequenceWindUp, bt.Failure)
 atWhenInReachFailed2:
 	s.at = 0
-	if !w.inReach(i) {
-		goto atWhenInReachFailed
+	if w.inReach(i) {
+		s.out |= 2
 	}
-	s.out |= 2
 	goto atWhenInReachFailed
 atWhenInReachNo:
 	s.out &^= 2
 atWhenInReachFailed:
 	if s.out&4 != 0 {
-		goto atWhenInReachFailed3
+		goto atSelectFailed
 	}
 	// Sequence
 	if boxerBeforeStepIn <= s.at && s.at <= boxerStepIn {
 		goto atTaskStepIn
 	}
 	// task(feint)
-	status = w.feint(i)
-	if status == bt.Running {
+	if status = w.feint(i); status == bt.Running {
 		s.at = boxerFeint
 		r.CountUp(boxerFeint, boxerSequenceFeint, bt.Running)
-		goto atWhenInReach2
+		goto atSelectRunning
 	}
 atTaskFeintEnded:
+	status = btimpl.Ended(r, boxerFeint, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, boxerFeint, i)
-			status = bt.Failure
-		}
-		r.CountUp(boxerFeint, boxerSequenceFeint, bt.Failure)
-		goto atWhenInReachFailed4
+		r.Count(boxerSequenceFeint, bt.Failure)
+		goto atWhenInReachFailed3
 	}
-	r.Count(boxerFeint, bt.Success)
 atTaskStepIn:
 	// task(stepIn)
-	status = w.stepIn(i)
-	if status == bt.Running {
+	if status = w.stepIn(i); status == bt.Running {
 		s.at = boxerStepIn
 		r.CountUp(boxerStepIn, boxerSequenceFeint, bt.Running)
-		goto atWhenInReach2
+		goto atSelectRunning
 	}
 atTaskStepInEnded:
-	if status == bt.Success {
-		r.CountUp(boxerStepIn, boxerSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, boxerStepIn, i, status)
+	r.Count(boxerSequenceFeint, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, boxerStepIn, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.CountUp(boxerStepIn, boxerSequenceFeint, bt.Failure)
-atWhenInReachFailed4:
+atWhenInReachFailed3:
 	s.at = 0
 	s.out |= 4
-	goto atWhenInReachFailed3
-atWhenInReach2:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelect(r, w, i, now)
 	}
 	return r.Running(boxerSelect)
-atWhenInReachFailed3:
+atSelect:
+	r.Count(boxerSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
 	r.Count(boxerSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *boxerState) recheckSelect(r *btimpl.Run, w *ring, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == boxerCover) {
-		return
-	}
-	if w.inReach(i) {
+	if s.out&2 == 0 || s.at != boxerCover || w.inReach(i) {
 		return
 	}
 	s.out &^= 2
@@ -382,7 +347,7 @@ func boxerAtCover(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if !w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedNo, bt.Failure)
+			boxerResume(c, i, boxerFromWhenDazedNo, 0)
 		} else if status := w.cover(i); status != bt.Running {
 			boxerResume(c, i, boxerFromTaskCoverEnded, status)
 		}
@@ -395,9 +360,9 @@ func boxerAtWindUp(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedYes, bt.Failure)
+			boxerResume(c, i, boxerFromWhenDazedYes, 0)
 		} else if !w.inReach(i) {
-			boxerResume(c, i, boxerFromWhenInReachNo, bt.Failure)
+			boxerResume(c, i, boxerFromWhenInReachNo, 0)
 		} else if status := w.windUp(i); status != bt.Running {
 			boxerResume(c, i, boxerFromTaskWindUpEnded, status)
 		}
@@ -410,9 +375,9 @@ func boxerAtPunch(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedYes, bt.Failure)
+			boxerResume(c, i, boxerFromWhenDazedYes, 0)
 		} else if !w.inReach(i) {
-			boxerResume(c, i, boxerFromWhenInReachNo, bt.Failure)
+			boxerResume(c, i, boxerFromWhenInReachNo, 0)
 		} else if status := w.punch(i); status != bt.Running {
 			boxerResume(c, i, boxerFromTaskPunchEnded, status)
 		}
@@ -425,9 +390,9 @@ func boxerAtStumble(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedYes, bt.Failure)
+			boxerResume(c, i, boxerFromWhenDazedYes, 0)
 		} else if !w.inReach(i) {
-			boxerResume(c, i, boxerFromWhenInReachNo, bt.Failure)
+			boxerResume(c, i, boxerFromWhenInReachNo, 0)
 		} else if status := w.stumble(i); status != bt.Running {
 			boxerResume(c, i, boxerFromTaskStumbleEnded, status)
 		}
@@ -440,9 +405,9 @@ func boxerAtStepBack(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedYes, bt.Failure)
+			boxerResume(c, i, boxerFromWhenDazedYes, 0)
 		} else if !w.inReach(i) {
-			boxerResume(c, i, boxerFromWhenInReachNo, bt.Failure)
+			boxerResume(c, i, boxerFromWhenInReachNo, 0)
 		} else if status := w.stepBack(i); status != bt.Running {
 			boxerResume(c, i, boxerFromTaskStepBackEnded, status)
 		}
@@ -455,9 +420,9 @@ func boxerAtFeint(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedYes, bt.Failure)
+			boxerResume(c, i, boxerFromWhenDazedYes, 0)
 		} else if w.inReach(i) {
-			boxerResume(c, i, boxerFromWhenInReachYes, bt.Failure)
+			boxerResume(c, i, boxerFromWhenInReachYes, 0)
 		} else if status := w.feint(i); status != bt.Running {
 			boxerResume(c, i, boxerFromTaskFeintEnded, status)
 		}
@@ -470,9 +435,9 @@ func boxerAtStepIn(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if w.dazed(i) {
-			boxerResume(c, i, boxerFromWhenDazedYes, bt.Failure)
+			boxerResume(c, i, boxerFromWhenDazedYes, 0)
 		} else if w.inReach(i) {
-			boxerResume(c, i, boxerFromWhenInReachYes, bt.Failure)
+			boxerResume(c, i, boxerFromWhenInReachYes, 0)
 		} else if status := w.stepIn(i); status != bt.Running {
 			boxerResume(c, i, boxerFromTaskStepInEnded, status)
 		}
@@ -514,145 +479,110 @@ func (boxerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *ring, i int, 
 	// Select
 	if s.at == boxerCover {
 		// task(cover)
-		status = w.cover(i)
-		if status == bt.Running {
+		if status = w.cover(i); status == bt.Running {
 			return r.Running(boxerCover)
 		}
-		if status == bt.Success {
-			r.CountUp(boxerCover, boxerSelect, bt.Success)
-			goto atNode
-		}
+		status = btimpl.Ended(r, boxerCover, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, boxerCover, i)
+			goto atSelect
 		}
-		r.Count(boxerCover, bt.Failure)
 		s.at = boxerSelect
 		if w.dazed(i) {
 			s.out |= 1
 		}
-	} else {
-		if s.at < boxerWindUp || s.at > boxerStepBack {
-			if boxerFeint <= s.at && s.at <= boxerStepIn {
-				// Sequence
-				if s.at == boxerFeint {
-					// task(feint)
-					status = w.feint(i)
-					if status == bt.Running {
-						return r.Running(boxerFeint)
-					}
-					if status == bt.Success {
-						r.Count(boxerFeint, bt.Success)
-						s.at = boxerBeforeStepIn
-						return r.Running(boxerSequenceFeint)
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, boxerFeint, i)
-					}
-					r.CountUp(boxerFeint, boxerSequenceFeint, bt.Failure)
-				} else {
-					if s.at != boxerStepIn {
-						return r.Running(boxerSequenceFeint)
-					}
-					// task(stepIn)
-					status = w.stepIn(i)
-					if status == bt.Running {
-						return r.Running(boxerStepIn)
-					}
-					if status == bt.Success {
-						r.CountUp(boxerStepIn, boxerSelect, bt.Success)
-						goto atNode
-					}
-					if status != bt.Failure {
-						btimpl.BadStatus(r, boxerStepIn, i)
-					}
-					r.CountUp(boxerStepIn, boxerSequenceFeint, bt.Failure)
-				}
-				s.at = boxerSelect
-				s.out |= 4
+	} else if boxerWindUp <= s.at && s.at <= boxerStepBack {
+		// Sequence
+		if s.at == boxerWindUp {
+			// task(windUp)
+			if status = w.windUp(i); status == bt.Running {
+				return r.Running(boxerWindUp)
 			}
-		} else {
-			// Sequence
-			if s.at == boxerWindUp {
-				// task(windUp)
-				status = w.windUp(i)
-				if status == bt.Running {
-					return r.Running(boxerWindUp)
+			status = btimpl.Ended(r, boxerWindUp, i, status)
+			if status != bt.Success {
+				goto atSequenceFailed
+			}
+			s.at = boxerBeforeFallbackPunch
+		} else if boxerPunch <= s.at && s.at <= boxerStumble {
+			// Fallback
+			if s.at == boxerPunch {
+				// task(punch)
+				if status = w.punch(i); status == bt.Running {
+					return r.Running(boxerPunch)
 				}
-				if status == bt.Success {
-					r.Count(boxerWindUp, bt.Success)
-					s.at = boxerBeforeFallbackPunch
-					return r.Running(boxerSequenceWindUp)
-				}
+				status = btimpl.Ended(r, boxerPunch, i, status)
 				if status != bt.Failure {
-					btimpl.BadStatus(r, boxerWindUp, i)
+					r.Count(boxerFallbackPunch, bt.Success)
+					goto atSequence
 				}
-				r.CountUp(boxerWindUp, boxerSequenceWindUp, bt.Failure)
-			} else {
-				if s.at < boxerPunch || s.at > boxerStumble {
-					if s.at == boxerStepBack {
-						// task(stepBack)
-						status = w.stepBack(i)
-						if status == bt.Running {
-							return r.Running(boxerStepBack)
-						}
-						if status == bt.Success {
-							r.CountUp(boxerStepBack, boxerSelect, bt.Success)
-							goto atNode
-						}
-						if status != bt.Failure {
-							btimpl.BadStatus(r, boxerStepBack, i)
-						}
-						r.CountUp(boxerStepBack, boxerSequenceWindUp, bt.Failure)
-						goto atSelectFailed
-					}
-				} else {
-					// Fallback
-					if s.at == boxerPunch {
-						// task(punch)
-						status = w.punch(i)
-						if status == bt.Running {
-							return r.Running(boxerPunch)
-						}
-						if status != bt.Success {
-							if status != bt.Failure {
-								btimpl.BadStatus(r, boxerPunch, i)
-							}
-							r.Count(boxerPunch, bt.Failure)
-							s.at = boxerBeforeStumble
-							return r.Running(boxerFallbackPunch)
-						}
-						r.CountUp(boxerPunch, boxerFallbackPunch, bt.Success)
-					} else {
-						if s.at != boxerStumble {
-							return r.Running(boxerFallbackPunch)
-						}
-						// task(stumble)
-						status = w.stumble(i)
-						if status == bt.Running {
-							return r.Running(boxerStumble)
-						}
-						if status != bt.Success {
-							if status != bt.Failure {
-								btimpl.BadStatus(r, boxerStumble, i)
-							}
-							r.CountUp(boxerStumble, boxerSequenceWindUp, bt.Failure)
-							goto atSelectFailed
-						}
-						r.CountUp(boxerStumble, boxerFallbackPunch, bt.Success)
-					}
-					s.at = boxerBeforeStepBack
+				s.at = boxerBeforeStumble
+			} else if s.at == boxerStumble {
+				// task(stumble)
+				if status = w.stumble(i); status == bt.Running {
+					return r.Running(boxerStumble)
 				}
-				return r.Running(boxerSequenceWindUp)
+				status = btimpl.Ended(r, boxerStumble, i, status)
+				r.Count(boxerFallbackPunch, status)
+				if status == bt.Success {
+					goto atSequence
+				}
+				goto atSequenceFailed
 			}
-		atSelectFailed:
-			s.at = boxerSelect
-			if w.inReach(i) {
-				s.out |= 2
+			return r.Running(boxerFallbackPunch)
+		atSequence:
+			s.at = boxerBeforeStepBack
+		} else if s.at == boxerStepBack {
+			// task(stepBack)
+			if status = w.stepBack(i); status == bt.Running {
+				return r.Running(boxerStepBack)
 			}
+			status = btimpl.Ended(r, boxerStepBack, i, status)
+			r.Count(boxerSequenceWindUp, status)
+			if status == bt.Failure {
+				goto atSelectFailed
+			}
+			goto atSelect
 		}
+		return r.Running(boxerSequenceWindUp)
+	atSequenceFailed:
+		r.Count(boxerSequenceWindUp, bt.Failure)
+	atSelectFailed:
+		s.at = boxerSelect
+		if w.inReach(i) {
+			s.out |= 2
+		}
+	} else if boxerFeint <= s.at && s.at <= boxerStepIn {
+		// Sequence
+		if s.at == boxerFeint {
+			// task(feint)
+			if status = w.feint(i); status == bt.Running {
+				return r.Running(boxerFeint)
+			}
+			status = btimpl.Ended(r, boxerFeint, i, status)
+			if status != bt.Success {
+				r.Count(boxerSequenceFeint, bt.Failure)
+				goto atSelectFailed2
+			}
+			s.at = boxerBeforeStepIn
+		} else if s.at == boxerStepIn {
+			// task(stepIn)
+			if status = w.stepIn(i); status == bt.Running {
+				return r.Running(boxerStepIn)
+			}
+			status = btimpl.Ended(r, boxerStepIn, i, status)
+			r.Count(boxerSequenceFeint, status)
+			if status == bt.Failure {
+				goto atSelectFailed2
+			}
+			goto atSelect
+		}
+		return r.Running(boxerSequenceFeint)
+	atSelectFailed2:
+		s.at = boxerSelect
+		s.out |= 4
 	}
 	return r.Running(boxerSelect)
-atNode:
+atSelect:
+	r.Count(boxerSelect, bt.Success)
 	s.at = 0
 	return bt.Success
 }
@@ -684,5 +614,5 @@ var boxerShape = btimpl.Shape{
 		boxerFeint:          {Kind: "task", Name: "task(feint)", Leaf: "feint", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
 		boxerStepIn:         {Kind: "task", Name: "task(stepIn)", Leaf: "stepIn", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"boxer.bt"}, Nodes: "2 3 4 5 6 6 6 7 9 9 9", Calls: "38:-3 19:9 18:7 18:11 17:4 20:15 18:13 9:-2 13:2 41:15 2:-3 2:-2 11:13 2:-3 2:-2 11:11 2:-3 2:-2 11:9 2:-3 2:-2 11:7 2:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 18:-3 37:15 18:13 16:-3 18:11 18:9 17:7 25:4 12:-3 9:-2 17:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boxer.bt"}, Nodes: "2 3 4 5 6 6 6 7 9 9 9", Calls: "49:15 11:13 7:-3 15:11 15:9 11:7 12:4 7:-2 8:2 41:15 2:-3 2:-2 11:13 2:-3 2:-2 11:11 2:-3 2:-2 11:9 2:-3 2:-2 11:7 2:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 18:-3 33:15 13:13 15:-3 17:11 13:9 13:7 19:4 12:-3 8:-2 11:2 8:-2", Here: func() {}},
 }

@@ -33,9 +33,10 @@ type foragerTreeCore = btimpl.Tree[*meadow, int, foragerState, foragerProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *ForagerTree) Tick(w *meadow, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.foragerTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -43,10 +44,10 @@ func (t *ForagerTree) Tick(w *meadow, i int, now time.Duration) (bt.Status, erro
 		}
 	}()
 	status := s.tick(r, w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -158,11 +159,8 @@ func (s *foragerState) tick(r *btimpl.Run, w *meadow, i int, now time.Duration, 
 		goto atTaskWanderEnded
 	}
 	// Select
-	if foragerSelect <= s.at && s.at <= foragerWander {
-		status = bt.Failure
-	} else {
+	if s.at < foragerSelect || s.at > foragerWander {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(threatened)
 	if !w.threatened(i) {
@@ -178,33 +176,26 @@ atWhenThreatenedYes:
 		s.at = 0
 	}
 	// task(flee)
-	status = w.flee(i)
-	if status == bt.Running {
+	if status = w.flee(i); status == bt.Running {
 		s.at = foragerFlee
 		r.Count(foragerFlee, bt.Running)
-		goto atWhenHungryCooldownDigestion2
+		goto atSelectRunning
 	}
 atTaskFleeEnded:
-	if status == bt.Success {
-		r.CountUp(foragerFlee, foragerSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, foragerFlee, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, foragerFlee, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(foragerFlee, bt.Failure)
 	s.at = 0
-	if !w.threatened(i) {
-		goto atWhenHungryCooldownDigestion
+	if w.threatened(i) {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenHungryCooldownDigestion
 atWhenThreatenedNo:
 	s.out &^= 1
 atWhenHungryCooldownDigestion:
 	// when(hungry, cooldown(digestion))
-	if !(w.hungry(i) && now >= s.readyAt.Get()) {
+	if !w.hungry(i) || now < s.readyAt.Get() {
 		goto atWhenHungryCooldownDigestionNo
 	}
 atWhenHungryCooldownDigestionYes:
@@ -218,9 +209,9 @@ atWhenHungryCooldownDigestionYes:
 	if s.at < foragerWalk || s.at > foragerBeforeEat {
 		// act(findFood)
 		if !w.findFood(i) {
-			status = bt.Failure
 			r.CountUp(foragerFindFood, foragerSequenceFindFood, bt.Failure)
-			goto atWhenHungryCooldownDigestion3
+			status = bt.Failure
+			goto atWhenHungryCooldownDigestion2
 		}
 		r.Count(foragerFindFood, bt.Success)
 	}
@@ -233,55 +224,40 @@ atWhenHungryCooldownDigestionYes:
 	}
 	if now < s.deadline.Get() {
 		// task(walk)
-		status = w.walk(i)
-		if status != bt.Running {
+		if status = w.walk(i); status != bt.Running {
 			goto atTaskWalkEnded
 		}
 		s.at = foragerWalk
 		r.CountUp(foragerWalk, foragerSequenceFindFood, bt.Running)
-		goto atWhenHungryCooldownDigestion2
+		goto atSelectRunning
 	}
 atTimeoutPatience:
-	status = bt.Failure
 	r.CountUp(foragerTimeoutWalk, foragerSequenceFindFood, bt.Failure)
-	goto atWhenHungryCooldownDigestion3
+	status = bt.Failure
+	goto atWhenHungryCooldownDigestion2
 atTaskWalkEnded:
+	status = btimpl.Ended(r, foragerWalk, i, status)
+	r.Count(foragerTimeoutWalk, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, foragerWalk, i)
-			status = bt.Failure
-		}
-		r.CountUp(foragerWalk, foragerSequenceFindFood, bt.Failure)
-		goto atWhenHungryCooldownDigestion3
-	}
-	r.CountUp(foragerWalk, foragerTimeoutWalk, bt.Success)
-atActEat:
-	// act(eat)
-	status = bt.Success
-	w.eat(i)
-	r.CountUp(foragerEat, foragerSequenceFindFood, bt.Success)
-atWhenHungryCooldownDigestion3:
-	s.hooksDue &^= 1
-	s.readyAt.Set(btimpl.After(now, digestion))
-	if status == bt.Failure {
-		s.at = 0
-		if !(w.hungry(i) && now >= s.readyAt.Get()) {
-			goto atWhenHungryCooldownDigestionFailed
-		}
-		s.out |= 2
-		goto atWhenHungryCooldownDigestionFailed
-	}
-	if status == bt.Failure {
-		goto atWhenHungryCooldownDigestionFailed
-	}
-	if status == bt.Running {
+		r.Count(foragerSequenceFindFood, bt.Failure)
 		goto atWhenHungryCooldownDigestion2
 	}
-	r.Count(foragerSelect, status)
-	if status != bt.Running {
-		goto atNode
+atActEat:
+	// act(eat)
+	w.eat(i)
+	r.CountUp(foragerEat, foragerSequenceFindFood, bt.Success)
+	status = bt.Success
+atWhenHungryCooldownDigestion2:
+	s.hooksDue &^= 1
+	s.readyAt.Set(btimpl.After(now, digestion))
+	if status != bt.Failure {
+		goto atSelect
 	}
-	return bt.Running
+	s.at = 0
+	if w.hungry(i) && now >= s.readyAt.Get() {
+		s.out |= 2
+	}
+	goto atWhenHungryCooldownDigestionFailed
 atWhenHungryCooldownDigestionNo:
 	s.out &^= 2
 	if foragerWalk <= s.at && s.at <= foragerBeforeEat {
@@ -291,46 +267,41 @@ atWhenHungryCooldownDigestionNo:
 	}
 atWhenHungryCooldownDigestionFailed:
 	if s.out&4 != 0 {
-		goto atWhenHungryCooldownDigestionFailed2
+		goto atSelectFailed
 	}
 	// task(wander)
-	status = w.wander(i)
-	if status == bt.Running {
+	if status = w.wander(i); status == bt.Running {
 		s.at = foragerWander
 		r.Count(foragerWander, bt.Running)
-		goto atWhenHungryCooldownDigestion2
+		goto atSelectRunning
 	}
 atTaskWanderEnded:
-	if status == bt.Success {
-		r.CountUp(foragerWander, foragerSelect, bt.Success)
-		goto atNode
-	}
+	status = btimpl.Ended(r, foragerWander, i, status)
 	if status != bt.Failure {
-		btimpl.BadStatus(r, foragerWander, i)
-		status = bt.Failure
+		goto atSelect
 	}
-	r.Count(foragerWander, bt.Failure)
 	s.at = 0
 	s.out |= 4
-	goto atWhenHungryCooldownDigestionFailed2
-atWhenHungryCooldownDigestion2:
+	goto atSelectFailed
+atSelectRunning:
 	if s.out != 0 {
 		s.recheckSelect(r, w, i, now)
 	}
 	return r.Running(foragerSelect)
-atWhenHungryCooldownDigestionFailed2:
+atSelect:
+	r.Count(foragerSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
 	r.Count(foragerSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *foragerState) recheckSelect(r *btimpl.Run, w *meadow, i int, now time.Duration) {
-	if !(s.out&2 != 0 && s.at == foragerFlee) {
-		return
-	}
-	if w.hungry(i) && now >= s.readyAt.Get() {
+	if s.out&2 == 0 || s.at != foragerFlee || w.hungry(i) && now >= s.readyAt.Get() {
 		return
 	}
 	s.out &^= 2
@@ -349,7 +320,7 @@ func foragerAtFlee(c *btimpl.Crowd) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		if !w.threatened(i) {
-			foragerResume(c, i, foragerFromWhenThreatenedNo, bt.Failure)
+			foragerResume(c, i, foragerFromWhenThreatenedNo, 0)
 		} else if status := w.flee(i); status != bt.Running {
 			foragerResume(c, i, foragerFromTaskFleeEnded, status)
 		}
@@ -363,9 +334,9 @@ func foragerAtWalk(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[foragerState](c, i)
 		if w.threatened(i) {
-			foragerResume(c, i, foragerFromWhenThreatenedYes, bt.Failure)
-		} else if !(w.hungry(i) && now >= s.readyAt.Get()) {
-			foragerResume(c, i, foragerFromWhenHungryCooldownDigestionNo, bt.Failure)
+			foragerResume(c, i, foragerFromWhenThreatenedYes, 0)
+		} else if !w.hungry(i) || now < s.readyAt.Get() {
+			foragerResume(c, i, foragerFromWhenHungryCooldownDigestionNo, 0)
 		} else if now >= s.deadline.Get() {
 			foragerResume(c, i, foragerFromTimeoutPatience, 0)
 		} else if status := w.walk(i); status != bt.Running {
@@ -381,9 +352,9 @@ func foragerAtWander(c *btimpl.Crowd) {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[foragerState](c, i)
 		if w.threatened(i) {
-			foragerResume(c, i, foragerFromWhenThreatenedYes, bt.Failure)
+			foragerResume(c, i, foragerFromWhenThreatenedYes, 0)
 		} else if w.hungry(i) && now >= s.readyAt.Get() {
-			foragerResume(c, i, foragerFromWhenHungryCooldownDigestionYes, bt.Failure)
+			foragerResume(c, i, foragerFromWhenHungryCooldownDigestionYes, 0)
 		} else if status := w.wander(i); status != bt.Running {
 			foragerResume(c, i, foragerFromTaskWanderEnded, status)
 		}
@@ -421,64 +392,35 @@ func (foragerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *meadow, i i
 	// Select
 	if s.at == foragerFlee {
 		// task(flee)
-		status = w.flee(i)
-		if status == bt.Running {
+		if status = w.flee(i); status == bt.Running {
 			return r.Running(foragerFlee)
 		}
-		if status == bt.Success {
-			r.CountUp(foragerFlee, foragerSelect, bt.Success)
-			goto atNode
-		}
+		status = btimpl.Ended(r, foragerFlee, i, status)
 		if status != bt.Failure {
-			btimpl.BadStatus(r, foragerFlee, i)
+			goto atSelect
 		}
-		r.Count(foragerFlee, bt.Failure)
 		s.at = foragerSelect
 		if w.threatened(i) {
 			s.out |= 1
 		}
-	} else {
-		if s.at < foragerWalk || s.at > foragerBeforeEat {
-			if s.at == foragerWander {
-				// task(wander)
-				status = w.wander(i)
-				if status == bt.Running {
-					return r.Running(foragerWander)
-				}
-				if status == bt.Success {
-					r.CountUp(foragerWander, foragerSelect, bt.Success)
-					goto atNode
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, foragerWander, i)
-				}
-				r.Count(foragerWander, bt.Failure)
-				s.at = foragerSelect
-				s.out |= 4
-			}
-		} else {
-			// Sequence
-			if s.at != foragerWalk {
-				return r.Running(foragerSequenceFindFood)
-			}
+	} else if foragerWalk <= s.at && s.at <= foragerBeforeEat {
+		// Sequence
+		if s.at == foragerWalk {
 			// Timeout(patience)
 			if now >= s.deadline.Get() {
 				r.CountUp(foragerTimeoutWalk, foragerSequenceFindFood, bt.Failure)
 			} else {
 				// task(walk)
-				status = w.walk(i)
-				if status == bt.Running {
+				if status = w.walk(i); status == bt.Running {
 					return r.Running(foragerWalk)
 				}
+				status = btimpl.Ended(r, foragerWalk, i, status)
+				r.Count(foragerTimeoutWalk, status)
 				if status == bt.Success {
-					r.CountUp(foragerWalk, foragerTimeoutWalk, bt.Success)
 					s.at = foragerBeforeEat
-					return r.Running(foragerSequenceFindFood)
+					goto atSequenceRunning
 				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, foragerWalk, i)
-				}
-				r.CountUp(foragerWalk, foragerSequenceFindFood, bt.Failure)
+				r.Count(foragerSequenceFindFood, bt.Failure)
 			}
 			s.hooksDue &^= 1
 			s.readyAt.Set(btimpl.After(now, digestion))
@@ -486,10 +428,26 @@ func (foragerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *meadow, i i
 			if w.hungry(i) && now >= s.readyAt.Get() {
 				s.out |= 2
 			}
+			goto atSelectRunning
 		}
+	atSequenceRunning:
+		return r.Running(foragerSequenceFindFood)
+	} else if s.at == foragerWander {
+		// task(wander)
+		if status = w.wander(i); status == bt.Running {
+			return r.Running(foragerWander)
+		}
+		status = btimpl.Ended(r, foragerWander, i, status)
+		if status != bt.Failure {
+			goto atSelect
+		}
+		s.at = foragerSelect
+		s.out |= 4
 	}
+atSelectRunning:
 	return r.Running(foragerSelect)
-atNode:
+atSelect:
+	r.Count(foragerSelect, bt.Success)
 	s.at = 0
 	return bt.Success
 }
@@ -522,5 +480,5 @@ var foragerShape = btimpl.Shape{
 		foragerEat:              {Kind: "act", Name: "act(eat)", Leaf: "eat", Parent: foragerSequenceFindFood, Text: "act(eat),"},
 		foragerWander:           {Kind: "task", Name: "task(wander)", Leaf: "wander", Parent: foragerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(wander),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"forager.bt"}, Nodes: "2 3 4 5 6 6 7 9", Calls: "23:-3 16:-3 2:-3 15:6 25:9 7:-2 13:2 37:9 2:-3 2:-2 12:6 4:-3 2:-2 12:2 2:-2 18:-3 36:9 8:-3 21:-3 3:-3 4:8 25:6 4:5 12:4 13:-3 9:-2 17:2 4:-3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"forager.bt"}, Nodes: "2 3 4 5 6 6 7 9", Calls: "23:-3 23:9 9:-3 2:-3 12:6 11:-2 8:2 37:9 2:-3 2:-2 12:6 4:-3 2:-2 12:2 2:-2 18:-3 31:9 8:-3 8:-3 5:-3 5:8 20:6 4:5 12:4 13:-3 8:-2 11:2 4:-3 9:-2", Here: func() {}},
 }

@@ -37,9 +37,10 @@ type raiderTreeCore = btimpl.Tree[*camp, int, raiderState, raiderProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *RaiderTree) Tick(w *camp, i int, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.raiderTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, i, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -47,10 +48,10 @@ func (t *RaiderTree) Tick(w *camp, i int, now time.Duration) (bt.Status, error) 
 		}
 	}()
 	status := s.tick(r, new(raiderLocals), w, i, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, i, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, i, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -219,17 +220,14 @@ atWaitRise:
 	r.Count(raiderWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	status = bt.Success
 	w.Respawn(i)
 	r.CountUp(raiderRespawn, raiderTacticsMortalDeadC, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenDeadForceTrueNo:
 	// Select
-	if raiderSelectApproach <= s.at && s.at <= raiderWaitPause {
-		status = bt.Failure
-	} else {
+	if s.at < raiderSelectApproach || s.at > raiderWaitPause {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(foe := target, c.raiders[i].mana >= cost)
 	l.foe, found = w.target(i)
@@ -240,31 +238,22 @@ atWhenFoeTargetCYes:
 	if !(w.raiders[i].mana >= cost) {
 		goto atWhenFoeTargetCFailed
 	}
-	if s.at < raiderApproach || s.at > raiderBeforeBurn {
-		goto atWhenFoeTargetCFailed2
-	}
-	if l.foe == s.foe {
+	if s.at < raiderApproach || s.at > raiderBeforeBurn || l.foe == s.foe {
 		goto atWhenFoeTargetCFailed2
 	}
 atWhenFoeTargetC:
 	status = s.stopSelectApproach(r, l, w, i, now)
 	if status == bt.Running {
-		goto atWhenFoeTargetC2
+		goto atWhenFoeTargetCRunning
 	}
 	s.at = 0
-	status = bt.Failure
 	l.foe, found = w.target(i)
-	if !found {
-		goto atWhenFoeTargetCFailed
-	}
-	if !(w.raiders[i].mana >= cost) {
+	if !found || !(w.raiders[i].mana >= cost) {
 		goto atWhenFoeTargetCFailed
 	}
 atWhenFoeTargetCFailed2:
-	if s.out&1 != 0 {
-		if !(l.foe == s.outFor) {
-			s.out &^= 1
-		}
+	if s.out&1 != 0 && !(l.foe == s.outFor) {
+		s.out &^= 1
 	}
 	if s.out&1 != 0 {
 		goto atWhenFoeTargetCFailed3
@@ -273,13 +262,13 @@ atWhenFoeTargetCFailed2:
 		status = s.stopSelectApproach(r, l, w, i, now)
 		if status != bt.Running {
 			s.at = 0
-			goto atWhenFoeTargetC3
+			goto atWhenFoeTargetC2
 		}
 	}
 	if raiderApproach <= s.at && s.at <= raiderBeforeBurn {
 		goto atSequence
 	}
-atWhenFoeTargetC3:
+atWhenFoeTargetC2:
 	s.foe = l.foe
 atSequence:
 	// Sequence
@@ -287,21 +276,16 @@ atSequence:
 		goto atTacticsWindUpCastTime
 	}
 	// task(approach(foe))
-	status = w.approach(i, s.foe)
-	if status == bt.Running {
+	if status = w.approach(i, s.foe); status == bt.Running {
 		s.at = raiderApproach
 		return r.Running(raiderApproach)
 	}
 atTaskApproachFoeEnded:
+	status = btimpl.Ended(r, raiderApproach, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, raiderApproach, i)
-			status = bt.Failure
-		}
-		r.CountUp(raiderApproach, raiderSequenceApproach, bt.Failure)
+		r.Count(raiderSequenceApproach, bt.Failure)
 		goto atWhenFoeTargetCFailed4
 	}
-	r.Count(raiderApproach, bt.Success)
 atTacticsWindUpCastTime:
 	// @ tactics.WindUp(castTime)
 	// Commit
@@ -311,58 +295,43 @@ atCommitDone:
 	r.Count(raiderTacticsWindUpCastTime, status)
 	r.Count(raiderSequenceApproach, status)
 	if status == bt.Running {
-		goto atWhenFoeTargetC2
+		goto atWhenFoeTargetCRunning
 	}
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenFoeTargetCFailed5
-		}
-		if status == bt.Failure {
-			goto atWhenFoeTargetCFailed3
-		}
-		goto atWhenFoeTargetC4
+		goto atWhenFoeTargetC3
 	}
 atWhenFoeTargetCFailed4:
 	s.outFor = s.foe
-atWhenFoeTargetCFailed5:
 	s.at = 0
 	l.foe, found = w.target(i)
-	if !found {
-		goto atWhenFoeTargetCFailed3
+	if found && w.raiders[i].mana >= cost && l.foe == s.outFor {
+		s.out |= 1
 	}
-	if !(w.raiders[i].mana >= cost) {
-		goto atWhenFoeTargetCFailed3
-	}
-	if !(l.foe == s.outFor) {
-		goto atWhenFoeTargetCFailed3
-	}
-	s.out |= 1
 	goto atWhenFoeTargetCFailed3
 atWhenFoeTargetCFailed:
 	s.out &^= 1
 	if raiderApproach <= s.at && s.at <= raiderBeforeBurn {
 		status = s.stopSelectApproach(r, l, w, i, now)
 		if status == bt.Running {
-			goto atWhenFoeTargetC2
+			goto atWhenFoeTargetCRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenFoeTargetCFailed3:
 	if s.out&2 != 0 {
-		goto atWhenFoeTargetC5
+		status = bt.Failure
+		goto atWhenFoeTargetC3
 	}
 	// ForEach(stop := route)
-	if raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause {
-		status = bt.Success
-	} else {
+	if s.at < raiderForEachWalkTo || s.at > raiderWaitPause {
 		btimpl.Fill(&s.list, w.route(i))
 		s.taken = 0
-		status = bt.Success
 	}
-	if !(raiderWalkTo <= s.at && s.at <= raiderWaitPause || s.taken < int64(len(s.list))) {
+	if (s.at < raiderWalkTo || s.at > raiderWaitPause) && s.taken >= int64(len(s.list)) {
+		status = bt.Success
 		goto atForEachStopRoute
 	}
+	status = bt.Success
 atForEachStopRouteAgain:
 	if s.at < raiderWalkTo || s.at > raiderWaitPause {
 		s.stop = s.list[s.taken]
@@ -373,21 +342,15 @@ atForEachStopRouteAgain:
 		goto atWaitPause2
 	}
 	// task(walkTo(stop))
-	status = w.walkTo(i, s.stop)
-	if status == bt.Running {
+	if status = w.walkTo(i, s.stop); status == bt.Running {
 		s.at = raiderWalkTo
 		return r.Running(raiderWalkTo)
 	}
 atTaskWalkToStopEnded:
+	status = btimpl.Ended(r, raiderWalkTo, i, status)
 	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, raiderWalkTo, i)
-			status = bt.Failure
-		}
-		r.Count(raiderWalkTo, bt.Failure)
 		goto atForEachStopRoute
 	}
-	r.Count(raiderWalkTo, bt.Success)
 atWaitPause2:
 	// Wait(pause)
 	if s.at != raiderWaitPause {
@@ -398,7 +361,6 @@ atWaitPause2:
 		return r.Running(raiderWaitPause)
 	}
 atWaitPause:
-	status = bt.Success
 	r.Count(raiderWaitPause, bt.Success)
 	s.at = raiderForEachWalkTo
 	if s.taken < int64(len(s.list)) {
@@ -410,28 +372,20 @@ atForEachStopRoute:
 	if status == bt.Failure {
 		s.at = 0
 		s.out |= 2
-		goto atWhenFoeTargetC5
 	}
-atWhenFoeTargetC4:
-	if status != bt.Running {
-		goto atWhenFoeTargetC5
-	}
-atWhenFoeTargetC2:
+	goto atWhenFoeTargetC3
+atWhenFoeTargetCRunning:
 	return r.Running(raiderSelectApproach)
-atWhenFoeTargetC5:
+atWhenFoeTargetC3:
 	btimpl.Clear(&s.outFor)
 	r.Count(raiderSelectApproach, status)
-	if status == bt.Failure {
+	if status != bt.Failure {
+		r.CountUp(raiderSwitchWaitRise, raiderTacticsMortalDeadC, bt.Success)
+	} else {
 		s.at = 0
 		r.CountUp(raiderSwitchWaitRise, raiderTacticsMortalDeadC, bt.Failure)
-	} else {
-		r.Count(raiderSwitchWaitRise, status)
-		r.Count(raiderTacticsMortalDeadC, status)
-		if status == bt.Running {
-			return bt.Running
-		}
 	}
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
@@ -448,13 +402,11 @@ func (s *raiderState) stopSelectApproach(r *btimpl.Run, l *raiderLocals, w *camp
 	}
 	status = s.windDownSequenceApproach(r, l, w, i, now)
 	if status != bt.Running {
-		if status == bt.Failure {
-			s.outFor = s.foe
-			return bt.Failure
+		if status != bt.Failure {
+			return bt.Success
 		}
-		if status != bt.Running {
-			return status
-		}
+		s.outFor = s.foe
+		return bt.Failure
 	}
 	if raiderWaitDelay <= s.at && s.at <= raiderBeforeBurn {
 		return bt.Running
@@ -498,11 +450,19 @@ atActBurnFoe:
 func (s *raiderState) windDownSequenceApproach(r *btimpl.Run, l *raiderLocals, w *camp, i int, now time.Duration) bt.Status {
 	var status bt.Status
 	// Sequence
-	if s.at != raiderApproach {
-		if s.at < raiderWaitDelay || s.at > raiderBeforeBurn {
-			r.Count(raiderSequenceApproach, bt.Running)
+	if s.at == raiderApproach {
+		// task(approach(foe))
+		if status = w.approach(i, s.foe); status == bt.Running {
+			r.CountUp(raiderApproach, raiderSequenceApproach, bt.Running)
 			return bt.Running
 		}
+		status = btimpl.Ended(r, raiderApproach, i, status)
+		if status != bt.Success {
+			r.Count(raiderSequenceApproach, bt.Failure)
+			return bt.Failure
+		}
+		s.at = raiderBeforeTacticsWindUpCastTime
+	} else if raiderWaitDelay <= s.at && s.at <= raiderBeforeBurn {
 		// @ tactics.WindUp(castTime)
 		// Commit
 		status = s.tickSequenceWaitDelay(r, l, w, i, now, 0, 0)
@@ -511,23 +471,8 @@ func (s *raiderState) windDownSequenceApproach(r *btimpl.Run, l *raiderLocals, w
 		r.Count(raiderSequenceApproach, status)
 		return status
 	}
-	// task(approach(foe))
-	status = w.approach(i, s.foe)
-	if status == bt.Running {
-		r.CountUp(raiderApproach, raiderSequenceApproach, bt.Running)
-		return bt.Running
-	}
-	if status == bt.Success {
-		r.Count(raiderApproach, bt.Success)
-		s.at = raiderBeforeTacticsWindUpCastTime
-		r.Count(raiderSequenceApproach, bt.Running)
-		return bt.Running
-	}
-	if status != bt.Failure {
-		btimpl.BadStatus(r, raiderApproach, i)
-	}
-	r.CountUp(raiderApproach, raiderSequenceApproach, bt.Failure)
-	return bt.Failure
+	r.Count(raiderSequenceApproach, bt.Running)
+	return bt.Running
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
@@ -576,9 +521,9 @@ func raiderAtApproach(c *btimpl.Crowd) {
 		} else {
 			foe2, found = w.target(i)
 			if !found {
-				raiderResume(c, i, raiderFromWhenFoeTargetCFailed, bt.Failure)
+				raiderResume(c, i, raiderFromWhenFoeTargetCFailed, 0)
 			} else if !(w.raiders[i].mana >= cost) {
-				raiderResume(c, i, raiderFromWhenFoeTargetCFailed, bt.Failure)
+				raiderResume(c, i, raiderFromWhenFoeTargetCFailed, 0)
 			} else if !(foe2 == s.foe) {
 				raiderResume(c, i, raiderFromWhenFoeTargetC, 0)
 			} else if status := w.approach(i, s.foe); status != bt.Running {
@@ -601,9 +546,9 @@ func raiderAtWaitDelay(c *btimpl.Crowd) {
 		} else {
 			foe2, found = w.target(i)
 			if !found {
-				raiderResume(c, i, raiderFromWhenFoeTargetCFailed, bt.Failure)
+				raiderResume(c, i, raiderFromWhenFoeTargetCFailed, 0)
 			} else if !(w.raiders[i].mana >= cost) {
-				raiderResume(c, i, raiderFromWhenFoeTargetCFailed, bt.Failure)
+				raiderResume(c, i, raiderFromWhenFoeTargetCFailed, 0)
 			} else if !(foe2 == s.foe) {
 				raiderResume(c, i, raiderFromWhenFoeTargetC, 0)
 			} else if now >= s.deadline.Get() {
@@ -627,7 +572,7 @@ func raiderAtWalkTo(c *btimpl.Crowd) {
 			foe2, found = w.target(i)
 			if found {
 				*btimpl.LocalsAt[raiderLocals](c, i) = raiderLocals{foe: foe2}
-				raiderResume(c, i, raiderFromWhenFoeTargetCYes, bt.Failure)
+				raiderResume(c, i, raiderFromWhenFoeTargetCYes, 0)
 			} else if status := w.walkTo(i, s.stop); status != bt.Running {
 				raiderResume(c, i, raiderFromTaskWalkToStopEnded, status)
 			}
@@ -649,9 +594,9 @@ func raiderAtWaitPause(c *btimpl.Crowd) {
 			foe2, found = w.target(i)
 			if found {
 				*btimpl.LocalsAt[raiderLocals](c, i) = raiderLocals{foe: foe2}
-				raiderResume(c, i, raiderFromWhenFoeTargetCYes, bt.Failure)
+				raiderResume(c, i, raiderFromWhenFoeTargetCYes, 0)
 			} else if now >= s.deadline.Get() {
-				raiderResume(c, i, raiderFromWaitPause, 0)
+				raiderResume(c, i, raiderFromWaitPause, bt.Success)
 			}
 		}
 	}
@@ -711,93 +656,65 @@ func (raiderProgram) WindDown(r *btimpl.Run, state btimpl.State, w *camp, i int,
 	// Select
 	if raiderApproach <= s.at && s.at <= raiderBeforeBurn {
 		status = s.windDownSequenceApproach(r, l, w, i, now)
-		if status == bt.Running {
-			goto atSelect
-		}
-		if status != bt.Failure {
+		if status != bt.Running {
 			if status != bt.Failure {
-				goto atSelect2
+				goto atSelect
 			}
-		} else {
 			s.outFor = s.foe
+			s.at = raiderSelectApproach
+			foe2, found = w.target(i)
+			if found && w.raiders[i].mana >= cost && foe2 == s.outFor {
+				s.out |= 1
+			}
 		}
-		s.at = raiderSelectApproach
-		foe2, found = w.target(i)
-		if !found {
-			goto atSelect
-		}
-		if !(w.raiders[i].mana >= cost) {
-			goto atSelect
-		}
-		if !(foe2 == s.outFor) {
-			goto atSelect
-		}
-		s.out |= 1
-		goto atSelect
-	} else {
-		if s.at < raiderForEachWalkTo || s.at > raiderWaitPause {
-			goto atSelect
-		}
+	} else if raiderForEachWalkTo <= s.at && s.at <= raiderWaitPause {
 		// ForEach(stop := route)
 		if raiderWalkTo <= s.at && s.at <= raiderWaitPause {
 			// Sequence
-			if s.at != raiderWalkTo {
+			if s.at == raiderWalkTo {
+				// task(walkTo(stop))
+				if status = w.walkTo(i, s.stop); status == bt.Running {
+					return r.Running(raiderWalkTo)
+				}
+				status = btimpl.Ended(r, raiderWalkTo, i, status)
+				if status == bt.Success {
+					s.at = raiderBeforeWaitPause
+					goto atForEachStopRouteRunning
+				}
+			} else {
 				if s.at != raiderWaitPause {
-					goto atForEachStopRoute
+					goto atForEachStopRouteRunning
 				}
 				// Wait(pause)
 				if now < s.deadline.Get() {
 					return r.Running(raiderWaitPause)
 				}
-				status = bt.Success
 				r.Count(raiderWaitPause, bt.Success)
 				s.at = raiderForEachWalkTo
 				if s.taken < int64(len(s.list)) {
-					goto atForEachStopRoute
+					goto atForEachStopRouteRunning
 				}
-			} else {
-				// task(walkTo(stop))
-				status = w.walkTo(i, s.stop)
-				if status == bt.Running {
-					return r.Running(raiderWalkTo)
-				}
-				if status == bt.Success {
-					r.Count(raiderWalkTo, bt.Success)
-					s.at = raiderBeforeWaitPause
-					return r.Running(raiderForEachWalkTo)
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, raiderWalkTo, i)
-					status = bt.Failure
-				}
-				r.Count(raiderWalkTo, bt.Failure)
+				status = bt.Success
 			}
 			btimpl.Empty(&s.list)
 			r.Count(raiderForEachWalkTo, status)
 			if status != bt.Failure {
-				goto atSelect2
+				goto atSelect
 			}
 			s.at = raiderSelectApproach
 			s.out |= 2
-			goto atSelect
+			goto atSelectRunning
 		}
-	atForEachStopRoute:
+	atForEachStopRouteRunning:
 		return r.Running(raiderForEachWalkTo)
 	}
-atSelect2:
-	if status != bt.Running {
-		btimpl.Clear(&s.outFor)
-		r.Count(raiderSelectApproach, status)
-		r.Count(raiderSwitchWaitRise, status)
-		r.Count(raiderTacticsMortalDeadC, status)
-		if status == bt.Running {
-			return bt.Running
-		}
-		s.at = 0
-		return status
-	}
-atSelect:
+atSelectRunning:
 	return r.Running(raiderSelectApproach)
+atSelect:
+	btimpl.Clear(&s.outFor)
+	r.CountUp(raiderSelectApproach, raiderTacticsMortalDeadC, bt.Success)
+	s.at = 0
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -836,5 +753,5 @@ var raiderShape = btimpl.Shape{
 		raiderWalkTo:                {Kind: "task", Name: "task(walkTo(stop))", Leaf: "walkTo", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats},
 		raiderWaitPause:             {Kind: "Wait", Name: "Wait(pause)", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "79:19 31:-8 4:-8 76:-8 3:-3 15:19 4:-8 3:-3 19:-8 3:-8 3:-3 15:9 4:-8 3:-8 3:-3 16:-3 43:9 23:16 11:14 87:21 18:19 17:17 26:-8 4:-8 39:9 30:-8 4:-8 16:-8 5:-8 12:6 11:4 17:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "80:19 10:-8 1:-8 71:-8 3:-3 15:19 4:-8 3:-3 19:-8 3:-8 3:-3 15:9 4:-8 3:-8 3:-3 16:-3 48:9 11:16 11:14 76:21 12:19 18:17 20:-8 1:-8 27:9 28:-8 1:-8 12:-8 5:-8 10:6 10:4 17:-3", Here: func() {}},
 }

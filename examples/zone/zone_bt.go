@@ -33,20 +33,21 @@ type meleeTreeCore = btimpl.Tree[*Zone, *Unit, meleeState, meleeProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *MeleeTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.meleeTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
 			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
 	}()
-	status := s.tick(r, w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	status := s.tick(r, new(meleeLocals), w, agent, now, 0, 0)
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -153,11 +154,30 @@ const (
 	meleeFromWhenDeadForceTrueYes = iota + 1
 	meleeFromWaitRise
 	meleeFromWhenDeadForceTrueNo
+	meleeFromWhenStunnedForceTrueYes
 	meleeFromWhenStunnedForceTrueNo
+	meleeFromWhenStunnedForceTrueDone
+	meleeFromWhenNearestFoeCooldownUYes
+	meleeFromWhenFoeNearestFoeYes
+	meleeFromWhenFoeNearestFoe
+	meleeFromWhenDistanceToGoalReachYes
+	meleeFromWaitUSwing
+	meleeFromWhenDistanceToGoalReachNo
+	meleeFromTaskPathToGoalRaised
+	meleeFromTaskPathToGoalEnded
+	meleeFromPlanTimeoutPatience
+	meleeFromTaskStepToTileEnded
+	meleeFromWhenFoeNearestFoeFailed
 )
 
+// meleeLocals is what a tick needs at an entry, beside the state.
+type meleeLocals struct {
+	value ID
+	foe   ID
+}
+
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *meleeState) tick(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *meleeState) tick(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
 	case meleeFromWhenDeadForceTrueYes:
@@ -166,8 +186,12 @@ func (s *meleeState) tick(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration
 		goto atWaitRise
 	case meleeFromWhenDeadForceTrueNo:
 		goto atWhenDeadForceTrueNo
+	case meleeFromWhenStunnedForceTrueYes:
+		goto atWhenStunnedForceTrueYes
 	case meleeFromWhenStunnedForceTrueNo:
 		goto atWhenStunnedForceTrueNo
+	case meleeFromWhenStunnedForceTrueDone:
+		goto atWhenStunnedForceTrueDone
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
@@ -178,7 +202,7 @@ func (s *meleeState) tick(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration
 	}
 atWhenDeadForceTrueYes:
 	if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
-		s.cancelSwitchWaitRise(r, w, agent, now)
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
 	}
 	// Sequence
@@ -190,10 +214,10 @@ atWhenDeadForceTrueYes:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, meleeWaitRise, agent)
-			status = bt.Failure
 			r.CountUp(meleeWaitRise, meleeCreatureU, bt.Failure)
 			s.at = 0
-			goto atNode
+			status = bt.Failure
+			goto atEnd
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -205,23 +229,26 @@ atWaitRise:
 	r.Count(meleeWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	status = bt.Success
 	w.Respawn(agent)
 	r.CountUp(meleeRespawn, meleeCreatureU, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenDeadForceTrueNo:
 	// when(stunned, force: true)
-	if agent.Stun > 0 {
-		if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
-			s.cancelSwitchWaitRise(r, w, agent, now)
-			s.at = 0
-		}
-		// Idle
-		s.at = meleeIdle
-		return r.Running(meleeIdle)
+	if !(agent.Stun > 0) {
+		goto atWhenStunnedForceTrueNo
 	}
+atWhenStunnedForceTrueYes:
+	if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
+		s.at = 0
+	}
+	// Idle
+	s.at = meleeIdle
+	return r.Running(meleeIdle)
 atWhenStunnedForceTrueNo:
-	status = s.tickSelectSay(r, w, agent, now)
+	status = s.tickSelectSay(r, l, w, agent, now, 0, 0)
+atWhenStunnedForceTrueDone:
 	if status == bt.Failure {
 		s.at = 0
 		r.CountUp(meleeSwitchWaitRise, meleeCreatureU, bt.Failure)
@@ -233,347 +260,326 @@ atWhenStunnedForceTrueNo:
 			return bt.Running
 		}
 	}
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
 
 // cancelSwitchWaitRise cancels Switch.
-func (s *meleeState) cancelSwitchWaitRise(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration) {
+func (s *meleeState) cancelSwitchWaitRise(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at < meleeSelectSay || s.at > meleeIdle2 {
 		return
 	}
-	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
-		if meleeFindPath <= s.at && s.at <= meleeStepTo {
-			s.cancelTravelGoal(r, w, agent, now)
-		}
+	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo && meleeFindPath <= s.at {
+		s.cancelTravelGoal(r, l, w, agent, now)
 	}
 	btimpl.Clear(&s.outFor)
 	btimpl.Clear(&s.outFor2)
 }
 
-// tickSelectSay ticks Select.
-func (s *meleeState) tickSelectSay(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	var value2 ID
+// tickSelectSay ticks Select. A batch may take it up halfway, at the entry from.
+func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var found bool
 	var length time.Duration
 	var scores [3]float64
 	var drawn uint8
-	var status bt.Status
-	var foe ID
 	var err error
+	switch from {
+	case meleeFromWhenNearestFoeCooldownUYes:
+		goto atWhenNearestFoeCooldownUYes
+	case meleeFromWhenFoeNearestFoeYes:
+		goto atWhenFoeNearestFoeYes
+	case meleeFromWhenFoeNearestFoe:
+		goto atWhenFoeNearestFoe
+	case meleeFromWhenDistanceToGoalReachYes:
+		goto atWhenDistanceToGoalReachYes
+	case meleeFromWaitUSwing:
+		goto atWaitUSwing
+	case meleeFromWhenDistanceToGoalReachNo:
+		goto atWhenDistanceToGoalReachNo
+	case meleeFromTaskPathToGoalRaised:
+		goto atTaskPathToGoalRaised
+	case meleeFromTaskPathToGoalEnded:
+		goto atTaskPathToGoalEnded
+	case meleeFromPlanTimeoutPatience:
+		goto atPlanTimeoutPatience
+	case meleeFromTaskStepToTileEnded:
+		goto atTaskStepToTileEnded
+	case meleeFromWhenFoeNearestFoeFailed:
+		goto atWhenFoeNearestFoeFailed
+	}
 	// Select
 	if s.at < meleeSelectSay || s.at > meleeIdle2 {
 		s.out = 0
 	}
 	// when(_ := nearestFoe, cooldown(u.Taunts.Pause))
-	value2, found = w.nearestFoe(agent)
-	if found {
-		if now >= s.readyAt.Get() {
-			if s.out&1 != 0 {
-				if !(value2 == s.outFor) {
-					s.out &^= 1
-				}
-			}
-			if s.out&1 != 0 {
-				goto atWhenFoeNearestFoe
-			}
-			if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
-				if meleeFindPath <= s.at && s.at <= meleeStepTo {
-					s.cancelTravelGoal(r, w, agent, now)
-				}
-				s.at = 0
-			}
-			s.value = value2
-			length = btimpl.Seconds(agent.Taunts.Pause)
-			if length < 0 {
-				btimpl.BadAmount(r, -meleeRandomSay, agent)
-				r.Count(meleeRandomSay, bt.Failure)
-			} else {
-				s.length = length
-				// Random(roll)
-				s.tried = 0
-				scores[0] = btimpl.Weight(r, -meleeSay, agent, agent.Taunts.Boast)
-				scores[1] = btimpl.Weight(r, -meleeSay2, agent, agent.Taunts.Threat)
-				scores[2] = btimpl.Weight(r, -meleeSay3, agent, agent.Taunts.Grunt)
-				s.tried = btimpl.WeightlessFirst(s.order[:], scores[:])
-				drawn = s.tried
-				if drawn >= 2 {
-					status = bt.Failure
-					goto atRandomRollFailed
-				}
-			atRandomRollAgain:
-				btimpl.Draw(s.order[:], scores[:], drawn, w.roll(agent))
-				drawn++
-				if drawn < 2 {
-					goto atRandomRollAgain
-				}
-				status = bt.Failure
-			atRandomRollFailed:
-				if s.tried >= 3 {
-					goto atRandomRollFailed2
-				}
-			atRandomRollAgain2:
-				if s.order[s.tried] == 0 {
-					// act(say("I have eaten bigger heroes!"))
-					status = bt.Success
-					w.say(agent, "I have eaten bigger heroes!")
-					r.CountUp(meleeSay, meleeRandomSay, bt.Success)
-					goto atWhenNearestFoeCooldownU
-				}
-				if s.order[s.tried] == 1 {
-					// act(say("Your boots will be mine!"))
-					status = bt.Success
-					w.say(agent, "Your boots will be mine!")
-					r.CountUp(meleeSay2, meleeRandomSay, bt.Success)
-					goto atWhenNearestFoeCooldownU
-				}
-				if s.order[s.tried] == 2 {
-					// act(say("Hrrm."))
-					status = bt.Success
-					w.say(agent, "Hrrm.")
-					r.CountUp(meleeSay3, meleeRandomSay, bt.Success)
-					goto atWhenNearestFoeCooldownU
-				}
-				s.tried++
-				if s.tried < 3 {
-					goto atRandomRollAgain2
-				}
-			atRandomRollFailed2:
-				r.Count(meleeRandomSay, bt.Failure)
-			atWhenNearestFoeCooldownU:
-				s.readyAt.Set(btimpl.After(now, s.length))
-				if status != bt.Failure {
-					if status == bt.Failure {
-						goto atWhenNearestFoeCooldownUFailed
-					}
-					if status == bt.Failure {
-						goto atWhenFoeNearestFoe
-					}
-					goto atWhenFoeNearestFoe2
-				}
-			}
-			s.outFor = s.value
-		atWhenNearestFoeCooldownUFailed:
-			s.at = 0
-			value2, found = w.nearestFoe(agent)
-			if !found {
-				goto atWhenFoeNearestFoe
-			}
-			if now < s.readyAt.Get() {
-				goto atWhenFoeNearestFoe
-			}
-			if !(value2 == s.outFor) {
-				goto atWhenFoeNearestFoe
-			}
-			s.out |= 1
-			goto atWhenFoeNearestFoe
-		}
+	l.value, found = w.nearestFoe(agent)
+	if !found {
+		goto atWhenNearestFoeCooldownUFailed
 	}
-	s.out &^= 1
-atWhenFoeNearestFoe:
-	// when(foe := nearestFoe)
-	foe, found = w.nearestFoe(agent)
-	if found {
+atWhenNearestFoeCooldownUYes:
+	if now >= s.readyAt.Get() {
+		if s.out&1 != 0 && !(l.value == s.outFor) {
+			s.out &^= 1
+		}
+		if s.out&1 != 0 {
+			goto atWhenFoeNearestFoe2
+		}
 		if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
-			if !(foe == s.value) {
-				if meleeFindPath <= s.at && s.at <= meleeStepTo {
-					s.cancelTravelGoal(r, w, agent, now)
-				}
-				s.at = 0
-				foe, found = w.nearestFoe(agent)
-				if !found {
-					goto atWhenFoeNearestFoeFailed
-				}
-			}
-		}
-		if s.out&2 != 0 {
-			if !(foe == s.outFor2) {
-				s.out &^= 2
-			}
-		}
-		if s.out&2 != 0 {
-			goto atIdle
-		}
-		if s.at < meleeWaitUSwing || s.at > meleeStepTo {
-			s.value = foe
-		}
-		// @ brawl(u, z.Units[foe])
-		// @ ailib.Near(foe.At)
-		// Switch
-		// when(DistanceTo(goal) <= reach)
-		if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
 			if meleeFindPath <= s.at && s.at <= meleeStepTo {
-				s.cancelTravelGoal(r, w, agent, now)
-				s.at = 0
+				s.cancelTravelGoal(r, l, w, agent, now)
 			}
-			// @ strike(u, foe)
-			// Sequence
-			if s.at != meleeBeforeHit {
-				// Wait(u.Swing)
-				if s.at != meleeWaitUSwing {
-					length = btimpl.Seconds(agent.Swing)
-					if length < 0 {
-						btimpl.BadAmount(r, meleeWaitUSwing, agent)
-						r.CountUp(meleeWaitUSwing, meleeBrawlUZUnits, bt.Failure)
-						s.at = 0
-						goto atWhenFoeNearestFoeFailed2
-					}
-					s.deadline.Set(btimpl.After(now, length))
-				}
-				if now < s.deadline.Get() {
-					s.at = meleeWaitUSwing
-					r.CountUp(meleeWaitUSwing, meleeSelectSay, bt.Running)
-					return bt.Running
-				}
-				r.Count(meleeWaitUSwing, bt.Success)
-			}
-			// act(hit(foe))
-			status = bt.Success
-			w.hit(agent, w.Units[s.value])
-			r.CountUp(meleeHit, meleeBrawlUZUnits, bt.Success)
-			goto atWhenFoeNearestFoe3
+			s.at = 0
+		}
+		s.value = l.value
+		length = btimpl.Seconds(agent.Taunts.Pause)
+		if length < 0 {
+			btimpl.BadAmount(r, -meleeRandomSay, agent)
+			r.Count(meleeRandomSay, bt.Failure)
 		} else {
-			// @ Travel(goal)
-			// Sequence
-			if s.at < meleeBeforeForEachStepTo || s.at > meleeStepTo {
-				// plan := Timeout(patience)
-				if s.at != meleeFindPath {
-					s.deadline.Set(btimpl.After(now, 2*time.Second))
-				}
-				if now >= s.deadline.Get() {
-					if s.at != meleeFindPath {
-						status = bt.Failure
-					} else {
-						btimpl.EndWork(&s.findPath)
-						s.findPath = FindPath{}
-						status = bt.Failure
-					}
-					r.Count(meleePlan, bt.Failure)
-					goto atSequence
-				}
-				// task(PathTo(goal))
-				if s.at != meleeFindPath {
-					s.findPath = agent.PathTo(w.Units[s.value].At)
-					s.findPath.Start(w, agent)
-				}
-				status, err = s.findPath.Tick(w, agent)
-				if btimpl.Raised(r, meleeFindPath, agent, err) {
-					status = bt.Failure
-				} else {
-					if status == bt.Running {
-						s.at = meleeFindPath
-						r.CountUp(meleeFindPath, meleeSelectSay, bt.Running)
-						return bt.Running
-					}
-					if status == bt.Success {
-						btimpl.EndWork(&s.findPath)
-						s.plan = s.findPath
-					} else {
-						if status != bt.Failure {
-							btimpl.BadStatus(r, meleeFindPath, agent)
-							status = bt.Failure
-						}
-					}
-				}
-				btimpl.EndWork(&s.findPath)
-				s.findPath = FindPath{}
-				r.Count(meleeFindPath, status)
-				r.Count(meleePlan, status)
-				if status != bt.Success {
-					goto atSequence2
-				}
+			s.length = length
+			// Random(roll)
+			s.tried = 0
+			scores[0] = btimpl.Weight(r, -meleeSay, agent, agent.Taunts.Boast)
+			scores[1] = btimpl.Weight(r, -meleeSay2, agent, agent.Taunts.Threat)
+			scores[2] = btimpl.Weight(r, -meleeSay3, agent, agent.Taunts.Grunt)
+			s.tried = btimpl.WeightlessFirst(s.order[:], scores[:])
+			drawn = s.tried
+			if drawn >= 2 {
+				goto atRandomRollFailed
 			}
-			// ForEach(tile := plan.Route)
-			if meleeForEachStepTo <= s.at && s.at <= meleeStepTo {
+		atRandomRollAgain:
+			btimpl.Draw(s.order[:], scores[:], drawn, w.roll(agent))
+			drawn++
+			if drawn < 2 {
+				goto atRandomRollAgain
+			}
+		atRandomRollFailed:
+			if s.tried >= 3 {
+				goto atRandomRollFailed2
+			}
+		atRandomRollAgain2:
+			if s.order[s.tried] == 0 {
+				// act(say("I have eaten bigger heroes!"))
+				w.say(agent, "I have eaten bigger heroes!")
+				r.CountUp(meleeSay, meleeRandomSay, bt.Success)
 				status = bt.Success
-			} else {
-				btimpl.Fill(&s.list, s.plan.Route)
-				s.taken = 0
+				goto atWhenNearestFoeCooldownU
+			}
+			if s.order[s.tried] == 1 {
+				// act(say("Your boots will be mine!"))
+				w.say(agent, "Your boots will be mine!")
+				r.CountUp(meleeSay2, meleeRandomSay, bt.Success)
 				status = bt.Success
+				goto atWhenNearestFoeCooldownU
 			}
-			if !(s.at == meleeStepTo || s.taken < int64(len(s.list))) {
-				goto atForEachTilePlanRoute
+			if s.order[s.tried] == 2 {
+				// act(say("Hrrm."))
+				w.say(agent, "Hrrm.")
+				r.CountUp(meleeSay3, meleeRandomSay, bt.Success)
+				status = bt.Success
+				goto atWhenNearestFoeCooldownU
 			}
-		atForEachTilePlanRouteAgain:
-			if s.at != meleeStepTo {
-				s.tile = s.list[s.taken]
-				s.taken++
+			s.tried++
+			if s.tried < 3 {
+				goto atRandomRollAgain2
 			}
-			// task(StepTo(tile))
-			if s.at != meleeStepTo {
-				s.started.Set(now)
-			}
-			status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != meleeStepTo, false), s.tile)
-			if status == bt.Running {
-				s.at = meleeStepTo
-				r.CountUp(meleeStepTo, meleeSelectSay, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				r.Count(meleeStepTo, bt.Success)
-				s.at = meleeForEachStepTo
-				if s.taken < int64(len(s.list)) {
-					goto atForEachTilePlanRouteAgain
-				}
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, meleeStepTo, agent)
-					status = bt.Failure
-				}
-				r.Count(meleeStepTo, bt.Failure)
-			}
-		atForEachTilePlanRoute:
-			btimpl.Empty(&s.list)
-			r.Count(meleeForEachStepTo, status)
-		atSequence2:
-			if status == bt.Running {
-				r.CountUp(meleeTravelGoal, meleeSelectSay, bt.Running)
-				return bt.Running
-			}
-		atSequence:
-			btimpl.Clear(&s.plan)
-			r.Count(meleeTravelGoal, status)
-			if status == bt.Failure {
-				s.at = 0
-				r.CountUp(meleeSwitchWaitUSwing, meleeBrawlUZUnits, bt.Failure)
-			} else {
-				r.Count(meleeSwitchWaitUSwing, status)
-				r.Count(meleeAilibNearFoeAt, status)
-				r.Count(meleeBrawlUZUnits, status)
-				if status == bt.Running {
-					goto atWhenFoeNearestFoe4
-				}
-				if status != bt.Failure {
-					if status == bt.Failure {
-						goto atWhenFoeNearestFoeFailed3
-					}
-					if status == bt.Failure {
-						goto atIdle
-					}
-					goto atWhenFoeNearestFoe2
-				}
+		atRandomRollFailed2:
+			r.Count(meleeRandomSay, bt.Failure)
+			status = bt.Failure
+		atWhenNearestFoeCooldownU:
+			s.readyAt.Set(btimpl.After(now, s.length))
+			if status != bt.Failure {
+				goto atSelect
 			}
 		}
-	atWhenFoeNearestFoeFailed2:
-		s.outFor2 = s.value
-	atWhenFoeNearestFoeFailed3:
+		s.outFor = s.value
 		s.at = 0
-		foe, found = w.nearestFoe(agent)
-		if !found {
-			goto atIdle
+		l.value, found = w.nearestFoe(agent)
+		if found && now >= s.readyAt.Get() && l.value == s.outFor {
+			s.out |= 1
 		}
-		if !(foe == s.outFor2) {
-			goto atIdle
-		}
-		s.out |= 2
+		goto atWhenFoeNearestFoe2
+	}
+atWhenNearestFoeCooldownUFailed:
+	s.out &^= 1
+atWhenFoeNearestFoe2:
+	// when(foe := nearestFoe)
+	l.foe, found = w.nearestFoe(agent)
+	if !found {
+		goto atWhenFoeNearestFoeFailed
+	}
+atWhenFoeNearestFoeYes:
+	if s.at < meleeWaitUSwing || s.at > meleeStepTo || l.foe == s.value {
+		goto atWhenFoeNearestFoeFailed2
+	}
+atWhenFoeNearestFoe:
+	if meleeFindPath <= s.at && s.at <= meleeStepTo {
+		s.cancelTravelGoal(r, l, w, agent, now)
+	}
+	s.at = 0
+	l.foe, found = w.nearestFoe(agent)
+	if !found {
+		goto atWhenFoeNearestFoeFailed
+	}
+atWhenFoeNearestFoeFailed2:
+	if s.out&2 != 0 && !(l.foe == s.outFor2) {
+		s.out &^= 2
+	}
+	if s.out&2 != 0 {
 		goto atIdle
 	}
+	if s.at < meleeWaitUSwing || s.at > meleeStepTo {
+		s.value = l.foe
+	}
+	// @ brawl(u, z.Units[foe])
+	// @ ailib.Near(foe.At)
+	// Switch
+	// when(DistanceTo(goal) <= reach)
+	if !(agent.DistanceTo(w.Units[s.value].At) <= int(1)) {
+		goto atWhenDistanceToGoalReachNo
+	}
+atWhenDistanceToGoalReachYes:
+	if meleeFindPath <= s.at && s.at <= meleeStepTo {
+		s.cancelTravelGoal(r, l, w, agent, now)
+		s.at = 0
+	}
+	// @ strike(u, foe)
+	// Sequence
+	if s.at == meleeBeforeHit {
+		goto atActHitFoe
+	}
+	// Wait(u.Swing)
+	if s.at != meleeWaitUSwing {
+		length = btimpl.Seconds(agent.Swing)
+		if length < 0 {
+			btimpl.BadAmount(r, meleeWaitUSwing, agent)
+			r.CountUp(meleeWaitUSwing, meleeBrawlUZUnits, bt.Failure)
+			s.at = 0
+			goto atWhenFoeNearestFoeFailed3
+		}
+		s.deadline.Set(btimpl.After(now, length))
+	}
+	if now < s.deadline.Get() {
+		s.at = meleeWaitUSwing
+		r.CountUp(meleeWaitUSwing, meleeSelectSay, bt.Running)
+		return bt.Running
+	}
+atWaitUSwing:
+	r.Count(meleeWaitUSwing, bt.Success)
+atActHitFoe:
+	// act(hit(foe))
+	w.hit(agent, w.Units[s.value])
+	r.CountUp(meleeHit, meleeBrawlUZUnits, bt.Success)
+	goto atSelect
+atWhenDistanceToGoalReachNo:
+	// @ Travel(goal)
+	// Sequence
+	if meleeBeforeForEachStepTo <= s.at && s.at <= meleeStepTo {
+		goto atForEachTilePlanRoute
+	}
+	// plan := Timeout(patience)
+	if s.at != meleeFindPath {
+		s.deadline.Set(btimpl.After(now, 2*time.Second))
+	}
+	if now >= s.deadline.Get() {
+		goto atPlanTimeoutPatience
+	}
+	// task(PathTo(goal))
+	if s.at != meleeFindPath {
+		s.findPath = agent.PathTo(w.Units[s.value].At)
+		s.findPath.Start(w, agent)
+	}
+	status, err = s.findPath.Tick(w, agent)
+	if !btimpl.Raised(r, meleeFindPath, agent, err) {
+		if status != bt.Running {
+			goto atTaskPathToGoalEnded
+		}
+		s.at = meleeFindPath
+		r.CountUp(meleeFindPath, meleeSelectSay, bt.Running)
+		return bt.Running
+	}
+atTaskPathToGoalRaised:
+	status = bt.Failure
+	goto atTaskPathToGoal
+atTaskPathToGoalEnded:
+	if status = btimpl.Checked(r, meleeFindPath, agent, status); status == bt.Success {
+		btimpl.EndWork(&s.findPath)
+		s.plan = s.findPath
+	}
+	goto atTaskPathToGoal
+atPlanTimeoutPatience:
+	if s.at == meleeFindPath {
+		btimpl.EndWork(&s.findPath)
+		s.findPath = FindPath{}
+	}
+	r.Count(meleePlan, bt.Failure)
+	status = bt.Failure
+	goto atSequence
+atTaskPathToGoal:
+	btimpl.EndWork(&s.findPath)
+	s.findPath = FindPath{}
+	r.Count(meleeFindPath, status)
+	r.Count(meleePlan, status)
+	if status != bt.Success {
+		goto atSequence
+	}
+atForEachTilePlanRoute:
+	// ForEach(tile := plan.Route)
+	if s.at < meleeForEachStepTo || s.at > meleeStepTo {
+		btimpl.Fill(&s.list, s.plan.Route)
+		s.taken = 0
+	}
+	if s.at != meleeStepTo && s.taken >= int64(len(s.list)) {
+		status = bt.Success
+		goto atForEachTilePlanRoute2
+	}
+atForEachTilePlanRouteAgain:
+	if s.at != meleeStepTo {
+		s.tile = s.list[s.taken]
+		s.taken++
+	}
+	// task(StepTo(tile))
+	if s.at != meleeStepTo {
+		s.started.Set(now)
+	}
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != meleeStepTo, false), s.tile); status == bt.Running {
+		s.at = meleeStepTo
+		r.CountUp(meleeStepTo, meleeSelectSay, bt.Running)
+		return bt.Running
+	}
+atTaskStepToTileEnded:
+	status = btimpl.Ended(r, meleeStepTo, agent, status)
+	if status == bt.Success {
+		s.at = meleeForEachStepTo
+		if s.taken < int64(len(s.list)) {
+			goto atForEachTilePlanRouteAgain
+		}
+	}
+atForEachTilePlanRoute2:
+	btimpl.Empty(&s.list)
+	r.Count(meleeForEachStepTo, status)
+atSequence:
+	btimpl.Clear(&s.plan)
+	r.Count(meleeTravelGoal, status)
+	if status != bt.Failure {
+		r.CountUp(meleeSwitchWaitUSwing, meleeBrawlUZUnits, bt.Success)
+		goto atSelect
+	}
+	s.at = 0
+	r.CountUp(meleeSwitchWaitUSwing, meleeBrawlUZUnits, bt.Failure)
+atWhenFoeNearestFoeFailed3:
+	s.outFor2 = s.value
+	l.foe, found = w.nearestFoe(agent)
+	if found && l.foe == s.outFor2 {
+		s.out |= 2
+	}
+	goto atIdle
 atWhenFoeNearestFoeFailed:
 	s.out &^= 2
 	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
 		if meleeFindPath <= s.at && s.at <= meleeStepTo {
-			s.cancelTravelGoal(r, w, agent, now)
+			s.cancelTravelGoal(r, l, w, agent, now)
 		}
 		s.at = 0
 	}
@@ -582,38 +588,41 @@ atIdle:
 	s.at = meleeIdle2
 	r.CountUp(meleeIdle2, meleeSelectSay, bt.Running)
 	return bt.Running
-atWhenFoeNearestFoe2:
-	if status == bt.Running {
-		goto atWhenFoeNearestFoe4
-	}
-atWhenFoeNearestFoe3:
+atSelect:
 	btimpl.Clear(&s.outFor)
 	btimpl.Clear(&s.outFor2)
-	r.Count(meleeSelectSay, status)
-	return status
-atWhenFoeNearestFoe4:
-	r.Count(meleeSelectSay, bt.Running)
-	return bt.Running
+	r.Count(meleeSelectSay, bt.Success)
+	return bt.Success
 }
 
 // cancelTravelGoal cancels @ Travel(goal).
-func (s *meleeState) cancelTravelGoal(r *btimpl.Run, w *Zone, agent *Unit, now time.Duration) {
+func (s *meleeState) cancelTravelGoal(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at == meleeFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
-	} else {
-		if meleeForEachStepTo <= s.at && s.at <= meleeStepTo {
-			btimpl.Empty(&s.list)
-		}
+	} else if meleeForEachStepTo <= s.at && s.at <= meleeStepTo {
+		btimpl.Empty(&s.list)
 	}
 	btimpl.Clear(&s.plan)
+}
+
+// resume finishes the function that an entry is in, and then each of its callers.
+func (s *meleeState) resume(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+	for {
+		switch from {
+		case meleeFromWhenNearestFoeCooldownUYes, meleeFromWhenFoeNearestFoeYes, meleeFromWhenFoeNearestFoe, meleeFromWhenDistanceToGoalReachYes, meleeFromWaitUSwing, meleeFromWhenDistanceToGoalReachNo, meleeFromTaskPathToGoalRaised, meleeFromTaskPathToGoalEnded, meleeFromPlanTimeoutPatience, meleeFromTaskStepToTileEnded, meleeFromWhenFoeNearestFoeFailed:
+			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), meleeFromWhenStunnedForceTrueDone
+		default:
+			return s.tick(r, l, w, agent, now, from, status)
+		}
+	}
 }
 
 // meleeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func meleeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
-	c.Done(i, s.tick(r, w, agent, now, from, status))
+	s, l, agent := btimpl.StateAt[meleeState](c, i), btimpl.LocalsAt[meleeLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	c.Done(i, s.resume(r, l, w, agent, now, from, status))
 }
 
 // meleeAtWaitRise ticks the agents that rest at Wait(rise).
@@ -643,15 +652,159 @@ func meleeAtIdle(c *btimpl.Crowd) {
 	}
 }
 
+// meleeAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
+func meleeAtWaitUSwing(c *btimpl.Crowd) {
+	w, now := btimpl.World[*Zone](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		var value2 ID
+		var found bool
+		var foe ID
+		if agent.Health <= 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
+		} else if agent.Stun > 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
+		} else {
+			value2, found = w.nearestFoe(agent)
+			if found {
+				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				meleeResume(c, i, meleeFromWhenNearestFoeCooldownUYes, 0)
+			} else {
+				foe, found = w.nearestFoe(agent)
+				if !found {
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
+				} else if !(foe == s.value) {
+					meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
+				} else if !(agent.DistanceTo(w.Units[s.value].At) <= int(1)) {
+					meleeResume(c, i, meleeFromWhenDistanceToGoalReachNo, 0)
+				} else if now >= s.deadline.Get() {
+					meleeResume(c, i, meleeFromWaitUSwing, 0)
+				}
+			}
+		}
+	}
+}
+
+// meleeAtFindPath ticks the agents that rest at task(PathTo(goal)).
+func meleeAtFindPath(c *btimpl.Crowd) {
+	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		var value2 ID
+		var found bool
+		var foe ID
+		var status bt.Status
+		var err error
+		if agent.Health <= 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
+		} else if agent.Stun > 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
+		} else {
+			value2, found = w.nearestFoe(agent)
+			if found {
+				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				meleeResume(c, i, meleeFromWhenNearestFoeCooldownUYes, 0)
+			} else {
+				foe, found = w.nearestFoe(agent)
+				if !found {
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
+				} else if !(foe == s.value) {
+					meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
+				} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
+					meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
+				} else if now >= s.deadline.Get() {
+					meleeResume(c, i, meleeFromPlanTimeoutPatience, 0)
+				} else {
+					status, err = s.findPath.Tick(w, agent)
+					if btimpl.Raised(r, meleeFindPath, agent, err) {
+						meleeResume(c, i, meleeFromTaskPathToGoalRaised, 0)
+					} else if status != bt.Running {
+						meleeResume(c, i, meleeFromTaskPathToGoalEnded, status)
+					}
+				}
+			}
+		}
+	}
+}
+
+// meleeAtStepTo ticks the agents that rest at task(StepTo(tile)).
+func meleeAtStepTo(c *btimpl.Crowd) {
+	w, now := btimpl.World[*Zone](c), c.Now
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		var value2 ID
+		var found bool
+		var foe ID
+		if agent.Health <= 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
+		} else if agent.Stun > 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
+		} else {
+			value2, found = w.nearestFoe(agent)
+			if found {
+				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				meleeResume(c, i, meleeFromWhenNearestFoeCooldownUYes, 0)
+			} else {
+				foe, found = w.nearestFoe(agent)
+				if !found {
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
+				} else if !(foe == s.value) {
+					meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
+				} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
+					meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
+				} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
+					meleeResume(c, i, meleeFromTaskStepToTileEnded, status)
+				}
+			}
+		}
+	}
+}
+
+// meleeAtIdle2 ticks the agents that rest at Idle.
+func meleeAtIdle2(c *btimpl.Crowd) {
+	w := btimpl.World[*Zone](c)
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		agent := btimpl.AgentAt[*Unit](c, i)
+		var value2 ID
+		var found bool
+		var foe ID
+		if agent.Health <= 0 {
+			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
+		} else if agent.Stun > 0 {
+			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
+		} else {
+			value2, found = w.nearestFoe(agent)
+			if found {
+				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
+				meleeResume(c, i, meleeFromWhenNearestFoeCooldownUYes, 0)
+			} else {
+				foe, found = w.nearestFoe(agent)
+				if found {
+					*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{foe: foe}
+					meleeResume(c, i, meleeFromWhenFoeNearestFoeYes, 0)
+				}
+			}
+		}
+	}
+}
+
 // meleeRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var meleeRoutes = []btimpl.Route{
 	{Place: meleeWaitRise, Loop: meleeAtWaitRise},
 	{Place: meleeIdle, Loop: meleeAtIdle},
+	{Place: meleeWaitUSwing, Loop: meleeAtWaitUSwing},
+	{Place: meleeFindPath, Loop: meleeAtFindPath},
+	{Place: meleeStepTo, Loop: meleeAtStepTo},
+	{Place: meleeIdle2, Loop: meleeAtIdle2},
 }
 
 // Plan tells a batch how to run the tree.
 func (meleeProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: meleeResume, Routes: meleeRoutes}
+	return btimpl.Plan{Resume: meleeResume, Locals: meleeLocals{}, Routes: meleeRoutes}
 }
 
 // meleeProgram is the tree's code, as the runtime calls it.
@@ -663,7 +816,7 @@ func (meleeProgram) Behavior() btimpl.Behavior {
 }
 
 func (meleeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
-	return (*meleeState)(state).tick(r, w, agent, now, 0, 0)
+	return (*meleeState)(state).tick(r, new(meleeLocals), w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
@@ -697,12 +850,7 @@ func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *
 		return r.Running(meleeSwitchWaitRise)
 	}
 	// Select
-	if s.at < meleeWaitUSwing || s.at > meleeStepTo {
-		if s.at == meleeIdle2 {
-			// Idle
-			return r.Running(meleeIdle2)
-		}
-	} else {
+	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
 		// @ brawl(u, z.Units[foe])
 		// @ ailib.Near(foe.At)
 		// Switch
@@ -725,44 +873,14 @@ func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *
 		}
 		// @ Travel(goal)
 		// Sequence
-		if s.at != meleeFindPath {
-			if s.at < meleeForEachStepTo || s.at > meleeStepTo {
-				goto atTravelGoal
-			}
-			// ForEach(tile := plan.Route)
-			if s.at == meleeStepTo {
-				// task(StepTo(tile))
-				status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile)
-				if status == bt.Running {
-					return r.Running(meleeStepTo)
-				}
-				if status == bt.Success {
-					r.Count(meleeStepTo, bt.Success)
-					s.at = meleeForEachStepTo
-					if s.taken < int64(len(s.list)) {
-						goto atForEachTilePlanRoute
-					}
-				} else {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, meleeStepTo, agent)
-						status = bt.Failure
-					}
-					r.Count(meleeStepTo, bt.Failure)
-				}
-				btimpl.Empty(&s.list)
-				r.Count(meleeForEachStepTo, status)
-				goto atSequence
-			}
-		atForEachTilePlanRoute:
-			return r.Running(meleeForEachStepTo)
-		} else {
+		if s.at == meleeFindPath {
 			// plan := Timeout(patience)
 			if now >= s.deadline.Get() {
 				btimpl.EndWork(&s.findPath)
 				s.findPath = FindPath{}
-				status = bt.Failure
 				r.Count(meleePlan, bt.Failure)
-				goto atSequence2
+				status = bt.Failure
+				goto atSequence
 			}
 			// task(PathTo(goal))
 			status, err = s.findPath.Tick(w, agent)
@@ -772,68 +890,64 @@ func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *
 				if status == bt.Running {
 					return r.Running(meleeFindPath)
 				}
-				if status == bt.Success {
+				if status = btimpl.Checked(r, meleeFindPath, agent, status); status == bt.Success {
 					btimpl.EndWork(&s.findPath)
 					s.plan = s.findPath
-				} else {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, meleeFindPath, agent)
-						status = bt.Failure
-					}
 				}
 			}
 			btimpl.EndWork(&s.findPath)
 			s.findPath = FindPath{}
 			r.Count(meleeFindPath, status)
 			r.Count(meleePlan, status)
-			if status == bt.Success {
-				s.at = meleeBeforeForEachStepTo
-				goto atTravelGoal
+			if status != bt.Success {
+				goto atSequence
 			}
+			s.at = meleeBeforeForEachStepTo
+		} else if meleeForEachStepTo <= s.at && s.at <= meleeStepTo {
+			// ForEach(tile := plan.Route)
+			if s.at == meleeStepTo {
+				// task(StepTo(tile))
+				if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
+					return r.Running(meleeStepTo)
+				}
+				status = btimpl.Ended(r, meleeStepTo, agent, status)
+				if status == bt.Success {
+					s.at = meleeForEachStepTo
+					if s.taken < int64(len(s.list)) {
+						goto atForEachTilePlanRouteRunning
+					}
+				}
+				btimpl.Empty(&s.list)
+				r.Count(meleeForEachStepTo, status)
+				goto atSequence
+			}
+		atForEachTilePlanRouteRunning:
+			return r.Running(meleeForEachStepTo)
 		}
-	atSequence:
-		if status != bt.Running {
-			goto atSequence2
-		}
-	atTravelGoal:
 		return r.Running(meleeTravelGoal)
-	atSequence2:
+	atSequence:
 		btimpl.Clear(&s.plan)
 		r.Count(meleeTravelGoal, status)
 		r.Count(meleeSwitchWaitUSwing, status)
 		r.Count(meleeAilibNearFoeAt, status)
 		r.Count(meleeBrawlUZUnits, status)
-		if status != bt.Running {
-			if status == bt.Failure {
-				s.outFor2 = s.value
-			} else {
-				if status != bt.Failure {
-					if status == bt.Running {
-						goto atSelect
-					}
-					btimpl.Clear(&s.outFor)
-					btimpl.Clear(&s.outFor2)
-					r.Count(meleeSelectSay, status)
-					r.Count(meleeSwitchWaitRise, status)
-					r.Count(meleeAilibMortalDeadU, status)
-					r.Count(meleeCreatureU, status)
-					if status == bt.Running {
-						return bt.Running
-					}
-					s.at = 0
-					return status
-				}
-			}
-			s.at = meleeSelectSay
-			foe, found = w.nearestFoe(agent)
-			if found {
-				if foe == s.outFor2 {
-					s.out |= 2
-				}
-			}
+		if status != bt.Failure {
+			btimpl.Clear(&s.outFor)
+			btimpl.Clear(&s.outFor2)
+			r.CountUp(meleeSelectSay, meleeCreatureU, bt.Success)
+			s.at = 0
+			return bt.Success
 		}
+		s.outFor2 = s.value
+		s.at = meleeSelectSay
+		foe, found = w.nearestFoe(agent)
+		if found && foe == s.outFor2 {
+			s.out |= 2
+		}
+	} else if s.at == meleeIdle2 {
+		// Idle
+		return r.Running(meleeIdle2)
 	}
-atSelect:
 	return r.Running(meleeSelectSay)
 }
 
@@ -885,7 +999,7 @@ var meleeShape = btimpl.Shape{
 		meleeStepTo:             {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		meleeIdle2:              {Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "5 64 1:6 7 7 7 8 9 0:6 7 8 9 11 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 9", Calls: "60:-14 60:25 33:28 95:-8 2:-4 13:-4 63:-14 55:28 16:27 31:25 2:25 1:25 24:21 18:19 10:-17 21:-14 8:-14 17:-10 25:13 7:12 7:11 14:10 8:-13 1:-12 1:-11 8:-10 18:-10 56:-8 5:7 19:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "5 64 1:6 7 7 7 8 9 0:6 7 8 9 11 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 9", Calls: "59:-14 33:28 24:25 101:-14 5:-10 3:-8 2:-4 17:28 2:-17 5:-14 5:-10 3:-8 2:-4 21:25 5:-17 5:-14 5:-10 3:-8 2:-4 21:-17 5:-14 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 61:-14 27:28 16:27 37:25 2:25 1:25 18:21 18:19 15:-17 18:-14 13:-14 10:-10 20:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 8:-10 19:-10 78:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Caster, as a negative length or count does not.
@@ -907,9 +1021,10 @@ type casterTreeCore = btimpl.Tree[*Zone, *Unit, casterState, casterProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *CasterTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.casterTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -917,10 +1032,10 @@ func (t *CasterTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, e
 		}
 	}()
 	status := s.tick(r, new(casterLocals), w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1078,10 +1193,10 @@ atWhenDeadForceTrueYes:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, casterWaitRise, agent)
-			status = bt.Failure
 			r.CountUp(casterWaitRise, casterCreatureU, bt.Failure)
 			s.at = 0
-			goto atNode
+			status = bt.Failure
+			goto atEnd
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -1093,10 +1208,10 @@ atWaitRise:
 	r.Count(casterWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	status = bt.Success
 	w.Respawn(agent)
 	r.CountUp(casterRespawn, casterCreatureU, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenDeadForceTrueNo:
 	// when(stunned, force: true)
 	if !(agent.Stun > 0) {
@@ -1126,7 +1241,7 @@ atWhenUManaUYes:
 	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
 		status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
 		if status == bt.Running {
-			goto atWhenFoeWeakestFoe3
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
@@ -1141,10 +1256,9 @@ atWhenUManaUYes:
 			btimpl.BadAmount(r, casterWaitUSpellRest, agent)
 			r.CountUp(casterWaitUSpellRest, casterSequenceWaitUSpellRest, bt.Failure)
 			s.at = 0
-			if !(agent.Mana < agent.Spell.Cost) {
-				goto atWhenFoeWeakestFoe2
+			if agent.Mana < agent.Spell.Cost {
+				s.out |= 1
 			}
-			s.out |= 1
 			goto atWhenFoeWeakestFoe2
 		}
 		s.deadline.Set(btimpl.After(now, length))
@@ -1152,16 +1266,15 @@ atWhenUManaUYes:
 	if now < s.deadline.Get() {
 		s.at = casterWaitUSpellRest
 		r.CountUp(casterWaitUSpellRest, casterSequenceWaitUSpellRest, bt.Running)
-		goto atWhenFoeWeakestFoe4
+		goto atSelectRunning2
 	}
 atWaitUSpellRest:
 	r.Count(casterWaitUSpellRest, bt.Success)
 atActDrink:
 	// act(drink)
-	status = bt.Success
 	w.drink(agent)
 	r.CountUp(casterDrink, casterSequenceWaitUSpellRest, bt.Success)
-	goto atWhenFoeWeakestFoe5
+	goto atSelect
 atWhenUManaUNo:
 	s.out &^= 1
 atWhenFoeWeakestFoe2:
@@ -1171,16 +1284,13 @@ atWhenFoeWeakestFoe2:
 		goto atWhenFoeWeakestFoeFailed
 	}
 atWhenFoeWeakestFoeYes:
-	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
-		goto atWhenFoeWeakestFoeFailed2
-	}
-	if l.foe == s.foe {
+	if s.at < casterWaitDelay || s.at > casterBeforeRelease || l.foe == s.foe {
 		goto atWhenFoeWeakestFoeFailed2
 	}
 atWhenFoeWeakestFoe:
 	status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
 	if status == bt.Running {
-		goto atWhenFoeWeakestFoe3
+		goto atSelectRunning
 	}
 	s.at = 0
 	l.foe, found = w.weakestFoe(agent)
@@ -1188,10 +1298,8 @@ atWhenFoeWeakestFoe:
 		goto atWhenFoeWeakestFoeFailed
 	}
 atWhenFoeWeakestFoeFailed2:
-	if s.out&2 != 0 {
-		if !(l.foe == s.outFor) {
-			s.out &^= 2
-		}
+	if s.out&2 != 0 && !(l.foe == s.outFor) {
+		s.out &^= 2
 	}
 	if s.out&2 != 0 {
 		goto atIdle
@@ -1214,40 +1322,24 @@ atCommitDone:
 	r.Count(casterAilibWindUpUSpell, status)
 	r.Count(casterCastUZUnits, status)
 	if status == bt.Running {
-		goto atWhenFoeWeakestFoe4
+		goto atSelectRunning2
 	}
-	if status == bt.Failure {
-		s.outFor = s.foe
-	} else {
-		if status != bt.Failure {
-			if status == bt.Failure {
-				goto atIdle
-			}
-			if status == bt.Running {
-				goto atWhenFoeWeakestFoe4
-			}
-			if status != bt.Running {
-				goto atWhenFoeWeakestFoe5
-			}
-			goto atWhenFoeWeakestFoe3
-		}
+	if status != bt.Failure {
+		goto atSelect
 	}
+	s.outFor = s.foe
 	s.at = 0
 	l.foe, found = w.weakestFoe(agent)
-	if !found {
-		goto atIdle
+	if found && l.foe == s.outFor {
+		s.out |= 2
 	}
-	if !(l.foe == s.outFor) {
-		goto atIdle
-	}
-	s.out |= 2
 	goto atIdle
 atWhenFoeWeakestFoeFailed:
 	s.out &^= 2
 	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
 		status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
 		if status == bt.Running {
-			goto atWhenFoeWeakestFoe3
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
@@ -1255,27 +1347,19 @@ atIdle:
 	// Idle
 	s.at = casterIdle2
 	r.Count(casterIdle2, bt.Running)
-atWhenFoeWeakestFoe4:
+atSelectRunning2:
 	if s.out != 0 {
 		s.recheckSelectWaitUSpellRest(r, l, w, agent, now)
 	}
-atWhenFoeWeakestFoe3:
-	return r.Running(casterSelectWaitUSpellRest)
-atWhenFoeWeakestFoe5:
+	goto atSelectRunning
+atSelect:
 	btimpl.Clear(&s.outFor)
-	r.Count(casterSelectWaitUSpellRest, status)
-	if status == bt.Failure {
-		s.at = 0
-		r.CountUp(casterSwitchWaitRise, casterCreatureU, bt.Failure)
-	} else {
-		r.Count(casterSwitchWaitRise, status)
-		r.Count(casterAilibMortalDeadU, status)
-		r.Count(casterCreatureU, status)
-		if status == bt.Running {
-			return bt.Running
-		}
-	}
-atNode:
+	r.CountUp(casterSelectWaitUSpellRest, casterCreatureU, bt.Success)
+	status = bt.Success
+	goto atEnd
+atSelectRunning:
+	return r.Running(casterSelectWaitUSpellRest)
+atEnd:
 	s.at = 0
 	return status
 }
@@ -1294,18 +1378,16 @@ func (s *casterState) stopSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w
 	r.Count(casterCommitWaitDelay, status)
 	r.Count(casterAilibWindUpUSpell, status)
 	r.Count(casterCastUZUnits, status)
-	if status != bt.Running {
-		if status == bt.Failure {
-			s.outFor = s.foe
-			return bt.Failure
+	if status == bt.Running {
+		if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
+			return bt.Running
 		}
-		if status != bt.Running {
-			return status
-		}
+		return bt.Failure
 	}
-	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
-		return bt.Running
+	if status != bt.Failure {
+		return bt.Success
 	}
+	s.outFor = s.foe
 	return bt.Failure
 }
 
@@ -1348,7 +1430,7 @@ atActReleaseTarget:
 func (s *casterState) recheckSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
 	var foe ID
 	var found bool
-	if !(s.out&2 != 0 && casterWaitUSpellRest <= s.at && s.at <= casterBeforeDrink) {
+	if s.out&2 == 0 || s.at < casterWaitUSpellRest || s.at > casterBeforeDrink {
 		return
 	}
 	foe, found = w.weakestFoe(agent)
@@ -1356,10 +1438,7 @@ func (s *casterState) recheckSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals
 		s.out &^= 2
 		return
 	}
-	if s.out&2 == 0 {
-		return
-	}
-	if foe == s.outFor {
+	if s.out&2 == 0 || foe == s.outFor {
 		return
 	}
 	s.out &^= 2
@@ -1550,12 +1629,7 @@ func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent 
 		s.at = casterBeforeDrink
 		return r.Running(casterSequenceWaitUSpellRest)
 	}
-	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
-		if s.at == casterIdle2 {
-			// Idle
-			return r.Running(casterIdle2)
-		}
-	} else {
+	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
 		// @ cast(u, z.Units[foe])
 		// Sequence
 		// @ ailib.WindUp(u.Spell.Time)
@@ -1565,35 +1639,23 @@ func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent 
 		r.Count(casterAilibWindUpUSpell, status)
 		r.Count(casterCastUZUnits, status)
 		if status != bt.Running {
-			if status == bt.Failure {
-				s.outFor = s.foe
-			} else {
-				if status != bt.Failure {
-					if status == bt.Running {
-						goto atSelect
-					}
-					btimpl.Clear(&s.outFor)
-					r.Count(casterSelectWaitUSpellRest, status)
-					r.Count(casterSwitchWaitRise, status)
-					r.Count(casterAilibMortalDeadU, status)
-					r.Count(casterCreatureU, status)
-					if status == bt.Running {
-						return bt.Running
-					}
-					s.at = 0
-					return status
-				}
+			if status != bt.Failure {
+				btimpl.Clear(&s.outFor)
+				r.CountUp(casterSelectWaitUSpellRest, casterCreatureU, bt.Success)
+				s.at = 0
+				return bt.Success
 			}
+			s.outFor = s.foe
 			s.at = casterSelectWaitUSpellRest
 			foe, found = w.weakestFoe(agent)
-			if found {
-				if foe == s.outFor {
-					s.out |= 2
-				}
+			if found && foe == s.outFor {
+				s.out |= 2
 			}
 		}
+	} else if s.at == casterIdle2 {
+		// Idle
+		return r.Running(casterIdle2)
 	}
-atSelect:
 	return r.Running(casterSelectWaitUSpellRest)
 }
 
@@ -1635,7 +1697,7 @@ var casterShape = btimpl.Shape{
 		casterRelease:                {Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: casterSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		casterIdle2:                  {Kind: "Idle", Name: "Idle", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "17 64 1:6 7 7 7 8 9 0:18 18 18 19 71 72 73 1:27 27 27 0:73 1:9", Calls: "50:-14 114:-14 3:-10 2:-8 2:-4 20:-14 3:-10 2:-8 2:-4 16:-10 2:-8 2:-4 12:-8 2:-4 13:-4 39:-14 12:22 17:20 89:-14 30:16 20:-14 17:-14 7:13 18:-10 5:11 20:-10 17:-8 5:7 19:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "17 64 1:6 7 7 7 8 9 0:18 18 18 19 71 72 73 1:27 27 27 0:73 1:9", Calls: "50:-14 97:-14 3:-10 2:-8 2:-4 20:-14 3:-10 2:-8 2:-4 16:-10 2:-8 2:-4 12:-8 2:-4 13:-4 36:-14 12:22 17:20 75:-14 18:16 18:-14 14:-14 7:13 16:-10 5:11 20:-10 17:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Healer, as a negative length or count does not.
@@ -1657,9 +1719,10 @@ type healerTreeCore = btimpl.Tree[*Zone, *Unit, healerState, healerProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *HealerTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.healerTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -1667,10 +1730,10 @@ func (t *HealerTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, e
 		}
 	}()
 	status := s.tick(r, new(healerLocals), w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -1817,10 +1880,10 @@ atWhenDeadForceTrueYes:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, healerWaitRise, agent)
-			status = bt.Failure
 			r.CountUp(healerWaitRise, healerCreatureU, bt.Failure)
 			s.at = 0
-			goto atNode
+			status = bt.Failure
+			goto atEnd
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -1832,10 +1895,10 @@ atWaitRise:
 	r.Count(healerWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	status = bt.Success
 	w.Respawn(agent)
 	r.CountUp(healerRespawn, healerCreatureU, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenDeadForceTrueNo:
 	// when(stunned, force: true)
 	if !(agent.Stun > 0) {
@@ -1860,39 +1923,25 @@ atWhenStunnedForceTrueNo:
 		goto atWhenAllyWeakestAllyPercentLeftFailed
 	}
 atWhenAllyWeakestAllyPercentLeftYes:
-	if !(percentLeft(w.Units[l.ally]) < 75) {
+	if !(percentLeft(w.Units[l.ally]) < 75) || now < s.readyAt.Get() {
 		goto atWhenAllyWeakestAllyPercentLeftFailed
 	}
-	if now < s.readyAt.Get() {
-		goto atWhenAllyWeakestAllyPercentLeftFailed
-	}
-	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
-		goto atWhenAllyWeakestAllyPercentLeftFailed2
-	}
-	if l.ally == s.ally {
+	if s.at < healerWaitDelay || s.at > healerBeforeRelease || l.ally == s.ally {
 		goto atWhenAllyWeakestAllyPercentLeftFailed2
 	}
 atWhenAllyWeakestAllyPercentLeft:
 	status = s.stopSelectAnnounce(r, l, w, agent, now)
 	if status == bt.Running {
-		goto atWhenAllyWeakestAllyPercentLeft2
+		goto atWhenAllyWeakestAllyPercentLeftRunning
 	}
 	s.at = 0
 	l.ally, found = w.weakestAlly(agent)
-	if !found {
-		goto atWhenAllyWeakestAllyPercentLeftFailed
-	}
-	if !(percentLeft(w.Units[l.ally]) < 75) {
-		goto atWhenAllyWeakestAllyPercentLeftFailed
-	}
-	if now < s.readyAt.Get() {
+	if !found || !(percentLeft(w.Units[l.ally]) < 75) || now < s.readyAt.Get() {
 		goto atWhenAllyWeakestAllyPercentLeftFailed
 	}
 atWhenAllyWeakestAllyPercentLeftFailed2:
-	if s.out&1 != 0 {
-		if !(l.ally == s.outFor) {
-			s.out &^= 1
-		}
+	if s.out&1 != 0 && !(l.ally == s.outFor) {
+		s.out &^= 1
 	}
 	if s.out&1 != 0 {
 		goto atIdle
@@ -1924,66 +1973,28 @@ atCommitDone:
 	r.Count(healerAilibWindUpUSpell, status)
 	r.Count(healerCastUZUnits, status)
 	if status == bt.Running {
-		goto atWhenAllyWeakestAllyPercentLeft2
+		goto atWhenAllyWeakestAllyPercentLeftRunning
 	}
 	if status == bt.Success {
 		s.readyAt.Set(btimpl.After(now, s.length))
-	} else {
-		if status == bt.Running {
-			goto atWhenAllyWeakestAllyPercentLeft2
-		}
-		if status == bt.Failure {
-			goto atWhenAllyWeakestAllyPercentLeftFailed3
-		}
-		if status == bt.Failure {
-			goto atWhenAllyWeakestAllyPercentLeftFailed4
-		}
-		if status == bt.Failure {
-			goto atIdle
-		}
-		if status == bt.Running {
-			goto atWhenAllyWeakestAllyPercentLeft2
-		}
+		btimpl.Clear(&s.outFor)
+		r.CountUp(healerSelectAnnounce, healerCreatureU, bt.Success)
+		goto atEnd
 	}
-	btimpl.Clear(&s.outFor)
-	r.Count(healerSelectAnnounce, status)
-	if status == bt.Failure {
-		s.at = 0
-		r.CountUp(healerSwitchWaitRise, healerCreatureU, bt.Failure)
-		goto atNode
-	}
-	r.Count(healerSwitchWaitRise, status)
-	r.Count(healerAilibMortalDeadU, status)
-	r.Count(healerCreatureU, status)
-	if status != bt.Running {
-		goto atNode
-	}
-	return bt.Running
 atWhenAllyWeakestAllyPercentLeftFailed3:
 	s.outFor = s.ally
-atWhenAllyWeakestAllyPercentLeftFailed4:
 	s.at = 0
 	l.ally, found = w.weakestAlly(agent)
-	if !found {
-		goto atIdle
+	if found && percentLeft(w.Units[l.ally]) < 75 && now >= s.readyAt.Get() && l.ally == s.outFor {
+		s.out |= 1
 	}
-	if !(percentLeft(w.Units[l.ally]) < 75) {
-		goto atIdle
-	}
-	if now < s.readyAt.Get() {
-		goto atIdle
-	}
-	if !(l.ally == s.outFor) {
-		goto atIdle
-	}
-	s.out |= 1
 	goto atIdle
 atWhenAllyWeakestAllyPercentLeftFailed:
 	s.out &^= 1
 	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
 		status = s.stopSelectAnnounce(r, l, w, agent, now)
 		if status == bt.Running {
-			goto atWhenAllyWeakestAllyPercentLeft2
+			goto atWhenAllyWeakestAllyPercentLeftRunning
 		}
 		s.at = 0
 	}
@@ -1991,9 +2002,9 @@ atIdle:
 	// Idle
 	s.at = healerIdle2
 	return r.Running(healerIdle2)
-atWhenAllyWeakestAllyPercentLeft2:
+atWhenAllyWeakestAllyPercentLeftRunning:
 	return r.Running(healerSelectAnnounce)
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
@@ -2012,24 +2023,17 @@ func (s *healerState) stopSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone
 	r.Count(healerCommitWaitDelay, status)
 	r.Count(healerAilibWindUpUSpell, status)
 	r.Count(healerCastUZUnits, status)
-	if status != bt.Running {
-		if status == bt.Success {
-			s.readyAt.Set(btimpl.After(now, s.length))
-			return bt.Success
+	if status == bt.Running {
+		if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
+			return bt.Running
 		}
-		if status != bt.Running {
-			if status == bt.Failure {
-				s.outFor = s.ally
-				return bt.Failure
-			}
-			if status != bt.Running {
-				return status
-			}
-		}
+		return bt.Failure
 	}
-	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
-		return bt.Running
+	if status == bt.Success {
+		s.readyAt.Set(btimpl.After(now, s.length))
+		return bt.Success
 	}
+	s.outFor = s.ally
 	return bt.Failure
 }
 
@@ -2221,12 +2225,7 @@ func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent 
 		return r.Running(healerSwitchWaitRise)
 	}
 	// Select
-	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
-		if s.at == healerIdle2 {
-			// Idle
-			return r.Running(healerIdle2)
-		}
-	} else {
+	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
 		// @ cast(u, z.Units[ally])
 		// Sequence
 		// @ ailib.WindUp(u.Spell.Time)
@@ -2238,51 +2237,22 @@ func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent 
 		if status != bt.Running {
 			if status == bt.Success {
 				s.readyAt.Set(btimpl.After(now, s.length))
-			} else {
-				if status == bt.Running {
-					goto atSelect
-				}
-				if status == bt.Failure {
-					s.outFor = s.ally
-				} else {
-					if status != bt.Failure {
-						if status != bt.Running {
-							goto atSelect2
-						}
-						goto atSelect
-					}
-				}
-				s.at = healerSelectAnnounce
-				ally, found = w.weakestAlly(agent)
-				if !found {
-					goto atSelect
-				}
-				if !(percentLeft(w.Units[ally]) < 75) {
-					goto atSelect
-				}
-				if now < s.readyAt.Get() {
-					goto atSelect
-				}
-				if !(ally == s.outFor) {
-					goto atSelect
-				}
+				btimpl.Clear(&s.outFor)
+				r.CountUp(healerSelectAnnounce, healerCreatureU, bt.Success)
+				s.at = 0
+				return bt.Success
+			}
+			s.outFor = s.ally
+			s.at = healerSelectAnnounce
+			ally, found = w.weakestAlly(agent)
+			if found && percentLeft(w.Units[ally]) < 75 && now >= s.readyAt.Get() && ally == s.outFor {
 				s.out |= 1
-				goto atSelect
 			}
-		atSelect2:
-			btimpl.Clear(&s.outFor)
-			r.Count(healerSelectAnnounce, status)
-			r.Count(healerSwitchWaitRise, status)
-			r.Count(healerAilibMortalDeadU, status)
-			r.Count(healerCreatureU, status)
-			if status == bt.Running {
-				return bt.Running
-			}
-			s.at = 0
-			return status
 		}
+	} else if s.at == healerIdle2 {
+		// Idle
+		return r.Running(healerIdle2)
 	}
-atSelect:
 	return r.Running(healerSelectAnnounce)
 }
 
@@ -2321,7 +2291,7 @@ var healerShape = btimpl.Shape{
 		healerRelease:           {Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: healerSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
 		healerIdle2:             {Kind: "Idle", Name: "Idle", Parent: healerSelectAnnounce, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "25 64 1:6 7 7 7 8 9 0:27/26 71 72 73 1:27 27 27 0:73 1:9", Calls: "64:-10 4:-10 97:-10 3:-8 2:-4 21:-10 3:-10 3:-8 2:-4 14:-8 2:-4 13:-4 30:18 17:16 79:-10 4:-10 50:12 13:-10 18:-10 4:-10 18:-10 5:-10 17:-8 5:7 19:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "25 64 1:6 7 7 7 8 9 0:27/26 71 72 73 1:27 27 27 0:73 1:9", Calls: "46:-10 1:-10 84:-10 3:-8 2:-4 21:-10 3:-10 3:-8 2:-4 14:-8 2:-4 13:-4 30:18 17:16 65:-10 1:-10 22:12 13:-10 13:-10 1:-10 12:-10 5:-10 17:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Boss, as a negative length or count does not.
@@ -2343,9 +2313,10 @@ type bossTreeCore = btimpl.Tree[*Zone, *Unit, bossState, bossProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *BossTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.bossTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -2353,10 +2324,10 @@ func (t *BossTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, err
 		}
 	}()
 	status := s.tick(r, new(bossLocals), w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -2537,10 +2508,10 @@ atWhenDeadForceTrueYes:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, bossWaitRise, agent)
-			status = bt.Failure
 			r.CountUp(bossWaitRise, bossCreatureU, bt.Failure)
 			s.at = 0
-			goto atNode
+			status = bt.Failure
+			goto atEnd
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -2552,10 +2523,10 @@ atWaitRise:
 	r.Count(bossWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	status = bt.Success
 	w.Respawn(agent)
 	r.CountUp(bossRespawn, bossCreatureU, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenDeadForceTrueNo:
 	// when(stunned, force: true)
 	if !(agent.Stun > 0) {
@@ -2583,7 +2554,7 @@ atWhenStunnedForceTrueDone:
 			return bt.Running
 		}
 	}
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
@@ -2596,10 +2567,8 @@ func (s *bossState) cancelSwitchWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, 
 	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
 		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
 			s.cancelIfWaitUSwing(r, l, w, agent, now)
-		} else {
-			if bossFindPath <= s.at && s.at <= bossStepTo {
-				s.cancelTravelGoal(r, l, w, agent, now)
-			}
+		} else if bossFindPath <= s.at && s.at <= bossStepTo {
+			s.cancelTravelGoal(r, l, w, agent, now)
 		}
 	}
 	btimpl.Clear(&s.outFor)
@@ -2641,7 +2610,7 @@ func (s *bossState) tickSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *
 		s.out = 0
 	}
 	// when(u.Health < u.Life/2, times: 1)
-	if !(s.successes < 1 && agent.Health < agent.Life/2) {
+	if s.successes >= 1 || !(agent.Health < agent.Life/2) {
 		// when(foe := nearestFoe)
 		l.foe, found = w.nearestFoe(agent)
 		if found {
@@ -2653,27 +2622,23 @@ atWhenUHealthUYes:
 	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
 		status = s.stopSelectSay(r, l, w, agent, now)
 		if status == bt.Running {
-			goto atWhenFoeNearestFoe2
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
 	// act(say("Enough! Now you burn."))
-	status = bt.Success
 	w.say(agent, "Enough! Now you burn.")
 	r.Count(bossSay, bt.Success)
 	s.successes++
-	goto atWhenFoeNearestFoe3
+	goto atSelect
 atWhenFoeNearestFoeYes:
-	if s.at < bossWaitUSwing || s.at > bossStepTo {
-		goto atWhenFoeNearestFoeFailed2
-	}
-	if l.foe == s.foe {
+	if s.at < bossWaitUSwing || s.at > bossStepTo || l.foe == s.foe {
 		goto atWhenFoeNearestFoeFailed2
 	}
 atWhenFoeNearestFoe:
 	status = s.stopSelectSay(r, l, w, agent, now)
 	if status == bt.Running {
-		goto atWhenFoeNearestFoe2
+		goto atSelectRunning
 	}
 	s.at = 0
 	l.foe, found = w.nearestFoe(agent)
@@ -2681,10 +2646,8 @@ atWhenFoeNearestFoe:
 		goto atWhenFoeNearestFoeFailed
 	}
 atWhenFoeNearestFoeFailed2:
-	if s.out&2 != 0 {
-		if !(l.foe == s.outFor) {
-			s.out &^= 2
-		}
+	if s.out&2 != 0 && !(l.foe == s.outFor) {
+		s.out &^= 2
 	}
 	if s.out&2 != 0 {
 		goto atIdle
@@ -2742,10 +2705,9 @@ atWhenDistanceToGoalReachYes:
 		s.hooksDue |= 2
 		s.hooksDue |= 1
 	}
-	status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != bossCustomAnnounce, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
+	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != bossCustomAnnounce, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
 		return s.childrenCustomAnnounce(r, l, w, agent, now, op, child)
-	}))
-	if status != bt.Running {
+	})); status != bt.Running {
 		goto atCustomAilibInTurnEnded
 	}
 	s.at = bossCustomAnnounce
@@ -2755,17 +2717,11 @@ atWaitUSwing:
 	r.Count(bossWaitUSwing, bt.Success)
 atActHitFoe:
 	// act(hit(foe))
-	status = bt.Success
 	w.hit(agent, w.Units[s.foe])
 	r.CountUp(bossHit, bossAilibNearZUnits, bt.Success)
-	goto atWhenFoeNearestFoe3
+	goto atSelect
 atCustomAilibInTurnEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, bossCustomAnnounce, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, bossCustomAnnounce, agent, status)
 	s.hooksDue &^= 1
 	s.inTurn.End(bt.Outcome(status))
 	s.hooksDue &^= 2
@@ -2773,9 +2729,6 @@ atCustomAilibInTurnEnded:
 	r.Count(bossCustomAnnounce, status)
 	r.Count(bossIfWaitUSwing, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenDistanceToGoalReachFailed2
-		}
 		goto atWhenDistanceToGoalReach
 	}
 atWhenDistanceToGoalReachFailed:
@@ -2820,26 +2773,18 @@ atTaskPathToGoalRaised:
 	status = bt.Failure
 	goto atTaskPathToGoal
 atTaskPathToGoalEnded:
-	if status == bt.Success {
+	if status = btimpl.Checked(r, bossFindPath, agent, status); status == bt.Success {
 		btimpl.EndWork(&s.findPath)
 		s.plan = s.findPath
-		goto atTaskPathToGoal
 	}
-	if status == bt.Failure {
-		goto atTaskPathToGoal
-	}
-	btimpl.BadStatus(r, bossFindPath, agent)
-	status = bt.Failure
 	goto atTaskPathToGoal
 atPlanTimeoutPatience:
-	if s.at != bossFindPath {
-		status = bt.Failure
-	} else {
+	if s.at == bossFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
-		status = bt.Failure
 	}
 	r.Count(bossPlan, bt.Failure)
+	status = bt.Failure
 	goto atSequence
 atTaskPathToGoal:
 	btimpl.EndWork(&s.findPath)
@@ -2847,18 +2792,16 @@ atTaskPathToGoal:
 	r.Count(bossFindPath, status)
 	r.Count(bossPlan, status)
 	if status != bt.Success {
-		goto atSequence2
+		goto atSequence
 	}
 atForEachTilePlanRoute:
 	// ForEach(tile := plan.Route)
-	if bossForEachStepTo <= s.at && s.at <= bossStepTo {
-		status = bt.Success
-	} else {
+	if s.at < bossForEachStepTo || s.at > bossStepTo {
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
-		status = bt.Success
 	}
-	if !(s.at == bossStepTo || s.taken < int64(len(s.list))) {
+	if s.at != bossStepTo && s.taken >= int64(len(s.list)) {
+		status = bt.Success
 		goto atForEachTilePlanRoute2
 	}
 atForEachTilePlanRouteAgain:
@@ -2870,81 +2813,46 @@ atForEachTilePlanRouteAgain:
 	if s.at != bossStepTo {
 		s.started.Set(now)
 	}
-	status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != bossStepTo, false), s.tile)
-	if status == bt.Running {
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != bossStepTo, false), s.tile); status == bt.Running {
 		s.at = bossStepTo
 		r.CountUp(bossStepTo, bossSelectSay, bt.Running)
 		return bt.Running
 	}
 atTaskStepToTileEnded:
+	status = btimpl.Ended(r, bossStepTo, agent, status)
 	if status == bt.Success {
-		r.Count(bossStepTo, bt.Success)
 		s.at = bossForEachStepTo
 		if s.taken < int64(len(s.list)) {
 			goto atForEachTilePlanRouteAgain
 		}
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, bossStepTo, agent)
-			status = bt.Failure
-		}
-		r.Count(bossStepTo, bt.Failure)
 	}
 atForEachTilePlanRoute2:
 	btimpl.Empty(&s.list)
 	r.Count(bossForEachStepTo, status)
-atSequence2:
-	if status == bt.Running {
-		r.CountUp(bossTravelGoal, bossSelectSay, bt.Running)
-		return bt.Running
-	}
 atSequence:
 	btimpl.Clear(&s.plan)
 	r.Count(bossTravelGoal, status)
-	if status != bt.Failure {
-		goto atWhenDistanceToGoalReach
+	if status == bt.Failure {
+		s.at = 0
+		goto atWhenDistanceToGoalReachFailed2
 	}
-	s.at = 0
+atWhenDistanceToGoalReach:
+	r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Success)
+	goto atSelect
 atWhenDistanceToGoalReachFailed2:
 	r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Failure)
-	goto atWhenFoeNearestFoeFailed3
-atWhenDistanceToGoalReach:
-	r.Count(bossSwitchWaitUSwing, status)
-	r.Count(bossAilibNearZUnits, status)
-	if status == bt.Running {
-		goto atWhenFoeNearestFoe2
-	}
-	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenFoeNearestFoeFailed4
-		}
-		if status == bt.Failure {
-			goto atIdle
-		}
-		if status != bt.Running {
-			goto atWhenFoeNearestFoe3
-		}
-		goto atWhenFoeNearestFoe2
-	}
-atWhenFoeNearestFoeFailed3:
 	s.outFor = s.foe
-atWhenFoeNearestFoeFailed4:
-	s.at = 0
 	l.foe, found = w.nearestFoe(agent)
-	if !found {
-		goto atIdle
+	if found && l.foe == s.outFor {
+		s.out |= 2
 	}
-	if !(l.foe == s.outFor) {
-		goto atIdle
-	}
-	s.out |= 2
 	goto atIdle
 atWhenFoeNearestFoeFailed:
 	s.out &^= 2
 	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
 		status = s.stopSelectSay(r, l, w, agent, now)
 		if status == bt.Running {
-			goto atWhenFoeNearestFoe2
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
@@ -2953,11 +2861,11 @@ atIdle:
 	s.at = bossIdle2
 	r.CountUp(bossIdle2, bossSelectSay, bt.Running)
 	return bt.Running
-atWhenFoeNearestFoe3:
+atSelect:
 	btimpl.Clear(&s.outFor)
-	r.Count(bossSelectSay, status)
-	return status
-atWhenFoeNearestFoe2:
+	r.Count(bossSelectSay, bt.Success)
+	return bt.Success
+atSelectRunning:
 	r.Count(bossSelectSay, bt.Running)
 	return bt.Running
 }
@@ -2980,86 +2888,70 @@ func (s *bossState) windDownAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zon
 	}
 	// @ Travel(goal)
 	// Sequence
-	if s.at != bossFindPath {
+	if s.at == bossFindPath {
+		// plan := Timeout(patience)
+		if now >= s.deadline.Get() {
+			btimpl.EndWork(&s.findPath)
+			s.findPath = FindPath{}
+			r.Count(bossPlan, bt.Failure)
+			status = bt.Failure
+		} else {
+			// task(PathTo(goal))
+			status, err = s.findPath.Tick(w, agent)
+			if btimpl.Raised(r, bossFindPath, agent, err) {
+				status = bt.Failure
+			} else {
+				if status == bt.Running {
+					r.CountUp(bossFindPath, bossAilibNearZUnits, bt.Running)
+					return bt.Running
+				}
+				if status = btimpl.Checked(r, bossFindPath, agent, status); status == bt.Success {
+					btimpl.EndWork(&s.findPath)
+					s.plan = s.findPath
+				}
+			}
+			btimpl.EndWork(&s.findPath)
+			s.findPath = FindPath{}
+			r.Count(bossFindPath, status)
+			r.Count(bossPlan, status)
+			if status == bt.Success {
+				s.at = bossBeforeForEachStepTo
+				goto atTravelGoalRunning
+			}
+		}
+	} else {
 		if s.at < bossForEachStepTo || s.at > bossStepTo {
-			goto atTravelGoal
+			goto atTravelGoalRunning
 		}
 		// ForEach(tile := plan.Route)
 		if s.at == bossStepTo {
 			// task(StepTo(tile))
-			status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile)
-			if status == bt.Running {
+			if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
 				r.CountUp(bossStepTo, bossAilibNearZUnits, bt.Running)
 				return bt.Running
 			}
+			status = btimpl.Ended(r, bossStepTo, agent, status)
 			if status == bt.Success {
-				r.Count(bossStepTo, bt.Success)
 				s.at = bossForEachStepTo
 				if s.taken < int64(len(s.list)) {
-					goto atForEachTilePlanRoute
+					goto atForEachTilePlanRouteRunning
 				}
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, bossStepTo, agent)
-					status = bt.Failure
-				}
-				r.Count(bossStepTo, bt.Failure)
 			}
 			btimpl.Empty(&s.list)
 			r.Count(bossForEachStepTo, status)
 			goto atSequence
 		}
-	atForEachTilePlanRoute:
+	atForEachTilePlanRouteRunning:
 		r.CountUp(bossForEachStepTo, bossAilibNearZUnits, bt.Running)
 		return bt.Running
-	} else {
-		// plan := Timeout(patience)
-		if now >= s.deadline.Get() {
-			btimpl.EndWork(&s.findPath)
-			s.findPath = FindPath{}
-			status = bt.Failure
-			r.Count(bossPlan, bt.Failure)
-			goto atSequence2
-		}
-		// task(PathTo(goal))
-		status, err = s.findPath.Tick(w, agent)
-		if btimpl.Raised(r, bossFindPath, agent, err) {
-			status = bt.Failure
-		} else {
-			if status == bt.Running {
-				r.CountUp(bossFindPath, bossAilibNearZUnits, bt.Running)
-				return bt.Running
-			}
-			if status == bt.Success {
-				btimpl.EndWork(&s.findPath)
-				s.plan = s.findPath
-			} else {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, bossFindPath, agent)
-					status = bt.Failure
-				}
-			}
-		}
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-		r.Count(bossFindPath, status)
-		r.Count(bossPlan, status)
-		if status == bt.Success {
-			s.at = bossBeforeForEachStepTo
-			goto atTravelGoal
-		}
 	}
 atSequence:
-	if status == bt.Running {
-		goto atTravelGoal
-	}
-atSequence2:
 	btimpl.Clear(&s.plan)
 	r.Count(bossTravelGoal, status)
 	r.Count(bossSwitchWaitUSwing, status)
 	r.Count(bossAilibNearZUnits, status)
 	return status
-atTravelGoal:
+atTravelGoalRunning:
 	r.CountUp(bossTravelGoal, bossAilibNearZUnits, bt.Running)
 	return bt.Running
 }
@@ -3080,10 +2972,8 @@ func (s *bossState) cancelTravelGoal(r *btimpl.Run, l *bossLocals, w *Zone, agen
 	if s.at == bossFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
-	} else {
-		if bossForEachStepTo <= s.at && s.at <= bossStepTo {
-			btimpl.Empty(&s.list)
-		}
+	} else if bossForEachStepTo <= s.at && s.at <= bossStepTo {
+		btimpl.Empty(&s.list)
 	}
 	btimpl.Clear(&s.plan)
 }
@@ -3110,13 +3000,11 @@ func (s *bossState) stopSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *
 	}
 	status = s.windDownAilibNearZUnits(r, l, w, agent, now)
 	if status != bt.Running {
-		if status == bt.Failure {
-			s.outFor = s.foe
-			return bt.Failure
+		if status != bt.Failure {
+			return bt.Success
 		}
-		if status != bt.Running {
-			return status
-		}
+		s.outFor = s.foe
+		return bt.Failure
 	}
 	if s.holdsCustomAnnounce() {
 		return bt.Running
@@ -3207,9 +3095,9 @@ func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone
 				length = btimpl.Seconds(agent.Swing)
 				if length < 0 {
 					btimpl.BadAmount(r, bossWaitUSwing2, agent)
-					status = bt.Failure
 					r.CountUp(bossWaitUSwing2, bossStrikeUZUnits2, bt.Failure)
-					goto atNode
+					status = bt.Failure
+					goto atEnd
 				}
 				s.deadline2.Set(btimpl.After(now, length))
 			}
@@ -3221,10 +3109,10 @@ func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone
 			r.Count(bossWaitUSwing2, bt.Success)
 		}
 		// act(hit(foe))
-		status = bt.Success
 		w.hit(agent, w.Units[s.foe])
 		r.CountUp(bossHit2, bossStrikeUZUnits2, bt.Success)
-	atNode:
+		status = bt.Success
+	atEnd:
 		s.at3 = 0
 		return status
 	}
@@ -3277,11 +3165,7 @@ func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone
 	r.Count(bossCommitWaitDelay, status)
 	r.Count(bossAilibWindUpUSpell, status)
 	r.Count(bossCastUZUnits, status)
-	if status != bt.Running {
-		if status == bt.Running {
-			return bt.Running
-		}
-	} else {
+	if status == bt.Running {
 		if bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease {
 			return bt.Running
 		}
@@ -3317,20 +3201,14 @@ func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, 
 		return bt.Running
 	}
 	// Custom(ailib.InTurn)
-	status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int) bt.Status {
+	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int) bt.Status {
 		return s.childrenCustomAnnounce2(r, l, w, agent, now, op, child)
-	}))
-	if status == bt.Running {
+	})); status == bt.Running {
 		s.at = bossCustomAnnounce
 		r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Running)
 		return bt.Running
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, bossCustomAnnounce, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, bossCustomAnnounce, agent, status)
 	s.hooksDue &^= 1
 	s.inTurn.End(bt.Outcome(status))
 	s.hooksDue &^= 2
@@ -3462,11 +3340,7 @@ func (s *bossState) childrenCustomAnnounce2(r *btimpl.Run, l *bossLocals, w *Zon
 	r.Count(bossCommitWaitDelay, status)
 	r.Count(bossAilibWindUpUSpell, status)
 	r.Count(bossCastUZUnits, status)
-	if status != bt.Running {
-		if status == bt.Running {
-			return bt.Running
-		}
-	} else {
+	if status == bt.Running {
 		if bossWaitDelay <= s.at2 && s.at2 <= bossBeforeRelease {
 			return bt.Running
 		}
@@ -3732,43 +3606,26 @@ func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *U
 		return r.Running(bossSwitchWaitRise)
 	}
 	// Select
-	if s.at < bossWaitUSwing || s.at > bossStepTo {
-		if s.at == bossIdle2 {
-			// Idle
-			return r.Running(bossIdle2)
-		}
-	} else {
+	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
 		status = s.windDownAilibNearZUnits(r, l, w, agent, now)
 		if status != bt.Running {
-			if status == bt.Failure {
-				s.outFor = s.foe
-			} else {
-				if status != bt.Failure {
-					if status == bt.Running {
-						goto atSelect
-					}
-					btimpl.Clear(&s.outFor)
-					r.Count(bossSelectSay, status)
-					r.Count(bossSwitchWaitRise, status)
-					r.Count(bossAilibMortalDeadU, status)
-					r.Count(bossCreatureU, status)
-					if status == bt.Running {
-						return bt.Running
-					}
-					s.at = 0
-					return status
-				}
+			if status != bt.Failure {
+				btimpl.Clear(&s.outFor)
+				r.CountUp(bossSelectSay, bossCreatureU, bt.Success)
+				s.at = 0
+				return bt.Success
 			}
+			s.outFor = s.foe
 			s.at = bossSelectSay
 			foe, found = w.nearestFoe(agent)
-			if found {
-				if foe == s.outFor {
-					s.out |= 2
-				}
+			if found && foe == s.outFor {
+				s.out |= 2
 			}
 		}
+	} else if s.at == bossIdle2 {
+		// Idle
+		return r.Running(bossIdle2)
 	}
-atSelect:
 	return r.Running(bossSelectSay)
 }
 
@@ -3843,7 +3700,7 @@ var bossShape = btimpl.Shape{
 		bossStepTo:              {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: bossForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		bossIdle2:               {Kind: "Idle", Name: "Idle", Parent: bossSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "33 64 1:6 7 7 7 8 9 0:34 35 1:22 0:36/1:22 0:37 69 69 69 38 38 71 72 73 1:27 27 27 0:73 38 69 69 69 1:22 14 15 15 16 16 9", Calls: "66:19 17:-11 96:-11 3:-10 2:-8 2:-4 15:40 2:-13 5:-11 3:-10 2:-8 2:-4 19:37 5:-13 5:-11 3:-10 2:-8 2:-4 19:19 2:-13 5:-11 3:-10 2:-8 2:-4 17:-13 5:-11 3:-10 2:-8 2:-4 14:-8 2:-4 13:-4 138:28 16:26 15:19 15:19 84:22 11:33 18:31 134:19 48:37 35:40 57:-11 60:40 16:39 47:37 2:37 1:37 37:19 11:18 14:19 5:19 21:16 8:-14 13:-13 19:-11 17:10 16:-11 2:-10 83:-8 5:7 19:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "33 64 1:6 7 7 7 8 9 0:34 35 1:22 0:36/1:22 0:37 69 69 69 38 38 71 72 73 1:27 27 27 0:73 38 69 69 69 1:22 14 15 15 16 16 9", Calls: "66:19 17:-11 79:-11 3:-10 2:-8 2:-4 15:40 2:-13 5:-11 3:-10 2:-8 2:-4 19:37 5:-13 5:-11 3:-10 2:-8 2:-4 19:19 2:-13 5:-11 3:-10 2:-8 2:-4 17:-13 5:-11 3:-10 2:-8 2:-4 14:-8 2:-4 13:-4 134:28 16:26 15:19 9:19 80:22 12:33 17:31 130:19 36:40 29:37 55:-11 29:40 16:39 37:37 2:37 1:37 34:19 6:18 12:19 5:19 21:16 8:-14 13:-13 17:-11 14:10 15:-11 2:-10 81:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Guard, as a negative length or count does not.
@@ -3865,9 +3722,10 @@ type guardTreeCore = btimpl.Tree[*Zone, *Unit, guardState, guardProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *GuardTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.guardTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -3875,10 +3733,10 @@ func (t *GuardTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, er
 		}
 	}()
 	status := s.tick(r, new(guardLocals), w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -3994,24 +3852,24 @@ const (
 	guardFromWhenDeadForceTrueNo
 	guardFromWhenStunnedForceTrueYes
 	guardFromWhenStunnedForceTrueNo
+	guardFromWhenStunnedForceTrueDone
 	guardFromWhenFoeNearestFoeYes
 	guardFromWhenFoeNearestFoe
-	guardFromWhenFoeNearestFoeNo
-	guardFromWhenFoeNearestFoeDone
-	guardFromTaskPathToGoalRaised
-	guardFromTaskPathToGoalEnded
-	guardFromPlanTimeoutPatience
-	guardFromTaskStepToTileEnded
-	guardFromWait1s
 	guardFromWhenDistanceToGoalReachYes
 	guardFromWaitUSwing
 	guardFromWaitUSwing2
 	guardFromWaitUSwing3
 	guardFromWhenDistanceToGoalReachNo
+	guardFromTaskPathToGoalRaised
+	guardFromTaskPathToGoalEnded
+	guardFromPlanTimeoutPatience
+	guardFromTaskStepToTileEnded
+	guardFromWhenFoeNearestFoeNo
 	guardFromTaskPathToGoalRaised2
 	guardFromTaskPathToGoalEnded2
 	guardFromPlanTimeoutPatience2
 	guardFromTaskStepToTileEnded2
+	guardFromWait1s
 )
 
 // guardLocals is what a tick needs at an entry, beside the state.
@@ -4023,8 +3881,6 @@ type guardLocals struct {
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
-	var found bool
-	var err error
 	switch from {
 	case guardFromWhenDeadForceTrueYes:
 		goto atWhenDeadForceTrueYes
@@ -4036,24 +3892,8 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, n
 		goto atWhenStunnedForceTrueYes
 	case guardFromWhenStunnedForceTrueNo:
 		goto atWhenStunnedForceTrueNo
-	case guardFromWhenFoeNearestFoeYes:
-		goto atWhenFoeNearestFoeYes
-	case guardFromWhenFoeNearestFoe:
-		goto atWhenFoeNearestFoe
-	case guardFromWhenFoeNearestFoeNo:
-		goto atWhenFoeNearestFoeNo
-	case guardFromWhenFoeNearestFoeDone:
-		goto atWhenFoeNearestFoeDone
-	case guardFromTaskPathToGoalRaised:
-		goto atTaskPathToGoalRaised
-	case guardFromTaskPathToGoalEnded:
-		goto atTaskPathToGoalEnded
-	case guardFromPlanTimeoutPatience:
-		goto atPlanTimeoutPatience
-	case guardFromTaskStepToTileEnded:
-		goto atTaskStepToTileEnded
-	case guardFromWait1s:
-		goto atWait1s
+	case guardFromWhenStunnedForceTrueDone:
+		goto atWhenStunnedForceTrueDone
 	}
 	// @ creature(u)
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
@@ -4076,10 +3916,10 @@ atWhenDeadForceTrueYes:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, guardWaitRise, agent)
-			status = bt.Failure
 			r.CountUp(guardWaitRise, guardCreatureU, bt.Failure)
 			s.at = 0
-			goto atNode
+			status = bt.Failure
+			goto atEnd
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -4091,10 +3931,10 @@ atWaitRise:
 	r.Count(guardWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	status = bt.Success
 	w.Respawn(agent)
 	r.CountUp(guardRespawn, guardCreatureU, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenDeadForceTrueNo:
 	// when(stunned, force: true)
 	if !(agent.Stun > 0) {
@@ -4109,232 +3949,8 @@ atWhenStunnedForceTrueYes:
 	s.at = guardIdle
 	return r.Running(guardIdle)
 atWhenStunnedForceTrueNo:
-	// Select
-	if s.at < guardSelectSay || s.at > guardIdle2 {
-		s.out = 0
-	}
-	// when(foe := nearestFoe)
-	l.foe, found = w.nearestFoe(agent)
-	if !found {
-		goto atWhenFoeNearestFoeNo
-	}
-atWhenFoeNearestFoeYes:
-	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
-		if s.at < guardForEachFindPath || s.at > guardWait1s {
-			if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
-				goto atWhenFoeNearestFoeFailed
-			}
-			goto atWhenFoeNearestFoeFailed2
-		}
-		s.cancelForEachFindPath(r, l, w, agent, now)
-		s.at = 0
-		goto atWhenFoeNearestFoeFailed2
-	}
-	if l.foe == s.foe {
-		goto atWhenFoeNearestFoeFailed
-	}
-atWhenFoeNearestFoe:
-	s.cancelSequenceSay(r, l, w, agent, now)
-	s.at = 0
-	l.foe, found = w.nearestFoe(agent)
-	if !found {
-		goto atWhenFoeNearestFoeFailed3
-	}
-atWhenFoeNearestFoeFailed2:
-	s.foe = l.foe
-atWhenFoeNearestFoeFailed:
-	status = s.tickSequenceSay(r, l, w, agent, now, 0, 0)
-	goto atWhenFoeNearestFoeDone
-atWhenFoeNearestFoeNo:
-	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
-		goto atWhenFoeNearestFoeFailed3
-	}
-	s.cancelSequenceSay(r, l, w, agent, now)
-	s.at = 0
-	goto atWhenFoeNearestFoeFailed3
-atWhenFoeNearestFoeDone:
-	if status != bt.Failure {
-		goto atWhenFoeNearestFoe2
-	}
-atWhenFoeNearestFoeFailed3:
-	if s.out&2 != 0 {
-		goto atIdle
-	}
-	// ForEach(post := u.Route)
-	if guardForEachFindPath <= s.at && s.at <= guardWait1s {
-		status = bt.Success
-	} else {
-		btimpl.Fill(&s.list2, agent.Route)
-		s.taken2 = 0
-		status = bt.Success
-	}
-	if !(guardFindPath2 <= s.at && s.at <= guardWait1s || s.taken2 < int64(len(s.list2))) {
-		goto atForEachPostURoute
-	}
-atForEachPostURouteAgain:
-	if s.at < guardFindPath2 || s.at > guardWait1s {
-		s.tile = s.list2[s.taken2]
-		s.taken2++
-	}
-	// Sequence
-	if guardBeforeWait1s <= s.at && s.at <= guardWait1s {
-		goto atWait1s2
-	}
-	// @ ailib.Travel(post)
-	// Sequence
-	if guardBeforeForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
-		goto atForEachTilePlanRoute
-	}
-	// plan := Timeout(patience)
-	if s.at != guardFindPath2 {
-		s.deadline.Set(btimpl.After(now, 2*time.Second))
-	}
-	if now >= s.deadline.Get() {
-		goto atPlanTimeoutPatience
-	}
-	// task(PathTo(goal))
-	if s.at != guardFindPath2 {
-		s.findPath = agent.PathTo(s.tile)
-		s.findPath.Start(w, agent)
-	}
-	status, err = s.findPath.Tick(w, agent)
-	if !btimpl.Raised(r, guardFindPath2, agent, err) {
-		if status != bt.Running {
-			goto atTaskPathToGoalEnded
-		}
-		s.at = guardFindPath2
-		return r.Running(guardFindPath2)
-	}
-atTaskPathToGoalRaised:
-	status = bt.Failure
-	goto atTaskPathToGoal
-atTaskPathToGoalEnded:
-	if status == bt.Success {
-		btimpl.EndWork(&s.findPath)
-		s.plan = s.findPath
-		goto atTaskPathToGoal
-	}
-	if status == bt.Failure {
-		goto atTaskPathToGoal
-	}
-	btimpl.BadStatus(r, guardFindPath2, agent)
-	status = bt.Failure
-	goto atTaskPathToGoal
-atPlanTimeoutPatience:
-	if s.at != guardFindPath2 {
-		status = bt.Failure
-	} else {
-		btimpl.EndWork(&s.findPath)
-		s.findPath = FindPath{}
-		status = bt.Failure
-	}
-	r.Count(guardPlan2, bt.Failure)
-	goto atSequence
-atTaskPathToGoal:
-	btimpl.EndWork(&s.findPath)
-	s.findPath = FindPath{}
-	r.Count(guardFindPath2, status)
-	r.Count(guardPlan2, status)
-	if status != bt.Success {
-		goto atSequence2
-	}
-atForEachTilePlanRoute:
-	// ForEach(tile := plan.Route)
-	if guardForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
-		status = bt.Success
-	} else {
-		btimpl.Fill(&s.list, s.plan.Route)
-		s.taken = 0
-		status = bt.Success
-	}
-	if !(s.at == guardStepTo2 || s.taken < int64(len(s.list))) {
-		goto atForEachTilePlanRoute2
-	}
-atForEachTilePlanRouteAgain:
-	if s.at != guardStepTo2 {
-		s.tile2 = s.list[s.taken]
-		s.taken++
-	}
-	// task(StepTo(tile))
-	if s.at != guardStepTo2 {
-		s.started.Set(now)
-	}
-	status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo2, false), s.tile2)
-	if status == bt.Running {
-		s.at = guardStepTo2
-		return r.Running(guardStepTo2)
-	}
-atTaskStepToTileEnded:
-	if status == bt.Success {
-		r.Count(guardStepTo2, bt.Success)
-		s.at = guardForEachStepTo2
-		if s.taken < int64(len(s.list)) {
-			goto atForEachTilePlanRouteAgain
-		}
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, guardStepTo2, agent)
-			status = bt.Failure
-		}
-		r.Count(guardStepTo2, bt.Failure)
-	}
-atForEachTilePlanRoute2:
-	btimpl.Empty(&s.list)
-	r.Count(guardForEachStepTo2, status)
-atSequence2:
-	if status == bt.Running {
-		return r.Running(guardAilibTravelPost)
-	}
-atSequence:
-	btimpl.Clear(&s.plan)
-	r.Count(guardAilibTravelPost, status)
-	if status != bt.Success {
-		if status == bt.Success {
-			goto atForEachPostURoute2
-		}
-		if status == bt.Success {
-			goto atForEachPostURoute3
-		}
-		if status != bt.Running {
-			goto atForEachPostURoute
-		}
-		return r.Running(guardForEachFindPath)
-	}
-atWait1s2:
-	// Wait(1s)
-	if s.at != guardWait1s {
-		s.deadline.Set(btimpl.After(now, 1*time.Second))
-	}
-	if now < s.deadline.Get() {
-		s.at = guardWait1s
-		return r.Running(guardWait1s)
-	}
-atWait1s:
-	status = bt.Success
-	r.Count(guardWait1s, bt.Success)
-atForEachPostURoute2:
-	s.at = guardForEachFindPath
-atForEachPostURoute3:
-	if guardFindPath2 <= s.at && s.at <= guardWait1s || s.taken2 < int64(len(s.list2)) {
-		goto atForEachPostURouteAgain
-	}
-atForEachPostURoute:
-	btimpl.Empty(&s.list2)
-	r.Count(guardForEachFindPath, status)
-	if status != bt.Failure {
-		if status != bt.Failure {
-			goto atWhenFoeNearestFoe2
-		}
-	} else {
-		s.at = 0
-		s.out |= 2
-	}
-atIdle:
-	// Idle
-	s.at = guardIdle2
-	return r.Running(guardIdle2)
-atWhenFoeNearestFoe2:
-	r.Count(guardSelectSay, status)
+	status = s.tickSelectSay(r, l, w, agent, now, 0, 0)
+atWhenStunnedForceTrueDone:
 	if status == bt.Failure {
 		s.at = 0
 		r.CountUp(guardSwitchWaitRise, guardCreatureU, bt.Failure)
@@ -4346,7 +3962,7 @@ atWhenFoeNearestFoe2:
 			return bt.Running
 		}
 	}
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
@@ -4366,44 +3982,17 @@ func (s *guardState) cancelSwitchWaitRise(r *btimpl.Run, l *guardLocals, w *Zone
 	s.cancelForEachFindPath(r, l, w, agent, now)
 }
 
-// cancelSequenceSay cancels Sequence.
-func (s *guardState) cancelSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
-	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
-		return
-	}
-	if s.at < guardWaitUSwing || s.at > guardStepTo {
-		return
-	}
-	if s.at < guardFindPath || s.at > guardStepTo {
-		return
-	}
-	s.cancelTravelGoal(r, l, w, agent, now)
-}
-
-// cancelForEachFindPath cancels ForEach(post := u.Route).
-func (s *guardState) cancelForEachFindPath(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
-	if guardFindPath2 <= s.at && s.at <= guardWait1s {
-		if guardFindPath2 <= s.at && s.at <= guardStepTo2 {
-			if s.at == guardFindPath2 {
-				btimpl.EndWork(&s.findPath)
-				s.findPath = FindPath{}
-			} else {
-				if guardForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
-					btimpl.Empty(&s.list)
-				}
-			}
-			btimpl.Clear(&s.plan)
-		}
-	}
-	btimpl.Empty(&s.list2)
-}
-
-// tickSequenceSay ticks Sequence. A batch may take it up halfway, at the entry from.
-func (s *guardState) tickSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+// tickSelectSay ticks Select. A batch may take it up halfway, at the entry from.
+func (s *guardState) tickSelectSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+	var found bool
 	var length time.Duration
 	var err error
 	var again bool
 	switch from {
+	case guardFromWhenFoeNearestFoeYes:
+		goto atWhenFoeNearestFoeYes
+	case guardFromWhenFoeNearestFoe:
+		goto atWhenFoeNearestFoe
 	case guardFromWhenDistanceToGoalReachYes:
 		goto atWhenDistanceToGoalReachYes
 	case guardFromWaitUSwing:
@@ -4414,15 +4003,61 @@ func (s *guardState) tickSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, age
 		goto atWaitUSwing3
 	case guardFromWhenDistanceToGoalReachNo:
 		goto atWhenDistanceToGoalReachNo
-	case guardFromTaskPathToGoalRaised2:
+	case guardFromTaskPathToGoalRaised:
 		goto atTaskPathToGoalRaised
-	case guardFromTaskPathToGoalEnded2:
+	case guardFromTaskPathToGoalEnded:
 		goto atTaskPathToGoalEnded
-	case guardFromPlanTimeoutPatience2:
+	case guardFromPlanTimeoutPatience:
 		goto atPlanTimeoutPatience
-	case guardFromTaskStepToTileEnded2:
+	case guardFromTaskStepToTileEnded:
 		goto atTaskStepToTileEnded
+	case guardFromWhenFoeNearestFoeNo:
+		goto atWhenFoeNearestFoeNo
+	case guardFromTaskPathToGoalRaised2:
+		goto atTaskPathToGoalRaised2
+	case guardFromTaskPathToGoalEnded2:
+		goto atTaskPathToGoalEnded2
+	case guardFromPlanTimeoutPatience2:
+		goto atPlanTimeoutPatience2
+	case guardFromTaskStepToTileEnded2:
+		goto atTaskStepToTileEnded2
+	case guardFromWait1s:
+		goto atWait1s
 	}
+	// Select
+	if s.at < guardSelectSay || s.at > guardIdle2 {
+		s.out = 0
+	}
+	// when(foe := nearestFoe)
+	l.foe, found = w.nearestFoe(agent)
+	if !found {
+		goto atWhenFoeNearestFoeNo
+	}
+atWhenFoeNearestFoeYes:
+	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
+		if s.at < guardForEachFindPath || s.at > guardWait1s {
+			if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
+				goto atSequence
+			}
+			goto atWhenFoeNearestFoeFailed
+		}
+		s.cancelForEachFindPath(r, l, w, agent, now)
+		s.at = 0
+		goto atWhenFoeNearestFoeFailed
+	}
+	if l.foe == s.foe {
+		goto atSequence
+	}
+atWhenFoeNearestFoe:
+	s.cancelSequenceSay(r, l, w, agent, now)
+	s.at = 0
+	l.foe, found = w.nearestFoe(agent)
+	if !found {
+		goto atWhenFoeNearestFoeFailed2
+	}
+atWhenFoeNearestFoeFailed:
+	s.foe = l.foe
+atSequence:
 	// Sequence
 	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
 		// act(say("Halt, " + z.Units[foe].Name + "!"))
@@ -4464,7 +4099,7 @@ atWaitUSwing:
 	goto atActHitFoe
 atWaitUSwing2:
 	s.at = guardWaitUSwing
-	r.CountUp(guardWaitUSwing, guardSequenceSay, bt.Running)
+	r.CountUp(guardWaitUSwing, guardSelectSay, bt.Running)
 	return bt.Running
 atActHitFoe:
 	// act(hit(foe))
@@ -4500,34 +4135,26 @@ atWhenDistanceToGoalReachNo:
 			goto atTaskPathToGoalEnded
 		}
 		s.at = guardFindPath
-		r.CountUp(guardFindPath, guardSequenceSay, bt.Running)
+		r.CountUp(guardFindPath, guardSelectSay, bt.Running)
 		return bt.Running
 	}
 atTaskPathToGoalRaised:
 	status = bt.Failure
 	goto atTaskPathToGoal
 atTaskPathToGoalEnded:
-	if status == bt.Success {
+	if status = btimpl.Checked(r, guardFindPath, agent, status); status == bt.Success {
 		btimpl.EndWork(&s.findPath)
 		s.plan = s.findPath
-		goto atTaskPathToGoal
 	}
-	if status == bt.Failure {
-		goto atTaskPathToGoal
-	}
-	btimpl.BadStatus(r, guardFindPath, agent)
-	status = bt.Failure
 	goto atTaskPathToGoal
 atPlanTimeoutPatience:
-	if s.at != guardFindPath {
-		status = bt.Failure
-	} else {
+	if s.at == guardFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
-		status = bt.Failure
 	}
 	r.Count(guardPlan, bt.Failure)
-	goto atSequence
+	status = bt.Failure
+	goto atSequence2
 atTaskPathToGoal:
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
@@ -4538,14 +4165,12 @@ atTaskPathToGoal:
 	}
 atForEachTilePlanRoute:
 	// ForEach(tile := plan.Route)
-	if guardForEachStepTo <= s.at && s.at <= guardStepTo {
-		status = bt.Success
-	} else {
+	if s.at < guardForEachStepTo || s.at > guardStepTo {
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
-		status = bt.Success
 	}
-	if !(s.at == guardStepTo || s.taken < int64(len(s.list))) {
+	if s.at != guardStepTo && s.taken >= int64(len(s.list)) {
+		status = bt.Success
 		goto atForEachTilePlanRoute2
 	}
 atForEachTilePlanRouteAgain:
@@ -4557,47 +4182,30 @@ atForEachTilePlanRouteAgain:
 	if s.at != guardStepTo {
 		s.started.Set(now)
 	}
-	status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo, false), s.tile)
-	if status == bt.Running {
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo, false), s.tile); status == bt.Running {
 		s.at = guardStepTo
-		r.CountUp(guardStepTo, guardSequenceSay, bt.Running)
+		r.CountUp(guardStepTo, guardSelectSay, bt.Running)
 		return bt.Running
 	}
 atTaskStepToTileEnded:
+	status = btimpl.Ended(r, guardStepTo, agent, status)
 	if status == bt.Success {
-		r.Count(guardStepTo, bt.Success)
 		s.at = guardForEachStepTo
 		if s.taken < int64(len(s.list)) {
 			goto atForEachTilePlanRouteAgain
 		}
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, guardStepTo, agent)
-			status = bt.Failure
-		}
-		r.Count(guardStepTo, bt.Failure)
 	}
 atForEachTilePlanRoute2:
 	btimpl.Empty(&s.list)
 	r.Count(guardForEachStepTo, status)
 atSequence2:
-	if status == bt.Running {
-		r.CountUp(guardTravelGoal, guardSequenceSay, bt.Running)
-		return bt.Running
-	}
-atSequence:
 	btimpl.Clear(&s.plan)
 	r.Count(guardTravelGoal, status)
-	if status == bt.Failure {
+	if status != bt.Failure {
+		r.CountUp(guardSwitchWaitUSwing, guardBrawlUZUnits, bt.Success)
+	} else {
 		s.at = 0
 		r.CountUp(guardSwitchWaitUSwing, guardBrawlUZUnits, bt.Failure)
-	} else {
-		r.Count(guardSwitchWaitUSwing, status)
-		r.Count(guardAilibNearFoeAt, status)
-		r.Count(guardBrawlUZUnits, status)
-		if status == bt.Running {
-			goto atForever2
-		}
 	}
 atForever:
 	s.at = guardForeverWaitUSwing
@@ -4605,9 +4213,179 @@ atForever:
 	if again {
 		goto atForeverAgain
 	}
-atForever2:
-	r.CountUp(guardForeverWaitUSwing, guardSequenceSay, bt.Running)
+	r.CountUp(guardForeverWaitUSwing, guardSelectSay, bt.Running)
 	return bt.Running
+atWhenFoeNearestFoeNo:
+	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
+		s.cancelSequenceSay(r, l, w, agent, now)
+		s.at = 0
+	}
+atWhenFoeNearestFoeFailed2:
+	if s.out&2 != 0 {
+		goto atIdle
+	}
+	// ForEach(post := u.Route)
+	if s.at < guardForEachFindPath || s.at > guardWait1s {
+		btimpl.Fill(&s.list2, agent.Route)
+		s.taken2 = 0
+	}
+	if (s.at < guardFindPath2 || s.at > guardWait1s) && s.taken2 >= int64(len(s.list2)) {
+		status = bt.Success
+		goto atForEachPostURoute
+	}
+	status = bt.Success
+atForEachPostURouteAgain:
+	if s.at < guardFindPath2 || s.at > guardWait1s {
+		s.tile = s.list2[s.taken2]
+		s.taken2++
+	}
+	// Sequence
+	if guardBeforeWait1s <= s.at && s.at <= guardWait1s {
+		goto atWait1s2
+	}
+	// @ ailib.Travel(post)
+	// Sequence
+	if guardBeforeForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
+		goto atForEachTilePlanRoute3
+	}
+	// plan := Timeout(patience)
+	if s.at != guardFindPath2 {
+		s.deadline.Set(btimpl.After(now, 2*time.Second))
+	}
+	if now >= s.deadline.Get() {
+		goto atPlanTimeoutPatience2
+	}
+	// task(PathTo(goal))
+	if s.at != guardFindPath2 {
+		s.findPath = agent.PathTo(s.tile)
+		s.findPath.Start(w, agent)
+	}
+	status, err = s.findPath.Tick(w, agent)
+	if !btimpl.Raised(r, guardFindPath2, agent, err) {
+		if status != bt.Running {
+			goto atTaskPathToGoalEnded2
+		}
+		s.at = guardFindPath2
+		r.CountUp(guardFindPath2, guardSelectSay, bt.Running)
+		return bt.Running
+	}
+atTaskPathToGoalRaised2:
+	status = bt.Failure
+	goto atTaskPathToGoal2
+atTaskPathToGoalEnded2:
+	if status = btimpl.Checked(r, guardFindPath2, agent, status); status == bt.Success {
+		btimpl.EndWork(&s.findPath)
+		s.plan = s.findPath
+	}
+	goto atTaskPathToGoal2
+atPlanTimeoutPatience2:
+	if s.at == guardFindPath2 {
+		btimpl.EndWork(&s.findPath)
+		s.findPath = FindPath{}
+	}
+	r.Count(guardPlan2, bt.Failure)
+	status = bt.Failure
+	goto atSequence3
+atTaskPathToGoal2:
+	btimpl.EndWork(&s.findPath)
+	s.findPath = FindPath{}
+	r.Count(guardFindPath2, status)
+	r.Count(guardPlan2, status)
+	if status != bt.Success {
+		goto atSequence3
+	}
+atForEachTilePlanRoute3:
+	// ForEach(tile := plan.Route)
+	if s.at < guardForEachStepTo2 || s.at > guardStepTo2 {
+		btimpl.Fill(&s.list, s.plan.Route)
+		s.taken = 0
+	}
+	if s.at != guardStepTo2 && s.taken >= int64(len(s.list)) {
+		goto atForEachTilePlanRoute4
+	}
+atForEachTilePlanRouteAgain2:
+	if s.at != guardStepTo2 {
+		s.tile2 = s.list[s.taken]
+		s.taken++
+	}
+	// task(StepTo(tile))
+	if s.at != guardStepTo2 {
+		s.started.Set(now)
+	}
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo2, false), s.tile2); status == bt.Running {
+		s.at = guardStepTo2
+		r.CountUp(guardStepTo2, guardSelectSay, bt.Running)
+		return bt.Running
+	}
+atTaskStepToTileEnded2:
+	status = btimpl.Ended(r, guardStepTo2, agent, status)
+	if status == bt.Success {
+		s.at = guardForEachStepTo2
+		if s.taken < int64(len(s.list)) {
+			goto atForEachTilePlanRouteAgain2
+		}
+	}
+atForEachTilePlanRoute4:
+	btimpl.Empty(&s.list)
+	r.Count(guardForEachStepTo2, status)
+atSequence3:
+	btimpl.Clear(&s.plan)
+	r.Count(guardAilibTravelPost, status)
+	if status != bt.Success {
+		goto atForEachPostURoute
+	}
+atWait1s2:
+	// Wait(1s)
+	if s.at != guardWait1s {
+		s.deadline.Set(btimpl.After(now, 1*time.Second))
+	}
+	if now < s.deadline.Get() {
+		s.at = guardWait1s
+		r.CountUp(guardWait1s, guardSelectSay, bt.Running)
+		return bt.Running
+	}
+atWait1s:
+	r.Count(guardWait1s, bt.Success)
+	s.at = guardForEachFindPath
+	if s.taken2 < int64(len(s.list2)) {
+		goto atForEachPostURouteAgain
+	}
+atForEachPostURoute:
+	btimpl.Empty(&s.list2)
+	r.Count(guardForEachFindPath, status)
+	if status != bt.Failure {
+		r.Count(guardSelectSay, bt.Success)
+		return bt.Success
+	}
+	s.at = 0
+	s.out |= 2
+atIdle:
+	// Idle
+	s.at = guardIdle2
+	r.CountUp(guardIdle2, guardSelectSay, bt.Running)
+	return bt.Running
+}
+
+// cancelSequenceSay cancels Sequence.
+func (s *guardState) cancelSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+	if s.at < guardForeverWaitUSwing || s.at > guardStepTo || s.at < guardWaitUSwing || s.at < guardFindPath {
+		return
+	}
+	s.cancelTravelGoal(r, l, w, agent, now)
+}
+
+// cancelForEachFindPath cancels ForEach(post := u.Route).
+func (s *guardState) cancelForEachFindPath(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
+	if guardFindPath2 <= s.at && s.at <= guardWait1s && s.at <= guardStepTo2 {
+		if s.at == guardFindPath2 {
+			btimpl.EndWork(&s.findPath)
+			s.findPath = FindPath{}
+		} else if guardForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
+			btimpl.Empty(&s.list)
+		}
+		btimpl.Clear(&s.plan)
+	}
+	btimpl.Empty(&s.list2)
 }
 
 // cancelTravelGoal cancels @ Travel(goal).
@@ -4615,10 +4393,8 @@ func (s *guardState) cancelTravelGoal(r *btimpl.Run, l *guardLocals, w *Zone, ag
 	if s.at == guardFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
-	} else {
-		if guardForEachStepTo <= s.at && s.at <= guardStepTo {
-			btimpl.Empty(&s.list)
-		}
+	} else if guardForEachStepTo <= s.at && s.at <= guardStepTo {
+		btimpl.Empty(&s.list)
 	}
 	btimpl.Clear(&s.plan)
 }
@@ -4627,8 +4403,8 @@ func (s *guardState) cancelTravelGoal(r *btimpl.Run, l *guardLocals, w *Zone, ag
 func (s *guardState) resume(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
-		case guardFromWhenDistanceToGoalReachYes, guardFromWaitUSwing, guardFromWaitUSwing2, guardFromWaitUSwing3, guardFromWhenDistanceToGoalReachNo, guardFromTaskPathToGoalRaised2, guardFromTaskPathToGoalEnded2, guardFromPlanTimeoutPatience2, guardFromTaskStepToTileEnded2:
-			status, from = s.tickSequenceSay(r, l, w, agent, now, from, status), guardFromWhenFoeNearestFoeDone
+		case guardFromWhenFoeNearestFoeYes, guardFromWhenFoeNearestFoe, guardFromWhenDistanceToGoalReachYes, guardFromWaitUSwing, guardFromWaitUSwing2, guardFromWaitUSwing3, guardFromWhenDistanceToGoalReachNo, guardFromTaskPathToGoalRaised, guardFromTaskPathToGoalEnded, guardFromPlanTimeoutPatience, guardFromTaskStepToTileEnded, guardFromWhenFoeNearestFoeNo, guardFromTaskPathToGoalRaised2, guardFromTaskPathToGoalEnded2, guardFromPlanTimeoutPatience2, guardFromTaskStepToTileEnded2, guardFromWait1s:
+			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), guardFromWhenStunnedForceTrueDone
 		default:
 			return s.tick(r, l, w, agent, now, from, status)
 		}
@@ -4765,15 +4541,15 @@ func guardAtFindPath(c *btimpl.Crowd) {
 				guardResume(c, i, guardFromWhenDistanceToGoalReachYes, 0)
 			} else if now >= s.deadline.Get() {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromPlanTimeoutPatience2, 0)
+				guardResume(c, i, guardFromPlanTimeoutPatience, 0)
 			} else {
 				status, err = s.findPath.Tick(w, agent)
 				if btimpl.Raised(r, guardFindPath, agent, err) {
 					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-					guardResume(c, i, guardFromTaskPathToGoalRaised2, 0)
+					guardResume(c, i, guardFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
 					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-					guardResume(c, i, guardFromTaskPathToGoalEnded2, status)
+					guardResume(c, i, guardFromTaskPathToGoalEnded, status)
 				}
 			}
 		}
@@ -4803,7 +4579,7 @@ func guardAtStepTo(c *btimpl.Crowd) {
 				guardResume(c, i, guardFromWhenDistanceToGoalReachYes, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
-				guardResume(c, i, guardFromTaskStepToTileEnded2, status)
+				guardResume(c, i, guardFromTaskStepToTileEnded, status)
 			}
 		}
 	}
@@ -4829,13 +4605,13 @@ func guardAtFindPath2(c *btimpl.Crowd) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
 				guardResume(c, i, guardFromWhenFoeNearestFoeYes, 0)
 			} else if now >= s.deadline.Get() {
-				guardResume(c, i, guardFromPlanTimeoutPatience, 0)
+				guardResume(c, i, guardFromPlanTimeoutPatience2, 0)
 			} else {
 				status, err = s.findPath.Tick(w, agent)
 				if btimpl.Raised(r, guardFindPath2, agent, err) {
-					guardResume(c, i, guardFromTaskPathToGoalRaised, 0)
+					guardResume(c, i, guardFromTaskPathToGoalRaised2, 0)
 				} else if status != bt.Running {
-					guardResume(c, i, guardFromTaskPathToGoalEnded, status)
+					guardResume(c, i, guardFromTaskPathToGoalEnded2, status)
 				}
 			}
 		}
@@ -4860,7 +4636,7 @@ func guardAtStepTo2(c *btimpl.Crowd) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
 				guardResume(c, i, guardFromWhenFoeNearestFoeYes, 0)
 			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile2); status != bt.Running {
-				guardResume(c, i, guardFromTaskStepToTileEnded, status)
+				guardResume(c, i, guardFromTaskStepToTileEnded2, status)
 			}
 		}
 	}
@@ -4884,7 +4660,7 @@ func guardAtWait1s(c *btimpl.Crowd) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
 				guardResume(c, i, guardFromWhenFoeNearestFoeYes, 0)
 			} else if now >= s.deadline.Get() {
-				guardResume(c, i, guardFromWait1s, 0)
+				guardResume(c, i, guardFromWait1s, bt.Success)
 			}
 		}
 	}
@@ -4975,44 +4751,14 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *
 			}
 			// @ Travel(goal)
 			// Sequence
-			if s.at != guardFindPath {
-				if s.at < guardForEachStepTo || s.at > guardStepTo {
-					goto atTravelGoal
-				}
-				// ForEach(tile := plan.Route)
-				if s.at == guardStepTo {
-					// task(StepTo(tile))
-					status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile)
-					if status == bt.Running {
-						return r.Running(guardStepTo)
-					}
-					if status == bt.Success {
-						r.Count(guardStepTo, bt.Success)
-						s.at = guardForEachStepTo
-						if s.taken < int64(len(s.list)) {
-							goto atForEachTilePlanRoute
-						}
-					} else {
-						if status != bt.Failure {
-							btimpl.BadStatus(r, guardStepTo, agent)
-							status = bt.Failure
-						}
-						r.Count(guardStepTo, bt.Failure)
-					}
-					btimpl.Empty(&s.list)
-					r.Count(guardForEachStepTo, status)
-					goto atSequence
-				}
-			atForEachTilePlanRoute:
-				return r.Running(guardForEachStepTo)
-			} else {
+			if s.at == guardFindPath {
 				// plan := Timeout(patience)
 				if now >= s.deadline.Get() {
 					btimpl.EndWork(&s.findPath)
 					s.findPath = FindPath{}
-					status = bt.Failure
 					r.Count(guardPlan, bt.Failure)
-					goto atSequence2
+					status = bt.Failure
+					goto atSequence
 				}
 				// task(PathTo(goal))
 				status, err = s.findPath.Tick(w, agent)
@@ -5022,103 +4768,66 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *
 					if status == bt.Running {
 						return r.Running(guardFindPath)
 					}
-					if status == bt.Success {
+					if status = btimpl.Checked(r, guardFindPath, agent, status); status == bt.Success {
 						btimpl.EndWork(&s.findPath)
 						s.plan = s.findPath
-					} else {
-						if status != bt.Failure {
-							btimpl.BadStatus(r, guardFindPath, agent)
-							status = bt.Failure
-						}
 					}
 				}
 				btimpl.EndWork(&s.findPath)
 				s.findPath = FindPath{}
 				r.Count(guardFindPath, status)
 				r.Count(guardPlan, status)
-				if status == bt.Success {
-					s.at = guardBeforeForEachStepTo
-					goto atTravelGoal
+				if status != bt.Success {
+					goto atSequence
 				}
+				s.at = guardBeforeForEachStepTo
+			} else if guardForEachStepTo <= s.at && s.at <= guardStepTo {
+				// ForEach(tile := plan.Route)
+				if s.at == guardStepTo {
+					// task(StepTo(tile))
+					if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
+						return r.Running(guardStepTo)
+					}
+					status = btimpl.Ended(r, guardStepTo, agent, status)
+					if status == bt.Success {
+						s.at = guardForEachStepTo
+						if s.taken < int64(len(s.list)) {
+							goto atForEachTilePlanRouteRunning
+						}
+					}
+					btimpl.Empty(&s.list)
+					r.Count(guardForEachStepTo, status)
+					goto atSequence
+				}
+			atForEachTilePlanRouteRunning:
+				return r.Running(guardForEachStepTo)
 			}
-		atSequence:
-			if status != bt.Running {
-				goto atSequence2
-			}
-		atTravelGoal:
 			return r.Running(guardTravelGoal)
-		atSequence2:
+		atSequence:
 			btimpl.Clear(&s.plan)
 			r.Count(guardTravelGoal, status)
 			r.Count(guardSwitchWaitUSwing, status)
 			r.Count(guardAilibNearFoeAt, status)
 			r.Count(guardBrawlUZUnits, status)
-			if status != bt.Running {
-				s.at = guardForeverWaitUSwing
-			}
+			s.at = guardForeverWaitUSwing
 		}
 		return r.Running(guardForeverWaitUSwing)
 	}
-	if s.at < guardForEachFindPath || s.at > guardWait1s {
-		if s.at == guardIdle2 {
-			// Idle
-			return r.Running(guardIdle2)
-		}
-	} else {
+	if guardForEachFindPath <= s.at && s.at <= guardWait1s {
 		// ForEach(post := u.Route)
 		if guardFindPath2 <= s.at && s.at <= guardWait1s {
 			// Sequence
-			if s.at < guardFindPath2 || s.at > guardStepTo2 {
-				if s.at != guardWait1s {
-					goto atForEachPostURoute
-				}
-				// Wait(1s)
-				if now < s.deadline.Get() {
-					return r.Running(guardWait1s)
-				}
-				status = bt.Success
-				r.Count(guardWait1s, bt.Success)
-			} else {
+			if guardFindPath2 <= s.at && s.at <= guardStepTo2 {
 				// @ ailib.Travel(post)
 				// Sequence
-				if s.at != guardFindPath2 {
-					if s.at < guardForEachStepTo2 || s.at > guardStepTo2 {
-						goto atAilibTravelPost
-					}
-					// ForEach(tile := plan.Route)
-					if s.at == guardStepTo2 {
-						// task(StepTo(tile))
-						status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile2)
-						if status == bt.Running {
-							return r.Running(guardStepTo2)
-						}
-						if status == bt.Success {
-							r.Count(guardStepTo2, bt.Success)
-							s.at = guardForEachStepTo2
-							if s.taken < int64(len(s.list)) {
-								goto atForEachTilePlanRoute2
-							}
-						} else {
-							if status != bt.Failure {
-								btimpl.BadStatus(r, guardStepTo2, agent)
-								status = bt.Failure
-							}
-							r.Count(guardStepTo2, bt.Failure)
-						}
-						btimpl.Empty(&s.list)
-						r.Count(guardForEachStepTo2, status)
-						goto atSequence3
-					}
-				atForEachTilePlanRoute2:
-					return r.Running(guardForEachStepTo2)
-				} else {
+				if s.at == guardFindPath2 {
 					// plan := Timeout(patience)
 					if now >= s.deadline.Get() {
 						btimpl.EndWork(&s.findPath)
 						s.findPath = FindPath{}
-						status = bt.Failure
 						r.Count(guardPlan2, bt.Failure)
-						goto atSequence4
+						status = bt.Failure
+						goto atSequence2
 					}
 					// task(PathTo(goal))
 					status, err = s.findPath.Tick(w, agent)
@@ -5128,71 +4837,81 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *
 						if status == bt.Running {
 							return r.Running(guardFindPath2)
 						}
-						if status == bt.Success {
+						if status = btimpl.Checked(r, guardFindPath2, agent, status); status == bt.Success {
 							btimpl.EndWork(&s.findPath)
 							s.plan = s.findPath
-						} else {
-							if status != bt.Failure {
-								btimpl.BadStatus(r, guardFindPath2, agent)
-								status = bt.Failure
-							}
 						}
 					}
 					btimpl.EndWork(&s.findPath)
 					s.findPath = FindPath{}
 					r.Count(guardFindPath2, status)
 					r.Count(guardPlan2, status)
-					if status == bt.Success {
-						s.at = guardBeforeForEachStepTo2
-						goto atAilibTravelPost
+					if status != bt.Success {
+						goto atSequence2
 					}
+					s.at = guardBeforeForEachStepTo2
+				} else if guardForEachStepTo2 <= s.at && s.at <= guardStepTo2 {
+					// ForEach(tile := plan.Route)
+					if s.at == guardStepTo2 {
+						// task(StepTo(tile))
+						if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile2); status == bt.Running {
+							return r.Running(guardStepTo2)
+						}
+						status = btimpl.Ended(r, guardStepTo2, agent, status)
+						if status == bt.Success {
+							s.at = guardForEachStepTo2
+							if s.taken < int64(len(s.list)) {
+								goto atForEachTilePlanRouteRunning2
+							}
+						}
+						btimpl.Empty(&s.list)
+						r.Count(guardForEachStepTo2, status)
+						goto atSequence2
+					}
+				atForEachTilePlanRouteRunning2:
+					return r.Running(guardForEachStepTo2)
 				}
-			atSequence3:
-				if status != bt.Running {
-					goto atSequence4
-				}
-			atAilibTravelPost:
 				return r.Running(guardAilibTravelPost)
-			atSequence4:
+			atSequence2:
 				btimpl.Clear(&s.plan)
 				r.Count(guardAilibTravelPost, status)
 				if status == bt.Success {
 					s.at = guardBeforeWait1s
-					goto atForEachPostURoute
+					goto atForEachPostURouteRunning
 				}
-				if status != bt.Success {
-					if status != bt.Running {
-						goto atForEachPostURoute2
-					}
-					goto atForEachPostURoute
+			} else {
+				if s.at != guardWait1s {
+					goto atForEachPostURouteRunning
 				}
+				// Wait(1s)
+				if now < s.deadline.Get() {
+					return r.Running(guardWait1s)
+				}
+				r.Count(guardWait1s, bt.Success)
+				s.at = guardForEachFindPath
+				if s.taken2 < int64(len(s.list2)) {
+					goto atForEachPostURouteRunning
+				}
+				status = bt.Success
 			}
-			s.at = guardForEachFindPath
-			if s.taken2 < int64(len(s.list2)) {
-				goto atForEachPostURoute
-			}
-		atForEachPostURoute2:
 			btimpl.Empty(&s.list2)
 			r.Count(guardForEachFindPath, status)
 			if status == bt.Failure {
 				s.at = guardSelectSay
 				s.out |= 2
-				goto atSelect
+				goto atSelectRunning
 			}
-			r.Count(guardSelectSay, status)
-			r.Count(guardSwitchWaitRise, status)
-			r.Count(guardAilibMortalDeadU, status)
-			r.Count(guardCreatureU, status)
-			if status == bt.Running {
-				return bt.Running
-			}
+			r.CountUp(guardSelectSay, guardCreatureU, bt.Success)
 			s.at = 0
-			return status
+			return bt.Success
 		}
-	atForEachPostURoute:
+	atForEachPostURouteRunning:
 		return r.Running(guardForEachFindPath)
+	} else if s.at == guardIdle2 {
+		// Idle
+		return r.Running(guardIdle2)
 	}
-atSelect:
+atSelectRunning:
 	return r.Running(guardSelectSay)
 }
 
@@ -5251,7 +4970,7 @@ var guardShape = btimpl.Shape{
 		guardWait1s:             {Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceFindPath2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
 		guardIdle2:              {Kind: "Idle", Name: "Idle", Parent: guardSelectSay, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "46 64 1:6 7 7 7 8 9 0:47 48 49 49 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:51 51 51 1:14 15 15 16 16 0:51 1:9", Calls: "130:33 33:36 73:24 33:27 103:-10 3:-8 2:-4 15:36 4:-10 3:-8 2:-4 19:33 7:-10 3:-8 2:-4 18:27 3:-16 5:-10 3:-8 2:-4 21:24 7:-16 5:-10 3:-8 2:-4 21:-16 5:-10 3:-8 2:-4 17:20 10:18 4:-16 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 91:27 16:26 47:24 2:24 1:24 23:20 18:18 15:-16 9:11 167:36 16:35 46:33 2:33 1:33 30:28 28:-10 22:-10 17:-8 5:7 19:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "46 64 1:6 7 7 7 8 9 0:47 48 49 49 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:51 51 51 1:14 15 15 16 16 0:51 1:9", Calls: "116:36 24:33 45:27 24:24 106:-10 3:-8 2:-4 15:36 4:-10 3:-8 2:-4 19:33 7:-10 3:-8 2:-4 18:27 3:-16 5:-10 3:-8 2:-4 21:24 7:-16 5:-10 3:-8 2:-4 21:-16 5:-10 3:-8 2:-4 17:20 10:18 4:-16 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 112:36 15:35 37:33 2:33 1:33 31:28 44:27 16:26 37:24 2:24 1:24 23:20 18:18 15:-16 9:11 10:-10 22:-10 92:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Pet, as a negative length or count does not.
@@ -5273,9 +4992,10 @@ type petTreeCore = btimpl.Tree[*Zone, *Unit, petState, petProgram]
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
 func (t *PetTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.petTreeCore)
-	if !gate.EnterAt(now) && !gate.EnterAgain(now) {
+	if !gate.RunsAgain() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -5283,10 +5003,10 @@ func (t *PetTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, erro
 		}
 	}()
 	status := s.tick(r, new(petLocals), w, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, w, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
@@ -5458,10 +5178,10 @@ atWhenDeadForceTrueYes:
 		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
 			btimpl.BadAmount(r, petWaitRise, agent)
-			status = bt.Failure
 			r.CountUp(petWaitRise, petCreatureU, bt.Failure)
 			s.at = 0
-			goto atNode
+			status = bt.Failure
+			goto atEnd
 		}
 		s.deadline.Set(btimpl.After(now, length))
 	}
@@ -5473,10 +5193,10 @@ atWaitRise:
 	r.Count(petWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	status = bt.Success
 	w.Respawn(agent)
 	r.CountUp(petRespawn, petCreatureU, bt.Success)
-	goto atNode
+	status = bt.Success
+	goto atEnd
 atWhenDeadForceTrueNo:
 	// when(stunned, force: true)
 	if !(agent.Stun > 0) {
@@ -5504,7 +5224,7 @@ atWhenStunnedForceTrueDone:
 			return bt.Running
 		}
 	}
-atNode:
+atEnd:
 	s.at = 0
 	return status
 }
@@ -5518,12 +5238,8 @@ func (s *petState) cancelSwitchWaitRise(r *btimpl.Run, l *petLocals, w *Zone, ag
 		if petFindPath <= s.at && s.at <= petStepTo {
 			s.cancelTravelGoal(r, l, w, agent, now)
 		}
-	} else {
-		if petIdle2 <= s.at && s.at <= petStepTo2 {
-			if petFindPath2 <= s.at && s.at <= petStepTo2 {
-				s.cancelTravelGoal2(r, l, w, agent, now)
-			}
-		}
+	} else if petIdle2 <= s.at && s.at <= petStepTo2 && petFindPath2 <= s.at {
+		s.cancelTravelGoal2(r, l, w, agent, now)
 	}
 	btimpl.Clear(&s.outFor)
 }
@@ -5577,10 +5293,7 @@ func (s *petState) tickSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, ag
 		goto atWhenPreyZNearestFoeFailed
 	}
 atWhenPreyZNearestFoeYes:
-	if s.at < petWaitUSwing || s.at > petStepTo {
-		goto atWhenPreyZNearestFoeFailed2
-	}
-	if l.prey == s.prey {
+	if s.at < petWaitUSwing || s.at > petStepTo || l.prey == s.prey {
 		goto atWhenPreyZNearestFoeFailed2
 	}
 atWhenPreyZNearestFoe:
@@ -5591,21 +5304,17 @@ atWhenPreyZNearestFoe:
 		goto atWhenPreyZNearestFoeFailed
 	}
 atWhenPreyZNearestFoeFailed2:
-	if s.out&1 != 0 {
-		if !(l.prey == s.outFor) {
-			s.out &^= 1
-		}
+	if s.out&1 != 0 && !(l.prey == s.outFor) {
+		s.out &^= 1
 	}
 	if s.out&1 != 0 {
 		goto atWhenPreyZNearestFoeFailed3
 	}
-	if s.at < petIdle2 || s.at > petStepTo2 {
-		if petWaitUSwing <= s.at && s.at <= petStepTo {
-			goto atBrawlUZUnits
-		}
-	} else {
+	if petIdle2 <= s.at && s.at <= petStepTo2 {
 		s.cancelSelectWaitUSwing(r, l, w, agent, now)
 		s.at = 0
+	} else if petWaitUSwing <= s.at && s.at <= petStepTo {
+		goto atBrawlUZUnits
 	}
 	s.prey = l.prey
 atBrawlUZUnits:
@@ -5646,10 +5355,9 @@ atWaitUSwing:
 	r.Count(petWaitUSwing, bt.Success)
 atActHitFoe:
 	// act(hit(foe))
-	status = bt.Success
 	w.hit(agent, w.Units[s.prey])
 	r.CountUp(petHit, petBrawlUZUnits, bt.Success)
-	goto atWhenPreyZNearestFoe2
+	goto atSelect
 atWhenDistanceToGoalReachNo:
 	// @ Travel(goal)
 	// Sequence
@@ -5681,26 +5389,18 @@ atTaskPathToGoalRaised:
 	status = bt.Failure
 	goto atTaskPathToGoal
 atTaskPathToGoalEnded:
-	if status == bt.Success {
+	if status = btimpl.Checked(r, petFindPath, agent, status); status == bt.Success {
 		btimpl.EndWork(&s.findPath)
 		s.plan = s.findPath
-		goto atTaskPathToGoal
 	}
-	if status == bt.Failure {
-		goto atTaskPathToGoal
-	}
-	btimpl.BadStatus(r, petFindPath, agent)
-	status = bt.Failure
 	goto atTaskPathToGoal
 atPlanTimeoutPatience:
-	if s.at != petFindPath {
-		status = bt.Failure
-	} else {
+	if s.at == petFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
-		status = bt.Failure
 	}
 	r.Count(petPlan, bt.Failure)
+	status = bt.Failure
 	goto atSequence
 atTaskPathToGoal:
 	btimpl.EndWork(&s.findPath)
@@ -5708,18 +5408,16 @@ atTaskPathToGoal:
 	r.Count(petFindPath, status)
 	r.Count(petPlan, status)
 	if status != bt.Success {
-		goto atSequence2
+		goto atSequence
 	}
 atForEachTilePlanRoute:
 	// ForEach(tile := plan.Route)
-	if petForEachStepTo <= s.at && s.at <= petStepTo {
-		status = bt.Success
-	} else {
+	if s.at < petForEachStepTo || s.at > petStepTo {
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
-		status = bt.Success
 	}
-	if !(s.at == petStepTo || s.taken < int64(len(s.list))) {
+	if s.at != petStepTo && s.taken >= int64(len(s.list)) {
+		status = bt.Success
 		goto atForEachTilePlanRoute2
 	}
 atForEachTilePlanRouteAgain:
@@ -5731,69 +5429,37 @@ atForEachTilePlanRouteAgain:
 	if s.at != petStepTo {
 		s.started.Set(now)
 	}
-	status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != petStepTo, false), s.tile)
-	if status == bt.Running {
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != petStepTo, false), s.tile); status == bt.Running {
 		s.at = petStepTo
 		r.CountUp(petStepTo, petSelectWaitUSwing, bt.Running)
 		return bt.Running
 	}
 atTaskStepToTileEnded:
+	status = btimpl.Ended(r, petStepTo, agent, status)
 	if status == bt.Success {
-		r.Count(petStepTo, bt.Success)
 		s.at = petForEachStepTo
 		if s.taken < int64(len(s.list)) {
 			goto atForEachTilePlanRouteAgain
 		}
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, petStepTo, agent)
-			status = bt.Failure
-		}
-		r.Count(petStepTo, bt.Failure)
 	}
 atForEachTilePlanRoute2:
 	btimpl.Empty(&s.list)
 	r.Count(petForEachStepTo, status)
-atSequence2:
-	if status == bt.Running {
-		r.CountUp(petTravelGoal, petSelectWaitUSwing, bt.Running)
-		return bt.Running
-	}
 atSequence:
 	btimpl.Clear(&s.plan)
 	r.Count(petTravelGoal, status)
-	if status == bt.Failure {
-		s.at = 0
-		r.CountUp(petSwitchWaitUSwing, petBrawlUZUnits, bt.Failure)
-	} else {
-		r.Count(petSwitchWaitUSwing, status)
-		r.Count(petAilibNearFoeAt, status)
-		r.Count(petBrawlUZUnits, status)
-		if status == bt.Running {
-			goto atWhenPreyZNearestFoe3
-		}
-		if status != bt.Failure {
-			if status == bt.Failure {
-				goto atWhenPreyZNearestFoeFailed5
-			}
-			if status == bt.Failure {
-				goto atWhenPreyZNearestFoeFailed3
-			}
-			goto atWhenPreyZNearestFoe4
-		}
+	if status != bt.Failure {
+		r.CountUp(petSwitchWaitUSwing, petBrawlUZUnits, bt.Success)
+		goto atSelect
 	}
+	s.at = 0
+	r.CountUp(petSwitchWaitUSwing, petBrawlUZUnits, bt.Failure)
 atWhenPreyZNearestFoeFailed4:
 	s.outFor = s.prey
-atWhenPreyZNearestFoeFailed5:
-	s.at = 0
 	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
-	if !found {
-		goto atWhenPreyZNearestFoeFailed3
+	if found && l.prey == s.outFor {
+		s.out |= 1
 	}
-	if !(l.prey == s.outFor) {
-		goto atWhenPreyZNearestFoeFailed3
-	}
-	s.out |= 1
 	goto atWhenPreyZNearestFoeFailed3
 atWhenPreyZNearestFoeFailed:
 	s.out &^= 1
@@ -5851,45 +5517,35 @@ atTaskPathToGoalRaised2:
 	status = bt.Failure
 	goto atTaskPathToGoal2
 atTaskPathToGoalEnded2:
-	if status == bt.Success {
+	if status = btimpl.Checked(r, petFindPath2, agent, status); status == bt.Success {
 		btimpl.EndWork(&s.findPath)
 		s.plan = s.findPath
-		goto atTaskPathToGoal2
 	}
-	if status == bt.Failure {
-		goto atTaskPathToGoal2
-	}
-	btimpl.BadStatus(r, petFindPath2, agent)
-	status = bt.Failure
 	goto atTaskPathToGoal2
 atPlanTimeoutPatience2:
-	if s.at != petFindPath2 {
-		status = bt.Failure
-	} else {
+	if s.at == petFindPath2 {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
-		status = bt.Failure
 	}
 	r.Count(petPlan2, bt.Failure)
-	goto atSequence3
+	status = bt.Failure
+	goto atSequence2
 atTaskPathToGoal2:
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
 	r.Count(petFindPath2, status)
 	r.Count(petPlan2, status)
 	if status != bt.Success {
-		goto atSequence4
+		goto atSequence2
 	}
 atForEachTilePlanRoute3:
 	// ForEach(tile := plan.Route)
-	if petForEachStepTo2 <= s.at && s.at <= petStepTo2 {
-		status = bt.Success
-	} else {
+	if s.at < petForEachStepTo2 || s.at > petStepTo2 {
 		btimpl.Fill(&s.list, s.plan.Route)
 		s.taken = 0
-		status = bt.Success
 	}
-	if !(s.at == petStepTo2 || s.taken < int64(len(s.list))) {
+	if s.at != petStepTo2 && s.taken >= int64(len(s.list)) {
+		status = bt.Success
 		goto atForEachTilePlanRoute4
 	}
 atForEachTilePlanRouteAgain2:
@@ -5901,68 +5557,41 @@ atForEachTilePlanRouteAgain2:
 	if s.at != petStepTo2 {
 		s.started.Set(now)
 	}
-	status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != petStepTo2, false), s.tile)
-	if status == bt.Running {
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != petStepTo2, false), s.tile); status == bt.Running {
 		s.at = petStepTo2
 		r.CountUp(petStepTo2, petSelectWaitUSwing, bt.Running)
 		return bt.Running
 	}
 atTaskStepToTileEnded2:
+	status = btimpl.Ended(r, petStepTo2, agent, status)
 	if status == bt.Success {
-		r.Count(petStepTo2, bt.Success)
 		s.at = petForEachStepTo2
 		if s.taken < int64(len(s.list)) {
 			goto atForEachTilePlanRouteAgain2
 		}
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, petStepTo2, agent)
-			status = bt.Failure
-		}
-		r.Count(petStepTo2, bt.Failure)
 	}
 atForEachTilePlanRoute4:
 	btimpl.Empty(&s.list)
 	r.Count(petForEachStepTo2, status)
-atSequence4:
-	if status == bt.Running {
-		r.CountUp(petTravelGoal2, petSelectWaitUSwing, bt.Running)
-		return bt.Running
-	}
-atSequence3:
+atSequence2:
 	btimpl.Clear(&s.plan)
 	r.Count(petTravelGoal2, status)
-	if status == bt.Failure {
-		s.at = 0
-		r.CountUp(petSwitchIdle, petAilibNearZUnits, bt.Failure)
-	} else {
-		r.Count(petSwitchIdle, status)
-		r.Count(petAilibNearZUnits, status)
-		if status != bt.Failure {
-			if status == bt.Failure {
-				goto atIdle
-			}
-			goto atWhenPreyZNearestFoe4
-		}
+	if status != bt.Failure {
+		r.CountUp(petSwitchIdle, petAilibNearZUnits, bt.Success)
+		goto atSelect
 	}
 	s.at = 0
+	r.CountUp(petSwitchIdle, petAilibNearZUnits, bt.Failure)
 	s.out |= 2
 atIdle:
 	// Idle
 	s.at = petIdle3
 	r.CountUp(petIdle3, petSelectWaitUSwing, bt.Running)
 	return bt.Running
-atWhenPreyZNearestFoe4:
-	if status == bt.Running {
-		goto atWhenPreyZNearestFoe3
-	}
-atWhenPreyZNearestFoe2:
+atSelect:
 	btimpl.Clear(&s.outFor)
-	r.Count(petSelectWaitUSwing, status)
-	return status
-atWhenPreyZNearestFoe3:
-	r.Count(petSelectWaitUSwing, bt.Running)
-	return bt.Running
+	r.Count(petSelectWaitUSwing, bt.Success)
+	return bt.Success
 }
 
 // cancelTravelGoal cancels @ Travel(goal).
@@ -5970,10 +5599,8 @@ func (s *petState) cancelTravelGoal(r *btimpl.Run, l *petLocals, w *Zone, agent 
 	if s.at == petFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
-	} else {
-		if petForEachStepTo <= s.at && s.at <= petStepTo {
-			btimpl.Empty(&s.list)
-		}
+	} else if petForEachStepTo <= s.at && s.at <= petStepTo {
+		btimpl.Empty(&s.list)
 	}
 	btimpl.Clear(&s.plan)
 }
@@ -5983,10 +5610,8 @@ func (s *petState) cancelTravelGoal2(r *btimpl.Run, l *petLocals, w *Zone, agent
 	if s.at == petFindPath2 {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
-	} else {
-		if petForEachStepTo2 <= s.at && s.at <= petStepTo2 {
-			btimpl.Empty(&s.list)
-		}
+	} else if petForEachStepTo2 <= s.at && s.at <= petStepTo2 {
+		btimpl.Empty(&s.list)
 	}
 	btimpl.Clear(&s.plan)
 }
@@ -6000,10 +5625,7 @@ func (s *petState) cancelSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, 
 		s.cancelTravelGoal(r, l, w, agent, now)
 		return
 	}
-	if s.at < petIdle2 || s.at > petStepTo2 {
-		return
-	}
-	if s.at < petFindPath2 || s.at > petStepTo2 {
+	if s.at < petIdle2 || s.at > petStepTo2 || s.at < petFindPath2 {
 		return
 	}
 	s.cancelTravelGoal2(r, l, w, agent, now)
@@ -6290,108 +5912,7 @@ func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Un
 		return r.Running(petSwitchWaitRise)
 	}
 	// Select
-	if s.at < petWaitUSwing || s.at > petStepTo {
-		if s.at < petIdle2 || s.at > petStepTo2 {
-			if s.at != petIdle3 {
-				goto atSelect
-			}
-			// Idle
-			return r.Running(petIdle3)
-		}
-		// @ ailib.Near(z.Units[u.Owner].At, reach: 2)
-		// Switch
-		if s.at == petIdle2 {
-			// Idle
-			return r.Running(petIdle2)
-		}
-		if s.at < petFindPath2 || s.at > petStepTo2 {
-			return r.Running(petSwitchIdle)
-		}
-		// @ Travel(goal)
-		// Sequence
-		if s.at != petFindPath2 {
-			if s.at < petForEachStepTo2 || s.at > petStepTo2 {
-				goto atTravelGoal
-			}
-			// ForEach(tile := plan.Route)
-			if s.at == petStepTo2 {
-				// task(StepTo(tile))
-				status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile)
-				if status == bt.Running {
-					return r.Running(petStepTo2)
-				}
-				if status == bt.Success {
-					r.Count(petStepTo2, bt.Success)
-					s.at = petForEachStepTo2
-					if s.taken < int64(len(s.list)) {
-						goto atForEachTilePlanRoute
-					}
-				} else {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, petStepTo2, agent)
-						status = bt.Failure
-					}
-					r.Count(petStepTo2, bt.Failure)
-				}
-				btimpl.Empty(&s.list)
-				r.Count(petForEachStepTo2, status)
-				goto atSequence
-			}
-		atForEachTilePlanRoute:
-			return r.Running(petForEachStepTo2)
-		} else {
-			// plan := Timeout(patience)
-			if now >= s.deadline.Get() {
-				btimpl.EndWork(&s.findPath)
-				s.findPath = FindPath{}
-				status = bt.Failure
-				r.Count(petPlan2, bt.Failure)
-				goto atSequence2
-			}
-			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent)
-			if btimpl.Raised(r, petFindPath2, agent, err) {
-				status = bt.Failure
-			} else {
-				if status == bt.Running {
-					return r.Running(petFindPath2)
-				}
-				if status == bt.Success {
-					btimpl.EndWork(&s.findPath)
-					s.plan = s.findPath
-				} else {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, petFindPath2, agent)
-						status = bt.Failure
-					}
-				}
-			}
-			btimpl.EndWork(&s.findPath)
-			s.findPath = FindPath{}
-			r.Count(petFindPath2, status)
-			r.Count(petPlan2, status)
-			if status == bt.Success {
-				s.at = petBeforeForEachStepTo2
-				goto atTravelGoal
-			}
-		}
-	atSequence:
-		if status != bt.Running {
-			goto atSequence2
-		}
-	atTravelGoal:
-		return r.Running(petTravelGoal2)
-	atSequence2:
-		btimpl.Clear(&s.plan)
-		r.Count(petTravelGoal2, status)
-		r.Count(petSwitchIdle, status)
-		r.Count(petAilibNearZUnits, status)
-		if status == bt.Failure {
-			s.at = petSelectWaitUSwing
-			s.out |= 2
-			goto atSelect
-		}
-	} else {
+	if petWaitUSwing <= s.at && s.at <= petStepTo {
 		// @ brawl(u, z.Units[prey])
 		// @ ailib.Near(foe.At)
 		// Switch
@@ -6414,44 +5935,14 @@ func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Un
 		}
 		// @ Travel(goal)
 		// Sequence
-		if s.at != petFindPath {
-			if s.at < petForEachStepTo || s.at > petStepTo {
-				goto atTravelGoal2
-			}
-			// ForEach(tile := plan.Route)
-			if s.at == petStepTo {
-				// task(StepTo(tile))
-				status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile)
-				if status == bt.Running {
-					return r.Running(petStepTo)
-				}
-				if status == bt.Success {
-					r.Count(petStepTo, bt.Success)
-					s.at = petForEachStepTo
-					if s.taken < int64(len(s.list)) {
-						goto atForEachTilePlanRoute2
-					}
-				} else {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, petStepTo, agent)
-						status = bt.Failure
-					}
-					r.Count(petStepTo, bt.Failure)
-				}
-				btimpl.Empty(&s.list)
-				r.Count(petForEachStepTo, status)
-				goto atSequence3
-			}
-		atForEachTilePlanRoute2:
-			return r.Running(petForEachStepTo)
-		} else {
+		if s.at == petFindPath {
 			// plan := Timeout(patience)
 			if now >= s.deadline.Get() {
 				btimpl.EndWork(&s.findPath)
 				s.findPath = FindPath{}
-				status = bt.Failure
 				r.Count(petPlan, bt.Failure)
-				goto atSequence4
+				status = bt.Failure
+				goto atSequence
 			}
 			// task(PathTo(goal))
 			status, err = s.findPath.Tick(w, agent)
@@ -6461,73 +5952,140 @@ func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Un
 				if status == bt.Running {
 					return r.Running(petFindPath)
 				}
-				if status == bt.Success {
+				if status = btimpl.Checked(r, petFindPath, agent, status); status == bt.Success {
 					btimpl.EndWork(&s.findPath)
 					s.plan = s.findPath
-				} else {
-					if status != bt.Failure {
-						btimpl.BadStatus(r, petFindPath, agent)
-						status = bt.Failure
-					}
 				}
 			}
 			btimpl.EndWork(&s.findPath)
 			s.findPath = FindPath{}
 			r.Count(petFindPath, status)
 			r.Count(petPlan, status)
-			if status == bt.Success {
-				s.at = petBeforeForEachStepTo
-				goto atTravelGoal2
+			if status != bt.Success {
+				goto atSequence
 			}
+			s.at = petBeforeForEachStepTo
+		} else if petForEachStepTo <= s.at && s.at <= petStepTo {
+			// ForEach(tile := plan.Route)
+			if s.at == petStepTo {
+				// task(StepTo(tile))
+				if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
+					return r.Running(petStepTo)
+				}
+				status = btimpl.Ended(r, petStepTo, agent, status)
+				if status == bt.Success {
+					s.at = petForEachStepTo
+					if s.taken < int64(len(s.list)) {
+						goto atForEachTilePlanRouteRunning
+					}
+				}
+				btimpl.Empty(&s.list)
+				r.Count(petForEachStepTo, status)
+				goto atSequence
+			}
+		atForEachTilePlanRouteRunning:
+			return r.Running(petForEachStepTo)
 		}
-	atSequence3:
-		if status != bt.Running {
-			goto atSequence4
-		}
-	atTravelGoal2:
 		return r.Running(petTravelGoal)
-	atSequence4:
+	atSequence:
 		btimpl.Clear(&s.plan)
 		r.Count(petTravelGoal, status)
 		r.Count(petSwitchWaitUSwing, status)
 		r.Count(petAilibNearFoeAt, status)
 		r.Count(petBrawlUZUnits, status)
-		if status == bt.Running {
+		if status != bt.Failure {
 			goto atSelect
 		}
-		if status != bt.Failure {
-			if status != bt.Failure {
-				goto atSelect2
-			}
-		} else {
-			s.outFor = s.prey
-		}
+		s.outFor = s.prey
 		s.at = petSelectWaitUSwing
 		prey, found = w.nearestFoe(w.Units[agent.Owner])
-		if !found {
+		if found && prey == s.outFor {
+			s.out |= 1
+		}
+	} else if petIdle2 <= s.at && s.at <= petStepTo2 {
+		// @ ailib.Near(z.Units[u.Owner].At, reach: 2)
+		// Switch
+		if s.at == petIdle2 {
+			// Idle
+			return r.Running(petIdle2)
+		}
+		if s.at < petFindPath2 || s.at > petStepTo2 {
+			return r.Running(petSwitchIdle)
+		}
+		// @ Travel(goal)
+		// Sequence
+		if s.at == petFindPath2 {
+			// plan := Timeout(patience)
+			if now >= s.deadline.Get() {
+				btimpl.EndWork(&s.findPath)
+				s.findPath = FindPath{}
+				r.Count(petPlan2, bt.Failure)
+				status = bt.Failure
+				goto atSequence2
+			}
+			// task(PathTo(goal))
+			status, err = s.findPath.Tick(w, agent)
+			if btimpl.Raised(r, petFindPath2, agent, err) {
+				status = bt.Failure
+			} else {
+				if status == bt.Running {
+					return r.Running(petFindPath2)
+				}
+				if status = btimpl.Checked(r, petFindPath2, agent, status); status == bt.Success {
+					btimpl.EndWork(&s.findPath)
+					s.plan = s.findPath
+				}
+			}
+			btimpl.EndWork(&s.findPath)
+			s.findPath = FindPath{}
+			r.Count(petFindPath2, status)
+			r.Count(petPlan2, status)
+			if status != bt.Success {
+				goto atSequence2
+			}
+			s.at = petBeforeForEachStepTo2
+		} else if petForEachStepTo2 <= s.at && s.at <= petStepTo2 {
+			// ForEach(tile := plan.Route)
+			if s.at == petStepTo2 {
+				// task(StepTo(tile))
+				if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
+					return r.Running(petStepTo2)
+				}
+				status = btimpl.Ended(r, petStepTo2, agent, status)
+				if status == bt.Success {
+					s.at = petForEachStepTo2
+					if s.taken < int64(len(s.list)) {
+						goto atForEachTilePlanRouteRunning2
+					}
+				}
+				btimpl.Empty(&s.list)
+				r.Count(petForEachStepTo2, status)
+				goto atSequence2
+			}
+		atForEachTilePlanRouteRunning2:
+			return r.Running(petForEachStepTo2)
+		}
+		return r.Running(petTravelGoal2)
+	atSequence2:
+		btimpl.Clear(&s.plan)
+		r.Count(petTravelGoal2, status)
+		r.Count(petSwitchIdle, status)
+		r.Count(petAilibNearZUnits, status)
+		if status != bt.Failure {
 			goto atSelect
 		}
-		if !(prey == s.outFor) {
-			goto atSelect
-		}
-		s.out |= 1
-		goto atSelect
+		s.at = petSelectWaitUSwing
+		s.out |= 2
+	} else if s.at == petIdle3 {
+		// Idle
+		return r.Running(petIdle3)
 	}
-atSelect2:
-	if status != bt.Running {
-		btimpl.Clear(&s.outFor)
-		r.Count(petSelectWaitUSwing, status)
-		r.Count(petSwitchWaitRise, status)
-		r.Count(petAilibMortalDeadU, status)
-		r.Count(petCreatureU, status)
-		if status == bt.Running {
-			return bt.Running
-		}
-		s.at = 0
-		return status
-	}
-atSelect:
 	return r.Running(petSelectWaitUSwing)
+atSelect:
+	btimpl.Clear(&s.outFor)
+	r.CountUp(petSelectWaitUSwing, petCreatureU, bt.Success)
+	s.at = 0
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -6582,5 +6140,5 @@ var petShape = btimpl.Shape{
 		petStepTo2:            {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		petIdle3:              {Kind: "Idle", Name: "Idle", Parent: petSelectWaitUSwing, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "57 64 1:6 7 7 7 8 9 0:58 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:59 1:22 0:59/1:22 22 14 15 15 16 16 9", Calls: "79:-10 49:21 33:24 72:31 33:34 93:34 2:-27 4:-10 3:-8 2:-4 19:31 5:-27 4:-10 3:-8 2:-4 17:-27 4:-10 3:-8 2:-4 15:24 2:-13 5:-10 3:-8 2:-4 19:21 5:-13 5:-10 3:-8 2:-4 19:-13 5:-10 3:-8 2:-4 14:-8 2:-4 13:-4 133:34 16:33 47:31 2:31 1:31 27:-27 22:-10 55:24 16:23 47:21 2:21 1:21 18:17 19:15 15:-13 27:-10 14:-10 93:-8 5:7 19:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "57 64 1:6 7 7 7 8 9 0:58 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:59 1:22 0:59/1:22 22 14 15 15 16 16 9", Calls: "92:34 24:31 26:-10 29:24 24:21 100:34 2:-27 4:-10 3:-8 2:-4 19:31 5:-27 4:-10 3:-8 2:-4 17:-27 4:-10 3:-8 2:-4 15:24 2:-13 5:-10 3:-8 2:-4 19:21 5:-13 5:-10 3:-8 2:-4 19:-13 5:-10 3:-8 2:-4 14:-8 2:-4 13:-4 99:34 16:33 37:31 2:31 1:31 27:-27 18:-10 27:24 16:23 37:21 2:21 1:21 18:17 18:15 15:-13 23:-10 11:-10 89:-8 6:7 18:5 14:-4", Here: func() {}},
 }

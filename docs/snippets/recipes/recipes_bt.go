@@ -13,6 +13,12 @@ import (
 // This stops compiling if the runtime is not the one that this file was written for.
 const _ = btimpl.RegenerateWithMatchingBtgen2
 
+// This stops compiling if a constant no longer suits tree Knight, as a negative length or count does not.
+// Correct the constant, or generate again.
+func _() {
+	_ = map[bool]int{false: 0, (true) == true: 1}
+}
+
 // KnightTree runs tree Knight for one agent. The zero value is ready to use.
 // It also has the methods of [btimpl.Tree].
 type KnightTree struct {
@@ -87,30 +93,23 @@ func KnightBehavior() bt.Behavior[bt.NoWorld, *knight] {
 // knightState is all that one agent remembers. Nodes that never run together share fields.
 type knightState struct {
 	at       uint8
-	at2      uint8
 	hooksDue uint8
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	knightSequence           = iota + 1 // Sequence
-	knightRaceUntilDead                 // Race
-	knightBeforeUntilDead               // waits to start task(untilDead)
-	knightUntilDead                     // task(untilDead)
-	knightBeforeForeverSwing            // waits to start Forever
-	knightForeverSwing                  // Forever
-	knightCommitSwing                   // Commit
-	knightSwing                         // task(swing, halt: dropSword)
-	knightBeforeFall                    // waits to start act(fall)
-	knightFall                          // act(fall)
+	knightSwitch       = iota + 1 // Switch
+	knightFall                    // act(fall)
+	knightForeverSwing            // Forever
+	knightCommitSwing             // Commit
+	knightSwing                   // task(swing, halt: dropSword)
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	knightFromRaceRunning = iota + 1
+	knightFromWhenKHealth0Yes = iota + 1
 	knightFromCommitDone
-	knightFromTaskUntilDeadEnded
 	knightFromTaskSwingHaltDropSword
 	knightFromTaskSwingHaltDropSwordEnded
 )
@@ -124,36 +123,29 @@ type knightLocals struct {
 func (s *knightState) tick(r *btimpl.Run, l *knightLocals, agent *knight, now time.Duration, from int, status bt.Status) bt.Status {
 	var again bool
 	switch from {
-	case knightFromRaceRunning:
-		goto atRaceRunning
+	case knightFromWhenKHealth0Yes:
+		goto atWhenKHealth0Yes
 	case knightFromCommitDone:
 		goto atCommitDone
-	case knightFromTaskUntilDeadEnded:
-		goto atTaskUntilDeadEnded
 	}
-	// Sequence
-	if s.at == knightBeforeFall {
-		goto atActFall
+	// Switch
+	// when(k.health <= 0, force: true)
+	if !(agent.health <= 0) {
+		goto atForeverAgain
 	}
-	// Race
-	if knightRaceUntilDead <= s.at && s.at <= knightSwing {
-		if s.at2 < knightBeforeUntilDead || s.at2 > knightUntilDead {
-			goto atRaceRunning
+atWhenKHealth0Yes:
+	if knightForeverSwing <= s.at && s.at <= knightSwing {
+		if s.at == knightSwing {
+			s.hooksDue &^= 1
+			agent.dropSword()
 		}
-	} else {
-		s.at2 = knightBeforeUntilDead
-		s.at = knightBeforeForeverSwing
+		s.at = 0
 	}
-	// task(untilDead)
-	if status = agent.untilDead(); status != bt.Running {
-		goto atTaskUntilDeadEnded
-	}
-	s.at2 = knightUntilDead
-	r.Count(knightUntilDead, bt.Running)
-atRaceRunning:
-	if s.at < knightBeforeForeverSwing || s.at > knightSwing {
-		return r.Running(knightRaceUntilDead)
-	}
+	// act(fall)
+	agent.fall()
+	r.CountUp(knightFall, knightSwitch, bt.Success)
+	s.at = 0
+	return bt.Success
 atForeverAgain:
 	l.resumed = s.at == knightSwing
 	// Commit
@@ -168,25 +160,6 @@ atCommitDone:
 		}
 	}
 	return r.Running(knightForeverSwing)
-atTaskUntilDeadEnded:
-	status = btimpl.Ended(r, knightUntilDead, agent, status)
-	s.at2 = 0
-	if knightForeverSwing <= s.at && s.at <= knightSwing && s.at == knightSwing {
-		s.hooksDue &^= 1
-		agent.dropSword()
-	}
-	r.Count(knightRaceUntilDead, status)
-	if status != bt.Success {
-		goto atEnd
-	}
-atActFall:
-	// act(fall)
-	agent.fall()
-	r.Count(knightFall, bt.Success)
-	status = bt.Success
-atEnd:
-	s.at = 0
-	return status
 }
 
 // tickSwing ticks task(swing, halt: dropSword). A batch may take it up halfway, at the entry from.
@@ -234,34 +207,15 @@ func knightResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	c.Done(i, s.resume(r, l, agent, now, from, status))
 }
 
-// knightAtRaceUntilDead ticks the agents that rest at Race.
-func knightAtRaceUntilDead(c *btimpl.Crowd) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
-		s, agent := btimpl.StateAt[knightState](c, i), btimpl.AgentAt[*knight](c, i)
-		if s.at2 < knightBeforeUntilDead || s.at2 > knightUntilDead {
-			knightResume(c, i, knightFromRaceRunning, 0)
-		} else if status := agent.untilDead(); status != bt.Running {
-			knightResume(c, i, knightFromTaskUntilDeadEnded, status)
-		} else {
-			s.at2 = knightUntilDead
-		}
-	}
-}
-
 // knightAtForeverSwing ticks the agents that rest at Forever.
 func knightAtForeverSwing(c *btimpl.Crowd) {
 	r := &c.Run
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[knightState](c, i), btimpl.AgentAt[*knight](c, i)
-		if s.at2 < knightBeforeUntilDead || s.at2 > knightUntilDead {
-			knightResume(c, i, knightFromRaceRunning, 0)
-		} else if status := agent.untilDead(); status != bt.Running {
-			knightResume(c, i, knightFromTaskUntilDeadEnded, status)
+		if agent.health <= 0 {
+			knightResume(c, i, knightFromWhenKHealth0Yes, 0)
 		} else {
-			s.at2 = knightUntilDead
-			r.Count(knightUntilDead, bt.Running)
 			s.hooksDue |= 1
 			if status := agent.swing(); status == bt.Running {
 				*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: false}
@@ -278,28 +232,20 @@ func knightAtForeverSwing(c *btimpl.Crowd) {
 
 // knightAtSwing ticks the agents that rest at task(swing, halt: dropSword).
 func knightAtSwing(c *btimpl.Crowd) {
-	r := &c.Run
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
-		s, agent := btimpl.StateAt[knightState](c, i), btimpl.AgentAt[*knight](c, i)
-		if s.at2 < knightBeforeUntilDead || s.at2 > knightUntilDead {
-			knightResume(c, i, knightFromRaceRunning, 0)
-		} else if status := agent.untilDead(); status != bt.Running {
-			knightResume(c, i, knightFromTaskUntilDeadEnded, status)
-		} else {
-			s.at2 = knightUntilDead
-			r.Count(knightUntilDead, bt.Running)
-			if status := agent.swing(); status != bt.Running {
-				*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: true}
-				knightResume(c, i, knightFromTaskSwingHaltDropSwordEnded, status)
-			}
+		agent := btimpl.AgentAt[*knight](c, i)
+		if agent.health <= 0 {
+			knightResume(c, i, knightFromWhenKHealth0Yes, 0)
+		} else if status := agent.swing(); status != bt.Running {
+			*btimpl.LocalsAt[knightLocals](c, i) = knightLocals{resumed: true}
+			knightResume(c, i, knightFromTaskSwingHaltDropSwordEnded, status)
 		}
 	}
 }
 
 // knightRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var knightRoutes = []btimpl.Route{
-	{Place: knightRaceUntilDead, Running: knightUntilDead, Loop: knightAtRaceUntilDead},
 	{Place: knightForeverSwing, Loop: knightAtForeverSwing},
 	{Place: knightSwing, Loop: knightAtSwing},
 }
@@ -326,32 +272,9 @@ func (knightProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, a
 	s := (*knightState)(state)
 	l := new(knightLocals)
 	var status bt.Status
-	// Sequence
-	if s.at < knightRaceUntilDead || s.at > knightSwing {
-		return bt.Running
-	}
-	// Race
-	if s.at2 == knightUntilDead {
-		// task(untilDead)
-		if status = agent.untilDead(); status != bt.Running {
-			status = btimpl.Ended(r, knightUntilDead, agent, status)
-			s.at2 = 0
-			if knightForeverSwing <= s.at && s.at <= knightSwing && s.at == knightSwing {
-				s.hooksDue &^= 1
-				agent.dropSword()
-			}
-			r.Count(knightRaceUntilDead, status)
-			if status == bt.Success {
-				s.at = knightBeforeFall
-				return bt.Running
-			}
-			s.at = 0
-			return bt.Failure
-		}
-		r.Count(knightUntilDead, bt.Running)
-	}
+	// Switch
 	if s.at < knightForeverSwing || s.at > knightSwing {
-		return r.Running(knightRaceUntilDead)
+		return r.Running(knightSwitch)
 	}
 	// Forever
 	if s.at == knightSwing {
@@ -377,28 +300,292 @@ func (knightProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 
 func (knightProgram) Holds(state btimpl.State) bool {
 	s := (*knightState)(state)
-	return s.holdsRaceUntilDead()
-}
-
-// holdsRaceUntilDead reports whether Race holds.
-func (s *knightState) holdsRaceUntilDead() bool {
-	return knightRaceUntilDead <= s.at && s.at <= knightSwing && s.at == knightSwing
+	return s.at == knightSwing
 }
 
 // knightShape describes the tree, for errors, traces, counts and saving.
 var knightShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Knight",
 	Nodes: []btimpl.Node{
-		0:                   {At: "at"},
-		knightSequence:      {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Knight(*knight) {"},
-		knightRaceUntilDead: {Kind: "Race", Name: "Race", Parent: knightSequence, Flags: btimpl.Rests | btimpl.SideBySide, Text: "Race => {"},
-		knightUntilDead:     {Kind: "task", Name: "task(untilDead)", Leaf: "untilDead", Parent: knightRaceUntilDead, At: "at2", Flags: btimpl.Rests, Text: "task(untilDead),"},
-		knightForeverSwing:  {Kind: "Forever", Name: "Forever", Parent: knightRaceUntilDead, Flags: btimpl.Rests, Text: "Forever => { Commit => { task(swing, halt: dropSword) } },"},
-		knightCommitSwing:   {Kind: "Commit", Name: "Commit", Parent: knightForeverSwing, Flags: btimpl.Holding | btimpl.Repeats},
-		knightSwing:         {Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		knightFall:          {Kind: "act", Name: "act(fall)", Leaf: "fall", Parent: knightSequence, Text: "act(fall),"},
+		0:                  {At: "at"},
+		knightSwitch:       {Kind: "Switch", Name: "Switch", Text: "Switch => {"},
+		knightFall:         {Kind: "act", Name: "act(fall)", Leaf: "fall", When: "when(k.health <= 0, force: true)", Parent: knightSwitch, Flags: btimpl.Repeats, Text: "when(k.health <= 0, force: true) => act(fall),"},
+		knightForeverSwing: {Kind: "Forever", Name: "Forever", Parent: knightSwitch, Flags: btimpl.Rests | btimpl.Repeats, Text: "Forever => { Commit => { task(swing, halt: dropSword) } },"},
+		knightCommitSwing:  {Kind: "Commit", Name: "Commit", Parent: knightForeverSwing, Flags: btimpl.Holding | btimpl.Repeats},
+		knightSwing:        {Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "1 2 3 4 4 4 6", Calls: "28:8 32:8 5:4 44:8 5:4 21:8 6:4 16:4 40:8 20:10 8:8 28:4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "2 3 4 4 4", Calls: "21:5 56:5 2:-2 18:5 4:-2 39:5 32:2 5:5 7:-2", Here: func() {}},
+}
+
+// HoundTree runs tree Hound for one agent. The zero value is ready to use.
+// It also has the methods of [btimpl.Tree].
+type HoundTree struct {
+	houndTreeCore `json:"HoundTree"`
+}
+
+type houndTreeCore = btimpl.Tree[bt.NoWorld, *hound, houndState, houndProgram]
+
+// Tick ticks the tree at time now, and returns its status and any errors of its leaves.
+func (t *HoundTree) Tick(agent *hound, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.houndTreeCore)
+	if !gate.RunsAgain() {
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
+	}
+	gate.Enter()
+	r := &btimpl.Run{}
+	defer func() {
+		if gate.Busy() {
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
+		}
+	}()
+	status := s.tick(r, new(houndLocals), agent, now, 0, 0)
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	}
+	return btimpl.Leave(gate, status), nil
+}
+
+// Cancel cancels what runs. Tick then returns bt.Failure until Restart.
+func (t *HoundTree) Cancel(agent *hound) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// Restart cancels what runs. The next Tick starts at the top; cooldowns last.
+func (t *HoundTree) Restart(agent *hound) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
+}
+
+// HoundBatch runs tree Hound for a whole population. The zero value is ready to use.
+// It also has the methods of [btimpl.Batch].
+type HoundBatch struct {
+	houndBatchCore `json:"HoundBatch"`
+}
+
+type houndBatchCore = btimpl.Batch[bt.NoWorld, *hound, houndProgram]
+
+// Tick ticks each of the agents at time now, and returns any errors of their leaves.
+func (b *HoundBatch) Tick(agents []*hound, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.houndBatchCore), bt.NoWorld{}, agents, now)
+}
+
+// TickSome is Tick for the agents at these positions only.
+func (b *HoundBatch) TickSome(agents []*hound, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.houndBatchCore), bt.NoWorld{}, agents, positions, now)
+}
+
+// Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
+func (b *HoundBatch) Cancel(i int) {
+	btimpl.CancelAgent[*hound](btimpl.Core(&b.houndBatchCore), bt.NoWorld{}, i)
+}
+
+// Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
+func (b *HoundBatch) Restart(i int) {
+	btimpl.RestartAgent[*hound](btimpl.Core(&b.houndBatchCore), bt.NoWorld{}, i)
+}
+
+// HoundBehavior returns the tree, to be plugged into a socket or given to Custom.
+func HoundBehavior() bt.Behavior[bt.NoWorld, *hound] {
+	return houndProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *hound])
+}
+
+// houndState is all that one agent remembers. Nodes that never run together share fields.
+type houndState struct {
+	hare string
+	at   uint8
+}
+
+// The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
+// A node is running when "at" is that node or one below it. Otherwise a tick starts it.
+const (
+	houndSequence         = iota + 1 // Sequence
+	houndHare                        // hare := nearestHare
+	houndRepeatWhileChase            // RepeatWhile(sees(hare))
+	houndChase                       // task(chase(hare))
+)
+
+// The entries: where the tick of an agent in a batch can be taken up halfway.
+const (
+	houndFromRepeatWhileSeesHareNo = iota + 1
+	houndFromTaskChaseHare
+	houndFromTaskChaseHareEnded
+	houndFromRepeatWhileSeesHare
+)
+
+// houndLocals is what a tick needs at an entry, beside the state.
+type houndLocals struct {
+	resumed bool
+}
+
+// tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
+func (s *houndState) tick(r *btimpl.Run, l *houndLocals, agent *hound, now time.Duration, from int, status bt.Status) bt.Status {
+	var found bool
+	var again bool
+	switch from {
+	case houndFromRepeatWhileSeesHareNo:
+		goto atRepeatWhileSeesHareNo
+	case houndFromTaskChaseHare:
+		goto atTaskChaseHare
+	case houndFromTaskChaseHareEnded:
+		goto atTaskChaseHareEnded
+	case houndFromRepeatWhileSeesHare:
+		goto atRepeatWhileSeesHare
+	}
+	// Sequence
+	if s.at < houndRepeatWhileChase || s.at > houndChase {
+		// hare := nearestHare
+		s.hare, found = agent.nearestHare()
+		if !found {
+			r.Count(houndHare, bt.Failure)
+			status = bt.Failure
+			goto atSequence
+		}
+		r.Count(houndHare, bt.Success)
+	}
+atRepeatWhileSeesHareAgain:
+	if agent.sees(s.hare) {
+		l.resumed = s.at == houndChase
+		// task(chase(hare))
+		if status = agent.chase(s.hare); status == bt.Running {
+			goto atTaskChaseHare
+		}
+		goto atTaskChaseHareEnded
+	}
+atRepeatWhileSeesHareNo:
+	r.Count(houndRepeatWhileChase, bt.Success)
+	status = bt.Success
+	goto atSequence
+atTaskChaseHare:
+	s.at = houndChase
+	return r.Running(houndChase)
+atTaskChaseHareEnded:
+	status = btimpl.Ended(r, houndChase, agent, status)
+	if status == bt.Success {
+		s.at = houndRepeatWhileChase
+		again = l.resumed
+		if again {
+			goto atRepeatWhileSeesHareAgain
+		}
+		return r.Running(houndRepeatWhileChase)
+	}
+atRepeatWhileSeesHare:
+	r.Count(houndRepeatWhileChase, bt.Failure)
+atSequence:
+	btimpl.Clear(&s.hare)
+	s.at = 0
+	return status
+}
+
+// houndResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func houndResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+	r, now := &c.Run, c.Now
+	s, l, agent := btimpl.StateAt[houndState](c, i), btimpl.LocalsAt[houndLocals](c, i), btimpl.AgentAt[*hound](c, i)
+	c.Done(i, s.tick(r, l, agent, now, from, status))
+}
+
+// houndAtRepeatWhileChase ticks the agents that rest at RepeatWhile(sees(hare)).
+func houndAtRepeatWhileChase(c *btimpl.Crowd) {
+	r := &c.Run
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[houndState](c, i), btimpl.AgentAt[*hound](c, i)
+		if !agent.sees(s.hare) {
+			houndResume(c, i, houndFromRepeatWhileSeesHareNo, 0)
+		} else if status := agent.chase(s.hare); status == bt.Running {
+			houndResume(c, i, houndFromTaskChaseHare, 0)
+		} else {
+			status = btimpl.Ended(r, houndChase, agent, status)
+			if status != bt.Success {
+				houndResume(c, i, houndFromRepeatWhileSeesHare, bt.Failure)
+			}
+		}
+	}
+}
+
+// houndAtChase ticks the agents that rest at task(chase(hare)).
+func houndAtChase(c *btimpl.Crowd) {
+	for todo := c.Word; todo != 0; todo &= todo - 1 {
+		i := c.Enter(todo)
+		s, agent := btimpl.StateAt[houndState](c, i), btimpl.AgentAt[*hound](c, i)
+		if !agent.sees(s.hare) {
+			houndResume(c, i, houndFromRepeatWhileSeesHareNo, 0)
+		} else if status := agent.chase(s.hare); status != bt.Running {
+			*btimpl.LocalsAt[houndLocals](c, i) = houndLocals{resumed: true}
+			houndResume(c, i, houndFromTaskChaseHareEnded, status)
+		}
+	}
+}
+
+// houndRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var houndRoutes = []btimpl.Route{
+	{Place: houndRepeatWhileChase, Loop: houndAtRepeatWhileChase},
+	{Place: houndChase, Loop: houndAtChase},
+}
+
+// Plan tells a batch how to run the tree.
+func (houndProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: houndResume, Locals: houndLocals{}, Routes: houndRoutes}
+}
+
+// houndProgram is the tree's code, as the runtime calls it.
+type houndProgram struct{}
+
+//go:noinline
+func (houndProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *hound, houndState](&houndShape, houndProgram{})
+}
+
+func (houndProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *hound, now time.Duration) bt.Status {
+	return (*houndState)(state).tick(r, new(houndLocals), agent, now, 0, 0)
+}
+
+// WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
+func (houndProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *hound, now time.Duration) bt.Status {
+	s := (*houndState)(state)
+	var status bt.Status
+	// Sequence
+	if s.at < houndRepeatWhileChase || s.at > houndChase {
+		return bt.Running
+	}
+	// RepeatWhile(sees(hare))
+	if s.at == houndChase {
+		// task(chase(hare))
+		if status = agent.chase(s.hare); status == bt.Running {
+			return r.Running(houndChase)
+		}
+		status = btimpl.Ended(r, houndChase, agent, status)
+		if status != bt.Success {
+			r.Count(houndRepeatWhileChase, bt.Failure)
+			btimpl.Clear(&s.hare)
+			s.at = 0
+			return bt.Failure
+		}
+		s.at = houndRepeatWhileChase
+	}
+	return r.Running(houndRepeatWhileChase)
+}
+
+// Cancel runs the hooks that are due.
+func (houndProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *hound, now time.Duration) {
+	s := (*houndState)(state)
+	btimpl.Clear(&s.hare)
+	s.at = 0
+}
+
+func (houndProgram) Holds(state btimpl.State) bool {
+	return false
+}
+
+// houndShape describes the tree, for errors, traces, counts and saving.
+var houndShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Hound", Restarts: true,
+	Nodes: []btimpl.Node{
+		0:                     {At: "at"},
+		houndSequence:         {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Hound(*hound) restarts {"},
+		houndHare:             {Kind: ":=", Name: "hare := nearestHare", Leaf: "hare", Parent: houndSequence, Keeps: []btimpl.Piece{{Name: "hare", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"hare"}}}, Text: "hare := nearestHare,"},
+		houndRepeatWhileChase: {Kind: "RepeatWhile", Name: "RepeatWhile(sees(hare))", Parent: houndSequence, Flags: btimpl.Rests, Text: "RepeatWhile(sees(hare)) => { task(chase(hare)) },"},
+		houndChase:            {Kind: "task", Name: "task(chase(hare))", Leaf: "chase", Parent: houndRepeatWhileChase, Flags: btimpl.Rests | btimpl.Repeats},
+	},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "8 9 10 10", Calls: "36:4 41:4 2:3 16:4 2:3 43:4 3:3 9:2", Here: func() {}},
 }
 
 // DialerTree runs tree Dialer for one agent. The zero value is ready to use.
@@ -474,85 +661,62 @@ func DialerBehavior() bt.Behavior[bt.NoWorld, *phone] {
 
 // dialerState is all that one agent remembers. Nodes that never run together share fields.
 type dialerState struct {
-	left     int64
-	at       uint8
-	deadline btimpl.Time
+	left    int64
+	at      uint8
+	retryAt btimpl.Time
 }
 
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	dialerFallback       = iota + 1 // Fallback
-	dialerDial                      // act(dial)
-	dialerRetryWait5s               // Retry(2)
-	dialerSequenceWait5s            // Sequence
-	dialerWait5s                    // Wait(5s)
-	dialerBeforeDial2               // waits to start act(dial)
-	dialerDial2                     // act(dial)
+	dialerRetry = iota + 1 // Retry(3, delay: 5s)
+	dialerDial             // act(dial)
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	dialerFromWait5s = iota + 1
-	dialerFromRetry2Failed
+	dialerFromActDial = iota + 1
+	dialerFromRetry3Delay5sFailed
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
 func (s *dialerState) tick(r *btimpl.Run, agent *phone, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case dialerFromWait5s:
-		goto atWait5s
-	case dialerFromRetry2Failed:
-		goto atRetry2Failed
+	case dialerFromActDial:
+		goto atActDial
+	case dialerFromRetry3Delay5sFailed:
+		goto atRetry3Delay5sFailed
 	}
-	// Fallback
-	if s.at < dialerRetryWait5s || s.at > dialerBeforeDial2 {
-		// act(dial)
-		if agent.dial() {
-			r.CountUp(dialerDial, dialerFallback, bt.Success)
-			status = bt.Success
-			goto atEnd
-		}
-		r.Count(dialerDial, bt.Failure)
-	}
-	// Retry(2)
-	if dialerRetryWait5s <= s.at && s.at <= dialerBeforeDial2 {
+	// Retry(3, delay: 5s)
+	if s.at == dialerRetry {
 		if s.left <= 0 {
-			goto atRetry2Failed
+			goto atRetry3Delay5sFailed
 		}
 	} else {
-		s.left = 2
+		s.left = 3
+		s.retryAt.Set(now)
 	}
-atSequence:
-	// Sequence
-	if s.at == dialerBeforeDial2 {
-		goto atActDial
+atRetry3Delay5sAgain:
+	if now < s.retryAt.Get() {
+		s.at = dialerRetry
+		return r.Running(dialerRetry)
 	}
-	// Wait(5s)
-	if s.at != dialerWait5s {
-		s.deadline.Set(btimpl.After(now, 5*time.Second))
-	}
-	if now < s.deadline.Get() {
-		s.at = dialerWait5s
-		return r.Running(dialerWait5s)
-	}
-atWait5s:
-	r.Count(dialerWait5s, bt.Success)
 atActDial:
 	// act(dial)
 	if agent.dial() {
-		r.CountUp(dialerDial2, dialerFallback, bt.Success)
+		r.CountUp(dialerDial, dialerRetry, bt.Success)
 		status = bt.Success
 		goto atEnd
 	}
-	r.Count(dialerDial2, bt.Failure)
+	r.Count(dialerDial, bt.Failure)
 	s.left--
-	s.at = dialerRetryWait5s
+	s.at = dialerRetry
+	s.retryAt.Set(btimpl.After(now, 5*time.Second))
 	if s.left > 0 {
-		goto atSequence
+		goto atRetry3Delay5sAgain
 	}
-atRetry2Failed:
-	r.CountUp(dialerRetryWait5s, dialerFallback, bt.Failure)
+atRetry3Delay5sFailed:
+	r.Count(dialerRetry, bt.Failure)
 	status = bt.Failure
 atEnd:
 	s.at = 0
@@ -566,23 +730,23 @@ func dialerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// dialerAtWait5s ticks the agents that rest at Wait(5s).
-func dialerAtWait5s(c *btimpl.Crowd) {
+// dialerAtRetry ticks the agents that rest at Retry(3, delay: 5s).
+func dialerAtRetry(c *btimpl.Crowd) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s := btimpl.StateAt[dialerState](c, i)
 		if s.left <= 0 {
-			dialerResume(c, i, dialerFromRetry2Failed, 0)
-		} else if now >= s.deadline.Get() {
-			dialerResume(c, i, dialerFromWait5s, 0)
+			dialerResume(c, i, dialerFromRetry3Delay5sFailed, 0)
+		} else if now >= s.retryAt.Get() {
+			dialerResume(c, i, dialerFromActDial, 0)
 		}
 	}
 }
 
 // dialerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
 var dialerRoutes = []btimpl.Route{
-	{Place: dialerWait5s, Loop: dialerAtWait5s},
+	{Place: dialerRetry, Loop: dialerAtRetry},
 }
 
 // Plan tells a batch how to run the tree.
@@ -604,25 +768,8 @@ func (dialerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
 func (dialerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *phone, now time.Duration) bt.Status {
-	s := (*dialerState)(state)
-	// Fallback
-	if s.at < dialerRetryWait5s || s.at > dialerBeforeDial2 {
-		return r.Running(dialerFallback)
-	}
-	// Retry(2)
-	if dialerWait5s <= s.at && s.at <= dialerBeforeDial2 {
-		// Sequence
-		if s.at == dialerWait5s {
-			// Wait(5s)
-			if now < s.deadline.Get() {
-				return r.Running(dialerWait5s)
-			}
-			r.Count(dialerWait5s, bt.Success)
-			s.at = dialerBeforeDial2
-			return r.Running(dialerRetryWait5s)
-		}
-	}
-	return r.Running(dialerRetryWait5s)
+	// Retry(3, delay: 5s)
+	return r.Running(dialerRetry)
 }
 
 // Cancel runs the hooks that are due.
@@ -639,15 +786,11 @@ func (dialerProgram) Holds(state btimpl.State) bool {
 var dialerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Dialer",
 	Nodes: []btimpl.Node{
-		0:                    {At: "at"},
-		dialerFallback:       {Kind: "Fallback", Name: "Fallback", Text: "Fallback => {"},
-		dialerDial:           {Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerFallback, Text: "act(dial),"},
-		dialerRetryWait5s:    {Kind: "Retry", Name: "Retry(2)", Parent: dialerFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2) => { Wait(5s), act(dial) },"},
-		dialerSequenceWait5s: {Kind: "Sequence", Name: "Sequence", Parent: dialerRetryWait5s, Flags: btimpl.Implicit | btimpl.Repeats},
-		dialerWait5s:         {Kind: "Wait", Name: "Wait(5s)", Parent: dialerSequenceWait5s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		dialerDial2:          {Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerSequenceWait5s, Flags: btimpl.Repeats},
+		0:           {At: "at"},
+		dialerRetry: {Kind: "Retry", Name: "Retry(3, delay: 5s)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}, {Name: "retryAt", Type: btimpl.TimePiece, Fields: []string{"retryAt"}}}, Text: "Retry(3, delay: 5s) => { act(dial) }"},
+		dialerDial:  {Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerRetry, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "10 11 12 12 12 12", Calls: "107:7 32:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "14 14", Calls: "87:2", Here: func() {}},
 }
 
 // DinerTree runs tree Diner for one agent. The zero value is ready to use.
@@ -957,5 +1100,5 @@ var dinerShape = btimpl.Shape{
 		dinerLeaveSeat:        {Kind: "act", Name: "act(leaveSeat)", Leaf: "leaveSeat", Parent: dinerSequenceTakeSeat},
 		dinerQueue:            {Kind: "task", Name: "task(queue)", Leaf: "queue", Parent: dinerFallback, Flags: btimpl.Rests, Text: "task(queue),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "17 18 18 18 18 19", Calls: "21:4 22:4 12:8 41:8 2:6 2:4 2:3 25:8 10:6 18:4 19:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "18 19 19 19 19 20", Calls: "21:4 22:4 12:8 41:8 2:6 2:4 2:3 25:8 10:6 18:4 19:3", Here: func() {}},
 }
