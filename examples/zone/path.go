@@ -59,7 +59,10 @@ func (f *FindPath) Start(z *Zone, u *Unit) {
 }
 
 // Tick takes the route once it is there.
-func (f *FindPath) Tick(*Zone, *Unit) (status bt.Status, err error) {
+func (f *FindPath) Tick(_ *Zone, _ *Unit, t bt.Task) (status bt.Status, err error) {
+	if t.First() {
+		return bt.Running, nil // whether a short search is done yet is a matter of luck
+	}
 	f.Route, status, err = f.Poll()
 	return status, err
 }

@@ -487,10 +487,11 @@ atWhenDistanceToGoalReachNo:
 	}
 	// task(PathTo(goal))
 	if s.at != meleeFindPath {
+		s.started.Set(now)
 		s.findPath = agent.PathTo(w.Units[s.value].At)
 		s.findPath.Start(w, agent)
 	}
-	status, err = s.findPath.Tick(w, agent)
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != meleeFindPath, false))
 	if !btimpl.Raised(r, meleeFindPath, agent, err) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
@@ -717,7 +718,7 @@ func meleeAtFindPath(c *btimpl.Crowd) {
 				} else if now >= s.deadline.Get() {
 					meleeResume(c, i, meleeFromPlanTimeoutPatience, 0)
 				} else {
-					status, err = s.findPath.Tick(w, agent)
+					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 					if btimpl.Raised(r, meleeFindPath, agent, err) {
 						meleeResume(c, i, meleeFromTaskPathToGoalRaised, 0)
 					} else if status != bt.Running {
@@ -883,7 +884,7 @@ func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *
 				goto atSequence
 			}
 			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent)
+			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 			if btimpl.Raised(r, meleeFindPath, agent, err) {
 				status = bt.Failure
 			} else {
@@ -994,12 +995,12 @@ var meleeShape = btimpl.Shape{
 		meleeTravelGoal:         {Kind: "@", Name: "@ Travel(goal)", Parent: meleeSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
 		meleeSequenceFindPath:   {Kind: "Sequence", Name: "Sequence", Parent: meleeTravelGoal, Flags: btimpl.Implicit, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
 		meleePlan:               {Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: meleeSequenceFindPath, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
-		meleeFindPath:           {Kind: "task", Name: "task(PathTo(goal))", Parent: meleePlan, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}}},
+		meleeFindPath:           {Kind: "task", Name: "task(PathTo(goal))", Parent: meleePlan, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		meleeForEachStepTo:      {Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: meleeSequenceFindPath, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
 		meleeStepTo:             {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		meleeIdle2:              {Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "5 64 1:6 7 7 7 8 9 0:6 7 8 9 11 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 9", Calls: "59:-14 33:28 24:25 101:-14 5:-10 3:-8 2:-4 17:28 2:-17 5:-14 5:-10 3:-8 2:-4 21:25 5:-17 5:-14 5:-10 3:-8 2:-4 21:-17 5:-14 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 61:-14 27:28 16:27 37:25 2:25 1:25 18:21 18:19 15:-17 18:-14 13:-14 10:-10 20:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 8:-10 19:-10 78:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "5 64 1:6 7 7 7 8 9 0:6 7 8 9 11 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 9", Calls: "59:-14 33:28 24:25 101:-14 5:-10 3:-8 2:-4 17:28 2:-17 5:-14 5:-10 3:-8 2:-4 21:25 5:-17 5:-14 5:-10 3:-8 2:-4 21:-17 5:-14 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 61:-14 27:28 16:27 37:25 2:25 1:25 19:21 18:19 15:-17 18:-14 13:-14 10:-10 20:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 8:-10 19:-10 78:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Caster, as a negative length or count does not.
@@ -2757,10 +2758,11 @@ atWhenDistanceToGoalReachNo:
 	}
 	// task(PathTo(goal))
 	if s.at != bossFindPath {
+		s.started.Set(now)
 		s.findPath = agent.PathTo(w.Units[s.foe].At)
 		s.findPath.Start(w, agent)
 	}
-	status, err = s.findPath.Tick(w, agent)
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != bossFindPath, false))
 	if !btimpl.Raised(r, bossFindPath, agent, err) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
@@ -2897,7 +2899,7 @@ func (s *bossState) windDownAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zon
 			status = bt.Failure
 		} else {
 			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent)
+			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 			if btimpl.Raised(r, bossFindPath, agent, err) {
 				status = bt.Failure
 			} else {
@@ -3483,7 +3485,7 @@ func bossAtFindPath(c *btimpl.Crowd) {
 			} else if now >= s.deadline.Get() {
 				bossResume(c, i, bossFromPlanTimeoutPatience, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent)
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, bossFindPath, agent, err) {
 					bossResume(c, i, bossFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
@@ -3695,12 +3697,12 @@ var bossShape = btimpl.Shape{
 		bossTravelGoal:          {Kind: "@", Name: "@ Travel(goal)", Parent: bossSwitchWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
 		bossSequenceFindPath:    {Kind: "Sequence", Name: "Sequence", Parent: bossTravelGoal, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
 		bossPlan:                {Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: bossSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
-		bossFindPath:            {Kind: "task", Name: "task(PathTo(goal))", Parent: bossPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}}},
+		bossFindPath:            {Kind: "task", Name: "task(PathTo(goal))", Parent: bossPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		bossForEachStepTo:       {Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: bossSequenceFindPath, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
 		bossStepTo:              {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: bossForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		bossIdle2:               {Kind: "Idle", Name: "Idle", Parent: bossSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "33 64 1:6 7 7 7 8 9 0:34 35 1:22 0:36/1:22 0:37 69 69 69 38 38 71 72 73 1:27 27 27 0:73 38 69 69 69 1:22 14 15 15 16 16 9", Calls: "66:19 17:-11 79:-11 3:-10 2:-8 2:-4 15:40 2:-13 5:-11 3:-10 2:-8 2:-4 19:37 5:-13 5:-11 3:-10 2:-8 2:-4 19:19 2:-13 5:-11 3:-10 2:-8 2:-4 17:-13 5:-11 3:-10 2:-8 2:-4 14:-8 2:-4 13:-4 134:28 16:26 15:19 9:19 80:22 12:33 17:31 130:19 36:40 29:37 55:-11 29:40 16:39 37:37 2:37 1:37 34:19 6:18 12:19 5:19 21:16 8:-14 13:-13 17:-11 14:10 15:-11 2:-10 81:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "33 64 1:6 7 7 7 8 9 0:34 35 1:22 0:36/1:22 0:37 69 69 69 38 38 71 72 73 1:27 27 27 0:73 38 69 69 69 1:22 14 15 15 16 16 9", Calls: "66:19 17:-11 79:-11 3:-10 2:-8 2:-4 15:40 2:-13 5:-11 3:-10 2:-8 2:-4 19:37 5:-13 5:-11 3:-10 2:-8 2:-4 19:19 2:-13 5:-11 3:-10 2:-8 2:-4 17:-13 5:-11 3:-10 2:-8 2:-4 14:-8 2:-4 13:-4 134:28 16:26 15:19 9:19 80:22 12:33 17:31 130:19 36:40 29:37 55:-11 29:40 16:39 37:37 2:37 1:37 35:19 6:18 12:19 5:19 21:16 8:-14 13:-13 17:-11 14:10 15:-11 2:-10 81:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Guard, as a negative length or count does not.
@@ -4126,10 +4128,11 @@ atWhenDistanceToGoalReachNo:
 	}
 	// task(PathTo(goal))
 	if s.at != guardFindPath {
+		s.started.Set(now)
 		s.findPath = agent.PathTo(w.Units[s.foe].At)
 		s.findPath.Start(w, agent)
 	}
-	status, err = s.findPath.Tick(w, agent)
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != guardFindPath, false))
 	if !btimpl.Raised(r, guardFindPath, agent, err) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
@@ -4257,10 +4260,11 @@ atForEachPostURouteAgain:
 	}
 	// task(PathTo(goal))
 	if s.at != guardFindPath2 {
+		s.started.Set(now)
 		s.findPath = agent.PathTo(s.tile)
 		s.findPath.Start(w, agent)
 	}
-	status, err = s.findPath.Tick(w, agent)
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != guardFindPath2, false))
 	if !btimpl.Raised(r, guardFindPath2, agent, err) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded2
@@ -4543,7 +4547,7 @@ func guardAtFindPath(c *btimpl.Crowd) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromPlanTimeoutPatience, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent)
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, guardFindPath, agent, err) {
 					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 					guardResume(c, i, guardFromTaskPathToGoalRaised, 0)
@@ -4607,7 +4611,7 @@ func guardAtFindPath2(c *btimpl.Crowd) {
 			} else if now >= s.deadline.Get() {
 				guardResume(c, i, guardFromPlanTimeoutPatience2, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent)
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, guardFindPath2, agent, err) {
 					guardResume(c, i, guardFromTaskPathToGoalRaised2, 0)
 				} else if status != bt.Running {
@@ -4761,7 +4765,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *
 					goto atSequence
 				}
 				// task(PathTo(goal))
-				status, err = s.findPath.Tick(w, agent)
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, guardFindPath, agent, err) {
 					status = bt.Failure
 				} else {
@@ -4830,7 +4834,7 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *
 						goto atSequence2
 					}
 					// task(PathTo(goal))
-					status, err = s.findPath.Tick(w, agent)
+					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 					if btimpl.Raised(r, guardFindPath2, agent, err) {
 						status = bt.Failure
 					} else {
@@ -4956,7 +4960,7 @@ var guardShape = btimpl.Shape{
 		guardTravelGoal:         {Kind: "@", Name: "@ Travel(goal)", Parent: guardSwitchWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
 		guardSequenceFindPath:   {Kind: "Sequence", Name: "Sequence", Parent: guardTravelGoal, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
 		guardPlan:               {Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: guardSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
-		guardFindPath:           {Kind: "task", Name: "task(PathTo(goal))", Parent: guardPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}}},
+		guardFindPath:           {Kind: "task", Name: "task(PathTo(goal))", Parent: guardPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		guardForEachStepTo:      {Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: guardSequenceFindPath, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
 		guardStepTo:             {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: guardForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		guardForEachFindPath:    {Kind: "ForEach", Name: "ForEach(post := u.Route)", Parent: guardSelectSay, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "post", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken2"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list2"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
@@ -4964,13 +4968,13 @@ var guardShape = btimpl.Shape{
 		guardAilibTravelPost:    {Kind: "@", Name: "@ ailib.Travel(post)", Parent: guardSequenceFindPath2, Flags: btimpl.Grouping | btimpl.Repeats},
 		guardSequenceFindPath3:  {Kind: "Sequence", Name: "Sequence", Parent: guardAilibTravelPost, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
 		guardPlan2:              {Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: guardSequenceFindPath3, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
-		guardFindPath2:          {Kind: "task", Name: "task(PathTo(goal))", Parent: guardPlan2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}}},
+		guardFindPath2:          {Kind: "task", Name: "task(PathTo(goal))", Parent: guardPlan2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		guardForEachStepTo2:     {Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: guardSequenceFindPath3, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile2"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
 		guardStepTo2:            {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: guardForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		guardWait1s:             {Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceFindPath2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
 		guardIdle2:              {Kind: "Idle", Name: "Idle", Parent: guardSelectSay, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "46 64 1:6 7 7 7 8 9 0:47 48 49 49 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:51 51 51 1:14 15 15 16 16 0:51 1:9", Calls: "116:36 24:33 45:27 24:24 106:-10 3:-8 2:-4 15:36 4:-10 3:-8 2:-4 19:33 7:-10 3:-8 2:-4 18:27 3:-16 5:-10 3:-8 2:-4 21:24 7:-16 5:-10 3:-8 2:-4 21:-16 5:-10 3:-8 2:-4 17:20 10:18 4:-16 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 112:36 15:35 37:33 2:33 1:33 31:28 44:27 16:26 37:24 2:24 1:24 23:20 18:18 15:-16 9:11 10:-10 22:-10 92:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "46 64 1:6 7 7 7 8 9 0:47 48 49 49 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:51 51 51 1:14 15 15 16 16 0:51 1:9", Calls: "116:36 24:33 45:27 24:24 106:-10 3:-8 2:-4 15:36 4:-10 3:-8 2:-4 19:33 7:-10 3:-8 2:-4 18:27 3:-16 5:-10 3:-8 2:-4 21:24 7:-16 5:-10 3:-8 2:-4 21:-16 5:-10 3:-8 2:-4 17:20 10:18 4:-16 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 112:36 15:35 37:33 2:33 1:33 32:28 44:27 16:26 37:24 2:24 1:24 24:20 18:18 15:-16 9:11 10:-10 22:-10 92:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Pet, as a negative length or count does not.
@@ -5373,10 +5377,11 @@ atWhenDistanceToGoalReachNo:
 	}
 	// task(PathTo(goal))
 	if s.at != petFindPath {
+		s.started.Set(now)
 		s.findPath = agent.PathTo(w.Units[s.prey].At)
 		s.findPath.Start(w, agent)
 	}
-	status, err = s.findPath.Tick(w, agent)
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != petFindPath, false))
 	if !btimpl.Raised(r, petFindPath, agent, err) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
@@ -5501,10 +5506,11 @@ atWhenDistanceToGoalReachNo2:
 	}
 	// task(PathTo(goal))
 	if s.at != petFindPath2 {
+		s.started.Set(now)
 		s.findPath = agent.PathTo(w.Units[agent.Owner].At)
 		s.findPath.Start(w, agent)
 	}
-	status, err = s.findPath.Tick(w, agent)
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != petFindPath2, false))
 	if !btimpl.Raised(r, petFindPath2, agent, err) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded2
@@ -5729,7 +5735,7 @@ func petAtFindPath(c *btimpl.Crowd) {
 			} else if now >= s.deadline.Get() {
 				petResume(c, i, petFromPlanTimeoutPatience, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent)
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, petFindPath, agent, err) {
 					petResume(c, i, petFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
@@ -5815,7 +5821,7 @@ func petAtFindPath2(c *btimpl.Crowd) {
 			} else if now >= s.deadline.Get() {
 				petResume(c, i, petFromPlanTimeoutPatience2, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent)
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 				if btimpl.Raised(r, petFindPath2, agent, err) {
 					petResume(c, i, petFromTaskPathToGoalRaised2, 0)
 				} else if status != bt.Running {
@@ -5945,7 +5951,7 @@ func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Un
 				goto atSequence
 			}
 			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent)
+			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 			if btimpl.Raised(r, petFindPath, agent, err) {
 				status = bt.Failure
 			} else {
@@ -6024,7 +6030,7 @@ func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Un
 				goto atSequence2
 			}
 			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent)
+			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
 			if btimpl.Raised(r, petFindPath2, agent, err) {
 				status = bt.Failure
 			} else {
@@ -6126,7 +6132,7 @@ var petShape = btimpl.Shape{
 		petTravelGoal:         {Kind: "@", Name: "@ Travel(goal)", Parent: petSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
 		petSequenceFindPath:   {Kind: "Sequence", Name: "Sequence", Parent: petTravelGoal, Flags: btimpl.Implicit, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
 		petPlan:               {Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: petSequenceFindPath, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
-		petFindPath:           {Kind: "task", Name: "task(PathTo(goal))", Parent: petPlan, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}}},
+		petFindPath:           {Kind: "task", Name: "task(PathTo(goal))", Parent: petPlan, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		petForEachStepTo:      {Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: petSequenceFindPath, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
 		petStepTo:             {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		petAilibNearZUnits:    {Kind: "@", Name: "@ ailib.Near(z.Units[u.Owner].At, reach: 2)", Parent: petSelectWaitUSwing, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ ailib.Near(z.Units[u.Owner].At, reach: 2) => { Idle },"},
@@ -6135,10 +6141,10 @@ var petShape = btimpl.Shape{
 		petTravelGoal2:        {Kind: "@", Name: "@ Travel(goal)", Parent: petSwitchIdle, Flags: btimpl.Grouping, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
 		petSequenceFindPath2:  {Kind: "Sequence", Name: "Sequence", Parent: petTravelGoal2, Flags: btimpl.Implicit, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
 		petPlan2:              {Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: petSequenceFindPath2, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
-		petFindPath2:          {Kind: "task", Name: "task(PathTo(goal))", Parent: petPlan2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}}},
+		petFindPath2:          {Kind: "task", Name: "task(PathTo(goal))", Parent: petPlan2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		petForEachStepTo2:     {Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: petSequenceFindPath2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
 		petStepTo2:            {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
 		petIdle3:              {Kind: "Idle", Name: "Idle", Parent: petSelectWaitUSwing, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "57 64 1:6 7 7 7 8 9 0:58 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:59 1:22 0:59/1:22 22 14 15 15 16 16 9", Calls: "92:34 24:31 26:-10 29:24 24:21 100:34 2:-27 4:-10 3:-8 2:-4 19:31 5:-27 4:-10 3:-8 2:-4 17:-27 4:-10 3:-8 2:-4 15:24 2:-13 5:-10 3:-8 2:-4 19:21 5:-13 5:-10 3:-8 2:-4 19:-13 5:-10 3:-8 2:-4 14:-8 2:-4 13:-4 99:34 16:33 37:31 2:31 1:31 27:-27 18:-10 27:24 16:23 37:21 2:21 1:21 18:17 18:15 15:-13 23:-10 11:-10 89:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "57 64 1:6 7 7 7 8 9 0:58 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:59 1:22 0:59/1:22 22 14 15 15 16 16 9", Calls: "92:34 24:31 26:-10 29:24 24:21 100:34 2:-27 4:-10 3:-8 2:-4 19:31 5:-27 4:-10 3:-8 2:-4 17:-27 4:-10 3:-8 2:-4 15:24 2:-13 5:-10 3:-8 2:-4 19:21 5:-13 5:-10 3:-8 2:-4 19:-13 5:-10 3:-8 2:-4 14:-8 2:-4 13:-4 99:34 16:33 37:31 2:31 1:31 28:-27 18:-10 27:24 16:23 37:21 2:21 1:21 19:17 18:15 15:-13 23:-10 11:-10 89:-8 6:7 18:5 14:-4", Here: func() {}},
 }
