@@ -145,11 +145,13 @@ func problems(t testing.TB, err error) diag.Problems {
 }
 
 func expectNoAllocations(t *testing.T, what string, tick func()) {
-	t.Helper()
-	for range 10 {
-		tick()
-	}
-	if n := testing.AllocsPerRun(50, tick); n != 0 {
-		t.Errorf("%s: a tick made %v allocations", what, n)
-	}
+	t.Run(what, func(t *testing.T) {
+		skipUnderRace(t)
+		for range 10 {
+			tick()
+		}
+		if n := testing.AllocsPerRun(50, tick); n != 0 {
+			t.Errorf("a tick made %v allocations", n)
+		}
+	})
 }

@@ -54,10 +54,14 @@ func TestRestoredAndCopiedBatchesMakeTheSameCallsInTheSameOrder(t *testing.T) {
 	}
 }
 
-func TestATickAllocatesNothing(t *testing.T) {
+func skipUnderRace(t *testing.T) {
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("under the race detector, a sync.Pool drops things at random")
 	}
+}
+
+func TestATickAllocatesNothing(t *testing.T) {
+	skipUnderRace(t)
 	const n = 600
 	for _, body := range []string{"Forever => { task(work) }", busy, "Forever => { cond(crowded), " + busy + " }"} {
 		l, p, plug := &lab{quiet: true}, load(t, body), load(t, "task(Walk)").Behavior()

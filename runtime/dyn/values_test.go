@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
+	"weak"
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
@@ -149,6 +151,15 @@ func TestTrustedText(t *testing.T) {
 	}
 }
 
+func TestOnlyTrustedTextCanNameALeafsAgent(t *testing.T) {
+	names, text := dyn.Registry[bt.NoWorld, int]{"bark": func(int) {}}, []byte("tree T(int) { act(bark(7)) }")
+	if _, err := names.Load("t.bt", text); !strings.Contains(problems(t, err).Error(), "too many arguments") {
+		t.Errorf("got %v", err)
+	}
+	_, err := names.Trusted().Load("t.bt", text)
+	check(t, err)
+}
+
 func TestAnErrorInAnExpressionFailsItsNode(t *testing.T) {
 	for body, want := range map[string]string{
 		"act(show(1 / (id - 1)))":             "division by zero",
@@ -288,4 +299,56 @@ func TestACustomNodeForAnyTreeKeepsAField(t *testing.T) {
 		t.Errorf("got %v and %v, want a failure without an error", status, err)
 	}
 	l.expect(t, "1 succeeded", "2 succeeded")
+}
+
+func TestAnEditKeepsAgentsWhoseVariablesStillFit(t *testing.T) {
+	loadValues := func(body string) *program {
+		p, err := valueNames().Load("t.bt", valueFile(body))
+		check(t, err)
+		return p
+	}
+	const rest = ", Wait(1s), act(show(x))"
+	l, old := new(lab), dyn.NewBatch(loadValues("x := next"+rest))
+	check(t, old.Tick(l, 1, 0))
+	if trace := old.Trace(0); !strings.Contains(trace, "x = 1") {
+		t.Errorf("the trace does not show x:\n%s", trace)
+	}
+	saved, err := old.MarshalBinary()
+	check(t, err)
+	for body, want := range map[string][]string{"x := next" + rest + ", Fail": {"0:int 1"}, "x := name" + rest: nil} {
+		edited := dyn.NewBatch(loadValues(body))
+		_, err := edited.Restore(saved, bt.RestoreOptions{Migrate: true})
+		check(t, err)
+		check(t, edited.Tick(l, 1, time.Second))
+		l.expect(t, want...)
+	}
+}
+
+func TestAVariableIsLetGoOfWhenItsScopeEnds(t *testing.T) {
+	var given weak.Pointer[Camp]
+	names := valueNames()
+	names["fresh"] = func(l *lab, _ int) (*Camp, bool) {
+		if l.tick > 0 {
+			return nil, false
+		}
+		camp := new(Camp)
+		given = weak.Make(camp)
+		return camp, true
+	}
+	p, err := names.Load("t.bt", valueFile("Select => { when(c := fresh) => ForEach(d := []any{c}) => { WaitUntil(d == nil) }, Idle }"))
+	check(t, err)
+	tree, batch := dyn.NewTree(p), dyn.NewBatch(p)
+	for _, tick := range []func(*lab) error{
+		func(l *lab) error { _, err := tree.Tick(l, 0, 0); return err },
+		func(l *lab) error { return batch.Tick(l, 1, 0) },
+	} {
+		for _, now := range []int{0, 0, 1} {
+			check(t, tick(&lab{tick: now}))
+		}
+		if runtime.GC(); given.Value() != nil {
+			t.Error("the value is still reachable")
+		}
+	}
+	runtime.KeepAlive(&tree)
+	runtime.KeepAlive(batch)
 }

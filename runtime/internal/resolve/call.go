@@ -76,7 +76,7 @@ func (s *scope) callRegistered(held any, call *ast.CallExpr) (value, problem) {
 		return value{held: held}, nil
 	case f.IsNil():
 		return value{}, failf(call, "cannot call %s: it is nil", brief(call.Fun))
-	case !isLeaf || len(call.Args) == f.Type().NumIn() && !f.Type().IsVariadic() && (s.trusted || len(s.parameters) == 1):
+	case !isLeaf || len(call.Args) == f.Type().NumIn() && !f.Type().IsVariadic() && s.trusted: // or it could act for another agent
 		return computed(s.goCall(f, call))
 	case signature.Batch:
 		return s.batchCall(f, signature, call)
