@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/btgen/btgen/bench/boxer"
+	"github.com/btgen/btgen/bench/forager"
 	"github.com/btgen/btgen/bench/guard"
 	"github.com/btgen/btgen/bench/internal/measure"
 	"github.com/btgen/btgen/bench/monster"
@@ -31,6 +33,8 @@ var counted = []struct {
 	{"monster", "Objects", monster.Cases},
 	{"swarm", "Batch leaves", swarm.Cases},
 	{"trader", "Handles", trader.Cases},
+	{"forager", "Heavy leaves", forager.Cases},
+	{"boxer", "Short tasks", boxer.Cases},
 }
 
 // instructionsTable runs this program under valgrind, whose counts do not depend on what else the machine does.

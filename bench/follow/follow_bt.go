@@ -110,10 +110,10 @@ type byIDState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	byIDSequence      = iota + 1 // Sequence
-	byIDWaitSeason               // Wait(season)
-	byIDBeforeRipenAt            // waits to start act(ripenAt)
-	byIDRipenAt                  // act(ripenAt)
+	byIDSequence = iota + 1
+	byIDWaitSeason
+	byIDBeforeRipenAt
+	byIDRipenAt
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -160,7 +160,11 @@ atActRipenAt:
 func byIDResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
 	s := btimpl.StateAt[byIDState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // byIDAtWaitSeason ticks the agents that rest at Wait(season).
@@ -227,12 +231,12 @@ func (byIDProgram) Holds(state btimpl.State) bool {
 var byIDShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/follow", Name: "ByID", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:              {At: "at"},
-		byIDSequence:   {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree ByID(*world, int) restarts { Wait(season), act(ripenAt) }"},
-		byIDWaitSeason: {Kind: "Wait", Name: "Wait(season)", Parent: byIDSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		byIDRipenAt:    {Kind: "act", Name: "act(ripenAt)", Leaf: "ripenAt", Parent: byIDSequence},
+		{At: "at"},
+		{Row: byIDSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree ByID(*world, int) restarts { Wait(season), act(ripenAt) }"},
+		{Row: byIDWaitSeason, Kind: "Wait", Name: "Wait(season)", Parent: byIDSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: byIDRipenAt, Kind: "act", Name: "act(ripenAt)", Leaf: "ripenAt", Parent: byIDSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "88:4 10:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "3 3 3", Calls: "92:4 10:2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree ByValue, as a negative length or count does not.
@@ -322,10 +326,10 @@ type byValueState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	byValueSequence    = iota + 1 // Sequence
-	byValueWaitSeason             // Wait(season)
-	byValueBeforeRipen            // waits to start act(ripen)
-	byValueRipen                  // act(ripen)
+	byValueSequence = iota + 1
+	byValueWaitSeason
+	byValueBeforeRipen
+	byValueRipen
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -372,7 +376,11 @@ atActRipen:
 func byValueResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
 	s, agent := btimpl.StateAt[byValueState](c, i), btimpl.AgentAt[uint64](c, i)
-	c.Done(i, s.tick(r, w, agent, now, from, status))
+	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // byValueAtWaitSeason ticks the agents that rest at Wait(season).
@@ -439,10 +447,10 @@ func (byValueProgram) Holds(state btimpl.State) bool {
 var byValueShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/follow", Name: "ByValue", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                 {At: "at"},
-		byValueSequence:   {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree ByValue(*world, uint64) restarts { Wait(season), act(ripen) }"},
-		byValueWaitSeason: {Kind: "Wait", Name: "Wait(season)", Parent: byValueSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		byValueRipen:      {Kind: "act", Name: "act(ripen)", Leaf: "ripen", Parent: byValueSequence},
+		{At: "at"},
+		{Row: byValueSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree ByValue(*world, uint64) restarts { Wait(season), act(ripen) }"},
+		{Row: byValueWaitSeason, Kind: "Wait", Name: "Wait(season)", Parent: byValueSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: byValueRipen, Kind: "act", Name: "act(ripen)", Leaf: "ripen", Parent: byValueSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "88:4 10:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"follow.bt"}, Nodes: "5 5 5", Calls: "92:4 10:2", Here: func() {}},
 }

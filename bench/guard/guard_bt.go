@@ -111,15 +111,15 @@ type guardState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	guardSelect        = iota + 1 // Select
-	guardFlee                     // task(Flee)
-	guardSequenceChase            // Sequence
-	guardChase                    // task(Chase)
-	guardBeforeShoot              // waits to start act(Shoot)
-	guardShoot                    // act(Shoot)
-	guardWaitRecoil               // Wait(Recoil)
-	guardSearch                   // task(Search)
-	guardPatrol                   // task(Patrol)
+	guardSelect = iota + 1
+	guardFlee
+	guardSequenceChase
+	guardChase
+	guardBeforeShoot
+	guardShoot
+	guardWaitRecoil
+	guardSearch
+	guardPatrol
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -319,7 +319,11 @@ func (s *guardState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Dura
 func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[guardState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // guardAtFlee ticks the agents that rest at task(Flee).
@@ -518,15 +522,15 @@ func (guardProgram) Holds(state btimpl.State) bool {
 var guardShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/guard", Name: "Guard", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                  {At: "at"},
-		guardSelect:        {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		guardFlee:          {Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
-		guardSequenceChase: {Kind: "Sequence", Name: "Sequence", When: "when(Sees)", Parent: guardSelect, Flags: btimpl.MayBeOut, Text: "when(Sees) => Sequence => { task(Chase), act(Shoot), Wait(Recoil) },"},
-		guardChase:         {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: guardSequenceChase, Flags: btimpl.Rests},
-		guardShoot:         {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: guardSequenceChase},
-		guardWaitRecoil:    {Kind: "Wait", Name: "Wait(Recoil)", Parent: guardSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		guardSearch:        {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
-		guardPatrol:        {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
+		{At: "at"},
+		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: guardFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
+		{Row: guardSequenceChase, Kind: "Sequence", Name: "Sequence", When: "when(Sees)", Parent: guardSelect, Flags: btimpl.MayBeOut, Text: "when(Sees) => Sequence => { task(Chase), act(Shoot), Wait(Recoil) },"},
+		{Row: guardChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: guardSequenceChase, Flags: btimpl.Rests},
+		{Row: guardShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: guardSequenceChase},
+		{Row: guardWaitRecoil, Kind: "Wait", Name: "Wait(Recoil)", Parent: guardSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: guardSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
+		{Row: guardPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "43:9 5:-8 8:8 17:-3 7:4 7:-2 8:2 39:9 2:-8 2:-3 2:-2 11:8 2:-8 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 18:-8 3:-3 31:9 11:-8 11:8 8:-8 15:7 5:6 8:-3 10:4 12:-3 8:-2 11:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 4 4 4 5 6", Calls: "43:9 5:-8 8:8 17:-3 7:4 7:-2 8:2 39:9 2:-8 2:-3 2:-2 11:8 2:-8 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 22:-8 3:-3 31:9 11:-8 11:8 8:-8 15:7 5:6 8:-3 10:4 12:-3 8:-2 11:2 8:-2", Here: func() {}},
 }

@@ -109,21 +109,21 @@ type monsterState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	monsterSelect          = iota + 1 // Select
-	monsterRetreat                    // task(retreat)
-	monsterScoredInReach              // Scored
-	monsterSequenceInReach            // Sequence
-	monsterInReach                    // cond(inReach)
-	monsterCommitSwing                // Commit
-	monsterSwing                      // task(swing{left: swingTicks})
-	monsterTimeoutApproach            // Timeout(patience)
-	monsterAllApproach                // All
-	monsterBeforeApproach             // waits to start task(approach, halt: brake)
-	monsterApproach                   // task(approach, halt: brake)
-	monsterBeforeRoar                 // waits to start task(roar{left: roarTicks})
-	monsterRoar                       // task(roar{left: roarTicks})
-	monsterGiveUp                     // act(giveUp)
-	monsterGraze                      // task(graze{left: grazeTicks}, Graceful)
+	monsterSelect = iota + 1
+	monsterRetreat
+	monsterScoredInReach
+	monsterSequenceInReach
+	monsterInReach
+	monsterCommitSwing
+	monsterSwing
+	monsterTimeoutApproach
+	monsterAllApproach
+	monsterBeforeApproach
+	monsterApproach
+	monsterBeforeRoar
+	monsterRoar
+	monsterGiveUp
+	monsterGraze
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -617,7 +617,11 @@ func (s *monsterState) resume(r *btimpl.Run, agent *monster, now time.Duration, 
 func monsterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
-	c.Done(i, s.resume(r, agent, now, from, status))
+	if status = s.resume(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // monsterAtRetreat ticks the agents that rest at task(retreat).
@@ -836,20 +840,20 @@ func (s *monsterState) holdsSelect() bool {
 var monsterShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/monster", Name: "Monster", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                      {At: "at"},
-		monsterSelect:          {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		monsterRetreat:         {Kind: "task", Name: "task(retreat)", Leaf: "retreat", When: "when(wounded)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(wounded) => task(retreat),"},
-		monsterScoredInReach:   {Kind: "Scored", Name: "Scored", When: "when(angry)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "when(angry) => Scored => {"},
-		monsterSequenceInReach: {Kind: "Sequence", Name: "Sequence", Score: "score(ferocity)", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "score(ferocity) => Sequence => {"},
-		monsterInReach:         {Kind: "cond", Name: "cond(inReach)", Leaf: "inReach", Parent: monsterSequenceInReach, Flags: btimpl.Repeats, Text: "cond(inReach),"},
-		monsterCommitSwing:     {Kind: "Commit", Name: "Commit", Parent: monsterSequenceInReach, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { task(swing{left: swingTicks}) },"},
-		monsterSwing:           {Kind: "task", Name: "task(swing{left: swingTicks})", Parent: monsterCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"swing"}}}},
-		monsterTimeoutApproach: {Kind: "Timeout", Name: "Timeout(patience)", Score: "score(remoteness)", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "score(remoteness) => Timeout(patience) => {"},
-		monsterAllApproach:     {Kind: "All", Name: "All", Parent: monsterTimeoutApproach, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(approach, halt: brake), task(roar{left: roarTicks}) }"},
-		monsterApproach:        {Kind: "task", Name: "task(approach, halt: brake)", Leaf: "approach", Parent: monsterAllApproach, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		monsterRoar:            {Kind: "task", Name: "task(roar{left: roarTicks})", Parent: monsterAllApproach, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roar"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
-		monsterGiveUp:          {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "act(giveUp),"},
-		monsterGraze:           {Kind: "task", Name: "task(graze{left: grazeTicks}, Graceful)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"graze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(graze{left: grazeTicks}, Graceful),"},
+		{At: "at"},
+		{Row: monsterSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: monsterRetreat, Kind: "task", Name: "task(retreat)", Leaf: "retreat", When: "when(wounded)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(wounded) => task(retreat),"},
+		{Row: monsterScoredInReach, Kind: "Scored", Name: "Scored", When: "when(angry)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "when(angry) => Scored => {"},
+		{Row: monsterSequenceInReach, Kind: "Sequence", Name: "Sequence", Score: "score(ferocity)", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "score(ferocity) => Sequence => {"},
+		{Row: monsterInReach, Kind: "cond", Name: "cond(inReach)", Leaf: "inReach", Parent: monsterSequenceInReach, Flags: btimpl.Repeats, Text: "cond(inReach),"},
+		{Row: monsterCommitSwing, Kind: "Commit", Name: "Commit", Parent: monsterSequenceInReach, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { task(swing{left: swingTicks}) },"},
+		{Row: monsterSwing, Kind: "task", Name: "task(swing{left: swingTicks})", Parent: monsterCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"swing"}}}},
+		{Row: monsterTimeoutApproach, Kind: "Timeout", Name: "Timeout(patience)", Score: "score(remoteness)", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "score(remoteness) => Timeout(patience) => {"},
+		{Row: monsterAllApproach, Kind: "All", Name: "All", Parent: monsterTimeoutApproach, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(approach, halt: brake), task(roar{left: roarTicks}) }"},
+		{Row: monsterApproach, Kind: "task", Name: "task(approach, halt: brake)", Leaf: "approach", Parent: monsterAllApproach, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: monsterRoar, Kind: "task", Name: "task(roar{left: roarTicks})", Parent: monsterAllApproach, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roar"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{Row: monsterGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "act(giveUp),"},
+		{Row: monsterGraze, Kind: "task", Name: "task(graze{left: grazeTicks}, Graceful)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"graze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(graze{left: grazeTicks}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "34:13 4:11 34:-3 8:-2 9:2 39:15 2:-3 2:-2 13:13 8:11 10:-3 2:-2 12:13 14:-3 2:-2 12:7 6:-3 2:-2 11:2 2:-2 33:15 30:11 6:13 6:13 8:13 10:11 32:-3 5:13 6:11 14:7 2:7 1:7 69:15 2:15 20:-3 22:14 26:11 6:13 8:13 3:13 13:13 13:11 18:8 15:5 13:-8 1:-4 20:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "34:13 4:11 34:-3 8:-2 9:2 39:15 2:-3 2:-2 13:13 8:11 10:-3 2:-2 12:13 14:-3 2:-2 12:7 6:-3 2:-2 11:2 2:-2 37:15 30:11 6:13 6:13 8:13 10:11 32:-3 5:13 6:11 14:7 2:7 1:7 69:15 2:15 20:-3 22:14 26:11 6:13 8:13 3:13 13:13 13:11 18:8 15:5 13:-8 1:-4 20:-3 8:-2 11:2 15:-2", Here: func() {}},
 }

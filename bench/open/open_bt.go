@@ -114,16 +114,16 @@ type oneJobState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	oneJobSelect          = iota + 1 // Select
-	oneJobFlee                       // task(Flee)
-	oneJobFight                      // @ fight()
-	oneJobSequenceChase              // Sequence
-	oneJobChase                      // task(Chase)
-	oneJobBeforeShoot                // waits to start act(Shoot)
-	oneJobShoot                      // act(Shoot)
-	oneJobWaitGuardRecoil            // Wait(guard.Recoil)
-	oneJobSearch                     // task(Search)
-	oneJobPatrolling                 // task(patrolling)
+	oneJobSelect = iota + 1
+	oneJobFlee
+	oneJobFight
+	oneJobSequenceChase
+	oneJobChase
+	oneJobBeforeShoot
+	oneJobShoot
+	oneJobWaitGuardRecoil
+	oneJobSearch
+	oneJobPatrolling
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -341,7 +341,11 @@ func (s *oneJobState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now ti
 func oneJobResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	s := btimpl.StateAt[oneJobState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // oneJobAtFlee ticks the agents that rest at task(Flee).
@@ -544,18 +548,18 @@ func (oneJobProgram) Holds(state btimpl.State) bool {
 var oneJobShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/open", Name: "OneJob", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                     {At: "at"},
-		oneJobSelect:          {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		oneJobFlee:            {Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
-		oneJobFight:           {Kind: "@", Name: "@ fight()", When: "when(Sees)", Parent: oneJobSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(Sees) => @ fight(),"},
-		oneJobSequenceChase:   {Kind: "Sequence", Name: "Sequence", Parent: oneJobFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-		oneJobChase:           {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: oneJobSequenceChase, Flags: btimpl.Rests},
-		oneJobShoot:           {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: oneJobSequenceChase},
-		oneJobWaitGuardRecoil: {Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: oneJobSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		oneJobSearch:          {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
-		oneJobPatrolling:      {Kind: "task", Name: "task(patrolling)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling"}}}, Text: "task(patrolling),"},
+		{At: "at"},
+		{Row: oneJobSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: oneJobFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
+		{Row: oneJobFight, Kind: "@", Name: "@ fight()", When: "when(Sees)", Parent: oneJobSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(Sees) => @ fight(),"},
+		{Row: oneJobSequenceChase, Kind: "Sequence", Name: "Sequence", Parent: oneJobFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
+		{Row: oneJobChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: oneJobSequenceChase, Flags: btimpl.Rests},
+		{Row: oneJobShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: oneJobSequenceChase},
+		{Row: oneJobWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: oneJobSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: oneJobSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
+		{Row: oneJobPatrolling, Kind: "task", Name: "task(patrolling)", Parent: oneJobSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling"}}}, Text: "task(patrolling),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "51:-9 8:9 17:-3 7:5 8:-2 8:2 41:-9 2:-3 2:-2 12:9 2:-9 2:-3 2:-2 13:-3 2:-2 12:5 2:-3 2:-2 11:2 2:-2 18:-9 3:-3 34:10 13:-9 11:9 12:-9 15:8 5:7 8:-3 10:5 17:-3 8:-2 11:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "6 7 8 45 45 45 45 9 10", Calls: "51:-9 8:9 17:-3 7:5 8:-2 8:2 41:-9 2:-3 2:-2 12:9 2:-9 2:-3 2:-2 13:-3 2:-2 12:5 2:-3 2:-2 11:2 2:-2 22:-9 3:-3 34:10 13:-9 11:9 12:-9 15:8 5:7 8:-3 10:5 17:-3 8:-2 11:2 12:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree ThreeJobs, as a negative length or count does not.
@@ -660,16 +664,16 @@ type threeJobsState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	threeJobsSelect          = iota + 1 // Select
-	threeJobsFleeing                    // task(fleeing)
-	threeJobsFight                      // @ fight()
-	threeJobsSequenceChase              // Sequence
-	threeJobsChase                      // task(Chase)
-	threeJobsBeforeShoot                // waits to start act(Shoot)
-	threeJobsShoot                      // act(Shoot)
-	threeJobsWaitGuardRecoil            // Wait(guard.Recoil)
-	threeJobsSearching                  // task(searching)
-	threeJobsPatrolling                 // task(patrolling)
+	threeJobsSelect = iota + 1
+	threeJobsFleeing
+	threeJobsFight
+	threeJobsSequenceChase
+	threeJobsChase
+	threeJobsBeforeShoot
+	threeJobsShoot
+	threeJobsWaitGuardRecoil
+	threeJobsSearching
+	threeJobsPatrolling
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -921,7 +925,11 @@ func (s *threeJobsState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now
 func threeJobsResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	s := btimpl.StateAt[threeJobsState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // threeJobsAtFleeing ticks the agents that rest at task(fleeing).
@@ -1130,18 +1138,18 @@ func (threeJobsProgram) Holds(state btimpl.State) bool {
 var threeJobsShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/open", Name: "ThreeJobs", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                        {At: "at"},
-		threeJobsSelect:          {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		threeJobsFleeing:         {Kind: "task", Name: "task(fleeing)", When: "when(Hurt)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fleeing"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"fleeing"}}}, Text: "when(Hurt) => task(fleeing),"},
-		threeJobsFight:           {Kind: "@", Name: "@ fight()", When: "when(Sees)", Parent: threeJobsSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(Sees) => @ fight(),"},
-		threeJobsSequenceChase:   {Kind: "Sequence", Name: "Sequence", Parent: threeJobsFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-		threeJobsChase:           {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: threeJobsSequenceChase, Flags: btimpl.Rests},
-		threeJobsShoot:           {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: threeJobsSequenceChase},
-		threeJobsWaitGuardRecoil: {Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: threeJobsSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		threeJobsSearching:       {Kind: "task", Name: "task(searching)", When: "when(Remembers)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"searching"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"searching"}}}, Text: "when(Remembers) => task(searching),"},
-		threeJobsPatrolling:      {Kind: "task", Name: "task(patrolling)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling"}}}, Text: "task(patrolling),"},
+		{At: "at"},
+		{Row: threeJobsSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: threeJobsFleeing, Kind: "task", Name: "task(fleeing)", When: "when(Hurt)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fleeing"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"fleeing"}}}, Text: "when(Hurt) => task(fleeing),"},
+		{Row: threeJobsFight, Kind: "@", Name: "@ fight()", When: "when(Sees)", Parent: threeJobsSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(Sees) => @ fight(),"},
+		{Row: threeJobsSequenceChase, Kind: "Sequence", Name: "Sequence", Parent: threeJobsFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
+		{Row: threeJobsChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: threeJobsSequenceChase, Flags: btimpl.Rests},
+		{Row: threeJobsShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: threeJobsSequenceChase},
+		{Row: threeJobsWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: threeJobsSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: threeJobsSearching, Kind: "task", Name: "task(searching)", When: "when(Remembers)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"searching"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"searching"}}}, Text: "when(Remembers) => task(searching),"},
+		{Row: threeJobsPatrolling, Kind: "task", Name: "task(patrolling)", Parent: threeJobsSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"patrolling"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"patrolling"}}}, Text: "task(patrolling),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "53:-9 26:-3 7:5 8:-2 50:-9 2:-3 2:-2 14:-9 2:-3 2:-2 14:-3 2:-2 12:5 2:-3 2:-2 13:-2 19:-9 3:-3 50:10 17:-9 14:9 14:-9 15:8 5:7 8:-3 10:5 17:-3 12:-2 14:2 14:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "15 16 17 45 45 45 45 18 19", Calls: "53:-9 26:-3 7:5 8:-2 50:-9 2:-3 2:-2 14:-9 2:-3 2:-2 14:-3 2:-2 12:5 2:-3 2:-2 13:-2 23:-9 3:-3 50:10 17:-9 14:9 14:-9 15:8 5:7 8:-3 10:5 17:-3 12:-2 14:2 14:-2", Here: func() {}},
 }
 
 // ArmedTree runs tree Armed for one agent. The zero value is ready to use.
@@ -1221,11 +1229,11 @@ type armedState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	armedSelect     = iota + 1 // Select
-	armedFlee                  // task(Flee)
-	armedSocketTree            // Socket(Tree)
-	armedSearch                // task(Search)
-	armedPatrol                // task(Patrol)
+	armedSelect = iota + 1
+	armedFlee
+	armedSocketTree
+	armedSearch
+	armedPatrol
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1461,7 +1469,11 @@ func (s *armedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now tim
 func armedResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	s := btimpl.StateAt[armedState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // armedAtFlee ticks the agents that rest at task(Flee).
@@ -1638,14 +1650,14 @@ func (s *armedState) holdsSocketTree() bool {
 var armedShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/open", Name: "Armed", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:               {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		armedSelect:     {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		armedFlee:       {Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
-		armedSocketTree: {Kind: "Socket", Name: "Socket(Tree)", When: "when(Sees)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Text: "when(Sees) => Socket(Tree),"},
-		armedSearch:     {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
-		armedPatrol:     {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(Patrol),"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: armedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: armedFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
+		{Row: armedSocketTree, Kind: "Socket", Name: "Socket(Tree)", When: "when(Sees)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Text: "when(Sees) => Socket(Tree),"},
+		{Row: armedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
+		{Row: armedPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: armedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "24 25 26 27 28", Calls: "45:5 5:-4 8:4 5:-3 13:-2 8:2 38:5 2:-4 2:-3 2:-2 11:4 2:-4 2:-3 2:-2 15:-3 2:-2 12:2 2:-2 18:-4 3:-3 58:5 11:-4 11:4 8:-4 15:-3 37:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "24 25 26 27 28", Calls: "45:5 5:-4 8:4 5:-3 13:-2 8:2 38:5 2:-4 2:-3 2:-2 11:4 2:-4 2:-3 2:-2 15:-3 2:-2 12:2 2:-2 22:-4 3:-3 58:5 11:-4 11:4 8:-4 15:-3 37:-3 8:-2 11:2 15:-2", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Weapon, as a negative length or count does not.
@@ -1745,12 +1757,12 @@ type weaponState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	weaponFight           = iota + 1 // @ fight()
-	weaponSequenceChase              // Sequence
-	weaponChase                      // task(Chase)
-	weaponBeforeShoot                // waits to start act(Shoot)
-	weaponShoot                      // act(Shoot)
-	weaponWaitGuardRecoil            // Wait(guard.Recoil)
+	weaponFight = iota + 1
+	weaponSequenceChase
+	weaponChase
+	weaponBeforeShoot
+	weaponShoot
+	weaponWaitGuardRecoil
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1809,7 +1821,11 @@ atEnd:
 func weaponResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	s := btimpl.StateAt[weaponState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // weaponAtChase ticks the agents that rest at task(Chase).
@@ -1904,14 +1920,14 @@ func (weaponProgram) Holds(state btimpl.State) bool {
 var weaponShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/open", Name: "Weapon",
 	Nodes: []btimpl.Node{
-		0:                     {At: "at"},
-		weaponFight:           {Kind: "@", Name: "@ fight()", Flags: btimpl.Grouping, Text: "tree Weapon(*guard.World, int) { @ fight() }"},
-		weaponSequenceChase:   {Kind: "Sequence", Name: "Sequence", Parent: weaponFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-		weaponChase:           {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: weaponSequenceChase, Flags: btimpl.Rests},
-		weaponShoot:           {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: weaponSequenceChase},
-		weaponWaitGuardRecoil: {Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: weaponSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{At: "at"},
+		{Row: weaponFight, Kind: "@", Name: "@ fight()", Flags: btimpl.Grouping, Text: "tree Weapon(*guard.World, int) { @ fight() }"},
+		{Row: weaponSequenceChase, Kind: "Sequence", Name: "Sequence", Parent: weaponFight, Flags: btimpl.Implicit, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
+		{Row: weaponChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: weaponSequenceChase, Flags: btimpl.Rests},
+		{Row: weaponShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: weaponSequenceChase},
+		{Row: weaponWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: weaponSequenceChase, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "45:3 49:3 26:6 5:5 13:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "32 45 45 45 45", Calls: "45:3 49:3 30:6 5:5 13:3", Here: func() {}},
 }
 
 // ShellTree runs tree Shell for one agent. The zero value is ready to use.
@@ -1990,7 +2006,7 @@ type shellState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	shellSocketTree = iota + 1 // Socket(Tree)
+	shellSocketTree = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2040,7 +2056,11 @@ atSocketTreeEnded:
 func shellResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	s := btimpl.StateAt[shellState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // shellAtSocketTree ticks the agents that rest at Socket(Tree).
@@ -2114,8 +2134,8 @@ func (s *shellState) holdsSocketTree() bool {
 var shellShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/open", Name: "Shell", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:               {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		shellSocketTree: {Kind: "Socket", Name: "Socket(Tree)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Text: "tree Shell(*guard.World, int) restarts { Socket(Tree) }"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: shellSocketTree, Kind: "Socket", Name: "Socket(Tree)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tree"}}, Text: "tree Shell(*guard.World, int) restarts { Socket(Tree) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "34", Calls: "", Here: func() {}},
 }
@@ -2221,17 +2241,17 @@ type wrappedState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	wrappedSelect          = iota + 1 // Select
-	wrappedFlee                       // task(Flee)
-	wrappedCustomChase                // Custom(through{})
-	wrappedFight                      // @ fight()
-	wrappedSequenceChase              // Sequence
-	wrappedChase                      // task(Chase)
-	wrappedBeforeShoot                // waits to start act(Shoot)
-	wrappedShoot                      // act(Shoot)
-	wrappedWaitGuardRecoil            // Wait(guard.Recoil)
-	wrappedSearch                     // task(Search)
-	wrappedPatrol                     // task(Patrol)
+	wrappedSelect = iota + 1
+	wrappedFlee
+	wrappedCustomChase
+	wrappedFight
+	wrappedSequenceChase
+	wrappedChase
+	wrappedBeforeShoot
+	wrappedShoot
+	wrappedWaitGuardRecoil
+	wrappedSearch
+	wrappedPatrol
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2536,7 +2556,11 @@ atEnd:
 func wrappedResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	s := btimpl.StateAt[wrappedState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // wrappedAtFlee ticks the agents that rest at task(Flee).
@@ -2709,17 +2733,17 @@ func (wrappedProgram) Holds(state btimpl.State) bool {
 var wrappedShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/open", Name: "Wrapped", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                      {At: "at"},
-		wrappedSelect:          {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		wrappedFlee:            {Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
-		wrappedCustomChase:     {Kind: "Custom", Name: "Custom(through{})", When: "when(Sees)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(Sees) => Custom(through{}) => { @ fight() },"},
-		wrappedFight:           {Kind: "@", Name: "@ fight()", Parent: wrappedCustomChase, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		wrappedSequenceChase:   {Kind: "Sequence", Name: "Sequence", Parent: wrappedFight, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
-		wrappedChase:           {Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: wrappedSequenceChase, Flags: btimpl.Rests | btimpl.Repeats},
-		wrappedShoot:           {Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: wrappedSequenceChase, Flags: btimpl.Repeats},
-		wrappedWaitGuardRecoil: {Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: wrappedSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		wrappedSearch:          {Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
-		wrappedPatrol:          {Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
+		{At: "at"},
+		{Row: wrappedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: wrappedFlee, Kind: "task", Name: "task(Flee)", Leaf: "Flee", When: "when(Hurt)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Hurt) => task(Flee),"},
+		{Row: wrappedCustomChase, Kind: "Custom", Name: "Custom(through{})", When: "when(Sees)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(Sees) => Custom(through{}) => { @ fight() },"},
+		{Row: wrappedFight, Kind: "@", Name: "@ fight()", Parent: wrappedCustomChase, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
+		{Row: wrappedSequenceChase, Kind: "Sequence", Name: "Sequence", Parent: wrappedFight, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree fight() { task(Chase), act(Shoot), Wait(guard.Recoil) }"},
+		{Row: wrappedChase, Kind: "task", Name: "task(Chase)", Leaf: "Chase", Parent: wrappedSequenceChase, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: wrappedShoot, Kind: "act", Name: "act(Shoot)", Leaf: "Shoot", Parent: wrappedSequenceChase, Flags: btimpl.Repeats},
+		{Row: wrappedWaitGuardRecoil, Kind: "Wait", Name: "Wait(guard.Recoil)", Parent: wrappedSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: wrappedSearch, Kind: "task", Name: "task(Search)", Leaf: "Search", When: "when(Remembers)", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(Remembers) => task(Search),"},
+		{Row: wrappedPatrol, Kind: "task", Name: "task(Patrol)", Leaf: "Patrol", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(Patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "43:11 5:-10 8:10 5:-3 11:3 5:-2 8:2 38:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 13:3 2:-3 2:-2 12:2 2:-2 39:6 40:-10 3:-3 16:9 5:8 13:6 60:11 11:-10 11:10 8:-10 8:-3 13:3 2:3 11:-3 8:-2 11:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39 39 45 45 45 45 40 41", Calls: "43:11 5:-10 8:10 5:-3 11:3 5:-2 8:2 38:11 2:-10 2:-3 2:-2 11:10 2:-10 2:-3 2:-2 13:3 2:-3 2:-2 12:2 2:-2 43:6 40:-10 3:-3 16:9 5:8 13:6 60:11 11:-10 11:10 8:-10 8:-3 13:3 2:3 11:-3 8:-2 11:2 8:-2", Here: func() {}},
 }

@@ -104,20 +104,20 @@ type droneState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	droneReactiveFallback           = iota + 1 // ReactiveFallback
-	droneReactiveSequenceThreatened            // ReactiveSequence
-	droneThreatened                            // cond(threatened)
-	droneEvade                                 // task(evade)
-	droneReactiveSequenceLow                   // ReactiveSequence
-	droneLow                                   // cond(low(reserve))
-	droneReactiveFallbackHome                  // ReactiveFallback
-	droneHome                                  // cond(home)
-	droneFlyHome                               // task(flyHome)
-	droneCharge                                // task(charge, halt: unplug)
-	droneReactiveSequenceLoaded                // ReactiveSequence
-	droneLoaded                                // cond(loaded)
-	droneDeliver                               // task(deliver)
-	droneGather                                // task(gather, halt: spill)
+	droneReactiveFallback = iota + 1
+	droneReactiveSequenceThreatened
+	droneThreatened
+	droneEvade
+	droneReactiveSequenceLow
+	droneLow
+	droneReactiveFallbackHome
+	droneHome
+	droneFlyHome
+	droneCharge
+	droneReactiveSequenceLoaded
+	droneLoaded
+	droneDeliver
+	droneGather
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -653,21 +653,21 @@ func (droneProgram) Holds(state btimpl.State) bool {
 var droneShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/swarm", Name: "Drone", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                               {At: "at"},
-		droneReactiveFallback:           {Kind: "ReactiveFallback", Name: "ReactiveFallback", Flags: btimpl.Rests, Text: "ReactiveFallback => {"},
-		droneReactiveSequenceThreatened: {Kind: "ReactiveSequence", Name: "ReactiveSequence", Parent: droneReactiveFallback, Text: "ReactiveSequence => { cond(threatened), task(evade) },"},
-		droneThreatened:                 {Kind: "cond", Name: "cond(threatened)", Leaf: "threatened", Parent: droneReactiveSequenceThreatened},
-		droneEvade:                      {Kind: "task", Name: "task(evade)", Leaf: "evade", Parent: droneReactiveSequenceThreatened, Flags: btimpl.Rests},
-		droneReactiveSequenceLow:        {Kind: "ReactiveSequence", Name: "ReactiveSequence", Parent: droneReactiveFallback, Flags: btimpl.Rests, Text: "ReactiveSequence => {"},
-		droneLow:                        {Kind: "cond", Name: "cond(low(reserve))", Leaf: "low", Parent: droneReactiveSequenceLow, Text: "cond(low(reserve)),"},
-		droneReactiveFallbackHome:       {Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: droneReactiveSequenceLow, Text: "ReactiveFallback => { cond(home), task(flyHome) },"},
-		droneHome:                       {Kind: "cond", Name: "cond(home)", Leaf: "home", Parent: droneReactiveFallbackHome},
-		droneFlyHome:                    {Kind: "task", Name: "task(flyHome)", Leaf: "flyHome", Parent: droneReactiveFallbackHome, Flags: btimpl.Rests},
-		droneCharge:                     {Kind: "task", Name: "task(charge, halt: unplug)", Leaf: "charge", Parent: droneReactiveSequenceLow, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(charge, halt: unplug),"},
-		droneReactiveSequenceLoaded:     {Kind: "ReactiveSequence", Name: "ReactiveSequence", Parent: droneReactiveFallback, Text: "ReactiveSequence => { cond(loaded), task(deliver) },"},
-		droneLoaded:                     {Kind: "cond", Name: "cond(loaded)", Leaf: "loaded", Parent: droneReactiveSequenceLoaded},
-		droneDeliver:                    {Kind: "task", Name: "task(deliver)", Leaf: "deliver", Parent: droneReactiveSequenceLoaded, Flags: btimpl.Rests},
-		droneGather:                     {Kind: "task", Name: "task(gather, halt: spill)", Leaf: "gather", Parent: droneReactiveFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(gather, halt: spill),"},
+		{At: "at"},
+		{Row: droneReactiveFallback, Kind: "ReactiveFallback", Name: "ReactiveFallback", Flags: btimpl.Rests, Text: "ReactiveFallback => {"},
+		{Row: droneReactiveSequenceThreatened, Kind: "ReactiveSequence", Name: "ReactiveSequence", Parent: droneReactiveFallback, Text: "ReactiveSequence => { cond(threatened), task(evade) },"},
+		{Row: droneThreatened, Kind: "cond", Name: "cond(threatened)", Leaf: "threatened", Parent: droneReactiveSequenceThreatened},
+		{Row: droneEvade, Kind: "task", Name: "task(evade)", Leaf: "evade", Parent: droneReactiveSequenceThreatened, Flags: btimpl.Rests},
+		{Row: droneReactiveSequenceLow, Kind: "ReactiveSequence", Name: "ReactiveSequence", Parent: droneReactiveFallback, Flags: btimpl.Rests, Text: "ReactiveSequence => {"},
+		{Row: droneLow, Kind: "cond", Name: "cond(low(reserve))", Leaf: "low", Parent: droneReactiveSequenceLow, Text: "cond(low(reserve)),"},
+		{Row: droneReactiveFallbackHome, Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: droneReactiveSequenceLow, Text: "ReactiveFallback => { cond(home), task(flyHome) },"},
+		{Row: droneHome, Kind: "cond", Name: "cond(home)", Leaf: "home", Parent: droneReactiveFallbackHome},
+		{Row: droneFlyHome, Kind: "task", Name: "task(flyHome)", Leaf: "flyHome", Parent: droneReactiveFallbackHome, Flags: btimpl.Rests},
+		{Row: droneCharge, Kind: "task", Name: "task(charge, halt: unplug)", Leaf: "charge", Parent: droneReactiveSequenceLow, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(charge, halt: unplug),"},
+		{Row: droneReactiveSequenceLoaded, Kind: "ReactiveSequence", Name: "ReactiveSequence", Parent: droneReactiveFallback, Text: "ReactiveSequence => { cond(loaded), task(deliver) },"},
+		{Row: droneLoaded, Kind: "cond", Name: "cond(loaded)", Leaf: "loaded", Parent: droneReactiveSequenceLoaded},
+		{Row: droneDeliver, Kind: "task", Name: "task(deliver)", Leaf: "deliver", Parent: droneReactiveSequenceLoaded, Flags: btimpl.Rests},
+		{Row: droneGather, Kind: "task", Name: "task(gather, halt: spill)", Leaf: "gather", Parent: droneReactiveFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(gather, halt: spill),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"swarm.bt"}, Nodes: "2 3 3 3 4 5 6 6 6 7 9 9 9 10", Calls: "29:14 4:10 23:14 13:13 20:10 13:9 15:4 61:14 2:14 2:13 2:12 2:10 2:9 2:8 2:6 2:4 2:3 2:10 36:10 26:14 67:14 24:13 12:12 38:10 23:9 12:8 15:6 22:4 12:3", Here: func() {}},
 }

@@ -106,19 +106,19 @@ type traderState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	traderSelect               = iota + 1 // Select
-	traderComplain                        // act(complain)
-	traderSequencePickStall               // Sequence
-	traderPickStall                       // act(pickStall)
-	traderTravel                          // task(travel)
-	traderBeforeFallbackHaggle            // waits to start Fallback
-	traderFallbackHaggle                  // Fallback
-	traderRetryHaggle                     // Retry(offers)
-	traderHaggle                          // task(haggle)
-	traderBeforeWalkAway                  // waits to start act(walkAway)
-	traderWalkAway                        // act(walkAway)
-	traderBeforeWaitRest                  // waits to start Wait(rest)
-	traderWaitRest                        // Wait(rest)
+	traderSelect = iota + 1
+	traderComplain
+	traderSequencePickStall
+	traderPickStall
+	traderTravel
+	traderBeforeFallbackHaggle
+	traderFallbackHaggle
+	traderRetryHaggle
+	traderHaggle
+	traderBeforeWalkAway
+	traderWalkAway
+	traderBeforeWaitRest
+	traderWaitRest
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -260,7 +260,11 @@ atEnd:
 func traderResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*market](c), c.Now
 	s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
-	c.Done(i, s.tick(r, w, agent, now, from, status))
+	if status = s.tick(r, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // traderAtTravel ticks the agents that rest at task(travel).
@@ -424,17 +428,17 @@ func (traderProgram) Holds(state btimpl.State) bool {
 var traderShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/trader", Name: "Trader", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                       {At: "at"},
-		traderSelect:            {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		traderComplain:          {Kind: "act", Name: "act(complain)", Leaf: "complain", When: "when(cheated, cooldown(grudge))", Parent: traderSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(cheated, cooldown(grudge)) => act(complain),"},
-		traderSequencePickStall: {Kind: "Sequence", Name: "Sequence", Parent: traderSelect, Flags: btimpl.MayBeOut, Text: "Sequence => {"},
-		traderPickStall:         {Kind: "act", Name: "act(pickStall)", Leaf: "pickStall", Parent: traderSequencePickStall, Text: "act(pickStall),"},
-		traderTravel:            {Kind: "task", Name: "task(travel)", Leaf: "travel", Parent: traderSequencePickStall, Flags: btimpl.Rests, Text: "task(travel),"},
-		traderFallbackHaggle:    {Kind: "Fallback", Name: "Fallback", Parent: traderSequencePickStall, Text: "Fallback => { Retry(offers) => { task(haggle) }, act(walkAway) },"},
-		traderRetryHaggle:       {Kind: "Retry", Name: "Retry(offers)", Parent: traderFallbackHaggle, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
-		traderHaggle:            {Kind: "task", Name: "task(haggle)", Leaf: "haggle", Parent: traderRetryHaggle, Flags: btimpl.Rests | btimpl.Repeats},
-		traderWalkAway:          {Kind: "act", Name: "act(walkAway)", Leaf: "walkAway", Parent: traderFallbackHaggle},
-		traderWaitRest:          {Kind: "Wait", Name: "Wait(rest)", Parent: traderSequencePickStall, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(rest),"},
+		{At: "at"},
+		{Row: traderSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: traderComplain, Kind: "act", Name: "act(complain)", Leaf: "complain", When: "when(cheated, cooldown(grudge))", Parent: traderSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(cheated, cooldown(grudge)) => act(complain),"},
+		{Row: traderSequencePickStall, Kind: "Sequence", Name: "Sequence", Parent: traderSelect, Flags: btimpl.MayBeOut, Text: "Sequence => {"},
+		{Row: traderPickStall, Kind: "act", Name: "act(pickStall)", Leaf: "pickStall", Parent: traderSequencePickStall, Text: "act(pickStall),"},
+		{Row: traderTravel, Kind: "task", Name: "task(travel)", Leaf: "travel", Parent: traderSequencePickStall, Flags: btimpl.Rests, Text: "task(travel),"},
+		{Row: traderFallbackHaggle, Kind: "Fallback", Name: "Fallback", Parent: traderSequencePickStall, Text: "Fallback => { Retry(offers) => { task(haggle) }, act(walkAway) },"},
+		{Row: traderRetryHaggle, Kind: "Retry", Name: "Retry(offers)", Parent: traderFallbackHaggle, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
+		{Row: traderHaggle, Kind: "task", Name: "task(haggle)", Leaf: "haggle", Parent: traderRetryHaggle, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: traderWalkAway, Kind: "act", Name: "act(walkAway)", Leaf: "walkAway", Parent: traderFallbackHaggle},
+		{Row: traderWaitRest, Kind: "Wait", Name: "Wait(rest)", Parent: traderSequencePickStall, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(rest),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "62:9 26:5 42:-2 12:9 4:-2 16:5 3:-2 36:13 5:11 19:9 7:8 23:-2 2:2 12:5 7:4 7:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"trader.bt"}, Nodes: "2 3 4 5 6 7 7 7 7 8", Calls: "62:9 26:5 42:-2 12:9 4:-2 16:5 3:-2 40:13 5:11 19:9 7:8 23:-2 2:2 12:5 7:4 7:-2", Here: func() {}},
 }

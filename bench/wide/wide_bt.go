@@ -117,343 +117,343 @@ type villagerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	villagerSelect            = iota + 1 // Select
-	villagerPursue0                      // @ pursue(0)
-	villagerSelectDetour                 // Select
-	villagerVisitGoalSites0              // @ visit(goal*sites + 0)
-	villagerSelectDetour2                // Select
-	villagerDetour                       // task(detour(site))
-	villagerWalk                         // task(walk(site))
-	villagerSequenceWaitNap              // Sequence
-	villagerWaitNap                      // Wait(nap)
-	villagerBeforeWake                   // waits to start act(wake(site))
-	villagerWake                         // act(wake(site))
-	villagerWork                         // task(work(site))
-	villagerVisitGoalSites1              // @ visit(goal*sites + 1)
-	villagerSelectDetour3                // Select
-	villagerDetour2                      // task(detour(site))
-	villagerWalk2                        // task(walk(site))
-	villagerSequenceWaitNap2             // Sequence
-	villagerWaitNap2                     // Wait(nap)
-	villagerBeforeWake2                  // waits to start act(wake(site))
-	villagerWake2                        // act(wake(site))
-	villagerWork2                        // task(work(site))
-	villagerVisitGoalSites2              // @ visit(goal*sites + 2)
-	villagerSelectDetour4                // Select
-	villagerDetour3                      // task(detour(site))
-	villagerWalk3                        // task(walk(site))
-	villagerSequenceWaitNap3             // Sequence
-	villagerWaitNap3                     // Wait(nap)
-	villagerBeforeWake3                  // waits to start act(wake(site))
-	villagerWake3                        // act(wake(site))
-	villagerWork3                        // task(work(site))
-	villagerVisitGoalSites3              // @ visit(goal*sites + 3)
-	villagerSelectDetour5                // Select
-	villagerDetour4                      // task(detour(site))
-	villagerWalk4                        // task(walk(site))
-	villagerSequenceWaitNap4             // Sequence
-	villagerWaitNap4                     // Wait(nap)
-	villagerBeforeWake4                  // waits to start act(wake(site))
-	villagerWake4                        // act(wake(site))
-	villagerWork4                        // task(work(site))
-	villagerVisitGoalSites4              // @ visit(goal*sites + 4)
-	villagerSelectDetour6                // Select
-	villagerDetour5                      // task(detour(site))
-	villagerWalk5                        // task(walk(site))
-	villagerSequenceWaitNap5             // Sequence
-	villagerWaitNap5                     // Wait(nap)
-	villagerBeforeWake5                  // waits to start act(wake(site))
-	villagerWake5                        // act(wake(site))
-	villagerWork5                        // task(work(site))
-	villagerVisitGoalSites5              // @ visit(goal*sites + 5)
-	villagerSelectDetour7                // Select
-	villagerDetour6                      // task(detour(site))
-	villagerWalk6                        // task(walk(site))
-	villagerSequenceWaitNap6             // Sequence
-	villagerWaitNap6                     // Wait(nap)
-	villagerBeforeWake6                  // waits to start act(wake(site))
-	villagerWake6                        // act(wake(site))
-	villagerWork6                        // task(work(site))
-	villagerPursue1                      // @ pursue(1)
-	villagerSelectDetour8                // Select
-	villagerVisitGoalSites02             // @ visit(goal*sites + 0)
-	villagerSelectDetour9                // Select
-	villagerDetour7                      // task(detour(site))
-	villagerWalk7                        // task(walk(site))
-	villagerSequenceWaitNap7             // Sequence
-	villagerWaitNap7                     // Wait(nap)
-	villagerBeforeWake7                  // waits to start act(wake(site))
-	villagerWake7                        // act(wake(site))
-	villagerWork7                        // task(work(site))
-	villagerVisitGoalSites12             // @ visit(goal*sites + 1)
-	villagerSelectDetour10               // Select
-	villagerDetour8                      // task(detour(site))
-	villagerWalk8                        // task(walk(site))
-	villagerSequenceWaitNap8             // Sequence
-	villagerWaitNap8                     // Wait(nap)
-	villagerBeforeWake8                  // waits to start act(wake(site))
-	villagerWake8                        // act(wake(site))
-	villagerWork8                        // task(work(site))
-	villagerVisitGoalSites22             // @ visit(goal*sites + 2)
-	villagerSelectDetour11               // Select
-	villagerDetour9                      // task(detour(site))
-	villagerWalk9                        // task(walk(site))
-	villagerSequenceWaitNap9             // Sequence
-	villagerWaitNap9                     // Wait(nap)
-	villagerBeforeWake9                  // waits to start act(wake(site))
-	villagerWake9                        // act(wake(site))
-	villagerWork9                        // task(work(site))
-	villagerVisitGoalSites32             // @ visit(goal*sites + 3)
-	villagerSelectDetour12               // Select
-	villagerDetour10                     // task(detour(site))
-	villagerWalk10                       // task(walk(site))
-	villagerSequenceWaitNap10            // Sequence
-	villagerWaitNap10                    // Wait(nap)
-	villagerBeforeWake10                 // waits to start act(wake(site))
-	villagerWake10                       // act(wake(site))
-	villagerWork10                       // task(work(site))
-	villagerVisitGoalSites42             // @ visit(goal*sites + 4)
-	villagerSelectDetour13               // Select
-	villagerDetour11                     // task(detour(site))
-	villagerWalk11                       // task(walk(site))
-	villagerSequenceWaitNap11            // Sequence
-	villagerWaitNap11                    // Wait(nap)
-	villagerBeforeWake11                 // waits to start act(wake(site))
-	villagerWake11                       // act(wake(site))
-	villagerWork11                       // task(work(site))
-	villagerVisitGoalSites52             // @ visit(goal*sites + 5)
-	villagerSelectDetour14               // Select
-	villagerDetour12                     // task(detour(site))
-	villagerWalk12                       // task(walk(site))
-	villagerSequenceWaitNap12            // Sequence
-	villagerWaitNap12                    // Wait(nap)
-	villagerBeforeWake12                 // waits to start act(wake(site))
-	villagerWake12                       // act(wake(site))
-	villagerWork12                       // task(work(site))
-	villagerPursue2                      // @ pursue(2)
-	villagerSelectDetour15               // Select
-	villagerVisitGoalSites03             // @ visit(goal*sites + 0)
-	villagerSelectDetour16               // Select
-	villagerDetour13                     // task(detour(site))
-	villagerWalk13                       // task(walk(site))
-	villagerSequenceWaitNap13            // Sequence
-	villagerWaitNap13                    // Wait(nap)
-	villagerBeforeWake13                 // waits to start act(wake(site))
-	villagerWake13                       // act(wake(site))
-	villagerWork13                       // task(work(site))
-	villagerVisitGoalSites13             // @ visit(goal*sites + 1)
-	villagerSelectDetour17               // Select
-	villagerDetour14                     // task(detour(site))
-	villagerWalk14                       // task(walk(site))
-	villagerSequenceWaitNap14            // Sequence
-	villagerWaitNap14                    // Wait(nap)
-	villagerBeforeWake14                 // waits to start act(wake(site))
-	villagerWake14                       // act(wake(site))
-	villagerWork14                       // task(work(site))
-	villagerVisitGoalSites23             // @ visit(goal*sites + 2)
-	villagerSelectDetour18               // Select
-	villagerDetour15                     // task(detour(site))
-	villagerWalk15                       // task(walk(site))
-	villagerSequenceWaitNap15            // Sequence
-	villagerWaitNap15                    // Wait(nap)
-	villagerBeforeWake15                 // waits to start act(wake(site))
-	villagerWake15                       // act(wake(site))
-	villagerWork15                       // task(work(site))
-	villagerVisitGoalSites33             // @ visit(goal*sites + 3)
-	villagerSelectDetour19               // Select
-	villagerDetour16                     // task(detour(site))
-	villagerWalk16                       // task(walk(site))
-	villagerSequenceWaitNap16            // Sequence
-	villagerWaitNap16                    // Wait(nap)
-	villagerBeforeWake16                 // waits to start act(wake(site))
-	villagerWake16                       // act(wake(site))
-	villagerWork16                       // task(work(site))
-	villagerVisitGoalSites43             // @ visit(goal*sites + 4)
-	villagerSelectDetour20               // Select
-	villagerDetour17                     // task(detour(site))
-	villagerWalk17                       // task(walk(site))
-	villagerSequenceWaitNap17            // Sequence
-	villagerWaitNap17                    // Wait(nap)
-	villagerBeforeWake17                 // waits to start act(wake(site))
-	villagerWake17                       // act(wake(site))
-	villagerWork17                       // task(work(site))
-	villagerVisitGoalSites53             // @ visit(goal*sites + 5)
-	villagerSelectDetour21               // Select
-	villagerDetour18                     // task(detour(site))
-	villagerWalk18                       // task(walk(site))
-	villagerSequenceWaitNap18            // Sequence
-	villagerWaitNap18                    // Wait(nap)
-	villagerBeforeWake18                 // waits to start act(wake(site))
-	villagerWake18                       // act(wake(site))
-	villagerWork18                       // task(work(site))
-	villagerPursue3                      // @ pursue(3)
-	villagerSelectDetour22               // Select
-	villagerVisitGoalSites04             // @ visit(goal*sites + 0)
-	villagerSelectDetour23               // Select
-	villagerDetour19                     // task(detour(site))
-	villagerWalk19                       // task(walk(site))
-	villagerSequenceWaitNap19            // Sequence
-	villagerWaitNap19                    // Wait(nap)
-	villagerBeforeWake19                 // waits to start act(wake(site))
-	villagerWake19                       // act(wake(site))
-	villagerWork19                       // task(work(site))
-	villagerVisitGoalSites14             // @ visit(goal*sites + 1)
-	villagerSelectDetour24               // Select
-	villagerDetour20                     // task(detour(site))
-	villagerWalk20                       // task(walk(site))
-	villagerSequenceWaitNap20            // Sequence
-	villagerWaitNap20                    // Wait(nap)
-	villagerBeforeWake20                 // waits to start act(wake(site))
-	villagerWake20                       // act(wake(site))
-	villagerWork20                       // task(work(site))
-	villagerVisitGoalSites24             // @ visit(goal*sites + 2)
-	villagerSelectDetour25               // Select
-	villagerDetour21                     // task(detour(site))
-	villagerWalk21                       // task(walk(site))
-	villagerSequenceWaitNap21            // Sequence
-	villagerWaitNap21                    // Wait(nap)
-	villagerBeforeWake21                 // waits to start act(wake(site))
-	villagerWake21                       // act(wake(site))
-	villagerWork21                       // task(work(site))
-	villagerVisitGoalSites34             // @ visit(goal*sites + 3)
-	villagerSelectDetour26               // Select
-	villagerDetour22                     // task(detour(site))
-	villagerWalk22                       // task(walk(site))
-	villagerSequenceWaitNap22            // Sequence
-	villagerWaitNap22                    // Wait(nap)
-	villagerBeforeWake22                 // waits to start act(wake(site))
-	villagerWake22                       // act(wake(site))
-	villagerWork22                       // task(work(site))
-	villagerVisitGoalSites44             // @ visit(goal*sites + 4)
-	villagerSelectDetour27               // Select
-	villagerDetour23                     // task(detour(site))
-	villagerWalk23                       // task(walk(site))
-	villagerSequenceWaitNap23            // Sequence
-	villagerWaitNap23                    // Wait(nap)
-	villagerBeforeWake23                 // waits to start act(wake(site))
-	villagerWake23                       // act(wake(site))
-	villagerWork23                       // task(work(site))
-	villagerVisitGoalSites54             // @ visit(goal*sites + 5)
-	villagerSelectDetour28               // Select
-	villagerDetour24                     // task(detour(site))
-	villagerWalk24                       // task(walk(site))
-	villagerSequenceWaitNap24            // Sequence
-	villagerWaitNap24                    // Wait(nap)
-	villagerBeforeWake24                 // waits to start act(wake(site))
-	villagerWake24                       // act(wake(site))
-	villagerWork24                       // task(work(site))
-	villagerPursue4                      // @ pursue(4)
-	villagerSelectDetour29               // Select
-	villagerVisitGoalSites05             // @ visit(goal*sites + 0)
-	villagerSelectDetour30               // Select
-	villagerDetour25                     // task(detour(site))
-	villagerWalk25                       // task(walk(site))
-	villagerSequenceWaitNap25            // Sequence
-	villagerWaitNap25                    // Wait(nap)
-	villagerBeforeWake25                 // waits to start act(wake(site))
-	villagerWake25                       // act(wake(site))
-	villagerWork25                       // task(work(site))
-	villagerVisitGoalSites15             // @ visit(goal*sites + 1)
-	villagerSelectDetour31               // Select
-	villagerDetour26                     // task(detour(site))
-	villagerWalk26                       // task(walk(site))
-	villagerSequenceWaitNap26            // Sequence
-	villagerWaitNap26                    // Wait(nap)
-	villagerBeforeWake26                 // waits to start act(wake(site))
-	villagerWake26                       // act(wake(site))
-	villagerWork26                       // task(work(site))
-	villagerVisitGoalSites25             // @ visit(goal*sites + 2)
-	villagerSelectDetour32               // Select
-	villagerDetour27                     // task(detour(site))
-	villagerWalk27                       // task(walk(site))
-	villagerSequenceWaitNap27            // Sequence
-	villagerWaitNap27                    // Wait(nap)
-	villagerBeforeWake27                 // waits to start act(wake(site))
-	villagerWake27                       // act(wake(site))
-	villagerWork27                       // task(work(site))
-	villagerVisitGoalSites35             // @ visit(goal*sites + 3)
-	villagerSelectDetour33               // Select
-	villagerDetour28                     // task(detour(site))
-	villagerWalk28                       // task(walk(site))
-	villagerSequenceWaitNap28            // Sequence
-	villagerWaitNap28                    // Wait(nap)
-	villagerBeforeWake28                 // waits to start act(wake(site))
-	villagerWake28                       // act(wake(site))
-	villagerWork28                       // task(work(site))
-	villagerVisitGoalSites45             // @ visit(goal*sites + 4)
-	villagerSelectDetour34               // Select
-	villagerDetour29                     // task(detour(site))
-	villagerWalk29                       // task(walk(site))
-	villagerSequenceWaitNap29            // Sequence
-	villagerWaitNap29                    // Wait(nap)
-	villagerBeforeWake29                 // waits to start act(wake(site))
-	villagerWake29                       // act(wake(site))
-	villagerWork29                       // task(work(site))
-	villagerVisitGoalSites55             // @ visit(goal*sites + 5)
-	villagerSelectDetour35               // Select
-	villagerDetour30                     // task(detour(site))
-	villagerWalk30                       // task(walk(site))
-	villagerSequenceWaitNap30            // Sequence
-	villagerWaitNap30                    // Wait(nap)
-	villagerBeforeWake30                 // waits to start act(wake(site))
-	villagerWake30                       // act(wake(site))
-	villagerWork30                       // task(work(site))
-	villagerPursue5                      // @ pursue(5)
-	villagerSelectDetour36               // Select
-	villagerVisitGoalSites06             // @ visit(goal*sites + 0)
-	villagerSelectDetour37               // Select
-	villagerDetour31                     // task(detour(site))
-	villagerWalk31                       // task(walk(site))
-	villagerSequenceWaitNap31            // Sequence
-	villagerWaitNap31                    // Wait(nap)
-	villagerBeforeWake31                 // waits to start act(wake(site))
-	villagerWake31                       // act(wake(site))
-	villagerWork31                       // task(work(site))
-	villagerVisitGoalSites16             // @ visit(goal*sites + 1)
-	villagerSelectDetour38               // Select
-	villagerDetour32                     // task(detour(site))
-	villagerWalk32                       // task(walk(site))
-	villagerSequenceWaitNap32            // Sequence
-	villagerWaitNap32                    // Wait(nap)
-	villagerBeforeWake32                 // waits to start act(wake(site))
-	villagerWake32                       // act(wake(site))
-	villagerWork32                       // task(work(site))
-	villagerVisitGoalSites26             // @ visit(goal*sites + 2)
-	villagerSelectDetour39               // Select
-	villagerDetour33                     // task(detour(site))
-	villagerWalk33                       // task(walk(site))
-	villagerSequenceWaitNap33            // Sequence
-	villagerWaitNap33                    // Wait(nap)
-	villagerBeforeWake33                 // waits to start act(wake(site))
-	villagerWake33                       // act(wake(site))
-	villagerWork33                       // task(work(site))
-	villagerVisitGoalSites36             // @ visit(goal*sites + 3)
-	villagerSelectDetour40               // Select
-	villagerDetour34                     // task(detour(site))
-	villagerWalk34                       // task(walk(site))
-	villagerSequenceWaitNap34            // Sequence
-	villagerWaitNap34                    // Wait(nap)
-	villagerBeforeWake34                 // waits to start act(wake(site))
-	villagerWake34                       // act(wake(site))
-	villagerWork34                       // task(work(site))
-	villagerVisitGoalSites46             // @ visit(goal*sites + 4)
-	villagerSelectDetour41               // Select
-	villagerDetour35                     // task(detour(site))
-	villagerWalk35                       // task(walk(site))
-	villagerSequenceWaitNap35            // Sequence
-	villagerWaitNap35                    // Wait(nap)
-	villagerBeforeWake35                 // waits to start act(wake(site))
-	villagerWake35                       // act(wake(site))
-	villagerWork35                       // task(work(site))
-	villagerVisitGoalSites56             // @ visit(goal*sites + 5)
-	villagerSelectDetour42               // Select
-	villagerDetour36                     // task(detour(site))
-	villagerWalk36                       // task(walk(site))
-	villagerSequenceWaitNap36            // Sequence
-	villagerWaitNap36                    // Wait(nap)
-	villagerBeforeWake36                 // waits to start act(wake(site))
-	villagerWake36                       // act(wake(site))
-	villagerWork36                       // task(work(site))
+	villagerSelect = iota + 1
+	villagerPursue0
+	villagerSelectDetour
+	villagerVisitGoalSites0
+	villagerSelectDetour2
+	villagerDetour
+	villagerWalk
+	villagerSequenceWaitNap
+	villagerWaitNap
+	villagerBeforeWake
+	villagerWake
+	villagerWork
+	villagerVisitGoalSites1
+	villagerSelectDetour3
+	villagerDetour2
+	villagerWalk2
+	villagerSequenceWaitNap2
+	villagerWaitNap2
+	villagerBeforeWake2
+	villagerWake2
+	villagerWork2
+	villagerVisitGoalSites2
+	villagerSelectDetour4
+	villagerDetour3
+	villagerWalk3
+	villagerSequenceWaitNap3
+	villagerWaitNap3
+	villagerBeforeWake3
+	villagerWake3
+	villagerWork3
+	villagerVisitGoalSites3
+	villagerSelectDetour5
+	villagerDetour4
+	villagerWalk4
+	villagerSequenceWaitNap4
+	villagerWaitNap4
+	villagerBeforeWake4
+	villagerWake4
+	villagerWork4
+	villagerVisitGoalSites4
+	villagerSelectDetour6
+	villagerDetour5
+	villagerWalk5
+	villagerSequenceWaitNap5
+	villagerWaitNap5
+	villagerBeforeWake5
+	villagerWake5
+	villagerWork5
+	villagerVisitGoalSites5
+	villagerSelectDetour7
+	villagerDetour6
+	villagerWalk6
+	villagerSequenceWaitNap6
+	villagerWaitNap6
+	villagerBeforeWake6
+	villagerWake6
+	villagerWork6
+	villagerPursue1
+	villagerSelectDetour8
+	villagerVisitGoalSites02
+	villagerSelectDetour9
+	villagerDetour7
+	villagerWalk7
+	villagerSequenceWaitNap7
+	villagerWaitNap7
+	villagerBeforeWake7
+	villagerWake7
+	villagerWork7
+	villagerVisitGoalSites12
+	villagerSelectDetour10
+	villagerDetour8
+	villagerWalk8
+	villagerSequenceWaitNap8
+	villagerWaitNap8
+	villagerBeforeWake8
+	villagerWake8
+	villagerWork8
+	villagerVisitGoalSites22
+	villagerSelectDetour11
+	villagerDetour9
+	villagerWalk9
+	villagerSequenceWaitNap9
+	villagerWaitNap9
+	villagerBeforeWake9
+	villagerWake9
+	villagerWork9
+	villagerVisitGoalSites32
+	villagerSelectDetour12
+	villagerDetour10
+	villagerWalk10
+	villagerSequenceWaitNap10
+	villagerWaitNap10
+	villagerBeforeWake10
+	villagerWake10
+	villagerWork10
+	villagerVisitGoalSites42
+	villagerSelectDetour13
+	villagerDetour11
+	villagerWalk11
+	villagerSequenceWaitNap11
+	villagerWaitNap11
+	villagerBeforeWake11
+	villagerWake11
+	villagerWork11
+	villagerVisitGoalSites52
+	villagerSelectDetour14
+	villagerDetour12
+	villagerWalk12
+	villagerSequenceWaitNap12
+	villagerWaitNap12
+	villagerBeforeWake12
+	villagerWake12
+	villagerWork12
+	villagerPursue2
+	villagerSelectDetour15
+	villagerVisitGoalSites03
+	villagerSelectDetour16
+	villagerDetour13
+	villagerWalk13
+	villagerSequenceWaitNap13
+	villagerWaitNap13
+	villagerBeforeWake13
+	villagerWake13
+	villagerWork13
+	villagerVisitGoalSites13
+	villagerSelectDetour17
+	villagerDetour14
+	villagerWalk14
+	villagerSequenceWaitNap14
+	villagerWaitNap14
+	villagerBeforeWake14
+	villagerWake14
+	villagerWork14
+	villagerVisitGoalSites23
+	villagerSelectDetour18
+	villagerDetour15
+	villagerWalk15
+	villagerSequenceWaitNap15
+	villagerWaitNap15
+	villagerBeforeWake15
+	villagerWake15
+	villagerWork15
+	villagerVisitGoalSites33
+	villagerSelectDetour19
+	villagerDetour16
+	villagerWalk16
+	villagerSequenceWaitNap16
+	villagerWaitNap16
+	villagerBeforeWake16
+	villagerWake16
+	villagerWork16
+	villagerVisitGoalSites43
+	villagerSelectDetour20
+	villagerDetour17
+	villagerWalk17
+	villagerSequenceWaitNap17
+	villagerWaitNap17
+	villagerBeforeWake17
+	villagerWake17
+	villagerWork17
+	villagerVisitGoalSites53
+	villagerSelectDetour21
+	villagerDetour18
+	villagerWalk18
+	villagerSequenceWaitNap18
+	villagerWaitNap18
+	villagerBeforeWake18
+	villagerWake18
+	villagerWork18
+	villagerPursue3
+	villagerSelectDetour22
+	villagerVisitGoalSites04
+	villagerSelectDetour23
+	villagerDetour19
+	villagerWalk19
+	villagerSequenceWaitNap19
+	villagerWaitNap19
+	villagerBeforeWake19
+	villagerWake19
+	villagerWork19
+	villagerVisitGoalSites14
+	villagerSelectDetour24
+	villagerDetour20
+	villagerWalk20
+	villagerSequenceWaitNap20
+	villagerWaitNap20
+	villagerBeforeWake20
+	villagerWake20
+	villagerWork20
+	villagerVisitGoalSites24
+	villagerSelectDetour25
+	villagerDetour21
+	villagerWalk21
+	villagerSequenceWaitNap21
+	villagerWaitNap21
+	villagerBeforeWake21
+	villagerWake21
+	villagerWork21
+	villagerVisitGoalSites34
+	villagerSelectDetour26
+	villagerDetour22
+	villagerWalk22
+	villagerSequenceWaitNap22
+	villagerWaitNap22
+	villagerBeforeWake22
+	villagerWake22
+	villagerWork22
+	villagerVisitGoalSites44
+	villagerSelectDetour27
+	villagerDetour23
+	villagerWalk23
+	villagerSequenceWaitNap23
+	villagerWaitNap23
+	villagerBeforeWake23
+	villagerWake23
+	villagerWork23
+	villagerVisitGoalSites54
+	villagerSelectDetour28
+	villagerDetour24
+	villagerWalk24
+	villagerSequenceWaitNap24
+	villagerWaitNap24
+	villagerBeforeWake24
+	villagerWake24
+	villagerWork24
+	villagerPursue4
+	villagerSelectDetour29
+	villagerVisitGoalSites05
+	villagerSelectDetour30
+	villagerDetour25
+	villagerWalk25
+	villagerSequenceWaitNap25
+	villagerWaitNap25
+	villagerBeforeWake25
+	villagerWake25
+	villagerWork25
+	villagerVisitGoalSites15
+	villagerSelectDetour31
+	villagerDetour26
+	villagerWalk26
+	villagerSequenceWaitNap26
+	villagerWaitNap26
+	villagerBeforeWake26
+	villagerWake26
+	villagerWork26
+	villagerVisitGoalSites25
+	villagerSelectDetour32
+	villagerDetour27
+	villagerWalk27
+	villagerSequenceWaitNap27
+	villagerWaitNap27
+	villagerBeforeWake27
+	villagerWake27
+	villagerWork27
+	villagerVisitGoalSites35
+	villagerSelectDetour33
+	villagerDetour28
+	villagerWalk28
+	villagerSequenceWaitNap28
+	villagerWaitNap28
+	villagerBeforeWake28
+	villagerWake28
+	villagerWork28
+	villagerVisitGoalSites45
+	villagerSelectDetour34
+	villagerDetour29
+	villagerWalk29
+	villagerSequenceWaitNap29
+	villagerWaitNap29
+	villagerBeforeWake29
+	villagerWake29
+	villagerWork29
+	villagerVisitGoalSites55
+	villagerSelectDetour35
+	villagerDetour30
+	villagerWalk30
+	villagerSequenceWaitNap30
+	villagerWaitNap30
+	villagerBeforeWake30
+	villagerWake30
+	villagerWork30
+	villagerPursue5
+	villagerSelectDetour36
+	villagerVisitGoalSites06
+	villagerSelectDetour37
+	villagerDetour31
+	villagerWalk31
+	villagerSequenceWaitNap31
+	villagerWaitNap31
+	villagerBeforeWake31
+	villagerWake31
+	villagerWork31
+	villagerVisitGoalSites16
+	villagerSelectDetour38
+	villagerDetour32
+	villagerWalk32
+	villagerSequenceWaitNap32
+	villagerWaitNap32
+	villagerBeforeWake32
+	villagerWake32
+	villagerWork32
+	villagerVisitGoalSites26
+	villagerSelectDetour39
+	villagerDetour33
+	villagerWalk33
+	villagerSequenceWaitNap33
+	villagerWaitNap33
+	villagerBeforeWake33
+	villagerWake33
+	villagerWork33
+	villagerVisitGoalSites36
+	villagerSelectDetour40
+	villagerDetour34
+	villagerWalk34
+	villagerSequenceWaitNap34
+	villagerWaitNap34
+	villagerBeforeWake34
+	villagerWake34
+	villagerWork34
+	villagerVisitGoalSites46
+	villagerSelectDetour41
+	villagerDetour35
+	villagerWalk35
+	villagerSequenceWaitNap35
+	villagerWaitNap35
+	villagerBeforeWake35
+	villagerWake35
+	villagerWork35
+	villagerVisitGoalSites56
+	villagerSelectDetour42
+	villagerDetour36
+	villagerWalk36
+	villagerSequenceWaitNap36
+	villagerWaitNap36
+	villagerBeforeWake36
+	villagerWake36
+	villagerWork36
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -14477,308 +14477,308 @@ func (villagerProgram) Holds(state btimpl.State) bool {
 var villagerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/wide", Name: "Villager", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                         {At: "at"},
-		villagerSelect:            {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out3"}}}, Text: "Select => {"},
-		villagerPursue0:           {Kind: "@", Name: "@ pursue(0)", When: "when(wants(0))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(0)) => @ pursue(0),"},
-		villagerSelectDetour:      {Kind: "Select", Name: "Select", Parent: villagerPursue0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
-		villagerVisitGoalSites0:   {Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
-		villagerSelectDetour2:     {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour:            {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk:              {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap:   {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour2, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap:           {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake:              {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap},
-		villagerWork:              {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites1:   {Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
-		villagerSelectDetour3:     {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites1, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour2:           {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk2:             {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap2:  {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour3, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap2:          {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake2:             {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap2},
-		villagerWork2:             {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites2:   {Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
-		villagerSelectDetour4:     {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour3:           {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk3:             {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap3:  {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour4, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap3:          {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake3:             {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap3},
-		villagerWork3:             {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites3:   {Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
-		villagerSelectDetour5:     {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour4:           {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk4:             {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap4:  {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour5, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap4:          {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake4:             {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap4},
-		villagerWork4:             {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites4:   {Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
-		villagerSelectDetour6:     {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour5:           {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk5:             {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap5:  {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour6, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap5:          {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake5:             {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap5},
-		villagerWork5:             {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites5:   {Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
-		villagerSelectDetour7:     {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour6:           {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk6:             {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap6:  {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour7, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap6:          {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap6, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake6:             {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap6},
-		villagerWork6:             {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerPursue1:           {Kind: "@", Name: "@ pursue(1)", When: "when(wants(1))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(1)) => @ pursue(1),"},
-		villagerSelectDetour8:     {Kind: "Select", Name: "Select", Parent: villagerPursue1, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
-		villagerVisitGoalSites02:  {Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
-		villagerSelectDetour9:     {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites02, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour7:           {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk7:             {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap7:  {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour9, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap7:          {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap7, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake7:             {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap7},
-		villagerWork7:             {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites12:  {Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
-		villagerSelectDetour10:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites12, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour8:           {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk8:             {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap8:  {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour10, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap8:          {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap8, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake8:             {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap8},
-		villagerWork8:             {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites22:  {Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
-		villagerSelectDetour11:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites22, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour9:           {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk9:             {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap9:  {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour11, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap9:          {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap9, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake9:             {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap9},
-		villagerWork9:             {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites32:  {Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
-		villagerSelectDetour12:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites32, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour10:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk10:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap10: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour12, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap10:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap10, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake10:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap10},
-		villagerWork10:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites42:  {Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
-		villagerSelectDetour13:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites42, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour11:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk11:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap11: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour13, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap11:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap11, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake11:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap11},
-		villagerWork11:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites52:  {Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
-		villagerSelectDetour14:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites52, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour12:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk12:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap12: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour14, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap12:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap12, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake12:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap12},
-		villagerWork12:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerPursue2:           {Kind: "@", Name: "@ pursue(2)", When: "when(wants(2))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(2)) => @ pursue(2),"},
-		villagerSelectDetour15:    {Kind: "Select", Name: "Select", Parent: villagerPursue2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
-		villagerVisitGoalSites03:  {Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
-		villagerSelectDetour16:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites03, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour13:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk13:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap13: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour16, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap13:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap13, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake13:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap13},
-		villagerWork13:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites13:  {Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
-		villagerSelectDetour17:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites13, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour14:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk14:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap14: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour17, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap14:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap14, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake14:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap14},
-		villagerWork14:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites23:  {Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
-		villagerSelectDetour18:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites23, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour15:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk15:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap15: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour18, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap15:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap15, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake15:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap15},
-		villagerWork15:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites33:  {Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
-		villagerSelectDetour19:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites33, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour16:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk16:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap16: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour19, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap16:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap16, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake16:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap16},
-		villagerWork16:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites43:  {Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
-		villagerSelectDetour20:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites43, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour17:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk17:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap17: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour20, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap17:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap17, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake17:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap17},
-		villagerWork17:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites53:  {Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
-		villagerSelectDetour21:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites53, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour18:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk18:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap18: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour21, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap18:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap18, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake18:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap18},
-		villagerWork18:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerPursue3:           {Kind: "@", Name: "@ pursue(3)", When: "when(wants(3))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(3)) => @ pursue(3),"},
-		villagerSelectDetour22:    {Kind: "Select", Name: "Select", Parent: villagerPursue3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
-		villagerVisitGoalSites04:  {Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
-		villagerSelectDetour23:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites04, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour19:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk19:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap19: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour23, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap19:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap19, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake19:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap19},
-		villagerWork19:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites14:  {Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
-		villagerSelectDetour24:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites14, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour20:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk20:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap20: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour24, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap20:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap20, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake20:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap20},
-		villagerWork20:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites24:  {Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
-		villagerSelectDetour25:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites24, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour21:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk21:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap21: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour25, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap21:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap21, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake21:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap21},
-		villagerWork21:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites34:  {Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
-		villagerSelectDetour26:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites34, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour22:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk22:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap22: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour26, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap22:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap22, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake22:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap22},
-		villagerWork22:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites44:  {Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
-		villagerSelectDetour27:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites44, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour23:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk23:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap23: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour27, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap23:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap23, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake23:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap23},
-		villagerWork23:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites54:  {Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
-		villagerSelectDetour28:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites54, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour24:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk24:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap24: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour28, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap24:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap24, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake24:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap24},
-		villagerWork24:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerPursue4:           {Kind: "@", Name: "@ pursue(4)", When: "when(wants(4))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(4)) => @ pursue(4),"},
-		villagerSelectDetour29:    {Kind: "Select", Name: "Select", Parent: villagerPursue4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
-		villagerVisitGoalSites05:  {Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
-		villagerSelectDetour30:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites05, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour25:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk25:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap25: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour30, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap25:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap25, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake25:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap25},
-		villagerWork25:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites15:  {Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
-		villagerSelectDetour31:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites15, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour26:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk26:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap26: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour31, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap26:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap26, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake26:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap26},
-		villagerWork26:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites25:  {Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
-		villagerSelectDetour32:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites25, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour27:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk27:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap27: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour32, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap27:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap27, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake27:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap27},
-		villagerWork27:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites35:  {Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
-		villagerSelectDetour33:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites35, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour28:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk28:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap28: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour33, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap28:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap28, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake28:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap28},
-		villagerWork28:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites45:  {Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
-		villagerSelectDetour34:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites45, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour29:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk29:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap29: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour34, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap29:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap29, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake29:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap29},
-		villagerWork29:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites55:  {Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
-		villagerSelectDetour35:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites55, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour30:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk30:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap30: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour35, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap30:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap30, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake30:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap30},
-		villagerWork30:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerPursue5:           {Kind: "@", Name: "@ pursue(5)", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ pursue(5),"},
-		villagerSelectDetour36:    {Kind: "Select", Name: "Select", Parent: villagerPursue5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
-		villagerVisitGoalSites06:  {Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
-		villagerSelectDetour37:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites06, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour31:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk31:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap31: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour37, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap31:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap31, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake31:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap31},
-		villagerWork31:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites16:  {Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
-		villagerSelectDetour38:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites16, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour32:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk32:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap32: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour38, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap32:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap32, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake32:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap32},
-		villagerWork32:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites26:  {Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
-		villagerSelectDetour39:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites26, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour33:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk33:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap33: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour39, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap33:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap33, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake33:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap33},
-		villagerWork33:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites36:  {Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
-		villagerSelectDetour40:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites36, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour34:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk34:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap34: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour40, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap34:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap34, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake34:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap34},
-		villagerWork34:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites46:  {Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
-		villagerSelectDetour41:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites46, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour35:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk35:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap35: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour41, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap35:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap35, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake35:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap35},
-		villagerWork35:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
-		villagerVisitGoalSites56:  {Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
-		villagerSelectDetour42:    {Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites56, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		villagerDetour36:          {Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
-		villagerWalk36:            {Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
-		villagerSequenceWaitNap36: {Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour42, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
-		villagerWaitNap36:         {Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap36, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		villagerWake36:            {Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap36},
-		villagerWork36:            {Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{At: "at"},
+		{Row: villagerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out3"}}}, Text: "Select => {"},
+		{Row: villagerPursue0, Kind: "@", Name: "@ pursue(0)", When: "when(wants(0))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(0)) => @ pursue(0),"},
+		{Row: villagerSelectDetour, Kind: "Select", Name: "Select", Parent: villagerPursue0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
+		{Row: villagerVisitGoalSites0, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
+		{Row: villagerSelectDetour2, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour2, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap},
+		{Row: villagerWork, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour2, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites1, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
+		{Row: villagerSelectDetour3, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites1, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour2, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk2, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap2, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour3, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap2, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake2, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap2},
+		{Row: villagerWork2, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour3, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites2, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
+		{Row: villagerSelectDetour4, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour3, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk3, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap3, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour4, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap3, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake3, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap3},
+		{Row: villagerWork3, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour4, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites3, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
+		{Row: villagerSelectDetour5, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour4, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk4, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap4, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour5, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap4, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake4, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap4},
+		{Row: villagerWork4, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour5, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites4, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
+		{Row: villagerSelectDetour6, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour5, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk5, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap5, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour6, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap5, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake5, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap5},
+		{Row: villagerWork5, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour6, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites5, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
+		{Row: villagerSelectDetour7, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour6, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk6, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap6, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour7, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap6, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap6, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake6, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap6},
+		{Row: villagerWork6, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour7, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerPursue1, Kind: "@", Name: "@ pursue(1)", When: "when(wants(1))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(1)) => @ pursue(1),"},
+		{Row: villagerSelectDetour8, Kind: "Select", Name: "Select", Parent: villagerPursue1, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
+		{Row: villagerVisitGoalSites02, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
+		{Row: villagerSelectDetour9, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites02, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour7, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk7, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap7, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour9, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap7, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap7, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake7, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap7},
+		{Row: villagerWork7, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour9, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites12, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
+		{Row: villagerSelectDetour10, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites12, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour8, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk8, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap8, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour10, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap8, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap8, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake8, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap8},
+		{Row: villagerWork8, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour10, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites22, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
+		{Row: villagerSelectDetour11, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites22, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour9, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk9, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap9, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour11, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap9, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap9, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake9, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap9},
+		{Row: villagerWork9, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour11, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites32, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
+		{Row: villagerSelectDetour12, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites32, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour10, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk10, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap10, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour12, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap10, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap10, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake10, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap10},
+		{Row: villagerWork10, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour12, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites42, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
+		{Row: villagerSelectDetour13, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites42, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour11, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk11, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap11, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour13, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap11, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap11, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake11, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap11},
+		{Row: villagerWork11, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour13, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites52, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour8, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
+		{Row: villagerSelectDetour14, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites52, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour12, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk12, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap12, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour14, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap12, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap12, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake12, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap12},
+		{Row: villagerWork12, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour14, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerPursue2, Kind: "@", Name: "@ pursue(2)", When: "when(wants(2))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(2)) => @ pursue(2),"},
+		{Row: villagerSelectDetour15, Kind: "Select", Name: "Select", Parent: villagerPursue2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
+		{Row: villagerVisitGoalSites03, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
+		{Row: villagerSelectDetour16, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites03, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour13, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk13, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap13, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour16, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap13, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap13, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake13, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap13},
+		{Row: villagerWork13, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour16, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites13, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
+		{Row: villagerSelectDetour17, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites13, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour14, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk14, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap14, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour17, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap14, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap14, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake14, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap14},
+		{Row: villagerWork14, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour17, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites23, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
+		{Row: villagerSelectDetour18, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites23, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour15, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk15, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap15, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour18, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap15, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap15, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake15, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap15},
+		{Row: villagerWork15, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour18, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites33, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
+		{Row: villagerSelectDetour19, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites33, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour16, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk16, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap16, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour19, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap16, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap16, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake16, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap16},
+		{Row: villagerWork16, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour19, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites43, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
+		{Row: villagerSelectDetour20, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites43, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour17, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk17, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap17, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour20, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap17, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap17, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake17, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap17},
+		{Row: villagerWork17, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour20, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites53, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour15, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
+		{Row: villagerSelectDetour21, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites53, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour18, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk18, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap18, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour21, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap18, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap18, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake18, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap18},
+		{Row: villagerWork18, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour21, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerPursue3, Kind: "@", Name: "@ pursue(3)", When: "when(wants(3))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(3)) => @ pursue(3),"},
+		{Row: villagerSelectDetour22, Kind: "Select", Name: "Select", Parent: villagerPursue3, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
+		{Row: villagerVisitGoalSites04, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
+		{Row: villagerSelectDetour23, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites04, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour19, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk19, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap19, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour23, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap19, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap19, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake19, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap19},
+		{Row: villagerWork19, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour23, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites14, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
+		{Row: villagerSelectDetour24, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites14, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour20, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk20, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap20, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour24, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap20, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap20, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake20, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap20},
+		{Row: villagerWork20, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour24, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites24, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
+		{Row: villagerSelectDetour25, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites24, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour21, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk21, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap21, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour25, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap21, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap21, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake21, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap21},
+		{Row: villagerWork21, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour25, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites34, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
+		{Row: villagerSelectDetour26, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites34, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour22, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk22, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap22, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour26, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap22, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap22, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake22, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap22},
+		{Row: villagerWork22, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour26, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites44, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
+		{Row: villagerSelectDetour27, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites44, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour23, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk23, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap23, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour27, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap23, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap23, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake23, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap23},
+		{Row: villagerWork23, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour27, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites54, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour22, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
+		{Row: villagerSelectDetour28, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites54, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour24, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk24, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap24, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour28, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap24, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap24, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake24, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap24},
+		{Row: villagerWork24, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour28, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerPursue4, Kind: "@", Name: "@ pursue(4)", When: "when(wants(4))", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(wants(4)) => @ pursue(4),"},
+		{Row: villagerSelectDetour29, Kind: "Select", Name: "Select", Parent: villagerPursue4, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
+		{Row: villagerVisitGoalSites05, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
+		{Row: villagerSelectDetour30, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites05, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour25, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk25, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap25, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour30, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap25, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap25, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake25, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap25},
+		{Row: villagerWork25, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour30, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites15, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
+		{Row: villagerSelectDetour31, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites15, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour26, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk26, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap26, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour31, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap26, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap26, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake26, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap26},
+		{Row: villagerWork26, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour31, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites25, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
+		{Row: villagerSelectDetour32, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites25, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour27, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk27, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap27, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour32, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap27, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap27, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake27, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap27},
+		{Row: villagerWork27, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour32, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites35, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
+		{Row: villagerSelectDetour33, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites35, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour28, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk28, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap28, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour33, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap28, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap28, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake28, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap28},
+		{Row: villagerWork28, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour33, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites45, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
+		{Row: villagerSelectDetour34, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites45, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour29, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk29, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap29, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour34, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap29, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap29, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake29, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap29},
+		{Row: villagerWork29, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour34, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites55, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour29, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
+		{Row: villagerSelectDetour35, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites55, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour30, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk30, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap30, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour35, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap30, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap30, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake30, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap30},
+		{Row: villagerWork30, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour35, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerPursue5, Kind: "@", Name: "@ pursue(5)", Parent: villagerSelect, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ pursue(5),"},
+		{Row: villagerSelectDetour36, Kind: "Select", Name: "Select", Parent: villagerPursue5, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out2"}}}, Text: "Select => {"},
+		{Row: villagerVisitGoalSites06, Kind: "@", Name: "@ visit(goal*sites + 0)", When: "when(knows(goal*sites + 0))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 0)) => @ visit(goal*sites + 0),"},
+		{Row: villagerSelectDetour37, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites06, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour31, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk31, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap31, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour37, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap31, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap31, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake31, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap31},
+		{Row: villagerWork31, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour37, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites16, Kind: "@", Name: "@ visit(goal*sites + 1)", When: "when(knows(goal*sites + 1))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 1)) => @ visit(goal*sites + 1),"},
+		{Row: villagerSelectDetour38, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites16, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour32, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk32, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap32, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour38, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap32, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap32, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake32, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap32},
+		{Row: villagerWork32, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour38, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites26, Kind: "@", Name: "@ visit(goal*sites + 2)", When: "when(knows(goal*sites + 2))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 2)) => @ visit(goal*sites + 2),"},
+		{Row: villagerSelectDetour39, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites26, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour33, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk33, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap33, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour39, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap33, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap33, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake33, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap33},
+		{Row: villagerWork33, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour39, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites36, Kind: "@", Name: "@ visit(goal*sites + 3)", When: "when(knows(goal*sites + 3))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 3)) => @ visit(goal*sites + 3),"},
+		{Row: villagerSelectDetour40, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites36, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour34, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk34, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap34, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour40, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap34, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap34, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake34, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap34},
+		{Row: villagerWork34, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour40, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites46, Kind: "@", Name: "@ visit(goal*sites + 4)", When: "when(knows(goal*sites + 4))", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "when(knows(goal*sites + 4)) => @ visit(goal*sites + 4),"},
+		{Row: villagerSelectDetour41, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites46, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour35, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk35, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap35, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour41, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap35, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap35, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake35, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap35},
+		{Row: villagerWork35, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour41, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
+		{Row: villagerVisitGoalSites56, Kind: "@", Name: "@ visit(goal*sites + 5)", Parent: villagerSelectDetour36, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ visit(goal*sites + 5),"},
+		{Row: villagerSelectDetour42, Kind: "Select", Name: "Select", Parent: villagerVisitGoalSites56, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: villagerDetour36, Kind: "task", Name: "task(detour(site))", Leaf: "detour", When: "when(blocked)", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(blocked) => task(detour(site)),"},
+		{Row: villagerWalk36, Kind: "task", Name: "task(walk(site))", Leaf: "walk", When: "when(far)", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(far) => task(walk(site)),"},
+		{Row: villagerSequenceWaitNap36, Kind: "Sequence", Name: "Sequence", When: "when(tired)", Parent: villagerSelectDetour42, Text: "when(tired) => Sequence => { Wait(nap), act(wake(site)) },"},
+		{Row: villagerWaitNap36, Kind: "Wait", Name: "Wait(nap)", Parent: villagerSequenceWaitNap36, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: villagerWake36, Kind: "act", Name: "act(wake(site))", Leaf: "wake", Parent: villagerSequenceWaitNap36},
+		{Row: villagerWork36, Kind: "task", Name: "task(work(site))", Leaf: "work", Parent: villagerSelectDetour42, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(work(site)),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"wide.bt"}, Nodes: "3 4 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 5 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 6 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 7 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 8 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29 9 14 15 25 26 27 28 28 28 29 16 25 26 27 28 28 28 29 17 25 26 27 28 28 28 29 18 25 26 27 28 28 28 29 19 25 26 27 28 28 28 29 20 25 26 27 28 28 28 29", Calls: "338:-226 9:-170 9:-114 9:-58 9:-2 182:337 2:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-333 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:332 2:-332 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:331 2:-331 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:328 2:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-324 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:323 2:-323 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:322 2:-322 2:-320 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:319 2:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-315 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:314 2:-314 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:313 2:-313 2:-311 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:310 2:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-306 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:305 2:-305 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:304 2:-304 2:-302 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:301 2:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-297 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:296 2:-296 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:295 2:-295 2:-293 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:292 2:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 13:-288 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 12:287 2:-287 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:286 2:-286 2:-284 2:-226 2:-170 2:-114 2:-58 2:-2 11:281 2:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-277 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:276 2:-276 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:275 2:-275 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:272 2:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-268 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:267 2:-267 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:266 2:-266 2:-264 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:263 2:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-259 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:258 2:-258 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:257 2:-257 2:-255 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:254 2:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-250 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:249 2:-249 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:248 2:-248 2:-246 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:245 2:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-241 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:240 2:-240 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:239 2:-239 2:-237 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:236 2:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 13:-232 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 12:231 2:-231 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:230 2:-230 2:-228 2:-226 2:-170 2:-114 2:-58 2:-2 11:225 2:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-221 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:220 2:-220 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:219 2:-219 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:216 2:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-212 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:211 2:-211 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:210 2:-210 2:-208 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:207 2:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-203 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:202 2:-202 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:201 2:-201 2:-199 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:198 2:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-194 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:193 2:-193 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:192 2:-192 2:-190 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:189 2:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 13:-185 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 12:184 2:-184 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:183 2:-183 2:-181 2:-172 2:-170 2:-114 2:-58 2:-2 11:180 2:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 13:-176 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 12:175 2:-175 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:174 2:-174 2:-172 2:-170 2:-114 2:-58 2:-2 11:169 2:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-165 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:164 2:-164 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:163 2:-163 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:160 2:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-156 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:155 2:-155 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:154 2:-154 2:-152 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:151 2:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-147 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:146 2:-146 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:145 2:-145 2:-143 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:142 2:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 13:-138 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 12:137 2:-137 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:136 2:-136 2:-134 2:-125 2:-116 2:-114 2:-58 2:-2 11:133 2:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 13:-129 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 12:128 2:-128 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:127 2:-127 2:-125 2:-116 2:-114 2:-58 2:-2 11:124 2:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 13:-120 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 12:119 2:-119 2:-118 2:-116 2:-114 2:-58 2:-2 11:118 2:-118 2:-116 2:-114 2:-58 2:-2 11:113 2:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-109 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:108 2:-108 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:107 2:-107 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:104 2:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-100 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:99 2:-99 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:98 2:-98 2:-96 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:95 2:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 13:-91 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 12:90 2:-90 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:89 2:-89 2:-87 2:-78 2:-69 2:-60 2:-58 2:-2 11:86 2:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 13:-82 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 12:81 2:-81 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:80 2:-80 2:-78 2:-69 2:-60 2:-58 2:-2 11:77 2:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 13:-73 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 12:72 2:-72 2:-71 2:-69 2:-60 2:-58 2:-2 11:71 2:-71 2:-69 2:-60 2:-58 2:-2 11:68 2:-64 2:-63 2:-62 2:-60 2:-58 2:-2 13:-64 2:-63 2:-62 2:-60 2:-58 2:-2 12:63 2:-63 2:-62 2:-60 2:-58 2:-2 11:62 2:-62 2:-60 2:-58 2:-2 11:57 2:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-53 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:52 2:-52 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:51 2:-51 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:48 2:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 13:-44 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 12:43 2:-43 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:42 2:-42 2:-40 2:-31 2:-22 2:-13 2:-4 2:-2 11:39 2:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 13:-35 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 12:34 2:-34 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:33 2:-33 2:-31 2:-22 2:-13 2:-4 2:-2 11:30 2:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 13:-26 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 12:25 2:-25 2:-24 2:-22 2:-13 2:-4 2:-2 11:24 2:-24 2:-22 2:-13 2:-4 2:-2 11:21 2:-17 2:-16 2:-15 2:-13 2:-4 2:-2 13:-17 2:-16 2:-15 2:-13 2:-4 2:-2 12:16 2:-16 2:-15 2:-13 2:-4 2:-2 11:15 2:-15 2:-13 2:-4 2:-2 11:12 2:-8 2:-7 2:-6 2:-4 2:-2 13:-8 2:-7 2:-6 2:-4 2:-2 12:7 2:-7 2:-6 2:-4 2:-2 11:6 2:-6 2:-4 2:-2 76:-332 8:-323 8:-314 8:-276 8:-267 8:-258 8:-220 8:-211 8:-202 8:-164 8:-155 8:-146 8:-108 8:-99 8:-90 8:-52 8:-43 8:-34 21:337 22:-332 9:332 5:-331 9:331 26:328 22:-323 9:323 5:-322 9:322 26:281 22:-276 9:276 5:-275 9:275 26:272 22:-267 9:267 5:-266 9:266 26:225 22:-220 9:220 5:-219 9:219 26:216 22:-211 9:211 5:-210 9:210 26:169 22:-164 9:164 5:-163 9:163 26:160 22:-155 9:155 5:-154 9:154 26:113 22:-108 9:108 5:-107 9:107 26:104 22:-99 9:99 5:-98 9:98 26:57 22:-52 9:52 5:-51 9:51 26:48 22:-43 9:43 5:-42 9:42 13:-320 3:-311 3:-302 3:-293 29:337 8:336 11:334 10:-333 8:-332 11:332 8:-332 8:-331 11:331 8:-331 57:328 8:327 11:325 10:-324 8:-323 11:323 8:-323 8:-322 11:322 8:-322 57:319 8:318 11:316 10:-315 8:-314 11:314 8:-314 8:-313 11:313 8:-313 36:-305 8:-296 8:-287 8:-264 3:-255 3:-246 3:-237 29:281 8:280 11:278 10:-277 8:-276 11:276 8:-276 8:-275 11:275 8:-275 57:272 8:271 11:269 10:-268 8:-267 11:267 8:-267 8:-266 11:266 8:-266 57:263 8:262 11:260 10:-259 8:-258 11:258 8:-258 8:-257 11:257 8:-257 36:-249 8:-240 8:-231 8:-208 3:-199 3:-190 3:-181 29:225 8:224 11:222 10:-221 8:-220 11:220 8:-220 8:-219 11:219 8:-219 57:216 8:215 11:213 10:-212 8:-211 11:211 8:-211 8:-210 11:210 8:-210 57:207 8:206 11:204 10:-203 8:-202 11:202 8:-202 8:-201 11:201 8:-201 36:-193 8:-184 8:-175 8:-152 3:-143 3:-134 3:-125 29:169 8:168 11:166 10:-165 8:-164 11:164 8:-164 8:-163 11:163 8:-163 57:160 8:159 11:157 10:-156 8:-155 11:155 8:-155 8:-154 11:154 8:-154 57:151 8:150 11:148 10:-147 8:-146 11:146 8:-146 8:-145 11:145 8:-145 36:-137 8:-128 8:-119 8:-96 3:-87 3:-78 3:-69 29:113 8:112 11:110 10:-109 8:-108 11:108 8:-108 8:-107 11:107 8:-107 57:104 8:103 11:101 10:-100 8:-99 11:99 8:-99 8:-98 11:98 8:-98 57:95 8:94 11:92 10:-91 8:-90 11:90 8:-90 8:-89 11:89 8:-89 36:-81 8:-72 8:-63 8:-40 3:-31 3:-22 3:-13 29:57 8:56 11:54 10:-53 8:-52 11:52 8:-52 8:-51 11:51 8:-51 57:48 8:47 11:45 10:-44 8:-43 11:43 8:-43 8:-42 11:42 8:-42 57:39 8:38 11:36 10:-35 8:-34 11:34 8:-34 8:-33 11:33 8:-33 36:-25 8:-16 8:-7 21:319 22:-314 9:314 5:-313 9:313 22:-320 25:310 22:-305 9:305 5:-304 9:304 23:301 22:-296 9:296 5:-295 9:295 23:292 22:-287 9:287 5:-286 9:286 29:263 22:-258 9:258 5:-257 9:257 22:-264 25:254 22:-249 9:249 5:-248 9:248 23:245 22:-240 9:240 5:-239 9:239 23:236 22:-231 9:231 5:-230 9:230 29:207 22:-202 9:202 5:-201 9:201 22:-208 25:198 22:-193 9:193 5:-192 9:192 23:189 22:-184 9:184 5:-183 9:183 23:180 22:-175 9:175 5:-174 9:174 29:151 22:-146 9:146 5:-145 9:145 22:-152 25:142 22:-137 9:137 5:-136 9:136 23:133 22:-128 9:128 5:-127 9:127 23:124 22:-119 9:119 5:-118 9:118 29:95 22:-90 9:90 5:-89 9:89 22:-96 25:86 22:-81 9:81 5:-80 9:80 23:77 22:-72 9:72 5:-71 9:71 23:68 22:-63 9:63 5:-62 9:62 29:39 22:-34 9:34 5:-33 9:33 22:-40 25:30 22:-25 9:25 5:-24 9:24 23:21 22:-16 9:16 5:-15 9:15 23:12 22:-7 9:7 5:-6 9:6 16:-226 3:-170 3:-114 3:-58 35:-320 13:-320 8:-311 13:-311 8:-302 25:310 8:309 11:307 10:-306 8:-305 11:305 8:-305 8:-304 11:304 8:-304 13:-302 8:-293 25:301 8:300 11:298 10:-297 8:-296 11:296 8:-296 8:-295 11:295 8:-295 13:-293 8:-284 25:292 8:291 11:289 10:-288 8:-287 11:287 8:-287 8:-286 11:286 8:-286 13:-284 129:-264 13:-264 8:-255 13:-255 8:-246 25:254 8:253 11:251 10:-250 8:-249 11:249 8:-249 8:-248 11:248 8:-248 13:-246 8:-237 25:245 8:244 11:242 10:-241 8:-240 11:240 8:-240 8:-239 11:239 8:-239 13:-237 8:-228 25:236 8:235 11:233 10:-232 8:-231 11:231 8:-231 8:-230 11:230 8:-230 13:-228 129:-208 13:-208 8:-199 13:-199 8:-190 25:198 8:197 11:195 10:-194 8:-193 11:193 8:-193 8:-192 11:192 8:-192 13:-190 8:-181 25:189 8:188 11:186 10:-185 8:-184 11:184 8:-184 8:-183 11:183 8:-183 13:-181 8:-172 25:180 8:179 11:177 10:-176 8:-175 11:175 8:-175 8:-174 11:174 8:-174 13:-172 129:-152 13:-152 8:-143 13:-143 8:-134 25:142 8:141 11:139 10:-138 8:-137 11:137 8:-137 8:-136 11:136 8:-136 13:-134 8:-125 25:133 8:132 11:130 10:-129 8:-128 11:128 8:-128 8:-127 11:127 8:-127 13:-125 8:-116 25:124 8:123 11:121 10:-120 8:-119 11:119 8:-119 8:-118 11:118 8:-118 13:-116 129:-96 13:-96 8:-87 13:-87 8:-78 25:86 8:85 11:83 10:-82 8:-81 11:81 8:-81 8:-80 11:80 8:-80 13:-78 8:-69 25:77 8:76 11:74 10:-73 8:-72 11:72 8:-72 8:-71 11:71 8:-71 13:-69 8:-60 25:68 8:67 11:65 10:-64 8:-63 11:63 8:-63 8:-62 11:62 8:-62 13:-60 129:-40 13:-40 8:-31 13:-31 8:-22 25:30 8:29 11:27 10:-26 8:-25 11:25 8:-25 8:-24 11:24 8:-24 13:-22 8:-13 25:21 8:20 11:18 10:-17 8:-16 11:16 8:-16 8:-15 11:15 8:-15 13:-13 8:-4 25:12 8:11 11:9 10:-8 8:-7 11:7 8:-7 8:-6 11:6 8:-6 13:-4 130:-226 13:-226 8:-170 13:-170 8:-114 13:-114 8:-58 13:-58 8:-2 13:-2", Here: func() {}},
 }

@@ -95,26 +95,26 @@ type guardState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	guardSelect            = iota + 1 // Select
-	guardSocketWeapon                 // Socket(Weapon)
-	guardSequenceSay                  // Sequence
-	guardSay                          // act(say("runs to the rack"))
-	guardWalk                         // task(walk{to: rack})
-	guardBeforeAskForArms             // waits to start act(askForArms)
-	guardAskForArms                   // act(askForArms)
-	guardCustomSetOut                 // Custom(alternate{})
-	guardPatrolTheWestWall            // @ patrol("the west wall", 0)
-	guardSequenceSetOut               // Sequence
-	guardSetOut                       // act(setOut(route))
-	guardWalk2                        // task(walk{to: end})
-	guardBeforeWait1s                 // waits to start Wait(1s)
-	guardWait1s                       // Wait(1s)
-	guardPatrolTheEastWall            // @ patrol("the east wall", 8)
-	guardSequenceSetOut2              // Sequence
-	guardSetOut2                      // act(setOut(route))
-	guardWalk3                        // task(walk{to: end})
-	guardBeforeWait1s2                // waits to start Wait(1s)
-	guardWait1s2                      // Wait(1s)
+	guardSelect = iota + 1
+	guardSocketWeapon
+	guardSequenceSay
+	guardSay
+	guardWalk
+	guardBeforeAskForArms
+	guardAskForArms
+	guardCustomSetOut
+	guardPatrolTheWestWall
+	guardSequenceSetOut
+	guardSetOut
+	guardWalk2
+	guardBeforeWait1s
+	guardWait1s
+	guardPatrolTheEastWall
+	guardSequenceSetOut2
+	guardSetOut2
+	guardWalk3
+	guardBeforeWait1s2
+	guardWait1s2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -670,7 +670,11 @@ func (s *guardState) cancelCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep, 
 func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
 	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*guard](c, i)
-	c.Done(i, s.tick(r, l, w, agent, now, from, status))
+	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // guardAtSocketWeapon ticks the agents that rest at Socket(Weapon).
@@ -851,26 +855,26 @@ func (s *guardState) holdsSocketWeapon() bool {
 var guardShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/armory", Name: "Guard", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                      {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		guardSelect:            {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		guardSocketWeapon:      {Kind: "Socket", Name: "Socket(Weapon)", When: "when(seesOgre && plugged(Weapon))", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Text: "when(seesOgre && plugged(Weapon)) => Socket(Weapon),"},
-		guardSequenceSay:       {Kind: "Sequence", Name: "Sequence", When: "when(seesOgre)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesOgre) => Sequence => { act(say(\"runs to the rack\")), task(walk{to: rack}), act(askForArms) },"},
-		guardSay:               {Kind: "act", Name: "act(say(\"runs to the rack\"))", Leaf: "say", Parent: guardSequenceSay, Flags: btimpl.Repeats},
-		guardWalk:              {Kind: "task", Name: "task(walk{to: rack})", Parent: guardSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk"}}}},
-		guardAskForArms:        {Kind: "act", Name: "act(askForArms)", Leaf: "askForArms", Parent: guardSequenceSay, Flags: btimpl.Repeats},
-		guardCustomSetOut:      {Kind: "Custom", Name: "Custom(alternate{})", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "Custom(alternate{}) => {"},
-		guardPatrolTheWestWall: {Kind: "@", Name: "@ patrol(\"the west wall\", 0)", Parent: guardCustomSetOut, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ patrol(\"the west wall\", 0),"},
-		guardSequenceSetOut:    {Kind: "Sequence", Name: "Sequence", Parent: guardPatrolTheWestWall, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree patrol(route string, end int) {"},
-		guardSetOut:            {Kind: "act", Name: "act(setOut(route))", Leaf: "setOut", Parent: guardSequenceSetOut, Flags: btimpl.Repeats, Text: "act(setOut(route)),"},
-		guardWalk2:             {Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk"}}}, Text: "task(walk{to: end}),"},
-		guardWait1s:            {Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceSetOut, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(1s),"},
-		guardPatrolTheEastWall: {Kind: "@", Name: "@ patrol(\"the east wall\", 8)", Parent: guardCustomSetOut, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ patrol(\"the east wall\", 8),"},
-		guardSequenceSetOut2:   {Kind: "Sequence", Name: "Sequence", Parent: guardPatrolTheEastWall, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree patrol(route string, end int) {"},
-		guardSetOut2:           {Kind: "act", Name: "act(setOut(route))", Leaf: "setOut", Parent: guardSequenceSetOut2, Flags: btimpl.Repeats, Text: "act(setOut(route)),"},
-		guardWalk3:             {Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk2"}}}, Text: "task(walk{to: end}),"},
-		guardWait1s2:           {Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Wait(1s),"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: guardSocketWeapon, Kind: "Socket", Name: "Socket(Weapon)", When: "when(seesOgre && plugged(Weapon))", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Text: "when(seesOgre && plugged(Weapon)) => Socket(Weapon),"},
+		{Row: guardSequenceSay, Kind: "Sequence", Name: "Sequence", When: "when(seesOgre)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesOgre) => Sequence => { act(say(\"runs to the rack\")), task(walk{to: rack}), act(askForArms) },"},
+		{Row: guardSay, Kind: "act", Name: "act(say(\"runs to the rack\"))", Leaf: "say", Parent: guardSequenceSay, Flags: btimpl.Repeats},
+		{Row: guardWalk, Kind: "task", Name: "task(walk{to: rack})", Parent: guardSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk"}}}},
+		{Row: guardAskForArms, Kind: "act", Name: "act(askForArms)", Leaf: "askForArms", Parent: guardSequenceSay, Flags: btimpl.Repeats},
+		{Row: guardCustomSetOut, Kind: "Custom", Name: "Custom(alternate{})", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "Custom(alternate{}) => {"},
+		{Row: guardPatrolTheWestWall, Kind: "@", Name: "@ patrol(\"the west wall\", 0)", Parent: guardCustomSetOut, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ patrol(\"the west wall\", 0),"},
+		{Row: guardSequenceSetOut, Kind: "Sequence", Name: "Sequence", Parent: guardPatrolTheWestWall, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree patrol(route string, end int) {"},
+		{Row: guardSetOut, Kind: "act", Name: "act(setOut(route))", Leaf: "setOut", Parent: guardSequenceSetOut, Flags: btimpl.Repeats, Text: "act(setOut(route)),"},
+		{Row: guardWalk2, Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk"}}}, Text: "task(walk{to: end}),"},
+		{Row: guardWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceSetOut, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(1s),"},
+		{Row: guardPatrolTheEastWall, Kind: "@", Name: "@ patrol(\"the east wall\", 8)", Parent: guardCustomSetOut, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ patrol(\"the east wall\", 8),"},
+		{Row: guardSequenceSetOut2, Kind: "Sequence", Name: "Sequence", Parent: guardPatrolTheEastWall, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree patrol(route string, end int) {"},
+		{Row: guardSetOut2, Kind: "act", Name: "act(setOut(route))", Leaf: "setOut", Parent: guardSequenceSetOut2, Flags: btimpl.Repeats, Text: "act(setOut(route)),"},
+		{Row: guardWalk3, Kind: "task", Name: "task(walk{to: end})", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"walk2"}}}, Text: "task(walk{to: end}),"},
+		{Row: guardWait1s2, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceSetOut2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Wait(1s),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 22:8 14:8 10:-3 15:-2 49:8 3:-3 2:-2 16:-3 2:-2 18:-2 16:8 145:-3 32:18 7:17 63:12 7:11 94:8 16:8 3:8 23:7 7:-3 13:5 9:4 18:-3 18:-2 49:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "3 4 5 5 5 5 6 7 13 14 15 16 8 13 14 15 16", Calls: "40:8 22:8 14:8 10:-3 15:-2 49:8 3:-3 2:-2 16:-3 2:-2 18:-2 20:8 145:-3 32:18 7:17 63:12 7:11 94:8 16:8 3:8 23:7 7:-3 13:5 9:4 18:-3 18:-2 49:-2", Here: func() {}},
 }
 
 // CrossbowTree runs tree Crossbow for one agent. The zero value is ready to use.
@@ -954,9 +958,9 @@ type crossbowState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	crossbowSequence = iota + 1 // Sequence
-	crossbowHit                 // act(hit("shoots a bolt", 4))
-	crossbowWind                // task(wind{turns: 5}, Graceful)
+	crossbowSequence = iota + 1
+	crossbowHit
+	crossbowWind
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -996,7 +1000,11 @@ atTaskWindTurns5Ended:
 func crossbowResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
 	s, agent := btimpl.StateAt[crossbowState](c, i), btimpl.AgentAt[*guard](c, i)
-	c.Done(i, s.tick(r, w, agent, now, from, status))
+	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // crossbowAtWind ticks the agents that rest at task(wind{turns: 5}, Graceful).
@@ -1067,12 +1075,12 @@ func (crossbowProgram) Holds(state btimpl.State) bool {
 var crossbowShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/armory", Name: "Crossbow",
 	Nodes: []btimpl.Node{
-		0:                {At: "at"},
-		crossbowSequence: {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Crossbow(*keep, *guard) {"},
-		crossbowHit:      {Kind: "act", Name: "act(hit(\"shoots a bolt\", 4))", Leaf: "hit", Parent: crossbowSequence, Text: "act(hit(\"shoots a bolt\", 4)),"},
-		crossbowWind:     {Kind: "task", Name: "task(wind{turns: 5}, Graceful)", Parent: crossbowSequence, Flags: btimpl.Rests | btimpl.Holding, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"wind"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"wind"}}}, Text: "task(wind{turns: 5}, Graceful),"},
+		{At: "at"},
+		{Row: crossbowSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Crossbow(*keep, *guard) {"},
+		{Row: crossbowHit, Kind: "act", Name: "act(hit(\"shoots a bolt\", 4))", Leaf: "hit", Parent: crossbowSequence, Text: "act(hit(\"shoots a bolt\", 4)),"},
+		{Row: crossbowWind, Kind: "task", Name: "task(wind{turns: 5}, Graceful)", Parent: crossbowSequence, Flags: btimpl.Rests | btimpl.Holding, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"wind"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"wind"}}}, Text: "task(wind{turns: 5}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "93:3 6:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "19 20 21", Calls: "97:3 6:2", Here: func() {}},
 }
 
 // SwordTree runs tree Sword for one agent. The zero value is ready to use.
@@ -1157,14 +1165,14 @@ type swordState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	swordSequence           = iota + 1 // Sequence
-	swordCharge                        // task(charge)
-	swordBeforeCommitWait1s            // waits to start Commit
-	swordCommitWait1s                  // Commit
-	swordSequenceWait1s                // Sequence
-	swordWait1s                        // Wait(1s)
-	swordBeforeHit                     // waits to start act(hit("swings the sword", 6))
-	swordHit                           // act(hit("swings the sword", 6))
+	swordSequence = iota + 1
+	swordCharge
+	swordBeforeCommitWait1s
+	swordCommitWait1s
+	swordSequenceWait1s
+	swordWait1s
+	swordBeforeHit
+	swordHit
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1258,7 +1266,11 @@ func (s *swordState) resume(r *btimpl.Run, w *keep, agent *guard, now time.Durat
 func swordResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
 	s, agent := btimpl.StateAt[swordState](c, i), btimpl.AgentAt[*guard](c, i)
-	c.Done(i, s.resume(r, w, agent, now, from, status))
+	if status = s.resume(r, w, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // swordAtCharge ticks the agents that rest at task(charge).
@@ -1355,13 +1367,13 @@ func (swordProgram) Holds(state btimpl.State) bool {
 var swordShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/armory", Name: "Sword",
 	Nodes: []btimpl.Node{
-		0:                   {At: "at"},
-		swordSequence:       {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Sword(*keep, *guard) {"},
-		swordCharge:         {Kind: "task", Name: "task(charge)", Parent: swordSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"charge"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"charge"}}}, Text: "task(charge),"},
-		swordCommitWait1s:   {Kind: "Commit", Name: "Commit", Parent: swordSequence, Flags: btimpl.Holding, Text: "Commit => { Wait(1s), act(hit(\"swings the sword\", 6)) },"},
-		swordSequenceWait1s: {Kind: "Sequence", Name: "Sequence", Parent: swordCommitWait1s, Flags: btimpl.Implicit},
-		swordWait1s:         {Kind: "Wait", Name: "Wait(1s)", Parent: swordSequenceWait1s, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		swordHit:            {Kind: "act", Name: "act(hit(\"swings the sword\", 6))", Leaf: "hit", Parent: swordSequenceWait1s},
+		{At: "at"},
+		{Row: swordSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Sword(*keep, *guard) {"},
+		{Row: swordCharge, Kind: "task", Name: "task(charge)", Parent: swordSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"charge"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"charge"}}}, Text: "task(charge),"},
+		{Row: swordCommitWait1s, Kind: "Commit", Name: "Commit", Parent: swordSequence, Flags: btimpl.Holding, Text: "Commit => { Wait(1s), act(hit(\"swings the sword\", 6)) },"},
+		{Row: swordSequenceWait1s, Kind: "Sequence", Name: "Sequence", Parent: swordCommitWait1s, Flags: btimpl.Implicit},
+		{Row: swordWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: swordSequenceWait1s, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: swordHit, Kind: "act", Name: "act(hit(\"swings the sword\", 6))", Leaf: "hit", Parent: swordSequenceWait1s},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "126:8 48:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "24 25 26 26 26 26", Calls: "130:8 48:2", Here: func() {}},
 }

@@ -104,22 +104,22 @@ type courierState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	courierRepeatWhile             = iota + 1 // RepeatWhile(hasOrders)
-	courierFallbackFetch                      // Fallback
-	courierSequenceFetch                      // Sequence
-	courierRetryFetch                         // Retry(attempts)
-	courierFallbackFetch2                     // Fallback
-	courierTimeoutFetch                       // Timeout(patience)
-	courierFetch                              // task(fetch)
-	courierBeforePauseThenTryAgain            // waits to start pause, then try again
-	courierPauseThenTryAgain                  // pause, then try again
-	courierSequenceComplain                   // Sequence
-	courierComplain                           // act(complain)
-	courierBackoff                            // Wait(backoff)
-	courierBeforeDeliver                      // waits to start act(deliver)
-	courierDeliver                            // act(deliver)
-	courierBeforeGiveUp                       // waits to start act(giveUp)
-	courierGiveUp                             // act(giveUp)
+	courierRepeatWhile = iota + 1
+	courierFallbackFetch
+	courierSequenceFetch
+	courierRetryFetch
+	courierFallbackFetch2
+	courierTimeoutFetch
+	courierFetch
+	courierBeforePauseThenTryAgain
+	courierPauseThenTryAgain
+	courierSequenceComplain
+	courierComplain
+	courierBackoff
+	courierBeforeDeliver
+	courierDeliver
+	courierBeforeGiveUp
+	courierGiveUp
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -288,7 +288,11 @@ func (s *courierState) cancelFetch(r *btimpl.Run, l *courierLocals, agent *couri
 func courierResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, l, agent := btimpl.StateAt[courierState](c, i), btimpl.LocalsAt[courierLocals](c, i), btimpl.AgentAt[*courier](c, i)
-	c.Done(i, s.tick(r, l, agent, now, from, status))
+	if status = s.tick(r, l, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // courierAtRepeatWhile ticks the agents that rest at RepeatWhile(hasOrders).
@@ -464,20 +468,20 @@ func (courierProgram) Holds(state btimpl.State) bool {
 var courierShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/bot", Name: "Courier",
 	Nodes: []btimpl.Node{
-		0:                        {At: "at"},
-		courierRepeatWhile:       {Kind: "RepeatWhile", Name: "RepeatWhile(hasOrders)", Flags: btimpl.Rests, Text: "RepeatWhile(hasOrders) => {"},
-		courierFallbackFetch:     {Kind: "Fallback", Name: "Fallback", Parent: courierRepeatWhile, Flags: btimpl.Repeats, Text: "Fallback => {"},
-		courierSequenceFetch:     {Kind: "Sequence", Name: "Sequence", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "Sequence => {"},
-		courierRetryFetch:        {Kind: "Retry", Name: "Retry(attempts)", Parent: courierSequenceFetch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(attempts) => {"},
-		courierFallbackFetch2:    {Kind: "Fallback", Name: "Fallback", Parent: courierRetryFetch, Flags: btimpl.Repeats, Text: "Fallback => {"},
-		courierTimeoutFetch:      {Kind: "Timeout", Name: "Timeout(patience)", Parent: courierFallbackFetch2, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(patience) => { task(fetch) },"},
-		courierFetch:             {Kind: "task", Name: "task(fetch)", Parent: courierTimeoutFetch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fetch"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		courierPauseThenTryAgain: {Kind: "Fail", Name: "pause, then try again", Parent: courierFallbackFetch2, Flags: btimpl.Named | btimpl.Repeats, Text: "Fail as \"pause, then try again\" => { act(complain), Wait(backoff) },"},
-		courierSequenceComplain:  {Kind: "Sequence", Name: "Sequence", Parent: courierPauseThenTryAgain, Flags: btimpl.Implicit | btimpl.Repeats},
-		courierComplain:          {Kind: "act", Name: "act(complain)", Leaf: "complain", Parent: courierSequenceComplain, Flags: btimpl.Repeats},
-		courierBackoff:           {Kind: "Wait", Name: "Wait(backoff)", Parent: courierSequenceComplain, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		courierDeliver:           {Kind: "act", Name: "act(deliver)", Leaf: "deliver", Parent: courierSequenceFetch, Flags: btimpl.Repeats, Text: "act(deliver),"},
-		courierGiveUp:            {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "act(giveUp),"},
+		{At: "at"},
+		{Row: courierRepeatWhile, Kind: "RepeatWhile", Name: "RepeatWhile(hasOrders)", Flags: btimpl.Rests, Text: "RepeatWhile(hasOrders) => {"},
+		{Row: courierFallbackFetch, Kind: "Fallback", Name: "Fallback", Parent: courierRepeatWhile, Flags: btimpl.Repeats, Text: "Fallback => {"},
+		{Row: courierSequenceFetch, Kind: "Sequence", Name: "Sequence", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "Sequence => {"},
+		{Row: courierRetryFetch, Kind: "Retry", Name: "Retry(attempts)", Parent: courierSequenceFetch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(attempts) => {"},
+		{Row: courierFallbackFetch2, Kind: "Fallback", Name: "Fallback", Parent: courierRetryFetch, Flags: btimpl.Repeats, Text: "Fallback => {"},
+		{Row: courierTimeoutFetch, Kind: "Timeout", Name: "Timeout(patience)", Parent: courierFallbackFetch2, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(patience) => { task(fetch) },"},
+		{Row: courierFetch, Kind: "task", Name: "task(fetch)", Parent: courierTimeoutFetch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"fetch"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: courierPauseThenTryAgain, Kind: "Fail", Name: "pause, then try again", Parent: courierFallbackFetch2, Flags: btimpl.Named | btimpl.Repeats, Text: "Fail as \"pause, then try again\" => { act(complain), Wait(backoff) },"},
+		{Row: courierSequenceComplain, Kind: "Sequence", Name: "Sequence", Parent: courierPauseThenTryAgain, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: courierComplain, Kind: "act", Name: "act(complain)", Leaf: "complain", Parent: courierSequenceComplain, Flags: btimpl.Repeats},
+		{Row: courierBackoff, Kind: "Wait", Name: "Wait(backoff)", Parent: courierSequenceComplain, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: courierDeliver, Kind: "act", Name: "act(deliver)", Leaf: "deliver", Parent: courierSequenceFetch, Flags: btimpl.Repeats, Text: "act(deliver),"},
+		{Row: courierGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: courierFallbackFetch, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 3 4 5 6 7 7 8 8 8 8 11 13", Calls: "30:7 41:7 5:7 63:1 13:7 8:1 13:16 6:4 3:1 18:7 22:16 5:14 26:12 5:11 14:7 15:7 3:7 1:7 5:6 12:4 14:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"bot.bt"}, Nodes: "2 3 4 5 6 7 7 8 8 8 8 11 13", Calls: "30:7 41:7 5:7 63:1 13:7 8:1 13:16 6:4 3:1 22:7 22:16 5:14 26:12 5:11 14:7 15:7 3:7 1:7 5:6 12:4 14:1", Here: func() {}},
 }

@@ -132,19 +132,19 @@ type animalState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	animalRepeatWhile     = iota + 1 // RepeatWhile(alive)
-	animalSelectFlee                 // Select
-	animalFlee                       // task(flee)
-	animalBreed                      // @ breed()
-	animalSequenceNest               // Sequence
-	animalNest                       // task(nest, halt: abandonNest)
-	animalBeforeGiveBirth            // waits to start act(giveBirth)
-	animalGiveBirth                  // act(giveBirth)
-	animalSequenceHunt               // Sequence
-	animalHunt                       // task(hunt)
-	animalBeforeDigest               // waits to start digest
-	animalDigest                     // digest
-	animalGraze                      // task(graze)
+	animalRepeatWhile = iota + 1
+	animalSelectFlee
+	animalFlee
+	animalBreed
+	animalSequenceNest
+	animalNest
+	animalBeforeGiveBirth
+	animalGiveBirth
+	animalSequenceHunt
+	animalHunt
+	animalBeforeDigest
+	animalDigest
+	animalGraze
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -938,18 +938,18 @@ func (animalProgram) Holds(state btimpl.State) bool {
 var animalShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/ecosystem", Name: "Animal",
 	Nodes: []btimpl.Node{
-		0:                  {At: "at"},
-		animalRepeatWhile:  {Kind: "RepeatWhile", Name: "RepeatWhile(alive)", Flags: btimpl.Rests, Text: "RepeatWhile(alive) => {"},
-		animalSelectFlee:   {Kind: "Select", Name: "Select", Parent: animalRepeatWhile, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		animalFlee:         {Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(is_kind(\"prey\") && threatened)", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(is_kind(\"prey\") && threatened) => task(flee),"},
-		animalBreed:        {Kind: "@", Name: "@ breed()", When: "when(wellFed, cooldown(2s))", Parent: animalSelectFlee, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "when(wellFed, cooldown(2s)) => @ breed(),"},
-		animalSequenceNest: {Kind: "Sequence", Name: "Sequence", Parent: animalBreed, Flags: btimpl.Repeats, Text: "Sequence => { task(nest, halt: abandonNest), act(giveBirth) }"},
-		animalNest:         {Kind: "task", Name: "task(nest, halt: abandonNest)", Leaf: "nest", Parent: animalSequenceNest, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		animalGiveBirth:    {Kind: "act", Name: "act(giveBirth)", Leaf: "giveBirth", Parent: animalSequenceNest, Flags: btimpl.Repeats},
-		animalSequenceHunt: {Kind: "Sequence", Name: "Sequence", When: "when(is_kind(\"predator\"))", Parent: animalSelectFlee, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(is_kind(\"predator\")) => Sequence => { task(hunt), Wait(300ms) as \"digest\" },"},
-		animalHunt:         {Kind: "task", Name: "task(hunt)", Leaf: "hunt", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Repeats},
-		animalDigest:       {Kind: "Wait", Name: "digest", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		animalGraze:        {Kind: "task", Name: "task(graze)", Leaf: "graze", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(graze),"},
+		{At: "at"},
+		{Row: animalRepeatWhile, Kind: "RepeatWhile", Name: "RepeatWhile(alive)", Flags: btimpl.Rests, Text: "RepeatWhile(alive) => {"},
+		{Row: animalSelectFlee, Kind: "Select", Name: "Select", Parent: animalRepeatWhile, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: animalFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(is_kind(\"prey\") && threatened)", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(is_kind(\"prey\") && threatened) => task(flee),"},
+		{Row: animalBreed, Kind: "@", Name: "@ breed()", When: "when(wellFed, cooldown(2s))", Parent: animalSelectFlee, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "when(wellFed, cooldown(2s)) => @ breed(),"},
+		{Row: animalSequenceNest, Kind: "Sequence", Name: "Sequence", Parent: animalBreed, Flags: btimpl.Repeats, Text: "Sequence => { task(nest, halt: abandonNest), act(giveBirth) }"},
+		{Row: animalNest, Kind: "task", Name: "task(nest, halt: abandonNest)", Leaf: "nest", Parent: animalSequenceNest, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: animalGiveBirth, Kind: "act", Name: "act(giveBirth)", Leaf: "giveBirth", Parent: animalSequenceNest, Flags: btimpl.Repeats},
+		{Row: animalSequenceHunt, Kind: "Sequence", Name: "Sequence", When: "when(is_kind(\"predator\"))", Parent: animalSelectFlee, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(is_kind(\"predator\")) => Sequence => { task(hunt), Wait(300ms) as \"digest\" },"},
+		{Row: animalHunt, Kind: "task", Name: "task(hunt)", Leaf: "hunt", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: animalDigest, Kind: "Wait", Name: "digest", Parent: animalSequenceHunt, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: animalGraze, Kind: "task", Name: "task(graze)", Leaf: "graze", Parent: animalSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(graze),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"animal.bt"}, Nodes: "5 6 7 8 16 16 16 9 9 9 10", Calls: "30:6 26:13 17:-9 9:10 17:-4 13:6 11:-3 1:-3 9:3 65:-4 2:13 2:10 2:-4 2:8 2:6 2:-4 2:-3 2:3 2:-3 2:1 2:6 12:-9 12:-3 15:-9 13:-3 12:-9 12:-3 25:-3 12:-3 12:-3 38:6 20:-9 12:-4 79:13 28:-9 12:10 15:-9 23:-4 14:8 20:6 27:-4 14:-3 6:-3 12:3 23:-3 7:-3 24:1", Here: func() {}},
 }

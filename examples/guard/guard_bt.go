@@ -96,25 +96,25 @@ type guardState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	guardSelect          = iota + 1 // Select
-	guardSequenceChase              // Sequence
-	guardChase                      // task(chase)
-	guardBeforeCommitAim            // waits to start Commit
-	guardCommitAim                  // Commit
-	guardSequenceAim                // Sequence
-	guardAim                        // task(aim)
-	guardBeforeShoot                // waits to start act(shoot)
-	guardShoot                      // act(shoot)
-	guardBeforeWait500ms            // waits to start Wait(500ms)
-	guardWait500ms                  // Wait(500ms)
-	guardReload                     // task(reload{}, Graceful)
-	guardSequenceSearch             // Sequence
-	guardSearch                     // task(search)
-	guardBeforeWait2s               // waits to start Wait(2s)
-	guardWait2s                     // Wait(2s)
-	guardBeforeGiveUp               // waits to start act(giveUp)
-	guardGiveUp                     // act(giveUp)
-	guardPatrol                     // task(patrol)
+	guardSelect = iota + 1
+	guardSequenceChase
+	guardChase
+	guardBeforeCommitAim
+	guardCommitAim
+	guardSequenceAim
+	guardAim
+	guardBeforeShoot
+	guardShoot
+	guardBeforeWait500ms
+	guardWait500ms
+	guardReload
+	guardSequenceSearch
+	guardSearch
+	guardBeforeWait2s
+	guardWait2s
+	guardBeforeGiveUp
+	guardGiveUp
+	guardPatrol
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -501,7 +501,11 @@ func (s *guardState) resume(r *btimpl.Run, agent *guard, now time.Duration, from
 func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
-	c.Done(i, s.resume(r, agent, now, from, status))
+	if status = s.resume(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // guardAtChase ticks the agents that rest at task(chase).
@@ -736,21 +740,21 @@ func (s *guardState) holdsSelect() bool {
 var guardShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/guard", Name: "Guard", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                   {At: "at"},
-		guardSelect:         {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		guardSequenceChase:  {Kind: "Sequence", Name: "Sequence", When: "when(seesIntruder && loaded)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesIntruder && loaded) => Sequence => {"},
-		guardChase:          {Kind: "task", Name: "task(chase)", Leaf: "chase", Parent: guardSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(chase),"},
-		guardCommitAim:      {Kind: "Commit", Name: "Commit", Parent: guardSequenceChase, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { task(aim), act(shoot) },"},
-		guardSequenceAim:    {Kind: "Sequence", Name: "Sequence", Parent: guardCommitAim, Flags: btimpl.Implicit | btimpl.Repeats},
-		guardAim:            {Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: guardSequenceAim, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		guardShoot:          {Kind: "act", Name: "act(shoot)", Leaf: "shoot", Parent: guardSequenceAim, Flags: btimpl.Repeats},
-		guardWait500ms:      {Kind: "Wait", Name: "Wait(500ms)", Parent: guardSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(500ms),"},
-		guardReload:         {Kind: "task", Name: "task(reload{}, Graceful)", When: "when(lowOnAmmo)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"reload"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(lowOnAmmo) => task(reload{}, Graceful),"},
-		guardSequenceSearch: {Kind: "Sequence", Name: "Sequence", When: "when(suspicious)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(suspicious) => Sequence => { task(search), Wait(2s), act(giveUp) },"},
-		guardSearch:         {Kind: "task", Name: "task(search)", Leaf: "search", Parent: guardSequenceSearch, Flags: btimpl.Rests | btimpl.Repeats},
-		guardWait2s:         {Kind: "Wait", Name: "Wait(2s)", Parent: guardSequenceSearch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		guardGiveUp:         {Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: guardSequenceSearch, Flags: btimpl.Repeats},
-		guardPatrol:         {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
+		{At: "at"},
+		{Row: guardSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: guardSequenceChase, Kind: "Sequence", Name: "Sequence", When: "when(seesIntruder && loaded)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesIntruder && loaded) => Sequence => {"},
+		{Row: guardChase, Kind: "task", Name: "task(chase)", Leaf: "chase", Parent: guardSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(chase),"},
+		{Row: guardCommitAim, Kind: "Commit", Name: "Commit", Parent: guardSequenceChase, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { task(aim), act(shoot) },"},
+		{Row: guardSequenceAim, Kind: "Sequence", Name: "Sequence", Parent: guardCommitAim, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: guardAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: guardSequenceAim, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: guardShoot, Kind: "act", Name: "act(shoot)", Leaf: "shoot", Parent: guardSequenceAim, Flags: btimpl.Repeats},
+		{Row: guardWait500ms, Kind: "Wait", Name: "Wait(500ms)", Parent: guardSequenceChase, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(500ms),"},
+		{Row: guardReload, Kind: "task", Name: "task(reload{}, Graceful)", When: "when(lowOnAmmo)", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"reload"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(lowOnAmmo) => task(reload{}, Graceful),"},
+		{Row: guardSequenceSearch, Kind: "Sequence", Name: "Sequence", When: "when(suspicious)", Parent: guardSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(suspicious) => Sequence => { task(search), Wait(2s), act(giveUp) },"},
+		{Row: guardSearch, Kind: "task", Name: "task(search)", Leaf: "search", Parent: guardSequenceSearch, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: guardWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: guardSequenceSearch, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: guardGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: guardSequenceSearch, Flags: btimpl.Repeats},
+		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 5 5 5 5 6 8 9 9 9 9 10", Calls: "59:19 18:-13 7:14 7:-12 9:-2 45:19 2:-13 2:-12 2:-2 13:-13 2:-12 2:-2 12:14 2:-13 2:-12 2:-2 11:12 2:-12 2:-2 14:-2 12:7 2:-2 12:3 2:-2 33:12 36:3 12:-13 3:-12 7:9 12:7 67:19 11:18 22:-13 10:14 12:-13 15:-12 11:12 2:12 10:-12 15:-2 42:3 19:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guard.bt"}, Nodes: "2 3 4 5 5 5 5 6 8 9 9 9 9 10", Calls: "59:19 18:-13 7:14 7:-12 9:-2 45:19 2:-13 2:-12 2:-2 13:-13 2:-12 2:-2 12:14 2:-13 2:-12 2:-2 11:12 2:-12 2:-2 14:-2 12:7 2:-2 12:3 2:-2 37:12 36:3 12:-13 3:-12 7:9 12:7 67:19 11:18 22:-13 10:14 12:-13 15:-12 11:12 2:12 10:-12 15:-2 42:3 19:-2", Here: func() {}},
 }

@@ -143,7 +143,7 @@ func (s *search) branch(b *Block, t trail) ([]ir.Stmt, bool) {
 	if c, known := condition.(ir.Const); known {
 		return s.follow(to[c.Value != 0], t)
 	}
-	likely := s.likely(condition, b)
+	likely := s.likely(condition, b, t.facts)
 	for _, passes := range []bool{likely, !likely} {
 		exit := s.exit(to[!passes], t, t.facts.assuming(condition, !passes))
 		if exit == nil {
@@ -164,7 +164,7 @@ func (s *search) branch(b *Block, t trail) ([]ir.Stmt, bool) {
 
 // likely guesses a condition for an agent that stays: what runs beside the place goes on running,
 // no leaf returns an error, and the tick takes the shortest way to the place.
-func (s *search) likely(condition ir.Expr, b *Block) bool {
+func (s *search) likely(condition ir.Expr, b *Block, known facts) bool {
 	switch x := condition.(type) {
 	case ir.Within:
 		return true
@@ -180,7 +180,7 @@ func (s *search) likely(condition ir.Expr, b *Block) bool {
 			return x.Op == ir.Less
 		}
 	}
-	return s.nearness(b.Yes) <= s.nearness(b.No)
+	return s.nearness(pastKnown(b.Yes, known)) <= s.nearness(pastKnown(b.No, known))
 }
 
 func (s *search) nearness(b *Block) int { return cmp.Or(s.distance[b], math.MaxInt) }

@@ -18,6 +18,7 @@ type Tree struct {
 
 // Node is one row of a Tree.
 type Node struct {
+	Row         int    // its number, in generated code only, which leaves out the gaps
 	Kind        string // as the language spells it
 	Name        string
 	Leaf        string // what a task, act or cond calls, without arguments; "" for a struct

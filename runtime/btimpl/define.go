@@ -79,7 +79,10 @@ func Define[W any, A comparable, S any](s *Shape, code Code[W, A]) Behavior {
 }
 
 func (s *Shape) layout(t reflect.Type) *state.Layout {
-	tree := &shape.Tree{Package: s.Package, Name: s.Name, Restarts: s.Restarts, Nodes: s.Nodes}
+	tree := &shape.Tree{Package: s.Package, Name: s.Name, Restarts: s.Restarts, Nodes: make([]Node, s.Nodes[len(s.Nodes)-1].Row+1)}
+	for _, n := range s.Nodes {
+		tree.Nodes[n.Row] = n
+	}
 	tree.Nodes[0].Name = s.Name
 	tree.SetLines(s.Lines.Files, s.Lines.Nodes)
 	fields := map[string]reflect.StructField{}

@@ -16,7 +16,7 @@ var _ = func(r *Run, c *Crowd, gate *state.Gate, t *Time, job *state.Job, s *Soc
 	gate.Enter()
 	gate.EnterAt(now)
 	job.Poll(now, false)
-	clear(c.Answers())
+	c.Rest(0, len(c.Answers()))
 	return r.Gathers() && r.Full() && !r.MayNest() && s.Swapped(r.Plugs(plugs), "") &&
 		gate.Runs() && gate.RunsAgain() && gate.Later(now) && gate.Busy()
 }

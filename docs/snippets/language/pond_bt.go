@@ -129,15 +129,15 @@ type lifeState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	lifeSelect       = iota + 1 // Select
-	lifeEscape15                // @ escape(1.5)
-	lifeCommitDive              // Commit
-	lifeSequenceDive            // Sequence
-	lifeDive                    // act(dive)
-	lifeWaitPause               // Wait(pause)
-	lifeTimeoutHunt             // Timeout(time.Minute)
-	lifeHunt                    // task(Hunt{tries: 2})
-	lifeSitInTheSun             // sit in the sun
+	lifeSelect = iota + 1
+	lifeEscape15
+	lifeCommitDive
+	lifeSequenceDive
+	lifeDive
+	lifeWaitPause
+	lifeTimeoutHunt
+	lifeHunt
+	lifeSitInTheSun
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -667,16 +667,16 @@ func (lifeProgram) Holds(state btimpl.State) bool {
 var lifeShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/language", Name: "Life", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                {At: "at"},
-		lifeSelect:       {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		lifeEscape15:     {Kind: "@", Name: "@ escape(1.5)", When: "when(is_kind(\"frog\") && threatWithin(3.0))", Parent: lifeSelect, Flags: btimpl.Grouping | btimpl.Repeats, Text: "when(is_kind(\"frog\") && threatWithin(3.0)) => @ escape(1.5),"},
-		lifeCommitDive:   {Kind: "Commit", Name: "Commit", Parent: lifeEscape15, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { act(dive), Wait(pause) }"},
-		lifeSequenceDive: {Kind: "Sequence", Name: "Sequence", Parent: lifeCommitDive, Flags: btimpl.Implicit | btimpl.Repeats},
-		lifeDive:         {Kind: "act", Name: "act(dive)", Leaf: "dive", Parent: lifeSequenceDive, Flags: btimpl.Repeats},
-		lifeWaitPause:    {Kind: "Wait", Name: "Wait(pause)", Parent: lifeSequenceDive, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		lifeTimeoutHunt:  {Kind: "Timeout", Name: "Timeout(time.Minute)", When: "when(hungry(0.4), cooldown(10s))", Parent: lifeSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(hungry(0.4), cooldown(10s)) => Timeout(time.Minute) => { task(Hunt{tries: 2}) },"},
-		lifeHunt:         {Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHunt, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
-		lifeSitInTheSun:  {Kind: "task", Name: "sit in the sun", Leaf: "bask", Parent: lifeSelect, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
+		{At: "at"},
+		{Row: lifeSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: lifeEscape15, Kind: "@", Name: "@ escape(1.5)", When: "when(is_kind(\"frog\") && threatWithin(3.0))", Parent: lifeSelect, Flags: btimpl.Grouping | btimpl.Repeats, Text: "when(is_kind(\"frog\") && threatWithin(3.0)) => @ escape(1.5),"},
+		{Row: lifeCommitDive, Kind: "Commit", Name: "Commit", Parent: lifeEscape15, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { act(dive), Wait(pause) }"},
+		{Row: lifeSequenceDive, Kind: "Sequence", Name: "Sequence", Parent: lifeCommitDive, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: lifeDive, Kind: "act", Name: "act(dive)", Leaf: "dive", Parent: lifeSequenceDive, Flags: btimpl.Repeats},
+		{Row: lifeWaitPause, Kind: "Wait", Name: "Wait(pause)", Parent: lifeSequenceDive, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: lifeTimeoutHunt, Kind: "Timeout", Name: "Timeout(time.Minute)", When: "when(hungry(0.4), cooldown(10s))", Parent: lifeSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(hungry(0.4), cooldown(10s)) => Timeout(time.Minute) => { task(Hunt{tries: 2}) },"},
+		{Row: lifeHunt, Kind: "task", Name: "task(Hunt{tries: 2})", Parent: lifeTimeoutHunt, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"hunt"}}}},
+		{Row: lifeSitInTheSun, Kind: "task", Name: "sit in the sun", Leaf: "bask", Parent: lifeSelect, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(bask, halt: wake) as \"sit in the sun\","},
 	},
 	Lines: btimpl.Lines{Files: []string{"pond.bt"}, Nodes: "6 7 14 14 14 14 8 8 9", Calls: "25:9 29:9 9:-7 12:8 58:-7 2:-7 2:-7 12:9 11:-2 12:8 18:-2 14:-2 45:-7 30:5 13:9 23:9 44:9 28:-7 24:8 2:8 33:-7 42:-2", Here: func() {}},
 }

@@ -94,16 +94,16 @@ type knightState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	knightSequence           = iota + 1 // Sequence
-	knightRaceUntilDead                 // Race
-	knightBeforeUntilDead               // waits to start task(untilDead)
-	knightUntilDead                     // task(untilDead)
-	knightBeforeForeverSwing            // waits to start Forever
-	knightForeverSwing                  // Forever
-	knightCommitSwing                   // Commit
-	knightSwing                         // task(swing, halt: dropSword)
-	knightBeforeFall                    // waits to start act(fall)
-	knightFall                          // act(fall)
+	knightSequence = iota + 1
+	knightRaceUntilDead
+	knightBeforeUntilDead
+	knightUntilDead
+	knightBeforeForeverSwing
+	knightForeverSwing
+	knightCommitSwing
+	knightSwing
+	knightBeforeFall
+	knightFall
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -231,7 +231,11 @@ func (s *knightState) resume(r *btimpl.Run, l *knightLocals, agent *knight, now 
 func knightResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, l, agent := btimpl.StateAt[knightState](c, i), btimpl.LocalsAt[knightLocals](c, i), btimpl.AgentAt[*knight](c, i)
-	c.Done(i, s.resume(r, l, agent, now, from, status))
+	if status = s.resume(r, l, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // knightAtRaceUntilDead ticks the agents that rest at Race.
@@ -389,16 +393,16 @@ func (s *knightState) holdsRaceUntilDead() bool {
 var knightShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Knight",
 	Nodes: []btimpl.Node{
-		0:                   {At: "at"},
-		knightSequence:      {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Knight(*knight) {"},
-		knightRaceUntilDead: {Kind: "Race", Name: "Race", Parent: knightSequence, Flags: btimpl.Rests | btimpl.SideBySide, Text: "Race => {"},
-		knightUntilDead:     {Kind: "task", Name: "task(untilDead)", Leaf: "untilDead", Parent: knightRaceUntilDead, At: "at2", Flags: btimpl.Rests, Text: "task(untilDead),"},
-		knightForeverSwing:  {Kind: "Forever", Name: "Forever", Parent: knightRaceUntilDead, Flags: btimpl.Rests, Text: "Forever => { Commit => { task(swing, halt: dropSword) } },"},
-		knightCommitSwing:   {Kind: "Commit", Name: "Commit", Parent: knightForeverSwing, Flags: btimpl.Holding | btimpl.Repeats},
-		knightSwing:         {Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		knightFall:          {Kind: "act", Name: "act(fall)", Leaf: "fall", Parent: knightSequence, Text: "act(fall),"},
+		{At: "at"},
+		{Row: knightSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Knight(*knight) {"},
+		{Row: knightRaceUntilDead, Kind: "Race", Name: "Race", Parent: knightSequence, Flags: btimpl.Rests | btimpl.SideBySide, Text: "Race => {"},
+		{Row: knightUntilDead, Kind: "task", Name: "task(untilDead)", Leaf: "untilDead", Parent: knightRaceUntilDead, At: "at2", Flags: btimpl.Rests, Text: "task(untilDead),"},
+		{Row: knightForeverSwing, Kind: "Forever", Name: "Forever", Parent: knightRaceUntilDead, Flags: btimpl.Rests, Text: "Forever => { Commit => { task(swing, halt: dropSword) } },"},
+		{Row: knightCommitSwing, Kind: "Commit", Name: "Commit", Parent: knightForeverSwing, Flags: btimpl.Holding | btimpl.Repeats},
+		{Row: knightSwing, Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: knightFall, Kind: "act", Name: "act(fall)", Leaf: "fall", Parent: knightSequence, Text: "act(fall),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "1 2 3 4 4 4 6", Calls: "28:8 32:8 5:4 44:8 5:4 21:8 6:4 16:4 40:8 20:10 8:8 28:4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "1 2 3 4 4 4 6", Calls: "28:8 32:8 5:4 44:8 5:4 21:8 6:4 16:4 44:8 20:10 8:8 28:4", Here: func() {}},
 }
 
 // DialerTree runs tree Dialer for one agent. The zero value is ready to use.
@@ -482,13 +486,13 @@ type dialerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	dialerFallback       = iota + 1 // Fallback
-	dialerDial                      // act(dial)
-	dialerRetryWait5s               // Retry(2)
-	dialerSequenceWait5s            // Sequence
-	dialerWait5s                    // Wait(5s)
-	dialerBeforeDial2               // waits to start act(dial)
-	dialerDial2                     // act(dial)
+	dialerFallback = iota + 1
+	dialerDial
+	dialerRetryWait5s
+	dialerSequenceWait5s
+	dialerWait5s
+	dialerBeforeDial2
+	dialerDial2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -563,7 +567,11 @@ atEnd:
 func dialerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[dialerState](c, i), btimpl.AgentAt[*phone](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // dialerAtWait5s ticks the agents that rest at Wait(5s).
@@ -639,15 +647,15 @@ func (dialerProgram) Holds(state btimpl.State) bool {
 var dialerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Dialer",
 	Nodes: []btimpl.Node{
-		0:                    {At: "at"},
-		dialerFallback:       {Kind: "Fallback", Name: "Fallback", Text: "Fallback => {"},
-		dialerDial:           {Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerFallback, Text: "act(dial),"},
-		dialerRetryWait5s:    {Kind: "Retry", Name: "Retry(2)", Parent: dialerFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2) => { Wait(5s), act(dial) },"},
-		dialerSequenceWait5s: {Kind: "Sequence", Name: "Sequence", Parent: dialerRetryWait5s, Flags: btimpl.Implicit | btimpl.Repeats},
-		dialerWait5s:         {Kind: "Wait", Name: "Wait(5s)", Parent: dialerSequenceWait5s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		dialerDial2:          {Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerSequenceWait5s, Flags: btimpl.Repeats},
+		{At: "at"},
+		{Row: dialerFallback, Kind: "Fallback", Name: "Fallback", Text: "Fallback => {"},
+		{Row: dialerDial, Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerFallback, Text: "act(dial),"},
+		{Row: dialerRetryWait5s, Kind: "Retry", Name: "Retry(2)", Parent: dialerFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2) => { Wait(5s), act(dial) },"},
+		{Row: dialerSequenceWait5s, Kind: "Sequence", Name: "Sequence", Parent: dialerRetryWait5s, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: dialerWait5s, Kind: "Wait", Name: "Wait(5s)", Parent: dialerSequenceWait5s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: dialerDial2, Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerSequenceWait5s, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "10 11 12 12 12 12", Calls: "107:7 32:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "10 11 12 12 12 12", Calls: "111:7 32:2", Here: func() {}},
 }
 
 // DinerTree runs tree Diner for one agent. The zero value is ready to use.
@@ -741,14 +749,14 @@ type dinerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	dinerFallback         = iota + 1 // Fallback
-	dinerSequenceTakeSeat            // Sequence
-	dinerTakeSeat                    // act(takeSeat)
-	dinerEat                         // task(eat, halt: leaveSeat)
-	dinerBeforeLeaveSeat             // waits to start act(leaveSeat)
-	dinerLeaveSeat                   // act(leaveSeat)
-	dinerBeforeQueue                 // waits to start task(queue)
-	dinerQueue                       // task(queue)
+	dinerFallback = iota + 1
+	dinerSequenceTakeSeat
+	dinerTakeSeat
+	dinerEat
+	dinerBeforeLeaveSeat
+	dinerLeaveSeat
+	dinerBeforeQueue
+	dinerQueue
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -949,13 +957,13 @@ func (dinerProgram) Holds(state btimpl.State) bool {
 var dinerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Diner",
 	Nodes: []btimpl.Node{
-		0:                     {At: "at"},
-		dinerFallback:         {Kind: "Fallback", Name: "Fallback", Text: "Fallback => {"},
-		dinerSequenceTakeSeat: {Kind: "Sequence", Name: "Sequence", Parent: dinerFallback, Text: "Sequence => { act(takeSeat), task(eat, halt: leaveSeat), act(leaveSeat) },"},
-		dinerTakeSeat:         {Kind: "act", Name: "act(takeSeat)", Leaf: "takeSeat", Parent: dinerSequenceTakeSeat},
-		dinerEat:              {Kind: "task", Name: "task(eat, halt: leaveSeat)", Leaf: "eat", Parent: dinerSequenceTakeSeat, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		dinerLeaveSeat:        {Kind: "act", Name: "act(leaveSeat)", Leaf: "leaveSeat", Parent: dinerSequenceTakeSeat},
-		dinerQueue:            {Kind: "task", Name: "task(queue)", Leaf: "queue", Parent: dinerFallback, Flags: btimpl.Rests, Text: "task(queue),"},
+		{At: "at"},
+		{Row: dinerFallback, Kind: "Fallback", Name: "Fallback", Text: "Fallback => {"},
+		{Row: dinerSequenceTakeSeat, Kind: "Sequence", Name: "Sequence", Parent: dinerFallback, Text: "Sequence => { act(takeSeat), task(eat, halt: leaveSeat), act(leaveSeat) },"},
+		{Row: dinerTakeSeat, Kind: "act", Name: "act(takeSeat)", Leaf: "takeSeat", Parent: dinerSequenceTakeSeat},
+		{Row: dinerEat, Kind: "task", Name: "task(eat, halt: leaveSeat)", Leaf: "eat", Parent: dinerSequenceTakeSeat, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: dinerLeaveSeat, Kind: "act", Name: "act(leaveSeat)", Leaf: "leaveSeat", Parent: dinerSequenceTakeSeat},
+		{Row: dinerQueue, Kind: "task", Name: "task(queue)", Leaf: "queue", Parent: dinerFallback, Flags: btimpl.Rests, Text: "task(queue),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "17 18 18 18 18 19", Calls: "21:4 22:4 12:8 41:8 2:6 2:4 2:3 25:8 10:6 18:4 19:3", Here: func() {}},
 }

@@ -95,10 +95,10 @@ type roundState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	roundSequence   = iota + 1 // Sequence
-	roundWalk                  // task(Walk{route: []string{"mill", "inn"}})
-	roundBeforeRest            // waits to start rest
-	roundRest                  // rest
+	roundSequence = iota + 1
+	roundWalk
+	roundBeforeRest
+	roundRest
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -157,7 +157,11 @@ atEnd:
 func roundResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[roundState](c, i), btimpl.AgentAt[*Courier](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // roundAtWalk ticks the agents that rest at task(Walk{route: []string{"mill", "inn"}}).
@@ -255,12 +259,12 @@ func (roundProgram) Holds(state btimpl.State) bool {
 var roundShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/saving", Name: "Round",
 	Nodes: []btimpl.Node{
-		0:             {At: "at"},
-		roundSequence: {Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), Wait(2s) as \"rest\" }"},
-		roundWalk:     {Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: roundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		roundRest:     {Kind: "Wait", Name: "rest", Parent: roundSequence, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{At: "at"},
+		{Row: roundSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), Wait(2s) as \"rest\" }"},
+		{Row: roundWalk, Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: roundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: roundRest, Kind: "Wait", Name: "rest", Parent: roundSequence, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "46:2 48:2 42:2 2:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "2 2 2", Calls: "46:2 48:2 46:2 2:2", Here: func() {}},
 }
 
 // NewRoundTree runs tree NewRound for one agent. The zero value is ready to use.
@@ -348,10 +352,10 @@ type newRoundState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	newRoundSequence     = iota + 1 // Sequence
-	newRoundWalk                    // task(Walk{route: []string{"mill", "inn"}})
-	newRoundBeforeReport            // waits to start act(report)
-	newRoundReport                  // act(report)
+	newRoundSequence = iota + 1
+	newRoundWalk
+	newRoundBeforeReport
+	newRoundReport
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -400,7 +404,11 @@ atEnd:
 func newRoundResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[newRoundState](c, i), btimpl.AgentAt[*Courier](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // newRoundAtWalk ticks the agents that rest at task(Walk{route: []string{"mill", "inn"}}).
@@ -475,10 +483,10 @@ func (newRoundProgram) Holds(state btimpl.State) bool {
 var newRoundShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/saving", Name: "NewRound",
 	Nodes: []btimpl.Node{
-		0:                {At: "at"},
-		newRoundSequence: {Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), act(report) }"},
-		newRoundWalk:     {Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: newRoundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		newRoundReport:   {Kind: "act", Name: "act(report)", Leaf: "report", Parent: newRoundSequence},
+		{At: "at"},
+		{Row: newRoundSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Walk{route: []string{\"mill\", \"inn\"}}), act(report) }"},
+		{Row: newRoundWalk, Kind: "task", Name: "task(Walk{route: []string{\"mill\", \"inn\"}})", Parent: newRoundSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: newRoundReport, Kind: "act", Name: "act(report)", Leaf: "report", Parent: newRoundSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "7 7 7", Calls: "36:2 35:2 21:4 14:2 2:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"courier.bt"}, Nodes: "7 7 7", Calls: "36:2 35:2 25:4 14:2 2:2", Here: func() {}},
 }

@@ -95,17 +95,17 @@ type catState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	catSelect           = iota + 1 // Select
-	catHide                        // task(hide)
-	catSequenceWalkTo              // Sequence
-	catWalkTo                      // task(walkTo(bowl), halt: sulk)
-	catBeforeCommitChew            // waits to start Commit
-	catCommitChew                  // Commit
-	catSequenceChew                // Sequence
-	catChew                        // chew
-	catBeforeSwallow               // waits to start act(swallow)
-	catSwallow                     // act(swallow)
-	catNap                         // task(nap)
+	catSelect = iota + 1
+	catHide
+	catSequenceWalkTo
+	catWalkTo
+	catBeforeCommitChew
+	catCommitChew
+	catSequenceChew
+	catChew
+	catBeforeSwallow
+	catSwallow
+	catNap
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -377,7 +377,11 @@ func (s *catState) resume(r *btimpl.Run, agent *cat, now time.Duration, from int
 func catResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[catState](c, i), btimpl.AgentAt[*cat](c, i)
-	c.Done(i, s.resume(r, agent, now, from, status))
+	if status = s.resume(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // catAtHide ticks the agents that rest at task(hide).
@@ -534,16 +538,16 @@ func (catProgram) Holds(state btimpl.State) bool {
 var catShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/tutorial", Name: "Cat", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                 {At: "at"},
-		catSelect:         {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		catHide:           {Kind: "task", Name: "task(hide)", Leaf: "hide", When: "when(seesDog)", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesDog) => task(hide),"},
-		catSequenceWalkTo: {Kind: "Sequence", Name: "Sequence", When: "when(hungry)", Parent: catSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(hungry) => Sequence => {"},
-		catWalkTo:         {Kind: "task", Name: "task(walkTo(bowl), halt: sulk)", Leaf: "walkTo", Parent: catSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(walkTo(bowl), halt: sulk),"},
-		catCommitChew:     {Kind: "Commit", Name: "Commit", Parent: catSequenceWalkTo, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(2s) as \"chew\", act(swallow) },"},
-		catSequenceChew:   {Kind: "Sequence", Name: "Sequence", Parent: catCommitChew, Flags: btimpl.Implicit | btimpl.Repeats},
-		catChew:           {Kind: "Wait", Name: "chew", Parent: catSequenceChew, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		catSwallow:        {Kind: "act", Name: "act(swallow)", Leaf: "swallow", Parent: catSequenceChew, Flags: btimpl.Repeats},
-		catNap:            {Kind: "task", Name: "task(nap)", Leaf: "nap", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(nap),"},
+		{At: "at"},
+		{Row: catSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: catHide, Kind: "task", Name: "task(hide)", Leaf: "hide", When: "when(seesDog)", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(seesDog) => task(hide),"},
+		{Row: catSequenceWalkTo, Kind: "Sequence", Name: "Sequence", When: "when(hungry)", Parent: catSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(hungry) => Sequence => {"},
+		{Row: catWalkTo, Kind: "task", Name: "task(walkTo(bowl), halt: sulk)", Leaf: "walkTo", Parent: catSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(walkTo(bowl), halt: sulk),"},
+		{Row: catCommitChew, Kind: "Commit", Name: "Commit", Parent: catSequenceWalkTo, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(2s) as \"chew\", act(swallow) },"},
+		{Row: catSequenceChew, Kind: "Sequence", Name: "Sequence", Parent: catCommitChew, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: catChew, Kind: "Wait", Name: "chew", Parent: catSequenceChew, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: catSwallow, Kind: "act", Name: "act(swallow)", Leaf: "swallow", Parent: catSequenceChew, Flags: btimpl.Repeats},
+		{Row: catNap, Kind: "task", Name: "task(nap)", Leaf: "nap", Parent: catSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(nap),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 23:11 5:-3 13:-2 8:2 38:11 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 47:4 12:-3 7:10 27:4 14:4 38:11 18:-3 27:4 15:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"cat.bt"}, Nodes: "2 3 4 5 6 6 6 6 8", Calls: "25:4 23:11 5:-3 13:-2 8:2 38:11 2:-3 2:-2 13:-3 2:-2 12:4 2:-3 2:-2 11:2 2:-2 51:4 12:-3 7:10 27:4 14:4 38:11 18:-3 27:4 15:-3 8:-2 11:2 15:-2", Here: func() {}},
 }

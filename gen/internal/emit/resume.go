@@ -14,9 +14,28 @@ func (t *tree) writeResume() {
 	f := t.newFunction(nil)
 	f.fixed["l"] = len(t.Kept) > 0
 	tick := f.use("s").Dot(method).Call(f.arguments(t.Tick, f.id("l"), f.id("from"), f.id("status"))...)
+	done := t.id("c").Dot("Done").Call(t.id("i"), tick)
+	if !t.takesLists() {
+		rests := t.id("status").Op("==").Add(t.bt("Running"))
+		for _, field := range t.branchFields() {
+			rests.Op("&&").Add(t.id("s")).Dot(field).Op("==").Lit(0)
+		}
+		done = jen.If(t.id("status").Op("=").Add(tick), rests).
+			Block(t.id("c").Dot("Rest").Call(t.id("i"), jen.Int().Call(f.value(t.At)))).
+			Else().Block(t.id("c").Dot("Done").Call(t.id("i"), t.id("status")))
+	}
 	t.declare(t.resumeFunc+" does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.",
 		jen.Func().Id(t.resumeFunc).Params(t.crowdParameter(), jen.List(t.id("i"), t.id("from")).Int(), t.id("status").Add(t.bt("Status"))).
-			Block(slices.Concat(f.crowdHead(), f.agentHead(), []jen.Code{t.id("c").Dot("Done").Call(t.id("i"), tick)})...))
+			Block(slices.Concat(f.crowdHead(), f.agentHead(), []jen.Code{done})...))
+}
+
+// branchFields returns the fields that note out branches, above any place.
+func (t *tree) branchFields() (fields []string) {
+	for _, place := range t.Shape.Places() {
+		fields = append(fields, t.Shape.BranchFields(place)...)
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
 }
 
 // writeUnwinding writes the method that takes up a tick at an entry of any function, and returns its name.

@@ -31,7 +31,7 @@ func (t *tree) writePlaces() {
 		if id == 1 {
 			constant.Op("=").Iota().Op("+").Lit(1)
 		}
-		constants = append(constants, constant.Add(comment(t.cite(id))))
+		constants = append(constants, constant)
 	}
 	t.declare("The tree's nodes, parents first. Between ticks an agent's \"at\" is the node where it rests, or 0.\n"+
 		"A node is running when \"at\" is that node or one below it. Otherwise a tick starts it.", jen.Const().Defs(constants...))
@@ -73,7 +73,9 @@ func (t *tree) writeShape() {
 		if id == 0 {
 			n.Name = ""
 		}
-		rows = append(rows, t.constant(place(id).(ir.Const)).Op(":").Values(t.row(n)...))
+		var row literal // not as the element's key, since gofmt would align all rows to the longest
+		row.add("Row", id > 0, t.constant(place(id).(ir.Const)))
+		rows = append(rows, jen.Values(append(row, t.row(n)...)...))
 	}
 	files, nodes := t.Shape.Lines()
 	var lines, whole literal

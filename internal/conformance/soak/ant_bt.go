@@ -107,35 +107,35 @@ type antState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	antSelect                       = iota + 1 // Select
-	antCommitStep                              // Commit
-	antStateStep                               // State(Span{Run: 0})
-	antSequenceStep                            // Sequence
-	antStep                                    // task(Step{Run: 1})
-	antBeforeRisk                              // waits to start act(risk)
-	antRisk                                    // act(risk)
-	antCommitScout                             // Commit
-	antTimeoutScout                            // Timeout(300ms)
-	antScout                                   // task(Scout)
-	antTimeoutStep                             // Timeout(1s)
-	antAllStep                                 // All
-	antBeforeStep2                             // waits to start task(Step{Run: 2}, Graceful)
-	antStep2                                   // task(Step{Run: 2}, Graceful)
-	antBeforeHaul                              // waits to start task(Haul)
-	antHaul                                    // task(Haul)
-	antBeforeRetryDig                          // waits to start Retry(2)
-	antRetryDig                                // Retry(2)
-	antDig                                     // task(dig, halt: abandon)
-	antRaceSocketTool                          // Race
-	antBeforeSocketTool                        // waits to start Socket(Tool)
-	antSocketTool                              // Socket(Tool)
-	antBeforeReactiveFallbackChance            // waits to start ReactiveFallback
-	antReactiveFallbackChance                  // ReactiveFallback
-	antChance                                  // cond(chance(0.05))
-	antCustomStep                              // Custom(Relay{Run: 3})
-	antStep3                                   // task(Step{Run: 4})
-	antBeforePause                             // waits to start Wait(pause)
-	antPause                                   // Wait(pause)
+	antSelect = iota + 1
+	antCommitStep
+	antStateStep
+	antSequenceStep
+	antStep
+	antBeforeRisk
+	antRisk
+	antCommitScout
+	antTimeoutScout
+	antScout
+	antTimeoutStep
+	antAllStep
+	antBeforeStep2
+	antStep2
+	antBeforeHaul
+	antHaul
+	antBeforeRetryDig
+	antRetryDig
+	antDig
+	antRaceSocketTool
+	antBeforeSocketTool
+	antSocketTool
+	antBeforeReactiveFallbackChance
+	antReactiveFallbackChance
+	antChance
+	antCustomStep
+	antStep3
+	antBeforePause
+	antPause
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2012,29 +2012,29 @@ func (s *antState) holdsSocketTool() bool {
 var antShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Ant", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                         {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		antSelect:                 {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		antCommitStep:             {Kind: "Commit", Name: "Commit", When: "when(chance(0.1), cooldown(2s))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
-		antStateStep:              {Kind: "State", Name: "State(Span{Run: 0})", Parent: antCommitStep, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"span"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
-		antSequenceStep:           {Kind: "Sequence", Name: "Sequence", Parent: antStateStep, Flags: btimpl.Implicit | btimpl.Repeats},
-		antStep:                   {Kind: "task", Name: "task(Step{Run: 1})", Parent: antSequenceStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		antRisk:                   {Kind: "act", Name: "act(risk)", Leaf: "risk", Parent: antSequenceStep, Flags: btimpl.Repeats},
-		antCommitScout:            {Kind: "Commit", Name: "Commit", When: "when(chance(0.002))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Text: "when(chance(0.002)) => Commit => { Timeout(300ms) => { task(Scout) } },"},
-		antTimeoutScout:           {Kind: "Timeout", Name: "Timeout(300ms)", Parent: antCommitScout, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		antScout:                  {Kind: "task", Name: "task(Scout)", Parent: antTimeoutScout, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"scout"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}},
-		antTimeoutStep:            {Kind: "Timeout", Name: "Timeout(1s)", When: "when(often, cooldown(pause))", Parent: antSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"cooldown"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}}, Text: "when(often, cooldown(pause)) => Timeout(1s) => {"},
-		antAllStep:                {Kind: "All", Name: "All", Parent: antTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
-		antStep2:                  {Kind: "task", Name: "task(Step{Run: 2}, Graceful)", Parent: antAllStep, At: "at2", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
-		antHaul:                   {Kind: "task", Name: "task(Haul)", Parent: antAllStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
-		antRetryDig:               {Kind: "Retry", Name: "Retry(2)", Parent: antAllStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
-		antDig:                    {Kind: "task", Name: "task(dig, halt: abandon)", Leaf: "dig", Parent: antRetryDig, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}},
-		antRaceSocketTool:         {Kind: "Race", Name: "Race", Parent: antSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "Race => {"},
-		antSocketTool:             {Kind: "Socket", Name: "Socket(Tool)", Parent: antRaceSocketTool, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "Socket(Tool),"},
-		antReactiveFallbackChance: {Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: antRaceSocketTool, Flags: btimpl.Repeats, Text: "ReactiveFallback => { cond(chance(0.05)), Custom(Relay{Run: 3}) => { task(Step{Run: 4}) } },"},
-		antChance:                 {Kind: "cond", Name: "cond(chance(0.05))", Leaf: "chance", Parent: antReactiveFallbackChance, Flags: btimpl.Repeats},
-		antCustomStep:             {Kind: "Custom", Name: "Custom(Relay{Run: 3})", Parent: antReactiveFallbackChance, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"relay"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 2}}},
-		antStep3:                  {Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},
-		antPause:                  {Kind: "Wait", Name: "Wait(pause)", Parent: antRaceSocketTool, At: "at4", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(pause),"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: antSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: antCommitStep, Kind: "Commit", Name: "Commit", When: "when(chance(0.1), cooldown(2s))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "when(chance(0.1), cooldown(2s)) => Commit => { State(Span{Run: 0}) => { task(Step{Run: 1}), act(risk) } },"},
+		{Row: antStateStep, Kind: "State", Name: "State(Span{Run: 0})", Parent: antCommitStep, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"span"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{Row: antSequenceStep, Kind: "Sequence", Name: "Sequence", Parent: antStateStep, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: antStep, Kind: "task", Name: "task(Step{Run: 1})", Parent: antSequenceStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: antRisk, Kind: "act", Name: "act(risk)", Leaf: "risk", Parent: antSequenceStep, Flags: btimpl.Repeats},
+		{Row: antCommitScout, Kind: "Commit", Name: "Commit", When: "when(chance(0.002))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Text: "when(chance(0.002)) => Commit => { Timeout(300ms) => { task(Scout) } },"},
+		{Row: antTimeoutScout, Kind: "Timeout", Name: "Timeout(300ms)", Parent: antCommitScout, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: antScout, Kind: "task", Name: "task(Scout)", Parent: antTimeoutScout, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"scout"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}},
+		{Row: antTimeoutStep, Kind: "Timeout", Name: "Timeout(1s)", When: "when(often, cooldown(pause))", Parent: antSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"cooldown"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}}, Text: "when(often, cooldown(pause)) => Timeout(1s) => {"},
+		{Row: antAllStep, Kind: "All", Name: "All", Parent: antTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
+		{Row: antStep2, Kind: "task", Name: "task(Step{Run: 2}, Graceful)", Parent: antAllStep, At: "at2", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
+		{Row: antHaul, Kind: "task", Name: "task(Haul)", Parent: antAllStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
+		{Row: antRetryDig, Kind: "Retry", Name: "Retry(2)", Parent: antAllStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
+		{Row: antDig, Kind: "task", Name: "task(dig, halt: abandon)", Leaf: "dig", Parent: antRetryDig, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}},
+		{Row: antRaceSocketTool, Kind: "Race", Name: "Race", Parent: antSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "Race => {"},
+		{Row: antSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: antRaceSocketTool, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "Socket(Tool),"},
+		{Row: antReactiveFallbackChance, Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: antRaceSocketTool, Flags: btimpl.Repeats, Text: "ReactiveFallback => { cond(chance(0.05)), Custom(Relay{Run: 3}) => { task(Step{Run: 4}) } },"},
+		{Row: antChance, Kind: "cond", Name: "cond(chance(0.05))", Leaf: "chance", Parent: antReactiveFallbackChance, Flags: btimpl.Repeats},
+		{Row: antCustomStep, Kind: "Custom", Name: "Custom(Relay{Run: 3})", Parent: antReactiveFallbackChance, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"relay"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 2}}},
+		{Row: antStep3, Kind: "task", Name: "task(Step{Run: 4})", Parent: antCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue2"}, Mask: 1}}},
+		{Row: antPause, Kind: "Wait", Name: "Wait(pause)", Parent: antRaceSocketTool, At: "at4", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(pause),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "2 3 3 3 3 3 4 4 4 5 6 6 6 6 6 8 9 10 10 10 10 11", Calls: "61:26 4:27 9:19 4:16 4:14 4:10 8:3 4:5 47:-11 17:-8 11:-2 61:-11 2:-11 2:19 7:-11 2:19 29:26 5:25 21:-8 2:-2 38:-8 2:-2 30:14 25:-8 2:-2 25:14 25:-8 2:-2 16:10 5:-8 2:-2 18:5 3:-2 47:27 15:27 10:27 11:27 17:19 38:16 4:14 13:10 6:3 3:5 37:26 3:27 9:26 26:16 5:14 46:19 13:16 14:14 11:14 38:-11 9:-8 10:26 3:27 19:27 12:27 8:27 1:27 6:27 15:27 37:16 5:14 45:19 29:16 16:16 1:16 17:14 16:14 8:14 1:14 65:10 16:10 9:10 1:10 25:3 5:7 7:5 16:5 8:5 1:5 13:3 1:3 166:29 27:26 3:27 22:26 9:26 1:26 6:25 80:-11 26:-11 35:-11 23:-8 31:-8 20:-2 38:-2", Here: func() {}},
 }
@@ -2130,8 +2130,8 @@ type pickState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	pickForever = iota + 1 // Forever
-	pickStep               // task(Step{Run: 5}, Graceful)
+	pickForever = iota + 1
+	pickStep
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2209,7 +2209,11 @@ atForever:
 func pickResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	s, l := btimpl.StateAt[pickState](c, i), btimpl.LocalsAt[pickLocals](c, i)
-	c.Done(i, s.tick(r, l, w, i, now, from, status))
+	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // pickAtForever ticks the agents that rest at Forever.
@@ -2330,11 +2334,11 @@ func (pickProgram) Holds(state btimpl.State) bool {
 var pickShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Pick",
 	Nodes: []btimpl.Node{
-		0:           {At: "at"},
-		pickForever: {Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "tree Pick(*Colony, int) { Forever => { task(Step{Run: 5}, Graceful) } }"},
-		pickStep:    {Kind: "task", Name: "task(Step{Run: 5}, Graceful)", Parent: pickForever, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{At: "at"},
+		{Row: pickForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "tree Pick(*Colony, int) { Forever => { task(Step{Run: 5}, Graceful) } }"},
+		{Row: pickStep, Kind: "task", Name: "task(Step{Run: 5}, Graceful)", Parent: pickForever, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "18:2 11:2 10:2 44:2 15:2 9:2 6:2 1:2 26:2 21:2 6:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "16 16", Calls: "18:2 11:2 10:2 44:2 15:2 9:2 6:2 1:2 30:2 21:2 6:2 1:2", Here: func() {}},
 }
 
 // SpadeTree runs tree Spade for one agent. The zero value is ready to use.
@@ -2430,11 +2434,11 @@ type spadeState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	spadeState2            = iota + 1 // State(Span{Run: 6})
-	spadeSequenceWait200ms            // Sequence
-	spadeWait200ms                    // Wait(200ms)
-	spadeBeforeStep                   // waits to start task(Step{Run: 7})
-	spadeStep                         // task(Step{Run: 7})
+	spadeState2 = iota + 1
+	spadeSequenceWait200ms
+	spadeWait200ms
+	spadeBeforeStep
+	spadeStep
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2522,7 +2526,11 @@ atEnd:
 func spadeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	s := btimpl.StateAt[spadeState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // spadeAtWait200ms ticks the agents that rest at Wait(200ms).
@@ -2638,11 +2646,11 @@ func (spadeProgram) Holds(state btimpl.State) bool {
 var spadeShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/internal/conformance/soak", Name: "Spade",
 	Nodes: []btimpl.Node{
-		0:                      {At: "at"},
-		spadeState2:            {Kind: "State", Name: "State(Span{Run: 6})", Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"span"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "tree Spade(*Colony, int) { State(Span{Run: 6}) => { Wait(200ms), task(Step{Run: 7}) } }"},
-		spadeSequenceWait200ms: {Kind: "Sequence", Name: "Sequence", Parent: spadeState2, Flags: btimpl.Implicit},
-		spadeWait200ms:         {Kind: "Wait", Name: "Wait(200ms)", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		spadeStep:              {Kind: "task", Name: "task(Step{Run: 7})", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{At: "at"},
+		{Row: spadeState2, Kind: "State", Name: "State(Span{Run: 6})", Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"span"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "tree Spade(*Colony, int) { State(Span{Run: 6}) => { Wait(200ms), task(Step{Run: 7}) } }"},
+		{Row: spadeSequenceWait200ms, Kind: "Sequence", Name: "Sequence", Parent: spadeState2, Flags: btimpl.Implicit},
+		{Row: spadeWait200ms, Kind: "Wait", Name: "Wait(200ms)", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: spadeStep, Kind: "task", Name: "task(Step{Run: 7})", Parent: spadeSequenceWait200ms, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "19:1 4:5 11:1 3:5 10:5 52:5 34:1 4:5 15:5 8:5 1:5 25:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"ant.bt"}, Nodes: "18 18 18 18", Calls: "19:1 4:5 11:1 3:5 10:5 52:5 38:1 4:5 15:5 8:5 1:5 25:1 1:1", Here: func() {}},
 }

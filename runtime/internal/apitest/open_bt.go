@@ -97,12 +97,12 @@ type porterState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	porterSelect       = iota + 1 // Select
-	porterFlee                    // act(flee)
-	porterSequenceHaul            // Sequence
-	porterHaul                    // task(Haul{Load: 3}, Graceful)
-	porterBeforeSweep             // waits to start task(Sweep)
-	porterSweep                   // task(Sweep)
+	porterSelect = iota + 1
+	porterFlee
+	porterSequenceHaul
+	porterHaul
+	porterBeforeSweep
+	porterSweep
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -266,7 +266,11 @@ func (s *porterState) cancelSequenceHaul(r *btimpl.Run, agent *Actor, now time.D
 func porterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // porterAtHaul ticks the agents that rest at task(Haul{Load: 3}, Graceful).
@@ -362,14 +366,14 @@ func (porterProgram) Holds(state btimpl.State) bool {
 var porterShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Porter",
 	Nodes: []btimpl.Node{
-		0:                  {At: "at"},
-		porterSelect:       {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		porterFlee:         {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: porterSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
-		porterSequenceHaul: {Kind: "Sequence", Name: "Sequence", Parent: porterSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "Sequence => { task(Haul{Load: 3}, Graceful), task(Sweep) },"},
-		porterHaul:         {Kind: "task", Name: "task(Haul{Load: 3}, Graceful)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		porterSweep:        {Kind: "task", Name: "task(Sweep)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}},
+		{At: "at"},
+		{Row: porterSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: porterFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: porterSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
+		{Row: porterSequenceHaul, Kind: "Sequence", Name: "Sequence", Parent: porterSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "Sequence => { task(Haul{Load: 3}, Graceful), task(Sweep) },"},
+		{Row: porterHaul, Kind: "task", Name: "task(Haul{Load: 3}, Graceful)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: porterSweep, Kind: "task", Name: "task(Sweep)", Parent: porterSequenceHaul, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "4 5 6 6 6", Calls: "23:4 57:-2 14:-2 23:4 27:4 36:6 11:4 6:2 32:4 1:4 11:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "4 5 6 6 6", Calls: "23:4 57:-2 14:-2 27:4 27:4 36:6 11:4 6:2 32:4 1:4 11:-2", Here: func() {}},
 }
 
 // CrewTree runs tree Crew for one agent. The zero value is ready to use.
@@ -460,13 +464,13 @@ type crewState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	crewAll         = iota + 1 // All
-	crewBeforeHaul             // waits to start task(Haul{Load: 1})
-	crewHaul                   // task(Haul{Load: 1})
-	crewBeforeSweep            // waits to start task(Sweep)
-	crewSweep                  // task(Sweep)
-	crewBeforeHaul2            // waits to start task(Haul{Load: 2})
-	crewHaul2                  // task(Haul{Load: 2})
+	crewAll = iota + 1
+	crewBeforeHaul
+	crewHaul
+	crewBeforeSweep
+	crewSweep
+	crewBeforeHaul2
+	crewHaul2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -627,7 +631,11 @@ atEnd:
 func crewResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[crewState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // crewAtAll ticks the agents that rest at All.
@@ -807,13 +815,13 @@ func (crewProgram) Holds(state btimpl.State) bool {
 var crewShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Crew",
 	Nodes: []btimpl.Node{
-		0:         {At: "at"},
-		crewAll:   {Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => { task(Haul{Load: 1}), task(Sweep), task(Haul{Load: 2}) }"},
-		crewHaul:  {Kind: "task", Name: "task(Haul{Load: 1})", Parent: crewAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		crewSweep: {Kind: "task", Name: "task(Sweep)", Parent: crewAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}},
-		crewHaul2: {Kind: "task", Name: "task(Haul{Load: 2})", Parent: crewAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{At: "at"},
+		{Row: crewAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => { task(Haul{Load: 1}), task(Sweep), task(Haul{Load: 2}) }"},
+		{Row: crewHaul, Kind: "task", Name: "task(Haul{Load: 1})", Parent: crewAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: crewSweep, Kind: "task", Name: "task(Sweep)", Parent: crewAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}},
+		{Row: crewHaul2, Kind: "task", Name: "task(Haul{Load: 2})", Parent: crewAll, At: "at3", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "22:7 4:3 14:7 9:3 17:7 28:3 105:7 9:3 18:7 15:7 1:7 24:5 18:3 16:3 1:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "11 11 11 11", Calls: "22:7 4:3 14:7 9:3 17:7 28:3 109:7 9:3 18:7 15:7 1:7 24:5 18:3 16:3 1:3", Here: func() {}},
 }
 
 // SweeperTree runs tree Sweeper for one agent. The zero value is ready to use.
@@ -907,7 +915,7 @@ type sweeperState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	sweeperSweep = iota + 1 // task(Sweep)
+	sweeperSweep = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -941,7 +949,11 @@ atTaskSweepEnded:
 func sweeperResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[sweeperState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // sweeperAtSweep ticks the agents that rest at task(Sweep).
@@ -1008,10 +1020,10 @@ func (sweeperProgram) Holds(state btimpl.State) bool {
 var sweeperShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Sweeper",
 	Nodes: []btimpl.Node{
-		0:            {At: "at"},
-		sweeperSweep: {Kind: "task", Name: "task(Sweep)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}, Text: "tree Sweeper(*World, int) { task(Sweep) }"},
+		{At: "at"},
+		{Row: sweeperSweep, Kind: "task", Name: "task(Sweep)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"sweep"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"sweep"}}}, Text: "tree Sweeper(*World, int) { task(Sweep) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "87:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "14", Calls: "91:1", Here: func() {}},
 }
 
 // FinderTree runs tree Finder for one agent. The zero value is ready to use.
@@ -1096,10 +1108,10 @@ type finderState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	finderSelect        = iota + 1 // Select
-	finderFlee                     // act(flee)
-	finderTimeoutSearch            // Timeout(5s)
-	finderSearch                   // task(Search)
+	finderSelect = iota + 1
+	finderFlee
+	finderTimeoutSearch
+	finderSearch
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1208,7 +1220,11 @@ atEnd:
 func finderResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[finderState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // finderAtSearch ticks the agents that rest at task(Search).
@@ -1311,13 +1327,13 @@ func (finderProgram) Holds(state btimpl.State) bool {
 var finderShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Finder", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                   {At: "at"},
-		finderSelect:        {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		finderFlee:          {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: finderSelect, Text: "when(alarmed) => act(flee),"},
-		finderTimeoutSearch: {Kind: "Timeout", Name: "Timeout(5s)", Parent: finderSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(5s) => { task(Search) },"},
-		finderSearch:        {Kind: "task", Name: "task(Search)", Parent: finderTimeoutSearch, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"search"}}}},
+		{At: "at"},
+		{Row: finderSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: finderFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: finderSelect, Text: "when(alarmed) => act(flee),"},
+		{Row: finderTimeoutSearch, Kind: "Timeout", Name: "Timeout(5s)", Parent: finderSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(5s) => { task(Search) },"},
+		{Row: finderSearch, Kind: "task", Name: "task(Search)", Parent: finderTimeoutSearch, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"search"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "19 20 21 21", Calls: "47:4 46:4 5:-2 52:2 17:4 8:4 1:4 13:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "19 20 21 21", Calls: "47:4 46:4 5:-2 56:2 17:4 8:4 1:4 13:-2", Here: func() {}},
 }
 
 // SurveyTree runs tree Survey for one agent. The zero value is ready to use.
@@ -1410,7 +1426,7 @@ type surveyState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	surveyProbe = iota + 1 // task(Probe)
+	surveyProbe = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1466,7 +1482,11 @@ atEnd:
 func surveyResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[surveyState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // surveyAtProbe ticks the agents that rest at task(Probe).
@@ -1547,10 +1567,10 @@ func (surveyProgram) Holds(state btimpl.State) bool {
 var surveyShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Survey",
 	Nodes: []btimpl.Node{
-		0:           {At: "at"},
-		surveyProbe: {Kind: "task", Name: "task(Probe)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"probe"}}}, Text: "tree Survey(*World, int) { task(Probe) }"},
+		{At: "at"},
+		{Row: surveyProbe, Kind: "task", Name: "task(Probe)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"probe"}}}, Text: "tree Survey(*World, int) { task(Probe) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "25", Calls: "36:1 37:1 37:1 9:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "25", Calls: "36:1 37:1 41:1 9:1 1:1", Here: func() {}},
 }
 
 // HostTree runs tree Host for one agent. The zero value is ready to use.
@@ -1620,9 +1640,9 @@ type hostState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	hostSelect     = iota + 1 // Select
-	hostFlee                  // act(flee)
-	hostSocketTool            // Socket(Tool)
+	hostSelect = iota + 1
+	hostFlee
+	hostSocketTool
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1719,7 +1739,11 @@ atEnd:
 func hostResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[hostState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // hostAtSocketTool ticks the agents that rest at Socket(Tool).
@@ -1803,12 +1827,12 @@ func (s *hostState) holdsSocketTool() bool {
 var hostShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Host", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:              {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		hostSelect:     {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		hostFlee:       {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: hostSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
-		hostSocketTool: {Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "Socket(Tool),"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: hostSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: hostFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: hostSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
+		{Row: hostSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: hostSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "Socket(Tool),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "30 31 32", Calls: "80:-2 52:2 29:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "30 31 32", Calls: "80:-2 56:2 29:-2", Here: func() {}},
 }
 
 // TesterTree runs tree Tester for one agent. The zero value is ready to use.
@@ -1881,9 +1905,9 @@ type testerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	testerSelect    = iota + 1 // Select
-	testerSocketBit            // Socket(Bit)
-	testerUse                  // task(Use{"hands"})
+	testerSelect = iota + 1
+	testerSocketBit
+	testerUse
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2041,7 +2065,11 @@ func (s *testerState) stopSelect(r *btimpl.Run, agent *Actor, now time.Duration)
 func testerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // testerAtSocketBit ticks the agents that rest at Socket(Bit).
@@ -2164,12 +2192,12 @@ func (s *testerState) holdsSocketBit() bool {
 var testerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Tester", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:               {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		testerSelect:    {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		testerSocketBit: {Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Bit"}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
-		testerUse:       {Kind: "task", Name: "task(Use{\"hands\"})", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(Use{\"hands\"}),"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: testerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: testerSocketBit, Kind: "Socket", Name: "Socket(Bit)", When: "when(plugged(Bit))", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Bit"}}, Text: "when(plugged(Bit)) => Socket(Bit),"},
+		{Row: testerUse, Kind: "task", Name: "task(Use{\"hands\"})", Parent: testerSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(Use{\"hands\"}),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 22:3 5:3 49:3 51:3 31:3 7:3 3:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "37 38 39", Calls: "25:3 22:3 5:3 49:3 55:3 31:3 7:3 3:3", Here: func() {}},
 }
 
 // HammerTree runs tree Hammer for one agent. The zero value is ready to use.
@@ -2254,7 +2282,7 @@ type hammerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	hammerUse = iota + 1 // task(Use{"hammer"})
+	hammerUse = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2292,7 +2320,11 @@ atTaskUseHammerEnded:
 func hammerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // hammerAtUse ticks the agents that rest at task(Use{"hammer"}).
@@ -2366,10 +2398,10 @@ func (hammerProgram) Holds(state btimpl.State) bool {
 var hammerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Hammer",
 	Nodes: []btimpl.Node{
-		0:         {At: "at"},
-		hammerUse: {Kind: "task", Name: "task(Use{\"hammer\"})", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
+		{At: "at"},
+		{Row: hammerUse, Kind: "task", Name: "task(Use{\"hammer\"})", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*Actor) { task(Use{\"hammer\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "17:1 12:1 6:1 33:1 20:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "43", Calls: "17:1 12:1 6:1 33:1 24:1 7:1 3:1", Here: func() {}},
 }
 
 // DrillTree runs tree Drill for one agent. The zero value is ready to use.
@@ -2454,7 +2486,7 @@ type drillState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	drillUse = iota + 1 // task(Use{"drill"}, Graceful)
+	drillUse = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2492,7 +2524,11 @@ atTaskUseDrillGracefulEnded:
 func drillResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[drillState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // drillAtUse ticks the agents that rest at task(Use{"drill"}, Graceful).
@@ -2567,10 +2603,10 @@ func (drillProgram) Holds(state btimpl.State) bool {
 var drillShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Drill",
 	Nodes: []btimpl.Node{
-		0:        {At: "at"},
-		drillUse: {Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Flags: btimpl.Rests | btimpl.Holding, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
+		{At: "at"},
+		{Row: drillUse, Kind: "task", Name: "task(Use{\"drill\"}, Graceful)", Flags: btimpl.Rests | btimpl.Holding, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Drill(*Actor) { task(Use{\"drill\"}, Graceful) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 12:1 6:1 33:1 20:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "45", Calls: "18:1 12:1 6:1 33:1 24:1 7:1 3:1", Here: func() {}},
 }
 
 // LatheTree runs tree Lathe for one agent. The zero value is ready to use.
@@ -2655,11 +2691,11 @@ type latheState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	latheSequence   = iota + 1 // Sequence
-	latheCommitUse             // Commit
-	latheUse                   // task(Use{"lathe"})
-	latheBeforeUse2            // waits to start task(Use{"polish"})
-	latheUse2                  // task(Use{"polish"})
+	latheSequence = iota + 1
+	latheCommitUse
+	latheUse
+	latheBeforeUse2
+	latheUse2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2755,7 +2791,11 @@ func (s *latheState) resume(r *btimpl.Run, agent *Actor, now time.Duration, from
 func latheResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[latheState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.resume(r, agent, now, from, status))
+	if status = s.resume(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // latheAtUse ticks the agents that rest at task(Use{"lathe"}).
@@ -2863,13 +2903,13 @@ func (latheProgram) Holds(state btimpl.State) bool {
 var latheShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Lathe",
 	Nodes: []btimpl.Node{
-		0:              {At: "at"},
-		latheSequence:  {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
-		latheCommitUse: {Kind: "Commit", Name: "Commit", Parent: latheSequence, Flags: btimpl.Holding},
-		latheUse:       {Kind: "task", Name: "task(Use{\"lathe\"})", Parent: latheCommitUse, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		latheUse2:      {Kind: "task", Name: "task(Use{\"polish\"})", Parent: latheSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{At: "at"},
+		{Row: latheSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Lathe(*Actor) { Commit => { task(Use{\"lathe\"}) }, task(Use{\"polish\"}) }"},
+		{Row: latheCommitUse, Kind: "Commit", Name: "Commit", Parent: latheSequence, Flags: btimpl.Holding},
+		{Row: latheUse, Kind: "task", Name: "task(Use{\"lathe\"})", Parent: latheCommitUse, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: latheUse2, Kind: "task", Name: "task(Use{\"polish\"})", Parent: latheSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 13:5 5:5 50:5 12:3 31:3 8:3 3:3 17:5 7:5 3:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "47 47 47 47", Calls: "21:5 4:3 13:5 5:5 50:5 12:3 35:3 8:3 3:3 17:5 7:5 3:5", Here: func() {}},
 }
 
 // FlareTree runs tree Flare for one agent. The zero value is ready to use.
@@ -2956,8 +2996,8 @@ type flareState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	flareSelect = iota + 1 // Select
-	flareUse               // task(Use{"flare"})
+	flareSelect = iota + 1
+	flareUse
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -3037,7 +3077,11 @@ atEnd:
 func flareResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[flareState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // flareAtUse ticks the agents that rest at task(Use{"flare"}).
@@ -3129,11 +3173,11 @@ func (flareProgram) Holds(state btimpl.State) bool {
 var flareShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Flare",
 	Nodes: []btimpl.Node{
-		0:           {At: "at"},
-		flareSelect: {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
-		flareUse:    {Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Parent: flareSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{At: "at"},
+		{Row: flareSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { when(true, cooldown(10s)) => task(Use{\"flare\"}) }"},
+		{Row: flareUse, Kind: "task", Name: "task(Use{\"flare\"})", When: "when(true, cooldown(10s))", Parent: flareSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "22:2 12:-2 11:2 5:2 35:2 2:-2 27:2 8:-2 10:2 7:2 3:2 12:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "50 50", Calls: "22:2 12:-2 11:2 5:2 35:2 2:-2 31:2 8:-2 10:2 7:2 3:2 12:-2", Here: func() {}},
 }
 
 // MirrorTree runs tree Mirror for one agent. The zero value is ready to use.
@@ -3202,7 +3246,7 @@ type mirrorState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	mirrorSocketTool = iota + 1 // Socket(Tool)
+	mirrorSocketTool = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -3252,7 +3296,11 @@ atSocketToolEnded:
 func mirrorResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[mirrorState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // mirrorAtSocketTool ticks the agents that rest at Socket(Tool).
@@ -3326,8 +3374,8 @@ func (s *mirrorState) holdsSocketTool() bool {
 var mirrorShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Mirror",
 	Nodes: []btimpl.Node{
-		0:                {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		mirrorSocketTool: {Kind: "Socket", Name: "Socket(Tool)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: mirrorSocketTool, Kind: "Socket", Name: "Socket(Tool)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "tree Mirror(*Actor) { Socket(Tool) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "53", Calls: "", Here: func() {}},
 }
@@ -3399,10 +3447,10 @@ type forkState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	forkFallback          = iota + 1 // Fallback
-	forkSocketTool                   // Socket(Tool)
-	forkBeforeSocketTool2            // waits to start Socket(Tool)
-	forkSocketTool2                  // Socket(Tool)
+	forkFallback = iota + 1
+	forkSocketTool
+	forkBeforeSocketTool2
+	forkSocketTool2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -3495,7 +3543,11 @@ atEnd:
 func forkResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[forkState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // forkAtSocketTool ticks the agents that rest at Socket(Tool).
@@ -3612,10 +3664,10 @@ func (s *forkState) holdsSocketTool2() bool {
 var forkShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Fork",
 	Nodes: []btimpl.Node{
-		0:               {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		forkFallback:    {Kind: "Fallback", Name: "Fallback", Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
-		forkSocketTool:  {Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
-		forkSocketTool2: {Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: forkFallback, Kind: "Fallback", Name: "Fallback", Text: "Fallback => { Socket(Tool), Socket(Tool) }"},
+		{Row: forkSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
+		{Row: forkSocketTool2, Kind: "Socket", Name: "Socket(Tool)", Parent: forkFallback, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "56 56 56", Calls: "", Here: func() {}},
 }
@@ -3689,14 +3741,14 @@ type bloomState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	bloomSequence            = iota + 1 // Sequence
-	bloomWait1s                         // Wait(1s)
-	bloomBeforeAllSocketTool            // waits to start All
-	bloomAllSocketTool                  // All
-	bloomBeforeSocketTool               // waits to start Socket(Tool)
-	bloomSocketTool                     // Socket(Tool)
-	bloomBeforeSocketTool2              // waits to start Socket(Tool)
-	bloomSocketTool2                    // Socket(Tool)
+	bloomSequence = iota + 1
+	bloomWait1s
+	bloomBeforeAllSocketTool
+	bloomAllSocketTool
+	bloomBeforeSocketTool
+	bloomSocketTool
+	bloomBeforeSocketTool2
+	bloomSocketTool2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -3848,7 +3900,11 @@ atEnd:
 func bloomResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[bloomState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // bloomAtWait1s ticks the agents that rest at Wait(1s).
@@ -4030,12 +4086,12 @@ func (s *bloomState) holdsSocketTool2() bool {
 var bloomShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Bloom",
 	Nodes: []btimpl.Node{
-		0:                  {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		bloomSequence:      {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
-		bloomWait1s:        {Kind: "Wait", Name: "Wait(1s)", Parent: bloomSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		bloomAllSocketTool: {Kind: "All", Name: "All", Parent: bloomSequence, Flags: btimpl.Rests | btimpl.SideBySide},
-		bloomSocketTool:    {Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
-		bloomSocketTool2:   {Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: bloomSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Bloom(*Actor) { Wait(1s), All => { Socket(Tool), Socket(Tool) } }"},
+		{Row: bloomWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: bloomSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: bloomAllSocketTool, Kind: "All", Name: "All", Parent: bloomSequence, Flags: btimpl.Rests | btimpl.SideBySide},
+		{Row: bloomSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
+		{Row: bloomSocketTool2, Kind: "Socket", Name: "Socket(Tool)", Parent: bloomAllSocketTool, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}, Key: "Tool"}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "59 59 59 59 59", Calls: "", Here: func() {}},
 }
@@ -4129,11 +4185,11 @@ type theatreState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	theatreSelect    = iota + 1 // Select
-	theatreFlee                 // act(flee)
-	theatreCustomUse            // Custom(Puppet{})
-	theatreUse                  // task(Use{"plain"})
-	theatreUse2                 // task(Use{"graceful"}, Graceful)
+	theatreSelect = iota + 1
+	theatreFlee
+	theatreCustomUse
+	theatreUse
+	theatreUse2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -4520,7 +4576,11 @@ func (s *theatreState) windDownUse2(r *btimpl.Run, agent *Actor, now time.Durati
 func theatreResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[theatreState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // theatreAtCustomUse ticks the agents that rest at Custom(Puppet{}).
@@ -4623,14 +4683,14 @@ func (s *theatreState) holdsCustomUse() bool {
 var theatreShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Theatre", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                {At: "at"},
-		theatreSelect:    {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		theatreFlee:      {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: theatreSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
-		theatreCustomUse: {Kind: "Custom", Name: "Custom(Puppet{})", Parent: theatreSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
-		theatreUse:       {Kind: "task", Name: "task(Use{\"plain\"})", Parent: theatreCustomUse, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		theatreUse2:      {Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Parent: theatreCustomUse, At: "at3", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{At: "at"},
+		{Row: theatreSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: theatreFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: theatreSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
+		{Row: theatreCustomUse, Kind: "Custom", Name: "Custom(Puppet{})", Parent: theatreSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started3"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "Custom(Puppet{}) => { task(Use{\"plain\"}), task(Use{\"graceful\"}, Graceful) },"},
+		{Row: theatreUse, Kind: "task", Name: "task(Use{\"plain\"})", Parent: theatreCustomUse, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: theatreUse2, Kind: "task", Name: "task(Use{\"graceful\"}, Graceful)", Parent: theatreCustomUse, At: "at3", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use2"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "14:3 14:3 4:5 4:4 60:3 3:-2 21:5 7:5 20:5 12:5 29:4 16:4 11:4 6:4 25:5 12:5 16:5 7:5 3:5 12:4 16:4 11:4 7:4 3:4 11:3 4:5 5:4 9:3 4:5 5:4 15:3 21:3 4:5 5:4 12:2 30:3 3:3 1:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "64 65 66 66 66", Calls: "14:3 14:3 4:5 4:4 60:3 3:-2 25:5 7:5 20:5 12:5 29:4 16:4 11:4 6:4 25:5 12:5 16:5 7:5 3:5 12:4 16:4 11:4 7:4 3:4 11:3 4:5 5:4 9:3 4:5 5:4 15:3 21:3 4:5 5:4 12:2 30:3 3:3 1:3 9:-2", Here: func() {}},
 }
 
 // SoloTree runs tree Solo for one agent. The zero value is ready to use.
@@ -4715,7 +4775,7 @@ type soloState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	soloPuppet = iota + 1 // Custom(Puppet{})
+	soloPuppet = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -4777,7 +4837,11 @@ func (s *soloState) childrenPuppet2(r *btimpl.Run, agent *Actor, now time.Durati
 func soloResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[soloState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // soloAtPuppet ticks the agents that rest at Custom(Puppet{}).
@@ -4870,10 +4934,10 @@ func (s *soloState) holdsPuppet() bool {
 var soloShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Solo",
 	Nodes: []btimpl.Node{
-		0:          {At: "at"},
-		soloPuppet: {Kind: "Custom", Name: "Custom(Puppet{})", Flags: btimpl.Rests | btimpl.AsksHolds, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
+		{At: "at"},
+		{Row: soloPuppet, Kind: "Custom", Name: "Custom(Puppet{})", Flags: btimpl.Rests | btimpl.AsksHolds, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"puppet"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Solo(*Actor) { Custom(Puppet{}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "10:1 12:1 11:1 13:1 39:1 31:1 17:1 3:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "70", Calls: "10:1 12:1 11:1 13:1 39:1 35:1 17:1 3:1 1:1", Here: func() {}},
 }
 
 // WrappedTree runs tree Wrapped for one agent. The zero value is ready to use.
@@ -4946,10 +5010,10 @@ type wrappedState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	wrappedSelect                    = iota + 1 // Select
-	wrappedFlee                                 // act(flee)
-	wrappedCustomCustomLatheBehavior            // Custom(Through{})
-	wrappedCustomLatheBehavior                  // Custom(LatheBehavior())
+	wrappedSelect = iota + 1
+	wrappedFlee
+	wrappedCustomCustomLatheBehavior
+	wrappedCustomLatheBehavior
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -5175,7 +5239,11 @@ func (s *wrappedState) childrenCustomCustomLatheBehavior2(r *btimpl.Run, agent *
 func wrappedResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[wrappedState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // wrappedAtCustomCustomLatheBehavior ticks the agents that rest at Custom(Through{}).
@@ -5265,11 +5333,11 @@ func (s *wrappedState) holdsCustomLatheBehavior() bool {
 var wrappedShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Wrapped", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                                {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		wrappedSelect:                    {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		wrappedFlee:                      {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: wrappedSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
-		wrappedCustomCustomLatheBehavior: {Kind: "Custom", Name: "Custom(Through{})", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
-		wrappedCustomLatheBehavior:       {Kind: "Custom", Name: "Custom(LatheBehavior())", Parent: wrappedCustomCustomLatheBehavior, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: wrappedSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: wrappedFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed)", Parent: wrappedSelect, Flags: btimpl.Repeats, Text: "when(alarmed) => act(flee),"},
+		{Row: wrappedCustomCustomLatheBehavior, Kind: "Custom", Name: "Custom(Through{})", Parent: wrappedSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"through"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Through{}) => { Custom(LatheBehavior()) },"},
+		{Row: wrappedCustomLatheBehavior, Kind: "Custom", Name: "Custom(LatheBehavior())", Parent: wrappedCustomCustomLatheBehavior, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "85:3 2:-2 125:4 24:3 28:2 26:3 2:3 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"open.bt"}, Nodes: "73 74 75 75", Calls: "85:3 2:-2 129:4 24:3 28:2 26:3 2:3 8:-2", Here: func() {}},
 }

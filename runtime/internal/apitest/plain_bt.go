@@ -96,9 +96,9 @@ type objectState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	objectSelect = iota + 1 // Select
-	objectFlee              // act(flee)
-	objectStep              // task(step, halt: halt)
+	objectSelect = iota + 1
+	objectFlee
+	objectStep
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -183,7 +183,11 @@ atEnd:
 func objectResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[objectState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // objectAtStep ticks the agents that rest at task(step, halt: halt).
@@ -277,12 +281,12 @@ func (objectProgram) Holds(state btimpl.State) bool {
 var objectShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Object",
 	Nodes: []btimpl.Node{
-		0:            {At: "at"},
-		objectSelect: {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		objectFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: objectSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
-		objectStep:   {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: objectSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
+		{At: "at"},
+		{Row: objectSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: objectFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: objectSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
+		{Row: objectStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: objectSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "18:3 27:3 40:3 3:-2 44:2 4:3 13:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "4 5 6", Calls: "18:3 27:3 40:3 3:-2 48:2 4:3 13:3 9:-2", Here: func() {}},
 }
 
 // ColumnTree runs tree Column for one agent. The zero value is ready to use.
@@ -378,9 +382,9 @@ type columnState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	columnSelect = iota + 1 // Select
-	columnFlee              // act(flee)
-	columnStep              // task(step, halt: halt)
+	columnSelect = iota + 1
+	columnFlee
+	columnStep
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -465,7 +469,11 @@ atEnd:
 func columnResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[columnState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // columnAtStep ticks the agents that rest at task(step, halt: halt).
@@ -559,12 +567,12 @@ func (columnProgram) Holds(state btimpl.State) bool {
 var columnShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Column",
 	Nodes: []btimpl.Node{
-		0:            {At: "at"},
-		columnSelect: {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		columnFlee:   {Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: columnSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
-		columnStep:   {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: columnSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
+		{At: "at"},
+		{Row: columnSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: columnFlee, Kind: "act", Name: "act(flee)", Leaf: "flee", When: "when(alarmed, cooldown(10s))", Parent: columnSelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(alarmed, cooldown(10s)) => act(flee),"},
+		{Row: columnStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Parent: columnSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "18:3 27:3 40:3 3:-2 44:2 4:3 13:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "11 12 13", Calls: "18:3 27:3 40:3 3:-2 48:2 4:3 13:3 9:-2", Here: func() {}},
 }
 
 // EntityTree runs tree Entity for one agent. The zero value is ready to use.
@@ -650,9 +658,9 @@ type entityState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	entitySelect   = iota + 1 // Select
-	entityRunAway             // act(runAway)
-	entityTaskStep            // task(step)
+	entitySelect = iota + 1
+	entityRunAway
+	entityTaskStep
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -737,7 +745,11 @@ atEnd:
 func entityResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s, agent := btimpl.StateAt[entityState](c, i), btimpl.AgentAt[ID](c, i)
-	c.Done(i, s.tick(r, w, agent, now, from, status))
+	if status = s.tick(r, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // entityAtTaskStep ticks the agents that rest at task(step).
@@ -831,12 +843,12 @@ func (entityProgram) Holds(state btimpl.State) bool {
 var entityShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Entity",
 	Nodes: []btimpl.Node{
-		0:              {At: "at"},
-		entitySelect:   {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		entityRunAway:  {Kind: "act", Name: "act(runAway)", Leaf: "runAway", When: "when(isAlarmed, cooldown(10s))", Parent: entitySelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(isAlarmed, cooldown(10s)) => act(runAway),"},
-		entityTaskStep: {Kind: "task", Name: "task(step)", Leaf: "takeStep", Parent: entitySelect, Flags: btimpl.Rests | btimpl.Named | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(takeStep, halt: standStill) as \"task(step)\","},
+		{At: "at"},
+		{Row: entitySelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: entityRunAway, Kind: "act", Name: "act(runAway)", Leaf: "runAway", When: "when(isAlarmed, cooldown(10s))", Parent: entitySelect, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}}, Text: "when(isAlarmed, cooldown(10s)) => act(runAway),"},
+		{Row: entityTaskStep, Kind: "task", Name: "task(step)", Leaf: "takeStep", Parent: entitySelect, Flags: btimpl.Rests | btimpl.Named | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(takeStep, halt: standStill) as \"task(step)\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "18:3 27:3 40:3 3:-2 44:2 4:3 13:3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "18 19 20", Calls: "18:3 27:3 40:3 3:-2 48:2 4:3 13:3 9:-2", Here: func() {}},
 }
 
 // AgainTree runs tree Again for one agent. The zero value is ready to use.
@@ -920,7 +932,7 @@ type againState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	againStep = iota + 1 // task(step, halt: halt)
+	againStep = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -967,7 +979,11 @@ atTaskStepHaltHalt:
 func againResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[againState](c, i), btimpl.AgentAt[*Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // againAtStep ticks the agents that rest at task(step, halt: halt).
@@ -1049,10 +1065,10 @@ func (againProgram) Holds(state btimpl.State) bool {
 var againShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Again", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:         {At: "at"},
-		againStep: {Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
+		{At: "at"},
+		{Row: againStep, Kind: "task", Name: "task(step, halt: halt)", Leaf: "step", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(step, halt: halt),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "16:1 21:1 37:1 35:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "25", Calls: "16:1 21:1 37:1 39:1", Here: func() {}},
 }
 
 // ParadeTree runs tree Parade for one agent. The zero value is ready to use.
@@ -1147,9 +1163,9 @@ type paradeState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	paradeSelect = iota + 1 // Select
-	paradeMarch             // task(march)
-	paradeMarch2            // task(march)
+	paradeSelect = iota + 1
+	paradeMarch
+	paradeMarch2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1404,10 +1420,10 @@ func (paradeProgram) Holds(state btimpl.State) bool {
 var paradeShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Parade",
 	Nodes: []btimpl.Node{
-		0:            {At: "at"},
-		paradeSelect: {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		paradeMarch:  {Kind: "task", Name: "task(march)", Leaf: "march", When: "when(alarmed)", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(alarmed) => task(march),"},
-		paradeMarch2: {Kind: "task", Name: "task(march)", Leaf: "march", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(march),"},
+		{At: "at"},
+		{Row: paradeSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: paradeMarch, Kind: "task", Name: "task(march)", Leaf: "march", When: "when(alarmed)", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "when(alarmed) => task(march),"},
+		{Row: paradeMarch2, Kind: "task", Name: "task(march)", Leaf: "march", Parent: paradeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(march),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "29 30 31", Calls: "45:3 5:-2 17:2 38:3 7:2 16:-2 11:-2 43:3 17:-2 19:2 14:-2", Here: func() {}},
 }
@@ -1490,11 +1506,11 @@ type squareState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	squareAll              = iota + 1 // All
-	squareBeforeMarch                 // waits to start task(march)
-	squareMarch                       // task(march)
-	squareBeforeSocketBand            // waits to start Socket(Band)
-	squareSocketBand                  // Socket(Band)
+	squareAll = iota + 1
+	squareBeforeMarch
+	squareMarch
+	squareBeforeSocketBand
+	squareSocketBand
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1789,10 +1805,10 @@ func (s *squareState) holdsSocketBand() bool {
 var squareShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest", Name: "Square",
 	Nodes: []btimpl.Node{
-		0:                {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		squareAll:        {Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => { task(march), Socket(Band) }"},
-		squareMarch:      {Kind: "task", Name: "task(march)", Leaf: "march", Parent: squareAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		squareSocketBand: {Kind: "Socket", Name: "Socket(Band)", Parent: squareAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Band"}}},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: squareAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => { task(march), Socket(Band) }"},
+		{Row: squareMarch, Kind: "task", Name: "task(march)", Leaf: "march", Parent: squareAll, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: squareSocketBand, Kind: "Socket", Name: "Socket(Band)", Parent: squareAll, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Band"}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"plain.bt"}, Nodes: "36 36 36", Calls: "79:3 37:3 139:3", Here: func() {}},
 }

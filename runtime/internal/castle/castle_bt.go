@@ -92,16 +92,16 @@ type guardState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	guardForever           = iota + 1 // Forever
-	guardSelectFlee                   // Select
-	guardFlee                         // task(flee)
-	guardAttack                       // attack
-	guardAim                          // task(aim)
-	guardBeforeCommitShoot            // waits to start Commit
-	guardCommitShoot                  // Commit
-	guardShoot                        // task(shoot)
-	guardSocketWeapon                 // Socket(Weapon)
-	guardPatrol                       // task(patrol)
+	guardForever = iota + 1
+	guardSelectFlee
+	guardFlee
+	guardAttack
+	guardAim
+	guardBeforeCommitShoot
+	guardCommitShoot
+	guardShoot
+	guardSocketWeapon
+	guardPatrol
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -500,7 +500,11 @@ func (s *guardState) resume(r *btimpl.Run, l *guardLocals, w *World, i int, now 
 func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s, l := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i)
-	c.Done(i, s.resume(r, l, w, i, now, from, status))
+	if status = s.resume(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // guardAtForever ticks the agents that rest at Forever.
@@ -769,18 +773,18 @@ func (s *guardState) holdsSelectFlee() bool {
 var guardShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Guard",
 	Nodes: []btimpl.Node{
-		0:                 {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		guardForever:      {Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "Forever => {"},
-		guardSelectFlee:   {Kind: "Select", Name: "Select", Parent: guardForever, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		guardFlee:         {Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt, cooldown(5s))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(hurt, cooldown(5s)) => task(flee),"},
-		guardAttack:       {Kind: "Sequence", Name: "attack", When: "when(alarmed)", Parent: guardSelectFlee, Flags: btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Text: "when(alarmed) => Sequence as \"attack\" => { task(aim), Commit => { task(shoot) } },"},
-		guardAim:          {Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: guardAttack, Flags: btimpl.Rests | btimpl.Repeats},
-		guardCommitShoot:  {Kind: "Commit", Name: "Commit", Parent: guardAttack, Flags: btimpl.Holding | btimpl.Repeats},
-		guardShoot:        {Kind: "task", Name: "task(shoot)", Leaf: "shoot", Parent: guardCommitShoot, Flags: btimpl.Rests | btimpl.Repeats},
-		guardSocketWeapon: {Kind: "Socket", Name: "Socket(Weapon)", When: "when(plugged(Weapon))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Text: "when(plugged(Weapon)) => Socket(Weapon),"},
-		guardPatrol:       {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: guardForever, Kind: "Forever", Name: "Forever", Flags: btimpl.Rests, Text: "Forever => {"},
+		{Row: guardSelectFlee, Kind: "Select", Name: "Select", Parent: guardForever, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: guardFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(hurt, cooldown(5s))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(hurt, cooldown(5s)) => task(flee),"},
+		{Row: guardAttack, Kind: "Sequence", Name: "attack", When: "when(alarmed)", Parent: guardSelectFlee, Flags: btimpl.Named | btimpl.Repeats | btimpl.MayBeOut, Text: "when(alarmed) => Sequence as \"attack\" => { task(aim), Commit => { task(shoot) } },"},
+		{Row: guardAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: guardAttack, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: guardCommitShoot, Kind: "Commit", Name: "Commit", Parent: guardAttack, Flags: btimpl.Holding | btimpl.Repeats},
+		{Row: guardShoot, Kind: "task", Name: "task(shoot)", Leaf: "shoot", Parent: guardCommitShoot, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: guardSocketWeapon, Kind: "Socket", Name: "Socket(Weapon)", When: "when(plugged(Weapon))", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Weapon"}}, Text: "when(plugged(Weapon)) => Socket(Weapon),"},
+		{Row: guardPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: guardSelectFlee, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "task(patrol),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "2 3 4 5 5 5 5 6 7", Calls: "61:10 18:-4 13:-3 10:3 44:10 6:-4 3:-3 22:-4 3:-3 13:8 3:-4 3:-3 18:5 4:-4 3:-3 15:3 3:-3 23:3 5:-3 52:5 16:-4 12:8 86:10 70:-4 32:5 19:-4 15:-3 16:3 19:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "2 3 4 5 5 5 5 6 7", Calls: "61:10 18:-4 13:-3 10:3 44:10 6:-4 3:-3 22:-4 3:-3 13:8 3:-4 3:-3 18:5 4:-4 3:-3 15:3 3:-3 23:3 5:-3 56:5 16:-4 12:8 86:10 70:-4 32:5 19:-4 15:-3 16:3 19:-3", Here: func() {}},
 }
 
 // SwordTree runs tree Sword for one agent. The zero value is ready to use.
@@ -872,10 +876,10 @@ type swordState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	swordSequence    = iota + 1 // Sequence
-	swordAim                    // task(aim)
-	swordBeforeShoot            // waits to start task(shoot, Graceful)
-	swordShoot                  // task(shoot, Graceful)
+	swordSequence = iota + 1
+	swordAim
+	swordBeforeShoot
+	swordShoot
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -937,7 +941,11 @@ atEnd:
 func swordResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[swordState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // swordAtAim ticks the agents that rest at task(aim).
@@ -1043,12 +1051,12 @@ func (swordProgram) Holds(state btimpl.State) bool {
 var swordShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Sword",
 	Nodes: []btimpl.Node{
-		0:             {At: "at"},
-		swordSequence: {Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(aim), task(shoot, Graceful) }"},
-		swordAim:      {Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: swordSequence, Flags: btimpl.Rests},
-		swordShoot:    {Kind: "task", Name: "task(shoot, Graceful)", Leaf: "shoot", Parent: swordSequence, Flags: btimpl.Rests | btimpl.Holding},
+		{At: "at"},
+		{Row: swordSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(aim), task(shoot, Graceful) }"},
+		{Row: swordAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: swordSequence, Flags: btimpl.Rests},
+		{Row: swordShoot, Kind: "task", Name: "task(shoot, Graceful)", Leaf: "shoot", Parent: swordSequence, Flags: btimpl.Rests | btimpl.Holding},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "13 13 13", Calls: "33:4 17:2 37:4 14:2 26:4 20:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "13 13 13", Calls: "33:4 17:2 37:4 14:2 30:4 20:2", Here: func() {}},
 }
 
 // BowTree runs tree Bow for one agent. The zero value is ready to use.
@@ -1130,9 +1138,9 @@ type bowState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	bowSelect      = iota + 1 // Select
-	bowAim                    // task(aim)
-	bowSocketArrow            // Socket(Arrow)
+	bowSelect = iota + 1
+	bowAim
+	bowSocketArrow
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1303,7 +1311,11 @@ func (s *bowState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duration)
 func bowResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[bowState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // bowAtAim ticks the agents that rest at task(aim).
@@ -1437,12 +1449,12 @@ func (s *bowState) holdsSocketArrow() bool {
 var bowShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Bow",
 	Nodes: []btimpl.Node{
-		0:              {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		bowSelect:      {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		bowAim:         {Kind: "task", Name: "task(aim)", Leaf: "aim", When: "when(true, cooldown(2s))", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(true, cooldown(2s)) => task(aim),"},
-		bowSocketArrow: {Kind: "Socket", Name: "Socket(Arrow)", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Arrow"}}, Text: "Socket(Arrow),"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: bowSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: bowAim, Kind: "task", Name: "task(aim)", Leaf: "aim", When: "when(true, cooldown(2s))", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(true, cooldown(2s)) => task(aim),"},
+		{Row: bowSocketArrow, Kind: "Socket", Name: "Socket(Arrow)", Parent: bowSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Arrow"}}, Text: "Socket(Arrow),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "52:-2 16:2 41:-2 16:2 3:-2 107:-2 21:2 19:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "17 18 19", Calls: "52:-2 16:2 41:-2 16:2 3:-2 111:-2 21:2 19:-2", Here: func() {}},
 }
 
 // WatchTree runs tree Watch for one agent. The zero value is ready to use.
@@ -1543,16 +1555,16 @@ type watchState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	watchAll                = iota + 1 // All
-	watchBeforeTimeoutAim              // waits to start Timeout(10s)
-	watchTimeoutAim                    // Timeout(10s)
-	watchSequenceAim                   // Sequence
-	watchAim                           // task(aim)
-	watchBeforeShoot                   // waits to start task(shoot)
-	watchShoot                         // task(shoot)
-	watchBeforeCustomPatrol            // waits to start Custom(Twice{})
-	watchCustomPatrol                  // Custom(Twice{})
-	watchPatrol                        // task(patrol)
+	watchAll = iota + 1
+	watchBeforeTimeoutAim
+	watchTimeoutAim
+	watchSequenceAim
+	watchAim
+	watchBeforeShoot
+	watchShoot
+	watchBeforeCustomPatrol
+	watchCustomPatrol
+	watchPatrol
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1764,7 +1776,11 @@ func (s *watchState) childrenCustomPatrol2(r *btimpl.Run, w *World, i int, now t
 func watchResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[watchState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // watchAtAll ticks the agents that rest at All.
@@ -1974,16 +1990,16 @@ func (s *watchState) holdsCustomPatrol() bool {
 var watchShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Watch",
 	Nodes: []btimpl.Node{
-		0:                 {At: "at"},
-		watchAll:          {Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => {"},
-		watchTimeoutAim:   {Kind: "Timeout", Name: "Timeout(10s)", Parent: watchAll, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(10s) => { task(aim), task(shoot) },"},
-		watchSequenceAim:  {Kind: "Sequence", Name: "Sequence", Parent: watchTimeoutAim, Flags: btimpl.Implicit},
-		watchAim:          {Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: watchSequenceAim, Flags: btimpl.Rests},
-		watchShoot:        {Kind: "task", Name: "task(shoot)", Leaf: "shoot", Parent: watchSequenceAim, Flags: btimpl.Rests},
-		watchCustomPatrol: {Kind: "Custom", Name: "Custom(Twice{})", Parent: watchAll, At: "at2", Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Twice{}) => { task(patrol) },"},
-		watchPatrol:       {Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: watchCustomPatrol, At: "at3", Flags: btimpl.Rests | btimpl.Repeats},
+		{At: "at"},
+		{Row: watchAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => {"},
+		{Row: watchTimeoutAim, Kind: "Timeout", Name: "Timeout(10s)", Parent: watchAll, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(10s) => { task(aim), task(shoot) },"},
+		{Row: watchSequenceAim, Kind: "Sequence", Name: "Sequence", Parent: watchTimeoutAim, Flags: btimpl.Implicit},
+		{Row: watchAim, Kind: "task", Name: "task(aim)", Leaf: "aim", Parent: watchSequenceAim, Flags: btimpl.Rests},
+		{Row: watchShoot, Kind: "task", Name: "task(shoot)", Leaf: "shoot", Parent: watchSequenceAim, Flags: btimpl.Rests},
+		{Row: watchCustomPatrol, Kind: "Custom", Name: "Custom(Twice{})", Parent: watchAll, At: "at2", Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Twice{}) => { task(patrol) },"},
+		{Row: watchPatrol, Kind: "task", Name: "task(patrol)", Leaf: "patrol", Parent: watchCustomPatrol, At: "at3", Flags: btimpl.Rests | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "16:9 43:9 23:7 17:5 47:9 8:7 20:9 11:5 21:9 46:10 41:10 34:9 2:9 28:7 20:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "25 26 26 26 26 27 27", Calls: "16:9 43:9 23:7 17:5 47:9 8:7 20:9 11:5 21:9 50:10 41:10 34:9 2:9 28:7 20:5", Here: func() {}},
 }
 
 // NamesTree runs tree Names for one agent. The zero value is ready to use.
@@ -2082,23 +2098,23 @@ type namesState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	namesAll                                                            = iota + 1 // All
-	namesBeforeScript                                                              // waits to start <script>"&\
-	namesScript                                                                    // <script>"&\
-	namesBeforeImgSrcXOnerror                                                      // waits to start <img src=x onerror=alert(1)>
-	namesImgSrcXOnerror                                                            // <img src=x onerror=alert(1)>
-	namesBefore見張りを続ける                                                             // waits to start 見張りを続ける
-	names見張りを続ける                                                                   // 見張りを続ける
-	namesBeforeحراسةالبوابة                                                        // waits to start حراسة البوابة
-	namesحراسةالبوابة                                                              // حراسة البوابة
-	namesBeforeОхранятьВорота                                                      // waits to start охранять ворота
-	namesОхранятьВорота                                                            // охранять ворота
-	namesBeforeपहरदन                                                               // waits to start पहरा देना
-	namesपहरदन                                                                     // पहरा देना
-	namesBeforeTwoLines31mredReversed                                              // waits to start two\nlines \x1b[31mred \u202ereversed
-	namesTwoLines31mredReversed                                                    // two\nlines \x1b[31mred \u202ereversed
-	namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前            // waits to start とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
-	namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前                  // とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
+	namesAll = iota + 1
+	namesBeforeScript
+	namesScript
+	namesBeforeImgSrcXOnerror
+	namesImgSrcXOnerror
+	namesBefore見張りを続ける
+	names見張りを続ける
+	namesBeforeحراسةالبوابة
+	namesحراسةالبوابة
+	namesBeforeОхранятьВорота
+	namesОхранятьВорота
+	namesBeforeपहरदन
+	namesपहरदन
+	namesBeforeTwoLines31mredReversed
+	namesTwoLines31mredReversed
+	namesBeforeとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
+	namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2323,7 +2339,11 @@ atEnd:
 func namesResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[namesState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // namesAtAll ticks the agents that rest at All.
@@ -2628,18 +2648,18 @@ func (namesProgram) Holds(state btimpl.State) bool {
 var namesShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Names",
 	Nodes: []btimpl.Node{
-		0:                           {At: "at"},
-		namesAll:                    {Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => {"},
-		namesScript:                 {Kind: "task", Name: "<script>\"&\\", Leaf: "patrol", Parent: namesAll, Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"<script>\\\"&\\\\\","},
-		namesImgSrcXOnerror:         {Kind: "task", Name: "<img src=x onerror=alert(1)>", Leaf: "patrol", Parent: namesAll, At: "at2", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"<img src=x onerror=alert(1)>\","},
-		names見張りを続ける:                {Kind: "task", Name: "見張りを続ける", Leaf: "patrol", Parent: namesAll, At: "at3", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"見張りを続ける\","},
-		namesحراسةالبوابة:           {Kind: "task", Name: "حراسة البوابة", Leaf: "patrol", Parent: namesAll, At: "at4", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"حراسة البوابة\","},
-		namesОхранятьВорота:         {Kind: "task", Name: "охранять ворота", Leaf: "patrol", Parent: namesAll, At: "at5", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"охранять ворота\","},
-		namesपहरदन:                  {Kind: "task", Name: "पहरा देना", Leaf: "patrol", Parent: namesAll, At: "at6", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"पहरा देना\","},
-		namesTwoLines31mredReversed: {Kind: "task", Name: "two\nlines \x1b[31mred \u202ereversed", Leaf: "patrol", Parent: namesAll, At: "at7", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"two\\nlines \\x1b[31mred \\u202ereversed\","},
-		namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前: {Kind: "task", Name: "とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前", Leaf: "aim", Parent: namesAll, At: "at8", Flags: btimpl.Rests | btimpl.Named, Text: "task(aim) as \"とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前\","},
+		{At: "at"},
+		{Row: namesAll, Kind: "All", Name: "All", Flags: btimpl.Rests | btimpl.SideBySide, Text: "All => {"},
+		{Row: namesScript, Kind: "task", Name: "<script>\"&\\", Leaf: "patrol", Parent: namesAll, Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"<script>\\\"&\\\\\","},
+		{Row: namesImgSrcXOnerror, Kind: "task", Name: "<img src=x onerror=alert(1)>", Leaf: "patrol", Parent: namesAll, At: "at2", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"<img src=x onerror=alert(1)>\","},
+		{Row: names見張りを続ける, Kind: "task", Name: "見張りを続ける", Leaf: "patrol", Parent: namesAll, At: "at3", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"見張りを続ける\","},
+		{Row: namesحراسةالبوابة, Kind: "task", Name: "حراسة البوابة", Leaf: "patrol", Parent: namesAll, At: "at4", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"حراسة البوابة\","},
+		{Row: namesОхранятьВорота, Kind: "task", Name: "охранять ворота", Leaf: "patrol", Parent: namesAll, At: "at5", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"охранять ворота\","},
+		{Row: namesपहरदन, Kind: "task", Name: "पहरा देना", Leaf: "patrol", Parent: namesAll, At: "at6", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"पहरा देना\","},
+		{Row: namesTwoLines31mredReversed, Kind: "task", Name: "two\nlines \x1b[31mred \u202ereversed", Leaf: "patrol", Parent: namesAll, At: "at7", Flags: btimpl.Rests | btimpl.Named, Text: "task(patrol) as \"two\\nlines \\x1b[31mred \\u202ereversed\","},
+		{Row: namesとても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前, Kind: "task", Name: "とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前", Leaf: "aim", Parent: namesAll, At: "at8", Flags: btimpl.Rests | btimpl.Named, Text: "task(aim) as \"とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前とても長い名前\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "53:17 12:15 12:13 12:11 12:9 12:7 12:5 12:3 50:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 25:17 8:15 7:13 7:11 7:9 7:7 7:5 49:17 16:15 16:13 16:11 16:9 16:7 16:5 16:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "32 33 34 35 36 37 38 39 40", Calls: "53:17 12:15 12:13 12:11 12:9 12:7 12:5 12:3 50:17 8:15 7:13 7:11 7:9 7:7 7:5 6:3 25:17 8:15 7:13 7:11 7:9 7:7 7:5 53:17 16:15 16:13 16:11 16:9 16:7 16:5 16:3", Here: func() {}},
 }
 
 // PetTree runs tree Pet for one agent. The zero value is ready to use.
@@ -2722,9 +2742,9 @@ type petState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	petSelect = iota + 1 // Select
-	petSleep             // sleep
-	petPlay              // play
+	petSelect = iota + 1
+	petSleep
+	petPlay
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2784,7 +2804,11 @@ atEnd:
 func petResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Dog](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // petAtSleep ticks the agents that rest at sleep.
@@ -2876,10 +2900,10 @@ func (petProgram) Holds(state btimpl.State) bool {
 var petShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Pet",
 	Nodes: []btimpl.Node{
-		0:         {At: "at"},
-		petSelect: {Kind: "Select", Name: "Select", Text: "Select => {"},
-		petSleep:  {Kind: "Wait", Name: "sleep", When: "when(tired)", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "when(tired) => Wait(1h) as \"sleep\","},
-		petPlay:   {Kind: "Wait", Name: "play", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(1h) as \"play\","},
+		{At: "at"},
+		{Row: petSelect, Kind: "Select", Name: "Select", Text: "Select => {"},
+		{Row: petSleep, Kind: "Wait", Name: "sleep", When: "when(tired)", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "when(tired) => Wait(1h) as \"sleep\","},
+		{Row: petPlay, Kind: "Wait", Name: "play", Parent: petSelect, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Wait(1h) as \"play\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "45 46 47", Calls: "74:-2 14:-2 44:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"castle.bt"}, Nodes: "45 46 47", Calls: "74:-2 14:-2 48:-2", Here: func() {}},
 }

@@ -93,24 +93,24 @@ type drillState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	drillAny                     = iota + 1 // Any
-	drillBeforeRetry                        // waits to start retry
-	drillRetry                              // retry
-	drillSequence0                          // Sequence
-	drill0                                  // 0
-	drillBeforeInvert1                      // waits to start Invert
-	drillInvert1                            // Invert
-	drill1                                  // 1
-	drillBeforeRepeatSocketExtra            // waits to start Repeat(2)
-	drillRepeatSocketExtra                  // Repeat(2)
-	drillSocketExtra                        // Socket(Extra)
-	drillBeforeForever2                     // waits to start Forever
-	drillForever2                           // Forever
-	drillFallback2                          // Fallback
-	drill2                                  // 2
-	drillBeforeCommit3                      // waits to start Commit
-	drillCommit3                            // Commit
-	drill3                                  // 3
+	drillAny = iota + 1
+	drillBeforeRetry
+	drillRetry
+	drillSequence0
+	drill0
+	drillBeforeInvert1
+	drillInvert1
+	drill1
+	drillBeforeRepeatSocketExtra
+	drillRepeatSocketExtra
+	drillSocketExtra
+	drillBeforeForever2
+	drillForever2
+	drillFallback2
+	drill2
+	drillBeforeCommit3
+	drillCommit3
+	drill3
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -351,7 +351,11 @@ func (s *drillState) tick3(r *btimpl.Run, w *Dice, i int, now time.Duration) bt.
 func drillResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
 	s := btimpl.StateAt[drillState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // drillAtAny ticks the agents that rest at Any.
@@ -644,22 +648,22 @@ func (s *drillState) holdsSocketExtra() bool {
 var drillShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Drill", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                      {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		drillAny:               {Kind: "Any", Name: "Any", Flags: btimpl.Rests | btimpl.SideBySide, Text: "Any => {"},
-		drillRetry:             {Kind: "Retry", Name: "retry", Parent: drillAny, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(3) as \"retry\" => { task(Roll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
-		drillSequence0:         {Kind: "Sequence", Name: "Sequence", Parent: drillRetry, Flags: btimpl.Implicit | btimpl.Repeats},
-		drill0:                 {Kind: "task", Name: "0", Leaf: "Roll", Parent: drillSequence0, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
-		drillInvert1:           {Kind: "Invert", Name: "Invert", Parent: drillSequence0, Flags: btimpl.Repeats},
-		drill1:                 {Kind: "task", Name: "1", Leaf: "Roll", Parent: drillInvert1, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
-		drillRepeatSocketExtra: {Kind: "Repeat", Name: "Repeat(2)", Parent: drillAny, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left2"}}}, Text: "Repeat(2) => { Socket(Extra) },"},
-		drillSocketExtra:       {Kind: "Socket", Name: "Socket(Extra)", Parent: drillRepeatSocketExtra, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Extra"}}},
-		drillForever2:          {Kind: "Forever", Name: "Forever", Parent: drillAny, At: "at3", Flags: btimpl.Rests, Text: "Forever => { Fallback => { task(Roll(2)) as \"2\", Commit => { task(Roll(3)) as \"3\" } } },"},
-		drillFallback2:         {Kind: "Fallback", Name: "Fallback", Parent: drillForever2, Flags: btimpl.Repeats},
-		drill2:                 {Kind: "task", Name: "2", Leaf: "Roll", Parent: drillFallback2, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
-		drillCommit3:           {Kind: "Commit", Name: "Commit", Parent: drillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
-		drill3:                 {Kind: "task", Name: "3", Leaf: "Roll", Parent: drillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: drillAny, Kind: "Any", Name: "Any", Flags: btimpl.Rests | btimpl.SideBySide, Text: "Any => {"},
+		{Row: drillRetry, Kind: "Retry", Name: "retry", Parent: drillAny, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(3) as \"retry\" => { task(Roll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
+		{Row: drillSequence0, Kind: "Sequence", Name: "Sequence", Parent: drillRetry, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: drill0, Kind: "task", Name: "0", Leaf: "Roll", Parent: drillSequence0, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		{Row: drillInvert1, Kind: "Invert", Name: "Invert", Parent: drillSequence0, Flags: btimpl.Repeats},
+		{Row: drill1, Kind: "task", Name: "1", Leaf: "Roll", Parent: drillInvert1, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		{Row: drillRepeatSocketExtra, Kind: "Repeat", Name: "Repeat(2)", Parent: drillAny, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left2"}}}, Text: "Repeat(2) => { Socket(Extra) },"},
+		{Row: drillSocketExtra, Kind: "Socket", Name: "Socket(Extra)", Parent: drillRepeatSocketExtra, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Extra"}}},
+		{Row: drillForever2, Kind: "Forever", Name: "Forever", Parent: drillAny, At: "at3", Flags: btimpl.Rests, Text: "Forever => { Fallback => { task(Roll(2)) as \"2\", Commit => { task(Roll(3)) as \"3\" } } },"},
+		{Row: drillFallback2, Kind: "Fallback", Name: "Fallback", Parent: drillForever2, Flags: btimpl.Repeats},
+		{Row: drill2, Kind: "task", Name: "2", Leaf: "Roll", Parent: drillFallback2, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		{Row: drillCommit3, Kind: "Commit", Name: "Commit", Parent: drillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
+		{Row: drill3, Kind: "task", Name: "3", Leaf: "Roll", Parent: drillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "80:15 68:8 15:5 65:8 38:5 55:18 43:15 102:8 13:5", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "4 5 5 5 5 5 6 6 7 7 7 7 7", Calls: "80:15 68:8 15:5 65:8 38:5 59:18 43:15 102:8 13:5", Here: func() {}},
 }
 
 // WideDrillTree runs tree WideDrill for one agent. The zero value is ready to use.
@@ -746,24 +750,24 @@ type wideDrillState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	wideDrillAny                     = iota + 1 // Any
-	wideDrillBeforeRetry                        // waits to start retry
-	wideDrillRetry                              // retry
-	wideDrillSequence0                          // Sequence
-	wideDrill0                                  // 0
-	wideDrillBeforeInvert1                      // waits to start Invert
-	wideDrillInvert1                            // Invert
-	wideDrill1                                  // 1
-	wideDrillBeforeRepeatSocketExtra            // waits to start Repeat(2)
-	wideDrillRepeatSocketExtra                  // Repeat(2)
-	wideDrillSocketExtra                        // Socket(Extra)
-	wideDrillBeforeForever2                     // waits to start Forever
-	wideDrillForever2                           // Forever
-	wideDrillFallback2                          // Fallback
-	wideDrill2                                  // 2
-	wideDrillBeforeCommit3                      // waits to start Commit
-	wideDrillCommit3                            // Commit
-	wideDrill3                                  // 3
+	wideDrillAny = iota + 1
+	wideDrillBeforeRetry
+	wideDrillRetry
+	wideDrillSequence0
+	wideDrill0
+	wideDrillBeforeInvert1
+	wideDrillInvert1
+	wideDrill1
+	wideDrillBeforeRepeatSocketExtra
+	wideDrillRepeatSocketExtra
+	wideDrillSocketExtra
+	wideDrillBeforeForever2
+	wideDrillForever2
+	wideDrillFallback2
+	wideDrill2
+	wideDrillBeforeCommit3
+	wideDrillCommit3
+	wideDrill3
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1374,20 +1378,20 @@ func (s *wideDrillState) holdsSocketExtra() bool {
 var wideDrillShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "WideDrill", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                          {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		wideDrillAny:               {Kind: "Any", Name: "Any", Flags: btimpl.Rests | btimpl.SideBySide, Text: "Any => {"},
-		wideDrillRetry:             {Kind: "Retry", Name: "retry", Parent: wideDrillAny, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(3) as \"retry\" => { task(RollAll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
-		wideDrillSequence0:         {Kind: "Sequence", Name: "Sequence", Parent: wideDrillRetry, Flags: btimpl.Implicit | btimpl.Repeats},
-		wideDrill0:                 {Kind: "task", Name: "0", Leaf: "RollAll", Parent: wideDrillSequence0, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
-		wideDrillInvert1:           {Kind: "Invert", Name: "Invert", Parent: wideDrillSequence0, Flags: btimpl.Repeats},
-		wideDrill1:                 {Kind: "task", Name: "1", Leaf: "Roll", Parent: wideDrillInvert1, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
-		wideDrillRepeatSocketExtra: {Kind: "Repeat", Name: "Repeat(2)", Parent: wideDrillAny, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left2"}}}, Text: "Repeat(2) => { Socket(Extra) },"},
-		wideDrillSocketExtra:       {Kind: "Socket", Name: "Socket(Extra)", Parent: wideDrillRepeatSocketExtra, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Extra"}}},
-		wideDrillForever2:          {Kind: "Forever", Name: "Forever", Parent: wideDrillAny, At: "at3", Flags: btimpl.Rests, Text: "Forever => { Fallback => { task(RollAll(2)) as \"2\", Commit => { task(RollAll(3)) as \"3\" } } },"},
-		wideDrillFallback2:         {Kind: "Fallback", Name: "Fallback", Parent: wideDrillForever2, Flags: btimpl.Repeats},
-		wideDrill2:                 {Kind: "task", Name: "2", Leaf: "RollAll", Parent: wideDrillFallback2, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
-		wideDrillCommit3:           {Kind: "Commit", Name: "Commit", Parent: wideDrillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
-		wideDrill3:                 {Kind: "task", Name: "3", Leaf: "RollAll", Parent: wideDrillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: wideDrillAny, Kind: "Any", Name: "Any", Flags: btimpl.Rests | btimpl.SideBySide, Text: "Any => {"},
+		{Row: wideDrillRetry, Kind: "Retry", Name: "retry", Parent: wideDrillAny, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(3) as \"retry\" => { task(RollAll(0)) as \"0\", Invert => { task(Roll(1)) as \"1\" } },"},
+		{Row: wideDrillSequence0, Kind: "Sequence", Name: "Sequence", Parent: wideDrillRetry, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: wideDrill0, Kind: "task", Name: "0", Leaf: "RollAll", Parent: wideDrillSequence0, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		{Row: wideDrillInvert1, Kind: "Invert", Name: "Invert", Parent: wideDrillSequence0, Flags: btimpl.Repeats},
+		{Row: wideDrill1, Kind: "task", Name: "1", Leaf: "Roll", Parent: wideDrillInvert1, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		{Row: wideDrillRepeatSocketExtra, Kind: "Repeat", Name: "Repeat(2)", Parent: wideDrillAny, At: "at2", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left2"}}}, Text: "Repeat(2) => { Socket(Extra) },"},
+		{Row: wideDrillSocketExtra, Kind: "Socket", Name: "Socket(Extra)", Parent: wideDrillRepeatSocketExtra, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Extra"}}},
+		{Row: wideDrillForever2, Kind: "Forever", Name: "Forever", Parent: wideDrillAny, At: "at3", Flags: btimpl.Rests, Text: "Forever => { Fallback => { task(RollAll(2)) as \"2\", Commit => { task(RollAll(3)) as \"3\" } } },"},
+		{Row: wideDrillFallback2, Kind: "Fallback", Name: "Fallback", Parent: wideDrillForever2, Flags: btimpl.Repeats},
+		{Row: wideDrill2, Kind: "task", Name: "2", Leaf: "RollAll", Parent: wideDrillFallback2, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		{Row: wideDrillCommit3, Kind: "Commit", Name: "Commit", Parent: wideDrillFallback2, Flags: btimpl.Holding | btimpl.Repeats},
+		{Row: wideDrill3, Kind: "task", Name: "3", Leaf: "RollAll", Parent: wideDrillCommit3, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
 	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "13 14 14 14 14 14 15 15 16 16 16 16 16", Calls: "82:15 68:8 17:5 43:18 2:15 2:5 35:8 116:18 55:15 107:8 15:5", Here: func() {}},
 }
@@ -1481,7 +1485,7 @@ type shortState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	short4 = iota + 1 // 4
+	short4 = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1510,7 +1514,11 @@ at4Ended:
 func shortResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
 	s := btimpl.StateAt[shortState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // shortAt4 ticks the agents that rest at 4.
@@ -1574,10 +1582,10 @@ func (shortProgram) Holds(state btimpl.State) bool {
 var shortShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Short",
 	Nodes: []btimpl.Node{
-		0:      {At: "at"},
-		short4: {Kind: "task", Name: "4", Leaf: "Roll", Flags: btimpl.Rests | btimpl.Named, Text: "task(Roll(4)) as \"4\","},
+		{At: "at"},
+		{Row: short4, Kind: "task", Name: "4", Leaf: "Roll", Flags: btimpl.Rests | btimpl.Named, Text: "task(Roll(4)) as \"4\","},
 	},
-	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "21", Calls: "26:1 33:1 22:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "21", Calls: "26:1 33:1 26:1", Here: func() {}},
 }
 
 // LongTree runs tree Long for one agent. The zero value is ready to use.
@@ -1671,8 +1679,8 @@ type longState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	longRetry = iota + 1 // Retry(2)
-	long5                // 5
+	longRetry = iota + 1
+	long5
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1822,9 +1830,9 @@ func (longProgram) Holds(state btimpl.State) bool {
 var longShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Long",
 	Nodes: []btimpl.Node{
-		0:         {At: "at"},
-		longRetry: {Kind: "Retry", Name: "Retry(2)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2) => { task(RollAll(5)) as \"5\" }"},
-		long5:     {Kind: "task", Name: "5", Leaf: "RollAll", Parent: longRetry, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
+		{At: "at"},
+		{Row: longRetry, Kind: "Retry", Name: "Retry(2)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2) => { task(RollAll(5)) as \"5\" }"},
+		{Row: long5, Kind: "task", Name: "5", Leaf: "RollAll", Parent: longRetry, Flags: btimpl.Rests | btimpl.Named | btimpl.Repeats},
 	},
 	Lines: btimpl.Lines{Files: []string{"drill.bt"}, Nodes: "25 25", Calls: "41:2 35:2 48:2", Here: func() {}},
 }

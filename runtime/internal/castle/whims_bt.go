@@ -115,32 +115,32 @@ type fickleState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	fickleSelect                 = iota + 1 // Select
-	fickleLinger                            // task(Linger)
-	fickleSequenceChance                    // Sequence
-	fickleReactiveFallbackChance            // ReactiveFallback
-	fickleSequenceChance2                   // Sequence
-	fickleChance                            // cond(Chance(20))
-	fickleChance2                           // cond(Chance(10))
-	fickleFailFidget                        // Fail
-	fickleFidget                            // act(Fidget)
-	fickleLinger2                           // task(Linger)
-	fickleBeforeTimeoutLinger               // waits to start Timeout(20s)
-	fickleTimeoutLinger                     // Timeout(20s)
-	fickleAllLinger                         // All
-	fickleBeforeLinger3                     // waits to start task(Linger)
-	fickleLinger3                           // task(Linger)
-	fickleBeforeSequenceLinger              // waits to start Sequence
-	fickleSequenceLinger                    // Sequence
-	fickleLinger4                           // task(Linger)
-	fickleBeforeWait4s                      // waits to start Wait(4s)
-	fickleWait4s                            // Wait(4s)
-	fickleScoredLinger                      // Scored
-	fickleRepeatWhileLinger                 // RepeatWhile(Chance(95))
-	fickleLinger5                           // task(Linger)
-	fickleCommitLinger                      // Commit
-	fickleRetryLinger                       // Retry(2)
-	fickleLinger6                           // task(Linger, halt: Fidget)
+	fickleSelect = iota + 1
+	fickleLinger
+	fickleSequenceChance
+	fickleReactiveFallbackChance
+	fickleSequenceChance2
+	fickleChance
+	fickleChance2
+	fickleFailFidget
+	fickleFidget
+	fickleLinger2
+	fickleBeforeTimeoutLinger
+	fickleTimeoutLinger
+	fickleAllLinger
+	fickleBeforeLinger3
+	fickleLinger3
+	fickleBeforeSequenceLinger
+	fickleSequenceLinger
+	fickleLinger4
+	fickleBeforeWait4s
+	fickleWait4s
+	fickleScoredLinger
+	fickleRepeatWhileLinger
+	fickleLinger5
+	fickleCommitLinger
+	fickleRetryLinger
+	fickleLinger6
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -667,7 +667,11 @@ func (s *fickleState) resume(r *btimpl.Run, l *fickleLocals, w *Whims, i int, no
 func fickleResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
 	s, l := btimpl.StateAt[fickleState](c, i), btimpl.LocalsAt[fickleLocals](c, i)
-	c.Done(i, s.resume(r, l, w, i, now, from, status))
+	if status = s.resume(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // fickleAtLinger ticks the agents that rest at task(Linger).
@@ -1031,29 +1035,29 @@ func (fickleProgram) Holds(state btimpl.State) bool {
 var fickleShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/castle", Name: "Fickle", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                            {At: "at"},
-		fickleSelect:                 {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		fickleLinger:                 {Kind: "task", Name: "task(Linger)", Leaf: "Linger", When: "when(Chance(3))", Parent: fickleSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Chance(3)) => task(Linger),"},
-		fickleSequenceChance:         {Kind: "Sequence", Name: "Sequence", When: "when(Chance(97) && !Chance(2), cooldown(5s))", Parent: fickleSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(Chance(97) && !Chance(2), cooldown(5s)) => Sequence => {"},
-		fickleReactiveFallbackChance: {Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: fickleSequenceChance, Flags: btimpl.Repeats, Text: "ReactiveFallback => {"},
-		fickleSequenceChance2:        {Kind: "Sequence", Name: "Sequence", Parent: fickleReactiveFallbackChance, Flags: btimpl.Repeats, Text: "Sequence => { cond(Chance(20)), cond(Chance(10)) },"},
-		fickleChance:                 {Kind: "cond", Name: "cond(Chance(20))", Leaf: "Chance", Parent: fickleSequenceChance2, Flags: btimpl.Repeats},
-		fickleChance2:                {Kind: "cond", Name: "cond(Chance(10))", Leaf: "Chance", Parent: fickleSequenceChance2, Flags: btimpl.Repeats},
-		fickleFailFidget:             {Kind: "Fail", Name: "Fail", Parent: fickleReactiveFallbackChance, Flags: btimpl.Repeats, Text: "Fail => { act(Fidget) },"},
-		fickleFidget:                 {Kind: "act", Name: "act(Fidget)", Leaf: "Fidget", Parent: fickleFailFidget, Flags: btimpl.Repeats},
-		fickleLinger2:                {Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleReactiveFallbackChance, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(Linger),"},
-		fickleTimeoutLinger:          {Kind: "Timeout", Name: "Timeout(20s)", Parent: fickleSequenceChance, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(20s) => { All => { task(Linger), Sequence => { task(Linger), Wait(4s) } } },"},
-		fickleAllLinger:              {Kind: "All", Name: "All", Parent: fickleTimeoutLinger, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide},
-		fickleLinger3:                {Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleAllLinger, At: "at2", Flags: btimpl.Rests | btimpl.Repeats},
-		fickleSequenceLinger:         {Kind: "Sequence", Name: "Sequence", Parent: fickleAllLinger, Flags: btimpl.Repeats},
-		fickleLinger4:                {Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleSequenceLinger, Flags: btimpl.Rests | btimpl.Repeats},
-		fickleWait4s:                 {Kind: "Wait", Name: "Wait(4s)", Parent: fickleSequenceLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		fickleScoredLinger:           {Kind: "Scored", Name: "Scored", Parent: fickleSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "Scored => {"},
-		fickleRepeatWhileLinger:      {Kind: "RepeatWhile", Name: "RepeatWhile(Chance(95))", Score: "score(Taste)", Parent: fickleScoredLinger, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Taste) => RepeatWhile(Chance(95)) => { task(Linger) },"},
-		fickleLinger5:                {Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleRepeatWhileLinger, Flags: btimpl.Rests | btimpl.Repeats},
-		fickleCommitLinger:           {Kind: "Commit", Name: "Commit", Score: "score(Taste)", Parent: fickleScoredLinger, Flags: btimpl.Holding | btimpl.Repeats, Text: "score(Taste) => Commit => { Retry(2) => { task(Linger, halt: Fidget) } },"},
-		fickleRetryLinger:            {Kind: "Retry", Name: "Retry(2)", Parent: fickleCommitLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
-		fickleLinger6:                {Kind: "task", Name: "task(Linger, halt: Fidget)", Leaf: "Linger", Parent: fickleRetryLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{At: "at"},
+		{Row: fickleSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: fickleLinger, Kind: "task", Name: "task(Linger)", Leaf: "Linger", When: "when(Chance(3))", Parent: fickleSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Text: "when(Chance(3)) => task(Linger),"},
+		{Row: fickleSequenceChance, Kind: "Sequence", Name: "Sequence", When: "when(Chance(97) && !Chance(2), cooldown(5s))", Parent: fickleSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(Chance(97) && !Chance(2), cooldown(5s)) => Sequence => {"},
+		{Row: fickleReactiveFallbackChance, Kind: "ReactiveFallback", Name: "ReactiveFallback", Parent: fickleSequenceChance, Flags: btimpl.Repeats, Text: "ReactiveFallback => {"},
+		{Row: fickleSequenceChance2, Kind: "Sequence", Name: "Sequence", Parent: fickleReactiveFallbackChance, Flags: btimpl.Repeats, Text: "Sequence => { cond(Chance(20)), cond(Chance(10)) },"},
+		{Row: fickleChance, Kind: "cond", Name: "cond(Chance(20))", Leaf: "Chance", Parent: fickleSequenceChance2, Flags: btimpl.Repeats},
+		{Row: fickleChance2, Kind: "cond", Name: "cond(Chance(10))", Leaf: "Chance", Parent: fickleSequenceChance2, Flags: btimpl.Repeats},
+		{Row: fickleFailFidget, Kind: "Fail", Name: "Fail", Parent: fickleReactiveFallbackChance, Flags: btimpl.Repeats, Text: "Fail => { act(Fidget) },"},
+		{Row: fickleFidget, Kind: "act", Name: "act(Fidget)", Leaf: "Fidget", Parent: fickleFailFidget, Flags: btimpl.Repeats},
+		{Row: fickleLinger2, Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleReactiveFallbackChance, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(Linger),"},
+		{Row: fickleTimeoutLinger, Kind: "Timeout", Name: "Timeout(20s)", Parent: fickleSequenceChance, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(20s) => { All => { task(Linger), Sequence => { task(Linger), Wait(4s) } } },"},
+		{Row: fickleAllLinger, Kind: "All", Name: "All", Parent: fickleTimeoutLinger, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide},
+		{Row: fickleLinger3, Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleAllLinger, At: "at2", Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: fickleSequenceLinger, Kind: "Sequence", Name: "Sequence", Parent: fickleAllLinger, Flags: btimpl.Repeats},
+		{Row: fickleLinger4, Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleSequenceLinger, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: fickleWait4s, Kind: "Wait", Name: "Wait(4s)", Parent: fickleSequenceLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: fickleScoredLinger, Kind: "Scored", Name: "Scored", Parent: fickleSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "Scored => {"},
+		{Row: fickleRepeatWhileLinger, Kind: "RepeatWhile", Name: "RepeatWhile(Chance(95))", Score: "score(Taste)", Parent: fickleScoredLinger, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Taste) => RepeatWhile(Chance(95)) => { task(Linger) },"},
+		{Row: fickleLinger5, Kind: "task", Name: "task(Linger)", Leaf: "Linger", Parent: fickleRepeatWhileLinger, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: fickleCommitLinger, Kind: "Commit", Name: "Commit", Score: "score(Taste)", Parent: fickleScoredLinger, Flags: btimpl.Holding | btimpl.Repeats, Text: "score(Taste) => Commit => { Retry(2) => { task(Linger, halt: Fidget) } },"},
+		{Row: fickleRetryLinger, Kind: "Retry", Name: "Retry(2)", Parent: fickleCommitLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
+		{Row: fickleLinger6, Kind: "task", Name: "task(Linger, halt: Fidget)", Leaf: "Linger", Parent: fickleRetryLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 32:-3 43:18 14:15 20:10 8:-2 8:2 43:26 10:-3 2:-2 13:23 2:22 6:-3 2:-2 17:23 2:22 6:-3 2:-2 18:15 6:-3 2:-2 13:18 5:15 6:-3 2:-2 14:15 6:-3 2:-2 13:10 3:9 4:6 2:-3 2:-2 12:2 2:-2 27:26 43:23 14:-3 25:26 124:23 3:22 9:-24 1:-22 23:-3 46:18 26:15 28:10 4:9 8:7 7:6 25:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 32:-3 43:18 14:15 20:10 8:-2 8:2 43:26 10:-3 2:-2 13:23 2:22 6:-3 2:-2 17:23 2:22 6:-3 2:-2 18:15 6:-3 2:-2 13:18 5:15 6:-3 2:-2 14:15 6:-3 2:-2 13:10 3:9 4:6 2:-3 2:-2 12:2 2:-2 31:26 43:23 14:-3 25:26 124:23 3:22 9:-24 1:-22 23:-3 46:18 26:15 28:10 4:9 8:7 7:6 25:-3 8:-2 11:2 15:-2", Here: func() {}},
 }

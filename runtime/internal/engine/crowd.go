@@ -2,7 +2,6 @@ package engine
 
 import (
 	"math"
-	"math/bits"
 	"reflect"
 	"time"
 
@@ -34,11 +33,10 @@ type Crowd struct {
 	program  *Program
 	share    share
 	tally    *tally
-	todo     uint64 // the agents of the block that come after those in Word
-	group    int    // of those in Word
 	left     []int // the agents that the current loop has resumed, in order
 	finished []int
 	sorter   sorter
+	blocks
 	waiting
 
 	start    func()
@@ -119,71 +117,6 @@ func (c *Crowd) tick() {
 		c.tickBlocks()
 	}
 	c.returned = true
-}
-
-// tickBlocks ticks a block at a time, straight from the index. It finishes each before the next,
-// so that the user's columns are read nearly in order.
-func (c *Crowd) tickBlocks() {
-	for c.todo = 0; !c.try(tickRestOfBlocks); {
-		rest := c.Word & (math.MaxUint64 << (c.Position - c.Base + 1))
-		c.Word &^= rest
-		c.todo |= rest
-		c.countStayers()
-	}
-}
-
-// tickRestOfBlocks ticks the agents in c.todo, and then the rest of the crowd's share.
-func tickRestOfBlocks(c *Crowd) {
-	x, routes := &c.batch.Index, c.program.routes
-	for ; c.todo != 0 || c.share.lo < c.share.hi; c.todo = 0 {
-		if c.todo == 0 {
-			block, todo := c.block(c.share.lo)
-			c.Base, c.todo = block*state.Block, todo
-			c.share.lo++
-		}
-		row := x.Words[uint(c.Base)/state.Block*uint(x.Width):][:len(routes)]
-		for group := range row {
-			word := row[group] & c.todo
-			if word == 0 {
-				continue
-			}
-			c.todo &^= word // an agent that moves to a later group has had its tick
-			c.Word, c.group, c.left = word, group, c.left[:0]
-			if routes[group].Loop(c); c.tally != nil {
-				c.countStayers()
-			}
-		}
-	}
-}
-
-// countStayers counts the agents in c.Word that have stayed on their route.
-func (c *Crowd) countStayers() {
-	if c.tally != nil {
-		c.tally.addRunning(c.program.routes[c.group].Running, bits.OnesCount64(c.Word)-len(c.left))
-	}
-}
-
-// Enter returns the position of the first agent that has a bit in word, and notes that it is being ticked.
-func (c *Crowd) Enter(word uint64) int {
-	i := c.Base + bits.TrailingZeros64(word)
-	c.Position = i
-	return i
-}
-
-// tickWord and tickList are the loops of the groups that have no route.
-func tickWord(c *Crowd) {
-	resume := c.program.plan.Resume
-	for word := c.Word; word != 0; word &= word - 1 {
-		resume(c, c.Enter(word), 0, 0)
-	}
-}
-
-func tickList(c *Crowd) {
-	resume := c.program.plan.Resume
-	for _, i := range c.List {
-		c.Position = i
-		resume(c, i, 0, 0)
-	}
 }
 
 // Done notes what the tick of the agent at position i has returned.

@@ -174,3 +174,12 @@ func without(list, gone []int) []int {
 	}
 	return list[:kept+copy(list[kept:], rest)]
 }
+
+// tickList is the loop of a group that has no route.
+func tickList(c *Crowd) {
+	resume := c.program.plan.Resume
+	for _, i := range c.List {
+		c.Position = i
+		resume(c, i, 0, 0)
+	}
+}

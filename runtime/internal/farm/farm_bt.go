@@ -93,10 +93,10 @@ type henState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	henSequence  = iota + 1 // Sequence
-	henPeck                 // task(peck, halt: squawk)
-	henBeforeLay            // waits to start act(lay)
-	henLay                  // act(lay)
+	henSequence = iota + 1
+	henPeck
+	henBeforeLay
+	henLay
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -149,7 +149,11 @@ atEnd:
 func henResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[henState](c, i), btimpl.AgentAt[*Bird](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // henAtPeck ticks the agents that rest at task(peck, halt: squawk).
@@ -226,12 +230,12 @@ func (henProgram) Holds(state btimpl.State) bool {
 var henShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Hen",
 	Nodes: []btimpl.Node{
-		0:           {At: "at"},
-		henSequence: {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Hen(*Bird) { task(peck, halt: squawk), act(lay) }"},
-		henPeck:     {Kind: "task", Name: "task(peck, halt: squawk)", Leaf: "peck", Parent: henSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		henLay:      {Kind: "act", Name: "act(lay)", Leaf: "lay", Parent: henSequence},
+		{At: "at"},
+		{Row: henSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Hen(*Bird) { task(peck, halt: squawk), act(lay) }"},
+		{Row: henPeck, Kind: "task", Name: "task(peck, halt: squawk)", Leaf: "peck", Parent: henSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: henLay, Kind: "act", Name: "act(lay)", Leaf: "lay", Parent: henSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "18:2 19:2 37:2 25:4 13:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "1 1 1", Calls: "18:2 19:2 37:2 29:4 13:2", Here: func() {}},
 }
 
 // CropTree runs tree Crop for one agent. The zero value is ready to use.
@@ -323,7 +327,7 @@ type cropState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	cropGrow = iota + 1 // task(grow)
+	cropGrow = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -352,7 +356,11 @@ atTaskGrowEnded:
 func cropResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Field](c), c.Now
 	s := btimpl.StateAt[cropState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // cropAtGrow ticks the agents that rest at task(grow).
@@ -416,10 +424,10 @@ func (cropProgram) Holds(state btimpl.State) bool {
 var cropShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Crop",
 	Nodes: []btimpl.Node{
-		0:        {At: "at"},
-		cropGrow: {Kind: "task", Name: "task(grow)", Leaf: "grow", Flags: btimpl.Rests, Text: "tree Crop(*Field, int) { task(grow) }"},
+		{At: "at"},
+		{Row: cropGrow, Kind: "task", Name: "task(grow)", Leaf: "grow", Flags: btimpl.Rests, Text: "tree Crop(*Field, int) { task(grow) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "3", Calls: "26:1 33:1 22:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "3", Calls: "26:1 33:1 26:1", Here: func() {}},
 }
 
 // CarterTree runs tree Carter for one agent. The zero value is ready to use.
@@ -513,10 +521,10 @@ type carterState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	carterSequence     = iota + 1 // Sequence
-	carterDrive                   // task(Drive{To: 2})
-	carterBeforeUnload            // waits to start act(unload)
-	carterUnload                  // act(unload)
+	carterSequence = iota + 1
+	carterDrive
+	carterBeforeUnload
+	carterUnload
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -563,7 +571,11 @@ atEnd:
 func carterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Road](c), c.Now
 	s := btimpl.StateAt[carterState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // carterAtDrive ticks the agents that rest at task(Drive{To: 2}).
@@ -637,12 +649,12 @@ func (carterProgram) Holds(state btimpl.State) bool {
 var carterShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Carter",
 	Nodes: []btimpl.Node{
-		0:              {At: "at"},
-		carterSequence: {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Carter(*Road, int) { task(Drive{To: 2}), act(unload) }"},
-		carterDrive:    {Kind: "task", Name: "task(Drive{To: 2})", Parent: carterSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"drive"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"drive"}}}},
-		carterUnload:   {Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: carterSequence},
+		{At: "at"},
+		{Row: carterSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Carter(*Road, int) { task(Drive{To: 2}), act(unload) }"},
+		{Row: carterDrive, Kind: "task", Name: "task(Drive{To: 2})", Parent: carterSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"drive"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"drive"}}}},
+		{Row: carterUnload, Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: carterSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "91:4 14:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "5 5 5", Calls: "95:4 14:2", Here: func() {}},
 }
 
 // ScoutTree runs tree Scout for one agent. The zero value is ready to use.
@@ -726,8 +738,8 @@ type scoutState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	scoutTimeout = iota + 1 // Timeout(1m)
-	scoutPlan               // task(Plan)
+	scoutTimeout = iota + 1
+	scoutPlan
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -795,7 +807,11 @@ atEnd:
 func scoutResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[*Rider](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // scoutAtPlan ticks the agents that rest at task(Plan).
@@ -891,11 +907,11 @@ func (scoutProgram) Holds(state btimpl.State) bool {
 var scoutShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Scout",
 	Nodes: []btimpl.Node{
-		0:            {At: "at"},
-		scoutTimeout: {Kind: "Timeout", Name: "Timeout(1m)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(1m) => { task(Plan) }"},
-		scoutPlan:    {Kind: "task", Name: "task(Plan)", Parent: scoutTimeout, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"plan"}}}},
+		{At: "at"},
+		{Row: scoutTimeout, Kind: "Timeout", Name: "Timeout(1m)", Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(1m) => { task(Plan) }"},
+		{Row: scoutPlan, Kind: "task", Name: "task(Plan)", Parent: scoutTimeout, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"plan"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "8 8", Calls: "46:2 40:2 49:2 2:2 1:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "8 8", Calls: "46:2 40:2 53:2 2:2 1:2", Here: func() {}},
 }
 
 // HandTree runs tree Hand for one agent. The zero value is ready to use.
@@ -965,9 +981,9 @@ type handState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	handSelect     = iota + 1 // Select
-	handSocketTool            // Socket(Tool)
-	handSay                   // act(say("rests"))
+	handSelect = iota + 1
+	handSocketTool
+	handSay
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1064,7 +1080,11 @@ atEnd:
 func handResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[handState](c, i), btimpl.AgentAt[*Worker](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // handAtSocketTool ticks the agents that rest at Socket(Tool).
@@ -1150,12 +1170,12 @@ func (s *handState) holdsSocketTool() bool {
 var handShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Hand", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:              {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		handSelect:     {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		handSocketTool: {Kind: "Socket", Name: "Socket(Tool)", When: "when(plugged(Tool))", Parent: handSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "when(plugged(Tool)) => Socket(Tool),"},
-		handSay:        {Kind: "act", Name: "act(say(\"rests\"))", Leaf: "say", Parent: handSelect, Flags: btimpl.Repeats, Text: "act(say(\"rests\")),"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: handSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: handSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(plugged(Tool))", Parent: handSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "when(plugged(Tool)) => Socket(Tool),"},
+		{Row: handSay, Kind: "act", Name: "act(say(\"rests\"))", Leaf: "say", Parent: handSelect, Flags: btimpl.Repeats, Text: "act(say(\"rests\")),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "102:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "12 13 14", Calls: "106:3", Here: func() {}},
 }
 
 // ScytheTree runs tree Scythe for one agent. The zero value is ready to use.
@@ -1238,12 +1258,12 @@ type scytheState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	scytheCommit      = iota + 1 // Commit
-	scytheSequenceSay            // Sequence
-	scytheSay                    // act(say("swings"))
-	scytheWait2s                 // Wait(2s)
-	scytheBeforeSay2             // waits to start act(say("cuts"))
-	scytheSay2                   // act(say("cuts"))
+	scytheCommit = iota + 1
+	scytheSequenceSay
+	scytheSay
+	scytheWait2s
+	scytheBeforeSay2
+	scytheSay2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1318,7 +1338,11 @@ func (s *scytheState) resume(r *btimpl.Run, agent *Worker, now time.Duration, fr
 func scytheResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[scytheState](c, i), btimpl.AgentAt[*Worker](c, i)
-	c.Done(i, s.resume(r, agent, now, from, status))
+	if status = s.resume(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // scytheAtWait2s ticks the agents that rest at Wait(2s).
@@ -1384,14 +1408,14 @@ func (scytheProgram) Holds(state btimpl.State) bool {
 var scytheShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Scythe",
 	Nodes: []btimpl.Node{
-		0:                 {At: "at"},
-		scytheCommit:      {Kind: "Commit", Name: "Commit", Flags: btimpl.Holding, Text: "Commit => { act(say(\"swings\")), Wait(2s), act(say(\"cuts\")) }"},
-		scytheSequenceSay: {Kind: "Sequence", Name: "Sequence", Parent: scytheCommit, Flags: btimpl.Implicit},
-		scytheSay:         {Kind: "act", Name: "act(say(\"swings\"))", Leaf: "say", Parent: scytheSequenceSay},
-		scytheWait2s:      {Kind: "Wait", Name: "Wait(2s)", Parent: scytheSequenceSay, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		scytheSay2:        {Kind: "act", Name: "act(say(\"cuts\"))", Leaf: "say", Parent: scytheSequenceSay},
+		{At: "at"},
+		{Row: scytheCommit, Kind: "Commit", Name: "Commit", Flags: btimpl.Holding, Text: "Commit => { act(say(\"swings\")), Wait(2s), act(say(\"cuts\")) }"},
+		{Row: scytheSequenceSay, Kind: "Sequence", Name: "Sequence", Parent: scytheCommit, Flags: btimpl.Implicit},
+		{Row: scytheSay, Kind: "act", Name: "act(say(\"swings\"))", Leaf: "say", Parent: scytheSequenceSay},
+		{Row: scytheWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: scytheSequenceSay, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: scytheSay2, Kind: "act", Name: "act(say(\"cuts\"))", Leaf: "say", Parent: scytheSequenceSay},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "19 19 19 19 19", Calls: "94:6 19:3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "19 19 19 19 19", Calls: "98:6 19:3", Here: func() {}},
 }
 
 // RakeTree runs tree Rake for one agent. The zero value is ready to use.
@@ -1473,7 +1497,7 @@ type rakeState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	rakeSay = iota + 1 // act(say("rakes"))
+	rakeSay = iota + 1
 )
 
 // tick is the tree, for one agent.
@@ -1488,7 +1512,11 @@ func (s *rakeState) tick(r *btimpl.Run, agent *Worker, now time.Duration) bt.Sta
 func rakeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[rakeState](c, i), btimpl.AgentAt[*Worker](c, i)
-	c.Done(i, s.tick(r, agent, now))
+	if status = s.tick(r, agent, now); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // Plan tells a batch how to run the tree.
@@ -1527,10 +1555,10 @@ func (rakeProgram) Holds(state btimpl.State) bool {
 var rakeShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Rake",
 	Nodes: []btimpl.Node{
-		0:       {At: "at"},
-		rakeSay: {Kind: "act", Name: "act(say(\"rakes\"))", Leaf: "say", Text: "tree Rake(*Worker) { act(say(\"rakes\")) }"},
+		{At: "at"},
+		{Row: rakeSay, Kind: "act", Name: "act(say(\"rakes\"))", Leaf: "say", Text: "tree Rake(*Worker) { act(say(\"rakes\")) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "22", Calls: "51:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "22", Calls: "55:1", Here: func() {}},
 }
 
 // CouncilTree runs tree Council for one agent. The zero value is ready to use.
@@ -1621,20 +1649,20 @@ type councilState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	councilCustom         = iota + 1 // Custom(Quorum{Need: 2})
-	councilSequenceWait1s            // Sequence
-	councilWait1s                    // Wait(1s)
-	councilBeforeSay                 // waits to start act(say("says aye"))
-	councilSay                       // act(say("says aye"))
-	councilFail                      // Fail
-	councilSequenceWait2s            // Sequence
-	councilWait2s                    // Wait(2s)
-	councilBeforeSay2                // waits to start act(say("says aye again"))
-	councilSay2                      // act(say("says aye again"))
-	councilSequenceWait1h            // Sequence
-	councilWait1h                    // Wait(1h)
-	councilBeforeSay3                // waits to start act(say("is too late"))
-	councilSay3                      // act(say("is too late"))
+	councilCustom = iota + 1
+	councilSequenceWait1s
+	councilWait1s
+	councilBeforeSay
+	councilSay
+	councilFail
+	councilSequenceWait2s
+	councilWait2s
+	councilBeforeSay2
+	councilSay2
+	councilSequenceWait1h
+	councilWait1h
+	councilBeforeSay3
+	councilSay3
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1941,7 +1969,11 @@ func (s *councilState) childrenCustom2(r *btimpl.Run, agent *Worker, now time.Du
 func councilResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[councilState](c, i), btimpl.AgentAt[*Worker](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // councilAtCustom ticks the agents that rest at Custom(Quorum{Need: 2}).
@@ -2010,18 +2042,18 @@ func (councilProgram) Holds(state btimpl.State) bool {
 var councilShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/farm", Name: "Council",
 	Nodes: []btimpl.Node{
-		0:                     {At: "at"},
-		councilCustom:         {Kind: "Custom", Name: "Custom(Quorum{Need: 2})", Flags: btimpl.Rests | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"quorum"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Quorum{Need: 2}) => {"},
-		councilSequenceWait1s: {Kind: "Sequence", Name: "Sequence", Parent: councilCustom, At: "at2", Flags: btimpl.Repeats, Text: "Sequence => { Wait(1s), act(say(\"says aye\")) },"},
-		councilWait1s:         {Kind: "Wait", Name: "Wait(1s)", Parent: councilSequenceWait1s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		councilSay:            {Kind: "act", Name: "act(say(\"says aye\"))", Leaf: "say", Parent: councilSequenceWait1s, Flags: btimpl.Repeats},
-		councilFail:           {Kind: "Fail", Name: "Fail", Parent: councilCustom, At: "at3", Flags: btimpl.Repeats, Text: "Fail,"},
-		councilSequenceWait2s: {Kind: "Sequence", Name: "Sequence", Parent: councilCustom, At: "at4", Flags: btimpl.Repeats, Text: "Sequence => { Wait(2s), act(say(\"says aye again\")) },"},
-		councilWait2s:         {Kind: "Wait", Name: "Wait(2s)", Parent: councilSequenceWait2s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}},
-		councilSay2:           {Kind: "act", Name: "act(say(\"says aye again\"))", Leaf: "say", Parent: councilSequenceWait2s, Flags: btimpl.Repeats},
-		councilSequenceWait1h: {Kind: "Sequence", Name: "Sequence", Parent: councilCustom, At: "at5", Flags: btimpl.Repeats, Text: "Sequence => { Wait(1h), act(say(\"is too late\")) },"},
-		councilWait1h:         {Kind: "Wait", Name: "Wait(1h)", Parent: councilSequenceWait1h, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline3"}}}},
-		councilSay3:           {Kind: "act", Name: "act(say(\"is too late\"))", Leaf: "say", Parent: councilSequenceWait1h, Flags: btimpl.Repeats},
+		{At: "at"},
+		{Row: councilCustom, Kind: "Custom", Name: "Custom(Quorum{Need: 2})", Flags: btimpl.Rests | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"quorum"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(Quorum{Need: 2}) => {"},
+		{Row: councilSequenceWait1s, Kind: "Sequence", Name: "Sequence", Parent: councilCustom, At: "at2", Flags: btimpl.Repeats, Text: "Sequence => { Wait(1s), act(say(\"says aye\")) },"},
+		{Row: councilWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: councilSequenceWait1s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: councilSay, Kind: "act", Name: "act(say(\"says aye\"))", Leaf: "say", Parent: councilSequenceWait1s, Flags: btimpl.Repeats},
+		{Row: councilFail, Kind: "Fail", Name: "Fail", Parent: councilCustom, At: "at3", Flags: btimpl.Repeats, Text: "Fail,"},
+		{Row: councilSequenceWait2s, Kind: "Sequence", Name: "Sequence", Parent: councilCustom, At: "at4", Flags: btimpl.Repeats, Text: "Sequence => { Wait(2s), act(say(\"says aye again\")) },"},
+		{Row: councilWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: councilSequenceWait2s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}},
+		{Row: councilSay2, Kind: "act", Name: "act(say(\"says aye again\"))", Leaf: "say", Parent: councilSequenceWait2s, Flags: btimpl.Repeats},
+		{Row: councilSequenceWait1h, Kind: "Sequence", Name: "Sequence", Parent: councilCustom, At: "at5", Flags: btimpl.Repeats, Text: "Sequence => { Wait(1h), act(say(\"is too late\")) },"},
+		{Row: councilWait1h, Kind: "Wait", Name: "Wait(1h)", Parent: councilSequenceWait1h, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline3"}}}},
+		{Row: councilSay3, Kind: "act", Name: "act(say(\"is too late\"))", Leaf: "say", Parent: councilSequenceWait1h, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "38:1 35:1 151:14 43:10 49:5 51:1 2:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"farm.bt"}, Nodes: "25 26 26 26 27 28 28 28 29 29 29", Calls: "38:1 35:1 155:14 43:10 49:5 51:1 2:1", Here: func() {}},
 }

@@ -111,40 +111,40 @@ type questState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	questSelect                = iota + 1 // Select
-	questTimeoutStep                      // Timeout(500ms)
-	questStep                             // task(Step("flee"), halt: Halt)
-	questScoredStep                       // Scored
-	questStep2                            // task(Step("bribe"))
-	questStep3                            // task(Step("beg"))
-	questRetryStepAll                     // Retry(3)
-	questStepAll                          // task(StepAll("fight"))
-	questAllTravel                        // All
-	questBeforeTravel                     // waits to start task(Travel)
-	questTravel                           // task(Travel)
-	questBeforeDig                        // waits to start task(Dig)
-	questDig                              // task(Dig)
-	questBeforeRepeatWait200ms            // waits to start Repeat(3)
-	questRepeatWait200ms                  // Repeat(3)
-	questSequenceWait200ms                // Sequence
-	questWait200ms                        // Wait(200ms)
-	questBeforeSay                        // waits to start act(Say("rest"))
-	questSay                              // act(Say("rest"))
-	questSequencePray                     // Sequence
-	questPray                             // task(Pray, Graceful)
-	questBeforeCommitStep                 // waits to start Commit
-	questCommitStep                       // Commit
-	questStep4                            // task(Step("bow"))
-	questSocketTool                       // Socket(Tool)
-	questCustomStep                       // Custom(Alternate{})
-	questStep5                            // task(Step("left"))
-	questTravel2                          // task(Travel)
-	questStateStep                        // State(Camp{})
-	questRandomStep                       // Random(Roll("r"))
-	questStep6                            // task(Step("cook"))
-	questStep7                            // task(Step("sing"))
-	questLength                           // Wait(Length)
-	questCustomErrandBehavior             // Custom(ErrandBehavior())
+	questSelect = iota + 1
+	questTimeoutStep
+	questStep
+	questScoredStep
+	questStep2
+	questStep3
+	questRetryStepAll
+	questStepAll
+	questAllTravel
+	questBeforeTravel
+	questTravel
+	questBeforeDig
+	questDig
+	questBeforeRepeatWait200ms
+	questRepeatWait200ms
+	questSequenceWait200ms
+	questWait200ms
+	questBeforeSay
+	questSay
+	questSequencePray
+	questPray
+	questBeforeCommitStep
+	questCommitStep
+	questStep4
+	questSocketTool
+	questCustomStep
+	questStep5
+	questTravel2
+	questStateStep
+	questRandomStep
+	questStep6
+	questStep7
+	questLength
+	questCustomErrandBehavior
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2284,36 +2284,36 @@ func (s *questState) holdsSelect() bool {
 var questShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/quest", Name: "Quest", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                         {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		questSelect:               {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		questTimeoutStep:          {Kind: "Timeout", Name: "Timeout(500ms)", When: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm)) => Timeout(500ms) => { task(Step(\"flee\"), halt: Halt) },"},
-		questStep:                 {Kind: "task", Name: "task(Step(\"flee\"), halt: Halt)", Leaf: "Step", Parent: questTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		questScoredStep:           {Kind: "Scored", Name: "Scored", When: "when(Mood(0), cooldown(Length))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"cooldown"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "when(Mood(0), cooldown(Length)) => Scored => {"},
-		questStep2:                {Kind: "task", Name: "task(Step(\"bribe\"))", Leaf: "Step", Score: "score(Roll(\"a\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"a\")) => task(Step(\"bribe\")),"},
-		questStep3:                {Kind: "task", Name: "task(Step(\"beg\"))", Leaf: "Step", Score: "score(Roll(\"b\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"b\")) => task(Step(\"beg\")),"},
-		questRetryStepAll:         {Kind: "Retry", Name: "Retry(3)", Score: "score(Roll(\"c\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
-		questStepAll:              {Kind: "task", Name: "task(StepAll(\"fight\"))", Leaf: "StepAll", Parent: questRetryStepAll, Flags: btimpl.Rests | btimpl.Repeats},
-		questAllTravel:            {Kind: "All", Name: "All", When: "when(Mood(1))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "when(Mood(1)) => All => {"},
-		questTravel:               {Kind: "task", Name: "task(Travel)", Parent: questAllTravel, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "task(Travel),"},
-		questDig:                  {Kind: "task", Name: "task(Dig)", Parent: questAllTravel, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}, Text: "task(Dig),"},
-		questRepeatWait200ms:      {Kind: "Repeat", Name: "Repeat(3)", Parent: questAllTravel, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Repeat(3) => { Wait(200ms), act(Say(\"rest\")) },"},
-		questSequenceWait200ms:    {Kind: "Sequence", Name: "Sequence", Parent: questRepeatWait200ms, Flags: btimpl.Implicit | btimpl.Repeats},
-		questWait200ms:            {Kind: "Wait", Name: "Wait(200ms)", Parent: questSequenceWait200ms, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		questSay:                  {Kind: "act", Name: "act(Say(\"rest\"))", Leaf: "Say", Parent: questSequenceWait200ms, Flags: btimpl.Repeats},
-		questSequencePray:         {Kind: "Sequence", Name: "Sequence", When: "when(Mood(2), cooldown(300ms, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}, Text: "when(Mood(2), cooldown(300ms, shared: Calm)) => Sequence => { task(Pray, Graceful), Commit => { task(Step(\"bow\")) } },"},
-		questPray:                 {Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: questSequencePray, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		questCommitStep:           {Kind: "Commit", Name: "Commit", Parent: questSequencePray, Flags: btimpl.Holding | btimpl.Repeats},
-		questStep4:                {Kind: "task", Name: "task(Step(\"bow\"))", Leaf: "Step", Parent: questCommitStep, Flags: btimpl.Rests | btimpl.Repeats},
-		questSocketTool:           {Kind: "Socket", Name: "Socket(Tool)", When: "when(Mood(3))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "when(Mood(3)) => Socket(Tool),"},
-		questCustomStep:           {Kind: "Custom", Name: "Custom(Alternate{})", When: "when(Mood(4))", Parent: questSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}, Text: "when(Mood(4)) => Custom(Alternate{}) => { task(Step(\"left\")), task(Travel) },"},
-		questStep5:                {Kind: "task", Name: "task(Step(\"left\"))", Leaf: "Step", Parent: questCustomStep, At: "at2", Flags: btimpl.Rests | btimpl.Repeats},
-		questTravel2:              {Kind: "task", Name: "task(Travel)", Parent: questCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
-		questStateStep:            {Kind: "State", Name: "State(Camp{})", When: "when(Mood(5))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"camp"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
-		questRandomStep:           {Kind: "Random", Name: "Random(Roll(\"r\"))", Parent: questStateStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}},
-		questStep6:                {Kind: "task", Name: "task(Step(\"cook\"))", Leaf: "Step", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats},
-		questStep7:                {Kind: "task", Name: "task(Step(\"sing\"))", Leaf: "Step", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats},
-		questLength:               {Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		questCustomErrandBehavior: {Kind: "Custom", Name: "Custom(ErrandBehavior())", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(ErrandBehavior()),"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: questSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: questTimeoutStep, Kind: "Timeout", Name: "Timeout(500ms)", When: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm)) => Timeout(500ms) => { task(Step(\"flee\"), halt: Halt) },"},
+		{Row: questStep, Kind: "task", Name: "task(Step(\"flee\"), halt: Halt)", Leaf: "Step", Parent: questTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: questScoredStep, Kind: "Scored", Name: "Scored", When: "when(Mood(0), cooldown(Length))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"cooldown"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "when(Mood(0), cooldown(Length)) => Scored => {"},
+		{Row: questStep2, Kind: "task", Name: "task(Step(\"bribe\"))", Leaf: "Step", Score: "score(Roll(\"a\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"a\")) => task(Step(\"bribe\")),"},
+		{Row: questStep3, Kind: "task", Name: "task(Step(\"beg\"))", Leaf: "Step", Score: "score(Roll(\"b\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"b\")) => task(Step(\"beg\")),"},
+		{Row: questRetryStepAll, Kind: "Retry", Name: "Retry(3)", Score: "score(Roll(\"c\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
+		{Row: questStepAll, Kind: "task", Name: "task(StepAll(\"fight\"))", Leaf: "StepAll", Parent: questRetryStepAll, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: questAllTravel, Kind: "All", Name: "All", When: "when(Mood(1))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "when(Mood(1)) => All => {"},
+		{Row: questTravel, Kind: "task", Name: "task(Travel)", Parent: questAllTravel, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "task(Travel),"},
+		{Row: questDig, Kind: "task", Name: "task(Dig)", Parent: questAllTravel, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}, Text: "task(Dig),"},
+		{Row: questRepeatWait200ms, Kind: "Repeat", Name: "Repeat(3)", Parent: questAllTravel, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Repeat(3) => { Wait(200ms), act(Say(\"rest\")) },"},
+		{Row: questSequenceWait200ms, Kind: "Sequence", Name: "Sequence", Parent: questRepeatWait200ms, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: questWait200ms, Kind: "Wait", Name: "Wait(200ms)", Parent: questSequenceWait200ms, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: questSay, Kind: "act", Name: "act(Say(\"rest\"))", Leaf: "Say", Parent: questSequenceWait200ms, Flags: btimpl.Repeats},
+		{Row: questSequencePray, Kind: "Sequence", Name: "Sequence", When: "when(Mood(2), cooldown(300ms, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}, Text: "when(Mood(2), cooldown(300ms, shared: Calm)) => Sequence => { task(Pray, Graceful), Commit => { task(Step(\"bow\")) } },"},
+		{Row: questPray, Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: questSequencePray, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: questCommitStep, Kind: "Commit", Name: "Commit", Parent: questSequencePray, Flags: btimpl.Holding | btimpl.Repeats},
+		{Row: questStep4, Kind: "task", Name: "task(Step(\"bow\"))", Leaf: "Step", Parent: questCommitStep, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: questSocketTool, Kind: "Socket", Name: "Socket(Tool)", When: "when(Mood(3))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}, Text: "when(Mood(3)) => Socket(Tool),"},
+		{Row: questCustomStep, Kind: "Custom", Name: "Custom(Alternate{})", When: "when(Mood(4))", Parent: questSelect, Flags: btimpl.Rests | btimpl.AsksHolds | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alternate"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}, Text: "when(Mood(4)) => Custom(Alternate{}) => { task(Step(\"left\")), task(Travel) },"},
+		{Row: questStep5, Kind: "task", Name: "task(Step(\"left\"))", Leaf: "Step", Parent: questCustomStep, At: "at2", Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: questTravel2, Kind: "task", Name: "task(Travel)", Parent: questCustomStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},
+		{Row: questStateStep, Kind: "State", Name: "State(Camp{})", When: "when(Mood(5))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"camp"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}, Text: "when(Mood(5)) => State(Camp{}) => { Random(Roll(\"r\")) => { task(Step(\"cook\")), task(Step(\"sing\")), Wait(Length) } },"},
+		{Row: questRandomStep, Kind: "Random", Name: "Random(Roll(\"r\"))", Parent: questStateStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}},
+		{Row: questStep6, Kind: "task", Name: "task(Step(\"cook\"))", Leaf: "Step", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: questStep7, Kind: "task", Name: "task(Step(\"sing\"))", Leaf: "Step", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: questLength, Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: questCustomErrandBehavior, Kind: "Custom", Name: "Custom(ErrandBehavior())", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(ErrandBehavior()),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 28:-29 6:29 19:32 18:31 8:-26 13:-25 14:-20 12:-9 31:11 23:11 5:11 7:-4 25:6 20:8 12:5 7:-2 14:3 5:3 52:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 17:26 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 46:28 16:28 11:28 6:28 36:27 15:28 16:28 11:28 7:28 3:28 36:27 10:28 15:11 11:28 13:26 25:21 12:-29 3:-26 3:-25 3:-20 3:-9 3:-4 7:29 32:33 14:32 14:31 13:30 12:29 1:29 33:28 14:26 2:26 58:24 29:19 35:11 14:13 20:11 8:11 3:11 72:8 25:6 14:5 10:-7 1:-6 1:-5 37:3 14:3 29:29 29:3 44:29 29:3 42:34 19:-29 20:-29 15:-26 20:-26 15:-25 20:-25 15:-20 27:21 26:-20 15:-9 20:-9 15:-4 23:-4 16:-4 15:-2 29:-2", Here: func() {}},
 }
@@ -2412,12 +2412,12 @@ type errandState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	errandSequence        = iota + 1 // Sequence
-	errandTravel                     // task(Travel)
-	errandBeforeWait300ms            // waits to start Wait(300ms)
-	errandWait300ms                  // Wait(300ms)
-	errandBeforeDig                  // waits to start task(Dig)
-	errandDig                        // task(Dig)
+	errandSequence = iota + 1
+	errandTravel
+	errandBeforeWait300ms
+	errandWait300ms
+	errandBeforeDig
+	errandDig
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2498,7 +2498,11 @@ atEnd:
 func errandResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[errandState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // errandAtTravel ticks the agents that rest at task(Travel).
@@ -2628,13 +2632,13 @@ func (errandProgram) Holds(state btimpl.State) bool {
 var errandShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/quest", Name: "Errand",
 	Nodes: []btimpl.Node{
-		0:               {At: "at"},
-		errandSequence:  {Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
-		errandTravel:    {Kind: "task", Name: "task(Travel)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		errandWait300ms: {Kind: "Wait", Name: "Wait(300ms)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		errandDig:       {Kind: "task", Name: "task(Dig)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}},
+		{At: "at"},
+		{Row: errandSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Travel), Wait(300ms), task(Dig) }"},
+		{Row: errandTravel, Kind: "task", Name: "task(Travel)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"travel"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: errandWait300ms, Kind: "Wait", Name: "Wait(300ms)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: errandDig, Kind: "task", Name: "task(Dig)", Parent: errandSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "21:2 40:2 5:2 61:2 28:6 25:2 7:2 3:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "26 26 26 26", Calls: "21:2 40:2 5:2 61:2 32:6 25:2 7:2 3:2", Here: func() {}},
 }
 
 // LanternTree runs tree Lantern for one agent. The zero value is ready to use.
@@ -2717,9 +2721,9 @@ type lanternState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	lanternSelect     = iota + 1 // Select
-	lanternPray                  // task(Pray)
-	lanternSocketWick            // Socket(Wick)
+	lanternSelect = iota + 1
+	lanternPray
+	lanternSocketWick
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2880,7 +2884,11 @@ func (s *lanternState) stopSelect(r *btimpl.Run, w *World, i int, now time.Durat
 func lanternResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[lanternState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // lanternAtPray ticks the agents that rest at task(Pray).
@@ -3000,12 +3008,12 @@ func (s *lanternState) holdsSocketWick() bool {
 var lanternShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/quest", Name: "Lantern",
 	Nodes: []btimpl.Node{
-		0:                 {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		lanternSelect:     {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		lanternPray:       {Kind: "task", Name: "task(Pray)", Leaf: "Pray", When: "when(Chance(\"dark\", 60), cooldown(2s))", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(Chance(\"dark\", 60), cooldown(2s)) => task(Pray),"},
-		lanternSocketWick: {Kind: "Socket", Name: "Socket(Wick)", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Wick"}}, Text: "Socket(Wick),"},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: lanternSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: lanternPray, Kind: "task", Name: "task(Pray)", Leaf: "Pray", When: "when(Chance(\"dark\", 60), cooldown(2s))", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(Chance(\"dark\", 60), cooldown(2s)) => task(Pray),"},
+		{Row: lanternSocketWick, Kind: "Socket", Name: "Socket(Wick)", Parent: lanternSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Wick"}}, Text: "Socket(Wick),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "52:-2 10:2 40:-2 12:2 2:-2 105:-2 12:2 22:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "30 31 32", Calls: "52:-2 10:2 40:-2 12:2 2:-2 109:-2 12:2 22:-2", Here: func() {}},
 }
 
 // MarchTree runs tree March for one agent. The zero value is ready to use.
@@ -3104,14 +3112,14 @@ type marchState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	marchSequence     = iota + 1 // Sequence
-	marchStep                    // task(Step("muster"))
-	marchBeforeWait1s            // waits to start Wait(1s)
-	marchWait1s                  // Wait(1s)
-	marchBeforeDig               // waits to start task(Dig)
-	marchDig                     // task(Dig)
-	marchBeforeStep2             // waits to start task(Step("march"))
-	marchStep2                   // task(Step("march"))
+	marchSequence = iota + 1
+	marchStep
+	marchBeforeWait1s
+	marchWait1s
+	marchBeforeDig
+	marchDig
+	marchBeforeStep2
+	marchStep2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -3202,7 +3210,11 @@ atEnd:
 func marchResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[marchState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // marchAtStep ticks the agents that rest at task(Step("muster")).
@@ -3345,14 +3357,14 @@ func (marchProgram) Holds(state btimpl.State) bool {
 var marchShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/quest", Name: "March",
 	Nodes: []btimpl.Node{
-		0:             {At: "at"},
-		marchSequence: {Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
-		marchStep:     {Kind: "task", Name: "task(Step(\"muster\"))", Leaf: "Step", Parent: marchSequence, Flags: btimpl.Rests},
-		marchWait1s:   {Kind: "Wait", Name: "Wait(1s)", Parent: marchSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		marchDig:      {Kind: "task", Name: "task(Dig)", Parent: marchSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}},
-		marchStep2:    {Kind: "task", Name: "task(Step(\"march\"))", Leaf: "Step", Parent: marchSequence, Flags: btimpl.Rests},
+		{At: "at"},
+		{Row: marchSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { task(Step(\"muster\")), Wait(1s), task(Dig), task(Step(\"march\")) }"},
+		{Row: marchStep, Kind: "task", Name: "task(Step(\"muster\"))", Leaf: "Step", Parent: marchSequence, Flags: btimpl.Rests},
+		{Row: marchWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: marchSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: marchDig, Kind: "task", Name: "task(Dig)", Parent: marchSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"dig"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"dig"}}}},
+		{Row: marchStep2, Kind: "task", Name: "task(Step(\"march\"))", Leaf: "Step", Parent: marchSequence, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "38:8 31:2 38:8 35:2 27:8 14:6 30:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "38 38 38 38 38", Calls: "38:8 31:2 38:8 35:2 31:8 14:6 30:2", Here: func() {}},
 }
 
 // StrollTree runs tree Stroll for one agent. The zero value is ready to use.
@@ -3439,11 +3451,11 @@ type strollState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	strollSequence     = iota + 1 // Sequence
-	strollGreet                   // act(Greet("out"))
-	strollPace                    // Wait(Pace)
-	strollBeforeGreet2            // waits to start act(Greet("home"))
-	strollGreet2                  // act(Greet("home"))
+	strollSequence = iota + 1
+	strollGreet
+	strollPace
+	strollBeforeGreet2
+	strollGreet2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -3498,7 +3510,11 @@ atEnd:
 func strollResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s, agent := btimpl.StateAt[strollState](c, i), btimpl.AgentAt[*Hero](c, i)
-	c.Done(i, s.tick(r, w, agent, now, from, status))
+	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // strollAtPace ticks the agents that rest at Wait(Pace).
@@ -3565,13 +3581,13 @@ func (strollProgram) Holds(state btimpl.State) bool {
 var strollShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/quest", Name: "Stroll",
 	Nodes: []btimpl.Node{
-		0:              {At: "at"},
-		strollSequence: {Kind: "Sequence", Name: "Sequence", Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
-		strollGreet:    {Kind: "act", Name: "act(Greet(\"out\"))", Leaf: "Greet", Parent: strollSequence},
-		strollPace:     {Kind: "Wait", Name: "Wait(Pace)", Parent: strollSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		strollGreet2:   {Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Parent: strollSequence},
+		{At: "at"},
+		{Row: strollSequence, Kind: "Sequence", Name: "Sequence", Text: "Sequence => { act(Greet(\"out\")), Wait(Pace), act(Greet(\"home\")) }"},
+		{Row: strollGreet, Kind: "act", Name: "act(Greet(\"out\"))", Leaf: "Greet", Parent: strollSequence},
+		{Row: strollPace, Kind: "Wait", Name: "Wait(Pace)", Parent: strollSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: strollGreet2, Kind: "act", Name: "act(Greet(\"home\"))", Leaf: "Greet", Parent: strollSequence},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "85:5 17:3 8:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "43 43 43 43", Calls: "89:5 17:3 8:2", Here: func() {}},
 }
 
 // VigilTree runs tree Vigil for one agent. The zero value is ready to use.
@@ -3662,25 +3678,25 @@ type vigilState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	vigilSelect             = iota + 1 // Select
-	vigilSay                           // act(Say("dawn"))
-	vigilAllPray                       // All
-	vigilBeforeRite                    // waits to start @ rite()
-	vigilRite                          // @ rite()
-	vigilSequencePray                  // Sequence
-	vigilPray                          // task(Pray, Graceful)
-	vigilBeforeStep                    // waits to start task(Step("rise"))
-	vigilStep                          // task(Step("rise"))
-	vigilBeforeAnyPray                 // waits to start Any
-	vigilAnyPray                       // Any
-	vigilBeforeRepeatPray              // waits to start Repeat(2)
-	vigilRepeatPray                    // Repeat(2)
-	vigilPray2                         // task(Pray, Graceful)
-	vigilBeforeSocketTool              // waits to start Socket(Tool)
-	vigilSocketTool                    // Socket(Tool)
-	vigilBeforeCommitLength            // waits to start Commit
-	vigilCommitLength                  // Commit
-	vigilLength                        // Wait(Length)
+	vigilSelect = iota + 1
+	vigilSay
+	vigilAllPray
+	vigilBeforeRite
+	vigilRite
+	vigilSequencePray
+	vigilPray
+	vigilBeforeStep
+	vigilStep
+	vigilBeforeAnyPray
+	vigilAnyPray
+	vigilBeforeRepeatPray
+	vigilRepeatPray
+	vigilPray2
+	vigilBeforeSocketTool
+	vigilSocketTool
+	vigilBeforeCommitLength
+	vigilCommitLength
+	vigilLength
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -4147,7 +4163,11 @@ func (s *vigilState) resume(r *btimpl.Run, w *World, i int, now time.Duration, f
 func vigilResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[vigilState](c, i)
-	c.Done(i, s.resume(r, w, i, now, from, status))
+	if status = s.resume(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // vigilAtAllPray ticks the agents that rest at All.
@@ -4386,20 +4406,20 @@ func (s *vigilState) holdsSocketTool() bool {
 var vigilShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/quest", Name: "Vigil", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                 {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		vigilSelect:       {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		vigilSay:          {Kind: "act", Name: "act(Say(\"dawn\"))", Leaf: "Say", When: "when(Chance(\"dawn\", 40))", Parent: vigilSelect, Flags: btimpl.Repeats, Text: "when(Chance(\"dawn\", 40)) => act(Say(\"dawn\")),"},
-		vigilAllPray:      {Kind: "All", Name: "All", Parent: vigilSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "All => {"},
-		vigilRite:         {Kind: "@", Name: "@ rite()", Parent: vigilAllPray, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ rite(),"},
-		vigilSequencePray: {Kind: "Sequence", Name: "Sequence", Parent: vigilRite, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree rite() {"},
-		vigilPray:         {Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: vigilSequencePray, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(Pray, Graceful),"},
-		vigilStep:         {Kind: "task", Name: "task(Step(\"rise\"))", Leaf: "Step", Parent: vigilSequencePray, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(Step(\"rise\")),"},
-		vigilAnyPray:      {Kind: "Any", Name: "Any", Parent: vigilAllPray, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "Any => { Repeat(2) => { task(Pray, Graceful) }, Socket(Tool) },"},
-		vigilRepeatPray:   {Kind: "Repeat", Name: "Repeat(2)", Parent: vigilAnyPray, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
-		vigilPray2:        {Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: vigilRepeatPray, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}},
-		vigilSocketTool:   {Kind: "Socket", Name: "Socket(Tool)", Parent: vigilAnyPray, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
-		vigilCommitLength: {Kind: "Commit", Name: "Commit", Parent: vigilAllPray, At: "at4", Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(Length) },"},
-		vigilLength:       {Kind: "Wait", Name: "Wait(Length)", Parent: vigilCommitLength, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: vigilSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: vigilSay, Kind: "act", Name: "act(Say(\"dawn\"))", Leaf: "Say", When: "when(Chance(\"dawn\", 40))", Parent: vigilSelect, Flags: btimpl.Repeats, Text: "when(Chance(\"dawn\", 40)) => act(Say(\"dawn\")),"},
+		{Row: vigilAllPray, Kind: "All", Name: "All", Parent: vigilSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Text: "All => {"},
+		{Row: vigilRite, Kind: "@", Name: "@ rite()", Parent: vigilAllPray, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ rite(),"},
+		{Row: vigilSequencePray, Kind: "Sequence", Name: "Sequence", Parent: vigilRite, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree rite() {"},
+		{Row: vigilPray, Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: vigilSequencePray, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(Pray, Graceful),"},
+		{Row: vigilStep, Kind: "task", Name: "task(Step(\"rise\"))", Leaf: "Step", Parent: vigilSequencePray, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(Step(\"rise\")),"},
+		{Row: vigilAnyPray, Kind: "Any", Name: "Any", Parent: vigilAllPray, At: "at2", Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "Any => { Repeat(2) => { task(Pray, Graceful) }, Socket(Tool) },"},
+		{Row: vigilRepeatPray, Kind: "Repeat", Name: "Repeat(2)", Parent: vigilAnyPray, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
+		{Row: vigilPray2, Kind: "task", Name: "task(Pray, Graceful)", Leaf: "Pray", Parent: vigilRepeatPray, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}}},
+		{Row: vigilSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: vigilAnyPray, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
+		{Row: vigilCommitLength, Kind: "Commit", Name: "Commit", Parent: vigilAllPray, At: "at4", Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(Length) },"},
+		{Row: vigilLength, Kind: "Wait", Name: "Wait(Length)", Parent: vigilCommitLength, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "48 49 50 51 58 59 60 52 52 52 52 53 53", Calls: "122:14 16:9 2:-2 37:14 16:7 2:-2 36:14 14:-2 43:19 96:14 23:9 12:7 128:14 45:9 12:2 25:7 23:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "48 49 50 51 58 59 60 52 52 52 52 53 53", Calls: "122:14 16:9 2:-2 37:14 16:7 2:-2 36:14 14:-2 47:19 96:14 23:9 12:7 128:14 45:9 12:2 25:7 23:-2", Here: func() {}},
 }

@@ -16,25 +16,21 @@ const General = 0
 type Groups struct {
 	Places []int // by group
 	// Idle is the group of agents that a tick passes over: paused, or ended for good.
-	Idle int
+	Idle    int
+	ByPlace []uint16 // the group of an agent that has no branch out
 
-	at      Number
-	byPlace []placeGroup
-}
-
-type placeGroup struct {
-	group uint16
-	outs  []uintptr // the offsets of the shape's BranchFields
+	at   Number
+	outs [][]uintptr // by place, the offsets of the shape's BranchFields
 }
 
 func newGroups(tree *shape.Tree, fields map[string]reflect.StructField) Groups {
 	at := fields[tree.Nodes[0].At]
-	g := Groups{Places: append([]int{0}, tree.Places()...), at: Number{at.Offset, at.Type.Size()}, byPlace: make([]placeGroup, len(tree.Nodes))}
-	g.Idle = len(g.Places)
+	g := Groups{Places: append([]int{0}, tree.Places()...), at: Number{at.Offset, at.Type.Size()}}
+	g.Idle, g.ByPlace, g.outs = len(g.Places), make([]uint16, len(tree.Nodes)), make([][]uintptr, len(tree.Nodes))
 	for group, place := range g.Places {
-		g.byPlace[place].group = uint16(group)
+		g.ByPlace[place] = uint16(group)
 		for _, name := range tree.BranchFields(place) {
-			g.byPlace[place].outs = append(g.byPlace[place].outs, fields[name].Offset)
+			g.outs[place] = append(g.outs[place], fields[name].Offset)
 		}
 	}
 	return g
@@ -42,13 +38,13 @@ func newGroups(tree *shape.Tree, fields map[string]reflect.StructField) Groups {
 
 // Resting returns the group of an agent whose tree runs.
 func (g *Groups) Resting(s Pointer) int {
-	place := &g.byPlace[g.at.Get(s)]
-	for _, offset := range place.outs {
+	place := g.at.Get(s)
+	for _, offset := range g.outs[place] {
 		if *(*uint8)(unsafe.Add(s, offset)) != 0 {
 			return General
 		}
 	}
-	return int(place.group)
+	return int(g.ByPlace[place])
 }
 
 // Group returns the group of any agent.

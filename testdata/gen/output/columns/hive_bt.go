@@ -129,15 +129,15 @@ type beeState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	beeSelect          = iota + 1 // Select
-	beeHover                      // task(hover, halt: land)
-	beeSequenceFlyHome            // Sequence
-	beeFlyHome                    // task(flyHome)
-	beeBeforeUnload               // waits to start act(unload)
-	beeUnload                     // act(unload)
-	beeScoredSip                  // Scored
-	beeSip                        // act(sip)
-	beeDance                      // act(dance(1, 2, 3))
+	beeSelect = iota + 1
+	beeHover
+	beeSequenceFlyHome
+	beeFlyHome
+	beeBeforeUnload
+	beeUnload
+	beeScoredSip
+	beeSip
+	beeDance
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -628,15 +628,15 @@ func (beeProgram) Holds(state btimpl.State) bool {
 var beeShape = btimpl.Shape{
 	Package: "example.com/game/columns", Name: "Bee", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                  {At: "at"},
-		beeSelect:          {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		beeHover:           {Kind: "task", Name: "task(hover, halt: land)", Leaf: "hover", When: "when(is_kind(\"drone\"))", Parent: beeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(is_kind(\"drone\")) => task(hover, halt: land),"},
-		beeSequenceFlyHome: {Kind: "Sequence", Name: "Sequence", When: "when(tired(0.25), !inside)", Parent: beeSelect, Flags: btimpl.MayBeOut, Text: "when(tired(0.25), !inside) => Sequence => { task(flyHome), act(unload) },"},
-		beeFlyHome:         {Kind: "task", Name: "task(flyHome)", Leaf: "flyHome", Parent: beeSequenceFlyHome, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		beeUnload:          {Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: beeSequenceFlyHome},
-		beeScoredSip:       {Kind: "Scored", Name: "Scored", When: "when(true)", Parent: beeSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "when(true) => Scored => {"},
-		beeSip:             {Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredSip, Text: "score(appeal) => act(sip),"},
-		beeDance:           {Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredSip, Text: "score(0.5) => act(dance(1, 2, 3)),"},
+		{At: "at"},
+		{Row: beeSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: beeHover, Kind: "task", Name: "task(hover, halt: land)", Leaf: "hover", When: "when(is_kind(\"drone\"))", Parent: beeSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(is_kind(\"drone\")) => task(hover, halt: land),"},
+		{Row: beeSequenceFlyHome, Kind: "Sequence", Name: "Sequence", When: "when(tired(0.25), !inside)", Parent: beeSelect, Flags: btimpl.MayBeOut, Text: "when(tired(0.25), !inside) => Sequence => { task(flyHome), act(unload) },"},
+		{Row: beeFlyHome, Kind: "task", Name: "task(flyHome)", Leaf: "flyHome", Parent: beeSequenceFlyHome, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: beeUnload, Kind: "act", Name: "act(unload)", Leaf: "unload", Parent: beeSequenceFlyHome},
+		{Row: beeScoredSip, Kind: "Scored", Name: "Scored", When: "when(true)", Parent: beeSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}}, Text: "when(true) => Scored => {"},
+		{Row: beeSip, Kind: "act", Name: "act(sip)", Leaf: "sip", Score: "score(appeal)", Parent: beeScoredSip, Text: "score(appeal) => act(sip),"},
+		{Row: beeDance, Kind: "act", Name: "act(dance(1, 2, 3))", Leaf: "dance", Score: "score(0.5)", Parent: beeScoredSip, Text: "score(0.5) => act(dance(1, 2, 3)),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"hive.bt"}, Nodes: "6 7 8 8 8 9 10 11", Calls: "23:2 17:-3 5:-3 19:4 9:-2 13:2 41:-3 2:9 6:-8 3:-3 2:6 2:4 7:-3 2:2 5:-2 3:2 5:-2 12:-3 34:-7 4:-3 8:-3 33:-7 16:9 16:8 6:-9 4:-8 11:-7 8:-3 9:6 8:-3 24:4 17:-3 6:-3 14:-2 18:2 13:2 12:-2", Here: func() {}},
 }

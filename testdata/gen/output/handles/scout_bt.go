@@ -97,28 +97,28 @@ type scoutState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	scoutSequence                = iota + 1 // Sequence
-	scoutNear                               // cond(geo.Near(reach / 2))
-	scoutMove                               // task(geo.Move{Speed: 3})
-	scoutBeforeReportGeoVersion3            // waits to start @ report(geo.Version, 3, "north")
-	scoutReportGeoVersion3                  // @ report(geo.Version, 3, "north")
-	scoutNote                               // act(note(version, geo.Version, share/2, label{name: name + …
-	scoutRest1500ms2                        // @ rest(1500ms, 2)
-	scoutSequenceNote                       // Sequence
-	scoutInnerLength2Times                  // @ inner(length*2, times+1)
-	scoutNote2                              // act(note(length.Seconds(), -times, times*10))
-	scoutTimeoutSucceed                     // Timeout(length)
-	scoutRepeatSucceed                      // Repeat(times - 1)
-	scoutSucceed                            // Succeed
-	scoutRestPauseClockSecond               // @ rest(pause+clock.Second, count())
-	scoutSequenceNote2                      // Sequence
-	scoutInnerLength2Times2                 // @ inner(length*2, times+1)
-	scoutNote3                              // act(note(length.Seconds(), -times, times*10))
-	scoutTimeoutSucceed2                    // Timeout(length)
-	scoutRepeatSucceed2                     // Repeat(times - 1)
-	scoutSucceed2                           // Succeed
-	scoutDescribe7Nil1                      // @ describe(7, nil, 1, 2.5)
-	scoutNote4                              // act(note(^small, target == nil, []any{first, second}))
+	scoutSequence = iota + 1
+	scoutNear
+	scoutMove
+	scoutBeforeReportGeoVersion3
+	scoutReportGeoVersion3
+	scoutNote
+	scoutRest1500ms2
+	scoutSequenceNote
+	scoutInnerLength2Times
+	scoutNote2
+	scoutTimeoutSucceed
+	scoutRepeatSucceed
+	scoutSucceed
+	scoutRestPauseClockSecond
+	scoutSequenceNote2
+	scoutInnerLength2Times2
+	scoutNote3
+	scoutTimeoutSucceed2
+	scoutRepeatSucceed2
+	scoutSucceed2
+	scoutDescribe7Nil1
+	scoutNote4
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -241,7 +241,11 @@ atEnd:
 func scoutResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*geo.World](c), c.Now
 	s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[geo.Entity](c, i)
-	c.Done(i, s.tick(r, w, agent, now, from, status))
+	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // scoutAtMove ticks the agents that rest at task(geo.Move{Speed: 3}).
@@ -313,28 +317,28 @@ func (scoutProgram) Holds(state btimpl.State) bool {
 var scoutShape = btimpl.Shape{
 	Package: "example.com/game/handles", Name: "Scout",
 	Nodes: []btimpl.Node{
-		0:                         {At: "at"},
-		scoutSequence:             {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Scout(*geo.World, geo.Entity) {"},
-		scoutNear:                 {Kind: "cond", Name: "cond(geo.Near(reach / 2))", Leaf: "example.com/game/handles/geo.Near", Parent: scoutSequence, Text: "cond(geo.Near(reach / 2)),"},
-		scoutMove:                 {Kind: "task", Name: "task(geo.Move{Speed: 3})", Leaf: "example.com/game/handles/geo.", Parent: scoutSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"move"}}}, Text: "task(geo.Move{Speed: 3}),"},
-		scoutReportGeoVersion3:    {Kind: "@", Name: "@ report(geo.Version, 3, \"north\")", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ report(geo.Version, 3, \"north\"),"},
-		scoutNote:                 {Kind: "act", Name: "act(note(version, geo.Version, share/2, label{name: name + …", Leaf: "note", Parent: scoutReportGeoVersion3, Text: "act(note(version, geo.Version, share/2, label{name: name + \"!\"})),"},
-		scoutRest1500ms2:          {Kind: "@", Name: "@ rest(1500ms, 2)", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ rest(1500ms, 2),"},
-		scoutSequenceNote:         {Kind: "Sequence", Name: "Sequence", Parent: scoutRest1500ms2, Flags: btimpl.Implicit, Text: "subtree rest(length time.Duration, times int) {"},
-		scoutInnerLength2Times:    {Kind: "@", Name: "@ inner(length*2, times+1)", Parent: scoutSequenceNote, Flags: btimpl.Grouping, Text: "@ inner(length*2, times+1),"},
-		scoutNote2:                {Kind: "act", Name: "act(note(length.Seconds(), -times, times*10))", Leaf: "note", Parent: scoutInnerLength2Times, Text: "act(note(length.Seconds(), -times, times*10)),"},
-		scoutTimeoutSucceed:       {Kind: "Timeout", Name: "Timeout(length)", Parent: scoutSequenceNote, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
-		scoutRepeatSucceed:        {Kind: "Repeat", Name: "Repeat(times - 1)", Parent: scoutTimeoutSucceed, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
-		scoutSucceed:              {Kind: "Succeed", Name: "Succeed", Parent: scoutRepeatSucceed, Flags: btimpl.Repeats},
-		scoutRestPauseClockSecond: {Kind: "@", Name: "@ rest(pause+clock.Second, count())", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ rest(pause+clock.Second, count()),"},
-		scoutSequenceNote2:        {Kind: "Sequence", Name: "Sequence", Parent: scoutRestPauseClockSecond, Flags: btimpl.Implicit, Text: "subtree rest(length time.Duration, times int) {"},
-		scoutInnerLength2Times2:   {Kind: "@", Name: "@ inner(length*2, times+1)", Parent: scoutSequenceNote2, Flags: btimpl.Grouping, Text: "@ inner(length*2, times+1),"},
-		scoutNote3:                {Kind: "act", Name: "act(note(length.Seconds(), -times, times*10))", Leaf: "note", Parent: scoutInnerLength2Times2, Text: "act(note(length.Seconds(), -times, times*10)),"},
-		scoutTimeoutSucceed2:      {Kind: "Timeout", Name: "Timeout(length)", Parent: scoutSequenceNote2, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
-		scoutRepeatSucceed2:       {Kind: "Repeat", Name: "Repeat(times - 1)", Parent: scoutTimeoutSucceed2, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
-		scoutSucceed2:             {Kind: "Succeed", Name: "Succeed", Parent: scoutRepeatSucceed2, Flags: btimpl.Repeats},
-		scoutDescribe7Nil1:        {Kind: "@", Name: "@ describe(7, nil, 1, 2.5)", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ describe(7, nil, 1, 2.5),"},
-		scoutNote4:                {Kind: "act", Name: "act(note(^small, target == nil, []any{first, second}))", Leaf: "note", Parent: scoutDescribe7Nil1, Text: "act(note(^small, target == nil, []any{first, second})),"},
+		{At: "at"},
+		{Row: scoutSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Scout(*geo.World, geo.Entity) {"},
+		{Row: scoutNear, Kind: "cond", Name: "cond(geo.Near(reach / 2))", Leaf: "example.com/game/handles/geo.Near", Parent: scoutSequence, Text: "cond(geo.Near(reach / 2)),"},
+		{Row: scoutMove, Kind: "task", Name: "task(geo.Move{Speed: 3})", Leaf: "example.com/game/handles/geo.", Parent: scoutSequence, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"move"}}}, Text: "task(geo.Move{Speed: 3}),"},
+		{Row: scoutReportGeoVersion3, Kind: "@", Name: "@ report(geo.Version, 3, \"north\")", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ report(geo.Version, 3, \"north\"),"},
+		{Row: scoutNote, Kind: "act", Name: "act(note(version, geo.Version, share/2, label{name: name + …", Leaf: "note", Parent: scoutReportGeoVersion3, Text: "act(note(version, geo.Version, share/2, label{name: name + \"!\"})),"},
+		{Row: scoutRest1500ms2, Kind: "@", Name: "@ rest(1500ms, 2)", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ rest(1500ms, 2),"},
+		{Row: scoutSequenceNote, Kind: "Sequence", Name: "Sequence", Parent: scoutRest1500ms2, Flags: btimpl.Implicit, Text: "subtree rest(length time.Duration, times int) {"},
+		{Row: scoutInnerLength2Times, Kind: "@", Name: "@ inner(length*2, times+1)", Parent: scoutSequenceNote, Flags: btimpl.Grouping, Text: "@ inner(length*2, times+1),"},
+		{Row: scoutNote2, Kind: "act", Name: "act(note(length.Seconds(), -times, times*10))", Leaf: "note", Parent: scoutInnerLength2Times, Text: "act(note(length.Seconds(), -times, times*10)),"},
+		{Row: scoutTimeoutSucceed, Kind: "Timeout", Name: "Timeout(length)", Parent: scoutSequenceNote, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
+		{Row: scoutRepeatSucceed, Kind: "Repeat", Name: "Repeat(times - 1)", Parent: scoutTimeoutSucceed, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
+		{Row: scoutSucceed, Kind: "Succeed", Name: "Succeed", Parent: scoutRepeatSucceed, Flags: btimpl.Repeats},
+		{Row: scoutRestPauseClockSecond, Kind: "@", Name: "@ rest(pause+clock.Second, count())", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ rest(pause+clock.Second, count()),"},
+		{Row: scoutSequenceNote2, Kind: "Sequence", Name: "Sequence", Parent: scoutRestPauseClockSecond, Flags: btimpl.Implicit, Text: "subtree rest(length time.Duration, times int) {"},
+		{Row: scoutInnerLength2Times2, Kind: "@", Name: "@ inner(length*2, times+1)", Parent: scoutSequenceNote2, Flags: btimpl.Grouping, Text: "@ inner(length*2, times+1),"},
+		{Row: scoutNote3, Kind: "act", Name: "act(note(length.Seconds(), -times, times*10))", Leaf: "note", Parent: scoutInnerLength2Times2, Text: "act(note(length.Seconds(), -times, times*10)),"},
+		{Row: scoutTimeoutSucceed2, Kind: "Timeout", Name: "Timeout(length)", Parent: scoutSequenceNote2, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(length) => { Repeat(times - 1) => { Succeed } },"},
+		{Row: scoutRepeatSucceed2, Kind: "Repeat", Name: "Repeat(times - 1)", Parent: scoutTimeoutSucceed2, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
+		{Row: scoutSucceed2, Kind: "Succeed", Name: "Succeed", Parent: scoutRepeatSucceed2, Flags: btimpl.Repeats},
+		{Row: scoutDescribe7Nil1, Kind: "@", Name: "@ describe(7, nil, 1, 2.5)", Parent: scoutSequence, Flags: btimpl.Grouping, Text: "@ describe(7, nil, 1, 2.5),"},
+		{Row: scoutNote4, Kind: "act", Name: "act(note(^small, target == nil, []any{first, second}))", Leaf: "note", Parent: scoutDescribe7Nil1, Text: "act(note(^small, target == nil, []any{first, second})),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"scout.bt", "parts.bt"}, Nodes: "8 9 10 11 1:7 0:12 1:10 11 16 12 12 12 0:13 1:10 11 16 12 12 12 0:14 1:20", Calls: "49:3 37:3 27:22 22:19 7:18 3:17 22:10 6:6 12:3 2:3 12:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"scout.bt", "parts.bt"}, Nodes: "8 9 10 11 1:7 0:12 1:10 11 16 12 12 12 0:13 1:10 11 16 12 12 12 0:14 1:20", Calls: "49:3 37:3 31:22 22:19 7:18 3:17 22:10 6:6 12:3 2:3 12:2", Here: func() {}},
 }

@@ -121,21 +121,21 @@ type clashState2 struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	clashSequence2         = iota + 1 // Sequence
-	clashSay2                         // act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…
-	clashSay22                        // act(say(bt.Success, time.Second, string.ToUpper("loud")))
-	clashSay3                         // act(say(clashState, clashProgram, clashShape, clashSequence…
-	clashCondIsKindAt                 // cond(is_kind("at") && min && max(copy))
-	clashState3                       // state
-	clashBeforeFunc                   // waits to start func
-	clashFunc                         // func
-	clashBeforePackageMain            // waits to start */ "\n package main
-	clashPackageMain                  // */ "\n package main
-	clashBeforeFunc123                // waits to start @ func_(1, 2, 3)
-	clashFunc123                      // @ func_(1, 2, 3)
-	clashSay4                         // act(say(w, int, nil, 1<<nil))
-	clashTimeoutTree                  // Timeout(5s)
-	clashTree                         // Tree
+	clashSequence2 = iota + 1
+	clashSay2
+	clashSay22
+	clashSay3
+	clashCondIsKindAt
+	clashState3
+	clashBeforeFunc
+	clashFunc
+	clashBeforePackageMain
+	clashPackageMain
+	clashBeforeFunc123
+	clashFunc123
+	clashSay4
+	clashTimeoutTree
+	clashTree
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -459,19 +459,19 @@ func (clashProgram2) Holds(state btimpl.State) bool {
 var clashShape2 = btimpl.Shape{
 	Package: "example.com/game/hostile", Name: "Clash",
 	Nodes: []btimpl.Node{
-		0:                 {At: "at"},
-		clashSequence2:    {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Clash(*w, agent) {"},
-		clashSay2:         {Kind: "act", Name: "act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…", Leaf: "say", Parent: clashSequence2, Text: "act(say(s, r, t, b, c, i, now, status, gate, one, out, err, held, agents, n, strconv)),"},
-		clashSay22:        {Kind: "act", Name: "act(say(bt.Success, time.Second, string.ToUpper(\"loud\")))", Leaf: "say", Parent: clashSequence2, Text: "act(say(bt.Success, time.Second, string.ToUpper(\"loud\"))),"},
-		clashSay3:         {Kind: "act", Name: "act(say(clashState, clashProgram, clashShape, clashSequence…", Leaf: "say", Parent: clashSequence2, Text: "act(say(clashState, clashProgram, clashShape, clashSequence, clashTreeCore)),"},
-		clashCondIsKindAt: {Kind: "cond", Name: "cond(is_kind(\"at\") && min && max(copy))", Leaf: "min max", Parent: clashSequence2, Text: "cond(is_kind(\"at\") && min && max(copy)),"},
-		clashState3:       {Kind: "task", Name: "state", Parent: clashSequence2, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"at2"}}}, Text: "task(at{at: 1}) as \"state\","},
-		clashFunc:         {Kind: "task", Name: "func", Parent: clashSequence2, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"deadline"}}}, Text: "task(deadline) as \"func\","},
-		clashPackageMain:  {Kind: "task", Name: "*/ \"\n package main", Leaf: "append", Parent: clashSequence2, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(append, halt: clear) as \"*/ \\\"\\n package main\","},
-		clashFunc123:      {Kind: "@", Name: "@ func_(1, 2, 3)", Parent: clashSequence2, Flags: btimpl.Grouping, Text: "@ func_(1, 2, 3),"},
-		clashSay4:         {Kind: "act", Name: "act(say(w, int, nil, 1<<nil))", Leaf: "say", Parent: clashFunc123, Text: "act(say(w, int, nil, 1<<nil)),"},
-		clashTimeoutTree:  {Kind: "Timeout", Name: "Timeout(5s)", Parent: clashSequence2, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
-		clashTree:         {Kind: "task", Name: "Tree", Leaf: "append", Parent: clashTimeoutTree, Flags: btimpl.Rests | btimpl.Named},
+		{At: "at"},
+		{Row: clashSequence2, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Clash(*w, agent) {"},
+		{Row: clashSay2, Kind: "act", Name: "act(say(s, r, t, b, c, i, now, status, gate, one, out, err,…", Leaf: "say", Parent: clashSequence2, Text: "act(say(s, r, t, b, c, i, now, status, gate, one, out, err, held, agents, n, strconv)),"},
+		{Row: clashSay22, Kind: "act", Name: "act(say(bt.Success, time.Second, string.ToUpper(\"loud\")))", Leaf: "say", Parent: clashSequence2, Text: "act(say(bt.Success, time.Second, string.ToUpper(\"loud\"))),"},
+		{Row: clashSay3, Kind: "act", Name: "act(say(clashState, clashProgram, clashShape, clashSequence…", Leaf: "say", Parent: clashSequence2, Text: "act(say(clashState, clashProgram, clashShape, clashSequence, clashTreeCore)),"},
+		{Row: clashCondIsKindAt, Kind: "cond", Name: "cond(is_kind(\"at\") && min && max(copy))", Leaf: "min max", Parent: clashSequence2, Text: "cond(is_kind(\"at\") && min && max(copy)),"},
+		{Row: clashState3, Kind: "task", Name: "state", Parent: clashSequence2, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"at2"}}}, Text: "task(at{at: 1}) as \"state\","},
+		{Row: clashFunc, Kind: "task", Name: "func", Parent: clashSequence2, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"deadline"}}}, Text: "task(deadline) as \"func\","},
+		{Row: clashPackageMain, Kind: "task", Name: "*/ \"\n package main", Leaf: "append", Parent: clashSequence2, Flags: btimpl.Rests | btimpl.Named, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(append, halt: clear) as \"*/ \\\"\\n package main\","},
+		{Row: clashFunc123, Kind: "@", Name: "@ func_(1, 2, 3)", Parent: clashSequence2, Flags: btimpl.Grouping, Text: "@ func_(1, 2, 3),"},
+		{Row: clashSay4, Kind: "act", Name: "act(say(w, int, nil, 1<<nil))", Leaf: "say", Parent: clashFunc123, Text: "act(say(w, int, nil, 1<<nil)),"},
+		{Row: clashTimeoutTree, Kind: "Timeout", Name: "Timeout(5s)", Parent: clashSequence2, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(5s) => { task(append) as \"Tree\" },"},
+		{Row: clashTree, Kind: "task", Name: "Tree", Leaf: "append", Parent: clashTimeoutTree, Flags: btimpl.Rests | btimpl.Named},
 	},
 	Lines: btimpl.Lines{Files: []string{"clash.bt"}, Nodes: "11 12 13 14 15 16 17 18 19 24 20 20", Calls: "27:10 17:15 21:10 10:8 10:6 40:15 2:10 2:5 23:8 12:6 32:15 12:13 16:10 20:8 2:8 15:6 2:6 17:5 6:5 6:4 6:3 6:2", Here: func() {}},
 }

@@ -109,29 +109,29 @@ type monsterState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	monsterState2                  = iota + 1 // State(alert{level: 2})
-	monsterSequenceCondAliveLevel0            // Sequence
-	monsterCondAliveLevel0                    // cond(alive && level > 0)
-	monsterWalk                               // task(walk{to: 2, pace: 1m30s})
-	monsterBeforeWalk2                        // waits to start task(newWalk(1))
-	monsterWalk2                              // task(newWalk(1))
-	monsterBeforeWalk3                        // waits to start task(walk)
-	monsterWalk3                              // task(walk)
-	monsterBeforeCarry                        // waits to start task(carry[string]{load: "gold"})
-	monsterCarry                              // task(carry[string]{load: "gold"})
-	monsterBeforeRepeatBite                   // waits to start Repeat(bites)
-	monsterRepeatBite                         // Repeat(bites)
-	monsterBite                               // act(bite)
-	monsterRetryRoar                          // Retry(2 * level)
-	monsterRoar                               // act(roar)
-	monsterTimeoutWaitRecoil                  // Timeout(2 * time.Hour)
-	monsterSequenceWaitRecoil                 // Sequence
-	monsterWaitRecoil                         // Wait(recoil)
-	monsterBeforeNap                          // waits to start Wait(nap)
-	monsterNap                                // Wait(nap)
-	monsterBeforeCustomHeal                   // waits to start Custom(twice)
-	monsterCustomHeal                         // Custom(twice)
-	monsterHeal                               // act(heal(0.5, 250ms))
+	monsterState2 = iota + 1
+	monsterSequenceCondAliveLevel0
+	monsterCondAliveLevel0
+	monsterWalk
+	monsterBeforeWalk2
+	monsterWalk2
+	monsterBeforeWalk3
+	monsterWalk3
+	monsterBeforeCarry
+	monsterCarry
+	monsterBeforeRepeatBite
+	monsterRepeatBite
+	monsterBite
+	monsterRetryRoar
+	monsterRoar
+	monsterTimeoutWaitRecoil
+	monsterSequenceWaitRecoil
+	monsterWaitRecoil
+	monsterBeforeNap
+	monsterNap
+	monsterBeforeCustomHeal
+	monsterCustomHeal
+	monsterHeal
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -462,7 +462,11 @@ func (s *monsterState) childrenCustomHeal2(r *btimpl.Run, agent *Monster, now ti
 func monsterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // monsterAtWalk ticks the agents that rest at task(walk{to: 2, pace: 1m30s}).
@@ -751,24 +755,24 @@ func (monsterProgram) Holds(state btimpl.State) bool {
 var monsterShape = btimpl.Shape{
 	Package: "example.com/game/objects", Name: "monster",
 	Nodes: []btimpl.Node{
-		0:                              {At: "at"},
-		monsterState2:                  {Kind: "State", Name: "State(alert{level: 2})", Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alert"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "State(alert{level: 2}) => {"},
-		monsterSequenceCondAliveLevel0: {Kind: "Sequence", Name: "Sequence", Parent: monsterState2, Flags: btimpl.Implicit},
-		monsterCondAliveLevel0:         {Kind: "cond", Name: "cond(alive && level > 0)", Leaf: "alive", Parent: monsterSequenceCondAliveLevel0, Text: "cond(alive && level > 0),"},
-		monsterWalk:                    {Kind: "task", Name: "task(walk{to: 2, pace: 1m30s})", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(walk{to: 2, pace: 1m30s}),"},
-		monsterWalk2:                   {Kind: "task", Name: "task(newWalk(1))", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(newWalk(1)),"},
-		monsterWalk3:                   {Kind: "task", Name: "task(walk)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "task(walk),"},
-		monsterCarry:                   {Kind: "task", Name: "task(carry[string]{load: \"gold\"})", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"carry"}}}, Text: "task(carry[string]{load: \"gold\"}),"},
-		monsterRepeatBite:              {Kind: "Repeat", Name: "Repeat(bites)", Parent: monsterSequenceCondAliveLevel0, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Repeat(bites) => { act(bite) },"},
-		monsterBite:                    {Kind: "act", Name: "act(bite)", Leaf: "bite", Parent: monsterRepeatBite, Flags: btimpl.Repeats},
-		monsterRetryRoar:               {Kind: "Retry", Name: "Retry(2 * level)", Parent: monsterSequenceCondAliveLevel0, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2 * level) => { act(roar) },"},
-		monsterRoar:                    {Kind: "act", Name: "act(roar)", Leaf: "roar", Parent: monsterRetryRoar, Flags: btimpl.Repeats},
-		monsterTimeoutWaitRecoil:       {Kind: "Timeout", Name: "Timeout(2 * time.Hour)", Parent: monsterSequenceCondAliveLevel0, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(2 * time.Hour) => { Wait(recoil), Wait(nap) },"},
-		monsterSequenceWaitRecoil:      {Kind: "Sequence", Name: "Sequence", Parent: monsterTimeoutWaitRecoil, Flags: btimpl.Implicit},
-		monsterWaitRecoil:              {Kind: "Wait", Name: "Wait(recoil)", Parent: monsterSequenceWaitRecoil, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		monsterNap:                     {Kind: "Wait", Name: "Wait(nap)", Parent: monsterSequenceWaitRecoil, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		monsterCustomHeal:              {Kind: "Custom", Name: "Custom(twice)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
-		monsterHeal:                    {Kind: "act", Name: "act(heal(0.5, 250ms))", Leaf: "heal", Parent: monsterCustomHeal, At: "at2", Flags: btimpl.Repeats},
+		{At: "at"},
+		{Row: monsterState2, Kind: "State", Name: "State(alert{level: 2})", Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"alert"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "State(alert{level: 2}) => {"},
+		{Row: monsterSequenceCondAliveLevel0, Kind: "Sequence", Name: "Sequence", Parent: monsterState2, Flags: btimpl.Implicit},
+		{Row: monsterCondAliveLevel0, Kind: "cond", Name: "cond(alive && level > 0)", Leaf: "alive", Parent: monsterSequenceCondAliveLevel0, Text: "cond(alive && level > 0),"},
+		{Row: monsterWalk, Kind: "task", Name: "task(walk{to: 2, pace: 1m30s})", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "task(walk{to: 2, pace: 1m30s}),"},
+		{Row: monsterWalk2, Kind: "task", Name: "task(newWalk(1))", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "task(newWalk(1)),"},
+		{Row: monsterWalk3, Kind: "task", Name: "task(walk)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"walk"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "task(walk),"},
+		{Row: monsterCarry, Kind: "task", Name: "task(carry[string]{load: \"gold\"})", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"carry"}}}, Text: "task(carry[string]{load: \"gold\"}),"},
+		{Row: monsterRepeatBite, Kind: "Repeat", Name: "Repeat(bites)", Parent: monsterSequenceCondAliveLevel0, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Repeat(bites) => { act(bite) },"},
+		{Row: monsterBite, Kind: "act", Name: "act(bite)", Leaf: "bite", Parent: monsterRepeatBite, Flags: btimpl.Repeats},
+		{Row: monsterRetryRoar, Kind: "Retry", Name: "Retry(2 * level)", Parent: monsterSequenceCondAliveLevel0, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "Retry(2 * level) => { act(roar) },"},
+		{Row: monsterRoar, Kind: "act", Name: "act(roar)", Leaf: "roar", Parent: monsterRetryRoar, Flags: btimpl.Repeats},
+		{Row: monsterTimeoutWaitRecoil, Kind: "Timeout", Name: "Timeout(2 * time.Hour)", Parent: monsterSequenceCondAliveLevel0, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}, Text: "Timeout(2 * time.Hour) => { Wait(recoil), Wait(nap) },"},
+		{Row: monsterSequenceWaitRecoil, Kind: "Sequence", Name: "Sequence", Parent: monsterTimeoutWaitRecoil, Flags: btimpl.Implicit},
+		{Row: monsterWaitRecoil, Kind: "Wait", Name: "Wait(recoil)", Parent: monsterSequenceWaitRecoil, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: monsterNap, Kind: "Wait", Name: "Wait(nap)", Parent: monsterSequenceWaitRecoil, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: monsterCustomHeal, Kind: "Custom", Name: "Custom(twice)", Parent: monsterSequenceCondAliveLevel0, Flags: btimpl.Rests | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"twice"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "Custom(twice) => { act(heal(0.5, 250ms)) },"},
+		{Row: monsterHeal, Kind: "act", Name: "act(heal(0.5, 250ms))", Leaf: "heal", Parent: monsterCustomHeal, At: "at2", Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "33:1 4:8 4:6 4:4 11:1 13:22 41:10 8:8 10:8 8:6 10:6 8:4 10:4 45:22 40:10 14:8 17:6 17:4 28:23 13:1 10:22 2:22 19:20 17:18 37:15 10:14 12:13 11:12 15:10 2:10 11:8 15:8 3:8 1:8 12:6 15:6 3:6 1:6 12:4 15:4 3:4 1:4 13:3 11:1 1:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "6 6 7 8 9 10 11 12 12 13 13 14 14 14 14 15 15", Calls: "33:1 4:8 4:6 4:4 11:1 13:22 41:10 8:8 10:8 8:6 10:6 8:4 10:4 45:22 40:10 14:8 17:6 17:4 32:23 13:1 10:22 2:22 19:20 17:18 37:15 10:14 12:13 11:12 15:10 2:10 11:8 15:8 3:8 1:8 12:6 15:6 3:6 1:6 12:4 15:4 3:4 1:4 13:3 11:1 1:1", Here: func() {}},
 }

@@ -105,7 +105,7 @@ type idleState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	idleWait1s = iota + 1 // Wait(1s)
+	idleWait1s = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -137,7 +137,11 @@ atWait1s:
 func idleResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s := btimpl.StateAt[idleState](c, i)
-	c.Done(i, s.tick(r, i, now, from, status))
+	if status = s.tick(r, i, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // idleAtWait1s ticks the agents that rest at Wait(1s).
@@ -201,8 +205,8 @@ func (idleProgram) Holds(state btimpl.State) bool {
 var idleShape = btimpl.Shape{
 	Package: "example.com/game/tagged", Name: "Idle",
 	Nodes: []btimpl.Node{
-		0:          {At: "at"},
-		idleWait1s: {Kind: "Wait", Name: "Wait(1s)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "tree Idle(int) { Wait(1s) }"},
+		{At: "at"},
+		{Row: idleWait1s, Kind: "Wait", Name: "Wait(1s)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "tree Idle(int) { Wait(1s) }"},
 	},
 	Lines: btimpl.Lines{Files: []string{"idle.bt"}, Nodes: "3", Calls: "", Here: func() {}},
 }

@@ -1,0 +1,88 @@
+package engine
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/btgen/btgen/runtime/internal/state"
+)
+
+// blocks is how far a crowd has got that ticks a block at a time, and what it needs to move an agent quickly.
+type blocks struct {
+	todo   uint64   // the agents of the block that come after those in Word
+	group  int      // of those in Word
+	row    []uint64 // the block's words in the index
+	rested int      // how many of those in Word have been resumed, and are not in left
+
+	byPlace, groups []uint16
+	controls        []state.Control
+}
+
+// tickBlocks ticks a block at a time, straight from the index. It finishes each before the next,
+// so that the user's columns are read nearly in order.
+func (c *Crowd) tickBlocks() {
+	b := c.batch
+	for c.blocks = (blocks{byPlace: b.Layout.ByPlace, groups: b.Index.Of.Items, controls: b.Controls.Items}); !c.try(tickRestOfBlocks); {
+		rest := c.Word & (math.MaxUint64 << (c.Position - c.Base + 1))
+		c.Word &^= rest
+		c.todo |= rest
+		c.countStayers()
+	}
+	c.blocks = blocks{}
+}
+
+// tickRestOfBlocks ticks the agents in c.todo, and then the rest of the crowd's share.
+func tickRestOfBlocks(c *Crowd) {
+	x, routes := &c.batch.Index, c.program.routes
+	for ; c.todo != 0 || c.share.lo < c.share.hi; c.todo = 0 {
+		if c.todo == 0 {
+			block, todo := c.block(c.share.lo)
+			c.Base, c.todo = block*state.Block, todo
+			c.share.lo++
+		}
+		row := x.Words[uint(c.Base)/state.Block*uint(x.Width):][:len(routes)]
+		c.row = row
+		for group := range row {
+			word := row[group] & c.todo
+			if word == 0 {
+				continue
+			}
+			c.todo &^= word // an agent that moves to a later group has had its tick
+			c.Word, c.group, c.left, c.rested = word, group, c.left[:0], 0
+			if routes[group].Loop(c); c.tally != nil {
+				c.countStayers()
+			}
+		}
+	}
+}
+
+// countStayers counts the agents in c.Word that have stayed on their route.
+func (c *Crowd) countStayers() {
+	if c.tally != nil {
+		c.tally.addRunning(c.program.routes[c.group].Running, bits.OnesCount64(c.Word)-len(c.left)-c.rested)
+	}
+}
+
+// Enter returns the position of the first agent that has a bit in word, and notes that it is being ticked.
+func (c *Crowd) Enter(word uint64) int {
+	i := c.Base + bits.TrailingZeros64(word)
+	c.Position = i
+	return i
+}
+
+// tickWord is the loop of a group that has no route.
+func tickWord(c *Crowd) {
+	resume := c.program.plan.Resume
+	for word := c.Word; word != 0; word &= word - 1 {
+		resume(c, c.Enter(word), 0, 0)
+	}
+}
+
+// Rest is Done for an agent that now rests at a place and has no branch out, in a plan without Lists.
+func (c *Crowd) Rest(i, place int) {
+	group, bit := c.byPlace[place], uint64(1)<<(uint(i)%state.Block)
+	c.row[c.group] &^= bit
+	c.row[group] |= bit
+	c.groups[i], c.controls[i] = group, 0
+	c.rested++
+}
