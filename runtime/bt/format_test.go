@@ -30,7 +30,9 @@ type snapshotBody struct {
 	Roster   int
 	IDs      []uint64
 	Controls []byte
+	Clocks   []any
 	States   []cbor.RawMessage
+	Departed []cbor.RawMessage
 }
 
 func openEnvelope(t testing.TB, data []byte) (e envelope) {

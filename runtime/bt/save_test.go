@@ -147,9 +147,13 @@ func TestPluggedTreesAreFoundByName(t *testing.T) {
 		t.Errorf("a registered behavior was not restored: %v", err)
 	}
 
-	tree.Plug("Wick", mustLoad(t, "March", `Wait(1s)`, nil).Behavior())
-	_, err = tree.MarshalBinary()
-	wantRefusal(t, err, bt.ErrUnsavable, `two different behaviors are named "March"`)
+	namesake := mustLoad(t, "March", `Wait(1s)`, nil).Behavior()
+	tree.Plug("Wick", namesake)
+	data = mustSave(t, &tree)
+	mustRestore(t, &restored, data, bt.RestoreOptions{Behaviors: []bt.AnyBehavior{namesake, quest.MarchBehavior()}})
+	if !bytes.Equal(mustSave(t, &restored), data) {
+		t.Error("two trees of one name were mixed up")
+	}
 }
 
 func TestTreesPluggedAsDeeplyAsTheyCanBeAreRestored(t *testing.T) {
@@ -270,7 +274,7 @@ func TestLeavesCannotSaveOrRestoreTheirOwnBatch(t *testing.T) {
 	}
 }
 
-func TestABrokenBatchCannotBeSavedButCanBeRestored(t *testing.T) {
+func TestABrokenBatchCanBeSavedAndRestoredOver(t *testing.T) {
 	var b quest.MarchBatch
 	b.Spawn(3)
 	before := mustSave(t, &b)
@@ -278,8 +282,10 @@ func TestABrokenBatchCannotBeSavedButCanBeRestored(t *testing.T) {
 		defer func() { _ = recover() }()
 		_ = b.Tick(nil, 3, 0) // the leaves need a world
 	}()
-	_, err := b.MarshalBinary()
-	wantRefusal(t, err, bt.ErrBroken)
+	var restored quest.MarchBatch
+	if mustRestore(t, &restored, mustSave(t, &b), bt.RestoreOptions{}); !restored.Broken(0) || !restored.Broken(2) {
+		t.Error("the snapshot forgot who is broken")
+	}
 	mustRestore(t, &b, before, bt.RestoreOptions{})
 	var w quest.World
 	if err := b.Tick(&w, 3, 0); err != nil || len(w.Log) != 3 {

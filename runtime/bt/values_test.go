@@ -115,8 +115,8 @@ func TestACopyLeavesAloneWhatATaskGaveAway(t *testing.T) {
 // Descriptions are in snapshots, so another would refuse every such task of version 1.
 func TestAStructWithWorkIsDescribedAsInVersion1(t *testing.T) {
 	b := dyn.NewBatch(mustLoad(t, "Single", "task(Given)", dyn.Struct(asker{})))
-	const structType = 6
-	if got := openEnvelope(t, mustSave(t, b)).Body.Trees[0][1][structType]; got != "{Work {}}" {
+	const pieces, layout = 6, 4
+	if got := openEnvelope(t, mustSave(t, b)).Body.Trees[0][1][pieces].([]any)[0].([]any)[layout]; got != "{Work {}}" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -115,5 +115,5 @@ func TestConstantLengths(t *testing.T) {
 func TestEachRunAndEachAgentHasItsOwnStruct(t *testing.T) {
 	l, b := new(lab), dyn.NewBatch(load(t, "task(Walk{Steps: 1}), task(Walk)"))
 	check(t, b.Tick(l, 2, 0))
-	l.expect(t, "0:start{1 0s false}", "1:start{1 0s false}", "0:succeeded", "1:succeeded", "0:start{2 0s false}", "1:start{2 0s false}")
+	l.expect(t, "0:start{1 0s false}", "0:succeeded", "0:start{2 0s false}", "1:start{1 0s false}", "1:succeeded", "1:start{2 0s false}")
 }

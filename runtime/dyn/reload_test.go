@@ -114,7 +114,7 @@ func TestReloadWakesOnlyWhatWouldHaveGoneOn(t *testing.T) {
 	}
 }
 
-func TestReloadFromALeafOrAfterAPanicIsRefused(t *testing.T) {
+func TestReloadIsRefusedFromALeafAndMendsAPanic(t *testing.T) {
 	var leaf func()
 	p, err := dyn.Build("T", dyn.Forever(dyn.Act[*lab, int](func(*lab, int) { leaf() })))
 	check(t, err)
@@ -129,9 +129,11 @@ func TestReloadFromALeafOrAfterAPanicIsRefused(t *testing.T) {
 
 		leaf = func() { panic(errJam) }
 		defer func() {
-			if cause, err := recover(), r.reload(p); cause == nil || !errors.Is(err, bt.ErrBroken) {
-				t.Errorf("recovered %v and got %v, want ErrBroken", cause, err)
+			if cause, _ := recover().(error); !errors.Is(cause, errJam) {
+				t.Errorf("recovered %v, want the leaf's panic", cause)
 			}
+			check(t, r.reload(load(t, "Succeed")))
+			r.expect(t, bt.Success)
 		}()
 		r.expect(t, bt.Failure)
 	})

@@ -121,13 +121,13 @@ func Example_format() {
 	check(err)
 	text, err := cbor.Diagnose(data)
 	check(err)
-	fmt.Println(strings.NewReplacer(`[[[[`, "[[[\n[", `""], `, `""],`+"\n", `]]], 0`, "]]],\n0").Replace(text))
+	fmt.Println(strings.NewReplacer(`[[[[`, "[[[\n[", `]], [0`, "]],\n[0", `]], [1`, "]],\n[1", `]]], 0`, "]]],\n0").Replace(text))
 	// Output:
 	// courier 7 is at the mill
 	// 55799(["btgen", 2, [[[
-	// [0, 0, "", "", "", "", "", "Round", ""],
-	// [0, 0, "Sequence", "", "", "", "", "Sequence", ""],
-	// [1, 4164, "task", "Walk", "", "", "{route []string; next time}", "task(Walk{route: []string{\"mill\", \"inn\"}})", ""],
-	// [1, 45058, "Wait", "", "", "", "", "rest", ""]]],
-	// 0, [], h'00', [[_ 4, 0, [["inn"], 1000000000]]]], h'0e54b6a7'])
+	// [0, 0, "", "github.com/btgen/btgen/docs/snippets/saving", "Round", "", []],
+	// [0, 0, "Sequence", "", "Sequence", "", []],
+	// [1, 4096, "task", "Walk", "task(Walk{route: []string{\"mill\", \"inn\"}})", "", [["struct", "Struct", 0, "", "{route []string; next time}"], ["started", "Time", 0, "", ""]]],
+	// [1, 45056, "Wait", "", "rest", "", [["deadline", "Time", 0, "", ""]]]]],
+	// 0, [], h'00', [0], [[_ 4, [["inn"], 1000000000], 0]], []], h'12dbce1b'])
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/btgen/btgen/runtime/bt"
 )
 
 var errLeaf = errors.New("the leaf broke")
@@ -42,6 +44,17 @@ func recovered(f func()) (value any) {
 	defer func() { value = recover() }()
 	f()
 	return nil
+}
+
+// leafPanic returns the value with which f panics after a leaf has.
+func leafPanic(t *testing.T, f func()) *bt.Panic {
+	t.Helper()
+	value := recovered(f)
+	p, ok := value.(*bt.Panic)
+	if !ok {
+		t.Fatalf("the panic is %v, want a *bt.Panic", value)
+	}
+	return p
 }
 
 func panics(t *testing.T, with string, f func()) {

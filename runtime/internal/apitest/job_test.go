@@ -213,20 +213,30 @@ func TestSystemsMayRunOnSeveralGoroutines(t *testing.T) {
 	equal(t, "the number that finished", len(b.Finished()), 500)
 }
 
-func TestAnEmptyOrBrokenBatchHasNoJobs(t *testing.T) {
+func TestAnEmptyBatchOrABrokenAgentHasNoJobs(t *testing.T) {
 	var b apitest.MirrorBatch
 	for range bt.Jobs[apitest.Haul](&b) {
 		t.Error("an empty batch has a job")
 	}
 	actors := cast(2)
-	actors[1].OnStep = func() { panic(errLeaf) }
 	check(t, b.TickSome(actors, nil, 0))
-	b.Plug(0, "Tool", apitest.PorterBehavior())
-	b.Plug(1, "Tool", apitest.ObjectBehavior())
-	panics(t, errLeaf.Error(), func() { _ = b.Tick(actors, 0) })
-	for range bt.Jobs[apitest.Haul](&b) {
-		t.Error("a broken batch has a job")
+	for i := range actors {
+		b.Plug(i, "Tool", apitest.PorterBehavior())
 	}
+	check(t, b.Tick(actors, 0))
+	b.Plug(1, "Tool", apitest.ObjectBehavior())
+	actors[1].OnStep = func() { panic(errLeaf) }
+	for a, job := range bt.Jobs[apitest.Haul](&b) {
+		if a == actors[1] {
+			job.Fail()
+		}
+	}
+	panics(t, errLeaf.Error(), func() { _ = b.Tick(actors, 0) })
+	var hauling []*actor
+	for a := range bt.Jobs[apitest.Haul](&b) {
+		hauling = append(hauling, a)
+	}
+	same(t, "the agents with jobs", hauling, actors[0])
 }
 
 // Loops remember where jobs are kept, so this changes the population between them in every way.

@@ -72,10 +72,11 @@ func TestTheErrorOfABatchLeafIsReportedOnce(t *testing.T) {
 func TestAPanicPassesThroughAndBreaksTheTree(t *testing.T) {
 	everyWay(t, func(r *rig) {
 		r.OnStep = func() { panic(errLeaf) }
-		equal(r.T, "the panic", recovered(func() { _, _ = r.try() }), any(errLeaf))
+		is(r.T, leafPanic(r.T, func() { _, _ = r.try() }), errLeaf)
 		r.OnStep = nil
-		r.Forget()
-		r.staysBroken()
+		r.logged("step:start")
+		r.ended(bt.Failed, true)
+		r.staysBroken("step:halt")
 	})
 }
 
@@ -83,27 +84,24 @@ func TestAPanicInAHookBreaksTheTree(t *testing.T) {
 	everyWay(t, func(r *rig) {
 		r.tick(bt.Running, "step:start")
 		r.OnHalt = func() { panic(errLeaf) }
-		equal(r.T, "the panic", recovered(func() { r.Cancel(r.actor) }), any(errLeaf))
+		is(r.T, leafPanic(r.T, func() { r.Cancel(r.actor) }), errLeaf)
 		r.logged("step:halt")
-		r.staysBroken()
+		r.staysBroken("")
 	})
 }
 
-// staysBroken checks that nothing but Reset mends a tree, and nothing a batch.
-func (r *rig) staysBroken() {
+// staysBroken checks that ticks call nothing, until a Restart has run the hooks that are due.
+func (r *rig) staysBroken(hooks string) {
 	r.Helper()
-	r.Cancel(r.actor)
-	r.Restart(r.actor)
-	_, err := r.try()
-	is(r.T, err, bt.ErrBroken)
-	r.logged("")
-	r.Reset()
 	if _, inBatch := r.tree.(*member); inBatch {
-		_, err = r.try()
-		is(r.T, err, bt.ErrBroken)
+		r.tick(bt.Failure, "")
 	} else {
-		r.tick(bt.Running, "step:start")
+		r.fails(bt.ErrBroken, "")
 	}
+	r.ended(bt.Failed, false)
+	r.Restart(r.actor)
+	r.logged(hooks)
+	r.tick(bt.Running, "step:start")
 }
 
 // once returns a hook that calls f the first time only.

@@ -96,7 +96,10 @@ func TestAPanicOnAWorkerReachesTheCaller(t *testing.T) {
 	actors[700].OnStep = func() { panic(errLeaf) }
 	err, _ := recovered(func() { _ = b.Tick(actors, 0) }).(error)
 	is(t, err, errLeaf)
-	is(t, b.Tick(actors, 1), bt.ErrBroken)
+	same(t, "Finished", b.Finished(), 700)
+	check(t, b.Tick(actors, 1))
+	equal(t, "the steps of the broken agent", actors[700].Steps, 1)
+	equal(t, "the steps of the last", actors[999].Steps, 2)
 }
 
 func TestAGoexitOnAWorkerEndsTheCaller(t *testing.T) {
@@ -109,5 +112,8 @@ func TestAGoexitOnAWorkerEndsTheCaller(t *testing.T) {
 		t.Errorf("Tick returned %v", b.Tick(actors, 0))
 	}()
 	<-done
-	is(t, b.Tick(actors, 1), bt.ErrBroken)
+	same(t, "Finished", b.Finished(), 700)
+	check(t, b.Tick(actors, 1))
+	equal(t, "the steps of the broken agent", actors[700].Steps, 1)
+	equal(t, "the steps of the last", actors[999].Steps, 2)
 }

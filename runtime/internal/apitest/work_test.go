@@ -70,9 +70,11 @@ func TestTheErrorOrPanicOfWorkComesBackThroughTick(t *testing.T) {
 		r.tick(bt.Running, "")
 		release <- func() error { panic(errLeaf) }
 		synctest.Wait()
-		equal(r.T, "the panic", recovered(func() { _, _ = r.try() }).(*bt.WorkPanic).Value, any(errLeaf))
-		_, err := r.try()
-		is(r.T, err, bt.ErrBroken)
+		equal(r.T, "the panic", leafPanic(r.T, func() { _, _ = r.try() }).Value.(*bt.WorkPanic).Value, any(errLeaf))
+		r.ended(bt.Failed, true)
+		r.Restart(r.actor)
+		r.tick(bt.Running, "")
+		release <- func() error { return nil }
 	})
 }
 

@@ -73,6 +73,18 @@ func TestANameThatMovesToACousinIsFollowed(t *testing.T) {
 	}
 }
 
+// inVersion1 writes an outline whose nodes have no pieces.
+func inVersion1(o Outline) []byte {
+	b := wire.AppendArray(nil, len(o))
+	for _, n := range o {
+		b = wire.AppendUint(wire.AppendUint(wire.AppendArray(b, 9), uint64(n.Parent)), uint64(n.Traits))
+		for _, text := range []string{n.Kind, n.Leaf, "", "", "", n.Label, n.When} {
+			b = wire.AppendText(b, text)
+		}
+	}
+	return b
+}
+
 func TestLeavesAreKnownByTheirPackagesAfterVersion1(t *testing.T) {
 	for _, c := range []struct {
 		version       int
@@ -86,7 +98,8 @@ func TestLeavesAreKnownByTheirPackagesAfterVersion1(t *testing.T) {
 		{1, "alias.Chase", "a/lib.Chase", true}, // as a loaded tree did
 		{1, "Flee", "a/lib.Chase", false},
 	} {
-		r := wire.NewReader(under(0, "task/"+c.saved).Append(nil))
+		saved := under(0, "task/"+c.saved)
+		r := wire.NewReader(map[int][]byte{1: inVersion1(saved), 2: saved.Append(nil)}[c.version])
 		r.Version = c.version
 		changes := New(Read(&r), under(0, "task/"+c.target)).Changes()
 		if r.Close() != nil || (len(changes) == 0) != c.same {
