@@ -108,7 +108,7 @@ func (n *node) newTask(timed bool) *userTask {
 		n.keepIn(shape.Piece{Name: "job", Type: shape.Job}, t.value)
 	}
 	if n.Halt != nil {
-		t.halt = n.hook("halt", n.call(nil, ir.Eval{Operand: n.Halt}))
+		t.halt = n.hook(shape.HaltHook, n.call(nil, ir.Eval{Operand: n.Halt}))
 	}
 	if t.value != nil && n.Arg.Struct.End {
 		t.endDue = n.hook(string(ir.End), run(t.method(ir.End, canceled)))

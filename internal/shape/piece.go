@@ -49,4 +49,5 @@ var LifeNames = []string{"ForRun", "ForParentRun", "Lasting"}
 const (
 	CooldownPiece = "readyAt" // a lasting Time
 	CooldownHook  = "cooldown"
+	HaltHook      = "halt"
 )

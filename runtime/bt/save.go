@@ -36,7 +36,7 @@ type Migration struct {
 
 // LostHook is a hook that a restarted agent was owed, and that the new tree no longer has.
 type LostHook struct {
-	Position int
+	Position int    // or -1 for an agent that had left, and was still owed its Drop
 	Node     string // its name in the old tree
-	Hook     string // halt, End or Exit
+	Hook     string // halt, End, Exit or Drop
 }

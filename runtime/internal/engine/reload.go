@@ -33,6 +33,8 @@ func (r reload) agent(dst, src state.Pointer, control state.Control, cancel func
 	}
 	if r.mover != nil && !r.mover.Move(dst, src) {
 		cancelAll()
+		r.to.layout.Clear(dst)
+		r.mover.Move(dst, src) // with the cooldowns that the cancel has started
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/follow"
 	"github.com/btgen/btgen/runtime/internal/snapshot"
@@ -69,7 +70,7 @@ func (p *Program) read(data []byte, o bt.RestoreOptions, first int, accepts func
 		}
 	}
 	if in.Version > 1 {
-		r.departed = p.readDeparted(in)
+		p.readDeparted(in, r)
 	}
 	return r, in.Close()
 }
@@ -120,14 +121,17 @@ func goingOn(control state.Control) state.Control {
 	return control &^ (state.Outcome | state.Finished)
 }
 
-func (p *Program) readDeparted(in *snapshot.Reader) (departed []departure) {
+func (p *Program) readDeparted(in *snapshot.Reader, r *restored) {
 	for n := in.Array(leastRecord + 3); n > 0 && in.Err() == nil; n-- {
 		in.Tuple(3)
 		d := departure{state: p.layout.New(), position: in.Below(math.MaxInt32), control: state.Control(in.Below(int(state.Busy)))}
-		p.readState(in, d.state, &d.control)
-		departed = append(departed, d)
+		for _, lost := range p.readState(in, d.state, &d.control).LostHooks {
+			if lost.Hook != shape.HaltHook { // which is not called for one that has left
+				r.LostHooks = append(r.LostHooks, bt.LostHook{Position: -1, Node: lost.Node, Hook: "Drop"})
+			}
+		}
+		r.departed = append(r.departed, d)
 	}
-	return departed
 }
 
 // readAgent reads a snapshot of one agent, which is to be at position i.

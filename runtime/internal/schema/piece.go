@@ -58,6 +58,17 @@ func fits(s, t *Node) bool {
 		!slices.ContainsFunc(s.Pieces, func(p Piece) bool { return p.binding() && t.Find(p) == None })
 }
 
+// mayHaveItsLife reports whether a piece of this type can be kept for so long.
+func (p Piece) mayHaveItsLife() bool {
+	switch p.Type {
+	case shape.Socket, shape.Plugs:
+		return p.Life == shape.Lasting
+	case shape.Order, shape.Branches, shape.Struct, shape.Job, shape.Hook:
+		return p.Life != shape.Lasting
+	}
+	return true
+}
+
 func (p Piece) append(b []byte) []byte {
 	b = wire.AppendText(wire.AppendArray(b, pieceItems), p.Name)
 	b = wire.AppendUint(wire.AppendText(b, shape.TypeNames[p.Type]), uint64(p.Life))
@@ -71,7 +82,7 @@ func readPiece(r *wire.Reader) Piece {
 		r.Fail(fmt.Errorf("%w: a node remembers something that this release does not know", wire.ErrVersion))
 	}
 	p := Piece{name, shape.Type(kind), shape.Life(r.Below(len(shape.LifeNames))), r.Text(), r.Text()}
-	if lasts := p.Type == shape.Socket || p.Type == shape.Plugs; lasts != (p.Life == shape.Lasting) && p.Type != shape.Time && p.Type != shape.Value && p.Type != shape.Count && p.Type != shape.Length {
+	if !p.mayHaveItsLife() {
 		r.Damaged("a node remembers something for the wrong time")
 	}
 	return p

@@ -95,6 +95,7 @@ func (r *Reader) end(t *target, id, child int) {
 		}
 		r.piece(t, at, piece, child)
 	}
+	hooks = append(hooks, shape.CooldownHook)
 	for k, name := range hooks {
 		if r.source == nil && slices.Index(hooks, name) == k {
 			r.owe(t, id, to, name)
@@ -113,6 +114,9 @@ func usersHooks(n *schema.Node) (names []string) {
 
 // owe makes a hook due in a target node, or notes that it is lost.
 func (r *Reader) owe(t *target, id, to int, name string) {
+	if name == shape.CooldownHook && to != t.to(id) { // it would be another branch's
+		return
+	}
 	if hook := t.find(to, schema.Piece{Name: name, Type: shape.Hook}); hook != nil && t.state != nil {
 		setDue(hook, t.state)
 		r.agent.HooksDue = true
@@ -130,7 +134,7 @@ func (t *target) placeToEnd(id int) int {
 	saved := &t.saved[id]
 	free := func(to int) bool {
 		return !t.target.node(to).EndIsDue(t.state) && !slices.ContainsFunc(saved.Pieces, func(p schema.Piece) bool {
-			return p.Type == shape.Struct && (t.find(to, p) == nil || slices.Contains(t.taken, t.find(to, p).Offsets[0]))
+			return p.Type == shape.Struct && t.vacant(to, p) == nil
 		})
 	}
 	if to := t.To[id]; to != schema.None && free(to) {
@@ -159,13 +163,28 @@ func (k *link) withHooks(id int) []int {
 	return alike
 }
 
-// take returns the piece of a target node for a saved one, unless its field has been given to another node.
-func (t *target) take(to int, p schema.Piece) *state.Piece {
+// vacant returns the piece of a target node for a saved one, unless its field has been given to another node.
+// A struct that has only to end may have gained or lost fields.
+func (t *target) vacant(to int, p schema.Piece) *state.Piece {
 	piece := t.find(to, p)
+	if piece == nil && to != schema.None && p.Type == shape.Struct {
+		pieces := t.target.node(to).Pieces
+		if k := slices.IndexFunc(pieces, func(own state.Piece) bool { return own.Type == shape.Struct && own.Plan.Resembles(p.Layout) }); k >= 0 {
+			piece = &pieces[k]
+		}
+	}
 	if piece == nil || slices.Contains(t.taken, piece.Offsets[0]) {
 		return nil
 	}
-	t.taken = append(t.taken, piece.Offsets[0])
+	return piece
+}
+
+// take is vacant, and gives the field away.
+func (t *target) take(to int, p schema.Piece) *state.Piece {
+	piece := t.vacant(to, p)
+	if piece != nil {
+		t.taken = append(t.taken, piece.Offsets[0])
+	}
 	return piece
 }
 

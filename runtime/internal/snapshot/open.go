@@ -94,7 +94,11 @@ func (r *Reader) readPlugged(count int, f *finder) error {
 			continue
 		}
 		tree := pluggedTree{newLink(saved, b.Described()), b}
-		switch changes := tree.Changes(); {
+		changes := tree.Changes()
+		if was, is := saved[0].Leaf, packageOf(b); was != is && was != "" && is != "" {
+			changes = append(changes, fmt.Sprintf("it was in package %.200q, and is in %q", was, is))
+		}
+		switch {
 		case unused && len(changes) > 0 && !r.migrate: // plugging in b will be a swap, which forgets it anyway
 			tree = pluggedTree{link: newLink(saved, nil)}
 		case len(changes) == 0 && !unused && !exact && inUse[nameOf(saved)] > 1:

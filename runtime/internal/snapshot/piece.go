@@ -42,7 +42,11 @@ func (r *Reader) piece(t *target, at ref, to *state.Piece, child int) {
 		}
 	case shape.Struct, shape.Value:
 		if item := r.Item(); r.Err() == nil && to != nil {
-			to.Plan.Read(&item, to.Address(t.state))
+			if t.resume || saved.Layout == to.Plan.String() {
+				to.Plan.Read(&item, to.Address(t.state))
+			} else {
+				to.Plan.ReadCommon(&item, to.Address(t.state), saved.Layout)
+			}
 			if err := item.Close(); err != nil {
 				r.Fail(fmt.Errorf("%s: %w", t.target.Title(to.Node), err))
 			}

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -119,7 +120,7 @@ func (w *Writer) piece(t *Tree, at ref, s state.Pointer, interrupted bool) {
 	case shape.Job:
 		job := p.Job(s)
 		w.Bytes = wire.AppendBool(wire.AppendInt(w.Bytes, int64(job.Age())), job.Interrupted)
-		w.int(int(job.Status))
+		w.int(int(cmp.Or(job.Status, state.JobRunning))) // that of an agent that has left has none
 	case shape.Plugs:
 		w.plugs(*state.Field[state.Plugs](p, 0, s))
 	case shape.Socket:
