@@ -11,6 +11,13 @@ func (u *Use) Tick(a *Actor, t bt.Task) bt.Status { return a.play(u.Name, t) }
 // End logs the outcome.
 func (u *Use) End(a *Actor, outcome bt.Outcome) { a.Note(u.Name, outcome.String()) }
 
+// Drop logs, unless the actor is no longer known.
+func (u *Use) Drop(a *Actor) {
+	if a != nil {
+		a.Note(u.Name, "dropped")
+	}
+}
+
 // Haul is a job with hooks.
 type Haul struct {
 	bt.Job

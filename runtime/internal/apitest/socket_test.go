@@ -23,7 +23,7 @@ func host(t *testing.T, tool behavior, scenario func(r *rig)) {
 func TestASocketGivesTheResultOfWhatIsPluggedIn(t *testing.T) {
 	host(t, nil, func(r *rig) {
 		r.tick(bt.Failure, "")
-		r.plug("Tool", guest.SawBehavior())
+		r.plug("Tool", guest.HammerBehavior())
 		r.tick(bt.Running, "saw:start")
 		r.Finish("saw", bt.Success)
 		r.tick(bt.Success, "saw:tick saw:succeeded")
@@ -35,7 +35,7 @@ func TestASocketGivesTheResultOfWhatIsPluggedIn(t *testing.T) {
 func TestASwapCancelsTheOldTreeFirst(t *testing.T) {
 	host(t, apitest.HammerBehavior(), func(r *rig) {
 		r.tick(bt.Running, "hammer:start")
-		r.plug("Tool", guest.SawBehavior())
+		r.plug("Tool", guest.HammerBehavior())
 		r.logged("")
 		r.tick(bt.Running, "hammer:canceled saw:start")
 		r.unplug("Tool")
@@ -48,7 +48,7 @@ func TestTheSameTreeAgainIsNoSwap(t *testing.T) {
 		r.tick(bt.Running, "hammer:start")
 		r.unplug("Tool")
 		r.plug("Tool", apitest.HammerBehavior())
-		r.plug("Other", guest.SawBehavior())
+		r.plug("Other", guest.HammerBehavior())
 		r.tick(bt.Running, "hammer:tick")
 	})
 }
@@ -196,7 +196,7 @@ func TestAPluggedTreeMayHaveBatchLeaves(t *testing.T) {
 
 func TestPlugPanicsOnATreeWithNoSocket(t *testing.T) {
 	bothWays(t, new(apitest.HammerTree), new(apitest.HammerBatch), func(r *rig) {
-		panics(r.T, "tree Hammer, which has no Socket", func() { r.plug("Tool", guest.SawBehavior()) })
+		panics(r.T, "tree Hammer, which has no Socket", func() { r.plug("Tool", guest.HammerBehavior()) })
 		r.tick(bt.Running, "hammer:start")
 	})
 }

@@ -37,7 +37,7 @@ type game[A comparable] struct {
 	following following
 	version   int
 	batch     batch[A]
-	spare     batch[A] // for rollback
+	spare     batch[A]  // for rollback
 	trees     []tree[A] // by id
 	world     World
 	mirror    World // the twins'
