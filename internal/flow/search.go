@@ -27,7 +27,7 @@ type trail struct {
 }
 
 func newSearch(g *Graph, place int, goals []goal) *search {
-	s := &search{Graph: g, fixed: facts{g.At: {int64(place), int64(place)}}, distance: map[*Block]int{}}
+	s := &search{Graph: g, fixed: facts{g.At: exactly(int64(place))}, distance: map[*Block]int{}}
 	for _, field := range g.Shape.BranchFields(place) {
 		s.fixed[g.slots[field]] = bounds{}
 	}
@@ -44,11 +44,18 @@ func (s *search) measure(to goal) {
 	s.distance[to.block] = 1
 	for _, b := range slices.Backward(to.fn.Blocks[:slices.Index(to.fn.Blocks, to.block)]) {
 		for _, next := range b.Next() {
-			if d := s.distance[next]; d > 0 && (s.distance[b] == 0 || d+1 < s.distance[b]) {
+			if d := s.distance[next]; d > 0 && (s.distance[b] == 0 || d+1 < s.distance[b]) && !slices.ContainsFunc(b.Stmts, s.moves) {
 				s.distance[b] = d + 1
 			}
 		}
 	}
+}
+
+// moves reports whether a statement puts the agent in another place. No route leads through one.
+func (s *search) moves(stmt ir.Stmt) bool {
+	set, _ := stmt.(ir.Set)
+	to, known := set.X.(ir.Const)
+	return known && set.Dst == ir.Expr(s.At) && to.Value != s.fixed[s.At].lo
 }
 
 func (s *search) run() ([]ir.Stmt, bool) {
@@ -208,7 +215,7 @@ func (s *search) batch(call *Batch, after *Block, t trail) ([]ir.Stmt, bool) {
 	exit.batch, exit.Status = call, nil
 	knowing := func(answer uint8) facts {
 		known := maps.Clone(t.facts)
-		known[s.Status] = bounds{int64(answer), int64(answer)}
+		known[s.Status] = exactly(int64(answer))
 		return known
 	}
 	answers := []uint8{0}

@@ -38,7 +38,7 @@ type Route struct {
 	Place int
 	// Running is the lowest node that the route leaves to the engine to count as running, if that is not Place. It is -1 for none.
 	Running int
-	Loop    func(c *Crowd) // short for one Leg that has only a Loop
+	Loop    func(c *Crowd) // in a Plan with Lists, short for one Leg that has only a Loop
 	Legs    []Leg
 }
 
@@ -52,6 +52,8 @@ type Leg struct {
 	Wait   int
 	Want   bt.Status
 	Locals any
+
+	locals state.Pointer // to a copy of Locals
 }
 
 // Count is a status that the written nodes from From up to To have returned.
@@ -97,9 +99,22 @@ func (p *Program) Init(behavior snapshot.Behavior, layout *state.Layout, plan Pl
 		if route.Loop != nil {
 			route.Legs = []Leg{{Loop: route.Loop}}
 		}
+		route.Legs = slices.Clone(route.Legs)
+		for k, leg := range route.Legs {
+			if leg.Locals != nil {
+				locals := reflect.New(p.locals)
+				locals.Elem().Set(reflect.ValueOf(leg.Locals))
+				route.Legs[k].locals = locals.UnsafePointer()
+			}
+		}
 		route.Running = cmp.Or(route.Running, route.Place)
 		group, _ := slices.BinarySearch(layout.Places, route.Place)
 		p.routes[group] = route
+	}
+	for group := range p.routes {
+		if route := &p.routes[group]; route.Loop == nil {
+			route.Loop = tickWord
+		}
 	}
 }
 

@@ -14,22 +14,21 @@ import (
 // This stops compiling if the runtime is not the one that this file was written for.
 const _ = btimpl.RegenerateWithMatchingBtgen2
 
-// HammerTree runs tree Hammer for one agent. The zero value is ready to use.
+// SawTree runs tree Saw for one agent. The zero value is ready to use.
 // It also has the methods of [btimpl.Tree].
-//
-// Hammer has the name of one of the hosts' trees.
-type HammerTree struct {
-	hammerTreeCore `json:"HammerTree"`
+type SawTree struct {
+	sawTreeCore `json:"SawTree"`
 }
 
-type hammerTreeCore = btimpl.Tree[bt.NoWorld, *apitest.Actor, hammerState, hammerProgram]
+type sawTreeCore = btimpl.Tree[bt.NoWorld, *apitest.Actor, sawState, sawProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *HammerTree) Tick(agent *apitest.Actor, now time.Duration) (bt.Status, error) {
-	gate, s := btimpl.Parts(&t.hammerTreeCore)
-	if !gate.EnterAt(now) {
+func (t *SawTree) Tick(agent *apitest.Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.sawTreeCore)
+	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
+	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
@@ -37,59 +36,57 @@ func (t *HammerTree) Tick(agent *apitest.Actor, now time.Duration) (bt.Status, e
 		}
 	}()
 	status := s.tick(r, agent, now, 0, 0)
-	if btimpl.Leave(gate, r, status) {
-		return status, nil
+	if btimpl.Unsettled(gate, r) {
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
-	return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
+	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HammerTree) Cancel(agent *apitest.Actor) {
+func (t *SawTree) Cancel(agent *apitest.Actor) {
 	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HammerTree) Restart(agent *apitest.Actor) {
+func (t *SawTree) Restart(agent *apitest.Actor) {
 	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// HammerBatch runs tree Hammer for a whole population. The zero value is ready to use.
+// SawBatch runs tree Saw for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
-//
-// Hammer has the name of one of the hosts' trees.
-type HammerBatch struct {
-	hammerBatchCore `json:"HammerBatch"`
+type SawBatch struct {
+	sawBatchCore `json:"SawBatch"`
 }
 
-type hammerBatchCore = btimpl.Batch[bt.NoWorld, *apitest.Actor, hammerProgram]
+type sawBatchCore = btimpl.Batch[bt.NoWorld, *apitest.Actor, sawProgram]
 
 // Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *HammerBatch) Tick(agents []*apitest.Actor, now time.Duration) error {
-	return btimpl.TickAgents(btimpl.Core(&b.hammerBatchCore), bt.NoWorld{}, agents, now)
+func (b *SawBatch) Tick(agents []*apitest.Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.sawBatchCore), bt.NoWorld{}, agents, now)
 }
 
 // TickSome is Tick for the agents at these positions only.
-func (b *HammerBatch) TickSome(agents []*apitest.Actor, positions []int, now time.Duration) error {
-	return btimpl.TickSomeAgents(btimpl.Core(&b.hammerBatchCore), bt.NoWorld{}, agents, positions, now)
+func (b *SawBatch) TickSome(agents []*apitest.Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.sawBatchCore), bt.NoWorld{}, agents, positions, now)
 }
 
 // Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *HammerBatch) Cancel(i int) {
-	btimpl.CancelAgent[*apitest.Actor](btimpl.Core(&b.hammerBatchCore), bt.NoWorld{}, i)
+func (b *SawBatch) Cancel(i int) {
+	btimpl.CancelAgent[*apitest.Actor](btimpl.Core(&b.sawBatchCore), bt.NoWorld{}, i)
 }
 
 // Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *HammerBatch) Restart(i int) {
-	btimpl.RestartAgent[*apitest.Actor](btimpl.Core(&b.hammerBatchCore), bt.NoWorld{}, i)
+func (b *SawBatch) Restart(i int) {
+	btimpl.RestartAgent[*apitest.Actor](btimpl.Core(&b.sawBatchCore), bt.NoWorld{}, i)
 }
 
-// HammerBehavior returns the tree, to be plugged into a socket or given to Custom.
-func HammerBehavior() bt.Behavior[bt.NoWorld, *apitest.Actor] {
-	return hammerProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *apitest.Actor])
+// SawBehavior returns the tree, to be plugged into a socket or given to Custom.
+func SawBehavior() bt.Behavior[bt.NoWorld, *apitest.Actor] {
+	return sawProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *apitest.Actor])
 }
 
-// hammerState is all that one agent remembers. Nodes that never run together share fields.
-type hammerState struct {
+// sawState is all that one agent remembers. Nodes that never run together share fields.
+type sawState struct {
 	use      apitest.Use
 	at       uint8
 	started  btimpl.Time
@@ -99,120 +96,102 @@ type hammerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	hammerUse = iota + 1 // task(apitest.Use{Name: "saw"})
+	sawUse = iota + 1 // task(apitest.Use{Name: "saw"})
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	hammerFromTaskApitestUseNameEnded = iota + 1
+	sawFromTaskApitestUseNameEnded = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *hammerState) tick(r *btimpl.Run, agent *apitest.Actor, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *sawState) tick(r *btimpl.Run, agent *apitest.Actor, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case hammerFromTaskApitestUseNameEnded:
+	case sawFromTaskApitestUseNameEnded:
 		goto atTaskApitestUseNameEnded
 	}
 	// task(apitest.Use{Name: "saw"})
-	if s.at != hammerUse {
+	if s.at != sawUse {
 		s.started.Set(now)
 		s.use = apitest.Use{Name: "saw"}
 		s.hooksDue |= 1
 	}
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false))
-	if status == bt.Running {
-		s.at = hammerUse
-		return r.Running(hammerUse)
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != sawUse, false)); status == bt.Running {
+		s.at = sawUse
+		return r.Running(sawUse)
 	}
 atTaskApitestUseNameEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, hammerUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, sawUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = apitest.Use{}
-	r.Count(hammerUse, status)
-	if status == bt.Running {
-		return bt.Running
-	}
+	r.Count(sawUse, status)
 	s.at = 0
 	return status
 }
 
-// hammerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func hammerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+// sawResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func sawResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
+	s, agent := btimpl.StateAt[sawState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
 	c.Done(i, s.tick(r, agent, now, from, status))
 }
 
-// hammerAtUse ticks the agents that rest at task(apitest.Use{Name: "saw"}).
-func hammerAtUse(c *btimpl.Crowd) {
+// sawAtUse ticks the agents that rest at task(apitest.Use{Name: "saw"}).
+func sawAtUse(c *btimpl.Crowd) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
-		s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
+		s, agent := btimpl.StateAt[sawState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
 		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			hammerResume(c, i, hammerFromTaskApitestUseNameEnded, status)
+			sawResume(c, i, sawFromTaskApitestUseNameEnded, status)
 		}
 	}
 }
 
-// hammerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var hammerRoutes = []btimpl.Route{
-	{Place: hammerUse, Loop: hammerAtUse},
+// sawRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var sawRoutes = []btimpl.Route{
+	{Place: sawUse, Loop: sawAtUse},
 }
 
 // Plan tells a batch how to run the tree.
-func (hammerProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: hammerResume, Routes: hammerRoutes}
+func (sawProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: sawResume, Routes: sawRoutes}
 }
 
-// hammerProgram is the tree's code, as the runtime calls it.
-type hammerProgram struct{}
+// sawProgram is the tree's code, as the runtime calls it.
+type sawProgram struct{}
 
 //go:noinline
-func (hammerProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *apitest.Actor, hammerState](&hammerShape, hammerProgram{})
+func (sawProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *apitest.Actor, sawState](&sawShape, sawProgram{})
 }
 
-func (hammerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
-	return (*hammerState)(state).tick(r, agent, now, 0, 0)
+func (sawProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
+	return (*sawState)(state).tick(r, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (hammerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
-	s := (*hammerState)(state)
+func (sawProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
+	s := (*sawState)(state)
 	var status bt.Status
 	// task(apitest.Use{Name: "saw"})
-	status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false))
-	if status == bt.Running {
-		s.at = hammerUse
-		return r.Running(hammerUse)
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
+		s.at = sawUse
+		return r.Running(sawUse)
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, hammerUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, sawUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = apitest.Use{}
-	r.Count(hammerUse, status)
-	if status == bt.Running {
-		return bt.Running
-	}
+	r.Count(sawUse, status)
 	s.at = 0
 	return status
 }
 
 // Cancel runs the hooks that are due.
-func (hammerProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) {
-	s := (*hammerState)(state)
+func (sawProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) {
+	s := (*sawState)(state)
 	if s.hooksDue&1 != 0 {
 		s.hooksDue &^= 1
 		s.use.End(agent, bt.Canceled)
@@ -221,16 +200,16 @@ func (hammerProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, age
 	s.at = 0
 }
 
-func (hammerProgram) Holds(state btimpl.State) bool {
+func (sawProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// hammerShape describes the tree, for errors, traces, counts and saving.
-var hammerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/apitest/guest", Name: "Hammer",
+// sawShape describes the tree, for errors, traces, counts and saving.
+var sawShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest/guest", Name: "Saw",
 	Nodes: []btimpl.Node{
-		0:         {At: "at"},
-		hammerUse: {Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/apitest.", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
+		0:      {At: "at"},
+		sawUse: {Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/apitest.", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Saw(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "4", Calls: "17:1 15:1 12:1 33:1 23:1 13:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "3", Calls: "17:1 12:1 6:1 33:1 20:1 7:1 3:1", Here: func() {}},
 }
