@@ -142,30 +142,25 @@ func (s *roamState) tick(r *btimpl.Run, w *World, agent *Agent, now time.Duratio
 		goto atTaskUseGracefulEnded
 	}
 	// Select
-	if roamSelect <= s.at && s.at <= roamUse2 {
-		status = bt.Failure
-	} else {
+	if s.at < roamSelect || s.at > roamUse2 {
 		s.out = 0
-		status = bt.Failure
 	}
 	// when(scared, cooldown(3s))
-	if !(scared(w, agent) && now >= s.readyAt.Get()) {
+	if !scared(w, agent) || now < s.readyAt.Get() {
 		goto atWhenScaredCooldown3sNo
 	}
 atWhenScaredCooldown3sYes:
 	if s.out&1 != 0 {
 		goto atWhenHungry
 	}
-	if s.at < roamCustomHaul || s.at > roamUse2 {
-		if roamUse <= s.at && s.at <= roamMarch {
-			goto atStateStay
-		}
-	} else {
+	if roamCustomHaul <= s.at && s.at <= roamUse2 {
 		status = s.stopSelect(r, w, agent, now)
 		if status == bt.Running {
-			goto atWhenHungry2
+			goto atSelectRunning
 		}
 		s.at = 0
+	} else if roamUse <= s.at && s.at <= roamMarch {
+		goto atStateStay
 	}
 	s.hooksDue |= 8
 atStateStay:
@@ -187,30 +182,20 @@ atStateStay:
 		s.hooksDue |= 1
 		s.hooksDue |= 2
 	}
-	status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse, false))
-	if status == bt.Running {
+	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse, false)); status == bt.Running {
 		s.at = roamUse
 		r.CountUp(roamUse, roamStateUse, bt.Running)
-		goto atWhenHungry3
+		goto atSelectRunning2
 	}
 atTaskUseHaltHaltEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, roamUse, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, roamUse, agent, status)
 	s.hooksDue &^= 1
 	s.hooksDue &^= 2
 	s.use.End(w, agent, bt.Outcome(status))
 	s.use = Use{}
 	r.Count(roamUse, status)
 	if status != bt.Success {
-		if status != bt.Running {
-			goto atStateStay2
-		}
-		r.Count(roamStateUse, bt.Running)
-		goto atWhenHungry3
+		goto atStateStay2
 	}
 atTaskMarch:
 	// task(march)
@@ -223,47 +208,31 @@ atTaskMarchCalled:
 	if status == bt.Running {
 		s.at = roamMarch
 		r.CountUp(roamMarch, roamStateUse, bt.Running)
-		goto atWhenHungry3
+		goto atSelectRunning2
 	}
-	if status == bt.Success {
-		r.Count(roamMarch, bt.Success)
-	} else {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, roamMarch, agent)
-			status = bt.Failure
-		}
-		r.Count(roamMarch, bt.Failure)
-	}
+	status = btimpl.Ended(r, roamMarch, agent, status)
 atStateStay2:
 	s.hooksDue &^= 4
 	s.stay.Exit(w, agent)
 	r.Count(roamStateUse, status)
-	if status == bt.Running {
-		goto atWhenHungry3
-	}
 	s.hooksDue &^= 8
 	s.readyAt.Set(btimpl.After(now, 3*time.Second))
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenHungry
-		}
-		goto atWhenHungry4
+		goto atSelect
 	}
 	s.at = 0
-	if !(scared(w, agent) && now >= s.readyAt.Get()) {
-		goto atWhenHungry
+	if scared(w, agent) && now >= s.readyAt.Get() {
+		s.out |= 1
 	}
-	s.out |= 1
 	goto atWhenHungry
 atWhenScaredCooldown3sNo:
 	s.out &^= 1
 	if roamUse <= s.at && s.at <= roamMarch {
 		status = s.stopSelect(r, w, agent, now)
 		if status == bt.Running {
-			goto atWhenHungry2
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenHungry:
 	// when(hungry)
@@ -277,7 +246,7 @@ atWhenHungryYes:
 	if roamWait2s <= s.at && s.at <= roamUse2 {
 		status = s.stopSelect(r, w, agent, now)
 		if status == bt.Running {
-			goto atWhenHungry2
+			goto atSelectRunning
 		}
 		s.at = 0
 	}
@@ -290,24 +259,18 @@ atWhenHungryYes:
 		s.pair.Start(w, agent)
 		s.hooksDue |= 32
 	}
-	status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != roamCustomHaul, false), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
+	if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), s.at != roamCustomHaul, false), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
 		r.Alone++
 		status = s.childrenCustomHaul(r, w, agent, now, op, child)
 		r.Alone--
 		return status
-	}))
-	if status == bt.Running {
+	})); status == bt.Running {
 		s.at = roamCustomHaul
 		r.Count(roamCustomHaul, bt.Running)
-		goto atWhenHungry3
+		goto atSelectRunning2
 	}
 atCustomPairEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, roamCustomHaul, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, roamCustomHaul, agent, status)
 	if s.at2 == roamHaul {
 		s.hooksDue &^= 16
 		s.haul.End(w, agent, bt.Canceled)
@@ -320,30 +283,25 @@ atCustomPairEnded:
 	s.pair.End(w, agent, bt.Outcome(status))
 	r.Count(roamCustomHaul, status)
 	if status != bt.Failure {
-		if status == bt.Failure {
-			goto atWhenHungryFailed
-		}
-		goto atWhenHungry4
+		goto atSelect
 	}
 	s.at = 0
-	if !hungry(w, agent) {
-		goto atWhenHungryFailed
+	if hungry(w, agent) {
+		s.out |= 2
 	}
-	s.out |= 2
 	goto atWhenHungryFailed
 atWhenHungryNo:
 	s.out &^= 2
 	if s.at == roamCustomHaul {
 		status = s.stopSelect(r, w, agent, now)
 		if status == bt.Running {
-			goto atWhenHungry2
+			goto atSelectRunning
 		}
 		s.at = 0
-		status = bt.Failure
 	}
 atWhenHungryFailed:
 	if s.out&4 != 0 {
-		goto atWhenHungryFailed2
+		goto atSelectFailed
 	}
 	// Sequence
 	if roamBeforeUse2 <= s.at && s.at <= roamUse2 {
@@ -356,7 +314,7 @@ atWhenHungryFailed:
 	if now < s.deadline.Get() {
 		s.at = roamWait2s
 		r.CountUp(roamWait2s, roamSequenceWait2s, bt.Running)
-		goto atWhenHungry3
+		goto atSelectRunning2
 	}
 atWait2s:
 	r.Count(roamWait2s, bt.Success)
@@ -368,46 +326,37 @@ atTaskUseGraceful:
 		s.use.Start(w, agent)
 		s.hooksDue |= 64
 	}
-	status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse2, false))
-	if status == bt.Running {
+	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != roamUse2, false)); status == bt.Running {
 		s.at = roamUse2
 		r.CountUp(roamUse2, roamSequenceWait2s, bt.Running)
-		goto atWhenHungry3
+		goto atSelectRunning2
 	}
 atTaskUseGracefulEnded:
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, roamUse2, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, roamUse2, agent, status)
 	s.hooksDue &^= 64
 	s.use.End(w, agent, bt.Outcome(status))
 	s.use = Use{}
 	r.Count(roamUse2, status)
 	r.Count(roamSequenceWait2s, status)
-	if status == bt.Failure {
-		s.at = 0
-		s.out |= 4
-		goto atWhenHungryFailed2
+	if status != bt.Failure {
+		goto atSelect
 	}
-atWhenHungry4:
-	if status != bt.Running {
-		r.Count(roamSelect, status)
-		if status != bt.Running {
-			goto atNode
-		}
-		return bt.Running
-	}
-atWhenHungry3:
+	s.at = 0
+	s.out |= 4
+	goto atSelectFailed
+atSelectRunning2:
 	if s.out != 0 {
 		s.recheckSelect(r, w, agent, now)
 	}
-atWhenHungry2:
+atSelectRunning:
 	return r.Running(roamSelect)
-atWhenHungryFailed2:
+atSelect:
+	r.Count(roamSelect, bt.Success)
+	goto atEnd
+atSelectFailed:
 	r.Count(roamSelect, bt.Failure)
-atNode:
+	status = bt.Failure
+atEnd:
 	s.at = 0
 	return status
 }
@@ -415,7 +364,7 @@ atNode:
 // stopSelect stops the running branch of Select.
 func (s *roamState) stopSelect(r *btimpl.Run, w *World, agent *Agent, now time.Duration) bt.Status {
 	var status bt.Status
-	if !(s.holdsCustomHaul() || s.at == roamUse2) {
+	if !s.holdsCustomHaul() && s.at != roamUse2 {
 		if roamUse <= s.at && s.at <= roamMarch {
 			s.cancelStateUse(r, w, agent, now)
 			s.hooksDue &^= 8
@@ -475,8 +424,7 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 				s.haul.Start(w, agent)
 				s.hooksDue |= 16
 			}
-			status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), s.at2 != roamHaul, false))
-			if status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), s.at2 != roamHaul, false)); status == bt.Running {
 				s.at2 = roamHaul
 				r.Count(roamHaul, bt.Running)
 				return bt.Running
@@ -485,9 +433,6 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 			s.haul.End(w, agent, bt.Outcome(status))
 			s.haul = Haul{}
 			r.Count(roamHaul, status)
-			if status == bt.Running {
-				return bt.Running
-			}
 			s.at2 = 0
 			return status
 		}
@@ -522,46 +467,26 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 	}
 	if op == btimpl.TickChild {
 		// Socket(Tool)
-		status = bt.Failure
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			if s.at3 == roamSocketTool {
 				if !btimpl.SocketHolds(&s.socket) {
 					btimpl.CancelSocket(r, &s.socket, w, agent, now)
-					status = bt.Failure
-				} else {
-					status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true)
-					if status != bt.Running {
-						if status != bt.Running {
-							if status != bt.Running {
-								goto atSocketTool
-							}
-							goto atSocketTool2
-						}
-					}
+				} else if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true); status == bt.Running {
 					if btimpl.SocketHolds(&s.socket) {
-						goto atSocketTool2
+						goto atSocketToolRunning
 					}
 					btimpl.CancelSocket(r, &s.socket, w, agent, now)
-					status = bt.Failure
 				}
 			}
-		atSocketTool:
 			btimpl.Load(&s.socket, btimpl.PluggedInto(r, &s.plugs, &s.socket, "Tool"))
-			if status == bt.Running {
-				goto atSocketTool2
-			}
 		}
-		status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, false)
-		if status != bt.Running {
+		if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, false); status != bt.Running {
 			r.Count(roamSocketTool, status)
-			if status == bt.Running {
-				return bt.Running
-			}
 			s.at3 = 0
 			return status
 		}
 		s.at3 = roamSocketTool
-	atSocketTool2:
+	atSocketToolRunning:
 		r.Count(roamSocketTool, bt.Running)
 		return bt.Running
 	}
@@ -578,10 +503,7 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 			status = bt.StatusOf(s.at3 == roamSocketTool)
 			return status
 		}
-		if op != btimpl.ChildHolds {
-			return bt.Failure
-		}
-		if s.holdsSocketTool() {
+		if op == btimpl.ChildHolds && s.holdsSocketTool() {
 			return bt.Success
 		}
 		return bt.Failure
@@ -594,35 +516,24 @@ func (s *roamState) childrenCustomHaul(r *btimpl.Run, w *World, agent *Agent, no
 		status = bt.Failure
 	} else {
 		// Socket(Tool)
-		status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true)
-		if status == bt.Running {
-			r.Count(roamSocketTool, bt.Running)
-		} else {
+		if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true); status != bt.Running {
 			r.Count(roamSocketTool, status)
-			if status != bt.Running {
-				if status != bt.Running {
-					goto atNode
-				}
+		} else {
+			r.Count(roamSocketTool, bt.Running)
+			if s.holdsSocketTool() {
 				return bt.Running
 			}
+			btimpl.CancelSocket(r, &s.socket, w, agent, now)
+			status = bt.Failure
 		}
-		if s.holdsSocketTool() {
-			return bt.Running
-		}
-		btimpl.CancelSocket(r, &s.socket, w, agent, now)
-		status = bt.Failure
 	}
-atNode:
 	s.at3 = 0
 	return status
 }
 
 // recheckSelect lets out branches back in whose when no longer passes, below the running branch of Select.
 func (s *roamState) recheckSelect(r *btimpl.Run, w *World, agent *Agent, now time.Duration) {
-	if !(s.out&2 != 0 && roamUse <= s.at && s.at <= roamMarch) {
-		return
-	}
-	if hungry(w, agent) {
+	if s.out&2 == 0 || s.at < roamUse || s.at > roamMarch || hungry(w, agent) {
 		return
 	}
 	s.out &^= 2
@@ -632,23 +543,17 @@ func (s *roamState) recheckSelect(r *btimpl.Run, w *World, agent *Agent, now tim
 func (s *roamState) windDownCustomHaul(r *btimpl.Run, w *World, agent *Agent, now time.Duration) bt.Status {
 	var status bt.Status
 	// Custom(Pair{})
-	status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
+	if status = s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, true), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
 		r.Alone++
 		status = s.childrenCustomHaul2(r, w, agent, now, op, child)
 		r.Alone--
 		return status
-	}))
-	if status == bt.Running {
+	})); status == bt.Running {
 		s.at = roamCustomHaul
 		r.Count(roamCustomHaul, bt.Running)
 		return bt.Running
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, roamCustomHaul, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, roamCustomHaul, agent, status)
 	if s.at2 == roamHaul {
 		s.hooksDue &^= 16
 		s.haul.End(w, agent, bt.Canceled)
@@ -683,17 +588,11 @@ func (s *roamState) windDownSequenceWait2s(r *btimpl.Run, w *World, agent *Agent
 		return bt.Running
 	}
 	// task(Use{}, Graceful)
-	status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, true))
-	if status == bt.Running {
+	if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, true)); status == bt.Running {
 		r.CountUp(roamUse2, roamSequenceWait2s, bt.Running)
 		return bt.Running
 	}
-	if status != bt.Success {
-		if status != bt.Failure {
-			btimpl.BadStatus(r, roamUse2, agent)
-			status = bt.Failure
-		}
-	}
+	status = btimpl.Checked(r, roamUse2, agent, status)
 	s.hooksDue &^= 64
 	s.use.End(w, agent, bt.Outcome(status))
 	s.use = Use{}
@@ -748,8 +647,7 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 				return bt.Running
 			}
 			// task(Haul{})
-			status = btimpl.PollJob(&s.haul, bt.NewTask(now, s.started.Get(), false, false))
-			if status == bt.Running {
+			if status = btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 				r.Count(roamHaul, bt.Running)
 				return bt.Running
 			}
@@ -757,9 +655,6 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 			s.haul.End(w, agent, bt.Outcome(status))
 			s.haul = Haul{}
 			r.Count(roamHaul, status)
-			if status == bt.Running {
-				return bt.Running
-			}
 			s.at2 = 0
 			return status
 		}
@@ -797,15 +692,11 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 			return bt.Running
 		}
 		// Socket(Tool)
-		status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true)
-		if status == bt.Running {
+		if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true); status == bt.Running {
 			r.Count(roamSocketTool, bt.Running)
 			return bt.Running
 		}
 		r.Count(roamSocketTool, status)
-		if status == bt.Running {
-			return bt.Running
-		}
 		s.at3 = 0
 		return status
 	}
@@ -822,10 +713,7 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 			status = bt.StatusOf(s.at3 == roamSocketTool)
 			return status
 		}
-		if op != btimpl.ChildHolds {
-			return bt.Failure
-		}
-		if s.holdsSocketTool() {
+		if op == btimpl.ChildHolds && s.holdsSocketTool() {
 			return bt.Success
 		}
 		return bt.Failure
@@ -838,25 +726,17 @@ func (s *roamState) childrenCustomHaul2(r *btimpl.Run, w *World, agent *Agent, n
 		status = bt.Failure
 	} else {
 		// Socket(Tool)
-		status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true)
-		if status == bt.Running {
-			r.Count(roamSocketTool, bt.Running)
-		} else {
+		if status = btimpl.TickSocket(r, roamSocketTool, &s.plugs, &s.socket, w, agent, now, true); status != bt.Running {
 			r.Count(roamSocketTool, status)
-			if status != bt.Running {
-				if status != bt.Running {
-					goto atNode
-				}
+		} else {
+			r.Count(roamSocketTool, bt.Running)
+			if s.holdsSocketTool() {
 				return bt.Running
 			}
+			btimpl.CancelSocket(r, &s.socket, w, agent, now)
+			status = bt.Failure
 		}
-		if s.holdsSocketTool() {
-			return bt.Running
-		}
-		btimpl.CancelSocket(r, &s.socket, w, agent, now)
-		status = bt.Failure
 	}
-atNode:
 	s.at3 = 0
 	return status
 }
@@ -874,8 +754,8 @@ func roamAtUse(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if !(scared(w, agent) && now >= s.readyAt.Get()) {
-			roamResume(c, i, roamFromWhenScaredCooldown3sNo, bt.Failure)
+		if !scared(w, agent) || now < s.readyAt.Get() {
+			roamResume(c, i, roamFromWhenScaredCooldown3sNo, 0)
 		} else if status := s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			roamResume(c, i, roamFromTaskUseHaltHaltEnded, status)
 		}
@@ -888,8 +768,8 @@ func roamAtMarch(c *btimpl.Crowd) {
 	for _, i := range c.List {
 		c.Position = i
 		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
-		if !(scared(w, agent) && now >= s.readyAt.Get()) {
-			roamResume(c, i, roamFromWhenScaredCooldown3sNo, bt.Failure)
+		if !scared(w, agent) || now < s.readyAt.Get() {
+			roamResume(c, i, roamFromWhenScaredCooldown3sNo, 0)
 		}
 	}
 }
@@ -901,9 +781,9 @@ func roamAtCustomHaul(c *btimpl.Crowd) {
 		c.Position = i
 		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
 		if scared(w, agent) && now >= s.readyAt.Get() {
-			roamResume(c, i, roamFromWhenScaredCooldown3sYes, bt.Failure)
+			roamResume(c, i, roamFromWhenScaredCooldown3sYes, 0)
 		} else if !hungry(w, agent) {
-			roamResume(c, i, roamFromWhenHungryNo, bt.Failure)
+			roamResume(c, i, roamFromWhenHungryNo, 0)
 		} else if status := s.pair.Tick(w, agent, btimpl.NewChildren(bt.NewTask(now, s.started2.Get(), false, false), 2, func(op btimpl.ChildCall, child int) (status bt.Status) {
 			r.Alone++
 			status = s.childrenCustomHaul(r, w, agent, now, op, child)
@@ -922,9 +802,9 @@ func roamAtWait2s(c *btimpl.Crowd) {
 		c.Position = i
 		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
 		if scared(w, agent) && now >= s.readyAt.Get() {
-			roamResume(c, i, roamFromWhenScaredCooldown3sYes, bt.Failure)
+			roamResume(c, i, roamFromWhenScaredCooldown3sYes, 0)
 		} else if hungry(w, agent) {
-			roamResume(c, i, roamFromWhenHungryYes, bt.Failure)
+			roamResume(c, i, roamFromWhenHungryYes, 0)
 		} else if now >= s.deadline.Get() {
 			roamResume(c, i, roamFromWait2s, 0)
 		}
@@ -938,9 +818,9 @@ func roamAtUse2(c *btimpl.Crowd) {
 		c.Position = i
 		s, agent := btimpl.StateAt[roamState](c, i), btimpl.AgentAt[*Agent](c, i)
 		if scared(w, agent) && now >= s.readyAt.Get() {
-			roamResume(c, i, roamFromWhenScaredCooldown3sYes, bt.Failure)
+			roamResume(c, i, roamFromWhenScaredCooldown3sYes, 0)
 		} else if hungry(w, agent) {
-			roamResume(c, i, roamFromWhenHungryYes, bt.Failure)
+			roamResume(c, i, roamFromWhenHungryYes, 0)
 		} else if status := s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			roamResume(c, i, roamFromTaskUseGracefulEnded, status)
 		}
@@ -989,98 +869,81 @@ func (roamProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, agent *
 	s := (*roamState)(state)
 	var status bt.Status
 	// Select
-	if s.at < roamUse || s.at > roamMarch {
-		if s.at == roamCustomHaul {
-			status = s.windDownCustomHaul(r, w, agent, now)
-			if status != bt.Failure {
-				goto atSelect
-			}
-			s.at = roamSelect
-			if hungry(w, agent) {
-				s.out |= 2
-			}
-		} else {
-			if roamWait2s <= s.at && s.at <= roamUse2 {
-				status = s.windDownSequenceWait2s(r, w, agent, now)
-				if status != bt.Failure {
-					goto atSelect
-				}
-				s.at = roamSelect
-				s.out |= 4
-			}
-		}
-	} else {
+	if roamUse <= s.at && s.at <= roamMarch {
 		// State(Stay{})
 		// Sequence
-		if s.at != roamUse {
-			if s.at == roamMarch {
-				// task(march)
-				march(w, btimpl.OneAgent(r, agent), btimpl.OneOut[bt.Status](r))
-				status = btimpl.OneResult[bt.Status](r)
-				if status == bt.Running {
-					return r.Running(roamMarch)
-				}
-				if status == bt.Success {
-					r.Count(roamMarch, bt.Success)
-					goto atStateStay
-				}
-				if status != bt.Failure {
-					btimpl.BadStatus(r, roamMarch, agent)
-					status = bt.Failure
-				}
-				r.Count(roamMarch, bt.Failure)
-				goto atStateStay
-			}
-		} else {
+		if s.at == roamUse {
 			// task(Use{}, halt: halt)
-			status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
-			if status == bt.Running {
+			if status = s.use.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
 				return r.Running(roamUse)
 			}
-			if status != bt.Success {
-				if status != bt.Failure {
-					btimpl.BadStatus(r, roamUse, agent)
-					status = bt.Failure
-				}
-			}
+			status = btimpl.Checked(r, roamUse, agent, status)
 			s.hooksDue &^= 1
 			s.hooksDue &^= 2
 			s.use.End(w, agent, bt.Outcome(status))
 			s.use = Use{}
 			r.Count(roamUse, status)
 			if status != bt.Success {
-				if status != bt.Running {
-					goto atStateStay
-				}
-			} else {
-				s.at = roamBeforeMarch
+				goto atStateStay
 			}
+			s.at = roamBeforeMarch
+		} else if s.at == roamMarch {
+			// task(march)
+			march(w, btimpl.OneAgent(r, agent), btimpl.OneOut[bt.Status](r))
+			status = btimpl.OneResult[bt.Status](r)
+			if status == bt.Running {
+				return r.Running(roamMarch)
+			}
+			status = btimpl.Ended(r, roamMarch, agent, status)
+			goto atStateStay
 		}
 		return r.Running(roamStateUse)
 	atStateStay:
 		s.hooksDue &^= 4
 		s.stay.Exit(w, agent)
 		r.Count(roamStateUse, status)
-		if status != bt.Running {
-			s.hooksDue &^= 8
-			s.readyAt.Set(btimpl.After(now, 3*time.Second))
-			if status != bt.Failure {
-				goto atSelect
+		s.hooksDue &^= 8
+		s.readyAt.Set(btimpl.After(now, 3*time.Second))
+		if status != bt.Failure {
+			r.Count(roamSelect, bt.Success)
+			goto atEnd
+		}
+		s.at = roamSelect
+		if scared(w, agent) && now >= s.readyAt.Get() {
+			s.out |= 1
+		}
+	} else {
+		if s.at == roamCustomHaul {
+			status = s.windDownCustomHaul(r, w, agent, now)
+			if status == bt.Failure {
+				s.at = roamSelect
+				if hungry(w, agent) {
+					s.out |= 2
+				}
+				goto atSelectRunning
 			}
-			s.at = roamSelect
-			if scared(w, agent) && now >= s.readyAt.Get() {
-				s.out |= 1
+		} else {
+			if s.at < roamWait2s || s.at > roamUse2 {
+				goto atSelectRunning
+			}
+			status = s.windDownSequenceWait2s(r, w, agent, now)
+			if status == bt.Failure {
+				s.at = roamSelect
+				s.out |= 4
+				goto atSelectRunning
 			}
 		}
-	}
-	return r.Running(roamSelect)
-atSelect:
-	r.Count(roamSelect, status)
-	if status == bt.Running {
+		r.Count(roamSelect, status)
+		if status != bt.Running {
+			goto atEnd
+		}
 		return bt.Running
 	}
+atSelectRunning:
+	return r.Running(roamSelect)
+atEnd:
 	s.at = 0
-	return status
+	return bt.Success
 }
 
 // Cancel runs the hooks that are due.
@@ -1157,5 +1020,5 @@ var roamShape = btimpl.Shape{
 		roamWait2s:         {Kind: "Wait", Name: "Wait(2s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		roamUse2:           {Kind: "task", Name: "task(Use{}, Graceful)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5", Calls: "44:13 4:7 5:8 8:2 4:4 4:4 20:-2 9:2 14:4 12:4 18:6 19:-7 44:6 11:13 2:-7 2:-2 14:-7 2:-2 17:7 2:-7 2:-2 12:-2 12:4 2:-2 90:8 16:8 14:8 19:13 9:7 7:8 7:2 4:4 2:4 11:13 12:13 25:7 7:8 19:7 10:-7 110:8 16:8 14:8 10:8 1:8 89:13 14:13 3:13 1:13 38:-7 9:7 7:8 20:7 3:7 1:7 19:-7 17:-2 14:2 19:6 15:4 15:4 4:4 1:4 10:2 1:2 22:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5", Calls: "44:13 4:7 5:8 8:2 4:4 4:4 34:-7 8:-2 9:2 11:6 9:4 6:4 42:6 11:13 2:-7 2:-2 14:-7 2:-2 17:7 2:-7 2:-2 12:-2 12:4 2:-2 75:8 16:8 11:8 18:13 9:7 7:8 7:2 4:4 2:4 11:13 6:13 25:7 7:8 13:7 10:-7 76:8 16:8 11:8 9:8 1:8 86:13 8:13 3:13 1:13 36:-7 6:7 7:8 14:7 3:7 1:7 19:-7 15:-2 8:2 11:6 11:4 9:4 4:4 1:4 10:2 1:2 20:-2", Here: func() {}},
 }
