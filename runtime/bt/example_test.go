@@ -44,7 +44,7 @@ func ExampleBatch() {
 	}
 	fmt.Printf("%v\n", crops.Statuses())
 
-	for _, i := range crops.Finished() {
+	for _, i := range crops.Stopped() {
 		crops.Remove(field, i)
 		last := len(field.Height) - 1 // do to the columns what Remove did
 		field.Height[i] = field.Height[last]

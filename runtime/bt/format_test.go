@@ -15,7 +15,7 @@ import (
 	"github.com/btgen/btgen/runtime/internal/quest"
 )
 
-// envelope is a snapshot as docs/saving.md describes it, for another implementation of CBOR to read and write.
+// envelope is a snapshot as docs/format.md describes it, for another implementation of CBOR to read and write.
 type envelope struct {
 	_        struct{} `cbor:",toarray"`
 	Name     string

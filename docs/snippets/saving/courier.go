@@ -1,4 +1,4 @@
-// Package saving has the code that docs/saving.md quotes.
+// Package saving has the code that docs/saving.md and docs/format.md quote.
 package saving
 
 import (

@@ -1,4 +1,4 @@
-// Package snapshot writes and reads agents' states. docs/saving.md has the format.
+// Package snapshot writes and reads agents' states. docs/format.md has the format.
 //
 // A state is written piece by piece, as the tree's outline lists them. Reading follows the outline in
 // the snapshot, and puts each piece into its counterpart, so a plain restore and a migration are the same code.
