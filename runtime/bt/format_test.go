@@ -160,6 +160,12 @@ func FuzzRestore(f *testing.F) {
 		f.Add(agent, i%2 == 0)
 	}
 	f.Add(mustSave(f, partyOf(f, new(quest.VigilBatch), 8, 20)), false)
+	f.Add(mustSave(f, partyOf(f, new(quest.VigilBatch), 4, 20)), true)
+	func() {
+		defer func() { _ = recover() }()
+		_ = p.Tick(nil, p.size, time.Hour) // the leaves need a world, so this leaves agents broken, with hooks due
+	}()
+	f.Add(mustSave(f, p), false)
 	f.Add(savedWithIDs(f, strolling(f, false, 1, 2)), false)
 	f.Add(mustSave(f, strolling(f, true, 1, 2)), true)
 
@@ -185,7 +191,7 @@ func FuzzRestore(f *testing.F) {
 		// Plugs may form a circle, so a tick may return an error.
 		goOn := func(target restorable, tick func(*quest.World, time.Duration)) {
 			for w := (quest.World{Tick: 20}); w.Tick < 23; w.Tick++ {
-				tick(&w, time.Duration(w.Tick)*quest.TickLength)
+				tick(&w, time.Hour+time.Duration(w.Tick)*quest.TickLength)
 			}
 			mustRestore(t, target, mustSave(t, target), questTools)
 		}
@@ -195,6 +201,9 @@ func FuzzRestore(f *testing.F) {
 		for _, batch := range []questers{new(quest.QuestBatch), new(quest.VigilBatch)} {
 			if partyOf(t, batch, 1, 1); accepts(batch) {
 				goOn(batch, func(w *quest.World, now time.Duration) { _ = batch.Tick(w, batch.Len(), now) })
+				for i := range batch.Len() {
+					batch.Cancel(new(quest.World), i)
+				}
 			}
 		}
 		accepts(new(quest.StrollBatch))

@@ -44,6 +44,8 @@ func (h *host[W, A]) Agents() State {
 
 func (h *host[W, A]) Agent(i int) any { return state.AgentAt[A](h.Agents(), i) }
 
+func (h *host[W, A]) Given(k int) any { return h.given[k] }
+
 func (h *host[W, A]) Find(agent any) int {
 	if agent, ok := agent.(A); ok {
 		return slices.Index(h.Items, agent)

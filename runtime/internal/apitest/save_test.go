@@ -86,6 +86,11 @@ func TestTreesAreKnownByTheirPackages(t *testing.T) {
 	check(t, errors.Join(restored.UnmarshalBinary(data), restored.RebindInOrder(actors), restored.Tick(actors, 0)))
 	equal(t, "the logs", logs(actors...), "hammer:start|saw:start")
 
+	namesake := load(t, `tree Hammer(*Actor) { task(Use{Name: "mod"}) }`).Behavior()
+	must(restored.Restore(data, bt.RestoreOptions{Behaviors: []bt.AnyBehavior{namesake}}))
+	check(t, errors.Join(restored.RebindInOrder(actors), restored.Tick(actors, 0)))
+	equal(t, "the logs beside a loaded tree of that name", logs(actors...), "hammer:start|saw:start")
+
 	moved := sealed(bytes.Replace(data, []byte("apitest/guest"), []byte("visitor/guest"), 1))
 	is(t, restored.UnmarshalBinary(moved), bt.ErrChanged)
 	equal(t, "the number of changes", len(must(restored.Restore(moved, migrate)).Changes), 1)
@@ -196,4 +201,14 @@ func TestAClockThatRunsBackwardsIsRefused(t *testing.T) {
 		r.now = -time.Hour
 		r.tick(bt.Running, "")
 	})
+}
+
+func TestTheClockOfAgentsThatLeaveDoesNotMatter(t *testing.T) {
+	var b apitest.BloomBatch
+	old, next := cast(2), cast(2)
+	check(t, b.Tick(old, time.Hour))
+	is(t, b.Tick(append(old[1:], next...), 0), bt.ErrClock)
+	equal(t, "the size", b.Len(), 2)
+	check(t, errors.Join(b.Tick(next, 0), b.Tick(next, time.Second)))
+	same(t, "Finished", b.Finished(), 1, 0)
 }

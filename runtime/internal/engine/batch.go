@@ -23,6 +23,7 @@ type Host interface {
 	World() state.Pointer
 	Agents() state.Pointer // the first, or nil
 	Agent(i int) any
+	Given(k int) any // from the slice of the call
 	Find(agent any) int
 
 	// Follow makes the agents those of the call, and returns how they have moved. If the call has

@@ -51,7 +51,7 @@ func (b *Batch) prepare(n int, some bool, positions []int, now time.Duration) er
 		}
 	}
 	if !some || len(positions) > 0 {
-		if err := b.checkClock(now); err != nil {
+		if err := b.checkClock(n, now); err != nil {
 			return err
 		}
 	}

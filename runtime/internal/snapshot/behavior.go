@@ -59,15 +59,16 @@ func (f *finder) learn(b Behavior) {
 }
 
 // find returns the behavior for a saved tree, and whether it is written exactly alike.
-// Those given to the restore come before all others.
+// Those given to the restore come before all others, unless only those others are of its package.
 func (f *finder) find(saved schema.Outline) (b Behavior, exact bool, err error) {
 	name := saved[0].Label
 	registry.Lock()
 	registered := registry.behaviors[registration{name, f.parameters}]
 	registry.Unlock()
 	fits := f.fitting(f.given, saved[0])
-	if len(fits) == 0 {
-		fits = f.fitting(slices.Concat(f.embedded, registered), saved[0])
+	sure := func(fits []Behavior) bool { return len(fits) > 0 && !f.bare && packageOf(fits[0]) == saved[0].Leaf }
+	if others := f.fitting(slices.Concat(f.embedded, registered), saved[0]); len(fits) == 0 || sure(others) && !sure(fits) {
+		fits = others
 	}
 	if len(fits) == 0 {
 		return nil, false, fmt.Errorf("%w: pass %.80q%s to bt.Register, or in RestoreOptions.Behaviors", ErrNoBehavior, name, ofPackage(saved[0].Leaf))
