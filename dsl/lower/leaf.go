@@ -122,7 +122,7 @@ func (n *node) newTask(timed bool) *userTask {
 		n.keepIn(shape.Piece{Name: "job", Type: shape.Job}, t.value)
 	}
 	if n.Halt != nil {
-		t.halt = n.hook("halt", n.call(nil, ir.Eval{Operand: n.Halt}))
+		t.halt = n.hook(shape.HaltHook, n.call(nil, ir.Eval{Operand: n.Halt}))
 		n.hookReads(n.Halt)
 	}
 	if t.value != nil && n.Arg.Struct.End {

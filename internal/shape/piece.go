@@ -55,4 +55,5 @@ const (
 	CooldownPiece = "readyAt" // a lasting Time
 	CooldownHook  = "cooldown"
 	KeepHook      = "keep"
+	HaltHook      = "halt"
 )
