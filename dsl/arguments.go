@@ -17,7 +17,7 @@ func (f *frame) arguments(node *Node, call *syntax.Call) {
 	case !row.arg.wanted():
 		if len(call.Args) > 0 {
 			f.report(diag.Errorf(call.Args[0].Value.Pos(), "%s takes no arguments", node.Kind).
-				WithFix("remove the parentheses; children go in a block: %s => { ... }", node.Kind))
+				WithFix("%s", withoutArguments(node.Kind)))
 		}
 	case call.Name.Name != row.name: // is_kind or plugged
 		node.Cond = f.question(node, call.Name, f.values(call.Args))
@@ -40,6 +40,17 @@ func (f *frame) arguments(node *Node, call *syntax.Call) {
 			node.Arg = f.bind(node, row.arg.role, expr)
 		}
 	}
+}
+
+// withoutArguments says what to write for a node that was given arguments and takes none.
+func withoutArguments(kind Kind) string {
+	switch kind {
+	case If, Switch:
+		return fmt.Sprintf("a condition goes on a branch: %s => { when(condition) => node, node }", kind)
+	case Idle:
+		return "remove the parentheses; to wait for a while, write Wait(length)"
+	}
+	return fmt.Sprintf("remove the parentheses; children go in a block: %s => { ... }", kind)
 }
 
 // each fills in a ForEach, and returns the frame of its body.
@@ -94,6 +105,8 @@ func (f *frame) options(args []*syntax.Arg, options ...option) (rest []*syntax.A
 func unknownLabel(label *ast.Ident, labels []string) diag.Diagnostic {
 	d := diag.Errorf(label.Pos(), "unknown label %q", label.Name)
 	switch suggestion := diag.Suggest(label.Name, labels); {
+	case label.Name == wordCooldown:
+		d.Fix = misplacedCooldown.Fix
 	case labelOwners[label.Name] != "":
 		return misplacedLabel(label)
 	case len(labels) == 1:
@@ -114,7 +127,7 @@ var labelOwners = map[string]string{
 func misplacedLabel(label *ast.Ident) diag.Diagnostic {
 	d := diag.Errorf(label.Pos(), "the label %q has no meaning here", label.Name).WithFix("remove it")
 	if owner := labelOwners[label.Name]; owner != "" {
-		d.Fix += ": only " + owner + " takes it"
+		d.Fix = "move it inside the parentheses of " + owner + ", or remove it"
 	}
 	return d
 }

@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
 	"strconv"
 
@@ -85,7 +86,10 @@ func (f *frame) unknownSubtree(d diag.Diagnostic, name string) diag.Diagnostic {
 	}
 	suggestion := f.home.subtreeNames.suggest(name)
 	if d.Message += suggestion; suggestion == "" {
-		return d.WithFix("declare it in a .bt file of this package: subtree %s() { ... }", name)
+		d = d.WithFix("declare it in a .bt file of this package: subtree %s() { ... }", name)
+		if len(f.file.Imports) > 0 && token.IsExported(name) {
+			d.Fix += "; for one of a library, write @ pkg." + name
+		}
 	}
 	return d
 }

@@ -39,12 +39,29 @@ func (f *frame) children(block *syntax.Block) []*Node {
 		return nil
 	}
 	var nodes []*Node
-	for _, text := range block.Children {
+	for k, text := range block.Children {
+		if k+1 < len(block.Children) && isFirstOfTwoNames(text, block.Children[k+1]) {
+			f.report(diag.Errorf(text.Pos(), "only one name goes before :=").
+				WithFix("write %s := ...: the node fails if a second result is false or an error", text.Name))
+			f.placeholder(text.Pos())
+			f = new(*f)
+			f.add(visible{name: text.Name, untyped: true})
+			continue
+		}
 		var built []*Node
 		built, f = f.child(text)
 		nodes = append(nodes, built...)
 	}
 	return nodes
+}
+
+// isFirstOfTwoNames reports whether two children are Go's "x, ok := ...".
+func isFirstOfTwoNames(text, next *syntax.Node) bool {
+	if text.Name == nil || text.At.IsValid() || text.Var != nil || text.Guard != nil || text.Block != nil || text.End != text.Name.End() {
+		return false
+	}
+	_, isNode := kindsByName[text.Name.Name]
+	return !isNode && next.Var != nil && next.Guard == nil
 }
 
 // child builds a child, which may stand for a list of them, and returns the frame of the later children.
@@ -93,7 +110,7 @@ func (f *frame) node(text *syntax.Node) *Node {
 	switch {
 	case text.Value != nil:
 		node := f.newNode(Let, shorten(text.Var.Name+" := "+shorten(text.Text)), text.Pos())
-		node.Arg = f.guard(node, text.Guard).bind(node, ValueRole, text.Value)
+		node.Arg = f.guard(node, text.Guard).letValue(node, text)
 		return node
 	case text.At.IsValid():
 		node := f.newNode(Subtree, written(text), text.At)
@@ -112,6 +129,21 @@ func (f *frame) node(text *syntax.Node) *Node {
 		node.Children = f.children(text.Block)
 	}
 	return node
+}
+
+// letValue binds what follows a ":=". If that fails and begins with a node's name, the node was meant.
+func (f *frame) letValue(node *Node, text *syntax.Node) *Operand {
+	name, _ := callOf(text.Value)
+	if name == nil || kindsByName[name.Name] == 0 || !f.plainGo(text.Value) {
+		return f.bind(node, ValueRole, text.Value)
+	}
+	operand := f.scope.Bind(ValueRole, text.Value, func(diag.Diagnostic) {})
+	if operand == nil {
+		f.reportIn(text.Var.Pos(), noValue(text.Var.Name, kindsByName[name.Name]))
+		return &Operand{}
+	}
+	f.mark(node, operand, text.Value.Pos())
+	return operand
 }
 
 // kind returns 0 for a name that it has reported.

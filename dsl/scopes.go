@@ -110,12 +110,16 @@ func (s *scopes) placement(node, parent *Node) {
 	switch last := node.last(); {
 	case node.Kind == Let || !last.Kind.valid() || last.Kind.IsModifier() && len(last.Children) == 0 && last.Kind.row().passesResult:
 	case last.Kind != Task:
-		s.report(node, node.Var, diag.Errorf(0, "%s gets no value, since %s gives none", name, last.Kind).
-			WithFix("after := write an expression, a task(Struct{}), or a Timeout, Retry, Commit or State that ends with such a task"))
+		s.report(node, node.Var, noValue(name, last.Kind))
 	case last.Arg != nil && last.Arg.Result == Status:
 		s.report(node, node.Var, diag.Errorf(0, "%s gets no value, since its task is not a struct", name).
 			WithFix("make the task a struct with a Tick method, and put its result in a field"))
 	}
+}
+
+func noValue(variable string, from Kind) diag.Diagnostic {
+	return diag.Errorf(0, "%s gets no value, since %s gives none", variable, from).
+		WithFix("after := write an expression, a task(Struct{}), or a Timeout, Retry, Commit or State that ends with such a task")
 }
 
 // warnOfUnused is for a tree without mistakes, since those may hide a use.

@@ -115,6 +115,7 @@ var foreignNames = map[string]string{
 	"Condition":               "cond(leaf)",
 	"Cooldown":                "when(cooldown(length)) on a branch of a Select",
 	"Delay":                   "Wait(length)",
+	"Else":                    "a last branch without a when",
 	"Failer":                  "Fail",
 	"ForceFailure":            "Fail",
 	"ForceSuccess":            "Succeed",

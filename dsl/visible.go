@@ -122,6 +122,9 @@ func (f *frame) outOfScope(d diag.Diagnostic, name string) diag.Diagnostic {
 	if param := childParam(f.origin.subtree, name); param != nil {
 		return diag.Errorf(d.Pos, "%s takes a child, and is no value", name).WithFix("write @ %s among the nodes", name)
 	}
+	if name == labelForce {
+		return d.WithFix("for the option of a when, write force: true")
+	}
 	if f.variablesIn[f.block] == nil {
 		f.variablesIn[f.block] = map[string]*ast.Ident{}
 		collectVariables(f.block, f.variablesIn[f.block])

@@ -78,7 +78,7 @@ func TestAnyDamagedOutputIsRepaired(t *testing.T) {
 	m.goCommand("build", "./missing")
 	outputs := m.outputs()
 	for dir := range damaged {
-		if outputs[dir+"/guard_bt.go"] != outputs["missing/guard_bt.go"] {
+		if outputs[dir+"/guard_bt.go"] != strings.Replace(outputs["missing/guard_bt.go"], `/missing"`, "/"+dir+`"`, 1) { // it has its import path
 			t.Errorf("the %s output was not repaired", dir)
 		}
 	}
@@ -241,13 +241,14 @@ func TestAnotherRuntimeIsRefusedByName(t *testing.T) {
 	m := newModule(t, guardIn("."))
 	m.gen(gen.Config{})
 	m.write(files{
-		"other/go.mod":           "module " + usermodule.Btgen + "\n",
-		"other/runtime/bt/bt.go": "package bt\n\nconst RegenerateWithMatchingBtgen0 = true\n",
+		"other/go.mod":                 "module " + usermodule.Btgen + "\n",
+		"other/runtime/bt/bt.go":       "package bt\n",
+		"other/runtime/btimpl/impl.go": "package btimpl\n\nconst RegenerateWithMatchingBtgen0 = true\n",
 	})
 	m.goCommand("mod", "edit", "-replace", usermodule.Btgen+"=./other")
 
 	_, err := usermodule.Go(t.Context(), m.dir, "build")
-	if first := regexp.MustCompile(`undefined: .*`).FindString(fmt.Sprint(err)); !strings.Contains(first, "bt.RegenerateWithMatchingBtgen") {
+	if first := regexp.MustCompile(`undefined: .*`).FindString(fmt.Sprint(err)); !strings.Contains(first, "btimpl.RegenerateWithMatchingBtgen") {
 		t.Errorf("the compiler's first error does not say why: %v", err)
 	}
 	if _, err := gen.Generate(t.Context(), gen.Config{Dir: m.dir}); err == nil || !strings.Contains(err.Error(), "does not match the runtime") {

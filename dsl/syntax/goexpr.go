@@ -48,6 +48,8 @@ func (b *building) explainGo(err *scanner.Error, start token.Pos, text string) d
 		return tooDeep(start)
 	case strings.HasPrefix(text[err.Pos.Offset:], ";"):
 		return semicolon(at)
+	case strings.HasSuffix(err.Msg, "found 'range'"):
+		return diag.Errorf(at, "a tree has no range").WithFix("leave it out: ForEach(x := list) gives x each element")
 	case strings.HasPrefix(text[err.Pos.Offset:], ":="):
 		return diag.Errorf(at, `":=" cannot stand inside an expression`).
 			WithFix("write one name before it and a whole expression after it, and a comma between children")
@@ -99,10 +101,13 @@ func (b *building) restore(root *ast.Expr) bool {
 		case *ast.BinaryExpr:
 			if b.labels[n.OpPos] {
 				reject(misplacedLabel(n.OpPos))
+			} else if n.Op.Precedence() == token.EQL.Precedence() {
+				b.restoreDuration(&n.X)
+				b.restoreDuration(&n.Y)
 			}
 		case *ast.BasicLit:
 			if written := b.durations[n.Pos()]; written != "" && n.Kind != DurationLiteral {
-				reject(diag.Errorf(n.Pos(), "%s must be a whole argument", written).WithFix("in arithmetic write Go, such as 2 * time.Second"))
+				reject(diag.Errorf(n.Pos(), "%s must be a whole argument, or a whole side of a comparison", written).WithFix("in arithmetic write Go, such as 2 * time.Second"))
 			}
 		}
 		return ok
@@ -111,16 +116,18 @@ func (b *building) restore(root *ast.Expr) bool {
 }
 
 func (b *building) restoreArgument(x *ast.Expr) {
-	value, sign := *x, ""
-	switch n := value.(type) {
-	case *ast.BinaryExpr:
-		if _, isName := n.X.(*ast.Ident); isName && b.labels[n.OpPos] {
+	if n, ok := (*x).(*ast.BinaryExpr); ok && b.labels[n.OpPos] {
+		if _, isName := n.X.(*ast.Ident); isName {
 			*x = &ast.KeyValueExpr{Key: n.X, Colon: n.OpPos, Value: n.Y}
 		}
-	case *ast.UnaryExpr:
-		if n.Op == token.SUB {
-			value, sign = n.X, "-"
-		}
+	}
+	b.restoreDuration(x)
+}
+
+func (b *building) restoreDuration(x *ast.Expr) {
+	value, sign := *x, ""
+	if n, ok := value.(*ast.UnaryExpr); ok && n.Op == token.SUB {
+		value, sign = n.X, "-"
 	}
 	if literal, ok := value.(*ast.BasicLit); ok && literal.Kind != DurationLiteral && b.durations[literal.Pos()] != "" {
 		*x = &ast.BasicLit{ValuePos: (*x).Pos(), ValueEnd: literal.End(), Kind: DurationLiteral, Value: sign + b.durations[literal.Pos()]}

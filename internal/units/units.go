@@ -104,6 +104,9 @@ func BareNumber(number constant.Value, parameter string) *Problem {
 // BareField is BareNumber for a struct's field.
 func BareField(number constant.Value, field string) *Problem { return bare(number, "field "+field) }
 
+// BareBound is BareNumber for what a duration is compared with.
+func BareBound(number constant.Value, duration string) *Problem { return bare(number, duration) }
+
 func bare(number constant.Value, variable string) *Problem {
 	p := &Problem{Message: variable + " is a time.Duration, so a number needs a unit"}
 	length, bad := Seconds(number)

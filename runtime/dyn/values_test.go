@@ -99,6 +99,7 @@ func TestExpressions(t *testing.T) {
 		"act(show(health < 0.3)), act(show(health * 2))":         "bool true, float32 0.5",
 		"act(show(grade + 100)), act(show(int(grade) + 100))":    "dyn_test.level 44, int 300",
 		"act(show(2 * pause)), act(show(pause > time.Minute))":   "time.Duration 2s, bool false",
+		"act(show(pause > 500ms)), act(show(2s <= pause))":       "bool true, bool false",
 		`act(show(name + "!")), act(show(upper(name)))`:          "string rex!, string REX",
 		"act(show(min(id, 5, Three))), act(show(len(posts)))":    "int 1, int 2",
 		"act(show(1 << id)), act(show(-id)), act(show(id()))":    "int 2, int -1, int 1",

@@ -80,5 +80,27 @@ func (s *scope) bareNumbers(x *checked) (problems *problem) {
 			problems = problems.and(unitProblem(expr, bad))
 		}
 	}
+	return problems.and(s.bareBounds(x))
+}
+
+// bareBounds refuses a number that a leaf's or a variable's duration is compared with, as in waited > 2.
+func (s *scope) bareBounds(x *checked) (problems *problem) {
+	for node := range ast.Preorder(x.expr) {
+		comparison, ok := node.(*ast.BinaryExpr)
+		if !ok || comparison.Op.Precedence() != token.EQL.Precedence() {
+			continue
+		}
+		for _, sides := range [][2]ast.Expr{{comparison.X, comparison.Y}, {comparison.Y, comparison.X}} {
+			length, bound := &checked{expr: sides[0], info: x.info}, sides[1]
+			if x.info.Types[bound].Value == nil || !types.Identical(x.info.TypeOf(length.expr), s.duration) || !s.varies(length) {
+				continue
+			}
+			if alone, p := s.checkPlain(bound); p == nil && alone.Value != nil && alone.isUntypedNumber() {
+				if bad := units.BareBound(alone.Value, brief(length.expr)); bad != nil {
+					problems = problems.and(unitProblem(bound, bad))
+				}
+			}
+		}
+	}
 	return problems
 }

@@ -54,6 +54,8 @@ func (s *scope) explainSelector(p *problem, selector *ast.SelectorExpr) {
 	case p.message != "undefined: "+brief(selector.X) || selector.Pos() != p.pos:
 	case s.hasMethod(selector.Sel):
 		p.fixf("a leaf gets the tree's parameters by itself: write %s alone", selector.Sel.Name)
+	case s.hasField(selector.Sel):
+		p.fixf("%s", s.throughHeader(selector.Sel.Name))
 	case selector.Sel.IsExported():
 		p.fixf("if it is a package, import it in this file")
 	}
@@ -65,6 +67,14 @@ func (s *scope) hasMethod(name *ast.Ident) bool {
 	}
 	fn, _ := s.method(name)
 	return fn != nil
+}
+
+func (s *scope) hasField(name *ast.Ident) bool {
+	if s.params == nil {
+		return false
+	}
+	field, _, _ := types.LookupFieldOrMethod(s.params[0], false, s.pkg.Types, name.Name)
+	return field != nil
 }
 
 func (s *scope) suggestField(p *problem, literal *ast.CompositeLit, t types.Type, element int) {

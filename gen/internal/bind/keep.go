@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/gen/internal/gocode"
 )
 
@@ -17,6 +18,7 @@ func (v *structValue) keptFields(t types.Type, path string, bound *gocode.Operan
 	}
 	for k := range fields.NumFields() {
 		field, words := fields.Field(k), tagWords(fields, k)
+		v.warnOfUnknownWords(field, words)
 		at := path + "." + field.Name()
 		if path == gocode.Unnameable || !v.canName(field) {
 			at = gocode.Unnameable
@@ -38,10 +40,21 @@ func (v *structValue) keptFields(t types.Type, path string, bound *gocode.Operan
 	}
 }
 
+// warnOfUnknownWords catches a misspelt "keep", which would otherwise just not keep the field.
+func (v *structValue) warnOfUnknownWords(field *types.Var, words []string) {
+	known := []string{"-", "keep", "keep=parent", "owned", "shared", "time"}
+	for _, word := range words {
+		if word != "" && !slices.Contains(known, word) && !strings.HasPrefix(word, "keep") {
+			v.warn(failf(v.at, "field %s of %s has the unknown tag %q%s", field.Name(), v.spell(v.t), word, diag.Suggest(word, known)).
+				fixf("use %s", strings.Join(known, ", ")))
+		}
+	}
+}
+
 func tagged(t types.Type) (bool, []types.Type) {
 	fields, ok := t.Underlying().(*types.Struct)
 	for k := 0; ok && k < fields.NumFields(); k++ {
-		if slices.ContainsFunc(tagWords(fields, k), func(word string) bool { return strings.HasPrefix(word, "keep") }) {
+		if slices.ContainsFunc(tagWords(fields, k), func(word string) bool { return word != "" }) {
 			return true, nil
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/gen/internal/gocode"
@@ -245,6 +246,10 @@ func (s *scope) misfit(f form, c *callee) *problem {
 	case c.generic():
 		p.message = "a leaf cannot be generic: found " + s.found(c.fn)
 	}
+	if s.inLibrary() && !c.method && !c.leaf {
+		return p.fixf("a library's function must take exactly (%s): make %s a method of one of those, or pass what it needs as an argument",
+			strings.Join(s.spellAll(s.params), ", "), name)
+	}
 	fix := s.otherNode(f, c) + s.fitting(f, name, c.method)
 	if c.written() > 0 {
 		fix += "\nwith the parameters for your own arguments last"
@@ -252,13 +257,19 @@ func (s *scope) misfit(f form, c *callee) *problem {
 	return p.fixf("%s", fix)
 }
 
-// otherNode begins a fix for a leaf that a task has and an act should have, or the reverse. It may be "".
+// otherNode begins a fix for a leaf that would fit in another place. It may be "".
 func (s *scope) otherNode(f form, c *callee) string {
 	value, _, ok := resultsOf(c.fn)
+	isCondition := f.noun == forms[dsl.ConditionRole].noun
 	_, isTask := s.read(forms[dsl.TaskRole], value)
 	_, isAct := s.read(forms[dsl.ActRole], value)
 	switch {
-	case !ok || !c.leaf || c.batch || c.generic():
+	case !c.leaf || c.batch || c.generic():
+	case !ok && c.fn.Signature().Results().Len() == 2 && isCondition:
+		return "write x := " + usage(c) + " to pass on its second result, or "
+	case !ok:
+	case isCondition && value != nil && hasInfo(value, types.IsNumeric) && !isTask:
+		return "compare it, as in " + usage(c) + " > 0, or "
 	case isTask && slices.Contains(f.results, dsl.Bool):
 		return "use it in a task node, or "
 	case isAct && f.task:

@@ -51,7 +51,7 @@ func formatted(text []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err = format.Source(append(grouped, marksToComments(text[end:])...))
+	text, err = format.Source(append(grouped, text[end:]...))
 	return fillInCalls(text), err
 }
 
@@ -89,7 +89,7 @@ func (f *file) write() ([]byte, error) {
 	}
 	f.jen.NoFormat = true
 	err := f.jen.Render(&out)
-	return out.Bytes(), err
+	return marksToComments(out.Bytes()), err
 }
 
 func (f *file) checks(t Tree) {

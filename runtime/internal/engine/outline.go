@@ -32,11 +32,7 @@ func (t tree) values(node int) string {
 	var values []string
 	for k := range t.Nodes[node].Pieces {
 		p := &t.Nodes[node].Pieces[k]
-		inScope := t.Runs(t.state, node)
-		if p.Life == shape.ForLaterSiblings {
-			inScope = t.Nodes[node].At.Get(t.state) > t.Nodes[node].Last
-		}
-		if p.Type == shape.Variable && p.Name != "_" && inScope {
+		if p.Type == shape.Variable && p.Name != "_" && t.InScope(p, t.state) {
 			values = append(values, p.Name+" = "+value.Show(p.Value(t.state)))
 		}
 	}

@@ -118,7 +118,7 @@ func (w *Writer) piece(t *Tree, at ref, s state.Pointer, interrupted bool) {
 	case shape.Struct, shape.Value, shape.Variable:
 		var err error
 		if w.Bytes, err = p.Plan.Append(w.Bytes, p.Address(s)); err != nil && w.err == nil {
-			w.err = fmt.Errorf("%s: %w", t.Title(p.Node), err)
+			w.err = t.Unsavable(p, err)
 		}
 	case shape.Job:
 		job := p.Job(s)

@@ -3,6 +3,7 @@ package state
 import (
 	"fmt"
 
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/internal/value"
 )
 
@@ -42,21 +43,52 @@ func (l *Layout) Copy(dst, src Pointer, arena *value.Arena) error {
 			to = p.Address(dst)
 		}
 		if err := p.Plan.Copy(to, p.Address(src), arena); err != nil {
-			return fmt.Errorf("%s: %w", l.Title(l.user(p, src)), err)
+			return l.Unsavable(l.user(p, src), err)
 		}
 	}
 	return nil
 }
 
-// user returns the node that is using a piece's field.
-func (l *Layout) user(p *Piece, s Pointer) int {
-	node := p.Node
-	l.eachRunning(s, 1, func(other *Piece) {
-		if other.Fields[0] == p.Fields[0] {
-			node = other.Node
+// Unsavable says whose value a piece is, in an error from saving or copying it.
+func (l *Layout) Unsavable(p *Piece, err error) error {
+	switch p.Type {
+	case shape.Variable:
+		err = p.Plan.Unnamed("variable "+p.Name, err)
+	case shape.Value:
+		err = p.Plan.Unnamed("("+p.Name+")", err)
+	}
+	return fmt.Errorf("%s: %w", l.Title(p.Node), err)
+}
+
+// user returns the piece that is using a piece's field.
+func (l *Layout) user(p *Piece, s Pointer) *Piece {
+	user := p
+	for id := range l.Nodes {
+		for k := range l.Nodes[id].Pieces {
+			if other := &l.Nodes[id].Pieces[k]; other.Type == p.Type && other.Fields[0] == p.Fields[0] && l.inUse(other, s) {
+				user = other
+			}
 		}
-	})
-	return node
+	}
+	return user
+}
+
+// inUse reports whether a piece that shares its field has meaning now.
+func (l *Layout) inUse(p *Piece, s Pointer) bool {
+	for id := l.Shape.Nodes[p.Node].Parent; id != 0; id = l.Shape.Nodes[id].Parent {
+		if !l.Runs(s, id) {
+			return false
+		}
+	}
+	return l.InScope(p, s)
+}
+
+// InScope reports whether a node's own piece, or the variable that it declares, has meaning, given that its parent runs.
+func (l *Layout) InScope(p *Piece, s Pointer) bool {
+	if n := &l.Nodes[p.Node]; p.Life == shape.ForLaterSiblings {
+		return n.At.Get(s) > n.Last
+	}
+	return l.Runs(s, p.Node)
 }
 
 // Title names a node in a message.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/btgen/btgen/runtime/internal/wire"
@@ -37,10 +38,30 @@ func refuse(v reflect.Value) error {
 	if v.IsZero() {
 		return nil
 	}
-	if v.Kind() == reflect.Pointer {
-		return fmt.Errorf(`holds a non-nil %s: keep an id instead, tag the field bt:"owned" if nothing else points there, or tag it bt:"-"`, v.Type())
+	return refusal{v.Type()}
+}
+
+// refusal is the error for a value of this type that is not nil.
+type refusal struct{ t reflect.Type }
+
+func (r refusal) Error() string {
+	if r.t.Kind() == reflect.Pointer {
+		return fmt.Sprintf(`holds a non-nil %s: keep an id instead, tag the field bt:"owned" if nothing else points there, or tag it bt:"-"`, r.t)
 	}
-	return fmt.Errorf(`holds a non-nil %s: keep an id instead, give the type MarshalBinary and UnmarshalBinary, or tag the field bt:"-"`, v.Type())
+	return fmt.Sprintf(`holds a non-nil %s: keep an id instead, give the type MarshalBinary and UnmarshalBinary, or tag the field bt:"-"`, r.t)
+}
+
+// Unnamed rewords an error of Append or Copy for a value that is not a node's struct, and so goes by what and not by its type.
+func (p *Plan) Unnamed(what string, err error) error {
+	inner, ok := errors.AsType[*fieldError](err)
+	if !ok {
+		return err
+	}
+	path := strings.TrimPrefix(inner.path, p.Name())
+	if refused, ok := errors.AsType[refusal](inner.err); ok && !strings.Contains(path, ".") { // there is no field to tag
+		return fmt.Errorf("%s%s holds a non-nil %s: keep an id instead", what, path, refused.t)
+	}
+	return fmt.Errorf("%s%s %w", what, path, inner.err)
 }
 
 func marshal(v reflect.Value) ([]byte, error) {
