@@ -210,8 +210,9 @@ func TestABareLeafForAnyStaysAFunction(t *testing.T) {
 
 // roundTrip has leaves in each usual form hand a value on, with and without a world.
 func roundTrip[T any](t *testing.T, want T) {
-	const body = `restarts { a := plain, b := optional, c := fallible, act(take(a)), cond(test(b) && rate(c) > 1), task(timed(a)) }`
-	var got [4]T
+	const body = `restarts { a := plain, b := optional, c := fallible, act(take(a)), cond(test(b) && rate(c) > 1), task(timed(a)),
+		other := find(a), act(try(b)), cond(check(c) && other == 6) }`
+	var got [7]T
 	withWorld, err := registry{
 		"plain":    func(*lab, int) T { return want },
 		"optional": func(*lab, int) (T, bool) { return want, true },
@@ -220,6 +221,9 @@ func roundTrip[T any](t *testing.T, want T) {
 		"test":     func(_ *lab, i int, x T) bool { got[1] = x; return i == 5 },
 		"rate":     func(_ *lab, _ int, x T) float64 { got[2] = x; return 1.5 },
 		"timed":    func(_ *lab, _ int, t bt.Task, x T) bt.Status { got[3] = x; return bt.StatusOf(t.First()) },
+		"find":     func(_ *lab, i int, x T) (int, bool) { got[4] = x; return i + 1, true },
+		"try":      func(_ *lab, _ int, x T) error { got[5] = x; return nil },
+		"check":    func(_ *lab, _ int, x T) (bool, error) { got[6] = x; return true, nil },
 	}.Load("t.bt", []byte("tree T(*lab, int) "+body))
 	check(t, err)
 	without, err := dyn.Registry[bt.NoWorld, int]{
@@ -230,6 +234,9 @@ func roundTrip[T any](t *testing.T, want T) {
 		"test":     func(i int, x T) bool { got[1] = x; return i == 5 },
 		"rate":     func(_ int, x T) float64 { got[2] = x; return 1.5 },
 		"timed":    func(_ int, t bt.Task, x T) bt.Status { got[3] = x; return bt.StatusOf(t.First()) },
+		"find":     func(i int, x T) (int, bool) { got[4] = x; return i + 1, true },
+		"try":      func(_ int, x T) error { got[5] = x; return nil },
+		"check":    func(_ int, x T) (bool, error) { got[6] = x; return true, nil },
 	}.Load("t.bt", []byte("tree T(int) "+body))
 	check(t, err)
 
@@ -238,8 +245,8 @@ func roundTrip[T any](t *testing.T, want T) {
 		func() (bt.Status, error) { return one.Tick(nil, 5, 0) },
 		func() (bt.Status, error) { return other.Tick(bt.NoWorld{}, 5, 0) },
 	} {
-		got = [4]T{}
-		if status, err := tick(); status != bt.Success || err != nil || !reflect.DeepEqual(got, [4]T{want, want, want, want}) {
+		got = [7]T{}
+		if status, err := tick(); status != bt.Success || err != nil || !reflect.DeepEqual(got, [7]T{want, want, want, want, want, want, want}) {
 			t.Errorf("%T: got %v, %v and %v, want %v", want, status, err, got, want)
 		}
 		expectNoAllocations(t, fmt.Sprintf("%T", want), func() { _, _ = tick() })

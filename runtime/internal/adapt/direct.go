@@ -45,7 +45,7 @@ func scalarLayout(t reflect.Type) string {
 // callers makes the callers of the leaves that give or take one type.
 type callers interface {
 	giving(f reflect.Value, results eval.Results) eval.Caller
-	taking(f reflect.Value, result string, timed bool) eval.Caller
+	taking(f reflect.Value, results eval.Results, timed bool) eval.Caller
 }
 
 // callersFor returns nil for a type that is passed like none of the usual ones.
@@ -74,13 +74,9 @@ func direct[W, A any](f reflect.Value, s Signature) eval.Caller {
 		if c := callersFor[W, A](results.Value); c != nil {
 			return c.giving(f, results)
 		}
-	case len(rest) == 1 && !results.Optional && !results.Fallible:
-		result := "none"
-		if results.Value != nil {
-			result = layout(results.Value)
-		}
+	case len(rest) == 1:
 		if c := callersFor[W, A](rest[0]); c != nil {
-			return c.taking(f, result, timed)
+			return c.taking(f, results, timed)
 		}
 	}
 	return nil
@@ -122,19 +118,45 @@ func giving[W, A, T any](leaf reflect.Value, results eval.Results) eval.Caller {
 	}
 }
 
-func (like[W, A, T]) taking(leaf reflect.Value, result string, timed bool) eval.Caller {
+func (like[W, A, T]) taking(leaf reflect.Value, results eval.Results, timed bool) eval.Caller {
+	gives := "nothing"
+	if results.Value != nil {
+		gives = layout(results.Value)
+	}
 	switch {
-	case timed && result == "i1":
+	case timed && gives == "i1" && !results.Optional && !results.Fallible:
 		return WithTwo(as[func(W, A, bt.Task, T) int8](leaf))
 	case timed:
-	case result == "none":
+	case results.Value == nil && results.Fallible:
+		return WithOne(as[func(W, A, T) error](leaf))
+	case results.Value == nil:
 		return ActWithOne(as[func(W, A, T)](leaf))
-	case result == "i1":
-		return withOne(as[func(W, A, T) int8](leaf))
-	case result == "f8":
-		return withOne(as[func(W, A, T) float64](leaf))
+	case results.Value == reflect.TypeFor[A]():
+		return takingAndGiving[W, A, T, A](leaf, results)
+	case gives == "i1":
+		return takingAndGiving[W, A, T, int8](leaf, results)
+	case gives == "f8":
+		return takingAndGiving[W, A, T, float64](leaf, results)
 	}
 	return nil
+}
+
+func takingAndGiving[W, A, X, R any](leaf reflect.Value, results eval.Results) eval.Caller {
+	switch {
+	case results.Optional:
+		f := as[func(W, A, X) (R, bool)](leaf)
+		return func(args eval.Args, result unsafe.Pointer) (ok bool, _ error) {
+			*(*R)(result), ok = f(*(*W)(args[0]), *(*A)(args[1]), *(*X)(args[2]))
+			return ok, nil
+		}
+	case results.Fallible:
+		f := as[func(W, A, X) (R, error)](leaf)
+		return func(args eval.Args, result unsafe.Pointer) (_ bool, err error) {
+			*(*R)(result), err = f(*(*W)(args[0]), *(*A)(args[1]), *(*X)(args[2]))
+			return true, err
+		}
+	}
+	return withOne(as[func(W, A, X) R](leaf))
 }
 
 // WithOne returns the caller of a leaf with one more argument.
