@@ -243,11 +243,11 @@ atWhenAngryYes:
 			goto atScoredFailed
 		}
 	} else {
+		s.tried = 0
 		scores[0] = float64(agent.ferocity())
 		scores[1] = float64(agent.remoteness())
 		scores[2] = btimpl.NoScore()
 		btimpl.Rank(s.order[:], scores[:])
-		s.tried = 0
 	}
 atScoredAgain:
 	if s.order[s.tried] != 0 {
@@ -855,5 +855,5 @@ var monsterShape = btimpl.Shape{
 		{Row: monsterGiveUp, Kind: "act", Name: "act(giveUp)", Leaf: "giveUp", Parent: monsterScoredInReach, Flags: btimpl.Repeats, Text: "act(giveUp),"},
 		{Row: monsterGraze, Kind: "task", Name: "task(graze{left: grazeTicks}, Graceful)", Parent: monsterSelect, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"graze"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}, Text: "task(graze{left: grazeTicks}, Graceful),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "34:13 4:11 34:-3 8:-2 9:2 39:15 2:-3 2:-2 13:13 8:11 10:-3 2:-2 12:13 14:-3 2:-2 12:7 6:-3 2:-2 11:2 2:-2 37:15 30:11 6:13 6:13 8:13 10:11 32:-3 5:13 6:11 14:7 2:7 1:7 69:15 2:15 20:-3 22:14 26:11 6:13 8:13 3:13 13:13 13:11 18:8 15:5 13:-8 1:-4 20:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"monster.bt"}, Nodes: "2 3 4 5 6 7 7 9 10 10 10 12 14", Calls: "34:13 4:11 34:-3 8:-2 9:2 39:15 2:-3 2:-2 13:13 8:11 10:-3 2:-2 12:13 14:-3 2:-2 12:7 6:-3 2:-2 11:2 2:-2 37:15 30:11 6:13 6:13 8:13 10:11 32:-3 5:13 6:11 14:7 2:7 1:7 69:15 2:15 20:-3 22:14 26:11 6:13 8:13 3:13 13:13 13:11 18:8 15:5 12:-8 1:-4 21:-3 8:-2 11:2 15:-2", Here: func() {}},
 }

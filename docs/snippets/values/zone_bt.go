@@ -126,27 +126,27 @@ type casterState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	casterAilibMortalRiseZ = iota + 1 // @ ailib.Mortal(rise: z.RespawnTime)
-	casterSwitchWaitRise              // Switch
-	casterSequenceWaitRise            // Sequence
-	casterWaitRise                    // Wait(rise)
-	casterBeforeRespawn               // waits to start act(Respawn)
-	casterRespawn                     // act(Respawn)
-	casterSelectSay                   // Select
-	casterCustomSay                   // Custom(ailib.RoundRobin)
-	casterSay                         // act(say("Enough!"))
-	casterSay2                        // act(say("Mercy!"))
-	casterSequenceFindPath            // Sequence
-	casterPlan                        // plan := Timeout(2s)
-	casterFindPath                    // task(FindPath{To: foe})
-	casterBeforeForEachSay            // waits to start ForEach(step := plan.Route)
-	casterForEachSay                  // ForEach(step := plan.Route)
-	casterSay3                        // act(say("steps to " + step))
-	casterCommitSay                   // Commit
-	casterSequenceSay                 // Sequence
-	casterSay4                        // act(say("burns " + foe))
-	casterWait1s                      // Wait(1s)
-	casterIdle                        // Idle
+	casterAilibMortalRiseZ = iota + 1
+	casterSwitchWaitRise
+	casterSequenceWaitRise
+	casterWaitRise
+	casterBeforeRespawn
+	casterRespawn
+	casterSelectSay
+	casterCustomSay
+	casterSay
+	casterSay2
+	casterSequenceFindPath
+	casterPlan
+	casterFindPath
+	casterBeforeForEachSay
+	casterForEachSay
+	casterSay3
+	casterCommitSay
+	casterSequenceSay
+	casterSay4
+	casterWait1s
+	casterIdle
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -666,7 +666,11 @@ func (s *casterState) resume(r *btimpl.Run, l *casterLocals, w *Zone, i int, now
 func casterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l := btimpl.StateAt[casterState](c, i), btimpl.LocalsAt[casterLocals](c, i)
-	c.Done(i, s.resume(r, l, w, i, now, from, status))
+	if status = s.resume(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // casterAtWaitRise ticks the agents that rest at Wait(rise).
@@ -919,26 +923,26 @@ func (casterProgram) Holds(state btimpl.State) bool {
 var casterShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/values", Name: "Caster", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                      {At: "at"},
-		casterAilibMortalRiseZ: {Kind: "@", Name: "@ ailib.Mortal(rise: z.RespawnTime)", Flags: btimpl.Grouping, Text: "@ ailib.Mortal(rise: z.RespawnTime) => {"},
-		casterSwitchWaitRise:   {Kind: "Switch", Name: "Switch", Parent: casterAilibMortalRiseZ, Text: "Switch => {"},
-		casterSequenceWaitRise: {Kind: "Sequence", Name: "Sequence", When: "when(Dead, force: true)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(Dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		casterWaitRise:         {Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		casterRespawn:          {Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: casterSequenceWaitRise, Flags: btimpl.Repeats},
-		casterSelectSay:        {Kind: "Select", Name: "Select", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches... },"},
-		casterCustomSay:        {Kind: "Custom", Name: "Custom(ailib.RoundRobin)", Leaf: "github.com/btgen/btgen/docs/snippets/values/ailib.", When: "when(health < 0.3, times: 1)", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Text: "when(health < 0.3, times: 1) => Custom(ailib.RoundRobin) => { act(say(\"Enough!\")), act(say(\"Mercy!\")) },"},
-		casterSay:              {Kind: "act", Name: "act(say(\"Enough!\"))", Leaf: "say", Parent: casterCustomSay, At: "at2", Flags: btimpl.Repeats},
-		casterSay2:             {Kind: "act", Name: "act(say(\"Mercy!\"))", Leaf: "say", Parent: casterCustomSay, At: "at3", Flags: btimpl.Repeats},
-		casterSequenceFindPath: {Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…", Parent: casterSelectSay, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after: success)) => Sequence => {"},
-		casterPlan:             {Kind: "Timeout", Name: "plan := Timeout(2s)", Parent: casterSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(2s) => { task(FindPath{To: foe}) },"},
-		casterFindPath:         {Kind: "task", Name: "task(FindPath{To: foe})", Parent: casterPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}}},
-		casterForEachSay:       {Kind: "ForEach", Name: "ForEach(step := plan.Route)", Parent: casterSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "step", Type: btimpl.VariablePiece, Fields: []string{"step"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(step := plan.Route) => { act(say(\"steps to \" + step)) },"},
-		casterSay3:             {Kind: "act", Name: "act(say(\"steps to \" + step))", Leaf: "say", Parent: casterForEachSay, Flags: btimpl.Repeats},
-		casterCommitSay:        {Kind: "Commit", Name: "Commit", Parent: casterSequenceFindPath, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { act(say(\"burns \" + foe)), Wait(1s) },"},
-		casterSequenceSay:      {Kind: "Sequence", Name: "Sequence", Parent: casterCommitSay, Flags: btimpl.Implicit | btimpl.Repeats},
-		casterSay4:             {Kind: "act", Name: "act(say(\"burns \" + foe))", Leaf: "say", Parent: casterSequenceSay, Flags: btimpl.Repeats},
-		casterWait1s:           {Kind: "Wait", Name: "Wait(1s)", Parent: casterSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		casterIdle:             {Kind: "Idle", Name: "Idle", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Idle,"},
+		{At: "at"},
+		{Row: casterAilibMortalRiseZ, Kind: "@", Name: "@ ailib.Mortal(rise: z.RespawnTime)", Flags: btimpl.Grouping, Text: "@ ailib.Mortal(rise: z.RespawnTime) => {"},
+		{Row: casterSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: casterAilibMortalRiseZ, Text: "Switch => {"},
+		{Row: casterSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(Dead, force: true)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(Dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: casterWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: casterRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: casterSequenceWaitRise, Flags: btimpl.Repeats},
+		{Row: casterSelectSay, Kind: "Select", Name: "Select", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches... },"},
+		{Row: casterCustomSay, Kind: "Custom", Name: "Custom(ailib.RoundRobin)", Leaf: "github.com/btgen/btgen/docs/snippets/values/ailib.", When: "when(health < 0.3, times: 1)", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"roundRobin"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}, {Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Text: "when(health < 0.3, times: 1) => Custom(ailib.RoundRobin) => { act(say(\"Enough!\")), act(say(\"Mercy!\")) },"},
+		{Row: casterSay, Kind: "act", Name: "act(say(\"Enough!\"))", Leaf: "say", Parent: casterCustomSay, At: "at2", Flags: btimpl.Repeats},
+		{Row: casterSay2, Kind: "act", Name: "act(say(\"Mercy!\"))", Leaf: "say", Parent: casterCustomSay, At: "at3", Flags: btimpl.Repeats},
+		{Row: casterSequenceFindPath, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after…", Parent: casterSelectSay, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := nearestFoe, z.Mana[e] >= 20, cooldown(8s, after: success)) => Sequence => {"},
+		{Row: casterPlan, Kind: "Timeout", Name: "plan := Timeout(2s)", Parent: casterSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(2s) => { task(FindPath{To: foe}) },"},
+		{Row: casterFindPath, Kind: "task", Name: "task(FindPath{To: foe})", Parent: casterPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}}},
+		{Row: casterForEachSay, Kind: "ForEach", Name: "ForEach(step := plan.Route)", Parent: casterSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "step", Type: btimpl.VariablePiece, Fields: []string{"step"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(step := plan.Route) => { act(say(\"steps to \" + step)) },"},
+		{Row: casterSay3, Kind: "act", Name: "act(say(\"steps to \" + step))", Leaf: "say", Parent: casterForEachSay, Flags: btimpl.Repeats},
+		{Row: casterCommitSay, Kind: "Commit", Name: "Commit", Parent: casterSequenceFindPath, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { act(say(\"burns \" + foe)), Wait(1s) },"},
+		{Row: casterSequenceSay, Kind: "Sequence", Name: "Sequence", Parent: casterCommitSay, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: casterSay4, Kind: "act", Name: "act(say(\"burns \" + foe))", Leaf: "say", Parent: casterSequenceSay, Flags: btimpl.Repeats},
+		{Row: casterWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: casterSequenceSay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: casterIdle, Kind: "Idle", Name: "Idle", Parent: casterSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Idle,"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 24:-11 1:-11 16:-8 9:8 8:8 63:-11 3:-8 2:-3 21:-11 3:-11 3:-8 2:-3 15:13 8:-11 3:-11 3:-8 2:-3 16:8 2:-8 2:-3 14:-3 59:13 41:-11 1:-11 24:19 14:10 8:9 61:8 42:-11 1:-11 31:16 9:15 26:13 2:13 27:-11 1:-11 12:-11 5:-11 15:-8 9:8 10:8 5:8 17:-8 10:6 18:4 23:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 5 5 6 7 7 8 8 9 9 9 9 11", Calls: "45:8 24:-11 1:-11 16:-8 9:8 8:8 63:-11 3:-8 2:-3 21:-11 3:-11 3:-8 2:-3 15:13 8:-11 3:-11 3:-8 2:-3 16:8 2:-8 2:-3 14:-3 63:13 41:-11 1:-11 24:19 14:10 8:9 61:8 42:-11 1:-11 31:16 9:15 26:13 2:13 27:-11 1:-11 12:-11 5:-11 15:-8 9:8 10:8 5:8 17:-8 10:6 18:4 23:-3", Here: func() {}},
 }

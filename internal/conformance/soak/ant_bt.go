@@ -82,7 +82,7 @@ func AntBehavior() bt.Behavior[*Colony, int] {
 // antState is all that one agent remembers. Nodes that never run together share fields.
 type antState struct {
 	left      int64
-	cooldown  time.Duration
+	length    time.Duration
 	socket    btimpl.Socket
 	plugs     btimpl.Plugs
 	step      Step
@@ -414,7 +414,7 @@ atWhenOftenCooldownPauseRunning2:
 		r.Count(antTimeoutStep, bt.Failure)
 		goto atWhenOftenCooldownPauseFailed3
 	}
-	s.cooldown = length
+	s.length = length
 	s.hooksDue |= 128
 atWhenOftenCooldownPauseRunning:
 	if status = s.tickTimeoutStep(r, l, w, i, now, 0, 0); status == btimpl.Waiting {
@@ -425,7 +425,7 @@ atWhenOftenCooldownPauseDone2:
 		goto atSelectRunning2
 	}
 	s.hooksDue &^= 128
-	s.readyAt2.Set(btimpl.After(now, s.cooldown))
+	s.readyAt2.Set(btimpl.After(now, s.length))
 	if status != bt.Failure {
 		goto atSelect
 	}
@@ -690,7 +690,7 @@ func (s *antState) stopSelect(r *btimpl.Run, l *antLocals, w *Colony, i int, now
 					goto atEndRunning
 				}
 				s.hooksDue &^= 128
-				s.readyAt2.Set(btimpl.After(now, s.cooldown))
+				s.readyAt2.Set(btimpl.After(now, s.length))
 				return status
 			}
 			if s.at < antRaceSocketTool || s.at > antCustomStep {
@@ -729,11 +729,11 @@ atEndRunning:
 	}
 atEndDone:
 	s.hooksDue &^= 128
-	s.readyAt2.Set(btimpl.After(now, s.cooldown))
+	s.readyAt2.Set(btimpl.After(now, s.length))
 	return bt.Failure
 atEndDone2:
 	s.hooksDue &^= 128
-	s.readyAt2.Set(btimpl.After(now, s.cooldown))
+	s.readyAt2.Set(btimpl.After(now, s.length))
 	return bt.Failure
 }
 
@@ -1886,7 +1886,7 @@ func (antProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Colony, i int, 
 					goto atSelectRunning
 				}
 				s.hooksDue &^= 128
-				s.readyAt2.Set(btimpl.After(now, s.cooldown))
+				s.readyAt2.Set(btimpl.After(now, s.length))
 				if status != bt.Failure {
 					goto atSelect
 				}
@@ -1966,7 +1966,7 @@ func (antProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Colony, i int, no
 	}
 	if s.hooksDue&128 != 0 {
 		s.hooksDue &^= 128
-		s.readyAt2.Set(btimpl.After(now, s.cooldown))
+		s.readyAt2.Set(btimpl.After(now, s.length))
 	}
 	btimpl.CancelSocket(r, &s.socket, w, i, now)
 	if s.hooksDue2&1 != 0 {
@@ -2022,7 +2022,7 @@ var antShape = btimpl.Shape{
 		{Row: antCommitScout, Kind: "Commit", Name: "Commit", When: "when(chance(0.002))", Parent: antSelect, Flags: btimpl.Holding | btimpl.Repeats | btimpl.MayBeOut, Text: "when(chance(0.002)) => Commit => { Timeout(300ms) => { task(Scout) } },"},
 		{Row: antTimeoutScout, Kind: "Timeout", Name: "Timeout(300ms)", Parent: antCommitScout, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: antScout, Kind: "task", Name: "task(Scout)", Parent: antTimeoutScout, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"scout"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}},
-		{Row: antTimeoutStep, Kind: "Timeout", Name: "Timeout(1s)", When: "when(often, cooldown(pause))", Parent: antSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"cooldown"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}}, Text: "when(often, cooldown(pause)) => Timeout(1s) => {"},
+		{Row: antTimeoutStep, Kind: "Timeout", Name: "Timeout(1s)", When: "when(often, cooldown(pause))", Parent: antSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 128}}, Text: "when(often, cooldown(pause)) => Timeout(1s) => {"},
 		{Row: antAllStep, Kind: "All", Name: "All", Parent: antTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Text: "All => { task(Step{Run: 2}, Graceful), task(Haul), Retry(2) => { task(dig, halt: abandon) } }"},
 		{Row: antStep2, Kind: "task", Name: "task(Step{Run: 2}, Graceful)", Parent: antAllStep, At: "at2", Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"step"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
 		{Row: antHaul, Kind: "task", Name: "task(Haul)", Parent: antAllStep, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}},

@@ -429,10 +429,10 @@ atWhenChance97ChanceFailed:
 			goto atScoredFailed2
 		}
 	} else {
+		s.tried = 0
 		scores[0] = w.Taste(i)
 		scores[1] = w.Taste(i)
 		btimpl.Rank(s.order[:], scores[:])
-		s.tried = 0
 	}
 atScoredAgain:
 	if s.order[s.tried] != 0 {
@@ -1059,5 +1059,5 @@ var fickleShape = btimpl.Shape{
 		{Row: fickleRetryLinger, Kind: "Retry", Name: "Retry(2)", Parent: fickleCommitLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}},
 		{Row: fickleLinger6, Kind: "task", Name: "task(Linger, halt: Fidget)", Leaf: "Linger", Parent: fickleRetryLinger, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 32:-3 43:18 14:15 20:10 8:-2 8:2 43:26 10:-3 2:-2 13:23 2:22 6:-3 2:-2 17:23 2:22 6:-3 2:-2 18:15 6:-3 2:-2 13:18 5:15 6:-3 2:-2 14:15 6:-3 2:-2 13:10 3:9 4:6 2:-3 2:-2 12:2 2:-2 31:26 43:23 14:-3 25:26 124:23 3:22 9:-24 1:-22 23:-3 46:18 26:15 28:10 4:9 8:7 7:6 25:-3 8:-2 11:2 15:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"whims.bt"}, Nodes: "3 4 5 6 7 7 7 8 8 9 11 11 11 11 11 11 13 14 14 15 15 15", Calls: "38:26 32:-3 43:18 14:15 20:10 8:-2 8:2 43:26 10:-3 2:-2 13:23 2:22 6:-3 2:-2 17:23 2:22 6:-3 2:-2 18:15 6:-3 2:-2 13:18 5:15 6:-3 2:-2 14:15 6:-3 2:-2 13:10 3:9 4:6 2:-3 2:-2 12:2 2:-2 31:26 43:23 14:-3 25:26 124:23 3:22 8:-24 1:-22 24:-3 46:18 26:15 28:10 4:9 8:7 7:6 25:-3 8:-2 11:2 15:-2", Here: func() {}},
 }

@@ -86,7 +86,7 @@ func QuestBehavior() bt.Behavior[*World, int] {
 // questState is all that one agent remembers. Nodes that never run together share fields.
 type questState struct {
 	left      int64
-	cooldown  time.Duration
+	length    time.Duration
 	socket    btimpl.Socket
 	plugs     btimpl.Plugs
 	socket2   btimpl.Socket
@@ -329,7 +329,7 @@ atWhenMood0CooldownYes:
 		r.Count(questScoredStep, bt.Failure)
 		goto atWhenMood0CooldownFailed
 	}
-	s.cooldown = length
+	s.length = length
 	s.hooksDue |= 4
 atWhenMood0CooldownRunning:
 	if status = s.tickScoredStep(r, w, i, now, 0, 0); status == btimpl.Waiting {
@@ -340,7 +340,7 @@ atWhenMood0CooldownDone:
 		goto atSelectRunning2
 	}
 	s.hooksDue &^= 4
-	s.readyAt2.Set(btimpl.After(now, s.cooldown))
+	s.readyAt2.Set(btimpl.After(now, s.length))
 	if status != bt.Failure {
 		goto atSelect
 	}
@@ -622,7 +622,7 @@ func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 		}
 		if questScoredStep <= s.at && s.at <= questStepAll {
 			s.hooksDue &^= 4
-			s.readyAt2.Set(btimpl.After(now, s.cooldown))
+			s.readyAt2.Set(btimpl.After(now, s.length))
 			return bt.Failure
 		}
 		if questAllTravel <= s.at && s.at <= questBeforeSay {
@@ -695,7 +695,7 @@ func (s *questState) stopSelect(r *btimpl.Run, w *World, i int, now time.Duratio
 	}
 	if questScoredStep <= s.at && s.at <= questStepAll {
 		s.hooksDue &^= 4
-		s.readyAt2.Set(btimpl.After(now, s.cooldown))
+		s.readyAt2.Set(btimpl.After(now, s.length))
 		return bt.Failure
 	}
 	if questAllTravel <= s.at && s.at <= questBeforeSay {
@@ -797,11 +797,11 @@ func (s *questState) tickScoredStep(r *btimpl.Run, w *World, i int, now time.Dur
 			goto atScoredFailed2
 		}
 	} else {
+		s.tried = 0
 		scores[0] = w.Roll(i, "a")
 		scores[1] = w.Roll(i, "b")
 		scores[2] = w.Roll(i, "c")
 		btimpl.Rank(s.order[:], scores[:])
-		s.tried = 0
 	}
 atScoredAgain:
 	if s.order[s.tried] != 0 {
@@ -1141,11 +1141,8 @@ func (s *questState) tickStateStep(r *btimpl.Run, w *World, i int, now time.Dura
 		s.hooksDue |= 64
 	}
 	// Random(Roll("r"))
-	if questRandomStep <= s.at && s.at <= questLength {
-		if s.tried >= 3 {
-			goto atRandomRollRFailed2
-		}
-	} else {
+	if s.at < questRandomStep || s.at > questLength {
+		s.tried = 0
 		btimpl.AsWritten(s.order[:])
 		unshuffled = 2
 	atRandomRollRAgain:
@@ -1154,7 +1151,9 @@ func (s *questState) tickStateStep(r *btimpl.Run, w *World, i int, now time.Dura
 		if unshuffled > 0 {
 			goto atRandomRollRAgain
 		}
-		s.tried = 0
+	}
+	if s.tried >= 3 {
+		goto atRandomRollRFailed2
 	}
 atRandomRollRAgain2:
 	if s.order[s.tried] != 0 {
@@ -2028,7 +2027,7 @@ func (questProgram) WindDown(r *btimpl.Run, state btimpl.State, w *World, i int,
 		return r.Running(questScoredStep)
 	atSelect2:
 		s.hooksDue &^= 4
-		s.readyAt2.Set(btimpl.After(now, s.cooldown))
+		s.readyAt2.Set(btimpl.After(now, s.length))
 		if status != bt.Failure {
 			goto atSelect
 		}
@@ -2225,7 +2224,7 @@ func (questProgram) Cancel(r *btimpl.Run, state btimpl.State, w *World, i int, n
 	}
 	if s.hooksDue&4 != 0 {
 		s.hooksDue &^= 4
-		s.readyAt2.Set(btimpl.After(now, s.cooldown))
+		s.readyAt2.Set(btimpl.After(now, s.length))
 	}
 	if s.hooksDue&8 != 0 {
 		s.hooksDue &^= 8
@@ -2288,7 +2287,7 @@ var questShape = btimpl.Shape{
 		{Row: questSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
 		{Row: questTimeoutStep, Kind: "Timeout", Name: "Timeout(500ms)", When: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm))", Parent: questSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}, Key: "Calm"}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "when(Chance(\"danger\", 4), cooldown(1s, shared: Calm)) => Timeout(500ms) => { task(Step(\"flee\"), halt: Halt) },"},
 		{Row: questStep, Kind: "task", Name: "task(Step(\"flee\"), halt: Halt)", Leaf: "Step", Parent: questTimeoutStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		{Row: questScoredStep, Kind: "Scored", Name: "Scored", When: "when(Mood(0), cooldown(Length))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"cooldown"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "when(Mood(0), cooldown(Length)) => Scored => {"},
+		{Row: questScoredStep, Kind: "Scored", Name: "Scored", When: "when(Mood(0), cooldown(Length))", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt2"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}}, Text: "when(Mood(0), cooldown(Length)) => Scored => {"},
 		{Row: questStep2, Kind: "task", Name: "task(Step(\"bribe\"))", Leaf: "Step", Score: "score(Roll(\"a\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"a\")) => task(Step(\"bribe\")),"},
 		{Row: questStep3, Kind: "task", Name: "task(Step(\"beg\"))", Leaf: "Step", Score: "score(Roll(\"b\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Text: "score(Roll(\"b\")) => task(Step(\"beg\")),"},
 		{Row: questRetryStepAll, Kind: "Retry", Name: "Retry(3)", Score: "score(Roll(\"c\"))", Parent: questScoredStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}}, Text: "score(Roll(\"c\")) => Retry(3) => { task(StepAll(\"fight\")) },"},
@@ -2315,7 +2314,7 @@ var questShape = btimpl.Shape{
 		{Row: questLength, Kind: "Wait", Name: "Wait(Length)", Parent: questRandomStep, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 		{Row: questCustomErrandBehavior, Kind: "Custom", Name: "Custom(ErrandBehavior())", Parent: questSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket2"}}}, Text: "Custom(ErrandBehavior()),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 28:-29 6:29 19:32 18:31 8:-26 13:-25 14:-20 12:-9 31:11 23:11 5:11 7:-4 25:6 20:8 12:5 7:-2 14:3 5:3 52:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 17:26 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 46:28 16:28 11:28 6:28 36:27 15:28 16:28 11:28 7:28 3:28 36:27 10:28 15:11 11:28 13:26 25:21 12:-29 3:-26 3:-25 3:-20 3:-9 3:-4 7:29 32:33 14:32 14:31 13:30 12:29 1:29 33:28 14:26 2:26 58:24 29:19 35:11 14:13 20:11 8:11 3:11 72:8 25:6 14:5 10:-7 1:-6 1:-5 37:3 14:3 29:29 29:3 44:29 29:3 42:34 19:-29 20:-29 15:-26 20:-26 15:-25 20:-25 15:-20 27:21 26:-20 15:-9 20:-9 15:-4 23:-4 16:-4 15:-2 29:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"quest.bt"}, Nodes: "5 6 6 7 8 9 10 10 12 13 14 15 15 15 15 17 17 17 17 18 19 19 19 20 20 20 20 20 21", Calls: "48:26 25:29 4:28 9:11 12:3 28:-29 6:29 19:32 18:31 8:-26 13:-25 14:-20 12:-9 31:11 23:11 5:11 7:-4 25:6 20:8 12:5 7:-2 14:3 5:3 52:8 13:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 22:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:32 8:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 12:31 6:-29 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 17:26 2:-26 2:-25 2:-20 2:-9 2:-4 2:-2 16:-25 2:-20 2:-9 2:-4 2:-2 12:24 2:-20 2:-9 2:-4 2:-2 12:21 2:-20 2:-9 2:-4 2:-2 28:11 6:-9 2:-4 2:-2 21:11 6:-9 2:-4 2:-2 22:-4 2:-2 12:6 8:-4 2:-2 12:5 6:-4 2:-2 12:3 4:-2 46:28 16:28 11:28 6:28 36:27 15:28 16:28 11:28 7:28 3:28 36:27 10:28 15:11 11:28 13:26 25:21 12:-29 3:-26 3:-25 3:-20 3:-9 3:-4 7:29 32:33 14:32 14:31 15:30 9:29 1:29 33:28 14:26 2:26 58:24 29:19 35:11 14:13 20:11 8:11 3:11 72:8 25:6 14:5 9:-7 1:-6 1:-5 38:3 14:3 29:29 29:3 44:29 29:3 42:34 19:-29 20:-29 15:-26 20:-26 15:-25 20:-25 15:-20 27:21 26:-20 15:-9 20:-9 15:-4 23:-4 16:-4 15:-2 29:-2", Here: func() {}},
 }
 
 // ErrandTree runs tree Errand for one agent. The zero value is ready to use.
