@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -39,5 +41,17 @@ func TestSections(t *testing.T) {
 func TestGeneratedFilesAreFresh(t *testing.T) {
 	if out, err := exec.CommandContext(t.Context(), "go", "tool", "btgen", "gen", "--check", "./...").CombinedOutput(); err != nil {
 		t.Errorf("%v: run go generate ./...\n%s", err, out)
+	}
+}
+
+func TestTheReadmeHasTheManualsFigures(t *testing.T) {
+	manual, err := os.ReadFile(manualPath)
+	readme, readmeErr := os.ReadFile(readmePath)
+	want, summaryErr := summary(string(manual))
+	if err := errors.Join(err, readmeErr, summaryErr); err != nil {
+		t.Fatal(err)
+	}
+	if _, got, _, _ := cutAtMarkers(string(readme), "summary"); got != want {
+		t.Errorf("the README has\n%s\nwant\n%s", got, want)
 	}
 }

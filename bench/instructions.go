@@ -10,37 +10,16 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/btgen/btgen/bench/boxer"
-	"github.com/btgen/btgen/bench/forager"
-	"github.com/btgen/btgen/bench/guard"
 	"github.com/btgen/btgen/bench/internal/measure"
-	"github.com/btgen/btgen/bench/monster"
-	"github.com/btgen/btgen/bench/swarm"
-	"github.com/btgen/btgen/bench/trader"
-	"github.com/btgen/btgen/bench/wide"
 )
 
 // Instructions are counted for so many agents and ticks, after the warm-up.
 const countedAgents, countedTicks = 20_000, 60
 
-// counted are the workloads whose instructions the manual has.
-var counted = []struct {
-	name, title string
-	cases       func(n int) []measure.Case
-}{
-	{"guard", "Guard", guard.Cases},
-	{"wide", "Wide tree", wide.Cases},
-	{"monster", "Objects", monster.Cases},
-	{"swarm", "Batch leaves", swarm.Cases},
-	{"trader", "Handles", trader.Cases},
-	{"forager", "Heavy leaves", forager.Cases},
-	{"boxer", "Short tasks", boxer.Cases},
-}
-
 // instructionsTable runs this program under valgrind, whose counts do not depend on what else the machine does.
 func instructionsTable(*settings) (*table, error) {
 	t := newTable("Workload", "Hand-written", "One at a time", "Batch")
-	for _, w := range counted {
+	for _, w := range workloads {
 		row := []string{w.title}
 		for _, impl := range implementations {
 			all, err := cachegrind(w.name, impl, "tick")
@@ -61,7 +40,7 @@ func instructionsTable(*settings) (*table, error) {
 
 type totals struct{ instructions, mispredictions float64 }
 
-var summary = regexp.MustCompile(`(?s)I\s+refs:\s+([\d,]+).*Mispredicts:\s+([\d,]+)`)
+var totalsLine = regexp.MustCompile(`(?s)I\s+refs:\s+([\d,]+).*Mispredicts:\s+([\d,]+)`)
 
 func cachegrind(workload, impl, mode string) (totals, error) {
 	self, err := os.Executable()
@@ -72,7 +51,7 @@ func cachegrind(workload, impl, mode string) (totals, error) {
 		self, "-play", strings.Join([]string{workload, impl, mode}, ","))
 	cmd.Env = append(os.Environ(), "GOMAXPROCS=1", "GOGC=off", "GODEBUG=asyncpreemptoff=1") // so that Go's runtime adds nothing
 	out, err := cmd.CombinedOutput()
-	found := summary.FindSubmatch(out)
+	found := totalsLine.FindSubmatch(out)
 	if err != nil || found == nil {
 		return totals{}, fmt.Errorf("%s: %w\n%s", cmd, cmp.Or(err, errors.New("no counts")), out)
 	}
@@ -85,7 +64,7 @@ func cachegrind(workload, impl, mode string) (totals, error) {
 
 // play runs what cachegrind has asked for: a workload, an implementation, and "tick" or, for the events alone, "stir".
 func play(plan measure.Plan, what string) error {
-	for _, w := range counted {
+	for _, w := range workloads {
 		for _, c := range w.cases(countedAgents) {
 			if mode, found := strings.CutPrefix(what, w.name+","+c.Name+","); found {
 				return measure.Play(c, plan.Warmup, countedTicks, mode == "tick")

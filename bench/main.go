@@ -4,7 +4,7 @@
 //	go run .                                  every table
 //	go run . -only guard,wide -agents 100000  two ratios, in a few seconds
 //	go run . -only wide -agents 100000 -impl batch -cpuprofile cpu.prof
-//	go run . -write                           update the manual and the chart
+//	go run . -write                           update the manual, the README and the chart
 //
 // To add a table, write a function that compares some measure.Cases, list it in
 // sections, and put its markers in docs/performance.md.
@@ -27,6 +27,7 @@ import (
 
 const (
 	manualPath = "../docs/performance.md"
+	readmePath = "../README.md"
 	chartPath  = "../docs/images/speed.svg"
 )
 
@@ -35,7 +36,7 @@ type options struct {
 	only           []string
 	write          bool
 	chart, profile string
-	play string
+	play           string
 }
 
 func main() {
@@ -48,7 +49,7 @@ func main() {
 	flag.IntVar(&o.plan.Rounds, "rounds", 40, "the turns that each implementation gets")
 	flag.StringVar(&o.profile, "cpuprofile", "", "write a CPU profile to this `file`")
 	flag.StringVar(&o.chart, "chart", "", "write the chart of the peers table to this SVG `file`")
-	flag.BoolVar(&o.write, "write", false, "replace the tables in "+manualPath+", and "+chartPath)
+	flag.BoolVar(&o.write, "write", false, "replace the tables in "+manualPath+", the README's figures and "+chartPath)
 	flag.StringVar(&o.play, "play", "", "only run one `case`, for the instructions table")
 	flag.Parse()
 	if err := o.check(flag.Args()); err != nil {
@@ -125,6 +126,9 @@ func (o *options) run(out io.Writer) (err error) {
 			return err
 		}
 	}
+	if o.write {
+		return writeSummary()
+	}
 	return nil
 }
 
@@ -142,7 +146,19 @@ func (o *options) save(name string, t *table) error {
 			return err
 		}
 	}
-	return t.writeInto(manualPath, name)
+	return writeInto(manualPath, name, t.markdown())
+}
+
+func writeSummary() error {
+	manual, err := os.ReadFile(manualPath)
+	if err != nil {
+		return err
+	}
+	text, err := summary(string(manual))
+	if err != nil {
+		return err
+	}
+	return writeInto(readmePath, "summary", text)
 }
 
 // selected reports whether name is among those chosen. To choose none is to choose all.

@@ -21,14 +21,31 @@ type section struct {
 	measure func(*settings) (*table, error)
 }
 
-var sections = []section{
-	{"guard", workloadTable(guard.Cases)},
-	{"wide", workloadTable(wide.Cases)},
-	{"monster", workloadTable(monster.Cases)},
-	{"swarm", workloadTable(swarm.Cases)},
-	{"forager", workloadTable(forager.Cases)},
-	{"boxer", workloadTable(boxer.Cases)},
-	{"trader", workloadTable(trader.Cases)},
+// A workload is one tree, with a hand-written state machine that does the same.
+type workload struct {
+	name, title string
+	words       string // for the README
+	cases       func(n int) []measure.Case
+}
+
+var workloads = []workload{
+	{"guard", "Guard", "the chart's guard, a tree of 8 nodes", guard.Cases},
+	{"wide", "Wide tree", "a tree of 259 nodes", wide.Cases},
+	{"monster", "Objects", "agents that are pointers, with struct tasks", monster.Cases},
+	{"trader", "Handles", "agents that are handles, with a leaf that can return an error", trader.Cases},
+	{"swarm", "Batch leaves", "a tree of batch leaves only", swarm.Cases},
+	{"forager", "Heavy leaves", "leaves that do most of the work, such as a search of neighbours", forager.Cases},
+	{"boxer", "Short tasks", "agents that go on to another task on most ticks", boxer.Cases},
+}
+
+func workloadSections() (all []section) {
+	for _, w := range workloads {
+		all = append(all, section{w.name, workloadTable(w.cases)})
+	}
+	return all
+}
+
+var sections = append(workloadSections(), []section{
 	{"instructions", instructionsTable},
 	{"peers", peersTable},
 	{"follow", followTable},
@@ -38,7 +55,7 @@ var sections = []section{
 	{"open", openTable},
 	{"saving", savingTable},
 	{"generate", generateTable},
-}
+}...)
 
 func sectionNames() []string {
 	names := make([]string, len(sections))

@@ -44,19 +44,25 @@ func (t *table) markdown() string {
 	return strings.Join(lines, "|\n") + "|\n"
 }
 
+// cutAtMarkers cuts a page at the markers of a name, which stay with what is before and after them.
+func cutAtMarkers(page, name string) (before, inside, after string, found bool) {
+	opening, closing := "<!-- bench:"+name+" -->", "<!-- /bench:"+name+" -->"
+	before, rest, _ := strings.Cut(page, opening)
+	inside, after, found = strings.Cut(rest, closing)
+	return before + opening, strings.TrimSpace(inside) + "\n", closing + after, found
+}
+
 // writeInto replaces what stands between the markers of that name in a page.
-func (t *table) writeInto(path, name string) error {
+func writeInto(path, name, text string) error {
 	page, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	opening, closing := "<!-- bench:"+name+" -->", "<!-- /bench:"+name+" -->"
-	before, rest, _ := strings.Cut(string(page), opening)
-	_, after, ok := strings.Cut(rest, closing)
-	if !ok {
-		return fmt.Errorf("%s has no place for the table: add the lines %s and %s", path, opening, closing)
+	before, _, after, found := cutAtMarkers(string(page), name)
+	if !found {
+		return fmt.Errorf("%s has no place for the figures: add the lines <!-- bench:%s --> and <!-- /bench:%[2]s -->", path, name)
 	}
-	return atomic.WriteFile(path, strings.NewReader(before+opening+"\n\n"+t.markdown()+"\n"+closing+after))
+	return atomic.WriteFile(path, strings.NewReader(before+"\n\n"+text+"\n"+after))
 }
 
 func count(n int) string { return humanize.Comma(int64(n)) }

@@ -17,10 +17,10 @@ func TestWriteIntoReplacesOnlyItsTable(t *testing.T) {
 	}
 	speeds := newTable("Name", "× hand")
 	speeds.add("batch", figure(0.456))
-	if err := speeds.writeInto(path, "a"); err != nil {
+	if err := writeInto(path, "a", speeds.markdown()); err != nil {
 		t.Fatal(err)
 	}
-	if err := speeds.writeInto(path, "b"); err == nil {
+	if err := writeInto(path, "b", speeds.markdown()); err == nil {
 		t.Error("no error for a table without markers")
 	}
 	const want = `above

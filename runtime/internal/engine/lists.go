@@ -15,6 +15,7 @@ const minStretch, maxStretch, blocksPerGroup = 16, 1024, 4
 type sorter struct {
 	positions []int
 	lists     []groupList
+	ticked    int     // how many of the lists
 	counts    []int32 // by group; zero between sorts
 }
 
@@ -41,15 +42,45 @@ func (c *Crowd) tickLists() {
 		} else {
 			c.listByCounting(lo, hi)
 		}
-		for _, list := range s.lists {
-			if route := &c.program.routes[list.group]; route.Place != 0 {
-				c.follow(followers{route: route, positions: list.positions})
-			} else {
-				c.loop(tickList, list.positions)
-			}
+		if c.program.hasLegs {
+			c.followLists()
+			continue
 		}
-		c.callLeaves()
+		for s.ticked = 0; !c.try(tickRestOfLists); {
+			k, _ := slices.BinarySearch(c.List, c.Position)
+			c.List, s.lists[s.ticked].positions = c.List[:k+1], c.List[k+1:]
+			c.countListed()
+		}
 	}
+}
+
+// tickRestOfLists ticks the lists that have not been, of a tree whose routes are one loop each.
+func tickRestOfLists(c *Crowd) {
+	for s := &c.sorter; s.ticked < len(s.lists); s.ticked++ {
+		list := &s.lists[s.ticked]
+		c.List, c.left = list.positions, c.left[:0]
+		if c.program.routes[list.group].Loop(c); c.tally != nil {
+			c.countListed()
+		}
+	}
+}
+
+// countListed counts the agents in c.List that have stayed on their route.
+func (c *Crowd) countListed() {
+	if c.tally != nil {
+		c.tally.addRunning(c.program.routes[c.sorter.lists[c.sorter.ticked].group].Running, len(c.List)-len(c.left))
+	}
+}
+
+func (c *Crowd) followLists() {
+	for _, list := range c.sorter.lists {
+		if route := &c.program.routes[list.group]; route.Place != 0 {
+			c.follow(followers{route: route, positions: list.positions})
+		} else {
+			c.loop(tickList, list.positions)
+		}
+	}
+	c.callLeaves()
 }
 
 func (c *Crowd) listFromIndex(lo, hi int) {
@@ -90,9 +121,10 @@ func (c *Crowd) listByCounting(lo, hi int) {
 		}
 	})
 	start := int32(0)
-	for k, list := range s.lists {
+	for k := range s.lists {
+		list := &s.lists[k]
 		end := start + counts[list.group]
-		s.lists[k].positions, counts[list.group], start = positions[start:end:end], start, end
+		list.positions, counts[list.group], start = positions[start:end:end], start, end
 	}
 	c.eachRun(lo, hi, func(first, end int) {
 		for k, group := range groups[first:end] {
@@ -100,10 +132,13 @@ func (c *Crowd) listByCounting(lo, hi int) {
 			positions[at], counts[group] = first+k, at+1
 		}
 	})
-	for _, list := range s.lists {
-		counts[list.group] = 0
+	anyIdle := counts[idle] != 0
+	for k := range s.lists {
+		counts[s.lists[k].group] = 0
 	}
-	s.lists = slices.DeleteFunc(s.lists, func(list groupList) bool { return list.group == idle })
+	if anyIdle {
+		s.lists = slices.DeleteFunc(s.lists, func(list groupList) bool { return list.group == idle })
+	}
 }
 
 // eachRun visits the agents of some blocks, as runs of neighbors.

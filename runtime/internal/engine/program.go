@@ -38,7 +38,7 @@ type Route struct {
 	Place int
 	// Running is the lowest node that the route leaves to the engine to count as running, if that is not Place. It is -1 for none.
 	Running int
-	Loop    func(c *Crowd) // in a Plan with Lists, short for one Leg that has only a Loop
+	Loop    func(c *Crowd) // short for one Leg that has only a Loop
 	Legs    []Leg
 }
 
@@ -77,6 +77,7 @@ type Program struct {
 	blame    func(noted int) (node int)
 
 	routes    []Route // by group
+	hasLegs   bool    // some route is more than a Loop, or agents wait for batch leaves
 	locals    reflect.Type
 	described func() *snapshot.Tree
 	runs      sync.Pool
@@ -94,12 +95,19 @@ func (p *Program) Init(behavior snapshot.Behavior, layout *state.Layout, plan Pl
 	p.plan, p.layout, p.behavior, p.types, p.blame = plan, layout, behavior, types, blame
 	p.described = sync.OnceValue(func() *snapshot.Tree { return snapshot.Describe(layout) })
 	p.locals = reflect.TypeOf(plan.Locals)
-	p.routes = make([]Route, layout.Idle)
-	for _, route := range plan.Routes {
-		if route.Loop != nil {
-			route.Legs = []Leg{{Loop: route.Loop}}
+	p.routes, p.hasLegs = make([]Route, layout.Idle), p.gathers()
+	for group := range p.routes {
+		if p.routes[group].Loop = tickWord; plan.Lists {
+			p.routes[group].Loop = tickList
 		}
-		route.Legs = slices.Clone(route.Legs)
+	}
+	for _, route := range plan.Routes {
+		route.Legs, route.Running = slices.Clone(route.Legs), cmp.Or(route.Running, route.Place)
+		if p.hasLegs = p.hasLegs || len(route.Legs) > 0; route.Loop != nil {
+			route.Legs = []Leg{{Loop: route.Loop}}
+		} else {
+			route.Loop = func(*Crowd) {}
+		}
 		for k, leg := range route.Legs {
 			if leg.Locals != nil {
 				locals := reflect.New(p.locals)
@@ -107,14 +115,8 @@ func (p *Program) Init(behavior snapshot.Behavior, layout *state.Layout, plan Pl
 				route.Legs[k].locals = locals.UnsafePointer()
 			}
 		}
-		route.Running = cmp.Or(route.Running, route.Place)
 		group, _ := slices.BinarySearch(layout.Places, route.Place)
 		p.routes[group] = route
-	}
-	for group := range p.routes {
-		if route := &p.routes[group]; route.Loop == nil {
-			route.Loop = tickWord
-		}
 	}
 }
 
