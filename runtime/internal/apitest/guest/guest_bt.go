@@ -100,7 +100,7 @@ type hammerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	hammerUse = iota + 1 // task(apitest.Use{Name: "saw"})
+	hammerUse = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -138,7 +138,11 @@ atTaskApitestUseNameEnded:
 func hammerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // hammerAtUse ticks the agents that rest at task(apitest.Use{Name: "saw"}).
@@ -212,8 +216,8 @@ func (hammerProgram) Holds(state btimpl.State) bool {
 var hammerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/apitest/guest", Name: "Hammer",
 	Nodes: []btimpl.Node{
-		0:         {At: "at"},
-		hammerUse: {Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/apitest.", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
+		{At: "at"},
+		{Row: hammerUse, Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/apitest.", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "4", Calls: "17:1 12:1 6:1 33:1 20:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "4", Calls: "17:1 12:1 6:1 33:1 24:1 7:1 3:1", Here: func() {}},
 }
