@@ -113,7 +113,7 @@ func TestRemoveAndReloadEndABrokenAgent(t *testing.T) {
 	var b apitest.ColumnBatch
 	w := &apitest.World{Actors: cast(2)}
 	w.Actors[0].OnStep = explode
-	leafPanic(t, func() { _ = b.Tick(w, 2, 0) })
+	is(t, leafPanic(t, func() { _ = b.Tick(w, 2, 0) }), errLeaf)
 	b.Remove(w, 0)
 	equal(t, "the logs", logs(w.Actors...), "step:start step:halt|step:start")
 	equal(t, "Broken", b.Broken(0), false)
@@ -121,7 +121,7 @@ func TestRemoveAndReloadEndABrokenAgent(t *testing.T) {
 	p := load(t, "task(step, halt: halt)")
 	bothLoaded(t, p, func(r *rig) {
 		r.OnStep = explode
-		leafPanic(r.T, func() { _, _ = r.try() })
+		is(r.T, leafPanic(r.T, func() { _, _ = r.try() }), errLeaf)
 		r.OnStep = nil
 		r.reload(p, dyn.Migrate)
 		r.tick(bt.Running, "step:tick step:halt step:tick")

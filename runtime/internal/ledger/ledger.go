@@ -119,11 +119,14 @@ type run[A any] struct{ token[A] }
 func (r *run[A]) Start(w *World, a A)             { r.take(w, a) }
 func (r *run[A]) End(w *World, a A, o bt.Outcome) { r.end(w, a, o.String()) }
 
-// The structs of the generated tree: a task, a job, a State and a custom node.
 type (
-	Use  = use[*Agent]
+	// Use is a task.
+	Use = use[*Agent]
+	// Haul is a job.
 	Haul = haul[*Agent]
+	// Stay is a State.
 	Stay = stay[*Agent]
+	// Pair is a custom node.
 	Pair = pair[*Agent]
 )
 

@@ -126,7 +126,8 @@ func (t *target) setBranches(id int, to *state.Piece, outs []byte) {
 func (r *Reader) job() (job state.Job) {
 	var elapsed time.Duration
 	if r.Version == 1 {
-		elapsed = r.Time() - r.Time()
+		last := r.Time()
+		elapsed = last - r.Time()
 		r.Bool() // whether its last tick was its first
 	} else {
 		elapsed = time.Duration(r.Int())
