@@ -91,19 +91,19 @@ type roamState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	roamSelect         = iota + 1 // Select
-	roamStateUse                  // State(Stay{})
-	roamSequenceUse               // Sequence
-	roamUse                       // task(Use{}, halt: halt)
-	roamBeforeMarch               // waits to start task(march)
-	roamMarch                     // task(march)
-	roamCustomHaul                // Custom(Pair{})
-	roamHaul                      // task(Haul{})
-	roamSocketTool                // Socket(Tool)
-	roamSequenceWait2s            // Sequence
-	roamWait2s                    // Wait(2s)
-	roamBeforeUse2                // waits to start task(Use{}, Graceful)
-	roamUse2                      // task(Use{}, Graceful)
+	roamSelect = iota + 1
+	roamStateUse
+	roamSequenceUse
+	roamUse
+	roamBeforeMarch
+	roamMarch
+	roamCustomHaul
+	roamHaul
+	roamSocketTool
+	roamSequenceWait2s
+	roamWait2s
+	roamBeforeUse2
+	roamUse2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1007,18 +1007,18 @@ func (s *roamState) holdsSelect() bool {
 var roamShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/runtime/internal/ledger", Name: "Roam", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                  {At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
-		roamSelect:         {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		roamStateUse:       {Kind: "State", Name: "State(Stay{})", When: "when(scared, cooldown(3s))", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"stay"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "when(scared, cooldown(3s)) => State(Stay{}) => { task(Use{}, halt: halt), task(march) },"},
-		roamSequenceUse:    {Kind: "Sequence", Name: "Sequence", Parent: roamStateUse, Flags: btimpl.Implicit | btimpl.Repeats},
-		roamUse:            {Kind: "task", Name: "task(Use{}, halt: halt)", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
-		roamMarch:          {Kind: "task", Name: "task(march)", Leaf: "march", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats},
-		roamCustomHaul:     {Kind: "Custom", Name: "Custom(Pair{})", When: "when(hungry)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pair"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}, Text: "when(hungry) => Custom(Pair{}) => { task(Haul{}), Socket(Tool) },"},
-		roamHaul:           {Kind: "task", Name: "task(Haul{})", Parent: roamCustomHaul, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
-		roamSocketTool:     {Kind: "Socket", Name: "Socket(Tool)", Parent: roamCustomHaul, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
-		roamSequenceWait2s: {Kind: "Sequence", Name: "Sequence", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "Sequence => { Wait(2s), task(Use{}, Graceful) },"},
-		roamWait2s:         {Kind: "Wait", Name: "Wait(2s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		roamUse2:           {Kind: "task", Name: "task(Use{}, Graceful)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}},
+		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
+		{Row: roamSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: roamStateUse, Kind: "State", Name: "State(Stay{})", When: "when(scared, cooldown(3s))", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"stay"}}, {Name: "Exit", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 4}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 8}}, Text: "when(scared, cooldown(3s)) => State(Stay{}) => { task(Use{}, halt: halt), task(march) },"},
+		{Row: roamSequenceUse, Kind: "Sequence", Name: "Sequence", Parent: roamStateUse, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: roamUse, Kind: "task", Name: "task(Use{}, halt: halt)", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}},
+		{Row: roamMarch, Kind: "task", Name: "task(march)", Leaf: "march", Parent: roamSequenceUse, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: roamCustomHaul, Kind: "Custom", Name: "Custom(Pair{})", When: "when(hungry)", Parent: roamSelect, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"pair"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started2"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 32}}, Text: "when(hungry) => Custom(Pair{}) => { task(Haul{}), Socket(Tool) },"},
+		{Row: roamHaul, Kind: "task", Name: "task(Haul{})", Parent: roamCustomHaul, At: "at2", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"haul"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "job", Type: btimpl.JobPiece, Fields: []string{"haul"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 16}}},
+		{Row: roamSocketTool, Kind: "Socket", Name: "Socket(Tool)", Parent: roamCustomHaul, At: "at3", Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "socket", Type: btimpl.SocketPiece, Life: btimpl.Lasting, Fields: []string{"socket"}, Key: "Tool"}}},
+		{Row: roamSequenceWait2s, Kind: "Sequence", Name: "Sequence", Parent: roamSelect, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "Sequence => { Wait(2s), task(Use{}, Graceful) },"},
+		{Row: roamWait2s, Kind: "Wait", Name: "Wait(2s)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: roamUse2, Kind: "task", Name: "task(Use{}, Graceful)", Parent: roamSequenceWait2s, Flags: btimpl.Rests | btimpl.Holding | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 64}}},
 	},
 	Lines: btimpl.Lines{Files: []string{"roam.bt"}, Nodes: "2 3 3 3 3 4 4 4 5 5 5", Calls: "44:13 4:7 5:8 8:2 4:4 4:4 34:-7 8:-2 9:2 11:6 9:4 6:4 42:6 11:13 2:-7 2:-2 14:-7 2:-2 17:7 2:-7 2:-2 12:-2 12:4 2:-2 75:8 16:8 11:8 18:13 9:7 7:8 7:2 4:4 2:4 11:13 6:13 25:7 7:8 13:7 10:-7 76:8 16:8 11:8 9:8 1:8 86:13 8:13 3:13 1:13 36:-7 6:7 7:8 14:7 3:7 1:7 19:-7 15:-2 8:2 11:6 11:4 9:4 4:4 1:4 10:2 1:2 20:-2", Here: func() {}},
 }

@@ -14,17 +14,19 @@ import (
 // This stops compiling if the runtime is not the one that this file was written for.
 const _ = btimpl.RegenerateWithMatchingBtgen2
 
-// SawTree runs tree Saw for one agent. The zero value is ready to use.
+// HammerTree runs tree Hammer for one agent. The zero value is ready to use.
 // It also has the methods of [btimpl.Tree].
-type SawTree struct {
-	sawTreeCore `json:"SawTree"`
+//
+// Hammer has the name of one of the hosts' trees.
+type HammerTree struct {
+	hammerTreeCore `json:"HammerTree"`
 }
 
-type sawTreeCore = btimpl.Tree[bt.NoWorld, *apitest.Actor, sawState, sawProgram]
+type hammerTreeCore = btimpl.Tree[bt.NoWorld, *apitest.Actor, hammerState, hammerProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *SawTree) Tick(agent *apitest.Actor, now time.Duration) (bt.Status, error) {
-	gate, s := btimpl.Parts(&t.sawTreeCore)
+func (t *HammerTree) Tick(agent *apitest.Actor, now time.Duration) (bt.Status, error) {
+	gate, s := btimpl.Parts(&t.hammerTreeCore)
 	if !gate.Runs() || gate.Later(now) {
 		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
@@ -43,50 +45,52 @@ func (t *SawTree) Tick(agent *apitest.Actor, now time.Duration) (bt.Status, erro
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *SawTree) Cancel(agent *apitest.Actor) {
+func (t *HammerTree) Cancel(agent *apitest.Actor) {
 	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *SawTree) Restart(agent *apitest.Actor) {
+func (t *HammerTree) Restart(agent *apitest.Actor) {
 	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
-// SawBatch runs tree Saw for a whole population. The zero value is ready to use.
+// HammerBatch runs tree Hammer for a whole population. The zero value is ready to use.
 // It also has the methods of [btimpl.Batch].
-type SawBatch struct {
-	sawBatchCore `json:"SawBatch"`
+//
+// Hammer has the name of one of the hosts' trees.
+type HammerBatch struct {
+	hammerBatchCore `json:"HammerBatch"`
 }
 
-type sawBatchCore = btimpl.Batch[bt.NoWorld, *apitest.Actor, sawProgram]
+type hammerBatchCore = btimpl.Batch[bt.NoWorld, *apitest.Actor, hammerProgram]
 
 // Tick ticks each of the agents at time now, and returns any errors of their leaves.
-func (b *SawBatch) Tick(agents []*apitest.Actor, now time.Duration) error {
-	return btimpl.TickAgents(btimpl.Core(&b.sawBatchCore), bt.NoWorld{}, agents, now)
+func (b *HammerBatch) Tick(agents []*apitest.Actor, now time.Duration) error {
+	return btimpl.TickAgents(btimpl.Core(&b.hammerBatchCore), bt.NoWorld{}, agents, now)
 }
 
 // TickSome is Tick for the agents at these positions only.
-func (b *SawBatch) TickSome(agents []*apitest.Actor, positions []int, now time.Duration) error {
-	return btimpl.TickSomeAgents(btimpl.Core(&b.sawBatchCore), bt.NoWorld{}, agents, positions, now)
+func (b *HammerBatch) TickSome(agents []*apitest.Actor, positions []int, now time.Duration) error {
+	return btimpl.TickSomeAgents(btimpl.Core(&b.hammerBatchCore), bt.NoWorld{}, agents, positions, now)
 }
 
 // Cancel cancels what runs for the agent at position i, whose status is then bt.Failure until Restart.
-func (b *SawBatch) Cancel(i int) {
-	btimpl.CancelAgent[*apitest.Actor](btimpl.Core(&b.sawBatchCore), bt.NoWorld{}, i)
+func (b *HammerBatch) Cancel(i int) {
+	btimpl.CancelAgent[*apitest.Actor](btimpl.Core(&b.hammerBatchCore), bt.NoWorld{}, i)
 }
 
 // Restart cancels what runs for the agent at position i. Its next tick starts at the top; cooldowns last.
-func (b *SawBatch) Restart(i int) {
-	btimpl.RestartAgent[*apitest.Actor](btimpl.Core(&b.sawBatchCore), bt.NoWorld{}, i)
+func (b *HammerBatch) Restart(i int) {
+	btimpl.RestartAgent[*apitest.Actor](btimpl.Core(&b.hammerBatchCore), bt.NoWorld{}, i)
 }
 
-// SawBehavior returns the tree, to be plugged into a socket or given to Custom.
-func SawBehavior() bt.Behavior[bt.NoWorld, *apitest.Actor] {
-	return sawProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *apitest.Actor])
+// HammerBehavior returns the tree, to be plugged into a socket or given to Custom.
+func HammerBehavior() bt.Behavior[bt.NoWorld, *apitest.Actor] {
+	return hammerProgram{}.Behavior().(bt.Behavior[bt.NoWorld, *apitest.Actor])
 }
 
-// sawState is all that one agent remembers. Nodes that never run together share fields.
-type sawState struct {
+// hammerState is all that one agent remembers. Nodes that never run together share fields.
+type hammerState struct {
 	use      apitest.Use
 	at       uint8
 	started  btimpl.Time
@@ -96,44 +100,44 @@ type sawState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	sawUse = iota + 1
+	hammerUse = iota + 1
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
 const (
-	sawFromTaskApitestUseNameEnded = iota + 1
+	hammerFromTaskApitestUseNameEnded = iota + 1
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *sawState) tick(r *btimpl.Run, agent *apitest.Actor, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *hammerState) tick(r *btimpl.Run, agent *apitest.Actor, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
-	case sawFromTaskApitestUseNameEnded:
+	case hammerFromTaskApitestUseNameEnded:
 		goto atTaskApitestUseNameEnded
 	}
 	// task(apitest.Use{Name: "saw"})
-	if s.at != sawUse {
+	if s.at != hammerUse {
 		s.started.Set(now)
 		s.use = apitest.Use{Name: "saw"}
 		s.hooksDue |= 1
 	}
-	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != sawUse, false)); status == bt.Running {
-		s.at = sawUse
-		return r.Running(sawUse)
+	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), s.at != hammerUse, false)); status == bt.Running {
+		s.at = hammerUse
+		return r.Running(hammerUse)
 	}
 atTaskApitestUseNameEnded:
-	status = btimpl.Checked(r, sawUse, agent, status)
+	status = btimpl.Checked(r, hammerUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = apitest.Use{}
-	r.Count(sawUse, status)
+	r.Count(hammerUse, status)
 	s.at = 0
 	return status
 }
 
-// sawResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func sawResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+// hammerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
+func hammerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
-	s, agent := btimpl.StateAt[sawState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
+	s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
 	if status = s.tick(r, agent, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
@@ -141,61 +145,61 @@ func sawResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	}
 }
 
-// sawAtUse ticks the agents that rest at task(apitest.Use{Name: "saw"}).
-func sawAtUse(c *btimpl.Crowd) {
+// hammerAtUse ticks the agents that rest at task(apitest.Use{Name: "saw"}).
+func hammerAtUse(c *btimpl.Crowd) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
-		s, agent := btimpl.StateAt[sawState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
+		s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
 		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
-			sawResume(c, i, sawFromTaskApitestUseNameEnded, status)
+			hammerResume(c, i, hammerFromTaskApitestUseNameEnded, status)
 		}
 	}
 }
 
-// sawRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
-var sawRoutes = []btimpl.Route{
-	{Place: sawUse, Loop: sawAtUse},
+// hammerRoutes has the tick of an agent that stays where it rests, for each place that has such a tick.
+var hammerRoutes = []btimpl.Route{
+	{Place: hammerUse, Loop: hammerAtUse},
 }
 
 // Plan tells a batch how to run the tree.
-func (sawProgram) Plan() btimpl.Plan {
-	return btimpl.Plan{Resume: sawResume, Routes: sawRoutes}
+func (hammerProgram) Plan() btimpl.Plan {
+	return btimpl.Plan{Resume: hammerResume, Routes: hammerRoutes}
 }
 
-// sawProgram is the tree's code, as the runtime calls it.
-type sawProgram struct{}
+// hammerProgram is the tree's code, as the runtime calls it.
+type hammerProgram struct{}
 
 //go:noinline
-func (sawProgram) Behavior() btimpl.Behavior {
-	return btimpl.Define[bt.NoWorld, *apitest.Actor, sawState](&sawShape, sawProgram{})
+func (hammerProgram) Behavior() btimpl.Behavior {
+	return btimpl.Define[bt.NoWorld, *apitest.Actor, hammerState](&hammerShape, hammerProgram{})
 }
 
-func (sawProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
-	return (*sawState)(state).tick(r, agent, now, 0, 0)
+func (hammerProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
+	return (*hammerState)(state).tick(r, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (sawProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
-	s := (*sawState)(state)
+func (hammerProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) bt.Status {
+	s := (*hammerState)(state)
 	var status bt.Status
 	// task(apitest.Use{Name: "saw"})
 	if status = s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status == bt.Running {
-		s.at = sawUse
-		return r.Running(sawUse)
+		s.at = hammerUse
+		return r.Running(hammerUse)
 	}
-	status = btimpl.Checked(r, sawUse, agent, status)
+	status = btimpl.Checked(r, hammerUse, agent, status)
 	s.hooksDue &^= 1
 	s.use.End(agent, bt.Outcome(status))
 	s.use = apitest.Use{}
-	r.Count(sawUse, status)
+	r.Count(hammerUse, status)
 	s.at = 0
 	return status
 }
 
 // Cancel runs the hooks that are due.
-func (sawProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) {
-	s := (*sawState)(state)
+func (hammerProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *apitest.Actor, now time.Duration) {
+	s := (*hammerState)(state)
 	if s.hooksDue&1 != 0 {
 		s.hooksDue &^= 1
 		s.use.End(agent, bt.Canceled)
@@ -204,16 +208,16 @@ func (sawProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent 
 	s.at = 0
 }
 
-func (sawProgram) Holds(state btimpl.State) bool {
+func (hammerProgram) Holds(state btimpl.State) bool {
 	return false
 }
 
-// sawShape describes the tree, for errors, traces, counts and saving.
-var sawShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/apitest/guest", Name: "Saw",
+// hammerShape describes the tree, for errors, traces, counts and saving.
+var hammerShape = btimpl.Shape{
+	Package: "github.com/btgen/btgen/runtime/internal/apitest/guest", Name: "Hammer",
 	Nodes: []btimpl.Node{
 		{At: "at"},
-		{Row: sawUse, Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/apitest.", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Saw(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
+		{Row: hammerUse, Kind: "task", Name: "task(apitest.Use{Name: \"saw\"})", Leaf: "github.com/btgen/btgen/runtime/internal/apitest.", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"use"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "tree Hammer(*apitest.Actor) { task(apitest.Use{Name: \"saw\"}) }"},
 	},
-	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "3", Calls: "17:1 12:1 6:1 33:1 24:1 7:1 3:1", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"guest.bt"}, Nodes: "4", Calls: "17:1 12:1 6:1 33:1 24:1 7:1 3:1", Here: func() {}},
 }
