@@ -71,7 +71,9 @@ func (t *TreeState[S, P]) loaded() *Loaded {
 func (t TreeState[S, P]) MarshalText() ([]byte, error) { return asText(t.single(false).Append(nil)) }
 
 // UnmarshalText restores what MarshalText returned.
-func (t *TreeState[S, P]) UnmarshalText(text []byte) error { return fromText(text, t.single(true).Restore) }
+func (t *TreeState[S, P]) UnmarshalText(text []byte) error {
+	return fromText(text, t.single(true).Restore)
+}
 
 func asText(snapshot []byte, err error) ([]byte, error) {
 	return base64.StdEncoding.AppendEncode(nil, snapshot), err

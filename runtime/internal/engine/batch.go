@@ -44,6 +44,12 @@ type Host interface {
 	NewGatherer() Gatherer
 }
 
+// idTracker is a *follow.Tracker[uint64]. As a field of that type, it would be compiled again in each package that holds a batch.
+type idTracker interface {
+	Follow(old, ids []uint64) (*follow.Plan, error)
+	Trim()
+}
+
 // Batch is the state of a population's trees.
 type Batch struct {
 	state.Population
@@ -54,7 +60,7 @@ type Batch struct {
 
 	identity identity
 	ids      follow.Slice[uint64] // from Sync, or from a snapshot until Rebind
-	byID     follow.Tracker[uint64]
+	byID     idTracker
 	departed []departure
 	leave    func(i int) // depart, made once
 	peak     int         // the most agents since the columns were last trimmed
@@ -79,8 +85,10 @@ type Batch struct {
 }
 
 // NewBatch returns a batch with no agents. With a nil program, every call that needs one is refused.
+//
+//go:noinline
 func NewBatch(p *Program, host Host) *Batch {
-	b := &Batch{Host: host}
+	b := &Batch{Host: host, byID: new(follow.Tracker[uint64])}
 	if b.Batch = b; p != nil {
 		if host == nil {
 			b.Host = p.plan.Host()

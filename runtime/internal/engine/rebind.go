@@ -48,7 +48,7 @@ func (b *Batch) Keep(ids []uint64) {
 // Bound notes that the host has been given the agents.
 func (b *Batch) Bound() {
 	if b.FollowsValues() {
-		b.identity, b.ids, b.byID = byValue, follow.Slice[uint64]{}, follow.Tracker[uint64]{}
+		b.identity, b.ids, b.byID = byValue, follow.Slice[uint64]{}, new(follow.Tracker[uint64])
 	}
 	b.Unbound = false
 	b.resized()

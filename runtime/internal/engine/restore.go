@@ -198,7 +198,7 @@ func (b *Batch) Restore(data []byte, options bt.RestoreOptions) (bt.Migration, e
 	if err != nil {
 		return bt.Migration{}, err
 	}
-	var byID follow.Tracker[uint64]
+	byID := new(follow.Tracker[uint64])
 	if _, err := byID.Follow(nil, saved.ids); err != nil {
 		return bt.Migration{}, fmt.Errorf("%w: the same id is %w", bt.ErrDamaged, err)
 	}

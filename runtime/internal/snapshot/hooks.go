@@ -150,8 +150,10 @@ func (t *target) placeToEnd(id int) int {
 
 // withHooks returns the target nodes that are like a saved one, and have hooks or a socket.
 func (k *link) withHooks(id int) []int {
-	if alike, known := k.alike.Load(id); known {
-		return alike.([]int)
+	k.finding.Lock()
+	defer k.finding.Unlock()
+	if alike, known := k.alike[id]; known {
+		return alike
 	}
 	var alike []int
 	for to := 1; to < len(k.target.outline); to++ {
@@ -159,7 +161,10 @@ func (k *link) withHooks(id int) []int {
 			alike = append(alike, to)
 		}
 	}
-	k.alike.Store(id, alike)
+	if k.alike == nil {
+		k.alike = map[int][]int{}
+	}
+	k.alike[id] = alike
 	return alike
 }
 

@@ -131,7 +131,8 @@ type link struct {
 	last          []int // by saved node
 	pieces        pieceLists
 	counterparts  [][]*state.Piece // by saved node and piece; nil where there is none
-	alike         sync.Map         // see withHooks
+	finding       sync.Mutex
+	alike         map[int][]int // see withHooks
 }
 
 func newLink(saved schema.Outline, target *Tree) *link {

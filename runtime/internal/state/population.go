@@ -28,7 +28,8 @@ type Population struct {
 	// Batch is the *engine.Batch that it is part of.
 	Batch any
 
-	searches sync.Map // from a job's type to its *JobSearch
+	searching sync.Mutex
+	searches  map[reflect.Type]*JobSearch
 }
 
 // AgentAt returns an agent by a position that the caller has checked. Int agents are their own positions.
@@ -59,8 +60,10 @@ type JobSearch struct {
 
 // Search returns the search for jobs of type t. Several goroutines may call it at once.
 func (p *Population) Search(t reflect.Type) *JobSearch {
-	if known, ok := p.searches.Load(t); ok && known.(*JobSearch).layout == p.Layout {
-		return known.(*JobSearch)
+	p.searching.Lock()
+	defer p.searching.Unlock()
+	if known := p.searches[t]; known != nil && known.layout == p.Layout {
+		return known
 	}
 	l := p.Layout
 	s := &JobSearch{layout: l, byGroup: make([]bool, l.Idle+1)}
@@ -89,7 +92,10 @@ func (p *Population) Search(t reflect.Type) *JobSearch {
 			s.groups = append(s.groups, group)
 		}
 	}
-	p.searches.Store(t, s)
+	if p.searches == nil {
+		p.searches = map[reflect.Type]*JobSearch{}
+	}
+	p.searches[t] = s
 	return s
 }
 
