@@ -135,7 +135,7 @@ func New(program *ir.Program) *Graph {
 	}
 	p := newPlan(program)
 	g.Tick, g.WindDown, g.Cancel = g.function(program.Tick), g.function(program.WindDown), g.function(program.Cancel)
-	for k := 0; k < len(g.Funcs); k++ {
+	for k := 0; k < len(g.Funcs); k++ { //nolint:intrange // building a function adds those that it calls
 		g.Funcs[k].Shared = p.uses[g.Funcs[k].Proc] > 1
 		build(g, p, g.Funcs[k])
 		g.Funcs[k].simplify(g)

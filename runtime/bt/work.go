@@ -16,10 +16,10 @@ import (
 // dropped, or its tree is garbage collected, the context is canceled and the result goes nowhere else.
 // A snapshot or a copy does not take the work along: there Poll returns [ErrLost].
 type Work[T any] struct {
-	workHolder `bt:"-"`
+	workHolder `bt:"-"` //nolint:unused // state.WorkOf reaches it through a promoted method
 }
 
-type workHolder = state.WorkHolder
+type workHolder = state.WorkHolder //nolint:unused // see Work
 
 // WorkPanic is the value with which Poll panics after the work did.
 type WorkPanic struct {

@@ -206,7 +206,13 @@ func (l *layout) branch(p *placed, first []ir.Stmt, next *placed) []jen.Code {
 		}
 		return 0
 	}
-	if inner == next || outer != next && (fallsOut(inner) && !fallsOut(outer) || fallsOut(inner) == fallsOut(outer) && size(inner) > size(outer) && !(fallsOut(inner) && p.owns(outer) && len(outer.Stmts) == 0)) {
+	// Inside the if goes the way that jumps away or else the shorter one, unless the other can be an else if.
+	swap := fallsOut(inner)
+	if fallsOut(inner) == fallsOut(outer) {
+		elseIf := fallsOut(inner) && p.owns(outer) && len(outer.Stmts) == 0
+		swap = size(inner) > size(outer) && !elseIf
+	}
+	if inner == next || outer != next && swap {
 		condition, inner, outer = ir.Negate(condition), outer, inner
 	}
 	var init []jen.Code

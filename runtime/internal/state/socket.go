@@ -2,7 +2,10 @@ package state
 
 // A tree that plugs itself in is stopped at this depth. One that does so twice, a level
 // each tick, would fill the memory long before, so the number of its copies has a limit too.
-const MaxSocketDepth, MaxSocketTrees = 100, 10_000
+const (
+	MaxSocketDepth = 100
+	MaxSocketTrees = 10_000
+)
 
 // Behavior is a tree that can be plugged in. Each tree has one, so two are the same tree if they are equal.
 type Behavior interface {
