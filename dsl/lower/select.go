@@ -88,7 +88,7 @@ func (s *selector) assignOutBits() {
 			branch.row().Flags |= shape.MayBeOut
 		}
 		if mayBeOut(branch) && branch.bound != nil {
-			piece := shape.Piece{Name: "out for", Type: shape.Value, Life: shape.ForParentRun}
+			piece := shape.Piece{Name: shape.OutForPiece, Type: shape.Value, Life: shape.ForParentRun}
 			s.outFor[branch] = branch.keep(piece, ir.Var{Name: "outFor", Type: ir.DataType, Of: branch.bound.Of})
 			s.owned, s.mustClear[s.outFor[branch]] = append(s.owned, s.outFor[branch]), true
 		}

@@ -53,6 +53,7 @@ var LifeNames = []string{"ForRun", "ForParentRun", "Lasting", "ForLaterSiblings"
 // The names of the pieces that the runtime shows or looks for.
 const (
 	CooldownPiece = "readyAt" // a lasting Time
+	OutForPiece   = "out for" // the value that an out branch failed with
 	CooldownHook  = "cooldown"
 	KeepHook      = "keep"
 	HaltHook      = "halt"

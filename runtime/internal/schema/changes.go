@@ -74,7 +74,8 @@ func (n *Node) variables() []Piece {
 	return slices.DeleteFunc(slices.Clone(n.Pieces), func(p Piece) bool { return p.Type != shape.Variable })
 }
 
-// outlasting returns the pieces that outlast the node's run, but for its socket.
+// outlasting returns the pieces that outlast the node's run, but for its socket and its variable. It also leaves out
+// the value that a branch is out for: whether a branch can fail depends on the forms of its leaves, which may change freely.
 func (n *Node) outlasting() []Piece {
 	pieces := slices.DeleteFunc(slices.Clone(n.Pieces), func(p Piece) bool {
 		return p.Life == shape.ForRun || p.Type == shape.Socket || p.Type == shape.Variable
