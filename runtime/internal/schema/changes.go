@@ -78,7 +78,7 @@ func (n *Node) variables() []Piece {
 // the value that a branch is out for: whether a branch can fail depends on the forms of its leaves, which may change freely.
 func (n *Node) outlasting() []Piece {
 	pieces := slices.DeleteFunc(slices.Clone(n.Pieces), func(p Piece) bool {
-		return p.Life == shape.ForRun || p.Type == shape.Socket || p.Type == shape.Variable
+		return p.Life == shape.ForRun || p.Type == shape.Socket || p.Type == shape.Variable || p.Name == shape.OutForPiece
 	})
 	slices.SortFunc(pieces, func(a, b Piece) int { return cmp.Compare(a.Name, b.Name) })
 	return pieces
