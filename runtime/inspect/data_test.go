@@ -83,8 +83,8 @@ func TestTreesFromDataLookLikeGeneratedOnes(t *testing.T) {
 		}
 		equal(t, "rows", loaded.poll().Rows, generated.poll().Rows)
 		equal(t, "counts", loaded.Counts, generated.Counts)
-		equal(t, "the agent", loaded.Story.Current, generated.Story.Current)
-		equal(t, "one agent's tree", single.poll().Story.Current, generated.Story.Current)
+		equal(t, "the agent", loaded.Timeline.Current, generated.Timeline.Current)
+		equal(t, "one agent's tree", single.poll().Timeline.Current, generated.Timeline.Current)
 		if t.Failed() {
 			return
 		}

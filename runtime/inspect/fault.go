@@ -10,20 +10,20 @@ import (
 
 const maxFaults = 50
 
-// mishap is one error of a leaf.
-type mishap struct {
+// leafError is one error of a leaf.
+type leafError struct {
 	Node    string `json:"node"`
 	Source  string `json:"source"`
 	Message string `json:"message"`
 }
 
-func newMishap(e *bt.Error) mishap {
-	return mishap{label.Plain(e.Node), label.Plain(e.Source), label.Plain(e.Err.Error())}
+func newMishap(e *bt.Error) leafError {
+	return leafError{label.Plain(e.Node), label.Plain(e.Source), label.Plain(e.Err.Error())}
 }
 
 // fault is the last error of one node, and how many it has had.
 type fault struct {
-	mishap
+	leafError
 	Now   float64 `json:"now"`
 	Times int     `json:"times"`
 }

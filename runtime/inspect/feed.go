@@ -13,7 +13,7 @@ import (
 type feed struct {
 	name   string
 	single bool
-	audience
+	viewerSet
 	latest atomic.Pointer[snapshot]
 }
 
@@ -30,13 +30,13 @@ type snapshot struct {
 func (f *feed) Watching() bool { return f.viewers.Load() != nil }
 
 // Ticked is part of engine.Watcher.
-func (f *feed) Ticked(scene engine.Scene, now time.Duration, err error) {
-	t := tick{scene, now.Seconds(), leafErrors(err)}
+func (f *feed) Ticked(batchView engine.View, now time.Duration, err error) {
+	t := tick{batchView, now.Seconds(), leafErrors(err)}
 	for _, v := range f.present() {
 		v.ticked(t, f.single)
 	}
 	last := f.latest.Load()
-	f.latest.Store(&snapshot{last.Ticks + 1, t.now, scene.Len(), addFaults(last.Faults, t), scene.Counts()})
+	f.latest.Store(&snapshot{last.Ticks + 1, t.now, batchView.Len(), addFaults(last.Faults, t), batchView.Counts()})
 }
 
 // Removed is part of engine.Watcher.
@@ -48,7 +48,7 @@ func (f *feed) Removed(i, last int) {
 
 // tick is a tick that has just ended.
 type tick struct {
-	engine.Scene
+	engine.View
 	now    float64 // in seconds
 	errors []*bt.Error
 }

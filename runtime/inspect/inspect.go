@@ -36,8 +36,8 @@ type Inspector struct {
 // Call it between ticks, on the goroutine that ticks b. A batch has one watcher at a time.
 func (in *Inspector) Watch(name string, b Watchable) {
 	f := &feed{name: name}
-	scene := engine.Watch(b.Btgen(), f)
-	f.latest.Store(&snapshot{Agents: scene.Len(), counts: scene.Counts()})
+	batchView := engine.Watch(b.Btgen(), f)
+	f.latest.Store(&snapshot{Agents: batchView.Len(), counts: batchView.Counts()})
 	in.add(f)
 }
 
@@ -56,7 +56,7 @@ type Probe struct{ feed *feed }
 // Record shows the tree after a tick at time now that returned err. Call it on the goroutine that ticks t.
 func (p *Probe) Record(t bt.Single, now time.Duration, err error) {
 	if p.feed.Watching() {
-		p.feed.Ticked(engine.SceneOf(t.Btgen()), now, err)
+		p.feed.Ticked(engine.ViewOf(t.Btgen()), now, err)
 	}
 }
 

@@ -62,12 +62,12 @@ type state struct {
 	Single bool     `json:"single"`
 	Viewer string   `json:"viewer"`
 	*snapshot
-	Layout  string   `json:"layout"`         // a hash of Rows
-	Rows    []row    `json:"rows,omitempty"` // unless the page has them
-	Counts  [][3]int `json:"counts,omitempty"`
-	Waiting bool     `json:"waiting"` // for a tick to serve the page's last wish
-	Search  *search  `json:"search,omitempty"`
-	Story   *story   `json:"story,omitempty"`
+	Layout   string    `json:"layout"`         // a hash of Rows
+	Rows     []row     `json:"rows,omitempty"` // unless the page has them
+	Counts   [][3]int  `json:"counts,omitempty"`
+	Waiting  bool      `json:"waiting"` // for a tick to serve the page's last wish
+	Search   *search   `json:"search,omitempty"`
+	Timeline *timeline `json:"timeline,omitempty"`
 }
 
 type node struct {
@@ -100,12 +100,12 @@ func (in *Inspector) serveState(w http.ResponseWriter, query url.Values) {
 		// A page that has lost its viewer means pins and changes that this one never knew.
 		if v.id != query.Get("viewer") {
 			query.Del("pin")
-			query.Del("story")
+			query.Del("timeline")
 		}
 		noteWishes(v, query)
 		s.Tree, s.Single, s.Viewer, s.snapshot = f.name, f.single, v.id, f.latest.Load()
 		s.Waiting = v.wantedAgent.Load() != nil || v.wantedNode.Load() != nil
-		s.Search, s.Story = v.search.Load(), v.story.Load().since(number(query, "story"), number(query, "since"))
+		s.Search, s.Timeline = v.search.Load(), v.timeline.Load().since(number(query, "timeline"), number(query, "since"))
 		s.addCounts(s.counts, query.Get("layout"))
 	}
 	w.Header().Set("Content-Type", "application/json")

@@ -100,7 +100,7 @@ func TestErrorsAreSummedByNode(t *testing.T) {
 	g.world[2] = castle.Soldier{Alarmed: true, Jam: errors.New("no\nstring")}
 	g.tick()
 	g.tick()
-	equal(t, "faults", p.poll().Faults, []fault{{mishap{"task(aim)", "castle.bt:5", `no\nstring`}, 2, 2}})
+	equal(t, "faults", p.poll().Faults, []fault{{leafError{"task(aim)", "castle.bt:5", `no\nstring`}, 2, 2}})
 }
 
 func TestSeveralTrees(t *testing.T) {
@@ -126,9 +126,9 @@ func TestAProbeFollowsItsTree(t *testing.T) {
 		_, err := tree.Tick(&world, 0, time.Second)
 		probe.Record(&tree, time.Second, err)
 	}
-	changes := p.poll().Story.Changes
+	changes := p.poll().Timeline.Changes
 	equal(t, "history", []string{doing(changes[0]), doing(changes[1])}, []string{"running task(aim)", "failed"})
-	equal(t, "errors", changes[1].Errors, []mishap{{"task(aim)", "castle.bt:13", "jammed"}})
+	equal(t, "errors", changes[1].Errors, []leafError{{"task(aim)", "castle.bt:13", "jammed"}})
 	equal(t, "source", p.Rows[0].Text, "Sequence => { task(aim), task(shoot, Graceful) }")
 }
 
@@ -139,10 +139,10 @@ func TestNonsenseInAQueryIsHarmless(t *testing.T) {
 	socket := p.Rows[p.row("Socket(Weapon)")].ID
 	for _, value := range []string{"", "-1", "999", "x", "1/", "1/x/1", socket + "/Bow/1", socket + "//", "99999999999999999999", strings.Repeat("1/", 5000)} {
 		for _, name := range []string{"position", "pin"} {
-			p.poll(name, value, "find", value, "story", value, "since", value)
+			p.poll(name, value, "find", value, "timeline", value, "since", value)
 			g.tick()
 			equal(t, "found", p.found(), nil)
-			equal(t, "the agent", doing(p.Story.Current), "gone")
+			equal(t, "the agent", doing(p.Timeline.Current), "gone")
 		}
 	}
 }

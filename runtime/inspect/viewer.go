@@ -22,8 +22,8 @@ type viewer struct {
 	wantedNode  atomic.Pointer[string]
 	wantedAgent atomic.Pointer[choice]
 	// A tick leaves these for requests.
-	search atomic.Pointer[search]
-	story  atomic.Pointer[story]
+	search   atomic.Pointer[search]
+	timeline atomic.Pointer[timeline]
 
 	// The rest belongs to the goroutine that ticks.
 	found    []*pin
@@ -92,7 +92,7 @@ func (v *viewer) ticked(t tick, single bool) {
 	defer v.wantedAgent.CompareAndSwap(agent, nil)
 	defer v.wantedNode.CompareAndSwap(node, nil)
 
-	told := v.story.Load()
+	told := v.timeline.Load()
 	switch {
 	case agent != nil:
 		v.followed, told = v.choose(t, *agent), nil
@@ -101,7 +101,7 @@ func (v *viewer) ticked(t tick, single bool) {
 	}
 	if v.followed != nil {
 		v.followed.locate(t)
-		v.story.Store(told.continued(t, v.followed))
+		v.timeline.Store(told.continued(t, v.followed))
 	}
 
 	if node != nil {
@@ -125,13 +125,13 @@ func (v *viewer) choose(t tick, c choice) *pin {
 
 // search is the agents that have been found running a node.
 type search struct {
-	Node   string     `json:"node"`
-	Agents []sighting `json:"agents,omitempty"`
-	Done   bool       `json:"done"`
-	next   int        // the first position not yet looked at
+	Node   string       `json:"node"`
+	Agents []foundAgent `json:"agents,omitempty"`
+	Done   bool         `json:"done"`
+	next   int          // the first position not yet looked at
 }
 
-type sighting struct {
+type foundAgent struct {
 	Pin  int    `json:"pin"`
 	Name string `json:"name"`
 }
@@ -143,7 +143,7 @@ func (v *viewer) searchOn(t tick, s search) *search {
 		if runs(s.next) && !slices.ContainsFunc(v.found, func(p *pin) bool { return p.isAt(t, s.next) }) {
 			p := pinAt(t, s.next)
 			v.found = append(v.found, p)
-			s.Agents = append(s.Agents, sighting{p.number, label.Plain(t.Name(s.next))})
+			s.Agents = append(s.Agents, foundAgent{p.number, label.Plain(t.Name(s.next))})
 		}
 	}
 	s.Done = s.next >= t.Len() || len(v.found) == maxFound

@@ -10,7 +10,7 @@ import (
 )
 
 func (p *tab) history(more ...string) (steps []string) {
-	for _, change := range p.poll(more...).Story.Changes {
+	for _, change := range p.poll(more...).Timeline.Changes {
 		steps = append(steps, doing(change))
 	}
 	return steps
@@ -37,7 +37,7 @@ func TestHistoryHasEveryChangeAndNothingElse(t *testing.T) {
 		"running task(patrol)", "running task(flee)", "running task(patrol)", "paused task(patrol)", "canceled",
 	})
 	equal(t, "still waiting", p.Waiting, false)
-	equal(t, "what the page lacks", p.history("story", strconv.Itoa(p.Story.Pin), "since", "3"), []string{"paused task(patrol)", "canceled"})
+	equal(t, "what the page lacks", p.history("timeline", strconv.Itoa(p.Timeline.Pin), "since", "3"), []string{"paused task(patrol)", "canceled"})
 }
 
 func TestHistoryKeepsTheLastChanges(t *testing.T) {
@@ -47,7 +47,7 @@ func TestHistoryKeepsTheLastChanges(t *testing.T) {
 		g.world[0].Alarmed = k%2 == 0
 		g.tick()
 	}
-	changes := p.poll().Story.Changes
+	changes := p.poll().Timeline.Changes
 	equal(t, "the first and the last", []int{changes[0].Number, changes[len(changes)-1].Number}, []int{2*maxChanges + 1, 3 * maxChanges})
 }
 
@@ -60,7 +60,7 @@ func TestAPageThatChangesTreesGetsAWholeHistory(t *testing.T) {
 	if err := swords.Tick(&g.world, 1, 0); err != nil {
 		t.Fatal(err)
 	}
-	equal(t, "history", second.history("story", strconv.Itoa(first.poll().Story.Pin), "since", "1"), []string{"running task(aim)"})
+	equal(t, "history", second.history("timeline", strconv.Itoa(first.poll().Timeline.Pin), "since", "1"), []string{"running task(aim)"})
 }
 
 func TestAnAgentHasOnlyItsOwnErrors(t *testing.T) {
@@ -68,8 +68,8 @@ func TestAnAgentHasOnlyItsOwnErrors(t *testing.T) {
 	g.world[1] = castle.Soldier{Alarmed: true, Jam: errors.New("jammed")}
 	sound, jammed := g.open(t).poll("position", "0"), g.open(t).poll("position", "1")
 	g.tick()
-	equal(t, "agent 0", sound.poll().Story.Current.Errors, nil)
-	equal(t, "agent 1", jammed.poll().Story.Current.Errors, []mishap{{"task(aim)", "castle.bt:5", "jammed"}})
+	equal(t, "agent 0", sound.poll().Timeline.Current.Errors, nil)
+	equal(t, "agent 1", jammed.poll().Timeline.Current.Errors, []leafError{{"task(aim)", "castle.bt:5", "jammed"}})
 }
 
 func TestFindingAgentsAtANode(t *testing.T) {
@@ -112,11 +112,11 @@ func TestAnAgentIsFollowedThroughRemovals(t *testing.T) {
 	g.remove(2)
 	p.poll("pin", strconv.Itoa(p.poll().Search.Agents[0].Pin))
 	g.tick()
-	equal(t, "moved after it was found", p.poll().Story.Position, 2)
+	equal(t, "moved after it was found", p.poll().Timeline.Position, 2)
 	g.remove(3)
 	g.remove(0)
 	g.tick()
-	equal(t, "moved while followed", p.poll().Story.Position, 0)
+	equal(t, "moved while followed", p.poll().Timeline.Position, 0)
 	g.remove(0)
 	g.tick()
 	g.tick()
@@ -133,8 +133,8 @@ func TestAnAgentIsFollowedByValue(t *testing.T) {
 		if err := pets.Tick(dogs, 0); err != nil {
 			t.Fatal(err)
 		}
-		equal(t, "position", p.poll().Story.Position, []int{0, 1, gone}[k])
-		equal(t, "name", p.Story.Name, "Rex")
+		equal(t, "position", p.poll().Timeline.Position, []int{0, 1, gone}[k])
+		equal(t, "name", p.Timeline.Name, "Rex")
 	}
 	equal(t, "history", p.history(), []string{"running sleep", "gone"})
 }
@@ -148,7 +148,7 @@ func TestAnAgentIsFollowedByID(t *testing.T) {
 			t.Fatal(err)
 		}
 		g.tick()
-		equal(t, "position", p.poll().Story.Position, []int{0, 1, gone}[k])
-		equal(t, "name", p.Story.Name, "id 70")
+		equal(t, "position", p.poll().Timeline.Position, []int{0, 1, gone}[k])
+		equal(t, "name", p.Timeline.Name, "id 70")
 	}
 }

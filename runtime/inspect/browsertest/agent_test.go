@@ -66,7 +66,7 @@ func TestScrubbingTheHistory(t *testing.T) {
 
 	p.press("#scrub", kb.ArrowLeft)
 	p.shows("#history-place, #agent-when", "as it was at 2.00s", "change 3 of 4")
-	p.shows("#mishaps li", "error task(aim) jammed castle.bt:5")
+	p.shows("#leafErrors li", "error task(aim) jammed castle.bt:5")
 	p.shows(row(5)+" .tag", "error")
 	p.press("#scrub", kb.ArrowLeft)
 	p.shows(".runs .label", "Forever", "Select", "when(alarmed) => attack", "task(aim)")

@@ -10,7 +10,7 @@ function tips(moment) {
 }
 
 class AgentView {
-  story = null;
+  timeline = null;
   lost = false; // the program no longer follows the agent for us
   changes = [];
   frozen = null; // while scrubbing: the changes as they stood, and which is shown
@@ -30,25 +30,25 @@ class AgentView {
 
   // known tells the program which changes it need not send again.
   get known() {
-    return this.story && !this.lost ? { story: this.story.pin, since: this.story.current.number } : {};
+    return this.timeline && !this.lost ? { timeline: this.timeline.pin, since: this.timeline.current.number } : {};
   }
 
   reset() {
-    Object.assign(this, { story: null, lost: false, changes: [], frozen: null });
+    Object.assign(this, { timeline: null, lost: false, changes: [], frozen: null });
   }
 
-  show({ story, single, waiting }) {
-    if (story) {
-      if (this.lost || story.pin !== this.story?.pin) this.reset();
-      this.story = story;
-      this.changes = [...this.changes, ...story.changes].slice(-maxChanges);
+  show({ timeline, single, waiting }) {
+    if (timeline) {
+      if (this.lost || timeline.pin !== this.timeline?.pin) this.reset();
+      this.timeline = timeline;
+      this.changes = [...this.changes, ...timeline.changes].slice(-maxChanges);
     }
     $("pick").hidden = single;
     let hint = "";
-    if (waiting || (single && !this.story)) hint = "Waiting for the next tick.";
-    else if (!this.story) hint = "Give an agent's position, or click a node to find agents there.";
+    if (waiting || (single && !this.timeline)) hint = "Waiting for the next tick.";
+    else if (!this.timeline) hint = "Give an agent's position, or click a node to find agents there.";
     else if (this.lost) hint = "The connection was lost, so this agent is no longer followed.";
-    else if (!this.story.name && this.story.current.state === "gone") hint = "There is no such agent. It may have just died.";
+    else if (!this.timeline.name && this.timeline.current.state === "gone") hint = "There is no such agent. It may have just died.";
     setText($("agent-hint"), hint);
     this.draw();
   }
@@ -60,8 +60,8 @@ class AgentView {
   }
 
   draw() {
-    const known = Boolean(this.story && (this.story.name || this.story.position >= 0));
-    const moment = this.frozen ? this.frozen.changes[this.frozen.index] : this.story?.current;
+    const known = Boolean(this.timeline && (this.timeline.name || this.timeline.position >= 0));
+    const moment = this.frozen ? this.frozen.changes[this.frozen.index] : this.timeline?.current;
     $("agent-details").hidden = $("history").hidden = !known;
     this.tree.markAgent(moment);
     if (known) {
@@ -71,7 +71,7 @@ class AgentView {
   }
 
   drawMoment(moment) {
-    const { name, position } = this.story;
+    const { name, position } = this.timeline;
     const marks = moment.marks ?? [];
     const where = position >= 0 && name !== String(position) && !$("pick").hidden ? `position ${position} · ` : "";
     setText($("agent-name"), name === String(position) || /^\d+$/.test(name) ? `Agent ${name}` : name);
@@ -87,7 +87,7 @@ class AgentView {
     });
     fill($("aside"), marks.filter((mark) => !mark.running), (rest) =>
       rest.map((mark) => element("li", "", ...markTags(mark), nodeLabel(mark))));
-    fill($("mishaps"), moment.errors ?? [], (errors) => errors.map((error) => mishapItem(error)));
+    fill($("leafErrors"), moment.errors ?? [], (errors) => errors.map((error) => leafErrorItem(error)));
   }
 
   drawHistory() {

@@ -66,9 +66,9 @@ function indented(target, depth) {
   return target;
 }
 
-function mishapItem(mishap, note) {
-  return element("li", "mishap",
+function leafErrorItem(leafError, note) {
+  return element("li", "leafError",
     tag("error"),
-    element("span", "message", element("bdi", "where", mishap.node), " ", element("bdi", "", mishap.message)),
-    element("span", "note", [note, mishap.source].filter(Boolean).join(" · ")));
+    element("span", "message", element("bdi", "where", leafError.node), " ", element("bdi", "", leafError.message)),
+    element("span", "note", [note, leafError.source].filter(Boolean).join(" · ")));
 }

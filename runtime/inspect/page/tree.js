@@ -80,7 +80,7 @@ class TreeView {
     this.showFound(state);
     $("faults").hidden = !state.faults;
     fill($("fault-list"), state.faults ?? [], (faults) =>
-      faults.map((fault) => mishapItem(fault, `${plural(fault.times, "time")}, last at ${clock(fault.now)}`)));
+      faults.map((fault) => leafErrorItem(fault, `${plural(fault.times, "time")}, last at ${clock(fault.now)}`)));
   }
 
   showFound({ search, single }) {

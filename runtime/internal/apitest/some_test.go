@@ -47,7 +47,7 @@ func TestTickSomeFollowsAgents(t *testing.T) {
 }
 
 func TestWorkersGiveTheSameResultsAsOneGoroutine(t *testing.T) {
-	run := func(workers int) (story []string) {
+	run := func(workers int) (timeline []string) {
 		var b apitest.ObjectBatch
 		b.SetWorkers(workers)
 		actors, random := cast(1000), rand.New(rand.NewPCG(5, 6))
@@ -65,18 +65,18 @@ func TestWorkersGiveTheSameResultsAsOneGoroutine(t *testing.T) {
 				check(t, b.TickSome(actors, random.Perm(1000)[:700], at))
 			}
 			for i, a := range actors {
-				story = append(story, a.Log()+b.Outcome(i).String())
+				timeline = append(timeline, a.Log()+b.Outcome(i).String())
 			}
 			for _, i := range b.Finished() {
-				story = append(story, actors[i].Name)
+				timeline = append(timeline, actors[i].Name)
 				b.Restart(i)
 			}
 		}
-		return story
+		return timeline
 	}
 	want := run(1)
 	for _, workers := range []int{-1, 2, 7, 1000} {
-		same(t, "the story", run(workers), want...)
+		same(t, "the timeline", run(workers), want...)
 	}
 }
 

@@ -37,7 +37,7 @@ func (b *Batch) Tick(n int, some bool, positions []int, now time.Duration) error
 	})
 	err := log.join(b.program)
 	if watched {
-		b.watcher.Ticked(scene{b}, now, err)
+		b.watcher.Ticked(batchView{b}, now, err)
 	}
 	log.raise(err)
 	return err

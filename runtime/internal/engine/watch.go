@@ -15,13 +15,13 @@ import (
 type Watcher interface {
 	// Watching is asked before each tick. If so the tick is counted, and Ticked follows it.
 	Watching() bool
-	Ticked(scene Scene, now time.Duration, err error)
+	Ticked(batchView View, now time.Duration, err error)
 	// Removed says that Remove took the agent at position i, and put there the one that was last.
 	Removed(i, last int)
 }
 
-// Scene is a batch as a [Watcher] sees it, good until the call that it came with returns.
-type Scene interface {
+// View is a batch as a [Watcher] sees it, good until the call that it came with returns.
+type View interface {
 	Len() int
 	// Counts is the batch's Counts, whether or not Observe is on.
 	Counts() []bt.Count
@@ -41,28 +41,28 @@ type Scene interface {
 }
 
 // Watch makes w a batch's watcher, in place of any other, and returns the batch as it stands.
-func Watch(p *state.Population, w Watcher) Scene {
+func Watch(p *state.Population, w Watcher) View {
 	b := p.Batch.(*Batch)
 	if b.program == nil {
 		panic(ErrNoProgram)
 	}
 	b.watcher = w
-	return scene{b}
+	return batchView{b}
 }
 
-type scene struct{ *Batch }
+type batchView struct{ *Batch }
 
-func (s scene) Outcome(i int) bt.Outcome { return bt.Outcome(s.Control(i) & state.Outcome) }
-func (s scene) Counts() []bt.Count       { return s.counts() }
-func (s scene) Paused(i int) bool        { return s.Control(i)&state.Paused != 0 }
-func (s scene) Agent(i int) any          { return s.Host.Agent(i) }
+func (s batchView) Outcome(i int) bt.Outcome { return bt.Outcome(s.Control(i) & state.Outcome) }
+func (s batchView) Counts() []bt.Count       { return s.counts() }
+func (s batchView) Paused(i int) bool        { return s.Control(i)&state.Paused != 0 }
+func (s batchView) Agent(i int) any          { return s.Host.Agent(i) }
 
-func (s scene) Runs(id string) func(i int) bool {
+func (s batchView) Runs(id string) func(i int) bool {
 	path := parseID(id)
 	return func(i int) bool { return s.Control(i)&state.Interrupted == 0 && path.runs(tree{s.Layout, s.state(i)}) }
 }
 
-func (s scene) Name(i int) string {
+func (s batchView) Name(i int) string {
 	if s.identity.usesIDs() && s.Host.Indexed() {
 		return "id " + strconv.FormatUint(s.ids.Items[i], 10)
 	}
@@ -72,7 +72,7 @@ func (s scene) Name(i int) string {
 // syncID keeps an id from being taken for an agent of type uint64.
 type syncID uint64
 
-func (s scene) Key(i int) any {
+func (s batchView) Key(i int) any {
 	switch {
 	case s.identity.usesIDs():
 		return syncID(s.ids.Items[i])
@@ -82,43 +82,43 @@ func (s scene) Key(i int) any {
 	return nil
 }
 
-func (s scene) Find(key any) int {
+func (s batchView) Find(key any) int {
 	if id, ok := key.(syncID); ok {
 		return slices.Index(s.ids.Items, uint64(id))
 	}
 	return s.Host.Find(key)
 }
 
-// SceneOf returns one agent's tree as a population of one. Since its ticks are not counted, its counts show only what runs.
-func SceneOf(t state.Single) Scene {
+// ViewOf returns one agent's tree as a population of one. Since its ticks are not counted, its counts show only what runs.
+func ViewOf(t state.Single) View {
 	if t.Behavior == nil {
 		panic(ErrNoProgram)
 	}
-	return singleScene{t}
+	return singleView{t}
 }
 
-type singleScene struct{ state.Single }
+type singleView struct{ state.Single }
 
-func (s singleScene) trace() *tracer {
+func (s singleView) trace() *tracer {
 	return trace(s.Behavior.Layout(), s.State, s.Control, s.Clock.Get())
 }
 
-func (s singleScene) Len() int               { return 1 }
-func (s singleScene) Outline(int) bt.Outline { return s.trace().lines }
-func (s singleScene) Outcome(int) bt.Outcome { return bt.Outcome(s.Control & state.Outcome) }
-func (s singleScene) Paused(int) bool        { return s.Control&state.Paused != 0 }
-func (s singleScene) Agent(int) any          { return nil }
-func (s singleScene) Name(int) string        { return s.Behavior.Name() }
-func (s singleScene) Key(int) any            { return nil }
-func (s singleScene) Find(any) int           { return -1 }
+func (s singleView) Len() int               { return 1 }
+func (s singleView) Outline(int) bt.Outline { return s.trace().lines }
+func (s singleView) Outcome(int) bt.Outcome { return bt.Outcome(s.Control & state.Outcome) }
+func (s singleView) Paused(int) bool        { return s.Control&state.Paused != 0 }
+func (s singleView) Agent(int) any          { return nil }
+func (s singleView) Name(int) string        { return s.Behavior.Name() }
+func (s singleView) Key(int) any            { return nil }
+func (s singleView) Find(any) int           { return -1 }
 
-func (s singleScene) Runs(id string) func(int) bool {
+func (s singleView) Runs(id string) func(int) bool {
 	return func(int) bool {
 		return s.Control&state.Interrupted == 0 && parseID(id).runs(tree{s.Behavior.Layout(), s.State})
 	}
 }
 
-func (s singleScene) Counts() []bt.Count {
+func (s singleView) Counts() []bt.Count {
 	t := s.trace()
 	counts := make([]bt.Count, len(t.lines))
 	for k, line := range t.lines {

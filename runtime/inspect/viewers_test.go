@@ -43,8 +43,8 @@ func TestAViewerStaysOnlyWhileItAsks(t *testing.T) {
 			equal(t, "the viewer", p.poll().Viewer, viewer)
 		}
 		time.Sleep(longEnoughToLeave)
-		if p.poll("pin", "1"); p.Viewer == viewer || p.Story != nil || p.Waiting {
-			t.Errorf("a page that was away has viewer %s and story %v", p.Viewer, p.Story)
+		if p.poll("pin", "1"); p.Viewer == viewer || p.Timeline != nil || p.Waiting {
+			t.Errorf("a page that was away has viewer %s and timeline %v", p.Viewer, p.Timeline)
 		}
 		time.Sleep(longEnoughToLeave)
 		p.poll("position", "0")

@@ -16,13 +16,13 @@ const (
 	rollCallTime = time.Second
 )
 
-// audience is the pages that have a tree open.
-type audience struct {
+// viewerSet is the pages that have a tree open.
+type viewerSet struct {
 	mu      sync.Mutex                // for writers of viewers, and their absences; ticks never take it
 	viewers atomic.Pointer[[]*viewer] // nil while there are none
 }
 
-func (a *audience) present() []*viewer {
+func (a *viewerSet) present() []*viewer {
 	if viewers := a.viewers.Load(); viewers != nil {
 		return *viewers
 	}
@@ -30,7 +30,7 @@ func (a *audience) present() []*viewer {
 }
 
 // attend returns the viewer with this id, or else a new one, or nil if there is no room.
-func (a *audience) attend(id string) *viewer {
+func (a *viewerSet) attend(id string) *viewer {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	viewers := a.present()
@@ -50,7 +50,7 @@ func (a *audience) attend(id string) *viewer {
 }
 
 // callRoll drops the viewers that have stopped asking, and comes again while any are left.
-func (a *audience) callRoll() {
+func (a *viewerSet) callRoll() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	var staying []*viewer

@@ -8,8 +8,8 @@ import (
 
 const maxChanges = 500
 
-// story is what the agent that a viewer follows has done.
-type story struct {
+// timeline is what the agent that a viewer follows has done.
+type timeline struct {
 	Pin      int    `json:"pin"`
 	Name     string `json:"name"`
 	Position int    `json:"position"`
@@ -21,11 +21,11 @@ type story struct {
 
 // moment is an agent after one tick.
 type moment struct {
-	Number int      `json:"number"` // of the change that it is, or has not changed since
-	Now    float64  `json:"now"`
-	State  string   `json:"state"` // running, paused, gone, or how its tree ended
-	Marks  []mark   `json:"marks,omitempty"`
-	Errors []mishap `json:"errors,omitempty"`
+	Number int         `json:"number"` // of the change that it is, or has not changed since
+	Now    float64     `json:"now"`
+	State  string      `json:"state"` // running, paused, gone, or how its tree ended
+	Marks  []mark      `json:"marks,omitempty"`
+	Errors []leafError `json:"errors,omitempty"`
 }
 
 // mark is a node about which there is something to say.
@@ -38,9 +38,9 @@ type mark struct {
 	Values  string  `json:"values,omitempty"`
 }
 
-// continued returns the story, which may be nil, after one more tick.
-func (s *story) continued(t tick, agent *pin) *story {
-	var next story
+// continued returns the timeline, which may be nil, after one more tick.
+func (s *timeline) continued(t tick, agent *pin) *timeline {
+	var next timeline
 	if s != nil {
 		if next = *s; s.Position == gone {
 			return s
@@ -95,8 +95,8 @@ func (m moment) same(other moment) bool {
 		})
 }
 
-// since returns the story without the changes that a page has already.
-func (s *story) since(pin, number int) *story {
+// since returns the timeline without the changes that a page has already.
+func (s *timeline) since(pin, number int) *timeline {
 	if s == nil || s.Pin != pin {
 		return s
 	}
