@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"go/ast"
 	"go/constant"
 	"go/token"
@@ -8,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/btgen/btgen/internal/units"
 	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
@@ -59,10 +61,26 @@ func (s *scope) binary(at *ast.BinaryExpr) (*eval.Expr, problem) {
 			return nil, p
 		}
 	}
+	if isComparison(at) && xs[0].Type == durationType {
+		if p := cmp.Or(s.checkBound(at.X, at.Y), s.checkBound(at.Y, at.X)); p != nil {
+			return nil, p
+		}
+	}
 	if e := eval.Binary(xs[0], at.Op, xs[1]); e != nil {
 		return e, nil
 	}
 	return nil, undefinedOn(at, at.Op, at.X, xs[0].Type)
+}
+
+// checkBound refuses a number that a duration is compared with, as in waited > 2, since it would be read as nanoseconds.
+func (s *scope) checkBound(duration, bound ast.Expr) problem {
+	if !s.isConstant(bound) {
+		return nil
+	}
+	if v, _ := s.evaluate(bound); v.constant != nil && v.is(types.IsUntyped) && v.is(types.IsNumeric) {
+		return unitProblem(bound, units.BareBound(v.constant, brief(duration)))
+	}
+	return nil
 }
 
 // checkRight refuses a constant right operand with which the operator would always fail.
