@@ -21,11 +21,10 @@ func docOf(file *syntax.File, tree *syntax.Tree) string {
 		if strings.TrimSpace(between) != "" || strings.Count(between, "\n") > 1 || before != "" && !strings.HasSuffix(before, "\n") {
 			break
 		}
-		if !constraint.IsPlusBuild(c.Text) { // Text leaves out //go:build and other directives
-			group.List = append(group.List, &ast.Comment{Text: c.Text})
-		}
-		next = c.Pos
+		group.List, next = append(group.List, &ast.Comment{Text: c.Text}), c.Pos
 	}
 	slices.Reverse(group.List)
-	return strings.ReplaceAll(strings.TrimSpace(group.Text()), "\t", "    ")
+	// Text leaves out //go:build and other directives, but not +build, which gofmt would move to the top of the output.
+	lines := slices.DeleteFunc(strings.Split(group.Text(), "\n"), func(line string) bool { return constraint.IsPlusBuild("// " + line) })
+	return strings.ReplaceAll(strings.TrimSpace(strings.Join(lines, "\n")), "\t", "    ")
 }
