@@ -44,11 +44,18 @@ func (s *search) measure(to goal) {
 	s.distance[to.block] = 1
 	for _, b := range slices.Backward(to.fn.Blocks[:slices.Index(to.fn.Blocks, to.block)]) {
 		for _, next := range b.Next() {
-			if d := s.distance[next]; d > 0 && (s.distance[b] == 0 || d+1 < s.distance[b]) {
+			if d := s.distance[next]; d > 0 && (s.distance[b] == 0 || d+1 < s.distance[b]) && !slices.ContainsFunc(b.Stmts, s.moves) {
 				s.distance[b] = d + 1
 			}
 		}
 	}
+}
+
+// moves reports whether a statement puts the agent in another place. No route leads through one.
+func (s *search) moves(stmt ir.Stmt) bool {
+	set, _ := stmt.(ir.Set)
+	to, known := set.X.(ir.Const)
+	return known && set.Dst == ir.Expr(s.At) && to.Value != s.fixed[s.At].lo
 }
 
 func (s *search) run() ([]ir.Stmt, bool) {
@@ -136,7 +143,7 @@ func (s *search) branch(b *Block, t trail) ([]ir.Stmt, bool) {
 	if c, known := condition.(ir.Const); known {
 		return s.follow(to[c.Value != 0], t)
 	}
-	likely := s.likely(condition, b)
+	likely := s.likely(condition, b, t.facts)
 	for _, passes := range []bool{likely, !likely} {
 		exit := s.exit(to[!passes], t, t.facts.assuming(condition, !passes))
 		if exit == nil {
@@ -157,7 +164,7 @@ func (s *search) branch(b *Block, t trail) ([]ir.Stmt, bool) {
 
 // likely guesses a condition for an agent that stays: what runs beside the place goes on running,
 // no leaf returns an error, and the tick takes the shortest way to the place.
-func (s *search) likely(condition ir.Expr, b *Block) bool {
+func (s *search) likely(condition ir.Expr, b *Block, known facts) bool {
 	switch x := condition.(type) {
 	case ir.Within:
 		return true
@@ -173,7 +180,7 @@ func (s *search) likely(condition ir.Expr, b *Block) bool {
 			return x.Op == ir.Less
 		}
 	}
-	return s.nearness(b.Yes) <= s.nearness(b.No)
+	return s.nearness(pastKnown(b.Yes, known)) <= s.nearness(pastKnown(b.No, known))
 }
 
 func (s *search) nearness(b *Block) int { return cmp.Or(s.distance[b], math.MaxInt) }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"math"
-	"math/bits"
 	"reflect"
 	"time"
 
@@ -37,6 +36,7 @@ type Crowd struct {
 	left     []int // the agents that the current loop has resumed, in order
 	finished []int
 	sorter   sorter
+	blocks
 	waiting
 
 	start    func()
@@ -117,57 +117,6 @@ func (c *Crowd) tick() {
 		c.tickBlocks()
 	}
 	c.returned = true
-}
-
-// tickBlocks ticks a block at a time, straight from the index. It finishes each before the next,
-// so that the user's columns are read nearly in order.
-func (c *Crowd) tickBlocks() {
-	x, routes := &c.batch.Index, c.program.routes
-	for k := c.share.lo; k < c.share.hi; k++ {
-		block, todo := c.block(k)
-		c.Base = block * state.Block
-		row := x.Words[block*x.Width:][:len(routes)]
-		for group := range row {
-			word := row[group] & todo
-			if word == 0 {
-				continue
-			}
-			todo &^= word // an agent that moves to a later group has had its tick
-			route, loop := &routes[group], tickWord
-			if len(route.Legs) > 0 {
-				loop = route.Legs[0].Loop
-			}
-			for c.Word, c.left = word, c.left[:0]; !c.try(loop); {
-				c.Word &= math.MaxUint64 << (c.Position - c.Base + 1)
-			}
-			if c.tally != nil {
-				c.tally.addRunning(route.Running, bits.OnesCount64(word)-len(c.left))
-			}
-		}
-	}
-}
-
-// Enter returns the position of the first agent that has a bit in word, and notes that it is being ticked.
-func (c *Crowd) Enter(word uint64) int {
-	i := c.Base + bits.TrailingZeros64(word)
-	c.Position = i
-	return i
-}
-
-// tickWord and tickList are the loops of the groups that have no route.
-func tickWord(c *Crowd) {
-	resume := c.program.plan.Resume
-	for word := c.Word; word != 0; word &= word - 1 {
-		resume(c, c.Enter(word), 0, 0)
-	}
-}
-
-func tickList(c *Crowd) {
-	resume := c.program.plan.Resume
-	for _, i := range c.List {
-		c.Position = i
-		resume(c, i, 0, 0)
-	}
 }
 
 // Done notes what the tick of the agent at position i has returned.
