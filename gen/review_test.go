@@ -149,17 +149,17 @@ func TestANewNodeChangesFewLines(t *testing.T) {
 	}{
 		{"an act, first in a Sequence", `act(say("help"))`, "act(bow)", 3},
 		{"an act, in the middle", "Wait(500ms)", "act(bow)", 2},
-		{"a condition", "task(plough)", "cond(pious)", 5},
+		{"a condition", "task(plough)", "cond(pious)", 3},
 		{"a task", "Timeout(5s)", "task(pray)", 2},
 		{"a task that is there already", "Timeout(5s)", "task(sleep)", 5},
-		{"a task with a hook", `task(do("go home"))`, "task(pray, halt: drop)", 7},
+		{"a task with a hook", `task(do("go home"))`, "task(pray, halt: drop)", 5},
 		{"a Wait", "task(flee", "Wait(3s)", 3},
-		{"a Timeout", "task(plough)", "Timeout(1s) => { task(pray) }", 12},
+		{"a Timeout", "task(plough)", "Timeout(1s) => { task(pray) }", 4},
 		{"a child of a Fallback", "Retry(3)", "task(pray)", 2},
-		{"a child of an All", "task(sow)", "task(pray)", 10},
-		{"a last branch of the Select", "task(stroll)", "when(pious) => task(pray)", 15},
-		{"a first branch of the Select", "when(hurt)", "when(pious) => task(pray)", 30},
-		{"the first batch leaf", "task(plough)", "cond(near)", 8},
+		{"a child of an All", "task(sow)", "task(pray)", 9},
+		{"a last branch of the Select", "task(stroll)", "when(pious) => task(pray)", 2},
+		{"a first branch of the Select", "when(hurt)", "when(pious) => task(pray)", 5},
+		{"the first batch leaf", "task(plough)", "cond(near)", 6},
 	}
 	versions := []string{villager}
 	for _, edit := range edits {

@@ -146,6 +146,7 @@ func nested(kind, guard string, widths ...int) string {
 func TestHundredsOfPlacesAllGetRoutes(t *testing.T) {
 	for name, body := range map[string]string{
 		"sequences":         nested("Sequence", "", 3, 100),
+		"selects":           nested("Select", "when(a) => ", 5, 6, 10),
 		"a select of steps": "Select => { " + strings.Repeat("when(a) => "+nested("Sequence", "", 30)+", ", 10) + "}",
 	} {
 		if got := routed(graphOf(t, body)); len(got) != 300 {
@@ -155,7 +156,7 @@ func TestHundredsOfPlacesAllGetRoutes(t *testing.T) {
 }
 
 func TestRoutesStayWithinTheirBudget(t *testing.T) {
-	g := graphOf(t, nested("Select", "when(a) => ", 5, 6, 10))
+	g := graphOf(t, nested("Select", "when(a) => ", 40, 50))
 	total, budget := 0, baseBudget+budgetPerNode*len(g.Nodes)
 	for _, route := range g.Routes {
 		for _, leg := range route.Legs {
