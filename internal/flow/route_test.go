@@ -167,7 +167,7 @@ func TestRoutesStayWithinTheirBudget(t *testing.T) {
 		t.Errorf("%d routes have %d statements, want most of the budget of %d", len(g.Routes), total, budget)
 	}
 	// The first task has the shortest route, and the last the longest.
-	if first, last := g.Routes[0], g.Routes[len(g.Routes)-1]; strings.Join(calls(first), " ") != "a a a x" || last.Place == len(g.Nodes)-1 {
+	if first, last := g.Routes[0], g.Routes[len(g.Routes)-1]; strings.Join(calls(first), " ") != "a a x" || last.Place == len(g.Nodes)-1 {
 		t.Errorf("the routes go from place %d to %d of %d, want the shortest", first.Place, last.Place, len(g.Nodes))
 	}
 }
