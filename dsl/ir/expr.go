@@ -55,6 +55,8 @@ type (
 		// Extra is the argument that follows the tree's parameters, if any:
 		// an Apply of NewTask or NewChildren, or an outcome. It reads no locals.
 		Extra Expr
+		// Scope has the variables in Operand.Reads. Operand.Steps have been run, by statements of their own.
+		Scope *Scope
 	}
 
 	// Apply calls the function of package bt or btimpl with that name.
@@ -128,27 +130,31 @@ type Func string
 
 // The functions.
 const (
-	After        Func = "After"
-	Seconds      Func = "Seconds"
-	StatusOf     Func = "StatusOf"
-	OutcomeOf    Func = "Outcome" // a conversion
-	NewTask      Func = "NewTask"
-	NewChildren  Func = "NewChildren"
-	Checked    Func = "Checked"
-	BadAmount    Func = "BadAmount"
-	NoScore      Func = "NoScore"
-	AsWritten    Func = "AsWritten"
-	Rank         Func = "Rank"
-	Shuffle      Func = "Shuffle"
-	PollJob      Func = "PollJob"
-	EndWork      Func = "EndWork"
-	Plugged      Func = "Plugged"
-	PluggedInto  Func = "PluggedInto"
-	Swapped      Func = "Swapped"
-	Load         Func = "Load"
-	TickSocket   Func = "TickSocket"
-	CancelSocket Func = "CancelSocket"
-	SocketHolds  Func = "SocketHolds"
+	After           Func = "After"
+	Seconds         Func = "Seconds"
+	StatusOf        Func = "StatusOf"
+	OutcomeOf       Func = "Outcome" // a conversion
+	NewTask         Func = "NewTask"
+	NewChildren     Func = "NewChildren"
+	Checked         Func = "Checked"
+	BadAmount       Func = "BadAmount"
+	NoScore         Func = "NoScore"
+	AsWritten       Func = "AsWritten"
+	Rank            Func = "Rank"
+	Shuffle         Func = "Shuffle"
+	Weight          Func = "Weight"
+	WeightlessFirst Func = "WeightlessFirst"
+	Draw            Func = "Draw"
+	NextBeat        Func = "NextBeat"
+	PollJob         Func = "PollJob"
+	EndWork         Func = "EndWork"
+	Plugged         Func = "Plugged"
+	PluggedInto     Func = "PluggedInto"
+	Swapped         Func = "Swapped"
+	Load            Func = "Load"
+	TickSocket      Func = "TickSocket"
+	CancelSocket    Func = "CancelSocket"
+	SocketHolds     Func = "SocketHolds"
 )
 
 func (*Var) expr()     {}
@@ -184,6 +190,11 @@ func Inspect(x Expr, visit func(Expr)) {
 		Inspect(x.At, visit)
 	case Eval:
 		Inspect(x.Extra, visit)
+		if x.Method == "" && x.Scope != nil {
+			for _, variable := range x.Operand.Reads {
+				Inspect(x.Scope.Of(variable), visit)
+			}
+		}
 	case Apply:
 		for _, arg := range x.Args {
 			Inspect(arg, visit)

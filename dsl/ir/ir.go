@@ -48,6 +48,7 @@ type Var struct {
 	Slot   int          // the index in Program.Slots, or Local
 	Serial int          // tells a local from others of its name
 	Value  *dsl.Operand // for ValueType, an operand of that struct type
+	Of     *dsl.Type    // for DataType and ListType
 }
 
 // Local is the Slot of a Var that is not part of the state.
@@ -70,6 +71,8 @@ const (
 	DurationType      // time.Duration
 	TimeType          // a time.Duration that is stored as a btimpl.Time
 	ValueType         // the user's struct
+	DataType          // a variable, or a part of an expression
+	ListType          // a slice whose room is used again
 	SocketType        // btimpl.Socket
 	PlugsType         // btimpl.Plugs
 	BehaviorType      // bt.Behavior; never stored
@@ -111,6 +114,7 @@ type (
 	// Call calls a leaf that an Eval cannot, because it is a batch leaf or may return an error.
 	// It sets Dst, if not nil, to the result; or it records the error and runs OnError,
 	// which has only Set statements.
+	// An Optional operand that gives no value runs OnError too, with no error recorded.
 	Call struct {
 		Eval
 		Dst     *Var

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/shape"
 )
@@ -28,20 +29,39 @@ func (n *node) hook(name string, code ...[]ir.Stmt) hook {
 	return h
 }
 
+// hookReads notes the variables that the node's latest hook reads. A migration does not call it without their values.
+func (n *node) hookReads(op *dsl.Operand) {
+	piece := &n.row().Keeps[len(n.row().Keeps)-1]
+	for _, variable := range op.Reads {
+		if slot := n.scope.Of(variable); slot != nil && !slices.Contains(piece.Fields, slot.Name) {
+			piece.Fields = append(piece.Fields, slot.Name)
+		}
+	}
+	for _, step := range op.Steps {
+		n.hookReads(step.Value)
+	}
+}
+
 // run clears the bit first, so that a hook that panics is not called again.
 func (h hook) run() []ir.Stmt { return block(h.clear(), h.code) }
 
 // release returns the code that lets go of the user's value in a slot: it cancels blocking work,
 // takes a job off the list, and leaves nothing reachable. A cancel of the whole tree runs it too.
 func (l *lowering) release(slot *ir.Var) []ir.Stmt {
-	s := slot.Value.Struct
-	if s != nil && s.Flat && !s.Job {
+	code := set(slot, ir.Zero{})
+	switch {
+	case l.mustClear[slot]:
+	case slot.Type == ir.ListType:
+		code = run(apply(ir.Empty, slot))
+	case slot.Type == ir.DataType && slot.Of.Plain, slot.Type == ir.ValueType && slot.Value.Struct.Flat && !slot.Value.Struct.Job:
 		return nil
+	case slot.Type == ir.ValueType && slot.Value.Struct.Work:
+		code = block(run(apply(ir.EndWork, slot)), code)
 	}
 	if !slices.Contains(l.released, slot) {
 		l.released = append(l.released, slot)
 	}
-	return block(only(s != nil && s.Work, run(apply(ir.EndWork, slot))), set(slot, ir.Zero{}))
+	return code
 }
 
 // cancelAll is the cancel of the whole tree, which may find it in any state.

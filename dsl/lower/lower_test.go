@@ -130,7 +130,7 @@ func TestATreeAsksOnlyForWhatItUses(t *testing.T) {
 		"a task":                     {halting(), needs{}},
 		"a Commit":                   {parent(dsl.Commit, working()), needs{holds: true}},
 		"a Commit that ends at once": {parent(dsl.Commit, acting()), needs{}},
-		"a Wait": {waiting(), needs{time: true}},
+		"a Wait":                     {waiting(), needs{time: true}},
 		"a Socket":                   {&dsl.Node{Kind: dsl.Socket, Key: "Tool"}, needs{holds: true, time: true, sockets: true}},
 	} {
 		p := lowered(parent(dsl.Select, c.node, working()))

@@ -143,3 +143,15 @@ func problems(t testing.TB, err error) diag.Problems {
 	}
 	return found
 }
+
+func expectNoAllocations(t *testing.T, what string, tick func()) {
+	t.Run(what, func(t *testing.T) {
+		skipUnderRace(t)
+		for range 10 {
+			tick()
+		}
+		if n := testing.AllocsPerRun(50, tick); n != 0 {
+			t.Errorf("a tick made %v allocations", n)
+		}
+	})
+}

@@ -51,7 +51,7 @@ func formatted(text []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err = format.Source(append(grouped, marksToComments(text[end:])...))
+	text, err = format.Source(append(grouped, text[end:]...))
 	return fillInCalls(text), err
 }
 
@@ -79,6 +79,7 @@ func (f *file) write() ([]byte, error) {
 		f.declare("This stops compiling if the runtime is not the one that this file was written for.",
 			jen.Const().Id("_").Op("=").Add(f.impl(RuntimeMark)))
 	}
+	f.jen.Anon(f.Kept...) // an import that code names takes the place of its blank one
 	for _, k := range f.Kinds {
 		f.kinds(k)
 	}
@@ -88,7 +89,7 @@ func (f *file) write() ([]byte, error) {
 	}
 	f.jen.NoFormat = true
 	err := f.jen.Render(&out)
-	return out.Bytes(), err
+	return marksToComments(out.Bytes()), err
 }
 
 func (f *file) checks(t Tree) {

@@ -41,6 +41,7 @@ const tag = (kind, text = kind) => element("span", `tag ${kind}`, text);
 
 function markTags(mark) {
   return [
+    mark.values && tag("values", mark.values),
     mark.holding && tag("holding"),
     mark.out && tag("out"),
     mark.cooling && tag("cooling", `cooling ${mark.cooling.toFixed(1)}s`),
@@ -65,9 +66,9 @@ function indented(target, depth) {
   return target;
 }
 
-function mishapItem(mishap, note) {
-  return element("li", "mishap",
+function leafErrorItem(leafError, note) {
+  return element("li", "leafError",
     tag("error"),
-    element("span", "message", element("bdi", "where", mishap.node), " ", element("bdi", "", mishap.message)),
-    element("span", "note", [note, mishap.source].filter(Boolean).join(" · ")));
+    element("span", "message", element("bdi", "where", leafError.node), " ", element("bdi", "", leafError.message)),
+    element("span", "note", [note, leafError.source].filter(Boolean).join(" · ")));
 }

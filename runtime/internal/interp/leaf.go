@@ -2,11 +2,13 @@ package interp
 
 import (
 	"math"
+	"reflect"
 	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 // Word is any value that a program computes with: an integer as itself,
@@ -26,15 +28,17 @@ func BoolWord(b bool) Word {
 	return 0
 }
 
-// Leaf is what an operand refers to. One of Call, Batch, Behavior and Struct is set.
+// Leaf is what an operand refers to. One of Call, Expr, Batch, Gathering, Behavior and Struct is set.
 type Leaf[W, A any] struct {
 	Text string
 
 	Call func(W, A, bt.Task) (Word, error)
 	// Batch is given eight cleared bytes at room for each agent, which it may use for its out slice.
-	Batch    func(room unsafe.Pointer, w W, agents []A, tasks []bt.Task, results []Word) error
-	Behavior bt.Behavior[W, A]
-	Struct   *Struct[W, A]
+	Batch     func(room unsafe.Pointer, w W, agents []A, tasks []bt.Task, results []Word) error
+	Expr      *eval.Expr
+	Gathering *Gathering[W, A]
+	Behavior  bt.Behavior[W, A]
+	Struct    *Struct[W, A]
 
 	// Test and Tick, if set, do what Call does, with one call less.
 	Test func(W, A) bool
@@ -45,10 +49,18 @@ func (l *Leaf[W, A]) String() string { return l.Text }
 
 func leafOf[W, A any](op *dsl.Operand) *Leaf[W, A] { return op.Ref.(*Leaf[W, A]) }
 
+// Gathering is a batch leaf that takes the values of some variables for each agent.
+type Gathering[W, A any] struct {
+	Variables []*dsl.Variable
+	// Call is given a slice for each of the variables.
+	Call func(w W, agents []A, tasks []bt.Task, columns []reflect.Value, results []Word) error
+}
+
 // Struct is a value of the user's that lives in an agent's state.
 type Struct[W, A any] struct {
 	At      func(unsafe.Pointer) any // gives an address the type of a pointer to it
 	Renew   func(pointer any)        // gives it the value with which a run starts
+	Make    *eval.Expr               // if not nil, it is that value, and Renew is nil
 	Methods map[ir.Method]Method[W, A]
 }
 
@@ -59,4 +71,16 @@ type Method[W, A any] func(pointer any, w W, agent A, extra Extra) (Word, error)
 type Extra struct {
 	bt.Children // or only its Task
 	Outcome     bt.Outcome
+}
+
+// WordReader returns a function that reads a value of type t, which is nil for dsl.Nothing, as a Word.
+func WordReader(t reflect.Type, result dsl.Result) func(unsafe.Pointer) Word {
+	switch result {
+	case dsl.Nothing:
+		return func(unsafe.Pointer) Word { return 0 }
+	case dsl.Float:
+		read := eval.FloatReader(t)
+		return func(p unsafe.Pointer) Word { return FloatWord(read(p)) }
+	}
+	return eval.IntegerReader(t)
 }

@@ -8,8 +8,8 @@ import (
 
 const maxChanges = 500
 
-// story is what the agent that a viewer follows has done.
-type story struct {
+// timeline is what the agent that a viewer follows has done.
+type timeline struct {
 	Pin      int    `json:"pin"`
 	Name     string `json:"name"`
 	Position int    `json:"position"`
@@ -21,11 +21,11 @@ type story struct {
 
 // moment is an agent after one tick.
 type moment struct {
-	Number int      `json:"number"` // of the change that it is, or has not changed since
-	Now    float64  `json:"now"`
-	State  string   `json:"state"` // running, paused, gone, or how its tree ended
-	Marks  []mark   `json:"marks,omitempty"`
-	Errors []mishap `json:"errors,omitempty"`
+	Number int         `json:"number"` // of the change that it is, or has not changed since
+	Now    float64     `json:"now"`
+	State  string      `json:"state"` // running, paused, gone, or how its tree ended
+	Marks  []mark      `json:"marks,omitempty"`
+	Errors []leafError `json:"errors,omitempty"`
 }
 
 // mark is a node about which there is something to say.
@@ -35,11 +35,12 @@ type mark struct {
 	Holding bool    `json:"holding,omitempty"`
 	Out     bool    `json:"out,omitempty"`
 	Cooling float64 `json:"cooling,omitempty"`
+	Values  string  `json:"values,omitempty"`
 }
 
-// continued returns the story, which may be nil, after one more tick.
-func (s *story) continued(t tick, agent *pin) *story {
-	var next story
+// continued returns the timeline, which may be nil, after one more tick.
+func (s *timeline) continued(t tick, agent *pin) *timeline {
+	var next timeline
 	if s != nil {
 		if next = *s; s.Position == gone {
 			return s
@@ -69,9 +70,9 @@ func observe(t tick, position int) moment {
 		m.State = "paused"
 	}
 	for _, l := range t.Outline(position) {
-		if l.Running || l.Out || l.Cooling > 0 {
+		if l.Running || l.Out || l.Cooling > 0 || l.Values != "" {
 			n := newNode(l.ID, l.Plugged, l.When, l.Name, l.Depth)
-			m.Marks = append(m.Marks, mark{n, l.Running, l.Holding, l.Out, l.Cooling.Seconds()})
+			m.Marks = append(m.Marks, mark{n, l.Running, l.Holding, l.Out, l.Cooling.Seconds(), label.Plain(l.Values)})
 		}
 	}
 	for _, e := range t.errors {
@@ -94,8 +95,8 @@ func (m moment) same(other moment) bool {
 		})
 }
 
-// since returns the story without the changes that a page has already.
-func (s *story) since(pin, number int) *story {
+// since returns the timeline without the changes that a page has already.
+func (s *timeline) since(pin, number int) *timeline {
 	if s == nil || s.Pin != pin {
 		return s
 	}
