@@ -103,21 +103,21 @@ type boxerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	boxerSelect              = iota + 1 // Select
-	boxerCover                          // task(cover)
-	boxerSequenceWindUp                 // Sequence
-	boxerWindUp                         // task(windUp)
-	boxerBeforeFallbackPunch            // waits to start Fallback
-	boxerFallbackPunch                  // Fallback
-	boxerPunch                          // task(punch)
-	boxerBeforeStumble                  // waits to start task(stumble)
-	boxerStumble                        // task(stumble)
-	boxerBeforeStepBack                 // waits to start task(stepBack)
-	boxerStepBack                       // task(stepBack)
-	boxerSequenceFeint                  // Sequence
-	boxerFeint                          // task(feint)
-	boxerBeforeStepIn                   // waits to start task(stepIn)
-	boxerStepIn                         // task(stepIn)
+	boxerSelect = iota + 1
+	boxerCover
+	boxerSequenceWindUp
+	boxerWindUp
+	boxerBeforeFallbackPunch
+	boxerFallbackPunch
+	boxerPunch
+	boxerBeforeStumble
+	boxerStumble
+	boxerBeforeStepBack
+	boxerStepBack
+	boxerSequenceFeint
+	boxerFeint
+	boxerBeforeStepIn
+	boxerStepIn
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -338,7 +338,11 @@ func (s *boxerState) recheckSelect(r *btimpl.Run, w *ring, i int, now time.Durat
 func boxerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*ring](c), c.Now
 	s := btimpl.StateAt[boxerState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // boxerAtCover ticks the agents that rest at task(cover).
@@ -601,18 +605,18 @@ func (boxerProgram) Holds(state btimpl.State) bool {
 var boxerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/boxer", Name: "Boxer", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                   {At: "at"},
-		boxerSelect:         {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		boxerCover:          {Kind: "task", Name: "task(cover)", Leaf: "cover", When: "when(dazed)", Parent: boxerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(dazed) => task(cover),"},
-		boxerSequenceWindUp: {Kind: "Sequence", Name: "Sequence", When: "when(inReach)", Parent: boxerSelect, Flags: btimpl.MayBeOut, Text: "when(inReach) => Sequence => {"},
-		boxerWindUp:         {Kind: "task", Name: "task(windUp)", Leaf: "windUp", Parent: boxerSequenceWindUp, Flags: btimpl.Rests, Text: "task(windUp),"},
-		boxerFallbackPunch:  {Kind: "Fallback", Name: "Fallback", Parent: boxerSequenceWindUp, Text: "Fallback => { task(punch), task(stumble) },"},
-		boxerPunch:          {Kind: "task", Name: "task(punch)", Leaf: "punch", Parent: boxerFallbackPunch, Flags: btimpl.Rests},
-		boxerStumble:        {Kind: "task", Name: "task(stumble)", Leaf: "stumble", Parent: boxerFallbackPunch, Flags: btimpl.Rests},
-		boxerStepBack:       {Kind: "task", Name: "task(stepBack)", Leaf: "stepBack", Parent: boxerSequenceWindUp, Flags: btimpl.Rests, Text: "task(stepBack),"},
-		boxerSequenceFeint:  {Kind: "Sequence", Name: "Sequence", Parent: boxerSelect, Flags: btimpl.MayBeOut, Text: "Sequence => { task(feint), task(stepIn) },"},
-		boxerFeint:          {Kind: "task", Name: "task(feint)", Leaf: "feint", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
-		boxerStepIn:         {Kind: "task", Name: "task(stepIn)", Leaf: "stepIn", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
+		{At: "at"},
+		{Row: boxerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: boxerCover, Kind: "task", Name: "task(cover)", Leaf: "cover", When: "when(dazed)", Parent: boxerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(dazed) => task(cover),"},
+		{Row: boxerSequenceWindUp, Kind: "Sequence", Name: "Sequence", When: "when(inReach)", Parent: boxerSelect, Flags: btimpl.MayBeOut, Text: "when(inReach) => Sequence => {"},
+		{Row: boxerWindUp, Kind: "task", Name: "task(windUp)", Leaf: "windUp", Parent: boxerSequenceWindUp, Flags: btimpl.Rests, Text: "task(windUp),"},
+		{Row: boxerFallbackPunch, Kind: "Fallback", Name: "Fallback", Parent: boxerSequenceWindUp, Text: "Fallback => { task(punch), task(stumble) },"},
+		{Row: boxerPunch, Kind: "task", Name: "task(punch)", Leaf: "punch", Parent: boxerFallbackPunch, Flags: btimpl.Rests},
+		{Row: boxerStumble, Kind: "task", Name: "task(stumble)", Leaf: "stumble", Parent: boxerFallbackPunch, Flags: btimpl.Rests},
+		{Row: boxerStepBack, Kind: "task", Name: "task(stepBack)", Leaf: "stepBack", Parent: boxerSequenceWindUp, Flags: btimpl.Rests, Text: "task(stepBack),"},
+		{Row: boxerSequenceFeint, Kind: "Sequence", Name: "Sequence", Parent: boxerSelect, Flags: btimpl.MayBeOut, Text: "Sequence => { task(feint), task(stepIn) },"},
+		{Row: boxerFeint, Kind: "task", Name: "task(feint)", Leaf: "feint", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
+		{Row: boxerStepIn, Kind: "task", Name: "task(stepIn)", Leaf: "stepIn", Parent: boxerSequenceFeint, Flags: btimpl.Rests},
 	},
-	Lines: btimpl.Lines{Files: []string{"boxer.bt"}, Nodes: "2 3 4 5 6 6 6 7 9 9 9", Calls: "49:15 11:13 7:-3 15:11 15:9 11:7 12:4 7:-2 8:2 41:15 2:-3 2:-2 11:13 2:-3 2:-2 11:11 2:-3 2:-2 11:9 2:-3 2:-2 11:7 2:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 18:-3 33:15 13:13 15:-3 17:11 13:9 13:7 19:4 12:-3 8:-2 11:2 8:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"boxer.bt"}, Nodes: "2 3 4 5 6 6 6 7 9 9 9", Calls: "49:15 11:13 7:-3 15:11 15:9 11:7 12:4 7:-2 8:2 41:15 2:-3 2:-2 11:13 2:-3 2:-2 11:11 2:-3 2:-2 11:9 2:-3 2:-2 11:7 2:-3 2:-2 11:4 2:-3 2:-2 11:2 2:-2 22:-3 33:15 13:13 15:-3 17:11 13:9 13:7 19:4 12:-3 8:-2 11:2 8:-2", Here: func() {}},
 }

@@ -115,15 +115,15 @@ type foragerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	foragerSelect           = iota + 1 // Select
-	foragerFlee                        // task(flee)
-	foragerSequenceFindFood            // Sequence
-	foragerFindFood                    // act(findFood)
-	foragerTimeoutWalk                 // Timeout(patience)
-	foragerWalk                        // task(walk)
-	foragerBeforeEat                   // waits to start act(eat)
-	foragerEat                         // act(eat)
-	foragerWander                      // task(wander)
+	foragerSelect = iota + 1
+	foragerFlee
+	foragerSequenceFindFood
+	foragerFindFood
+	foragerTimeoutWalk
+	foragerWalk
+	foragerBeforeEat
+	foragerEat
+	foragerWander
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -311,7 +311,11 @@ func (s *foragerState) recheckSelect(r *btimpl.Run, w *meadow, i int, now time.D
 func foragerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*meadow](c), c.Now
 	s := btimpl.StateAt[foragerState](c, i)
-	c.Done(i, s.tick(r, w, i, now, from, status))
+	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // foragerAtFlee ticks the agents that rest at task(flee).
@@ -470,15 +474,15 @@ func (foragerProgram) Holds(state btimpl.State) bool {
 var foragerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/forager", Name: "Forager", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                       {At: "at"},
-		foragerSelect:           {Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
-		foragerFlee:             {Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(threatened)", Parent: foragerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(threatened) => task(flee),"},
-		foragerSequenceFindFood: {Kind: "Sequence", Name: "Sequence", When: "when(hungry, cooldown(digestion))", Parent: foragerSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(hungry, cooldown(digestion)) => Sequence => {"},
-		foragerFindFood:         {Kind: "act", Name: "act(findFood)", Leaf: "findFood", Parent: foragerSequenceFindFood, Text: "act(findFood),"},
-		foragerTimeoutWalk:      {Kind: "Timeout", Name: "Timeout(patience)", Parent: foragerSequenceFindFood, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(patience) => { task(walk) },"},
-		foragerWalk:             {Kind: "task", Name: "task(walk)", Leaf: "walk", Parent: foragerTimeoutWalk, Flags: btimpl.Rests},
-		foragerEat:              {Kind: "act", Name: "act(eat)", Leaf: "eat", Parent: foragerSequenceFindFood, Text: "act(eat),"},
-		foragerWander:           {Kind: "task", Name: "task(wander)", Leaf: "wander", Parent: foragerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(wander),"},
+		{At: "at"},
+		{Row: foragerSelect, Kind: "Select", Name: "Select", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => {"},
+		{Row: foragerFlee, Kind: "task", Name: "task(flee)", Leaf: "flee", When: "when(threatened)", Parent: foragerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "when(threatened) => task(flee),"},
+		{Row: foragerSequenceFindFood, Kind: "Sequence", Name: "Sequence", When: "when(hungry, cooldown(digestion))", Parent: foragerSelect, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "cooldown", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}, Text: "when(hungry, cooldown(digestion)) => Sequence => {"},
+		{Row: foragerFindFood, Kind: "act", Name: "act(findFood)", Leaf: "findFood", Parent: foragerSequenceFindFood, Text: "act(findFood),"},
+		{Row: foragerTimeoutWalk, Kind: "Timeout", Name: "Timeout(patience)", Parent: foragerSequenceFindFood, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "Timeout(patience) => { task(walk) },"},
+		{Row: foragerWalk, Kind: "task", Name: "task(walk)", Leaf: "walk", Parent: foragerTimeoutWalk, Flags: btimpl.Rests},
+		{Row: foragerEat, Kind: "act", Name: "act(eat)", Leaf: "eat", Parent: foragerSequenceFindFood, Text: "act(eat),"},
+		{Row: foragerWander, Kind: "task", Name: "task(wander)", Leaf: "wander", Parent: foragerSelect, Flags: btimpl.Rests | btimpl.MayBeOut, Text: "task(wander),"},
 	},
-	Lines: btimpl.Lines{Files: []string{"forager.bt"}, Nodes: "2 3 4 5 6 6 7 9", Calls: "23:-3 23:9 9:-3 2:-3 12:6 11:-2 8:2 37:9 2:-3 2:-2 12:6 4:-3 2:-2 12:2 2:-2 18:-3 31:9 8:-3 8:-3 5:-3 5:8 20:6 4:5 12:4 13:-3 8:-2 11:2 4:-3 9:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"forager.bt"}, Nodes: "2 3 4 5 6 6 7 9", Calls: "23:-3 23:9 9:-3 2:-3 12:6 11:-2 8:2 37:9 2:-3 2:-2 12:6 4:-3 2:-2 12:2 2:-2 22:-3 31:9 8:-3 8:-3 5:-3 5:8 20:6 4:5 12:4 13:-3 8:-2 11:2 4:-3 9:-2", Here: func() {}},
 }

@@ -122,27 +122,27 @@ type raiderState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	raiderTacticsMortalDeadC          = iota + 1 // @ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: resp…
-	raiderSwitchWaitRise                         // Switch
-	raiderSequenceWaitRise                       // Sequence
-	raiderWaitRise                               // Wait(rise)
-	raiderBeforeRespawn                          // waits to start act(Respawn)
-	raiderRespawn                                // act(Respawn)
-	raiderSelectApproach                         // Select
-	raiderSequenceApproach                       // Sequence
-	raiderApproach                               // task(approach(foe))
-	raiderBeforeTacticsWindUpCastTime            // waits to start @ tactics.WindUp(castTime)
-	raiderTacticsWindUpCastTime                  // @ tactics.WindUp(castTime)
-	raiderCommitWaitDelay                        // Commit
-	raiderSequenceWaitDelay                      // Sequence
-	raiderWaitDelay                              // Wait(delay)
-	raiderBeforeBurn                             // waits to start act(burn(foe))
-	raiderBurn                                   // act(burn(foe))
-	raiderForEachWalkTo                          // ForEach(stop := route)
-	raiderSequenceWalkTo                         // Sequence
-	raiderWalkTo                                 // task(walkTo(stop))
-	raiderBeforeWaitPause                        // waits to start Wait(pause)
-	raiderWaitPause                              // Wait(pause)
+	raiderTacticsMortalDeadC = iota + 1
+	raiderSwitchWaitRise
+	raiderSequenceWaitRise
+	raiderWaitRise
+	raiderBeforeRespawn
+	raiderRespawn
+	raiderSelectApproach
+	raiderSequenceApproach
+	raiderApproach
+	raiderBeforeTacticsWindUpCastTime
+	raiderTacticsWindUpCastTime
+	raiderCommitWaitDelay
+	raiderSequenceWaitDelay
+	raiderWaitDelay
+	raiderBeforeBurn
+	raiderBurn
+	raiderForEachWalkTo
+	raiderSequenceWalkTo
+	raiderWalkTo
+	raiderBeforeWaitPause
+	raiderWaitPause
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -491,7 +491,11 @@ func (s *raiderState) resume(r *btimpl.Run, l *raiderLocals, w *camp, i int, now
 func raiderResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*camp](c), c.Now
 	s, l := btimpl.StateAt[raiderState](c, i), btimpl.LocalsAt[raiderLocals](c, i)
-	c.Done(i, s.resume(r, l, w, i, now, from, status))
+	if status = s.resume(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // raiderAtWaitRise ticks the agents that rest at Wait(rise).
@@ -734,24 +738,24 @@ func (raiderProgram) Holds(state btimpl.State) bool {
 var raiderShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/bench/raider", Name: "Raider", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                           {At: "at"},
-		raiderTacticsMortalDeadC:    {Kind: "@", Name: "@ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: resp…", Flags: btimpl.Grouping, Text: "@ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: respawnTime) => {"},
-		raiderSwitchWaitRise:        {Kind: "Switch", Name: "Switch", Parent: raiderTacticsMortalDeadC, Text: "Switch => {"},
-		raiderSequenceWaitRise:      {Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: raiderSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		raiderWaitRise:              {Kind: "Wait", Name: "Wait(rise)", Parent: raiderSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		raiderRespawn:               {Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: raiderSequenceWaitRise, Flags: btimpl.Repeats},
-		raiderSelectApproach:        {Kind: "Select", Name: "Select", Parent: raiderSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches... },"},
-		raiderSequenceApproach:      {Kind: "Sequence", Name: "Sequence", When: "when(foe := target, c.raiders[i].mana >= cost)", Parent: raiderSelectApproach, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := target, c.raiders[i].mana >= cost) => Sequence => {"},
-		raiderApproach:              {Kind: "task", Name: "task(approach(foe))", Leaf: "approach", Parent: raiderSequenceApproach, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(approach(foe)),"},
-		raiderTacticsWindUpCastTime: {Kind: "@", Name: "@ tactics.WindUp(castTime)", Parent: raiderSequenceApproach, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ tactics.WindUp(castTime) => { act(burn(foe)) },"},
-		raiderCommitWaitDelay:       {Kind: "Commit", Name: "Commit", Parent: raiderTacticsWindUpCastTime, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(delay), @ body }"},
-		raiderSequenceWaitDelay:     {Kind: "Sequence", Name: "Sequence", Parent: raiderCommitWaitDelay, Flags: btimpl.Implicit | btimpl.Repeats},
-		raiderWaitDelay:             {Kind: "Wait", Name: "Wait(delay)", Parent: raiderSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		raiderBurn:                  {Kind: "act", Name: "act(burn(foe))", Leaf: "burn", Parent: raiderSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ tactics.WindUp(castTime) => { act(burn(foe)) },"},
-		raiderForEachWalkTo:         {Kind: "ForEach", Name: "ForEach(stop := route)", Parent: raiderSelectApproach, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "stop", Type: btimpl.VariablePiece, Fields: []string{"stop"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(stop := route) => { task(walkTo(stop)), Wait(pause) },"},
-		raiderSequenceWalkTo:        {Kind: "Sequence", Name: "Sequence", Parent: raiderForEachWalkTo, Flags: btimpl.Implicit | btimpl.Repeats},
-		raiderWalkTo:                {Kind: "task", Name: "task(walkTo(stop))", Leaf: "walkTo", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats},
-		raiderWaitPause:             {Kind: "Wait", Name: "Wait(pause)", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{At: "at"},
+		{Row: raiderTacticsMortalDeadC, Kind: "@", Name: "@ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: resp…", Flags: btimpl.Grouping, Text: "@ tactics.Mortal(dead: c.raiders[i].health <= 0, rise: respawnTime) => {"},
+		{Row: raiderSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: raiderTacticsMortalDeadC, Text: "Switch => {"},
+		{Row: raiderSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: raiderSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: raiderWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: raiderSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: raiderRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: raiderSequenceWaitRise, Flags: btimpl.Repeats},
+		{Row: raiderSelectApproach, Kind: "Select", Name: "Select", Parent: raiderSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches... },"},
+		{Row: raiderSequenceApproach, Kind: "Sequence", Name: "Sequence", When: "when(foe := target, c.raiders[i].mana >= cost)", Parent: raiderSelectApproach, Flags: btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := target, c.raiders[i].mana >= cost) => Sequence => {"},
+		{Row: raiderApproach, Kind: "task", Name: "task(approach(foe))", Leaf: "approach", Parent: raiderSequenceApproach, Flags: btimpl.Rests | btimpl.Repeats, Text: "task(approach(foe)),"},
+		{Row: raiderTacticsWindUpCastTime, Kind: "@", Name: "@ tactics.WindUp(castTime)", Parent: raiderSequenceApproach, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ tactics.WindUp(castTime) => { act(burn(foe)) },"},
+		{Row: raiderCommitWaitDelay, Kind: "Commit", Name: "Commit", Parent: raiderTacticsWindUpCastTime, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(delay), @ body }"},
+		{Row: raiderSequenceWaitDelay, Kind: "Sequence", Name: "Sequence", Parent: raiderCommitWaitDelay, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: raiderWaitDelay, Kind: "Wait", Name: "Wait(delay)", Parent: raiderSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: raiderBurn, Kind: "act", Name: "act(burn(foe))", Leaf: "burn", Parent: raiderSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ tactics.WindUp(castTime) => { act(burn(foe)) },"},
+		{Row: raiderForEachWalkTo, Kind: "ForEach", Name: "ForEach(stop := route)", Parent: raiderSelectApproach, Flags: btimpl.Rests | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "stop", Type: btimpl.VariablePiece, Fields: []string{"stop"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(stop := route) => { task(walkTo(stop)), Wait(pause) },"},
+		{Row: raiderSequenceWalkTo, Kind: "Sequence", Name: "Sequence", Parent: raiderForEachWalkTo, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: raiderWalkTo, Kind: "task", Name: "task(walkTo(stop))", Leaf: "walkTo", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats},
+		{Row: raiderWaitPause, Kind: "Wait", Name: "Wait(pause)", Parent: raiderSequenceWalkTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "80:19 10:-8 1:-8 71:-8 3:-3 15:19 4:-8 3:-3 19:-8 3:-8 3:-3 15:9 4:-8 3:-8 3:-3 16:-3 48:9 11:16 11:14 76:21 12:19 18:17 20:-8 1:-8 27:9 28:-8 1:-8 12:-8 5:-8 10:6 10:4 17:-3", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"raider.bt", "tactics/tactics.bt"}, Nodes: "4 1:5 6 6 6 7 0:5 6 7 1:13 13 13 0:7 9 9 9 9", Calls: "80:19 10:-8 1:-8 71:-8 3:-3 15:19 4:-8 3:-3 19:-8 3:-8 3:-3 15:9 4:-8 3:-8 3:-3 16:-3 52:9 11:16 11:14 76:21 12:19 18:17 20:-8 1:-8 27:9 28:-8 1:-8 12:-8 5:-8 10:6 10:4 17:-3", Here: func() {}},
 }

@@ -118,35 +118,35 @@ type meleeState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	meleeCreatureU           = iota + 1 // @ creature(u)
-	meleeAilibMortalDeadU               // @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-	meleeSwitchWaitRise                 // Switch
-	meleeSequenceWaitRise               // Sequence
-	meleeWaitRise                       // Wait(rise)
-	meleeBeforeRespawn                  // waits to start act(Respawn)
-	meleeRespawn                        // act(Respawn)
-	meleeIdle                           // Idle
-	meleeSelectSay                      // Select
-	meleeRandomSay                      // Random(roll)
-	meleeSay                            // act(say("I have eaten bigger heroes!"))
-	meleeSay2                           // act(say("Your boots will be mine!"))
-	meleeSay3                           // act(say("Hrrm."))
-	meleeBrawlUZUnits                   // @ brawl(u, z.Units[foe])
-	meleeAilibNearFoeAt                 // @ ailib.Near(foe.At)
-	meleeSwitchWaitUSwing               // Switch
-	meleeStrikeUFoe                     // @ strike(u, foe)
-	meleeSequenceWaitUSwing             // Sequence
-	meleeWaitUSwing                     // Wait(u.Swing)
-	meleeBeforeHit                      // waits to start act(hit(foe))
-	meleeHit                            // act(hit(foe))
-	meleeTravelGoal                     // @ Travel(goal)
-	meleeSequenceFindPath               // Sequence
-	meleePlan                           // plan := Timeout(patience)
-	meleeFindPath                       // task(PathTo(goal))
-	meleeBeforeForEachStepTo            // waits to start ForEach(tile := plan.Route)
-	meleeForEachStepTo                  // ForEach(tile := plan.Route)
-	meleeStepTo                         // task(StepTo(tile))
-	meleeIdle2                          // Idle
+	meleeCreatureU = iota + 1
+	meleeAilibMortalDeadU
+	meleeSwitchWaitRise
+	meleeSequenceWaitRise
+	meleeWaitRise
+	meleeBeforeRespawn
+	meleeRespawn
+	meleeIdle
+	meleeSelectSay
+	meleeRandomSay
+	meleeSay
+	meleeSay2
+	meleeSay3
+	meleeBrawlUZUnits
+	meleeAilibNearFoeAt
+	meleeSwitchWaitUSwing
+	meleeStrikeUFoe
+	meleeSequenceWaitUSwing
+	meleeWaitUSwing
+	meleeBeforeHit
+	meleeHit
+	meleeTravelGoal
+	meleeSequenceFindPath
+	meleePlan
+	meleeFindPath
+	meleeBeforeForEachStepTo
+	meleeForEachStepTo
+	meleeStepTo
+	meleeIdle2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -623,7 +623,11 @@ func (s *meleeState) resume(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit,
 func meleeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[meleeState](c, i), btimpl.LocalsAt[meleeLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	c.Done(i, s.resume(r, l, w, agent, now, from, status))
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // meleeAtWaitRise ticks the agents that rest at Wait(rise).
@@ -972,35 +976,35 @@ func (meleeProgram) Holds(state btimpl.State) bool {
 var meleeShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/zone", Name: "Melee", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                       {At: "at"},
-		meleeCreatureU:          {Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
-		meleeAilibMortalDeadU:   {Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: meleeCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
-		meleeSwitchWaitRise:     {Kind: "Switch", Name: "Switch", Parent: meleeAilibMortalDeadU, Text: "Switch => {"},
-		meleeSequenceWaitRise:   {Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: meleeSwitchWaitRise, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		meleeWaitRise:           {Kind: "Wait", Name: "Wait(rise)", Parent: meleeSequenceWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		meleeRespawn:            {Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: meleeSequenceWaitRise},
-		meleeIdle:               {Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests, Text: "when(stunned, force: true) => Idle,"},
-		meleeSelectSay:          {Kind: "Select", Name: "Select", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		meleeRandomSay:          {Kind: "Random", Name: "Random(roll)", When: "when(_ := nearestFoe, cooldown(u.Taunts.Pause))", Parent: meleeSelectSay, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "_", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(_ := nearestFoe, cooldown(u.Taunts.Pause)) => Random(roll) => {"},
-		meleeSay:                {Kind: "act", Name: "act(say(\"I have eaten bigger heroes!\"))", Leaf: "say", Score: "weight(u.Taunts.Boast)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Boast) => act(say(\"I have eaten bigger heroes!\")),"},
-		meleeSay2:               {Kind: "act", Name: "act(say(\"Your boots will be mine!\"))", Leaf: "say", Score: "weight(u.Taunts.Threat)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Threat) => act(say(\"Your boots will be mine!\")),"},
-		meleeSay3:               {Kind: "act", Name: "act(say(\"Hrrm.\"))", Leaf: "say", Score: "weight(u.Taunts.Grunt)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Grunt) => act(say(\"Hrrm.\")),"},
-		meleeBrawlUZUnits:       {Kind: "@", Name: "@ brawl(u, z.Units[foe])", When: "when(foe := nearestFoe)", Parent: meleeSelectSay, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor2"}}}, Text: "when(foe := nearestFoe) => @ brawl(u, z.Units[foe]),"},
-		meleeAilibNearFoeAt:     {Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: meleeBrawlUZUnits, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
-		meleeSwitchWaitUSwing:   {Kind: "Switch", Name: "Switch", Parent: meleeAilibNearFoeAt, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		meleeStrikeUFoe:         {Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: meleeSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
-		meleeSequenceWaitUSwing: {Kind: "Sequence", Name: "Sequence", Parent: meleeStrikeUFoe, Flags: btimpl.Implicit, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
-		meleeWaitUSwing:         {Kind: "Wait", Name: "Wait(u.Swing)", Parent: meleeSequenceWaitUSwing, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		meleeHit:                {Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: meleeSequenceWaitUSwing},
-		meleeTravelGoal:         {Kind: "@", Name: "@ Travel(goal)", Parent: meleeSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		meleeSequenceFindPath:   {Kind: "Sequence", Name: "Sequence", Parent: meleeTravelGoal, Flags: btimpl.Implicit, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
-		meleePlan:               {Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: meleeSequenceFindPath, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
-		meleeFindPath:           {Kind: "task", Name: "task(PathTo(goal))", Parent: meleePlan, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		meleeForEachStepTo:      {Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: meleeSequenceFindPath, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
-		meleeStepTo:             {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		meleeIdle2:              {Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
+		{At: "at"},
+		{Row: meleeCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
+		{Row: meleeAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: meleeCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
+		{Row: meleeSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: meleeAilibMortalDeadU, Text: "Switch => {"},
+		{Row: meleeSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: meleeSwitchWaitRise, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: meleeWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: meleeSequenceWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: meleeRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: meleeSequenceWaitRise},
+		{Row: meleeIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests, Text: "when(stunned, force: true) => Idle,"},
+		{Row: meleeSelectSay, Kind: "Select", Name: "Select", Parent: meleeSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
+		{Row: meleeRandomSay, Kind: "Random", Name: "Random(roll)", When: "when(_ := nearestFoe, cooldown(u.Taunts.Pause))", Parent: meleeSelectSay, Flags: btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "_", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "order", Type: btimpl.OrderPiece, Fields: []string{"order", "tried"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(_ := nearestFoe, cooldown(u.Taunts.Pause)) => Random(roll) => {"},
+		{Row: meleeSay, Kind: "act", Name: "act(say(\"I have eaten bigger heroes!\"))", Leaf: "say", Score: "weight(u.Taunts.Boast)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Boast) => act(say(\"I have eaten bigger heroes!\")),"},
+		{Row: meleeSay2, Kind: "act", Name: "act(say(\"Your boots will be mine!\"))", Leaf: "say", Score: "weight(u.Taunts.Threat)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Threat) => act(say(\"Your boots will be mine!\")),"},
+		{Row: meleeSay3, Kind: "act", Name: "act(say(\"Hrrm.\"))", Leaf: "say", Score: "weight(u.Taunts.Grunt)", Parent: meleeRandomSay, Text: "weight(u.Taunts.Grunt) => act(say(\"Hrrm.\")),"},
+		{Row: meleeBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[foe])", When: "when(foe := nearestFoe)", Parent: meleeSelectSay, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"value"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor2"}}}, Text: "when(foe := nearestFoe) => @ brawl(u, z.Units[foe]),"},
+		{Row: meleeAilibNearFoeAt, Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: meleeBrawlUZUnits, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
+		{Row: meleeSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: meleeAilibNearFoeAt, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
+		{Row: meleeStrikeUFoe, Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: meleeSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
+		{Row: meleeSequenceWaitUSwing, Kind: "Sequence", Name: "Sequence", Parent: meleeStrikeUFoe, Flags: btimpl.Implicit, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
+		{Row: meleeWaitUSwing, Kind: "Wait", Name: "Wait(u.Swing)", Parent: meleeSequenceWaitUSwing, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: meleeHit, Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: meleeSequenceWaitUSwing},
+		{Row: meleeTravelGoal, Kind: "@", Name: "@ Travel(goal)", Parent: meleeSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
+		{Row: meleeSequenceFindPath, Kind: "Sequence", Name: "Sequence", Parent: meleeTravelGoal, Flags: btimpl.Implicit, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
+		{Row: meleePlan, Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: meleeSequenceFindPath, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
+		{Row: meleeFindPath, Kind: "task", Name: "task(PathTo(goal))", Parent: meleePlan, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: meleeForEachStepTo, Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: meleeSequenceFindPath, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
+		{Row: meleeStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: meleeForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: meleeIdle2, Kind: "Idle", Name: "Idle", Parent: meleeSelectSay, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "5 64 1:6 7 7 7 8 9 0:6 7 8 9 11 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 9", Calls: "59:-14 33:28 24:25 101:-14 5:-10 3:-8 2:-4 17:28 2:-17 5:-14 5:-10 3:-8 2:-4 21:25 5:-17 5:-14 5:-10 3:-8 2:-4 21:-17 5:-14 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 61:-14 27:28 16:27 37:25 2:25 1:25 19:21 18:19 15:-17 18:-14 13:-14 10:-10 20:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 8:-10 19:-10 78:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "5 64 1:6 7 7 7 8 9 0:6 7 8 9 11 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 9", Calls: "59:-14 33:28 24:25 101:-14 5:-10 3:-8 2:-4 17:28 2:-17 5:-14 5:-10 3:-8 2:-4 21:25 5:-17 5:-14 5:-10 3:-8 2:-4 21:-17 5:-14 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 65:-14 27:28 16:27 37:25 2:25 1:25 19:21 18:19 15:-17 18:-14 13:-14 10:-10 20:13 7:12 7:11 12:10 7:-13 1:-12 1:-11 8:-10 19:-10 78:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Caster, as a negative length or count does not.
@@ -1096,29 +1100,29 @@ type casterState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	casterCreatureU              = iota + 1 // @ creature(u)
-	casterAilibMortalDeadU                  // @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-	casterSwitchWaitRise                    // Switch
-	casterSequenceWaitRise                  // Sequence
-	casterWaitRise                          // Wait(rise)
-	casterBeforeRespawn                     // waits to start act(Respawn)
-	casterRespawn                           // act(Respawn)
-	casterIdle                              // Idle
-	casterSelectWaitUSpellRest              // Select
-	casterSequenceWaitUSpellRest            // Sequence
-	casterWaitUSpellRest                    // Wait(u.Spell.Rest)
-	casterBeforeDrink                       // waits to start act(drink)
-	casterDrink                             // act(drink)
-	casterCastUZUnits                       // @ cast(u, z.Units[foe])
-	casterSequenceAnnounce                  // Sequence
-	casterAnnounce                          // act(announce(target))
-	casterAilibWindUpUSpell                 // @ ailib.WindUp(u.Spell.Time)
-	casterCommitWaitDelay                   // Commit
-	casterSequenceWaitDelay                 // Sequence
-	casterWaitDelay                         // Wait(delay)
-	casterBeforeRelease                     // waits to start act(release(target))
-	casterRelease                           // act(release(target))
-	casterIdle2                             // Idle
+	casterCreatureU = iota + 1
+	casterAilibMortalDeadU
+	casterSwitchWaitRise
+	casterSequenceWaitRise
+	casterWaitRise
+	casterBeforeRespawn
+	casterRespawn
+	casterIdle
+	casterSelectWaitUSpellRest
+	casterSequenceWaitUSpellRest
+	casterWaitUSpellRest
+	casterBeforeDrink
+	casterDrink
+	casterCastUZUnits
+	casterSequenceAnnounce
+	casterAnnounce
+	casterAilibWindUpUSpell
+	casterCommitWaitDelay
+	casterSequenceWaitDelay
+	casterWaitDelay
+	casterBeforeRelease
+	casterRelease
+	casterIdle2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1461,7 +1465,11 @@ func (s *casterState) resume(r *btimpl.Run, l *casterLocals, w *Zone, agent *Uni
 func casterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[casterState](c, i), btimpl.LocalsAt[casterLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	c.Done(i, s.resume(r, l, w, agent, now, from, status))
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // casterAtWaitRise ticks the agents that rest at Wait(rise).
@@ -1676,29 +1684,29 @@ func (casterProgram) Holds(state btimpl.State) bool {
 var casterShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/zone", Name: "Caster", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                            {At: "at"},
-		casterCreatureU:              {Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
-		casterAilibMortalDeadU:       {Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: casterCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
-		casterSwitchWaitRise:         {Kind: "Switch", Name: "Switch", Parent: casterAilibMortalDeadU, Text: "Switch => {"},
-		casterSequenceWaitRise:       {Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		casterWaitRise:               {Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		casterRespawn:                {Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: casterSequenceWaitRise, Flags: btimpl.Repeats},
-		casterIdle:                   {Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Text: "when(stunned, force: true) => Idle,"},
-		casterSelectWaitUSpellRest:   {Kind: "Select", Name: "Select", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		casterSequenceWaitUSpellRest: {Kind: "Sequence", Name: "Sequence", When: "when(u.Mana < u.Spell.Cost)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(u.Mana < u.Spell.Cost) => Sequence => { Wait(u.Spell.Rest), act(drink) },"},
-		casterWaitUSpellRest:         {Kind: "Wait", Name: "Wait(u.Spell.Rest)", Parent: casterSequenceWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		casterDrink:                  {Kind: "act", Name: "act(drink)", Leaf: "drink", Parent: casterSequenceWaitUSpellRest, Flags: btimpl.Repeats},
-		casterCastUZUnits:            {Kind: "@", Name: "@ cast(u, z.Units[foe])", When: "when(foe := weakestFoe)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := weakestFoe) => @ cast(u, z.Units[foe]),"},
-		casterSequenceAnnounce:       {Kind: "Sequence", Name: "Sequence", Parent: casterCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
-		casterAnnounce:               {Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: casterSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
-		casterAilibWindUpUSpell:      {Kind: "@", Name: "@ ailib.WindUp(u.Spell.Time)", Parent: casterSequenceAnnounce, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
-		casterCommitWaitDelay:        {Kind: "Commit", Name: "Commit", Parent: casterAilibWindUpUSpell, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(delay), @ body }"},
-		casterSequenceWaitDelay:      {Kind: "Sequence", Name: "Sequence", Parent: casterCommitWaitDelay, Flags: btimpl.Implicit | btimpl.Repeats},
-		casterWaitDelay:              {Kind: "Wait", Name: "Wait(delay)", Parent: casterSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		casterRelease:                {Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: casterSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
-		casterIdle2:                  {Kind: "Idle", Name: "Idle", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
+		{At: "at"},
+		{Row: casterCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
+		{Row: casterAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: casterCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
+		{Row: casterSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: casterAilibMortalDeadU, Text: "Switch => {"},
+		{Row: casterSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: casterSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: casterWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: casterSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: casterRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: casterSequenceWaitRise, Flags: btimpl.Repeats},
+		{Row: casterIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Text: "when(stunned, force: true) => Idle,"},
+		{Row: casterSelectWaitUSpellRest, Kind: "Select", Name: "Select", Parent: casterSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
+		{Row: casterSequenceWaitUSpellRest, Kind: "Sequence", Name: "Sequence", When: "when(u.Mana < u.Spell.Cost)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Repeats | btimpl.MayBeOut, Text: "when(u.Mana < u.Spell.Cost) => Sequence => { Wait(u.Spell.Rest), act(drink) },"},
+		{Row: casterWaitUSpellRest, Kind: "Wait", Name: "Wait(u.Spell.Rest)", Parent: casterSequenceWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: casterDrink, Kind: "act", Name: "act(drink)", Leaf: "drink", Parent: casterSequenceWaitUSpellRest, Flags: btimpl.Repeats},
+		{Row: casterCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[foe])", When: "when(foe := weakestFoe)", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := weakestFoe) => @ cast(u, z.Units[foe]),"},
+		{Row: casterSequenceAnnounce, Kind: "Sequence", Name: "Sequence", Parent: casterCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
+		{Row: casterAnnounce, Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: casterSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
+		{Row: casterAilibWindUpUSpell, Kind: "@", Name: "@ ailib.WindUp(u.Spell.Time)", Parent: casterSequenceAnnounce, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
+		{Row: casterCommitWaitDelay, Kind: "Commit", Name: "Commit", Parent: casterAilibWindUpUSpell, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(delay), @ body }"},
+		{Row: casterSequenceWaitDelay, Kind: "Sequence", Name: "Sequence", Parent: casterCommitWaitDelay, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: casterWaitDelay, Kind: "Wait", Name: "Wait(delay)", Parent: casterSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: casterRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: casterSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
+		{Row: casterIdle2, Kind: "Idle", Name: "Idle", Parent: casterSelectWaitUSpellRest, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "17 64 1:6 7 7 7 8 9 0:18 18 18 19 71 72 73 1:27 27 27 0:73 1:9", Calls: "50:-14 97:-14 3:-10 2:-8 2:-4 20:-14 3:-10 2:-8 2:-4 16:-10 2:-8 2:-4 12:-8 2:-4 13:-4 36:-14 12:22 17:20 75:-14 18:16 18:-14 14:-14 7:13 16:-10 5:11 20:-10 17:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "17 64 1:6 7 7 7 8 9 0:18 18 18 19 71 72 73 1:27 27 27 0:73 1:9", Calls: "50:-14 97:-14 3:-10 2:-8 2:-4 20:-14 3:-10 2:-8 2:-4 16:-10 2:-8 2:-4 12:-8 2:-4 13:-4 40:-14 12:22 17:20 75:-14 18:16 18:-14 14:-14 7:13 16:-10 5:11 20:-10 17:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Healer, as a negative length or count does not.
@@ -1796,25 +1804,25 @@ type healerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	healerCreatureU         = iota + 1 // @ creature(u)
-	healerAilibMortalDeadU             // @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-	healerSwitchWaitRise               // Switch
-	healerSequenceWaitRise             // Sequence
-	healerWaitRise                     // Wait(rise)
-	healerBeforeRespawn                // waits to start act(Respawn)
-	healerRespawn                      // act(Respawn)
-	healerIdle                         // Idle
-	healerSelectAnnounce               // Select
-	healerCastUZUnits                  // @ cast(u, z.Units[ally])
-	healerSequenceAnnounce             // Sequence
-	healerAnnounce                     // act(announce(target))
-	healerAilibWindUpUSpell            // @ ailib.WindUp(u.Spell.Time)
-	healerCommitWaitDelay              // Commit
-	healerSequenceWaitDelay            // Sequence
-	healerWaitDelay                    // Wait(delay)
-	healerBeforeRelease                // waits to start act(release(target))
-	healerRelease                      // act(release(target))
-	healerIdle2                        // Idle
+	healerCreatureU = iota + 1
+	healerAilibMortalDeadU
+	healerSwitchWaitRise
+	healerSequenceWaitRise
+	healerWaitRise
+	healerBeforeRespawn
+	healerRespawn
+	healerIdle
+	healerSelectAnnounce
+	healerCastUZUnits
+	healerSequenceAnnounce
+	healerAnnounce
+	healerAilibWindUpUSpell
+	healerCommitWaitDelay
+	healerSequenceWaitDelay
+	healerWaitDelay
+	healerBeforeRelease
+	healerRelease
+	healerIdle2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -2089,7 +2097,11 @@ func (s *healerState) resume(r *btimpl.Run, l *healerLocals, w *Zone, agent *Uni
 func healerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[healerState](c, i), btimpl.LocalsAt[healerLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	c.Done(i, s.resume(r, l, w, agent, now, from, status))
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // healerAtWaitRise ticks the agents that rest at Wait(rise).
@@ -2273,26 +2285,26 @@ func (healerProgram) Holds(state btimpl.State) bool {
 var healerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/zone", Name: "Healer", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                       {At: "at"},
-		healerCreatureU:         {Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
-		healerAilibMortalDeadU:  {Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: healerCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
-		healerSwitchWaitRise:    {Kind: "Switch", Name: "Switch", Parent: healerAilibMortalDeadU, Text: "Switch => {"},
-		healerSequenceWaitRise:  {Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: healerSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		healerWaitRise:          {Kind: "Wait", Name: "Wait(rise)", Parent: healerSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		healerRespawn:           {Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: healerSequenceWaitRise, Flags: btimpl.Repeats},
-		healerIdle:              {Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Text: "when(stunned, force: true) => Idle,"},
-		healerSelectAnnounce:    {Kind: "Select", Name: "Select", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		healerCastUZUnits:       {Kind: "@", Name: "@ cast(u, z.Units[ally])", When: "when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …", Parent: healerSelectAnnounce, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "ally", Type: btimpl.VariablePiece, Fields: []string{"ally"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "@ cast(u, z.Units[ally]),"},
-		healerSequenceAnnounce:  {Kind: "Sequence", Name: "Sequence", Parent: healerCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
-		healerAnnounce:          {Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: healerSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
-		healerAilibWindUpUSpell: {Kind: "@", Name: "@ ailib.WindUp(u.Spell.Time)", Parent: healerSequenceAnnounce, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
-		healerCommitWaitDelay:   {Kind: "Commit", Name: "Commit", Parent: healerAilibWindUpUSpell, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(delay), @ body }"},
-		healerSequenceWaitDelay: {Kind: "Sequence", Name: "Sequence", Parent: healerCommitWaitDelay, Flags: btimpl.Implicit | btimpl.Repeats},
-		healerWaitDelay:         {Kind: "Wait", Name: "Wait(delay)", Parent: healerSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		healerRelease:           {Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: healerSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
-		healerIdle2:             {Kind: "Idle", Name: "Idle", Parent: healerSelectAnnounce, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
+		{At: "at"},
+		{Row: healerCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
+		{Row: healerAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: healerCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
+		{Row: healerSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: healerAilibMortalDeadU, Text: "Switch => {"},
+		{Row: healerSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: healerSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: healerWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: healerSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: healerRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: healerSequenceWaitRise, Flags: btimpl.Repeats},
+		{Row: healerIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Text: "when(stunned, force: true) => Idle,"},
+		{Row: healerSelectAnnounce, Kind: "Select", Name: "Select", Parent: healerSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
+		{Row: healerCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[ally])", When: "when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …", Parent: healerSelectAnnounce, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "ally", Type: btimpl.VariablePiece, Fields: []string{"ally"}}, {Name: "readyAt", Type: btimpl.TimePiece, Life: btimpl.Lasting, Fields: []string{"readyAt"}}, {Name: "length", Type: btimpl.LengthPiece, Fields: []string{"length"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "@ cast(u, z.Units[ally]),"},
+		{Row: healerSequenceAnnounce, Kind: "Sequence", Name: "Sequence", Parent: healerCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
+		{Row: healerAnnounce, Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: healerSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
+		{Row: healerAilibWindUpUSpell, Kind: "@", Name: "@ ailib.WindUp(u.Spell.Time)", Parent: healerSequenceAnnounce, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
+		{Row: healerCommitWaitDelay, Kind: "Commit", Name: "Commit", Parent: healerAilibWindUpUSpell, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(delay), @ body }"},
+		{Row: healerSequenceWaitDelay, Kind: "Sequence", Name: "Sequence", Parent: healerCommitWaitDelay, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: healerWaitDelay, Kind: "Wait", Name: "Wait(delay)", Parent: healerSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: healerRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: healerSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
+		{Row: healerIdle2, Kind: "Idle", Name: "Idle", Parent: healerSelectAnnounce, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "25 64 1:6 7 7 7 8 9 0:27/26 71 72 73 1:27 27 27 0:73 1:9", Calls: "46:-10 1:-10 84:-10 3:-8 2:-4 21:-10 3:-10 3:-8 2:-4 14:-8 2:-4 13:-4 30:18 17:16 65:-10 1:-10 22:12 13:-10 13:-10 1:-10 12:-10 5:-10 17:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "25 64 1:6 7 7 7 8 9 0:27/26 71 72 73 1:27 27 27 0:73 1:9", Calls: "46:-10 1:-10 84:-10 3:-8 2:-4 21:-10 3:-10 3:-8 2:-4 14:-8 2:-4 13:-4 34:18 17:16 65:-10 1:-10 22:12 13:-10 13:-10 1:-10 12:-10 5:-10 17:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Boss, as a negative length or count does not.
@@ -2401,47 +2413,47 @@ type bossState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	bossCreatureU           = iota + 1 // @ creature(u)
-	bossAilibMortalDeadU               // @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-	bossSwitchWaitRise                 // Switch
-	bossSequenceWaitRise               // Sequence
-	bossWaitRise                       // Wait(rise)
-	bossBeforeRespawn                  // waits to start act(Respawn)
-	bossRespawn                        // act(Respawn)
-	bossIdle                           // Idle
-	bossSelectSay                      // Select
-	bossSay                            // act(say("Enough! Now you burn."))
-	bossAilibNearZUnits                // @ ailib.Near(z.Units[foe].At, reach: 2)
-	bossSwitchWaitUSwing               // Switch
-	bossIfWaitUSwing                   // If
-	bossStrikeUZUnits                  // @ strike(u, z.Units[foe])
-	bossSequenceWaitUSwing             // Sequence
-	bossWaitUSwing                     // Wait(u.Swing)
-	bossBeforeHit                      // waits to start act(hit(foe))
-	bossHit                            // act(hit(foe))
-	bossCustomAnnounce                 // Custom(ailib.InTurn)
-	bossCastUZUnits                    // @ cast(u, z.Units[foe])
-	bossSequenceAnnounce               // Sequence
-	bossAnnounce                       // act(announce(target))
-	bossAilibWindUpUSpell              // @ ailib.WindUp(u.Spell.Time)
-	bossCommitWaitDelay                // Commit
-	bossSequenceWaitDelay              // Sequence
-	bossWaitDelay                      // Wait(delay)
-	bossBeforeRelease                  // waits to start act(release(target))
-	bossRelease                        // act(release(target))
-	bossStrikeUZUnits2                 // @ strike(u, z.Units[foe])
-	bossSequenceWaitUSwing2            // Sequence
-	bossWaitUSwing2                    // Wait(u.Swing)
-	bossBeforeHit2                     // waits to start act(hit(foe))
-	bossHit2                           // act(hit(foe))
-	bossTravelGoal                     // @ Travel(goal)
-	bossSequenceFindPath               // Sequence
-	bossPlan                           // plan := Timeout(patience)
-	bossFindPath                       // task(PathTo(goal))
-	bossBeforeForEachStepTo            // waits to start ForEach(tile := plan.Route)
-	bossForEachStepTo                  // ForEach(tile := plan.Route)
-	bossStepTo                         // task(StepTo(tile))
-	bossIdle2                          // Idle
+	bossCreatureU = iota + 1
+	bossAilibMortalDeadU
+	bossSwitchWaitRise
+	bossSequenceWaitRise
+	bossWaitRise
+	bossBeforeRespawn
+	bossRespawn
+	bossIdle
+	bossSelectSay
+	bossSay
+	bossAilibNearZUnits
+	bossSwitchWaitUSwing
+	bossIfWaitUSwing
+	bossStrikeUZUnits
+	bossSequenceWaitUSwing
+	bossWaitUSwing
+	bossBeforeHit
+	bossHit
+	bossCustomAnnounce
+	bossCastUZUnits
+	bossSequenceAnnounce
+	bossAnnounce
+	bossAilibWindUpUSpell
+	bossCommitWaitDelay
+	bossSequenceWaitDelay
+	bossWaitDelay
+	bossBeforeRelease
+	bossRelease
+	bossStrikeUZUnits2
+	bossSequenceWaitUSwing2
+	bossWaitUSwing2
+	bossBeforeHit2
+	bossHit2
+	bossTravelGoal
+	bossSequenceFindPath
+	bossPlan
+	bossFindPath
+	bossBeforeForEachStepTo
+	bossForEachStepTo
+	bossStepTo
+	bossIdle2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -3368,7 +3380,11 @@ func (s *bossState) resume(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, n
 func bossResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.LocalsAt[bossLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	c.Done(i, s.resume(r, l, w, agent, now, from, status))
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // bossAtWaitRise ticks the agents that rest at Wait(rise).
@@ -3664,45 +3680,45 @@ func (s *bossState) holdsCustomAnnounce() bool {
 var bossShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/zone", Name: "Boss", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                       {At: "at"},
-		bossCreatureU:           {Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
-		bossAilibMortalDeadU:    {Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: bossCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
-		bossSwitchWaitRise:      {Kind: "Switch", Name: "Switch", Parent: bossAilibMortalDeadU, Text: "Switch => {"},
-		bossSequenceWaitRise:    {Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: bossSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		bossWaitRise:            {Kind: "Wait", Name: "Wait(rise)", Parent: bossSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		bossRespawn:             {Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: bossSequenceWaitRise, Flags: btimpl.Repeats},
-		bossIdle:                {Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Text: "when(stunned, force: true) => Idle,"},
-		bossSelectSay:           {Kind: "Select", Name: "Select", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		bossSay:                 {Kind: "act", Name: "act(say(\"Enough! Now you burn.\"))", Leaf: "say", When: "when(u.Health < u.Life/2, times: 1)", Parent: bossSelectSay, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Text: "when(u.Health < u.Life/2, times: 1) => act(say(\"Enough! Now you burn.\")),"},
-		bossAilibNearZUnits:     {Kind: "@", Name: "@ ailib.Near(z.Units[foe].At, reach: 2)", When: "when(foe := nearestFoe)", Parent: bossSelectSay, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := nearestFoe) => @ ailib.Near(z.Units[foe].At, reach: 2) => {"},
-		bossSwitchWaitUSwing:    {Kind: "Switch", Name: "Switch", Parent: bossAilibNearZUnits, Flags: btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		bossIfWaitUSwing:        {Kind: "If", Name: "If", When: "when(DistanceTo(goal) <= reach)", Parent: bossSwitchWaitUSwing, Flags: btimpl.Repeats, Text: "If => {"},
-		bossStrikeUZUnits:       {Kind: "@", Name: "@ strike(u, z.Units[foe])", When: "when(u.Health >= u.Life/2)", Parent: bossIfWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "when(u.Health >= u.Life/2) => @ strike(u, z.Units[foe]),"},
-		bossSequenceWaitUSwing:  {Kind: "Sequence", Name: "Sequence", Parent: bossStrikeUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
-		bossWaitUSwing:          {Kind: "Wait", Name: "Wait(u.Swing)", Parent: bossSequenceWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		bossHit:                 {Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: bossSequenceWaitUSwing, Flags: btimpl.Repeats},
-		bossCustomAnnounce:      {Kind: "Custom", Name: "Custom(ailib.InTurn)", Leaf: "github.com/btgen/btgen/examples/zone/ailib.", Parent: bossIfWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"inTurn"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },"},
-		bossCastUZUnits:         {Kind: "@", Name: "@ cast(u, z.Units[foe])", Parent: bossCustomAnnounce, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
-		bossSequenceAnnounce:    {Kind: "Sequence", Name: "Sequence", Parent: bossCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
-		bossAnnounce:            {Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: bossSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
-		bossAilibWindUpUSpell:   {Kind: "@", Name: "@ ailib.WindUp(u.Spell.Time)", Parent: bossSequenceAnnounce, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
-		bossCommitWaitDelay:     {Kind: "Commit", Name: "Commit", Parent: bossAilibWindUpUSpell, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(delay), @ body }"},
-		bossSequenceWaitDelay:   {Kind: "Sequence", Name: "Sequence", Parent: bossCommitWaitDelay, Flags: btimpl.Implicit | btimpl.Repeats},
-		bossWaitDelay:           {Kind: "Wait", Name: "Wait(delay)", Parent: bossSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		bossRelease:             {Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: bossSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
-		bossStrikeUZUnits2:      {Kind: "@", Name: "@ strike(u, z.Units[foe])", Parent: bossCustomAnnounce, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },"},
-		bossSequenceWaitUSwing2: {Kind: "Sequence", Name: "Sequence", Parent: bossStrikeUZUnits2, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
-		bossWaitUSwing2:         {Kind: "Wait", Name: "Wait(u.Swing)", Parent: bossSequenceWaitUSwing2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}},
-		bossHit2:                {Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: bossSequenceWaitUSwing2, Flags: btimpl.Repeats},
-		bossTravelGoal:          {Kind: "@", Name: "@ Travel(goal)", Parent: bossSwitchWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		bossSequenceFindPath:    {Kind: "Sequence", Name: "Sequence", Parent: bossTravelGoal, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
-		bossPlan:                {Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: bossSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
-		bossFindPath:            {Kind: "task", Name: "task(PathTo(goal))", Parent: bossPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		bossForEachStepTo:       {Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: bossSequenceFindPath, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
-		bossStepTo:              {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: bossForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		bossIdle2:               {Kind: "Idle", Name: "Idle", Parent: bossSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
+		{At: "at"},
+		{Row: bossCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
+		{Row: bossAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: bossCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
+		{Row: bossSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: bossAilibMortalDeadU, Text: "Switch => {"},
+		{Row: bossSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: bossSwitchWaitRise, Flags: btimpl.Repeats, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: bossWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: bossSequenceWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: bossRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: bossSequenceWaitRise, Flags: btimpl.Repeats},
+		{Row: bossIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Text: "when(stunned, force: true) => Idle,"},
+		{Row: bossSelectSay, Kind: "Select", Name: "Select", Parent: bossSwitchWaitRise, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
+		{Row: bossSay, Kind: "act", Name: "act(say(\"Enough! Now you burn.\"))", Leaf: "say", When: "when(u.Health < u.Life/2, times: 1)", Parent: bossSelectSay, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "successes", Type: btimpl.CountPiece, Life: btimpl.Lasting, Fields: []string{"successes"}}}, Text: "when(u.Health < u.Life/2, times: 1) => act(say(\"Enough! Now you burn.\")),"},
+		{Row: bossAilibNearZUnits, Kind: "@", Name: "@ ailib.Near(z.Units[foe].At, reach: 2)", When: "when(foe := nearestFoe)", Parent: bossSelectSay, Flags: btimpl.Grouping | btimpl.Repeats | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(foe := nearestFoe) => @ ailib.Near(z.Units[foe].At, reach: 2) => {"},
+		{Row: bossSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: bossAilibNearZUnits, Flags: btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
+		{Row: bossIfWaitUSwing, Kind: "If", Name: "If", When: "when(DistanceTo(goal) <= reach)", Parent: bossSwitchWaitUSwing, Flags: btimpl.Repeats, Text: "If => {"},
+		{Row: bossStrikeUZUnits, Kind: "@", Name: "@ strike(u, z.Units[foe])", When: "when(u.Health >= u.Life/2)", Parent: bossIfWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "when(u.Health >= u.Life/2) => @ strike(u, z.Units[foe]),"},
+		{Row: bossSequenceWaitUSwing, Kind: "Sequence", Name: "Sequence", Parent: bossStrikeUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
+		{Row: bossWaitUSwing, Kind: "Wait", Name: "Wait(u.Swing)", Parent: bossSequenceWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: bossHit, Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: bossSequenceWaitUSwing, Flags: btimpl.Repeats},
+		{Row: bossCustomAnnounce, Kind: "Custom", Name: "Custom(ailib.InTurn)", Leaf: "github.com/btgen/btgen/examples/zone/ailib.", Parent: bossIfWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats | btimpl.SideBySide, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"inTurn"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}, {Name: "End", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}, {Name: "kept fields", Type: btimpl.ValuePiece, Life: btimpl.Lasting, Fields: []string{"kept"}}, {Name: "keep", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 2}}, Text: "Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },"},
+		{Row: bossCastUZUnits, Kind: "@", Name: "@ cast(u, z.Units[foe])", Parent: bossCustomAnnounce, At: "at2", Flags: btimpl.Grouping | btimpl.Repeats},
+		{Row: bossSequenceAnnounce, Kind: "Sequence", Name: "Sequence", Parent: bossCastUZUnits, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree cast(u, target *Unit) {"},
+		{Row: bossAnnounce, Kind: "act", Name: "act(announce(target))", Leaf: "announce", Parent: bossSequenceAnnounce, Flags: btimpl.Repeats, Text: "act(announce(target)),"},
+		{Row: bossAilibWindUpUSpell, Kind: "@", Name: "@ ailib.WindUp(u.Spell.Time)", Parent: bossSequenceAnnounce, Flags: btimpl.Grouping | btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
+		{Row: bossCommitWaitDelay, Kind: "Commit", Name: "Commit", Parent: bossAilibWindUpUSpell, Flags: btimpl.Holding | btimpl.Repeats, Text: "Commit => { Wait(delay), @ body }"},
+		{Row: bossSequenceWaitDelay, Kind: "Sequence", Name: "Sequence", Parent: bossCommitWaitDelay, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: bossWaitDelay, Kind: "Wait", Name: "Wait(delay)", Parent: bossSequenceWaitDelay, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: bossRelease, Kind: "act", Name: "act(release(target))", Leaf: "release", Parent: bossSequenceWaitDelay, Flags: btimpl.Repeats, Text: "@ ailib.WindUp(u.Spell.Time) => { act(release(target)) },"},
+		{Row: bossStrikeUZUnits2, Kind: "@", Name: "@ strike(u, z.Units[foe])", Parent: bossCustomAnnounce, At: "at3", Flags: btimpl.Grouping | btimpl.Repeats, Text: "Custom(ailib.InTurn) => { @ cast(u, z.Units[foe]), @ strike(u, z.Units[foe]) },"},
+		{Row: bossSequenceWaitUSwing2, Kind: "Sequence", Name: "Sequence", Parent: bossStrikeUZUnits2, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
+		{Row: bossWaitUSwing2, Kind: "Wait", Name: "Wait(u.Swing)", Parent: bossSequenceWaitUSwing2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline2"}}}},
+		{Row: bossHit2, Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: bossSequenceWaitUSwing2, Flags: btimpl.Repeats},
+		{Row: bossTravelGoal, Kind: "@", Name: "@ Travel(goal)", Parent: bossSwitchWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
+		{Row: bossSequenceFindPath, Kind: "Sequence", Name: "Sequence", Parent: bossTravelGoal, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
+		{Row: bossPlan, Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: bossSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
+		{Row: bossFindPath, Kind: "task", Name: "task(PathTo(goal))", Parent: bossPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: bossForEachStepTo, Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: bossSequenceFindPath, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
+		{Row: bossStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: bossForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: bossIdle2, Kind: "Idle", Name: "Idle", Parent: bossSelectSay, Flags: btimpl.Rests | btimpl.Repeats, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "33 64 1:6 7 7 7 8 9 0:34 35 1:22 0:36/1:22 0:37 69 69 69 38 38 71 72 73 1:27 27 27 0:73 38 69 69 69 1:22 14 15 15 16 16 9", Calls: "66:19 17:-11 79:-11 3:-10 2:-8 2:-4 15:40 2:-13 5:-11 3:-10 2:-8 2:-4 19:37 5:-13 5:-11 3:-10 2:-8 2:-4 19:19 2:-13 5:-11 3:-10 2:-8 2:-4 17:-13 5:-11 3:-10 2:-8 2:-4 14:-8 2:-4 13:-4 134:28 16:26 15:19 9:19 80:22 12:33 17:31 130:19 36:40 29:37 55:-11 29:40 16:39 37:37 2:37 1:37 35:19 6:18 12:19 5:19 21:16 8:-14 13:-13 17:-11 14:10 15:-11 2:-10 81:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "33 64 1:6 7 7 7 8 9 0:34 35 1:22 0:36/1:22 0:37 69 69 69 38 38 71 72 73 1:27 27 27 0:73 38 69 69 69 1:22 14 15 15 16 16 9", Calls: "66:19 17:-11 79:-11 3:-10 2:-8 2:-4 15:40 2:-13 5:-11 3:-10 2:-8 2:-4 19:37 5:-13 5:-11 3:-10 2:-8 2:-4 19:19 2:-13 5:-11 3:-10 2:-8 2:-4 17:-13 5:-11 3:-10 2:-8 2:-4 14:-8 2:-4 13:-4 138:28 16:26 15:19 9:19 80:22 12:33 17:31 130:19 36:40 29:37 55:-11 29:40 16:39 37:37 2:37 1:37 35:19 6:18 12:19 5:19 21:16 8:-14 13:-13 17:-11 14:10 15:-11 2:-10 81:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Guard, as a negative length or count does not.
@@ -3806,45 +3822,45 @@ type guardState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	guardCreatureU            = iota + 1 // @ creature(u)
-	guardAilibMortalDeadU                // @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-	guardSwitchWaitRise                  // Switch
-	guardSequenceWaitRise                // Sequence
-	guardWaitRise                        // Wait(rise)
-	guardBeforeRespawn                   // waits to start act(Respawn)
-	guardRespawn                         // act(Respawn)
-	guardIdle                            // Idle
-	guardSelectSay                       // Select
-	guardSequenceSay                     // Sequence
-	guardSay                             // act(say("Halt, " + z.Units[foe].Name + "!"))
-	guardForeverWaitUSwing               // Forever
-	guardBrawlUZUnits                    // @ brawl(u, z.Units[foe])
-	guardAilibNearFoeAt                  // @ ailib.Near(foe.At)
-	guardSwitchWaitUSwing                // Switch
-	guardStrikeUFoe                      // @ strike(u, foe)
-	guardSequenceWaitUSwing              // Sequence
-	guardWaitUSwing                      // Wait(u.Swing)
-	guardBeforeHit                       // waits to start act(hit(foe))
-	guardHit                             // act(hit(foe))
-	guardTravelGoal                      // @ Travel(goal)
-	guardSequenceFindPath                // Sequence
-	guardPlan                            // plan := Timeout(patience)
-	guardFindPath                        // task(PathTo(goal))
-	guardBeforeForEachStepTo             // waits to start ForEach(tile := plan.Route)
-	guardForEachStepTo                   // ForEach(tile := plan.Route)
-	guardStepTo                          // task(StepTo(tile))
-	guardForEachFindPath                 // ForEach(post := u.Route)
-	guardSequenceFindPath2               // Sequence
-	guardAilibTravelPost                 // @ ailib.Travel(post)
-	guardSequenceFindPath3               // Sequence
-	guardPlan2                           // plan := Timeout(patience)
-	guardFindPath2                       // task(PathTo(goal))
-	guardBeforeForEachStepTo2            // waits to start ForEach(tile := plan.Route)
-	guardForEachStepTo2                  // ForEach(tile := plan.Route)
-	guardStepTo2                         // task(StepTo(tile))
-	guardBeforeWait1s                    // waits to start Wait(1s)
-	guardWait1s                          // Wait(1s)
-	guardIdle2                           // Idle
+	guardCreatureU = iota + 1
+	guardAilibMortalDeadU
+	guardSwitchWaitRise
+	guardSequenceWaitRise
+	guardWaitRise
+	guardBeforeRespawn
+	guardRespawn
+	guardIdle
+	guardSelectSay
+	guardSequenceSay
+	guardSay
+	guardForeverWaitUSwing
+	guardBrawlUZUnits
+	guardAilibNearFoeAt
+	guardSwitchWaitUSwing
+	guardStrikeUFoe
+	guardSequenceWaitUSwing
+	guardWaitUSwing
+	guardBeforeHit
+	guardHit
+	guardTravelGoal
+	guardSequenceFindPath
+	guardPlan
+	guardFindPath
+	guardBeforeForEachStepTo
+	guardForEachStepTo
+	guardStepTo
+	guardForEachFindPath
+	guardSequenceFindPath2
+	guardAilibTravelPost
+	guardSequenceFindPath3
+	guardPlan2
+	guardFindPath2
+	guardBeforeForEachStepTo2
+	guardForEachStepTo2
+	guardStepTo2
+	guardBeforeWait1s
+	guardWait1s
+	guardIdle2
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -4419,7 +4435,11 @@ func (s *guardState) resume(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit,
 func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	c.Done(i, s.resume(r, l, w, agent, now, from, status))
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // guardAtWaitRise ticks the agents that rest at Wait(rise).
@@ -4938,43 +4958,43 @@ func (guardProgram) Holds(state btimpl.State) bool {
 var guardShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/zone", Name: "Guard", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                       {At: "at"},
-		guardCreatureU:          {Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
-		guardAilibMortalDeadU:   {Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: guardCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
-		guardSwitchWaitRise:     {Kind: "Switch", Name: "Switch", Parent: guardAilibMortalDeadU, Text: "Switch => {"},
-		guardSequenceWaitRise:   {Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: guardSwitchWaitRise, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		guardWaitRise:           {Kind: "Wait", Name: "Wait(rise)", Parent: guardSequenceWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		guardRespawn:            {Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: guardSequenceWaitRise},
-		guardIdle:               {Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: guardSwitchWaitRise, Flags: btimpl.Rests, Text: "when(stunned, force: true) => Idle,"},
-		guardSelectSay:          {Kind: "Select", Name: "Select", Parent: guardSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		guardSequenceSay:        {Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe)", Parent: guardSelectSay, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}}, Text: "when(foe := nearestFoe) => Sequence => {"},
-		guardSay:                {Kind: "act", Name: "act(say(\"Halt, \" + z.Units[foe].Name + \"!\"))", Leaf: "say", Parent: guardSequenceSay, Text: "act(say(\"Halt, \" + z.Units[foe].Name + \"!\")),"},
-		guardForeverWaitUSwing:  {Kind: "Forever", Name: "Forever", Parent: guardSequenceSay, Flags: btimpl.Rests, Text: "Forever => { @ brawl(u, z.Units[foe]) },"},
-		guardBrawlUZUnits:       {Kind: "@", Name: "@ brawl(u, z.Units[foe])", Parent: guardForeverWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats},
-		guardAilibNearFoeAt:     {Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: guardBrawlUZUnits, Flags: btimpl.Grouping | btimpl.Repeats, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
-		guardSwitchWaitUSwing:   {Kind: "Switch", Name: "Switch", Parent: guardAilibNearFoeAt, Flags: btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		guardStrikeUFoe:         {Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: guardSwitchWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
-		guardSequenceWaitUSwing: {Kind: "Sequence", Name: "Sequence", Parent: guardStrikeUFoe, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
-		guardWaitUSwing:         {Kind: "Wait", Name: "Wait(u.Swing)", Parent: guardSequenceWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		guardHit:                {Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: guardSequenceWaitUSwing, Flags: btimpl.Repeats},
-		guardTravelGoal:         {Kind: "@", Name: "@ Travel(goal)", Parent: guardSwitchWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		guardSequenceFindPath:   {Kind: "Sequence", Name: "Sequence", Parent: guardTravelGoal, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
-		guardPlan:               {Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: guardSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
-		guardFindPath:           {Kind: "task", Name: "task(PathTo(goal))", Parent: guardPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		guardForEachStepTo:      {Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: guardSequenceFindPath, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
-		guardStepTo:             {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: guardForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		guardForEachFindPath:    {Kind: "ForEach", Name: "ForEach(post := u.Route)", Parent: guardSelectSay, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "post", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken2"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list2"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
-		guardSequenceFindPath2:  {Kind: "Sequence", Name: "Sequence", Parent: guardForEachFindPath, Flags: btimpl.Implicit | btimpl.Repeats},
-		guardAilibTravelPost:    {Kind: "@", Name: "@ ailib.Travel(post)", Parent: guardSequenceFindPath2, Flags: btimpl.Grouping | btimpl.Repeats},
-		guardSequenceFindPath3:  {Kind: "Sequence", Name: "Sequence", Parent: guardAilibTravelPost, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
-		guardPlan2:              {Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: guardSequenceFindPath3, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
-		guardFindPath2:          {Kind: "task", Name: "task(PathTo(goal))", Parent: guardPlan2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		guardForEachStepTo2:     {Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: guardSequenceFindPath3, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile2"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
-		guardStepTo2:            {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: guardForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		guardWait1s:             {Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceFindPath2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
-		guardIdle2:              {Kind: "Idle", Name: "Idle", Parent: guardSelectSay, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
+		{At: "at"},
+		{Row: guardCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
+		{Row: guardAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: guardCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
+		{Row: guardSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: guardAilibMortalDeadU, Text: "Switch => {"},
+		{Row: guardSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: guardSwitchWaitRise, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: guardWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: guardSequenceWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: guardRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: guardSequenceWaitRise},
+		{Row: guardIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: guardSwitchWaitRise, Flags: btimpl.Rests, Text: "when(stunned, force: true) => Idle,"},
+		{Row: guardSelectSay, Kind: "Select", Name: "Select", Parent: guardSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
+		{Row: guardSequenceSay, Kind: "Sequence", Name: "Sequence", When: "when(foe := nearestFoe)", Parent: guardSelectSay, Keeps: []btimpl.Piece{{Name: "foe", Type: btimpl.VariablePiece, Fields: []string{"foe"}}}, Text: "when(foe := nearestFoe) => Sequence => {"},
+		{Row: guardSay, Kind: "act", Name: "act(say(\"Halt, \" + z.Units[foe].Name + \"!\"))", Leaf: "say", Parent: guardSequenceSay, Text: "act(say(\"Halt, \" + z.Units[foe].Name + \"!\")),"},
+		{Row: guardForeverWaitUSwing, Kind: "Forever", Name: "Forever", Parent: guardSequenceSay, Flags: btimpl.Rests, Text: "Forever => { @ brawl(u, z.Units[foe]) },"},
+		{Row: guardBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[foe])", Parent: guardForeverWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats},
+		{Row: guardAilibNearFoeAt, Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: guardBrawlUZUnits, Flags: btimpl.Grouping | btimpl.Repeats, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
+		{Row: guardSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: guardAilibNearFoeAt, Flags: btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
+		{Row: guardStrikeUFoe, Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: guardSwitchWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
+		{Row: guardSequenceWaitUSwing, Kind: "Sequence", Name: "Sequence", Parent: guardStrikeUFoe, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
+		{Row: guardWaitUSwing, Kind: "Wait", Name: "Wait(u.Swing)", Parent: guardSequenceWaitUSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: guardHit, Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: guardSequenceWaitUSwing, Flags: btimpl.Repeats},
+		{Row: guardTravelGoal, Kind: "@", Name: "@ Travel(goal)", Parent: guardSwitchWaitUSwing, Flags: btimpl.Grouping | btimpl.Repeats, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
+		{Row: guardSequenceFindPath, Kind: "Sequence", Name: "Sequence", Parent: guardTravelGoal, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
+		{Row: guardPlan, Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: guardSequenceFindPath, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
+		{Row: guardFindPath, Kind: "task", Name: "task(PathTo(goal))", Parent: guardPlan, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: guardForEachStepTo, Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: guardSequenceFindPath, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
+		{Row: guardStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: guardForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: guardForEachFindPath, Kind: "ForEach", Name: "ForEach(post := u.Route)", Parent: guardSelectSay, Flags: btimpl.Rests | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "post", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken2"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list2"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
+		{Row: guardSequenceFindPath2, Kind: "Sequence", Name: "Sequence", Parent: guardForEachFindPath, Flags: btimpl.Implicit | btimpl.Repeats},
+		{Row: guardAilibTravelPost, Kind: "@", Name: "@ ailib.Travel(post)", Parent: guardSequenceFindPath2, Flags: btimpl.Grouping | btimpl.Repeats},
+		{Row: guardSequenceFindPath3, Kind: "Sequence", Name: "Sequence", Parent: guardAilibTravelPost, Flags: btimpl.Implicit | btimpl.Repeats, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
+		{Row: guardPlan2, Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: guardSequenceFindPath3, Flags: btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
+		{Row: guardFindPath2, Kind: "task", Name: "task(PathTo(goal))", Parent: guardPlan2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: guardForEachStepTo2, Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: guardSequenceFindPath3, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile2"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
+		{Row: guardStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: guardForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: guardWait1s, Kind: "Wait", Name: "Wait(1s)", Parent: guardSequenceFindPath2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "ForEach(post := u.Route) => { @ ailib.Travel(post), Wait(1s) },"},
+		{Row: guardIdle2, Kind: "Idle", Name: "Idle", Parent: guardSelectSay, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "46 64 1:6 7 7 7 8 9 0:47 48 49 49 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:51 51 51 1:14 15 15 16 16 0:51 1:9", Calls: "116:36 24:33 45:27 24:24 106:-10 3:-8 2:-4 15:36 4:-10 3:-8 2:-4 19:33 7:-10 3:-8 2:-4 18:27 3:-16 5:-10 3:-8 2:-4 21:24 7:-16 5:-10 3:-8 2:-4 21:-16 5:-10 3:-8 2:-4 17:20 10:18 4:-16 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 112:36 15:35 37:33 2:33 1:33 32:28 44:27 16:26 37:24 2:24 1:24 24:20 18:18 15:-16 9:11 10:-10 22:-10 92:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "46 64 1:6 7 7 7 8 9 0:47 48 49 49 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:51 51 51 1:14 15 15 16 16 0:51 1:9", Calls: "116:36 24:33 45:27 24:24 106:-10 3:-8 2:-4 15:36 4:-10 3:-8 2:-4 19:33 7:-10 3:-8 2:-4 18:27 3:-16 5:-10 3:-8 2:-4 21:24 7:-16 5:-10 3:-8 2:-4 21:-16 5:-10 3:-8 2:-4 17:20 10:18 4:-16 5:-10 3:-8 2:-4 15:-8 2:-4 13:-4 116:36 15:35 37:33 2:33 1:33 32:28 44:27 16:26 37:24 2:24 1:24 24:20 18:18 15:-16 9:11 10:-10 22:-10 92:-8 6:7 18:5 14:-4", Here: func() {}},
 }
 
 // This stops compiling if a constant no longer suits tree Pet, as a negative length or count does not.
@@ -5076,41 +5096,41 @@ type petState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	petCreatureU            = iota + 1 // @ creature(u)
-	petAilibMortalDeadU                // @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
-	petSwitchWaitRise                  // Switch
-	petSequenceWaitRise                // Sequence
-	petWaitRise                        // Wait(rise)
-	petBeforeRespawn                   // waits to start act(Respawn)
-	petRespawn                         // act(Respawn)
-	petIdle                            // Idle
-	petSelectWaitUSwing                // Select
-	petBrawlUZUnits                    // @ brawl(u, z.Units[prey])
-	petAilibNearFoeAt                  // @ ailib.Near(foe.At)
-	petSwitchWaitUSwing                // Switch
-	petStrikeUFoe                      // @ strike(u, foe)
-	petSequenceWaitUSwing              // Sequence
-	petWaitUSwing                      // Wait(u.Swing)
-	petBeforeHit                       // waits to start act(hit(foe))
-	petHit                             // act(hit(foe))
-	petTravelGoal                      // @ Travel(goal)
-	petSequenceFindPath                // Sequence
-	petPlan                            // plan := Timeout(patience)
-	petFindPath                        // task(PathTo(goal))
-	petBeforeForEachStepTo             // waits to start ForEach(tile := plan.Route)
-	petForEachStepTo                   // ForEach(tile := plan.Route)
-	petStepTo                          // task(StepTo(tile))
-	petAilibNearZUnits                 // @ ailib.Near(z.Units[u.Owner].At, reach: 2)
-	petSwitchIdle                      // Switch
-	petIdle2                           // Idle
-	petTravelGoal2                     // @ Travel(goal)
-	petSequenceFindPath2               // Sequence
-	petPlan2                           // plan := Timeout(patience)
-	petFindPath2                       // task(PathTo(goal))
-	petBeforeForEachStepTo2            // waits to start ForEach(tile := plan.Route)
-	petForEachStepTo2                  // ForEach(tile := plan.Route)
-	petStepTo2                         // task(StepTo(tile))
-	petIdle3                           // Idle
+	petCreatureU = iota + 1
+	petAilibMortalDeadU
+	petSwitchWaitRise
+	petSequenceWaitRise
+	petWaitRise
+	petBeforeRespawn
+	petRespawn
+	petIdle
+	petSelectWaitUSwing
+	petBrawlUZUnits
+	petAilibNearFoeAt
+	petSwitchWaitUSwing
+	petStrikeUFoe
+	petSequenceWaitUSwing
+	petWaitUSwing
+	petBeforeHit
+	petHit
+	petTravelGoal
+	petSequenceFindPath
+	petPlan
+	petFindPath
+	petBeforeForEachStepTo
+	petForEachStepTo
+	petStepTo
+	petAilibNearZUnits
+	petSwitchIdle
+	petIdle2
+	petTravelGoal2
+	petSequenceFindPath2
+	petPlan2
+	petFindPath2
+	petBeforeForEachStepTo2
+	petForEachStepTo2
+	petStepTo2
+	petIdle3
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -5653,7 +5673,11 @@ func (s *petState) resume(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now
 func petResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[petState](c, i), btimpl.LocalsAt[petLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	c.Done(i, s.resume(r, l, w, agent, now, from, status))
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // petAtWaitRise ticks the agents that rest at Wait(rise).
@@ -6113,38 +6137,38 @@ func (petProgram) Holds(state btimpl.State) bool {
 var petShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/examples/zone", Name: "Pet", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                     {At: "at"},
-		petCreatureU:          {Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
-		petAilibMortalDeadU:   {Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: petCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
-		petSwitchWaitRise:     {Kind: "Switch", Name: "Switch", Parent: petAilibMortalDeadU, Text: "Switch => {"},
-		petSequenceWaitRise:   {Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: petSwitchWaitRise, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
-		petWaitRise:           {Kind: "Wait", Name: "Wait(rise)", Parent: petSequenceWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		petRespawn:            {Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: petSequenceWaitRise},
-		petIdle:               {Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: petSwitchWaitRise, Flags: btimpl.Rests, Text: "when(stunned, force: true) => Idle,"},
-		petSelectWaitUSwing:   {Kind: "Select", Name: "Select", Parent: petSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
-		petBrawlUZUnits:       {Kind: "@", Name: "@ brawl(u, z.Units[prey])", When: "when(prey := z.nearestFoe(z.Units[u.Owner]))", Parent: petSelectWaitUSwing, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "prey", Type: btimpl.VariablePiece, Fields: []string{"prey"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(prey := z.nearestFoe(z.Units[u.Owner])) => @ brawl(u, z.Units[prey]),"},
-		petAilibNearFoeAt:     {Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: petBrawlUZUnits, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
-		petSwitchWaitUSwing:   {Kind: "Switch", Name: "Switch", Parent: petAilibNearFoeAt, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		petStrikeUFoe:         {Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: petSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
-		petSequenceWaitUSwing: {Kind: "Sequence", Name: "Sequence", Parent: petStrikeUFoe, Flags: btimpl.Implicit, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
-		petWaitUSwing:         {Kind: "Wait", Name: "Wait(u.Swing)", Parent: petSequenceWaitUSwing, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
-		petHit:                {Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: petSequenceWaitUSwing},
-		petTravelGoal:         {Kind: "@", Name: "@ Travel(goal)", Parent: petSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		petSequenceFindPath:   {Kind: "Sequence", Name: "Sequence", Parent: petTravelGoal, Flags: btimpl.Implicit, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
-		petPlan:               {Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: petSequenceFindPath, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
-		petFindPath:           {Kind: "task", Name: "task(PathTo(goal))", Parent: petPlan, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		petForEachStepTo:      {Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: petSequenceFindPath, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
-		petStepTo:             {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		petAilibNearZUnits:    {Kind: "@", Name: "@ ailib.Near(z.Units[u.Owner].At, reach: 2)", Parent: petSelectWaitUSwing, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ ailib.Near(z.Units[u.Owner].At, reach: 2) => { Idle },"},
-		petSwitchIdle:         {Kind: "Switch", Name: "Switch", Parent: petAilibNearZUnits, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		petIdle2:              {Kind: "Idle", Name: "Idle", When: "when(DistanceTo(goal) <= reach)", Parent: petSwitchIdle, Flags: btimpl.Rests, Text: "@ ailib.Near(z.Units[u.Owner].At, reach: 2) => { Idle },"},
-		petTravelGoal2:        {Kind: "@", Name: "@ Travel(goal)", Parent: petSwitchIdle, Flags: btimpl.Grouping, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
-		petSequenceFindPath2:  {Kind: "Sequence", Name: "Sequence", Parent: petTravelGoal2, Flags: btimpl.Implicit, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
-		petPlan2:              {Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: petSequenceFindPath2, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
-		petFindPath2:          {Kind: "task", Name: "task(PathTo(goal))", Parent: petPlan2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		petForEachStepTo2:     {Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: petSequenceFindPath2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
-		petStepTo2:            {Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
-		petIdle3:              {Kind: "Idle", Name: "Idle", Parent: petSelectWaitUSwing, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
+		{At: "at"},
+		{Row: petCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
+		{Row: petAilibMortalDeadU, Kind: "@", Name: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…", Parent: petCreatureU, Flags: btimpl.Grouping, Text: "@ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, rise: u.Rise) => { @ branches... }"},
+		{Row: petSwitchWaitRise, Kind: "Switch", Name: "Switch", Parent: petAilibMortalDeadU, Text: "Switch => {"},
+		{Row: petSequenceWaitRise, Kind: "Sequence", Name: "Sequence", When: "when(dead, force: true)", Parent: petSwitchWaitRise, Text: "when(dead, force: true) => Sequence => { Wait(rise), act(Respawn) },"},
+		{Row: petWaitRise, Kind: "Wait", Name: "Wait(rise)", Parent: petSequenceWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: petRespawn, Kind: "act", Name: "act(Respawn)", Leaf: "Respawn", Parent: petSequenceWaitRise},
+		{Row: petIdle, Kind: "Idle", Name: "Idle", When: "when(stunned, force: true)", Parent: petSwitchWaitRise, Flags: btimpl.Rests, Text: "when(stunned, force: true) => Idle,"},
+		{Row: petSelectWaitUSwing, Kind: "Select", Name: "Select", Parent: petSwitchWaitRise, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "out", Type: btimpl.BranchesPiece, Fields: []string{"out"}}}, Text: "Select => { @ branches..., Idle },"},
+		{Row: petBrawlUZUnits, Kind: "@", Name: "@ brawl(u, z.Units[prey])", When: "when(prey := z.nearestFoe(z.Units[u.Owner]))", Parent: petSelectWaitUSwing, Flags: btimpl.Grouping | btimpl.MayBeOut, Keeps: []btimpl.Piece{{Name: "prey", Type: btimpl.VariablePiece, Fields: []string{"prey"}}, {Name: "out for", Type: btimpl.ValuePiece, Life: btimpl.ForParentRun, Fields: []string{"outFor"}}}, Text: "when(prey := z.nearestFoe(z.Units[u.Owner])) => @ brawl(u, z.Units[prey]),"},
+		{Row: petAilibNearFoeAt, Kind: "@", Name: "@ ailib.Near(foe.At)", Parent: petBrawlUZUnits, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
+		{Row: petSwitchWaitUSwing, Kind: "Switch", Name: "Switch", Parent: petAilibNearFoeAt, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
+		{Row: petStrikeUFoe, Kind: "@", Name: "@ strike(u, foe)", When: "when(DistanceTo(goal) <= reach)", Parent: petSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "subtree brawl(u, foe *Unit) { @ ailib.Near(foe.At) => { @ strike(u, foe) } }"},
+		{Row: petSequenceWaitUSwing, Kind: "Sequence", Name: "Sequence", Parent: petStrikeUFoe, Flags: btimpl.Implicit, Text: "subtree strike(u, foe *Unit) { Wait(u.Swing), act(hit(foe)) }"},
+		{Row: petWaitUSwing, Kind: "Wait", Name: "Wait(u.Swing)", Parent: petSequenceWaitUSwing, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}},
+		{Row: petHit, Kind: "act", Name: "act(hit(foe))", Leaf: "hit", Parent: petSequenceWaitUSwing},
+		{Row: petTravelGoal, Kind: "@", Name: "@ Travel(goal)", Parent: petSwitchWaitUSwing, Flags: btimpl.Grouping, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
+		{Row: petSequenceFindPath, Kind: "Sequence", Name: "Sequence", Parent: petTravelGoal, Flags: btimpl.Implicit, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
+		{Row: petPlan, Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: petSequenceFindPath, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
+		{Row: petFindPath, Kind: "task", Name: "task(PathTo(goal))", Parent: petPlan, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: petForEachStepTo, Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: petSequenceFindPath, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
+		{Row: petStepTo, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: petAilibNearZUnits, Kind: "@", Name: "@ ailib.Near(z.Units[u.Owner].At, reach: 2)", Parent: petSelectWaitUSwing, Flags: btimpl.Grouping | btimpl.MayBeOut, Text: "@ ailib.Near(z.Units[u.Owner].At, reach: 2) => { Idle },"},
+		{Row: petSwitchIdle, Kind: "Switch", Name: "Switch", Parent: petAilibNearZUnits, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
+		{Row: petIdle2, Kind: "Idle", Name: "Idle", When: "when(DistanceTo(goal) <= reach)", Parent: petSwitchIdle, Flags: btimpl.Rests, Text: "@ ailib.Near(z.Units[u.Owner].At, reach: 2) => { Idle },"},
+		{Row: petTravelGoal2, Kind: "@", Name: "@ Travel(goal)", Parent: petSwitchIdle, Flags: btimpl.Grouping, Text: "Switch => { when(DistanceTo(goal) <= reach) => @ body, @ Travel(goal) }"},
+		{Row: petSequenceFindPath2, Kind: "Sequence", Name: "Sequence", Parent: petTravelGoal2, Flags: btimpl.Implicit, Text: "subtree Travel(goal Tile, patience float64 = 2) {"},
+		{Row: petPlan2, Kind: "Timeout", Name: "plan := Timeout(patience)", Parent: petSequenceFindPath2, Keeps: []btimpl.Piece{{Name: "plan", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"plan"}}, {Name: "deadline", Type: btimpl.TimePiece, Fields: []string{"deadline"}}}, Text: "plan := Timeout(patience) => { task(PathTo(goal)) },"},
+		{Row: petFindPath2, Kind: "task", Name: "task(PathTo(goal))", Parent: petPlan2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "struct", Type: btimpl.StructPiece, Fields: []string{"findPath"}}, {Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: petForEachStepTo2, Kind: "ForEach", Name: "ForEach(tile := plan.Route)", Parent: petSequenceFindPath2, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "tile", Type: btimpl.VariablePiece, Fields: []string{"tile"}}, {Name: "taken", Type: btimpl.CountPiece, Fields: []string{"taken"}}, {Name: "the list", Type: btimpl.ValuePiece, Fields: []string{"list"}}}, Text: "ForEach(tile := plan.Route) => { task(StepTo(tile)) },"},
+		{Row: petStepTo2, Kind: "task", Name: "task(StepTo(tile))", Leaf: "StepTo", Parent: petForEachStepTo2, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "started", Type: btimpl.TimePiece, Fields: []string{"started"}}}},
+		{Row: petIdle3, Kind: "Idle", Name: "Idle", Parent: petSelectWaitUSwing, Flags: btimpl.Rests, Text: "Select => { @ branches..., Idle },"},
 	},
-	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "57 64 1:6 7 7 7 8 9 0:58 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:59 1:22 0:59/1:22 22 14 15 15 16 16 9", Calls: "92:34 24:31 26:-10 29:24 24:21 100:34 2:-27 4:-10 3:-8 2:-4 19:31 5:-27 4:-10 3:-8 2:-4 17:-27 4:-10 3:-8 2:-4 15:24 2:-13 5:-10 3:-8 2:-4 19:21 5:-13 5:-10 3:-8 2:-4 19:-13 5:-10 3:-8 2:-4 14:-8 2:-4 13:-4 99:34 16:33 37:31 2:31 1:31 28:-27 18:-10 27:24 16:23 37:21 2:21 1:21 19:17 18:15 15:-13 23:-10 11:-10 89:-8 6:7 18:5 14:-4", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"zone.bt", "ailib/ailib.bt"}, Nodes: "57 64 1:6 7 7 7 8 9 0:58 67 1:22 0:67/1:22 0:69 69 69 1:22 14 15 15 16 16 0:59 1:22 0:59/1:22 22 14 15 15 16 16 9", Calls: "92:34 24:31 26:-10 29:24 24:21 100:34 2:-27 4:-10 3:-8 2:-4 19:31 5:-27 4:-10 3:-8 2:-4 17:-27 4:-10 3:-8 2:-4 15:24 2:-13 5:-10 3:-8 2:-4 19:21 5:-13 5:-10 3:-8 2:-4 19:-13 5:-10 3:-8 2:-4 14:-8 2:-4 13:-4 103:34 16:33 37:31 2:31 1:31 28:-27 18:-10 27:24 16:23 37:21 2:21 1:21 19:17 18:15 15:-13 23:-10 11:-10 89:-8 6:7 18:5 14:-4", Here: func() {}},
 }

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
+	"weak"
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
@@ -97,6 +99,7 @@ func TestExpressions(t *testing.T) {
 		"act(show(health < 0.3)), act(show(health * 2))":         "bool true, float32 0.5",
 		"act(show(grade + 100)), act(show(int(grade) + 100))":    "dyn_test.level 44, int 300",
 		"act(show(2 * pause)), act(show(pause > time.Minute))":   "time.Duration 2s, bool false",
+		"act(show(pause > 500ms)), act(show(2s <= pause))":       "bool true, bool false",
 		`act(show(name + "!")), act(show(upper(name)))`:          "string rex!, string REX",
 		"act(show(min(id, 5, Three))), act(show(len(posts)))":    "int 1, int 2",
 		"act(show(1 << id)), act(show(-id)), act(show(id()))":    "int 2, int -1, int 1",
@@ -149,6 +152,15 @@ func TestTrustedText(t *testing.T) {
 	}
 }
 
+func TestOnlyTrustedTextCanNameALeafsAgent(t *testing.T) {
+	names, text := dyn.Registry[bt.NoWorld, int]{"bark": func(int) {}}, []byte("tree T(int) { act(bark(7)) }")
+	if _, err := names.Load("t.bt", text); !strings.Contains(problems(t, err).Error(), "too many arguments") {
+		t.Errorf("got %v", err)
+	}
+	_, err := names.Trusted().Load("t.bt", text)
+	check(t, err)
+}
+
 func TestAnErrorInAnExpressionFailsItsNode(t *testing.T) {
 	for body, want := range map[string]string{
 		"act(show(1 / (id - 1)))":             "division by zero",
@@ -199,8 +211,9 @@ func TestABareLeafForAnyStaysAFunction(t *testing.T) {
 
 // roundTrip has leaves in each usual form hand a value on, with and without a world.
 func roundTrip[T any](t *testing.T, want T) {
-	const body = `restarts { a := plain, b := optional, c := fallible, act(take(a)), cond(test(b) && rate(c) > 1), task(timed(a)) }`
-	var got [4]T
+	const body = `restarts { a := plain, b := optional, c := fallible, act(take(a)), cond(test(b) && rate(c) > 1), task(timed(a)),
+		other := find(a), act(try(b)), cond(check(c) && other == 6) }`
+	var got [7]T
 	withWorld, err := registry{
 		"plain":    func(*lab, int) T { return want },
 		"optional": func(*lab, int) (T, bool) { return want, true },
@@ -209,6 +222,9 @@ func roundTrip[T any](t *testing.T, want T) {
 		"test":     func(_ *lab, i int, x T) bool { got[1] = x; return i == 5 },
 		"rate":     func(_ *lab, _ int, x T) float64 { got[2] = x; return 1.5 },
 		"timed":    func(_ *lab, _ int, t bt.Task, x T) bt.Status { got[3] = x; return bt.StatusOf(t.First()) },
+		"find":     func(_ *lab, i int, x T) (int, bool) { got[4] = x; return i + 1, true },
+		"try":      func(_ *lab, _ int, x T) error { got[5] = x; return nil },
+		"check":    func(_ *lab, _ int, x T) (bool, error) { got[6] = x; return true, nil },
 	}.Load("t.bt", []byte("tree T(*lab, int) "+body))
 	check(t, err)
 	without, err := dyn.Registry[bt.NoWorld, int]{
@@ -219,6 +235,9 @@ func roundTrip[T any](t *testing.T, want T) {
 		"test":     func(i int, x T) bool { got[1] = x; return i == 5 },
 		"rate":     func(_ int, x T) float64 { got[2] = x; return 1.5 },
 		"timed":    func(_ int, t bt.Task, x T) bt.Status { got[3] = x; return bt.StatusOf(t.First()) },
+		"find":     func(i int, x T) (int, bool) { got[4] = x; return i + 1, true },
+		"try":      func(_ int, x T) error { got[5] = x; return nil },
+		"check":    func(_ int, x T) (bool, error) { got[6] = x; return true, nil },
 	}.Load("t.bt", []byte("tree T(int) "+body))
 	check(t, err)
 
@@ -227,8 +246,8 @@ func roundTrip[T any](t *testing.T, want T) {
 		func() (bt.Status, error) { return one.Tick(nil, 5, 0) },
 		func() (bt.Status, error) { return other.Tick(bt.NoWorld{}, 5, 0) },
 	} {
-		got = [4]T{}
-		if status, err := tick(); status != bt.Success || err != nil || !reflect.DeepEqual(got, [4]T{want, want, want, want}) {
+		got = [7]T{}
+		if status, err := tick(); status != bt.Success || err != nil || !reflect.DeepEqual(got, [7]T{want, want, want, want, want, want, want}) {
 			t.Errorf("%T: got %v, %v and %v, want %v", want, status, err, got, want)
 		}
 		expectNoAllocations(t, fmt.Sprintf("%T", want), func() { _, _ = tick() })
@@ -288,4 +307,56 @@ func TestACustomNodeForAnyTreeKeepsAField(t *testing.T) {
 		t.Errorf("got %v and %v, want a failure without an error", status, err)
 	}
 	l.expect(t, "1 succeeded", "2 succeeded")
+}
+
+func TestAnEditKeepsAgentsWhoseVariablesStillFit(t *testing.T) {
+	loadValues := func(body string) *program {
+		p, err := valueNames().Load("t.bt", valueFile(body))
+		check(t, err)
+		return p
+	}
+	const rest = ", Wait(1s), act(show(x))"
+	l, old := new(lab), dyn.NewBatch(loadValues("x := next"+rest))
+	check(t, old.Tick(l, 1, 0))
+	if trace := old.Trace(0); !strings.Contains(trace, "x = 1") {
+		t.Errorf("the trace does not show x:\n%s", trace)
+	}
+	saved, err := old.MarshalBinary()
+	check(t, err)
+	for body, want := range map[string][]string{"x := next" + rest + ", Fail": {"0:int 1"}, "x := name" + rest: nil} {
+		edited := dyn.NewBatch(loadValues(body))
+		_, err := edited.Restore(saved, bt.RestoreOptions{Migrate: true})
+		check(t, err)
+		check(t, edited.Tick(l, 1, time.Second))
+		l.expect(t, want...)
+	}
+}
+
+func TestAVariableIsLetGoOfWhenItsScopeEnds(t *testing.T) {
+	var given weak.Pointer[Camp]
+	names := valueNames()
+	names["fresh"] = func(l *lab, _ int) (*Camp, bool) {
+		if l.tick > 0 {
+			return nil, false
+		}
+		camp := new(Camp)
+		given = weak.Make(camp)
+		return camp, true
+	}
+	p, err := names.Load("t.bt", valueFile("Select => { when(c := fresh) => ForEach(d := []any{c}) => { WaitUntil(d == nil) }, Idle }"))
+	check(t, err)
+	tree, batch := dyn.NewTree(p), dyn.NewBatch(p)
+	for _, tick := range []func(*lab) error{
+		func(l *lab) error { _, err := tree.Tick(l, 0, 0); return err },
+		func(l *lab) error { return batch.Tick(l, 1, 0) },
+	} {
+		for _, now := range []int{0, 0, 1} {
+			check(t, tick(&lab{tick: now}))
+		}
+		if runtime.GC(); given.Value() != nil {
+			t.Error("the value is still reachable")
+		}
+	}
+	runtime.KeepAlive(&tree)
+	runtime.KeepAlive(batch)
 }

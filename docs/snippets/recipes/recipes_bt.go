@@ -99,11 +99,11 @@ type knightState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	knightSwitch       = iota + 1 // Switch
-	knightFall                    // act(fall)
-	knightForeverSwing            // Forever
-	knightCommitSwing             // Commit
-	knightSwing                   // task(swing, halt: dropSword)
+	knightSwitch = iota + 1
+	knightFall
+	knightForeverSwing
+	knightCommitSwing
+	knightSwing
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -204,7 +204,11 @@ func (s *knightState) resume(r *btimpl.Run, l *knightLocals, agent *knight, now 
 func knightResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, l, agent := btimpl.StateAt[knightState](c, i), btimpl.LocalsAt[knightLocals](c, i), btimpl.AgentAt[*knight](c, i)
-	c.Done(i, s.resume(r, l, agent, now, from, status))
+	if status = s.resume(r, l, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // knightAtForeverSwing ticks the agents that rest at Forever.
@@ -307,14 +311,14 @@ func (knightProgram) Holds(state btimpl.State) bool {
 var knightShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Knight",
 	Nodes: []btimpl.Node{
-		0:                  {At: "at"},
-		knightSwitch:       {Kind: "Switch", Name: "Switch", Text: "Switch => {"},
-		knightFall:         {Kind: "act", Name: "act(fall)", Leaf: "fall", When: "when(k.health <= 0, force: true)", Parent: knightSwitch, Flags: btimpl.Repeats, Text: "when(k.health <= 0, force: true) => act(fall),"},
-		knightForeverSwing: {Kind: "Forever", Name: "Forever", Parent: knightSwitch, Flags: btimpl.Rests | btimpl.Repeats, Text: "Forever => { Commit => { task(swing, halt: dropSword) } },"},
-		knightCommitSwing:  {Kind: "Commit", Name: "Commit", Parent: knightForeverSwing, Flags: btimpl.Holding | btimpl.Repeats},
-		knightSwing:        {Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{At: "at"},
+		{Row: knightSwitch, Kind: "Switch", Name: "Switch", Text: "Switch => {"},
+		{Row: knightFall, Kind: "act", Name: "act(fall)", Leaf: "fall", When: "when(k.health <= 0, force: true)", Parent: knightSwitch, Flags: btimpl.Repeats, Text: "when(k.health <= 0, force: true) => act(fall),"},
+		{Row: knightForeverSwing, Kind: "Forever", Name: "Forever", Parent: knightSwitch, Flags: btimpl.Rests | btimpl.Repeats, Text: "Forever => { Commit => { task(swing, halt: dropSword) } },"},
+		{Row: knightCommitSwing, Kind: "Commit", Name: "Commit", Parent: knightForeverSwing, Flags: btimpl.Holding | btimpl.Repeats},
+		{Row: knightSwing, Kind: "task", Name: "task(swing, halt: dropSword)", Leaf: "swing", Parent: knightCommitSwing, Flags: btimpl.Rests | btimpl.Repeats, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "2 3 4 4 4", Calls: "21:5 56:5 2:-2 18:5 4:-2 39:5 32:2 5:5 7:-2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "2 3 4 4 4", Calls: "21:5 56:5 2:-2 18:5 4:-2 43:5 32:2 5:5 7:-2", Here: func() {}},
 }
 
 // HoundTree runs tree Hound for one agent. The zero value is ready to use.
@@ -397,10 +401,10 @@ type houndState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	houndSequence         = iota + 1 // Sequence
-	houndHare                        // hare := nearestHare
-	houndRepeatWhileChase            // RepeatWhile(sees(hare))
-	houndChase                       // task(chase(hare))
+	houndSequence = iota + 1
+	houndHare
+	houndRepeatWhileChase
+	houndChase
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -479,7 +483,11 @@ atSequence:
 func houndResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, l, agent := btimpl.StateAt[houndState](c, i), btimpl.LocalsAt[houndLocals](c, i), btimpl.AgentAt[*hound](c, i)
-	c.Done(i, s.tick(r, l, agent, now, from, status))
+	if status = s.tick(r, l, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // houndAtRepeatWhileChase ticks the agents that rest at RepeatWhile(sees(hare)).
@@ -579,13 +587,13 @@ func (houndProgram) Holds(state btimpl.State) bool {
 var houndShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Hound", Restarts: true,
 	Nodes: []btimpl.Node{
-		0:                     {At: "at"},
-		houndSequence:         {Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Hound(*hound) restarts {"},
-		houndHare:             {Kind: ":=", Name: "hare := nearestHare", Leaf: "hare", Parent: houndSequence, Keeps: []btimpl.Piece{{Name: "hare", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"hare"}}}, Text: "hare := nearestHare,"},
-		houndRepeatWhileChase: {Kind: "RepeatWhile", Name: "RepeatWhile(sees(hare))", Parent: houndSequence, Flags: btimpl.Rests, Text: "RepeatWhile(sees(hare)) => { task(chase(hare)) },"},
-		houndChase:            {Kind: "task", Name: "task(chase(hare))", Leaf: "chase", Parent: houndRepeatWhileChase, Flags: btimpl.Rests | btimpl.Repeats},
+		{At: "at"},
+		{Row: houndSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Hound(*hound) restarts {"},
+		{Row: houndHare, Kind: ":=", Name: "hare := nearestHare", Leaf: "hare", Parent: houndSequence, Keeps: []btimpl.Piece{{Name: "hare", Type: btimpl.VariablePiece, Life: btimpl.ForLaterSiblings, Fields: []string{"hare"}}}, Text: "hare := nearestHare,"},
+		{Row: houndRepeatWhileChase, Kind: "RepeatWhile", Name: "RepeatWhile(sees(hare))", Parent: houndSequence, Flags: btimpl.Rests, Text: "RepeatWhile(sees(hare)) => { task(chase(hare)) },"},
+		{Row: houndChase, Kind: "task", Name: "task(chase(hare))", Leaf: "chase", Parent: houndRepeatWhileChase, Flags: btimpl.Rests | btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "8 9 10 10", Calls: "36:4 41:4 2:3 16:4 2:3 43:4 3:3 9:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "8 9 10 10", Calls: "36:4 41:4 2:3 16:4 2:3 47:4 3:3 9:2", Here: func() {}},
 }
 
 // DialerTree runs tree Dialer for one agent. The zero value is ready to use.
@@ -669,8 +677,8 @@ type dialerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	dialerRetry = iota + 1 // Retry(3, delay: 5s)
-	dialerDial             // act(dial)
+	dialerRetry = iota + 1
+	dialerDial
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -727,7 +735,11 @@ atEnd:
 func dialerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[dialerState](c, i), btimpl.AgentAt[*phone](c, i)
-	c.Done(i, s.tick(r, agent, now, from, status))
+	if status = s.tick(r, agent, now, from, status); status == bt.Running {
+		c.Rest(i, int(s.at))
+	} else {
+		c.Done(i, status)
+	}
 }
 
 // dialerAtRetry ticks the agents that rest at Retry(3, delay: 5s).
@@ -786,11 +798,11 @@ func (dialerProgram) Holds(state btimpl.State) bool {
 var dialerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Dialer",
 	Nodes: []btimpl.Node{
-		0:           {At: "at"},
-		dialerRetry: {Kind: "Retry", Name: "Retry(3, delay: 5s)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}, {Name: "retryAt", Type: btimpl.TimePiece, Fields: []string{"retryAt"}}}, Text: "Retry(3, delay: 5s) => { act(dial) }"},
-		dialerDial:  {Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerRetry, Flags: btimpl.Repeats},
+		{At: "at"},
+		{Row: dialerRetry, Kind: "Retry", Name: "Retry(3, delay: 5s)", Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "left", Type: btimpl.CountPiece, Fields: []string{"left"}}, {Name: "retryAt", Type: btimpl.TimePiece, Fields: []string{"retryAt"}}}, Text: "Retry(3, delay: 5s) => { act(dial) }"},
+		{Row: dialerDial, Kind: "act", Name: "act(dial)", Leaf: "dial", Parent: dialerRetry, Flags: btimpl.Repeats},
 	},
-	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "14 14", Calls: "87:2", Here: func() {}},
+	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "14 14", Calls: "91:2", Here: func() {}},
 }
 
 // DinerTree runs tree Diner for one agent. The zero value is ready to use.
@@ -884,14 +896,14 @@ type dinerState struct {
 // The tree's nodes, parents first. Between ticks an agent's "at" is the node where it rests, or 0.
 // A node is running when "at" is that node or one below it. Otherwise a tick starts it.
 const (
-	dinerFallback         = iota + 1 // Fallback
-	dinerSequenceTakeSeat            // Sequence
-	dinerTakeSeat                    // act(takeSeat)
-	dinerEat                         // task(eat, halt: leaveSeat)
-	dinerBeforeLeaveSeat             // waits to start act(leaveSeat)
-	dinerLeaveSeat                   // act(leaveSeat)
-	dinerBeforeQueue                 // waits to start task(queue)
-	dinerQueue                       // task(queue)
+	dinerFallback = iota + 1
+	dinerSequenceTakeSeat
+	dinerTakeSeat
+	dinerEat
+	dinerBeforeLeaveSeat
+	dinerLeaveSeat
+	dinerBeforeQueue
+	dinerQueue
 )
 
 // The entries: where the tick of an agent in a batch can be taken up halfway.
@@ -1092,13 +1104,13 @@ func (dinerProgram) Holds(state btimpl.State) bool {
 var dinerShape = btimpl.Shape{
 	Package: "github.com/btgen/btgen/docs/snippets/recipes", Name: "Diner",
 	Nodes: []btimpl.Node{
-		0:                     {At: "at"},
-		dinerFallback:         {Kind: "Fallback", Name: "Fallback", Text: "Fallback => {"},
-		dinerSequenceTakeSeat: {Kind: "Sequence", Name: "Sequence", Parent: dinerFallback, Text: "Sequence => { act(takeSeat), task(eat, halt: leaveSeat), act(leaveSeat) },"},
-		dinerTakeSeat:         {Kind: "act", Name: "act(takeSeat)", Leaf: "takeSeat", Parent: dinerSequenceTakeSeat},
-		dinerEat:              {Kind: "task", Name: "task(eat, halt: leaveSeat)", Leaf: "eat", Parent: dinerSequenceTakeSeat, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
-		dinerLeaveSeat:        {Kind: "act", Name: "act(leaveSeat)", Leaf: "leaveSeat", Parent: dinerSequenceTakeSeat},
-		dinerQueue:            {Kind: "task", Name: "task(queue)", Leaf: "queue", Parent: dinerFallback, Flags: btimpl.Rests, Text: "task(queue),"},
+		{At: "at"},
+		{Row: dinerFallback, Kind: "Fallback", Name: "Fallback", Text: "Fallback => {"},
+		{Row: dinerSequenceTakeSeat, Kind: "Sequence", Name: "Sequence", Parent: dinerFallback, Text: "Sequence => { act(takeSeat), task(eat, halt: leaveSeat), act(leaveSeat) },"},
+		{Row: dinerTakeSeat, Kind: "act", Name: "act(takeSeat)", Leaf: "takeSeat", Parent: dinerSequenceTakeSeat},
+		{Row: dinerEat, Kind: "task", Name: "task(eat, halt: leaveSeat)", Leaf: "eat", Parent: dinerSequenceTakeSeat, Flags: btimpl.Rests, Keeps: []btimpl.Piece{{Name: "halt", Type: btimpl.HookPiece, Fields: []string{"hooksDue"}, Mask: 1}}},
+		{Row: dinerLeaveSeat, Kind: "act", Name: "act(leaveSeat)", Leaf: "leaveSeat", Parent: dinerSequenceTakeSeat},
+		{Row: dinerQueue, Kind: "task", Name: "task(queue)", Leaf: "queue", Parent: dinerFallback, Flags: btimpl.Rests, Text: "task(queue),"},
 	},
 	Lines: btimpl.Lines{Files: []string{"recipes.bt"}, Nodes: "18 19 19 19 19 20", Calls: "21:4 22:4 12:8 41:8 2:6 2:4 2:3 25:8 10:6 18:4 19:3", Here: func() {}},
 }

@@ -1,4 +1,4 @@
-// Package snapshot writes and reads agents' states. docs/saving.md has the format.
+// Package snapshot writes and reads agents' states. docs/format.md has the format.
 //
 // A state is written piece by piece, as the tree's outline lists them. Reading follows the outline in
 // the snapshot, and puts each piece into its counterpart, so a plain restore and a migration are the same code.
@@ -136,7 +136,8 @@ type link struct {
 	last          []int // by saved node
 	pieces        pieceLists
 	counterparts  [][]*state.Piece // by saved node and piece; nil where there is none
-	alike         sync.Map         // see withHooks
+	finding       sync.Mutex
+	alike         map[int][]int // see withHooks
 }
 
 func newLink(saved schema.Outline, target *Tree) *link {

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -117,12 +118,12 @@ func (w *Writer) piece(t *Tree, at ref, s state.Pointer, interrupted bool) {
 	case shape.Struct, shape.Value, shape.Variable:
 		var err error
 		if w.Bytes, err = p.Plan.Append(w.Bytes, p.Address(s)); err != nil && w.err == nil {
-			w.err = fmt.Errorf("%s: %w", t.Title(p.Node), err)
+			w.err = t.Unsavable(p, err)
 		}
 	case shape.Job:
 		job := p.Job(s)
 		w.Bytes = wire.AppendBool(wire.AppendInt(w.Bytes, int64(job.Age())), job.Interrupted)
-		w.int(int(job.Status))
+		w.int(int(cmp.Or(job.Status, state.JobRunning))) // that of an agent that has left has none
 	case shape.Plugs:
 		w.plugs(*state.Field[state.Plugs](p, 0, s))
 	case shape.Socket:
