@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ func (v *structValue) keptFields(t types.Type, path string, bound *gocode.Operan
 		if path == gocode.Unnameable || !v.canName(field) {
 			at = gocode.Unnameable
 		}
-		switch words = slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, "keep") }); {
+		switch words = slices.DeleteFunc(words, func(word string) bool { return !isKeep(word) }); {
 		case field.Name() == "_":
 		case len(words) == 0:
 			v.keptFields(field.Type(), at, bound)
@@ -44,12 +45,36 @@ func (v *structValue) keptFields(t types.Type, path string, bound *gocode.Operan
 func (v *structValue) warnOfUnknownWords(field *types.Var, words []string) {
 	known := []string{"-", "keep", "keep=parent", "owned", "shared", "time"}
 	for _, word := range words {
-		if word != "" && !slices.Contains(known, word) && !strings.HasPrefix(word, "keep") {
+		if word != "" && !slices.Contains(known, word) && !isKeep(word) {
 			v.warn(failf(v.at, "field %s of %s has the unknown tag %q%s", field.Name(), v.spell(v.t), word, diag.Suggest(word, known)).
 				fixf("use %s", strings.Join(known, ", ")))
 		}
 	}
 }
+
+// warnOfKeptValues catches a literal that names a kept field, whose value would be dropped.
+func (v *structValue) warnOfKeptValues(e ast.Expr, t types.Type) {
+	literal, isLiteral := ast.Unparen(e).(*ast.CompositeLit)
+	fields, isStruct := t.Underlying().(*types.Struct)
+	if !isLiteral || !isStruct {
+		return
+	}
+	for _, element := range literal.Elts {
+		pair, ok := element.(*ast.KeyValueExpr)
+		for k := 0; ok && k < fields.NumFields(); k++ {
+			switch field := fields.Field(k); {
+			case field.Name() != types.ExprString(pair.Key):
+			case slices.ContainsFunc(tagWords(fields, k), isKeep):
+				v.warn(failf(pair.Key, "this value is never used, since %s is kept and starts as zero", field.Name()).
+					fixf("remove it, or pass it in a field that is not kept"))
+			default:
+				v.warnOfKeptValues(pair.Value, field.Type())
+			}
+		}
+	}
+}
+
+func isKeep(word string) bool { return strings.HasPrefix(word, "keep") }
 
 func tagged(t types.Type) (bool, []types.Type) {
 	fields, ok := t.Underlying().(*types.Struct)

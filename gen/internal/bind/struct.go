@@ -24,6 +24,7 @@ func (s *scope) bindStruct(role dsl.Role, x *checked) (*dsl.Operand, *problem) {
 	if v.keptFields(x.Type, "", bound); v.problems != nil {
 		return nil, v.problems
 	}
+	v.warnOfKeptValues(x.expr, x.Type)
 	operand.Struct.Keeps, operand.Struct.KeepsForParent = len(bound.Kept) > 0, len(bound.KeptForParent) > 0
 	p := s.allReachable(x)
 	if p != nil {
