@@ -335,7 +335,7 @@ func (s *boxerState) recheckSelect(r *btimpl.Run, w *ring, i int, now time.Durat
 }
 
 // boxerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func boxerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func boxerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*ring](c), c.Now
 	s := btimpl.StateAt[boxerState](c, i)
 	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
@@ -346,7 +346,7 @@ func boxerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // boxerAtCover ticks the agents that rest at task(cover).
-func boxerAtCover(c *btimpl.Crowd) {
+func boxerAtCover(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -359,7 +359,7 @@ func boxerAtCover(c *btimpl.Crowd) {
 }
 
 // boxerAtWindUp ticks the agents that rest at task(windUp).
-func boxerAtWindUp(c *btimpl.Crowd) {
+func boxerAtWindUp(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -374,7 +374,7 @@ func boxerAtWindUp(c *btimpl.Crowd) {
 }
 
 // boxerAtPunch ticks the agents that rest at task(punch).
-func boxerAtPunch(c *btimpl.Crowd) {
+func boxerAtPunch(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -389,7 +389,7 @@ func boxerAtPunch(c *btimpl.Crowd) {
 }
 
 // boxerAtStumble ticks the agents that rest at task(stumble).
-func boxerAtStumble(c *btimpl.Crowd) {
+func boxerAtStumble(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -404,7 +404,7 @@ func boxerAtStumble(c *btimpl.Crowd) {
 }
 
 // boxerAtStepBack ticks the agents that rest at task(stepBack).
-func boxerAtStepBack(c *btimpl.Crowd) {
+func boxerAtStepBack(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -419,7 +419,7 @@ func boxerAtStepBack(c *btimpl.Crowd) {
 }
 
 // boxerAtFeint ticks the agents that rest at task(feint).
-func boxerAtFeint(c *btimpl.Crowd) {
+func boxerAtFeint(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -434,7 +434,7 @@ func boxerAtFeint(c *btimpl.Crowd) {
 }
 
 // boxerAtStepIn ticks the agents that rest at task(stepIn).
-func boxerAtStepIn(c *btimpl.Crowd) {
+func boxerAtStepIn(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

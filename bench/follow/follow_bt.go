@@ -157,7 +157,7 @@ atActRipenAt:
 }
 
 // byIDResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func byIDResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func byIDResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
 	s := btimpl.StateAt[byIDState](c, i)
 	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
@@ -168,7 +168,7 @@ func byIDResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // byIDAtWaitSeason ticks the agents that rest at Wait(season).
-func byIDAtWaitSeason(c *btimpl.Crowd) {
+func byIDAtWaitSeason(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -373,7 +373,7 @@ atActRipen:
 }
 
 // byValueResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func byValueResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func byValueResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
 	s, agent := btimpl.StateAt[byValueState](c, i), btimpl.AgentAt[uint64](c, i)
 	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
@@ -384,7 +384,7 @@ func byValueResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // byValueAtWaitSeason ticks the agents that rest at Wait(season).
-func byValueAtWaitSeason(c *btimpl.Crowd) {
+func byValueAtWaitSeason(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

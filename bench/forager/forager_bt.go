@@ -308,7 +308,7 @@ func (s *foragerState) recheckSelect(r *btimpl.Run, w *meadow, i int, now time.D
 }
 
 // foragerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func foragerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func foragerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*meadow](c), c.Now
 	s := btimpl.StateAt[foragerState](c, i)
 	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
@@ -319,7 +319,7 @@ func foragerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // foragerAtFlee ticks the agents that rest at task(flee).
-func foragerAtFlee(c *btimpl.Crowd) {
+func foragerAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*meadow](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -332,7 +332,7 @@ func foragerAtFlee(c *btimpl.Crowd) {
 }
 
 // foragerAtWalk ticks the agents that rest at task(walk).
-func foragerAtWalk(c *btimpl.Crowd) {
+func foragerAtWalk(c *btimpl.Chunk) {
 	w, now := btimpl.World[*meadow](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -350,7 +350,7 @@ func foragerAtWalk(c *btimpl.Crowd) {
 }
 
 // foragerAtWander ticks the agents that rest at task(wander).
-func foragerAtWander(c *btimpl.Crowd) {
+func foragerAtWander(c *btimpl.Chunk) {
 	w, now := btimpl.World[*meadow](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

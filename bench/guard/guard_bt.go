@@ -316,7 +316,7 @@ func (s *guardState) recheckSelect(r *btimpl.Run, w *World, i int, now time.Dura
 }
 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s := btimpl.StateAt[guardState](c, i)
 	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
@@ -327,7 +327,7 @@ func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // guardAtFlee ticks the agents that rest at task(Flee).
-func guardAtFlee(c *btimpl.Crowd) {
+func guardAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -340,7 +340,7 @@ func guardAtFlee(c *btimpl.Crowd) {
 }
 
 // guardAtChase ticks the agents that rest at task(Chase).
-func guardAtChase(c *btimpl.Crowd) {
+func guardAtChase(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -355,7 +355,7 @@ func guardAtChase(c *btimpl.Crowd) {
 }
 
 // guardAtWaitRecoil ticks the agents that rest at Wait(Recoil).
-func guardAtWaitRecoil(c *btimpl.Crowd) {
+func guardAtWaitRecoil(c *btimpl.Chunk) {
 	w, now := btimpl.World[*World](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -371,7 +371,7 @@ func guardAtWaitRecoil(c *btimpl.Crowd) {
 }
 
 // guardAtSearch ticks the agents that rest at task(Search).
-func guardAtSearch(c *btimpl.Crowd) {
+func guardAtSearch(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -388,7 +388,7 @@ func guardAtSearch(c *btimpl.Crowd) {
 }
 
 // guardAtPatrol ticks the agents that rest at task(Patrol).
-func guardAtPatrol(c *btimpl.Crowd) {
+func guardAtPatrol(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

@@ -614,7 +614,7 @@ func (s *monsterState) resume(r *btimpl.Run, agent *monster, now time.Duration, 
 }
 
 // monsterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func monsterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func monsterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
 	if status = s.resume(r, agent, now, from, status); status == bt.Running && s.out == 0 {
@@ -625,7 +625,7 @@ func monsterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // monsterAtRetreat ticks the agents that rest at task(retreat).
-func monsterAtRetreat(c *btimpl.Crowd) {
+func monsterAtRetreat(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*monster](c, i)
@@ -638,7 +638,7 @@ func monsterAtRetreat(c *btimpl.Crowd) {
 }
 
 // monsterAtSwing ticks the agents that rest at task(swing{left: swingTicks}).
-func monsterAtSwing(c *btimpl.Crowd) {
+func monsterAtSwing(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
@@ -657,7 +657,7 @@ func monsterAtSwing(c *btimpl.Crowd) {
 }
 
 // monsterAtAllApproach ticks the agents that rest at All.
-func monsterAtAllApproach(c *btimpl.Crowd) {
+func monsterAtAllApproach(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -685,7 +685,7 @@ func monsterAtAllApproach(c *btimpl.Crowd) {
 }
 
 // monsterAtApproach ticks the agents that rest at task(approach, halt: brake).
-func monsterAtApproach(c *btimpl.Crowd) {
+func monsterAtApproach(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -718,7 +718,7 @@ func monsterAtApproach(c *btimpl.Crowd) {
 }
 
 // monsterAtGraze ticks the agents that rest at task(graze{left: grazeTicks}, Graceful).
-func monsterAtGraze(c *btimpl.Crowd) {
+func monsterAtGraze(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

@@ -338,7 +338,7 @@ func (s *oneJobState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now ti
 }
 
 // oneJobResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func oneJobResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func oneJobResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	s := btimpl.StateAt[oneJobState](c, i)
 	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
@@ -349,7 +349,7 @@ func oneJobResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // oneJobAtFlee ticks the agents that rest at task(Flee).
-func oneJobAtFlee(c *btimpl.Crowd) {
+func oneJobAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -362,7 +362,7 @@ func oneJobAtFlee(c *btimpl.Crowd) {
 }
 
 // oneJobAtChase ticks the agents that rest at task(Chase).
-func oneJobAtChase(c *btimpl.Crowd) {
+func oneJobAtChase(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -377,7 +377,7 @@ func oneJobAtChase(c *btimpl.Crowd) {
 }
 
 // oneJobAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
-func oneJobAtWaitGuardRecoil(c *btimpl.Crowd) {
+func oneJobAtWaitGuardRecoil(c *btimpl.Chunk) {
 	w, now := btimpl.World[*guard.World](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -393,7 +393,7 @@ func oneJobAtWaitGuardRecoil(c *btimpl.Crowd) {
 }
 
 // oneJobAtSearch ticks the agents that rest at task(Search).
-func oneJobAtSearch(c *btimpl.Crowd) {
+func oneJobAtSearch(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -410,7 +410,7 @@ func oneJobAtSearch(c *btimpl.Crowd) {
 }
 
 // oneJobAtPatrolling ticks the agents that rest at task(patrolling).
-func oneJobAtPatrolling(c *btimpl.Crowd) {
+func oneJobAtPatrolling(c *btimpl.Chunk) {
 	w, now := btimpl.World[*guard.World](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -922,7 +922,7 @@ func (s *threeJobsState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now
 }
 
 // threeJobsResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func threeJobsResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func threeJobsResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	s := btimpl.StateAt[threeJobsState](c, i)
 	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
@@ -933,7 +933,7 @@ func threeJobsResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // threeJobsAtFleeing ticks the agents that rest at task(fleeing).
-func threeJobsAtFleeing(c *btimpl.Crowd) {
+func threeJobsAtFleeing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*guard.World](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -947,7 +947,7 @@ func threeJobsAtFleeing(c *btimpl.Crowd) {
 }
 
 // threeJobsAtChase ticks the agents that rest at task(Chase).
-func threeJobsAtChase(c *btimpl.Crowd) {
+func threeJobsAtChase(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -962,7 +962,7 @@ func threeJobsAtChase(c *btimpl.Crowd) {
 }
 
 // threeJobsAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
-func threeJobsAtWaitGuardRecoil(c *btimpl.Crowd) {
+func threeJobsAtWaitGuardRecoil(c *btimpl.Chunk) {
 	w, now := btimpl.World[*guard.World](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -978,7 +978,7 @@ func threeJobsAtWaitGuardRecoil(c *btimpl.Crowd) {
 }
 
 // threeJobsAtSearching ticks the agents that rest at task(searching).
-func threeJobsAtSearching(c *btimpl.Crowd) {
+func threeJobsAtSearching(c *btimpl.Chunk) {
 	w, now := btimpl.World[*guard.World](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -996,7 +996,7 @@ func threeJobsAtSearching(c *btimpl.Crowd) {
 }
 
 // threeJobsAtPatrolling ticks the agents that rest at task(patrolling).
-func threeJobsAtPatrolling(c *btimpl.Crowd) {
+func threeJobsAtPatrolling(c *btimpl.Chunk) {
 	w, now := btimpl.World[*guard.World](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -1466,7 +1466,7 @@ func (s *armedState) recheckSelect(r *btimpl.Run, w *guard.World, i int, now tim
 }
 
 // armedResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func armedResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func armedResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	s := btimpl.StateAt[armedState](c, i)
 	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
@@ -1477,7 +1477,7 @@ func armedResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // armedAtFlee ticks the agents that rest at task(Flee).
-func armedAtFlee(c *btimpl.Crowd) {
+func armedAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -1490,7 +1490,7 @@ func armedAtFlee(c *btimpl.Crowd) {
 }
 
 // armedAtSocketTree ticks the agents that rest at Socket(Tree).
-func armedAtSocketTree(c *btimpl.Crowd) {
+func armedAtSocketTree(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -1508,7 +1508,7 @@ func armedAtSocketTree(c *btimpl.Crowd) {
 }
 
 // armedAtSearch ticks the agents that rest at task(Search).
-func armedAtSearch(c *btimpl.Crowd) {
+func armedAtSearch(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -1525,7 +1525,7 @@ func armedAtSearch(c *btimpl.Crowd) {
 }
 
 // armedAtPatrol ticks the agents that rest at task(Patrol).
-func armedAtPatrol(c *btimpl.Crowd) {
+func armedAtPatrol(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -1818,7 +1818,7 @@ atEnd:
 }
 
 // weaponResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func weaponResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func weaponResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	s := btimpl.StateAt[weaponState](c, i)
 	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
@@ -1829,7 +1829,7 @@ func weaponResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // weaponAtChase ticks the agents that rest at task(Chase).
-func weaponAtChase(c *btimpl.Crowd) {
+func weaponAtChase(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -1840,7 +1840,7 @@ func weaponAtChase(c *btimpl.Crowd) {
 }
 
 // weaponAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
-func weaponAtWaitGuardRecoil(c *btimpl.Crowd) {
+func weaponAtWaitGuardRecoil(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -2053,7 +2053,7 @@ atSocketTreeEnded:
 }
 
 // shellResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func shellResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func shellResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	s := btimpl.StateAt[shellState](c, i)
 	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
@@ -2064,7 +2064,7 @@ func shellResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // shellAtSocketTree ticks the agents that rest at Socket(Tree).
-func shellAtSocketTree(c *btimpl.Crowd) {
+func shellAtSocketTree(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -2553,7 +2553,7 @@ atEnd:
 }
 
 // wrappedResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func wrappedResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func wrappedResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	s := btimpl.StateAt[wrappedState](c, i)
 	if status = s.tick(r, w, i, now, from, status); status == bt.Running && s.out == 0 {
@@ -2564,7 +2564,7 @@ func wrappedResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // wrappedAtFlee ticks the agents that rest at task(Flee).
-func wrappedAtFlee(c *btimpl.Crowd) {
+func wrappedAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -2577,7 +2577,7 @@ func wrappedAtFlee(c *btimpl.Crowd) {
 }
 
 // wrappedAtCustomChase ticks the agents that rest at Custom(through{}).
-func wrappedAtCustomChase(c *btimpl.Crowd) {
+func wrappedAtCustomChase(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -2595,7 +2595,7 @@ func wrappedAtCustomChase(c *btimpl.Crowd) {
 }
 
 // wrappedAtSearch ticks the agents that rest at task(Search).
-func wrappedAtSearch(c *btimpl.Crowd) {
+func wrappedAtSearch(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -2612,7 +2612,7 @@ func wrappedAtSearch(c *btimpl.Crowd) {
 }
 
 // wrappedAtPatrol ticks the agents that rest at task(Patrol).
-func wrappedAtPatrol(c *btimpl.Crowd) {
+func wrappedAtPatrol(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

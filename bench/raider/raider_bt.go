@@ -488,7 +488,7 @@ func (s *raiderState) resume(r *btimpl.Run, l *raiderLocals, w *camp, i int, now
 }
 
 // raiderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func raiderResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func raiderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*camp](c), c.Now
 	s, l := btimpl.StateAt[raiderState](c, i), btimpl.LocalsAt[raiderLocals](c, i)
 	if status = s.resume(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
@@ -499,7 +499,7 @@ func raiderResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // raiderAtWaitRise ticks the agents that rest at Wait(rise).
-func raiderAtWaitRise(c *btimpl.Crowd) {
+func raiderAtWaitRise(c *btimpl.Chunk) {
 	w, now := btimpl.World[*camp](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -513,7 +513,7 @@ func raiderAtWaitRise(c *btimpl.Crowd) {
 }
 
 // raiderAtApproach ticks the agents that rest at task(approach(foe)).
-func raiderAtApproach(c *btimpl.Crowd) {
+func raiderAtApproach(c *btimpl.Chunk) {
 	w := btimpl.World[*camp](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -538,7 +538,7 @@ func raiderAtApproach(c *btimpl.Crowd) {
 }
 
 // raiderAtWaitDelay ticks the agents that rest at Wait(delay).
-func raiderAtWaitDelay(c *btimpl.Crowd) {
+func raiderAtWaitDelay(c *btimpl.Chunk) {
 	w, now := btimpl.World[*camp](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -563,7 +563,7 @@ func raiderAtWaitDelay(c *btimpl.Crowd) {
 }
 
 // raiderAtWalkTo ticks the agents that rest at task(walkTo(stop)).
-func raiderAtWalkTo(c *btimpl.Crowd) {
+func raiderAtWalkTo(c *btimpl.Chunk) {
 	w := btimpl.World[*camp](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -585,7 +585,7 @@ func raiderAtWalkTo(c *btimpl.Crowd) {
 }
 
 // raiderAtWaitPause ticks the agents that rest at Wait(pause).
-func raiderAtWaitPause(c *btimpl.Crowd) {
+func raiderAtWaitPause(c *btimpl.Chunk) {
 	w, now := btimpl.World[*camp](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

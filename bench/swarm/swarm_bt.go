@@ -460,14 +460,14 @@ func (s *droneState) resume(r *btimpl.Run, l *droneLocals, w *world, i int, now 
 }
 
 // droneResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func droneResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func droneResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
 	s, l := btimpl.StateAt[droneState](c, i), btimpl.LocalsAt[droneLocals](c, i)
 	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
 // droneCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
-func droneCall(c *btimpl.Crowd, from int) {
+func droneCall(c *btimpl.Chunk, from int) {
 	w := btimpl.World[*world](c)
 	switch from {
 	case droneFromEndCalled:

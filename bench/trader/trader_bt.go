@@ -257,7 +257,7 @@ atEnd:
 }
 
 // traderResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func traderResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func traderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*market](c), c.Now
 	s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
 	if status = s.tick(r, w, agent, now, from, status); status == bt.Running && s.out == 0 {
@@ -268,7 +268,7 @@ func traderResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // traderAtTravel ticks the agents that rest at task(travel).
-func traderAtTravel(c *btimpl.Crowd) {
+func traderAtTravel(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*market](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -289,7 +289,7 @@ func traderAtTravel(c *btimpl.Crowd) {
 }
 
 // traderAtHaggle ticks the agents that rest at task(haggle).
-func traderAtHaggle(c *btimpl.Crowd) {
+func traderAtHaggle(c *btimpl.Chunk) {
 	w, now := btimpl.World[*market](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -305,7 +305,7 @@ func traderAtHaggle(c *btimpl.Crowd) {
 }
 
 // traderAtWaitRest ticks the agents that rest at Wait(rest).
-func traderAtWaitRest(c *btimpl.Crowd) {
+func traderAtWaitRest(c *btimpl.Chunk) {
 	w, now := btimpl.World[*market](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

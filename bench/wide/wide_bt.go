@@ -10036,14 +10036,14 @@ func (s *villagerState) resume(r *btimpl.Run, w *world, i int, now time.Duration
 }
 
 // villagerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func villagerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func villagerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*world](c), c.Now
 	s := btimpl.StateAt[villagerState](c, i)
 	c.Done(i, s.resume(r, w, i, now, from, status))
 }
 
 // villagerAtDetour ticks the agents that rest at task(detour(site)).
-func villagerAtDetour(c *btimpl.Crowd) {
+func villagerAtDetour(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10060,7 +10060,7 @@ func villagerAtDetour(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk ticks the agents that rest at task(walk(site)).
-func villagerAtWalk(c *btimpl.Crowd) {
+func villagerAtWalk(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10079,7 +10079,7 @@ func villagerAtWalk(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap(c *btimpl.Crowd) {
+func villagerAtWaitNap(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -10101,7 +10101,7 @@ func villagerAtWaitNap(c *btimpl.Crowd) {
 }
 
 // villagerAtWork ticks the agents that rest at task(work(site)).
-func villagerAtWork(c *btimpl.Crowd) {
+func villagerAtWork(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10122,7 +10122,7 @@ func villagerAtWork(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour2 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour2(c *btimpl.Crowd) {
+func villagerAtDetour2(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10141,7 +10141,7 @@ func villagerAtDetour2(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk2 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk2(c *btimpl.Crowd) {
+func villagerAtWalk2(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10162,7 +10162,7 @@ func villagerAtWalk2(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap2 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap2(c *btimpl.Crowd) {
+func villagerAtWaitNap2(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -10186,7 +10186,7 @@ func villagerAtWaitNap2(c *btimpl.Crowd) {
 }
 
 // villagerAtWork2 ticks the agents that rest at task(work(site)).
-func villagerAtWork2(c *btimpl.Crowd) {
+func villagerAtWork2(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10209,7 +10209,7 @@ func villagerAtWork2(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour3 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour3(c *btimpl.Crowd) {
+func villagerAtDetour3(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10230,7 +10230,7 @@ func villagerAtDetour3(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk3 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk3(c *btimpl.Crowd) {
+func villagerAtWalk3(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10253,7 +10253,7 @@ func villagerAtWalk3(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap3 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap3(c *btimpl.Crowd) {
+func villagerAtWaitNap3(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -10279,7 +10279,7 @@ func villagerAtWaitNap3(c *btimpl.Crowd) {
 }
 
 // villagerAtWork3 ticks the agents that rest at task(work(site)).
-func villagerAtWork3(c *btimpl.Crowd) {
+func villagerAtWork3(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10304,7 +10304,7 @@ func villagerAtWork3(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour4 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour4(c *btimpl.Crowd) {
+func villagerAtDetour4(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10327,7 +10327,7 @@ func villagerAtDetour4(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk4 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk4(c *btimpl.Crowd) {
+func villagerAtWalk4(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10352,7 +10352,7 @@ func villagerAtWalk4(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap4 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap4(c *btimpl.Crowd) {
+func villagerAtWaitNap4(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -10380,7 +10380,7 @@ func villagerAtWaitNap4(c *btimpl.Crowd) {
 }
 
 // villagerAtWork4 ticks the agents that rest at task(work(site)).
-func villagerAtWork4(c *btimpl.Crowd) {
+func villagerAtWork4(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10407,7 +10407,7 @@ func villagerAtWork4(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour5 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour5(c *btimpl.Crowd) {
+func villagerAtDetour5(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10432,7 +10432,7 @@ func villagerAtDetour5(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk5 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk5(c *btimpl.Crowd) {
+func villagerAtWalk5(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10459,7 +10459,7 @@ func villagerAtWalk5(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap5 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap5(c *btimpl.Crowd) {
+func villagerAtWaitNap5(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -10489,7 +10489,7 @@ func villagerAtWaitNap5(c *btimpl.Crowd) {
 }
 
 // villagerAtWork5 ticks the agents that rest at task(work(site)).
-func villagerAtWork5(c *btimpl.Crowd) {
+func villagerAtWork5(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10518,7 +10518,7 @@ func villagerAtWork5(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour6 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour6(c *btimpl.Crowd) {
+func villagerAtDetour6(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10543,7 +10543,7 @@ func villagerAtDetour6(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk6 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk6(c *btimpl.Crowd) {
+func villagerAtWalk6(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10570,7 +10570,7 @@ func villagerAtWalk6(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap6 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap6(c *btimpl.Crowd) {
+func villagerAtWaitNap6(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -10600,7 +10600,7 @@ func villagerAtWaitNap6(c *btimpl.Crowd) {
 }
 
 // villagerAtWork6 ticks the agents that rest at task(work(site)).
-func villagerAtWork6(c *btimpl.Crowd) {
+func villagerAtWork6(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10629,7 +10629,7 @@ func villagerAtWork6(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour7 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour7(c *btimpl.Crowd) {
+func villagerAtDetour7(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10648,7 +10648,7 @@ func villagerAtDetour7(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk7 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk7(c *btimpl.Crowd) {
+func villagerAtWalk7(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10669,7 +10669,7 @@ func villagerAtWalk7(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap7 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap7(c *btimpl.Crowd) {
+func villagerAtWaitNap7(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -10693,7 +10693,7 @@ func villagerAtWaitNap7(c *btimpl.Crowd) {
 }
 
 // villagerAtWork7 ticks the agents that rest at task(work(site)).
-func villagerAtWork7(c *btimpl.Crowd) {
+func villagerAtWork7(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10716,7 +10716,7 @@ func villagerAtWork7(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour8 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour8(c *btimpl.Crowd) {
+func villagerAtDetour8(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10737,7 +10737,7 @@ func villagerAtDetour8(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk8 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk8(c *btimpl.Crowd) {
+func villagerAtWalk8(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10760,7 +10760,7 @@ func villagerAtWalk8(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap8 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap8(c *btimpl.Crowd) {
+func villagerAtWaitNap8(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -10786,7 +10786,7 @@ func villagerAtWaitNap8(c *btimpl.Crowd) {
 }
 
 // villagerAtWork8 ticks the agents that rest at task(work(site)).
-func villagerAtWork8(c *btimpl.Crowd) {
+func villagerAtWork8(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10811,7 +10811,7 @@ func villagerAtWork8(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour9 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour9(c *btimpl.Crowd) {
+func villagerAtDetour9(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10834,7 +10834,7 @@ func villagerAtDetour9(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk9 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk9(c *btimpl.Crowd) {
+func villagerAtWalk9(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10859,7 +10859,7 @@ func villagerAtWalk9(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap9 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap9(c *btimpl.Crowd) {
+func villagerAtWaitNap9(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -10887,7 +10887,7 @@ func villagerAtWaitNap9(c *btimpl.Crowd) {
 }
 
 // villagerAtWork9 ticks the agents that rest at task(work(site)).
-func villagerAtWork9(c *btimpl.Crowd) {
+func villagerAtWork9(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10914,7 +10914,7 @@ func villagerAtWork9(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour10 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour10(c *btimpl.Crowd) {
+func villagerAtDetour10(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10939,7 +10939,7 @@ func villagerAtDetour10(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk10 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk10(c *btimpl.Crowd) {
+func villagerAtWalk10(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -10966,7 +10966,7 @@ func villagerAtWalk10(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap10 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap10(c *btimpl.Crowd) {
+func villagerAtWaitNap10(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -10996,7 +10996,7 @@ func villagerAtWaitNap10(c *btimpl.Crowd) {
 }
 
 // villagerAtWork10 ticks the agents that rest at task(work(site)).
-func villagerAtWork10(c *btimpl.Crowd) {
+func villagerAtWork10(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11025,7 +11025,7 @@ func villagerAtWork10(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour11 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour11(c *btimpl.Crowd) {
+func villagerAtDetour11(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11052,7 +11052,7 @@ func villagerAtDetour11(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk11 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk11(c *btimpl.Crowd) {
+func villagerAtWalk11(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11081,7 +11081,7 @@ func villagerAtWalk11(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap11 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap11(c *btimpl.Crowd) {
+func villagerAtWaitNap11(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -11113,7 +11113,7 @@ func villagerAtWaitNap11(c *btimpl.Crowd) {
 }
 
 // villagerAtWork11 ticks the agents that rest at task(work(site)).
-func villagerAtWork11(c *btimpl.Crowd) {
+func villagerAtWork11(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11144,7 +11144,7 @@ func villagerAtWork11(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour12 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour12(c *btimpl.Crowd) {
+func villagerAtDetour12(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11171,7 +11171,7 @@ func villagerAtDetour12(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk12 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk12(c *btimpl.Crowd) {
+func villagerAtWalk12(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11200,7 +11200,7 @@ func villagerAtWalk12(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap12 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap12(c *btimpl.Crowd) {
+func villagerAtWaitNap12(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -11232,7 +11232,7 @@ func villagerAtWaitNap12(c *btimpl.Crowd) {
 }
 
 // villagerAtWork12 ticks the agents that rest at task(work(site)).
-func villagerAtWork12(c *btimpl.Crowd) {
+func villagerAtWork12(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11263,7 +11263,7 @@ func villagerAtWork12(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour13 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour13(c *btimpl.Crowd) {
+func villagerAtDetour13(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11284,7 +11284,7 @@ func villagerAtDetour13(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk13 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk13(c *btimpl.Crowd) {
+func villagerAtWalk13(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11307,7 +11307,7 @@ func villagerAtWalk13(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap13 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap13(c *btimpl.Crowd) {
+func villagerAtWaitNap13(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -11333,7 +11333,7 @@ func villagerAtWaitNap13(c *btimpl.Crowd) {
 }
 
 // villagerAtWork13 ticks the agents that rest at task(work(site)).
-func villagerAtWork13(c *btimpl.Crowd) {
+func villagerAtWork13(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11358,7 +11358,7 @@ func villagerAtWork13(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour14 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour14(c *btimpl.Crowd) {
+func villagerAtDetour14(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11381,7 +11381,7 @@ func villagerAtDetour14(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk14 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk14(c *btimpl.Crowd) {
+func villagerAtWalk14(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11406,7 +11406,7 @@ func villagerAtWalk14(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap14 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap14(c *btimpl.Crowd) {
+func villagerAtWaitNap14(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -11434,7 +11434,7 @@ func villagerAtWaitNap14(c *btimpl.Crowd) {
 }
 
 // villagerAtWork14 ticks the agents that rest at task(work(site)).
-func villagerAtWork14(c *btimpl.Crowd) {
+func villagerAtWork14(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11461,7 +11461,7 @@ func villagerAtWork14(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour15 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour15(c *btimpl.Crowd) {
+func villagerAtDetour15(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11486,7 +11486,7 @@ func villagerAtDetour15(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk15 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk15(c *btimpl.Crowd) {
+func villagerAtWalk15(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11513,7 +11513,7 @@ func villagerAtWalk15(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap15 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap15(c *btimpl.Crowd) {
+func villagerAtWaitNap15(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -11543,7 +11543,7 @@ func villagerAtWaitNap15(c *btimpl.Crowd) {
 }
 
 // villagerAtWork15 ticks the agents that rest at task(work(site)).
-func villagerAtWork15(c *btimpl.Crowd) {
+func villagerAtWork15(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11572,7 +11572,7 @@ func villagerAtWork15(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour16 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour16(c *btimpl.Crowd) {
+func villagerAtDetour16(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11599,7 +11599,7 @@ func villagerAtDetour16(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk16 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk16(c *btimpl.Crowd) {
+func villagerAtWalk16(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11628,7 +11628,7 @@ func villagerAtWalk16(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap16 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap16(c *btimpl.Crowd) {
+func villagerAtWaitNap16(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -11660,7 +11660,7 @@ func villagerAtWaitNap16(c *btimpl.Crowd) {
 }
 
 // villagerAtWork16 ticks the agents that rest at task(work(site)).
-func villagerAtWork16(c *btimpl.Crowd) {
+func villagerAtWork16(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11691,7 +11691,7 @@ func villagerAtWork16(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour17 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour17(c *btimpl.Crowd) {
+func villagerAtDetour17(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11720,7 +11720,7 @@ func villagerAtDetour17(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk17 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk17(c *btimpl.Crowd) {
+func villagerAtWalk17(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11751,7 +11751,7 @@ func villagerAtWalk17(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap17 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap17(c *btimpl.Crowd) {
+func villagerAtWaitNap17(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -11785,7 +11785,7 @@ func villagerAtWaitNap17(c *btimpl.Crowd) {
 }
 
 // villagerAtWork17 ticks the agents that rest at task(work(site)).
-func villagerAtWork17(c *btimpl.Crowd) {
+func villagerAtWork17(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11818,7 +11818,7 @@ func villagerAtWork17(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour18 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour18(c *btimpl.Crowd) {
+func villagerAtDetour18(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11847,7 +11847,7 @@ func villagerAtDetour18(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk18 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk18(c *btimpl.Crowd) {
+func villagerAtWalk18(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11878,7 +11878,7 @@ func villagerAtWalk18(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap18 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap18(c *btimpl.Crowd) {
+func villagerAtWaitNap18(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -11912,7 +11912,7 @@ func villagerAtWaitNap18(c *btimpl.Crowd) {
 }
 
 // villagerAtWork18 ticks the agents that rest at task(work(site)).
-func villagerAtWork18(c *btimpl.Crowd) {
+func villagerAtWork18(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11945,7 +11945,7 @@ func villagerAtWork18(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour19 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour19(c *btimpl.Crowd) {
+func villagerAtDetour19(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11968,7 +11968,7 @@ func villagerAtDetour19(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk19 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk19(c *btimpl.Crowd) {
+func villagerAtWalk19(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -11993,7 +11993,7 @@ func villagerAtWalk19(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap19 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap19(c *btimpl.Crowd) {
+func villagerAtWaitNap19(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -12021,7 +12021,7 @@ func villagerAtWaitNap19(c *btimpl.Crowd) {
 }
 
 // villagerAtWork19 ticks the agents that rest at task(work(site)).
-func villagerAtWork19(c *btimpl.Crowd) {
+func villagerAtWork19(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12048,7 +12048,7 @@ func villagerAtWork19(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour20 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour20(c *btimpl.Crowd) {
+func villagerAtDetour20(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12073,7 +12073,7 @@ func villagerAtDetour20(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk20 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk20(c *btimpl.Crowd) {
+func villagerAtWalk20(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12100,7 +12100,7 @@ func villagerAtWalk20(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap20 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap20(c *btimpl.Crowd) {
+func villagerAtWaitNap20(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -12130,7 +12130,7 @@ func villagerAtWaitNap20(c *btimpl.Crowd) {
 }
 
 // villagerAtWork20 ticks the agents that rest at task(work(site)).
-func villagerAtWork20(c *btimpl.Crowd) {
+func villagerAtWork20(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12159,7 +12159,7 @@ func villagerAtWork20(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour21 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour21(c *btimpl.Crowd) {
+func villagerAtDetour21(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12186,7 +12186,7 @@ func villagerAtDetour21(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk21 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk21(c *btimpl.Crowd) {
+func villagerAtWalk21(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12215,7 +12215,7 @@ func villagerAtWalk21(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap21 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap21(c *btimpl.Crowd) {
+func villagerAtWaitNap21(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -12247,7 +12247,7 @@ func villagerAtWaitNap21(c *btimpl.Crowd) {
 }
 
 // villagerAtWork21 ticks the agents that rest at task(work(site)).
-func villagerAtWork21(c *btimpl.Crowd) {
+func villagerAtWork21(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12278,7 +12278,7 @@ func villagerAtWork21(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour22 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour22(c *btimpl.Crowd) {
+func villagerAtDetour22(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12307,7 +12307,7 @@ func villagerAtDetour22(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk22 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk22(c *btimpl.Crowd) {
+func villagerAtWalk22(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12338,7 +12338,7 @@ func villagerAtWalk22(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap22 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap22(c *btimpl.Crowd) {
+func villagerAtWaitNap22(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -12372,7 +12372,7 @@ func villagerAtWaitNap22(c *btimpl.Crowd) {
 }
 
 // villagerAtWork22 ticks the agents that rest at task(work(site)).
-func villagerAtWork22(c *btimpl.Crowd) {
+func villagerAtWork22(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12405,7 +12405,7 @@ func villagerAtWork22(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour23 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour23(c *btimpl.Crowd) {
+func villagerAtDetour23(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12436,7 +12436,7 @@ func villagerAtDetour23(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk23 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk23(c *btimpl.Crowd) {
+func villagerAtWalk23(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12469,7 +12469,7 @@ func villagerAtWalk23(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap23 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap23(c *btimpl.Crowd) {
+func villagerAtWaitNap23(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -12505,7 +12505,7 @@ func villagerAtWaitNap23(c *btimpl.Crowd) {
 }
 
 // villagerAtWork23 ticks the agents that rest at task(work(site)).
-func villagerAtWork23(c *btimpl.Crowd) {
+func villagerAtWork23(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12540,7 +12540,7 @@ func villagerAtWork23(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour24 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour24(c *btimpl.Crowd) {
+func villagerAtDetour24(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12571,7 +12571,7 @@ func villagerAtDetour24(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk24 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk24(c *btimpl.Crowd) {
+func villagerAtWalk24(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12604,7 +12604,7 @@ func villagerAtWalk24(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap24 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap24(c *btimpl.Crowd) {
+func villagerAtWaitNap24(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -12640,7 +12640,7 @@ func villagerAtWaitNap24(c *btimpl.Crowd) {
 }
 
 // villagerAtWork24 ticks the agents that rest at task(work(site)).
-func villagerAtWork24(c *btimpl.Crowd) {
+func villagerAtWork24(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12675,7 +12675,7 @@ func villagerAtWork24(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour25 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour25(c *btimpl.Crowd) {
+func villagerAtDetour25(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12700,7 +12700,7 @@ func villagerAtDetour25(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk25 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk25(c *btimpl.Crowd) {
+func villagerAtWalk25(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12727,7 +12727,7 @@ func villagerAtWalk25(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap25 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap25(c *btimpl.Crowd) {
+func villagerAtWaitNap25(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -12757,7 +12757,7 @@ func villagerAtWaitNap25(c *btimpl.Crowd) {
 }
 
 // villagerAtWork25 ticks the agents that rest at task(work(site)).
-func villagerAtWork25(c *btimpl.Crowd) {
+func villagerAtWork25(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12786,7 +12786,7 @@ func villagerAtWork25(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour26 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour26(c *btimpl.Crowd) {
+func villagerAtDetour26(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12813,7 +12813,7 @@ func villagerAtDetour26(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk26 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk26(c *btimpl.Crowd) {
+func villagerAtWalk26(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12842,7 +12842,7 @@ func villagerAtWalk26(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap26 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap26(c *btimpl.Crowd) {
+func villagerAtWaitNap26(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -12874,7 +12874,7 @@ func villagerAtWaitNap26(c *btimpl.Crowd) {
 }
 
 // villagerAtWork26 ticks the agents that rest at task(work(site)).
-func villagerAtWork26(c *btimpl.Crowd) {
+func villagerAtWork26(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12905,7 +12905,7 @@ func villagerAtWork26(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour27 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour27(c *btimpl.Crowd) {
+func villagerAtDetour27(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12934,7 +12934,7 @@ func villagerAtDetour27(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk27 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk27(c *btimpl.Crowd) {
+func villagerAtWalk27(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -12965,7 +12965,7 @@ func villagerAtWalk27(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap27 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap27(c *btimpl.Crowd) {
+func villagerAtWaitNap27(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -12999,7 +12999,7 @@ func villagerAtWaitNap27(c *btimpl.Crowd) {
 }
 
 // villagerAtWork27 ticks the agents that rest at task(work(site)).
-func villagerAtWork27(c *btimpl.Crowd) {
+func villagerAtWork27(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13032,7 +13032,7 @@ func villagerAtWork27(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour28 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour28(c *btimpl.Crowd) {
+func villagerAtDetour28(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13063,7 +13063,7 @@ func villagerAtDetour28(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk28 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk28(c *btimpl.Crowd) {
+func villagerAtWalk28(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13096,7 +13096,7 @@ func villagerAtWalk28(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap28 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap28(c *btimpl.Crowd) {
+func villagerAtWaitNap28(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -13132,7 +13132,7 @@ func villagerAtWaitNap28(c *btimpl.Crowd) {
 }
 
 // villagerAtWork28 ticks the agents that rest at task(work(site)).
-func villagerAtWork28(c *btimpl.Crowd) {
+func villagerAtWork28(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13167,7 +13167,7 @@ func villagerAtWork28(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour29 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour29(c *btimpl.Crowd) {
+func villagerAtDetour29(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13200,7 +13200,7 @@ func villagerAtDetour29(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk29 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk29(c *btimpl.Crowd) {
+func villagerAtWalk29(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13235,7 +13235,7 @@ func villagerAtWalk29(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap29 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap29(c *btimpl.Crowd) {
+func villagerAtWaitNap29(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -13273,7 +13273,7 @@ func villagerAtWaitNap29(c *btimpl.Crowd) {
 }
 
 // villagerAtWork29 ticks the agents that rest at task(work(site)).
-func villagerAtWork29(c *btimpl.Crowd) {
+func villagerAtWork29(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13310,7 +13310,7 @@ func villagerAtWork29(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour30 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour30(c *btimpl.Crowd) {
+func villagerAtDetour30(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13343,7 +13343,7 @@ func villagerAtDetour30(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk30 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk30(c *btimpl.Crowd) {
+func villagerAtWalk30(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13378,7 +13378,7 @@ func villagerAtWalk30(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap30 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap30(c *btimpl.Crowd) {
+func villagerAtWaitNap30(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -13416,7 +13416,7 @@ func villagerAtWaitNap30(c *btimpl.Crowd) {
 }
 
 // villagerAtWork30 ticks the agents that rest at task(work(site)).
-func villagerAtWork30(c *btimpl.Crowd) {
+func villagerAtWork30(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13453,7 +13453,7 @@ func villagerAtWork30(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour31 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour31(c *btimpl.Crowd) {
+func villagerAtDetour31(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13478,7 +13478,7 @@ func villagerAtDetour31(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk31 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk31(c *btimpl.Crowd) {
+func villagerAtWalk31(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13505,7 +13505,7 @@ func villagerAtWalk31(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap31 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap31(c *btimpl.Crowd) {
+func villagerAtWaitNap31(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -13535,7 +13535,7 @@ func villagerAtWaitNap31(c *btimpl.Crowd) {
 }
 
 // villagerAtWork31 ticks the agents that rest at task(work(site)).
-func villagerAtWork31(c *btimpl.Crowd) {
+func villagerAtWork31(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13564,7 +13564,7 @@ func villagerAtWork31(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour32 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour32(c *btimpl.Crowd) {
+func villagerAtDetour32(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13591,7 +13591,7 @@ func villagerAtDetour32(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk32 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk32(c *btimpl.Crowd) {
+func villagerAtWalk32(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13620,7 +13620,7 @@ func villagerAtWalk32(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap32 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap32(c *btimpl.Crowd) {
+func villagerAtWaitNap32(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -13652,7 +13652,7 @@ func villagerAtWaitNap32(c *btimpl.Crowd) {
 }
 
 // villagerAtWork32 ticks the agents that rest at task(work(site)).
-func villagerAtWork32(c *btimpl.Crowd) {
+func villagerAtWork32(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13683,7 +13683,7 @@ func villagerAtWork32(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour33 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour33(c *btimpl.Crowd) {
+func villagerAtDetour33(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13712,7 +13712,7 @@ func villagerAtDetour33(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk33 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk33(c *btimpl.Crowd) {
+func villagerAtWalk33(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13743,7 +13743,7 @@ func villagerAtWalk33(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap33 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap33(c *btimpl.Crowd) {
+func villagerAtWaitNap33(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -13777,7 +13777,7 @@ func villagerAtWaitNap33(c *btimpl.Crowd) {
 }
 
 // villagerAtWork33 ticks the agents that rest at task(work(site)).
-func villagerAtWork33(c *btimpl.Crowd) {
+func villagerAtWork33(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13810,7 +13810,7 @@ func villagerAtWork33(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour34 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour34(c *btimpl.Crowd) {
+func villagerAtDetour34(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13841,7 +13841,7 @@ func villagerAtDetour34(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk34 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk34(c *btimpl.Crowd) {
+func villagerAtWalk34(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13874,7 +13874,7 @@ func villagerAtWalk34(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap34 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap34(c *btimpl.Crowd) {
+func villagerAtWaitNap34(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -13910,7 +13910,7 @@ func villagerAtWaitNap34(c *btimpl.Crowd) {
 }
 
 // villagerAtWork34 ticks the agents that rest at task(work(site)).
-func villagerAtWork34(c *btimpl.Crowd) {
+func villagerAtWork34(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13945,7 +13945,7 @@ func villagerAtWork34(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour35 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour35(c *btimpl.Crowd) {
+func villagerAtDetour35(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -13978,7 +13978,7 @@ func villagerAtDetour35(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk35 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk35(c *btimpl.Crowd) {
+func villagerAtWalk35(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -14013,7 +14013,7 @@ func villagerAtWalk35(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap35 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap35(c *btimpl.Crowd) {
+func villagerAtWaitNap35(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -14051,7 +14051,7 @@ func villagerAtWaitNap35(c *btimpl.Crowd) {
 }
 
 // villagerAtWork35 ticks the agents that rest at task(work(site)).
-func villagerAtWork35(c *btimpl.Crowd) {
+func villagerAtWork35(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -14088,7 +14088,7 @@ func villagerAtWork35(c *btimpl.Crowd) {
 }
 
 // villagerAtDetour36 ticks the agents that rest at task(detour(site)).
-func villagerAtDetour36(c *btimpl.Crowd) {
+func villagerAtDetour36(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -14121,7 +14121,7 @@ func villagerAtDetour36(c *btimpl.Crowd) {
 }
 
 // villagerAtWalk36 ticks the agents that rest at task(walk(site)).
-func villagerAtWalk36(c *btimpl.Crowd) {
+func villagerAtWalk36(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -14156,7 +14156,7 @@ func villagerAtWalk36(c *btimpl.Crowd) {
 }
 
 // villagerAtWaitNap36 ticks the agents that rest at Wait(nap).
-func villagerAtWaitNap36(c *btimpl.Crowd) {
+func villagerAtWaitNap36(c *btimpl.Chunk) {
 	w, now := btimpl.World[*world](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -14194,7 +14194,7 @@ func villagerAtWaitNap36(c *btimpl.Crowd) {
 }
 
 // villagerAtWork36 ticks the agents that rest at task(work(site)).
-func villagerAtWork36(c *btimpl.Crowd) {
+func villagerAtWork36(c *btimpl.Chunk) {
 	w := btimpl.World[*world](c)
 	for _, i := range c.List {
 		c.Position = i

@@ -667,7 +667,7 @@ func (s *guardState) cancelCustomSetOut(r *btimpl.Run, l *guardLocals, w *keep, 
 }
 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
 	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*guard](c, i)
 	if status = s.tick(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
@@ -678,7 +678,7 @@ func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // guardAtSocketWeapon ticks the agents that rest at Socket(Weapon).
-func guardAtSocketWeapon(c *btimpl.Crowd) {
+func guardAtSocketWeapon(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -696,7 +696,7 @@ func guardAtSocketWeapon(c *btimpl.Crowd) {
 }
 
 // guardAtWalk ticks the agents that rest at task(walk{to: rack}).
-func guardAtWalk(c *btimpl.Crowd) {
+func guardAtWalk(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -714,7 +714,7 @@ func guardAtWalk(c *btimpl.Crowd) {
 }
 
 // guardAtCustomSetOut ticks the agents that rest at Custom(alternate{}).
-func guardAtCustomSetOut(c *btimpl.Crowd) {
+func guardAtCustomSetOut(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -997,7 +997,7 @@ atTaskWindTurns5Ended:
 }
 
 // crossbowResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func crossbowResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func crossbowResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
 	s, agent := btimpl.StateAt[crossbowState](c, i), btimpl.AgentAt[*guard](c, i)
 	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
@@ -1008,7 +1008,7 @@ func crossbowResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // crossbowAtWind ticks the agents that rest at task(wind{turns: 5}, Graceful).
-func crossbowAtWind(c *btimpl.Crowd) {
+func crossbowAtWind(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -1263,7 +1263,7 @@ func (s *swordState) resume(r *btimpl.Run, w *keep, agent *guard, now time.Durat
 }
 
 // swordResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func swordResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func swordResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
 	s, agent := btimpl.StateAt[swordState](c, i), btimpl.AgentAt[*guard](c, i)
 	if status = s.resume(r, w, agent, now, from, status); status == bt.Running {
@@ -1274,7 +1274,7 @@ func swordResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // swordAtCharge ticks the agents that rest at task(charge).
-func swordAtCharge(c *btimpl.Crowd) {
+func swordAtCharge(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -1286,7 +1286,7 @@ func swordAtCharge(c *btimpl.Crowd) {
 }
 
 // swordAtWait1s ticks the agents that rest at Wait(1s).
-func swordAtWait1s(c *btimpl.Crowd) {
+func swordAtWait1s(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

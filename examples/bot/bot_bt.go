@@ -285,7 +285,7 @@ func (s *courierState) cancelFetch(r *btimpl.Run, l *courierLocals, agent *couri
 }
 
 // courierResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func courierResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func courierResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, l, agent := btimpl.StateAt[courierState](c, i), btimpl.LocalsAt[courierLocals](c, i), btimpl.AgentAt[*courier](c, i)
 	if status = s.tick(r, l, agent, now, from, status); status == bt.Running {
@@ -296,7 +296,7 @@ func courierResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // courierAtRepeatWhile ticks the agents that rest at RepeatWhile(hasOrders).
-func courierAtRepeatWhile(c *btimpl.Crowd) {
+func courierAtRepeatWhile(c *btimpl.Chunk) {
 	r := &c.Run
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -318,7 +318,7 @@ func courierAtRepeatWhile(c *btimpl.Crowd) {
 }
 
 // courierAtFetch ticks the agents that rest at task(fetch).
-func courierAtFetch(c *btimpl.Crowd) {
+func courierAtFetch(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -339,7 +339,7 @@ func courierAtFetch(c *btimpl.Crowd) {
 }
 
 // courierAtBackoff ticks the agents that rest at Wait(backoff).
-func courierAtBackoff(c *btimpl.Crowd) {
+func courierAtBackoff(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

@@ -593,14 +593,14 @@ func (s *animalState) resume(r *btimpl.Run, l *animalLocals, w *World, i int, no
 }
 
 // animalResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func animalResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func animalResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
 	s, l := btimpl.StateAt[animalState](c, i), btimpl.LocalsAt[animalLocals](c, i)
 	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
 // animalAtRepeatWhile ticks the agents that rest at RepeatWhile(alive).
-func animalAtRepeatWhile(c *btimpl.Crowd) {
+func animalAtRepeatWhile(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -614,7 +614,7 @@ func animalAtRepeatWhile(c *btimpl.Crowd) {
 }
 
 // animalAtFlee ticks the agents that rest at task(flee).
-func animalAtFlee(c *btimpl.Crowd) {
+func animalAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -626,7 +626,7 @@ func animalAtFlee(c *btimpl.Crowd) {
 }
 
 // animalAtNest ticks the agents that rest at task(nest, halt: abandonNest).
-func animalAtNest(c *btimpl.Crowd) {
+func animalAtNest(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -638,7 +638,7 @@ func animalAtNest(c *btimpl.Crowd) {
 }
 
 // animalAtNest2 ticks the agents that rest at task(nest, halt: abandonNest).
-func animalAtNest2(c *btimpl.Crowd) {
+func animalAtNest2(c *btimpl.Chunk) {
 	now := c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -651,7 +651,7 @@ func animalAtNest2(c *btimpl.Crowd) {
 }
 
 // animalAtHunt ticks the agents that rest at task(hunt).
-func animalAtHunt(c *btimpl.Crowd) {
+func animalAtHunt(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -663,7 +663,7 @@ func animalAtHunt(c *btimpl.Crowd) {
 }
 
 // animalAtHunt2 ticks the agents that rest at task(hunt).
-func animalAtHunt2(c *btimpl.Crowd) {
+func animalAtHunt2(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -675,7 +675,7 @@ func animalAtHunt2(c *btimpl.Crowd) {
 }
 
 // animalAtDigest ticks the agents that rest at digest.
-func animalAtDigest(c *btimpl.Crowd) {
+func animalAtDigest(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -687,7 +687,7 @@ func animalAtDigest(c *btimpl.Crowd) {
 }
 
 // animalAtDigest2 ticks the agents that rest at digest.
-func animalAtDigest2(c *btimpl.Crowd) {
+func animalAtDigest2(c *btimpl.Chunk) {
 	w, now := btimpl.World[*World](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -703,7 +703,7 @@ func animalAtDigest2(c *btimpl.Crowd) {
 }
 
 // animalAtGraze ticks the agents that rest at task(graze).
-func animalAtGraze(c *btimpl.Crowd) {
+func animalAtGraze(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -715,7 +715,7 @@ func animalAtGraze(c *btimpl.Crowd) {
 }
 
 // animalAtGraze2 ticks the agents that rest at task(graze).
-func animalAtGraze2(c *btimpl.Crowd) {
+func animalAtGraze2(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -727,7 +727,7 @@ func animalAtGraze2(c *btimpl.Crowd) {
 }
 
 // animalCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
-func animalCall(c *btimpl.Crowd, from int) {
+func animalCall(c *btimpl.Chunk, from int) {
 	w := btimpl.World[*World](c)
 	switch from {
 	case animalFromEndCalled:

@@ -498,7 +498,7 @@ func (s *guardState) resume(r *btimpl.Run, agent *guard, now time.Duration, from
 }
 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
 	if status = s.resume(r, agent, now, from, status); status == bt.Running && s.out == 0 {
@@ -509,7 +509,7 @@ func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // guardAtChase ticks the agents that rest at task(chase).
-func guardAtChase(c *btimpl.Crowd) {
+func guardAtChase(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*guard](c, i)
@@ -522,7 +522,7 @@ func guardAtChase(c *btimpl.Crowd) {
 }
 
 // guardAtAim ticks the agents that rest at task(aim).
-func guardAtAim(c *btimpl.Crowd) {
+func guardAtAim(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -536,7 +536,7 @@ func guardAtAim(c *btimpl.Crowd) {
 }
 
 // guardAtWait500ms ticks the agents that rest at Wait(500ms).
-func guardAtWait500ms(c *btimpl.Crowd) {
+func guardAtWait500ms(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -550,7 +550,7 @@ func guardAtWait500ms(c *btimpl.Crowd) {
 }
 
 // guardAtReload ticks the agents that rest at task(reload{}, Graceful).
-func guardAtReload(c *btimpl.Crowd) {
+func guardAtReload(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -566,7 +566,7 @@ func guardAtReload(c *btimpl.Crowd) {
 }
 
 // guardAtSearch ticks the agents that rest at task(search).
-func guardAtSearch(c *btimpl.Crowd) {
+func guardAtSearch(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*guard](c, i)
@@ -583,7 +583,7 @@ func guardAtSearch(c *btimpl.Crowd) {
 }
 
 // guardAtWait2s ticks the agents that rest at Wait(2s).
-func guardAtWait2s(c *btimpl.Crowd) {
+func guardAtWait2s(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -601,7 +601,7 @@ func guardAtWait2s(c *btimpl.Crowd) {
 }
 
 // guardAtPatrol ticks the agents that rest at task(patrol).
-func guardAtPatrol(c *btimpl.Crowd) {
+func guardAtPatrol(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*guard](c, i)

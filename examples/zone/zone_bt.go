@@ -620,7 +620,7 @@ func (s *meleeState) resume(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit,
 }
 
 // meleeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func meleeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func meleeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[meleeState](c, i), btimpl.LocalsAt[meleeLocals](c, i), btimpl.AgentAt[*Unit](c, i)
 	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
@@ -631,7 +631,7 @@ func meleeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // meleeAtWaitRise ticks the agents that rest at Wait(rise).
-func meleeAtWaitRise(c *btimpl.Crowd) {
+func meleeAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -645,7 +645,7 @@ func meleeAtWaitRise(c *btimpl.Crowd) {
 }
 
 // meleeAtIdle ticks the agents that rest at Idle.
-func meleeAtIdle(c *btimpl.Crowd) {
+func meleeAtIdle(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*Unit](c, i)
@@ -658,7 +658,7 @@ func meleeAtIdle(c *btimpl.Crowd) {
 }
 
 // meleeAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
-func meleeAtWaitUSwing(c *btimpl.Crowd) {
+func meleeAtWaitUSwing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -692,7 +692,7 @@ func meleeAtWaitUSwing(c *btimpl.Crowd) {
 }
 
 // meleeAtFindPath ticks the agents that rest at task(PathTo(goal)).
-func meleeAtFindPath(c *btimpl.Crowd) {
+func meleeAtFindPath(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -735,7 +735,7 @@ func meleeAtFindPath(c *btimpl.Crowd) {
 }
 
 // meleeAtStepTo ticks the agents that rest at task(StepTo(tile)).
-func meleeAtStepTo(c *btimpl.Crowd) {
+func meleeAtStepTo(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -769,7 +769,7 @@ func meleeAtStepTo(c *btimpl.Crowd) {
 }
 
 // meleeAtIdle2 ticks the agents that rest at Idle.
-func meleeAtIdle2(c *btimpl.Crowd) {
+func meleeAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -1462,7 +1462,7 @@ func (s *casterState) resume(r *btimpl.Run, l *casterLocals, w *Zone, agent *Uni
 }
 
 // casterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func casterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[casterState](c, i), btimpl.LocalsAt[casterLocals](c, i), btimpl.AgentAt[*Unit](c, i)
 	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
@@ -1473,7 +1473,7 @@ func casterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // casterAtWaitRise ticks the agents that rest at Wait(rise).
-func casterAtWaitRise(c *btimpl.Crowd) {
+func casterAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -1487,7 +1487,7 @@ func casterAtWaitRise(c *btimpl.Crowd) {
 }
 
 // casterAtIdle ticks the agents that rest at Idle.
-func casterAtIdle(c *btimpl.Crowd) {
+func casterAtIdle(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*Unit](c, i)
@@ -1500,7 +1500,7 @@ func casterAtIdle(c *btimpl.Crowd) {
 }
 
 // casterAtWaitUSpellRest ticks the agents that rest at Wait(u.Spell.Rest).
-func casterAtWaitUSpellRest(c *btimpl.Crowd) {
+func casterAtWaitUSpellRest(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -1518,7 +1518,7 @@ func casterAtWaitUSpellRest(c *btimpl.Crowd) {
 }
 
 // casterAtWaitDelay ticks the agents that rest at Wait(delay).
-func casterAtWaitDelay(c *btimpl.Crowd) {
+func casterAtWaitDelay(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -1545,7 +1545,7 @@ func casterAtWaitDelay(c *btimpl.Crowd) {
 }
 
 // casterAtIdle2 ticks the agents that rest at Idle.
-func casterAtIdle2(c *btimpl.Crowd) {
+func casterAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -2094,7 +2094,7 @@ func (s *healerState) resume(r *btimpl.Run, l *healerLocals, w *Zone, agent *Uni
 }
 
 // healerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func healerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func healerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[healerState](c, i), btimpl.LocalsAt[healerLocals](c, i), btimpl.AgentAt[*Unit](c, i)
 	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
@@ -2105,7 +2105,7 @@ func healerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // healerAtWaitRise ticks the agents that rest at Wait(rise).
-func healerAtWaitRise(c *btimpl.Crowd) {
+func healerAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -2119,7 +2119,7 @@ func healerAtWaitRise(c *btimpl.Crowd) {
 }
 
 // healerAtIdle ticks the agents that rest at Idle.
-func healerAtIdle(c *btimpl.Crowd) {
+func healerAtIdle(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*Unit](c, i)
@@ -2132,7 +2132,7 @@ func healerAtIdle(c *btimpl.Crowd) {
 }
 
 // healerAtWaitDelay ticks the agents that rest at Wait(delay).
-func healerAtWaitDelay(c *btimpl.Crowd) {
+func healerAtWaitDelay(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -2161,7 +2161,7 @@ func healerAtWaitDelay(c *btimpl.Crowd) {
 }
 
 // healerAtIdle2 ticks the agents that rest at Idle.
-func healerAtIdle2(c *btimpl.Crowd) {
+func healerAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -3377,7 +3377,7 @@ func (s *bossState) resume(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, n
 }
 
 // bossResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func bossResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func bossResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.LocalsAt[bossLocals](c, i), btimpl.AgentAt[*Unit](c, i)
 	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
@@ -3388,7 +3388,7 @@ func bossResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // bossAtWaitRise ticks the agents that rest at Wait(rise).
-func bossAtWaitRise(c *btimpl.Crowd) {
+func bossAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -3402,7 +3402,7 @@ func bossAtWaitRise(c *btimpl.Crowd) {
 }
 
 // bossAtIdle ticks the agents that rest at Idle.
-func bossAtIdle(c *btimpl.Crowd) {
+func bossAtIdle(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*Unit](c, i)
@@ -3415,7 +3415,7 @@ func bossAtIdle(c *btimpl.Crowd) {
 }
 
 // bossAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
-func bossAtWaitUSwing(c *btimpl.Crowd) {
+func bossAtWaitUSwing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -3444,7 +3444,7 @@ func bossAtWaitUSwing(c *btimpl.Crowd) {
 }
 
 // bossAtCustomAnnounce ticks the agents that rest at Custom(ailib.InTurn).
-func bossAtCustomAnnounce(c *btimpl.Crowd) {
+func bossAtCustomAnnounce(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -3475,7 +3475,7 @@ func bossAtCustomAnnounce(c *btimpl.Crowd) {
 }
 
 // bossAtFindPath ticks the agents that rest at task(PathTo(goal)).
-func bossAtFindPath(c *btimpl.Crowd) {
+func bossAtFindPath(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -3513,7 +3513,7 @@ func bossAtFindPath(c *btimpl.Crowd) {
 }
 
 // bossAtStepTo ticks the agents that rest at task(StepTo(tile)).
-func bossAtStepTo(c *btimpl.Crowd) {
+func bossAtStepTo(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -3542,7 +3542,7 @@ func bossAtStepTo(c *btimpl.Crowd) {
 }
 
 // bossAtIdle2 ticks the agents that rest at Idle.
-func bossAtIdle2(c *btimpl.Crowd) {
+func bossAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -4432,7 +4432,7 @@ func (s *guardState) resume(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit,
 }
 
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*Unit](c, i)
 	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
@@ -4443,7 +4443,7 @@ func guardResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // guardAtWaitRise ticks the agents that rest at Wait(rise).
-func guardAtWaitRise(c *btimpl.Crowd) {
+func guardAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -4457,7 +4457,7 @@ func guardAtWaitRise(c *btimpl.Crowd) {
 }
 
 // guardAtIdle ticks the agents that rest at Idle.
-func guardAtIdle(c *btimpl.Crowd) {
+func guardAtIdle(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*Unit](c, i)
@@ -4470,7 +4470,7 @@ func guardAtIdle(c *btimpl.Crowd) {
 }
 
 // guardAtForeverWaitUSwing ticks the agents that rest at Forever.
-func guardAtForeverWaitUSwing(c *btimpl.Crowd) {
+func guardAtForeverWaitUSwing(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -4512,7 +4512,7 @@ func guardAtForeverWaitUSwing(c *btimpl.Crowd) {
 }
 
 // guardAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
-func guardAtWaitUSwing(c *btimpl.Crowd) {
+func guardAtWaitUSwing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -4541,7 +4541,7 @@ func guardAtWaitUSwing(c *btimpl.Crowd) {
 }
 
 // guardAtFindPath ticks the agents that rest at task(PathTo(goal)).
-func guardAtFindPath(c *btimpl.Crowd) {
+func guardAtFindPath(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -4581,7 +4581,7 @@ func guardAtFindPath(c *btimpl.Crowd) {
 }
 
 // guardAtStepTo ticks the agents that rest at task(StepTo(tile)).
-func guardAtStepTo(c *btimpl.Crowd) {
+func guardAtStepTo(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -4610,7 +4610,7 @@ func guardAtStepTo(c *btimpl.Crowd) {
 }
 
 // guardAtFindPath2 ticks the agents that rest at task(PathTo(goal)).
-func guardAtFindPath2(c *btimpl.Crowd) {
+func guardAtFindPath2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -4643,7 +4643,7 @@ func guardAtFindPath2(c *btimpl.Crowd) {
 }
 
 // guardAtStepTo2 ticks the agents that rest at task(StepTo(tile)).
-func guardAtStepTo2(c *btimpl.Crowd) {
+func guardAtStepTo2(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -4667,7 +4667,7 @@ func guardAtStepTo2(c *btimpl.Crowd) {
 }
 
 // guardAtWait1s ticks the agents that rest at Wait(1s).
-func guardAtWait1s(c *btimpl.Crowd) {
+func guardAtWait1s(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -5670,7 +5670,7 @@ func (s *petState) resume(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now
 }
 
 // petResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func petResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func petResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l, agent := btimpl.StateAt[petState](c, i), btimpl.LocalsAt[petLocals](c, i), btimpl.AgentAt[*Unit](c, i)
 	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
@@ -5681,7 +5681,7 @@ func petResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // petAtWaitRise ticks the agents that rest at Wait(rise).
-func petAtWaitRise(c *btimpl.Crowd) {
+func petAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -5695,7 +5695,7 @@ func petAtWaitRise(c *btimpl.Crowd) {
 }
 
 // petAtIdle ticks the agents that rest at Idle.
-func petAtIdle(c *btimpl.Crowd) {
+func petAtIdle(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*Unit](c, i)
@@ -5708,7 +5708,7 @@ func petAtIdle(c *btimpl.Crowd) {
 }
 
 // petAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
-func petAtWaitUSwing(c *btimpl.Crowd) {
+func petAtWaitUSwing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -5735,7 +5735,7 @@ func petAtWaitUSwing(c *btimpl.Crowd) {
 }
 
 // petAtFindPath ticks the agents that rest at task(PathTo(goal)).
-func petAtFindPath(c *btimpl.Crowd) {
+func petAtFindPath(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -5771,7 +5771,7 @@ func petAtFindPath(c *btimpl.Crowd) {
 }
 
 // petAtStepTo ticks the agents that rest at task(StepTo(tile)).
-func petAtStepTo(c *btimpl.Crowd) {
+func petAtStepTo(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -5798,7 +5798,7 @@ func petAtStepTo(c *btimpl.Crowd) {
 }
 
 // petAtIdle2 ticks the agents that rest at Idle.
-func petAtIdle2(c *btimpl.Crowd) {
+func petAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -5822,7 +5822,7 @@ func petAtIdle2(c *btimpl.Crowd) {
 }
 
 // petAtFindPath2 ticks the agents that rest at task(PathTo(goal)).
-func petAtFindPath2(c *btimpl.Crowd) {
+func petAtFindPath2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -5857,7 +5857,7 @@ func petAtFindPath2(c *btimpl.Crowd) {
 }
 
 // petAtStepTo2 ticks the agents that rest at task(StepTo(tile)).
-func petAtStepTo2(c *btimpl.Crowd) {
+func petAtStepTo2(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

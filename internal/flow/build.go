@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/runtime/bt"
 )
 

@@ -1,7 +1,7 @@
 package flow
 
 import (
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/internal/shape"
 )
 

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 )
 
 // entry returns the entry at a block, which it makes if there is none. The function's callers get entries to return to.

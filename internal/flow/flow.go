@@ -9,7 +9,7 @@
 //     at one, and so does an agent that has waited for a batch leaf. No leaf is called twice.
 package flow
 
-import "github.com/btgen/btgen/dsl/ir"
+import "github.com/btgen/btgen/internal/ir"
 
 // Graph is the code of one tree.
 type Graph struct {

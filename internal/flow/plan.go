@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 )
 
 const (

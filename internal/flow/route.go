@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/runtime/bt"
 )
 

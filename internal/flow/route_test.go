@@ -10,9 +10,9 @@ import (
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
-	"github.com/btgen/btgen/dsl/ir"
-	"github.com/btgen/btgen/dsl/lower"
 	"github.com/btgen/btgen/dsl/syntax"
+	"github.com/btgen/btgen/internal/ir"
+	"github.com/btgen/btgen/internal/lower"
 )
 
 // What a graph does is tested in internal/conformance. A tree that lost its routes would pass there, and only be slow.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -18,8 +18,8 @@ type search struct {
 	steps    int
 }
 
-// trail is where a search has got to.
-type trail struct {
+// path is where a search has got to.
+type path struct {
 	fn      *Func
 	facts   facts
 	callers []*Invoke
@@ -59,11 +59,11 @@ func (s *search) moves(stmt ir.Stmt) bool {
 }
 
 func (s *search) run() ([]ir.Stmt, bool) {
-	return s.follow(s.Tick.Blocks[0], trail{fn: s.Tick, facts: maps.Clone(s.fixed)})
+	return s.follow(s.Tick.Blocks[0], path{fn: s.Tick, facts: maps.Clone(s.fixed)})
 }
 
-// follow goes on from the start of a block. It may change the trail's facts.
-func (s *search) follow(b *Block, t trail) (route []ir.Stmt, stays bool) {
+// follow goes on from the start of a block. It may change the path's facts.
+func (s *search) follow(b *Block, t path) (route []ir.Stmt, stays bool) {
 	if s.steps++; s.steps > maxSearch || len(t.stmts) > maxRoute {
 		return nil, false
 	}
@@ -98,10 +98,10 @@ func (s *search) follow(b *Block, t trail) (route []ir.Stmt, stays bool) {
 	return s.follow(call.block.Yes, t)
 }
 
-func (t *trail) add(s ir.Stmt) { t.stmts = append(slices.Clip(t.stmts), s) }
+func (t *path) add(s ir.Stmt) { t.stmts = append(slices.Clip(t.stmts), s) }
 
 // step takes one statement, and reports whether a route may have it.
-func (s *search) step(stmt ir.Stmt, t *trail) bool {
+func (s *search) step(stmt ir.Stmt, t *path) bool {
 	switch stmt := stmt.(type) {
 	case Count:
 		stmt.Status = t.facts.reduce(stmt.Status)
@@ -130,7 +130,7 @@ func (s *search) step(stmt ir.Stmt, t *trail) bool {
 }
 
 // use reduces an expression that is about to be evaluated. A custom node's children have slots of their own.
-func (s *search) use(x ir.Expr, t *trail) ir.Expr {
+func (s *search) use(x ir.Expr, t *path) ir.Expr {
 	if x = t.facts.reduce(x); len(callbacks(x)) > 0 {
 		t.facts.forgetSlots()
 		maps.Copy(t.facts, s.fixed)
@@ -138,7 +138,7 @@ func (s *search) use(x ir.Expr, t *trail) ir.Expr {
 	return x
 }
 
-func (s *search) branch(b *Block, t trail) ([]ir.Stmt, bool) {
+func (s *search) branch(b *Block, t path) ([]ir.Stmt, bool) {
 	condition := s.use(b.If, &t)
 	to := map[bool]*Block{true: b.Yes, false: b.No}
 	if c, known := condition.(ir.Const); known {
@@ -186,8 +186,8 @@ func (s *search) likely(condition ir.Expr, b *Block, known facts) bool {
 
 func (s *search) nearness(b *Block) int { return cmp.Or(s.distance[b], math.MaxInt) }
 
-// exit returns the way off a trail to a block, or nil if that needs a local whose value is not known.
-func (s *search) exit(to *Block, t trail, known facts) *Exit {
+// exit returns the way off a path to a block, or nil if that needs a local whose value is not known.
+func (s *search) exit(to *Block, t path, known facts) *Exit {
 	exit, needed := &Exit{fn: t.fn, block: to}, variables{}
 	for _, call := range t.callers {
 		maps.Copy(needed, call.block.Yes.live)
@@ -208,7 +208,7 @@ func (s *search) exit(to *Block, t trail, known facts) *Exit {
 }
 
 // batch goes on after a batch leaf, with each answer in turn.
-func (s *search) batch(call *Batch, after *Block, t trail) ([]ir.Stmt, bool) {
+func (s *search) batch(call *Batch, after *Block, t path) ([]ir.Stmt, bool) {
 	exit := s.exit(after, t, t.facts)
 	// A leg's locals end with it.
 	if call.Entry == nil || call.Dst != nil || exit == nil || readsLocals(call.Eval) ||

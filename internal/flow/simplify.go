@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 )
 
 // variables is a set of locals.

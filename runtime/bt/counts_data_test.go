@@ -11,7 +11,7 @@ import (
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
-	"github.com/btgen/btgen/runtime/internal/castle"
+	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 )
 
 func TestCountsOfATreeFromDataAreExact(t *testing.T) {
@@ -20,7 +20,7 @@ func TestCountsOfATreeFromDataAreExact(t *testing.T) {
 		"RollAll": func(leaf int) func(*castle.Dice, []int, []bt.Status) {
 			return func(d *castle.Dice, agents []int, out []bt.Status) { d.RollAll(agents, out, leaf) }
 		},
-	}.LoadFS(os.DirFS("../internal/castle"), "drill.bt")
+	}.LoadFS(os.DirFS("../internal/testtrees/views/castle"), "drill.bt")
 	if err != nil {
 		t.Fatal(err)
 	}

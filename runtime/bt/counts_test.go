@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/castle"
+	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 )
 
 // countsText has a line for each count: success, running, failure, source and name.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/castle"
+	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 )
 
 func ExampleOutline() {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/farm"
+	"github.com/btgen/btgen/runtime/internal/testtrees/examples/farm"
 )
 
 // The tree and its job are:

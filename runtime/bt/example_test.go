@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/farm"
+	"github.com/btgen/btgen/runtime/internal/testtrees/examples/farm"
 )
 
 // HenTree is generated from:

@@ -12,7 +12,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/quest"
+	"github.com/btgen/btgen/runtime/internal/testtrees/saving/quest"
 )
 
 // envelope is a snapshot as docs/format.md describes it, for another implementation of CBOR to read and write.

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/quest"
+	"github.com/btgen/btgen/runtime/internal/testtrees/saving/quest"
 )
 
 // This file plays the trees of package quest, for the tests of saving.

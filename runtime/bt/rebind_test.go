@@ -7,7 +7,7 @@ import (
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
-	"github.com/btgen/btgen/runtime/internal/quest"
+	"github.com/btgen/btgen/runtime/internal/testtrees/saving/quest"
 )
 
 func heroID(h *quest.Hero) uint64 { return h.ID }

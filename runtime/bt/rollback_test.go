@@ -6,7 +6,7 @@ import (
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
-	"github.com/btgen/btgen/runtime/internal/quest"
+	"github.com/btgen/btgen/runtime/internal/testtrees/saving/quest"
 )
 
 // rollback is a live batch, and the calls that keep a copy of it and go back to that.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
-	"github.com/btgen/btgen/runtime/internal/quest"
+	"github.com/btgen/btgen/runtime/internal/testtrees/saving/quest"
 )
 
 func TestABatchRestoredBeforeEveryTickMakesTheSameCalls(t *testing.T) {
@@ -68,7 +68,7 @@ var questNames = dyn.Registry[*quest.World, int]{
 // questText returns the text that quest.QuestBatch was generated from.
 func questText(t testing.TB) string {
 	t.Helper()
-	text, err := os.ReadFile("../internal/quest/quest.bt")
+	text, err := os.ReadFile("../internal/testtrees/saving/quest/quest.bt")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -85,8 +85,8 @@ type (
 type (
 	// Run is what the nodes of one tick share.
 	Run = engine.Run
-	// Crowd is one goroutine's part in the tick of a batch.
-	Crowd = engine.Crowd
+	// Chunk is one goroutine's part in the tick of a batch.
+	Chunk = engine.Chunk
 	// Plan is how a batch runs a tree's code.
 	Plan = engine.Plan
 	// Route is the tick of the agents that stay at one place.

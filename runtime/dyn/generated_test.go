@@ -15,13 +15,13 @@ import (
 	"github.com/btgen/btgen/internal/usermodule"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
-	"github.com/btgen/btgen/runtime/internal/castle"
+	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 )
 
 // loadCastle loads the soldiers' trees from the text that package castle was generated from.
 func loadCastle(t *testing.T) map[string]*dyn.Program[*castle.World, int] {
 	t.Helper()
-	text, err := os.ReadFile("../internal/castle/castle.bt")
+	text, err := os.ReadFile("../internal/testtrees/views/castle/castle.bt")
 	check(t, err)
 	soldiers, _, _ := strings.Cut(string(text), "tree Pet")
 	programs, err := dyn.Registry[*castle.World, int]{
@@ -109,7 +109,7 @@ func TestLoadedAndGeneratedTreesAreInterchangeable(t *testing.T) {
 
 func TestGeneratedTreesAloneLinkNoInterpreterOrParser(t *testing.T) {
 	optional := regexp.MustCompile(`(?m)/(runtime/dyn|internal/(interp|adapt|resolve)|dsl|participle/v2)$|^go/types$`)
-	for pkg, want := range map[string]int{"../internal/castle": 0, ".": 7} {
+	for pkg, want := range map[string]int{"../internal/testtrees/views/castle": 0, ".": 7} {
 		deps, err := usermodule.Go(t.Context(), pkg, "list", "-deps")
 		check(t, err)
 		if found := optional.FindAllString(deps, -1); len(found) != want {

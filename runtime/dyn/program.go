@@ -3,7 +3,7 @@ package dyn
 import (
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
-	"github.com/btgen/btgen/dsl/lower"
+	"github.com/btgen/btgen/internal/lower"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/btimpl"
 	"github.com/btgen/btgen/runtime/internal/engine"

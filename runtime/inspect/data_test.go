@@ -12,13 +12,13 @@ import (
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/dyn"
-	"github.com/btgen/btgen/runtime/internal/castle"
+	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 )
 
 // loadCastle loads Guard, Sword and Bow from the file that their code is generated from.
 func loadCastle(t *testing.T) map[string]*dyn.Program[*castle.World, int] {
 	t.Helper()
-	file, err := os.ReadFile("../internal/castle/castle.bt")
+	file, err := os.ReadFile("../internal/testtrees/views/castle/castle.bt")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/inspect"
-	"github.com/btgen/btgen/runtime/internal/castle"
+	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 )
 
 func ExampleInspector() {

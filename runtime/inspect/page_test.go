@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/btgen/btgen/runtime/internal/castle"
+	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 )
 
 // tab stands in for the page in a browser. Package browsertest drives the real one.

@@ -92,7 +92,7 @@ func (in *Inspector) serveState(w http.ResponseWriter, query url.Values) {
 	var s state
 	var f *feed
 	if s.Trees, f = in.lookUp(query.Get("tree")); f != nil {
-		v := f.attend(query.Get("viewer"))
+		v := f.viewerFor(query.Get("viewer"))
 		if v == nil {
 			http.Error(w, "Too many pages have this tree open.", http.StatusTooManyRequests)
 			return

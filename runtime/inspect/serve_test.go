@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/castle"
+	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 )
 
 func TestThePageAndItsFilesAreServedAtAnyPath(t *testing.T) {

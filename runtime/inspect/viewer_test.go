@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/castle"
+	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 )
 
 func (p *tab) history(more ...string) (steps []string) {

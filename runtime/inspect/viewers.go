@@ -29,8 +29,8 @@ func (a *viewerSet) present() []*viewer {
 	return nil
 }
 
-// attend returns the viewer with this id, or else a new one, or nil if there is no room.
-func (a *viewerSet) attend(id string) *viewer {
+// viewerFor returns the viewer with this id, or else a new one, or nil if there is no room.
+func (a *viewerSet) viewerFor(id string) *viewer {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	viewers := a.present()

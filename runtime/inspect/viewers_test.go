@@ -9,7 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/btgen/btgen/runtime/internal/castle"
+	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 )
 
 const longEnoughToLeave = (maxAbsences + 2) * rollCallTime

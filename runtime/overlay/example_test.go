@@ -6,7 +6,7 @@ import (
 	"log"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/castle"
+	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 	"github.com/btgen/btgen/runtime/overlay"
 )
 

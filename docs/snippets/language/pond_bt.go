@@ -462,14 +462,14 @@ func (s *lifeState) resume(r *btimpl.Run, l *lifeLocals, w *Pond, i int, now tim
 }
 
 // lifeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func lifeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func lifeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Pond](c), c.Now
 	s, l := btimpl.StateAt[lifeState](c, i), btimpl.LocalsAt[lifeLocals](c, i)
 	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
 // lifeAtWaitPause ticks the agents that rest at Wait(pause).
-func lifeAtWaitPause(c *btimpl.Crowd) {
+func lifeAtWaitPause(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Pond](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -484,7 +484,7 @@ func lifeAtWaitPause(c *btimpl.Crowd) {
 }
 
 // lifeAtHunt ticks the agents that rest at task(Hunt{tries: 2}).
-func lifeAtHunt(c *btimpl.Crowd) {
+func lifeAtHunt(c *btimpl.Chunk) {
 	w := btimpl.World[*Pond](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -495,7 +495,7 @@ func lifeAtHunt(c *btimpl.Crowd) {
 }
 
 // lifeAtHunt2 ticks the agents that rest at task(Hunt{tries: 2}).
-func lifeAtHunt2(c *btimpl.Crowd) {
+func lifeAtHunt2(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Pond](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -514,7 +514,7 @@ func lifeAtHunt2(c *btimpl.Crowd) {
 }
 
 // lifeAtSitInTheSun ticks the agents that rest at sit in the sun.
-func lifeAtSitInTheSun(c *btimpl.Crowd) {
+func lifeAtSitInTheSun(c *btimpl.Chunk) {
 	w := btimpl.World[*Pond](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -525,7 +525,7 @@ func lifeAtSitInTheSun(c *btimpl.Crowd) {
 }
 
 // lifeAtSitInTheSun2 ticks the agents that rest at sit in the sun.
-func lifeAtSitInTheSun2(c *btimpl.Crowd) {
+func lifeAtSitInTheSun2(c *btimpl.Chunk) {
 	w := btimpl.World[*Pond](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -537,7 +537,7 @@ func lifeAtSitInTheSun2(c *btimpl.Crowd) {
 }
 
 // lifeCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
-func lifeCall(c *btimpl.Crowd, from int) {
+func lifeCall(c *btimpl.Chunk, from int) {
 	w := btimpl.World[*Pond](c)
 	switch from {
 	case lifeFromWhenHungry04Called:

@@ -201,7 +201,7 @@ func (s *knightState) resume(r *btimpl.Run, l *knightLocals, agent *knight, now 
 }
 
 // knightResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func knightResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func knightResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, l, agent := btimpl.StateAt[knightState](c, i), btimpl.LocalsAt[knightLocals](c, i), btimpl.AgentAt[*knight](c, i)
 	if status = s.resume(r, l, agent, now, from, status); status == bt.Running {
@@ -212,7 +212,7 @@ func knightResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // knightAtForeverSwing ticks the agents that rest at Forever.
-func knightAtForeverSwing(c *btimpl.Crowd) {
+func knightAtForeverSwing(c *btimpl.Chunk) {
 	r := &c.Run
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -235,7 +235,7 @@ func knightAtForeverSwing(c *btimpl.Crowd) {
 }
 
 // knightAtSwing ticks the agents that rest at task(swing, halt: dropSword).
-func knightAtSwing(c *btimpl.Crowd) {
+func knightAtSwing(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*knight](c, i)
@@ -480,7 +480,7 @@ atSequence:
 }
 
 // houndResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func houndResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func houndResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, l, agent := btimpl.StateAt[houndState](c, i), btimpl.LocalsAt[houndLocals](c, i), btimpl.AgentAt[*hound](c, i)
 	if status = s.tick(r, l, agent, now, from, status); status == bt.Running {
@@ -491,7 +491,7 @@ func houndResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // houndAtRepeatWhileChase ticks the agents that rest at RepeatWhile(sees(hare)).
-func houndAtRepeatWhileChase(c *btimpl.Crowd) {
+func houndAtRepeatWhileChase(c *btimpl.Chunk) {
 	r := &c.Run
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -510,7 +510,7 @@ func houndAtRepeatWhileChase(c *btimpl.Crowd) {
 }
 
 // houndAtChase ticks the agents that rest at task(chase(hare)).
-func houndAtChase(c *btimpl.Crowd) {
+func houndAtChase(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[houndState](c, i), btimpl.AgentAt[*hound](c, i)
@@ -732,7 +732,7 @@ atEnd:
 }
 
 // dialerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func dialerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func dialerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[dialerState](c, i), btimpl.AgentAt[*phone](c, i)
 	if status = s.tick(r, agent, now, from, status); status == bt.Running {
@@ -743,7 +743,7 @@ func dialerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // dialerAtRetry ticks the agents that rest at Retry(3, delay: 5s).
-func dialerAtRetry(c *btimpl.Crowd) {
+func dialerAtRetry(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -999,14 +999,14 @@ atEnd:
 }
 
 // dinerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func dinerResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func dinerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*table](c), c.Now
 	s := btimpl.StateAt[dinerState](c, i)
 	c.Done(i, s.tick(r, w, i, now, from, status))
 }
 
 // dinerCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
-func dinerCall(c *btimpl.Crowd, from int) {
+func dinerCall(c *btimpl.Chunk, from int) {
 	w := btimpl.World[*table](c)
 	switch from {
 	case dinerFromActTakeSeatCalled:

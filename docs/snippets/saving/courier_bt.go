@@ -154,7 +154,7 @@ atEnd:
 }
 
 // roundResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func roundResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func roundResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[roundState](c, i), btimpl.AgentAt[*Courier](c, i)
 	if status = s.tick(r, agent, now, from, status); status == bt.Running {
@@ -165,7 +165,7 @@ func roundResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // roundAtWalk ticks the agents that rest at task(Walk{route: []string{"mill", "inn"}}).
-func roundAtWalk(c *btimpl.Crowd) {
+func roundAtWalk(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -177,7 +177,7 @@ func roundAtWalk(c *btimpl.Crowd) {
 }
 
 // roundAtRest ticks the agents that rest at rest.
-func roundAtRest(c *btimpl.Crowd) {
+func roundAtRest(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -401,7 +401,7 @@ atEnd:
 }
 
 // newRoundResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func newRoundResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func newRoundResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[newRoundState](c, i), btimpl.AgentAt[*Courier](c, i)
 	if status = s.tick(r, agent, now, from, status); status == bt.Running {
@@ -412,7 +412,7 @@ func newRoundResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // newRoundAtWalk ticks the agents that rest at task(Walk{route: []string{"mill", "inn"}}).
-func newRoundAtWalk(c *btimpl.Crowd) {
+func newRoundAtWalk(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

@@ -374,7 +374,7 @@ func (s *catState) resume(r *btimpl.Run, agent *cat, now time.Duration, from int
 }
 
 // catResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func catResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func catResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[catState](c, i), btimpl.AgentAt[*cat](c, i)
 	if status = s.resume(r, agent, now, from, status); status == bt.Running && s.out == 0 {
@@ -385,7 +385,7 @@ func catResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // catAtHide ticks the agents that rest at task(hide).
-func catAtHide(c *btimpl.Crowd) {
+func catAtHide(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*cat](c, i)
@@ -398,7 +398,7 @@ func catAtHide(c *btimpl.Crowd) {
 }
 
 // catAtWalkTo ticks the agents that rest at task(walkTo(bowl), halt: sulk).
-func catAtWalkTo(c *btimpl.Crowd) {
+func catAtWalkTo(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*cat](c, i)
@@ -413,7 +413,7 @@ func catAtWalkTo(c *btimpl.Crowd) {
 }
 
 // catAtChew ticks the agents that rest at chew.
-func catAtChew(c *btimpl.Crowd) {
+func catAtChew(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -429,7 +429,7 @@ func catAtChew(c *btimpl.Crowd) {
 }
 
 // catAtNap ticks the agents that rest at task(nap).
-func catAtNap(c *btimpl.Crowd) {
+func catAtNap(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		agent := btimpl.AgentAt[*cat](c, i)

@@ -663,7 +663,7 @@ func (s *casterState) resume(r *btimpl.Run, l *casterLocals, w *Zone, i int, now
 }
 
 // casterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func casterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	s, l := btimpl.StateAt[casterState](c, i), btimpl.LocalsAt[casterLocals](c, i)
 	if status = s.resume(r, l, w, i, now, from, status); status == bt.Running && s.out == 0 {
@@ -674,7 +674,7 @@ func casterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // casterAtWaitRise ticks the agents that rest at Wait(rise).
-func casterAtWaitRise(c *btimpl.Crowd) {
+func casterAtWaitRise(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -688,7 +688,7 @@ func casterAtWaitRise(c *btimpl.Crowd) {
 }
 
 // casterAtCustomSay ticks the agents that rest at Custom(ailib.RoundRobin).
-func casterAtCustomSay(c *btimpl.Crowd) {
+func casterAtCustomSay(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -706,7 +706,7 @@ func casterAtCustomSay(c *btimpl.Crowd) {
 }
 
 // casterAtFindPath ticks the agents that rest at task(FindPath{To: foe}).
-func casterAtFindPath(c *btimpl.Crowd) {
+func casterAtFindPath(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -737,7 +737,7 @@ func casterAtFindPath(c *btimpl.Crowd) {
 }
 
 // casterAtWait1s ticks the agents that rest at Wait(1s).
-func casterAtWait1s(c *btimpl.Crowd) {
+func casterAtWait1s(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -766,7 +766,7 @@ func casterAtWait1s(c *btimpl.Crowd) {
 }
 
 // casterAtIdle ticks the agents that rest at Idle.
-func casterAtIdle(c *btimpl.Crowd) {
+func casterAtIdle(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

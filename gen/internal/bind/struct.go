@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/btgen/btgen/dsl"
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/gen/internal/gocode"
+	"github.com/btgen/btgen/internal/ir"
 )
 
 // bindStruct binds a struct value, or a struct type as its zero value.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/flow"
+	"github.com/btgen/btgen/internal/ir"
 )
 
 // callsPerFunction keeps the functions that call batch leaves small enough for Go to inline leaves into them.

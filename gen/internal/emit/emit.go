@@ -16,7 +16,7 @@ import (
 	"github.com/dave/jennifer/jen"
 	"golang.org/x/tools/imports"
 
-	"github.com/btgen/btgen/dsl/lower"
+	"github.com/btgen/btgen/internal/lower"
 )
 
 // Header is the first line of every generated file.

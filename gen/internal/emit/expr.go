@@ -13,8 +13,8 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/dsl"
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/gen/internal/gocode"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )

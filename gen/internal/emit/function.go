@@ -6,8 +6,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/flow"
+	"github.com/btgen/btgen/internal/ir"
 )
 
 // function is a Go function being written. It notes what its code uses, since Go

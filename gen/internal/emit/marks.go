@@ -9,7 +9,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 )
 
 // A panic names its leaf's .bt line by way of a table of the generated lines that call leaves. Those lines

@@ -7,9 +7,9 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/dsl"
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/gen/internal/gocode"
 	"github.com/btgen/btgen/internal/flow"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
@@ -17,7 +17,7 @@ import (
 // takesLists reports whether the tree's loops take their agents as lists.
 func (t *tree) takesLists() bool { return t.Gathers || len(t.Shape.Places()) > shape.MaxIndexedPlaces }
 
-func (t *tree) crowdParameter() jen.Code { return t.id("c").Op("*").Add(t.impl("Crowd")) }
+func (t *tree) crowdParameter() jen.Code { return t.id("c").Op("*").Add(t.impl("Chunk")) }
 
 // writePlan writes the routes' loops, and the Plan of btimpl.Code.
 func (t *tree) writePlan() {
@@ -111,7 +111,7 @@ func (f *function) locals(exit *flow.Exit) jen.Code {
 	return jen.Id(f.localsType).Values(fields...)
 }
 
-// writeLoop writes a function that does statements for each agent of a crowd, and returns its name.
+// writeLoop writes a function that does statements for each agent of a chunk, and returns its name.
 func (t *tree) writeLoop(at int, stmts []ir.Stmt, lists bool) jen.Code {
 	f, name := t.newFunction(nil), t.global(t.prefix+"At"+t.labels[at])
 	body := f.chain(stmts)
@@ -173,12 +173,12 @@ func (f *function) leave(exit *flow.Exit) (code []jen.Code) {
 	return append(code, jen.Id(f.resumeFunc).Call(f.id("c"), f.use("i"), jen.Id(f.entries[exit.To.Number]), status))
 }
 
-// at returns something that the crowd has for the current agent.
+// at returns something that the chunk has for the current agent.
 func (f *function) at(what string, goType jen.Code) *jen.Statement {
 	return f.impl(what).Types(goType).Call(f.id("c"), f.use("i"))
 }
 
-// agentHead declares what code has used of a crowd's current agent.
+// agentHead declares what code has used of a chunk's current agent.
 func (f *function) agentHead() []jen.Code {
 	return f.declareFixed([]string{"s", "l", "agent"}, func(wish string) jen.Code {
 		switch wish {
@@ -191,7 +191,7 @@ func (f *function) agentHead() []jen.Code {
 	})
 }
 
-// crowdHead declares what code has used of the crowd itself.
+// crowdHead declares what code has used of the chunk itself.
 func (f *function) crowdHead() []jen.Code {
 	return f.declareFixed([]string{"r", "w", "now"}, func(wish string) jen.Code {
 		switch wish {

@@ -6,8 +6,8 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/dsl"
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/gen/internal/gocode"
+	"github.com/btgen/btgen/internal/ir"
 )
 
 func goDataType(t *dsl.Type) *gocode.DataType { return t.Ref.(*gocode.DataType) }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/btgen/btgen/dsl"
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 )
 
 // Code is a Go expression or type on one line, without comments.

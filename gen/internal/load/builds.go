@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/dsl/syntax"
 	"github.com/btgen/btgen/gen/internal/emit"
+	"github.com/btgen/btgen/internal/ir"
 )
 
 // declarer is a file that declares a name. A method goes by its own name, since

@@ -1525,14 +1525,14 @@ func (s *antState) resume(r *btimpl.Run, l *antLocals, w *Colony, i int, now tim
 }
 
 // antResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func antResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func antResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	s, l := btimpl.StateAt[antState](c, i), btimpl.LocalsAt[antLocals](c, i)
 	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
 // antAtStep ticks the agents that rest at task(Step{Run: 1}).
-func antAtStep(c *btimpl.Crowd) {
+func antAtStep(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1553,7 +1553,7 @@ func antAtStep(c *btimpl.Crowd) {
 }
 
 // antAtScout ticks the agents that rest at task(Scout).
-func antAtScout(c *btimpl.Crowd) {
+func antAtScout(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1578,7 +1578,7 @@ func antAtScout(c *btimpl.Crowd) {
 }
 
 // antAtAllStep ticks the agents that rest at All.
-func antAtAllStep(c *btimpl.Crowd) {
+func antAtAllStep(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1592,7 +1592,7 @@ func antAtAllStep(c *btimpl.Crowd) {
 }
 
 // antAtAllStep2 ticks the agents that rest at All.
-func antAtAllStep2(c *btimpl.Crowd) {
+func antAtAllStep2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1630,7 +1630,7 @@ func antAtAllStep2(c *btimpl.Crowd) {
 }
 
 // antAtDig ticks the agents that rest at task(dig, halt: abandon).
-func antAtDig(c *btimpl.Crowd) {
+func antAtDig(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1644,7 +1644,7 @@ func antAtDig(c *btimpl.Crowd) {
 }
 
 // antAtDig2 ticks the agents that rest at task(dig, halt: abandon).
-func antAtDig2(c *btimpl.Crowd) {
+func antAtDig2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1687,7 +1687,7 @@ func antAtDig2(c *btimpl.Crowd) {
 }
 
 // antAtRaceSocketTool ticks the agents that rest at Race.
-func antAtRaceSocketTool(c *btimpl.Crowd) {
+func antAtRaceSocketTool(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1701,7 +1701,7 @@ func antAtRaceSocketTool(c *btimpl.Crowd) {
 }
 
 // antAtRaceSocketTool2 ticks the agents that rest at Race.
-func antAtRaceSocketTool2(c *btimpl.Crowd) {
+func antAtRaceSocketTool2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1727,7 +1727,7 @@ func antAtRaceSocketTool2(c *btimpl.Crowd) {
 }
 
 // antAtCustomStep ticks the agents that rest at Custom(Relay{Run: 3}).
-func antAtCustomStep(c *btimpl.Crowd) {
+func antAtCustomStep(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1741,7 +1741,7 @@ func antAtCustomStep(c *btimpl.Crowd) {
 }
 
 // antAtCustomStep2 ticks the agents that rest at Custom(Relay{Run: 3}).
-func antAtCustomStep2(c *btimpl.Crowd) {
+func antAtCustomStep2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
@@ -1785,7 +1785,7 @@ func antAtCustomStep2(c *btimpl.Crowd) {
 }
 
 // antCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
-func antCall(c *btimpl.Crowd, from int) {
+func antCall(c *btimpl.Chunk, from int) {
 	w, now := btimpl.World[*Colony](c), c.Now
 	switch from {
 	case antFromEndCalled:
@@ -2206,7 +2206,7 @@ atForever:
 }
 
 // pickResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func pickResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func pickResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	s, l := btimpl.StateAt[pickState](c, i), btimpl.LocalsAt[pickLocals](c, i)
 	if status = s.tick(r, l, w, i, now, from, status); status == bt.Running {
@@ -2217,7 +2217,7 @@ func pickResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // pickAtForever ticks the agents that rest at Forever.
-func pickAtForever(c *btimpl.Crowd) {
+func pickAtForever(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Colony](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -2248,7 +2248,7 @@ func pickAtForever(c *btimpl.Crowd) {
 }
 
 // pickAtStep ticks the agents that rest at task(Step{Run: 5}, Graceful).
-func pickAtStep(c *btimpl.Crowd) {
+func pickAtStep(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Colony](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -2523,7 +2523,7 @@ atEnd:
 }
 
 // spadeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func spadeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func spadeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Colony](c), c.Now
 	s := btimpl.StateAt[spadeState](c, i)
 	if status = s.tick(r, w, i, now, from, status); status == bt.Running {
@@ -2534,7 +2534,7 @@ func spadeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // spadeAtWait200ms ticks the agents that rest at Wait(200ms).
-func spadeAtWait200ms(c *btimpl.Crowd) {
+func spadeAtWait200ms(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -2546,7 +2546,7 @@ func spadeAtWait200ms(c *btimpl.Crowd) {
 }
 
 // spadeAtStep ticks the agents that rest at task(Step{Run: 7}).
-func spadeAtStep(c *btimpl.Crowd) {
+func spadeAtStep(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Colony](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

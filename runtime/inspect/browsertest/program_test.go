@@ -10,7 +10,7 @@ import (
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/inspect"
-	"github.com/btgen/btgen/runtime/internal/castle"
+	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 )
 
 // program is a game that ticks all the time and serves an inspector on loopback.

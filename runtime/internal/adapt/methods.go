@@ -7,7 +7,7 @@ import (
 	"reflect"
 
 	"github.com/btgen/btgen/dsl"
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/interp"
 	"github.com/btgen/btgen/runtime/internal/state"

@@ -1,7 +1,7 @@
 package adapt
 
 import (
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/runtime/internal/interp"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/eval"
 	"github.com/btgen/btgen/runtime/internal/interp"

@@ -99,7 +99,7 @@ func NewBatch(p *Program, host Host) *Batch {
 }
 
 func (b *Batch) setProgram(p *Program, states state.Column) {
-	b.program, b.Layout, b.States, b.pool.crowds, b.pool.busy = p, p.layout, states, nil, 0
+	b.program, b.Layout, b.States, b.pool.chunks, b.pool.busy = p, p.layout, states, nil, 0
 	if b.Index.Width = 0; p.layout.Idle-1 <= shape.MaxIndexedPlaces {
 		b.Index.Width = p.layout.Idle + 1
 	}

@@ -77,7 +77,7 @@ func (w *waiting) enqueueAll(f followers, entry int) {
 }
 
 // callLeaves calls the first batch leaf that has agents waiting, until none has.
-func (c *Crowd) callLeaves() {
+func (c *Chunk) callLeaves() {
 	for k := 0; k < len(c.nonEmpty); k++ {
 		if word := c.nonEmpty[k]; word != 0 {
 			c.nonEmpty[k] &= word - 1
@@ -87,7 +87,7 @@ func (c *Crowd) callLeaves() {
 	}
 }
 
-func (c *Crowd) callLeaf(entry int) {
+func (c *Chunk) callLeaf(entry int) {
 	q := &c.queues[entry]
 	if n := c.batch.Len(); len(c.answers) < n {
 		c.called, c.answers = make([]int, 0, n+n/8), make([]uint8, n+n/8)
@@ -119,7 +119,7 @@ func (c *Crowd) callLeaf(entry int) {
 }
 
 // tryCall calls the current batch leaf, and reports whether it returned. If not, it has cost all its agents.
-func (c *Crowd) tryCall() (returned bool) {
+func (c *Chunk) tryCall() (returned bool) {
 	defer func() {
 		if !returned {
 			c.fail(recover(), c.called...)
@@ -134,7 +134,7 @@ func (c *Crowd) tryCall() (returned bool) {
 }
 
 // split resumes the followers whose answer is not the one that their route needs, and returns the others.
-func (c *Crowd) split(f followers, answers []uint8) []int {
+func (c *Chunk) split(f followers, answers []uint8) []int {
 	leg, list, kept := &f.route.Legs[f.leg], f.positions, 0
 	c.leaving = c.leaving[:0]
 	for k := 0; ; k++ {
@@ -168,14 +168,14 @@ func leading(answers []uint8, want uint8) (n int) {
 }
 
 // resumeAfterLeaf resumes agents, each with its answer from the current batch leaf.
-func (c *Crowd) resumeAfterLeaf(positions []int, answers []uint8) {
+func (c *Chunk) resumeAfterLeaf(positions []int, answers []uint8) {
 	for c.List, c.toResume, c.left = positions, answers, c.left[:0]; len(c.List) > 0 && !c.try(resumeList); {
 		k := slices.Index(c.List, c.Position) + 1
 		c.List, c.toResume = c.List[k:], c.toResume[k:]
 	}
 }
 
-func resumeList(c *Crowd) {
+func resumeList(c *Chunk) {
 	resume, entry, answers := c.program.plan.Resume, c.current, c.toResume[:len(c.List)]
 	for k, i := range c.List {
 		answer := bt.Status(answers[k])
@@ -188,7 +188,7 @@ func resumeList(c *Crowd) {
 }
 
 // abandon takes out the agents that were waiting when a leaf ended the goroutine, since they are halfway through a tick.
-func (c *Crowd) abandon() {
+func (c *Chunk) abandon() {
 	halfway := slices.Clone(c.called)
 	for _, q := range c.queues {
 		for at := q.first; at > 0; {
@@ -202,7 +202,7 @@ func (c *Crowd) abandon() {
 }
 
 // Called returns the first of the agents that the current batch leaf, which is a node's, is called for.
-func (c *Crowd) Called(node int) state.Pointer {
+func (c *Chunk) Called(node int) state.Pointer {
 	c.Node, c.raised = node, false
 	switch {
 	case c.Agents != nil:
@@ -215,23 +215,23 @@ func (c *Crowd) Called(node int) state.Pointer {
 }
 
 // Answers returns a cleared byte for the answer of each of those agents.
-func (c *Crowd) Answers() []uint8 { return c.answers[:len(c.List):len(c.List)] }
+func (c *Chunk) Answers() []uint8 { return c.answers[:len(c.List):len(c.List)] }
 
 // Numbers returns the first of eight cleared bytes for each.
-func (c *Crowd) Numbers() state.Pointer {
+func (c *Chunk) Numbers() state.Pointer {
 	c.numbers = follow.Resized(c.numbers, max(len(c.numbers), len(c.answers)))
 	clear(c.numbers[:len(c.List)])
 	return state.Pointer(&c.numbers[0])
 }
 
 // Tasks returns room for a task for each.
-func (c *Crowd) Tasks() []bt.Task {
+func (c *Chunk) Tasks() []bt.Task {
 	c.tasks = follow.Resized(c.tasks, max(len(c.tasks), len(c.answers)))
 	return c.tasks[:len(c.List):len(c.List)]
 }
 
 // Answer gives all of them one answer.
-func (c *Crowd) Answer(status bt.Status) {
+func (c *Chunk) Answer(status bt.Status) {
 	answers := c.Answers()
 	answers[0] = uint8(status)
 	for n := 1; n < len(answers); n *= 2 {
@@ -240,7 +240,7 @@ func (c *Crowd) Answer(status bt.Status) {
 }
 
 // Raised reports whether the current batch leaf has returned an error, and records it.
-func (c *Crowd) Raised(err error) bool {
+func (c *Chunk) Raised(err error) bool {
 	if c.raised = err != nil; !c.raised {
 		return false
 	}
@@ -251,7 +251,7 @@ func (c *Crowd) Raised(err error) bool {
 }
 
 // checkOrder reports a leaf that has changed its list of agents, whose answers would go to the wrong ones.
-func (c *Crowd) checkOrder() {
+func (c *Chunk) checkOrder() {
 	if c.Agents != nil && !c.gatherer.Intact(c.Agents, c.List) || c.Agents == nil && !slices.Equal(c.copied, c.List) {
 		panic("bt: a batch leaf has changed its slice of agents: sort or filter a copy of it")
 	}

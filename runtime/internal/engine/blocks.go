@@ -7,7 +7,7 @@ import (
 	"github.com/btgen/btgen/runtime/internal/state"
 )
 
-// blocks is how far a crowd has got that ticks a block at a time, and what it needs to move an agent quickly.
+// blocks is how far a chunk has got that ticks a block at a time, and what it needs to move an agent quickly.
 type blocks struct {
 	todo   uint64   // the agents of the block that come after those in Word
 	group  int      // of those in Word
@@ -20,7 +20,7 @@ type blocks struct {
 
 // tickBlocks ticks a block at a time, straight from the index. It finishes each before the next,
 // so that the user's columns are read nearly in order.
-func (c *Crowd) tickBlocks() {
+func (c *Chunk) tickBlocks() {
 	b := c.batch
 	for c.blocks = (blocks{byPlace: b.Layout.ByPlace, groups: b.Index.Of.Items, controls: b.Controls.Items}); !c.try(tickRestOfBlocks); {
 		rest := c.Word & (math.MaxUint64 << (c.Position - c.Base + 1))
@@ -31,8 +31,8 @@ func (c *Crowd) tickBlocks() {
 	c.blocks = blocks{}
 }
 
-// tickRestOfBlocks ticks the agents in c.todo, and then the rest of the crowd's share.
-func tickRestOfBlocks(c *Crowd) {
+// tickRestOfBlocks ticks the agents in c.todo, and then the rest of the chunk's share.
+func tickRestOfBlocks(c *Chunk) {
 	x, routes := &c.batch.Index, c.program.routes
 	for ; c.todo != 0 || c.share.lo < c.share.hi; c.todo = 0 {
 		if c.todo == 0 {
@@ -57,21 +57,21 @@ func tickRestOfBlocks(c *Crowd) {
 }
 
 // countStayers counts the agents in c.Word that have stayed on their route.
-func (c *Crowd) countStayers() {
+func (c *Chunk) countStayers() {
 	if c.tally != nil {
 		c.tally.addRunning(c.program.routes[c.group].Running, bits.OnesCount64(c.Word)-len(c.left)-c.rested)
 	}
 }
 
 // Enter returns the position of the first agent that has a bit in word, and notes that it is being ticked.
-func (c *Crowd) Enter(word uint64) int {
+func (c *Chunk) Enter(word uint64) int {
 	i := c.Base + bits.TrailingZeros64(word)
 	c.Position = i
 	return i
 }
 
 // tickWord is the loop of a group that has no route.
-func tickWord(c *Crowd) {
+func tickWord(c *Chunk) {
 	resume := c.program.plan.Resume
 	for word := c.Word; word != 0; word &= word - 1 {
 		resume(c, c.Enter(word), 0, 0)
@@ -79,7 +79,7 @@ func tickWord(c *Crowd) {
 }
 
 // Rest is Done for an agent that now rests at a place and has no branch out, in a plan without Lists.
-func (c *Crowd) Rest(i, place int) {
+func (c *Chunk) Rest(i, place int) {
 	group, bit := c.byPlace[place], uint64(1)<<(uint(i)%state.Block)
 	c.row[c.group] &^= bit
 	c.row[group] |= bit

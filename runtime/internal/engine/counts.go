@@ -18,7 +18,7 @@ func (b *Batch) Counts() []bt.Count {
 
 func (b *Batch) counts() []bt.Count {
 	var tallies []*tally
-	for _, c := range b.pool.crowds[:b.pool.busy] {
+	for _, c := range b.pool.chunks[:b.pool.busy] {
 		if c.tally != nil {
 			tallies = append(tallies, c.tally)
 		}

@@ -50,7 +50,7 @@ func (r *Run) Full() bool {
 // Record records an error, for which there must be room. A negated node stands for its when or score.
 func (r *Run) Record(node int, agent any, others int, err error) {
 	e := leafError{node: node, agent: agent, others: others, err: err}
-	if r.Room != nil {
+	if r.Scratch != nil {
 		e.plugged = r.plugged
 	}
 	r.errors.kept = append(r.errors.kept, e)
@@ -59,7 +59,7 @@ func (r *Run) Record(node int, agent any, others int, err error) {
 // recordPanic records a panic that is being recovered, and makes the Run fit for the next agent.
 func (r *Run) recordPanic(top *Program, value, agent any, others int) {
 	noted := 0
-	if r.Room != nil {
+	if r.Scratch != nil {
 		top, noted = cmp.Or(r.plugged, top), r.Node
 	}
 	if l := r.log(); len(l.panics) == maxErrors {
@@ -69,7 +69,7 @@ func (r *Run) recordPanic(top *Program, value, agent any, others int) {
 		p.Node, p.Source = top.blamed(top.blame(noted))
 		l.panics = append(l.panics, p)
 	}
-	if r.Room != nil {
+	if r.Scratch != nil {
 		r.nesting, r.Frames, r.Frame = nesting{}, nil, 0
 	}
 }

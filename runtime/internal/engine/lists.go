@@ -8,7 +8,7 @@ import (
 	"github.com/btgen/btgen/runtime/internal/state"
 )
 
-// A crowd that needs lists sorts a stretch of blocks by group, and finishes it before the next, so that its agents stay in cache.
+// A chunk that needs lists sorts a stretch of blocks by group, and finishes it before the next, so that its agents stay in cache.
 const minStretch, maxStretch, blocksPerGroup = 16, 1024, 4
 
 // sorter sorts agents by group.
@@ -26,7 +26,7 @@ type groupList struct {
 }
 
 // tickLists is tickBlocks for a tree whose loops take lists.
-func (c *Crowd) tickLists() {
+func (c *Chunk) tickLists() {
 	stretch := min(maxStretch, max(minStretch, blocksPerGroup*len(c.program.routes)))
 	if c.program.gathers() { // a batch leaf needs all agents at once
 		stretch = max(1, c.share.hi-c.share.lo)
@@ -55,7 +55,7 @@ func (c *Crowd) tickLists() {
 }
 
 // tickRestOfLists ticks the lists that have not been, of a tree whose routes are one loop each.
-func tickRestOfLists(c *Crowd) {
+func tickRestOfLists(c *Chunk) {
 	for s := &c.sorter; s.ticked < len(s.lists); s.ticked++ {
 		list := &s.lists[s.ticked]
 		c.List, c.left = list.positions, c.left[:0]
@@ -66,13 +66,13 @@ func tickRestOfLists(c *Crowd) {
 }
 
 // countListed counts the agents in c.List that have stayed on their route.
-func (c *Crowd) countListed() {
+func (c *Chunk) countListed() {
 	if c.tally != nil {
 		c.tally.addRunning(c.program.routes[c.sorter.lists[c.sorter.ticked].group].Running, len(c.List)-len(c.left))
 	}
 }
 
-func (c *Crowd) followLists() {
+func (c *Chunk) followLists() {
 	for _, list := range c.sorter.lists {
 		if route := &c.program.routes[list.group]; route.Place != 0 {
 			c.follow(followers{route: route, positions: list.positions})
@@ -83,7 +83,7 @@ func (c *Crowd) followLists() {
 	c.callLeaves()
 }
 
-func (c *Crowd) listFromIndex(lo, hi int) {
+func (c *Chunk) listFromIndex(lo, hi int) {
 	x, s := &c.batch.Index, &c.sorter
 	room := s.positions
 	for group := range c.program.routes {
@@ -107,7 +107,7 @@ func appendBits(list []int, n int, word uint64, base int) int {
 }
 
 // listByCounting lists the groups in the order of their first agents, so it takes no time for those that have none.
-func (c *Crowd) listByCounting(lo, hi int) {
+func (c *Chunk) listByCounting(lo, hi int) {
 	s, groups, idle := &c.sorter, c.batch.Index.Of.Items, c.batch.Layout.Idle
 	if s.counts == nil {
 		s.counts = make([]int32, idle+1)
@@ -142,7 +142,7 @@ func (c *Crowd) listByCounting(lo, hi int) {
 }
 
 // eachRun visits the agents of some blocks, as runs of neighbors.
-func (c *Crowd) eachRun(lo, hi int, visit func(first, end int)) {
+func (c *Chunk) eachRun(lo, hi int, visit func(first, end int)) {
 	if !c.share.some {
 		visit(lo*state.Block, min(hi*state.Block, c.batch.Len()))
 		return
@@ -158,7 +158,7 @@ func (c *Crowd) eachRun(lo, hi int, visit func(first, end int)) {
 }
 
 // loop runs a loop for each of a list, which is in order. Those that it resumes are then in c.left.
-func (c *Crowd) loop(loop func(*Crowd), positions []int) {
+func (c *Chunk) loop(loop func(*Chunk), positions []int) {
 	for c.List, c.left = positions, c.left[:0]; !c.try(loop); {
 		k, _ := slices.BinarySearch(c.List, c.Position)
 		c.List = c.List[k+1:]
@@ -173,7 +173,7 @@ type followers struct {
 }
 
 // follow takes agents along their route, to its end or to the next batch leaf.
-func (c *Crowd) follow(f followers) {
+func (c *Chunk) follow(f followers) {
 	for legs := f.route.Legs; f.leg < len(legs) && len(f.positions) > 0; f.leg++ {
 		leg := &legs[f.leg]
 		if c.tally != nil {
@@ -211,7 +211,7 @@ func without(list, gone []int) []int {
 }
 
 // tickList is the loop of a group that has no route.
-func tickList(c *Crowd) {
+func tickList(c *Chunk) {
 	resume := c.program.plan.Resume
 	for _, i := range c.List {
 		c.Position = i

@@ -14,7 +14,7 @@ import (
 // pool shares a tick out among goroutines. None of them outlives the tick.
 type pool struct {
 	size   int
-	crowds []*Crowd
+	chunks []*Chunk
 	busy   int // how many took part in the last tick
 	done   sync.WaitGroup
 
@@ -30,47 +30,47 @@ func (p *pool) tick(b *Batch, some bool, now time.Duration, counting bool) {
 		agents, blocks = b.chosen.count, len(b.chosen.blocks)
 	}
 	p.busy = max(1, min(p.size, agents/state.Block))
-	if len(p.crowds) == 0 && b.program.locals != nil {
+	if len(p.chunks) == 0 && b.program.locals != nil {
 		p.locals = state.NewColumn(b.program.locals)
 	}
-	for len(p.crowds) < p.busy {
-		c := newCrowd(b)
+	for len(p.chunks) < p.busy {
+		c := newChunk(b)
 		c.start = func() { c.tickAside(&p.done) } // made once, since a go statement with arguments allocates
-		p.crowds = append(p.crowds, c)
+		p.chunks = append(p.chunks, c)
 	}
 	if b.program.gathers() {
 		if p.next = follow.Resized(p.next, b.Len()); b.program.locals != nil {
 			p.locals.Resize(b.Len())
 		}
 	}
-	crowds := p.crowds[:p.busy]
-	for k, c := range crowds {
+	chunks := p.chunks[:p.busy]
+	for k, c := range chunks {
 		c.prepare(share{blocks * k / p.busy, blocks * (k + 1) / p.busy, some}, now, counting)
 	}
 	defer p.collect(b)
 	if p.busy == 1 {
-		crowds[0].tick()
+		chunks[0].tick()
 		return
 	}
 	// The caller only waits: a goroutine started by one that runs on is slow to be taken by another core.
-	p.done.Add(len(crowds))
-	for _, c := range crowds {
+	p.done.Add(len(chunks))
+	for _, c := range chunks {
 		go c.start()
 	}
 	p.done.Wait()
-	if slices.ContainsFunc(crowds, func(c *Crowd) bool { return !c.returned }) {
+	if slices.ContainsFunc(chunks, func(c *Chunk) bool { return !c.returned }) {
 		runtime.Goexit() // as a leaf did
 	}
 }
 
-func (c *Crowd) tickAside(done *sync.WaitGroup) {
+func (c *Chunk) tickAside(done *sync.WaitGroup) {
 	defer done.Done()
 	c.tick()
 }
 
-// collect takes what the crowds have found, and leaves them holding nothing of the user's.
+// collect takes what the chunks have found, and leaves them holding nothing of the user's.
 func (p *pool) collect(b *Batch) {
-	for _, c := range p.crowds[:p.busy] {
+	for _, c := range p.chunks[:p.busy] {
 		if !c.returned {
 			c.abandon()
 		}
@@ -87,10 +87,10 @@ func (p *pool) collect(b *Batch) {
 func (p *pool) clearLocals(b *Batch) {
 	switch {
 	case !b.program.gathers():
-		for _, c := range p.crowds[:p.busy] {
+		for _, c := range p.chunks[:p.busy] {
 			reflect.NewAt(b.program.locals, c.Locals).Elem().SetZero()
 		}
-	case p.crowds[0].share.some:
+	case p.chunks[0].share.some:
 		for _, block := range b.chosen.blocks {
 			p.locals.Clear(block*state.Block, min(state.Block, p.locals.Len()-block*state.Block))
 		}
@@ -101,7 +101,7 @@ func (p *pool) clearLocals(b *Batch) {
 
 // trim lets go of all room whose size follows the population, and keeps the counts of the last tick.
 func (p *pool) trim() {
-	for _, c := range p.crowds {
+	for _, c := range p.chunks {
 		c.trim()
 	}
 	if p.next = nil; p.locals.Len() > 0 {

@@ -19,7 +19,7 @@ import (
 // Plan is how a batch runs a tree's code.
 type Plan struct {
 	// Resume ticks the agent at position i from an entry, or from the top for entry 0, and calls c.Done.
-	Resume func(c *Crowd, i, entry int, status bt.Status)
+	Resume func(c *Chunk, i, entry int, status bt.Status)
 	Routes []Route
 	// Lists says that the routes' loops take c.List, and not c.Word.
 	Lists bool
@@ -38,14 +38,14 @@ type Route struct {
 	Place int
 	// Running is the lowest node that the route leaves to the engine to count as running, if that is not Place. It is -1 for none.
 	Running int
-	Loop    func(c *Crowd) // short for one Leg that has only a Loop
+	Loop    func(c *Chunk) // short for one Leg that has only a Loop
 	Legs    []Leg
 }
 
 // Leg is a part of a route. Each of its fields may be zero.
 type Leg struct {
-	// Loop does the leg for each of the crowd's agents, and resumes those that leave the route.
-	Loop func(c *Crowd)
+	// Loop does the leg for each of the chunk's agents, and resumes those that leave the route.
+	Loop func(c *Chunk)
 	// Counts is what a leg that needs no Loop counts.
 	Counts []Count
 	// Wait is the entry after the batch leaf that comes next. An agent whose answer is not Want is resumed there, with Locals.
@@ -65,7 +65,7 @@ type Count struct {
 // Calls calls the batch leaves before the entries up to Last, for c.List.
 type Calls struct {
 	Last int
-	Call func(c *Crowd, entry int)
+	Call func(c *Chunk, entry int)
 }
 
 // Program is one tree. A behavior embeds it.
@@ -106,7 +106,7 @@ func (p *Program) Init(behavior snapshot.Behavior, layout *state.Layout, plan Pl
 		if p.hasLegs = p.hasLegs || len(route.Legs) > 0; route.Loop != nil {
 			route.Legs = []Leg{{Loop: route.Loop}}
 		} else {
-			route.Loop = func(*Crowd) {}
+			route.Loop = func(*Chunk) {}
 		}
 		for k, leg := range route.Legs {
 			if leg.Locals != nil {

@@ -50,7 +50,7 @@ func (p *Program) read(data []byte, o bt.RestoreOptions, first int, accepts func
 		return nil, err
 	}
 	if n := len(r.controls); !p.layout.Flat || int(p.layout.Type.Size()) > mostGrowth*in.Len()/max(n, 1) {
-		if err := in.Rehearse(r.controls); err != nil {
+		if err := in.Check(r.controls); err != nil {
 			return nil, err
 		}
 	}

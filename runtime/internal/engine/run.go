@@ -16,11 +16,11 @@ type Run struct {
 	Alone int32
 	// Counting is bt.Running while there is a tally, and otherwise zero.
 	Counting bt.Status
-	*Room
+	*Scratch
 }
 
-// Room is the part of a Run that only a batch, a tree with sockets or an interpreted tree needs.
-type Room struct {
+// Scratch is the part of a Run that only a batch, a tree with sockets or an interpreted tree needs.
+type Scratch struct {
 	Position int // of the agent being ticked
 	entry    int // after the batch leaf that it waits for
 	nesting
@@ -45,7 +45,7 @@ func (p *Program) Borrow() *Run {
 	if r, ok := p.runs.Get().(*Run); ok {
 		return r
 	}
-	return &Run{One: p.types.NewOne(), Room: new(Room)}
+	return &Run{One: p.types.NewOne(), Scratch: new(Scratch)}
 }
 
 // Return gives a borrowed Run back. One that a panic leaves behind is simply collected.

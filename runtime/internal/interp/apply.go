@@ -4,8 +4,8 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/flow"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/btimpl"
 	"github.com/btgen/btgen/runtime/internal/engine"

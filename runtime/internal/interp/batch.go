@@ -5,8 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/flow"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/btimpl"
@@ -14,17 +14,17 @@ import (
 	"github.com/btgen/btgen/runtime/internal/state"
 )
 
-// enterCrowd returns a frame for the agents of a crowd.
-func enterCrowd[W, A any](crowd *engine.Crowd) *frame[W, A] {
-	f := enter[W, A](&crowd.Run)
-	f.crowd, f.world, f.now = crowd, btimpl.World[W](crowd), crowd.Now
+// enterChunk returns a frame for the agents of a chunk.
+func enterChunk[W, A any](chunk *engine.Chunk) *frame[W, A] {
+	f := enter[W, A](&chunk.Run)
+	f.chunk, f.world, f.now = chunk, btimpl.World[W](chunk), chunk.Now
 	return f
 }
 
-// seat makes the agent at position i the frame's. size is that of a state.
-func (f *frame[W, A]) seat(crowd *engine.Crowd, i int, size uintptr) {
-	f.agent, f.state = state.AgentAt[A](crowd.Agents, i), unsafe.Add(crowd.States, uintptr(i)*size)
-	f.locals = unsafe.Add(crowd.Locals, uintptr(i)*crowd.LocalsSize)
+// setAgent makes the agent at position i the frame's. size is that of a state.
+func (f *frame[W, A]) setAgent(chunk *engine.Chunk, i int, size uintptr) {
+	f.agent, f.state = state.AgentAt[A](chunk.Agents, i), unsafe.Add(chunk.States, uintptr(i)*size)
+	f.locals = unsafe.Add(chunk.Locals, uintptr(i)*chunk.LocalsSize)
 }
 
 func (c *compiler[W, A]) compileEntries() {
@@ -45,27 +45,27 @@ func (c *compiler[W, A]) compileEntries() {
 	}
 }
 
-func (p *program[W, A]) callLeaf(crowd *engine.Crowd, entry int) {
-	f := enterCrowd[W, A](crowd)
-	p.entries[entry].call(f, crowd)
+func (p *program[W, A]) callLeaf(chunk *engine.Chunk, entry int) {
+	f := enterChunk[W, A](chunk)
+	p.entries[entry].call(f, chunk)
 	f.leave()
 }
 
 // resume finishes the tick of the frame's agent, which is at position i.
-func (p *program[W, A]) resume(f *frame[W, A], crowd *engine.Crowd, i, from int) {
-	if f.room.Steps = 0; p.entries[from].call != nil {
-		f.room.Steps = int(*f.local(stepsLocal))
+func (p *program[W, A]) resume(f *frame[W, A], chunk *engine.Chunk, i, from int) {
+	if f.scratch.Steps = 0; p.entries[from].call != nil {
+		f.scratch.Steps = int(*f.local(stepsLocal))
 	}
 	if p.mayRunLong {
 		p.withinLimit(f, func() { p.unwind(f, from) })
 	} else {
 		p.unwind(f, from)
 	}
-	*f.local(stepsLocal) = Word(f.room.Steps)
+	*f.local(stepsLocal) = Word(f.scratch.Steps)
 	if p.data != nil && f.status != shape.Waiting {
 		p.release(f.locals)
 	}
-	crowd.Done(i, f.status)
+	chunk.Done(i, f.status)
 }
 
 // unwind finishes the function that an entry is in, and then each of its callers.
@@ -84,11 +84,11 @@ func (p *program[W, A]) unwind(f *frame[W, A], from int) {
 func (c *compiler[W, A]) compilePlan() {
 	p, size := c.program, c.size
 	p.plan.Lists = true
-	p.plan.Resume = func(crowd *engine.Crowd, i, from int, status bt.Status) {
-		f := enterCrowd[W, A](crowd)
-		f.seat(crowd, i, size)
+	p.plan.Resume = func(chunk *engine.Chunk, i, from int, status bt.Status) {
+		f := enterChunk[W, A](chunk)
+		f.setAgent(chunk, i, size)
 		f.status = status
-		p.resume(f, crowd, i, from)
+		p.resume(f, chunk, i, from)
 		f.leave()
 	}
 	for _, route := range c.Routes {
@@ -152,7 +152,7 @@ func (c *compiler[W, A]) legs(leg flow.Leg) (legs []engine.Leg) {
 // exit returns the instructions that take the frame's agent off its route.
 func (c *compiler[W, A]) exit(s *flow.Exit) *op[W, A] {
 	p, from := c.program, s.To.Number
-	next := do(func(f *frame[W, A]) { p.resume(f, f.crowd, f.room.Position, from) }, c.end)
+	next := do(func(f *frame[W, A]) { p.resume(f, f.chunk, f.scratch.Position, from) }, c.end)
 	if s.Status != nil {
 		next = c.set(ir.Set{Dst: c.Status, X: s.Status}, next)
 	}
@@ -164,10 +164,10 @@ func (c *compiler[W, A]) exit(s *flow.Exit) *op[W, A] {
 
 // loop returns a loop that does some statements of a route for each agent of a list.
 // The commonest, a condition and a task that take only the world and the agent, have loops of their own.
-func (c *compiler[W, A]) loop(stmts []ir.Stmt) func(*engine.Crowd) {
+func (c *compiler[W, A]) loop(stmts []ir.Stmt) func(*engine.Chunk) {
 	first, size := c.stmts(stmts, c.end), c.size
-	each := func(crowd *engine.Crowd, f *frame[W, A], i int, o *op[W, A]) {
-		f.seat(crowd, i, size)
+	each := func(chunk *engine.Chunk, f *frame[W, A], i int, o *op[W, A]) {
+		f.setAgent(chunk, i, size)
 		f.exec(o)
 	}
 	switch {
@@ -176,54 +176,54 @@ func (c *compiler[W, A]) loop(stmts []ir.Stmt) func(*engine.Crowd) {
 		if first.other == c.end {
 			stays, leaves = false, first.next
 		}
-		return func(crowd *engine.Crowd) {
-			f := enterCrowd[W, A](crowd)
-			for rest := crowd.List; len(rest) > 0; rest = rest[1:] {
-				crowd.Node = first.node
-				if rest = rest[askWhile(crowd, rest, f.world, first.test, stays):]; len(rest) == 0 {
+		return func(chunk *engine.Chunk) {
+			f := enterChunk[W, A](chunk)
+			for rest := chunk.List; len(rest) > 0; rest = rest[1:] {
+				chunk.Node = first.node
+				if rest = rest[askWhile(chunk, rest, f.world, first.test, stays):]; len(rest) == 0 {
 					break
 				}
-				each(crowd, f, rest[0], leaves)
+				each(chunk, f, rest[0], leaves)
 			}
 			f.leave()
 		}
 	case first.kind == tickLeaf && first.next.kind == ifStatus && first.next.next == c.end:
-		return func(crowd *engine.Crowd) {
-			f := enterCrowd[W, A](crowd)
-			for rest := crowd.List; len(rest) > 0; rest = rest[1:] {
+		return func(chunk *engine.Chunk) {
+			f := enterChunk[W, A](chunk)
+			for rest := chunk.List; len(rest) > 0; rest = rest[1:] {
 				var n int
-				crowd.Node = first.node
-				if n, f.status = tickWhile(crowd, rest, f.world, first.tick, first.next.status); n == len(rest) {
+				chunk.Node = first.node
+				if n, f.status = tickWhile(chunk, rest, f.world, first.tick, first.next.status); n == len(rest) {
 					break
 				}
 				rest = rest[n:]
-				each(crowd, f, rest[0], first.next.other)
+				each(chunk, f, rest[0], first.next.other)
 			}
 			f.leave()
 		}
 	}
-	return func(crowd *engine.Crowd) {
-		f := enterCrowd[W, A](crowd)
-		for _, i := range crowd.List {
-			crowd.Position = i
-			each(crowd, f, i, first)
+	return func(chunk *engine.Chunk) {
+		f := enterChunk[W, A](chunk)
+		for _, i := range chunk.List {
+			chunk.Position = i
+			each(chunk, f, i, first)
 		}
 		f.leave()
 	}
 }
 
 // askWhile asks a condition for agents until one does not give an answer, and returns how many did.
-func askWhile[W, A any](crowd *engine.Crowd, positions []int, w W, test func(W, A) bool, answer bool) int {
+func askWhile[W, A any](chunk *engine.Chunk, positions []int, w W, test func(W, A) bool, answer bool) int {
 	if byIndex, indexed := any(test).(func(W, int) bool); indexed {
 		for k, i := range positions {
-			if crowd.Position = i; byIndex(w, i) != answer {
+			if chunk.Position = i; byIndex(w, i) != answer {
 				return k
 			}
 		}
 		return len(positions)
 	}
 	for k, i := range positions {
-		if crowd.Position = i; test(w, btimpl.AgentAt[A](crowd, i)) != answer {
+		if chunk.Position = i; test(w, btimpl.AgentAt[A](chunk, i)) != answer {
 			return k
 		}
 	}
@@ -231,10 +231,10 @@ func askWhile[W, A any](crowd *engine.Crowd, positions []int, w W, test func(W, 
 }
 
 // tickWhile is askWhile for a task. It also returns the status that differed.
-func tickWhile[W, A any](crowd *engine.Crowd, positions []int, w W, tick func(W, A) bt.Status, answer bt.Status) (int, bt.Status) {
+func tickWhile[W, A any](chunk *engine.Chunk, positions []int, w W, tick func(W, A) bt.Status, answer bt.Status) (int, bt.Status) {
 	for k, i := range positions {
-		crowd.Position = i
-		if status := tick(w, state.AgentAt[A](crowd.Agents, i)); status != answer {
+		chunk.Position = i
+		if status := tick(w, state.AgentAt[A](chunk.Agents, i)); status != answer {
 			return k, status
 		}
 	}

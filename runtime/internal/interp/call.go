@@ -6,8 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/flow"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/btimpl"
 	"github.com/btgen/btgen/runtime/internal/engine"
@@ -25,7 +25,7 @@ func (c *compiler[W, A]) leaf(x ir.Eval) func(*frame[W, A]) (Word, error) {
 	}
 	call, task, toFloat := leaf.Call, c.task(x.Extra), becomesFloat(x)
 	return func(f *frame[W, A]) (Word, error) {
-		f.room.Node = x.Node
+		f.scratch.Node = x.Node
 		result, err := call(f.world, f.agent, task(f))
 		if toFloat {
 			result = FloatWord(float64(result))
@@ -42,7 +42,7 @@ func (c *compiler[W, A]) method(x ir.Eval, method Method[W, A]) func(*frame[W, A
 	if apply.Func != ir.NewChildren {
 		extra := c.extra(x.Extra)
 		return func(f *frame[W, A]) (Word, error) {
-			f.room.Node = x.Node
+			f.scratch.Node = x.Node
 			return method(value(f), f.world, f.agent, extra(f))
 		}
 	}
@@ -51,7 +51,7 @@ func (c *compiler[W, A]) method(x ir.Eval, method Method[W, A]) func(*frame[W, A
 	children := c.limit(x.Node, c.start(fn))
 	return func(f *frame[W, A]) (Word, error) {
 		outer, outerParams := f.children, f.params
-		f.children, f.params, f.room.Node = children, params, x.Node
+		f.children, f.params, f.scratch.Node = children, params, x.Node
 		result, err := method(value(f), f.world, f.agent, Extra{Children: btimpl.NewChildren(task(f), count, f.serve)})
 		f.children, f.params = outer, outerParams
 		return result, err
@@ -120,7 +120,7 @@ func (c *compiler[W, A]) batchLeafForOne(s *flow.Batch, next *op[W, A]) *op[W, A
 			f.status = f.run.Wait(s.Entry.Number)
 			return BoolWord(false)
 		}
-		f.room.Node = s.Node
+		f.scratch.Node = s.Node
 		out := state.Pointer(&btimpl.OneOut[Word](f.run)[0])
 		err := call(f, out, btimpl.OneAgent(f.run, f.agent), btimpl.OneTask(f.run, task(f)), nil)
 		if f.status = answer(f, f.results[0]); btimpl.Raised(f.run, s.Node, f.agent, err) {
@@ -130,25 +130,25 @@ func (c *compiler[W, A]) batchLeafForOne(s *flow.Batch, next *op[W, A]) *op[W, A
 	}}
 }
 
-// batchLeafForAll calls a batch leaf for the agents of a crowd that wait for it.
-func (c *compiler[W, A]) batchLeafForAll(s *flow.Batch) func(*frame[W, A], *engine.Crowd) {
+// batchLeafForAll calls a batch leaf for the agents of a chunk that wait for it.
+func (c *compiler[W, A]) batchLeafForAll(s *flow.Batch) func(*frame[W, A], *engine.Chunk) {
 	call, task, answer, size := c.batchCall(s.Eval), c.task(s.Extra), c.answer(s), c.size
-	return func(f *frame[W, A], crowd *engine.Crowd) {
+	return func(f *frame[W, A], chunk *engine.Chunk) {
 		var tasks []bt.Task
 		if s.Extra != nil {
-			tasks = crowd.Tasks()
-			for k, i := range crowd.List {
-				f.seat(crowd, i, size)
+			tasks = chunk.Tasks()
+			for k, i := range chunk.List {
+				f.setAgent(chunk, i, size)
 				tasks[k] = task(f)
 			}
 		}
-		f.results = slices.Grow(f.results[:0], cap(crowd.List))[:len(crowd.List)]
-		err := call(f, crowd.Numbers(), btimpl.Called[A](crowd, s.Node), tasks, crowd.List)
-		answers := crowd.Answers()
-		for k, i := range crowd.List {
-			f.locals = unsafe.Add(crowd.Locals, uintptr(i)*crowd.LocalsSize)
+		f.results = slices.Grow(f.results[:0], cap(chunk.List))[:len(chunk.List)]
+		err := call(f, chunk.Numbers(), btimpl.Called[A](chunk, s.Node), tasks, chunk.List)
+		answers := chunk.Answers()
+		for k, i := range chunk.List {
+			f.locals = unsafe.Add(chunk.Locals, uintptr(i)*chunk.LocalsSize)
 			answers[k] = uint8(answer(f, f.results[k]))
 		}
-		crowd.Raised(err)
+		chunk.Raised(err)
 	}
 }

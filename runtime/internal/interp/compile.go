@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/flow"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )

@@ -5,7 +5,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/state"
 )

@@ -12,15 +12,15 @@ import (
 
 // frame is the memory of one call into a program. A Run has one for each depth of sockets.
 type frame[W, A any] struct {
-	run   *engine.Run
-	room  *engine.Room
-	crowd *engine.Crowd // in a batch
+	run     *engine.Run
+	scratch *engine.Scratch
+	chunk   *engine.Chunk // in a batch
 
 	world     W
 	agent     A
 	now       time.Duration
 	state     state.Pointer
-	locals    state.Pointer // to words: own, or in a batch the crowd's
+	locals    state.Pointer // to words: own, or in a batch the chunk's
 	own       []Word
 	workspace *workspace // nil until an expression needs it
 	status    bt.Status
@@ -36,22 +36,22 @@ type frame[W, A any] struct {
 
 // enter returns the Run's next frame.
 func enter[W, A any](r *engine.Run) *frame[W, A] {
-	room := r.Room
-	if room.Frame++; room.Frame > len(room.Frames) {
-		room.Frames = append(room.Frames, newFrame[W, A](r))
+	scratch := r.Scratch
+	if scratch.Frame++; scratch.Frame > len(scratch.Frames) {
+		scratch.Frames = append(scratch.Frames, newFrame[W, A](r))
 	}
-	return room.Frames[room.Frame-1].(*frame[W, A])
+	return scratch.Frames[scratch.Frame-1].(*frame[W, A])
 }
 
 func newFrame[W, A any](r *engine.Run) *frame[W, A] {
-	f := &frame[W, A]{run: r, room: r.Room, results: make([]Word, 1)}
+	f := &frame[W, A]{run: r, scratch: r.Scratch, results: make([]Word, 1)}
 	f.serve = func(call shape.ChildCall, child int) bt.Status {
 		*f.local(f.params[0]), *f.local(f.params[1]) = Word(call), Word(child)
-		node := f.room.Node
+		node := f.scratch.Node
 		f.run.Alone++
 		f.exec(f.children)
 		f.run.Alone--
-		f.room.Node = node
+		f.scratch.Node = node
 		return f.status
 	}
 	return f
@@ -64,7 +64,7 @@ func (f *frame[W, A]) leave() {
 		f.workspace.giveBack()
 		f.workspace = nil
 	}
-	f.room.Frame--
+	f.scratch.Frame--
 }
 
 func (f *frame[W, A]) local(k int) *Word {

@@ -56,14 +56,14 @@ func (f *frame[W, A]) exec(o *op[W, A]) {
 		case invokeOp:
 			f.exec(o.other)
 		case limitOp:
-			if f.room.Steps++; f.room.Steps > MaxSteps && f.limited {
+			if f.scratch.Steps++; f.scratch.Steps > MaxSteps && f.limited {
 				f.exhausted = true
 				panic(exhausted{o.node})
 			}
 		case ifExpr:
 			passes = o.expr(f) != 0
 		case ifLeaf:
-			f.room.Node = o.node
+			f.scratch.Node = o.node
 			passes = o.test(f.world, f.agent)
 		case ifStatus:
 			passes = f.status == o.status
@@ -74,7 +74,7 @@ func (f *frame[W, A]) exec(o *op[W, A]) {
 		case ifBefore:
 			passes = f.now < field[state.Time](f.state, o.offset).Get()
 		case tickLeaf:
-			f.room.Node = o.node
+			f.scratch.Node = o.node
 			f.status = o.tick(f.world, f.agent)
 		case setStatus:
 			f.status = o.status
@@ -83,7 +83,7 @@ func (f *frame[W, A]) exec(o *op[W, A]) {
 		case maskByte:
 			*field[uint8](f.state, o.offset) &= o.mask
 		case countNode:
-			f.room.Steps++
+			f.scratch.Steps++
 			f.run.CountUp(o.node, o.hi, cmp.Or(o.status, f.status))
 		}
 		if passes {

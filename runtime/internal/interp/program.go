@@ -10,8 +10,8 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/flow"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/btimpl"
 	"github.com/btgen/btgen/runtime/internal/engine"
@@ -43,7 +43,7 @@ type entry[W, A any] struct {
 	// after is the entry at which the function's caller goes on. If it is 0, the local at back has that, unless the function is the tick.
 	after, back int
 	inTick      bool
-	call        func(*frame[W, A], *engine.Crowd) // of the batch leaf before it, if any
+	call        func(*frame[W, A], *engine.Chunk) // of the batch leaf before it, if any
 }
 
 // New compiles a program whose operands all refer to a *Leaf[W, A].
@@ -119,7 +119,7 @@ type exhausted struct{ node int }
 func (p *program[W, A]) Holds(s state.Pointer) bool {
 	f, ok := p.frames.Get().(*frame[W, A])
 	if !ok {
-		f = &frame[W, A]{room: new(engine.Room)}
+		f = &frame[W, A]{scratch: new(engine.Scratch)}
 	}
 	f.state = s
 	holds := p.holds(f) != 0

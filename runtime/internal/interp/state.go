@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/btgen/btgen/dsl/ir"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/internal/state"
 )

@@ -5,8 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
-	"github.com/btgen/btgen/dsl/ir"
 	"github.com/btgen/btgen/internal/flow"
+	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/btimpl"
 	"github.com/btgen/btgen/runtime/internal/eval"
@@ -66,7 +66,7 @@ func (c *compiler[W, A]) evaluate(x ir.Eval) func(*frame[W, A]) (unsafe.Pointer,
 	})
 	return func(f *frame[W, A]) (unsafe.Pointer, error) {
 		w := f.borrow(values)
-		if w.State, w.Locals, f.room.Node = f.state, f.locals, x.Node; timed {
+		if w.State, w.Locals, f.scratch.Node = f.state, f.locals, x.Node; timed {
 			w.Task = task(f)
 		}
 		if p := code(&w.Frame); p != nil {
@@ -100,7 +100,7 @@ func (c *compiler[W, A]) setData(dst *ir.Var, x ir.Expr) func(*frame[W, A]) {
 	}
 	if operand, ok := x.(ir.Eval); ok && operand.As == ir.ValueType {
 		if s := leafOf[W, A](operand.Operand).Struct; s.Renew != nil {
-			return func(f *frame[W, A]) { f.room.Node = operand.Node; s.Renew(s.At(to(f))) }
+			return func(f *frame[W, A]) { f.scratch.Node = operand.Node; s.Renew(s.At(to(f))) }
 		}
 	}
 	from, assign := c.address(x), eval.Copier(t)
@@ -129,7 +129,7 @@ func (c *compiler[W, A]) tryData(s flow.Try) func(*frame[W, A]) {
 }
 
 // batchCall calls a batch leaf, and leaves its results in the frame. positions are those of the agents in
-// the frame's crowd, or nil for the frame's agent alone.
+// the frame's chunk, or nil for the frame's agent alone.
 type batchCall[W, A any] func(f *frame[W, A], room unsafe.Pointer, agents []A, tasks []bt.Task, positions []int) error
 
 func (c *compiler[W, A]) batchCall(x ir.Eval) batchCall[W, A] {
@@ -151,7 +151,7 @@ func (c *compiler[W, A]) batchCall(x ir.Eval) batchCall[W, A] {
 			columns[j] = reflect.MakeSlice(reflect.SliceOf(t), len(agents), len(agents))
 			for k := range agents {
 				if positions != nil {
-					f.seat(f.crowd, positions[k], size)
+					f.setAgent(f.chunk, positions[k], size)
 				}
 				columns[j].Index(k).Set(reflect.NewAt(t, sources[j](f)).Elem())
 			}

@@ -65,9 +65,9 @@ func (r *Reader) State(s state.Pointer, control state.Control) Agent {
 	return r.agent
 }
 
-// Rehearse returns the error that reading states would give, unless that lies inside one of the
+// Check returns the error that reading states would give, unless that lies inside one of the
 // user's values. It needs no memory for the states, and leaves the reader where it was.
-func (r *Reader) Rehearse(controls []state.Control) error {
+func (r *Reader) Check(controls []state.Control) error {
 	start := r.Reader
 	defer func() { r.Reader = start }()
 	for i := 0; i < len(controls) && r.Err() == nil; i++ {

@@ -1,0 +1,212 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/btgen/btgen/internal/ir"
+	"github.com/btgen/btgen/internal/shape"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// selector is a Select or a Switch being lowered.
+type selector struct {
+	*node
+	out    map[*node]bit
+	outs   []*ir.Var
+	outFor map[*node]*ir.Var // for a branch whose when has a variable, the value that it failed with
+	open   *ir.Var           // of a Switch: no branch has been ticked yet
+	// cancelRunning cancels the running branch, even if it holds.
+	cancelRunning []ir.Stmt
+	// stopRunning stops the running branch. Status is Failure before it, and Running after it if the branch holds.
+	stopRunning []ir.Stmt
+	held        *ir.Var
+}
+
+func selectNode(n *node) {
+	s := &selector{node: n, out: map[*node]bit{}, outFor: map[*node]*ir.Var{}}
+	s.assignOutBits()
+	s.follow()
+	n.windDownChild(func(branch *node) []ir.Stmt {
+		if !branch.may(bt.Failure) {
+			return nil
+		}
+		return when(is(bt.Failure), n.restHere(), s.putOut(branch), set(status, running))
+	})
+	var allIn []ir.Stmt
+	for _, out := range s.outs {
+		allIn = append(allIn, set(out, number(0))...)
+	}
+	n.tick = block(when(n.starting(), allIn), s.goDown(), s.recheckOut())
+}
+
+func switchNode(n *node) {
+	s := &selector{node: n, open: n.local("open", ir.BoolType)}
+	s.follow()
+	n.windDownChild(func(*node) []ir.Stmt { return nil })
+	n.tick = block(set(s.open, yes), s.goDown())
+}
+
+func (s *selector) follow() {
+	s.inherit()
+	s.results |= oneOf(bt.Failure)
+	for _, branch := range s.children {
+		branch.endBinding(s.outFor[branch])
+	}
+	s.followChildren()
+}
+
+// goDown goes through the branches until one settles the tick.
+func (s *selector) goDown() []ir.Stmt {
+	s.planStop()
+	var steps chain
+	steps.add(true, set(status, failure))
+	if s.held != nil {
+		steps.add(true, set(s.held, no))
+	}
+	for k := range s.children {
+		if s.open != nil {
+			steps.add(false, when(s.open, s.branch(k)))
+		} else {
+			steps.add(false, s.branch(k))
+		}
+	}
+	return steps.while(bt.Failure)
+}
+
+// assignOutBits gives a bit to each branch that can fail, if the Select can outlast that tick.
+func (s *selector) assignOutBits() {
+	mayBeOut := func(branch *node) bool { return s.runs() && branch.may(bt.Failure) }
+	if !slices.ContainsFunc(s.children, mayBeOut) {
+		return
+	}
+	for k, branch := range s.children {
+		if k%8 == 0 {
+			s.outs = append(s.outs, s.slot(ir.Var{Name: "out", Type: ir.ByteType}))
+		}
+		if mayBeOut(branch) {
+			s.out[branch] = bit{s.outs[k/8], 1 << (k % 8)}
+			branch.row().Flags |= shape.MayBeOut
+		}
+		if mayBeOut(branch) && branch.bound != nil {
+			piece := shape.Piece{Name: shape.OutForPiece, Type: shape.Value, Life: shape.ForParentRun}
+			s.outFor[branch] = branch.keep(piece, ir.Var{Name: "outFor", Type: ir.DataType, Of: branch.bound.Of})
+			s.owned, s.mustClear[s.outFor[branch]] = append(s.owned, s.outFor[branch]), true
+		}
+	}
+	s.keepIn(shape.Piece{Name: "out", Type: shape.Branches}, s.outs...)
+}
+
+// putOut puts a branch that has just failed out, if its when still passes, and with the same value.
+func (s *selector) putOut(branch *node) []ir.Stmt {
+	out := s.out[branch]
+	if out.slot == nil {
+		return nil
+	}
+	return block(branch.askWhen(when(branch.foundAgain(s.outFor[branch]), out.set()), nil), when(not(out.isSet()), s.forget(branch)))
+}
+
+// forget lets go of the value that a branch has failed with, when it is not out.
+func (s *selector) forget(branch *node) []ir.Stmt {
+	slot := s.outFor[branch]
+	return only(slot != nil && !slot.Of.Plain, set(slot, ir.Zero{}))
+}
+
+func (s *selector) letIn(branch *node) []ir.Stmt {
+	if forget := s.forget(branch); len(forget) > 0 {
+		return when(s.out[branch].isSet(), s.out[branch].clear(), forget)
+	}
+	return s.out[branch].clear()
+}
+
+// backIn lets an out branch in whose when has just passed with another value than it failed with.
+func (s *selector) backIn(branch *node) []ir.Stmt {
+	return when(and(s.out[branch].isSet(), not(branch.foundAgain(s.outFor[branch]))), s.letIn(branch))
+}
+
+func (s *selector) planStop() {
+	leave := set(s.at, nowhere)
+	if s.cancelRunning = block(do(s.proc("cancel", false, s.cancel)), leave); never(s.holds) {
+		s.stopRunning = s.cancelRunning
+		return
+	}
+	s.markRepeats() // a branch that ends as it winds down may start again at once
+	s.held = s.local("held", ir.BoolType)
+	windDown := s.forRunningChild(func(branch *node) []ir.Stmt { return only(!never(branch.holds), branch.windDown, s.forget(branch)) })
+	s.stopRunning = block(
+		do(s.proc("stop", true, set(status, failure), stop(s.holds, windDown, s.cancel, bt.Failure))),
+		ifElse(is(bt.Running), set(s.held, yes), block(leave, set(status, failure))),
+	)
+}
+
+// stopping returns the span of those branches that take any code to stop, and whether one may hold.
+func stopping(branches []*node) (s span, mayHold bool) {
+	for _, branch := range branches {
+		if len(branch.cancel) > 0 || !never(branch.holds) {
+			s = s.join(branch.span)
+		}
+		mayHold = mayHold || !never(branch.holds)
+	}
+	return s, mayHold
+}
+
+// branch is the step for one branch. It leaves status Failure to go on down.
+func (s *selector) branch(k int) []ir.Stmt {
+	branch := s.children[k]
+	out := s.out[branch]
+	own, _ := stopping(s.children[k : k+1])
+	below, mayHold := stopping(s.children[k+1:])
+	makeWay := s.stopRunning
+	if branch.When != nil && branch.When.Force {
+		makeWay, mayHold = s.cancelRunning, false
+	}
+	wanted := block(
+		when(below.has(s.at), makeWay),
+		when(or(boolean(!mayHold), is(bt.Failure)),
+			branch.bind(),
+			branch.tick,
+			only(s.open != nil, set(s.open, no)),
+			when(branch.returned(bt.Failure), only(s.runs(), set(s.at, nowhere)), s.putOut(branch)),
+		),
+	)
+	code := block(s.backIn(branch), when(not(out.isSet()), wanted))
+	if branch.When == nil {
+		return code
+	}
+	unwanted := block(s.letIn(branch), when(own.has(s.at), s.stopRunning))
+	if branch.bound == nil || !branch.runs() {
+		return block(branch.title(branch.When.Text), branch.askWhen(code, unwanted))
+	}
+	passes := s.local("passes", ir.BoolType)
+	ask := func() []ir.Stmt { return branch.askWhen(set(passes, yes), set(passes, no)) }
+	return block(
+		branch.title(branch.When.Text),
+		ask(),
+		when(and(passes, and(branch.running(), not(branch.foundAgain(branch.bound)))), s.stopRunning, when(is(bt.Failure), ask())),
+		when(is(bt.Failure), ifElse(passes, code, unwanted)),
+	)
+}
+
+// recheckOut asks the when of each out branch below the one that runs on.
+func (s *selector) recheckOut() []ir.Stmt {
+	var code []ir.Stmt
+	var above span
+	for _, branch := range s.children {
+		if out := s.out[branch]; branch.When != nil {
+			code = append(code, when(and(out.isSet(), above.has(s.at)), branch.askWhen(s.backIn(branch), s.letIn(branch)))...)
+		}
+		above = above.join(branch.span)
+	}
+	if len(code) == 0 {
+		return nil
+	}
+	due := no
+	for _, out := range s.outs {
+		due = or(due, binary(out, ir.NotEqual, number(0)))
+	}
+	if due = and(is(bt.Running), due); s.held != nil {
+		due = and(not(s.held), due)
+	}
+	recheck := s.proc("recheck", false, code)
+	recheck.Rare = true
+	return when(due, do(recheck))
+}

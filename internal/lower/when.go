@@ -1,0 +1,82 @@
+package lower
+
+import (
+	"github.com/btgen/btgen/internal/ir"
+	"github.com/btgen/btgen/internal/shape"
+	"github.com/btgen/btgen/runtime/bt"
+)
+
+// askWhen is ask for the node's when. Without one it passes.
+func (n *node) askWhen(passes, fails []ir.Stmt) []ir.Stmt {
+	before, x := n.whenPasses()
+	return block(before, ifElse(x, passes, fails))
+}
+
+// whenPasses returns an expression for the node's when, and the code that must run before it.
+func (n *node) whenPasses() ([]ir.Stmt, ir.Expr) {
+	switch {
+	case n.When == nil:
+		return nil, yes
+	case n.When.Cond == nil:
+		return nil, n.unspent
+	}
+	// The later arguments see the value that was just returned, and not the one that the branch runs with.
+	defer func(inside *ir.Scope) { n.scope = inside }(n.scope)
+	if n.scope = n.outer; n.found != nil {
+		n.scope = n.outer.With(n.When.Var, n.found)
+	}
+	before, x := n.condition(n.When.Cond)
+	if len(before) == 0 || always(n.unspent) {
+		return before, and(n.unspent, x)
+	}
+	passes := n.temporary("allowed", ir.BoolType)
+	return ifElse(n.unspent, block(before, set(passes, x)), set(passes, no)), passes
+}
+
+// countSuccesses makes a branch with "times" count how often it has succeeded.
+func (n *node) countSuccesses() {
+	if n.unspent = yes; n.When.Times == nil {
+		return
+	}
+	count := n.keep(shape.Piece{Name: "successes", Type: shape.Count, Life: shape.Lasting}, ir.Var{Type: ir.CountType})
+	n.amount(n.When.Times, ir.CountType, func(times ir.Expr) []ir.Stmt {
+		n.unspent = binary(count, ir.Less, times)
+		return nil
+	})
+	n.atEnd(when(n.returned(bt.Success), add(count, ir.Plus, 1)), nil)
+}
+
+// coolDown makes a branch with a cooldown start it when it ends.
+func (n *node) coolDown() {
+	cooldown := n.When.Cooldown
+	if cooldown == nil {
+		return
+	}
+	if n.ready = n.cooldowns[cooldown.Key]; n.ready == nil {
+		n.ready = n.ownSlot(ir.Var{Name: "readyAt", Type: ir.TimeType})
+		if cooldown.Key != "" {
+			n.cooldowns[cooldown.Key] = n.ready
+		}
+	}
+	n.keepIn(shape.Piece{Name: shape.CooldownPiece, Type: shape.Time, Life: shape.Lasting, Key: cooldown.Key}, n.ready)
+
+	length, read := n.length(cooldown.Length, "length")
+	if read.mayFail {
+		// The branch then fails without the tick that would have counted it.
+		read.code = block(read.code, when(is(bt.Failure), n.count()))
+	}
+	end := hook{code: set(n.ready, apply(ir.After, ir.Now, length))}
+	if cooldown.AfterSuccess {
+		n.tick = n.begin(read, n.tick)
+		n.atEnd(when(n.returned(bt.Success), end.code), nil)
+		return
+	}
+	if n.runs() {
+		end = n.hook(shape.CooldownHook, end.code)
+	}
+	read, cool := read.then(end.set()), end.run()
+	ifEnded := when(not(n.returned(bt.Running)), cool)
+	n.tick = n.begin(read, n.tick, ifEnded)
+	n.windDown = block(n.windDown, ifEnded)
+	n.cancel = only(n.runs(), n.cancel, cool)
+}

@@ -1,0 +1,167 @@
+package engine
+
+import (
+	"math"
+	"reflect"
+	"time"
+
+	"github.com/btgen/btgen/internal/shape"
+	"github.com/btgen/btgen/runtime/bt"
+	"github.com/btgen/btgen/runtime/internal/state"
+)
+
+// Chunk is one goroutine's part in the tick of a batch. A tree's code gets its agents from it.
+//
+// A state machine spends most of its time on mispredicted branches, since each agent takes another
+// path than the one before. So a chunk ticks together the agents that rest in one place.
+type Chunk struct {
+	Run Run
+	Scratch
+	Now time.Duration
+
+	// A loop is to tick the agents in List or, unless the plan asks for lists, a block: those from Base on that have a bit in Word.
+	Word uint64
+	Base int
+	List []int
+
+	World, Agents, States state.Pointer
+	// Locals holds the kept locals, which for the agent at position i are LocalsSize*i bytes on.
+	Locals     state.Pointer
+	LocalsSize uintptr
+
+	batch    *Batch
+	program  *Program
+	share    share
+	tally    *tally
+	left     []int // the agents that the current loop has resumed, in order
+	finished []int
+	sorter   sorter
+	blocks
+	waiting
+
+	start    func()
+	returned bool
+}
+
+// share is a part of a tick's blocks: from lo to hi or, if some, that part of the chosen ones.
+type share struct {
+	lo, hi int
+	some   bool
+}
+
+func newChunk(b *Batch) *Chunk {
+	c := &Chunk{batch: b, program: b.program}
+	c.Run, c.gatherer = Run{One: b.program.types.NewOne(), Scratch: &c.Scratch}, b.Host.NewGatherer()
+	if b.program.locals != nil && !b.program.gathers() {
+		c.Locals = reflect.New(b.program.locals).UnsafePointer()
+	}
+	return c
+}
+
+func (c *Chunk) prepare(part share, now time.Duration, counting bool) {
+	b := c.batch
+	c.share, c.Now, c.returned = part, now, false
+	c.World, c.Agents, c.States = b.Host.World(), b.Agents, b.States.Base
+	if c.program.gathers() {
+		c.Locals, c.LocalsSize = b.pool.locals.Base, b.pool.locals.Size
+		c.waiting.prepare(c.program, b.pool.next)
+	}
+	switch {
+	case !counting:
+		c.tally = nil
+	case c.tally == nil:
+		c.tally = newTally(b.Layout, c.program.plan.Lists, false)
+	default:
+		c.tally.reset()
+	}
+	c.resetRun()
+}
+
+func (c *Chunk) resetRun() {
+	if c.Run.tally, c.Run.Alone, c.Run.Counting = c.tally, 0, 0; c.tally != nil {
+		c.Run.Counting = bt.Running
+	}
+	if c.program.gathers() {
+		c.Run.Alone = -1
+	}
+}
+
+func (c *Chunk) trim() {
+	c.left, c.finished, c.List, c.sorter, c.Locals = nil, nil, nil, sorter{}, c.ownLocals()
+	c.waiting = waiting{gatherer: c.batch.Host.NewGatherer()}
+	c.Frames = nil
+	c.tally.trim()
+}
+
+// ownLocals returns the kept locals, unless they are the pool's.
+func (c *Chunk) ownLocals() state.Pointer {
+	if c.program.gathers() {
+		return nil
+	}
+	return c.Locals
+}
+
+// block returns the kth block of the tick, and a bit for each of its agents that may be ticked.
+func (c *Chunk) block(k int) (block int, agents uint64) {
+	if c.share.some {
+		block = c.batch.chosen.blocks[k]
+		return block, c.batch.chosen.words[block]
+	}
+	return k, math.MaxUint64 >> max(0, (k+1)*state.Block-c.batch.Len())
+}
+
+func (c *Chunk) tick() {
+	if c.program.plan.Lists {
+		c.tickLists()
+	} else {
+		c.tickBlocks()
+	}
+	c.returned = true
+}
+
+// Done notes what the tick of the agent at position i has returned.
+func (c *Chunk) Done(i int, status bt.Status) {
+	c.left = append(c.left, i)
+	switch b := c.batch; status {
+	case bt.Running:
+		b.Controls.Items[i] = 0
+		b.Index.Move(i, b.Layout.Resting(b.States.At(i)))
+	case shape.Waiting:
+		c.enqueue(i, c.entry)
+	default:
+		c.end(i, state.Finished|state.Control(status))
+	}
+}
+
+func (c *Chunk) end(i int, control state.Control) {
+	b, group := c.batch, state.General
+	if state.Stopped(control, b.Layout.Shape.Restarts) {
+		group = b.Layout.Idle
+	}
+	b.Controls.Items[i], c.finished = control, append(c.finished, i)
+	b.Index.Move(i, group)
+}
+
+// try runs a loop, and reports whether it returned. If not, the agent at c.Position has panicked.
+func (c *Chunk) try(loop func(*Chunk)) (returned bool) {
+	defer func() {
+		if !returned {
+			c.fail(recover(), c.Position)
+		}
+	}()
+	loop(c)
+	return true
+}
+
+// fail takes agents out of this and later ticks. A nil value stands for runtime.Goexit.
+func (c *Chunk) fail(value any, positions ...int) {
+	if value != nil {
+		c.Run.recordPanic(c.program, value, c.batch.Host.Agent(positions[0]), len(positions)-1)
+	}
+	c.nesting, c.Frames, c.Frame = nesting{}, nil, 0
+	c.resetRun()
+	for _, i := range positions {
+		c.left = append(c.left, i)
+		c.end(i, broken(0, true))
+	}
+}
