@@ -38,7 +38,7 @@ func (n *node) countSuccesses() {
 	if n.unspent = yes; n.When.Times == nil {
 		return
 	}
-	count := n.keep(shape.Piece{Name: "successes", Type: shape.Count, Life: shape.Lasting}, ir.Var{Type: ir.CountType})
+	count := n.keep(shape.Piece{Name: shape.SuccessesPiece, Type: shape.Count, Life: shape.Lasting}, ir.Var{Type: ir.CountType})
 	n.amount(n.When.Times, ir.CountType, func(times ir.Expr) []ir.Stmt {
 		n.unspent = binary(count, ir.Less, times)
 		return nil

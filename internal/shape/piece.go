@@ -52,9 +52,10 @@ var LifeNames = []string{"ForRun", "ForParentRun", "Lasting", "ForLaterSiblings"
 
 // The names of the pieces that the runtime shows or looks for.
 const (
-	CooldownPiece = "readyAt" // a lasting Time
-	OutForPiece   = "out for" // the value that an out branch failed with
-	CooldownHook  = "cooldown"
-	KeepHook      = "keep"
-	HaltHook      = "halt"
+	CooldownPiece  = "readyAt"   // a lasting Time
+	SuccessesPiece = "successes" // a lasting Count, for "times"
+	OutForPiece    = "out for"   // the value that an out branch failed with
+	CooldownHook   = "cooldown"
+	KeepHook       = "keep"
+	HaltHook       = "halt"
 )

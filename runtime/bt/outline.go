@@ -1,6 +1,7 @@
 package bt
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,7 +25,9 @@ type Line struct {
 	Holding bool          // it runs, and a parent that wants it stopped will wait for it
 	Out     bool          // it failed, and its Select passes it over
 	Cooling time.Duration // what was left of its cooldown at the last tick
-	Values  string        // the variables that it declares, while they are in scope: foe = 3
+	// Successes is how often a branch whose when has "times" has succeeded. It is 0 for other nodes.
+	Successes int
+	Values    string // the variables that it declares, while they are in scope: foe = 3
 }
 
 // String returns a line of text for each node. Those that run begin with ">".
@@ -49,6 +52,9 @@ func (o Outline) String() string {
 		}
 		if line.Cooling > 0 {
 			text.WriteString(" [cooling " + line.Cooling.String() + "]")
+		}
+		if line.Successes > 0 {
+			text.WriteString(" [succeeded " + strconv.Itoa(line.Successes) + "×]")
 		}
 		text.WriteByte('\n')
 	}

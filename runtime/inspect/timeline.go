@@ -31,11 +31,12 @@ type moment struct {
 // mark is a node about which there is something to say.
 type mark struct {
 	node
-	Running bool    `json:"running,omitempty"`
-	Holding bool    `json:"holding,omitempty"`
-	Out     bool    `json:"out,omitempty"`
-	Cooling float64 `json:"cooling,omitempty"`
-	Values  string  `json:"values,omitempty"`
+	Running   bool    `json:"running,omitempty"`
+	Holding   bool    `json:"holding,omitempty"`
+	Out       bool    `json:"out,omitempty"`
+	Cooling   float64 `json:"cooling,omitempty"`
+	Successes int     `json:"successes,omitempty"`
+	Values    string  `json:"values,omitempty"`
 }
 
 // continued returns the timeline, which may be nil, after one more tick.
@@ -70,9 +71,9 @@ func observe(t tick, position int) moment {
 		m.State = "paused"
 	}
 	for _, l := range t.Outline(position) {
-		if l.Running || l.Out || l.Cooling > 0 || l.Values != "" {
+		if l.Running || l.Out || l.Cooling > 0 || l.Successes > 0 || l.Values != "" {
 			n := newNode(l.ID, l.Plugged, l.When, l.Name, l.Depth)
-			m.Marks = append(m.Marks, mark{n, l.Running, l.Holding, l.Out, l.Cooling.Seconds(), label.Plain(l.Values)})
+			m.Marks = append(m.Marks, mark{n, l.Running, l.Holding, l.Out, l.Cooling.Seconds(), l.Successes, label.Plain(l.Values)})
 		}
 	}
 	for _, e := range t.errors {

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/tools/imports"
 
 	"github.com/btgen/btgen/internal/lower"
+	_ "github.com/btgen/btgen/runtime/btimpl" // so that go mod vendor takes it along with the tool, before any output imports it
 )
 
 // Header is the first line of every generated file.

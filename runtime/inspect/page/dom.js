@@ -45,6 +45,7 @@ function markTags(mark) {
     mark.holding && tag("holding"),
     mark.out && tag("out"),
     mark.cooling && tag("cooling", `cooling ${mark.cooling.toFixed(1)}s`),
+    mark.successes && tag("values", `succeeded ${mark.successes}×`),
   ].filter(Boolean);
 }
 

@@ -85,6 +85,8 @@ func (t *tracer) node(in tree, at site, node int, running, out bool) (holding bo
 		switch p := &in.Nodes[node].Pieces[k]; {
 		case p.Name == shape.CooldownPiece && p.Type == shape.Time:
 			line.Cooling = remaining(t.now, state.Field[state.Time](p, 0, in.state).Get())
+		case p.Name == shape.SuccessesPiece && p.Type == shape.Count && p.Life == shape.Lasting:
+			line.Successes = int(*state.Field[int64](p, 0, in.state))
 		case p.Type == shape.Struct && n.Is(shape.AsksHolds):
 			holding = holding || running && p.Address(in.state).(interface{ Holds() bool }).Holds()
 		case p.Type == shape.Socket:

@@ -451,14 +451,14 @@ func (s *beeState) resume(r *btimpl.Run, l *beeLocals, w *Hive, i int, now time.
 }
 
 // beeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func beeResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func beeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Hive](c), c.Now
 	s, l := btimpl.StateAt[beeState](c, i), btimpl.LocalsAt[beeLocals](c, i)
 	c.Done(i, s.resume(r, l, w, i, now, from, status))
 }
 
 // beeAtFlyHome ticks the agents that rest at task(flyHome).
-func beeAtFlyHome(c *btimpl.Crowd) {
+func beeAtFlyHome(c *btimpl.Chunk) {
 	w := btimpl.World[*Hive](c)
 	for _, i := range c.List {
 		c.Position = i
@@ -469,7 +469,7 @@ func beeAtFlyHome(c *btimpl.Crowd) {
 }
 
 // beeCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
-func beeCall(c *btimpl.Crowd, from int) {
+func beeCall(c *btimpl.Chunk, from int) {
 	w, now := btimpl.World[*Hive](c), c.Now
 	switch from {
 	case beeFromWhenIsKindDroneCalled:

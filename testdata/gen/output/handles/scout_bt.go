@@ -238,7 +238,7 @@ atEnd:
 }
 
 // scoutResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func scoutResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func scoutResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*geo.World](c), c.Now
 	s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[geo.Entity](c, i)
 	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
@@ -249,7 +249,7 @@ func scoutResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // scoutAtMove ticks the agents that rest at task(geo.Move{Speed: 3}).
-func scoutAtMove(c *btimpl.Crowd) {
+func scoutAtMove(c *btimpl.Chunk) {
 	w := btimpl.World[*geo.World](c)
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

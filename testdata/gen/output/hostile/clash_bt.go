@@ -297,14 +297,14 @@ atEnd:
 }
 
 // clashResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func clashResume(c2 *btimpl.Crowd, i2, from int, status2 bt.Status) {
+func clashResume(c2 *btimpl.Chunk, i2, from int, status2 bt.Status) {
 	r2, w2, now2 := &c2.Run, btimpl.World[*w](c2), c2.Now
 	s2, agent2 := btimpl.StateAt[clashState2](c2, i2), btimpl.AgentAt[agent](c2, i2)
 	c2.Done(i2, s2.tick(r2, w2, agent2, now2, from, status2))
 }
 
 // clashAtState ticks the agents that rest at state.
-func clashAtState(c2 *btimpl.Crowd) {
+func clashAtState(c2 *btimpl.Chunk) {
 	w2 := btimpl.World[*w](c2)
 	for _, i2 := range c2.List {
 		c2.Position = i2
@@ -316,7 +316,7 @@ func clashAtState(c2 *btimpl.Crowd) {
 }
 
 // clashAtFunc ticks the agents that rest at func.
-func clashAtFunc(c2 *btimpl.Crowd) {
+func clashAtFunc(c2 *btimpl.Chunk) {
 	w2 := btimpl.World[*w](c2)
 	for _, i2 := range c2.List {
 		c2.Position = i2
@@ -328,7 +328,7 @@ func clashAtFunc(c2 *btimpl.Crowd) {
 }
 
 // clashAtTree ticks the agents that rest at Tree.
-func clashAtTree(c2 *btimpl.Crowd) {
+func clashAtTree(c2 *btimpl.Chunk) {
 	now2 := c2.Now
 	for _, i2 := range c2.List {
 		c2.Position = i2
@@ -340,7 +340,7 @@ func clashAtTree(c2 *btimpl.Crowd) {
 }
 
 // clashCall calls the batch leaf that comes before an entry, for all the agents that wait for it.
-func clashCall(c2 *btimpl.Crowd, from int) {
+func clashCall(c2 *btimpl.Chunk, from int) {
 	w2 := btimpl.World[*w](c2)
 	switch from {
 	case clashFromCondIsKindAtCalled:

@@ -459,7 +459,7 @@ func (s *monsterState) childrenCustomHeal2(r *btimpl.Run, agent *Monster, now ti
 }
 
 // monsterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func monsterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func monsterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
 	if status = s.tick(r, agent, now, from, status); status == bt.Running {
@@ -470,7 +470,7 @@ func monsterResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // monsterAtWalk ticks the agents that rest at task(walk{to: 2, pace: 1m30s}).
-func monsterAtWalk(c *btimpl.Crowd) {
+func monsterAtWalk(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -487,7 +487,7 @@ func monsterAtWalk(c *btimpl.Crowd) {
 }
 
 // monsterAtWalk2 ticks the agents that rest at task(newWalk(1)).
-func monsterAtWalk2(c *btimpl.Crowd) {
+func monsterAtWalk2(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -504,7 +504,7 @@ func monsterAtWalk2(c *btimpl.Crowd) {
 }
 
 // monsterAtWalk3 ticks the agents that rest at task(walk).
-func monsterAtWalk3(c *btimpl.Crowd) {
+func monsterAtWalk3(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -521,7 +521,7 @@ func monsterAtWalk3(c *btimpl.Crowd) {
 }
 
 // monsterAtCarry ticks the agents that rest at task(carry[string]{load: "gold"}).
-func monsterAtCarry(c *btimpl.Crowd) {
+func monsterAtCarry(c *btimpl.Chunk) {
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
 		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
@@ -532,7 +532,7 @@ func monsterAtCarry(c *btimpl.Crowd) {
 }
 
 // monsterAtWaitRecoil ticks the agents that rest at Wait(recoil).
-func monsterAtWaitRecoil(c *btimpl.Crowd) {
+func monsterAtWaitRecoil(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -546,7 +546,7 @@ func monsterAtWaitRecoil(c *btimpl.Crowd) {
 }
 
 // monsterAtNap ticks the agents that rest at Wait(nap).
-func monsterAtNap(c *btimpl.Crowd) {
+func monsterAtNap(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
@@ -560,7 +560,7 @@ func monsterAtNap(c *btimpl.Crowd) {
 }
 
 // monsterAtCustomHeal ticks the agents that rest at Custom(twice).
-func monsterAtCustomHeal(c *btimpl.Crowd) {
+func monsterAtCustomHeal(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)

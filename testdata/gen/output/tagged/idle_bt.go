@@ -134,7 +134,7 @@ atWait1s:
 }
 
 // idleResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
-func idleResume(c *btimpl.Crowd, i, from int, status bt.Status) {
+func idleResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
 	s := btimpl.StateAt[idleState](c, i)
 	if status = s.tick(r, i, now, from, status); status == bt.Running {
@@ -145,7 +145,7 @@ func idleResume(c *btimpl.Crowd, i, from int, status bt.Status) {
 }
 
 // idleAtWait1s ticks the agents that rest at Wait(1s).
-func idleAtWait1s(c *btimpl.Crowd) {
+func idleAtWait1s(c *btimpl.Chunk) {
 	now := c.Now
 	for todo := c.Word; todo != 0; todo &= todo - 1 {
 		i := c.Enter(todo)
