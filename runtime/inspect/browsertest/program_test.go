@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/inspect"
 	"github.com/btgen/btgen/runtime/internal/testtrees/views/castle"
 )
@@ -78,7 +77,7 @@ func (g *program) pass(length time.Duration, steps []func()) {
 }
 
 type batch interface {
-	bt.Watchable
+	inspect.Watchable
 	Tick(w *castle.World, n int, now time.Duration) error
 }
 
