@@ -16,7 +16,7 @@ func (c Children) call(call shape.ChildCall, k int) Status {
 	if uint(k) >= uint(c.Len()) {
 		noSuchChild(c.Len(), k)
 	}
-	return state.Children[Task, Status](c).Server()(call, k)
+	return state.Children[Task, Status](c).Server().Call(call, k)
 }
 
 func noSuchChild(count, k int) {
@@ -24,7 +24,12 @@ func noSuchChild(count, k int) {
 }
 
 // Len returns the number of children.
-func (c Children) Len() int { return state.Children[Task, Status](c).Len() }
+func (c Children) Len() int {
+	if server := state.Children[Task, Status](c).Server(); server != nil {
+		return server.Count
+	}
+	return 0
+}
 
 // Tick ticks child k, starting it if it is not running. While the node is asked to stop,
 // the child is asked too, and one that is not running does not start: Tick returns Running.

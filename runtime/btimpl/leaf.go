@@ -69,5 +69,5 @@ func EndWork(value state.Worker) { state.EndWork(value) }
 
 // NewChildren returns a custom node's view of its children.
 func NewChildren(task bt.Task, count int, call func(ChildCall, int) bt.Status) bt.Children {
-	return bt.Children(state.NewChildren(task, count, call))
+	return bt.Children(state.NewChildren(task, &state.Server[bt.Status]{Count: count, Call: call}))
 }

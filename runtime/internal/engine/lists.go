@@ -11,10 +11,14 @@ import (
 // A chunk that needs lists sorts a stretch of blocks by group, and finishes it before the next, so that its agents stay in cache.
 const minStretch, maxStretch, blocksPerGroup = 16, 1024, 4
 
+// With no more agents than this for each group, sorting them costs more than it saves.
+const fewPerGroup = 2
+
 // sorter sorts agents by group.
 type sorter struct {
 	positions []int
 	lists     []groupList
+	next, end int     // the agents that tickInOrder has yet to tick
 	ticked    int     // how many of the lists
 	counts    []int32 // by group; zero between sorts
 }
@@ -37,9 +41,12 @@ func (c *Chunk) tickLists() {
 		if room := (hi - lo) * state.Block; len(s.positions) < room {
 			s.positions = make([]int, room+room/8)
 		}
-		if c.batch.Index.Width > 0 {
+		switch {
+		case c.batch.Index.Width > 0:
 			c.listFromIndex(lo, hi)
-		} else {
+		case !c.program.hasLegs && (hi-lo)*state.Block <= fewPerGroup*len(c.program.routes):
+			c.eachRun(lo, hi, c.tickInOrder)
+		default:
 			c.listByCounting(lo, hi)
 		}
 		if c.program.hasLegs {
@@ -50,6 +57,27 @@ func (c *Chunk) tickLists() {
 			k, _ := slices.BinarySearch(c.List, c.Position)
 			c.List, s.lists[s.ticked].positions = c.List[:k+1], c.List[k+1:]
 			c.countListed()
+		}
+	}
+}
+
+// tickInOrder ticks the agents from first up to end without sorting them, each as a list of one.
+func (c *Chunk) tickInOrder(first, end int) {
+	for c.sorter.next, c.sorter.end = first, end; c.sorter.next < end; {
+		c.try(tickRestInOrder)
+	}
+}
+
+func tickRestInOrder(c *Chunk) {
+	s, routes, groups := &c.sorter, c.program.routes, c.batch.Index.Of.Items
+	for c.List = s.positions[:1]; s.next < s.end; {
+		i := s.next
+		if s.next++; int(groups[i]) < len(routes) {
+			route := &routes[groups[i]]
+			c.List[0], c.left = i, c.left[:0]
+			if route.Loop(c); c.tally != nil {
+				c.tally.addRunning(route.Running, 1-len(c.left))
+			}
 		}
 	}
 }

@@ -50,10 +50,10 @@ func (c *compiler[W, A]) method(x ir.Eval, method Method[W, A]) func(*frame[W, A
 	params := [2]int{c.local(fn.Params[0]), c.local(fn.Params[1])}
 	children := c.limit(x.Node, c.start(fn))
 	return func(f *frame[W, A]) (Word, error) {
-		outer, outerParams := f.children, f.params
-		f.children, f.params, f.scratch.Node = children, params, x.Node
-		result, err := method(value(f), f.world, f.agent, Extra{Children: btimpl.NewChildren(task(f), count, f.serve)})
-		f.children, f.params = outer, outerParams
+		outer, outerParams, outerCount := f.children, f.params, f.server.Count
+		f.children, f.params, f.server.Count, f.scratch.Node = children, params, count, x.Node
+		result, err := method(value(f), f.world, f.agent, Extra{Children: bt.Children(state.NewChildren(task(f), &f.server))})
+		f.children, f.params, f.server.Count = outer, outerParams, outerCount
 		return result, err
 	}
 }

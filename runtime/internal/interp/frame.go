@@ -30,7 +30,7 @@ type frame[W, A any] struct {
 
 	children *op[W, A] // serves the custom node that is being ticked
 	params   [2]int    // the locals that it takes
-	serve    func(shape.ChildCall, int) bt.Status
+	server   state.Server[bt.Status]
 	results  []Word // of a batch leaf
 }
 
@@ -45,7 +45,7 @@ func enter[W, A any](r *engine.Run) *frame[W, A] {
 
 func newFrame[W, A any](r *engine.Run) *frame[W, A] {
 	f := &frame[W, A]{run: r, scratch: r.Scratch, results: make([]Word, 1)}
-	f.serve = func(call shape.ChildCall, child int) bt.Status {
+	f.server.Call = func(call shape.ChildCall, child int) bt.Status {
 		*f.local(f.params[0]), *f.local(f.params[1]) = Word(call), Word(child)
 		node := f.scratch.Node
 		f.run.Alone++

@@ -100,21 +100,23 @@ func EndWork(w Worker) {
 	*work = Work{}
 }
 
-// Children is what a bt.Children holds. T and S are bt.Task and bt.Status.
+// Children is what a bt.Children holds. T and S are bt.Task and bt.Status. With no more than four words, it stays in registers.
 type Children[T, S any] struct {
-	Task  T
-	count int
-	call  func(call shape.ChildCall, child int) S
+	Task   T
+	server *Server[S]
+}
+
+// Server serves the children of one custom node.
+type Server[S any] struct {
+	Count int
+	Call  func(call shape.ChildCall, child int) S
 }
 
 // NewChildren returns a custom node's view of its children.
-func NewChildren[T, S any](task T, count int, call func(shape.ChildCall, int) S) Children[T, S] {
-	return Children[T, S]{task, count, call}
+func NewChildren[T, S any](task T, server *Server[S]) Children[T, S] {
+	return Children[T, S]{task, server}
 }
 
-// Len returns the number of children.
-func (c Children[T, S]) Len() int { return c.count }
-
-// Server returns the function that does something with a child. It must stay small enough to be inlined: Go assumes
-// that a generic method which it calls from another package keeps its receiver, and every tick would then allocate.
-func (c Children[T, S]) Server() func(call shape.ChildCall, child int) S { return c.call }
+// Server must stay small enough to be inlined: Go assumes that a generic method
+// which it calls from another package keeps its receiver, and every tick would then allocate.
+func (c Children[T, S]) Server() *Server[S] { return c.server }
