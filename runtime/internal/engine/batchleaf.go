@@ -25,8 +25,10 @@ type Gatherer interface {
 type waiting struct {
 	queues   []queue  // by entry
 	nonEmpty []uint64 // a bit for each of them
-	// next links the agents of a queue: it has the next one's position plus one, or last. It is 0 for an agent on no queue.
-	next []int32
+	// links holds the lists of the queues, and one of the links that are free. They are used from
+	// the start, so that they stay in cache. The first is not used: 0 ends a list.
+	links []link
+	free  int32
 
 	current  int // the entry
 	raised   bool
@@ -41,16 +43,19 @@ type waiting struct {
 	copied   []int // under the race detector, what int agents' leaves are given
 }
 
-const last = -1
+type link struct{ position, next int32 }
 
 // queue is the agents that wait for one batch leaf: those on routes, and a linked list of the others.
 type queue struct {
 	followers   []followers
-	first, tail int32 // positions plus one
+	first, tail int32
 }
 
-func (w *waiting) prepare(p *Program, next []int32) {
-	if w.next = next; w.queues == nil {
+func (w *waiting) prepare(p *Program, agents int) {
+	if cap(w.links) <= agents {
+		w.links = make([]link, 1, agents+agents/8+1)
+	}
+	if w.links, w.free = w.links[:1], 0; w.queues == nil {
 		entries := p.plan.Calls[len(p.plan.Calls)-1].Last + 1
 		w.queues, w.nonEmpty = make([]queue, entries), make([]uint64, (entries+63)/64)
 	}
@@ -62,13 +67,29 @@ func (w *waiting) queueAt(entry int) *queue {
 }
 
 func (w *waiting) enqueue(i, entry int) {
-	q := &w.queues[entry]
-	if q.first == 0 {
-		w.queueAt(entry).first = int32(i + 1)
+	q, at := &w.queues[entry], w.free
+	if at == 0 {
+		at, w.links = int32(len(w.links)), w.links[:len(w.links)+1]
 	} else {
-		w.next[q.tail-1] = int32(i + 1)
+		w.free = w.links[at].next
 	}
-	q.tail, w.next[i] = int32(i+1), last
+	if w.links[at] = (link{position: int32(i)}); q.first == 0 {
+		w.queueAt(entry).first = at
+	} else {
+		w.links[q.tail].next = at
+	}
+	q.tail = at
+}
+
+// dequeue appends the agents of a queue's linked list, and frees its links.
+func (w *waiting) dequeue(positions []int, q *queue) []int {
+	for at := q.first; at != 0; at = w.links[at].next {
+		positions = append(positions, int(w.links[at].position))
+	}
+	if q.first != 0 {
+		w.links[q.tail].next, w.free = w.free, q.first
+	}
+	return positions
 }
 
 func (w *waiting) enqueueAll(f followers, entry int) {
@@ -97,10 +118,7 @@ func (c *Chunk) callLeaf(entry int) {
 		c.called = append(c.called, f.positions...)
 	}
 	onRoutes := len(c.called)
-	for at := q.first; at > 0; {
-		i := at - 1
-		at, c.next[i], c.called = c.next[i], 0, append(c.called, int(i))
-	}
+	c.called = c.dequeue(c.called, q)
 	*q = queue{followers: q.followers[:0]}
 	clear(c.answers[:len(c.called)])
 	if c.List = c.called; !c.tryCall() {
@@ -178,6 +196,9 @@ func (c *Chunk) resumeAfterLeaf(positions []int, answers []uint8) {
 func resumeList(c *Chunk) {
 	resume, entry, answers := c.program.plan.Resume, c.current, c.toResume[:len(c.List)]
 	for k, i := range c.List {
+		if c.prefetches && k%prefetchAgents == 0 {
+			c.prefetchEach(c.List[k:min(k+prefetchAgents, len(c.List))])
+		}
 		answer := bt.Status(answers[k])
 		if answer >= shape.Raised && !c.raised {
 			answer = 0 // no status either, but not taken for one of ours
@@ -190,11 +211,8 @@ func resumeList(c *Chunk) {
 // abandon takes out the agents that were waiting when a leaf ended the goroutine, since they are halfway through a tick.
 func (c *Chunk) abandon() {
 	halfway := slices.Clone(c.called)
-	for _, q := range c.queues {
-		for at := q.first; at > 0; {
-			i := at - 1
-			at, c.next[i], halfway = c.next[i], 0, append(halfway, int(i))
-		}
+	for k := range c.queues {
+		halfway = c.dequeue(halfway, &c.queues[k])
 	}
 	slices.Sort(halfway)
 	c.fail(nil, slices.DeleteFunc(slices.Compact(halfway), func(i int) bool { return c.batch.Controls.Items[i]&state.Finished != 0 })...)

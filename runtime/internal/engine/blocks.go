@@ -38,7 +38,9 @@ func tickRestOfBlocks(c *Chunk) {
 		if c.todo == 0 {
 			block, todo := c.block(c.share.lo)
 			c.Base, c.todo = block*state.Block, todo
-			c.share.lo++
+			if c.share.lo++; c.prefetches && todo == math.MaxUint64 {
+				c.prefetchBlock()
+			}
 		}
 		row := x.Words[uint(c.Base)/state.Block*uint(x.Width):][:len(routes)]
 		c.row = row

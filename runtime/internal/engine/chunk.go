@@ -39,6 +39,9 @@ type Chunk struct {
 	blocks
 	waiting
 
+	prefetches bool
+	prefetched byte // the sum of what was read, so that the reads are not optimized away
+
 	start    func()
 	returned bool
 }
@@ -61,10 +64,11 @@ func newChunk(b *Batch) *Chunk {
 func (c *Chunk) prepare(part share, now time.Duration, counting bool) {
 	b := c.batch
 	c.share, c.Now, c.returned = part, now, false
+	c.prefetches = b.Len() > prefetchFrom || b.States.Size*uintptr(b.Len()) > prefetchFromBytes
 	c.World, c.Agents, c.States = b.Host.World(), b.Agents, b.States.Base
 	if c.program.gathers() {
 		c.Locals, c.LocalsSize = b.pool.locals.Base, b.pool.locals.Size
-		c.waiting.prepare(c.program, b.pool.next)
+		c.waiting.prepare(c.program, (part.hi-part.lo)*state.Block)
 	}
 	switch {
 	case !counting:

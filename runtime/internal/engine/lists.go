@@ -9,14 +9,15 @@ import (
 )
 
 // A chunk that needs lists sorts a stretch of blocks by group, and finishes it before the next, so that its agents stay in cache.
-const minStretch, maxStretch, blocksPerGroup = 16, 1024, 4
+const minStretch, maxStretch, blocksPerGroup = 16, 1024, 2
 
 // With no more agents than this for each group, sorting them costs more than it saves.
 const fewPerGroup = 2
 
 // sorter sorts agents by group.
 type sorter struct {
-	positions []int
+	all       []int
+	positions []int // the part of all that is for this stretch
 	lists     []groupList
 	next, end int     // the agents that tickInOrder has yet to tick
 	ticked    int     // how many of the lists
@@ -32,14 +33,18 @@ type groupList struct {
 // tickLists is tickBlocks for a tree whose loops take lists.
 func (c *Chunk) tickLists() {
 	stretch := min(maxStretch, max(minStretch, blocksPerGroup*len(c.program.routes)))
-	if c.program.gathers() { // a batch leaf needs all agents at once
-		stretch = max(1, c.share.hi-c.share.lo)
+	// A batch leaf is called once, for the lists of all stretches, so those cannot share their room.
+	blocks, gathers, s := c.share.hi-c.share.lo, c.program.gathers(), &c.sorter
+	if !gathers {
+		blocks = min(blocks, stretch)
+	}
+	if room := blocks * state.Block; len(s.all) < room {
+		s.all = make([]int, room+room/8)
 	}
 	for lo := c.share.lo; lo < c.share.hi; lo += stretch {
-		hi, s := min(lo+stretch, c.share.hi), &c.sorter
-		s.lists = s.lists[:0]
-		if room := (hi - lo) * state.Block; len(s.positions) < room {
-			s.positions = make([]int, room+room/8)
+		hi := min(lo+stretch, c.share.hi)
+		if s.lists, s.positions = s.lists[:0], s.all; gathers {
+			s.positions = s.all[(lo-c.share.lo)*state.Block:]
 		}
 		switch {
 		case c.batch.Index.Width > 0:
@@ -59,6 +64,7 @@ func (c *Chunk) tickLists() {
 			c.countListed()
 		}
 	}
+	c.callLeaves()
 }
 
 // tickInOrder ticks the agents from first up to end without sorting them, each as a list of one.
@@ -108,7 +114,6 @@ func (c *Chunk) followLists() {
 			c.loop(tickList, list.positions)
 		}
 	}
-	c.callLeaves()
 }
 
 func (c *Chunk) listFromIndex(lo, hi int) {

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/btgen/btgen/runtime/internal/follow"
 	"github.com/btgen/btgen/runtime/internal/state"
 )
 
@@ -18,9 +17,8 @@ type pool struct {
 	busy   int // how many took part in the last tick
 	done   sync.WaitGroup
 
-	// With batch leaves, these have room for each agent.
+	// With batch leaves, this has room for each agent.
 	locals state.Column
-	next   []int32
 }
 
 // tick ticks the batch's agents, or the chosen ones.
@@ -38,10 +36,8 @@ func (p *pool) tick(b *Batch, some bool, now time.Duration, counting bool) {
 		c.start = func() { c.tickAside(&p.done) } // made once, since a go statement with arguments allocates
 		p.chunks = append(p.chunks, c)
 	}
-	if b.program.gathers() {
-		if p.next = follow.Resized(p.next, b.Len()); b.program.locals != nil {
-			p.locals.Resize(b.Len())
-		}
+	if b.program.gathers() && b.program.locals != nil {
+		p.locals.Resize(b.Len())
 	}
 	chunks := p.chunks[:p.busy]
 	for k, c := range chunks {
@@ -104,7 +100,7 @@ func (p *pool) trim() {
 	for _, c := range p.chunks {
 		c.trim()
 	}
-	if p.next = nil; p.locals.Len() > 0 {
+	if p.locals.Len() > 0 {
 		p.locals.Resize(0)
 		p.locals.Trim()
 	}

@@ -115,7 +115,7 @@ func (r *Reader) run(t *target, top int) bool {
 		return false
 	}
 	r.rest(t, p, way)
-	unset := t.inScope(make([]*state.Piece, 0, 8), p)
+	unset := t.inScope(p)
 	if p.before() {
 		unset = r.variables(t, int(p/2), unset)
 	}

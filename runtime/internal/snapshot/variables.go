@@ -12,9 +12,9 @@ import (
 
 // inScope lists the target's variables that an agent at a saved position can read, up to the nearest
 // node whose children run side by side. It is empty unless the agent goes on.
-func (t *target) inScope(list []*state.Piece, p position) []*state.Piece {
+func (t *target) inScope(p position) (list []*state.Piece) {
 	if !t.resume || t.state == nil {
-		return list
+		return nil
 	}
 	outline := t.target.outline
 	for id := t.to(int(p / 2)); id > 0; id = outline[id].Parent {

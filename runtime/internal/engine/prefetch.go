@@ -1,0 +1,36 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/btgen/btgen/runtime/internal/state"
+)
+
+// A large batch does not fit in the cache, and its loops jump about in a way that the processor cannot foresee.
+// So it first reads what they will need. Those reads do not depend on one another, and wait for memory together.
+const (
+	prefetchFrom      = 200_000 // agents
+	prefetchFromBytes = 2 << 20 // of states
+	prefetchAgents    = 32
+	cacheLine         = 64
+)
+
+// prefetchBlock reads the states of the current block, which must be a whole one.
+func (c *Chunk) prefetchBlock() {
+	states, sum := unsafe.Slice((*byte)(c.batch.States.At(c.Base)), state.Block*c.batch.States.Size), byte(0)
+	for k := 0; k < len(states); k += cacheLine {
+		sum += states[k]
+	}
+	c.prefetched = sum
+}
+
+// prefetchEach reads what is kept for some agents that are about to be resumed.
+func (c *Chunk) prefetchEach(positions []int) {
+	b, sum := c.batch, byte(0)
+	for _, i := range positions {
+		if sum += *(*byte)(b.States.At(i)) + b.Controls.Items[i] + byte(b.Index.Of.Items[i]); c.LocalsSize > 0 {
+			sum += *(*byte)(unsafe.Add(c.Locals, uintptr(i)*c.LocalsSize))
+		}
+	}
+	c.prefetched = sum
+}
