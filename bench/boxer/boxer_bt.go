@@ -348,8 +348,8 @@ func boxerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // boxerAtCover ticks the agents that rest at task(cover).
 func boxerAtCover(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if !w.dazed(i) {
 			boxerResume(c, i, boxerFromWhenDazedNo, 0)
 		} else if status := w.cover(i); status != bt.Running {
@@ -361,8 +361,8 @@ func boxerAtCover(c *btimpl.Chunk) {
 // boxerAtWindUp ticks the agents that rest at task(windUp).
 func boxerAtWindUp(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.dazed(i) {
 			boxerResume(c, i, boxerFromWhenDazedYes, 0)
 		} else if !w.inReach(i) {
@@ -376,8 +376,8 @@ func boxerAtWindUp(c *btimpl.Chunk) {
 // boxerAtPunch ticks the agents that rest at task(punch).
 func boxerAtPunch(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.dazed(i) {
 			boxerResume(c, i, boxerFromWhenDazedYes, 0)
 		} else if !w.inReach(i) {
@@ -391,8 +391,8 @@ func boxerAtPunch(c *btimpl.Chunk) {
 // boxerAtStumble ticks the agents that rest at task(stumble).
 func boxerAtStumble(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.dazed(i) {
 			boxerResume(c, i, boxerFromWhenDazedYes, 0)
 		} else if !w.inReach(i) {
@@ -406,8 +406,8 @@ func boxerAtStumble(c *btimpl.Chunk) {
 // boxerAtStepBack ticks the agents that rest at task(stepBack).
 func boxerAtStepBack(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.dazed(i) {
 			boxerResume(c, i, boxerFromWhenDazedYes, 0)
 		} else if !w.inReach(i) {
@@ -421,8 +421,8 @@ func boxerAtStepBack(c *btimpl.Chunk) {
 // boxerAtFeint ticks the agents that rest at task(feint).
 func boxerAtFeint(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.dazed(i) {
 			boxerResume(c, i, boxerFromWhenDazedYes, 0)
 		} else if w.inReach(i) {
@@ -436,8 +436,8 @@ func boxerAtFeint(c *btimpl.Chunk) {
 // boxerAtStepIn ticks the agents that rest at task(stepIn).
 func boxerAtStepIn(c *btimpl.Chunk) {
 	w := btimpl.World[*ring](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.dazed(i) {
 			boxerResume(c, i, boxerFromWhenDazedYes, 0)
 		} else if w.inReach(i) {

@@ -170,8 +170,8 @@ func byIDResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // byIDAtWaitSeason ticks the agents that rest at Wait(season).
 func byIDAtWaitSeason(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[byIDState](c, i)
 		if now >= s.deadline.Get() {
 			byIDResume(c, i, byIDFromWaitSeason, 0)
@@ -386,8 +386,8 @@ func byValueResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // byValueAtWaitSeason ticks the agents that rest at Wait(season).
 func byValueAtWaitSeason(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[byValueState](c, i)
 		if now >= s.deadline.Get() {
 			byValueResume(c, i, byValueFromWaitSeason, 0)

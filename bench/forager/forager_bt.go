@@ -321,8 +321,8 @@ func foragerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // foragerAtFlee ticks the agents that rest at task(flee).
 func foragerAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*meadow](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if !w.threatened(i) {
 			foragerResume(c, i, foragerFromWhenThreatenedNo, 0)
 		} else if status := w.flee(i); status != bt.Running {
@@ -334,8 +334,8 @@ func foragerAtFlee(c *btimpl.Chunk) {
 // foragerAtWalk ticks the agents that rest at task(walk).
 func foragerAtWalk(c *btimpl.Chunk) {
 	w, now := btimpl.World[*meadow](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[foragerState](c, i)
 		if w.threatened(i) {
 			foragerResume(c, i, foragerFromWhenThreatenedYes, 0)
@@ -352,8 +352,8 @@ func foragerAtWalk(c *btimpl.Chunk) {
 // foragerAtWander ticks the agents that rest at task(wander).
 func foragerAtWander(c *btimpl.Chunk) {
 	w, now := btimpl.World[*meadow](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[foragerState](c, i)
 		if w.threatened(i) {
 			foragerResume(c, i, foragerFromWhenThreatenedYes, 0)

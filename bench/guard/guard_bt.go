@@ -329,8 +329,8 @@ func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // guardAtFlee ticks the agents that rest at task(Flee).
 func guardAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if !w.Hurt(i) {
 			guardResume(c, i, guardFromWhenHurtNo, 0)
 		} else if status := w.Flee(i); status != bt.Running {
@@ -342,8 +342,8 @@ func guardAtFlee(c *btimpl.Chunk) {
 // guardAtChase ticks the agents that rest at task(Chase).
 func guardAtChase(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.Hurt(i) {
 			guardResume(c, i, guardFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
@@ -357,8 +357,8 @@ func guardAtChase(c *btimpl.Chunk) {
 // guardAtWaitRecoil ticks the agents that rest at Wait(Recoil).
 func guardAtWaitRecoil(c *btimpl.Chunk) {
 	w, now := btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
 		if w.Hurt(i) {
 			guardResume(c, i, guardFromWhenHurtYes, 0)
@@ -373,8 +373,8 @@ func guardAtWaitRecoil(c *btimpl.Chunk) {
 // guardAtSearch ticks the agents that rest at task(Search).
 func guardAtSearch(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.Hurt(i) {
 			guardResume(c, i, guardFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
@@ -390,8 +390,8 @@ func guardAtSearch(c *btimpl.Chunk) {
 // guardAtPatrol ticks the agents that rest at task(Patrol).
 func guardAtPatrol(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.Hurt(i) {
 			guardResume(c, i, guardFromWhenHurtYes, 0)
 		} else if w.Sees(i) {

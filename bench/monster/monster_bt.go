@@ -626,8 +626,8 @@ func monsterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // monsterAtRetreat ticks the agents that rest at task(retreat).
 func monsterAtRetreat(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*monster](c, i)
 		if !agent.wounded() {
 			monsterResume(c, i, monsterFromWhenWoundedNo, 0)
@@ -639,8 +639,8 @@ func monsterAtRetreat(c *btimpl.Chunk) {
 
 // monsterAtSwing ticks the agents that rest at task(swing{left: swingTicks}).
 func monsterAtSwing(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
 		if agent.wounded() {
 			monsterResume(c, i, monsterFromWhenWoundedYes, 0)
@@ -659,8 +659,8 @@ func monsterAtSwing(c *btimpl.Chunk) {
 // monsterAtAllApproach ticks the agents that rest at All.
 func monsterAtAllApproach(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
 		if agent.wounded() {
 			monsterResume(c, i, monsterFromWhenWoundedYes, 0)
@@ -687,8 +687,8 @@ func monsterAtAllApproach(c *btimpl.Chunk) {
 // monsterAtApproach ticks the agents that rest at task(approach, halt: brake).
 func monsterAtApproach(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
 		if agent.wounded() {
 			monsterResume(c, i, monsterFromWhenWoundedYes, 0)
@@ -720,8 +720,8 @@ func monsterAtApproach(c *btimpl.Chunk) {
 // monsterAtGraze ticks the agents that rest at task(graze{left: grazeTicks}, Graceful).
 func monsterAtGraze(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*monster](c, i)
 		if agent.wounded() {
 			monsterResume(c, i, monsterFromWhenWoundedYes, 0)

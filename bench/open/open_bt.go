@@ -351,8 +351,8 @@ func oneJobResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // oneJobAtFlee ticks the agents that rest at task(Flee).
 func oneJobAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if !w.Hurt(i) {
 			oneJobResume(c, i, oneJobFromWhenHurtNo, 0)
 		} else if status := w.Flee(i); status != bt.Running {
@@ -364,8 +364,8 @@ func oneJobAtFlee(c *btimpl.Chunk) {
 // oneJobAtChase ticks the agents that rest at task(Chase).
 func oneJobAtChase(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.Hurt(i) {
 			oneJobResume(c, i, oneJobFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
@@ -379,8 +379,8 @@ func oneJobAtChase(c *btimpl.Chunk) {
 // oneJobAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
 func oneJobAtWaitGuardRecoil(c *btimpl.Chunk) {
 	w, now := btimpl.World[*guard.World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[oneJobState](c, i)
 		if w.Hurt(i) {
 			oneJobResume(c, i, oneJobFromWhenHurtYes, 0)
@@ -395,8 +395,8 @@ func oneJobAtWaitGuardRecoil(c *btimpl.Chunk) {
 // oneJobAtSearch ticks the agents that rest at task(Search).
 func oneJobAtSearch(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.Hurt(i) {
 			oneJobResume(c, i, oneJobFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
@@ -412,8 +412,8 @@ func oneJobAtSearch(c *btimpl.Chunk) {
 // oneJobAtPatrolling ticks the agents that rest at task(patrolling).
 func oneJobAtPatrolling(c *btimpl.Chunk) {
 	w, now := btimpl.World[*guard.World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[oneJobState](c, i)
 		if w.Hurt(i) {
 			oneJobResume(c, i, oneJobFromWhenHurtYes, 0)
@@ -935,8 +935,8 @@ func threeJobsResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // threeJobsAtFleeing ticks the agents that rest at task(fleeing).
 func threeJobsAtFleeing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*guard.World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[threeJobsState](c, i)
 		if !w.Hurt(i) {
 			threeJobsResume(c, i, threeJobsFromWhenHurtNo, 0)
@@ -949,8 +949,8 @@ func threeJobsAtFleeing(c *btimpl.Chunk) {
 // threeJobsAtChase ticks the agents that rest at task(Chase).
 func threeJobsAtChase(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.Hurt(i) {
 			threeJobsResume(c, i, threeJobsFromWhenHurtYes, 0)
 		} else if !w.Sees(i) {
@@ -964,8 +964,8 @@ func threeJobsAtChase(c *btimpl.Chunk) {
 // threeJobsAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
 func threeJobsAtWaitGuardRecoil(c *btimpl.Chunk) {
 	w, now := btimpl.World[*guard.World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[threeJobsState](c, i)
 		if w.Hurt(i) {
 			threeJobsResume(c, i, threeJobsFromWhenHurtYes, 0)
@@ -980,8 +980,8 @@ func threeJobsAtWaitGuardRecoil(c *btimpl.Chunk) {
 // threeJobsAtSearching ticks the agents that rest at task(searching).
 func threeJobsAtSearching(c *btimpl.Chunk) {
 	w, now := btimpl.World[*guard.World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[threeJobsState](c, i)
 		if w.Hurt(i) {
 			threeJobsResume(c, i, threeJobsFromWhenHurtYes, 0)
@@ -998,8 +998,8 @@ func threeJobsAtSearching(c *btimpl.Chunk) {
 // threeJobsAtPatrolling ticks the agents that rest at task(patrolling).
 func threeJobsAtPatrolling(c *btimpl.Chunk) {
 	w, now := btimpl.World[*guard.World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[threeJobsState](c, i)
 		if w.Hurt(i) {
 			threeJobsResume(c, i, threeJobsFromWhenHurtYes, 0)
@@ -1479,8 +1479,8 @@ func armedResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // armedAtFlee ticks the agents that rest at task(Flee).
 func armedAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if !w.Hurt(i) {
 			armedResume(c, i, armedFromWhenHurtNo, 0)
 		} else if status := w.Flee(i); status != bt.Running {
@@ -1492,8 +1492,8 @@ func armedAtFlee(c *btimpl.Chunk) {
 // armedAtSocketTree ticks the agents that rest at Socket(Tree).
 func armedAtSocketTree(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[armedState](c, i)
 		if w.Hurt(i) {
 			armedResume(c, i, armedFromWhenHurtYes, 0)
@@ -1510,8 +1510,8 @@ func armedAtSocketTree(c *btimpl.Chunk) {
 // armedAtSearch ticks the agents that rest at task(Search).
 func armedAtSearch(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.Hurt(i) {
 			armedResume(c, i, armedFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
@@ -1527,8 +1527,8 @@ func armedAtSearch(c *btimpl.Chunk) {
 // armedAtPatrol ticks the agents that rest at task(Patrol).
 func armedAtPatrol(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.Hurt(i) {
 			armedResume(c, i, armedFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
@@ -1831,8 +1831,8 @@ func weaponResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // weaponAtChase ticks the agents that rest at task(Chase).
 func weaponAtChase(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if status := w.Chase(i); status != bt.Running {
 			weaponResume(c, i, weaponFromTaskChaseEnded, status)
 		}
@@ -1842,8 +1842,8 @@ func weaponAtChase(c *btimpl.Chunk) {
 // weaponAtWaitGuardRecoil ticks the agents that rest at Wait(guard.Recoil).
 func weaponAtWaitGuardRecoil(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[weaponState](c, i)
 		if now >= s.deadline.Get() {
 			weaponResume(c, i, weaponFromWaitGuardRecoil, 0)
@@ -2066,8 +2066,8 @@ func shellResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // shellAtSocketTree ticks the agents that rest at Socket(Tree).
 func shellAtSocketTree(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[shellState](c, i)
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tree") {
 			shellResume(c, i, shellFromSocketTreeYes, 0)
@@ -2566,8 +2566,8 @@ func wrappedResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // wrappedAtFlee ticks the agents that rest at task(Flee).
 func wrappedAtFlee(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if !w.Hurt(i) {
 			wrappedResume(c, i, wrappedFromWhenHurtNo, 0)
 		} else if status := w.Flee(i); status != bt.Running {
@@ -2579,8 +2579,8 @@ func wrappedAtFlee(c *btimpl.Chunk) {
 // wrappedAtCustomChase ticks the agents that rest at Custom(through{}).
 func wrappedAtCustomChase(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*guard.World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[wrappedState](c, i)
 		if w.Hurt(i) {
 			wrappedResume(c, i, wrappedFromWhenHurtYes, 0)
@@ -2597,8 +2597,8 @@ func wrappedAtCustomChase(c *btimpl.Chunk) {
 // wrappedAtSearch ticks the agents that rest at task(Search).
 func wrappedAtSearch(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.Hurt(i) {
 			wrappedResume(c, i, wrappedFromWhenHurtYes, 0)
 		} else if w.Sees(i) {
@@ -2614,8 +2614,8 @@ func wrappedAtSearch(c *btimpl.Chunk) {
 // wrappedAtPatrol ticks the agents that rest at task(Patrol).
 func wrappedAtPatrol(c *btimpl.Chunk) {
 	w := btimpl.World[*guard.World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if w.Hurt(i) {
 			wrappedResume(c, i, wrappedFromWhenHurtYes, 0)
 		} else if w.Sees(i) {

@@ -501,8 +501,8 @@ func raiderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // raiderAtWaitRise ticks the agents that rest at Wait(rise).
 func raiderAtWaitRise(c *btimpl.Chunk) {
 	w, now := btimpl.World[*camp](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[raiderState](c, i)
 		if !(w.raiders[i].health <= 0) {
 			raiderResume(c, i, raiderFromWhenDeadForceTrueNo, 0)
@@ -515,8 +515,8 @@ func raiderAtWaitRise(c *btimpl.Chunk) {
 // raiderAtApproach ticks the agents that rest at task(approach(foe)).
 func raiderAtApproach(c *btimpl.Chunk) {
 	w := btimpl.World[*camp](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[raiderState](c, i)
 		var foe2 foe
 		var found bool
@@ -540,8 +540,8 @@ func raiderAtApproach(c *btimpl.Chunk) {
 // raiderAtWaitDelay ticks the agents that rest at Wait(delay).
 func raiderAtWaitDelay(c *btimpl.Chunk) {
 	w, now := btimpl.World[*camp](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[raiderState](c, i)
 		var foe2 foe
 		var found bool
@@ -565,8 +565,8 @@ func raiderAtWaitDelay(c *btimpl.Chunk) {
 // raiderAtWalkTo ticks the agents that rest at task(walkTo(stop)).
 func raiderAtWalkTo(c *btimpl.Chunk) {
 	w := btimpl.World[*camp](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[raiderState](c, i)
 		var foe2 foe
 		var found bool
@@ -587,8 +587,8 @@ func raiderAtWalkTo(c *btimpl.Chunk) {
 // raiderAtWaitPause ticks the agents that rest at Wait(pause).
 func raiderAtWaitPause(c *btimpl.Chunk) {
 	w, now := btimpl.World[*camp](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[raiderState](c, i)
 		var foe2 foe
 		var found bool

@@ -270,8 +270,8 @@ func traderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // traderAtTravel ticks the agents that rest at task(travel).
 func traderAtTravel(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*market](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
 		var status bt.Status
 		var err error
@@ -291,8 +291,8 @@ func traderAtTravel(c *btimpl.Chunk) {
 // traderAtHaggle ticks the agents that rest at task(haggle).
 func traderAtHaggle(c *btimpl.Chunk) {
 	w, now := btimpl.World[*market](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
 		if w.cheated(agent) && now >= s.readyAt.Get() {
 			traderResume(c, i, traderFromWhenCheatedCooldownGrudgeYes, 0)
@@ -307,8 +307,8 @@ func traderAtHaggle(c *btimpl.Chunk) {
 // traderAtWaitRest ticks the agents that rest at Wait(rest).
 func traderAtWaitRest(c *btimpl.Chunk) {
 	w, now := btimpl.World[*market](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[traderState](c, i), btimpl.AgentAt[entity](c, i)
 		if w.cheated(agent) && now >= s.readyAt.Get() {
 			traderResume(c, i, traderFromWhenCheatedCooldownGrudgeYes, 0)

@@ -680,8 +680,8 @@ func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // guardAtSocketWeapon ticks the agents that rest at Socket(Weapon).
 func guardAtSocketWeapon(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
 		if !w.seesOgre(agent) || !btimpl.Plugged(r, &s.plugs, "Weapon") {
 			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponNo, 0)
@@ -698,8 +698,8 @@ func guardAtSocketWeapon(c *btimpl.Chunk) {
 // guardAtWalk ticks the agents that rest at task(walk{to: rack}).
 func guardAtWalk(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
 		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
 			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponYes, 0)
@@ -716,8 +716,8 @@ func guardAtWalk(c *btimpl.Chunk) {
 // guardAtCustomSetOut ticks the agents that rest at Custom(alternate{}).
 func guardAtCustomSetOut(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*keep](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*guard](c, i)
 		if w.seesOgre(agent) && btimpl.Plugged(r, &s.plugs, "Weapon") {
 			guardResume(c, i, guardFromWhenSeesOgrePluggedWeaponYes, 0)
@@ -1010,8 +1010,8 @@ func crossbowResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // crossbowAtWind ticks the agents that rest at task(wind{turns: 5}, Graceful).
 func crossbowAtWind(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[crossbowState](c, i)
 		if status := btimpl.PollJob(btimpl.JobOf(&s.wind), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			crossbowResume(c, i, crossbowFromTaskWindTurns5Ended, status)
@@ -1276,8 +1276,8 @@ func swordResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // swordAtCharge ticks the agents that rest at task(charge).
 func swordAtCharge(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[swordState](c, i)
 		if status := btimpl.PollJob(btimpl.JobOf(&s.charge), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			swordResume(c, i, swordFromTaskChargeEnded, status)
@@ -1288,8 +1288,8 @@ func swordAtCharge(c *btimpl.Chunk) {
 // swordAtWait1s ticks the agents that rest at Wait(1s).
 func swordAtWait1s(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[swordState](c, i)
 		if now >= s.deadline.Get() {
 			swordResume(c, i, swordFromWait1s, 0)

@@ -298,8 +298,8 @@ func courierResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // courierAtRepeatWhile ticks the agents that rest at RepeatWhile(hasOrders).
 func courierAtRepeatWhile(c *btimpl.Chunk) {
 	r := &c.Run
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[courierState](c, i), btimpl.AgentAt[*courier](c, i)
 		if !agent.hasOrders() {
 			courierResume(c, i, courierFromRepeatWhileHasOrdersNo, 0)
@@ -320,8 +320,8 @@ func courierAtRepeatWhile(c *btimpl.Chunk) {
 // courierAtFetch ticks the agents that rest at task(fetch).
 func courierAtFetch(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[courierState](c, i), btimpl.AgentAt[*courier](c, i)
 		if !agent.hasOrders() {
 			courierResume(c, i, courierFromRepeatWhileHasOrdersNo, 0)
@@ -341,8 +341,8 @@ func courierAtFetch(c *btimpl.Chunk) {
 // courierAtBackoff ticks the agents that rest at Wait(backoff).
 func courierAtBackoff(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[courierState](c, i), btimpl.AgentAt[*courier](c, i)
 		if !agent.hasOrders() {
 			courierResume(c, i, courierFromRepeatWhileHasOrdersNo, 0)

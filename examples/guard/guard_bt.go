@@ -510,8 +510,8 @@ func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // guardAtChase ticks the agents that rest at task(chase).
 func guardAtChase(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*guard](c, i)
 		if !agent.seesIntruder() || !agent.loaded() {
 			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, 0)
@@ -524,8 +524,8 @@ func guardAtChase(c *btimpl.Chunk) {
 // guardAtAim ticks the agents that rest at task(aim).
 func guardAtAim(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
 		if !agent.seesIntruder() || !agent.loaded() {
 			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, 0)
@@ -538,8 +538,8 @@ func guardAtAim(c *btimpl.Chunk) {
 // guardAtWait500ms ticks the agents that rest at Wait(500ms).
 func guardAtWait500ms(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
 		if !agent.seesIntruder() || !agent.loaded() {
 			guardResume(c, i, guardFromWhenSeesIntruderLoadedNo, 0)
@@ -552,8 +552,8 @@ func guardAtWait500ms(c *btimpl.Chunk) {
 // guardAtReload ticks the agents that rest at task(reload{}, Graceful).
 func guardAtReload(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
 		if agent.seesIntruder() && agent.loaded() {
 			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, 0)
@@ -567,8 +567,8 @@ func guardAtReload(c *btimpl.Chunk) {
 
 // guardAtSearch ticks the agents that rest at task(search).
 func guardAtSearch(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*guard](c, i)
 		if agent.seesIntruder() && agent.loaded() {
 			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, 0)
@@ -585,8 +585,8 @@ func guardAtSearch(c *btimpl.Chunk) {
 // guardAtWait2s ticks the agents that rest at Wait(2s).
 func guardAtWait2s(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*guard](c, i)
 		if agent.seesIntruder() && agent.loaded() {
 			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, 0)
@@ -602,8 +602,8 @@ func guardAtWait2s(c *btimpl.Chunk) {
 
 // guardAtPatrol ticks the agents that rest at task(patrol).
 func guardAtPatrol(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*guard](c, i)
 		if agent.seesIntruder() && agent.loaded() {
 			guardResume(c, i, guardFromWhenSeesIntruderLoadedYes, 0)

@@ -633,8 +633,8 @@ func meleeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // meleeAtWaitRise ticks the agents that rest at Wait(rise).
 func meleeAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
 		if !(agent.Health <= 0) {
 			meleeResume(c, i, meleeFromWhenDeadForceTrueNo, 0)
@@ -646,8 +646,8 @@ func meleeAtWaitRise(c *btimpl.Chunk) {
 
 // meleeAtIdle ticks the agents that rest at Idle.
 func meleeAtIdle(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*Unit](c, i)
 		if agent.Health <= 0 {
 			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
@@ -660,8 +660,8 @@ func meleeAtIdle(c *btimpl.Chunk) {
 // meleeAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
 func meleeAtWaitUSwing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var value2 ID
 		var found bool
@@ -694,8 +694,8 @@ func meleeAtWaitUSwing(c *btimpl.Chunk) {
 // meleeAtFindPath ticks the agents that rest at task(PathTo(goal)).
 func meleeAtFindPath(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var value2 ID
 		var found bool
@@ -737,8 +737,8 @@ func meleeAtFindPath(c *btimpl.Chunk) {
 // meleeAtStepTo ticks the agents that rest at task(StepTo(tile)).
 func meleeAtStepTo(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var value2 ID
 		var found bool
@@ -771,8 +771,8 @@ func meleeAtStepTo(c *btimpl.Chunk) {
 // meleeAtIdle2 ticks the agents that rest at Idle.
 func meleeAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*Unit](c, i)
 		var value2 ID
 		var found bool
@@ -1475,8 +1475,8 @@ func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // casterAtWaitRise ticks the agents that rest at Wait(rise).
 func casterAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[casterState](c, i), btimpl.AgentAt[*Unit](c, i)
 		if !(agent.Health <= 0) {
 			casterResume(c, i, casterFromWhenDeadForceTrueNo, 0)
@@ -1488,8 +1488,8 @@ func casterAtWaitRise(c *btimpl.Chunk) {
 
 // casterAtIdle ticks the agents that rest at Idle.
 func casterAtIdle(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*Unit](c, i)
 		if agent.Health <= 0 {
 			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
@@ -1502,8 +1502,8 @@ func casterAtIdle(c *btimpl.Chunk) {
 // casterAtWaitUSpellRest ticks the agents that rest at Wait(u.Spell.Rest).
 func casterAtWaitUSpellRest(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[casterState](c, i), btimpl.AgentAt[*Unit](c, i)
 		if agent.Health <= 0 {
 			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
@@ -1520,8 +1520,8 @@ func casterAtWaitUSpellRest(c *btimpl.Chunk) {
 // casterAtWaitDelay ticks the agents that rest at Wait(delay).
 func casterAtWaitDelay(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[casterState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -1547,8 +1547,8 @@ func casterAtWaitDelay(c *btimpl.Chunk) {
 // casterAtIdle2 ticks the agents that rest at Idle.
 func casterAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -2107,8 +2107,8 @@ func healerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // healerAtWaitRise ticks the agents that rest at Wait(rise).
 func healerAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[healerState](c, i), btimpl.AgentAt[*Unit](c, i)
 		if !(agent.Health <= 0) {
 			healerResume(c, i, healerFromWhenDeadForceTrueNo, 0)
@@ -2120,8 +2120,8 @@ func healerAtWaitRise(c *btimpl.Chunk) {
 
 // healerAtIdle ticks the agents that rest at Idle.
 func healerAtIdle(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*Unit](c, i)
 		if agent.Health <= 0 {
 			healerResume(c, i, healerFromWhenDeadForceTrueYes, 0)
@@ -2134,8 +2134,8 @@ func healerAtIdle(c *btimpl.Chunk) {
 // healerAtWaitDelay ticks the agents that rest at Wait(delay).
 func healerAtWaitDelay(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[healerState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var ally ID
 		var found bool
@@ -2163,8 +2163,8 @@ func healerAtWaitDelay(c *btimpl.Chunk) {
 // healerAtIdle2 ticks the agents that rest at Idle.
 func healerAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*Unit](c, i)
 		var ally ID
 		var found bool
@@ -3390,8 +3390,8 @@ func bossResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // bossAtWaitRise ticks the agents that rest at Wait(rise).
 func bossAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
 		if !(agent.Health <= 0) {
 			bossResume(c, i, bossFromWhenDeadForceTrueNo, 0)
@@ -3403,8 +3403,8 @@ func bossAtWaitRise(c *btimpl.Chunk) {
 
 // bossAtIdle ticks the agents that rest at Idle.
 func bossAtIdle(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*Unit](c, i)
 		if agent.Health <= 0 {
 			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
@@ -3417,8 +3417,8 @@ func bossAtIdle(c *btimpl.Chunk) {
 // bossAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
 func bossAtWaitUSwing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -3446,8 +3446,8 @@ func bossAtWaitUSwing(c *btimpl.Chunk) {
 // bossAtCustomAnnounce ticks the agents that rest at Custom(ailib.InTurn).
 func bossAtCustomAnnounce(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.LocalsAt[bossLocals](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -3477,8 +3477,8 @@ func bossAtCustomAnnounce(c *btimpl.Chunk) {
 // bossAtFindPath ticks the agents that rest at task(PathTo(goal)).
 func bossAtFindPath(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -3515,8 +3515,8 @@ func bossAtFindPath(c *btimpl.Chunk) {
 // bossAtStepTo ticks the agents that rest at task(StepTo(tile)).
 func bossAtStepTo(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -3544,8 +3544,8 @@ func bossAtStepTo(c *btimpl.Chunk) {
 // bossAtIdle2 ticks the agents that rest at Idle.
 func bossAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -4445,8 +4445,8 @@ func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // guardAtWaitRise ticks the agents that rest at Wait(rise).
 func guardAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		if !(agent.Health <= 0) {
 			guardResume(c, i, guardFromWhenDeadForceTrueNo, 0)
@@ -4458,8 +4458,8 @@ func guardAtWaitRise(c *btimpl.Chunk) {
 
 // guardAtIdle ticks the agents that rest at Idle.
 func guardAtIdle(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*Unit](c, i)
 		if agent.Health <= 0 {
 			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
@@ -4472,8 +4472,8 @@ func guardAtIdle(c *btimpl.Chunk) {
 // guardAtForeverWaitUSwing ticks the agents that rest at Forever.
 func guardAtForeverWaitUSwing(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -4514,8 +4514,8 @@ func guardAtForeverWaitUSwing(c *btimpl.Chunk) {
 // guardAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
 func guardAtWaitUSwing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -4543,8 +4543,8 @@ func guardAtWaitUSwing(c *btimpl.Chunk) {
 // guardAtFindPath ticks the agents that rest at task(PathTo(goal)).
 func guardAtFindPath(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -4583,8 +4583,8 @@ func guardAtFindPath(c *btimpl.Chunk) {
 // guardAtStepTo ticks the agents that rest at task(StepTo(tile)).
 func guardAtStepTo(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -4612,8 +4612,8 @@ func guardAtStepTo(c *btimpl.Chunk) {
 // guardAtFindPath2 ticks the agents that rest at task(PathTo(goal)).
 func guardAtFindPath2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -4645,8 +4645,8 @@ func guardAtFindPath2(c *btimpl.Chunk) {
 // guardAtStepTo2 ticks the agents that rest at task(StepTo(tile)).
 func guardAtStepTo2(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -4669,8 +4669,8 @@ func guardAtStepTo2(c *btimpl.Chunk) {
 // guardAtWait1s ticks the agents that rest at Wait(1s).
 func guardAtWait1s(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
@@ -5683,8 +5683,8 @@ func petResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // petAtWaitRise ticks the agents that rest at Wait(rise).
 func petAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		if !(agent.Health <= 0) {
 			petResume(c, i, petFromWhenDeadForceTrueNo, 0)
@@ -5696,8 +5696,8 @@ func petAtWaitRise(c *btimpl.Chunk) {
 
 // petAtIdle ticks the agents that rest at Idle.
 func petAtIdle(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*Unit](c, i)
 		if agent.Health <= 0 {
 			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
@@ -5710,8 +5710,8 @@ func petAtIdle(c *btimpl.Chunk) {
 // petAtWaitUSwing ticks the agents that rest at Wait(u.Swing).
 func petAtWaitUSwing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
@@ -5737,8 +5737,8 @@ func petAtWaitUSwing(c *btimpl.Chunk) {
 // petAtFindPath ticks the agents that rest at task(PathTo(goal)).
 func petAtFindPath(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
@@ -5773,8 +5773,8 @@ func petAtFindPath(c *btimpl.Chunk) {
 // petAtStepTo ticks the agents that rest at task(StepTo(tile)).
 func petAtStepTo(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
@@ -5800,8 +5800,8 @@ func petAtStepTo(c *btimpl.Chunk) {
 // petAtIdle2 ticks the agents that rest at Idle.
 func petAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
@@ -5824,8 +5824,8 @@ func petAtIdle2(c *btimpl.Chunk) {
 // petAtFindPath2 ticks the agents that rest at task(PathTo(goal)).
 func petAtFindPath2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
@@ -5859,8 +5859,8 @@ func petAtFindPath2(c *btimpl.Chunk) {
 // petAtStepTo2 ticks the agents that rest at task(StepTo(tile)).
 func petAtStepTo2(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool

@@ -214,8 +214,8 @@ func knightResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // knightAtForeverSwing ticks the agents that rest at Forever.
 func knightAtForeverSwing(c *btimpl.Chunk) {
 	r := &c.Run
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[knightState](c, i), btimpl.AgentAt[*knight](c, i)
 		if agent.health <= 0 {
 			knightResume(c, i, knightFromWhenKHealth0Yes, 0)
@@ -236,8 +236,8 @@ func knightAtForeverSwing(c *btimpl.Chunk) {
 
 // knightAtSwing ticks the agents that rest at task(swing, halt: dropSword).
 func knightAtSwing(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*knight](c, i)
 		if agent.health <= 0 {
 			knightResume(c, i, knightFromWhenKHealth0Yes, 0)
@@ -493,8 +493,8 @@ func houndResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // houndAtRepeatWhileChase ticks the agents that rest at RepeatWhile(sees(hare)).
 func houndAtRepeatWhileChase(c *btimpl.Chunk) {
 	r := &c.Run
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[houndState](c, i), btimpl.AgentAt[*hound](c, i)
 		if !agent.sees(s.hare) {
 			houndResume(c, i, houndFromRepeatWhileSeesHareNo, 0)
@@ -511,8 +511,8 @@ func houndAtRepeatWhileChase(c *btimpl.Chunk) {
 
 // houndAtChase ticks the agents that rest at task(chase(hare)).
 func houndAtChase(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[houndState](c, i), btimpl.AgentAt[*hound](c, i)
 		if !agent.sees(s.hare) {
 			houndResume(c, i, houndFromRepeatWhileSeesHareNo, 0)
@@ -745,8 +745,8 @@ func dialerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // dialerAtRetry ticks the agents that rest at Retry(3, delay: 5s).
 func dialerAtRetry(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[dialerState](c, i)
 		if s.left <= 0 {
 			dialerResume(c, i, dialerFromRetry3Delay5sFailed, 0)

@@ -167,8 +167,8 @@ func roundResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // roundAtWalk ticks the agents that rest at task(Walk{route: []string{"mill", "inn"}}).
 func roundAtWalk(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[roundState](c, i), btimpl.AgentAt[*Courier](c, i)
 		if status := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			roundResume(c, i, roundFromTaskWalkRouteStringEnded, status)
@@ -179,8 +179,8 @@ func roundAtWalk(c *btimpl.Chunk) {
 // roundAtRest ticks the agents that rest at rest.
 func roundAtRest(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[roundState](c, i)
 		if now >= s.deadline.Get() {
 			roundResume(c, i, roundFromRest, 0)
@@ -414,8 +414,8 @@ func newRoundResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // newRoundAtWalk ticks the agents that rest at task(Walk{route: []string{"mill", "inn"}}).
 func newRoundAtWalk(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[newRoundState](c, i), btimpl.AgentAt[*Courier](c, i)
 		if status := s.walk.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			newRoundResume(c, i, newRoundFromTaskWalkRouteStringEnded, status)

@@ -386,8 +386,8 @@ func catResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // catAtHide ticks the agents that rest at task(hide).
 func catAtHide(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*cat](c, i)
 		if !agent.seesDog() {
 			catResume(c, i, catFromWhenSeesDogNo, 0)
@@ -399,8 +399,8 @@ func catAtHide(c *btimpl.Chunk) {
 
 // catAtWalkTo ticks the agents that rest at task(walkTo(bowl), halt: sulk).
 func catAtWalkTo(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*cat](c, i)
 		if agent.seesDog() {
 			catResume(c, i, catFromWhenSeesDogYes, 0)
@@ -415,8 +415,8 @@ func catAtWalkTo(c *btimpl.Chunk) {
 // catAtChew ticks the agents that rest at chew.
 func catAtChew(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[catState](c, i), btimpl.AgentAt[*cat](c, i)
 		if agent.seesDog() {
 			catResume(c, i, catFromWhenSeesDogYes, 0)
@@ -430,8 +430,8 @@ func catAtChew(c *btimpl.Chunk) {
 
 // catAtNap ticks the agents that rest at task(nap).
 func catAtNap(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*cat](c, i)
 		if agent.seesDog() {
 			catResume(c, i, catFromWhenSeesDogYes, 0)

@@ -676,8 +676,8 @@ func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // casterAtWaitRise ticks the agents that rest at Wait(rise).
 func casterAtWaitRise(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[casterState](c, i)
 		if !w.Dead(i) {
 			casterResume(c, i, casterFromWhenDeadForceTrueNo, 0)
@@ -690,8 +690,8 @@ func casterAtWaitRise(c *btimpl.Chunk) {
 // casterAtCustomSay ticks the agents that rest at Custom(ailib.RoundRobin).
 func casterAtCustomSay(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, l := btimpl.StateAt[casterState](c, i), btimpl.LocalsAt[casterLocals](c, i)
 		if w.Dead(i) {
 			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
@@ -708,8 +708,8 @@ func casterAtCustomSay(c *btimpl.Chunk) {
 // casterAtFindPath ticks the agents that rest at task(FindPath{To: foe}).
 func casterAtFindPath(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[casterState](c, i)
 		var foe string
 		var found bool
@@ -739,8 +739,8 @@ func casterAtFindPath(c *btimpl.Chunk) {
 // casterAtWait1s ticks the agents that rest at Wait(1s).
 func casterAtWait1s(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[casterState](c, i)
 		var foe string
 		var found bool
@@ -768,8 +768,8 @@ func casterAtWait1s(c *btimpl.Chunk) {
 // casterAtIdle ticks the agents that rest at Idle.
 func casterAtIdle(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[casterState](c, i)
 		var foe string
 		var found bool

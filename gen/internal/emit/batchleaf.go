@@ -82,7 +82,7 @@ func (t *tree) writeCalls() (all []jen.Code) {
 			cases[k] = jen.Case(jen.Id(t.entries[e.Number])).Block(f.batchLeafForAll(e)...)
 		}
 		t.declare(name+" calls the batch leaf that comes before an entry, for all the agents that wait for it.",
-			jen.Func().Id(name).Params(t.crowdParameter(), t.id("from").Int()).Block(append(f.crowdHead(), jen.Switch(t.id("from")).Block(cases...))...))
+			jen.Func().Id(name).Params(t.chunkParameter(), t.id("from").Int()).Block(append(f.chunkHead(), jen.Switch(t.id("from")).Block(cases...))...))
 		all = append(all, jen.Values(jen.Id("Last").Op(":").Id(t.entries[entries[len(entries)-1].Number]), jen.Id("Call").Op(":").Id(name)))
 	}
 	return all

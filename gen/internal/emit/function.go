@@ -27,7 +27,7 @@ type function struct {
 
 func (t *tree) newFunction(fn *flow.Func) *function {
 	// The fixed names come first, so that no function's own can take them.
-	for _, wish := range strings.Fields("r s l w i k c t b n agent agents positions now status from state gate todo tasks out value failure") {
+	for _, wish := range strings.Fields("r s l w i k c t b n agent agents positions now status from state gate word tasks out value failure") {
 		t.local(wish)
 	}
 	return &function{

@@ -25,8 +25,8 @@ func (t *tree) writeResume() {
 			Else().Block(t.id("c").Dot("Done").Call(t.id("i"), t.id("status")))
 	}
 	t.declare(t.resumeFunc+" does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.",
-		jen.Func().Id(t.resumeFunc).Params(t.crowdParameter(), jen.List(t.id("i"), t.id("from")).Int(), t.id("status").Add(t.bt("Status"))).
-			Block(slices.Concat(f.crowdHead(), f.agentHead(), []jen.Code{done})...))
+		jen.Func().Id(t.resumeFunc).Params(t.chunkParameter(), jen.List(t.id("i"), t.id("from")).Int(), t.id("status").Add(t.bt("Status"))).
+			Block(slices.Concat(f.chunkHead(), f.agentHead(), []jen.Code{done})...))
 }
 
 // branchFields returns the fields that note out branches, above any place.

@@ -17,7 +17,7 @@ import (
 // takesLists reports whether the tree's loops take their agents as lists.
 func (t *tree) takesLists() bool { return t.Gathers || len(t.Shape.Places()) > shape.MaxIndexedPlaces }
 
-func (t *tree) crowdParameter() jen.Code { return t.id("c").Op("*").Add(t.impl("Chunk")) }
+func (t *tree) chunkParameter() jen.Code { return t.id("c").Op("*").Add(t.impl("Chunk")) }
 
 // writePlan writes the routes' loops, and the Plan of btimpl.Code.
 func (t *tree) writePlan() {
@@ -117,7 +117,7 @@ func (t *tree) writeLoop(at int, stmts []ir.Stmt, lists bool) jen.Code {
 	body := f.chain(stmts)
 	body = slices.Concat(f.agentHead(), f.declarations(), body)
 	var loop *jen.Statement
-	switch enter := t.id("c").Dot("Enter").Call(t.id("todo")); {
+	switch enter := t.id("c").Dot("Enter").Call(t.id("word")); {
 	case lists:
 		loop = jen.For(jen.List(jen.Id("_"), t.id("i")).Op(":=").Range().Add(t.id("c")).Dot("List"))
 		body = slices.Insert(body, 0, jen.Code(t.id("c").Dot("Position").Op("=").Add(t.id("i"))))
@@ -125,10 +125,10 @@ func (t *tree) writeLoop(at int, stmts []ir.Stmt, lists bool) jen.Code {
 		enter = t.id("i").Op(":=").Add(enter)
 		fallthrough
 	default:
-		loop = jen.For(t.id("todo").Op(":=").Add(t.id("c")).Dot("Word"), t.id("todo").Op("!=").Lit(0), t.id("todo").Op("&=").Add(t.id("todo")).Op("-").Lit(1))
+		loop = jen.For(t.id("word").Op(":=").Add(t.id("c")).Dot("Word"), t.id("word").Op("!=").Lit(0), t.id("word").Op("&=").Add(t.id("word")).Op("-").Lit(1))
 		body = slices.Insert(body, 0, jen.Code(enter))
 	}
-	t.declare(name+" ticks the agents that rest at "+t.cite(at)+".", jen.Func().Id(name).Params(t.crowdParameter()).Block(append(f.crowdHead(), loop.Block(body...))...))
+	t.declare(name+" ticks the agents that rest at "+t.cite(at)+".", jen.Func().Id(name).Params(t.chunkParameter()).Block(append(f.chunkHead(), loop.Block(body...))...))
 	return jen.Id(name)
 }
 
@@ -191,8 +191,8 @@ func (f *function) agentHead() []jen.Code {
 	})
 }
 
-// crowdHead declares what code has used of the chunk itself.
-func (f *function) crowdHead() []jen.Code {
+// chunkHead declares what code has used of the chunk itself.
+func (f *function) chunkHead() []jen.Code {
 	return f.declareFixed([]string{"r", "w", "now"}, func(wish string) jen.Code {
 		switch wish {
 		case "r":

@@ -2219,8 +2219,8 @@ func pickResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // pickAtForever ticks the agents that rest at Forever.
 func pickAtForever(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Colony](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[pickState](c, i)
 		var err error
 		var status bt.Status
@@ -2250,8 +2250,8 @@ func pickAtForever(c *btimpl.Chunk) {
 // pickAtStep ticks the agents that rest at task(Step{Run: 5}, Graceful).
 func pickAtStep(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Colony](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[pickState](c, i)
 		var status bt.Status
 		var err error
@@ -2536,8 +2536,8 @@ func spadeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // spadeAtWait200ms ticks the agents that rest at Wait(200ms).
 func spadeAtWait200ms(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[spadeState](c, i)
 		if now >= s.deadline.Get() {
 			spadeResume(c, i, spadeFromWait200ms, 0)
@@ -2548,8 +2548,8 @@ func spadeAtWait200ms(c *btimpl.Chunk) {
 // spadeAtStep ticks the agents that rest at task(Step{Run: 7}).
 func spadeAtStep(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*Colony](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[spadeState](c, i)
 		var status bt.Status
 		var err error

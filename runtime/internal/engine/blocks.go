@@ -9,10 +9,10 @@ import (
 
 // blocks is how far a chunk has got that ticks a block at a time, and what it needs to move an agent quickly.
 type blocks struct {
-	todo   uint64   // the agents of the block that come after those in Word
-	group  int      // of those in Word
-	row    []uint64 // the block's words in the index
-	rested int      // how many of those in Word have been resumed, and are not in left
+	pending uint64   // the agents of the block that come after those in Word
+	group   int      // of those in Word
+	row     []uint64 // the block's words in the index
+	rested  int      // how many of those in Word have been resumed, and are not in left
 
 	byPlace, groups []uint16
 	controls        []state.Control
@@ -25,31 +25,31 @@ func (c *Chunk) tickBlocks() {
 	for c.blocks = (blocks{byPlace: b.Layout.ByPlace, groups: b.Index.Of.Items, controls: b.Controls.Items}); !c.try(tickRestOfBlocks); {
 		rest := c.Word & (math.MaxUint64 << (c.Position - c.Base + 1))
 		c.Word &^= rest
-		c.todo |= rest
+		c.pending |= rest
 		c.countStayers()
 	}
 	c.blocks = blocks{}
 }
 
-// tickRestOfBlocks ticks the agents in c.todo, and then the rest of the chunk's share.
+// tickRestOfBlocks ticks the agents in c.pending, and then the rest of the chunk's share.
 func tickRestOfBlocks(c *Chunk) {
 	x, routes := &c.batch.Index, c.program.routes
-	for ; c.todo != 0 || c.share.lo < c.share.hi; c.todo = 0 {
-		if c.todo == 0 {
-			block, todo := c.block(c.share.lo)
-			c.Base, c.todo = block*state.Block, todo
-			if c.share.lo++; c.prefetches && todo == math.MaxUint64 {
+	for ; c.pending != 0 || c.share.lo < c.share.hi; c.pending = 0 {
+		if c.pending == 0 {
+			block, pending := c.block(c.share.lo)
+			c.Base, c.pending = block*state.Block, pending
+			if c.share.lo++; c.prefetches && pending == math.MaxUint64 {
 				c.prefetchBlock()
 			}
 		}
 		row := x.Words[uint(c.Base)/state.Block*uint(x.Width):][:len(routes)]
 		c.row = row
 		for group := range row {
-			word := row[group] & c.todo
+			word := row[group] & c.pending
 			if word == 0 {
 				continue
 			}
-			c.todo &^= word // an agent that moves to a later group has had its tick
+			c.pending &^= word // an agent that moves to a later group has had its tick
 			c.Word, c.group, c.left, c.rested = word, group, c.left[:0], 0
 			if routes[group].Loop(c); c.tally != nil {
 				c.countStayers()

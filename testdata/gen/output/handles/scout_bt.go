@@ -251,8 +251,8 @@ func scoutResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // scoutAtMove ticks the agents that rest at task(geo.Move{Speed: 3}).
 func scoutAtMove(c *btimpl.Chunk) {
 	w := btimpl.World[*geo.World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[geo.Entity](c, i)
 		if status := s.move.Tick(w, agent); status != bt.Running {
 			scoutResume(c, i, scoutFromTaskGeoMoveSpeedEnded, status)

@@ -472,8 +472,8 @@ func monsterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // monsterAtWalk ticks the agents that rest at task(walk{to: 2, pace: 1m30s}).
 func monsterAtWalk(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
 		var status bt.Status
 		var err error
@@ -489,8 +489,8 @@ func monsterAtWalk(c *btimpl.Chunk) {
 // monsterAtWalk2 ticks the agents that rest at task(newWalk(1)).
 func monsterAtWalk2(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
 		var status bt.Status
 		var err error
@@ -506,8 +506,8 @@ func monsterAtWalk2(c *btimpl.Chunk) {
 // monsterAtWalk3 ticks the agents that rest at task(walk).
 func monsterAtWalk3(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
 		var status bt.Status
 		var err error
@@ -522,8 +522,8 @@ func monsterAtWalk3(c *btimpl.Chunk) {
 
 // monsterAtCarry ticks the agents that rest at task(carry[string]{load: "gold"}).
 func monsterAtCarry(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
 		if status := s.carry.Tick(agent); status != bt.Running {
 			monsterResume(c, i, monsterFromTaskCarryStringLoadEnded, status)
@@ -534,8 +534,8 @@ func monsterAtCarry(c *btimpl.Chunk) {
 // monsterAtWaitRecoil ticks the agents that rest at Wait(recoil).
 func monsterAtWaitRecoil(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[monsterState](c, i)
 		if now >= s.deadline2.Get() {
 			monsterResume(c, i, monsterFromTimeout2TimeHour, 0)
@@ -548,8 +548,8 @@ func monsterAtWaitRecoil(c *btimpl.Chunk) {
 // monsterAtNap ticks the agents that rest at Wait(nap).
 func monsterAtNap(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[monsterState](c, i)
 		if now >= s.deadline2.Get() {
 			monsterResume(c, i, monsterFromTimeout2TimeHour, 0)
@@ -562,8 +562,8 @@ func monsterAtNap(c *btimpl.Chunk) {
 // monsterAtCustomHeal ticks the agents that rest at Custom(twice).
 func monsterAtCustomHeal(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[monsterState](c, i), btimpl.AgentAt[*Monster](c, i)
 		if status := s.twice.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 1, func(op btimpl.ChildCall, child int) bt.Status {
 			return s.childrenCustomHeal(r, agent, now, op, child)

@@ -147,8 +147,8 @@ func idleResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // idleAtWait1s ticks the agents that rest at Wait(1s).
 func idleAtWait1s(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[idleState](c, i)
 		if now >= s.deadline.Get() {
 			idleResume(c, i, idleFromWait1s, 0)

@@ -276,8 +276,8 @@ func porterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // porterAtHaul ticks the agents that rest at task(Haul{Load: 3}, Graceful).
 func porterAtHaul(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if agent.alarmed() {
 			porterResume(c, i, porterFromWhenAlarmedYes, 0)
@@ -290,8 +290,8 @@ func porterAtHaul(c *btimpl.Chunk) {
 // porterAtSweep ticks the agents that rest at task(Sweep).
 func porterAtSweep(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[porterState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if agent.alarmed() {
 			porterResume(c, i, porterFromWhenAlarmedYes, 0)
@@ -641,8 +641,8 @@ func crewResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // crewAtAll ticks the agents that rest at All.
 func crewAtAll(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[crewState](c, i)
 		if s.at2 < crewBeforeSweep || s.at2 > crewSweep {
 			crewResume(c, i, crewFromAllRunning, 0)
@@ -666,8 +666,8 @@ func crewAtAll(c *btimpl.Chunk) {
 // crewAtHaul ticks the agents that rest at task(Haul{Load: 1}).
 func crewAtHaul(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[crewState](c, i)
 		if status := btimpl.PollJob(btimpl.JobOf(&s.haul), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			crewResume(c, i, crewFromTaskHaulLoad1Ended, status)
@@ -959,8 +959,8 @@ func sweeperResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // sweeperAtSweep ticks the agents that rest at task(Sweep).
 func sweeperAtSweep(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[sweeperState](c, i)
 		if status := btimpl.PollJob(btimpl.JobOf(&s.sweep), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			sweeperResume(c, i, sweeperFromTaskSweepEnded, status)
@@ -1230,8 +1230,8 @@ func finderResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // finderAtSearch ticks the agents that rest at task(Search).
 func finderAtSearch(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[finderState](c, i), btimpl.AgentAt[*Actor](c, i)
 		var status bt.Status
 		var err error
@@ -1492,8 +1492,8 @@ func surveyResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // surveyAtProbe ticks the agents that rest at task(Probe).
 func surveyAtProbe(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[surveyState](c, i)
 		var status bt.Status
 		var err error
@@ -1749,8 +1749,8 @@ func hostResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // hostAtSocketTool ticks the agents that rest at Socket(Tool).
 func hostAtSocketTool(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[hostState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if agent.alarmed() {
 			hostResume(c, i, hostFromWhenAlarmedYes, 0)
@@ -2075,8 +2075,8 @@ func testerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // testerAtSocketBit ticks the agents that rest at Socket(Bit).
 func testerAtSocketBit(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if !btimpl.Plugged(r, &s.plugs, "Bit") {
 			testerResume(c, i, testerFromWhenPluggedBitNo, 0)
@@ -2091,8 +2091,8 @@ func testerAtSocketBit(c *btimpl.Chunk) {
 // testerAtUse ticks the agents that rest at task(Use{"hands"}).
 func testerAtUse(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[testerState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if btimpl.Plugged(r, &s.plugs, "Bit") {
 			testerResume(c, i, testerFromWhenPluggedBitYes, 0)
@@ -2330,8 +2330,8 @@ func hammerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // hammerAtUse ticks the agents that rest at task(Use{"hammer"}).
 func hammerAtUse(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			hammerResume(c, i, hammerFromTaskUseHammerEnded, status)
@@ -2534,8 +2534,8 @@ func drillResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // drillAtUse ticks the agents that rest at task(Use{"drill"}, Graceful).
 func drillAtUse(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[drillState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			drillResume(c, i, drillFromTaskUseDrillGracefulEnded, status)
@@ -2801,8 +2801,8 @@ func latheResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // latheAtUse ticks the agents that rest at task(Use{"lathe"}).
 func latheAtUse(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[latheState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			latheResume(c, i, latheFromTaskUseLatheEnded, status)
@@ -2813,8 +2813,8 @@ func latheAtUse(c *btimpl.Chunk) {
 // latheAtUse2 ticks the agents that rest at task(Use{"polish"}).
 func latheAtUse2(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[latheState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			latheResume(c, i, latheFromTaskUsePolishEnded, status)
@@ -3087,8 +3087,8 @@ func flareResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // flareAtUse ticks the agents that rest at task(Use{"flare"}).
 func flareAtUse(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[flareState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if !true || now < s.readyAt.Get() {
 			flareResume(c, i, flareFromWhenTrueCooldown10sNo, 0)
@@ -3306,8 +3306,8 @@ func mirrorResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // mirrorAtSocketTool ticks the agents that rest at Socket(Tool).
 func mirrorAtSocketTool(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[mirrorState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			mirrorResume(c, i, mirrorFromSocketToolYes, 0)
@@ -3553,8 +3553,8 @@ func forkResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // forkAtSocketTool ticks the agents that rest at Socket(Tool).
 func forkAtSocketTool(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[forkState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			forkResume(c, i, forkFromSocketToolYes, 0)
@@ -3567,8 +3567,8 @@ func forkAtSocketTool(c *btimpl.Chunk) {
 // forkAtSocketTool2 ticks the agents that rest at Socket(Tool).
 func forkAtSocketTool2(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[forkState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if btimpl.Swapped(r, &s.plugs, &s.socket2, "Tool") {
 			forkResume(c, i, forkFromSocketToolYes2, 0)
@@ -3910,8 +3910,8 @@ func bloomResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // bloomAtWait1s ticks the agents that rest at Wait(1s).
 func bloomAtWait1s(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[bloomState](c, i)
 		if now >= s.deadline.Get() {
 			bloomResume(c, i, bloomFromWait1s, 0)
@@ -3922,8 +3922,8 @@ func bloomAtWait1s(c *btimpl.Chunk) {
 // bloomAtAllSocketTool ticks the agents that rest at All.
 func bloomAtAllSocketTool(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[bloomState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if s.at2 < bloomBeforeSocketTool2 || s.at2 > bloomSocketTool2 {
 			bloomResume(c, i, bloomFromAllRunning, 0)
@@ -3944,8 +3944,8 @@ func bloomAtAllSocketTool(c *btimpl.Chunk) {
 // bloomAtSocketTool ticks the agents that rest at Socket(Tool).
 func bloomAtSocketTool(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[bloomState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if btimpl.Swapped(r, &s.plugs, &s.socket, "Tool") {
 			bloomResume(c, i, bloomFromSocketToolYes, 0)
@@ -4586,8 +4586,8 @@ func theatreResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // theatreAtCustomUse ticks the agents that rest at Custom(Puppet{}).
 func theatreAtCustomUse(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[theatreState](c, i), btimpl.AgentAt[*Actor](c, i)
 		var status bt.Status
 		var err error
@@ -4847,8 +4847,8 @@ func soloResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // soloAtPuppet ticks the agents that rest at Custom(Puppet{}).
 func soloAtPuppet(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[soloState](c, i), btimpl.AgentAt[*Actor](c, i)
 		var status bt.Status
 		var err error
@@ -5249,8 +5249,8 @@ func wrappedResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // wrappedAtCustomCustomLatheBehavior ticks the agents that rest at Custom(Through{}).
 func wrappedAtCustomCustomLatheBehavior(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[wrappedState](c, i), btimpl.AgentAt[*Actor](c, i)
 		if agent.alarmed() {
 			wrappedResume(c, i, wrappedFromWhenAlarmedYes, 0)

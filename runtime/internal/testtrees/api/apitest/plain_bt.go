@@ -193,8 +193,8 @@ func objectResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // objectAtStep ticks the agents that rest at task(step, halt: halt).
 func objectAtStep(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[objectState](c, i), btimpl.AgentAt[*Actor](c, i)
 		var status bt.Status
 		var err error
@@ -479,8 +479,8 @@ func columnResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // columnAtStep ticks the agents that rest at task(step, halt: halt).
 func columnAtStep(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[columnState](c, i)
 		var status bt.Status
 		var err error
@@ -755,8 +755,8 @@ func entityResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // entityAtTaskStep ticks the agents that rest at task(step).
 func entityAtTaskStep(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[entityState](c, i), btimpl.AgentAt[ID](c, i)
 		var status bt.Status
 		var err error
@@ -989,8 +989,8 @@ func againResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // againAtStep ticks the agents that rest at task(step, halt: halt).
 func againAtStep(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[againState](c, i), btimpl.AgentAt[*Actor](c, i)
 		var status bt.Status
 		var err error

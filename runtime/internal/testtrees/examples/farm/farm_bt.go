@@ -158,8 +158,8 @@ func henResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 
 // henAtPeck ticks the agents that rest at task(peck, halt: squawk).
 func henAtPeck(c *btimpl.Chunk) {
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		agent := btimpl.AgentAt[*Bird](c, i)
 		if status := agent.peck(); status != bt.Running {
 			henResume(c, i, henFromTaskPeckHaltSquawkEnded, status)
@@ -366,8 +366,8 @@ func cropResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // cropAtGrow ticks the agents that rest at task(grow).
 func cropAtGrow(c *btimpl.Chunk) {
 	w := btimpl.World[*Field](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if status := w.grow(i); status != bt.Running {
 			cropResume(c, i, cropFromTaskGrowEnded, status)
 		}
@@ -581,8 +581,8 @@ func carterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // carterAtDrive ticks the agents that rest at task(Drive{To: 2}).
 func carterAtDrive(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[carterState](c, i)
 		if status := btimpl.PollJob(btimpl.JobOf(&s.drive), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			carterResume(c, i, carterFromTaskDriveTo2Ended, status)
@@ -817,8 +817,8 @@ func scoutResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // scoutAtPlan ticks the agents that rest at task(Plan).
 func scoutAtPlan(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[scoutState](c, i), btimpl.AgentAt[*Rider](c, i)
 		var status bt.Status
 		var err error
@@ -1090,8 +1090,8 @@ func handResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // handAtSocketTool ticks the agents that rest at Socket(Tool).
 func handAtSocketTool(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[handState](c, i), btimpl.AgentAt[*Worker](c, i)
 		if !btimpl.Plugged(r, &s.plugs, "Tool") {
 			handResume(c, i, handFromWhenPluggedToolNo, 0)
@@ -1348,8 +1348,8 @@ func scytheResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // scytheAtWait2s ticks the agents that rest at Wait(2s).
 func scytheAtWait2s(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[scytheState](c, i)
 		if now >= s.deadline.Get() {
 			scytheResume(c, i, scytheFromWait2s, 0)
@@ -1979,8 +1979,8 @@ func councilResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // councilAtCustom ticks the agents that rest at Custom(Quorum{Need: 2}).
 func councilAtCustom(c *btimpl.Chunk) {
 	r, now := &c.Run, c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[councilState](c, i), btimpl.AgentAt[*Worker](c, i)
 		if status := s.quorum.Tick(agent, btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 4, func(op btimpl.ChildCall, child int) bt.Status {
 			return s.childrenCustom(r, agent, now, op, child)

@@ -2507,8 +2507,8 @@ func errandResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // errandAtTravel ticks the agents that rest at task(Travel).
 func errandAtTravel(c *btimpl.Chunk) {
 	w, now := btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[errandState](c, i)
 		if status := s.travel.Tick(w, i, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			errandResume(c, i, errandFromTaskTravelEnded, status)
@@ -2519,8 +2519,8 @@ func errandAtTravel(c *btimpl.Chunk) {
 // errandAtWait300ms ticks the agents that rest at Wait(300ms).
 func errandAtWait300ms(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[errandState](c, i)
 		if now >= s.deadline.Get() {
 			errandResume(c, i, errandFromWait300ms, 0)
@@ -2531,8 +2531,8 @@ func errandAtWait300ms(c *btimpl.Chunk) {
 // errandAtDig ticks the agents that rest at task(Dig).
 func errandAtDig(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[errandState](c, i)
 		if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			errandResume(c, i, errandFromTaskDigEnded, status)
@@ -2893,8 +2893,8 @@ func lanternResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // lanternAtPray ticks the agents that rest at task(Pray).
 func lanternAtPray(c *btimpl.Chunk) {
 	w, now := btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[lanternState](c, i)
 		if !w.Chance(i, "dark", 60) || now < s.readyAt.Get() {
 			lanternResume(c, i, lanternFromWhenChanceDark60No, 0)
@@ -2907,8 +2907,8 @@ func lanternAtPray(c *btimpl.Chunk) {
 // lanternAtSocketWick ticks the agents that rest at Socket(Wick).
 func lanternAtSocketWick(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[lanternState](c, i)
 		if w.Chance(i, "dark", 60) && now >= s.readyAt.Get() {
 			lanternResume(c, i, lanternFromWhenChanceDark60Yes, 0)
@@ -3219,8 +3219,8 @@ func marchResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // marchAtStep ticks the agents that rest at task(Step("muster")).
 func marchAtStep(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if status := w.Step(i, "muster"); status != bt.Running {
 			marchResume(c, i, marchFromTaskStepMusterEnded, status)
 		}
@@ -3230,8 +3230,8 @@ func marchAtStep(c *btimpl.Chunk) {
 // marchAtWait1s ticks the agents that rest at Wait(1s).
 func marchAtWait1s(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[marchState](c, i)
 		if now >= s.deadline.Get() {
 			marchResume(c, i, marchFromWait1s, 0)
@@ -3242,8 +3242,8 @@ func marchAtWait1s(c *btimpl.Chunk) {
 // marchAtDig ticks the agents that rest at task(Dig).
 func marchAtDig(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[marchState](c, i)
 		if status := btimpl.PollJob(btimpl.JobOf(&s.dig), bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			marchResume(c, i, marchFromTaskDigEnded, status)
@@ -3254,8 +3254,8 @@ func marchAtDig(c *btimpl.Chunk) {
 // marchAtStep2 ticks the agents that rest at task(Step("march")).
 func marchAtStep2(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if status := w.Step(i, "march"); status != bt.Running {
 			marchResume(c, i, marchFromTaskStepMarchEnded, status)
 		}
@@ -3519,8 +3519,8 @@ func strollResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // strollAtPace ticks the agents that rest at Wait(Pace).
 func strollAtPace(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[strollState](c, i)
 		if now >= s.deadline.Get() {
 			strollResume(c, i, strollFromWaitPace, 0)
@@ -4172,8 +4172,8 @@ func vigilResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // vigilAtAllPray ticks the agents that rest at All.
 func vigilAtAllPray(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[vigilState](c, i)
 		if w.Chance(i, "dawn", 40) {
 			vigilResume(c, i, vigilFromWhenChanceDawn40Yes, 0)
@@ -4222,8 +4222,8 @@ func vigilAtAllPray(c *btimpl.Chunk) {
 // vigilAtPray ticks the agents that rest at task(Pray, Graceful).
 func vigilAtPray(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[vigilState](c, i)
 		if w.Chance(i, "dawn", 40) {
 			vigilResume(c, i, vigilFromWhenChanceDawn40Yes, 0)
@@ -4277,8 +4277,8 @@ func vigilAtPray(c *btimpl.Chunk) {
 // vigilAtStep ticks the agents that rest at task(Step("rise")).
 func vigilAtStep(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[vigilState](c, i)
 		if w.Chance(i, "dawn", 40) {
 			vigilResume(c, i, vigilFromWhenChanceDawn40Yes, 0)

@@ -510,8 +510,8 @@ func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // guardAtForever ticks the agents that rest at Forever.
 func guardAtForever(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
 		s.out = 0
 		if !w.hurt(i) || now < s.readyAt.Get() {
@@ -539,8 +539,8 @@ func guardAtForever(c *btimpl.Chunk) {
 // guardAtFlee ticks the agents that rest at task(flee).
 func guardAtFlee(c *btimpl.Chunk) {
 	w, now := btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
 		if !w.hurt(i) || now < s.readyAt.Get() {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
@@ -555,8 +555,8 @@ func guardAtFlee(c *btimpl.Chunk) {
 // guardAtAim ticks the agents that rest at task(aim).
 func guardAtAim(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
 		var status bt.Status
 		var err error
@@ -582,8 +582,8 @@ func guardAtAim(c *btimpl.Chunk) {
 // guardAtShoot ticks the agents that rest at task(shoot).
 func guardAtShoot(c *btimpl.Chunk) {
 	w, now := btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
 		if w.hurt(i) && now >= s.readyAt.Get() {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
@@ -601,8 +601,8 @@ func guardAtShoot(c *btimpl.Chunk) {
 // guardAtSocketWeapon ticks the agents that rest at Socket(Weapon).
 func guardAtSocketWeapon(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
 		if w.hurt(i) && now >= s.readyAt.Get() {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
@@ -626,8 +626,8 @@ func guardAtSocketWeapon(c *btimpl.Chunk) {
 // guardAtPatrol ticks the agents that rest at task(patrol).
 func guardAtPatrol(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[guardState](c, i)
 		if w.hurt(i) && now >= s.readyAt.Get() {
 			*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
@@ -951,8 +951,8 @@ func swordResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // swordAtAim ticks the agents that rest at task(aim).
 func swordAtAim(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		var status bt.Status
 		var err error
 		status, err = w.aim(i)
@@ -967,8 +967,8 @@ func swordAtAim(c *btimpl.Chunk) {
 // swordAtShoot ticks the agents that rest at task(shoot, Graceful).
 func swordAtShoot(c *btimpl.Chunk) {
 	w := btimpl.World[*World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if status := w.shoot(i); status != bt.Running {
 			swordResume(c, i, swordFromTaskShootGracefulEnded, status)
 		}
@@ -1321,8 +1321,8 @@ func bowResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // bowAtAim ticks the agents that rest at task(aim).
 func bowAtAim(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[bowState](c, i)
 		var status bt.Status
 		var err error
@@ -1342,8 +1342,8 @@ func bowAtAim(c *btimpl.Chunk) {
 // bowAtSocketArrow ticks the agents that rest at Socket(Arrow).
 func bowAtSocketArrow(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[bowState](c, i)
 		if true && now >= s.readyAt.Get() {
 			bowResume(c, i, bowFromWhenTrueCooldown2sYes, 0)
@@ -1786,8 +1786,8 @@ func watchResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // watchAtAll ticks the agents that rest at All.
 func watchAtAll(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[watchState](c, i)
 		if s.at2 < watchBeforeCustomPatrol || s.at2 > watchCustomPatrol {
 			watchResume(c, i, watchFromAllRunning, 0)
@@ -1806,8 +1806,8 @@ func watchAtAll(c *btimpl.Chunk) {
 // watchAtAim ticks the agents that rest at task(aim).
 func watchAtAim(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[watchState](c, i)
 		var status bt.Status
 		var err error
@@ -1840,8 +1840,8 @@ func watchAtAim(c *btimpl.Chunk) {
 // watchAtShoot ticks the agents that rest at task(shoot).
 func watchAtShoot(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*World](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[watchState](c, i)
 		if now >= s.deadline.Get() {
 			watchResume(c, i, watchFromTimeout10sFailed, 0)
@@ -2349,8 +2349,8 @@ func namesResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // namesAtAll ticks the agents that rest at All.
 func namesAtAll(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[namesState](c, i)
 		var err error
 		if s.at2 < namesBeforeImgSrcXOnerror || s.at2 > namesImgSrcXOnerror {
@@ -2419,8 +2419,8 @@ func namesAtAll(c *btimpl.Chunk) {
 // namesAtScript ticks the agents that rest at <script>"&\.
 func namesAtScript(c *btimpl.Chunk) {
 	r, w := &c.Run, btimpl.World[*World](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[namesState](c, i)
 		var err error
 		if status := w.patrol(i); status != bt.Running {
@@ -2814,8 +2814,8 @@ func petResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // petAtSleep ticks the agents that rest at sleep.
 func petAtSleep(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Dog](c, i)
 		if !agent.tired() {
 			petResume(c, i, petFromWhenTiredNo, 0)
@@ -2828,8 +2828,8 @@ func petAtSleep(c *btimpl.Chunk) {
 // petAtPlay ticks the agents that rest at play.
 func petAtPlay(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Dog](c, i)
 		if agent.tired() {
 			petResume(c, i, petFromWhenTiredYes, 0)

@@ -361,8 +361,8 @@ func drillResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // drillAtAny ticks the agents that rest at Any.
 func drillAtAny(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[drillState](c, i)
 		if s.at2 < drillBeforeRepeatSocketExtra || s.at2 > drillSocketExtra {
 			drillResume(c, i, drillFromAnyRunning, 0)
@@ -392,8 +392,8 @@ func drillAtAny(c *btimpl.Chunk) {
 // drillAt0 ticks the agents that rest at 0.
 func drillAt0(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[drillState](c, i)
 		if s.left <= 0 {
 			drillResume(c, i, drillFromRetryFailed, 0)
@@ -430,8 +430,8 @@ func drillAt0(c *btimpl.Chunk) {
 // drillAt1 ticks the agents that rest at 1.
 func drillAt1(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Dice](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[drillState](c, i)
 		if s.left <= 0 {
 			drillResume(c, i, drillFromRetryFailed, 0)
@@ -1524,8 +1524,8 @@ func shortResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // shortAt4 ticks the agents that rest at 4.
 func shortAt4(c *btimpl.Chunk) {
 	w := btimpl.World[*Dice](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if status := w.Roll(i, 4); status != bt.Running {
 			shortResume(c, i, shortFrom4Ended, status)
 		}

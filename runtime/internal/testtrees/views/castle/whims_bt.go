@@ -677,8 +677,8 @@ func fickleResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // fickleAtLinger ticks the agents that rest at task(Linger).
 func fickleAtLinger(c *btimpl.Chunk) {
 	w := btimpl.World[*Whims](c)
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		if !w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3No, 0)
 		} else if status := w.Linger(i); status != bt.Running {
@@ -690,8 +690,8 @@ func fickleAtLinger(c *btimpl.Chunk) {
 // fickleAtLinger2 ticks the agents that rest at task(Linger).
 func fickleAtLinger2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
@@ -714,8 +714,8 @@ func fickleAtLinger2(c *btimpl.Chunk) {
 // fickleAtAllLinger ticks the agents that rest at All.
 func fickleAtAllLinger(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Whims](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
@@ -736,8 +736,8 @@ func fickleAtAllLinger(c *btimpl.Chunk) {
 // fickleAtLinger4 ticks the agents that rest at task(Linger).
 func fickleAtLinger4(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
@@ -762,8 +762,8 @@ func fickleAtLinger4(c *btimpl.Chunk) {
 // fickleAtWait4s ticks the agents that rest at Wait(4s).
 func fickleAtWait4s(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
@@ -788,8 +788,8 @@ func fickleAtWait4s(c *btimpl.Chunk) {
 // fickleAtRepeatWhileLinger ticks the agents that rest at RepeatWhile(Chance(95)).
 func fickleAtRepeatWhileLinger(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Whims](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
@@ -815,8 +815,8 @@ func fickleAtRepeatWhileLinger(c *btimpl.Chunk) {
 // fickleAtLinger5 ticks the agents that rest at task(Linger).
 func fickleAtLinger5(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Whims](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)
@@ -838,8 +838,8 @@ func fickleAtLinger5(c *btimpl.Chunk) {
 // fickleAtLinger6 ticks the agents that rest at task(Linger, halt: Fidget).
 func fickleAtLinger6(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Whims](c), c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s := btimpl.StateAt[fickleState](c, i)
 		if w.Chance(i, 3) {
 			fickleResume(c, i, fickleFromWhenChance3Yes, 0)

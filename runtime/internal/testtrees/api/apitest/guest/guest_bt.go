@@ -148,8 +148,8 @@ func hammerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 // hammerAtUse ticks the agents that rest at task(apitest.Use{Name: "saw"}).
 func hammerAtUse(c *btimpl.Chunk) {
 	now := c.Now
-	for todo := c.Word; todo != 0; todo &= todo - 1 {
-		i := c.Enter(todo)
+	for word := c.Word; word != 0; word &= word - 1 {
+		i := c.Enter(word)
 		s, agent := btimpl.StateAt[hammerState](c, i), btimpl.AgentAt[*apitest.Actor](c, i)
 		if status := s.use.Tick(agent, bt.NewTask(now, s.started.Get(), false, false)); status != bt.Running {
 			hammerResume(c, i, hammerFromTaskApitestUseNameEnded, status)
