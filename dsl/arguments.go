@@ -22,7 +22,11 @@ func (f *frame) arguments(node *Node, call *syntax.Call) {
 	case call.Name.Name != row.name: // is_kind or plugged
 		node.Cond = f.question(node, call.Name, f.values(call.Args))
 	case row.arg.role == ConditionRole:
-		node.Cond = f.conjunction(node, call, row.usage)
+		f.conditions(node, call)
+	case row.arg.signal:
+		if expr := f.only(call.Name, f.values(call.Args), row.usage); expr != nil {
+			node.Signal = f.signal(expr)
+		}
 	case row.arg.key:
 		if expr := f.only(call.Name, f.values(call.Args), row.usage); expr != nil {
 			node.Key = f.key(expr)
@@ -95,7 +99,7 @@ func (f *frame) options(args []*syntax.Arg, options ...option) (rest []*syntax.A
 		case seen[labels[k]]:
 			f.report(diag.Errorf(arg.Label.Pos(), "%s is given twice", arg.Label))
 		default:
-			seen[labels[k]] = true
+			seen[labels[k]] = labels[k] != labelOn // which may be repeated
 			options[k].take(arg.Value)
 		}
 	}
@@ -109,19 +113,24 @@ func unknownLabel(label *ast.Ident, labels []string) diag.Diagnostic {
 		d.Fix = misplacedCooldown.Fix
 	case labelOwners[label.Name] != "":
 		return misplacedLabel(label)
+	case len(labels) == 0:
+		return misplacedLabel(label)
 	case len(labels) == 1:
 		d.Message += fmt.Sprintf(": did you mean %q?", labels[0])
 	case suggestion == "":
-		d.Fix = "use " + strings.Join(labels, " or ")
+		d.Fix = "use " + strings.Join(labels[:len(labels)-1], ", ") + " or " + labels[len(labels)-1]
 	default:
 		d.Message += suggestion
 	}
 	return d
 }
 
+const remembering = "a when, a WaitUntil, a RepeatWhile or a task"
+
 // labelOwners says what takes each label.
 var labelOwners = map[string]string{
 	labelHalt: "a task", labelShared: "a cooldown", labelAfter: "a cooldown", labelForce: "a when", labelTimes: "a when", labelDelay: "a Retry",
+	labelSignal: "a when or a WaitUntil", labelOn: remembering, labelEvery: remembering,
 }
 
 func misplacedLabel(label *ast.Ident) diag.Diagnostic {
@@ -132,9 +141,10 @@ func misplacedLabel(label *ast.Ident) diag.Diagnostic {
 	return d
 }
 
-// taskOptions takes halt and Graceful out of args.
+// taskOptions takes the options and Graceful out of args.
 func (f *frame) taskOptions(node *Node, args []*syntax.Arg) (rest []*syntax.Arg) {
-	for _, arg := range f.options(args, option{labelHalt, func(value ast.Expr) { node.Halt = f.bind(node, HookRole, value) }}) {
+	halt := option{labelHalt, func(value ast.Expr) { node.Halt = f.bind(node, HookRole, value) }}
+	for _, arg := range f.options(args, append([]option{halt}, f.memoryOptions(node, &node.Memory)...)...) {
 		name, _ := arg.Value.(*ast.Ident)
 		switch {
 		case name != nil && name.Name == wordGraceful:

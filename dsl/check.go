@@ -120,7 +120,7 @@ func (c *checker) tree(t top) *Tree {
 		tree.Name = "@ " + tree.Name
 		f.incomplete = true // its sockets and shared cooldowns may be in the tree that uses it
 	} else {
-		tree.Restarts = t.decl.Restarts
+		tree.Restarts, tree.Strict, tree.Loadable = t.decl.Restarts, t.decl.Strict, t.decl.Loadable
 		f.bindWith(c.binder.Tree(t.file, t.decl, f.report))
 	}
 	tree.Root = f.root(t.title())

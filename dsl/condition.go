@@ -10,16 +10,23 @@ import (
 	"github.com/btgen/btgen/dsl/syntax"
 )
 
-// conjunction joins the arguments of call with And.
-func (f *frame) conjunction(node *Node, call *syntax.Call, usage string) (all *Condition) {
-	args := f.values(call.Args)
-	if len(args) == 0 {
-		f.report(missingArgument(call.Name, usage))
+// conditions fills in a node that asks its arguments, joined by And.
+func (f *frame) conditions(node *Node, call *syntax.Call) {
+	args, takesSignal := call.Args, false
+	switch node.Kind {
+	case RepeatWhile:
+		args = f.options(args, f.memoryOptions(node, &node.Memory)...)
+	case WaitUntil:
+		signal := option{labelSignal, func(value ast.Expr) { node.Signal, takesSignal = f.signal(value), true }}
+		args = f.options(args, append(f.memoryOptions(node, &node.Memory), signal)...)
 	}
-	for _, arg := range args {
-		all = both(all, f.condition(node, arg))
+	values := f.values(args)
+	if len(values) == 0 && !takesSignal {
+		f.report(missingArgument(call.Name, node.Kind.row().usage))
 	}
-	return all
+	for _, arg := range values {
+		node.Cond = both(node.Cond, f.condition(node, arg))
+	}
 }
 
 // both takes nil for an x that is not there.

@@ -40,6 +40,7 @@ const (
 	Wait
 	WaitUntil
 	Idle
+	Raise
 	Let // "x := expr"
 	Socket
 	Custom

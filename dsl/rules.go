@@ -18,12 +18,13 @@ type rules struct {
 }
 
 // part is the piece of a node that a diagnostic points at: the *When, *Cooldown,
-// *Condition, *Operand or *Variable itself, or nil for the node's name.
+// *Condition, *Memory, *Operand or *Variable itself, or nil for the node's name.
 type part interface{ isPart() }
 
 func (*When) isPart()      {}
 func (*Cooldown) isPart()  {}
 func (*Condition) isPart() {}
+func (*Memory) isPart()    {}
 func (*Operand) isPart()   {}
 func (*Variable) isPart()  {}
 
@@ -91,6 +92,7 @@ func (r *rules) guards(node, parent *Node) {
 			})
 		}
 		r.constant(node, node.When.Times, CountRole)
+		r.memory(node, node.When.Memory, node.When.Cond.Asks())
 		cooldowns := 0
 		r.condition(node, node.When.Cond, &cooldowns)
 		if cooldown := node.When.Cooldown; cooldown != nil {
@@ -159,6 +161,7 @@ func (r *rules) arguments(node *Node) {
 	r.condition(node, node.Cond, nil)
 	r.constant(node, node.Arg, node.Kind.row().arg.role)
 	r.constant(node, node.Delay, LengthRole)
+	r.memory(node, node.Memory, node.Kind == Task || node.Cond != nil)
 	if node.Kind == Socket {
 		r.sockets[node.Key] = true
 	}

@@ -134,9 +134,9 @@ func (s *scopes) warnOfUnused() {
 // Operands yields the operands of the node and of its guard, but not their steps.
 func (n *Node) Operands() iter.Seq[*Operand] {
 	return func(yield func(*Operand) bool) {
-		all := n.Cond.operands([]*Operand{n.Score, n.Weight, n.Arg, n.Delay, n.Halt})
+		all := n.Cond.operands([]*Operand{n.Score, n.Weight, n.Arg, n.Delay, n.Halt, n.Memory.every()})
 		if when := n.When; when != nil {
-			if all = append(when.Cond.operands(all), when.Times); when.Cooldown != nil {
+			if all = append(when.Cond.operands(all), when.Times, when.Memory.every()); when.Cooldown != nil {
 				all = append(all, when.Cooldown.Length)
 			}
 		}

@@ -1,9 +1,6 @@
 package dsl
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // row says how one kind of node is written.
 type row struct {
@@ -19,8 +16,9 @@ type row struct {
 
 // argument is what stands in a node's parentheses.
 type argument struct {
-	role Role
-	key  bool // a bare name, which is not Go
+	role   Role
+	key    bool // a bare name, which is not Go
+	signal bool // a constant bt.Signal
 }
 
 func (a argument) wanted() bool { return a != argument{} }
@@ -51,6 +49,9 @@ const (
 	labelForce   = "force"
 	labelTimes   = "times"
 	labelDelay   = "delay"
+	labelSignal  = "signal"
+	labelOn      = "on"
+	labelEvery   = "every"
 	afterSuccess = "success"
 )
 
@@ -91,6 +92,7 @@ var table = [...]row{
 	Wait:      {name: "Wait", arg: argument{role: LengthRole}, usage: "Wait(500ms)"},
 	WaitUntil: {name: "WaitUntil", arg: argument{role: ConditionRole}, usage: "WaitUntil(condition)"},
 	Idle:      {name: "Idle"},
+	Raise:     {name: "Raise", arg: argument{signal: true}, usage: "Raise(Alarm)"},
 	Let:       {name: ":="},
 	Socket:    {name: "Socket", arg: argument{key: true}, usage: "Socket(Weapon)"},
 	Custom:    {name: "Custom", children: anyChildren, arg: argument{role: CustomRole}, usage: "Custom(Alternate{})"},
@@ -106,53 +108,6 @@ var kindsByName = func() map[string]Kind {
 	}
 	return kinds
 }()
-
-// foreignNames says what to write for the nodes of other libraries.
-var foreignNames = map[string]string{
-	"Action":                  "task(leaf), or act(leaf) for what ends at once",
-	"AlwaysFailure":           "Fail",
-	"AlwaysSuccess":           "Succeed",
-	"Condition":               "cond(leaf)",
-	"Cooldown":                "when(cooldown(length)) on a branch of a Select",
-	"Delay":                   "Wait(length)",
-	"Else":                    "a last branch without a when",
-	"Failer":                  "Fail",
-	"ForceFailure":            "Fail",
-	"ForceSuccess":            "Succeed",
-	"IfThenElse":              "If",
-	"Inverter":                "Invert",
-	"KeepRunningUntilFailure": "RepeatUntilFailure",
-	"LimitedRepeated":         "Repeat(n)",
-	"Loop":                    "Forever",
-	"Not":                     "Invert",
-	"Parallel":                "All, Any or Race",
-	"ParallelAll":             "All",
-	"ParallelSelector":        "Any",
-	"ParallelSequence":        "All",
-	"RandomSelector":          "Random(roll)",
-	"ReactiveSelector":        "ReactiveFallback",
-	"Repeated":                "Forever",
-	"RepeatedUntilFailure":    "RepeatUntilFailure",
-	"Repeater":                "Forever or Repeat(n)",
-	"RetryUntilSuccessful":    "Retry(n)",
-	"Selector":                "Fallback, or Select to ask each branch's when every tick",
-	"SequenceWithMemory":      "Sequence",
-	"Sleep":                   "Wait(length)",
-	"SubTree":                 "@ name()",
-	"Succeeder":               "Succeed",
-	"WhileDoElse":             "Switch",
-	"While":                   "RepeatWhile(condition)",
-}
-
-// ourName returns what to write for another library's node, in any case, or "".
-func ourName(foreign string) string {
-	for name, ours := range foreignNames {
-		if strings.EqualFold(name, foreign) {
-			return ours
-		}
-	}
-	return ""
-}
 
 func (k Kind) valid() bool { return k >= Sequence && int(k) < len(table) }
 

@@ -10,6 +10,8 @@ type Tree struct {
 	Name     string
 	Source   Source
 	Restarts bool
+	Strict   bool // an agent's first error ends its tick, and its tree
+	Loadable bool // the generator writes a registry for it
 	Root     *Node
 }
 
@@ -46,12 +48,14 @@ type Node struct {
 	ScoreText   string   // the score or the weight as written, shortened: score(hunger)
 	GuardSource Source   // of the when, the score or the weight
 
-	Cond     *Condition // Cond, RepeatWhile, WaitUntil
+	Cond     *Condition // Cond, RepeatWhile; WaitUntil, unless it has only a Signal
 	Arg      *Operand   // Task, Act, State, Custom, Random, Wait, Timeout, Repeat, Retry, Every, ForEach, Let
 	Delay    *Operand   // Retry, if it has one
 	Halt     *Operand   // Task
 	Graceful bool       // Task
 	Key      string     // Socket
+	Signal   Signal     // Raise; WaitUntil, if it takes one
+	Memory   *Memory    // Task, RepeatWhile and WaitUntil, if they remember their answer
 
 	// Var is declared for the later children of the parent, which is a Sequence. It
 	// gets the value of a Let, and for any other node the struct of its Result.
@@ -67,6 +71,17 @@ type When struct {
 	Var      *Variable  // set when the first argument is a Found
 	Force    bool
 	Times    *Operand // a constant count, or nil
+	Signal   Signal   // that starting the branch takes, if any
+	Memory   *Memory  // nil unless the answer is remembered
+}
+
+// Signal is the value of a bt.Signal. It is "" for none.
+type Signal string
+
+// Memory says when a remembered answer is forgotten.
+type Memory struct {
+	On    []Signal
+	Every *Operand // a length, or nil
 }
 
 // Cooldown keeps a branch from running again too soon.

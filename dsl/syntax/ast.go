@@ -75,15 +75,15 @@ type Kinds struct {
 	Names []*ast.Ident
 }
 
-// Tree is: tree Name(World, Agent) restarts Body
+// Tree is: tree Name(World, Agent) restarts strict loadable Body
 type Tree struct {
-	Pos                  token.Pos // of the keyword
-	Name                 *ast.Ident
-	World                ast.Expr // nil without one
-	Agent                ast.Expr
-	WorldName, AgentName *ast.Ident // nil for a parameter without a name
-	Restarts             bool
-	Body                 *Block
+	Pos                        token.Pos // of the keyword
+	Name                       *ast.Ident
+	World                      ast.Expr // nil without one
+	Agent                      ast.Expr
+	WorldName, AgentName       *ast.Ident // nil for a parameter without a name
+	Restarts, Strict, Loadable bool
+	Body                       *Block
 }
 
 // Subtree is: subtree Name(Params) Body

@@ -37,11 +37,11 @@ type kindRule struct {
 }
 
 type treeRule struct {
-	Keyword  lexer.Token `parser:"@'tree'"`
-	Name     lexer.Token `parser:"@Ident"`
-	Types    *listRule   `parser:"@@"`
-	Restarts bool        `parser:"@'restarts'?"`
-	Body     *blockRule  `parser:"@@"`
+	Keyword lexer.Token   `parser:"@'tree'"`
+	Name    lexer.Token   `parser:"@Ident"`
+	Types   *listRule     `parser:"@@"`
+	Options []lexer.Token `parser:"@( 'restarts' | 'strict' | 'loadable' )*"`
+	Body    *blockRule    `parser:"@@"`
 }
 
 type subtreeRule struct {

@@ -11,7 +11,14 @@ import (
 )
 
 func (b *building) tree(rule *treeRule) *Tree {
-	t := &Tree{Pos: b.pos(rule.Keyword), Name: b.name(rule.Name), Restarts: rule.Restarts}
+	t := &Tree{Pos: b.pos(rule.Keyword), Name: b.name(rule.Name)}
+	options := map[string]*bool{"restarts": &t.Restarts, "strict": &t.Strict, "loadable": &t.Loadable}
+	for _, word := range rule.Options {
+		if *options[word.Value] {
+			b.fail(diag.Errorf(b.pos(word), "%s is given twice", word.Value).WithFix("remove it"))
+		}
+		*options[word.Value] = true
+	}
 	if n := len(rule.Types.Items); n != 1 && n != 2 {
 		b.fail(diag.Errorf(b.pos(rule.Types.Open), "a tree takes one or two types, not %d", n).WithFix("write %s", forms["tree"]))
 	}

@@ -88,6 +88,9 @@ func (x *boxer) tree(tree *dsl.Tree) *box {
 	if tree.Restarts {
 		title += " (restarts)"
 	}
+	if tree.Strict {
+		title += " (strict)"
+	}
 	b := x.box(title, tree.Source, titleStyle)
 	b.children = []*box{x.node(tree.Root)}
 	return b

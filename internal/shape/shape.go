@@ -11,6 +11,7 @@ type Tree struct {
 	Package  string // the import path; "" for a tree that is made at run time
 	Name     string
 	Restarts bool
+	Strict   bool
 	// Nodes[0] stands for the whole tree, and is where an agent rests whose tree is not running.
 	// A row without a Kind is a gap: the place just before the next node, for a parent that may not start it yet.
 	Nodes []Node

@@ -1,0 +1,80 @@
+package dsl
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"slices"
+
+	"github.com/btgen/btgen/dsl/diag"
+)
+
+// signal returns the value of a constant that names a signal, or "" after reporting why not.
+func (f *frame) signal(expr ast.Expr) Signal {
+	if !f.plainGo(expr) {
+		f.failed = true
+		return ""
+	}
+	value := f.scope.Constant(expr)
+	switch {
+	case value == nil && f.blind():
+		return Signal(types.ExprString(expr))
+	case value == nil || value.Kind() != constant.String:
+		name := "Alarm"
+		if ident, ok := expr.(*ast.Ident); ok {
+			name = ident.Name
+		}
+		f.report(diag.Errorf(expr.Pos(), "a signal is a constant of type bt.Signal, and %s is none", shorten(types.ExprString(expr))).
+			WithFix("declare it in Go, as in const %s bt.Signal = %[1]q", name))
+		return ""
+	case constant.StringVal(value) == "":
+		f.report(diag.Errorf(expr.Pos(), "a signal cannot be the empty string").WithFix("give it a name: snapshots save it by that"))
+	}
+	return Signal(constant.StringVal(value))
+}
+
+// memoryOptions returns on and every, which fill in a Memory.
+func (f *frame) memoryOptions(node *Node, memory **Memory) []option {
+	made := func(at ast.Expr) *Memory {
+		if *memory == nil {
+			*memory = &Memory{}
+			f.mark(node, *memory, at.Pos())
+		}
+		return *memory
+	}
+	return []option{
+		{labelOn, func(value ast.Expr) {
+			if m, signal := made(value), f.signal(value); !slices.Contains(m.On, signal) {
+				m.On = append(m.On, signal)
+			}
+		}},
+		{labelEvery, func(value ast.Expr) { made(value).Every = f.bind(node, LengthRole, value) }},
+	}
+}
+
+// memory checks the options of something that asks cond, or calls a task.
+func (r *rules) memory(node *Node, memory *Memory, answers bool) {
+	if memory == nil {
+		return
+	}
+	r.constant(node, memory.Every, LengthRole)
+	if !answers {
+		r.report(node, memory, diag.Diagnostic{
+			Message: fmt.Sprintf("%s and %s remember the answer of a condition, and there is none here", labelOn, labelEvery),
+			Fix:     "add a condition, or to wait for a signal write signal: in place of on:",
+		})
+	}
+}
+
+// Asks reports whether the condition has more in it than a cooldown.
+func (c *Condition) Asks() bool {
+	return c != nil && c.Op != Cooled && (c.Op != And || c.X.Asks() || c.Y.Asks())
+}
+
+func (m *Memory) every() *Operand {
+	if m == nil {
+		return nil
+	}
+	return m.Every
+}
