@@ -1,7 +1,7 @@
 // Ecosystem simulates 100,000 predators and prey, and charts their numbers as
 // they rise and fall. It shows a tree that ticks a whole population kept in
 // columns, with kinds, batch leaves, a halt hook, births and deaths. The tree is
-// in animal.bt, and its leaves are in leaves.go.
+// in wild/animal.bt, and its leaves are in wild/leaves.go.
 //
 // With -picture it draws the world under the overlay panel, and with -inspect it
 // serves the inspector. Both are in views.go. With -save it writes a file, from
@@ -17,6 +17,8 @@ import (
 	"math"
 	"os"
 	"strings"
+
+	"github.com/btgen/btgen/examples/ecosystem/wild"
 )
 
 const (
@@ -51,8 +53,8 @@ func run(out io.Writer, o options) error {
 	if o.animals < 1 || o.animals > most {
 		return fmt.Errorf("-animals must be from 1 to %d", most)
 	}
-	w := NewWorld(o.animals, o.seed)
-	var minds AnimalBatch
+	w := wild.NewWorld(o.animals, o.seed)
+	var minds wild.AnimalBatch
 	minds.Observe(o.picture != "")
 	if o.resume != "" {
 		if err := resume(o.resume, w, &minds); err != nil {
@@ -66,7 +68,7 @@ func run(out io.Writer, o options) error {
 			return err
 		}
 		if w.Steps%stepsPerRow == 0 {
-			prey, predators := w.Count(SpeciesPrey), w.Count(SpeciesPredator)
+			prey, predators := w.Count(wild.SpeciesPrey), w.Count(wild.SpeciesPredator)
 			fmt.Fprintf(out, "%4d  %7d %-*s  %7d %s\n", w.Steps,
 				prey, barWidth, bar(prey, 2*w.Room()), predators, bar(2*predators, w.Room()))
 		}

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/btgen/btgen/examples/ecosystem/wild"
 	"github.com/btgen/btgen/runtime/inspect"
 )
 
@@ -25,7 +26,7 @@ func (v *views) addFlags() {
 	flag.IntVar(&v.port, "port", 6060, "the inspector's port on 127.0.0.1, or 0 for any")
 }
 
-func (v views) show(ctx context.Context, out io.Writer, w *World, minds *AnimalBatch) error {
+func (v views) show(ctx context.Context, out io.Writer, w *wild.World, minds *wild.AnimalBatch) error {
 	if v.picture != "" {
 		if err := writePicture(v.picture, w, minds.Counts()); err != nil {
 			return err
@@ -38,7 +39,7 @@ func (v views) show(ctx context.Context, out io.Writer, w *World, minds *AnimalB
 }
 
 // serve steps the world in real time under the inspector, until ctx ends.
-func serve(ctx context.Context, out io.Writer, port int, w *World, minds *AnimalBatch) error {
+func serve(ctx context.Context, out io.Writer, port int, w *wild.World, minds *wild.AnimalBatch) error {
 	var inspector inspect.Inspector
 	inspector.Watch("Animal", minds)
 
@@ -52,7 +53,7 @@ func serve(ctx context.Context, out io.Writer, port int, w *World, minds *Animal
 	go func() { failed <- server.Serve(listener) }()
 	fmt.Fprintf(out, "\nThe inspector is at http://%s/ (Ctrl-C stops it)\n", listener.Addr())
 
-	for ticks := time.Tick(stepTime); err == nil; {
+	for ticks := time.Tick(wild.StepTime); err == nil; {
 		select {
 		case <-ticks:
 			err = w.Step(minds)

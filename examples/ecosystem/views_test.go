@@ -17,6 +17,8 @@ import (
 	"regexp"
 	"testing"
 	"time"
+
+	"github.com/btgen/btgen/examples/ecosystem/wild"
 )
 
 func TestThePictureHasTheWorldAndThePanel(t *testing.T) {
@@ -44,7 +46,7 @@ func TestThePictureHasTheWorldAndThePanel(t *testing.T) {
 		t.Errorf("the world has the colours %v", world)
 	}
 	runningBar := color.RGBA{0x5a, 0xb0, 0xff, 0xff}
-	if !panel[runningBar] || panel[animalColors[SpeciesPrey]] {
+	if !panel[runningBar] || panel[animalColors[wild.SpeciesPrey]] {
 		t.Error("the row of the grazing animals has no bar, or does not cover the world")
 	}
 }
@@ -54,7 +56,7 @@ func TestTheInspectorIsServedOnLoopback(t *testing.T) {
 	printed, out := io.Pipe()
 	served := make(chan error, 1)
 	go func() {
-		served <- views{inspect: true}.show(ctx, out, NewWorld(500, 1), new(AnimalBatch))
+		served <- views{inspect: true}.show(ctx, out, wild.NewWorld(500, 1), new(wild.AnimalBatch))
 		out.Close()
 	}()
 	line, _ := bufio.NewReader(printed).ReadString(')')
@@ -68,7 +70,7 @@ func TestTheInspectorIsServedOnLoopback(t *testing.T) {
 		Ticks, Agents int
 		Counts        [][3]int
 	}
-	for ; state.Ticks == 0; time.Sleep(stepTime) {
+	for ; state.Ticks == 0; time.Sleep(wild.StepTime) {
 		response, err := http.Get(address + "?state&viewer=" + state.Viewer)
 		if err != nil {
 			t.Fatal(err)
@@ -96,7 +98,7 @@ func TestViewsThatCannotBeShownAreErrors(t *testing.T) {
 		{inspect: true, port: other.Listener.Addr().(*net.TCPAddr).Port},
 		{inspect: true, port: -1},
 	} {
-		if err := v.show(t.Context(), io.Discard, NewWorld(10, 1), new(AnimalBatch)); err == nil {
+		if err := v.show(t.Context(), io.Discard, wild.NewWorld(10, 1), new(wild.AnimalBatch)); err == nil {
 			t.Errorf("no error for %+v", v)
 		}
 	}

@@ -1,4 +1,4 @@
-package main
+package wild
 
 // Rand is a SplitMix64 generator. Its state is one number, which is easy to save.
 type Rand uint64

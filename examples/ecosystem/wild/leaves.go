@@ -1,4 +1,4 @@
-package main
+package wild
 
 import "github.com/btgen/btgen/runtime/bt"
 
@@ -92,10 +92,12 @@ func (w *World) giveBirth(animals []int) {
 // roam moves an animal to a random cell within its stride.
 func (w *World) roam(i int) {
 	stride, luck := traits[w.Species[i]].stride, w.luck(i)
-	shift := func(at int32, bits uint16) int32 {
-		return wrap(at+int32(bits)*(2*stride+1)>>16-stride, w.Side)
+	shift := func(bits uint16) int32 { return int32(bits)*(2*stride+1)>>16 - stride }
+	x, y := w.X[i]+shift(uint16(luck>>32)), w.Y[i]+shift(uint16(luck>>48))
+	if w.Fenced {
+		x = min(max(x, 0), w.Side-1)
 	}
-	w.X[i], w.Y[i] = shift(w.X[i], uint16(luck>>32)), shift(w.Y[i], uint16(luck>>48))
+	w.X[i], w.Y[i] = wrap(x, w.Side), wrap(y, w.Side)
 }
 
 func wrap(at, side int32) int32 {

@@ -1,4 +1,5 @@
-package main
+// Package wild is a world of grass, prey and predators, with the tree that its animals run.
+package wild
 
 import (
 	"encoding/binary"
@@ -10,7 +11,7 @@ import (
 // one of them in a step.
 const (
 	cellsPerAnimal = 1.5
-	tallGrass      = 40
+	TallGrass      = 40
 	mouthful       = 4
 	meal           = 14
 	catchPercent   = 30
@@ -27,6 +28,8 @@ var traits = [...]struct{ breedsAt, stride int32 }{
 type World struct {
 	Side  int32
 	Grass []uint8 // by cell
+	// Fenced makes the west and east edges borders, at which animals stop until they Depart.
+	Fenced bool
 
 	// A column for each property, indexed by animal.
 	Species      []Species
@@ -55,7 +58,7 @@ func NewWorld(animals int, seed uint64) *World {
 	side := max(8, int32(math.Sqrt(float64(animals)*cellsPerAnimal)))
 	w := &World{Side: side, Grass: make([]uint8, side*side), Rand: Rand(seed)}
 	for at := range w.Grass {
-		w.Grass[at] = uint8(w.Rand.Below(tallGrass))
+		w.Grass[at] = uint8(w.Rand.Below(TallGrass))
 	}
 	for i := range animals {
 		species := SpeciesPrey

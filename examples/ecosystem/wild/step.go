@@ -1,4 +1,4 @@
-package main
+package wild
 
 import (
 	"slices"
@@ -7,14 +7,14 @@ import (
 
 //go:generate go tool btgen gen
 
-// stepTime is the game time that passes in a step.
-const stepTime = 100 * time.Millisecond
+// StepTime is the game time that passes in a step.
+const StepTime = 100 * time.Millisecond
 
 // Step ticks every animal once, then settles meals, births and deaths.
 // The batch and the columns grow and shrink together, so they stay in line.
 func (w *World) Step(minds *AnimalBatch) error {
 	w.takeCensus()
-	if err := minds.Tick(w, w.Len(), time.Duration(w.Steps)*stepTime); err != nil {
+	if err := minds.Tick(w, w.Len(), time.Duration(w.Steps)*StepTime); err != nil {
 		return err
 	}
 	minds.Spawn(w.addYoung())
@@ -53,7 +53,7 @@ func (w *World) settle() {
 		if c.grazed {
 			w.Grass[at] = 0
 		}
-		w.Grass[at] = min(w.Grass[at]+1, tallGrass)
+		w.Grass[at] = min(w.Grass[at]+1, TallGrass)
 	}
 }
 

@@ -1,9 +1,8 @@
-package main
+package wild
 
 import (
-	"bytes"
-	"io"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 )
@@ -45,7 +44,7 @@ func TestFleeingAbandonsTheNest(t *testing.T) {
 			w.add(SpeciesPredator, 0, 0, 10)
 		}
 		w.takeCensus()
-		if _, err := tree.Tick(w, 0, time.Duration(step)*stepTime); err != nil {
+		if _, err := tree.Tick(w, 0, time.Duration(step)*StepTime); err != nil {
 			t.Fatal(err)
 		}
 		nests = append(nests, w.Nest[0])
@@ -55,21 +54,30 @@ func TestFleeingAbandonsTheNest(t *testing.T) {
 	}
 }
 
-func TestTheSeedDecidesTheRun(t *testing.T) {
-	output := func(seed uint64) string {
-		var out bytes.Buffer
-		if err := run(&out, options{animals: 1000, steps: 60, seed: seed}); err != nil {
+func TestAnAnimalCrossesWithItsNest(t *testing.T) {
+	here, there := NewWorld(0, 1), NewWorld(0, 2)
+	var left, arrived AnimalBatch
+	here.add(SpeciesPrey, here.Side-1, 3, 100)
+	for range nestSteps - 1 {
+		if err := here.Step(&left); err != nil {
 			t.Fatal(err)
 		}
-		return out.String()
 	}
-	if first := output(1); first != output(1) || first == output(2) {
-		t.Error("want the same output for the same seed, and only for it")
+	migrants, err := here.Depart(&left, East)
+	if err != nil {
+		t.Fatal(err)
 	}
-}
-
-func TestAnEmptyWorldIsRefused(t *testing.T) {
-	if err := run(io.Discard, options{steps: 1}); err == nil {
-		t.Error("no error for 0 animals")
+	if here.Len() != 0 || left.Len() != 0 || here.Abandoned != 0 {
+		t.Errorf("%d animals and %d trees stayed, and %d nests were abandoned", here.Len(), left.Len(), here.Abandoned)
+	}
+	there.Steps = here.Steps
+	if err := there.Arrive(&arrived, West, migrants); err != nil {
+		t.Fatal(err)
+	}
+	if trace := arrived.Trace(0); !strings.Contains(trace, ">         task(nest") {
+		t.Errorf("it is not nesting:\n%s", trace)
+	}
+	if err := there.Step(&arrived); err != nil || there.Births != 1 || there.X[0] != 0 {
+		t.Errorf("got %d births at column %d and error %v, want one at 0", there.Births, there.X[0], err)
 	}
 }
