@@ -61,7 +61,7 @@ func valueOf[W, A, T any](form any) source {
 	}
 	if f := reflect.ValueOf(s.form); f.Kind() == reflect.Func && !f.IsNil() {
 		if caller := adapt.Giving[W, A, T](f); caller != nil {
-			s.form = adapt.CallLeaf[W, A](s.text, f, caller, nil)
+			s.form = adapt.CallLeaf[W, A](s.text, adapt.Function{Value: f, Caller: caller}, nil)
 		}
 	} else if fixed, ok := s.form.(T); ok && !isExpr(s.form) {
 		s.form = eval.Fixed(reflect.ValueOf(&fixed).Elem())
@@ -106,7 +106,7 @@ func calling[W, A any](leaf any, caller eval.Caller, args ...source) source {
 	if !isLeaf || !resultsFit || f.Type().IsVariadic() || first < 0 || first > 0 && !signature.Batch || signature.Timed && caller != nil {
 		return s.fault("%s is not a leaf with %d written arguments: found %v", name, len(args), f.Type())
 	}
-	batch, written := adapt.BatchCall{Name: name, Leaf: f}, []*eval.Expr{}
+	batch, written := adapt.BatchCall{Name: name, Leaf: adapt.Function{Value: f}}, []*eval.Expr{}
 	for k, arg := range args {
 		t := signature.Rest[first+k]
 		passed, ok := arg.passedAs(t, signature.Batch)
@@ -118,7 +118,7 @@ func calling[W, A any](leaf any, caller eval.Caller, args ...source) source {
 	if s.form = batch; signature.Batch {
 		return s
 	}
-	e := adapt.CallLeaf[W, A](name, f, caller, written)
+	e := adapt.CallLeaf[W, A](name, adapt.Function{Value: f, Caller: caller}, written)
 	if s.form = e; e.Size > dsl.MaxNodes {
 		return s.fault("an expression has more than %d parts", dsl.MaxNodes)
 	}
@@ -134,7 +134,7 @@ func (s source) passedAs(t reflect.Type, batch bool) (adapt.BatchArg, bool) {
 			return adapt.BatchArg{}, false
 		}
 		if batch && fixed.Type().AssignableTo(t) {
-			return adapt.BatchArg{Once: fixed}, true
+			return adapt.BatchArg{Once: eval.Convert(t, eval.Fixed(fixed))}, true
 		}
 		e = eval.Fixed(fixed)
 	}

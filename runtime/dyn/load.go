@@ -29,11 +29,13 @@ import (
 //   - Any other value, as an argument. Numbers, strings and booleans are constants there:
 //     untyped ones if they are an int, a float64, a string or a bool.
 //
+// For a tree that is marked loadable, btgen generates one.
+//
 // Loading only reads a Registry, so several goroutines may load at once.
 type Registry[W, A any] map[string]any
 
 // Trusted returns a copy of the registry for text that is as trusted as Go code. That text may also use the
-// names in a tree's header, call exported methods, index, and follow pointers.
+// names in a tree's header, call exported methods and values of function type, index, slice, assert types, and follow pointers.
 func (r Registry[W, A]) Trusted() Registry[W, A] {
 	trusting := Registry[W, A]{resolve.TrustedKey: resolve.Trust{}}
 	maps.Copy(trusting, r)
@@ -67,10 +69,15 @@ func ActWithArg[W, A, X any](leaf func(W, A, X)) ArgLeaf {
 }
 
 // Load checks the text of a .bt file that has one tree. file names it in errors and traces.
-// The error, if any, is a [diag.Problems].
+// The error, if any, is a [diag.Problems]. A generated registry finds its own tree among several.
 func (r Registry[W, A]) Load(file string, text []byte) (*Program[W, A], error) {
 	l := newLoading[W, A]()
 	parsed := syntax.Parse(l.sources, file, text, &l.found)
+	if generated, ok := r[resolve.GeneratedKey].(*resolve.Generated); ok {
+		if k := slices.IndexFunc(parsed.Trees, func(tree *syntax.Tree) bool { return tree.Name.Name == generated.Tree }); k >= 0 {
+			parsed.Trees = parsed.Trees[k : k+1]
+		}
+	}
 	switch {
 	case len(parsed.Trees) > 1:
 		l.found.Add(diag.Errorf(parsed.Trees[1].Pos, "Load takes a file with one tree, and this is the second").
@@ -88,14 +95,15 @@ func (r Registry[W, A]) Load(file string, text []byte) (*Program[W, A], error) {
 
 // LoadFS checks the files that match the patterns of [fs.Glob], and returns their trees by name.
 // The files share their subtrees and kinds, as those of a package do. A mistake in any of them
-// gives a [diag.Problems], and no trees.
+// gives a [diag.Problems], and no trees. A generated registry passes over its package's trees
+// that have other parameters, and over the files of tests and of other builds.
 func (r Registry[W, A]) LoadFS(fsys fs.FS, patterns ...string) (map[string]*Program[W, A], error) {
 	l := newLoading[W, A]()
 	files, err := l.parseFS("", fsys, patterns)
 	if err != nil {
 		return nil, fmt.Errorf("dyn: %w", err)
 	}
-	return l.finish(r, files...)
+	return l.finish(r, resolve.Choose(r, files)...)
 }
 
 // read stops once a file is too large for the parser.

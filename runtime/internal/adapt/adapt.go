@@ -29,8 +29,14 @@ func Operand[W, A any](role dsl.Role, name string, v any) (*dsl.Operand, *diag.D
 	switch x := v.(type) {
 	case BatchCall:
 		return batchCall[W, A](role, name, x)
+	case Embedded:
+		op, misfit := expression[W, A](role, name, x.Expr)
+		if misfit == nil {
+			op.Ref.(*interp.Leaf[W, A]).Behavior, _ = x.Usual.(bt.Behavior[W, A])
+		}
+		return op, misfit
 	case *eval.Expr:
-		if !holdsStruct(role) || x.Type == nil || x.Type.Kind() != reflect.Struct || x.Optional || x.TakesTask {
+		if !HoldsStruct(role) || x.Type == nil || x.Type.Kind() != reflect.Struct || x.Optional || x.TakesTask {
 			return expression[W, A](role, name, x)
 		}
 		v = Computed[W, A](x)
@@ -41,7 +47,7 @@ func Operand[W, A any](role dsl.Role, name string, v any) (*dsl.Operand, *diag.D
 	if reflect.TypeOf(v).Kind() == reflect.Func {
 		return leaf[W, A](role, name, v)
 	}
-	if value, ok := v.(Value); ok && holdsStruct(role) {
+	if value, ok := v.(Value); ok && HoldsStruct(role) {
 		op, err := structOperand[W, A](role, value)
 		if err != nil {
 			return nil, Misfit(role, name, err.Error())
@@ -52,6 +58,12 @@ func Operand[W, A any](role dsl.Role, name string, v any) (*dsl.Operand, *diag.D
 		return op, nil
 	}
 	return nil, wrongType(role, name, v)
+}
+
+// Embedded is an expression for Custom, with the behavior that it is known to give, which a restore can then find by itself.
+type Embedded struct {
+	Expr  *eval.Expr
+	Usual any
 }
 
 // IsNil reports whether v is nil, or a nil function or pointer.

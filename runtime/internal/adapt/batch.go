@@ -1,8 +1,11 @@
 package adapt
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
+	"sync"
+	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
@@ -14,15 +17,12 @@ import (
 // BatchCall is a batch leaf with its written arguments.
 type BatchCall struct {
 	Name string
-	Leaf reflect.Value
+	Leaf Function
 	Args []BatchArg // for its last parameters
 }
 
-// BatchArg is one of the two: a value that is passed once, or an element for each agent.
-type BatchArg struct {
-	Once reflect.Value
-	Each *eval.Expr
-}
+// BatchArg is one of the two: a value that is passed once, and so is not PerAgent, or an element for each agent.
+type BatchArg struct{ Once, Each *eval.Expr }
 
 func batchCall[W, A any](role dsl.Role, name string, call BatchCall) (*dsl.Operand, *diag.Diagnostic) {
 	t := call.Leaf.Type()
@@ -32,61 +32,117 @@ func batchCall[W, A any](role dsl.Role, name string, call BatchCall) (*dsl.Opera
 	if op == nil || t.IsVariadic() {
 		return nil, wrongLeaf[W, A](role, name, t)
 	}
-	gathering := &interp.Gathering[W, A]{Call: reflectedBatch[W, A](call, supplied, op)}
+	gathering := &interp.Gathering[W, A]{Call: newBatchCaller[W, A](call, supplied, op).call}
 	for _, arg := range call.Args {
-		if arg.Each != nil && arg.Each.Errs && role == dsl.HookRole {
+		if cmp.Or(arg.Once, arg.Each).Errs && role == dsl.HookRole {
 			return nil, Misfit(role, name, hookErrs)
 		}
 		if arg.Each != nil {
 			gathering.Variables = append(gathering.Variables, addStep[W, A](op, arg.Each))
+		} else if arg.Once.Fallible && role != dsl.HookRole {
+			op.Fallible = true
 		}
 	}
 	op.Name, op.Ref = call.Name, &interp.Leaf[W, A]{Text: name, Gathering: gathering}
 	return op, nil
 }
 
-func reflectedBatch[W, A any](call BatchCall, supplied []reflect.Type, op *dsl.Operand) func(W, []A, []bt.Task, []reflect.Value, []word) error {
-	returns, _ := eval.ResultsOf(call.Leaf.Type())
-	hasWorld, timed, gives := supplied[0] == reflect.TypeFor[W](), op.TakesTask, returns.Value
-	var outType reflect.Type
+// batchCaller calls a batch leaf that has written arguments.
+type batchCaller[W, A any] struct {
+	leaf    reflect.Value // a pointer to it
+	invoke  eval.Invoker
+	returns eval.Results
+
+	hasWorld, timed bool
+	outSize         uintptr // of an element of its out slice, if it has one
+	read            func(unsafe.Pointer) word
+
+	compiler eval.Compiler
+	once     []eval.Code // by written argument; nil for one that has a column
+	rooms    sync.Pool   // of *batchRoom
+}
+
+// batchRoom is the memory of one call.
+type batchRoom[W, A any] struct {
+	frame  eval.Frame
+	at     []unsafe.Pointer
+	world  W
+	agents []A
+	tasks  []bt.Task
+	out    []word // stands for a slice of any element that is no larger
+	result word
+	err    error
+}
+
+func newBatchCaller[W, A any](call BatchCall, supplied []reflect.Type, op *dsl.Operand) *batchCaller[W, A] {
+	t := call.Leaf.Type()
+	b := &batchCaller[W, A]{leaf: reflect.New(t), invoke: call.Leaf.Invoker, hasWorld: supplied[0] == reflect.TypeFor[W](), timed: op.TakesTask}
+	if b.leaf.Elem().Set(call.Leaf.Value); b.invoke == nil {
+		b.invoke = eval.Reflecting(t)
+	}
+	b.returns, _ = eval.ResultsOf(t)
+	gives := b.returns.Value
 	if gives == nil && op.Result != dsl.Nothing {
-		outType = supplied[len(supplied)-1]
-		gives = outType.Elem()
+		gives = supplied[len(supplied)-1].Elem()
+		b.outSize = gives.Size()
 	}
-	read := interp.WordReader(gives, op.Result)
-	return func(w W, agents []A, tasks []bt.Task, columns []reflect.Value, results []word) (err error) {
-		var args []reflect.Value
-		var out reflect.Value
-		if hasWorld {
-			args = append(args, reflect.ValueOf(&w).Elem())
-		}
-		if args = append(args, reflect.ValueOf(agents)); timed {
-			args = append(args, reflect.ValueOf(tasks))
-		}
-		if outType != nil {
-			out = reflect.MakeSlice(outType, len(agents), len(agents))
-			args = append(args, out)
-		}
-		for _, arg := range call.Args {
-			if arg.Each != nil {
-				arg.Once, columns = columns[0], columns[1:]
+	b.read = interp.WordReader(gives, op.Result)
+	var once []*eval.Expr
+	for _, arg := range call.Args {
+		once = append(once, arg.Once)
+	}
+	b.once = b.compiler.CompileTogether(once)
+	return b
+}
+
+func (b *batchCaller[W, A]) call(w W, agents []A, tasks []bt.Task, columns []unsafe.Pointer, results []word) error {
+	room, ok := b.rooms.Get().(*batchRoom[W, A])
+	if !ok {
+		room = new(batchRoom[W, A])
+		b.compiler.Prepare(&room.frame)
+	}
+	clear(results)
+	room.world, room.agents, room.tasks, room.out = w, agents, tasks, slices.Clip(results)
+	if b.gather(room, columns) {
+		b.invoke(b.leaf.UnsafePointer(), room.at)
+		for k := len(results) - 1; k >= 0; k-- { // backwards, since out is in the same memory
+			from := unsafe.Pointer(&room.result)
+			if b.outSize > 0 {
+				from = unsafe.Add(unsafe.Pointer(&results[0]), uintptr(k)*b.outSize)
 			}
-			args = append(args, arg.Once)
+			results[k] = b.read(from)
 		}
-		outs := call.Leaf.Call(args)
-		if returns.Fallible {
-			err, _ = reflect.TypeAssert[error](outs[len(outs)-1])
-		}
-		if returns.Value != nil {
-			out = reflect.Append(reflect.Zero(reflect.SliceOf(gives)), outs[0])
-		}
-		if gives == nil {
-			clear(results)
-			return err
-		}
-		for k := range results {
-			results[k] = read(out.Index(min(k, out.Len()-1)).Addr().UnsafePointer())
-		}
-		return err
 	}
+	err := cmp.Or(room.err, room.frame.TakeErr())
+	room.frame.Clear()
+	clear(room.at)
+	*room = batchRoom[W, A]{frame: room.frame, at: room.at[:0]}
+	b.rooms.Put(room)
+	return err
+}
+
+// gather lists the addresses of the arguments and the results, and reports whether each argument had a value.
+func (b *batchCaller[W, A]) gather(room *batchRoom[W, A], columns []unsafe.Pointer) bool {
+	add := func(wanted bool, p unsafe.Pointer) {
+		if wanted {
+			room.at = append(room.at, p)
+		}
+	}
+	room.frame.World = unsafe.Pointer(&room.world)
+	add(b.hasWorld, room.frame.World)
+	add(true, unsafe.Pointer(&room.agents))
+	add(b.timed, unsafe.Pointer(&room.tasks))
+	add(b.outSize > 0, unsafe.Pointer(&room.out))
+	for _, once := range b.once {
+		if once == nil {
+			room.at, columns = append(room.at, columns[0]), columns[1:]
+		} else if p := once(&room.frame); p != nil {
+			room.at = append(room.at, p)
+		} else {
+			return false
+		}
+	}
+	add(b.returns.Value != nil, unsafe.Pointer(&room.result))
+	add(b.returns.Fallible, unsafe.Pointer(&room.err))
+	return true
 }

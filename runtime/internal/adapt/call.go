@@ -50,31 +50,45 @@ func SignatureOf[W, A any](t reflect.Type) (s Signature, ok bool) {
 	return s, true
 }
 
-// CallLeaf returns the call of a leaf for one agent, whose Signature and results have been checked. caller may be nil.
-func CallLeaf[W, A any](name string, f reflect.Value, caller eval.Caller, written []*eval.Expr) *eval.Expr {
+// Function is a function with the ways to call it that need no reflection. Either may be nil.
+type Function struct {
+	reflect.Value
+	Caller  eval.Caller
+	Invoker eval.Invoker
+}
+
+func (f Function) call(args []*eval.Expr) *eval.Expr {
+	if f.Caller != nil {
+		return eval.Call(f.Type(), f.Caller, args...)
+	}
+	results, _ := eval.ResultsOf(f.Type())
+	return eval.Invoke(eval.Fixed(f.Value), f.Invoker, results, args...)
+}
+
+// CallLeaf returns the call of a leaf for one agent, whose Signature and results have been checked.
+func CallLeaf[W, A any](name string, f Function, written []*eval.Expr) *eval.Expr {
 	s, _ := SignatureOf[W, A](f.Type())
 	args := []*eval.Expr{eval.World(reflect.TypeFor[W]()), eval.Agent(reflect.TypeFor[A]())}
 	if s.Timed {
 		args = append(args, eval.Task())
 	}
-	if caller == nil {
-		caller = direct[W, A](f, s)
+	if f.Caller == nil {
+		f.Caller = direct[W, A](f.Value, s)
 	}
-	if caller == nil && f.Type().In(0) != args[0].Type {
+	if f.Caller == nil && f.Type().In(0) != args[0].Type {
 		args = args[1:]
 	}
-	call := eval.Call(f, caller, append(args, written...)...)
+	call := f.call(append(args, written...))
 	call.Leaf = name
 	return call
 }
 
 // CallGo returns a call with all its arguments written out, which is as fast as a leaf's if it has the form of one.
-func CallGo[W, A any](f reflect.Value, args []*eval.Expr) *eval.Expr {
-	var caller eval.Caller
+func CallGo[W, A any](f Function, args []*eval.Expr) *eval.Expr {
 	if s, isLeaf := SignatureOf[W, A](f.Type()); isLeaf && !s.Batch && f.Type().In(0) == reflect.TypeFor[W]() {
-		caller = direct[W, A](f, s)
+		f.Caller = direct[W, A](f.Value, s)
 	}
-	return eval.Call(f, caller, args...)
+	return f.call(args)
 }
 
 // Giving returns the caller of a leaf that takes no written argument, if it gives a T, and otherwise nil.

@@ -7,6 +7,7 @@ import (
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/internal/leafform"
+	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/eval"
 	"github.com/btgen/btgen/runtime/internal/interp"
 	"github.com/btgen/btgen/runtime/internal/value"
@@ -71,6 +72,9 @@ func expression[W, A any](role dsl.Role, name string, e *eval.Expr) (*dsl.Operan
 	case e.Errs && form.Infallible:
 		found = hookErrs
 	case Declares(role) && e.Type == nil:
+	case role == dsl.CustomRole && e.Type != nil && e.Type.AssignableTo(reflect.TypeFor[bt.Behavior[W, A]]()):
+		op.Ref = &interp.Leaf[W, A]{Text: name, Expr: eval.Convert(reflect.TypeFor[bt.AnyBehavior](), e)}
+		op.Name, op.Result, fits = "", dsl.Behavior, true
 	case role == dsl.FoundRole && !e.Refuses:
 		found = "it has no second result"
 	case role == dsl.ListRole && (e.Type.Kind() == reflect.Slice || e.Type.Kind() == reflect.Array):
@@ -104,5 +108,5 @@ func declared[W, A any](role dsl.Role, name string, v any) (*dsl.Operand, *diag.
 	if _, ok := eval.ResultsOf(held.Type()); !ok || !isLeaf || s.Batch || len(s.Rest) > 0 {
 		return nil, Misfit(role, name, "found "+held.Type().String())
 	}
-	return expression[W, A](role, name, CallLeaf[W, A](name, held, nil, nil))
+	return expression[W, A](role, name, CallLeaf[W, A](name, Function{Value: held}, nil))
 }

@@ -46,13 +46,14 @@ func wrongType(role dsl.Role, name string, v any) *diag.Diagnostic {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if t.Kind() == reflect.Struct && t.PkgPath() != jobType.PkgPath() && holdsStruct(role) {
+	if t.Kind() == reflect.Struct && t.PkgPath() != jobType.PkgPath() && HoldsStruct(role) {
 		d.Fix = fmt.Sprintf("give it as dyn.Struct(%v{...})", t)
 	}
 	return d
 }
 
-func holdsStruct(role dsl.Role) bool {
+// HoldsStruct reports whether a role takes a struct that lives in the agent's state.
+func HoldsStruct(role dsl.Role) bool {
 	return role == dsl.TaskRole || role == dsl.StateRole || role == dsl.CustomRole
 }
 

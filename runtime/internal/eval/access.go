@@ -78,6 +78,32 @@ func Length(x *Expr) *Expr {
 	return derived(intType, x, func(result, p unsafe.Pointer) { *(*int)(result) = length(p) })
 }
 
+// Capacity is cap(x), or nil if its type has none.
+func Capacity(x *Expr) *Expr {
+	if kind := x.Type.Kind(); kind != reflect.Slice && kind != reflect.Array && kind != reflect.Chan {
+		return nil
+	}
+	return derived(intType, x, func(result, p unsafe.Pointer) { *(*int)(result) = at(x.Type, p).Cap() })
+}
+
+// Assert is x.(t). If optional, it gives no value where x holds another type.
+func Assert(x *Expr, t reflect.Type, optional bool) *Expr {
+	e := checked(t, func(result unsafe.Pointer, parts []unsafe.Pointer) error {
+		switch held := at(x.Type, parts[0]).Elem(); {
+		case held.IsValid() && (held.Type() == t || t.Kind() == reflect.Interface && held.Type().Implements(t)):
+			at(t, result).Set(held)
+			return nil
+		case optional:
+			return errNoValue
+		case held.IsValid():
+			return fmt.Errorf("an interface holds a %v, not a %v", held.Type(), t)
+		}
+		return fmt.Errorf("an interface is nil, not a %v", t)
+	}, x)
+	e.Fallible, e.Optional, e.Refuses = e.Fallible || !optional, optional, optional
+	return e
+}
+
 // Index is x[k], for a slice, an array or a string.
 func Index(x, k *Expr) *Expr {
 	addressed := x.Addressed && x.Type.Kind() == reflect.Array || x.Type.Kind() == reflect.Slice

@@ -35,12 +35,15 @@ func ResultsOf(t reflect.Type) (r Results, ok bool) {
 	return r, len(outs) <= 1
 }
 
-// Call is f(args...). It uses reflection if direct is nil.
-func Call(f reflect.Value, direct Caller, args ...*Expr) *Expr {
-	if direct == nil {
-		return reflected(f.Type(), args, func(values []reflect.Value) ([]reflect.Value, error) { return f.Call(values), nil })
+// Call is f(args...), by a Caller that is for that function.
+func Call(t reflect.Type, direct Caller, args ...*Expr) *Expr {
+	results, _ := ResultsOf(t)
+	room := results.Value
+	if room == nil {
+		room = boolType // an address must say that all went well
 	}
-	return called(f.Type(), args, func(temp int, parts []Code) Code {
+	return newExpr(results.Value, func(c *Compiler, parts []Code) Code {
+		temp := c.temp(room)
 		return func(f *Frame) unsafe.Pointer {
 			var args Args
 			for k, arg := range parts {
@@ -53,54 +56,12 @@ func Call(f reflect.Value, direct Caller, args ...*Expr) *Expr {
 			}
 			return f.temps[temp]
 		}
-	})
+	}, args...).giving(results)
 }
 
-// InterfaceCall calls a method of the interface that is the first of args.
-func InterfaceCall(method reflect.Method, args ...*Expr) *Expr {
-	return reflected(method.Type, args, func(values []reflect.Value) ([]reflect.Value, error) {
-		if values[0].IsNil() {
-			return nil, errNil
-		}
-		return values[0].Method(method.Index).Call(values[1:]), nil
-	}).failing()
-}
-
-func called(t reflect.Type, args []*Expr, compile func(temp int, parts []Code) Code) *Expr {
-	results, _ := ResultsOf(t)
-	room := results.Value
-	if room == nil {
-		room = boolType // an address must say that all went well
-	}
-	e := newExpr(results.Value, func(c *Compiler, parts []Code) Code { return compile(c.temp(room), parts) }, args...)
-	e.Optional, e.Fallible = results.Optional, e.Fallible || results.Fallible
+// giving marks e as a call with these results.
+func (e *Expr) giving(results Results) *Expr {
+	e.Calls, e.Optional, e.Fallible = true, results.Optional, e.Fallible || results.Fallible
 	e.Refuses, e.Errs = results.Optional || results.Fallible, e.Errs || results.Fallible
 	return e
-}
-
-func reflected(t reflect.Type, args []*Expr, call func([]reflect.Value) ([]reflect.Value, error)) *Expr {
-	results, _ := ResultsOf(t)
-	return called(t, args, func(temp int, parts []Code) Code {
-		return func(f *Frame) unsafe.Pointer {
-			values := make([]reflect.Value, len(parts))
-			for k, arg := range parts {
-				p := arg(f)
-				if p == nil {
-					return nil
-				}
-				values[k] = at(args[k].Type, p)
-			}
-			outs, err := call(values)
-			if err == nil && results.Fallible {
-				err, _ = reflect.TypeAssert[error](outs[len(outs)-1])
-			}
-			if err != nil || results.Optional && !outs[1].Bool() {
-				return f.fail(err)
-			}
-			if results.Value != nil {
-				at(results.Value, f.temps[temp]).Set(outs[0])
-			}
-			return f.temps[temp]
-		}
-	})
 }

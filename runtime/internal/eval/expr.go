@@ -2,7 +2,8 @@
 //
 // An [Expr] is typed by package reflect, and compiled to closures that pass values by address. So one
 // closure serves all types of a size, and evaluating needs neither reflection nor new memory, unless
-// the expression itself makes a string, a slice or an interface, or calls a function without a [Caller].
+// the expression itself makes a string, a slice or an interface, or calls a function that has
+// neither a [Caller] nor an [Invoker].
 //
 // The constructors trust their callers to have checked the types.
 package eval
@@ -28,6 +29,8 @@ type Expr struct {
 	Errs      bool // the error may be one that a function returns
 	Optional  bool // it may give no value, without an error
 	TakesTask bool // it reads Frame.Task
+	PerAgent  bool // it reads the agent or a variable
+	Calls     bool // it calls a function
 	Addressed bool // its value is in the program's own memory, as a field behind a pointer is
 
 	parts    []*Expr
@@ -49,6 +52,8 @@ type Frame struct {
 
 	temps []unsafe.Pointer
 	clear []func() // for the temps that hold pointers
+
+	addresses []unsafe.Pointer // for the Invokers of the calls that are under way
 }
 
 // TakeErr returns and clears the error of the Code that has just given no value.
@@ -61,6 +66,7 @@ func (f *Frame) TakeErr() error {
 // Clear lets go of all that the frame points to.
 func (f *Frame) Clear() {
 	f.World, f.Agent, f.State, f.Locals = nil, nil, nil, nil
+	f.drop(0)
 	for _, clearTemp := range f.clear {
 		clearTemp()
 	}
@@ -94,6 +100,18 @@ func (c *Compiler) Compile(e *Expr, locate func(*dsl.Variable) Code) Code {
 	clear(c.used)
 	c.locate = locate
 	return c.code(e)
+}
+
+// CompileTogether returns the code of expressions without variables, whose values must all be good at once. A nil stays nil.
+func (c *Compiler) CompileTogether(all []*Expr) []Code {
+	c.byType, c.used = map[reflect.Type][]int{}, map[reflect.Type]int{}
+	codes := make([]Code, len(all))
+	for k, e := range all {
+		if e != nil {
+			codes[k] = c.code(e)
+		}
+	}
+	return codes
 }
 
 func (c *Compiler) code(e *Expr) Code {
@@ -130,6 +148,7 @@ func newExpr(t reflect.Type, compile func(*Compiler, []Code) Code, parts ...*Exp
 	for _, part := range parts {
 		e.Size += part.Size
 		e.Fallible, e.Errs, e.TakesTask = e.Fallible || part.Fallible, e.Errs || part.Errs, e.TakesTask || part.TakesTask
+		e.PerAgent, e.Calls = e.PerAgent || part.PerAgent, e.Calls || part.Calls
 	}
 	return e
 }
@@ -157,7 +176,19 @@ func Fixed(v reflect.Value) *Expr {
 func World(t reflect.Type) *Expr { return plain(t, func(f *Frame) unsafe.Pointer { return f.World }) }
 
 // Agent is the agent, which has type t.
-func Agent(t reflect.Type) *Expr { return plain(t, func(f *Frame) unsafe.Pointer { return f.Agent }) }
+func Agent(t reflect.Type) *Expr {
+	e := plain(t, func(f *Frame) unsafe.Pointer { return f.Agent })
+	e.PerAgent = true
+	return e
+}
+
+// Pointee is what a pointer that is not nil points to, as it is at each evaluation.
+func Pointee(pointer reflect.Value) *Expr {
+	p := pointer.UnsafePointer()
+	e := plain(pointer.Type().Elem(), func(*Frame) unsafe.Pointer { return p })
+	e.Addressed = true
+	return e
+}
 
 // Task is the bt.Task of the node that is being ticked.
 func Task() *Expr {
@@ -169,7 +200,7 @@ func Task() *Expr {
 // Variable reads a variable, whose Type.Ref is a reflect.Type.
 func Variable(v *dsl.Variable) *Expr {
 	e := newExpr(v.Type.Ref.(reflect.Type), func(c *Compiler, _ []Code) Code { return c.locate(v) })
-	e.variable = v
+	e.variable, e.PerAgent = v, true
 	return e
 }
 
@@ -199,6 +230,24 @@ func derived(t reflect.Type, x *Expr, compute func(result, x unsafe.Pointer)) *E
 			return f.temps[temp]
 		}
 	}, x)
+}
+
+// checked is a t that compute leaves in result, given the addresses of the values of any number of parts.
+func checked(t reflect.Type, compute func(result unsafe.Pointer, parts []unsafe.Pointer) error, parts ...*Expr) *Expr {
+	return newExpr(t, func(c *Compiler, parts []Code) Code {
+		temp := c.temp(t)
+		return func(f *Frame) unsafe.Pointer {
+			base := len(f.addresses)
+			defer f.drop(base)
+			if !f.push(parts) {
+				return nil
+			}
+			if err := compute(f.temps[temp], f.addresses[base:]); err != nil {
+				return f.fail(err)
+			}
+			return f.temps[temp]
+		}
+	}, parts...)
 }
 
 // at returns the t at an address.

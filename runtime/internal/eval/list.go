@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"reflect"
 	"unsafe"
 )
@@ -67,13 +68,16 @@ func Elements(x *Expr) *Expr {
 	return derived(t, x, func(result, p unsafe.Pointer) { *(*header)(result) = header{p, n, n} })
 }
 
+// noElements is where an empty slice that is not nil points.
+var noElements struct{}
+
 // SliceLiteral is a new slice of type t.
 func SliceLiteral(t reflect.Type, elements []*Expr) *Expr {
 	return newExpr(t, func(c *Compiler, parts []Code) Code {
 		list, temp := ListOf(t), c.temp(t)
 		return func(f *Frame) unsafe.Pointer {
 			result := f.temps[temp]
-			*(*header)(result) = header{}
+			*(*header)(result) = header{data: unsafe.Pointer(&noElements)}
 			at(t, result).Grow(len(parts))
 			for _, element := range parts {
 				p := element(f)
@@ -85,4 +89,87 @@ func SliceLiteral(t reflect.Type, elements []*Expr) *Expr {
 			return result
 		}
 	}, elements...)
+}
+
+// Cut is x[low:high:limit], for a string, a slice or an array that is Addressed. Each bound may be nil.
+func Cut(x, low, high, limit *Expr) *Expr {
+	if x.Type.Kind() == reflect.Array {
+		x = Elements(x)
+	}
+	parts := []*Expr{x}
+	var readers [3]func(unsafe.Pointer) int64
+	for k, bound := range []*Expr{low, high, limit} {
+		if bound != nil {
+			parts, readers[k] = append(parts, bound), IntegerReader(bound.Type)
+		}
+	}
+	isString := x.Type.Kind() == reflect.String
+	return checked(x.Type, func(result unsafe.Pointer, parts []unsafe.Pointer) error {
+		var list header
+		if isString {
+			list.len, list.cap = len(*(*string)(parts[0])), len(*(*string)(parts[0]))
+		} else {
+			list = *(*header)(parts[0])
+		}
+		bounds, given := [3]int64{0, int64(list.len), int64(list.cap)}, parts[1:]
+		for k, read := range readers {
+			if read != nil {
+				bounds[k], given = read(given[0]), given[1:]
+			}
+		}
+		from, to, most := bounds[0], bounds[1], bounds[2]
+		switch {
+		case from < 0 || from > to || to > most || most > int64(list.cap):
+			return fmt.Errorf("slice bounds [%d:%d] are out of range for capacity %d", from, to, min(most, int64(list.cap)))
+		case isString:
+			*(*string)(result) = (*(*string)(parts[0]))[from:to]
+			return nil
+		case from < most: // or else the address would be past the end
+			list.data = unsafe.Add(list.data, uintptr(from)*x.Type.Elem().Size())
+		}
+		*(*header)(result) = header{list.data, int(to - from), int(most - from)}
+		return nil
+	}, parts...).failing()
+}
+
+// ToArray converts a slice to an array, or to a pointer to one.
+func ToArray(t reflect.Type, x *Expr) *Expr {
+	return checked(t, func(result unsafe.Pointer, parts []unsafe.Pointer) error {
+		list := at(x.Type, parts[0])
+		if !list.CanConvert(t) {
+			return fmt.Errorf("a slice of length %d is too short for a %v", list.Len(), t)
+		}
+		at(t, result).Set(list.Convert(t))
+		return nil
+	}, x).failing()
+}
+
+// ArrayLiteral is an array of type t with these elements.
+func ArrayLiteral(t reflect.Type, elements []*Expr) *Expr {
+	assign, size := Copier(t.Elem()), t.Elem().Size()
+	return checked(t, func(result unsafe.Pointer, parts []unsafe.Pointer) error {
+		for k, element := range parts {
+			assign(unsafe.Add(result, uintptr(k)*size), element)
+		}
+		return nil
+	}, elements...)
+}
+
+// MapLiteral is a new map of type t. Its keys and their values take turns in pairs.
+func MapLiteral(t reflect.Type, pairs []*Expr) *Expr {
+	risky := Incomparable(t.Key()) != nil
+	e := checked(t, func(result unsafe.Pointer, parts []unsafe.Pointer) error {
+		made := reflect.MakeMapWithSize(t, len(parts)/2)
+		for k := 0; k < len(parts); k += 2 {
+			key := at(t.Key(), parts[k])
+			if risky && !key.Comparable() {
+				return errIncomparable
+			}
+			made.SetMapIndex(key, at(t.Elem(), parts[k+1]))
+		}
+		at(t, result).Set(made)
+		return nil
+	}, pairs...)
+	e.Fallible = e.Fallible || risky
+	return e
 }

@@ -132,6 +132,10 @@ func (c *compiler[W, A]) behavior(x ir.Expr) func(*frame[W, A]) bt.AnyBehavior {
 	if apply, ok := x.(ir.Apply); ok {
 		return lookUp(c, btimpl.PluggedInto, apply.Args)
 	}
+	if operand, ok := x.(ir.Eval); !ok || leafOf[W, A](operand.Operand).Expr != nil {
+		from := c.address(x)
+		return func(f *frame[W, A]) bt.AnyBehavior { return *(*bt.AnyBehavior)(from(f)) }
+	}
 	var behavior bt.AnyBehavior = leafOf[W, A](x.(ir.Eval).Operand).Behavior
 	return func(*frame[W, A]) bt.AnyBehavior { return behavior }
 }

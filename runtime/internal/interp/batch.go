@@ -114,7 +114,7 @@ func (c *compiler[W, A]) compilePlan() {
 	}
 	var embedded []bt.AnyBehavior
 	for _, n := range c.Nodes {
-		if n != nil && n.Arg != nil && n.Arg.Result == dsl.Behavior {
+		if n != nil && n.Arg != nil && n.Arg.Result == dsl.Behavior && leafOf[W, A](n.Arg).Behavior != nil {
 			embedded = append(embedded, leafOf[W, A](n.Arg).Behavior)
 		}
 	}

@@ -80,7 +80,7 @@ func (c *compiler[W, A]) extra(x ir.Expr) func(*frame[W, A]) Extra {
 }
 
 func (c *compiler[W, A]) try(s flow.Try, next *op[W, A]) *op[W, A] {
-	if s.As == ir.DataType {
+	if s.As == ir.DataType || s.As == ir.BehaviorType {
 		return do(c.tryData(s), next)
 	}
 	leaf, store := c.leaf(s.Eval), func(*frame[W, A], Word) {}

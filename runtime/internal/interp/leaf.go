@@ -28,7 +28,8 @@ func BoolWord(b bool) Word {
 	return 0
 }
 
-// Leaf is what an operand refers to. One of Call, Expr, Batch, Gathering, Behavior and Struct is set.
+// Leaf is what an operand refers to. One of Call, Expr, Batch, Gathering, Behavior and Struct is set,
+// but for a Behavior beside an Expr, which is the one that the Expr is known to give.
 type Leaf[W, A any] struct {
 	Text string
 
@@ -52,8 +53,8 @@ func leafOf[W, A any](op *dsl.Operand) *Leaf[W, A] { return op.Ref.(*Leaf[W, A])
 // Gathering is a batch leaf that takes the values of some variables for each agent.
 type Gathering[W, A any] struct {
 	Variables []*dsl.Variable
-	// Call is given a slice for each of the variables.
-	Call func(w W, agents []A, tasks []bt.Task, columns []reflect.Value, results []Word) error
+	// Call is given the address of a slice for each of the variables.
+	Call func(w W, agents []A, tasks []bt.Task, columns []unsafe.Pointer, results []Word) error
 }
 
 // Struct is a value of the user's that lives in an agent's state.

@@ -20,7 +20,7 @@ func slotType[W, A any](slot *ir.Var) reflect.Type {
 	switch {
 	case slot.Len > 0:
 		return reflect.ArrayOf(slot.Len, slotTypes[slot.Type])
-	case slot.Of != nil:
+	case slot.Of != nil, slot.Type == ir.BehaviorType:
 		return dataType(slot)
 	case slot.Type == ir.ValueType:
 		return reflect.TypeOf(leafOf[W, A](slot.Value).Struct.At(nil)).Elem()

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"reflect"
+	"sync"
 	"unsafe"
 
 	"github.com/btgen/btgen/dsl"
@@ -14,15 +15,20 @@ import (
 )
 
 func isData(v *ir.Var) bool {
-	return v.Type == ir.DataType || v.Type == ir.ListType || v.Type == ir.ValueType
+	return v.Type == ir.DataType || v.Type == ir.ListType || v.Type == ir.ValueType || v.Type == ir.BehaviorType
 }
 
-func dataType(v *ir.Var) reflect.Type { return v.Of.Ref.(reflect.Type) }
+func dataType(v *ir.Var) reflect.Type {
+	if v.Type == ir.BehaviorType {
+		return reflect.TypeFor[bt.AnyBehavior]()
+	}
+	return v.Of.Ref.(reflect.Type)
+}
 
 func (c *compiler[W, A]) dataLocal(v *ir.Var) *dataLocal {
 	if c.data[v] == nil {
 		local := &dataLocal{t: dataType(v)}
-		if !v.Of.Plain {
+		if v.Of == nil || !v.Of.Plain {
 			local.clear = eval.Clearer(local.t)
 		}
 		c.data[v], c.program.data = local, append(c.program.data, local)
@@ -140,23 +146,36 @@ func (c *compiler[W, A]) batchCall(x ir.Eval) batchCall[W, A] {
 		}
 	}
 	var types []reflect.Type
+	var lists []*eval.List
 	var sources []func(*frame[W, A]) unsafe.Pointer
 	for _, variable := range leaf.Gathering.Variables {
 		v := x.Scope.Of(variable)
-		types, sources = append(types, dataType(v)), append(sources, c.address(v))
+		t := reflect.SliceOf(dataType(v))
+		types, lists, sources = append(types, t), append(lists, eval.ListOf(t)), append(sources, c.address(v))
 	}
-	return func(f *frame[W, A], _ unsafe.Pointer, agents []A, tasks []bt.Task, positions []int) error {
-		columns := make([]reflect.Value, len(types))
+	spare := sync.Pool{New: func() any {
+		columns := make([]unsafe.Pointer, len(types))
 		for j, t := range types {
-			columns[j] = reflect.MakeSlice(reflect.SliceOf(t), len(agents), len(agents))
+			columns[j] = reflect.New(t).UnsafePointer()
+		}
+		return &columns
+	}}
+	return func(f *frame[W, A], _ unsafe.Pointer, agents []A, tasks []bt.Task, positions []int) error {
+		columns := spare.Get().(*[]unsafe.Pointer)
+		for j, column := range *columns {
 			for k := range agents {
 				if positions != nil {
 					f.setAgent(f.chunk, positions[k], size)
 				}
-				columns[j].Index(k).Set(reflect.NewAt(t, sources[j](f)).Elem())
+				lists[j].Append(column, sources[j](f))
 			}
 		}
-		return leaf.Gathering.Call(f.world, agents, tasks, columns, f.results[:len(agents)])
+		err := leaf.Gathering.Call(f.world, agents, tasks, *columns, f.results[:len(agents)])
+		for j, column := range *columns {
+			lists[j].Empty(column)
+		}
+		spare.Put(columns)
+		return err
 	}
 }
 

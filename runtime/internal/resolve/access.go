@@ -30,11 +30,7 @@ func (s *scope) followed(x *eval.Expr, at ast.Expr) (*eval.Expr, problem) {
 	return eval.Deref(x), nil
 }
 
-func (s *scope) field(at *ast.SelectorExpr) (*eval.Expr, problem) {
-	x, p := s.part(at.X)
-	if p != nil {
-		return nil, p
-	}
+func (s *scope) field(x *eval.Expr, at *ast.SelectorExpr) (_ *eval.Expr, p problem) {
 	t := x.Type
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -46,7 +42,7 @@ func (s *scope) field(at *ast.SelectorExpr) (*eval.Expr, problem) {
 	switch {
 	case field.Type == nil:
 		return nil, failf(at.Sel, "%s (type %v) has no field %s%s", brief(at.X), x.Type, at.Sel, diag.Suggest(at.Sel.Name, exportedFields(t)))
-	case !field.IsExported():
+	case !s.mayTouch(field):
 		return nil, new(failf(at.Sel, "a loaded tree cannot read the unexported field %s of %v", at.Sel, t).
 			WithFix("export it, or register a leaf that returns it"))
 	}
@@ -115,52 +111,58 @@ func (s *scope) index(at *ast.IndexExpr, optional bool) (*eval.Expr, problem) {
 		}
 		return eval.Lookup(x, passed(key, x.Type.Key()), optional), nil
 	case reflect.Slice, reflect.Array, reflect.String:
-		k, p := s.part(at.Index)
+		k, p := s.integer(at.Index)
 		if p != nil {
 			return nil, p
-		}
-		if !eval.IsInteger(k.Type) {
-			return nil, failf(at.Index, "index %s (value of type %v) must be an integer", brief(at.Index), k.Type)
 		}
 		return eval.Index(x, k), nil
 	}
 	return nil, failf(at, "cannot index %s (value of type %v)", brief(at.X), x.Type)
 }
 
-func (s *scope) method(name *ast.SelectorExpr, call *ast.CallExpr) (*eval.Expr, problem) {
-	x, p := s.part(name.X)
+func (s *scope) slice(at *ast.SliceExpr) (*eval.Expr, problem) {
+	if !s.trusted {
+		return nil, untrusted(at, "elements by their indexes")
+	}
+	x, p := s.part(at.X)
 	if p != nil {
 		return nil, p
 	}
-	if !s.trusted {
-		return nil, untrusted(name, "a method")
-	}
-	receiver := x.Type
-	if receiver.Kind() == reflect.Pointer {
-		receiver = receiver.Elem()
-	}
-	method, found := receiver.MethodByName(name.Sel.Name)
-	if !found {
-		receiver = reflect.PointerTo(receiver)
-		method, found = receiver.MethodByName(name.Sel.Name)
-	}
-	switch {
-	case !found || !method.IsExported():
-		return nil, failf(name.Sel, "%s (type %v) has no exported method %s", brief(name.X), x.Type, name.Sel)
-	case receiver == x.Type:
-	case x.Type.Kind() == reflect.Pointer:
+	if x.Type.Kind() == reflect.Pointer && x.Type.Elem().Kind() == reflect.Array {
 		x = eval.Deref(x)
-	case !x.Addressed:
-		return nil, failf(name.Sel, "cannot call the pointer method %s on %s, which is a value of type %v", name.Sel, brief(name.X), x.Type)
-	default:
-		x = eval.Address(x)
 	}
-	if receiver.Kind() == reflect.Interface {
-		args, p := s.varyingArguments(method.Type, 0, call)
-		if p != nil {
+	if kind := x.Type.Kind(); kind != reflect.Slice && (kind != reflect.String || at.Slice3) && (kind != reflect.Array || !x.Addressed) {
+		return nil, failf(at, "cannot slice %s (value of type %v)", brief(at.X), x.Type)
+	}
+	var bounds [3]*eval.Expr
+	for k, bound := range []ast.Expr{at.Low, at.High, at.Max} {
+		if bound == nil {
+			continue
+		}
+		if bounds[k], p = s.integer(bound); p != nil {
 			return nil, p
 		}
-		return eval.InterfaceCall(method, append([]*eval.Expr{x}, args...)...), nil
 	}
-	return s.goCall(method.Func, call, x)
+	return eval.Cut(x, bounds[0], bounds[1], bounds[2]), nil
+}
+
+func (s *scope) assertion(at *ast.TypeAssertExpr, optional bool) (*eval.Expr, problem) {
+	if !s.trusted {
+		return nil, untrusted(at, "into an interface")
+	}
+	x, p := s.part(at.X)
+	if p != nil {
+		return nil, p
+	}
+	if x.Type.Kind() != reflect.Interface || at.Type == nil {
+		return nil, failf(at, "invalid operation: cannot assert the type of %s (value of type %v)", brief(at.X), x.Type)
+	}
+	t, p := s.typeOf(at.Type)
+	if p != nil {
+		return nil, p
+	}
+	if t.Kind() != reflect.Interface && !t.Implements(x.Type) {
+		return nil, failf(at, "impossible type assertion: %v does not implement %v", t, x.Type)
+	}
+	return eval.Assert(x, t, optional), nil
 }

@@ -53,6 +53,8 @@ func brief(expr ast.Expr) string {
 type binder struct {
 	registered map[string]any
 	trusted    bool
+	generated  *Generated // nil for a registry that someone wrote
+	watch      Watch      // or nil
 	parse      Parse
 
 	// These stand for the tree's types.
@@ -61,8 +63,8 @@ type binder struct {
 	operand      func(dsl.Role, string, any) (*dsl.Operand, problem)
 	kind         func(index int) *dsl.Operand
 	signature    func(reflect.Type) (adapt.Signature, bool)
-	callGo       func(reflect.Value, []*eval.Expr) *eval.Expr
-	callLeaf     func(string, reflect.Value, eval.Caller, []*eval.Expr) *eval.Expr
+	callGo       func(adapt.Function, []*eval.Expr) *eval.Expr
+	callLeaf     func(string, adapt.Function, []*eval.Expr) *eval.Expr
 
 	fset     *token.FileSet
 	imports  map[*syntax.File]map[string]string
@@ -75,13 +77,17 @@ type binder struct {
 	libraries map[string]*dsl.Library // by registered name
 	libraryOf map[*syntax.File]string
 	constants map[ast.Expr]bool // what isConstant has found in the argument at hand
+	onlyRead  bool              // nothing will change the slices that the argument at hand makes
 	whole     ast.Expr          // the last leaf that was refused as a part of an expression
 }
 
 // New returns the binder for trees whose world and agent are W and A.
 func New[W, A any](registered map[string]any, fset *token.FileSet, parse Parse) dsl.Binder {
 	_, trusted := registered[TrustedKey].(Trust)
+	generated, _ := registered[GeneratedKey].(*Generated)
+	watch, _ := registered[WatchKey].(Watch)
 	return &binder{
+		generated: generated, watch: watch,
 		trusted: trusted, parse: parse, libraries: map[string]*dsl.Library{}, libraryOf: map[*syntax.File]string{},
 		world: reflect.TypeFor[W](), agent: reflect.TypeFor[A](), signature: adapt.SignatureOf[W, A], callGo: adapt.CallGo[W, A], callLeaf: adapt.CallLeaf[W, A],
 		registered: registered, parameters: adapt.Parameters[W, A](), operand: adapt.Operand[W, A], kind: adapt.Kind[W, A],
@@ -155,7 +161,9 @@ func (s *scope) spells(expr ast.Expr, t reflect.Type) bool {
 
 func (s *scope) Bind(role dsl.Role, expr ast.Expr, report dsl.Report) *dsl.Operand {
 	operand, p := s.bind(role, ast.Unparen(expr))
-	s.finish(p, report)
+	if s.finish(p, report); p == nil && s.watch != nil {
+		s.watch(operand)
+	}
 	return operand
 }
 
@@ -183,6 +191,9 @@ func (s *scope) bind(role dsl.Role, at ast.Expr) (*dsl.Operand, problem) {
 		return nil, failf(name, "unknown %s %q%s", what, name.Name, s.suggest(name.Name))
 	}
 	v, p := s.evaluateAs(role, at)
+	if p == nil && s.generated != nil {
+		v, p = s.asInGo(role, v, at)
+	}
 	if p != nil {
 		return nil, p
 	}
@@ -215,10 +226,21 @@ func (s *scope) bind(role dsl.Role, at ast.Expr) (*dsl.Operand, problem) {
 	return operand, placed(at, p)
 }
 
-// evaluateAs is evaluate, but lets a when see whether a map has a key.
+// evaluateAs is evaluate, but lets a when see whether a map has a key or an interface a type.
 func (s *scope) evaluateAs(role dsl.Role, at ast.Expr) (value, problem) {
-	if element, ok := at.(*ast.IndexExpr); ok && role == dsl.FoundRole {
-		return computed(s.index(element, true))
+	switch at := at.(type) {
+	case *ast.IndexExpr:
+		if role == dsl.FoundRole {
+			return computed(s.index(at, true))
+		}
+	case *ast.TypeAssertExpr:
+		if role == dsl.FoundRole {
+			return computed(s.assertion(at, true))
+		}
+	case *ast.CompositeLit:
+		if array, ok := at.Type.(*ast.ArrayType); ok && role == dsl.ListRole && s.isFlat(array.Elt) {
+			defer s.shareSlices()()
+		}
 	}
 	return s.evaluate(at)
 }
@@ -228,7 +250,7 @@ func (s *scope) suggest(name string) string {
 	if s.unknowns++; s.unknowns > maxSuggestions {
 		return ""
 	}
-	known := slices.DeleteFunc(slices.Collect(maps.Keys(s.registered)), func(name string) bool { return name == TrustedKey })
+	known := slices.DeleteFunc(slices.Collect(maps.Keys(s.registered)), func(name string) bool { return !IsName(name) })
 	for l := s.locals; l != nil; l = l.outer {
 		known = append(known, l.name)
 	}
@@ -253,6 +275,9 @@ func (s *scope) Declare(v *dsl.Variable) dsl.Scope {
 func (s *scope) Kind(file *syntax.File, kinds *syntax.Kinds, index int, at ast.Expr, report dsl.Report) (leaf, kind *dsl.Operand) {
 	top := &scope{binder: s.binder, file: file}
 	leaf, p := top.bind(adapt.KindRole, ast.Unparen(kinds.Leaf))
+	if p == nil {
+		index, p = top.kindIndex(kinds, index)
+	}
 	if p != nil {
 		p.Notes = []diag.Note{{Pos: at.Pos(), Message: "asked for here"}}
 		report(*p)

@@ -30,9 +30,19 @@ func isMaker(held any) bool {
 	return made.Kind() == reflect.Func || made == valueType || made.Kind() == reflect.Interface && made.Implements(namedType)
 }
 
+// isFactory is isMaker, but for the functions that generated code calls during ticks.
+func (b *binder) isFactory(held any) bool {
+	return isMaker(held) && b.invoker(reflect.TypeOf(held)) == nil
+}
+
+func isOverloads(held any) bool {
+	_, is := held.(Overloads)
+	return is
+}
+
 func (s *scope) call(call *ast.CallExpr) (value, problem) {
 	fun := ast.Unparen(call.Fun)
-	if call.Ellipsis.IsValid() {
+	if call.Ellipsis.IsValid() && !s.trusted {
 		return value{}, failf(call, "a loaded tree cannot spread the arguments of %s with ...", brief(fun))
 	}
 	name := s.nameOf(fun)
@@ -45,14 +55,49 @@ func (s *scope) call(call *ast.CallExpr) (value, problem) {
 		return computed(s.conversion(t, call))
 	case takesArg || isFunction(v.held):
 		return s.callRegistered(v.held, call)
+	case isOverloads(v.held):
+		return computed(s.instanceCall(v.held.(Overloads), call))
 	case !found && name != "" && s.knows(name):
 		return computed(s.builtin(name, call))
 	case !found && s.isConstant(fun):
 		return s.compute(&ast.CallExpr{Fun: fun}, nil) // which says what is wrong with it
 	case !found && isSelector:
-		return computed(s.method(selector, call))
+		return computed(s.selectorCall(selector, call))
+	case s.trusted && s.isType(fun):
+		t, p := s.typeOf(fun)
+		if p != nil {
+			return value{}, p
+		}
+		return computed(s.conversion(t, call))
+	case s.trusted:
+		return computed(s.valueCall(call))
 	}
 	return value{}, failf(call, "cannot call %s: it is not a registered function", brief(fun))
+}
+
+// valueCall calls whichever function an expression gives at the time.
+func (s *scope) valueCall(call *ast.CallExpr) (*eval.Expr, problem) {
+	f, p := s.part(call.Fun)
+	if p != nil {
+		return nil, p
+	}
+	if f.Type.Kind() != reflect.Func {
+		return nil, failf(call, "cannot call %s (value of type %v): it is not a function", brief(call.Fun), f.Type)
+	}
+	args, p := s.varyingArguments(f.Type, 0, call)
+	if p != nil {
+		return nil, p
+	}
+	return eval.Invoke(f, s.invoker(f.Type), s.plainResults(f.Type), args...), nil
+}
+
+// plainResults says how to read the results of a call that is no leaf's. In Go, an error by itself is a value like any other.
+func (b *binder) plainResults(t reflect.Type) eval.Results {
+	results, _ := eval.ResultsOf(t)
+	if b.generated != nil && results.Fallible && results.Value == nil {
+		return eval.Results{Value: errorType}
+	}
+	return results
 }
 
 // callRegistered returns a call of a function or an adapt.ArgLeaf. A leaf without arguments stands for itself.
@@ -66,30 +111,44 @@ func (s *scope) callRegistered(held any, call *ast.CallExpr) (value, problem) {
 		if signature, isLeaf := s.signature(reflect.TypeOf(held)); !isLeaf || len(signature.Rest) != 1 || len(call.Args) != 1 || s.isConstant(call.Args[0]) {
 			return s.made(factory, call)
 		}
-	} else if isMaker(held) {
+	} else if s.isFactory(held) {
 		return s.made(held, call)
 	}
-	f := reflect.ValueOf(held)
+	f := s.function(reflect.ValueOf(held))
+	f.Caller = caller
 	signature, isLeaf := s.signature(f.Type())
 	switch {
 	case isLeaf && len(call.Args) == 0 && (signature.Batch || len(signature.Rest) == 0):
 		return value{held: held}, nil
 	case f.IsNil():
 		return value{}, failf(call, "cannot call %s: it is nil", brief(call.Fun))
-	case !isLeaf || len(call.Args) == f.Type().NumIn() && !f.Type().IsVariadic() && s.trusted: // or it could act for another agent
-		return computed(s.goCall(f, call))
+	case !isLeaf || s.trusted && s.passesAll(f.Type(), call): // or it could act for another agent
+		return computed(s.goCall(f.Value, call))
 	case signature.Batch:
 		return s.batchCall(f, signature, call)
 	}
-	return computed(s.leafCall(f, caller, signature, call))
+	return computed(s.leafCall(f, signature, call))
+}
+
+// passesAll reports whether a call gives a leaf the tree's parameters too, as plain Go does.
+func (s *scope) passesAll(t reflect.Type, call *ast.CallExpr) bool {
+	if !t.IsVariadic() || len(call.Args) < t.NumIn()-1 {
+		return len(call.Args) == t.NumIn()
+	}
+	first, p := s.part(call.Args[0])
+	return p == nil && first.Type.AssignableTo(t.In(0)) && s.generated != nil && !s.isConstant(call.Args[0])
 }
 
 // made returns what a maker makes of the written arguments.
 func (s *scope) made(maker any, call *ast.CallExpr) (value, problem) {
+	defer s.shareSlices()()
 	f := reflect.ValueOf(maker)
 	values, types, p := s.arguments(f.Type(), 0, call)
 	if p != nil {
 		return value{}, p
+	}
+	if call.Ellipsis.IsValid() {
+		return value{}, failf(call, "a loaded tree cannot spread the arguments of the factory %s with ...", brief(call.Fun))
 	}
 	args := make([]reflect.Value, len(values))
 	for k, v := range values {
@@ -106,7 +165,7 @@ func (s *scope) made(maker any, call *ast.CallExpr) (value, problem) {
 	return value{held: made}, nil
 }
 
-func (s *scope) leafCall(f reflect.Value, caller eval.Caller, signature adapt.Signature, call *ast.CallExpr) (*eval.Expr, problem) {
+func (s *scope) leafCall(f adapt.Function, signature adapt.Signature, call *ast.CallExpr) (*eval.Expr, problem) {
 	if f.IsNil() {
 		return nil, failf(call, "cannot call %s: it is nil", brief(call.Fun))
 	}
@@ -114,7 +173,7 @@ func (s *scope) leafCall(f reflect.Value, caller eval.Caller, signature adapt.Si
 	if p != nil {
 		return nil, p
 	}
-	return s.callLeaf(brief(call.Fun), f, caller, args), nil
+	return s.callLeaf(brief(call.Fun), f, args), nil
 }
 
 // goCall returns an ordinary call, with the written arguments after any that are given.
@@ -123,10 +182,14 @@ func (s *scope) goCall(f reflect.Value, call *ast.CallExpr, given ...*eval.Expr)
 	if p != nil {
 		return nil, p
 	}
-	return s.callGo(f, append(given, args...)), nil
+	args = append(given, args...)
+	if results := s.plainResults(f.Type()); results.Value == errorType {
+		return eval.Invoke(eval.Fixed(f), s.invoker(f.Type()), results, args...), nil
+	}
+	return s.callGo(s.function(f), args), nil
 }
 
-func (s *scope) batchCall(f reflect.Value, signature adapt.Signature, call *ast.CallExpr) (value, problem) {
+func (s *scope) batchCall(f adapt.Function, signature adapt.Signature, call *ast.CallExpr) (value, problem) {
 	name, first := brief(call.Fun), len(signature.Rest)-len(call.Args)
 	if first < 0 {
 		return value{}, failf(call.Args[len(signature.Rest)], "too many arguments for %s: found %v", name, f.Type())
@@ -143,14 +206,14 @@ func (s *scope) batchCall(f reflect.Value, signature adapt.Signature, call *ast.
 
 // batchArgument passes what is assignable to its parameter once, and otherwise an element for each agent.
 func (s *scope) batchArgument(at ast.Expr, target parameter) (adapt.BatchArg, problem) {
-	v, p := s.evaluate(at)
+	v, p := s.element(at, target.t)
 	if p != nil {
 		return adapt.BatchArg{}, p
 	}
 	once, p := s.assignValue(v, at, target)
 	switch {
-	case p == nil && isFixed(once):
-		return adapt.BatchArg{Once: goArgument(once, target.t)}, nil
+	case p == nil && (isFixed(once) || s.trusted && !passed(once, target.t).PerAgent):
+		return adapt.BatchArg{Once: passed(once, target.t)}, nil
 	case p == nil:
 		return adapt.BatchArg{}, new(failf(at, "a batch leaf is passed %s once for all its agents, so it must be a constant", brief(at)).
 			WithFix("make parameter %s a []%v, which takes one for each agent", target.name, target.t))
@@ -169,6 +232,14 @@ func argumentOf(function string, k int, t reflect.Type) parameter {
 	return parameter{t, fmt.Sprintf("%d of %s", k+1, function), "argument to " + function}
 }
 
+// parameterType returns the type that argument k of a call must have.
+func parameterType(t reflect.Type, k int, spread bool) reflect.Type {
+	if last := t.NumIn() - 1; t.IsVariadic() && k >= last && !spread {
+		return t.In(last).Elem()
+	}
+	return t.In(k)
+}
+
 // arguments assigns the written arguments to the parameters of a function type that follow those supplied.
 func (s *scope) arguments(t reflect.Type, supplied int, call *ast.CallExpr) (values []value, types []reflect.Type, p problem) {
 	name, fixed := brief(call.Fun), t.NumIn()-supplied
@@ -176,6 +247,8 @@ func (s *scope) arguments(t reflect.Type, supplied int, call *ast.CallExpr) (val
 		fixed--
 	}
 	switch {
+	case call.Ellipsis.IsValid() && (!t.IsVariadic() || len(call.Args) != fixed+1):
+		return nil, nil, failf(call, "cannot use ... in this call of %s: found %v", name, t)
 	case len(call.Args) < fixed:
 		return nil, nil, failf(call, "not enough arguments for %s: found %v", name, t)
 	case fixed < 0:
@@ -184,10 +257,7 @@ func (s *scope) arguments(t reflect.Type, supplied int, call *ast.CallExpr) (val
 		return nil, nil, failf(call.Args[fixed], "too many arguments for %s: found %v", name, t)
 	}
 	for k, at := range call.Args {
-		target := argumentOf(name, k, t.In(supplied+min(k, fixed)))
-		if k >= fixed {
-			target.t = target.t.Elem()
-		}
+		target := argumentOf(name, k, parameterType(t, supplied+k, call.Ellipsis.IsValid()))
 		v, p := s.assign(at, target)
 		if p != nil {
 			return nil, nil, p
@@ -197,12 +267,19 @@ func (s *scope) arguments(t reflect.Type, supplied int, call *ast.CallExpr) (val
 	return values, types, nil
 }
 
-// varyingArguments is arguments for a function that is called during ticks.
+// varyingArguments is arguments for a function that is called during ticks. Those of a variadic parameter become one slice.
 func (s *scope) varyingArguments(t reflect.Type, supplied int, call *ast.CallExpr) ([]*eval.Expr, problem) {
 	if _, ok := eval.ResultsOf(t); !ok {
 		return nil, new(failf(call, "%s has too many results: found %v", brief(call.Fun), t).WithFix("want T, (T, bool) or (T, error)"))
 	}
 	values, types, p := s.arguments(t, supplied, call)
+	if fixed := t.NumIn() - 1 - supplied; p == nil && t.IsVariadic() && !call.Ellipsis.IsValid() {
+		var rest value
+		if len(values) > fixed {
+			rest = list(t.In(t.NumIn()-1), values[fixed:], true)
+		}
+		values, types = append(values[:fixed], rest), append(types[:fixed], t.In(t.NumIn()-1))
+	}
 	args := make([]*eval.Expr, len(values))
 	for k, v := range values {
 		args[k] = passed(v, types[k])

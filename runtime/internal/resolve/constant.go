@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/btgen/btgen/dsl/syntax"
+	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
 // A string that is passed from subtree to subtree can double at each. These
@@ -53,6 +54,19 @@ var untyped = map[reflect.Type]types.BasicKind{
 
 // valueOf returns a registered value, as a constant if it can be one.
 func (b *binder) valueOf(held any) value {
+	switch held := held.(type) {
+	case Variable:
+		return value{held: eval.Pointee(held.Pointer)}
+	case Constant:
+		if held.Type != nil {
+			return value{constant: held.Value, typ: b.basic(held.Type)}
+		}
+		return value{constant: held.Value, typ: types.Typ[held.Untyped]}
+	case Overloads:
+		if len(held) == 1 {
+			return value{held: held[0]}
+		}
+	}
 	v, goValue := value{held: held}, reflect.ValueOf(held)
 	if held == nil || b.basic(goValue.Type()) == nil {
 		return v
@@ -170,13 +184,34 @@ func (s *scope) isConstant(expr ast.Expr) bool {
 	case *ast.BinaryExpr:
 		is = s.isConstant(e.X) && s.isConstant(e.Y)
 	case *ast.CallExpr:
-		is = s.isConstant(e.Fun) && !slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return !s.isConstant(arg) })
+		_, isLength := s.arrayLength(e)
+		is = isLength || s.isConstant(e.Fun) && !slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return !s.isConstant(arg) })
 	}
 	if s.constants == nil {
 		s.constants = map[ast.Expr]bool{}
 	}
 	s.constants[expr] = is
 	return is
+}
+
+// arrayLength returns the value of a len or a cap that Go takes for a constant: that of an array which no call gives.
+func (s *scope) arrayLength(call *ast.CallExpr) (n int, ok bool) {
+	name := s.nameOf(call.Fun)
+	if _, hidden := s.lookUp(name); hidden || s.generated == nil || name != "len" && name != "cap" || len(call.Args) != 1 {
+		return 0, false
+	}
+	x, p := s.part(call.Args[0])
+	if p != nil || x.Calls {
+		return 0, false
+	}
+	t := x.Type
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Array {
+		return 0, false
+	}
+	return t.Len(), true
 }
 
 // rewrite returns a copy of expr in which qualified names and duration literals are plain names.
@@ -201,6 +236,9 @@ func (x *sum) rewrite(expr ast.Expr) ast.Expr {
 	case *ast.BinaryExpr:
 		return &ast.BinaryExpr{X: x.rewrite(e.X), OpPos: e.OpPos, Op: e.Op, Y: x.rewrite(e.Y)}
 	case *ast.CallExpr:
+		if n, ok := x.arrayLength(e); ok {
+			return x.declare(e, types.ExprString(e), value{constant: constant.MakeInt64(int64(n)), typ: types.Typ[types.Int]})
+		}
 		call := *e
 		call.Fun, call.Args = x.rewrite(e.Fun), slices.Clone(e.Args)
 		for k, arg := range e.Args {

@@ -3,6 +3,7 @@ package resolve
 import (
 	"go/ast"
 	"reflect"
+	"slices"
 
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/runtime/internal/adapt"
@@ -21,17 +22,22 @@ func (s *scope) literal(literal *ast.CompositeLit, implied reflect.Type) (value,
 	if made, ok := base.held.(adapt.Value); ok && adapt.TypeOf(made) != nil {
 		return s.registeredStruct(made, literal)
 	}
-	t, p := implied, problem(nil)
-	if literal.Type != nil {
-		t, p = s.typeOf(literal.Type)
-	}
+	t, p := s.literalType(literal, implied)
 	switch {
 	case p != nil:
 		return value{}, p
-	case t.Kind() == reflect.Slice:
-		return s.sliceLiteral(t, literal)
+	case t.Kind() == reflect.Slice, t.Kind() == reflect.Array && s.trusted:
+		return s.listLiteral(t, literal)
+	case t.Kind() == reflect.Map && s.trusted:
+		return computed(s.mapLiteral(t, literal))
+	case t.Kind() == reflect.Pointer && s.trusted && literal.Type == nil: // as in []*T{{...}}
+		v, p := s.literal(literal, t.Elem())
+		if p != nil {
+			return v, p
+		}
+		return value{held: eval.Address(passed(v, t.Elem()))}, nil
 	case t.Kind() != reflect.Struct:
-		return value{}, failf(literal, "a loaded tree has literals of structs and slices, and %v is neither", t)
+		return value{}, failf(literal, "a loaded tree has literals of structs and slices and, if it is trusted, of arrays and maps, but not of %v", t)
 	}
 	fields := reflect.New(t).Elem()
 	e, p := s.setFields(fields, literal)
@@ -39,6 +45,27 @@ func (s *scope) literal(literal *ast.CompositeLit, implied reflect.Type) (value,
 		return value{held: e}, p
 	}
 	return value{held: fields.Interface()}, nil
+}
+
+func (s *scope) literalType(literal *ast.CompositeLit, implied reflect.Type) (reflect.Type, problem) {
+	if literal.Type == nil {
+		return implied, nil
+	}
+	array, _ := literal.Type.(*ast.ArrayType)
+	if array == nil || !s.trusted || !isEllipsis(array.Len) {
+		return s.typeOf(literal.Type)
+	}
+	element, p := s.typeOf(array.Elt)
+	if p != nil {
+		return nil, p
+	}
+	elements, p := s.inOrder(literal, element)
+	return reflect.ArrayOf(len(elements), element), p
+}
+
+func isEllipsis(length ast.Expr) bool {
+	_, ok := length.(*ast.Ellipsis)
+	return ok
 }
 
 // registeredStruct returns a registered struct with the fields that a literal sets.
@@ -56,21 +83,96 @@ func (s *scope) registeredStruct(base adapt.Value, literal *ast.CompositeLit) (v
 		WithFix("register it with dyn.Struct, or call a registered function that makes it"))
 }
 
-func (s *scope) sliceLiteral(t reflect.Type, literal *ast.CompositeLit) (value, problem) {
-	fixed, elements := reflect.MakeSlice(t, 0, len(literal.Elts)), make([]*eval.Expr, len(literal.Elts))
-	for k, element := range literal.Elts {
-		v, p := s.assign(element, parameter{t.Elem(), "element of " + t.String(), "slice literal"})
-		if p != nil {
+// inOrder returns the elements of a slice or an array by index, with nil for those that are left out.
+func (s *scope) inOrder(literal *ast.CompositeLit, element reflect.Type) (elements []ast.Expr, p problem) {
+	k := 0
+	for _, at := range literal.Elts {
+		if pair, ok := at.(*ast.KeyValueExpr); ok && s.trusted {
+			if k, p = s.position(pair.Key, element); p != nil {
+				return nil, p
+			}
+			at = pair.Value
+		}
+		if elements = append(elements, make([]ast.Expr, max(0, k+1-len(elements)))...); elements[k] != nil {
+			return nil, failf(at, "duplicate index %d in array or slice literal", k)
+		}
+		elements[k] = at
+		k++
+	}
+	return elements, nil
+}
+
+// shareSlices lets a slice of constants be made once, until the result is called. Without it, text
+// that means what it would in Go gets a new one each time, since a leaf or a task may change it.
+func (b *binder) shareSlices() (restore func()) {
+	before := b.onlyRead
+	b.onlyRead = true
+	return func() { b.onlyRead = before }
+}
+
+// listLiteral returns a literal of a slice or an array.
+func (s *scope) listLiteral(t reflect.Type, literal *ast.CompositeLit) (value, problem) {
+	written, p := s.inOrder(literal, t.Elem())
+	if p != nil {
+		return value{}, p
+	}
+	if t.Kind() == reflect.Array && len(written) > t.Len() {
+		return value{}, failf(literal, "this literal has %d elements, and its array has %d", len(written), t.Len())
+	} else if t.Kind() == reflect.Array {
+		written = append(written, make([]ast.Expr, t.Len()-len(written))...)
+	}
+	values := make([]value, len(written))
+	for k, at := range written {
+		if at == nil {
+			continue
+		}
+		if values[k], p = s.assign(at, parameter{t.Elem(), "element of " + t.String(), t.Kind().String() + " literal"}); p != nil {
 			return value{}, p
 		}
-		if elements[k] = passed(v, t.Elem()); isFixed(v) {
-			fixed = reflect.Append(fixed, goArgument(v, t.Elem()))
+	}
+	return list(t, values, s.generated == nil || s.onlyRead), nil
+}
+
+// list returns a slice or an array of results of assign. shared says that a slice may be made once.
+func list(t reflect.Type, values []value, shared bool) value {
+	if !slices.ContainsFunc(values, func(v value) bool { return !isFixed(v) }) && (shared || t.Kind() == reflect.Array) {
+		fixed := reflect.New(t).Elem()
+		if t.Kind() == reflect.Slice {
+			fixed = reflect.MakeSlice(t, len(values), len(values))
 		}
+		for k, v := range values {
+			fixed.Index(k).Set(goArgument(v, t.Elem()))
+		}
+		return value{held: fixed.Interface()}
 	}
-	if fixed.Len() < len(elements) {
-		return value{held: eval.SliceLiteral(t, elements)}, nil
+	elements := make([]*eval.Expr, len(values))
+	for k, v := range values {
+		elements[k] = passed(v, t.Elem())
 	}
-	return value{held: fixed.Interface()}, nil
+	if t.Kind() == reflect.Array {
+		return value{held: eval.ArrayLiteral(t, elements)}
+	}
+	return value{held: eval.SliceLiteral(t, elements)}
+}
+
+func (s *scope) mapLiteral(t reflect.Type, literal *ast.CompositeLit) (*eval.Expr, problem) {
+	var pairs []*eval.Expr
+	for _, element := range literal.Elts {
+		pair, ok := element.(*ast.KeyValueExpr)
+		if !ok {
+			return nil, failf(element, "missing key in map literal")
+		}
+		key, p := s.assign(pair.Key, parameter{t.Key(), "key of " + t.String(), "map literal"})
+		if p != nil {
+			return nil, p
+		}
+		v, p := s.assign(pair.Value, parameter{t.Elem(), "element of " + t.String(), "map literal"})
+		if p != nil {
+			return nil, p
+		}
+		pairs = append(pairs, passed(key, t.Key()), passed(v, t.Elem()))
+	}
+	return eval.MapLiteral(t, pairs), nil
 }
 
 // setFields sets the fields whose values are fixed. If there are others, it returns the struct as an expression.
@@ -101,7 +203,7 @@ func (s *scope) setFields(fields reflect.Value, literal *ast.CompositeLit) (*eva
 		switch {
 		case seen[k]:
 			return nil, failf(element, "duplicate field name %s in struct literal", field.Name)
-		case !field.IsExported():
+		case !s.mayTouch(field):
 			return nil, new(failf(element, "a loaded tree cannot set the unexported field %s of %s", field.Name, name).
 				WithFix("export it, or register a function that makes the struct"))
 		}
@@ -111,7 +213,7 @@ func (s *scope) setFields(fields reflect.Value, literal *ast.CompositeLit) (*eva
 		case p != nil:
 			return nil, p
 		case isFixed(v):
-			fields.Field(k).Set(goArgument(v, field.Type))
+			reflect.NewAt(field.Type, fields.Field(k).Addr().UnsafePointer()).Elem().Set(goArgument(v, field.Type))
 		default:
 			varying, values = append(varying, field), append(values, passed(v, field.Type))
 		}

@@ -3,13 +3,11 @@ package resolve
 import (
 	"go/ast"
 	"go/types"
-	"path"
 	"reflect"
 	"strconv"
 	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
-	"github.com/btgen/btgen/runtime/internal/adapt"
 )
 
 var durationType = reflect.TypeFor[time.Duration]()
@@ -20,10 +18,10 @@ var standard = func() map[string]any {
 		"time.Duration": durationType, "time.Nanosecond": time.Nanosecond, "time.Microsecond": time.Microsecond,
 		"time.Millisecond": time.Millisecond, "time.Second": time.Second, "time.Minute": time.Minute, "time.Hour": time.Hour,
 		"bt.Status": reflect.TypeFor[bt.Status](), "bt.Success": bt.Success, "bt.Failure": bt.Failure, "bt.Running": bt.Running,
-		"byte": reflect.TypeFor[byte](), "rune": reflect.TypeFor[rune](), "any": reflect.TypeFor[any](), "nil": nil,
+		"byte": reflect.TypeFor[byte](), "rune": reflect.TypeFor[rune](), "any": reflect.TypeFor[any](), "error": errorType, "nil": nil,
 	}
 	for _, zero := range []any{
-		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), float32(0), 0.0,
+		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), uintptr(0), float32(0), 0.0,
 	} {
 		names[reflect.TypeOf(zero).Name()] = reflect.TypeOf(zero)
 	}
@@ -37,7 +35,15 @@ func (s *scope) nameOf(expr ast.Expr) string {
 		return expr.Name
 	case *ast.SelectorExpr:
 		if local, ok := expr.X.(*ast.Ident); ok && s.imported()[local.Name] != "" && s.local(local.Name) == nil {
-			return path.Base(s.imported()[local.Name]) + "." + expr.Sel.Name
+			return s.prefix(s.imported()[local.Name]) + "." + expr.Sel.Name
+		}
+	case *ast.IndexExpr, *ast.IndexListExpr, *ast.FuncType, *ast.ChanType, *ast.StructType, *ast.InterfaceType:
+		// Package reflect cannot make these, so the generator registers them as they are written.
+		if s.generated != nil {
+			text := types.ExprString(expr)
+			if _, ok := s.lookUp(text); ok {
+				return text
+			}
 		}
 	}
 	return ""
@@ -49,7 +55,7 @@ func (s *scope) imported() map[string]string {
 		s.imports[s.file] = map[string]string{}
 		for _, spec := range s.file.Imports {
 			importPath, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
-			local := path.Base(importPath)
+			local := s.packageName(importPath)
 			if spec.Name != nil {
 				local = spec.Name.Name
 			}
@@ -92,39 +98,4 @@ func (s *scope) undefined(expr ast.Expr) problem {
 		}
 	}
 	return p
-}
-
-// typeOf resolves the type of a parameter.
-func (s *scope) typeOf(expr ast.Expr) (reflect.Type, problem) {
-	switch expr := ast.Unparen(expr).(type) {
-	case *ast.StarExpr:
-		return s.derived(reflect.PointerTo, expr.X)
-	case *ast.ArrayType:
-		if expr.Len == nil {
-			return s.derived(reflect.SliceOf, expr.Elt)
-		}
-	}
-	v, _ := s.lookUp(s.nameOf(ast.Unparen(expr)))
-	switch held := v.held.(type) {
-	case reflect.Type:
-		return held, nil
-	case adapt.Value:
-		if t := adapt.TypeOf(held); t != nil {
-			return t, nil
-		}
-	}
-	return nil, new(failf(expr, "unknown type %q%s", brief(expr), s.suggest(brief(expr))).
-		WithFix("a loaded tree knows Go's basic types, time.Duration, and what is registered as a reflect.Type or a struct"))
-}
-
-// derived allows one level, since package reflect keeps for ever each type that it is asked to make.
-func (s *scope) derived(from func(reflect.Type) reflect.Type, element ast.Expr) (reflect.Type, problem) {
-	if s.nameOf(element) == "" {
-		return nil, new(failf(element, "%s has no name", brief(element)).WithFix("register the type under one"))
-	}
-	t, p := s.typeOf(element)
-	if p != nil {
-		return nil, p
-	}
-	return from(t), nil
 }

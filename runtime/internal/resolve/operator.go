@@ -13,14 +13,6 @@ import (
 	"github.com/btgen/btgen/runtime/internal/eval"
 )
 
-var comparisons = []token.Token{token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ}
-
-// isComparison reports whether an expression gives an untyped bool.
-func isComparison(at ast.Expr) bool {
-	binary, ok := ast.Unparen(at).(*ast.BinaryExpr)
-	return ok && slices.Contains(comparisons, binary.Op)
-}
-
 func isNilName(at ast.Expr) bool {
 	name, ok := ast.Unparen(at).(*ast.Ident)
 	return ok && name.Name == "nil"
@@ -129,20 +121,25 @@ func (s *scope) alike(at ast.Expr, operands ...ast.Expr) (xs []*eval.Expr, p pro
 	xs = make([]*eval.Expr, len(operands))
 	var t reflect.Type
 	for k, operand := range operands {
-		if s.isConstant(operand) {
+		if s.isConstant(operand) || s.isUntypedShift(operand) {
 			continue
 		}
 		if xs[k], p = s.part(operand); p != nil {
 			return nil, p
 		}
-		if t == nil || t.AssignableTo(xs[k].Type) || t.Kind() == reflect.Bool && isComparison(operands[0]) {
+		if t == nil || t.AssignableTo(xs[k].Type) || t.Kind() == reflect.Bool && isUntypedBool(operands[0]) {
 			t = xs[k].Type
 		}
+	}
+	if t == nil { // a shift is among them
+		t = s.typeAmong(operands)
 	}
 	for k, operand := range operands {
 		switch {
 		case xs[k] != nil:
-		case s.basic(t) != nil:
+		case eval.IsInteger(t) && s.isUntypedShift(operand):
+			xs[k], p = s.numberAs(operand, t)
+		case s.basic(t) != nil && s.isConstant(operand):
 			xs[k], p = s.constantAs(operand, t, brief(at))
 		default:
 			xs[k], p = s.part(operand)
@@ -150,7 +147,7 @@ func (s *scope) alike(at ast.Expr, operands ...ast.Expr) (xs []*eval.Expr, p pro
 		if p != nil {
 			return nil, p
 		}
-		if own := xs[k].Type; !own.AssignableTo(t) && (t.Kind() != reflect.Bool || !isComparison(operand)) {
+		if own := xs[k].Type; !own.AssignableTo(t) && (t.Kind() != reflect.Bool || !isUntypedBool(operand)) {
 			return nil, failf(at, "invalid operation: %s (mismatched types %v and %v)", brief(at), t, own)
 		}
 		xs[k] = eval.Convert(t, xs[k])
@@ -158,21 +155,22 @@ func (s *scope) alike(at ast.Expr, operands ...ast.Expr) (xs []*eval.Expr, p pro
 	return xs, nil
 }
 
-// builtin returns a call of len, min or max whose arguments are not all constants.
+// builtin returns a call of len, cap, min or max whose arguments are not all constants.
 func (s *scope) builtin(name string, call *ast.CallExpr) (*eval.Expr, problem) {
-	if name != "len" && name != "min" && name != "max" {
-		return nil, new(failf(call, "a loaded tree cannot call %s", name).WithFix("of Go's built-in functions it has len, min and max"))
+	measure := map[string]func(*eval.Expr) *eval.Expr{"len": eval.Length, "cap": eval.Capacity}[name]
+	if measure == nil && name != "min" && name != "max" {
+		return nil, new(failf(call, "a loaded tree cannot call %s", name).WithFix("of Go's built-in functions it has len, cap, min and max"))
 	}
-	if name == "len" && len(call.Args) > 1 {
-		return nil, failf(call.Args[1], "too many arguments for len")
+	if measure != nil && len(call.Args) > 1 {
+		return nil, failf(call.Args[1], "too many arguments for %s", name)
 	}
 	xs, p := s.alike(call, call.Args...)
 	if p != nil {
 		return nil, p
 	}
 	e := xs[0]
-	if name == "len" {
-		e = eval.Length(e)
+	if measure != nil {
+		e = measure(e)
 	}
 	for k := 1; k < len(xs) && e != nil; k++ {
 		e = eval.Extreme(name == "max", e, xs[k])
@@ -183,16 +181,31 @@ func (s *scope) builtin(name string, call *ast.CallExpr) (*eval.Expr, problem) {
 	return e, nil
 }
 
-// conversion allows nothing by which the text could see into a value that it was given.
+// conversion allows nothing by which text that is not trusted could see into a value that it was given.
 func (s *scope) conversion(t reflect.Type, call *ast.CallExpr) (*eval.Expr, problem) {
 	if len(call.Args) != 1 {
 		return nil, failf(call, "a conversion to %v takes one argument", t)
 	}
-	x, p := s.part(call.Args[0])
+	if isNilName(call.Args[0]) && slices.Contains(nillable, t.Kind()) {
+		return eval.Fixed(reflect.Zero(t)), nil
+	}
+	v, p := s.element(call.Args[0], t)
+	if p != nil {
+		return nil, p
+	}
+	if isFunction(v.held) && !s.varies(v, call.Args[0], t) {
+		v.held = eval.Fixed(reflect.ValueOf(v.held))
+	}
+	x, p := s.single(v, call.Args[0])
 	switch {
 	case p != nil:
 		return nil, p
 	case x.Type.AssignableTo(t), eval.IsNumber(t) && eval.IsNumber(x.Type), s.basic(t) != nil && t.Kind() == x.Type.Kind():
+		return eval.Convert(t, x), nil
+	case !s.trusted || !x.Type.ConvertibleTo(t):
+	case x.Type.Kind() == reflect.Slice && (t.Kind() == reflect.Array || t.Kind() == reflect.Pointer):
+		return eval.ToArray(t, x), nil
+	default:
 		return eval.Convert(t, x), nil
 	}
 	return nil, failf(call, "a loaded tree cannot convert %s (value of type %v) to %v", brief(call.Args[0]), x.Type, t)

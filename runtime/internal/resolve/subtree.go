@@ -5,7 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"io/fs"
-	"path"
+	"reflect"
 
 	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/dsl/diag"
@@ -53,6 +53,9 @@ func (s *scope) argument(at ast.Expr, target parameter) (value, problem) {
 	if p != nil && isOperandOf(s.whole, at) {
 		return value{deferred: true}, nil
 	}
+	if p == nil && s.generated != nil && isFixed(v) && reflect.TypeOf(v.held) != target.t && !isFunction(v.held) {
+		v = value{held: passed(v, target.t)} // so that it has the parameter's type wherever it is used
+	}
 	return v, p
 }
 
@@ -86,7 +89,7 @@ type Parse func(dir string, files fs.FS, patterns []string) ([]*syntax.File, err
 
 func (b *binder) Library(file *syntax.File, name *ast.Ident, report dsl.Report) *dsl.Library {
 	importPath := (&scope{binder: b, file: file}).imported()[name.Name]
-	key := path.Base(importPath)
+	key := b.prefix(importPath)
 	library, registered := b.registered[key].(Library)
 	switch {
 	case importPath == "":
@@ -106,6 +109,6 @@ func (b *binder) Library(file *syntax.File, name *ast.Ident, report dsl.Report) 
 	for _, file := range files {
 		b.libraryOf[file] = key
 	}
-	b.libraries[key] = &dsl.Library{Path: importPath, Name: key, Files: files}
+	b.libraries[key] = &dsl.Library{Path: importPath, Name: b.packageName(importPath), Files: files}
 	return b.libraries[key]
 }

@@ -66,9 +66,13 @@ func (s *scope) evaluateBare(at ast.Expr) (value, problem) {
 	case *ast.CompositeLit:
 		return s.literal(at, nil)
 	case *ast.SelectorExpr:
-		return computed(s.field(at))
+		return computed(s.selector(at))
 	case *ast.IndexExpr:
 		return computed(s.index(at, false))
+	case *ast.SliceExpr:
+		return computed(s.slice(at))
+	case *ast.TypeAssertExpr:
+		return computed(s.assertion(at, false))
 	case *ast.StarExpr:
 		return computed(s.dereference(at))
 	case *ast.UnaryExpr:
@@ -87,9 +91,11 @@ func (s *scope) named(v value, at ast.Expr) (value, problem) {
 	switch {
 	case v.header && !s.trusted:
 		return v, untrusted(at, "the names in its header")
+	case isOverloads(v.held):
+		return v, failf(at, "%s is generic, and needs its type arguments", brief(at))
 	case v.deferred:
 		return v, s.notPart(at, "stands for a batch leaf or a leaf that takes a bt.Task")
-	case takesArg || isMaker(v.held):
+	case takesArg || s.isFactory(v.held):
 		return s.callRegistered(v.held, &ast.CallExpr{Fun: at})
 	}
 	return v, nil
@@ -121,6 +127,9 @@ func (s *scope) assign(at ast.Expr, target parameter) (value, problem) {
 func (s *scope) element(at ast.Expr, t reflect.Type) (value, problem) {
 	if literal, ok := at.(*ast.CompositeLit); ok && literal.Type == nil {
 		return s.literal(literal, t)
+	}
+	if eval.IsInteger(t) && s.isUntypedShift(at) {
+		return computed(s.numberAs(at, t))
 	}
 	return s.evaluate(at)
 }

@@ -31,7 +31,7 @@ func (s *scope) varies(v value, at ast.Expr, t reflect.Type) bool {
 	}
 	if call, ok := ast.Unparen(at).(*ast.CallExpr); ok {
 		registered, _ := s.lookUp(s.nameOf(ast.Unparen(call.Fun)))
-		return !isMaker(registered.held)
+		return !s.isFactory(registered.held)
 	}
 	s.warnings = append(s.warnings, diag.Diagnostic{
 		Pos: at.Pos(), Message: brief(at) + " is passed as a function, and not called", Fix: "for its result, write " + brief(at) + "()", Warning: true,
@@ -44,7 +44,7 @@ func (s *scope) assignVarying(v value, at ast.Expr, target parameter) (*eval.Exp
 	switch {
 	case p != nil:
 		return nil, p
-	case e.Type.AssignableTo(target.t), isComparison(at) && target.t.Kind() == reflect.Bool:
+	case e.Type.AssignableTo(target.t), isUntypedBool(at) && target.t.Kind() == reflect.Bool:
 		return eval.Convert(target.t, e), nil
 	case e.Type == durationType && eval.IsNumber(target.t):
 		return nil, unitProblem(at, units.DurationAsNumber(nil, target.name, target.t.String()))
@@ -115,11 +115,16 @@ func (s *scope) heldPart(held any, at ast.Expr) (*eval.Expr, problem) {
 	case signature.Batch:
 		return nil, s.notPart(at, "is a batch leaf")
 	}
+	return s.leafCall(s.function(f), signature, bareCall(at))
+}
+
+// bareCall returns a leaf's name, or a call of it, as a call without arguments.
+func bareCall(at ast.Expr) *ast.CallExpr {
 	fun := ast.Unparen(at)
 	if call, ok := fun.(*ast.CallExpr); ok {
 		fun = call.Fun
 	}
-	return s.leafCall(f, nil, signature, &ast.CallExpr{Fun: fun})
+	return &ast.CallExpr{Fun: fun}
 }
 
 func (s *scope) notPart(at ast.Expr, why string) problem {
