@@ -30,6 +30,7 @@ type Binder struct {
 	dataTypes map[types.Type]*dsl.Type
 	takers    map[taker]string           // see assignTo
 	literals  map[types.Object]*argument // see withLiterals
+	used      map[*syntax.Tree]*uses
 
 	suggested map[token.Pos]string // see suggest
 }
@@ -40,7 +41,7 @@ func New(pkg *load.Package, report dsl.Report) *Binder {
 		pkg: pkg, duration: pkg.Time.Scope().Lookup("Duration").Type(),
 		public: map[string]bool{}, files: map[*syntax.File]*file{}, headers: map[*syntax.Tree]emit.Tree{},
 		holds: map[types.Object][]types.Object{}, takers: map[taker]string{}, literals: map[types.Object]*argument{},
-		suggested: map[token.Pos]string{}, dataTypes: map[types.Type]*dsl.Type{}, checks: map[*syntax.Tree][]gocode.Code{},
+		used: map[*syntax.Tree]*uses{}, suggested: map[token.Pos]string{}, dataTypes: map[types.Type]*dsl.Type{}, checks: map[*syntax.Tree][]gocode.Code{},
 	}
 	b.checkNames(report)
 	for _, source := range pkg.Files {
@@ -51,10 +52,12 @@ func New(pkg *load.Package, report dsl.Report) *Binder {
 }
 
 // Package returns the emitter's input. Every tree must have been checked without errors.
+// It adds to the package's problems what keeps a loadable tree from loading.
 func (b *Binder) Package(checked map[*syntax.Tree]*dsl.Tree) *emit.Package {
+	registries := b.registries(checked)
 	out := b.pkg.Outline(func(_ *syntax.File, tree *syntax.Tree) emit.Tree {
 		out := b.headers[tree]
-		out.Tree, out.Checks = checked[tree], b.checks[tree]
+		out.Tree, out.Checks, out.Registry = checked[tree], b.checks[tree], registries[tree]
 		return out
 	})
 	for k, source := range b.pkg.Files {
@@ -87,6 +90,7 @@ func (b *Binder) Tree(source *syntax.File, tree *syntax.Tree, report dsl.Report)
 		Binder: b, tree: tree, source: b.files[source], own: b.pkg.Types.Scope().Lookup(emit.TreeType(tree.Name.Name)),
 		required: map[string]bool{}, arguments: map[types.Object]*argument{}, report: report,
 	}
+	h.noteUses()
 	s := h.top(source)
 	var out emit.Tree
 	var params []types.Type

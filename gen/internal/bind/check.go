@@ -64,6 +64,7 @@ func (s *scope) checkPlain(expr ast.Expr) (*checked, *problem) {
 		Types:      map[ast.Expr]types.TypeAndValue{},
 		Uses:       map[*ast.Ident]types.Object{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{},
+		Instances:  map[*ast.Ident]types.Instance{},
 	}}
 	if err := types.CheckExpr(s.pkg.Fset, s.file.pkg.Types, s.pos, x.expr, x.info); err != nil {
 		return nil, s.explain(x.expr, x.info, err)
@@ -102,6 +103,7 @@ func (s *scope) checkPlain(expr ast.Expr) (*checked, *problem) {
 	if x.Value != nil && s.varies(x) {
 		x.Value = nil
 	}
+	s.note(x)
 	return x, nil
 }
 

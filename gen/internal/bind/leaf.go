@@ -206,6 +206,7 @@ func (s *scope) bindLeaf(f form, c *callee) (*dsl.Operand, *problem) {
 
 // calleeOperand returns how a leaf is called, without its arguments.
 func (s *scope) calleeOperand(c *callee) (*gocode.Operand, *problem) {
+	s.noteLeaf(c)
 	switch {
 	case c.ofAgent:
 		return &gocode.Operand{Form: gocode.AgentMethod, Code: gocode.Raw(c.fn.Name())}, nil

@@ -55,6 +55,9 @@ func (b *Binder) checkNames(report dsl.Report) {
 			for _, name := range []string{emit.TreeType(tree.Name.Name), emit.BatchType(tree.Name.Name), emit.BehaviorFunc(tree.Name.Name)} {
 				generate(name, origin{"tree", tree.Name})
 			}
+			if tree.Loadable {
+				generate(emit.RegistryFunc(tree.Name.Name), origin{"tree", tree.Name})
+			}
 		}
 	}
 

@@ -59,9 +59,11 @@ func formatted(text []byte) ([]byte, error) {
 // Drafts is Files without the formatting, which takes most of its time.
 func Drafts(pkg *Package) ([][]byte, error) {
 	names := packageNames(pkg)
+	reserveRegistries(pkg, names)
 	outputs := make([][]byte, len(pkg.Files))
 	for k := range pkg.Files {
 		f := newFile(pkg, &pkg.Files[k], names)
+		f.mentionRegistries()
 		var err error
 		if outputs[k], err = f.write(); err != nil {
 			return nil, fmt.Errorf("writing Go for %s: %w", f.Name, err)
@@ -87,6 +89,11 @@ func (f *file) write() ([]byte, error) {
 	for _, source := range f.Trees {
 		f.checks(source)
 		newTree(f, source, lower.Tree(source.Tree)).write()
+	}
+	for _, source := range f.Trees {
+		if source.Loadable {
+			f.registry(source)
+		}
 	}
 	f.jen.NoFormat = true
 	err := f.jen.Render(&out)

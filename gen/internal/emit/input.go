@@ -39,4 +39,6 @@ type Tree struct {
 	Doc     string // the comment above it, as plain lines
 
 	Checks []gocode.Code // statements that compile only while Go's constants suit the tree
+
+	Registry *Registry // if it is loadable
 }

@@ -55,6 +55,9 @@ func (p *Package) declarers() map[string][]declarer {
 func generatedNames(file *syntax.File) (names []string) {
 	for _, tree := range file.Trees {
 		names = append(names, emit.TreeType(tree.Name.Name), emit.BatchType(tree.Name.Name), emit.BehaviorFunc(tree.Name.Name))
+		if tree.Loadable {
+			names = append(names, emit.RegistryFunc(tree.Name.Name))
+		}
 	}
 	for _, kinds := range file.Kinds {
 		names = append(names, kinds.Name.Name)

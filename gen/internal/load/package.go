@@ -18,6 +18,7 @@ import (
 
 	"github.com/btgen/btgen/dsl/diag"
 	"github.com/btgen/btgen/dsl/syntax"
+	"github.com/btgen/btgen/gen/internal/emit"
 )
 
 // Package is the package of one directory, or its tests.
@@ -86,6 +87,9 @@ func (l *loader) add(key string, p *Package) {
 	p.limitTrees()
 	for _, file := range p.Files {
 		p.addImports(file.Imports)
+		if slices.ContainsFunc(file.Trees, func(tree *syntax.Tree) bool { return tree.Loadable }) {
+			p.imports = append(p.imports, emit.DynPath, emit.DynImplPath)
+		}
 	}
 	for _, file := range p.compiledFiles() {
 		p.addImports(file.Imports)

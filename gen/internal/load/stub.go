@@ -90,7 +90,7 @@ func (p *Package) emptyTree(file *syntax.File, tree *syntax.Tree) emit.Tree {
 			return nil
 		})
 	}
-	out := emit.Tree{Tree: &dsl.Tree{Name: tree.Name.Name, Root: &dsl.Node{Kind: dsl.Succeed}}, Agent: code(tree.Agent)}
+	out := emit.Tree{Tree: &dsl.Tree{Name: tree.Name.Name, Loadable: tree.Loadable, Root: &dsl.Node{Kind: dsl.Succeed}}, Agent: code(tree.Agent)}
 	if out.Indexed = out.Agent.String() == "int"; tree.World != nil {
 		out.World = code(tree.World)
 	}
