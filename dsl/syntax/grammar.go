@@ -40,7 +40,7 @@ type treeRule struct {
 	Keyword lexer.Token   `parser:"@'tree'"`
 	Name    lexer.Token   `parser:"@Ident"`
 	Types   *listRule     `parser:"@@"`
-	Options []lexer.Token `parser:"@( 'restarts' | 'strict' | 'loadable' )*"`
+	Options []lexer.Token `parser:"@( ( 'restarts' | 'strict' | 'loadable' )* )"`
 	Body    *blockRule    `parser:"@@"`
 }
 

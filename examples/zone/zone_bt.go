@@ -33,33 +33,33 @@ type MeleeTree struct {
 type meleeTreeCore = btimpl.Tree[*Zone, *Unit, meleeState, meleeProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *MeleeTree) Tick(w *Zone, agent2 *Unit, now time.Duration) (bt.Status, error) {
+func (t *MeleeTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.meleeTreeCore)
-	if !gate.Runs() || gate.Later(now) {
-		return btimpl.TickTree(t.Btgen(), w, agent2, now)
+	if !gate.RunsAgain() || gate.Later(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
-			btimpl.Fail(t.Btgen(), r, w, agent2, recover())
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
 	}()
-	status := s.tick(r, new(meleeLocals), w, agent2, now, 0, 0)
+	status := s.tick(r, new(meleeLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
-		return btimpl.Settle(t.Btgen(), r, w, agent2, status)
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *MeleeTree) Cancel(w *Zone, agent2 *Unit) {
-	btimpl.CancelTree(t.Btgen(), w, agent2)
+func (t *MeleeTree) Cancel(w *Zone, agent *Unit) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *MeleeTree) Restart(w *Zone, agent2 *Unit) {
-	btimpl.RestartTree(t.Btgen(), w, agent2)
+func (t *MeleeTree) Restart(w *Zone, agent *Unit) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
 // MeleeBatch runs tree Melee for a whole population. The zero value is ready to use.
@@ -179,7 +179,7 @@ type meleeLocals struct {
 }
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *meleeState) tick(r *btimpl.Run, l *meleeLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *meleeState) tick(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
 	case meleeFromWhenDeadForceTrueYes:
@@ -199,12 +199,12 @@ func (s *meleeState) tick(r *btimpl.Run, l *meleeLocals, w *Zone, agent2 *Unit, 
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	// when(dead, force: true)
-	if !(agent2.Health <= 0) {
+	if !(agent.Health <= 0) {
 		goto atWhenDeadForceTrueNo
 	}
 atWhenDeadForceTrueYes:
 	if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
-		s.cancelSwitchWaitRise(r, l, w, agent2, now)
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
 	}
 	// Sequence
@@ -213,9 +213,9 @@ atWhenDeadForceTrueYes:
 	}
 	// Wait(rise)
 	if s.at != meleeWaitRise {
-		length = btimpl.Seconds(agent2.Rise)
+		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
-			btimpl.BadAmount(r, meleeWaitRise, agent2)
+			btimpl.BadAmount(r, meleeWaitRise, agent)
 			r.CountUp(meleeWaitRise, meleeCreatureU, bt.Failure)
 			s.at = 0
 			status = bt.Failure
@@ -231,25 +231,25 @@ atWaitRise:
 	r.Count(meleeWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	w.Respawn(agent2)
+	w.Respawn(agent)
 	r.CountUp(meleeRespawn, meleeCreatureU, bt.Success)
 	status = bt.Success
 	goto atEnd
 atWhenDeadForceTrueNo:
 	// when(stunned, force: true)
-	if !(agent2.Stun > 0) {
+	if !(agent.Stun > 0) {
 		goto atWhenStunnedForceTrueNo
 	}
 atWhenStunnedForceTrueYes:
 	if meleeSelectSay <= s.at && s.at <= meleeIdle2 {
-		s.cancelSwitchWaitRise(r, l, w, agent2, now)
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
 	}
 	// Idle
 	s.at = meleeIdle
 	return r.Running(meleeIdle)
 atWhenStunnedForceTrueNo:
-	status = s.tickSelectSay(r, l, w, agent2, now, 0, 0)
+	status = s.tickSelectSay(r, l, w, agent, now, 0, 0)
 atWhenStunnedForceTrueDone:
 	if status == bt.Failure {
 		s.at = 0
@@ -268,19 +268,19 @@ atEnd:
 }
 
 // cancelSwitchWaitRise cancels Switch.
-func (s *meleeState) cancelSwitchWaitRise(r *btimpl.Run, l *meleeLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *meleeState) cancelSwitchWaitRise(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at < meleeSelectSay || s.at > meleeIdle2 {
 		return
 	}
 	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo && meleeFindPath <= s.at {
-		s.cancelTravelGoal(r, l, w, agent2, now)
+		s.cancelTravelGoal(r, l, w, agent, now)
 	}
 	btimpl.Clear(&s.outFor)
 	btimpl.Clear(&s.outFor2)
 }
 
 // tickSelectSay ticks Select. A batch may take it up halfway, at the entry from.
-func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var found bool
 	var length time.Duration
 	var scores [3]float64
@@ -315,7 +315,7 @@ func (s *meleeState) tickSelectSay(r *btimpl.Run, l *meleeLocals, w *Zone, agent
 		s.out = 0
 	}
 	// when(_ := nearestFoe, cooldown(u.Taunts.Pause))
-	l.value, found = w.nearestFoe(agent2)
+	l.value, found = w.nearestFoe(agent)
 	if !found {
 		goto atWhenNearestFoeCooldownUFailed
 	}
@@ -329,29 +329,29 @@ atWhenNearestFoeCooldownUYes:
 		}
 		if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
 			if meleeFindPath <= s.at && s.at <= meleeStepTo {
-				s.cancelTravelGoal(r, l, w, agent2, now)
+				s.cancelTravelGoal(r, l, w, agent, now)
 			}
 			s.at = 0
 		}
 		s.value = l.value
-		length = btimpl.Seconds(agent2.Taunts.Pause)
+		length = btimpl.Seconds(agent.Taunts.Pause)
 		if length < 0 {
-			btimpl.BadAmount(r, -meleeRandomSay, agent2)
+			btimpl.BadAmount(r, -meleeRandomSay, agent)
 			r.Count(meleeRandomSay, bt.Failure)
 		} else {
 			s.length = length
 			// Random(roll)
 			s.tried = 0
-			scores[0] = btimpl.Weight(r, -meleeSay, agent2, agent2.Taunts.Boast)
-			scores[1] = btimpl.Weight(r, -meleeSay2, agent2, agent2.Taunts.Threat)
-			scores[2] = btimpl.Weight(r, -meleeSay3, agent2, agent2.Taunts.Grunt)
+			scores[0] = btimpl.Weight(r, -meleeSay, agent, agent.Taunts.Boast)
+			scores[1] = btimpl.Weight(r, -meleeSay2, agent, agent.Taunts.Threat)
+			scores[2] = btimpl.Weight(r, -meleeSay3, agent, agent.Taunts.Grunt)
 			s.tried = btimpl.WeightlessFirst(s.order[:], scores[:])
 			drawn = s.tried
 			if drawn >= 2 {
 				goto atRandomRollFailed
 			}
 		atRandomRollAgain:
-			btimpl.Draw(s.order[:], scores[:], drawn, w.roll(agent2))
+			btimpl.Draw(s.order[:], scores[:], drawn, w.roll(agent))
 			drawn++
 			if drawn < 2 {
 				goto atRandomRollAgain
@@ -363,21 +363,21 @@ atWhenNearestFoeCooldownUYes:
 		atRandomRollAgain2:
 			if s.order[s.tried] == 0 {
 				// act(say("I have eaten bigger heroes!"))
-				w.say(agent2, "I have eaten bigger heroes!")
+				w.say(agent, "I have eaten bigger heroes!")
 				r.CountUp(meleeSay, meleeRandomSay, bt.Success)
 				status = bt.Success
 				goto atWhenNearestFoeCooldownU
 			}
 			if s.order[s.tried] == 1 {
 				// act(say("Your boots will be mine!"))
-				w.say(agent2, "Your boots will be mine!")
+				w.say(agent, "Your boots will be mine!")
 				r.CountUp(meleeSay2, meleeRandomSay, bt.Success)
 				status = bt.Success
 				goto atWhenNearestFoeCooldownU
 			}
 			if s.order[s.tried] == 2 {
 				// act(say("Hrrm."))
-				w.say(agent2, "Hrrm.")
+				w.say(agent, "Hrrm.")
 				r.CountUp(meleeSay3, meleeRandomSay, bt.Success)
 				status = bt.Success
 				goto atWhenNearestFoeCooldownU
@@ -397,7 +397,7 @@ atWhenNearestFoeCooldownUYes:
 		}
 		s.outFor = s.value
 		s.at = 0
-		l.value, found = w.nearestFoe(agent2)
+		l.value, found = w.nearestFoe(agent)
 		if found && now >= s.readyAt.Get() && l.value == s.outFor {
 			s.out |= 1
 		}
@@ -407,7 +407,7 @@ atWhenNearestFoeCooldownUFailed:
 	s.out &^= 1
 atWhenFoeNearestFoe2:
 	// when(foe := nearestFoe)
-	l.foe, found = w.nearestFoe(agent2)
+	l.foe, found = w.nearestFoe(agent)
 	if !found {
 		goto atWhenFoeNearestFoeFailed
 	}
@@ -417,10 +417,10 @@ atWhenFoeNearestFoeYes:
 	}
 atWhenFoeNearestFoe:
 	if meleeFindPath <= s.at && s.at <= meleeStepTo {
-		s.cancelTravelGoal(r, l, w, agent2, now)
+		s.cancelTravelGoal(r, l, w, agent, now)
 	}
 	s.at = 0
-	l.foe, found = w.nearestFoe(agent2)
+	l.foe, found = w.nearestFoe(agent)
 	if !found {
 		goto atWhenFoeNearestFoeFailed
 	}
@@ -438,12 +438,12 @@ atWhenFoeNearestFoeFailed2:
 	// @ ailib.Near(foe.At)
 	// Switch
 	// when(DistanceTo(goal) <= reach)
-	if !(agent2.DistanceTo(w.Units[s.value].At) <= int(1)) {
+	if !(agent.DistanceTo(w.Units[s.value].At) <= int(1)) {
 		goto atWhenDistanceToGoalReachNo
 	}
 atWhenDistanceToGoalReachYes:
 	if meleeFindPath <= s.at && s.at <= meleeStepTo {
-		s.cancelTravelGoal(r, l, w, agent2, now)
+		s.cancelTravelGoal(r, l, w, agent, now)
 		s.at = 0
 	}
 	// @ strike(u, foe)
@@ -453,9 +453,9 @@ atWhenDistanceToGoalReachYes:
 	}
 	// Wait(u.Swing)
 	if s.at != meleeWaitUSwing {
-		length = btimpl.Seconds(agent2.Swing)
+		length = btimpl.Seconds(agent.Swing)
 		if length < 0 {
-			btimpl.BadAmount(r, meleeWaitUSwing, agent2)
+			btimpl.BadAmount(r, meleeWaitUSwing, agent)
 			r.CountUp(meleeWaitUSwing, meleeBrawlUZUnits, bt.Failure)
 			s.at = 0
 			goto atWhenFoeNearestFoeFailed3
@@ -471,7 +471,7 @@ atWaitUSwing:
 	r.Count(meleeWaitUSwing, bt.Success)
 atActHitFoe:
 	// act(hit(foe))
-	w.hit(agent2, w.Units[s.value])
+	w.hit(agent, w.Units[s.value])
 	r.CountUp(meleeHit, meleeBrawlUZUnits, bt.Success)
 	goto atSelect
 atWhenDistanceToGoalReachNo:
@@ -490,11 +490,11 @@ atWhenDistanceToGoalReachNo:
 	// task(PathTo(goal))
 	if s.at != meleeFindPath {
 		s.started.Set(now)
-		s.findPath = agent2.PathTo(w.Units[s.value].At)
-		s.findPath.Start(w, agent2)
+		s.findPath = agent.PathTo(w.Units[s.value].At)
+		s.findPath.Start(w, agent)
 	}
-	status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), s.at != meleeFindPath, false))
-	if !btimpl.Raised(r, meleeFindPath, agent2, err) {
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != meleeFindPath, false))
+	if !btimpl.Raised(r, meleeFindPath, agent, err) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
 		}
@@ -506,7 +506,7 @@ atTaskPathToGoalRaised:
 	status = bt.Failure
 	goto atTaskPathToGoal
 atTaskPathToGoalEnded:
-	if status = btimpl.Checked(r, meleeFindPath, agent2, status); status == bt.Success {
+	if status = btimpl.Checked(r, meleeFindPath, agent, status); status == bt.Success {
 		btimpl.EndWork(&s.findPath)
 		s.plan = s.findPath
 	}
@@ -546,13 +546,13 @@ atForEachTilePlanRouteAgain:
 	if s.at != meleeStepTo {
 		s.started.Set(now)
 	}
-	if status = w.StepTo(agent2, bt.NewTask(now, s.started.Get(), s.at != meleeStepTo, false), s.tile); status == bt.Running {
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != meleeStepTo, false), s.tile); status == bt.Running {
 		s.at = meleeStepTo
 		r.CountUp(meleeStepTo, meleeSelectSay, bt.Running)
 		return bt.Running
 	}
 atTaskStepToTileEnded:
-	status = btimpl.Ended(r, meleeStepTo, agent2, status)
+	status = btimpl.Ended(r, meleeStepTo, agent, status)
 	if status == bt.Success {
 		s.at = meleeForEachStepTo
 		if s.taken < int64(len(s.list)) {
@@ -573,7 +573,7 @@ atSequence:
 	r.CountUp(meleeSwitchWaitUSwing, meleeBrawlUZUnits, bt.Failure)
 atWhenFoeNearestFoeFailed3:
 	s.outFor2 = s.value
-	l.foe, found = w.nearestFoe(agent2)
+	l.foe, found = w.nearestFoe(agent)
 	if found && l.foe == s.outFor2 {
 		s.out |= 2
 	}
@@ -582,7 +582,7 @@ atWhenFoeNearestFoeFailed:
 	s.out &^= 2
 	if meleeWaitUSwing <= s.at && s.at <= meleeStepTo {
 		if meleeFindPath <= s.at && s.at <= meleeStepTo {
-			s.cancelTravelGoal(r, l, w, agent2, now)
+			s.cancelTravelGoal(r, l, w, agent, now)
 		}
 		s.at = 0
 	}
@@ -599,7 +599,7 @@ atSelect:
 }
 
 // cancelTravelGoal cancels @ Travel(goal).
-func (s *meleeState) cancelTravelGoal(r *btimpl.Run, l *meleeLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *meleeState) cancelTravelGoal(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at == meleeFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
@@ -610,13 +610,13 @@ func (s *meleeState) cancelTravelGoal(r *btimpl.Run, l *meleeLocals, w *Zone, ag
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
-func (s *meleeState) resume(r *btimpl.Run, l *meleeLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *meleeState) resume(r *btimpl.Run, l *meleeLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
 		case meleeFromWhenNearestFoeCooldownUYes, meleeFromWhenFoeNearestFoeYes, meleeFromWhenFoeNearestFoe, meleeFromWhenDistanceToGoalReachYes, meleeFromWaitUSwing, meleeFromWhenDistanceToGoalReachNo, meleeFromTaskPathToGoalRaised, meleeFromTaskPathToGoalEnded, meleeFromPlanTimeoutPatience, meleeFromTaskStepToTileEnded, meleeFromWhenFoeNearestFoeFailed:
-			status, from = s.tickSelectSay(r, l, w, agent2, now, from, status), meleeFromWhenStunnedForceTrueDone
+			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), meleeFromWhenStunnedForceTrueDone
 		default:
-			return s.tick(r, l, w, agent2, now, from, status)
+			return s.tick(r, l, w, agent, now, from, status)
 		}
 	}
 }
@@ -624,8 +624,8 @@ func (s *meleeState) resume(r *btimpl.Run, l *meleeLocals, w *Zone, agent2 *Unit
 // meleeResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func meleeResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent2 := btimpl.StateAt[meleeState](c, i), btimpl.LocalsAt[meleeLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent2, now, from, status); status == bt.Running && s.out == 0 {
+	s, l, agent := btimpl.StateAt[meleeState](c, i), btimpl.LocalsAt[meleeLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -637,8 +637,8 @@ func meleeAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if !(agent2.Health <= 0) {
+		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		if !(agent.Health <= 0) {
 			meleeResume(c, i, meleeFromWhenDeadForceTrueNo, 0)
 		} else if now >= s.deadline.Get() {
 			meleeResume(c, i, meleeFromWaitRise, 0)
@@ -650,10 +650,10 @@ func meleeAtWaitRise(c *btimpl.Chunk) {
 func meleeAtIdle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent2 := btimpl.AgentAt[*Unit](c, i)
-		if agent2.Health <= 0 {
+		agent := btimpl.AgentAt[*Unit](c, i)
+		if agent.Health <= 0 {
 			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
-		} else if !(agent2.Stun > 0) {
+		} else if !(agent.Stun > 0) {
 			meleeResume(c, i, meleeFromWhenStunnedForceTrueNo, 0)
 		}
 	}
@@ -664,26 +664,26 @@ func meleeAtWaitUSwing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var value2 ID
 		var found bool
 		var foe ID
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
 		} else {
-			value2, found = w.nearestFoe(agent2)
+			value2, found = w.nearestFoe(agent)
 			if found {
 				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
 				meleeResume(c, i, meleeFromWhenNearestFoeCooldownUYes, 0)
 			} else {
-				foe, found = w.nearestFoe(agent2)
+				foe, found = w.nearestFoe(agent)
 				if !found {
 					meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
 				} else if !(foe == s.value) {
 					meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
-				} else if !(agent2.DistanceTo(w.Units[s.value].At) <= int(1)) {
+				} else if !(agent.DistanceTo(w.Units[s.value].At) <= int(1)) {
 					meleeResume(c, i, meleeFromWhenDistanceToGoalReachNo, 0)
 				} else if now >= s.deadline.Get() {
 					meleeResume(c, i, meleeFromWaitUSwing, 0)
@@ -698,34 +698,34 @@ func meleeAtFindPath(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var value2 ID
 		var found bool
 		var foe ID
 		var status bt.Status
 		var err error
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
 		} else {
-			value2, found = w.nearestFoe(agent2)
+			value2, found = w.nearestFoe(agent)
 			if found {
 				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
 				meleeResume(c, i, meleeFromWhenNearestFoeCooldownUYes, 0)
 			} else {
-				foe, found = w.nearestFoe(agent2)
+				foe, found = w.nearestFoe(agent)
 				if !found {
 					meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
 				} else if !(foe == s.value) {
 					meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
-				} else if agent2.DistanceTo(w.Units[s.value].At) <= int(1) {
+				} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
 					meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
 				} else if now >= s.deadline.Get() {
 					meleeResume(c, i, meleeFromPlanTimeoutPatience, 0)
 				} else {
-					status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), false, false))
-					if btimpl.Raised(r, meleeFindPath, agent2, err) {
+					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+					if btimpl.Raised(r, meleeFindPath, agent, err) {
 						meleeResume(c, i, meleeFromTaskPathToGoalRaised, 0)
 					} else if status != bt.Running {
 						meleeResume(c, i, meleeFromTaskPathToGoalEnded, status)
@@ -741,28 +741,28 @@ func meleeAtStepTo(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[meleeState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var value2 ID
 		var found bool
 		var foe ID
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
 		} else {
-			value2, found = w.nearestFoe(agent2)
+			value2, found = w.nearestFoe(agent)
 			if found {
 				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
 				meleeResume(c, i, meleeFromWhenNearestFoeCooldownUYes, 0)
 			} else {
-				foe, found = w.nearestFoe(agent2)
+				foe, found = w.nearestFoe(agent)
 				if !found {
 					meleeResume(c, i, meleeFromWhenFoeNearestFoeFailed, 0)
 				} else if !(foe == s.value) {
 					meleeResume(c, i, meleeFromWhenFoeNearestFoe, 0)
-				} else if agent2.DistanceTo(w.Units[s.value].At) <= int(1) {
+				} else if agent.DistanceTo(w.Units[s.value].At) <= int(1) {
 					meleeResume(c, i, meleeFromWhenDistanceToGoalReachYes, 0)
-				} else if status := w.StepTo(agent2, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
+				} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
 					meleeResume(c, i, meleeFromTaskStepToTileEnded, status)
 				}
 			}
@@ -775,21 +775,21 @@ func meleeAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent2 := btimpl.AgentAt[*Unit](c, i)
+		agent := btimpl.AgentAt[*Unit](c, i)
 		var value2 ID
 		var found bool
 		var foe ID
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			meleeResume(c, i, meleeFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			meleeResume(c, i, meleeFromWhenStunnedForceTrueYes, 0)
 		} else {
-			value2, found = w.nearestFoe(agent2)
+			value2, found = w.nearestFoe(agent)
 			if found {
 				*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{value: value2}
 				meleeResume(c, i, meleeFromWhenNearestFoeCooldownUYes, 0)
 			} else {
-				foe, found = w.nearestFoe(agent2)
+				foe, found = w.nearestFoe(agent)
 				if found {
 					*btimpl.LocalsAt[meleeLocals](c, i) = meleeLocals{foe: foe}
 					meleeResume(c, i, meleeFromWhenFoeNearestFoeYes, 0)
@@ -822,12 +822,12 @@ func (meleeProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, *Unit, meleeState](&meleeShape, meleeProgram{})
 }
 
-func (meleeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
-	return (*meleeState)(state).tick(r, new(meleeLocals), w, agent2, now, 0, 0)
+func (meleeProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	return (*meleeState)(state).tick(r, new(meleeLocals), w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	s := (*meleeState)(state)
 	var status bt.Status
 	var err error
@@ -890,14 +890,14 @@ func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 
 				goto atSequence
 			}
 			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, meleeFindPath, agent2, err) {
+			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+			if btimpl.Raised(r, meleeFindPath, agent, err) {
 				status = bt.Failure
 			} else {
 				if status == bt.Running {
 					return r.Running(meleeFindPath)
 				}
-				if status = btimpl.Checked(r, meleeFindPath, agent2, status); status == bt.Success {
+				if status = btimpl.Checked(r, meleeFindPath, agent, status); status == bt.Success {
 					btimpl.EndWork(&s.findPath)
 					s.plan = s.findPath
 				}
@@ -914,10 +914,10 @@ func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 
 			// ForEach(tile := plan.Route)
 			if s.at == meleeStepTo {
 				// task(StepTo(tile))
-				if status = w.StepTo(agent2, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
+				if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
 					return r.Running(meleeStepTo)
 				}
-				status = btimpl.Ended(r, meleeStepTo, agent2, status)
+				status = btimpl.Ended(r, meleeStepTo, agent, status)
 				if status == bt.Success {
 					s.at = meleeForEachStepTo
 					if s.taken < int64(len(s.list)) {
@@ -947,7 +947,7 @@ func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 
 		}
 		s.outFor2 = s.value
 		s.at = meleeSelectSay
-		foe, found = w.nearestFoe(agent2)
+		foe, found = w.nearestFoe(agent)
 		if found && foe == s.outFor2 {
 			s.out |= 2
 		}
@@ -959,7 +959,7 @@ func (meleeProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 
 }
 
 // Cancel runs the hooks that are due.
-func (meleeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) {
+func (meleeProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) {
 	s := (*meleeState)(state)
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
@@ -976,7 +976,7 @@ func (meleeProgram) Holds(state btimpl.State) bool {
 
 // meleeShape describes the tree, for errors, traces, counts and saving.
 var meleeShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/zone", Name: "Melee",
+	Package: "github.com/btgen/btgen/examples/zone", Name: "Melee", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: meleeCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
@@ -1026,33 +1026,33 @@ type CasterTree struct {
 type casterTreeCore = btimpl.Tree[*Zone, *Unit, casterState, casterProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *CasterTree) Tick(w *Zone, agent2 *Unit, now time.Duration) (bt.Status, error) {
+func (t *CasterTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.casterTreeCore)
-	if !gate.Runs() || gate.Later(now) {
-		return btimpl.TickTree(t.Btgen(), w, agent2, now)
+	if !gate.RunsAgain() || gate.Later(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
-			btimpl.Fail(t.Btgen(), r, w, agent2, recover())
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
 	}()
-	status := s.tick(r, new(casterLocals), w, agent2, now, 0, 0)
+	status := s.tick(r, new(casterLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
-		return btimpl.Settle(t.Btgen(), r, w, agent2, status)
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CasterTree) Cancel(w *Zone, agent2 *Unit) {
-	btimpl.CancelTree(t.Btgen(), w, agent2)
+func (t *CasterTree) Cancel(w *Zone, agent *Unit) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CasterTree) Restart(w *Zone, agent2 *Unit) {
-	btimpl.RestartTree(t.Btgen(), w, agent2)
+func (t *CasterTree) Restart(w *Zone, agent *Unit) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
 // CasterBatch runs tree Caster for a whole population. The zero value is ready to use.
@@ -1150,7 +1150,7 @@ type casterLocals struct {
 }
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *casterState) tick(r *btimpl.Run, l *casterLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *casterState) tick(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	var found bool
 	switch from {
@@ -1183,7 +1183,7 @@ func (s *casterState) tick(r *btimpl.Run, l *casterLocals, w *Zone, agent2 *Unit
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	// when(dead, force: true)
-	if !(agent2.Health <= 0) {
+	if !(agent.Health <= 0) {
 		goto atWhenDeadForceTrueNo
 	}
 atWhenDeadForceTrueYes:
@@ -1197,9 +1197,9 @@ atWhenDeadForceTrueYes:
 	}
 	// Wait(rise)
 	if s.at != casterWaitRise {
-		length = btimpl.Seconds(agent2.Rise)
+		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
-			btimpl.BadAmount(r, casterWaitRise, agent2)
+			btimpl.BadAmount(r, casterWaitRise, agent)
 			r.CountUp(casterWaitRise, casterCreatureU, bt.Failure)
 			s.at = 0
 			status = bt.Failure
@@ -1215,13 +1215,13 @@ atWaitRise:
 	r.Count(casterWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	w.Respawn(agent2)
+	w.Respawn(agent)
 	r.CountUp(casterRespawn, casterCreatureU, bt.Success)
 	status = bt.Success
 	goto atEnd
 atWhenDeadForceTrueNo:
 	// when(stunned, force: true)
-	if !(agent2.Stun > 0) {
+	if !(agent.Stun > 0) {
 		goto atWhenStunnedForceTrueNo
 	}
 atWhenStunnedForceTrueYes:
@@ -1238,7 +1238,7 @@ atWhenStunnedForceTrueNo:
 		s.out = 0
 	}
 	// when(u.Mana < u.Spell.Cost)
-	if !(agent2.Mana < agent2.Spell.Cost) {
+	if !(agent.Mana < agent.Spell.Cost) {
 		goto atWhenUManaUNo
 	}
 atWhenUManaUYes:
@@ -1246,7 +1246,7 @@ atWhenUManaUYes:
 		goto atWhenFoeWeakestFoe2
 	}
 	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
-		status = s.stopSelectWaitUSpellRest(r, l, w, agent2, now)
+		status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
 		if status == bt.Running {
 			goto atSelectRunning
 		}
@@ -1258,12 +1258,12 @@ atWhenUManaUYes:
 	}
 	// Wait(u.Spell.Rest)
 	if s.at != casterWaitUSpellRest {
-		length = btimpl.Seconds(agent2.Spell.Rest)
+		length = btimpl.Seconds(agent.Spell.Rest)
 		if length < 0 {
-			btimpl.BadAmount(r, casterWaitUSpellRest, agent2)
+			btimpl.BadAmount(r, casterWaitUSpellRest, agent)
 			r.CountUp(casterWaitUSpellRest, casterSequenceWaitUSpellRest, bt.Failure)
 			s.at = 0
-			if agent2.Mana < agent2.Spell.Cost {
+			if agent.Mana < agent.Spell.Cost {
 				s.out |= 1
 			}
 			goto atWhenFoeWeakestFoe2
@@ -1279,14 +1279,14 @@ atWaitUSpellRest:
 	r.Count(casterWaitUSpellRest, bt.Success)
 atActDrink:
 	// act(drink)
-	w.drink(agent2)
+	w.drink(agent)
 	r.CountUp(casterDrink, casterSequenceWaitUSpellRest, bt.Success)
 	goto atSelect
 atWhenUManaUNo:
 	s.out &^= 1
 atWhenFoeWeakestFoe2:
 	// when(foe := weakestFoe)
-	l.foe, found = w.weakestFoe(agent2)
+	l.foe, found = w.weakestFoe(agent)
 	if !found {
 		goto atWhenFoeWeakestFoeFailed
 	}
@@ -1295,12 +1295,12 @@ atWhenFoeWeakestFoeYes:
 		goto atWhenFoeWeakestFoeFailed2
 	}
 atWhenFoeWeakestFoe:
-	status = s.stopSelectWaitUSpellRest(r, l, w, agent2, now)
+	status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
 	if status == bt.Running {
 		goto atSelectRunning
 	}
 	s.at = 0
-	l.foe, found = w.weakestFoe(agent2)
+	l.foe, found = w.weakestFoe(agent)
 	if !found {
 		goto atWhenFoeWeakestFoeFailed
 	}
@@ -1318,12 +1318,12 @@ atWhenFoeWeakestFoeFailed2:
 	// Sequence
 	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
 		// act(announce(target))
-		w.announce(agent2, w.Units[s.foe])
+		w.announce(agent, w.Units[s.foe])
 		r.Count(casterAnnounce, bt.Success)
 	}
 	// @ ailib.WindUp(u.Spell.Time)
 	// Commit
-	status = s.tickSequenceWaitDelay(r, l, w, agent2, now, 0, 0)
+	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
 atCommitDone:
 	r.Count(casterCommitWaitDelay, status)
 	r.Count(casterAilibWindUpUSpell, status)
@@ -1336,7 +1336,7 @@ atCommitDone:
 	}
 	s.outFor = s.foe
 	s.at = 0
-	l.foe, found = w.weakestFoe(agent2)
+	l.foe, found = w.weakestFoe(agent)
 	if found && l.foe == s.outFor {
 		s.out |= 2
 	}
@@ -1344,7 +1344,7 @@ atCommitDone:
 atWhenFoeWeakestFoeFailed:
 	s.out &^= 2
 	if casterWaitDelay <= s.at && s.at <= casterBeforeRelease {
-		status = s.stopSelectWaitUSpellRest(r, l, w, agent2, now)
+		status = s.stopSelectWaitUSpellRest(r, l, w, agent, now)
 		if status == bt.Running {
 			goto atSelectRunning
 		}
@@ -1356,7 +1356,7 @@ atIdle:
 	r.Count(casterIdle2, bt.Running)
 atSelectRunning2:
 	if s.out != 0 {
-		s.recheckSelectWaitUSpellRest(r, l, w, agent2, now)
+		s.recheckSelectWaitUSpellRest(r, l, w, agent, now)
 	}
 	goto atSelectRunning
 atSelect:
@@ -1372,7 +1372,7 @@ atEnd:
 }
 
 // stopSelectWaitUSpellRest stops the running branch of Select.
-func (s *casterState) stopSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (s *casterState) stopSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
 	if s.at < casterWaitDelay || s.at > casterBeforeRelease {
 		return bt.Failure
@@ -1381,7 +1381,7 @@ func (s *casterState) stopSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w
 	// Sequence
 	// @ ailib.WindUp(u.Spell.Time)
 	// Commit
-	status = s.tickSequenceWaitDelay(r, l, w, agent2, now, 0, 0)
+	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
 	r.Count(casterCommitWaitDelay, status)
 	r.Count(casterAilibWindUpUSpell, status)
 	r.Count(casterCastUZUnits, status)
@@ -1399,7 +1399,7 @@ func (s *casterState) stopSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w
 }
 
 // tickSequenceWaitDelay ticks Sequence. A batch may take it up halfway, at the entry from.
-func (s *casterState) tickSequenceWaitDelay(r *btimpl.Run, l *casterLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *casterState) tickSequenceWaitDelay(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
 	case casterFromWaitDelay:
@@ -1411,9 +1411,9 @@ func (s *casterState) tickSequenceWaitDelay(r *btimpl.Run, l *casterLocals, w *Z
 	}
 	// Wait(delay)
 	if s.at != casterWaitDelay {
-		length = btimpl.Seconds(agent2.Spell.Time)
+		length = btimpl.Seconds(agent.Spell.Time)
 		if length < 0 {
-			btimpl.BadAmount(r, casterWaitDelay, agent2)
+			btimpl.BadAmount(r, casterWaitDelay, agent)
 			r.Count(casterWaitDelay, bt.Failure)
 			return bt.Failure
 		}
@@ -1428,19 +1428,19 @@ atWaitDelay:
 	r.Count(casterWaitDelay, bt.Success)
 atActReleaseTarget:
 	// act(release(target))
-	w.release(agent2, w.Units[s.foe])
+	w.release(agent, w.Units[s.foe])
 	r.Count(casterRelease, bt.Success)
 	return bt.Success
 }
 
 // recheckSelectWaitUSpellRest lets out branches back in whose when no longer passes, below the running branch of Select.
-func (s *casterState) recheckSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *casterState) recheckSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration) {
 	var foe ID
 	var found bool
 	if s.out&2 == 0 || s.at < casterWaitUSpellRest || s.at > casterBeforeDrink {
 		return
 	}
-	foe, found = w.weakestFoe(agent2)
+	foe, found = w.weakestFoe(agent)
 	if !found {
 		s.out &^= 2
 		return
@@ -1452,13 +1452,13 @@ func (s *casterState) recheckSelectWaitUSpellRest(r *btimpl.Run, l *casterLocals
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
-func (s *casterState) resume(r *btimpl.Run, l *casterLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *casterState) resume(r *btimpl.Run, l *casterLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
 		case casterFromWaitDelay:
-			status, from = s.tickSequenceWaitDelay(r, l, w, agent2, now, from, status), casterFromCommitDone
+			status, from = s.tickSequenceWaitDelay(r, l, w, agent, now, from, status), casterFromCommitDone
 		default:
-			return s.tick(r, l, w, agent2, now, from, status)
+			return s.tick(r, l, w, agent, now, from, status)
 		}
 	}
 }
@@ -1466,8 +1466,8 @@ func (s *casterState) resume(r *btimpl.Run, l *casterLocals, w *Zone, agent2 *Un
 // casterResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func casterResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent2 := btimpl.StateAt[casterState](c, i), btimpl.LocalsAt[casterLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent2, now, from, status); status == bt.Running && s.out == 0 {
+	s, l, agent := btimpl.StateAt[casterState](c, i), btimpl.LocalsAt[casterLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -1479,8 +1479,8 @@ func casterAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[casterState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if !(agent2.Health <= 0) {
+		s, agent := btimpl.StateAt[casterState](c, i), btimpl.AgentAt[*Unit](c, i)
+		if !(agent.Health <= 0) {
 			casterResume(c, i, casterFromWhenDeadForceTrueNo, 0)
 		} else if now >= s.deadline.Get() {
 			casterResume(c, i, casterFromWaitRise, 0)
@@ -1492,10 +1492,10 @@ func casterAtWaitRise(c *btimpl.Chunk) {
 func casterAtIdle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent2 := btimpl.AgentAt[*Unit](c, i)
-		if agent2.Health <= 0 {
+		agent := btimpl.AgentAt[*Unit](c, i)
+		if agent.Health <= 0 {
 			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
-		} else if !(agent2.Stun > 0) {
+		} else if !(agent.Stun > 0) {
 			casterResume(c, i, casterFromWhenStunnedForceTrueNo, 0)
 		}
 	}
@@ -1506,12 +1506,12 @@ func casterAtWaitUSpellRest(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[casterState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if agent2.Health <= 0 {
+		s, agent := btimpl.StateAt[casterState](c, i), btimpl.AgentAt[*Unit](c, i)
+		if agent.Health <= 0 {
 			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			casterResume(c, i, casterFromWhenStunnedForceTrueYes, 0)
-		} else if !(agent2.Mana < agent2.Spell.Cost) {
+		} else if !(agent.Mana < agent.Spell.Cost) {
 			casterResume(c, i, casterFromWhenUManaUNo, 0)
 		} else if now >= s.deadline.Get() {
 			casterResume(c, i, casterFromWaitUSpellRest, 0)
@@ -1524,17 +1524,17 @@ func casterAtWaitDelay(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[casterState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[casterState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			casterResume(c, i, casterFromWhenStunnedForceTrueYes, 0)
-		} else if agent2.Mana < agent2.Spell.Cost {
+		} else if agent.Mana < agent.Spell.Cost {
 			casterResume(c, i, casterFromWhenUManaUYes, 0)
 		} else {
-			foe, found = w.weakestFoe(agent2)
+			foe, found = w.weakestFoe(agent)
 			if !found {
 				casterResume(c, i, casterFromWhenFoeWeakestFoeFailed, 0)
 			} else if !(foe == s.foe) {
@@ -1551,17 +1551,17 @@ func casterAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent2 := btimpl.AgentAt[*Unit](c, i)
+		agent := btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			casterResume(c, i, casterFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			casterResume(c, i, casterFromWhenStunnedForceTrueYes, 0)
-		} else if agent2.Mana < agent2.Spell.Cost {
+		} else if agent.Mana < agent.Spell.Cost {
 			casterResume(c, i, casterFromWhenUManaUYes, 0)
 		} else {
-			foe, found = w.weakestFoe(agent2)
+			foe, found = w.weakestFoe(agent)
 			if found {
 				*btimpl.LocalsAt[casterLocals](c, i) = casterLocals{foe: foe}
 				casterResume(c, i, casterFromWhenFoeWeakestFoeYes, 0)
@@ -1592,12 +1592,12 @@ func (casterProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, *Unit, casterState](&casterShape, casterProgram{})
 }
 
-func (casterProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
-	return (*casterState)(state).tick(r, new(casterLocals), w, agent2, now, 0, 0)
+func (casterProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	return (*casterState)(state).tick(r, new(casterLocals), w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	s := (*casterState)(state)
 	l := new(casterLocals)
 	var status bt.Status
@@ -1645,7 +1645,7 @@ func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2
 		// Sequence
 		// @ ailib.WindUp(u.Spell.Time)
 		// Commit
-		status = s.tickSequenceWaitDelay(r, l, w, agent2, now, 0, 0)
+		status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
 		r.Count(casterCommitWaitDelay, status)
 		r.Count(casterAilibWindUpUSpell, status)
 		r.Count(casterCastUZUnits, status)
@@ -1658,7 +1658,7 @@ func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2
 			}
 			s.outFor = s.foe
 			s.at = casterSelectWaitUSpellRest
-			foe, found = w.weakestFoe(agent2)
+			foe, found = w.weakestFoe(agent)
 			if found && foe == s.outFor {
 				s.out |= 2
 			}
@@ -1671,7 +1671,7 @@ func (casterProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2
 }
 
 // Cancel runs the hooks that are due.
-func (casterProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) {
+func (casterProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) {
 	s := (*casterState)(state)
 	btimpl.Clear(&s.outFor)
 	s.at = 0
@@ -1684,7 +1684,7 @@ func (casterProgram) Holds(state btimpl.State) bool {
 
 // casterShape describes the tree, for errors, traces, counts and saving.
 var casterShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/zone", Name: "Caster",
+	Package: "github.com/btgen/btgen/examples/zone", Name: "Caster", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: casterCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
@@ -1728,33 +1728,33 @@ type HealerTree struct {
 type healerTreeCore = btimpl.Tree[*Zone, *Unit, healerState, healerProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *HealerTree) Tick(w *Zone, agent2 *Unit, now time.Duration) (bt.Status, error) {
+func (t *HealerTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.healerTreeCore)
-	if !gate.Runs() || gate.Later(now) {
-		return btimpl.TickTree(t.Btgen(), w, agent2, now)
+	if !gate.RunsAgain() || gate.Later(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
-			btimpl.Fail(t.Btgen(), r, w, agent2, recover())
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
 	}()
-	status := s.tick(r, new(healerLocals), w, agent2, now, 0, 0)
+	status := s.tick(r, new(healerLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
-		return btimpl.Settle(t.Btgen(), r, w, agent2, status)
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HealerTree) Cancel(w *Zone, agent2 *Unit) {
-	btimpl.CancelTree(t.Btgen(), w, agent2)
+func (t *HealerTree) Cancel(w *Zone, agent *Unit) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HealerTree) Restart(w *Zone, agent2 *Unit) {
-	btimpl.RestartTree(t.Btgen(), w, agent2)
+func (t *HealerTree) Restart(w *Zone, agent *Unit) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
 // HealerBatch runs tree Healer for a whole population. The zero value is ready to use.
@@ -1847,7 +1847,7 @@ type healerLocals struct {
 }
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *healerState) tick(r *btimpl.Run, l *healerLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *healerState) tick(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	var found bool
 	switch from {
@@ -1874,7 +1874,7 @@ func (s *healerState) tick(r *btimpl.Run, l *healerLocals, w *Zone, agent2 *Unit
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	// when(dead, force: true)
-	if !(agent2.Health <= 0) {
+	if !(agent.Health <= 0) {
 		goto atWhenDeadForceTrueNo
 	}
 atWhenDeadForceTrueYes:
@@ -1888,9 +1888,9 @@ atWhenDeadForceTrueYes:
 	}
 	// Wait(rise)
 	if s.at != healerWaitRise {
-		length = btimpl.Seconds(agent2.Rise)
+		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
-			btimpl.BadAmount(r, healerWaitRise, agent2)
+			btimpl.BadAmount(r, healerWaitRise, agent)
 			r.CountUp(healerWaitRise, healerCreatureU, bt.Failure)
 			s.at = 0
 			status = bt.Failure
@@ -1906,13 +1906,13 @@ atWaitRise:
 	r.Count(healerWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	w.Respawn(agent2)
+	w.Respawn(agent)
 	r.CountUp(healerRespawn, healerCreatureU, bt.Success)
 	status = bt.Success
 	goto atEnd
 atWhenDeadForceTrueNo:
 	// when(stunned, force: true)
-	if !(agent2.Stun > 0) {
+	if !(agent.Stun > 0) {
 		goto atWhenStunnedForceTrueNo
 	}
 atWhenStunnedForceTrueYes:
@@ -1929,7 +1929,7 @@ atWhenStunnedForceTrueNo:
 		s.out = 0
 	}
 	// when(ally := weakestAlly, percentLeft(z.Units[ally]) < 75, …
-	l.ally, found = w.weakestAlly(agent2)
+	l.ally, found = w.weakestAlly(agent)
 	if !found {
 		goto atWhenAllyWeakestAllyPercentLeftFailed
 	}
@@ -1941,12 +1941,12 @@ atWhenAllyWeakestAllyPercentLeftYes:
 		goto atWhenAllyWeakestAllyPercentLeftFailed2
 	}
 atWhenAllyWeakestAllyPercentLeft:
-	status = s.stopSelectAnnounce(r, l, w, agent2, now)
+	status = s.stopSelectAnnounce(r, l, w, agent, now)
 	if status == bt.Running {
 		goto atWhenAllyWeakestAllyPercentLeftRunning
 	}
 	s.at = 0
-	l.ally, found = w.weakestAlly(agent2)
+	l.ally, found = w.weakestAlly(agent)
 	if !found || !(percentLeft(w.Units[l.ally]) < 75) || now < s.readyAt.Get() {
 		goto atWhenAllyWeakestAllyPercentLeftFailed
 	}
@@ -1960,9 +1960,9 @@ atWhenAllyWeakestAllyPercentLeftFailed2:
 	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
 		s.ally = l.ally
 		if s.at < healerWaitDelay || s.at > healerBeforeRelease {
-			length = btimpl.Seconds(agent2.Spell.Rest)
+			length = btimpl.Seconds(agent.Spell.Rest)
 			if length < 0 {
-				btimpl.BadAmount(r, -healerCastUZUnits, agent2)
+				btimpl.BadAmount(r, -healerCastUZUnits, agent)
 				r.Count(healerCastUZUnits, bt.Failure)
 				goto atWhenAllyWeakestAllyPercentLeftFailed3
 			}
@@ -1973,12 +1973,12 @@ atWhenAllyWeakestAllyPercentLeftFailed2:
 	// Sequence
 	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
 		// act(announce(target))
-		w.announce(agent2, w.Units[s.ally])
+		w.announce(agent, w.Units[s.ally])
 		r.Count(healerAnnounce, bt.Success)
 	}
 	// @ ailib.WindUp(u.Spell.Time)
 	// Commit
-	status = s.tickSequenceWaitDelay(r, l, w, agent2, now, 0, 0)
+	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
 atCommitDone:
 	r.Count(healerCommitWaitDelay, status)
 	r.Count(healerAilibWindUpUSpell, status)
@@ -1995,7 +1995,7 @@ atCommitDone:
 atWhenAllyWeakestAllyPercentLeftFailed3:
 	s.outFor = s.ally
 	s.at = 0
-	l.ally, found = w.weakestAlly(agent2)
+	l.ally, found = w.weakestAlly(agent)
 	if found && percentLeft(w.Units[l.ally]) < 75 && now >= s.readyAt.Get() && l.ally == s.outFor {
 		s.out |= 1
 	}
@@ -2003,7 +2003,7 @@ atWhenAllyWeakestAllyPercentLeftFailed3:
 atWhenAllyWeakestAllyPercentLeftFailed:
 	s.out &^= 1
 	if healerWaitDelay <= s.at && s.at <= healerBeforeRelease {
-		status = s.stopSelectAnnounce(r, l, w, agent2, now)
+		status = s.stopSelectAnnounce(r, l, w, agent, now)
 		if status == bt.Running {
 			goto atWhenAllyWeakestAllyPercentLeftRunning
 		}
@@ -2021,7 +2021,7 @@ atEnd:
 }
 
 // stopSelectAnnounce stops the running branch of Select.
-func (s *healerState) stopSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (s *healerState) stopSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
 	if s.at < healerWaitDelay || s.at > healerBeforeRelease {
 		return bt.Failure
@@ -2030,7 +2030,7 @@ func (s *healerState) stopSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone
 	// Sequence
 	// @ ailib.WindUp(u.Spell.Time)
 	// Commit
-	status = s.tickSequenceWaitDelay(r, l, w, agent2, now, 0, 0)
+	status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
 	r.Count(healerCommitWaitDelay, status)
 	r.Count(healerAilibWindUpUSpell, status)
 	r.Count(healerCastUZUnits, status)
@@ -2049,7 +2049,7 @@ func (s *healerState) stopSelectAnnounce(r *btimpl.Run, l *healerLocals, w *Zone
 }
 
 // tickSequenceWaitDelay ticks Sequence. A batch may take it up halfway, at the entry from.
-func (s *healerState) tickSequenceWaitDelay(r *btimpl.Run, l *healerLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *healerState) tickSequenceWaitDelay(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
 	case healerFromWaitDelay:
@@ -2061,9 +2061,9 @@ func (s *healerState) tickSequenceWaitDelay(r *btimpl.Run, l *healerLocals, w *Z
 	}
 	// Wait(delay)
 	if s.at != healerWaitDelay {
-		length = btimpl.Seconds(agent2.Spell.Time)
+		length = btimpl.Seconds(agent.Spell.Time)
 		if length < 0 {
-			btimpl.BadAmount(r, healerWaitDelay, agent2)
+			btimpl.BadAmount(r, healerWaitDelay, agent)
 			r.Count(healerWaitDelay, bt.Failure)
 			return bt.Failure
 		}
@@ -2078,19 +2078,19 @@ atWaitDelay:
 	r.Count(healerWaitDelay, bt.Success)
 atActReleaseTarget:
 	// act(release(target))
-	w.release(agent2, w.Units[s.ally])
+	w.release(agent, w.Units[s.ally])
 	r.Count(healerRelease, bt.Success)
 	return bt.Success
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
-func (s *healerState) resume(r *btimpl.Run, l *healerLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *healerState) resume(r *btimpl.Run, l *healerLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
 		case healerFromWaitDelay:
-			status, from = s.tickSequenceWaitDelay(r, l, w, agent2, now, from, status), healerFromCommitDone
+			status, from = s.tickSequenceWaitDelay(r, l, w, agent, now, from, status), healerFromCommitDone
 		default:
-			return s.tick(r, l, w, agent2, now, from, status)
+			return s.tick(r, l, w, agent, now, from, status)
 		}
 	}
 }
@@ -2098,8 +2098,8 @@ func (s *healerState) resume(r *btimpl.Run, l *healerLocals, w *Zone, agent2 *Un
 // healerResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func healerResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent2 := btimpl.StateAt[healerState](c, i), btimpl.LocalsAt[healerLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent2, now, from, status); status == bt.Running && s.out == 0 {
+	s, l, agent := btimpl.StateAt[healerState](c, i), btimpl.LocalsAt[healerLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -2111,8 +2111,8 @@ func healerAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[healerState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if !(agent2.Health <= 0) {
+		s, agent := btimpl.StateAt[healerState](c, i), btimpl.AgentAt[*Unit](c, i)
+		if !(agent.Health <= 0) {
 			healerResume(c, i, healerFromWhenDeadForceTrueNo, 0)
 		} else if now >= s.deadline.Get() {
 			healerResume(c, i, healerFromWaitRise, 0)
@@ -2124,10 +2124,10 @@ func healerAtWaitRise(c *btimpl.Chunk) {
 func healerAtIdle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent2 := btimpl.AgentAt[*Unit](c, i)
-		if agent2.Health <= 0 {
+		agent := btimpl.AgentAt[*Unit](c, i)
+		if agent.Health <= 0 {
 			healerResume(c, i, healerFromWhenDeadForceTrueYes, 0)
-		} else if !(agent2.Stun > 0) {
+		} else if !(agent.Stun > 0) {
 			healerResume(c, i, healerFromWhenStunnedForceTrueNo, 0)
 		}
 	}
@@ -2138,15 +2138,15 @@ func healerAtWaitDelay(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[healerState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[healerState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var ally ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			healerResume(c, i, healerFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			healerResume(c, i, healerFromWhenStunnedForceTrueYes, 0)
 		} else {
-			ally, found = w.weakestAlly(agent2)
+			ally, found = w.weakestAlly(agent)
 			if !found {
 				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeftFailed, 0)
 			} else if !(percentLeft(w.Units[ally]) < 75) {
@@ -2167,15 +2167,15 @@ func healerAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent2 := btimpl.AgentAt[*Unit](c, i)
+		agent := btimpl.AgentAt[*Unit](c, i)
 		var ally ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			healerResume(c, i, healerFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			healerResume(c, i, healerFromWhenStunnedForceTrueYes, 0)
 		} else {
-			ally, found = w.weakestAlly(agent2)
+			ally, found = w.weakestAlly(agent)
 			if found {
 				*btimpl.LocalsAt[healerLocals](c, i) = healerLocals{ally: ally}
 				healerResume(c, i, healerFromWhenAllyWeakestAllyPercentLeftYes, 0)
@@ -2205,12 +2205,12 @@ func (healerProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, *Unit, healerState](&healerShape, healerProgram{})
 }
 
-func (healerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
-	return (*healerState)(state).tick(r, new(healerLocals), w, agent2, now, 0, 0)
+func (healerProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	return (*healerState)(state).tick(r, new(healerLocals), w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	s := (*healerState)(state)
 	l := new(healerLocals)
 	var status bt.Status
@@ -2245,7 +2245,7 @@ func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2
 		// Sequence
 		// @ ailib.WindUp(u.Spell.Time)
 		// Commit
-		status = s.tickSequenceWaitDelay(r, l, w, agent2, now, 0, 0)
+		status = s.tickSequenceWaitDelay(r, l, w, agent, now, 0, 0)
 		r.Count(healerCommitWaitDelay, status)
 		r.Count(healerAilibWindUpUSpell, status)
 		r.Count(healerCastUZUnits, status)
@@ -2259,7 +2259,7 @@ func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2
 			}
 			s.outFor = s.ally
 			s.at = healerSelectAnnounce
-			ally, found = w.weakestAlly(agent2)
+			ally, found = w.weakestAlly(agent)
 			if found && percentLeft(w.Units[ally]) < 75 && now >= s.readyAt.Get() && ally == s.outFor {
 				s.out |= 1
 			}
@@ -2272,7 +2272,7 @@ func (healerProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2
 }
 
 // Cancel runs the hooks that are due.
-func (healerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) {
+func (healerProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) {
 	s := (*healerState)(state)
 	btimpl.Clear(&s.outFor)
 	s.at = 0
@@ -2285,7 +2285,7 @@ func (healerProgram) Holds(state btimpl.State) bool {
 
 // healerShape describes the tree, for errors, traces, counts and saving.
 var healerShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/zone", Name: "Healer",
+	Package: "github.com/btgen/btgen/examples/zone", Name: "Healer", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: healerCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
@@ -2326,33 +2326,33 @@ type BossTree struct {
 type bossTreeCore = btimpl.Tree[*Zone, *Unit, bossState, bossProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *BossTree) Tick(w *Zone, agent2 *Unit, now time.Duration) (bt.Status, error) {
+func (t *BossTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.bossTreeCore)
-	if !gate.Runs() || gate.Later(now) {
-		return btimpl.TickTree(t.Btgen(), w, agent2, now)
+	if !gate.RunsAgain() || gate.Later(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
-			btimpl.Fail(t.Btgen(), r, w, agent2, recover())
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
 	}()
-	status := s.tick(r, new(bossLocals), w, agent2, now, 0, 0)
+	status := s.tick(r, new(bossLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
-		return btimpl.Settle(t.Btgen(), r, w, agent2, status)
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BossTree) Cancel(w *Zone, agent2 *Unit) {
-	btimpl.CancelTree(t.Btgen(), w, agent2)
+func (t *BossTree) Cancel(w *Zone, agent *Unit) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BossTree) Restart(w *Zone, agent2 *Unit) {
-	btimpl.RestartTree(t.Btgen(), w, agent2)
+func (t *BossTree) Restart(w *Zone, agent *Unit) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
 // BossBatch runs tree Boss for a whole population. The zero value is ready to use.
@@ -2486,7 +2486,7 @@ type bossLocals struct {
 }
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *bossState) tick(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *bossState) tick(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
 	case bossFromWhenDeadForceTrueYes:
@@ -2506,12 +2506,12 @@ func (s *bossState) tick(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, no
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	// when(dead, force: true)
-	if !(agent2.Health <= 0) {
+	if !(agent.Health <= 0) {
 		goto atWhenDeadForceTrueNo
 	}
 atWhenDeadForceTrueYes:
 	if bossSelectSay <= s.at && s.at <= bossIdle2 {
-		s.cancelSwitchWaitRise(r, l, w, agent2, now)
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
 	}
 	// Sequence
@@ -2520,9 +2520,9 @@ atWhenDeadForceTrueYes:
 	}
 	// Wait(rise)
 	if s.at != bossWaitRise {
-		length = btimpl.Seconds(agent2.Rise)
+		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
-			btimpl.BadAmount(r, bossWaitRise, agent2)
+			btimpl.BadAmount(r, bossWaitRise, agent)
 			r.CountUp(bossWaitRise, bossCreatureU, bt.Failure)
 			s.at = 0
 			status = bt.Failure
@@ -2538,25 +2538,25 @@ atWaitRise:
 	r.Count(bossWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	w.Respawn(agent2)
+	w.Respawn(agent)
 	r.CountUp(bossRespawn, bossCreatureU, bt.Success)
 	status = bt.Success
 	goto atEnd
 atWhenDeadForceTrueNo:
 	// when(stunned, force: true)
-	if !(agent2.Stun > 0) {
+	if !(agent.Stun > 0) {
 		goto atWhenStunnedForceTrueNo
 	}
 atWhenStunnedForceTrueYes:
 	if bossSelectSay <= s.at && s.at <= bossIdle2 {
-		s.cancelSwitchWaitRise(r, l, w, agent2, now)
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
 	}
 	// Idle
 	s.at = bossIdle
 	return r.Running(bossIdle)
 atWhenStunnedForceTrueNo:
-	status = s.tickSelectSay(r, l, w, agent2, now, 0, 0)
+	status = s.tickSelectSay(r, l, w, agent, now, 0, 0)
 atWhenStunnedForceTrueDone:
 	if status == bt.Failure {
 		s.at = 0
@@ -2575,22 +2575,22 @@ atEnd:
 }
 
 // cancelSwitchWaitRise cancels Switch.
-func (s *bossState) cancelSwitchWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *bossState) cancelSwitchWaitRise(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at < bossSelectSay || s.at > bossIdle2 {
 		return
 	}
 	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
 		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-			s.cancelIfWaitUSwing(r, l, w, agent2, now)
+			s.cancelIfWaitUSwing(r, l, w, agent, now)
 		} else if bossFindPath <= s.at && s.at <= bossStepTo {
-			s.cancelTravelGoal(r, l, w, agent2, now)
+			s.cancelTravelGoal(r, l, w, agent, now)
 		}
 	}
 	btimpl.Clear(&s.outFor)
 }
 
 // tickSelectSay ticks Select. A batch may take it up halfway, at the entry from.
-func (s *bossState) tickSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *bossState) tickSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var found bool
 	var length time.Duration
 	var err error
@@ -2625,9 +2625,9 @@ func (s *bossState) tickSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent2 
 		s.out = 0
 	}
 	// when(u.Health < u.Life/2, times: 1)
-	if s.successes >= 1 || !(agent2.Health < agent2.Life/2) {
+	if s.successes >= 1 || !(agent.Health < agent.Life/2) {
 		// when(foe := nearestFoe)
-		l.foe, found = w.nearestFoe(agent2)
+		l.foe, found = w.nearestFoe(agent)
 		if found {
 			goto atWhenFoeNearestFoeYes
 		}
@@ -2635,14 +2635,14 @@ func (s *bossState) tickSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent2 
 	}
 atWhenUHealthUYes:
 	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
-		status = s.stopSelectSay(r, l, w, agent2, now)
+		status = s.stopSelectSay(r, l, w, agent, now)
 		if status == bt.Running {
 			goto atSelectRunning
 		}
 		s.at = 0
 	}
 	// act(say("Enough! Now you burn."))
-	w.say(agent2, "Enough! Now you burn.")
+	w.say(agent, "Enough! Now you burn.")
 	r.Count(bossSay, bt.Success)
 	s.successes++
 	goto atSelect
@@ -2651,12 +2651,12 @@ atWhenFoeNearestFoeYes:
 		goto atWhenFoeNearestFoeFailed2
 	}
 atWhenFoeNearestFoe:
-	status = s.stopSelectSay(r, l, w, agent2, now)
+	status = s.stopSelectSay(r, l, w, agent, now)
 	if status == bt.Running {
 		goto atSelectRunning
 	}
 	s.at = 0
-	l.foe, found = w.nearestFoe(agent2)
+	l.foe, found = w.nearestFoe(agent)
 	if !found {
 		goto atWhenFoeNearestFoeFailed
 	}
@@ -2673,12 +2673,12 @@ atWhenFoeNearestFoeFailed2:
 	// @ ailib.Near(z.Units[foe].At, reach: 2)
 	// Switch
 	// when(DistanceTo(goal) <= reach)
-	if !(agent2.DistanceTo(w.Units[s.foe].At) <= int(2)) {
+	if !(agent.DistanceTo(w.Units[s.foe].At) <= int(2)) {
 		goto atWhenDistanceToGoalReachNo
 	}
 atWhenDistanceToGoalReachYes:
 	if bossFindPath <= s.at && s.at <= bossStepTo {
-		status = s.stopSwitchWaitUSwing(r, l, w, agent2, now)
+		status = s.stopSwitchWaitUSwing(r, l, w, agent, now)
 		if status != bt.Running {
 			s.at = 0
 		}
@@ -2686,7 +2686,7 @@ atWhenDistanceToGoalReachYes:
 	// If
 	if s.at != bossCustomAnnounce {
 		// when(u.Health >= u.Life/2)
-		if bossWaitUSwing <= s.at && s.at <= bossBeforeHit || agent2.Health >= agent2.Life/2 {
+		if bossWaitUSwing <= s.at && s.at <= bossBeforeHit || agent.Health >= agent.Life/2 {
 			// @ strike(u, z.Units[foe])
 			// Sequence
 			if s.at == bossBeforeHit {
@@ -2694,9 +2694,9 @@ atWhenDistanceToGoalReachYes:
 			}
 			// Wait(u.Swing)
 			if s.at != bossWaitUSwing {
-				length = btimpl.Seconds(agent2.Swing)
+				length = btimpl.Seconds(agent.Swing)
 				if length < 0 {
-					btimpl.BadAmount(r, bossWaitUSwing, agent2)
+					btimpl.BadAmount(r, bossWaitUSwing, agent)
 					r.CountUp(bossWaitUSwing, bossIfWaitUSwing, bt.Failure)
 					goto atWhenDistanceToGoalReachFailed
 				}
@@ -2721,7 +2721,7 @@ atWhenDistanceToGoalReachYes:
 		s.hooksDue |= 1
 	}
 	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), s.at != bossCustomAnnounce, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
-		return s.childrenCustomAnnounce(r, l, w, agent2, now, op, child)
+		return s.childrenCustomAnnounce(r, l, w, agent, now, op, child)
 	})); status != bt.Running {
 		goto atCustomAilibInTurnEnded
 	}
@@ -2732,11 +2732,11 @@ atWaitUSwing:
 	r.Count(bossWaitUSwing, bt.Success)
 atActHitFoe:
 	// act(hit(foe))
-	w.hit(agent2, w.Units[s.foe])
+	w.hit(agent, w.Units[s.foe])
 	r.CountUp(bossHit, bossAilibNearZUnits, bt.Success)
 	goto atSelect
 atCustomAilibInTurnEnded:
-	status = btimpl.Checked(r, bossCustomAnnounce, agent2, status)
+	status = btimpl.Checked(r, bossCustomAnnounce, agent, status)
 	s.hooksDue &^= 1
 	s.inTurn.End(bt.Outcome(status))
 	s.hooksDue &^= 2
@@ -2751,7 +2751,7 @@ atWhenDistanceToGoalReachFailed:
 	goto atWhenDistanceToGoalReachFailed2
 atWhenDistanceToGoalReachNo:
 	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-		status = s.stopSwitchWaitUSwing(r, l, w, agent2, now)
+		status = s.stopSwitchWaitUSwing(r, l, w, agent, now)
 		if status == bt.Running {
 			r.CountUp(bossSwitchWaitUSwing, bossSelectSay, bt.Running)
 			return bt.Running
@@ -2773,11 +2773,11 @@ atWhenDistanceToGoalReachNo:
 	// task(PathTo(goal))
 	if s.at != bossFindPath {
 		s.started.Set(now)
-		s.findPath = agent2.PathTo(w.Units[s.foe].At)
-		s.findPath.Start(w, agent2)
+		s.findPath = agent.PathTo(w.Units[s.foe].At)
+		s.findPath.Start(w, agent)
 	}
-	status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), s.at != bossFindPath, false))
-	if !btimpl.Raised(r, bossFindPath, agent2, err) {
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != bossFindPath, false))
+	if !btimpl.Raised(r, bossFindPath, agent, err) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
 		}
@@ -2789,7 +2789,7 @@ atTaskPathToGoalRaised:
 	status = bt.Failure
 	goto atTaskPathToGoal
 atTaskPathToGoalEnded:
-	if status = btimpl.Checked(r, bossFindPath, agent2, status); status == bt.Success {
+	if status = btimpl.Checked(r, bossFindPath, agent, status); status == bt.Success {
 		btimpl.EndWork(&s.findPath)
 		s.plan = s.findPath
 	}
@@ -2829,13 +2829,13 @@ atForEachTilePlanRouteAgain:
 	if s.at != bossStepTo {
 		s.started.Set(now)
 	}
-	if status = w.StepTo(agent2, bt.NewTask(now, s.started.Get(), s.at != bossStepTo, false), s.tile); status == bt.Running {
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != bossStepTo, false), s.tile); status == bt.Running {
 		s.at = bossStepTo
 		r.CountUp(bossStepTo, bossSelectSay, bt.Running)
 		return bt.Running
 	}
 atTaskStepToTileEnded:
-	status = btimpl.Ended(r, bossStepTo, agent2, status)
+	status = btimpl.Ended(r, bossStepTo, agent, status)
 	if status == bt.Success {
 		s.at = bossForEachStepTo
 		if s.taken < int64(len(s.list)) {
@@ -2858,7 +2858,7 @@ atWhenDistanceToGoalReach:
 atWhenDistanceToGoalReachFailed2:
 	r.CountUp(bossSwitchWaitUSwing, bossAilibNearZUnits, bt.Failure)
 	s.outFor = s.foe
-	l.foe, found = w.nearestFoe(agent2)
+	l.foe, found = w.nearestFoe(agent)
 	if found && l.foe == s.outFor {
 		s.out |= 2
 	}
@@ -2866,7 +2866,7 @@ atWhenDistanceToGoalReachFailed2:
 atWhenFoeNearestFoeFailed:
 	s.out &^= 2
 	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
-		status = s.stopSelectSay(r, l, w, agent2, now)
+		status = s.stopSelectSay(r, l, w, agent, now)
 		if status == bt.Running {
 			goto atSelectRunning
 		}
@@ -2887,13 +2887,13 @@ atSelectRunning:
 }
 
 // windDownAilibNearZUnits ticks, while it is asked to stop, @ ailib.Near(z.Units[foe].At, reach: 2).
-func (s *bossState) windDownAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (s *bossState) windDownAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
 	var err error
 	// @ ailib.Near(z.Units[foe].At, reach: 2)
 	// Switch
 	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-		status = s.windDownIfWaitUSwing(r, l, w, agent2, now)
+		status = s.windDownIfWaitUSwing(r, l, w, agent, now)
 		r.Count(bossSwitchWaitUSwing, status)
 		r.Count(bossAilibNearZUnits, status)
 		return status
@@ -2913,15 +2913,15 @@ func (s *bossState) windDownAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zon
 			status = bt.Failure
 		} else {
 			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, bossFindPath, agent2, err) {
+			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+			if btimpl.Raised(r, bossFindPath, agent, err) {
 				status = bt.Failure
 			} else {
 				if status == bt.Running {
 					r.CountUp(bossFindPath, bossAilibNearZUnits, bt.Running)
 					return bt.Running
 				}
-				if status = btimpl.Checked(r, bossFindPath, agent2, status); status == bt.Success {
+				if status = btimpl.Checked(r, bossFindPath, agent, status); status == bt.Success {
 					btimpl.EndWork(&s.findPath)
 					s.plan = s.findPath
 				}
@@ -2942,11 +2942,11 @@ func (s *bossState) windDownAilibNearZUnits(r *btimpl.Run, l *bossLocals, w *Zon
 		// ForEach(tile := plan.Route)
 		if s.at == bossStepTo {
 			// task(StepTo(tile))
-			if status = w.StepTo(agent2, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
+			if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
 				r.CountUp(bossStepTo, bossAilibNearZUnits, bt.Running)
 				return bt.Running
 			}
-			status = btimpl.Ended(r, bossStepTo, agent2, status)
+			status = btimpl.Ended(r, bossStepTo, agent, status)
 			if status == bt.Success {
 				s.at = bossForEachStepTo
 				if s.taken < int64(len(s.list)) {
@@ -2973,7 +2973,7 @@ atTravelGoalRunning:
 }
 
 // cancelIfWaitUSwing cancels If.
-func (s *bossState) cancelIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *bossState) cancelIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at != bossCustomAnnounce {
 		return
 	}
@@ -2984,7 +2984,7 @@ func (s *bossState) cancelIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, ag
 }
 
 // cancelTravelGoal cancels @ Travel(goal).
-func (s *bossState) cancelTravelGoal(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *bossState) cancelTravelGoal(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at == bossFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
@@ -2995,26 +2995,26 @@ func (s *bossState) cancelTravelGoal(r *btimpl.Run, l *bossLocals, w *Zone, agen
 }
 
 // stopSelectSay stops the running branch of Select.
-func (s *bossState) stopSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (s *bossState) stopSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
 	if !s.holdsCustomAnnounce() {
 		if s.at < bossWaitUSwing || s.at > bossStepTo {
 			return bt.Failure
 		}
 		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-			s.cancelIfWaitUSwing(r, l, w, agent2, now)
+			s.cancelIfWaitUSwing(r, l, w, agent, now)
 			return bt.Failure
 		}
 		if s.at < bossFindPath || s.at > bossStepTo {
 			return bt.Failure
 		}
-		s.cancelTravelGoal(r, l, w, agent2, now)
+		s.cancelTravelGoal(r, l, w, agent, now)
 		return bt.Failure
 	}
 	if s.at < bossWaitUSwing || s.at > bossStepTo {
 		return bt.Failure
 	}
-	status = s.windDownAilibNearZUnits(r, l, w, agent2, now)
+	status = s.windDownAilibNearZUnits(r, l, w, agent, now)
 	if status != bt.Running {
 		if status != bt.Failure {
 			return bt.Success
@@ -3029,34 +3029,34 @@ func (s *bossState) stopSelectSay(r *btimpl.Run, l *bossLocals, w *Zone, agent2 
 		return bt.Failure
 	}
 	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-		s.cancelIfWaitUSwing(r, l, w, agent2, now)
+		s.cancelIfWaitUSwing(r, l, w, agent, now)
 		return bt.Failure
 	}
 	if s.at < bossFindPath || s.at > bossStepTo {
 		return bt.Failure
 	}
-	s.cancelTravelGoal(r, l, w, agent2, now)
+	s.cancelTravelGoal(r, l, w, agent, now)
 	return bt.Failure
 }
 
 // stopSwitchWaitUSwing stops the running branch of Switch.
-func (s *bossState) stopSwitchWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (s *bossState) stopSwitchWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
 	if !s.holdsCustomAnnounce() {
 		if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-			s.cancelIfWaitUSwing(r, l, w, agent2, now)
+			s.cancelIfWaitUSwing(r, l, w, agent, now)
 			return bt.Failure
 		}
 		if s.at < bossFindPath || s.at > bossStepTo {
 			return bt.Failure
 		}
-		s.cancelTravelGoal(r, l, w, agent2, now)
+		s.cancelTravelGoal(r, l, w, agent, now)
 		return bt.Failure
 	}
 	if s.at < bossWaitUSwing || s.at > bossCustomAnnounce {
 		return bt.Failure
 	}
-	status = s.windDownIfWaitUSwing(r, l, w, agent2, now)
+	status = s.windDownIfWaitUSwing(r, l, w, agent, now)
 	if status != bt.Running {
 		return status
 	}
@@ -3064,18 +3064,18 @@ func (s *bossState) stopSwitchWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, 
 		return bt.Running
 	}
 	if bossWaitUSwing <= s.at && s.at <= bossCustomAnnounce {
-		s.cancelIfWaitUSwing(r, l, w, agent2, now)
+		s.cancelIfWaitUSwing(r, l, w, agent, now)
 		return bt.Failure
 	}
 	if s.at < bossFindPath || s.at > bossStepTo {
 		return bt.Failure
 	}
-	s.cancelTravelGoal(r, l, w, agent2, now)
+	s.cancelTravelGoal(r, l, w, agent, now)
 	return bt.Failure
 }
 
 // childrenCustomAnnounce serves the bt.Children of Custom(ailib.InTurn).
-func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
 	var status bt.Status
 	var length time.Duration
 	if child != 0 {
@@ -3108,9 +3108,9 @@ func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone
 		if s.at3 != bossBeforeHit2 {
 			// Wait(u.Swing)
 			if s.at3 != bossWaitUSwing2 {
-				length = btimpl.Seconds(agent2.Swing)
+				length = btimpl.Seconds(agent.Swing)
 				if length < 0 {
-					btimpl.BadAmount(r, bossWaitUSwing2, agent2)
+					btimpl.BadAmount(r, bossWaitUSwing2, agent)
 					r.CountUp(bossWaitUSwing2, bossStrikeUZUnits2, bt.Failure)
 					status = bt.Failure
 					goto atEnd
@@ -3125,7 +3125,7 @@ func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone
 			r.Count(bossWaitUSwing2, bt.Success)
 		}
 		// act(hit(foe))
-		w.hit(agent2, w.Units[s.foe])
+		w.hit(agent, w.Units[s.foe])
 		r.CountUp(bossHit2, bossStrikeUZUnits2, bt.Success)
 		status = bt.Success
 	atEnd:
@@ -3137,12 +3137,12 @@ func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone
 		// Sequence
 		if s.at2 < bossWaitDelay || s.at2 > bossBeforeRelease {
 			// act(announce(target))
-			w.announce(agent2, w.Units[s.foe])
+			w.announce(agent, w.Units[s.foe])
 			r.Count(bossAnnounce, bt.Success)
 		}
 		// @ ailib.WindUp(u.Spell.Time)
 		// Commit
-		status = s.tickSequenceWaitDelay(r, l, w, agent2, now)
+		status = s.tickSequenceWaitDelay(r, l, w, agent, now)
 		r.Count(bossCommitWaitDelay, status)
 		r.Count(bossAilibWindUpUSpell, status)
 		r.Count(bossCastUZUnits, status)
@@ -3177,7 +3177,7 @@ func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone
 	// Sequence
 	// @ ailib.WindUp(u.Spell.Time)
 	// Commit
-	status = s.tickSequenceWaitDelay(r, l, w, agent2, now)
+	status = s.tickSequenceWaitDelay(r, l, w, agent, now)
 	r.Count(bossCommitWaitDelay, status)
 	r.Count(bossAilibWindUpUSpell, status)
 	r.Count(bossCastUZUnits, status)
@@ -3192,7 +3192,7 @@ func (s *bossState) childrenCustomAnnounce(r *btimpl.Run, l *bossLocals, w *Zone
 }
 
 // windDownIfWaitUSwing ticks, while it is asked to stop, If.
-func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var status bt.Status
 	// If
 	if bossWaitUSwing <= s.at && s.at <= bossBeforeHit {
@@ -3218,13 +3218,13 @@ func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, 
 	}
 	// Custom(ailib.InTurn)
 	if status = s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, true), 2, func(op btimpl.ChildCall, child int) bt.Status {
-		return s.childrenCustomAnnounce2(r, l, w, agent2, now, op, child)
+		return s.childrenCustomAnnounce2(r, l, w, agent, now, op, child)
 	})); status == bt.Running {
 		s.at = bossCustomAnnounce
 		r.CountUp(bossCustomAnnounce, bossIfWaitUSwing, bt.Running)
 		return bt.Running
 	}
-	status = btimpl.Checked(r, bossCustomAnnounce, agent2, status)
+	status = btimpl.Checked(r, bossCustomAnnounce, agent, status)
 	s.hooksDue &^= 1
 	s.inTurn.End(bt.Outcome(status))
 	s.hooksDue &^= 2
@@ -3235,15 +3235,15 @@ func (s *bossState) windDownIfWaitUSwing(r *btimpl.Run, l *bossLocals, w *Zone, 
 }
 
 // tickSequenceWaitDelay ticks Sequence.
-func (s *bossState) tickSequenceWaitDelay(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (s *bossState) tickSequenceWaitDelay(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	var length time.Duration
 	// Sequence
 	if s.at2 != bossBeforeRelease {
 		// Wait(delay)
 		if s.at2 != bossWaitDelay {
-			length = btimpl.Seconds(agent2.Spell.Time)
+			length = btimpl.Seconds(agent.Spell.Time)
 			if length < 0 {
-				btimpl.BadAmount(r, bossWaitDelay, agent2)
+				btimpl.BadAmount(r, bossWaitDelay, agent)
 				r.Count(bossWaitDelay, bt.Failure)
 				return bt.Failure
 			}
@@ -3257,13 +3257,13 @@ func (s *bossState) tickSequenceWaitDelay(r *btimpl.Run, l *bossLocals, w *Zone,
 		r.Count(bossWaitDelay, bt.Success)
 	}
 	// act(release(target))
-	w.release(agent2, w.Units[s.foe])
+	w.release(agent, w.Units[s.foe])
 	r.Count(bossRelease, bt.Success)
 	return bt.Success
 }
 
 // childrenCustomAnnounce2 serves the bt.Children of Custom(ailib.InTurn).
-func (s *bossState) childrenCustomAnnounce2(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
+func (s *bossState) childrenCustomAnnounce2(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, op btimpl.ChildCall, child int) bt.Status {
 	var status bt.Status
 	if child != 0 {
 		if child != 1 {
@@ -3317,7 +3317,7 @@ func (s *bossState) childrenCustomAnnounce2(r *btimpl.Run, l *bossLocals, w *Zon
 		// Sequence
 		// @ ailib.WindUp(u.Spell.Time)
 		// Commit
-		status = s.tickSequenceWaitDelay(r, l, w, agent2, now)
+		status = s.tickSequenceWaitDelay(r, l, w, agent, now)
 		r.Count(bossCommitWaitDelay, status)
 		r.Count(bossAilibWindUpUSpell, status)
 		r.Count(bossCastUZUnits, status)
@@ -3352,7 +3352,7 @@ func (s *bossState) childrenCustomAnnounce2(r *btimpl.Run, l *bossLocals, w *Zon
 	// Sequence
 	// @ ailib.WindUp(u.Spell.Time)
 	// Commit
-	status = s.tickSequenceWaitDelay(r, l, w, agent2, now)
+	status = s.tickSequenceWaitDelay(r, l, w, agent, now)
 	r.Count(bossCommitWaitDelay, status)
 	r.Count(bossAilibWindUpUSpell, status)
 	r.Count(bossCastUZUnits, status)
@@ -3367,13 +3367,13 @@ func (s *bossState) childrenCustomAnnounce2(r *btimpl.Run, l *bossLocals, w *Zon
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
-func (s *bossState) resume(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *bossState) resume(r *btimpl.Run, l *bossLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
 		case bossFromWhenUHealthUYes, bossFromWhenFoeNearestFoeYes, bossFromWhenFoeNearestFoe, bossFromWhenDistanceToGoalReachYes, bossFromWaitUSwing, bossFromCustomAilibInTurnEnded, bossFromWhenDistanceToGoalReachNo, bossFromTaskPathToGoalRaised, bossFromTaskPathToGoalEnded, bossFromPlanTimeoutPatience, bossFromTaskStepToTileEnded, bossFromWhenFoeNearestFoeFailed:
-			status, from = s.tickSelectSay(r, l, w, agent2, now, from, status), bossFromWhenStunnedForceTrueDone
+			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), bossFromWhenStunnedForceTrueDone
 		default:
-			return s.tick(r, l, w, agent2, now, from, status)
+			return s.tick(r, l, w, agent, now, from, status)
 		}
 	}
 }
@@ -3381,8 +3381,8 @@ func (s *bossState) resume(r *btimpl.Run, l *bossLocals, w *Zone, agent2 *Unit, 
 // bossResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func bossResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent2 := btimpl.StateAt[bossState](c, i), btimpl.LocalsAt[bossLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent2, now, from, status); status == bt.Running && s.out == 0 {
+	s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.LocalsAt[bossLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -3394,8 +3394,8 @@ func bossAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if !(agent2.Health <= 0) {
+		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
+		if !(agent.Health <= 0) {
 			bossResume(c, i, bossFromWhenDeadForceTrueNo, 0)
 		} else if now >= s.deadline.Get() {
 			bossResume(c, i, bossFromWaitRise, 0)
@@ -3407,10 +3407,10 @@ func bossAtWaitRise(c *btimpl.Chunk) {
 func bossAtIdle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent2 := btimpl.AgentAt[*Unit](c, i)
-		if agent2.Health <= 0 {
+		agent := btimpl.AgentAt[*Unit](c, i)
+		if agent.Health <= 0 {
 			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
-		} else if !(agent2.Stun > 0) {
+		} else if !(agent.Stun > 0) {
 			bossResume(c, i, bossFromWhenStunnedForceTrueNo, 0)
 		}
 	}
@@ -3421,22 +3421,22 @@ func bossAtWaitUSwing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			bossResume(c, i, bossFromWhenStunnedForceTrueYes, 0)
-		} else if s.successes < 1 && agent2.Health < agent2.Life/2 {
+		} else if s.successes < 1 && agent.Health < agent.Life/2 {
 			bossResume(c, i, bossFromWhenUHealthUYes, 0)
 		} else {
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if !found {
 				bossResume(c, i, bossFromWhenFoeNearestFoeFailed, 0)
 			} else if !(foe == s.foe) {
 				bossResume(c, i, bossFromWhenFoeNearestFoe, 0)
-			} else if !(agent2.DistanceTo(w.Units[s.foe].At) <= int(2)) {
+			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(2)) {
 				bossResume(c, i, bossFromWhenDistanceToGoalReachNo, 0)
 			} else if now >= s.deadline.Get() {
 				bossResume(c, i, bossFromWaitUSwing, 0)
@@ -3450,25 +3450,25 @@ func bossAtCustomAnnounce(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, l, agent2 := btimpl.StateAt[bossState](c, i), btimpl.LocalsAt[bossLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, l, agent := btimpl.StateAt[bossState](c, i), btimpl.LocalsAt[bossLocals](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			bossResume(c, i, bossFromWhenStunnedForceTrueYes, 0)
-		} else if s.successes < 1 && agent2.Health < agent2.Life/2 {
+		} else if s.successes < 1 && agent.Health < agent.Life/2 {
 			bossResume(c, i, bossFromWhenUHealthUYes, 0)
 		} else {
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if !found {
 				bossResume(c, i, bossFromWhenFoeNearestFoeFailed, 0)
 			} else if !(foe == s.foe) {
 				bossResume(c, i, bossFromWhenFoeNearestFoe, 0)
-			} else if !(agent2.DistanceTo(w.Units[s.foe].At) <= int(2)) {
+			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(2)) {
 				bossResume(c, i, bossFromWhenDistanceToGoalReachNo, 0)
 			} else if status := s.inTurn.Tick(btimpl.NewChildren(bt.NewTask(now, s.started.Get(), false, false), 2, func(op btimpl.ChildCall, child int) bt.Status {
-				return s.childrenCustomAnnounce(r, l, w, agent2, now, op, child)
+				return s.childrenCustomAnnounce(r, l, w, agent, now, op, child)
 			})); status != bt.Running {
 				bossResume(c, i, bossFromCustomAilibInTurnEnded, status)
 			}
@@ -3481,30 +3481,30 @@ func bossAtFindPath(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
 		var status bt.Status
 		var err error
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			bossResume(c, i, bossFromWhenStunnedForceTrueYes, 0)
-		} else if s.successes < 1 && agent2.Health < agent2.Life/2 {
+		} else if s.successes < 1 && agent.Health < agent.Life/2 {
 			bossResume(c, i, bossFromWhenUHealthUYes, 0)
 		} else {
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if !found {
 				bossResume(c, i, bossFromWhenFoeNearestFoeFailed, 0)
 			} else if !(foe == s.foe) {
 				bossResume(c, i, bossFromWhenFoeNearestFoe, 0)
-			} else if agent2.DistanceTo(w.Units[s.foe].At) <= int(2) {
+			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(2) {
 				bossResume(c, i, bossFromWhenDistanceToGoalReachYes, 0)
 			} else if now >= s.deadline.Get() {
 				bossResume(c, i, bossFromPlanTimeoutPatience, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, bossFindPath, agent2, err) {
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+				if btimpl.Raised(r, bossFindPath, agent, err) {
 					bossResume(c, i, bossFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
 					bossResume(c, i, bossFromTaskPathToGoalEnded, status)
@@ -3519,24 +3519,24 @@ func bossAtStepTo(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			bossResume(c, i, bossFromWhenStunnedForceTrueYes, 0)
-		} else if s.successes < 1 && agent2.Health < agent2.Life/2 {
+		} else if s.successes < 1 && agent.Health < agent.Life/2 {
 			bossResume(c, i, bossFromWhenUHealthUYes, 0)
 		} else {
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if !found {
 				bossResume(c, i, bossFromWhenFoeNearestFoeFailed, 0)
 			} else if !(foe == s.foe) {
 				bossResume(c, i, bossFromWhenFoeNearestFoe, 0)
-			} else if agent2.DistanceTo(w.Units[s.foe].At) <= int(2) {
+			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(2) {
 				bossResume(c, i, bossFromWhenDistanceToGoalReachYes, 0)
-			} else if status := w.StepTo(agent2, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
+			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
 				bossResume(c, i, bossFromTaskStepToTileEnded, status)
 			}
 		}
@@ -3548,17 +3548,17 @@ func bossAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[bossState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			bossResume(c, i, bossFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			bossResume(c, i, bossFromWhenStunnedForceTrueYes, 0)
-		} else if s.successes < 1 && agent2.Health < agent2.Life/2 {
+		} else if s.successes < 1 && agent.Health < agent.Life/2 {
 			bossResume(c, i, bossFromWhenUHealthUYes, 0)
 		} else {
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if found {
 				*btimpl.LocalsAt[bossLocals](c, i) = bossLocals{foe: foe}
 				bossResume(c, i, bossFromWhenFoeNearestFoeYes, 0)
@@ -3591,12 +3591,12 @@ func (bossProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, *Unit, bossState](&bossShape, bossProgram{})
 }
 
-func (bossProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
-	return (*bossState)(state).tick(r, new(bossLocals), w, agent2, now, 0, 0)
+func (bossProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	return (*bossState)(state).tick(r, new(bossLocals), w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	s := (*bossState)(state)
 	l := new(bossLocals)
 	var status bt.Status
@@ -3627,7 +3627,7 @@ func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *
 	}
 	// Select
 	if bossWaitUSwing <= s.at && s.at <= bossStepTo {
-		status = s.windDownAilibNearZUnits(r, l, w, agent2, now)
+		status = s.windDownAilibNearZUnits(r, l, w, agent, now)
 		if status != bt.Running {
 			if status != bt.Failure {
 				btimpl.Clear(&s.outFor)
@@ -3637,7 +3637,7 @@ func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *
 			}
 			s.outFor = s.foe
 			s.at = bossSelectSay
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if found && foe == s.outFor {
 				s.out |= 2
 			}
@@ -3650,7 +3650,7 @@ func (bossProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *
 }
 
 // Cancel runs the hooks that are due.
-func (bossProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) {
+func (bossProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) {
 	s := (*bossState)(state)
 	if s.hooksDue&1 != 0 {
 		s.hooksDue &^= 1
@@ -3680,7 +3680,7 @@ func (s *bossState) holdsCustomAnnounce() bool {
 
 // bossShape describes the tree, for errors, traces, counts and saving.
 var bossShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/zone", Name: "Boss",
+	Package: "github.com/btgen/btgen/examples/zone", Name: "Boss", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: bossCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
@@ -3740,33 +3740,33 @@ type GuardTree struct {
 type guardTreeCore = btimpl.Tree[*Zone, *Unit, guardState, guardProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *GuardTree) Tick(w *Zone, agent2 *Unit, now time.Duration) (bt.Status, error) {
+func (t *GuardTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.guardTreeCore)
-	if !gate.Runs() || gate.Later(now) {
-		return btimpl.TickTree(t.Btgen(), w, agent2, now)
+	if !gate.RunsAgain() || gate.Later(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
-			btimpl.Fail(t.Btgen(), r, w, agent2, recover())
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
 	}()
-	status := s.tick(r, new(guardLocals), w, agent2, now, 0, 0)
+	status := s.tick(r, new(guardLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
-		return btimpl.Settle(t.Btgen(), r, w, agent2, status)
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *GuardTree) Cancel(w *Zone, agent2 *Unit) {
-	btimpl.CancelTree(t.Btgen(), w, agent2)
+func (t *GuardTree) Cancel(w *Zone, agent *Unit) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *GuardTree) Restart(w *Zone, agent2 *Unit) {
-	btimpl.RestartTree(t.Btgen(), w, agent2)
+func (t *GuardTree) Restart(w *Zone, agent *Unit) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
 // GuardBatch runs tree Guard for a whole population. The zero value is ready to use.
@@ -3899,7 +3899,7 @@ type guardLocals struct {
 }
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
 	case guardFromWhenDeadForceTrueYes:
@@ -3919,12 +3919,12 @@ func (s *guardState) tick(r *btimpl.Run, l *guardLocals, w *Zone, agent2 *Unit, 
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	// when(dead, force: true)
-	if !(agent2.Health <= 0) {
+	if !(agent.Health <= 0) {
 		goto atWhenDeadForceTrueNo
 	}
 atWhenDeadForceTrueYes:
 	if guardSelectSay <= s.at && s.at <= guardIdle2 {
-		s.cancelSwitchWaitRise(r, l, w, agent2, now)
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
 	}
 	// Sequence
@@ -3933,9 +3933,9 @@ atWhenDeadForceTrueYes:
 	}
 	// Wait(rise)
 	if s.at != guardWaitRise {
-		length = btimpl.Seconds(agent2.Rise)
+		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
-			btimpl.BadAmount(r, guardWaitRise, agent2)
+			btimpl.BadAmount(r, guardWaitRise, agent)
 			r.CountUp(guardWaitRise, guardCreatureU, bt.Failure)
 			s.at = 0
 			status = bt.Failure
@@ -3951,25 +3951,25 @@ atWaitRise:
 	r.Count(guardWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	w.Respawn(agent2)
+	w.Respawn(agent)
 	r.CountUp(guardRespawn, guardCreatureU, bt.Success)
 	status = bt.Success
 	goto atEnd
 atWhenDeadForceTrueNo:
 	// when(stunned, force: true)
-	if !(agent2.Stun > 0) {
+	if !(agent.Stun > 0) {
 		goto atWhenStunnedForceTrueNo
 	}
 atWhenStunnedForceTrueYes:
 	if guardSelectSay <= s.at && s.at <= guardIdle2 {
-		s.cancelSwitchWaitRise(r, l, w, agent2, now)
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
 	}
 	// Idle
 	s.at = guardIdle
 	return r.Running(guardIdle)
 atWhenStunnedForceTrueNo:
-	status = s.tickSelectSay(r, l, w, agent2, now, 0, 0)
+	status = s.tickSelectSay(r, l, w, agent, now, 0, 0)
 atWhenStunnedForceTrueDone:
 	if status == bt.Failure {
 		s.at = 0
@@ -3988,22 +3988,22 @@ atEnd:
 }
 
 // cancelSwitchWaitRise cancels Switch.
-func (s *guardState) cancelSwitchWaitRise(r *btimpl.Run, l *guardLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *guardState) cancelSwitchWaitRise(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at < guardSelectSay || s.at > guardIdle2 {
 		return
 	}
 	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
-		s.cancelSequenceSay(r, l, w, agent2, now)
+		s.cancelSequenceSay(r, l, w, agent, now)
 		return
 	}
 	if s.at < guardForEachFindPath || s.at > guardWait1s {
 		return
 	}
-	s.cancelForEachFindPath(r, l, w, agent2, now)
+	s.cancelForEachFindPath(r, l, w, agent, now)
 }
 
 // tickSelectSay ticks Select. A batch may take it up halfway, at the entry from.
-func (s *guardState) tickSelectSay(r *btimpl.Run, l *guardLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *guardState) tickSelectSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var found bool
 	var length time.Duration
 	var err error
@@ -4049,7 +4049,7 @@ func (s *guardState) tickSelectSay(r *btimpl.Run, l *guardLocals, w *Zone, agent
 		s.out = 0
 	}
 	// when(foe := nearestFoe)
-	l.foe, found = w.nearestFoe(agent2)
+	l.foe, found = w.nearestFoe(agent)
 	if !found {
 		goto atWhenFoeNearestFoeNo
 	}
@@ -4061,7 +4061,7 @@ atWhenFoeNearestFoeYes:
 			}
 			goto atWhenFoeNearestFoeFailed
 		}
-		s.cancelForEachFindPath(r, l, w, agent2, now)
+		s.cancelForEachFindPath(r, l, w, agent, now)
 		s.at = 0
 		goto atWhenFoeNearestFoeFailed
 	}
@@ -4069,9 +4069,9 @@ atWhenFoeNearestFoeYes:
 		goto atSequence
 	}
 atWhenFoeNearestFoe:
-	s.cancelSequenceSay(r, l, w, agent2, now)
+	s.cancelSequenceSay(r, l, w, agent, now)
 	s.at = 0
-	l.foe, found = w.nearestFoe(agent2)
+	l.foe, found = w.nearestFoe(agent)
 	if !found {
 		goto atWhenFoeNearestFoeFailed2
 	}
@@ -4081,7 +4081,7 @@ atSequence:
 	// Sequence
 	if s.at < guardForeverWaitUSwing || s.at > guardStepTo {
 		// act(say("Halt, " + z.Units[foe].Name + "!"))
-		w.say(agent2, "Halt, "+w.Units[s.foe].Name+"!")
+		w.say(agent, "Halt, "+w.Units[s.foe].Name+"!")
 		r.Count(guardSay, bt.Success)
 	}
 atForeverAgain:
@@ -4090,12 +4090,12 @@ atForeverAgain:
 	// @ ailib.Near(foe.At)
 	// Switch
 	// when(DistanceTo(goal) <= reach)
-	if !(agent2.DistanceTo(w.Units[s.foe].At) <= int(1)) {
+	if !(agent.DistanceTo(w.Units[s.foe].At) <= int(1)) {
 		goto atWhenDistanceToGoalReachNo
 	}
 atWhenDistanceToGoalReachYes:
 	if guardFindPath <= s.at && s.at <= guardStepTo {
-		s.cancelTravelGoal(r, l, w, agent2, now)
+		s.cancelTravelGoal(r, l, w, agent, now)
 		s.at = 0
 	}
 	// @ strike(u, foe)
@@ -4105,7 +4105,7 @@ atWhenDistanceToGoalReachYes:
 	}
 	// Wait(u.Swing)
 	if s.at != guardWaitUSwing {
-		length = btimpl.Seconds(agent2.Swing)
+		length = btimpl.Seconds(agent.Swing)
 		if length < 0 {
 			goto atWaitUSwing3
 		}
@@ -4123,11 +4123,11 @@ atWaitUSwing2:
 	return bt.Running
 atActHitFoe:
 	// act(hit(foe))
-	w.hit(agent2, w.Units[s.foe])
+	w.hit(agent, w.Units[s.foe])
 	r.CountUp(guardHit, guardBrawlUZUnits, bt.Success)
 	goto atForever
 atWaitUSwing3:
-	btimpl.BadAmount(r, guardWaitUSwing, agent2)
+	btimpl.BadAmount(r, guardWaitUSwing, agent)
 	r.CountUp(guardWaitUSwing, guardBrawlUZUnits, bt.Failure)
 	s.at = 0
 	goto atForever
@@ -4147,11 +4147,11 @@ atWhenDistanceToGoalReachNo:
 	// task(PathTo(goal))
 	if s.at != guardFindPath {
 		s.started.Set(now)
-		s.findPath = agent2.PathTo(w.Units[s.foe].At)
-		s.findPath.Start(w, agent2)
+		s.findPath = agent.PathTo(w.Units[s.foe].At)
+		s.findPath.Start(w, agent)
 	}
-	status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), s.at != guardFindPath, false))
-	if !btimpl.Raised(r, guardFindPath, agent2, err) {
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != guardFindPath, false))
+	if !btimpl.Raised(r, guardFindPath, agent, err) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
 		}
@@ -4163,7 +4163,7 @@ atTaskPathToGoalRaised:
 	status = bt.Failure
 	goto atTaskPathToGoal
 atTaskPathToGoalEnded:
-	if status = btimpl.Checked(r, guardFindPath, agent2, status); status == bt.Success {
+	if status = btimpl.Checked(r, guardFindPath, agent, status); status == bt.Success {
 		btimpl.EndWork(&s.findPath)
 		s.plan = s.findPath
 	}
@@ -4203,13 +4203,13 @@ atForEachTilePlanRouteAgain:
 	if s.at != guardStepTo {
 		s.started.Set(now)
 	}
-	if status = w.StepTo(agent2, bt.NewTask(now, s.started.Get(), s.at != guardStepTo, false), s.tile); status == bt.Running {
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo, false), s.tile); status == bt.Running {
 		s.at = guardStepTo
 		r.CountUp(guardStepTo, guardSelectSay, bt.Running)
 		return bt.Running
 	}
 atTaskStepToTileEnded:
-	status = btimpl.Ended(r, guardStepTo, agent2, status)
+	status = btimpl.Ended(r, guardStepTo, agent, status)
 	if status == bt.Success {
 		s.at = guardForEachStepTo
 		if s.taken < int64(len(s.list)) {
@@ -4238,7 +4238,7 @@ atForever:
 	return bt.Running
 atWhenFoeNearestFoeNo:
 	if guardForeverWaitUSwing <= s.at && s.at <= guardStepTo {
-		s.cancelSequenceSay(r, l, w, agent2, now)
+		s.cancelSequenceSay(r, l, w, agent, now)
 		s.at = 0
 	}
 atWhenFoeNearestFoeFailed2:
@@ -4247,7 +4247,7 @@ atWhenFoeNearestFoeFailed2:
 	}
 	// ForEach(post := u.Route)
 	if s.at < guardForEachFindPath || s.at > guardWait1s {
-		btimpl.Fill(&s.list2, agent2.Route)
+		btimpl.Fill(&s.list2, agent.Route)
 		s.taken2 = 0
 	}
 	if (s.at < guardFindPath2 || s.at > guardWait1s) && s.taken2 >= int64(len(s.list2)) {
@@ -4279,11 +4279,11 @@ atForEachPostURouteAgain:
 	// task(PathTo(goal))
 	if s.at != guardFindPath2 {
 		s.started.Set(now)
-		s.findPath = agent2.PathTo(s.tile)
-		s.findPath.Start(w, agent2)
+		s.findPath = agent.PathTo(s.tile)
+		s.findPath.Start(w, agent)
 	}
-	status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), s.at != guardFindPath2, false))
-	if !btimpl.Raised(r, guardFindPath2, agent2, err) {
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != guardFindPath2, false))
+	if !btimpl.Raised(r, guardFindPath2, agent, err) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded2
 		}
@@ -4295,7 +4295,7 @@ atTaskPathToGoalRaised2:
 	status = bt.Failure
 	goto atTaskPathToGoal2
 atTaskPathToGoalEnded2:
-	if status = btimpl.Checked(r, guardFindPath2, agent2, status); status == bt.Success {
+	if status = btimpl.Checked(r, guardFindPath2, agent, status); status == bt.Success {
 		btimpl.EndWork(&s.findPath)
 		s.plan = s.findPath
 	}
@@ -4334,13 +4334,13 @@ atForEachTilePlanRouteAgain2:
 	if s.at != guardStepTo2 {
 		s.started.Set(now)
 	}
-	if status = w.StepTo(agent2, bt.NewTask(now, s.started.Get(), s.at != guardStepTo2, false), s.tile2); status == bt.Running {
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != guardStepTo2, false), s.tile2); status == bt.Running {
 		s.at = guardStepTo2
 		r.CountUp(guardStepTo2, guardSelectSay, bt.Running)
 		return bt.Running
 	}
 atTaskStepToTileEnded2:
-	status = btimpl.Ended(r, guardStepTo2, agent2, status)
+	status = btimpl.Ended(r, guardStepTo2, agent, status)
 	if status == bt.Success {
 		s.at = guardForEachStepTo2
 		if s.taken < int64(len(s.list)) {
@@ -4389,15 +4389,15 @@ atIdle:
 }
 
 // cancelSequenceSay cancels Sequence.
-func (s *guardState) cancelSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *guardState) cancelSequenceSay(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at < guardForeverWaitUSwing || s.at > guardStepTo || s.at < guardWaitUSwing || s.at < guardFindPath {
 		return
 	}
-	s.cancelTravelGoal(r, l, w, agent2, now)
+	s.cancelTravelGoal(r, l, w, agent, now)
 }
 
 // cancelForEachFindPath cancels ForEach(post := u.Route).
-func (s *guardState) cancelForEachFindPath(r *btimpl.Run, l *guardLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *guardState) cancelForEachFindPath(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
 	if guardFindPath2 <= s.at && s.at <= guardWait1s && s.at <= guardStepTo2 {
 		if s.at == guardFindPath2 {
 			btimpl.EndWork(&s.findPath)
@@ -4411,7 +4411,7 @@ func (s *guardState) cancelForEachFindPath(r *btimpl.Run, l *guardLocals, w *Zon
 }
 
 // cancelTravelGoal cancels @ Travel(goal).
-func (s *guardState) cancelTravelGoal(r *btimpl.Run, l *guardLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *guardState) cancelTravelGoal(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at == guardFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
@@ -4422,13 +4422,13 @@ func (s *guardState) cancelTravelGoal(r *btimpl.Run, l *guardLocals, w *Zone, ag
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
-func (s *guardState) resume(r *btimpl.Run, l *guardLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *guardState) resume(r *btimpl.Run, l *guardLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
 		case guardFromWhenFoeNearestFoeYes, guardFromWhenFoeNearestFoe, guardFromWhenDistanceToGoalReachYes, guardFromWaitUSwing, guardFromWaitUSwing2, guardFromWaitUSwing3, guardFromWhenDistanceToGoalReachNo, guardFromTaskPathToGoalRaised, guardFromTaskPathToGoalEnded, guardFromPlanTimeoutPatience, guardFromTaskStepToTileEnded, guardFromWhenFoeNearestFoeNo, guardFromTaskPathToGoalRaised2, guardFromTaskPathToGoalEnded2, guardFromPlanTimeoutPatience2, guardFromTaskStepToTileEnded2, guardFromWait1s:
-			status, from = s.tickSelectSay(r, l, w, agent2, now, from, status), guardFromWhenStunnedForceTrueDone
+			status, from = s.tickSelectSay(r, l, w, agent, now, from, status), guardFromWhenStunnedForceTrueDone
 		default:
-			return s.tick(r, l, w, agent2, now, from, status)
+			return s.tick(r, l, w, agent, now, from, status)
 		}
 	}
 }
@@ -4436,8 +4436,8 @@ func (s *guardState) resume(r *btimpl.Run, l *guardLocals, w *Zone, agent2 *Unit
 // guardResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func guardResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent2 := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent2, now, from, status); status == bt.Running && s.out == 0 {
+	s, l, agent := btimpl.StateAt[guardState](c, i), btimpl.LocalsAt[guardLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -4449,8 +4449,8 @@ func guardAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if !(agent2.Health <= 0) {
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+		if !(agent.Health <= 0) {
 			guardResume(c, i, guardFromWhenDeadForceTrueNo, 0)
 		} else if now >= s.deadline.Get() {
 			guardResume(c, i, guardFromWaitRise, 0)
@@ -4462,10 +4462,10 @@ func guardAtWaitRise(c *btimpl.Chunk) {
 func guardAtIdle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent2 := btimpl.AgentAt[*Unit](c, i)
-		if agent2.Health <= 0 {
+		agent := btimpl.AgentAt[*Unit](c, i)
+		if agent.Health <= 0 {
 			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if !(agent2.Stun > 0) {
+		} else if !(agent.Stun > 0) {
 			guardResume(c, i, guardFromWhenStunnedForceTrueNo, 0)
 		}
 	}
@@ -4476,25 +4476,25 @@ func guardAtForeverWaitUSwing(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
 		var length time.Duration
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
 		} else {
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if !found {
 				guardResume(c, i, guardFromWhenFoeNearestFoeNo, 0)
 			} else if !(foe == s.foe) {
 				guardResume(c, i, guardFromWhenFoeNearestFoe, 0)
-			} else if !(agent2.DistanceTo(w.Units[s.foe].At) <= int(1)) {
+			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(1)) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
 				guardResume(c, i, guardFromWhenDistanceToGoalReachNo, 0)
 			} else {
-				length = btimpl.Seconds(agent2.Swing)
+				length = btimpl.Seconds(agent.Swing)
 				if length < 0 {
 					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: false}
 					guardResume(c, i, guardFromWaitUSwing3, 0)
@@ -4504,7 +4504,7 @@ func guardAtForeverWaitUSwing(c *btimpl.Chunk) {
 						guardResume(c, i, guardFromWaitUSwing2, 0)
 					} else {
 						r.Count(guardWaitUSwing, bt.Success)
-						w.hit(agent2, w.Units[s.foe])
+						w.hit(agent, w.Units[s.foe])
 						r.CountUp(guardHit, guardBrawlUZUnits, bt.Success)
 					}
 				}
@@ -4518,20 +4518,20 @@ func guardAtWaitUSwing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
 		} else {
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if !found {
 				guardResume(c, i, guardFromWhenFoeNearestFoeNo, 0)
 			} else if !(foe == s.foe) {
 				guardResume(c, i, guardFromWhenFoeNearestFoe, 0)
-			} else if !(agent2.DistanceTo(w.Units[s.foe].At) <= int(1)) {
+			} else if !(agent.DistanceTo(w.Units[s.foe].At) <= int(1)) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromWhenDistanceToGoalReachNo, 0)
 			} else if now >= s.deadline.Get() {
@@ -4547,30 +4547,30 @@ func guardAtFindPath(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
 		var status bt.Status
 		var err error
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
 		} else {
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if !found {
 				guardResume(c, i, guardFromWhenFoeNearestFoeNo, 0)
 			} else if !(foe == s.foe) {
 				guardResume(c, i, guardFromWhenFoeNearestFoe, 0)
-			} else if agent2.DistanceTo(w.Units[s.foe].At) <= int(1) {
+			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(1) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromWhenDistanceToGoalReachYes, 0)
 			} else if now >= s.deadline.Get() {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromPlanTimeoutPatience, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, guardFindPath, agent2, err) {
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+				if btimpl.Raised(r, guardFindPath, agent, err) {
 					*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 					guardResume(c, i, guardFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
@@ -4587,23 +4587,23 @@ func guardAtStepTo(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
 		} else {
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if !found {
 				guardResume(c, i, guardFromWhenFoeNearestFoeNo, 0)
 			} else if !(foe == s.foe) {
 				guardResume(c, i, guardFromWhenFoeNearestFoe, 0)
-			} else if agent2.DistanceTo(w.Units[s.foe].At) <= int(1) {
+			} else if agent.DistanceTo(w.Units[s.foe].At) <= int(1) {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromWhenDistanceToGoalReachYes, 0)
-			} else if status := w.StepTo(agent2, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
+			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{resumed: true}
 				guardResume(c, i, guardFromTaskStepToTileEnded, status)
 			}
@@ -4616,25 +4616,25 @@ func guardAtFindPath2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
 		var status bt.Status
 		var err error
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
 		} else {
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if found {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
 				guardResume(c, i, guardFromWhenFoeNearestFoeYes, 0)
 			} else if now >= s.deadline.Get() {
 				guardResume(c, i, guardFromPlanTimeoutPatience2, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, guardFindPath2, agent2, err) {
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+				if btimpl.Raised(r, guardFindPath2, agent, err) {
 					guardResume(c, i, guardFromTaskPathToGoalRaised2, 0)
 				} else if status != bt.Running {
 					guardResume(c, i, guardFromTaskPathToGoalEnded2, status)
@@ -4649,19 +4649,19 @@ func guardAtStepTo2(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
 		} else {
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if found {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
 				guardResume(c, i, guardFromWhenFoeNearestFoeYes, 0)
-			} else if status := w.StepTo(agent2, bt.NewTask(now, s.started.Get(), false, false), s.tile2); status != bt.Running {
+			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile2); status != bt.Running {
 				guardResume(c, i, guardFromTaskStepToTileEnded2, status)
 			}
 		}
@@ -4673,15 +4673,15 @@ func guardAtWait1s(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[guardState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var foe ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			guardResume(c, i, guardFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			guardResume(c, i, guardFromWhenStunnedForceTrueYes, 0)
 		} else {
-			foe, found = w.nearestFoe(agent2)
+			foe, found = w.nearestFoe(agent)
 			if found {
 				*btimpl.LocalsAt[guardLocals](c, i) = guardLocals{foe: foe}
 				guardResume(c, i, guardFromWhenFoeNearestFoeYes, 0)
@@ -4718,12 +4718,12 @@ func (guardProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, *Unit, guardState](&guardShape, guardProgram{})
 }
 
-func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
-	return (*guardState)(state).tick(r, new(guardLocals), w, agent2, now, 0, 0)
+func (guardProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	return (*guardState)(state).tick(r, new(guardLocals), w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	s := (*guardState)(state)
 	var status bt.Status
 	var err error
@@ -4787,14 +4787,14 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 
 					goto atSequence
 				}
 				// task(PathTo(goal))
-				status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, guardFindPath, agent2, err) {
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+				if btimpl.Raised(r, guardFindPath, agent, err) {
 					status = bt.Failure
 				} else {
 					if status == bt.Running {
 						return r.Running(guardFindPath)
 					}
-					if status = btimpl.Checked(r, guardFindPath, agent2, status); status == bt.Success {
+					if status = btimpl.Checked(r, guardFindPath, agent, status); status == bt.Success {
 						btimpl.EndWork(&s.findPath)
 						s.plan = s.findPath
 					}
@@ -4811,10 +4811,10 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 
 				// ForEach(tile := plan.Route)
 				if s.at == guardStepTo {
 					// task(StepTo(tile))
-					if status = w.StepTo(agent2, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
+					if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
 						return r.Running(guardStepTo)
 					}
-					status = btimpl.Ended(r, guardStepTo, agent2, status)
+					status = btimpl.Ended(r, guardStepTo, agent, status)
 					if status == bt.Success {
 						s.at = guardForEachStepTo
 						if s.taken < int64(len(s.list)) {
@@ -4856,14 +4856,14 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 
 						goto atSequence2
 					}
 					// task(PathTo(goal))
-					status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), false, false))
-					if btimpl.Raised(r, guardFindPath2, agent2, err) {
+					status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+					if btimpl.Raised(r, guardFindPath2, agent, err) {
 						status = bt.Failure
 					} else {
 						if status == bt.Running {
 							return r.Running(guardFindPath2)
 						}
-						if status = btimpl.Checked(r, guardFindPath2, agent2, status); status == bt.Success {
+						if status = btimpl.Checked(r, guardFindPath2, agent, status); status == bt.Success {
 							btimpl.EndWork(&s.findPath)
 							s.plan = s.findPath
 						}
@@ -4880,10 +4880,10 @@ func (guardProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 
 					// ForEach(tile := plan.Route)
 					if s.at == guardStepTo2 {
 						// task(StepTo(tile))
-						if status = w.StepTo(agent2, bt.NewTask(now, s.started.Get(), false, false), s.tile2); status == bt.Running {
+						if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile2); status == bt.Running {
 							return r.Running(guardStepTo2)
 						}
-						status = btimpl.Ended(r, guardStepTo2, agent2, status)
+						status = btimpl.Ended(r, guardStepTo2, agent, status)
 						if status == bt.Success {
 							s.at = guardForEachStepTo2
 							if s.taken < int64(len(s.list)) {
@@ -4942,7 +4942,7 @@ atSelectRunning:
 }
 
 // Cancel runs the hooks that are due.
-func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) {
+func (guardProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) {
 	s := (*guardState)(state)
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
@@ -4958,7 +4958,7 @@ func (guardProgram) Holds(state btimpl.State) bool {
 
 // guardShape describes the tree, for errors, traces, counts and saving.
 var guardShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/zone", Name: "Guard",
+	Package: "github.com/btgen/btgen/examples/zone", Name: "Guard", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: guardCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
@@ -5016,33 +5016,33 @@ type PetTree struct {
 type petTreeCore = btimpl.Tree[*Zone, *Unit, petState, petProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *PetTree) Tick(w *Zone, agent2 *Unit, now time.Duration) (bt.Status, error) {
+func (t *PetTree) Tick(w *Zone, agent *Unit, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.petTreeCore)
-	if !gate.Runs() || gate.Later(now) {
-		return btimpl.TickTree(t.Btgen(), w, agent2, now)
+	if !gate.RunsAgain() || gate.Later(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
-			btimpl.Fail(t.Btgen(), r, w, agent2, recover())
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
 	}()
-	status := s.tick(r, new(petLocals), w, agent2, now, 0, 0)
+	status := s.tick(r, new(petLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
-		return btimpl.Settle(t.Btgen(), r, w, agent2, status)
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *PetTree) Cancel(w *Zone, agent2 *Unit) {
-	btimpl.CancelTree(t.Btgen(), w, agent2)
+func (t *PetTree) Cancel(w *Zone, agent *Unit) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *PetTree) Restart(w *Zone, agent2 *Unit) {
-	btimpl.RestartTree(t.Btgen(), w, agent2)
+func (t *PetTree) Restart(w *Zone, agent *Unit) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
 // PetBatch runs tree Pet for a whole population. The zero value is ready to use.
@@ -5167,7 +5167,7 @@ type petLocals struct {
 }
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *petState) tick(r *btimpl.Run, l *petLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *petState) tick(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var length time.Duration
 	switch from {
 	case petFromWhenDeadForceTrueYes:
@@ -5187,12 +5187,12 @@ func (s *petState) tick(r *btimpl.Run, l *petLocals, w *Zone, agent2 *Unit, now 
 	// @ ailib.Mortal(dead: u.Health <= 0, stunned: u.Stun > 0, ri…
 	// Switch
 	// when(dead, force: true)
-	if !(agent2.Health <= 0) {
+	if !(agent.Health <= 0) {
 		goto atWhenDeadForceTrueNo
 	}
 atWhenDeadForceTrueYes:
 	if petSelectWaitUSwing <= s.at && s.at <= petIdle3 {
-		s.cancelSwitchWaitRise(r, l, w, agent2, now)
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
 	}
 	// Sequence
@@ -5201,9 +5201,9 @@ atWhenDeadForceTrueYes:
 	}
 	// Wait(rise)
 	if s.at != petWaitRise {
-		length = btimpl.Seconds(agent2.Rise)
+		length = btimpl.Seconds(agent.Rise)
 		if length < 0 {
-			btimpl.BadAmount(r, petWaitRise, agent2)
+			btimpl.BadAmount(r, petWaitRise, agent)
 			r.CountUp(petWaitRise, petCreatureU, bt.Failure)
 			s.at = 0
 			status = bt.Failure
@@ -5219,25 +5219,25 @@ atWaitRise:
 	r.Count(petWaitRise, bt.Success)
 atActRespawn:
 	// act(Respawn)
-	w.Respawn(agent2)
+	w.Respawn(agent)
 	r.CountUp(petRespawn, petCreatureU, bt.Success)
 	status = bt.Success
 	goto atEnd
 atWhenDeadForceTrueNo:
 	// when(stunned, force: true)
-	if !(agent2.Stun > 0) {
+	if !(agent.Stun > 0) {
 		goto atWhenStunnedForceTrueNo
 	}
 atWhenStunnedForceTrueYes:
 	if petSelectWaitUSwing <= s.at && s.at <= petIdle3 {
-		s.cancelSwitchWaitRise(r, l, w, agent2, now)
+		s.cancelSwitchWaitRise(r, l, w, agent, now)
 		s.at = 0
 	}
 	// Idle
 	s.at = petIdle
 	return r.Running(petIdle)
 atWhenStunnedForceTrueNo:
-	status = s.tickSelectWaitUSwing(r, l, w, agent2, now, 0, 0)
+	status = s.tickSelectWaitUSwing(r, l, w, agent, now, 0, 0)
 atWhenStunnedForceTrueDone:
 	if status == bt.Failure {
 		s.at = 0
@@ -5256,22 +5256,22 @@ atEnd:
 }
 
 // cancelSwitchWaitRise cancels Switch.
-func (s *petState) cancelSwitchWaitRise(r *btimpl.Run, l *petLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *petState) cancelSwitchWaitRise(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at < petSelectWaitUSwing || s.at > petIdle3 {
 		return
 	}
 	if petWaitUSwing <= s.at && s.at <= petStepTo {
 		if petFindPath <= s.at && s.at <= petStepTo {
-			s.cancelTravelGoal(r, l, w, agent2, now)
+			s.cancelTravelGoal(r, l, w, agent, now)
 		}
 	} else if petIdle2 <= s.at && s.at <= petStepTo2 && petFindPath2 <= s.at {
-		s.cancelTravelGoal2(r, l, w, agent2, now)
+		s.cancelTravelGoal2(r, l, w, agent, now)
 	}
 	btimpl.Clear(&s.outFor)
 }
 
 // tickSelectWaitUSwing ticks Select. A batch may take it up halfway, at the entry from.
-func (s *petState) tickSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *petState) tickSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	var found bool
 	var length time.Duration
 	var err error
@@ -5314,7 +5314,7 @@ func (s *petState) tickSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, ag
 		s.out = 0
 	}
 	// when(prey := z.nearestFoe(z.Units[u.Owner]))
-	l.prey, found = w.nearestFoe(w.Units[agent2.Owner])
+	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
 	if !found {
 		goto atWhenPreyZNearestFoeFailed
 	}
@@ -5323,9 +5323,9 @@ atWhenPreyZNearestFoeYes:
 		goto atWhenPreyZNearestFoeFailed2
 	}
 atWhenPreyZNearestFoe:
-	s.cancelSelectWaitUSwing(r, l, w, agent2, now)
+	s.cancelSelectWaitUSwing(r, l, w, agent, now)
 	s.at = 0
-	l.prey, found = w.nearestFoe(w.Units[agent2.Owner])
+	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
 	if !found {
 		goto atWhenPreyZNearestFoeFailed
 	}
@@ -5337,7 +5337,7 @@ atWhenPreyZNearestFoeFailed2:
 		goto atWhenPreyZNearestFoeFailed3
 	}
 	if petIdle2 <= s.at && s.at <= petStepTo2 {
-		s.cancelSelectWaitUSwing(r, l, w, agent2, now)
+		s.cancelSelectWaitUSwing(r, l, w, agent, now)
 		s.at = 0
 	} else if petWaitUSwing <= s.at && s.at <= petStepTo {
 		goto atBrawlUZUnits
@@ -5348,12 +5348,12 @@ atBrawlUZUnits:
 	// @ ailib.Near(foe.At)
 	// Switch
 	// when(DistanceTo(goal) <= reach)
-	if !(agent2.DistanceTo(w.Units[s.prey].At) <= int(1)) {
+	if !(agent.DistanceTo(w.Units[s.prey].At) <= int(1)) {
 		goto atWhenDistanceToGoalReachNo
 	}
 atWhenDistanceToGoalReachYes:
 	if petFindPath <= s.at && s.at <= petStepTo {
-		s.cancelTravelGoal(r, l, w, agent2, now)
+		s.cancelTravelGoal(r, l, w, agent, now)
 		s.at = 0
 	}
 	// @ strike(u, foe)
@@ -5363,9 +5363,9 @@ atWhenDistanceToGoalReachYes:
 	}
 	// Wait(u.Swing)
 	if s.at != petWaitUSwing {
-		length = btimpl.Seconds(agent2.Swing)
+		length = btimpl.Seconds(agent.Swing)
 		if length < 0 {
-			btimpl.BadAmount(r, petWaitUSwing, agent2)
+			btimpl.BadAmount(r, petWaitUSwing, agent)
 			r.CountUp(petWaitUSwing, petBrawlUZUnits, bt.Failure)
 			s.at = 0
 			goto atWhenPreyZNearestFoeFailed4
@@ -5381,7 +5381,7 @@ atWaitUSwing:
 	r.Count(petWaitUSwing, bt.Success)
 atActHitFoe:
 	// act(hit(foe))
-	w.hit(agent2, w.Units[s.prey])
+	w.hit(agent, w.Units[s.prey])
 	r.CountUp(petHit, petBrawlUZUnits, bt.Success)
 	goto atSelect
 atWhenDistanceToGoalReachNo:
@@ -5400,11 +5400,11 @@ atWhenDistanceToGoalReachNo:
 	// task(PathTo(goal))
 	if s.at != petFindPath {
 		s.started.Set(now)
-		s.findPath = agent2.PathTo(w.Units[s.prey].At)
-		s.findPath.Start(w, agent2)
+		s.findPath = agent.PathTo(w.Units[s.prey].At)
+		s.findPath.Start(w, agent)
 	}
-	status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), s.at != petFindPath, false))
-	if !btimpl.Raised(r, petFindPath, agent2, err) {
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != petFindPath, false))
+	if !btimpl.Raised(r, petFindPath, agent, err) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded
 		}
@@ -5416,7 +5416,7 @@ atTaskPathToGoalRaised:
 	status = bt.Failure
 	goto atTaskPathToGoal
 atTaskPathToGoalEnded:
-	if status = btimpl.Checked(r, petFindPath, agent2, status); status == bt.Success {
+	if status = btimpl.Checked(r, petFindPath, agent, status); status == bt.Success {
 		btimpl.EndWork(&s.findPath)
 		s.plan = s.findPath
 	}
@@ -5456,13 +5456,13 @@ atForEachTilePlanRouteAgain:
 	if s.at != petStepTo {
 		s.started.Set(now)
 	}
-	if status = w.StepTo(agent2, bt.NewTask(now, s.started.Get(), s.at != petStepTo, false), s.tile); status == bt.Running {
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != petStepTo, false), s.tile); status == bt.Running {
 		s.at = petStepTo
 		r.CountUp(petStepTo, petSelectWaitUSwing, bt.Running)
 		return bt.Running
 	}
 atTaskStepToTileEnded:
-	status = btimpl.Ended(r, petStepTo, agent2, status)
+	status = btimpl.Ended(r, petStepTo, agent, status)
 	if status == bt.Success {
 		s.at = petForEachStepTo
 		if s.taken < int64(len(s.list)) {
@@ -5483,7 +5483,7 @@ atSequence:
 	r.CountUp(petSwitchWaitUSwing, petBrawlUZUnits, bt.Failure)
 atWhenPreyZNearestFoeFailed4:
 	s.outFor = s.prey
-	l.prey, found = w.nearestFoe(w.Units[agent2.Owner])
+	l.prey, found = w.nearestFoe(w.Units[agent.Owner])
 	if found && l.prey == s.outFor {
 		s.out |= 1
 	}
@@ -5491,7 +5491,7 @@ atWhenPreyZNearestFoeFailed4:
 atWhenPreyZNearestFoeFailed:
 	s.out &^= 1
 	if petWaitUSwing <= s.at && s.at <= petStepTo {
-		s.cancelSelectWaitUSwing(r, l, w, agent2, now)
+		s.cancelSelectWaitUSwing(r, l, w, agent, now)
 		s.at = 0
 	}
 atWhenPreyZNearestFoeFailed3:
@@ -5501,12 +5501,12 @@ atWhenPreyZNearestFoeFailed3:
 	// @ ailib.Near(z.Units[u.Owner].At, reach: 2)
 	// Switch
 	// when(DistanceTo(goal) <= reach)
-	if !(agent2.DistanceTo(w.Units[agent2.Owner].At) <= int(2)) {
+	if !(agent.DistanceTo(w.Units[agent.Owner].At) <= int(2)) {
 		goto atWhenDistanceToGoalReachNo2
 	}
 atWhenDistanceToGoalReachYes2:
 	if petFindPath2 <= s.at && s.at <= petStepTo2 {
-		s.cancelTravelGoal2(r, l, w, agent2, now)
+		s.cancelTravelGoal2(r, l, w, agent, now)
 		s.at = 0
 	}
 	// Idle
@@ -5529,11 +5529,11 @@ atWhenDistanceToGoalReachNo2:
 	// task(PathTo(goal))
 	if s.at != petFindPath2 {
 		s.started.Set(now)
-		s.findPath = agent2.PathTo(w.Units[agent2.Owner].At)
-		s.findPath.Start(w, agent2)
+		s.findPath = agent.PathTo(w.Units[agent.Owner].At)
+		s.findPath.Start(w, agent)
 	}
-	status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), s.at != petFindPath2, false))
-	if !btimpl.Raised(r, petFindPath2, agent2, err) {
+	status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), s.at != petFindPath2, false))
+	if !btimpl.Raised(r, petFindPath2, agent, err) {
 		if status != bt.Running {
 			goto atTaskPathToGoalEnded2
 		}
@@ -5545,7 +5545,7 @@ atTaskPathToGoalRaised2:
 	status = bt.Failure
 	goto atTaskPathToGoal2
 atTaskPathToGoalEnded2:
-	if status = btimpl.Checked(r, petFindPath2, agent2, status); status == bt.Success {
+	if status = btimpl.Checked(r, petFindPath2, agent, status); status == bt.Success {
 		btimpl.EndWork(&s.findPath)
 		s.plan = s.findPath
 	}
@@ -5585,13 +5585,13 @@ atForEachTilePlanRouteAgain2:
 	if s.at != petStepTo2 {
 		s.started.Set(now)
 	}
-	if status = w.StepTo(agent2, bt.NewTask(now, s.started.Get(), s.at != petStepTo2, false), s.tile); status == bt.Running {
+	if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), s.at != petStepTo2, false), s.tile); status == bt.Running {
 		s.at = petStepTo2
 		r.CountUp(petStepTo2, petSelectWaitUSwing, bt.Running)
 		return bt.Running
 	}
 atTaskStepToTileEnded2:
-	status = btimpl.Ended(r, petStepTo2, agent2, status)
+	status = btimpl.Ended(r, petStepTo2, agent, status)
 	if status == bt.Success {
 		s.at = petForEachStepTo2
 		if s.taken < int64(len(s.list)) {
@@ -5623,7 +5623,7 @@ atSelect:
 }
 
 // cancelTravelGoal cancels @ Travel(goal).
-func (s *petState) cancelTravelGoal(r *btimpl.Run, l *petLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *petState) cancelTravelGoal(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at == petFindPath {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
@@ -5634,7 +5634,7 @@ func (s *petState) cancelTravelGoal(r *btimpl.Run, l *petLocals, w *Zone, agent2
 }
 
 // cancelTravelGoal2 cancels @ Travel(goal).
-func (s *petState) cancelTravelGoal2(r *btimpl.Run, l *petLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *petState) cancelTravelGoal2(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
 	if s.at == petFindPath2 {
 		btimpl.EndWork(&s.findPath)
 		s.findPath = FindPath{}
@@ -5645,28 +5645,28 @@ func (s *petState) cancelTravelGoal2(r *btimpl.Run, l *petLocals, w *Zone, agent
 }
 
 // cancelSelectWaitUSwing cancels Select.
-func (s *petState) cancelSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, agent2 *Unit, now time.Duration) {
+func (s *petState) cancelSelectWaitUSwing(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration) {
 	if petWaitUSwing <= s.at && s.at <= petStepTo {
 		if s.at < petFindPath || s.at > petStepTo {
 			return
 		}
-		s.cancelTravelGoal(r, l, w, agent2, now)
+		s.cancelTravelGoal(r, l, w, agent, now)
 		return
 	}
 	if s.at < petIdle2 || s.at > petStepTo2 || s.at < petFindPath2 {
 		return
 	}
-	s.cancelTravelGoal2(r, l, w, agent2, now)
+	s.cancelTravelGoal2(r, l, w, agent, now)
 }
 
 // resume finishes the function that an entry is in, and then each of its callers.
-func (s *petState) resume(r *btimpl.Run, l *petLocals, w *Zone, agent2 *Unit, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *petState) resume(r *btimpl.Run, l *petLocals, w *Zone, agent *Unit, now time.Duration, from int, status bt.Status) bt.Status {
 	for {
 		switch from {
 		case petFromWhenPreyZNearestFoeYes, petFromWhenPreyZNearestFoe, petFromWhenDistanceToGoalReachYes, petFromWaitUSwing, petFromWhenDistanceToGoalReachNo, petFromTaskPathToGoalRaised, petFromTaskPathToGoalEnded, petFromPlanTimeoutPatience, petFromTaskStepToTileEnded, petFromWhenPreyZNearestFoeFailed, petFromWhenDistanceToGoalReachYes2, petFromWhenDistanceToGoalReachNo2, petFromTaskPathToGoalRaised2, petFromTaskPathToGoalEnded2, petFromPlanTimeoutPatience2, petFromTaskStepToTileEnded2:
-			status, from = s.tickSelectWaitUSwing(r, l, w, agent2, now, from, status), petFromWhenStunnedForceTrueDone
+			status, from = s.tickSelectWaitUSwing(r, l, w, agent, now, from, status), petFromWhenStunnedForceTrueDone
 		default:
-			return s.tick(r, l, w, agent2, now, from, status)
+			return s.tick(r, l, w, agent, now, from, status)
 		}
 	}
 }
@@ -5674,8 +5674,8 @@ func (s *petState) resume(r *btimpl.Run, l *petLocals, w *Zone, agent2 *Unit, no
 // petResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func petResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
-	s, l, agent2 := btimpl.StateAt[petState](c, i), btimpl.LocalsAt[petLocals](c, i), btimpl.AgentAt[*Unit](c, i)
-	if status = s.resume(r, l, w, agent2, now, from, status); status == bt.Running && s.out == 0 {
+	s, l, agent := btimpl.StateAt[petState](c, i), btimpl.LocalsAt[petLocals](c, i), btimpl.AgentAt[*Unit](c, i)
+	if status = s.resume(r, l, w, agent, now, from, status); status == bt.Running && s.out == 0 {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -5687,8 +5687,8 @@ func petAtWaitRise(c *btimpl.Chunk) {
 	now := c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
-		if !(agent2.Health <= 0) {
+		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
+		if !(agent.Health <= 0) {
 			petResume(c, i, petFromWhenDeadForceTrueNo, 0)
 		} else if now >= s.deadline.Get() {
 			petResume(c, i, petFromWaitRise, 0)
@@ -5700,10 +5700,10 @@ func petAtWaitRise(c *btimpl.Chunk) {
 func petAtIdle(c *btimpl.Chunk) {
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent2 := btimpl.AgentAt[*Unit](c, i)
-		if agent2.Health <= 0 {
+		agent := btimpl.AgentAt[*Unit](c, i)
+		if agent.Health <= 0 {
 			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if !(agent2.Stun > 0) {
+		} else if !(agent.Stun > 0) {
 			petResume(c, i, petFromWhenStunnedForceTrueNo, 0)
 		}
 	}
@@ -5714,20 +5714,20 @@ func petAtWaitUSwing(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			petResume(c, i, petFromWhenStunnedForceTrueYes, 0)
 		} else {
-			prey, found = w.nearestFoe(w.Units[agent2.Owner])
+			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if !found {
 				petResume(c, i, petFromWhenPreyZNearestFoeFailed, 0)
 			} else if !(prey == s.prey) {
 				petResume(c, i, petFromWhenPreyZNearestFoe, 0)
-			} else if !(agent2.DistanceTo(w.Units[s.prey].At) <= int(1)) {
+			} else if !(agent.DistanceTo(w.Units[s.prey].At) <= int(1)) {
 				petResume(c, i, petFromWhenDistanceToGoalReachNo, 0)
 			} else if now >= s.deadline.Get() {
 				petResume(c, i, petFromWaitUSwing, 0)
@@ -5741,28 +5741,28 @@ func petAtFindPath(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
 		var status bt.Status
 		var err error
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			petResume(c, i, petFromWhenStunnedForceTrueYes, 0)
 		} else {
-			prey, found = w.nearestFoe(w.Units[agent2.Owner])
+			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if !found {
 				petResume(c, i, petFromWhenPreyZNearestFoeFailed, 0)
 			} else if !(prey == s.prey) {
 				petResume(c, i, petFromWhenPreyZNearestFoe, 0)
-			} else if agent2.DistanceTo(w.Units[s.prey].At) <= int(1) {
+			} else if agent.DistanceTo(w.Units[s.prey].At) <= int(1) {
 				petResume(c, i, petFromWhenDistanceToGoalReachYes, 0)
 			} else if now >= s.deadline.Get() {
 				petResume(c, i, petFromPlanTimeoutPatience, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, petFindPath, agent2, err) {
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+				if btimpl.Raised(r, petFindPath, agent, err) {
 					petResume(c, i, petFromTaskPathToGoalRaised, 0)
 				} else if status != bt.Running {
 					petResume(c, i, petFromTaskPathToGoalEnded, status)
@@ -5777,22 +5777,22 @@ func petAtStepTo(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			petResume(c, i, petFromWhenStunnedForceTrueYes, 0)
 		} else {
-			prey, found = w.nearestFoe(w.Units[agent2.Owner])
+			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if !found {
 				petResume(c, i, petFromWhenPreyZNearestFoeFailed, 0)
 			} else if !(prey == s.prey) {
 				petResume(c, i, petFromWhenPreyZNearestFoe, 0)
-			} else if agent2.DistanceTo(w.Units[s.prey].At) <= int(1) {
+			} else if agent.DistanceTo(w.Units[s.prey].At) <= int(1) {
 				petResume(c, i, petFromWhenDistanceToGoalReachYes, 0)
-			} else if status := w.StepTo(agent2, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
+			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
 				petResume(c, i, petFromTaskStepToTileEnded, status)
 			}
 		}
@@ -5804,19 +5804,19 @@ func petAtIdle2(c *btimpl.Chunk) {
 	w := btimpl.World[*Zone](c)
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		agent2 := btimpl.AgentAt[*Unit](c, i)
+		agent := btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			petResume(c, i, petFromWhenStunnedForceTrueYes, 0)
 		} else {
-			prey, found = w.nearestFoe(w.Units[agent2.Owner])
+			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if found {
 				*btimpl.LocalsAt[petLocals](c, i) = petLocals{prey: prey}
 				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
-			} else if !(agent2.DistanceTo(w.Units[agent2.Owner].At) <= int(2)) {
+			} else if !(agent.DistanceTo(w.Units[agent.Owner].At) <= int(2)) {
 				petResume(c, i, petFromWhenDistanceToGoalReachNo2, 0)
 			}
 		}
@@ -5828,27 +5828,27 @@ func petAtFindPath2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
 		var status bt.Status
 		var err error
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			petResume(c, i, petFromWhenStunnedForceTrueYes, 0)
 		} else {
-			prey, found = w.nearestFoe(w.Units[agent2.Owner])
+			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if found {
 				*btimpl.LocalsAt[petLocals](c, i) = petLocals{prey: prey}
 				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
-			} else if agent2.DistanceTo(w.Units[agent2.Owner].At) <= int(2) {
+			} else if agent.DistanceTo(w.Units[agent.Owner].At) <= int(2) {
 				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
 			} else if now >= s.deadline.Get() {
 				petResume(c, i, petFromPlanTimeoutPatience2, 0)
 			} else {
-				status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), false, false))
-				if btimpl.Raised(r, petFindPath2, agent2, err) {
+				status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+				if btimpl.Raised(r, petFindPath2, agent, err) {
 					petResume(c, i, petFromTaskPathToGoalRaised2, 0)
 				} else if status != bt.Running {
 					petResume(c, i, petFromTaskPathToGoalEnded2, status)
@@ -5863,21 +5863,21 @@ func petAtStepTo2(c *btimpl.Chunk) {
 	w, now := btimpl.World[*Zone](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
+		s, agent := btimpl.StateAt[petState](c, i), btimpl.AgentAt[*Unit](c, i)
 		var prey ID
 		var found bool
-		if agent2.Health <= 0 {
+		if agent.Health <= 0 {
 			petResume(c, i, petFromWhenDeadForceTrueYes, 0)
-		} else if agent2.Stun > 0 {
+		} else if agent.Stun > 0 {
 			petResume(c, i, petFromWhenStunnedForceTrueYes, 0)
 		} else {
-			prey, found = w.nearestFoe(w.Units[agent2.Owner])
+			prey, found = w.nearestFoe(w.Units[agent.Owner])
 			if found {
 				*btimpl.LocalsAt[petLocals](c, i) = petLocals{prey: prey}
 				petResume(c, i, petFromWhenPreyZNearestFoeYes, 0)
-			} else if agent2.DistanceTo(w.Units[agent2.Owner].At) <= int(2) {
+			} else if agent.DistanceTo(w.Units[agent.Owner].At) <= int(2) {
 				petResume(c, i, petFromWhenDistanceToGoalReachYes2, 0)
-			} else if status := w.StepTo(agent2, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
+			} else if status := w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status != bt.Running {
 				petResume(c, i, petFromTaskStepToTileEnded2, status)
 			}
 		}
@@ -5909,12 +5909,12 @@ func (petProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Zone, *Unit, petState](&petShape, petProgram{})
 }
 
-func (petProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
-	return (*petState)(state).tick(r, new(petLocals), w, agent2, now, 0, 0)
+func (petProgram) Tick(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
+	return (*petState)(state).tick(r, new(petLocals), w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) bt.Status {
+func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) bt.Status {
 	s := (*petState)(state)
 	var status bt.Status
 	var err error
@@ -5977,14 +5977,14 @@ func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *U
 				goto atSequence
 			}
 			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, petFindPath, agent2, err) {
+			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+			if btimpl.Raised(r, petFindPath, agent, err) {
 				status = bt.Failure
 			} else {
 				if status == bt.Running {
 					return r.Running(petFindPath)
 				}
-				if status = btimpl.Checked(r, petFindPath, agent2, status); status == bt.Success {
+				if status = btimpl.Checked(r, petFindPath, agent, status); status == bt.Success {
 					btimpl.EndWork(&s.findPath)
 					s.plan = s.findPath
 				}
@@ -6001,10 +6001,10 @@ func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *U
 			// ForEach(tile := plan.Route)
 			if s.at == petStepTo {
 				// task(StepTo(tile))
-				if status = w.StepTo(agent2, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
+				if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
 					return r.Running(petStepTo)
 				}
-				status = btimpl.Ended(r, petStepTo, agent2, status)
+				status = btimpl.Ended(r, petStepTo, agent, status)
 				if status == bt.Success {
 					s.at = petForEachStepTo
 					if s.taken < int64(len(s.list)) {
@@ -6030,7 +6030,7 @@ func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *U
 		}
 		s.outFor = s.prey
 		s.at = petSelectWaitUSwing
-		prey, found = w.nearestFoe(w.Units[agent2.Owner])
+		prey, found = w.nearestFoe(w.Units[agent.Owner])
 		if found && prey == s.outFor {
 			s.out |= 1
 		}
@@ -6056,14 +6056,14 @@ func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *U
 				goto atSequence2
 			}
 			// task(PathTo(goal))
-			status, err = s.findPath.Tick(w, agent2, bt.NewTask(now, s.started.Get(), false, false))
-			if btimpl.Raised(r, petFindPath2, agent2, err) {
+			status, err = s.findPath.Tick(w, agent, bt.NewTask(now, s.started.Get(), false, false))
+			if btimpl.Raised(r, petFindPath2, agent, err) {
 				status = bt.Failure
 			} else {
 				if status == bt.Running {
 					return r.Running(petFindPath2)
 				}
-				if status = btimpl.Checked(r, petFindPath2, agent2, status); status == bt.Success {
+				if status = btimpl.Checked(r, petFindPath2, agent, status); status == bt.Success {
 					btimpl.EndWork(&s.findPath)
 					s.plan = s.findPath
 				}
@@ -6080,10 +6080,10 @@ func (petProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *U
 			// ForEach(tile := plan.Route)
 			if s.at == petStepTo2 {
 				// task(StepTo(tile))
-				if status = w.StepTo(agent2, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
+				if status = w.StepTo(agent, bt.NewTask(now, s.started.Get(), false, false), s.tile); status == bt.Running {
 					return r.Running(petStepTo2)
 				}
-				status = btimpl.Ended(r, petStepTo2, agent2, status)
+				status = btimpl.Ended(r, petStepTo2, agent, status)
 				if status == bt.Success {
 					s.at = petForEachStepTo2
 					if s.taken < int64(len(s.list)) {
@@ -6121,7 +6121,7 @@ atSelect:
 }
 
 // Cancel runs the hooks that are due.
-func (petProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent2 *Unit, now time.Duration) {
+func (petProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Zone, agent *Unit, now time.Duration) {
 	s := (*petState)(state)
 	btimpl.EndWork(&s.findPath)
 	s.findPath = FindPath{}
@@ -6137,7 +6137,7 @@ func (petProgram) Holds(state btimpl.State) bool {
 
 // petShape describes the tree, for errors, traces, counts and saving.
 var petShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/examples/zone", Name: "Pet",
+	Package: "github.com/btgen/btgen/examples/zone", Name: "Pet", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: petCreatureU, Kind: "@", Name: "@ creature(u)", Flags: btimpl.Grouping, Text: "@ creature(u) => {"},
@@ -6179,8 +6179,8 @@ var petShape = btimpl.Shape{
 // It loads their files, and edits of them, and trusts that text as it would Go code.
 func MeleeRegistry() dyn.Registry[*Zone, *Unit] {
 	return dynimpl.For("Melee", new(MeleeTree), dynimpl.Registry(dyn.Registry[*Zone, *Unit]{
-		"DistanceTo":   func(_ *Zone, agent *Unit, x0 ailib.Tile) int { return agent.DistanceTo(x0) },
-		"PathTo":       func(_ *Zone, agent *Unit, x0 ailib.Tile) FindPath { return agent.PathTo(x0) },
+		"DistanceTo":   func(_ *Zone, receiver *Unit, x0 ailib.Tile) int { return receiver.DistanceTo(x0) },
+		"PathTo":       func(_ *Zone, receiver *Unit, x0 ailib.Tile) FindPath { return receiver.PathTo(x0) },
 		"Respawn":      (*Zone).Respawn,
 		"StepTo":       (*Zone).StepTo,
 		"Unit":         dynimpl.Type[Unit](),

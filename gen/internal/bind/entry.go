@@ -93,7 +93,7 @@ func (r *registry) constantEntry(at ast.Node, c *types.Const, code gocode.Code) 
 // agentMethod returns a leaf that calls a method of the agent.
 func (r *registry) agentMethod(u use) gocode.Code {
 	header, signature := r.headers[r.tree], u.leaf.fn.Signature()
-	params := []gocode.Code{gocode.Join(gocode.Raw("_ "), header.World), gocode.Join(gocode.Raw("agent "), header.Agent)}
+	params := []gocode.Code{gocode.Join(gocode.Raw("_ "), header.World), gocode.Join(gocode.Raw("receiver "), header.Agent)}
 	var args, results []gocode.Code
 	for k := range signature.Params().Len() {
 		name, t, dots := "x"+strconv.Itoa(k), signature.Params().At(k).Type(), ""
@@ -102,9 +102,9 @@ func (r *registry) agentMethod(u use) gocode.Code {
 		}
 		params, args = append(params, gocode.Join(gocode.Raw(name+" "+dots), r.mustName(u.at, t))), append(args, gocode.Raw(name+dots))
 	}
-	body := "agent."
+	body := "receiver."
 	for v := range signature.Results().Variables() {
-		results, body = append(results, r.mustName(u.at, v.Type())), "return agent."
+		results, body = append(results, r.mustName(u.at, v.Type())), "return receiver."
 	}
 	r.addCaller(withReceiver(u.leaf.fn, r.params...))
 	return gocode.Join(gocode.Raw("func"), parenthesized(commas(params)), parenthesized(commas(results)),

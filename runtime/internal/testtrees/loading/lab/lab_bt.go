@@ -56,33 +56,33 @@ type ValuesTree struct {
 type valuesTreeCore = btimpl.Tree[*Lab, *Robot, valuesState, valuesProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *ValuesTree) Tick(w *Lab, agent2 *Robot, now time.Duration) (bt.Status, error) {
+func (t *ValuesTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.valuesTreeCore)
-	if !gate.Runs() {
-		return btimpl.TickTree(t.Btgen(), w, agent2, now)
+	if !gate.RunsAgain() {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.Enter()
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
-			btimpl.Fail(t.Btgen(), r, w, agent2, recover())
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
 	}()
-	status := s.tick(r, w, agent2, now, 0, 0)
+	status := s.tick(r, w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
-		return btimpl.Settle(t.Btgen(), r, w, agent2, status)
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *ValuesTree) Cancel(w *Lab, agent2 *Robot) {
-	btimpl.CancelTree(t.Btgen(), w, agent2)
+func (t *ValuesTree) Cancel(w *Lab, agent *Robot) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *ValuesTree) Restart(w *Lab, agent2 *Robot) {
-	btimpl.RestartTree(t.Btgen(), w, agent2)
+func (t *ValuesTree) Restart(w *Lab, agent *Robot) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
 // ValuesBatch runs tree Values for a whole population. The zero value is ready to use.
@@ -181,7 +181,7 @@ const (
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *valuesState) tick(r *btimpl.Run, w *Lab, agent2 *Robot, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *valuesState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Duration, from int, status bt.Status) bt.Status {
 	var part [2]int
 	var elements []int
 	var t2 Tag
@@ -198,71 +198,71 @@ func (s *valuesState) tick(r *btimpl.Run, w *Lab, agent2 *Robot, now time.Durati
 	// Sequence
 	if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 		// act(Note(seven/2.0, tenth*3, third*3, exact*3, uint64(huge)…
-		w.Note(agent2, seven/2.0, tenth*3, third*3, exact*3, uint64(huge), letter, letter+1, greeting[1:3], math.Pi/180, pause)
+		w.Note(agent, seven/2.0, tenth*3, third*3, exact*3, uint64(huge), letter, letter+1, greeting[1:3], math.Pi/180, pause)
 		r.Count(valuesNote, bt.Success)
 		if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 			// act(bump)
-			w.bump(agent2)
+			w.bump(agent)
 			r.Count(valuesBump, bt.Success)
 			if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 				// act(Note(counter, *(&counter), others.Spare, tools.Spare, T…
-				w.Note(agent2, counter, *(&counter), tools.Spare, tools2.Spare, Tag("x"), SortPainter)
+				w.Note(agent, counter, *(&counter), tools.Spare, tools2.Spare, Tag("x"), SortPainter)
 				r.Count(valuesNote2, bt.Success)
 				if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 					// act(Note(l.numbers[1:], l.numbers[:r.id], cap(l.numbers[1:2…
-					w.Note(agent2, w.numbers[1:], w.numbers[:agent2.id], cap(w.numbers[1:2:3]), w.grid[1:], w.numbers[4:4], len(w.grid))
+					w.Note(agent, w.numbers[1:], w.numbers[:agent.id], cap(w.numbers[1:2:3]), w.grid[1:], w.numbers[4:4], len(w.grid))
 					r.Count(valuesNote3, bt.Success)
 					if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 						// act(Note([3]int{r.id}, [...]string{2: "c", "d"}, []int{2: r…
-						w.Note(agent2, [3]int{agent2.id}, [...]string{2: "c", "d"}, []int{2: agent2.id}, map[string]point{"a": {1, agent2.id}}, *[]*point{{y: 2}}[0], []int{})
+						w.Note(agent, [3]int{agent.id}, [...]string{2: "c", "d"}, []int{2: agent.id}, map[string]point{"a": {1, agent.id}}, *[]*point{{y: 2}}[0], []int{})
 						r.Count(valuesNote4, bt.Success)
 						if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 							// act(Note(l.thing.(point).x, l.thing.(shape).area(), l.shape…
-							w.Note(agent2, w.thing.(point).x, w.thing.(shape).area(), w.shape.area(), agent2.at.area(), pair[int]{1, agent2.id}.second(), struct{ n int }{1})
+							w.Note(agent, w.thing.(point).x, w.thing.(shape).area(), w.shape.area(), agent.at.area(), pair[int]{1, agent.id}.second(), struct{ n int }{1})
 							r.Count(valuesNote5, bt.Success)
 							if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 								// act(Note([]byte(greeting), string(rune(letter+r.id)), route…
-								w.Note(agent2, []byte(greeting), string(rune(letter+agent2.id)), route([]point{agent2.at}), [2]int(w.numbers), (*point)(nil), any(1), uintptr(3))
+								w.Note(agent, []byte(greeting), string(rune(letter+agent.id)), route([]point{agent.at}), [2]int(w.numbers), (*point)(nil), any(1), uintptr(3))
 								r.Count(valuesNote6, bt.Success)
 								if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 									// act(Note(l.twice(r.id), adder(r.id)(1), apply(r.at.area), p…
-									w.Note(agent2, w.twice(agent2.id), adder(agent2.id)(1), apply(agent2.at.area), point.area(agent2.at), w.check() == nil, errors.Is(w.check(), errJam))
+									w.Note(agent, w.twice(agent.id), adder(agent.id)(1), apply(agent.at.area), point.area(agent.at), w.check() == nil, errors.Is(w.check(), errJam))
 									r.Count(valuesNote7, bt.Success)
 									if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 										// act(Note(slices.Contains(l.numbers, r.id), first(1, 2), fir…
-										w.Note(agent2, slices.Contains(w.numbers, agent2.id), first(1, 2), first(1.5, 2), first(w.thing, 2), first(agent2.id, 2), zero[string]())
+										w.Note(agent, slices.Contains(w.numbers, agent.id), first(1, 2), first(1.5, 2), first(w.thing, 2), first(agent.id, 2), zero[string]())
 										r.Count(valuesNote8, bt.Success)
 										if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 											// act(Note(l.flags&(1<<r.id), 1<<r.id+1, sum(), sum(1, 2), su…
-											w.Note(agent2, w.flags&(1<<agent2.id), 1<<agent2.id+1, sum(w, agent2), sum(w, agent2, 1, 2), sum(w, agent2, w.numbers...), sum(w, agent2, 1), w.numbers[1.0])
+											w.Note(agent, w.flags&(1<<agent.id), 1<<agent.id+1, sum(w, agent), sum(w, agent, 1, 2), sum(w, agent, w.numbers...), sum(w, agent, 1), w.numbers[1.0])
 											r.Count(valuesNote9, bt.Success)
 											if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 												// act(masked(1 << r.id))
-												w.masked(agent2, 1<<agent2.id)
+												w.masked(agent, 1<<agent.id)
 												r.Count(valuesMasked, bt.Success)
 												if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 													// act(flagged(r.id > 0 && !(r.id > 1)))
-													w.flagged(agent2, agent2.id > 0 && !(agent2.id > 1))
+													w.flagged(agent, agent.id > 0 && !(agent.id > 1))
 													r.Count(valuesFlagged, bt.Success)
 													if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 														// act(r.at.grow(1))
-														agent2.at.grow(1)
+														agent.at.grow(1)
 														r.Count(valuesActRAtGrow, bt.Success)
 														if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 															// act(l.Note(r, "by way of the world"))
-															w.Note(agent2, "by way of the world")
+															w.Note(agent, "by way of the world")
 															r.Count(valuesActLNoteR, bt.Success)
 															if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 																// act(Note)
-																w.Note(agent2)
+																w.Note(agent)
 																r.Count(valuesNote10, bt.Success)
 																if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 																	// act(close)
-																	w.close(agent2)
+																	w.close(agent)
 																	r.Count(valuesClose, bt.Success)
 																	if s.at < valuesWalk || s.at > valuesBeforeForEachNote {
 																		// act(spoil([]int{1}))
-																		w.spoil(agent2, []int{1})
+																		w.spoil(agent, []int{1})
 																		r.Count(valuesSpoil, bt.Success)
 																	}
 																}
@@ -288,12 +288,12 @@ func (s *valuesState) tick(r *btimpl.Run, w *Lab, agent2 *Robot, now time.Durati
 	if s.at != valuesWalk {
 		s.walk = walk{stops: route{{1, 1}}}
 	}
-	if status = s.walk.Tick(w, agent2); status == bt.Running {
+	if status = s.walk.Tick(w, agent); status == bt.Running {
 		s.at = valuesWalk
 		return r.Running(valuesWalk)
 	}
 atTaskWalkStopsRouteEnded:
-	status = btimpl.Checked(r, valuesWalk, agent2, status)
+	status = btimpl.Checked(r, valuesWalk, agent, status)
 	s.walk = walk{}
 	r.Count(valuesWalk, status)
 	if status != bt.Success {
@@ -307,12 +307,12 @@ atSequence:
 	if s.at != valuesWalk2 {
 		s.walk = walk{}
 	}
-	if status = s.walk.Tick(w, agent2); status == bt.Running {
+	if status = s.walk.Tick(w, agent); status == bt.Running {
 		s.at = valuesWalk2
 		return r.Running(valuesWalk2)
 	}
 atTaskWalkEnded:
-	status = btimpl.Checked(r, valuesWalk2, agent2, status)
+	status = btimpl.Checked(r, valuesWalk2, agent, status)
 	s.walk = walk{}
 	r.Count(valuesWalk2, status)
 	if status != bt.Success {
@@ -324,14 +324,14 @@ atSequence2:
 	}
 	// task(errand)
 	if s.at != valuesWalk3 {
-		s.walk = w.errand(agent2)
+		s.walk = w.errand(agent)
 	}
-	if status = s.walk.Tick(w, agent2); status == bt.Running {
+	if status = s.walk.Tick(w, agent); status == bt.Running {
 		s.at = valuesWalk3
 		return r.Running(valuesWalk3)
 	}
 atTaskErrandEnded:
-	status = btimpl.Checked(r, valuesWalk3, agent2, status)
+	status = btimpl.Checked(r, valuesWalk3, agent, status)
 	s.walk = walk{}
 	r.Count(valuesWalk3, status)
 	if status != bt.Success {
@@ -339,7 +339,7 @@ atTaskErrandEnded:
 	}
 atForEachN2Int:
 	// ForEach(n := [2]int{r.id, 5})
-	part = [2]int{agent2.id, 5}
+	part = [2]int{agent.id, 5}
 	elements = part[:]
 	btimpl.Fill(&s.list, elements)
 	s.taken = 0
@@ -350,7 +350,7 @@ atForEachN2IntAgain:
 	s.n = s.list[s.taken]
 	s.taken++
 	// act(Note(n))
-	w.Note(agent2, s.n)
+	w.Note(agent, s.n)
 	r.Count(valuesNote11, bt.Success)
 	if s.taken < int64(len(s.list)) {
 		goto atForEachN2IntAgain
@@ -360,20 +360,20 @@ atForEachN2Int2:
 	r.Count(valuesForEachNote, bt.Success)
 	// @ tools.Inspect(tools.Wrench{Size: r.id})
 	// act(Note(tool.Size, Double(Spare), Wear(1, 2), Tag()))
-	w.Note(agent2, tools2.Wrench{Size: agent2.id}.Size, tools2.Double(tools2.Spare), agent2.Wear(1, 2), agent2.Tag())
+	w.Note(agent, tools2.Wrench{Size: agent.id}.Size, tools2.Double(tools2.Spare), agent.Wear(1, 2), agent.Tag())
 	r.CountUp(valuesNote12, valuesToolsInspectToolsWrench, bt.Success)
 	// @ unwrap(3)
 	// act(Note(v.(int)))
-	w.Note(agent2, any(3).(int))
+	w.Note(agent, any(3).(int))
 	r.CountUp(valuesNote13, valuesUnwrap3, bt.Success)
 	// If
 	// when(is_kind("painter"))
-	if uint8(w.sortOf(agent2)) != uint8(SortPainter) {
+	if uint8(w.sortOf(agent)) != uint8(SortPainter) {
 		// Succeed
 		r.CountUp(valuesSucceed, valuesIfNote, bt.Success)
 	} else {
 		// act(Note("paints"))
-		w.Note(agent2, "paints")
+		w.Note(agent, "paints")
 		r.CountUp(valuesNote14, valuesIfNote, bt.Success)
 	}
 	// If
@@ -382,7 +382,7 @@ atForEachN2Int2:
 	if found {
 		s.t = t2
 		// act(Note(t))
-		w.Note(agent2, s.t)
+		w.Note(agent, s.t)
 		r.Count(valuesNote15, bt.Success)
 		btimpl.Clear(&s.t)
 		r.Count(valuesIfNote2, bt.Success)
@@ -396,7 +396,7 @@ atForEachN2Int2:
 		}
 		s.n = n3
 		// act(Note(n))
-		w.Note(agent2, s.n)
+		w.Note(agent, s.n)
 		r.CountUp(valuesNote16, valuesIfNote2, bt.Success)
 	}
 	// Select
@@ -420,8 +420,8 @@ atEnd:
 // valuesResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func valuesResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	s, agent2 := btimpl.StateAt[valuesState](c, i), btimpl.AgentAt[*Robot](c, i)
-	if status = s.tick(r, w, agent2, now, from, status); status == bt.Running {
+	s, agent := btimpl.StateAt[valuesState](c, i), btimpl.AgentAt[*Robot](c, i)
+	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -433,8 +433,8 @@ func valuesAtWalk(c *btimpl.Chunk) {
 	w := btimpl.World[*Lab](c)
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[valuesState](c, i), btimpl.AgentAt[*Robot](c, i)
-		if status := s.walk.Tick(w, agent2); status != bt.Running {
+		s, agent := btimpl.StateAt[valuesState](c, i), btimpl.AgentAt[*Robot](c, i)
+		if status := s.walk.Tick(w, agent); status != bt.Running {
 			valuesResume(c, i, valuesFromTaskWalkStopsRouteEnded, status)
 		}
 	}
@@ -445,8 +445,8 @@ func valuesAtWalk2(c *btimpl.Chunk) {
 	w := btimpl.World[*Lab](c)
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[valuesState](c, i), btimpl.AgentAt[*Robot](c, i)
-		if status := s.walk.Tick(w, agent2); status != bt.Running {
+		s, agent := btimpl.StateAt[valuesState](c, i), btimpl.AgentAt[*Robot](c, i)
+		if status := s.walk.Tick(w, agent); status != bt.Running {
 			valuesResume(c, i, valuesFromTaskWalkEnded, status)
 		}
 	}
@@ -457,8 +457,8 @@ func valuesAtWalk3(c *btimpl.Chunk) {
 	w := btimpl.World[*Lab](c)
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[valuesState](c, i), btimpl.AgentAt[*Robot](c, i)
-		if status := s.walk.Tick(w, agent2); status != bt.Running {
+		s, agent := btimpl.StateAt[valuesState](c, i), btimpl.AgentAt[*Robot](c, i)
+		if status := s.walk.Tick(w, agent); status != bt.Running {
 			valuesResume(c, i, valuesFromTaskErrandEnded, status)
 		}
 	}
@@ -484,21 +484,21 @@ func (valuesProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Lab, *Robot, valuesState](&valuesShape, valuesProgram{})
 }
 
-func (valuesProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *Robot, now time.Duration) bt.Status {
-	return (*valuesState)(state).tick(r, w, agent2, now, 0, 0)
+func (valuesProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
+	return (*valuesState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (valuesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *Robot, now time.Duration) bt.Status {
+func (valuesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
 	s := (*valuesState)(state)
 	var status bt.Status
 	// Sequence
 	if s.at == valuesWalk {
 		// task(walk{stops: route{{1, 1}}})
-		if status = s.walk.Tick(w, agent2); status == bt.Running {
+		if status = s.walk.Tick(w, agent); status == bt.Running {
 			return r.Running(valuesWalk)
 		}
-		status = btimpl.Checked(r, valuesWalk, agent2, status)
+		status = btimpl.Checked(r, valuesWalk, agent, status)
 		s.walk = walk{}
 		r.Count(valuesWalk, status)
 		if status == bt.Success {
@@ -507,10 +507,10 @@ func (valuesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent2 
 		}
 	} else if s.at == valuesWalk2 {
 		// task(walk)
-		if status = s.walk.Tick(w, agent2); status == bt.Running {
+		if status = s.walk.Tick(w, agent); status == bt.Running {
 			return r.Running(valuesWalk2)
 		}
-		status = btimpl.Checked(r, valuesWalk2, agent2, status)
+		status = btimpl.Checked(r, valuesWalk2, agent, status)
 		s.walk = walk{}
 		r.Count(valuesWalk2, status)
 		if status == bt.Success {
@@ -522,10 +522,10 @@ func (valuesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent2 
 			return bt.Running
 		}
 		// task(errand)
-		if status = s.walk.Tick(w, agent2); status == bt.Running {
+		if status = s.walk.Tick(w, agent); status == bt.Running {
 			return r.Running(valuesWalk3)
 		}
-		status = btimpl.Checked(r, valuesWalk3, agent2, status)
+		status = btimpl.Checked(r, valuesWalk3, agent, status)
 		s.walk = walk{}
 		r.Count(valuesWalk3, status)
 		if status == bt.Success {
@@ -538,7 +538,7 @@ func (valuesProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent2 
 }
 
 // Cancel runs the hooks that are due.
-func (valuesProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *Robot, now time.Duration) {
+func (valuesProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) {
 	s := (*valuesState)(state)
 	s.walk = walk{}
 	btimpl.Empty(&s.list)
@@ -552,7 +552,7 @@ func (valuesProgram) Holds(state btimpl.State) bool {
 
 // valuesShape describes the tree, for errors, traces, counts and saving.
 var valuesShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Values",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Values", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: valuesSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Values(l *Lab, r *Robot) restarts loadable {"},
@@ -604,18 +604,18 @@ type BehaviorsTree struct {
 type behaviorsTreeCore = btimpl.Tree[*Lab, *Robot, behaviorsState, behaviorsProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *BehaviorsTree) Tick(w *Lab, agent2 *Robot, now time.Duration) (bt.Status, error) {
-	return btimpl.TickTree(t.Btgen(), w, agent2, now)
+func (t *BehaviorsTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, error) {
+	return btimpl.TickTree(t.Btgen(), w, agent, now)
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *BehaviorsTree) Cancel(w *Lab, agent2 *Robot) {
-	btimpl.CancelTree(t.Btgen(), w, agent2)
+func (t *BehaviorsTree) Cancel(w *Lab, agent *Robot) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *BehaviorsTree) Restart(w *Lab, agent2 *Robot) {
-	btimpl.RestartTree(t.Btgen(), w, agent2)
+func (t *BehaviorsTree) Restart(w *Lab, agent *Robot) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
 // BehaviorsBatch runs tree Behaviors for a whole population. The zero value is ready to use.
@@ -680,7 +680,7 @@ const (
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *behaviorsState) tick(r *btimpl.Run, w *Lab, agent2 *Robot, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *behaviorsState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Duration, from int, status bt.Status) bt.Status {
 	var part bt.Behavior[*Lab, *Robot]
 	var err error
 	var behavior bt.Behavior[*Lab, *Robot]
@@ -700,7 +700,7 @@ func (s *behaviorsState) tick(r *btimpl.Run, w *Lab, agent2 *Robot, now time.Dur
 	if s.at != behaviorsCustomLBrain {
 		btimpl.Load(&s.socket, w.brain)
 	}
-	if status = btimpl.TickSocket(r, behaviorsCustomLBrain, &s.plugs, &s.socket, w, agent2, now, false); status == bt.Running {
+	if status = btimpl.TickSocket(r, behaviorsCustomLBrain, &s.plugs, &s.socket, w, agent, now, false); status == bt.Running {
 		s.at = behaviorsCustomLBrain
 		return r.Running(behaviorsCustomLBrain)
 	}
@@ -717,7 +717,7 @@ atSequence:
 	if s.at != behaviorsCustomHelperBehavior {
 		btimpl.Load(&s.socket2, HelperBehavior())
 	}
-	if status = btimpl.TickSocket(r, behaviorsCustomHelperBehavior, &s.plugs, &s.socket2, w, agent2, now, false); status == bt.Running {
+	if status = btimpl.TickSocket(r, behaviorsCustomHelperBehavior, &s.plugs, &s.socket2, w, agent, now, false); status == bt.Running {
 		s.at = behaviorsCustomHelperBehavior
 		return r.Running(behaviorsCustomHelperBehavior)
 	}
@@ -730,8 +730,8 @@ atSucceed:
 	// Succeed
 	// Custom(mind)
 	if s.at != behaviorsCustomMind {
-		part, err = w.mind(agent2)
-		if btimpl.Raised(r, behaviorsCustomMind, agent2, err) {
+		part, err = w.mind(agent)
+		if btimpl.Raised(r, behaviorsCustomMind, agent, err) {
 			r.Count(behaviorsCustomMind, bt.Failure)
 			r.Count(behaviorsSucceedCustomMind, bt.Success)
 			status = bt.Success
@@ -740,7 +740,7 @@ atSucceed:
 		behavior = part
 		btimpl.Load(&s.socket3, behavior)
 	}
-	if status = btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket3, w, agent2, now, false); status == bt.Running {
+	if status = btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket3, w, agent, now, false); status == bt.Running {
 		s.at = behaviorsCustomMind
 		return r.Running(behaviorsCustomMind)
 	}
@@ -756,8 +756,8 @@ atEnd:
 // behaviorsResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func behaviorsResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	s, agent2 := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
-	if status = s.tick(r, w, agent2, now, from, status); status == bt.Running {
+	s, agent := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
+	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -769,8 +769,8 @@ func behaviorsAtCustomLBrain(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
-		if status := btimpl.TickSocket(r, behaviorsCustomLBrain, &s.plugs, &s.socket, w, agent2, now, false); status != bt.Running {
+		s, agent := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
+		if status := btimpl.TickSocket(r, behaviorsCustomLBrain, &s.plugs, &s.socket, w, agent, now, false); status != bt.Running {
 			behaviorsResume(c, i, behaviorsFromCustomLBrainEnded, status)
 		}
 	}
@@ -781,8 +781,8 @@ func behaviorsAtCustomHelperBehavior(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
-		if status := btimpl.TickSocket(r, behaviorsCustomHelperBehavior, &s.plugs, &s.socket2, w, agent2, now, false); status != bt.Running {
+		s, agent := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
+		if status := btimpl.TickSocket(r, behaviorsCustomHelperBehavior, &s.plugs, &s.socket2, w, agent, now, false); status != bt.Running {
 			behaviorsResume(c, i, behaviorsFromCustomHelperBehaviorEnded, status)
 		}
 	}
@@ -793,8 +793,8 @@ func behaviorsAtCustomMind(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
 	for word := c.Word; word != 0; word &= word - 1 {
 		i := c.Enter(word)
-		s, agent2 := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
-		if status := btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket3, w, agent2, now, false); status != bt.Running {
+		s, agent := btimpl.StateAt[behaviorsState](c, i), btimpl.AgentAt[*Robot](c, i)
+		if status := btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket3, w, agent, now, false); status != bt.Running {
 			behaviorsResume(c, i, behaviorsFromCustomMindEnded, status)
 		}
 	}
@@ -822,18 +822,18 @@ func (behaviorsProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Lab, *Robot, behaviorsState](&behaviorsShape, behaviorsProgram{})
 }
 
-func (behaviorsProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *Robot, now time.Duration) bt.Status {
-	return (*behaviorsState)(state).tick(r, w, agent2, now, 0, 0)
+func (behaviorsProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
+	return (*behaviorsState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (behaviorsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *Robot, now time.Duration) bt.Status {
+func (behaviorsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
 	s := (*behaviorsState)(state)
 	var status bt.Status
 	// Sequence
 	if s.at == behaviorsCustomLBrain {
 		// Custom(l.brain)
-		if status = btimpl.TickSocket(r, behaviorsCustomLBrain, &s.plugs, &s.socket, w, agent2, now, true); status == bt.Running {
+		if status = btimpl.TickSocket(r, behaviorsCustomLBrain, &s.plugs, &s.socket, w, agent, now, true); status == bt.Running {
 			return r.Running(behaviorsCustomLBrain)
 		}
 		r.Count(behaviorsCustomLBrain, status)
@@ -843,7 +843,7 @@ func (behaviorsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agen
 		}
 	} else if s.at == behaviorsCustomHelperBehavior {
 		// Custom(HelperBehavior())
-		if status = btimpl.TickSocket(r, behaviorsCustomHelperBehavior, &s.plugs, &s.socket2, w, agent2, now, true); status == bt.Running {
+		if status = btimpl.TickSocket(r, behaviorsCustomHelperBehavior, &s.plugs, &s.socket2, w, agent, now, true); status == bt.Running {
 			return r.Running(behaviorsCustomHelperBehavior)
 		}
 		r.Count(behaviorsCustomHelperBehavior, status)
@@ -857,7 +857,7 @@ func (behaviorsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agen
 		}
 		// Succeed
 		// Custom(mind)
-		if status = btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket3, w, agent2, now, true); status == bt.Running {
+		if status = btimpl.TickSocket(r, behaviorsCustomMind, &s.plugs, &s.socket3, w, agent, now, true); status == bt.Running {
 			return r.Running(behaviorsCustomMind)
 		}
 		r.Count(behaviorsCustomMind, status)
@@ -869,11 +869,11 @@ func (behaviorsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agen
 }
 
 // Cancel runs the hooks that are due.
-func (behaviorsProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *Robot, now time.Duration) {
+func (behaviorsProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) {
 	s := (*behaviorsState)(state)
-	btimpl.CancelSocket(r, &s.socket, w, agent2, now)
-	btimpl.CancelSocket(r, &s.socket2, w, agent2, now)
-	btimpl.CancelSocket(r, &s.socket3, w, agent2, now)
+	btimpl.CancelSocket(r, &s.socket, w, agent, now)
+	btimpl.CancelSocket(r, &s.socket2, w, agent, now)
+	btimpl.CancelSocket(r, &s.socket3, w, agent, now)
 	s.at = 0
 }
 
@@ -904,7 +904,7 @@ func (s *behaviorsState) holdsCustomMind() bool {
 
 // behaviorsShape describes the tree, for errors, traces, counts and saving.
 var behaviorsShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Behaviors",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Behaviors", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at", Keeps: []btimpl.Piece{{Name: "plugs", Type: btimpl.PlugsPiece, Life: btimpl.Lasting, Fields: []string{"plugs"}}}},
 		{Row: behaviorsSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Behaviors(l *Lab, r *Robot) restarts loadable {"},
@@ -925,33 +925,33 @@ type HelperTree struct {
 type helperTreeCore = btimpl.Tree[*Lab, *Robot, helperState, helperProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *HelperTree) Tick(w *Lab, agent2 *Robot, now time.Duration) (bt.Status, error) {
+func (t *HelperTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.helperTreeCore)
 	if !gate.Runs() || gate.Later(now) {
-		return btimpl.TickTree(t.Btgen(), w, agent2, now)
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
-			btimpl.Fail(t.Btgen(), r, w, agent2, recover())
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
 	}()
-	status := s.tick(r, w, agent2, now, 0, 0)
+	status := s.tick(r, w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
-		return btimpl.Settle(t.Btgen(), r, w, agent2, status)
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *HelperTree) Cancel(w *Lab, agent2 *Robot) {
-	btimpl.CancelTree(t.Btgen(), w, agent2)
+func (t *HelperTree) Cancel(w *Lab, agent *Robot) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *HelperTree) Restart(w *Lab, agent2 *Robot) {
-	btimpl.RestartTree(t.Btgen(), w, agent2)
+func (t *HelperTree) Restart(w *Lab, agent *Robot) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
 // HelperBatch runs tree Helper for a whole population. The zero value is ready to use.
@@ -1007,7 +1007,7 @@ const (
 )
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *helperState) tick(r *btimpl.Run, w *Lab, agent2 *Robot, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *helperState) tick(r *btimpl.Run, w *Lab, agent *Robot, now time.Duration, from int, status bt.Status) bt.Status {
 	switch from {
 	case helperFromWaitTimeSecond:
 		goto atWaitTimeSecond
@@ -1015,7 +1015,7 @@ func (s *helperState) tick(r *btimpl.Run, w *Lab, agent2 *Robot, now time.Durati
 	// Sequence
 	if s.at != helperWaitTimeSecond {
 		// act(Note("helps"))
-		w.Note(agent2, "helps")
+		w.Note(agent, "helps")
 		r.Count(helperNote, bt.Success)
 	}
 	// Wait(time.Second)
@@ -1035,8 +1035,8 @@ atWaitTimeSecond:
 // helperResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func helperResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	s, agent2 := btimpl.StateAt[helperState](c, i), btimpl.AgentAt[*Robot](c, i)
-	if status = s.tick(r, w, agent2, now, from, status); status == bt.Running {
+	s, agent := btimpl.StateAt[helperState](c, i), btimpl.AgentAt[*Robot](c, i)
+	if status = s.tick(r, w, agent, now, from, status); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -1073,12 +1073,12 @@ func (helperProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Lab, *Robot, helperState](&helperShape, helperProgram{})
 }
 
-func (helperProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *Robot, now time.Duration) bt.Status {
-	return (*helperState)(state).tick(r, w, agent2, now, 0, 0)
+func (helperProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
+	return (*helperState)(state).tick(r, w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (helperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *Robot, now time.Duration) bt.Status {
+func (helperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
 	s := (*helperState)(state)
 	// Sequence
 	if s.at != helperWaitTimeSecond {
@@ -1094,7 +1094,7 @@ func (helperProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent2 
 }
 
 // Cancel runs the hooks that are due.
-func (helperProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *Robot, now time.Duration) {
+func (helperProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) {
 	s := (*helperState)(state)
 	s.at = 0
 }
@@ -1127,33 +1127,33 @@ type CallsTree struct {
 type callsTreeCore = btimpl.Tree[*Lab, *Robot, callsState, callsProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *CallsTree) Tick(w *Lab, agent2 *Robot, now time.Duration) (bt.Status, error) {
+func (t *CallsTree) Tick(w *Lab, agent *Robot, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.callsTreeCore)
-	if !gate.Runs() || gate.Later(now) {
-		return btimpl.TickTree(t.Btgen(), w, agent2, now)
+	if !gate.RunsAgain() || gate.Later(now) {
+		return btimpl.TickTree(t.Btgen(), w, agent, now)
 	}
 	gate.EnterAt(now)
 	r := &btimpl.Run{One: btimpl.State(&t.one)}
 	defer func() {
 		if gate.Busy() {
-			btimpl.Fail(t.Btgen(), r, w, agent2, recover())
+			btimpl.Fail(t.Btgen(), r, w, agent, recover())
 		}
 	}()
-	status := s.tick(r, new(callsLocals), w, agent2, now, 0, 0)
+	status := s.tick(r, new(callsLocals), w, agent, now, 0, 0)
 	if btimpl.Unsettled(gate, r) {
-		return btimpl.Settle(t.Btgen(), r, w, agent2, status)
+		return btimpl.Settle(t.Btgen(), r, w, agent, status)
 	}
 	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *CallsTree) Cancel(w *Lab, agent2 *Robot) {
-	btimpl.CancelTree(t.Btgen(), w, agent2)
+func (t *CallsTree) Cancel(w *Lab, agent *Robot) {
+	btimpl.CancelTree(t.Btgen(), w, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *CallsTree) Restart(w *Lab, agent2 *Robot) {
-	btimpl.RestartTree(t.Btgen(), w, agent2)
+func (t *CallsTree) Restart(w *Lab, agent *Robot) {
+	btimpl.RestartTree(t.Btgen(), w, agent)
 }
 
 // CallsBatch runs tree Calls for a whole population. The zero value is ready to use.
@@ -1250,7 +1250,7 @@ type callsLocals struct {
 }
 
 // tick is the tree, for one agent. A batch may take it up halfway, at the entry from.
-func (s *callsState) tick(r *btimpl.Run, l *callsLocals, w *Lab, agent2 *Robot, now time.Duration, from int, status bt.Status) bt.Status {
+func (s *callsState) tick(r *btimpl.Run, l *callsLocals, w *Lab, agent *Robot, now time.Duration, from int, status bt.Status) bt.Status {
 	var found bool
 	var err error
 	var wanted bool
@@ -1290,7 +1290,7 @@ func (s *callsState) tick(r *btimpl.Run, l *callsLocals, w *Lab, agent2 *Robot, 
 	// Sequence
 	if s.at < callsPush || s.at > callsPush4 {
 		// cond(near(point{r.id, 1}, 100, greeting))
-		if !w.near(agent2, point{agent2.id, 1}, 100, greeting) {
+		if !w.near(agent, point{agent.id, 1}, 100, greeting) {
 			r.Count(callsNear, bt.Failure)
 			status = bt.Failure
 			goto atEnd
@@ -1298,7 +1298,7 @@ func (s *callsState) tick(r *btimpl.Run, l *callsLocals, w *Lab, agent2 *Robot, 
 		r.Count(callsNear, bt.Success)
 		if s.at < callsPush || s.at > callsPush4 {
 			// target := aim(r.at, point{1, 2}, l.grid, 2s, greeting)
-			s.target, found = w.aim(agent2, agent2.at, point{1, 2}, w.grid, 2*time.Second, greeting)
+			s.target, found = w.aim(agent, agent.at, point{1, 2}, w.grid, 2*time.Second, greeting)
 			if !found {
 				r.Count(callsTarget, bt.Failure)
 				status = bt.Failure
@@ -1314,8 +1314,8 @@ func (s *callsState) tick(r *btimpl.Run, l *callsLocals, w *Lab, agent2 *Robot, 
 	if s.at != callsPush {
 		s.started.Set(now)
 	}
-	status, err = w.push(agent2, bt.NewTask(now, s.started.Get(), s.at != callsPush, false), s.target, 0.5)
-	if !btimpl.Raised(r, callsPush, agent2, err) {
+	status, err = w.push(agent, bt.NewTask(now, s.started.Get(), s.at != callsPush, false), s.target, 0.5)
+	if !btimpl.Raised(r, callsPush, agent, err) {
 		if status != bt.Running {
 			goto atTaskPushTarget0Ended
 		}
@@ -1327,7 +1327,7 @@ atTaskPushTarget0Raised:
 	status = bt.Failure
 	goto atEnd
 atTaskPushTarget0Ended:
-	status = btimpl.Ended(r, callsPush, agent2, status)
+	status = btimpl.Ended(r, callsPush, agent, status)
 	if status != bt.Success {
 		goto atEnd
 	}
@@ -1353,8 +1353,8 @@ atForEachNInt1Again:
 	if s.at != callsPush2 {
 		s.started.Set(now)
 	}
-	status, err = w.push(agent2, bt.NewTask(now, s.started.Get(), s.at != callsPush2, false), point{s.n, agent2.at.area()}, 2)
-	if !btimpl.Raised(r, callsPush2, agent2, err) {
+	status, err = w.push(agent, bt.NewTask(now, s.started.Get(), s.at != callsPush2, false), point{s.n, agent.at.area()}, 2)
+	if !btimpl.Raised(r, callsPush2, agent, err) {
 		if status != bt.Running {
 			goto atTaskPushPointNEnded
 		}
@@ -1366,7 +1366,7 @@ atTaskPushPointNRaised:
 	status = bt.Failure
 	goto atForEachNInt1
 atTaskPushPointNEnded:
-	status = btimpl.Ended(r, callsPush2, agent2, status)
+	status = btimpl.Ended(r, callsPush2, agent, status)
 	if status == bt.Success {
 		s.at = callsForEachPush
 		if s.taken < int64(len(s.list)) {
@@ -1389,11 +1389,11 @@ atSequence2:
 	if wanted {
 		goto atTaskHaulTarget
 	}
-	l.part = agent2.id
+	l.part = agent.id
 	if r.Gathers() {
 		return r.Wait(callsFromWhenBelowLLimitCalled)
 	}
-	w.below(btimpl.OneAgent(r, agent2), btimpl.OneOut[bool](r), w.limit, btimpl.OneOf(r, 1, l.part))
+	w.below(btimpl.OneAgent(r, agent), btimpl.OneOut[bool](r), w.limit, btimpl.OneOf(r, 1, l.part))
 	status = btimpl.Answer(btimpl.OneResult[bool](r))
 atWhenBelowLLimitCalled:
 	if status != btimpl.Yes {
@@ -1410,13 +1410,13 @@ atTaskHaulTarget:
 	if r.Gathers() {
 		return r.Wait(callsFromTaskHaulTargetCalled)
 	}
-	status = w.haul(btimpl.OneAgent(r, agent2), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), s.at != callsHaul, false)), btimpl.OneOf(r, 0, l.part2))
+	status = w.haul(btimpl.OneAgent(r, agent), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), s.at != callsHaul, false)), btimpl.OneOf(r, 0, l.part2))
 atTaskHaulTargetCalled:
 	if status == bt.Running {
 		s.at = callsHaul
 		return r.Running(callsHaul)
 	}
-	status = btimpl.Ended(r, callsHaul, agent2, status)
+	status = btimpl.Ended(r, callsHaul, agent, status)
 	r.Count(callsIfHaul, status)
 	if status != bt.Success {
 		goto atEnd
@@ -1433,7 +1433,7 @@ atScored2:
 	if r.Gathers() {
 		return r.Wait(callsFromScoredCalled)
 	}
-	if btimpl.Raised(r, -callsPush3, agent2, w.rate(btimpl.OneAgent(r, agent2), btimpl.OneOut[float32](r), 0.5)) {
+	if btimpl.Raised(r, -callsPush3, agent, w.rate(btimpl.OneAgent(r, agent), btimpl.OneOut[float32](r), 0.5)) {
 		status = btimpl.Erred
 	} else {
 		l.number = float64(btimpl.OneResult[float32](r))
@@ -1455,8 +1455,8 @@ atTaskPushRAt:
 	if s.at != callsPush3 {
 		s.started.Set(now)
 	}
-	status, err = w.push(agent2, bt.NewTask(now, s.started.Get(), s.at != callsPush3, false), agent2.at, 1)
-	if !btimpl.Raised(r, callsPush3, agent2, err) {
+	status, err = w.push(agent, bt.NewTask(now, s.started.Get(), s.at != callsPush3, false), agent.at, 1)
+	if !btimpl.Raised(r, callsPush3, agent, err) {
 		if status != bt.Running {
 			goto atTaskPushRAtEnded
 		}
@@ -1467,7 +1467,7 @@ atTaskPushRAtRaised:
 	r.Count(callsPush3, bt.Failure)
 	goto atScoredFailed
 atTaskPushRAtEnded:
-	status = btimpl.Ended(r, callsPush3, agent2, status)
+	status = btimpl.Ended(r, callsPush3, agent, status)
 	goto atScored3
 atScored:
 	if s.order[s.tried] != 1 {
@@ -1477,8 +1477,8 @@ atScored:
 	if s.at != callsPush4 {
 		s.started.Set(now)
 	}
-	status, err = w.push(agent2, bt.NewTask(now, s.started.Get(), s.at != callsPush4, false), agent2.at, 3)
-	if !btimpl.Raised(r, callsPush4, agent2, err) {
+	status, err = w.push(agent, bt.NewTask(now, s.started.Get(), s.at != callsPush4, false), agent.at, 3)
+	if !btimpl.Raised(r, callsPush4, agent, err) {
 		if status != bt.Running {
 			goto atTaskPushRAtEnded2
 		}
@@ -1489,7 +1489,7 @@ atTaskPushRAtRaised2:
 	r.Count(callsPush4, bt.Failure)
 	goto atScoredFailed
 atTaskPushRAtEnded2:
-	status = btimpl.Ended(r, callsPush4, agent2, status)
+	status = btimpl.Ended(r, callsPush4, agent, status)
 atScored3:
 	if status != bt.Failure {
 		r.Count(callsScoredPush, bt.Success)
@@ -1511,8 +1511,8 @@ atEnd:
 // callsResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func callsResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
-	s, l, agent2 := btimpl.StateAt[callsState](c, i), btimpl.LocalsAt[callsLocals](c, i), btimpl.AgentAt[*Robot](c, i)
-	c.Done(i, s.tick(r, l, w, agent2, now, from, status))
+	s, l, agent := btimpl.StateAt[callsState](c, i), btimpl.LocalsAt[callsLocals](c, i), btimpl.AgentAt[*Robot](c, i)
+	c.Done(i, s.tick(r, l, w, agent, now, from, status))
 }
 
 // callsAtPush ticks the agents that rest at task(push(target, 0.5)).
@@ -1520,11 +1520,11 @@ func callsAtPush(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
-		s, agent2 := btimpl.StateAt[callsState](c, i), btimpl.AgentAt[*Robot](c, i)
+		s, agent := btimpl.StateAt[callsState](c, i), btimpl.AgentAt[*Robot](c, i)
 		var status bt.Status
 		var err error
-		status, err = w.push(agent2, bt.NewTask(now, s.started.Get(), false, false), s.target, 0.5)
-		if btimpl.Raised(r, callsPush, agent2, err) {
+		status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), s.target, 0.5)
+		if btimpl.Raised(r, callsPush, agent, err) {
 			callsResume(c, i, callsFromTaskPushTarget0Raised, 0)
 		} else if status != bt.Running {
 			callsResume(c, i, callsFromTaskPushTarget0Ended, status)
@@ -1537,11 +1537,11 @@ func callsAtPush2(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
-		s, agent2 := btimpl.StateAt[callsState](c, i), btimpl.AgentAt[*Robot](c, i)
+		s, agent := btimpl.StateAt[callsState](c, i), btimpl.AgentAt[*Robot](c, i)
 		var status bt.Status
 		var err error
-		status, err = w.push(agent2, bt.NewTask(now, s.started.Get(), false, false), point{s.n, agent2.at.area()}, 2)
-		if btimpl.Raised(r, callsPush2, agent2, err) {
+		status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), point{s.n, agent.at.area()}, 2)
+		if btimpl.Raised(r, callsPush2, agent, err) {
 			callsResume(c, i, callsFromTaskPushPointNRaised, 0)
 		} else if status != bt.Running {
 			callsResume(c, i, callsFromTaskPushPointNEnded, status)
@@ -1554,7 +1554,7 @@ func callsAtPush3(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
-		s, agent2 := btimpl.StateAt[callsState](c, i), btimpl.AgentAt[*Robot](c, i)
+		s, agent := btimpl.StateAt[callsState](c, i), btimpl.AgentAt[*Robot](c, i)
 		var status bt.Status
 		var err error
 		if s.tried >= 2 {
@@ -1562,8 +1562,8 @@ func callsAtPush3(c *btimpl.Chunk) {
 		} else if s.order[s.tried] != 0 {
 			callsResume(c, i, callsFromScored, 0)
 		} else {
-			status, err = w.push(agent2, bt.NewTask(now, s.started.Get(), false, false), agent2.at, 1)
-			if btimpl.Raised(r, callsPush3, agent2, err) {
+			status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), agent.at, 1)
+			if btimpl.Raised(r, callsPush3, agent, err) {
 				callsResume(c, i, callsFromTaskPushRAtRaised, 0)
 			} else if status != bt.Running {
 				callsResume(c, i, callsFromTaskPushRAtEnded, status)
@@ -1577,7 +1577,7 @@ func callsAtPush4(c *btimpl.Chunk) {
 	r, w, now := &c.Run, btimpl.World[*Lab](c), c.Now
 	for _, i := range c.List {
 		c.Position = i
-		s, agent2 := btimpl.StateAt[callsState](c, i), btimpl.AgentAt[*Robot](c, i)
+		s, agent := btimpl.StateAt[callsState](c, i), btimpl.AgentAt[*Robot](c, i)
 		var status bt.Status
 		var err error
 		if s.tried >= 2 {
@@ -1587,8 +1587,8 @@ func callsAtPush4(c *btimpl.Chunk) {
 		} else if s.order[s.tried] != 1 {
 			callsResume(c, i, callsFromScoredFailed, 0)
 		} else {
-			status, err = w.push(agent2, bt.NewTask(now, s.started.Get(), false, false), agent2.at, 3)
-			if btimpl.Raised(r, callsPush4, agent2, err) {
+			status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), agent.at, 3)
+			if btimpl.Raised(r, callsPush4, agent, err) {
 				callsResume(c, i, callsFromTaskPushRAtRaised2, 0)
 			} else if status != bt.Running {
 				callsResume(c, i, callsFromTaskPushRAtEnded2, status)
@@ -1652,12 +1652,12 @@ func (callsProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[*Lab, *Robot, callsState](&callsShape, callsProgram{})
 }
 
-func (callsProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *Robot, now time.Duration) bt.Status {
-	return (*callsState)(state).tick(r, new(callsLocals), w, agent2, now, 0, 0)
+func (callsProgram) Tick(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
+	return (*callsState)(state).tick(r, new(callsLocals), w, agent, now, 0, 0)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (callsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *Robot, now time.Duration) bt.Status {
+func (callsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) bt.Status {
 	s := (*callsState)(state)
 	var status bt.Status
 	var err error
@@ -1665,15 +1665,15 @@ func (callsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *
 	// Sequence
 	if s.at == callsPush {
 		// task(push(target, 0.5))
-		status, err = w.push(agent2, bt.NewTask(now, s.started.Get(), false, false), s.target, 0.5)
-		if btimpl.Raised(r, callsPush, agent2, err) {
+		status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), s.target, 0.5)
+		if btimpl.Raised(r, callsPush, agent, err) {
 			r.Count(callsPush, bt.Failure)
 			status = bt.Failure
 		} else {
 			if status == bt.Running {
 				return r.Running(callsPush)
 			}
-			status = btimpl.Ended(r, callsPush, agent2, status)
+			status = btimpl.Ended(r, callsPush, agent, status)
 			if status == bt.Success {
 				s.at = callsBeforeForEachPush
 				return bt.Running
@@ -1683,15 +1683,15 @@ func (callsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *
 		// ForEach(n := []int{1, 2})
 		if s.at == callsPush2 {
 			// task(push(point{n, r.at.area()}, 2))
-			status, err = w.push(agent2, bt.NewTask(now, s.started.Get(), false, false), point{s.n, agent2.at.area()}, 2)
-			if btimpl.Raised(r, callsPush2, agent2, err) {
+			status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), point{s.n, agent.at.area()}, 2)
+			if btimpl.Raised(r, callsPush2, agent, err) {
 				r.Count(callsPush2, bt.Failure)
 				status = bt.Failure
 			} else {
 				if status == bt.Running {
 					return r.Running(callsPush2)
 				}
-				status = btimpl.Ended(r, callsPush2, agent2, status)
+				status = btimpl.Ended(r, callsPush2, agent, status)
 				if status == bt.Success {
 					s.at = callsForEachPush
 					if s.taken < int64(len(s.list)) {
@@ -1713,11 +1713,11 @@ func (callsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *
 		// If
 		// task(haul(target))
 		part = s.target
-		status = w.haul(btimpl.OneAgent(r, agent2), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOf(r, 0, part))
+		status = w.haul(btimpl.OneAgent(r, agent), btimpl.OneTask(r, bt.NewTask(now, s.started.Get(), false, false)), btimpl.OneOf(r, 0, part))
 		if status == bt.Running {
 			return r.Running(callsHaul)
 		}
-		status = btimpl.Ended(r, callsHaul, agent2, status)
+		status = btimpl.Ended(r, callsHaul, agent, status)
 		r.Count(callsIfHaul, status)
 		if status == bt.Success {
 			s.at = callsBeforeScoredPush
@@ -1730,29 +1730,29 @@ func (callsProgram) WindDown(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *
 		// Scored
 		if s.at == callsPush3 {
 			// task(push(r.at, 1))
-			status, err = w.push(agent2, bt.NewTask(now, s.started.Get(), false, false), agent2.at, 1)
-			if btimpl.Raised(r, callsPush3, agent2, err) {
+			status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), agent.at, 1)
+			if btimpl.Raised(r, callsPush3, agent, err) {
 				r.Count(callsPush3, bt.Failure)
 				goto atScoredFailed
 			}
 			if status == bt.Running {
 				return r.Running(callsPush3)
 			}
-			status = btimpl.Ended(r, callsPush3, agent2, status)
+			status = btimpl.Ended(r, callsPush3, agent, status)
 		} else {
 			if s.at != callsPush4 {
 				goto atScoredRunning
 			}
 			// task(push(r.at, 3))
-			status, err = w.push(agent2, bt.NewTask(now, s.started.Get(), false, false), agent2.at, 3)
-			if btimpl.Raised(r, callsPush4, agent2, err) {
+			status, err = w.push(agent, bt.NewTask(now, s.started.Get(), false, false), agent.at, 3)
+			if btimpl.Raised(r, callsPush4, agent, err) {
 				r.Count(callsPush4, bt.Failure)
 				goto atScoredFailed
 			}
 			if status == bt.Running {
 				return r.Running(callsPush4)
 			}
-			status = btimpl.Ended(r, callsPush4, agent2, status)
+			status = btimpl.Ended(r, callsPush4, agent, status)
 		}
 		if status != bt.Failure {
 			r.Count(callsScoredPush, bt.Success)
@@ -1775,7 +1775,7 @@ atEnd:
 }
 
 // Cancel runs the hooks that are due.
-func (callsProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent2 *Robot, now time.Duration) {
+func (callsProgram) Cancel(r *btimpl.Run, state btimpl.State, w *Lab, agent *Robot, now time.Duration) {
 	s := (*callsState)(state)
 	btimpl.Empty(&s.list)
 	s.at = 0
@@ -1787,7 +1787,7 @@ func (callsProgram) Holds(state btimpl.State) bool {
 
 // callsShape describes the tree, for errors, traces, counts and saving.
 var callsShape = btimpl.Shape{
-	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Calls",
+	Package: "github.com/btgen/btgen/runtime/internal/testtrees/loading/lab", Name: "Calls", Restarts: true,
 	Nodes: []btimpl.Node{
 		{At: "at"},
 		{Row: callsSequence, Kind: "Sequence", Name: "Sequence", Flags: btimpl.Implicit, Text: "tree Calls(l *Lab, r *Robot) restarts loadable {"},
@@ -1815,33 +1815,33 @@ type AloneTree struct {
 type aloneTreeCore = btimpl.Tree[bt.NoWorld, *Robot, aloneState, aloneProgram]
 
 // Tick ticks the tree at time now, and returns its status and any errors of its leaves.
-func (t *AloneTree) Tick(agent2 *Robot, now time.Duration) (bt.Status, error) {
+func (t *AloneTree) Tick(agent *Robot, now time.Duration) (bt.Status, error) {
 	gate, s := btimpl.Parts(&t.aloneTreeCore)
 	if !gate.Runs() {
-		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent2, now)
+		return btimpl.TickTree(t.Btgen(), bt.NoWorld{}, agent, now)
 	}
 	gate.Enter()
 	r := &btimpl.Run{}
 	defer func() {
 		if gate.Busy() {
-			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent2, recover())
+			btimpl.Fail(t.Btgen(), r, bt.NoWorld{}, agent, recover())
 		}
 	}()
-	status := s.tick(r, agent2, now)
+	status := s.tick(r, agent, now)
 	if btimpl.Unsettled(gate, r) {
-		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent2, status)
+		return btimpl.Settle(t.Btgen(), r, bt.NoWorld{}, agent, status)
 	}
 	return btimpl.Leave(gate, status), nil
 }
 
 // Cancel cancels what runs. Tick then returns bt.Failure until Restart.
-func (t *AloneTree) Cancel(agent2 *Robot) {
-	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent2)
+func (t *AloneTree) Cancel(agent *Robot) {
+	btimpl.CancelTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
 // Restart cancels what runs. The next Tick starts at the top; cooldowns last.
-func (t *AloneTree) Restart(agent2 *Robot) {
-	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent2)
+func (t *AloneTree) Restart(agent *Robot) {
+	btimpl.RestartTree(t.Btgen(), bt.NoWorld{}, agent)
 }
 
 // AloneBatch runs tree Alone for a whole population. The zero value is ready to use.
@@ -1889,9 +1889,9 @@ const (
 )
 
 // tick is the tree, for one agent.
-func (s *aloneState) tick(r *btimpl.Run, agent2 *Robot, now time.Duration) bt.Status {
+func (s *aloneState) tick(r *btimpl.Run, agent *Robot, now time.Duration) bt.Status {
 	// act(tidy)
-	tidy(agent2)
+	tidy(agent)
 	r.Count(aloneTidy, bt.Success)
 	return bt.Success
 }
@@ -1899,8 +1899,8 @@ func (s *aloneState) tick(r *btimpl.Run, agent2 *Robot, now time.Duration) bt.St
 // aloneResume does the rest of the tick of an agent in a batch, from an entry or, for 0, from the top.
 func aloneResume(c *btimpl.Chunk, i, from int, status bt.Status) {
 	r, now := &c.Run, c.Now
-	s, agent2 := btimpl.StateAt[aloneState](c, i), btimpl.AgentAt[*Robot](c, i)
-	if status = s.tick(r, agent2, now); status == bt.Running {
+	s, agent := btimpl.StateAt[aloneState](c, i), btimpl.AgentAt[*Robot](c, i)
+	if status = s.tick(r, agent, now); status == bt.Running {
 		c.Rest(i, int(s.at))
 	} else {
 		c.Done(i, status)
@@ -1920,17 +1920,17 @@ func (aloneProgram) Behavior() btimpl.Behavior {
 	return btimpl.Define[bt.NoWorld, *Robot, aloneState](&aloneShape, aloneProgram{})
 }
 
-func (aloneProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent2 *Robot, now time.Duration) bt.Status {
-	return (*aloneState)(state).tick(r, agent2, now)
+func (aloneProgram) Tick(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Robot, now time.Duration) bt.Status {
+	return (*aloneState)(state).tick(r, agent, now)
 }
 
 // WindDown is the tick of a plugged tree that is asked to stop: nothing new starts.
-func (aloneProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent2 *Robot, now time.Duration) bt.Status {
+func (aloneProgram) WindDown(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Robot, now time.Duration) bt.Status {
 	return bt.Failure
 }
 
 // Cancel runs the hooks that are due.
-func (aloneProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent2 *Robot, now time.Duration) {
+func (aloneProgram) Cancel(r *btimpl.Run, state btimpl.State, _ bt.NoWorld, agent *Robot, now time.Duration) {
 	s := (*aloneState)(state)
 	s.at = 0
 }
@@ -1959,7 +1959,7 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 		"Robot":          dynimpl.Type[Robot](),
 		"SortPainter":    SortPainter,
 		"Tag":            dynimpl.Type[Tag](),
-		"Wear":           func(_ *Lab, agent *Robot, x0 ...int) int { return agent.Wear(x0...) },
+		"Wear":           func(_ *Lab, receiver *Robot, x0 ...int) int { return receiver.Wear(x0...) },
 		"adder":          adder,
 		"aim":            (*Lab).aim,
 		"apply":          apply,
@@ -1976,7 +1976,7 @@ func ValuesRegistry() dyn.Registry[*Lab, *Robot] {
 		"github.com/btgen/btgen/runtime/internal/testtrees/loading/other/tools.Spare": dynimpl.Int(tools.Spare),
 		"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2.Double":   tools2.Double,
 		"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2.Spare":    dynimpl.Int(tools2.Spare),
-		"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2.Tag":      func(_ *Lab, agent *Robot) string { return agent.Tag() },
+		"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2.Tag":      func(_ *Lab, receiver *Robot) string { return receiver.Tag() },
 		"github.com/btgen/btgen/runtime/internal/testtrees/loading/tools/v2.Wrench":   dynimpl.Type[tools2.Wrench](),
 		"greeting":        greeting,
 		"haul":            (*Lab).haul,
