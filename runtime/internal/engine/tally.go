@@ -29,6 +29,8 @@ type cell struct {
 	repeats  bool
 	above    int32 // the nearest written node
 
+	ended sample // of those that it returned success or failure for
+
 	plugged map[uint64]*tally // for a socket, by the digest of their layout
 	recent  *tally            // the last of them to run in this tick
 }
@@ -49,6 +51,9 @@ func (t *tally) add(node, top, position int, status bt.Status) {
 		c := &t.cells[node]
 		if c.counts[status&3]++; c.repeats {
 			c.replace(position, status, t.interleaved)
+		}
+		if status < bt.Running {
+			c.ended.add(position)
 		}
 		if node == top {
 			return

@@ -30,10 +30,16 @@ type View interface {
 	Paused(i int) bool
 	// Runs returns a test of whether the node with this ID runs for the agent at a position.
 	Runs(id string) func(i int) bool
+	// Ended returns the positions of a few agents for which that node succeeded or failed in the tick.
+	Ended(id string) []int
 
 	// Agent returns the agent as a bt.Error has it, and Name a few words for it.
 	Agent(i int) any
 	Name(i int) string
+	// Numbered reports whether the agents are positions or ids, and so have no names of their own.
+	Numbered() bool
+	// IDs returns the id at each position, or nil unless the batch goes by ids.
+	IDs() []uint64
 	// Key returns what the batch follows an agent by, or nil if it goes by position.
 	Key(i int) any
 	// Find returns the position of the agent with that key, or -1.
@@ -60,6 +66,23 @@ func (s batchView) Agent(i int) any          { return s.Host.Agent(i) }
 func (s batchView) Runs(id string) func(i int) bool {
 	path := parseID(id)
 	return func(i int) bool { return s.Control(i)&state.Interrupted == 0 && path.runs(tree{s.Layout, s.state(i)}) }
+}
+
+func (s batchView) Ended(id string) (positions []int) {
+	path := parseID(id)
+	for _, c := range s.pool.chunks[:s.pool.busy] {
+		positions = append(positions, path.ended(c.tally)...)
+	}
+	return positions
+}
+
+func (s batchView) Numbered() bool { return s.Host.Indexed() }
+
+func (s batchView) IDs() []uint64 {
+	if !s.identity.usesIDs() {
+		return nil
+	}
+	return s.ids.Items
 }
 
 func (s batchView) Name(i int) string {
@@ -109,6 +132,9 @@ func (s singleView) Outcome(int) bt.Outcome { return bt.Outcome(s.Control & stat
 func (s singleView) Paused(int) bool        { return s.Control&state.Paused != 0 }
 func (s singleView) Agent(int) any          { return nil }
 func (s singleView) Name(int) string        { return s.Behavior.Name() }
+func (s singleView) Ended(string) []int     { return nil }
+func (s singleView) Numbered() bool         { return true }
+func (s singleView) IDs() []uint64          { return nil }
 func (s singleView) Key(int) any            { return nil }
 func (s singleView) Find(any) int           { return -1 }
 
