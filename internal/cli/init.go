@@ -78,7 +78,7 @@ func writeStarter(dir string) (paths []string, err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	name, err := packageName(dir)
+	name, err := packageName(dir, "guard")
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func create(path string, data []byte) error {
 }
 
 // packageName returns the name of the package in dir, or makes one from dir's own name.
-func packageName(dir string) (string, error) {
+func packageName(dir, otherwise string) (string, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return "", err
@@ -118,9 +118,9 @@ func packageName(dir string) (string, error) {
 		}
 		return -1
 	}, filepath.Base(dir))
-	// The starter has no func main.
+	// What we write has no func main.
 	if !token.IsIdentifier(name) || name == "main" {
-		name = "guard"
+		name = otherwise
 	}
 	return name, nil
 }
