@@ -36,7 +36,7 @@ func (f *frame) arguments(node *Node, call *syntax.Call) {
 		args := call.Args
 		switch node.Kind {
 		case Task:
-			args = f.taskOptions(node, args)
+			args = f.taskOptions(node, call)
 		case Retry:
 			args = f.options(args, option{labelDelay, func(value ast.Expr) { node.Delay = f.bind(node, LengthRole, value) }})
 		}
@@ -142,9 +142,9 @@ func misplacedLabel(label *ast.Ident) diag.Diagnostic {
 }
 
 // taskOptions takes the options and Graceful out of args.
-func (f *frame) taskOptions(node *Node, args []*syntax.Arg) (rest []*syntax.Arg) {
+func (f *frame) taskOptions(node *Node, call *syntax.Call) (rest []*syntax.Arg) {
 	halt := option{labelHalt, func(value ast.Expr) { node.Halt = f.bind(node, HookRole, value) }}
-	for _, arg := range f.options(args, append([]option{halt}, f.memoryOptions(node, &node.Memory)...)...) {
+	for _, arg := range f.options(call.Args, append([]option{halt}, f.memoryOptions(node, call, &node.Memory)...)...) {
 		name, _ := arg.Value.(*ast.Ident)
 		switch {
 		case name != nil && name.Name == wordGraceful:

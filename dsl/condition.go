@@ -15,10 +15,10 @@ func (f *frame) conditions(node *Node, call *syntax.Call) {
 	args, takesSignal := call.Args, false
 	switch node.Kind {
 	case RepeatWhile:
-		args = f.options(args, f.memoryOptions(node, &node.Memory)...)
+		args = f.options(args, f.memoryOptions(node, call, &node.Memory)...)
 	case WaitUntil:
 		signal := option{labelSignal, func(value ast.Expr) { node.Signal, takesSignal = f.signal(value), true }}
-		args = f.options(args, append(f.memoryOptions(node, &node.Memory), signal)...)
+		args = f.options(args, append(f.memoryOptions(node, call, &node.Memory), signal)...)
 	}
 	values := f.values(args)
 	if len(values) == 0 && !takesSignal {

@@ -38,7 +38,7 @@ func (f *frame) when(node *Node, call *syntax.Call) *frame {
 		when.Cond, args = &Condition{Op: Found, Operand: f.bind(node, FoundRole, first.Value)}, args[1:]
 		when.Var, f = f.declare(node, first.Var, when.Cond.Operand.Type)
 	}
-	args = f.options(args, append(f.memoryOptions(node, &when.Memory),
+	args = f.options(args, append(f.memoryOptions(node, call, &when.Memory),
 		option{labelForce, func(value ast.Expr) { when.Force = f.force(value) }},
 		option{labelTimes, func(value ast.Expr) { when.Times = f.times(node, value) }},
 		option{labelSignal, func(value ast.Expr) { when.Signal = f.signal(value) }},

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/btgen/btgen/dsl/diag"
+	"github.com/btgen/btgen/dsl/syntax"
 )
 
 // signal returns the value of a constant that names a signal, or "" after reporting why not.
@@ -35,10 +36,10 @@ func (f *frame) signal(expr ast.Expr) Signal {
 }
 
 // memoryOptions returns on and every, which fill in a Memory.
-func (f *frame) memoryOptions(node *Node, memory **Memory) []option {
+func (f *frame) memoryOptions(node *Node, call *syntax.Call, memory **Memory) []option {
 	made := func(at ast.Expr) *Memory {
 		if *memory == nil {
-			*memory = &Memory{}
+			*memory = &Memory{Text: call.Text}
 			f.mark(node, *memory, at.Pos())
 		}
 		return *memory
@@ -59,6 +60,12 @@ func (r *rules) memory(node *Node, memory *Memory, answers bool) {
 		return
 	}
 	r.constant(node, memory.Every, LengthRole)
+	if memory == node.Memory && node.Arg != nil && node.Arg.Struct != nil && node.Arg.Struct.Job {
+		r.report(node, memory, diag.Diagnostic{
+			Message: "on and every mean nothing to a job, which is never called and sleeps until its report",
+			Fix:     "remove them", Warning: true,
+		})
+	}
 	if !answers {
 		r.report(node, memory, diag.Diagnostic{
 			Message: fmt.Sprintf("%s and %s remember the answer of a condition, and there is none here", labelOn, labelEvery),

@@ -82,6 +82,7 @@ type Signal string
 type Memory struct {
 	On    []Signal
 	Every *Operand // a length, or nil
+	Text  string   // of the when or the node, whole; "" in a tree that was built in Go
 }
 
 // Cooldown keeps a branch from running again too soon.

@@ -116,6 +116,13 @@ func (b *builder) stmt(s ir.Stmt, ways []way) (after []way) {
 		return []way{w}
 	case ir.Count:
 		return b.count(s.Node, ways)
+	case ir.Wake:
+		end := b.open("", facts{}).block
+		end.wake, end.Result = &s, noStatus
+		for _, w := range ways {
+			w.block.Yes = end
+		}
+		return nil
 	case ir.Set:
 		return b.set(s, ways)
 	case ir.Switch:

@@ -16,6 +16,8 @@ type Graph struct {
 	*ir.Program
 	Funcs                  []*Func // callers before callees
 	Tick, WindDown, Cancel *Func
+	// Quiet is nil for a tree in which no agent can sleep. Otherwise the places where one can are flagged shape.Sleeps.
+	Quiet *Func
 	// Entries are numbered from 1. Those after batch leaves come first, in the order that a batch calls them.
 	Entries []*Entry
 	Routes  []*Route
@@ -60,6 +62,7 @@ type Block struct {
 	// Answered says that If tests whether a batch leaf has answered yes.
 	Answered bool
 
+	wake  *ir.Wake // why a block of a quiet function returns no status
 	order int
 	live  variables // the locals that are read from its start on
 }
@@ -127,6 +130,22 @@ const Raised ir.Func = "Raised"
 
 // New returns the graph of a program.
 func New(program *ir.Program) *Graph {
+	g := newGraph(program)
+	p := newPlan(program.Tick, program.WindDown, program.Cancel)
+	p.gather(program.Tick)
+	g.Tick, g.WindDown, g.Cancel = g.function(program.Tick), g.function(program.WindDown), g.function(program.Cancel)
+	g.buildFrom(0, p)
+	g.enterAfterBatchLeaves()
+	g.findRoutes()
+	g.keepLocals()
+	g.findSleep()
+	for _, f := range g.Funcs {
+		f.joinTests()
+	}
+	return g
+}
+
+func newGraph(program *ir.Program) *Graph {
 	g := &Graph{
 		Program: program, funcs: map[*ir.Proc]*Func{}, slots: map[string]*ir.Var{},
 		Err: &ir.Var{Name: "err", Type: ir.ErrorType, Slot: ir.Local},
@@ -134,20 +153,16 @@ func New(program *ir.Program) *Graph {
 	for _, slot := range program.Slots {
 		g.slots[slot.Name] = slot
 	}
-	p := newPlan(program)
-	g.Tick, g.WindDown, g.Cancel = g.function(program.Tick), g.function(program.WindDown), g.function(program.Cancel)
-	for k := 0; k < len(g.Funcs); k++ { //nolint:intrange // building a function adds those that it calls
+	return g
+}
+
+// buildFrom builds the functions from the kth on, and those that they call.
+func (g *Graph) buildFrom(k int, p *plan) {
+	for ; k < len(g.Funcs); k++ {
 		g.Funcs[k].Shared = p.uses[g.Funcs[k].Proc] > 1
 		build(g, p, g.Funcs[k])
 		g.Funcs[k].simplify(g)
 	}
-	g.enterAfterBatchLeaves()
-	g.findRoutes()
-	g.keepLocals()
-	for _, f := range g.Funcs {
-		f.joinTests()
-	}
-	return g
 }
 
 // FuncOf returns the function of an ir.Callback's procedure.

@@ -24,19 +24,17 @@ type plan struct {
 	gathered    map[*ir.Proc]bool // the tick reaches it, other than by way of those
 }
 
-func newPlan(program *ir.Program) *plan {
+func newPlan(roots ...*ir.Proc) *plan {
 	p := &plan{
 		uses: map[*ir.Proc]int{}, sizes: map[*ir.Proc]int{}, isFunction: map[*ir.Proc]bool{},
 		batches: map[*ir.Proc]bool{}, waits: map[*ir.Proc]bool{}, gathered: map[*ir.Proc]bool{},
 	}
-	roots := []*ir.Proc{program.Tick, program.WindDown, program.Cancel}
 	for _, root := range roots {
 		p.countUses(root)
 	}
 	for _, root := range roots {
 		p.place(root)
 	}
-	p.gather(program.Tick)
 	return p
 }
 

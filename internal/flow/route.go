@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/btgen/btgen/internal/ir"
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -21,6 +22,16 @@ const (
 type Route struct {
 	Place, Running int
 	Legs           []Leg
+}
+
+// Changes reports whether a route may put an agent to sleep that it has found awake, by assigning to its state.
+func (g *Graph) Changes(r *Route) bool {
+	return g.Shape.Nodes[r.Place].Is(shape.Sleeps) && slices.ContainsFunc(r.Legs, func(leg Leg) bool {
+		return slices.ContainsFunc(leg.Stmts, func(s ir.Stmt) bool {
+			set, ok := s.(ir.Set)
+			return ok && set.Dst.(*ir.Var).Slot != ir.Local
+		})
+	})
 }
 
 // Leg is the part of a route up to a batch leaf, or to its end.

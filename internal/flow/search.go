@@ -144,6 +144,9 @@ func (s *search) branch(b *Block, t path) ([]ir.Stmt, bool) {
 	if c, known := condition.(ir.Const); known {
 		return s.follow(to[c.Value != 0], t)
 	}
+	if f, _ := condition.(ir.Apply); f.Func == ir.Auditing { // an audit takes no routes
+		return s.follow(b.No, t)
+	}
 	likely := s.likely(condition, b, t.facts)
 	for _, passes := range []bool{likely, !likely} {
 		exit := s.exit(to[!passes], t, t.facts.assuming(condition, !passes))

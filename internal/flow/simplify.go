@@ -129,7 +129,7 @@ func (f *Func) skipEmpty() (changed bool) {
 // alike reports whether it makes no difference which of two blocks runs.
 func alike(a, b *Block) bool {
 	justReturns := func(b *Block) bool { return b.Yes == nil && !slices.ContainsFunc(b.Stmts, doesSomething) }
-	return a == b || justReturns(a) && justReturns(b) && a.Result == b.Result
+	return a == b || justReturns(a) && justReturns(b) && a.Result == b.Result && a.wake == b.wake
 }
 
 func doesSomething(s ir.Stmt) bool {

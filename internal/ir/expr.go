@@ -155,6 +155,15 @@ const (
 	TickSocket      Func = "TickSocket"
 	CancelSocket    Func = "CancelSocket"
 	SocketHolds     Func = "SocketHolds"
+	Raise           Func = "Raise"
+	StopIfStrict    Func = "StopIfStrict"
+	Auditing        Func = "Auditing"
+	Mute            Func = "Mute"
+	Missed          Func = "Missed" // takes its slot by address
+	Promise         Func = "Promise"
+	Before          Func = "Before"
+	JobWaits        Func = "JobWaits"
+	SocketWaits     Func = "SocketWaits"
 )
 
 func (*Var) expr()     {}

@@ -1,6 +1,6 @@
 // Package ir is the lowered form of a tree: a small structured program for one agent.
 //
-// It has no jumps, no early returns and no recursion, which keeps the rules that build it short.
+// A tick has no jumps, no early returns and no recursion, which keeps the rules that build it short.
 // Package flow turns it into a graph. Nothing here is particular to a kind of node.
 package ir
 
@@ -22,8 +22,12 @@ type Program struct {
 
 	Tick, WindDown, Cancel *Proc // Cancel also ends what a panic or a migration has left started
 	Holds                  Expr
+	// Quiet is Tick with all effects left out. It leaves Running if a tick would do nothing.
+	Quiet *Proc
 
 	HasSockets bool // it runs other trees
+	Raises     bool // it sends signals
+	Audits     bool // it has answers for an audit to check
 	UsesTime   bool // its state holds times, so its clock must not run backwards
 }
 
@@ -36,6 +40,7 @@ type Proc struct {
 	Result bool   // it sets Status without reading it first; other procedures leave Status alone
 	Alone  bool   // it calls batch leaves for one agent, without waiting for others
 	Rare   bool   // it is better kept off the hot path
+	Quiet  bool   // it is a part of Program.Quiet, and has no world or agent
 	Params []*Var // locals that the caller sets
 }
 
@@ -124,6 +129,13 @@ type (
 	// Count notes that Node returned Status.
 	Count struct{ Node int }
 
+	// Wake leaves a Quiet procedure, because the tick would do something here. That is a call of one
+	// of Node's leaves or, if Starts is set, the start of that node. A Node of 0 stands for any other change.
+	Wake struct {
+		Node   int
+		Starts bool
+	}
+
 	// Comment is for the reader.
 	Comment string
 )
@@ -141,6 +153,7 @@ func (Loop) stmt()    {}
 func (Do) stmt()      {}
 func (Run) stmt()     {}
 func (Call) stmt()    {}
+func (Wake) stmt()    {}
 func (Count) stmt()   {}
 func (Comment) stmt() {}
 

@@ -42,8 +42,6 @@ func (n *node) formula(c *dsl.Condition, sound ir.Expr, onError []ir.Stmt) ([]ir
 		return block(set(ok, yes), n.call(n.found, ir.Eval{Operand: c.Operand, As: ir.DataType}, set(ok, no), onError)), ok
 	case dsl.Plugged:
 		return nil, apply(ir.Plugged, ir.TheRun, n.plugTable(), ir.Text(c.Key))
-	case dsl.Cooled:
-		return nil, binary(ir.Now, ir.NotLess, n.ready)
 	case dsl.Not:
 		before, x := n.formula(c.X, sound, onError)
 		return before, not(x)

@@ -20,10 +20,22 @@ type hook struct {
 
 // hook declares a hook of the node. A node declares them in the order that a cancel runs them.
 func (n *node) hook(name string, code ...[]ir.Stmt) hook {
-	if n.lastHook.mask <<= 1; n.lastHook.slot == nil || n.lastHook.mask > math.MaxUint8 {
-		n.lastHook = bit{n.ownSlot(ir.Var{Name: "hooksDue", Type: ir.ByteType}), 1}
+	return n.hookAt(n.nextBits(&n.lastHook, "hooksDue", 1), name, code...)
+}
+
+// nextBits returns the first of some unused bits that lie together in one slot. last is the latest bit that was given out.
+func (l *lowering) nextBits(last *bit, name string, count int) bit {
+	if last.slot == nil || last.mask<<count > math.MaxUint8 {
+		*last = bit{l.ownSlot(ir.Var{Name: name, Type: ir.ByteType}), 1 << (count - 1)}
+	} else {
+		last.mask <<= count
 	}
-	h := hook{n.lastHook, block(code...)}
+	return bit{last.slot, last.mask >> (count - 1)}
+}
+
+// hookAt is hook for a bit that has been chosen.
+func (n *node) hookAt(due bit, name string, code ...[]ir.Stmt) hook {
+	h := hook{due, block(code...)}
 	n.keepIn(shape.Piece{Name: name, Type: shape.Hook, Mask: uint8(h.mask)}, h.slot)
 	n.abandon = block(n.abandon, when(h.isSet(), h.run()))
 	return h

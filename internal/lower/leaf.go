@@ -77,8 +77,12 @@ func wait(n *node) {
 
 func waitUntil(n *node) {
 	n.results = oneOf(bt.Success)
-	n.tick = n.ask(n.Cond, set(status, success), block(n.restHere(), set(status, running)))
-	n.windDown = n.tick
+	wait, recalled, signal := block(n.restHere(), set(status, running)), n.rememberCond(), n.pending(n.Signal)
+	n.windDown = n.askOrRecall(recalled, no, block(signal.clear(), set(status, success)), wait)
+	if n.tick = n.windDown; n.Signal != "" {
+		n.tick, n.windDown = ifElse(signal.isSet(), n.tick, wait), wait
+	}
+	n.tick = n.begin(start{code: recalled.forget()}, n.tick)
 }
 
 func idle(n *node) {
@@ -92,8 +96,21 @@ func task(n *node) {
 		n.hold()
 	}
 	n.cancel = block(t.halt.run(), t.end(canceled))
-	n.tick = n.begin(t.start, t.tick(t.info(n.starting(), false), nil))
-	n.windDown = t.tick(t.info(no, n.Graceful), nil)
+	unlessRecalled := t.remember()
+	n.tick = n.begin(t.start, unlessRecalled(t.tick(t.info(n.starting(), false), nil)))
+	if n.windDown = t.tick(t.info(no, n.Graceful), nil); !n.Graceful {
+		n.windDown = unlessRecalled(n.windDown)
+	}
+	t.endFirst()
+}
+
+// endFirst lets a task with hooks fail by its own error, before a strict tree cancels all else. Any tree may be plugged into one.
+func (t *userTask) endFirst() {
+	mayErr := t.Arg.MayFail() || t.value != nil && t.Arg.Struct.StartFallible || t.beforeCall.mayFail
+	if mayErr && (t.halt.slot != nil || t.endDue.slot != nil) {
+		t.row().Flags |= shape.EndsFirst
+		t.atEnd(when(is(bt.Failure), run(apply(ir.StopIfStrict, ir.TheRun))), nil)
+	}
 }
 
 var canceled = ir.Const{Type: ir.OutcomeType, Value: int64(bt.Canceled)}
@@ -101,9 +118,9 @@ var canceled = ir.Const{Type: ir.OutcomeType, Value: int64(bt.Canceled)}
 // userTask is a node whose ticks are the user's function, or the Tick of the user's struct.
 type userTask struct {
 	*structValue
-	start   start
-	rest    []ir.Stmt
-	started *ir.Var // nil if it takes no bt.Task
+	start, beforeCall start
+	rest              []ir.Stmt
+	started           *ir.Var // nil if it takes no bt.Task
 
 	halt, endDue hook
 }
@@ -114,12 +131,13 @@ func (n *node) newTask(timed bool) *userTask {
 	if n.Arg.Struct != nil {
 		t.structValue = n.structValue()
 	}
-	if timed {
-		t.started = n.keepTime("started")
-		t.start.code = set(t.started, ir.Now)
+	if t.isJob() {
+		t.keepJob()
+	} else if timed {
+		t.started = n.keepTime(shape.StartedPiece)
 	}
-	if t.value != nil && n.Arg.Struct.Job {
-		n.keepIn(shape.Piece{Name: "job", Type: shape.Job}, t.value)
+	if timed {
+		t.start.code = set(t.started, ir.Now)
 	}
 	if n.Halt != nil {
 		t.halt = n.hook(shape.HaltHook, n.call(nil, ir.Eval{Operand: n.Halt}))
@@ -133,6 +151,17 @@ func (n *node) newTask(timed bool) *userTask {
 	}
 	t.start = t.start.then(t.halt.set(), t.endDue.set())
 	return t
+}
+
+func (t *userTask) isJob() bool { return t.value != nil && t.Arg.Struct.Job }
+
+// keepJob gives each job's slot one for its start, so that the age of a sleeper's job can be told without finding its node.
+func (t *userTask) keepJob() {
+	if t.jobStarts[t.value] == nil {
+		t.jobStarts[t.value] = t.ownSlot(ir.Var{Name: "jobStarted", Type: ir.TimeType})
+	}
+	t.started = t.keepIn(shape.Piece{Name: shape.StartedPiece, Type: shape.Time}, t.jobStarts[t.value])
+	t.keepIn(shape.Piece{Name: "job", Type: shape.Job}, t.value, t.started)
 }
 
 // info returns the bt.Task, or nil if the task takes none.
@@ -151,10 +180,10 @@ func (t *userTask) tick(extra ir.Expr, beforeEnd []ir.Stmt) []ir.Stmt {
 		leaf.Method, leaf.Value = ir.Tick, t.value
 	}
 	call, check := t.call(status, leaf, fail), set(status, apply(ir.Checked, ir.TheRun, place(t.id), ir.TheAgent, status))
-	if t.value != nil && t.Arg.Struct.Job {
+	if t.isJob() {
 		call, check = set(status, apply(ir.PollJob, t.value, extra)), nil
 	}
-	return block(call, ifElse(is(bt.Running), t.rest, block(
+	return block(t.beforeCall.always(call), ifElse(is(bt.Running), t.rest, block(
 		check,
 		t.halt.clear(),
 		beforeEnd,

@@ -15,7 +15,9 @@ func endless(onSuccess, onFailure bt.Status) func(*node) {
 		n.results = oneOf(bt.Running, onSuccess, onFailure)
 		between := block(n.restHere(), set(status, running))
 		again := n.local("again", ir.BoolType)
+		recalled := n.rememberCond()
 		ended := func(goOn []ir.Stmt) []ir.Stmt {
+			goOn = block(recalled.forget(), goOn)
 			switch {
 			case onSuccess == onFailure:
 				return when(not(child.returned(bt.Running)), goOn)
@@ -37,12 +39,12 @@ func endless(onSuccess, onFailure bt.Status) func(*node) {
 		}
 		if n.Cond != nil {
 			n.results |= oneOf(bt.Success)
-			n.tick = n.ask(n.Cond, n.tick, block(
+			n.tick = n.askOrRecall(recalled, child.running(), n.tick, block(
 				set(status, success),
 				only(len(child.cancel) > 0 || !never(child.holds), when(child.running(), stop(child.holds, child.windDown, child.cancel, bt.Success))),
 			))
 		}
-		var first start
+		first := start{code: recalled.forget()}
 		if n.Kind == dsl.Every {
 			first = n.onBeats(between)
 		}

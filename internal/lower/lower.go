@@ -2,7 +2,7 @@
 // It is the only place that does: the emitters and the interpreter know the lowered form alone.
 //
 // Each node becomes up to four things: how it ticks, how it ticks while asked to stop, how it is
-// canceled, and when it holds.
+// canceled, and when it holds. When an agent sleeps follows from its tick: see quiet.go.
 //
 // No node stores which of its children runs. One slot, "at", holds the number of the node where
 // the agent rests. Nodes are numbered parents first, so a node runs exactly when "at" is in its
@@ -74,6 +74,7 @@ var rules = map[dsl.Kind]rule{
 	dsl.Wait:      {lower: wait},
 	dsl.WaitUntil: {lower: waitUntil},
 	dsl.Idle:      {lower: idle},
+	dsl.Raise:     {lower: raise},
 	dsl.Let:       {lower: let},
 	dsl.Socket:    {lower: socket},
 	dsl.Custom:    {lower: custom, children: apart, repeats: true},
@@ -84,18 +85,22 @@ type lowering struct {
 	*ir.Program
 	storage
 	sizes map[*dsl.Node]int
+	remembering
+	quieting
 }
 
 // Tree lowers a checked tree.
 func Tree(tree *dsl.Tree) *ir.Program {
 	l := &lowering{
 		Program: &ir.Program{
-			Shape:  &shape.Tree{Name: tree.Name, Restarts: tree.Restarts, Nodes: []shape.Node{{Name: tree.Name}}},
+			Shape:  &shape.Tree{Name: tree.Name, Restarts: tree.Restarts, Strict: tree.Strict, Nodes: []shape.Node{{Name: tree.Name}}},
 			Nodes:  []*dsl.Node{nil},
 			Status: status,
 		},
-		storage: newStorage(),
-		sizes:   map[*dsl.Node]int{},
+		storage:     newStorage(),
+		sizes:       map[*dsl.Node]int{},
+		remembering: newRemembering(),
+		quieting:    newQuieting(),
 	}
 	l.At = l.slot(ir.Var{Name: "at", Type: ir.PlaceType})
 	l.Shape.Nodes[0].At = l.At.Name
@@ -109,6 +114,7 @@ func Tree(tree *dsl.Tree) *ir.Program {
 	}
 	l.Cancel = l.cancelAll(root)
 	l.Holds = root.holds
+	l.Quiet = l.quietProc(l.Tick)
 	return l.Program
 }
 

@@ -19,6 +19,8 @@ type node struct {
 	gap               int     // the place just before it, if its parent can wait there
 	ready             *ir.Var // when its cooldown runs out
 	unspent           ir.Expr // whether its when's "times" allows another run
+	out               bit     // says that its Select passes it over
+	recalled          *answer // of its when, if that is remembered
 	variables
 
 	results results // what a tick may return
@@ -156,7 +158,8 @@ func (n *node) finish() {
 	}
 	n.releaseOwned()
 	title := n.title(n.Name)
-	n.tick = do(n.proc("tick", true, title, n.tick, n.count()))
+	tick := n.proc("tick", true, title, n.tick, n.count())
+	n.tick, n.starts[tick] = do(tick), n.starting()
 	n.windDown = do(n.proc("windDown", true, title, n.windDown, n.count()))
 	if !n.runs() {
 		n.cancel = nil
@@ -173,8 +176,10 @@ func (n *node) finish() {
 	}
 	if n.When != nil {
 		n.row().When = n.When.Text
+		n.takeSignal()
 		n.coolDown()
 		n.countSuccesses()
+		n.rememberWhen()
 	}
 	if len(n.abandon) > 0 {
 		n.abandon = do(n.proc("abandon", false, n.abandon))
@@ -197,6 +202,9 @@ var procDocs = map[string]string{
 	"overtake": "cancels the child that another has taken over from, in",
 	"stop":     "stops the running branch of",
 	"recheck":  "lets out branches back in whose when no longer passes, below the running branch of",
+	"ask":      "asks the conditions, and remembers their answer, for",
+	"audit":    "compares the remembered answer with a new one, for",
+	"quiet":    "returns bt.Running if a tick would do nothing in",
 	"children": "serves the bt.Children of",
 }
 

@@ -94,6 +94,11 @@ func (s start) and(next start) start {
 	return start{code: s.then(next.code).code, mayFail: s.mayFail || next.mayFail}
 }
 
+// always returns code that runs s and then, unless that failed, rest.
+func (s start) always(rest ...[]ir.Stmt) []ir.Stmt {
+	return block(only(s.mayFail, set(status, running)), s.then(rest...).code)
+}
+
 // begin returns a tick that runs s if the node is starting, and then, unless that failed, rest.
 func (n *node) begin(s start, rest ...[]ir.Stmt) []ir.Stmt {
 	if !s.mayFail {
@@ -157,10 +162,14 @@ func (n *node) report(f ir.Func, op *dsl.Operand) []ir.Stmt {
 
 // blamed returns what an operand's error is recorded against: the node's number, negated for its when or score.
 func (n *node) blamed(op *dsl.Operand) int {
-	if op == n.Score || op == n.Weight || n.When != nil && (asks(n.When.Cond, op) || n.When.Cooldown != nil && op == n.When.Cooldown.Length) {
+	if op == n.Score || op == n.Weight || n.When != nil && belongs(op, n.When) {
 		return -n.id
 	}
 	return n.id
+}
+
+func belongs(op *dsl.Operand, to *dsl.When) bool {
+	return asks(to.Cond, op) || to.Cooldown != nil && op == to.Cooldown.Length || to.Memory != nil && op == to.Memory.Every
 }
 
 func asks(c *dsl.Condition, op *dsl.Operand) bool {

@@ -11,7 +11,6 @@ import (
 // selector is a Select or a Switch being lowered.
 type selector struct {
 	*node
-	out    map[*node]bit
 	outs   []*ir.Var
 	outFor map[*node]*ir.Var // for a branch whose when has a variable, the value that it failed with
 	open   *ir.Var           // of a Switch: no branch has been ticked yet
@@ -23,7 +22,7 @@ type selector struct {
 }
 
 func selectNode(n *node) {
-	s := &selector{node: n, out: map[*node]bit{}, outFor: map[*node]*ir.Var{}}
+	s := &selector{node: n, outFor: map[*node]*ir.Var{}}
 	s.assignOutBits()
 	s.follow()
 	n.windDownChild(func(branch *node) []ir.Stmt {
@@ -75,16 +74,22 @@ func (s *selector) goDown() []ir.Stmt {
 
 // assignOutBits gives a bit to each branch that can fail, if the Select can outlast that tick.
 func (s *selector) assignOutBits() {
-	mayBeOut := func(branch *node) bool { return s.runs() && branch.may(bt.Failure) }
+	mayBeOut := func(branch *node) bool {
+		return s.runs() && branch.may(bt.Failure) && (branch.When == nil || branch.When.Signal == "")
+	}
 	if !slices.ContainsFunc(s.children, mayBeOut) {
 		return
 	}
+	slot := s.slot
+	if slices.ContainsFunc(s.children, (*node).letInBySignal) { // which does not ask whether the Select runs
+		slot = s.ownSlot
+	}
 	for k, branch := range s.children {
 		if k%8 == 0 {
-			s.outs = append(s.outs, s.slot(ir.Var{Name: "out", Type: ir.ByteType}))
+			s.outs = append(s.outs, slot(ir.Var{Name: "out", Type: ir.ByteType}))
 		}
 		if mayBeOut(branch) {
-			s.out[branch] = bit{s.outs[k/8], 1 << (k % 8)}
+			branch.out = bit{s.outs[k/8], 1 << (k % 8)}
 			branch.row().Flags |= shape.MayBeOut
 		}
 		if mayBeOut(branch) && branch.bound != nil {
@@ -98,7 +103,7 @@ func (s *selector) assignOutBits() {
 
 // putOut puts a branch that has just failed out, if its when still passes, and with the same value.
 func (s *selector) putOut(branch *node) []ir.Stmt {
-	out := s.out[branch]
+	out := branch.out
 	if out.slot == nil {
 		return nil
 	}
@@ -113,14 +118,14 @@ func (s *selector) forget(branch *node) []ir.Stmt {
 
 func (s *selector) letIn(branch *node) []ir.Stmt {
 	if forget := s.forget(branch); len(forget) > 0 {
-		return when(s.out[branch].isSet(), s.out[branch].clear(), forget)
+		return when(branch.out.isSet(), branch.out.clear(), forget)
 	}
-	return s.out[branch].clear()
+	return branch.out.clear()
 }
 
 // backIn lets an out branch in whose when has just passed with another value than it failed with.
 func (s *selector) backIn(branch *node) []ir.Stmt {
-	return when(and(s.out[branch].isSet(), not(branch.foundAgain(s.outFor[branch]))), s.letIn(branch))
+	return when(and(branch.out.isSet(), not(branch.foundAgain(s.outFor[branch]))), s.letIn(branch))
 }
 
 func (s *selector) planStop() {
@@ -152,7 +157,7 @@ func stopping(branches []*node) (s span, mayHold bool) {
 // branch is the step for one branch. It leaves status Failure to go on down.
 func (s *selector) branch(k int) []ir.Stmt {
 	branch := s.children[k]
-	out := s.out[branch]
+	out := branch.out
 	own, _ := stopping(s.children[k : k+1])
 	below, mayHold := stopping(s.children[k+1:])
 	makeWay := s.stopRunning
@@ -161,7 +166,7 @@ func (s *selector) branch(k int) []ir.Stmt {
 	}
 	wanted := block(
 		when(below.has(s.at), makeWay),
-		when(or(boolean(!mayHold), is(bt.Failure)),
+		when(and(or(boolean(!mayHold), is(bt.Failure)), or(boolean(below.empty()), branch.signaled())),
 			branch.bind(),
 			branch.tick,
 			only(s.open != nil, set(s.open, no)),
@@ -191,7 +196,7 @@ func (s *selector) recheckOut() []ir.Stmt {
 	var code []ir.Stmt
 	var above span
 	for _, branch := range s.children {
-		if out := s.out[branch]; branch.When != nil {
+		if out := branch.out; branch.When != nil {
 			code = append(code, when(and(out.isSet(), above.has(s.at)), branch.askWhen(s.backIn(branch), s.letIn(branch)))...)
 		}
 		above = above.join(branch.span)
@@ -207,6 +212,6 @@ func (s *selector) recheckOut() []ir.Stmt {
 		due = and(not(s.held), due)
 	}
 	recheck := s.proc("recheck", false, code)
-	recheck.Rare = true
+	recheck.Rare, s.standIns[recheck] = true, code
 	return when(due, do(recheck))
 }

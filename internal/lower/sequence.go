@@ -13,6 +13,9 @@ func sequence(goOn bt.Status) func(*node) {
 		n.inherit(goOn)
 		n.results |= oneOf(goOn)
 		n.followBranches()
+		for _, child := range n.children {
+			child.atEnd(when(child.returned(bt.Success), n.forgetReaders(child.Var)), nil)
+		}
 
 		later := n.laterSpans()
 		var steps chain
@@ -79,7 +82,7 @@ func (n *node) tickIfWanted(after []ir.Stmt) []ir.Stmt {
 	return block(
 		n.title(n.When.Text),
 		set(wanted, n.running()),
-		when(not(wanted), before, set(wanted, passes), only(n.bound != nil, when(wanted, set(n.bound, n.found)))),
+		when(not(wanted), before, set(wanted, passes), only(n.bound != nil, when(wanted, n.takeFound()))),
 		when(wanted, n.tick, after),
 	)
 }

@@ -21,9 +21,10 @@ type storage struct {
 	plugs     *ir.Var
 	slotNames map[string]int // the last number that each has been given
 
-	lastHook  bit
-	released  []*ir.Var        // the slots that a cancel of the whole tree must clear
-	mustClear map[*ir.Var]bool // the slots that are zero while they have no meaning, even if they point to nothing
+	lastHook, lastFlag bit
+	jobStarts          map[*ir.Var]*ir.Var // by the slot of the job
+	released           []*ir.Var           // the slots that a cancel of the whole tree must clear
+	mustClear          map[*ir.Var]bool    // the slots that are zero while they have no meaning, even if they point to nothing
 }
 
 type slotKind struct {
@@ -42,7 +43,7 @@ func newStorage() storage {
 	return storage{
 		shared: map[slotKind][]*ir.Var{}, taken: map[slotKind]int{},
 		locals: map[localKey]*ir.Var{}, cooldowns: map[string]*ir.Var{}, slotNames: map[string]int{},
-		mustClear: map[*ir.Var]bool{},
+		mustClear: map[*ir.Var]bool{}, jobStarts: map[*ir.Var]*ir.Var{},
 	}
 }
 
@@ -92,7 +93,7 @@ func (n *node) keepIn(piece shape.Piece, slots ...*ir.Var) *ir.Var {
 		piece.Fields = append(piece.Fields, slot.Name)
 	}
 	n.row().Keeps = append(n.row().Keeps, piece)
-	n.UsesTime = n.UsesTime || piece.Type == shape.Time || piece.Type == shape.Socket
+	n.UsesTime = n.UsesTime || piece.Type == shape.Time || piece.Type == shape.Socket || piece.Type == shape.Answer && len(slots) > 1
 	return slots[0]
 }
 

@@ -72,7 +72,14 @@ func (n *node) endBinding(failedWith *ir.Var) {
 
 // bind gives a branch that starts the value that its when has just returned.
 func (n *node) bind() []ir.Stmt {
-	return only(n.bound != nil, when(n.starting(), set(n.bound, n.found)))
+	return only(n.bound != nil, when(n.starting(), n.takeFound()))
+}
+
+func (n *node) takeFound() []ir.Stmt {
+	if n.bound == nil {
+		return nil
+	}
+	return block(set(n.bound, n.found), n.forgetReaders(n.When.Var))
 }
 
 // foundAgain tests whether the when of a branch has just returned the value that a slot holds.
@@ -111,7 +118,7 @@ func forEach(n *node) {
 	n.tick = n.begin(read.then(set(taken, number(0))),
 		set(status, success),
 		loop(and(is(bt.Success), or(child.running(), more)),
-			when(child.starting(), take, add(taken, ir.Plus, 1)),
+			when(child.starting(), take, n.forgetReaders(n.Each), add(taken, ir.Plus, 1)),
 			child.tick,
 			when(child.returned(bt.Success), between),
 		),

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"github.com/btgen/btgen/dsl"
 	"github.com/btgen/btgen/internal/ir"
 	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
@@ -13,24 +14,50 @@ func (n *node) askWhen(passes, fails []ir.Stmt) []ir.Stmt {
 }
 
 // whenPasses returns an expression for the node's when, and the code that must run before it.
+// What needs no leaf is looked at first, wherever it is written, so that an agent can sleep while that says no.
 func (n *node) whenPasses() ([]ir.Stmt, ir.Expr) {
-	switch {
-	case n.When == nil:
+	if n.When == nil {
 		return nil, yes
-	case n.When.Cond == nil:
-		return nil, n.unspent
 	}
-	// The later arguments see the value that was just returned, and not the one that the branch runs with.
-	defer func(inside *ir.Scope) { n.scope = inside }(n.scope)
+	allowed := and(n.unspent, n.signaled())
+	if n.When.Cooldown != nil {
+		allowed = and(allowed, binary(ir.Now, ir.NotLess, n.ready))
+	}
+	switch {
+	case !n.When.Cond.Asks():
+		return nil, allowed
+	case n.recalled != nil:
+		return n.recallWhen(allowed)
+	}
+	defer n.enterWhen()()
+	before, x := n.condition(withoutCooldown(n.When.Cond))
+	if len(before) == 0 || always(allowed) {
+		return before, and(allowed, x)
+	}
+	passes := n.temporary("allowed", ir.BoolType)
+	return ifElse(allowed, block(before, set(passes, x)), set(passes, no)), passes
+}
+
+func withoutCooldown(c *dsl.Condition) *dsl.Condition {
+	switch {
+	case c.Op != dsl.And:
+		return c
+	case !c.X.Asks():
+		return withoutCooldown(c.Y)
+	case !c.Y.Asks():
+		return withoutCooldown(c.X)
+	}
+	return &dsl.Condition{Op: dsl.And, X: withoutCooldown(c.X), Y: withoutCooldown(c.Y)}
+}
+
+// enterWhen gives the node the scope of its when, until leave is called.
+// The later arguments see the value that was just returned, and not the one that the branch runs with.
+func (n *node) enterWhen() (leave func()) {
+	inside := n.scope
 	if n.scope = n.outer; n.found != nil {
 		n.scope = n.outer.With(n.When.Var, n.found)
 	}
-	before, x := n.condition(n.When.Cond)
-	if len(before) == 0 || always(n.unspent) {
-		return before, and(n.unspent, x)
-	}
-	passes := n.temporary("allowed", ir.BoolType)
-	return ifElse(n.unspent, block(before, set(passes, x)), set(passes, no)), passes
+	return func() { n.scope = inside }
 }
 
 // countSuccesses makes a branch with "times" count how often it has succeeded.

@@ -7,8 +7,9 @@ type Piece struct {
 	Type   Type
 	Life   Life
 	Fields []string // where the agent's state keeps it: one field, unless Type says otherwise
-	Mask   uint8    // of a Hook: its bit in the field
-	Key    string   // of a shared cooldown, or of a Socket
+	Mask   uint8    // its bits in the field: one for a Hook or a Signal, and for an Answer a no and then a yes
+	Key    string   // of a shared cooldown or a Socket; a Signal's value; for an Answer, a digest of the question
+	On     []string // the signals that clear an Answer
 }
 
 // Type says what a Piece holds.
@@ -22,19 +23,21 @@ const (
 	Order                    // an array of the children in the order that they are tried, and a byte that indexes it
 	Branches                 // a bit for each child, in a byte for every eight
 	Struct                   // the user's task, State or custom node
-	Job                      // what the bt.Job in a Struct holds, which has the same field
+	Job                      // what the bt.Job in a Struct holds, which has the same field; a second has the start of its run
 	Value                    // any other value of the user's
 	Socket                   // a plugged tree and its state
 	Plugs                    // what is plugged into the agent
 	Hook                     // a bit that is set from a node's start until one of its hooks is called; then come the fields of the variables that it reads
 	Variable                 // a Value that the tree names, by the piece's Name
+	Signal                   // a bit that is set while a signal is pending
+	Answer                   // what on: or every: remembers; with every:, a second field has the time at which it is forgotten
 )
 
 // IsUsers reports whether the type is that of a Go value of the user's.
 func (t Type) IsUsers() bool { return t == Struct || t == Value || t == Variable }
 
 // TypeNames are the names of the types, by number.
-var TypeNames = []string{"", "Time", "Length", "Count", "Order", "Branches", "Struct", "Job", "Value", "Socket", "Plugs", "Hook", "Variable"}
+var TypeNames = []string{"", "Time", "Length", "Count", "Order", "Branches", "Struct", "Job", "Value", "Socket", "Plugs", "Hook", "Variable", "Signal", "Answer"}
 
 // Life says when a Piece has meaning. At other times its fields may serve another node.
 type Life uint8
@@ -58,4 +61,10 @@ const (
 	CooldownHook   = "cooldown"
 	KeepHook       = "keep"
 	HaltHook       = "halt"
+	ForgetHook     = "forget" // clears the answer of a branch's when
+	FoundPiece     = "found"  // the value that belongs to a remembered yes
+	StartedPiece   = "started"
 )
+
+// IsUsersHook reports whether a Hook of this name touches the user's struct or calls the user's code.
+func IsUsersHook(name string) bool { return name != CooldownHook && name != ForgetHook }

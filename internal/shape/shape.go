@@ -49,10 +49,12 @@ const (
 	Repeats                      // it may be ticked more than once in a tick
 	SideBySide                   // several of its children may run at once
 	MayBeOut                     // it has a bit among its parent's Branches
+	Sleeps                       // an agent that rests here may be asleep
+	EndsFirst                    // in a strict tree, it ends by itself after an error of its own, and only then is the tick cut short
 )
 
 // FlagNames are the names of the flags, lowest first.
-var FlagNames = []string{"Rests", "Implicit", "Grouping", "Named", "Holding", "AsksHolds", "Repeats", "SideBySide", "MayBeOut"}
+var FlagNames = []string{"Rests", "Implicit", "Grouping", "Named", "Holding", "AsksHolds", "Repeats", "SideBySide", "MayBeOut", "Sleeps", "EndsFirst"}
 
 // Is reports whether the node has any of these flags.
 func (n *Node) Is(flags Flags) bool { return n.Flags&flags != 0 }
@@ -111,6 +113,7 @@ const (
 	CancelChild
 	ChildRunning
 	ChildHolds
+	SleepUntil // takes a time in place of a child
 )
 
 // What a batch leaf can give for an agent, beside the values of bt.Status. A condition gives 1 for true and 0 for false.

@@ -16,7 +16,7 @@ func (c Children) call(call shape.ChildCall, k int) Status {
 	if uint(k) >= uint(c.Len()) {
 		noSuchChild(c.Len(), k)
 	}
-	return state.Children[Task, Status](c).Server().Call(call, k)
+	return state.Children[Task, Status](c).Server().Call(call, int64(k))
 }
 
 func noSuchChild(count, k int) {
@@ -48,6 +48,15 @@ func (c Children) Running(k int) bool { return c.call(shape.ChildRunning, k) == 
 
 // Holds reports whether child k holds.
 func (c Children) Holds(k int) bool { return c.call(shape.ChildHolds, k) == Success }
+
+// Sleep promises that, before until, this node's Tick would do nothing but tick the children that are running.
+// While those sleep too, it may then not be called. Each call of Tick withdraws the last promise.
+// For no deadline, pass math.MaxInt64.
+func (c Children) Sleep(until time.Duration) {
+	if server := state.Children[Task, Status](c).Server(); server != nil {
+		server.Call(shape.SleepUntil, int64(until))
+	}
+}
 
 // Now returns the time of this tick.
 func (c Children) Now() time.Duration { return c.Task.Now() }

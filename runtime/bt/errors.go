@@ -20,10 +20,11 @@ var (
 
 // The causes of an [Error] that do not come from a leaf.
 var (
-	ErrStatus   = errors.New("the task gave no bt.Status")
-	ErrNegative = errors.New("the length or count is negative or NaN")
-	ErrWeight   = errors.New("the weight is negative, infinite or NaN")
-	ErrTooDeep  = fmt.Errorf("trees are plugged into each other without end: over %d deep, or over %d running in one socket",
+	ErrStatus       = errors.New("the task gave no bt.Status")
+	ErrNegative     = errors.New("the length or count is negative or NaN")
+	ErrWeight       = errors.New("the weight is negative, infinite or NaN")
+	ErrMissedSignal = errors.New("the answer has changed, and no signal that it names with on: was sent")
+	ErrTooDeep      = fmt.Errorf("trees are plugged into each other without end: over %d deep, or over %d running in one socket",
 		state.MaxSocketDepth, state.MaxSocketTrees)
 )
 

@@ -92,8 +92,14 @@ func eachJob[J, A any](p *state.Population, yield func(A, *J) bool) {
 		}
 		for ; candidates != 0; candidates &= candidates - 1 {
 			i := block*state.Block + bits.TrailingZeros64(candidates)
-			if !p.Layout.EachJob(p.States.At(i), t, func(job state.Pointer) bool {
-				return controls[i]&resting != 0 || yield(state.AgentAt[A](p.Agents, i), (*J)(job))
+			if !p.Layout.EachJob(p.States.At(i), t, func(at state.JobSlot, s state.Pointer) bool {
+				switch {
+				case controls[i]&resting != 0:
+					return true
+				case p.Sleepers.Has(i):
+					return yieldAsleep(p, at, s, i, yield)
+				}
+				return yield(state.AgentAt[A](p.Agents, i), (*J)(at.Struct(s)))
 			}) {
 				return
 			}
@@ -108,6 +114,10 @@ func eachJobAt[J, A any](p *state.Population, at state.JobSlot, base int, candid
 		i := base + bits.TrailingZeros64(candidates)
 		switch s := p.States.At(i); {
 		case !at.Running(s) || p.Controls.Items[i]&resting != 0:
+		case p.Sleepers.Has(i):
+			if !yieldAsleep(p, at, s, i, yield) {
+				return false
+			}
 		case indexed && !yieldIndex(i, (*J)(at.Struct(s))), !indexed && !yield(state.AgentAt[A](p.Agents, i), (*J)(at.Struct(s))):
 			return false
 		}
@@ -115,11 +125,23 @@ func eachJobAt[J, A any](p *state.Population, at state.JobSlot, base int, candid
 	return true
 }
 
+// yieldAsleep yields the job of a sleeper, which a report wakes.
+func yieldAsleep[J, A any](p *state.Population, at state.JobSlot, s state.Pointer, i int, yield func(A, *J) bool) bool {
+	at.CatchUp(s, p.Clocks.Of(i).Get())
+	defer func() { // also if the loop's body panics
+		if !at.Running(s) {
+			p.Sleepers.Report(i)
+		}
+	}()
+	return yield(state.AgentAt[A](p.Agents, i), (*J)(at.Struct(s)))
+}
+
 // TreeJobs is [Jobs] for one agent's tree.
 func TreeJobs[J any, PJ jobPointer[J]](t Single) iter.Seq[*J] {
 	return func(yield func(*J) bool) {
 		if one := t.Btgen(); one.Behavior != nil && one.Control&resting == 0 {
-			one.Behavior.Layout().EachJob(one.State, reflect.TypeFor[J](), func(job state.Pointer) bool { return yield((*J)(job)) })
+			one.Wake() // the next tick sees whether there has been a report
+			one.Behavior.Layout().EachJob(one.State, reflect.TypeFor[J](), func(at state.JobSlot, s state.Pointer) bool { return yield((*J)(at.Struct(s))) })
 		}
 	}
 }

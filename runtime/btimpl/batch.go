@@ -1,6 +1,8 @@
 package btimpl
 
 import (
+	"time"
+
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/engine"
 	"github.com/btgen/btgen/runtime/internal/state"
@@ -106,6 +108,47 @@ func (b *Batch[W, A, P]) Plug(i int, key string, behavior bt.Behavior[W, A]) {
 
 // Unplug empties the sockets with that key for the agent at position i.
 func (b *Batch[W, A, P]) Unplug(i int, key string) { b.Plug(i, key, nil) }
+
+// Signal sends a signal to the agent at position i, and to the trees in its sockets. It calls no leaf. The leaves of any batch
+// may call it, on any worker. From a leaf of this batch, it takes effect when the tick ends.
+func (b *Batch[W, A, P]) Signal(i int, s bt.Signal) {
+	b.BtgenState.core.Check(i)
+	b.BtgenState.core.Signal(i, string(s))
+}
+
+// Broadcast is Signal for every agent.
+func (b *Batch[W, A, P]) Broadcast(s bt.Signal) {
+	if b.Len() > 0 {
+		b.BtgenState.core.Signal(engine.Everyone, string(s))
+	}
+}
+
+// Find returns the position of an agent, and whether the batch has it. Leaves may call it. It takes constant time,
+// unless the batch follows ids: see FindID.
+func (b *Batch[W, A, P]) Find(agent A) (int, bool) {
+	if b.Len() == 0 {
+		return -1, false
+	}
+	return b.BtgenState.core.Host.(typedHost[W, A]).find(b.BtgenState.core, agent)
+}
+
+// FindID is Find for an id that Sync was given.
+func (b *Batch[W, A, P]) FindID(id uint64) (int, bool) {
+	if b.Len() == 0 {
+		return -1, false
+	}
+	return b.BtgenState.core.FindID(id)
+}
+
+// Due returns the earliest now at which a tick could do anything. While anyone is awake, that is no later than the last tick.
+// false means that only a signal, a job's report or another call can wake anyone.
+func (b *Batch[W, A, P]) Due() (time.Duration, bool) { return b.BtgenState.get().Due() }
+
+// Awake returns how many agents the last tick visited. The others were asleep, or left out of a TickSome.
+func (b *Batch[W, A, P]) Awake() int { return b.BtgenState.get().Awake() }
+
+// SetAudit is [Tree.SetAudit] for every agent, from the next tick.
+func (b *Batch[W, A, P]) SetAudit(on bool) { b.BtgenState.get().SetAudit(on) }
 
 // Sync says which agent is at each position for the next tick, by ids that never change.
 // Newcomers start at the top, survivors keep their state, and those gone are dropped without

@@ -43,16 +43,19 @@ func (parameters[W, A]) NewOne() State { return State(new(One[A])) }
 // NewBehavior returns the behavior of a tree. blame finds the node of a leaf that is panicking.
 func NewBehavior[W, A any](layout *state.Layout, code Code[W, A], plan Plan, blame func(noted int) int) bt.Behavior[W, A] {
 	b := &behavior[W, A]{code: code}
+	if layout.Shape.Strict {
+		b.code = strict[W, A]{code, &b.Program}
+	}
 	b.Init(b, layout, plan, parameters[W, A]{}, blame)
 	return b
 }
 
 // Shape describes a generated tree, for errors, traces, counts and saving.
 type Shape struct {
-	Package, Name string
-	Restarts      bool
-	Nodes         []Node
-	Lines         Lines
+	Package, Name    string
+	Restarts, Strict bool
+	Nodes            []Node
+	Lines            Lines
 
 	once     sync.Once
 	behavior Behavior
@@ -79,7 +82,7 @@ func Define[W any, A comparable, S any](s *Shape, code Code[W, A]) Behavior {
 }
 
 func (s *Shape) layout(t reflect.Type) *state.Layout {
-	tree := &shape.Tree{Package: s.Package, Name: s.Name, Restarts: s.Restarts, Nodes: make([]Node, s.Nodes[len(s.Nodes)-1].Row+1)}
+	tree := &shape.Tree{Package: s.Package, Name: s.Name, Restarts: s.Restarts, Strict: s.Strict, Nodes: make([]Node, s.Nodes[len(s.Nodes)-1].Row+1)}
 	for _, n := range s.Nodes {
 		tree.Nodes[n.Row] = n
 	}

@@ -97,6 +97,21 @@ func (h *host[W, A]) add(agent A) error {
 	return err
 }
 
+func (h *host[W, A]) find(b *engine.Batch, agent A) (i int, found bool) {
+	if position, indexed := any(&agent).(*int); indexed && uint(*position) < uint(b.Len()) {
+		return *position, true
+	}
+	i = -1
+	b.Finding(func(byValue bool) {
+		if byValue {
+			i, _ = h.tracker.Find(h.Items, agent)
+		} else {
+			i = slices.Index(h.Items, agent)
+		}
+	})
+	return i, i >= 0
+}
+
 func (h *host[W, A]) rebind(b *engine.Batch, agents []A, id func(A) uint64) (gone []uint64, err error) {
 	byID := make(map[uint64]int, len(agents))
 	for k, agent := range agents {

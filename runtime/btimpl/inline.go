@@ -15,7 +15,8 @@ var _ = func(r *Run, c *Chunk, gate *state.Gate, t *Time, job *state.Job, s *Soc
 	t.Set(t.Get())
 	gate.Enter()
 	gate.EnterAt(now)
-	job.Poll(now, false)
+	job.Poll(now, job.Waits(gate.Skips(now) || gate.Slept()))
+	gate.Sleep(r.Until(0))
 	c.Rest(0, len(c.Answers()))
 	return r.Gathers() && r.Full() && !r.MayNest() && s.Swapped(r.Plugs(plugs), "") &&
 		gate.Runs() && gate.RunsAgain() && gate.Later(now) && gate.Busy()

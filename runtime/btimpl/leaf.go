@@ -50,9 +50,13 @@ func Weight[A any](r *Run, node int, agent A, weight float64) float64 {
 
 //go:noinline
 func record[A any](r *Run, node int, agent A, err error) bool {
+	if r.Muted() {
+		return true
+	}
 	if !r.Full() {
 		r.Record(node, agent, 0, err)
 	}
+	r.Stop(node)
 	return true
 }
 
@@ -68,6 +72,6 @@ func PollJob(job *state.Job, task bt.Task) bt.Status {
 func EndWork(value state.Worker) { state.EndWork(value) }
 
 // NewChildren returns a custom node's view of its children.
-func NewChildren(task bt.Task, count int, call func(ChildCall, int) bt.Status) bt.Children {
+func NewChildren(task bt.Task, count int, call func(ChildCall, int64) bt.Status) bt.Children {
 	return bt.Children(state.NewChildren(task, &state.Server[bt.Status]{Count: count, Call: call}))
 }

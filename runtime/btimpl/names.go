@@ -28,6 +28,8 @@ const (
 	Repeats    = shape.Repeats
 	SideBySide = shape.SideBySide
 	MayBeOut   = shape.MayBeOut
+	Sleeps     = shape.Sleeps
+	EndsFirst  = shape.EndsFirst
 )
 
 // The types and lifetimes of a Piece.
@@ -44,6 +46,8 @@ const (
 	PlugsPiece    = shape.Plugs
 	HookPiece     = shape.Hook
 	VariablePiece = shape.Variable
+	SignalPiece   = shape.Signal
+	AnswerPiece   = shape.Answer
 
 	ForParentRun     = shape.ForParentRun
 	Lasting          = shape.Lasting
@@ -57,6 +61,7 @@ const (
 	CancelChild  = shape.CancelChild
 	ChildRunning = shape.ChildRunning
 	ChildHolds   = shape.ChildHolds
+	SleepUntil   = shape.SleepUntil
 )
 
 // What a batch leaf gives for an agent, beside the statuses of a task.

@@ -13,6 +13,7 @@ type typedHost[W, A any] interface {
 	// give sets the world and the agents of the call that follows.
 	give(w W, agents []A)
 	add(agent A) error
+	find(b *engine.Batch, agent A) (int, bool)
 	rebind(b *engine.Batch, agents []A, id func(A) uint64) (gone []uint64, err error)
 	bind(b *engine.Batch, agents []A, ids []uint64) error
 }

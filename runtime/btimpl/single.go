@@ -32,7 +32,10 @@ func boxed[A any](agent A) func() any { return func() any { return agent } }
 //
 //go:noinline
 func TickTree[W, A any](t state.Single, w W, agent A, now time.Duration) (status bt.Status, err error) {
-	if t.Behavior != nil && t.Runs() && !t.Later(now) {
+	if t.Skips(now) {
+		return bt.Running, nil
+	}
+	if t.Behavior != nil && t.Runs() && !t.Later(now) && !t.Slept() {
 		t.EnterAt(now)
 	} else {
 		var begun bool
@@ -42,6 +45,7 @@ func TickTree[W, A any](t state.Single, w W, agent A, now time.Duration) (status
 	}
 	b := t.Behavior.(*behavior[W, A])
 	r := b.Borrow()
+	r.Audit = t.Audit
 	defer func() {
 		if t.Busy() {
 			Fail(t, r, w, agent, recover())
@@ -50,10 +54,11 @@ func TickTree[W, A any](t state.Single, w W, agent A, now time.Duration) (status
 	if t.Control&state.Ending != 0 {
 		b.code.Cancel(r, t.State, w, agent, now)
 	}
-	if status = b.code.Tick(r, t.State, w, agent, now); Unsettled(t.Gate, r) {
+	status = b.code.Tick(r, t.State, w, agent, now)
+	if (engine.Single{Single: t}).TakeRaised(r); Unsettled(t.Gate, r) {
 		status, err = Settle(t, r, w, agent, status)
-	} else {
-		Leave(t.Gate, status)
+	} else if Leave(t.Gate, status) == bt.Running && b.Sleeps() {
+		engine.Single{Single: t}.Sleep(r, now)
 	}
 	b.Return(r)
 	return status, err

@@ -18,9 +18,9 @@ func PluggedInto(r *Run, own *Plugs, _ *Socket, key string) bt.AnyBehavior {
 func Swapped(r *Run, own *Plugs, s *Socket, key string) bool { return s.Swapped(r.Plugs(own), key) }
 
 // Load puts a behavior, which may be nil, into a socket that is not running.
-func Load(s *Socket, behavior bt.AnyBehavior) {
+func Load(r *Run, own *Plugs, s *Socket, behavior bt.AnyBehavior) {
 	b, _ := behavior.(Behavior)
-	s.Load(b)
+	s.Start(b, r.Plugs(own))
 }
 
 // TickSocket ticks what a socket holds. An empty one fails.
@@ -42,7 +42,9 @@ func TickSocket[W, A any](r *Run, node int, own *Plugs, s *Socket, w W, agent A,
 	} else {
 		status = b.code.Tick(r, s.State, w, agent, now)
 	}
-	r.LeaveSocket(outer, status)
+	if r.LeaveSocket(outer, status); b.Sleeps() {
+		r.MaySleep()
+	}
 	return status
 }
 

@@ -3,6 +3,7 @@ package btimpl
 import (
 	"encoding/base64"
 	"fmt"
+	"time"
 
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/engine"
@@ -130,6 +131,19 @@ func (t *Tree[W, A, S, P]) Plug(key string, behavior bt.Behavior[W, A]) {
 
 // Unplug empties the sockets with that key.
 func (t *Tree[W, A, S, P]) Unplug(key string) { t.Plug(key, nil) }
+
+// Signal sends a signal to the tree, and to those in its sockets. It calls no leaf. From a leaf of this tree, it takes effect when the tick ends.
+func (t *Tree[W, A, S, P]) Signal(s bt.Signal) {
+	engine.SignalTree(&t.BtgenState.gate, func() engine.Single { return t.BtgenState.single(true) }, string(s))
+}
+
+// Due returns the earliest now at which a tick could do anything. While the tree is awake, that is no later than its last tick.
+// false means that only a signal, a job's report or another call can wake it.
+func (t *Tree[W, A, S, P]) Due() (time.Duration, bool) { return t.BtgenState.single(false).Due() }
+
+// SetAudit turns on or off the search for signals that should have been sent. While it is on, the tree never sleeps, and each condition
+// that is remembered with on: alone is asked anyway. If its answer has changed, Tick returns [bt.ErrMissedSignal]. Results stay the same.
+func (t *Tree[W, A, S, P]) SetAudit(on bool) { t.BtgenState.single(false).SetAudit(on) }
 
 // Outline returns what the tree is doing, as of its last tick.
 func (t *Tree[W, A, S, P]) Outline() bt.Outline { return t.BtgenState.single(false).Outline() }

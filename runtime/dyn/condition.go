@@ -14,6 +14,7 @@ type Condition[W, A any] struct {
 	source   *dsl.Condition
 	cooldown *dsl.Cooldown
 	variable *dsl.Variable // that its first operand declares
+	signal   dsl.Signal
 	text     string
 	faults   faults
 
@@ -79,6 +80,8 @@ func AfterSuccess[W, A any](cooldown Condition[W, A]) Condition[W, A] {
 func Not[W, A any](c Condition[W, A]) Condition[W, A] {
 	if c = c.made(); c.variable != nil {
 		return c.misplacedFound()
+	} else if c.signal != "" {
+		return c.misplacedSignal()
 	}
 	c.text = clipped("!" + c.enclosed(dsl.Not))
 	c.source, c.operators, c.depth = &dsl.Condition{Op: dsl.Not, X: c.source}, c.operators+1, c.depth+1
@@ -101,8 +104,11 @@ func join[W, A any](op dsl.Op, symbol string, x Condition[W, A], rest []Conditio
 		if y = y.made(); y.variable != nil || x.variable != nil && op != dsl.And {
 			y = y.misplacedFound()
 		}
+		if x.signal != "" && y.signal != "" || op != dsl.And && x.signal+y.signal != "" {
+			return x.misplacedSignal()
+		}
 		x = Condition[W, A]{
-			source: &dsl.Condition{Op: op, X: x.source, Y: y.source}, cooldown: cmp.Or(x.cooldown, y.cooldown), variable: x.variable,
+			source: &dsl.Condition{Op: op, X: x.source, Y: y.source}, cooldown: cmp.Or(x.cooldown, y.cooldown), variable: x.variable, signal: x.signal + y.signal,
 			text: clipped(x.enclosed(op) + symbol + y.enclosed(op)), faults: x.faults.with(y.faults...),
 			operators: x.operators + y.operators + 1, depth: max(x.depth, y.depth) + 1,
 		}.limited()

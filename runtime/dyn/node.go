@@ -28,6 +28,18 @@ func BuildRestarting[W, A any](name string, body ...Node[W, A]) (*Program[W, A],
 	return build(&dsl.Tree{Name: name, Restarts: true}, body)
 }
 
+// Header is what a .bt file says of a tree before its body.
+type Header struct {
+	Name     string
+	Restarts bool // it starts again on the tick after it ends
+	Strict   bool // an agent's first error ends its tick, and its tree
+}
+
+// BuildWith is [Build] for any header.
+func BuildWith[W, A any](header Header, body ...Node[W, A]) (*Program[W, A], error) {
+	return build(&dsl.Tree{Name: header.Name, Restarts: header.Restarts, Strict: header.Strict}, body)
+}
+
 func build[W, A any](tree *dsl.Tree, body []Node[W, A]) (*Program[W, A], error) {
 	holder := modifier(dsl.Subtree, body)
 	if len(body) > 0 {
@@ -114,7 +126,10 @@ func (n Node[W, A]) asking(c Condition[W, A]) Node[W, A] {
 	if c.variable != nil {
 		c = c.misplacedFound()
 	}
-	n.source.Cond = c.source
+	if c.signal != "" && n.source.Kind != dsl.WaitUntil {
+		c = c.misplacedSignal()
+	}
+	n.source.Cond, n.source.Signal = c.asked(), c.signal
 	return n.written(c.text, c.faults)
 }
 
@@ -133,7 +148,7 @@ func When[W, A any, F ConditionForm[W, A]](condition F, branch Node[W, A]) Node[
 	if n.source.When != nil {
 		return n.fault("%s has a when already: join the conditions with And", n.source.Name)
 	}
-	n.source.When = &dsl.When{Text: call("when", c.text), Cond: c.source, Cooldown: c.cooldown, Var: c.variable}
+	n.source.When = &dsl.When{Text: call("when", c.text), Cond: c.asked(), Signal: c.signal, Cooldown: c.cooldown, Var: c.variable}
 	n.faults = n.faults.with(c.faults...)
 	return n
 }

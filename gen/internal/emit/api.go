@@ -7,6 +7,8 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/btgen/btgen/internal/flow"
+	"github.com/btgen/btgen/internal/ir"
+	"github.com/btgen/btgen/internal/shape"
 )
 
 // public declares XTree or XBatch. It embeds its part of the runtime by an alias, so as not to export it, and returns the alias.
@@ -26,14 +28,14 @@ func (t *tree) public(name, generic, doc string, arguments []jen.Code, fields ..
 func (t *tree) writeTreeType() {
 	name, f := TreeType(t.source.Name), t.newFunction(nil)
 	var one []jen.Code
-	if t.HasBatchLeaves && !t.HasSockets {
+	if t.HasBatchLeaves && !t.borrowsRun() {
 		one = append(one, jen.Id("one").Add(t.impl("One")).Types(t.agentType()))
 	}
 	alias := t.public(name, "Tree", "one agent", []jen.Code{jen.Id(t.stateType)}, one...)
 	method := func(method string) *jen.Statement { return jen.Func().Params(t.id("t").Op("*").Id(name)).Id(method) }
 
 	body := []jen.Code{jen.Return(f.withTree("TickTree", nil, t.id("now")))}
-	if !t.HasSockets {
+	if !t.borrowsRun() {
 		body = f.quickTick(alias, body[0])
 	}
 	t.declare("Tick ticks the tree at time now, and returns its status and any errors of its leaves.",
@@ -46,6 +48,9 @@ func (t *tree) writeTreeType() {
 	}
 }
 
+// borrowsRun reports whether one agent's tick needs more than a Run on the stack.
+func (t *tree) borrowsRun() bool { return t.HasSockets || t.Raises || t.Shape.Strict }
+
 // withTree calls a function of the runtime with the receiver, run unless that is nil, the world, the agent and more.
 func (f *function) withTree(name string, run jen.Code, more ...jen.Code) *jen.Statement {
 	return f.impl(name).Call(append([]jen.Code{f.id("t").Dot("Btgen").Call(), run, f.world(), f.agent()}, more...)...)
@@ -54,26 +59,42 @@ func (f *function) withTree(name string, run jen.Code, more ...jen.Code) *jen.St
 // quickTick is the body of Tick for a tree that needs no borrowed Run. slow is the tick that serves for any tree.
 func (f *function) quickTick(alias string, slow jen.Code) []jen.Code {
 	gate := func(method string, args ...jen.Code) *jen.Statement { return f.id("gate").Dot(method).Call(args...) }
-	refused, enter, room := jen.Op("!").Add(gate("Runs")), gate("Enter"), jen.Null()
+	refused, enter := jen.Op("!").Add(gate("Runs")), gate("Enter")
 	if f.source.Restarts {
 		refused = jen.Op("!").Add(gate("RunsAgain"))
 	}
 	if f.UsesTime {
 		refused, enter = refused.Op("||").Add(gate("Later", f.id("now"))), gate("EnterAt", f.id("now"))
 	}
-	if f.HasBatchLeaves {
-		room = jen.Id("One").Op(":").Add(f.impl("State")).Call(jen.Op("&").Add(f.id("t")).Dot("one"))
+	var room literal
+	room.add("One", f.HasBatchLeaves, f.impl("State").Call(jen.Op("&").Add(f.id("t")).Dot("one")))
+	room.add("Audit", f.Audits, f.id("gate").Dot("Audit"))
+	var skip, sleep jen.Code
+	if f.Quiet != nil {
+		skip = jen.If(gate("Skips", f.id("now"))).Block(jen.Return(f.bt("Running"), jen.Nil()))
+		sleep = jen.If(f.condition(f.maySleep())).Block(gate("Sleep", f.id("r").Dot("Until").Call(f.call(f.Quiet))))
+		if slices.ContainsFunc(f.Slots, func(v *ir.Var) bool { return v.Value != nil && v.Value.Struct.Job }) {
+			refused = refused.Op("||").Add(gate("Slept")) // its jobs must first catch up
+		}
 	}
 	return []jen.Code{
 		jen.List(f.id("gate"), f.id("s")).Op(":=").Add(f.impl("Parts")).Call(jen.Op("&").Add(f.id("t")).Dot(alias)),
+		skip,
 		jen.If(refused).Block(slow),
 		enter,
-		f.id("r").Op(":=").Op("&").Add(f.impl("Run")).Values(room),
+		f.id("r").Op(":=").Op("&").Add(f.impl("Run")).Values(room...),
 		jen.Defer().Func().Params().Block(jen.If(gate("Busy")).Block(f.withTree("Fail", f.id("r"), jen.Recover()))).Call(),
 		f.id("status").Op(":=").Add(f.fromTop(f.id("s"))),
 		jen.If(f.impl("Unsettled").Call(f.id("gate"), f.id("r"))).Block(jen.Return(f.withTree("Settle", f.id("r"), f.id("status")))),
+		sleep,
 		jen.Return(f.impl("Leave").Call(f.id("gate"), f.id("status")), jen.Nil()),
 	}
+}
+
+// maySleep returns a quick test that most agents fail who rest where none can sleep.
+func (t *tree) maySleep() ir.Expr {
+	places := slices.DeleteFunc(t.Shape.Places(), func(id int) bool { return !t.Shape.Nodes[id].Is(shape.Sleeps) })
+	return ir.Within{At: t.At, Lo: places[0], Hi: places[len(places)-1]}
 }
 
 // fromTop calls the tick of a state, with new locals.

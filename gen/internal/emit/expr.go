@@ -177,7 +177,7 @@ func (f *function) context(c ir.Context) *jen.Statement {
 
 var childOps = map[shape.ChildCall]string{
 	shape.TickChild: "TickChild", shape.StopChild: "StopChild", shape.CancelChild: "CancelChild",
-	shape.ChildRunning: "ChildRunning", shape.ChildHolds: "ChildHolds",
+	shape.ChildRunning: "ChildRunning", shape.ChildHolds: "ChildHolds", shape.SleepUntil: "SleepUntil",
 }
 
 func (t *tree) constant(c ir.Const) *jen.Statement {
@@ -221,13 +221,13 @@ func (f *function) apply(x ir.Apply) *jen.Statement {
 		switch v, _ := arg.(*ir.Var); {
 		case v != nil && v.Len > 0:
 			args[k] = f.value(v).Index(jen.Empty(), jen.Empty())
-		case v != nil && slices.Contains([]ir.Type{ir.ValueType, ir.SocketType, ir.PlugsType}, v.Type):
+		case v != nil && slices.Contains([]ir.Type{ir.ValueType, ir.SocketType, ir.PlugsType}, v.Type), v != nil && x.Func == ir.Missed:
 			args[k] = jen.Op("&").Add(f.value(v))
 		default:
 			args[k] = f.expr(arg)
 		}
 	}
-	if x.Func == ir.PollJob {
+	if x.Func == ir.PollJob || x.Func == ir.JobWaits {
 		args[0] = f.impl("JobOf").Call(args[0])
 	}
 	if x.Func == ir.StatusOf || x.Func == ir.OutcomeOf || x.Func == ir.NewTask {

@@ -131,6 +131,9 @@ func (f *function) arguments(fn *flow.Func, locals, from, status jen.Code) []jen
 
 // call calls one of the graph's functions, from its start.
 func (f *function) call(fn *flow.Func, extra ...jen.Code) *jen.Statement {
+	if fn.Quiet {
+		return f.use("s").Dot(f.methods[fn]).Call(f.use("r"), f.use("now"))
+	}
 	f.fixed["l"] = len(f.Kept) > 0
 	return f.use("s").Dot(f.methods[fn]).Call(append(f.arguments(fn, f.id("l"), jen.Lit(0), jen.Lit(0)), extra...)...)
 }
@@ -156,6 +159,9 @@ func (f *function) methodParameters(entries bool) []jen.Code {
 func (t *tree) writeMethod(fn *flow.Func) {
 	f, name := t.newFunction(fn), t.methods[fn]
 	params := f.methodParameters(len(fn.Entries) > 0)
+	if fn.Quiet {
+		params = []jen.Code{t.runParameter(), t.nowParameter()}
+	}
 	for _, p := range fn.Params {
 		f.declared[p] = true
 		params = append(params, f.variable(p).Add(t.goType(p)))

@@ -36,6 +36,10 @@ func (t *tree) writePlan() {
 		behaviors := func() *jen.Statement { return jen.Index().Add(t.bt("AnyBehavior")) }
 		plan.add("Embedded", true, jen.Func().Params().Add(behaviors()).Block(jen.Return(behaviors().Values(embedded...))))
 	}
+	if t.Quiet != nil {
+		plan.add("Quiet", true, jen.Func().Params(t.runParameter(), t.id("state").Add(t.impl("State")), t.nowParameter()).Add(t.bt("Status")).
+			Block(jen.Return(t.typedState().Dot(t.methods[t.Quiet]).Call(t.id("r"), t.id("now")))))
+	}
 	if len(routes) > 0 {
 		name := t.global(t.prefix + "Routes")
 		t.declare(name+" has the tick of an agent that stays where it rests, for each place that has such a tick.",
@@ -68,6 +72,7 @@ func (t *tree) writeRoute(route *flow.Route, lists bool) jen.Code {
 	}
 	fields.add("Place", true, jen.Id(t.places[route.Place]))
 	fields.add("Running", route.Running != route.Place, running)
+	fields.add("Changes", t.Changes(route), jen.True())
 	if len(route.Legs) == 1 && route.Legs[0].Wait == nil || len(route.Legs) == 0 && !lists {
 		fields.add("Loop", true, t.writeLoop(route.Place, append(route.Legs, flow.Leg{})[0].Stmts, lists))
 		return jen.Values(fields...)

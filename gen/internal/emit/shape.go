@@ -87,6 +87,7 @@ func (t *tree) writeShape() {
 	whole.text("Package", t.pkg.Path)
 	whole.text("Name", t.Shape.Name)
 	whole.add("Restarts", t.Shape.Restarts, jen.True())
+	whole.add("Strict", t.Shape.Strict, jen.True())
 	t.declare(t.shapeVar+" describes the tree, for errors, traces, counts and saving.", jen.Var().Id(t.shapeVar).Op("=").Add(t.impl("Shape")).Custom(onePerLine,
 		jen.List(whole...),
 		jen.Id("Nodes").Op(":").Index().Add(t.impl("Node")).Custom(onePerLine, rows...),
@@ -139,6 +140,7 @@ func (t *tree) row(n shape.Node) (row literal) {
 		fields.add("Fields", true, stringList(p.Fields))
 		fields.number("Mask", int(p.Mask))
 		fields.text("Key", p.Key)
+		fields.add("On", len(p.On) > 0, stringList(p.On))
 		pieces[k] = jen.Values(fields...)
 	}
 	row.add("Keeps", len(pieces) > 0, jen.Index().Add(t.impl("Piece")).Values(pieces...))

@@ -47,6 +47,7 @@ type Host interface {
 // idTracker is a *follow.Tracker[uint64]. As a field of that type, it would be compiled again in each package that holds a batch.
 type idTracker interface {
 	Follow(old, ids []uint64) (*follow.Plan, error)
+	Find(list []uint64, id uint64) (int, bool)
 	Trim()
 }
 
@@ -65,14 +66,20 @@ type Batch struct {
 	leave    func(i int) // depart, made once
 	peak     int         // the most agents since the columns were last trimmed
 
-	clock     clock
 	finished  []int // the positions that have state.Finished, unless unsure
 	unsure    bool
 	anyEnding bool
 
-	mu      sync.Mutex // guards pending, which leaves on several goroutines add to
-	pending []positioned
-	log     *errorLog
+	mu           sync.Mutex // guards what leaves on several goroutines add to, and the indexes of Find
+	pending      []positioned
+	sent         []sent
+	broadcasts   []string
+	holdsSignals bool
+	log          *errorLog
+
+	quiet            *Run // for finding out who sleeps
+	awake            int
+	audit, nextAudit bool
 
 	pool      pool
 	chosen    chosen
@@ -104,6 +111,8 @@ func (b *Batch) setProgram(p *Program, states state.Column) {
 		b.Index.Width = p.layout.Idle + 1
 	}
 	b.Index.Forget()
+	b.quiet = &Run{Scratch: new(Scratch)}
+	b.Sleepers.Resize(0)
 }
 
 // Len returns the number of agents. The batch may be nil.
@@ -157,6 +166,7 @@ func (b *Batch) Control(i int) state.Control {
 
 // setControl must follow every change to an agent outside its own tick, since that may change its group.
 func (b *Batch) setControl(i int, control state.Control) {
+	b.wake(i)
 	if old := b.Controls.Items[i]; old&state.Finished == 0 && control&state.Finished != 0 {
 		b.finished = append(b.finished, i)
 	} else if old&state.Finished != control&state.Finished {
@@ -175,6 +185,15 @@ func (b *Batch) regroup() {
 		b.anyEnding = b.anyEnding || control&state.Ending != 0
 	}
 	b.unsure = true
+	b.Sleepers.Resize(0)
+	b.resizeSleepers()
+	b.Sleepers.WakeAll()
+}
+
+func (b *Batch) resizeSleepers() {
+	if b.program.Sleeps() {
+		b.Sleepers.Resize(b.Len())
+	}
 }
 
 // Statuses returns the status of each agent's root. The next call reuses the slice.
@@ -227,6 +246,7 @@ func (b *Batch) flagged(list []int, flag state.Control, forGood bool) []int {
 func (b *Batch) Reset(i int) {
 	refuse(b.busy, "Reset", insteadOfReset)
 	b.Layout.Discard(b.state(i))
+	b.wake(i)
 	b.States.Clear(i, 1)
 	b.setControl(i, 0)
 }
@@ -238,11 +258,16 @@ func (b *Batch) Plug(i int, key string, behavior bt.AnyBehavior) {
 	}
 	plugged, _ := behavior.(state.Behavior)
 	b.Layout.Plug(b.state(i), key, plugged)
+	if !b.busy {
+		b.wake(i)
+	} else {
+		b.Ask(i, 0) // which wakes it when the tick ends
+	}
 }
 
 // Outline returns what the agent at position i is doing.
 func (b *Batch) Outline(i int) bt.Outline {
-	return trace(b.Layout, b.state(i), b.Control(i), b.clock.of(i).Get()).lines
+	return trace(b.Layout, b.state(i), b.Control(i), b.Clocks.Of(i).Get()).lines
 }
 
 // Observe turns counting on or off, from the next tick.

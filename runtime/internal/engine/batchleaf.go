@@ -32,6 +32,7 @@ type waiting struct {
 
 	current  int // the entry
 	raised   bool
+	raisedAt int // the node
 	taken    []followers
 	called   []int
 	leaving  []int   // those of them whom their answer takes off a route
@@ -203,7 +204,9 @@ func resumeList(c *Chunk) {
 		if answer >= shape.Raised && !c.raised {
 			answer = 0 // no status either, but not taken for one of ours
 		}
-		c.Position = i
+		if c.Position = i; c.raised {
+			c.Run.Stop(c.raisedAt)
+		}
 		resume(c, i, entry, answer)
 	}
 }
@@ -259,7 +262,7 @@ func (c *Chunk) Answer(status bt.Status) {
 
 // Raised reports whether the current batch leaf has returned an error, and records it.
 func (c *Chunk) Raised(err error) bool {
-	if c.raised = err != nil; !c.raised {
+	if c.raised, c.raisedAt = err != nil, c.Node; !c.raised {
 		return false
 	}
 	if c.Answer(shape.Raised); !c.Run.Full() {

@@ -12,7 +12,7 @@ type blocks struct {
 	pending uint64   // the agents of the block that come after those in Word
 	group   int      // of those in Word
 	row     []uint64 // the block's words in the index
-	rested  int      // how many of those in Word have been resumed, and are not in left
+	rested  uint64   // those in Word that have been resumed, and are not in left
 
 	byPlace, groups []uint16
 	controls        []state.Control
@@ -26,18 +26,22 @@ func (c *Chunk) tickBlocks() {
 		rest := c.Word & (math.MaxUint64 << (c.Position - c.Base + 1))
 		c.Word &^= rest
 		c.pending |= rest
-		c.countStayers()
+		c.endLoop()
 	}
 	c.blocks = blocks{}
 }
 
 // tickRestOfBlocks ticks the agents in c.pending, and then the rest of the chunk's share.
 func tickRestOfBlocks(c *Chunk) {
-	x, routes := &c.batch.Index, c.program.routes
+	x, routes := &c.batch.Index, c.routes
 	for ; c.pending != 0 || c.share.lo < c.share.hi; c.pending = 0 {
 		if c.pending == 0 {
+			if c.share.lo = c.skipAsleep(c.share.lo); c.share.lo >= c.share.hi {
+				return
+			}
 			block, pending := c.block(c.share.lo)
 			c.Base, c.pending = block*state.Block, pending
+			c.visited += bits.OnesCount64(pending &^ x.Words[block*x.Width+len(routes)])
 			if c.share.lo++; c.prefetches && pending == math.MaxUint64 {
 				c.prefetchBlock()
 			}
@@ -51,17 +55,26 @@ func tickRestOfBlocks(c *Chunk) {
 			}
 			c.pending &^= word // an agent that moves to a later group has had its tick
 			c.Word, c.group, c.left, c.rested = word, group, c.left[:0], 0
-			if routes[group].Loop(c); c.tally != nil {
-				c.countStayers()
+			if routes[group].Loop(c); c.tally != nil || c.unsure != nil {
+				c.endLoop()
+			}
+			if c.pending == 0 {
+				break
 			}
 		}
 	}
 }
 
-// countStayers counts the agents in c.Word that have stayed on their route.
-func (c *Chunk) countStayers() {
+// endLoop counts the agents in c.Word that have stayed on their route, and notes who may now be asleep.
+func (c *Chunk) endLoop() {
 	if c.tally != nil {
-		c.tally.addRunning(c.program.routes[c.group].Running, bits.OnesCount64(c.Word)-len(c.left)-c.rested)
+		c.tally.addRunning(c.routes[c.group].Running, bits.OnesCount64(c.Word&^c.rested)-len(c.left))
+	}
+	if c.routes[c.group].Changes {
+		c.rested = c.Word
+	}
+	if c.rested != 0 && c.unsure != nil {
+		c.unsure[uint(c.Base)/state.Block] |= c.rested
 	}
 }
 
@@ -86,5 +99,5 @@ func (c *Chunk) Rest(i, place int) {
 	c.row[c.group] &^= bit
 	c.row[group] |= bit
 	c.groups[i], c.controls[i] = group, 0
-	c.rested++
+	c.rested |= bit
 }

@@ -31,7 +31,9 @@ type Chunk struct {
 
 	batch    *Batch
 	program  *Program
+	routes   []Route
 	share    share
+	visited  int
 	tally    *tally
 	left     []int // the agents that the current loop has resumed, in order
 	finished []int
@@ -50,6 +52,7 @@ type Chunk struct {
 type share struct {
 	lo, hi int
 	some   bool
+	awake  bool // only those who are
 }
 
 func newChunk(b *Batch) *Chunk {
@@ -63,7 +66,13 @@ func newChunk(b *Batch) *Chunk {
 
 func (c *Chunk) prepare(part share, now time.Duration, counting bool) {
 	b := c.batch
-	c.share, c.Now, c.returned = part, now, false
+	c.share, c.Now, c.returned, c.visited = part, now, false, 0
+	if c.routes, c.unsure, c.Run.Audit = c.program.routes, b.Sleepers.Unsure, b.audit; b.audit {
+		c.routes = c.program.noRoutes
+	}
+	if !c.program.Sleeps() {
+		c.unsure = nil
+	}
 	c.prefetches = b.Len() > prefetchFrom || b.States.Size*uintptr(b.Len()) > prefetchFromBytes
 	c.World, c.Agents, c.States = b.Host.World(), b.Agents, b.States.Base
 	if c.program.gathers() {
@@ -82,6 +91,7 @@ func (c *Chunk) prepare(part share, now time.Duration, counting bool) {
 }
 
 func (c *Chunk) resetRun() {
+	c.Run.strict, c.top, c.Run.stopping, c.Run.muted = c.program.layout.Shape.Strict, c.program, false, false
 	if c.Run.tally, c.Run.Alone, c.Run.Counting = c.tally, 0, 0; c.tally != nil {
 		c.Run.Counting = bt.Running
 	}
@@ -93,7 +103,7 @@ func (c *Chunk) resetRun() {
 func (c *Chunk) trim() {
 	c.left, c.finished, c.List, c.sorter, c.Locals = nil, nil, nil, sorter{}, c.ownLocals()
 	c.waiting = waiting{gatherer: c.batch.Host.NewGatherer()}
-	c.Frames = nil
+	c.Frames, c.raises = nil, nil
 	c.tally.trim()
 }
 
@@ -107,11 +117,24 @@ func (c *Chunk) ownLocals() state.Pointer {
 
 // block returns the kth block of the tick, and a bit for each of its agents that may be ticked.
 func (c *Chunk) block(k int) (block int, agents uint64) {
-	if c.share.some {
+	if block = k; c.share.some {
 		block = c.batch.chosen.blocks[k]
-		return block, c.batch.chosen.words[block]
+		agents = c.batch.chosen.words[block]
+	} else {
+		agents = math.MaxUint64 >> max(0, (k+1)*state.Block-c.batch.Len())
 	}
-	return k, math.MaxUint64 >> max(0, (k+1)*state.Block-c.batch.Len())
+	if c.share.awake {
+		agents &^= c.batch.Sleepers.Asleep[block]
+	}
+	return block, agents
+}
+
+// skipAsleep returns the first of the tick's blocks from the kth on that may have anyone to tick, or a number past the last.
+func (c *Chunk) skipAsleep(k int) int {
+	if c.share.awake && !c.share.some {
+		return c.batch.Sleepers.NextStirring(k)
+	}
+	return k
 }
 
 func (c *Chunk) tick() {
@@ -126,18 +149,28 @@ func (c *Chunk) tick() {
 // Done notes what the tick of the agent at position i has returned.
 func (c *Chunk) Done(i int, status bt.Status) {
 	c.left = append(c.left, i)
+	c.changed(i)
 	switch b := c.batch; status {
 	case bt.Running:
 		b.Controls.Items[i] = 0
 		b.Index.Move(i, b.Layout.Resting(b.States.At(i)))
 	case shape.Waiting:
+		c.Run.StopIfStrict()
 		c.enqueue(i, c.entry)
 	default:
 		c.end(i, state.Finished|state.Control(status))
 	}
 }
 
+// changed notes that the agent at position i may be asleep after this tick.
+func (c *Chunk) changed(i int) {
+	if c.unsure != nil {
+		c.unsure[uint(i)/state.Block] |= 1 << (uint(i) % state.Block)
+	}
+}
+
 func (c *Chunk) end(i int, control state.Control) {
+	c.changed(i)
 	b, group := c.batch, state.General
 	if state.Stopped(control, b.Layout.Shape.Restarts) {
 		group = b.Layout.Idle
@@ -159,11 +192,15 @@ func (c *Chunk) try(loop func(*Chunk)) (returned bool) {
 
 // fail takes agents out of this and later ticks. A nil value stands for runtime.Goexit.
 func (c *Chunk) fail(value any, positions ...int) {
-	if value != nil {
+	_, stopped := value.(cutShort)
+	if value != nil && !stopped {
 		c.Run.recordPanic(c.program, value, c.batch.Host.Agent(positions[0]), len(positions)-1)
 	}
 	c.nesting, c.Frames, c.Frame = nesting{}, nil, 0
-	c.resetRun()
+	if c.resetRun(); stopped {
+		c.try(stopAgent)
+		return
+	}
 	for _, i := range positions {
 		c.left = append(c.left, i)
 		c.end(i, broken(0, true))

@@ -21,6 +21,7 @@ func (b *Batch) depart(i int) {
 	if len(b.Layout.Values)+len(b.Layout.Sockets) == 0 {
 		return
 	}
+	b.catchUp(i)
 	s, control, drops := b.States.At(i), b.Controls.Items[i], false
 	b.Layout.EachStarted(s, control&state.Interrupted != 0, func(p *state.Piece, s state.Pointer) {
 		drops = drops || b.Host.Drop(p.Address(s), nil, false)

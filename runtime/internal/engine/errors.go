@@ -14,9 +14,10 @@ const maxErrors = 100
 
 // errorLog keeps the first errors and the first panics of a call, and counts the rest.
 type errorLog struct {
-	kept    []leafError
-	panics  []*bt.Panic
-	omitted int
+	kept     []leafError
+	panics   []*bt.Panic
+	omitted  int
+	suspects []suspect
 }
 
 // leafError becomes a bt.Error once it is known which tree is at the top.
@@ -49,11 +50,15 @@ func (r *Run) Full() bool {
 
 // Record records an error, for which there must be room. A negated node stands for its when or score.
 func (r *Run) Record(node int, agent any, others int, err error) {
+	r.errors.kept = append(r.errors.kept, r.leafError(node, agent, others, err))
+}
+
+func (r *Run) leafError(node int, agent any, others int, err error) leafError {
 	e := leafError{node: node, agent: agent, others: others, err: err}
 	if r.Scratch != nil {
 		e.plugged = r.plugged
 	}
-	r.errors.kept = append(r.errors.kept, e)
+	return e
 }
 
 // recordPanic records a panic that is being recovered, and makes the Run fit for the next agent.
@@ -90,6 +95,7 @@ func (l *errorLog) merge(other *errorLog) *errorLog {
 	}
 	errs, panics := min(maxErrors-len(l.kept), len(other.kept)), min(maxErrors-len(l.panics), len(other.panics))
 	l.kept, l.panics = append(l.kept, other.kept[:errs]...), append(l.panics, other.panics[:panics]...)
+	l.suspects = append(l.suspects, other.suspects...)
 	l.omitted += other.omitted + len(other.kept) - errs + len(other.panics) - panics
 	return l
 }
@@ -99,6 +105,7 @@ func (l *errorLog) join(top *Program) error {
 	if l == nil {
 		return nil
 	}
+	l.confirm()
 	var all []error
 	for _, p := range l.panics[min(1, len(l.panics)):] {
 		all = append(all, p)

@@ -6,7 +6,7 @@ import "slices"
 
 func (c *Chunk) followLists() {
 	for _, list := range c.sorter.lists {
-		if route := &c.program.routes[list.group]; route.Place != 0 {
+		if route := &c.routes[list.group]; route.Place != 0 {
 			c.follow(followers{route: route, positions: list.positions})
 		} else {
 			c.loop(tickList, list.positions)

@@ -14,7 +14,7 @@ const fewPerGroup = 2
 
 // tickLists is tickBlocks for a tree whose loops take lists.
 func (c *Chunk) tickLists() {
-	stretch := min(maxStretch, max(minStretch, blocksPerGroup*len(c.program.routes)))
+	stretch := min(maxStretch, max(minStretch, blocksPerGroup*len(c.routes)))
 	// A batch leaf is called once, for the lists of all stretches, so those cannot share their room.
 	held, gathers, s := c.share.hi-c.share.lo, c.program.gathers(), &c.sorter
 	if !gathers {
@@ -25,16 +25,22 @@ func (c *Chunk) tickLists() {
 	}
 	for lo := c.share.lo; lo < c.share.hi; lo += stretch {
 		hi := min(lo+stretch, c.share.hi)
+		if c.skipAsleep(lo) >= hi {
+			continue
+		}
 		if s.lists, s.positions = s.lists[:0], s.all; gathers {
 			s.positions = s.all[(lo-c.share.lo)*state.Block:]
 		}
 		switch {
 		case c.batch.Index.Width > 0:
 			c.listFromIndex(lo, hi)
-		case !c.program.hasLegs && (hi-lo)*state.Block <= fewPerGroup*len(c.program.routes):
+		case !c.program.hasLegs && (hi-lo)*state.Block <= fewPerGroup*len(c.routes):
 			c.eachRun(lo, hi, c.tickInOrder)
 		default:
 			c.listByCounting(lo, hi)
+		}
+		for _, list := range s.lists {
+			c.visit(&c.routes[list.group], list.positions)
 		}
 		if c.program.hasLegs {
 			c.followLists()
@@ -49,6 +55,15 @@ func (c *Chunk) tickLists() {
 	c.callLeaves()
 }
 
+// visit notes that some agents are about to take a route.
+func (c *Chunk) visit(route *Route, positions []int) {
+	if c.visited += len(positions); route.Changes {
+		for _, i := range positions {
+			c.changed(i)
+		}
+	}
+}
+
 // tickInOrder ticks the agents from first up to end without sorting them, each as a list of one.
 func (c *Chunk) tickInOrder(first, end int) {
 	for c.sorter.next, c.sorter.end = first, end; c.sorter.next < end; {
@@ -57,12 +72,13 @@ func (c *Chunk) tickInOrder(first, end int) {
 }
 
 func tickRestInOrder(c *Chunk) {
-	s, routes, groups := &c.sorter, c.program.routes, c.batch.Index.Of.Items
+	s, routes, groups := &c.sorter, c.routes, c.batch.Index.Of.Items
 	for c.List = s.positions[:1]; s.next < s.end; {
 		i := s.next
 		if s.next++; int(groups[i]) < len(routes) {
 			route := &routes[groups[i]]
 			c.List[0], c.left = i, c.left[:0]
+			c.visit(route, c.List)
 			if route.Loop(c); c.tally != nil {
 				c.tally.addRunning(route.Running, 1-len(c.left))
 			}
@@ -75,7 +91,7 @@ func tickRestOfLists(c *Chunk) {
 	for s := &c.sorter; s.ticked < len(s.lists); s.ticked++ {
 		list := &s.lists[s.ticked]
 		c.List, c.left = list.positions, c.left[:0]
-		if c.program.routes[list.group].Loop(c); c.tally != nil {
+		if c.routes[list.group].Loop(c); c.tally != nil {
 			c.countListed()
 		}
 	}
@@ -84,7 +100,7 @@ func tickRestOfLists(c *Chunk) {
 // countListed counts the agents in c.List that have stayed on their route.
 func (c *Chunk) countListed() {
 	if c.tally != nil {
-		c.tally.addRunning(c.program.routes[c.sorter.lists[c.sorter.ticked].group].Running, len(c.List)-len(c.left))
+		c.tally.addRunning(c.routes[c.sorter.lists[c.sorter.ticked].group].Running, len(c.List)-len(c.left))
 	}
 }
 

@@ -22,9 +22,9 @@ type pool struct {
 }
 
 // tick ticks the batch's agents, or the chosen ones.
-func (p *pool) tick(b *Batch, some bool, now time.Duration, counting bool) {
+func (p *pool) tick(b *Batch, whole share, now time.Duration, counting bool) {
 	agents, blocks := b.Len(), (b.Len()+state.Block-1)/state.Block
-	if some {
+	if whole.some {
 		agents, blocks = b.chosen.count, len(b.chosen.blocks)
 	}
 	p.busy = max(1, min(p.size, agents/state.Block))
@@ -41,7 +41,7 @@ func (p *pool) tick(b *Batch, some bool, now time.Duration, counting bool) {
 	}
 	chunks := p.chunks[:p.busy]
 	for k, c := range chunks {
-		c.prepare(share{blocks * k / p.busy, blocks * (k + 1) / p.busy, some}, now, counting)
+		c.prepare(share{blocks * k / p.busy, blocks * (k + 1) / p.busy, whole.some, whole.awake}, now, counting)
 	}
 	defer p.collect(b)
 	if p.busy == 1 {
@@ -66,6 +66,7 @@ func (c *Chunk) tickAside(done *sync.WaitGroup) {
 
 // collect takes what the chunks have found, and leaves them holding nothing of the user's.
 func (p *pool) collect(b *Batch) {
+	b.awake = 0
 	for _, c := range p.chunks[:p.busy] {
 		if !c.returned {
 			c.abandon()
@@ -73,6 +74,12 @@ func (p *pool) collect(b *Batch) {
 		b.log, b.finished = b.log.merge(c.Run.errors), append(b.finished, c.finished...)
 		c.Run.errors, c.finished, c.States, c.Agents = nil, c.finished[:0], nil, nil
 		c.gatherer.Release(c.Run.One)
+		if b.awake += c.visited; len(c.raises) > 0 && b.holdsSignals {
+			b.mu.Lock()
+			b.sent = append(b.sent, c.raises...)
+			b.mu.Unlock()
+		}
+		c.raises, c.unsure = c.raises[:0], nil
 	}
 	if p.locals.HasPointers() {
 		p.clearLocals(b)

@@ -48,6 +48,7 @@ func (b *Batch) Sync(ids []uint64) error {
 
 // followIDs makes ids the batch's. Unless it only names them, the agents move with their ids.
 func (b *Batch) followIDs(ids []uint64, onlyNames bool) error {
+	b.wakeReported()
 	plan, err := b.byID.Follow(b.ids.Items, ids)
 	if err != nil {
 		return fmt.Errorf("%w: %w", bt.ErrDuplicate, err)
@@ -71,11 +72,14 @@ func (b *Batch) followIDs(ids []uint64, onlyNames bool) error {
 
 // rearrange moves states to where their agents now are.
 func (b *Batch) rearrange(plan *follow.Plan) {
+	if b.program.Sleeps() {
+		plan.Apply(&b.Sleepers)
+	}
 	plan.Apply(&b.States)
 	plan.Apply(&b.Controls)
 	plan.Apply(&b.Index.Of)
-	if b.clock.each.Len() > 0 {
-		plan.Apply(&b.clock.each)
+	if b.Clocks.Each.Len() > 0 {
+		plan.Apply(&b.Clocks.Each)
 	}
 	b.Index.Forget()
 	b.unsure = b.unsure || len(b.finished) > 0
@@ -87,8 +91,9 @@ func (b *Batch) resize(n int) {
 	b.States.Resize(n)
 	b.Controls.Resize(n)
 	b.Index.Resize(n)
-	if b.clock.each.Len() > 0 {
-		b.clock.each.Resize(n)
+	b.resizeSleepers()
+	if b.Clocks.Each.Len() > 0 {
+		b.Clocks.Each.Resize(n)
 	}
 	b.resized()
 }
@@ -99,12 +104,12 @@ const shrinkFactor, smallPopulation = 4, 1024
 // resized must follow every change in who the agents are.
 func (b *Batch) resized() {
 	if b.peak = max(b.peak, b.Len()); b.peak > shrinkFactor*max(b.Len(), smallPopulation/shrinkFactor) {
-		for _, column := range []follow.Column{&b.States, &b.Controls, &b.Index.Of, &b.clock.each, &b.ids, b.Host} {
+		for _, column := range []follow.Column{&b.States, &b.Controls, &b.Index.Of, &b.Sleepers, &b.Clocks.Each, &b.ids, b.Host} {
 			column.Trim()
 		}
 		b.byID.Trim()
 		b.pool.trim()
-		b.Index.Words, b.chosen, b.statuses, b.listed, b.pending = nil, chosen{}, nil, nil, nil
+		b.Index.Words, b.chosen, b.statuses, b.listed, b.pending, b.sent = nil, chosen{}, nil, nil, nil, nil
 		b.finished, b.unsure, b.arena, b.peak = nil, true, value.Arena{}, b.Len()
 	}
 	b.Agents = b.Host.Agents()
@@ -138,6 +143,7 @@ func (b *Batch) followValues() error {
 	if b.leave == nil {
 		b.leave = b.depart
 	}
+	b.wakeReported()
 	plan, err := b.Host.Follow(b.leave)
 	if err != nil {
 		return fmt.Errorf("%w: %w", bt.ErrDuplicate, err)
@@ -167,10 +173,13 @@ func (b *Batch) CanRemove() {
 func (b *Batch) Remove(i int) {
 	last := b.Len() - 1
 	b.unsure = b.unsure || (b.Controls.Items[i]|b.Controls.Items[last])&state.Finished != 0
+	if b.wakeReported(); b.program.Sleeps() {
+		b.Sleepers.Move(i, last, 1)
+	}
 	b.States.Move(i, last, 1)
 	b.Controls.Items[i] = b.Controls.Items[last]
 	b.Index.Move(i, int(b.Index.Of.Items[last]))
-	*b.clock.of(i) = *b.clock.of(last)
+	*b.Clocks.Of(i) = *b.Clocks.Of(last)
 	b.resize(last)
 	if b.watcher != nil {
 		b.watcher.Removed(i, last)
@@ -186,5 +195,21 @@ func (b *Batch) needPositions(call, instead string) {
 		panic("bt: " + call + " was called in a loop over jobs, which would then miss one: call it after the loop")
 	case b.identity.usesIDs():
 		panic("bt: " + call + " was called on a batch that follows ids: change the ids given to Sync")
+	}
+}
+
+// FindID returns the position of the agent with an id, if the batch has it. Several goroutines may call it at once.
+func (b *Batch) FindID(id uint64) (int, bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.byID.Find(b.ids.Items, id)
+}
+
+// Finding runs find, which may build an index, for a batch that knows its agents. It says whether they are followed by value.
+func (b *Batch) Finding(find func(byValue bool)) {
+	if b.program != nil && !b.Unbound {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		find(b.identity == byValue)
 	}
 }

@@ -10,7 +10,9 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"time"
 
+	"github.com/btgen/btgen/internal/shape"
 	"github.com/btgen/btgen/runtime/bt"
 	"github.com/btgen/btgen/runtime/internal/snapshot"
 	"github.com/btgen/btgen/runtime/internal/state"
@@ -29,6 +31,8 @@ type Plan struct {
 	Locals any
 	// Embedded returns the trees that are given to Custom, as far as those are known beforehand.
 	Embedded func() []bt.AnyBehavior
+	// Quiet returns Running if the tick of state s would do nothing, and notes in r until when. It is nil if that is never so.
+	Quiet func(r *Run, s state.Pointer, now time.Duration) bt.Status
 	// Host returns a new Host for the tree's world and agent.
 	Host func() Host
 }
@@ -40,6 +44,8 @@ type Route struct {
 	Running int
 	Loop    func(c *Chunk) // short for one Leg that has only a Loop
 	Legs    []Leg
+	// Changes says that an agent may be asleep after the route, though it was awake before.
+	Changes bool
 }
 
 // Leg is a part of a route. Each of its fields may be zero.
@@ -77,6 +83,8 @@ type Program struct {
 	blame    func(noted int) (node int)
 
 	routes    []Route // by group
+	noRoutes  []Route // the same for an audit, in which every agent has the whole tick
+	maySleep  []bool  // by group
 	hasLegs   bool    // some route is more than a Loop, or agents wait for batch leaves
 	locals    reflect.Type
 	described func() *snapshot.Tree
@@ -100,6 +108,10 @@ func (p *Program) Init(behavior snapshot.Behavior, layout *state.Layout, plan Pl
 		if p.routes[group].Loop = tickWord; plan.Lists {
 			p.routes[group].Loop = tickList
 		}
+	}
+	p.noRoutes, p.maySleep = slices.Clone(p.routes), make([]bool, layout.Idle+1)
+	for group, place := range layout.Places {
+		p.maySleep[group] = group == state.General || layout.Shape.Nodes[place].Is(shape.Sleeps)
 	}
 	for _, route := range plan.Routes {
 		route.Legs, route.Running = slices.Clone(route.Legs), cmp.Or(route.Running, route.Place)

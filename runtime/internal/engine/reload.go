@@ -41,6 +41,8 @@ func (r reload) agent(dst, src state.Pointer, control state.Control, cancel func
 // finish carries over what is plugged in, which hooks may have changed, and returns the agent's new control.
 func (r reload) finish(dst, src state.Pointer, control state.Control) state.Control {
 	*state.Field[state.Plugs](r.to.layout.Plugs, 0, dst) = *state.Field[state.Plugs](r.from.layout.Plugs, 0, src)
+	r.to.layout.KeepPending(dst, r.from.layout, src)
+	r.to.layout.Forget(dst)
 	if control&state.Interrupted != 0 {
 		return r.from.after(Restart, control, false)
 	}
@@ -60,6 +62,7 @@ func (b *Batch) Reload(next *Program, migrate bool) error {
 	states.Resize(b.Len())
 	b.call(func() {
 		b.drop()
+		b.wakeAll()
 		// Hooks may look at any agent, so none changes its program until all have run.
 		for i, control := range b.Controls.Items {
 			r.agent(states.At(i), b.States.At(i), control, func() bool { return b.cancel(i, false) })
@@ -82,6 +85,7 @@ func (t Single) Reload(h Hooks, next state.Behavior, migrate bool, replace func(
 	}
 	var log *errorLog
 	r, s, control := newReload(t.program(), ProgramOf(next), migrate), next.Layout().New(), t.Control
+	t.Wake()
 	t.Control |= state.Busy
 	r.agent(s, t.State, control, func() bool { return t.cancel(h, &log, false) })
 	t.Control = r.finish(s, t.State, control) | state.Busy

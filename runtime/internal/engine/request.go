@@ -14,6 +14,7 @@ const (
 	Restart
 	Pause
 	Resume
+	signaled // a single tree has signals in its inbox
 )
 
 // then adds a later request, which overrules its opposite.
@@ -47,6 +48,13 @@ func (p *Program) after(q Request, control state.Control, inTick bool) state.Con
 		control &^= state.Paused
 	}
 	return control
+}
+
+// forgetOn makes a state forget its answers, if a request has restarted it.
+func (p *Program) forgetOn(q Request, s state.Pointer) {
+	if q&Restart != 0 {
+		p.layout.Forget(s)
+	}
 }
 
 // broken returns the control of an agent whose leaf or hook has panicked.

@@ -162,7 +162,7 @@ func (b *Batch) put(i int, saved *restored) {
 	b.States.Copy(i, &saved.states, 0, 1)
 	b.setControl(i, saved.controls[0])
 	if len(saved.clocks) > 0 {
-		b.clock.set(i, b.Len(), saved.clocks[0])
+		b.Clocks.Set(i, b.Len(), saved.clocks[0])
 	}
 }
 
@@ -205,9 +205,9 @@ func (b *Batch) Restore(data []byte, options bt.RestoreOptions) (bt.Migration, e
 	b.discardAll()
 	b.States, b.Controls, b.departed = saved.states, follow.Slice[state.Control]{Items: saved.controls}, saved.departed
 	b.identity, b.ids, b.byID = rosterIdentities[saved.roster], follow.Slice[uint64]{Items: saved.ids}, byID
-	b.clock = clock{latest: saved.clock(0)}
+	b.Clocks = state.Clocks{Latest: saved.clock(0)}
 	for i := 1; i < len(saved.clocks); i++ {
-		b.clock.set(i, b.Len(), saved.clocks[i])
+		b.Clocks.Set(i, b.Len(), saved.clocks[i])
 	}
 	b.Host.Forget()
 	b.Host.Resize(0)

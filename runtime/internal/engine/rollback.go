@@ -29,8 +29,9 @@ func (b *Batch) CopyFrom(src *Batch) error {
 	b.Index.Of.Assign(src.Index.Of.Items)
 	b.Index.Words = follow.Resized(b.Index.Words, len(src.Index.Words))
 	copy(b.Index.Words, src.Index.Words)
-	b.clock.each.Assign(src.clock.each.Items)
-	b.clock.latest, b.anyEnding = src.clock.latest, src.anyEnding
+	b.Sleepers.Assign(&src.Sleepers)
+	b.Clocks.Each.Assign(src.Clocks.Each.Items)
+	b.Clocks.Latest, b.anyEnding = src.Clocks.Latest, src.anyEnding
 	b.finished, b.unsure = append(b.finished[:0], src.finished...), src.unsure
 	_ = b.followIDs(src.ids.Items, true) // the source has accepted them
 	if b.identity != byValue || src.identity != byValue {
@@ -39,7 +40,9 @@ func (b *Batch) CopyFrom(src *Batch) error {
 	}
 	b.Host.CopyFrom(src.Host, src.identity == byValue)
 	b.identity, b.Unbound = src.identity, src.Unbound
-	b.resized()
+	if b.resized(); b.audit || src.audit {
+		b.wakeAll()
+	}
 	return nil
 }
 

@@ -16,6 +16,10 @@ type Run struct {
 	Alone int32
 	// Counting is bt.Running while there is a tally, and otherwise zero.
 	Counting bt.Status
+	// Audit says that remembered answers are checked. While one is, muted drops errors.
+	Audit, muted     bool
+	strict, stopping bool   // see strict.go
+	soonest          uint64 // see Before
 	*Scratch
 }
 
@@ -24,6 +28,10 @@ type Scratch struct {
 	Position int // of the agent being ticked
 	entry    int // after the batch leaf that it waits for
 	nesting
+	top       *Program // the strict tree that is being ticked
+	stoppedAt int
+	raises    []sent
+	unsure    []uint64 // in a batch that can sleep, its state.Sleepers.Unsure
 
 	// The interpreter keeps a frame here for each tree that it is in, and notes the node whose leaf it calls.
 	Frames      []any
@@ -50,7 +58,7 @@ func (p *Program) Borrow() *Run {
 
 // Return gives a borrowed Run back. One that a panic leaves behind is simply collected.
 func (p *Program) Return(r *Run) {
-	r.errors = nil
+	r.errors, r.Audit = nil, false
 	p.runs.Put(r)
 }
 

@@ -87,7 +87,9 @@ func (b *Batch) MarshalAgent(i int) ([]byte, error) {
 	if err := b.readable(); err != nil {
 		return nil, err
 	}
-	return b.program.appendAgent(nil, b.state(i), b.Control(i), *b.clock.of(i))
+	b.Check(i)
+	b.catchUp(i)
+	return b.program.appendAgent(nil, b.state(i), b.Control(i), *b.Clocks.Of(i))
 }
 
 // Append appends a snapshot of the whole batch.
@@ -134,11 +136,12 @@ func (b *Batch) appendAll(dst []byte, who roster, ids []uint64) ([]byte, error) 
 	if err := b.readable(); err != nil {
 		return dst, err
 	}
-	clocks := b.clock.each.Items
+	b.catchUpAll()
+	clocks := b.Clocks.Each.Items
 	if !b.Layout.UsesTime || b.Len() == 0 {
 		clocks = nil
 	} else if len(clocks) == 0 {
-		clocks = []state.Time{b.clock.latest}
+		clocks = []state.Time{b.Clocks.Latest}
 	}
 	w := b.program.begin(slices.Grow(dst, usualRecord*b.Len()), who, ids, b.Controls.Items, clocks)
 	for i, control := range b.Controls.Items {

@@ -34,9 +34,14 @@ func (b *Batch) Ask(i int, q Request) {
 // call runs code that may call leaves and hooks, and returns what went wrong in them.
 func (b *Batch) call(code func()) *errorLog {
 	b.busy = true
+	if b.Layout.Listens() {
+		b.holdSignals(true)
+	}
 	b.Exposed.Store(true)
 	defer func() { // also if a leaf ends the goroutine
 		b.busy, b.pending, b.log = false, b.pending[:0], nil
+		b.holdSignals(false)
+		b.applyAudit()
 		b.Host.Release()
 	}()
 	code()
@@ -58,12 +63,14 @@ func (b *Batch) serve(inTick bool) {
 		if cancels(q) && !b.cancel(i, inTick) {
 			q &^= Cancel | Restart
 		}
+		b.program.forgetOn(q, b.States.At(i))
 		b.setControl(i, b.program.after(q, b.Controls.Items[i], inTick))
 	}
 }
 
 // cancel runs the hooks that are due for an agent, and reports whether all of them returned.
 func (b *Batch) cancel(i int, inTick bool) (done bool) {
+	b.wake(i)
 	r := b.program.Borrow()
 	defer func() {
 		if done {
@@ -76,6 +83,6 @@ func (b *Batch) cancel(i int, inTick bool) (done bool) {
 			b.log = b.log.merge(r.errors)
 		}
 	}()
-	b.Host.Cancel(b.program.behavior, r, b.States.At(i), i, b.clock.of(i).Get())
+	b.Host.Cancel(b.program.behavior, r, b.States.At(i), i, b.Clocks.Of(i).Get())
 	return true
 }

@@ -42,6 +42,7 @@ func (t Single) Begin(now time.Duration) (begun bool, status bt.Status, err erro
 	if last := t.Clock.Get(); now < last && l.HoldsTime(t.State) {
 		return false, bt.Failure, clockError(now, last)
 	}
+	t.Wake()
 	t.Clock.Set(now)
 	switch t.Control &^= state.Finished; {
 	case t.Control&state.Broken != 0:
@@ -75,12 +76,19 @@ func (t Single) Settle(h Hooks, r *Run, status bt.Status) (bt.Status, error) {
 
 // Fail ends a tick that a panic has cut short, and panics again. A nil value stands for runtime.Goexit.
 func (t Single) Fail(h Hooks, r *Run, value any) {
+	t.TakeRaised(r)
 	if t.Control = broken(t.Control, true); value == nil {
-		t.Control, t.Pending = t.Control&^state.Busy, 0
+		t.exit()
 		return
 	}
 	r.recordPanic(t.program(), value, h.Agent(), 0)
 	_ = t.serve(h, r.errors, true) // it panics
+}
+
+// exit ends a call whose goroutine is ending.
+func (t Single) exit() {
+	t.deliver()
+	t.Control, t.Pending = t.Control&^state.Busy, 0
 }
 
 // Ask carries out a request, or from a leaf leaves it for the end of the tick.
@@ -89,6 +97,7 @@ func (t Single) Ask(h Hooks, q Request) {
 		panic(ErrNoProgram)
 	}
 	if t.Pending = then(t.Pending, q); !t.Busy() {
+		t.Wake()
 		t.Control |= state.Busy
 		_ = t.serve(h, nil, false) // hooks return no errors
 	}
@@ -99,11 +108,14 @@ func (t Single) serve(h Hooks, log *errorLog, inTick bool) error {
 	p := t.program()
 	for t.Pending != 0 {
 		q := t.Pending
-		t.Pending = 0
+		if t.Pending = 0; q&signaled != 0 {
+			t.deliver()
+		}
 		if cancels(q) && !t.cancel(h, &log, inTick) {
 			q &^= Cancel | Restart
 		}
 		t.Control = p.after(q, t.Control, inTick)
+		p.forgetOn(q, t.State)
 	}
 	t.Control &^= state.Busy
 	err := log.join(p)
@@ -125,7 +137,7 @@ func (t Single) cancel(h Hooks, log **errorLog, inTick bool) (done bool) {
 			r.recordPanic(p, value, h.Agent(), 0)
 			*log = (*log).merge(r.errors)
 		} else {
-			t.Control, t.Pending = t.Control&^state.Busy, 0
+			t.exit()
 		}
 	}()
 	h.Cancel(r, t.Behavior, t.State, t.Clock.Get())
@@ -139,7 +151,7 @@ func (t Single) Reset() {
 		t.Behavior.Layout().Discard(t.State)
 		t.Behavior.Layout().Clear(t.State)
 	}
-	*t.Gate = state.Gate{}
+	*t.Gate = state.Gate{Audit: t.Audit}
 }
 
 // Plug plugs a behavior in, or unplugs with nil.
@@ -147,8 +159,15 @@ func (t Single) Plug(key string, behavior bt.AnyBehavior) {
 	if t.Behavior == nil {
 		panic(ErrNoProgram)
 	}
+	t.Wake()
 	plugged, _ := behavior.(state.Behavior)
 	t.Behavior.Layout().Plug(t.State, key, plugged)
+}
+
+// SetAudit turns the audit on or off.
+func (t Single) SetAudit(on bool) {
+	t.Wake()
+	t.Audit = on
 }
 
 // Outline returns what the tree is doing.
@@ -164,6 +183,7 @@ func (t Single) Append(dst []byte) ([]byte, error) {
 	if err := t.Ready(); err != nil {
 		return dst, err
 	}
+	t.CatchUp()
 	return t.program().appendAgent(dst, t.State, t.Control, t.Clock)
 }
 

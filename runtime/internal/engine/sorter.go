@@ -27,7 +27,7 @@ type groupList struct {
 func (c *Chunk) listFromIndex(lo, hi int) {
 	x, s := &c.batch.Index, &c.sorter
 	room := s.positions
-	for group := range c.program.routes {
+	for group := range c.routes {
 		n := 0
 		for k := lo; k < hi; k++ {
 			block, pending := c.block(k)
@@ -61,6 +61,9 @@ func (c *Chunk) listByCounting(lo, hi int) {
 			}
 		}
 	})
+	if c.program.Sleeps() { // or the order of a tick would depend on who sleeps
+		slices.SortFunc(s.lists, func(a, b groupList) int { return a.group - b.group })
+	}
 	start := int32(0)
 	for k := range s.lists {
 		list := &s.lists[k]
@@ -84,7 +87,7 @@ func (c *Chunk) listByCounting(lo, hi int) {
 
 // eachRun visits the agents of some blocks, as runs of neighbors.
 func (c *Chunk) eachRun(lo, hi int, visit func(first, end int)) {
-	if !c.share.some {
+	if !c.share.some && !c.share.awake {
 		visit(lo*state.Block, min(hi*state.Block, c.batch.Len()))
 		return
 	}

@@ -32,7 +32,7 @@ func (b *Batch) Tick(n int, some bool, positions []int, now time.Duration) error
 			b.endMigrated(some)
 		}
 		b.Index.Build()
-		b.pool.tick(b, some, now, b.observing || watched)
+		b.tickAwake(some, now, b.observing || watched)
 		b.serve(true)
 	})
 	err := log.join(b.program)
@@ -41,6 +41,19 @@ func (b *Batch) Tick(n int, some bool, positions []int, now time.Duration) error
 	}
 	log.raise(err)
 	return err
+}
+
+// tickAwake ticks those who are awake. To count what sleepers return it ticks them too, which does nothing else.
+func (b *Batch) tickAwake(some bool, now time.Duration, counting bool) {
+	sleeps := b.program.Sleeps() && !b.audit
+	if sleeps && counting {
+		awake := b.countAwake(some)
+		defer func() { b.awake = awake }()
+	}
+	b.pool.tick(b, share{some: some, awake: sleeps && !counting}, now, counting)
+	if sleeps {
+		b.putToSleep(some, now)
+	}
 }
 
 // prepare checks a tick, and then follows its agents. After an error nothing has changed.
@@ -61,6 +74,9 @@ func (b *Batch) prepare(n int, some bool, positions []int, now time.Duration) er
 	}
 	if some && b.chosen.words == nil {
 		b.chosen = chosen.trimmed(n)
+	}
+	if b.program.Sleeps() {
+		b.wakeDue(now)
 	}
 	b.advanceClock(now, some, positions)
 	return nil

@@ -18,6 +18,7 @@ var seed = maphash.MakeSeed()
 // Tracker compares each list of keys with the one before it. The zero value has seen an empty one.
 type Tracker[K comparable] struct {
 	present hashes
+	finder  *finder[K] // nil until Find is called
 
 	plan Plan
 	// The old keys outside any stretch: their positions, which become -1 as they
@@ -40,7 +41,9 @@ func (t *Tracker[K]) Follow(old, keys []K) (*Plan, error) {
 	if err := t.admit(keys); err != nil {
 		return nil, err
 	}
-	t.noteGone()
+	if t.noteGone(); t.finder != nil {
+		t.finder.follow(old, keys, &t.plan)
+	}
 	return &t.plan, nil
 }
 
@@ -52,6 +55,10 @@ func (t *Tracker[K]) Add(old []K, key K) error {
 			t.present.remove(h)
 			return fmt.Errorf("at positions %d and %d", at, len(old))
 		}
+	}
+	if t.finder != nil {
+		t.finder.tickets.Resize(len(old) + 1)
+		t.finder.add(key, len(old))
 	}
 	return nil
 }

@@ -50,6 +50,10 @@ func (c *compiler[W, A]) apply(x ir.Apply) expr[W, A] {
 		return c.applyToData(x)
 	case ir.AsWritten, ir.Rank, ir.Shuffle, ir.WeightlessFirst, ir.Draw:
 		return c.applyToOrder(x)
+	case ir.Raise, ir.Auditing, ir.Mute, ir.Missed, ir.Promise, ir.Before, ir.JobWaits:
+		return c.applyToSleep(x)
+	case ir.StopIfStrict:
+		return func(f *frame[W, A]) Word { btimpl.StopIfStrict(f.run); return 0 }
 	case ir.PollJob:
 		value, task := c.object(args[0]), c.task(args[1])
 		return func(f *frame[W, A]) Word { return Word(btimpl.PollJob(state.JobOf(value(f).(state.Jobber)), task(f))) }
@@ -62,6 +66,37 @@ func (c *compiler[W, A]) apply(x ir.Apply) expr[W, A] {
 
 func report[W, A any](record func(*engine.Run, int, A), node int) expr[W, A] {
 	return func(f *frame[W, A]) Word { record(f.run, node, f.agent); return 0 }
+}
+
+func (c *compiler[W, A]) applyToSleep(x ir.Apply) expr[W, A] {
+	switch args := x.Args; x.Func {
+	case ir.Raise:
+		signal := string(args[1].(ir.Text))
+		return func(f *frame[W, A]) Word { btimpl.Raise(f.run, signal); return 0 }
+	case ir.Mute:
+		on := constant(args[1]) != 0
+		return func(f *frame[W, A]) Word { btimpl.Mute(f.run, on); return 0 }
+	case ir.Missed:
+		node, flags, no := constant(args[1]), c.offset(args[3]), uint8(constant(args[4]))
+		return func(f *frame[W, A]) Word {
+			btimpl.Missed(f.run, node, f.agent, field[uint8](f.state, flags), no)
+			return 0
+		}
+	case ir.Promise:
+		until := c.expr(args[1])
+		return func(f *frame[W, A]) Word { return Word(btimpl.Promise(f.run, until(f))) }
+	case ir.Before:
+		deadline := c.offset(args[2])
+		return func(f *frame[W, A]) Word {
+			return BoolWord(btimpl.Before(f.run, f.now, field[state.Time](f.state, deadline).Get()))
+		}
+	case ir.JobWaits:
+		value, interrupted := c.object(args[0]), constant(args[1]) != 0
+		return func(f *frame[W, A]) Word {
+			return Word(btimpl.JobWaits(state.JobOf(value(f).(state.Jobber)), interrupted))
+		}
+	}
+	return func(f *frame[W, A]) Word { return BoolWord(btimpl.Auditing(f.run)) }
 }
 
 func (c *compiler[W, A]) applyToOrder(x ir.Apply) expr[W, A] {
@@ -100,8 +135,16 @@ func (c *compiler[W, A]) applyToSocket(x ir.Apply) expr[W, A] {
 		swapped := lookUp(c, btimpl.Swapped, args)
 		return func(f *frame[W, A]) Word { return BoolWord(swapped(f)) }
 	case ir.Load:
-		socket, behavior := c.offset(args[0]), c.behavior(args[1])
-		return func(f *frame[W, A]) Word { btimpl.Load(field[state.Socket](f.state, socket), behavior(f)); return 0 }
+		plugs, socket, behavior := c.offset(args[1]), c.offset(args[2]), c.behavior(args[3])
+		return func(f *frame[W, A]) Word {
+			btimpl.Load(f.run, field[state.Plugs](f.state, plugs), field[state.Socket](f.state, socket), behavior(f))
+			return 0
+		}
+	case ir.SocketWaits:
+		plugs, socket := c.offset(args[1]), c.offset(args[2])
+		return func(f *frame[W, A]) Word {
+			return Word(btimpl.SocketWaits(f.run, field[state.Plugs](f.state, plugs), field[state.Socket](f.state, socket), f.now))
+		}
 	case ir.TickSocket:
 		node, plugs, socket, asked := constant(args[1]), c.offset(args[2]), c.offset(args[3]), constant(args[7]) != 0
 		return func(f *frame[W, A]) Word {

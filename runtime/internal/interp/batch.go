@@ -92,7 +92,7 @@ func (c *compiler[W, A]) compilePlan() {
 		f.leave()
 	}
 	for _, route := range c.Routes {
-		compiled := engine.Route{Place: route.Place, Running: route.Running}
+		compiled := engine.Route{Place: route.Place, Running: route.Running, Changes: c.Changes(route)}
 		for _, leg := range route.Legs {
 			compiled.Legs = append(compiled.Legs, c.legs(leg)...)
 		}

@@ -26,11 +26,11 @@ var ErrTooManySteps = fmt.Errorf("one tick took more than %d steps, so the tree 
 
 // program is a btimpl.Code. Any number of trees and goroutines may use it at once.
 type program[W, A any] struct {
-	tick, windDown, cancel *op[W, A]
-	holds                  expr[W, A]
-	entries                []entry[W, A] // by number; the first is the top of the tick
-	width                  int           // how many words its locals take
-	mayRunLong             bool
+	tick, windDown, cancel, quiet *op[W, A]
+	holds                         expr[W, A]
+	entries                       []entry[W, A] // by number; the first is the top of the tick
+	width                         int           // how many words its locals take
+	mayRunLong                    bool
 	values
 
 	plan   engine.Plan
@@ -52,6 +52,12 @@ func New[W, A any](source *ir.Program) bt.Behavior[W, A] {
 	c := newCompiler[W, A](flow.New(source), offsets, layout.Type.Size())
 	p := c.program
 	p.tick, p.windDown, p.cancel, p.holds = c.start(c.Tick), c.start(c.WindDown), c.start(c.Cancel), c.expr(source.Holds)
+	if c.Quiet != nil {
+		p.quiet = c.start(c.Quiet)
+		p.plan.Quiet = func(r *engine.Run, s state.Pointer, now time.Duration) bt.Status {
+			return p.runOne(p.quiet, r, s, *new(W), *new(A), now)
+		}
+	}
 	c.compileEntries()
 	c.compilePlan()
 	return btimpl.NewBehavior(layout, p, p.plan, func(noted int) int { return noted })
@@ -87,7 +93,7 @@ func (p *program[W, A]) runOne(start *op[W, A], r *engine.Run, s state.Pointer, 
 	if r.Frame == 1 {
 		r.Steps = 0
 	}
-	if p.mayRunLong && start != p.cancel {
+	if p.mayRunLong && start != p.cancel && start != p.quiet {
 		p.withinLimit(f, func() { f.exec(start) })
 	} else {
 		f.exec(start)

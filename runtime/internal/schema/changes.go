@@ -76,9 +76,11 @@ func (n *Node) variables() []Piece {
 
 // outlasting returns the pieces that outlast the node's run, but for its socket and its variable. It also leaves out
 // the value that a branch is out for: whether a branch can fail depends on the forms of its leaves, which may change freely.
+// And answers, which an edit simply forgets.
 func (n *Node) outlasting() []Piece {
 	pieces := slices.DeleteFunc(slices.Clone(n.Pieces), func(p Piece) bool {
-		return p.Life == shape.ForRun || p.Type == shape.Socket || p.Type == shape.Variable || p.Name == shape.OutForPiece
+		return p.Life == shape.ForRun || p.Type == shape.Socket || p.Type == shape.Variable || p.Name == shape.OutForPiece ||
+			p.Type == shape.Answer || p.Name == shape.FoundPiece
 	})
 	slices.SortFunc(pieces, func(a, b Piece) int { return cmp.Compare(a.Name, b.Name) })
 	return pieces

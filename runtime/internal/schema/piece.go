@@ -40,7 +40,7 @@ func (n *Node) Find(p Piece) int { return slices.Index(n.Pieces, p) }
 
 // needed reports whether a run cannot go on without the piece. Others start as zero if they are new.
 func (p Piece) needed() bool {
-	return p.Type == shape.Socket || p.Life == shape.ForRun && p.Type != shape.Branches && p.Type != shape.Hook
+	return p.Type == shape.Socket || p.Life == shape.ForRun && p.Type != shape.Branches && p.Type != shape.Hook && p.Type != shape.Answer
 }
 
 // binding reports whether a run cannot go on in a node that has no place for the piece. A time or a count can be dropped.
@@ -67,7 +67,9 @@ func (p Piece) append(b []byte) []byte {
 // mayLastSo reports whether a piece of its type can have its lifetime.
 func (p Piece) mayLastSo() bool {
 	switch p.Type {
-	case shape.Socket, shape.Plugs:
+	case shape.Answer:
+		return p.Life == shape.Lasting || p.Life == shape.ForRun
+	case shape.Socket, shape.Plugs, shape.Signal:
 		return p.Life == shape.Lasting
 	case shape.Time, shape.Value, shape.Count, shape.Length:
 		return p.Life != shape.ForLaterSiblings

@@ -21,7 +21,7 @@ func forHooks(p *schema.Piece, endIsDue bool) bool {
 	return p.Life == shape.ForRun && (p.Type == shape.Variable || p.Type == shape.Length || p.Type == shape.Struct && endIsDue)
 }
 
-func isUsersHook(p *schema.Piece) bool { return p.Type == shape.Hook && p.Name != shape.CooldownHook }
+func isUsersHook(p *schema.Piece) bool { return p.Type == shape.Hook && shape.IsUsersHook(p.Name) }
 
 func setDue(p *state.Piece, s state.Pointer) {
 	if p.Type == shape.Hook {
@@ -122,7 +122,7 @@ func (r *Reader) owe(t *target, id, to int, name string) {
 	if hook := t.find(to, schema.Piece{Name: name, Type: shape.Hook}); hook != nil && t.state != nil {
 		setDue(hook, t.state)
 		r.agent.HooksDue, t.owed = true, append(t.owed, owedHook{hook, t.saved[id].Label})
-	} else if name != shape.CooldownHook && name != shape.KeepHook {
+	} else if shape.IsUsersHook(name) && name != shape.KeepHook {
 		r.agent.LostHooks = append(r.agent.LostHooks, LostHook{t.saved[id].Label, name})
 	}
 }

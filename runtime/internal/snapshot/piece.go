@@ -55,6 +55,12 @@ func (r *Reader) piece(t *target, at ref, to *state.Piece, child int) {
 		if job := r.job(); to != nil {
 			*to.Job(t.state) = job
 		}
+	case shape.Signal:
+		if r.Bool() && to != nil {
+			*state.Field[uint8](to, 0, t.state) |= to.Mask
+		}
+	case shape.Answer:
+		r.answer(t, to)
 	case shape.Plugs:
 		if plugs := r.plugs(); to != nil {
 			*state.Field[state.Plugs](to, 0, t.state) = plugs
@@ -161,6 +167,9 @@ func (r *Reader) plugs() (plugs state.Plugs) {
 
 // socket reads what a socket holds.
 func (r *Reader) socket(t *target, id int, to *state.Piece) {
+	if early := r.early(); to != nil {
+		defer func(socket *state.Socket) { socket.Early = early }(state.Field[state.Socket](to, 0, t.state))
+	}
 	tree := r.behavior()
 	if tree.link == nil {
 		return

@@ -133,6 +133,7 @@ type link struct {
 	*schema.Match // nil, as target is, if the saved tree is only read past
 	saved         schema.Outline
 	target        *Tree
+	edited        bool  // the two are not written alike
 	last          []int // by saved node
 	pieces        pieceLists
 	counterparts  [][]*state.Piece // by saved node and piece; nil where there is none
@@ -144,7 +145,7 @@ func newLink(saved schema.Outline, target *Tree) *link {
 	k := &link{saved: saved, target: target, pieces: listPieces(saved), counterparts: make([][]*state.Piece, len(saved))}
 	shared := map[schema.Piece]*state.Piece{}
 	if target != nil {
-		k.Match = schema.New(saved, target.outline)
+		k.Match, k.edited = schema.New(saved, target.outline), !writtenAlike(saved, target.outline)
 		for _, at := range target.pieces.lasting {
 			if p := target.outline[at.node].Pieces[at.piece]; p.Type == shape.Time && p.Key != "" {
 				shared[p] = &target.node(at.node).Pieces[at.piece]

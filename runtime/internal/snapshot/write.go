@@ -124,6 +124,10 @@ func (w *Writer) piece(t *Tree, at ref, s state.Pointer, interrupted bool) {
 		job := p.Job(s)
 		w.Bytes = wire.AppendBool(wire.AppendInt(w.Bytes, int64(job.Age())), job.Interrupted)
 		w.int(int(cmp.Or(job.Status, state.JobRunning))) // that of an agent that has left has none
+	case shape.Signal:
+		w.Bytes = wire.AppendBool(w.Bytes, p.Due(s))
+	case shape.Answer:
+		w.answer(p, s)
 	case shape.Plugs:
 		w.plugs(*state.Field[state.Plugs](p, 0, s))
 	case shape.Socket:
@@ -145,7 +149,7 @@ func (w *Writer) plugs(plugs state.Plugs) {
 }
 
 func (w *Writer) socket(socket *state.Socket, interrupted bool) {
-	if socket.Behavior == nil {
+	if w.early(socket.Early); socket.Behavior == nil {
 		w.int(0)
 		return
 	}

@@ -31,8 +31,29 @@ func Stopped(c Control, restarts bool) bool {
 // Gate is what a tree for one agent has beside its nodes' state.
 type Gate struct {
 	Clock   Time // of the last tick, if the tree uses time
+	Until   Time // before which the agent sleeps; zero while it is not known to
 	Control Control
 	Pending uint8 // the calls that leaves have made, and that wait for the end of the tick
+	Audit   bool
+}
+
+// Skips is the whole tick of a sleeper. It reports whether the agent is one.
+func (g *Gate) Skips(now time.Duration) bool {
+	if now >= g.Until.Get() || now < g.Clock.Get() {
+		return false
+	}
+	g.Clock.Set(now)
+	return true
+}
+
+// Slept reports whether ticks may have been skipped.
+func (g *Gate) Slept() bool { return g.Until != Time{} }
+
+// Sleep lets ticks be skipped before a time.
+func (g *Gate) Sleep(until time.Duration) {
+	if !g.Audit {
+		g.Until.Set(until)
+	}
 }
 
 // Runs reports whether a tree simply runs, and so a tick needs nothing but Enter and Leave.
@@ -62,4 +83,19 @@ type Single struct {
 	*Gate
 	Behavior Behavior
 	State    Pointer
+}
+
+// CatchUp makes the jobs of a sleeper as old as the ticks that it has slept through would have.
+func (t Single) CatchUp() {
+	if t.Slept() {
+		t.Behavior.Layout().CatchUp(t.State, t.Clock.Get())
+	}
+}
+
+// Wake must come before any change to the tree outside its tick.
+func (t Single) Wake() {
+	if t.Slept() {
+		t.CatchUp()
+		t.Until = Time{}
+	}
 }

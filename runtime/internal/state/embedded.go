@@ -39,12 +39,20 @@ func JobOf(j Jobber) *Job { return j.btJob() }
 
 // Poll notes a tick of the job, and returns its status.
 func (j *Job) Poll(elapsed time.Duration, interrupted bool) uint8 {
-	binary.LittleEndian.PutUint64(j.Elapsed[:], uint64(elapsed))
+	j.SetAge(elapsed)
 	if j.Interrupted = interrupted; j.Status == 0 {
 		j.Status = JobRunning
 	}
 	return j.Status
 }
+
+// Waits reports whether a tick would only make the job older.
+func (j *Job) Waits(interrupted bool) bool {
+	return j.Status == JobRunning && j.Interrupted == interrupted
+}
+
+// SetAge sets what Age returns.
+func (j *Job) SetAge(age time.Duration) { binary.LittleEndian.PutUint64(j.Elapsed[:], uint64(age)) }
 
 // Age returns the time from the job's start to its last tick.
 func (j *Job) Age() time.Duration { return time.Duration(binary.LittleEndian.Uint64(j.Elapsed[:])) }
@@ -109,7 +117,7 @@ type Children[T, S any] struct {
 // Server serves the children of one custom node.
 type Server[S any] struct {
 	Count int
-	Call  func(call shape.ChildCall, child int) S
+	Call  func(call shape.ChildCall, child int64) S
 }
 
 // NewChildren returns a custom node's view of its children.

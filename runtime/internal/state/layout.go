@@ -26,8 +26,15 @@ type Layout struct {
 	Values, Sockets, Jobs []*Piece
 	Plugs                 *Piece // nil if the tree has no socket
 
+	// Signals has what sending each signal that the tree names does to a state.
+	Signals map[string][]Change
+	Answers []*Piece
+	// Deadlines has the offsets of all times that a sleeper may wait for, outside its sockets.
+	Deadlines []uintptr
+
 	// Flat says that assigning a state makes an independent copy, and UsesTime that it may hold a time.
 	Flat, UsesTime bool
+	Forks          bool // some node runs its children side by side
 	Groups
 
 	digestOnce sync.Once
@@ -91,6 +98,7 @@ func NewLayout(tree *shape.Tree, t reflect.Type, fields map[string]reflect.Struc
 		row, n := &tree.Nodes[id], &l.Nodes[id]
 		parent := &l.Nodes[row.Parent]
 		n.Last, n.At, n.forks = id, parent.At, parent.forks || row.Is(shape.SideBySide)
+		l.Forks = l.Forks || n.forks
 		if row.At != "" {
 			n.At = Number{fields[row.At].Offset, fields[row.At].Type.Size()}
 		}
@@ -112,6 +120,8 @@ func NewLayout(tree *shape.Tree, t reflect.Type, fields map[string]reflect.Struc
 		parent.Last = max(parent.Last, l.Nodes[id].Last)
 	}
 	l.Groups = newGroups(tree, fields)
+	l.listSignals()
+	l.listDeadlines(fields)
 	return l
 }
 
@@ -171,7 +181,7 @@ func (p *Piece) Address(s Pointer) any {
 // Order returns the array of an Order in state s.
 func (p *Piece) Order(s Pointer) []uint8 { return unsafe.Slice(Field[uint8](p, 0, s), p.GoType.Len()) }
 
-// Due reports whether a Hook has yet to be called.
+// Due reports whether a Hook has yet to be called, or a Signal to be taken.
 func (p *Piece) Due(s Pointer) bool { return *Field[uint8](p, 0, s)&p.Mask != 0 }
 
 // Out reports whether a child's bit is set in Branches.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/btgen/btgen/internal/shape"
@@ -17,6 +18,8 @@ type Population struct {
 	States   Column
 	Controls follow.Slice[Control]
 	Index    Index
+	Clocks   Clocks
+	Sleepers Sleepers
 	Agents   Pointer // to the first; nil for int agents
 	Unbound  bool    // it was restored, and its agents are all zero
 
@@ -42,7 +45,14 @@ func AgentAt[A any](agents Pointer, i int) (agent A) {
 }
 
 // JobSlot is where a state keeps a job's struct, whether or not that runs.
-type JobSlot struct{ value, job uintptr }
+type JobSlot struct{ value, job, started uintptr }
+
+func (p *Piece) jobSlot() JobSlot { return JobSlot{p.Offsets[0], p.job, p.Offsets[1]} }
+
+// CatchUp makes a running job as old as it is at the time of its agent's last tick.
+func (j JobSlot) CatchUp(s Pointer, last time.Duration) {
+	(*Job)(unsafe.Add(s, j.job)).SetAge(last - (*Time)(unsafe.Add(s, j.started)).Get())
+}
 
 // Running reports whether the job runs in state s, with no report yet.
 func (j JobSlot) Running(s Pointer) bool { return (*Job)(unsafe.Add(s, j.job)).Status == JobRunning }
@@ -72,7 +82,7 @@ func (p *Population) Search(t reflect.Type) *JobSearch {
 	}
 	for _, piece := range l.Jobs {
 		if wanted(*piece) {
-			s.Slots = append(s.Slots, JobSlot{piece.Offsets[0], piece.job})
+			s.Slots = append(s.Slots, piece.jobSlot())
 		}
 	}
 	before := make([]int, len(l.Nodes)+1) // how many nodes before each may have such a job
@@ -119,9 +129,9 @@ func (p *Population) Candidates(s *JobSearch, block int) (bits uint64) {
 }
 
 // EachJob visits the running jobs of type t in a state and its plugged trees, until visit returns false.
-func (l *Layout) EachJob(s Pointer, t reflect.Type, visit func(Pointer) bool) bool {
+func (l *Layout) EachJob(s Pointer, t reflect.Type, visit func(JobSlot, Pointer) bool) bool {
 	for _, p := range l.Jobs {
-		if p.GoType == t && p.Job(s).Status == JobRunning && !visit(unsafe.Add(s, p.Offsets[0])) {
+		if p.GoType == t && p.Job(s).Status == JobRunning && !visit(p.jobSlot(), s) {
 			return false
 		}
 	}

@@ -68,14 +68,38 @@ func (l *Layout) Plug(s Pointer, key string, b Behavior) {
 	if l.Plugs == nil {
 		panic("bt: Plug or Unplug of " + key + " on tree " + l.Shape.Name + ", which has no Socket")
 	}
-	plugs := Field[Plugs](l.Plugs, 0, s)
-	*plugs = (*plugs).With(key, b)
+	if plugs := Field[Plugs](l.Plugs, 0, s); (*plugs).Get(key) != b {
+		*plugs = (*plugs).With(key, b)
+		l.dropEarly(s, key)
+	}
+}
+
+// dropEarly drops the signals that wait for a tree which is no longer plugged in.
+func (l *Layout) dropEarly(s Pointer, key string) {
+	for _, p := range l.Sockets {
+		socket := Field[Socket](p, 0, s)
+		if p.Key == key {
+			socket.Early = nil
+		}
+		if socket.State != nil {
+			socket.Behavior.Layout().dropEarly(socket.State, key)
+		}
+	}
+}
+
+// PlugsOf returns what is plugged into the agent whose own state is s.
+func (l *Layout) PlugsOf(s Pointer) Plugs {
+	if l.Plugs == nil {
+		return nil
+	}
+	return *Field[Plugs](l.Plugs, 0, s)
 }
 
 // Socket holds the tree that one node runs for one agent.
 type Socket struct {
 	Behavior Behavior
 	State    Pointer
+	Early    *Early
 	matched  Plugs // the agent's, when it last held what they have under its key
 }
 
@@ -100,4 +124,13 @@ func (s *Socket) Load(b Behavior) {
 	if *s = (Socket{Behavior: b}); b != nil {
 		s.State = b.Layout().New()
 	}
+}
+
+// Start is Load in a tick, which gives the tree the signals that have waited for it.
+func (s *Socket) Start(b Behavior, plugs Plugs) {
+	early := s.Early
+	for s.Load(b); early != nil && b != nil; early = early.Next {
+		b.Layout().send(s.State, early.Signal, plugs)
+	}
+	s.Early = nil
 }

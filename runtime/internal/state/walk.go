@@ -90,7 +90,7 @@ func (l *Layout) EachStarted(s Pointer, interrupted bool, visit func(p *Piece, s
 // EndIsDue reports whether one of the user's hooks has yet to be called for the node.
 func (n *Node) EndIsDue(s Pointer) bool {
 	for k := range n.Pieces {
-		if p := &n.Pieces[k]; p.Type == shape.Hook && p.Name != shape.CooldownHook && p.Due(s) {
+		if p := &n.Pieces[k]; p.Type == shape.Hook && shape.IsUsersHook(p.Name) && p.Due(s) {
 			return true
 		}
 	}
@@ -99,12 +99,14 @@ func (n *Node) EndIsDue(s Pointer) bool {
 
 // HoldsTime reports whether a state has a time in it, or a cooldown to start, so that the clock matters to it.
 func (l *Layout) HoldsTime(s Pointer) (holds bool) {
-	l.eachRunning(s, 1, func(p *Piece) { holds = holds || p.Type == shape.Time && p.Life == shape.ForRun })
+	l.eachRunning(s, 1, func(p *Piece) { holds = holds || p.Type == shape.Time && p.Life == shape.ForRun || p.expires(s) })
 	for id := 0; id < len(l.Nodes) && l.UsesTime && !holds; id++ {
 		for k := range l.Nodes[id].Pieces {
 			switch p := &l.Nodes[id].Pieces[k]; {
 			case p.Type == shape.Time && p.Life == shape.Lasting:
 				holds = holds || *Field[Time](p, 0, s) != Time{}
+			case p.Type == shape.Answer && p.Life == shape.Lasting:
+				holds = holds || p.expires(s)
 			case p.Type == shape.Hook && p.Name == shape.CooldownHook:
 				holds = holds || p.Due(s)
 			case p.Type == shape.Socket && Field[Socket](p, 0, s).State != nil:

@@ -256,3 +256,6 @@ func (r *Reader) Item() Reader {
 	item.Shift, item.Version = r.Shift, r.Version
 	return item
 }
+
+// AtArray reports whether the next item is an array.
+func (r *Reader) AtArray() bool { return r.peek()^array <= eightBytes }
