@@ -48,7 +48,7 @@ func variable[T any](b builder, v *shape.Variable) dyn.Var[world, int, T] {
 
 func (b builder) nodes(children []*shape.Node) (built []node) {
 	for _, child := range shape.Written(children) {
-		n := b.unguarded(child)
+		n := b.remembering(b.unguarded(child), child.Memory)
 		if child.Declares != nil && child.Declares.Type == shape.Report {
 			n = dyn.LetResult(variable[probe.Scout](b, child.Declares), n)
 		}
@@ -59,8 +59,8 @@ func (b builder) nodes(children []*shape.Node) (built []node) {
 
 func (b builder) guarded(g shape.Guard, n node) node {
 	switch {
-	case g.When != nil:
-		n = dyn.When(b.join(dyn.And, g.When), n)
+	case g.HasWhen():
+		n = b.remembering(dyn.When(b.taking(g.WhenSignal, g.When...), n), g.WhenMemory)
 	case g.Score != nil:
 		n = dyn.Score(b.leaf(g.Score), n)
 	case g.Weight != nil:
@@ -125,7 +125,9 @@ func (b builder) unguarded(n *shape.Node) node {
 	case shape.Let:
 		return dyn.Let(variable[string](b, n.Declares), b.leaf(n.Leaf))
 	case shape.WaitUntil:
-		return dyn.WaitUntil[world, int](b.formula(n.Condition))
+		return dyn.WaitUntil[world, int](b.taking(n.Signal, n.Condition))
+	case shape.Raise:
+		return dyn.Raise[world, int](n.Signal)
 	case shape.Idle:
 		return dyn.Idle[world, int]()
 	case shape.Timeout:

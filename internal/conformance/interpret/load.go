@@ -54,6 +54,8 @@ var registry = newRegistry()
 
 func newRegistry() dyn.Registry[world, int] {
 	r := dyn.Registry[world, int]{
+		"probe.Ping":      probe.Ping,
+		"probe.Pong":      probe.Pong,
 		"speciesOf":       world.Kind,
 		"probe.Stepper":   dyn.Struct(probe.Stepper{}),
 		"probe.Errand":    dyn.Struct(probe.Errand{}),

@@ -1,6 +1,6 @@
 // Package model is a naive second implementation of the nodes, and the oracle
 // for the real one. It follows docs/nodes.md sentence by sentence, shares no
-// code with the compiler, and prefers being obvious to being fast.
+// code with the compiler, and prefers being obvious to being fast. No agent ever sleeps in it.
 package model
 
 import (
@@ -31,6 +31,15 @@ type Agent struct {
 	visits    map[*shape.Node]Visit // of the last tick
 	erred     bool                  // during the last tick
 	windDowns int                   // under way in the current call stack
+	ticking   *node                 // the innermost node of the current call stack
+	raised    []bt.Signal           // during this tick
+
+	auditing bool // a condition is being asked only to compare its answer
+	missed   bool // an audit of the last tick would have found a wrong answer
+
+	activity  Activity        // of the last tick
+	disturbed bool            // by a call or a signal, since the last tick
+	deadlines []time.Duration // all that were set and still lie ahead
 }
 
 // Visit is what happened to a node in a tick.
@@ -50,18 +59,23 @@ func New(tree *shape.Tree, w *probe.World, i int) *Agent {
 func (a *Agent) Tick(now time.Duration) {
 	a.SitOut()
 	a.now = now
+	a.noteNews()
 	over := a.outcome == bt.Canceled || a.outcome != 0 && !a.tree.Restarts
 	if a.paused || over {
 		return
 	}
-	a.status = a.root.tick(false)
+	a.status = a.tickRoot()
 	a.outcome = outcomeOf(a.status)
 	a.finished = a.status != bt.Running
+	for _, s := range a.raised {
+		a.Signal(s)
+	}
+	a.raised = nil
 }
 
 // SitOut is a tick of other agents only.
 func (a *Agent) SitOut() {
-	a.finished, a.erred = false, false
+	a.finished, a.erred, a.missed, a.activity = false, false, false, Still
 	clear(a.visits)
 }
 
@@ -69,12 +83,17 @@ func (a *Agent) SitOut() {
 func (a *Agent) Cancel() {
 	a.root.cancel()
 	a.status, a.outcome = bt.Failure, bt.Canceled
+	a.disturbed = true
 }
 
 // Restart cancels what runs, and the next tick starts at the top.
 func (a *Agent) Restart() {
 	a.root.cancel()
 	a.status, a.outcome = bt.Running, 0
+	a.disturbed = true
+	for _, n := range a.nodes {
+		n.whenMemory = memory{}
+	}
 }
 
 // Reset forgets everything, without hooks.
@@ -86,30 +105,37 @@ func (a *Agent) Reset() {
 		values:    map[*shape.Variable]string{},
 		visits:    map[*shape.Node]Visit{},
 		status:    bt.Running,
+		disturbed: true,
 	}
-	a.root = a.build(a.tree.Root)
+	a.root = a.build(a.tree.Root, map[bt.Signal]bool{})
 }
 
-func (a *Agent) build(written *shape.Node) *node {
-	n := &node{Node: written, agent: a}
+func (a *Agent) build(written *shape.Node, pending map[bt.Signal]bool) *node {
+	n := &node{Node: written, agent: a, pending: pending}
+	if written.Kind == shape.Socket {
+		pending = map[bt.Signal]bool{}
+	}
 	for _, child := range written.Children {
-		n.children = append(n.children, a.build(child))
+		n.children = append(n.children, a.build(child, pending))
 	}
 	a.nodes[written] = n
 	return n
 }
 
 // Pause makes ticks do nothing.
-func (a *Agent) Pause() { a.paused = true }
+func (a *Agent) Pause() { a.paused, a.disturbed = true, true }
 
 // Resume undoes Pause.
-func (a *Agent) Resume() { a.paused = false }
+func (a *Agent) Resume() { a.paused, a.disturbed = false, true }
 
 // Status returns the root's status.
 func (a *Agent) Status() bt.Status { return a.status }
 
 // Erred reports whether there was an error in the last tick.
 func (a *Agent) Erred() bool { return a.erred }
+
+// Missed reports whether the audit, had it always been on, would have found a missed signal in the last tick.
+func (a *Agent) Missed() bool { return a.missed }
 
 // Outcome returns how the tree ended, or zero.
 func (a *Agent) Outcome() bt.Outcome { return a.outcome }

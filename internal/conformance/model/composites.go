@@ -21,14 +21,14 @@ func (n *node) inTurn(goOn bt.Status, asked bool) bt.Status {
 				continue
 			}
 			if n.Kind == shape.ForEach {
-				n.agent.values[n.Declares] = n.elements[len(n.elements)-len(n.queue)]
+				n.agent.set(n.Declares, n.elements[len(n.elements)-len(n.queue)])
 			}
 		}
 		if status := child.tick(asked); status != goOn {
 			return status
 		}
 		if n.Delay != nil {
-			n.next = deadline(n.agent.now, n.length)
+			n.next = n.agent.deadline(n.agent.now, n.length)
 		}
 	}
 	return goOn

@@ -5,27 +5,45 @@ import (
 	"github.com/btgen/btgen/internal/conformance/shape"
 )
 
-// passes asks the when of a branch. Its later arguments see the value just returned, but a branch that runs does not.
+// passes asks the when of a branch.
 func (n *node) passes() bool {
-	if n.Times > 0 && n.successes == n.Times {
+	if n.Times > 0 && n.successes == n.Times || n.lacksSignal() || n.agent.Cooling(n.Node) {
 		return false
 	}
-	a, conditions := n.agent, n.When
-	if c := n.Binding(); c != nil {
-		var ok bool
-		if n.offered, ok = a.pick(c.Leaf); !ok {
-			return false
-		}
-		defer func(before string) { a.values[c.Variable] = before }(a.values[c.Variable])
-		a.values[c.Variable], conditions = n.offered, conditions[1:]
+	if len(n.Asked()) == 0 {
+		return true
 	}
-	return a.passes(conditions...)
+	said := n.agent.decide(&n.whenMemory, n.WhenMemory, n.running || n.out, n.askWhen)
+	n.offered = said.value
+	return said.yes
 }
 
-// passes reports whether all the conditions pass without an error.
-func (a *Agent) passes(conditions ...*shape.Condition) bool {
+func (n *node) lacksSignal() bool {
+	return n.WhenSignal != "" && !n.running && !n.pending[n.WhenSignal]
+}
+
+// askWhen asks the Go conditions. The later ones see the value just returned, but a branch that runs does not.
+func (n *node) askWhen() (said answer, ok bool) {
+	a, conditions := n.agent, n.Asked()
+	if c := n.Binding(); c != nil {
+		var found bool
+		if said.value, found = a.pick(c.Leaf); !found {
+			return answer{}, c.Leaf.Func == shape.Choice // a Letter gives none only by an error
+		}
+		defer func(before string) { a.values[c.Variable] = before }(a.values[c.Variable])
+		a.values[c.Variable], conditions = said.value, conditions[1:]
+	}
+	if said.yes, ok = a.askAll(conditions...); !said.yes {
+		return answer{}, ok
+	}
+	return said, true
+}
+
+// askAll reports whether all the conditions pass, and whether that went without an error.
+func (a *Agent) askAll(conditions ...*shape.Condition) (passed, ok bool) {
 	passed, err := a.ask(&shape.Condition{Op: shape.And, Operands: conditions})
-	return a.check(err == nil) && passed
+	ok = a.check(err == nil)
+	return passed && ok, ok
 }
 
 func (a *Agent) ask(c *shape.Condition) (bool, error) {
@@ -33,9 +51,8 @@ func (a *Agent) ask(c *shape.Condition) (bool, error) {
 	case shape.Always:
 		return true, nil
 	case shape.OfKind:
+		a.stir(Busy)
 		return probe.Kinds[a.world.Kind(a.index)] == c.Name, nil
-	case shape.Cooldown:
-		return !a.cooling(c), nil
 	case shape.Equals:
 		return a.values[c.Variable] == c.Name, nil
 	case shape.Not:

@@ -10,21 +10,21 @@ func (n *node) leaf(first, asked bool) bt.Status {
 	a := n.agent
 	switch n.Kind {
 	case shape.Task:
-		status, err := n.value.tick(bt.NewTask(a.now, n.start, first, asked && n.Graceful))
-		if !a.check(err == nil && status.Valid()) {
-			return bt.Failure
-		}
-		return status
+		return n.task(bt.NewTask(a.now, n.start, first, asked && n.Graceful))
+	case shape.Raise:
+		a.raised = append(a.raised, n.Signal)
+		return bt.Success
 	case shape.Act:
 		return bt.StatusOf(a.act(n.Leaf))
 	case shape.Let:
 		value, ok := a.pick(n.Leaf)
-		a.values[n.Declares] = value
+		a.set(n.Declares, value)
 		return bt.StatusOf(ok)
 	case shape.Idle:
 		return bt.Running
 	case shape.WaitUntil:
-		if a.passes(n.Condition) {
+		if (n.Signal == "" || n.pending[n.Signal] && !asked) && n.conditionPasses() {
+			delete(n.pending, n.Signal)
 			return bt.Success
 		}
 		return bt.Running
@@ -34,7 +34,25 @@ func (n *node) leaf(first, asked bool) bt.Status {
 		}
 		return bt.Running
 	}
-	return bt.StatusOf(a.passes(n.Condition))
+	passed, _ := a.askAll(n.Condition)
+	return bt.StatusOf(passed)
+}
+
+func (n *node) task(t bt.Task) bt.Status {
+	a, status := n.agent, bt.Running
+	if t.Interrupted() {
+		n.memory = memory{}
+	}
+	_, ok, _ := a.consult(&n.memory, n.Memory, false, func() (answer, bool) {
+		a.stir(Busy)
+		var err error
+		status, err = n.value.tick(t)
+		return answer{}, a.check(err == nil && status.Valid())
+	})
+	if !ok {
+		return bt.Failure
+	}
+	return status
 }
 
 func (a *Agent) act(leaf *shape.Leaf) bool {
@@ -47,12 +65,6 @@ func (a *Agent) act(leaf *shape.Leaf) bool {
 	}
 	done, err := a.world.TryErr(a.index, name, leaf.Usual)
 	return a.check(err == nil) && done
-}
-
-// check returns ok, and notes an error for this tick if it is false.
-func (a *Agent) check(ok bool) bool {
-	a.erred = a.erred || !ok
-	return ok
 }
 
 // value is a task or a state that has started.

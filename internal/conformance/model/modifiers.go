@@ -16,7 +16,7 @@ func (n *node) modify(asked bool) bt.Status {
 	case shape.RepeatUntilFailure:
 		return n.loop(bt.Running, bt.Success, asked)
 	case shape.RepeatWhile:
-		if !asked && !n.agent.passes(n.Condition) {
+		if !asked && !n.conditionPasses() {
 			return cmp.Or(n.children[0].stop(), bt.Success)
 		}
 		return n.loop(bt.Running, bt.Failure, asked)
@@ -34,6 +34,9 @@ func (n *node) modify(asked bool) bt.Status {
 	case shape.Commit:
 		return n.children[0].tick(false)
 	case shape.State, shape.Use, shape.Socket, shape.Custom:
+		if n.Kind == shape.Custom && !n.Generic {
+			n.agent.stir(Busy)
+		}
 		return n.children[0].tick(asked)
 	}
 	panic("model: unknown node " + n.Kind)
@@ -45,10 +48,13 @@ func (n *node) loop(onSuccess, onFailure bt.Status, asked bool) bt.Status {
 	child := n.children[0]
 	if child.running {
 		status := n.translate(onSuccess, onFailure, asked)
+		if !child.running {
+			n.memory = memory{}
+		}
 		if child.running || status != bt.Running {
 			return status
 		}
-		if !asked && n.Condition != nil && !n.agent.passes(n.Condition) {
+		if !asked && !n.conditionPasses() {
 			return bt.Success
 		}
 	}
@@ -56,7 +62,7 @@ func (n *node) loop(onSuccess, onFailure bt.Status, asked bool) bt.Status {
 		return bt.Running
 	}
 	for n.length > 0 && n.next <= n.agent.now { // the beats of Every
-		n.next = deadline(n.next, n.length)
+		n.next = n.agent.deadline(n.next, n.length)
 	}
 	return n.translate(onSuccess, onFailure, false)
 }
@@ -74,4 +80,4 @@ func (n *node) translate(onSuccess, onFailure bt.Status, asked bool) bt.Status {
 	return bt.Running
 }
 
-func (n *node) due() bool { return n.agent.now >= deadline(n.start, n.length) }
+func (n *node) due() bool { return n.agent.now >= n.agent.deadline(n.start, n.length) }

@@ -17,7 +17,10 @@ type node struct {
 	offered string // what the binding of its when last returned
 	result  string // what a Scout had found when its last run ended
 
+	whenMemory memory
+
 	// These last until Reset.
+	pending   map[bt.Signal]bool // shared by the nodes of one tree
 	successes int
 	kept      kept
 
@@ -37,11 +40,15 @@ type run struct {
 	cooldown time.Duration // how long the branch cools once it ends
 	queue    []*node       // the children still to take their turn
 	value    value         // of task and State
+	memory   memory        // of task, RepeatWhile and WaitUntil
 }
 
 // tick ticks n, starting it if it does not run. Only a running node can be asked to stop.
 func (n *node) tick(asked bool) bt.Status {
+	outer := n.agent.ticking
+	n.agent.ticking = n
 	status := n.advance(asked)
+	n.agent.ticking = outer
 	before := n.agent.visits[n.Node]
 	n.agent.visits[n.Node] = Visit{status, before.WindingDown || n.agent.windDowns > 0}
 	return status
@@ -53,16 +60,19 @@ func (n *node) advance(asked bool) bt.Status {
 		if asked {
 			panic("model: a node started while asked to stop")
 		}
+		n.agent.stir(Busy)
 		if c := n.Binding(); c != nil {
-			n.agent.values[c.Variable] = n.offered
+			n.agent.set(c.Variable, n.offered)
 		}
 		if c := n.Cooldown(); c != nil {
 			length, ok := n.agent.length(c.Amount)
 			if !ok {
+				n.whenMemory = memory{}
 				return bt.Failure
 			}
 			n.cooldown = length
 		}
+		delete(n.pending, n.WhenSignal)
 		n.running, n.start, n.next = true, n.agent.now, n.agent.now
 		if !n.begin() {
 			n.end(bt.Failed)
@@ -138,7 +148,7 @@ func (n *node) behave(first, asked bool) bt.Status {
 		return n.parallel(bt.Failure, asked)
 	case shape.Race:
 		return n.parallel(bt.Running, asked)
-	case shape.Task, shape.Act, shape.Cond, shape.IsKind, shape.Wait, shape.WaitUntil, shape.Idle, shape.Let:
+	case shape.Task, shape.Act, shape.Cond, shape.IsKind, shape.Wait, shape.WaitUntil, shape.Idle, shape.Let, shape.Raise:
 		return n.leaf(first, asked)
 	}
 	return n.modify(asked)
@@ -147,6 +157,7 @@ func (n *node) behave(first, asked bool) bt.Status {
 // end ends the run of n: first its children, then its own hooks.
 func (n *node) end(outcome bt.Outcome) {
 	a := n.agent
+	a.stir(Busy)
 	for _, child := range n.children {
 		child.cancel()
 		child.out, child.ended = false, false
@@ -165,12 +176,12 @@ func (n *node) end(outcome bt.Outcome) {
 		n.succeeded()
 	}
 	if c := n.Cooldown(); c != nil && (outcome == bt.Succeeded || !c.AfterSuccess) {
-		a.cooldowns[keyOf(c)] = deadline(a.now, n.cooldown)
+		a.cooldowns[keyOf(c)] = a.deadline(a.now, n.cooldown)
 	}
 	if n == a.root {
 		n.parentEnded()
 	}
-	n.run = run{}
+	n.run, n.whenMemory = run{}, memory{}
 }
 
 func (n *node) succeeded() {
@@ -180,7 +191,7 @@ func (n *node) succeeded() {
 		for len(last.children) > 0 {
 			last = last.children[len(last.children)-1]
 		}
-		n.agent.values[n.Declares] = last.result
+		n.agent.set(n.Declares, last.result)
 	}
 }
 

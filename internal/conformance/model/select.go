@@ -75,18 +75,24 @@ func (n *node) makeWay(k int) (wanted, held bool) {
 			wanted = branch.wanted()
 		}
 	}
-	return wanted, held
+	return wanted && !branch.lacksSignal(), held // the stopped branch may have taken it
 }
 
 // wanted asks the when of a branch, which is back in if that does not pass, or passes with another value.
 func (n *node) wanted() bool {
 	passed := n.passes()
-	n.out = n.out && passed && n.offered == n.outFor
+	if n.out && (!passed || n.offered != n.outFor) {
+		n.out = false
+		n.agent.stir(Busy)
+	}
 	return passed && !n.out
 }
 
-// failed puts a branch out if its when still passes with the value that it failed with.
+// failed puts a branch out if its when still passes with the value that it failed with, and takes no signal.
 func (n *node) failed() {
+	if n.WhenSignal != "" {
+		return
+	}
 	n.out, n.outFor = true, n.bound()
 	n.wanted()
 }

@@ -11,6 +11,7 @@ import (
 
 // name evaluates a leaf's first argument, and reports whether that went without an error.
 func (a *Agent) name(leaf *shape.Leaf) (string, bool) {
+	a.stir(Busy)
 	if leaf.Inner == nil {
 		return leaf.Name + a.values[leaf.Variable], true
 	}
@@ -30,6 +31,7 @@ func read[T any](a *Agent, leaf *shape.Leaf, call func(i int, name string) (T, e
 
 // pick calls a leaf that gives a variable its value, and reports whether there is one.
 func (a *Agent) pick(leaf *shape.Leaf) (string, bool) {
+	a.stir(Busy)
 	if leaf.Func == shape.Choice {
 		return a.world.Pick(a.index, leaf.Name, leaf.Input)
 	}
@@ -85,11 +87,4 @@ func (a *Agent) count(amount shape.Amount) (int, bool) {
 	}
 	count, ok := read(a, amount.Leaf, a.world.CountErr)
 	return count, a.check(ok && count >= 0)
-}
-
-func deadline(start, length time.Duration) time.Duration {
-	if start+length < start {
-		return math.MaxInt64
-	}
-	return start + length
 }

@@ -12,7 +12,7 @@ import (
 // Case is one case of testdata/conformance.
 type Case struct {
 	Name  string
-	Tree  string // the tree's body, after "restarts" if it does
+	Tree  string // the tree's body, after the words of its header
 	steps []Step // of one agent
 }
 

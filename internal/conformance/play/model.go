@@ -41,6 +41,16 @@ func (m Model) Call(call Call, i int) {
 	map[Call]func(){Cancel: m[i].Cancel, Restart: m[i].Restart, Reset: m[i].Reset, Pause: m[i].Pause, Resume: m[i].Resume}[call]()
 }
 
+// Signal sends a signal to one agent.
+func (m Model) Signal(i int, s bt.Signal) { m[i].Signal(s) }
+
+// Broadcast sends a signal to each agent.
+func (m Model) Broadcast(s bt.Signal) {
+	for _, agent := range m {
+		agent.Signal(s)
+	}
+}
+
 // Results returns what each agent says of its last tick.
 func (m Model) Results() []Result {
 	results := make([]Result, len(m))
@@ -68,11 +78,15 @@ func Record(tree *shape.Tree, script *Script) {
 		for i, result := range m.Results() {
 			turn := &step.Turns[i]
 			turn.Log, turn.Result, turn.Erred = slices.Clone(w.Logs[i]), result, m[i].Erred()
+			turn.Missed, turn.Activity = m[i].Missed(), m[i].Activity()
 			if i < outlined {
 				turn.Marks = m.marks(i, written)
 			}
 		}
 		step.Counts, step.Once = m.counts(written), m.calledOnce(tree.Root)
+		if tree.Strict && slices.ContainsFunc(m, (*model.Agent).Erred) {
+			step.Counts = nil // the nodes above the error gave no result
+		}
 	}
 }
 

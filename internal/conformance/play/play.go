@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -19,27 +20,48 @@ type Player struct {
 	Whole bool
 	// Move, if not nil, moves the subject's state to another value. It runs just before and just after each tick.
 	Move func(tick int) error
+	// Sleeps says that the subject must skip the agents that are asleep.
+	Sleeps bool
+	// OnlyWhenDue leaves out the ticks that come before the subject's Due.
+	OnlyWhenDue bool
+	Audit       Audit
 }
 
 // Play returns an error that describes the first difference, if there is one.
 func (p Player) Play(script *Script) error {
 	p.World.Detailed = script.Detailed
 	for k, step := range script.Steps {
+		inStory := func(err error) error {
+			return fmt.Errorf("tick %d: %w\nagent 0 should do:\n%s", k, err, script.story(0, k))
+		}
 		p.prepare(step)
 		if err := p.move(k); err != nil {
 			return fmt.Errorf("before tick %d: %w", k, err)
 		}
+		if p.Audit != Never {
+			p.Subject.(sleeper).SetAudit(p.Audit.at(k))
+		}
+		if err := p.checkDue(step); err != nil {
+			return inStory(err)
+		}
+		if p.leavesOut(script, k) {
+			if err := p.checkLeftOut(step); err != nil {
+				return inStory(err)
+			}
+			continue
+		}
 		reported, err := readReport(p.Subject.Tick(step.Some, step.Now))
+		wrongAwake := p.checkAwake(step)
 		if err := errors.Join(err, p.move(k)); err != nil {
 			return fmt.Errorf("tick %d: %w", k, err)
 		}
 		for i, result := range p.Subject.Results() {
-			if err := p.checkTurn(step.Turns[i], i, result, reported); err != nil {
+			if err := cmp.Or(p.checkTurn(step.Turns[i], i, result, reported), p.checkMissed(step.Turns[i], i, k, reported)); err != nil {
 				return fmt.Errorf("agent %d should do:\n%sbut %w", i, script.story(i, k), err)
 			}
 		}
-		if err := errors.Join(reported.covers(step), p.checkOnce(step), p.checkCounts(step)); err != nil {
-			return fmt.Errorf("tick %d: %w\nagent 0 did:\n%s", k, err, script.story(0, k))
+		if err := errors.Join(reported.covers(step), p.checkOnce(step), p.checkCounts(step), wrongAwake); err != nil {
+			return inStory(err)
 		}
 	}
 	return nil
@@ -56,8 +78,15 @@ func (p Player) prepare(step Step) {
 	for i, turn := range step.Turns {
 		p.World.Inputs[i], p.World.Logs[i] = maps.Clone(turn.Inputs), p.World.Logs[i][:0]
 		for _, call := range turn.Calls {
-			p.Subject.Call(call, i)
+			if s, ok := signals[call]; ok {
+				p.Subject.Signal(i, s)
+			} else {
+				p.Subject.Call(call, i)
+			}
 		}
+	}
+	if step.Broadcast != "" {
+		p.Subject.Broadcast(step.Broadcast)
 	}
 }
 

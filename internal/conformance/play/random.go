@@ -3,6 +3,7 @@ package play
 import (
 	"maps"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/btgen/btgen/internal/conformance/probe"
@@ -12,12 +13,15 @@ import (
 // Improvise returns random inputs and calls for a tree, for [Record] to complete.
 // If partial, some ticks leave agents out.
 func Improvise(r *rand.Rand, tree *shape.Tree, agents, ticks int, partial bool) *Script {
-	leaves := tree.Root.Leaves()
+	leaves, signaled := tree.Root.Leaves(), tree.HasSignals()
 	actors := make([]actor, agents)
 	for i := range actors {
 		actors[i] = actor{
 			Rand: r, flags: map[string]bool{}, choices: map[string]string{}, kind: shape.Pick(r, probe.Kinds...),
 			haste: shape.Pick(r, 0.1, 0.25, 0.5), whim: shape.Pick(r, 0.1, 0.2, 0.4), trouble: shape.Pick(r, 0, 0, 0.02, 0.1),
+		}
+		if signaled {
+			actors[i].noise = shape.Pick(r, 0.05, 0.15, 0.4)
 		}
 	}
 	script := &Script{Steps: make([]Step, ticks)}
@@ -27,6 +31,9 @@ func Improvise(r *rand.Rand, tree *shape.Tree, agents, ticks int, partial bool) 
 		step := Step{Now: now, Turns: make([]Turn, agents)}
 		if partial && r.IntN(2) == 0 {
 			step.Some = r.Perm(agents)[:r.IntN(agents+1)]
+		}
+		if r.IntN(10) == 0 {
+			step.Broadcast = shape.Pick(r, probe.Signals...)
 		}
 		// A batch leaf's error fails all its agents, so it is scripted for all or for none.
 		var broken *shape.Leaf
@@ -50,6 +57,7 @@ type actor struct {
 	haste   float64 // the chance that a task ends
 	whim    float64 // that a flag changes
 	trouble float64 // that a leaf goes wrong
+	noise   float64 // that a signal is sent
 	kind    string
 	flags   map[string]bool
 	choices map[string]string
@@ -132,6 +140,9 @@ func (a *actor) calls() (calls []Call) {
 	for p := 0.08; a.chance(p); p = 0.3 {
 		call := shape.Pick(a.Rand, Restart, Restart, Restart, Restart, Pause, Pause, Cancel, Reset)
 		calls, a.paused = append(calls, call), a.paused || call == Pause
+	}
+	for a.chance(a.noise) {
+		calls = slices.Insert(calls, a.IntN(len(calls)+1), shape.Pick(a.Rand, Ping, Pong))
 	}
 	return calls
 }

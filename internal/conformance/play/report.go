@@ -15,12 +15,13 @@ const maxErrors = 100
 // report is a tick's error, taken apart.
 type report struct {
 	first  map[int]error // by agent
+	missed map[int]error // by agent: what the audit found
 	others int           // agents that batch leaves failed without naming them
 	cut    bool          // there were too many errors to report
 }
 
 func readReport(failed error) (report, error) {
-	r := report{first: map[int]error{}}
+	r := report{first: map[int]error{}, missed: map[int]error{}}
 	err := r.add(failed)
 	return r, err
 }
@@ -42,6 +43,10 @@ func (r *report) add(failed error) error {
 		return nil
 	}
 	leaf, ok := errors.AsType[*bt.Error](failed)
+	if ok && errors.Is(leaf, bt.ErrMissedSignal) {
+		r.missed[leaf.Agent.(int)] = leaf
+		return nil
+	}
 	if !ok || !slices.Contains([]error{probe.ErrScripted, bt.ErrStatus, bt.ErrNegative, bt.ErrWeight}, leaf.Err) {
 		return fmt.Errorf("an error that no script causes: %w", failed)
 	}

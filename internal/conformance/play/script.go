@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/btgen/btgen/internal/conformance/model"
+	"github.com/btgen/btgen/internal/conformance/probe"
 	"github.com/btgen/btgen/runtime/bt"
 )
 
@@ -23,9 +25,10 @@ type Script struct {
 
 // Step is one tick.
 type Step struct {
-	Now   time.Duration
-	Some  []int  // the positions to tick, or nil for all
-	Turns []Turn // by agent
+	Now       time.Duration
+	Some      []int     // the positions to tick, or nil for all
+	Turns     []Turn    // by agent
+	Broadcast bt.Signal // sent after the calls of the turns, unless it is ""
 
 	Counts []Tally  // by written node; nil if not known
 	Once   []string // the batch leaves that one goroutine may call only once
@@ -36,10 +39,12 @@ type Turn struct {
 	Calls  []Call // made just before the tick
 	Inputs map[string]string
 
-	Log    []string
-	Result Result
-	Erred  bool
-	Marks  []Marks // by written node; nil if not known
+	Log      []string
+	Result   Result
+	Erred    bool
+	Missed   bool           // an audit reports a missed signal
+	Activity model.Activity // zero if not known
+	Marks    []Marks        // by written node; nil if not known
 }
 
 // Call names a method that controls an agent.
@@ -52,7 +57,12 @@ const (
 	Reset   Call = "RESET"
 	Pause   Call = "PAUSE"
 	Resume  Call = "RESUME"
+	Ping    Call = "PING"
+	Pong    Call = "PONG"
 )
+
+// signals has what each call that is a signal sends.
+var signals = map[Call]bt.Signal{Ping: probe.Ping, Pong: probe.Pong}
 
 // Result is what an agent's tree says of itself after a tick.
 type Result struct {
@@ -70,6 +80,15 @@ type Marks struct{ Running, Holding, Out, Cooling bool }
 // Agents returns the size of the population.
 func (s *Script) Agents() int { return len(s.Steps[0].Turns) }
 
+// Only returns the part of one agent, as a script of its own. All ticks of s must be of all agents.
+func (s *Script) Only(agent int) *Script {
+	only := &Script{Detailed: s.Detailed}
+	for _, step := range s.Steps {
+		only.Steps = append(only.Steps, Step{Now: step.Now, Turns: step.Turns[agent : agent+1], Broadcast: step.Broadcast})
+	}
+	return only
+}
+
 // story returns one agent's turns up to a step, much as cases are written.
 func (s *Script) story(agent, last int) string {
 	var text strings.Builder
@@ -78,6 +97,9 @@ func (s *Script) story(agent, last int) string {
 		fmt.Fprintf(&text, "  %v", step.Now.Seconds())
 		for _, call := range turn.Calls {
 			fmt.Fprintf(&text, " %s", call)
+		}
+		if step.Broadcast != "" {
+			fmt.Fprintf(&text, " (%s to all)", step.Broadcast)
 		}
 		if step.Some != nil && !slices.Contains(step.Some, agent) {
 			text.WriteString(" (not ticked)")

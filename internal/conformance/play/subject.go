@@ -13,6 +13,8 @@ type Subject interface {
 	// Tick ticks the agents at some positions, or all for nil.
 	Tick(some []int, now time.Duration) error
 	Call(call Call, i int)
+	Signal(i int, s bt.Signal)
+	Broadcast(s bt.Signal)
 	Results() []Result
 }
 
@@ -25,6 +27,9 @@ type Tree[W any] interface {
 	Reset()
 	Pause()
 	Resume()
+	Signal(s bt.Signal)
+	Due() (time.Duration, bool)
+	SetAudit(on bool)
 	Plug(key string, behavior bt.Behavior[W, int])
 	Outcome() bt.Outcome
 	Finished() bool
@@ -44,6 +49,11 @@ type Batch[W any] interface {
 	Reset(i int)
 	Pause(i int)
 	Resume(i int)
+	Signal(i int, s bt.Signal)
+	Broadcast(s bt.Signal)
+	Due() (time.Duration, bool)
+	Awake() int
+	SetAudit(on bool)
 	Plug(i int, key string, behavior bt.Behavior[W, int])
 	SetWorkers(k int)
 	Observe(on bool)
@@ -113,6 +123,33 @@ func (s *Trees[W]) Call(call Call, i int) {
 	case Resume:
 		tree.Resume()
 	}
+}
+
+// Signal sends a signal to one tree.
+func (s *Trees[W]) Signal(i int, signal bt.Signal) { s.trees[i].Signal(signal) }
+
+// Broadcast sends a signal to each tree.
+func (s *Trees[W]) Broadcast(signal bt.Signal) {
+	for _, tree := range s.trees {
+		tree.Signal(signal)
+	}
+}
+
+// SetAudit sets the audit of each tree.
+func (s *Trees[W]) SetAudit(on bool) {
+	for _, tree := range s.trees {
+		tree.SetAudit(on)
+	}
+}
+
+// Due returns the earliest time at which a tree is due.
+func (s *Trees[W]) Due() (earliest time.Duration, found bool) {
+	for _, tree := range s.trees {
+		if at, ok := tree.Due(); ok && (!found || at < earliest) {
+			earliest, found = at, true
+		}
+	}
+	return earliest, found
 }
 
 // Results returns what each tree says of its last tick.

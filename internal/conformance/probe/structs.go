@@ -2,6 +2,7 @@ package probe
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/btgen/btgen/runtime/bt"
 )
@@ -96,11 +97,14 @@ type Relay struct{}
 // Tick ticks the child.
 func (Relay) Tick(_ *World, _ int, children bt.Children) bt.Status { return children.Tick(0) }
 
-// Conduit is a Relay that leaves out the tree's parameters.
+// Conduit is a Relay that leaves out the tree's parameters, and lets its agent sleep.
 type Conduit struct{}
 
 // Tick ticks the child.
-func (Conduit) Tick(children bt.Children) bt.Status { return children.Tick(0) }
+func (Conduit) Tick(children bt.Children) bt.Status {
+	children.Sleep(math.MaxInt64)
+	return children.Tick(0)
+}
 
 // Scout is a task like Work that leaves a result.
 type Scout struct{ Name, Found string }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/alecthomas/participle/v2"
+
+	"github.com/btgen/btgen/runtime/bt"
 )
 
 // The grammar of the trees in the conformance cases. It is apart from the
@@ -13,6 +15,7 @@ import (
 type (
 	caseTree struct {
 		Restarts bool      `parser:"@'restarts'?"`
+		Strict   bool      `parser:"@'strict'?"`
 		Root     caseChild `parser:"@@"`
 	}
 	caseChild struct {
@@ -48,7 +51,7 @@ func ParseCase(text string) (*Tree, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading %q: %w", text, err)
 	}
-	return &Tree{Restarts: parsed.Restarts, Root: declared{}.node(parsed.Root)}, nil
+	return &Tree{Restarts: parsed.Restarts, Strict: parsed.Strict, Root: declared{}.node(parsed.Root)}, nil
 }
 
 var caseParser = participle.MustBuild[caseTree](participle.Unquote())
@@ -78,7 +81,7 @@ func (d declared) node(c caseChild) *Node {
 }
 
 func (d declared) guard(c caseChild) (g Guard) {
-	for _, argument := range c.When {
+	for _, argument := range takeOptions(c.When, &g.WhenSignal, &g.WhenMemory) {
 		switch {
 		case argument.Declares:
 			g.When = append(g.When, &Condition{Op: Bind, Variable: d.declare(argument.Label), Leaf: pick()})
@@ -99,12 +102,29 @@ func (d declared) guard(c caseChild) (g Guard) {
 	return g
 }
 
+// takeOptions reads signal, on and every, and returns the other arguments.
+func takeOptions(arguments []caseArgument, signal *bt.Signal, memory *Memory) (rest []caseArgument) {
+	for _, argument := range arguments {
+		switch argument.Label {
+		case "signal":
+			*signal = bt.Signal(argument.term().Name)
+		case "on":
+			memory.On = append(memory.On, bt.Signal(argument.term().Name))
+		case "every":
+			memory.Every = new(argument.term().amount())
+		default:
+			rest = append(rest, argument)
+		}
+	}
+	return rest
+}
+
 func (d declared) head(c caseChild) *Node {
 	if c.Variable != "" {
 		return &Node{Kind: Let, Declares: d.declare(c.Variable), Leaf: pick()}
 	}
 	n := &Node{Kind: Kind(c.Name)}
-	if len(c.Arguments) == 0 {
+	if c.Arguments = takeOptions(c.Arguments, &n.Signal, &n.Memory); len(c.Arguments) == 0 {
 		return n
 	}
 	first := c.Arguments[0].term()
@@ -112,6 +132,11 @@ func (d declared) head(c caseChild) *Node {
 	case "work", "graceful":
 		n.Kind, n.Graceful = Task, c.Name == "graceful"
 		n.Leaf, n.Halt = d.leaf(Watch, first), d.leaf(Halt, first)
+	case Task: // as work and graceful are declared
+		n.Leaf, n.Halt = d.leaf(Watch, first.argument()), d.leaf(Halt, first.argument())
+		n.Graceful = c.Arguments[len(c.Arguments)-1].term().Name == "Graceful"
+	case Raise:
+		n.Signal = bt.Signal(first.Name)
 	case "steps":
 		n.Kind, n.Leaf = Task, d.leaf(Stepper, first)
 		n.Leaf.Steps = c.Arguments[1].term().amount().Count

@@ -36,6 +36,9 @@ func (t *Tree) Source(name string) Source {
 	if t.Restarts {
 		header += " restarts"
 	}
+	if t.Strict {
+		header += " strict"
+	}
 	s := Source{Trees: header + " " + p.block([]*Node{t.Root}, 0) + "\n"}
 	for k, sub := range p.subtrees {
 		if text := "\nsubtree " + p.subtreeName(k) + sub.text + "\n"; sub.inLibrary {
@@ -111,10 +114,10 @@ func (p printer) guard(g Guard) string {
 		return "score(" + p.leaf(g.Score) + ") => "
 	case g.Weight != nil:
 		return "weight(" + p.count(*g.Weight) + ") => "
-	case g.When == nil:
+	case !g.HasWhen():
 		return ""
 	}
-	text := "when(" + p.conditions(g.When, ", ")
+	text := "when(" + p.withOptions(p.conditions(g.When, ", "), g.WhenSignal, g.WhenMemory)
 	if g.Force {
 		text += ", force: true"
 	}
@@ -206,11 +209,17 @@ func (p printer) arguments(n *Node) string {
 		if n.Graceful {
 			text += ", Graceful"
 		}
-		return text
+		return p.withOptions(text, "", n.Memory)
+	case Raise:
+		return "probe." + string(n.Signal)
 	case Act, State, Random:
 		return p.leaf(n.Leaf)
 	case Cond, RepeatWhile, WaitUntil:
-		return p.condition(n.Condition)
+		var text string
+		if n.Condition != nil {
+			text = p.condition(n.Condition)
+		}
+		return p.withOptions(text, n.Signal, n.Memory)
 	case Wait, Timeout, Every:
 		return p.length(n.Amount)
 	case Repeat, Retry:

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/btgen/btgen/runtime/bt"
 )
 
 func (p printer) count(a Amount) string {
@@ -22,6 +24,20 @@ func (p printer) length(a Amount) string {
 		return a.Length.String()
 	}
 	return strconv.FormatFloat(a.Length.Seconds(), 'f', -1, 64)
+}
+
+// withOptions adds signal, on and every to some arguments, or to none.
+func (p printer) withOptions(text string, signal bt.Signal, m Memory) string {
+	if signal != "" {
+		text += ", signal: probe." + string(signal)
+	}
+	for _, s := range m.On {
+		text += ", on: probe." + string(s)
+	}
+	if m.Every != nil {
+		text += ", every: " + p.length(*m.Every)
+	}
+	return strings.TrimPrefix(text, ", ")
 }
 
 func (p printer) conditions(list []*Condition, separator string) string {

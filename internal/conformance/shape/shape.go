@@ -7,11 +7,14 @@ import (
 	"iter"
 	"slices"
 	"time"
+
+	"github.com/btgen/btgen/runtime/bt"
 )
 
 // Tree is one tree declaration, with its subtrees in place.
 type Tree struct {
 	Restarts bool
+	Strict   bool
 	Root     *Node
 }
 
@@ -54,6 +57,7 @@ const (
 	Wait               Kind = "Wait"
 	WaitUntil          Kind = "WaitUntil"
 	Idle               Kind = "Idle"
+	Raise              Kind = "Raise"
 	Let                Kind = ":="     // x := a leaf
 	Use                Kind = "@"      // the child is a subtree
 	Socket             Kind = "Socket" // the child is a tree that is plugged in
@@ -78,10 +82,12 @@ type Node struct {
 	Condition *Condition // of cond, is_kind, RepeatWhile and WaitUntil
 	Amount    Amount     // of Wait, Timeout, Every, Repeat, Retry, and a ForEach over numbers
 	Delay     *Amount    // of Retry
+	Signal    bt.Signal  // of Raise and WaitUntil
+	Memory    Memory     // of task, RepeatWhile and WaitUntil
 
 	Passes  bool // a Use whose subtree is only its child, and is passed that one's children
 	Library bool // a Use whose subtree is in another package
-	Generic bool // a Custom whose struct leaves out the tree's parameters
+	Generic bool // a Custom whose struct leaves out the tree's parameters, and sleeps
 }
 
 // Guard is what stands in front of a branch.
@@ -91,6 +97,9 @@ type Guard struct {
 	Times  int // 0 for any number
 	Score  *Leaf
 	Weight *Amount
+
+	WhenSignal bt.Signal
+	WhenMemory Memory
 }
 
 // Func names a method or a struct of package probe.
@@ -224,7 +233,7 @@ func (n *Node) Leaves() []*Leaf {
 }
 
 func (n *Node) ownLeaves() []*Leaf {
-	leaves := present(n.Score, n.Weight.leaf(), n.Leaf, n.Halt, n.Amount.Leaf, n.Delay.leaf())
+	leaves := present(n.Score, n.Weight.leaf(), n.Leaf, n.Halt, n.Amount.Leaf, n.Delay.leaf(), n.Memory.Every.leaf(), n.WhenMemory.Every.leaf())
 	for _, c := range n.conditions() {
 		leaves = append(leaves, present(c.Leaf, c.Amount.Leaf)...)
 	}

@@ -10,7 +10,7 @@ import (
 func (t *Tree) BatchLeaves(r *rand.Rand, share float64) {
 	var amounts []*Leaf // a Number has no batch form as a length
 	for n := range t.Root.Walk() {
-		amounts = append(amounts, n.Amount.Leaf, n.Delay.leaf())
+		amounts = append(amounts, n.Amount.Leaf, n.Delay.leaf(), n.Memory.Every.leaf(), n.WhenMemory.Every.leaf())
 		if c := n.Cooldown(); c != nil {
 			amounts = append(amounts, c.Amount.Leaf)
 		}
@@ -35,7 +35,7 @@ func (t *Tree) Wrap(r *rand.Rand, kind Kind, share float64) {
 		}
 		inner := *n
 		inner.Guard = Guard{}
-		if kind == Socket && n != t.Root && (sharesCooldownBelow(n) || inner.free() != nil) {
+		if kind == Socket && n != t.Root && (sharesCooldownBelow(n) || inner.free() != nil || t.partsTakers(&inner)) {
 			continue
 		}
 		wrapped++

@@ -18,7 +18,7 @@ const caseAgents = 3
 // ReadCases reads the files of conformance cases in a directory.
 func ReadCases(t *testing.T, dir string) (cases []play.Case) {
 	t.Helper()
-	for _, name := range []string{"cases.txt", "composing.txt"} {
+	for _, name := range []string{"cases.txt", "composing.txt", "sleeping.txt"} {
 		text, err := os.ReadFile(filepath.Join(dir, name))
 		must(t, err)
 		more, err := play.ParseCases(string(text))
@@ -55,10 +55,10 @@ func (v Variant) JoinedCases(t *testing.T, cases []play.Case) []Specimen {
 	specimens := Variant{}.Cases(t, cases)
 	for k, alone := range specimens {
 		j := slices.IndexFunc(trees, func(tree *shape.Tree) bool {
-			return tree.Restarts == alone.Tree.Restarts && len(tree.Root.Children) < perTree
+			return tree.Restarts == alone.Tree.Restarts && tree.Strict == alone.Tree.Strict && len(tree.Root.Children) < perTree
 		})
 		if j < 0 {
-			j, trees = len(trees), append(trees, &shape.Tree{Root: &shape.Node{Kind: shape.Fallback}, Restarts: alone.Tree.Restarts})
+			j, trees = len(trees), append(trees, &shape.Tree{Root: &shape.Node{Kind: shape.Fallback}, Restarts: alone.Tree.Restarts, Strict: alone.Tree.Strict})
 		}
 		joined := &specimens[k]
 		joined.Name, joined.Tree = fmt.Sprintf("Joined%d", j), trees[j]

@@ -25,7 +25,7 @@ type way struct {
 // check ticks an implementation of the specimen in every way, and returns the first difference.
 func (s Specimen) check(m Implementation) error {
 	whole, partial := s.Script(false), s.Script(true)
-	return s.play([]way{
+	ways := []way{
 		{name: "one agent at a time", script: whole, player: oneByOne(m)},
 		{name: "one agent at a time, saved and restored", script: whole, player: oneByOne(m, m)},
 		{name: "in a batch", script: whole, player: batched(m, 1, false)},
@@ -33,7 +33,31 @@ func (s Specimen) check(m Implementation) error {
 		{name: "in a batch that is copied", script: whole, player: copied(m), replay: true},
 		{name: "in a batch that is observed, at times only some agents", script: partial, player: batched(m, 1, true)},
 		{name: "on two goroutines, at times only some agents", script: partial, player: batched(m, 2, true)},
-	})
+		{name: "one agent at a time, audited", script: whole, player: with(oneByOne(m), play.Player{Audit: play.Always})},
+		{name: "in a batch that is observed and audited", script: partial, player: with(batched(m, 1, true), play.Player{Audit: play.Always})},
+		{name: "in a batch that is saved and restored, at times audited", script: whole, player: with(moved((*population).RestoreInto, m), play.Player{Audit: play.Sometimes})},
+	}
+	for i := range min(whole.Agents(), followedAlone) {
+		alone, lazy := whole.Only(i), play.Player{OnlyWhenDue: true, Sleeps: true}
+		ways = append(ways,
+			way{name: "alone, ticked only when due", script: alone, player: with(oneByOne(m), lazy)},
+			way{name: "alone in a batch, ticked only when due", script: alone, player: with(batched(m, 1, false), lazy)})
+	}
+	return s.play(append(ways,
+		way{name: "in a batch that must skip its sleepers", script: whole, player: with(batched(m, 1, false), play.Player{Sleeps: true})},
+		way{name: "on two goroutines that must skip the sleepers, observed", script: partial, player: with(batched(m, 2, true), play.Player{Sleeps: true})}))
+}
+
+// followedAlone is how many agents are also played by themselves. In a crowd, someone is always due.
+const followedAlone = 6
+
+// with gives a player the settings for sleep that another has.
+func with(plain func(*probe.World) play.Player, settings play.Player) func(*probe.World) play.Player {
+	return func(w *probe.World) play.Player {
+		player := plain(w)
+		player.Sleeps, player.OnlyWhenDue, player.Audit = settings.Sleeps, settings.OnlyWhenDue, settings.Audit
+		return player
+	}
 }
 
 // checkExchange ticks implementations of the specimen in turn, each from what the one before it saved.

@@ -24,10 +24,13 @@ type Specimen struct {
 // Source returns the .bt declarations of the tree and of all that it needs.
 func (s Specimen) Source() shape.Source { return s.Tree.Source(s.Name) }
 
-// Variant is a way to rewrite a tree that must not change what it does.
+// Variant is a way to rewrite a tree without changing what it does.
 type Variant struct {
 	Batch               float64 // the share of leaves in batch form
 	Socket, Custom, Use float64 // the shares of nodes to wrap
+
+	// Signals is the share of nodes that remember their answers. It alone changes what a tree does.
+	Signals float64
 }
 
 func (v Variant) apply(r *rand.Rand, tree *shape.Tree) {
@@ -37,6 +40,9 @@ func (v Variant) apply(r *rand.Rand, tree *shape.Tree) {
 	}
 	if v.Socket > 0 {
 		tree.Wrap(r, shape.Socket, v.Socket)
+	}
+	if v.Signals > 0 { // after the sockets, so that several trees of an agent may take one signal
+		tree.AddSignals(r, v.Signals)
 	}
 	if v.Use > 0 {
 		tree.Wrap(r, shape.Use, v.Use)
@@ -60,6 +66,8 @@ func random(seed int) Specimen {
 		Socket: shape.Pick(r, 0, 0, 0, 0, 0.1),
 		Custom: shape.Pick(r, 0, 0, 0, 0, 0.2),
 		Use:    shape.Pick(r, 0, 0, 0.2),
+
+		Signals: shape.Pick(r, 0, 0, 0.5, 1, 1),
 	}.apply(r, tree)
 
 	agents, ticks := 12, 40
