@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/btgen/btgen/internal/conformance/play"
@@ -43,8 +42,8 @@ func TestCasesGenerated(t *testing.T) {
 	asWritten := module{Specimens: "suite.Variant{}.Cases(t, " + expression + ")", AsWritten: true}
 	for k, c := range cases {
 		name := fmt.Sprintf("Case%d", k)
-		body := strings.TrimPrefix(c.Tree, "restarts")
-		asWritten.Text += fmt.Sprintf("tree %s(*Probe, int) %s { %s }\n", name, strings.TrimSuffix(c.Tree, body), body)
+		words, body := c.Header()
+		asWritten.Text += fmt.Sprintf("tree %s(*Probe, int) %s { %s }\n", name, words, body)
 		asWritten.Trees = append(asWritten.Trees, declaration{Name: name})
 	}
 	t.Run("AsWritten", asWritten.test)

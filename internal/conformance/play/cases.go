@@ -54,11 +54,17 @@ func parseStep(line string) (Step, error) {
 			turn.Calls = append(turn.Calls, Call(word))
 		} else {
 			name, value, _ := strings.Cut(word, "=")
-			turn.Inputs[name] = value
+			turn.Inputs[name], turn.Erred = value, turn.Erred || value == "err"
 		}
 	}
 	now, err := time.ParseDuration(words[0] + "s")
 	return Step{Now: now, Turns: []Turn{turn}}, err
+}
+
+// Header returns the words of the tree's header, and its body.
+func (c Case) Header() (words, body string) {
+	body = strings.TrimPrefix(strings.TrimPrefix(c.Tree, "restarts "), "strict ")
+	return strings.TrimSuffix(c.Tree, body), body
 }
 
 // Script returns the case for a number of agents that all do the same.

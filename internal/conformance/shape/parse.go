@@ -188,7 +188,7 @@ func (t caseTerm) condition() *Condition {
 	if t.Name == "cooldown" {
 		return &Condition{Op: Cooldown, Amount: t.argument().amount(), AfterSuccess: t.Arguments[len(t.Arguments)-1].Label == "after"}
 	}
-	c := &Condition{Op: Ask, Leaf: &Leaf{Func: Test, Name: t.Name, Input: t.Name}}
+	c := &Condition{Op: Ask, Leaf: &Leaf{Func: Test, Name: t.Name, Input: t.Name, Fallible: t.Name == "sensor"}}
 	if t.Not {
 		return &Condition{Op: Not, Operands: []*Condition{c}}
 	}

@@ -18,7 +18,7 @@ const caseAgents = 3
 // ReadCases reads the files of conformance cases in a directory.
 func ReadCases(t *testing.T, dir string) (cases []play.Case) {
 	t.Helper()
-	for _, name := range []string{"cases.txt", "composing.txt", "sleeping.txt"} {
+	for _, name := range []string{"cases.txt", "composing.txt", "sleeping.txt", "strict.txt"} {
 		text, err := os.ReadFile(filepath.Join(dir, name))
 		must(t, err)
 		more, err := play.ParseCases(string(text))

@@ -70,6 +70,8 @@ func random(seed int) Specimen {
 		Signals: shape.Pick(r, 0, 0, 0.5, 1, 1),
 	}.apply(r, tree)
 
+	tree.Strict = r.IntN(5) == 0
+
 	agents, ticks := 12, 40
 	switch {
 	case seed%24 == 0: // enough to fill a batch's groups, in more than one block
